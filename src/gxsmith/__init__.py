@@ -1,0 +1,1 @@
+"""Review, change and test Galaxy workflows."""

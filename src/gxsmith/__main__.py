@@ -1,0 +1,5 @@
+"""Run the command line with ``python -m gxsmith``."""
+
+from gxsmith.cli.main import main
+
+main()

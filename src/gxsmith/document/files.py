@@ -1,0 +1,152 @@
+"""Read text as it is stored, and write several files all or none."""
+
+import os
+import stat
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from gxsmith.document.limits import MAX_BYTES
+from gxsmith.errors import GxsmithError, Location
+
+__all__ = ["BOM", "decode", "inside", "locked", "read_plain", "read_text", "write_files"]
+
+BOM = "\ufeff"
+
+
+def decode(data: bytes, name: str) -> str:
+    """UTF-8 bytes as text, with any byte order mark and line ends kept."""
+    if len(data) > MAX_BYTES:
+        raise GxsmithError(f"the file is larger than the limit of {MAX_BYTES >> 20} MB", Location(name))
+    try:
+        return data.decode()
+    except UnicodeDecodeError as error:
+        at = Location(name, data.count(b"\n", 0, error.start) + 1)
+        raise GxsmithError("the file is not UTF-8 text", at, "save it with the encoding UTF-8") from None
+
+
+def read_text(path: Path) -> str:
+    """A file's exact text, for editing."""
+    try:
+        with path.open("rb") as file:
+            size = os.fstat(file.fileno()).st_size or MAX_BYTES  # a pipe has no size
+            return decode(file.read(min(size, MAX_BYTES) + 1), str(path))
+    except OSError as error:
+        raise GxsmithError(f"cannot read the file: {error.strerror}", Location(str(path)), "check the path") from None
+
+
+def read_plain(path: Path) -> str:
+    """A file's text for reading only: no byte order mark, and every line ends in a line feed."""
+    return read_text(path).removeprefix(BOM).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def inside(root: Path, written: str, base: Path | None = None) -> Path | None:
+    """The file that a path written in a submission names, or None when it leads out of ``root``.
+
+    The path starts at ``base``, by default ``root``. Links are followed, and a backslash is a separator.
+    """
+    if "\0" in written:
+        return None
+    path = (base or root) / written.replace("\\", "/")
+    return path if Path(os.path.realpath(path)).is_relative_to(os.path.realpath(root)) else None
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Keep other gxsmith runs from changing this file or folder. The lock leaves nothing beside it."""
+    import hashlib
+
+    from filelock import FileLock
+    from platformdirs import user_cache_path
+
+    name = hashlib.sha256(os.fsencode(path.resolve())).hexdigest()
+    with FileLock(user_cache_path("gxsmith", ensure_exists=True) / "locks" / name):
+        yield
+
+
+def write_files(texts: Mapping[Path, str | None], *, expected: Mapping[Path, str] | None = None) -> None:
+    """Give each file its text, or remove it for None. After any failure, every file is as it was.
+
+    ``expected`` holds the text that files had when they were read. If one has changed since, nothing is written.
+    A link stays a link, and a file keeps its permissions.
+    """
+    with ExitStack() as stack:
+        for folder in sorted({path.resolve().parent for path in expected or ()}):
+            stack.enter_context(locked(folder))
+        for path, text in (expected or {}).items():
+            if read_text(path) != text:
+                raise GxsmithError("the file changed while gxsmith worked on it", Location(str(path)), "run again")
+        _swap([_Replacement(path, text) for path, text in texts.items()])
+
+
+class _Replacement:
+    """One file's new text and a way back to its old one, both kept beside it until all files are in place."""
+
+    def __init__(self, path: Path, text: str | None) -> None:
+        self.path = path
+        self.text = text
+        self.target = Path(os.path.realpath(path)) if text is not None and path.is_symlink() else path
+        tag = f".gxsmith-{os.urandom(6).hex()}"
+        self.new = self.target.with_name(tag + ".new")
+        self.old = self.target.with_name(tag + ".old")
+        self.existed = os.path.lexists(self.target)
+
+    def prepare(self) -> None:
+        mode = None
+        if self.existed:
+            import shutil
+
+            mode = stat.S_IMODE(self.target.stat().st_mode)
+            if not mode & stat.S_IWUSR:
+                raise GxsmithError("the file is read-only", Location(str(self.path)), "make it writable and run again")
+            shutil.copy2(self.target, self.old, follow_symlinks=False)
+        if self.text is not None:
+            self.target.parent.mkdir(parents=True, exist_ok=True)
+            with self.new.open("wb") as file:
+                file.write(self.text.encode(errors="backslashreplace"))
+                if self.existed:
+                    file.flush()
+                    os.fsync(file.fileno())
+            if mode is not None:
+                self.new.chmod(mode)
+
+    def commit(self) -> None:
+        if self.text is None:
+            self.target.unlink(missing_ok=True)
+        else:
+            self.new.replace(self.target)
+
+    def undo(self) -> None:
+        if self.existed:
+            self.old.replace(self.target)
+        else:
+            self.target.unlink(missing_ok=True)
+
+    def clean(self) -> None:
+        for path in (self.new, self.old):
+            if os.path.lexists(path):
+                path.unlink()
+
+
+def _swap(replacements: list[_Replacement]) -> None:
+    begun: list[_Replacement] = []
+    try:
+        for current in replacements:
+            current.prepare()
+        for current in replacements:
+            begun.append(current)
+            current.commit()
+    except BaseException as error:
+        for replacement in reversed(begun):
+            replacement.undo()
+        _clean(replacements)
+        if isinstance(error, OSError):
+            message = f"cannot write the file: {error.strerror}"
+            raise GxsmithError(message, Location(str(current.path)), "no file was changed") from None
+        raise
+    _clean(replacements)
+
+
+def _clean(replacements: list[_Replacement]) -> None:
+    for replacement in replacements:
+        replacement.clean()

@@ -1,0 +1,38 @@
+"""Put someone's text into Markdown so that it stays text."""
+
+import re
+
+__all__ = ["cell", "code", "escape", "fence"]
+
+_MARKUP = re.compile(r"[\\`*\[\]<>|~$&]|(?<![^\W_])_|_(?![^\W_])|^[#+=-]|(?<=^\d)[.)](?= )|(?<=^\d\d)[.)](?= )")
+_LINE_BREAK = re.compile(r"\s*[\r\n]\s*")
+_TRIGGER = re.compile(r"(?<=@)(?=\w)|(?<=#)(?=\d)|(?<=\bGH-)(?=\d)", re.IGNORECASE)
+
+
+def escape(text: str) -> str:
+    """Text for one line, a heading or a table cell. It opens no markup, mentions nobody and links no issue."""
+    line = _LINE_BREAK.sub(" ", text).strip()
+    return _TRIGGER.sub("\u200b", _MARKUP.sub(r"\\\g<0>", line))
+
+
+def code(text: str) -> str:
+    """A code span that the text cannot close."""
+    line = _LINE_BREAK.sub(" ", text) or " "
+    ticks = _longer_run(line, 1)
+    pad = " " if line[0] in "` " or line[-1] in "` " else ""
+    return f"{ticks}{pad}{line}{pad}{ticks}"
+
+
+def cell(text: str) -> str:
+    """A code span for a table cell, where even a code span ends at a bare pipe."""
+    return code(text).replace("|", "\\|")
+
+
+def fence(text: str, language: str = "text") -> str:
+    """A fenced block that the text cannot close."""
+    ticks = _longer_run(text, 3)
+    return f"{ticks}{language}\n{text.rstrip()}\n{ticks}"
+
+
+def _longer_run(text: str, least: int) -> str:
+    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])

@@ -1,0 +1,59 @@
+"""Errors for the person holding the file: the place, the fault and the next move."""
+
+import json
+from collections.abc import Iterable, Sequence
+
+from msgspec import Struct
+
+__all__ = ["GxsmithError", "Location", "Mistakes", "quoted", "suggest"]
+
+
+class Location(Struct, frozen=True):
+    """A file and, where there is one, a line that counts from 1."""
+
+    file: str
+    line: int | None = None
+
+    def __str__(self) -> str:
+        return self.file if self.line is None else f"{self.file}:{self.line}"
+
+
+class GxsmithError(Exception):
+    """A job could not be done. The command line prints it and exits with 2."""
+
+    def __init__(self, message: str, at: Location | None = None, hint: str | None = None) -> None:
+        super().__init__(message, at, hint)
+        self.message = message
+        self.at = at
+        self.hint = hint
+
+    def __str__(self) -> str:
+        place = f"{self.at}: " if self.at else ""
+        return place + self.message + (f"\n  hint: {self.hint}" if self.hint else "")
+
+
+class Mistakes(GxsmithError):
+    """Every fault of one input, so that they can be mended in one go."""
+
+    def __init__(self, errors: Sequence[GxsmithError]) -> None:
+        super().__init__(errors[0].message, errors[0].at, errors[0].hint)
+        self.args = (errors,)
+        self.errors = errors
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.errors))
+
+
+def quoted(value: object) -> str:
+    """A label, key or value for a message. Text stays as it is written, on one line."""
+    if isinstance(value, str):
+        return '"' + value.replace("\r", "\\r").replace("\n", "\\n") + '"'
+    return json.dumps(value, ensure_ascii=False, default=str)
+
+
+def suggest(word: str, choices: Iterable[str]) -> str | None:
+    """A "did you mean" hint, when one of the choices is close to the word."""
+    from rapidfuzz import fuzz, process  # only a mistake pays for this import
+
+    match = process.extractOne(word, list(choices), scorer=fuzz.ratio, processor=str.casefold, score_cutoff=60)
+    return f"did you mean {quoted(match[0])}?" if match else None

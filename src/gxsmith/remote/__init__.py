@@ -1,0 +1,1 @@
+"""Clients for what lies outside the process: the Tool Shed, Galaxy, GitHub, git and Planemo."""
