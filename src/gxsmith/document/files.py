@@ -2,6 +2,8 @@
 
 import os
 import stat
+import sys
+import threading
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -12,6 +14,7 @@ from gxsmith.errors import GxsmithError, Location
 __all__ = ["BOM", "decode", "inside", "locked", "read_plain", "read_text", "write_files"]
 
 BOM = "\ufeff"
+_held: set[tuple[int, Path]] = set()
 
 
 def decode(data: bytes, name: str) -> str:
@@ -52,15 +55,29 @@ def inside(root: Path, written: str, base: Path | None = None) -> Path | None:
 
 
 @contextmanager
-def locked(path: Path) -> Iterator[None]:
-    """Keep other gxsmith runs from changing this file or folder. The lock leaves nothing beside it."""
-    import hashlib
+def locked(folder: Path) -> Iterator[None]:
+    """Keep other gxsmith runs from changing this folder's files. The lock nests, and leaves nothing behind."""
+    key = (threading.get_ident(), folder.resolve())
+    if key in _held:
+        yield
+        return
+    with ExitStack() as stack:
+        if sys.platform == "win32":
+            import hashlib
+            import tempfile
 
-    from filelock import FileLock
-    from platformdirs import user_cache_path
+            from filelock import FileLock
 
-    name = hashlib.sha256(os.fsencode(path.resolve())).hexdigest()
-    with FileLock(user_cache_path("gxsmith", ensure_exists=True) / "locks" / name):
+            name = hashlib.sha256(os.fsencode(key[1])).hexdigest()
+            stack.enter_context(FileLock(Path(tempfile.gettempdir(), f"gxsmith-{name}.lock")))
+        else:
+            import fcntl  # importing filelock would take as long as a whole update
+
+            descriptor = os.open(folder, os.O_RDONLY)
+            stack.callback(os.close, descriptor)
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        _held.add(key)
+        stack.callback(_held.discard, key)
         yield
 
 
