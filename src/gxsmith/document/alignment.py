@@ -1,0 +1,130 @@
+"""Work out which entries of a changed mapping or list are the old ones, whatever the syntax."""
+
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from os.path import commonprefix
+from typing import Any
+
+from msgspec import Struct
+
+from gxsmith.document.values import fingerprint
+
+__all__ = ["NO_KEY", "Entry", "Gap", "Lineage", "changed_parts", "gaps"]
+
+NO_KEY = object()
+
+
+class Entry(Struct):
+    """An entry of the new collection. ``old`` is its position in the old one, or None when it is new."""
+
+    old: int | None
+    key: Any
+    value: Any
+
+
+class Gap(Struct):
+    """What goes and what comes before the old entry ``kept``, or at the end when that is None."""
+
+    removed: range
+    added: list[Entry]
+    kept: Entry | None
+
+
+class Lineage:
+    """Remembers what each container of a working copy was copied from, and which of its keys were renamed."""
+
+    def __init__(self) -> None:
+        self._origins: dict[int, tuple[Any, Any]] = {}  # the copy is held too, so that its id stays its own
+        self._renames: dict[int, tuple[Any, dict[Any, Any]]] = {}
+
+    def copy(self, value: Any) -> Any:
+        """A deep copy, in which what an alias stands for is a value of its own."""
+        kinds = (dict, list)
+        twin: Any
+        if type(value) is dict:
+            twin = {key: self.copy(item) if type(item) in kinds else item for key, item in value.items()}
+        elif type(value) is list:
+            twin = [self.copy(item) if type(item) in kinds else item for item in value]
+        else:
+            return value
+        self._origins[id(twin)] = (twin, value)
+        return twin
+
+    def rekey(self, mapping: dict[Any, Any], names: Mapping[Any, Any]) -> None:
+        """Rename keys in place."""
+        renamed = {names.get(key, key): value for key, value in mapping.items()}
+        if len(renamed) != len(mapping):
+            raise ValueError(f"renaming {dict(names)} would merge two keys")
+        earlier = self._renames.setdefault(id(mapping), (mapping, {}))[1]
+        earlier.update({new: earlier.pop(old, old) for old, new in names.items()})
+        mapping.clear()
+        mapping.update(renamed)
+
+    def mapping_entries(self, old_keys: Sequence[Any], new: dict[Any, Any]) -> list[Entry]:
+        """Old entries in the file's order, each followed by the new keys that follow it in ``new``.
+
+        Every spelling of a repeated key survives or goes with that key.
+        """
+        origins = self._renames.get(id(new), (None, {}))[1]
+        last = {key: index for index, key in enumerate(old_keys)}
+        now = {key: key for key in new if key in last and key not in origins}
+        now |= {old: key for key, old in origins.items() if key in new and old in last}
+        kept = {key: last[old] for old, key in now.items()}
+        following: dict[int, list[Entry]] = {}
+        anchor = -1
+        for key, value in new.items():
+            if key in kept:
+                anchor = kept[key]
+            else:
+                following.setdefault(anchor, []).append(Entry(None, key, value))
+        entries = following.get(-1, [])
+        for index, key in enumerate(old_keys):
+            if key in now:
+                entries.append(Entry(index, now[key], new[now[key]]))
+                entries += following.get(index, ())
+        return entries
+
+    def list_entries(self, old: list[Any], new: list[Any]) -> list[Entry]:
+        """Items are the old ones by descent or equal value. Those in between pair up in order, where they can."""
+        from difflib import SequenceMatcher
+
+        descent = {id(item) for item in new if id(item) in self._origins}
+        descent = {id(self._origins[twin][1]) for twin in descent} & set(map(id, old))
+        before = [id(item) if id(item) in descent else fingerprint(item) for item in old]
+        after = [self._mark(item, descent) for item in new]
+        entries = [Entry(None, NO_KEY, item) for item in new]
+        own_list = id(new) in self._origins
+        for _, old_start, old_end, start, end in SequenceMatcher(None, before, after).get_opcodes():
+            for index, position in zip(range(old_start, old_end), range(start, end), strict=False):
+                stranger = own_list and isinstance(new[position], dict) and isinstance(old[index], dict)
+                if before[index] == after[position] or not stranger:
+                    entries[position].old = index
+        return entries
+
+    def _mark(self, item: Any, descent: set[int]) -> Hashable:
+        origin = self._origins.get(id(item))
+        return id(origin[1]) if origin and id(origin[1]) in descent else fingerprint(item)
+
+
+def gaps(entries: list[Entry], count: int) -> Iterator[Gap]:
+    """The entries grouped by the old ones that stay. ``count`` is the number of old entries."""
+    position = 0
+    added: list[Entry] = []
+    for entry in entries:
+        if entry.old is None:
+            added.append(entry)
+        else:
+            yield Gap(range(position, entry.old), added, entry)
+            position, added = entry.old + 1, []
+    yield Gap(range(position, count), added, None)
+
+
+def changed_parts(old: str, new: str) -> Iterator[tuple[int, int, str]]:
+    """The spans of ``old`` that differ, line by line where the lines pair up, each with its replacement."""
+    lines = old.split("\n"), new.split("\n")
+    offset = 0
+    for before, after in zip(*lines, strict=True) if len(lines[0]) == len(lines[1]) else [(old, new)]:
+        if before != after:
+            head = len(commonprefix([before, after]))  # noqa: RUF071 (these are texts, not paths)
+            tail = len(commonprefix([before[head:][::-1], after[head:][::-1]]))  # noqa: RUF071
+            yield offset + head, offset + len(before) - tail, after[head : len(after) - tail]
+        offset += len(before) + 1

@@ -1,0 +1,146 @@
+"""What JSON and YAML documents have in common: values, lines, and edits that move no other byte."""
+
+import re
+from abc import ABC, abstractmethod
+from bisect import bisect_right
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from itertools import accumulate
+from typing import Any
+
+from msgspec import Struct
+
+from gxsmith.document.alignment import Lineage
+from gxsmith.document.files import BOM
+from gxsmith.document.values import same
+from gxsmith.errors import GxsmithError, Location
+
+__all__ = ["Document", "Place", "RepeatedKey", "Route", "WorkingCopy"]
+
+Route = tuple[Any, ...]
+"""The keys and indices that lead from a document's root to one value."""
+
+_LINE_END = re.compile(r"\r\n|\n|\r")
+
+
+class RepeatedKey(Struct, frozen=True):
+    """An entry that readers drop, because the same key comes again in its mapping."""
+
+    route: Route
+    at: Location
+    overridden_at: Location
+
+
+class Document(ABC):
+    """One file's text and the plain values that it holds. Never change ``data``: use ``edit``."""
+
+    data: Any
+
+    def __init__(self, text: str, name: str) -> None:
+        self.text = text
+        self.name = name
+        self.body = text.removeprefix(BOM)
+        """The text that offsets count in."""
+
+    @cached_property
+    def newline(self) -> str:
+        """The file's line end."""
+        match = _LINE_END.search(self.body)
+        return match[0] if match else "\n"
+
+    def locate(self, route: Route) -> Location:
+        """The line of a value's key or list item. A route that leads nowhere gives its nearest parent."""
+        return self.location_of(self._offset(route))
+
+    def location_of(self, offset: int) -> Location:
+        """The line that holds an offset of ``body``."""
+        return Location(self.name, bisect_right(self._line_starts, offset) + 1)
+
+    def get(self, route: Route, default: Any = None) -> Any:
+        """The value at a route."""
+        value = self.data
+        try:
+            for part in route:
+                if isinstance(value, str):
+                    return default
+                value = value[part]
+        except (KeyError, IndexError, TypeError):
+            return default
+        return value
+
+    def edit(self) -> "WorkingCopy":
+        """A copy of the values to change freely."""
+        return WorkingCopy(self)
+
+    def rewritten(self, data: Any, lineage: Lineage | None = None) -> str:
+        """The text that holds ``data``, made by replacing the smallest spans, and checked by parsing it again."""
+        if same(self.data, data):
+            return self.text
+        for body in self._candidates(data, lineage or Lineage()):
+            try:
+                if same(type(self)(body, self.name).data, data):
+                    return self.text[: len(self.text) - len(self.body)] + body
+            except GxsmithError:
+                continue
+        hint = "make this change by hand; nothing was written"
+        raise GxsmithError("the change cannot be written in this file's layout", Location(self.name), hint)
+
+    @abstractmethod
+    def written(self, route: Route) -> str | None:
+        """A scalar as it is spelt, without quotes: ``0.10`` where the value is the number 0.1."""
+
+    @abstractmethod
+    def repeated_keys(self) -> list[RepeatedKey]:
+        """Every entry that a later one with the same key hides."""
+
+    @abstractmethod
+    def _offset(self, route: Route) -> int: ...
+
+    @abstractmethod
+    def _candidates(self, data: Any, lineage: Lineage) -> Iterator[str]:
+        """Patched bodies, the most readable first."""
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        lines = self.body.split(self.newline[-1])
+        return list(accumulate([len(line) + 1 for line in lines[:-1]]))
+
+
+class Place(Struct, frozen=True):
+    """A route into a document. Its line is worked out only when someone asks."""
+
+    document: Document
+    route: Route = ()
+
+    def __truediv__(self, part: Any) -> "Place":
+        return Place(self.document, (*self.route, part))
+
+    def join(self, *parts: Any) -> "Place":
+        """The place of a value inside this one."""
+        return Place(self.document, self.route + parts)
+
+    @property
+    def location(self) -> Location:
+        """The file and line."""
+        return self.document.locate(self.route)
+
+
+class WorkingCopy:
+    """A document's values, to change like any dicts and lists. ``text`` turns the changes into patches."""
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self._lineage = Lineage()
+        self.data = self._lineage.copy(document.data)
+
+    def rename(self, mapping: dict[Any, Any], old: Any, new: Any) -> None:
+        """Change a key, and keep its place and the bytes of its value."""
+        self.rekey(mapping, {old: new})
+
+    def rekey(self, mapping: dict[Any, Any], names: Mapping[Any, Any]) -> None:
+        """Rename several keys at once, so that two of them can swap."""
+        self._lineage.rekey(mapping, names)
+
+    def text(self) -> str:
+        """The whole file, with only the changed spans replaced."""
+        return self.document.rewritten(self.data, self._lineage)

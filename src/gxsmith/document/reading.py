@@ -1,0 +1,31 @@
+"""Turn a file or a text into a document of the right syntax."""
+
+import re
+from pathlib import Path
+
+from gxsmith.document.base import Document
+from gxsmith.document.files import read_text
+from gxsmith.document.json_text import JsonDocument
+from gxsmith.errors import GxsmithError
+
+__all__ = ["load", "parse"]
+
+_OPENS_LIKE_JSON = re.compile(r"\ufeff?\s*[\[{]")
+
+
+def load(path: Path) -> Document:
+    """Read a JSON or YAML file."""
+    return parse(read_text(path), str(path))
+
+
+def parse(text: str, name: str) -> Document:
+    """Read JSON or YAML. ``name`` is the file that locations and errors will name."""
+    if _OPENS_LIKE_JSON.match(text):
+        try:
+            return JsonDocument(text, name)
+        except GxsmithError:
+            if name.lower().endswith((".ga", ".json")):  # in any other file it may be YAML's flow style
+                raise
+    from gxsmith.document.yaml_text import YamlDocument  # a job on .ga files alone never imports PyYAML
+
+    return YamlDocument(text, name)

@@ -1,0 +1,41 @@
+"""Plain values: strict equality, and the depth limit."""
+
+import gc
+import marshal
+from typing import Any
+
+from gxsmith.document.limits import MAX_DEPTH
+
+__all__ = ["TOO_DEEP", "fingerprint", "same", "too_deep"]
+
+TOO_DEEP = f"values are nested deeper than the limit of {MAX_DEPTH} levels"
+
+
+def fingerprint(value: Any) -> bytes:
+    """Bytes that are equal only for values of the same types, with keys in the same order."""
+    return marshal.dumps(value, 2)  # later versions also encode which objects are shared
+
+
+def same(one: Any, other: Any) -> bool:
+    """Equality that tells ``1``, ``1.0`` and ``true`` apart, and ignores the order of keys."""
+    if type(one) is not type(other):
+        return False
+    if isinstance(one, str):
+        return bool(one == other)
+    if fingerprint(one) == fingerprint(other):
+        return True
+    if isinstance(one, dict):
+        return one.keys() == other.keys() and all(same(value, other[key]) for key, value in one.items())
+    if isinstance(one, list):
+        return len(one) == len(other) and all(map(same, one, other))
+    return bool(one == other or (one != one and other != other))
+
+
+def too_deep(value: Any) -> bool:
+    """Whether dicts and lists nest past the limit."""
+    level = [value]
+    for _ in range(MAX_DEPTH + 1):
+        level = gc.get_referents(*level)  # all their members, at C speed
+        if not level:
+            return False
+    return True

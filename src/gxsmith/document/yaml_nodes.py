@@ -1,0 +1,179 @@
+"""Read YAML 1.1, as Galaxy does, into values that know their spans.
+
+The tree is built from the C parser's events rather than by its composer, which recurses without a limit and
+forgets where aliases and repeated keys stand.
+"""
+
+from collections.abc import Callable
+from typing import Any, Literal
+
+import yaml
+from msgspec import Struct
+
+from gxsmith.document.limits import MAX_ALIAS_NODES, MAX_DEPTH
+from gxsmith.document.values import TOO_DEEP
+from gxsmith.errors import GxsmithError, Location, quoted
+
+__all__ = ["MERGE", "Node", "YamlReader", "merged"]
+
+MERGE = object()
+"""The value of the key ``<<``."""
+
+_TAG = "tag:yaml.org,2002:"
+_KEPT_AS_TEXT = {_TAG + "str", _TAG + "timestamp", _TAG + "value", _TAG + "yaml", "!"}
+_TYPED = {_TAG + name for name in ("null", "bool", "int", "float")}
+
+
+class Node(Struct, eq=False, gc=False):
+    """A value and its span. The span begins at the anchor or tag, if there is one."""
+
+    kind: Literal["scalar", "mapping", "sequence", "alias"]
+    value: Any
+    start: int
+    end: int
+    style: str = ""
+    """A scalar's quote or block mark, or the opening bracket of a flow collection."""
+    anchor: str | None = None
+    """The name that this node defines or, for an alias, refers to."""
+    keys: "list[Node] | tuple[()]" = ()
+    items: "list[Node] | tuple[()]" = ()
+    target: "Node | None" = None
+
+
+def merged(source: Any) -> dict[Any, Any]:
+    """The entries that ``<<: source`` brings in. Of several mappings, the first wins."""
+    parts = source if isinstance(source, list) else [source]
+    return {key: value for part in reversed(parts) for key, value in part.items()}
+
+
+class YamlReader:
+    """One pass over one text."""
+
+    def __init__(self, text: str, locate: Callable[[int], Location]) -> None:
+        self._text = text
+        self._locate = locate
+        self._loader: Any = yaml.CSafeLoader(text)
+        self._next = self._loader.get_event
+        self._plain: dict[str, Any] = {}
+        self._sizes: dict[Node, tuple[int, int]] = {}
+        self._expanded = 0
+        self.anchors: dict[str, Node] = {}
+        self.has_repeats = False
+
+    def read(self) -> Node:
+        """The root of the only document."""
+        self._next()
+        if isinstance(self._next(), yaml.StreamEndEvent):
+            return Node("scalar", None, len(self._text), len(self._text))
+        root = self._node(self._next(), 0)
+        self._next()
+        while not isinstance(event := self._next(), yaml.StreamEndEvent):
+            if self._node(self._next(), 0).value is not None:
+                raise self._error("the file holds a second YAML document", event, "remove this --- line")
+            self._next()
+        return root
+
+    def _node(self, event: Any, depth: int) -> Node:
+        kind = type(event)
+        if kind is yaml.ScalarEvent:
+            node = self._scalar(event)
+        elif kind is yaml.AliasEvent:
+            return self._alias(event, depth)
+        elif depth >= MAX_DEPTH:
+            raise self._error(TOO_DEEP, event)
+        else:
+            node = self._collection(event, depth + 1)
+        if event.anchor:
+            node.anchor = event.anchor
+            self.anchors[event.anchor] = node
+        return node
+
+    def _scalar(self, event: Any) -> Node:
+        value, style, start, end = event.value, event.style or "", event.start_mark.index, event.end_mark.index
+        if event.tag:
+            value = self._typed(event.tag, event)
+        elif not style:
+            if value not in self._plain:
+                self._plain[value] = self._typed(self._loader.resolve(yaml.ScalarNode, value, (True, False)), event)
+            value = self._plain[value]
+        if style in ("|", ">"):  # the parser's mark lies past the blank lines that follow
+            written = self._text[start:end]
+            kept = written.rstrip(" ").removesuffix("\n").removesuffix("\r")
+            if not event.value.endswith("\n\n"):
+                content = len(written.rstrip())
+                kept = written[:content] + (written[content:].splitlines() or [""])[0]
+            end = start + len(kept)
+        return Node("scalar", value, start, end, style)
+
+    def _typed(self, tag: str, event: Any) -> Any:
+        if tag in _KEPT_AS_TEXT:
+            return event.value
+        if tag == _TAG + "merge":
+            return MERGE
+        if tag not in _TYPED:
+            raise self._error(f"the YAML tag {quoted(tag)} is not supported", event, "put the value in quotes")
+        try:
+            return self._loader.yaml_constructors[tag](self._loader, yaml.ScalarNode(tag, event.value))
+        except (ValueError, LookupError, OverflowError):
+            message = f"{quoted(event.value[:40])} is not a valid {tag.removeprefix(_TAG)}"
+            raise self._error(message, event, "put the value in quotes") from None
+
+    def _collection(self, opening: Any, depth: int) -> Node:
+        children = []
+        while not isinstance(event := self._next(), yaml.CollectionEndEvent):
+            children.append(self._node(event, depth))
+        start = opening.start_mark.index
+        end = event.end_mark.index if opening.flow_style else children[-1].end
+        is_list = isinstance(opening, yaml.SequenceStartEvent)
+        items = children if is_list else children[1::2]
+        for item in items:
+            if item.value is MERGE:
+                item.value = "<<"
+        if is_list:
+            return Node("sequence", [item.value for item in items], start, end, "[" * opening.flow_style, items=items)
+        keys = children[::2]
+        return Node("mapping", self._mapping(keys, items), start, end, "{" * opening.flow_style, None, keys, items)
+
+    def _mapping(self, keys: list[Node], items: list[Node]) -> dict[Any, Any]:
+        try:
+            mapping = {key.value: item.value for key, item in zip(keys, items, strict=True)}
+        except TypeError:
+            at = self._locate(next(key.start for key in keys if isinstance(key.value, dict | list)))
+            raise GxsmithError("a key is a list or a mapping", at, "put text with brackets in quotes") from None
+        self.has_repeats |= len(mapping) != len(keys)
+        if MERGE not in mapping:
+            return mapping
+        inherited: dict[Any, Any] = {}
+        for key, item in zip(keys, items, strict=True):
+            if key.value is MERGE:
+                try:
+                    inherited |= merged(item.value)
+                except AttributeError:
+                    raise GxsmithError("<< can merge only mappings", self._locate(key.start)) from None
+        del mapping[MERGE]
+        return inherited | mapping
+
+    def _alias(self, event: Any, depth: int) -> Node:
+        target = self.anchors.get(event.anchor)
+        if target is None:
+            raise self._error(f"the alias *{event.anchor} has no finished anchor before it", event)
+        size, height = self._measure(target)
+        self._expanded += size
+        if self._expanded > MAX_ALIAS_NODES:
+            raise self._error(f"aliases stand for more than the limit of {MAX_ALIAS_NODES:,} values", event)
+        if depth + height > MAX_DEPTH:
+            raise self._error(TOO_DEEP, event)
+        return Node("alias", target.value, event.start_mark.index, event.end_mark.index, "", event.anchor, (), (), target)
+
+    def _measure(self, node: Node) -> tuple[int, int]:
+        """How many values a node stands for, a long text counting as several, and how deep they nest."""
+        node = node.target or node
+        if node.kind == "scalar":
+            return 1 + (node.end - node.start) // 64, 0
+        if node not in self._sizes:
+            parts = [self._measure(child) for child in (*node.keys, *node.items)]
+            self._sizes[node] = 1 + sum(size for size, _ in parts), 1 + max((height for _, height in parts), default=0)
+        return self._sizes[node]
+
+    def _error(self, message: str, event: Any, hint: str | None = None) -> GxsmithError:
+        return GxsmithError(message, self._locate(event.start_mark.index), hint)
