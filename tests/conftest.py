@@ -11,7 +11,7 @@ from hypothesis import HealthCheck, settings
 from pytest_socket import socket_allow_hosts
 
 from gxsmith.cli.main import cli
-from support.servers import galaxy, stock_tools, tool_shed  # noqa: F401 (fixtures)
+from support.servers import filled_shed, galaxy, own_tools, stock_tools, tool_shed  # noqa: F401 (fixtures)
 
 settings.register_profile(
     "quick", max_examples=60, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

@@ -17,7 +17,7 @@ import pytest
 
 from support.server_install import stock_tool_folder
 
-__all__ = ["galaxy", "stock_tools", "tool_shed"]
+__all__ = ["filled_shed", "galaxy", "own_tools", "stock_tools", "tool_shed"]
 
 _PREFIX = "GXSMITH_TEST_"
 
@@ -50,6 +50,23 @@ def tool_shed(tmp_path_factory):
     else:
         with running_tool_shed(tmp_path_factory.mktemp("shed")) as server:
             yield server
+
+
+@pytest.fixture(scope="session")
+def own_tools(tmp_path_factory):
+    """A folder with every version of the tools in ``support.shed_tools``, for ``--tool-dir``."""
+    from support.shed_tools import write_tools
+
+    return write_tools(tmp_path_factory.mktemp("own-tools"))
+
+
+@pytest.fixture(scope="session")
+def filled_shed(tool_shed):
+    """The Tool Shed with those tools published and indexed. ``shed_id(filled_shed, tool, version)`` gives an id."""
+    from support.shed_tools import TOOLS, publish
+
+    publish(tool_shed, TOOLS)
+    return tool_shed
 
 
 def _named_server(kind, record):

@@ -1,0 +1,80 @@
+"""The Tool Shed's API: search, the versions of a tool, and its parameters."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+from urllib.parse import quote
+
+from msgspec import Struct
+
+from gxsmith.remote.http import RemoteError, Server
+
+__all__ = ["MAIN_SHED", "ShedHit", "ToolShed"]
+
+MAIN_SHED = "toolshed.g2.bx.psu.edu"
+_PAGE_SIZE = 100
+_MOST_PAGES = 5
+
+
+class ShedHit(Struct, frozen=True):
+    id: str
+    repo_owner_username: str
+    repo_name: str
+    name: str | None = None
+    description: str | None = None
+
+
+class _Hit(Struct):
+    tool: ShedHit
+
+
+class _Page(Struct):
+    hits: list[_Hit]
+
+
+class _Version(Struct):
+    id: str
+
+
+class ToolShed(Server):
+    """A tool is named by ``(owner, repository, id)``, and a stock tool by ``(id,)``. Failures raise RemoteError."""
+
+    def search(self, text: str) -> list[ShedHit]:
+        """The tools that mention the words, best first. Stock tools are not in the index."""
+        # Lower case and plain words keep the text from being read as the index's query language.
+        words = " ".join(re.findall(r"\w+(?:[.-]\w+)*", text.lower()))
+        hits: dict[ShedHit, None] = {}
+        for page in range(1, _MOST_PAGES + 1) if words else ():
+            found = self.find("/api/tools", _Page, q=words, page=page, page_size=_PAGE_SIZE)
+            hits |= dict.fromkeys(hit.tool for hit in found.hits) if found else {}
+            if not found or len(found.hits) < _PAGE_SIZE:
+                break
+        return list(hits)
+
+    def versions(self, tool: Sequence[str]) -> list[str] | None:
+        """The tool's versions in upload order, or None when the shed does not have it."""
+        found = self._about(tool, f"/api/ga4gh/trs/v2/tools/{_segment(tool)}/versions", list[_Version])
+        return [version.id for version in found] if found else None
+
+    def tool(self, tool: Sequence[str], version: str) -> dict[str, Any] | None:
+        """The parsed tool (``inputs``, ``outputs``, ``repository_revision``), or None without exactly that version."""
+        path = f"/api/tools/{_segment(tool)}/versions/{quote(version, safe='')}"
+        found: dict[str, Any] | None = self._about(tool, path, dict[str, Any])
+        # For some old versions of stock tools, the shed answers with a newer one.
+        return found if found and found.get("version", version) == version else None
+
+    def _about(self, tool: Sequence[str], path: str, shape: Any) -> Any:
+        try:
+            return self.find(path, shape)
+        except RemoteError as error:
+            # An unknown repository gives the same status as a broken server.
+            if error.status == 500 and len(tool) > 1 and self._lacks_repository(tool[0], tool[1]):
+                return None
+            raise
+
+    def _lacks_repository(self, owner: str, name: str) -> bool:
+        return not self.get("/api/repositories", list[Any], owner=owner, name=name)
+
+
+def _segment(tool: Sequence[str]) -> str:
+    return quote("~".join(tool), safe="")

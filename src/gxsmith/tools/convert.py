@@ -1,0 +1,168 @@
+"""Make a Definition from galaxy-tool-util's model of a tool, or from Galaxy's description of a tool's form."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from gxsmith.tools.definition import Case, Definition, Output, Parameter, Repository
+from gxsmith.tools.ids import ToolId
+from gxsmith.tools.values import as_boolean, as_number
+
+__all__ = ["from_form", "from_model"]
+
+Json = Mapping[str, Any]
+_ANY_FORMAT = (None, "", "auto", "data", "input", "_sniff_", "expression.json")
+
+
+def from_model(tool: ToolId, version: str, model: Json, varying: Iterable[str] | None = None) -> Definition:
+    """From a parsed tool as JSON, which is also what the Tool Shed serves.
+
+    ``varying`` names the outputs whose format the settings can change. The model does not tell, so by default that
+    is all of them, unless the tool offers no choice that could do it.
+    """
+    parameters = _parameters(model["inputs"])
+    if varying is None:
+        choosy = any(parameter.type in ("select", "boolean") for parameter in _descendants(parameters))
+        varying = [output["name"] for output in model["outputs"] if choosy]
+    revision = (model.get("repository_revision") or {}).get("changeset_revision")
+    return Definition(
+        id=tool.at(version),
+        version=version,
+        name=model.get("name") or tool.tool,
+        description=model.get("description") or "",
+        parameters=parameters,
+        outputs=tuple(_output(output, output["name"] in varying) for output in model["outputs"]),
+        repository=Repository(revision, tool.repository, tool.owner, tool.shed) if tool.shed else None,
+    )
+
+
+def from_form(tool: ToolId, version: str, form: Json) -> Definition:
+    """From Galaxy's ``/api/tools/ID?io_details=true``, which needs no special rights and takes any id."""
+    outputs = [
+        {
+            **output,
+            "type": output.get("output_type"),
+            "format": output.get("format") or output.get("default_format"),
+            "collection_type": (output.get("structure") or {}).get("collection_type"),
+        }
+        for output in form["outputs"]
+    ]
+    model = {**form, "inputs": list(map(_field, form["inputs"])), "outputs": outputs}
+    return from_model(tool, version, model | {"repository_revision": form.get("tool_shed_repository")})
+
+
+def _field(field: Json) -> Json:
+    """A field of the form, under the names that the model uses."""
+    model = {**field, "label": field.get("label") or field.get("title"), "options": None}
+    model["parameters"] = list(map(_field, field.get("inputs", ())))
+    model["collection_type"] = ",".join(field.get("collection_types") or ())
+    if field["type"] == "conditional":
+        model["test_parameter"] = _field(field["test_param"])
+        model["whens"] = [
+            {"discriminator": case["value"], "parameters": list(map(_field, case["inputs"]))} for case in field["cases"]
+        ]
+    elif field["type"] == "select" and not field.get("is_dynamic"):
+        model["options"] = [{"value": option[1], "selected": option[2]} for option in field["options"]]
+    elif field.get("is_dynamic"):
+        model["value"] = None  # one server's first choice is not the tool's default
+    return model
+
+
+def _parameters(models: Iterable[Json]) -> tuple[Parameter, ...]:
+    return tuple(map(_parameter, models))
+
+
+def _parameter(model: Json) -> Parameter:
+    kind = model.get("type") or model["parameter_type"].removeprefix("gx_")
+    if kind == "conditional":
+        return _conditional(model)
+    low, high = _bounds(model)
+    options = tuple(str(option["value"]) for option in model.get("options") or ()) if kind == "select" else ()
+    spellings = (model.get("falsevalue"), model.get("truevalue"))
+    formats = [name.strip().lower() for name in model.get("extensions") or ()]
+    return Parameter(
+        name=model["name"],
+        type="data" if kind == "hidden_data" else kind,
+        label=model.get("label") or "",
+        default=_default(kind, model, low),
+        optional=_is_optional(kind, model),
+        multiple=bool(model.get("multiple")),
+        options=options or None,
+        min=low,
+        max=high,
+        spellings=tuple(map(str, spellings)) if None not in spellings else (),
+        formats=() if "data" in formats else tuple(formats),
+        collection_types=tuple(filter(None, map(str.strip, (model.get("collection_type") or "").split(",")))),
+        children=_parameters(model.get("parameters") or ()),
+    )
+
+
+def _conditional(model: Json) -> Parameter:
+    selector = _parameter(model["test_parameter"])
+    boolean = selector.type == "boolean"
+    cases = [
+        Case(
+            bool(as_boolean(selector, when["discriminator"])) if boolean else str(when["discriminator"]),
+            _parameters(when["parameters"]),
+        )
+        for when in model["whens"]
+    ]
+    # Galaxy adds an empty case for each value that the tool gives no <when>.
+    values: Iterable[str | bool] = (True, False) if boolean else selector.options or ()
+    written = {case.value for case in cases}
+    cases += [Case(value) for value in values if value not in written]
+    return Parameter(model["name"], "conditional", children=(selector,), cases=tuple(cases))
+
+
+def _is_optional(kind: str, model: Json) -> bool:
+    validators = {validator["type"] for validator in model.get("validators") or ()}
+    # Galaxy lets a multiple select be empty unless the tool objects. The model calls it required all the same.
+    lenient = kind == "select" and bool(model.get("multiple")) and "no_options" not in validators
+    return bool(model.get("optional")) or lenient or kind == "hidden_data" or bool(model.get("url_default"))
+
+
+def _bounds(model: Json) -> tuple[float | None, float | None]:
+    ranges = [model] + [
+        validator
+        for validator in model.get("validators") or ()
+        if validator["type"] == "in_range" and not validator.get("negate")
+    ]
+    lows, highs = ([n for each in ranges if (n := as_number(each.get(end))) is not None] for end in ("min", "max"))
+    return max(lows, default=None), min(highs, default=None)
+
+
+def _default(kind: str, model: Json, low: float | None) -> Any:
+    value = model.get("value", model.get("default_value"))
+    match kind:
+        case "repeat":
+            return int(max(as_number(model.get("default")) or 0, low or 0))
+        case "select":
+            options = model.get("options") or ()
+            chosen = [str(option["value"]) for option in options if option.get("selected")]
+            if model.get("multiple"):
+                return chosen or None
+            return chosen[0] if chosen else str(options[0]["value"]) if options and not model.get("optional") else None
+        case "integer" | "float":
+            return as_number(value)
+        case "data" | "data_collection" | "hidden_data":
+            return None
+    return value
+
+
+def _output(model: Json, varies: bool) -> Output:
+    follows_input = model.get("format_source") or model.get("format") in _ANY_FORMAT
+    patterns = model.get("discover_datasets") or ()
+    declared = None if follows_input else str(model["format"]).lower()
+    return Output(
+        name=model["name"],
+        type=model.get("type") or "data",
+        label=model.get("label") or "",
+        format=declared,
+        format_varies=bool(declared and (varies or patterns)),
+        collection_type=model.get("collection_type"),
+    )
+
+
+def _descendants(parameters: Iterable[Parameter]) -> Iterator[Parameter]:
+    for parameter in parameters:
+        yield parameter
+        yield from _descendants(parameter.children)

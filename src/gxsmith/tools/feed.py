@@ -1,0 +1,142 @@
+"""Whether what a connection carries suits the parameter that it leads to."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from gxsmith.tools.datatypes import datatype_fits
+from gxsmith.tools.definition import DATA_TYPES, Output, Parameter
+
+__all__ = ["Fit", "Source", "can_feed"]
+
+_TEXT_LIKE = ("text", "select", "genomebuild", "hidden", "color", "directory", "directory_uri", "group_tag")
+_TAKEN_BY = {
+    "boolean": ("boolean",),
+    "color": ("color", "text"),
+    "float": ("float",),
+    "integer": ("integer", "float", "data_column"),
+    "text": (*_TEXT_LIKE, "data_column", "drill_down"),
+}
+
+
+class Source(Struct, frozen=True):
+    """What a connection carries. ``type`` is data, collection, or a value's type: text, integer, float, boolean, color.
+
+    ``formats`` are the datatypes that it may have; none means unknown, as does no ``collection_type``. With
+    ``format_varies``, it may have others too. A step that is mapped over turns its outputs into collections, which a
+    Source made from the tool's output alone cannot know: ``may_be_mapped`` says so.
+    """
+
+    type: str = "data"
+    formats: tuple[str, ...] = ()
+    collection_type: str | None = None
+    format_varies: bool = False
+    may_be_mapped: bool = False
+
+    @classmethod
+    def of(cls, output: Output, mapped_over: str | None = None) -> "Source":
+        """A tool's output. ``mapped_over`` is the collection type that its step runs over, as in Fit."""
+        formats = (output.format,) if output.format else ()
+        if mapped_over and output.type in ("data", "collection"):
+            inner = output.collection_type
+            nested = mapped_over if output.type == "data" else inner and f"{mapped_over}:{inner}"
+            return cls("collection", formats, nested, output.format_varies)
+        return cls(output.type, formats, output.collection_type, output.format_varies, mapped_over is None)
+
+
+class Fit(Struct, frozen=True):
+    """Only "no" is a fault. ``reason`` explains it, or says what is unknown.
+
+    ``maps_over`` is the collection type that this connection makes the step run over: "" if none, None if unknown.
+    """
+
+    verdict: Literal["yes", "no", "unknown"]
+    reason: str = ""
+    maps_over: str | None = ""
+
+
+def can_feed(source: Source, parameter: Parameter) -> Fit:
+    """Whether the source can be connected to the parameter, directly or by mapping over a collection."""
+    if parameter.is_group:
+        return Fit("no", f"it is a {parameter.type}, which holds other parameters")
+    if source.type not in ("data", "collection"):
+        return _value_fit(source, parameter)
+    if not parameter.is_data:
+        # An expression tool such as pick_value hands a value on as a dataset of its own format.
+        if not source.formats or "expression.json" in source.formats:
+            return Fit("unknown", f"it takes a value of type {parameter.type}, and the source looks like data", None)
+        return Fit("no", f"it takes a value of type {parameter.type}, not data")
+    shape = _shape_fit(source, parameter)
+    datatype = _datatype_fit(source, parameter)
+    worse = min(shape, datatype, key=lambda fit: ("no", "unknown", "yes").index(fit.verdict))
+    return Fit(worse.verdict, worse.reason, shape.maps_over)
+
+
+def _value_fit(source: Source, parameter: Parameter) -> Fit:
+    if parameter.type in DATA_TYPES:
+        if "expression.json" in parameter.formats or "json" in parameter.formats:
+            return Fit("unknown", "it takes data, which only a value made by a tool can be")
+        return Fit("no", f"it takes data, not a value of type {source.type}")
+    if parameter.type in _TAKEN_BY.get(source.type, ()):
+        return Fit("yes")
+    reason = f"it takes a value of type {parameter.type}, not {source.type}"
+    # Galaxy's editor refuses these, but a run turns one into the other when the value allows it.
+    return Fit("unknown" if source.type not in _TAKEN_BY or parameter.type in _TEXT_LIKE else "no", reason)
+
+
+def _datatype_fit(source: Source, parameter: Parameter) -> Fit:
+    if not parameter.formats:
+        return Fit("yes")
+    wanted = " or ".join(parameter.formats)
+    fits = [datatype_fits(given.lower(), format) for given in source.formats for format in parameter.formats]
+    if any(fits):
+        return Fit("yes")
+    if not fits:
+        return Fit("unknown", f"it takes {wanted}, and the source's datatype is not known")
+    reason = f"it takes {wanted}, and the source is {' or '.join(source.formats)}"
+    if source.format_varies:
+        return Fit("unknown", f"{reason} unless its settings change that")
+    return Fit("unknown" if None in fits else "no", reason)
+
+
+def _shape_fit(source: Source, parameter: Parameter) -> Fit:
+    if source.type == "collection" and not source.collection_type:
+        if parameter.type == "data" and not parameter.multiple:
+            return Fit("yes", maps_over=None)
+        return Fit("unknown", "the source's collection type is not known", None)
+    given = _ranks(source.collection_type) if source.type == "collection" else []
+    outer = _outer_ranks(given, parameter)
+    if outer is not None:
+        return Fit("yes", maps_over=None if source.may_be_mapped else ":".join(outer))
+    wanted = " or ".join(parameter.collection_types)
+    takes = "datasets or a list" if parameter.type == "data" else f"a {wanted} collection" if wanted else "a collection"
+    reason = f"it takes {takes}, and the source is a {f'{source.collection_type} collection' if given else 'dataset'}"
+    if source.may_be_mapped and parameter.type != "data":
+        return Fit("unknown", f"{reason} unless its step is mapped over one", None)
+    return Fit("no", reason)
+
+
+def _outer_ranks(given: list[str], parameter: Parameter) -> list[str] | None:
+    """The ranks left to map over once the parameter has taken all the inner ones that it can. None for a misfit."""
+    if parameter.type == "data":
+        if not parameter.multiple or not given:
+            return given
+        return given[:-1] if given[-1] in ("list", "sample_sheet") else None
+    if not given or not parameter.collection_types:
+        return [] if given else None
+    shapes = [shape for wanted in parameter.collection_types for shape in _shapes(_ranks(wanted))]
+    for start in range(len(given) + 1):
+        inner = given[start:]
+        if inner in shapes or ["list" if rank == "sample_sheet" else rank for rank in inner] in shapes:
+            return given[:start]
+    return None
+
+
+def _shapes(wanted: list[str]) -> list[list[str]]:
+    if wanted[-1] == "paired_or_unpaired":  # a pair will do there, and so will a lone dataset
+        return [wanted, [*wanted[:-1], "paired"], wanted[:-1]]
+    return [wanted]
+
+
+def _ranks(collection_type: str | None) -> list[str]:
+    return (collection_type or "").split(":")

@@ -1,0 +1,179 @@
+"""A folder of tool XML as a source of tools. What is read from it is cached until one of its files changes."""
+
+import os
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from msgspec import UNSET, Struct
+from msgspec.structs import replace
+
+from gxsmith.errors import GxsmithError, Location
+from gxsmith.tools.cache import Shelf
+from gxsmith.tools.convert import from_model
+from gxsmith.tools.definition import Definition, Match, Repository
+from gxsmith.tools.ids import ToolId
+
+__all__ = ["FolderSource"]
+
+_Stamps = dict[str, tuple[int, int] | None]
+
+
+class _Entry(Struct):
+    path: str
+    version: str
+    name: str
+    description: str
+    stamps: _Stamps  # of the file and its macros
+
+
+class _Index(Struct):
+    stamps: _Stamps
+    tools: dict[str, list[_Entry]] = {}
+    broken: dict[str, str] = {}  # by path, why a tool's file cannot be read
+
+
+class FolderSource:
+    """Tools are found at any depth, and known by the id in their XML, whatever repository a step names."""
+
+    def __init__(self, folder: Path, cache: Path) -> None:
+        if not folder.is_dir():
+            raise GxsmithError("this is not a folder", Location(str(folder)), "give --tool-dir a folder of tool XML")
+        self._folder = folder.resolve()
+        self._shelf = Shelf.of(cache, "folder", str(self._folder))
+        self._lock = threading.Lock()
+        self._kept: _Index | None = None
+
+    def versions(self, tool: ToolId) -> list[str] | None:
+        self._doubt(tool)
+        return [entry.version for entry in self._index().tools.get(tool.tool, ())] or None
+
+    def definition(self, tool: ToolId, version: str) -> Definition | None:
+        entry = next((entry for entry in self._index().tools.get(tool.tool, ()) if entry.version == version), None)
+        if not entry:
+            self._doubt(tool)
+            return None
+        kept = self._shelf.get(("definition", entry.path), tuple[_Stamps, Definition])
+        if kept is UNSET or kept[0] != entry.stamps:
+            with self._lock:
+                kept = entry.stamps, _read_definition(entry.path, ToolId(tool.tool), version)
+            self._shelf.put(("definition", entry.path), kept)
+        definition: Definition = kept[1]
+        repository = Repository(None, tool.repository, tool.owner, tool.shed) if tool.shed else None
+        return replace(definition, id=tool.at(version), repository=repository)
+
+    def search(self, text: str) -> list[Match]:
+        tools = self._index().tools.items()
+        every = (Match(name, entry.name, entry.description) for name, entries in tools for entry in entries)
+        return [match for match in every if match.mentions(text)]
+
+    def _doubt(self, tool: ToolId) -> None:
+        """A file that cannot be read, and that has this id in it, may be the very version that is wanted."""
+        for path, fault in self._index().broken.items():
+            with suppress(OSError):
+                if any(f"id={mark}{tool.tool}{mark}".encode() in Path(path).read_bytes() for mark in "'\""):
+                    raise GxsmithError(fault, Location(path))
+
+    def _index(self) -> _Index:
+        with self._lock:
+            if self._kept is None:
+                stamps = _stamps(_xml_files(self._folder))
+                index = self._shelf.get(("index",), _Index)
+                if index is UNSET or not _is_current(index, stamps):
+                    index = _read_index(stamps)
+                    self._shelf.put(("index",), index)
+                self._kept = index
+            return self._kept
+
+
+def _xml_files(folder: Path) -> Iterator[str]:
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(name for name in folders if not name.startswith(".") and name != "test-data")
+        yield from (parent + os.sep + name for name in sorted(names) if name.endswith(".xml"))
+
+
+def _stamps(paths: Iterable[str]) -> _Stamps:
+    stamps: _Stamps = dict.fromkeys(paths)
+    for path in stamps:
+        with suppress(OSError):
+            status = Path(path).stat()
+            stamps[path] = status.st_mtime_ns, status.st_size
+    return stamps
+
+
+def _is_current(index: _Index, stamps: _Stamps) -> bool:
+    used = {
+        path: stamp for entries in index.tools.values() for entry in entries for path, stamp in entry.stamps.items()
+    }
+    outside = {path: stamp for path, stamp in used.items() if path not in stamps}
+    return index.stamps == stamps and _stamps(outside) == outside
+
+
+def _read_index(stamps: _Stamps) -> _Index:
+    index = _Index(stamps)
+    for path in stamps:
+        try:
+            if b"<tool" not in Path(path).read_bytes().replace(b"\0", b""):
+                continue
+            source = _source(path)
+            if source.root.tag != "tool":
+                continue
+            # Galaxy gives a tool without a version this one.
+            described = source.parse_version() or "1.0.0", source.parse_name() or "", source.parse_description() or ""
+            entry = _Entry(path, *described, _stamps([path, *map(str, source.macro_paths or ())]))
+            index.tools.setdefault(source.parse_id() or "", []).append(entry)
+        except Exception as error:  # galaxy-tool-util raises every kind, and one bad file must not hide the others
+            index.broken[path] = _fault(error)
+    return index
+
+
+def _read_definition(path: str, tool: ToolId, version: str) -> Definition:
+    from galaxy.tool_util.parameters import input_models_for_tool_source
+    from galaxy.tool_util.parser.output_objects import from_tool_source
+    from galaxy.tool_util_models.untrusted import loading_untrusted_tools
+
+    try:
+        with loading_untrusted_tools():  # otherwise the Python in a validator would be run
+            source = _source(path)
+            inputs = [_plain(model) for model in input_models_for_tool_source(source).parameters]
+            outputs = [_plain(model) for model in from_tool_source(source)]
+    except Exception as error:
+        raise GxsmithError(_fault(error), Location(path)) from None
+    _add_repeat_defaults(
+        inputs, {each.get("name"): each.get("default") for each in source.root.iterfind("inputs//repeat")}
+    )
+    model = {
+        "name": source.parse_name(),
+        "description": source.parse_description(),
+        "inputs": inputs,
+        "outputs": outputs,
+    }
+    varying = source.root.xpath("outputs/*[.//change_format or .//action[@type='format'] or data]/@name")
+    return from_model(tool, version, model, varying)
+
+
+def _add_repeat_defaults(models: Iterable[dict[str, Any]], counts: dict[str, str | None]) -> None:
+    """The model leaves out how many instances a repeat starts with."""
+    for model in models:
+        if model.get("type") == "repeat":
+            model["default"] = counts.get(model["name"])
+        _add_repeat_defaults([*model.get("parameters", ()), *model.get("whens", ())], counts)
+
+
+def _source(path: str) -> Any:
+    from galaxy.tool_util.loader import load_tool_with_refereces
+    from galaxy.tool_util.parser.xml import XmlToolSource
+
+    tree, macros = load_tool_with_refereces(path)
+    return XmlToolSource(tree, source_path=path, macro_paths=macros)
+
+
+def _plain(model: Any) -> dict[str, Any]:
+    plain: dict[str, Any] = model.model_dump(mode="json", by_alias=True)
+    return plain
+
+
+def _fault(error: Exception) -> str:
+    return f"cannot read the tool: {' '.join(str(error).split())[:300] or type(error).__name__}"

@@ -1,0 +1,223 @@
+"""Carry a step's settings, connections and used outputs to another version of its tool, losing none in silence."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from copy import deepcopy
+from functools import reduce
+from itertools import takewhile
+from operator import getitem
+from typing import Any, Literal
+
+from msgspec import UNSET, Struct
+
+from gxsmith.errors import quoted
+from gxsmith.tools.build import complete, put
+from gxsmith.tools.check import check_state, unconnected
+from gxsmith.tools.definition import Definition, Parameter
+from gxsmith.tools.feed import Source, can_feed
+from gxsmith.tools.pairing import Pairing, leaves
+from gxsmith.tools.state import Slot, State, every_parameter, slots
+from gxsmith.tools.values import Problem, meaning
+
+__all__ = ["DefaultChange", "Homeless", "Migration", "migrate"]
+
+
+class DefaultChange(Struct, frozen=True):
+    """With ``kept``, the step has a value or connection of its own there, and so behaves as it did."""
+
+    path: str
+    old: Any
+    new: Any
+    kept: bool
+
+
+class Homeless(Struct, frozen=True):
+    """Something of the author's that has no place in the new version.
+
+    ``candidates`` are the new paths or outputs that it may have become. None of them is taken, as that is a guess.
+    """
+
+    kind: Literal["value", "connection", "output"]
+    path: str
+    message: str
+    value: Any = None
+    candidates: tuple[str, ...] = ()
+
+
+class Migration(Struct, frozen=True):
+    """The step at the new version. Use it as it is only when it is ``clean``; otherwise it is a start for a person.
+
+    ``moved`` maps old paths to new ones, and ``ports`` is the part of it that is connected. ``unmet`` is what the new
+    version demands and the step lacks. Without the old definition, no changed default can be told.
+    """
+
+    state: dict[str, Any]
+    ports: dict[str, str]
+    new: tuple[str, ...]
+    moved: dict[str, str]
+    gone: tuple[str, ...]
+    default_changed: tuple[DefaultChange, ...]
+    homeless: tuple[Homeless, ...]
+    unmet: tuple[Problem, ...]
+
+    @property
+    def clean(self) -> bool:
+        return not self.homeless and not self.unmet
+
+
+def migrate(
+    old: Definition | None,
+    new: Definition,
+    state: State,
+    connections: Collection[str] = (),
+    outputs: Iterable[str] = (),
+    *,
+    full: bool = True,
+) -> Migration:
+    """Move a step from ``old`` to ``new``, changing only what must change. ``outputs`` names those that are used.
+
+    A parameter has moved when its name has left one place and appeared in exactly one other. A value counts as the
+    author's when it differs from the old default, or whenever ``old`` is None and it is not blank. With ``full``, as a
+    .ga file needs, new parameters get their defaults written out; gxformat2's ``state`` can do without.
+    """
+    pairing = Pairing(old, new, state, connections)
+    before, places = leaves(pairing.before), pairing.places
+    moved = {path: target for path, target in places.items() if path != target}
+    linked = [places.get(path, path) for path in connections if path in places or path not in before]
+    result = _rewritten(pairing, state)
+    arrived = [path for path in slots(new, result, linked) if not _stays(pairing, path)]
+    complete(new, result, linked, set(arrived) if full else ())
+    after = leaves(slots(new, result, linked))
+    taken = set(places.values())
+    fresh = {path: slot for path, slot in after.items() if path not in taken}
+    homeless = (*_homeless(pairing, new, connections, fresh), *_lost_outputs(old, new, outputs))
+    excused = [item.path for item in homeless if item.kind != "output"]
+    excused += [problem.path for problem in check_state(old, state, connections)] if old else []
+    unmet = [*check_state(new, result, linked), *_newly_required(pairing, after, linked)]
+    return Migration(
+        state=_in_order(state, result),
+        ports={path: target for path, target in moved.items() if path in connections},
+        new=tuple(fresh) if old or full else (),
+        moved=moved,
+        gone=tuple(path for path in before if path not in places),
+        default_changed=tuple(_default_changes(pairing, connections)) if old else (),
+        homeless=homeless,
+        unmet=_unexcused(unmet, {places.get(path, path) for path in excused}),
+    )
+
+
+def _rewritten(pairing: Pairing, state: State) -> dict[str, Any]:
+    result = deepcopy(dict(state))
+    for path, slot in reversed(pairing.before.items()):  # children before their groups
+        if slot.stored is not UNSET and not _stays(pairing, path):
+            holder: Any = reduce(getitem, slot.route[:-1], result)  # type: ignore[arg-type]
+            del holder[slot.route[-1]]
+    for path, target in pairing.places.items():
+        value = pairing.carried(path)
+        if value is not UNSET and (path != target or value is not pairing.before[path].stored):
+            put(result, pairing.target(path).route, deepcopy(value))
+    return result
+
+
+def _stays(pairing: Pairing, path: str) -> bool:
+    """Whether both versions have this path, and store it in the same shape."""
+    if path not in pairing.before or path not in pairing.offered:
+        return False
+    old, new = pairing.before[path].parameter, pairing.offered[path].parameter
+    return old.is_group == new.is_group and (old.type == "repeat") == (new.type == "repeat")
+
+
+def _in_order(state: State, result: dict[str, Any]) -> dict[str, Any]:
+    """Galaxy exports the top level sorted, with its own keys last. New keys keep to that where the old ones did."""
+    names = [key for key in state if not str(key).startswith("__")]
+    if names != sorted(names, key=str) or result.keys() <= state.keys():
+        return result
+    leading = takewhile(lambda key: names and key not in names, state)
+    order = [*leading, *sorted((key for key in result if not str(key).startswith("__")), key=str), *result]
+    return {key: result[key] for key in order}
+
+
+def _default_changes(pairing: Pairing, connections: Collection[str]) -> Iterator[DefaultChange]:
+    for path, target in pairing.places.items():
+        slot, parameter = pairing.before[path], pairing.target(path).parameter
+        was, now = slot.parameter.default, parameter.default
+        if meaning(parameter, was) != meaning(parameter, now):
+            replaced = slot.stored is UNSET or (pairing.objection(path) and not pairing.authored(path))
+            yield DefaultChange(target, was, now, kept=path in connections or not replaced)
+
+
+def _homeless(
+    pairing: Pairing, new: Definition, connections: Collection[str], fresh: Mapping[str, Slot]
+) -> Iterator[Homeless]:
+    for path, slot in leaves(pairing.before).items():
+        placed = path in pairing.places
+        if path in connections:
+            if not placed:
+                message = f"the input {quoted(path)} is connected, and the new version does not have it"
+                yield Homeless("connection", path, message, None, _candidates(slot.parameter, pairing, new, fresh))
+            elif intake := _other_intake(slot.parameter, pairing.target(path).parameter):
+                yield Homeless("connection", path, f"the input {quoted(path)} is connected, and now takes {intake}")
+        elif pairing.authored(path):
+            if not placed:
+                message = f"{quoted(path)} is set to {quoted(slot.stored)}, and the new version does not have it"
+                yield Homeless("value", path, message, slot.stored, _candidates(slot.parameter, pairing, new, fresh))
+            elif objection := pairing.objection(path):
+                yield Homeless("value", path, objection.message, slot.stored)
+
+
+def _other_intake(old: Parameter, new: Parameter) -> str | None:
+    """What an input takes now, if what suited it before may no longer."""
+    if not old.type or not (old.is_data or new.is_data):
+        return None
+    if old.type != new.type:
+        return {"data": "a dataset", "data_collection": "a collection"}.get(new.type, f"a value of type {new.type}")
+    if old.multiple != new.multiple:  # one job for a list, or one for each of its datasets
+        return "all datasets of a list at once" if new.multiple else "one dataset at a time"
+    if old.collection_types and new.collection_types:
+        fits = [can_feed(Source("collection", (), kind), new) for kind in old.collection_types]
+        if not any(fit.verdict == "yes" and not fit.maps_over for fit in fits):
+            return f"a {' or '.join(new.collection_types)} collection"
+    return None
+
+
+def _candidates(lost: Parameter, pairing: Pairing, new: Definition, fresh: Mapping[str, Slot]) -> tuple[str, ...]:
+    """Unclaimed parameters with the same name or label, in any case; failing that, the new ones of the same type."""
+    taken = set(pairing.places.values())
+    alike = [
+        path
+        for path, other, _ in every_parameter(new)
+        if path not in taken and (other.name == lost.name or (lost.label and other.label == lost.label))
+    ]
+    same_type = [path for path, slot in fresh.items() if lost.type in ("", slot.parameter.type)]
+    return tuple(dict.fromkeys(alike or same_type))
+
+
+def _lost_outputs(old: Definition | None, new: Definition, used: Iterable[str]) -> Iterator[Homeless]:
+    for name in dict.fromkeys(used):
+        was, now = old.output(name) if old else None, new.output(name)
+        if old and not was and not now:
+            continue  # the step was at fault before, and the new version is not to blame
+        if not now:
+            candidates = tuple(output.name for output in new.outputs if not (old and old.output(output.name)))
+            message = f"the output {quoted(name)} is used, and the new version does not have it"
+            yield Homeless("output", name, message, None, candidates)
+        elif was and (was.type != now.type or len({was.collection_type, now.collection_type} - {None}) > 1):
+            kind = " ".join(filter(None, (now.collection_type, now.type)))
+            yield Homeless("output", name, f"the output {quoted(name)} is used, and is now of type {kind}")
+
+
+def _newly_required(pairing: Pairing, after: Mapping[str, Slot], linked: Collection[str]) -> Iterator[Problem]:
+    """Data that the step did without. As a run-time value it would pass a check, and change how the workflow is run."""
+    sources = {target: pairing.before[path].parameter for path, target in pairing.places.items()}
+    for path, slot in after.items():
+        required = slot.parameter.is_data and not slot.parameter.optional
+        if (
+            required
+            and path not in linked
+            and (path not in sources or sources[path].optional or not sources[path].type)
+        ):
+            yield unconnected(path)
+
+
+def _unexcused(problems: Iterable[Problem], excused: Collection[str]) -> tuple[Problem, ...]:
+    relevant = (p for p in problems if p.kind != "unknown-parameter" and p.path not in excused)
+    return tuple({problem.path: problem for problem in relevant}.values())

@@ -1,0 +1,143 @@
+"""Find where each of a step's parameters is in another version of its tool, and what value it has there."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from typing import Any
+
+from msgspec import UNSET
+
+from gxsmith.tools.build import put
+from gxsmith.tools.definition import Definition, Parameter
+from gxsmith.tools.state import Route, Slot, State, every_parameter, is_bookkeeping, slots
+from gxsmith.tools.values import Problem, check_value, exported, is_blank, marker, meaning
+
+__all__ = ["Pairing", "leaves"]
+
+
+class Pairing:
+    """``before`` and ``offered`` are the slots of the two versions. ``places`` maps old paths to new ones."""
+
+    def __init__(self, old: Definition | None, new: Definition, state: State, connections: Collection[str]) -> None:
+        self._new = new
+        self._connections = connections
+        self._knows_old = old is not None
+        self.before = slots(old, state, connections) if old else _guessed(new, state, connections)
+        self.offered: dict[str, Slot] = {}
+        self.places: dict[str, str] = {}
+        self._settle()
+
+    def target(self, path: str) -> Slot:
+        return self.offered[self.places[path]]
+
+    def authored(self, path: str) -> bool:
+        """Whether the value is the author's choice. Without the old defaults, any that is not blank may be."""
+        slot = self.before[path]
+        if marker(slot.stored):  # asking for a value at run time is a choice, but unconnected data looks the same
+            return marker(slot.stored) == "RuntimeValue" and self._knows_old and not slot.parameter.is_data
+        if slot.stored is UNSET or slot.parameter.is_data:
+            return False
+        if not self._knows_old:
+            return not is_blank(slot.stored)
+        meant, default = meaning(slot.parameter, slot.stored), meaning(slot.parameter, slot.parameter.default)
+        return bool(meant != default) and not (meant is False and default is None)
+
+    def objection(self, path: str) -> Problem | None:
+        """Why the new version refuses the stored value, unless the old one refused it just the same."""
+        slot, target = self.before[path], self.target(path)
+        if slot.stored is UNSET or path in self._connections or slot.parameter == target.parameter:
+            return None
+        if target.parameter.is_data and (slot.parameter.is_data or not self._knows_old):
+            return None
+        return check_value(target.parameter, slot.stored, target.path)
+
+    def carried(self, path: str) -> Any:
+        """The value for the new place. An old default that is no longer legal gives way to the new one."""
+        slot, parameter = self.before[path], self.target(path).parameter
+        if self.objection(path):
+            return slot.stored if self.authored(path) else exported(parameter, parameter.default)
+        retyped = slot.parameter.type not in ("", parameter.type)
+        return exported(parameter, slot.stored) if retyped and slot.stored is not UNSET else slot.stored
+
+    def _settle(self) -> None:
+        """Place the selectors from the top down, since each one decides which parameters exist below it."""
+        chosen: dict[str, Any] = {}
+        decided: set[str] = set()
+        while True:
+            self.offered = self._offer(chosen)
+            self.places = _pair(leaves(self.before), leaves(self.offered))
+            pending = [path for path, to in self.places.items() if self.offered[to].selector and to not in decided]
+            if not pending:
+                return
+            # Those that stayed in place go first: what looks like a move may be in a case that they open.
+            for path in [path for path in pending if self.places[path] == path] or pending[:1]:
+                decided.add(self.places[path])
+                if (value := self.carried(path)) is not UNSET:
+                    put(chosen, self.target(path).route, value)
+
+    def _offer(self, chosen: State) -> dict[str, Slot]:
+        """The new version's slots, each repeat with the instances that the old one of its name had."""
+        used = {segment.rpartition("_")[::2] for path in self.before for segment in path.split("|")[:-1]}
+        instances: set[str] = set()
+        while True:
+            offered = slots(self._new, chosen, instances)
+            repeats = [slot for slot in offered.values() if slot.parameter.type == "repeat"]
+            wanted = {f"{s.path}_{index}|" for s in repeats for name, index in used if name == s.parameter.name}
+            if wanted <= instances:
+                return offered
+            instances |= wanted
+
+
+def leaves(found: Mapping[str, Slot]) -> dict[str, Slot]:
+    """The slots that are not groups."""
+    return {path: slot for path, slot in found.items() if not slot.parameter.is_group}
+
+
+def _pair(before: Mapping[str, Slot], after: Mapping[str, Slot]) -> dict[str, str]:
+    """Each old path that is still there, or whose name has gone from one place to one other."""
+    left: dict[Route, list[str]] = defaultdict(list)
+    arrived: dict[Route, list[str]] = defaultdict(list)
+    for path in before.keys() - after.keys():
+        left[_identity(before[path].route)].append(path)
+    for path in after.keys() - before.keys():
+        arrived[_identity(after[path].route)].append(path)
+    moves = {paths[0]: arrived[key][0] for key, paths in left.items() if len(paths) == len(arrived[key]) == 1}
+    return {path: moves.get(path, path) for path in before if path in after or path in moves}
+
+
+def _identity(route: Route) -> Route:
+    """What stays the same when a parameter moves: its name, and the instances of repeats that it is in."""
+    return (*(key for key in route if isinstance(key, int)), route[-1])
+
+
+def _guessed(new: Definition, state: State, connections: Collection[str]) -> dict[str, Slot]:
+    """The old version's slots, as far as the shape of the state and the names of the connections show them."""
+    types = {parameter.name: parameter.type for _, parameter, _ in every_parameter(new)}
+    found = {slot.path: slot for slot in _shaped(state, "", (), types)}
+    for path in connections:
+        if path not in found:
+            *groups, name = path.split("|")
+            indices = [int(match[1]) for group in groups if (match := re.search(r"_([0-9]{1,3})$", group))]
+            found[path] = Slot(path, (*indices, name), Parameter(name, ""))
+    found.pop("when", None)
+    return found
+
+
+def _shaped(stored: State, prefix: str, route: Route, types: Mapping[str, str]) -> Iterator[Slot]:
+    for key, value in stored.items():
+        if is_bookkeeping(key):
+            continue
+        path, here = f"{prefix}{key}", (*route, key)
+        if isinstance(value, Mapping) and not marker(value) and types.get(key) != "rules":
+            yield Slot(path, here, Parameter(key, "section"), value)
+            yield from _shaped(value, f"{path}|", here, types)
+        elif _is_repeat(value) and (value or key not in types):
+            yield Slot(path, here, Parameter(key, "repeat"), value)
+            for index, item in enumerate(value):
+                yield from _shaped(item, f"{path}_{index}|", (*here, index), types)
+        else:
+            yield Slot(path, here, Parameter(key, "boolean" if isinstance(value, bool) else ""), value)
+
+
+def _is_repeat(value: object) -> bool:
+    return isinstance(value, list) and all(isinstance(item, Mapping) and not marker(item) for item in value)

@@ -1,0 +1,159 @@
+"""Lay a step's state over its tool's parameters.
+
+A state is the nested mapping of ``tool_state``. A path is flat, as a connection's name is: ``adv|min_len``,
+``queries_0|input2``. What a state leaves out has its default, and a connection may imply an instance of a repeat.
+"""
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from typing import Any
+
+from msgspec import UNSET, Struct
+
+from gxsmith.tools.definition import Definition, Parameter
+from gxsmith.tools.values import marker, meaning
+
+__all__ = [
+    "Route",
+    "Scope",
+    "Slot",
+    "State",
+    "case_index",
+    "every_parameter",
+    "find_parameter",
+    "instances",
+    "is_bookkeeping",
+    "scopes",
+    "slots",
+]
+
+State = Mapping[str, Any]
+Route = tuple[str | int, ...]
+_MOST_DIGITS = 3  # an index in a path makes all earlier instances exist too
+
+
+class Slot(Struct, frozen=True):
+    """A parameter in its place. ``stored`` is msgspec.UNSET when the state leaves it out.
+
+    A ``selector`` chooses the case of its conditional.
+    """
+
+    path: str
+    route: Route
+    parameter: Parameter
+    stored: Any = UNSET
+    selector: bool = False
+
+    @property
+    def value(self) -> Any:
+        """The stored value, or else the default."""
+        return self.parameter.default if self.stored is UNSET else self.stored
+
+
+class Scope(Struct, frozen=True):
+    """One mapping of a state with the parameters that belong in it: the top, a section, a case or an instance.
+
+    For a conditional, ``case`` is None when the selector's value has no case.
+    """
+
+    prefix: str
+    route: Route
+    stored: State
+    parameters: tuple[Parameter, ...]
+    conditional: Parameter | None = None
+    case: int | None = None
+
+    def slots(self) -> Iterator[Slot]:
+        for place, parameter in enumerate(self.parameters):
+            name = parameter.name
+            selector = self.conditional is not None and place == 0
+            yield Slot(self.prefix + name, (*self.route, name), parameter, self.stored.get(name, UNSET), selector)
+
+
+def is_bookkeeping(key: object) -> bool:
+    """Whether Galaxy put this key in a state for itself, or left it there from the job that the step was made from."""
+    return isinstance(key, str) and (key.rpartition("|")[2].startswith("__") or key in ("chromInfo", "dbkey"))
+
+
+def case_index(conditional: Parameter, stored: State) -> int | None:
+    """The case that a conditional's state selects. As in Galaxy, the selector counts, not ``__current_case__``."""
+    selector = conditional.children[0]
+    value = stored.get(selector.name)
+    recorded = stored.get("__current_case__")
+    if marker(value) and isinstance(recorded, int) and 0 <= recorded < len(conditional.cases):
+        return recorded
+    wanted = meaning(selector, selector.default if value is None or marker(value) else value)
+    if wanted is None:
+        wanted = False if selector.type == "boolean" else ""
+    return next((index for index, case in enumerate(conditional.cases) if case.value == wanted), None)
+
+
+def instances(path: str, stored: object, mentioned: Iterable[str]) -> int:
+    """How many instances a repeat has, in the state or by the paths that lead into it."""
+    pattern = re.compile(rf"{re.escape(path)}_([0-9]{{1,{_MOST_DIGITS}}})\|")
+    counts = [int(match[1]) + 1 for name in mentioned if (match := pattern.match(name))]
+    return max([len(stored) if isinstance(stored, list) else 0, *counts])
+
+
+def scopes(definition: Definition, state: State, connections: Collection[str] = ()) -> Iterator[Scope]:
+    """Every mapping that the tool expects under these settings, parents first."""
+    return _descend(Scope("", (), state, definition.parameters), connections)
+
+
+def slots(definition: Definition, state: State, connections: Collection[str] = ()) -> dict[str, Slot]:
+    """Every parameter and group that exists under these settings, by path."""
+    return {slot.path: slot for scope in scopes(definition, state, connections) for slot in scope.slots()}
+
+
+def find_parameter(definition: Definition, state: State, path: str, connections: Collection[str] = ()) -> Slot | None:
+    """The parameter at a path under these settings. The path may lead into a repeat's instance that is yet to come."""
+    return slots(definition, state, [*connections, path]).get(path)
+
+
+def every_parameter(definition: Definition) -> Iterator[tuple[str, Parameter, dict[str, Any]]]:
+    """Each parameter under any settings: its path, itself, and the selectors' values that make it exist.
+
+    A repeat gives its first instance, and groups are left out. A path comes once for each case that has it.
+    """
+    return _every(definition.parameters, "", {})
+
+
+def _every(
+    parameters: Iterable[Parameter], prefix: str, needs: dict[str, Any]
+) -> Iterator[tuple[str, Parameter, dict[str, Any]]]:
+    for parameter in parameters:
+        path = prefix + parameter.name
+        if not parameter.is_group:
+            yield path, parameter, needs
+        inner = f"{path}_0|" if parameter.type == "repeat" else f"{path}|"
+        yield from _every(parameter.children, inner, needs)
+        for case in parameter.cases:
+            yield from _every(case.parameters, inner, needs | {inner + parameter.children[0].name: case.value})
+
+
+def _descend(scope: Scope, connections: Collection[str]) -> Iterator[Scope]:
+    yield scope
+    for slot in scope.slots():
+        if slot.parameter.is_group:
+            for inner in _inner_scopes(slot, connections):
+                yield from _descend(inner, connections)
+
+
+def _inner_scopes(slot: Slot, connections: Collection[str]) -> Iterator[Scope]:
+    group, stored = slot.parameter, _mapping(slot.stored)
+    if group.type == "section":
+        yield Scope(f"{slot.path}|", slot.route, stored, group.children)
+    elif group.type == "conditional":
+        case = case_index(group, stored)
+        chosen = () if case is None else group.cases[case].parameters
+        yield Scope(f"{slot.path}|", slot.route, stored, group.children + chosen, group, case)
+    else:
+        listed = slot.stored if isinstance(slot.stored, list) else []
+        count = instances(slot.path, listed, connections)
+        for index in range(max(count, group.default or 0) if slot.stored is UNSET else count):
+            item = _mapping(listed[index]) if index < len(listed) else {}
+            yield Scope(f"{slot.path}_{index}|", (*slot.route, index), item, group.children)
+
+
+def _mapping(stored: object) -> State:
+    return stored if isinstance(stored, Mapping) and not marker(stored) else {}

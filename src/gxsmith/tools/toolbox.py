@@ -1,0 +1,232 @@
+"""One way to ask about tools, whether the answer is in a Tool Shed, a Galaxy, a folder of XML or the cache."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any, Generic, Literal, Self, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from gxsmith.errors import GxsmithError
+from gxsmith.remote.galaxy import GalaxyServer
+from gxsmith.remote.http import Server, server_url
+from gxsmith.remote.toolshed import MAIN_SHED, ToolShed
+from gxsmith.tools.cache import Shelf, cache_folder
+from gxsmith.tools.definition import Definition, Match
+from gxsmith.tools.folder import FolderSource
+from gxsmith.tools.ids import ToolId
+from gxsmith.tools.servers import NOT_CACHED, Cached, GalaxySource, ShedSource, ToolSource, host_of
+from gxsmith.tools.versions import newest_version, sort_versions
+
+__all__ = ["Lookup", "Progress", "Toolbox"]
+
+T = TypeVar("T")
+Key = TypeVar("Key")
+Progress = Callable[[str, int, int], None]
+"""Told what is being done, how much of it is done, and how much there is."""
+
+_AT_ONCE = 4
+_TEST_SHED = "testtoolshed.g2.bx.psu.edu"
+
+
+class Lookup(Struct, Generic[T], frozen=True):
+    """An answer. ``value`` is None unless it is "found"; ``reason`` is then a clause that says why.
+
+    "could not check" must never be taken for "current", "valid" or "not found".
+    """
+
+    status: Literal["found", "not found", "could not check"]
+    value: T | None = None
+    reason: str = ""
+
+
+class Toolbox:
+    """Tool definitions from the sources that the user named, or else from the main Tool Shed.
+
+    With ``offline``, servers answer from the cache alone; ``Toolbox(offline=True)`` is all that any server has left
+    there, and costs next to nothing. Each question is asked once, and a failure is an answer, not an exception.
+    ``has_sources`` is false when no answer can be "found". Use it in a ``with`` block to close its connections.
+    """
+
+    def __init__(
+        self,
+        tool_sheds: Sequence[str] = (),
+        galaxy_url: str | None = None,
+        tool_dirs: Sequence[Path] = (),
+        *,
+        galaxy_key: str | None = None,
+        offline: bool = False,
+        cache: Path | None = None,
+        progress: Progress | None = None,
+    ) -> None:
+        self.offline = offline
+        self._cache = cache or cache_folder()
+        self._progress = progress
+        self._answers: dict[tuple[object, ...], Lookup[Any]] = {}
+        self._clients: list[Server] = []
+        named = bool(tool_sheds or galaxy_url or tool_dirs)
+        urls = [server_url(url) for url in tool_sheds] if named or offline else [f"https://{MAIN_SHED}"]
+        self._sheds = {host_of(url).lower(): self._shed(ToolShed(url)) for url in urls}
+        self._galaxies = [self._galaxy(GalaxyServer(galaxy_url, galaxy_key))] if galaxy_url else []
+        self._folders: list[ToolSource] = [FolderSource(folder, self._cache) for folder in tool_dirs]
+        self._leftovers = self._shelves() if offline and not named else []
+        self.has_sources = named or not offline or bool(self._leftovers)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for client in self._clients:
+            client.close()
+
+    def definition(self, tool_id: str, version: str | None = None) -> Lookup[Definition]:
+        """Exactly this version: by default the one in the id, and without that the newest."""
+        tool = ToolId.parse(tool_id)
+        wanted = version or tool.version
+        if not wanted:
+            known = self.versions(tool_id)
+            if not known.value:
+                return Lookup(known.status, None, known.reason)
+            wanted = newest_version(known.value).version
+            if not wanted:
+                return Lookup("could not check", None, f"its versions cannot be ordered: {', '.join(known.value)}")
+        key = ("definition", tool.unversioned, wanted)
+        return self._once(key, lambda: self._first(tool, lambda source: source.definition(tool, wanted)))
+
+    def versions(self, tool_id: str) -> Lookup[list[str]]:
+        """The versions in all sources, oldest first. Offline, they are as the servers last told them."""
+        tool = ToolId.parse(tool_id)
+        found = self._once(
+            ("versions", tool.unversioned), lambda: self._all(tool, lambda source: source.versions(tool))
+        )
+        return replace(found, value=sort_versions(found.value)) if found.value else found
+
+    def search(self, text: str) -> Lookup[list[Match]]:
+        """The tools that a name or id may mean, the ``exact`` ones first. One exact match is a clear choice.
+
+        An id as it is written outranks the rest: "cat1" is exact for that tool alone, whatever others are called.
+        """
+        text = text.strip()
+        tool = ToolId.parse(text)
+        if tool.shed:
+            known = self.versions(text)
+            itself = [Match(tool.unversioned, tool.tool, exact=True)] if known.value else None
+            return Lookup(known.status, itself, known.reason)
+        if not text:
+            return Lookup("not found", None, "there is no name to look for")
+        found = self._once(("search", text), lambda: self._all(tool, lambda source: source.search(text)))
+        return replace(found, value=_ranked(text, found.value)) if found.value else found
+
+    def definitions(self, pins: Iterable[tuple[str, str | None]]) -> dict[tuple[str, str | None], Lookup[Definition]]:
+        """``definition`` for many pairs of id and version, a few at a time and with progress."""
+        pins = list(dict.fromkeys(pins))
+        plain = {
+            (id, version): (t.unversioned, version or t.version) for id, version in pins for t in [ToolId.parse(id)]
+        }
+        self.versions_of(id for id, version in plain.values() if not version)
+        found = self._each("Reading tool definitions", plain.values(), lambda pin: self.definition(*pin))
+        return {pin: found[plain[pin]] for pin in pins}
+
+    def versions_of(self, tool_ids: Iterable[str]) -> dict[str, Lookup[list[str]]]:
+        """``versions`` for many tools, a few at a time and with progress."""
+        plain = {tool_id: ToolId.parse(tool_id).unversioned for tool_id in tool_ids}
+        found = self._each("Looking up tool versions", plain.values(), self.versions)
+        return {tool_id: found[name] for tool_id, name in plain.items()}
+
+    def _each(self, doing: str, keys: Iterable[Key], ask: Callable[[Key], T]) -> dict[Key, T]:
+        distinct = list(dict.fromkeys(keys))
+        if not self._clients or not distinct:
+            return self._gather(doing, distinct, map(ask, distinct))
+        from concurrent.futures import ThreadPoolExecutor
+
+        pool = ThreadPoolExecutor(_AT_ONCE)
+        try:
+            return self._gather(doing, distinct, pool.map(ask, distinct))
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+    def _gather(self, doing: str, keys: list[Key], answers: Iterable[T]) -> dict[Key, T]:
+        report = self._progress if self._progress and keys else lambda *_: None
+        found: dict[Key, T] = {}
+        report(doing, 0, len(keys))
+        for key, answer in zip(keys, answers, strict=True):
+            found[key] = answer
+            report(doing, len(found), len(keys))
+        return found
+
+    def _once(self, key: tuple[object, ...], ask: Callable[[], Lookup[T]]) -> Lookup[T]:
+        if key not in self._answers:
+            self._answers[key] = ask()
+        return self._answers[key]
+
+    def _first(self, tool: ToolId, ask: Callable[[ToolSource], T | None]) -> Lookup[T]:
+        doubts = []
+        for source in self._sources(tool):
+            try:
+                if found := ask(source):
+                    return Lookup("found", found)
+            except GxsmithError as error:
+                doubts.append(_reason(error))
+        return self._nothing(tool, doubts)
+
+    def _all(self, tool: ToolId, ask: Callable[[ToolSource], list[T] | None]) -> Lookup[list[T]]:
+        """What all sources have. If one of them cannot tell, the whole is not known."""
+        if self._leftovers:  # unrelated servers, of which most were never asked
+            return self._first(tool, ask)
+        found: list[T] = []
+        for source in self._sources(tool):
+            try:
+                found += ask(source) or ()
+            except GxsmithError as error:
+                return Lookup("could not check", None, _reason(error))
+        return Lookup("found", list(dict.fromkeys(found))) if found else self._nothing(tool, [])
+
+    def _nothing(self, tool: ToolId, doubts: list[str]) -> Lookup[Any]:
+        if not doubts and not self._sources(tool):
+            unnamed = f"it is from {tool.shed}, which is contacted only when it is named with --tool-shed"
+            doubts = [unnamed if self.has_sources else NOT_CACHED]
+        return Lookup("could not check", None, doubts[0]) if doubts else Lookup("not found", None, "no source has it")
+
+    def _sources(self, tool: ToolId) -> list[ToolSource]:
+        """Those that may be asked. For a shed's tool, servers come first, since they know the revision."""
+        if not tool.shed:
+            return [*self._folders, *self._galaxies, *self._sheds.values(), *self._leftovers]
+        host = tool.shed.lower()
+        sheds = [shed for name, shed in self._sheds.items() if host in (name, re.sub(r":\d+", "", name))]
+        if not sheds and host == MAIN_SHED:  # a named shed stands in for it, as a mirror would
+            sheds = [shed for name, shed in self._sheds.items() if name != _TEST_SHED]
+        return [*sheds, *self._galaxies, *self._folders, *self._leftovers]
+
+    def _shed(self, client: ToolShed) -> ToolSource:
+        return self._cached("shed", client, ShedSource(client))
+
+    def _galaxy(self, client: GalaxyServer) -> ToolSource:
+        return self._cached("galaxy", client, GalaxySource(client))
+
+    def _cached(self, kind: str, client: Server, source: ToolSource) -> ToolSource:
+        if not self.offline:
+            self._clients.append(client)
+        return Cached(Shelf.of(self._cache, kind, client.url), None if self.offline else source)
+
+    def _shelves(self) -> list[ToolSource]:
+        """Every server's shelf, the main Tool Shed's first."""
+        main = Shelf.of(self._cache, "shed", f"https://{MAIN_SHED}").folder
+        folders = [*sorted(self._cache.glob("shed-*")), *sorted(self._cache.glob("galaxy-*"))]
+        return [Cached(Shelf(folder), None) for folder in sorted(folders, key=lambda folder: folder != main)]
+
+
+def _reason(error: GxsmithError) -> str:
+    return f"{error.at}: {error.message}" if error.at else error.message
+
+
+def _ranked(text: str, matches: list[Match]) -> list[Match]:
+    distinct = list({match.id: match for match in matches}.values())
+    exact = {match.id for match in distinct if match.id == text} or {
+        match.id for match in matches if _plain(text) in (_plain(match.name), _plain(ToolId.parse(match.id).tool))
+    }
+    return sorted((replace(match, exact=match.id in exact) for match in distinct), key=lambda match: not match.exact)
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[\s_-]+", "", name.casefold())
