@@ -23,7 +23,8 @@ _BASE = _INPUT + _PATTERN + _LENGTH + _MODE + _STOP
 
 def tool_xml(tool, version, inputs=_BASE, outputs=_KEPT, name=None):
     """A tool's XML. Its name is by default its id with spaces, such as "Sieve added"."""
-    return f"""<tool id="{tool}" name="{name or tool.replace("_", " ").capitalize()}" version="{version}" profile="24.0">
+    name = name or tool.replace("_", " ").capitalize()
+    return f"""<tool id="{tool}" name="{name}" version="{version}" profile="24.0">
   <description>the lines of a file</description>
   <command>true</command>
   <inputs>{inputs}</inputs>

@@ -1,7 +1,7 @@
 """The Tool Shed's API: search, the versions of a tool, and its parameters."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 from urllib.parse import quote
 
@@ -32,6 +32,12 @@ class _Page(Struct):
     hits: list[_Hit]
 
 
+class _Repository(Struct):
+    name: str
+    owner: str
+    deprecated: bool = False
+
+
 class _Version(Struct):
     id: str
 
@@ -43,13 +49,15 @@ class ToolShed(Server):
         """The tools that mention the words, best first. Stock tools are not in the index."""
         # Lower case and plain words keep the text from being read as the index's query language.
         words = " ".join(re.findall(r"\w+(?:[.-]\w+)*", text.lower()))
-        hits: dict[ShedHit, None] = {}
-        for page in range(1, _MOST_PAGES + 1) if words else ():
-            found = self.find("/api/tools", _Page, q=words, page=page, page_size=_PAGE_SIZE)
-            hits |= dict.fromkeys(hit.tool for hit in found.hits) if found else {}
-            if not found or len(found.hits) < _PAGE_SIZE:
-                break
-        return list(hits)
+        if not words:
+            return []
+        # The index holds names and not ids, so an id is also tried as words, and as the name of a repository.
+        hits = [hit for query in dict.fromkeys([words, words.replace("_", " ")]) for hit in self._indexed(query)]
+        if " " not in words and not any(hit.id.lower() == words for hit in hits):
+            named = self.find("/api/repositories", list[_Repository], name=words) or ()
+            owners = [each.owner for each in named if each.name == words and not each.deprecated]
+            hits += [ShedHit(text, owner, words) for owner in owners if self.versions([owner, words, text])]
+        return list(dict.fromkeys(hits))
 
     def versions(self, tool: Sequence[str]) -> list[str] | None:
         """The tool's versions in upload order, or None when the shed does not have it."""
@@ -62,6 +70,14 @@ class ToolShed(Server):
         found: dict[str, Any] | None = self._about(tool, path, dict[str, Any])
         # For some old versions of stock tools, the shed answers with a newer one.
         return found if found and found.get("version", version) == version else None
+
+    def _indexed(self, words: str) -> Iterator[ShedHit]:
+        for page in range(1, _MOST_PAGES + 1) if words.strip() else ():
+            found = self.find("/api/tools", _Page, q=words, page=page, page_size=_PAGE_SIZE)
+            hits = found.hits if found else []
+            yield from (hit.tool for hit in hits)
+            if len(hits) < _PAGE_SIZE:
+                return
 
     def _about(self, tool: Sequence[str], path: str, shape: Any) -> Any:
         try:

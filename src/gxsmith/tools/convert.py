@@ -62,7 +62,7 @@ def _field(field: Json) -> Json:
         ]
     elif field["type"] == "select" and not field.get("is_dynamic"):
         model["options"] = [{"value": option[1], "selected": option[2]} for option in field["options"]]
-    elif field.get("is_dynamic"):
+    elif field.get("is_dynamic") and field["type"] != "data_column":
         model["value"] = None  # one server's first choice is not the tool's default
     return model
 
@@ -143,6 +143,8 @@ def _default(kind: str, model: Json, low: float | None) -> Any:
             return chosen[0] if chosen else str(options[0]["value"]) if options and not model.get("optional") else None
         case "integer" | "float":
             return as_number(value)
+        case "data_column" if value in (0, [0]):  # the model's stand-in for Galaxy's own default, the first column
+            return [1] if value else 1
         case "data" | "data_collection" | "hidden_data":
             return None
     return value

@@ -1,9 +1,9 @@
 """Which of the most common datatypes can stand in for which."""
 
-__all__ = ["datatype_fits"]
+__all__ = ["KNOWN_DATATYPES", "datatype_fits"]
 
 # What else each datatype is accepted as, among these: its parent classes, and what Galaxy converts it to on its own.
-_ACCEPTED_AS = {
+KNOWN_DATATYPES = {
     "bam": "bigwig",
     "bcf": "",
     "bed": "bigwig gff interval tabular tar txt",
@@ -54,6 +54,6 @@ def datatype_fits(given: str, wanted: str) -> bool | None:
     """Whether Galaxy takes a dataset of one datatype where another is asked for. None when we do not know."""
     if given == wanted or wanted == "data":
         return True
-    if given in _ACCEPTED_AS and wanted in _ACCEPTED_AS:
-        return wanted in _ACCEPTED_AS[given].split()
+    if given in KNOWN_DATATYPES and wanted in KNOWN_DATATYPES:
+        return wanted in KNOWN_DATATYPES[given].split()
     return None
