@@ -163,7 +163,9 @@ class YamlReader:
             raise self._error(f"aliases stand for more than the limit of {MAX_ALIAS_NODES:,} values", event)
         if depth + height > MAX_DEPTH:
             raise self._error(TOO_DEEP, event)
-        return Node("alias", target.value, event.start_mark.index, event.end_mark.index, "", event.anchor, (), (), target)
+        return Node(
+            "alias", target.value, event.start_mark.index, event.end_mark.index, "", event.anchor, (), (), target
+        )
 
     def _measure(self, node: Node) -> tuple[int, int]:
         """How many values a node stands for, a long text counting as several, and how deep they nest."""

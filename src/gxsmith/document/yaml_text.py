@@ -9,6 +9,7 @@ import yaml
 from gxsmith.document.alignment import Lineage
 from gxsmith.document.base import Document, RepeatedKey, Route
 from gxsmith.document.json_text import JsonDocument
+from gxsmith.document.values import TOO_DEEP
 from gxsmith.document.yaml_nodes import MERGE, Node, YamlReader
 from gxsmith.errors import GxsmithError, Location
 
@@ -51,6 +52,8 @@ class YamlDocument(Document):
         if context and ("quoted" in error.context or "simple key" in error.context or offset >= len(self.body)):
             offset = context.index
         at = self.location_of(offset)
+        if "nesting depth" in error.problem:  # the scanner looks ahead, and has a limit of its own
+            return GxsmithError(TOO_DEEP, at)
         line = self.body.split(self.newline[-1])[(at.line or 1) - 1]
         if line.startswith(("<<<<<<<", "=======", ">>>>>>>")):
             hint = "finish the merge that left this conflict marker"

@@ -1,0 +1,87 @@
+"""How gxformat2 spells what the view holds: input types, post-job actions, and references to ports."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from gxsmith.workflow.model import Step
+
+__all__ = [
+    "ACTIONS",
+    "CLASSES",
+    "DRAFT_CLASS",
+    "INPUT_TYPES",
+    "PLACEHOLDERS",
+    "Names",
+    "action_arguments",
+    "action_shorthand",
+    "range_validator",
+]
+
+DRAFT_CLASS = "GalaxyWorkflowDraft"
+CLASSES = ("GalaxyWorkflow", DRAFT_CLASS)
+PLACEHOLDERS = ("_unlabeled_input_", "_unlabeled_step_", "_anonymous_output_")
+"""How the keys begin that stand in for a missing label."""
+
+INPUT_TYPES = {
+    **dict.fromkeys(("data", "File", "data_input"), "data"),
+    **dict.fromkeys(("collection", "data_collection", "data_collection_input"), "collection"),
+    **dict.fromkeys(("string", "text"), "text"),
+    **dict.fromkeys(("int", "integer", "long"), "integer"),
+    **dict.fromkeys(("float", "double"), "float"),
+    **{name: name for name in ("boolean", "color", "directory_uri")},
+}
+"""Each spelling of an input type, the usual one first, and the view's name for it."""
+
+ACTIONS = {
+    "hide": ("HideDatasetAction", None),
+    "rename": ("RenameDatasetAction", "newname"),
+    "change_datatype": ("ChangeDatatypeAction", "newtype"),
+    "add_tags": ("TagDatasetAction", "tags"),
+    "remove_tags": ("RemoveTagDatasetAction", "tags"),
+    "delete_intermediate_datasets": ("DeleteIntermediatesAction", None),
+    "set_columns": ("ColumnSetAction", None),
+}
+"""Each shorthand under ``out:``, with Galaxy's action type and the argument that the value fills."""
+
+
+def action_arguments(shorthand: str, value: Any) -> dict[str, Any]:
+    """Galaxy's arguments for the value of a shorthand."""
+    argument = ACTIONS[shorthand][1]
+    if argument is None:
+        return dict(value) if isinstance(value, dict) else {}
+    return {argument: ",".join(map(str, value)) if isinstance(value, list) else str(value)}
+
+
+def action_shorthand(action_type: str, arguments: dict[str, Any]) -> tuple[str, Any] | None:
+    """The shorthand and value that say the same as an action, if there are any."""
+    for shorthand, (name, argument) in ACTIONS.items():
+        if name == action_type:
+            value = arguments.get(argument) if argument else arguments or True
+            value = value.split(",") if argument == "tags" and isinstance(value, str) and value else value
+            return (shorthand, value) if value and action_arguments(shorthand, value) == arguments else None
+    return None
+
+
+def range_validator(least: Any, most: Any) -> dict[str, Any]:
+    """What ``min`` and ``max`` are to Galaxy."""
+    return {"min": least, "max": most, "negate": False, "type": "in_range"}
+
+
+class Names:
+    """Finds the step that a reference means: by label, then by id, then by position."""
+
+    def __init__(self, steps: Iterable[Step]) -> None:
+        ordered = sorted(steps, key=lambda step: not step.is_input)
+        self.steps = {str(position): step for position, step in enumerate(ordered)}
+        self.steps |= {step.key: step for step in ordered if step.key}
+        self.steps |= {step.label: step for step in ordered if step.label}
+
+    def resolve(self, reference: str) -> tuple[Step | None, str]:
+        """The step and port. A label may hold slashes, so the longest one that fits wins."""
+        if reference in self.steps:
+            return self.steps[reference], "output"
+        end = len(reference)
+        while (end := reference.rfind("/", 0, end)) >= 0:
+            if reference[:end] in self.steps:
+                return self.steps[reference[:end]], reference[end + 1 :]
+        return None, reference.partition("/")[2] or "output"

@@ -1,0 +1,84 @@
+"""A workflow as a graph: who feeds whom, in which order, and where it loops."""
+
+from collections.abc import Iterable
+
+from gxsmith.workflow.model import Connection, Step, Workflow
+
+__all__ = ["consumers", "cycles", "downstream", "feeders", "levels", "upstream"]
+
+
+def feeders(step: Step) -> list[Step]:
+    """The steps and inputs that feed a step directly."""
+    return [source.step for link in step.connections.values() for source in link.sources if source.step is not None]
+
+
+def consumers(workflow: Workflow) -> dict[Step, list[tuple[Step, Connection]]]:
+    """For each step, the connections that it feeds, and the steps that they are on."""
+    found: dict[Step, list[tuple[Step, Connection]]] = {step: [] for step in workflow.steps}
+    for step in workflow.steps:
+        for connection in step.connections.values():
+            for source in connection.sources:
+                if source.step in found:
+                    found[source.step].append((step, connection))
+    return found
+
+
+def upstream(steps: Iterable[Step]) -> set[Step]:
+    """These steps and all that they depend on, within their own workflow."""
+    queue = list(steps)
+    seen = set(queue)
+    for step in queue:
+        for feeder in feeders(step):
+            if feeder not in seen:
+                seen.add(feeder)
+                queue.append(feeder)
+    return seen
+
+
+def downstream(workflow: Workflow, steps: Iterable[Step]) -> set[Step]:
+    """These steps and all that depend on them, within one workflow."""
+    fed = consumers(workflow)
+    queue = list(steps)
+    seen = set(queue)
+    for step in queue:
+        for consumer, _ in fed.get(step, ()):
+            if consumer not in seen:
+                seen.add(consumer)
+                queue.append(consumer)
+    return seen
+
+
+def levels(workflow: Workflow) -> dict[Step, int]:
+    """Each step's distance from the start by its longest path. Steps in or after a cycle are left out."""
+    fed = consumers(workflow)
+    waiting = dict.fromkeys(workflow.steps, 0)
+    for links in fed.values():
+        for consumer, _ in links:
+            waiting[consumer] += 1
+    queue = [step for step, count in waiting.items() if not count]
+    level = dict.fromkeys(queue, 0)
+    for step in queue:
+        for consumer, _ in fed[step]:
+            waiting[consumer] -= 1
+            if not waiting[consumer]:
+                level[consumer] = 1 + max(level[feeder] for feeder in feeders(consumer) if feeder in fed)
+                queue.append(consumer)
+    return level
+
+
+def cycles(workflow: Workflow) -> list[list[Step]]:
+    """Loops that share no step, each in the order in which data would flow."""
+    ordered = levels(workflow)
+    stuck = {step: None for step in workflow.steps if step not in ordered}
+    found = []
+    visited: set[Step] = set()
+    for step in stuck:
+        trail = []
+        while step not in visited:
+            visited.add(step)
+            trail.append(step)
+            step = next(feeder for feeder in feeders(step) if feeder in stuck)
+        if step in trail:
+            loop = trail[trail.index(step) :]
+            found.append([loop[0], *reversed(loop[1:])])
+    return found

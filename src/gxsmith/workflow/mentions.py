@@ -1,0 +1,45 @@
+"""Labels that are mentioned in text: in a report's directives, and in a step's ``when`` expression."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+__all__ = ["Mention", "report_mentions", "when_inputs"]
+
+_QUOTED = r"""\"[^"\n]*"|'[^'\n]*'"""
+_DIRECTIVES = re.compile(
+    rf"^[ \t]*```[ \t]*galaxy[ \t\r]*\n(?P<block>.*?)(?:^[ \t]*```|\Z)"
+    rf"|\$\{{galaxy\s(?P<inline>(?:{_QUOTED}|[^}}\n])*+)",
+    re.MULTILINE | re.DOTALL,
+)
+_ARGUMENT = re.compile(rf"(?<![\w|])([\w|]+)\s*=\s*({_QUOTED}|[\w|-]+)")
+_WHEN_INPUT = re.compile(r"""\binputs\s*\??(?:\.\s*([A-Za-z_$][\w$]*)|\.?\[\s*(["'])(.*?)\2\s*\])""")
+
+
+class Mention(Struct, frozen=True):
+    """``output="Top rows"`` in a report. The span covers the label with its quotes."""
+
+    kind: str
+    """``input``, ``output`` or ``step``."""
+    label: str
+    start: int
+    end: int
+    directive: tuple[int, int]
+    """The span of the whole fenced block or inline directive."""
+
+
+def report_mentions(markdown: str) -> Iterator[Mention]:
+    """The labels that a report's directives name. Its prose names nothing."""
+    for directive in _DIRECTIVES.finditer(markdown):
+        is_block = directive["block"] is not None
+        span = directive.start(), directive.end() + (not is_block)
+        for argument in _ARGUMENT.finditer(markdown, *directive.span("block" if is_block else "inline")):
+            if argument[1] in ("input", "output", "step"):
+                label = argument[2][1:-1] if argument[2][0] in "\"'" else argument[2]
+                yield Mention(argument[1], label, *argument.span(2), span)
+
+
+def when_inputs(expression: str) -> list[str]:
+    """The names that an expression such as ``$(inputs.when)`` reads. It is never evaluated."""
+    return list(dict.fromkeys(match[1] or match[3] for match in _WHEN_INPUT.finditer(expression)))

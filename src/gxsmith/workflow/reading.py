@@ -1,0 +1,95 @@
+"""Tell the two formats apart, and follow a workflow's imports without leaving its submission."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from gxsmith.document import Document, Place, load
+from gxsmith.document.files import inside
+from gxsmith.errors import GxsmithError, Location, quoted
+from gxsmith.workflow.format2 import read_format2
+from gxsmith.workflow.format2_terms import CLASSES
+from gxsmith.workflow.model import Step, Workflow
+from gxsmith.workflow.native import read_native
+
+__all__ = ["MAX_IMPORTED_STEPS", "MAX_SUBWORKFLOW_DEPTH", "Loader", "is_workflow", "load_workflow", "read_workflow"]
+
+MAX_IMPORTED_STEPS = 20_000
+MAX_SUBWORKFLOW_DEPTH = 30
+
+Loader = Callable[[Path], Document]
+
+
+def is_workflow(data: Any) -> bool:
+    """Whether a document's values claim to be a Galaxy workflow."""
+    return isinstance(data, dict) and ("a_galaxy_workflow" in data or data.get("class") in CLASSES or "$graph" in data)
+
+
+def load_workflow(path: Path, root: Path | None = None) -> Workflow:
+    """Read a workflow file in either format. It may import files under ``root``, by default its own folder."""
+    return read_workflow(load(path), root or path.parent)
+
+
+def read_workflow(document: Document, root: Path | None = None, loader: Loader = load) -> Workflow:
+    """The view of a document. Imports are read with ``loader``, and only if there is a ``root`` to keep them in.
+
+    Only a document that is no workflow at all is an error. Other faults of shape are listed in ``faults``.
+    """
+    return _Reading(root, loader).document(document, None)
+
+
+class _Reading:
+    def __init__(self, root: Path | None, loader: Loader) -> None:
+        self._root = root
+        self._loader = loader
+        self._documents: dict[Path, Document] = {}
+        self._imported_steps = 0
+
+    def document(self, document: Document, parent: Step | None) -> Workflow:
+        data = document.data
+        if isinstance(data, dict) and "$graph" in data:
+            return self._graph_entry(document, "main", parent)
+        steps = data.get("steps") if isinstance(data, dict) else None
+        if not (is_workflow(data) or isinstance(steps, dict | list)) or data.get("class") not in (None, *CLASSES):
+            hint = 'a .ga file holds "a_galaxy_workflow", and gxformat2 holds "class: GalaxyWorkflow"'
+            raise GxsmithError("this is not a Galaxy workflow", document.locate(("class",)), hint)
+        if "a_galaxy_workflow" in data or ("class" not in data and "format-version" in data):
+            return read_native(data, Place(document), parent)
+        return read_format2(data, Place(document), self._import, parent)
+
+    def _graph_entry(self, document: Document, name: str, parent: Step | None) -> Workflow:
+        entries = document.get(("$graph",))
+        for index, entry in enumerate(entries if isinstance(entries, list) else ()):
+            if isinstance(entry, dict) and entry.get("id") == name:
+                return read_format2(entry, Place(document, ("$graph", index)), self._import, parent)
+        raise GxsmithError(f'"$graph" has no workflow with the id {quoted(name)}', Location(document.name))
+
+    def _import(self, reference: str, step: Step) -> Workflow:
+        if any(outer.reference == reference and _same_file(outer, step) for outer in step.path[:-1]):
+            raise GxsmithError("it imports itself")
+        if len(step.path) > MAX_SUBWORKFLOW_DEPTH:
+            raise GxsmithError(f"subworkflows nest deeper than the limit of {MAX_SUBWORKFLOW_DEPTH}")
+        if self._imported_steps > MAX_IMPORTED_STEPS:
+            raise GxsmithError(f"imports bring in more than the limit of {MAX_IMPORTED_STEPS:,} steps")
+        self._imported_steps += 1
+        document = step.workflow.document
+        if reference.startswith("#"):
+            workflow = self._graph_entry(document, reference[1:], step)
+        else:
+            workflow = self.document(self._file(reference, Path(document.name).parent), step)
+        self._imported_steps += len(workflow.steps)
+        return workflow
+
+    def _file(self, reference: str, folder: Path) -> Document:
+        if self._root is None:
+            raise GxsmithError("its folder is not at hand")
+        path = inside(self._root, reference, folder)
+        if path is None:
+            raise GxsmithError("it lies outside the submission's folder")
+        if path.resolve() not in self._documents:
+            self._documents[path.resolve()] = self._loader(path)
+        return self._documents[path.resolve()]
+
+
+def _same_file(one: Step, other: Step) -> bool:
+    return one.workflow.document is other.workflow.document

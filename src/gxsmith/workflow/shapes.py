@@ -1,0 +1,118 @@
+"""Take values of the expected shape out of a document, and note the others as faults."""
+
+from typing import Any
+
+from gxsmith.document import Place
+from gxsmith.errors import quoted
+from gxsmith.workflow.model import METADATA, Fault, Workflow
+from gxsmith.workflow.state import decode_state
+
+__all__ = ["INPUT_SETTINGS", "Shapes", "input_definition", "position_of"]
+
+INPUT_SETTINGS = (
+    *("collection_type", "optional", "format", "default", "multiple", "restrictions", "restrictOnConnections"),
+    *("suggestions", "validators", "tag", "fields", "column_definitions"),
+)
+
+
+def input_definition(type_name: str, settings: dict[str, Any]) -> dict[str, Any]:
+    """An input's type, with those settings that differ from not being set."""
+    definition = {"type": type_name} | {key: settings[key] for key in INPUT_SETTINGS if settings.get(key)}
+    if settings.get("default") is not None:
+        definition["default"] = settings["default"]
+    if isinstance(definition.get("format"), str):
+        definition["format"] = [definition["format"]]
+    if definition.get("optional") in ("false", "False"):
+        del definition["optional"]
+    if type_name == "collection":
+        definition.setdefault("collection_type", "list")
+    return definition
+
+
+def position_of(raw: dict[str, Any]) -> tuple[float, float] | None:
+    """A step's left and top edge on the canvas."""
+    position = raw.get("position")
+    if not isinstance(position, dict):
+        return None
+    left, top = position.get("left"), position.get("top")
+    return (left, top) if isinstance(left, int | float) and isinstance(top, int | float) else None
+
+
+class Shapes:
+    """What the readers of both formats share. Each method reads ``raw[key]``, where ``raw`` stands at ``place``."""
+
+    def __init__(self, workflow: Workflow) -> None:
+        self.workflow = workflow
+
+    def fault(self, message: str, place: Place) -> None:
+        """Note something that the view leaves out."""
+        self.workflow.faults.append(Fault(message, place))
+
+    def text(self, raw: dict[str, Any], key: str, place: Place) -> str | None:
+        """Text that is not empty. A number or truth value counts as it is spelt."""
+        value = raw.get(key)
+        if value is None or type(value) is str:
+            return value or None
+        if isinstance(value, list) and key == "doc":
+            return "\n".join(map(str, value)) or None
+        if isinstance(value, dict | list):
+            self.fault(f"{quoted(key)} must be text", place / key)
+            return None
+        return place.document.written((*place.route, key)) or str(value)
+
+    def mapping(self, raw: dict[str, Any], key: str, place: Place) -> dict[Any, Any]:
+        """A mapping, empty if it is absent."""
+        value = raw.get(key)
+        if value and not isinstance(value, dict):
+            self.fault(f"{quoted(key)} must be a mapping", place / key)
+        return value if isinstance(value, dict) else {}
+
+    def entries(self, raw: dict[str, Any], key: str, place: Place) -> list[tuple[str | None, Any, Place]]:
+        """The entries of a mapping or list: each one's key (None in a list), value and place."""
+        value = raw.get(key)
+        if not value:
+            return []
+        place = place / key
+        if isinstance(value, dict):
+            return [(str(name), item, place / name) for name, item in value.items()]
+        if isinstance(value, list):
+            return [(None, item, place / index) for index, item in enumerate(value)]
+        self.fault(f"{quoted(key)} must be a mapping or a list", place)
+        return []
+
+    def state(self, raw: dict[str, Any], place: Place) -> dict[str, Any]:
+        """A decoded ``tool_state``."""
+        state = decode_state(raw.get("tool_state"))
+        if state is None:
+            self.fault('"tool_state" must hold a JSON object', place / "tool_state")
+        return state or {}
+
+    def actions(self, raw: dict[str, Any], place: Place) -> dict[tuple[str, str], dict[str, Any]]:
+        """Post-job actions in Galaxy's own form."""
+        actions = {}
+        for key, action in self.mapping(raw, "post_job_actions", place).items():
+            if isinstance(action, dict) and isinstance(action.get("action_type"), str):
+                arguments = action.get("action_arguments")
+                port = str(action.get("output_name") or "")
+                actions[action["action_type"], port] = arguments if isinstance(arguments, dict) else {}
+            else:
+                self.fault(f"the post-job action {quoted(key)} has no type", place.join("post_job_actions", key))
+        return actions
+
+    def read_metadata(self, raw: dict[str, Any]) -> None:
+        """Fill in the workflow's own fields."""
+        workflow, place = self.workflow, self.workflow.at()
+        workflow.uuid = self.text(raw, "uuid", place)
+        for name in METADATA:
+            key = workflow.fields.get(name, (name,))[0]
+            value = raw.get(key)
+            if name == "report":
+                value = self.text(self.mapping(raw, key, place), "markdown", place / key)
+            elif name not in ("creator", "tags", "doi"):
+                value = self.text(raw, key, place)
+            elif value and not isinstance(value, list):
+                if name != "tags" or not isinstance(value, str):  # old exports join their tags with commas
+                    self.fault(f"{quoted(key)} must be a list", place / key)
+                value = value.split(",") if isinstance(value, str) and name == "tags" else None
+            if value:
+                workflow.metadata[name] = value
