@@ -35,6 +35,13 @@ def test_the_shed_gives_versions_definitions_and_revisions(filled_shed, own_tool
     }
 
 
+def test_a_text_default_survives_the_sheds_own_cache(filled_shed, tmp_path):
+    for run in ("first", "second"):
+        found = Toolbox([filled_shed.url], cache=tmp_path / run).definition(shed_id(filled_shed, "sieve_added", "1.0"))
+        assert slots(found.value, {})["pattern"].value == "."
+        assert found.value.repository.changeset_revision
+
+
 def test_the_sheds_odd_errors_mean_not_found(filled_shed):
     toolbox = Toolbox([filled_shed.url])
     no_tool = shed_id(filled_shed, "sieve_added") + "_more"

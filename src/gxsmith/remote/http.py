@@ -59,7 +59,7 @@ class Server:
         self._down: str | None = None
 
     def get(self, path: str, shape: Any = Any, **query: str | int) -> Any:
-        """The JSON at a path, which must have the given type. Anything else raises RemoteError."""
+        """The JSON at a path, which must have the given type; for ``bytes``, the body. All else raises RemoteError."""
         reply = self._patiently(path, query)
         if reply.is_redirect:
             message = f"{self.url} redirects to {quoted(reply.headers.get('location', ''))}"
@@ -67,7 +67,7 @@ class Server:
         if not reply.is_success:
             raise RemoteError(f"{self.url} answered {reply.status_code}: {_cause(reply)}", reply.status_code)
         try:
-            return msgspec.json.decode(reply.content, type=shape)
+            return reply.content if shape is bytes else msgspec.json.decode(reply.content, type=shape)
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
             message = f"{self.url} gave an answer that is not the expected JSON ({error})"
             raise RemoteError(message, reply.status_code, "check the address") from None

@@ -66,10 +66,15 @@ class ToolShed(Server):
 
     def tool(self, tool: Sequence[str], version: str) -> dict[str, Any] | None:
         """The parsed tool (``inputs``, ``outputs``, ``repository_revision``), or None without exactly that version."""
-        path = f"/api/tools/{_segment(tool)}/versions/{quote(version, safe='')}"
-        found: dict[str, Any] | None = self._about(tool, path, dict[str, Any])
+        found: dict[str, Any] | None = self._about(tool, _version_path(tool, version), dict[str, Any])
         # For some old versions of stock tools, the shed answers with a newer one.
         return found if found and found.get("version", version) == version else None
+
+    def tool_xml(self, tool: Sequence[str], version: str) -> str | None:
+        """The tool's XML with its macros expanded. None from a shed that is too old to serve it."""
+        body = self.find(f"{_version_path(tool, version)}/tool_source", bytes) or b""
+        text = body.decode(errors="replace")
+        return text if "<tool" in text and text.lstrip().startswith("<") else None
 
     def _indexed(self, words: str) -> Iterator[ShedHit]:
         for page in range(1, _MOST_PAGES + 1) if words.strip() else ():
@@ -90,6 +95,10 @@ class ToolShed(Server):
 
     def _lacks_repository(self, owner: str, name: str) -> bool:
         return not self.get("/api/repositories", list[Any], owner=owner, name=name)
+
+
+def _version_path(tool: Sequence[str], version: str) -> str:
+    return f"/api/tools/{_segment(tool)}/versions/{quote(version, safe='')}"
 
 
 def _segment(tool: Sequence[str]) -> str:

@@ -12,7 +12,7 @@ from msgspec import UNSET
 
 __all__ = ["Shelf", "cache_folder"]
 
-_LAYOUT = "tools-1"  # raise this when the records, or what goes into them, change
+_LAYOUT = "tools-2"  # raise this when the records, or what goes into them, change
 
 
 def cache_folder() -> Path:

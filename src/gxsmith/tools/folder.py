@@ -5,16 +5,15 @@ import threading
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from msgspec import UNSET, Struct
 from msgspec.structs import replace
 
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.tools.cache import Shelf
-from gxsmith.tools.convert import from_model
 from gxsmith.tools.definition import Definition, Match, Repository
 from gxsmith.tools.ids import ToolId
+from gxsmith.tools.xml import from_xml, load_file, reading
 
 __all__ = ["FolderSource"]
 
@@ -57,8 +56,8 @@ class FolderSource:
             return None
         kept = self._shelf.get(("definition", entry.path), tuple[_Stamps, Definition])
         if kept is UNSET or kept[0] != entry.stamps:
-            with self._lock:
-                kept = entry.stamps, _read_definition(entry.path, ToolId(tool.tool), version)
+            with reading(entry.path):
+                kept = entry.stamps, from_xml(ToolId(tool.tool), version, load_file(entry.path))
             self._shelf.put(("definition", entry.path), kept)
         definition: Definition = kept[1]
         repository = Repository(None, tool.repository, tool.owner, tool.shed) if tool.shed else None
@@ -115,65 +114,19 @@ def _read_index(stamps: _Stamps) -> _Index:
     index = _Index(stamps)
     for path in stamps:
         try:
-            if b"<tool" not in Path(path).read_bytes().replace(b"\0", b""):
-                continue
-            source = _source(path)
-            if source.root.tag != "tool":
-                continue
-            # Galaxy gives a tool without a version this one.
-            described = source.parse_version() or "1.0.0", source.parse_name() or "", source.parse_description() or ""
-            entry = _Entry(path, *described, _stamps([path, *map(str, source.macro_paths or ())]))
-            index.tools.setdefault(source.parse_id() or "", []).append(entry)
-        except Exception as error:  # galaxy-tool-util raises every kind, and one bad file must not hide the others
-            index.broken[path] = _fault(error)
+            with reading(path):
+                _add(index, path)
+        except GxsmithError as error:
+            index.broken[path] = error.message
     return index
 
 
-def _read_definition(path: str, tool: ToolId, version: str) -> Definition:
-    from galaxy.tool_util.parameters import input_models_for_tool_source
-    from galaxy.tool_util.parser.output_objects import from_tool_source
-    from galaxy.tool_util_models.untrusted import loading_untrusted_tools
-
-    try:
-        with loading_untrusted_tools():  # otherwise the Python in a validator would be run
-            source = _source(path)
-            inputs = [_plain(model) for model in input_models_for_tool_source(source).parameters]
-            outputs = [_plain(model) for model in from_tool_source(source)]
-    except Exception as error:
-        raise GxsmithError(_fault(error), Location(path)) from None
-    _add_repeat_defaults(
-        inputs, {each.get("name"): each.get("default") for each in source.root.iterfind("inputs//repeat")}
-    )
-    model = {
-        "name": source.parse_name(),
-        "description": source.parse_description(),
-        "inputs": inputs,
-        "outputs": outputs,
-    }
-    varying = source.root.xpath("outputs/*[.//change_format or .//action[@type='format'] or data]/@name")
-    return from_model(tool, version, model, varying)
-
-
-def _add_repeat_defaults(models: Iterable[dict[str, Any]], counts: dict[str, str | None]) -> None:
-    """The model leaves out how many instances a repeat starts with."""
-    for model in models:
-        if model.get("type") == "repeat":
-            model["default"] = counts.get(model["name"])
-        _add_repeat_defaults([*model.get("parameters", ()), *model.get("whens", ())], counts)
-
-
-def _source(path: str) -> Any:
-    from galaxy.tool_util.loader import load_tool_with_refereces
-    from galaxy.tool_util.parser.xml import XmlToolSource
-
-    tree, macros = load_tool_with_refereces(path)
-    return XmlToolSource(tree, source_path=path, macro_paths=macros)
-
-
-def _plain(model: Any) -> dict[str, Any]:
-    plain: dict[str, Any] = model.model_dump(mode="json", by_alias=True)
-    return plain
-
-
-def _fault(error: Exception) -> str:
-    return f"cannot read the tool: {' '.join(str(error).split())[:300] or type(error).__name__}"
+def _add(index: _Index, path: str) -> None:
+    if b"<tool" not in Path(path).read_bytes().replace(b"\0", b""):
+        return
+    source = load_file(path)
+    if source.root.tag == "tool":
+        version = source.parse_version() or "1.0.0"  # as in Galaxy
+        stamps = _stamps([path, *map(str, source.macro_paths or ())])
+        entry = _Entry(path, version, source.parse_name() or "", source.parse_description() or "", stamps)
+        index.tools.setdefault(source.parse_id() or "", []).append(entry)

@@ -13,6 +13,8 @@ from gxsmith.tools.cache import Shelf
 from gxsmith.tools.convert import from_form, from_model
 from gxsmith.tools.definition import Definition, Match
 from gxsmith.tools.ids import ToolId
+from gxsmith.tools.state import every_parameter
+from gxsmith.tools.xml import from_xml, load_text, reading
 
 __all__ = ["NOT_CACHED", "Cached", "GalaxySource", "ShedSource", "ToolSource", "host_of"]
 
@@ -43,7 +45,15 @@ class ShedSource:
 
     def definition(self, tool: ToolId, version: str) -> Definition | None:
         model = self._shed.tool(_shed_name(tool), version)
-        return from_model(tool, version, model) if model else None
+        if not model:
+            return None
+        definition = from_model(tool, version, model)
+        # A shed that answers from its own cache has lost the defaults of text parameters. The XML still has them.
+        doubtful = any(each.type == "text" and each.default is None for _, each, _ in every_parameter(definition))
+        if doubtful and (xml := self._shed.tool_xml(_shed_name(tool), version)):
+            with reading(tool.at(version)):
+                return from_xml(tool, version, load_text(xml), model.get("repository_revision"))
+        return definition
 
     def search(self, text: str) -> list[Match]:
         if set(text).isdisjoint("~/.") and self._shed.versions([text]):
