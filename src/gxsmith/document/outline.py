@@ -1,0 +1,50 @@
+"""The headings of a Markdown text. A full parser takes longer to import than a whole review takes to run."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+
+__all__ = ["Section", "sections"]
+
+_HASHES = re.compile(r" {0,3}(#{1,6})\s*(.*)")
+_UNDERLINE = re.compile(r" {0,3}(={2,}|-{2,})\s*")
+_FENCE = re.compile(r"\s*(```|~~~)")
+
+
+class Section(Struct, frozen=True):
+    """A heading, and the last line before the next heading of its rank or higher. Lines count from 1."""
+
+    title: str
+    level: int
+    line: int
+    end: int
+
+
+def sections(lines: Sequence[str]) -> list[Section]:
+    """Every heading outside fenced code and comments, in order."""
+    found = []
+    ends = [len(lines)] * 7
+    for title, level, line in reversed(list(_headings(lines))):
+        found.append(Section(title, level, line, ends[level]))
+        ends[level:] = [line - 1] * (7 - level)
+    return found[::-1]
+
+
+def _headings(lines: Sequence[str]) -> Iterator[tuple[str, int, int]]:
+    closer = ""
+    paragraph = ""
+    for number, line in enumerate(lines, 1):
+        previous, paragraph = paragraph, ""
+        if closer:
+            closer = "" if closer in line else closer
+        elif fence := _FENCE.match(line):
+            closer = "" if fence[1] in line[fence.end() :].lstrip("`~") else fence[1]
+        elif line.startswith("<!--") and "-->" not in line:
+            closer = "-->"
+        elif heading := _HASHES.match(line):
+            yield heading[2].rstrip("# \t"), len(heading[1]), number
+        elif previous and _UNDERLINE.fullmatch(line):
+            yield previous, 1 if "=" in line else 2, number - 1
+        elif not line.lstrip().startswith(("- ", "* ", "|", ">")):
+            paragraph = line.strip()

@@ -1,0 +1,80 @@
+"""Read files as they were at a commit. The working tree is never touched, and a ref is never taken as an option."""
+
+import os
+from pathlib import Path
+
+from gxsmith.document.files import decode
+from gxsmith.errors import GxsmithError, Location, quoted
+
+__all__ = ["changed_files", "commit_of", "list_at", "read_at", "repository_root"]
+
+
+def repository_root(path: Path) -> Path | None:
+    """The top of the checkout that a path is in. Git is not run."""
+    start = Path(os.path.realpath(path))
+    return next((folder for folder in (start, *start.parents) if (folder / ".git").exists()), None)
+
+
+def commit_of(ref: str, path: Path) -> str:
+    """The id of the commit that a ref means, in the repository that holds ``path``."""
+    root, _ = _split(path)
+    found = _git(root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
+    if not found:
+        hint = "give a branch, tag or commit that this checkout has; a shallow clone may need `git fetch`"
+        raise GxsmithError(f"git knows no commit {quoted(ref)}", Location(str(root)), hint)
+    return found.decode().strip()
+
+
+def read_at(ref: str, path: Path) -> str | None:
+    """The exact text that a file of the working tree had at a ref, or None when it was not there."""
+    root, relative = _split(path)
+    data = _git(root, "cat-file", "blob", f"{commit_of(ref, path)}:{relative}")
+    return None if data is None else decode(data, f"{ref}:{path}")
+
+
+def list_at(ref: str, folder: Path) -> list[str]:
+    """The files under a folder at a ref, as paths from that folder. Empty when it was not there."""
+    root, relative = _split(folder)
+    tree = f"{commit_of(ref, folder)}:{'' if relative == '.' else relative}"
+    return _names(_git(root, "ls-tree", "-r", "-z", "--name-only", tree))
+
+
+def changed_files(ref: str, path: Path) -> dict[str, str | None]:
+    """Each tracked file that differs from the ref, with the path that it had there, or None when it is new.
+
+    Paths start at the top of the repository. Git's own detection of renames is used.
+    """
+    root, _ = _split(path)
+    options = ("-z", "--name-status", "--find-renames", "--no-ext-diff", "--no-textconv")
+    fields = iter(_names(_git(root, "diff-index", *options, commit_of(ref, path), "--")))
+    changed = {}
+    for status in fields:
+        old = next(fields)
+        changed[next(fields) if status[0] in "RC" else old] = None if status == "A" else old
+    return changed
+
+
+def _split(path: Path) -> tuple[Path, str]:
+    root = repository_root(path)
+    if root is None:
+        raise GxsmithError("this is not inside a git repository", Location(str(path)), "a ref needs a checkout")
+    return root, Path(os.path.realpath(path)).relative_to(root).as_posix()
+
+
+def _names(output: bytes | None) -> list[str]:
+    return [os.fsdecode(name) for name in (output or b"").split(b"\0") if name]
+
+
+def _git(root: Path, *arguments: str) -> bytes | None:
+    import subprocess
+
+    if any("\0" in argument for argument in arguments):
+        return None
+    command = ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-C", str(root), *arguments]
+    try:
+        done = subprocess.run(command, capture_output=True, stdin=subprocess.DEVNULL, check=False)
+    except OSError as error:
+        raise GxsmithError(f"cannot run git: {error.strerror}", hint="install git, or put it on PATH") from None
+    if b"dubious ownership" in done.stderr or b"not a git repository" in done.stderr:
+        raise GxsmithError(f"git says: {done.stderr.decode(errors='replace').strip()}", Location(str(root)))
+    return None if done.returncode else done.stdout
