@@ -79,6 +79,7 @@ steps:
         Ranked totals:
           outputSource: Sort by total/out_file1
       steps:
+        # Inside a subworkflow, Galaxy wants a value for every parameter, even null.
         Sum the counts:
           tool_id: Grouping1
           tool_version: 2.1.4
@@ -87,10 +88,12 @@ steps:
           state:
             groupcol: "2"
             ignorecase: true # "Wren" and "wren" are one species
+            ignorelines: null
             operations:
               - optype: sum
                 opcol: "3"
                 opround: "yes"
+                opdefault: null
           out:
             out_file1:
               hide: true
