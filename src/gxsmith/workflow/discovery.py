@@ -1,0 +1,119 @@
+"""Find the workflows under a folder, and the test file that goes with a workflow."""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from gxsmith.errors import GxsmithError, Location
+
+__all__ = ["expected_test_file", "find_test_file", "find_workflows", "near_test_files", "workflows_tested_by"]
+
+_TEST_ENDINGS = [mark + kind for mark in ("-tests", "_tests", "-test", "_test") for kind in (".yml", ".yaml", ".json")]
+"""What Planemo puts after a workflow's name without its last extension, in the order in which it looks."""
+
+_RUN_WORKFLOWS = ("starting-galaxy-workflow.gxwf.yml", "galaxy-workflow-draft.gxwf.yml")
+_RUN_TESTS = "galaxy-workflow.gxwf-tests.yml"
+_SKIPPED_FOLDERS = frozenset(("test-data", "test_data", "node_modules", "__pycache__", "site-packages"))
+_NAMED_WORKFLOW = (".ga", ".gxwf.yml", ".gxwf.yaml", ".gxwf.json")
+_LIKE_TESTS = re.compile(r"(?:(.*?)(?:\.gxwf|\.ga)?[-_. ])?tests?\.(?:ya?ml|json)", re.IGNORECASE)
+_CLAIMS_WORKFLOW = re.compile(
+    rb"""(?:^(?:\xef\xbb\xbf)?|[{,]\s{0,20})["']?(?:class["']?\s*:\s*["']?GalaxyWorkflow|a_galaxy_workflow["']?\s*:)"""
+    rb"|^\$graph:[\s\S]*class: *GalaxyWorkflow",
+    re.MULTILINE,
+)
+_SNIFFED_BYTES = 1 << 20
+
+
+def find_workflows(paths: Iterable[Path]) -> list[Path]:
+    """Each named file, and the workflows anywhere under each named folder, in a fixed order and once each.
+
+    Hidden folders, test data and links to folders are not entered.
+    """
+    found: dict[str, Path] = {}
+    for path in paths:
+        if not path.exists():
+            raise GxsmithError("there is no such file or folder", Location(str(path)), "check the path")
+        for workflow in _under(path) if path.is_dir() else [path]:
+            found.setdefault(os.path.normpath(workflow.absolute()), workflow)
+    return list(found.values())
+
+
+def _under(top: Path) -> Iterator[Path]:
+    for folder, folders, names in os.walk(top):
+        folders[:] = sorted(name for name in folders if name[0] != "." and name not in _SKIPPED_FOLDERS)
+        yield from (Path(folder, name) for name in sorted(names) if _is_descriptor(folder, name))
+
+
+def _is_descriptor(folder: str | Path, name: str) -> bool:
+    lower = name.lower()
+    if name[0] == "." or not lower.endswith((".ga", ".yml", ".yaml", ".json")):
+        return False
+    path = Path(folder, name)
+    if not path.is_file() or (_LIKE_TESTS.fullmatch(name) and not lower.endswith(_NAMED_WORKFLOW)):
+        return False
+    if lower.endswith(_NAMED_WORKFLOW):  # by its name alone, so that a broken one is reported and not passed over
+        return True
+    try:
+        with path.open("rb") as file:
+            head = file.read(_SNIFFED_BYTES)
+    except OSError:
+        return False
+    is_ours = name.startswith("summary-galaxy-workflow")  # it quotes subworkflows, and is none
+    return not is_ours and (b"GalaxyWorkflow" in head or b"a_galaxy" in head) and bool(_CLAIMS_WORKFLOW.search(head))
+
+
+def expected_test_file(workflow: Path) -> Path:
+    """The usual name for a workflow's tests."""
+    return workflow.with_name(workflow.stem + _TEST_ENDINGS[0])
+
+
+def _test_names(workflow: Path) -> list[str]:
+    names = [workflow.stem + ending for ending in _TEST_ENDINGS]
+    return [*names, _RUN_TESTS] if workflow.name in _RUN_WORKFLOWS else names
+
+
+def find_test_file(workflow: Path, exists: Callable[[Path], bool] = Path.is_file) -> Path | None:
+    """The test file that Planemo would run, or that a Foundry run keeps for its starting workflow and draft.
+
+    Planemo ignores a ``tests`` key inside a gxformat2 workflow, and so does this.
+    """
+    return next(filter(exists, map(workflow.with_name, _test_names(workflow))), None)
+
+
+def workflows_tested_by(test_file: Path) -> list[Path]:
+    """The workflows whose tests these are."""
+    if not _LIKE_TESTS.fullmatch(test_file.name):
+        return []
+    return [path for path in _descriptors_beside(test_file) if find_test_file(path) == test_file]
+
+
+def near_test_files(workflow: Path) -> list[Path]:
+    """Files beside a workflow that look like its tests, and that Planemo will run for no workflow."""
+    candidates = {path: match[1] for path in _beside(workflow) if (match := _LIKE_TESTS.fullmatch(path.name))}
+    candidates.pop(find_test_file(workflow) or workflow, None)
+    if not candidates:
+        return []
+    workflows = _descriptors_beside(workflow)
+    taken = {find_test_file(path) for path in workflows}
+    name = _letters(workflow.stem.removesuffix(".gxwf"))
+    return [
+        path
+        for path, stem in candidates.items()
+        if path not in taken and (_letters(stem or "") == name or (taken == {None} and len(workflows) == 1))
+    ]
+
+
+def _beside(path: Path) -> list[Path]:
+    try:
+        return sorted(other for other in path.parent.iterdir() if other.name[0] != ".")
+    except OSError:
+        return []
+
+
+def _descriptors_beside(path: Path) -> list[Path]:
+    return [other for other in _beside(path) if _is_descriptor(other.parent, other.name)]
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"[\W_]", "", name).casefold()
