@@ -1,1 +1,22 @@
-"""Validation: what is wrong with a workflow, its tests or a draft, with a check id and a place."""
+"""Validation: what is wrong with a workflow, its tests, a draft or a summary, each with a check id and a place."""
+
+from gxsmith.validation.files import FILE_CHECKS
+from gxsmith.validation.registry import Check, Diagnostic, Finding, Registry
+from gxsmith.validation.run import Validation, check_workflow, validate_file, validate_view, validate_workflows
+from gxsmith.validation.subject import CHECKS, ERROR, WARNING
+
+__all__ = [
+    "CHECKS",
+    "ERROR",
+    "FILE_CHECKS",
+    "WARNING",
+    "Check",
+    "Diagnostic",
+    "Finding",
+    "Registry",
+    "Validation",
+    "check_workflow",
+    "validate_file",
+    "validate_view",
+    "validate_workflows",
+]

@@ -7,15 +7,17 @@
         The reason.
 
         Fails:
-            workflow > steps > Keep > in > input: Nowhere
+            workflow > steps > Drop the header > in > input: Nowhere
         Passes:
-            workflow > steps > Keep > in > input: Counts
+            workflow > steps > Drop the header > in > input: Sighting table
         '''
 
-An example is a YAML mapping of changes to the clean submission in ``docs/check-base``. A key is a file, followed by
-a route into it. The file is ``workflow`` (gxformat2), ``ga``, ``tests``, or a path such as ``README.md``. Text with
-no route is the whole file, and ``<removed>`` takes an entry or a file away. The key ``folder`` renames the submission's
-folder, and ``options`` lists further command-line arguments. Without ``Passes``, the clean submission is the example.
+An example is a YAML mapping of changes to a clean submission: ``examples/top-species-lab`` when it names ``workflow``,
+and ``examples/top-species`` otherwise. A key is a file, followed by a route into it. The file is ``workflow``
+(gxformat2), ``ga``, ``tests``, or a path such as ``README.md`` or ``../.github/CODEOWNERS``. Text with no route is the
+whole file, and ``<removed>`` takes an entry or a file away. The key ``folder`` renames the submission's folder,
+``target`` names the file to check, and ``options`` lists further command-line arguments. Without ``Passes``, the clean
+submission is the passing example.
 """
 
 import re

@@ -1,0 +1,57 @@
+"""Validation results for the terminal and as JSON."""
+
+import json
+from collections.abc import Iterator, Sequence
+
+import click
+import msgspec
+
+from gxsmith.artifacts.validation_result import ValidationResult
+from gxsmith.errors import Location
+
+__all__ = ["validation_json", "validation_text"]
+
+_COLOURS = {"error": "red", "fail": "red", "warning": "yellow", "pass": "green"}
+_CONTROLS = {code: f"\\x{code:02x}" for code in (*range(32), *range(127, 160))}
+
+
+def validation_json(results: Sequence[ValidationResult]) -> str:
+    """The Foundry's validation result for one file. For several, a list of those under ``results``."""
+    status = "fail" if any(result.status == "fail" for result in results) else "pass"
+    value = results[0] if len(results) == 1 else {"version": 1, "status": status, "results": results}
+    return json.dumps(msgspec.to_builtins(value), indent=2)
+
+
+def validation_text(results: Sequence[ValidationResult]) -> str:
+    """Each diagnostic as ``file:line: severity: message [check]``, then the verdict, then what was not checked."""
+    lines = [line for result in results for line in _lines(result)]
+    if len(results) == 1:
+        risks = results[0].residual_runtime_risks
+        lines += [f"  not checked: {_shown(risk.risk)} ({risk.settled_by})" for risk in risks]
+    else:
+        failed = sum(result.status == "fail" for result in results)
+        lines.append(f"{len(results)} files: {len(results) - failed} pass, {failed} fail")
+        if any("definitions" in risk.risk for result in results for risk in result.residual_runtime_risks):
+            lines.append("  not checked: tool steps that have no definition (--format json lists them for each file)")
+        lines.append("  not checked: whether the tests pass (gxsmith test)")
+    return "\n".join(lines)
+
+
+def _lines(result: ValidationResult) -> Iterator[str]:
+    for found in result.diagnostics:
+        at = _shown(str(Location(found.file or result.workflow_path, found.line)))
+        yield f"{at}: {_coloured(found.severity)}: {_shown(found.message)} [{found.check}]"
+        if found.hint:
+            yield f"  hint: {_shown(found.hint)}"
+    severities = [found.severity for found in result.diagnostics]
+    counts = [f"{n} {name}{'s' * (n > 1)}" for name in ("error", "warning") if (n := severities.count(name))]
+    yield f"{_shown(result.workflow_path)}: " + ", ".join([_coloured(result.status), *counts])
+
+
+def _coloured(word: str) -> str:
+    return click.style(word, fg=_COLOURS.get(word), bold=True)
+
+
+def _shown(text: str) -> str:
+    """Text from a user's file, which must not steer the terminal."""
+    return text.translate(_CONTROLS).encode(errors="backslashreplace").decode()

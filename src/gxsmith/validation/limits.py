@@ -1,0 +1,55 @@
+"""What a validation could not check, and what would settle it."""
+
+from collections.abc import Iterator
+
+from gxsmith.artifacts.validation_result import Risk
+from gxsmith.errors import quoted
+from gxsmith.validation.drafts import is_open
+from gxsmith.validation.subject import Subject
+
+__all__ = ["not_checked"]
+
+_GIVE_TOOLS = "validate with --tool-dir, --tool-shed or --galaxy-url"
+_RUN = "gxsmith test"
+
+
+def not_checked(subject: Subject) -> list[Risk]:
+    """Everything on which a clean result says nothing."""
+    return [*_tools(subject), *_unread(subject), *_tests(subject)]
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
+def _tools(subject: Subject) -> Iterator[Risk]:
+    unknown = [step for step in subject.steps if step.tool and step not in subject.definitions and not is_open(step)]
+    if unknown:
+        what = f"the parameters and ports of {_count(len(unknown), 'tool step')}, for want of definitions"
+        yield Risk(what, _GIVE_TOOLS)
+    if subject.toolbox and (subject.definitions or not subject.toolbox.offline):
+        for (tool, version), answer in subject.lookups.items():
+            if not answer.value:
+                name = tool if not version or tool.endswith(f"/{version}") else f"{tool} {version}"
+                yield Risk(f"the tool {quoted(name)} ({answer.status}: {answer.reason})", "a source that has it")
+    if count := sum(step.workflow.is_draft and is_open(step) for step in subject.steps):
+        yield Risk(f"the draft's {_count(count, 'unfinished step')}", "gxsmith draft resolve")
+
+
+def _unread(subject: Subject) -> Iterator[Risk]:
+    for step in subject.steps:
+        if step.reference and not step.subworkflow:
+            yield Risk(f"the subworkflow {quoted(step.reference)} of {step.full_title}", "validate it by itself")
+    for case in subject.cases:
+        if case.job_file and not case.job:
+            yield Risk(f"the job {quoted(case.job_file)} of {case.title}", "keep the job file beside the tests")
+
+
+def _tests(subject: Subject) -> Iterator[Risk]:
+    if not subject.cases:
+        yield Risk("tests, since none were found", "write a test, and run gxsmith test")
+        return
+    remote = {fixture.written for case in subject.cases for fixture in case.fixtures() if fixture.is_remote}
+    if remote:
+        yield Risk(f"whether {_count(len(remote), 'remote test file')} can be fetched", _RUN)
+    yield Risk("whether the tests pass", _RUN)

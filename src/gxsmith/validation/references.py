@@ -1,0 +1,103 @@
+"""Checks of the report and the canvas, which refer to the rest of the workflow by label or number."""
+
+import re
+from collections.abc import Iterator
+
+from gxsmith.errors import quoted, suggest
+from gxsmith.validation.registry import Finding
+from gxsmith.validation.subject import CHECKS, ERROR, WARNING, Subject, place_of
+from gxsmith.workflow import Workflow
+from gxsmith.workflow.mentions import report_mentions
+
+__all__ = ["DIRECTIVES"]
+
+DIRECTIVES = frozenset(
+    f"{prefix}{name}"
+    for prefix, names in {
+        "history_dataset_": "display embedded as_image as_table peek info link index name type collection_display",
+        "workflow_": "display license image",
+        "job_": "metrics parameters",
+        "tool_": "stderr stdout",
+        "generate_": "galaxy_version time",
+        "instance_": "access_link resources_link help_link support_link citation_link terms_link organization_link",
+        "invocation_": "time outputs inputs",
+        "": "history_link visualization",
+    }.items()
+    for name in names.split()
+)
+_VALUE = r"""(?:[\w-]+|"[^"]+"|'[^']+')"""
+_CALL = re.compile(rf"(\w+)\s*\((?:\s*[\w|]+\s*=\s*{_VALUE}\s*(?:,(?!\s*\))|(?=\))))*\s*\)")
+_BLOCK = re.compile(r"^```[ \t]*galaxy[ \t\r]*\n(.*?)(^```|\Z)", re.MULTILINE | re.DOTALL)
+
+
+def _in_report(workflow: Workflow, message: str, hint: str | None = None) -> Finding:
+    """Galaxy never shows a subworkflow's report, so a fault there is only a warning."""
+    at = workflow.at("report") if workflow.place else place_of(workflow)
+    if workflow.parent:
+        return Finding(f"the report of {workflow.parent.full_title} {message}", at, workflow.parent, hint, WARNING)
+    return Finding(f"the report {message}", at, hint=hint)
+
+
+@CHECKS.check("report-stale", ERROR)
+def report_stale(subject: Subject) -> Iterator[Finding]:
+    """The report names only inputs, outputs and steps that exist.
+
+    After a label changes, the report of every run has an error where that result should be.
+
+    Fails:
+        ga > report > markdown: ${galaxy history_dataset_name(output="Top rows")}
+    Passes:
+        ga > report > markdown: ${galaxy history_dataset_name(output="Top species")}
+    """
+    for workflow in subject.workflows:
+        mentions = dict.fromkeys((m.kind, m.label) for m in report_mentions(workflow.metadata.get("report", "")))
+        if not mentions:
+            continue
+        parts = {"input": workflow.inputs, "output": workflow.outputs, "step": workflow.steps}
+        labels = {kind: {part.label: None for part in found if part.label} for kind, found in parts.items()}  # type: ignore[attr-defined]
+        for kind, label in mentions:
+            if label not in labels[kind]:
+                message = f"shows the {kind} {quoted(label)}, and no {kind} has that label"
+                yield _in_report(workflow, message, suggest(label, labels[kind]))
+
+
+@CHECKS.check("report-directive", ERROR)
+def report_directive(subject: Subject) -> Iterator[Finding]:
+    """Each `galaxy` block of the report is closed, and holds one directive that Galaxy knows.
+
+    Galaxy cannot show the report otherwise.
+
+    Fails:
+        ga > report > markdown: "```galaxy\\ninvocation_output()\\n```"
+    Passes:
+        ga > report > markdown: "```galaxy\\ninvocation_outputs()\\n```"
+    """
+    for workflow in subject.workflows:
+        for block in _BLOCK.finditer(workflow.metadata.get("report", "")):
+            text = block[1].strip()
+            call = _CALL.fullmatch(text)
+            if not block[2]:
+                yield _in_report(workflow, 'has a "galaxy" block that is never closed')
+            elif text and not call:
+                yield _in_report(workflow, f"has a block that is not one directive: {quoted(text[:120])}")
+            elif call and call[1] not in DIRECTIVES:
+                message = f"uses {quoted(call[1])}, which is not a directive"
+                yield _in_report(workflow, message, suggest(call[1], sorted(DIRECTIVES)))
+
+
+@CHECKS.check("frame-stale", WARNING)
+def frame_stale(subject: Subject) -> Iterator[Finding]:
+    """A frame on the canvas holds only steps that exist.
+
+    Galaxy passes over a number that is gone. A label that is gone stops the import of gxformat2, and is an error.
+
+    Fails:
+        workflow > comments > 0 > contains_steps: [Drop the heading]
+    """
+    for workflow in subject.workflows:
+        for comment in workflow.comments:
+            for member in comment.steps:
+                if member.step is None:
+                    message = f"the frame {quoted(comment.text)} holds step {member.title}, and there is no such step"
+                    severity = ERROR if isinstance(member.written, str) else None
+                    yield Finding(message, place_of(workflow, member), workflow.parent, severity=severity)

@@ -1,0 +1,128 @@
+"""Validate views in memory, or files and folders."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from gxsmith.artifacts.validation_result import Reported, Risk, ValidationResult
+from gxsmith.document import Document, Place, load
+from gxsmith.errors import GxsmithError, Location
+from gxsmith.validation import (  # noqa: F401 (each registers its checks)
+    assertions,
+    drafts,
+    fields,
+    jobs,
+    references,
+    structure,
+    tool_steps,
+    wiring,
+)
+from gxsmith.validation.files import FILE_CHECKS, Reading, is_artifact
+from gxsmith.validation.limits import not_checked
+from gxsmith.validation.registry import Diagnostic
+from gxsmith.validation.subject import CHECKS, ERROR, Subject
+from gxsmith.workflow import Workflow, is_workflow, read_workflow
+from gxsmith.workflow.discovery import find_test_file, find_workflows, workflows_tested_by
+from gxsmith.workflow.testfile import WorkflowTests, load_tests
+
+if TYPE_CHECKING:
+    from gxsmith.tools.toolbox import Toolbox
+
+__all__ = ["Validation", "check_workflow", "validate_file", "validate_view", "validate_workflows"]
+
+
+class Validation(Struct, frozen=True):
+    """What was found in one file. ``workflow`` and ``tests`` are the views that were read, for callers to reuse."""
+
+    path: Path
+    diagnostics: list[Diagnostic]
+    not_checked: list[Risk] = []
+    workflow: Workflow | None = None
+    tests: WorkflowTests | None = None
+
+    @property
+    def status(self) -> str:
+        """``fail`` with any error, and otherwise ``pass``."""
+        return "fail" if any(diagnostic.severity == ERROR for diagnostic in self.diagnostics) else "pass"
+
+    def result(self) -> ValidationResult:
+        """The Foundry's record, with the diagnostics in the order of their files and lines."""
+        reported = [_reported(diagnostic) for diagnostic in self.diagnostics]
+        reported.sort(key=lambda item: (item.file != str(self.path), item.file, item.line or 0))
+        return ValidationResult(
+            f"gxsmith validate {self.path}", str(self.path), self.status, reported, self.not_checked
+        )
+
+
+def check_workflow(
+    workflow: Workflow, tests: WorkflowTests | None = None, toolbox: "Toolbox | None" = None
+) -> list[Diagnostic]:
+    """Every error and warning of a workflow and its tests. No line is worked out until someone asks for it."""
+    return CHECKS.run(Subject(workflow, tests, toolbox))
+
+
+def validate_workflows(paths: Iterable[Path], toolbox: "Toolbox | None" = None) -> list[ValidationResult]:
+    """Validate each file, and every workflow under each folder. A test file stands for its workflow."""
+    paths = list(paths)
+    named = [file for path in paths for file in (path.is_file() and workflows_tested_by(path)) or [path]]
+    files = find_workflows(named)
+    if not files:
+        at = Location(str(paths[0])) if paths else None
+        raise GxsmithError("no workflow was found here", at, "name a .ga or gxformat2 file, or a folder that has one")
+    return [validate_file(file, toolbox).result() for file in files]
+
+
+def validate_file(path: Path, toolbox: "Toolbox | None" = None, root: Path | None = None) -> Validation:
+    """Validate a workflow with its tests, a draft, or a summary. A file that cannot be read is a diagnostic.
+
+    Imported workflows and job files may lie anywhere under ``root``, by default the file's own folder.
+    """
+    try:
+        document = load(path)
+        if not is_workflow(document.data) and is_artifact(document.data):
+            return Validation(path, FILE_CHECKS.run(Reading(str(path), document)))
+        workflow = read_workflow(document, root or path.parent)
+    except GxsmithError as error:
+        unchecked = Risk("everything else in the workflow and its tests", "mend the file, and validate again")
+        return Validation(path, FILE_CHECKS.run(Reading(str(path), error=error)), [unchecked])
+    return validate_view(workflow, toolbox, root)
+
+
+def validate_view(workflow: Workflow, toolbox: "Toolbox | None" = None, root: Path | None = None) -> Validation:
+    """Validate a workflow that has been read from a file, with the tests beside it."""
+    path = Path(workflow.document.name)
+    tests, unreadable = None, []
+    if test_file := find_test_file(path):
+        try:
+            tests = load_tests(test_file, root)
+        except GxsmithError as error:
+            unreadable = FILE_CHECKS.run(Reading(str(test_file), error=error))
+    subject = Subject(workflow, tests, toolbox, path)
+    return Validation(path, _distinct([*CHECKS.run(subject), *unreadable]), not_checked(subject), workflow, tests)
+
+
+def _distinct(diagnostics: list[Diagnostic]) -> list[Diagnostic]:
+    return list({(found.check, found.message, found.place): found for found in diagnostics}.values())
+
+
+def _reported(diagnostic: Diagnostic) -> Reported:
+    at, step = diagnostic.location, diagnostic.step
+    route = _dotted(diagnostic.place) if isinstance(diagnostic.place, Place) else None
+    if diagnostic.check.startswith(("test-", "assertion-", "collection-")):
+        stage = "implement-galaxy-workflow-test"
+    else:
+        stage = "implement-galaxy-tool-step" if step and step.tool else "advance-galaxy-draft-step"
+    origin = (diagnostic.check, at.file, at.line, diagnostic.hint)
+    return Reported(diagnostic.severity, diagnostic.message, route or None, stage, *origin)
+
+
+def _dotted(place: Place) -> str:
+    return ".".join(_name(place.document, place.route[: end + 1]) for end in range(len(place.route)))
+
+
+def _name(document: Document, route: tuple[object, ...]) -> str:
+    """A list's item goes by its id, as in ``steps.trim.tool_version``."""
+    name = document.get((*route, "id")) if isinstance(route[-1], int) else None
+    return name if isinstance(name, str) else str(route[-1])

@@ -1,0 +1,134 @@
+"""What validation's checks are given, and the registry that they join."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from gxsmith.document import Document, Place, Route
+from gxsmith.validation.registry import Finding, Registry
+from gxsmith.workflow import Connection, Output, Source, Step, Workflow
+from gxsmith.workflow.drafts import is_sentinel
+from gxsmith.workflow.state import parameters
+from gxsmith.workflow.testfile import Case, WorkflowTests
+
+if TYPE_CHECKING:
+    from gxsmith.tools.definition import Definition
+    from gxsmith.tools.toolbox import Lookup, Toolbox
+    from gxsmith.tools.values import Problem
+
+__all__ = ["CHECKS", "ERROR", "WARNING", "Subject", "about", "fed_names", "place_of", "raw_of"]
+
+ERROR = "error"
+WARNING = "warning"
+
+
+class Subject:
+    """A workflow with its tests. ``path`` is given when the files around it may be looked at."""
+
+    def __init__(
+        self,
+        workflow: Workflow,
+        tests: WorkflowTests | None = None,
+        toolbox: "Toolbox | None" = None,
+        path: Path | None = None,
+    ) -> None:
+        self.workflow = workflow
+        self.tests = tests
+        self.toolbox = toolbox
+        self.path = path
+        self.workflows = list(workflow.walk())
+        self.steps = [step for level in self.workflows for step in level.steps]
+        self.cases: list[Case] = tests.cases if tests else []
+
+    @cached_property
+    def documents(self) -> list[Document]:
+        """The workflow's file and those that it imports."""
+        return list(dict.fromkeys(level.document for level in self.workflows if level.place))
+
+    @cached_property
+    def wires(self) -> list[tuple[Step, Connection, Source]]:
+        """Each source of each connection, at every depth."""
+        return [(step, link, end) for step in self.steps for link in step.connections.values() for end in link.sources]
+
+    @cached_property
+    def pins(self) -> dict[Step, tuple[str, str | None]]:
+        """The id and version of each step whose tool could be looked up."""
+        return {
+            step: (tool.id, tool.version)
+            for step in self.steps
+            if (tool := step.tool) and tool.id and not tool.embedded
+            if not is_sentinel(tool.id) and not is_sentinel(tool.version)
+        }
+
+    @cached_property
+    def lookups(self) -> "dict[tuple[str, str | None], Lookup[Definition]]":
+        """The toolbox's answer for each pin."""
+        return self.toolbox.definitions(self.pins.values()) if self.toolbox and self.toolbox.has_sources else {}
+
+    @cached_property
+    def definitions(self) -> "dict[Step, Definition]":
+        """The definitions that were found."""
+        pins = self.pins.items() if self.toolbox and self.lookups else ()
+        return {step: found for step, pin in pins if (found := self.lookups[pin].value)}
+
+    @cached_property
+    def tool_problems(self) -> "list[tuple[Step, Problem]]":
+        """What the tools do not accept."""
+        if not self.definitions:
+            return []
+        from gxsmith.tools.check import check_state
+
+        return [
+            (step, problem)
+            for step, definition in self.definitions.items()
+            for problem in check_state(definition, step.state, fed_names(step))
+        ]
+
+    @cached_property
+    def unfed_markers(self) -> list[tuple[Step, str, Route, Any]]:
+        """Each stand-in for a value that no connection brings, unless it is known to be an optional dataset."""
+        return [
+            (step, name, route, value)
+            for step in self.steps
+            for name, route, value in parameters(step.state)
+            if type(value) is dict and value and not _brings_value(step.connections.get(name)) and name != "when"
+            if not self._is_optional_data(step, name)
+        ]
+
+    def _is_optional_data(self, step: Step, name: str) -> bool:
+        if step not in self.definitions:
+            return False
+        from gxsmith.tools.state import slots
+
+        slot = slots(self.definitions[step], step.state, fed_names(step)).get(name)
+        return slot is None or (slot.parameter.is_data and slot.parameter.optional)
+
+
+CHECKS: Registry[Subject] = Registry("validate")
+
+
+def fed_names(step: Step) -> set[str]:
+    """The names of the connections that bring a value."""
+    return {name for name, link in step.connections.items() if _brings_value(link)}
+
+
+def _brings_value(link: Connection | None) -> bool:
+    return link is not None and (bool(link.sources) or link.default is not None)
+
+
+def place_of(workflow: Workflow, *parts: Step | Connection | Source | Output) -> Place:
+    """The place of the first part that has one. What an edit has just made points at the workflow around it."""
+    found = next((part.place for part in (*parts, workflow) if part.place), None)
+    return found or (place_of(workflow.parent.workflow, workflow.parent) if workflow.parent else workflow.at())
+
+
+def about(step: Step, message: str, *field: Any, hint: str | None = None, severity: str | None = None) -> Finding:
+    """A finding that names a step, and points at one of its fields."""
+    at = step.at(*field) if step.place else place_of(step.workflow)
+    return Finding(f"{step.full_title}: {message}", at, step, hint, severity)
+
+
+def raw_of(part: Step | Workflow) -> dict[Any, Any]:
+    """A part's mapping as the file has it."""
+    raw = part.place.document.get(part.place.route) if part.place else None
+    return raw if isinstance(raw, dict) else {}

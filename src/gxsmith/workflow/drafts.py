@@ -1,0 +1,25 @@
+"""The draft contract: the ``TODO`` sentinels and ``_plan_*`` keys that mark a step as unfinished."""
+
+import re
+from collections.abc import Iterator
+
+from gxsmith.workflow.model import Step
+
+__all__ = ["PLAN_KEYS", "is_sentinel", "open_fields"]
+
+PLAN_KEYS = ("_plan_state", "_plan_context", "_plan_in", "_plan_out")
+_SENTINEL = re.compile(r"TODO(_[a-zA-Z0-9_]+)?")
+
+
+def is_sentinel(value: object) -> bool:
+    """Whether a value is ``TODO`` or ``TODO_<hint>``."""
+    return isinstance(value, str) and value.startswith("TODO") and _SENTINEL.fullmatch(value) is not None
+
+
+def open_fields(step: Step) -> Iterator[tuple[tuple[str, ...], str]]:
+    """The places of a step that may hold a sentinel, as arguments for ``Step.at``, each with its text."""
+    if step.tool:
+        yield ("tool_id",), step.tool.id or ""
+        yield ("tool_version",), step.tool.version or ""
+    yield from ((("connections", name), name) for name in step.connections)
+    yield from ((("ports", name), name) for name in step.ports)
