@@ -71,6 +71,7 @@ class Toolbox:
         self._galaxies = [self._galaxy(GalaxyServer(galaxy_url, galaxy_key))] if galaxy_url else []
         self._folders: list[ToolSource] = [FolderSource(folder, self._cache) for folder in tool_dirs]
         self._leftovers = self._shelves() if offline and not named else []
+        self._asks_main_shed = not (named or offline)
         self.has_sources = named or not offline or bool(self._leftovers)
 
     def __enter__(self) -> Self:
@@ -79,6 +80,10 @@ class Toolbox:
     def __exit__(self, *_: object) -> None:
         for client in self._clients:
             client.close()
+
+    def at_hand(self) -> "Toolbox":
+        """For checks that are not worth contacting the main Tool Shed: the sources that were named, or the cache."""
+        return Toolbox(offline=True, cache=self._cache) if self._asks_main_shed else self
 
     def definition(self, tool_id: str, version: str | None = None) -> Lookup[Definition]:
         """Exactly this version: by default the one in the id, and without that the newest."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from gxsmith.workflow.model import Step
+from gxsmith.workflow.model import Source, Step
 
 __all__ = [
     "ACTIONS",
@@ -72,7 +72,8 @@ class Names:
 
     def __init__(self, steps: Iterable[Step]) -> None:
         ordered = sorted(steps, key=lambda step: not step.is_input)
-        self.steps = {str(position): step for position, step in enumerate(ordered)}
+        self._positions = {step: position for position, step in enumerate(ordered)}
+        self.steps = {str(position): step for step, position in self._positions.items()}
         self.steps |= {step.key: step for step in ordered if step.key}
         self.steps |= {step.label: step for step in ordered if step.label}
 
@@ -85,3 +86,27 @@ class Names:
             if reference[:end] in self.steps:
                 return self.steps[reference[:end]], reference[end + 1 :]
         return None, reference.partition("/")[2] or "output"
+
+    def references(self, sources: list[Source], stored: Any) -> Any:
+        """The text for some sources, as a list if there are several or the stored one is a list."""
+        texts = [self._reference(source) for source in sources]
+        return texts if len(texts) != 1 or isinstance(stored, list) else texts[0]
+
+    def member(self, member: Source) -> Any:
+        """How a frame names one of its steps."""
+        step = member.step
+        if step is None or (member.written is not None and self.steps.get(str(member.written)) is step):
+            return member.written
+        return self._positions[step] if isinstance(member.written, int) else self._names(step)[0]
+
+    def _reference(self, source: Source) -> Any:
+        step, written = source.step, source.written
+        if step is None or (written is not None and self.resolve(str(written)) == (step, source.port)):
+            return written
+        spelt_out = not step.is_input if written is None else str(written).endswith("/output")
+        endings = [""] * (source.port == "output" and not spelt_out) + [f"/{source.port}"]
+        texts = [name + ending for name in self._names(step) for ending in endings]
+        return next((text for text in texts if self.resolve(text) == (step, source.port)), texts[0])
+
+    def _names(self, step: Step) -> list[str]:
+        return [name for name in (step.label, step.key, str(self._positions[step])) if name]

@@ -286,6 +286,10 @@ class Workflow(_Part, eq=False):
             if step.subworkflow:
                 yield from step.subworkflow.walk()
 
+    def labelled_parts(self) -> list[Step | Output]:
+        """All that can have a label at this level: inputs, steps and outputs."""
+        return [*self.steps, *self.outputs]
+
     def all_steps(self) -> Iterator[Step]:
         """The inputs and steps of this workflow and of its subworkflows."""
         for workflow in self.walk():

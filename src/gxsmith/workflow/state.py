@@ -12,6 +12,7 @@ __all__ = [
     "ABSENT",
     "CONNECTED",
     "RUNTIME",
+    "TRUTH",
     "decode_state",
     "is_bookkeeping",
     "is_connected",
@@ -22,11 +23,14 @@ __all__ = [
     "parameters",
     "route_of",
     "spelt_like",
+    "store",
 ]
 
 ABSENT: Any = object()
 CONNECTED = {"__class__": "ConnectedValue"}
 RUNTIME = {"__class__": "RuntimeValue"}
+
+TRUTH = dict.fromkeys(("true", "yes", "on"), True) | dict.fromkeys(("false", "no", "off"), False)
 
 _BOOKKEEPING = frozenset(
     (
@@ -123,6 +127,31 @@ def lookup(state: Any, route: Route) -> Any:
     return state
 
 
+def store(state: dict[str, Any], route: Route, value: Any) -> dict[str, Any]:
+    """A copy of a state with one value set, or removed for ``ABSENT``. Sections and repeats are made on the way.
+
+    Raises LookupError when the route leads through a plain value, or skips an item of a repeat.
+    """
+
+    def changed(node: Any, rest: Route) -> Any:
+        if not rest:
+            return value
+        part = rest[0]
+        node = ([] if isinstance(part, int) else {}) if node is ABSENT or node is None else node
+        if not isinstance(node, list if isinstance(part, int) else dict) or "__class__" in node:
+            raise LookupError(part)
+        copy, child = node.copy(), lookup(node, (part,))
+        if isinstance(part, int) and part == len(node):
+            copy.append(None)
+            child = {"__index__": part} if "__page__" in state else {}
+        copy[part] = changed(child, rest[1:])
+        if copy[part] is ABSENT:
+            del copy[part]
+        return copy
+
+    return dict(changed(state, route))
+
+
 def meaning(value: Any) -> Any:
     """A value without its spelling: ``5`` and ``"5"`` are one value to Galaxy, as are ``true`` and ``"true"``."""
     if isinstance(value, str):
@@ -145,10 +174,9 @@ def spelt_like(old: Any, new: Any) -> Any:
     if isinstance(old, list) and isinstance(new, list) and old:
         models = [*old, *[ABSENT if isinstance(old[-1], dict) else old[-1]] * len(new)]
         return [spelt_like(model, item) for model, item in zip(models, new, strict=False)]
-    if isinstance(old, str) and isinstance(new, bool | int | float):
-        return meaning(new)
-    if isinstance(old, bool | int | float) and isinstance(new, str):
-        typed = _loads(new)
-        if isinstance(typed, bool | int | float) and meaning(typed) == new:
-            return typed
-    return new
+    if isinstance(old, bool) and isinstance(new, str):
+        return TRUTH.get(new.lower(), new)
+    if isinstance(old, int | float) and isinstance(new, str):
+        number = _loads(new)
+        return number if type(number) in (int, float) and meaning(number) == new else new
+    return meaning(new) if isinstance(old, str) and isinstance(new, bool | int | float) else new

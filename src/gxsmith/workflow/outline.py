@@ -1,0 +1,52 @@
+"""What a workflow means, as plain values that do not depend on its format, numbering or layout."""
+
+from typing import Any
+
+from gxsmith.workflow.model import Source, Step, Workflow
+from gxsmith.workflow.state import is_connected, meaning, parameters
+
+__all__ = ["outline", "settings"]
+
+
+def settings(step: Step) -> dict[str, Any]:
+    """The values of a step's parameters by flat name, without those that a connection feeds."""
+    fed = {name for name, connection in step.connections.items() if connection.sources}
+    return {name: value for name, _, value in parameters(step.state) if name not in fed and not is_connected(value)}
+
+
+def outline(workflow: Workflow) -> dict[str, Any]:
+    """Two workflows with equal outlines do the same. A step goes by its position, inputs first."""
+    ordered = sorted(workflow.steps, key=lambda step: not step.is_input)
+    positions = {step: position for position, step in enumerate(ordered)}
+
+    def end(source: Source) -> tuple[Any, ...]:
+        step = source.step
+        if step is None:
+            return (None, str(source.written))
+        inner = step.subworkflow.output_named(source.port) if step.subworkflow else None
+        return positions[step], (inner.label or inner.source.port) if inner else source.port
+
+    def part(step: Step) -> dict[str, Any]:
+        inputs = step.subworkflow.inputs if step.subworkflow else []
+        return {
+            "head": (step.kind, step.label, step.annotation, step.when, step.tool, step.plan),
+            "definition": meaning(step.definition),
+            "settings": meaning(settings(step)),
+            "connections": {
+                inputs.index(link.inner) if link.inner else name: ([*map(end, link.sources)], link.default)
+                for name, link in step.connections.items()
+                if link.sources or link.default is not None
+            },
+            "actions": step.actions,
+            "subworkflow": outline(step.subworkflow) if step.subworkflow else step.reference,
+        }
+
+    return {
+        "metadata": workflow.metadata,
+        "steps": [part(step) for step in ordered],
+        "outputs": sorted(((output.label or "", end(output.source)) for output in workflow.outputs), key=repr),
+        "comments": [
+            (comment.kind, comment.text, [positions.get(member.step) for member in comment.steps if member.step])
+            for comment in workflow.comments
+        ],
+    }

@@ -1,0 +1,126 @@
+"""A workflow under edit: the view as it was read, a view to change, and the checked text of the result."""
+
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any, TypeVar
+
+from msgspec import Struct
+
+from gxsmith.document import Document, Place, WorkingCopy, load, parse
+from gxsmith.errors import GxsmithError, Location
+from gxsmith.workflow.format2_writer import Format2Writer
+from gxsmith.workflow.model import Output, Step, Workflow
+from gxsmith.workflow.native_writer import NativeWriter
+from gxsmith.workflow.outline import outline
+from gxsmith.workflow.reading import read_workflow
+from gxsmith.workflow.writer import Writer
+
+__all__ = ["Revision", "Written"]
+
+_WRITERS: dict[str, type[Writer]] = {"ga": NativeWriter, "gxformat2": Format2Writer}
+_Part = TypeVar("_Part", Step, Output)
+
+
+class Written(Struct):
+    """The result of a revision. ``texts`` has each changed document's new text, and ``workflow`` is read from them."""
+
+    texts: dict[Document, str]
+    workflow: Workflow
+
+
+class Revision:
+    """Change ``after``, then call ``write`` once."""
+
+    def __init__(self, document: Document, root: Path | None = None) -> None:
+        self.document = document
+        self._root = root
+        self._load = cache(load)
+        self.before = self._read(document)
+        self.restart()
+
+    def restart(self) -> None:
+        """Drop every change."""
+        self.after = self._read(self.document)
+        self._embedded: dict[Workflow, Workflow] = {}
+
+    def original(self, part: _Part) -> _Part | None:
+        """The step or output of ``before`` that a part of ``after`` was, or None for a new one."""
+        found = self._originals.get(part.place)
+        return found if isinstance(found, type(part)) else None
+
+    def embed(self, document: Document, step: Step, root: Path | None) -> Workflow:
+        """Read a workflow of either format, to be written inside a new step."""
+        inner = read_workflow(document, root, self._load)
+        inner.parent = step
+        views = list(inner.walk())
+        stands_alone = all(view.document is document and view.at().route[:1] != ("$graph",) for view in views)
+        if inner.format == step.workflow.format and stands_alone:
+            self._embedded[inner] = read_workflow(document, root, self._load)  # its own values are copied in whole
+        else:
+            for view in views:
+                _uproot(view, step.workflow)
+        return inner
+
+    def write(self, inline_imports: bool = False) -> Written:
+        """The new texts. With ``inline_imports``, imported subworkflows are written into the main document."""
+        self._copies: dict[Document, WorkingCopy] = {}
+        for workflow in list(self.after.walk()) if inline_imports else ():
+            if workflow.parent and workflow.document is not self.document:
+                _uproot(workflow, self.after)
+        expected = outline(self.after)
+        self._write_in_place(self.after, self.before)
+        texts = {document: copy.text() for document, copy in self._copies.items()}
+        texts = {document: text for document, text in texts.items() if text != document.text}
+        if not texts:
+            written = self.before
+        else:
+            patched = {document.name: parse(text, document.name) for document, text in texts.items()}
+            main = patched.get(self.document.name, self.document)
+            written = read_workflow(main, self._root, lambda path: patched.get(str(path)) or self._load(path))
+        if outline(written) != expected:
+            hint = "a label or reference may be ambiguous in this format; nothing was written"
+            raise GxsmithError("the edited file would not read back as intended", Location(self.document.name), hint)
+        return Written(texts, written)
+
+    def _read(self, document: Document) -> Workflow:
+        return read_workflow(document, self._root, self._load)
+
+    @cached_property
+    def _originals(self) -> dict[Place | None, Step | Output]:
+        return {part.at(): part for view in self.before.walk() for part in view.labelled_parts()}
+
+    def _write_in_place(self, workflow: Workflow, old: Workflow) -> None:
+        place = workflow.at()
+        if place.document not in self._copies:
+            self._copies[place.document] = place.document.edit()
+        copy = self._copies[place.document]
+        raw = copy.data
+        for part in place.route:
+            raw = raw[part]
+        _WRITERS[workflow.format](copy, self._descend).workflow(workflow, old, raw)
+
+    def _descend(self, step: Step, old: Step | None, stored: Any, writer: Writer) -> Any:
+        inner, before = step.subworkflow, old.subworkflow if old else None
+        assert inner is not None
+        if inner in self._embedded:
+            return writer.workflow(inner, self._embedded[inner], inner.document.edit().data)
+        if inner.place is None or before is None:
+            return writer.workflow(inner, None, None)
+        if step.reference is None:
+            return writer.workflow(inner, before, stored)
+        if outline(inner) != outline(before) or inner.is_draft != before.is_draft:
+            self._write_in_place(inner, before)
+        return stored
+
+
+def _uproot(workflow: Workflow, host: Workflow) -> None:
+    """Make a workflow's parts new, so that they are written from the view, in the host's format."""
+    workflow.format = host.format
+    if workflow.parent:
+        workflow.parent.reference = None
+    links = [link for step in workflow.steps for link in step.connections.values()]
+    members = [member for comment in workflow.comments for member in comment.steps]
+    for source in (*workflow.sources(), *members):
+        source.written = None if source.step else source.written
+    for part in (workflow, *workflow.steps, *workflow.outputs, *workflow.comments, *links):
+        part.place = None

@@ -1,0 +1,128 @@
+"""What the writers of both formats share: carry the differences between two views into a document's values.
+
+A writer touches only fields that differ between ``old``, the view as it was read, and the edited view. Whatever the
+view does not understand therefore keeps its bytes.
+"""
+
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import Any, Protocol, TypeVar
+
+from gxsmith.document import Place, WorkingCopy
+from gxsmith.document.json_text import EmbeddedJson
+from gxsmith.document.values import same
+from gxsmith.workflow.model import METADATA, ActionKey, Step, Workflow
+from gxsmith.workflow.state import decode_state, is_encoded_twice
+
+__all__ = ["Raw", "Writer", "encode_state", "put"]
+
+Raw = dict[str, Any]
+
+
+class _Placed(Protocol):
+    place: Place | None
+
+
+Part = TypeVar("Part", bound=_Placed)
+
+
+def put(raw: Raw, key: str, value: Any, order: Sequence[str] = ()) -> None:
+    """Set a key, or remove it for None. A new key follows those that come before it in ``order``."""
+    if value is None:
+        raw.pop(key, None)
+    elif key in raw or key not in order:
+        raw[key] = value
+    else:
+        earlier = order[: order.index(key)]
+        items = list(raw.items())
+        items.insert(max((at + 1 for at, name in enumerate(raw) if name in earlier), default=0), (key, value))
+        raw.clear()
+        raw.update(items)
+
+
+def encode_state(stored: Any, state: Raw) -> Any:
+    """A changed state in the encoding that the stored one has, with the smallest change to its text."""
+    if stored is None or stored == "" or decode_state(stored) is None:
+        return json.dumps(state)
+    document = EmbeddedJson(stored, "tool_state") if isinstance(stored, str) else None
+    values, before = document.data if document else stored, decode_state(stored) or {}
+    if is_encoded_twice(values):
+        state = {
+            key: values[key] if key in before and same(before[key], value) else json.dumps(value)
+            for key, value in state.items()
+        }
+    return document.rewritten(state) if document else state
+
+
+class Writer(ABC):
+    """Writes into one document. ``descend`` writes a step's subworkflow, and returns what the step should hold."""
+
+    key_order: Sequence[str] = ()
+    """The usual order of a workflow's keys."""
+
+    def __init__(self, copy: WorkingCopy, descend: Callable[[Step, Step | None, Any, "Writer"], Any]) -> None:
+        self.copy = copy
+        self.descend = descend
+
+    @abstractmethod
+    def workflow(self, workflow: Workflow, old: Workflow | None, raw: Raw | None) -> Raw:
+        """Bring ``raw`` up to date, or make it when the workflow is new."""
+
+    def metadata(self, workflow: Workflow, old: Workflow, raw: Raw) -> None:
+        """Write the workflow's own fields."""
+        for name in METADATA:
+            value = workflow.metadata.get(name)
+            if not same(value, old.metadata.get(name)):
+                key = old.fields.get(name, (name,))[0]
+                if name == "report" and value is not None:
+                    value = (raw[key] if isinstance(raw.get(key), dict) else {}) | {"markdown": value}
+                put(raw, key, value, self.key_order)
+
+    def actions(self, raw: Raw, actions: dict[ActionKey, Raw]) -> Raw:
+        """A step's ``post_job_actions``, holding exactly these."""
+        stored = raw["post_job_actions"] if isinstance(raw.get("post_job_actions"), dict) else {}
+        missing = dict(actions)
+        for key, action in list(stored.items()):
+            if isinstance(action, dict) and "action_type" in action:
+                name = action["action_type"], str(action.get("output_name") or "")
+                missing.pop(name, None)
+                if name not in actions:
+                    del stored[key]
+                elif not same(action.get("action_arguments") or {}, actions[name]):
+                    action["action_arguments"] = actions[name]
+        for (kind, port), arguments in missing.items():
+            stored[kind + port] = {"action_arguments": arguments, "action_type": kind, "output_name": port}
+        return stored
+
+    def entries(
+        self,
+        container: Any,
+        olds: Sequence[Part],
+        parts: Sequence[Part],
+        write: Callable[[Part, Part | None, Any], tuple[Any, Any]],
+    ) -> None:
+        """Make a mapping or list that holds ``olds`` hold ``parts``. ``write`` gives a part's key and value."""
+        before = {old.place: old for old in olds if old.place}
+        kept: dict[Any, tuple[Any, Any]] = {}
+        added = []
+        for part in parts:
+            if part.place is not None and (old := before.pop(part.place, None)) is not None:
+                slot = part.place.route[-1]
+                kept[slot] = write(part, old, container[slot])
+            else:
+                added.append(write(part, None, None))
+        for slot, (_, value) in kept.items():
+            container[slot] = value
+        for slot in sorted((place.route[-1] for place in before), key=_last_first):
+            del container[slot]
+        if isinstance(container, list):
+            container += [value for _, value in added]
+            return
+        if names := {slot: key for slot, (key, _) in kept.items() if key is not None and key != str(slot)}:
+            self.copy.rekey(container, names)
+        container.update(added)
+
+
+def _last_first(slot: Any) -> int:
+    return -slot if isinstance(slot, int) else 0
