@@ -1,0 +1,33 @@
+"""Reviews as JSON, for scripts."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+
+from gxsmith.review.record import Review
+
+__all__ = ["reviews_json"]
+
+
+def reviews_json(reviews: Sequence[Review]) -> str:
+    """One document, whatever the number of reviews. Each piece of evidence is a text that opens with its place."""
+    document = {"version": 1, "reviews": [_review(review) for review in reviews]}
+    try:
+        return msgspec.json.format(msgspec.json.encode(document), indent=2).decode() + "\n"
+    except UnicodeEncodeError:  # half of a surrogate pair, which only an escape can spell
+        return json.dumps(msgspec.to_builtins(document), indent=2) + "\n"
+
+
+def _review(review: Review) -> dict[str, Any]:
+    return msgspec.structs.asdict(review) | {
+        "notes": list(map(str, review.notes)),
+        "validation": review.validation.status,
+        "tests": review.tests.status,
+        "validation_evidence": list(map(str, review.validation.evidence)),
+        "test_evidence": list(map(str, review.tests.evidence)),
+        "items": [msgspec.structs.asdict(item) | {"evidence": list(map(str, item.evidence))} for item in review.items],
+        "missing": list(map(str, review.missing)),
+        "foundry": {topic: list(map(str, entries)) for topic, entries in review.foundry.items()},
+    }

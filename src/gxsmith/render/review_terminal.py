@@ -1,0 +1,68 @@
+"""Reviews in a few coloured lines."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from click import style
+
+from gxsmith.review.policy import POLICY
+from gxsmith.review.record import Finding, Review
+
+__all__ = ["reviews_text"]
+
+_COLOURS = {"approve": "green", "request changes": "red", "needs discussion": "yellow"}
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+_MOST_FINDINGS = 15
+
+
+def reviews_text(reviews: Sequence[Review], *, in_full: bool = False) -> str:
+    """A summary: the required fixes of one review, or a line for each of several. ``in_full`` lists all findings."""
+    if len(reviews) == 1 or in_full:
+        lines = [line for review in reviews for line in (*_details(review, in_full), "")][:-1]
+    else:
+        lines = [f"{_verdict(review, 16)}  {_plain(review.descriptor)}  {_counts(review)}" for review in reviews]
+    if len(reviews) > 1:
+        totals = Counter(review.recommendation for review in reviews)
+        lines += [
+            "",
+            f"{len(reviews)} workflows: " + ", ".join(f"{n} {verdict}" for verdict, n in totals.most_common()),
+        ]
+    return "\n".join(lines) + "\n"
+
+
+def _details(review: Review, in_full: bool) -> Iterator[str]:
+    profile = POLICY.profiles[review.profile].title
+    yield f"{style(_plain(review.descriptor), bold=True)} ({profile})"
+    required = review.findings_of("required")
+    shown = review.findings if in_full else (required or review.findings)[:_MOST_FINDINGS]
+    yield from map(_finding, shown)
+    if len(shown) < len(review.findings):
+        yield style(f"  and {len(review.findings) - len(shown)} more, in the review", dim=True)
+    if in_full or not required:
+        for item in review.unverified:
+            yield f"  {style('unverified', fg='cyan')} item {item.item}: {_plain(item.evidence[0].text)}"
+    yield f"validation {_plain(review.validation.status)}, tests {review.tests.status}; {_counts(review)}"
+    yield f"Recommendation: {_verdict(review)}"
+
+
+def _finding(finding: Finding) -> str:
+    severity = style(finding.severity, fg="red" if finding.severity == "required" else "yellow")
+    return f"  {severity} {_plain(f'{finding.location}: {finding.message}')} {style(f'[{finding.check}]', dim=True)}"
+
+
+def _counts(review: Review) -> str:
+    required = len(review.findings_of("required"))
+    waived = f", {len(review.waived)} waived" if review.waived else ""
+    return (
+        f"{required} required, {len(review.findings) - required} optional, {len(review.unverified)} unverified{waived}"
+    )
+
+
+def _verdict(review: Review, width: int = 0) -> str:
+    return style(review.recommendation.ljust(width), fg=_COLOURS[review.recommendation], bold=True)
+
+
+def _plain(text: str) -> str:
+    """A submission's text must not steer the terminal."""
+    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)

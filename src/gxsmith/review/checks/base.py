@@ -1,0 +1,88 @@
+"""What a review check is. Besides findings, it yields notes that say what it examined or could not decide."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, TypeVar
+
+from msgspec import Struct
+
+from gxsmith.document import Place
+from gxsmith.errors import Location, quoted
+from gxsmith.review.policy import POLICY
+from gxsmith.review.record import Status
+from gxsmith.review.submission import Submission
+from gxsmith.validation.registry import Finding, Registry
+from gxsmith.workflow import Output
+
+__all__ = ["CHECKS", "Found", "Note", "Results", "check", "count", "lacking", "listed", "passed", "skipped", "unknown"]
+
+F = TypeVar("F", bound=Callable[..., Iterable[Any]])
+
+CHECKS: Registry[Submission] = Registry("review")
+
+_FILES = {
+    "workflow": "the workflow",
+    "tests": "the test file",
+    "readme": "README.md",
+    "changelog": "CHANGELOG.md",
+    "dockstore": ".dockstore.yml",
+}
+
+
+class Found(Finding, frozen=True):
+    """A finding, with what a program needs to act on it."""
+
+    output: Output | None = None
+    facts: dict[str, Any] = {}
+    check: str | None = None
+    """The id of a validation check that it comes from."""
+
+
+class Note(Struct, frozen=True):
+    """Evidence for the check's first item, or for ``items``."""
+
+    status: Status
+    text: str
+    at: Place | Location | None = None
+    items: Sequence[int] = ()
+
+
+Results = Iterator[Found | Note]
+
+
+def check(check_id: str) -> Callable[[F], F]:
+    """Register a check. The policy gives its severity and its items."""
+    rule = POLICY.checks[check_id]
+    return CHECKS.check(check_id, rule.severity, item=rule.items[0] if rule.items else None, items=rule.items)
+
+
+def passed(text: str, at: Place | Location | None = None, items: Sequence[int] = ()) -> Note:
+    """What was examined. The item passes unless there is a finding, or something else about it is unknown."""
+    return Note("pass", text, at, items)
+
+
+def unknown(text: str, at: Place | Location | None = None, items: Sequence[int] = ()) -> Note:
+    """What the evidence cannot answer."""
+    return Note("unverified", text, at, items)
+
+
+def skipped(text: str, at: Place | Location | None = None, items: Sequence[int] = ()) -> Note:
+    """Why the item does not apply."""
+    return Note("not applicable", text, at, items)
+
+
+def lacking(submission: Submission, role: str, items: Sequence[int] = ()) -> Note:
+    """The note of a check whose file is not at hand."""
+    if error := submission.unreadable.get(role):
+        return unknown(f"{_FILES[role]} cannot be read", error.at, items)
+    return unknown(f"{_FILES[role]} {'is missing' if submission.is_complete else 'was not supplied'}", None, items)
+
+
+def count(number: int, noun: str) -> str:
+    """``1 input``, ``2 inputs``."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(names: Sequence[str], most: int = 8) -> str:
+    """Names in quotes, cut short when they are many."""
+    more = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(map(quoted, names[:most])) + more

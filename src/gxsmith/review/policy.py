@@ -1,0 +1,80 @@
+"""The review policy: the checklist, the profiles and the weight of each check, read from ``policy.yml``."""
+
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from gxsmith.document import Document, load
+from gxsmith.errors import GxsmithError, Location, quoted, suggest
+
+__all__ = ["POLICY", "Policy", "Profile", "Provenance", "Rule", "Severity", "read_policy"]
+
+Severity = Literal["required", "optional"]
+
+
+class Provenance(Struct, frozen=True, forbid_unknown_fields=True):
+    """The upstream text that the policy restates, pinned by commit and hash."""
+
+    resource: str
+    repository: str
+    path: str
+    commit: str
+    sha256: str
+
+
+class Profile(Struct, frozen=True, forbid_unknown_fields=True):
+    """What one repository asks for. ``optional`` lists the checks that it does not insist on."""
+
+    title: str
+    repository: str
+    organization: str
+    formats: list[Literal["ga", "gxformat2"]]
+    optional: list[str] = []
+
+
+class Rule(Struct, frozen=True, forbid_unknown_fields=True):
+    """How much a check weighs, and the checklist items that it answers."""
+
+    severity: Severity
+    items: list[int] = []
+    advice: bool = False
+    fixed: bool = False
+
+
+class Policy(Struct, frozen=True, forbid_unknown_fields=True):
+    """The whole policy. Each item is its group and what holds when it passes."""
+
+    provenance: Provenance
+    largest_file: int
+    profiles: dict[str, Profile]
+    items: dict[int, tuple[str, str]]
+    checks: dict[str, Rule]
+
+    def profile_named(self, name: str) -> str:
+        """The key of a profile, in whatever case it was given."""
+        if name.lower() not in self.profiles:
+            raise GxsmithError(f"there is no profile {quoted(name)}", hint=f"use {' or '.join(self.profiles)}")
+        return name.lower()
+
+
+def read_policy(document: Document) -> Policy:
+    """A policy whose every key, item and check id is known, and in which some check answers every item."""
+    try:
+        policy = msgspec.convert(document.data, Policy)
+    except msgspec.ValidationError as error:
+        raise GxsmithError(f"this is not a review policy: {error}", Location(document.name)) from None
+    for name, profile in policy.profiles.items():
+        for check in profile.optional:
+            if check not in policy.checks:
+                at = document.locate(("profiles", name, "optional"))
+                raise GxsmithError(f"there is no check {quoted(check)}", at, suggest(check, policy.checks))
+    answered = {item for rule in policy.checks.values() for item in rule.items}
+    if odd := sorted(answered ^ set(policy.items)):
+        fault = "is not on the checklist" if odd[0] in answered else "has no check"
+        raise GxsmithError(f"item {odd[0]} {fault}", document.locate(("checks",)))
+    return policy
+
+
+POLICY = read_policy(load(Path(__file__).with_name("policy.yml")))

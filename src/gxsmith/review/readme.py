@@ -1,0 +1,132 @@
+"""What a README says: its purpose, the inputs and outputs that it covers, its links and its comparisons."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+
+from gxsmith.document.outline import Section, sections
+from gxsmith.errors import Location
+from gxsmith.review.wording import content_words
+
+__all__ = ["README", "Readme"]
+
+README = "README.md"
+
+_TOPICS = {
+    "input": re.compile(r"\binputs?\b|\bparameters?\b|requirements|prerequisites|you (?:will )?need", re.IGNORECASE),
+    "output": re.compile(r"\boutputs?\b|\bresults?\b|you (?:will )?get", re.IGNORECASE),
+}
+_SENTENCES = {
+    "input": re.compile(
+        r"\b(?:inputs?|takes?|accepts?|requires?|expects?|needs?|start(?:s|ing) (?:from|with))\b", re.I
+    ),
+    "output": re.compile(r"\b(?:outputs?|produc|generat|return|yield|result|creat|reports?\b)", re.IGNORECASE),
+}
+_LINK = re.compile(r"(?:https?://|\bdoi:\s*|\bwww\.)[^\s<>)\]\"']+", re.IGNORECASE)
+_PICTURE = re.compile(r"\.(?:png|jpe?g|gif|svg)(?:\?|$)|shields\.io|/badge", re.IGNORECASE)
+_CONTRAST = re.compile(
+    r"\b(?:related|similar|other|alternative|sister|companion)\s+(?:[\w-]+\s+){0,2}workflows?\b|\bwhen to use\b"
+    r"|\b(?:unlike|compared (?:to|with)|differs? from|instead of|comparison (?:to|with))\s[^.\n]{0,80}\bworkflows?\b",
+    re.IGNORECASE,
+)
+_PLACEHOLDER = re.compile(r"\W*(?:todo|tbd|tba|wip|fixme|coming soon|lorem ipsum|to be (?:written|added|done))\b", re.I)
+
+
+class Readme:
+    """A README's text, with line feeds for line ends."""
+
+    def __init__(self, text: str, name: str) -> None:
+        self.name = name
+        self.text = re.sub(r"<!--.*?(?:-->|\Z)", lambda match: "\n" * match[0].count("\n"), text, flags=re.DOTALL)
+        self.lines = self.text.split("\n")
+        self.sections = sections(self.lines)
+
+    def at(self, line: int | None = None) -> Location:
+        """A line, by default the first."""
+        return Location(self.name, line or 1)
+
+    @cached_property
+    def prose(self) -> list[tuple[int, str]]:
+        """The numbered lines that are neither headings, pictures nor placeholders."""
+        headings = {section.line for section in self.sections}
+        return [
+            (number, line.strip())
+            for number, line in enumerate(self.lines, 1)
+            if number not in headings
+            and any(map(str.isalpha, line))
+            and not line.lstrip().startswith(("![", "[![", "<img"))
+            and not _PLACEHOLDER.match(line)
+        ]
+
+    def purpose(self) -> tuple[int, str] | None:
+        """The first line of running text outside the sections on inputs and outputs, if that text says enough."""
+        listed = self._topic_lines("input") | self._topic_lines("output")
+        lines = [(number, line) for number, line in self.prose if number not in listed]
+        return lines[0] if sum(len(line.split()) for _, line in lines) >= 6 else None
+
+    def section_on(self, topic: str) -> Section | None:
+        """The first section about ``input`` or ``output`` that has text."""
+        filled = [number for number, _ in self.prose]
+        return next((s for s in self._sections_on(topic) if any(s.line < number <= s.end for number in filled)), None)
+
+    def sentence_on(self, topic: str) -> int | None:
+        """The first line that speaks of what goes in or comes out."""
+        return next((number for number, line in self.prose if _SENTENCES[topic].search(line)), None)
+
+    def coverage(self, topic: str, labels: Sequence[str]) -> dict[str, int | None]:
+        """For each label, the line that covers it. People reword labels, so most of its words in one place will do."""
+        preferred = self._topic_lines(topic)
+        lines_with: dict[str, list[int]] = {}
+        for number, words in self._words.items():
+            for word in words:
+                lines_with.setdefault(word, []).append(number)
+        return {label: self._line_for(content_words(label), label, lines_with, preferred) for label in labels}
+
+    def links(self) -> list[tuple[int, str]]:
+        """Every address that is not a picture, with its line."""
+        found = ((number, link) for number, line in enumerate(self.lines, 1) for link in _LINK.findall(line))
+        return [(number, link) for number, link in found if not _PICTURE.search(link)]
+
+    def contrast(self) -> int | None:
+        """The line where it starts to compare the workflow with others."""
+        match = _CONTRAST.search(self.text)
+        return self.text.count("\n", 0, match.start()) + 1 if match else None
+
+    def line_naming(self, name: str) -> int | None:
+        """The first line that holds a name, whatever its case and its dashes."""
+        wanted = _flat(name)
+        return next((number for number, line in enumerate(self._flat_lines, 1) if wanted in line), None)
+
+    @cached_property
+    def _flat_lines(self) -> list[str]:
+        return [_flat(line) for line in self.lines]
+
+    @cached_property
+    def _words(self) -> dict[int, set[str]]:
+        return {number: content_words(line) for number, line in enumerate(self.lines, 1) if line}
+
+    def _line_for(
+        self, words: set[str], label: str, lines_with: dict[str, list[int]], preferred: set[int]
+    ) -> int | None:
+        if not words:
+            return self.line_naming(label)
+        hits: dict[int, int] = {}
+        for word in words:
+            for number in lines_with.get(word, ())[:200]:
+                hits[number] = hits.get(number, 0) + 1
+        needed = {True: len(words) / 2, False: len(words) * (0.75 if preferred else 0.6)}
+        good = [number for number, count in hits.items() if count >= needed[number in preferred]]
+        return min(good, key=lambda number: (number not in preferred, -hits[number], number), default=None)
+
+    def _sections_on(self, topic: str) -> list[Section]:
+        """A document's title is no section on a topic, whatever words it has."""
+        return [
+            s for s in self.sections if _TOPICS[topic].search(s.title) and (s is not self.sections[0] or s.line > 2)
+        ]
+
+    def _topic_lines(self, topic: str) -> set[int]:
+        return {number for section in self._sections_on(topic) for number in range(section.line, section.end + 1)}
+
+
+def _flat(text: str) -> str:
+    return " " + " ".join(re.findall(r"[^\W_]+", text.casefold())) + " "

@@ -1,0 +1,138 @@
+"""A finished review, as plain values. Nothing here refers to a document, so it can be stored or sent."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from gxsmith.errors import Location
+from gxsmith.review.policy import Provenance, Severity
+
+__all__ = [
+    "Evidence",
+    "Finding",
+    "Item",
+    "Origin",
+    "Outcome",
+    "Part",
+    "Recommendation",
+    "Review",
+    "Status",
+    "Waived",
+]
+
+Status = Literal["pass", "needs attention", "not applicable", "unverified"]
+Recommendation = Literal["approve", "request changes", "needs discussion"]
+
+
+class Evidence(Struct, frozen=True):
+    """One statement, and where it can be checked."""
+
+    text: str
+    at: Location | None = None
+
+    def __str__(self) -> str:
+        return f"{self.at}: {self.text}" if self.at else self.text
+
+
+class Part(Struct, frozen=True):
+    """The step, input or output that a finding is about."""
+
+    kind: Literal["step", "input", "output"]
+    label: str | None
+    path: list[int]
+    """The index of each enclosing subworkflow step, and last that of the step itself, or of an output's step."""
+    labels: list[str | None]
+    """The labels of the same steps."""
+    port: str | None = None
+
+
+class Finding(Struct, frozen=True):
+    """Something to change. ``facts`` holds what the message says as values, such as the parameter and its value."""
+
+    check: str
+    item: int | None
+    severity: Severity
+    message: str
+    file: str
+    line: int | None
+    hint: str | None = None
+    field: str | None = None
+    """The field of a supplied summary or result that it rests on."""
+    subject: Part | None = None
+    facts: dict[str, Any] = {}
+
+    @property
+    def location(self) -> Location:
+        """The file and line."""
+        return Location(self.file, self.line)
+
+
+class Waived(Struct, frozen=True):
+    """A finding that the submission sets aside."""
+
+    finding: Finding
+    reason: str
+    at: Location
+
+
+class Item(Struct, frozen=True):
+    """One box of the checklist."""
+
+    item: int
+    group: str
+    title: str
+    status: Status
+    evidence: list[Evidence]
+
+
+class Outcome(Struct, frozen=True):
+    """The status of validation or of the tests, exactly as its source states it."""
+
+    status: str
+    evidence: list[Evidence]
+
+
+class Origin(Struct, frozen=True):
+    """Where the submission comes from, as far as that is known."""
+
+    folder: str
+    repository: str | None = None
+    pull_request: int | None = None
+    title: str | None = None
+    head: str | None = None
+    base: str | None = None
+
+
+class Review(Struct, frozen=True, kw_only=True):
+    """The review of one workflow. Its recommendation is advice to a person."""
+
+    descriptor: str
+    name: str
+    profile: str
+    profile_reason: str
+    descriptor_reason: str
+    is_primary: bool
+    origin: Origin
+    policy: Provenance
+    notes: list[Evidence]
+    """How the evidence was obtained, and the scope of the review."""
+    validation: Outcome
+    tests: Outcome
+    items: list[Item]
+    findings: list[Finding]
+    waived: list[Waived]
+    missing: list[Evidence]
+    """What is unknown or left to a person, besides the unverified items."""
+    foundry: dict[str, list[Evidence]]
+    """The Foundry's own records, by topic. They never change an item or a finding."""
+    recommendation: Recommendation
+    reason: str
+
+    def findings_of(self, severity: Severity) -> list[Finding]:
+        """The required fixes, or the optional improvements."""
+        return [finding for finding in self.findings if finding.severity == severity]
+
+    @property
+    def unverified(self) -> list[Item]:
+        """The items that the evidence could not answer."""
+        return [item for item in self.items if item.status == "unverified"]

@@ -1,0 +1,169 @@
+"""The one evidence record that every check receives. Checks read it, and nothing else."""
+
+import re
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+
+from msgspec import Struct
+
+from gxsmith.artifacts.pr_context import RequestContext
+from gxsmith.document import Document, Place
+from gxsmith.errors import GxsmithError, Location
+from gxsmith.review.change import Change, measure_change
+from gxsmith.review.literals import Survey, survey
+from gxsmith.review.policy import POLICY, Profile
+from gxsmith.review.readme import Readme
+from gxsmith.review.record import Evidence, Outcome
+from gxsmith.review.repository import Codeowners, Repository
+from gxsmith.review.waivers import Waiver
+from gxsmith.validation.registry import Diagnostic
+from gxsmith.workflow import Workflow
+from gxsmith.workflow.changelog import Changelog
+from gxsmith.workflow.dockstore import Dockstore, Listing
+from gxsmith.workflow.testfile import WorkflowTests
+
+__all__ = ["Base", "Submission", "Target"]
+
+_SAMPLE_LIKE = re.compile(r"(?=.*\d)(?=.*[a-z]{2}).{4,}")
+_COMMON_NAME = re.compile(
+    r"(?:hap(?:lotype)?|rep(?:licate)?|reads?|input|output|file|table|test|data|step|col(?:umn)?|chr|gff|log|md|mate|"
+    r"its|ms|top|group|factor|level|fastq|pair|contig|scaffold|version|forward|reverse)[-_ ]?\d+"
+)
+
+
+class Target(Struct, frozen=True):
+    """A workflow to review, and why it is read under its profile."""
+
+    descriptor: Path
+    profile: str
+    profile_reason: str
+    descriptor_reason: str
+    is_primary: bool = True
+
+
+class Base(Struct, frozen=True):
+    """The submission before the change. ``name`` is how messages call that state."""
+
+    name: str
+    is_new: bool
+    """Whether the folder had no release."""
+    files: frozenset[str] = frozenset()
+    """What the folder held, if it was there under the same name."""
+    workflow: Workflow | None = None
+    changelog: Changelog | None = None
+    is_changed: bool = True
+    """Whether the workflow differs from what it was."""
+    is_added: bool = False
+    """Whether the workflow was not there."""
+    is_logged: bool | None = None
+    """Whether the changelog was touched, where its earlier text is not at hand."""
+
+
+class Submission(Struct, kw_only=True, dict=True):
+    """All that is known about one workflow. A field is None when its file is absent, unreadable or not supplied."""
+
+    target: Target
+    folder: Path
+    """Where the files are read from."""
+    folder_name: str | None = None
+    home: str | None = None
+    """The folder's path from the top of its repository."""
+    files: dict[str, int | None] = {}
+    """The submission's files by their path from the folder, with their sizes."""
+    is_complete: bool = True
+    """Whether a file that is not in ``files`` is known to be missing from the submission."""
+    summary: Document | None = None
+    """The supplied summary, in a run folder. ``workflow`` and ``tests`` are then views of it."""
+    native: bool = False
+    """Whether the workflow was submitted as a .ga file."""
+    workflow: Workflow | None = None
+    written: Workflow | None = None
+    """The workflow file itself, for the creators, which a summary does not hold."""
+    copies: list[Path] = []
+    """The files that hold this workflow, any of which a test result may be about."""
+    tests: WorkflowTests | None = None
+    test_file: WorkflowTests | None = None
+    """The test file itself, for the jobs, which a summary does not hold."""
+    tests_path: Path | None = None
+    expected_tests: Path | None = None
+    """Where the test file should be, if not beside the descriptor under the usual name."""
+    readme: Readme | None = None
+    changelog: Changelog | None = None
+    dockstore: Dockstore | None = None
+    unreadable: dict[str, GxsmithError] = {}
+    """By role: workflow, tests, readme, changelog, dockstore, waivers ..."""
+    validation: Outcome = Outcome("not-run", [])
+    diagnostics: list[Diagnostic] = []
+    test_run: Outcome = Outcome("not-run", [])
+    repository: Repository | None = None
+    codeowners: Codeowners | None = None
+    base: Base | None = None
+    request: RequestContext | None = None
+    request_at: Location | None = None
+    waivers: list[Waiver] = []
+    notes: list[Evidence] = []
+    missing: list[Evidence] = []
+    questions: list[Evidence] = []
+    """What only a person can settle."""
+    out_of_scope: str | None = None
+    """Why the checklist does not apply at all."""
+    foundry: dict[str, list[Evidence]] = {}
+
+    @property
+    def descriptor(self) -> Path:
+        """The file under review."""
+        return self.target.descriptor
+
+    @property
+    def profile(self) -> Profile:
+        """What its repository asks for."""
+        return POLICY.profiles[self.target.profile]
+
+    @property
+    def listing(self) -> Listing | None:
+        """The workflow's entry in ``.dockstore.yml``."""
+        return self.dockstore.listing_of(self.relative_descriptor) if self.dockstore else None
+
+    @property
+    def relative_descriptor(self) -> str:
+        """The descriptor's path from the folder."""
+        return self.descriptor.relative_to(self.folder).as_posix()
+
+    @property
+    def is_first_release(self) -> bool:
+        """Whether nothing came before: the base says so or, without one, the changelog has a single entry."""
+        if self.base:
+            return self.base.is_new
+        return self.changelog is not None and len(self.changelog.entries) == 1
+
+    def at(self, name: str) -> Location:
+        """A file of the folder, whether or not it exists."""
+        return Location(str(self.folder / name))
+
+    @cached_property
+    def change(self) -> Change | None:
+        """How the workflow differs from its base, when both are at hand."""
+        old = self.base.workflow if self.base else None
+        return measure_change(old, self.written) if old and self.written else None
+
+    @cached_property
+    def sample_names(self) -> dict[str, Place]:
+        """The element identifiers and file names in the tests' jobs that look like a sample's name, in lower case."""
+        names: dict[str, Place] = {}
+        for case in self.test_file.cases if self.test_file else ():
+            for value in case.job_values():
+                files = [
+                    PurePosixPath(file.written.partition("?")[0]).name.partition(".")[0] for file in value.fixtures
+                ]
+                for name in (*value.path[-1:], *files):
+                    names.setdefault(name.lower(), value.place)
+        return {
+            name: place
+            for name, place in names.items()
+            if _SAMPLE_LIKE.fullmatch(name) and not _COMMON_NAME.fullmatch(name)
+        }
+
+    @cached_property
+    def survey(self) -> Survey:
+        """The literal values in the workflow's steps."""
+        return survey(self.workflow, self.sample_names) if self.workflow else Survey([], 0, 0)

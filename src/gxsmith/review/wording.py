@@ -1,0 +1,122 @@
+"""Judge names and short texts: needless dashes, obscure abbreviations, plural modifiers, and what a summary says."""
+
+import re
+
+__all__ = ["abbreviations", "content_words", "describes", "needless_dashes", "opens_in_style", "plural_modifiers"]
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_PREFIXES = _words(
+    "anti bi co cross de down end ex full half high in inter intra log long low meta micro mid multi near non off on "
+    "over paired per poly post pre pseudo re semi self short single sub top trans two un under up well whole"
+)
+_SUFFIXES = _words(
+    "aware base cell depth end fold free gene genome length level like mer mers net off only out quality read reads "
+    "resolution scale score scores seq sequencing specific tag test throughput time tk tree type up value values wide "
+    "wise"
+)
+_FILE_WORDS = _words(
+    "annotation collection count counts data database dataset datasets design file files input inputs list matrix "
+    "name output outputs peptides plot plots proteins report reports result results sequences stats summary table "
+    "tables workflow"
+)
+_CLIPPED = _words(
+    "adj aln alns amrs ann annot anno asm ass assm attr avg bg calc cfg chrom chroms cls cnt col cols conc conf cov "
+    "ctg ctgs ctrl cvg del desc df dir dist ds eff expr feat filt fn fname fq fract freq frag fwd hap idx img len "
+    "lib libs mapq misc msk mtx nb nbr nr num opt opts param params pct perc pos prev proc prot qry qual ref refs res "
+    "rev rpt scaff scfld seqs smp smpl src std str sz tbl thr thresh tmp trt val vals var vars vfs wf"
+)
+_FILLERS = _words(
+    "a all an and are as at be by do does each file for from if in input into is it its of on one or output per "
+    "should that the this to use used what which will with workflow you your dataset data collection"
+)
+_STOPS = _words(
+    "a against aligned an and are as at because before but by can for from in into is mapped may of on only or per "
+    "that the then to using were when where which will with without"
+)
+_PLURAL = re.compile(
+    r"(?<![a-z])(?P<term>(?:short|long|linked)[-_ ]reads|single[-_ ](?:cells|ends|nuclei|molecules)"
+    r"|paired[-_ ]ends|whole[-_ ](?:genomes|exomes))(?P<joint>[-_ ])(?P<noun>[a-z]+)",
+    re.IGNORECASE,
+)
+_NOUN = re.compile(
+    r"\w+(?:tion|ment|sis|ses|ncing|mbly|mblies|ology|omics?)s?|data|datasets?|qc|quality|rna|atac|workflows?|pipelines?"
+    r"|librar(?:y|ies)|mapping|polishing|trimming|processing|preprocessing|binning|variant|fastq|mapper|assembler",
+    re.IGNORECASE,
+)
+_OPENING = re.compile(
+    r"\W*this\s+(?:[\w-]+\s+){0,3}?(?:sub-?)?workflow\s+(?:\w+ly\s+)?(?:\w+s|will|can)\b", re.IGNORECASE
+)
+_PRODUCT = re.compile(
+    r"\b(?:generat|produc|creat|yield|output|return|report|result|giv(?:e|ing)|build|construct|obtain|analy[sz]|"
+    r"identif|detect|quantif|predict|assembl|annotat|classif|visuali[sz]|summar|estimat|calculat|comput|call|assign|"
+    r"evaluat|extract|retriev|characteri[sz]|count|list|table|plot|map|matri|profil|consensus|infer|scaffold|writ|"
+    r"mak(?:e|ing)|find|remov|filter|convert|align|download|score|scoring|rank|measur|purg|polish|extend|"
+    r"import|trim|clean|control)",
+    re.IGNORECASE,
+)
+
+
+def needless_dashes(name: str) -> list[str]:
+    """The dashed runs that stand in for spaces. Dashes that spelling calls for, as in RNA-seq, are left alone."""
+    runs = re.findall(r"[^\W_]+(?:-[^\W_]+)+", name)
+    return [run for run in runs if _joins_plain_words(run.split("-"), is_whole=run == name.strip())]
+
+
+def _joins_plain_words(parts: list[str], is_whole: bool) -> bool:
+    def is_word(part: str) -> bool:
+        return part.isalpha() and len(part) > 2 and (part.islower() or part.istitle())
+
+    for left, right in zip(parts, parts[1:], strict=False):
+        first, second = left.lower(), right.lower()
+        if first in _PREFIXES or second in _SUFFIXES or second.endswith(("ed", "ing")) or not is_word(right):
+            continue
+        if (second in _FILE_WORDS and len(left) > 2) or (is_whole and (len(parts) > 2 or is_word(left))):
+            return True
+    return False
+
+
+def abbreviations(name: str) -> list[str]:
+    """Words that are clipped as in a program's variable. Acronyms and format names are generally understood."""
+    return [word for word in re.findall(r"(?<![\w.-])[A-Z]?[a-z]+(?![\w.-])", name) if word.lower() in _CLIPPED]
+
+
+def plural_modifiers(text: str) -> list[tuple[str, str]]:
+    """Each phrase such as "long-reads assembly", with its singular form. As a noun the plural is right."""
+    found = []
+    for match in _PLURAL.finditer(text):
+        noun = match["noun"]
+        if noun.lower() not in _STOPS and _NOUN.fullmatch(noun):
+            term = match["term"]
+            singular = term[:-1] + "us" if term.lower().endswith("nuclei") else term[:-1]
+            found.append((match[0], singular + match["joint"] + noun))
+    return found
+
+
+def opens_in_style(annotation: str) -> bool:
+    """Whether a text opens with "This workflow" and a verb."""
+    return bool(_OPENING.match(annotation))
+
+
+def describes(annotation: str, name: str) -> bool:
+    """Whether a text is long enough, and different enough from the name, to give an action and a product."""
+    words = content_words(annotation)
+    return len(words) >= 3 and bool(words - content_words(name)) and bool(_PRODUCT.search(annotation))
+
+
+def content_words(text: str) -> set[str]:
+    """The words that carry meaning, in lower case and cut to a stem, so that "Trimmed reads" meets "read trimming"."""
+    return {stem for word in set(re.findall(r"[^\W_]+", text.casefold())) if (stem := _stem(word)) not in _FILLERS}
+
+
+def _stem(word: str) -> str:
+    if word in _FILLERS:
+        return word
+    if len(word) > 3:
+        word = word.removesuffix("s")
+    if len(word) > 5 and word not in _FILLERS:
+        word = word.removesuffix("ing").removesuffix("ed").rstrip("eiy")[:6]
+    return word
