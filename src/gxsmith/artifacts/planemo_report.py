@@ -2,23 +2,36 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, Literal
+
+from msgspec import Struct
 
 from gxsmith.artifacts.test_result import CaseResult, Counts, Problem, TestResult, summed_up
 from gxsmith.document import Route
 from gxsmith.errors import quoted
 
-__all__ = ["OutputNamer", "PlanemoReport", "galaxy_complaint", "is_planemo_report", "shortened"]
+__all__ = ["DatasetNamer", "PlanemoReport", "Product", "galaxy_complaint", "is_planemo_report", "shortened"]
 
-OutputNamer = Callable[[str | None, int | None, str], str | None]
-"""Gives a workflow output's label from a top-level step's label, its number, and a port."""
+DatasetNamer = Callable[[int, str], Sequence[str]]
+"""From a test's number and a dataset's uuid: the output's label and then any element identifiers, or nothing."""
 
 _LONGEST_CAUSE = 400
 _ABSENT = re.compile(r"Expected output \[(.*)\] not found in results", re.DOTALL)
 _DOWNLOAD = re.compile(r"Output with path .*?__([0-9a-f]{8}-[0-9a-f-]{27})\.\S+\s*", re.DOTALL)
 _NAMED = re.compile(r"Output \[(.*?)\] value|[Oo]utput collection '(.*?)'|for output \[(.*)\]")
 _FAILED_JOB_STATES = ("error", "failed", "deleted", "stopped")
+
+
+class Product(Struct, frozen=True):
+    """What a top-level step of an invocation has on a port."""
+
+    label: str | None
+    index: int | None
+    port: str
+    kind: Literal["dataset", "collection", "job output"]
+    id: str
+    """The uuid of a dataset or of a job's output, which may be an element; the id of a collection."""
 
 
 def is_planemo_report(data: Any) -> bool:
@@ -29,7 +42,7 @@ def is_planemo_report(data: Any) -> bool:
 class PlanemoReport:
     """The tests of one workflow. A report may cover several; ``name`` is the file name of the one that is meant."""
 
-    def __init__(self, data: dict[str, Any], name: str | None = None, namer: OutputNamer | None = None) -> None:
+    def __init__(self, data: dict[str, Any], name: str | None = None, namer: DatasetNamer | None = None) -> None:
         every = {index: _mapping(test) for index, test in enumerate(data["tests"])}
         self.workflows = list(dict.fromkeys(_identity(test)[0] for test in every.values()))
         """The file name of each workflow that has a test in the report."""
@@ -68,29 +81,39 @@ class PlanemoReport:
         )
         return summed_up(result, problems)
 
+    def products(self, test: int) -> Iterator[Product]:
+        """What the test with this number made."""
+        for index, raw in self._tests.items():
+            if _case(raw, index).test == test:
+                invocation = _mapping(_mapping(raw.get("data")).get("invocation_details"))
+                for step in _mapping(invocation.get("steps")).values():
+                    yield from _products(_mapping(step))
+
     def _problems(self, data: dict[str, Any], test: int) -> list[tuple[Route, Problem]]:
         invocation = _mapping(data.get("invocation_details"))
         found = list(_invocation_problems(invocation, ("invocation_details",), "", test))
         for index, text in enumerate(_sequence(data.get("output_problems"))):
-            found.append((("output_problems", index), self._output_problem(str(text), invocation, test)))
+            found.append((("output_problems", index), self._output_problem(str(text), test)))
         if text := data.get("execution_problem"):
             found = found or [(("execution_problem",), _execution_problem(str(text), test))]
         return found or [(("status",), Problem("execution-error", "Planemo gives no cause for the failure", test))]
 
-    def _output_problem(self, text: str, invocation: dict[str, Any], test: int) -> Problem:
+    def _output_problem(self, text: str, test: int) -> Problem:
         if absent := _ABSENT.search(text):
             return Problem("unaddressable-output", f"the run has no output {quoted(absent[1])}", test, absent[1])
-        label, what = None, "an output"
+        names: Sequence[str] = ()
+        what = "an output"
         if download := _DOWNLOAD.search(text):
             text = text[download.end() :].removeprefix("different than expected").lstrip(",: \n")
-            for step, port in _makers(invocation, download[1]):
-                what = f"port {quoted(port)} of {_step_title(step)}"
-                if self._namer:
-                    label = label or self._namer(step.get("workflow_step_label"), step.get("order_index"), port)
+            names = self._namer(test, download[1]) if self._namer else ()
+            if made := next((product for product in self.products(test) if product.id == download[1]), None):
+                what = f"port {quoted(made.port)} of step {quoted(made.label or made.index)}"
         elif named := _NAMED.search(text):
-            label = named[named.lastindex or 0]
-        what = f"output {quoted(label)}" if label else what
-        return Problem("assertion-failure", f"{what} is not as expected: {shortened(text)}", test, label)
+            names = [named[named.lastindex or 0]]
+        if names:
+            what = f"element {quoted('/'.join(names[1:]))} of " * (len(names) > 1) + f"output {quoted(names[0])}"
+        message = f"{what} is not as expected: {shortened(text)}"
+        return Problem("assertion-failure", message, test, names[0] if names else None)
 
 
 def shortened(text: str, *, keep_end: bool = False) -> str:
@@ -131,8 +154,8 @@ def _invocation_problems(
         jobs = [_mapping(job) for job in _sequence(step.get("jobs"))]
         if failed := [index for index, job in enumerate(jobs) if job.get("state") in _FAILED_JOB_STATES]:
             share = f" in {len(failed)} of its {len(jobs)} jobs" if len(jobs) > 1 else ""
-            message = f"{title} failed{share}: {_job_cause(jobs[failed[0]])}"
-            problem = Problem("job-failure", message, test, step=step.get("workflow_step_label"))
+            text = f"{title} failed{share}: {_job_cause(jobs[failed[0]])}"
+            problem = Problem("job-failure", text, test, step=step.get("workflow_step_label"))
             yield (*route, "steps", key, "jobs", failed[0], "state"), problem
         if inner := _mapping(step.get("subworkflow")):
             yield from _invocation_problems(inner, (*route, "steps", key, "subworkflow"), f" in {title}", test)
@@ -155,13 +178,16 @@ def _job_cause(job: dict[str, Any]) -> str:
     return f"{job.get('tool_id')} ended with {ending}" + (f": {shortened(str(said), keep_end=True)}" if said else "")
 
 
-def _makers(invocation: dict[str, Any], uuid: str) -> Iterator[tuple[dict[str, Any], str]]:
-    """The top-level steps and ports that hold a dataset, by itself or as an element of a collection."""
-    for step in map(_mapping, _mapping(invocation.get("steps")).values()):
-        for holder in (step, *map(_mapping, _sequence(step.get("jobs")))):
-            for port, dataset in _mapping(holder.get("outputs")).items():
-                if _mapping(dataset).get("uuid") == uuid:
-                    yield step, re.sub(r"^__new_primary_file_(.*?)\|.*", r"\1", port).partition("|__part__|")[0]
+def _products(step: dict[str, Any]) -> Iterator[Product]:
+    label, index = step.get("workflow_step_label"), step.get("order_index")
+    for port, dataset in _mapping(step.get("outputs")).items():
+        yield Product(label, index, port, "dataset", str(_mapping(dataset).get("uuid")))
+    for port, collection in _mapping(step.get("output_collections")).items():
+        yield Product(label, index, port, "collection", str(_mapping(collection).get("id")))
+    for job in _sequence(step.get("jobs")):
+        for name, dataset in _mapping(_mapping(job).get("outputs")).items():
+            port = str(name).removeprefix("__new_primary_file_").partition("|")[0]
+            yield Product(label, index, port, "job output", str(_mapping(dataset).get("uuid")))
 
 
 def _step_title(step: dict[str, Any]) -> str:

@@ -98,11 +98,13 @@ def summed_up(result: TestResult, problems: list[Problem]) -> TestResult:
     """The result as a failure with these causes, of which the first gives the modality. Without any, as it was."""
     if not problems:
         return result
+    several = len(result.cases) > 1
+    details = [f"test {one.test}: {one.message}" if several and one.test else one.message for one in problems]
     return msgspec.structs.replace(
         result,
         status="fail",
         problems=problems,
         failure_modality=problems[0].modality,
-        failure_detail="; ".join(problem.message for problem in problems),
+        failure_detail="; ".join(details),
         next_reference_surface=NEXT_SURFACES[problems[0].modality],
     )

@@ -1,0 +1,68 @@
+"""Which dataset of a run is which output. Planemo's report knows steps and ports, and no output labels."""
+
+import json
+from contextlib import suppress
+from pathlib import Path
+
+from gxsmith.artifacts.planemo_report import PlanemoReport, Product, is_planemo_report
+from gxsmith.remote.galaxy_runs import GalaxyRuns
+from gxsmith.remote.http import RemoteError
+from gxsmith.remote.planemo import Planemo
+from gxsmith.workflow import Workflow
+
+__all__ = ["Datasets"]
+
+Names = tuple[str, ...]
+"""An output's label, followed by the identifiers of an element."""
+
+
+class Datasets:
+    """The datasets of one run. Only a server that is still up can give the identifiers of elements."""
+
+    def __init__(self, report: str | None, workflow: Workflow, planemo: Planemo, server: GalaxyRuns | None) -> None:
+        try:
+            data = json.loads(report or "")
+        except ValueError:
+            data = None
+        self.report = PlanemoReport(data, namer=self._names) if is_planemo_report(data) else None
+        self._workflow = workflow
+        self._planemo = planemo
+        self._server = server
+        self._uuids: dict[int, dict[Names, str]] = {}
+
+    def file(self, test: int, names: Names) -> Path | None:
+        """Planemo's copy of an output or element that the test with this number looked at."""
+        uuid = self.uuids(test).get(names)
+        return self._planemo.download(uuid) if uuid else None
+
+    def uuids(self, test: int) -> dict[Names, str]:
+        """Every dataset that is, or is in, an output of the test with this number."""
+        if test not in self._uuids:
+            found = self._uuids[test] = {}
+            for product in self._products(test):
+                for label in self._labels(product):
+                    if product.kind == "dataset":
+                        found[label,] = product.id
+                    elif product.kind == "collection" and self._server:
+                        with suppress(RemoteError):
+                            found |= {(label, *path): uuid for path, uuid in self._server.elements(product.id)}
+        return self._uuids[test]
+
+    def _names(self, test: int, uuid: str) -> Names:
+        labels = [(label,) for product in self._products(test) if product.id == uuid for label in self._labels(product)]
+        exact = [names for names, other in self.uuids(test).items() if other == uuid]
+        return next(iter(exact + labels), ())
+
+    def _products(self, test: int) -> list[Product]:
+        return list(self.report.products(test)) if self.report else []
+
+    def _labels(self, product: Product) -> list[str]:
+        """Galaxy may number steps anew on import, so a number only decides between unlabelled steps that both fit."""
+        fitting = {
+            output.label: output.source.step
+            for output in self._workflow.outputs
+            if output.label and output.source.step and output.source.port == product.port
+            if (output.source.step.label or None) == product.label
+        }
+        is_certain = len(set(fitting.values())) == 1
+        return [label for label, step in fitting.items() if is_certain or step.index == product.index]

@@ -1,0 +1,113 @@
+"""The whole job: look for mistakes, ask the server, run Planemo, and say how it went."""
+
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import msgspec
+from msgspec import Struct
+
+from gxsmith.artifacts import names
+from gxsmith.artifacts.test_result import TestResult, summed_up
+from gxsmith.document.files import write_files
+from gxsmith.errors import GxsmithError, Location
+from gxsmith.remote.galaxy_runs import GalaxyRuns
+from gxsmith.testrun.mistakes import refusal
+from gxsmith.testrun.suite import Suite
+from gxsmith.testrun.watcher import Watcher
+from gxsmith.workflow import load_workflow
+from gxsmith.workflow.discovery import expected_test_file, find_test_file, find_workflows, workflows_tested_by
+from gxsmith.workflow.testfile import load_tests
+
+if TYPE_CHECKING:
+    from gxsmith.testrun.bench import Bench
+
+__all__ = ["TestRun", "run_tests"]
+
+_REPORT = "planemo-test-report.json"
+_LOG = "planemo.log"
+
+
+class TestRun(Struct, frozen=True):
+    """A result, with what Planemo wrote on the way to it."""
+
+    __test__ = False  # pytest goes by the name
+
+    result: TestResult
+    hint: str | None = None
+    """The next move, when nothing ran."""
+    report: str | None = None
+    log: str | None = None
+
+    def write(self, folder: Path, *, with_planemo_files: bool = False) -> Path:
+        """Write ``workflow-test-result.json`` into a folder, and give its path."""
+        offered = [("test_output_json", _REPORT, self.report), ("planemo_log", _LOG, self.log)]
+        kept = [(key, name, text) for key, name, text in offered if text and with_planemo_files]
+        result = msgspec.structs.replace(self.result, artifacts={key: name for key, name, _ in kept})
+        path = folder / names.TEST_RESULT
+        write_files({path: result.to_json(), **{folder / name: text for _, name, text in kept}})
+        return path
+
+
+def run_tests(
+    path: Path,
+    galaxy_url: str | None = None,
+    key: str | None = None,
+    *,
+    check: bool = True,
+    timeout: float | None = None,
+    watcher: Watcher | None = None,
+) -> TestRun:
+    """Run the tests of a workflow, named by its file, its test file or its folder.
+
+    Without ``galaxy_url``, Planemo installs and starts a Galaxy of its own. Whatever keeps the tests from running is
+    a ``not-run`` result. Only a bad argument, or a file that cannot be parsed, raises. With ``check``, a mistake that
+    validation finds in the tests ends the job at once.
+    """
+    path, key = _workflow_at(path), (key or "").strip()
+    root = Path(path.absolute().anchor)  # Planemo follows imports and job files anywhere
+    workflow = load_workflow(path, root)
+    tests_path = find_test_file(path)
+    tests = load_tests(tests_path, root) if tests_path else None
+    if tests is None or not tests.document.data:
+        searched = str(tests_path or expected_test_file(path))
+        result = TestResult(status="test-definition-missing", workflow_path=str(path), paths_searched=[searched])
+        return TestRun(result, f"write tests in {searched}; `planemo workflow_test_init` makes an outline")
+    suite = Suite(workflow, tests)
+    about = {"workflow_path": str(path), "tests_path": str(tests_path), "tested": suite.hashes()}
+    with ExitStack() as stack:
+        server = GalaxyRuns(galaxy_url, key) if galaxy_url is not None else None
+        if server:
+            stack.callback(server.close)
+        about |= {"galaxy_mode": "external" if server else "managed", "galaxy_url": server and server.url}
+        if check and (refused := refusal(suite)):
+            run = TestRun(refused, "mend these, or run the tests as they are with --no-check")
+        else:
+            from gxsmith.testrun.bench import Bench  # it imports subprocess and sqlite3
+
+            try:
+                bench = Bench(server, key, watcher or Watcher(), timeout)
+                run = _run(bench, suite)
+                about["galaxy_version"] = bench.version
+            except GxsmithError as error:
+                reason = error.message.replace(key, "[API key]") if key else error.message  # a server may repeat it
+                run = TestRun(TestResult(status="not-run", not_run_reason=reason), error.hint)
+    return msgspec.structs.replace(run, result=msgspec.structs.replace(run.result, **about))
+
+
+def _run(bench: "Bench", suite: Suite) -> TestRun:
+    if problems := bench.prepare(suite):
+        return TestRun(summed_up(TestResult(status="fail"), problems))
+    with bench.attempt(suite) as attempt:
+        return TestRun(attempt.result, None, attempt.run.report, attempt.run.log)
+
+
+def _workflow_at(path: Path) -> Path:
+    found = workflows_tested_by(path) or find_workflows([path])
+    found = [one for one in found if find_test_file(one)] or found
+    if not found:
+        raise GxsmithError("there is no workflow in this folder", Location(str(path)), "name a .ga or .gxwf.yml file")
+    if len(found) > 1:
+        message = f"there are {len(found)} workflows here, and a result is about one"
+        raise GxsmithError(message, Location(str(path)), f"name one, such as {found[0]}")
+    return found[0]
