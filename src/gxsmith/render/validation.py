@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 import click
 import msgspec
@@ -9,7 +10,10 @@ import msgspec
 from gxsmith.artifacts.validation_result import ValidationResult
 from gxsmith.errors import Location
 
-__all__ = ["validation_json", "validation_text"]
+if TYPE_CHECKING:
+    from gxsmith.artifacts.summary import Summary
+
+__all__ = ["summary_notes", "validation_json", "validation_text"]
 
 _COLOURS = {"error": "red", "fail": "red", "warning": "yellow", "pass": "green"}
 _CONTROLS = {code: f"\\x{code:02x}" for code in (*range(32), *range(127, 160))}
@@ -35,6 +39,15 @@ def validation_text(results: Sequence[ValidationResult]) -> str:
             lines.append("  not checked: tool steps that have no definition (--format json lists them for each file)")
         lines.append("  not checked: whether the tests pass (gxsmith test)")
     return "\n".join(lines)
+
+
+def summary_notes(summary: "Summary") -> Iterator[str]:
+    """What whoever made a summary should know about it."""
+    if summary.documents.validation.status == "invalid":
+        yield f"{_coloured('warning')}: the workflow is not valid; gxsmith validate says why"
+    for warning in summary.warnings:
+        if warning.code in ("conversion-loss", "no-starting-workflow", "import-inlined"):
+            yield f"{_coloured('warning')}: {_shown(': '.join(filter(None, (warning.path, warning.message))))}"
 
 
 def _lines(result: ValidationResult) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""Checks that a test's assertions will run. Planemo passes over what it does not understand, and the test stays green."""
+"""Checks that a test's assertions will run. Planemo passes over what it does not understand, and stays green."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -79,7 +79,7 @@ def assertion_misplaced(subject: Subject) -> Iterator[Finding]:
 
 def _is_check(key: Any, value: Any) -> bool:
     """Whether an entry is an assertion, or holds one."""
-    if key in ASSERTIONS or key in ("asserts", "that", "file", "checksum"):
+    if key in ASSERTIONS or key in ("asserts", "that", "file", "path", "location", "checksum"):
         return True
     if isinstance(value, list):
         return any(_is_check(None, item) for item in value)
@@ -93,11 +93,13 @@ def _stray(found: Expectation, key: Any, value: Any) -> Finding:
         return Finding(message, at, hint='indent it under "asserts"')
     hint = suggest(str(key), _KEYS)
     if _is_check(key, value):
+        if isinstance(value, dict) and any(inner in _KEYS for inner in value) and not hint:
+            hint = 'if it is an element, put it under "element_tests"'
         return Finding(f"{quoted(key)} means nothing in {found.title}, so nothing in it is checked", at, hint=hint)
     if any(key in signature.arguments for signature in ASSERTIONS.values()):
         message = f"the argument {quoted(key)} is outside any assertion in {found.title}, so it is not checked"
         return Finding(message, at, hint="indent it under its assertion")
-    severity = None if isinstance(value, dict) or (hint and suggest(str(key), ASSERTIONS)) else WARNING
+    severity = None if isinstance(value, dict | list) else WARNING
     return Finding(f"{quoted(key)} means nothing in {found.title}", at, hint=hint, severity=severity)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from gxsmith.document import Route
 from gxsmith.errors import quoted, suggest
 from gxsmith.validation.registry import Finding
 from gxsmith.validation.subject import CHECKS, ERROR, WARNING, Subject, about, fed_names, place_of
@@ -116,7 +117,7 @@ def output_stale(subject: Subject) -> Iterator[Finding]:
     for workflow, output, step, ports in stale:
         matters = (workflow.parent, output.name) in used if workflow.parent else output.label
         name = f"the output {quoted(output.label)}" if output.label else "an output with no label"
-        message = f"{name} is never made: {step.full_title} has no port {quoted(output.source.port)}"
+        message = f"{name} is on the port {quoted(output.source.port)}, which {step.full_title} does not list"
         at, hint = place_of(workflow, output.source, output), _port_hint(output.source.port, ports)
         yield Finding(message, at, step, hint, None if matters else WARNING)
 
@@ -147,10 +148,16 @@ def runtime_value(subject: Subject) -> Iterator[Finding]:
     Fails:
         ga > steps > 2 > tool_state > num_lines: {__class__: RuntimeValue}
     """
+    waiting: dict[Step, dict[str, Route]] = {}
     for step, name, route, value in subject.unfed_markers:
         if is_runtime(value):
-            hint = "make it a workflow input, unless it is an optional dataset"
-            yield about(step, f"{quoted(name)} is a run-time value", "state", *route, hint=hint)
+            waiting.setdefault(step, {})[name] = route
+    for step, routes in waiting.items():
+        verdict = "is a run-time value" if len(routes) == 1 else "are run-time values"
+        hint = "use a workflow input" + ", unless this is an optional dataset" * (step not in subject.definitions)
+        yield about(
+            step, f"{', '.join(map(quoted, routes))} {verdict}", "state", *next(iter(routes.values())), hint=hint
+        )
 
 
 @CHECKS.check("when-unconnected", ERROR)

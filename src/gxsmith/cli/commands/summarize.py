@@ -1,0 +1,40 @@
+"""``gxsmith summarize``."""
+
+from pathlib import Path
+
+import click
+
+__all__ = ["command"]
+
+
+@click.command("summarize")
+@click.argument("workflow", type=click.Path(path_type=Path))
+@click.option(
+    "-o",
+    "--output",
+    "folder",
+    metavar="DIR",
+    type=click.Path(file_okay=False, path_type=Path),
+    default=".",
+    help="Write the files here, and not in the current folder.",
+)
+def command(workflow: Path, folder: Path) -> None:
+    """Write a workflow's summary and starting workflow, for the Foundry's stages.
+
+    The summary lists inputs, outputs, steps and existing tests. The starting workflow is gxformat2 with every used
+    port declared. Exits with 1 when the workflow is too broken to have one.
+
+    \b
+    Examples:
+      gxsmith summarize my-workflow.ga -o run
+      gxsmith summarize workflows/my-workflow
+    """
+    from gxsmith.render.validation import summary_notes
+    from gxsmith.summary import summarize_workflow
+
+    done = summarize_workflow(workflow, folder)
+    for path in done.written:
+        click.echo(path)
+    for note in summary_notes(done.summary):
+        click.echo(note, err=True)
+    click.get_current_context().exit(int(done.starting is None))

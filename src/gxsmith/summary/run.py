@@ -1,0 +1,69 @@
+"""Summarize a workflow file: its summary and its starting workflow."""
+
+import os
+from pathlib import Path
+
+from msgspec import Struct
+
+from gxsmith.artifacts import names
+from gxsmith.artifacts.summary import Summary, SummaryWarning, summary_json
+from gxsmith.document.files import write_files
+from gxsmith.errors import GxsmithError, Location
+from gxsmith.summary.record import summary_of
+from gxsmith.summary.starting import starting_workflow
+from gxsmith.validation import validate_view
+from gxsmith.workflow import Workflow, load_workflow
+from gxsmith.workflow.discovery import find_workflows
+
+__all__ = ["Summarized", "summarize_workflow"]
+
+
+class Summarized(Struct, frozen=True):
+    """The two results, and the files that hold them. A broken workflow may have no starting workflow."""
+
+    summary: Summary
+    starting: str | None
+    written: list[Path]
+
+
+def summarize_workflow(path: Path, folder: Path | None = None) -> Summarized:
+    """Summarize a workflow, or the only one in a folder. With ``folder``, write both files there.
+
+    The workflow's own file is never changed.
+    """
+    workflow = load_workflow(_the_workflow(path))
+    validation = validate_view(workflow)
+    text, warnings = _starting(workflow)
+    converted = names.STARTING_WORKFLOW if text is not None and workflow.format == "ga" else None
+    summary = summary_of(workflow, validation.tests, validation.result(), converted, warnings)
+    if folder is None:
+        return Summarized(summary, text, [])
+    target = folder / names.STARTING_WORKFLOW
+    texts = {folder / names.SUMMARY: summary_json(summary), target: text}
+    if os.path.realpath(target) == os.path.realpath(workflow.document.name):
+        if texts.pop(target) not in (None, workflow.document.text):
+            hint = "choose another folder with -o"
+            raise GxsmithError("the starting workflow would replace this file", Location(str(target)), hint)
+    elif text is None and target.exists():
+        message = "this file is from another run, and the workflow is too broken to replace it"
+        raise GxsmithError(message, Location(str(target)), warnings[0].message)
+    texts = {file: content for file, content in texts.items() if content is not None}
+    write_files(texts)
+    return Summarized(summary, text, list(texts))
+
+
+def _the_workflow(path: Path) -> Path:
+    found = find_workflows([path])
+    if len(found) != 1:
+        hint = f"name one of them, such as {found[0]}" if found else "name a .ga or gxformat2 file"
+        raise GxsmithError(f"this folder has {len(found) or 'no'} workflows", Location(str(path)), hint)
+    return found[0]
+
+
+def _starting(workflow: Workflow) -> tuple[str | None, list[SummaryWarning]]:
+    try:
+        starting = starting_workflow(workflow)
+    except GxsmithError as error:
+        message = f"{error.at}: {error.message}" if error.at else error.message
+        return None, [SummaryWarning("no-starting-workflow", message, None)]
+    return starting.text, starting.warnings
