@@ -196,6 +196,11 @@ class Step(_Part, eq=False):
         return self.is_input and not self.definition.get("optional") and "default" not in self.definition
 
     @property
+    def keeps_whole_state(self) -> bool:
+        """Whether the file holds every parameter, as Galaxy writes them, rather than those that a person chose."""
+        return self.workflow.format == "ga" or self.fields.get("state") == ("tool_state",)
+
+    @property
     def title(self) -> str:
         """How messages name it: ``step "Trim"``, or ``step 3 (Cut1)`` when it has no label."""
         noun = "input" if self.is_input else "step"

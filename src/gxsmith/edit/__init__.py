@@ -1,0 +1,1 @@
+"""Change-sets, and the engine that makes their edits in either format."""

@@ -1,0 +1,249 @@
+"""How a change-set names a part of a workflow, and how that part is found. Nothing here guesses."""
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, NoReturn
+
+from msgspec import Struct, to_builtins
+
+from gxsmith.errors import quoted, suggest
+from gxsmith.workflow import Comment, Output, Source, Step, Workflow
+from gxsmith.workflow.format2_terms import Names
+
+if TYPE_CHECKING:
+    from gxsmith.tools.values import Problem
+
+__all__ = [
+    "Anchor",
+    "Blocked",
+    "Port",
+    "Selector",
+    "Sources",
+    "anchor_of",
+    "choices_for",
+    "find_comment",
+    "find_input",
+    "find_output",
+    "find_port",
+    "find_sources",
+    "find_step",
+    "find_workflow",
+    "listed",
+    "spell",
+]
+
+
+class Blocked(Exception):
+    """An edit cannot be done whole. ``missing`` is the evidence or the move that would settle it."""
+
+    def __init__(self, reason: str, missing: str | None = None) -> None:
+        super().__init__(reason, missing)
+        self.reason = reason
+        self.missing = missing
+
+    @classmethod
+    def by(cls, step: Step, problem: "Problem") -> "Blocked":
+        """Because a step's tool does not accept something. The valid choices are named."""
+        choices = f"The choices: {listed(problem.choices)}" if problem.choices else ""
+        return cls(f"{step.title}: {problem.message}", f"{problem.hint or ''} {choices}".strip() or None)
+
+
+class Selector(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """Names a part by other means than its label. All the given fields must fit. An output has step and port."""
+
+    index: int | None = None
+    uuid: str | None = None
+    tool: str | None = None
+    step: "str | Selector | None" = None
+    port: str | None = None
+
+
+Anchor = str | Selector | list[str | Selector]
+"""A label or a selector. A list leads through subworkflow steps to the part that it ends with."""
+
+
+class Port(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """What feeds a connection: an input, or a port of a step."""
+
+    step: Anchor | None = None
+    input: Anchor | None = None
+    port: str | None = None
+
+
+Sources = str | Port | list[str | Port] | None
+"""Text is a reference as gxformat2 writes it: an input's label, or ``step/port``."""
+
+
+def spell(anchor: Any) -> str:
+    """An anchor for a message."""
+    return quoted(to_builtins(anchor))
+
+
+def listed(names: Iterable[str], most: int = 25) -> str:
+    """Choices for a message."""
+    texts = [quoted(name) for name in names]
+    return ", ".join(texts[:most]) + (f" and {len(texts) - most} more" if len(texts) > most else "") or "none"
+
+
+def choices_for(name: str, known: list[str]) -> str:
+    """A hint for a name that is not among the known ones."""
+    return f"{suggest(name, known) or ''} The choices: {listed(known)}".strip()
+
+
+def anchor_of(part: Step | Output, workflow: Workflow) -> Anchor:
+    """The anchor that names a step, input or output of ``workflow`` from the top."""
+    own: str | Selector
+    if isinstance(part, Step):
+        own = _own_anchor(part)
+    else:
+        step = part.source.step
+        own = part.label or Selector(step=_own_anchor(step) if step else None, port=part.source.port)
+    return [*map(_own_anchor, workflow.parent.path), own] if workflow.parent else own
+
+
+def _own_anchor(step: Step) -> str | Selector:
+    return step.label or Selector(index=step.index)
+
+
+def find_workflow(root: Workflow, anchor: Anchor | None) -> Workflow:
+    """The subworkflow of the step that an anchor names, or the root for None."""
+    workflow = root
+    for part in anchor if isinstance(anchor, list) else [] if anchor is None else [anchor]:
+        step = _step(workflow, part, "step")
+        if step.subworkflow is None:
+            held = f"its subworkflow is at {quoted(step.reference)}" if step.reference else "it is not a subworkflow"
+            raise Blocked(f"cannot go inside {step.title}: {held}")
+        if step.reference and sum(view.place == step.subworkflow.place for view in root.walk()) > 1:
+            reason = f"{step.title} shares the subworkflow {quoted(step.reference)} with another step"
+            raise Blocked(reason, "edit that subworkflow's own file, or give this step a copy")
+        workflow = step.subworkflow
+    return workflow
+
+
+def find_step(root: Workflow, anchor: Anchor, noun: str = "step") -> Step:
+    """The step or input that an anchor names."""
+    workflow, last = _descend(root, anchor)
+    return _step(workflow, last, noun)
+
+
+def find_input(root: Workflow, anchor: Anchor) -> Step:
+    """The input that an anchor names."""
+    step = find_step(root, anchor, "input")
+    if not step.is_input:
+        raise Blocked(f"{step.title} is not an input", "name it under `step`")
+    return step
+
+
+def find_output(root: Workflow, anchor: Anchor) -> tuple[Workflow, Output]:
+    """The output that an anchor names, and the workflow that it belongs to."""
+    workflow, last = _descend(root, anchor)
+    outputs = workflow.outputs
+    if isinstance(last, str):
+        found = [output for output in outputs if output.label == last] or [o for o in outputs if o.key == last]
+    else:
+        step = None if last.step is None else _step(workflow, last.step, "step")
+        found = [
+            output
+            for index, output in enumerate(outputs)
+            if _fits((last.index, index), (last.uuid, output.uuid), (last.port, output.source.port))
+            and step in (None, output.source.step)
+            and last.tool is None
+        ]
+    if len(found) != 1:
+        _refuse("output", last, [output.source.title for output in found], [output.label for output in outputs])
+    return workflow, found[0]
+
+
+def find_comment(root: Workflow, anchor: Anchor) -> tuple[Workflow, Comment]:
+    """The comment that a label, a title, a whole text or a position names, and its workflow."""
+    workflow, last = _descend(root, anchor)
+    comments = workflow.comments
+    if isinstance(last, str):
+        found = [comment for comment in comments if comment.label == last] or [c for c in comments if c.text == last]
+    else:
+        found = [comment for index, comment in enumerate(comments) if index == last.index]
+    if len(found) != 1:
+        titles = [f"comment {comments.index(comment)}" for comment in found]
+        _refuse("comment", last, titles, [comment.label or comment.text for comment in comments])
+    return workflow, found[0]
+
+
+def find_sources(workflow: Workflow, sources: Sources) -> list[Source]:
+    """The ports that a source, or a list of them, names within one workflow."""
+    items = sources if isinstance(sources, list) else [] if sources is None else [sources]
+    return [_source(workflow, item) for item in items]
+
+
+def find_port(step: Step, port: str | None) -> Source:
+    """A port of a step. Without a name, it is the step's only one."""
+    known = step.known_ports()
+    if port is None:
+        if known is None and step.plan:
+            return Source(step, "TODO_output")
+        choices = list(step.ports) if known is None else known
+        if known is None or (len(known) != 1 and "output" not in known):
+            raise Blocked(f"the edit does not say which port of {step.title}", f"add `port`; known: {listed(choices)}")
+        port = known[0] if len(known) == 1 else "output"
+    if step.has_port(port) is False:
+        raise Blocked(f"{step.title} has no port {quoted(port)}", choices_for(port, known or []))
+    return Source(step, port)
+
+
+def _source(workflow: Workflow, item: str | Port) -> Source:
+    if isinstance(item, str):
+        step, port = Names(workflow.steps).resolve(item)
+        step = step or _step(workflow, item.rpartition("/")[0] or item, "input or step")
+        return find_port(step, None if item in (step.label, step.key) else port)
+    anchor = item.step if item.input is None else item.input
+    if anchor is None or (item.step is not None and item.input is not None):
+        raise Blocked("a source needs either `step` or `input`")
+    root = workflow.parent.path[0].workflow if workflow.parent else workflow
+    start = root if isinstance(anchor, list) and len(anchor) > 1 else workflow
+    step = find_step(start, anchor) if item.input is None else find_input(start, anchor)
+    if step.workflow is not workflow:
+        reason = f"{step.full_title} is at another level, and a connection cannot cross a subworkflow's border"
+        raise Blocked(reason, "lead it through an input or output of the subworkflow")
+    return find_port(step, item.port)
+
+
+def _descend(root: Workflow, anchor: Anchor) -> tuple[Workflow, str | Selector]:
+    if not isinstance(anchor, list):
+        return root, anchor
+    if not anchor:
+        raise Blocked("the anchor is an empty list")
+    return find_workflow(root, anchor[:-1]), anchor[-1]
+
+
+def _step(workflow: Workflow, anchor: str | Selector, noun: str) -> Step:
+    steps = workflow.steps
+    if isinstance(anchor, str):
+        found = [step for step in steps if step.label == anchor]
+        found = found or [step for step in steps if step.key == anchor and not anchor.isdecimal()]
+    elif anchor.step is None and anchor.port is None:
+        found = [step for step in steps if anchor.index in (None, step.index) and anchor.uuid in (None, step.uuid)]
+        found = [step for step in found if anchor.tool is None or _runs(step, anchor.tool)]
+    else:
+        found = []
+    if len(found) != 1:
+        titles = [f"{step.index} ({quoted(step.label) if step.label else 'no label'})" for step in found]
+        _refuse(noun, anchor, titles, [step.label for step in steps if noun != "input" or step.is_input])
+    return found[0]
+
+
+def _runs(step: Step, tool: str) -> bool:
+    return step.tool is not None and tool in (step.tool.id, step.tool.lineage, step.tool.name)
+
+
+def _fits(*pairs: tuple[object, object]) -> bool:
+    return all(wanted is None or wanted == actual for wanted, actual in pairs)
+
+
+def _refuse(noun: str, anchor: str | Selector, matches: list[str], labels: Sequence[str | None]) -> NoReturn:
+    if matches:
+        reason = f"{spell(anchor)} matches {len(matches)} {noun}s: {', '.join(matches[:-1])} and {matches[-1]}"
+        raise Blocked(reason, "name one of them, for example with {index: N}")
+    if isinstance(anchor, Selector):
+        raise Blocked(f"no {noun} matches {spell(anchor)}", "`gxsmith show` lists the anchors")
+    known = [label for label in labels if label]
+    hint = f"for the {noun} with that number, write {{index: {anchor}}}" if anchor.isdecimal() else None
+    missing = hint or suggest(anchor, known) or f"the labels are {listed(known)}"
+    raise Blocked(f"no {noun} is labelled {quoted(anchor)}", missing)

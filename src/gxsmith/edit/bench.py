@@ -1,0 +1,118 @@
+"""What an edit works on, and the record of what became of it."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from msgspec import Struct
+
+from gxsmith.errors import Location
+from gxsmith.workflow import Output, Step, Workflow
+from gxsmith.workflow.revision import Revision
+
+if TYPE_CHECKING:
+    from gxsmith.edit.kinds.base import Edit
+    from gxsmith.tools.definition import Definition
+    from gxsmith.tools.toolbox import Toolbox
+
+__all__ = ["Bench", "Outcome"]
+
+
+class Outcome(Struct, eq=False):
+    """What became of one entry of a change-set. Its steps and outputs are those of the edited view."""
+
+    number: int
+    kind: str
+    at: Location
+    edit: "Edit | None"
+    """None for a Markdown entry that is only prose."""
+    summary: str
+    status: Literal["applied", "drafty", "unchanged", "blocked"] = "applied"
+    reason: str = ""
+    missing: str | None = None
+    notes: list[str] = []
+    touched: list[Step] = []
+    """The steps that it changed in any way."""
+    reaches: list[Step | Output] = []
+    """Where results may now differ. For an input, only its default changed: a run that sets it is not reached."""
+    added: list[Step | Output] = []
+    removed: list[Step | Output] = []
+
+
+class Bench:
+    """One pass of a change-set over a fresh view. ``outcome`` belongs to the edit whose turn it is."""
+
+    outcome: Outcome
+
+    def __init__(self, revision: Revision, toolbox: "Toolbox | None", folder: Path, drafting: bool) -> None:
+        self.revision = revision
+        self.workflow = revision.after
+        self.toolbox = toolbox
+        self.folder = folder
+        """Where the change-set's own paths start."""
+        self.drafting = drafting
+        """Whether tool edits stay drafty, as in ``apply``."""
+        self.gone: dict[Step, Outcome] = {}
+        self.lost_ports: dict[tuple[Step, str], Outcome] = {}
+        """The outputs that subworkflow steps no longer have."""
+        self.lost_labels: dict[tuple[Workflow, str, str], Outcome] = {}
+        self.pending: dict[Step, Outcome] = {}
+        """The steps whose tool is still to be resolved."""
+        self.rewired: dict[Step, Outcome] = {}
+        self.spelt_out: set[Step | Workflow] = set()
+        """Steps whose pin, and workflows whose report, the change-set gives in full."""
+        self.reset: set[Step] = set()
+        """Steps whose stored state may no longer show all their ports."""
+        self._next_index: dict[Workflow, int] = {}
+
+    @cached_property
+    def at_hand(self) -> "Toolbox | None":
+        """The definitions that cost no request to the main Tool Shed."""
+        toolbox = self.toolbox and self.toolbox.at_hand()
+        return toolbox if toolbox and toolbox.has_sources else None
+
+    def definition(self, step: Step) -> "Definition | None":
+        """The definition of a step's tool, if it is at hand."""
+        if self.at_hand is None or step.plan or not (step.tool and step.tool.id and step.tool.version):
+            return None
+        return self.at_hand.definition(step.tool.id, step.tool.version).value
+
+    def touch(self, step: Step, *, reaches: bool = False) -> None:
+        """Record that the present edit changed a step, and whether its results may differ."""
+        self.outcome.touched.append(step)
+        if reaches:
+            self.outcome.reaches.append(step)
+
+    def note(self, text: str) -> None:
+        """Tell the user of a consequence or a doubt."""
+        self.outcome.notes.append(text)
+
+    def unchanged(self, summary: str) -> str:
+        """Record that the workflow already is as the edit wants it."""
+        self.outcome.status = "unchanged"
+        return summary
+
+    def new_step(self, workflow: Workflow, kind: str, label: str | None, uuid: str | None) -> Step:
+        """A step that is not yet in its workflow. No id is used twice, and the same edit gets the same uuid."""
+        if workflow not in self._next_index:
+            taken = [step.index for step in (*workflow.steps, *self.gone) if step.workflow is workflow]
+            self._next_index[workflow] = max(taken, default=-1) + 1
+        step = Step(workflow, self._next_index[workflow], kind, label or None)
+        free = uuid and all(other.uuid != uuid for other in workflow.steps)
+        step.uuid = uuid if free else self.uuid(workflow, step.index, kind, label)
+        return step
+
+    def add(self, step: Step) -> None:
+        """Put a new step into its workflow."""
+        self._next_index[step.workflow] = step.index + 1
+        step.workflow.steps.append(step)
+        self.outcome.added.append(step)
+        self.touch(step)
+
+    def uuid(self, workflow: Workflow, *facts: object) -> str:
+        """A version 4 uuid, as Galaxy demands, that depends only on its arguments."""
+        from hashlib import sha256
+        from uuid import UUID
+
+        seed = ascii((workflow.uuid, workflow.name, *facts))
+        return str(UUID(bytes=sha256(seed.encode()).digest()[:16], version=4))

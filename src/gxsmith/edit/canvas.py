@@ -1,0 +1,60 @@
+"""Find free places on the editor's canvas."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from gxsmith.workflow import Comment, Step, Workflow
+from gxsmith.workflow.graph import feeders
+
+__all__ = ["comment_box", "place_steps"]
+
+Box = tuple[float, float, float, float]
+"""Left, top, right and bottom."""
+
+_WIDTH, _GAP = 200, 40
+
+
+def place_steps(workflow: Workflow, steps: list[Step]) -> None:
+    """Put each new step to the right of what feeds it, and move it down until it covers nothing."""
+    boxes = sorted(_boxes(workflow), key=lambda box: box[1])
+    if not boxes and workflow.format == "gxformat2":
+        return  # a file with no layout gets none
+    margin = min((box[0] for box in boxes), default=0)
+    for step in steps:
+        before = max((feeder.position for feeder in feeders(step) if feeder.position), default=None)
+        left, top = (round(before[0]) + _WIDTH + 2 * _GAP, round(before[1])) if before else (round(margin), 0)
+        column = [box for box in boxes if box[0] - _WIDTH - _GAP < left < box[2] + _GAP]
+        for box in sorted(column, key=lambda box: box[1]):
+            if box[1] - _height(step) - _GAP < top < box[3] + _GAP:
+                top = round(box[3]) + _GAP
+        step.position = left, top
+        boxes.append((left, top, left + _WIDTH, top + _height(step)))
+
+
+def comment_box(workflow: Workflow, comment: Comment) -> dict[str, Any]:
+    """A frame goes around its steps. Any other comment goes below everything."""
+    inner = [_box(member.step) for member in comment.steps if member.step and member.step.position]
+    if inner:
+        left, top = (round(min(box[side] for box in inner)) - _GAP for side in (0, 1))
+        right, bottom = (round(max(box[side] for box in inner)) + _GAP for side in (2, 3))
+        return {"position": [left, top], "size": [right - left, bottom - top]}
+    bottom = round(max((box[3] for box in _boxes(workflow)), default=0))
+    return {"position": [0, bottom + _GAP], "size": [400, 160]} | ({"text_size": 1} if comment.kind == "text" else {})
+
+
+def _height(step: Step) -> int:
+    return 70 + 30 * (len(step.connections) + len(step.known_ports() or step.ports))
+
+
+def _box(step: Step) -> Box:
+    left, top = step.position or (0, 0)
+    return left, top, left + _WIDTH, top + _height(step)
+
+
+def _boxes(workflow: Workflow) -> Iterator[Box]:
+    steps = [_box(step) for step in workflow.steps if step.position]
+    yield from steps
+    for comment in workflow.comments if steps else ():
+        match comment.style.get("position"), comment.style.get("size"):
+            case [int() | float() as left, int() | float() as top], [int() | float() as wide, int() | float() as high]:
+                yield left, top, left + wide, top + high

@@ -1,0 +1,175 @@
+"""Make and break connections, after checking all that can be known about both ends."""
+
+from typing import TYPE_CHECKING, Any
+
+from gxsmith.edit.anchors import Blocked, choices_for
+from gxsmith.edit.bench import Bench
+from gxsmith.edit.references import fix_numbered_ports
+from gxsmith.errors import quoted
+from gxsmith.workflow import Connection, Source, Step
+from gxsmith.workflow.mentions import when_inputs
+from gxsmith.workflow.state import ABSENT, CONNECTED, RUNTIME, is_connected, lookup, parameters, route_of, store
+
+if TYPE_CHECKING:
+    from gxsmith.tools import feed
+    from gxsmith.tools.definition import Parameter
+
+__all__ = ["carried", "check_connection", "check_port", "connect", "declare"]
+
+
+def check_port(bench: Bench, source: Source) -> None:
+    """Refuse a port that the tool's definition does not have."""
+    step = source.step
+    if step is None or step.has_port(source.port) is not None or step.plan:
+        return
+    if definition := bench.definition(step):
+        names = [output.name for output in definition.outputs]
+        if source.port not in names:
+            raise Blocked(f"{step.title} has no port {quoted(source.port)}", choices_for(source.port, names))
+    else:
+        bench.note(f"no tool definition confirmed that {step.title} has the port {quoted(source.port)}")
+
+
+def declare(bench: Bench, source: Source) -> None:
+    """List a port that an edit has begun to use, where the file lists such ports. A draft must."""
+    step = source.step
+    if step and not step.is_input and step.workflow.format == "gxformat2" and (bench.drafting or step.plan):
+        step.ports.setdefault(source.port, None)
+
+
+def check_connection(bench: Bench, step: Step, name: str, sources: list[Source]) -> None:
+    """Refuse an input that the step does not have, and a source of the wrong kind."""
+    if step.is_input:
+        raise Blocked(f"{step.title} is an input, and nothing can be connected to it")
+    parameter = _parameter(bench, step, name)
+    if parameter and len(sources) > 1 and not parameter.multiple:
+        raise Blocked(f"{quoted(name)} of {step.title} takes one source, not {len(sources)}")
+    for source in sources:
+        if source.step is step:
+            raise Blocked(f"{step.title} would feed itself, which is a cycle")
+        check_port(bench, source)
+        if reason := _misfit(bench, step, name, parameter, source):
+            raise Blocked(f"{source.title} cannot feed {quoted(name)} of {step.title}: {reason}", "a source that fits")
+
+
+def connect(bench: Bench, step: Step, name: str, sources: list[Source]) -> None:
+    """Let exactly these sources feed an input of a step. Ask ``check_connection`` first."""
+    fix_numbered_ports(bench, step.workflow)
+    inner = step.subworkflow.input_named(name) if step.subworkflow and name not in step.connections else None
+    name = next((key for key, link in step.connections.items() if inner and link.inner is inner), name)
+    link = step.connections.setdefault(name, Connection(name, inner=inner))
+    kept = {(source.step, source.port): source for source in link.sources}
+    link.sources = [kept.get((source.step, source.port), source) for source in sources]
+    for source in sources:
+        declare(bench, source)
+    if not sources and link.default is None:
+        del step.connections[name]
+    route = route_of(step.state, name)
+    stored = lookup(step.state, route)
+    if step not in bench.spelt_out and stored is not ABSENT and (sources or is_connected(stored)):
+        step.state = store(step.state, route, dict(CONNECTED if sources or link.default is not None else RUNTIME))
+    bench.rewired[step] = bench.outcome
+
+
+def carried(bench: Bench, source: Source) -> "feed.Source | None":
+    """What a port carries, as far as anyone can tell."""
+    from msgspec.structs import replace
+
+    from gxsmith.tools import feed
+
+    step = source.step
+    if step is None:
+        return None
+    if step.is_input:
+        settings = step.definition
+        formats = tuple(map(str, settings.get("format") or ()))
+        shape = settings.get("collection_type")
+        return feed.Source(settings["type"], formats, shape, may_be_mapped=step.workflow.parent is not None)
+    found = None
+    if step.subworkflow:
+        inner = step.subworkflow.output_named(source.port)
+        found = carried(bench, inner.source) if inner else None
+        found = found and replace(found, may_be_mapped=True)
+    elif (definition := bench.definition(step)) and (output := definition.output(source.port)):
+        found = feed.Source.of(output)
+    elif (datatype := step.ports.get(source.port)) not in (None, "input", "expression.json"):
+        found = feed.Source("data", (str(datatype),), format_varies=True, may_be_mapped=True)
+    changed = step.actions.get(("ChangeDatatypeAction", source.port), {}).get("newtype")
+    return replace(found, formats=(str(changed),), format_varies=False) if found and changed else found
+
+
+def _parameter(bench: Bench, step: Step, name: str) -> "Parameter | None":
+    """What a step's input takes, or None when that is unknown."""
+    from gxsmith.tools.definition import Parameter
+
+    if step.subworkflow:
+        link = step.connections.get(name)
+        if inner := (link and link.inner) or step.subworkflow.input_named(name):
+            settings = inner.definition
+            return Parameter(
+                name,
+                "data_collection" if inner.kind == "collection" else settings["type"],
+                multiple=bool(settings.get("multiple")),
+                formats=tuple(map(str, settings.get("format") or ())),
+                collection_types=(str(settings["collection_type"]),) if inner.kind == "collection" else (),
+            )
+    if name == "when":
+        return Parameter(name, "boolean") if step.when in (None, "$(inputs.when)") else None
+    if name in when_inputs(step.when or "") or step.plan:
+        return None
+    if step.subworkflow:
+        known = [inner.connection_name for inner in step.subworkflow.inputs]
+    elif definition := bench.definition(step):
+        from gxsmith.tools.check import port_names
+        from gxsmith.tools.state import find_parameter
+
+        slot = find_parameter(definition, step.state, name, step.connections)
+        if slot is not None:
+            return slot.parameter
+        known = port_names(definition, step.state, step.connections)
+    elif name in step.connections or _may_exist(bench, step, name):
+        return None
+    else:
+        known = [path for path, _, _ in parameters(step.state)]
+    raise Blocked(f"{step.title} has no input {quoted(name)}", choices_for(name, known))
+
+
+def _may_exist(bench: Bench, step: Step, name: str) -> bool:
+    """A state that Galaxy wrote shows every input, but for a repeat's next item. One that a person wrote does not."""
+    route = route_of(step.state, name)
+    if lookup(step.state, route) is not ABSENT:
+        return True
+    is_whole = step.keeps_whole_state and any(is_connected(value) for _, _, value in parameters(step.state))
+    in_new_item = any(
+        isinstance(part, int) and isinstance(items := lookup(step.state, route[:at]), list) and part >= len(items)
+        for at, part in enumerate(route)
+    )
+    if is_whole and not in_new_item and step not in bench.spelt_out and step not in bench.reset:
+        return False
+    bench.note(f"no tool definition confirmed that {step.title} has the input {quoted(name)}")
+    return True
+
+
+def _misfit(bench: Bench, step: Step, name: str, parameter: "Parameter | None", source: Source) -> str | None:
+    from gxsmith.tools.feed import can_feed
+
+    given = carried(bench, source)
+    if given is None:
+        return None
+    if parameter is not None:
+        fit = can_feed(given, parameter)
+        return fit.reason if fit.verdict == "no" else None
+    if step.plan or step in bench.spelt_out or step in bench.reset:
+        return None
+    # Without a definition, what stands there now tells whether the input takes data or a value.
+    link = step.connections.get(name)
+    present = carried(bench, link.sources[0]) if link and link.sources else None
+    stored = lookup(step.state, route_of(step.state, name))
+    takes_data = _is_data(present) if present else False if isinstance(stored, str | int | float) else None
+    if takes_data is None or takes_data == _is_data(given):
+        return None
+    return f"it takes data, not a value of type {given.type}" if takes_data else "it takes a value, not data"
+
+
+def _is_data(source: Any) -> bool:
+    return source.type in ("data", "collection") and "expression.json" not in source.formats

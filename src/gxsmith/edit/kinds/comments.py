@@ -1,0 +1,68 @@
+"""Edits of the notes and frames on the editor's canvas."""
+
+from typing import Any, Literal
+
+from gxsmith.edit.anchors import Anchor, Selector, find_comment, find_step, find_workflow, spell
+from gxsmith.edit.bench import Bench
+from gxsmith.edit.canvas import comment_box
+from gxsmith.edit.kinds.base import Edit
+from gxsmith.errors import quoted
+from gxsmith.workflow import Comment, Source, Workflow
+
+__all__ = ["AddComment", "RemoveComment", "SetComment"]
+
+
+class _Drawing(Edit, kw_only=True):
+    text: str | None = None
+    steps: list[str | Selector] | None = None
+    style: dict[str, Any] = {}
+
+    def members(self, workflow: Workflow, present: list[Source]) -> list[Source]:
+        """The steps of a frame after this edit."""
+        if self.steps is None:
+            return present
+        known = {member.step: member for member in present}
+        return [known.get(step) or Source(step, "") for step in (find_step(workflow, name) for name in self.steps)]
+
+
+class AddComment(_Drawing, kw_only=True):
+    """Add a note, or a frame around `steps` with `text` as its title. `style` may hold position, size and color."""
+
+    type: Literal["text", "markdown", "frame", "freehand"] = "markdown"
+    within: Anchor | None = None
+
+    def apply(self, bench: Bench) -> str:
+        workflow = find_workflow(bench.workflow, self.within)
+        members = self.members(workflow, [])
+        comment = Comment("frame" if members else self.type, self.text or "", steps=members)
+        comment.style = comment_box(workflow, comment) | self.style
+        workflow.comments.append(comment)
+        return f"a {comment.kind} comment is added: {quoted(comment.text[:60])}"
+
+
+class SetComment(_Drawing, kw_only=True):
+    """Change the `text`, `steps` or `style` of the `comment` with this label, title or {index: N}."""
+
+    comment: Anchor
+
+    def apply(self, bench: Bench) -> str:
+        workflow, comment = find_comment(bench.workflow, self.comment)
+        text = comment.text if self.text is None else self.text
+        changed = text, self.members(workflow, comment.steps), comment.style | self.style
+        if changed == (comment.text, comment.steps, comment.style):
+            return bench.unchanged(f"comment {spell(self.comment)} is so already")
+        comment.text, comment.steps, comment.style = changed
+        return f"comment {spell(self.comment)} is changed"
+
+
+class RemoveComment(Edit, kw_only=True):
+    """Remove the `comment` with this label, title or {index: N}. The steps in a frame stay."""
+
+    comment: Anchor
+
+    def apply(self, bench: Bench) -> str:
+        workflow, comment = find_comment(bench.workflow, self.comment)
+        workflow.comments.remove(comment)
+        for other in workflow.comments:
+            other.children = [child for child in other.children if child is not comment]
+        return f"comment {spell(self.comment)} is removed"

@@ -1,0 +1,202 @@
+"""Edits that add, redefine and remove workflow inputs."""
+
+from typing import Any
+
+from msgspec import UNSET, UnsetType
+
+from gxsmith.document.values import same
+from gxsmith.edit.anchors import Anchor, Blocked, choices_for, find_input, find_step, find_workflow, listed
+from gxsmith.edit.bench import Bench
+from gxsmith.edit.connecting import connect
+from gxsmith.edit.kinds.base import Edit
+from gxsmith.edit.kinds.steps import remove_step
+from gxsmith.edit.references import check_label, fix_numbered_ports
+from gxsmith.errors import quoted
+from gxsmith.workflow import Source, Step, Workflow
+from gxsmith.workflow.format2_terms import INPUT_TYPES
+from gxsmith.workflow.outline import settings
+from gxsmith.workflow.shapes import INPUT_SETTINGS, input_definition
+from gxsmith.workflow.state import TRUTH, meaning, spelt_like
+
+__all__ = ["AddInput", "ExtractInput", "RemoveInput", "SetInput", "redefine"]
+
+
+class _Defining(Edit, kw_only=True):
+    type: str | UnsetType = UNSET
+    collection_type: str | UnsetType | None = UNSET
+    optional: bool | UnsetType | None = UNSET
+    format: str | list[str] | UnsetType | None = UNSET
+    default: Any = UNSET
+    multiple: bool | UnsetType | None = UNSET
+    restrictions: list[Any] | UnsetType | None = UNSET
+    restrictOnConnections: bool | UnsetType | None = UNSET
+    suggestions: list[Any] | UnsetType | None = UNSET
+    validators: list[dict[str, Any]] | UnsetType | None = UNSET
+    tag: str | UnsetType | None = UNSET
+    fields: Any = UNSET
+    column_definitions: Any = UNSET
+    test_data: Any = UNSET
+
+    @property
+    def given(self) -> dict[str, Any]:
+        """The settings that the edit spells out."""
+        return {name: getattr(self, name) for name in ("type", *INPUT_SETTINGS) if getattr(self, name) is not UNSET}
+
+    def mistake(self) -> str | None:
+        if self.type is not UNSET and self.type not in INPUT_TYPES:
+            return f"{quoted(self.type)} is not an input type; use one of {listed(dict.fromkeys(INPUT_TYPES.values()))}"
+        return super().mistake()
+
+
+class AddInput(_Defining, kw_only=True):
+    """Add an input, by default a dataset. `test_data` is its entry in the job of each existing test."""
+
+    label: str | None
+    annotation: str = ""
+    within: Anchor | None = None
+    uuid: str | None = None
+
+    def apply(self, bench: Bench) -> str:
+        workflow = find_workflow(bench.workflow, self.within)
+        check_label(self.label, workflow.steps)
+        start = {"type": "collection" if self.collection_type else "data"}
+        step = _add(bench, workflow, self.label, _definition(start, self.given), self.annotation, self.uuid)
+        return f"{step.full_title} is added"
+
+
+class SetInput(_Defining, kw_only=True):
+    """Change an input's type or settings. A setting that is null is removed, and one that is left out stays."""
+
+    input: Anchor
+
+    def mistake(self) -> str | None:
+        return super().mistake() if self.given else f"it needs at least one of `type`, `{'`, `'.join(INPUT_SETTINGS)}`"
+
+    def apply(self, bench: Bench) -> str:
+        return redefine(bench, find_input(bench.workflow, self.input), self.given)
+
+
+class RemoveInput(Edit, kw_only=True):
+    """Remove an input. Other edits must rewire or remove whatever it feeds."""
+
+    input: Anchor
+
+    def apply(self, bench: Bench) -> str:
+        return remove_step(bench, find_input(bench.workflow, self.input))
+
+
+class ExtractInput(_Defining, kw_only=True):
+    """Turn a step's fixed `parameter` into an input of the top workflow, with the present value as its default."""
+
+    step: Anchor
+    parameter: str
+    label: str
+    annotation: str = ""
+
+    def apply(self, bench: Bench) -> str:
+        step = find_step(bench.workflow, self.step)
+        literals = settings(step)
+        if self.parameter not in literals:
+            reason = f"{step.title} has no fixed value for {quoted(self.parameter)}"
+            raise Blocked(reason, choices_for(self.parameter, list(literals)))
+        value = literals[self.parameter]
+        inferred = self._inferred(bench, step, None if isinstance(value, dict) else value)
+        definition = _definition({"type": "text"}, inferred | self.given)
+        for outer in step.path:
+            check_label(self.label, outer.workflow.steps)
+        name = self.parameter
+        for outer in reversed(step.path):
+            added = _add(bench, outer.workflow, self.label, dict(definition), self.annotation, None)
+            connect(bench, outer, name, [Source(added)])
+            name = self.label
+        bench.touch(step, reaches=meaning(definition.get("default")) != meaning(value))
+        return f"{quoted(self.parameter)} of {step.full_title} now comes from the new input {quoted(self.label)}"
+
+    def _inferred(self, bench: Bench, step: Step, value: Any) -> dict[str, Any]:
+        """The input that the value, and the tool's definition if there is one, call for."""
+        start: dict[str, Any] = {"default": value, "multiple": isinstance(value, list)}
+        start["optional"] = value is None and settings(step)[self.parameter] is None
+        fitting = (name for name in ("boolean", "integer", "float") if meaning(_typed(name, value)) == meaning(value))
+        start["type"] = "text" if value is None else next(fitting, "text")
+        if definition := bench.definition(step):
+            from gxsmith.tools.state import find_parameter
+
+            if slot := find_parameter(definition, step.state, self.parameter, step.connections):
+                kind = {"data_column": "integer", "data_collection": "collection"}.get(slot.parameter.type)
+                start["type"] = kind or INPUT_TYPES.get(slot.parameter.type, "text")
+                start["restrictOnConnections"] = slot.parameter.type == "select"
+        return start
+
+
+def redefine(bench: Bench, step: Step, given: dict[str, Any]) -> str:
+    """Change some settings of an input."""
+    old, new = step.definition, _definition(step.definition, given)
+    if "default" in old and "default" in new and old["type"] == new["type"]:
+        new["default"] = spelt_like(old["default"], new["default"])
+    if same(old, new):
+        return bench.unchanged(f"{step.full_title} already has those settings")
+    step.definition, step.kind = new, _kind(new)
+    bench.touch(step, reaches=meaning(old.get("default")) != meaning(new.get("default")))
+    if "default" in given and step.workflow.parent:
+        links = step.workflow.parent.connections.values()
+        if any(link.inner is step and link.sources for link in links):
+            bench.note("its parent connects this input, so the default counts only when that source has no value")
+    changes = [f"{name} {quoted(new.get(name))}" for name in given if not same(old.get(name), new.get(name))]
+    return f"{step.full_title} now has {', '.join(changes)}"
+
+
+def _add(
+    bench: Bench, workflow: Workflow, label: str | None, definition: dict[str, Any], annotation: str, uuid: str | None
+) -> Step:
+    fix_numbered_ports(bench, workflow)
+    step = bench.new_step(workflow, _kind(definition), label, uuid)
+    step.definition, step.annotation = definition, annotation
+    bench.add(step)
+    return step
+
+
+def _kind(definition: dict[str, Any]) -> str:
+    return str(definition["type"]) if definition["type"] in ("data", "collection") else "parameter"
+
+
+def _definition(start: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
+    type_name = INPUT_TYPES[given["type"]] if "type" in given else start["type"]
+    if _kind({"type": type_name}) != _kind(start):
+        start = {"optional": start.get("optional")}
+    definition = input_definition(type_name, start | given)
+    if "default" in definition and ("default" in given or "type" in given):
+        definition["default"] = _checked_default(definition)
+    return definition
+
+
+def _checked_default(definition: dict[str, Any]) -> Any:
+    type_name, default = definition["type"], definition["default"]
+    several = definition.get("multiple") and isinstance(default, list)
+    values = [_typed(type_name, item) for item in (default if several else [default])]
+    if None in values:
+        raise Blocked(f"{quoted(default)} cannot be the default of an input of type {type_name}")
+    allowed = [item.get("value") if isinstance(item, dict) else item for item in definition.get("restrictions", ())]
+    if allowed and any(meaning(value) not in meaning(allowed) for value in values):
+        raise Blocked(f"the input does not allow {quoted(default)}", f"The choices: {listed(map(str, allowed))}")
+    for limit in definition.get("validators", ()):
+        if limit.get("type") == "in_range" and not limit.get("negate") and type_name in ("integer", "float"):
+            least, most = (_typed("float", limit.get(key)) for key in ("min", "max"))
+            if any((least is not None and value < least) or (most is not None and value > most) for value in values):
+                raise Blocked(f"{quoted(default)} is outside the input's range, from {quoted(least)} to {quoted(most)}")
+    return values if several else values[0]
+
+
+def _typed(type_name: str, value: Any) -> Any:
+    """A value as an input of some type holds it, or None when it cannot."""
+    if type_name in ("data", "collection"):
+        return value if isinstance(value, dict) else None
+    if isinstance(value, dict | list | None):
+        return None
+    if type_name == "boolean":
+        return TRUTH.get(str(value).lower())
+    if type_name not in ("integer", "float"):
+        return meaning(value) if not isinstance(value, str) else value
+    from gxsmith.tools.values import as_number
+
+    number = as_number(value)
+    return number if type_name == "float" or isinstance(number, int) else None

@@ -1,0 +1,117 @@
+"""Edits of names and descriptions. None of them changes what a workflow computes."""
+
+from typing import Any, Literal
+
+from gxsmith.document.values import same
+from gxsmith.edit.anchors import Anchor, Blocked, find_input, find_output, find_step, find_workflow, spell
+from gxsmith.edit.bench import Bench
+from gxsmith.edit.kinds.base import Edit
+from gxsmith.edit.references import relabel_output, relabel_step
+from gxsmith.errors import quoted
+from gxsmith.workflow import Output, Step, Workflow
+
+__all__ = ["Annotate", "Relabel", "SetMetadata"]
+
+Field = Literal[
+    "name", "annotation", "license", "release", "creator", "tags", "readme", "help", "doi", "logo_url", "report"
+]
+
+
+class _Naming(Edit, kw_only=True):
+    one_of = ("step", "input", "output", "name")
+
+    step: Anchor | None = None
+    input: Anchor | None = None
+    output: Anchor | None = None
+    name: str | None = None
+    to: str | None
+
+    def part(self, root: Workflow) -> tuple[Workflow, Step | Output, str]:
+        """The part that is named, its workflow, and its title."""
+        output: Anchor | None = self.output
+        if self.name is not None and any(part.label == self.name for part in root.outputs):
+            if any(step.label == self.name for step in root.steps):
+                raise Blocked(f"both a step and an output are labelled {quoted(self.name)}", "say which is meant")
+            output = self.name
+        if output is not None:
+            workflow, found = find_output(root, output)
+            return workflow, found, f"output {spell(output)}"
+        anchor = next(anchor for anchor in (self.input, self.step, self.name) if anchor is not None)
+        step = find_step(root, anchor) if self.input is None else find_input(root, anchor)
+        return step.workflow, step, step.full_title
+
+
+class Relabel(_Naming):
+    """Give a step, input or output the label `to`; null takes it away. `name` is any of the three, if only one fits."""
+
+    def apply(self, bench: Bench) -> str:
+        workflow, part, title = self.part(bench.workflow)
+        label = self.to or None
+        if part.label == label:
+            return bench.unchanged(f"{title} already has that label")
+        if isinstance(part, Step):
+            relabel_step(bench, part, label)
+        else:
+            relabel_output(bench, workflow, part, label)
+        return f"{title} is now {quoted(label) if label else 'unlabelled'}"
+
+
+class Annotate(_Naming):
+    """Set the description of a step, input or output to `to`. With none of those, it is the workflow's."""
+
+    def mistake(self) -> str | None:
+        return None if self._is_for_workflow else super().mistake()
+
+    def apply(self, bench: Bench) -> str:
+        if self._is_for_workflow:
+            return SetMetadata(field="annotation", value=self.to).apply(bench)
+        workflow, part, title = self.part(bench.workflow)
+        if part.annotation == (self.to or ""):
+            return bench.unchanged(f"{title} already has that annotation")
+        if isinstance(part, Output) and workflow.format == "ga":
+            raise Blocked("a .ga file has no place for an output's annotation", "annotate the step that makes it")
+        part.annotation = self.to or ""
+        return f"{title} has a new annotation"
+
+    @property
+    def _is_for_workflow(self) -> bool:
+        return all(getattr(self, name) is None for name in self.one_of)
+
+
+class SetMetadata(Edit, kw_only=True):
+    """Set one of the workflow's own fields; null removes it. `report` is the Markdown."""
+
+    field: Field
+    value: Any
+    within: Anchor | None = None
+
+    def mistake(self) -> str | None:
+        value = self._value
+        if self.field == "creator" and value:
+            if not (isinstance(value, list) and all(isinstance(item, dict) and "class" in item for item in value)):
+                return "`creator` must be a list of mappings, each with `class: Person` or `class: Organization`"
+        elif self.field in ("tags", "doi") and value:
+            if not (isinstance(value, list) and all(isinstance(item, str) for item in value)):
+                return f"`{self.field}` must be a list of texts"
+        elif value and not isinstance(value, str):
+            return f"`{self.field}` must be text"
+        return super().mistake()
+
+    def apply(self, bench: Bench) -> str:
+        workflow = find_workflow(bench.workflow, self.within)
+        value = self._value or None
+        if same(workflow.metadata.get(self.field), value):
+            return bench.unchanged(f"{self.field} already has that value")
+        if value is None:
+            del workflow.metadata[self.field]
+            return f"{self.field} is removed"
+        workflow.metadata[self.field] = value
+        if self.field == "report":
+            bench.spelt_out.add(workflow)
+        return f"{self.field} is now {quoted(value)}" if len(str(value)) < 70 else f"{self.field} is set"
+
+    @property
+    def _value(self) -> Any:
+        if self.field == "report" and isinstance(self.value, dict):
+            return self.value.get("markdown", self.value)
+        return str(self.value) if type(self.value) in (int, float) else self.value

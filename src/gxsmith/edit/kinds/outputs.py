@@ -1,0 +1,133 @@
+"""Edits of workflow outputs, and of the actions that follow a step's job."""
+
+from typing import Any
+
+from gxsmith.edit.anchors import Anchor, Blocked, find_input, find_output, find_port, find_step, listed, spell
+from gxsmith.edit.bench import Bench
+from gxsmith.edit.connecting import check_port, declare
+from gxsmith.edit.kinds.base import Edit
+from gxsmith.edit.references import check_label, drop_output, relabel_output
+from gxsmith.errors import quoted
+from gxsmith.workflow import Output, Source, Workflow
+from gxsmith.workflow.format2_terms import ACTIONS, action_arguments
+
+__all__ = ["AddOutput", "ExposeOutput", "RemoveOutput", "SetAction", "point_output"]
+
+_OBSERVABLE_ACTIONS = ("ChangeDatatypeAction", "ColumnSetAction")
+
+
+class ExposeOutput(Edit, kw_only=True):
+    """Make a step's `port`, or an input, a workflow output with this `label`. It is no longer hidden."""
+
+    one_of = ("step", "input")
+
+    step: Anchor | None = None
+    input: Anchor | None = None
+    port: str | None = None
+    label: str | None
+    annotation: str = ""
+
+    def apply(self, bench: Bench) -> str:
+        root = bench.workflow
+        step = find_input(root, self.input) if self.input is not None else find_step(root, self.step or [])
+        workflow, label, source = step.workflow, self.label or None, find_port(step, self.port)
+        summary = f"{source.title} is the output {quoted(label)}" if label else f"{source.title} is an output"
+        present = _output_of(workflow, source)
+        if present and present.label == label:
+            return bench.unchanged(summary + " already")
+        if present and not present.label:
+            relabel_output(bench, workflow, present, label)
+            bench.outcome.added.append(present)
+            return summary
+        orphans = (output for output in workflow.outputs if output.source.step in bench.gone)
+        output = next((output for output in orphans if label and output.label == label), None)
+        if output is None:
+            check_label(label, workflow.outputs)
+        output = output or Output(label, source, uuid=bench.uuid(workflow, step.index, step.uuid, source.port))
+        point_output(bench, workflow, output, source)
+        if workflow.format == "gxformat2":
+            output.annotation = self.annotation or output.annotation
+        elif self.annotation:
+            bench.note("a .ga file has no place for an output's annotation")
+        return summary
+
+
+class AddOutput(ExposeOutput):
+    """The same as expose-output. The Foundry uses this name for an output of a new step."""
+
+
+class RemoveOutput(Edit, kw_only=True):
+    """Stop offering an output. The step that makes it stays."""
+
+    output: Anchor
+
+    def apply(self, bench: Bench) -> str:
+        drop_output(bench, *find_output(bench.workflow, self.output))
+        return f"output {spell(self.output)} is removed"
+
+
+class SetAction(Edit, kw_only=True):
+    """Set a post-job action on a step's `port`; a `value` of null or false removes it.
+
+    `action` is hide, rename, change_datatype, add_tags, remove_tags, set_columns or delete_intermediate_datasets.
+    It may also be Galaxy's own type, such as EmailAction, with a mapping of arguments as the `value`.
+    """
+
+    step: Anchor
+    port: str | None = None
+    action: str
+    value: Any = True
+
+    def mistake(self) -> str | None:
+        if self.action not in ACTIONS and not self.action.endswith("Action"):
+            return f"{quoted(self.action)} is not an action; use one of {listed(ACTIONS)}"
+        if self.action in ACTIONS and ACTIONS[self.action][1] and isinstance(self.value, dict | bool) and self.value:
+            return f"the action {self.action} needs text as its `value`"
+        return super().mistake()
+
+    def apply(self, bench: Bench) -> str:
+        step = find_step(bench.workflow, self.step)
+        kind = ACTIONS[self.action][0] if self.action in ACTIONS else self.action
+        port = self.port or ("" if self.action not in ACTIONS else find_port(step, None).port)
+        title = f"{self.action} on {Source(step, port).title if port else step.title}"
+        arguments = None
+        if self.value is not None and self.value is not False:
+            given = self.value if isinstance(self.value, dict) else {}
+            arguments = action_arguments(self.action, self.value) if self.action in ACTIONS else given
+        if step.actions.get((kind, port)) == arguments:
+            return bench.unchanged(f"{title} is so already")
+        if arguments is None:
+            del step.actions[kind, port]
+        elif step.is_input:
+            raise Blocked(f"{step.title} runs no job, and so can have no action")
+        else:
+            if port and (kind, port) not in step.actions and step not in bench.spelt_out:
+                check_port(bench, find_port(step, port))
+            step.actions[kind, port] = arguments
+        bench.touch(step, reaches=kind in _OBSERVABLE_ACTIONS)
+        return f"{title} is {'removed' if arguments is None else 'set'}"
+
+
+def point_output(bench: Bench, workflow: Workflow, output: Output, source: Source) -> None:
+    """Let an output, new or old, show a port."""
+    assert source.step is not None
+    other = _output_of(workflow, source)
+    if other and other is not output:
+        reason = f"{source.title} already is the output {quoted(other.name)}, and Galaxy keeps one for each port"
+        raise Blocked(reason, "relabel or remove that output")
+    check_port(bench, source)
+    declare(bench, source)
+    output.source = source
+    if source.step.actions.pop(("HideDatasetAction", source.port), None) is not None:
+        bench.note("it is no longer hidden")
+    if output in workflow.outputs:
+        bench.outcome.reaches.append(output)
+    else:
+        workflow.outputs.append(output)
+        bench.outcome.added.append(output)
+    bench.touch(source.step)
+
+
+def _output_of(workflow: Workflow, source: Source) -> Output | None:
+    on_step = (output for output in workflow.outputs if output.source.step is source.step)
+    return next((output for output in on_step if output.source.port == source.port), None)

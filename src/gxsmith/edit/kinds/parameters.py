@@ -1,0 +1,144 @@
+"""Edits of a step's parameters and of an input's default."""
+
+from typing import TYPE_CHECKING, Any
+
+from msgspec import UNSET
+
+from gxsmith.document.values import same
+from gxsmith.edit.anchors import Anchor, Blocked, find_input, find_step, listed
+from gxsmith.edit.bench import Bench
+from gxsmith.edit.kinds.base import Edit
+from gxsmith.edit.kinds.inputs import redefine
+from gxsmith.edit.request import Request
+from gxsmith.errors import quoted, suggest
+from gxsmith.workflow import Connection, Step
+from gxsmith.workflow.state import ABSENT, is_runtime, lookup, meaning, parameters, route_of, spelt_like, store
+
+if TYPE_CHECKING:
+    from gxsmith.tools.definition import Definition
+
+__all__ = ["ChangeParameter"]
+
+
+class ChangeParameter(Edit, kw_only=True):
+    """Set a step's `parameter` (as in `adv|min_len`) or an input's default to `value`. `unset` removes the key."""
+
+    one_of = ("step", "input")
+
+    step: Anchor | None = None
+    input: Anchor | None = None
+    parameter: str | None = None
+    value: Any = UNSET
+    unset: bool = False
+
+    def mistake(self) -> str | None:
+        if (self.value is UNSET) != self.unset:
+            return "it needs either a `value` or `unset: true`"
+        if self.input is not None and self.parameter not in (None, "default"):
+            return "an input has only its default; use set-input for its other settings"
+        if self.step is not None and not self.parameter:
+            return "it needs the name of a `parameter`"
+        return super().mistake()
+
+    def apply(self, bench: Bench) -> str:
+        root = bench.workflow
+        step = find_input(root, self.input) if self.input is not None else find_step(root, self.step or [])
+        if step.is_input:
+            if self.parameter not in (None, "default"):
+                raise Blocked(f"{step.title} has only its default", "use set-input for its other settings")
+            return redefine(bench, step, {"default": None if self.unset else self.value})
+        name, value = self.parameter or "", ABSENT if self.unset else self.value
+        link = step.connections.get(name)
+        if link and link.sources and not self.unset:
+            reason = f"{quoted(name)} of {step.title} comes from {link.sources[0].title}"
+            raise Blocked(reason, "change that source, or disconnect it first with a rewire to null")
+        if step.subworkflow or (link and link.default is not None):
+            changed = _set_default(step, name, value)
+        elif step.plan and not step.state:
+            changed = _set_in_plan(step, name, value)
+        else:
+            changed = _set_in_state(bench, step, name, value)
+        title = f"{quoted(name)} of {step.full_title}"
+        if not changed:
+            return bench.unchanged(f"{title} already has that value")
+        bench.touch(step, reaches=True)
+        bench.reset.add(step)
+        return f"{title} is now {'unset' if self.unset else quoted(value)}"
+
+
+def _set_default(step: Step, name: str, value: Any) -> bool:
+    inner = step.subworkflow.input_named(name) if step.subworkflow else None
+    if step.subworkflow and inner is None and name not in step.connections:
+        known = [other.connection_name for other in step.subworkflow.inputs]
+        hint = "for a step inside it, give `step` a list of labels"
+        raise Blocked(f"{step.title} has no input {quoted(name)}", suggest(name, known) or hint)
+    link = step.connections.setdefault(name, Connection(name, inner=inner))
+    before, link.default = link.default, None if value is ABSENT else value
+    if link.default is None and not link.sources:
+        del step.connections[name]
+    return not same(before, link.default)
+
+
+def _set_in_plan(step: Step, name: str, value: Any) -> bool:
+    request = Request.of(step)
+    if value is ABSENT:
+        request.values.pop(name, None)
+        route = route_of(request.settings, name)
+        if lookup(request.settings, route) is not ABSENT:
+            request.settings = store(request.settings, route, ABSENT)
+    else:
+        request.values[name] = value
+    before = dict(step.plan)
+    request.write(step)
+    return step.plan != before
+
+
+def _set_in_state(bench: Bench, step: Step, name: str, value: Any) -> bool:
+    route = route_of(step.state, name)
+    old = lookup(step.state, route)
+    if meaning(old) == meaning(value):
+        return False
+    is_plain = value is not ABSENT and not _holds_parameters(value) and not is_runtime(value)
+    if is_plain and (definition := bench.definition(step)):
+        _set_by_definition(bench, step, definition, name, value)
+    elif is_plain and _holds_parameters(old) and value not in (None, []):
+        raise Blocked(f"{quoted(name)} of {step.title} is a group", f"name one of {listed(_inside(step, name))}")
+    elif old is ABSENT:
+        _check_new_key(bench, step, name)
+    if old is not ABSENT or lookup(step.state, route) is ABSENT:
+        try:
+            step.state = store(step.state, route, value if value is ABSENT else spelt_like(old, value))
+        except LookupError:
+            reason = f"{quoted(name)} leads through a plain value of {step.title}, or skips an item of a repeat"
+            raise Blocked(reason, f"its parameters: {listed(_inside(step, ''))}") from None
+    return True
+
+
+def _holds_parameters(value: Any) -> bool:
+    items = value if isinstance(value, list) else [value]
+    return any(isinstance(item, dict) and "__class__" not in item for item in items)
+
+
+def _set_by_definition(bench: Bench, step: Step, definition: "Definition", name: str, value: Any) -> None:
+    from gxsmith.tools.build import set_value
+    from gxsmith.tools.check import check_setting
+
+    if problem := check_setting(definition, step.state, name, value, step.connections):
+        raise Blocked.by(step, problem)
+    full = step.keeps_whole_state
+    step.state, dropped = set_value(definition, step.state, name, value, step.connections, full=full)
+    if dropped:
+        bench.note(f"the settings that only the earlier choice had are gone: {quoted(dropped)}")
+
+
+def _check_new_key(bench: Bench, step: Step, name: str) -> None:
+    """A key may be new to the state. But Galaxy would ignore one that is another's name without its section."""
+    known = _inside(step, "")
+    if step not in bench.reset and (nested := [path for path in known if path.endswith(f"|{name}")]):
+        raise Blocked(f"{step.title} has no parameter {quoted(name)} at that level", f"did you mean {listed(nested)}?")
+    hint = suggest(name, known)
+    bench.note(f"{quoted(name)} is new to the step, and no tool definition confirmed it" + f"; {hint}" * bool(hint))
+
+
+def _inside(step: Step, group: str) -> list[str]:
+    return [path for path, _, _ in parameters(step.state) if path.startswith(group)]

@@ -1,0 +1,184 @@
+"""Edits that bring in a tool. With a pin they are made at once. Otherwise the step is drafty until it is resolved."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from gxsmith.document.values import same
+from gxsmith.edit.anchors import Anchor, Blocked, choices_for, find_step
+from gxsmith.edit.bench import Bench
+from gxsmith.edit.kinds.base import Edit
+from gxsmith.edit.kinds.steps import _NewStep
+from gxsmith.edit.references import rename_connections, rename_ports
+from gxsmith.edit.request import Request, make_drafty
+from gxsmith.errors import quoted
+from gxsmith.tools.ids import ToolId
+from gxsmith.workflow import Step, Tool
+from gxsmith.workflow.state import ABSENT, decode_state, lookup, meaning, route_of, spelt_like, store
+
+__all__ = ["AddStep", "Pin", "ReplaceTool"]
+
+
+class Pin(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """All that a step says about its tool. `outputs` maps ports to datatypes, or lists them as a .ga file does.
+
+    `repository` is needed only where the id and `revision` do not tell it, and `embedded` for a user-defined tool.
+    """
+
+    id: str | None
+    version: str | None
+    revision: str | None = None
+    repository: dict[str, str | None] | None = None
+    name: str | None = None
+    state: dict[str, Any] | str | None = None
+    outputs: dict[str, str | None] | list[str | dict[str, Any]] | None = None
+    embedded: dict[str, Any] | None = None
+
+    @property
+    def tool(self) -> Tool:
+        """The tool, as the view holds it."""
+        parts = ToolId.parse(self.id or "")
+        repository: dict[str, Any] | None = self.repository
+        if self.revision:
+            place = {"name": parts.repository, "owner": parts.owner, "tool_shed": parts.shed}
+            repository = {"changeset_revision": self.revision} | place | (repository or {})
+        is_bare = parts.shed and self.version and not parts.version
+        return Tool(parts.at(str(self.version)) if is_bare else self.id, self.version, repository, self.embedded)
+
+    def attach(self, bench: Bench, step: Step) -> None:
+        """Make a step run this tool."""
+        is_other = step.tool is None or step.tool.lineage != self.tool.lineage
+        step.tool, step.plan = self.tool, {}
+        step.name = self.name or (None if is_other else step.name)
+        state = decode_state(self.state) or {}
+        if self.state is not None and meaning(state) != meaning(step.state):
+            step.state = spelt_like(step.state, state) if step.state else state
+        if self.outputs is not None and step.workflow.format == "ga":
+            step.ports, step.lists_all_ports = self._ports(), bool(self.outputs)
+        elif self.outputs:
+            step.ports = {port: None for port in step.ports if port in self._ports()}
+        elif is_other and step.lists_all_ports:
+            step.ports, step.lists_all_ports = {}, False
+        bench.spelt_out.add(step)
+        bench.pending.pop(step, None)
+        if bench.definition(step) is None:
+            bench.note("no tool definition confirmed the pin")
+
+    def _ports(self) -> dict[str, str | None]:
+        if isinstance(self.outputs, dict):
+            return dict(self.outputs)
+        items = [{"name": item} if isinstance(item, str) else item for item in self.outputs or ()]
+        return {str(item.get("name")): item.get("type") for item in items}
+
+
+class AddStep(_NewStep, kw_only=True):
+    """Add a step that runs `tool` (an id or a name), wired by `in`, with the parameters in `state`."""
+
+    tool: str | None = None
+    version: str | None = None
+    state: dict[str, Any] = {}
+    pin: Pin | None = None
+    type: Literal["tool", "pause", "pick_value"] = "tool"
+
+    def mistake(self) -> str | None:
+        return (
+            "it needs a `tool` or a `pin`" if self.type == "tool" and not (self.tool or self.pin) else super().mistake()
+        )
+
+    def apply(self, bench: Bench) -> str:
+        step = self.start(bench, self.type)
+        if self.type != "tool":
+            step.state = dict(self.state)
+        elif self.pin and not _stays_drafty(bench, self.pin):
+            self.pin.attach(bench, step)
+            step.state = _with_values(step, step.state, self.state)
+        else:
+            request = _request(self.tool, self.version, self.pin, self.state)
+            make_drafty(step, request, f"Add a step that runs {quoted(request.tool)}. {self.intent or ''}")
+        self.finish(bench, step)
+        if step.plan:
+            bench.pending[step] = bench.outcome
+        return f"{step.full_title} is added"
+
+
+class ReplaceTool(Edit, kw_only=True):
+    """Move a step to another `version`, by default the newest, or to another `tool`, and carry its settings over.
+
+    Where the new tool differs, `state` sets parameters, `drop` gives up old ones, and `ports` and `outputs` map old
+    names of connected inputs and used outputs to new ones.
+    """
+
+    step: Anchor
+    tool: str | None = None
+    version: str | None = None
+    state: dict[str, Any] = {}
+    drop: list[str] = []
+    ports: dict[str, str] = {}
+    outputs: dict[str, str] = {}
+    pin: Pin | None = None
+
+    def apply(self, bench: Bench) -> str:
+        step = find_step(bench.workflow, self.step)
+        old, title = step.tool, step.full_title
+        if old is None:
+            raise Blocked(f"{step.title} runs no tool", "remove it and add a step")
+        for name in self.ports:
+            if name not in step.connections:
+                raise Blocked(f"{step.title} has no connection {quoted(name)}", choices_for(name, [*step.connections]))
+        if self._changes_nothing(step, old):
+            return bench.unchanged(f"{title} already runs that tool")
+        earlier = Request.of(step)
+        settings = _with_values(step, earlier.settings or step.state, dict.fromkeys([*self.drop, *self.ports], ABSENT))
+        if self.pin and not _stays_drafty(bench, self.pin):
+            pinned = settings if self.pin.state is None else decode_state(self.pin.state) or {}
+            values = _with_values(step, pinned, self.state)
+            rename_ports(step, self.outputs)
+            self.pin.attach(bench, step)
+            step.state = values if self.state or self.pin.state is None else step.state
+        else:
+            self._plan(bench, step, earlier, settings)
+        rename_connections(step, self.ports)
+        bench.touch(step, reaches=True)
+        wanted = self.pin.tool if self.pin else Tool(self.tool or old.lineage, self.version)
+        return f"{title} now runs {wanted.name} {wanted.version or ''}".rstrip()
+
+    def _plan(self, bench: Bench, step: Step, earlier: Request, settings: dict[str, Any]) -> None:
+        assert step.tool is not None
+        request = _request(self.tool or Tool(earlier.tool).lineage, self.version, self.pin, earlier.values | self.state)
+        if not request.tool:
+            raise Blocked(f"{step.title} has no tool id to find another version of", "name the new `tool`")
+        request.replaces = earlier.replaces if step.plan else {"id": step.tool.id, "version": step.tool.version}
+        request.settings = {} if self.pin and self.pin.state is not None else settings
+        purpose = f"Replace {step.tool.name} {step.tool.version or ''} with {quoted(request.tool)}. {self.intent or ''}"
+        rename_ports(step, self.outputs)
+        make_drafty(step, request, purpose)
+        bench.pending[step] = bench.outcome
+
+    def _changes_nothing(self, step: Step, old: Tool) -> bool:
+        if self.state or self.drop or self.ports or self.outputs or step.plan:
+            return False
+        if self.pin:
+            state = step.state if self.pin.state is None else decode_state(self.pin.state)
+            return self.pin.tool == old and same(meaning(state), meaning(step.state))
+        return self.version == old.version and self.tool in (None, old.id, old.lineage)
+
+
+def _stays_drafty(bench: Bench, pin: Pin) -> bool:
+    return bench.drafting and not pin.embedded
+
+
+def _request(tool: str | None, version: str | None, pin: Pin | None, values: dict[str, Any]) -> Request:
+    if pin:
+        return Request(pin.id, pin.version, values=(decode_state(pin.state) or {}) | values)
+    return Request(tool, version or ToolId.parse(tool or "").version, values=dict(values))
+
+
+def _with_values(step: Step, state: dict[str, Any], values: dict[str, Any]) -> dict[str, Any]:
+    for name, value in values.items():
+        route = route_of(state, name)
+        if value is not ABSENT or lookup(state, route) is not ABSENT:
+            try:
+                state = store(state, route, value)
+            except LookupError:
+                raise Blocked(f"{quoted(name)} has no place in the parameters of {step.title}") from None
+    return state

@@ -1,0 +1,99 @@
+"""Edits of connections, and of the conditions that read them."""
+
+from gxsmith.edit.anchors import Anchor, Blocked, Sources, choices_for, find_output, find_sources, find_step, spell
+from gxsmith.edit.bench import Bench
+from gxsmith.edit.connecting import check_connection, connect
+from gxsmith.edit.kinds.base import Edit
+from gxsmith.edit.kinds.outputs import point_output
+from gxsmith.errors import quoted
+from gxsmith.workflow import Source, Step
+from gxsmith.workflow.mentions import when_inputs
+from gxsmith.workflow.state import ABSENT, lookup, route_of
+
+__all__ = ["Rewire", "SetWhen"]
+
+_USUAL_CONDITION = "$(inputs.when)"
+
+
+class Rewire(Edit, kw_only=True):
+    """Let `source` feed a step's input `port`, or be shown by an `output`. It may be a list, or null to disconnect."""
+
+    one_of = ("step", "output")
+
+    step: Anchor | None = None
+    port: str | None = None
+    output: Anchor | None = None
+    source: Sources
+
+    def mistake(self) -> str | None:
+        return "it needs the `port` of the step" if self.step is not None and not self.port else super().mistake()
+
+    def apply(self, bench: Bench) -> str:
+        if self.output is not None:
+            return self._output(bench, self.output)
+        step, name = find_step(bench.workflow, self.step or []), self.port or ""
+        sources = find_sources(step.workflow, self.source)
+        title = f"{quoted(name)} of {step.full_title}"
+        link = step.connections.get(name)
+        if link is None and not sources and lookup(step.state, route_of(step.state, name)) is ABSENT:
+            raise Blocked(f"{step.title} has no connection {quoted(name)}", choices_for(name, list(step.connections)))
+        if _ends(sources) == _ends(link.sources if link else []):
+            return bench.unchanged(f"{title} is wired so already")
+        if sources:
+            check_connection(bench, step, name, sources)
+        connect(bench, step, name, sources)
+        bench.touch(step, reaches=True)
+        return f"{title} now takes {' and '.join(source.title for source in sources) or 'nothing'}"
+
+    def _output(self, bench: Bench, anchor: Anchor) -> str:
+        workflow, output = find_output(bench.workflow, anchor)
+        sources = find_sources(workflow, self.source)
+        if len(sources) != 1:
+            raise Blocked("an output shows exactly one port", "give one source, or use remove-output")
+        if _ends(sources) == _ends([output.source]):
+            return bench.unchanged(f"output {spell(anchor)} is wired so already")
+        point_output(bench, workflow, output, sources[0])
+        return f"output {spell(anchor)} now shows {sources[0].title}"
+
+
+class SetWhen(Edit, kw_only=True):
+    """Run a step only if a boolean `source` is true, or the expression `when` holds. `when: null` always runs it."""
+
+    step: Anchor
+    when: str | None = _USUAL_CONDITION
+    source: Sources = None
+
+    def mistake(self) -> str | None:
+        return "a `source` needs a condition" if self.source and not self.when else super().mistake()
+
+    def apply(self, bench: Bench) -> str:
+        step = find_step(bench.workflow, self.step)
+        if step.is_input:
+            raise Blocked(f"{step.title} does not run, and so can have no condition")
+        sources = find_sources(step.workflow, self.source)
+        link = step.connections.get("when")
+        if step.when == (self.when or None) and (not sources or (link and _ends(sources) == _ends(link.sources))):
+            return bench.unchanged(f"{step.full_title} already has that condition")
+        old, step.when = step.when, self.when or None
+        if sources:
+            try:
+                check_connection(bench, step, "when", sources)
+            except Blocked:
+                step.when = old
+                raise
+            connect(bench, step, "when", sources)
+        for name in set(when_inputs(old or "")) - set(when_inputs(step.when or "")):
+            if _only_for_condition(step, name):
+                connect(bench, step, name, [])
+        bench.touch(step, reaches=True)
+        return f"{step.full_title} now runs " + (f"when {step.when}" if step.when else "always")
+
+
+def _ends(sources: list[Source]) -> list[tuple[Step | None, str]]:
+    return [(source.step, source.port) for source in sources]
+
+
+def _only_for_condition(step: Step, name: str) -> bool:
+    link = step.connections.get(name)
+    is_parameter = name in step.state or not (step.subworkflow or step.keeps_whole_state)
+    return link is not None and link.inner is None and (name == "when" or not is_parameter)
