@@ -1,5 +1,6 @@
 """``gxsmith test`` with the real Planemo on a real Galaxy."""
 
+import json
 import shutil
 import signal
 import subprocess
@@ -8,9 +9,8 @@ import time
 from pathlib import Path
 
 import pytest
+import yaml
 
-from gxsmith.artifacts.test_evidence import read_test_result
-from gxsmith.document import load
 from gxsmith.remote.planemo import Planemo
 from gxsmith.testrun import Watcher, run_tests
 from support.server_install import installed
@@ -36,7 +36,11 @@ def on_galaxy(run, galaxy, monkeypatch):
 
 
 @pytest.mark.parametrize("name", ["top-species", "top-species-lab"])
-def test_the_clean_examples_pass_and_leave_nothing_behind(on_galaxy, galaxy, examples, tmp_path, scratch, name):
+def test_the_clean_examples_pass_and_are_approved(on_galaxy, gxsmith, galaxy, examples, tmp_path, scratch, name):
+    def recommendation(result):
+        done = gxsmith("review", folder, "--test-result", f"out/{result}", "--format", "json", "-o", "-")
+        return json.loads(done.stdout)["reviews"][0]["recommendation"]
+
     folder = shutil.copytree(examples, tmp_path / "examples") / name
     before = snapshot(folder)
     result = on_galaxy(folder, "--keep-report")
@@ -45,8 +49,12 @@ def test_the_clean_examples_pass_and_leave_nothing_behind(on_galaxy, galaxy, exa
     assert galaxy.api("GET", f"invocations/{result.invocation_id}")["history_id"] == result.history_id
     assert (snapshot(folder), snapshot(scratch)) == (before, {})
     assert galaxy.key not in f"{snapshot(tmp_path)} {result}"
-    report = read_test_result(load(Path("out/planemo-test-report.json")), Path(result.workflow_path).name)
-    assert report.result.status == "pass"
+    assert recommendation("workflow-test-result.json") == recommendation("planemo-test-report.json") == "approve"
+    workflow = Path(result.workflow_path)
+    workflow.write_bytes(b"\xef\xbb\xbf" + workflow.read_bytes().replace(b"\n", b"\r\n"))
+    assert recommendation("workflow-test-result.json") == "approve"
+    workflow.write_bytes(workflow.read_bytes().replace(b"c3>0", b"c3>1"))
+    assert recommendation("workflow-test-result.json") == "needs discussion"
 
 
 def test_a_checkout_with_bom_and_crlf_passes_and_shows_progress(galaxy, tmp_path):
@@ -89,6 +97,23 @@ def test_a_failed_job_names_the_step_and_what_it_said(on_galaxy, tmp_path):
     assert result.failure_detail.startswith('step "Sort" failed: Grouping1 ended with exit code 1')
     assert "heron" in result.failure_detail
     assert Path(result.problems[0]["file"]).name == "sorter.gxwf.yml"
+
+
+@pytest.mark.parametrize("name", ["top-species-lab/top-species.gxwf.yml", "top-species/top-species.ga"])
+def test_a_job_that_never_starts_in_an_imported_subworkflow(on_galaxy, examples, tmp_path, name):
+    shutil.copy(examples / name, tmp_path)
+    workflow = write_sorter(tmp_path / "outer", outputs={"Sorted table": {"asserts": {"has_size": {"min": 1}}}})
+    data = yaml.safe_load(workflow.read_text())
+    data["inputs"]["None"] = {"type": "int", "default": 0}
+    data["outputs"]["Sorted table"]["outputSource"] = "Inner/Top species"
+    wires = {"Sighting table": "Table", "Number of species": "None"}
+    data["steps"] = {"Inner": {"run": {"@import": f"../{Path(name).name}"}, "in": wires}}
+    workflow.write_text(yaml.safe_dump(data))
+    (tmp_path / "outer/test-data/birds.tsv").write_text("site\tspecies\tcount\npond\tcoot\t7\n")
+    result = on_galaxy(workflow)
+    assert result.failure_detail.startswith('step "Keep the top species" in step "Inner" failed')
+    assert "lineNum" in result.failure_detail
+    assert Path(result.problems[0]["file"]).name == Path(name).name
 
 
 def test_a_missing_tool_fails_before_the_run(on_galaxy, tmp_path):

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
+import yaml
 
 from gxsmith.artifacts.tested_files import file_hash
 from gxsmith.remote.planemo import ExternalGalaxy, Planemo, find_planemo
@@ -122,7 +123,7 @@ def test_planemo_works_on_a_copy_that_it_can_read(run, planemo, sorter, scratch)
     assert list(snapshot(Path("out"))) == [Path("workflow-test-result.json")]
 
 
-def test_imported_subworkflows_are_copied_hashed_and_checked_for_versions(run, planemo, sorter):
+def test_imported_subworkflows_are_inlined_hashed_and_checked_for_versions(run, planemo, sorter):
     inner = sorter.with_name("inner.yml")
     inner.write_text(sorter.read_text())
     sorter.write_text(
@@ -131,7 +132,7 @@ def test_imported_subworkflows_are_copied_hashed_and_checked_for_versions(run, p
     )
     planemo.does(report=PASSED, jobs=[["sort1", "1.3.0"]])
     result = run(sorter)
-    assert "inner.yml" in planemo.seen().files
+    assert yaml.safe_load(planemo.seen().files[sorter.name])["steps"]["Inner"]["run"]["label"] == "Sorter"
     assert result.tested["others"]["inner.yml"] == file_hash(inner)
     assert (result.failure_modality, result.problems[0]["file"]) == ("tool-version-mismatch", str(inner))
 

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -11,14 +11,12 @@ from gxsmith.artifacts.test_result import CaseResult, Counts, Problem, TestResul
 from gxsmith.document import Route
 from gxsmith.errors import quoted
 
-__all__ = ["DatasetNamer", "PlanemoReport", "Product", "galaxy_complaint", "is_planemo_report", "shortened"]
-
-DatasetNamer = Callable[[int, str], Sequence[str]]
-"""From a test's number and a dataset's uuid: the output's label and then any element identifiers, or nothing."""
+__all__ = ["Lookups", "PlanemoReport", "Product", "galaxy_complaint", "is_planemo_report", "shortened"]
 
 _LONGEST_CAUSE = 400
 _ABSENT = re.compile(r"Expected output \[(.*)\] not found in results", re.DOTALL)
 _DOWNLOAD = re.compile(r"Output with path .*?__([0-9a-f]{8}-[0-9a-f-]{27})\.\S+\s*", re.DOTALL)
+_COMPARED_PATHS = re.compile(r"^\( .* v\. .* \)$", re.MULTILINE)
 _NAMED = re.compile(r"Output \[(.*?)\] value|[Oo]utput collection '(.*?)'|for output \[(.*)\]")
 _FAILED_JOB_STATES = ("error", "failed", "deleted", "stopped")
 
@@ -34,6 +32,18 @@ class Product(Struct, frozen=True):
     """The uuid of a dataset or of a job's output, which may be an element; the id of a collection."""
 
 
+class Lookups:
+    """What a report leaves out. One who has the workflow and the server at hand can know better."""
+
+    def names(self, test: int, uuid: str) -> Sequence[str]:
+        """The label of the output that a dataset of this test is, followed by any element identifiers."""
+        return ()
+
+    def note(self, dataset: str) -> str | None:
+        """Galaxy's note on the dataset with this id. It is the only trace of a job that never started."""
+        return None
+
+
 def is_planemo_report(data: Any) -> bool:
     """Whether a document's values are Planemo's report, and not a ``workflow-test-result.json``."""
     return isinstance(data, dict) and "status" not in data and isinstance(data.get("tests"), list)
@@ -42,12 +52,12 @@ def is_planemo_report(data: Any) -> bool:
 class PlanemoReport:
     """The tests of one workflow. A report may cover several; ``name`` is the file name of the one that is meant."""
 
-    def __init__(self, data: dict[str, Any], name: str | None = None, namer: DatasetNamer | None = None) -> None:
+    def __init__(self, data: dict[str, Any], name: str | None = None, lookups: Lookups | None = None) -> None:
         every = {index: _mapping(test) for index, test in enumerate(data["tests"])}
         self.workflows = list(dict.fromkeys(_identity(test)[0] for test in every.values()))
         """The file name of each workflow that has a test in the report."""
         self._tests = {index: test for index, test in every.items() if name in (None, _identity(test)[0])}
-        self._namer = namer
+        self._lookups = lookups or Lookups()
         self.routes: dict[str, Route] = {}
         """Where the report says what ``result`` gives as its status and failure."""
 
@@ -91,7 +101,7 @@ class PlanemoReport:
 
     def _problems(self, data: dict[str, Any], test: int) -> list[tuple[Route, Problem]]:
         invocation = _mapping(data.get("invocation_details"))
-        found = list(_invocation_problems(invocation, ("invocation_details",), "", test))
+        found = list(_invocation_problems(invocation, ("invocation_details",), "", test, self._lookups))
         for index, text in enumerate(_sequence(data.get("output_problems"))):
             found.append((("output_problems", index), self._output_problem(str(text), test)))
         if text := data.get("execution_problem"):
@@ -105,7 +115,8 @@ class PlanemoReport:
         what = "an output"
         if download := _DOWNLOAD.search(text):
             text = text[download.end() :].removeprefix("different than expected").lstrip(",: \n")
-            names = self._namer(test, download[1]) if self._namer else ()
+            text = _COMPARED_PATHS.sub("", text, 1)
+            names = self._lookups.names(test, download[1])
             if made := next((product for product in self.products(test) if product.id == download[1]), None):
                 what = f"port {quoted(made.port)} of step {quoted(made.label or made.index)}"
         elif named := _NAMED.search(text):
@@ -146,7 +157,7 @@ def _execution_problem(text: str, test: int) -> Problem:
 
 
 def _invocation_problems(
-    invocation: dict[str, Any], route: Route, within: str, test: int
+    invocation: dict[str, Any], route: Route, within: str, test: int, lookups: Lookups
 ) -> Iterator[tuple[Route, Problem]]:
     steps = {key: _mapping(step) for key, step in _mapping(invocation.get("steps")).items()}
     for key, step in steps.items():
@@ -154,11 +165,11 @@ def _invocation_problems(
         jobs = [_mapping(job) for job in _sequence(step.get("jobs"))]
         if failed := [index for index, job in enumerate(jobs) if job.get("state") in _FAILED_JOB_STATES]:
             share = f" in {len(failed)} of its {len(jobs)} jobs" if len(jobs) > 1 else ""
-            text = f"{title} failed{share}: {_job_cause(jobs[failed[0]])}"
+            text = f"{title} failed{share}: {_job_cause(jobs[failed[0]], lookups)}"
             problem = Problem("job-failure", text, test, step=step.get("workflow_step_label"))
             yield (*route, "steps", key, "jobs", failed[0], "state"), problem
         if inner := _mapping(step.get("subworkflow")):
-            yield from _invocation_problems(inner, (*route, "steps", key, "subworkflow"), f" in {title}", test)
+            yield from _invocation_problems(inner, (*route, "steps", key, "subworkflow"), f" in {title}", test, lookups)
     for index, message in enumerate(map(_mapping, _sequence(_mapping(invocation.get("details")).get("messages")))):
         if message.get("reason") != "workflow_output_not_found":  # only a warning
             step = next(
@@ -171,9 +182,11 @@ def _invocation_problems(
             yield (*route, "details", "messages", index), problem
 
 
-def _job_cause(job: dict[str, Any]) -> str:
+def _job_cause(job: dict[str, Any], lookups: Lookups) -> str:
     messages = [_mapping(message).get("desc") for message in _sequence(job.get("job_messages"))]
     said = next(filter(None, [job.get("stderr"), job.get("job_stderr"), job.get("stdout"), *messages]), None)
+    for dataset in list(_mapping(job.get("outputs")).values())[:1]:
+        said = said or lookups.note(str(_mapping(dataset).get("id")))
     ending = f"exit code {job['exit_code']}" if job.get("exit_code") else f"state {quoted(job.get('state'))}"
     return f"{job.get('tool_id')} ended with {ending}" + (f": {shortened(str(said), keep_end=True)}" if said else "")
 

@@ -17,6 +17,7 @@ _ENDED = frozenset({"ok", "error", "failed", "paused", "deleted", "deleting", "s
 class _Item(Struct):
     id: str
     state: str = ""
+    misc_info: str | None = None
 
 
 class GalaxyRuns(GalaxyServer):
@@ -34,6 +35,11 @@ class GalaxyRuns(GalaxyServer):
     def elements(self, collection: str) -> Iterator[tuple[tuple[str, ...], str]]:
         """The identifiers, outer first, and the uuid of each dataset in a collection."""
         return _datasets(self.get(f"/api/dataset_collections/{collection}", dict[str, Any]), ())
+
+    def note(self, dataset: str) -> str | None:
+        """What Galaxy shows under a dataset's name."""
+        found: _Item = self.get(f"/api/datasets/{dataset}", _Item)
+        return found.misc_info
 
     def cancel(self, name: str) -> None:
         """Stop the invocations of a run, and so their jobs, as far as the server can be reached."""

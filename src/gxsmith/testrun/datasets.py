@@ -4,7 +4,7 @@ import json
 from contextlib import suppress
 from pathlib import Path
 
-from gxsmith.artifacts.planemo_report import PlanemoReport, Product, is_planemo_report
+from gxsmith.artifacts.planemo_report import Lookups, PlanemoReport, Product, is_planemo_report
 from gxsmith.remote.galaxy_runs import GalaxyRuns
 from gxsmith.remote.http import RemoteError
 from gxsmith.remote.planemo import Planemo
@@ -16,7 +16,7 @@ Names = tuple[str, ...]
 """An output's label, followed by the identifiers of an element."""
 
 
-class Datasets:
+class Datasets(Lookups):
     """The datasets of one run. Only a server that is still up can give the identifiers of elements."""
 
     def __init__(self, report: str | None, workflow: Workflow, planemo: Planemo, server: GalaxyRuns | None) -> None:
@@ -24,7 +24,7 @@ class Datasets:
             data = json.loads(report or "")
         except ValueError:
             data = None
-        self.report = PlanemoReport(data, namer=self._names) if is_planemo_report(data) else None
+        self.report = PlanemoReport(data, lookups=self) if is_planemo_report(data) else None
         self._workflow = workflow
         self._planemo = planemo
         self._server = server
@@ -48,10 +48,15 @@ class Datasets:
                             found |= {(label, *path): uuid for path, uuid in self._server.elements(product.id)}
         return self._uuids[test]
 
-    def _names(self, test: int, uuid: str) -> Names:
+    def names(self, test: int, uuid: str) -> Names:
         labels = [(label,) for product in self._products(test) if product.id == uuid for label in self._labels(product)]
         exact = [names for names, other in self.uuids(test).items() if other == uuid]
         return next(iter(exact + labels), ())
+
+    def note(self, dataset: str) -> str | None:
+        with suppress(RemoteError):
+            return self._server.note(dataset) if self._server else None
+        return None
 
     def _products(self, test: int) -> list[Product]:
         return list(self.report.products(test)) if self.report else []

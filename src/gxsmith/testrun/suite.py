@@ -2,12 +2,16 @@
 
 import os
 from collections.abc import Iterator
+from copy import deepcopy
+from functools import reduce
+from operator import getitem
 from pathlib import Path
+from typing import Any
 
 from msgspec import Struct
 
 from gxsmith.artifacts.tested_files import HashedFiles, hash_files
-from gxsmith.document import Document
+from gxsmith.document import dump_yaml
 from gxsmith.workflow import Workflow
 from gxsmith.workflow.discovery import expected_test_file
 from gxsmith.workflow.testfile import WorkflowTests
@@ -37,13 +41,14 @@ class Suite(Struct, frozen=True):
 
     def other_files(self) -> list[Path]:
         """Imported subworkflows, job files and local test data."""
-        return [*(Path(document.name) for document in self._other_documents()), *self._data()]
+        imported = dict.fromkeys(level.document for level in self.workflow.walk())
+        return [*(Path(one.name) for one in [*list(imported)[1:], *self.tests.documents[1:]]), *self._data()]
 
     def stage(self, folder: Path) -> Path:
         """Lay the files out under a folder, and give the workflow's path there.
 
-        Planemo writes beside the tests, tells the formats apart by name, and cannot read a byte order mark. So the
-        documents are copied as they were read, under names that it knows. Data is linked, as it may be large.
+        Planemo writes beside the tests, tells the formats apart by name, cannot read a byte order mark, and does not
+        follow imports. So it gets copies, under names that it knows. Data is linked, as it may be large.
         """
 
         def mirrored(path: Path) -> Path:
@@ -55,20 +60,32 @@ class Suite(Struct, frozen=True):
         is_native = self.workflow.format == "ga"
         well_named = self.path.suffix in ((".ga",) if is_native else (".yml", ".yaml"))
         workflow = mirrored(self.path if well_named else self.path.with_suffix(".ga" if is_native else ".yml"))
-        copies = {mirrored(Path(document.name)): document for document in self._other_documents()}
-        copies |= {workflow: self.workflow.document, expected_test_file(workflow): self.tests.document}
-        for target, document in copies.items():
-            target.write_bytes(document.body.encode())
+        has_imports = any(step.reference and step.subworkflow for step in self.workflow.all_steps())
+        texts = {mirrored(Path(job.name)): job.body for job in self.tests.documents[1:]}
+        texts[workflow] = dump_yaml(_inlined(self.workflow)) if has_imports else self.workflow.document.body
+        texts[expected_test_file(workflow)] = self.tests.document.body
+        for target, text in texts.items():
+            target.write_bytes(text.encode())
         for path in self._data():
             if not os.path.lexists(link := mirrored(path)):
                 link.symlink_to(path.resolve())
         return workflow
 
-    def _other_documents(self) -> list[Document]:
-        every = [*(workflow.document for workflow in self.workflow.walk()), *self.tests.documents]
-        return [one for one in dict.fromkeys(every) if one not in (self.workflow.document, self.tests.document)]
-
     def _data(self) -> Iterator[Path]:
         paths = dict.fromkeys(fixture.path for case in self.tests.cases for fixture in case.fixtures())
         for path in filter(None, paths):
             yield from (one for one in (sorted(path.rglob("*")) if path.is_dir() else [path]) if one.is_file())
+
+
+def _inlined(workflow: Workflow) -> dict[str, Any]:
+    """A workflow's values as gxformat2, with each subworkflow written where it is run."""
+    route = workflow.at().route
+    values: dict[str, Any] = deepcopy(workflow.document.get(route))
+    if workflow.format == "ga":
+        from gxformat2.export import from_galaxy_native
+
+        return dict(from_galaxy_native(values))
+    for step in workflow.steps:
+        if step.subworkflow:
+            reduce(getitem, step.at().route[len(route) :], values)["run"] = _inlined(step.subworkflow)
+    return {"class": "GalaxyWorkflow", **values}
