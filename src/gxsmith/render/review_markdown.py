@@ -56,7 +56,7 @@ class _Page:
             for topic, entries in review.foundry.items():
                 yield from _section(f"### {topic}", [self._evidence(entry) for entry in entries])
         yield from _section("## Required fixes", [self._finding(one) for one in review.findings_of("required")])
-        yield from _section("## Optional improvements", [self._finding(one) for one in review.findings_of("optional")])
+        yield from _section("## Optional improvements", list(self._optional()))
         if review.waived:
             waived = [
                 f"{self._finding(one.finding)}\n  - Reason, from {self._at(one.at)}: {escape(one.reason)}"
@@ -102,6 +102,20 @@ class _Page:
             evidence = re.sub(r"(?<!\\)\|", r"\\|", self._some(item.evidence, _SHOWN))
             yield f"| {item.item} | {item.group}: {escape(item.title)} | {status} | {evidence} |"
         yield ""
+
+    def _optional(self) -> Iterator[str]:
+        """One of validation's warnings can come hundreds of times. Its first few stand for the rest."""
+        by_check: dict[str, list[Finding]] = {}
+        for finding in self._review.findings_of("optional"):
+            if finding.item:
+                yield self._finding(finding)
+            else:
+                by_check.setdefault(finding.check, []).append(finding)
+        for check, findings in by_check.items():
+            yield from map(self._finding, findings[:_SHOWN])
+            if rest := findings[_SHOWN:]:
+                places = ", ".join(dict.fromkeys(self._at(finding.location) for finding in rest))
+                yield f"{len(rest)} more from {code(check)}, which `--format text` lists: {places}"
 
     def _some(self, evidence: Sequence[Evidence], most: int) -> str:
         more = [f"and {len(evidence) - most} more"] if len(evidence) > most else []

@@ -21,8 +21,11 @@ Kind = Literal[
     "adapter", "primer", "genome size", "model", "organism", "setting",
 ]  # fmt: skip
 
-_NEUTRAL = frozenset(
-    ["true", "false", "yes", "no", "none", "null", "default", "auto", "automatic", "all", "any", "off", "on", "disabled", "enabled", "custom", "user", "other", "history", "cached", "builtin", "built-in", "indexed", "local", "loc", "file", "latest", "current", "download", "set", "blank", "unspecified", "?", "-", ".", "__none__", "do_not_set", "user_defined", "no_set", "not_set", "nothing"]
+_NEUTRAL = re.compile(
+    r"true|false|yes|no|none|null|default|auto(?:matic)?|all|any|off|on|disabled|enabled|custom|user|other|history|"
+    r"cached|built-?in|indexed|local|loc|file|latest|current|download|set|blank|unspecified|[?.-]|__none__|"
+    r"do_not_set|user_defined|not?_set|nothing",
+    re.IGNORECASE,
 )
 _BUILD = (
     r"(?:hg|mm|rn|dm|ce)\d{1,2}|hs(?:1|37d5|38DH)|[a-z]{3}[A-Z][a-z]{2}\d{1,2}|GRC[hmzrg]\d\d\w?|TAIR\d\d?|BDGP\d"
@@ -119,7 +122,7 @@ def survey(workflow: Workflow, test_names: Mapping[str, Any]) -> Survey:
         steps += 1
         for name, where, value in _literals(step):
             values += 1
-            if value.lower() in _NEUTRAL:
+            if _is_neutral(value):
                 continue
             verdict = _judge(name.rpartition("|")[2], value) or _by_context(step, name, value)
             if verdict is None and test_names:
@@ -146,6 +149,9 @@ def _literals(step: Step) -> Iterator[tuple[str, Place | tuple[Any, ...], str]]:
     for (kind, port), arguments in step.actions.items():
         if kind == "RenameDatasetAction" and isinstance(name := arguments.get("newname"), str):
             yield f"{port}|rename to label", ("actions",), name
+
+
+_is_neutral = lru_cache(maxsize=4096)(_NEUTRAL.fullmatch)
 
 
 @lru_cache(maxsize=4096)
@@ -216,9 +222,9 @@ def _by_context(step: Step, name: str, value: str) -> tuple[Kind, str] | None:
         return None
     parts = section.split("|")
     for other, _, setting in parameters(step.state):
-        if isinstance(setting, str) and setting in _BUILT_IN and (outer := other.split("|")[:-1]):
-            if outer == parts[: len(outer)]:
-                return "genome", value
+        outer = other.split("|")[:-1]
+        if isinstance(setting, str) and setting in _BUILT_IN and outer and outer == parts[: len(outer)]:
+            return "genome", value
     return None
 
 

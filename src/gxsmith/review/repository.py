@@ -21,8 +21,8 @@ _TOOL_ID = re.compile(rb"""tool_id"?: *["']?([^"'\r\n,#]+)""")
 _SUFFIXES = (".ga", ".gxwf.yml", ".gxwf.yaml")
 _PLUMBING = re.compile(
     r"__\w+__|tp_\w+|\w*(?:param|_value)\w*|collapse_dataset|collection_\w+|datamash_\w+|regex\w*|column_\w+|"
-    r"(?:Cut|Filter|Grep|Grouping|Paste|Count|Convert characters|Show beginning|Show tail|Remove beginning|Add_a_column|"
-    r"sort|cat|join|comp|mergeCols)1|addValue|wc_gnu|add_line_to_file|split_file_\w+|table_compute|multiqc|CONVERTER_\w+"
+    r"(?:Cut|Filter|Grep|Grouping|Paste|Count|Convert characters|Show beginning|Show tail|Remove beginning|"
+    r"Add_a_column|sort|cat|join|comp|mergeCols)1|addValue|wc_gnu|add_line_to_file|split_file_\w+|table_compute|multiqc|CONVERTER_\w+"
 )
 _LEAST_LIKENESS = 0.5
 

@@ -70,6 +70,8 @@ class Submission(Struct, kw_only=True, dict=True):
     """The folder's path from the top of its repository."""
     files: dict[str, int | None] = {}
     """The submission's files by their path from the folder, with their sizes."""
+    is_run: bool = False
+    """Whether this is a Foundry run folder, where files are copies under the Foundry's names."""
     is_complete: bool = True
     """Whether a file that is not in ``files`` is known to be missing from the submission."""
     summary: Document | None = None
@@ -135,6 +137,10 @@ class Submission(Struct, kw_only=True, dict=True):
         if self.base:
             return self.base.is_new
         return self.changelog is not None and len(self.changelog.entries) == 1
+
+    def lacks(self, name: str) -> bool:
+        """Whether the submission is known to have no such file, in any spelling of upper and lower case."""
+        return self.is_complete and not any(other.lower() == name.lower() for other in self.files)
 
     def at(self, name: str) -> Location:
         """A file of the folder, whether or not it exists."""

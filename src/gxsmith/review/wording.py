@@ -1,6 +1,7 @@
 """Judge names and short texts: needless dashes, obscure abbreviations, plural modifiers, and what a summary says."""
 
 import re
+from itertools import pairwise
 
 __all__ = ["abbreviations", "content_words", "describes", "needless_dashes", "opens_in_style", "plural_modifiers"]
 
@@ -43,7 +44,7 @@ _PLURAL = re.compile(
     re.IGNORECASE,
 )
 _NOUN = re.compile(
-    r"\w+(?:tion|ment|sis|ses|ncing|mbly|mblies|ology|omics?)s?|data|datasets?|qc|quality|rna|atac|workflows?|pipelines?"
+    r"(?!collection)\w+(?:tion|ment|sis|ses|ncing|mbly|mblies|ology|omics?)s?|data|datasets?|qc|quality|rna|atac|workflows?|pipelines?"
     r"|librar(?:y|ies)|mapping|polishing|trimming|processing|preprocessing|binning|variant|fastq|mapper|assembler",
     re.IGNORECASE,
 )
@@ -70,7 +71,7 @@ def _joins_plain_words(parts: list[str], is_whole: bool) -> bool:
     def is_word(part: str) -> bool:
         return part.isalpha() and len(part) > 2 and (part.islower() or part.istitle())
 
-    for left, right in zip(parts, parts[1:], strict=False):
+    for left, right in pairwise(parts):
         first, second = left.lower(), right.lower()
         if first in _PREFIXES or second in _SUFFIXES or second.endswith(("ed", "ing")) or not is_word(right):
             continue

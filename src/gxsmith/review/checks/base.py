@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from gxsmith.document import Place
 from gxsmith.errors import Location, quoted
@@ -32,7 +32,7 @@ class Found(Finding, frozen=True):
     """A finding, with what a program needs to act on it."""
 
     output: Output | None = None
-    facts: dict[str, Any] = {}
+    facts: dict[str, Any] = field(default_factory=dict)
     check: str | None = None
     """The id of a validation check that it comes from."""
 
@@ -74,7 +74,7 @@ def lacking(submission: Submission, role: str, items: Sequence[int] = ()) -> Not
     """The note of a check whose file is not at hand."""
     if error := submission.unreadable.get(role):
         return unknown(f"{_FILES[role]} cannot be read", error.at, items)
-    return unknown(f"{_FILES[role]} {'is missing' if submission.is_complete else 'was not supplied'}", None, items)
+    return unknown(f"{_FILES[role]} {'was not supplied' if submission.is_run else 'is missing'}", None, items)
 
 
 def count(number: int, noun: str) -> str:

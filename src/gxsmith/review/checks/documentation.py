@@ -26,7 +26,7 @@ def readme_missing(submission: Submission) -> Results:
         README.md: <removed>
     """
     if submission.readme is None:
-        if submission.is_complete and "readme" not in submission.unreadable:
+        if submission.lacks(README):
             hint = "say what the workflow does, what it takes and what it gives"
             yield Found(f"the folder has no {quoted(README)}", submission.at(README), hint=hint)
         yield lacking(submission, "readme", (20, 21, 22, 23, 24))
@@ -36,7 +36,8 @@ def readme_missing(submission: Submission) -> Results:
 def readme_purpose(submission: Submission) -> Results:
     """The README says what the workflow does.
 
-    Headings, pictures, placeholders, and the lists of inputs and outputs do not count.
+    Headings, pictures, placeholders, and the lists of inputs and outputs do not count. Where both lists are there,
+    the finding is optional.
 
     Fails:
         README.md: "# Species counts"
@@ -45,7 +46,9 @@ def readme_purpose(submission: Submission) -> Results:
         if purpose := readme.purpose():
             yield passed(f"it explains: {quoted(purpose[1][:160])}", readme.at(purpose[0]))
         else:
-            yield Found("the README does not say what the workflow does", readme.at())
+            has_lists = readme.section_on("input") and readme.section_on("output")
+            message = "the README does not say what the workflow does"
+            yield Found(message, readme.at(), severity="optional" if has_lists else None)
 
 
 @check("readme-inputs")
@@ -140,7 +143,7 @@ def readme_relatives(submission: Submission) -> Results:
     Two workflows are similar when they have at least half of their analysis tools in common.
 
     Fails:
-        workflow > steps > Keep > tool_id: fastqc
+        workflow > steps > Drop the header > tool_id: fastqc
         README.md: This workflow drops the empty rows of a survey.
         ../neighbour/neighbour.ga: '{"a_galaxy_workflow": "true", "steps": {"0": {"tool_id": "fastqc"}}}'
     """

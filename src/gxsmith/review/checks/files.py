@@ -51,7 +51,7 @@ def file_name(submission: Submission) -> Results:
         message = f"the file name {quoted(name)} has {' and '.join(faults)}"
         yield Found(message, submission.at(name), hint=hint, severity=severity, facts={"suggestion": better})
     usual = expected_test_file(submission.descriptor).name
-    if tests and submission.summary is None and tests.name != usual:
+    if tests and not submission.is_run and tests.name != usual:
         message = f"the test file is called {quoted(tests.name)}, and IWC's convention is {quoted(usual)}"
         yield Found(message, submission.at(tests.name), severity="optional", facts={"suggestion": usual})
     for right in (README, CHANGELOG):
@@ -115,7 +115,11 @@ def large_file(submission: Submission) -> Results:
         fixture for case in (submission.test_file.cases if submission.test_file else ()) for fixture in case.fixtures()
     ]
     remote = sum(fixture.is_remote for fixture in fixtures)
-    if submission.summary is not None:
+    if submission.is_run and submission.is_complete:
+        for name, size in submission.files.items():
+            if size is None and not name.endswith((*_NOT_DATA, ".yml")):
+                yield unknown(f"the size of {quoted(name)} is not known", submission.request_at)
+    elif submission.is_run:
         if submission.test_file is None:
             yield lacking(submission, "tests")
         for fixture in fixtures:
@@ -133,7 +137,7 @@ def test_data_host(submission: Submission) -> Results:
     A branch on GitHub, a Galaxy history or a shared drive can change or vanish.
 
     Fails:
-        tests > 0 > job > Counts: {class: File, location: "https://example.org/counts.tsv"}
+        tests > 0 > job > Sighting table: {class: File, location: "https://example.org/counts.tsv"}
     """
     seen = set()
     for case in submission.test_file.cases if submission.test_file else ():

@@ -92,7 +92,7 @@ def fixed_location(submission: Submission) -> Results:
     Another Galaxy has no such file. An address that is not data, such as that of a script, is optional.
 
     Fails:
-        workflow > steps > Keep > state > ref_file: /data/pond/reference.fasta
+        workflow > steps > Drop the header > state > ref_file: /data/pond/reference.fasta
     """
     for fixed in _of_kind(submission, "path", "url", "dataset", "email"):
         yield _found(
@@ -112,7 +112,7 @@ def fixed_reference(submission: Submission) -> Results:
     workflow's own name says that it is for that organism or database.
 
     Fails:
-        workflow > steps > Keep > state > reference_genome: {source: indexed, index: hg38}
+        workflow > steps > Drop the header > state > reference_genome: {source: indexed, index: hg38}
     """
     name = submission.workflow.name if submission.workflow else ""
     for fixed in _of_kind(submission, "genome", "database", "lineage", "accession", "organism"):
@@ -141,7 +141,7 @@ def fixed_sample(submission: Submission) -> Results:
     Values are also compared with the element identifiers and file names in the tests.
 
     Fails:
-        workflow > steps > Keep > state > cond: c1=='SRR1234567'
+        workflow > steps > Drop the header > state > cond: c1=='SRR1234567'
     """
     for fixed in _of_kind(submission, "sample", "region", "primer"):
         in_tests = submission.sample_names.get(fixed.part.lower())
@@ -157,7 +157,7 @@ def fixed_setting(submission: Submission) -> Results:
     required. Settings such as a read length or a ploidy are listed for a person to judge.
 
     Fails:
-        workflow > steps > Keep > state > adapter: AGATCGGAAGAGCACACGTC
+        workflow > steps > Drop the header > state > adapter: AGATCGGAAGAGCACACGTC
     """
     if submission.workflow is None:
         return

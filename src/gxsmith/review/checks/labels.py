@@ -147,7 +147,7 @@ def output_name(submission: Submission) -> Results:
     The rules are those for inputs. An input that Galaxy's export marks as an output needs no label.
 
     Fails:
-        workflow > outputs > seen_species: {outputSource: Keep/out_file1}
+        workflow > outputs > seen_species: {outputSource: Drop the header/out_file1}
     """
     if (workflow := submission.workflow) is None:
         return

@@ -20,6 +20,7 @@ def descriptor_format(submission: Submission) -> Results:
     IWC publishes `.ga` files only. IWC-Lab takes gxformat2 too.
 
     Fails:
+        workflow > label: Top species
         options: [--profile, iwc]
     """
     if not submission.native and "gxformat2" not in submission.profile.formats:
@@ -85,10 +86,12 @@ def _disagreements(people: list[Author], listing: Listing) -> Iterator[Found]:
         elif person.orcid and author.orcid and person.orcid != author.orcid:
             message = f"{quoted(author.name)} has the ORCID {author.orcid} here, and {person.orcid} in the workflow"
             yield Found(message, author.place / "orcid", facts={"creator": person.name})
+    has_organization = any(not (one.is_person or any(_same(one, other) for other in listing.authors)) for one in people)
     for author in listing.authors:
         if not any(_same(person, author) for person in people):
             message = f"the author {quoted(author.name)} is not among the workflow's creators"
-            yield Found(message, author.place, facts={"author": author.name})
+            severity = "optional" if has_organization and not author.orcid else None
+            yield Found(message, author.place, severity=severity, facts={"author": author.name})
 
 
 def _same(one: Author, other: Author) -> bool:
@@ -115,7 +118,7 @@ def orcid_missing(submission: Submission) -> Results:
     IWC encourages them, and never asks for one.
 
     Fails:
-        workflow > creator: [{class: Person, name: The gxsmith project}]
+        workflow > creator: [{class: Person, name: Example Contributor}]
     """
     listing = _listing(submission)
     known = [author for author in listing.authors if author.orcid] if listing else []
@@ -159,7 +162,8 @@ def _test_paths(submission: Submission, listing: Listing) -> Results:
     for path in listing.tests:
         yield from _path(submission, path, "test file", own)
     named = [path.relative for path in listing.tests]
-    if own and own not in named and all(name in submission.files for name in named):
+    is_copy = submission.is_run and named  # its name in the submission is not known
+    if own and own not in named and not is_copy and all(name in submission.files for name in named):
         message = f'"testParameterFiles" does not name the test file {quoted(own)}'
         yield Found(message, listing.place / "testParameterFiles", facts={"path": f"/{own}"})
 
@@ -206,9 +210,7 @@ def codeowners_entry(submission: Submission) -> Results:
     A line for an enclosing category counts, and a catch-all does not. IWC-Lab does not insist on it.
 
     Fails:
-        .github/CODEOWNERS: "/elsewhere/ @someone"
-    Passes:
-        {}
+        ../.github/CODEOWNERS: "/elsewhere/ @someone"
     """
     owners, home = submission.codeowners, submission.home
     if owners is None or home is None:

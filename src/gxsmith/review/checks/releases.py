@@ -11,8 +11,9 @@ from gxsmith.workflow.changelog import CHANGELOG, Entry
 
 __all__: list[str] = []
 
-_EMPTY_WORDS = frozenset(
-    ["a", "added", "bump", "bumped", "change", "changed", "changes", "fix", "fixed", "fixes", "minor", "new", "number", "release", "released", "some", "tbd", "the", "to", "todo", "update", "updated", "updates", "v", "various", "version", "workflow"]
+_EMPTY_WORDS = re.compile(
+    r"a|added|bump(?:ed)?|change[ds]?|fix(?:e[ds])?|minor|new|number|released?|some|tbd|the|to|todo|update[ds]?|v|"
+    r"various|version|workflow"
 )
 
 
@@ -30,7 +31,7 @@ def changelog_missing(submission: Submission) -> Results:
     changelog = submission.changelog
     hint = f'add an entry "## [{_release(submission.workflow) or "0.1"}] - YYYY-MM-DD" that says what is new'
     if changelog is None:
-        if submission.is_complete and "changelog" not in submission.unreadable:
+        if submission.lacks(CHANGELOG):
             yield Found(f"the folder has no {quoted(CHANGELOG)}", submission.at(CHANGELOG), hint=hint)
         yield lacking(submission, "changelog", (25, 26, 27))
     elif changelog.latest is None:
@@ -60,7 +61,7 @@ def changelog_entry(submission: Submission) -> Results:
         )
     elif base and is_old:
         yield skipped(f"the workflow is as it was in {base.name}", at)
-    elif not set(re.findall(r"[^\W\d_]+", " ".join(lines).casefold())) - _EMPTY_WORDS:
+    elif all(map(_EMPTY_WORDS.fullmatch, re.findall(r"[^\W\d_]+", " ".join(lines).casefold()))):
         yield Found(f"the entry {quoted(entry.heading)} does not say what changed", at)
     elif base or submission.is_first_release:
         yield passed(f"the entry for {entry.version} is new, and says {quoted(lines[0][:160])}", at)

@@ -27,7 +27,7 @@ def tests_missing(submission: Submission) -> Results:
     if submission.test_run.status == "test-definition-missing":
         stated = submission.test_run.evidence[0].at
         yield Found(f'the test status is "test-definition-missing" ({stated})', Location(str(path)), hint=hint)
-    elif submission.tests_path is None and submission.summary is None and submission.is_complete:
+    elif submission.tests_path is None and not submission.is_run:
         yield Found(f"the workflow has no test file {quoted(path.name)}", Location(str(path)), hint=hint)
     elif submission.tests and not submission.tests.cases and not submission.tests.faults:
         yield Found("the workflow has no test", Location(str(path)), hint=hint)
