@@ -9,6 +9,7 @@ from click import unstyle
 
 from gxsmith.artifacts.names import REVIEW
 from gxsmith.errors import GxsmithError, Location
+from gxsmith.parallel import parallel_map
 from gxsmith.review.record import Review
 
 __all__ = ["FORMATS", "render_reviews", "review_files"]
@@ -50,10 +51,8 @@ def review_files(reviews: Sequence[Review], form: str, output: str) -> dict[Path
     path, name = Path(output), Path(REVIEW).with_suffix(FORMATS[form][0])
     is_folder = path.is_dir() or output.endswith(("/", "\\")) or not (path.suffix or path.exists())
     if is_folder and form == "markdown" and len(reviews) > 1:
-        return {
-            path / folder / name: _markdown([review])
-            for folder, review in zip(_subfolders(reviews), reviews, strict=True)
-        }
+        pages = parallel_map(lambda review: _markdown([review]), reviews, jobs_per_process=20)
+        return {path / folder / name: page for folder, page in zip(_subfolders(reviews), pages, strict=True)}
     if not is_folder and path.exists() and _is_submitted(path, reviews):
         raise GxsmithError("this file is part of the submission", Location(output), "give -o another name")
     text = render_reviews(reviews, form)

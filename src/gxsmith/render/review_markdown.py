@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from gxsmith.document.markdown import code, escape
 from gxsmith.errors import Location
@@ -11,28 +12,39 @@ from gxsmith.review.record import Evidence, Finding, Review
 
 __all__ = ["review_markdown"]
 
-_VERDICT_WORDS = re.compile(r"(?<=appr)(?=ove)|(?<=request chan)(?=ges)|(?<=needs disc)(?=ussion)", re.IGNORECASE)
-_QUOTED = re.compile(r'"([^"\n]+)"')
+_VERDICT_WORDS = re.compile("approve|request changes|needs discussion")
+_QUOTED = re.compile(r'(?<![^ (])"([^"\n]+)"(?![^ .,;:)?])')  # set apart, so that no two code spans touch
 _SHOWN = 3
 
 
 def review_markdown(review: Review) -> str:
     """The whole document. Scripts search it for the recommendation's words, so only one line has them."""
-    body = _VERDICT_WORDS.sub("\u2060", "\n".join(_Page(review).lines()))
+    body = _disguised("\n".join(_Page(review).lines()))
     return (
         f"{body}\n## Recommendation\n\n"
         f"Advisory recommendation: **{review.recommendation}**\n\n"
-        f"Why: {_VERDICT_WORDS.sub(chr(0x2060), escape(review.reason))}. This is advice for a person to weigh. "
+        f"Why: {_disguised(escape(review.reason))}. This is advice for a person to weigh. "
         "gxsmith has changed no file of the submission, and has done nothing on GitHub.\n"
     )
 
 
+def _disguised(text: str) -> str:
+    """The text with an invisible joiner inside any of a recommendation's words that the submission has."""
+    if not _VERDICT_WORDS.search(text.lower()):
+        return text
+    return re.sub(
+        _VERDICT_WORDS.pattern, lambda words: f"{words[0][:3]}\u2060{words[0][3:]}", text, flags=re.IGNORECASE
+    )
+
+
+@lru_cache(maxsize=4096)
 def _text(text: str) -> str:
     """A sentence whose quoted parts are code spans, so that a label reads in the source as it is written."""
     parts = _QUOTED.split(text)
     return "".join(code(part) if index % 2 else _keeping_edges(part) for index, part in enumerate(parts))
 
 
+@lru_cache(maxsize=4096)
 def _keeping_edges(text: str) -> str:
     return (
         f"{' ' * text.startswith(' ')}{escape(text)}{' ' * text.endswith(' ')}"

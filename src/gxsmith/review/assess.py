@@ -109,7 +109,7 @@ class _Tally:
         """A finding outweighs all notes, and what is unknown outweighs what passed. No evidence is unverified."""
         notes, faults, waivers = self._notes[number], self._faults[number], self._waivers[number]
         stated = {status for status, _ in notes}
-        status = next((status for status in _PRECEDENCE if status in stated), "unverified")
+        status: Status = next((status for status in _PRECEDENCE if status in stated), _PRECEDENCE[0])
         if faults:
             status = "needs attention"
         elif waivers and "unverified" not in stated:

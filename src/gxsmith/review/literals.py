@@ -147,8 +147,8 @@ def _literals(step: Step) -> Iterator[tuple[str, Place | tuple[Any, ...], str]]:
         if not connection.sources and isinstance(value, str | int | float):
             yield connection.name, connection.at(), meaning(value)
     for (kind, port), arguments in step.actions.items():
-        if kind == "RenameDatasetAction" and isinstance(name := arguments.get("newname"), str):
-            yield f"{port}|rename to label", ("actions",), name
+        if kind == "RenameDatasetAction" and isinstance(new := arguments.get("newname"), str):
+            yield f"{port}|new label", ("actions",), new
 
 
 _is_neutral = lru_cache(maxsize=4096)(_NEUTRAL.fullmatch)

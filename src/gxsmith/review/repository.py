@@ -9,7 +9,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from gxsmith.document.files import read_plain
+from gxsmith.document.files import BOM, read_plain
 from gxsmith.document.limits import MAX_BYTES
 from gxsmith.workflow import Tool
 
@@ -27,7 +27,7 @@ _PLUMBING = re.compile(
 _LEAST_LIKENESS = 0.5
 
 
-class Codeowners(Struct, frozen=True):
+class Codeowners(Struct, dict=True):
     """The text of a CODEOWNERS file, and where it came from."""
 
     name: str
@@ -35,14 +35,22 @@ class Codeowners(Struct, frozen=True):
     has_lines: bool = True
     """False when ``name`` only quotes the text, so that its line numbers mean nothing there."""
 
+    @cached_property
+    def _lines(self) -> dict[str, list[tuple[int, list[str]]]]:
+        """Each line's number and words, under the last plain name in its pattern, or else under the empty text."""
+        lines: dict[str, list[tuple[int, list[str]]]] = {}
+        for number, line in enumerate(self.text.removeprefix(BOM).split("\n"), 1):
+            if words := [word.replace("\\ ", " ") for word in re.findall(r"(?:\\ |\S)+", line.partition("#")[0])]:
+                plain = [part for part in words[0].split("/") if part and not re.search(r"[*?\[]", part)]
+                lines.setdefault(plain[-1] if plain else "", []).append((number, words))
+        return lines
+
     def entry_for(self, folder: str) -> tuple[int, str] | None:
         """The line that gives this folder an owner. As on GitHub, the last match counts; a catch-all is no entry."""
-        found = None
-        for number, line in enumerate(self.text.removeprefix("\ufeff").splitlines(), 1):
-            words = re.findall(r"(?:\\ |\S)+", line.partition("#")[0])
-            if words and _covers(words[0].replace("\\ ", " "), folder.split("/")):
-                found = (number, " ".join(words)) if any("@" in owner for owner in words[1:]) else None
-        return found
+        parts = folder.split("/")
+        matches = [line for name in ("", *parts) for line in self._lines.get(name, ()) if _covers(line[1][0], parts)]
+        number, words = max(matches, default=(0, []))
+        return (number, " ".join(words)) if any("@" in owner for owner in words[1:]) else None
 
 
 def _covers(pattern: str, folder: list[str]) -> bool:

@@ -74,8 +74,8 @@ def choose_profile(given: str | None, repository: str | None, named: list[str] |
             return name, f"the repository is {profile.repository}"
     if other := next((name for name in named or () if not is_native(name)), None):
         return "iwc-lab", f"{DOCKSTORE} names the gxformat2 file {quoted(other)}, which only IWC-Lab takes"
-    if named:
-        return "iwc", f"the default; {DOCKSTORE} names a .ga file"
+    if named or (native and named is not None):
+        return "iwc", "the default for a .ga file"
     if native:
         return "iwc", f"assumed: no {DOCKSTORE} names a descriptor, and the workflow is a .ga file"
     return "iwc-lab", f"assumed: no {DOCKSTORE} names a descriptor, and only IWC-Lab takes gxformat2"
@@ -84,9 +84,12 @@ def choose_profile(given: str | None, repository: str | None, named: list[str] |
 def _primaries(workflows: list[Path], given: str | None, repositories: Repositories) -> list[Target]:
     """The workflows of one folder that are published. The others are companions, such as a conversion."""
     folder = workflows[0].parent
-    named, repository = named_descriptors(folder), repositories.around(folder)
+    repository = repositories.around(folder)
     natives = [path for path in workflows if is_native(path.name)]
-    profile, reason = choose_profile(given, repository.origin if repository else None, named, bool(natives))
+    origin = repository.origin if repository else None
+    has_choice = natives != workflows or choose_profile(given, origin, None, True)[0] != "iwc"
+    named = named_descriptors(folder) if has_choice or not (folder / DOCKSTORE).exists() else []
+    profile, reason = choose_profile(given, origin, named, bool(natives))
     if natives and profile == "iwc":
         return [Target(path, profile, reason, "under IWC, every .ga file is one") for path in natives]
     if listed := [path for path in workflows if path.name in (named or ())]:

@@ -1,6 +1,7 @@
 """Judge names and short texts: needless dashes, obscure abbreviations, plural modifiers, and what a summary says."""
 
 import re
+from functools import lru_cache
 from itertools import pairwise
 
 __all__ = ["abbreviations", "content_words", "describes", "needless_dashes", "opens_in_style", "plural_modifiers"]
@@ -113,6 +114,7 @@ def content_words(text: str) -> set[str]:
     return {stem for word in set(re.findall(r"[^\W_]+", text.casefold())) if (stem := _stem(word)) not in _FILLERS}
 
 
+@lru_cache(maxsize=8192)
 def _stem(word: str) -> str:
     if word in _FILLERS:
         return word

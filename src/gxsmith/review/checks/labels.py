@@ -116,7 +116,9 @@ def input_name(submission: Submission) -> Results:
             yield Found(f"{step.title} has no label", step.at("label"), step, "tests and users go by the label")
     labels = [step.label for step in workflow.inputs if step.label]
     text = f"examined {count(len(labels), 'input label')} and {count(len(workflow.outputs), 'output label')}"
-    yield passed(f"{text}: {listed(labels)}" if labels else text, (workflow.inputs or [workflow])[0].at())
+    yield passed(
+        f"{text}: {listed(labels)}" if labels else text, workflow.inputs[0].at() if workflow.inputs else workflow.at()
+    )
 
 
 @check("workflow-name")

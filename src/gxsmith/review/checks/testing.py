@@ -43,9 +43,8 @@ def _without_tests(submission: Submission) -> Note:
 
 def _strays(check_id: str, workflow: Workflow, tests: WorkflowTests) -> Iterator[tuple[str, Place, str | None]]:
     """The key, place and hint of each finding of one of validation's checks."""
-    keys = {part.place: part.name for case in tests.cases for part in (*case.inputs, *case.outputs)}
     for found in VALIDATION.checks[check_id].function(Subject(workflow, tests)):
-        yield keys[found.at], found.at, found.hint
+        yield str(found.at.route[-1]), found.at, found.hint
 
 
 @check("test-output-key")

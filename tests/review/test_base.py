@@ -1,0 +1,90 @@
+"""``--base``: the changelog, version and renamed-label items, against a real git repository."""
+
+import pytest
+
+from gxsmith.errors import GxsmithError
+from gxsmith.remote.git import list_at, read_at
+from support.submissions import checks_of, git, passing_result, review_of, statuses, submission
+
+
+@pytest.fixture
+def folder(tmp_path):
+    folder = submission(tmp_path / "repository")
+    git(folder.parent, "init", "-b", "main")
+    git(folder.parent, "add", ".github")
+    git(folder.parent, "commit", "-m", "Start")
+    git(folder.parent, "add", ".")
+    git(folder.parent, "commit", "-m", "Add the workflow")
+    return folder
+
+
+def replace(path, old, new):
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new))
+
+
+def release(folder, version="0.2"):
+    replace(next(folder.glob("*.ga")), '"release": "0.1"', f'"release": "{version}"')
+    replace(folder / "CHANGELOG.md", "## [0.1]", f"## [{version}] - 2026-12-02\n\nNeeds two sightings.\n\n## [0.1]")
+
+
+def history_items(folder, base="main"):
+    found = statuses(review_of(folder, base=base))
+    return [found[16], found[25], found[27]]
+
+
+def test_a_new_folder_and_an_untouched_one(folder):
+    assert history_items(folder, "main~1") == ["not applicable", "pass", "pass"]
+    assert history_items(folder) == ["not applicable", "not applicable", "pass"]
+
+
+def test_a_change_needs_a_new_entry_and_version(folder):
+    replace(folder / "top-species.ga", "c3>0", "c3>1")
+    assert checks_of(review_of(folder, base="main")) == ["changelog-entry", "version-step"]
+
+
+def test_a_released_change(folder, tmp_path):
+    replace(folder / "top-species.ga", "c3>0", "c3>1")
+    release(folder)
+    assert review_of(folder, base="main", test_result=passing_result(tmp_path)).recommendation == "approve"
+    assert history_items(folder, None) == ["pass", "unverified", "unverified"]
+
+
+def test_a_renamed_label_goes_to_a_person(folder, tmp_path):
+    release(folder)
+    for name in ("top-species.ga", "README.md"):
+        replace(folder / name, "Species totals", "Totals by species")
+    assert history_items(folder) == ["needs attention", "pass", "unverified"]
+    replace(folder / "top-species-tests.yml", "Species totals", "Totals by species")
+    review = review_of(folder, base="main", test_result=passing_result(tmp_path))
+    assert (review.findings, review.recommendation) == ([], "needs discussion")
+    assert '"Species totals" is now "Totals by species"' in review.unverified[0].evidence[0].text
+
+
+def test_a_renamed_file_is_followed(folder):
+    release(folder)
+    (folder / "top-species.ga").rename(folder / "best-species.ga")
+    replace(folder / "best-species.ga", "Sighting table", "Sightings table")
+    assert history_items(folder)[2] == "unverified"
+
+
+def test_a_moved_folder_is_followed(folder):
+    git(folder.parent, "mv", folder.name, "best-species")
+    moved = folder.with_name("best-species")
+    replace(moved / "top-species.ga", "c3>0", "c3>1")
+    assert "changelog-entry" in checks_of(review_of(moved, base="main"))
+
+
+@pytest.mark.parametrize("ref", ["nowhere", "--output=written", "--help", ""])
+def test_a_ref_is_never_an_option(folder, ref):
+    with pytest.raises(GxsmithError, match="git knows no commit"):
+        review_of(folder, base=ref)
+    assert not list(folder.parent.rglob("written*"))
+
+
+def test_reading_at_a_ref(folder, tmp_path):
+    assert read_at("main", folder / "README.md") == (folder / "README.md").read_text()
+    assert read_at("main~1", folder / "README.md") is None
+    assert list_at("main", folder / "test-data") == ["sightings.tsv"]
+    with pytest.raises(GxsmithError, match="not inside a git repository"):
+        read_at("main", tmp_path / "elsewhere.md")
