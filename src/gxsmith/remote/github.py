@@ -1,0 +1,240 @@
+"""A small GitHub client: one request at a time, rate limits obeyed, and no write sent twice."""
+
+import base64
+import logging
+import os
+import time
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, Self
+from urllib.parse import quote
+
+import httpx
+
+from gxsmith.errors import GxsmithError
+
+__all__ = ["GitHub", "GitHubError", "UncertainWrite"]
+
+_LOOPBACK = {"127.0.0.1", "::1", "localhost"}
+_TRIES = 4
+_REDIRECTS = 5
+_LONGEST_WAIT = 130
+_WRITE_GAP = 1.0
+_HINTS = {
+    401: "set GITHUB_TOKEN to a valid token",
+    403: "check that the token may use this repository",
+    410: "the repository has turned this feature off",
+}
+
+Query = Mapping[str, str | int]
+
+
+class GitHubError(GxsmithError):
+    """GitHub refused a request, or gave no answer, in which case ``status`` is None."""
+
+    def __init__(self, message: str, status: int | None = None, hint: str | None = None) -> None:
+        super().__init__(message, None, hint)
+        self.status = status
+
+
+class UncertainWrite(GitHubError):
+    """A write may or may not have happened. Look for its result before sending it again."""
+
+
+class GitHub:
+    """GitHub's REST API at ``api_url``, by default ``GITHUB_API_URL``. No other host is ever contacted."""
+
+    def __init__(
+        self,
+        api_url: str | None = None,
+        token: str | None = None,
+        *,
+        timeout: float = 30,
+        sleep: Callable[[float], None] = time.sleep,
+    ) -> None:
+        self.api_url = (api_url or os.environ.get("GITHUB_API_URL") or "https://api.github.com").rstrip("/")
+        self.sleep = sleep
+        if token is None:
+            token = os.environ.get("GITHUB_TOKEN") or os.environ.get("GH_TOKEN") or ""
+        token = token.strip()
+        self.has_token = bool(token)
+        self._base = _checked_address(self.api_url, token)
+        headers = {"User-Agent": "gxsmith", "Accept": "application/vnd.github+json"}
+        if token:
+            headers["Authorization"] = f"Bearer {token}"
+        self._client = httpx.Client(headers=headers, timeout=timeout)
+        self._next_write = 0.0
+        self._given_up: GitHubError | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *details: object) -> None:
+        self._client.close()
+
+    def get(self, path: str, query: Query | None = None) -> Any:
+        """The JSON of one resource."""
+        return _json(self.request("GET", path, query))
+
+    def pages(self, path: str, query: Query | None = None) -> Iterator[Any]:
+        """The JSON of each page, following the ``Link`` header."""
+        response = self.request("GET", path, {"per_page": 100, **(query or {})})
+        seen = set()
+        while True:
+            yield _json(response)
+            following = response.links.get("next", {}).get("url")
+            if following is None:
+                return
+            if following in seen:
+                raise GitHubError("GitHub's pages run in a circle")
+            seen.add(following)
+            response = self.request("GET", str(response.url.join(following)))
+
+    def items(self, path: str, query: Query | None = None) -> Iterator[Any]:
+        """Every item of a paged list."""
+        for page in self.pages(path, query):
+            if not isinstance(page, list):
+                raise GitHubError(f"GitHub's answer for {path} is not a list")
+            yield from page
+
+    def search_issues(self, query: str) -> tuple[list[Any], bool]:
+        """The issues that a query finds, and whether those are all. Pull requests are left out."""
+        found: list[Any] = []
+        complete, total = True, 0
+        for page in self.pages("/search/issues", {"q": f"{query} is:issue"}):
+            found += page["items"]
+            total = page["total_count"]
+            complete = complete and not page.get("incomplete_results")
+        return found, complete and len(found) >= total
+
+    def file(self, repository: str, path: str, ref: str) -> bytes | None:
+        """A file's bytes at a branch or commit, or None where there is no such file."""
+        address = f"/repos/{repository}/contents/{quote(path)}"
+        try:
+            found = self.get(address, {"ref": ref})
+        except GitHubError as error:
+            if error.status == 404:
+                return None
+            raise
+        if not isinstance(found, dict) or found.get("type", "file") != "file":
+            return None
+        if found.get("encoding") == "base64":
+            return base64.b64decode(found["content"])
+        return self.request("GET", address, {"ref": ref}, accept="application/vnd.github.raw+json").content
+
+    def tree(self, repository: str, ref: str) -> list[str]:
+        """The path of every file at a branch or commit."""
+        found = self.get(f"/repos/{repository}/git/trees/{quote(ref, safe='')}", {"recursive": 1})
+        if found.get("truncated"):
+            raise GitHubError(f"GitHub lists only some of the files of {repository}")
+        return [item["path"] for item in found["tree"] if item["type"] == "blob"]
+
+    def post(self, path: str, body: Mapping[str, Any]) -> Any:
+        """Create something, a second after the last write at the earliest."""
+        if (pause := self._next_write - time.monotonic()) > 0:
+            self.sleep(pause)
+        try:
+            response = self.request("POST", path, body=body)
+        finally:
+            self._next_write = time.monotonic() + _WRITE_GAP
+        return _json(response, UncertainWrite)
+
+    def request(
+        self,
+        method: str,
+        path: str,
+        query: Query | None = None,
+        *,
+        body: Mapping[str, Any] | None = None,
+        accept: str | None = None,
+    ) -> httpx.Response:
+        """A successful answer. Only a read is repeated after a 5xx; a rate limit means that nothing was done."""
+        if self._given_up:
+            raise self._given_up
+        url = httpx.URL(self.api_url + path if path.startswith("/") else path)
+        if query:
+            url = url.copy_merge_params(dict(query))
+        for attempt in range(_TRIES):
+            response = self._follow(method, url, body, {"Accept": accept} if accept else {})
+            if response.is_success:
+                return response
+            wait = _rate_limit_wait(response, attempt)
+            if wait is None and not (response.is_server_error and method == "GET"):
+                raise _refusal(response)
+            if attempt == _TRIES - 1 or (wait or 0) > _LONGEST_WAIT:
+                break
+            if wait:
+                logging.getLogger(__name__).warning("Waiting %d s for GitHub's rate limit.", wait)
+            self.sleep(0.5 * 2**attempt if wait is None else wait)
+        self._given_up = _refusal(response) if wait is None else self._limited(response, wait)
+        raise self._given_up
+
+    def _follow(self, method: str, url: httpx.URL, body: object, headers: dict[str, str]) -> httpx.Response:
+        for _ in range(_REDIRECTS):
+            if (url.scheme, url.host, url.port) != (self._base.scheme, self._base.host, self._base.port):
+                raise GitHubError("GitHub's answer leads to another host, which was not contacted")
+            try:
+                response = self._client.request(method, url, json=body, headers=headers)
+            except httpx.HTTPError as error:
+                raise self._silence(method, error) from None
+            if not response.has_redirect_location or (method != "GET" and response.status_code < 307):
+                return response
+            url = url.join(response.headers["location"])
+        raise GitHubError("GitHub redirects too many times")
+
+    def _silence(self, method: str, error: httpx.HTTPError) -> GitHubError:
+        message = f"no answer from GitHub ({type(error).__name__})"
+        if method != "GET" and not isinstance(error, httpx.ConnectError | httpx.ConnectTimeout):
+            return UncertainWrite(message)
+        self._given_up = GitHubError(message, hint="check the network and GITHUB_API_URL")
+        return self._given_up
+
+    def _limited(self, response: httpx.Response, wait: float) -> GitHubError:
+        hint = f"try again in {int(wait // 60) + 1} min" + ("" if self.has_token else ", or set GITHUB_TOKEN")
+        return GitHubError("GitHub's rate limit is used up", response.status_code, hint)
+
+
+def _checked_address(api_url: str, token: str) -> httpx.URL:
+    try:
+        url = httpx.URL(api_url)
+    except httpx.InvalidURL:
+        url = httpx.URL()
+    if url.scheme not in ("http", "https") or not url.host:
+        raise GitHubError("GITHUB_API_URL is not a web address", hint="write it as https://HOST/api/v3")
+    if token and url.scheme == "http" and url.host not in _LOOPBACK:
+        raise GitHubError("the GitHub token is not sent over plain http", hint="use https in GITHUB_API_URL")
+    if not (token.isascii() and token.isprintable()):
+        raise GitHubError("the GitHub token holds characters that no token has", hint="copy it again")
+    return url
+
+
+def _rate_limit_wait(response: httpx.Response, attempt: int) -> float | None:
+    """How long GitHub asks us to wait, or None when the answer is not a rate limit."""
+    if response.status_code not in (403, 429):
+        return None
+    headers = response.headers
+    if headers.get("retry-after", "").isdecimal():
+        return int(headers["retry-after"])
+    if headers.get("x-ratelimit-remaining") == "0" and headers.get("x-ratelimit-reset", "").isdecimal():
+        return max(int(headers["x-ratelimit-reset"]) - time.time(), 0) + 1
+    if response.status_code == 429 or "rate limit" in response.text.lower():
+        return 60.0 * 2.0**attempt
+    return None
+
+
+def _refusal(response: httpx.Response) -> GitHubError:
+    try:
+        answer = response.json()
+        details = [item.get("message") or item.get("code") for item in answer.get("errors", [])]
+        reason = "; ".join(filter(None, [answer["message"], *details]))
+    except (ValueError, KeyError, AttributeError, TypeError):
+        reason = response.reason_phrase
+    status = response.status_code
+    kind = UncertainWrite if response.is_server_error and response.request.method != "GET" else GitHubError
+    return kind(f"GitHub answered {status}: {' '.join(reason.split())[:200]}", status, _HINTS.get(status))
+
+
+def _json(response: httpx.Response, failure: type[GitHubError] = GitHubError) -> Any:
+    try:
+        return response.json()
+    except ValueError:
+        raise failure("GitHub's answer is not JSON", response.status_code, "check GITHUB_API_URL") from None
