@@ -1,0 +1,281 @@
+"""The Foundry's feedback ledger as records. What is irregular is listed, and nothing is filled in."""
+
+import hashlib
+import re
+from collections.abc import Collection, Mapping
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from gxsmith.document import Document, Route, load
+from gxsmith.errors import GxsmithError, quoted
+
+__all__ = ["Entry", "FeedbackLedger", "Irregularity", "Phase", "read_feedback_ledger", "with_issue"]
+
+_RUN_STATUSES = ("running", "complete", "failed", "cancelled")
+_PHASE_STATUSES = ("pending", "running", "done", "failed")
+_ENTRY_STATUSES = ("open", "filed", "duplicate", "wontfix")
+_ENTRY_KINDS = ("gap", "defect", "friction", "wish")
+_SEVERITIES = ("blocker", "major", "minor")
+_SUBJECT_KINDS = (
+    *("mold", "pipeline", "pattern", "source-pattern", "research", "schema", "prompt", "cli-tool", "cli-command"),
+    *("meta", "implementation", "registry", "related-project"),
+)
+
+_SET_BY_POSTING = ("status", "issue")
+
+
+class Irregularity(Struct, frozen=True):
+    """A departure from the ledger's format. ``part`` is an entry's id, a phase or the run."""
+
+    line: int | None
+    part: str
+    message: str
+
+
+class Phase(Struct, frozen=True):
+    """One phase of the run. ``name`` is its skill or pattern."""
+
+    number: str
+    name: str
+    status: str
+    checked: bool
+
+
+class Entry(Struct, frozen=True):
+    """One observation, flattened. A field that the ledger lacks is empty."""
+
+    id: str = ""
+    status: str = ""
+    kind: str = ""
+    severity: str = ""
+    raised_by: str = ""
+    mold: str = ""
+    mold_path: str = ""
+    mold_revision: str = ""
+    mold_hash: str = ""
+    foundry_head: str = ""
+    subject_kind: str = ""
+    label: str = ""
+    locator: str = ""
+    subject_hash: str = ""
+    what: str = ""
+    expected: str = ""
+    evidence: str = ""
+    issue: str = ""
+
+    @property
+    def key(self) -> str:
+        """Names the entry by its content, since ids repeat between ledgers. Posting does not change it."""
+        content = [value for name, value in asdict(self).items() if name not in _SET_BY_POSTING]
+        return hashlib.sha256(ascii(content).encode()).hexdigest()[:10]
+
+    @property
+    def related(self) -> bool:
+        """Whether the subject belongs to another project than the Foundry."""
+        return self.subject_kind == "related-project"
+
+
+class FeedbackLedger(Struct, frozen=True):
+    """One run's ledger. ``entries_known`` is false when the list of entries is missing or partly unreadable."""
+
+    pipeline: str
+    run_slug: str
+    status: str
+    phases: tuple[Phase, ...]
+    entries: tuple[Entry, ...]
+    entries_known: bool
+    irregularities: tuple[Irregularity, ...]
+
+
+def read_feedback_ledger(path: Path) -> FeedbackLedger:
+    """Read a ledger in YAML or JSON."""
+    return _Reader(load(path)).ledger()
+
+
+def with_issue(document: Document, keys: Collection[str], status: str, url: str) -> str:
+    """The ledger's text, with this status and issue on each open entry that has one of the keys."""
+    copy = document.edit()
+    for index, entry in _Reader(document).entries().items():
+        if entry.status == "open" and entry.key in keys:
+            written = copy.data["entries"][index]
+            written["status"] = status
+            earlier = written.get("issue")
+            if isinstance(earlier, list):
+                earlier.append(url)
+            else:
+                written["issue"] = [earlier, url] if earlier and earlier != url else url
+    return copy.text()
+
+
+class _Reader:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.notes: list[tuple[Route, str, str]] = []
+        self.part = "ledger"
+        self.root = document.data
+        if not isinstance(self.root, dict) or not self.root.keys() & {"run", "entries"}:
+            message = "this is not a feedback ledger: it has neither run nor entries"
+            raise GxsmithError(message, document.locate(()), "give the run's foundry-feedback.ledger.yml")
+        if not isinstance(self.root.get("entries") or [], list):
+            raise GxsmithError("entries is not a list", document.locate(("entries",)), 'begin each entry with "- "')
+
+    def ledger(self) -> FeedbackLedger:
+        self._check_file()
+        self.part = "run"
+        run = self._mapping(self.root, ("run",))
+        status = self._choice(run, ("run", "status"), _RUN_STATUSES)
+        pipeline, slug = self._text(run, ("run", "pipeline")), self._text(run, ("run", "run_slug"))
+        phases = self._phases(run, status)
+        entries = self.entries()
+        known = "entries" in self.root and len(entries) == len(self.root["entries"] or [])
+        notes = [Irregularity(self.document.locate(route).line, part, message) for route, part, message in self.notes]
+        return FeedbackLedger(pipeline, slug, status, phases, tuple(entries.values()), known, tuple(notes))
+
+    def entries(self) -> dict[int, Entry]:
+        found, ids = {}, set()
+        for index, item in enumerate(self.root.get("entries") or []):
+            route = ("entries", index)
+            self.part = f"entry {index + 1}"
+            if not isinstance(item, dict):
+                self._note(route, "it is not a mapping, and was not triaged")
+                continue
+            found[index] = entry = self._entry(item, route)
+            self._check_entry(entry, route)
+            if entry.id and entry.id in ids:
+                self._note((*route, "id"), "an earlier entry has the same id")
+            ids.add(entry.id)
+        return found
+
+    def _check_file(self) -> None:
+        if self.document.text.lstrip("\ufeff \t\r\n").startswith("{"):
+            self._note((), "it is written in JSON syntax")
+        if not isinstance(self.root.get("entries"), list):
+            self._note(("entries",), "there is no list of entries")
+        for repeat in self.document.repeated_keys():
+            key = repeat.route[-1]
+            if key in ("entries", "phases", "id"):
+                message = f"{quoted(key)} is written twice, which hides part of the ledger"
+                raise GxsmithError(message, repeat.overridden_at, "join the two, or begin the second with a dash")
+            self._note(repeat.route, f"{key} is written twice, and the later value counts")
+
+    def _phases(self, run: Mapping[str, Any], status: str) -> tuple[Phase, ...]:
+        route: Route = ("run", "phases")
+        items = run.get("phases")
+        if "phases" in self.root:
+            self._note(("phases",), "phases stands beside run, not inside it" + (" (both are read)" if items else ""))
+        lists = [(route, items), (("phases",), self.root.get("phases"))]
+        phases = [
+            self._phase(item, (*at, index))
+            for at, listed in lists
+            if isinstance(listed, list)
+            for index, item in enumerate(listed)
+        ]
+        self.part = "run"
+        if not phases:
+            self._note(route, "there is no list of phases")
+        elif status == "running" and all(phase.status != "running" for phase in phases):
+            self._note(("run", "status"), "the run is running, but no phase is")
+        elif status == "complete" and any(phase.status != "done" for phase in phases):
+            self._note(("run", "status"), "the run is complete, but not every phase is done")
+        return tuple(phases)
+
+    def _phase(self, item: object, route: Route) -> Phase:
+        if not isinstance(item, dict):
+            self._note(route, "a phase is not a mapping")
+            return Phase("", "", "", False)
+        number = self._text(item, (*route, "n"))
+        self.part = f"phase {number}".strip()
+        self._choice(item, (*route, "kind"), ("mold", "branch"))
+        name = self._text(item, (*route, "skill")) or self._text(item, (*route, "pattern"))
+        checked = item.get("feedback_checked")
+        if not isinstance(checked, bool | None):
+            self._note((*route, "feedback_checked"), "feedback_checked is neither true nor false, and counts as false")
+        return Phase(number, name, self._choice(item, (*route, "status"), _PHASE_STATUSES), checked is True)
+
+    def _entry(self, item: Mapping[str, Any], route: Route) -> Entry:
+        name = self._needed(item, (*route, "id"))
+        self.part = name or self.part
+        seen_at, subject_at = (*route, "observed_in"), (*route, "subject")
+        seen, subject = self._mapping(item, seen_at), self._mapping(item, subject_at)
+        if isinstance(item.get("issue"), list):
+            self._note((*route, "issue"), "issue is a list")
+        return Entry(
+            id=name,
+            status=self._choice(item, (*route, "status"), _ENTRY_STATUSES),
+            kind=self._choice(item, (*route, "kind"), _ENTRY_KINDS),
+            severity=self._choice(item, (*route, "severity"), _SEVERITIES),
+            raised_by=self._needed(item, (*route, "raised_by")),
+            mold=self._needed(seen, (*seen_at, "mold")),
+            mold_path=self._needed(seen, (*seen_at, "path")),
+            mold_revision=self._needed(seen, (*seen_at, "revision")),
+            mold_hash=self._needed(seen, (*seen_at, "content_hash")),
+            foundry_head=self._needed(seen, (*seen_at, "foundry_head")),
+            subject_kind=self._choice(subject, (*subject_at, "kind"), _SUBJECT_KINDS),
+            label=self._text(subject, (*subject_at, "label")),
+            locator=self._needed(subject, (*subject_at, "locator")),
+            subject_hash=self._text(subject, (*subject_at, "content_hash")),
+            what=self._needed(item, (*route, "what")),
+            expected=self._needed(item, (*route, "expected")),
+            evidence=self._needed(item, (*route, "evidence")),
+            issue=self._text(item, (*route, "issue")),
+        )
+
+    def _check_entry(self, entry: Entry, route: Route) -> None:
+        hashed, locator = (*route, "subject", "content_hash"), (*route, "subject", "locator")
+        if entry.related and entry.subject_hash:
+            self._note(hashed, "a related-project subject has a content_hash")
+        elif not entry.related and not entry.subject_hash:
+            self._note(hashed, "subject.content_hash is missing")
+        elif entry.subject_hash and not re.fullmatch("[0-9a-fA-F]{64}", entry.subject_hash):
+            self._note(hashed, "subject.content_hash is not a whole sha256")
+        if " " in entry.locator:
+            self._note(locator, "the locator carries prose")
+        if entry.raised_by and entry.mold and entry.raised_by != entry.mold:
+            self._note((*route, "raised_by"), "raised_by differs from observed_in.mold")
+        if "#issuecomment-" in entry.issue:
+            self._note((*route, "issue"), "issue is the address of a comment")
+        if entry.status == "open" and entry.issue:
+            self._note((*route, "issue"), "the entry is open, but names an issue")
+
+    def _mapping(self, parent: Mapping[Any, Any], route: Route) -> Mapping[str, Any]:
+        value = parent.get(route[-1])
+        if isinstance(value, dict):
+            return value
+        self._note(route, f"{route[-1]} is {'missing' if value is None else 'not a mapping'}")
+        return {}
+
+    def _text(self, parent: Mapping[Any, Any], route: Route) -> str:
+        return self._spelt(parent.get(route[-1]), route).strip()
+
+    def _spelt(self, value: object, route: Route) -> str:
+        """Any value as text. A scalar keeps its spelling, since YAML reads a hash such as 0012e345 as a number."""
+        if value is None or isinstance(value, str):
+            return value or ""
+        if isinstance(value, list):
+            return "\n".join(self._spelt(item, (*route, index)) for index, item in enumerate(value))
+        if isinstance(value, dict):
+            return "\n".join(f"{key}: {self._spelt(item, (*route, key))}" for key, item in value.items())
+        return self.document.written(route) or str(value)
+
+    def _needed(self, parent: Mapping[Any, Any], route: Route) -> str:
+        text = self._text(parent, route)
+        if not text:
+            self._note(route, f"{_field(route)} is {'empty' if route[-1] in parent else 'missing'}")
+        return text
+
+    def _choice(self, parent: Mapping[Any, Any], route: Route, choices: tuple[str, ...]) -> str:
+        text = self._needed(parent, route)
+        if text and text not in choices:
+            self._note(route, f"{_field(route)} is not a listed value: {text}")
+        folded = text.lower().replace("_", "-")
+        return folded if folded in choices else text
+
+    def _note(self, route: Route, message: str) -> None:
+        self.notes.append((route, self.part, message))
+
+
+def _field(route: Route) -> str:
+    return f"{route[-2]}.{route[-1]}" if route[-2] in ("subject", "observed_in") else str(route[-1])

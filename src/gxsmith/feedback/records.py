@@ -1,0 +1,33 @@
+"""The result of triaging some ledgers."""
+
+from pathlib import Path
+
+from msgspec import Struct
+
+from gxsmith.artifacts.feedback_ledger import FeedbackLedger
+from gxsmith.feedback.coverage import Coverage
+from gxsmith.feedback.drafts import Draft
+from gxsmith.feedback.screening import Observation
+from gxsmith.feedback.triage import Triaged
+
+__all__ = ["FeedbackReport", "Run"]
+
+
+class Run(Struct, frozen=True):
+    """A redacted ledger and its coverage."""
+
+    ledger: FeedbackLedger
+    coverage: Coverage
+
+
+class FeedbackReport(Struct, frozen=True):
+    """All that the two files say, and their paths if they were written. Every text is redacted."""
+
+    runs: tuple[Run, ...]
+    clusters: tuple[Triaged, ...]
+    untriaged: tuple[Observation, ...]
+    """The entries that are not open."""
+    drafts: tuple[Draft, ...]
+    main_source: str
+    issue_source: str
+    files: tuple[Path, ...] = ()

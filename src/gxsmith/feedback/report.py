@@ -1,0 +1,157 @@
+"""Triage feedback ledgers into a run review and issue drafts."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from gxsmith.artifacts.names import ISSUE_DRAFTS, RUN_REVIEW
+from gxsmith.document.files import write_files
+from gxsmith.feedback.clusters import clusters_of
+from gxsmith.feedback.coverage import coverage_of
+from gxsmith.feedback.decisions import read_decisions
+from gxsmith.feedback.drafts import Draft, draft_for
+from gxsmith.feedback.drafts_file import drafts_text, edits_to_keep
+from gxsmith.feedback.duplicates import DuplicateFinder
+from gxsmith.feedback.issues import Issue, Issues, fetch_issues, read_issues
+from gxsmith.feedback.locators import REPOSITORY, identity, subject_name
+from gxsmith.feedback.main_check import SubjectOnMain
+from gxsmith.feedback.records import FeedbackReport, Run
+from gxsmith.feedback.redaction import PLACEHOLDER, Redactor, withhold_quotations
+from gxsmith.feedback.review import review_text
+from gxsmith.feedback.screening import Observation, redacted_errors, screen
+from gxsmith.feedback.source import Checkout, MainOnGitHub, Source
+from gxsmith.feedback.triage import Triaged, triage
+from gxsmith.feedback.words import Vocabulary, terms
+
+if TYPE_CHECKING:
+    from gxsmith.remote.github import GitHub
+
+__all__ = ["report_feedback"]
+
+
+def report_feedback(
+    ledgers: Path | Sequence[Path],
+    output: Path | None = None,
+    *,
+    checkout: Path | None = None,
+    issues: Path | None = None,
+    offline: bool = False,
+    decisions: Path | None = None,
+    redact: Sequence[str] = (),
+    public: Sequence[str] = (),
+    github: "GitHub | None" = None,
+) -> FeedbackReport:
+    """Triage one ledger or several, and write the review and the drafts into the folder ``output``, if one is given.
+
+    GitHub is read for whatever ``checkout`` and ``issues`` do not supply, unless ``offline``. Nothing is posted.
+    """
+    paths = [ledgers] if isinstance(ledgers, Path) else list(ledgers)
+    with redacted_errors(redact):
+        screened = screen(paths, read_decisions(decisions, paths), redact, public)
+    source: Source | None = Checkout(checkout) if checkout else None
+    known = read_issues(issues) if issues else Issues(failure="no issues were given, and the run was offline")
+    groups: defaultdict[str, list[Observation]] = defaultdict(list)
+    for observation in screened.by_key.values():
+        if observation.entry.status == "open":
+            groups[_group_of(observation)].append(observation)
+    subjects = {
+        subject_name(each.entry.locator): None for name, group in groups.items() for each in group if name != each.key
+    }
+    with ExitStack() as stack:
+        if groups and not offline and not (checkout and issues):
+            github = github or stack.enter_context(_connect())
+            source = source or MainOnGitHub(github)
+            known = known if issues else fetch_issues(github, subjects)
+        clusters = _triage_all(groups.values(), source, DuplicateFinder(known, subjects), screened.redact)
+    clusters, drafts = _drafted(clusters)
+    cautions = "".join(f"; {caution}" for caution in known.cautions)
+    supplied = f"the user supplied a list of {len(known.issues)} (`--issues`), which is taken to be complete{cautions}"
+    report = FeedbackReport(
+        runs=tuple(Run(ledger, coverage_of(ledger)) for ledger in screened.ledgers),
+        clusters=tuple(clusters),
+        untriaged=tuple(each for each in screened.by_key.values() if each.entry.status != "open"),
+        drafts=tuple(drafts),
+        main_source="the user supplied a folder (`--checkout`), which is taken to be main"
+        if checkout
+        else _asked(offline),
+        issue_source=supplied if issues else _asked(offline),
+    )
+    if output is None:
+        return report
+    texts = {output / RUN_REVIEW: review_text(report), output / ISSUE_DRAFTS: drafts_text(drafts)}
+    texts |= edits_to_keep(output / ISSUE_DRAFTS)
+    write_files(texts)
+    return replace(report, files=tuple(texts))
+
+
+def _connect() -> "GitHub":
+    from gxsmith.remote.github import GitHub
+
+    return GitHub()
+
+
+def _asked(offline: bool) -> str:
+    return "not checked, since the run was offline" if offline else f"GitHub was asked about {REPOSITORY}"
+
+
+def _group_of(observation: Observation) -> str:
+    """The locator's identity. Two locators that are missing or redacted need not be the same, so each is alone."""
+    name = identity(observation.entry.locator)
+    return name if name and not PLACEHOLDER.search(name) else observation.key
+
+
+def _triage_all(
+    groups: Collection[list[Observation]], source: Source | None, finder: DuplicateFinder, redact: Redactor
+) -> list[Triaged]:
+    own = Vocabulary()
+    for observation in (observation for group in groups for observation in group):
+        own.add(terms(f"{observation.entry.what} {observation.entry.expected}"))
+    common = own.common() | finder.vocabulary.common()
+    triaged = []
+    for group in groups:
+        subject = SubjectOnMain(source, [observation.entry for observation in group])
+        for cluster in clusters_of([_without_quotations(observation, subject) for observation in group], common):
+            triaged.append(_redacted(triage(cluster, subject, finder), redact))
+    return triaged
+
+
+def _without_quotations(observation: Observation, subject: SubjectOnMain) -> Observation:
+    if observation.decided("publish-quotations"):
+        return observation
+    entry = observation.entry
+    fields = ("label", "what", "expected", "evidence")
+    texts = {name: withhold_quotations(getattr(entry, name), subject.public_text) for name in fields}
+    return replace(observation, entry=replace(entry, **texts))
+
+
+def _redacted(cluster: Triaged, redact: Redactor) -> Triaged:
+    """Redact what the checks brought in. A checkout or an issue may hold private text too."""
+
+    def heading(issue: Issue) -> Issue:
+        return replace(issue, title=redact(issue.title), body="", comments=())
+
+    main, duplicates = cluster.main, cluster.duplicates
+    passage = main.passage and replace(main.passage, text=redact(main.passage.text), path=redact(main.passage.path))
+    return replace(
+        cluster,
+        main=replace(main, passage=passage, detail=redact(main.detail), doubt=redact(main.doubt)),
+        duplicates=replace(duplicates, issues=tuple(map(heading, duplicates.issues)), detail=redact(duplicates.detail)),
+        issue=cluster.issue and heading(cluster.issue),
+        reason=redact(cluster.reason),
+    )
+
+
+def _drafted(clusters: list[Triaged]) -> tuple[list[Triaged], list[Draft]]:
+    drafts: list[Draft] = []
+    for index, cluster in enumerate(clusters):
+        if cluster.disposition in ("issue-draft", "comment-draft"):
+            if draft := draft_for(cluster, len(drafts) + 1):
+                drafts.append(draft)
+            else:
+                reason = "the draft would be longer than GitHub allows"
+                clusters[index] = replace(cluster, disposition="local-only", held="oversize", reason=reason)
+    return clusters, drafts

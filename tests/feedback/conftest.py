@@ -1,0 +1,27 @@
+import pytest
+
+from gxsmith.remote.github import GitHub
+from gxsmith.remote.github_standin import GitHubStandIn
+from support.feedback import LOCATOR, PAGE
+
+
+@pytest.fixture
+def hub(monkeypatch):
+    """A stand-in that holds the Foundry, with the environment pointing at it."""
+    with GitHubStandIn(login="avery") as stand_in:
+        stand_in.files["main"][LOCATOR] = PAGE.encode()
+        monkeypatch.setenv("GITHUB_API_URL", stand_in.url)
+        monkeypatch.setenv("GITHUB_TOKEN", "test-token")
+        yield stand_in
+
+
+@pytest.fixture
+def waits():
+    return []
+
+
+@pytest.fixture
+def github(hub, waits):
+    """A client that notes its waits in place of sleeping."""
+    with GitHub(sleep=waits.append) as client:
+        yield client
