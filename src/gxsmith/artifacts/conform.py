@@ -6,9 +6,9 @@ import msgspec
 from msgspec import inspect as types
 
 from gxsmith.document import Place
-from gxsmith.errors import GxsmithError, quoted, suggest
+from gxsmith.errors import quoted, suggest
 
-__all__ = ["conform"]
+__all__ = ["Misfit", "conform"]
 
 T = TypeVar("T")
 
@@ -25,26 +25,38 @@ _PLAIN: dict[type, tuple[tuple[type, ...], str, Any]] = {
 """For each kind of type: the values that fit, its name in messages, and what stands in for one that does not."""
 
 
-def conform(place: Place, record: type[T]) -> tuple[T, list[GxsmithError]]:
+class Misfit(msgspec.Struct, frozen=True):
+    """A value, key or gap that the record does not allow."""
+
+    message: str
+    place: Place
+    hint: str | None = None
+    is_unknown_key: bool = False
+
+
+def conform(place: Place, record: type[T]) -> tuple[T, list[Misfit]]:
     """The record at a place, and its faults. A missing or wrong value becomes an empty one, so reading goes on.
 
     A field with a default may be left out. Unknown keys are faults, and are dropped.
     """
-    faults: list[GxsmithError] = []
+    faults: list[Misfit] = []
     values = _fit(place.document.get(place.route), types.type_info(record), place, faults)
     return msgspec.convert(values, record), faults
 
 
-def _fit(value: Any, kind: types.Type, place: Place, faults: list[GxsmithError]) -> Any:
+def _fit(value: Any, kind: types.Type, place: Place, faults: list[Misfit]) -> Any:
     if isinstance(kind, types.AnyType):
         return value
     options = kind.types if isinstance(kind, types.UnionType) else (kind,)
     chosen = next((option for option in options if _accepts(option, value)), None)
     if chosen is None:
         name = next((quoted(part) for part in reversed(place.route) if isinstance(part, str)), "the file's content")
-        faults.append(GxsmithError(f"{name} must be {' or '.join(map(_name, options))}", place.location))
-        is_number = type(value) in (int, float) and any(isinstance(option, types.StrType) for option in options)
-        return place.document.written(place.route) if is_number else _blank(kind)
+        name = f"each item of {name}" if place.route and isinstance(place.route[-1], int) else name
+        is_unquoted = type(value) in (int, float, bool) and any(isinstance(o, types.StrType) for o in options)
+        written = place.document.written(place.route) if is_unquoted else None
+        wanted = " or ".join(_name(option) for option in options if not isinstance(option, types.NoneType))
+        faults.append(Misfit(f"{name} must be {wanted}", place, written and f"write it in quotes: {quoted(written)}"))
+        return written or _blank(kind)
     if isinstance(chosen, types.ListType):
         return [_fit(item, chosen.item_type, place / index, faults) for index, item in enumerate(value)]
     if isinstance(chosen, types.DictType):
@@ -52,17 +64,17 @@ def _fit(value: Any, kind: types.Type, place: Place, faults: list[GxsmithError])
     return _fields(value, chosen, place, faults) if isinstance(chosen, types.StructType) else value
 
 
-def _fields(raw: dict[Any, Any], kind: types.StructType, place: Place, faults: list[GxsmithError]) -> dict[str, Any]:
+def _fields(raw: dict[Any, Any], kind: types.StructType, place: Place, faults: list[Misfit]) -> dict[str, Any]:
     fields = {field.encode_name: field for field in kind.fields}
     for key in raw:
         if key not in fields:
-            faults.append(GxsmithError(f"unknown key {quoted(key)}", (place / key).location, suggest(str(key), fields)))
+            faults.append(Misfit(f"unknown key {quoted(key)}", place / key, suggest(str(key), fields), True))
     values = {}
     for key, field in fields.items():
         if key in raw:
             values[key] = _fit(raw[key], field.type, place / key, faults)
         elif field.required:
-            faults.append(GxsmithError(f"the key {quoted(key)} is missing", place.location))
+            faults.append(Misfit(f"the key {quoted(key)} is missing", place))
             values[key] = _blank(field.type)
     return values
 

@@ -46,7 +46,7 @@ def summary_notes(summary: "Summary") -> Iterator[str]:
     if summary.documents.validation.status == "invalid":
         yield f"{_coloured('warning')}: the workflow is not valid; gxsmith validate says why"
     for warning in summary.warnings:
-        if warning.code in ("conversion-loss", "no-starting-workflow", "import-inlined"):
+        if warning.code in ("conversion-loss", "no-starting-workflow", "import-inlined", "ports-not-declared"):
             yield f"{_coloured('warning')}: {_shown(': '.join(filter(None, (warning.path, warning.message))))}"
 
 

@@ -34,9 +34,13 @@ def starting_workflow(workflow: Workflow, root: Path | None = None) -> Starting:
     The conversion has the inputs and then the steps, each in the file's order. It is read back and compared: lost
     details are warnings, and other wiring is an error. ``root`` holds the imports, by default the workflow's folder.
     """
+    fault = next((fault for level in workflow.walk() for fault in level.faults), None)
+    if workflow.format != "ga" and fault:
+        message = f"the starting workflow is a plain copy, because {fault.place.location} is malformed: {fault.message}"
+        return Starting(workflow.document.text, [SummaryWarning("ports-not-declared", message, None)])
     if workflow.format != "ga":
         return _with_ports(workflow, root or Path(workflow.document.name).parent)
-    if fault := next((fault for level in workflow.walk() for fault in level.faults), None):
+    if fault:
         raise GxsmithError(f"the workflow cannot be converted: {fault.message}", fault.place.location)
     text = dump_yaml(converted(workflow))
     result = read_workflow(parse(text, names.STARTING_WORKFLOW))

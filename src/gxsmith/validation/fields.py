@@ -1,20 +1,22 @@
 """Checks of the fields that the view has no use for, but that Galaxy's importer reads. They go by the file's format."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+import msgspec
 
 from gxsmith.document import Place
 from gxsmith.errors import quoted, suggest
+from gxsmith.validation import schema
 from gxsmith.validation.registry import Finding
 from gxsmith.validation.subject import CHECKS, ERROR, WARNING, Subject, about, raw_of
+from gxsmith.workflow import Step
+
+if TYPE_CHECKING:
+    from gxsmith.artifacts.conform import Misfit
 
 __all__: list[str] = []
 
-_NOUNS = {str: "text", dict: "a mapping", list: "a list", bool: "true or false"}
-_WORKFLOW_TYPES = {"label": str, "name": str, "license": str, "release": str, "uuid": str}
-_STEP_TYPES = {"label": str, "tool_id": str, "tool_version": str, "when": str, "position": dict}
-_NATIVE_STEP_TYPES = _STEP_TYPES | {"inputs": list, "outputs": list, "workflow_outputs": list}
-_CREATOR_CLASSES = ("Person", "Organization")
 _STEP_KEYS = (
     *("id", "label", "doc", "annotation", "type", "position", "uuid", "errors", "name", "when", "run"),
     *("tool_id", "tool_version", "tool_shed_repository", "tool_uuid", "content_id", "state", "tool_state"),
@@ -36,7 +38,7 @@ def format_marker(subject: Subject) -> Iterator[Finding]:
         for key, wanted in (("a_galaxy_workflow", "true"), ("format-version", "0.1")):
             if raw.get(key) != wanted:
                 yield Finding(f"{quoted(key)} must be the text {quoted(wanted)}", top.place / key)
-    elif top.place and not top.place.route and "class" not in raw:
+    elif top.place and not top.place.route and raw.get("class") is None:
         yield Finding('the workflow has no "class"', top.place, hint="begin with class: GalaxyWorkflow")
     for step in subject.steps:
         if step.workflow.format == "ga" and step.place and not str(step.place.route[-1]).isdecimal():
@@ -54,39 +56,47 @@ def field_type(subject: Subject) -> Iterator[Finding]:
     Passes:
         workflow > release: "0.1"
     """
-    for workflow in subject.workflows:
-        if workflow.place:
-            raw = raw_of(workflow)
-            yield from _typed(raw, workflow.place, _WORKFLOW_TYPES)
-            yield from _creators(workflow.metadata.get("creator", ()), workflow.place / "creator")
-            if isinstance(raw.get("report"), dict) and raw["report"].get("markdown") is not None:
-                yield from _typed(raw["report"], workflow.place / "report", {"markdown": str})
+    reported = {fault.place for workflow in subject.workflows for fault in workflow.faults}
+    for step, place, shape in _parts(subject):
+        for misfit in _misfits(place, shape):
+            if misfit.place not in reported:
+                yield Finding(
+                    f"{step.full_title}: {misfit.message}" if step else misfit.message, misfit.place, step, misfit.hint
+                )
     for step in subject.steps:
-        if step.place:
-            raw = raw_of(step)
-            types = _NATIVE_STEP_TYPES if step.workflow.format == "ga" else _STEP_TYPES
-            for fault in _typed(raw, step.place, types):
-                yield Finding(f"{step.full_title}: {fault.message}", fault.at, step, fault.hint)
-            if step.workflow.format != "ga" and raw.get("optional") not in (None, True, False, "true", "false"):
-                yield about(step, '"optional" must be true or false', "optional")
-            if raw.get("state") is not None and raw.get("tool_state") is not None:
-                yield about(step, 'it has both "state" and "tool_state"', "tool_state", hint="keep one of them")
+        if step.workflow.format != "ga" and None not in map(raw_of(step).get, ("state", "tool_state")):
+            yield about(step, 'it has both "state" and "tool_state"', "tool_state", hint="keep one of them")
 
 
-def _typed(raw: dict[str, Any], place: Place, types: dict[str, Any]) -> Iterator[Finding]:
-    for key, wanted in types.items():
-        value = raw.get(key)
-        if value is None or type(value) is wanted or (wanted is str and isinstance(value, dict | list)):
-            continue  # the reader itself reports a mapping or list in place of text
-        written = place.document.written((*place.route, key))
-        hint = f"write it in quotes: {quoted(written)}" if wanted is str and written else None
-        yield Finding(f"{quoted(key)} must be {_NOUNS[wanted]}", place / key, hint=hint)
+def _parts(subject: Subject) -> Iterator[tuple[Step | None, Place, Any]]:
+    """Each mapping that has a schema, with the step that it belongs to."""
+    for workflow in subject.workflows:
+        is_native = workflow.format == "ga"
+        if workflow.place:
+            yield None, workflow.place, schema.NativeWorkflow if is_native else schema.Format2Workflow
+        for comment in workflow.comments:
+            if comment.place:
+                yield None, comment.place, schema.NativeComment if is_native else schema.Format2Comment
+        for step in workflow.steps:
+            if step.place and (raw := raw_of(step)):
+                shape = schema.NativeStep if is_native else schema.Format2Input if step.is_input else schema.Format2Step
+                yield step, step.place, shape
+                ports = None if is_native else raw.get("out")
+                for key, port in (
+                    ports.items() if type(ports) is dict else enumerate(ports if type(ports) is list else ())
+                ):
+                    if not isinstance(port, str):
+                        yield step, step.place.join("out", key), schema.Format2Port
 
 
-def _creators(creators: Any, place: Place) -> Iterator[Finding]:
-    for index, creator in enumerate(creators):
-        if not isinstance(creator, dict) or creator.get("class") not in _CREATOR_CLASSES:
-            yield Finding('a creator must be a mapping whose "class" is Person or Organization', place / index)
+def _misfits(place: Place, shape: Any) -> "list[Misfit]":
+    try:
+        msgspec.convert(place.document.get(place.route), shape, strict=False)  # quick, but stops at the first fault
+    except msgspec.ValidationError:
+        from gxsmith.artifacts.conform import conform
+
+        return [misfit for misfit in conform(place, shape)[1] if not misfit.is_unknown_key]
+    return []
 
 
 @CHECKS.check("key-unknown", WARNING)

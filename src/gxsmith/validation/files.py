@@ -43,10 +43,6 @@ def is_artifact(data: Any) -> bool:
     return any(is_kind(data) for is_kind in _ARTIFACTS)
 
 
-def _finding(error: GxsmithError, name: str) -> Finding:
-    return Finding(error.message, error.at or Location(name), hint=error.hint)
-
-
 @FILE_CHECKS.check("file-unreadable", ERROR)
 def file_unreadable(reading: Reading) -> Iterator[Finding]:
     """The workflow and its test file are valid JSON or YAML, in UTF-8.
@@ -56,8 +52,8 @@ def file_unreadable(reading: Reading) -> Iterator[Finding]:
     Fails:
         tests: "- job: {Sighting table"
     """
-    if reading.error:
-        yield _finding(reading.error, reading.name)
+    if error := reading.error:
+        yield Finding(error.message, error.at or Location(reading.name), hint=error.hint)
 
 
 @FILE_CHECKS.check("summary-schema", ERROR)
@@ -74,7 +70,8 @@ def summary_schema(reading: Reading) -> Iterator[Finding]:
         from gxsmith.artifacts.conform import conform
         from gxsmith.artifacts.summary import Summary
 
-        yield from (_finding(fault, reading.name) for fault in conform(Place(document), Summary)[1])
+        for misfit in conform(Place(document), Summary)[1]:
+            yield Finding(misfit.message, misfit.place, hint=misfit.hint)
 
 
 @FILE_CHECKS.check("summary-reference", ERROR)

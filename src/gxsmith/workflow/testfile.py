@@ -155,6 +155,8 @@ class _Reader:
 
     def _expectation(self, name: str, raw: Any, place: Place, path: tuple[str, ...]) -> Expectation:
         if not isinstance(raw, dict):
+            if raw is None:
+                self._fault(f"{quoted(name)} expects nothing; to check only that it exists, write {{}}", place)
             return Expectation(name, place, "value", raw, path=path)
         found = Expectation(name, place, "file", raw, path=path)
         spelt = [key for key in ELEMENT_KEYS if key in raw]
