@@ -10,7 +10,6 @@ Precision is the share of a seeded draw of required findings that ``review_label
 import csv
 import hashlib
 import os
-import random
 import re
 import sys
 from collections import defaultdict
@@ -72,15 +71,15 @@ def _stored(path):
 
 
 def draw(iwc):
-    """100 required findings from the main branch, by a key that holds none of their text."""
+    """The 100 required findings on the main branch with the lowest seeded hashes: a draw that outlasts small changes."""
     corpus = iwc / "corpus"
     findings = {}
     for review in review_submissions([corpus]):
         for finding in review.findings_of("required"):
             place = f"{os.path.relpath(finding.file, corpus)}:{finding.line}"
             about = finding.facts.get("parameter") or finding.facts.get("author") or finding.facts.get("creator") or ""
-            findings[hashlib.sha256(f"{finding.check} {place} {about}".encode()).hexdigest()[:12]] = finding
-    return {key: findings[key] for key in random.Random(SEED).sample(sorted(findings), 100)}, len(findings)
+            findings[hashlib.sha256(f"{SEED} {finding.check} {place} {about}".encode()).hexdigest()[:12]] = finding
+    return {key: findings[key] for key in sorted(findings)[:100]}, len(findings)
 
 
 def main(iwc, *options):

@@ -85,7 +85,7 @@ def test_what_was_not_supplied_is_unverified(run):
         (run / name).unlink()
     review = review_of(run)
     assert review.findings == []
-    assert {item.item for item in review.unverified} == {1, 2, 3, 5, 17, 18, *range(20, 28)}
+    assert {item.item for item in review.unverified} == {1, 2, 3, 5, *range(17, 28)}
 
 
 def test_a_file_that_a_new_folder_does_not_add_is_missing(run):

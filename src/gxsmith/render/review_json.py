@@ -13,11 +13,16 @@ __all__ = ["reviews_json"]
 
 def reviews_json(reviews: Sequence[Review]) -> str:
     """One document, whatever the number of reviews. Each piece of evidence is a text that opens with its place."""
-    document = {"version": 1, "reviews": [_review(review) for review in reviews]}
+    entries = ",\n".join(_encoded(_review(review)) for review in reviews).replace("\n", "\n    ")
+    return f'{{\n  "version": 1,\n  "reviews": [\n    {entries}\n  ]\n}}\n'
+
+
+def _encoded(review: dict[str, Any]) -> str:
+    """One review at a time, so that a large repository is never held twice."""
     try:
-        return msgspec.json.format(msgspec.json.encode(document), indent=2).decode() + "\n"
+        return msgspec.json.format(msgspec.json.encode(review), indent=2).decode()
     except UnicodeEncodeError:  # half of a surrogate pair, which only an escape can spell
-        return json.dumps(msgspec.to_builtins(document), indent=2) + "\n"
+        return json.dumps(msgspec.to_builtins(review), indent=2)
 
 
 def _review(review: Review) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """Add what a pull request's context says to the evidence record: its files, its base, its owners and its policy."""
 
+import os
 import re
 from pathlib import Path, PurePosixPath
 
@@ -48,7 +49,7 @@ def add_request(submission: Submission, request: RequestContext, at: Location) -
 
 def _copy(submission: Submission, file: ChangedFile | None) -> Path | None:
     path = inside(submission.folder, file.local_copy) if file and file.local_copy else None
-    return path if path and path.is_file() else None
+    return path if path and os.path.isfile(path) else None  # noqa: PTH113 (no name is too long for it)
 
 
 def _add_base(

@@ -77,8 +77,8 @@ def choose_profile(given: str | None, repository: str | None, named: list[str] |
     if named or (native and named is not None):
         return "iwc", "the default for a .ga file"
     if native:
-        return "iwc", f"assumed: no {DOCKSTORE} names a descriptor, and the workflow is a .ga file"
-    return "iwc-lab", f"assumed: no {DOCKSTORE} names a descriptor, and only IWC-Lab takes gxformat2"
+        return "iwc", f"assumed: no {DOCKSTORE} names a workflow here, and this is a .ga file"
+    return "iwc-lab", f"assumed: no {DOCKSTORE} names a workflow here, and only IWC-Lab takes gxformat2"
 
 
 def _primaries(workflows: list[Path], given: str | None, repositories: Repositories) -> list[Target]:
@@ -89,6 +89,8 @@ def _primaries(workflows: list[Path], given: str | None, repositories: Repositor
     origin = repository.origin if repository else None
     has_choice = natives != workflows or choose_profile(given, origin, None, True)[0] != "iwc"
     named = named_descriptors(folder) if has_choice or not (folder / DOCKSTORE).exists() else []
+    if not natives and all(map(is_native, named or ())):
+        named = None  # what it names is not here
     profile, reason = choose_profile(given, origin, named, bool(natives))
     if natives and profile == "iwc":
         return [Target(path, profile, reason, "under IWC, every .ga file is one") for path in natives]

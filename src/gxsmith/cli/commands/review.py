@@ -54,7 +54,8 @@ def command(
     """
     reviews = review_submissions(paths, base=base, test_result=test_result, profile=profile)
     if output == "-" or (output is None and form != "markdown"):
-        click.echo(render_reviews(reviews, form).encode(errors="backslashreplace").decode(), nl=False)
+        text = render_reviews(reviews, form)
+        click.echo(text if form == "text" else text.encode(errors="backslashreplace"), nl=False)
     else:
         from gxsmith.document.files import write_files
         from gxsmith.render.review_terminal import reviews_text

@@ -13,12 +13,17 @@ from gxsmith.workflow.discovery import expected_test_file
 __all__: list[str] = []
 
 _CONVENTIONAL = re.compile(r"(?:README|CHANGELOG|LICEN[CS]E|CITATION|COPYING|NOTICE|CONTRIBUTING)(?:\.\w+)?", re.I)
-_NOT_DATA = (".ga", ".gxwf.yml", ".gxwf.yaml", "tests.yml", "test.yml", ".md")
+_NOT_DATA = (".ga", ".gxwf.json", ".yml", ".yaml", ".md")
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".pdf")
 _HOST = re.compile(r"://(?:[^/@]*@)?([^/:?#]+)")
 _ARCHIVE = re.compile(
     r"(?:^|\.)(?:zenodo\.org|doi\.org|ebi\.ac\.uk|nih\.gov|ensembl\.org|ucsc\.edu|uniprot\.org|rcsb\.org)$"
 )
+
+
+def _is_data(submission: Submission, name: str) -> bool:
+    """Whether a file is anything but a workflow, its tests, its settings or its documentation."""
+    return "/" in name or not (name.lower().endswith(_NOT_DATA) or name == submission.descriptor.name)
 
 
 def _tidy(name: str) -> str:
@@ -59,7 +64,7 @@ def file_name(submission: Submission) -> Results:
             if right not in submission.files and other.lower() == right.lower():
                 message = f"{quoted(other)} must be called {quoted(right)}"
                 yield Found(message, submission.at(other), facts={"suggestion": right})
-    others = [path for path in submission.files if not path.endswith(_NOT_DATA) and not _CONVENTIONAL.fullmatch(path)]
+    others = [path for path in submission.files if _is_data(submission, path) and not _CONVENTIONAL.fullmatch(path)]
     if untidy := [path for path in others if path not in published and _name_faults(path.replace("/", ""))]:
         message = f"{count(len(untidy), 'file name')} could be lower case with dashes: {listed(untidy, 5)}"
         yield Found(message, submission.at(untidy[0]), severity="optional", facts={"files": untidy})
@@ -104,7 +109,7 @@ def large_file(submission: Submission) -> Results:
         test-data/reads.txt: <large>
     """
     for name, size in submission.files.items():
-        if size and size > POLICY.largest_file and not name.endswith(_NOT_DATA):
+        if size and size > POLICY.largest_file and _is_data(submission, name):
             is_shown = name.lower().endswith(_PICTURES) and not name.startswith("test")
             message = f"{quoted(name)} has {size:,} bytes, which is over 100 KB"
             hint = "make it smaller" if is_shown else 'upload it to Zenodo, and give its address as "location"'
@@ -117,7 +122,7 @@ def large_file(submission: Submission) -> Results:
     remote = sum(fixture.is_remote for fixture in fixtures)
     if submission.is_run and submission.is_complete:
         for name, size in submission.files.items():
-            if size is None and not name.endswith((*_NOT_DATA, ".yml")):
+            if size is None and _is_data(submission, name):
                 yield unknown(f"the size of {quoted(name)} is not known", submission.request_at)
     elif submission.is_run:
         if submission.test_file is None:

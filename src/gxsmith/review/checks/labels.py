@@ -7,11 +7,13 @@ from gxsmith.document import Place
 from gxsmith.errors import Location, quoted
 from gxsmith.review import wording
 from gxsmith.review.checks.base import Found, Results, check, count, lacking, listed, passed, skipped
+from gxsmith.review.readme import README
 from gxsmith.review.submission import Submission
-from gxsmith.workflow import Output, Step
+from gxsmith.workflow import Output, Source, Step
 
 __all__: list[str] = []
 
+_ACCESSION = re.compile(r"((?<![A-Za-z0-9])(?:GC[AF]|[NX][A-Z])_[A-Z]*\d{6,})")
 _GALAXY_NAME = re.compile(
     r"^(?:imported: |copy of |workflow constructed from history|unnamed workflow)|\(imported from [^)]*\)",
     re.IGNORECASE,
@@ -72,7 +74,9 @@ def _start(text: str) -> str:
 def _faults(name: str) -> Iterator[tuple[str, bool, str | None]]:
     """What is wrong with a name, whether a reviewer would insist, and the name that would mend it."""
     if "_" in name:
-        yield "has an underscore", True, " ".join(name.replace("_", " ").split()) or None
+        parts = _ACCESSION.split(name)
+        better = "".join(part if index % 2 else part.replace("_", " ") for index, part in enumerate(parts))
+        yield "has an underscore", better != name, " ".join(better.split()) if better != name else None
     elif dashed := wording.needless_dashes(name):
         yield (
             "has dashes where spaces belong",
@@ -92,7 +96,7 @@ def _name_findings(what: str, name: str, at: Place, step: Step | None, output: O
             continue
         where = f" in {outer.full_title}" if outer else ""
         severity = None if is_required and not outer else "optional"
-        hint = f"write {quoted(better)}" if better else "spell it out"
+        hint = f"write {quoted(better)}" if better else "use plain words"
         facts = {"label": name, "suggestion": better}
         yield Found(f"{what} {quoted(name)}{where} {fault}", at, step, hint, severity, output, facts)
 
@@ -102,7 +106,7 @@ def input_name(submission: Submission) -> Results:
     """Every input has a label that reads as plain words.
 
     A missing label, an underscore, or a label made of dashed words is required. A clipped word such as `qual` is
-    optional, and so is anything inside a subworkflow, which the run form does not show.
+    optional. So is the underscore of an accession, and anything inside a subworkflow, which the run form hides.
 
     Fails:
         workflow > inputs > count_table: {type: data}
@@ -158,13 +162,22 @@ def output_name(submission: Submission) -> Results:
             step = output.source.step
             if output.label:
                 yield from _name_findings("the output", output.label, output.at("label"), step, output)
-            elif level is workflow and not (step and step.is_input):
+            elif level is workflow and _is_result(output.source):
                 message = f"the output of {output.source.title} has no label"
                 yield Found(message, output.at("label"), step, "label it, or stop promoting it", output=output)
     if labels := [output.label for output in workflow.outputs if output.label]:
         yield passed(f"examined all {count(len(labels), 'label')}: {listed(labels)}", workflow.outputs[0].at("label"))
     else:
         yield skipped("the workflow has no labelled output", workflow.at("steps"))
+
+
+def _is_result(source: Source) -> bool:
+    """Whether a port exists and holds something new. Galaxy's export promotes inputs, also through subworkflows."""
+    step = source.step
+    if step and step.subworkflow:
+        inner = step.subworkflow.output_named(source.port)
+        return inner is not None and _is_result(inner.source)
+    return step is not None and not step.is_input
 
 
 @check("plural-modifier")
@@ -190,6 +203,8 @@ def plural_modifier(submission: Submission) -> Results:
             yield Found(f"{quoted(phrase)} has a plural modifier", at, hint=f"write {quoted(singular)}", facts=facts)
     if workflow is None:
         yield lacking(submission, "workflow")
+    elif readme is None and not submission.lacks(README):
+        yield lacking(submission, "readme")
     else:
         where = "the names, the annotation and the labels" + (", and the README," if readme else "")
         yield passed(f'searched {where} for plurals such as "short-reads" before a noun', workflow.at("name"))

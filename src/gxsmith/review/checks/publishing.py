@@ -23,7 +23,7 @@ def descriptor_format(submission: Submission) -> Results:
         workflow > label: Top species
         options: [--profile, iwc]
     """
-    if not submission.native and "gxformat2" not in submission.profile.formats:
+    if submission.target.is_primary and not submission.native and "gxformat2" not in submission.profile.formats:
         message = f"{submission.profile.title} takes a .ga file, and {quoted(submission.descriptor.name)} is gxformat2"
         yield Found(message, Location(str(submission.descriptor), 1), hint="export it from Galaxy as a .ga file")
 
