@@ -98,6 +98,11 @@ def test_markers_are_judged_by_the_connections():
     assert found(POND + step % json.dumps(state)) == [("connection-missing", "error"), ("runtime-value", "warning")]
 
 
+@pytest.mark.parametrize(("expression", "severity"), [("$(inputs.go)", "error"), ("$(!inputs.go)", "warning")])
+def test_a_when_with_no_input(expression, severity):
+    assert found(f"{POND}  Pool: {{tool_id: cat1, when: '{expression}'}}") == [("when-unconnected", severity)]
+
+
 def test_a_step_that_an_edit_made_can_be_checked():
     workflow = read_workflow(parse(POND, "w.yml"))
     step = Step(workflow, 9, "tool", "Limit", tool=Tool("cat1"))
@@ -138,7 +143,7 @@ def test_warnings_and_no_tests_exit_with_0(gxsmith, tmp_path):
     done = gxsmith("validate", "w.yml")
     assert done.exit_code == 0
     assert "w.yml:10: warning:" in done.stdout
-    assert "not checked: tests, since none were found" in done.stdout
+    assert "not checked: tests, since none were read" in done.stdout
 
 
 def test_a_broken_file_does_not_stop_the_others(gxsmith, tmp_path):

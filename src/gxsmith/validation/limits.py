@@ -47,7 +47,7 @@ def _unread(subject: Subject) -> Iterator[Risk]:
 
 def _tests(subject: Subject) -> Iterator[Risk]:
     if not subject.cases:
-        yield Risk("tests, since none were found", "write a test, and run gxsmith test")
+        yield Risk("tests, since none were read", "write a test, and run gxsmith test")
         return
     remote = {fixture.written for case in subject.cases for fixture in case.fixtures() if fixture.is_remote}
     if remote:

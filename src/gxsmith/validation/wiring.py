@@ -164,8 +164,9 @@ def runtime_value(subject: Subject) -> Iterator[Finding]:
 def when_unconnected(subject: Subject) -> Iterator[Finding]:
     """A `when` expression reads only inputs that its step has.
 
-    With nothing to read, the condition is not true or false, and the run fails. A `when` connection on a step with no
-    expression is a warning: that step always runs.
+    With nothing to read, the condition is not true or false, and the run fails. Two cases are warnings, because the
+    run goes on with a condition that never changes: an expression that negates or compares the missing input, and a
+    `when` connection on a step with no expression.
 
     Fails:
         workflow > steps > Drop the header > when: $(inputs.when)
@@ -181,7 +182,9 @@ def when_unconnected(subject: Subject) -> Iterator[Finding]:
             known = {*fed, *(name.partition("|")[0] for name in fed), *own}
             for name in when_inputs(step.when):
                 if name not in known and not _is_optional_read(subject, step, name):
-                    yield about(step, f'"when" reads the input {quoted(name)}, which has no connection', "when")
+                    message = f'"when" reads the input {quoted(name)}, which has no connection'
+                    is_constant = any(operator in step.when for operator in "!=<>")
+                    yield about(step, message, "when", severity=WARNING if is_constant else None)
         elif (link := step.connections.get("when")) and link.sources and not link.inner and "when" not in step.state:
             message = 'it has a "when" connection and no "when" expression, so it always runs'
             yield about(step, message, "connections", "when", severity=WARNING)
