@@ -1,0 +1,122 @@
+"""What a test checks, as one flat list, whatever the spelling."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec import Struct
+
+from gxsmith.document import Place
+from gxsmith.errors import quoted
+from gxsmith.workflow.testfile import Assertion, Expectation
+from gxsmith.workflow.testfile_terms import ASSERTIONS
+
+__all__ = ["COMPARISON_KEYS", "FIELDS", "VALUE", "Check", "Statement", "checks_of", "statements_in"]
+
+VALUE = "value"
+"""The family of a parameter output's expected value, which a test writes with no key."""
+
+_FILE_KEYS = ("file", "path", "location")
+COMPARISON_KEYS = (
+    *_FILE_KEYS,
+    *("compare", "sort", "decompress", "delta", "delta_frac", "lines_diff", "eps", "metric", "pin_labels"),
+)
+FIELDS = (
+    *("checksum", "md5", "ftype", "metadata", "object", "attributes"),
+    *("element_count", "count", "min", "max", "expected_sort_order"),
+)
+"""The checks that are one key beside ``asserts``."""
+
+_SUBJECTS = ("path", "attribute", "property", "key", "channel", "slice", "frame")
+_SEARCHES = {"has_text": "text", "not_has_text": "text", "has_line": "line"}
+_SEARCHES |= {"has_text_matching": "expression", "has_line_matching": "expression", "has_h5_keys": "keys"}
+_AMOUNTS = ("n", "value", "size", "mean_intensity", "mean_object_size", "center_of_mass")
+_SHAPES = ("width", "height", "depth", "frames", "channels")
+_MODIFIERS = ("delta", "min", "max", "negate", "eps")
+
+
+class Statement(Struct, frozen=True):
+    """One thing that is expected. ``arguments`` are an assertion's, or else the keys that stand beside ``asserts``."""
+
+    family: str
+    arguments: dict[str, Any]
+    is_assertion: bool = False
+
+    @property
+    def is_comparison(self) -> bool:
+        """Whether the output is compared with a file."""
+        return not self.is_assertion and self.family.partition(":")[0] in ("file", "compare")
+
+    @property
+    def value(self) -> Any:
+        """The text, count or file that it is mainly about. None when it has only bounds."""
+        if self.is_assertion:
+            required = ASSERTIONS[self.family].required if self.family in ASSERTIONS else ()
+            others = [key for key in self.arguments if key not in _MODIFIERS and self.family not in ASSERTIONS]
+            keys = [*reversed(required), *_AMOUNTS, *_SHAPES, *others]
+        else:
+            keys = list(_FILE_KEYS) if self.is_comparison else [self.family]
+        return next((self.arguments[key] for key in keys if self.arguments.get(key) is not None), None)
+
+    @property
+    def subject(self) -> tuple[str, ...]:
+        """Equal for two statements about the same thing, so that the later one takes the earlier one's place."""
+        if not self.is_assertion:
+            return ("file",) if self.is_comparison else (self.family,)
+        keys = (*_SUBJECTS, _SEARCHES.get(self.family, ""))
+        return self.family.removeprefix("not_"), *(str(self.arguments.get(key)) for key in keys)
+
+    @property
+    def is_measurement(self) -> bool:
+        """Whether it fixes the bytes, the size or a count, so that it cannot outlast a change of the content."""
+        if not self.is_assertion:
+            is_pattern = self.family in ("compare:contains", "compare:re_match", "compare:re_match_multiline")
+            return self.family in ("checksum", "md5") or (self.is_comparison and not is_pattern)
+        is_layout = self.family in ("has_n_columns", "has_h5_attribute", "has_json_property_with_value")
+        return not is_layout and self.family not in _SEARCHES and any(key in self.arguments for key in _AMOUNTS)
+
+    def __str__(self) -> str:
+        if not self.is_assertion and not self.is_comparison:
+            return f"{self.family} {quoted(self.value)}"
+        listed = ", ".join(f"{key} {quoted(value)}" for key, value in self.arguments.items())
+        return f"{self.family} ({listed})" if listed else self.family
+
+
+class Check(Struct, eq=False):
+    """A statement of an existing test, and where it stands."""
+
+    statement: Statement
+    expectation: Expectation
+    assertion: Assertion | None = None
+
+    @property
+    def place(self) -> Place:
+        """The assertion, or the first of its keys."""
+        if self.assertion or self.expectation.kind == "value":
+            return (self.assertion or self.expectation).place
+        return self.expectation.place / next(iter(self.statement.arguments))
+
+
+def checks_of(output: Expectation) -> Iterator[Check]:
+    """Every check that runs on an output and its elements. Nested assertions are arguments of the outer one."""
+    for found in output.walk():
+        if found.kind == "value" and found.value is not None:
+            yield Check(Statement(VALUE, {VALUE: found.value}), found)
+        yield from (Check(statement, found) for statement in statements_in(found.attributes))
+        for assertion in found.assertions:
+            if not assertion.is_hidden:
+                yield Check(Statement(assertion.name, _arguments(assertion), True), found, assertion)
+
+
+def statements_in(attributes: dict[str, Any]) -> Iterator[Statement]:
+    """The checks among the keys that stand beside ``asserts``."""
+    if any(attributes.get(key) for key in _FILE_KEYS):
+        family = f"compare:{attributes['compare']}" if attributes.get("compare") else "file"
+        yield Statement(family, {key: value for key, value in attributes.items() if key in COMPARISON_KEYS})
+    yield from (
+        Statement(key, {key: value}) for key, value in attributes.items() if key in FIELDS and value is not None
+    )
+
+
+def _arguments(assertion: Assertion) -> dict[str, Any]:
+    children = [{"that": child.name} | _arguments(child) for child in assertion.children]
+    return assertion.arguments | ({"asserts": children} if children else {})

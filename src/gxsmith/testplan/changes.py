@@ -1,0 +1,86 @@
+"""What becomes of each test. The plan and the edit of the test file are both made from these records."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from gxsmith.edit.bench import Outcome
+from gxsmith.testplan.baseline import Check, Statement
+from gxsmith.testplan.shapes import Shape
+from gxsmith.workflow import Step
+from gxsmith.workflow.testfile import Case, Expectation
+
+__all__ = ["Addition", "CaseChange", "Revised", "name_edits"]
+
+
+def name_edits(outcomes: list[Outcome]) -> str:
+    """How messages name some edits."""
+    if len(outcomes) == 1:
+        return f"edit {outcomes[0].number} ({outcomes[0].kind})"
+    return "edits " + ", ".join(str(number) for number in sorted(outcome.number for outcome in outcomes))
+
+
+class Addition(Struct, eq=False):
+    """A new check. With no ``statement``, no value is known, and the test file gets a presence check."""
+
+    label: str
+    outcomes: list[Outcome]
+    cause: Literal["new", "changes", "pinned", "reached"]
+    shape: Shape
+    statement: Statement | None = None
+    element: tuple[str, ...] = ()
+    obstacle: str | None = None
+    """Why it cannot be written into the test file."""
+
+
+class Revised(Struct, frozen=True):
+    """An existing check gives way to a pinned ``statement``, or with none is loosened to a presence check."""
+
+    label: str
+    outcome: Outcome
+    statement: Statement | None = None
+
+
+class CaseChange(Struct, eq=False):
+    """One test after the change-set. All labels are the edited workflow's."""
+
+    number: int
+    case: Case | None
+    """The existing test, or the one whose job a new test starts from."""
+    job: dict[str, Any]
+    is_new: bool = False
+    purpose: list[Outcome] = []
+    """The edits that a new test is for."""
+    unset: list[str] = []
+    """The inputs that a new test leaves to their defaults."""
+    switched: list[str] = []
+    """The inputs that a new test sets to true, so that a skipped step runs."""
+    supplied: dict[str, Outcome] = {}
+    """The inputs whose value in ``job`` is an edit's `test_data`."""
+    lacking: list[Step] = []
+    """The inputs for which the change-set leaves it without fitting data."""
+    skipped: list[Step] = []
+    outputs: dict[str, Expectation] = {}
+    checks: dict[str, list[Check]] = {}
+    revised: dict[Check, Revised] = {}
+    additions: list[Addition] = []
+    reached: dict[str, list[Outcome]] = {}
+
+    @property
+    def title(self) -> str:
+        """How messages name it."""
+        return f"{'the new ' * self.is_new}test {self.number}"
+
+    @property
+    def has_job(self) -> bool:
+        """Whether its job is known. A summary lists none."""
+        return self.case is not None and self.case.job is not None
+
+    @property
+    def can_be_written(self) -> bool:
+        """Whether the test file can hold it. A step that is switched on may want data that nobody has named."""
+        return not self.is_new or (self.has_job and not self.switched and not self.lacking)
+
+    def at_risk(self, label: str) -> list[Check]:
+        """The checks of a reached output that are kept as they are."""
+        return [check for check in self.checks.get(label, ()) if check not in self.revised]

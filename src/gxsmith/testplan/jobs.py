@@ -1,0 +1,107 @@
+"""A test's job after a change-set: renamed keys, supplied data, and what it still lacks."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from msgspec import UNSET
+
+from gxsmith.edit.bench import Outcome
+from gxsmith.errors import GxsmithError, quoted
+from gxsmith.testplan.changes import CaseChange
+from gxsmith.testplan.interface import Interface, Labels
+from gxsmith.testplan.reach import is_off
+from gxsmith.workflow import Output, Step
+from gxsmith.workflow.revision import Revision
+from gxsmith.workflow.testfile import Case, Expectation, JobValue
+
+__all__ = ["Jobs"]
+
+
+class Jobs:
+    """Makes each test's record, with its job and its keys as they will be."""
+
+    def __init__(self, revision: Revision, interface: Interface, outcomes: list[Outcome]) -> None:
+        self._revision = revision
+        self._interface = interface
+        self._data = {
+            step: outcome
+            for outcome in outcomes
+            if getattr(outcome.edit, "test_data", UNSET) not in (UNSET, None)
+            for step in outcome.touched
+            if step.is_input and interface.inputs.parts.get(step.label or "") is step
+        }
+
+    def carried(self, case: Case) -> CaseChange:
+        """An existing test."""
+        job = {label: given.value for label, given in _rekeyed(case, case.inputs, self._interface.inputs)}
+        change = CaseChange(case.index + 1, case, job)
+        change.outputs = dict(_rekeyed(case, case.outputs, self._interface.outputs))
+        return self._completed(change)
+
+    def fresh(self, number: int, model: CaseChange | None, unset: list[str], switched: list[str]) -> CaseChange:
+        """A new test, with the job of an existing one if there is any."""
+        job = {label: value for label, value in model.job.items() if label not in unset} if model else {}
+        change = CaseChange(number, model and model.case, job | dict.fromkeys(switched, True), True)
+        change.unset, change.switched = unset, switched
+        change.supplied = {label: edit for label, edit in model.supplied.items() if label in job} if model else {}
+        return self._completed(change)
+
+    def _completed(self, change: CaseChange) -> CaseChange:
+        for step, outcome in self._data.items():
+            label = str(step.label)
+            if label not in change.unset and not _fits(step, change.job.get(label)):
+                change.job[label] = _job_entry(step, getattr(outcome.edit, "test_data", None))
+                change.supplied[label] = outcome
+        old_job = {given.name: given.value for given in change.case.inputs} if change.case else {}
+        change.lacking = [step for step in self._revision.after.inputs if self._lacks(change, step, old_job)]
+        for step in self._revision.after.steps if change.has_job else ():
+            old = self._revision.original(step)
+            if step.when and is_off(step, change.job) and (old is None or is_off(old, old_job)):
+                change.skipped.append(step)
+        return change
+
+    def _lacks(self, change: CaseChange, step: Step, old_job: dict[str, Any]) -> bool:
+        """A fault that the test had before is not this change-set's."""
+        old, value = self._revision.original(step), change.job.get(step.label or "")
+        if _serves(step, value) or change.case is None:
+            return not _serves(step, value)
+        if not change.has_job:
+            is_back = old is None and step.label in self._interface.inputs.keys
+            return not is_back and (old is None or not old.is_required)
+        return old is None or _serves(old, old_job.get(old.label or ""))
+
+
+def _serves(step: Step, value: Any) -> bool:
+    return not step.is_required if value is None else _fits(step, value)
+
+
+def _fits(step: Step, value: Any) -> bool:
+    """A dataset input takes a collection too, and then the workflow runs once for each element."""
+    items = value if isinstance(value, list) else [value]
+    is_data = any(isinstance(item, dict) for item in items)
+    is_file = isinstance(value, dict) and value.get("class") == "File"
+    return value is not None and is_data == (step.kind != "parameter") and not (is_file and step.kind == "collection")
+
+
+def _job_entry(step: Step, data: Any) -> Any:
+    """`test_data` may leave out what the input already tells, and for a dataset may be a bare path or address."""
+    if step.kind == "data" and isinstance(data, str):
+        data = {"location" if "://" in data else "path": data}
+    if step.kind == "parameter" or not isinstance(data, dict) or "class" in data:
+        return data
+    if step.kind == "data":
+        return {"class": "File"} | data
+    return {"class": "Collection", "collection_type": step.definition.get("collection_type")} | data
+
+
+def _rekeyed(
+    case: Case, entries: Iterable[JobValue | Expectation], labels: Labels[Step] | Labels[Output]
+) -> Iterator[tuple[str, Any]]:
+    seen: dict[str, str] = {}
+    for entry in entries:
+        if (label := labels.key(entry.name)) is None:
+            continue
+        if seen.setdefault(label, entry.name) != entry.name:
+            message = f"{case.title} has both {quoted(seen[label])} and {quoted(entry.name)}, which would be one key"
+            raise GxsmithError(message, entry.place.location, "keep one of them; nothing was written")
+        yield label, entry

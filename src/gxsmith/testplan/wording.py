@@ -1,0 +1,136 @@
+"""What a person is told about the tests after a change-set."""
+
+from collections.abc import Iterable, Iterator
+
+from gxsmith.errors import quoted, suggest
+from gxsmith.testplan.changes import Addition, CaseChange, name_edits
+from gxsmith.testplan.impact import Impact
+from gxsmith.workflow import Step
+
+__all__ = ["case_doc", "lack", "needs", "notes", "pins_in_several", "unknown_outputs", "unreached", "unwritten"]
+
+_WANTED = {"data": "a dataset", "collection": "a collection", "parameter": "a value"}
+_MOST_NAMED = 5
+
+
+def case_doc(change: CaseChange) -> str:
+    """What a new test is for."""
+    if change.case is None:
+        return "A first test, of what the change-set alters"
+    differences = [f"the default of {quoted(label)}" for label in change.unset]
+    differences += [f"{quoted(label)} switched on" for label in change.switched]
+    return f"As {change.case.title}" + (f", with {' and '.join(differences)}" if differences else "")
+
+
+def lack(step: Step, changes: list[CaseChange]) -> str:
+    """Which tests need data for an input."""
+    label = "" if step.label else "; it needs a label first"
+    return f"{_WANTED[step.kind]} for {step.title} is needed in {_tests(changes)}{label}"
+
+
+def unwritten(change: CaseChange, addition: Addition) -> str:
+    """Why a planned check is not in the test file."""
+    what = f"the pinned {addition.statement}" if addition.statement else "a check"
+    return f"{what} of {quoted(addition.label)} cannot be written in {change.title}: {addition.obstacle}"
+
+
+def unknown_outputs(impact: Impact) -> Iterator[tuple[str, str | None]]:
+    """Each label under `changes` or `expect` that names no output, with a hint."""
+    for outcome, claims in impact.claims.items():
+        for label in dict.fromkeys(claims.unknown):
+            message = f"{name_edits([outcome])} speaks of the output {quoted(label)}, and none has that label"
+            yield message, suggest(label, impact.interface.outputs.parts)
+
+
+def unreached(impact: Impact) -> Iterator[str]:
+    """The claims of change that the graph rules out."""
+    for outcome, label in impact.unreached:
+        yield f"{name_edits([outcome])} says that {quoted(label)} changes, but no edit reaches it, so its checks stay"
+
+
+def pins_in_several(impact: Impact) -> Iterator[str]:
+    """Tests on other data seldom share a value."""
+    for outcome, claims in impact.claims.items():
+        for output, pins in claims.pins.items():
+            found = [change for change in impact.cases if outcome in change.reached.get(str(output.label), ())]
+            if len(found) > 1 and any(pin.test is None for pin in pins):
+                yield f"what is pinned for {quoted(output.label)} holds in {_tests(found)}; `test: N` would pick one"
+
+
+def needs(impact: Impact) -> Iterator[str]:
+    """What a person must supply before the tests say what the change-set means."""
+    for step in impact.workflow.inputs:
+        if changes := [change for change in impact.carried if step in change.lacking]:
+            yield f"{lack(step, changes)}; add it to the job, as `test_data` on the edit would"
+    for change in impact.carried:
+        if change.case and change.case.job_file and not change.has_job and impact.interface.inputs.moved:
+            yield f"the job file {quoted(change.case.job_file)} could not be read, so its keys have not followed"
+        yield from (unwritten(change, item) for item in change.additions if item.obstacle and item.statement)
+    yield from (message + (f"; {hint}" if hint else "") for message, hint in unknown_outputs(impact))
+
+
+def notes(impact: Impact) -> Iterator[str]:
+    """What followed, what is weak and what is at risk. The same news of several tests is told once."""
+    told: dict[str, list[CaseChange]] = {}
+    for change in impact.cases:
+        for news in _news(impact, change):
+            told.setdefault(news, []).append(change)
+    yield from (f"{_tests(changes)}: {news}" for news, changes in told.items())
+    yield from unreached(impact)
+    yield from pins_in_several(impact)
+
+
+def _news(impact: Impact, change: CaseChange) -> Iterator[str]:
+    if change.is_new:
+        is_written = change.can_be_written and any(not addition.obstacle for addition in change.additions)
+        fate = "is added" if is_written else "is only in the plan"
+        yield f"{quoted(case_doc(change))} {fate}, since no test sees {name_edits(change.purpose)}"
+        if not is_written:
+            return
+    else:
+        yield from _followed(impact, change)
+    for check, new in change.revised.items():
+        now = f"is now {new.statement}" if new.statement else "is loosened to a presence check, which is weak"
+        yield f"{check.statement} of {_named(new.label, check.expectation.path)} {now}"
+    for addition in change.additions:
+        yield from _added(change, addition)
+    if labels := [label for label in change.reached if change.at_risk(label)]:
+        yield f"the checks of {_listed(labels)} are kept, and are at risk; run gxsmith test"
+
+
+def _followed(impact: Impact, change: CaseChange) -> Iterator[str]:
+    assert change.case is not None
+    sides = (
+        ("input", change.case.inputs, impact.interface.inputs),
+        ("output", change.case.outputs, impact.interface.outputs),
+    )
+    for noun, entries, labels in sides:
+        for old in (entry.name for entry in entries if entry.name in labels.moved):
+            new = labels.moved[old]
+            yield f"the {noun} {quoted(old)} " + (f"is now {quoted(new)}" if new else "leaves")
+    yield from (f"the input {quoted(label)} has the edit's test data" for label in change.supplied)
+
+
+def _added(change: CaseChange, addition: Addition) -> Iterator[str]:
+    named = _named(addition.label, addition.element)
+    if addition.statement:
+        yield from [] if addition.obstacle else [f"{named} gets {addition.statement}"]
+    elif addition.obstacle:
+        yield f"{named} gets no check: {addition.obstacle}"
+    elif addition.label not in change.outputs:
+        doubt = "" if addition.shape.is_sure else f" and takes it for a {addition.shape.kind}"
+        yield f"{named} gets a presence check, which is weak{doubt}; gxsmith test --record tightens it"
+
+
+def _named(label: str, element: tuple[str, ...]) -> str:
+    return quoted(label) + (f", element {quoted('/'.join(element))}," if element else "")
+
+
+def _listed(labels: list[str]) -> str:
+    more = len(labels) - _MOST_NAMED
+    return ", ".join(map(quoted, labels[:_MOST_NAMED])) + (f" and {more} more" if more > 0 else "")
+
+
+def _tests(changes: Iterable[CaseChange]) -> str:
+    numbers = list(dict.fromkeys(str(change.number) for change in changes))
+    return f"test{'s' * (len(numbers) > 1)} {', '.join(numbers)}"
