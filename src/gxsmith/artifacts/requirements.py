@@ -28,6 +28,9 @@ class RequirementsLedger:
         """The ledger at a path, or an empty one when there is no such file."""
         return cls(load(path) if path.exists() else parse("entries: []\n", str(path)))
 
+    def __contains__(self, entry_id: str) -> bool:
+        return entry_id in self._by_id
+
     @property
     def entries(self) -> list[tuple[dict[str, Any], Place]]:
         """Each entry, and where it stands."""
@@ -35,7 +38,7 @@ class RequirementsLedger:
         return [(entry, place / index) for index, entry in enumerate(self._entries) if isinstance(entry, dict)]
 
     def record(self, entry_id: str, raised_by: str, **fields: Any) -> None:
-        """Add an open entry. One that has this id already stays as it is, unless we closed it and it is open again."""
+        """Add an open entry. A blocking one that is there already is opened again, with the present reason."""
         entry = self._by_id.get(entry_id)
         if entry is None:
             entry = self._by_id[entry_id] = {"id": entry_id, "status": "open", "raised_by": raised_by}
@@ -45,6 +48,8 @@ class RequirementsLedger:
         elif entry.get("status") == "resolved" and fields.get("blocking"):
             entry["status"] = "open"
             entry.pop("resolved_by", None)
+        if entry.get("status") == "open" and entry.get("raised_by") == raised_by and fields.get("blocking"):
+            entry |= {key: fields[key] for key in ("unmet", "missing") if fields.get(key)}
 
     def resolve(self, entry_id: str, resolved_by: str, note: str) -> bool:
         """Close an open entry. Returns whether there was one."""

@@ -40,7 +40,8 @@ class JsonSpans:
 
     def _scan(self, start: int) -> tuple[list[Member], dict[Any, Member]]:
         if start not in self._scanned:
-            text, decode, members = self.text, _DECODER.raw_decode, []
+            text, decode = self.text, _DECODER.raw_decode
+            members: list[Member] = []
             is_object = text[start] == "{"
             position = self._skip(start + 1)
             while text[position] not in "]}":

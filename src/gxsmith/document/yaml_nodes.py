@@ -120,6 +120,7 @@ class YamlReader:
 
     def _collection(self, opening: Any, depth: int) -> Node:
         children = []
+        event: Any
         while not isinstance(event := self._next(), yaml.CollectionEndEvent):
             children.append(self._node(event, depth))
         start = opening.start_mark.index

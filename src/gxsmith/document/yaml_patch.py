@@ -16,7 +16,7 @@ from gxsmith.document.yaml_style import YamlStyle
 __all__ = ["YamlPatcher"]
 
 _GONE = object()
-_TO_MARK = re.compile(r"(?:\s|#[^\r\n]*|[&!]\S*)*+")
+_TO_MARK = re.compile(r"(?:\s|#[^\r\n]*|[&!]\S*)*")
 _REST_OF_LINE = re.compile(r"[^\r\n]*")
 _SPACE = re.compile(r"\s*")
 _BLANK_LINE = re.compile(r"\n[ \t]*\r?\n")

@@ -11,10 +11,9 @@ from gxsmith.workflow.mentions import when_inputs
 from gxsmith.workflow.state import ABSENT, CONNECTED, RUNTIME, is_connected, lookup, parameters, route_of, store
 
 if TYPE_CHECKING:
-    from gxsmith.tools import feed
     from gxsmith.tools.definition import Parameter
 
-__all__ = ["carried", "check_connection", "check_port", "connect", "declare"]
+__all__ = ["check_connection", "check_port", "connect", "declare"]
 
 
 def check_port(bench: Bench, source: Source) -> None:
@@ -71,33 +70,6 @@ def connect(bench: Bench, step: Step, name: str, sources: list[Source]) -> None:
     bench.rewired[step] = bench.outcome
 
 
-def carried(bench: Bench, source: Source) -> "feed.Source | None":
-    """What a port carries, as far as anyone can tell."""
-    from msgspec.structs import replace
-
-    from gxsmith.tools import feed
-
-    step = source.step
-    if step is None:
-        return None
-    if step.is_input:
-        settings = step.definition
-        formats = tuple(map(str, settings.get("format") or ()))
-        shape = settings.get("collection_type")
-        return feed.Source(settings["type"], formats, shape, may_be_mapped=step.workflow.parent is not None)
-    found = None
-    if step.subworkflow:
-        inner = step.subworkflow.output_named(source.port)
-        found = carried(bench, inner.source) if inner else None
-        found = found and replace(found, may_be_mapped=True)
-    elif (definition := bench.definition(step)) and (output := definition.output(source.port)):
-        found = feed.Source.of(output)
-    elif (datatype := step.ports.get(source.port)) not in (None, "input", "expression.json"):
-        found = feed.Source("data", (str(datatype),), format_varies=True, may_be_mapped=True)
-    changed = step.actions.get(("ChangeDatatypeAction", source.port), {}).get("newtype")
-    return replace(found, formats=(str(changed),), format_varies=False) if found and changed else found
-
-
 def _parameter(bench: Bench, step: Step, name: str) -> "Parameter | None":
     """What a step's input takes, or None when that is unknown."""
     from gxsmith.tools.definition import Parameter
@@ -151,9 +123,10 @@ def _may_exist(bench: Bench, step: Step, name: str) -> bool:
 
 
 def _misfit(bench: Bench, step: Step, name: str, parameter: "Parameter | None", source: Source) -> str | None:
+    from gxsmith.tools.carried import carried
     from gxsmith.tools.feed import can_feed
 
-    given = carried(bench, source)
+    given = carried(source, bench.definition)
     if given is None:
         return None
     if parameter is not None:
@@ -163,7 +136,7 @@ def _misfit(bench: Bench, step: Step, name: str, parameter: "Parameter | None", 
         return None
     # Without a definition, what stands there now tells whether the input takes data or a value.
     link = step.connections.get(name)
-    present = carried(bench, link.sources[0]) if link and link.sources else None
+    present = carried(link.sources[0], bench.definition) if link and link.sources else None
     stored = lookup(step.state, route_of(step.state, name))
     takes_data = _is_data(present) if present else False if isinstance(stored, str | int | float) else None
     if takes_data is None or takes_data == _is_data(given):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from gxsmith.document.files import BOM
 from gxsmith.document.outline import Section, sections
@@ -22,7 +23,7 @@ _NO_EDITS = re.compile(
     r"left unchanged|unchanged|out of scope|applied diff|not (?:changed|applied|proposed)|carried|rejected|deferred",
     re.IGNORECASE,
 )
-_CELL = re.compile(r"((?:(`+).*?\2|\\.|[^|\\])*+)(?:\||\Z)")
+_PIPES = re.compile(r"``.*?``|`[^`]*`|\\.|(\|)")
 _RULE = re.compile(r"[\s|:-]+")
 
 
@@ -51,10 +52,10 @@ def _under_headings(lines: list[str]) -> Iterator[tuple[int, Prose]]:
     for part, following in zip(parts, [*parts[1:], None], strict=False):
         body = lines[part.line : following.line - 1 if following else part.end]
         prose = _prose(part.title, body)
-        if prose.kind or (part.level in ranks and _NUMBERED.match(part.title)):
-            if not _only_names_a_kind(part, prose, body):
-                lines[part.line : part.line + len(body)] = [""] * len(body)
-                yield part.line, prose
+        is_entry = prose.kind or (part.level in ranks and _NUMBERED.match(part.title))
+        if is_entry and not _only_names_a_kind(part, prose, body):
+            lines[part.line : part.line + len(body)] = [""] * len(body)
+            yield part.line, prose
 
 
 def _only_names_a_kind(part: Section, prose: Prose, body: list[str]) -> bool:
@@ -109,7 +110,8 @@ def _cells(line: str) -> list[str]:
     """Real tables leave the pipes in a parameter's name unescaped, so a code span is never split."""
     inner = line.strip().removeprefix("|")
     inner = inner if inner.endswith("\\|") else inner.removesuffix("|")
-    return [match[1].strip().replace("\\|", "|") for match in _CELL.finditer(inner) if match.start() < len(inner)]
+    ends = [-1, *(match.start() for match in _PIPES.finditer(inner) if match[1]), len(inner)]
+    return [inner[start + 1 : end].strip().replace("\\|", "|") for start, end in pairwise(ends)]
 
 
 def _row(header: list[str], cells: list[str]) -> Prose:
@@ -129,7 +131,7 @@ def _in_lists(lines: list[str]) -> Iterator[tuple[int, Prose]]:
     for number, line in enumerate(lines, 1):
         item = _LIST_ITEM.match(line)
         opening = item and _OPENING.match(item[1])
-        # In running prose, "- Relabel nothing else" is a sentence. An entry marks or hyphenates its kind, or cites a name.
+        # "- Relabel nothing else" is a sentence. An entry marks or hyphenates its kind, or cites a name.
         if item and opening and ("`" in item[1] or "-" in opening["kind"] or item[1][0] in "*_["):
             end = number
             while end < len(lines) and lines[end].startswith((" ", "\t")):

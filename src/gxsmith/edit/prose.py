@@ -17,9 +17,8 @@ __all__ = ["Prose", "read_prose"]
 
 _CODE = r"`([^`\n]+)`"
 _ARROW = r"\s*(?:\u2192|->|=>)\s*"
-_VALUE = (
-    rf"""(?:{_CODE}|("[^"\n]*"|'[^'\n]*'|\[[^\]\n]*\]|(?:null|true|false|-?\d[\d.e-]*?)(?=[.,;]?\s*(?:$|[(\u2014]))))"""
-)
+_BARE = r"(?:null|true|false|-?\d[\d.e-]*?)(?=[.,;]?\s*(?:$|[(\u2014]))"
+_VALUE = rf"""(?:{_CODE}|("[^"\n]*"|'[^'\n]*'|\[[^\]\n]*\]|{_BARE}))"""
 _NOUNS = r"step|input|output|frame|comment|(?:tool_state |state )?key|parameter|param|port|tool|label|anchor"
 _NAMED = re.compile(
     rf"(?:\b({_NOUNS})(?:s|\(s\))?:?\s+(?:labelled |labeled |named )?)?((?:`[^`\n]+`(?:,? and |, )?)+)", re.I
@@ -132,7 +131,7 @@ def _change_parameter(prose: Prose) -> Iterator[Fields]:
         yield from ({"input": name, "value": value} for name in names["input"])
         return
     steps, keys = _anchors(prose, "step"), names.get("key", [])
-    values = {}
+    values: dict[str, str] = {}
     for key, code, bare in _ASSIGNMENT.findall(prose.text):
         if not code + bare or values.setdefault(key, code + bare) != code + bare:
             raise _Unclear(f"the value of {quoted(key)} is only described")

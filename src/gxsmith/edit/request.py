@@ -9,22 +9,12 @@ from msgspec import Struct
 from gxsmith.edit.stock_tools import STOCK_TOOLS
 from gxsmith.errors import quoted
 from gxsmith.workflow import Step, Tool
+from gxsmith.workflow.drafts import is_sentinel
 
-__all__ = ["TODO", "Request", "describe_ports", "is_drafty", "is_sentinel", "make_drafty"]
+__all__ = ["TODO", "Request", "describe_ports", "make_drafty"]
 
 TODO = "TODO"
 _FACT = re.compile(r"^(tool|version|replaces|settings|values): (.*)$\n?", re.MULTILINE)
-
-
-def is_sentinel(text: object) -> bool:
-    """Whether a tool id, version or port is still to be decided."""
-    return isinstance(text, str) and (text == TODO or text.startswith(TODO + "_"))
-
-
-def is_drafty(step: Step) -> bool:
-    """Whether a step has work left."""
-    tool = (step.tool.id, step.tool.version) if step.tool else ()
-    return bool(step.plan) or any(map(is_sentinel, (*tool, *step.connections, *step.ports)))
 
 
 class Request(Struct):
@@ -68,7 +58,7 @@ def make_drafty(step: Step, request: Request, purpose: str) -> None:
     in_use = any(other.tool and other.tool.id == request.tool for other in step.workflow.steps)
     is_real = "/repos/" in request.tool or request.tool in STOCK_TOOLS or in_use
     step.tool = Tool(wanted.lineage if is_real else TODO, TODO)
-    step.name, step.state, step.lists_all_ports = None, {}, False
+    step.name, step.state, step.lists_all_ports, step.tool_ports = None, {}, False, None
     find = (
         "Pin its version and revision." if is_real else f"Find the tool that {quoted(request.tool)} means, and pin it."
     )

@@ -7,11 +7,11 @@ from msgspec import to_builtins
 
 from gxsmith.edit.anchors import Blocked, choices_for, listed
 from gxsmith.edit.bench import Bench
-from gxsmith.edit.connecting import carried
 from gxsmith.edit.references import rename_connections, rename_ports
-from gxsmith.edit.request import TODO, Request, is_sentinel
+from gxsmith.edit.request import TODO, Request
 from gxsmith.errors import quoted
 from gxsmith.tools.build import new_state, set_value
+from gxsmith.tools.carried import carried
 from gxsmith.tools.check import check_setting, check_state, port_names
 from gxsmith.tools.definition import Definition
 from gxsmith.tools.feed import can_feed
@@ -20,6 +20,7 @@ from gxsmith.tools.migrate import Migration, migrate
 from gxsmith.tools.state import every_parameter, slots
 from gxsmith.tools.toolbox import Toolbox
 from gxsmith.workflow import Step, Tool
+from gxsmith.workflow.drafts import is_sentinel
 from gxsmith.workflow.mentions import when_inputs
 from gxsmith.workflow.state import ABSENT, is_runtime, parameters, store
 
@@ -109,7 +110,7 @@ def _map_inputs(bench: Bench, step: Step, definition: Definition, request: Reque
     mapped: dict[str, str] = {}
     for name in sorted(unknown, key=lambda name: not _named_by(name, places)):
         free = [path for path in places if path not in certain and path not in mapped.values()]
-        feeds = [found for source in step.connections[name].sources if (found := carried(bench, source))]
+        feeds = [found for source in step.connections[name].sources if (found := carried(source, bench.definition))]
         fitting = [
             path for path in free if all(can_feed(feed, places[path].parameter).verdict != "no" for feed in feeds)
         ]
@@ -190,7 +191,11 @@ def _check_feeds(
     for name, link in step.connections.items():
         slot = places.get(inputs.get(name, name))
         for source in link.sources if slot and link.place is None else ():
-            if slot and (feed := carried(bench, source)) and (fit := can_feed(feed, slot.parameter)).verdict == "no":
+            if (
+                slot
+                and (feed := carried(source, bench.definition))
+                and (fit := can_feed(feed, slot.parameter)).verdict == "no"
+            ):
                 reason = f"{source.title} cannot feed {quoted(slot.path)} of {step.title}: {fit.reason}"
                 raise Blocked(
                     reason, f"a source that fits, or one of {listed(port_names(definition, state, connections))}"

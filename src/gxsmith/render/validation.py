@@ -4,19 +4,16 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-import click
 import msgspec
 
 from gxsmith.artifacts.validation_result import ValidationResult
 from gxsmith.errors import Location
+from gxsmith.render.terminal import coloured, shown
 
 if TYPE_CHECKING:
     from gxsmith.artifacts.summary import Summary
 
 __all__ = ["summary_notes", "validation_json", "validation_text"]
-
-_COLOURS = {"error": "red", "fail": "red", "warning": "yellow", "pass": "green"}
-_CONTROLS = {code: f"\\x{code:02x}" for code in (*range(32), *range(127, 160))}
 
 
 def validation_json(results: Sequence[ValidationResult]) -> str:
@@ -31,7 +28,7 @@ def validation_text(results: Sequence[ValidationResult]) -> str:
     lines = [line for result in results for line in _lines(result)]
     if len(results) == 1:
         risks = results[0].residual_runtime_risks
-        lines += [f"  not checked: {_shown(risk.risk)} ({risk.settled_by})" for risk in risks]
+        lines += [f"  not checked: {shown(risk.risk)} ({risk.settled_by})" for risk in risks]
     else:
         failed = sum(result.status == "fail" for result in results)
         lines.append(f"{len(results)} files: {len(results) - failed} pass, {failed} fail")
@@ -44,27 +41,18 @@ def validation_text(results: Sequence[ValidationResult]) -> str:
 def summary_notes(summary: "Summary") -> Iterator[str]:
     """What whoever made a summary should know about it."""
     if summary.documents.validation.status == "invalid":
-        yield f"{_coloured('warning')}: the workflow is not valid; gxsmith validate says why"
+        yield f"{coloured('warning')}: the workflow is not valid; gxsmith validate says why"
     for warning in summary.warnings:
         if warning.code in ("conversion-loss", "no-starting-workflow", "import-inlined", "ports-not-declared"):
-            yield f"{_coloured('warning')}: {_shown(': '.join(filter(None, (warning.path, warning.message))))}"
+            yield f"{coloured('warning')}: {shown(': '.join(filter(None, (warning.path, warning.message))))}"
 
 
 def _lines(result: ValidationResult) -> Iterator[str]:
     for found in result.diagnostics:
-        at = _shown(str(Location(found.file or result.workflow_path, found.line)))
-        yield f"{at}: {_coloured(found.severity)}: {_shown(found.message)} [{found.check}]"
+        at = shown(str(Location(found.file or result.workflow_path, found.line)))
+        yield f"{at}: {coloured(found.severity)}: {shown(found.message)} [{found.check}]"
         if found.hint:
-            yield f"  hint: {_shown(found.hint)}"
+            yield f"  hint: {shown(found.hint)}"
     severities = [found.severity for found in result.diagnostics]
     counts = [f"{n} {name}{'s' * (n > 1)}" for name in ("error", "warning") if (n := severities.count(name))]
-    yield f"{_shown(result.workflow_path)}: " + ", ".join([_coloured(result.status), *counts])
-
-
-def _coloured(word: str) -> str:
-    return click.style(word, fg=_COLOURS.get(word), bold=True)
-
-
-def _shown(text: str) -> str:
-    """Text from a user's file, which must not steer the terminal."""
-    return text.translate(_CONTROLS).encode(errors="backslashreplace").decode()
+    yield f"{shown(result.workflow_path)}: " + ", ".join([coloured(result.status), *counts])

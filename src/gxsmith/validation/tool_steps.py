@@ -7,13 +7,12 @@ from gxsmith.errors import quoted
 from gxsmith.validation.registry import Finding
 from gxsmith.validation.subject import CHECKS, ERROR, WARNING, Subject, about, fed_names, place_of, raw_of
 from gxsmith.validation.wiring import ORDER_ONLY
-from gxsmith.workflow import Source, Step
+from gxsmith.workflow import Step
 from gxsmith.workflow.drafts import is_sentinel
 from gxsmith.workflow.mentions import when_inputs
 from gxsmith.workflow.state import is_connected, lookup
 
 if TYPE_CHECKING:
-    from gxsmith.tools import feed
     from gxsmith.tools.values import Problem
 
 __all__: list[str] = []
@@ -137,34 +136,14 @@ def connection_unfit(subject: Subject) -> Iterator[Finding]:
           </inputs></tool>
     """
     for step, definition in subject.definitions.items():
+        from gxsmith.tools.carried import carried
         from gxsmith.tools.feed import can_feed
         from gxsmith.tools.state import slots
 
         known = slots(definition, step.state, fed_names(step))
         for name, link in step.connections.items():
             for source in link.sources if name in known else ():
-                carried = _carried(subject, source)
-                if carried and (fit := can_feed(carried, known[name].parameter)).verdict == "no":
+                given = carried(source, subject.definitions.get)
+                if given and (fit := can_feed(given, known[name].parameter)).verdict == "no":
                     message = f"{step.full_title}: {source.title} does not suit {quoted(name)}: {fit.reason}"
                     yield Finding(message, place_of(step.workflow, source, step), step)
-
-
-def _carried(subject: Subject, source: Source) -> "feed.Source | None":
-    from msgspec.structs import replace
-
-    from gxsmith.tools import feed
-
-    step = source.step
-    if step is None:
-        return None
-    if step.is_input:
-        given = step.definition
-        formats = tuple(map(str, given["format"])) if isinstance(given.get("format"), list) else ()
-        shape = str(given["collection_type"]) if step.kind == "collection" else None
-        return feed.Source(given["type"], formats, shape, may_be_mapped=step.workflow.parent is not None)
-    definition = subject.definitions.get(step)
-    output = definition.output(source.port) if definition else None
-    if output is None:
-        return None
-    changed = step.actions.get(("ChangeDatatypeAction", source.port), {}).get("newtype")
-    return feed.Source.of(replace(output, format=str(changed), format_varies=False) if changed else output)

@@ -116,9 +116,10 @@ class StepWriter:
 
     def _ports(self, step: Step, old: Step, raw: Raw) -> None:
         """``out:`` declares ports, and holds each action that has a shorthand and was not written in full."""
+        written = raw.get("post_job_actions")
         in_full = {
             (action.get("action_type"), str(action.get("output_name") or ""))
-            for action in (raw.get("post_job_actions") or {}).values()
+            for action in (written.values() if isinstance(written, dict) else ())
             if isinstance(action, dict)
         }
         wanted: dict[str, Raw] = {port: {} for port in step.ports}
@@ -130,7 +131,7 @@ class StepWriter:
             else:
                 others[kind, port] = arguments
         put(raw, "post_job_actions", self._writer.actions(raw, others) or None, STEP_ORDER)
-        example = raw.get("out") or self._examples["out"] or []
+        example = next((out for out in (raw.get("out"), self._examples["out"]) if isinstance(out, dict | list)), [])
         stored = raw["out"] if isinstance(raw.get("out"), dict | list) else type(example)()
         bare = isinstance(example, list) and all(isinstance(item, str) for item in example)
         for slot in list(stored) if isinstance(stored, dict) else reversed(range(len(stored))):

@@ -10,7 +10,7 @@ __all__ = ["Mention", "report_mentions", "when_inputs"]
 _QUOTED = r"""\"[^"\n]*"|'[^'\n]*'"""
 _DIRECTIVES = re.compile(
     rf"^[ \t]*```[ \t]*galaxy[ \t\r]*\n(?P<block>.*?)(?:^[ \t]*```|\Z)"
-    rf"|\$\{{galaxy\s(?P<inline>(?:{_QUOTED}|[^}}\n])*+)",
+    rf"|\$\{{galaxy\s(?P<inline>(?:{_QUOTED}|[^}}\n])*)",
     re.MULTILINE | re.DOTALL,
 )
 _ARGUMENT = re.compile(rf"(?<![\w|])([\w|]+)\s*=\s*({_QUOTED}|[\w|-]+)")

@@ -176,6 +176,8 @@ class Step(_Part, eq=False):
     """The outputs that the file declares, each with its datatype if that is recorded."""
     lists_all_ports: bool = False
     """Whether ``ports`` is complete. gxformat2's ``out:`` need not be."""
+    tool_ports: dict[str, str | None] | None = None
+    """Every port of the tool, where another file tells them and this one does not."""
     subworkflow: "Workflow | None" = None
     reference: str | None = None
     """The file, URL or id of a subworkflow that is not written inline."""
@@ -241,7 +243,8 @@ class Step(_Part, eq=False):
             return ["output"]
         if self.subworkflow:
             return [output.name for output in self.subworkflow.outputs]
-        return list(self.ports) if self.lists_all_ports else None
+        ports = self.ports if self.lists_all_ports else self.tool_ports
+        return None if ports is None else list(ports)
 
     def has_port(self, port: str) -> bool | None:
         """Whether a port exists, or None when only a tool definition could tell."""

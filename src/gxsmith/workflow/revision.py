@@ -1,5 +1,6 @@
 """A workflow under edit: the view as it was read, a view to change, and the checked text of the result."""
 
+from collections.abc import Callable
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, TypeVar
@@ -29,9 +30,12 @@ class Written(Struct):
 
 
 class Revision:
-    """Change ``after``, then call ``write`` once."""
+    """Change ``after``, then call ``write`` once. ``prepare`` may add to each view what the document does not say."""
 
-    def __init__(self, document: Document, root: Path | None = None) -> None:
+    def __init__(
+        self, document: Document, root: Path | None = None, prepare: Callable[[Workflow], None] | None = None
+    ) -> None:
+        self._prepare = prepare
         self.document = document
         self._root = root
         self._load = cache(load)
@@ -65,7 +69,12 @@ class Revision:
         """The new texts. With ``inline_imports``, imported subworkflows are written into the main document."""
         self._copies: dict[Document, WorkingCopy] = {}
         for workflow in list(self.after.walk()) if inline_imports else ():
-            if workflow.parent and workflow.document is not self.document:
+            if (
+                workflow.parent
+                and workflow.place
+                and workflow.place.document is not self.document
+                and not any(step.subworkflow in self._embedded for step in workflow.parent.path)
+            ):
                 _uproot(workflow, self.after)
         expected = outline(self.after)
         self._write_in_place(self.after, self.before)
@@ -83,7 +92,10 @@ class Revision:
         return Written(texts, written)
 
     def _read(self, document: Document) -> Workflow:
-        return read_workflow(document, self._root, self._load)
+        workflow = read_workflow(document, self._root, self._load)
+        if self._prepare:
+            self._prepare(workflow)
+        return workflow
 
     @cached_property
     def _originals(self) -> dict[Place | None, Step | Output]:

@@ -141,7 +141,7 @@ def store(state: dict[str, Any], route: Route, value: Any) -> dict[str, Any]:
         if not isinstance(node, list if isinstance(part, int) else dict) or "__class__" in node:
             raise LookupError(part)
         copy, child = node.copy(), lookup(node, (part,))
-        if isinstance(part, int) and part == len(node):
+        if isinstance(copy, list) and part == len(copy):
             copy.append(None)
             child = {"__index__": part} if "__page__" in state else {}
         copy[part] = changed(child, rest[1:])
@@ -174,9 +174,7 @@ def spelt_like(old: Any, new: Any) -> Any:
     if isinstance(old, list) and isinstance(new, list) and old:
         models = [*old, *[ABSENT if isinstance(old[-1], dict) else old[-1]] * len(new)]
         return [spelt_like(model, item) for model, item in zip(models, new, strict=False)]
-    if isinstance(old, bool) and isinstance(new, str):
-        return TRUTH.get(new.lower(), new)
     if isinstance(old, int | float) and isinstance(new, str):
-        number = _loads(new)
-        return number if type(number) in (int, float) and meaning(number) == new else new
+        typed = _loads(new)
+        return typed if isinstance(typed, int | float) and meaning(typed) == new else new
     return meaning(new) if isinstance(old, str) and isinstance(new, bool | int | float) else new

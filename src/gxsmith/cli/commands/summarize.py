@@ -4,20 +4,14 @@ from pathlib import Path
 
 import click
 
+from gxsmith.cli.options import folder_option
+
 __all__ = ["command"]
 
 
 @click.command("summarize")
 @click.argument("workflow", type=click.Path(path_type=Path))
-@click.option(
-    "-o",
-    "--output",
-    "folder",
-    metavar="DIR",
-    type=click.Path(file_okay=False, path_type=Path),
-    default=".",
-    help="Write the files here, and not in the current folder.",
-)
+@folder_option
 def command(workflow: Path, folder: Path) -> None:
     """Write a workflow's summary and starting workflow, for the Foundry's stages.
 

@@ -12,7 +12,7 @@ from gxsmith.edit.kinds.inputs import redefine
 from gxsmith.edit.request import Request
 from gxsmith.errors import quoted, suggest
 from gxsmith.workflow import Connection, Step
-from gxsmith.workflow.state import ABSENT, is_runtime, lookup, meaning, parameters, route_of, spelt_like, store
+from gxsmith.workflow.state import ABSENT, TRUTH, is_runtime, lookup, meaning, parameters, route_of, spelt_like, store
 
 if TYPE_CHECKING:
     from gxsmith.tools.definition import Definition
@@ -96,6 +96,8 @@ def _set_in_plan(step: Step, name: str, value: Any) -> bool:
 def _set_in_state(bench: Bench, step: Step, name: str, value: Any) -> bool:
     route = route_of(step.state, name)
     old = lookup(step.state, route)
+    if isinstance(old, bool) and isinstance(value, str):
+        value = TRUTH.get(value.lower(), value)
     if meaning(old) == meaning(value):
         return False
     is_plain = value is not ABSENT and not _holds_parameters(value) and not is_runtime(value)

@@ -1,0 +1,62 @@
+"""``gxsmith diff``."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from gxsmith.cli.tool_options import tool_options
+
+if TYPE_CHECKING:
+    from gxsmith.diff import Comparison
+    from gxsmith.tools.toolbox import Toolbox
+
+__all__ = ["command"]
+
+
+@click.command("diff")
+@click.argument("old")
+@click.argument("new")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "changeset", "json", "markdown"]),
+    default="text",
+    show_default=True,
+    help="A change-set turns OLD into NEW when it is given to update.",
+)
+@tool_options(main_shed=False)
+def command(old: str, new: str, form: str, toolbox: "Toolbox") -> None:
+    """Compare two workflows, in either format, by what they mean.
+
+    Layout, numbering and bookkeeping are set apart. OLD and NEW are files, or REF:path for a version in git. Exits
+    with 1 when the workflows differ.
+
+    \b
+    Examples:
+      gxsmith diff HEAD:my-workflow.ga my-workflow.ga
+      gxsmith diff old.ga new.gxwf.yml --format changeset > changes.yml
+    """
+    from gxsmith.diff import diff_workflows
+    from gxsmith.render import diff as render
+
+    comparison = diff_workflows(old, new, toolbox)
+    if form == "changeset":
+        _print_changeset(comparison, toolbox)
+    else:
+        click.echo(
+            {"text": render.diff_text, "json": render.diff_json, "markdown": render.diff_markdown}[form](comparison)
+        )
+    click.get_current_context().exit(int(bool(comparison.changes)))
+
+
+def _print_changeset(comparison: "Comparison", toolbox: "Toolbox") -> None:
+    from gxsmith.edit.from_diff import derive_changeset
+    from gxsmith.render.edits import outcome_lines
+    from gxsmith.render.terminal import shown
+
+    derived = derive_changeset(comparison, toolbox)
+    click.echo(derived.changeset.to_yaml(), nl=False)
+    for line in outcome_lines(derived.blocked):
+        click.echo(line, err=True)
+    for change in () if derived.blocked else derived.left:
+        click.echo(f"warning: the change-set leaves out: {shown(change.sentence)}", err=True)

@@ -1,0 +1,62 @@
+"""``gxsmith update``."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from gxsmith.cli.options import FILE, dry_run_option
+from gxsmith.cli.tool_options import tool_options
+
+if TYPE_CHECKING:
+    from gxsmith.tools.toolbox import Toolbox
+
+__all__ = ["command"]
+
+_NEXT = "next"
+
+
+@click.command("update")
+@click.argument("workflow", type=FILE)
+@click.argument("changeset", type=FILE)
+@dry_run_option
+@click.option(
+    "--release",
+    metavar="[VERSION]",
+    is_flag=False,
+    flag_value=_NEXT,
+    help="Raise the release of every workflow in the folder, and add a changelog entry.",
+)
+@click.option(
+    "-o",
+    "--output",
+    "folder",
+    metavar="DIR",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Also write each Foundry stage's files here.",
+)
+@tool_options(main_shed=True)
+def command(
+    workflow: Path, changeset: Path, dry_run: bool, release: str | None, folder: Path | None, toolbox: "Toolbox"
+) -> None:
+    """Make a change-set's edits in a workflow and its tests, and move no other byte.
+
+    It is all or nothing: with a blocked edit, no file changes. In the place of a change-set, give a newer export of
+    the workflow to bring in only its real changes. Only a tool edit without a pin uses the network.
+
+    \b
+    Examples:
+      gxsmith update my-workflow.ga changes.yml --dry-run
+      gxsmith update my-workflow.ga changes.yml --release
+      gxsmith update my-workflow.ga ~/Downloads/Galaxy-Workflow-export.ga
+    """
+    from gxsmith.render.edits import update_lines
+    from gxsmith.update import update_workflow
+
+    wanted = release == _NEXT or release or False
+    update = update_workflow(workflow, changeset, release=wanted, dry_run=dry_run, folder=folder, toolbox=toolbox)
+    if dry_run:
+        click.echo(update.patch.unified().encode(errors="backslashreplace"), nl=False)
+    for line in update_lines(update):
+        click.echo(line, err=dry_run or bool(update.edited.blocked))
+    click.get_current_context().exit(int(not update.is_complete))

@@ -1,0 +1,257 @@
+"""List what changed between two workflows. Layout, numbering and bookkeeping are counted apart."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct, field
+
+from gxsmith.diff import noise
+from gxsmith.diff.matching import match_steps
+from gxsmith.diff.wording import describe
+from gxsmith.workflow import Comment, Connection, Output, Source, Step, Workflow
+from gxsmith.workflow.outline import settings
+from gxsmith.workflow.state import ABSENT, meaning
+
+if TYPE_CHECKING:
+    from gxsmith.tools.toolbox import Toolbox
+
+__all__ = ["Change", "Comparison", "compare"]
+
+_NO_BEHAVIOUR = ("metadata", "relabel", "annotate", "add-comment", "remove-comment", "comment")
+
+Part = Step | Output | Comment
+
+
+class Change(Struct, eq=False):
+    """One difference. ``before`` and ``after`` are the step, output or comment concerned, in each workflow.
+
+    The kinds: metadata, add-input, add-step, add-output, add-comment and the same four with remove, relabel, annotate,
+    input-definition, tool, parameter, rewire, when, action, output-source and comment. ``key`` names the field,
+    parameter or port. ``old`` and ``new`` are plain values, or ``ABSENT``.
+    """
+
+    kind: str
+    views: tuple[Workflow, Workflow]
+    """The old and new workflow or subworkflow that it is in."""
+    before: Part | None = None
+    after: Part | None = None
+    key: str = ""
+    old: Any = ABSENT
+    new: Any = ABSENT
+
+    @property
+    def part(self) -> Part | None:
+        """The part as it is now, or as it last was. None for the workflow's own fields."""
+        return self.after or self.before
+
+    @property
+    def changes_behaviour(self) -> bool:
+        """Whether a run can differ in more than names and descriptions."""
+        return self.kind not in _NO_BEHAVIOUR
+
+    @property
+    def sentence(self) -> str:
+        """The change in words, with what it concerns."""
+        return ": ".join(describe(self))
+
+
+class Comparison(Struct):
+    """``pairs`` leads from each step of ``new``, at any depth, to the same step of ``old``."""
+
+    old: Workflow
+    new: Workflow
+    pairs: dict[Step, Step] = {}
+    changes: list[Change] = []
+    presentation: Counter[str] = field(default_factory=Counter)
+    """How often each kind of difference with no meaning occurs."""
+
+
+def compare(old: Workflow, new: Workflow, toolbox: "Toolbox | None" = None) -> Comparison:
+    """Every difference in meaning. With definitions, a default that only one format spells out is none."""
+    comparison = Comparison(old, new)
+    _Level(comparison, old, new, toolbox if toolbox and toolbox.has_sources else None).compare()
+    return comparison
+
+
+class _Level:
+    """One workflow or subworkflow."""
+
+    def __init__(self, result: Comparison, old: Workflow, new: Workflow, toolbox: "Toolbox | None") -> None:
+        self._result = result
+        self._old, self._new = old, new
+        self._toolbox = toolbox
+        self._pairs = match_steps(old, new)
+        result.pairs |= self._pairs
+        self._inner_outputs: dict[Output, Output] = {}
+
+    def compare(self) -> dict[Output, Output]:
+        """Record the changes, and return the old output of each new one."""
+        self._fields("metadata", None, None, noise.metadata(self._old), noise.metadata(self._new))
+        kept = set(self._pairs.values())
+        for old in self._old.steps:
+            if old not in kept:
+                self._add("remove-input" if old.is_input else "remove-step", old, None)
+        inner_changes = {}
+        for new, old in self._pairs.items():
+            if old.subworkflow and new.subworkflow:
+                start = len(self._result.changes)
+                self._inner_outputs |= _Level(self._result, old.subworkflow, new.subworkflow, self._toolbox).compare()
+                inner_changes[new] = self._result.changes[start:]
+                del self._result.changes[start:]
+        for new in self._new.steps:
+            if new in self._pairs:
+                self._step(self._pairs[new], new)
+                self._result.changes += inner_changes.get(new, ())
+            else:
+                self._add("add-input" if new.is_input else "add-step", None, new)
+        self._comments()
+        self._layout()
+        return self._outputs()
+
+    def _add(self, kind: str, before: Part | None, after: Part | None, *details: Any) -> None:
+        self._result.changes.append(Change(kind, (self._old, self._new), before, after, *details))
+
+    def _fields(self, kind: str, before: Part | None, after: Part | None, old: Any, new: Any) -> None:
+        for key in {**old, **new} if old != new else ():
+            if old.get(key, ABSENT) != new.get(key, ABSENT):
+                self._add(kind, before, after, key, old.get(key, ABSENT), new.get(key, ABSENT))
+
+    def _step(self, old: Step, new: Step) -> None:
+        for kind, name in (("relabel", "label"), ("annotate", "annotation"), ("when", "when")):
+            if getattr(old, name) != getattr(new, name):
+                self._add(kind, old, new, name, getattr(old, name) or ABSENT, getattr(new, name) or ABSENT)
+        if old.definition != new.definition:
+            was, now = noise.input_settings(old), noise.input_settings(new)
+            for key in (key for key in {**was, **now} if was.get(key) != now.get(key)):
+                self._add("input-definition", old, new, key, *(step.definition.get(key, ABSENT) for step in (old, new)))
+        if _tool(old) != _tool(new):
+            self._add("tool", old, new, "", _tool(old), _tool(new))
+        if old.state != new.state or old.connections.keys() != new.connections.keys():
+            self._parameters(old, new)
+        self._connections(old, new)
+        if old.actions or new.actions:
+            self._actions(old, new)
+
+    def _parameters(self, old: Step, new: Step) -> None:
+        was, now = settings(old), settings(new)
+        for step, values, other, others in ((old, was, new, now), (new, now, old, was)):
+            if step.keeps_whole_state and not other.keeps_whole_state:
+                for name in noise.spelt_out_defaults(step, values, self._toolbox) - others.keys():
+                    del values[name]
+        for name in {**was, **now}:
+            before, after = was.get(name, ABSENT), now.get(name, ABSENT)
+            is_rewire = any(link and link.sources for link in (old.connections.get(name), new.connections.get(name)))
+            if meaning(before) != meaning(after) and not (is_rewire and after is ABSENT):
+                self._add("parameter", old, new, name, before, after)
+
+    def _connections(self, old: Step, new: Step) -> None:
+        olds = {link.inner or name: link for name, link in old.connections.items()}
+        for name, link in new.connections.items():
+            was = olds.pop(self._result.pairs.get(link.inner, link.inner) if link.inner else name, None)
+            self._connection(old, new, was or Connection(name), link)
+        for was in olds.values():
+            self._connection(old, new, was, Connection(was.name))
+
+    def _connection(self, old: Step, new: Step, was: Connection, now: Connection) -> None:
+        if [*map(self._end, was.sources)] != [*map(self._end, now.sources)]:
+            self._add("rewire", old, new, now.name, *([s.title for s in link.sources] or ABSENT for link in (was, now)))
+        if meaning(was.default) != meaning(now.default):
+            defaults = (ABSENT if link.default is None else link.default for link in (was, now))
+            self._add("parameter", old, new, now.name, *defaults)
+
+    def _end(self, source: Source) -> tuple[Any, Any]:
+        """A source in the old workflow's terms."""
+        step = source.step
+        if step is None:
+            return None, source.written
+        inner = step.subworkflow.output_named(source.port) if step.subworkflow else None
+        return self._pairs.get(step, step), self._inner_outputs.get(inner, inner) if inner else source.port
+
+    def _actions(self, old: Step, new: Step) -> None:
+        was, now = ({(key[0], self._end(Source(s, key[1]))): key for key in s.actions} for s in (old, new))
+        for name, key in {**was, **now}.items():
+            before = old.actions[was[name]] if name in was else ABSENT
+            after = new.actions[key] if name in now else ABSENT
+            if before != after:
+                self._add("action", old, new, ":".join(key), before, after)
+
+    def _outputs(self) -> dict[Output, Output]:
+        olds, news = dict.fromkeys(noise.outputs(self._old)), dict.fromkeys(noise.outputs(self._new))
+        pairs = {}
+        for by_label, by_source in ((True, True), (True, False), (False, True)):
+            waiting = {self._output_key(old, by_label, by_source): old for old in olds}
+            for new in list(news):
+                key = self._output_key(new, by_label, by_source)
+                if key != (None, None) and (old := waiting.pop(key, None)):
+                    pairs[new] = old
+                    del olds[old], news[new]
+        for old in olds:
+            self._add("remove-output", old, None)
+        for new, old in pairs.items():
+            if noise.output_label(old) != noise.output_label(new):
+                self._add("relabel", old, new, "label", old.label or ABSENT, new.label or ABSENT)
+            if self._end(old.source) != self._end(new.source):
+                self._add("output-source", old, new, "", old.source.title, new.source.title)
+            if old.annotation != new.annotation and self._old.format == self._new.format:
+                self._add("annotate", old, new, "annotation", old.annotation or ABSENT, new.annotation or ABSENT)
+        for new in news:
+            self._add("add-output", None, new)
+        return pairs
+
+    def _output_key(self, output: Output, by_label: bool, by_source: bool) -> tuple[Any, Any]:
+        return noise.output_label(output) if by_label else None, self._end(output.source) if by_source else None
+
+    def _comments(self) -> None:
+        olds, news = ([c for c in view.comments if c.kind != "freehand"] for view in (self._old, self._new))
+        for key in (lambda c: c.text, lambda c: c.label or c, lambda c: repr(c.style.get("position")), self._members):
+            waiting: dict[Any, list[Comment]] = {}
+            for old in olds:
+                waiting.setdefault((old.kind, key(old)), []).append(old)
+            for new in [comment for comment in news if waiting.get((comment.kind, key(comment)))]:
+                for old in waiting[new.kind, key(new)][:1]:
+                    self._comment(old, new)
+                    for comments, done in ((waiting[new.kind, key(new)], old), (olds, old), (news, new)):
+                        comments.remove(done)
+        for old in olds:
+            self._add("remove-comment", old, None)
+        for new in news:
+            self._add("add-comment", None, new)
+
+    def _comment(self, old: Comment, new: Comment) -> None:
+        if old.text != new.text:
+            self._add("comment", old, new, "text", old.text, new.text)
+        if old.style != new.style or (old.steps and self._members(old) != self._members(new)):
+            self._result.presentation["comments moved or restyled"] += 1
+
+    def _members(self, comment: Comment) -> Any:
+        return frozenset(self._pairs.get(m.step, m.step) for m in comment.steps if m.step) or comment
+
+    def _layout(self) -> None:
+        self._result.presentation.update(self._layout_differences())
+
+    def _layout_differences(self) -> Iterator[str]:
+        for new, old in self._pairs.items():
+            if old.position != new.position and old.position and new.position:
+                yield "steps moved"
+            if old.index != new.index and self._old.format == self._new.format == "ga":
+                yield "steps renumbered"
+            if old.uuid != new.uuid and old.uuid and new.uuid:
+                yield "uuids replaced"
+        order = [self._pairs[step].index for step in sorted(self._new.inputs, key=_index) if step in self._pairs]
+        if order != sorted(order):
+            yield "run forms with the inputs in another order"
+
+
+def _index(step: Step) -> int:
+    return step.index
+
+
+def _tool(step: Step) -> Any:
+    """What a step runs: its tool, or the reference to a subworkflow that is not at hand."""
+    tool = step.tool
+    if tool is None:
+        return ABSENT if step.subworkflow else {"id": step.reference}
+    revision = (tool.repository or {}).get("changeset_revision")
+    facts = {"id": tool.id, "version": tool.version, "revision": revision, "embedded": tool.embedded}
+    return {name: value for name, value in (facts | {"plan": step.plan}).items() if value}

@@ -1,0 +1,152 @@
+"""Decide which step of a new workflow is which step of the old one: by uuid, by label, then by tool and neighbours."""
+
+from collections.abc import Callable, Hashable, Iterable
+from functools import cache
+from typing import Any
+
+from gxsmith.workflow import Step, Workflow
+from gxsmith.workflow.graph import consumers, feeders, levels
+from gxsmith.workflow.outline import settings
+from gxsmith.workflow.state import meaning
+
+__all__ = ["match_steps"]
+
+_MOST_PAIRS = 40_000
+"""Beyond this many candidate pairs for one tool, only steps with a matched neighbour in common are compared."""
+
+
+def match_steps(old: Workflow, new: Workflow) -> dict[Step, Step]:
+    """For each step of ``new`` that ``old`` has too, its counterpart."""
+    matcher = _Matcher(old, new)
+    matcher.by_key(lambda step: step.uuid and (_role(step), step.uuid))
+    matcher.by_key(lambda step: step.label and (_role(step), step.label))
+    if matcher.is_open:
+        matcher.by_sameness()
+    while matcher.is_open and matcher.by_likeness():
+        matcher.by_sameness()
+    return matcher.pairs
+
+
+def _role(step: Step) -> str:
+    return "input" if step.is_input else step.kind
+
+
+def _family(step: Step) -> tuple[str, str]:
+    return step.kind, step.tool.lineage if step.tool else str(step.definition.get("type"))
+
+
+def _groups(steps: Iterable[Step], key: Callable[[Step], Any]) -> dict[Hashable, list[Step]]:
+    groups: dict[Hashable, list[Step]] = {}
+    for step in steps:
+        if name := key(step):
+            groups.setdefault(name, []).append(step)
+    return groups
+
+
+def _overlap(one: frozenset[Any], other: frozenset[Any]) -> float:
+    return len(one & other) / len(one | other) if one or other else 0
+
+
+class _Matcher:
+    def __init__(self, old: Workflow, new: Workflow) -> None:
+        self._views = old, new
+        self.pairs: dict[Step, Step] = {}
+        self._olds = dict.fromkeys(old.steps)
+        self._news = dict.fromkeys(new.steps)
+        self._content = cache(self._find_content)
+        self._consumers = cache(consumers)
+        self._outputs = cache(self._find_outputs)
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self._olds and self._news)
+
+    def by_key(self, key: Callable[[Step], Any]) -> None:
+        olds = _groups(self._olds, key)
+        for name, news in _groups(self._news, key).items():
+            if len(news) == 1 and len(olds.get(name, ())) == 1:
+                self._pair(olds[name][0], news[0])
+
+    def by_sameness(self) -> None:
+        """Match steps with the same tool, settings and sources, upstream first. Among twins, their uses decide."""
+        olds = _groups(self._olds, self._signature)
+        depth = levels(self._views[1])
+        for new in sorted(self._news, key=lambda step: depth.get(step, len(depth))):
+            if twins := olds.get(self._signature(new)):
+                uses = self._uses(new)
+                old = max(twins[:50], key=lambda twin: (_overlap(self._uses(twin), uses), twin.index == new.index))
+                twins.remove(old)
+                self._pair(old, new)
+
+    def by_likeness(self) -> bool:
+        """Match steps of one tool that share neighbours, outputs or most settings, the most alike first."""
+        scored = []
+        olds = _groups(self._olds, _family)
+        for family, news in _groups(self._news, _family).items():
+            rivals = olds.get(family, [])
+            near = {step: self._neighbours(step) for step in (*rivals, *news)}
+            for old, new in self._candidates(rivals, news, near):
+                shared = _overlap(near[old], near[new]) + _overlap(self._labels(old), self._labels(new))
+                alike = _overlap(self._content(old), self._content(new))
+                if shared or alike >= (0.5 if len(rivals) == len(news) == 1 else 0.9):
+                    scored.append((2 * shared + alike + 0.01 * (old.index == new.index), old, new))
+        for _, old, new in sorted(scored, key=lambda item: -item[0]):
+            if old in self._olds and new in self._news:
+                self._pair(old, new)
+        return bool(scored)
+
+    def _candidates(
+        self, olds: list[Step], news: list[Step], near: dict[Step, frozenset[Any]]
+    ) -> Iterable[tuple[Step, Step]]:
+        if len(olds) * len(news) <= _MOST_PAIRS:
+            return ((old, new) for new in news for old in olds)
+        beside: dict[Any, list[Step]] = {}
+        for old in olds:
+            for neighbour in near[old]:
+                beside.setdefault(neighbour, []).append(old)
+        pairs = [(old, new) for new in news for neighbour in near[new] for old in beside.get(neighbour, [])[:10]]
+        return [*pairs, *zip(olds, news, strict=False)]
+
+    def _pair(self, old: Step, new: Step) -> None:
+        self.pairs[new] = old
+        del self._olds[old], self._news[new]
+
+    def _signature(self, step: Step) -> Hashable:
+        wiring = frozenset(
+            (name, source.port, source.step and self.pairs.get(source.step, source.step))
+            for name, link in step.connections.items()
+            for source in link.sources
+        )
+        return _family(step), self._content(step), wiring
+
+    def _neighbours(self, step: Step) -> frozenset[Any]:
+        """The matched steps before and after a step, as steps of the old workflow."""
+        sides = enumerate((feeders(step), (other for other, _ in self._consumers(step.workflow)[step])))
+        around = ((side, other) for side, others in sides for other in others)
+        return frozenset(
+            (side, self.pairs.get(o, o)) for side, o in around if o not in self._olds and o not in self._news
+        )
+
+    def _uses(self, step: Step) -> frozenset[Any]:
+        fed = self._consumers(step.workflow)[step]
+        return self._labels(step) | {
+            (link.name, other.label, _family(other), self._content(other)) for other, link in fed
+        }
+
+    def _labels(self, step: Step) -> frozenset[Any]:
+        return frozenset(self._outputs(step.workflow).get(step, ()))
+
+    @staticmethod
+    def _find_outputs(workflow: Workflow) -> dict[Step | None, list[str]]:
+        labels: dict[Step | None, list[str]] = {}
+        for output in workflow.outputs:
+            if output.label:
+                labels.setdefault(output.source.step, []).append(output.label)
+        return labels
+
+    @staticmethod
+    def _find_content(step: Step) -> frozenset[Any]:
+        facts = {name: repr(meaning(value)) for name, value in (settings(step) | step.definition).items()}
+        inner = step.subworkflow
+        inside = [inner.name, *((other.label, _family(other)) for other in inner.steps)] if inner else []
+        return frozenset([*facts.items(), *inside, ("annotation", step.annotation)])

@@ -1,0 +1,71 @@
+"""Values without what Galaxy, its editor and its converters add on their own."""
+
+import re
+from typing import TYPE_CHECKING, Any
+
+from gxsmith.workflow import Output, Step, Workflow
+from gxsmith.workflow.state import is_runtime, meaning
+
+if TYPE_CHECKING:
+    from gxsmith.tools.toolbox import Toolbox
+
+__all__ = ["input_settings", "metadata", "output_label", "outputs", "spelt_out_defaults"]
+
+_DEFAULT_REPORT = (
+    "Workflow Execution Report Workflow Inputs galaxy invocation_inputs Workflow Outputs galaxy invocation_outputs "
+    "Workflow galaxy workflow_display"
+)
+
+
+def metadata(workflow: Workflow) -> dict[str, Any]:
+    """The workflow's own fields, without the report that the editor fills in and without a creator's empty fields."""
+    fields = dict(workflow.metadata)
+    if " ".join(re.findall(r"\w+", fields.get("report", ""))) == _DEFAULT_REPORT:
+        del fields["report"]
+    if "creator" in fields:
+        fields["creator"] = [_filled(creator) for creator in fields["creator"]]
+    return fields
+
+
+def input_settings(step: Step) -> dict[str, Any]:
+    """An input's definition, without validators that allow everything."""
+    fields = dict(step.definition)
+    validators = fields.pop("validators", [])
+    if isinstance(validators, list):
+        validators = [kept for item in validators if (kept := _filled(item)) != {"type": "in_range"}]
+    return dict(meaning(fields | ({"validators": validators} if validators else {})))
+
+
+def outputs(workflow: Workflow) -> list[Output]:
+    """The outputs, without the unlabelled one that the editor gives each input."""
+    return [o for o in workflow.outputs if output_label(o) or not (o.source.step and o.source.step.is_input)]
+
+
+def output_label(output: Output) -> str | None:
+    """The label, unless it only repeats the name that Galaxy gives an unlabelled output."""
+    number, _, port = (output.label or "").partition(":")
+    return None if number.isdecimal() and port == output.source.port else output.label
+
+
+def spelt_out_defaults(step: Step, values: dict[str, Any], toolbox: "Toolbox | None") -> set[str]:
+    """Those of a step's values that say no more than leaving them out would."""
+    found = {name for name, value in values.items() if value is None or is_runtime(value)}
+    if toolbox and step.tool and step.tool.id and step.tool.version:
+        definition = toolbox.definition(step.tool.id, step.tool.version).value
+        if definition:
+            from gxsmith.tools.state import slots
+            from gxsmith.tools.values import meaning as meant_by
+
+            for name, slot in slots(definition, step.state, step.connections).items():
+                parameter = slot.parameter
+                if name in values and meant_by(parameter, values[name]) == meant_by(parameter, parameter.default):
+                    found.add(name)
+    return found
+
+
+def _filled(value: Any) -> Any:
+    return (
+        {k: v for k, v in value.items() if v is not None and v is not False and v != ""}
+        if isinstance(value, dict)
+        else value
+    )

@@ -1,0 +1,112 @@
+"""Put a change into words, for the terminal, a review or a changelog."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from gxsmith.document.alignment import changed_parts
+from gxsmith.errors import quoted
+from gxsmith.workflow import Comment, Output, Step, Tool
+from gxsmith.workflow.format2_terms import action_shorthand
+from gxsmith.workflow.state import ABSENT, is_runtime
+
+if TYPE_CHECKING:
+    from gxsmith.diff.changes import Change
+
+__all__ = ["describe"]
+
+_LONGEST = 160
+_CONTEXT = 30
+
+
+def describe(change: "Change") -> tuple[str, str]:
+    """What a change concerns, and what happened to it."""
+    parent = change.views[1].parent
+    where = f" in {parent.full_title}" if parent else ""
+    part = change.part
+    subject = (
+        (f"subworkflow of {parent.full_title}" if parent else "workflow") if part is None else _title(part) + where
+    )
+    return subject, _PHRASES.get(change.kind, _field)(change)
+
+
+def _title(part: Step | Output | Comment) -> str:
+    if isinstance(part, Comment):
+        return f"{'frame' if part.kind == 'frame' else 'comment'} {quoted(_short(part.text, 40))}"
+    if isinstance(part, Output):
+        return f"output {quoted(part.label)}" if part.label else f"unlabelled output of {part.source.title}"
+    return part.title
+
+
+def _short(text: str, most: int = _LONGEST) -> str:
+    return text if len(text) <= most else text[: most - 3] + "..."
+
+
+def _value(value: Any) -> str:
+    return "asked for at run time" if is_runtime(value) else _short(quoted(value))
+
+
+def _from_to(name: str, old: Any, new: Any, show: Callable[[Any], str] = _value) -> str:
+    if new is ABSENT:
+        return f"{name} removed (was {show(old)})"
+    if old is ABSENT:
+        return f"{name} set to {show(new)}"
+    if isinstance(old, str) and isinstance(new, str) and max(len(old), len(new)) > _LONGEST:
+        start = max(0, next(changed_parts(old, new), (0,))[0] - _CONTEXT)  # begin near the first difference
+        old, new = ("..." * bool(start) + text[start:] for text in (old, new))
+    return f"{name} changed from {show(old)} to {show(new)}"
+
+
+def _field(change: "Change") -> str:
+    return _from_to(quoted(change.key) if change.kind == "parameter" else change.key, change.old, change.new)
+
+
+def _added(change: "Change") -> str:
+    part = change.after
+    if isinstance(part, Output):
+        return f"added, from {part.source.title}"
+    if not isinstance(part, Step):
+        return "added"
+    if part.is_input:
+        default = f", default {_value(part.definition['default'])}" if "default" in part.definition else ""
+        return f"added ({'optional ' * bool(part.definition.get('optional'))}{part.definition['type']}{default})"
+    what = f"{part.tool.name} {part.tool.version or ''}".rstrip() if part.tool else part.kind
+    sources = ", ".join(dict.fromkeys(source.title for source in part.sources()))
+    return f"added ({what})" + f", fed by {_short(sources)}" * bool(sources)
+
+
+def _tool(change: "Change") -> str:
+    old, new = (dict(() if side is ABSENT else side) for side in (change.old, change.new))
+    tools = Tool(old.get("id")), Tool(new.get("id"))
+    if tools[0].lineage != tools[1].lineage:
+        names = [tool.lineage if tools[0].name == tools[1].name else tool.name for tool in tools]
+        return f"{names[0]} {old.get('version', '')} replaced by {names[1]} {new.get('version', '')}".rstrip()
+    name = next(name for name in ("version", "revision", "id", "embedded", "plan") if old.get(name) != new.get(name))
+    return _from_to(f"{tools[1].name} {name}".strip(), old.get(name, ABSENT), new.get(name, ABSENT))
+
+
+def _rewire(change: "Change") -> str:
+    old, new = (side is not ABSENT and " and ".join(side) for side in (change.old, change.new))
+    if not new:
+        return f"{quoted(change.key)} disconnected from {old}"
+    return f"{quoted(change.key)} now takes {new}" + (f" instead of {old}" if old else "")
+
+
+def _action(change: "Change") -> str:
+    kind, _, port = change.key.partition(":")
+    shorts = [
+        None if side is ABSENT else action_shorthand(kind, side) or (kind, side) for side in (change.old, change.new)
+    ]
+    name = next(short[0] for short in shorts if short)
+    if name == "hide":
+        return f"port {quoted(port)} is {'now' if shorts[1] else 'no longer'} hidden"
+    return _from_to(f"{name} on port {quoted(port)}", *(short[1] if short else ABSENT for short in shorts))
+
+
+_PHRASES: dict[str, Callable[["Change"], str]] = {
+    **{f"add-{noun}": _added for noun in ("input", "step", "output", "comment")},
+    **{f"remove-{noun}": lambda _: "removed" for noun in ("input", "step", "output", "comment")},
+    "tool": _tool,
+    "rewire": _rewire,
+    "action": _action,
+    "output-source": lambda change: f"now shows {change.new} instead of {change.old}",
+}

@@ -1,0 +1,96 @@
+"""The Foundry's stage: a change-set and a workflow give a draft and a ledger. The input is never touched."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from gxsmith.artifacts import names
+from gxsmith.artifacts.requirements import RequirementsLedger
+from gxsmith.document import load, parse
+from gxsmith.document.files import write_files
+from gxsmith.edit.changeset import ChangeSet, load_changeset
+from gxsmith.edit.engine import Edited, edit_workflow
+from gxsmith.edit.ledger import enter_outcomes
+from gxsmith.errors import GxsmithError, Location
+from gxsmith.workflow import Workflow
+from gxsmith.workflow.revision import Revision
+
+if TYPE_CHECKING:
+    from gxsmith.tools.toolbox import Toolbox
+
+__all__ = ["Applied", "apply_changeset", "find_ledger"]
+
+
+class Applied(Struct, frozen=True):
+    """The texts of the draft and the ledger, what became of each edit, and the files that were written."""
+
+    edited: Edited
+    draft: str
+    ledger: str
+    notes: list[str]
+    written: list[Path]
+
+
+def apply_changeset(
+    workflow: Path, changeset: Path | ChangeSet, folder: Path | None = None, toolbox: "Toolbox | None" = None
+) -> Applied:
+    """Make the edits in a gxformat2 draft. With ``folder``, write the draft and the ledger there.
+
+    Tool edits stay drafty. An edit that cannot be done whole becomes a blocking ledger entry, and the others proceed.
+    """
+    changeset = load_changeset(changeset) if isinstance(changeset, Path) else changeset
+    revision, notes = _revision(workflow)
+    edited = edit_workflow(revision, changeset, toolbox, drafting=True)
+    ledger = find_ledger(folder, workflow.parent, Path(changeset.name).parent)
+    enter_outcomes(ledger, edited.outcomes)
+    if undeclared := _undeclared_ports(edited.written):
+        notes.append(
+            f"{undeclared} used ports are not listed under `out:`, and were left so. `gxwf draft-validate` wants "
+            "them: start from the workflow that `gxsmith summarize` writes"
+        )
+    applied = Applied(edited, edited.text, ledger.text(), notes, [])
+    if folder is not None:
+        texts = {folder / names.DRAFT: applied.draft, folder / names.REQUIREMENTS_LEDGER: applied.ledger}
+        if os.path.realpath(folder / names.DRAFT) == os.path.realpath(workflow):
+            raise GxsmithError(
+                "the draft would replace its own input", Location(str(workflow)), "choose a folder with -o"
+            )
+        read = Path(ledger.document.name)
+        write_files(texts, expected={read: ledger.document.text} if read in texts and read.exists() else None)
+        applied.written.extend(texts)
+    return applied
+
+
+def find_ledger(*folders: Path | None) -> RequirementsLedger:
+    """The first ledger that one of these folders has, or an empty one."""
+    paths = [folder / names.REQUIREMENTS_LEDGER for folder in folders if folder is not None]
+    return RequirementsLedger.load(next((path for path in paths if path.exists()), paths[0]))
+
+
+def _revision(path: Path) -> tuple[Revision, list[str]]:
+    revision = Revision(load(path), path.parent)
+    native = revision.before
+    if native.format != "ga":
+        return revision, []
+    from gxsmith.summary import starting_workflow
+
+    starting = starting_workflow(native)
+    notes = [": ".join(filter(None, (warning.path, warning.message))) for warning in starting.warnings]
+    converted = parse(starting.text, f"{path} (as gxformat2)")
+    return Revision(converted, prepare=lambda view: _recall(view, native)), notes
+
+
+def _recall(view: Workflow, native: Workflow) -> None:
+    """Let anchors mean what they mean in the .ga file, and keep what it knows about each tool's ports."""
+    for step, original in zip(view.steps, sorted(native.steps, key=lambda step: not step.is_input), strict=True):
+        step.index, step.uuid = original.index, original.uuid
+        step.tool_ports = original.ports if original.lists_all_ports else None
+        if step.subworkflow and original.subworkflow:
+            _recall(step.subworkflow, original.subworkflow)
+
+
+def _undeclared_ports(workflow: Workflow) -> int:
+    used = {(source.step, source.port) for view in workflow.walk() if view.is_draft for source in view.sources()}
+    return sum(step is not None and not step.is_input and port not in step.ports for step, port in used)

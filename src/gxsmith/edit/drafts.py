@@ -1,0 +1,165 @@
+"""Work through a draft: find the next unfinished step, resolve steps, and extract the finished workflow."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from gxsmith.artifacts import names
+from gxsmith.document import load
+from gxsmith.document.files import write_files
+from gxsmith.edit.anchors import Blocked
+from gxsmith.edit.apply import find_ledger
+from gxsmith.edit.bench import Bench, Outcome
+from gxsmith.edit.kinds.steps import remove_step
+from gxsmith.edit.ledger import entry_id
+from gxsmith.edit.settling import settle
+from gxsmith.errors import GxsmithError, Location, quoted
+from gxsmith.validation import ERROR, Diagnostic, check_workflow
+from gxsmith.workflow import Source, Step, Workflow, load_workflow
+from gxsmith.workflow.drafts import is_drafty, is_sentinel, open_fields
+from gxsmith.workflow.graph import downstream, levels
+from gxsmith.workflow.revision import Revision
+
+if TYPE_CHECKING:
+    from gxsmith.tools.toolbox import Toolbox
+
+__all__ = ["Extracted", "NextStep", "extract_workflow", "next_step", "resolve_draft"]
+
+_RESOLVE = "gxsmith-draft-resolve"
+_WORK = {
+    "tool_id": "choose the tool",
+    "tool_version": "choose its version",
+    "in": "name the tool's real input",
+    "out": "name the tool's real output",
+}
+
+
+class NextStep(Struct, frozen=True, omit_defaults=True):
+    """``step`` is the labels that lead to the step, and ``work`` what is left to do there."""
+
+    draft: bool
+    step: list[str] = []
+    work: list[str] = []
+
+
+class Extracted(Struct, frozen=True):
+    """The workflow's text, or None when it was refused for the ``unfinished`` steps or the ``faults``."""
+
+    text: str | None
+    unfinished: list[Step]
+    faults: list[Diagnostic] = []
+    dropped: list[str] = []
+    written: Path | None = None
+
+
+def next_step(draft: Path) -> NextStep:
+    """The first step with work left, by topological level and then by label."""
+    step = next(_unfinished(load_workflow(draft)), None)
+    if step is None:
+        return NextStep(False)
+    work = []
+    for field, text in open_fields(step):
+        if is_sentinel(text):
+            key = {"connections": "in", "ports": "out"}.get(field[0], field[0])
+            work.append(f"TODO[{'.'.join((key, *field[1:]))}]: {_WORK[key]}")
+    work += [f"{key}: {str(text).strip()}" for key, text in step.plan.items()]
+    return NextStep(True, [_name(outer) for outer in step.path], work)
+
+
+def resolve_draft(draft: Path, toolbox: "Toolbox | None" = None) -> list[Outcome]:
+    """Make every drafty step concrete that can be, in place. The others get an entry in the ledger beside the draft."""
+    from gxsmith.edit.resolving import prefetch, resolve_step
+
+    bench = _bench(draft, toolbox)
+    ledger = find_ledger(draft.parent)
+    steps = list(_unfinished(bench.workflow))
+    prefetch(bench, steps)
+    outcomes = []
+    for number, step in enumerate(steps, 1):
+        outcome = bench.outcome = Outcome(number, "resolve", step.location, None, step.full_title)
+        name = entry_id("unresolved", step.full_title)
+        try:
+            outcome.summary += f" runs {resolve_step(bench, step)}"
+            ledger.resolve(name, _RESOLVE, f"The {outcome.summary}.")
+        except Blocked as blocked:
+            outcome.status, outcome.reason, outcome.missing = "blocked", blocked.reason, blocked.missing
+            outcome.notes = []
+            unmet = f"The {step.full_title} stays drafty: {blocked.reason}."
+            ledger.record(
+                name, _RESOLVE, kind="gap", blocking=True, step=_name(step), unmet=unmet, missing=blocked.missing
+            )
+        outcomes.append(outcome)
+    texts = bench.revision.write().texts
+    if ledger.text() != ledger.document.text:
+        texts[ledger.document] = ledger.text()
+    expected = {path: document.text for document in texts if (path := Path(document.name)).exists()}
+    write_files({Path(document.name): text for document, text in texts.items()}, expected=expected)
+    return outcomes
+
+
+def extract_workflow(draft: Path, folder: Path | None = None, *, finished_part: bool = False) -> Extracted:
+    """The draft as a plain workflow. With ``finished_part``, unfinished steps and all that depends on them go."""
+    bench = _bench(draft, None)
+    unfinished = list(_unfinished(bench.workflow))
+    if unfinished and not finished_part:
+        return Extracted(None, unfinished)
+    outcome = bench.outcome = Outcome(1, "remove-step", Location(str(draft)), None, "")
+    _prune(bench, bench.workflow)
+    settle(bench)
+    written = bench.revision.write(inline_imports=True)
+    if faults := [fault for fault in check_workflow(written.workflow) if fault.severity == ERROR]:
+        known = [fault for fault in check_workflow(bench.revision.before) if fault.severity == ERROR]
+        if any(fault.check.startswith(("draft", "cycle", "source")) for fault in faults):
+            return Extracted(None, [], known or faults)
+    text = written.texts.get(bench.revision.document, bench.revision.document.text)
+    dropped = [part.title if isinstance(part, Step) else f"output {quoted(part.name)}" for part in outcome.removed]
+    target = None if folder is None else folder / names.WORKFLOW
+    if target:
+        if os.path.realpath(target) == os.path.realpath(draft) and dropped:
+            raise GxsmithError(
+                "the finished part would replace the draft", Location(str(draft)), "choose a folder with -o"
+            )
+        write_files({target: text})
+    return Extracted(text, unfinished, faults, dropped, target)
+
+
+def _bench(draft: Path, toolbox: "Toolbox | None") -> Bench:
+    revision = Revision(load(draft), draft.parent)
+    if revision.before.format == "ga":
+        raise GxsmithError("a .ga file is never a draft", Location(str(draft)), "gxsmith apply makes one from it")
+    return Bench(revision, toolbox, draft.parent, drafting=True)
+
+
+def _prune(bench: Bench, workflow: Workflow) -> None:
+    """Remove the unfinished steps, all that needs them or an inner output of theirs, and the draft class."""
+    workflow.is_draft = False
+    for step in workflow.steps:
+        if step.subworkflow:
+            _prune(bench, step.subworkflow)
+    starts = (step for step in workflow.steps if is_drafty(step) or any(_is_lost(bench, s) for s in step.sources()))
+    lost = downstream(workflow, starts)
+    for step in [step for step in workflow.steps if step in lost]:
+        remove_step(bench, step)
+
+
+def _is_lost(bench: Bench, source: Source) -> bool:
+    step = source.step
+    inner = step.subworkflow.output_named(source.port) if step and step.subworkflow else None
+    return step in bench.gone or (inner is not None and _is_lost(bench, inner.source))
+
+
+def _name(step: Step) -> str:
+    return step.label or step.key or str(step.index)
+
+
+def _unfinished(workflow: Workflow) -> Iterator[Step]:
+    depth = levels(replace(workflow, steps=[step for step in workflow.steps if not step.is_input]))
+    for step in sorted(workflow.steps, key=lambda step: (depth.get(step, len(depth)), _name(step))):
+        if is_drafty(step):
+            yield step
+        if step.subworkflow:
+            yield from _unfinished(step.subworkflow)

@@ -1,0 +1,47 @@
+"""Write the change-set that turns one workflow into another."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from gxsmith.diff import Change, Comparison, compare
+from gxsmith.edit.bench import Outcome
+from gxsmith.edit.changeset import ChangeSet
+from gxsmith.edit.engine import edit_workflow
+from gxsmith.edit.kinds import Edit
+from gxsmith.edit.transcript import Transcript
+from gxsmith.workflow.revision import Revision
+
+if TYPE_CHECKING:
+    from gxsmith.tools.toolbox import Toolbox
+
+__all__ = ["Derived", "derive_changeset"]
+
+
+class Derived(Struct, frozen=True):
+    """A change-set, and what a trial of it could not do."""
+
+    changeset: ChangeSet
+    blocked: list[Outcome]
+    left: list[Change]
+
+
+def derive_changeset(comparison: Comparison, toolbox: "Toolbox | None" = None) -> Derived:
+    """Edits for every change, tried out on the old workflow.
+
+    Reports and actions often follow from other edits. They come last, and only where the trial shows a need.
+    """
+    document = comparison.old.document
+    edits: list[Edit] = []
+    current = comparison
+    blocked: list[Outcome] = []
+    for is_first in (True, False):
+        more = Transcript(current, with_consequences=not is_first).edits()
+        if more:
+            edits += more
+            edited = edit_workflow(Revision(document, Path(document.name).parent), ChangeSet.of(edits))
+            blocked, current = edited.blocked, compare(edited.revision.after, comparison.new, toolbox)
+        if blocked:
+            break
+    return Derived(ChangeSet.of(edits), blocked, current.changes)

@@ -1,0 +1,79 @@
+"""Enter what became of a change-set in the open-requirements ledger."""
+
+import re
+from hashlib import sha256
+
+from gxsmith.artifacts.requirements import RequirementsLedger
+from gxsmith.edit.bench import Outcome
+from gxsmith.errors import quoted
+from gxsmith.workflow import Output, Step
+
+__all__ = ["APPLY", "enter_outcomes", "entry_id"]
+
+APPLY = "apply-galaxy-workflow-changeset"
+
+
+def entry_id(*facts: str) -> str:
+    """An id that is the same in every run, readable, and different for different facts."""
+    text = " ".join(facts)
+    words = re.findall(
+        r"[a-z0-9]+", re.sub(r"\b(?:step|input|output|parameter|port|label) (?=[\"\[{])", "", text).lower()
+    )
+    return "-".join([*words[:10], sha256(ascii(text).encode()).hexdigest()[:6]])
+
+
+def enter_outcomes(ledger: RequirementsLedger, outcomes: list[Outcome]) -> None:
+    """Blocked edits open an entry, removals are recorded as dropped, and edits that were made close theirs."""
+    blocked: dict[str, int] = {}
+    for outcome in outcomes:
+        if outcome.status == "blocked":
+            name = _id_of(outcome)
+            blocked[name] = blocked.get(name, 0) + 1
+            _open(ledger, outcome, name if blocked[name] == 1 else f"{name}-{blocked[name]}")
+    for outcome in outcomes:
+        if outcome.edit is None or outcome.status == "blocked":
+            continue
+        note = f"Closed by {outcome.kind}: {outcome.summary}."
+        for name in [*outcome.edit.resolves, *({_id_of(outcome)} - blocked.keys())]:
+            if ledger.resolve(name, APPLY, note):
+                outcome.notes.append(f"closed the ledger entry {name}")
+            elif name in outcome.edit.resolves and name not in ledger:
+                outcome.notes.append(f"the ledger has no entry {quoted(name)}")
+        for part in outcome.removed:
+            _drop(ledger, outcome, part)
+
+
+def _id_of(outcome: Outcome) -> str:
+    """It depends on the edit's target and not on its value, so that a corrected edit closes the entry."""
+    return entry_id(outcome.kind, outcome.edit.target if outcome.edit else outcome.summary)
+
+
+def _open(ledger: RequirementsLedger, outcome: Outcome, name: str) -> None:
+    anchor = getattr(outcome.edit, "step", None) or getattr(outcome.edit, "label", None)
+    step = anchor[-1] if isinstance(anchor, list) and anchor else anchor
+    ledger.record(
+        name,
+        APPLY,
+        kind="gap",
+        blocking=True,
+        step=step if isinstance(step, str) else None,
+        unmet=f"Edit {outcome.number} ({outcome.kind}: {outcome.summary}) was not applied: {outcome.reason}.",
+        missing=outcome.missing or "an edit that fits the workflow",
+    )
+
+
+def _drop(ledger: RequirementsLedger, outcome: Outcome, part: Step | Output) -> None:
+    assert outcome.edit is not None
+    if part.place is None or (isinstance(part, Output) and not part.label and len(outcome.removed) > 1):
+        return
+    title = part.full_title if isinstance(part, Step) else f"output {quoted(part.name)} of {part.source.title}"
+    step = (part.label or part.key or str(part.index)) if isinstance(part, Step) else None
+    because = outcome.edit.intent or f"The change-set asks for it ({outcome.kind}: {outcome.edit.target})."
+    ledger.record(
+        entry_id("dropped", title), APPLY, kind="dropped", blocking=False, step=step, units=title, because=because
+    )
+    # What a step still lacked is no longer owed once the step has gone.
+    for entry, _ in ledger.entries if isinstance(part, Step) and part.workflow.parent is None else ():
+        is_owed = entry.get("step") == step and entry.get("kind", "gap") == "gap" and entry.get("raised_by") != APPLY
+        if is_owed and ledger.resolve(str(entry.get("id")), APPLY, f"The {title} was removed."):
+            outcome.notes.append(f"closed the ledger entry {entry.get('id')}")

@@ -1,0 +1,92 @@
+"""A comparison as text, Markdown or JSON."""
+
+import json
+from typing import Any
+
+import click
+
+from gxsmith.diff import Change, Comparison
+from gxsmith.diff.wording import describe
+from gxsmith.document.markdown import code, escape
+from gxsmith.render.terminal import counted, shown
+from gxsmith.workflow import Step
+from gxsmith.workflow.state import ABSENT
+
+__all__ = ["diff_json", "diff_markdown", "diff_text", "diff_values", "verdict"]
+
+_MARKS = {"add": ("+", "green"), "remove": ("-", "red")}
+
+
+def verdict(comparison: Comparison) -> str:
+    """One sentence that counts the changes, and one for what was set apart."""
+    changes = comparison.changes
+    behaviour = sum(change.changes_behaviour for change in changes)
+    count = f"{counted(len(changes), 'change')}, {behaviour or 'none'} in behaviour." if changes else "No changes."
+    apart = ", ".join(f"{name} ({number})" for name, number in comparison.presentation.items())
+    return f"{count} Presentation only: {apart}." if apart else count
+
+
+def diff_text(comparison: Comparison) -> str:
+    """Each input, step or output that changed, with its changes below it."""
+    lines = []
+    for subject, changes in _by_subject(comparison).items():
+        mark, colour = _MARKS.get(changes[0][0].kind.partition("-")[0], ("~", "yellow"))
+        lines.append(click.style(f"{mark} {shown(subject)}", fg=colour, bold=True))
+        lines += [f"    {shown(phrase)}" for _, phrase in changes if phrase != "removed"]
+    return "\n".join([*lines, verdict(comparison)])
+
+
+def diff_markdown(comparison: Comparison, level: int = 1) -> str:
+    """A table of the changes, under a heading of the given rank."""
+    names = (code(view.document.name) for view in (comparison.old, comparison.new))
+    lines = [f"{'#' * level} Changes from {' to '.join(names)}", "", escape(verdict(comparison))]
+    if comparison.changes:
+        lines += ["", "| Where | Change | Behaviour |", "|---|---|---|"]
+    for subject, changes in _by_subject(comparison).items():
+        for change, phrase in changes:
+            lines.append(f"| {escape(subject)} | {escape(phrase)} | {'yes' if change.changes_behaviour else 'no'} |")
+    return "\n".join(lines)
+
+
+def diff_values(comparison: Comparison) -> dict[str, Any]:
+    """The comparison as plain values."""
+    return {
+        "version": 1,
+        "old": comparison.old.document.name,
+        "new": comparison.new.document.name,
+        "changes": [_values(change) for change in comparison.changes],
+        "presentation": dict(comparison.presentation),
+    }
+
+
+def diff_json(comparison: Comparison) -> str:
+    """The comparison for scripts."""
+    return json.dumps(diff_values(comparison), indent=2)
+
+
+def _by_subject(comparison: Comparison) -> dict[str, list[tuple[Change, str]]]:
+    grouped: dict[str, list[tuple[Change, str]]] = {}
+    for change in comparison.changes:
+        subject, phrase = describe(change)
+        grouped.setdefault(subject + " " * change.kind.startswith("remove"), []).append((change, phrase))
+    return grouped
+
+
+def _values(change: Change) -> dict[str, Any]:
+    subject, phrase = describe(change)
+    part, parent = change.part, change.views[1].parent
+    place = part.at() if part else change.views[1].at(change.key)
+    if isinstance(change.after, Step) and change.kind == "parameter":
+        place = change.after.at("state")
+    return {
+        "kind": change.kind,
+        "scope": [step.label or step.index for step in parent.path] if parent else [],
+        "subject": subject,
+        "label": part.label if part else None,
+        "key": change.key or None,
+        **{side: value for side, value in (("old", change.old), ("new", change.new)) if value is not ABSENT},
+        "behaviour": change.changes_behaviour,
+        "message": phrase,
+        "file": place.location.file,
+        "line": place.location.line,
+    }

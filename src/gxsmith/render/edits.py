@@ -1,0 +1,53 @@
+"""What became of each edit, for the terminal and as plain values."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+from gxsmith.render.terminal import coloured, counted, shown
+
+if TYPE_CHECKING:
+    from gxsmith.edit.bench import Outcome
+    from gxsmith.update import Update
+
+__all__ = ["outcome_lines", "outcome_values", "update_lines"]
+
+
+def outcome_lines(outcomes: Sequence["Outcome"]) -> Iterator[str]:
+    """One line for each edit, followed by its notes, or by the reason and the next move."""
+    for outcome in outcomes:
+        yield f"{coloured(outcome.status.ljust(9))} {outcome.number}. {outcome.kind}: {shown(outcome.summary)}"
+        details = list(outcome.notes)
+        if outcome.status == "blocked":
+            details = [f"{outcome.at}: {outcome.reason}", *([f"hint: {outcome.missing}"] if outcome.missing else [])]
+        yield from (" " * 12 + shown(detail) for detail in dict.fromkeys(details))
+
+
+def outcome_values(outcomes: Sequence["Outcome"]) -> list[dict[str, Any]]:
+    """The same facts for a program."""
+    return [
+        {"number": outcome.number, "kind": outcome.kind, "status": outcome.status, "summary": outcome.summary}
+        | {"file": outcome.at.file, "line": outcome.at.line, "notes": outcome.notes}
+        | ({"reason": outcome.reason, "hint": outcome.missing} if outcome.status == "blocked" else {})
+        for outcome in outcomes
+    ]
+
+
+def update_lines(update: "Update") -> Iterator[str]:
+    """The edits, then the warnings, the tests, the release and the files."""
+    edited = update.edited
+    if edited.blocked:
+        yield from outcome_lines(edited.blocked)
+        yield f"The workflow was not changed: {len(edited.blocked)} of {counted(len(edited.outcomes), 'edit')} blocked."
+    else:
+        yield from outcome_lines(edited.outcomes)
+    for fault in () if edited.blocked else edited.warnings:
+        yield f"{coloured('warning')}: {shown(fault.location)}: {shown(fault.message)} [{fault.check}]"
+    if update.tests:
+        yield from (f"tests: {shown(note)}" for note in update.tests.notes)
+        yield from (f"{coloured('error')}: {shown(need)}" for need in update.tests.needs)
+    yield from map(shown, update.notes)
+    if update.release:
+        yield f"release: {update.release}"
+    yield from (f"wrote {shown(path)}" for path in update.written)
+    if not update.patch and not edited.blocked:
+        yield "Nothing to change."

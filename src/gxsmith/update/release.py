@@ -1,0 +1,99 @@
+"""Raise the release that a folder's workflows share, and write its changelog entry."""
+
+import os
+import re
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from gxsmith.document import parse
+from gxsmith.document.files import BOM
+from gxsmith.document.markdown import escape
+from gxsmith.document.patch import Patch
+from gxsmith.errors import GxsmithError, Location, quoted
+from gxsmith.workflow import Workflow
+from gxsmith.workflow.changelog import CHANGELOG, Changelog, parse_changelog
+from gxsmith.workflow.discovery import find_workflows
+from gxsmith.workflow.revision import Revision
+
+__all__ = ["add_release", "changelog_lines", "today"]
+
+_VERSION = re.compile(r"v?\d[\w.+-]*")
+_MOST_FOR_ONE_STEP = 6
+
+
+def add_release(
+    patch: Patch, workflow: Path, lines: Sequence[str], version: str | None = None, heading: str = "Changed"
+) -> str:
+    """Give every workflow beside this one the same new release, and add one changelog entry. Returns the release."""
+    folder = workflow.parent
+    paths = dict.fromkeys([workflow, *(path for path in find_workflows([folder]) if path.parent == folder)])
+    revisions = {path: Revision(parse(patch.read(path) or "", str(path)), folder) for path in paths}
+    inner = (view.document for r in revisions.values() for view in r.before.walk() if view.document is not r.document)
+    imported = {os.path.realpath(document.name) for document in inner}  # such a file is part of another workflow
+    revisions = {path: r for path, r in revisions.items() if path == workflow or os.path.realpath(path) not in imported}
+    path = next(
+        (file for file in sorted(folder.iterdir()) if file.name.upper() == CHANGELOG.upper()), folder / CHANGELOG
+    )
+    changelog = parse_changelog(patch.read(path) or "# Changelog\n", str(path))
+    known = [revision.before.metadata.get("release") for revision in revisions.values()]
+    version = version or _next([*known, changelog.latest.version if changelog.latest else None], workflow)
+    if not _VERSION.fullmatch(version):
+        raise GxsmithError(f"{quoted(version)} is not a release", hint="give a version such as 0.4 or 1.2.0")
+    if taken := next((entry for entry in changelog.entries if entry.version == version), None):
+        raise GxsmithError(f"the changelog already has release {version}", changelog.locate(taken), "give a newer one")
+    for file, revision in revisions.items():
+        revision.after.metadata["release"] = version
+        patch.put(file, revision.write().texts.get(revision.document, revision.document.text))
+    entry = [f"## [{version}] - {today()}", "", f"### {heading}", "", *(f"- {line}" for line in lines)]
+    patch.put(path, _with_entry(changelog, entry))
+    return version
+
+
+def changelog_lines(old: Workflow, new: Workflow) -> list[str]:
+    """What really changed, one Markdown line for each input, step or output."""
+    from gxsmith.diff import compare
+    from gxsmith.diff.wording import describe
+
+    phrases: dict[str, list[str]] = {}
+    for change in compare(old, new).changes:
+        if change.key != "release" or change.kind != "metadata":
+            subject, phrase = describe(change)
+            is_long = change.kind in ("metadata", "annotate") and len(phrase) > 100
+            phrases.setdefault(subject, []).append(f"{change.key} changed" if is_long else phrase)
+    lines = []
+    for subject, said in phrases.items():
+        more = [f"{len(said) - _MOST_FOR_ONE_STEP} more changes"] if len(said) > _MOST_FOR_ONE_STEP else []
+        lines.append(escape(f"{subject[0].upper()}{subject[1:]}: {'; '.join(said[:_MOST_FOR_ONE_STEP] + more)}."))
+    return lines or ["No change to what the workflow does."]
+
+
+def today() -> str:
+    """The date for a changelog. ``SOURCE_DATE_EPOCH`` sets it, for output that can be reproduced."""
+    fixed = os.environ.get("SOURCE_DATE_EPOCH", "")
+    return time.strftime("%Y-%m-%d", time.gmtime(int(fixed)) if fixed.isdecimal() else time.localtime())
+
+
+def _next(releases: Sequence[str | None], workflow: Path) -> str:
+    """The highest of the releases with its last number raised: 0.9 becomes 0.10."""
+    known = [release for release in releases if release]
+    if not known:
+        return "0.1"
+    highest = max(known, key=lambda release: [int(number[:18]) for number in re.findall(r"\d+", release)])
+    match = re.fullmatch(r"(v?(?:\d+\.)*)(\d{1,18})", highest)
+    if match is None:
+        hint = "give the new one: --release VERSION"
+        raise GxsmithError(f"the release {quoted(highest)} has no next number", Location(str(workflow)), hint)
+    return f"{match[1]}{int(match[2]) + 1}"
+
+
+def _with_entry(changelog: Changelog, entry: list[str]) -> str:
+    """The entry goes above the latest release, and below anything that is not released."""
+    newline = "\r\n" if "\r\n" in changelog.text else "\n"
+    body = changelog.text.removeprefix(BOM)
+    lines = re.findall(r"[^\r\n]*(?:\r\n|\n|\r)|[^\r\n]+", body)
+    at = changelog.latest.line - 1 if changelog.latest else len(lines)
+    above, below = "".join(lines[:at]), "".join(lines[at:])
+    gap = newline * ((not above.endswith(("\n", "\r"))) + bool(lines[at - 1].strip())) if above else ""
+    text = above + gap + newline.join(entry) + newline * (1 + bool(below)) + below
+    return changelog.text[: len(changelog.text) - len(body)] + text

@@ -1,0 +1,89 @@
+"""Update a workflow and its tests in place, all or nothing."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from gxsmith.document import load
+from gxsmith.document.patch import Patch
+from gxsmith.edit.changeset import ChangeSet
+from gxsmith.edit.engine import Edited, edit_workflow
+from gxsmith.testplan import CarriedTests, carry_tests
+from gxsmith.update.export import read_changes
+from gxsmith.update.release import add_release, changelog_lines
+from gxsmith.workflow.revision import Revision
+
+if TYPE_CHECKING:
+    from gxsmith.tools.toolbox import Toolbox
+
+__all__ = ["Update", "prepare_update", "update_workflow"]
+
+
+class Update(Struct):
+    """What an update does. With a blocked edit, ``patch`` has nothing from it and there are no ``tests``."""
+
+    path: Path
+    edited: Edited
+    patch: Patch
+    tests: CarriedTests | None = None
+    release: str | None = None
+    notes: list[str] = []
+    written: list[Path] = []
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether every edit was made, and the tests need nothing more."""
+        return not self.edited.blocked and not (self.tests and self.tests.needs)
+
+
+def update_workflow(
+    workflow: Path,
+    changeset: Path | ChangeSet,
+    *,
+    release: bool | str = False,
+    dry_run: bool = False,
+    folder: Path | None = None,
+    toolbox: "Toolbox | None" = None,
+) -> Update:
+    """Make the edits in the workflow's own file. ``changeset`` may also be a newer export of the workflow.
+
+    ``release`` raises the release of every workflow in the folder, to the next or the given version, and adds one
+    changelog entry. ``folder`` also gets the files of the Foundry's stages.
+    """
+    notes: list[str] = []
+    if isinstance(changeset, Path):
+        changeset = read_changes(workflow, changeset, toolbox, notes)
+    update = prepare_update(workflow, changeset, Patch(), toolbox)
+    update.notes += notes
+    if release and update.patch:
+        before, after = update.edited.revision.before, update.edited.written
+        spelt = (
+            after.metadata.get("release") if after.metadata.get("release") != before.metadata.get("release") else None
+        )
+        version = release if isinstance(release, str) else spelt
+        update.release = add_release(update.patch, workflow, changelog_lines(before, after), version)
+    elif release and not update.edited.blocked:
+        update.notes.append("nothing changed, so the release stays")
+    if not dry_run:
+        stages = {}
+        if folder is not None:
+            from gxsmith.update.stages import stage_files
+
+            stages = stage_files(update.edited, update.tests, workflow, folder, toolbox)
+        update.patch.write(stages)
+        update.written = [*update.patch.paths, *stages]
+    return update
+
+
+def prepare_update(workflow: Path, changeset: ChangeSet, patch: Patch, toolbox: "Toolbox | None" = None) -> Update:
+    """Work out an update and add it to a patch, unless an edit is blocked. Nothing is written."""
+    edited = edit_workflow(Revision(load(workflow), workflow.parent), changeset, toolbox)
+    if edited.blocked:
+        return Update(workflow, edited, patch)
+    tests = carry_tests(edited, workflow)
+    for document, text in edited.texts.items():
+        patch.put(Path(document.name), text, document.text)
+    for path, text in tests.texts.items():
+        patch.put(path, text, tests.expected.get(path))
+    return Update(workflow, edited, patch, tests)
