@@ -18,7 +18,7 @@ from pathlib import Path
 from gxsmith.review import review_submissions
 
 LABELS = Path(__file__).with_name("review_labels.tsv")
-SEED = 1
+SEED = 2
 REFERENCE = re.compile(r"(?:genome|index|ref_file|db|database|lineage_dataset)$")
 
 
@@ -71,7 +71,7 @@ def _stored(path):
 
 
 def draw(iwc):
-    """The 100 required findings on the main branch with the lowest seeded hashes: a draw that outlasts small changes."""
+    """The 100 required findings on the main branch with the lowest seeded hashes, a draw that survives edits."""
     corpus = iwc / "corpus"
     findings = {}
     for review in review_submissions([corpus]):

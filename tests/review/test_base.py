@@ -1,5 +1,7 @@
 """``--base``: the changelog, version and renamed-label items, against a real git repository."""
 
+import json
+
 import pytest
 
 from gxsmith.errors import GxsmithError
@@ -88,3 +90,18 @@ def test_reading_at_a_ref(folder, tmp_path):
     assert list_at("main", folder / "test-data") == ["sightings.tsv"]
     with pytest.raises(GxsmithError, match="not inside a git repository"):
         read_at("main", tmp_path / "elsewhere.md")
+
+
+def test_a_moved_box_is_no_change(folder):
+    path = folder / "top-species.ga"
+    workflow = json.loads(path.read_text())
+    workflow["steps"]["0"]["position"] = {"left": 1, "top": 999}
+    path.write_text(json.dumps(workflow))
+    assert review_of(folder, base="main").findings == []
+
+
+def test_a_new_required_input_goes_to_a_person(folder):
+    release(folder)
+    replace(folder / "top-species.ga", '\\"default\\": 3', '\\"default\\": null')
+    (item,) = review_of(folder, base="main").unverified
+    assert item.item == 27 and '"Number of species" now needs a value' in item.evidence[0].text

@@ -7,13 +7,13 @@ from gxsmith.document import Document, parse
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.remote import git
 from gxsmith.review.submission import Base
-from gxsmith.workflow import Workflow, read_workflow
+from gxsmith.workflow import read_workflow
 from gxsmith.workflow.changelog import CHANGELOG, parse_changelog
 
 __all__ = ["base_from_git"]
 
 
-def base_from_git(ref: str, descriptor: Path, workflow: Workflow | None) -> Base:
+def base_from_git(ref: str, descriptor: Path) -> Base:
     """The earlier version of a workflow file, which may have had another name or folder."""
     commit = git.commit_of(ref, descriptor)
     files = frozenset(git.list_at(commit, descriptor.parent))
@@ -31,12 +31,7 @@ def base_from_git(ref: str, descriptor: Path, workflow: Workflow | None) -> Base
     old = None
     with suppress(GxsmithError):  # what could not be read then is no fault of this change
         old = read_workflow(load(earlier), earlier.parent, load)
-    is_same = old and workflow and _values(old) == _values(workflow)
-    return Base(ref, False, files, old, changelog, not is_same)
-
-
-def _values(workflow: Workflow) -> list[object]:
-    return [document.data for document in dict.fromkeys(level.document for level in workflow.walk())]
+    return Base(ref, False, files, old, changelog)
 
 
 def _earlier_name(commit: str, descriptor: Path, files: frozenset[str]) -> Path | None:

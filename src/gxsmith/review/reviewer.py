@@ -44,7 +44,7 @@ def review_submissions(
         if base is not None:
             from gxsmith.review.history import base_from_git
 
-            submission.base = base_from_git(base, submission.descriptor, submission.written)
+            submission.base = base_from_git(base, submission.descriptor)
         if result is not None:
             from gxsmith.review.test_runs import outcome_of_tests
 

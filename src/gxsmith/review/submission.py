@@ -52,7 +52,7 @@ class Base(Struct, frozen=True):
     workflow: Workflow | None = None
     changelog: Changelog | None = None
     is_changed: bool = True
-    """Whether the workflow differs from what it was."""
+    """Whether the workflow's file was touched, where its earlier version is not at hand."""
     is_added: bool = False
     """Whether the workflow was not there."""
     is_logged: bool | None = None
@@ -151,6 +151,11 @@ class Submission(Struct, kw_only=True, dict=True):
         """How the workflow differs from its base, when both are at hand."""
         old = self.base.workflow if self.base else None
         return measure_change(old, self.written) if old and self.written else None
+
+    @property
+    def is_unchanged(self) -> bool:
+        """Whether the base shows that the workflow means what it meant before."""
+        return not self.change.edits if self.change else self.base is not None and not self.base.is_changed
 
     @cached_property
     def sample_names(self) -> dict[str, Place]:

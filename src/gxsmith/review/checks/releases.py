@@ -55,7 +55,7 @@ def changelog_entry(submission: Submission) -> Results:
     at, earlier = changelog.locate(entry), base.changelog if base else None
     is_old = entry.version in [old.version for old in earlier.entries] if earlier else base and base.is_logged is False
     lines = [line.strip() for line in entry.body.split("\n") if line.strip() and not line.lstrip().startswith("#")]
-    if base and is_old and base.is_changed:
+    if base and is_old and not submission.is_unchanged:
         yield Found(
             f"the workflow has changed since {base.name}, and the newest entry is still {quoted(entry.heading)}", at
         )
@@ -156,7 +156,7 @@ def version_step(submission: Submission) -> Results:
     if submission.is_first_release:
         yield skipped(f"{quoted(new)} is the first release, so there is no step to judge", at)
         return
-    if base and not base.is_changed:
+    if base and submission.is_unchanged:
         yield skipped(f"the workflow is as it was in {base.name}", at)
         return
     before = [other.version for other in changelog.entries if other.version and other.line > entry.line]
@@ -171,7 +171,7 @@ def version_step(submission: Submission) -> Results:
         what = "; ".join(submission.change.breaking)
         yield unknown(f"{old} to {new} is for a person to judge, since the change can break its users: {what}", at)
     else:
-        yield passed(f"{old} to {new} for {submission.change.size}; no input or output was renamed or removed", at)
+        yield passed(f"{old} to {new}, with no input or output renamed or removed, for {submission.change.size}", at)
 
 
 def _order(version: str) -> tuple[list[int], bool, str]:

@@ -43,8 +43,10 @@ def _without_tests(submission: Submission) -> Note:
 
 def _strays(check_id: str, workflow: Workflow, tests: WorkflowTests) -> Iterator[tuple[str, Place, str | None]]:
     """The key, place and hint of each finding of one of validation's checks."""
+    keys = {given.place: given.name for case in tests.cases for given in case.inputs}
+    keys |= {output.place: output.name for case in tests.cases for output in case.outputs}
     for found in VALIDATION.checks[check_id].function(Subject(workflow, tests)):
-        yield str(found.at.route[-1]), found.at, found.hint
+        yield keys[found.at], found.at, found.hint
 
 
 @check("test-output-key")
