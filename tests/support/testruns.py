@@ -25,6 +25,9 @@ seen = {"argv": sys.argv, "environment": dict(os.environ), "files": files, "pid"
 (here / "seen.new").rename(here / "seen.json")
 print(script.get("log", ""))
 time.sleep(script.get("sleep", 0))
+calls = here / "calls"
+calls.write_text(calls.read_text() + "." if calls.exists() else ".")
+script |= script.get("on_call", {}).get(str(len(calls.read_text())), {})
 for name, text in script.get("downloads", {}).items():
     path = pathlib.Path(os.environ["TMPDIR"], "outputs", name)
     path.parent.mkdir(exist_ok=True)

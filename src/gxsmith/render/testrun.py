@@ -25,6 +25,7 @@ def _lines(run: TestRun) -> Iterator[str]:
         for case in result.cases:
             if case.status != "success" and case.invocation_id:
                 yield f"test {case.test} in Galaxy: {result.galaxy_url}/workflows/invocations/{case.invocation_id}"
+    yield from run.recorded
     status = click.style(result.status, fg=_COLOURS.get(result.status, "yellow"), bold=True)
     yield f"{status}: {_summary(result)}"
     if run.hint:

@@ -74,13 +74,14 @@ class Bench:
         return []
 
     @contextmanager
-    def attempt(self, suite: Suite) -> Iterator[Attempt]:
+    def attempt(self, suite: Suite, trying: str | None = None) -> Iterator[Attempt]:
         """Run the tests in a scratch folder. When interrupted, leave nothing running here or on the server."""
         history = f"gxsmith test {suite.path.name} {os.urandom(4).hex()}"
         galaxy = ExternalGalaxy(self.server.url, self._key, history) if self.server else None
         count = len(suite.tests.cases)
         where = f"{self.server.url} (Galaxy {self.version})" if self.server else "Planemo's own Galaxy"
-        self._watcher.notice(f"Running {count} test{'s' * (count != 1)} of {suite.path} on {where}.")
+        what = trying or f"{count} test{'s' * (count != 1)}"
+        self._watcher.notice(f"Running {what} of {suite.path} on {where}.")
         with TemporaryDirectory(prefix="gxsmith-", ignore_cleanup_errors=True) as scratch:
             planemo = Planemo(self._program, Path(scratch), galaxy)
             try:

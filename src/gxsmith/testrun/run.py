@@ -1,14 +1,16 @@
 """The whole job: look for mistakes, ask the server, run Planemo, and say how it went."""
 
+from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 from msgspec import Struct
 
 from gxsmith.artifacts import names
 from gxsmith.artifacts.test_result import TestResult, summed_up
+from gxsmith.artifacts.tested_files import file_hash
 from gxsmith.document.files import write_files
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.remote.galaxy_runs import GalaxyRuns
@@ -38,6 +40,10 @@ class TestRun(Struct, frozen=True):
     """The next move, when nothing ran."""
     report: str | None = None
     log: str | None = None
+    recorded: list[str] = []
+    """What became of each weak check."""
+    changed: list[Path] = []
+    """The test file and the plans that recording changed."""
 
     def write(self, folder: Path, *, with_planemo_files: bool = False) -> Path:
         """Write ``workflow-test-result.json`` into a folder, and give its path."""
@@ -55,6 +61,8 @@ def run_tests(
     key: str | None = None,
     *,
     check: bool = True,
+    record: bool = False,
+    plans: Iterable[Path] = (),
     timeout: float | None = None,
     watcher: Watcher | None = None,
 ) -> TestRun:
@@ -63,6 +71,8 @@ def run_tests(
     Without ``galaxy_url``, Planemo installs and starts a Galaxy of its own. Whatever keeps the tests from running is
     a ``not-run`` result. Only a bad argument, or a file that cannot be parsed, raises. With ``check``, a mistake that
     validation finds in the tests ends the job at once.
+
+    ``record`` tightens the weak checks in the test file, and in a test plan that lies beside it or is among ``plans``.
     """
     path, key = _workflow_at(path), (key or "").strip()
     root = Path(path.absolute().anchor)  # Planemo follows imports and job files anywhere
@@ -74,12 +84,13 @@ def run_tests(
         result = TestResult(status="test-definition-missing", workflow_path=str(path), paths_searched=[searched])
         return TestRun(result, f"write tests in {searched}; `planemo workflow_test_init` makes an outline")
     suite = Suite(workflow, tests)
-    about = {"workflow_path": str(path), "tests_path": str(tests_path), "tested": suite.hashes()}
+    about: dict[str, Any] = {"workflow_path": str(path), "tests_path": str(tests_path)}
+    tested = suite.hashes()
     with ExitStack() as stack:
         server = GalaxyRuns(galaxy_url, key) if galaxy_url is not None else None
         if server:
             stack.callback(server.close)
-        about |= {"galaxy_mode": "external" if server else "managed", "galaxy_url": server and server.url}
+        about |= {"galaxy_mode": "external" if server else "managed", "galaxy_url": server.url if server else None}
         if check and (refused := refusal(suite)):
             run = TestRun(refused, "mend these, or run the tests as they are with --no-check")
         else:
@@ -87,17 +98,26 @@ def run_tests(
 
             try:
                 bench = Bench(server, key, watcher or Watcher(), timeout)
-                run = _run(bench, suite)
+                run = _run(bench, suite, [path.with_name(names.TEST_PLAN), *plans] if record else None)
                 about["galaxy_version"] = bench.version
             except GxsmithError as error:
                 reason = error.message.replace(key, "[API key]") if key else error.message  # a server may repeat it
                 run = TestRun(TestResult(status="not-run", not_run_reason=reason), error.hint)
-    return msgspec.structs.replace(run, result=msgspec.structs.replace(run.result, **about))
+    if run.changed:
+        tested = msgspec.structs.replace(tested, tests_sha256=file_hash(suite.tests_path))
+    return msgspec.structs.replace(run, result=msgspec.structs.replace(run.result, tested=tested, **about))
 
 
-def _run(bench: "Bench", suite: Suite) -> TestRun:
+def _run(bench: "Bench", suite: Suite, plans: list[Path] | None) -> TestRun:
     if problems := bench.prepare(suite):
         return TestRun(summed_up(TestResult(status="fail"), problems))
+    if plans is not None:
+        from gxsmith.testrun.record import record
+
+        done = record(bench, suite, plans)
+        return TestRun(
+            done.attempt.result, None, done.attempt.run.report, done.attempt.run.log, done.notes, done.written
+        )
     with bench.attempt(suite) as attempt:
         return TestRun(attempt.result, None, attempt.run.report, attempt.run.log)
 

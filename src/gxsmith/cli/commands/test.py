@@ -25,6 +25,7 @@ _INTERRUPTED = 130
     type=click.Path(file_okay=False, writable=True, path_type=Path),
     help="Write the result into this folder.",
 )
+@click.option("--record", is_flag=True, help="Measure the outputs, and tighten the weak checks that gxsmith wrote.")
 @click.option("--keep-report", is_flag=True, help="Also write Planemo's JSON report and its log.")
 @click.option("--no-check", is_flag=True, help="Run even if the test file has mistakes.")
 @click.option("--timeout", metavar="SECONDS", type=click.FloatRange(0, min_open=True), help="Give up after this long.")
@@ -36,6 +37,7 @@ def command(
     workflow: Path,
     galaxy_url: str | None,
     output: Path,
+    record: bool,
     keep_report: bool,
     no_check: bool,
     timeout: float | None,
@@ -51,9 +53,11 @@ def command(
     Examples:
       gxsmith test my-workflow.ga --galaxy-url https://usegalaxy.eu
       gxsmith test workflows/my-workflow -o results --keep-report
+      gxsmith test my-workflow.ga --galaxy-url http://localhost:8080 --record
 
     Exit codes: 0 pass; 1 fail; 2 not run, or no tests.
     """
+    from gxsmith.artifacts.names import TEST_PLAN
     from gxsmith.cli.progress import progress_bar
     from gxsmith.render.testrun import render_test_run
     from gxsmith.testrun import Watcher, run_tests
@@ -64,7 +68,16 @@ def command(
         with _stoppable(), progress_bar() as progress:
             watcher = Watcher(lambda text: click.echo(text, err=True), progress)
             key = os.environ.get("GALAXY_API_KEY")
-            run = run_tests(workflow, galaxy_url, key, check=not no_check, timeout=timeout, watcher=watcher)
+            run = run_tests(
+                workflow,
+                galaxy_url,
+                key,
+                check=not no_check,
+                record=record,
+                plans=[output / TEST_PLAN],
+                timeout=timeout,
+                watcher=watcher,
+            )
     except KeyboardInterrupt:
         click.echo("Interrupted. The run was stopped, and nothing was written.", err=True)
         context.exit(_INTERRUPTED)
@@ -73,7 +86,7 @@ def command(
     path = run.write(output, with_planemo_files=keep_report)
     if form == "json":
         click.echo(path.read_bytes(), nl=False)
-    click.echo(f"Wrote {path}", err=True)
+    click.echo(f"Wrote {', '.join(map(str, [*run.changed, path]))}", err=True)
     context.exit(_EXIT_CODES.get(run.result.status, 2))
 
 
