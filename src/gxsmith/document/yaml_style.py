@@ -18,7 +18,7 @@ _ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\t": "\\t", "\r": "\\r"}
 _NOT_PLAIN = re.compile(r"""\A(?:[\s,\[\]{}#&*!|>'"%@`:?]|-(?:\s|\Z)|---|\.\.\.|\Z)|[\s:]\Z|:\s|\s#""")
 _NOT_PLAIN_IN_FLOW = re.compile(r"[,\[\]{}:?]")
 _NOT_TEXT = re.compile(
-    r"~|null|true|false|yes|no|on|off|y|n|=|<<|[-+]?\.(?:inf|nan)|[-+]?0[box][\da-f_]+"
+    r"~|null|true|false|yes|no|on|off|=|<<|[-+]?\.(?:inf|nan)|[-+]?0[box][\da-f_]+"
     r"|[-+]?(?:\d[\d_:]*\.?[\d_]*|\.[\d_]+)(?:e[-+]?\d+)?|\d{4}-\d\d?-\d\d?(?:[t\s].*)?",
     re.IGNORECASE,
 )

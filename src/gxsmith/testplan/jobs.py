@@ -41,7 +41,7 @@ class Jobs:
     def fresh(self, number: int, model: CaseChange | None, unset: list[str], switched: list[str]) -> CaseChange:
         """A new test, with the job of an existing one if there is any."""
         job = {label: value for label, value in model.job.items() if label not in unset} if model else {}
-        change = CaseChange(number, model and model.case, job | dict.fromkeys(switched, True), True)
+        change = CaseChange(number, model.case if model else None, job | dict.fromkeys(switched, True), True)
         change.unset, change.switched = unset, switched
         change.supplied = {label: edit for label, edit in model.supplied.items() if label in job} if model else {}
         return self._completed(change)

@@ -8,7 +8,7 @@ from msgspec import Struct
 from gxsmith.document import Document, Place
 from gxsmith.errors import GxsmithError, Location, quoted, suggest
 from gxsmith.validation.registry import Finding, Registry
-from gxsmith.validation.subject import ERROR
+from gxsmith.validation.subject import ERROR, WARNING
 
 __all__ = ["FILE_CHECKS", "Reading", "is_artifact"]
 
@@ -34,7 +34,13 @@ def _is_summary(data: Any) -> bool:
     return is_summary(data)
 
 
-_ARTIFACTS: tuple[Callable[[Any], bool], ...] = (_is_summary,)
+def _is_plan(data: Any) -> bool:
+    from gxsmith.artifacts.test_plan import is_plan
+
+    return is_plan(data)
+
+
+_ARTIFACTS: tuple[Callable[[Any], bool], ...] = (_is_summary, _is_plan)
 """How each artifact is recognised. To validate another kind, add it here and write its checks below."""
 
 
@@ -104,3 +110,42 @@ def summary_reference(reading: Reading) -> Iterator[Finding]:
             if end not in nodes:
                 at = top.join("graph", "edges", n, key)
                 yield Finding(f"an edge names {quoted(end)}, which is not a node", at, hint=suggest(end, nodes))
+
+
+@FILE_CHECKS.check("plan-schema", ERROR)
+def plan_schema(reading: Reading) -> Iterator[Finding]:
+    """A test plan has the keys and types of the Foundry's schema, and no others.
+
+    The Foundry's stages refuse any other. `mixed` as the basis of the whole plan is only a warning, since the Foundry
+    has asked for it too.
+
+    Fails:
+        target: plan.yml
+        plan.yml: "plan_version: '1'"
+    """
+    if document := reading.of_kind(_is_plan):
+        from gxsmith.artifacts.conform import conform
+        from gxsmith.artifacts.test_plan import Plan
+
+        plan, faults = conform(Place(document), Plan)
+        yield from (Finding(fault.message, fault.at or Location(reading.name), hint=fault.hint) for fault in faults)
+        if plan.source.derived_from == "mixed":
+            message = 'the Foundry\'s schema allows "mixed" only on a test case'
+            at = Place(document, ("source", "derived_from"))
+            yield Finding(message, at, hint='write "test-evidence" here', severity=WARNING)
+
+
+@FILE_CHECKS.check("plan-inconsistent", WARNING)
+def plan_inconsistent(reading: Reading) -> Iterator[Finding]:
+    """A test plan agrees with itself: ids differ, a case's basis fits its assertions, and open matters are listed.
+
+    Whoever writes the tests from the plan would miss a gap, or take a guess for evidence.
+
+    Fails:
+        target: plan.yml
+        plan.yml: "test_cases: [{id: first}, {id: first}]"
+    """
+    if document := reading.of_kind(_is_plan):
+        from gxsmith.validation.plans import contradictions
+
+        yield from contradictions(document)

@@ -1,0 +1,63 @@
+"""Plan the tests for a change-set, from a workflow or from a Foundry summary."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from gxsmith.artifacts import names
+from gxsmith.document import Document, load
+from gxsmith.document.files import write_files
+from gxsmith.workflow import is_workflow
+from gxsmith.workflow.revision import Revision
+
+if TYPE_CHECKING:
+    from gxsmith.artifacts.test_plan import Basis, Plan
+    from gxsmith.edit.bench import Outcome
+    from gxsmith.edit.changeset import ChangeSet
+    from gxsmith.workflow.testfile import WorkflowTests
+
+__all__ = ["Planned", "plan_tests"]
+
+
+class Planned(Struct, frozen=True):
+    """A plan, the edits that it could not cover, and its file if one was written."""
+
+    plan: "Plan"
+    blocked: "list[Outcome]"
+    path: Path | None = None
+
+
+def plan_tests(
+    source: Path, changeset: "Path | ChangeSet", *, folder: Path | None = None, basis: "Basis | None" = None
+) -> Planned:
+    """Plan the tests of a workflow, or of a summary, after a change-set. No tool definition is needed.
+
+    With ``folder``, the plan is written there. ``basis`` is written as the plan's ``source.derived_from``.
+    """
+    from gxsmith.edit.changeset import load_changeset
+    from gxsmith.edit.engine import edit_workflow
+    from gxsmith.testplan.impact import Impact
+    from gxsmith.testplan.plan import plan_of
+
+    document, tests = _read(source)
+    edits = load_changeset(changeset) if isinstance(changeset, Path) else changeset
+    edited = edit_workflow(Revision(document, Path(document.name).parent), edits, drafting=True)
+    plan = plan_of(Impact(edited, tests), basis)
+    if folder is None:
+        return Planned(plan, edited.blocked)
+    write_files({folder / names.TEST_PLAN: plan.to_yaml()})
+    return Planned(plan, edited.blocked, folder / names.TEST_PLAN)
+
+
+def _read(source: Path) -> "tuple[Document, WorkflowTests | None]":
+    from gxsmith.workflow.testfile import tests_of
+
+    document = load(source)
+    if not is_workflow(document.data):
+        from gxsmith.artifacts.summary import is_summary
+        from gxsmith.testplan.from_summary import from_summary
+
+        if is_summary(document.data):
+            return from_summary(document)
+    return document, tests_of(source)
