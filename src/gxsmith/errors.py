@@ -51,9 +51,9 @@ def quoted(value: object) -> str:
     return json.dumps(value, ensure_ascii=False, default=str)
 
 
-def suggest(word: str, choices: Iterable[str]) -> str | None:
-    """A "did you mean" hint, when one of the choices is close to the word."""
+def suggest(word: str, choices: Iterable[str], least: int = 60) -> str | None:
+    """A "did you mean" hint, when one of the choices is at least so many percent like the word."""
     from rapidfuzz import fuzz, process  # only a mistake pays for this import
 
-    match = process.extractOne(word, list(choices), scorer=fuzz.ratio, processor=str.casefold, score_cutoff=60)
+    match = process.extractOne(word, list(choices), scorer=fuzz.ratio, processor=str.casefold, score_cutoff=least)
     return f"did you mean {quoted(match[0])}?" if match else None

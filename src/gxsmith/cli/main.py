@@ -2,6 +2,8 @@
 
 import gc
 import importlib
+import io
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -52,4 +54,6 @@ def main() -> None:
     """Run the command line."""
     # Parsing makes many objects and little garbage, so frequent collections would only cost time.
     gc.set_threshold(200_000, 50, 100)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a label may not fit the terminal's encoding
     cli(prog_name="gxsmith")

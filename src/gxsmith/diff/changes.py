@@ -10,7 +10,6 @@ from gxsmith.diff import noise
 from gxsmith.diff.matching import match_steps
 from gxsmith.diff.wording import describe
 from gxsmith.workflow import Comment, Connection, Output, Source, Step, Workflow
-from gxsmith.workflow.outline import settings
 from gxsmith.workflow.state import ABSENT, meaning
 
 if TYPE_CHECKING:
@@ -134,7 +133,7 @@ class _Level:
             self._actions(old, new)
 
     def _parameters(self, old: Step, new: Step) -> None:
-        was, now = settings(old), settings(new)
+        was, now = noise.parameters(old), noise.parameters(new)
         for step, values, other, others in ((old, was, new, now), (new, now, old, was)):
             if step.keeps_whole_state and not other.keeps_whole_state:
                 for name in noise.spelt_out_defaults(step, values, self._toolbox) - others.keys():

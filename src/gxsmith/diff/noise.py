@@ -4,13 +4,15 @@ import re
 from typing import TYPE_CHECKING, Any
 
 from gxsmith.workflow import Output, Step, Workflow
+from gxsmith.workflow.outline import settings
 from gxsmith.workflow.state import is_runtime, meaning
 
 if TYPE_CHECKING:
     from gxsmith.tools.toolbox import Toolbox
 
-__all__ = ["input_settings", "metadata", "output_label", "outputs", "spelt_out_defaults"]
+__all__ = ["input_settings", "metadata", "output_label", "outputs", "parameters", "spelt_out_defaults"]
 
+_RULE_BUILDER = re.compile(r"rules\|\w+\|(?:collapsible_value|connectable|editing|is_workflow|error|warn)")
 _DEFAULT_REPORT = (
     "Workflow Execution Report Workflow Inputs galaxy invocation_inputs Workflow Outputs galaxy invocation_outputs "
     "Workflow galaxy workflow_display"
@@ -34,6 +36,11 @@ def input_settings(step: Step) -> dict[str, Any]:
     if isinstance(validators, list):
         validators = [kept for item in validators if (kept := _filled(item)) != {"type": "in_range"}]
     return dict(meaning(fields | ({"validators": validators} if validators else {})))
+
+
+def parameters(step: Step) -> dict[str, Any]:
+    """A step's values, without what the editor's rule builder keeps about its own form."""
+    return {name: value for name, value in settings(step).items() if not _RULE_BUILDER.fullmatch(name)}
 
 
 def outputs(workflow: Workflow) -> list[Output]:

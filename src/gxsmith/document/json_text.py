@@ -14,6 +14,9 @@ from gxsmith.errors import GxsmithError, Location
 
 __all__ = ["EmbeddedJson", "JsonDocument"]
 
+_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
+_ESCAPES = re.compile(r"\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)|\\.", re.IGNORECASE)
+
 
 class JsonDocument(Document):
     """JSON, read in one pass. Spans are found later, and only along the routes that are asked for."""
@@ -34,6 +37,10 @@ class JsonDocument(Document):
             raise GxsmithError(TOO_DEEP, Location(name)) from None
         if too_deep(self.data):
             raise GxsmithError(TOO_DEEP, Location(name))
+        if _SURROGATE.search(self.body):
+            for escape in _ESCAPES.finditer(self.body):
+                if escape[1]:
+                    raise GxsmithError(f"{escape[1]} is half of a character", self.location_of(escape.start()))
 
     def written(self, route: Route) -> str | None:
         value = self.get(route)

@@ -43,6 +43,12 @@ class Patch:
             self._files[path] = (self.read(path) if was is None else was), text
         self._files[path] = self._files[path][0], text
 
+    def extend(self, other: "Patch") -> None:
+        """Take in the changes of another patch."""
+        for path in other.paths:
+            old, new = other._files[path]
+            self.put(path, new, old)
+
     def write(self, others: dict[Path, str] | None = None) -> None:
         """Write all files or none, with ``others``. A file that has changed since it was read stops it."""
         expected = {path: old for path in self.paths if (old := self._files[path][0]) is not None}

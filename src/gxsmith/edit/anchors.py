@@ -33,9 +33,13 @@ __all__ = [
 
 
 class Blocked(Exception):
-    """An edit cannot be done whole. ``missing`` is the evidence or the move that would settle it."""
+    """An edit cannot be done whole. ``missing`` is the evidence or the move that would settle it.
 
-    def __init__(self, reason: str, missing: str | None = None) -> None:
+    ``proposal`` holds fields that a person could add to the edit, after checking them.
+    """
+
+    def __init__(self, reason: str, missing: str | None = None, proposal: dict[str, Any] | None = None) -> None:
+        self.proposal = proposal or {}
         super().__init__(reason, missing)
         self.reason = reason
         self.missing = missing
@@ -183,7 +187,7 @@ def find_port(step: Step, port: str | None) -> Source:
         if known is None or (len(known) != 1 and "output" not in known):
             raise Blocked(f"the edit does not say which port of {step.title}", f"add `port`; known: {listed(choices)}")
         port = known[0] if len(known) == 1 else "output"
-    if step.has_port(port) is False:
+    if step.has_port(port) is False and not step.tool:  # for a tool, ``check_port`` also asks its definition
         raise Blocked(f"{step.title} has no port {quoted(port)}", choices_for(port, known or []))
     return Source(step, port)
 

@@ -2,7 +2,7 @@
 
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec import Struct
 
@@ -30,6 +30,8 @@ class Outcome(Struct, eq=False):
     status: Literal["applied", "drafty", "unchanged", "blocked"] = "applied"
     reason: str = ""
     missing: str | None = None
+    proposal: dict[str, Any] = {}
+    """For a blocked edit: fields that would probably let it through, for a person to check."""
     notes: list[str] = []
     touched: list[Step] = []
     """The steps that it changed in any way."""

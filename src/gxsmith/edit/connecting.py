@@ -17,22 +17,25 @@ __all__ = ["check_connection", "check_port", "connect", "declare"]
 
 
 def check_port(bench: Bench, source: Source) -> None:
-    """Refuse a port that the tool's definition does not have."""
+    """Refuse a port that a tool step does not have, by its definition or else by the file's list of its outputs."""
     step = source.step
-    if step is None or step.has_port(source.port) is not None or step.plan:
+    if step is None or step.tool is None or step.plan or step.has_port(source.port):
         return
-    if definition := bench.definition(step):
-        names = [output.name for output in definition.outputs]
-        if source.port not in names:
-            raise Blocked(f"{step.title} has no port {quoted(source.port)}", choices_for(source.port, names))
-    else:
+    definition = bench.definition(step)
+    known = [output.name for output in definition.outputs] if definition else step.known_ports()
+    if known is None or (definition is None and step in bench.spelt_out):
         bench.note(f"no tool definition confirmed that {step.title} has the port {quoted(source.port)}")
+    elif source.port not in known:
+        raise Blocked(f"{step.title} has no port {quoted(source.port)}", choices_for(source.port, known))
 
 
 def declare(bench: Bench, source: Source) -> None:
     """List a port that an edit has begun to use, where the file lists such ports. A draft must."""
     step = source.step
-    if step and not step.is_input and step.workflow.format == "gxformat2" and (bench.drafting or step.plan):
+    if step is None or step.is_input:
+        return
+    is_confirmed = step.lists_all_ports and bench.definition(step) is not None
+    if is_confirmed or (step.workflow.format == "gxformat2" and (bench.drafting or step.plan)):
         step.ports.setdefault(source.port, None)
 
 
@@ -131,6 +134,11 @@ def _misfit(bench: Bench, step: Step, name: str, parameter: "Parameter | None", 
         return None
     if parameter is not None:
         fit = can_feed(given, parameter)
+        is_embedding = step.place is None and step.subworkflow is not None
+        if fit.verdict == "no" and is_embedding and (given.type, parameter.type) == ("collection", "data_collection"):
+            # Galaxy runs a subworkflow on a collection of another shape, and IWC reuses subworkflows in this way.
+            bench.note(f"{source.title} may not suit {quoted(name)}: {fit.reason}")
+            return None
         return fit.reason if fit.verdict == "no" else None
     if step.plan or step in bench.spelt_out or step in bench.reset:
         return None

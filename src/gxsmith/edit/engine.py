@@ -83,7 +83,8 @@ def _attempt(bench: Bench, number: int, entry: Entry, refused: dict[int, Blocked
             raise refused[number]
         outcome.summary = entry.edit.apply(bench)
     except Blocked as blocked:
-        return Outcome(number, entry.kind, entry.at, entry.edit, target, "blocked", blocked.reason, blocked.missing)
+        details = blocked.reason, blocked.missing, blocked.proposal
+        return Outcome(number, entry.kind, entry.at, entry.edit, target, "blocked", *details)
     return outcome
 
 
@@ -145,7 +146,9 @@ def _errors(workflow: Workflow, bench: Bench) -> list[Diagnostic]:
 def _is_spelt_out(bench: Bench, fault: Diagnostic, near: list[Step]) -> bool:
     if fault.check.startswith("report"):
         return any(isinstance(part, Workflow) for part in bench.spelt_out)
-    return any(step in bench.spelt_out for step in (near if "port" in fault.check else near[:1]))
+    return any(
+        step in bench.spelt_out for step in (near if fault.check in ("port-unknown", "output-stale") else near[:1])
+    )
 
 
 def _pairs(written: Workflow, edited: Workflow) -> Iterator[tuple[Step, Step]]:

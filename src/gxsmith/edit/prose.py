@@ -18,13 +18,15 @@ __all__ = ["Prose", "read_prose"]
 _CODE = r"`([^`\n]+)`"
 _ARROW = r"\s*(?:\u2192|->|=>)\s*"
 _BARE = r"(?:null|true|false|-?\d[\d.e-]*?)(?=[.,;]?\s*(?:$|[(\u2014]))"
+_BARE = r"(?:null|true|false|-?\d[\d.e-]*?)(?=[.,;]?\s*(?:$|[(\u2014]))"
 _VALUE = rf"""(?:{_CODE}|("[^"\n]*"|'[^'\n]*'|\[[^\]\n]*\]|{_BARE}))"""
 _NOUNS = r"step|input|output|frame|comment|(?:tool_state |state )?key|parameter|param|port|tool|label|anchor"
 _NAMED = re.compile(
     rf"(?:\b({_NOUNS})(?:s|\(s\))?:?\s+(?:labelled |labeled |named )?)?((?:`[^`\n]+`(?:,? and |, )?)+)", re.I
 )
 _LEAVES_ALONE = re.compile(
-    r"\W*(?:(?:left|leave|kept|keep|stays?|remains?)(?: it| them| this)? (?:unchanged|absent|alone|as[- ]is|unset|untouched)"
+    r"\W*(?:(?:left|leave|kept|keep|stays?|remains?)(?: it| them| this)? "
+    r"(?:unchanged|absent|alone|as[- ]is|unset|untouched)"
     r"|no (?:change|edit)|unchanged|not changed|no-op)\b",
     re.IGNORECASE,
 )

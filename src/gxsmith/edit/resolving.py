@@ -16,7 +16,7 @@ from gxsmith.tools.check import check_setting, check_state, port_names
 from gxsmith.tools.definition import Definition
 from gxsmith.tools.feed import can_feed
 from gxsmith.tools.ids import ToolId
-from gxsmith.tools.migrate import Migration, migrate
+from gxsmith.tools.migrate import Homeless, Migration, migrate
 from gxsmith.tools.state import every_parameter, slots
 from gxsmith.tools.toolbox import Toolbox
 from gxsmith.workflow import Step, Tool
@@ -51,7 +51,7 @@ def resolve_step(bench: Bench, step: Step) -> str:
     outputs = {port: _map_output(step, definition, port) for port in used if is_hint(port) or not is_same_tool}
     connections = [inputs.get(name, name) for name in _tool_inputs(step)]
     full = step.keeps_whole_state or step.workflow.parent is not None  # inside a subworkflow, Galaxy fills in nothing
-    if old and old.id and request.settings:
+    if old and old.id:
         known = toolbox.definition(old.id, old.version).value
         migration = migrate(
             known, definition, request.settings, connections, [outputs.get(p, p) for p in used], full=full
@@ -143,13 +143,15 @@ def _map_output(step: Step, definition: Definition, port: str) -> str:
 
 
 def _accept(bench: Bench, step: Step, migration: Migration, values: dict[str, Any]) -> None:
-    unmet = [problem.message for problem in migration.unmet if problem.path not in values]
+    """Refuse a migration that loses something of the author's. Otherwise say what it changes."""
+    unmet = [problem for problem in migration.unmet if problem.path not in values]
     homeless = [item for item in migration.homeless if item.kind != "value" or item.path not in values]
     if homeless or unmet:
         candidates = [name for item in homeless for name in item.candidates]
         missing = "say what becomes of each with `state`, `drop`, `ports` or `outputs`"
-        reason = "; ".join([*(item.message for item in homeless), *unmet])
-        raise Blocked(f"{step.title}: {reason}", missing + f"; candidates: {listed(candidates)}" * bool(candidates))
+        missing += f"; candidates: {listed(candidates)}" * bool(candidates)
+        reason = "; ".join([*(item.message for item in homeless), *(problem.message for problem in unmet)])
+        raise Blocked(f"{step.title}: {reason}", missing, _proposal(homeless))
     for what, names in (("new", migration.new), ("gone", migration.gone)):
         if names:
             bench.note(f"{what}: {listed(names)}")
@@ -160,6 +162,17 @@ def _accept(bench: Bench, step: Step, migration: Migration, values: dict[str, An
         bench.note(
             f"the default of {quoted(change.path)} went from {quoted(change.old)} to {quoted(change.new)}; {effect}"
         )
+
+
+def _proposal(homeless: list[Homeless]) -> dict[str, Any]:
+    """The fields of replace-tool that would settle each case, with the first candidate where there is one."""
+    values = [item for item in homeless if item.kind == "value"]
+    renames = {
+        field: {item.path: (*item.candidates, TODO)[0] for item in homeless if item.kind == kind}
+        for kind, field in (("connection", "ports"), ("output", "outputs"))
+    }
+    moved = {item.candidates[0]: item.value for item in values if item.candidates}
+    return {"drop": [item.path for item in values], "state": moved} | renames
 
 
 def _set_values(

@@ -17,7 +17,7 @@ from gxsmith.edit.kinds.wiring import Rewire, SetWhen
 from gxsmith.workflow import Comment, Output, Source, Step, Workflow
 from gxsmith.workflow.format2_terms import action_shorthand
 from gxsmith.workflow.graph import levels
-from gxsmith.workflow.state import ABSENT, is_bookkeeping, lookup, route_of
+from gxsmith.workflow.state import ABSENT, is_bookkeeping, is_connected, lookup, parameters, route_of
 
 __all__ = ["Transcript"]
 
@@ -56,9 +56,9 @@ class Transcript:
             name = at(_name(change.before))
             yield RemoveInput(input=name) if change.before.is_input else RemoveStep(step=name)
         yield from _relabels(changes("relabel"), at)
-        for change in changes("tool"):
-            if change.after.tool:
-                yield ReplaceTool(step=at(self._name(change.after)), pin=_pin(change.after))
+        pinned = dict.fromkeys([*(c.after for c in changes("tool") if c.after.tool), *self._with_other_ports(new)])
+        for step in pinned:
+            yield ReplaceTool(step=at(self._name(step)), pin=_pin(step))
         for step in (step for step in new.steps if step in self._unsettled):
             inner = self._pairs[step].subworkflow
             assert inner is not None and step.subworkflow is not None
@@ -71,7 +71,6 @@ class Transcript:
         for change in changes("when"):
             yield SetWhen(step=at(self._name(change.after)), when=change.after.when)
         yield from (edit for change in changes("rewire") for edit in self._rewire(change, at))
-        pinned = {change.after for change in changes("tool")}
         yield from self._parameters([c for c in changes("parameter") if c.after not in pinned or _is_default(c)], at)
         for change in changes("add-output", "output-source"):
             source = self._source(change.after.source)
@@ -87,6 +86,27 @@ class Transcript:
         for change in changes("metadata"):
             if self._with_consequences or change.key != "report":
                 yield SetMetadata(field=change.key, value=new.metadata.get(change.key), within=within)
+
+    def _with_other_ports(self, new: Workflow) -> Iterator[Step]:
+        """The tool steps that use a port which their old state or list of outputs does not show. They need a pin."""
+        for step, name in self._newly_used(new):
+            old = self._pairs.get(step)
+            if old and step.tool and old.has_port(name) is False:
+                yield step
+        for change in (*self._changes.get((new, "rewire"), ()), *self._changes.get((new, "parameter"), ())):
+            old, now = change.before, change.after
+            assert isinstance(old, Step) and isinstance(now, Step)
+            if now.tool and old.keeps_whole_state and _has_new_marker(old, now):
+                yield now
+
+    def _newly_used(self, new: Workflow) -> Iterator[tuple[Step, str]]:
+        for kind in ("add-step", "rewire", "add-output", "output-source", "action"):
+            for change in self._changes.get((new, kind), ()):
+                part: Any = change.after
+                if kind == "action" and change.old is ABSENT:
+                    yield part, change.key.partition(":")[2]
+                sources = [part.source] if isinstance(part, Output) else part.sources()
+                yield from ((source.step, source.port) for source in sources if source.step)
 
     def _name(self, step: Step) -> Name:
         """How a step of the new workflow is known, once the labels have changed."""
@@ -220,6 +240,15 @@ def _pin(step: Step) -> Pin:
     pin.repository = None if pin.tool.repository == tool.repository else tool.repository
     pin.outputs = dict(step.ports) if step.workflow.format == "ga" else None
     return pin
+
+
+def _has_new_marker(old: Step, new: Step) -> bool:
+    """Whether a parameter is marked as connected that the old state lacks, or that nothing is connected to."""
+    before = {name: is_connected(value) for name, _, value in parameters(old.state)}
+    marked = (name for name, _, value in parameters(new.state) if is_connected(value))
+    return any(name not in before or name not in new.connections for name in marked) or bool(
+        new.connections.keys() - old.connections.keys() - before.keys() - {"when"}
+    )
 
 
 def _is_default(change: Any) -> bool:

@@ -7,8 +7,8 @@ __all__ = ["coloured", "counted", "shown"]
 _CONTROLS = {code: f"\\x{code:02x}" for code in (*range(32), *range(127, 160))}
 _COLOURS = {
     **dict.fromkeys(("error", "fail", "blocked"), "red"),
-    **dict.fromkeys(("warning", "drafty"), "yellow"),
-    **dict.fromkeys(("pass", "applied"), "green"),
+    **dict.fromkeys(("warning", "drafty", "by hand", "could not check"), "yellow"),
+    **dict.fromkeys(("pass", "applied", "upgraded"), "green"),
 }
 
 

@@ -17,7 +17,7 @@ from gxsmith.workflow.revision import Revision
 if TYPE_CHECKING:
     from gxsmith.tools.toolbox import Toolbox
 
-__all__ = ["Update", "prepare_update", "update_workflow"]
+__all__ = ["Update", "add_edits", "prepare_update", "update_workflow"]
 
 
 class Update(Struct):
@@ -79,11 +79,14 @@ def update_workflow(
 def prepare_update(workflow: Path, changeset: ChangeSet, patch: Patch, toolbox: "Toolbox | None" = None) -> Update:
     """Work out an update and add it to a patch, unless an edit is blocked. Nothing is written."""
     edited = edit_workflow(Revision(load(workflow), workflow.parent), changeset, toolbox)
-    if edited.blocked:
-        return Update(workflow, edited, patch)
+    return Update(workflow, edited, patch, None if edited.blocked else add_edits(patch, edited, workflow))
+
+
+def add_edits(patch: Patch, edited: Edited, workflow: Path) -> CarriedTests:
+    """Add the edits that were made to a patch, with what follows for the tests."""
     tests = carry_tests(edited, workflow)
     for document, text in edited.texts.items():
         patch.put(Path(document.name), text, document.text)
     for path, text in tests.texts.items():
         patch.put(path, text, tests.expected.get(path))
-    return Update(workflow, edited, patch, tests)
+    return tests

@@ -147,8 +147,9 @@ class ReplaceTool(Edit, kw_only=True):
         request = _request(self.tool or Tool(earlier.tool).lineage, self.version, self.pin, earlier.values | self.state)
         if not request.tool:
             raise Blocked(f"{step.title} has no tool id to find another version of", "name the new `tool`")
-        request.replaces = earlier.replaces if step.plan else {"id": step.tool.id, "version": step.tool.version}
-        request.settings = {} if self.pin and self.pin.state is not None else settings
+        if self.pin is None or self.pin.state is None:
+            request.replaces = earlier.replaces if step.plan else {"id": step.tool.id, "version": step.tool.version}
+            request.settings = settings
         purpose = f"Replace {step.tool.name} {step.tool.version or ''} with {quoted(request.tool)}. {self.intent or ''}"
         rename_ports(step, self.outputs)
         make_drafty(step, request, purpose)
