@@ -127,8 +127,8 @@ def plan_schema(reading: Reading) -> Iterator[Finding]:
         from gxsmith.artifacts.conform import conform
         from gxsmith.artifacts.test_plan import Plan
 
-        plan, faults = conform(Place(document), Plan)
-        yield from (Finding(fault.message, fault.at or Location(reading.name), hint=fault.hint) for fault in faults)
+        plan, misfits = conform(Place(document), Plan)
+        yield from (Finding(misfit.message, misfit.place, hint=misfit.hint) for misfit in misfits)
         if plan.source.derived_from == "mixed":
             message = 'the Foundry\'s schema allows "mixed" only on a test case'
             at = Place(document, ("source", "derived_from"))
