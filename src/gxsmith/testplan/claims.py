@@ -16,14 +16,18 @@ from gxsmith.workflow.testfile_terms import ASSERTIONS, NESTING_KEYS
 __all__ = ["Claims", "Pin", "read_claims"]
 
 _ADDRESS = ("output", "element", "test")
-_CLAUSE_END = r"[;\n]|[.!?](?:\s|\Z)|,\s+(?:and|so)\b|\b(?:but|while|whereas|although|though|except)\b"
+_CLAUSE_END = (
+    r"[;\n]|[.!?](?:\s|\Z)|(?:,|(?<=\w))\s+and\b|\b(?:so|but|while|whereas|although|though|except|because|since)\b"
+)
+_THE_EDIT = r"\b(?:this|these|the|that|our|after|before|version|tool|parameter) (?:change|update)(?:s(?=,)|-?set)?\b"
 _SAME = (
     r"\b(?:un(?:changed|affected|touched|altered|modified)|same|identical(?:ly)?|still|stays?|remains?|keeps?|kept"
     r"|as before|as (?:it|they) (?:was|were|is|are)|holds?|continues? to)\b"
 )
 _CHANGE = (
     r"\b(?:chang(?:es?|ed|ing)|differ(?:s|ent|ently|ences?)?|updat(?:es?|ed|ing)|loosen(?:s|ed)?|regenerated?|fewer"
-    r"|more|less|gains?|los(?:es|e)|grows?|shrinks?|drops?|(?:in|de)creases?|longer|shorter|larger|smaller|now)\b"
+    r"|more|less|gains?|los(?:es|e)|grows?|shrinks?|drops?|(?:in|de)creases?|longer|shorter|larger|smaller"
+    r"|now (?:has|have|contains?|lists?|shows?|includes?|reports?))\b"
 )
 _DENIAL = r"\b(?:no(?!\s+longer)|not|never|neither|nor|none|nothing|without|cannot)\b|n['\u2019]t\b"
 _DOUBT = r"\b(?:if|whether|unless|may|might|could|perhaps|possibly)\b"
@@ -89,6 +93,7 @@ def _clauses(note: str, outputs: Labels[Output]) -> Iterator[tuple[str, list[Out
 
 
 def _says_change(clause: str) -> bool | None:
+    clause = re.sub(_THE_EDIT, "", clause)
     same, change, denial = (bool(re.search(words, clause)) for words in (_SAME, _CHANGE, _DENIAL))
     if re.search(_DOUBT, clause) or same == change:
         return None
