@@ -37,9 +37,13 @@ def diff_text(comparison: Comparison) -> str:
 
 
 def diff_markdown(comparison: Comparison, level: int = 1) -> str:
-    """A table of the changes, under a heading of the given rank."""
+    """A graph and a table of the changes, under a heading of the given rank."""
+    from gxsmith.render.mermaid import changes_graph
+
     names = (code(view.document.name) for view in (comparison.old, comparison.new))
     lines = [f"{'#' * level} Changes from {' to '.join(names)}", "", escape(verdict(comparison))]
+    if graph := changes_graph(comparison):
+        lines += ["", graph]
     if comparison.changes:
         lines += ["", "| Where | Change | Behaviour |", "|---|---|---|"]
     for subject, changes in _by_subject(comparison).items():

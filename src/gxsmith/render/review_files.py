@@ -1,9 +1,11 @@
 """Which files a run of ``review`` writes, and what goes into each."""
 
+import os
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from urllib.parse import quote
 
 from click import unstyle
 
@@ -18,7 +20,25 @@ __all__ = ["FORMATS", "render_reviews", "review_files"]
 def _markdown(reviews: Sequence[Review]) -> str:
     from gxsmith.render.review_markdown import review_markdown
 
-    return "\n".join(map(review_markdown, reviews))
+    pages = list(map(review_markdown, reviews))
+    return "\n".join([_index(reviews, "markdown"), *pages] if len(reviews) > 1 else pages)
+
+
+def _html(reviews: Sequence[Review]) -> str:
+    from gxsmith.render.html import reviews_html
+
+    return reviews_html(reviews)
+
+
+def _index(reviews: Sequence[Review], form: str, pages: Sequence[Path] = ()) -> str:
+    from gxsmith.render.review_index import index_markdown, index_of
+
+    index = index_of(reviews, [quote(os.fsencode(page.as_posix())) for page in pages])
+    if form == "markdown":
+        return index_markdown(index)
+    from gxsmith.render.html import index_html
+
+    return index_html(index)
 
 
 def _json(reviews: Sequence[Review]) -> str:
@@ -35,6 +55,7 @@ def _text(reviews: Sequence[Review]) -> str:
 
 FORMATS: dict[str, tuple[str, Callable[[Sequence[Review]], str]]] = {
     "markdown": (".md", _markdown),
+    "html": (".html", _html),
     "json": (".json", _json),
     "text": (".txt", _text),
 }
@@ -47,12 +68,14 @@ def render_reviews(reviews: Sequence[Review], form: str) -> str:
 
 
 def review_files(reviews: Sequence[Review], form: str, output: str) -> dict[Path, str]:
-    """The text of each file. In a folder, each of several Markdown reviews gets a subfolder of its own."""
+    """The text of each file. In a folder, several Markdown or HTML reviews get an index, and a subfolder each."""
     path, name = Path(output), Path(REVIEW).with_suffix(FORMATS[form][0])
     is_folder = path.is_dir() or output.endswith(("/", "\\")) or not (path.suffix or path.exists())
-    if is_folder and form == "markdown" and len(reviews) > 1:
-        pages = parallel_map(lambda review: _markdown([review]), reviews, jobs_per_process=20)
-        return {path / folder / name: page for folder, page in zip(_subfolders(reviews), pages, strict=True)}
+    if is_folder and form in ("markdown", "html") and len(reviews) > 1:
+        pages = [folder / name for folder in _subfolders(reviews)]
+        index = {path / name.with_stem(f"{name.stem}-index"): _index(reviews, form, pages)}
+        texts = parallel_map(lambda review: render_reviews([review], form), reviews, jobs_per_process=20)
+        return index | {path / page: text for page, text in zip(pages, texts, strict=True)}
     if not is_folder and path.exists() and _is_submitted(path, reviews):
         raise GxsmithError("this file is part of the submission", Location(output), "give -o another name")
     text = render_reviews(reviews, form)

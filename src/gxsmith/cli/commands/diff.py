@@ -19,7 +19,7 @@ __all__ = ["command"]
 @click.option(
     "--format",
     "form",
-    type=click.Choice(["text", "changeset", "json", "markdown"]),
+    type=click.Choice(["text", "changeset", "json", "markdown", "html"]),
     default="text",
     show_default=True,
     help="A change-set turns OLD into NEW when it is given to update.",
@@ -35,6 +35,7 @@ def command(old: str, new: str, form: str, toolbox: "Toolbox") -> None:
     Examples:
       gxsmith diff HEAD:my-workflow.ga my-workflow.ga
       gxsmith diff old.ga new.gxwf.yml --format changeset > changes.yml
+      gxsmith diff main:my-workflow.ga my-workflow.ga --format html > changes.html
     """
     from gxsmith.diff import diff_workflows
     from gxsmith.render import diff as render
@@ -42,6 +43,10 @@ def command(old: str, new: str, form: str, toolbox: "Toolbox") -> None:
     comparison = diff_workflows(old, new, toolbox)
     if form == "changeset":
         _print_changeset(comparison, toolbox)
+    elif form == "html":
+        from gxsmith.render.html import diff_html
+
+        click.echo(diff_html(comparison).encode(), nl=False)
     else:
         click.echo(
             {"text": render.diff_text, "json": render.diff_json, "markdown": render.diff_markdown}[form](comparison)

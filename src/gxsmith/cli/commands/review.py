@@ -51,8 +51,11 @@ def command(
       gxsmith review workflows/my-workflow
       gxsmith review my-workflow --base origin/main --test-result tool_test_output.json
       gxsmith review workflows --format json
+      gxsmith review my-workflow --format html -o review.html
     """
-    reviews = review_submissions(paths, base=base, test_result=test_result, profile=profile)
+    reviews = review_submissions(
+        paths, base=base, test_result=test_result, profile=profile, keep_workflows=form == "html"
+    )
     if output == "-" or (output is None and form != "markdown"):
         text = render_reviews(reviews, form)
         click.echo(text if form == "text" else text.encode(errors="backslashreplace"), nl=False)

@@ -1,0 +1,87 @@
+"""The rows of a step's panel: its settings before and after, with the words that differ."""
+
+import json
+import re
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from typing import Any
+
+from msgspec import Struct
+
+from gxsmith.diff import Change, noise
+from gxsmith.diff.wording import describe
+from gxsmith.render.picture import Node
+from gxsmith.workflow import Output
+from gxsmith.workflow.format2_terms import action_shorthand
+from gxsmith.workflow.state import ABSENT, is_runtime
+
+__all__ = ["Difference", "Run", "difference", "is_cut_short", "of_node", "unchanged"]
+
+_TABLED = ("parameter", "input-definition", "when", "annotate", "metadata", "comment")
+_WORD = re.compile(r"\w+|\s+|.")
+_MOST_WORDS = 1500  # matching is quadratic; longer values are marked as a whole
+
+Run = tuple[str, bool]
+"""A piece of text, and whether the other side lacks it."""
+
+
+class Difference(Struct, frozen=True):
+    """One changed value. A side is None where there is no value."""
+
+    name: str
+    before: list[Run] | None
+    after: list[Run] | None
+
+
+def of_node(node: Node) -> tuple[list[Difference], list[str]]:
+    """The node's changed values, and its other changes in words. That it came or went is told by its status."""
+    rows, sentences = [], []
+    for change in node.changes:
+        if isinstance(change.part, Output):
+            sentences.append(change.sentence)
+        elif change.kind in _TABLED:
+            rows.append(difference(change))
+        elif change.before and change.after:
+            sentences.append(describe(change)[1])
+    return rows, sentences
+
+
+def is_cut_short(change: Change, phrase: str) -> bool:
+    """Whether the phrase for a change leaves out part of a value."""
+    return change.kind in _TABLED and "..." in phrase
+
+
+def unchanged(node: Node) -> Iterator[tuple[str, str]]:
+    """The name and value of each setting that no change concerns."""
+    step = node.step
+    changed = {change.key for change in node.changes if change.kind in ("parameter", "input-definition")}
+    defaults = {name: link.default for name, link in step.connections.items() if link.default is not None}
+    for name, value in (step.definition if step.is_input else noise.parameters(step) | defaults).items():
+        if name not in changed:
+            yield name, _text(value)
+    for (kind, port), arguments in step.actions.items():
+        name, value = action_shorthand(kind, arguments) or (kind, arguments)
+        yield f"{name} ({port or 'all ports'})", _text(value)
+
+
+def _text(value: Any) -> str:
+    if is_runtime(value):
+        return "(asked for at run time)"
+    return value if isinstance(value, str) and value.strip() else json.dumps(value, ensure_ascii=False, default=str)
+
+
+def difference(change: Change) -> Difference:
+    """Both values of a change, in full."""
+    if change.old is ABSENT or change.new is ABSENT:
+        sides = (None if side is ABSENT else [(_text(side), True)] for side in (change.old, change.new))
+        return Difference(change.key, *sides)
+    texts = _text(change.old), _text(change.new)
+    old, new = map(_WORD.findall, texts)
+    if max(len(old), len(new)) > _MOST_WORDS:
+        return Difference(change.key, [(texts[0], True)], [(texts[1], True)])
+    steps = SequenceMatcher(None, old, new).get_opcodes()
+    return Difference(
+        change.key,
+        [("".join(old[start:end]), verb != "equal") for verb, start, end, _, _ in steps if start < end],
+        [("".join(new[start:end]), verb != "equal") for verb, _, _, start, end in steps if start < end],
+    )

@@ -1,0 +1,32 @@
+"""The geometry of each level, as plain numbers that the page's script draws."""
+
+from typing import Any
+
+from gxsmith.render.html.layout import lay_out
+from gxsmith.render.picture import Level
+
+__all__ = ["drawings"]
+
+_FEW_NODES = 12
+_WORTH_A_VIEW = 0.8
+
+
+def drawings(level: Level) -> dict[str, Any]:
+    """``all`` the level and, where that is much smaller, the ``marked`` steps with their neighbours."""
+    views = {"all": level}
+    part = level.neighbourhood({node for node in level.nodes if node.is_marked})
+    if len(level.nodes) > _FEW_NODES and 0 < len(part.nodes) <= _WORTH_A_VIEW * len(level.nodes):
+        views["marked"] = part
+    return {name: _drawing(view) for name, view in views.items()}
+
+
+def _drawing(level: Level) -> dict[str, Any]:
+    position = {node: number for number, node in enumerate(level.nodes)}
+    layout = lay_out(len(position), [(position[edge.source], position[edge.target]) for edge in level.edges])
+    return {
+        "nodes": [(node.number, *place) for node, place in zip(level.nodes, layout.places, strict=True)],
+        "edges": [
+            (edge.source.number, edge.target.number, edge.status, lanes)
+            for edge, lanes in zip(level.edges, layout.routes, strict=True)
+        ],
+    }

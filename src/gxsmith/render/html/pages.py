@@ -1,0 +1,101 @@
+"""Fill the templates. A page carries its own style and script, and its policy allows nothing else."""
+
+import re
+from base64 import b64encode
+from collections.abc import Mapping, Sequence
+from functools import cache
+from hashlib import sha256
+from importlib.resources import files
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from gxsmith.diff import Comparison, compare
+from gxsmith.diff.wording import describe
+from gxsmith.render.diff import verdict
+from gxsmith.render.html import details, layout
+from gxsmith.render.html.drawing import drawings
+from gxsmith.render.picture import SIGNS, Picture
+from gxsmith.render.terminal import counted
+
+if TYPE_CHECKING:
+    from gxsmith.render.review_index import Index
+    from gxsmith.review.record import Review
+
+__all__ = ["diff_html", "index_html", "reviews_html"]
+
+# Control characters, those that reorder text, and halves of surrogate pairs. A reviewer should see them.
+_UNSEEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def diff_html(comparison: Comparison) -> str:
+    """The graph of both versions, and the table of changes."""
+    return _page("diff.html", comparison=comparison, picture=Picture(comparison))
+
+
+def reviews_html(reviews: "Sequence[Review]") -> str:
+    """One page. Several reviews follow their index. Only a review made with ``keep_workflows`` has a graph."""
+    from gxsmith.render.review_index import index_of
+    from gxsmith.review.policy import POLICY
+
+    index = index_of(reviews, [f"#review{number}" for number in range(len(reviews))])
+    return _page("reviews.html", index=index, subjects=map(_subject, reviews), profiles=POLICY.profiles)
+
+
+def index_html(index: "Index") -> str:
+    """The index alone, for reviews that have pages of their own."""
+    return _page("reviews.html", index=index, subjects=())
+
+
+def _subject(review: "Review") -> Mapping[str, Any]:
+    from gxsmith.review.reviewer import ReviewWithWorkflows
+
+    picture = comparison = None
+    if isinstance(review, ReviewWithWorkflows):
+        comparison = compare(review.earlier, review.workflow) if review.earlier else None
+        picture = Picture(comparison or review.workflow)
+        for finding in review.findings:
+            picture.pin(finding)
+    folder = review.descriptor.removesuffix(Path(review.descriptor).name)
+    return {"review": review, "picture": picture, "comparison": comparison, "folder": folder}
+
+
+def _page(template: str, **values: Any) -> str:
+    text = _environment().get_template(template).render(values)
+    return _UNSEEN.sub(lambda match: ascii(match[0])[1:-1], text) + "\n"
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    sizes = f":root {{ --node-width: {layout.WIDTH}px; --node-height: {layout.HEIGHT}px; }}\n"
+    style = sizes + _static("page.css", "explorer.css")
+    script = _static("camera.js", "graph.js", "explorer.js")
+    environment.globals |= {
+        "style": Markup(style),
+        "script": Markup(script),
+        "policy": f"default-src 'none'; style-src '{_digest(style)}'; script-src '{_digest(script)}'; "
+        "base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'",
+        "signs": SIGNS,
+        "details": details,
+        **{function.__name__: function for function in (counted, describe, drawings, verdict)},
+    }
+    return environment
+
+
+def _static(*names: str) -> str:
+    return "\n".join((files(__package__) / "static" / name).read_text(encoding="utf-8") for name in names)
+
+
+def _digest(text: str) -> str:
+    return f"sha256-{b64encode(sha256(text.encode()).digest()).decode()}"

@@ -1,0 +1,164 @@
+"""What a picture shows: the steps of one or two versions of a workflow as one graph, with changes and findings."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Literal
+
+from msgspec import Struct
+
+from gxsmith.diff import Change, Comparison
+from gxsmith.workflow import Output, Step, Workflow
+
+if TYPE_CHECKING:
+    from gxsmith.review.record import Finding, Part
+
+__all__ = ["SIGNS", "Edge", "Level", "Node", "Picture", "Status"]
+
+Status = Literal["same", "added", "removed", "changed"]
+SIGNS: dict[Status, str] = {"added": "+", "removed": "\N{MINUS SIGN}", "changed": "~"}
+
+
+class Node(Struct, eq=False):
+    """A step or input. ``step`` is as it is now, or as it last was. Its outputs' changes and findings are its own."""
+
+    number: int
+    step: Step
+    old: Step | None
+    new: Step | None
+    inner: "Level | None" = None
+    outputs: list[Output] = []
+    changes: list[Change] = []
+    findings: "list[Finding]" = []
+    changes_inside: int = 0
+    findings_inside: "list[Finding]" = []
+
+    @property
+    def status(self) -> Status:
+        """A subworkflow has changed when anything in it has."""
+        if self.old is None or self.new is None:
+            return "added" if self.new else "removed"
+        return "changed" if self.changes or self.changes_inside else "same"
+
+    @property
+    def is_marked(self) -> bool:
+        """Whether there is a change or a finding to look at."""
+        return self.status != "same" or bool(self.findings or self.findings_inside)
+
+    @property
+    def name(self) -> str:
+        """The label or, as in Galaxy's editor, the number and what it runs."""
+        step = self.step
+        what = step.subworkflow.name if step.subworkflow else step.name or (step.tool and step.tool.name)
+        return step.label or f"{step.index}: {what or step.kind}"
+
+    @property
+    def caption(self) -> str:
+        """What kind of thing it is."""
+        step = self.step
+        if step.is_input:
+            return f"{'optional ' * bool(step.definition.get('optional'))}{step.definition.get('type', '')} input"
+        return f"{step.tool.name} {step.tool.version or ''}".strip() if step.tool else step.kind.replace("_", " ")
+
+
+class Edge(Struct, frozen=True):
+    """All the connections from one node to another."""
+
+    source: Node
+    target: Node
+    status: Status
+
+
+class Level(Struct, eq=False):
+    """A workflow or subworkflow. ``owner`` is the step that runs it."""
+
+    owner: Node | None
+    nodes: list[Node] = []
+    edges: list[Edge] = []
+
+    def neighbourhood(self, centres: set[Node]) -> "Level":
+        """These nodes, and those that feed them or are fed by them."""
+        edges = [edge for edge in self.edges if edge.source in centres or edge.target in centres]
+        near = centres.union(*((edge.source, edge.target) for edge in edges))
+        return Level(self.owner, [node for node in self.nodes if node in near], edges)
+
+
+class Picture:
+    """``levels`` starts with the outermost workflow. ``nodes`` leads from the steps of both versions."""
+
+    def __init__(self, subject: Workflow | Comparison) -> None:
+        self.levels: list[Level] = []
+        self.nodes: dict[Step, Node] = {}
+        if isinstance(subject, Workflow):
+            subject = Comparison(subject, subject, {step: step for step in subject.all_steps()})
+        self._pairs = subject.pairs
+        self._level(subject.old, subject.new, None)
+        self._addresses = {
+            tuple((outer.index, outer.label) for outer in step.path): self.nodes[step]
+            for step in subject.new.all_steps()
+        }
+        for change in subject.changes:
+            for node in self.nodes_of(change):
+                node.changes.append(change)
+            for node in self._around(change.views[1]):
+                node.changes_inside += 1
+        for level in self.levels:
+            level.edges = [edge for node in level.nodes for edge in self._edges_into(node)]
+
+    def nodes_of(self, change: Change) -> list[Node]:
+        """Where a change shows, the present place first. An output that moved shows on two steps."""
+        steps = (part.source.step if isinstance(part, Output) else part for part in (change.after, change.before))
+        return list(dict.fromkeys(self.nodes[step] for step in steps if isinstance(step, Step) and step in self.nodes))
+
+    def node_at(self, part: "Part | None") -> Node | None:
+        """The node that a finding's subject is, or is an output of."""
+        return self._addresses.get(tuple(zip(part.path, part.labels, strict=True))) if part else None
+
+    def pin(self, finding: "Finding") -> None:
+        """Put a finding on its step, if it has one."""
+        if node := self.node_at(finding.subject):
+            node.findings.append(finding)
+            for outer in self._around(node.step.workflow):
+                outer.findings_inside.append(finding)
+
+    def _around(self, workflow: Workflow) -> list[Node]:
+        return [self.nodes[step] for step in workflow.parent.path] if workflow.parent else []
+
+    def _level(self, old: Workflow | None, new: Workflow | None, owner: Node | None) -> Level:
+        level = Level(owner)
+        self.levels.append(level)
+        for step in new.steps if new else ():
+            level.nodes.append(self._node(step, self._pairs.get(step), step))
+        for step in old.steps if old else ():
+            if step not in self.nodes:
+                level.nodes.append(self._node(step, step, None))
+        for view in filter(None, dict.fromkeys((old, new))):
+            for output in view.outputs:
+                node = self.nodes.get(output.source.step) if output.source.step else None
+                if node and node.step is output.source.step and (output.label or not node.step.is_input):
+                    node.outputs.append(output)
+        return level
+
+    def _node(self, step: Step, old: Step | None, new: Step | None) -> Node:
+        node = Node(len(self.nodes), step, old, new)
+        self.nodes |= dict.fromkeys(filter(None, (old, new)), node)
+        was, now = (side.subworkflow if side else None for side in (old, new))
+        if was or now:
+            node.inner = self._level(was, now, node)
+        return node
+
+    def _edges_into(self, node: Node) -> Iterator[Edge]:
+        was, now = self._feeds(node.old), self._feeds(node.new)
+        rewired = {change.key for change in node.changes if change.kind == "rewire"}
+        for source in {**was, **now}:
+            if source not in was or source not in now:
+                yield Edge(source, node, "added" if source in now else "removed")
+            else:
+                is_changed = any(name in rewired for name, _ in was[source] ^ now[source])
+                yield Edge(source, node, "changed" if is_changed else "same")
+
+    def _feeds(self, step: Step | None) -> dict[Node, set[tuple[str, str]]]:
+        feeds: dict[Node, set[tuple[str, str]]] = {}
+        for link in step.connections.values() if step else ():
+            for source in link.sources:
+                if source.step in self.nodes:
+                    feeds.setdefault(self.nodes[source.step], set()).add((link.name, source.port))
+        return feeds
