@@ -1,0 +1,135 @@
+"""Keep a tool call inside the root folder, whichever code opens the file.
+
+A workflow names other files in many ways, and any of them may be a link. So the check is not made by each reader: it
+is made where Python itself opens a file, lists a folder or starts a program, through an audit hook.
+"""
+
+import errno
+import os
+import site
+import subprocess
+import sys
+import sysconfig
+import traceback
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import Context, ContextVar
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from gxsmith.errors import GxsmithError, Location
+
+__all__ = ["OUTSIDE", "Fence"]
+
+OUTSIDE = "it lies outside the server's root folder"
+
+_LISTS = ("os.listdir", "os.scandir")
+_WRITES = {
+    **dict.fromkeys(("os.chmod", "os.mkdir", "os.remove", "os.rmdir", "os.truncate", "os.utime"), 1),
+    **dict.fromkeys(("os.link", "os.rename", "os.symlink"), 2),
+}
+"""How many of each event's first arguments are paths."""
+_WATCHED = frozenset(("open", "subprocess.Popen", *_LISTS, *_WRITES))
+_WRITING_FLAGS = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
+_OWN_BUSINESS = ("importlib.", "gxsmith.tools.", "filelock.")
+"""Modules whose files no caller chooses: imports, the tool cache and named tool folders, and lock files."""
+_LIBRARIES = (
+    sysconfig.get_path("stdlib"),
+    *site.getsitepackages(),
+    site.getusersitepackages(),
+    str(Path(__file__).parents[1]),
+)
+_GIT_PLACES = ("--git-path", "objects", "--git-dir", "--git-common-dir", "--show-toplevel")
+
+_current: ContextVar["Fence | None"] = ContextVar("fence", default=None)
+
+
+class Fence:
+    """The limits of one call. ``refused`` lists what it was kept from reading, since some readers just go on."""
+
+    def __init__(self, root: Path, allow_writes: bool) -> None:
+        self.refused: dict[str, None] = {}
+        self._root = root
+        self._allow_writes = allow_writes
+        self._repositories: set[str] = set()
+
+    @contextmanager
+    def raised(self) -> Iterator[None]:
+        """Hold this thread to the limits."""
+        _install()
+        token = _current.set(self)
+        try:
+            yield
+        finally:
+            _current.reset(token)
+
+    def check(self, event: str, arguments: tuple[Any, ...]) -> None:
+        """Raise an error if what Python is about to do is past the limits."""
+        if event == "subprocess.Popen":
+            self._check_program(arguments[1])
+        elif event in _WRITES:
+            for path in arguments[: _WRITES[event]]:
+                self._check_path(path, True)
+        else:
+            self._check_path(arguments[0] or ".", event == "open" and bool(arguments[2] & _WRITING_FLAGS))
+
+    def _check_path(self, path: Any, is_write: bool) -> None:
+        if isinstance(path, int):
+            return
+        name = os.fsdecode(path)
+        reason = self._objection(name, is_write)
+        if reason is None or name == os.devnull or (not is_write and _is_installed(name)) or _is_own_business():
+            return
+        if not is_write:
+            self.refused[name] = None
+        raise PermissionError(errno.EACCES, reason, name)
+
+    def _objection(self, name: str | Path, is_write: bool = False) -> str | None:
+        real = Path(os.path.realpath(name))
+        if not real.is_relative_to(self._root):
+            return OUTSIDE
+        if is_write and not self._allow_writes:
+            return "the server was started without --allow-writes"
+        if is_write and ".git" in map(str.lower, real.relative_to(self._root).parts):
+            return "it is one of git's own files"
+        return None
+
+    def _check_program(self, command: Sequence[str]) -> None:
+        if command[0] != "git" or "-C" not in command:
+            if not _is_own_business():
+                raise GxsmithError("the server runs no program but git")
+            return
+        folder = command[command.index("-C") + 1]
+        if folder not in self._repositories:
+            if self._objection(folder) or not Context().run(self._holds_repository, folder):
+                hint = "a ref can be used only if the server's root holds the whole repository"
+                raise GxsmithError("the git repository reaches outside the server's root folder", Location("."), hint)
+            self._repositories.add(folder)
+
+    def _holds_repository(self, folder: str) -> bool:
+        """A worktree, a submodule or a shared clone keeps its history somewhere else."""
+        command = ["git", "-C", folder, "rev-parse", *_GIT_PLACES]
+        listed = subprocess.run(command, capture_output=True, stdin=subprocess.DEVNULL, check=False).stdout
+        places = [Path(folder, os.fsdecode(line)) for line in listed.splitlines()]
+        return not any(self._objection(place) or (place / "info" / "alternates").exists() for place in places)
+
+
+@cache
+def _install() -> None:
+    sys.addaudithook(_hook)
+
+
+def _hook(event: str, arguments: tuple[Any, ...]) -> None:
+    if event in _WATCHED and (fence := _current.get()):
+        fence.check(event, arguments)
+
+
+def _is_installed(name: str) -> bool:
+    """Whether a library names a data file of its own. A link to such a file has another name, and does not count."""
+    return ".." not in Path(name).parts and any(map(Path(name).is_relative_to, _LIBRARIES))
+
+
+def _is_own_business() -> bool:
+    modules = (frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_stack(None))
+    return any(module.startswith(_OWN_BUSINESS) for module in modules)

@@ -1,0 +1,157 @@
+"""The tools that judge: review, feedback_report and audit."""
+
+import json
+from collections import Counter
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
+
+from gxsmith.document.files import write_files
+from gxsmith.feedback import report_feedback
+from gxsmith.feedback.drafts_file import drafts_text
+from gxsmith.feedback.review import review_text
+from gxsmith.mcp.calls import Call, Output, Paths, Session, Written
+from gxsmith.render.feedback import report_json
+from gxsmith.render.review_files import render_reviews, review_files
+from gxsmith.review import review_submissions
+from gxsmith.review.policy import POLICY, Severity
+from gxsmith.review.record import Recommendation, Review, Status
+
+__all__ = ["ReportFeedback", "ReviewWorkflows"]
+
+Profile = Annotated[str, Meta(description=f"{' or '.join(POLICY.profiles)}. By default it is worked out.")]
+
+
+class Verdict(Struct):
+    descriptor: str
+    profile: str
+    recommendation: Recommendation
+    reason: str
+    validation: str
+    tests: str
+    findings: dict[str, int]
+    unverified: list[int]
+
+
+class Fix(Struct):
+    check: str
+    item: int | None
+    severity: Severity
+    message: str
+    file: str
+    line: int | None
+    hint: str | None
+
+
+class OpenItem(Struct):
+    item: int
+    title: str
+    status: Status
+    evidence: list[str]
+
+
+class Reviewed(Written, kw_only=True):
+    reviews: list[Verdict]
+    findings: list[Fix]
+    unverified: list[OpenItem] | None = None
+    markdown: str | None = None
+
+
+class ReviewWorkflows(Call, kw_only=True):
+    """Review workflows against IWC's checklist. Findings cite a file and line, and required ones come first.
+
+    For a single workflow, `unverified` gives the items that the evidence could not answer. No test is run.
+    """
+
+    name = "review"
+    writes = True
+
+    paths: Paths
+    base: Annotated[str, Meta(description="The git branch, tag or commit that holds the earlier version.")] = ""
+    test_result: Annotated[str, Meta(description="A workflow-test-result.json, or Planemo's JSON report.")] = ""
+    profile: Profile = ""
+    markdown: Annotated[bool, Meta(description="Also return the whole review, with every item's evidence.")] = False
+    output: Annotated[str, Meta(description="A folder to write galaxy-workflow-review.md to.")] = ""
+
+    def run(self, session: Session) -> Reviewed:
+        folder = session.output(self.output)
+        reviews = review_submissions(
+            map(session.path, self.paths),
+            base=self.base or None,
+            test_result=session.optional(self.test_result),
+            profile=self.profile or None,
+        )
+        findings = [
+            Fix(*(getattr(finding, key) for key in Fix.__struct_fields__))
+            for severity in ("required", "optional")
+            for review in reviews
+            for finding in review.findings_of(severity)
+        ]
+        result = Reviewed(reviews=list(map(_verdict, reviews)), findings=findings)
+        if len(reviews) == 1:
+            items = reviews[0].unverified
+            result.unverified = [OpenItem(it.item, it.title, it.status, list(map(str, it.evidence))) for it in items]
+            result.notes = list(map(str, reviews[0].missing))
+        if folder is not None:
+            files = review_files(reviews, "markdown", f"{folder}/")
+            write_files(files)
+            result.written = list(map(str, files))
+        if self.markdown or (self.output and folder is None):
+            result.markdown = render_reviews(reviews, "markdown")
+        return result
+
+
+def _verdict(review: Review) -> Verdict:
+    return Verdict(
+        review.descriptor,
+        review.profile,
+        review.recommendation,
+        review.reason,
+        review.validation.status,
+        review.tests.status,
+        dict(Counter(finding.severity for finding in review.findings)),
+        [item.item for item in review.unverified],
+    )
+
+
+class Triaged(Written, kw_only=True):
+    runs: list[dict[str, Any]]
+    clusters: list[dict[str, Any]]
+    run_review: str | None = None
+    issue_drafts: str | None = None
+
+
+class ReportFeedback(Call, kw_only=True):
+    """Triage Galaxy Workflow Foundry feedback ledgers into a run review and redacted issue drafts.
+
+    GitHub is never contacted, and nothing is posted. Without both `checkout` and `issues`, a cluster cannot be checked
+    and gets no draft.
+    """
+
+    name = "feedback_report"
+    writes = True
+
+    ledgers: Annotated[list[str], Meta(min_length=1, description="foundry-feedback.ledger.yml files.")]
+    checkout: Annotated[str, Meta(description="A folder that holds the Foundry's main branch.")] = ""
+    issues: Annotated[str, Meta(description="A file with the Foundry's issues, as the JSON of gh issue list.")] = ""
+    decisions: Annotated[str, Meta(description="A file of decisions, besides the one beside a ledger.")] = ""
+    redact: Annotated[list[str], Meta(description="Names or words to remove as well.")] = []
+    public: Annotated[list[str], Meta(description="Sites whose addresses may stay.")] = []
+    output: Output = ""
+
+    def run(self, session: Session) -> Triaged:
+        report = report_feedback(
+            list(map(session.path, self.ledgers)),
+            session.output(self.output),
+            checkout=session.optional(self.checkout),
+            issues=session.optional(self.issues),
+            decisions=session.optional(self.decisions),
+            redact=self.redact,
+            public=self.public,
+            offline=True,
+        )
+        values = json.loads(report_json(report))
+        result = Triaged(runs=values["runs"], clusters=values["clusters"], written=values["files"])
+        if not report.files:
+            result.run_review, result.issue_drafts = review_text(report), drafts_text(report.drafts)
+        return result

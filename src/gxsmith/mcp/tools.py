@@ -1,0 +1,83 @@
+"""The list of tools, their schemas, and one call from arguments to plain values. Nothing here needs the SDK."""
+
+import json
+import threading
+from contextlib import nullcontext
+from typing import Any, get_type_hints
+
+import msgspec
+
+from gxsmith.errors import GxsmithError, Location, quoted, suggest
+from gxsmith.mcp.calls import READ_ONLY, Call, Result, Session
+from gxsmith.mcp.changing import Apply, DescribeChangesets, PlanTests, Update
+from gxsmith.mcp.fence import OUTSIDE, Fence
+from gxsmith.mcp.reading import Diff, Show, Summarize, Validate
+from gxsmith.mcp.reviewing import ReportFeedback, ReviewWorkflows
+
+__all__ = ["TOOLS", "call_tool", "schemas"]
+
+
+class Page(Result, kw_only=True):
+    page: str | list[Any]
+
+
+class More(Call, kw_only=True):
+    """Get the next page of a field that another tool's result lists under `more`."""
+
+    name = "more"
+
+    cursor: str
+
+    def run(self, session: Session) -> Page:
+        return msgspec.convert(session.pages.following(self.cursor), Page)
+
+
+_LOOKING = (Show, Summarize, Validate, ReviewWorkflows, Diff)
+_CHANGING = (DescribeChangesets, Update, Apply, PlanTests)
+TOOLS: dict[str, type[Call]] = {tool.name: tool for tool in (*_LOOKING, *_CHANGING, ReportFeedback, More)}
+
+_writing = threading.Lock()
+
+
+def schemas(tool: type[Call]) -> tuple[str, dict[str, Any], dict[str, Any]]:
+    """A tool's description, and the JSON Schemas of its arguments and of its result."""
+    arguments = _schema(tool)
+    return arguments.pop("description"), arguments, _schema(get_type_hints(tool.run)["return"])
+
+
+def _schema(record: type) -> dict[str, Any]:
+    """The protocol wants an object at the top, not a reference to one."""
+    known = msgspec.json.schema(record)["$defs"]
+    top: dict[str, Any] = known.pop(record.__name__)
+    del top["title"]
+    return top | ({"$defs": known} if known else {})
+
+
+def call_tool(session: Session, name: str, arguments: dict[str, Any]) -> dict[str, Any]:
+    """Run a tool inside the root. Calls that write take turns, so that each one sees what the last one left."""
+    call = _read(TOOLS[name], arguments)
+    will_write = call.wants_to_write and session.allow_writes
+    fence = Fence(session.root, will_write)
+    try:
+        with _writing if will_write else nullcontext(), fence.raised():
+            result = call.run(session)
+    except OSError as error:
+        raise GxsmithError(error.strerror or str(error), error.filename and Location(str(error.filename))) from None
+    result.notes += [f"{path} was not read: {OUTSIDE}" for path in fence.refused]
+    result.notes += [READ_ONLY] * (call.wants_to_write and not will_write)
+    # The wire takes neither NaN nor half of a surrogate pair, and a workflow may hold both.
+    text = json.dumps(msgspec.to_builtins(result, str_keys=True), ensure_ascii=False).encode(errors="replace")
+    values: dict[str, Any] = json.loads(text, parse_constant=str)
+    return values if isinstance(call, More) else session.pages.shorten(values)
+
+
+def _read(tool: type[Call], arguments: dict[str, Any]) -> Call:
+    """Some clients send null for every argument that is left out."""
+    known = tool.__struct_fields__
+    for key in arguments.keys() - known:
+        hint = suggest(key, known) or f"it takes {', '.join(known)}"
+        raise GxsmithError(f"{tool.name} has no argument {quoted(key)}", hint=hint)
+    try:
+        return msgspec.convert({key: value for key, value in arguments.items() if value is not None}, tool)
+    except msgspec.ValidationError as error:
+        raise GxsmithError(f"wrong arguments for {tool.name}: {error}") from None

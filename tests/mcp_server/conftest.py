@@ -1,0 +1,70 @@
+"""Two servers on one root, of which one may write. Each test gets its own copy of the examples in that root."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from support.mcp_client import connected
+
+
+@pytest.fixture(scope="session")
+def root(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("served") / "root"
+    folder.mkdir()
+    return folder
+
+
+@pytest.fixture(scope="session")
+def reader(root):
+    with connected(root, cache=root.parent / "cache") as agent:
+        yield agent
+
+
+@pytest.fixture(scope="session")
+def writer(root):
+    """It opens with the handshake of the older protocol versions, so that both ways are tested."""
+    with connected(root, "--allow-writes", cache=root.parent / "cache", mode="legacy") as agent:
+        yield agent
+
+
+@pytest.fixture
+def here(root, examples, monkeypatch):
+    """The copy, as a path from the root, which is the current folder."""
+    folder = Path(tempfile.mkdtemp(dir=root))
+    shutil.copytree(examples, folder, dirs_exist_ok=True)
+    monkeypatch.chdir(root)
+    return Path(folder.name)
+
+
+@pytest.fixture
+def workflow(here):
+    return here / "top-species" / "top-species.ga"
+
+
+@pytest.fixture
+def contents():
+    """Every file under a folder, with its bytes."""
+    return lambda folder: {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.fixture
+def git():
+    def run(folder, *arguments):
+        who = ["-c", "user.name=Test", "-c", "user.email=test@example.org"]
+        alone = os.environ | {"GIT_CONFIG_GLOBAL": os.devnull}
+        subprocess.run(["git", "-C", folder, *who, *arguments], check=True, capture_output=True, env=alone)
+
+    return run
+
+
+@pytest.fixture
+def commit(git):
+    def run(folder):
+        for arguments in (["init"], ["add", "."], ["commit", "-m", "Start"]):
+            git(folder, *arguments)
+
+    return run
