@@ -147,7 +147,7 @@ class Repositories:
         if folder not in self._by_folder:
             start = folder.resolve()
             tops = (up for up in (start, *start.parents) if (up / CODEOWNERS).is_file() or (up / ".git").exists())
-            root = next(tops, None)
+            root = next((top for top in tops if any(top.glob("*"))), None)  # one that may not be read is not at hand
             if root and root not in self.by_root:
                 self.by_root[root] = Repository(root, root if folder.is_absolute() else Path(os.path.relpath(root)))
             self._by_folder[folder] = self.by_root[root] if root else None
