@@ -56,7 +56,7 @@ def write_meadow(folder, tests=MEADOW_TESTS, workflow=MEADOW):
 
 
 def carried(path, *edits, markdown=None):
-    """Edits are YAML texts or mappings. Gives the test file's ``text`` and ``data``, and the ``plan`` as plain values."""
+    """Edits are YAML texts or mappings. Gives the test file's ``text`` and ``data``, and the plain ``plan``."""
     listed = [yaml.safe_load(edit) if isinstance(edit, str) else edit for edit in edits]
     changeset = (
         parse_changeset(markdown, "c.md") if markdown else parse_changeset(json.dumps({"edits": listed}), "c.yml")

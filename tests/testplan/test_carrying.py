@@ -239,3 +239,19 @@ def test_reported_cases_change_only_the_key(shared, tmp_path, workflow, kind, la
     after = carried(path, {"kind": "relabel", kind: label, "to": "Renamed"}).text
     assert after.count("    Renamed:") == count
     assert after.replace("    Renamed:", f"    {label}:") == before
+
+
+def test_a_definition_tells_that_a_tool_makes_one_dataset_of_a_list(gxsmith, tmp_path):
+    inputs = '<inputs><param name="input" type="data" multiple="true"/></inputs>'
+    outputs = '<outputs><data name="out"/></outputs>'
+    tool = f'<tool id="pool" name="Pool" version="1"><command>true</command>{inputs}{outputs}</tool>'
+    (tmp_path / "tools").mkdir()
+    (tmp_path / "tools/pool.xml").write_text(tool)
+    path = write_meadow(
+        tmp_path, LIST_TESTS, OF_LISTS + "  Pool: {tool_id: pool, tool_version: '1', in: {input: Counts}}\n"
+    )
+    (tmp_path / "c.yml").write_text("edits: [{kind: expose-output, step: Pool, port: out, label: Pooled}]")
+    assert "takes it for a collection" in gxsmith("update", path, "c.yml", "--dry-run").output
+    assert gxsmith("update", path, "c.yml", "--tool-dir", "tools").exit_code == 0
+    (test,) = yaml.safe_load((tmp_path / "meadow.gxwf-tests.yml").read_text())
+    assert test["outputs"]["Pooled"] == {"asserts": {"has_size": {"min": 1}}}

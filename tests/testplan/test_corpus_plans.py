@@ -7,6 +7,8 @@ import jsonschema
 import msgspec
 import pytest
 import yaml
+from galaxy.tool_util_models import Tests as Schema
+from pydantic import ValidationError
 
 from gxsmith.artifacts.summary import summary_json
 from gxsmith.document import dump_yaml, parse
@@ -14,6 +16,7 @@ from gxsmith.edit.changeset import parse_changeset
 from gxsmith.edit.kinds import KINDS
 from gxsmith.summary import summary_of
 from gxsmith.testplan import plan_tests
+from gxsmith.testplan.shapes import Shapes, shape_of
 from gxsmith.validation.plans import contradictions
 from gxsmith.workflow import load_workflow
 from gxsmith.workflow.discovery import find_test_file
@@ -164,7 +167,6 @@ def test_one_changeset_of_each_kind_keeps_the_baseline(corpus, schema):
             plan, blocked = plan_for(path, edits, schema)
             assert planned(plan) == baseline(tests, () if blocked else gone), (path, edits)
             made[edits[-1]["kind"]] += not blocked
-    print(made)
     assert set(made) == set(KINDS)
     assert min(made.values()) >= 80, made
 
@@ -188,3 +190,38 @@ def test_renaming_every_label_changes_only_the_keys(corpus):
         )
         assert result.text.replace("_v2x", "") == before, path
         assert all(key.endswith("_v2x") for test in result.data for key in test.get("outputs", {})), path
+
+
+def test_loosening_every_output_keeps_each_key_and_adds_no_schema_fault(corpus):
+    for path in filter(find_test_file, corpus):
+        workflow, before = load_workflow(path), raw_tests(path)
+        labels = [output.label for output in workflow.outputs if output.label]
+        sources = {output.source.step.index for output in workflow.outputs if not output.source.step.is_input}
+        switch = {"kind": "add-input", "label": "Go", "type": "boolean", "default": True}
+        edits = [{"kind": "set-when", "step": {"index": n}, "when": "$(true)", "changes": labels} for n in sources]
+        result = carried(path, switch, *edits)
+        for old, new in zip(before, result.data, strict=False):
+            assert (new["job"], list(new["outputs"])[: len(old["outputs"])]) == (old["job"], list(old["outputs"])), path
+        assert schema_faults(result.data) <= schema_faults(before), path
+        loosened = sum("is loosened" in omission["reason"] for omission in result.plan["omissions"])
+        assert sum(c.total() for c in planned(result.plan)) + loosened == sum(c.total() for c in baseline(before)), path
+
+
+def schema_faults(tests):
+    try:
+        Schema.model_validate(tests)
+    except ValidationError as error:
+        return {fault["loc"][:3] for fault in error.errors()}
+    return set()
+
+
+def test_most_shapes_are_told_without_definitions_and_the_sure_ones_always(corpus):
+    told = Counter()
+    for path in filter(find_test_file, corpus):
+        outputs = {output.label: output for output in load_workflow(path).outputs}
+        tested = {outputs[found.name]: found for case in find_tests(path).cases for found in case.outputs}
+        for output, found in tested.items():
+            shape = Shapes(item for item in tested.items() if item[0] is not output).of(output.source)
+            told[shape.is_sure, shape.kind == shape_of(found).kind] += 1
+    assert told[True, False] == 0
+    assert told[False, False] <= 0.12 * told.total()

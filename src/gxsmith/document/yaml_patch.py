@@ -30,6 +30,7 @@ class _Slot(Struct):
     lead: int
     """The offset just past the colon or dash."""
     column: int
+    is_block_key: bool = False
 
 
 class YamlPatcher:
@@ -94,7 +95,8 @@ class YamlPatcher:
         if text is None and slot.kind != "flow" and not (node.style == '"' and "\n" in str(node.value)):
             text = style.literal(new, slot.column + (2 if slot.kind == "dash" else style.indent))
         if text is None:
-            text = style.scalar(new, slot.kind == "flow", node.style if node.style in ("'", '"') else "")
+            in_flow = slot.kind == "flow" and not slot.is_block_key
+            text = style.scalar(new, in_flow, node.style if node.style in ("'", '"') else "")
         self._splices.replace(node.start, node.end, f"&{node.anchor} {text}" if node.anchor else text)
 
     def _replace(self, node: Node, new: Any, slot: _Slot) -> None:
@@ -133,7 +135,7 @@ class YamlPatcher:
                 if key.value is MERGE:
                     value = self._now(item)
                 else:
-                    self._value(key, gap.kept.key, _Slot("flow", key.start, key.start, 0))
+                    self._value(key, gap.kept.key, _Slot("flow", key.start, key.start, 0, not node.style))
                     value = value if last[key.value] == index else item.value
             self._value(item, value, slots[index])
 

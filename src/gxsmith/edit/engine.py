@@ -140,7 +140,9 @@ def _new_faults(
 
 
 def _errors(workflow: Workflow, bench: Bench) -> list[Diagnostic]:
-    return [fault for fault in check_workflow(workflow, toolbox=bench.at_hand) if fault.severity == "error"]
+    errors = [fault for fault in check_workflow(workflow, toolbox=bench.at_hand) if fault.severity == "error"]
+    is_unmarked = bench.drafting and workflow.format == "ga"  # a .ga file cannot say that it is a draft
+    return [fault for fault in errors if not (is_unmarked and fault.check.startswith("draft"))]
 
 
 def _is_spelt_out(bench: Bench, fault: Diagnostic, near: list[Step]) -> bool:

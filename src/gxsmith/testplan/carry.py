@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from gxsmith.artifacts.test_plan import Plan
     from gxsmith.edit.engine import Edited
     from gxsmith.testplan.impact import Impact
+    from gxsmith.tools.toolbox import Toolbox
 
 __all__ = ["CarriedTests", "carry_tests"]
 
@@ -17,7 +18,7 @@ __all__ = ["CarriedTests", "carry_tests"]
 class CarriedTests:
     """What becomes of a workflow's tests. Nothing has been written."""
 
-    def __init__(self, edited: "Edited", workflow_path: Path) -> None:
+    def __init__(self, edited: "Edited", workflow_path: Path, toolbox: "Toolbox | None") -> None:
         self.texts: dict[Path, str] = {}
         """The new text of the test file and of its job files, for those that change."""
         self.expected: dict[Path, str] = {}
@@ -27,6 +28,7 @@ class CarriedTests:
         """What a person must supply before the tests can pass."""
         self._edited = edited
         self._workflow_path = workflow_path
+        self._toolbox = toolbox
 
     @cached_property
     def impact(self) -> "Impact":
@@ -34,7 +36,7 @@ class CarriedTests:
         from gxsmith.testplan.impact import Impact
         from gxsmith.workflow.testfile import tests_of
 
-        return Impact(self._edited, tests_of(self._workflow_path))
+        return Impact(self._edited, tests_of(self._workflow_path), self._toolbox)
 
     @cached_property
     def plan(self) -> "Plan":
@@ -44,9 +46,12 @@ class CarriedTests:
         return plan_of(self.impact)
 
 
-def carry_tests(edited: "Edited", workflow_path: Path) -> CarriedTests:
-    """Carry the tests beside a workflow through the edits that were made. They are read only if an edit can matter."""
-    carried = CarriedTests(edited, workflow_path)
+def carry_tests(edited: "Edited", workflow_path: Path, toolbox: "Toolbox | None" = None) -> CarriedTests:
+    """Carry the tests beside a workflow through the edits that were made. They are read only if an edit can matter.
+
+    Definitions that ``toolbox`` has at hand tell whether a new output is a dataset or a collection.
+    """
+    carried = CarriedTests(edited, workflow_path, toolbox)
     if _can_matter(edited) and (tests := carried.impact.tests):
         from gxsmith.testplan.rewriting import rewritten
         from gxsmith.testplan.wording import needs, notes

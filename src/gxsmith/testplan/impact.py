@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from gxsmith.edit.bench import Outcome
 from gxsmith.edit.engine import Edited
@@ -16,6 +17,9 @@ from gxsmith.testplan.shapes import Shape, Shapes
 from gxsmith.workflow import Output, Step
 from gxsmith.workflow.testfile import WorkflowTests
 
+if TYPE_CHECKING:
+    from gxsmith.tools.toolbox import Toolbox
+
 __all__ = ["Impact"]
 
 _INTERNAL = ("rewire", "remove-step", "remove-input", "remove-output")
@@ -25,9 +29,10 @@ _INTERNAL = ("rewire", "remove-step", "remove-input", "remove-output")
 class Impact:
     """One change-set's effect on one workflow's tests."""
 
-    def __init__(self, edited: Edited, tests: WorkflowTests | None) -> None:
+    def __init__(self, edited: Edited, tests: WorkflowTests | None, toolbox: "Toolbox | None" = None) -> None:
         self.edited = edited
         self.tests = tests
+        self._toolbox = toolbox
         self.workflow = edited.revision.after
         self.interface = Interface(edited.revision)
         self.outcomes = [outcome for outcome in edited.outcomes if outcome.status in ("applied", "drafty")]
@@ -51,7 +56,7 @@ class Impact:
         """What the graph and the existing tests tell of each output."""
         outputs = self.interface.outputs.parts
         tested = [(outputs[k], found) for c in self.carried for k, found in c.outputs.items() if k in outputs]
-        return Shapes(self.workflow, tested)
+        return Shapes(tested, self._toolbox)
 
     def _decide(self) -> None:
         for outcome, claims in self.claims.items():

@@ -42,6 +42,7 @@ class Reach:
     def __init__(self, workflow: Workflow) -> None:
         self._workflow = workflow
         self._consumers = cache(consumers)
+        self._shown = cache(_outputs_by_step)
 
     def outputs(self, seeds: Iterable[Step | Output], skipped: Iterable[Step] = ()) -> list[Output]:
         """The top workflow's labelled outputs that depend on the seeds, the nearest first."""
@@ -53,7 +54,7 @@ class Reach:
             if step is None or step.path[0] in off:
                 continue
             if isinstance(part, Output) and step.workflow is self._workflow:
-                found += [part] if part.label and part in self._workflow.outputs else []
+                found += [part] if part.label and part in self._shown(step.workflow).get(step, ()) else []
                 continue
             for following in self._after(part, step):
                 if following not in seen:
@@ -83,7 +84,14 @@ class Reach:
         def carries(source: Source) -> bool:
             return source.step is giver and (part is giver or step.workflow.output_named(source.port) is part)
 
-        yield from (output for output in giver.workflow.outputs if carries(output.source))
+        yield from (output for output in self._shown(giver.workflow).get(giver, ()) if carries(output.source))
         for consumer, link in self._consumers(giver.workflow).get(giver, ()):
             if any(map(carries, link.sources)):
                 yield entrance(consumer, link)
+
+
+def _outputs_by_step(workflow: Workflow) -> dict[Step | None, list[Output]]:
+    found: dict[Step | None, list[Output]] = {}
+    for output in workflow.outputs:
+        found.setdefault(output.source.step, []).append(output)
+    return found

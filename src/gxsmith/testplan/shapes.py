@@ -2,13 +2,18 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import Literal
+from functools import cache
+from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 
-from gxsmith.workflow import Output, Source, Step, Workflow
-from gxsmith.workflow.graph import levels
+from gxsmith.workflow import Output, Source, Step
+from gxsmith.workflow.graph import feeders, levels, upstream
 from gxsmith.workflow.testfile import Expectation
+
+if TYPE_CHECKING:
+    from gxsmith.tools.definition import Definition
+    from gxsmith.tools.toolbox import Toolbox
 
 __all__ = ["Shape", "Shapes", "shape_of"]
 
@@ -17,8 +22,9 @@ Kind = Literal["dataset", "collection", "parameter"]
 _GIVES_VALUES = re.compile(r"param_value_from_file|compose_text_param|map_param_value|calculate_numeric_param")
 _GIVES_COLLECTIONS = re.compile(r"__(?!EXTRACT_DATASET|UNZIP_COLLECTION)[A-Z_]+__|split_file.*|.*_to_collection")
 _TAKES_COLLECTIONS = re.compile(
-    r"__(?:EXTRACT_DATASET|UNZIP_COLLECTION)__|collapse_dataset|collection_(?:column_join|element_identifiers)|multiqc"
+    r"EXTRACT_DATASET|UNZIP_COLLECTION|collapse|^collection_|multiqc|^tp_cat$|merge|concat|average|aggregate|krona"
 )
+"""Names that tell, where no definition does, that a tool makes one dataset of a whole list."""
 
 
 class Shape(Struct, frozen=True):
@@ -44,57 +50,99 @@ def _at_depth(depth: int, is_sure: bool) -> Shape:
 class Shapes:
     """Follows collections through a workflow: a tool that is given one usually runs once for each element."""
 
-    def __init__(self, workflow: Workflow, tested: Iterable[tuple[Output, Expectation]]) -> None:
-        self._known = {(output.source.step, output.source.port): shape_of(found) for output, found in tested}
-        self._steps: dict[Step, Shape] = {}
-        self._follow(workflow)
+    def __init__(self, tested: Iterable[tuple[Output, Expectation]], toolbox: "Toolbox | None" = None) -> None:
+        self._known: dict[Step | None, dict[str, Shape]] = {}
+        for output, found in tested:
+            self._known.setdefault(output.source.step, {})[output.source.port] = shape_of(found)
+        self._toolbox = toolbox and toolbox.at_hand()
+        self._runs: dict[Step, Shape] = {}
+        self._definitions: dict[Step, Definition | None] = {}
+        self._levels = cache(levels)
 
     def of(self, source: Source) -> Shape:
         """The shape of what a port gives."""
         step = source.step
-        if known := self._known.get((step, source.port)):
+        if known := self._known.get(step, {}).get(source.port):
             return known
-        if step is None or step not in self._steps:
+        if step is None or step not in self._levels(step.workflow):
             return Shape("dataset", False)
-        shape = self._steps[step]
-        if step.subworkflow and (inner := step.subworkflow.output_named(source.port)):
+        if step not in self._runs:
+            needed = upstream([step])
+            for earlier in [other for other in self._levels(step.workflow) if other in needed]:
+                self._runs[earlier] = self._runs.get(earlier) or self._run(earlier)
+        return self._port(step, source.port, self._runs[step])
+
+    def _port(self, step: Step, port: str, run: Shape) -> Shape:
+        if step.subworkflow and (inner := step.subworkflow.output_named(port)):
             found = self.of(inner.source)
-            return _at_depth(found.depth + shape.depth, False) if shape.depth else found
-        is_value = step.tool and _GIVES_VALUES.fullmatch(step.tool.name)
-        if not shape.depth and (is_value or step.ports.get(source.port) == "expression.json"):
-            return Shape("parameter", shape.is_sure)
-        if re.search("collection|^list_|_list$", source.port) and shape.kind == "dataset":
+            is_sure = found.is_sure and run.is_sure
+            return _at_depth(found.depth + run.depth, is_sure) if run.depth else Shape(found.kind, is_sure, found.depth)
+        definition = self._definitions.get(step)
+        declared = definition.output(port) if definition else None
+        if declared and declared.type == "collection":
+            return _at_depth(run.depth + _depth(declared.collection_type), run.is_sure)
+        is_value = declared.type != "data" if declared else step.tool and _GIVES_VALUES.fullmatch(step.tool.name)
+        if not run.depth and (is_value or step.ports.get(port) == "expression.json"):
+            return Shape("parameter", run.is_sure)
+        if declared or run.kind != "dataset":
+            return run
+        if re.search("collection|^list_|_list$", port):
             return Shape("collection", False, 1)
-        return shape
-
-    def _follow(self, workflow: Workflow) -> None:
-        for step in levels(workflow):
-            self._steps[step] = self._input(step) if step.is_input else self._run(step)
-            if step.subworkflow:
-                self._follow(step.subworkflow)
-
-    def _input(self, step: Step) -> Shape:
-        if step.kind == "collection":
-            return Shape("collection", True, str(step.definition.get("collection_type")).count(":") + 1)
-        return Shape("dataset" if step.kind == "data" else "parameter", True)
+        # A .ga file records "input" for a collection, and also for a dataset that has its input's format.
+        return Shape("dataset", False) if step.ports.get(port) == "input" else run
 
     def _run(self, step: Step) -> Shape:
-        """For a tool, the shape of its usual output. For a subworkflow, how deep it is mapped over."""
-        given = list(self._given(step))
-        depth = max((shape.depth for shape in given), default=0)
+        """An input's shape, or else how deep a step is mapped over. With no definition, its usual output's shape."""
+        if step.is_input:
+            return _input(step)
+        if self._toolbox and self._toolbox.has_sources and step.tool and step.tool.id and not step.plan:
+            self._definitions[step] = self._toolbox.definition(step.tool.id, step.tool.version).value
+        given = list(self._left_over(step))
+        depth, is_sure = max((shape.depth for shape in given), default=0), all(shape.is_sure for shape in given)
+        if step.subworkflow or self._definitions.get(step):
+            return _at_depth(depth, is_sure)
         name = step.tool.name if step.tool else ""
-        siblings = [shape for (giver, _), shape in self._known.items() if giver is step and not step.subworkflow]
-        if siblings:
-            return _at_depth(min(shape.depth for shape in siblings), False)
+        if siblings := self._known.get(step):
+            return _at_depth(min(shape.depth for shape in siblings.values()), False)
         if _GIVES_COLLECTIONS.fullmatch(name):
             return _at_depth(1 if name == "__FLATTEN__" else max(depth, 1), True)
-        if _TAKES_COLLECTIONS.fullmatch(name) and depth:
+        if depth and _TAKES_COLLECTIONS.search(name):
             return _at_depth(depth - 1, False)
-        return _at_depth(depth, not depth and all(shape.is_sure for shape in given))
+        if depth == 1 and _takes_pairs(step):
+            return _at_depth(0, False)
+        return _at_depth(depth, is_sure and not depth)
 
-    def _given(self, step: Step) -> Iterator[Shape]:
+    def _left_over(self, step: Step) -> Iterator[Shape]:
+        """What each source gives, less the levels that the step takes in one piece."""
         for link in step.connections.values():
-            taken = self._input(link.inner).depth if link.inner else 0
-            for source in link.sources:
-                shape = self.of(source)
+            for shape in map(self.of, link.sources):
+                taken = _input(link.inner).depth if link.inner else self._taken(step, link.name, shape.depth)
                 yield _at_depth(shape.depth - taken, shape.is_sure)
+
+    def _taken(self, step: Step, name: str, depth: int) -> int:
+        definition = self._definitions.get(step)
+        if not (definition and depth):
+            return 0
+        from gxsmith.tools.state import find_parameter
+
+        slot = find_parameter(definition, step.state, name, step.connections)
+        if slot and slot.parameter.type == "data_collection":
+            return max(
+                (level for level in map(_depth, slot.parameter.collection_types) if level <= depth), default=depth
+            )
+        return int(bool(slot and slot.parameter.type == "data" and slot.parameter.multiple))
+
+
+def _takes_pairs(step: Step) -> bool:
+    """A tool that is given a pair of reads takes it as one sample."""
+    return any(feeder.definition.get("collection_type") == "paired" for feeder in feeders(step))
+
+
+def _depth(collection_type: object) -> int:
+    return str(collection_type).count(":") + 1
+
+
+def _input(step: Step) -> Shape:
+    if step.kind == "collection":
+        return Shape("collection", True, _depth(step.definition.get("collection_type")))
+    return Shape("dataset" if step.kind == "data" else "parameter", True)

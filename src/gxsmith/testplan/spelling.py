@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 from gxsmith.document import Document, Place, Route, WorkingCopy, parse
@@ -19,16 +20,19 @@ WEAK = "gxsmith: weak"
 MEASURED = "gxsmith: fixture-derived"
 PRESENCE = Statement("has_size", {"min": 1}, True)
 
-_MARK = re.compile(rf"[ \t]+# ({WEAK}|{MEASURED})\b")
+_MARK = re.compile(rf"[ \t]# ({WEAK}|{MEASURED})\b")
 
 
 def mark_at(place: Place) -> str | None:
     """The mark on a value's line."""
-    document = place.document
-    if "# gxsmith:" not in document.body:
-        return None
-    found = _MARK.search(_lines(document)[(place.location.line or 1) - 1])
-    return found[1] if found else None
+    marks = _marks_by_line(place.document)
+    return marks.get(place.location.line or 1) if marks else None
+
+
+@lru_cache(maxsize=1)
+def _marks_by_line(document: Document) -> dict[int, str]:
+    lines = _lines(document) if "# gxsmith:" in document.body else []
+    return {number: found[1] for number, line in enumerate(lines, 1) if (found := _MARK.search(line))}
 
 
 def value_at(copy: WorkingCopy, route: Route) -> Any:

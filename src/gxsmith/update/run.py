@@ -79,12 +79,12 @@ def update_workflow(
 def prepare_update(workflow: Path, changeset: ChangeSet, patch: Patch, toolbox: "Toolbox | None" = None) -> Update:
     """Work out an update and add it to a patch, unless an edit is blocked. Nothing is written."""
     edited = edit_workflow(Revision(load(workflow), workflow.parent), changeset, toolbox)
-    return Update(workflow, edited, patch, None if edited.blocked else add_edits(patch, edited, workflow))
+    return Update(workflow, edited, patch, None if edited.blocked else add_edits(patch, edited, workflow, toolbox))
 
 
-def add_edits(patch: Patch, edited: Edited, workflow: Path) -> CarriedTests:
+def add_edits(patch: Patch, edited: Edited, workflow: Path, toolbox: "Toolbox | None" = None) -> CarriedTests:
     """Add the edits that were made to a patch, with what follows for the tests."""
-    tests = carry_tests(edited, workflow)
+    tests = carry_tests(edited, workflow, toolbox)
     for document, text in edited.texts.items():
         patch.put(Path(document.name), text, document.text)
     for path, text in tests.texts.items():

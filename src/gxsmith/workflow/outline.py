@@ -28,8 +28,9 @@ def outline(workflow: Workflow) -> dict[str, Any]:
 
     def part(step: Step) -> dict[str, Any]:
         inputs = step.subworkflow.inputs if step.subworkflow else []
+        plan = {} if workflow.format == "ga" else step.plan  # a .ga file has no place for one
         return {
-            "head": (step.kind, step.label, step.annotation, step.when, step.tool, step.plan),
+            "head": (step.kind, step.label, step.annotation, step.when, step.tool, plan),
             "definition": meaning(step.definition),
             "settings": meaning(settings(step)),
             "connections": {
