@@ -42,7 +42,7 @@ def test_every_path_argument_is_checked(writer, here, workflow, away):
     link(here / "door", away)
     ledger = here / "feedback" / "foundry-feedback.ledger.yml"
     good = {"workflow": workflow, "paths": [workflow], "old": workflow, "new": workflow, "ledgers": [ledger]}
-    good |= {"changeset_file": here / "changes.yml", "job": "review", "run": here}
+    good |= {"changeset_file": here / "changes.yml", "job": "review", "run_dir": here}
     good["changeset_file"].write_text("edits: []")
     not_paths = {"step", "changeset", "base", "profile", "release", "redact", "public", "kinds", "cursor", "job"}
     tried = 0

@@ -9,6 +9,7 @@ import jsonschema
 import pytest
 import yaml
 
+from gxsmith.audit import JOBS, audit_run
 from gxsmith.edit.kinds import KINDS
 from gxsmith.mcp.pages import PAGE
 from gxsmith.review import review_submissions
@@ -50,8 +51,9 @@ def test_review_agrees_with_the_library(reader, here):
 
 def test_review_of_many_has_a_row_and_a_file_for_each(writer, here):
     result = writer.call("review", paths=[here], output=here / "out.d")
-    assert len(result["reviews"]) == len(result["written"]) == 4
-    assert all("Advisory recommendation" in Path(path).read_text() for path in result["written"])
+    pages = [Path(path) for path in result["written"] if path.endswith("/galaxy-workflow-review.md")]
+    assert len(result["reviews"]) == len(pages) == 4
+    assert all("Advisory recommendation" in page.read_text() for page in pages)
 
 
 def test_refs_work_in_a_repository_inside_the_root(writer, here, workflow, commit):
@@ -143,6 +145,21 @@ def test_feedback_without_local_copies_gets_no_drafts(reader, here):
     assert "the run was offline" in reader.whole(result, "run_review")
 
 
+@pytest.mark.parametrize("job", JOBS)
+def test_audit_agrees_with_the_library(reader, writer, here, workflow, job):
+    run, upstream = here / "run", {}
+    if job == "feedback":
+        run, upstream = here / job, {"checkout": here / job / "foundry", "issues": here / job / "issues.json"}
+        writer.call("feedback_report", ledgers=[run / "foundry-feedback.ledger.yml"], output=run, **upstream)
+    else:
+        writer.call("update", workflow=workflow, changeset=RELABEL, output=run)
+        writer.call("review", paths=[run], output=run)
+    result = reader.call("audit", job=job, run_dir=run, **upstream)
+    verdicts = [(each["name"], each["verdict"]) for each in reader.whole(result, "properties")]
+    assert verdicts == [(each.name, each.verdict) for each in audit_run(job, run, **upstream).properties]
+    assert "pass" in dict(verdicts).values() and "notes" not in result
+
+
 def test_the_schema_comes_whole_or_by_kind(reader):
     assert reader.call("changeset_schema")["kinds"].keys() == KINDS.keys()
     definitions = reader.call("changeset_schema", kinds=["rewire"])["definitions"]
@@ -191,6 +208,7 @@ def test_faults_in_files_are_tool_errors_with_file_and_line(reader, here, workfl
         ("update", {"workflow": "a.ga"}, "either `changeset` or `changeset_file`"),
         ("update", {"workflow": "a.ga", "changeset": "changes.yml"}, "give it as `changeset_file`"),
         ("changeset_schema", {"kinds": ["rewir"]}, 'did you mean "rewire"'),
+        ("audit", {"job": "apply", "run_dir": ".", "command": ["true"]}, 'audit has no argument "command"'),
         ("more", {"cursor": "steps-0"}, "make the first call again"),
     ],
 )

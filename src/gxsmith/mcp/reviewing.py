@@ -6,20 +6,24 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
+from gxsmith.audit import JOBS, audit_run
 from gxsmith.document.files import write_files
 from gxsmith.feedback import report_feedback
 from gxsmith.feedback.drafts_file import drafts_text
 from gxsmith.feedback.review import review_text
-from gxsmith.mcp.calls import Call, Output, Paths, Session, Written
+from gxsmith.mcp.calls import Call, Output, Paths, Result, Session, Written
+from gxsmith.render.audit import audit_json
 from gxsmith.render.feedback import report_json
 from gxsmith.render.review_files import render_reviews, review_files
 from gxsmith.review import review_submissions
 from gxsmith.review.policy import POLICY, Severity
 from gxsmith.review.record import Recommendation, Review, Status
 
-__all__ = ["ReportFeedback", "ReviewWorkflows"]
+__all__ = ["Audit", "ReportFeedback", "ReviewWorkflows"]
 
 Profile = Annotated[str, Meta(description=f"{' or '.join(POLICY.profiles)}. By default it is worked out.")]
+Checkout = Annotated[str, Meta(description="A folder that holds the Foundry's main branch.")]
+Issues = Annotated[str, Meta(description="A file with the Foundry's issues, as the JSON of gh issue list.")]
 
 
 class Verdict(Struct):
@@ -33,7 +37,7 @@ class Verdict(Struct):
     unverified: list[int]
 
 
-class Fix(Struct):
+class Cited(Struct):
     check: str
     item: int | None
     severity: Severity
@@ -52,7 +56,7 @@ class OpenItem(Struct):
 
 class Reviewed(Written, kw_only=True):
     reviews: list[Verdict]
-    findings: list[Fix]
+    findings: list[Cited]
     unverified: list[OpenItem] | None = None
     markdown: str | None = None
 
@@ -82,7 +86,7 @@ class ReviewWorkflows(Call, kw_only=True):
             profile=self.profile or None,
         )
         findings = [
-            Fix(*(getattr(finding, key) for key in Fix.__struct_fields__))
+            Cited(*(getattr(finding, key) for key in Cited.__struct_fields__))
             for severity in ("required", "optional")
             for review in reviews
             for finding in review.findings_of(severity)
@@ -132,8 +136,8 @@ class ReportFeedback(Call, kw_only=True):
     writes = True
 
     ledgers: Annotated[list[str], Meta(min_length=1, description="foundry-feedback.ledger.yml files.")]
-    checkout: Annotated[str, Meta(description="A folder that holds the Foundry's main branch.")] = ""
-    issues: Annotated[str, Meta(description="A file with the Foundry's issues, as the JSON of gh issue list.")] = ""
+    checkout: Checkout = ""
+    issues: Issues = ""
     decisions: Annotated[str, Meta(description="A file of decisions, besides the one beside a ledger.")] = ""
     redact: Annotated[list[str], Meta(description="Names or words to remove as well.")] = []
     public: Annotated[list[str], Meta(description="Sites whose addresses may stay.")] = []
@@ -155,3 +159,29 @@ class ReportFeedback(Call, kw_only=True):
         if not report.files:
             result.run_review, result.issue_drafts = review_text(report), drafts_text(report.drafts)
         return result
+
+
+class Audited(Result, kw_only=True):
+    failed: list[str]
+    properties: list[dict[str, Any]]
+
+
+class Audit(Call, kw_only=True):
+    """Check a Galaxy Workflow Foundry run's files, from any producer, against the Foundry's properties for one job.
+
+    Each property is pass, fail or unverified. No producer is run, so what needs watching stays unverified.
+    `checkout` and `issues` are for the job feedback.
+    """
+
+    name = "audit"
+
+    job: Annotated[str, Meta(extra_json_schema={"enum": list(JOBS)})]
+    run_dir: Annotated[str, Meta(description="The folder that holds the job's inputs and outputs.")]
+    checkout: Checkout = ""
+    issues: Issues = ""
+
+    def run(self, session: Session) -> Audited:
+        checkout, issues = session.optional(self.checkout), session.optional(self.issues)
+        audit = audit_run(self.job, session.path(self.run_dir), checkout=checkout, issues=issues)
+        properties = json.loads(audit_json(audit))["properties"]
+        return Audited(failed=[each.name for each in audit.failed], properties=properties, notes=list(audit.notes))

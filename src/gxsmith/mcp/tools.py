@@ -12,7 +12,7 @@ from gxsmith.mcp.calls import READ_ONLY, Call, Result, Session
 from gxsmith.mcp.changing import Apply, DescribeChangesets, PlanTests, Update
 from gxsmith.mcp.fence import OUTSIDE, Fence
 from gxsmith.mcp.reading import Diff, Show, Summarize, Validate
-from gxsmith.mcp.reviewing import ReportFeedback, ReviewWorkflows
+from gxsmith.mcp.reviewing import Audit, ReportFeedback, ReviewWorkflows
 
 __all__ = ["TOOLS", "call_tool", "schemas"]
 
@@ -34,7 +34,7 @@ class More(Call, kw_only=True):
 
 _LOOKING = (Show, Summarize, Validate, ReviewWorkflows, Diff)
 _CHANGING = (DescribeChangesets, Update, Apply, PlanTests)
-TOOLS: dict[str, type[Call]] = {tool.name: tool for tool in (*_LOOKING, *_CHANGING, ReportFeedback, More)}
+TOOLS: dict[str, type[Call]] = {tool.name: tool for tool in (*_LOOKING, *_CHANGING, ReportFeedback, Audit, More)}
 
 _writing = threading.Lock()
 
