@@ -62,6 +62,7 @@ class _Page:
         review = self._review
         yield from self._header()
         yield from self._results()
+        yield from self._changes()
         yield from self._checklist()
         if review.foundry:
             yield "## Foundry context\n\nThis adds to the review. It changes no status and no finding.\n"
@@ -89,9 +90,9 @@ class _Page:
             "Pull request": request or "none supplied",
             "Head SHA": code(origin.head) if origin.head else "none supplied; the files were read as they are on disk",
             "Compared with": origin.base and code(origin.base),
-            "Workflow folder": code(origin.folder),
+            "Workflow folder": review.descriptor and code(origin.folder),
             "Profile": f"{POLICY.profiles[review.profile].title} ({_text(review.profile_reason)})",
-            role: f"{code(review.descriptor)} ({_text(review.descriptor_reason)})",
+            role: review.descriptor and f"{code(review.descriptor)} ({_text(review.descriptor_reason)})",
             "Policy": f"{code(policy.resource)}, restated from {code(policy.path)} of {code(policy.repository)} "
             f"at commit {code(policy.commit)}, sha256 {code(policy.sha256)}",
         }
@@ -106,6 +107,19 @@ class _Page:
             yield f"- **{name}:** {code(outcome.status)}"
             yield from (f"  - {self._evidence(evidence)}" for evidence in outcome.evidence)
         yield ""
+
+    def _changes(self) -> Iterator[str]:
+        if (diff := self._review.diff) is None:
+            return
+        entries = [
+            f"{self._at(Location(one.file, one.line))}: {_text(one.subject)}: {_text(one.message)}"
+            + ("" if one.behaviour else " (no change in behaviour)")
+            for one in diff.changes
+        ]
+        if diff.presentation:
+            apart = ", ".join(f"{name} ({number})" for name, number in diff.presentation.items())
+            entries.append(f"Presentation only: {escape(apart)}")
+        yield from _section(f"## Changes since {code(self._review.origin.base or '')}", entries)
 
     def _checklist(self) -> Iterator[str]:
         yield "## Checklist\n\n| # | Item | Status | Evidence |\n|---|---|---|---|"
@@ -139,6 +153,7 @@ class _Page:
     def _finding(self, finding: Finding) -> str:
         tag = f"item {finding.item}, " if finding.item else ""
         hint = f" Hint: {_text(finding.hint.replace('`', chr(34)))}" if finding.hint else ""
+        hint += f" Fixable with {code(finding.fix_command)}." if finding.fix_command else ""
         return f"{self._at(finding.location)}: {_text(finding.message)} ({tag}{code(finding.check)}).{hint}"
 
     def _at(self, at: Location) -> str:

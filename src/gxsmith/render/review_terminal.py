@@ -33,7 +33,10 @@ def reviews_text(reviews: Sequence[Review], *, in_full: bool = False) -> str:
 
 def _details(review: Review, in_full: bool) -> Iterator[str]:
     profile = POLICY.profiles[review.profile].title
-    yield f"{style(_plain(review.descriptor), bold=True)} ({profile})"
+    yield f"{style(_plain(review.descriptor or review.name), bold=True)} ({profile})"
+    if review.out_of_scope:
+        yield f"  Out of scope: {_plain(review.out_of_scope)}."
+    yield from _context(review, in_full)
     required = review.findings_of("required")
     shown = review.findings if in_full else (required or review.findings)[:_MOST_FINDINGS]
     yield from map(_finding, shown)
@@ -42,13 +45,27 @@ def _details(review: Review, in_full: bool) -> Iterator[str]:
     if in_full or not required:
         for item in review.unverified:
             yield f"  {style('unverified', fg='cyan')} item {item.item}: {_plain(item.evidence[0].text)}"
+    if fixes := Counter(finding.fix for finding in review.findings if finding.fix):
+        yield f"fixable: {fixes['safe']} with gxsmith fix, {fixes['unsafe']} more with --unsafe"
     yield f"validation {_plain(review.validation.status)}, tests {review.tests.status}; {_counts(review)}"
     yield f"Recommendation: {_verdict(review)}"
 
 
+def _context(review: Review, in_full: bool) -> Iterator[str]:
+    """What changed since the base, and what became of each answer."""
+    for change in review.diff.changes if review.diff and in_full else ():
+        yield f"  {style('changed', fg='blue')} {_plain(f'{change.subject}: {change.message}')}"
+    for item in review.items:
+        if item.answered_by:
+            yield f"  {style('answered', fg='cyan')} item {item.item}: {_plain(item.evidence[0].text)}"
+    for unused in review.unused_answers:
+        yield f"  {style('ignored', fg='yellow')} {_plain(str(unused))}"
+
+
 def _finding(finding: Finding) -> str:
     severity = style(finding.severity, fg="red" if finding.severity == "required" else "yellow")
-    return f"  {severity} {_plain(f'{finding.location}: {finding.message}')} {style(f'[{finding.check}]', dim=True)}"
+    tags = f"[{finding.check}]" + (f" [{finding.fix} fix]" if finding.fix else "")
+    return f"  {severity} {_plain(f'{finding.location}: {finding.message}')} {style(tags, dim=True)}"
 
 
 def _counts(review: Review) -> str:

@@ -11,7 +11,7 @@ from gxsmith.review.record import Evidence, Finding, Item, Origin, Part, Recomme
 from gxsmith.review.submission import Submission
 from gxsmith.validation.registry import Check
 
-__all__ = ["assess"]
+__all__ = ["assess", "recommend"]
 
 _PRECEDENCE: tuple[Status, ...] = ("unverified", "pass", "not applicable")
 
@@ -27,7 +27,7 @@ def assess(submission: Submission) -> Review:
     items = [tally.item(number) for number in POLICY.items]
     findings = sorted(tally.findings, key=lambda found: (found.severity != "required", found.item or 0))
     missing = submission.missing + tally.missing
-    recommendation, reason = _recommend(submission, items, findings)
+    recommendation, reason = recommend(submission, items, findings)
     target = submission.target
     return Review(
         descriptor=str(target.descriptor),
@@ -48,6 +48,8 @@ def assess(submission: Submission) -> Review:
         foundry=submission.foundry,
         recommendation=recommendation,
         reason=reason,
+        diff=submission.change.diff if submission.change else None,
+        out_of_scope=submission.out_of_scope,
     )
 
 
@@ -95,6 +97,7 @@ class _Tally:
             field,
             _part(found),
             found.facts,
+            None if submission.is_run else found.fix,
         )
         if waiver := next((one for one in submission.waivers if one.covers(finding.check, message)), None):
             self.waived.append(Waived(finding, waiver.reason, waiver.at))
@@ -145,7 +148,8 @@ def _origin(submission: Submission) -> Origin:
     return Origin(folder, request.repository, pull.number if pull else None, pull.title if pull else None, head, base)
 
 
-def _recommend(submission: Submission, items: list[Item], findings: list[Finding]) -> tuple[Recommendation, str]:
+def recommend(submission: Submission, items: list[Item], findings: list[Finding]) -> tuple[Recommendation, str]:
+    """The recommendation, and the reason for it."""
     if required := sum(finding.severity == "required" for finding in findings):
         return "request changes", f"{required} required {'fix' if required == 1 else 'fixes'}"
     outcomes = {"validation": submission.validation.status, "test": submission.test_run.status}

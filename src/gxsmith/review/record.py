@@ -8,8 +8,12 @@ from gxsmith.errors import Location
 from gxsmith.review.policy import Provenance, Severity
 
 __all__ = [
+    "AnswerForm",
+    "Diff",
+    "Difference",
     "Evidence",
     "Finding",
+    "Fix",
     "Item",
     "Origin",
     "Outcome",
@@ -21,6 +25,7 @@ __all__ = [
 ]
 
 Status = Literal["pass", "needs attention", "not applicable", "unverified"]
+Fix = Literal["safe", "unsafe"]
 Recommendation = Literal["approve", "request changes", "needs discussion"]
 
 
@@ -60,11 +65,18 @@ class Finding(Struct, frozen=True):
     """The field of a supplied summary or result that it rests on."""
     subject: Part | None = None
     facts: dict[str, Any] = {}
+    fix: Fix | None = None
+    """Whether ``gxsmith fix`` mends it: by default, or with ``--unsafe``."""
 
     @property
     def location(self) -> Location:
         """The file and line."""
         return Location(self.file, self.line)
+
+    @property
+    def fix_command(self) -> str | None:
+        """The command that mends it."""
+        return self.fix and "gxsmith fix" + " --unsafe" * (self.fix == "unsafe")
 
 
 class Waived(Struct, frozen=True):
@@ -83,6 +95,8 @@ class Item(Struct, frozen=True):
     title: str
     status: Status
     evidence: list[Evidence]
+    answered_by: list[str] = []
+    """Who gave the status, when gxsmith did not."""
 
 
 class Outcome(Struct, frozen=True):
@@ -101,6 +115,34 @@ class Origin(Struct, frozen=True):
     title: str | None = None
     head: str | None = None
     base: str | None = None
+    is_remote: bool = False
+    """Whether the files were read from GitHub, so that the review's paths are not on this machine."""
+
+
+class Difference(Struct, frozen=True):
+    """One change in meaning, at the place where its step, input or output now is."""
+
+    kind: str
+    subject: str
+    message: str
+    behaviour: bool
+    file: str
+    line: int | None
+
+
+class Diff(Struct, frozen=True):
+    """How the workflow differs from its base. ``presentation`` counts the differences that have no meaning."""
+
+    changes: list[Difference]
+    presentation: dict[str, int]
+
+
+class AnswerForm(Struct, frozen=True):
+    """What an answer must repeat to be about these very files, and the items that are open to one."""
+
+    workflow: str
+    sha256: dict[str, str]
+    items: list[int]
 
 
 class Review(Struct, frozen=True, kw_only=True):
@@ -127,6 +169,13 @@ class Review(Struct, frozen=True, kw_only=True):
     """The Foundry's own records, by topic. They never change an item or a finding."""
     recommendation: Recommendation
     reason: str
+    diff: Diff | None = None
+    """None unless the workflow and its earlier version could both be read."""
+    out_of_scope: str | None = None
+    """Why the checklist does not apply at all."""
+    answer_form: AnswerForm | None = None
+    unused_answers: list[Evidence] = []
+    """Why supplied answers changed nothing. Each is in ``missing`` too."""
 
     def findings_of(self, severity: Severity) -> list[Finding]:
         """The required fixes, or the optional improvements."""

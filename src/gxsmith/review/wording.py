@@ -4,7 +4,15 @@ import re
 from functools import lru_cache
 from itertools import pairwise
 
-__all__ = ["abbreviations", "content_words", "describes", "needless_dashes", "opens_in_style", "plural_modifiers"]
+__all__ = [
+    "abbreviations",
+    "content_words",
+    "describes",
+    "letters",
+    "needless_dashes",
+    "opens_in_style",
+    "plural_modifiers",
+]
 
 
 def _words(text: str) -> frozenset[str]:
@@ -96,6 +104,11 @@ def plural_modifiers(text: str) -> list[tuple[str, str]]:
             singular = term[:-1] + "us" if term.lower().endswith("nuclei") else term[:-1]
             found.append((match[0], singular + match["joint"] + noun))
     return found
+
+
+def letters(name: str) -> str:
+    """What is left of a name without its case, spaces and punctuation."""
+    return re.sub(r"[\W_]", "", name).casefold()
 
 
 def opens_in_style(annotation: str) -> bool:

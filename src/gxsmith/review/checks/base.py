@@ -8,12 +8,25 @@ from msgspec import Struct, field
 from gxsmith.document import Place
 from gxsmith.errors import Location, quoted
 from gxsmith.review.policy import POLICY
-from gxsmith.review.record import Status
+from gxsmith.review.record import Fix, Status
 from gxsmith.review.submission import Submission
 from gxsmith.validation.registry import Finding, Registry
 from gxsmith.workflow import Output
 
-__all__ = ["CHECKS", "Found", "Note", "Results", "check", "count", "lacking", "listed", "passed", "skipped", "unknown"]
+__all__ = [
+    "CHECKS",
+    "Found",
+    "Note",
+    "Results",
+    "check",
+    "count",
+    "fix_if",
+    "lacking",
+    "listed",
+    "passed",
+    "skipped",
+    "unknown",
+]
 
 F = TypeVar("F", bound=Callable[..., Iterable[Any]])
 
@@ -35,6 +48,8 @@ class Found(Finding, frozen=True):
     facts: dict[str, Any] = field(default_factory=dict)
     check: str | None = None
     """The id of a validation check that it comes from."""
+    fix: Fix | None = None
+    """Set where ``gxsmith fix`` has all that it needs to mend this."""
 
 
 class Note(Struct, frozen=True):
@@ -75,6 +90,11 @@ def lacking(submission: Submission, role: str, items: Sequence[int] = ()) -> Not
     if error := submission.unreadable.get(role):
         return unknown(f"{_FILES[role]} cannot be read", error.at, items)
     return unknown(f"{_FILES[role]} {'was not supplied' if submission.is_run else 'is missing'}", None, items)
+
+
+def fix_if(condition: object, fix: Fix = "unsafe") -> Fix | None:
+    """The kind of fix, for a finding that has one only under a condition."""
+    return fix if condition else None
 
 
 def count(number: int, noun: str) -> str:

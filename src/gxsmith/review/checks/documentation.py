@@ -3,7 +3,7 @@
 import re
 
 from gxsmith.errors import quoted
-from gxsmith.review.checks.base import Found, Results, check, count, lacking, listed, passed, skipped, unknown
+from gxsmith.review.checks.base import Found, Results, check, count, fix_if, lacking, listed, passed, skipped, unknown
 from gxsmith.review.readme import README, Readme
 from gxsmith.review.repository import Relative
 from gxsmith.review.submission import Submission
@@ -28,7 +28,8 @@ def readme_missing(submission: Submission) -> Results:
     if submission.readme is None:
         if submission.lacks(README):
             hint = "say what the workflow does, what it takes and what it gives"
-            yield Found(f"the folder has no {quoted(README)}", submission.at(README), hint=hint)
+            message = f"the folder has no {quoted(README)}"
+            yield Found(message, submission.at(README), hint=hint, fix=fix_if(submission.workflow))
         yield lacking(submission, "readme", (20, 21, 22, 23, 24))
 
 
@@ -102,7 +103,9 @@ def _coverage(readme: Readme, topic: str, labels: list[str], minor: set[str]) ->
         yield passed(f"it covers {len(covered)} of {count(len(lines), topic)}: {listed(covered)}", at)
     if not (section or sentence or len(covered) > len(absent)):
         names = f": {listed(absent, 40)}" if absent else ""
-        yield Found(f"the README does not describe the {topic}s{names}", at, facts={"labels": absent})
+        yield Found(
+            f"the README does not describe the {topic}s{names}", at, facts={"labels": absent}, fix=fix_if(lines)
+        )
     elif absent:
         message = f"the README leaves out {len(absent)} of {count(len(lines), topic)}: {listed(absent, 40)}"
         yield Found(message, at, severity="optional", facts={"labels": absent})
@@ -154,7 +157,7 @@ def readme_relatives(submission: Submission) -> Results:
         yield passed(f"it compares workflows: {quoted(readme.lines[contrast - 1][:160])}", readme.at(contrast))
     elif workflow is None:
         yield lacking(submission, "workflow")
-    elif repository is None or repository.catalogue is None:
+    elif repository is None or repository.catalogue is None or not repository.is_whole:
         yield unknown("it compares no workflows, and no repository is at hand to look for similar ones", readme.at())
     else:
         tools = {step.tool.name for step in workflow.all_steps() if step.tool}

@@ -63,7 +63,7 @@ def file_name(submission: Submission) -> Results:
         for other in submission.files:
             if right not in submission.files and other.lower() == right.lower():
                 message = f"{quoted(other)} must be called {quoted(right)}"
-                yield Found(message, submission.at(other), facts={"suggestion": right})
+                yield Found(message, submission.at(other), facts={"suggestion": right}, fix="safe")
     others = [path for path in submission.files if _is_data(submission, path) and not _CONVENTIONAL.fullmatch(path)]
     if untidy := [path for path in others if path not in published and _name_faults(path.replace("/", ""))]:
         message = f"{count(len(untidy), 'file name')} could be lower case with dashes: {listed(untidy, 5)}"

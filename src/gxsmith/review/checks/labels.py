@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from gxsmith.document import Place
 from gxsmith.errors import Location, quoted
 from gxsmith.review import wording
-from gxsmith.review.checks.base import Found, Results, check, count, lacking, listed, passed, skipped
+from gxsmith.review.checks.base import Found, Results, check, count, fix_if, lacking, listed, passed, skipped
 from gxsmith.review.readme import README
 from gxsmith.review.submission import Submission
 from gxsmith.workflow import Output, Source, Step
@@ -98,7 +98,9 @@ def _name_findings(what: str, name: str, at: Place, step: Step | None, output: O
         severity = None if is_required and not outer else "optional"
         hint = f"write {quoted(better)}" if better else "use plain words"
         facts = {"label": name, "suggestion": better}
-        yield Found(f"{what} {quoted(name)}{where} {fault}", at, step, hint, severity, output, facts)
+        yield Found(
+            f"{what} {quoted(name)}{where} {fault}", at, step, hint, severity, output, facts, fix=fix_if(better)
+        )
 
 
 @check("input-name")
@@ -140,7 +142,9 @@ def workflow_name(submission: Submission) -> Results:
     if not name.strip():
         yield Found("the workflow has no name", at)
     elif match := _GALAXY_NAME.search(name):
-        yield Found(f"the name {quoted(name)} holds {quoted(match[0].strip())}, which Galaxy put there", at)
+        message = f"the name {quoted(name)} holds {quoted(match[0].strip())}, which Galaxy put there"
+        own = _GALAXY_NAME.sub("", name).strip() if "workflow" not in match[0].lower() else None
+        yield Found(message, at, facts={"label": name, "suggestion": own}, fix=fix_if(own))
     else:
         yield from _name_findings("the name", name, at, None)
         yield passed(f"examined the name {quoted(name)}", at)
@@ -164,7 +168,9 @@ def output_name(submission: Submission) -> Results:
                 yield from _name_findings("the output", output.label, output.at("label"), step, output)
             elif level is workflow and _is_result(output.source):
                 message = f"the output of {output.source.title} has no label"
-                yield Found(message, output.at("label"), step, "label it, or stop promoting it", output=output)
+                yield Found(
+                    message, output.at("label"), step, "label it, or stop promoting it", output=output, fix="unsafe"
+                )
     if labels := [output.label for output in workflow.outputs if output.label]:
         yield passed(f"examined all {count(len(labels), 'label')}: {listed(labels)}", workflow.outputs[0].at("label"))
     else:

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 
 from gxsmith.errors import Location, quoted
-from gxsmith.review.checks.base import Found, Results, check, lacking, listed, passed, skipped, unknown
+from gxsmith.review.checks.base import Found, Results, check, fix_if, lacking, listed, passed, skipped, unknown
 from gxsmith.review.licenses import allows_any_use
 from gxsmith.review.submission import Submission
 from gxsmith.workflow.dockstore import DOCKSTORE, Author, Listing, NamedPath, creators
@@ -43,7 +43,7 @@ def dockstore_missing(submission: Submission) -> Results:
     elif submission.is_complete:
         near = [name for name in submission.files if re.fullmatch(r"\.?dockstore\.ya?ml", name, re.IGNORECASE)]
         hint = f"rename {quoted(near[0])}" if near else "`planemo dockstore_init` writes one"
-        yield Found(f"the folder has no {quoted(DOCKSTORE)}", at, hint=hint)
+        yield Found(f"the folder has no {quoted(DOCKSTORE)}", at, hint=hint, fix="safe")
     else:
         yield lacking(submission, "dockstore")
 
@@ -69,7 +69,8 @@ def dockstore_authors(submission: Submission) -> Results:
         yield unknown(f"{DOCKSTORE} has no entry for this workflow", submission.at(DOCKSTORE))
     elif not listing.authors:
         names = listed([person.name for person in people])
-        yield Found(f'{DOCKSTORE} has no "authors", and the creators are {names}', listing.place / "authors")
+        message = f'{DOCKSTORE} has no "authors", and the creators are {names}'
+        yield Found(message, listing.place / "authors", fix="safe")
     else:
         yield from _disagreements(people, listing)
         names = listed([person.name for person in people])
@@ -77,21 +78,22 @@ def dockstore_authors(submission: Submission) -> Results:
 
 
 def _disagreements(people: list[Author], listing: Listing) -> Iterator[Found]:
+    strangers = [author for author in listing.authors if not any(_same(person, author) for person in people)]
     for person in people:
         author = next((author for author in listing.authors if _same(person, author)), None)
         if author is None:
             message = f"the creator {quoted(person.name)} is not among the authors in {DOCKSTORE}"
             severity = None if person.is_person else "optional"
-            yield Found(message, listing.place / "authors", severity=severity, facts={"creator": person.name})
+            fix = fix_if(not strangers)  # a stranger may be this person under another name
+            yield Found(message, listing.place / "authors", severity=severity, facts={"creator": person.name}, fix=fix)
         elif person.orcid and author.orcid and person.orcid != author.orcid:
             message = f"{quoted(author.name)} has the ORCID {author.orcid} here, and {person.orcid} in the workflow"
             yield Found(message, author.place / "orcid", facts={"creator": person.name})
     has_organization = any(not (one.is_person or any(_same(one, other) for other in listing.authors)) for one in people)
-    for author in listing.authors:
-        if not any(_same(person, author) for person in people):
-            message = f"the author {quoted(author.name)} is not among the workflow's creators"
-            severity = "optional" if has_organization and not author.orcid else None
-            yield Found(message, author.place, severity=severity, facts={"author": author.name})
+    for author in strangers:
+        message = f"the author {quoted(author.name)} is not among the workflow's creators"
+        severity = "optional" if has_organization and not author.orcid else None
+        yield Found(message, author.place, severity=severity, facts={"author": author.name})
 
 
 def _same(one: Author, other: Author) -> bool:
@@ -148,10 +150,12 @@ def dockstore_paths(submission: Submission) -> Results:
             yield from _path(submission, other.descriptor, "workflow", name if other is listing else None)
     if listing is None or listing.descriptor is None:
         at = submission.dockstore.document.locate(("workflows",))
-        yield Found(f'no "primaryDescriptorPath" in {DOCKSTORE} names {quoted(name)}', at, facts={"path": f"/{name}"})
+        message = f'no "primaryDescriptorPath" in {DOCKSTORE} names {quoted(name)}'
+        yield Found(message, at, facts={"path": f"/{name}"}, fix=fix_if(submission.target.is_primary, "safe"))
         return
     if (listing.subclass or "").casefold() not in ("galaxy", "gxformat2"):
-        yield Found(f'"subclass" is {quoted(listing.subclass)}, and must be "Galaxy"', listing.place / "subclass")
+        message = f'"subclass" is {quoted(listing.subclass)}, and must be "Galaxy"'
+        yield Found(message, listing.place / "subclass", fix="safe")
     yield from _test_paths(submission, listing)
     paths = listed([path.written for path in (listing.descriptor, *listing.tests)])
     yield passed(f"looked for {paths} in the folder", listing.descriptor.place)
@@ -165,17 +169,18 @@ def _test_paths(submission: Submission, listing: Listing) -> Results:
     is_copy = submission.is_run and named  # its name in the submission is not known
     if own and own not in named and not is_copy and all(name in submission.files for name in named):
         message = f'"testParameterFiles" does not name the test file {quoted(own)}'
-        yield Found(message, listing.place / "testParameterFiles", facts={"path": f"/{own}"})
+        yield Found(message, listing.place / "testParameterFiles", facts={"path": f"/{own}"}, fix="safe")
 
 
 def _path(submission: Submission, path: NamedPath, what: str, right: str | None) -> Results:
     if path.relative in submission.files:
         if not path.written.startswith("/"):
             message = f"the path {quoted(path.written)} must start with a slash"
-            yield Found(message, path.place, facts={"path": f"/{path.relative}"})
+            yield Found(message, path.place, facts={"path": f"/{path.relative}"}, fix="safe")
     elif submission.is_complete:
         hint, facts = (f"write {quoted('/' + right)}", {"path": f"/{right}"}) if right else (None, {})
-        yield Found(f"the {what} {quoted(path.written)} does not exist", path.place, hint=hint, facts=facts)
+        message = f"the {what} {quoted(path.written)} does not exist"
+        yield Found(message, path.place, hint=hint, facts=facts, fix=fix_if(right, "safe"))
     else:
         yield unknown(f"the {what} {quoted(path.written)} was not supplied", path.place)
 

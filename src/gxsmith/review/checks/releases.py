@@ -4,7 +4,8 @@ import re
 from datetime import date
 
 from gxsmith.errors import quoted
-from gxsmith.review.checks.base import Found, Results, check, lacking, passed, skipped, unknown
+from gxsmith.review.checks.base import Found, Results, check, fix_if, lacking, passed, skipped, unknown
+from gxsmith.review.headings import read_heading
 from gxsmith.review.submission import Submission
 from gxsmith.workflow import Workflow
 from gxsmith.workflow.changelog import CHANGELOG, Entry
@@ -32,11 +33,11 @@ def changelog_missing(submission: Submission) -> Results:
     hint = f'add an entry "## [{_release(submission.workflow) or "0.1"}] - YYYY-MM-DD" that says what is new'
     if changelog is None:
         if submission.lacks(CHANGELOG):
-            yield Found(f"the folder has no {quoted(CHANGELOG)}", submission.at(CHANGELOG), hint=hint)
+            yield Found(f"the folder has no {quoted(CHANGELOG)}", submission.at(CHANGELOG), hint=hint, fix="unsafe")
         yield lacking(submission, "changelog", (25, 26, 27))
     elif changelog.latest is None:
         at = changelog.locate(changelog.entries[0] if changelog.entries else None)
-        yield Found("the changelog has no heading for a release", at, hint=hint)
+        yield Found("the changelog has no heading for a release", at, hint=hint, fix="unsafe")
         yield unknown("the changelog names no version", at, (27,))
 
 
@@ -85,12 +86,14 @@ def changelog_heading(submission: Submission) -> Results:
         return
     if changelog.entries[0].is_unreleased:
         message = f"the heading {quoted(changelog.entries[0].heading)} stands where IWC's lint looks for the version"
-        yield Found(message, changelog.locate(changelog.entries[0]), hint="give it a version and a date, or remove it")
+        hint, fix = "give it a version and a date, or remove it", fix_if(not changelog.entries[0].body, "safe")
+        yield Found(message, changelog.locate(changelog.entries[0]), hint=hint, fix=fix)
     if entry.is_standard and _is_a_day(entry):
         yield passed(f"the heading is {quoted(entry.heading)}", changelog.locate(entry))
     else:
         message = f'the heading {quoted(entry.heading)} is not "## [version] - YYYY-MM-DD" with a real date'
-        yield Found(message, changelog.locate(entry), facts={"version": entry.version, "date": entry.date})
+        facts = {"version": entry.version, "date": entry.date}
+        yield Found(message, changelog.locate(entry), facts=facts, fix=read_heading(entry, changelog).fix)
 
 
 def _is_a_day(entry: Entry) -> bool:
@@ -136,7 +139,9 @@ def release_version(submission: Submission) -> Results:
         yield unknown(f"CI's lint passed, but {message}; the check may be of another commit", at)
     else:
         hint = f'set "release" to {quoted(version)}' if version else None
-        yield Found(message, at, hint=hint, facts={"release": release or None, "version": version})
+        yield Found(
+            message, at, hint=hint, facts={"release": release or None, "version": version}, fix=fix_if(not release)
+        )
 
 
 @check("version-step")

@@ -1,8 +1,14 @@
 """What lies outside the checklist: files that cannot be read, and what validation, the tests and CI reported."""
 
+from collections.abc import Callable
+
+from gxsmith.document import Place
 from gxsmith.errors import Location, Mistakes, quoted
-from gxsmith.review.checks.base import Found, Results, check, unknown
+from gxsmith.review.checks.base import Found, Results, check, fix_if, unknown
+from gxsmith.review.dormant import DORMANT_CHECKS, find_dormant
+from gxsmith.review.record import Fix
 from gxsmith.review.submission import Submission
+from gxsmith.validation import Diagnostic
 
 __all__: list[str] = []
 
@@ -34,11 +40,13 @@ def validation_result(submission: Submission) -> Results:
         summary-galaxy-workflow.json: '{"summary_version": "1"}'
         galaxy-workflow-validation-result.json: '{"status": "fail"}'
     """
-    outcome = submission.validation
+    outcome, fix_of = submission.validation, _fixes(submission)
     for found in submission.diagnostics:
         if found.check not in _ON_THE_CHECKLIST or submission.tests is None:
             severity = "required" if found.severity == "error" else "optional"
-            yield Found(found.message, found.place, found.step, found.hint, severity, check=found.check)
+            yield Found(
+                found.message, found.place, found.step, found.hint, severity, check=found.check, fix=fix_of(found)
+            )
     has_cause = submission.unreadable or any(found.severity == "error" for found in submission.diagnostics)
     if outcome.status == "fail" and not has_cause:
         yield Found(
@@ -47,6 +55,23 @@ def validation_result(submission: Submission) -> Results:
     elif outcome.status not in ("pass", "fail"):
         text = f"Validation: the status is {quoted(outcome.status)}, so nothing is known about the workflow's structure"
         yield unknown(text, outcome.evidence[0].at if outcome.evidence else None)
+
+
+def _fixes(submission: Submission) -> Callable[[Diagnostic], Fix | None]:
+    """How each of validation's findings can be mended."""
+    checks, tests = [found.check for found in submission.diagnostics], submission.test_file
+    dormant = find_dormant(tests.document)[1] if tests and any(one in DORMANT_CHECKS for one in checks) else []
+
+    def fix_of(found: Diagnostic) -> Fix | None:
+        if found.check == "test-file-misnamed":
+            return fix_if(submission.tests_path is None and checks.count(found.check) == 1, "safe")
+        if found.check == "collection-spelling" and isinstance(found.place, Place):
+            has_elements = found.place.document.get((*found.place.route, "element_tests")) is not None
+            return fix_if(has_elements or found.place.route[3:] == ("elements",))
+        at = found.location if dormant and found.check in DORMANT_CHECKS else None
+        return fix_if(at and tests and at.file == tests.document.name and any(one.covers(at.line) for one in dormant))
+
+    return fix_of
 
 
 @check("test-result")

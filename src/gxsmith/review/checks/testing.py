@@ -1,15 +1,28 @@
 """Items 15, 16 and 29: the workflow has tests, and their keys are its labels."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from gxsmith.document import Place
 from gxsmith.errors import Location, quoted
-from gxsmith.review.checks.base import Found, Note, Results, check, count, lacking, listed, passed, skipped, unknown
+from gxsmith.review.checks.base import (
+    Found,
+    Note,
+    Results,
+    check,
+    count,
+    fix_if,
+    lacking,
+    listed,
+    passed,
+    skipped,
+    unknown,
+)
 from gxsmith.review.submission import Submission
+from gxsmith.review.wording import letters
 from gxsmith.validation import CHECKS as VALIDATION
 from gxsmith.validation.subject import Subject
 from gxsmith.workflow import Workflow
-from gxsmith.workflow.discovery import expected_test_file
+from gxsmith.workflow.discovery import expected_test_file, near_test_files
 from gxsmith.workflow.testfile import WorkflowTests
 
 __all__: list[str] = []
@@ -28,7 +41,8 @@ def tests_missing(submission: Submission) -> Results:
         stated = submission.test_run.evidence[0].at
         yield Found(f'the test status is "test-definition-missing" ({stated})', Location(str(path)), hint=hint)
     elif submission.tests_path is None and not submission.is_run:
-        yield Found(f"the workflow has no test file {quoted(path.name)}", Location(str(path)), hint=hint)
+        fix = fix_if(len(near_test_files(submission.descriptor)) == 1, "safe")
+        yield Found(f"the workflow has no test file {quoted(path.name)}", Location(str(path)), hint=hint, fix=fix)
     elif submission.tests and not submission.tests.cases and not submission.tests.faults:
         yield Found("the workflow has no test", Location(str(path)), hint=hint)
 
@@ -47,6 +61,13 @@ def _strays(check_id: str, workflow: Workflow, tests: WorkflowTests) -> Iterator
     keys |= {output.place: output.name for case in tests.cases for output in case.outputs}
     for found in VALIDATION.checks[check_id].function(Subject(workflow, tests)):
         yield keys[found.at], found.at, found.hint
+
+
+def _stray_key(message: str, at: Place, hint: str | None, key: str, labels: Iterable[str]) -> Found:
+    """A key can be mended when just one label differs from it only in case and punctuation, and is no key yet."""
+    alike = [label for label in labels if letters(label) == letters(key)]
+    label = alike[0] if len(alike) == 1 and alike[0] not in at.document.get(at.route[:-1], ()) else None
+    return Found(message, at, hint=hint, facts={"key": key} | ({"label": label} if label else {}), fix=fix_if(label))
 
 
 @check("test-output-key")
@@ -70,7 +91,7 @@ def test_output_key(submission: Submission) -> Results:
     for key, place, hint in _strays("test-output-unknown", workflow, tests):
         message = f"the test key {quoted(key)} is not an output label, so the test does not fit the interface: {offer}"
         at = written.get(key, place) if submission.summary else place
-        yield Found(message, at, hint=hint, facts={"key": key})
+        yield _stray_key(message, at, hint, key, labels)
     if keys:
         text = f"compared {count(len(keys), 'output key')} with {count(len(labels), 'label')}: {listed(list(keys))}"
         yield passed(text, next(iter(keys.values())), (15, 29))
@@ -93,7 +114,8 @@ def test_input_key(submission: Submission) -> Results:
     renamed = {(one.kind, one.old): one for one in submission.change.renamed} if submission.change else {}
     for key, place, hint in _strays("test-input-unknown", workflow, jobs) if jobs else ():
         cause = renamed.get(("input", key)) or "no input has that label"
-        yield Found(f"the test's job sets {quoted(key)}, but {cause}", place, hint=hint, facts={"key": key})
+        inputs = [step.label for step in workflow.inputs if step.label]
+        yield _stray_key(f"the test's job sets {quoted(key)}, but {cause}", place, hint, key, inputs)
     labels = {output.label for output in workflow.outputs}
     stale = [output for case in tests.cases for output in case.outputs if output.name not in labels]
     for output in stale:

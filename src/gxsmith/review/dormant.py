@@ -1,0 +1,222 @@
+"""Read what the author meant by assertions that Planemo never runs. What allows two readings is left alone.
+
+This works on YAML's nodes, because the plain values have lost every repeated key.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec import Struct
+
+from gxsmith.document import Document
+from gxsmith.document.yaml_nodes import Node, YamlReader
+from gxsmith.workflow.testfile_terms import ASSERTIONS, ELEMENT_KEYS, NESTING_KEYS
+
+__all__ = ["DORMANT_CHECKS", "Dormant", "Meant", "Pair", "find_dormant"]
+
+DORMANT_CHECKS = (
+    "assertion-hidden",
+    "assertion-misplaced",
+    "assertion-unknown",
+    "assertion-argument",
+    "test-malformed",
+)
+"""The checks of validation that report such assertions."""
+
+_LIKE_ASSERTS = re.compile(r"as{1,3}e?r{0,2}t(?:ion)?s?", re.IGNORECASE)
+_LIKE_ELEMENTS = re.compile(r"elements?[-_ ]?tests?", re.IGNORECASE)
+
+Pair = tuple[Node, Node]
+"""A key and its value."""
+
+
+class Meant(Struct):
+    """One assertion. ``opening`` is the entry that names it, and each argument has the entry that gives its value."""
+
+    name: str
+    opening: Pair
+    arguments: dict[str, Pair]
+
+    @property
+    def has_that(self) -> bool:
+        """Whether it is spelt ``that: NAME``."""
+        return bool(self.opening[0].value == "that")
+
+    @property
+    def value(self) -> dict[str, Any]:
+        """What it reads as, when it is an item of the list form."""
+        arguments = {name: node.value for name, (_, node) in self.arguments.items()}
+        return {"that": self.name, **arguments} if self.has_that else {self.name: arguments}
+
+
+class Dormant(Struct):
+    """Entries of one output or element that belong under ``key``. Without ``meant``, only their one key is wrong."""
+
+    holder: Node
+    entries: list[Pair]
+    key: str
+    meant: list[Meant]
+    lines: list[range]
+
+    def covers(self, line: int | None) -> bool:
+        """Whether a finding on this line is about these entries."""
+        return any(line in lines for lines in self.lines)
+
+
+class _Unclear(Exception):
+    pass
+
+
+def find_dormant(document: Document) -> tuple[Node | None, list[Dormant]]:
+    """A test file's root, and each place in it where assertions can be brought to run."""
+    if document.name.lower().endswith(".json"):
+        return None, []
+    root = YamlReader(document.body, document.location_of).read()
+    outputs = [output for case in root.items for output in _values(_live(case).get("outputs"))]
+    return root, [found for output in outputs for found in _in_expectation(output, document)]
+
+
+def _pairs(node: Node) -> list[Pair]:
+    return list(zip(node.keys, node.items, strict=False))
+
+
+def _live(node: Node) -> dict[Any, Node]:
+    return {key.value: value for key, value in _pairs(node)}
+
+
+def _values(node: Node | None) -> list[Node]:
+    return list(_live(node).values()) if node else []
+
+
+def _in_expectation(node: Node, document: Document) -> Iterator[Dormant]:
+    def lines(start: int, end: int) -> range:
+        return range(document.location_of(start).line or 1, (document.location_of(end).line or 1) + 1)
+
+    live = _live(node)
+    if holders := [live[key] for key in ELEMENT_KEYS if key in live]:
+        yield from (found for element in _values(holders[0]) for found in _in_expectation(element, document))
+        return
+    for key, value in _pairs(node):
+        if _LIKE_ELEMENTS.fullmatch(str(key.value)) and value.keys and all(map(_is_element, _pairs(value))):
+            yield Dormant(node, [(key, value)], ELEMENT_KEYS[0], [], [lines(key.start, key.end)])
+            return
+    if live.get("class") and live["class"].value == "Collection":
+        return
+    entries = _check_entries(node)
+    try:
+        meant = [one for written in _assertions(_flattened(entries)) for one in _separated(*written)]
+    except _Unclear:
+        return
+    is_sound = len(entries) == 1 and _says(entries[0], meant)
+    if meant and not (is_sound and entries[0][0].value == "asserts"):
+        spans = [lines(key.start, value.end) for key, value in entries]
+        yield Dormant(node, entries, "asserts", [] if is_sound else meant, spans)
+
+
+def _is_element(pair: Pair) -> bool:
+    return pair[0].value not in ASSERTIONS and pair[0].value != "asserts" and pair[1].kind == "mapping"
+
+
+def _is_container(key: Node) -> bool:
+    return bool(_LIKE_ASSERTS.fullmatch(str(key.value)))
+
+
+def _check_entries(node: Node) -> list[Pair]:
+    """``asserts`` in any spelling, assertions outside it, and the arguments that slipped out of those."""
+    entries: list[Pair] = []
+    arguments: tuple[str, ...] = ()
+    compares = any(key in node.value for key in ("file", "path", "location")) if node.keys else False
+    for key, value in _pairs(node):
+        if key.value in arguments and not (compares and key.value in ("delta", "eps", "path")):
+            entries.append((key, value))
+            continue
+        arguments = ASSERTIONS[key.value].arguments if key.value in ASSERTIONS and value.kind == "scalar" else ()
+        if key.value in ASSERTIONS or _is_container(key):
+            entries.append((key, value))
+    return entries
+
+
+def _flattened(entries: list[Pair]) -> Iterator[Pair | None]:
+    """The entries of all assertions in a row. None is a border that no argument crosses."""
+    for key, value in entries:
+        if not _is_container(key):
+            yield key, value
+        elif value.value is not None:
+            for item in value.items if value.kind == "sequence" else [value]:
+                if item.kind != "mapping":
+                    raise _Unclear
+                pairs = _pairs(item)
+                if sum(inner.value == "that" for inner, _ in pairs) == 1 and pairs[0][0].value not in ASSERTIONS:
+                    pairs.sort(key=lambda pair: pair[0].value != "that")
+                yield from (None, *pairs, None)
+
+
+def _assertions(entries: Iterator[Pair | None]) -> list[tuple[str, Pair, list[tuple[str, Pair]]]]:
+    """Each name, with its entry and the arguments that follow it, whatever their indentation."""
+    found: list[tuple[str, Pair, list[tuple[str, Pair]]]] = []
+    is_open = False
+    for entry in entries:
+        name = entry and (entry[1].value if entry[0].value == "that" else entry[0].value)
+        if entry is None:
+            is_open = False
+        elif isinstance(name, str) and name in ASSERTIONS:
+            is_open, value = True, entry[1]
+            if entry[0].value == "that" or value.value is None:
+                found.append((name, entry, []))
+            elif value.kind == "mapping":
+                (_, _, arguments), *more = _assertions(iter([(entry[0], _EMPTY), *_pairs(value)]))
+                found += [(name, entry, arguments), *more]
+            else:
+                found.append((name, entry, [(_main_argument(name, value), entry)]))
+        elif is_open and entry[0].value != "that":
+            found[-1][2].append((_argument(found[-1][0], entry), entry))
+        else:
+            raise _Unclear
+    return found
+
+
+_EMPTY = Node("scalar", None, 0, 0)
+
+
+def _main_argument(name: str, value: Node) -> str:
+    """The argument that ``has_n_lines: 12`` means."""
+    signature = ASSERTIONS[name]
+    if value.kind != "scalar" or len(signature.required) > 1 or not signature.arguments:
+        raise _Unclear
+    return signature.arguments[0]
+
+
+def _argument(name: str, entry: Pair) -> str:
+    known, key = ASSERTIONS[name].arguments, entry[0].value
+    if key in known or (key in NESTING_KEYS and "children" in known):
+        return str(key)
+    if key == "value":
+        return _main_argument(name, entry[1])
+    raise _Unclear
+
+
+def _separated(name: str, opening: Pair, arguments: list[tuple[str, Pair]]) -> list[Meant]:
+    """A repeated argument starts another assertion. The last one keeps all that it had, as it is the one that ran."""
+    if any(key != pair[0].value and key in (other[0].value for _, other in arguments) for key, pair in arguments):
+        raise _Unclear
+    groups: list[dict[str, Pair]] = [{}]
+    for key, pair in arguments:
+        if key in groups[-1]:
+            groups.append({})
+        groups[-1][key] = pair
+    groups[-1] = dict(arguments)
+    signature = ASSERTIONS[name]
+    for index, group in enumerate(groups):
+        for key in signature.required:
+            group.setdefault(key, (groups[index - 1] if index else groups[-1]).get(key, (_EMPTY, _EMPTY)))
+        if any(value.value is None for _, value in group.values()) or (signature.arguments and not group):
+            raise _Unclear
+    return [Meant(name, opening, group) for group in groups]
+
+
+def _says(entry: Pair, meant: list[Meant]) -> bool:
+    """Whether an entry's value already reads as these assertions."""
+    value = entry[1].value
+    items = [{name: arguments} for name, arguments in value.items()] if isinstance(value, dict) else value
+    return _is_container(entry[0]) and items == [one.value for one in meant]
