@@ -49,6 +49,21 @@ def test_review_agrees_with_the_library(reader, here):
     assert "markdown" not in result
 
 
+def test_an_agent_can_answer_an_open_item_and_no_other(reader, here):
+    first = reader.call("review", paths=[here / "flawed"], answer_form=True)
+    form = yaml.safe_load(first["answer_form"])
+    (sheet,) = form["answers"]
+    is_open, is_found = sheet["items"][0]["item"], next(each["item"] for each in first["findings"] if each["item"])
+    items = [{"item": item, "status": "pass", "reason": "It reads well."} for item in (is_open, is_found)]
+    sheet |= {"by": "Review agent", "items": items}
+    (here / "answers.yml").write_text(yaml.safe_dump(form))
+    second = reader.call("review", paths=[here / "flawed"], answers=here / "answers.yml")
+    assert {*first["reviews"][0]["unverified"]} - {*second["reviews"][0]["unverified"]} == {is_open}
+    assert "Review agent" in second["reviews"][0]["reason"]
+    assert second["findings"] == first["findings"]
+    assert any(f"item {is_found} is not used" in note for note in second["notes"])
+
+
 def test_review_of_many_has_a_row_and_a_file_for_each(writer, here):
     result = writer.call("review", paths=[here], output=here / "out.d")
     pages = [Path(path) for path in result["written"] if path.endswith("/galaxy-workflow-review.md")]

@@ -44,16 +44,20 @@ def test_the_front_matter_follows_the_specification(skill):
 
 @each_skill
 def test_the_steps_work_in_their_order(skill, gxsmith, examples):
-    """A YAML block is saved under the name on its fence. Output is compared where the skill shows some."""
+    """A YAML block is saved under the name on its fence, or fills in that form. Any output shown is compared."""
     shutil.copytree(examples, "examples")
     ran = 0
     for block in blocks(skill):
         language, _, name = block.info.partition(" ")
-        if language == "yaml":
+        if language == "yaml" and Path(name).exists():
+            form = yaml.safe_load(Path(name).read_text())
+            form["answers"][0] |= yaml.safe_load(block.content)
+            Path(name).write_text(yaml.safe_dump(form))
+        elif language == "yaml":
             Path(name).write_text(block.content)
         for line, shown in re.findall(r"^\$ gxsmith (.*)\n((?:(?!\$ ).*\n)*)", block.content, re.MULTILINE):
             result = gxsmith(*shlex.split(line))
-            assert result.exit_code == int("request changes" in shown), result.output
+            assert result.exit_code == int(line.startswith("review examples/flawed")), result.output
             assert doctest.OutputChecker().check_output(shown or "...", result.stdout, doctest.ELLIPSIS), result.stdout
             ran += 1
     assert ran >= 2

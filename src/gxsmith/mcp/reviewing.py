@@ -17,7 +17,7 @@ from gxsmith.render.feedback import report_json
 from gxsmith.render.review_files import render_reviews, review_files
 from gxsmith.review import review_submissions
 from gxsmith.review.policy import POLICY, Severity
-from gxsmith.review.record import Recommendation, Review, Status
+from gxsmith.review.record import Recommendation, Review
 
 __all__ = ["Audit", "ReportFeedback", "ReviewWorkflows"]
 
@@ -50,7 +50,6 @@ class Cited(Struct):
 class OpenItem(Struct):
     item: int
     title: str
-    status: Status
     evidence: list[str]
 
 
@@ -59,12 +58,14 @@ class Reviewed(Written, kw_only=True):
     findings: list[Cited]
     unverified: list[OpenItem] | None = None
     markdown: str | None = None
+    answer_form: str | None = None
 
 
 class ReviewWorkflows(Call, kw_only=True):
     """Review workflows against IWC's checklist. Findings cite a file and line, and required ones come first.
 
-    For a single workflow, `unverified` gives the items that the evidence could not answer. No test is run.
+    For a single workflow, `unverified` gives the items that the evidence could not answer. To settle those that
+    need judgement, get the `answer_form`, save it with your answers, and give that file as `answers`. No test is run.
     """
 
     name = "review"
@@ -74,6 +75,8 @@ class ReviewWorkflows(Call, kw_only=True):
     base: Annotated[str, Meta(description="The git branch, tag or commit that holds the earlier version.")] = ""
     test_result: Annotated[str, Meta(description="A workflow-test-result.json, or Planemo's JSON report.")] = ""
     profile: Profile = ""
+    answers: Annotated[str, Meta(description="A file of answers to unverified judgement items.")] = ""
+    answer_form: Annotated[bool, Meta(description="Also return the form for such a file.")] = False
     markdown: Annotated[bool, Meta(description="Also return the whole review, with every item's evidence.")] = False
     output: Annotated[str, Meta(description="A folder to write galaxy-workflow-review.md to.")] = ""
 
@@ -84,18 +87,12 @@ class ReviewWorkflows(Call, kw_only=True):
             base=self.base or None,
             test_result=session.optional(self.test_result),
             profile=self.profile or None,
+            answers=session.optional(self.answers),
+            ask=self.answer_form,
         )
-        findings = [
-            Cited(*(getattr(finding, key) for key in Cited.__struct_fields__))
-            for severity in ("required", "optional")
-            for review in reviews
-            for finding in review.findings_of(severity)
-        ]
-        result = Reviewed(reviews=list(map(_verdict, reviews)), findings=findings)
-        if len(reviews) == 1:
-            items = reviews[0].unverified
-            result.unverified = [OpenItem(it.item, it.title, it.status, list(map(str, it.evidence))) for it in items]
-            result.notes = list(map(str, reviews[0].missing))
+        result = _reviewed(reviews)
+        if self.answer_form:
+            result.answer_form = render_reviews(reviews, "answers")
         if folder is not None:
             files = review_files(reviews, "markdown", f"{folder}/")
             write_files(files)
@@ -103,6 +100,22 @@ class ReviewWorkflows(Call, kw_only=True):
         if self.markdown or (self.output and folder is None):
             result.markdown = render_reviews(reviews, "markdown")
         return result
+
+
+def _reviewed(reviews: list[Review]) -> Reviewed:
+    findings = [
+        Cited(*(getattr(finding, key) for key in Cited.__struct_fields__))
+        for severity in ("required", "optional")
+        for review in reviews
+        for finding in review.findings_of(severity)
+    ]
+    result = Reviewed(reviews=list(map(_verdict, reviews)), findings=findings)
+    if len(reviews) == 1:
+        result.unverified = [OpenItem(it.item, it.title, list(map(str, it.evidence))) for it in reviews[0].unverified]
+        result.notes = list(map(str, reviews[0].missing))
+    else:
+        result.notes = [str(unused) for review in reviews for unused in review.unused_answers]
+    return result
 
 
 def _verdict(review: Review) -> Verdict:
