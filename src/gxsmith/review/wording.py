@@ -12,6 +12,7 @@ __all__ = [
     "needless_dashes",
     "opens_in_style",
     "plural_modifiers",
+    "without_underscores",
 ]
 
 
@@ -47,6 +48,7 @@ _STOPS = _words(
     "a against aligned an and are as at because before but by can for from in into is mapped may of on only or per "
     "that the then to using were when where which will with without"
 )
+_ACCESSION = re.compile(r"((?<![A-Za-z0-9])(?:GC[AF]|[NX][A-Z])_[A-Z]*\d{6,})")
 _PLURAL = re.compile(
     r"(?<![a-z])(?P<term>(?:short|long|linked)[-_ ]reads|single[-_ ](?:cells|ends|nuclei|molecules)"
     r"|paired[-_ ]ends|whole[-_ ](?:genomes|exomes))(?P<joint>[-_ ])(?P<noun>[a-z]+)",
@@ -104,6 +106,11 @@ def plural_modifiers(text: str) -> list[tuple[str, str]]:
             singular = term[:-1] + "us" if term.lower().endswith("nuclei") else term[:-1]
             found.append((match[0], singular + match["joint"] + noun))
     return found
+
+
+def without_underscores(name: str) -> str:
+    """A name with spaces for its underscores, but for those of an accession."""
+    return "".join(part if index % 2 else part.replace("_", " ") for index, part in enumerate(_ACCESSION.split(name)))
 
 
 def letters(name: str) -> str:

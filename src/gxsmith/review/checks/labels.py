@@ -13,7 +13,6 @@ from gxsmith.workflow import Output, Source, Step
 
 __all__: list[str] = []
 
-_ACCESSION = re.compile(r"((?<![A-Za-z0-9])(?:GC[AF]|[NX][A-Z])_[A-Z]*\d{6,})")
 _GALAXY_NAME = re.compile(
     r"^(?:imported: |copy of |workflow constructed from history|unnamed workflow)|\(imported from [^)]*\)",
     re.IGNORECASE,
@@ -74,8 +73,7 @@ def _start(text: str) -> str:
 def _faults(name: str) -> Iterator[tuple[str, bool, str | None]]:
     """What is wrong with a name, whether a reviewer would insist, and the name that would mend it."""
     if "_" in name:
-        parts = _ACCESSION.split(name)
-        better = "".join(part if index % 2 else part.replace("_", " ") for index, part in enumerate(parts))
+        better = wording.without_underscores(name)
         yield "has an underscore", better != name, " ".join(better.split()) if better != name else None
     elif dashed := wording.needless_dashes(name):
         yield (

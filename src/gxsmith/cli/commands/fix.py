@@ -1,0 +1,49 @@
+"""``gxsmith fix``."""
+
+from pathlib import Path
+
+import click
+
+from gxsmith.cli.options import dry_run_option
+
+__all__ = ["command"]
+
+
+@click.command("fix")
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.option(
+    "--unsafe", is_flag=True, help="Also change labels and assertions, and write a release and README tables."
+)
+@dry_run_option
+@click.option(
+    "--changeset",
+    is_flag=True,
+    help="Print the workflow edits of --unsafe as a change-set, with inputs suggested for fixed references, and "
+    "write nothing.",
+)
+@click.option("--profile", metavar="NAME", help="iwc or iwc-lab, as for review.")
+def command(paths: tuple[Path, ...], unsafe: bool, dry_run: bool, changeset: bool, profile: str | None) -> None:
+    """Mend what the review finds and needs no person, in place.
+
+    By default it mends .dockstore.yml, the changelog's heading and the test file's name. It never invents an author,
+    licence, purpose or address, and never changes what a workflow computes. It exits with 1 while required findings
+    remain.
+
+    \b
+    Examples:
+      gxsmith fix workflows/my-workflow
+      gxsmith fix workflows/my-workflow --unsafe --dry-run
+      gxsmith fix my-workflow.ga --changeset > changes.yml
+    """
+    from gxsmith.fix import fix_submissions, propose_changesets
+    from gxsmith.render.fix import changesets_yaml, fix_lines
+
+    if changeset:
+        text = changesets_yaml(propose_changesets(paths, profile=profile))
+        click.echo(text.encode(errors="backslashreplace"), nl=False)
+        return
+    fixes = fix_submissions(paths, unsafe=unsafe, dry_run=dry_run, profile=profile)
+    if dry_run:
+        click.echo(fixes.patch.unified().encode(errors="backslashreplace"), nl=False)
+    click.echo("\n".join(fix_lines(fixes)), err=dry_run)
+    click.get_current_context().exit(int(bool(fixes.remaining)))

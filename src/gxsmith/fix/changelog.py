@@ -1,0 +1,82 @@
+"""The first release, its changelog, and the form of the newest heading."""
+
+import re
+from pathlib import Path
+
+from gxsmith.errors import quoted
+from gxsmith.fix.bench import Bench
+from gxsmith.fix.prose import appended, lines_of, replaced
+from gxsmith.review.headings import read_heading
+from gxsmith.review.submission import Submission
+from gxsmith.update.release import today
+from gxsmith.workflow.changelog import CHANGELOG, Changelog, Entry
+
+__all__ = ["add_changelog", "first_release", "mend_heading"]
+
+_FIRST = "0.1"
+_UNDERLINE = re.compile(r" {0,3}(?:==+|--+)\s*")
+_OPENS_A_LIST_OF_CHANGES = re.compile(r"#{3,}|[-*] ")
+
+
+def first_release(bench: Bench, submission: Submission) -> str | None:
+    """The changelog's version, or else the one release of the folder's workflows. With neither, it is 0.1."""
+    if "changelog" in submission.unreadable:
+        return None
+    if entry := submission.changelog and submission.changelog.latest:
+        return entry.version and _version(bench, entry)
+    releases = _releases(bench) or {_FIRST}
+    release = releases.pop()
+    return release if not releases and re.fullmatch(r"v?\d[^\]\s]*", release) else None
+
+
+def add_changelog(bench: Bench) -> None:
+    """Write the entry of the first release. What a changelog already lists goes under its heading."""
+    for submission, _ in list(bench.fixable("changelog-missing"))[:1]:
+        if release := first_release(bench, submission):
+            changelog, heading = submission.changelog, f"## [{release}] - {today()}"
+            path = Path(changelog.name) if changelog else bench.folder / CHANGELOG
+            bench.put(path, _with_first_entry(changelog, heading), f"added the entry {quoted(heading)}")
+
+
+def mend_heading(bench: Bench) -> None:
+    """Write the newest heading as ``## [version] - YYYY-MM-DD``, and drop an empty "Unreleased" above it."""
+    for submission, (finding, *_) in list(bench.fixable("changelog-heading"))[:1]:
+        changelog = submission.changelog
+        assert changelog is not None
+        entry = next(entry for entry in changelog.entries if entry.line == finding.line)
+        if entry.is_unreleased:
+            text, change = replaced(changelog.text, entry.line - 1, entry.end, []), "removed the empty section"
+            bench.put(Path(changelog.name), text, f"{change} {quoted(entry.heading)}")
+        else:
+            read = read_heading(entry, changelog)
+            heading = f"## [{_version(bench, entry)}] - {read.day or today()}"
+            text = _reheaded(changelog, entry, [heading, *(["", read.remark] if read.remark else [])])
+            bench.put(Path(changelog.name), text, f"the heading {quoted(entry.heading)} is now {quoted(heading)}")
+
+
+def _releases(bench: Bench) -> set[str]:
+    releases = (one.workflow.metadata.get("release") for one, _ in bench.reviews if one.workflow)
+    return {str(release).strip() for release in releases if release}
+
+
+def _version(bench: Bench, entry: Entry) -> str:
+    """Without the "v" before it, unless a workflow's release has that too."""
+    version = entry.version or ""
+    return version if version in _releases(bench) else version.lstrip("vV")
+
+
+def _reheaded(changelog: Changelog, entry: Entry, new: list[str]) -> str:
+    below = "".join(lines_of(changelog.text)[entry.line : entry.line + 1])
+    is_underlined = not entry.heading.lstrip().startswith("#") and bool(_UNDERLINE.fullmatch(below))
+    return replaced(changelog.text, entry.line - 1, entry.line + is_underlined, new)
+
+
+def _with_first_entry(changelog: Changelog | None, heading: str) -> str:
+    entry = [heading, "", "First release."]
+    if changelog is None or not changelog.text.strip():
+        return appended("# Changelog\n", entry)
+    if changelog.entries:
+        return _reheaded(changelog, changelog.entries[0], entry[:1] if changelog.entries[0].body else entry)
+    starts = (number for number, line in enumerate(lines_of(changelog.text)) if _OPENS_A_LIST_OF_CHANGES.match(line))
+    start = next(starts, None)
+    return appended(changelog.text, entry) if start is None else replaced(changelog.text, start, start, [heading, ""])

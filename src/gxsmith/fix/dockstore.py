@@ -1,0 +1,139 @@
+"""Make or mend ``.dockstore.yml`` from what the folder and its workflows already say."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from gxsmith.document import dump_yaml
+from gxsmith.errors import quoted
+from gxsmith.fix.bench import Bench
+from gxsmith.review import Finding
+from gxsmith.review.submission import Submission
+from gxsmith.review.targets import is_native
+from gxsmith.review.wording import letters
+from gxsmith.testplan.spelling import value_at
+from gxsmith.workflow.discovery import workflows_in
+from gxsmith.workflow.dockstore import DOCKSTORE, Author, Dockstore, Listing, NamedPath, creators
+
+__all__ = ["add_dockstore", "mend_dockstore"]
+
+
+def add_dockstore(bench: Bench) -> None:
+    """Rename a file that is nearly called right, or else write one."""
+    submissions = [one for one, _ in bench.fixable("dockstore-missing") if one.target.is_primary]
+    if not submissions:
+        return
+    path = bench.folder / DOCKSTORE
+    if near := [name for name in submissions[0].files if re.fullmatch(r"\.?dockstore\.ya?ml", name, re.IGNORECASE)]:
+        bench.move(bench.folder / near[0], path)
+        return
+    entries: list[dict[str, Any]] = []
+    for submission in submissions:
+        entries.append(_entry(submission, entries))
+    bench.put(path, dump_yaml({"version": 1.2, "workflows": entries}), "written from the workflow's files and creators")
+
+
+def mend_dockstore(bench: Bench) -> None:
+    """Correct the paths, and add the creators who are not among the authors."""
+    path = bench.folder / DOCKSTORE
+    for submission, findings in bench.fixable("dockstore-paths", "dockstore-authors"):
+        dockstore = submission.dockstore
+        if dockstore is None or bench.patch.read(path) != dockstore.document.text:
+            continue  # the findings are out of date, and the next round has new ones
+        copy = dockstore.document.edit()
+        listing = submission.listing or _stray_for(submission, dockstore)
+        if listing is None and submission.target.is_primary:
+            copy.data["workflows"].append(_entry(submission, copy.data["workflows"]))
+            changes = [f"added an entry for {quoted(submission.relative_descriptor)}"]
+        elif listing is None:
+            continue
+        else:
+            entry = value_at(copy, listing.place.route)
+            has_wrong_paths = any(finding.check == "dockstore-paths" for finding in findings)
+            changes = [*_mend_paths(submission, listing, entry)] if has_wrong_paths else []
+            changes += _add_authors(submission, entry, findings) if submission.listing else []
+        bench.put(path, copy.text(), *changes)
+
+
+def _entry(submission: Submission, others: list[Any]) -> dict[str, Any]:
+    """A lone workflow is ``main``, as IWC has it. Dockstore's names have only letters, digits and dashes."""
+    stem = re.sub(r"[^a-z0-9]+", "-", _stem(submission.descriptor.name).lower()).strip("-")
+    name = stem if stem and (others or len(_published(submission)) > 1) else "main"
+    while any(isinstance(other, dict) and other.get("name") == name for other in others):
+        name += "-2"
+    entry = {
+        "name": name,
+        "subclass": "Galaxy",
+        "publish": True,
+        "primaryDescriptorPath": f"/{submission.relative_descriptor}",
+        "testParameterFiles": [f"/{submission.tests_path.name}"] if submission.tests_path else None,
+        "authors": list(map(_author, creators(submission.written))) if submission.written else None,
+    }
+    return {key: value for key, value in entry.items() if value}
+
+
+def _author(creator: Author) -> dict[str, str]:
+    return {key: value for key, value in (("name", creator.name), ("orcid", creator.orcid)) if value}
+
+
+def _stem(name: str) -> str:
+    return Path(name).stem.removesuffix(".gxwf")
+
+
+def _published(submission: Submission) -> list[str]:
+    """The folder's workflow files of the same format."""
+    return [path.name for path in workflows_in(submission.folder) if is_native(path.name) == submission.native]
+
+
+def _exists(submission: Submission, path: NamedPath) -> bool:
+    """A path that differs from a file's name only in case does not, whatever the file system says."""
+    is_elsewhere = "/" in path.relative and os.path.exists(submission.folder / path.relative)  # noqa: PTH110
+    return path.relative in submission.files or is_elsewhere
+
+
+def _stray_for(submission: Submission, dockstore: Dockstore) -> Listing | None:
+    """The entry whose path leads nowhere, and that can only be meant for this workflow."""
+    strays = [one for one in dockstore.listings if not (one.descriptor and _exists(submission, one.descriptor))]
+    own = letters(_stem(submission.descriptor.name))
+    alike = [one for one in strays if one.descriptor and letters(_stem(one.descriptor.relative)) == own]
+    unlisted = [name for name in _published(submission) if not dockstore.listing_of(name)]
+    if not alike and len(strays) == 1 and unlisted == [submission.descriptor.name]:
+        return strays[0]
+    return alike[0] if alike else None
+
+
+def _mend_paths(submission: Submission, listing: Listing, entry: dict[str, Any]) -> Iterator[str]:
+    own = f"/{submission.tests_path.name}" if submission.tests_path else None
+    written = [path.written for path in listing.tests]
+    tests = [
+        path.written
+        if path.written.startswith("/") and exists
+        else f"/{path.relative}"
+        if exists
+        else own or path.written
+        for path in listing.tests
+        for exists in [_exists(submission, path)]
+    ]
+    if own and not any(Path("/", name) == Path(own) for name in tests):
+        tests.append(own)
+    wanted: dict[str, Any] = {"primaryDescriptorPath": f"/{submission.relative_descriptor}"}
+    if (listing.subclass or "").casefold() not in ("galaxy", "gxformat2"):
+        wanted["subclass"] = "Galaxy"
+    if tests != written:
+        wanted["testParameterFiles"] = list(dict.fromkeys(tests))
+    for key, value in wanted.items():
+        if entry.get(key) != value:
+            entry[key] = value
+            yield f"{quoted(key)} is now {quoted(value)}"
+
+
+def _add_authors(submission: Submission, entry: dict[str, Any], findings: list[Finding]) -> list[str]:
+    absent = [one.facts.get("creator") for one in findings if one.check == "dockstore-authors"]
+    people = creators(submission.written) if submission.written and absent else []
+    added = [person for person in people if None in absent or person.name in absent]
+    if added:
+        known = entry.get("authors") or []
+        entry["authors"] = [*(known if isinstance(known, list) else [known]), *map(_author, added)]
+    return [f"added the author {quoted(person.name or person.orcid)}" for person in added]

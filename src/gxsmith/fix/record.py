@@ -1,0 +1,43 @@
+"""What a run of ``fix`` did, and what it left."""
+
+from pathlib import Path
+
+from msgspec import Struct
+
+from gxsmith.document.patch import Patch
+from gxsmith.review import Finding
+
+__all__ = ["Fixes", "FolderFix", "Repair"]
+
+
+class Repair(Struct, frozen=True):
+    """One change to one file."""
+
+    file: Path
+    text: str
+
+
+class FolderFix(Struct, frozen=True):
+    """One submission. ``before`` and ``remaining`` are the review's required findings, for all of its workflows."""
+
+    folder: Path
+    patch: Patch
+    repairs: list[Repair]
+    warnings: list[str]
+    """What to look at now, and why a repair was not made."""
+    before: list[Finding]
+    remaining: list[Finding]
+    """Here ``fix`` is ``unsafe`` where that option would help, and None where a person is needed."""
+
+
+class Fixes(Struct, frozen=True):
+    """The whole run. ``patch`` holds the changes of every folder."""
+
+    folders: list[FolderFix]
+    patch: Patch
+    is_written: bool
+
+    @property
+    def remaining(self) -> list[Finding]:
+        """The required findings that are left."""
+        return [finding for folder in self.folders for finding in folder.remaining]
