@@ -55,14 +55,10 @@ def test_any_label_becomes_the_key(tmp_path, label):
     }
 
 
-def test_two_labels_can_swap(examples):
-    path = examples / "top-species/top-species.ga"
-    moves = [("Top species", "x"), ("Species totals", "Top species"), ("x", "Species totals")]
-    before = carried(path).text
-    after = carried(path, *({"kind": "relabel", "output": old, "to": new} for old, new in moves)).text
-    assert after == "Top species:".join(
-        p.replace("Top species:", "Species totals:") for p in before.split("Species totals:")
-    )
+def test_two_labels_can_swap(tmp_path):
+    moves = [("Names", "x"), ("Top rows", "Names"), ("x", "Top rows")]
+    result = carried(write_meadow(tmp_path), *({"kind": "relabel", "output": old, "to": new} for old, new in moves))
+    assert result.text == "Names:".join(part.replace("Names:", "Top rows:") for part in MEADOW_TESTS.split("Top rows:"))
 
 
 def test_a_rename_onto_a_stale_key_is_refused(tmp_path):
@@ -255,3 +251,26 @@ def test_a_definition_tells_that_a_tool_makes_one_dataset_of_a_list(gxsmith, tmp
     assert gxsmith("update", path, "c.yml", "--tool-dir", "tools").exit_code == 0
     (test,) = yaml.safe_load((tmp_path / "meadow.gxwf-tests.yml").read_text())
     assert test["outputs"]["Pooled"] == {"asserts": {"has_size": {"min": 1}}}
+
+
+def test_a_collection_of_another_shape_is_needed(tmp_path):
+    path = write_meadow(tmp_path, LIST_TESTS, OF_LISTS)
+    assert (
+        "a collection for" in carried(path, "{kind: set-input, input: Counts, collection_type: 'list:paired'}").needs[0]
+    )
+    assert carried(path, "{kind: set-input, input: Counts, type: data}").needs == []
+
+
+def test_a_parameter_output_is_checked_only_by_a_pinned_value(tmp_path):
+    edit = {"kind": "expose-output", "input": "Length", "label": "Used"}
+    result = carried(write_meadow(tmp_path), edit)
+    assert (result.texts, result.needs) == ({}, [])
+    assert "only by its value" in result.notes
+    result = carried(write_meadow(tmp_path), edit | {"expect": [{"output": "Used", "value": 3}]})
+    assert result.text == MEADOW_TESTS + "    Used: 3\n"
+
+
+def test_an_unchecked_output_gets_a_presence_check_but_not_for_a_version_bump(tmp_path):
+    path = write_meadow(tmp_path, "- job: {Counts: {class: File, path: a}}\n  outputs: {}\n")
+    assert carried(path, SORT).data[0]["outputs"] == {"Top rows": {"asserts": {"has_size": {"min": 1}}}}
+    assert carried(path, "{kind: replace-tool, step: Sort, version: '2.0'}").texts == {}

@@ -227,3 +227,10 @@ def test_a_summary_finds_its_subworkflows_in_the_starting_workflow(plan, gxsmith
     gxsmith("summarize", write_meadow(tmp_path, workflow=NESTED), "-o", "run")
     edit = {"kind": "change-parameter", "step": ["Inner", "Cut"], "parameter": "columnList", "value": "c2"}
     assert at_risk(plan(f"run/{names.SUMMARY}", edit)[1]) == ["Names"]
+
+
+def test_a_declared_change_keeps_checks_that_may_still_hold(tmp_path):
+    edit = {"kind": "change-parameter", "step": "Cut", "parameter": "columnList", "value": "c2", "changes": ["Names"]}
+    result = carried(write_meadow(tmp_path), edit)
+    assert (intents(result.plan), result.texts) == ([*BASELINE, ("Names", "has_size", None, "intent")], {})
+    assert [omission["target"] for omission in result.plan["omissions"]] == ["Names"]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from gxsmith.edit.bench import Outcome
 from gxsmith.edit.engine import Edited
-from gxsmith.errors import GxsmithError, quoted
+from gxsmith.errors import GxsmithError
 from gxsmith.testplan.baseline import VALUE, checks_of
 from gxsmith.testplan.changes import Addition, CaseChange, Revised
 from gxsmith.testplan.claims import Claims, Pin, read_claims
@@ -229,8 +229,17 @@ class Impact:
         label, shape = str(output.label), self.shapes.of(output.source)
         is_said = output in self.claims[outcome].changed
         addition = Addition(label, [outcome], "new" if is_new else "changes" if is_said else "reached", shape)
-        if label not in change.outputs and shape.kind == "parameter":
+        if label in change.outputs or change.case is None:
+            return addition
+        if shape.kind == "parameter":
             addition.obstacle = "a parameter can be checked only by its value"
-        elif label not in change.outputs and addition.cause == "reached" and not shape.is_sure:
-            addition.obstacle = f"the graph does not tell whether {quoted(label)} is a dataset or a collection"
+        elif addition.cause == "reached" and self._is_version_bump(outcome):
+            addition.obstacle = "no test looks at it, and a new tool version alone leaves the test file as it is"
+        elif addition.cause == "reached" and not shape.is_sure:
+            addition.obstacle = "the graph does not tell whether it is a dataset or a collection"
         return addition
+
+    def _is_version_bump(self, outcome: Outcome) -> bool:
+        steps = [part for part in outcome.reaches if isinstance(part, Step) and outcome.kind == "replace-tool"]
+        pairs = ((step.tool, old.tool) for step in steps if (old := self.edited.revision.original(step)))
+        return any(new and old and new.lineage == old.lineage for new, old in pairs)

@@ -78,9 +78,14 @@ def _serves(step: Step, value: Any) -> bool:
 def _fits(step: Step, value: Any) -> bool:
     """A dataset input takes a collection too, and then the workflow runs once for each element."""
     items = value if isinstance(value, list) else [value]
-    is_data = any(isinstance(item, dict) for item in items)
-    is_file = isinstance(value, dict) and value.get("class") == "File"
-    return value is not None and is_data == (step.kind != "parameter") and not (is_file and step.kind == "collection")
+    if value is None or any(isinstance(item, dict) for item in items) == (step.kind == "parameter"):
+        return False
+    if step.kind != "collection" or not isinstance(value, dict):
+        return True
+    given, wanted = value.get("collection_type"), str(step.definition.get("collection_type"))
+    is_loose = not given or "paired_or_unpaired" in wanted or "sample_sheet" in str(given)
+    has_shape = is_loose or any(f":{given}".endswith(f":{name.strip()}") for name in wanted.split(","))
+    return has_shape and value.get("class") != "File"
 
 
 def _job_entry(step: Step, data: Any) -> Any:

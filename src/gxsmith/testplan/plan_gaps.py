@@ -86,6 +86,11 @@ def omissions(impact: Impact) -> Iterator[Omission]:
             else:
                 reason = f"{where} is loosened, since {edit} says that the output changes and gives no value"
                 yield Omission(new.label, reason, "weak-output")
+        for addition in (item for item in change.additions if item.cause == "changes" and change.at_risk(item.label)):
+            reason = f"{name_edits(addition.outcomes)} says that the output changes and gives no value, so none is"
+            yield Omission(
+                addition.label, f"{reason} checked in {change.title}; its assertions may still hold", "weak-output"
+            )
         assert change.case is not None
         yield from _retired(impact, change.case)
     for outcome in impact.unobservable:

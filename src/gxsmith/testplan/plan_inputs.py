@@ -79,7 +79,8 @@ def _given(label: str, status: LabelStatus, step: Step | None, given: JobValue, 
     provenance = f"{origin}: {describe_value(given)}"
     if given.kind == "value":
         fixture = PlanFixture(None, None, None, provenance)
-        return _planned(label, status, step, f"A parameter, set to {quoted(given.value)}.", fixture)
+        noun = "A parameter" if step is None or step.kind == "parameter" else "An input for data"
+        return _planned(label, status, step, f"{noun}, set to {quoted(given.value)}.", fixture)
     files = [value for value in given.walk() if value.fixtures]
     fixture = PlanFixture("generated-toy" if given.get("contents") is not None else None, None, None, provenance)
     if files:
