@@ -25,13 +25,15 @@ _ARROWS = {"same": "-->", "added": "==>", "changed": "==>", "removed": "-.->"}
 _KEY = f"{', '.join(f'`{sign}` {status}' for status, sign in SIGNS.items())}. Thick arrows are new, dotted ones gone."
 # Mermaid takes any line with "direction LR" in it for a statement, even between quotes, and links "www." addresses.
 _SPECIAL = re.compile(r"(?<=direction) |(?<=www)\.|(?<![^\W_])[-_.]|[-_.](?![^\W_])|[^\w ,.()-]", re.IGNORECASE)
+# Mermaid spells entities with these pairs while it draws, and decodes them at the end even where a label had them.
+_PLACEHOLDER = re.compile("(?<=\ufb02)(?=\u00b0)|(?<=\u00b6)(?=\u00df)")
 
 
 def mermaid_text(text: str) -> str:
     """Text for a quoted label. All that could be syntax, Markdown or HTML becomes an entity code such as ``#34;``."""
     line = shown(" ".join(text.split()))
     line = line if len(line) <= _LONGEST_LABEL else line[: _LONGEST_LABEL - 1] + "\N{HORIZONTAL ELLIPSIS}"
-    return _SPECIAL.sub(lambda match: f"#{ord(match[0])};", line) or "#32;"
+    return _SPECIAL.sub(lambda match: f"#{ord(match[0])};", _PLACEHOLDER.sub("\N{WORD JOINER}", line)) or "#32;"
 
 
 def changes_graph(comparison: Comparison) -> str:
@@ -41,10 +43,10 @@ def changes_graph(comparison: Comparison) -> str:
     if not changed:
         return ""
     drawn = set(sorted(changed, key=_interest)[:_MOST_NODES])
-    parts = [level.neighbourhood(drawn.intersection(level.nodes)) for level in levels]
+    parts = [level.neighbourhood(drawn) for level in levels]
     notes = [_KEY]
     if sum(len(part.nodes) for part in parts) > _MOST_NODES:
-        parts = [_only(part, drawn) for part in parts]
+        parts = [part.only(drawn) for part in parts]
         notes.append("Unchanged neighbours are left out.")
     if len(changed) > len(drawn):
         notes.append(f"The graph lacks {counted(len(changed) - len(drawn), 'more changed step')}.")
@@ -53,7 +55,8 @@ def changes_graph(comparison: Comparison) -> str:
         spare, part.edges = spare - len(part.edges), part.edges[: max(spare, 0)]
     if spare < 0:
         notes.append(f"The graph lacks {counted(-spare, 'connection')}.")
-    return f"{fence(chr(10).join(_chart([part for part in parts if part.nodes])), 'mermaid')}\n\n{' '.join(notes)}"
+    chart = "\n".join(_chart([part for part in parts if part.nodes]))
+    return f"{fence(chart, 'mermaid')}\n\n{' '.join(notes)}"
 
 
 def _is_compared(level: Level) -> bool:
@@ -63,11 +66,6 @@ def _is_compared(level: Level) -> bool:
 
 def _interest(node: Node) -> tuple[bool, bool]:
     return node.status == "changed", not any(change.changes_behaviour for change in node.changes)
-
-
-def _only(level: Level, nodes: set[Node]) -> Level:
-    edges = [edge for edge in level.edges if edge.source in nodes and edge.target in nodes]
-    return Level(level.owner, [node for node in level.nodes if node in nodes], edges)
 
 
 def _chart(parts: list[Level]) -> Iterator[str]:

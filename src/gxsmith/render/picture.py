@@ -45,7 +45,7 @@ class Node(Struct, eq=False):
 
     @property
     def name(self) -> str:
-        """The label or, as in Galaxy's editor, the number and what it runs."""
+        """The label, or else the number that messages use and what it runs."""
         step = self.step
         what = step.subworkflow.name if step.subworkflow else step.name or (step.tool and step.tool.name)
         return step.label or f"{step.index}: {what or step.kind}"
@@ -76,9 +76,13 @@ class Level(Struct, eq=False):
 
     def neighbourhood(self, centres: set[Node]) -> "Level":
         """These nodes, and those that feed them or are fed by them."""
-        edges = [edge for edge in self.edges if edge.source in centres or edge.target in centres]
-        near = centres.union(*((edge.source, edge.target) for edge in edges))
-        return Level(self.owner, [node for node in self.nodes if node in near], edges)
+        ends = ((edge.source, edge.target) for edge in self.edges)
+        return self.only(centres.union(*(pair for pair in ends if not centres.isdisjoint(pair))))
+
+    def only(self, nodes: set[Node]) -> "Level":
+        """Those of these nodes that are on this level, with the edges between them."""
+        edges = [edge for edge in self.edges if edge.source in nodes and edge.target in nodes]
+        return Level(self.owner, [node for node in self.nodes if node in nodes], edges)
 
 
 class Picture:
@@ -89,6 +93,8 @@ class Picture:
         self.nodes: dict[Step, Node] = {}
         if isinstance(subject, Workflow):
             subject = Comparison(subject, subject, {step: step for step in subject.all_steps()})
+        self.loose_changes = self.loose_findings = 0
+        """How many concern no step."""
         self._pairs = subject.pairs
         self._level(subject.old, subject.new, None)
         self._addresses = {
@@ -96,8 +102,9 @@ class Picture:
             for step in subject.new.all_steps()
         }
         for change in subject.changes:
-            for node in self.nodes_of(change):
+            for node in (nodes := self.nodes_of(change)):
                 node.changes.append(change)
+            self.loose_changes += not nodes
             for node in self._around(change.views[1]):
                 node.changes_inside += 1
         for level in self.levels:
@@ -118,6 +125,8 @@ class Picture:
             node.findings.append(finding)
             for outer in self._around(node.step.workflow):
                 outer.findings_inside.append(finding)
+        else:
+            self.loose_findings += 1
 
     def _around(self, workflow: Workflow) -> list[Node]:
         return [self.nodes[step] for step in workflow.parent.path] if workflow.parent else []

@@ -5,7 +5,6 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from urllib.parse import quote
 
 from click import unstyle
 
@@ -15,6 +14,8 @@ from gxsmith.parallel import parallel_map
 from gxsmith.review.record import Review
 
 __all__ = ["FORMATS", "render_reviews", "review_files"]
+
+_ANSWERS = "galaxy-workflow-answers.yml"
 
 
 def _markdown(reviews: Sequence[Review]) -> str:
@@ -31,6 +32,8 @@ def _html(reviews: Sequence[Review]) -> str:
 
 
 def _index(reviews: Sequence[Review], form: str, pages: Sequence[Path] = ()) -> str:
+    from urllib.parse import quote
+
     from gxsmith.render.review_index import index_markdown, index_of
 
     index = index_of(reviews, [quote(os.fsencode(page.as_posix())) for page in pages])
@@ -53,11 +56,32 @@ def _text(reviews: Sequence[Review]) -> str:
     return reviews_text(reviews, in_full=True)
 
 
+def _sarif(reviews: Sequence[Review]) -> str:
+    from gxsmith.render.review_sarif import reviews_sarif
+
+    return reviews_sarif(reviews)
+
+
+def _github(reviews: Sequence[Review]) -> str:
+    from gxsmith.render.review_github import reviews_github
+
+    return reviews_github(reviews)
+
+
+def _answers(reviews: Sequence[Review]) -> str:
+    from gxsmith.render.review_answers import answers_form
+
+    return answers_form(reviews)
+
+
 FORMATS: dict[str, tuple[str, Callable[[Sequence[Review]], str]]] = {
     "markdown": (".md", _markdown),
     "html": (".html", _html),
     "json": (".json", _json),
     "text": (".txt", _text),
+    "sarif": (".sarif", _sarif),
+    "github": (".log", _github),
+    "answers": (".yml", _answers),
 }
 """Each format's file ending, and its renderer."""
 
@@ -76,6 +100,10 @@ def review_files(reviews: Sequence[Review], form: str, output: str) -> dict[Path
         index = {path / name.with_stem(f"{name.stem}-index"): _index(reviews, form, pages)}
         texts = parallel_map(lambda review: render_reviews([review], form), reviews, jobs_per_process=20)
         return index | {path / page: text for page, text in zip(pages, texts, strict=True)}
+    if form == "answers":
+        path, is_folder = path / _ANSWERS if is_folder else path, False
+        if path.exists():
+            raise GxsmithError("this file may hold answers already", Location(str(path)), "remove it, or name another")
     if not is_folder and path.exists() and _is_submitted(path, reviews):
         raise GxsmithError("this file is part of the submission", Location(output), "give -o another name")
     text = render_reviews(reviews, form)

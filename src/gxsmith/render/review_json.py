@@ -26,13 +26,14 @@ def _encoded(review: dict[str, Any]) -> str:
 
 
 def _review(review: Review) -> dict[str, Any]:
-    return msgspec.structs.asdict(review) | {
+    return {name: getattr(review, name) for name in Review.__struct_fields__} | {
         "notes": list(map(str, review.notes)),
         "validation": review.validation.status,
         "tests": review.tests.status,
         "validation_evidence": list(map(str, review.validation.evidence)),
         "test_evidence": list(map(str, review.tests.evidence)),
         "items": [msgspec.structs.asdict(item) | {"evidence": list(map(str, item.evidence))} for item in review.items],
+        "unused_answers": list(map(str, review.unused_answers)),
         "missing": list(map(str, review.missing)),
         "foundry": {topic: list(map(str, entries)) for topic, entries in review.foundry.items()},
     }

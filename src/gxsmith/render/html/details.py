@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections.abc import Iterator
 from difflib import SequenceMatcher
 from typing import Any
 
@@ -43,6 +42,8 @@ def of_node(node: Node) -> tuple[list[Difference], list[str]]:
             rows.append(difference(change))
         elif change.before and change.after:
             sentences.append(describe(change)[1])
+            if change.kind == "rewire" and node.old and change.key in (was := noise.parameters(node.old)):
+                rows.append(Difference(change.key, [(_text(was[change.key]), True)], [("(connected)", True)]))
     return rows, sentences
 
 
@@ -51,17 +52,20 @@ def is_cut_short(change: Change, phrase: str) -> bool:
     return change.kind in _TABLED and "..." in phrase
 
 
-def unchanged(node: Node) -> Iterator[tuple[str, str]]:
-    """The name and value of each setting that no change concerns."""
+def unchanged(node: Node) -> dict[str, list[tuple[str, str]]]:
+    """The name and value of each setting that no change concerns, by its section of the form."""
+    sections: dict[str, list[tuple[str, str]]] = {"": []}
     step = node.step
     changed = {change.key for change in node.changes if change.kind in ("parameter", "input-definition")}
     defaults = {name: link.default for name, link in step.connections.items() if link.default is not None}
     for name, value in (step.definition if step.is_input else noise.parameters(step) | defaults).items():
         if name not in changed:
-            yield name, _text(value)
+            section, _, last = name.rpartition("|")
+            sections.setdefault(section, []).append((last, _text(value)))
     for (kind, port), arguments in step.actions.items():
         name, value = action_shorthand(kind, arguments) or (kind, arguments)
-        yield f"{name} ({port or 'all ports'})", _text(value)
+        sections.setdefault(f"after the job, on {port or 'every port'}", []).append((name, _text(value)))
+    return {section: rows for section, rows in sections.items() if rows}
 
 
 def _text(value: Any) -> str:

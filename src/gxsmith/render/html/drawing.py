@@ -22,7 +22,8 @@ def drawings(level: Level) -> dict[str, Any]:
 
 def _drawing(level: Level) -> dict[str, Any]:
     position = {node: number for number, node in enumerate(level.nodes)}
-    layout = lay_out(len(position), [(position[edge.source], position[edge.target]) for edge in level.edges])
+    links = [(position[edge.source], position[edge.target], edge.status) for edge in level.edges]
+    layout = lay_out(len(position), links)
     return {
         "nodes": [(node.number, *place) for node, place in zip(level.nodes, layout.places, strict=True)],
         "edges": [

@@ -1,8 +1,8 @@
 """Lay a directed graph out in columns, from left to right, with few crossings.
 
 Sugiyama's method: give each node a column, lead long edges through lanes between the nodes, order each column by its
-neighbours, then straighten. The long edges of one node share a lane. Every stage has a budget that grows with the
-graph, so the time stays close to linear.
+neighbours, then straighten. Long edges of one node and kind share a lane. Every stage has a budget that grows with
+the graph, so the time stays close to linear.
 """
 
 from bisect import bisect_right, insort
@@ -13,15 +13,16 @@ from msgspec import Struct
 
 __all__ = ["HEIGHT", "WIDTH", "Layout", "Link", "Point", "lay_out"]
 
-WIDTH, HEIGHT = 176, 64
+WIDTH, HEIGHT = 156, 72
 """The size of every node."""
 
-_COLUMN = WIDTH + 56
-_NODE_ROOM, _LANE_ROOM = HEIGHT + 26, 12
+_LEAST_GAP, _MOST_GAP, _STEEPEST = 52, 200, 5
+_NODE_ROOM, _LANE_ROOM = HEIGHT + 34, 13
 _LANES_PER_EDGE, _FREE_LANES = 4, 4000
 _EFFORT = 40_000
 
-Link = tuple[int, int]
+Link = tuple[int, int, str]
+"""The source, the target and the kind of an edge."""
 Point = tuple[int, int]
 
 
@@ -43,14 +44,15 @@ def lay_out(count: int, links: Sequence[Link]) -> Layout:
     grid.order(rounds)
     heights = grid.straighten(rounds)
     top = min(heights, default=0)
-    points = [(column * _COLUMN, round(y - top) + HEIGHT // 2) for column, y in zip(grid.column, heights, strict=True)]
+    lefts = grid.spread(heights)
+    points = [(lefts[column], round(y - top) + HEIGHT // 2) for column, y in zip(grid.column, heights, strict=True)]
     return Layout(points[:count], [[points[lane] for lane in route] for route in lanes])
 
 
 def _columns(count: int, links: Sequence[Link]) -> list[int]:
     """Each node stands after its feeders, and close to those that it feeds where that makes edges shorter."""
     fed: list[list[int]] = [[] for _ in range(count)]
-    for source, target in links:
+    for source, target, _ in links:
         fed[source].append(target)
     order = _flow_order(fed)
     turn = {node: position for position, node in enumerate(order)}
@@ -94,15 +96,15 @@ class _Grid:
 
     def connect(self, links: Sequence[Link]) -> list[list[int]]:
         """Join the cells, and return the lanes of each edge. The shortest edges get theirs first."""
-        spans = [self.column[target] - self.column[source] for source, target in links]
+        spans = [self.column[target] - self.column[source] for source, target, _ in links]
         budget = _FREE_LANES + _LANES_PER_EDGE * len(links)
-        trunks: dict[int, list[int]] = {}
+        trunks: dict[tuple[int, str], list[int]] = {}
         routes: list[list[int]] = [[] for _ in links]
         for number in sorted(range(len(links)), key=spans.__getitem__):
-            (source, target), span = links[number], spans[number]
+            (source, target, kind), span = links[number], spans[number]
             if 0 < span <= budget + 1:
                 budget -= span - 1
-                trunk = trunks.setdefault(source, [source])
+                trunk = trunks.setdefault((source, kind), [source])
                 while len(trunk) < span:
                     trunk.append(self._lane_after(trunk[-1]))
                 self._join(trunk[span - 1], target)
@@ -197,6 +199,15 @@ class _Grid:
                 for cell, height in zip(cells, _settle(wishes, stacked), strict=True):
                     heights[cell] = height
         return heights
+
+    def spread(self, heights: list[float]) -> list[int]:
+        """The left side of each column. A gap is wider where its edges would be too steep to tell apart."""
+        lefts = [0]
+        for cells in self._columns:
+            climbs = (abs(heights[cell] - heights[other]) for cell in cells for other in self._right[cell])
+            gap = round(max(climbs, default=0) / _STEEPEST)
+            lefts.append(lefts[-1] + WIDTH + min(max(gap, _LEAST_GAP), _MOST_GAP))
+        return lefts
 
     def _stacked(self, cells: list[int]) -> list[float]:
         rooms = [_NODE_ROOM if cell < self._nodes else _LANE_ROOM for cell in cells]

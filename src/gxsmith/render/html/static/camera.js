@@ -1,7 +1,7 @@
 // Pan and zoom, and the small map that shows which part of a large drawing is in sight.
 
 const MARGIN = 28;
-const FAR = 0.68;
+const FAR = 0.72;
 const MAP = { width: 190, height: 120, least: 24 };
 
 const clamp = (value, least, most) => Math.min(most, Math.max(least, value));
@@ -136,7 +136,11 @@ class Camera {
       for (const box of this.boxes) if (box.colour === colour) pen.fillRect(...area(box));
     }
     const { zoom, sight } = this;
-    Object.assign(pen, { strokeStyle: colours.getPropertyValue("--ink"), lineWidth: 2 });
-    pen.strokeRect(...area({ x: -this.x / zoom, y: -this.y / zoom, width: sight.width / zoom, height: sight.height / zoom }));
+    const seen = area({ x: -this.x / zoom, y: -this.y / zoom, width: sight.width / zoom, height: sight.height / zoom });
+    pen.strokeStyle = pen.fillStyle = colours.getPropertyValue("--accent");
+    pen.lineWidth = 3;
+    pen.strokeRect(...seen);
+    pen.globalAlpha = 0.18;
+    pen.fillRect(...seen);
   }
 }

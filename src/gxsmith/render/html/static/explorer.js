@@ -1,8 +1,8 @@
 // Choose levels, views and steps, by pointer, keyboard, search or link.
 
-const LEGIBLE = 0.55;
-const OVERVIEW = 0.45;
-const MOST_LISTED = 300;
+const LEGIBLE = 0.8;
+const OVERVIEW = 0.55;
+const MOST_LISTED = 500;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const KEYS = {
   "+": "zoomIn", "=": "zoomIn", "-": "zoomOut", 0: "fit", "/": "seek", escape: "close",
@@ -24,6 +24,8 @@ class Explorer {
     const levels = [...root.querySelectorAll("template.level")].map((template) => this.read(template));
     this.marked = [...this.steps.values()].filter((step) => step.box.matches(".marked"));
     this.listen();
+    const tallest = levels.flatMap((level) => level.drawings.all.nodes).reduce((most, [, , y]) => Math.max(most, y), 0);
+    root.style.setProperty("--wanted", `${tallest + 220}px`);
     this.enter(levels[0]);
     this.search();
   }
@@ -67,8 +69,8 @@ class Explorer {
     const key = event.key.toLowerCase();
     const arrow = this.camera.canvas.contains(event.target) && ARROWS[event.key];
     if (event.target.matches("input")) {
-      if (key === "enter") this.part(".list a")?.click();
-      else if (key === "arrowdown") this.part(".list a")?.focus();
+      if (key === "enter") this.part(".list li a")?.click();
+      else if (key === "arrowdown") this.part(".list li a")?.focus();
       else return;
     } else if (arrow && event.shiftKey) this.camera.pan(-120 * arrow[0], -120 * arrow[1]);
     else if (arrow) this.focus(this.graph.beside(this.cursor, ...arrow));
@@ -104,7 +106,8 @@ class Explorer {
     }
     this.part(".trail").replaceChildren(...trail);
     this.draw("all");
-    if (this.camera.fitting < OVERVIEW && level.drawings.marked) this.draw("marked");
+    const { all, marked } = level.drawings;
+    if (this.camera.fitting < OVERVIEW && marked?.nodes.length < all.nodes.length / 2) this.draw("marked");
   }
 
   look(view, takesFocus = false) {
@@ -177,7 +180,7 @@ class Explorer {
       element.ariaCurrent = number === this.chosen?.number ? "true" : null;
       element.classList.toggle("found", Boolean(this.found?.has(number)));
     }
-    this.graph.world.classList.toggle("searching", Boolean(this.found));
+    this.graph.world.classList.toggle("searching", Boolean(this.found) && !this.chosen);
     this.trace();
   }
 
@@ -212,7 +215,7 @@ class Explorer {
     this.found = words.length ? new Set(found.flatMap((step) => [step, ...outerSteps(step)]).map((step) => step.number)) : null;
     const count = `${all.length} ${all.length === 1 ? "step" : "steps"}`;
     const cut = listed.length < found.length ? ` The first ${listed.length} are listed.` : "";
-    this.part(".list p").textContent = (words.length ? `Found in ${found.length} of ${count}.` : `${count}, ${first.length} marked.`) + cut;
+    this.part("[role=status]").textContent = (words.length ? `Found in ${found.length} of ${count}.` : `${count}, ${first.length} marked.`) + cut;
     this.part(".list ul").replaceChildren(...listed.map((step) => this.row(step)));
     this.show(null);
   }
@@ -222,6 +225,8 @@ class Explorer {
     link.dataset.status = step.box.dataset.status;
     for (const part of step.box.querySelectorAll(".name, .caption, .badges")) link.append(part.cloneNode(true));
     for (const outer of outerSteps(step)) link.querySelector(".caption").append(` \u00b7 in ${outer.name}`);
+    const first = step.panel.querySelector(".findings p, .sentences li");
+    if (first) link.append(make("span", { className: "gist", textContent: first.textContent }));
     const item = make("li");
     item.append(link);
     return item;

@@ -37,7 +37,7 @@ function neighboursOf(number, drawing) {
   const nodes = [feeders, [number], fed]
     .filter((column) => column.length)
     .flatMap((column, across) =>
-      column.map((node, row) => [node, across * WIDTH * 1.6, (row + (tallest - column.length) / 2) * (HEIGHT + 26) + HEIGHT / 2]),
+      column.map((node, row) => [node, across * WIDTH * 1.6, (row + (tallest - column.length) / 2) * (HEIGHT + 34) + HEIGHT / 2]),
     );
   return { nodes, edges: edges.map(([source, target, status]) => [source, target, status, []]) };
 }
