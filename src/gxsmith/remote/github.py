@@ -12,9 +12,9 @@ import httpx
 
 from gxsmith.errors import GxsmithError
 
-__all__ = ["GitHub", "GitHubError", "UncertainWrite"]
+__all__ = ["LOOPBACK", "GitHub", "GitHubError", "UncertainWrite"]
 
-_LOOPBACK = {"127.0.0.1", "::1", "localhost"}
+LOOPBACK = {"127.0.0.1", "::1", "localhost"}
 _TRIES = 4
 _REDIRECTS = 5
 _LONGEST_WAIT = 130
@@ -200,7 +200,7 @@ def _checked_address(api_url: str, token: str) -> httpx.URL:
         url = httpx.URL()
     if url.scheme not in ("http", "https") or not url.host:
         raise GitHubError("GITHUB_API_URL is not a web address", hint="write it as https://HOST/api/v3")
-    if token and url.scheme == "http" and url.host not in _LOOPBACK:
+    if token and url.scheme == "http" and url.host not in LOOPBACK:
         raise GitHubError("the GitHub token is not sent over plain http", hint="use https in GITHUB_API_URL")
     if not (token.isascii() and token.isprintable()):
         raise GitHubError("the GitHub token holds characters that no token has", hint="copy it again")

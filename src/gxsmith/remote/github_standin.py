@@ -6,6 +6,7 @@ import re
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from hashlib import sha1
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any, Self
 from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
@@ -209,7 +210,11 @@ class GitHubStandIn:
     def _tree(self, request: Request, ref: str) -> Reply:
         if ref not in self.files:
             return _refused(404, "Not Found")
-        return Reply(200, {"truncated": False, "tree": [{"path": path, "type": "blob"} for path in self.files[ref]]})
+        tree = [
+            {"path": path, "type": "blob", "size": len(data), "sha": sha1(data, usedforsecurity=False).hexdigest()}
+            for path, data in self.files[ref].items()
+        ]
+        return Reply(200, {"truncated": False, "tree": tree})
 
 
 def _words(text: str) -> set[str]:

@@ -5,6 +5,7 @@ from collections import Counter
 from msgspec import Struct
 
 from gxsmith.errors import quoted
+from gxsmith.review.record import Diff, Difference
 from gxsmith.workflow import Output, Step, Workflow
 
 __all__ = ["Change", "Renamed", "measure_change"]
@@ -29,6 +30,7 @@ class Change(Struct, frozen=True):
     edits: Counter[str]
     renamed: list[Renamed]
     breaking: list[str]
+    diff: Diff
 
     @property
     def size(self) -> str:
@@ -39,11 +41,15 @@ class Change(Struct, frozen=True):
 def measure_change(old: Workflow, new: Workflow) -> Change:
     """Compare two versions. Only the outermost workflow's inputs and outputs are its interface."""
     from gxsmith.diff import compare  # only --base pays for this import
+    from gxsmith.diff.wording import describe
 
-    changes = compare(old, new).changes
-    renamed, breaking = [], []
+    comparison = compare(old, new)
+    changes = comparison.changes
+    renamed, breaking, differences = [], [], []
     for change in changes:
         before, after = change.before, change.after
+        at = (after.at() if after else change.views[1].at(*([] if before else [change.key]))).location
+        differences.append(Difference(change.kind, *describe(change), change.changes_behaviour, at.file, at.line))
         if change.views[1] is not new:
             continue
         if change.kind in ("relabel", "remove-input", "remove-output") and isinstance(before, Step | Output):
@@ -55,4 +61,5 @@ def measure_change(old: Workflow, new: Workflow) -> Change:
                 breaking.append(f"the {after.title} now needs a value")
         elif change.kind == "input-definition" and change.key in _SHAPE:
             breaking.append(change.sentence)
-    return Change(Counter(change.kind for change in changes), renamed, [*map(str, renamed), *dict.fromkeys(breaking)])
+    edits, diff = Counter(change.kind for change in changes), Diff(differences, dict(comparison.presentation))
+    return Change(edits, renamed, [*map(str, renamed), *dict.fromkeys(breaking)], diff)

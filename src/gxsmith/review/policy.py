@@ -51,6 +51,8 @@ class Policy(Struct, frozen=True, forbid_unknown_fields=True):
     profiles: dict[str, Profile]
     items: dict[int, tuple[str, str]]
     checks: dict[str, Rule]
+    judgement: list[int] = []
+    """The items that a person or an agent may answer when they are unverified."""
 
     def profile_named(self, name: str) -> str:
         """The key of a profile, in whatever case it was given."""

@@ -52,6 +52,9 @@ items:
   28: [Test data, Files over 100 KB come from Zenodo]
   29: [Test data, The tests' output keys equal the output labels]
 
+# A person or an agent may answer these items when they are unverified. The others are matters of fact.
+judgement: [4, 6, 7, 8, 9, 10, 11, 12, 13, 14, 19, 20, 21, 22, 23, 24, 25, 27]
+
 # A finding is filed under the first of its check's items, and all of them need attention.
 # Advice leaves an item's status as it is. A check that is fixed cannot be waived.
 checks:

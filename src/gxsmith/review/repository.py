@@ -13,9 +13,10 @@ from gxsmith.document.files import BOM, read_plain
 from gxsmith.document.limits import MAX_BYTES
 from gxsmith.workflow import Tool
 
-__all__ = ["CODEOWNERS", "Codeowners", "Relative", "Repositories", "Repository"]
+__all__ = ["CODEOWNERS", "CODEOWNERS_PLACES", "Codeowners", "Relative", "Repositories", "Repository"]
 
 CODEOWNERS = ".github/CODEOWNERS"
+CODEOWNERS_PLACES = (CODEOWNERS, "CODEOWNERS", "docs/CODEOWNERS")
 
 _TOOL_ID = re.compile(rb"""tool_id"?: *["']?([^"'\r\n,#]+)""")
 _SUFFIXES = (".ga", ".gxwf.yml", ".gxwf.yaml")
@@ -79,11 +80,13 @@ class Repository:
         self.root = root
         self.shown = shown
         """The root as messages name it."""
+        self.is_whole = True
+        """False when only the folders under review are at hand."""
 
     @cached_property
     def codeowners(self) -> Codeowners | None:
         """The file, from any of the three places where GitHub looks."""
-        paths = (self.shown / name for name in (CODEOWNERS, "CODEOWNERS", "docs/CODEOWNERS"))
+        paths = (self.shown / name for name in CODEOWNERS_PLACES)
         return next((Codeowners(str(path), read_plain(path)) for path in paths if path.is_file()), None)
 
     @cached_property

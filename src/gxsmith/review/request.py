@@ -13,9 +13,9 @@ from gxsmith.review.repository import CODEOWNERS, Codeowners
 from gxsmith.review.submission import Base, Submission
 from gxsmith.workflow.changelog import CHANGELOG
 
-__all__ = ["add_request"]
+__all__ = ["POLICY_FILES", "add_policy", "add_request"]
 
-_POLICY_FILES = (".github/pull_request_template.md", ".github/copilot-instructions.md")
+POLICY_FILES = (".github/pull_request_template.md", ".github/copilot-instructions.md")
 _BOX = re.compile(r"^\s*[-*] \[[ xX]\]\s*(.+)", re.MULTILINE)
 _ON_THE_CHECKLIST = re.compile(
     r"dockstore|licen[sc]e|codeowners|generic|hard-?cod|tutorial|annotation|human.readable|underscore|label|folder|"
@@ -43,7 +43,7 @@ def add_request(submission: Submission, request: RequestContext, at: Location) -
     if own:
         _add_base(submission, request, own, own.get(descriptor.name or submission.descriptor.name))
     _add_owners(submission, request, at)
-    _add_policy(submission, request, at)
+    add_policy(submission, request, at)
     return copies
 
 
@@ -76,13 +76,14 @@ def _add_owners(submission: Submission, request: RequestContext, at: Location) -
             submission.codeowners = owners
 
 
-def _add_policy(submission: Submission, request: RequestContext, at: Location) -> None:
+def add_policy(submission: Submission, request: RequestContext, at: Location) -> None:
+    """What the base branch asks for beyond the checklist, and any edit to that, goes to a person."""
     for file in request.changed_files or ():
-        if file.path.lower() in _POLICY_FILES:
+        if file.path.lower() in POLICY_FILES:
             text = f"The pull request edits {quoted(file.path)}. This review keeps to the pinned policy and the base "
             submission.questions.append(Evidence(text + "branch's; people must settle any conflict with the edit", at))
     for path, content in (request.base_branch_files or {}).items():
-        if path.lower() in _POLICY_FILES and content:
+        if path.lower() in POLICY_FILES and content:
             boxes = _BOX.findall(content)
             extra = [box.strip() for box in boxes if not _ON_THE_CHECKLIST.search(box)]
             submission.questions += [Evidence(f"{path} also asks, unverified here: {quoted(box)}", at) for box in extra]

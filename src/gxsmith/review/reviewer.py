@@ -17,7 +17,7 @@ from gxsmith.review.submission import Submission, Target
 from gxsmith.review.targets import find_targets
 from gxsmith.workflow import Workflow
 
-__all__ = ["ReviewWithWorkflows", "review_submissions"]
+__all__ = ["ReviewWithWorkflows", "Supplied", "review_submissions"]
 
 
 class ReviewWithWorkflows(Review, frozen=True, kw_only=True):
@@ -27,41 +27,71 @@ class ReviewWithWorkflows(Review, frozen=True, kw_only=True):
     earlier: Workflow | None
 
 
+class Supplied:
+    """What the user adds to every review of a run. The files are read at once, so that a mistake stops it early."""
+
+    def __init__(
+        self,
+        test_result: str | PathLike[str] | None,
+        answers: str | PathLike[str] | None,
+        ask: bool,
+        keep_workflows: bool,
+    ) -> None:
+        self.result = None if test_result is None else load(Path(test_result))
+        self._answers, self._ask, self._keep_workflows = None, ask, keep_workflows
+        if answers is not None:
+            from gxsmith.review.answers import load_answers
+
+            self._answers = load_answers(Path(answers))
+
+    def conclude(self, submission: Submission, is_alone: bool) -> Review:
+        """The review of a submission, which ``is_alone`` when the run has no other."""
+        if self.result is not None:
+            from gxsmith.review.test_runs import outcome_of_tests
+
+            submission.test_run = outcome_of_tests(self.result, submission.copies, submission.tests_path, is_alone)
+        review = assess(submission)
+        if self._answers or self._ask:
+            from gxsmith.review.judgement import with_answers
+
+            review = with_answers(review, submission, self._answers)
+        return _with_workflows(review, submission) if self._keep_workflows else review
+
+
 def review_submissions(
     paths: Iterable[str | PathLike[str]],
     *,
     base: str | None = None,
     test_result: str | PathLike[str] | None = None,
     profile: str | None = None,
+    answers: str | PathLike[str] | None = None,
+    ask: bool = False,
     keep_workflows: bool = False,
 ) -> list[Review]:
     """Review each workflow file, each workflow under a folder, and each Foundry run folder. Nothing is written.
 
     ``base`` is a git ref that holds the earlier version. ``test_result`` is a ``workflow-test-result.json`` or
     Planemo's JSON report. A fault in a submission is a finding; only a wrong argument raises ``GxsmithError``.
+    ``answers`` is a file that settles unverified judgement items. With it, or ``ask``, a review has an ``answer_form``.
     With ``keep_workflows``, each workflow that can be read gets a ``ReviewWithWorkflows``.
     """
     given = POLICY.profile_named(profile) if profile else None
     repositories = Repositories()
     targets = find_targets(map(Path, paths), given, repositories)
-    result = None if test_result is None else load(Path(test_result))
+    supplied = Supplied(test_result, answers, ask, keep_workflows)
 
     def review(target: Target | Path) -> Review:
         if isinstance(target, Path):
             from gxsmith.review.run_folder import gather_run
 
-            submission = gather_run(target, given, has_result=result is not None)
+            submission = gather_run(target, given, has_result=supplied.result is not None)
         else:
             submission = gather(target, repositories.around(target.descriptor.parent))
         if base is not None:
             from gxsmith.review.history import base_from_git
 
             submission.base = base_from_git(base, submission.descriptor)
-        if result is not None:
-            from gxsmith.review.test_runs import outcome_of_tests
-
-            submission.test_run = outcome_of_tests(result, submission.copies, submission.tests_path, len(targets) == 1)
-        return _with_workflows(assess(submission), submission) if keep_workflows else assess(submission)
+        return supplied.conclude(submission, len(targets) == 1)
 
     return list(map(review, targets)) if keep_workflows else parallel_map(review, targets)  # a view cannot be pickled
 

@@ -12,7 +12,7 @@ from gxsmith.review.submission import Target
 from gxsmith.workflow.discovery import find_workflows
 from gxsmith.workflow.dockstore import DOCKSTORE, load_dockstore
 
-__all__ = ["choose_profile", "find_targets", "is_native", "named_descriptors"]
+__all__ = ["choose_profile", "find_targets", "is_native", "named_descriptors", "primaries_of"]
 
 
 def find_targets(paths: Iterable[Path], profile: str | None, repositories: Repositories) -> list[Target | Path]:
@@ -41,7 +41,7 @@ def _under(path: Path, profile: str | None, repositories: Repositories) -> Itera
             if not any(workflow.is_relative_to(run) for run in runs):
                 folders.setdefault(workflow.parent, []).append(workflow)
         for workflows in folders.values():
-            yield from _primaries(workflows, profile, repositories)
+            yield from primaries_of(workflows, profile, repositories)
 
 
 def _run_folders(top: Path) -> Iterator[Path]:
@@ -81,7 +81,7 @@ def choose_profile(given: str | None, repository: str | None, named: list[str] |
     return "iwc-lab", f"assumed: no {DOCKSTORE} names a workflow here, and only IWC-Lab takes gxformat2"
 
 
-def _primaries(workflows: list[Path], given: str | None, repositories: Repositories) -> list[Target]:
+def primaries_of(workflows: list[Path], given: str | None, repositories: Repositories) -> list[Target]:
     """The workflows of one folder that are published. The others are companions, such as a conversion."""
     folder = workflows[0].parent
     repository = repositories.around(folder)
@@ -103,7 +103,7 @@ def _primaries(workflows: list[Path], given: str | None, repositories: Repositor
 def _named(path: Path, given: str | None, repositories: Repositories) -> Target:
     beside = [other for other in sorted(path.parent.glob("*.ga")) if other != path]
     beside += [path.parent / name for name in named_descriptors(path.parent) or () if not is_native(name)]
-    primaries = _primaries([path, *(other for other in beside if other.is_file())], given, repositories)
+    primaries = primaries_of([path, *(other for other in beside if other.is_file())], given, repositories)
     if target := next((target for target in primaries if target.descriptor == path), None):
         return target
     first = primaries[0]

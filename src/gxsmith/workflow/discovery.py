@@ -7,15 +7,24 @@ from pathlib import Path
 
 from gxsmith.errors import GxsmithError, Location
 
-__all__ = ["expected_test_file", "find_test_file", "find_workflows", "near_test_files", "workflows_tested_by"]
+__all__ = [
+    "NAMED_WORKFLOW",
+    "SKIPPED_FOLDERS",
+    "expected_test_file",
+    "find_test_file",
+    "find_workflows",
+    "near_test_files",
+    "workflows_in",
+    "workflows_tested_by",
+]
 
 _TEST_ENDINGS = [mark + kind for mark in ("-tests", "_tests", "-test", "_test") for kind in (".yml", ".yaml", ".json")]
 """What Planemo puts after a workflow's name without its last extension, in the order in which it looks."""
 
 _RUN_WORKFLOWS = ("starting-galaxy-workflow.gxwf.yml", "galaxy-workflow-draft.gxwf.yml")
 _RUN_TESTS = "galaxy-workflow.gxwf-tests.yml"
-_SKIPPED_FOLDERS = frozenset(("test-data", "test_data", "node_modules", "__pycache__", "site-packages"))
-_NAMED_WORKFLOW = (".ga", ".gxwf.yml", ".gxwf.yaml", ".gxwf.json")
+SKIPPED_FOLDERS = frozenset(("test-data", "test_data", "node_modules", "__pycache__", "site-packages"))
+NAMED_WORKFLOW = (".ga", ".gxwf.yml", ".gxwf.yaml", ".gxwf.json")
 _LIKE_TESTS = re.compile(r"(?:(.*?)(?:\.gxwf|\.ga)?[-_. ])?tests?\.(?:ya?ml|json)", re.IGNORECASE)
 _CLAIMS_WORKFLOW = re.compile(
     rb"""(?:^(?:\xef\xbb\xbf)?|[{,]\s{0,20})["']?(?:class["']?\s*:\s*["']?GalaxyWorkflow|a_galaxy_workflow["']?\s*:)"""
@@ -41,7 +50,7 @@ def find_workflows(paths: Iterable[Path]) -> list[Path]:
 
 def _under(top: Path) -> Iterator[Path]:
     for folder, folders, names in os.walk(top):
-        folders[:] = sorted(name for name in folders if name[0] != "." and name not in _SKIPPED_FOLDERS)
+        folders[:] = sorted(name for name in folders if name[0] != "." and name not in SKIPPED_FOLDERS)
         yield from (Path(folder, name) for name in sorted(names) if _is_descriptor(folder, name))
 
 
@@ -50,9 +59,9 @@ def _is_descriptor(folder: str | Path, name: str) -> bool:
     if name[0] == "." or not lower.endswith((".ga", ".yml", ".yaml", ".json")):
         return False
     path = Path(folder, name)
-    if not path.is_file() or (_LIKE_TESTS.fullmatch(name) and not lower.endswith(_NAMED_WORKFLOW)):
+    if not path.is_file() or (_LIKE_TESTS.fullmatch(name) and not lower.endswith(NAMED_WORKFLOW)):
         return False
-    if lower.endswith(_NAMED_WORKFLOW):  # by its name alone, so that a broken one is reported and not passed over
+    if lower.endswith(NAMED_WORKFLOW):  # by its name alone, so that a broken one is reported and not passed over
         return True
     try:
         with path.open("rb") as file:
@@ -85,16 +94,16 @@ def workflows_tested_by(test_file: Path) -> list[Path]:
     """The workflows whose tests these are."""
     if not _LIKE_TESTS.fullmatch(test_file.name):
         return []
-    return [path for path in _descriptors_beside(test_file) if find_test_file(path) == test_file]
+    return [path for path in workflows_in(test_file.parent) if find_test_file(path) == test_file]
 
 
 def near_test_files(workflow: Path) -> list[Path]:
     """Files beside a workflow that look like its tests, and that Planemo will run for no workflow."""
-    candidates = {path: match[1] for path in _beside(workflow) if (match := _LIKE_TESTS.fullmatch(path.name))}
+    candidates = {path: match[1] for path in _visible(workflow.parent) if (match := _LIKE_TESTS.fullmatch(path.name))}
     candidates.pop(find_test_file(workflow) or workflow, None)
     if not candidates:
         return []
-    workflows = _descriptors_beside(workflow)
+    workflows = workflows_in(workflow.parent)
     taken = {find_test_file(path) for path in workflows}
     name = _letters(workflow.stem.removesuffix(".gxwf"))
     return [
@@ -104,15 +113,16 @@ def near_test_files(workflow: Path) -> list[Path]:
     ]
 
 
-def _beside(path: Path) -> list[Path]:
+def _visible(folder: Path) -> list[Path]:
     try:
-        return sorted(other for other in path.parent.iterdir() if other.name[0] != ".")
+        return sorted(other for other in folder.iterdir() if other.name[0] != ".")
     except OSError:
         return []
 
 
-def _descriptors_beside(path: Path) -> list[Path]:
-    return [other for other in _beside(path) if _is_descriptor(other.parent, other.name)]
+def workflows_in(folder: Path) -> list[Path]:
+    """The workflows in this very folder."""
+    return [other for other in _visible(folder) if _is_descriptor(other.parent, other.name)]
 
 
 def _letters(name: str) -> str:

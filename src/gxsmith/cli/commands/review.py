@@ -1,18 +1,19 @@
 """``gxsmith review``."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
 from gxsmith.render.review_files import FORMATS, render_reviews, review_files
-from gxsmith.review import review_submissions
+from gxsmith.review import Review, review_submissions
 from gxsmith.review.policy import POLICY
 
 __all__ = ["command"]
 
 
 @click.command()
-@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.argument("paths", metavar="[PATH]...", nargs=-1, type=click.Path(path_type=Path))
 @click.option("-o", "--output", metavar="FILE|DIR|-", help="Where the review goes. - is standard output.")
 @click.option(
     "--format",
@@ -21,12 +22,21 @@ __all__ = ["command"]
     default="markdown",
     help="Markdown, the default, is written to galaxy-workflow-review.md. The others are printed.",
 )
+@click.option("--also", metavar="FORMAT=FILE", multiple=True, help="Write the same review in another format too.")
+@click.option("--pr", "address", metavar="URL", help="Review what this pull request changes, read through GitHub.")
+@click.option("--offline", is_flag=True, help="Never contact GitHub.")
 @click.option("--base", metavar="REF", help="The git branch, tag or commit that holds the earlier version.")
 @click.option(
     "--test-result",
     metavar="FILE",
     type=click.Path(path_type=Path),
     help="A workflow-test-result.json, or Planemo's JSON report.",
+)
+@click.option(
+    "--answers",
+    metavar="FILE",
+    type=click.Path(path_type=Path),
+    help="Answers to unverified judgement items. --format answers prints the form.",
 )
 @click.option(
     "--profile",
@@ -37,36 +47,79 @@ def command(
     paths: tuple[Path, ...],
     output: str | None,
     form: str,
+    also: tuple[str, ...],
+    address: str | None,
+    offline: bool,
     base: str | None,
     test_result: Path | None,
+    answers: Path | None,
     profile: str | None,
 ) -> None:
     """Review workflows against IWC's checklist.
 
-    A PATH is a workflow file, a folder to search, or a Foundry run folder. No test is run, and the network is not
-    used. The exit code is 1 when a review has required fixes.
+    A PATH is a workflow file, a folder to search, or a Foundry run folder. No test is run, and only --pr uses
+    the network. With --pr, PATHs are optional and start at the top of the repository. The exit code is 1 when a review
+    has required fixes.
 
     \b
     Examples:
       gxsmith review workflows/my-workflow
       gxsmith review my-workflow --base origin/main --test-result tool_test_output.json
+      gxsmith review --pr https://github.com/galaxyproject/iwc/pull/1366
       gxsmith review workflows --format json
       gxsmith review my-workflow --format html -o review.html
     """
-    reviews = review_submissions(
-        paths, base=base, test_result=test_result, profile=profile, keep_workflows=form == "html"
-    )
-    if output == "-" or (output is None and form != "markdown"):
+    others = [_format_and_file(written) for written in also]
+    forms = {form, *(other for other, _ in others)}
+    options: dict[str, Any] = {"test_result": test_result, "answers": answers, "profile": profile}
+    options |= {"ask": "answers" in forms, "keep_workflows": "html" in forms}
+    if address is not None:
+        reviews = _from_github(address, paths, offline, base, options)
+    elif paths:
+        reviews = review_submissions(paths, base=base, **options)
+    else:
+        raise click.UsageError("Give a PATH, or --pr.")
+    is_printed = output == "-" or (output is None and form != "markdown")
+    _write(reviews, others if is_printed else [(form, output or "."), *others], summarise=not is_printed)
+    if is_printed:
         text = render_reviews(reviews, form)
         click.echo(text if form == "text" else text.encode(errors="backslashreplace"), nl=False)
-    else:
-        from gxsmith.document.files import write_files
-        from gxsmith.render.review_terminal import reviews_text
-
-        files = review_files(reviews, form, output or ".")
-        write_files(files)
-        click.echo(reviews_text(reviews), nl=False)
-        first = next(iter(files))
-        click.echo(f"Wrote {first}" + (f" and {len(files) - 1} more" if len(files) > 1 else ""), err=True)
     if any(review.findings_of("required") for review in reviews):
         raise SystemExit(1)
+
+
+def _format_and_file(written: str) -> tuple[str, str]:
+    form, _, file = written.partition("=")
+    if form not in FORMATS or file in ("", "-"):
+        raise click.BadParameter(f"write FORMAT=FILE, with one of {', '.join(FORMATS)}", param_hint="--also")
+    return form, file
+
+
+def _from_github(
+    address: str, paths: tuple[Path, ...], offline: bool, base: str | None, options: dict[str, Any]
+) -> list[Review]:
+    if offline:
+        raise click.UsageError("--pr reads from GitHub, which --offline forbids. Review a checkout with --base.")
+    if base is not None:
+        raise click.UsageError("A pull request has its own base. Leave out --base.")
+    from gxsmith.cli.progress import progress_bar
+    from gxsmith.review.pull_request import review_pull_request
+
+    with progress_bar() as progress:
+        return review_pull_request(address, paths, progress=progress, **options)
+
+
+def _write(reviews: list[Review], outputs: list[tuple[str, str]], summarise: bool) -> None:
+    if not outputs:
+        return
+    from gxsmith.document.files import write_files
+    from gxsmith.render.review_terminal import reviews_text
+
+    groups = [review_files(reviews, form, output) for form, output in outputs]
+    files = {path: text for group in groups for path, text in group.items()}
+    if len({path.resolve() for path in files}) < sum(map(len, groups)):
+        raise click.UsageError("Two formats would be written to the same file.")
+    write_files(files)
+    if summarise:
+        click.echo(reviews_text(reviews), nl=False)
+    click.echo(f"Wrote {next(iter(files))}" + (f" and {len(files) - 1} more" if len(files) > 1 else ""), err=True)

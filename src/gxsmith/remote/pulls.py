@@ -1,0 +1,211 @@
+"""Read a pull request, and the files of a commit, through GitHub's API. Only reads are sent."""
+
+import re
+from typing import Any, TypeVar
+from urllib.parse import quote, urlsplit
+
+import msgspec
+from msgspec import Struct
+
+from gxsmith.artifacts.pr_context import ChangedFile, CiCheck, Commit, PullRequest, RequestContext
+from gxsmith.errors import GxsmithError, quoted
+from gxsmith.remote.github import LOOPBACK, GitHub, GitHubError
+
+__all__ = ["Blob", "Pull", "Snapshot", "fetch_pull"]
+
+T = TypeVar("T")
+
+_REPOSITORY = r"(?P<repository>[\w-]+/(?!\.\.?[/#])[\w.-]+)"
+_ADDRESS = re.compile(
+    rf"(?:https?://)?(?:www\.)?(?P<host>[\w.-]+)(?::\d+)?/{_REPOSITORY}/pull/(?P<number>\d{{1,9}})(?:[/?#].*)?",
+    re.ASCII,
+)
+_SHORT = re.compile(rf"(?P<host>){_REPOSITORY}#(?P<number>\d{{1,9}})", re.ASCII)
+_LINK = "120000"
+
+
+class Blob(Struct, frozen=True):
+    """One entry of a commit's tree."""
+
+    path: str
+    type: str
+    sha: str | None = None
+    size: int = 0
+    mode: str = ""
+
+
+class _Tree(Struct):
+    tree: list[Blob]
+    truncated: bool = False
+
+
+class _End(Struct):
+    sha: str
+    ref: str | None = None
+
+
+class _Pull(Struct):
+    head: _End
+    base: _End
+    title: str | None = None
+    state: str | None = None
+    draft: bool | None = None
+    changed_files: int = 0
+
+
+class _File(Struct):
+    filename: str
+    status: str
+    previous_filename: str | None = None
+
+
+class _Compared(Struct):
+    merge_base_commit: _End
+
+
+class _Run(Struct):
+    name: str
+    id: int = 0
+    status: str | None = None
+    conclusion: str | None = None
+
+
+class _Status(Struct):
+    context: str
+    state: str
+    description: str | None = None
+
+
+class _Checks(Struct):
+    check_runs: list[_Run] = []
+    statuses: list[_Status] = []
+
+
+class Snapshot:
+    """The files of one commit. All are listed, and each is downloaded when it is first read."""
+
+    def __init__(self, github: GitHub, repository: str, commit: str, known: dict[str, bytes | None]) -> None:
+        self._github, self._repository, self.commit, self._known = github, repository, commit, known
+        address = f"/repos/{repository}/git/trees/{quote(commit, safe='')}"
+        found = _typed(github.get(address, {"recursive": 1}), _Tree)
+        if found.truncated:
+            raise GitHubError(f"GitHub lists only some files of {repository}", hint="review a checkout with --base")
+        self.files = {blob.path: blob for blob in found.tree if blob.type == "blob" and _stays_inside(blob.path)}
+        self.refused = [blob.path for blob in found.tree if blob.type == "blob" and blob.path not in self.files]
+        """The paths that could lead out of a folder. They are neither read nor written."""
+
+    def read(self, path: str) -> bytes | None:
+        """A file's bytes. None when it is not there, or is a link to anything but a file of the repository."""
+        if (blob := self.files.get(path)) is None:
+            return None
+        key = blob.sha if blob.sha and blob.mode != _LINK else f"{self.commit}:{path}"
+        if key not in self._known:
+            self._known[key] = self._github.file(self._repository, path, self.commit)
+        if self._known[key] is None and blob.mode != _LINK:
+            raise GitHubError(f"GitHub lists {quoted(path)}, and does not serve it", hint="try again")
+        return self._known[key]
+
+
+class Pull(Struct, frozen=True):
+    """A pull request. ``base`` is the commit that its branch starts from, and not the base branch's tip."""
+
+    name: str
+    context: RequestContext
+    head: Snapshot
+    base: Snapshot
+    renamed: dict[str, str]
+    """The earlier path of each file that was moved."""
+    unknown: list[str]
+    """What GitHub would not tell."""
+
+
+def fetch_pull(github: GitHub, address: str) -> Pull:
+    """The request at a web address, or at ``owner/name#number``. The address never chooses the host that is asked."""
+    repository, number = _parse(address, github.api_url)
+    top, name = f"/repos/{repository}", f"{repository}#{number}"
+    try:
+        pull = _typed(github.get(f"{top}/pulls/{number}"), _Pull)
+    except GitHubError as error:
+        if error.status != 404:
+            raise
+        hint = "check the address; a private repository needs GITHUB_TOKEN"
+        raise GitHubError(f"GitHub knows no pull request {name}", 404, hint) from None
+    unknown: list[str] = []
+    known: dict[str, bytes | None] = {}
+    listed = _typed(list(github.items(f"{top}/pulls/{number}/files")), list[_File])
+    head = Snapshot(github, repository, pull.head.sha, known)
+    base = Snapshot(github, repository, _start(github, top, pull, unknown), known)
+    renamed = {file.filename: file.previous_filename for file in listed if file.previous_filename}
+    changed = {file.filename: file.status for file in listed}
+    if len(listed) < pull.changed_files:  # GitHub lists 3,000 at most
+        changed = _differences(base, head) | changed
+    context = RequestContext(
+        repository=repository,
+        pull_request=PullRequest(number, pull.title, state=pull.state, draft=pull.draft),
+        base=Commit(pull.base.ref, pull.base.sha),
+        head=Commit(pull.head.ref, pull.head.sha),
+        changed_files=[ChangedFile(path, status) for path, status in changed.items() if _stays_inside(path)],
+        checks=_checks(github, f"{top}/commits/{quote(pull.head.sha, safe='')}", unknown),
+    )
+    return Pull(name, context, head, base, renamed, unknown)
+
+
+def _parse(address: str, api_url: str) -> tuple[str, int]:
+    match = _ADDRESS.fullmatch(address.strip()) or _SHORT.fullmatch(address.strip())
+    if match is None:  # it is not repeated, since it may hold a password
+        hint = "write https://github.com/OWNER/NAME/pull/NUMBER, or OWNER/NAME#NUMBER"
+        raise GxsmithError("--pr is not the address of a pull request", hint=hint)
+    host, api = match["host"].lower(), urlsplit(api_url).hostname
+    if host and api not in (host, f"api.{host}") and not (api in LOOPBACK and host == "github.com"):
+        hint = "set GITHUB_API_URL to that host's API, and GITHUB_TOKEN to a token for it"
+        raise GxsmithError(f"the pull request is on {host}, and GitHub's API is set to {api}", hint=hint)
+    return match["repository"], int(match["number"])
+
+
+def _start(github: GitHub, top: str, pull: _Pull, unknown: list[str]) -> str:
+    span = quote(f"{pull.base.sha}...{pull.head.sha}", safe="")
+    try:
+        return _typed(github.get(f"{top}/compare/{span}", {"per_page": 1}), _Compared).merge_base_commit.sha
+    except GitHubError as error:
+        if error.status not in (404, 422):
+            raise
+    unknown.append("GitHub did not say where the branch starts, so the changes may include those of the base branch")
+    return pull.base.sha
+
+
+def _differences(base: Snapshot, head: Snapshot) -> dict[str, str]:
+    touched = {path for path in base.files.keys() | head.files.keys() if base.files.get(path) != head.files.get(path)}
+    return {
+        path: "added" if path not in base.files else "modified" if path in head.files else "removed"
+        for path in sorted(touched)
+    }
+
+
+def _checks(github: GitHub, commit: str, unknown: list[str]) -> list[CiCheck]:
+    """The newest run of each check, and the commit's statuses. A token may lack the right to read either."""
+    pages = []
+    for kind in ("check-runs", "status"):
+        try:
+            pages += [_typed(page, _Checks) for page in github.pages(f"{commit}/{kind}")]
+        except GitHubError as error:
+            if error.status not in (403, 404):
+                raise
+            unknown.append(f"CI's {kind} could not be read: {error.message}")
+    runs = sorted((run for page in pages for run in page.check_runs), key=lambda run: run.id)
+    checks = {run.name: CiCheck(run.name, run.status, run.conclusion) for run in runs}
+    for status in (status for page in pages for status in page.statuses):
+        conclusion = {"pending": None, "error": "failure"}.get(status.state, status.state)
+        checks[status.context] = CiCheck(status.context, status.state, conclusion, status.description)
+    return list(checks.values())
+
+
+def _stays_inside(path: str) -> bool:
+    parts = re.split(r"[/\\]", path.lower())
+    return not ({"", ".", "..", ".git"} & set(parts) or "\0" in path or re.match(r"\w:", path))
+
+
+def _typed(answer: Any, shape: type[T]) -> T:
+    try:
+        return msgspec.convert(answer, shape)
+    except msgspec.ValidationError as error:
+        raise GitHubError(f"GitHub's answer has an unexpected form: {error}", hint="check GITHUB_API_URL") from None

@@ -1,0 +1,44 @@
+"""Findings as a code host wants them: once each, with paths from the top of the checkout."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from gxsmith.remote.git import repository_root
+from gxsmith.review.record import Finding, Review
+
+__all__ = ["placed_findings", "repository_path", "sentence", "standing"]
+
+
+def repository_path(review: Review, file: str) -> str:
+    """A file's path from the top of its git checkout, or else from the current folder, or else the whole path."""
+    if review.origin.is_remote:
+        return Path(file).as_posix()
+    path = Path(os.path.realpath(Path(file).parent), Path(file).name)
+    top = repository_root(Path(review.descriptor).parent) or Path.cwd()
+    return (path.relative_to(top) if path.is_relative_to(top) else path).as_posix()
+
+
+def placed_findings(reviews: Sequence[Review]) -> list[Finding]:
+    """Required fixes come first. What several workflows of one folder have in common is given once."""
+    found: dict[object, Finding] = {}
+    for review in reviews:
+        paths = {file: repository_path(review, file) for file in {finding.file for finding in review.findings}}
+        for one in review.findings:
+            key = (one.check, one.severity, one.message, paths[one.file], one.line)
+            found.setdefault(key, replace(one, file=paths[one.file]))
+    return sorted(found.values(), key=lambda finding: finding.severity != "required")
+
+
+def sentence(finding: Finding) -> str:
+    """The message, with its hint."""
+    return f"{finding.message}\nHint: {finding.hint}" if finding.hint else finding.message
+
+
+def standing(review: Review) -> str:
+    """One line on a review as a whole."""
+    if review.out_of_scope:
+        return f"Out of scope: {review.out_of_scope}."
+    return f"{repository_path(review, review.descriptor)}: {review.recommendation} ({review.reason})"

@@ -1,0 +1,207 @@
+"""Review a pull request as GitHub has it at its head commit. Nothing of it is run, and nothing is written there."""
+
+import os
+from collections.abc import Callable, Iterable
+from os import PathLike
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import asdict, replace
+
+from gxsmith.document.files import decode
+from gxsmith.errors import GxsmithError, Location, quoted
+from gxsmith.remote.github import GitHub, GitHubError
+from gxsmith.remote.pulls import Pull, fetch_pull
+from gxsmith.review.assess import assess
+from gxsmith.review.checks.base import listed
+from gxsmith.review.download import Download
+from gxsmith.review.history import read_base
+from gxsmith.review.plain import gather
+from gxsmith.review.policy import POLICY
+from gxsmith.review.record import Evidence, Review
+from gxsmith.review.repository import CODEOWNERS_PLACES, Repositories, Repository
+from gxsmith.review.request import POLICY_FILES, add_policy
+from gxsmith.review.reviewer import Supplied
+from gxsmith.review.submission import Base, Submission, Target
+from gxsmith.review.targets import choose_profile
+from gxsmith.review.touched import targets_in, touched_folders
+from gxsmith.workflow import Workflow
+from gxsmith.workflow.discovery import NAMED_WORKFLOW
+
+__all__ = ["review_pull_request"]
+
+_CATALOGUE = Path("workflows")
+_HOW = "The files were read from GitHub at the head commit. Test data was only sized, and nothing was run."
+
+Progress = Callable[[str, int, int], None]
+
+
+def review_pull_request(
+    address: str,
+    paths: Iterable[str | PathLike[str]] = (),
+    *,
+    test_result: str | PathLike[str] | None = None,
+    profile: str | None = None,
+    answers: str | PathLike[str] | None = None,
+    ask: bool = False,
+    keep_workflows: bool = False,
+    progress: Progress = lambda doing, done, total: None,
+) -> list[Review]:
+    """Review each workflow whose folder the request changes, or only those under the repository's ``paths``.
+
+    A request with no such workflow gets one review, which is ``out_of_scope``. Paths in the result start at the top of
+    the repository. The other arguments are those of ``review_submissions``.
+    """
+    given = POLICY.profile_named(profile) if profile else None
+    supplied = Supplied(test_result, answers, ask, keep_workflows)
+    wanted = [_in_repository(Path(path)) for path in paths]
+    with GitHub() as github, TemporaryDirectory(prefix="gxsmith-") as temporary:
+        pull = fetch_pull(github, address)
+        root = Path(temporary).resolve() / Path(pull.context.repository or "").name
+        request = _Request(pull, root, wanted)
+        targets = request.targets(given, progress)
+        reviews = [supplied.conclude(request.gather(target), len(targets) == 1) for target in targets]
+        return [_relocated(_remote(review), str(root)) for review in reviews or [request.out_of_scope(given)]]
+
+
+class _Fetched(Repositories):
+    """The one repository, wherever the temporary folder lies and whatever the request puts into it."""
+
+    def __init__(self, root: Path, name: str | None) -> None:
+        super().__init__()
+        self.only = Repository(root, root)
+        self.only.origin, self.only.is_whole = name, False
+
+    def around(self, folder: Path) -> Repository:
+        return self.only
+
+
+class _Request:
+    def __init__(self, pull: Pull, root: Path, wanted: list[Path]) -> None:
+        self._pull, self._root, self._wanted = pull, root, wanted
+        self._download = Download(pull.head, root)
+        self._repositories = _Fetched(root, pull.context.repository)
+        self._context = pull.context
+        self._has_catalogue = any(path.startswith("workflows/") for path in (*pull.head.files, *pull.base.files))
+        paths = [*(file.path for file in pull.context.changed_files or ()), *pull.renamed.values()]
+        self._changed = [Path(path) for path in paths if not self._has_catalogue or path.startswith("workflows/")]
+        self._removed = [
+            file.path
+            for file in pull.context.changed_files or ()
+            if file.status == "removed" and file.path.lower().endswith(NAMED_WORKFLOW)
+        ]
+
+    def targets(self, profile: str | None, progress: Progress) -> list[Target]:
+        """Download the folders that changed, and find their workflows."""
+        names: dict[Path, list[str]] = {}
+        for path in map(Path, self._pull.head.files):
+            names.setdefault(path.parent, []).append(path.name)
+        touched = touched_folders(self._changed, lambda folder: names.get(folder, ()))
+        folders = [folder for folder in touched if self._is_wanted(folder)]
+        for done, folder in enumerate(folders):
+            progress("Reading the pull request", done, len(folders))
+            self._download.folder(folder)
+        progress("Reading the pull request", len(folders), len(folders))
+        targets = targets_in([self._root / folder for folder in folders], profile, self._repositories)
+        if targets:
+            for place in CODEOWNERS_PLACES:
+                self._download.file(place)
+            policy = [path for path in self._pull.base.files if path.lower() in POLICY_FILES]
+            texts = {path: (self._pull.base.read(path) or b"").decode(errors="replace") for path in policy}
+            self._context = replace(self._context, base_branch_files=texts)
+        return [target for target in targets if self._is_wanted(target.descriptor.relative_to(self._root))]
+
+    def _is_wanted(self, path: Path) -> bool:
+        is_named = any(path.is_relative_to(one) or one.parent == path for one in self._wanted)
+        return (is_named or not self._wanted) and (not self._has_catalogue or path.is_relative_to(_CATALOGUE))
+
+    def gather(self, target: Target) -> Submission:
+        """The evidence on one workflow, with its earlier version and what GitHub knows."""
+        submission, at = gather(target, self._repositories.only), Location(self._pull.name)
+        submission.notes.append(Evidence(_HOW))
+        submission.request, submission.base = self._context, self._base(target.descriptor)
+        add_policy(submission, self._context, at)
+        submission.missing += [Evidence(text, at) for text in self._unknown()]
+        if self._removed:
+            text = f"The pull request removes {listed(self._removed)}; a person must judge what that breaks"
+            submission.questions.append(Evidence(text, at))
+        return submission
+
+    def _base(self, descriptor: Path) -> Base:
+        base, root = self._pull.base, self._root
+        failures: list[GitHubError] = []
+
+        def read(path: Path) -> str | None:
+            name = Path(os.path.relpath(path, root)).as_posix()
+            try:
+                data = base.read(name)
+            except GitHubError as error:
+                failures.append(error)
+                raise
+            return None if data is None else decode(data, name)
+
+        def moved_from() -> Path | None:
+            old = self._pull.renamed.get(descriptor.relative_to(root).as_posix())
+            return root / old if old in base.files else None
+
+        folder = descriptor.parent.relative_to(root)
+        prefix = f"{folder.as_posix()}/" if folder.parts else ""
+        files = frozenset(path.removeprefix(prefix) for path in base.files if path.startswith(prefix))
+        branch = self._context.base.ref if self._context.base else None
+        earlier = read_base(branch or base.commit, descriptor, files, read, moved_from)
+        if failures:  # a workflow that cannot be read is passed over, and one that GitHub failed to send must not be
+            raise failures[0]
+        return earlier
+
+    def _unknown(self) -> list[str]:
+        left_out = {
+            "their paths are not safe to write": self._pull.head.refused,
+            "they are links to no file of the repository": self._download.links,
+        }
+        unread = [f"Files were left out, since {why}: {listed(paths)}" for why, paths in left_out.items() if paths]
+        return self._pull.unknown + unread
+
+    def out_of_scope(self, given: str | None) -> Review:
+        """The review of a request that leaves no changed workflow to look at."""
+        where = f" under {listed([path.as_posix() for path in self._wanted])}" if self._wanted else ""
+        if self._removed and not where:
+            why = f"the pull request removes {listed(self._removed)} and changes no other workflow"
+        elif self._changed or where:
+            why = f"the pull request changes no workflow's folder{where}"
+        else:
+            why = "the pull request changes nothing under workflows/"
+        why += ", so the checklist does not apply"
+        profile, reason = choose_profile(given, self._context.repository, [], True)
+        submission = Submission(target=Target(Path(), profile, reason, ""), folder=Path(), request=self._context)
+        submission.out_of_scope, submission.notes = why, [Evidence(f"Out of scope: {why}.")]
+        submission.missing = [Evidence(text) for text in self._unknown()]
+        return replace(assess(submission), descriptor="", name=self._pull.name)
+
+
+def _remote(review: Review) -> Review:
+    return replace(review, origin=replace(review.origin, is_remote=True))
+
+
+def _in_repository(path: Path) -> Path:
+    relative = Path(os.path.relpath(path))
+    if ".." in relative.parts:
+        hint = "with --pr, a PATH starts at the top of the repository"
+        raise GxsmithError(f"{quoted(str(path))} is no path in the pull request's repository", hint=hint)
+    return relative
+
+
+def _relocated(value: Any, root: str) -> Any:
+    """A record, with the temporary folder taken off every path in it."""
+    if isinstance(value, str):
+        return value.replace(root + os.sep, "").replace(root, ".")
+    if isinstance(value, Workflow):
+        for view in value.walk():
+            view.document.name = _relocated(view.document.name, root)
+        return value
+    if isinstance(value, Struct):
+        return replace(value, **_relocated(asdict(value), root))
+    if isinstance(value, dict):
+        return {key: _relocated(item, root) for key, item in value.items()}
+    return type(value)(_relocated(item, root) for item in value) if isinstance(value, list | tuple) else value
