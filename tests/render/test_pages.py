@@ -5,6 +5,7 @@ from itertools import combinations
 import pytest
 from playwright.sync_api import expect
 
+from gxsmith.render.html import reviews_html
 from support.pictures import HOSTILE, hostile_workflow, save, tool, two_versions, workflow
 from support.submissions import git, review_of, submission
 
@@ -164,6 +165,8 @@ def test_a_review_with_a_base_shows_the_changes_too(visit, gxsmith, tmp_path):
     page = visit(gxsmith("review", folder, "--base", "HEAD", "--format", "html").stdout)
     node(page, "Drop empty counts").click()
     expect(page.locator(".detail .values td")).to_have_text(["c3>0", "c3>5"])
+    without_graph = visit(reviews_html([review_of(folder, base="HEAD")]))
+    expect(without_graph.locator("#changes li")).to_contain_text("c3>5")
 
 
 @pytest.mark.parametrize("command", [("diff", "a.ga", "b.ga"), ("review", "b.ga")])

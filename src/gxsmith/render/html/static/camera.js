@@ -58,8 +58,8 @@ class Camera {
   reveal(box, least) {
     const [left, top] = [this.x + box.x * this.zoom, this.y + box.y * this.zoom];
     const { width, height } = this.sight;
-    const isInside = left >= 0 && top >= 0 && left + box.width * this.zoom <= width && top + box.height * this.zoom <= height;
-    if (isInside && this.zoom >= least) return;
+    const [right, bottom] = [left + box.width * this.zoom, top + box.height * this.zoom];
+    if (left >= 0 && top >= 0 && right <= width && bottom <= height && this.zoom >= least) return;
     this.zoom = Math.max(this.zoom, least);
     this.centre(box.x + box.width / 2, box.y + box.height / 2);
   }
