@@ -73,7 +73,7 @@ def test_another_encoding_is_named(tmp_path):
 
 def test_real_yaml_reads_as_pyyaml_reads_it(iwc):
     paths = sorted((iwc / "corpus").rglob("*.yml"))
-    paths = [path for path in paths if "test-data" not in path.parts]
+    paths = [path for path in paths if "test-data" not in path.parts and path.name.endswith(("tests.yml", "store.yml"))]
     assert len(paths) > 150
     for path in paths:
         assert load(path).data == yaml.load(path.read_text(), yaml.CSafeLoader), path

@@ -1,5 +1,6 @@
 """List what changed between two workflows. Layout, numbering and bookkeeping are counted apart."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
@@ -172,18 +173,27 @@ class _Level:
         for name, key in {**was, **now}.items():
             before = old.actions[was[name]] if name in was else ABSENT
             after = new.actions[key] if name in now else ABSENT
-            if before != after:
+            if before != after and self._with_new_labels(before) != after:
                 self._add("action", old, new, ":".join(key), before, after)
+
+    def _with_new_labels(self, action: Any) -> Any:
+        """A rename action whose ``${label}`` has followed a relabelled input does what it did."""
+        if not (isinstance(action, dict) and isinstance(action.get("newname"), str)):
+            return action
+        names = {f"${{{was.label}}}": f"${{{now.label}}}" for now, was in self._pairs.items() if now.is_input}
+        return action | {"newname": re.sub(r"\$\{[^}]*\}", lambda name: names.get(name[0], name[0]), action["newname"])}
 
     def _outputs(self) -> dict[Output, Output]:
         olds, news = dict.fromkeys(noise.outputs(self._old)), dict.fromkeys(noise.outputs(self._new))
         pairs = {}
         for by_label, by_source in ((True, True), (True, False), (False, True)):
-            waiting = {self._output_key(old, by_label, by_source): old for old in olds}
+            waiting: dict[Any, list[Output]] = {}
+            for old in olds:
+                waiting.setdefault(self._output_key(old, by_label, by_source), []).append(old)
             for new in list(news):
                 key = self._output_key(new, by_label, by_source)
-                if key != (None, None) and (old := waiting.pop(key, None)):
-                    pairs[new] = old
+                if key != (None, None) and waiting.get(key):
+                    pairs[new] = old = waiting[key].pop(0)
                     del olds[old], news[new]
         for old in olds:
             self._add("remove-output", old, None)

@@ -11,6 +11,7 @@ from gxsmith.workflow.state import meaning
 
 __all__ = ["match_steps"]
 
+_MOST_ROUNDS = 6
 _MOST_PAIRS = 40_000
 """Beyond this many candidate pairs for one tool, only steps with a matched neighbour in common are compared."""
 
@@ -20,10 +21,13 @@ def match_steps(old: Workflow, new: Workflow) -> dict[Step, Step]:
     matcher = _Matcher(old, new)
     matcher.by_key(lambda step: step.uuid and (_role(step), step.uuid))
     matcher.by_key(lambda step: step.label and (_role(step), step.label))
-    if matcher.is_open:
-        matcher.by_sameness()
-    while matcher.is_open and matcher.by_likeness():
-        matcher.by_sameness()
+    for _ in range(_MOST_ROUNDS):
+        count = len(matcher.pairs)
+        for stage in (matcher.by_sameness, matcher.by_sources, matcher.by_likeness):
+            if matcher.is_open:
+                stage()
+        if len(matcher.pairs) == count:
+            break
     return matcher.pairs
 
 
@@ -68,17 +72,31 @@ class _Matcher:
                 self._pair(olds[name][0], news[0])
 
     def by_sameness(self) -> None:
-        """Match steps with the same tool, settings and sources, upstream first. Among twins, their uses decide."""
-        olds = _groups(self._olds, self._signature)
+        """Match steps with the same tool, sources and settings, upstream first. Among twins, their uses decide."""
+        self._downstream(lambda step: (self._wiring(step), self._content(step)))
+
+    def by_sources(self) -> None:
+        """Match steps with the same tool and sources, whatever their settings."""
+        self._downstream(lambda step: step.connections and self._wiring(step))
+
+    def _downstream(self, key: Callable[[Step], Any]) -> None:
+        olds = _groups(self._olds, key)
         depth = levels(self._views[1])
         for new in sorted(self._news, key=lambda step: depth.get(step, len(depth))):
-            if twins := olds.get(self._signature(new)):
-                uses = self._uses(new)
-                old = max(twins[:50], key=lambda twin: (_overlap(self._uses(twin), uses), twin.index == new.index))
+            if twins := olds.get(key(new) or None):
+                uses, content = self._uses(new), self._content(new)
+                scores = {
+                    twin: (
+                        _overlap(self._uses(twin), uses) + _overlap(self._content(twin), content),
+                        twin.index == new.index,
+                    )
+                    for twin in twins[:50]
+                }
+                old = max(scores, key=scores.__getitem__)
                 twins.remove(old)
                 self._pair(old, new)
 
-    def by_likeness(self) -> bool:
+    def by_likeness(self) -> None:
         """Match steps of one tool that share neighbours, outputs or most settings, the most alike first."""
         scored = []
         olds = _groups(self._olds, _family)
@@ -93,7 +111,6 @@ class _Matcher:
         for _, old, new in sorted(scored, key=lambda item: -item[0]):
             if old in self._olds and new in self._news:
                 self._pair(old, new)
-        return bool(scored)
 
     def _candidates(
         self, olds: list[Step], news: list[Step], near: dict[Step, frozenset[Any]]
@@ -111,13 +128,13 @@ class _Matcher:
         self.pairs[new] = old
         del self._olds[old], self._news[new]
 
-    def _signature(self, step: Step) -> Hashable:
+    def _wiring(self, step: Step) -> Hashable:
         wiring = frozenset(
             (name, source.port, source.step and self.pairs.get(source.step, source.step))
             for name, link in step.connections.items()
             for source in link.sources
         )
-        return _family(step), self._content(step), wiring
+        return _family(step), wiring
 
     def _neighbours(self, step: Step) -> frozenset[Any]:
         """The matched steps before and after a step, as steps of the old workflow."""

@@ -30,12 +30,8 @@ def metadata(workflow: Workflow) -> dict[str, Any]:
 
 
 def input_settings(step: Step) -> dict[str, Any]:
-    """An input's definition, without validators that allow everything."""
-    fields = dict(step.definition)
-    validators = fields.pop("validators", [])
-    if isinstance(validators, list):
-        validators = [kept for item in validators if (kept := _filled(item)) != {"type": "in_range"}]
-    return dict(meaning(fields | ({"validators": validators} if validators else {})))
+    """An input's definition, without spelling and without the empty fields of its validators."""
+    return dict(meaning(step.definition | {"validators": [*map(_filled, step.definition.get("validators", ()))]}))
 
 
 def parameters(step: Step) -> dict[str, Any]:
@@ -56,7 +52,7 @@ def output_label(output: Output) -> str | None:
 
 def spelt_out_defaults(step: Step, values: dict[str, Any], toolbox: "Toolbox | None") -> set[str]:
     """Those of a step's values that say no more than leaving them out would."""
-    found = {name for name, value in values.items() if value is None or is_runtime(value)}
+    found = {name for name, value in values.items() if value in (None, []) or is_runtime(value)}
     if toolbox and step.tool and step.tool.id and step.tool.version:
         definition = toolbox.definition(step.tool.id, step.tool.version).value
         if definition:

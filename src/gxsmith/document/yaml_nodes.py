@@ -19,7 +19,7 @@ __all__ = ["MERGE", "Node", "YamlReader", "merged"]
 MERGE = object()
 """The value of the key ``<<``."""
 
-_ENDS = (yaml.MappingEndEvent, yaml.SequenceEndEvent)
+_ENDS: Any = (yaml.MappingEndEvent, yaml.SequenceEndEvent)
 _TAG = "tag:yaml.org,2002:"
 _KEPT_AS_TEXT = {_TAG + "str", _TAG + "timestamp", _TAG + "value", _TAG + "yaml", "!"}
 _TYPED = {_TAG + name for name in ("null", "bool", "int", "float")}
@@ -121,7 +121,7 @@ class YamlReader:
 
     def _collection(self, opening: Any, depth: int) -> Node:
         children = []
-        while type(event := self._next()) not in _ENDS:
+        while not isinstance(event := self._next(), _ENDS):
             children.append(self._node(event, depth))
         start = opening.start_mark.index
         end = event.end_mark.index if opening.flow_style else children[-1].end

@@ -50,7 +50,7 @@ def relabel_step(bench: Bench, step: Step, label: str | None) -> None:
         name = user.actions[key]["newname"].replace(f"${{{old}}}", f"${{{label}}}")
         user.actions[key] = user.actions[key] | {"newname": name}
     fix_numbered_ports(bench, workflow, only=step)
-    step.label = label
+    _set_label(step, label)
     if workflow.parent and step.is_input:
         name = label or (f"{PLACEHOLDERS[0]}{step.index}" if workflow.format == "gxformat2" else step.connection_name)
         links = workflow.parent.connections
@@ -63,7 +63,7 @@ def relabel_output(bench: Bench, workflow: Workflow, output: Output, label: str 
     check_label(label, workflow.outputs, output)
     _follow_in_report(bench, workflow, ("output",), output.label, label)
     old_names = _parent_ports(workflow, output)
-    output.label = label
+    _set_label(output, label)
     if not label and workflow.format == "gxformat2":
         keys = {other.key for other in workflow.outputs}
         output.key = next(key for n in range(1, len(keys) + 2) if (key := f"{PLACEHOLDERS[2]}{n}") not in keys)
@@ -145,6 +145,12 @@ def drop_directives(workflow: Workflow, kind: str, label: str) -> int:
         if not report:
             del workflow.metadata["report"]
     return len(spans)
+
+
+def _set_label(part: Step | Output, label: str | None) -> None:
+    """In gxformat2, an id that served as the label follows it."""
+    part.key = label if part.key and part.key == part.label else part.key
+    part.label = label
 
 
 def _parent_ports(workflow: Workflow, output: Output) -> list[str]:

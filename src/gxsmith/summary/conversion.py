@@ -7,7 +7,6 @@ from gxsmith.errors import GxsmithError
 from gxsmith.summary.keys import Keys
 from gxsmith.validation.wiring import ORDER_ONLY
 from gxsmith.workflow import Step, Workflow
-from gxsmith.workflow.format2_terms import range_validator
 
 __all__ = ["converted"]
 
@@ -78,9 +77,6 @@ def _mend_input(step: Step, item: Raw, _: Keys) -> None:
     for name in ("default", "tag"):
         if name in step.definition:
             item[name] = step.definition[name]
-    validators = [validator for validator in step.definition.get("validators", ()) if isinstance(validator, dict)]
-    if validators == [range_validator(None, None)]:
-        item["validators"] = validators
 
 
 def _mend_step(step: Step, item: Raw, keys: Keys) -> None:

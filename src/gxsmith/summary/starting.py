@@ -18,7 +18,10 @@ from gxsmith.workflow.outline import outline
 
 __all__ = ["Starting", "starting_workflow"]
 
-_NOT_KEPT = "gxformat2 has no place for the uuids of inputs and outputs, tool names, or the datatypes of ports"
+_NOT_KEPT = (
+    "gxformat2 has no place for the uuids of inputs and outputs, tool names, the datatypes of ports, "
+    "or range validators that have no bounds"
+)
 
 
 class Starting(Struct, frozen=True):

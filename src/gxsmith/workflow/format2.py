@@ -100,8 +100,7 @@ class _Reader(Shapes):
         type_name = INPUT_TYPES.get(str(written), str(written))
         if str(written) not in INPUT_TYPES:
             self.fault(f"{quoted(written)} is not an input type", place / "type")
-        validators = [item for _, item, _ in self.entries(raw, "validators", place) if isinstance(item, dict)]
-        settings["validators"] = [{"negate": False} | validator for validator in validators]
+        settings["validators"] = [item for _, item, _ in self.entries(raw, "validators", place)]
         if raw.get("min") is not None or raw.get("max") is not None:
             settings["validators"].insert(0, range_validator(raw.get("min"), raw.get("max")))
         step.kind = type_name if type_name in ("data", "collection") else "parameter"

@@ -1,5 +1,6 @@
 """Take values of the expected shape out of a document, and note the others as faults."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from gxsmith.document import Place
@@ -17,6 +18,8 @@ INPUT_SETTINGS = (
 
 def input_definition(type_name: str, settings: dict[str, Any]) -> dict[str, Any]:
     """An input's type, with those settings that differ from not being set."""
+    validators = settings.get("validators")
+    settings = settings | {"validators": [*_real_validators(validators)] if isinstance(validators, list) else None}
     definition = {"type": type_name} | {key: settings[key] for key in INPUT_SETTINGS if settings.get(key)}
     if settings.get("default") is not None:
         definition["default"] = settings["default"]
@@ -27,6 +30,15 @@ def input_definition(type_name: str, settings: dict[str, Any]) -> dict[str, Any]
     if type_name == "collection":
         definition.setdefault("collection_type", "list")
     return definition
+
+
+def _real_validators(validators: list[Any]) -> Iterator[dict[str, Any]]:
+    """Galaxy's editor gives every number a range, which without bounds says nothing."""
+    for validator in validators:
+        if isinstance(validator, dict):
+            has_bounds = validator.get("min") is not None or validator.get("max") is not None
+            if has_bounds or validator.get("type") != "in_range":
+                yield validator | {"negate": bool(validator.get("negate"))}
 
 
 def position_of(raw: dict[str, Any]) -> tuple[float, float] | None:

@@ -1,0 +1,70 @@
+"""Writing several files loses nothing, whatever fails."""
+
+import errno
+import itertools
+import os
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from gxsmith.document.files import inside, read_text, write_files
+from gxsmith.errors import GxsmithError
+from support.editing import snapshot
+
+
+@pytest.mark.parametrize("failure", [OSError(errno.ENOSPC, "No space left on device"), KeyboardInterrupt()], ids=repr)
+def test_a_failure_at_any_point_leaves_every_file_as_it_was(tmp_path, monkeypatch, failure):
+    for name in ("a", "b", "gone"):
+        (tmp_path / name).write_text(f"old {name}")
+    before = snapshot(tmp_path)
+    texts = {tmp_path / "a": "new", tmp_path / "gone": None, tmp_path / "fresh": "new", tmp_path / "b": "new"}
+    for fatal in itertools.count():
+        calls = itertools.count()
+
+        def failing(function, calls=calls, fatal=fatal):
+            def call(*arguments, **options):
+                if next(calls) == fatal:
+                    raise failure
+                result = function(*arguments, **options)
+                if next(calls) == fatal:
+                    raise failure
+                return result
+
+            return call
+
+        with monkeypatch.context() as patch:
+            for module, name in ((os, "replace"), (os, "fsync"), (os, "chmod"), (shutil, "copy2")):
+                patch.setattr(module, name, failing(getattr(module, name)))
+            try:
+                write_files(texts)
+                break
+            except (GxsmithError, KeyboardInterrupt):
+                pass
+        assert snapshot(tmp_path) == before, fatal
+    assert fatal > 15
+    assert {path.name: text for path, text in snapshot(tmp_path).items()} == dict.fromkeys(("a", "b", "fresh"), b"new")
+
+
+def test_of_runs_at_once_none_overwrites_another(tmp_path):
+    path = tmp_path / "count"
+    path.write_text("")
+
+    def append(_):
+        text = read_text(path)
+        try:
+            write_files({path: text + "x"}, expected={path: text})
+        except GxsmithError:
+            return 0
+        return 1
+
+    with ThreadPoolExecutor(8) as pool:
+        assert sum(pool.map(append, range(60))) == len(path.read_text()) > 0
+
+
+def test_a_written_path_cannot_leave_its_folder(tmp_path):
+    root = tmp_path / "submission"
+    root.mkdir()
+    (root / "link").symlink_to(tmp_path)
+    assert [inside(root, path) for path in ("../x", "/x", "link/x", "..\\x")] == [None] * 4
+    assert inside(root, "test-data\\a.txt") == root / "test-data" / "a.txt"

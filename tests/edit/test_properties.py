@@ -1,0 +1,129 @@
+"""What holds for any change-set, in both formats."""
+
+import random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from msgspec import to_builtins
+
+from gxsmith.diff import compare
+from gxsmith.edit.anchors import anchor_of
+from gxsmith.edit.changeset import parse_changeset
+from gxsmith.edit.engine import edit_workflow
+from gxsmith.edit.from_diff import derive_changeset
+from gxsmith.summary import starting_workflow
+from gxsmith.validation import check_workflow
+from gxsmith.workflow import load_workflow
+from gxsmith.workflow.outline import settings as values_of
+from gxsmith.workflow.revision import Revision
+from support.editing import CUT, WORKFLOWS, as_native, edit, made, text_of, view
+
+LABELS = ["New", "a/b", "1", "no", " x: y #z ", "é😀", "it's", "Top species", "1e3", "[x]"]
+SOURCES = {name: text_of(path) for name, path in WORKFLOWS.items()}
+SOURCES["converted"] = starting_workflow(load_workflow(WORKFLOWS["ga"])).text
+DANGLING = {"source-unknown", "port-unknown", "output-stale", "report-stale", "frame-stale", "cycle", "label-repeated"}
+
+
+def any_edit(workflow, pick):
+    """An edit of some part of the workflow. It need not be one that can be made."""
+    step = pick(list(workflow.all_steps()))
+    level, label = step.workflow, pick(LABELS)
+    anchor = to_builtins(anchor_of(step, level))
+    within = anchor[:-1] if isinstance(anchor, list) else None
+    other = pick(level.steps)
+    source = {"step": to_builtins(anchor_of(other, level)), "port": "output" if other.is_input else "out_file1"}
+    source |= {"port": other.known_ports()[0]} if other.known_ports() else {}
+    labelled = [output for output in level.outputs if output.label]
+    output = to_builtins(anchor_of(pick(labelled), level)) if labelled else "absent"
+    parameter = pick(sorted(values_of(step)) or ["absent"])
+    return pick(
+        [
+            {"kind": "relabel", "step": anchor, "to": label},
+            {"kind": "relabel", "output": output, "to": label},
+            {"kind": "annotate", "step": anchor, "to": pick([label, "one\ntwo\n", None])},
+            {"kind": "remove-step", "step": anchor},
+            {"kind": "remove-output", "output": output},
+            {"kind": "add-input", "label": label, "within": within, "optional": True},
+            {"kind": "add-step", "label": label, "within": within, "pin": CUT, "in": {"input": source}},
+            {"kind": "expose-output", "label": label, **source},
+            {"kind": "rewire", "step": anchor, "port": pick(sorted(step.connections) or ["absent"]), "source": source},
+            {"kind": "change-parameter", "step": anchor, "parameter": parameter, "value": pick([label, 7, True])},
+            {"kind": "extract-input", "step": anchor, "parameter": parameter, "label": label},
+            {"kind": "set-action", **source, "action": "rename", "value": pick([label, None])},
+        ]
+    )
+
+
+def any_edits(text, seed, count=4):
+    return [any_edit(view(text), random.Random(seed * count + number).choice) for number in range(count)]
+
+
+def dangling(workflow):
+    return sum(fault.check in DANGLING for fault in check_workflow(workflow))
+
+
+def differences(one, other):
+    return [change.sentence for change in compare(view(one), view(other)).changes]
+
+
+seeds = st.integers(0, 1_000_000)
+
+
+@pytest.mark.parametrize("name", SOURCES)
+@given(seeds)
+def test_no_edit_adds_a_dangling_reference_and_a_blocked_one_leaves_no_trace(name, seed):
+    edits = any_edits(SOURCES[name], seed)
+    edited = edit(SOURCES[name], *edits)
+    assert dangling(edited.written) == 0
+    kept = [one for one, outcome in zip(edits, edited.outcomes, strict=True) if outcome.status != "blocked"]
+    assert made(SOURCES[name], *kept).text == edited.text
+
+
+@pytest.mark.parametrize("name", SOURCES)
+@given(seeds, st.sampled_from(LABELS))
+def test_bytes_outside_an_edited_step_never_move(name, seed, label):
+    text, pick = SOURCES[name], random.Random(seed).choice
+    steps = [each for each in view(text).all_steps() if each.tool]
+    step = pick(steps)
+    anchor = to_builtins(anchor_of(step, step.workflow))
+    change = {"kind": "change-parameter", "step": anchor, "parameter": pick(sorted(values_of(step))), "value": label}
+    after = made(text, change, {"kind": "annotate", "step": anchor, "to": label}).text.splitlines(keepends=True)
+    lines, first = text.splitlines(keepends=True), step.location.line
+    depth = len(lines[first - 1]) - len(lines[first - 1].lstrip())
+    last = next(n for n in range(first, len(lines)) if lines[n].strip() and not lines[n].startswith(" " * (depth + 1)))
+    assert after[:first] == lines[:first]
+    assert after[last - len(lines) :] == lines[last:]
+
+
+@settings(max_examples=30)
+@given(seeds)
+def test_editing_then_converting_equals_converting_then_editing(seed):
+    edits = any_edits(SOURCES["ga"], seed)
+    native, converted = edit(SOURCES["ga"], *edits), edit(SOURCES["converted"], *edits)
+    assert [outcome.status for outcome in native.outcomes] == [outcome.status for outcome in converted.outcomes]
+    assert differences(starting_workflow(native.written).text, converted.text) == []
+    assert differences(native.text, as_native(converted.text)) == []
+
+
+@pytest.mark.parametrize("name", SOURCES)
+@settings(max_examples=30)
+@given(seeds)
+def test_the_change_set_of_a_diff_leads_to_the_same_workflow(name, seed):
+    old = SOURCES[name]
+    new = edit(old, *any_edits(old, seed, count=8)).text
+    changeset = parse_changeset(derive_changeset(compare(view(old), view(new))).changeset.to_yaml())
+    assert differences(edit_workflow(Revision(view(old).document), changeset).text, new) == []
+
+
+def test_an_empty_change_set_leaves_every_real_file_as_it_is(corpus):
+    for path in corpus:
+        assert made(path).text == text_of(path)
+
+
+@pytest.mark.slow
+def test_any_edits_of_real_workflows_in_both_formats(corpus):
+    for seed, path in enumerate(corpus):
+        for text in (text_of(path), starting_workflow(load_workflow(path)).text):
+            edited = edit(text, *any_edits(text, seed, count=10))
+            assert dangling(edited.written) <= dangling(view(text)), path

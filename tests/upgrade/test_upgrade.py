@@ -1,0 +1,151 @@
+"""``upgrade``, from a folder of tools and from a real Tool Shed."""
+
+import json
+import textwrap
+
+import pytest
+
+from support.editing import changed_lines, copy_of, snapshot, step, view, wiring
+from support.shed_tools import shed_id, tool_xml
+from support.sieves import write_sieves
+
+FORMS = ["ga", "gxformat2"]
+STEPS = {
+    "sieve_added": {},
+    "sieve_default": {},
+    "sieve_moved": {"min_length": 7},
+    "sieve_order": {},
+    "sieve_output": {},
+    "sieve_removed": {"min_length": 7},
+    "sieve_renamed": {"pattern": "x"},
+}
+AFTER = {"sieve_added": "2.0", "sieve_default": "2.0", "sieve_moved": "2.0", "sieve_order": "1.10.0+galaxy10"}
+
+
+def versions(path):
+    return {each.label: each.tool.version for each in view(path.read_text()).steps if each.tool}
+
+
+def check_upgrade(gxsmith, tmp_path, form, tool_id, source):
+    path = write_sieves(tmp_path, form, *((name, tool_id(name), settings) for name, settings in STEPS.items()))
+    result = gxsmith("upgrade", path, *source)
+    assert result.exit_code == 1
+    assert versions(path) == dict.fromkeys(STEPS, "1.0") | AFTER
+    workflow = view(path.read_text())
+    assert step(workflow, "sieve_moved").state["adv"]["min_length"] == 7
+    assert set(wiring(workflow, "sieve_moved")) == {"input", "adv|stop_words", "when"}
+    assert workflow.metadata["release"] == "0.10"
+    for words in ('new: "max_lines"', 'moved: "min_length" to "adv|min_length"', 'the default of "min_length" went'):
+        assert words in result.stdout
+    changelog = (tmp_path / "CHANGELOG.md").read_text()
+    assert (
+        changelog.count("## [0.10] - "),
+        changelog.count("was updated to"),
+        "### Automatic update" in changelog,
+    ) == (1, 4, True)
+    before = snapshot(tmp_path)
+    again = gxsmith("upgrade", path, *source)
+    assert snapshot(tmp_path) == before
+    by_hand = again.stdout[again.stdout.index("    changeset: 1") : again.stdout.rindex("7 tool steps")]
+    (tmp_path / "finish.yml").write_text(textwrap.dedent(by_hand))
+    assert gxsmith("update", path, "finish.yml", *source).exit_code == 0
+    workflow = view(path.read_text())
+    assert step(workflow, "sieve_renamed").state["expression"] == "x"
+    assert workflow.output_named("sieve_output result").source.port == "sieved"
+    assert gxsmith("upgrade", path, *source).exit_code == 0
+    return path
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_clean_steps_move_and_the_others_get_a_change_set(gxsmith, tmp_path, own_tools, form):
+    check_upgrade(gxsmith, tmp_path, form, str, ["--tool-dir", own_tools])
+
+
+@pytest.mark.servers
+@pytest.mark.parametrize("form", FORMS)
+def test_on_a_real_tool_shed_all_of_the_pin_moves_together(gxsmith, tmp_path, filled_shed, form):
+    source = ["--tool-shed", filled_shed.url]
+    path = check_upgrade(gxsmith, tmp_path, form, lambda name: shed_id(filled_shed, name, "1.0"), source)
+    tool = step(view(path.read_text()), "sieve_added").tool
+    assert (tool.id, tool.repository["name"]) == (shed_id(filled_shed, "sieve_added", "2.0"), "sieve_added")
+    assert gxsmith("validate", path, *source, "--offline").exit_code == 0
+    stale = path.read_text().replace(tool.repository["changeset_revision"], "abcdefabcdef")
+    path.write_text(stale)
+    assert gxsmith("upgrade", path, *source).exit_code == 0
+    assert path.read_text() == stale  # only a revision differs
+
+
+@pytest.mark.servers
+def test_an_unknown_repository_does_not_stop_the_rest(gxsmith, tmp_path, filled_shed):
+    steps = [(name, shed_id(filled_shed, name, "1.0"), {}) for name in ("sieve_absent", "sieve_added")]
+    path = write_sieves(tmp_path, "ga", *steps)
+    assert "1 not found, 1 upgraded" in gxsmith("upgrade", path, "--tool-shed", filled_shed.url).stdout
+
+
+def test_what_could_not_be_checked_is_not_called_current(gxsmith, tmp_path):
+    path = write_sieves(tmp_path, "ga", ("A", "sieve_added", {}))
+    for options in (["--offline"], ["--tool-shed", "http://127.0.0.1:9"]):
+        result = gxsmith("upgrade", path, *options)
+        assert (result.exit_code, result.stdout.splitlines()[-1]) == (1, "1 tool step: 1 could not check")
+
+
+def test_holds_and_a_dry_run_change_nothing(gxsmith, tmp_path, own_tools):
+    path = write_sieves(tmp_path, "gxformat2", ("A", "sieve_added", {}))
+    before = snapshot(tmp_path)
+    assert "1 held" in gxsmith("upgrade", path, "--tool-dir", own_tools, "--hold", "sieve_added").stdout
+    assert gxsmith("upgrade", path, "--tool-dir", own_tools, "--hold", "sieve_aded").exit_code == 2
+    assert "+    tool_version: '2.0'" in gxsmith("upgrade", path, "--tool-dir", own_tools, "--dry-run").stdout
+    assert snapshot(tmp_path) == before
+
+
+def test_a_broken_file_does_not_stop_a_repository(gxsmith, tmp_path, own_tools):
+    for name in ("good", "bad"):
+        (tmp_path / name).mkdir()
+    (tmp_path / "bad" / "broken.ga").write_text("{")
+    path = write_sieves(tmp_path / "good", "ga", ("A", "sieve_added", {}))
+    result = gxsmith("upgrade", ".", "--tool-dir", own_tools)
+    assert (result.exit_code, versions(path)) == (1, {"A": "2.0"})
+    assert "broken.ga:1" in result.stdout
+
+
+def tools_like(workflow, available, folder):
+    """Tool XML that accepts the workflow's steps as they are, at each of the listed versions."""
+
+    def parameters(state, connected):
+        for name, value in state.items():
+            if not name.startswith("__") and not isinstance(value, list):
+                yield f'<param name="{name}" type="{"data" if name in connected else "text"}" optional="true"/>'
+            elif isinstance(value, list):
+                yield f'<repeat name="{name}" title="More"/>'
+
+    folder.mkdir()
+    for each in view(workflow.read_text()).steps:
+        for number, version in enumerate(available.get(each.tool.id, ()) if each.tool else ()):
+            inputs = "".join(parameters(each.state, each.connections))
+            xml = tool_xml(each.tool.id, version, inputs, '<data name="out_file1" format="tabular"/>')
+            (folder / f"{each.index}-{number}.xml").write_text(xml)
+    return folder
+
+
+def test_the_reported_order_of_versions(gxsmith, shared, tmp_path):
+    path = copy_of(shared / "cases/version-order/fen.ga", tmp_path)
+    tools = tools_like(path, json.loads((path.parent / "available.json").read_text()), tmp_path / "tools")
+    result = gxsmith("upgrade", path, "--tool-dir", tools, "--hold", "Show beginning1")
+    assert result.stdout.splitlines()[-1].split(": ")[1].count(",") == 3
+    for words in ("1 upgraded", "2 current", "1 held", "1 not found", "spring_build-b cannot be ordered"):
+        assert words in result.stdout
+    assert (
+        (path.parent / "CHANGELOG.md").read_text().endswith("- `sort1/1.2.0` was updated to `sort1/1.10.0+galaxy10`\n")
+    )
+
+
+def test_the_reported_shared_release(gxsmith, shared, tmp_path):
+    spring = copy_of(shared / "cases/shared-release/in-step/spring.ga", tmp_path)
+    autumn = spring.with_name("autumn.ga")
+    before = autumn.read_text()
+    gxsmith(
+        "upgrade", spring.parent, "--tool-dir", tools_like(spring, {"Filter1": ["1.1.0", "1.1.1"]}, tmp_path / "tools")
+    )
+    assert changed_lines(before, autumn) == ['-"release": "0.9",', '+"release": "0.10",']
+    assert view(spring.read_text()).metadata["release"] == "0.10"
+    assert spring.with_name("CHANGELOG.md").read_text().count("0.10") == 1
