@@ -21,10 +21,11 @@ _TRAILING = re.compile(r"[ \t]+#[^\r\n]*|")
 def revived(document: Document, lines: Container[int | None]) -> tuple[str, int]:
     """The file's text with the assertions on these lines repaired, and the number of places that changed."""
     root, found = find_dormant(document)
-    chosen = [one for one in found if any(line in lines for span in one.lines for line in span)]
+    chosen = [one for one in found if any(line in lines for line in one.lines)]
     if root is None or not chosen:
         return document.text, 0
-    splices, values = Splices(document.body), {}
+    splices = Splices(document.body)
+    values: dict[int, Any] = {}
     for dormant in chosen:
         _Writer(document, splices, dormant).write()
         values |= _new_values(dormant)
@@ -104,10 +105,12 @@ class _Writer:
         key, value = meant.opening
         yield from self._comments_before(key.start, dash)
         lead = " " * dash + "- "
-        if meant.has_that or (value.style == "{" and self._is_whole(meant)):
-            yield lead + self._entry(meant.opening, dash + 2)
-            if not meant.has_that:
-                return
+        if meant.has_that:
+            spelt = self._body[value.start : value.end] if value.value == meant.name else meant.name
+            yield f"{lead}that: {spelt}{self._comment_after(value.end)}"
+        elif value.style == "{" and [inner.value for inner in value.keys] == list(meant.arguments):
+            yield lead + self._entry(meant.opening, dash + 2, meant.name)
+            return
         else:
             yield f"{lead}{meant.name}:{self._comment_after(key.end + 1)}"
         column = dash + (2 if meant.has_that else 4)
@@ -121,11 +124,7 @@ class _Writer:
             return "{" + ", ".join([f"that: {meant.name}", *arguments]) + "}"
         return f"{{{meant.name}: {{{', '.join(arguments)}}}}}"
 
-    def _is_whole(self, meant: Meant) -> bool:
-        """Whether the assertion's own mapping holds just its arguments."""
-        return [key.value for key in meant.opening[1].keys] == list(meant.arguments)
-
-    def _entry(self, entry: Pair, column: int, name: str | None = None) -> str:
+    def _entry(self, entry: Pair, column: int, name: str) -> str:
         """An entry's own text, moved to a column."""
         key, value = entry
         self._comments = [(at, text) for at, text in self._comments if not key.start < at < value.end]
@@ -134,7 +133,7 @@ class _Writer:
         rest = [
             " " * shift + line if shift >= 0 and line else re.sub(rf"^ {{0,{abs(shift)}}}", "", line) for line in rest
         ]
-        return self._newline.join([(name or key.value) + first, *rest]) + self._comment_after(value.end)
+        return self._newline.join([name + first, *rest]) + self._comment_after(value.end)
 
     def _comments_in(self, entry: Pair) -> Iterator[tuple[int, str]]:
         """The comments between an entry's scalars, and after the last."""

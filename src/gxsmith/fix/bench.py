@@ -1,7 +1,8 @@
 """A folder under repair: the patch so far, and the review of its files as they would be with that patch."""
 
 import os
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 
@@ -65,7 +66,7 @@ class Bench:
         """Give a file a new text, and say what has changed in it."""
         if text != self.patch.read(path):
             self.patch.put(path, text)
-            self.repairs += [Repair(path, change) for change in changes]
+            self.repairs += [Repair(path, change) for change in dict.fromkeys(changes)]
 
     def move(self, old: Path, new: Path) -> None:
         """Rename a file. Where the file system takes both names for one, only git can do that."""
@@ -80,10 +81,32 @@ class Bench:
         if text not in self.warnings:
             self.warnings.append(text)
 
+    def attempt(self, repair: "Callable[[Bench], None]") -> bool:
+        """Make a repair, and keep it only if the review then finds less. Says whether it was kept."""
+        patch, reviews, repairs, warnings = Patch(), self.reviews, list(self.repairs), list(self.warnings)
+        patch.extend(self.patch)
+        found = self._tally()
+        try:
+            repair(self)
+            if self.repairs == repairs:
+                return False
+            self.review_again()
+            if found - self._tally():
+                return True
+            reason = f"{self.repairs[-1].file}: left as it is, because the repair would not settle the finding"
+        except GxsmithError as error:
+            reason = f"{error.at or self.folder}: left as it is: {error.message}"
+        self.patch, self.reviews, self.repairs, self.warnings = patch, reviews, repairs, warnings
+        self.warn(reason)
+        return False
+
     def review_again(self) -> None:
         """Bring the findings up to date with the patch."""
         submissions = [self._patched(submission) for submission, _ in self.reviews]
         self.reviews = [(submission, assess(submission).findings) for submission in submissions]
+
+    def _tally(self) -> Counter[str]:
+        return Counter(one.check for _, findings in self.reviews for one in findings if one.fix)
 
     def _patched(self, old: Submission) -> Submission:
         changed = {path.name: self.patch.read(path) for path in self.patch.paths if path.parent == self.folder}

@@ -21,12 +21,13 @@ __all__ = ["add_dockstore", "mend_dockstore"]
 
 
 def add_dockstore(bench: Bench) -> None:
-    """Rename a file that is nearly called right, or else write one."""
-    submissions = [one for one, _ in bench.fixable("dockstore-missing") if one.target.is_primary]
+    """Rename a file that is nearly called right, or else write one. An empty file counts as none."""
+    submissions = [one for one, _ in bench.fixable("dockstore-missing", "file-broken") if one.target.is_primary]
     if not submissions:
         return
     path = bench.folder / DOCKSTORE
-    if near := [name for name in submissions[0].files if re.fullmatch(r"\.?dockstore\.ya?ml", name, re.IGNORECASE)]:
+    near = [name for name in submissions[0].files if re.fullmatch(r"\.?dockstore\.ya?ml", name, re.IGNORECASE)]
+    if near and DOCKSTORE not in near:
         bench.move(bench.folder / near[0], path)
         return
     entries: list[dict[str, Any]] = []
@@ -37,24 +38,20 @@ def add_dockstore(bench: Bench) -> None:
 
 def mend_dockstore(bench: Bench) -> None:
     """Correct the paths, and add the creators who are not among the authors."""
-    path = bench.folder / DOCKSTORE
-    for submission, findings in bench.fixable("dockstore-paths", "dockstore-authors"):
-        dockstore = submission.dockstore
-        if dockstore is None or bench.patch.read(path) != dockstore.document.text:
-            continue  # the findings are out of date, and the next round has new ones
-        copy = dockstore.document.edit()
-        listing = submission.listing or _stray_for(submission, dockstore)
-        if listing is None and submission.target.is_primary:
-            copy.data["workflows"].append(_entry(submission, copy.data["workflows"]))
-            changes = [f"added an entry for {quoted(submission.relative_descriptor)}"]
-        elif listing is None:
-            continue
-        else:
+    wanted = list(bench.fixable("dockstore-paths", "dockstore-authors"))
+    if not wanted or (dockstore := wanted[0][0].dockstore) is None:
+        return
+    copy, changes = dockstore.document.edit(), []
+    for submission, findings in wanted:
+        if listing := submission.listing or _stray_for(submission, dockstore):
             entry = value_at(copy, listing.place.route)
-            has_wrong_paths = any(finding.check == "dockstore-paths" for finding in findings)
-            changes = [*_mend_paths(submission, listing, entry)] if has_wrong_paths else []
+            if any(finding.check == "dockstore-paths" for finding in findings):
+                changes += list(_mend_paths(submission, listing, entry))
             changes += _add_authors(submission, entry, findings) if submission.listing else []
-        bench.put(path, copy.text(), *changes)
+        elif submission.target.is_primary:
+            copy.data["workflows"].append(_entry(submission, copy.data["workflows"]))
+            changes.append(f"added an entry for {quoted(submission.relative_descriptor)}")
+    bench.put(bench.folder / DOCKSTORE, copy.text(), *changes)
 
 
 def _entry(submission: Submission, others: list[Any]) -> dict[str, Any]:
@@ -93,6 +90,10 @@ def _exists(submission: Submission, path: NamedPath) -> bool:
     return path.relative in submission.files or is_elsewhere
 
 
+def _rooted(path: NamedPath) -> str:
+    return path.written if path.written.startswith("/") else f"/{path.relative}"
+
+
 def _stray_for(submission: Submission, dockstore: Dockstore) -> Listing | None:
     """The entry whose path leads nowhere, and that can only be meant for this workflow."""
     strays = [one for one in dockstore.listings if not (one.descriptor and _exists(submission, one.descriptor))]
@@ -107,15 +108,7 @@ def _stray_for(submission: Submission, dockstore: Dockstore) -> Listing | None:
 def _mend_paths(submission: Submission, listing: Listing, entry: dict[str, Any]) -> Iterator[str]:
     own = f"/{submission.tests_path.name}" if submission.tests_path else None
     written = [path.written for path in listing.tests]
-    tests = [
-        path.written
-        if path.written.startswith("/") and exists
-        else f"/{path.relative}"
-        if exists
-        else own or path.written
-        for path in listing.tests
-        for exists in [_exists(submission, path)]
-    ]
+    tests = [_rooted(path) if _exists(submission, path) else own or path.written for path in listing.tests]
     if own and not any(Path("/", name) == Path(own) for name in tests):
         tests.append(own)
     wanted: dict[str, Any] = {"primaryDescriptorPath": f"/{submission.relative_descriptor}"}

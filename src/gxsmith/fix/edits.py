@@ -18,6 +18,7 @@ from gxsmith.fix.labels import Speller, unique
 from gxsmith.fix.record import Repair
 from gxsmith.fix.tests import follow_labels
 from gxsmith.review import Finding, Part
+from gxsmith.review.checks.base import listed
 from gxsmith.review.submission import Submission
 from gxsmith.review.wording import letters, without_underscores
 from gxsmith.testplan.interface import Interface
@@ -43,10 +44,16 @@ def edit_workflows(bench: Bench, imports: Imports) -> None:
             continue
         for outcome in edited.outcomes:
             if outcome.status == "blocked":
-                bench.warn(f"{path}: {outcome.target} is left as it is: {outcome.summary}")
+                bench.warn(f"{path}: {outcome.summary} is left as it is: {outcome.reason}")
             elif outcome.status != "unchanged":
                 bench.repairs.append(Repair(path, outcome.summary))
-        _record_labels(bench, edited.revision, path)
+        try:
+            _record_labels(bench, edited.revision, path)
+        except GxsmithError as error:
+            bench.warn(f"{error.at or path}: these tests could not follow the new labels: {error.message}")
+        is_published = submission.changelog and sum(not one.is_unreleased for one in submission.changelog.entries) > 1
+        if is_published and any(kind != "name" for kind, _ in bench.labels[path]):
+            bench.warn(f"{path}: a new label breaks scripts that name the old one, so raise the release")
 
 
 def proposals(bench: Bench, imports: Imports) -> Iterator[tuple[Path, ChangeSet]]:
@@ -129,7 +136,7 @@ class _Planner:
         outputs = (one for one in view.outputs if (one.source.step, one.source.port) == (step, subject.port))
         parts: list[Step | Output] = [*outputs] if is_output else [step]
         part = next((one for one in parts if one.label == subject.label and one not in self._done), None)
-        if part is None:
+        if part is None or (isinstance(part, Step) and self._is_placeholder(part)):
             return None
         self._done.add(part)
         if part.label:
@@ -153,9 +160,20 @@ class _Planner:
             self._bench.warn(f"{self._submission.descriptor}: its labels are left until the test file can be read")
             return False
         parents = self._imports.get(file, set())
-        if len(parents) > 1:
-            self._bench.warn(f"{view.document.name}: its labels are left, because several workflows import it")
+        if not parents <= {own}:
+            names = listed(sorted(Path(parent).name for parent in parents))
+            self._bench.warn(f"{view.document.name}: it is imported by {names}, so its labels are left as they are")
         return parents <= {own}
+
+    def _is_placeholder(self, step: Step) -> bool:
+        """Whether ``${label}`` stands where a relabel does not follow it: in a parameter, or at another level."""
+        mark = f"${{{step.label}}}"
+        for other in step.workflow.all_steps():
+            is_followed = other.workflow is step.workflow and step.kind == "parameter"
+            if mark in str(other.state) or (not is_followed and mark in str(other.actions)):
+                self._bench.warn(f"{other.location}: {other.title} uses {mark}, so that label is left as it is")
+                return True
+        return False
 
     def _claim(self, label: str, view: Workflow, is_output: bool) -> str:
         if (view, is_output) not in self._taken:

@@ -15,8 +15,8 @@ _TERMS = {
         "AMR AnnData ASV ASVs ATAC BAM BCF BED bedGraph bigWig BIOM BLAST BUSCO cDNA CDS ChIP CpG CRAM CSV DB DNA "
         "FASTA FASTQ FastQC FPKM GBK GC GenBank GFA GFF GFF3 GTF GWAS HDF5 HiFi HMM HTML ID IDs JSON KEGG lncRNA LSU "
         "MAFFT MGF miRNA MLST mRNA MSA MSAs MultiQC mzML NCBI ONT ORF ORFs OTU OTUs PacBio PAF PCA PCR PDB PDF PE "
-        "PNG QC RNA rRNA SAM SDF SE SNP SNPs SNV SNVs SRA SSU SVG TIFF TPM tRNA TSV TXT UMAP UMI UniProt URL UTR VCF "
-        "XML YAML "
+        "PNG QC R1 R2 RNA rRNA SAM SDF SE SNP SNPs SNV SNVs SRA SSU SVG TIFF TPM tRNA TSV TXT UMAP UMI UniProt URL "
+        "UTR VCF XML YAML "
     ).split()
 }
 _PLAIN = re.compile(  # words that tools are named after, and that stay words
@@ -40,8 +40,9 @@ class Speller:
         texts += [text for step in steps for text in (step.name, step.label, step.annotation) if text]
         words = Counter(word for text in texts for word in re.findall(r"[^\W_]+", text) if _is_mixed(word))
         self._spellings = {word.lower(): word for word, _ in reversed(words.most_common())} | _TERMS
+        display_names = {word for step in steps for word in _WORD.findall(step.name or "")[:1]}
         for name in filter(None, map(_tool_name, steps)):
-            if name.lower() not in _TERMS:
+            if name.lower() not in _TERMS and (name not in self._spellings or name in display_names):
                 self._spellings[name.lower()] = self._spellings[letters(name)] = name
 
     def readable(self, name: str, spaced: str) -> str:
@@ -83,8 +84,9 @@ class Speller:
         return known if known and (word.islower() or not (known.islower() or word.isupper())) else word
 
     def _capitalised(self, word: str) -> str:
-        is_name = word in self._spellings or word.partition("-")[0] in self._spellings
-        return word if is_name or any(map(str.isupper, word.partition("-")[0])) else word[:1].upper() + word[1:]
+        first = re.split(r"\W", word)[0]
+        is_name = self._spellings.get(first) == first or any(map(str.isupper, first))
+        return word if is_name else word[:1].upper() + word[1:]
 
 
 def unique(label: str, taken: Container[str | None]) -> str:
@@ -102,8 +104,12 @@ def _is_mixed(word: str) -> bool:
 
 
 def _tool_name(step: Step) -> str | None:
-    """The program that a step runs, as the first word of the tool's display name spells it."""
-    match = _WORD.match(step.name or "") if step.tool and "/" in step.tool.lineage else None
-    if match is None or step.tool is None or len(match[0]) < 3 or _PLAIN.fullmatch(match[0]):
+    """The program that a Tool Shed tool runs, as the first word of its display name, label or id spells it."""
+    if step.tool is None or "/" not in step.tool.lineage:
         return None
-    return match[0] if letters(match[0]) in letters(" ".join(step.tool.lineage.split("/")[-2:])) else None
+    own = letters(" ".join(step.tool.lineage.split("/")[-2:]))
+    for text in [step.name] if step.name else [step.label or "", step.tool.name]:
+        match = _WORD.match(text)
+        if match and len(match[0]) > 2 and letters(match[0]) in own and not _PLAIN.fullmatch(match[0]):
+            return match[0]
+    return None

@@ -1,8 +1,7 @@
 """The whole job: review each folder, repair it in rounds until nothing more can be done, and write all or nothing."""
 
 import os
-from collections.abc import Callable, Iterable
-from functools import partial
+from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
 
@@ -26,17 +25,6 @@ from gxsmith.review.targets import find_targets
 __all__ = ["fix_submissions", "propose_changesets"]
 
 Paths = Iterable[str | PathLike[str]]
-
-_REPAIRS = (
-    tests.revive_assertions,
-    tests.mend_keys,
-    tests.spell_collections,
-    dockstore.add_dockstore,
-    dockstore.mend_dockstore,
-    changelog.add_changelog,
-    changelog.mend_heading,
-    readme.add_tables,
-)
 
 
 def fix_submissions(paths: Paths, *, unsafe: bool = False, dry_run: bool = False, profile: str | None = None) -> Fixes:
@@ -88,10 +76,11 @@ def _submissions(paths: Paths, profile: str | None, repositories: Repositories) 
 
 def _fix_folder(bench: Bench, imports: Imports, unsafe: bool) -> FolderFix:
     before = bench.required
-    _round(
-        bench, (partial(edit_workflows, imports=imports), readme.follow_in_readme, tests.name_test_file, _name_files)
-    )
-    while _round(bench, _REPAIRS):
+    edit_workflows(bench, imports)
+    readme.follow_in_readme(bench)
+    if bench.repairs:
+        bench.review_again()
+    while sum(bench.attempt(repair) for repair in _REPAIRS):  # one repair can lay bare another finding
         pass
     patch, repairs, warnings, left = bench.patch, bench.repairs, bench.warnings, bench.required
     repository = bench.reviews[0][0].repository
@@ -103,21 +92,22 @@ def _fix_folder(bench: Bench, imports: Imports, unsafe: bool) -> FolderFix:
     return FolderFix(bench.folder, patch, repairs, warnings, before, left)
 
 
-def _round(bench: Bench, repairs: Iterable[Callable[[Bench], None]]) -> bool:
-    """Make each repair once, and say whether anything changed. One repair can lay bare the next finding."""
-    done = len(bench.repairs)
-    for repair in repairs:
-        try:
-            repair(bench)
-        except GxsmithError as error:
-            bench.warn(f"{error.at or bench.folder}: left as it is: {error.message}")
-    if has_changed := len(bench.repairs) > done:
-        bench.review_again()
-    return has_changed
-
-
 def _name_files(bench: Bench) -> None:
     """Give the README and the changelog the names that IWC's scripts look for."""
     for _, findings in bench.fixable("file-name"):
         for finding in findings:
             bench.move(Path(finding.file), bench.folder / finding.facts["suggestion"])
+
+
+_REPAIRS = (
+    _name_files,
+    tests.name_test_file,
+    tests.revive_assertions,
+    tests.mend_keys,
+    tests.spell_collections,
+    dockstore.add_dockstore,
+    dockstore.mend_dockstore,
+    changelog.add_changelog,
+    changelog.mend_heading,
+    readme.add_tables,
+)

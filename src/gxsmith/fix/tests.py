@@ -54,7 +54,7 @@ def _rekey(bench: Bench, path: Path, labels: Labels) -> None:
         return
     tests = read_tests(bench.document(path), path.parent, bench.document)
     for document in tests.documents:
-        copy, changes = document.edit(), {}
+        copy, changes = document.edit(), []
         for case in tests.cases:
             keys = [("input", one.place) for one in case.inputs] + [("output", one.place) for one in case.outputs]
             for kind, place in keys:
@@ -63,7 +63,7 @@ def _rekey(bench: Bench, path: Path, labels: Labels) -> None:
                     mapping = value_at(copy, place.route[:-1])
                     if old in mapping and new not in mapping:
                         copy.rename(mapping, old, new)
-                        changes[f"the key {quoted(old)} is now {quoted(new)}"] = None
+                        changes.append(f"the key {quoted(old)} is now {quoted(new)}")
         bench.put(Path(document.name), copy.text(), *changes)
 
 
@@ -71,7 +71,7 @@ def revive_assertions(bench: Bench) -> None:
     """Bring assertions that never ran into a form in which they do."""
     for submission, findings in bench.fixable(*DORMANT_CHECKS):
         path = submission.tests_path
-        if path and submission.tests and bench.patch.read(path) == submission.tests.document.text:
+        if path and submission.tests:
             text, places = revived(submission.tests.document, {finding.line for finding in findings})
             if places:
                 bench.put(path, text, f"revived the checks in {count(places, 'place')}")
@@ -81,18 +81,18 @@ def revive_assertions(bench: Bench) -> None:
 def spell_collections(bench: Bench) -> None:
     """Write checks of collections so that both Planemo and Galaxy's schema accept them."""
     for submission, _ in bench.fixable("collection-spelling"):
-        assert submission.tests_path is not None
-        tests = read_tests(bench.document(submission.tests_path))
-        copy, changes = tests.document.edit(), {}
+        tests = submission.tests
+        assert tests is not None and submission.tests_path is not None
+        copy, changes = tests.document.edit(), []
         for output in (output for case in tests.cases for output in case.outputs if output.elements_key):
             mapping = value_at(copy, output.place.route)
             if "element_tests" not in mapping:
                 copy.rename(mapping, "elements", "element_tests")
-                changes['"elements" is now "element_tests"'] = None
+                changes.append('"elements" is now "element_tests"')
                 bench.warn(f"{submission.tests_path}: {_MAY_FAIL}")
             if mapping.get("class") != "Collection":
                 entries = {"class": "Collection"} | mapping | {"class": "Collection"}
                 mapping.clear()
                 mapping.update(entries)
-                changes['added "class: Collection" to the checks of collections'] = None
+                changes.append('added "class: Collection" to the checks of collections')
         bench.put(submission.tests_path, copy.text(), *changes)

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from gxsmith.document import Document
 from gxsmith.document.yaml_nodes import Node, YamlReader
@@ -26,6 +27,7 @@ DORMANT_CHECKS = (
 
 _LIKE_ASSERTS = re.compile(r"as{1,3}e?r{0,2}t(?:ion)?s?", re.IGNORECASE)
 _LIKE_ELEMENTS = re.compile(r"elements?[-_ ]?tests?", re.IGNORECASE)
+_EMPTY = Node("scalar", None, 0, 0)
 
 Pair = tuple[Node, Node]
 """A key and its value."""
@@ -57,11 +59,8 @@ class Dormant(Struct):
     entries: list[Pair]
     key: str
     meant: list[Meant]
-    lines: list[range]
-
-    def covers(self, line: int | None) -> bool:
-        """Whether a finding on this line is about these entries."""
-        return any(line in lines for lines in self.lines)
+    lines: set[int]
+    """Where validation's findings about these entries are."""
 
 
 class _Unclear(Exception):
@@ -90,8 +89,9 @@ def _values(node: Node | None) -> list[Node]:
 
 
 def _in_expectation(node: Node, document: Document) -> Iterator[Dormant]:
-    def lines(start: int, end: int) -> range:
-        return range(document.location_of(start).line or 1, (document.location_of(end).line or 1) + 1)
+    def lines(entries: list[Pair]) -> set[int]:
+        ends = ([document.location_of(at).line or 1 for at in (key.start, value.end)] for key, value in entries)
+        return {line for first, last in ends for line in range(first, last + 1)}
 
     live = _live(node)
     if holders := [live[key] for key in ELEMENT_KEYS if key in live]:
@@ -99,7 +99,9 @@ def _in_expectation(node: Node, document: Document) -> Iterator[Dormant]:
         return
     for key, value in _pairs(node):
         if _LIKE_ELEMENTS.fullmatch(str(key.value)) and value.keys and all(map(_is_element, _pairs(value))):
-            yield Dormant(node, [(key, value)], ELEMENT_KEYS[0], [], [lines(key.start, key.end)])
+            yield Dormant(node, [(key, value)], ELEMENT_KEYS[0], [], lines([(key, key)]))
+            inner = (found for element in _values(value) for found in _in_expectation(element, document))
+            yield from (replace(found, lines=lines([(key, key)])) for found in inner)  # validation stops at that key
             return
     if live.get("class") and live["class"].value == "Collection":
         return
@@ -110,8 +112,7 @@ def _in_expectation(node: Node, document: Document) -> Iterator[Dormant]:
         return
     is_sound = len(entries) == 1 and _says(entries[0], meant)
     if meant and not (is_sound and entries[0][0].value == "asserts"):
-        spans = [lines(key.start, value.end) for key, value in entries]
-        yield Dormant(node, entries, "asserts", [] if is_sound else meant, spans)
+        yield Dormant(node, entries, "asserts", [] if is_sound else meant, lines(entries))
 
 
 def _is_element(pair: Pair) -> bool:
@@ -157,10 +158,10 @@ def _assertions(entries: Iterator[Pair | None]) -> list[tuple[str, Pair, list[tu
     found: list[tuple[str, Pair, list[tuple[str, Pair]]]] = []
     is_open = False
     for entry in entries:
-        name = entry and (entry[1].value if entry[0].value == "that" else entry[0].value)
+        name = entry and _assertion_name(entry[1].value if entry[0].value == "that" else entry[0].value)
         if entry is None:
             is_open = False
-        elif isinstance(name, str) and name in ASSERTIONS:
+        elif name:
             is_open, value = True, entry[1]
             if entry[0].value == "that" or value.value is None:
                 found.append((name, entry, []))
@@ -176,7 +177,14 @@ def _assertions(entries: Iterator[Pair | None]) -> list[tuple[str, Pair, list[tu
     return found
 
 
-_EMPTY = Node("scalar", None, 0, 0)
+def _assertion_name(written: Any) -> str | None:
+    """The name itself, or the only one that is a single slip of the finger away."""
+    if not isinstance(written, str) or written in ASSERTIONS or not written.startswith(("has", "not")):
+        return written if isinstance(written, str) and written in ASSERTIONS else None
+    from rapidfuzz.distance import OSA
+
+    near = [name for name in ASSERTIONS if OSA.distance(written, name) == 1]
+    return near[0] if len(near) == 1 else None
 
 
 def _main_argument(name: str, value: Node) -> str:

@@ -14,7 +14,7 @@ from gxsmith.workflow import Output, Source, Step
 __all__: list[str] = []
 
 _GALAXY_NAME = re.compile(
-    r"^(?:imported: |copy of |workflow constructed from history|unnamed workflow)|\(imported from [^)]*\)",
+    r"^(?:(?:imported: |copy of )+|workflow constructed from history|unnamed workflow)|\(imported from [^)]*\)",
     re.IGNORECASE,
 )
 

@@ -140,7 +140,8 @@ def dockstore_paths(submission: Submission) -> Results:
     """
     if submission.dockstore is None:
         if error := submission.unreadable.get("dockstore"):
-            yield Found(f"no path can be read from {DOCKSTORE}", error.at or submission.at(DOCKSTORE))
+            fix = fix_if(submission.files.get(DOCKSTORE) == 0, "safe")
+            yield Found(f"no path can be read from {DOCKSTORE}", error.at or submission.at(DOCKSTORE), fix=fix)
         else:
             yield lacking(submission, "dockstore")
         return

@@ -9,6 +9,7 @@ from gxsmith.review.dormant import DORMANT_CHECKS, find_dormant
 from gxsmith.review.record import Fix
 from gxsmith.review.submission import Submission
 from gxsmith.validation import Diagnostic
+from gxsmith.workflow.dockstore import DOCKSTORE
 
 __all__: list[str] = []
 
@@ -24,9 +25,10 @@ def file_broken(submission: Submission) -> Results:
     Fails:
         .dockstore.yml: "workflows: [main"
     """
-    for broken in submission.unreadable.values():
+    for role, broken in submission.unreadable.items():
+        fix = fix_if(role == "dockstore" and submission.files.get(DOCKSTORE) == 0, "safe")
         for error in broken.errors if isinstance(broken, Mistakes) else [broken]:
-            yield Found(error.message, error.at or Location(str(submission.descriptor)), hint=error.hint)
+            yield Found(error.message, error.at or Location(str(submission.descriptor)), hint=error.hint, fix=fix)
 
 
 @check("validation-result")
@@ -61,6 +63,7 @@ def _fixes(submission: Submission) -> Callable[[Diagnostic], Fix | None]:
     """How each of validation's findings can be mended."""
     checks, tests = [found.check for found in submission.diagnostics], submission.test_file
     dormant = find_dormant(tests.document)[1] if tests and any(one in DORMANT_CHECKS for one in checks) else []
+    lines = {line for one in dormant for line in one.lines}
 
     def fix_of(found: Diagnostic) -> Fix | None:
         if found.check == "test-file-misnamed":
@@ -69,7 +72,7 @@ def _fixes(submission: Submission) -> Callable[[Diagnostic], Fix | None]:
             has_elements = found.place.document.get((*found.place.route, "element_tests")) is not None
             return fix_if(has_elements or found.place.route[3:] == ("elements",))
         at = found.location if dormant and found.check in DORMANT_CHECKS else None
-        return fix_if(at and tests and at.file == tests.document.name and any(one.covers(at.line) for one in dormant))
+        return fix_if(at and tests and at.file == tests.document.name and at.line in lines)
 
     return fix_of
 
