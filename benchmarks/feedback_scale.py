@@ -5,18 +5,14 @@ Run it with ``python benchmarks/feedback_scale.py``. It exits with 1 if time or 
 
 import hashlib
 import json
-import os
 import random
-import subprocess
 import sys
 import tempfile
-import time
 from itertools import accumulate
 from pathlib import Path
 
 import yaml
-
-__all__ = ["make_inputs", "measure"]
+from timing import measure
 
 SIZES = ((200, 500), (2000, 5000))
 MOST_GROWTH = 15
@@ -76,26 +72,13 @@ def _entry(number: int, locator: str, page: str, **texts: str) -> dict:
     }
 
 
-def measure(arguments: list[str]) -> tuple[float, float, float]:
-    """The wall seconds, CPU seconds and peak megabytes of one run."""
-    start = time.perf_counter()
-    child = subprocess.Popen(
-        [sys.executable, "-m", "gxsmith", *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    )
-    _, status, usage = os.wait4(child.pid, 0)
-    if status:
-        raise SystemExit(f"gxsmith {' '.join(arguments)} failed")
-    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-    return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, megabytes
-
-
 def main() -> None:
     """Print the best of three runs at each size."""
     results = []
     for entries, issues in SIZES:
         with tempfile.TemporaryDirectory() as folder:
             arguments = make_inputs(Path(folder), entries, issues)
-            wall, cpu, megabytes = min((measure(arguments) for _ in range(3)), key=lambda run: run[1])
+            wall, cpu, megabytes = measure(["gxsmith", *arguments], runs=3)
         print(f"{entries} entries, {issues} issues: {wall:.2f} s wall, {cpu:.2f} s CPU, {megabytes:.0f} MB")
         results.append(cpu)
     growth = results[1] / results[0]

@@ -80,7 +80,8 @@ def read(markdown):
 
 
 def row(kind, anchor, decision):
-    return f"| # | kind | anchor | decision | acceptance |\n|---|---|---|---|---|\n| 1 | {kind} | {anchor} | {decision} | Fine. |\n"
+    header = "| # | kind | anchor | decision | acceptance |\n|---|---|---|---|---|"
+    return f"{header}\n| 1 | {kind} | {anchor} | {decision} | Fine. |\n"
 
 
 def heading(kind, anchor, decision):

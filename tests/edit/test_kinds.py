@@ -14,12 +14,11 @@ INNER = {
 }
 ADD_CUT = {"kind": "add-step", "label": "Names", "pin": CUT, "in": {"input": {"step": "Keep the top species"}}}
 ADD_CUT["in"]["input"]["port"] = "out_file1"
+SUM = "[Rank the species, Sum the counts]"
 SWITCH = "kind: add-input, label: Count them, type: boolean, default: true"
 CASES = {
     "change-parameter": (
-        [
-            "kind: change-parameter, step: [Rank the species, Sum the counts], parameter: operations_0|optype, value: max"
-        ],
+        [f"kind: change-parameter, step: {SUM}, parameter: operations_0|optype, value: max"],
         ['step "Sum the counts" in step "Rank the species": "operations_0|optype" changed from "sum" to "max"'],
     ),
     "change-parameter of an input": (

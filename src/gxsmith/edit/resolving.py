@@ -12,7 +12,7 @@ from gxsmith.edit.request import TODO, Request
 from gxsmith.errors import quoted
 from gxsmith.tools.build import new_state, set_value
 from gxsmith.tools.carried import carried
-from gxsmith.tools.check import check_setting, check_state, port_names
+from gxsmith.tools.check import check_setting, check_state, port_names, unconnected
 from gxsmith.tools.definition import Definition
 from gxsmith.tools.feed import can_feed
 from gxsmith.tools.ids import ToolId
@@ -191,9 +191,12 @@ def _new_state(
     state = new_state(definition, values, connections)
     if problems := check_state(definition, state, connections):
         raise Blocked.by(step, problems[0])
-    for slot in () if full else slots(definition, state, connections).values():
-        if slot.parameter.is_data and is_runtime(slot.stored):  # gxformat2 says "not connected" by saying nothing
-            state = store(state, slot.route, ABSENT)
+    for slot in slots(definition, state, connections).values():
+        if slot.parameter.is_data and is_runtime(slot.stored):
+            if not slot.parameter.optional:
+                raise Blocked.by(step, unconnected(slot.path))
+            if not full:  # gxformat2 says "not connected" by saying nothing
+                state = store(state, slot.route, ABSENT)
     return state
 
 
