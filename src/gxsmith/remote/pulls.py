@@ -1,5 +1,6 @@
 """Read a pull request, and the files of a commit, through GitHub's API. Only reads are sent."""
 
+import posixpath
 import re
 from typing import Any, TypeVar
 from urllib.parse import quote, urlsplit
@@ -21,7 +22,6 @@ _ADDRESS = re.compile(
     re.ASCII,
 )
 _SHORT = re.compile(rf"(?P<host>){_REPOSITORY}#(?P<number>\d{{1,9}})", re.ASCII)
-_LINK = "120000"
 
 
 class Blob(Struct, frozen=True):
@@ -32,6 +32,11 @@ class Blob(Struct, frozen=True):
     sha: str | None = None
     size: int = 0
     mode: str = ""
+
+    @property
+    def is_link(self) -> bool:
+        """Whether it is a symbolic link."""
+        return self.mode == "120000"
 
 
 class _Tree(Struct):
@@ -98,12 +103,19 @@ class Snapshot:
         """A file's bytes. None when it is not there, or is a link to anything but a file of the repository."""
         if (blob := self.files.get(path)) is None:
             return None
-        key = blob.sha if blob.sha and blob.mode != _LINK else f"{self.commit}:{path}"
+        key = blob.sha if blob.sha and not blob.is_link else f"{self.commit}:{path}"
         if key not in self._known:
             self._known[key] = self._github.file(self._repository, path, self.commit)
-        if self._known[key] is None and blob.mode != _LINK:
+        if self._known[key] is None and not blob.is_link:
             raise GitHubError(f"GitHub lists {quoted(path)}, and does not serve it", hint="try again")
         return self._known[key]
+
+    def link_target(self, link: Blob) -> str | None:
+        """Where a link leads, as a path from the top of the repository, or None when it leads out of it."""
+        address = f"/repos/{self._repository}/git/blobs/{quote(link.sha or '', safe='')}"
+        written = self._github.request("GET", address, accept="application/vnd.github.raw+json").text
+        target = posixpath.normpath(posixpath.join(posixpath.dirname(link.path), written))
+        return target if _stays_inside(target) else None
 
 
 class Pull(Struct, frozen=True):

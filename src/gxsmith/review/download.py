@@ -1,14 +1,16 @@
 """Lay out some folders of a commit on disk. What the review reads is downloaded; any other file only has its size."""
 
+import os
 import posixpath
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
-from gxsmith.document.files import inside
 from gxsmith.document.limits import MAX_BYTES
+from gxsmith.document.paths import inside
 from gxsmith.errors import GxsmithError, Location
-from gxsmith.remote.pulls import Snapshot
+from gxsmith.remote.pulls import Blob, Snapshot
 from gxsmith.review.policy import POLICY
 from gxsmith.workflow.discovery import NAMED_WORKFLOW
 
@@ -19,21 +21,23 @@ _REFERENCE = re.compile(rb"""\b(?:job|run|import|primaryDescriptorPath)["']?\s*:
 
 
 class Download:
-    """Only plain files are made, never a link or a program, and all of them under ``root``."""
+    """Every file is made under ``root``, none can be executed, and no link leads out of there."""
 
     def __init__(self, snapshot: Snapshot, root: Path) -> None:
         self._snapshot, self._root = snapshot, root
         self._fetched: set[str] = set()
         self.links: list[str] = []
-        """The links that lead to no file of the repository, and were left out."""
+        """The links that lead out of the repository, and were left out."""
 
     def folder(self, folder: Path) -> None:
         """Lay out one folder, given by its path from the top of the repository."""
         prefix = f"{folder.as_posix()}/" if folder.parts else ""
         blobs = [blob for path, blob in self._snapshot.files.items() if path.startswith(prefix)]
         for blob in blobs:
-            if blob.path not in self._fetched:
-                self._write(blob.path, b"", blob.size)
+            if not os.path.lexists(self._root / blob.path) and blob.path not in self.links:
+                self._write(blob, b"", blob.size)
+                if blob.is_link:
+                    self._link(blob)
         for blob in blobs:
             name = blob.path.removeprefix(prefix).lower()
             is_small_json = name.endswith(".json") and blob.size <= POLICY.largest_file
@@ -48,18 +52,26 @@ class Download:
             if blob is None or blob.path in self._fetched or blob.size > MAX_BYTES:  # its size is reported
                 continue
             self._fetched.add(blob.path)
-            if (data := self._snapshot.read(blob.path)) is None:
-                self.links.append(blob.path)
-                (self._root / blob.path).unlink(missing_ok=True)
-            else:
-                self._write(blob.path, data, len(data))
+            if (data := self._snapshot.read(blob.path)) is not None:
+                self._write(blob, data, len(data))
                 waiting += _named(blob.path, data)
 
-    def _write(self, path: str, data: bytes, size: int) -> None:
+    def _link(self, blob: Blob) -> None:
+        path = self._root / blob.path
+        path.unlink()
+        if target := self._snapshot.link_target(blob):
+            with suppress(OSError):  # Windows may not allow it
+                path.symlink_to(self._root / target)
+        if not path.is_symlink():
+            self.links.append(blob.path)
+
+    def _write(self, blob: Blob, data: bytes, size: int) -> None:
+        path = blob.path
         if (target := inside(self._root, path)) is None:
             raise GxsmithError("this path leads out of the repository", Location(path))
         try:
             target.parent.mkdir(parents=True, exist_ok=True)
+            target.unlink(missing_ok=True)  # a link gives way to the content that it leads to
             with target.open("wb") as file:
                 file.write(data)
                 file.truncate(size)

@@ -158,7 +158,7 @@ class _Request:
     def _unknown(self) -> list[str]:
         left_out = {
             "their paths are not safe to write": self._pull.head.refused,
-            "they are links to no file of the repository": self._download.links,
+            "they are links that cannot be followed within the repository": self._download.links,
         }
         unread = [f"Files were left out, since {why}: {listed(paths)}" for why, paths in left_out.items() if paths]
         return self._pull.unknown + unread
