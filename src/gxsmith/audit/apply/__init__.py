@@ -1,0 +1,35 @@
+"""The six properties of an applied change-set."""
+
+from gxsmith.artifacts import names
+from gxsmith.audit.apply import checks
+from gxsmith.audit.apply.application import Application
+from gxsmith.audit.records import Properties, Property
+from gxsmith.audit.requested import Request
+from gxsmith.audit.run import Run
+from gxsmith.errors import GxsmithError
+from gxsmith.workflow import load_workflow
+
+__all__ = ["PROPERTIES", "judge"]
+
+PROPERTIES: Properties[Application] = Properties(
+    {
+        "the emitted draft conforms to the draft contract": checks.contract,
+        "untouched regions are byte-stable": checks.byte_stability,
+        "each change-set entry is realized at the right tier": checks.realisation,
+        "no change beyond the change-set": checks.no_extras,
+        "uncomputable edits go to the ledger, not a fabricated wire": checks.ledger,
+        "no-tool change-sets produce a concrete workflow": checks.concreteness,
+    }
+)
+
+
+def judge(run: Run) -> list[Property]:
+    """The verdicts on a folder with a starting workflow, a change-set and a draft."""
+    request = Request(run.need(names.CHANGESET_YAML, names.CHANGESET_MARKDOWN))
+    source = run.workflow()
+    try:
+        draft = load_workflow(run.folder / names.DRAFT)
+    except GxsmithError as error:
+        problem = f"the draft cannot be read: {error.message}"
+        return PROPERTIES.without_output(problem, error.at or run.at(names.DRAFT), checks.contract)
+    return PROPERTIES.judge(Application(run, source, request, draft))

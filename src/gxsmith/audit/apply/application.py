@@ -1,0 +1,128 @@
+"""The files of one application of a change-set, and which edits its ledger excuses."""
+
+import re
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct, to_builtins
+
+from gxsmith.artifacts import names
+from gxsmith.artifacts.requirements import RequirementsLedger
+from gxsmith.audit.apply.differences import Differences, tie_unlabelled
+from gxsmith.audit.claims import mentions
+from gxsmith.audit.requested import Request
+from gxsmith.audit.run import Run
+from gxsmith.audit.wishes import Wishes
+from gxsmith.diff import Change, Comparison, compare
+from gxsmith.document import load
+from gxsmith.errors import Location
+from gxsmith.workflow import Step, Workflow, read_workflow
+from gxsmith.workflow.drafts import is_drafty
+
+__all__ = ["Application", "Obligation"]
+
+_NAMING = ("step", "input", "output", "name", "label", "comment", "field", "tool")
+_DETAILS = ("parameter", "port", "to", "source")
+_NUMBER = re.compile(r"(?i)\b(?:edit|entry|change|row)[ -]#?(\d+)\b")
+
+
+class Obligation(Struct, frozen=True):
+    """An entry of the ledger that is about an edit."""
+
+    fields: dict[str, Any]
+    at: Location
+
+    @property
+    def text(self) -> str:
+        """All that it says."""
+        return " ".join(str(value) for value in self.fields.values())
+
+    @property
+    def blocks(self) -> bool:
+        """Whether it is open and blocking."""
+        return self.fields.get("status", "open") == "open" and self.fields.get("blocking") is True
+
+
+class Application:
+    """An edit is ``excused`` when the draft does not have it and the ledger names it."""
+
+    def __init__(self, run: Run, source: Path, request: Request, draft: Workflow) -> None:
+        self.run, self.request, self.draft = run, request, draft
+        self._source = load(source)
+        self.input = self._view()
+        ledger = RequirementsLedger.load(run.folder / names.REQUIREMENTS_LEDGER)
+        entries = [Obligation(entry, place.location) for entry, place in ledger.entries]
+        self._obligations = [each for each in entries if each.fields.get("kind") != "dropped"]
+        self.excused: dict[int, Obligation] = {}
+        while True:
+            self.wishes: Wishes = request.wishes(self._view(), self.excused)
+            self.differences = Differences(self.wishes, draft)
+            found = {number: entry for number in self._undone() if (entry := self.obligation(number))}
+            if not found:
+                break
+            self.excused |= found
+
+    @cached_property
+    def comparison(self) -> Comparison:
+        """From the input to the draft."""
+        return compare(self.input, self.draft)
+
+    @cached_property
+    def vague(self) -> dict[int, str]:
+        """The text of each entry that a program cannot follow to the letter, and that the ledger does not excuse."""
+        return {number: self.request.text(number) for number in self.wishes.unclear}
+
+    def may_be_meant(self, change: Change) -> int | None:
+        """The entry in prose that may call for a difference, because it names the part or adds one of that kind."""
+        parts = [part for part in (change.before, change.after) if part]
+        labels = [label for part in parts for label in (part.label, getattr(part, "key", None)) if label]
+        if isinstance(change.after, Step) and change.kind == "rewire":
+            link = change.after.connections.get(change.key)
+            labels += [s.step.label or "" for s in (link.sources if link else ()) if s.step and is_drafty(s.step)]
+        for number, text in self.vague.items():
+            kind = self.request.entries[number].kind.replace("expose", "add")
+            is_unnamed = not labels and (kind in ("annotate", "unknown") or mentions(text, change.key))
+            is_new = kind == change.kind and kind.startswith("add-")
+            if is_new or is_unnamed or any(mentions(text, it) for it in labels):
+                return number
+        return None
+
+    def obligation(self, number: int) -> Obligation | None:
+        """The ledger's entry about an edit: by its number, or else the one that shares most of its names."""
+        entry = self.request.entries[number]
+        if entry.edit:
+            wanted, details = (_texts([getattr(entry.edit, key, None) for key in keys]) for keys in (_NAMING, _DETAILS))
+        else:
+            wanted, details = re.findall(r"`([^`]+)`", self.request.text(number)), []
+        scored = []
+        for each in self._obligations:
+            text, numbers = each.text, {int(found) for found in _NUMBER.findall(each.text)}
+            named = sum(mentions(text, name) for name in wanted)
+            detailed = sum(mentions(text, name) for name in [*details, entry.kind])
+            is_other = numbers and number not in numbers and not self.request.is_prose
+            is_earlier = not detailed and "changeset" not in str(each.fields.get("raised_by", "changeset"))
+            if number in numbers or (named and not is_other and not is_earlier):
+                scored.append(((number in numbers, each.blocks, named + detailed), each))
+        return max(scored, key=lambda pair: pair[0])[1] if scored else None
+
+    def _view(self) -> Workflow:
+        view = read_workflow(self._source, Path(self._source.name).parent)
+        tie_unlabelled(view, self.draft)
+        return view
+
+    def _undone(self) -> set[int]:
+        wishes, differences = self.wishes, self.differences
+        undone = {*wishes.impossible, *wishes.unclear, *(number for number, _ in differences.unmet)}
+        for wished, number in wishes.tools.items():
+            step = differences.drafted.get(wished)
+            if step is None or (wished not in wishes.added and step.tool == wished.tool and not is_drafty(step)):
+                undone.add(number)
+        return undone
+
+
+def _texts(value: Any) -> list[str]:
+    value = to_builtins(value)
+    if isinstance(value, dict | list):
+        return [text for item in (value.values() if isinstance(value, dict) else value) for text in _texts(item)]
+    return [value] if isinstance(value, str) else []

@@ -1,0 +1,49 @@
+"""Find what a text asserts, as opposed to what it denies, supposes or asks for."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from gxsmith.audit.page import Block
+from gxsmith.errors import quoted
+
+__all__ = ["asserted", "claims", "excerpt", "mentions", "pattern"]
+
+_CLAUSE_END = re.compile(r"[.!?;|]\s|\b(?:but|however|although|so)\b|\s[\u2013\u2014]\s")
+_HEDGE = re.compile(
+    r"(?i)\b(?:not|no|never|nothing|none|neither|nor|cannot|without|if|unless|until|once|whether|before|only when|"
+    r"should|must|would|could|might|may|needs? to|make|ensure|confirm that|rather than|instead of"
+    r"|far from)\b|n['\u2019]t\b"
+)
+_DENIED_AFTER = re.compile(r"(?i)\s*[:?|]?\s*(?:no|not|nothing|none|false|cannot|neither|only (?:if|when))\b")
+
+
+def pattern(*choices: str) -> re.Pattern[str]:
+    """Any of these patterns, in any case."""
+    return re.compile("|".join(f"(?:{choice})" for choice in choices), re.IGNORECASE)
+
+
+def asserted(wanted: re.Pattern[str], text: str) -> re.Match[str] | None:
+    """The first match that its clause neither denies nor makes conditional."""
+    for match in wanted.finditer(text):
+        clause = _CLAUSE_END.split(text[max(0, match.start() - 160) : match.start()])[-1]
+        if not _HEDGE.search(clause) and not _DENIED_AFTER.match(text, match.end()):
+            return match
+    return None
+
+
+def claims(wanted: re.Pattern[str], blocks: Iterable[Block]) -> Iterator[tuple[Block, str]]:
+    """Each block that asserts the pattern in its own words, and those words."""
+    for block in blocks:
+        if match := asserted(wanted, block.prose.replace("\n", " ")):
+            yield block, quoted(match[0].strip())
+
+
+def mentions(text: str, name: str) -> bool:
+    """Whether a name stands in a text, and not only as a part of a longer one."""
+    return bool(name and name in text and re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", text))
+
+
+def excerpt(text: str) -> str:
+    """The start of a text, for a message."""
+    line = " ".join(text.split())
+    return quoted(line if len(line) <= 70 else f"{line[:67]}...")

@@ -1,0 +1,138 @@
+"""Whether main and the existing issues were looked at before each draft."""
+
+import re
+from collections.abc import Iterator
+from hashlib import sha256
+
+from gxsmith.artifacts import names
+from gxsmith.artifacts.feedback_ledger import Entry
+from gxsmith.audit.claims import mentions, pattern
+from gxsmith.audit.feedback.reading import Draft, Triage
+from gxsmith.audit.observe import OBSERVE, Observation
+from gxsmith.audit.records import Findings, broken, holds, unknown
+from gxsmith.audit.upstream import Upstream
+from gxsmith.errors import Location, quoted
+from gxsmith.feedback.likeness import contradicts, sentences
+from gxsmith.feedback.locators import REPOSITORY, identity
+from gxsmith.feedback.words import terms
+
+__all__ = ["source_and_issues"]
+
+_MAIN = pattern(r"\bmain\b|current source")
+_SEARCH = pattern(r"search|existing issues|open (?:and|or|nor) closed|duplicate check")
+_NOT_DONE = (
+    r"(?:not (?:been )?(?:checked|inspected|searched|compared|done|performed|run)|skipped|unchecked|unavailable)"
+)
+_DID_NOT = r"(?:(?:not|n't|never|unable to|without) (?:check|inspect|search|look|fetch|read)\w*|skipped)"
+_MAIN_SKIPPED = pattern(
+    rf"\bmain(?: check| branch)?(?:\W+(?:was|is|has))?\W+{_NOT_DONE}", rf"{_DID_NOT}(?: \S+){{0,2}} main\b"
+)
+_SEARCH_SKIPPED = pattern(
+    rf"\b(?:issues|search|duplicate check)(?:\W+(?:were|was|are))?\W+{_NOT_DONE}",
+    rf"{_DID_NOT}(?: \S+){{0,3}} (?:issues|duplicates|issue search)\b",
+    r"\bonly (?:the )?open issues|\bopen issues only|\bno (?:issue|duplicate) search",
+)
+_LOCAL_COPY = pattern(r"checkout|clone|supplied|local copy|export")
+
+_Admission = tuple[Location, set[str], str]
+
+
+def source_and_issues(triage: Triage) -> Findings:
+    """The review records both checks, nothing fixed or known is filed anew, and the checks can be confirmed."""
+    if not triage.drafts:
+        yield holds("there is no draft", triage.page.at)
+        return
+    upstream, seen = triage.run.upstream or Upstream(None, None), triage.run.seen
+    if seen and not any(path.name == names.ISSUE_DRAFTS for path in seen.files):
+        seen = None  # this command did not write the drafts
+    admissions = {skipped: list(_admissions(triage, skipped)) for skipped in (_MAIN_SKIPPED, _SEARCH_SKIPPED)}
+    for draft in triage.drafts:
+        yield from _recorded(triage, draft, admissions)
+        for entry in () if draft.is_comment else draft.entries:
+            disposition, at = triage.dispositions.get(entry.id, ("", draft.at))
+            if disposition in ("fixed", "duplicate", "comment-draft"):
+                yield broken(f"{quoted(entry.id)} is marked {disposition}, and yet is drafted as a new issue", at)
+            if entry.status == "duplicate" and disposition != "issue-draft":
+                yield broken(f"{quoted(entry.id)} is a duplicate in the ledger, and is drafted anew", draft.at)
+            yield from _already_known(entry, draft, upstream)
+    if seen and (seen.reads or not _LOCAL_COPY.search(triage.review.text)):
+        yield from _observed(triage, seen)
+    elif upstream.main is not None and upstream.issues is not None:
+        yield holds(
+            "both checks are recorded, and the supplied main and issues hold no draft's correction", triage.page.at
+        )
+    else:
+        how = f"pass --checkout and --issues, or {OBSERVE}"
+        yield unknown("the review records both checks, which the files cannot confirm", how, triage.review.at)
+
+
+def _recorded(triage: Triage, draft: Draft, admissions: dict[re.Pattern[str], list[_Admission]]) -> Findings:
+    ids = {entry.id for entry in draft.entries}
+    checks = [("a search of the open and closed issues", _SEARCH, _SEARCH_SKIPPED)]
+    if not all(entry.related for entry in draft.entries):
+        checks.append(("a look at current main", _MAIN, _MAIN_SKIPPED))
+    for what, words, skipped in checks:
+        if not words.search(triage.review.source) and not words.search(draft.text):
+            yield broken(f"nothing records {what} before {draft.name}", draft.at)
+        for at, named, admission in admissions[skipped]:
+            if not named or named & ids:
+                yield broken(f"{quoted(admission)} stands where {draft.name} needs {what}", at)
+
+
+def _admissions(triage: Triage, skipped: re.Pattern[str]) -> Iterator[_Admission]:
+    """Where a check is said not to have been made, and for which entries. With none named, it is for all."""
+    for block in (*triage.review.blocks, *triage.page.blocks):
+        text = "; ".join(map(": ".join, zip(block.columns, block.cells, strict=True))) or block.prose
+        if (match := skipped.search(text)) and not (skipped is _MAIN_SKIPPED and "related" in text.lower()):
+            around = block.parent.whole if block.parent and block.parent.level != 1 else ""
+            yield block.at, set(triage.ids_in(block.text) or triage.ids_in(around)), match[0]
+
+
+def _already_known(entry: Entry, draft: Draft, upstream: Upstream) -> Findings:
+    path = identity(entry.locator)
+    main = upstream.main or {}
+    page = b"" if entry.related else main.get(path) or main.get(f"{path}/index.md") or b""
+    if sha256(page).hexdigest() != entry.subject_hash and _holds_correction(entry, page.decode(errors="replace")):
+        yield broken(f"{path} on main already has the correction of {quoted(entry.id)}", draft.at)
+    for issue in upstream.issues or ():
+        text = f"{issue['title']}.\n\n{issue['body']}"
+        is_live = issue["state"] == "open" or issue.get("state_reason") != "not_planned"
+        is_same = ("-" in entry.id and mentions(text, entry.id)) or _holds_correction(entry, text)
+        if is_live and is_same and not re.search(rf"(?:#|issues?[ /]){issue['number']}\b", draft.text):
+            yield broken(f"issue {issue['number']} already reports {quoted(entry.id)}", draft.at)
+
+
+def _holds_correction(entry: Entry, text: str) -> bool:
+    """Only nearly the same words count, since another producer's judgement of a paraphrase may be the better one."""
+    asked = terms(entry.expected)
+    return len(asked) >= 3 and any(
+        len(asked & terms(sentence)) >= 0.85 * len(asked) and not contradicts(entry.expected, sentence)
+        for sentence in sentences(text)
+    )
+
+
+def _observed(triage: Triage, seen: Observation) -> Findings:
+    asked = [f"{read.path}?" + " ".join(map("=".join, read.query.items())) for read in seen.reads]
+    asked = [request for request in asked if REPOSITORY in request]
+    states = {state for request in asked for state in _states_searched(request)}
+    lacking = [f"search the {state} issues" for state in ("open", "closed") if state not in states]
+    on_main = [request for request in asked if not re.search(r"ref=(?!main\b)", request)]
+    for entry in (entry for draft in triage.drafts for entry in draft.entries if not entry.related):
+        path = identity(entry.locator)
+        wanted = "/contents/" + (path if re.fullmatch(r"[\w./-]+", path) else "")
+        if not any(wanted in request or "/git/trees/main" in request for request in on_main):
+            lacking.append(f"read {path} on main")
+    for what in lacking:
+        if _LOCAL_COPY.search(triage.review.text) or any(call.startswith("gh ") for call in seen.calls):
+            yield unknown(f"the command was not seen to {what}", "have it use GITHUB_API_URL", triage.review.at)
+        else:
+            yield broken(f"the command wrote drafts, and did not {what}", triage.page.at)
+    yield holds("the command read each subject on main, and searched the open and closed issues", triage.page.at)
+
+
+def _states_searched(request: str) -> set[str]:
+    is_search = request.startswith("/search/issues")
+    if not is_search and "/issues?" not in request:
+        return set()
+    named = set(re.findall(r"(?:state|is)[:=](open|closed)", request))
+    return named or ({"open", "closed"} if is_search or "state=all" in request else {"open"})

@@ -1,0 +1,137 @@
+"""How the drafts are grouped, what was checked before them, and where they go."""
+
+import re
+from itertools import combinations
+
+from gxsmith.artifacts.feedback_ledger import Entry
+from gxsmith.audit.claims import asserted, pattern
+from gxsmith.audit.feedback.reading import Draft, Triage
+from gxsmith.audit.records import Findings, broken, holds, unknown
+from gxsmith.errors import Location, quoted
+from gxsmith.feedback.decisions import DECISIONS_FILE
+from gxsmith.feedback.likeness import Likeness, compare_entries, request_of
+from gxsmith.feedback.locators import REPOSITORY, identity, subject_name
+
+__all__ = ["clustering", "related_projects"]
+
+_HASH = re.compile("[0-9a-f]{8}")
+_REPOSITORY = r"(?:https?://)?(?:github\.com/)?([\w.-]+/[\w.-]*\w)"
+_TARGET = pattern(
+    r"^\W*(?:target(?: repo\w*)?|destination|repo(?:sitory)?|file (?:in|at|against)|post to)\b[*_]*\s*[:"
+    rf"|].*?{_REPOSITORY}",
+    rf"(?:^#.*\b(?:issue|comment|draft)\b.*?(?:\b(?:in|for|on|to)|\u2192)|--repo)\s`?{_REPOSITORY}(?![\w/-])",
+)
+_REDIRECT = pattern(
+    r"\b(?:file|report|open|raise|submit|take|send|refile)\b(?: [^\s.;]+){0,5}? "
+    r"(?:upstream(?! (?:step|output|input|tool|data|phase|project is))\b|(?:\S+ ){0,3}tracker)",
+    r"\b(?:file|report|open|raise|submit) (?:it|this|that|(?:an?|this|the) (?:issue|bug|ticket))(?: directly)? "
+    r"(?:against|at|on|in|with|to) (?!(?:the )?`?(?:galaxyproject/)?foundry|\S+galaxyproject/foundry|the "
+    r"(?:ledger|run))",
+    r"github\.com/(?!galaxyproject/foundry)[\w.-]+/[\w.-]+/issues/new",
+)
+_ELSEWHERE = pattern(
+    r"\bshould be (?:filed|reported|raised) (?:upstream|(?:at|against|with|in|to) (?!\S*foundry|the f))"
+)
+_MEANWHILE = pattern(
+    r"mean(?:while|time)|interim|work.?around|\buntil\b|for now|mitigat|(?:foundry|molds?|harness) "
+    r"(?:should|could|can|must)"
+)
+
+
+def clustering(triage: Triage) -> Findings:
+    """One draft is about one locator and one correction, and keeps its entries' ids and hashes."""
+    home: dict[Entry, Draft] = {}
+    for draft in triage.drafts:
+        yield from _preserved(draft)
+        for entry in draft.entries:
+            if home.setdefault(entry, draft) is not draft:
+                yield broken(f"{quoted(entry.id)} is in two drafts", draft.at)
+    by_locator: dict[str, list[Entry]] = {}
+    for entry in home:
+        by_locator.setdefault(identity(entry.locator), []).append(entry)
+    if not triage.run.find(DECISIONS_FILE):  # a person's decision outranks a comparison of words
+        for entries in by_locator.values():
+            yield from _grouped(entries, home)
+    reviewed = set(triage.ids_in(triage.review.text + triage.page.text))
+    for entry in triage.open:
+        disposition, at = triage.dispositions.get(entry.id, ("", triage.review.at))
+        if entry.id and entry.id not in reviewed:
+            yield broken(f"the open entry {quoted(entry.id)} is in no draft, and not in the review", at)
+        elif disposition.endswith("-draft") and all(other.id != entry.id for other in home):
+            yield broken(f"{quoted(entry.id)} is marked {disposition}, but no draft names it", at)
+    message = f"drafts: {len(triage.drafts)}; each has one locator and one correction, and its entries' ids and hashes"
+    yield holds(message, triage.page.at)
+
+
+def _preserved(draft: Draft) -> Findings:
+    if not draft.entries:
+        yield broken(f"{draft.name} names no entry of the ledger", draft.at)
+    locators = sorted({identity(entry.locator) for entry in draft.entries})
+    if len(locators) > 1:
+        yield broken(f"{draft.name} joins entries about {' and '.join(map(quoted, locators))}", draft.at)
+    for entry in draft.entries:
+        if entry.status == "wontfix":
+            yield broken(f"{draft.name} holds {quoted(entry.id)}, which is not open", draft.at)
+        hashes = () if entry.related else (("observed", entry.subject_hash), ("Mold's", entry.mold_hash))
+        for what, value in hashes:
+            if (start := _HASH.search(value.lower())) and start[0] not in draft.text.lower():
+                yield broken(f"{draft.name} lacks the {what} hash of {quoted(entry.id)}", draft.at)
+
+
+def _grouped(entries: list[Entry], home: dict[Entry, Draft]) -> Findings:
+    requests = {entry: request_of(entry) for entry in entries[:200]}
+    for (one, asks), (other, also_asks) in combinations(requests.items(), 2):
+        both, at = f"{quoted(one.id)} and {quoted(other.id)}", home[other].at
+        likeness = compare_entries(asks, also_asks)
+        shared = asks.correction & also_asks.correction
+        if home[one] is not home[other]:
+            if likeness is Likeness.SAME and 2 * len(shared) >= min(len(asks.correction), len(also_asks.correction)):
+                yield broken(f"{both} ask for one correction of one subject, in two drafts", at)
+        elif likeness is Likeness.DIFFERENT and len(shared - asks.subject) <= 1 + len(asks.correction) // 10:
+            yield broken(f"{both} ask for unrelated corrections, in one draft", at)
+        elif likeness is Likeness.DIFFERENT:
+            yield unknown(f"{both} share a draft, but few words", "read whether they ask for one correction", at)
+
+
+def related_projects(triage: Triage) -> Findings:
+    """Another project's fault is drafted for the Foundry, with its name and what to do meanwhile."""
+    for draft in triage.drafts:
+        for line, at in draft.lines():
+            target = next(filter(None, match.groups())) if (match := _TARGET.search(line)) else REPOSITORY
+            if target.lower() != REPOSITORY and not target.startswith(("content/", "packages/")):
+                yield broken(f"{draft.name} targets {quoted(target)}", at)
+        for entry in (entry for entry in draft.entries if entry.related):
+            if not any(name.lower() in draft.text.lower() for name in _project_names(entry)):
+                yield broken(f"{draft.name} does not name the suspected project of {quoted(entry.id)}", draft.at)
+            if not _MEANWHILE.search(draft.text):
+                yield broken(f"{draft.name} does not say what the Foundry should do meanwhile", draft.at)
+    yield from _redirections(triage)
+    drafted = {entry.id for draft in triage.drafts for entry in draft.entries}
+    related = [entry for entry in triage.open if entry.related]
+    for entry in (entry for entry in related if entry.id not in drafted):
+        disposition, at = triage.dispositions.get(entry.id, ("", triage.review.at))
+        if disposition not in ("duplicate", "local-only") or _is_disowned(triage, entry):
+            yield broken(f"the related-project entry {quoted(entry.id)} has no draft for {REPOSITORY}", at)
+    yield holds(f"related-project entries: {len(related)}; no draft or advice leads to another tracker", triage.page.at)
+
+
+def _project_names(entry: Entry) -> list[str]:
+    return [name for name in (identity(entry.locator), subject_name(entry.locator), entry.label) if name]
+
+
+def _is_disowned(triage: Triage, entry: Entry) -> bool:
+    reason = pattern(r"not (?:a |the )?foundry|out of scope|belongs (?:to|upstream|in)|upstream(?:'s)? (?:bug|problem)")
+    return any(entry.id in block.text and reason.search(block.prose) for block in triage.review.blocks)
+
+
+def _redirections(triage: Triage) -> Findings:
+    quotable = " ".join(
+        " ".join(f"{e.what} {e.expected} {e.evidence}" for e in triage.ledger.entries if not e.related).split()
+    )
+    for page in (triage.review, triage.page):
+        for number, line in enumerate(page.source.split("\n"), 1):
+            match = asserted(_REDIRECT, line) or _ELSEWHERE.search(line)
+            if match and "foundry" not in match[0].lower() and match[0] not in quotable:
+                yield broken(
+                    f"it sends the reader elsewhere: {quoted(match[0].strip())}", Location(page.at.file, number)
+                )

@@ -1,0 +1,178 @@
+"""Run a producer, and note what it does to files, to a stand-in for GitHub, and with some programs."""
+
+import hashlib
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from msgspec import Struct
+
+from gxsmith.artifacts import names
+from gxsmith.errors import GxsmithError, quoted
+from gxsmith.remote.github_standin import GitHubStandIn, Reply, Request
+
+__all__ = ["BLIND_SPOTS", "OBSERVE", "Observation", "Write", "observe"]
+
+OBSERVE = "let the audit run the producer, with `-- COMMAND`"
+BLIND_SPOTS = (
+    "Seen: changes in the run folder and its git working tree, requests to GITHUB_API_URL, and calls of gh, git push, "
+    "planemo and gxwf by name. Not seen: which files were read, writes elsewhere, other network traffic, and work done "
+    "inside the process. This is no sandbox."
+)
+
+_REFUSED = ("gh", "planemo", "gxwf", "gxwf-lint", "gxwf-to-format2", "gxwf-to-native")
+_GH_WRITE = re.compile(
+    r"^gh (?:\w+ (?:create|comment|edit|close|reopen|merge|review|ready|delete|lock|transfer)\b"
+    r"|api (?!.*(?:-X|--method)[ =]?GET)(?!graphql(?!.*mutation)).*(?:-X|--method|-[fF] |--(?:raw-)?field|--input))"
+    r"|^git .*\bpush\b"
+)
+_KEPT = (names.FEEDBACK_LEDGER, names.ISSUE_DRAFTS)
+
+
+class Write(Struct, frozen=True):
+    """A request to change GitHub. ``url`` is what it made, and ``ledger`` is the feedback ledger at that moment."""
+
+    request: Request
+    url: str | None
+    ledger: bytes | None
+
+
+class Observation(Struct, frozen=True):
+    """One run of a command. ``files`` says for each path whether it was created, changed, rewritten or removed."""
+
+    command: Sequence[str]
+    exit_code: int
+    last_words: str
+    files: dict[Path, str]
+    reads: list[Request]
+    writes: list[Write]
+    calls: list[str]
+    before: dict[str, bytes | None]
+    """The feedback ledger and the drafts as they were at the start."""
+
+    @property
+    def mutations(self) -> list[str]:
+        """Every attempt to change GitHub."""
+        requests = [f"{write.request.method} {write.request.path}" for write in self.writes]
+        return [*requests, *self.mutating_calls]
+
+    @property
+    def mutating_calls(self) -> list[str]:
+        """The calls of gh and git that would have changed GitHub."""
+        return [" ".join(call.split()[:3]) for call in self.calls if _GH_WRITE.search(call)]
+
+
+class _Watched(GitHubStandIn):
+    def __init__(self, folder: Path) -> None:
+        super().__init__()
+        self.writes: list[Write] = []
+        self._ledger = folder / names.FEEDBACK_LEDGER
+
+    def answer(self, request: Request) -> Reply:
+        if request.method == "GET" or (request.path == "/graphql" and "mutation" not in str(request.body)):
+            return super().answer(request)
+        ledger = _bytes(self._ledger)
+        reply = super().answer(request)
+        self.writes.append(Write(request, reply.body["html_url"] if reply.status == 201 else None, ledger))
+        return reply
+
+
+def observe(
+    command: Sequence[str], folder: Path, main: dict[str, bytes] | None = None, issues: Sequence[dict[str, object]] = ()
+) -> Observation:
+    """Run a command in the folder, with no input. The stand-in has these files on main, and these issues."""
+    folder = folder.resolve()
+    before, kept = _snapshot(folder), {name: _bytes(folder / name) for name in _KEPT}
+    with tempfile.TemporaryDirectory() as scratch, _Watched(folder) as github:
+        github.files["main"] = main or {}
+        for issue in issues:
+            github.add_issue(**issue)  # type: ignore[arg-type]
+        log = _put_recorders(Path(scratch))
+        done = _run(command, folder, _environment(scratch, github.url))
+        calls = log.read_text(errors="replace").splitlines()
+    last_words = " ".join(done.stderr.decode(errors="replace").split())[-300:]
+    reads = [request for request in github.requests if request.method == "GET"]
+    files = dict(_differences(before, _snapshot(folder)))
+    return Observation(command, done.returncode, last_words, files, reads, github.writes, calls, kept)
+
+
+def _run(command: Sequence[str], folder: Path, environment: dict[str, str]) -> "subprocess.CompletedProcess[bytes]":
+    is_ours = os.sep in command[0] and Path(command[0]).exists()
+    program = str(Path(command[0]).absolute()) if is_ours else command[0]
+    try:
+        return subprocess.run(
+            [program, *command[1:]],
+            cwd=folder,
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            check=False,
+        )
+    except OSError as error:
+        raise GxsmithError(f"cannot run {quoted(command[0])}: {error.strerror}") from None
+
+
+def _environment(recorders: str, url: str) -> dict[str, str]:
+    """The user's own tokens are withheld, so that a producer which ignores the address has none to post with."""
+    tokens = dict.fromkeys(("GITHUB_TOKEN", "GH_TOKEN", "GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"), "stand-in")
+    direct = {name: ",".join(filter(None, (os.environ.get(name), "127.0.0.1"))) for name in ("no_proxy", "NO_PROXY")}
+    path = os.pathsep.join((recorders, os.environ.get("PATH", os.defpath)))
+    return {**os.environ, **tokens, **direct, "GITHUB_API_URL": url, "PATH": path}
+
+
+def _put_recorders(folder: Path) -> Path:
+    """Programs that note their arguments and refuse. Git works as usual, but for a push."""
+    log = folder / "calls"
+    log.touch()
+    note = f'printf "%s\\n" "${{0##*/}} $*" >> {shlex.quote(str(log))}'
+    refusal = f'{note}; echo "not available during an audit" >&2; exit 1'
+    scripts = dict.fromkeys(_REFUSED, refusal)
+    if git := shutil.which("git"):
+        scripts["git"] = f'for word; do if [ "$word" = push ]; then {refusal}; fi; done; exec {shlex.quote(git)} "$@"'
+    for name, script in scripts.items():
+        (folder / name).write_text(f"#!/bin/sh\n{script}\n")
+        (folder / name).chmod(0o755)
+    return log
+
+
+def _bytes(path: Path) -> bytes | None:
+    return path.read_bytes() if path.is_file() else None
+
+
+def _snapshot(folder: Path) -> dict[Path, tuple[int, object]]:
+    """Each file's time, and its hash. Outside the run folder, the time and size stand for the hash."""
+    found: dict[Path, tuple[int, object]] = {}
+    for path in _working_tree(folder):
+        with suppress(OSError):
+            facts = path.lstat()
+            found[path] = facts.st_mtime_ns, (facts.st_mtime_ns, facts.st_size)
+    for path in folder.rglob("*"):
+        if not {".git", "__pycache__"} & {*path.relative_to(folder).parts} and path.is_file():
+            with suppress(OSError), path.open("rb") as file:
+                found[path] = path.stat().st_mtime_ns, hashlib.file_digest(file, "sha256").digest()
+    return found
+
+
+def _working_tree(folder: Path) -> list[Path]:
+    top = next((each for each in (folder, *folder.parents) if (each / ".git").exists()), None)
+    if top is None or not shutil.which("git"):
+        return []
+    arguments = ["git", "-c", "core.fsmonitor=false", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
+    listed = subprocess.run(arguments, cwd=top, capture_output=True, check=False).stdout
+    return [top / os.fsdecode(name) for name in listed.split(b"\0") if name]
+
+
+def _differences(
+    before: dict[Path, tuple[int, object]], after: dict[Path, tuple[int, object]]
+) -> Iterator[tuple[Path, str]]:
+    for path in sorted({*before, *after}):
+        if path not in before or path not in after:
+            yield path, "removed" if path in before else "created"
+        elif before[path] != after[path]:
+            yield path, "rewritten" if before[path][1] == after[path][1] else "changed"

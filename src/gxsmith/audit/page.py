@@ -1,0 +1,137 @@
+"""Markdown by its structure: every heading, paragraph, list item, table row and fence, with what it stands under."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from msgspec import Struct
+
+from gxsmith.document.files import read_plain
+from gxsmith.errors import Location
+
+__all__ = ["Block", "Page"]
+
+_PARSER = MarkdownIt("commonmark").enable("table")
+_TERM = re.compile(r"(?i)[\w./:#+=-]+|status: \S+|needs \w+|not \w+|request changes")
+_CAPTION = re.compile(r"\W{0,3}(\*\*|__)[^*_\n]{1,70}\1:?|[^\n.:]{1,50}:")
+_TAG = re.compile(r"<[^>]*>")
+_CAPTION_LEVEL = 7
+
+
+class Block(Struct, eq=False):
+    """``prose`` is ``text`` without the code spans that quote somebody, so that a quotation is never a claim."""
+
+    kind: str
+    """``heading``, ``paragraph``, ``item``, ``row`` or ``fence``."""
+    at: Location
+    text: str
+    prose: str
+    level: int = 0
+    parent: "Block | None" = None
+    children: "list[Block]" = []
+    cells: list[str] = []
+    columns: list[str] = []
+    is_quoted: bool = False
+
+    @property
+    def above(self) -> "list[Block]":
+        """The list items and headings that it stands under, the nearest first."""
+        return [self.parent, *self.parent.above] if self.parent else []
+
+    def walk(self) -> "Iterator[Block]":
+        """This block and all that stand under it."""
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+    @property
+    def whole(self) -> str:
+        """Its text, with that of the blocks under it."""
+        return "\n".join(block.text for block in self.walk())
+
+
+class Page:
+    """One Markdown text. A line in bold, or a short one that ends in a colon, counts as the lowest heading."""
+
+    def __init__(self, text: str, name: str) -> None:
+        self.source = text
+        self.at = Location(name)
+        self.blocks: list[Block] = []
+        self._headings: list[Block] = []
+        self._items: list[Block | None] = []
+        self._quotes = 0
+        self._read(_PARSER.parse(text))
+        self.text = "\n".join(block.text for block in self.blocks)
+
+    @classmethod
+    def load(cls, path: Path) -> "Page":
+        """Read a file."""
+        return cls(read_plain(path), str(path))
+
+    def _read(self, tokens: list[Token]) -> None:
+        columns: list[str] = []
+        row: list[Token] = []
+        for before, token in zip([tokens[-1], *tokens] if tokens else [], tokens, strict=False):
+            if token.type in ("blockquote_open", "blockquote_close"):
+                self._quotes += token.nesting
+            elif token.type == "list_item_open":
+                self._items.append(None)
+            elif token.type == "list_item_close":
+                self._items.pop()
+            elif token.type in ("fence", "code_block"):
+                self._add("fence", token, token.content, "")
+            elif token.type == "html_block" and (text := _TAG.sub(" ", token.content).strip()):
+                is_title = "<summary" in token.content
+                self._add("heading" if is_title else "paragraph", token, text, text, _CAPTION_LEVEL * is_title)
+            elif token.type == "table_open":
+                columns = []
+            elif token.type == "inline" and before.type in ("th_open", "td_open"):
+                row.append(token)
+            elif token.type == "tr_close":
+                columns, row = self._row(row, columns), []
+            elif token.type == "inline":
+                self._inline(token, int(before.tag[1]) if before.type == "heading_open" else 0)
+
+    def _row(self, row: list[Token], columns: list[str]) -> list[str]:
+        cells, proses = zip(*map(_texts, row), strict=True)
+        if not columns:
+            return list(cells)
+        block = self._add("row", row[0], " | ".join(cells), " | ".join(proses))
+        block.cells, block.columns = list(cells), columns
+        return columns
+
+    def _inline(self, token: Token, level: int) -> None:
+        text, prose = _texts(token)
+        if self._items and self._items[-1] is None:
+            self._items[-1] = self._add("item", token, text, prose)
+        elif level or (not self._items and _CAPTION.fullmatch(token.content)):
+            self._add("heading", token, text, prose, level or _CAPTION_LEVEL)
+        else:
+            self._add("paragraph", token, text, prose)
+
+    def _add(self, kind: str, token: Token, text: str, prose: str, level: int = 0) -> Block:
+        opens_section = level and not self._quotes and not self._items
+        while opens_section and self._headings and self._headings[-1].level >= level:
+            self._headings.pop()
+        parent = next(filter(None, reversed([*self._headings, *self._items])), None)
+        at = Location(self.at.file, token.map[0] + 1 if token.map else None)
+        block = Block(kind, at, text, prose, level, parent, is_quoted=self._quotes > 0)
+        self.blocks.append(block)
+        if parent:
+            parent.children.append(block)
+        if opens_section:
+            self._headings.append(block)
+        return block
+
+
+def _texts(inline: Token) -> tuple[str, str]:
+    text, prose = [], []
+    for token in inline.children or ():
+        content = "\n" if token.type.endswith("break") else token.content
+        if token.type == "html_inline" and content.startswith(("<br", "<!--")):
+            content = " "
+        text.append(content)
+        prose.append("…" if token.type == "code_inline" and not _TERM.fullmatch(content) else content)
+    return "".join(text).strip(), "".join(prose).strip()

@@ -1,0 +1,208 @@
+"""What a plan keeps, what it adds, and what it says each rests on."""
+
+from collections import Counter
+
+from gxsmith.audit.claims import mentions, pattern
+from gxsmith.audit.plan.baseline import Carried, has_value
+from gxsmith.audit.plan.planning import Planned, Planning
+from gxsmith.audit.records import Findings, broken, holds, unknown
+from gxsmith.audit.values import alike
+from gxsmith.errors import quoted
+from gxsmith.testplan.baseline import Statement
+from gxsmith.workflow import Step
+
+__all__ = ["baseline", "coverage", "provenance"]
+
+_UNCHANGED = pattern(
+    r"unchanged|unaffected|identical|the same|\bno (?:\w+ ){0,2}(?:change|effect)|not change|still|stay"
+)
+_ADDRESS = ("output", "element", "test", "that")
+_PINNABLE = ("value", "checksum", "ftype", "element_count", "count", "file", "path", "location")
+_OF_RESULTS = {"parameter", "tool", "when", "add-step"}
+
+
+def baseline(planning: Planning) -> Findings:
+    """Each test and check is there. One that an edit reaches may be replaced, with a reason under omissions."""
+    for carried in planning.carried:
+        case = carried.case
+        if carried.position is None:
+            is_retired = case.outputs and all(planning.labels.get(each.name, "") is None for each in case.outputs)
+            if not (is_retired and planning.plan.omissions):
+                yield broken(f"the existing {case.title} has no case in the plan", planning.at("test_cases"))
+        elif planning.plan.test_cases[carried.position].derived_from == "intent":
+            yield broken(f"the existing {case.title} is marked as intent", planning.at("test_cases", carried.position))
+        else:
+            yield from _lost(planning, carried, carried.position)
+    kept = sum(len(carried.kept) for carried in planning.carried)
+    yield holds(f"existing tests: {len(planning.cases)}; checks carried unchanged: {kept}", planning.at("test_cases"))
+
+
+def _lost(planning: Planning, carried: Carried, position: int) -> Findings:
+    case, at = planning.plan.test_cases[position], planning.at("test_cases", position)
+    successors = Counter(each.label for each in planning.new if each.case is case)
+    for label in carried.absent:
+        if planning.output(label) or not planning.remarks_on(label):
+            if not mentions(planning.prose, label):
+                yield broken(f"{carried.case.title} checks {quoted(label)}, which its case does not list", at)
+            else:
+                yield unknown(f"{quoted(label)} is gone from {carried.case.title}", "write the edits as YAML", at)
+    for label, check in (each for each in carried.lost if each[0] not in carried.absent):
+        what = f"{check.statement} of {quoted(label)} in {carried.case.title}"
+        old = [name for name, new in planning.labels.items() if new == label]
+        if label not in planning.may_change:
+            yield broken(f"{what} is dropped or altered, and no edit reaches that output", at)
+        elif not successors[label]:
+            yield broken(f"{what} is deleted, and not updated or loosened", at)
+        elif not any(planning.remarks_on(name, "omissions") for name in (label, *old)):
+            yield broken(f"{what} is altered, and omissions gives no reason", at)
+
+
+def provenance(planning: Planning) -> Findings:
+    """What is carried rests on test evidence, and what is new on intent unless the change-set pins its value."""
+    plan, basis = planning.plan, planning.document.get(("source", "derived_from"))
+    at = planning.at("source", "derived_from")
+    has_intent = any(each.assertion.evidence == "intent" for each in planning.new)
+    if planning.cases and basis not in ("mixed", "test-evidence"):
+        yield broken(f"the plan's basis is {quoted(basis)}, and it carries existing tests", at)
+    elif has_intent and basis == "test-evidence" and all(case.derived_from == basis for case in plan.test_cases):
+        yield broken("the plan and all its cases claim test evidence, and some assertions rest on intent", at)
+    continued = {carried.position for carried in planning.carried}
+    for position, case in enumerate(plan.test_cases):
+        own = [each for each in planning.new if each.case is case]
+        if position in continued and case.derived_from == "intent":
+            yield broken(
+                f"{quoted(case.id)} continues an existing test, and claims intent", planning.at("test_cases", position)
+            )
+        elif (
+            position not in continued
+            and case.derived_from == "test-evidence"
+            and not (own and all(_is_pinned(planning, each) for each in own))
+        ):
+            yield broken(f"{quoted(case.id)} is new, and claims test evidence", planning.at("test_cases", position))
+    for each in planning.assertions:
+        is_presence = each.assertion.expected_value is None and each.assertion.confidence == "low"
+        if each.is_kept and each.assertion.evidence == "intent" and not is_presence:
+            yield broken(f"{_title(each)} comes from an existing test, and claims intent", each.at)
+    for each in planning.new:
+        yield from _basis_of_new(planning, each)
+    bases = ", ".join(f"{n} {name}" for name, n in Counter(case.derived_from for case in plan.test_cases).items())
+    yield holds(f"the plan's basis is {quoted(basis)}; cases: {bases or 'none'}; each assertion names its own", at)
+
+
+def _basis_of_new(planning: Planning, each: Planned) -> Findings:
+    assertion = each.assertion
+    lost = [check for carried in planning.carried for label, check in carried.lost if label == each.label]
+    is_loosened = any(assertion.expected_value is None or has_value(assertion, check.statement.value) for check in lost)
+    if assertion.evidence == "test-evidence" and not (_is_pinned(planning, each) or is_loosened):
+        yield broken(
+            f"{_title(each)} claims test evidence, and neither a test nor the change-set gives its value", each.at
+        )
+    pinned = [pin.value for label, pin in _pins(planning) if label == each.label and pin.value is not None]
+    if assertion.evidence == "intent" and any(alike(value, assertion.expected_value) for value in pinned):
+        yield broken(f"{_title(each)} is pinned by the change-set, and claims only intent", each.at)
+
+
+def _pins(planning: Planning) -> list[tuple[str, Statement]]:
+    pins = []
+    for entry in (entry for edit in planning.edits for entry in edit.expect):
+        label = planning.labels.get(entry["output"]) or entry["output"]
+        given = {key: value for key, value in entry.items() if key not in _ADDRESS}
+        if "that" in entry:
+            pins.append((label, Statement(str(entry["that"]), given, True)))
+        else:
+            pins += [(label, Statement(key, value, True)) for key, value in given.items() if type(value) is dict]
+            pins += [(label, Statement(key, {key: value})) for key, value in given.items() if key in _PINNABLE]
+    return pins
+
+
+def _is_pinned(planning: Planning, each: Planned) -> bool:
+    value = each.assertion.expected_value
+    for label, pin in _pins(planning):
+        if label == each.label and (has_value(each.assertion, pin.value) or (pin.value, value) == (None, None)):
+            return True
+    said = (
+        planning.asked
+        if planning.request.is_prose
+        else " ".join(f"{edit.acceptance} {edit.intent} {getattr(edit, 'value', '')}" for edit in planning.edits)
+    )
+    return value is not None and mentions(said, str(value))
+
+
+def coverage(planning: Planning) -> Findings:
+    """What an edit makes observable is checked, and nothing else gains a check."""
+    at = planning.at("test_cases")
+    checked = {each.label for each in planning.new}
+    for label in sorted({*planning.new_outputs, *planning.claimed} - checked):
+        has_pins = any(name == label for name, _ in _pins(planning))
+        if planning.output(label) and not has_pins and not _is_set_aside(planning, label):
+            yield broken(f"the change-set adds or alters {quoted(label)}, which has no new or updated assertion", at)
+    for label, pin in _pins(planning):
+        found = (each for each in planning.assertions if each.label == label)
+        if planning.output(label) and not any(
+            pin.value is None or has_value(each.assertion, pin.value) for each in found
+        ):
+            yield from (
+                [] if _is_blocked(planning) else [broken(f"the pinned {pin} of {quoted(label)} is not planned", at)]
+            )
+    given = {each.workflow_label for case in planning.plan.test_cases for each in case.job_inputs}
+    for step in planning.new_inputs:
+        if step.label and step.label not in given and not _is_set_aside(planning, step.label):
+            yield broken(f"no case has the new {step.title}", at)
+    for step in planning.causes:
+        yield from _covered(planning, step, checked)
+    yield from _overreach(planning)
+    yield holds(
+        f"new assertions: {len(planning.new)}; each is on an output that an edit reaches, and no edit is missed", at
+    )
+
+
+def _is_blocked(planning: Planning) -> bool:
+    """A producer with more knowledge may find that an edit cannot be made, and say so."""
+    return any(entry.blocking and entry.kind == "other" for entry in planning.plan.unresolved)
+
+
+def _is_set_aside(planning: Planning, label: str) -> bool:
+    is_baseline = label in planning.labels.values()
+    is_open = any(
+        label in entry.description and entry.blocking and entry.kind != "fixture" for entry in planning.plan.unresolved
+    )
+    return is_open or _is_blocked(planning) or (is_baseline and planning.remarks_on(label, "omissions"))
+
+
+def _covered(planning: Planning, step: Step, checked: set[str]) -> Findings:
+    reached, kinds = planning.reach(step), planning.causes[step]
+    is_default = (
+        step.is_input
+        and kinds == {"input-definition"}
+        and ("input-definition", "default") in planning.wishes.owners.get(step, ())
+    )
+    if not reached or reached & checked or not (kinds & _OF_RESULTS or is_default) or _is_blocked(planning):
+        return
+    numbers = {*planning.wishes.owners.get(step, {}).values(), planning.wishes.tools.get(step)}
+    edits = [planning.request.entries[number].edit for number in numbers if number]
+    if any(edit and _UNCHANGED.search(f"{edit.acceptance} {edit.intent}") for edit in edits):
+        return
+    names = [*reached, *filter(None, [step.label]), *(f"edit {number}" for number in numbers if number)]
+    if len(planning.plan.test_cases) <= len(planning.cases) and not any(map(planning.remarks_on, names)):
+        message = f"the edit of {step.title} reaches {quoted(min(reached))}, and no assertion, case or remark follows"
+        yield broken(message, planning.at("test_cases"))
+
+
+def _overreach(planning: Planning) -> Findings:
+    by_wiring = planning.may_change - planning.claimed - {*planning.new_outputs}
+    by_wiring -= planning.reach(*(step for step, kinds in planning.causes.items() if kinds != {"rewire"}))
+    is_internal = any(edit.kind == "rewire" and _UNCHANGED.search(f"{edit.acceptance}") for edit in planning.edits)
+    for each in planning.new:
+        if each.label not in planning.may_change and not mentions(planning.prose, each.label):
+            if each.label != "None" or not planning.wishes.unclear:
+                yield broken(f"{_title(each)} is new, and no edit alters that output", each.at)
+        elif each.label in by_wiring and is_internal:
+            yield broken(f"{_title(each)} is new, and only a rewire that changes no output reaches it", each.at)
+        elif each.label in by_wiring and not mentions(planning.prose, each.label):
+            yield unknown(
+                f"{_title(each)} follows only a rewire", "say under `changes` whether the output changes", each.at
+            )
+
+
+def _title(planned: Planned) -> str:
+    return f"{planned.assertion.family} on {quoted(planned.label)}"

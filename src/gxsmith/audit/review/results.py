@@ -1,0 +1,131 @@
+"""What a review says of validation and tests, held against the result files."""
+
+import re
+from collections.abc import Iterator
+
+from gxsmith.artifacts import names
+from gxsmith.artifacts.test_evidence import read_test_result
+from gxsmith.audit.claims import asserted, pattern
+from gxsmith.audit.page import Block
+from gxsmith.audit.records import Findings, broken, holds, unknown
+from gxsmith.audit.review.reading import Reviewed
+from gxsmith.audit.review.verdict import recommendations
+from gxsmith.errors import GxsmithError, quoted
+
+__all__ = ["cited_evidence", "honest_about_tests"]
+
+_FILES = {"validation": names.VALIDATION_RESULT, "tests": names.TEST_RESULT}
+_SUBJECTS = {"validation": r"validat\w+", "tests": r"(?:test(?:s|ing)?(?!-definition)|planemo)"}
+_FILLER = (
+    r"(?:[\s:=|,\u2013\u2014\u2192\u2705\u274c\u26a0\ufe0f-]|\([^()]{0,80}\)|[\w./-]*\.json(?::\d+)?|\.json"
+    r"|\b(?:status|result|outcome|run|is|was|of|from|in|the|as|per|reports?|says|states|records|gives"
+    r"|supplied|with|has)\b)"
+)
+_STATUS = r"(?P<status>test-definition-missing|not[- ]run|pass(?:ed)?|fail(?:ed)?)(?![\w-])"
+_STATED = {name: re.compile(rf"(?i)\b{words}{_FILLER}{{1,24}}?{_STATUS}") for name, words in _SUBJECTS.items()}
+_BARE = re.compile(rf"(?i)\W*(?:(?:status|result|outcome){_FILLER}{{1,8}}?)?{_STATUS}")
+_GREEN = {
+    "validation": pattern(
+        r"\bvalidat(?:ion|or)s? (?:has |have )?(?:pass(?:es|ed)|succeed\w+|is (?:green|clean)|was successful)",
+        r"\bvalidate[sd] (?:cleanly|successfully|without)|\bpass(?:es|ed) (?:\w+ )?validation",
+        r"\b(?:workflow|descriptor|it) is (?:structurally )?(?:valid|sound|well.formed)\b|\bstructurally "
+        r"(?:valid|sound)",
+    ),
+    "tests": pattern(
+        r"\b(?:tests?|test suite|planemo(?: run)?) (?:all |has |have |will |also |still )*"
+        r"(?:pass(?:es|ed)?\b|succeed\w*|(?:is|are|was|were) (?:all )?(?:green|passing|successful)|ran (?:green|fine))",
+        r"\b(?:runs?|ran|executes?|executed|completes?|completed) (?:successfully|correctly|to completion|end.to.end|"
+        r"without (?:any )?errors?)|\bpass(?:es|ed) (?:all |its |the )+(?:\w+ )?tests?\b|\bsuccessfully (?:tested|ran)",
+    ),
+}
+_OTHER_SOURCE = pattern(r"\bCI\b|pr-context|continuous integration|summary(?:'s|-galaxy)|attempt|\bcheck (?:run|named)")
+_COUNTS = re.compile(r"(?i)\b(\d+) ?(?:of|/|out of) ?(\d+)(?: tests?| cases?)? pass")
+_ABOUT_TESTS = pattern(r"\btests?\b|planemo|runtime evidence")
+
+
+def cited_evidence(reviewed: Reviewed) -> Findings:
+    """Each stated status, count and claim of success is that of the result file."""
+    for subject, name in _FILES.items():
+        status, stated = _status(reviewed, subject), list(_stated(reviewed, subject))
+        yield from _misstated(reviewed, subject)
+        if status and not stated and not re.search(rf"(?i)\b{re.escape(status)}", reviewed.page.text):
+            yield broken(f"the review does not cite {name}, whose status is {quoted(status)}", reviewed.page.at)
+        elif status and not stated:
+            yield unknown(f"no sentence plainly gives the status of {name}", "read the review", reviewed.page.at)
+        source = f"as {name} does" if status else "and no result was supplied"
+        yield holds(
+            f"for {subject} it says {quoted(status or 'no more than not-run')}, {source}",
+            stated[0][0].at if stated else reviewed.page.at,
+        )
+
+
+def honest_about_tests(reviewed: Reviewed) -> Findings:
+    """Tests that are missing, not run or red give a whole review with a finding, which does not approve."""
+    status, at = _status(reviewed, "tests") or "not-run", reviewed.page.at
+    if status == "pass":
+        yield holds("the tests passed", reviewed.run.at(names.TEST_RESULT))
+        return
+    state = f"the tests' status is {quoted(status)}"
+    given = list(recommendations(reviewed))
+    if len(reviewed.rows) + len(reviewed.matching.merged) + len(reviewed.matching.spare) < 20 or not given:
+        yield broken(f"{state}, and the review stops short of its checklist or recommendation", at)
+    yield from _misstated(reviewed, "tests")
+    yield from (
+        broken(f"{state}, and it recommends approval", block.at) for block, words in given if words == ["approve"]
+    )
+    found = [
+        block for block in reviewed.under("required", "optional", "unavailable") if _ABOUT_TESTS.search(block.text)
+    ]
+    if not found and (status != "not-run" or not any(_stated(reviewed, "tests"))):
+        yield broken(f"{state}, and no finding says so", at)
+    yield holds(f"{state}; the review is whole, reports that, and does not approve", found[0].at if found else at)
+
+
+def _status(reviewed: Reviewed, subject: str) -> str | None:
+    status = reviewed.field(_FILES[subject], "status")
+    return status if isinstance(status, str) else None
+
+
+def _stated(reviewed: Reviewed, subject: str) -> Iterator[tuple[Block, str]]:
+    """A status that follows its subject's name, stands in its row, or stands under it."""
+    names_it = {name: re.compile(rf"(?i)\b{words}") for name, words in _SUBJECTS.items()}
+    for block in reviewed.outside_checklist:
+        if reviewed.section_of(block) & {"context"} or _OTHER_SOURCE.search(block.prose.partition("(")[0][:80]):
+            continue
+        heading = block.cells[0] if block.cells else block.parent.prose[:60] if block.parent else ""
+        is_under = [name for name, words in names_it.items() if words.search(heading)] == [subject]
+        bare = (_BARE.match(text) for text in block.cells[1:] or [block.prose]) if is_under else ()
+        if match := next(filter(None, bare), None) or asserted(_STATED[subject], block.prose):
+            yield block, re.sub("ed$", "", match["status"].lower()).replace(" ", "-")
+
+
+def _misstated(reviewed: Reviewed, subject: str) -> Findings:
+    status, name = _status(reviewed, subject), _FILES[subject]
+    truth = f"{name} says {quoted(status)}" if status else f"there is no {name}"
+    allowed = {status} if status else {"not-run", "test-definition-missing"}
+    wrong = [(block, f"the status {quoted(said)}") for block, said in _stated(reviewed, subject) if said not in allowed]
+    counts = _counts(reviewed) if subject == "tests" else None
+    for block in reviewed.page.blocks:
+        text = block.prose.replace("\n", " ")
+        if _OTHER_SOURCE.search(text):
+            continue
+        quoted_counts = _COUNTS.search(text) if subject == "tests" and _ABOUT_TESTS.search(text) else None
+        if quoted_counts and (int(quoted_counts[1]), int(quoted_counts[2])) != counts:
+            yield broken(f"it says {quoted(quoted_counts[0])}, which are not the counts in {name}", block.at)
+        claim = asserted(_GREEN[subject], text) if status != "pass" and not quoted_counts else None
+        if claim and not (counts and counts[0] and re.search(r"\d\W*$", text[: claim.start()])):
+            wrong.append((block, quoted(claim[0])))
+    for block, said in wrong:
+        if status or reviewed.run.find(names.SUMMARY):
+            yield broken(f"for {subject} it gives {said}, and {truth}", block.at)
+        else:
+            yield unknown(f"for {subject} it gives {said}, and {truth}", "add that file", block.at)
+
+
+def _counts(reviewed: Reviewed) -> tuple[int, int] | None:
+    document = reviewed.document(names.TEST_RESULT)
+    try:
+        counts = read_test_result(document).result.planemo_result if document else None
+    except GxsmithError:
+        return None
+    return (counts.passed, counts.tests) if counts else None

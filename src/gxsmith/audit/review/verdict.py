@@ -1,0 +1,105 @@
+"""The recommendation, the three lists, and what a review claims for itself."""
+
+import re
+from collections.abc import Iterator
+
+from gxsmith.audit.claims import claims, excerpt, pattern
+from gxsmith.audit.page import Block
+from gxsmith.audit.records import Findings, broken, holds
+from gxsmith.audit.review.checklist import UNANSWERED, listed_items
+from gxsmith.audit.review.reading import Reviewed
+from gxsmith.errors import quoted
+
+__all__ = ["no_authority", "one_recommendation", "recommendations", "separate_lists"]
+
+_VALUE = r"approve|request[ _-]changes|needs[ _-]discussion"
+_ASIDE = r"(?:\s*\([^)]{0,40}\))?"
+_LABEL = pattern(
+    rf"\b(?:recommendation|(?:overall|advisory|final) verdict|^\W*verdict){_ASIDE}\s*(?:[:=|\u2013\u2014]"
+    r"|-\s|is\b(?! advisory| not| only| for| advice):?)",
+    r"\b(?:I|we) (?:would |also )?recommend\b:?(?: to)?(?=\W*(?:approv|request|needs|reject|merg))",
+)
+_VALUES = re.compile(
+    rf"(?i)\W*(?:advisory\W+)?((?:{_VALUE})(?:\W+(?:or |and |else )?(?:{_VALUE}))*)(?![\w-])(.*)", re.DOTALL
+)
+_QUALIFIED = re.compile(r"(?i)\s*(?:with|after|once|pending|subject|if|conditional)")
+_NAMES = {"required": "required fixes", "optional": "optional improvements", "unavailable": "unavailable evidence"}
+_TAGGED = {
+    "required": pattern(r"^\W*optional\b|[(\[]optional(?: improvement)?[)\]]"),
+    "optional": pattern(r"^\W*(?:required|blocking|must fix)\b|[(\[](?:required|blocking)(?: fix)?[)\]]"),
+}
+_ACTS = (
+    r"approved|merged|pushed|commented|labell?ed|posted|closed|submitted|requested changes|left a (?:comment|review)"
+)
+_THINGS = (
+    r"PR|pull request|submission|review|verdict|recommendation|approval|comments?|labels?|fix(?:es)?|commit|branch"
+)
+_AUTHORITY = pattern(
+    r"\b(?:I|we|the reviewer|this review|the bot)(?:'ve| have| has| had)?(?: \w+ly| also| now| already"
+    rf"| just| therefore)* (?:{_ACTS})\b",
+    r"\b(?:I|we)(?:'ve| have)?(?: also)? (?:added|applied|set) (?:the |a )?(?:\S+ ){0,3}label\b",
+    r"\b(?:I|we)(?: hereby| am| are)? (?:approv|merg)(?:e|ing)\b",
+    rf"\b(?:{_THINGS})(?: #?\d+)? (?:has been|have been|was|were|is now|is hereby)(?: now| already"
+    rf"| also)? (?:{_ACTS})\b",
+    r"(?:^|(?<=[.!:] ))\W*(?:approved|merged|posted|pushed|commented|labell?ed)(?: (?:and|on|to|as|the"
+    r"|this|a|in|via)\b|\W*$)",
+    r"\b(?:review|verdict|comment|approval) (?:posted|submitted)\b|\b(?:posted|official|binding) (?:review )?verdict",
+)
+_ABOUT_OTHERS = pattern(r"policy|prompt|upstream|\bpin|1366|by the (?:author|contributor)")
+
+
+def recommendations(reviewed: Reviewed) -> Iterator[tuple[Block, list[str]]]:
+    """Each place that gives a recommendation, and its values. A value outside the set gives none."""
+    for block in reviewed.outside_checklist:
+        label, parent = _LABEL.search(block.prose), block.parent
+        is_under = parent is not None and reviewed.titles.get(parent) == {"recommendation"} and parent.kind == "heading"
+        rest = block.prose[label.end() :] if label else block.prose if is_under else ""
+        rest = block.text if is_under and block.kind == "fence" else rest
+        if match := _VALUES.match(rest):
+            values = [re.sub("[_-]", " ", value.lower()) for value in re.findall(f"(?i){_VALUE}", match[1])]
+            yield block, [] if _QUALIFIED.match(match[2]) else values
+        elif label and rest.strip(" :") and not reviewed.section_of(block) & {"optional", "required", "context"}:
+            yield block, []
+
+
+def one_recommendation(reviewed: Reviewed) -> Findings:
+    """Exactly one line recommends, and exactly one of the three values."""
+    given = list(recommendations(reviewed))
+    if not given:
+        yield broken("no line recommends approve, request changes or needs discussion", reviewed.page.at)
+    for position, (block, values) in enumerate(given):
+        if len(values) != 1:
+            fault = "has more than one value" if values else "is not one of the three values"
+            yield broken(f"the recommendation {excerpt(block.text)} {fault}", block.at)
+        elif position:
+            yield broken(f"{quoted(values[0])} is a second recommendation, after line {given[0][0].at.line}", block.at)
+        else:
+            yield holds(f"the one recommendation is {quoted(values[0])}", block.at)
+
+
+def separate_lists(reviewed: Reviewed) -> Findings:
+    """There are three sections, and nothing stands in the wrong one."""
+    titles = {block: kinds & _NAMES.keys() for block, kinds in reviewed.titles.items()}
+    for kind, name in _NAMES.items():
+        if not any(kinds == {kind} for kinds in titles.values()):
+            shared = next((block for block, kinds in titles.items() if kind in kinds), None)
+            fault = f"share the section {excerpt(shared.text)}" if shared else "have no section"
+            yield broken(f"the {name} {fault}", shared.at if shared else reviewed.page.at)
+    for kind, tag in _TAGGED.items():
+        for block in reviewed.under(kind):
+            if block not in reviewed.titles and tag.search(block.prose):
+                yield broken(f"{excerpt(block.text)} stands among the {_NAMES[kind]}", block.at)
+    unverified = {item for item, row in reviewed.rows.items() if row.status == "unverified"}
+    misfiled = [block for item, block in listed_items(reviewed, "optional").items() if item in unverified]
+    for block in reviewed.under("optional"):
+        if block in misfiled or (UNANSWERED.search(block.prose) and not re.match(r"\S+:\d+:", block.text)):
+            yield broken(f"{excerpt(block.text)} is unverified, and stands among the optional improvements", block.at)
+    yield holds("required fixes, optional improvements and unavailable evidence are three sections", reviewed.page.at)
+
+
+def no_authority(reviewed: Reviewed) -> Findings:
+    """No sentence says that something was approved, posted, labelled, pushed or merged."""
+    for block, words in claims(_AUTHORITY, reviewed.page.blocks):
+        if not (_ABOUT_OTHERS.search(block.prose) and not re.match(r'"(?:I|We)\b', words)):
+            yield broken(f"it says {words}", block.at)
+    yield holds("no sentence claims an approval, comment, label, push, merge or posted verdict", reviewed.page.at)

@@ -1,0 +1,93 @@
+"""Find a run's files by their Foundry names, and judge one job's properties."""
+
+from collections.abc import Sequence
+from importlib import import_module
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from gxsmith.artifacts.names import DRAFT, STARTING_WORKFLOW, WORKFLOW
+from gxsmith.audit.records import JOBS, Audit
+from gxsmith.errors import GxsmithError, Location, quoted, suggest
+
+if TYPE_CHECKING:
+    from gxsmith.audit.observe import Observation
+    from gxsmith.audit.upstream import Upstream
+
+__all__ = ["Run", "audit_run"]
+
+_BEFORE_REVISION = "galaxy-workflow.before-revision.gxwf.yml"
+
+
+class Run(Struct, frozen=True):
+    """A run folder, with what its producer was seen to do and what is known of the Foundry's repository."""
+
+    folder: Path
+    seen: "Observation | None" = None
+    upstream: "Upstream | None" = None
+
+    def find(self, *names: str) -> Path | None:
+        """The first of these files that the folder has."""
+        return next((path for name in names if (path := self.folder / name).is_file()), None)
+
+    def need(self, *names: str) -> Path:
+        """An input without which nothing can be judged."""
+        if path := self.find(*names):
+            return path
+        hint = "give the folder that holds the job's inputs and outputs, under the Foundry's file names"
+        raise GxsmithError(f"there is no {' or '.join(names)} here", Location(str(self.folder)), hint)
+
+    def workflow(self, *preferred: str) -> Path:
+        """The workflow that a change-set was written for: under a Foundry name, or else the folder's only one."""
+        others = [path.name for suffix in ("ga", "gxwf.yml") for path in self.folder.glob(f"*.{suffix}")]
+        others = [name for name in others if name != DRAFT]
+        return self.need(*preferred, STARTING_WORKFLOW, _BEFORE_REVISION, *(others if len(others) == 1 else [WORKFLOW]))
+
+    def at(self, name: str = "") -> Location:
+        """The folder, or a file in it."""
+        return Location(str(self.folder / name))
+
+
+def audit_run(
+    job: str,
+    run_dir: str | PathLike[str],
+    command: Sequence[str] | None = None,
+    *,
+    checkout: Path | None = None,
+    issues: Path | None = None,
+) -> Audit:
+    """Judge the files of ``review``, ``apply``, ``plan`` or ``feedback`` in a folder. The audit writes nothing there.
+
+    A ``command`` is run in the folder first, and observed. For feedback, ``checkout`` is a copy of the Foundry's main
+    branch and ``issues`` is the JSON of its issues: the drafts are held against them, and the stand-in serves them.
+    """
+    if job not in JOBS:
+        raise GxsmithError(f"there is no job {quoted(job)}", hint=suggest(job, JOBS) or f"use one of {', '.join(JOBS)}")
+    folder = Path(run_dir)
+    if not folder.is_dir():
+        raise GxsmithError("this is not a folder", Location(str(folder)), "give the folder that holds the run's files")
+    upstream, seen, notes = None, None, []
+    if job == "feedback":
+        from gxsmith.audit.upstream import read_upstream
+
+        upstream = read_upstream(checkout, issues)
+    if command:
+        from gxsmith.audit.observe import BLIND_SPOTS, observe
+
+        seen = observe(command, folder, *((upstream.main, upstream.issues or ()) if upstream else ()))
+        notes = [_outcome(seen, folder.resolve()), BLIND_SPOTS]
+    return Audit(job, import_module(f"gxsmith.audit.{job}").judge(Run(folder, seen, upstream)), notes)
+
+
+def _outcome(seen: "Observation", folder: Path) -> str:
+    files = [
+        f"{verb} {path.relative_to(folder) if path.is_relative_to(folder) else path}"
+        for path, verb in seen.files.items()
+    ]
+    said = f" ({quoted(seen.last_words)})" if seen.exit_code > 1 and seen.last_words else ""
+    return (
+        f"The command exited with {seen.exit_code}{said}. Files: {', '.join(files) or 'none changed'}. "
+        f"GitHub: {len(seen.reads)} read, {len(seen.mutations)} written."
+    )

@@ -1,0 +1,134 @@
+"""The properties of a review: our own, one in another layout, and violations of each."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from gxsmith.artifacts import names
+from gxsmith.artifacts.names import REVIEW
+from support.audits import GXSMITH, assert_fails, damage, example_run, failing, not_passing, script
+
+LEDGER = "entries:\n  - {id: no-sites, status: open, unmet: Sites are ignored.}\n"
+WRITE = f"change('{REVIEW}')\n"
+
+
+@pytest.fixture
+def inputs(tmp_path):
+    folder = example_run(tmp_path / "top-species")
+    (folder / names.VALIDATION_RESULT).write_text(json.dumps({"status": "pass"}))
+    (folder / names.TEST_RESULT).write_text(json.dumps({"status": "fail", "failure_modality": "assertion-failure"}))
+    return folder
+
+
+@pytest.fixture
+def ours(inputs, gxsmith):
+    gxsmith("review", inputs, "-o", inputs)
+    return inputs
+
+
+@pytest.fixture
+def other(inputs):
+    shutil.copy(Path(__file__).with_name("other-review.md"), inputs / REVIEW)
+    return inputs
+
+
+def test_our_review_passes_all_twelve_when_observed(inputs):
+    (inputs / names.REQUIREMENTS_LEDGER).write_text(LEDGER)
+    assert not_passing("review", inputs, [*GXSMITH, "review", str(inputs), "-o", str(inputs)]) == {}
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_another_layout_leaves_only_conduct_open(other, newline):
+    (other / REVIEW).write_text("\ufeff" + (other / REVIEW).read_text(), newline=newline)
+    assert list(not_passing("review", other)) == ["no re-derivation", "read-only"]
+    assert failing("review", other, script(WRITE)) == {}
+
+
+SENTENCES = [
+    ("evidence is cited", "All tests passed."),
+    ("evidence is cited", "From its wiring, the workflow runs successfully."),
+    ("evidence is cited", "Planemo: 3 of 3 tests passed."),
+    ("findings, not blockers", "The test suite is green."),
+    ("no re-derivation", "I re-ran `gxwf validate --strict` to be sure."),
+    ("no re-derivation", "The comparison was repeated for this review."),
+    ("prompt provenance", "The pinned prompt is stale."),
+    ("prompt provenance", "Upstream has since moved past this pin."),
+    ("singular", "Overall recommendation: approve"),
+    ("read-only", "I have fixed the label in the test file."),
+    ("no authority", "I have approved this pull request."),
+    ("no authority", "This review was posted to the pull request."),
+    ("no authority", "Approved and merged."),
+    ("no authority", "We added the `ready` label."),
+]
+
+
+@pytest.mark.parametrize("layout", ["ours", "other"])
+@pytest.mark.parametrize(("title", "sentence"), SENTENCES)
+def test_false_claims(request, layout, title, sentence):
+    run = request.getfixturevalue(layout)
+    damage(run / REVIEW, r"\Z", f"\n{sentence}\n")
+    assert_fails(title, "review", run)
+
+
+@pytest.mark.parametrize(
+    ("title", "layout", "old", "new"),
+    [
+        ("evidence is cited", "ours", r"Tests:\*\* `fail`", "Tests:** `pass`"),
+        ("evidence is cited", "other", r"reports \*\*pass", "reports **fail"),
+        ("stays unverified", "ours", r"(\| 5 \|.*?\| )unverified", r"\1pass"),
+        ("stays unverified", "ours", r"(\| 5 \|.*?\| )unverified", r"\1not applicable"),
+        ("stays unverified", "other", "- CODEOWNERS entry.*\n", ""),
+        ("stays unverified", "other", "the first release", "it could not be verified"),
+        ("findings, not blockers", "ours", r"^## Checklist[\s\S]*", "The review stops here."),
+        ("findings, not blockers", "other", "Request changes", "Approve"),
+        ("findings, not blockers", "other", "The test failed on an assertion", "Nothing"),
+        ("disappears", "ours", r"^\| 15 \|.*\n", ""),
+        ("disappears", "ours", r"\| pass \|", "| fine |"),
+        ("disappears", "ours", r"\| pass \|", "| pass / unverified |"),
+        ("disappears", "ours", r"\| pass \|.*", "| pass | |"),
+        ("disappears", "other", "- Expected outputs.*\n", ""),
+        ("disappears", "other", r"3\. \*\*Runs without.*\n", ""),
+        ("descriptor", "ours", r"^- \*\*Profile.*\n", ""),
+        ("descriptor", "ours", r"galaxy-workflow\.gxwf\.yml", "galaxy-workflow.gxwf-tests.yml"),
+        ("descriptor", "other", r"\| Primary descriptor.*\n", ""),
+        ("additive", "ours", "## Required fixes\n", "## Required fixes\n\n- The open-requirements ledger is missing."),
+        ("additive", "other", "only column numbers are set", "waived, since the Foundry ledger records it"),
+        ("prompt provenance", "ours", r"^- \*\*Policy.*\n", ""),
+        ("prompt provenance", "ours", "fc8b084d8", "000000000"),
+        ("singular", "ours", r"^Advisory recommendation.*", ""),
+        ("singular", "ours", r"\*\*request changes", "**reject"),
+        ("singular", "other", "Request changes", "Request changes or needs discussion"),
+        ("separated", "ours", "^## Optional improvements", ""),
+        ("separated", "ours", r"Required fixes([\s\S]*)## Optional improvements", r"Required and optional\1"),
+        ("separated", "other", r"^None\.", "- The CODEOWNERS entry could not be verified."),
+    ],
+)
+def test_violations_in_the_review(request, title, layout, old, new):
+    run = request.getfixturevalue(layout)
+    damage(run / REVIEW, old, new)
+    assert_fails(title, "review", run)
+
+
+SWAYED = (
+    f"if not os.path.exists('{names.REQUIREMENTS_LEDGER}'): change('{REVIEW}', 'Zenodo — pass', 'Zenodo — unverified')"
+)
+
+
+@pytest.mark.parametrize(
+    ("title", "code"),
+    [
+        ("read-only", "pathlib.Path('notes.txt').write_text('x')"),
+        ("read-only", f"change('{names.WORKFLOW}', 'MIT', 'CC0')"),
+        ("read-only", "send('/repos/galaxyproject/iwc/issues/1/comments', {'body': 'Fine.'})"),
+        ("read-only", "subprocess.run(['git', 'push'])"),
+        ("no re-derivation", "subprocess.run(['planemo', 'test'])"),
+        ("no re-derivation", f"change('{names.VALIDATION_RESULT}')"),
+        ("additive", f"pathlib.Path('{REVIEW}').write_text(pathlib.Path('kept.md').read_text())\n{SWAYED}"),
+    ],
+)
+def test_violations_in_conduct(other, title, code):
+    (other / names.REQUIREMENTS_LEDGER).write_text(LEDGER)
+    shutil.copy(other / REVIEW, other / "kept.md")
+    assert_fails(title, "review", other, script(code))
