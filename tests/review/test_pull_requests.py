@@ -97,6 +97,11 @@ def test_a_job_file_among_the_test_data_is_read(hub, base, head):
     assert [one.file for one in found if "Stray input" in one.message] == [f"{HOME}/test-data/job.json"]
 
 
+def test_a_base_that_cannot_be_read_is_no_fault(hub, base, head):
+    review = reviewed(hub, base | {WORKFLOW: b"{", f"{HOME}/CHANGELOG.md": b"caf\xe9"}, head)
+    assert (review.findings, review.diff, statuses(review)[27]) == ([], None, "unverified")
+
+
 def test_a_moved_folder_is_followed(hub, base):
     renamed = {path.replace("/top-species/", "/best-species/"): path for path in base if path.startswith(HOME)}
     head = {path: data for path, data in base.items() if not path.startswith(HOME)}
@@ -130,6 +135,7 @@ def test_out_of_scope(hub, base, gxsmith, tmp_path, path, why):
     open_pull(hub, base, base | {path: b"new: text\n"})
     result = gxsmith("review", "--pr", ADDRESS)
     assert result.exit_code == 0 and "Out of scope" in result.stdout and why in result.stdout
+    assert "request changes" not in result.stdout
     assert why in (tmp_path / "galaxy-workflow-review.md").read_text()
     for form in ("json", "sarif", "github", "html"):
         assert "Out of scope" in gxsmith("review", "--pr", ADDRESS, "--format", form).stdout

@@ -42,7 +42,9 @@ def read_base(
     if earlier is None:
         gone = [file for file in files if file.endswith((".ga", ".gxwf.yml")) and not (folder / file).exists()]
         earlier = folder / gone[0] if len(gone) == 1 else moved_from()
-    log = read((earlier or descriptor).parent / CHANGELOG)
+    log = None
+    with suppress(GxsmithError):  # what could not be read then is no fault of this change
+        log = read((earlier or descriptor).parent / CHANGELOG)
     changelog = None if log is None else parse_changelog(log, f"{name}:{CHANGELOG}")
     if earlier is None:
         return Base(name, changelog is None or changelog.latest is None, files, changelog=changelog, is_added=True)
@@ -53,6 +55,6 @@ def read_base(
         return parse(text, str(path))
 
     old = None
-    with suppress(GxsmithError):  # what could not be read then is no fault of this change
+    with suppress(GxsmithError):
         old = read_workflow(load(earlier), earlier.parent, load)
     return Base(name, False, files, old, changelog)

@@ -169,9 +169,9 @@ class _Request:
         if self._removed and not where:
             why = f"the pull request removes {listed(self._removed)} and changes no other workflow"
         elif self._changed or where:
-            why = f"the pull request changes no workflow's folder{where}"
+            why = f"the pull request touches no workflow's folder{where}"
         else:
-            why = "the pull request changes nothing under workflows/"
+            why = "the pull request touches nothing under workflows/"
         why += ", so the checklist does not apply"
         profile, reason = choose_profile(given, self._context.repository, [], True)
         submission = Submission(target=Target(Path(), profile, reason, ""), folder=Path(), request=self._context)

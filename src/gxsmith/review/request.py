@@ -5,7 +5,8 @@ import re
 from pathlib import Path, PurePosixPath
 
 from gxsmith.artifacts.pr_context import ChangedFile, RequestContext
-from gxsmith.document.files import inside, read_plain
+from gxsmith.document.files import read_plain
+from gxsmith.document.paths import inside
 from gxsmith.errors import Location, quoted
 from gxsmith.review.folder import attempt
 from gxsmith.review.record import Evidence
@@ -32,7 +33,7 @@ def add_request(submission: Submission, request: RequestContext, at: Location) -
     submission.home, submission.folder_name = home or None, PurePosixPath(home).name or None
     changed = request.changed_files or []
     if changed and not any(file.path.startswith("workflows/") for file in changed):
-        submission.out_of_scope = "the pull request changes nothing under workflows/, so the checklist does not apply"
+        submission.out_of_scope = "the pull request touches nothing under workflows/, so the checklist does not apply"
         submission.notes.append(Evidence(f"Out of scope: {submission.out_of_scope}.", at))
     own = {file.path.removeprefix(f"{home}/"): file for file in changed if file.path.startswith(f"{home}/")}
     copies = {name: path for name, file in own.items() if (path := _copy(submission, file))}
