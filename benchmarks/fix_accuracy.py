@@ -74,9 +74,7 @@ def measure(reviews, scratch, unsafe=True):
 def report(title, result):
     before, after = result["before"], result["after"]
     cleared = before.total() - after.total()
-    print(
-        f"{title}: {before.total()} required findings before, {after.total()} after; {cleared / before.total():.1%} fewer"
-    )
+    print(f"{title}: {before.total()} required before, {after.total()} after; {cleared / before.total():.1%} fewer")
     for check in sorted(before | after, key=lambda check: after[check] - before[check]):
         if before[check] != after[check]:
             print(f"  {check:22}{before[check]:5}{after[check]:5}")
@@ -95,9 +93,7 @@ def main():
     pairs = result["labels"]
     equal = sum(ours == theirs for _, ours, theirs in pairs)
     alike = sum(ours.casefold() == theirs.casefold() for _, ours, theirs in pairs)
-    print(
-        f"labels that the author freed of underscores: {len(pairs)}; ours is equal: {equal}, apart from case: {alike}"
-    )
+    print(f"labels freed of underscores: {len(pairs)}; ours is equal: {equal}, apart from case: {alike}")
     for pair in pairs if "--labels" in sys.argv else ():
         print(*pair, sep="\t")
 

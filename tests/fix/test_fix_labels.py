@@ -189,3 +189,19 @@ def test_any_labels_settle_in_one_run_and_keep_their_tests(labels):
         assert tests[0]["outputs"] == {label: number for number, label in enumerate(labels_of(path))}
         assert not any(change.changes_behaviour for change in compare(before, load_workflow(path)).changes)
         assert "label-repeated" not in checks_of(review_of(path))
+
+
+def test_a_subworkflow_that_passes_an_input_on_does_what_it_did(tmp_path, fix):
+    passed = {"id": 0, "type": "data_input", "label": "raw_table", "workflow_outputs": [{"output_name": "output"}]}
+    inner = {
+        "id": 1,
+        "type": "subworkflow",
+        "subworkflow": {"a_galaxy_workflow": "true", "name": "Inner", "steps": {"0": passed}},
+        "input_connections": {"raw_table": {"id": 0, "output_name": "output", "input_subworkflow_step_id": 0}},
+        "workflow_outputs": [{"output_name": "0:output"}],
+    }
+    path = native(tmp_path, [], steps={"0": {"id": 0, "type": "data_input", "label": "Table"}, "1": inner})
+    before = load_workflow(path)
+    fix(path, unsafe=True)
+    assert [change.kind for change in compare(before, load_workflow(path)).changes] == ["metadata", "relabel"]
+    assert list(json.loads(path.read_text())["steps"]["1"]["input_connections"]) == ["Raw table"]

@@ -166,6 +166,8 @@ class _Level:
         if step is None:
             return None, source.written
         inner = step.subworkflow.output_named(source.port) if step.subworkflow else None
+        if inner and (passed := inner.source.step) and passed.is_input and not noise.output_label(inner):
+            return self._pairs.get(step, step), self._result.pairs.get(passed, passed)  # such an output is not paired
         return self._pairs.get(step, step), self._inner_outputs.get(inner, inner) if inner else source.port
 
     def _actions(self, old: Step, new: Step) -> None:

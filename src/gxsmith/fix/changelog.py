@@ -20,7 +20,7 @@ _OPENS_A_LIST_OF_CHANGES = re.compile(r"#{3,}|[-*] ")
 
 def first_release(bench: Bench, submission: Submission) -> str | None:
     """The changelog's version, or else the one release of the folder's workflows. With neither, it is 0.1."""
-    if "changelog" in submission.unreadable:
+    if "changelog" in submission.unreadable or any(one.workflow is None for one, _ in bench.reviews):
         return None
     if entry := submission.changelog and submission.changelog.latest:
         return entry.version and _version(bench, entry)

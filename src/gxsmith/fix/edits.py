@@ -100,7 +100,11 @@ class _Planner:
         self._workflow = submission.workflow
         self._speller = Speller(self._workflow)
         self._taken: dict[tuple[Workflow, bool], set[str | None]] = {}
-        self._done: set[Step | Output] = set()
+        self._steps = {tuple(part.index for part in step.path): step for step in self._workflow.all_steps()}
+        self._outputs: dict[tuple[Step | None, str | None, str | None], Output] = {
+            (one.source.step, one.source.port, one.label): one for view in self._workflow.walk() for one in view.outputs
+        }
+        self._templated = [step for step in self._steps.values() if "${" in f"{step.state}{step.actions}"]
 
     def edits(self, findings: list[Finding]) -> Iterator[Edit]:
         for finding in findings:
@@ -114,7 +118,8 @@ class _Planner:
 
     def suggestions(self, findings: list[Finding]) -> Iterator[Edit]:
         for finding in findings:
-            if finding.check == "fixed-reference" and finding.subject and (step := self._step(finding.subject)):
+            step = self._steps.get(tuple(finding.subject.path)) if finding.subject else None
+            if step and finding.check == "fixed-reference":
                 kind, value = str(finding.facts["kind"]), quoted(finding.facts["value"])
                 label = f"{kind.capitalize()} for {self._speller.for_step(step)}"
                 yield ExtractInput(
@@ -129,29 +134,19 @@ class _Planner:
         return self._speller.readable(name, without_underscores(finding.facts["suggestion"]))
 
     def _relabel(self, finding: Finding, subject: Part) -> Edit | None:
-        step = self._step(subject)
+        step = self._steps.get(tuple(subject.path))
         if step is None or not self._may_relabel(step.workflow):
             return None
         view, is_output = step.workflow, subject.kind == "output"
-        outputs = (one for one in view.outputs if (one.source.step, one.source.port) == (step, subject.port))
-        parts: list[Step | Output] = [*outputs] if is_output else [step]
-        part = next((one for one in parts if one.label == subject.label and one not in self._done), None)
+        part = self._outputs.pop((step, subject.port, subject.label), None) if is_output else step
         if part is None or (isinstance(part, Step) and self._is_placeholder(part)):
             return None
-        self._done.add(part)
         if part.label:
             label = self._speller.readable(part.label, finding.facts["suggestion"])
         else:
             label = self._speller.for_output(part) if isinstance(part, Output) else ""
         anchor, label = anchor_of(part, view), self._claim(label, view, is_output)
         return Relabel(output=anchor, to=label) if is_output else Relabel(input=anchor, to=label)
-
-    def _step(self, subject: Part) -> Step | None:
-        step, view = None, self._workflow
-        for index in subject.path:
-            step = next(one for one in view.steps if one.index == index)
-            view = step.subworkflow or view
-        return step
 
     def _may_relabel(self, view: Workflow) -> bool:
         """A label stays when something that names it cannot follow."""
@@ -168,7 +163,7 @@ class _Planner:
     def _is_placeholder(self, step: Step) -> bool:
         """Whether ``${label}`` stands where a relabel does not follow it: in a parameter, or at another level."""
         mark = f"${{{step.label}}}"
-        for other in step.workflow.all_steps():
+        for other in (other for other in self._templated if step.workflow in (part.workflow for part in other.path)):
             is_followed = other.workflow is step.workflow and step.kind == "parameter"
             if mark in str(other.state) or (not is_followed and mark in str(other.actions)):
                 self._bench.warn(f"{other.location}: {other.title} uses {mark}, so that label is left as it is")

@@ -29,15 +29,15 @@ def changelog_missing(submission: Submission) -> Results:
     Fails:
         CHANGELOG.md: <removed>
     """
-    changelog = submission.changelog
+    changelog, fix = submission.changelog, fix_if(submission.workflow)
     hint = f'add an entry "## [{_release(submission.workflow) or "0.1"}] - YYYY-MM-DD" that says what is new'
     if changelog is None:
         if submission.lacks(CHANGELOG):
-            yield Found(f"the folder has no {quoted(CHANGELOG)}", submission.at(CHANGELOG), hint=hint, fix="unsafe")
+            yield Found(f"the folder has no {quoted(CHANGELOG)}", submission.at(CHANGELOG), hint=hint, fix=fix)
         yield lacking(submission, "changelog", (25, 26, 27))
     elif changelog.latest is None:
         at = changelog.locate(changelog.entries[0] if changelog.entries else None)
-        yield Found("the changelog has no heading for a release", at, hint=hint, fix="unsafe")
+        yield Found("the changelog has no heading for a release", at, hint=hint, fix=fix)
         yield unknown("the changelog names no version", at, (27,))
 
 
