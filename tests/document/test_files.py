@@ -8,7 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from gxsmith.document.files import inside, read_text, write_files
+from gxsmith.document.files import read_text, write_files
+from gxsmith.document.paths import inside
 from gxsmith.errors import GxsmithError
 from support.editing import snapshot
 

@@ -256,6 +256,6 @@ def test_data_outside_the_folder_is_named_before_it_is_uploaded(run, planemo, se
     (tmp_path / "big.tsv").write_text("wren\t2\n")
     workflow = write_sorter(tmp_path / "w", job={"Table": {"class": "File", "path": "../big.tsv"}})
     planemo.does(report=PASSED)
-    result = run(workflow, "--galaxy-url", server.url)
+    result = run(workflow, "--galaxy-url", server.url, "--root", tmp_path)
     assert (result.status, list(result.tested["others"])) == ("pass", ["../big.tsv"])
     assert result.stderr.startswith(f"The tests use {tmp_path / 'big.tsv'}, which is outside")

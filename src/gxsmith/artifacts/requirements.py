@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from gxsmith.document import Document, Place, load, parse
+from gxsmith.document.paths import confined
 from gxsmith.errors import GxsmithError
 
 __all__ = ["RequirementsLedger"]
@@ -26,7 +27,7 @@ class RequirementsLedger:
     @classmethod
     def load(cls, path: Path) -> "RequirementsLedger":
         """The ledger at a path, or an empty one when there is no such file."""
-        return cls(load(path) if path.exists() else parse("entries: []\n", str(path)))
+        return cls(load(confined(path)) if path.exists() else parse("entries: []\n", str(path)))
 
     def __contains__(self, entry_id: str) -> bool:
         return entry_id in self._by_id

@@ -3,15 +3,19 @@
 import gc
 import importlib
 import io
+import os
 import sys
 from pathlib import Path
 from typing import Any
 
 import click
 
-from gxsmith.errors import GxsmithError, suggest
+from gxsmith.errors import GxsmithError, Location, suggest
 
 __all__ = ["cli", "main"]
+
+_INTERRUPTED = 130
+_PIPE_CLOSED = 141
 
 
 class _Commands(click.Group):
@@ -33,6 +37,11 @@ class _Commands(click.Group):
         except GxsmithError as error:
             click.echo(str(error), err=True)
             ctx.exit(2)
+        except KeyboardInterrupt:
+            click.echo("Interrupted.", err=True)
+            ctx.exit(_INTERRUPTED)
+        except BrokenPipeError:
+            raise SystemExit(_PIPE_CLOSED) from None  # click would exit with 1, which means a finding
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -55,5 +64,27 @@ def main() -> None:
     # Parsing makes many objects and little garbage, so frequent collections would only cost time.
     gc.set_threshold(200_000, 50, 100)
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a label may not fit the terminal's encoding
-    cli(prog_name="gxsmith")
+        # A label may not fit the terminal's encoding. What goes to a file or a program is UTF-8, like all our files.
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")
+    try:
+        cli(prog_name="gxsmith")
+    except SystemExit as ending:
+        if ending.code == _PIPE_CLOSED:
+            sys.stdout = None  # or Python would try to flush it again
+        raise
+    except Exception as error:
+        if os.environ.get("GXSMITH_TRACEBACK"):
+            raise
+        sys.stdout = None
+        click.echo(_explained(error), err=True)
+        sys.exit(2)
+
+
+def _explained(error: Exception) -> GxsmithError:
+    """What no command foresaw still gets a message, and an exit code that cannot be taken for a finding."""
+    if isinstance(error, OSError) and error.strerror:
+        return GxsmithError(error.strerror, Location(str(error.filename or "gxsmith")))
+    if isinstance(error, MemoryError):
+        return GxsmithError("there is not enough memory for this job")
+    hint = "please report it, with the output of a run with GXSMITH_TRACEBACK=1"
+    return GxsmithError(f"this is a fault in gxsmith: {type(error).__name__}: {error}", hint=hint)

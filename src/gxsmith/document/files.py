@@ -5,10 +5,11 @@ import stat
 import sys
 import threading
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from gxsmith.document.limits import MAX_BYTES
+from gxsmith.document.paths import confined, inside
 from gxsmith.errors import GxsmithError, Location
 
 __all__ = ["BOM", "decode", "inside", "locked", "read_plain", "read_text", "write_files"]
@@ -36,22 +37,13 @@ def read_text(path: Path) -> str:
             return decode(file.read(min(size, MAX_BYTES) + 1), str(path))
     except OSError as error:
         raise GxsmithError(f"cannot read the file: {error.strerror}", Location(str(path)), "check the path") from None
+    except ValueError:
+        raise GxsmithError("no file can have this name", Location(ascii(str(path)))) from None
 
 
 def read_plain(path: Path) -> str:
     """A file's text for reading only: no byte order mark, and every line ends in a line feed."""
     return read_text(path).removeprefix(BOM).replace("\r\n", "\n").replace("\r", "\n")
-
-
-def inside(root: Path, written: str, base: Path | None = None) -> Path | None:
-    """The file that a path written in a submission names, or None when it leads out of ``root``.
-
-    The path starts at ``base``, by default ``root``. Links are followed, and a backslash is a separator.
-    """
-    if "\0" in written:
-        return None
-    path = (base or root) / written.replace("\\", "/")
-    return path if Path(os.path.realpath(path)).is_relative_to(os.path.realpath(root)) else None
 
 
 @contextmanager
@@ -75,7 +67,8 @@ def locked(folder: Path) -> Iterator[None]:
 
             descriptor = os.open(folder, os.O_RDONLY)
             stack.callback(os.close, descriptor)
-            fcntl.flock(descriptor, fcntl.LOCK_EX)
+            with suppress(OSError):  # some network file systems have no locks
+                fcntl.flock(descriptor, fcntl.LOCK_EX)
         _held.add(key)
         stack.callback(_held.discard, key)
         yield
@@ -85,15 +78,42 @@ def write_files(texts: Mapping[Path, str | None], *, expected: Mapping[Path, str
     """Give each file its text, or remove it for None. After any failure, every file is as it was.
 
     ``expected`` holds the text that files had when they were read. If one has changed since, nothing is written.
-    A link stays a link, and a file keeps its permissions.
+    A link stays a link, and a file keeps its permissions. A file that was not read is never written through a link
+    that leads out of its home. A pipe or device, such as ``/dev/stdout``, just gets the text.
     """
+    streams = {path: text or "" for path, text in texts.items() if _is_stream(path)}
+    for path in texts:
+        if path not in (expected or ()) and not (path in streams and path.is_relative_to("/dev")):
+            confined(path)
     with ExitStack() as stack:
         for folder in sorted({path.resolve().parent for path in expected or ()}):
             stack.enter_context(locked(folder))
         for path, text in (expected or {}).items():
             if read_text(path) != text:
                 raise GxsmithError("the file changed while gxsmith worked on it", Location(str(path)), "run again")
-        _swap([_Replacement(path, text) for path, text in texts.items()])
+        with _uninterrupted():
+            _swap([_Replacement(path, text) for path, text in texts.items() if path not in streams])
+    for path, text in streams.items():
+        path.write_bytes(text.encode(errors="backslashreplace"))
+
+
+def _is_stream(path: Path) -> bool:
+    try:
+        return stat.S_IFMT(path.stat().st_mode) in (stat.S_IFIFO, stat.S_IFCHR)
+    except OSError:
+        return False
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Make Ctrl-C, a closed terminal and a cancelled job wait, as they could leave only some of the files changed."""
+    with ExitStack() as stack:
+        if sys.platform != "win32":
+            import signal
+
+            before = signal.pthread_sigmask(signal.SIG_BLOCK, (signal.SIGINT, signal.SIGTERM, signal.SIGHUP))
+            stack.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
+        yield
 
 
 class _Replacement:
@@ -102,7 +122,7 @@ class _Replacement:
     def __init__(self, path: Path, text: str | None) -> None:
         self.path = path
         self.text = text
-        self.target = Path(os.path.realpath(path)) if text is not None and path.is_symlink() else path
+        self.target = Path(os.path.realpath(path)) if text is not None else path
         tag = f".gxsmith-{os.urandom(6).hex()}"
         self.new = self.target.with_name(tag + ".new")
         self.old = self.target.with_name(tag + ".old")
@@ -114,7 +134,7 @@ class _Replacement:
             import shutil
 
             mode = stat.S_IMODE(self.target.stat().st_mode)
-            if not mode & stat.S_IWUSR:
+            if not mode & stat.S_IWUSR or not os.access(self.target, os.W_OK):
                 raise GxsmithError("the file is read-only", Location(str(self.path)), "make it writable and run again")
             shutil.copy2(self.target, self.old, follow_symlinks=False)
         if self.text is not None:

@@ -9,6 +9,7 @@ from typing import Any
 from gxsmith.document.alignment import Lineage
 from gxsmith.document.base import Document, RepeatedKey, Route
 from gxsmith.document.json_spans import JsonSpans, Member
+from gxsmith.document.limits import check_values
 from gxsmith.document.values import TOO_DEEP, too_deep
 from gxsmith.errors import GxsmithError, Location
 
@@ -26,6 +27,7 @@ class JsonDocument(Document):
 
     def __init__(self, text: str, name: str) -> None:
         super().__init__(text, name)
+        check_values(text, name, (",", "[", "{", "\\u002", "\\u005", "\\u007"))  # a mark in a string may be escaped
         self._has_repeats = False
         try:
             self.data = json.loads(self.body, object_pairs_hook=self._mapping)

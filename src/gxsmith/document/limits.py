@@ -1,6 +1,26 @@
-"""Limits on input, each far above real use: IWC's largest workflow has 1 MB and nests 16 deep."""
+"""Limits on input, each far above real use. docs/limits.md gives the reasons."""
 
-MAX_BYTES = 64 * 1024 * 1024
+from gxsmith.errors import GxsmithError, Location
+
+__all__ = ["MAX_ALIAS_NODES", "MAX_BYTES", "MAX_DEPTH", "MAX_PROSE", "MAX_VALUES", "check_prose", "check_values"]
+
+MAX_BYTES = 32 << 20
 MAX_DEPTH = 100
+MAX_VALUES = 1_000_000
+"""How many values one JSON or YAML file may hold, those of the JSON in its strings included."""
 MAX_ALIAS_NODES = 1_000_000
 """How many values the aliases of one YAML file may stand for."""
+MAX_PROSE = 1 << 20
+"""How many characters a README, a changelog or a Markdown change-set may have."""
+
+
+def check_values(text: str, name: str, marks: tuple[str, ...]) -> None:
+    """Refuse too many values before any is built. One of ``marks`` stands before each, so counting those is enough."""
+    if len(text) > MAX_VALUES and sum(map(text.count, marks)) > MAX_VALUES:
+        raise GxsmithError(f"the file holds more than the limit of {MAX_VALUES:,} values", Location(name))
+
+
+def check_prose(text: str, name: str) -> None:
+    """Refuse a Markdown text that is too long to search."""
+    if len(text) > MAX_PROSE:
+        raise GxsmithError(f"the file is larger than the limit of {MAX_PROSE >> 20} MB for Markdown", Location(name))

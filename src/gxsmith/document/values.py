@@ -6,7 +6,7 @@ from typing import Any
 
 from gxsmith.document.limits import MAX_DEPTH
 
-__all__ = ["TOO_DEEP", "fingerprint", "same", "too_deep"]
+__all__ = ["TOO_DEEP", "fingerprint", "same", "too_deep", "weight"]
 
 TOO_DEEP = f"values are nested deeper than the limit of {MAX_DEPTH} levels"
 
@@ -29,6 +29,11 @@ def same(one: Any, other: Any) -> bool:
     if isinstance(one, list):
         return len(one) == len(other) and all(map(same, one, other))
     return bool(one == other or (one != one and other != other))
+
+
+def weight(value: Any) -> int:
+    """About how many values this one holds, a long text counting as several."""
+    return len(fingerprint(value)) // 16
 
 
 def too_deep(value: Any) -> bool:

@@ -21,7 +21,7 @@ MERGE = object()
 
 _ENDS: Any = (yaml.MappingEndEvent, yaml.SequenceEndEvent)
 _TAG = "tag:yaml.org,2002:"
-_KEPT_AS_TEXT = {_TAG + "str", _TAG + "timestamp", _TAG + "value", _TAG + "yaml", "!"}
+_KEPT_AS_TEXT = {_TAG + "str", _TAG + "timestamp", _TAG + "value", _TAG + "yaml"}
 _TYPED = {_TAG + name for name in ("null", "bool", "int", "float")}
 
 
@@ -91,7 +91,9 @@ class YamlReader:
 
     def _scalar(self, event: Any) -> Node:
         value, style, start, end = event.value, event.style or "", event.start_mark.index, event.end_mark.index
-        if event.tag:
+        if event.tag == "!":  # PyYAML reads this tag as "plain, even in quotes"
+            value = self._typed(self._loader.resolve(yaml.ScalarNode, value, event.implicit), event)
+        elif event.tag:
             value = self._typed(event.tag, event)
         elif not style:
             if value not in self._plain:

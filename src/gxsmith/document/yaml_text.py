@@ -9,6 +9,7 @@ import yaml
 from gxsmith.document.alignment import Lineage
 from gxsmith.document.base import Document, RepeatedKey, Route
 from gxsmith.document.json_text import JsonDocument
+from gxsmith.document.limits import check_values
 from gxsmith.document.values import TOO_DEEP
 from gxsmith.document.yaml_nodes import MERGE, Node, YamlReader
 from gxsmith.errors import GxsmithError, Location
@@ -23,6 +24,7 @@ class YamlDocument(Document):
 
     def __init__(self, text: str, name: str) -> None:
         super().__init__(text, name)
+        check_values(text, name, (",", "[", "{", "- ", "-\t", "? ", self.newline))
         try:
             reader = YamlReader(self.body, self.location_of)
             self._root = reader.read()

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from gxsmith.document.files import BOM
+from gxsmith.document.limits import check_prose
 from gxsmith.document.outline import Section, sections
 from gxsmith.edit.changeset import ChangeSet, Entry
 from gxsmith.edit.kinds import KINDS
@@ -14,7 +15,7 @@ from gxsmith.errors import GxsmithError, Location
 __all__ = ["read_markdown"]
 
 _KIND = "|".join(sorted((kind.replace("-", "[-_ ]") for kind in KINDS), key=len, reverse=True))
-_NUMBER = r"(?:(?:edit|entry|change)\s*)?#?[A-Z]?\d+[a-z]?\s*[.):\u2013\u2014-]?\s*"
+_NUMBER = r"(?:(?:edit|entry|change)\s*)?#?[A-Z]?(?<!\d)\d++[a-z]?\s*+[.):\u2013\u2014-]?\s*+"
 _OPENING = re.compile(rf"(?:{_NUMBER})?[*_`\[]*(?P<kind>{_KIND})\b[*_`\]]*[\s:\u2013\u2014-]*(?P<rest>.*)", re.I)
 _NUMBERED = re.compile(_NUMBER, re.IGNORECASE)
 _FIELD = re.compile(r"\s*(?:[-*+]\s+)?[*_]*(kind|anchors?|intent|acceptance)(?: note)?[*_]*\s*:[*_]*\s*(.*)", re.I)
@@ -29,6 +30,7 @@ _RULE = re.compile(r"[\s|:-]+")
 
 def read_markdown(text: str, name: str) -> ChangeSet:
     """Every entry becomes edits, or stands as unreadable. Only an entry that says to leave something alone is none."""
+    check_prose(text, name)
     lines = re.split(r"\r\n|\n|\r", text.removeprefix(BOM))
     parts = sections(lines)
     title = parts[0].title if parts and parts[0].level == 1 else None
@@ -37,7 +39,7 @@ def read_markdown(text: str, name: str) -> ChangeSet:
             lines[part.line - 1 : part.end] = [""] * (part.end - part.line + 1)
     found = [*_under_headings(lines), *_in_tables(lines)]
     found += _in_lists(lines)
-    if not found and (line := next((n for n, text in enumerate(lines, 1) if re.match(r"\s*-? *kind:", text)), None)):
+    if not found and (line := next((n for n, text in enumerate(lines, 1) if re.match(r"\s*+-? *kind:", text)), None)):
         raise GxsmithError("these edits are YAML, in a Markdown file", Location(name, line), "save them as a .yml file")
     entries: list[Entry] = []
     for line, prose in sorted(found, key=lambda item: item[0]):

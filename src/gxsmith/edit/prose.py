@@ -16,8 +16,7 @@ from gxsmith.workflow.format2_terms import INPUT_TYPES
 __all__ = ["Prose", "read_prose"]
 
 _CODE = r"`([^`\n]+)`"
-_ARROW = r"\s*(?:\u2192|->|=>)\s*"
-_BARE = r"(?:null|true|false|-?\d[\d.e-]*?)(?=[.,;]?\s*(?:$|[(\u2014]))"
+_ARROW = r"(?:\u2192|->|=>)\s*"
 _BARE = r"(?:null|true|false|-?\d[\d.e-]*?)(?=[.,;]?\s*(?:$|[(\u2014]))"
 _VALUE = rf"""(?:{_CODE}|("[^"\n]*"|'[^'\n]*'|\[[^\]\n]*\]|{_BARE}))"""
 _NOUNS = r"step|input|output|frame|comment|(?:tool_state |state )?key|parameter|param|port|tool|label|anchor"
@@ -32,11 +31,12 @@ _LEAVES_ALONE = re.compile(
 )
 _HEDGE = re.compile(r"\b(?:do not|don't|never|unless|either|for example|e\.g\.|such as|at least|at most|maybe)\b", re.I)
 _NEW_VALUE = re.compile(
-    rf"(?:{_ARROW}|\bto\s+|^\W*(?:set|applied|value|new value|default)\b[:*\s]*){_VALUE}(?P<more>\s*(?:or\b|/))?",
+    rf"(?:{_ARROW}|\bto\s+|^[^\w\n]*+(?:set|applied|value|new value|default)\b[:*\s]*){_VALUE}(?P<more>\s*(?:or\b|/))?",
     re.IGNORECASE | re.MULTILINE,
 )
 _ASSIGNMENT = re.compile(rf"{_CODE}\s*(?:=|:=)\s*(?:{_VALUE}(?!\s*(?:or\b|\u2192|->)))?", re.MULTILINE)
 _INLINE_ASSIGNMENT = re.compile(r"`([\w|.-]+)\s*(?::\s|=)\s*([^`\n]*)`")
+_LONGEST_ENTRY = 20_000
 
 Fields = dict[str, Any]
 
@@ -70,6 +70,8 @@ def read_prose(prose: Prose, at: Location) -> list[Entry]:
     try:
         if prose.kind not in _READERS:
             raise _Unclear("its kind of edit is not one that Markdown change-sets have")
+        if len(prose.text) > _LONGEST_ENTRY:
+            raise _Unclear(f"it is longer than the limit of {_LONGEST_ENTRY:,} characters")
         found = [{"kind": prose.kind} | common | fields for fields in _READERS[prose.kind](prose)]
         edits = [convert(fields, KINDS[fields["kind"]]) for fields in found]
         if mistake := next(filter(None, (edit.mistake() for edit in edits)), None):
@@ -137,7 +139,7 @@ def _change_parameter(prose: Prose) -> Iterator[Fields]:
     for key, code, bare in _ASSIGNMENT.findall(prose.text):
         if not code + bare or values.setdefault(key, code + bare) != code + bare:
             raise _Unclear(f"the value of {quoted(key)} is only described")
-    listed = re.findall(rf"^\s+[-*+]\s+{_CODE}", prose.decision, re.MULTILINE)
+    listed = re.findall(rf"^[ \t]+[-*+]\s+{_CODE}", prose.decision, re.MULTILINE)
     if not values:
         keys = keys or _names(prose.decision).get("key", []) or names.get("", [])[: "step" in names]
         inline = [(key, value) for key, value in _INLINE_ASSIGNMENT.findall(prose.text) if _is_meant(key, keys)]

@@ -74,6 +74,8 @@ class Transcript:
         yield from self._parameters([c for c in changes("parameter") if c.after not in pinned or _is_default(c)], at)
         for change in changes("add-output", "output-source"):
             source = self._source(change.after.source)
+            if isinstance(source, str):  # it names no step, so no edit can say it
+                continue
             anchor: dict[str, Any] = {"input": at(source.input)} if source.input else {"step": at(source.step)}
             yield ExposeOutput(**anchor, port=source.port, label=change.after.label, annotation=change.after.annotation)
         for change in changes("annotate"):

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Literal
 from msgspec import Struct
 
 from gxsmith.artifacts.feedback_ledger import Entry
-from gxsmith.document.files import inside
+from gxsmith.document.paths import inside
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.feedback.locators import REPOSITORY, identity, package_of
 from gxsmith.feedback.redaction import squeezed

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import TypeVar
 
 from gxsmith.artifacts import names
-from gxsmith.document.files import inside, read_plain
-from gxsmith.errors import GxsmithError, Location
+from gxsmith.document.files import read_plain
+from gxsmith.document.paths import confined
+from gxsmith.errors import GxsmithError
 from gxsmith.review.policy import POLICY
 from gxsmith.review.readme import README, Readme
 from gxsmith.review.submission import Submission
@@ -32,11 +33,8 @@ _PRODUCTS = frozenset(
 
 def attempt(submission: Submission, role: str, path: Path, read: Callable[[Path], T]) -> T | None:
     """What ``read`` makes of a file, or None, with the error kept for the review to report."""
-    root = submission.repository.root if submission.repository else submission.folder
     try:
-        if path.is_symlink() and not inside(root, os.path.realpath(path)):
-            raise GxsmithError("the file is a link that leads out of the submission", Location(str(path)))
-        return read(path)
+        return read(confined(path))
     except GxsmithError as error:
         submission.unreadable[role] = error
         return None

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from gxsmith.artifacts.names import COMPARISON_NOTES, REQUIREMENTS_LEDGER
 from gxsmith.artifacts.requirements import RequirementsLedger
-from gxsmith.document.files import inside, read_plain
+from gxsmith.document.files import read_plain
+from gxsmith.document.paths import inside
 from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.review.checks.base import count, listed
 from gxsmith.review.record import Evidence

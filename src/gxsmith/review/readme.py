@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
+from gxsmith.document.limits import check_prose
 from gxsmith.document.outline import Section, sections
 from gxsmith.errors import Location
 from gxsmith.review.wording import content_words
@@ -36,6 +37,7 @@ class Readme:
     """A README's text, with line feeds for line ends."""
 
     def __init__(self, text: str, name: str) -> None:
+        check_prose(text, name)
         self.name = name
         self.text = re.sub(r"<!--.*?(?:-->|\Z)", lambda match: "\n" * match[0].count("\n"), text, flags=re.DOTALL)
         self.lines = self.text.split("\n")

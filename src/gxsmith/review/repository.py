@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from gxsmith.document.files import BOM, read_plain
 from gxsmith.document.limits import MAX_BYTES
+from gxsmith.document.paths import inside, leads_out
 from gxsmith.workflow import Tool
 
 __all__ = ["CODEOWNERS", "CODEOWNERS_PLACES", "Codeowners", "Relative", "Repositories", "Repository"]
@@ -87,7 +88,10 @@ class Repository:
     def codeowners(self) -> Codeowners | None:
         """The file, from any of the three places where GitHub looks."""
         paths = (self.shown / name for name in CODEOWNERS_PLACES)
-        return next((Codeowners(str(path), read_plain(path)) for path in paths if path.is_file()), None)
+        return next((Codeowners(str(path), read_plain(path)) for path in paths if self._holds(path)), None)
+
+    def _holds(self, path: Path) -> bool:
+        return path.is_file() and inside(self.root, os.path.realpath(path)) is not None
 
     @cached_property
     def catalogue(self) -> Path | None:
@@ -158,6 +162,8 @@ class Repositories:
 
 
 def _tools_in(path: Path) -> frozenset[str]:
+    if leads_out(path):
+        return frozenset()
     try:
         data = path.read_bytes() if path.is_file() and path.stat().st_size <= MAX_BYTES else b""
     except OSError:

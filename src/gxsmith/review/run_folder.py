@@ -1,5 +1,6 @@
 """Gather the evidence in a Foundry run folder. What is there is believed, and what is missing is not derived."""
 
+import os
 from pathlib import Path, PurePosixPath
 
 from gxsmith.artifacts import names
@@ -90,7 +91,7 @@ def _target(
 def _read_originals(submission: Submission) -> None:
     folder = submission.folder
     paths = (submission.descriptor, folder / names.STARTING_WORKFLOW, folder / names.WORKFLOW)
-    submission.copies = [path for path in dict.fromkeys(paths) if path.is_file()]
+    submission.copies = [path for path in dict.fromkeys(paths) if os.path.isfile(path)]  # noqa: PTH113 (any name)
     if submission.copies:
         submission.written = attempt(submission, "descriptor", submission.copies[0], load_workflow)
     path = submission.tests_path = next(filter(None, map(find_test_file, paths)), None)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from gxsmith.artifacts.names import SUMMARY
+from gxsmith.document.paths import leads_out
 from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.review.policy import POLICY
 from gxsmith.review.repository import Repositories
@@ -32,12 +33,13 @@ def _under(path: Path, profile: str | None, repositories: Repositories) -> Itera
     if path.name == SUMMARY and path.is_file():
         yield path.parent
     elif not path.is_dir():
-        yield _named(find_workflows([path])[0], profile, repositories)
+        [file] = find_workflows([path])
+        yield _named(file.resolve() if leads_out(file) else file, profile, repositories)
     else:
         runs = list(_run_folders(path))
         yield from runs
         folders: dict[Path, list[Path]] = {}
-        for workflow in find_workflows([path]) if path not in runs else ():
+        for workflow in find_workflows([path], with_outward_links=True) if path not in runs else ():
             if not any(workflow.is_relative_to(run) for run in runs):
                 folders.setdefault(workflow.parent, []).append(workflow)
         for workflows in folders.values():

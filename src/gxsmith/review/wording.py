@@ -74,7 +74,7 @@ _PRODUCT = re.compile(
 
 def needless_dashes(name: str) -> list[str]:
     """The dashed runs that stand in for spaces. Dashes that spelling calls for, as in RNA-seq, are left alone."""
-    runs = re.findall(r"[^\W_]+(?:-[^\W_]+)+", name)
+    runs = re.findall(r"(?<![^\W_])[^\W_]++(?:-[^\W_]+)+", name)
     return [run for run in runs if _joins_plain_words(run.split("-"), is_whole=run == name.strip())]
 
 

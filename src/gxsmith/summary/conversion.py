@@ -88,7 +88,8 @@ def _mend_step(step: Step, item: Raw, keys: Keys) -> None:
         if entry := {key: value for key, value in entry.items() if value is not None}:
             links["$step" if is_order else keys.connection(link)] = entry
     item["in"] = links
-    item["out"] = item.get("out") or {}
+    ports = item.get("out") or {}
+    item["out"] = {port.pop("id", ""): port for port in ports} if isinstance(ports, list) else ports
     item |= {key: value for key, value in (("when", step.when), ("uuid", step.uuid)) if value and value != "None"}
     if step.subworkflow:
         item["run"] = _mend(step.subworkflow, item["run"])

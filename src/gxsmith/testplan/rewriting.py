@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from gxsmith.document import Document, Route, WorkingCopy
+from gxsmith.errors import GxsmithError
 from gxsmith.testplan.baseline import VALUE, Check, Statement
 from gxsmith.testplan.changes import Addition, CaseChange
 from gxsmith.testplan.impact import Impact
@@ -61,6 +62,9 @@ def _revise(speller: Speller, check: Check, new: Statement | None) -> None:
         speller.drop(check.assertion)
     else:
         holder = value_at(speller.copy, (check.assertion or check.expectation).place.route)
+        if not isinstance(holder, dict):
+            at = (check.assertion or check.expectation).place.location
+            raise GxsmithError("this check must hold a mapping of arguments", at, "look at the indentation here")
         for key in [key for key in holder if key != "that"] if check.assertion else old.arguments:
             if not new or key not in new.arguments:
                 del holder[key]

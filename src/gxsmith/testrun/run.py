@@ -12,6 +12,7 @@ from gxsmith.artifacts import names
 from gxsmith.artifacts.test_result import TestResult, summed_up
 from gxsmith.artifacts.tested_files import file_hash
 from gxsmith.document.files import write_files
+from gxsmith.document.paths import home_of
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.remote.galaxy_runs import GalaxyRuns
 from gxsmith.testrun.mistakes import refusal
@@ -62,6 +63,7 @@ def run_tests(
     *,
     check: bool = True,
     record: bool = False,
+    root: Path | None = None,
     plans: Iterable[Path] = (),
     timeout: float | None = None,
     watcher: Watcher | None = None,
@@ -70,12 +72,13 @@ def run_tests(
 
     Without ``galaxy_url``, Planemo installs and starts a Galaxy of its own. Whatever keeps the tests from running is
     a ``not-run`` result. Only a bad argument, or a file that cannot be parsed, raises. With ``check``, a mistake that
-    validation finds in the tests ends the job at once.
+    validation finds in the tests ends the job at once. Imports, job files and test data must lie under ``root``, by
+    default the workflow's repository or, without one, its folder.
 
     ``record`` tightens the weak checks in the test file, and in a test plan that lies beside it or is among ``plans``.
     """
     path, key = _workflow_at(path), (key or "").strip()
-    root = Path(path.absolute().anchor)  # Planemo follows imports and job files anywhere
+    root = root or home_of(path.parent)
     workflow = load_workflow(path, root)
     tests_path = find_test_file(path)
     tests = load_tests(tests_path, root) if tests_path else None

@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from gxsmith.artifacts.tested_files import HashedFiles, hash_files
 from gxsmith.document import dump_yaml
+from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.workflow import Workflow
 from gxsmith.workflow.discovery import expected_test_file
 from gxsmith.workflow.testfile import WorkflowTests
@@ -74,7 +75,16 @@ class Suite(Struct, frozen=True):
     def _data(self) -> Iterator[Path]:
         paths = dict.fromkeys(fixture.path for case in self.tests.cases for fixture in case.fixtures())
         for path in filter(None, paths):
-            yield from (one for one in (sorted(path.rglob("*")) if path.is_dir() else [path]) if one.is_file())
+            for one in sorted(path.rglob("*")) if self._allowed(path) and os.path.isdir(path) else [path]:  # noqa: PTH112
+                if self._allowed(one) and os.path.isfile(one):  # noqa: PTH113 (no name is too long or odd for it)
+                    yield one
+
+    def _allowed(self, path: Path) -> Path:
+        if not self.tests.may_read(path):
+            hint = "if Galaxy may have this file, name a folder that holds it with --root"
+            message = f"the test data {quoted(str(path))} lies outside the submission"
+            raise GxsmithError(message, Location(str(self.tests_path)), hint)
+        return path
 
 
 def _inlined(workflow: Workflow) -> dict[str, Any]:

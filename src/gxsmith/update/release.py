@@ -10,10 +10,11 @@ from gxsmith.document import parse
 from gxsmith.document.files import BOM
 from gxsmith.document.markdown import escape
 from gxsmith.document.patch import Patch
+from gxsmith.document.paths import confined
 from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.workflow import Workflow
 from gxsmith.workflow.changelog import CHANGELOG, Changelog, parse_changelog
-from gxsmith.workflow.discovery import find_workflows
+from gxsmith.workflow.discovery import workflows_in
 from gxsmith.workflow.revision import Revision
 
 __all__ = ["add_release", "changelog_lines", "today"]
@@ -27,7 +28,7 @@ def add_release(
 ) -> str:
     """Give every workflow beside this one the same new release, and add one changelog entry. Returns the release."""
     folder = workflow.parent
-    paths = dict.fromkeys([workflow, *(path for path in find_workflows([folder]) if path.parent == folder)])
+    paths = dict.fromkeys([workflow, *(confined(path) for path in workflows_in(folder) if path != workflow)])
     revisions = {path: Revision(parse(patch.read(path) or "", str(path)), folder) for path in paths}
     inner = (view.document for r in revisions.values() for view in r.before.walk() if view.document is not r.document)
     imported = {os.path.realpath(document.name) for document in inner}  # such a file is part of another workflow
@@ -35,7 +36,7 @@ def add_release(
     path = next(
         (file for file in sorted(folder.iterdir()) if file.name.upper() == CHANGELOG.upper()), folder / CHANGELOG
     )
-    changelog = parse_changelog(patch.read(path) or "# Changelog\n", str(path))
+    changelog = parse_changelog(patch.read(confined(path)) or "# Changelog\n", str(path))
     known = [revision.before.metadata.get("release") for revision in revisions.values()]
     version = version or _next([*known, changelog.latest.version if changelog.latest else None], workflow)
     if not _VERSION.fullmatch(version):

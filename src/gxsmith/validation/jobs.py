@@ -1,17 +1,22 @@
 """Checks of a test file against its workflow and its folder."""
 
 import os
+import re
+import unicodedata
 from collections.abc import Iterator
+from pathlib import Path
 
 from gxsmith.errors import Location, quoted, suggest
 from gxsmith.validation.registry import Finding
 from gxsmith.validation.subject import CHECKS, ERROR, WARNING, Subject
 from gxsmith.workflow.discovery import expected_test_file, near_test_files
+from gxsmith.workflow.testfile import WorkflowTests
 
 __all__: list[str] = []
 
 _WANTED = {"data": "a dataset", "collection": "a collection", "parameter": "a value"}
 _GIVEN = {"value": "a value", "file": "a file", "directory": "a folder", "collection": "a collection"}
+_DRIVE = re.compile(r"[A-Za-z]:[/\\]")
 
 
 @CHECKS.check("test-malformed", ERROR)
@@ -130,12 +135,30 @@ def test_output_unknown(subject: Subject) -> Iterator[Finding]:
 def test_data_missing(subject: Subject) -> Iterator[Finding]:
     """Every local file that a test names exists.
 
-    Paths start at the folder of the file that they are written in. Addresses are not fetched.
+    Paths start at the folder of the file that they are written in. Addresses are not fetched. A file outside the
+    repository (without one, outside the tests' folder) counts as missing, and is not looked at.
 
     Fails:
         test-data/sightings.tsv: <removed>
     """
     for case in subject.cases:
         for fixture in case.fixtures():
-            if fixture.path and not os.path.exists(fixture.path):  # noqa: PTH110 (no name is too long or odd for it)
-                yield Finding(f"{case.title} needs the file {quoted(fixture.written)}, which is missing", fixture.place)
+            if not (path := fixture.path) or not subject.tests:
+                continue
+            needs = f"{case.title} needs the file {quoted(fixture.written)}"
+            if _DRIVE.match(fixture.written) or not subject.tests.may_read(path):
+                hint = "put it in test-data, or give its address under `location`"
+                yield Finding(f"{needs}, which lies outside the submission", fixture.place, hint=hint)
+            elif not os.path.exists(path):  # noqa: PTH110 (no name is too long or odd for it)
+                yield Finding(f"{needs}, which is missing", fixture.place, hint=_near_miss(path, subject.tests))
+
+
+def _near_miss(path: Path, tests: WorkflowTests) -> str | None:
+    """The spellings that Windows or macOS forgive, and that fail on Linux, where CI runs."""
+    if "\\" in path.name:
+        return "write / between folders; Planemo on Linux reads a backslash as part of the name"
+    for form in ("NFC", "NFD"):
+        other = Path(unicodedata.normalize(form, str(path)))
+        if other != path and tests.may_read(other) and os.path.exists(other):  # noqa: PTH110
+            return f"its name is stored with accents in Unicode's form {form}; copy the name from the file"
+    return None

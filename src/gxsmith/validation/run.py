@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from gxsmith.artifacts.validation_result import Reported, Risk, ValidationResult
 from gxsmith.document import Document, Place, load
+from gxsmith.document.paths import confined
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.validation import (  # noqa: F401 (each registers its checks)
     assertions,
@@ -67,20 +68,24 @@ def validate_workflows(paths: Iterable[Path], toolbox: "Toolbox | None" = None) 
     """Validate each file, and every workflow under each folder. A test file stands for its workflow."""
     paths = list(paths)
     named = [file for path in paths for file in (path.is_file() and workflows_tested_by(path)) or [path]]
-    files = find_workflows(named)
+    files = find_workflows(named, with_outward_links=True)
     if not files:
         at = Location(str(paths[0])) if paths else None
         raise GxsmithError("no workflow was found here", at, "name a .ga or gxformat2 file, or a folder that has one")
-    return [validate_file(file, toolbox).result() for file in files]
+    given = set(named)
+    return [validate_file(file, toolbox, is_found=file not in given).result() for file in files]
 
 
-def validate_file(path: Path, toolbox: "Toolbox | None" = None, root: Path | None = None) -> Validation:
+def validate_file(
+    path: Path, toolbox: "Toolbox | None" = None, root: Path | None = None, *, is_found: bool = False
+) -> Validation:
     """Validate a workflow with its tests, a draft, or a summary. A file that cannot be read is a diagnostic.
 
-    Imported workflows and job files may lie anywhere under ``root``, by default the file's own folder.
+    Imported workflows and job files may lie anywhere under ``root``, by default the file's own folder. A file that
+    ``is_found`` in a folder, and was not named, may not be a link that leads out.
     """
     try:
-        document = load(path)
+        document = load(confined(path) if is_found else path)
         if not is_workflow(document.data) and is_artifact(document.data):
             return Validation(path, FILE_CHECKS.run(Reading(str(path), document)))
         workflow = read_workflow(document, root or path.parent)

@@ -6,7 +6,9 @@ from pathlib import Path
 from msgspec import Struct
 
 from gxsmith.document.files import BOM, read_text
+from gxsmith.document.limits import check_prose
 from gxsmith.document.outline import Section, sections
+from gxsmith.document.paths import confined
 from gxsmith.errors import Location
 
 __all__ = ["CHANGELOG", "Changelog", "Entry", "load_changelog", "parse_changelog"]
@@ -15,7 +17,7 @@ CHANGELOG = "CHANGELOG.md"
 
 _DATE = r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}"
 _VERSION = re.compile(
-    rf"\[\s*(?P<bracketed>v?\d[^\]]*?|unreleased)\s*\]"
+    rf"\[\s*(?P<bracketed>v?\d(?:\s*+[^\]\s])*+|unreleased)\s*\]"
     rf"|(?:(?:version|release)\s+)?(?!{_DATE})(?P<bare>v?\d+(?:\.\d[\w+]*)+|v\d+\b|unreleased\b)|(?={_DATE})",
     re.IGNORECASE,
 )
@@ -67,11 +69,12 @@ class Changelog(Struct, frozen=True):
 
 def load_changelog(path: Path) -> Changelog:
     """Read a changelog file."""
-    return parse_changelog(read_text(path), str(path))
+    return parse_changelog(read_text(confined(path)), str(path))
 
 
 def parse_changelog(text: str, name: str) -> Changelog:
     """An entry starts at any heading that opens with a version or a date."""
+    check_prose(text, name)
     lines = re.split(r"\r\n|\n|\r", text.removeprefix(BOM))
     starts = [(part, match) for part in sections(lines) if (match := _VERSION.match(part.title))]
     ends = [part.line - 1 for part, _ in starts[1:]] + [len(lines) - (not lines[-1])]

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
+from gxsmith.document.paths import confined, leads_out
 from gxsmith.errors import GxsmithError, Location
 
 __all__ = [
@@ -28,23 +29,25 @@ NAMED_WORKFLOW = (".ga", ".gxwf.yml", ".gxwf.yaml", ".gxwf.json")
 _LIKE_TESTS = re.compile(r"(?:(.*?)(?:\.gxwf|\.ga)?[-_. ])?tests?\.(?:ya?ml|json)", re.IGNORECASE)
 _CLAIMS_WORKFLOW = re.compile(
     rb"""(?:^(?:\xef\xbb\xbf)?|[{,]\s{0,20})["']?(?:class["']?\s*:\s*["']?GalaxyWorkflow|a_galaxy_workflow["']?\s*:)"""
-    rb"|^\$graph:[\s\S]*class: *GalaxyWorkflow",
+    rb"|\A(?>[\s\S]*?^\$graph:)[\s\S]*class: *GalaxyWorkflow",
     re.MULTILINE,
 )
 _SNIFFED_BYTES = 1 << 20
 
 
-def find_workflows(paths: Iterable[Path]) -> list[Path]:
+def find_workflows(paths: Iterable[Path], *, with_outward_links: bool = False) -> list[Path]:
     """Each named file, and the workflows anywhere under each named folder, in a fixed order and once each.
 
-    Hidden folders, test data and links to folders are not entered.
+    Hidden folders, test data and links to folders are not entered. A link in a folder that leads out of its home is an
+    error, unless the caller asks for it in order to report it.
     """
     found: dict[str, Path] = {}
     for path in paths:
         if not path.exists():
             raise GxsmithError("there is no such file or folder", Location(str(path)), "check the path")
         for workflow in _under(path) if path.is_dir() else [path]:
-            found.setdefault(os.path.normpath(workflow.absolute()), workflow)
+            is_safe = with_outward_links or workflow is path
+            found.setdefault(os.path.normpath(workflow.absolute()), workflow if is_safe else confined(workflow))
     return list(found.values())
 
 
@@ -63,6 +66,8 @@ def _is_descriptor(folder: str | Path, name: str) -> bool:
         return False
     if lower.endswith(NAMED_WORKFLOW):  # by its name alone, so that a broken one is reported and not passed over
         return True
+    if leads_out(path):
+        return False
     try:
         with path.open("rb") as file:
             head = file.read(_SNIFFED_BYTES)
@@ -82,7 +87,7 @@ def _test_names(workflow: Path) -> list[str]:
     return [*names, _RUN_TESTS] if workflow.name in _RUN_WORKFLOWS else names
 
 
-def find_test_file(workflow: Path, exists: Callable[[Path], bool] = Path.is_file) -> Path | None:
+def find_test_file(workflow: Path, exists: Callable[[Path], bool] = os.path.isfile) -> Path | None:
     """The test file that Planemo would run, or that a Foundry run keeps for its starting workflow and draft.
 
     Planemo ignores a ``tests`` key inside a gxformat2 workflow, and so does this.
@@ -94,7 +99,9 @@ def workflows_tested_by(test_file: Path) -> list[Path]:
     """The workflows whose tests these are."""
     if not _LIKE_TESTS.fullmatch(test_file.name):
         return []
-    return [path for path in workflows_in(test_file.parent) if find_test_file(path) == test_file]
+    return [
+        path for path in workflows_in(test_file.parent) if not leads_out(path) and find_test_file(path) == test_file
+    ]
 
 
 def near_test_files(workflow: Path) -> list[Path]:

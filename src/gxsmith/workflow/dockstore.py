@@ -8,6 +8,7 @@ from typing import Any
 from msgspec import Struct
 
 from gxsmith.document import Document, Place, load
+from gxsmith.document.paths import confined
 from gxsmith.errors import GxsmithError
 from gxsmith.workflow.model import Workflow
 
@@ -64,7 +65,7 @@ class Dockstore(Struct, frozen=True):
 
 def load_dockstore(path: Path) -> Dockstore:
     """Read a ``.dockstore.yml`` file."""
-    return read_dockstore(load(path))
+    return read_dockstore(load(confined(path)))
 
 
 def read_dockstore(document: Document) -> Dockstore:

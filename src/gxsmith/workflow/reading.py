@@ -1,20 +1,32 @@
 """Tell the two formats apart, and follow a workflow's imports without leaving its submission."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from gxsmith.document import Document, Place, load
-from gxsmith.document.files import inside
+from gxsmith.document.limits import MAX_VALUES
+from gxsmith.document.paths import inside
+from gxsmith.document.values import weight
 from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.workflow.format2 import read_format2
 from gxsmith.workflow.format2_terms import CLASSES
 from gxsmith.workflow.model import Step, Workflow
 from gxsmith.workflow.native import read_native
 
-__all__ = ["MAX_IMPORTED_STEPS", "MAX_SUBWORKFLOW_DEPTH", "Loader", "is_workflow", "load_workflow", "read_workflow"]
+__all__ = [
+    "MAX_IMPORTS",
+    "MAX_STEPS",
+    "MAX_SUBWORKFLOW_DEPTH",
+    "Loader",
+    "is_workflow",
+    "load_workflow",
+    "read_workflow",
+]
 
-MAX_IMPORTED_STEPS = 20_000
+MAX_STEPS = 50_000
+MAX_IMPORTS = 5_000
 MAX_SUBWORKFLOW_DEPTH = 30
 
 Loader = Callable[[Path], Document]
@@ -42,8 +54,8 @@ class _Reading:
     def __init__(self, root: Path | None, loader: Loader) -> None:
         self._root = root
         self._loader = loader
-        self._documents: dict[Path, Document] = {}
-        self._imported_steps = 0
+        self._documents: dict[str, Document] = {}
+        self._steps = self._imported_values = self._imports = 0
 
     def document(self, document: Document, parent: Step | None) -> Workflow:
         data = document.data
@@ -53,6 +65,7 @@ class _Reading:
         if not (is_workflow(data) or isinstance(steps, dict | list)) or data.get("class") not in (None, *CLASSES):
             hint = 'a .ga file holds "a_galaxy_workflow", and gxformat2 holds "class: GalaxyWorkflow"'
             raise GxsmithError("this is not a Galaxy workflow", document.locate(("class",)), hint)
+        self._charge(data, document, parent)
         if "a_galaxy_workflow" in data or ("class" not in data and "format-version" in data):
             return read_native(data, Place(document), parent)
         return read_format2(data, Place(document), self._import, parent)
@@ -61,6 +74,7 @@ class _Reading:
         entries = document.get(("$graph",))
         for index, entry in enumerate(entries if isinstance(entries, list) else ()):
             if isinstance(entry, dict) and entry.get("id") == name:
+                self._charge(entry, document, parent)
                 return read_format2(entry, Place(document, ("$graph", index)), self._import, parent)
         raise GxsmithError(f'"$graph" has no workflow with the id {quoted(name)}', Location(document.name))
 
@@ -69,16 +83,27 @@ class _Reading:
             raise GxsmithError("it imports itself")
         if len(step.path) > MAX_SUBWORKFLOW_DEPTH:
             raise GxsmithError(f"subworkflows nest deeper than the limit of {MAX_SUBWORKFLOW_DEPTH}")
-        if self._imported_steps > MAX_IMPORTED_STEPS:
-            raise GxsmithError(f"imports bring in more than the limit of {MAX_IMPORTED_STEPS:,} steps")
-        self._imported_steps += 1
+        self._imports += 1
+        if self._imports > MAX_IMPORTS or self._imported_values > MAX_VALUES:
+            raise GxsmithError(f"imports pass the limit of {MAX_IMPORTS:,} workflows or {MAX_VALUES:,} values")
         document = step.workflow.document
         if reference.startswith("#"):
-            workflow = self._graph_entry(document, reference[1:], step)
-        else:
-            workflow = self.document(self._file(reference, Path(document.name).parent), step)
-        self._imported_steps += len(workflow.steps)
-        return workflow
+            return self._graph_entry(document, reference[1:], step)
+        return self.document(self._file(reference, Path(document.name).parent), step)
+
+    def _charge(self, raw: dict[str, Any], document: Document, parent: Step | None) -> None:
+        """Count a workflow against the limits before it is read. A few aliases or imports can stand for very much."""
+        self._imported_values += weight(raw) if parent else 0
+        workflows = [raw]
+        for workflow in workflows:
+            for key in ("inputs", "steps"):
+                section = workflow.get(key)
+                steps = section.values() if type(section) is dict else section if type(section) is list else ()
+                self._steps += len(steps)
+                inner = (step.get("subworkflow") or step.get("run") for step in steps if type(step) is dict)
+                workflows += [one for one in inner if type(one) is dict]
+            if self._steps > MAX_STEPS:
+                raise GxsmithError(f"there are more than the limit of {MAX_STEPS:,} steps", Location(document.name))
 
     def _file(self, reference: str, folder: Path) -> Document:
         if self._root is None:
@@ -86,9 +111,10 @@ class _Reading:
         path = inside(self._root, reference, folder)
         if path is None:
             raise GxsmithError("it lies outside the submission's folder")
-        if path.resolve() not in self._documents:
-            self._documents[path.resolve()] = self._loader(path)
-        return self._documents[path.resolve()]
+        real = os.path.realpath(path)
+        if real not in self._documents:
+            self._documents[real] = self._loader(path)
+        return self._documents[real]
 
 
 def _same_file(one: Step, other: Step) -> bool:

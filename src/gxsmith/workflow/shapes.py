@@ -14,6 +14,7 @@ INPUT_SETTINGS = (
     *("collection_type", "optional", "format", "default", "multiple", "restrictions", "restrictOnConnections"),
     *("suggestions", "validators", "tag", "fields", "column_definitions"),
 )
+_FAR = 1e15  # past this, a position is no number to reckon with
 
 
 def input_definition(type_name: str, settings: dict[str, Any]) -> dict[str, Any]:
@@ -47,7 +48,9 @@ def position_of(raw: dict[str, Any]) -> tuple[float, float] | None:
     if not isinstance(position, dict):
         return None
     left, top = position.get("left"), position.get("top")
-    return (left, top) if isinstance(left, int | float) and isinstance(top, int | float) else None
+    if isinstance(left, int | float) and isinstance(top, int | float) and abs(left) < _FAR and abs(top) < _FAR:
+        return left, top
+    return None
 
 
 class Shapes:

@@ -4,7 +4,9 @@ from pathlib import Path
 from typing import Any
 
 from gxsmith.document import Document, Place, load
-from gxsmith.document.files import inside
+from gxsmith.document.limits import MAX_VALUES
+from gxsmith.document.paths import confined, inside
+from gxsmith.document.values import weight
 from gxsmith.errors import GxsmithError, quoted
 from gxsmith.workflow.discovery import find_test_file
 from gxsmith.workflow.model import Fault
@@ -33,7 +35,7 @@ def tests_of(workflow: Path) -> WorkflowTests | None:
 
 def load_tests(path: Path, root: Path | None = None) -> WorkflowTests:
     """Read a test file. It may name job files under ``root``, by default its own folder."""
-    return read_tests(load(path), root or path.parent)
+    return read_tests(load(confined(path)), root or path.parent)
 
 
 def read_tests(document: Document, root: Path | None = None, loader: Loader = load) -> WorkflowTests:
@@ -52,10 +54,11 @@ def _fixture(raw: dict[Any, Any], place: Place, *keys: str) -> Fixture | None:
 
 class _Reader:
     def __init__(self, document: Document, root: Path | None, loader: Loader) -> None:
-        self._tests = WorkflowTests(document)
+        self._tests = WorkflowTests(document, root=root)
         self._root = root
         self._loader = loader
         self._job_files: dict[Path, Document] = {}
+        self._job_values = 0
 
     def read(self) -> WorkflowTests:
         document = self._tests.document
@@ -110,6 +113,9 @@ class _Reader:
         if not isinstance(document.data, dict):
             self._fault(f"the job file {quoted(written)} must hold a mapping of inputs", place)
             return None
+        self._job_values += weight(document.data)
+        if self._job_values > MAX_VALUES:
+            raise GxsmithError(f"job files bring in more than the limit of {MAX_VALUES:,} values", place.location)
         return Place(document)
 
     def _job_value(self, name: str, raw: Any, place: Place, path: tuple[str, ...]) -> JobValue:

@@ -7,6 +7,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from gxsmith.document import Document, Place
+from gxsmith.document.paths import home_of, inside
 from gxsmith.errors import quoted
 from gxsmith.workflow.model import Fault
 
@@ -29,7 +30,7 @@ class Fixture(Struct, frozen=True):
 
     @property
     def path(self) -> Path | None:
-        """Where a local file should be. It may lie anywhere: pass ``written`` to ``inside`` before reading it."""
+        """Where a local file should be. It may lie anywhere: ask ``may_read`` before reading it."""
         return None if self.is_remote else Path(self.place.document.name).parent / self.written.removeprefix("file://")
 
 
@@ -169,6 +170,13 @@ class WorkflowTests(Struct, eq=False):
     cases: list[Case] = []
     faults: list[Fault] = []
     """What has the wrong shape, and is left out of the view."""
+    root: Path | None = None
+    """The folder that job files may lie under."""
+
+    def may_read(self, path: Path) -> bool:
+        """Whether test data lies under ``root``, or in the repository of the test file."""
+        whole, folder = str(path.absolute()), Path(self.document.name).parent
+        return bool(inside(self.root or folder, whole) or inside(home_of(folder), whole))
 
     @property
     def documents(self) -> list[Document]:

@@ -28,6 +28,12 @@ _INTERRUPTED = 130
 @click.option("--record", is_flag=True, help="Measure the outputs, and tighten the weak checks that gxsmith wrote.")
 @click.option("--keep-report", is_flag=True, help="Also write Planemo's JSON report and its log.")
 @click.option("--no-check", is_flag=True, help="Run even if the test file has mistakes.")
+@click.option(
+    "--root",
+    metavar="DIR",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="Allow imports, job files and test data anywhere under this folder, and not only in the repository.",
+)
 @click.option("--timeout", metavar="SECONDS", type=click.FloatRange(0, min_open=True), help="Give up after this long.")
 @click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", help="What to print.")
 @click.option("--offline", is_flag=True, hidden=True)
@@ -40,6 +46,7 @@ def command(
     record: bool,
     keep_report: bool,
     no_check: bool,
+    root: Path | None,
     timeout: float | None,
     form: str,
     offline: bool,
@@ -74,6 +81,7 @@ def command(
                 key,
                 check=not no_check,
                 record=record,
+                root=root,
                 plans=[output / TEST_PLAN],
                 timeout=timeout,
                 watcher=watcher,

@@ -70,7 +70,7 @@ class AddSubworkflow(_NewStep, kw_only=True):
     def _document(self, bench: Bench) -> Document:
         if self.file is None:
             return parse(json.dumps(self.workflow), str(bench.folder / "workflow.json"))
-        from gxsmith.document.files import inside
+        from gxsmith.document.paths import inside
 
         path = inside(bench.folder, self.file)
         if path is None:

@@ -1,0 +1,45 @@
+"""Keep the paths and links in a submission from leading out of it."""
+
+import os
+from pathlib import Path
+
+from gxsmith.errors import GxsmithError, Location
+
+__all__ = ["confined", "home_of", "inside", "leads_out"]
+
+
+def inside(root: Path, written: str, base: Path | None = None) -> Path | None:
+    """The file that a path written in a submission names, or None when it leads out of ``root``.
+
+    The path starts at ``base``, by default ``root``. Links are followed, and a backslash is a separator.
+    """
+    path = (base or root) / written.replace("\\", "/")
+    try:
+        real, top = Path(os.path.realpath(path)), os.path.realpath(root)
+    except ValueError:  # no file can have this name
+        return None
+    if not real.is_relative_to(top):
+        return None
+    parts = real.relative_to(top).parts
+    # Git's own folder may hold a token. git-annex keeps the content of files there.
+    return None if ".git" in parts and parts[parts.index(".git") + 1 :][:1] != ("annex",) else path
+
+
+def home_of(folder: Path) -> Path:
+    """How far a link in a folder may lead: through its repository or, where there is none, through the folder."""
+    real = Path(os.path.realpath(folder))
+    marks = (".git", ".github/CODEOWNERS")
+    return next((up for up in (real, *real.parents) if any(os.path.lexists(up / mark) for mark in marks)), real)
+
+
+def leads_out(path: Path) -> bool:
+    """Whether a file is a link to a place outside its folder's home."""
+    return os.path.islink(path) and not inside(home_of(path.parent), os.path.realpath(path))  # noqa: PTH114 (any name)
+
+
+def confined(path: Path) -> Path:
+    """A file that gxsmith found by itself, unless it is a link that leads out."""
+    if leads_out(path):
+        hint = "put the file itself in the link's place"
+        raise GxsmithError("the file is a link that leads out of the submission", Location(str(path)), hint)
+    return path
