@@ -8,7 +8,6 @@ import pytest
 import yaml
 
 from gxsmith.diff import diff_workflows
-from gxsmith.fix import fix_submissions
 from gxsmith.workflow import load_workflow
 from support.submissions import checks_of, review_of
 
@@ -108,13 +107,14 @@ def test_nothing_is_written_when_one_file_cannot_be(gxsmith, flawed, snapshot):
     assert "README.md: the file is read-only" in result.stderr
 
 
-def test_a_link_out_of_the_submission_is_not_written_through(flawed, tmp_path):
-    (tests,) = flawed.glob("*-tests.yml")
-    outside, text = tests.rename(tmp_path / "outside.yml"), (tmp_path / "outside.yml").read_text()
-    tests.symlink_to(outside)
-    (result,) = fix_submissions([flawed], unsafe=True).folders
-    assert outside.read_text() == text
-    assert "leads out of the submission" in result.warnings[0]
+@pytest.mark.parametrize("role", ["workflow", "tests"])
+def test_a_link_out_of_the_submission_is_not_written_through(gxsmith, flawed, tmp_path, role):
+    path = workflow_in(flawed) if role == "workflow" else next(flawed.glob("*-tests.yml"))
+    text, outside = path.read_text(), path.rename(tmp_path / path.name)
+    path.symlink_to(outside)
+    result = gxsmith("fix", workflow_in(flawed), "--unsafe")
+    assert (result.exit_code, outside.read_text()) == (1, text)
+    assert "leads out of" in result.stdout
 
 
 def test_a_broken_workflow_does_not_stop_the_others(gxsmith, flawed, tmp_path):
