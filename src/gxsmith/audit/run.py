@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from importlib import import_module
-from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,6 +9,7 @@ from msgspec import Struct
 
 from gxsmith.artifacts.names import DRAFT, STARTING_WORKFLOW, WORKFLOW
 from gxsmith.audit.records import JOBS, Audit
+from gxsmith.document.files import StrPath
 from gxsmith.errors import GxsmithError, Location, quoted, suggest
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ class Run(Struct, frozen=True):
 
 def audit_run(
     job: str,
-    run_dir: str | PathLike[str],
+    run_dir: StrPath,
     command: Sequence[str] | None = None,
     *,
     checkout: Path | None = None,

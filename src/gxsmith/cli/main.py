@@ -32,6 +32,8 @@ class _Commands(click.Group):
         raise click.UsageError(f"No such command {cmd_name!r}. {suggest(cmd_name, names) or ''}".strip(), ctx)
 
     def invoke(self, ctx: click.Context) -> Any:
+        if os.environ.get("NO_COLOR"):
+            ctx.color = False
         try:
             return super().invoke(ctx)
         except GxsmithError as error:

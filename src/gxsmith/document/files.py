@@ -12,10 +12,18 @@ from gxsmith.document.limits import MAX_BYTES
 from gxsmith.document.paths import confined, inside
 from gxsmith.errors import GxsmithError, Location
 
-__all__ = ["BOM", "decode", "inside", "locked", "read_plain", "read_text", "write_files"]
+__all__ = ["BOM", "StrPath", "decode", "inside", "locked", "optional_path", "read_plain", "read_text", "write_files"]
+
+StrPath = str | os.PathLike[str]
+"""What the library's entry points take as a path."""
 
 BOM = "\ufeff"
 _held: set[tuple[int, Path]] = set()
+
+
+def optional_path(path: StrPath | None) -> Path | None:
+    """An entry point's optional argument as a path."""
+    return None if path is None else Path(path)
 
 
 def decode(data: bytes, name: str) -> str:

@@ -9,7 +9,7 @@ from msgspec import Struct
 from gxsmith.artifacts import names
 from gxsmith.artifacts.requirements import RequirementsLedger
 from gxsmith.document import load, parse
-from gxsmith.document.files import write_files
+from gxsmith.document.files import StrPath, optional_path, write_files
 from gxsmith.edit.changeset import ChangeSet, load_changeset
 from gxsmith.edit.engine import Edited, edit_workflow
 from gxsmith.edit.ledger import enter_outcomes
@@ -34,13 +34,14 @@ class Applied(Struct, frozen=True):
 
 
 def apply_changeset(
-    workflow: Path, changeset: Path | ChangeSet, folder: Path | None = None, toolbox: "Toolbox | None" = None
+    workflow: StrPath, changeset: StrPath | ChangeSet, folder: StrPath | None = None, toolbox: "Toolbox | None" = None
 ) -> Applied:
     """Make the edits in a gxformat2 draft. With ``folder``, write the draft and the ledger there.
 
     Tool edits stay drafty. An edit that cannot be done whole becomes a blocking ledger entry, and the others proceed.
     """
-    changeset = load_changeset(changeset) if isinstance(changeset, Path) else changeset
+    workflow, folder = Path(workflow), optional_path(folder)
+    changeset = changeset if isinstance(changeset, ChangeSet) else load_changeset(changeset)
     revision, notes = _revision(workflow)
     edited = edit_workflow(revision, changeset, toolbox, drafting=True)
     ledger = find_ledger(folder, workflow.parent, Path(changeset.name).parent)

@@ -13,7 +13,7 @@ import msgspec
 from msgspec import NODEFAULT, Struct, ValidationError
 
 from gxsmith.document import Document, Place, dump_yaml, parse
-from gxsmith.document.files import read_text
+from gxsmith.document.files import StrPath, read_text
 from gxsmith.edit.kinds import KINDS, Edit
 from gxsmith.errors import GxsmithError, Location, Mistakes, quoted, suggest
 
@@ -55,8 +55,9 @@ class ChangeSet(Struct, frozen=True):
         return dump_yaml({"changeset": _VERSION} | ({"title": self.title} if self.title else {}) | {"edits": edits})
 
 
-def load_changeset(path: Path) -> ChangeSet:
+def load_changeset(path: StrPath) -> ChangeSet:
     """Read a change-set file. All of its mistakes are reported at once."""
+    path = Path(path)
     return parse_changeset(read_text(path), str(path))
 
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from gxsmith.artifacts import names
 from gxsmith.document import load
-from gxsmith.document.files import write_files
+from gxsmith.document.files import StrPath, optional_path, write_files
 from gxsmith.edit.anchors import Blocked
 from gxsmith.edit.apply import find_ledger
 from gxsmith.edit.bench import Bench, Outcome
@@ -56,7 +56,7 @@ class Extracted(Struct, frozen=True):
     written: Path | None = None
 
 
-def next_step(draft: Path) -> NextStep:
+def next_step(draft: StrPath) -> NextStep:
     """The first step with work left, by topological level and then by label."""
     step = next(_unfinished(load_workflow(draft)), None)
     if step is None:
@@ -70,10 +70,11 @@ def next_step(draft: Path) -> NextStep:
     return NextStep(True, [_name(outer) for outer in step.path], work)
 
 
-def resolve_draft(draft: Path, toolbox: "Toolbox | None" = None) -> list[Outcome]:
+def resolve_draft(draft: StrPath, toolbox: "Toolbox | None" = None) -> list[Outcome]:
     """Make every drafty step concrete that can be, in place. The others get an entry in the ledger beside the draft."""
     from gxsmith.edit.resolving import prefetch, resolve_step
 
+    draft = Path(draft)
     bench = _bench(draft, toolbox)
     ledger = find_ledger(draft.parent)
     steps = list(_unfinished(bench.workflow))
@@ -101,8 +102,9 @@ def resolve_draft(draft: Path, toolbox: "Toolbox | None" = None) -> list[Outcome
     return outcomes
 
 
-def extract_workflow(draft: Path, folder: Path | None = None, *, finished_part: bool = False) -> Extracted:
+def extract_workflow(draft: StrPath, folder: StrPath | None = None, *, finished_part: bool = False) -> Extracted:
     """The draft as a plain workflow. With ``finished_part``, unfinished steps and all that depends on them go."""
+    draft, folder = Path(draft), optional_path(folder)
     bench = _bench(draft, None)
     unfinished = list(_unfinished(bench.workflow))
     if unfinished and not finished_part:

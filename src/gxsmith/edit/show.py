@@ -1,10 +1,10 @@
 """A workflow's inputs, steps and outputs, each named as a change-set would name it."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from msgspec import to_builtins
 
+from gxsmith.document.files import StrPath
 from gxsmith.edit.anchors import Port, anchor_of
 from gxsmith.errors import GxsmithError, Location, quoted, suggest
 from gxsmith.workflow import Source, Step, load_workflow
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 __all__ = ["show_workflow"]
 
 
-def show_workflow(path: Path, step: str | None = None, toolbox: "Toolbox | None" = None) -> dict[str, Any]:
+def show_workflow(path: StrPath, step: str | None = None, toolbox: "Toolbox | None" = None) -> dict[str, Any]:
     """Plain values, with subworkflows flattened. ``step`` keeps only the steps with that label, number or tool.
 
     With a tool's definition at hand, its step also lists every port, the parameters that are not set, and choices.

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from contextlib import ExitStack
+from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -14,7 +15,7 @@ from msgspec.structs import replace
 
 from gxsmith.artifacts.feedback_ledger import with_issue
 from gxsmith.document import load
-from gxsmith.document.files import locked, write_files
+from gxsmith.document.files import StrPath, locked, optional_path, write_files
 from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.feedback.decisions import read_decisions
 from gxsmith.feedback.drafts import Draft
@@ -49,13 +50,13 @@ class Post(Struct, frozen=True):
 
 
 def post_feedback(
-    ledgers: Path | Sequence[Path],
-    drafts: Path,
+    ledgers: StrPath | Sequence[StrPath],
+    drafts: StrPath,
     *,
     confirm: Collection[str] = (),
     ask: Callable[[Post], bool] | None = None,
     user: str | None = None,
-    decisions: Path | None = None,
+    decisions: StrPath | None = None,
     redact: Sequence[str] = (),
     public: Sequence[str] = (),
     github: "GitHub | None" = None,
@@ -67,7 +68,8 @@ def post_feedback(
     from gxsmith.feedback.sending import Sender
     from gxsmith.remote.github import GitHub
 
-    paths = [ledgers] if isinstance(ledgers, Path) else list(ledgers)
+    drafts, decisions = Path(drafts), optional_path(decisions)
+    paths = [Path(ledgers)] if isinstance(ledgers, str | PathLike) else [*map(Path, ledgers)]
     with redacted_errors(redact):
         screened = screen(paths, read_decisions(decisions, paths), redact, public)
     written = read_drafts(drafts)

@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from contextlib import ExitStack
+from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from gxsmith.artifacts.names import ISSUE_DRAFTS, RUN_REVIEW
-from gxsmith.document.files import write_files
+from gxsmith.document.files import StrPath, optional_path, write_files
 from gxsmith.feedback.clusters import clusters_of
 from gxsmith.feedback.coverage import coverage_of
 from gxsmith.feedback.decisions import read_decisions
@@ -34,13 +35,13 @@ __all__ = ["report_feedback"]
 
 
 def report_feedback(
-    ledgers: Path | Sequence[Path],
-    output: Path | None = None,
+    ledgers: StrPath | Sequence[StrPath],
+    output: StrPath | None = None,
     *,
-    checkout: Path | None = None,
-    issues: Path | None = None,
+    checkout: StrPath | None = None,
+    issues: StrPath | None = None,
     offline: bool = False,
-    decisions: Path | None = None,
+    decisions: StrPath | None = None,
     redact: Sequence[str] = (),
     public: Sequence[str] = (),
     github: "GitHub | None" = None,
@@ -49,7 +50,13 @@ def report_feedback(
 
     GitHub is read for whatever ``checkout`` and ``issues`` do not supply, unless ``offline``. Nothing is posted.
     """
-    paths = [ledgers] if isinstance(ledgers, Path) else list(ledgers)
+    output, checkout, issues, decisions = (
+        optional_path(output),
+        optional_path(checkout),
+        optional_path(issues),
+        optional_path(decisions),
+    )
+    paths = [Path(ledgers)] if isinstance(ledgers, str | PathLike) else [*map(Path, ledgers)]
     with redacted_errors(redact):
         screened = screen(paths, read_decisions(decisions, paths), redact, public)
     source: Source | None = Checkout(checkout) if checkout else None

@@ -2,12 +2,11 @@
 
 import os
 from collections.abc import Iterable
-from os import PathLike
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from gxsmith.document.files import inside
+from gxsmith.document.files import StrPath, inside
 from gxsmith.document.patch import Patch
 from gxsmith.edit.changeset import ChangeSet
 from gxsmith.errors import GxsmithError, Location
@@ -24,7 +23,7 @@ from gxsmith.review.targets import find_targets
 
 __all__ = ["fix_submissions", "propose_changesets"]
 
-Paths = Iterable[str | PathLike[str]]
+Paths = Iterable[StrPath]
 
 
 def fix_submissions(paths: Paths, *, unsafe: bool = False, dry_run: bool = False, profile: str | None = None) -> Fixes:

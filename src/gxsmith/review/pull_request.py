@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Iterable
-from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -10,7 +9,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from gxsmith.document.files import decode
+from gxsmith.document.files import StrPath, decode
 from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.remote.github import GitHub, GitHubError
 from gxsmith.remote.pulls import Pull, fetch_pull
@@ -40,11 +39,11 @@ Progress = Callable[[str, int, int], None]
 
 def review_pull_request(
     address: str,
-    paths: Iterable[str | PathLike[str]] = (),
+    paths: Iterable[StrPath] = (),
     *,
-    test_result: str | PathLike[str] | None = None,
+    test_result: StrPath | None = None,
     profile: str | None = None,
-    answers: str | PathLike[str] | None = None,
+    answers: StrPath | None = None,
     ask: bool = False,
     keep_workflows: bool = False,
     progress: Progress = lambda doing, done, total: None,

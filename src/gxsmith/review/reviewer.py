@@ -1,12 +1,12 @@
 """The whole job: find the workflows, gather the evidence on each, and assess it."""
 
 from collections.abc import Iterable
-from os import PathLike
 from pathlib import Path
 
 from msgspec.structs import asdict
 
 from gxsmith.document import load
+from gxsmith.document.files import StrPath
 from gxsmith.parallel import parallel_map
 from gxsmith.review.assess import assess
 from gxsmith.review.plain import gather
@@ -32,8 +32,8 @@ class Supplied:
 
     def __init__(
         self,
-        test_result: str | PathLike[str] | None,
-        answers: str | PathLike[str] | None,
+        test_result: StrPath | None,
+        answers: StrPath | None,
         ask: bool,
         keep_workflows: bool,
     ) -> None:
@@ -59,12 +59,12 @@ class Supplied:
 
 
 def review_submissions(
-    paths: Iterable[str | PathLike[str]],
+    paths: Iterable[StrPath],
     *,
     base: str | None = None,
-    test_result: str | PathLike[str] | None = None,
+    test_result: StrPath | None = None,
     profile: str | None = None,
-    answers: str | PathLike[str] | None = None,
+    answers: StrPath | None = None,
     ask: bool = False,
     keep_workflows: bool = False,
 ) -> list[Review]:

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from gxsmith.artifacts import names
 from gxsmith.artifacts.summary import Summary, SummaryWarning, summary_json
-from gxsmith.document.files import write_files
+from gxsmith.document.files import StrPath, optional_path, write_files
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.summary.record import summary_of
 from gxsmith.summary.starting import starting_workflow
@@ -26,11 +26,12 @@ class Summarized(Struct, frozen=True):
     written: list[Path]
 
 
-def summarize_workflow(path: Path, folder: Path | None = None) -> Summarized:
+def summarize_workflow(path: StrPath, folder: StrPath | None = None) -> Summarized:
     """Summarize a workflow, or the only one in a folder. With ``folder``, write both files there.
 
     The workflow's own file is never changed.
     """
+    path, folder = Path(path), optional_path(folder)
     workflow = load_workflow(_the_workflow(path))
     validation = validate_view(workflow)
     text, warnings = _starting(workflow)

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from gxsmith.artifacts import names
 from gxsmith.document import Document, load
-from gxsmith.document.files import write_files
+from gxsmith.document.files import StrPath, optional_path, write_files
 from gxsmith.workflow import is_workflow
 from gxsmith.workflow.revision import Revision
 
@@ -29,19 +29,20 @@ class Planned(Struct, frozen=True):
 
 
 def plan_tests(
-    source: Path, changeset: "Path | ChangeSet", *, folder: Path | None = None, basis: "Basis | None" = None
+    source: StrPath, changeset: "StrPath | ChangeSet", *, folder: StrPath | None = None, basis: "Basis | None" = None
 ) -> Planned:
     """Plan the tests of a workflow, or of a summary, after a change-set. No tool definition is needed.
 
     With ``folder``, the plan is written there. ``basis`` is written as the plan's ``source.derived_from``.
     """
-    from gxsmith.edit.changeset import load_changeset
+    from gxsmith.edit.changeset import ChangeSet, load_changeset
     from gxsmith.edit.engine import edit_workflow
     from gxsmith.testplan.impact import Impact
     from gxsmith.testplan.plan import plan_of
 
+    source, folder = Path(source), optional_path(folder)
     document, tests = _read(source)
-    edits = load_changeset(changeset) if isinstance(changeset, Path) else changeset
+    edits = changeset if isinstance(changeset, ChangeSet) else load_changeset(changeset)
     edited = edit_workflow(Revision(document, Path(document.name).parent), edits, drafting=True)
     plan = plan_of(Impact(edited, tests), basis)
     if folder is None:

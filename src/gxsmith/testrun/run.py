@@ -11,7 +11,7 @@ from msgspec import Struct
 from gxsmith.artifacts import names
 from gxsmith.artifacts.test_result import TestResult, summed_up
 from gxsmith.artifacts.tested_files import file_hash
-from gxsmith.document.files import write_files
+from gxsmith.document.files import StrPath, write_files
 from gxsmith.document.paths import home_of
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.remote.galaxy_runs import GalaxyRuns
@@ -57,7 +57,7 @@ class TestRun(Struct, frozen=True):
 
 
 def run_tests(
-    path: Path,
+    path: StrPath,
     galaxy_url: str | None = None,
     key: str | None = None,
     *,
@@ -77,6 +77,7 @@ def run_tests(
 
     ``record`` tightens the weak checks in the test file, and in a test plan that lies beside it or is among ``plans``.
     """
+    path = Path(path)
     path, key = _workflow_at(path), (key or "").strip()
     root = root or home_of(path.parent)
     workflow = load_workflow(path, root)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from gxsmith.document import load
+from gxsmith.document.files import StrPath, optional_path
 from gxsmith.document.patch import Patch
 from gxsmith.edit.changeset import ChangeSet
 from gxsmith.edit.engine import Edited, edit_workflow
@@ -38,12 +39,12 @@ class Update(Struct):
 
 
 def update_workflow(
-    workflow: Path,
-    changeset: Path | ChangeSet,
+    workflow: StrPath,
+    changeset: StrPath | ChangeSet,
     *,
     release: bool | str = False,
     dry_run: bool = False,
-    folder: Path | None = None,
+    folder: StrPath | None = None,
     toolbox: "Toolbox | None" = None,
 ) -> Update:
     """Make the edits in the workflow's own file. ``changeset`` may also be a newer export of the workflow.
@@ -51,9 +52,10 @@ def update_workflow(
     ``release`` raises the release of every workflow in the folder, to the next or the given version, and adds one
     changelog entry. ``folder`` also gets the files of the Foundry's stages.
     """
+    workflow, folder = Path(workflow), optional_path(folder)
     notes: list[str] = []
-    if isinstance(changeset, Path):
-        changeset = read_changes(workflow, changeset, toolbox, notes)
+    if not isinstance(changeset, ChangeSet):
+        changeset = read_changes(workflow, Path(changeset), toolbox, notes)
     update = prepare_update(workflow, changeset, Patch(), toolbox)
     update.notes += notes
     if release and update.patch:

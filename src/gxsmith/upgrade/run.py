@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from gxsmith.document import load
+from gxsmith.document.files import StrPath
 from gxsmith.document.markdown import code
 from gxsmith.document.patch import Patch
 from gxsmith.edit.anchors import anchor_of
@@ -50,11 +51,11 @@ class Upgrade(Struct):
 
 
 def upgrade_workflows(
-    paths: Iterable[Path], toolbox: Toolbox, *, holds: Sequence[str] = (), dry_run: bool = False
+    paths: Iterable[StrPath], toolbox: Toolbox, *, holds: Sequence[str] = (), dry_run: bool = False
 ) -> Upgrade:
     """Move every step to its tool's newest version, unless that would lose a setting, a connection or a used output."""
     upgrade = Upgrade([], {}, [], Patch())
-    revisions = list(_read(find_workflows(paths), upgrade.errors))
+    revisions = list(_read(find_workflows(map(Path, paths)), upgrade.errors))
     if not revisions:
         raise upgrade.errors[0] if upgrade.errors else GxsmithError("no workflow was found", hint="check the path")
     steps = [pair for revision in revisions for pair in tool_steps(revision.before)]

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from gxsmith.artifacts.validation_result import Reported, Risk, ValidationResult
 from gxsmith.document import Document, Place, load
+from gxsmith.document.files import StrPath
 from gxsmith.document.paths import confined
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.validation import (  # noqa: F401 (each registers its checks)
@@ -64,13 +65,13 @@ def check_workflow(
     return CHECKS.run(Subject(workflow, tests, toolbox))
 
 
-def validate_workflows(paths: Iterable[Path], toolbox: "Toolbox | None" = None) -> list[ValidationResult]:
+def validate_workflows(paths: Iterable[StrPath], toolbox: "Toolbox | None" = None) -> list[ValidationResult]:
     """Validate each file, and every workflow under each folder. A test file stands for its workflow."""
-    paths = list(paths)
-    named = [file for path in paths for file in (path.is_file() and workflows_tested_by(path)) or [path]]
+    given = [*map(Path, paths)]
+    named = [file for path in given for file in (path.is_file() and workflows_tested_by(path)) or [path]]
     files = find_workflows(named, with_outward_links=True)
     if not files:
-        at = Location(str(paths[0])) if paths else None
+        at = Location(str(given[0])) if given else None
         raise GxsmithError("no workflow was found here", at, "name a .ga or gxformat2 file, or a folder that has one")
     given = set(named)
     return [validate_file(file, toolbox, is_found=file not in given).result() for file in files]

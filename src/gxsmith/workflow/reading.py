@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from gxsmith.document import Document, Place, load
+from gxsmith.document.files import StrPath
 from gxsmith.document.limits import MAX_VALUES
 from gxsmith.document.paths import inside
 from gxsmith.document.values import weight
@@ -37,8 +38,9 @@ def is_workflow(data: Any) -> bool:
     return isinstance(data, dict) and ("a_galaxy_workflow" in data or data.get("class") in CLASSES or "$graph" in data)
 
 
-def load_workflow(path: Path, root: Path | None = None) -> Workflow:
+def load_workflow(path: StrPath, root: Path | None = None) -> Workflow:
     """Read a workflow file in either format. It may import files under ``root``, by default its own folder."""
+    path = Path(path)
     return read_workflow(load(path), root or path.parent)
 
 
