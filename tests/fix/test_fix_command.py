@@ -112,7 +112,7 @@ def test_a_link_out_of_the_submission_is_not_written_through(gxsmith, flawed, tm
     path = workflow_in(flawed) if role == "workflow" else next(flawed.glob("*-tests.yml"))
     text, outside = path.read_text(), path.rename(tmp_path / path.name)
     path.symlink_to(outside)
-    result = gxsmith("fix", workflow_in(flawed), "--unsafe")
+    result = gxsmith("fix", flawed, "--unsafe")
     assert (result.exit_code, outside.read_text()) == (1, text)
     assert "leads out of" in result.stdout
 

@@ -205,3 +205,12 @@ def test_a_subworkflow_that_passes_an_input_on_does_what_it_did(tmp_path, fix):
     fix(path, unsafe=True)
     assert [change.kind for change in compare(before, load_workflow(path)).changes] == ["metadata", "relabel"]
     assert list(json.loads(path.read_text())["steps"]["1"]["input_connections"]) == ["Raw table"]
+
+
+def test_linked_tests_of_an_imported_file_are_not_written_through(family, tmp_path_factory):
+    link = family / "child.gxwf-tests.yml"
+    text, outside = link.read_text(), link.rename(tmp_path_factory.mktemp("outside") / link.name)
+    link.symlink_to(outside)
+    (result,) = fix_submissions([family], unsafe=True).folders
+    assert (outside.read_text(), (family / "child.gxwf.yml").read_text()) == (text, CHILD)
+    assert "leads out of the submission" in result.warnings[0]

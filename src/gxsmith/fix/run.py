@@ -6,8 +6,9 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from gxsmith.document.files import StrPath, inside
+from gxsmith.document.files import StrPath
 from gxsmith.document.patch import Patch
+from gxsmith.document.paths import leads_out
 from gxsmith.edit.changeset import ChangeSet
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.fix import changelog, dockstore, readme, tests
@@ -82,9 +83,7 @@ def _fix_folder(bench: Bench, imports: Imports, unsafe: bool) -> FolderFix:
     while sum(bench.attempt(repair) for repair in _REPAIRS):  # one repair can lay bare another finding
         pass
     patch, repairs, warnings, left = bench.patch, bench.repairs, bench.warnings, bench.required
-    repository = bench.reviews[0][0].repository
-    root = repository.root if repository else bench.folder
-    if outside := [path for path in patch.paths if not inside(root, os.path.realpath(path))]:
+    if outside := [path for path in patch.paths if leads_out(path)]:
         patch, repairs, left = Patch(), [], before
         warnings = [f"{outside[0]}: the file is a link that leads out of the submission, so nothing here is changed"]
     left = [one if one.fix == "unsafe" and not unsafe else replace(one, fix=None) for one in left]
