@@ -24,10 +24,15 @@ for path in pathlib.Path(sys.argv[1]).rglob("*.ga"):
 """
 
 
+def review_anew(path, work, runs):
+    out = work / "reviews"
+    return measure(["gxsmith", "review", path, "-o", out], runs, lambda: shutil.rmtree(out, ignore_errors=True))
+
+
 def one_workflow(iwc, work):
     job = job_for(copy_submission(by_size(iwc)["median"], work / "median"))
     path, out = job.workflow, work / "out"
-    review = measure(["gxsmith", "review", path, "-o", out], runs=21)
+    review = review_anew(path, work, runs=21)
     yield "review, median workflow", review, "Planemo's lint", measure([*LINT, path.parent], runs=5), 15
     yield "review, median workflow", review, "gxwf-lint", measure(["gxwf-lint", path]), 2.5
     plan = measure(["gxsmith", "plan", path, job.changeset, "-o", out], runs=21)
@@ -41,7 +46,7 @@ def one_workflow(iwc, work):
 
 def repository(iwc, work, is_quick):
     corpus = iwc / "corpus" / "workflows"
-    review = measure(["gxsmith", "review", corpus, "-o", work / "reviews"], runs=11)
+    review = review_anew(corpus, work, runs=11)
     yield (
         "review, whole corpus",
         review,
@@ -54,7 +59,7 @@ def repository(iwc, work, is_quick):
     for number in range(10):
         shutil.copytree(corpus, work / "tenfold" / "workflows" / str(number), copy_function=os.link)
     shutil.copytree(iwc / "corpus" / ".github", work / "tenfold" / ".github")
-    tenfold = measure(["gxsmith", "review", work / "tenfold", "-o", work / "more-reviews"], runs=3)
+    tenfold = review_anew(work / "tenfold", work, runs=3)
     yield "review, ten times the corpus", tenfold, "the corpus once", review, 1 / 12
 
 

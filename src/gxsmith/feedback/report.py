@@ -50,12 +50,7 @@ def report_feedback(
 
     GitHub is read for whatever ``checkout`` and ``issues`` do not supply, unless ``offline``. Nothing is posted.
     """
-    output, checkout, issues, decisions = (
-        optional_path(output),
-        optional_path(checkout),
-        optional_path(issues),
-        optional_path(decisions),
-    )
+    output, checkout, issues, decisions = map(optional_path, (output, checkout, issues, decisions))
     paths = [Path(ledgers)] if isinstance(ledgers, str | PathLike) else [*map(Path, ledgers)]
     with redacted_errors(redact):
         screened = screen(paths, read_decisions(decisions, paths), redact, public)

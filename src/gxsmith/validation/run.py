@@ -73,8 +73,8 @@ def validate_workflows(paths: Iterable[StrPath], toolbox: "Toolbox | None" = Non
     if not files:
         at = Location(str(given[0])) if given else None
         raise GxsmithError("no workflow was found here", at, "name a .ga or gxformat2 file, or a folder that has one")
-    given = set(named)
-    return [validate_file(file, toolbox, is_found=file not in given).result() for file in files]
+    found = set(files) - set(named)
+    return [validate_file(file, toolbox, is_found=file in found).result() for file in files]
 
 
 def validate_file(
