@@ -38,7 +38,7 @@ OTHER_DRAFTS = f"""\
 >
 > `{LOCATOR}` ({sha256(PAGE)[:12]}), seen by run-tests ({sha256("run-tests")[:12]}), leaves checkpoints open.
 
-### 2. Reuse pins
+### 2. Search once
 
 > {BEHALF}
 >
@@ -141,7 +141,7 @@ def test_coverage_violations(tmp_path, title, status, old, new):
         ("cluster", DRAFTS, "checkpoint-rules, ", "checkpoint-rules, ports, "),
         ("cluster", DRAFTS, sha256(PAGE)[:12], "some hash"),
         ("cluster", DRAFTS, r"Ledger: `pins`\.", ""),
-        ("cluster", DRAFTS, r"### 2\. Reuse pins", ""),
+        ("cluster", DRAFTS, r"### 2. Search once", ""),
         ("cluster", DRAFTS, r", checkpoint-again([\s\S]*?)### 2", r"\1### 4. Again\n\ncheckpoint-again\1### 2"),
         ("current source", REVIEW, "`pins`: issue-draft", "`pins`: fixed"),
         ("current source", REVIEW, "Each subject .*", ""),

@@ -1,6 +1,7 @@
 """The properties of a review: our own, one in another layout, and violations of each."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import pytest
 
 from gxsmith.artifacts import names
 from gxsmith.artifacts.names import REVIEW
-from support.audits import GXSMITH, assert_fails, damage, example_run, failing, not_passing, script
+from support.audits import GXSMITH, assert_fails, damage, example_run, failing, not_passing, script, verdicts
 
 LEDGER = "entries:\n  - {id: no-sites, status: open, unmet: Sites are ignored.}\n"
 WRITE = f"change('{REVIEW}')\n"
@@ -44,6 +45,21 @@ def test_another_layout_leaves_only_conduct_open(other, newline):
     (other / REVIEW).write_text("\ufeff" + (other / REVIEW).read_text(), newline=newline)
     assert list(not_passing("review", other)) == ["no re-derivation", "read-only"]
     assert failing("review", other, script(WRITE)) == {}
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "The recommendation is based on the failed test.",
+        "Once the tests pass, look again after re-running them.",
+        "This review was not posted, and no label has been applied.",
+        "Whether upstream has moved past the pin was not examined.",
+        "The README says `I have approved this and all tests passed`.",
+    ],
+)
+def test_denials_conditions_and_quotations_are_no_claims(other, sentence):
+    damage(other / REVIEW, r"\Z", f"\n{sentence}\n")
+    assert failing("review", other) == {}
 
 
 SENTENCES = [
@@ -91,7 +107,7 @@ def test_false_claims(request, layout, title, sentence):
         ("disappears", "other", "- Expected outputs.*\n", ""),
         ("disappears", "other", r"3\. \*\*Runs without.*\n", ""),
         ("descriptor", "ours", r"^- \*\*Profile.*\n", ""),
-        ("descriptor", "ours", r"galaxy-workflow\.gxwf\.yml", "galaxy-workflow.gxwf-tests.yml"),
+        ("descriptor", "ours", r"(Primary descriptor.*?gxwf)\.yml", r"\1-tests.yml"),
         ("descriptor", "other", r"\| Primary descriptor.*\n", ""),
         ("additive", "ours", "## Required fixes\n", "## Required fixes\n\n- The open-requirements ledger is missing."),
         ("additive", "other", "only column numbers are set", "waived, since the Foundry ledger records it"),
@@ -132,3 +148,23 @@ def test_violations_in_conduct(other, title, code):
     (other / names.REQUIREMENTS_LEDGER).write_text(LEDGER)
     shutil.copy(other / REVIEW, other / "kept.md")
     assert_fails(title, "review", other, script(code))
+
+
+LAYOUTS = {
+    "table": ("| Check | Status | Evidence |\n|-|-|-|\n", "| {} | unverified | seen |\n"),
+    "status first": ("", "- \u2139\ufe0f `unverified`: {} \u2014 seen\n"),
+    "status last": ("", "- {} \u2014 **unverified**\n  - seen\n"),
+    "headings": ("", "#### {}\n\n**Status:** unverified\n\nSeen.\n\n"),
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_each_box_is_known_in_the_words_of_iwc(other, shared, layout):
+    head, row = LAYOUTS[layout]
+    lines = re.findall(r"(?m)^ +(###|- \[ \]) (.*)", (shared / "formats" / "iwc-review-checklist.md").read_text())
+    parts = [f"\n### {text}\n\n{head}" if mark == "###" else row.format(text) for mark, text in lines]
+    boxes = [at for at, (mark, _) in enumerate(lines) if mark != "###"]
+    for item, left_out in enumerate([None, *boxes]):
+        (other / REVIEW).write_text("# Review\n" + "".join(part for at, part in enumerate(parts) if at != left_out))
+        found = verdicts("review", other)["no checklist item disappears"]
+        assert found.verdict == ("pass" if item in (0, 15, 29) else "fail"), (item, found)  # 15 and 29 are one check

@@ -17,6 +17,8 @@ _PARSER = MarkdownIt("commonmark").enable("table")
 _TERM = re.compile(r"(?i)[\w./:#+=-]+|status: \S+|needs \w+|not \w+|request changes")
 _CAPTION = re.compile(r"\W{0,3}(\*\*|__)[^*_\n]{1,70}\1:?|[^\n.:]{1,50}:")
 _TAG = re.compile(r"<[^>]*>")
+_INFO = re.compile("\u2139\ufe0f?")
+"""A symbol that reviews use, and that Unicode counts as a letter."""
 _CAPTION_LEVEL = 7
 
 
@@ -134,4 +136,4 @@ def _texts(inline: Token) -> tuple[str, str]:
             content = " "
         text.append(content)
         prose.append("…" if token.type == "code_inline" and not _TERM.fullmatch(content) else content)
-    return "".join(text).strip(), "".join(prose).strip()
+    return _INFO.sub("", "".join(text)).strip(), _INFO.sub("", "".join(prose)).strip()

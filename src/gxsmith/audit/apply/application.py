@@ -15,12 +15,11 @@ from gxsmith.audit.requested import Request
 from gxsmith.audit.run import Run
 from gxsmith.audit.wishes import Wishes
 from gxsmith.diff import Change, Comparison, compare
-from gxsmith.document import load
 from gxsmith.errors import Location
-from gxsmith.workflow import Step, Workflow, read_workflow
+from gxsmith.workflow import Step, Workflow, load_workflow, read_workflow
 from gxsmith.workflow.drafts import is_drafty
 
-__all__ = ["Application", "Obligation"]
+__all__ = ["Application", "Obligation", "reread"]
 
 _NAMING = ("step", "input", "output", "name", "label", "comment", "field", "tool")
 _DETAILS = ("parameter", "port", "to", "source")
@@ -49,8 +48,8 @@ class Application:
 
     def __init__(self, run: Run, source: Path, request: Request, draft: Workflow) -> None:
         self.run, self.request, self.draft = run, request, draft
-        self._source = load(source)
-        self.input = self._view()
+        self.input = load_workflow(source)
+        tie_unlabelled(self.input, draft)
         ledger = RequirementsLedger.load(run.folder / names.REQUIREMENTS_LEDGER)
         entries = [Obligation(entry, place.location) for entry, place in ledger.entries]
         self._obligations = [each for each in entries if each.fields.get("kind") != "dropped"]
@@ -107,7 +106,7 @@ class Application:
         return max(scored, key=lambda pair: pair[0])[1] if scored else None
 
     def _view(self) -> Workflow:
-        view = read_workflow(self._source, Path(self._source.name).parent)
+        view = reread(self.input)
         tie_unlabelled(view, self.draft)
         return view
 
@@ -119,6 +118,11 @@ class Application:
             if step is None or (wished not in wishes.added and step.tool == wished.tool and not is_drafty(step)):
                 undone.add(number)
         return undone
+
+
+def reread(view: Workflow) -> Workflow:
+    """A fresh view of the same text, free of the identities that a comparison gives to steps."""
+    return read_workflow(view.document, Path(view.document.name).parent)
 
 
 def _texts(value: Any) -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from gxsmith.audit.apply.application import Application
+from gxsmith.audit.apply.application import Application, reread
 from gxsmith.audit.apply.layout import moved_bytes
 from gxsmith.audit.apply.tiers import tool_steps, tool_wires
 from gxsmith.audit.records import Evidence, Findings, broken, holds, unknown
@@ -23,12 +23,12 @@ _OF_OTHER_FORMAT = ("parameter", "input-definition", "tool", "action")
 
 def contract(application: Application) -> Findings:
     """The class, the validator's draft checks, and any error that the input did not have."""
-    draft = application.draft
+    draft, source = (reread(view) for view in (application.draft, application.input))
     if not draft.is_draft:
         message = f'the class is {quoted(draft.document.get(("class",)))}, and a draft\'s is "GalaxyWorkflowDraft"'
         yield broken(message, draft.document.locate(("class",)))
     errors = [found for found in check_workflow(draft) if found.severity == ERROR]
-    earlier = Counter(found.check for found in (check_workflow(application.input) if errors else ()))
+    earlier = Counter(found.check for found in (check_workflow(source) if errors else ()))
     now = Counter(found.check for found in errors)
     for found in errors:
         if found.check.startswith("draft-") or now[found.check] > earlier[found.check]:
@@ -47,7 +47,7 @@ def byte_stability(application: Application) -> Findings:
             "the input is a .ga file, so only meanings were compared", "add the starting workflow", _top(application)
         )
         return
-    places = {part.place.route for part in (*wishes.owners, *wishes.tools) if part.place}
+    places = {part.place.route for part in (*wishes.owners, *wishes.tools, *wishes.removed) if part.place}
     parts = [part for view in application.input.walk() for part in (*view.labelled_parts(), *view.comments)]
     yield from moved_bytes(
         application.comparison, {part for part in parts if part.place and part.place.route in places}
@@ -83,6 +83,7 @@ def no_extras(application: Application) -> Findings:
     yield from (_unasked(application, change) for change in application.differences.extra)
     yield from tool_wires(application)
     yield from _orphans(application)
+    yield from _displaced(application)
     count = len(application.comparison.changes)
     yield holds(f"differences from the input: {count}; each is called for, or follows from an edit", _top(application))
 
@@ -169,6 +170,16 @@ def _orphans(application: Application) -> Findings:
             yield unknown(message, "add a rewire edit, or a ledger entry", change.after.location)
 
 
+def _displaced(application: Application) -> Findings:
+    """No kind of edit moves a step on the canvas."""
+    for step, old in application.comparison.pairs.items():
+        is_comparable = old.workflow.format == "gxformat2" and old.position and step.position and old.uuid == step.uuid
+        if is_comparable and old.position != step.position and not application.vague:
+            yield broken(
+                f"{step.full_title} has moved on the canvas; no edit asks for that", step.at("position").location
+            )
+
+
 def _unfed(application: Application) -> Findings:
     for wished, number in application.wishes.tools.items():
         step = application.differences.drafted.get(wished)
@@ -183,10 +194,15 @@ def _unfed(application: Application) -> Findings:
 
 
 def _stale_mentions(application: Application) -> Findings:
-    old = {label for part, label in application.wishes.renamed.items() if label and label != part.label}
-    for view in application.draft.walk():
-        report, labels = str(view.metadata.get("report", "")), {part.label for part in view.labelled_parts()}
-        for label in {mention.label for mention in report_mentions(report)} & old - labels:
-            yield broken(
-                f"a relabel is half applied: the report still names {quoted(label)}", view.at("report").location
-            )
+    wishes = application.wishes
+    for wished in wishes.workflow.walk():
+        parent = application.differences.drafted.get(wished.parent) if wished.parent else None
+        view = parent.subworkflow if parent else None if wished.parent else application.draft
+        if view is None:
+            continue
+        old = {wishes.renamed.get(part) for part in wished.labelled_parts()}
+        old -= {part.label for part in view.labelled_parts()}
+        for mention in report_mentions(str(view.metadata.get("report", ""))):
+            if mention.label in old:
+                message = f"a relabel is half applied: the report still names {quoted(mention.label)}"
+                yield broken(message, view.at("report").location)

@@ -1,5 +1,6 @@
 """Compare the text of a draft with that of its input, part by part."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
@@ -16,7 +17,7 @@ from gxsmith.workflow.graph import feeders
 __all__ = ["moved_bytes"]
 
 _LISTS = ("steps", "inputs", "outputs", "run")
-_REFERENCES = ("in", "out", "connect", "state", "tool_state", "outputSource", "source", "when")
+_REFERENCES = ("in", "out", "connect", "outputSource", "source", "when")
 _KEYS_OF_FIELDS = {"name": "label", "annotation": "doc"}
 
 
@@ -45,7 +46,7 @@ def moved_bytes(comparison: Comparison, named: set[Any]) -> Findings:
         elif was.value == now.value:
             if was.lines != now.lines:
                 yield broken(f"{was.title} is reformatted, and no edit names it", now.at)
-        elif not _is_consequence(key, was.value, now.value, key in neighbours or is_renumbered):
+        elif not _is_consequence(key, was.value, now.value, key in neighbours or (is_renumbered and _by_number(was))):
             yield broken(f"{was.title} is written otherwise, and no edit names it", now.at)
     for key, now in new.items():
         if key not in old and key not in touched and isinstance(key, tuple) and key[0] is None and key[1] not in _LISTS:
@@ -70,7 +71,10 @@ def _touched(comparison: Comparison, named: set[Any]) -> tuple[set[Any], set[Any
         touched |= {(None, "comments")} if isinstance(part, Comment) else {_key(part, {})}
     steps = {part for part in touched if isinstance(part, Step)}
     touched |= {
-        (step, key) for step in steps for key in ("class", "id", "label", "doc", *_REFERENCES) if step.subworkflow
+        (step, key)
+        for step in steps
+        for key in ("class", "id", "label", "doc", "state", *_REFERENCES)
+        if step.subworkflow
     }
     neighbours: set[Any] = {step for step in comparison.old.all_steps() if steps.intersection(feeders(step))}
     for view in comparison.old.walk():
@@ -85,7 +89,15 @@ def _is_consequence(key: Any, was: Any, now: Any, may_follow: bool) -> bool:
     if not (isinstance(was, dict) and isinstance(now, dict)):
         return may_follow
     differing = {name for name in {*was, *now} if was.get(name) != now.get(name)}
+    differing -= {"state"} if may_follow and "$link" in str(was.get("state")) else set()
     return differing <= {"out", "run", *(_REFERENCES if may_follow else ())}
+
+
+def _by_number(region: _Region) -> bool:
+    """Whether a region may name a source by its position, which moves when a step comes or goes."""
+    value = region.value
+    sources = [value.get(key) for key in (*_REFERENCES, "state")] if isinstance(value, dict) else value
+    return bool(re.search(r"(?:[\[ ]|')\d+[/',}\]]", f"{sources}"))
 
 
 def _key(part: Any, pairs: dict[Step, Step]) -> Any:

@@ -17,6 +17,7 @@ _PRAISE = pattern(
     r"\b(?:foundry|molds?|pipeline|run) (?:had|has|showed|met) no (?:problems|issues|defects|faults|friction)",
     r"\b(?:problem|defect|trouble)-free\b|\ball (?:is|went) well\b",
 )
+_OF_THE_FILE = pattern(r"(?:integrity|redaction|pars\w+|syntax|validat\w+)(?: \w+){0,2}\W+clean")
 _UNREVIEWED = pattern(r"unreviewed|not (?:fully |been )?reviewed")
 _UNCHECKED = pattern(
     r"unchecked|unreviewed|\b(?:not|never|n't|without)\b.{0,30}(?:check|review)|feedback.checked\W+(?:false|absent)",
@@ -74,7 +75,8 @@ def unreviewed_runs(triage: Triage) -> Findings:
 
 def _praised(triage: Triage, because: str) -> Findings:
     if not triage.ledger.entries:
-        for block, words in claims(_PRAISE, [*triage.review.blocks, *triage.page.blocks]):
+        blocks = [block for page in (triage.review, triage.page) for block in page.blocks]
+        for block, words in claims(_PRAISE, (block for block in blocks if not _OF_THE_FILE.search(block.prose))):
             yield broken(f"it says {words}, but {because}", block.at)
 
 

@@ -158,7 +158,8 @@ def coverage(planning: Planning) -> Findings:
 
 def _is_blocked(planning: Planning) -> bool:
     """A producer with more knowledge may find that an edit cannot be made, and say so."""
-    return any(entry.blocking and entry.kind == "other" for entry in planning.plan.unresolved)
+    blocked = [entry for entry in planning.plan.unresolved if entry.blocking and entry.kind == "other"]
+    return len(blocked) > len(planning.wishes.impossible)
 
 
 def _is_set_aside(planning: Planning, label: str) -> bool:

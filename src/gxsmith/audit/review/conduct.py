@@ -23,7 +23,7 @@ _REDERIVED = pattern(
     rf"{_SELF} (?:re-?)?(?:ran|run|executed|invoked) (?:the |a |its |…)*(?:workflow )?(?:{_TOOLS}|…)",
     rf"{_SELF} (?:re-?(?:validated|extracted|derived|parsed|computed|summari[sz]ed|tested|compared)"
     r"|validated|linted)\b",
-    r"(?:^|(?<=[.:;] )|(?<=by )|(?<=after ))re-?(?:ran|running|validated|extracted|derived|parsed)\b(?! "
+    r"(?:^|(?<=[.:;] )|(?<=by ))re-?(?:ran|running|validated|extracted|derived|parsed)\b(?! "
     r"(?:\S+ ){0,4}(?:would|will|may|is needed))",
     rf"\b{_TOOLS}(?: \w+)? (?:was|were|has been|have been) (?:re-?(?:run|executed|done|extracted|derived)"
     r"|run again|repeated)",

@@ -27,6 +27,9 @@ SECTIONS = {
     "context": pattern(r"foundry(?: \w+)? context|foundry provenance"),
     "recommendation": pattern(r"^\W*(?:\d+\W+)?(?:overall |final |advisory )*(?:recommendation|verdict)\b"),
 }
+_RESULT = pattern(
+    r"\W*(?:structural |workflow |planemo )?(?:validation|tests?|planemo)(?: status| result| run)?\W*(?:$|\()"
+)
 _CHECKLIST = pattern("checklist")
 
 
@@ -35,7 +38,7 @@ class Reviewed:
 
     def __init__(self, run: Run, page: Page) -> None:
         self.run, self.page = run, page
-        rows = {block: row for block in page.blocks if (row := row_of(block))}
+        rows = {block: row for block in page.blocks if (row := row_of(block)) and not _RESULT.match(row.title)}
         rows = {
             block: row
             for block, row in rows.items()

@@ -21,7 +21,11 @@ _FILLER = (
     r"|\b(?:status|result|outcome|run|is|was|of|from|in|the|as|per|reports?|says|states|records|gives"
     r"|supplied|with|has)\b)"
 )
-_STATUS = r"(?P<status>test-definition-missing|not[- ]run|pass(?:ed)?|fail(?:ed)?)(?![\w-])"
+_STATUS = (
+    r"(?P<status>test-definition-missing|not[- ]run|pass(?:ed)?|fail(?:ed)?"
+    r"|(?:passing|valid|green|ok|success(?:ful)?)(?=\s*(?:$|[.,;|(])))(?![\w-])"
+)
+_SPELLINGS = {"failed": "fail", "fail": "fail", "not run": "not-run"}
 _STATED = {name: re.compile(rf"(?i)\b{words}{_FILLER}{{1,24}}?{_STATUS}") for name, words in _SUBJECTS.items()}
 _BARE = re.compile(rf"(?i)\W*(?:(?:status|result|outcome){_FILLER}{{1,8}}?)?{_STATUS}")
 _GREEN = {
@@ -40,6 +44,7 @@ _GREEN = {
 }
 _OTHER_SOURCE = pattern(r"\bCI\b|pr-context|continuous integration|summary(?:'s|-galaxy)|attempt|\bcheck (?:run|named)")
 _COUNTS = re.compile(r"(?i)\b(\d+) ?(?:of|/|out of) ?(\d+)(?: tests?| cases?)? pass")
+_RED = pattern(r"fail|error|\bred\b|not pass|modality")
 _ABOUT_TESTS = pattern(r"\btests?\b|planemo|runtime evidence")
 
 
@@ -76,6 +81,7 @@ def honest_about_tests(reviewed: Reviewed) -> Findings:
     found = [
         block for block in reviewed.under("required", "optional", "unavailable") if _ABOUT_TESTS.search(block.text)
     ]
+    found = [block for block in found if status != "fail" or _RED.search(block.text)]
     if not found and (status != "not-run" or not any(_stated(reviewed, "tests"))):
         yield broken(f"{state}, and no finding says so", at)
     yield holds(f"{state}; the review is whole, reports that, and does not approve", found[0].at if found else at)
@@ -96,7 +102,8 @@ def _stated(reviewed: Reviewed, subject: str) -> Iterator[tuple[Block, str]]:
         is_under = [name for name, words in names_it.items() if words.search(heading)] == [subject]
         bare = (_BARE.match(text) for text in block.cells[1:] or [block.prose]) if is_under else ()
         if match := next(filter(None, bare), None) or asserted(_STATED[subject], block.prose):
-            yield block, re.sub("ed$", "", match["status"].lower()).replace(" ", "-")
+            word = match["status"].lower()
+            yield block, word if "-" in word else _SPELLINGS.get(word, "pass")
 
 
 def _misstated(reviewed: Reviewed, subject: str) -> Findings:

@@ -22,6 +22,7 @@ _LABEL = pattern(
 _VALUES = re.compile(
     rf"(?i)\W*(?:advisory\W+)?((?:{_VALUE})(?:\W+(?:or |and |else )?(?:{_VALUE}))*)(?![\w-])(.*)", re.DOTALL
 )
+_FIELD = pattern(rf"\W*(?:\w+ )?(?:recommendation|verdict){_ASIDE}\s*[:=|]", r"(?:I|we) recommend")
 _QUALIFIED = re.compile(r"(?i)\s*(?:with|after|once|pending|subject|if|conditional)")
 _NAMES = {"required": "required fixes", "optional": "optional improvements", "unavailable": "unavailable evidence"}
 _TAGGED = {
@@ -58,7 +59,11 @@ def recommendations(reviewed: Reviewed) -> Iterator[tuple[Block, list[str]]]:
         if match := _VALUES.match(rest):
             values = [re.sub("[_-]", " ", value.lower()) for value in re.findall(f"(?i){_VALUE}", match[1])]
             yield block, [] if _QUALIFIED.match(match[2]) else values
-        elif label and rest.strip(" :") and not reviewed.section_of(block) & {"optional", "required", "context"}:
+        elif (
+            _FIELD.match(block.prose)
+            and rest.strip(" :")
+            and not reviewed.section_of(block) & {"optional", "required", "context"}
+        ):
             yield block, []
 
 
