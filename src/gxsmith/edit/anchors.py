@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 from msgspec import Struct, to_builtins
 
-from gxsmith.errors import quoted, suggest
+from gxsmith import phrases
+from gxsmith.errors import quoted, reads_alike, suggest
 from gxsmith.workflow import Comment, Output, Source, Step, Workflow
 from gxsmith.workflow.format2_terms import Names
 
@@ -82,10 +83,9 @@ def spell(anchor: Any) -> str:
     return quoted(to_builtins(anchor))
 
 
-def listed(names: Iterable[str], most: int = 25) -> str:
-    """Choices for a message."""
-    texts = [quoted(name) for name in names]
-    return ", ".join(texts[:most]) + (f" and {len(texts) - most} more" if len(texts) > most else "") or "none"
+def listed(names: Iterable[str]) -> str:
+    """Choices for a message. The person must pick one, so it gives many."""
+    return phrases.listed(names, 25) or "none"
 
 
 def choices_for(name: str, known: list[str]) -> str:
@@ -143,6 +143,7 @@ def find_output(root: Workflow, anchor: Anchor) -> tuple[Workflow, Output]:
     outputs = workflow.outputs
     if isinstance(last, str):
         found = [output for output in outputs if output.label == last] or [o for o in outputs if o.key == last]
+        found = found or [output for output in outputs if reads_alike(output.label, last)]
     else:
         step = None if last.step is None else _step(workflow, last.step, "step")
         found = [
@@ -222,6 +223,7 @@ def _step(workflow: Workflow, anchor: str | Selector, noun: str) -> Step:
     if isinstance(anchor, str):
         found = [step for step in steps if step.label == anchor]
         found = found or [step for step in steps if step.key == anchor and not anchor.isdecimal()]
+        found = found or [step for step in steps if reads_alike(step.label, anchor)]
     elif anchor.step is None and anchor.port is None:
         found = [step for step in steps if anchor.index in (None, step.index) and anchor.uuid in (None, step.uuid)]
         found = [step for step in found if anchor.tool is None or _runs(step, anchor.tool)]

@@ -9,10 +9,10 @@ from typing import Any
 from gxsmith.document import dump_yaml
 from gxsmith.errors import quoted
 from gxsmith.fix.bench import Bench
+from gxsmith.phrases import letters
 from gxsmith.review import Finding
 from gxsmith.review.submission import Submission
 from gxsmith.review.targets import is_native
-from gxsmith.review.wording import letters
 from gxsmith.testplan.spelling import value_at
 from gxsmith.workflow.discovery import workflows_in
 from gxsmith.workflow.dockstore import DOCKSTORE, Author, Dockstore, Listing, NamedPath, creators

@@ -17,10 +17,10 @@ from gxsmith.fix.imports import Imports
 from gxsmith.fix.labels import Speller, unique
 from gxsmith.fix.record import Repair
 from gxsmith.fix.tests import follow_labels
+from gxsmith.phrases import letters, listed
 from gxsmith.review import Finding, Part
-from gxsmith.review.checks.base import listed
 from gxsmith.review.submission import Submission
-from gxsmith.review.wording import letters, without_underscores
+from gxsmith.review.wording import without_underscores
 from gxsmith.testplan.interface import Interface
 from gxsmith.update.run import add_edits
 from gxsmith.workflow import Output, Step, Workflow

@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Container
 
-from gxsmith.review.wording import letters, needless_dashes
+from gxsmith.phrases import letters
+from gxsmith.review.wording import needless_dashes
 from gxsmith.workflow import Output, Step, Workflow
 
 __all__ = ["Speller", "unique"]

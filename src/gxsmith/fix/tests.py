@@ -6,7 +6,7 @@ from pathlib import Path
 from gxsmith.errors import quoted
 from gxsmith.fix.assertions import revived
 from gxsmith.fix.bench import Bench
-from gxsmith.review.checks.base import count
+from gxsmith.phrases import counted
 from gxsmith.review.dormant import DORMANT_CHECKS
 from gxsmith.testplan.spelling import value_at
 from gxsmith.workflow.discovery import expected_test_file, find_test_file
@@ -74,7 +74,7 @@ def revive_assertions(bench: Bench) -> None:
         if path and submission.tests:
             text, places = revived(submission.tests.document, {finding.line for finding in findings})
             if places:
-                bench.put(path, text, f"revived the checks in {count(places, 'place')}")
+                bench.put(path, text, f"revived the checks in {counted(places, 'place')}")
                 bench.warn(f"{path}: {_MAY_FAIL}")
 
 

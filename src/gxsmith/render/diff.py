@@ -8,7 +8,8 @@ import click
 from gxsmith.diff import Change, Comparison
 from gxsmith.diff.wording import describe
 from gxsmith.document.markdown import code, escape
-from gxsmith.render.terminal import counted, shown
+from gxsmith.phrases import counted
+from gxsmith.render.terminal import shown
 from gxsmith.workflow import Step
 from gxsmith.workflow.state import ABSENT
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
-from gxsmith.render.terminal import coloured, counted, shown
+from gxsmith.phrases import counted
+from gxsmith.render.terminal import coloured, shown
 
 if TYPE_CHECKING:
     from gxsmith.edit.bench import Outcome

@@ -7,7 +7,8 @@ from click import style
 
 from gxsmith.edit.changeset import ChangeSet
 from gxsmith.fix import Fixes, FolderFix
-from gxsmith.render.terminal import coloured, counted, shown
+from gxsmith.phrases import counted
+from gxsmith.render.terminal import coloured, shown
 
 __all__ = ["changesets_yaml", "fix_lines"]
 

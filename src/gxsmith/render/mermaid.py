@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from gxsmith.diff import Comparison
 from gxsmith.document.markdown import fence
+from gxsmith.phrases import counted
 from gxsmith.render.picture import SIGNS, Level, Node, Picture
-from gxsmith.render.terminal import counted, shown
+from gxsmith.render.terminal import shown
 
 __all__ = ["changes_graph", "mermaid_text"]
 

@@ -1,18 +1,16 @@
 """Reviews in a few coloured lines."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from click import style
 
+from gxsmith.render.terminal import coloured, shown
 from gxsmith.review.policy import POLICY
 from gxsmith.review.record import Finding, Review
 
 __all__ = ["reviews_text"]
 
-_COLOURS = {"approve": "green", "request changes": "red", "needs discussion": "yellow"}
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 _MOST_FINDINGS = 15
 
 
@@ -21,7 +19,7 @@ def reviews_text(reviews: Sequence[Review], *, in_full: bool = False) -> str:
     if len(reviews) == 1 or in_full:
         lines = [line for review in reviews for line in (*_details(review, in_full), "")][:-1]
     else:
-        lines = [f"{_verdict(review, 16)}  {_plain(review.descriptor)}  {_counts(review)}" for review in reviews]
+        lines = [f"{_verdict(review, 16)}  {shown(review.descriptor)}  {_counts(review)}" for review in reviews]
     if len(reviews) > 1:
         totals = Counter(review.recommendation for review in reviews)
         lines += [
@@ -33,39 +31,39 @@ def reviews_text(reviews: Sequence[Review], *, in_full: bool = False) -> str:
 
 def _details(review: Review, in_full: bool) -> Iterator[str]:
     profile = POLICY.profiles[review.profile].title
-    yield f"{style(_plain(review.descriptor or review.name), bold=True)} ({profile})"
+    yield f"{style(shown(review.descriptor or review.name), bold=True)} ({profile})"
     if review.out_of_scope:
-        yield f"  Out of scope: {_plain(review.out_of_scope)}."
+        yield f"  Out of scope: {shown(review.out_of_scope)}."
     yield from _context(review, in_full)
     required = review.findings_of("required")
-    shown = review.findings if in_full else (required or review.findings)[:_MOST_FINDINGS]
-    yield from map(_finding, shown)
-    if len(shown) < len(review.findings):
-        yield style(f"  and {len(review.findings) - len(shown)} more, in the review", dim=True)
+    findings = review.findings if in_full else (required or review.findings)[:_MOST_FINDINGS]
+    yield from map(_finding, findings)
+    if len(findings) < len(review.findings):
+        yield style(f"  and {len(review.findings) - len(findings)} more, in the review", dim=True)
     if in_full or not required:
         for item in review.unverified:
-            yield f"  {style('unverified', fg='cyan')} item {item.item}: {_plain(item.evidence[0].text)}"
+            yield f"  {style('unverified', fg='cyan')} item {item.item}: {shown(item.evidence[0].text)}"
     if fixes := Counter(finding.fix for finding in review.findings if finding.fix):
         yield f"fixable: {fixes['safe']} with gxsmith fix, {fixes['unsafe']} more with --unsafe"
-    yield f"validation {_plain(review.validation.status)}, tests {review.tests.status}; {_counts(review)}"
+    yield f"validation {shown(review.validation.status)}, tests {review.tests.status}; {_counts(review)}"
     yield f"Recommendation: {_verdict(review)}"
 
 
 def _context(review: Review, in_full: bool) -> Iterator[str]:
     """What changed since the base, and what became of each answer."""
     for change in review.diff.changes if review.diff and in_full else ():
-        yield f"  {style('changed', fg='blue')} {_plain(f'{change.subject}: {change.message}')}"
+        yield f"  {style('changed', fg='blue')} {shown(f'{change.subject}: {change.message}')}"
     for item in review.items:
         if item.answered_by:
-            yield f"  {style('answered', fg='cyan')} item {item.item}: {_plain(item.evidence[0].text)}"
+            yield f"  {style('answered', fg='cyan')} item {item.item}: {shown(item.evidence[0].text)}"
     for unused in review.unused_answers:
-        yield f"  {style('ignored', fg='yellow')} {_plain(str(unused))}"
+        yield f"  {style('ignored', fg='yellow')} {shown(unused)}"
 
 
 def _finding(finding: Finding) -> str:
     severity = style(finding.severity, fg="red" if finding.severity == "required" else "yellow")
     tags = f"[{finding.check}]" + (f" [{finding.fix} fix]" if finding.fix else "")
-    return f"  {severity} {_plain(f'{finding.location}: {finding.message}')} {style(tags, dim=True)}"
+    return f"  {severity} {shown(f'{finding.location}: {finding.message}')} {style(tags, dim=True)}"
 
 
 def _counts(review: Review) -> str:
@@ -77,9 +75,4 @@ def _counts(review: Review) -> str:
 
 
 def _verdict(review: Review, width: int = 0) -> str:
-    return style(review.recommendation.ljust(width), fg=_COLOURS[review.recommendation], bold=True)
-
-
-def _plain(text: str) -> str:
-    """A submission's text must not steer the terminal."""
-    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
+    return coloured(review.recommendation.ljust(width))

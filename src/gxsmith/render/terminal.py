@@ -2,13 +2,13 @@
 
 import click
 
-__all__ = ["coloured", "counted", "shown"]
+__all__ = ["coloured", "shown"]
 
 _CONTROLS = {code: f"\\x{code:02x}" for code in (*range(32), *range(127, 160))}
 _COLOURS = {
-    **dict.fromkeys(("error", "fail", "blocked"), "red"),
-    **dict.fromkeys(("warning", "drafty", "by hand", "could not check"), "yellow"),
-    **dict.fromkeys(("pass", "applied", "upgraded"), "green"),
+    **dict.fromkeys(("error", "fail", "blocked", "blocking", "request changes"), "red"),
+    **dict.fromkeys(("warning", "drafty", "by hand", "could not check", "needs discussion"), "yellow"),
+    **dict.fromkeys(("pass", "applied", "upgraded", "approve"), "green"),
 }
 
 
@@ -17,11 +17,6 @@ def shown(text: object) -> str:
     return str(text).translate(_CONTROLS).encode(errors="backslashreplace").decode()
 
 
-def coloured(word: str) -> str:
+def coloured(word: str, otherwise: str | None = None) -> str:
     """A status word in its colour."""
-    return click.style(word, fg=_COLOURS.get(word.strip()), bold=True)
-
-
-def counted(count: int, noun: str) -> str:
-    """As in "1 edit" and "2 edits"."""
-    return f"{count} {noun}{'s' * (count != 1)}"
+    return click.style(word, fg=_COLOURS.get(word.strip(), otherwise), bold=True)

@@ -6,11 +6,11 @@ import click
 
 from gxsmith.artifacts.test_result import Problem, TestResult
 from gxsmith.errors import Location
+from gxsmith.phrases import counted
+from gxsmith.render.terminal import coloured, shown
 from gxsmith.testrun import TestRun
 
 __all__ = ["render_test_run"]
-
-_COLOURS = {"pass": "green", "fail": "red"}
 
 
 def render_test_run(run: TestRun) -> str:
@@ -26,16 +26,16 @@ def _lines(run: TestRun) -> Iterator[str]:
             if case.status != "success" and case.invocation_id:
                 yield f"test {case.test} in Galaxy: {result.galaxy_url}/workflows/invocations/{case.invocation_id}"
     yield from run.recorded
-    status = click.style(result.status, fg=_COLOURS.get(result.status, "yellow"), bold=True)
+    status = coloured(result.status, otherwise="yellow")
     yield f"{status}: {_summary(result)}"
     if run.hint:
         yield f"  hint: {run.hint}"
 
 
 def _problem(problem: Problem) -> str:
-    place = click.style(f"{Location(problem.file, problem.line)}: ", bold=True) if problem.file else ""
+    place = click.style(f"{shown(Location(problem.file, problem.line))}: ", bold=True) if problem.file else ""
     test = f"test {problem.test}: " if problem.test else ""
-    return f"{place}{test}{problem.message} {click.style(f'[{problem.modality}]', dim=True)}"
+    return f"{place}{test}{shown(problem.message)} {click.style(f'[{problem.modality}]', dim=True)}"
 
 
 def _summary(result: TestResult) -> str:
@@ -46,6 +46,6 @@ def _summary(result: TestResult) -> str:
     counts = result.planemo_result
     if counts is None:
         return "no test ran to its end"
-    passed = f"{counts.passed} of {counts.tests} test{'s' * (counts.tests != 1)} passed"
+    passed = f"{counts.passed} of {counted(counts.tests, 'test')} passed"
     is_green_failure = result.status == "fail" and counts.passed == counts.tests
     return passed + (", but not with the pinned tool versions" if is_green_failure else "")

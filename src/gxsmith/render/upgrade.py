@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from gxsmith.render.terminal import coloured, counted, shown
+from gxsmith.phrases import counted
+from gxsmith.render.terminal import coloured, shown
 from gxsmith.upgrade import Choice, Upgrade
 
 __all__ = ["upgrade_lines"]

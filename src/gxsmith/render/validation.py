@@ -8,6 +8,7 @@ import msgspec
 
 from gxsmith.artifacts.validation_result import ValidationResult
 from gxsmith.errors import Location
+from gxsmith.phrases import counted
 from gxsmith.render.terminal import coloured, shown
 
 if TYPE_CHECKING:
@@ -54,5 +55,5 @@ def _lines(result: ValidationResult) -> Iterator[str]:
         if found.hint:
             yield f"  hint: {shown(found.hint)}"
     severities = [found.severity for found in result.diagnostics]
-    counts = [f"{n} {name}{'s' * (n > 1)}" for name in ("error", "warning") if (n := severities.count(name))]
+    counts = [counted(n, name) for name in ("error", "warning") if (n := severities.count(name))]
     yield f"{shown(result.workflow_path)}: " + ", ".join([coloured(result.status), *counts])

@@ -4,8 +4,9 @@ from typing import Any
 
 from gxsmith.document import Place, Route
 from gxsmith.errors import Location
+from gxsmith.phrases import counted
 from gxsmith.review.checks import CHECKS
-from gxsmith.review.checks.base import Found, Note, count, skipped
+from gxsmith.review.checks.base import Found, Note, skipped
 from gxsmith.review.policy import POLICY, Severity
 from gxsmith.review.record import Evidence, Finding, Item, Origin, Part, Recommendation, Review, Status, Waived
 from gxsmith.review.submission import Submission
@@ -155,9 +156,9 @@ def recommend(submission: Submission, items: list[Item], findings: list[Finding]
     outcomes = {"validation": submission.validation.status, "test": submission.test_run.status}
     doubts = [f"the {name} status is {status}" for name, status in outcomes.items() if status != "pass"]
     if unverified := sum(item.status == "unverified" for item in items):
-        doubts.append(f"{count(unverified, 'item')} unverified")
+        doubts.append(f"{counted(unverified, 'item')} unverified")
     if submission.questions:
-        doubts.append(f"{count(len(submission.questions), 'question')} for a person")
+        doubts.append(f"{counted(len(submission.questions), 'question')} for a person")
     if submission.out_of_scope:
         return "needs discussion", submission.out_of_scope
     if doubts:

@@ -8,7 +8,7 @@ from gxsmith.artifacts.requirements import RequirementsLedger
 from gxsmith.document.files import read_plain
 from gxsmith.document.paths import inside
 from gxsmith.errors import GxsmithError, Location, quoted
-from gxsmith.review.checks.base import count, listed
+from gxsmith.phrases import counted, listed
 from gxsmith.review.record import Evidence
 from gxsmith.review.submission import Submission
 
@@ -78,6 +78,6 @@ def _test_strength(submission: Submission) -> Iterator[Evidence]:
     assertions = sum(len(part.assertions) for case in cases for part in case.expectations())
     labels = [output.label for output in submission.workflow.outputs if output.label]
     bare = [label for label in labels if label not in checked]
-    reach = f"the content of {len(labels) - len(bare)} of {count(len(labels), 'output')} is checked"
-    text = f"in {count(len(cases), 'test')} with {count(assertions, 'assertion')}, {reach}"
+    reach = f"the content of {len(labels) - len(bare)} of {counted(len(labels), 'output')} is checked"
+    text = f"in {counted(len(cases), 'test')} with {counted(assertions, 'assertion')}, {reach}"
     yield Evidence(f"{text}; not that of {listed(bare)}" if bare else text, cases[0].place.location)

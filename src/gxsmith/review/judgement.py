@@ -8,9 +8,10 @@ from msgspec.structs import replace
 
 from gxsmith.document.files import read_text
 from gxsmith.errors import Location, quoted
+from gxsmith.phrases import listed
 from gxsmith.review.answers import Answer, Answers
 from gxsmith.review.assess import recommend
-from gxsmith.review.checks.base import Note, listed
+from gxsmith.review.checks.base import Note
 from gxsmith.review.checks.releases import release_version
 from gxsmith.review.policy import POLICY
 from gxsmith.review.record import AnswerForm, Evidence, Finding, Item, Review

@@ -11,10 +11,10 @@ from msgspec.structs import asdict, replace
 
 from gxsmith.document.files import StrPath, decode
 from gxsmith.errors import GxsmithError, Location, quoted
+from gxsmith.phrases import listed
 from gxsmith.remote.github import GitHub, GitHubError
 from gxsmith.remote.pulls import Pull, fetch_pull
 from gxsmith.review.assess import assess
-from gxsmith.review.checks.base import listed
 from gxsmith.review.download import Download
 from gxsmith.review.history import read_base
 from gxsmith.review.plain import gather

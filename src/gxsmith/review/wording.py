@@ -8,7 +8,6 @@ __all__ = [
     "abbreviations",
     "content_words",
     "describes",
-    "letters",
     "needless_dashes",
     "opens_in_style",
     "plural_modifiers",
@@ -111,11 +110,6 @@ def plural_modifiers(text: str) -> list[tuple[str, str]]:
 def without_underscores(name: str) -> str:
     """A name with spaces for its underscores, but for those of an accession."""
     return "".join(part if index % 2 else part.replace("_", " ") for index, part in enumerate(_ACCESSION.split(name)))
-
-
-def letters(name: str) -> str:
-    """What is left of a name without its case, spaces and punctuation."""
-    return re.sub(r"[\W_]", "", name).casefold()
 
 
 def opens_in_style(annotation: str) -> bool:

@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from gxsmith.errors import GxsmithError
+from gxsmith.phrases import cause_of
 from gxsmith.summary.keys import Keys
 from gxsmith.validation.wiring import ORDER_ONLY
 from gxsmith.workflow import Step, Workflow
@@ -25,7 +26,7 @@ def converted(workflow: Workflow) -> Raw:
     try:
         raw: Raw = json.loads(json.dumps(from_galaxy_native(_native(workflow)), default=str))
     except Exception as error:  # it has no error type of its own
-        cause = " ".join(str(error).split())[:300] or type(error).__name__
+        cause = cause_of(error)
         raise GxsmithError(f"gxformat2 cannot convert this workflow: {cause}", workflow.location) from None
     return _mend(workflow, raw)
 

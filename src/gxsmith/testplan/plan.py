@@ -4,6 +4,7 @@ from collections import Counter
 from pathlib import Path
 
 from gxsmith.artifacts.test_plan import Basis, Plan, PlannedCase, PlanSource, PlanWorkflow
+from gxsmith.phrases import counted
 from gxsmith.testplan.changes import CaseChange, name_edits
 from gxsmith.testplan.impact import Impact
 from gxsmith.testplan.plan_gaps import omissions, unresolved, warnings
@@ -36,7 +37,7 @@ def _notes(impact: Impact, cases: list[PlannedCase]) -> str:
     origin = f"The tests in {Path(impact.tests.document.name).name}" if impact.tests and impact.carried else "No tests"
     count = len(impact.edited.outcomes)
     return (
-        f"{origin}, carried through {count} edit{'s' * (count != 1)} of {Path(impact.edited.changeset.name).name}. "
+        f"{origin}, carried through {counted(count, 'edit')} of {Path(impact.edited.changeset.name).name}. "
         f"Cases: {', '.join(f'{bases[name]} {name}' for name in _BASES)}. "
         f"Assertions: {', '.join(f'{number} {name}' for name, number in evidence.items()) or 'none'}."
     )

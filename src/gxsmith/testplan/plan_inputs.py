@@ -8,6 +8,7 @@ from msgspec import structs
 from gxsmith.artifacts.test_plan import LabelStatus, PlanFixture, PlannedInput
 from gxsmith.document import dump_yaml, parse
 from gxsmith.errors import quoted
+from gxsmith.phrases import counted
 from gxsmith.testplan.changes import CaseChange, name_edits
 from gxsmith.testplan.interface import Labels
 from gxsmith.workflow import Output, Step
@@ -86,9 +87,7 @@ def _given(label: str, status: LabelStatus, step: Step | None, given: JobValue, 
     if files:
         first, checksum = files[0].fixtures[0], next((":".join(pair) for pair in files[0].hashes), None)
         fixture = PlanFixture("remote-url" if first.is_remote else "in-repo", first.written, checksum, provenance)
-    text = (
-        f"A collection of {len(files)} file{'s' * (len(files) != 1)}." if given.kind == "collection" else "A dataset."
-    )
+    text = f"A collection of {counted(len(files), 'file')}." if given.kind == "collection" else "A dataset."
     planned = _planned(label, status, step, text, fixture)
     types = {str(kind) for value in given.walk() if (kind := value.get("filetype") or value.get("ftype"))}
     shape = given.get("collection_type") or planned.collection_shape or "list"

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from gxsmith.errors import quoted, suggest
+from gxsmith.phrases import listed
 from gxsmith.testplan.changes import Addition, CaseChange, name_edits
 from gxsmith.testplan.impact import Impact
 from gxsmith.workflow import Step
@@ -95,7 +96,7 @@ def _news(impact: Impact, change: CaseChange) -> Iterator[str]:
     for addition in change.additions:
         yield from _added(change, addition)
     if labels := [label for label in change.reached if change.at_risk(label)]:
-        yield f"the checks of {_listed(labels)} are kept, and are at risk; run gxsmith test"
+        yield f"the checks of {listed(labels, _MOST_NAMED)} are kept, and are at risk; run gxsmith test"
 
 
 def _followed(impact: Impact, change: CaseChange) -> Iterator[str]:
@@ -124,11 +125,6 @@ def _added(change: CaseChange, addition: Addition) -> Iterator[str]:
 
 def _named(label: str, element: tuple[str, ...]) -> str:
     return quoted(label) + (f", element {quoted('/'.join(element))}," if element else "")
-
-
-def _listed(labels: list[str]) -> str:
-    more = len(labels) - _MOST_NAMED
-    return ", ".join(map(quoted, labels[:_MOST_NAMED])) + (f" and {more} more" if more > 0 else "")
 
 
 def _tests(changes: Iterable[CaseChange]) -> str:

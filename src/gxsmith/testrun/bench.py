@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from gxsmith.artifacts.test_result import Problem, TestResult, summed_up
 from gxsmith.errors import GxsmithError
+from gxsmith.phrases import counted
 from gxsmith.remote.galaxy_runs import GalaxyRuns
 from gxsmith.remote.http import RemoteError
 from gxsmith.remote.planemo import ExternalGalaxy, Planemo, PlanemoRun, find_planemo
@@ -80,7 +81,7 @@ class Bench:
         galaxy = ExternalGalaxy(self.server.url, self._key, history) if self.server else None
         count = len(suite.tests.cases)
         where = f"{self.server.url} (Galaxy {self.version})" if self.server else "Planemo's own Galaxy"
-        what = trying or f"{count} test{'s' * (count != 1)}"
+        what = trying or counted(count, "test")
         self._watcher.notice(f"Running {what} of {suite.path} on {where}.")
         with TemporaryDirectory(prefix="gxsmith-", ignore_cleanup_errors=True) as scratch:
             planemo = Planemo(self._program, Path(scratch), galaxy)

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from gxsmith.errors import GxsmithError, Location
+from gxsmith.phrases import cause_of
 from gxsmith.tools.convert import from_model
 from gxsmith.tools.definition import Definition
 from gxsmith.tools.ids import ToolId
@@ -25,7 +26,7 @@ def reading(name: str) -> Iterator[None]:
             with loading_untrusted_tools():  # otherwise the Python in a validator would be run
                 yield
         except Exception as error:  # galaxy-tool-util raises every kind
-            cause = " ".join(str(error).split())[:300] or type(error).__name__
+            cause = cause_of(error)
             raise GxsmithError(f"cannot read the tool: {cause}", Location(name)) from None
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from gxsmith.artifacts.validation_result import Risk
 from gxsmith.errors import quoted
+from gxsmith.phrases import counted
 from gxsmith.validation.drafts import is_open
 from gxsmith.validation.subject import Subject
 
@@ -18,14 +19,10 @@ def not_checked(subject: Subject) -> list[Risk]:
     return [*_tools(subject), *_unread(subject), *_tests(subject)]
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
-
-
 def _tools(subject: Subject) -> Iterator[Risk]:
     unknown = [step for step in subject.steps if step.tool and step not in subject.definitions and not is_open(step)]
     if unknown:
-        what = f"the parameters and ports of {_count(len(unknown), 'tool step')}, for want of definitions"
+        what = f"the parameters and ports of {counted(len(unknown), 'tool step')}, for want of definitions"
         yield Risk(what, _GIVE_TOOLS)
     if subject.toolbox and (subject.definitions or not subject.toolbox.offline):
         for (tool, version), answer in subject.lookups.items():
@@ -33,7 +30,7 @@ def _tools(subject: Subject) -> Iterator[Risk]:
                 name = tool if not version or tool.endswith(f"/{version}") else f"{tool} {version}"
                 yield Risk(f"the tool {quoted(name)} ({answer.status}: {answer.reason})", "a source that has it")
     if count := sum(step.workflow.is_draft and is_open(step) for step in subject.steps):
-        yield Risk(f"the draft's {_count(count, 'unfinished step')}", "gxsmith draft resolve")
+        yield Risk(f"the draft's {counted(count, 'unfinished step')}", "gxsmith draft resolve")
 
 
 def _unread(subject: Subject) -> Iterator[Risk]:
@@ -51,5 +48,5 @@ def _tests(subject: Subject) -> Iterator[Risk]:
         return
     remote = {fixture.written for case in subject.cases for fixture in case.fixtures() if fixture.is_remote}
     if remote:
-        yield Risk(f"whether {_count(len(remote), 'remote test file')} can be fetched", _RUN)
+        yield Risk(f"whether {counted(len(remote), 'remote test file')} can be fetched", _RUN)
     yield Risk("whether the tests pass", _RUN)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from gxsmith.errors import quoted
+from gxsmith.phrases import first_few
 from gxsmith.validation.registry import Finding
 from gxsmith.validation.subject import CHECKS, ERROR, WARNING, Subject, about, fed_names, place_of, raw_of
 from gxsmith.validation.wiring import ORDER_ONLY
@@ -69,7 +70,7 @@ def _problems(subject: Subject, kind: str) -> "Iterator[tuple[Step, Problem]]":
 
 
 def _hint(problem: "Problem") -> str | None:
-    choices = ", ".join(map(quoted, problem.choices[:_MOST_CHOICES])) + " ..." * (len(problem.choices) > _MOST_CHOICES)
+    choices = first_few(problem.choices, _MOST_CHOICES)
     return problem.hint or (f"the choices are {choices}" if choices else None)
 
 

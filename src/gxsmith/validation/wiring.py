@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from gxsmith.document import Route
 from gxsmith.errors import quoted, suggest
+from gxsmith.phrases import first_few
 from gxsmith.validation.registry import Finding
 from gxsmith.validation.subject import CHECKS, ERROR, WARNING, Subject, about, fed_names, place_of
 from gxsmith.workflow import Source, Step, Workflow
@@ -32,8 +33,7 @@ def missing_port(subject: Subject, source: Source) -> list[str] | None:
 
 
 def _port_hint(port: str, ports: list[str]) -> str | None:
-    listed = ", ".join(map(quoted, ports[:_MOST_NAMED])) + (" ..." if len(ports) > _MOST_NAMED else "")
-    return suggest(port, ports) or (f"it has {listed}" if ports else None)
+    return suggest(port, ports) or (f"it has {first_few(ports, _MOST_NAMED)}" if ports else None)
 
 
 @CHECKS.check("cycle", ERROR)

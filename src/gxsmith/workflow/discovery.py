@@ -7,6 +7,7 @@ from pathlib import Path
 
 from gxsmith.document.paths import confined, leads_out
 from gxsmith.errors import GxsmithError, Location
+from gxsmith.phrases import letters
 
 __all__ = [
     "NAMED_WORKFLOW",
@@ -99,9 +100,7 @@ def workflows_tested_by(test_file: Path) -> list[Path]:
     """The workflows whose tests these are."""
     if not _LIKE_TESTS.fullmatch(test_file.name):
         return []
-    return [
-        path for path in workflows_in(test_file.parent) if not leads_out(path) and find_test_file(path) == test_file
-    ]
+    return [path for path in workflows_in(test_file.parent) if find_test_file(path) == test_file]
 
 
 def near_test_files(workflow: Path) -> list[Path]:
@@ -112,11 +111,11 @@ def near_test_files(workflow: Path) -> list[Path]:
         return []
     workflows = workflows_in(workflow.parent)
     taken = {find_test_file(path) for path in workflows}
-    name = _letters(workflow.stem.removesuffix(".gxwf"))
+    name = letters(workflow.stem.removesuffix(".gxwf"))
     return [
         path
         for path, stem in candidates.items()
-        if path not in taken and (_letters(stem or "") == name or (taken == {None} and len(workflows) == 1))
+        if path not in taken and (letters(stem or "") == name or (taken == {None} and len(workflows) == 1))
     ]
 
 
@@ -128,9 +127,5 @@ def _visible(folder: Path) -> list[Path]:
 
 
 def workflows_in(folder: Path) -> list[Path]:
-    """The workflows in this very folder."""
-    return [other for other in _visible(folder) if _is_descriptor(other.parent, other.name)]
-
-
-def _letters(name: str) -> str:
-    return re.sub(r"[\W_]", "", name).casefold()
+    """The workflows in this very folder, without links that lead out."""
+    return [other for other in _visible(folder) if _is_descriptor(other.parent, other.name) and not leads_out(other)]

@@ -14,11 +14,11 @@ from markupsafe import Markup
 
 from gxsmith.diff import Comparison, compare
 from gxsmith.diff.wording import describe
+from gxsmith.phrases import counted
 from gxsmith.render.diff import verdict
 from gxsmith.render.html import details, layout
 from gxsmith.render.html.drawing import drawings
 from gxsmith.render.picture import SIGNS, Picture
-from gxsmith.render.terminal import counted
 
 if TYPE_CHECKING:
     from gxsmith.render.review_index import Index

@@ -6,27 +6,14 @@ from typing import Any, TypeVar
 from msgspec import Struct, field
 
 from gxsmith.document import Place
-from gxsmith.errors import Location, quoted
+from gxsmith.errors import Location
 from gxsmith.review.policy import POLICY
 from gxsmith.review.record import Fix, Status
 from gxsmith.review.submission import Submission
 from gxsmith.validation.registry import Finding, Registry
 from gxsmith.workflow import Output
 
-__all__ = [
-    "CHECKS",
-    "Found",
-    "Note",
-    "Results",
-    "check",
-    "count",
-    "fix_if",
-    "lacking",
-    "listed",
-    "passed",
-    "skipped",
-    "unknown",
-]
+__all__ = ["CHECKS", "Found", "Note", "Results", "check", "fix_if", "lacking", "passed", "skipped", "unknown"]
 
 F = TypeVar("F", bound=Callable[..., Iterable[Any]])
 
@@ -95,14 +82,3 @@ def lacking(submission: Submission, role: str, items: Sequence[int] = ()) -> Not
 def fix_if(condition: object, fix: Fix = "unsafe") -> Fix | None:
     """The kind of fix, for a finding that has one only under a condition."""
     return fix if condition else None
-
-
-def count(number: int, noun: str) -> str:
-    """``1 input``, ``2 inputs``."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def listed(names: Sequence[str], most: int = 8) -> str:
-    """Names in quotes, cut short when they are many."""
-    more = f" and {len(names) - most} more" if len(names) > most else ""
-    return ", ".join(map(quoted, names[:most])) + more

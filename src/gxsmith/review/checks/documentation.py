@@ -3,7 +3,8 @@
 import re
 
 from gxsmith.errors import quoted
-from gxsmith.review.checks.base import Found, Results, check, count, fix_if, lacking, listed, passed, skipped, unknown
+from gxsmith.phrases import counted, listed
+from gxsmith.review.checks.base import Found, Results, check, fix_if, lacking, passed, skipped, unknown
 from gxsmith.review.readme import README, Readme
 from gxsmith.review.repository import Relative
 from gxsmith.review.submission import Submission
@@ -100,14 +101,14 @@ def _coverage(readme: Readme, topic: str, labels: list[str], minor: set[str]) ->
     section, sentence = readme.section_on(topic), readme.sentence_on(topic)
     at = readme.at(section.line if section else sentence)
     if covered:
-        yield passed(f"it covers {len(covered)} of {count(len(lines), topic)}: {listed(covered)}", at)
+        yield passed(f"it covers {len(covered)} of {counted(len(lines), topic)}: {listed(covered)}", at)
     if not (section or sentence or len(covered) > len(absent)):
         names = f": {listed(absent, 40)}" if absent else ""
         yield Found(
             f"the README does not describe the {topic}s{names}", at, facts={"labels": absent}, fix=fix_if(lines)
         )
     elif absent:
-        message = f"the README leaves out {len(absent)} of {count(len(lines), topic)}: {listed(absent, 40)}"
+        message = f"the README leaves out {len(absent)} of {counted(len(lines), topic)}: {listed(absent, 40)}"
         yield Found(message, at, severity="optional", facts={"labels": absent})
     elif not covered:
         yield unknown(f"it speaks of {topic}s, and no label can be matched with that", at)
@@ -164,7 +165,7 @@ def readme_relatives(submission: Submission) -> Results:
         relatives = repository.relatives(submission.descriptor, tools)
         if not relatives:
             yield skipped(
-                f"of {count(len(repository.tools), 'workflow')} in the repository, none in another folder is similar"
+                f"of {counted(len(repository.tools), 'workflow')} in the repository, none in another folder is similar"
             )
         elif line := next(filter(None, (_mention(readme, relative) for relative in relatives)), None):
             yield passed(f"it names a similar workflow: {quoted(readme.lines[line - 1][:160])}", readme.at(line))

@@ -3,7 +3,8 @@
 import re
 
 from gxsmith.errors import quoted
-from gxsmith.review.checks.base import Found, Results, check, count, lacking, listed, passed, unknown
+from gxsmith.phrases import counted, listed
+from gxsmith.review.checks.base import Found, Results, check, lacking, passed, unknown
 from gxsmith.review.policy import POLICY
 from gxsmith.review.readme import README
 from gxsmith.review.submission import Submission
@@ -66,9 +67,9 @@ def file_name(submission: Submission) -> Results:
                 yield Found(message, submission.at(other), facts={"suggestion": right}, fix="safe")
     others = [path for path in submission.files if _is_data(submission, path) and not _CONVENTIONAL.fullmatch(path)]
     if untidy := [path for path in others if path not in published and _name_faults(path.replace("/", ""))]:
-        message = f"{count(len(untidy), 'file name')} could be lower case with dashes: {listed(untidy, 5)}"
+        message = f"{counted(len(untidy), 'file name')} could be lower case with dashes: {listed(untidy, 5)}"
         yield Found(message, submission.at(untidy[0]), severity="optional", facts={"files": untidy})
-    yield passed(f"examined the names of {count(len(submission.files), 'file')}", submission.at(""))
+    yield passed(f"examined the names of {counted(len(submission.files), 'file')}", submission.at(""))
 
 
 @check("folder-name")
@@ -131,7 +132,7 @@ def large_file(submission: Submission) -> Results:
             if not fixture.is_remote and submission.files.get(fixture.written.removeprefix("./")) is None:
                 yield unknown(f"the size of {quoted(fixture.written)} is not known", fixture.place)
     sizes = [size for size in submission.files.values() if size is not None]
-    text = f"examined the sizes of {count(len(sizes), 'file')}; the tests fetch {count(remote, 'file')} by address"
+    text = f"examined the sizes of {counted(len(sizes), 'file')}; the tests fetch {counted(remote, 'file')} by address"
     yield passed(text, submission.at(""))
 
 

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from gxsmith.errors import quoted
-from gxsmith.review.checks.base import Found, Results, check, count, lacking, listed, passed, unknown
+from gxsmith.phrases import counted, listed
+from gxsmith.review.checks.base import Found, Results, check, lacking, passed, unknown
 from gxsmith.review.literals import Fixed
 from gxsmith.review.submission import Submission
 from gxsmith.workflow import Workflow
@@ -62,7 +63,9 @@ def _of_kind(submission: Submission, *kinds: str) -> Iterator[Fixed]:
 
 
 def _examined(submission: Submission) -> str:
-    return f"examined {count(submission.survey.values, 'literal value')} in {count(submission.survey.steps, 'step')}"
+    return (
+        f"examined {counted(submission.survey.values, 'literal value')} in {counted(submission.survey.steps, 'step')}"
+    )
 
 
 @check("inputs-missing")
@@ -168,7 +171,7 @@ def fixed_setting(submission: Submission) -> Results:
         yield unknown(f"{fixed.step.full_title}: {setting}, which may depend on the experiment", fixed.place)
     exposed = sum(step.kind == "parameter" for step in submission.workflow.inputs)
     kinds = "adapters, genome sizes, read and fragment lengths, ploidy, strandedness and the like"
-    text = f"{_examined(submission)} for {kinds}; the workflow has {count(exposed, 'parameter input')}"
+    text = f"{_examined(submission)} for {kinds}; the workflow has {counted(exposed, 'parameter input')}"
     yield passed(text, submission.workflow.at("steps"))
 
 
@@ -192,7 +195,7 @@ def tutorial_needed(submission: Submission) -> Results:
     if unexplained := _unexplained(workflow, submission):
         yield unknown(f"neither help text nor the README explains {listed(unexplained)}", workflow.inputs[0].at())
     elif workflow.inputs:
-        text = f"of {count(len(workflow.inputs), 'input')}, each that needs a value has help text or is in the README"
+        text = f"of {counted(len(workflow.inputs), 'input')}, each that needs a value has help text or is in the README"
         yield passed(text, workflow.inputs[0].at())
     else:
         yield unknown("there are no inputs to explain", workflow.at("steps"))

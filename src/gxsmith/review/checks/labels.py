@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from gxsmith.document import Place
 from gxsmith.errors import Location, quoted
+from gxsmith.phrases import counted, listed
 from gxsmith.review import wording
-from gxsmith.review.checks.base import Found, Results, check, count, fix_if, lacking, listed, passed, skipped
+from gxsmith.review.checks.base import Found, Results, check, fix_if, lacking, passed, skipped
 from gxsmith.review.readme import README
 from gxsmith.review.submission import Submission
 from gxsmith.workflow import Output, Source, Step
@@ -119,7 +120,7 @@ def input_name(submission: Submission) -> Results:
         elif step.is_input and step.workflow is workflow:
             yield Found(f"{step.title} has no label", step.at("label"), step, "tests and users go by the label")
     labels = [step.label for step in workflow.inputs if step.label]
-    text = f"examined {count(len(labels), 'input label')} and {count(len(workflow.outputs), 'output label')}"
+    text = f"examined {counted(len(labels), 'input label')} and {counted(len(workflow.outputs), 'output label')}"
     yield passed(
         f"{text}: {listed(labels)}" if labels else text, workflow.inputs[0].at() if workflow.inputs else workflow.at()
     )
@@ -170,7 +171,7 @@ def output_name(submission: Submission) -> Results:
                     message, output.at("label"), step, "label it, or stop promoting it", output=output, fix="unsafe"
                 )
     if labels := [output.label for output in workflow.outputs if output.label]:
-        yield passed(f"examined all {count(len(labels), 'label')}: {listed(labels)}", workflow.outputs[0].at("label"))
+        yield passed(f"examined all {counted(len(labels), 'label')}: {listed(labels)}", workflow.outputs[0].at("label"))
     else:
         yield skipped("the workflow has no labelled output", workflow.at("steps"))
 

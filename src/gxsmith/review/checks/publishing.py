@@ -5,7 +5,8 @@ import unicodedata
 from collections.abc import Iterator
 
 from gxsmith.errors import Location, quoted
-from gxsmith.review.checks.base import Found, Results, check, fix_if, lacking, listed, passed, skipped, unknown
+from gxsmith.phrases import listed
+from gxsmith.review.checks.base import Found, Results, check, fix_if, lacking, passed, skipped, unknown
 from gxsmith.review.licenses import allows_any_use
 from gxsmith.review.submission import Submission
 from gxsmith.workflow.dockstore import DOCKSTORE, Author, Listing, NamedPath, creators
@@ -181,6 +182,7 @@ def _path(submission: Submission, path: NamedPath, what: str, right: str | None)
     elif submission.is_complete:
         hint, facts = (f"write {quoted('/' + right)}", {"path": f"/{right}"}) if right else (None, {})
         message = f"the {what} {quoted(path.written)} does not exist"
+        message += ", as Dockstore takes a backslash for part of the name" * ("\\" in path.written)
         yield Found(message, path.place, hint=hint, facts=facts, fix=fix_if(right, "safe"))
     else:
         yield unknown(f"the {what} {quoted(path.written)} was not supplied", path.place)

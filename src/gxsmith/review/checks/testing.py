@@ -4,21 +4,9 @@ from collections.abc import Iterable, Iterator
 
 from gxsmith.document import Place
 from gxsmith.errors import Location, quoted
-from gxsmith.review.checks.base import (
-    Found,
-    Note,
-    Results,
-    check,
-    count,
-    fix_if,
-    lacking,
-    listed,
-    passed,
-    skipped,
-    unknown,
-)
+from gxsmith.phrases import counted, letters, listed
+from gxsmith.review.checks.base import Found, Note, Results, check, fix_if, lacking, passed, skipped, unknown
 from gxsmith.review.submission import Submission
-from gxsmith.review.wording import letters
 from gxsmith.validation import CHECKS as VALIDATION
 from gxsmith.validation.subject import Subject
 from gxsmith.workflow import Workflow
@@ -93,7 +81,7 @@ def test_output_key(submission: Submission) -> Results:
         at = written.get(key, place) if submission.summary else place
         yield _stray_key(message, at, hint, key, labels)
     if keys:
-        text = f"compared {count(len(keys), 'output key')} with {count(len(labels), 'label')}: {listed(list(keys))}"
+        text = f"compared {counted(len(keys), 'output key')} with {counted(len(labels), 'label')}: {listed(list(keys))}"
         yield passed(text, next(iter(keys.values())), (15, 29))
     else:
         yield unknown("the tests check no output", tests.cases[0].place, (15, 29))
