@@ -214,7 +214,8 @@ class Wishes:
     def _new(self, view: Workflow, kind: str, edit: Any) -> Step:
         if edit.label and any(other.label == edit.label for other in view.steps):
             raise Blocked(f"the label {quoted(edit.label)} is taken")
-        index = max((step.index for step in (*view.steps, *self.removed) if isinstance(step, Step)), default=-1) + 1
+        known = (step for step in (*view.steps, *self.removed) if isinstance(step, Step) and step.workflow is view)
+        index = max((step.index for step in known), default=-1) + 1
         step = Step(view, index, kind, edit.label, edit.annotation, getattr(edit, "uuid", None))
         view.steps.append(step)
         self.added[step] = self._own(step)

@@ -27,7 +27,9 @@ def contract(application: Application) -> Findings:
     if not draft.is_draft:
         message = f'the class is {quoted(draft.document.get(("class",)))}, and a draft\'s is "GalaxyWorkflowDraft"'
         yield broken(message, draft.document.locate(("class",)))
-    errors = [found for found in check_workflow(draft) if found.severity == ERROR]
+    errors = [
+        found for found in check_workflow(draft) if found.severity == ERROR and not found.check.startswith("report-")
+    ]
     earlier = Counter(found.check for found in (check_workflow(source) if errors else ()))
     now = Counter(found.check for found in errors)
     for found in errors:

@@ -132,7 +132,8 @@ def coverage(planning: Planning) -> Findings:
     """What an edit makes observable is checked, and nothing else gains a check."""
     at = planning.at("test_cases")
     checked = {each.label for each in planning.new}
-    for label in sorted({*planning.new_outputs, *planning.claimed} - checked):
+    exposed = {label for label in planning.new_outputs if planning.output(label) in planning.wishes.added}
+    for label in sorted((exposed | planning.claimed) - checked):
         has_pins = any(name == label for name, _ in _pins(planning))
         if planning.output(label) and not has_pins and not _is_set_aside(planning, label):
             yield broken(f"the change-set adds or alters {quoted(label)}, which has no new or updated assertion", at)

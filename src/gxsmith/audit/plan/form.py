@@ -77,19 +77,16 @@ def _new_fixture(planning: Planning, given: PlannedInput, step: Step, at: Locati
     fixture = given.fixture
     edit = planning.request.entries[planning.wishes.added[step]].edit
     is_given = "test_data" in getattr(edit, "given", ())
+    is_in_tests = f"{step.label}:" in (planning.test_text or "")
     if (
         fixture.location
         and fixture.location not in planning.asked + (planning.test_text or "")
         and fixture.location != str(step.definition.get("default"))
     ):
         yield broken(f"the location {quoted(fixture.location)} for the new {step.title} is made up", at)
-    elif (
-        fixture.location
-        and fixture.location not in planning.asked
-        and f"{step.label}:" not in (planning.test_text or f"{step.label}:")
-    ):
+    elif fixture.location and fixture.location not in planning.asked and not is_in_tests:
         yield broken(f"the new {step.title} borrows {quoted(fixture.location)} from another input", at)
-    elif step.kind != "parameter" and not fixture.location and not is_given:
+    elif step.kind != "parameter" and not fixture.location and not is_given and not is_in_tests:
         if fixture.storage != "unresolved":
             yield broken(f"no data is known for the new {step.title}, and its storage is {quoted(fixture.storage)}", at)
         if not planning.remarks_on(str(step.label), "unresolved") and all(

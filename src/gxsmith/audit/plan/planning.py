@@ -14,7 +14,8 @@ from gxsmith.audit.requested import Request
 from gxsmith.audit.run import Run
 from gxsmith.diff import compare
 from gxsmith.document import Document, load
-from gxsmith.document.files import inside, read_plain
+from gxsmith.document.files import read_plain
+from gxsmith.document.paths import inside
 from gxsmith.edit.kinds import Edit
 from gxsmith.errors import Location
 from gxsmith.summary import workflow_from_summary
