@@ -66,6 +66,8 @@ def main() -> None:
     # Parsing makes many objects and little garbage, so frequent collections would only cost time.
     gc.set_threshold(200_000, 50, 100)
     if isinstance(sys.stdout, io.TextIOWrapper):
+        if isinstance(sys.stdout.buffer, io.RawIOBase):  # unbuffered, it would not tell of a write that was cut short
+            sys.stdout = io.TextIOWrapper(io.BufferedWriter(sys.stdout.buffer), sys.stdout.encoding)
         # A label may not fit the terminal's encoding. What goes to a file or a program is UTF-8, like all our files.
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")
     try:
@@ -73,6 +75,7 @@ def main() -> None:
     except SystemExit as ending:
         if ending.code == _PIPE_CLOSED:
             sys.stdout = None  # or Python would try to flush it again
+        gc.freeze()  # the last collection would only free memory that is about to be given back
         raise
     except Exception as error:
         if os.environ.get("GXSMITH_TRACEBACK"):

@@ -9,15 +9,15 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from gxsmith.document.limits import MAX_BYTES
-from gxsmith.document.paths import confined, inside
+from gxsmith.document.lines import plain
+from gxsmith.document.paths import confined
 from gxsmith.errors import GxsmithError, Location
 
-__all__ = ["BOM", "StrPath", "decode", "inside", "locked", "optional_path", "read_plain", "read_text", "write_files"]
+__all__ = ["StrPath", "decode", "locked", "optional_path", "read_plain", "read_text", "write_files"]
 
 StrPath = str | os.PathLike[str]
 """What the library's entry points take as a path."""
 
-BOM = "\ufeff"
 _held: set[tuple[int, Path]] = set()
 
 
@@ -51,7 +51,7 @@ def read_text(path: Path) -> str:
 
 def read_plain(path: Path) -> str:
     """A file's text for reading only: no byte order mark, and every line ends in a line feed."""
-    return read_text(path).removeprefix(BOM).replace("\r\n", "\n").replace("\r", "\n")
+    return plain(read_text(path))
 
 
 @contextmanager
@@ -136,6 +136,16 @@ class _Replacement:
         self.old = self.target.with_name(tag + ".old")
         self.existed = os.path.lexists(self.target)
 
+    @property
+    def is_done(self) -> bool:
+        """Whether the file has this text already."""
+        if self.text is None or not os.path.isfile(self.target):  # noqa: PTH113 (it never raises)
+            return False
+        try:
+            return read_text(self.target) == self.text
+        except GxsmithError:
+            return False
+
     def prepare(self) -> None:
         mode = None
         if self.existed:
@@ -174,6 +184,7 @@ class _Replacement:
 
 
 def _swap(replacements: list[_Replacement]) -> None:
+    replacements = [replacement for replacement in replacements if not replacement.is_done]
     begun: list[_Replacement] = []
     try:
         for current in replacements:

@@ -2,57 +2,72 @@
 
 import json
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from msgspec import Struct
 
 __all__ = ["JsonSpans", "Member"]
 
-_SPACE = re.compile(r"[ \t\r\n,:]*")
-_DECODER = json.JSONDecoder()
+_ITEM = re.compile(r"[ \t\r\n,]*(?=[^ \t\r\n,\]])")
+_KEY = re.compile(r'[ \t\r\n,]*("[^"\\]*(?:\\.[^"\\]*)*")[ \t\r\n]*:[ \t\r\n]*')
+_DECODER: Any = json.JSONDecoder()
 
 
-class Member(Struct):
-    """One entry of an object or array. In an array, the key is the index and takes no room."""
+class Member(Struct, gc=False):
+    """One entry of an object or array. In an array, the key is the index and takes no room.
+
+    ``end`` is known once the scan has gone on past the entry.
+    """
 
     key: Any
     start: int
     key_end: int
     value_start: int
-    end: int
+    end: int = -1
 
 
 class JsonSpans:
-    """The spans of valid JSON text. A container is scanned once, and only when it is asked for."""
+    """The spans of valid JSON text. A container is scanned once, and only as far as it is asked for."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, has_repeats: bool) -> None:
         self.text = text
-        self.root = self._skip(0)
-        self._scanned: dict[int, tuple[list[Member], dict[Any, Member]]] = {}
+        self.root = len(text) - len(text.lstrip()) if text[:1].isspace() else 0
+        self._has_repeats = has_repeats
+        self._scans: dict[int, tuple[Iterator[Member], list[Member], dict[Any, Member]]] = {}
 
     def members(self, start: int) -> list[Member]:
         """The members of the container that opens at an offset, repeated keys included."""
-        return self._scan(start)[0]
+        self.member(start, object())
+        return self._scans[start][1]
 
     def member(self, start: int, key: Any) -> Member | None:
-        """The member that readers see under a key or index."""
-        return self._scan(start)[1].get(key) if self.text[start] in "{[" else None
+        """The member that readers see under a key or index: of repeated keys, the last."""
+        if start not in self._scans:
+            self._scans[start] = _scan(self.text, start), [], {}
+        rest, members, by_key = self._scans[start]
+        for member in rest if self._has_repeats or key not in by_key else ():
+            members.append(member)
+            by_key[member.key] = member
+            if member.key == key and not self._has_repeats:
+                break
+        return by_key.get(key)
 
-    def _scan(self, start: int) -> tuple[list[Member], dict[Any, Member]]:
-        if start not in self._scanned:
-            text, decode = self.text, _DECODER.raw_decode
-            members: list[Member] = []
-            is_object = text[start] == "{"
-            position = self._skip(start + 1)
-            while text[position] not in "]}":
-                key, key_end = decode(text, position) if is_object else (len(members), position)
-                value_start = self._skip(key_end)
-                end = decode(text, value_start)[1]
-                members.append(Member(key, position, key_end, value_start, end))
-                position = self._skip(end)
-            self._scanned[start] = members, {member.key: member for member in members}
-        return self._scanned[start]
+    def written(self, member: Member) -> str:
+        """The text of a member's value."""
+        return self.text[member.value_start : _DECODER.scan_once(self.text, member.value_start)[1]]
 
-    def _skip(self, position: int) -> int:
-        match = _SPACE.match(self.text, position)
-        return match.end() if match else position
+
+def _scan(text: str, start: int) -> Iterator[Member]:
+    is_object, position, index = text[start] == "{", start + 1, 0
+    following, skip = (_KEY if is_object else _ITEM).match, _DECODER.scan_once
+    while text[start] in "{[" and (match := following(text, position)):
+        at = match.end()
+        if is_object:
+            key = match[1]
+            member = Member(json.loads(key) if "\\" in key else key[1:-1], *match.span(1), at)
+        else:
+            member = Member(index, at, at, at)
+        yield member
+        position = member.end = skip(text, at)[1]
+        index += 1

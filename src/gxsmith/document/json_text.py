@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from gxsmith.document.alignment import Lineage
-from gxsmith.document.base import Document, RepeatedKey, Route
+from gxsmith.document.base import Document, RepeatedKey, Route, foreign_mark
 from gxsmith.document.json_spans import JsonSpans, Member
 from gxsmith.document.limits import check_values
 from gxsmith.document.values import TOO_DEEP, too_deep
@@ -27,7 +27,7 @@ class JsonDocument(Document):
 
     def __init__(self, text: str, name: str) -> None:
         super().__init__(text, name)
-        check_values(text, name, (",", "[", "{", "\\u002", "\\u005", "\\u007"))  # a mark in a string may be escaped
+        check_values(text, name)
         self._has_repeats = False
         try:
             self.data = json.loads(self.body, object_pairs_hook=self._mapping)
@@ -49,7 +49,7 @@ class JsonDocument(Document):
         member = self._nearest(route)
         if value is None or member is None or isinstance(value, dict | list):
             return None
-        return value if isinstance(value, str) else self.body[member.value_start : member.end]
+        return value if isinstance(value, str) else self._spans.written(member)
 
     def repeated_keys(self) -> list[RepeatedKey]:
         return list(self._repeats(self._spans.root, ())) if self._has_repeats else []
@@ -61,15 +61,15 @@ class JsonDocument(Document):
         return mapping
 
     def _fault(self, offset: int) -> tuple[Location, str]:
-        if self.body.startswith(("<<<<<<<", "=======", ">>>>>>>"), offset):
-            return self.location_of(offset), "finish the merge that left this conflict marker"
+        if hint := foreign_mark(self.body[offset : offset + 10]):
+            return self.location_of(offset), hint
         if re.search(r",\s*[\]}]$", self.body[max(0, offset - 200) : offset + 1]):
             return self.location_of(self.body.rindex(",", 0, offset + 1)), "remove the comma after the last entry"
         return self.location_of(offset), "look for a missing comma, quote or bracket here or on the line before"
 
     @cached_property
     def _spans(self) -> JsonSpans:
-        return JsonSpans(self.body)
+        return JsonSpans(self.body, self._has_repeats)
 
     def _nearest(self, route: Route) -> Member | None:
         found, start = None, self._spans.root

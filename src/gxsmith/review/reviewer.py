@@ -93,7 +93,13 @@ def review_submissions(
             submission.base = base_from_git(base, submission.descriptor)
         return supplied.conclude(submission, len(targets) == 1)
 
-    return list(map(review, targets)) if keep_workflows else parallel_map(review, targets)  # a view cannot be pickled
+    if keep_workflows:  # a view cannot be pickled
+        return list(map(review, targets))
+    return parallel_map(review, targets, size=_size)
+
+
+def _size(target: Target | Path) -> int:
+    return target.descriptor.stat().st_size if isinstance(target, Target) and target.descriptor.exists() else 0
 
 
 def _with_workflows(review: Review, submission: Submission) -> Review:
