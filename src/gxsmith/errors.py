@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
-__all__ = ["GxsmithError", "Location", "Mistakes", "quoted", "suggest"]
+__all__ = ["GxsmithError", "Location", "Mistakes", "quoted", "reads_alike", "suggest"]
 
 
 class Location(Struct, frozen=True):
@@ -56,4 +56,22 @@ def suggest(word: str, choices: Iterable[str], least: int = 60) -> str | None:
     from rapidfuzz import fuzz, process  # only a mistake pays for this import
 
     match = process.extractOne(word, list(choices), scorer=fuzz.ratio, processor=str.casefold, score_cutoff=least)
-    return f"did you mean {quoted(match[0])}?" if match else None
+    return f"did you mean {quoted(match[0])}?{_unseen(word, match[0])}" if match else None
+
+
+def reads_alike(one: str | None, other: str) -> bool:
+    """Whether two texts differ only in that an accent is one character with its letter, or a character of its own."""
+    if one is None or one == other or one.isascii() or other.isascii():
+        return False
+    from unicodedata import normalize
+
+    return normalize("NFC", one) == normalize("NFC", other)
+
+
+def _unseen(one: str, other: str) -> str:
+    """The cause, where two different texts look the same."""
+    if reads_alike(one, other):
+        return " Their accents are composed differently; copy the one over the other"
+    if ("\xa0" in one) != ("\xa0" in other):
+        return " One of them has a no-break space"
+    return ""

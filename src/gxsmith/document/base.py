@@ -1,6 +1,5 @@
 """What JSON and YAML documents have in common: values, lines, and edits that move no other byte."""
 
-import re
 from abc import ABC, abstractmethod
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping
@@ -11,16 +10,28 @@ from typing import Any
 from msgspec import Struct
 
 from gxsmith.document.alignment import Lineage
-from gxsmith.document.files import BOM
+from gxsmith.document.lines import BOM, newline_of
 from gxsmith.document.values import same
 from gxsmith.errors import GxsmithError, Location
 
-__all__ = ["Document", "Place", "RepeatedKey", "Route", "WorkingCopy"]
+__all__ = ["Document", "Place", "RepeatedKey", "Route", "WorkingCopy", "foreign_mark"]
 
 Route = tuple[Any, ...]
 """The keys and indices that lead from a document's root to one value."""
 
-_LINE_END = re.compile(r"\r\n|\n|\r")
+_FOREIGN_MARKS = {
+    ("<<<<<<<", "=======", ">>>>>>>"): "finish the merge that left this conflict marker",
+    ("```",): "remove the Markdown code fence around the content",
+    ("//", "/*"): "remove the comment: JSON has none, and YAML's begin with #",
+    ("\xa0",): "replace the no-break spaces with plain spaces",
+    ("<!DOCTYPE", "<!doctype", "<html"): "this is a web page; download the raw file",
+}
+
+
+def foreign_mark(text: str) -> str | None:
+    """What to do about a text that begins with something from outside JSON and YAML."""
+    opening = text[:200].lstrip(" \t\r\n")
+    return next((hint for marks, hint in _FOREIGN_MARKS.items() if opening.startswith(marks)), None)
 
 
 class RepeatedKey(Struct, frozen=True):
@@ -45,8 +56,7 @@ class Document(ABC):
     @cached_property
     def newline(self) -> str:
         """The file's line end."""
-        match = _LINE_END.search(self.body)
-        return match[0] if match else "\n"
+        return newline_of(self.body)
 
     def locate(self, route: Route) -> Location:
         """The line of a value's key or list item. A route that leads nowhere gives its nearest parent."""

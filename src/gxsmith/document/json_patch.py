@@ -2,6 +2,8 @@
 
 import json
 import re
+from array import array
+from collections.abc import Sequence
 from typing import Any
 
 from gxsmith.document.alignment import NO_KEY, Entry, Lineage, changed_parts, gaps
@@ -49,7 +51,9 @@ class JsonPatcher:
             self._splices.replace(start, end, self._render(new, self._margin(start), spread))
 
     def _string(self, start: int, end: int, old: str, new: str) -> None:
-        offsets = [match.start() for match in _CHARACTER.finditer(self._text, start + 1, end)]
+        offsets: Sequence[int] = range(start + 1, end)
+        if len(offsets) != len(old) + 1:  # some characters are escaped
+            offsets = array("I", map(re.Match.start, _CHARACTER.finditer(self._text, start + 1, end)))
         for first, stop, replacement in changed_parts(old, new):
             self._splices.replace(offsets[first], offsets[stop], self._render(replacement)[1:-1])
 

@@ -13,10 +13,12 @@ MAX_ALIAS_NODES = 1_000_000
 MAX_PROSE = 1 << 20
 """How many characters a README, a changelog or a Markdown change-set may have."""
 
+_MARKS = (",", "[", "{", "\\u00", "\\U00", "\\x")  # in a string, an escape may stand for a comma
 
-def check_values(text: str, name: str, marks: tuple[str, ...]) -> None:
-    """Refuse too many values before any is built. One of ``marks`` stands before each, so counting those is enough."""
-    if len(text) > MAX_VALUES and sum(map(text.count, marks)) > MAX_VALUES:
+
+def check_values(text: str, name: str, *marks: str) -> None:
+    """Refuse too many values before any is built. A comma, a bracket or one of ``marks`` stands before each."""
+    if len(text) > MAX_VALUES and sum(map(text.count, (*_MARKS, *marks))) > MAX_VALUES:
         raise GxsmithError(f"the file holds more than the limit of {MAX_VALUES:,} values", Location(name))
 
 

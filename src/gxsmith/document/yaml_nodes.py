@@ -11,7 +11,7 @@ import yaml
 from msgspec import Struct
 
 from gxsmith.document.limits import MAX_ALIAS_NODES, MAX_DEPTH
-from gxsmith.document.values import TOO_DEEP
+from gxsmith.document.values import TOO_DEEP, as_list
 from gxsmith.errors import GxsmithError, Location, quoted
 
 __all__ = ["MERGE", "Node", "YamlReader", "merged"]
@@ -43,7 +43,7 @@ class Node(Struct, eq=False, gc=False):
 
 def merged(source: Any) -> dict[Any, Any]:
     """The entries that ``<<: source`` brings in. Of several mappings, the first wins."""
-    parts = source if isinstance(source, list) else [source]
+    parts = as_list(source)
     return {key: value for part in reversed(parts) for key, value in part.items()}
 
 
@@ -125,13 +125,15 @@ class YamlReader:
         children = []
         while not isinstance(event := self._next(), _ENDS):
             children.append(self._node(event, depth))
-        start = opening.start_mark.index
-        end = event.end_mark.index if opening.flow_style else children[-1].end
         is_list = isinstance(opening, yaml.SequenceStartEvent)
         items = children if is_list else children[1::2]
-        for item in items:
+        for index, item in enumerate(items):
             if item.value is MERGE:
                 item.value = "<<"
+            elif item.start == item.end and not is_list and self._text[item.start - 1] != ":":
+                item.start = item.end = children[2 * index].end  # a key with no colon: the mark is on the next token
+        start = opening.start_mark.index
+        end = event.end_mark.index if opening.flow_style else children[-1].end
         if is_list:
             return Node("sequence", [item.value for item in items], start, end, "[" * opening.flow_style, items=items)
         keys = children[::2]

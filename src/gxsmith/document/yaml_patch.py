@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from gxsmith.document.alignment import NO_KEY, Entry, Gap, Lineage, gaps
 from gxsmith.document.splices import Splices
-from gxsmith.document.values import same
+from gxsmith.document.values import as_list, same
 from gxsmith.document.yaml_nodes import MERGE, Node, merged
 from gxsmith.document.yaml_scalars import content_start, spliced
 from gxsmith.document.yaml_style import YamlStyle
@@ -16,7 +16,9 @@ from gxsmith.document.yaml_style import YamlStyle
 __all__ = ["YamlPatcher"]
 
 _GONE = object()
+_LONGEST_SPLICED = 1 << 20  # a longer string is written anew, as splicing keeps a span for each character
 _TO_MARK = re.compile(r"(?:\s|#[^\r\n]*|[&!]\S*)*")
+_TO_KEY_MARK = re.compile(r"(?:[\s{,]|#[^\r\n]*+)*+\?")
 _REST_OF_LINE = re.compile(r"[^\r\n]*")
 _SPACE = re.compile(r"\s*")
 _BLANK_LINE = re.compile(r"\n[ \t]*\r?\n")
@@ -80,7 +82,9 @@ class YamlPatcher:
             if self._has_anchors or not same(node.value, new):
                 self._collection(node, new)
         elif not same(node.value, new) or (node.items and self._has_anchors):
-            if node.kind != "scalar" or isinstance(new, dict | list) or content_start(self._text, node) == node.end:
+            is_bare = content_start(self._text, node) == node.end
+            is_flush = node.style in ("|", ">") and self._column(node.start) <= slot.column  # only a block may stand so
+            if node.kind != "scalar" or isinstance(new, dict | list) or is_bare or is_flush:
                 self._replace(node, new, slot)
                 return  # the anchor went with the old value
             self._scalar(node, new, slot)
@@ -90,6 +94,7 @@ class YamlPatcher:
     def _scalar(self, node: Node, new: Any, slot: _Slot) -> None:
         style, text = self._style, None
         is_text = isinstance(new, str) and isinstance(node.value, str)
+        is_text = is_text and node.end - node.start < _LONGEST_SPLICED
         if is_text and (node.style or ("\n" in self._text[node.start : node.end] and slot.kind != "flow")):
             text = spliced(self._text, node, new, slot.column)
         if text is None and slot.kind != "flow" and not (node.style == '"' and "\n" in str(node.value)):
@@ -147,7 +152,7 @@ class YamlPatcher:
         inherited: dict[Any, Any] = {}
         for index in merges:
             source = self._now(node.items[index])
-            if not all(isinstance(part, dict) for part in (source if isinstance(source, list) else [source])):
+            if not all(isinstance(part, dict) for part in as_list(source)):
                 return entries
             inherited |= merged(source)
         if not merges or not inherited.keys() <= new.keys():
@@ -220,6 +225,8 @@ class YamlPatcher:
         for index, item in enumerate(node.items):
             if node.style:
                 start = lead = node.keys[index].start if node.keys else item.start
+                if node.keys and (mark := _TO_KEY_MARK.match(self._text, position, start)):
+                    start = mark.end() - 1
             else:
                 start = self._match_end(_TO_MARK, position) if index else position
                 start, lead = min(start, node.keys[index].start) if node.keys else start, start + 1

@@ -7,7 +7,7 @@ from typing import Any
 import yaml
 
 from gxsmith.document.alignment import Lineage
-from gxsmith.document.base import Document, RepeatedKey, Route
+from gxsmith.document.base import Document, RepeatedKey, Route, foreign_mark
 from gxsmith.document.json_text import JsonDocument
 from gxsmith.document.limits import check_values
 from gxsmith.document.values import TOO_DEEP
@@ -24,7 +24,7 @@ class YamlDocument(Document):
 
     def __init__(self, text: str, name: str) -> None:
         super().__init__(text, name)
-        check_values(text, name, (",", "[", "{", "- ", "-\t", "? ", self.newline))
+        check_values(text, name, "- ", "-\t", "? ", self.newline)
         try:
             reader = YamlReader(self.body, self.location_of)
             self._root = reader.read()
@@ -43,7 +43,7 @@ class YamlDocument(Document):
         _, node, rest = self._walk(route)
         if rest or node.kind != "scalar" or node.value is None:
             return None
-        return node.value if isinstance(node.value, str) else self.body[node.start : node.end].split()[-1]
+        return node.value if isinstance(node.value, str) else self.body[node.start : node.end].split()[-1].strip("'\"")
 
     def repeated_keys(self) -> list[RepeatedKey]:
         return list(self._repeats(self._root, ())) if self._has_repeats else []
@@ -57,10 +57,12 @@ class YamlDocument(Document):
         if "nesting depth" in error.problem:  # the scanner looks ahead, and has a limit of its own
             return GxsmithError(TOO_DEEP, at)
         line = self.body.split(self.newline[-1])[(at.line or 1) - 1]
-        if line.startswith(("<<<<<<<", "=======", ">>>>>>>")):
-            hint = "finish the merge that left this conflict marker"
+        if cause := foreign_mark(line) or foreign_mark(self.body):
+            hint = cause
         elif "\t" in line:
             hint = "indent with spaces, not tabs"
+        elif "\xa0" in self.body[max(0, offset - 200) : offset + 200]:
+            hint = "replace the no-break space on this line, or next to it, with a plain space"
         else:
             hint = 'check the indentation, and put text that holds ": " or " #" in quotes'
         return GxsmithError(f"this is not valid YAML: {error.problem}", at, hint)

@@ -5,6 +5,7 @@ from typing import Any
 
 from gxsmith.workflow import Comment, Step, Workflow
 from gxsmith.workflow.graph import feeders
+from gxsmith.workflow.shapes import FAR
 
 __all__ = ["comment_box", "place_steps"]
 
@@ -57,4 +58,5 @@ def _boxes(workflow: Workflow) -> Iterator[Box]:
     for comment in workflow.comments if steps else ():
         match comment.style.get("position"), comment.style.get("size"):
             case [int() | float() as left, int() | float() as top], [int() | float() as wide, int() | float() as high]:
-                yield left, top, left + wide, top + high
+                if all(abs(number) < FAR for number in (left, top, wide, high)):
+                    yield left, top, left + wide, top + high

@@ -102,7 +102,7 @@ def _rank(key: str) -> int:
 
 def _file_mistakes(document: Document) -> Iterator[GxsmithError]:
     version = document.data.get("changeset", _VERSION)
-    if str(version) != str(_VERSION):
+    if str(version).removesuffix(".0") != str(_VERSION):
         message = f"this gxsmith reads change-sets of version {_VERSION}, not {quoted(version)}"
         yield GxsmithError(message, document.locate(("changeset",)))
     for key in document.data.keys() - {"changeset", "title", "edits", "$schema"}:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from gxsmith.document.files import BOM
 from gxsmith.document.limits import check_prose
+from gxsmith.document.lines import plain
 from gxsmith.document.outline import Section, sections
 from gxsmith.edit.changeset import ChangeSet, Entry
 from gxsmith.edit.kinds import KINDS
@@ -31,7 +31,7 @@ _RULE = re.compile(r"[\s|:-]+")
 def read_markdown(text: str, name: str) -> ChangeSet:
     """Every entry becomes edits, or stands as unreadable. Only an entry that says to leave something alone is none."""
     check_prose(text, name)
-    lines = re.split(r"\r\n|\n|\r", text.removeprefix(BOM))
+    lines = plain(text).split("\n")
     parts = sections(lines)
     title = parts[0].title if parts and parts[0].level == 1 else None
     for part in parts:
@@ -53,11 +53,19 @@ def _under_headings(lines: list[str]) -> Iterator[tuple[int, Prose]]:
     ranks = {part.level for part in parts if _NUMBERED.match(part.title) and _OPENING.match(part.title)}
     for part, following in zip(parts, [*parts[1:], None], strict=False):
         body = lines[part.line : following.line - 1 if following else part.end]
+        body = body[: _first_table_of_edits(body)]
         prose = _prose(part.title, body)
         is_entry = prose.kind or (part.level in ranks and _NUMBERED.match(part.title))
         if is_entry and not _only_names_a_kind(part, prose, body):
             lines[part.line : part.line + len(body)] = [""] * len(body)
             yield part.line, prose
+
+
+def _first_table_of_edits(body: list[str]) -> int | None:
+    """Such a table is no part of the entry above it."""
+    return next(
+        (number - 3 for number, prose in _in_tables(body) if prose.kind and _RULE.fullmatch(body[number - 2])), None
+    )
 
 
 def _only_names_a_kind(part: Section, prose: Prose, body: list[str]) -> bool:
@@ -69,19 +77,19 @@ def _only_names_a_kind(part: Section, prose: Prose, body: list[str]) -> bool:
 
 def _prose(opening: str, body: list[str]) -> Prose:
     match = _OPENING.match(opening)
-    fields = {"kind": match["kind"] if match else "", "anchor": match["rest"] if match else opening, "decision": ""}
+    fields = {"kind": [match["kind"] if match else ""], "anchor": [match["rest"] if match else opening], "decision": []}
     current = "decision"
     for line in body:
         if field := _FIELD.match(line):
             current = field[1].lower().rstrip("s")
-            keeps_heading = current == "anchor" and "`" not in field[2] and "`" in fields["anchor"]
-            fields[current] = fields["anchor"] if keeps_heading else field[2]
+            keeps_heading = current == "anchor" and "`" not in field[2] and "`" in fields["anchor"][0]
+            fields[current] = fields["anchor"] if keeps_heading else [field[2]]
             continue
         if not line.startswith((" ", "\t")) or current in ("kind", "anchor"):
             current = "decision"
-        fields[current] += "\n" + line
-    kind = _OPENING.match(fields.pop("kind").strip())
-    return Prose(_kind(kind), **{key: value.strip() for key, value in fields.items()})
+        fields[current].append(line)
+    kind = _OPENING.match(fields.pop("kind")[0].strip())
+    return Prose(_kind(kind), **{key: "\n".join(lines).strip() for key, lines in fields.items()})
 
 
 def _kind(match: re.Match[str] | None) -> str:

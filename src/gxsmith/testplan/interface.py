@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Generic, TypeVar
 
+from gxsmith.errors import reads_alike
 from gxsmith.workflow import Output, Step
 from gxsmith.workflow.revision import Revision
 
@@ -37,6 +38,8 @@ class Labels(Generic[_Part]):
 
     def find(self, label: str) -> _Part | None:
         """The part that an edit means, by its label after the change-set or else before it."""
+        if label not in self.parts and label not in self.keys:
+            label = next((other for other in (*self.parts, *self.keys) if reads_alike(other, label)), label)
         return self.parts.get(label) or self.parts.get(self.keys.get(label) or "")
 
     def is_fresh(self, label: str) -> bool:

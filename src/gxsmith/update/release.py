@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from gxsmith.document import parse
-from gxsmith.document.files import BOM
+from gxsmith.document.lines import lines_of, replaced
 from gxsmith.document.markdown import escape
 from gxsmith.document.patch import Patch
 from gxsmith.document.paths import confined
@@ -28,7 +28,7 @@ def add_release(
 ) -> str:
     """Give every workflow beside this one the same new release, and add one changelog entry. Returns the release."""
     folder = workflow.parent
-    paths = dict.fromkeys([workflow, *(confined(path) for path in workflows_in(folder) if path != workflow)])
+    paths = dict.fromkeys([workflow, *workflows_in(folder)])
     revisions = {path: Revision(parse(patch.read(path) or "", str(path)), folder) for path in paths}
     inner = (view.document for r in revisions.values() for view in r.before.walk() if view.document is not r.document)
     imported = {os.path.realpath(document.name) for document in inner}  # such a file is part of another workflow
@@ -90,11 +90,8 @@ def _next(releases: Sequence[str | None], workflow: Path) -> str:
 
 def _with_entry(changelog: Changelog, entry: list[str]) -> str:
     """The entry goes above the latest release, and below anything that is not released."""
-    newline = "\r\n" if "\r\n" in changelog.text else "\n"
-    body = changelog.text.removeprefix(BOM)
-    lines = re.findall(r"[^\r\n]*(?:\r\n|\n|\r)|[^\r\n]+", body)
+    lines = lines_of(changelog.text)
     at = changelog.latest.line - 1 if changelog.latest else len(lines)
-    above, below = "".join(lines[:at]), "".join(lines[at:])
-    gap = newline * ((not above.endswith(("\n", "\r"))) + bool(lines[at - 1].strip())) if above else ""
-    text = above + gap + newline.join(entry) + newline * (1 + bool(below)) + below
-    return changelog.text[: len(changelog.text) - len(body)] + text
+    gap_above = [""] if at and lines[at - 1].strip() else []
+    gap_below = [""] if at < len(lines) else []
+    return replaced(changelog.text, at, at, [*gap_above, *entry, *gap_below])

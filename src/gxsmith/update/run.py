@@ -1,12 +1,13 @@
 """Update a workflow and its tests in place, all or nothing."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from gxsmith.document import load
-from gxsmith.document.files import StrPath, optional_path
+from gxsmith.document.files import StrPath, locked, optional_path
 from gxsmith.document.patch import Patch
 from gxsmith.edit.changeset import ChangeSet
 from gxsmith.edit.engine import Edited, edit_workflow
@@ -53,29 +54,34 @@ def update_workflow(
     changelog entry. ``folder`` also gets the files of the Foundry's stages.
     """
     workflow, folder = Path(workflow), optional_path(folder)
-    notes: list[str] = []
-    if not isinstance(changeset, ChangeSet):
-        changeset = read_changes(workflow, Path(changeset), toolbox, notes)
-    update = prepare_update(workflow, changeset, Patch(), toolbox)
-    update.notes += notes
-    if release and update.patch:
-        before, after = update.edited.revision.before, update.edited.written
-        spelt = (
-            after.metadata.get("release") if after.metadata.get("release") != before.metadata.get("release") else None
-        )
-        version = release if isinstance(release, str) else spelt
-        update.release = add_release(update.patch, workflow, changelog_lines(before, after), version)
-    elif release and not update.edited.blocked:
-        update.notes.append("nothing changed, so the release stays")
-    if not dry_run:
-        stages = {}
-        if folder is not None:
-            from gxsmith.update.stages import stage_files
+    # Another update of this folder waits here, and then works on the result of this one.
+    with nullcontext() if dry_run or not workflow.is_file() else locked(workflow.resolve().parent):
+        notes: list[str] = []
+        if not isinstance(changeset, ChangeSet):
+            changeset = read_changes(workflow, Path(changeset), toolbox, notes)
+        update = prepare_update(workflow, changeset, Patch(), toolbox)
+        update.notes += notes
+        if release:
+            _release(update, release)
+        if not dry_run:
+            stages = {}
+            if folder is not None:
+                from gxsmith.update.stages import stage_files
 
-            stages = stage_files(update.edited, update.tests, workflow, folder, toolbox)
-        update.patch.write(stages)
-        update.written = [*update.patch.paths, *stages]
+                stages = stage_files(update.edited, update.tests, workflow, folder, toolbox)
+            update.patch.write(stages)
+            update.written = [*update.patch.paths, *stages]
     return update
+
+
+def _release(update: Update, release: bool | str) -> None:
+    if update.patch:
+        before, after = update.edited.revision.before, update.edited.written
+        old, new = before.metadata.get("release"), after.metadata.get("release")
+        version = release if isinstance(release, str) else new if new != old else None
+        update.release = add_release(update.patch, update.path, changelog_lines(before, after), version)
+    elif not update.edited.blocked:
+        update.notes.append("nothing changed, so the release stays")
 
 
 def prepare_update(workflow: Path, changeset: ChangeSet, patch: Patch, toolbox: "Toolbox | None" = None) -> Update:

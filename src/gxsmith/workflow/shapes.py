@@ -4,17 +4,18 @@ from collections.abc import Iterator
 from typing import Any
 
 from gxsmith.document import Place
+from gxsmith.document.limits import MAX_DEPTH
 from gxsmith.errors import quoted
 from gxsmith.workflow.model import METADATA, Fault, Workflow
 from gxsmith.workflow.state import decode_state
 
-__all__ = ["INPUT_SETTINGS", "Shapes", "input_definition", "position_of"]
+__all__ = ["FAR", "INPUT_SETTINGS", "Shapes", "input_definition", "position_of"]
 
 INPUT_SETTINGS = (
     *("collection_type", "optional", "format", "default", "multiple", "restrictions", "restrictOnConnections"),
     *("suggestions", "validators", "tag", "fields", "column_definitions"),
 )
-_FAR = 1e15  # past this, a position is no number to reckon with
+FAR = 1e15  # past this, a position is no number to reckon with
 
 
 def input_definition(type_name: str, settings: dict[str, Any]) -> dict[str, Any]:
@@ -48,7 +49,7 @@ def position_of(raw: dict[str, Any]) -> tuple[float, float] | None:
     if not isinstance(position, dict):
         return None
     left, top = position.get("left"), position.get("top")
-    if isinstance(left, int | float) and isinstance(top, int | float) and abs(left) < _FAR and abs(top) < _FAR:
+    if isinstance(left, int | float) and isinstance(top, int | float) and abs(left) < FAR and abs(top) < FAR:
         return left, top
     return None
 
@@ -99,7 +100,9 @@ class Shapes:
         """A decoded ``tool_state``."""
         state = decode_state(raw.get("tool_state"))
         if state is None:
-            self.fault('"tool_state" must hold a JSON object', place / "tool_state")
+            self.fault(
+                f'"tool_state" must hold a JSON object, within the limit of {MAX_DEPTH} levels', place / "tool_state"
+            )
         return state or {}
 
     def actions(self, raw: dict[str, Any], place: Place) -> dict[tuple[str, str], dict[str, Any]]:

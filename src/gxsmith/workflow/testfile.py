@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import Any
 
 from gxsmith.document import Document, Place, load
-from gxsmith.document.limits import MAX_VALUES
 from gxsmith.document.paths import confined, inside
 from gxsmith.document.values import weight
 from gxsmith.errors import GxsmithError, quoted
@@ -25,6 +24,8 @@ __all__ = [
     "read_tests",
     "tests_of",
 ]
+
+_MOST_JOB_VALUES = 250_000
 
 
 def tests_of(workflow: Path) -> WorkflowTests | None:
@@ -114,8 +115,8 @@ class _Reader:
             self._fault(f"the job file {quoted(written)} must hold a mapping of inputs", place)
             return None
         self._job_values += weight(document.data)
-        if self._job_values > MAX_VALUES:
-            raise GxsmithError(f"job files bring in more than the limit of {MAX_VALUES:,} values", place.location)
+        if self._job_values > _MOST_JOB_VALUES:
+            raise GxsmithError(f"job files bring in more than the limit of {_MOST_JOB_VALUES:,} values", place.location)
         return Place(document)
 
     def _job_value(self, name: str, raw: Any, place: Place, path: tuple[str, ...]) -> JobValue:

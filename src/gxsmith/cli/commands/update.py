@@ -57,6 +57,5 @@ def command(
     update = update_workflow(workflow, changeset, release=wanted, dry_run=dry_run, folder=folder, toolbox=toolbox)
     if dry_run:
         click.echo(update.patch.unified().encode(errors="backslashreplace"), nl=False)
-    for line in update_lines(update):
-        click.echo(line, err=dry_run or bool(update.edited.blocked))
+    click.echo("\n".join(update_lines(update)), err=dry_run or bool(update.edited.blocked))
     click.get_current_context().exit(int(not update.is_complete))

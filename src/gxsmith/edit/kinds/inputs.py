@@ -160,7 +160,9 @@ def _kind(definition: dict[str, Any]) -> str:
 
 
 def _definition(start: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
-    type_name = INPUT_TYPES[given["type"]] if "type" in given else start["type"]
+    type_name = INPUT_TYPES.get(given["type"]) if "type" in given else start["type"]
+    if type_name is None:
+        raise Blocked(f"{quoted(given['type'])} is not a type of input", f"the types: {listed(INPUT_TYPES)}")
     if _kind({"type": type_name}) != _kind(start):
         start = {"optional": start.get("optional")}
     definition = input_definition(type_name, start | given)

@@ -1,0 +1,109 @@
+"""What must hold for any bytes. Each target raises when it does not, and needs no fuzzer to run."""
+
+import json
+import random
+
+import yaml
+
+from gxsmith.document import parse
+from gxsmith.document.values import same
+from gxsmith.edit.changeset import parse_changeset
+from gxsmith.errors import GxsmithError
+
+__all__ = ["TARGETS"]
+
+_TEXTS = ("x", "two words", "no", "0.10", "a: b", "a #b", " x", "é\n", "a\nb\n", "it's", '"', "", "[x, y]", "😀")
+_VALUES = (*_TEXTS, None, True, 7, 1.5, [], {}, ["x"], {"k": "v"}, [{"k": 1, "j": ["a\nb"]}])
+
+
+class _Peer(yaml.CSafeLoader):
+    """PyYAML's own reading, with dates left as text."""
+
+
+for _tag in ("timestamp", "value", "yaml", "merge"):
+    _Peer.add_constructor(f"tag:yaml.org,2002:{_tag}", _Peer.construct_yaml_str)
+
+
+def _document(data):
+    try:
+        return parse(data.decode(), "fuzzed")
+    except (UnicodeDecodeError, GxsmithError):
+        return None
+
+
+def _peer_reading(text):
+    text = text.removeprefix("\ufeff")
+    try:
+        return json.loads(text) if text.lstrip().startswith(("[", "{")) else yaml.load(text, _Peer)
+    except ValueError:
+        return yaml.load(text, _Peer)
+
+
+def _entries(value, route=()):
+    for key, item in value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ():
+        yield (*route, key), value, key
+        yield from _entries(item, (*route, key))
+
+
+def spans(data):
+    """Every value has a line inside the file, and is spelt in a way that reads as that value."""
+    if not (document := _document(data)):
+        return
+    lines = len(document.body.splitlines()) + 1
+    for route, holder, key in list(_entries(document.data))[:200]:
+        assert 1 <= document.locate(route).line <= lines
+        assert 1 <= document.locate((*route, "k", 0)).line <= lines
+        if type(holder[key]) in (int, bool) and key == key and "!" not in document.body:
+            assert same(yaml.load(document.written(route), _Peer), holder[key]), route
+    for repeat in document.repeated_keys():
+        assert repeat.at.line <= repeat.overridden_at.line
+
+
+def patcher(data):
+    """Any edits can be written, and another parser reads them back. The first four bytes choose the edits."""
+    document = _document(data[4:])
+    if not document or not isinstance(document.data, dict | list) or not document.data:
+        return
+    if any(key is None for _, _, key in _entries(document.data)):
+        return  # a "?" with no key has no span to edit, and the change is refused
+    try:
+        _peer_reading(document.text)
+    except yaml.YAMLError:
+        return
+    chance, copy = random.Random(data[:4]), document.edit()
+    for _ in range(chance.randint(1, 3)):
+        if entries := list(_entries(copy.data)):
+            _change(copy, *chance.choice(entries)[1:], chance)
+    assert same(_peer_reading(copy.text()), copy.data)
+
+
+def _change(copy, holder, key, chance):
+    value, name = json.loads(json.dumps(chance.choice(_VALUES))), chance.choice(_TEXTS)
+    action = chance.choice(("set", "extend", "remove", "add", "rename"))
+    if action == "remove":
+        del holder[key]
+    elif action == "extend" and isinstance(holder[key], str):
+        at = chance.randint(0, len(holder[key]))
+        holder[key] = holder[key][:at] + name + holder[key][at + 1 :]
+    elif action in ("set", "extend"):
+        holder[key] = value
+    elif isinstance(holder, list):
+        holder.insert(key + chance.randint(0, 1), value)
+    elif action == "add":
+        holder[name] = value
+    elif name not in holder and key == key:
+        copy.rename(holder, key, name)
+
+
+def markdown(data):
+    """Each entry is an edit or says why not, and the edits can be written as YAML and read again."""
+    try:
+        changeset = parse_changeset(data.decode(), "fuzzed.md")
+    except (UnicodeDecodeError, GxsmithError):
+        return
+    assert all(bool(entry.edit) != bool(entry.problem) for entry in changeset.entries)
+    again = parse_changeset(changeset.to_yaml())
+    assert [entry.kind for entry in again.entries] == [entry.kind for entry in changeset.entries if entry.edit]
+
+
+TARGETS = {target.__name__: target for target in (spans, patcher, markdown)}

@@ -1,0 +1,130 @@
+"""A real process that is interrupted, runs out of room, loses its reader or meets another one loses nothing."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from gxsmith.document import load
+from support.editing import snapshot
+from support.whole_jobs import copy_example
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's signals and limits")
+
+
+@pytest.fixture
+def workflow(examples, tmp_path):
+    return copy_example(examples, "ga", tmp_path)
+
+
+@pytest.fixture
+def start(tmp_path):
+    """Start the command line. ``first`` is Python that the process runs once gxsmith is imported."""
+
+    def popen(*arguments, first="", **options):
+        code = f"import os, resource, signal\nfrom gxsmith.cli.main import main\n{first}\nmain()"
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
+        return subprocess.Popen([sys.executable, "-B", "-c", code, *map(str, arguments)], cwd=tmp_path, **options)
+
+    return popen
+
+
+def ending(process):
+    errors = process.communicate(timeout=60)[1].decode()
+    assert "Traceback" not in errors and "Exception ignored" not in errors
+    return process.returncode, errors
+
+
+def test_ctrl_c_while_reading(start, workflow, tmp_path):
+    os.mkfifo(tmp_path / "slow.yml")
+    process = start("update", workflow, "slow.yml", first="signal.signal(signal.SIGINT, signal.default_int_handler)")
+    with (tmp_path / "slow.yml").open("w"):
+        process.send_signal(signal.SIGINT)
+    assert ending(process) == (130, "Interrupted.\n")
+
+
+@pytest.mark.parametrize(("name", "code"), [("SIGINT", 130), ("SIGTERM", -signal.SIGTERM)])
+def test_a_signal_between_two_files_waits_for_both(start, gxsmith, examples, workflow, tmp_path, name, code):
+    first = "signal.signal(signal.SIGINT, signal.default_int_handler); replace = os.replace\n"
+    first += f"os.replace = lambda *paths: (replace(*paths), os.kill(os.getpid(), signal.{name}))"
+    assert ending(start("update", workflow, "changes.yml", first=first))[0] == code
+    gxsmith("update", whole := copy_example(examples, "ga", tmp_path / "whole"), "changes.yml")
+    assert snapshot(workflow.parent) == snapshot(whole.parent)
+
+
+def test_no_room_for_a_file(start, workflow, tmp_path):
+    before = snapshot(tmp_path)
+    first = "resource.setrlimit(resource.RLIMIT_FSIZE, (4000, 4000))"
+    code, errors = ending(start("update", workflow, "changes.yml", "--release", first=first))
+    assert (code, snapshot(tmp_path)) == (2, before)
+    assert "no file was changed" in errors
+
+
+def test_no_room_for_the_output(start, workflow, tmp_path):
+    first = "resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))"
+    with (tmp_path / "report").open("w") as file:
+        code, errors = ending(start("review", workflow, "--format", "json", first=first, stdout=file))
+    assert (code, errors) == (2, "gxsmith: File too large\n")
+
+
+def test_a_closed_pipe_is_no_finding(start, workflow):
+    reading, writing = os.pipe()
+    os.close(reading)
+    process = start("update", workflow, "changes.yml", stdout=writing)
+    os.close(writing)
+    assert ending(process) == (141, "")
+    assert "Survey table" in workflow.read_text()
+
+
+def test_a_pipe_as_the_output_file_stays_a_pipe(start, workflow, tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    process = start("review", workflow, "--format", "json", "-o", pipe)
+    assert json.loads(pipe.read_text())["version"] == 1
+    assert (ending(process)[0], pipe.is_fifo()) == (0, True)
+
+
+def test_runs_at_once_keep_each_others_edits(start, workflow, tmp_path):
+    for number in range(5):
+        (tmp_path / f"{number}.yml").write_text(f"edits: [{{kind: annotate, step: {{index: {number}}}, to: Mine}}]")
+    endings = [ending(process) for process in [start("update", workflow, f"{number}.yml") for number in range(5)]]
+    steps = load(workflow).data["steps"]
+    assert [code for code, _ in endings] == [0] * 5
+    assert [steps[str(number)]["annotation"] for number in range(5)] == ["Mine"] * 5
+
+
+@pytest.mark.parametrize("encoding", ["ascii", "cp1252"])
+def test_a_change_set_that_is_redirected_is_utf8_in_any_locale(start, gxsmith, examples, workflow, encoding):
+    gxsmith("update", workflow, "changes.yml")
+    env = os.environ | {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0", "PYTHONIOENCODING": encoding}
+    process = start("diff", examples / "top-species" / workflow.name, workflow, "--format", "changeset", env=env)
+    assert "Espèces en tête".encode() in process.communicate()[0]
+
+
+def test_a_folder_whose_name_is_not_utf8(start, examples, tmp_path):
+    workflow = copy_example(examples, "ga", tmp_path / "caf\udce9")
+    for arguments in (
+        ("review", workflow),
+        ("validate", workflow, "--format", "json"),
+        ("update", workflow, workflow.parent.parent / "changes.yml", "-o", "out"),
+    ):
+        assert ending(start(*arguments))[0] == 0
+
+
+def test_an_unforeseen_error_is_no_finding(start, workflow):
+    code, errors = ending(start("validate", workflow, first="import json; json.loads = None"))
+    assert code == 2
+    assert "this is a fault in gxsmith: TypeError" in errors
+
+
+@pytest.mark.parametrize("locked", ["", "top-species.ga", "top-species-tests.yml"])
+def test_what_the_user_may_not_write(gxsmith, start, workflow, tmp_path, locked):
+    (workflow.parent / locked).chmod(0o555)
+    if not locked and os.access(workflow.parent, os.W_OK):
+        pytest.skip("this user may write to any folder")
+    before = snapshot(tmp_path)
+    assert gxsmith("review", workflow, "-o", "-").exit_code == 0
+    assert gxsmith("update", workflow, "changes.yml", "--dry-run").exit_code == 0
+    assert (ending(start("update", workflow, "changes.yml"))[0], snapshot(tmp_path)) == (2, before)

@@ -1,0 +1,40 @@
+"""The fuzzers' targets hold on their seeds, and on the inputs that once broke them."""
+
+import runpy
+from pathlib import Path
+
+import pytest
+
+from gxsmith.document import parse
+
+FUZZ = Path(__file__).parents[2] / "fuzz"
+TARGETS = runpy.run_path(str(FUZZ / "targets.py"))["TARGETS"]
+
+
+@pytest.mark.parametrize("seed", sorted((FUZZ / "seeds").iterdir()), ids=lambda path: path.name)
+def test_the_seeds(seed):
+    data = seed.read_bytes()
+    if seed.suffix == ".md":
+        TARGETS["markdown"](data)
+        return
+    TARGETS["spans"](data)
+    for number in range(200):
+        TARGETS["patcher"](number.to_bytes(4) + data)
+
+
+@pytest.mark.parametrize(
+    ("before", "values", "after"),
+    [
+        ("? a\nb: 1\n", {"a": "x", "b": 1}, "? a\n: x\nb: 1\n"),
+        ("a:\n|\n x\nb: 1\n", {"a": 2, "b": 1}, "a: 2\nb: 1\n"),
+        ("{? a : 1, ? b : 2}", {"b": 2}, "{? b : 2}"),
+        ("{? a : 1, ? b : 2}", {"a": 1}, "{? a : 1}"),
+    ],
+)
+def test_rare_layouts_can_be_edited(before, values, after):
+    assert parse(before, "file.yml").rewritten(values) == after
+
+
+def test_tags_are_read_as_pyyaml_reads_them():
+    document = parse("a: ! 9\nb: !!int '2'\n", "file.yml")
+    assert (document.data, document.written(("b",))) == ({"a": 9, "b": 2}, "2")
