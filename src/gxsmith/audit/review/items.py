@@ -22,7 +22,7 @@ _PATTERNS = {
     9: r"(?!.*readme)(?=.*(?:parameter|setting))(?=.*(?:input|expos|configur))",
     10: r"(?=.*annotation)(?=.*(?:descri|action|product|result|what|content|summar|purpose|says))",
     11: r"(?=.*(?:this workflow|annotation))(?=.*(?:start|open|begin|wording|style|phras|form\b|format))",
-    12: r"(?=.*input)(?=.*(?:name|label))(?=.*(?:read|plain|underscore|naming))(?!.*(?:readme|test))",
+    12: r"(?=.*input)(?=.*(?:name|label))(?=.*(?:read|plain|underscore|naming|output))(?!.*(?:readme|test))",
     13: r"(?=.*(?:workflow(?:'s)? (?:name|title)\b|name field))(?!.*(?:folder|singular))",
     14: r"(?=.*(?:workflow_outputs|promoted|output label|step output|every output))(?!.*test)",
     15: _KEYS + r"(?!.*(?:renam|chang|reflect))",
@@ -61,7 +61,8 @@ class Matching:
         agreeing = {number for row in numbered for number in row.numbers if number in fits[row]}
         self.rows: dict[int, Row] = {}
         self.repeats: list[tuple[int, Row]] = []
-        self.is_numbered = len(agreeing) >= 18
+        by_number_alone = {row.numbers[0] for row in numbered if not re.search(r"(?i)(?!item)\b[a-z]{3}", row.title)}
+        self.is_numbered = len(agreeing | by_number_alone) >= 18
         if self.is_numbered:
             for number, row in ((n, each) for each in numbered for n in each.numbers if n in _WORDS):
                 if self.rows.setdefault(number, row) is not row:

@@ -66,6 +66,7 @@ def row_of(block: Block) -> Row | None:
     text, under = block.text, "\n".join(child.whole for child in block.children)
     if match := _LEADING.match(text):
         title, evidence = _parted(text[match.end() :])
+        evidence = evidence or (title if "item" in match["number"].lower() else "")  # the number is its title
         return Row(block, match["number"] + title, statuses_in(match["status"]), evidence + under)
     if match := _LABELLED.search(text) or _INSIDE.search(text):
         title, before = _parted(text[: match.start()]) if len(text[match.end() :]) < 3 else (text[: match.start()], "")
