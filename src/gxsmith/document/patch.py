@@ -2,15 +2,18 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 from pathlib import Path
+from typing import Any
 
 from gxsmith.document.files import read_text, write_files
+from gxsmith.document.paths import shortened
 
 __all__ = ["Patch"]
 
 _LINES = re.compile(r"[^\n]*\n|[^\n]+")
-_CONTEXT = 3
+_NO_LINE_END = "\n\\ No newline at end of file\n"
 
 
 class Patch:
@@ -63,17 +66,33 @@ class Patch:
 
 
 def _unified(path: Path, old: str | None, new: str | None) -> Iterator[str]:
-    from difflib import unified_diff
-
-    name = (path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path).as_posix().lstrip("/")
-    before, after = _LINES.findall(old or ""), _LINES.findall(new or "")
-    # difflib is slow on long files, so it sees only the part from the first difference to the last.
-    head = max(0, len(os.path.commonprefix([before, after])) - _CONTEXT)  # noqa: RUF071
-    tail = max(0, len(os.path.commonprefix([before[head:][::-1], after[head:][::-1]])) - _CONTEXT)  # noqa: RUF071
-    tail = min(tail, max(0, min(len(before), len(after)) - head - 2 * _CONTEXT))
+    name = shortened(path, Path.cwd()).as_posix().lstrip("/")
     tab = "\t" * (" " in name)
-    source, target = ("/dev/null" if text is None else f"{side}/{name}{tab}" for side, text in (("a", old), ("b", new)))
-    for line in unified_diff(before[head : len(before) - tail], after[head : len(after) - tail], source, target):
-        if line.startswith("@@"):
-            line = re.sub(r"(?<=[-+])\d+", lambda number: str(int(number[0]) + head), line)
-        yield line if line.endswith("\n") else line + "\n\\ No newline at end of file\n"
+    for mark, side, text in (("---", "a", old), ("+++", "b", new)):
+        yield f"{mark} /dev/null\n" if text is None else f"{mark} {side}/{name}{tab}\n"
+    before, after = _LINES.findall(old or ""), _LINES.findall(new or "")
+    for hunk in _hunks(before, after):
+        (_, start, _, new_start, _), (_, _, end, _, new_end) = hunk[0], hunk[-1]
+        yield f"@@ -{_span(start, end)} +{_span(new_start, new_end)} @@\n"
+        for is_kept, runs in groupby(hunk, key=lambda run: run[0] == "equal"):
+            group = list(runs)
+            gone, come = before[group[0][1] : group[-1][2]], after[group[0][3] : group[-1][4]]
+            for mark, lines in [(" ", gone)] if is_kept else [("-", gone), ("+", come)]:
+                yield from (mark + line + _NO_LINE_END * (line[-1] != "\n") for line in lines)
+
+
+def _hunks(before: list[str], after: list[str]) -> Iterator[Sequence[tuple[str, int, int, int, int]]]:
+    """difflib groups the runs, but rapidfuzz finds them: difflib needs minutes for many changes in a long file."""
+    from difflib import SequenceMatcher
+
+    from rapidfuzz.distance import Levenshtein
+
+    numbers: dict[str, int] = {}
+    old, new = ([numbers.setdefault(line, len(numbers)) for line in lines] for lines in (before, after))
+    matcher: Any = SequenceMatcher()
+    matcher.opcodes = [tuple(run) for run in Levenshtein.opcodes(old, new, score_hint=64)]
+    yield from matcher.get_grouped_opcodes()
+
+
+def _span(start: int, end: int) -> str:
+    return f"{start + (end > start)},{end - start}"

@@ -1,5 +1,6 @@
 """How a change-set names a part of a workflow, and how that part is found. Nothing here guesses."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, NoReturn
 
@@ -19,6 +20,7 @@ __all__ = [
     "Port",
     "Selector",
     "Sources",
+    "UnknownLabel",
     "anchor_of",
     "choices_for",
     "find_comment",
@@ -29,6 +31,7 @@ __all__ = [
     "find_step",
     "find_workflow",
     "listed",
+    "offering",
     "spell",
 ]
 
@@ -48,8 +51,16 @@ class Blocked(Exception):
     @classmethod
     def by(cls, step: Step, problem: "Problem") -> "Blocked":
         """Because a step's tool does not accept something. The valid choices are named."""
-        choices = f"The choices: {listed(problem.choices)}" if problem.choices else ""
-        return cls(f"{step.title}: {problem.message}", f"{problem.hint or ''} {choices}".strip() or None)
+        hint = offering(problem.choices, problem.hint) if problem.choices else problem.hint
+        return cls(f"{step.title}: {problem.message}", hint)
+
+
+class UnknownLabel(Blocked):
+    """An anchor names a label that nothing has."""
+
+    def __init__(self, noun: str, label: str, missing: str) -> None:
+        super().__init__(f"no {noun} is labelled {quoted(label)}", missing)
+        self.label = label
 
 
 class Selector(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -90,7 +101,13 @@ def listed(names: Iterable[str]) -> str:
 
 def choices_for(name: str, known: list[str]) -> str:
     """A hint for a name that is not among the known ones."""
-    return f"{suggest(name, known) or ''} The choices: {listed(known)}".strip()
+    return offering(known, suggest(name, known))
+
+
+def offering(choices: Iterable[str], hint: str | None = None) -> str:
+    """A hint that ends with the choices."""
+    opening = "the" if not hint else f"{hint} The" if hint.endswith("?") else f"{hint}; the"
+    return f"{opening} choices are {listed(choices)}"
 
 
 def anchor_of(part: Step | Output, workflow: Workflow) -> Anchor:
@@ -219,6 +236,13 @@ def _descend(root: Workflow, anchor: Anchor) -> tuple[Workflow, str | Selector]:
 
 
 def _step(workflow: Workflow, anchor: str | Selector, noun: str) -> Step:
+    if not workflow.anchors:  # so that thousands of edits do not each search thousands of steps
+        labels = Counter(step.label for step in workflow.steps)
+        workflow.anchors = {step.label: step for step in workflow.steps if step.label and labels[step.label] == 1}
+        workflow.anchors |= {Selector(index=step.index): step for step in workflow.steps if not workflow.faults}
+    known = workflow.anchors.get(anchor)
+    if known is not None and anchor in (known.label, Selector(index=known.index)):
+        return known
     steps = workflow.steps
     if isinstance(anchor, str):
         found = [step for step in steps if step.label == anchor]
@@ -252,4 +276,4 @@ def _refuse(noun: str, anchor: str | Selector, matches: list[str], labels: Seque
     known = [label for label in labels if label]
     hint = f"for the {noun} with that number, write {{index: {anchor}}}" if anchor.isdecimal() else None
     missing = hint or suggest(anchor, known) or f"the labels are {listed(known)}"
-    raise Blocked(f"no {noun} is labelled {quoted(anchor)}", missing)
+    raise UnknownLabel(noun, anchor, missing)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from msgspec import Struct
 
 from gxsmith.errors import Location
-from gxsmith.workflow import Output, Step, Workflow
+from gxsmith.workflow import Output, Source, Step, Workflow
 from gxsmith.workflow.revision import Revision
 
 if TYPE_CHECKING:
@@ -65,6 +65,7 @@ class Bench:
         """Steps whose pin, and workflows whose report, the change-set gives in full."""
         self.reset: set[Step] = set()
         """Steps whose stored state may no longer show all their ports."""
+        self._readers: dict[Workflow, dict[Step | None, list[Source]]] = {}
         self._next_index: dict[Workflow, int] = {}
 
     @cached_property
@@ -78,6 +79,14 @@ class Bench:
         if self.at_hand is None or step.plan or not (step.tool and step.tool.id and step.tool.version):
             return None
         return self.at_hand.definition(step.tool.id, step.tool.version).value
+
+    def used_ports(self, step: Step) -> list[str]:
+        """The ports of a step that something reads. Ask only once all connections have been made."""
+        if step.workflow not in self._readers:
+            readers = self._readers[step.workflow] = {}
+            for source in step.workflow.sources():
+                readers.setdefault(source.step, []).append(source)
+        return list(dict.fromkeys(source.port for source in self._readers[step.workflow].get(step, ())))
 
     def touch(self, step: Step, *, reaches: bool = False) -> None:
         """Record that the present edit changed a step, and whether its results may differ."""
@@ -113,8 +122,8 @@ class Bench:
 
     def uuid(self, workflow: Workflow, *facts: object) -> str:
         """A version 4 uuid, as Galaxy demands, that depends only on its arguments."""
-        from hashlib import sha256
         from uuid import UUID
 
-        seed = ascii((workflow.uuid, workflow.name, *facts))
-        return str(UUID(bytes=sha256(seed.encode()).digest()[:16], version=4))
+        from gxsmith.document.digests import digest_of
+
+        return str(UUID(digest_of((workflow.uuid, workflow.name, *facts), 32), version=4))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from gxsmith.document import Document
-from gxsmith.edit.anchors import Blocked
+from gxsmith.edit.anchors import Blocked, UnknownLabel
 from gxsmith.edit.bench import Bench, Outcome
 from gxsmith.edit.changeset import ChangeSet, Entry
 from gxsmith.edit.request import describe_ports
@@ -61,7 +61,9 @@ def edit_workflow(
     refused: dict[int, Blocked] = {}
     while True:
         bench = Bench(revision, toolbox, Path(changeset.name).parent, drafting)
-        outcomes = [_attempt(bench, number, entry, refused) for number, entry in enumerate(changeset.entries, 1)]
+        outcomes: list[Outcome] = []
+        for entry in changeset.entries:
+            outcomes.append(_attempt(bench, entry, outcomes, refused))
         late = settle(bench) or dict(_finish_tools(bench))
         if not late:
             written = revision.write(inline_imports=drafting)
@@ -73,7 +75,8 @@ def edit_workflow(
         revision.restart()
 
 
-def _attempt(bench: Bench, number: int, entry: Entry, refused: dict[int, Blocked]) -> Outcome:
+def _attempt(bench: Bench, entry: Entry, earlier: list[Outcome], refused: dict[int, Blocked]) -> Outcome:
+    number = len(earlier) + 1
     target = entry.edit.target if entry.edit else entry.text
     outcome = bench.outcome = Outcome(number, entry.kind, entry.at, entry.edit, target)
     try:
@@ -83,21 +86,29 @@ def _attempt(bench: Bench, number: int, entry: Entry, refused: dict[int, Blocked
             raise refused[number]
         outcome.summary = entry.edit.apply(bench)
     except Blocked as blocked:
-        details = blocked.reason, blocked.missing, blocked.proposal
+        details = blocked.reason, _waits_for(blocked, earlier) or blocked.missing, blocked.proposal
         return Outcome(number, entry.kind, entry.at, entry.edit, target, "blocked", *details)
     return outcome
+
+
+def _waits_for(blocked: Blocked, earlier: list[Outcome]) -> str | None:
+    """A label is no mistake of this edit when a blocked edit before it would have given it."""
+    if not isinstance(blocked, UnknownLabel):
+        return None
+    for other in earlier:
+        given = getattr(other.edit, "to" if other.kind == "relabel" else "label", None)
+        if other.status == "blocked" and given == blocked.label:
+            return f"edit {other.number} gives that label, so mend that one first"
+    return None
 
 
 def _finish_tools(bench: Bench) -> Iterator[tuple[Outcome, Blocked]]:
     if bench.drafting:
         bench.workflow.is_draft = True
-        used = [source for view in {step.workflow for step in bench.pending} for source in view.sources()]
-        for source in used:
-            if source.step in bench.pending:
-                source.step.ports.setdefault(source.port, None)
         for step, outcome in bench.pending.items():
             outcome.status = "drafty"
-            describe_ports(step)
+            step.ports |= dict.fromkeys(bench.used_ports(step))
+            describe_ports(step, bench.used_ports(step))
             for outer in step.path:
                 outer.workflow.is_draft = True
     elif bench.pending:

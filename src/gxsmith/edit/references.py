@@ -99,7 +99,7 @@ def fix_numbered_ports(bench: Bench, workflow: Workflow, only: Step | None = Non
 
 def rename_ports(step: Step, names: dict[str, str]) -> None:
     """Rename outputs of a step, wherever they are used."""
-    if names:
+    if any(old != new for old, new in names.items()):
         for source in step.workflow.sources():
             if source.step is step:
                 source.port = names.get(source.port, source.port)

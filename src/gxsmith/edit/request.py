@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import chain
 from typing import Any
 
 from msgspec import Struct
@@ -55,8 +56,8 @@ def make_drafty(step: Step, request: Request, purpose: str) -> None:
     """Give a step its plan. A real tool id is pinned, and a mere name is deferred."""
     assert request.tool is not None
     wanted = Tool(request.tool)
-    in_use = any(other.tool and other.tool.id == request.tool for other in step.workflow.steps)
-    is_real = "/repos/" in request.tool or request.tool in STOCK_TOOLS or in_use
+    in_use = (other.tool and other.tool.id == request.tool for other in chain([step], step.workflow.steps))
+    is_real = "/repos/" in request.tool or request.tool in STOCK_TOOLS or any(in_use)
     step.tool = Tool(wanted.lineage if is_real else TODO, TODO)
     step.name, step.state, step.lists_all_ports, step.tool_ports = None, {}, False, None
     find = (
@@ -71,14 +72,13 @@ def make_drafty(step: Step, request: Request, purpose: str) -> None:
     request.write(step)
 
 
-def describe_ports(step: Step) -> None:
+def describe_ports(step: Step, used: list[str]) -> None:
     """Say in a plan how the step is wired, once all edits have been made."""
     inputs = [
         f"{quoted(name)} takes {' and '.join(source.title for source in link.sources)}"
         for name, link in step.connections.items()
         if link.sources
     ]
-    used = dict.fromkeys(source.port for source in step.workflow.sources() if source.step is step)
     check = "Check these names against the tool."
     step.plan["_plan_in"] = f"{'; '.join(inputs)}. {check}" if inputs else "Nothing is connected yet."
     step.plan["_plan_out"] = f"In use: {', '.join(map(quoted, used))}. {check}" if used else "No output is used yet."

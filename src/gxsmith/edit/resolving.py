@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from msgspec import to_builtins
+from msgspec.structs import replace
 
 from gxsmith.edit.anchors import Blocked, choices_for, listed
 from gxsmith.edit.bench import Bench
@@ -47,7 +48,7 @@ def resolve_step(bench: Bench, step: Step) -> str:
     is_same_tool = old is not None and old.lineage == Tool(definition.id).lineage
     is_hint = is_sentinel if old is None or is_same_tool else lambda _: True
     inputs = _map_inputs(bench, step, definition, request, is_hint)
-    used = list(dict.fromkeys(source.port for source in step.workflow.sources() if source.step is step))
+    used = bench.used_ports(step)
     outputs = {port: _map_output(step, definition, port) for port in used if is_hint(port) or not is_same_tool}
     connections = [inputs.get(name, name) for name in _tool_inputs(step)]
     full = step.keeps_whole_state or step.workflow.parent is not None  # inside a subworkflow, Galaxy fills in nothing
@@ -194,7 +195,8 @@ def _new_state(
     for slot in slots(definition, state, connections).values():
         if slot.parameter.is_data and is_runtime(slot.stored):
             if not slot.parameter.optional:
-                raise Blocked.by(step, unconnected(slot.path))
+                hint = f"give it a source, as in `in: {{{slot.path}: STEP/PORT}}`"
+                raise Blocked.by(step, replace(unconnected(slot.path), hint=hint))
             if not full:  # gxformat2 says "not connected" by saying nothing
                 state = store(state, slot.route, ABSENT)
     return state

@@ -268,6 +268,8 @@ class Workflow(_Part, eq=False):
     parent: Step | None = None
     is_draft: bool = False
     faults: list[Fault] = field(default_factory=list)
+    anchors: dict[Any, Step] = {}
+    """The edit engine's index of the steps. It may be incomplete or out of date, so a hit has to be checked."""
 
     def __repr__(self) -> str:
         return f"<workflow {quoted(self.name)}>"

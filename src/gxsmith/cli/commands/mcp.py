@@ -1,5 +1,6 @@
 """``gxsmith mcp``."""
 
+import gc
 import os
 from functools import partial
 from pathlib import Path
@@ -47,4 +48,5 @@ def command(root: Path | None, allow_writes: bool, toolbox: "Toolbox") -> None:
     given = click.get_current_context().params
     sources = given["sheds"], given["galaxy_url"], [folder.resolve() for folder in given["folders"]]
     another = partial(type(toolbox), *sources, galaxy_key=os.environ.get("GALAXY_API_KEY"), offline=toolbox.offline)
+    gc.set_threshold(50_000, 2, 5)  # unlike a command, a server lives long enough for old garbage to matter
     serve(root or Path(), allow_writes, another, is_online=any(sources[:2]) and not toolbox.offline)

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import field
 
 from gxsmith.document import Document, load, parse
-from gxsmith.edit.anchors import Anchor, Blocked, Sources, find_sources, find_step, find_workflow
+from gxsmith.edit.anchors import Anchor, Blocked, Selector, Sources, find_sources, find_step, find_workflow
 from gxsmith.edit.bench import Bench
 from gxsmith.edit.connecting import check_connection, connect
 from gxsmith.edit.kinds.base import Edit
@@ -92,6 +92,8 @@ def remove_step(bench: Bench, step: Step) -> str:
     workflow = step.workflow
     fix_numbered_ports(bench, workflow)
     workflow.steps.remove(step)
+    for anchor in (step.label, Selector(index=step.index)):
+        workflow.anchors.pop(anchor, None)
     bench.gone[step] = bench.outcome
     bench.pending.pop(step, None)
     bench.outcome.removed.append(step)
