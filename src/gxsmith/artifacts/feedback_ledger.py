@@ -1,6 +1,5 @@
 """The Foundry's feedback ledger as records. What is irregular is listed, and nothing is filled in."""
 
-import hashlib
 import re
 from collections.abc import Collection, Mapping
 from pathlib import Path
@@ -10,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from gxsmith.document import Document, Route, load
+from gxsmith.document.digests import digest_of
 from gxsmith.errors import GxsmithError, quoted
 
 __all__ = ["Entry", "FeedbackLedger", "Irregularity", "Phase", "read_feedback_ledger", "with_issue"]
@@ -70,7 +70,7 @@ class Entry(Struct, frozen=True):
     def key(self) -> str:
         """Names the entry by its content, since ids repeat between ledgers. Posting does not change it."""
         content = [value for name, value in asdict(self).items() if name not in _SET_BY_POSTING]
-        return hashlib.sha256(ascii(content).encode()).hexdigest()[:10]
+        return digest_of(content, 10)
 
     @property
     def related(self) -> bool:

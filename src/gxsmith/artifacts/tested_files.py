@@ -1,11 +1,12 @@
 """The hashes that tie a test result to the bytes that were tested."""
 
 import hashlib
-import os
 from collections.abc import Iterable
 from pathlib import Path
 
 from msgspec import Struct
+
+from gxsmith.document.paths import path_from
 
 __all__ = ["HashedFiles", "file_hash", "hash_files"]
 
@@ -33,7 +34,7 @@ class HashedFiles(Struct, frozen=True):
 
 def hash_files(workflow: Path, tests: Path | None, others: Iterable[Path] = ()) -> HashedFiles:
     """Hash a workflow, its test file, and the files that those two name."""
-    named = {Path(os.path.relpath(path, workflow.parent)).as_posix(): file_hash(path) for path in others}
+    named = {path_from(workflow.parent, path): file_hash(path) for path in others}
     return HashedFiles(file_hash(workflow), file_hash(tests) if tests else None, dict(sorted(named.items())))
 
 

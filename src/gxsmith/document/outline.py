@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-__all__ = ["Section", "sections"]
+__all__ = ["UNDERLINE", "Section", "sections"]
 
 _HASHES = re.compile(r" {0,3}(#{1,6})\s*(.*)")
-_UNDERLINE = re.compile(r" {0,3}(={2,}|-{2,})\s*")
+UNDERLINE = re.compile(r" {0,3}(={2,}|-{2,})\s*")
 _FENCE = re.compile(r"\s*(```|~~~)")
 
 
@@ -44,7 +44,7 @@ def _headings(lines: Sequence[str]) -> Iterator[tuple[str, int, int]]:
             closer = "-->"
         elif heading := _HASHES.match(line):
             yield heading[2].rstrip("# \t"), len(heading[1]), number
-        elif previous and _UNDERLINE.fullmatch(line):
+        elif previous and UNDERLINE.fullmatch(line):
             yield previous, 1 if "=" in line else 2, number - 1
         elif not line.lstrip().startswith(("- ", "* ", "|", ">")):
             paragraph = line.strip()

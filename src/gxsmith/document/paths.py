@@ -1,11 +1,11 @@
-"""Keep the paths and links in a submission from leading out of it."""
+"""The paths in a submission: how they are spelt, and that neither they nor links lead out of it."""
 
 import os
 from pathlib import Path
 
 from gxsmith.errors import GxsmithError, Location
 
-__all__ = ["confined", "home_of", "inside", "leads_out"]
+__all__ = ["confined", "home_of", "inside", "leads_out", "path_from", "shortened"]
 
 
 def inside(root: Path, written: str, base: Path | None = None) -> Path | None:
@@ -43,3 +43,13 @@ def confined(path: Path) -> Path:
         hint = "put the file itself in the link's place"
         raise GxsmithError("the file is a link that leads out of the submission", Location(str(path)), hint)
     return path
+
+
+def path_from(folder: Path, path: Path | str) -> str:
+    """The way from a folder to a path, as a file would spell it on any system."""
+    return Path(os.path.relpath(path, folder)).as_posix()
+
+
+def shortened(path: Path, folder: Path) -> Path:
+    """A path from a folder if it is under that folder, and otherwise as it is."""
+    return path.relative_to(folder) if path.is_relative_to(folder) else path

@@ -1,4 +1,4 @@
-"""Plain values: strict equality, and the depth limit."""
+"""Plain values: one or several, strict equality, and the depth limit."""
 
 import gc
 import marshal
@@ -6,9 +6,14 @@ from typing import Any
 
 from gxsmith.document.limits import MAX_DEPTH
 
-__all__ = ["TOO_DEEP", "fingerprint", "same", "too_deep", "weight"]
+__all__ = ["TOO_DEEP", "as_list", "fingerprint", "same", "too_deep", "weight"]
 
 TOO_DEEP = f"values are nested deeper than the limit of {MAX_DEPTH} levels"
+
+
+def as_list(value: Any) -> list[Any]:
+    """A list, where a file may have one item in the place of a list of them."""
+    return value if isinstance(value, list) else [value]
 
 
 def fingerprint(value: Any) -> bytes:

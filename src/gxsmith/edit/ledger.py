@@ -1,9 +1,9 @@
 """Enter what became of a change-set in the open-requirements ledger."""
 
 import re
-from hashlib import sha256
 
 from gxsmith.artifacts.requirements import RequirementsLedger
+from gxsmith.document.digests import digest_of
 from gxsmith.edit.bench import Outcome
 from gxsmith.errors import quoted
 from gxsmith.workflow import Output, Step
@@ -19,7 +19,7 @@ def entry_id(*facts: str) -> str:
     words = re.findall(
         r"[a-z0-9]+", re.sub(r"\b(?:step|input|output|parameter|port|label) (?=[\"\[{])", "", text).lower()
     )
-    return "-".join([*words[:10], sha256(ascii(text).encode()).hexdigest()[:6]])
+    return "-".join([*words[:10], digest_of(text, 6)])
 
 
 def enter_outcomes(ledger: RequirementsLedger, outcomes: list[Outcome]) -> None:

@@ -1,6 +1,5 @@
 """Post the drafts whose exact text was confirmed, and then record them in the ledger."""
 
-import hashlib
 import os
 import re
 from collections import Counter
@@ -15,6 +14,7 @@ from msgspec.structs import replace
 
 from gxsmith.artifacts.feedback_ledger import with_issue
 from gxsmith.document import load
+from gxsmith.document.digests import digest_of
 from gxsmith.document.files import StrPath, locked, optional_path, write_files
 from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.feedback.decisions import read_decisions
@@ -120,7 +120,7 @@ def _prepared(draft: Draft, user: str, redact: Redactor) -> Post:
     title, body = defused(redact(draft.title)), framed(redact(bare), user, fingerprints)
     removed = Counter(PLACEHOLDER.findall(title + body)) - Counter(PLACEHOLDER.findall(draft.title + bare))
     content = [REPOSITORY, draft.comment_on, "" if draft.comment_on else title, body]
-    digest = hashlib.sha256(ascii(content).encode()).hexdigest()[:16]
+    digest = digest_of(content, 16)
     entries = tuple(replace(entry, id=redact(entry.id)) for entry in draft.entries)
     post = Post(replace(draft, title=title, body=body, entries=entries), digest, tuple(removed))
     for part, text, limit in (("body", body, BODY_LIMIT), ("title", title, TITLE_LIMIT)):

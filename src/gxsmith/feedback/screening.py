@@ -1,6 +1,5 @@
 """Read ledgers and redact every field, so that nothing after this step holds private text."""
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -11,6 +10,7 @@ from msgspec import Struct
 from msgspec.structs import asdict, astuple, replace
 
 from gxsmith.artifacts.feedback_ledger import Entry, FeedbackLedger, read_feedback_ledger
+from gxsmith.document.digests import digest_of
 from gxsmith.errors import GxsmithError, Mistakes, suggest
 from gxsmith.feedback.decisions import Decision, Decisions
 from gxsmith.feedback.locators import identity
@@ -95,7 +95,7 @@ def _redacted_ledger(ledger: FeedbackLedger, redact: Redactor) -> FeedbackLedger
 def _fingerprint(entry: Entry) -> str:
     """Made from redacted text only, so that nobody can test a guess at a secret against it."""
     content = [entry.id, identity(entry.locator), entry.expected.split()]
-    return hashlib.sha256(ascii(content).encode()).hexdigest()[:12]
+    return digest_of(content, 12)
 
 
 def _decisions_by_key(

@@ -5,6 +5,7 @@ from collections.abc import Container, Iterator
 from typing import Any
 
 from gxsmith.document import Document, parse
+from gxsmith.document.lines import LINE_END
 from gxsmith.document.splices import Splices
 from gxsmith.document.values import same
 from gxsmith.document.yaml_nodes import Node
@@ -14,7 +15,6 @@ from gxsmith.review.dormant import Dormant, Meant, Pair, find_dormant
 __all__ = ["revived"]
 
 _COMMENT = re.compile(r"#[^\r\n]*")
-_LINE_END = re.compile(r"\r\n|\n|\r")
 _TRAILING = re.compile(r"[ \t]+#[^\r\n]*|")
 
 
@@ -128,7 +128,7 @@ class _Writer:
         """An entry's own text, moved to a column."""
         key, value = entry
         self._comments = [(at, text) for at, text in self._comments if not key.start < at < value.end]
-        first, *rest = _LINE_END.split(self._body[key.end : value.end])
+        first, *rest = LINE_END.split(self._body[key.end : value.end])
         shift = column - self._column(key.start)
         rest = [
             " " * shift + line if shift >= 0 and line else re.sub(rf"^ {{0,{abs(shift)}}}", "", line) for line in rest

@@ -9,7 +9,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from gxsmith.document import Document, parse
-from gxsmith.document.files import BOM
+from gxsmith.document.lines import plain
 from gxsmith.document.patch import Patch
 from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.fix.record import Repair
@@ -118,7 +118,7 @@ class Bench:
             if text is None:
                 del new.files[name]
             elif name.upper() == README.upper():
-                new.readme = Readme(text.removeprefix(BOM).replace("\r\n", "\n"), str(self.folder / name))
+                new.readme = Readme(plain(text), str(self.folder / name))
             elif name.upper() == CHANGELOG.upper():
                 new.changelog = parse_changelog(text, str(self.folder / name))
         if DOCKSTORE in changed:

@@ -3,9 +3,10 @@
 import re
 from pathlib import Path
 
+from gxsmith.document.lines import appended, lines_of, replaced
+from gxsmith.document.outline import UNDERLINE
 from gxsmith.errors import quoted
 from gxsmith.fix.bench import Bench
-from gxsmith.fix.prose import appended, lines_of, replaced
 from gxsmith.review.headings import read_heading
 from gxsmith.review.submission import Submission
 from gxsmith.update.release import today
@@ -14,7 +15,6 @@ from gxsmith.workflow.changelog import CHANGELOG, Changelog, Entry
 __all__ = ["add_changelog", "first_release", "mend_heading"]
 
 _FIRST = "0.1"
-_UNDERLINE = re.compile(r" {0,3}(?:==+|--+)\s*")
 _OPENS_A_LIST_OF_CHANGES = re.compile(r"#{3,}|[-*] ")
 
 
@@ -67,7 +67,7 @@ def _version(bench: Bench, entry: Entry) -> str:
 
 def _reheaded(changelog: Changelog, entry: Entry, new: list[str]) -> str:
     below = "".join(lines_of(changelog.text)[entry.line : entry.line + 1])
-    is_underlined = not entry.heading.lstrip().startswith("#") and bool(_UNDERLINE.fullmatch(below))
+    is_underlined = not entry.heading.lstrip().startswith("#") and bool(UNDERLINE.fullmatch(below))
     return replaced(changelog.text, entry.line - 1, entry.line + is_underlined, new)
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from gxsmith.document import dump_yaml
+from gxsmith.document.values import as_list
 from gxsmith.errors import quoted
 from gxsmith.fix.bench import Bench
 from gxsmith.phrases import letters
@@ -128,5 +129,5 @@ def _add_authors(submission: Submission, entry: dict[str, Any], findings: list[F
     added = [person for person in people if None in absent or person.name in absent]
     if added:
         known = entry.get("authors") or []
-        entry["authors"] = [*(known if isinstance(known, list) else [known]), *map(_author, added)]
+        entry["authors"] = [*as_list(known), *map(_author, added)]
     return [f"added the author {quoted(person.name or person.orcid)}" for person in added]

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from gxsmith.document.lines import appended
 from gxsmith.document.markdown import cell, escape
 from gxsmith.errors import quoted
 from gxsmith.fix.bench import Bench
-from gxsmith.fix.labels import Speller
-from gxsmith.fix.prose import appended
 from gxsmith.review.readme import README
+from gxsmith.review.spelling import Speller
 from gxsmith.workflow import Step, Workflow
 
 __all__ = ["add_tables", "follow_in_readme"]

@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar
 
 from msgspec import Meta, Struct, field
 
-from gxsmith.document.files import inside
+from gxsmith.document.paths import inside, shortened
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.mcp.fence import OUTSIDE
 from gxsmith.mcp.pages import Pages
@@ -35,7 +35,7 @@ class Session(Struct, frozen=True):
         path = inside(self.root, written)
         if path is None:
             raise GxsmithError(OUTSIDE, Location(written), "give a path from the root that stays inside it")
-        return path.relative_to(self.root) if path.is_relative_to(self.root) else path
+        return shortened(path, self.root)
 
     def optional(self, written: str) -> Path | None:
         """The same for an argument that may be left out."""

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from gxsmith.document.paths import shortened
 from gxsmith.remote.git import repository_root
 from gxsmith.review.record import Finding, Review
 
@@ -18,7 +19,7 @@ def repository_path(review: Review, file: str) -> str:
         return Path(file).as_posix()
     path = Path(os.path.realpath(Path(file).parent), Path(file).name)
     top = repository_root(Path(review.descriptor).parent) or Path.cwd()
-    return (path.relative_to(top) if path.is_relative_to(top) else path).as_posix()
+    return shortened(path, top).as_posix()
 
 
 def placed_findings(reviews: Sequence[Review]) -> list[Finding]:

@@ -1,12 +1,12 @@
 """Let answers settle the judgement items that a review left unverified, and credit them to whoever gave them."""
 
-import os
 from hashlib import sha256
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from gxsmith.document.files import read_text
+from gxsmith.document.paths import path_from
 from gxsmith.errors import Location, quoted
 from gxsmith.phrases import listed
 from gxsmith.review.answers import Answer, Answers
@@ -110,7 +110,7 @@ def _digests(submission: Submission) -> dict[str, str]:
     places = (submission.readme and submission.readme.at(), _changelog(submission))
     others = [*(place.file for place in places if place), *([submission.tests_path] if submission.test_file else [])]
     texts |= {str(path): read_text(Path(path)) for path in others if path}
-    named = {Path(os.path.relpath(path, submission.folder)).as_posix(): text for path, text in texts.items()}
+    named = {path_from(submission.folder, path): text for path, text in texts.items()}
     if submission.base and submission.base.workflow:
         named[_EARLIER] = submission.base.workflow.document.text
     return {name: sha256(text.encode()).hexdigest() for name, text in named.items()}

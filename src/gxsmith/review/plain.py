@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from gxsmith.document.paths import path_from
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.review.folder import attempt, list_files, read_companions
 from gxsmith.review.record import Evidence, Outcome
@@ -72,6 +73,6 @@ def _add_fixtures(submission: Submission) -> None:
     for case in submission.tests.cases if submission.tests else ():
         for fixture in case.fixtures():
             if (path := fixture.path) and fixture.written not in submission.files and os.path.isfile(path):  # noqa: PTH113
-                name = Path(os.path.relpath(path, submission.folder)).as_posix()
+                name = path_from(submission.folder, path)
                 if not name.startswith("../"):
                     submission.files.setdefault(name, path.lstat().st_size)

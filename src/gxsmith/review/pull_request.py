@@ -10,6 +10,7 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from gxsmith.document.files import StrPath, decode
+from gxsmith.document.paths import path_from
 from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.phrases import listed
 from gxsmith.remote.github import GitHub, GitHubError
@@ -133,7 +134,7 @@ class _Request:
         failures: list[GitHubError] = []
 
         def read(path: Path) -> str | None:
-            name = Path(os.path.relpath(path, root)).as_posix()
+            name = path_from(root, path)
             try:
                 data = base.read(name)
             except GitHubError as error:

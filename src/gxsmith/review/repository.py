@@ -9,8 +9,9 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from gxsmith.document.files import BOM, read_plain
+from gxsmith.document.files import read_plain
 from gxsmith.document.limits import MAX_BYTES
+from gxsmith.document.lines import BOM
 from gxsmith.document.paths import inside, leads_out
 from gxsmith.workflow import Tool
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec import UNSET
 
+from gxsmith.document.values import as_list
 from gxsmith.edit.bench import Outcome
 from gxsmith.errors import GxsmithError, quoted
 from gxsmith.testplan.changes import CaseChange
@@ -77,7 +78,7 @@ def _serves(step: Step, value: Any) -> bool:
 
 def _fits(step: Step, value: Any) -> bool:
     """A dataset input takes a collection too, and then the workflow runs once for each element."""
-    items = value if isinstance(value, list) else [value]
+    items = as_list(value)
     if value is None or any(isinstance(item, dict) for item in items) == (step.kind == "parameter"):
         return False
     if step.kind != "collection" or not isinstance(value, dict):

@@ -1,11 +1,12 @@
 """Make the decided changes in the test file and its job files. Every other byte stays."""
 
-import os
 from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
 from gxsmith.document import Document, Route, WorkingCopy
+from gxsmith.document.paths import path_from
+from gxsmith.document.values import as_list
 from gxsmith.errors import GxsmithError
 from gxsmith.testplan.baseline import VALUE, Check, Statement
 from gxsmith.testplan.changes import Addition, CaseChange
@@ -104,7 +105,7 @@ def _write_outputs(speller: Speller, change: CaseChange, index: int, labels: Lab
 
 
 def _checks_size(asserts: Any) -> bool:
-    items = [item for item in (asserts if isinstance(asserts, list) else [asserts]) if isinstance(item, dict)]
+    items = [item for item in as_list(asserts) if isinstance(item, dict)]
     return any(PRESENCE.family in item or item.get("that") == PRESENCE.family for item in items)
 
 
@@ -139,5 +140,5 @@ def _moved(value: Any, old: Document, new: Document) -> Any:
     moved = {key: _moved(item, old, new) for key, item in value.items()}
     for key in ("path", "location"):
         if isinstance(path := moved.get(key), str) and "://" not in path and not Path(path).is_absolute():
-            moved[key] = Path(os.path.relpath(start / path, end)).as_posix()
+            moved[key] = path_from(end, start / path)
     return moved

@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import UNSET
 from msgspec.structs import replace
 
+from gxsmith.document.values import as_list
 from gxsmith.errors import quoted, suggest
 from gxsmith.tools.definition import Definition
 from gxsmith.tools.state import Scope, Slot, State, every_parameter, instances, is_bookkeeping, scopes, slots
@@ -105,7 +106,7 @@ def _slot_problem(slot: Slot, connections: Collection[str]) -> Problem | None:
 def _group_problem(slot: Slot, connections: Collection[str]) -> Problem | None:
     group, path, stored = slot.parameter, slot.path, slot.stored
     if stored is not UNSET and stored is not None:
-        items = stored if isinstance(stored, list) else [stored]
+        items = as_list(stored)
         if isinstance(stored, list) != (group.type == "repeat") or not all(isinstance(i, Mapping) for i in items):
             shape = "a list of mappings" if group.type == "repeat" else "a mapping"
             message = f"{quoted(path)} cannot be {quoted(stored)}: it is a {group.type}, which takes {shape}"

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from gxsmith.document.values import as_list
 from gxsmith.errors import quoted, suggest
 from gxsmith.tools.definition import Parameter
 
@@ -164,7 +165,7 @@ def _number_fault(parameter: Parameter, value: Any) -> str | None:
 def _items(parameter: Parameter, value: Any) -> list[str]:
     if isinstance(value, str) and parameter.multiple and value not in (parameter.options or ()):
         value = [item.strip() for item in value.split(",") if item]
-    return [_option(parameter, item) for item in (value if isinstance(value, list) else [value])]
+    return [_option(parameter, item) for item in as_list(value)]
 
 
 def _option(parameter: Parameter, value: Any) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from gxsmith.document.values import as_list
 from gxsmith.errors import quoted, suggest
 from gxsmith.validation.registry import Finding
 from gxsmith.validation.subject import CHECKS, ERROR, WARNING, Subject, about, place_of, raw_of
@@ -82,11 +83,11 @@ def _misplaced(step: Step) -> Iterator[Finding]:
         yield about(step, f"a label cannot be {quoted(name)}", "label")
     for key in ("collection_type", "format"):  # the reader itself reports a type that it does not know
         value = step.definition.get(key)
-        for text in filter(is_sentinel, value if isinstance(value, list) else [value]):
+        for text in filter(is_sentinel, as_list(value)):
             yield about(step, f"{quoted(key)} cannot be {quoted(text)}", "definition", key)
     hint = "leave the parameter out, and describe it in _plan_state"
     for name, route, value in parameters(step.state):
-        for text in filter(is_sentinel, (*route, *(value if isinstance(value, list) else [value]))):
+        for text in filter(is_sentinel, (*route, *as_list(value))):
             yield about(step, f"the parameter {quoted(name)} holds {quoted(text)}", "state", *route, hint=hint)
 
 

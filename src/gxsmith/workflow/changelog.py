@@ -5,8 +5,9 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from gxsmith.document.files import BOM, read_text
+from gxsmith.document.files import read_text
 from gxsmith.document.limits import check_prose
+from gxsmith.document.lines import plain
 from gxsmith.document.outline import Section, sections
 from gxsmith.document.paths import confined
 from gxsmith.errors import Location
@@ -75,7 +76,7 @@ def load_changelog(path: Path) -> Changelog:
 def parse_changelog(text: str, name: str) -> Changelog:
     """An entry starts at any heading that opens with a version or a date."""
     check_prose(text, name)
-    lines = re.split(r"\r\n|\n|\r", text.removeprefix(BOM))
+    lines = plain(text).split("\n")
     starts = [(part, match) for part in sections(lines) if (match := _VERSION.match(part.title))]
     ends = [part.line - 1 for part, _ in starts[1:]] + [len(lines) - (not lines[-1])]
     return Changelog(name, text, [_entry(lines, *start, end) for start, end in zip(starts, ends, strict=False)])

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec import UNSET
 
-from gxsmith.document.values import same
+from gxsmith.document.values import as_list, same
 from gxsmith.edit.anchors import Anchor, Blocked, find_input, find_step, listed
 from gxsmith.edit.bench import Bench
 from gxsmith.edit.kinds.base import Edit
@@ -117,7 +117,7 @@ def _set_in_state(bench: Bench, step: Step, name: str, value: Any) -> bool:
 
 
 def _holds_parameters(value: Any) -> bool:
-    items = value if isinstance(value, list) else [value]
+    items = as_list(value)
     return any(isinstance(item, dict) and "__class__" not in item for item in items)
 
 
