@@ -65,6 +65,8 @@ class Comparison(Struct):
     changes: list[Change] = []
     presentation: Counter[str] = field(default_factory=Counter)
     """How often each kind of difference with no meaning occurs."""
+    notes: list[str] = []
+    """For an export: what was set aside, and what a person should check."""
 
 
 def compare(old: Workflow, new: Workflow, toolbox: "Toolbox | None" = None) -> Comparison:
@@ -141,7 +143,10 @@ class _Level:
                     del values[name]
         for name in {**was, **now}:
             before, after = was.get(name, ABSENT), now.get(name, ABSENT)
-            is_rewire = any(link and link.sources for link in (old.connections.get(name), new.connections.get(name)))
+            links = [link for link in (old.connections.get(name), new.connections.get(name)) if link]
+            if any(link.default is not None for link in links):
+                continue  # it is compared with its connection
+            is_rewire = any(link.sources for link in links)
             if meaning(before) != meaning(after) and not (is_rewire and after is ABSENT):
                 self._add("parameter", old, new, name, before, after)
 
@@ -157,8 +162,12 @@ class _Level:
         if [*map(self._end, was.sources)] != [*map(self._end, now.sources)]:
             self._add("rewire", old, new, now.name, *([s.title for s in link.sources] or ABSENT for link in (was, now)))
         if meaning(was.default) != meaning(now.default):
-            defaults = (ABSENT if link.default is None else link.default for link in (was, now))
-            self._add("parameter", old, new, now.name, *defaults)
+            before, after = (
+                noise.parameters(step).get(link.name, ABSENT) if link.default is None else link.default
+                for step, link in ((old, was), (new, now))
+            )
+            if meaning(before) != meaning(after):
+                self._add("parameter", old, new, now.name, before, after)
 
     def _end(self, source: Source) -> tuple[Any, Any]:
         """A source in the old workflow's terms."""

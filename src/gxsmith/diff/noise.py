@@ -53,7 +53,7 @@ def output_label(output: Output) -> str | None:
 def spelt_out_defaults(step: Step, values: dict[str, Any], toolbox: "Toolbox | None") -> set[str]:
     """Those of a step's values that say no more than leaving them out would."""
     found = {name for name, value in values.items() if value in (None, []) or is_runtime(value)}
-    if toolbox and step.tool and step.tool.id and step.tool.version:
+    if toolbox and step.tool and step.tool.id:
         definition = toolbox.definition(step.tool.id, step.tool.version).value
         if definition:
             from gxsmith.tools.state import slots

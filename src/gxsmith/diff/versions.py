@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gxsmith.diff.changes import Comparison, compare
+from gxsmith.diff.export import compare_export
 from gxsmith.document import Document, parse
 from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.workflow import Workflow, load_workflow, read_workflow
@@ -14,9 +15,14 @@ if TYPE_CHECKING:
 __all__ = ["diff_workflows", "load_version"]
 
 
-def diff_workflows(old: str | Path, new: str | Path, toolbox: "Toolbox | None" = None) -> Comparison:
-    """Compare two workflow files. Text of the form ``REF:path`` names a version in git."""
-    return compare(load_version(old), load_version(new), toolbox)
+def diff_workflows(
+    old: str | Path, new: str | Path, toolbox: "Toolbox | None" = None, *, export: bool = False
+) -> Comparison:
+    """Compare two workflow files. Text of the form ``REF:path`` names a version in git.
+
+    With ``export``, ``new`` is Galaxy's export of ``old``, and what Galaxy drops or adds by itself is no change.
+    """
+    return (compare_export if export else compare)(load_version(old), load_version(new), toolbox)
 
 
 def load_version(name: str | Path) -> Workflow:

@@ -16,29 +16,25 @@ if TYPE_CHECKING:
 __all__ = ["read_changes"]
 
 _CLAIMS_TO_BE_WORKFLOW = re.compile(r"a_galaxy_workflow|GalaxyWorkflow")
-_IMPORTED = re.compile(r"\A(?:imported: |Copy of )+|(?: \(imported from [^()]*\))+\Z")
 
 
 def read_changes(workflow: Path, changes: Path, toolbox: "Toolbox | None", notes: list[str]) -> ChangeSet:
     """The change-set in a file. If the file is a workflow, it is the change-set that leads to it."""
     text = read_text(changes)
     is_export = (
-        changes.suffix != ".md" and _CLAIMS_TO_BE_WORKFLOW.search(text) and is_workflow(parse(text, str(changes)).data)
+        changes.suffix.lower() not in (".md", ".markdown")
+        and _CLAIMS_TO_BE_WORKFLOW.search(text)
+        and is_workflow(parse(text, str(changes)).data)
     )
     if not is_export:
         return parse_changeset(text, str(changes))
-    from gxsmith.diff import compare, load_version
+    from gxsmith.diff import diff_workflows
     from gxsmith.edit.from_diff import derive_changeset
 
-    old, new = load_version(workflow), load_version(changes)
-    # A trip through Galaxy drops the release and marks the name. Neither is a change that the user made.
-    if "release" in old.metadata and "release" not in new.metadata:
-        new.metadata["release"] = old.metadata["release"]
-    if new.name != old.name and (name := _IMPORTED.sub("", new.name)) and name != new.name:
-        new.metadata["name"] = name
-        notes.append("what Galaxy added to the name on import was left out")
     at_hand = toolbox.at_hand() if toolbox else None
-    derived = derive_changeset(compare(old, new, at_hand), at_hand)
+    comparison = diff_workflows(workflow, changes, at_hand, export=True)
+    notes += comparison.notes
+    derived = derive_changeset(comparison, at_hand)
     if derived.left and not derived.blocked:
         hint = "make this change by hand first; nothing was written"
         at = Location(str(changes))

@@ -24,8 +24,9 @@ __all__ = ["command"]
     show_default=True,
     help="A change-set turns OLD into NEW when it is given to update.",
 )
+@click.option("--export", is_flag=True, help="NEW comes from Galaxy: leave out what the trip there drops or adds.")
 @tool_options(main_shed=False)
-def command(old: str, new: str, form: str, toolbox: "Toolbox") -> None:
+def command(old: str, new: str, form: str, export: bool, toolbox: "Toolbox") -> None:
     """Compare two workflows, in either format, by what they mean.
 
     Layout, numbering and bookkeeping are set apart. OLD and NEW are files, or REF:path for a version in git. Exits
@@ -40,7 +41,9 @@ def command(old: str, new: str, form: str, toolbox: "Toolbox") -> None:
     from gxsmith.diff import diff_workflows
     from gxsmith.render import diff as render
 
-    comparison = diff_workflows(old, new, toolbox)
+    comparison = diff_workflows(old, new, toolbox, export=export)
+    for note in comparison.notes:
+        click.echo(note, err=True)
     if form == "changeset":
         _print_changeset(comparison, toolbox)
     elif form == "html":
