@@ -31,7 +31,7 @@ def toolbox(own_tools):
         ("kind: expose-output, step: A, port: dropped, label: X", '"kept"'),
         ("kind: add-step, label: B, tool: Twin strainer, in: {input: Lines}", '"twin_one", "twin_two"'),
         ("kind: add-step, label: B, tool: sieve_added, in: {TODO_table: Words}", '"input", "stop_words"'),
-        ("kind: add-step, label: B, tool: sieve_added", "is required"),
+        ("kind: add-step, label: B, tool: sieve_added", "`in: {input: STEP/PORT}`"),
         ("kind: replace-tool, step: A, version: '9.9'", '"1.0", "2.0"'),
     ],
 )
@@ -48,6 +48,7 @@ def test_a_new_native_step_looks_as_galaxy_exports_it(toolbox):
     assert (raw["name"], raw["outputs"]) == ("Sieve added", [{"name": "kept", "type": "txt"}])
     assert raw["input_connections"] == {"input": {"id": 0, "output_name": "output"}}
     assert raw["workflow_outputs"][0]["output_name"] == "kept"
+    assert edited.outcomes[1].summary == 'the result of step "B" is the output "Kept"'
     assert json.loads(raw["tool_state"]) == {
         "input": {"__class__": "ConnectedValue"}, "stop_words": {"__class__": "RuntimeValue"},
         "max_lines": "100", "min_length": "3", "mode": "keep", "pattern": ".",

@@ -26,6 +26,7 @@ class _Commands(click.Group):
         names = self.list_commands(ctx)
         if cmd_name in names:
             command: click.Command = importlib.import_module(f"gxsmith.cli.commands.{cmd_name}").command
+            command.short_help = " ".join((command.help or "").partition("\n\n")[0].split())  # click would cut it off
             return command
         if ctx.resilient_parsing:
             return None

@@ -24,7 +24,9 @@ def check_port(bench: Bench, source: Source) -> None:
     definition = bench.definition(step)
     known = [output.name for output in definition.outputs] if definition else step.known_ports()
     if known is None or (definition is None and step in bench.spelt_out):
-        bench.note(f"no tool definition confirmed that {step.title} has the port {quoted(source.port)}")
+        in_file = (other for other in step.workflow.sources() if other.place and other is not source)
+        if step in bench.spelt_out or not any(other.step is step and other.port == source.port for other in in_file):
+            bench.note(f"no tool definition confirmed that {step.title} has the port {quoted(source.port)}")
     elif source.port not in known:
         raise Blocked(f"{step.title} has no port {quoted(source.port)}", choices_for(source.port, known))
 

@@ -16,7 +16,7 @@ from gxsmith.edit.settling import settle
 from gxsmith.errors import GxsmithError
 from gxsmith.validation import Diagnostic, check_workflow
 from gxsmith.workflow import Step, Workflow
-from gxsmith.workflow.graph import feeders
+from gxsmith.workflow.graph import counterparts, feeders
 from gxsmith.workflow.revision import Revision
 
 if TYPE_CHECKING:
@@ -61,9 +61,8 @@ def edit_workflow(
     refused: dict[int, Blocked] = {}
     while True:
         bench = Bench(revision, toolbox, Path(changeset.name).parent, drafting)
-        outcomes: list[Outcome] = []
-        for entry in changeset.entries:
-            outcomes.append(_attempt(bench, entry, outcomes, refused))
+        withheld: dict[str, int] = {}
+        outcomes = [_attempt(bench, entry, n, refused, withheld) for n, entry in enumerate(changeset.entries, 1)]
         late = settle(bench) or dict(_finish_tools(bench))
         if not late:
             written = revision.write(inline_imports=drafting)
@@ -75,8 +74,8 @@ def edit_workflow(
         revision.restart()
 
 
-def _attempt(bench: Bench, entry: Entry, earlier: list[Outcome], refused: dict[int, Blocked]) -> Outcome:
-    number = len(earlier) + 1
+def _attempt(bench: Bench, entry: Entry, number: int, refused: dict[int, Blocked], withheld: dict[str, int]) -> Outcome:
+    """``withheld`` collects the labels that blocked edits would have given, with those edits' numbers."""
     target = entry.edit.target if entry.edit else entry.text
     outcome = bench.outcome = Outcome(number, entry.kind, entry.at, entry.edit, target)
     try:
@@ -86,20 +85,17 @@ def _attempt(bench: Bench, entry: Entry, earlier: list[Outcome], refused: dict[i
             raise refused[number]
         outcome.summary = entry.edit.apply(bench)
     except Blocked as blocked:
-        details = blocked.reason, _waits_for(blocked, earlier) or blocked.missing, blocked.proposal
+        details = blocked.reason, _waits_for(blocked, withheld) or blocked.missing, blocked.proposal
+        if label := getattr(entry.edit, "to" if entry.kind == "relabel" else "label", None):
+            withheld.setdefault(label, number)
         return Outcome(number, entry.kind, entry.at, entry.edit, target, "blocked", *details)
     return outcome
 
 
-def _waits_for(blocked: Blocked, earlier: list[Outcome]) -> str | None:
+def _waits_for(blocked: Blocked, withheld: dict[str, int]) -> str | None:
     """A label is no mistake of this edit when a blocked edit before it would have given it."""
-    if not isinstance(blocked, UnknownLabel):
-        return None
-    for other in earlier:
-        given = getattr(other.edit, "to" if other.kind == "relabel" else "label", None)
-        if other.status == "blocked" and given == blocked.label:
-            return f"edit {other.number} gives that label, so mend that one first"
-    return None
+    number = withheld.get(blocked.label) if isinstance(blocked, UnknownLabel) else None
+    return f"edit {number} gives that label, so mend that one first" if number else None
 
 
 def _finish_tools(bench: Bench) -> Iterator[tuple[Outcome, Blocked]]:
@@ -131,7 +127,7 @@ def _new_faults(
     if not errors:
         return
     known = Counter((fault.check, fault.step) for fault in _errors(bench.revision.before, bench))
-    edited = dict(_pairs(written, bench.workflow))
+    edited = dict(counterparts(written, bench.workflow))
     last = {step: outcome for outcome in outcomes for step in outcome.touched}
     for fault in errors:
         step = edited[fault.step] if fault.step else None
@@ -162,12 +158,3 @@ def _is_spelt_out(bench: Bench, fault: Diagnostic, near: list[Step]) -> bool:
     return any(
         step in bench.spelt_out for step in (near if fault.check in ("port-unknown", "output-stale") else near[:1])
     )
-
-
-def _pairs(written: Workflow, edited: Workflow) -> Iterator[tuple[Step, Step]]:
-    """The steps of the view that was read back, each with the edited step that it was written from."""
-    ordered = (sorted(view.steps, key=lambda step: not step.is_input) for view in (written, edited))
-    for one, other in zip(*ordered, strict=True):
-        yield one, other
-        if one.subworkflow and other.subworkflow:
-            yield from _pairs(one.subworkflow, other.subworkflow)

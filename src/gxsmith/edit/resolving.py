@@ -16,7 +16,6 @@ from gxsmith.tools.carried import carried
 from gxsmith.tools.check import check_setting, check_state, port_names, unconnected
 from gxsmith.tools.definition import Definition
 from gxsmith.tools.feed import can_feed
-from gxsmith.tools.ids import ToolId
 from gxsmith.tools.migrate import Homeless, Migration, migrate
 from gxsmith.tools.state import every_parameter, slots
 from gxsmith.tools.toolbox import Toolbox
@@ -24,6 +23,7 @@ from gxsmith.workflow import Step, Tool
 from gxsmith.workflow.drafts import is_sentinel
 from gxsmith.workflow.mentions import when_inputs
 from gxsmith.workflow.state import ABSENT, is_runtime, parameters, store
+from gxsmith.workflow.tool_ids import ToolId
 
 __all__ = ["prefetch", "resolve_step"]
 

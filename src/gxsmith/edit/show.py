@@ -30,6 +30,7 @@ def show_workflow(path: StrPath, step: str | None = None, toolbox: "Toolbox | No
         steps = [each for each in steps if step in names[each]]
         if not steps:
             hint = suggest(step, (name for own in names.values() for name in own if name))
+            hint = hint or "leave STEP out to list them all"
             raise GxsmithError(f"no step or input is called {quoted(step)}", Location(str(path)), hint)
     shown = {
         "inputs": [{"input": _anchor(each), **each.definition} for each in steps if each.is_input],

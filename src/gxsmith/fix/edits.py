@@ -14,11 +14,11 @@ from gxsmith.errors import GxsmithError, quoted
 from gxsmith.fix.bench import Bench
 from gxsmith.fix.changelog import first_release
 from gxsmith.fix.imports import Imports
-from gxsmith.fix.labels import Speller, unique
 from gxsmith.fix.record import Repair
 from gxsmith.fix.tests import follow_labels
 from gxsmith.phrases import letters, listed
 from gxsmith.review import Finding, Part
+from gxsmith.review.spelling import Speller, unique
 from gxsmith.review.submission import Submission
 from gxsmith.review.wording import without_underscores
 from gxsmith.testplan.interface import Interface
@@ -142,7 +142,7 @@ class _Planner:
         if part is None or (isinstance(part, Step) and self._is_placeholder(part)):
             return None
         if part.label:
-            label = self._speller.readable(part.label, finding.facts["suggestion"])
+            label = finding.facts["suggestion"]
         else:
             label = self._speller.for_output(part) if isinstance(part, Output) else ""
         anchor, label = anchor_of(part, view), self._claim(label, view, is_output)

@@ -152,7 +152,8 @@ class _Page:
 
     def _finding(self, finding: Finding) -> str:
         tag = f"item {finding.item}, " if finding.item else ""
-        hint = f" Hint: {_text(finding.hint.replace('`', chr(34)))}" if finding.hint else ""
+        stop = "" if finding.hint and finding.hint.endswith(("?", ".")) else "."
+        hint = f" Hint: {_text(finding.hint.replace('`', chr(34)))}{stop}" if finding.hint else ""
         hint += f" Fixable with {code(finding.fix_command)}." if finding.fix_command else ""
         return f"{self._at(finding.location)}: {_text(finding.message)} ({tag}{code(finding.check)}).{hint}"
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from click import style
 
-from gxsmith.render.terminal import coloured, shown
+from gxsmith.render.terminal import coloured, shown, with_hints
 from gxsmith.review.policy import POLICY
 from gxsmith.review.record import Finding, Review
 
@@ -37,16 +37,33 @@ def _details(review: Review, in_full: bool) -> Iterator[str]:
     yield from _context(review, in_full)
     required = review.findings_of("required")
     findings = review.findings if in_full else (required or review.findings)[:_MOST_FINDINGS]
-    yield from map(_finding, findings)
+    yield from with_hints((_finding(finding), None if finding.fix else finding.hint) for finding in findings)
     if len(findings) < len(review.findings):
         yield style(f"  and {len(review.findings) - len(findings)} more, in the review", dim=True)
     if in_full or not required:
         for item in review.unverified:
             yield f"  {style('unverified', fg='cyan')} item {item.item}: {shown(item.evidence[0].text)}"
     if fixes := Counter(finding.fix for finding in review.findings if finding.fix):
-        yield f"fixable: {fixes['safe']} with gxsmith fix, {fixes['unsafe']} more with --unsafe"
+        yield f"fixable: {_fixable(fixes['safe'], fixes['unsafe'])}"
     yield f"validation {shown(review.validation.status)}, tests {review.tests.status}; {_counts(review)}"
     yield f"Recommendation: {_verdict(review)}"
+    if review.recommendation == "needs discussion" and not review.out_of_scope:
+        yield f"  why: {shown(review.reason)}"
+        yield from (f"  next: {move}" for move in _next_moves(review))
+
+
+def _fixable(safe: int, unsafe: int) -> str:
+    if not safe:
+        return f"{unsafe} with gxsmith fix --unsafe"
+    return f"{safe} with gxsmith fix" + f", {unsafe} more with --unsafe" * bool(unsafe)
+
+
+def _next_moves(review: Review) -> Iterator[str]:
+    """What would settle a review that has no required fix."""
+    if review.tests.status != "pass":
+        yield "run gxsmith test, and give its result with --test-result"
+    if review.unverified:
+        yield "supply what the unverified items lack, or answer them: --format answers prints the form"
 
 
 def _context(review: Review, in_full: bool) -> Iterator[str]:

@@ -1,8 +1,10 @@
 """Text for a terminal."""
 
+from collections.abc import Iterable, Iterator
+
 import click
 
-__all__ = ["coloured", "shown"]
+__all__ = ["coloured", "shown", "with_hints"]
 
 _CONTROLS = {code: f"\\x{code:02x}" for code in (*range(32), *range(127, 160))}
 _COLOURS = {
@@ -20,3 +22,13 @@ def shown(text: object) -> str:
 def coloured(word: str, otherwise: str | None = None) -> str:
     """A status word in its colour."""
     return click.style(word, fg=_COLOURS.get(word.strip(), otherwise), bold=True)
+
+
+def with_hints(lines: Iterable[tuple[str, str | None]]) -> Iterator[str]:
+    """Each line, and below it its hint, unless the line before had the same one."""
+    last = None
+    for line, hint in lines:
+        yield line
+        if hint and hint != last:
+            yield click.style(f"    hint: {shown(hint)}", dim=True)
+        last = hint

@@ -5,7 +5,7 @@ from typing import Any
 from msgspec import UNSET, UnsetType
 
 from gxsmith.document.values import same
-from gxsmith.edit.anchors import Anchor, Blocked, choices_for, find_input, find_step, find_workflow, listed
+from gxsmith.edit.anchors import Anchor, Blocked, choices_for, find_input, find_step, find_workflow, listed, offering
 from gxsmith.edit.bench import Bench
 from gxsmith.edit.connecting import connect
 from gxsmith.edit.kinds.base import Edit
@@ -179,7 +179,7 @@ def _checked_default(definition: dict[str, Any]) -> Any:
         raise Blocked(f"{quoted(default)} cannot be the default of an input of type {type_name}")
     allowed = [item.get("value") if isinstance(item, dict) else item for item in definition.get("restrictions", ())]
     if allowed and any(meaning(value) not in meaning(allowed) for value in values):
-        raise Blocked(f"the input does not allow {quoted(default)}", f"The choices: {listed(map(str, allowed))}")
+        raise Blocked(f"the input does not allow {quoted(default)}", offering(map(str, allowed)))
     for limit in definition.get("validators", ()):
         if limit.get("type") == "in_range" and not limit.get("negate") and type_name in ("integer", "float"):
             least, most = (_typed("float", limit.get(key)) for key in ("min", "max"))

@@ -3,7 +3,7 @@
 from typing import Any, Literal
 
 from gxsmith.document.values import same
-from gxsmith.edit.anchors import Anchor, Blocked, find_input, find_output, find_step, find_workflow, spell
+from gxsmith.edit.anchors import Anchor, Blocked, find_input, find_output, find_step, find_workflow
 from gxsmith.edit.bench import Bench
 from gxsmith.edit.kinds.base import Edit
 from gxsmith.edit.references import relabel_output, relabel_step
@@ -35,7 +35,8 @@ class _Naming(Edit, kw_only=True):
             output = self.name
         if output is not None:
             workflow, found = find_output(root, output)
-            return workflow, found, f"output {spell(output)}"
+            title = f"output {quoted(found.label)}" if found.label else f"the output of {found.source.title}"
+            return workflow, found, title + (f" in {workflow.parent.full_title}" if workflow.parent else "")
         anchor = next(anchor for anchor in (self.input, self.step, self.name) if anchor is not None)
         step = find_step(root, anchor) if self.input is None else find_input(root, anchor)
         return step.workflow, step, step.full_title
@@ -100,15 +101,16 @@ class SetMetadata(Edit, kw_only=True):
     def apply(self, bench: Bench) -> str:
         workflow = find_workflow(bench.workflow, self.within)
         value = self._value or None
+        title = f"{self.field} in {workflow.parent.full_title}" if workflow.parent else self.field
         if same(workflow.metadata.get(self.field), value):
-            return bench.unchanged(f"{self.field} already has that value")
+            return bench.unchanged(f"{title} already has that value")
         if value is None:
             del workflow.metadata[self.field]
-            return f"{self.field} is removed"
+            return f"{title} is removed"
         workflow.metadata[self.field] = value
         if self.field == "report":
             bench.spelt_out.add(workflow)
-        return f"{self.field} is now {quoted(value)}" if len(str(value)) < 70 else f"{self.field} is set"
+        return f"{title} is now {quoted(value)}" if len(str(value)) < 70 else f"{title} is set"
 
     @property
     def _value(self) -> Any:

@@ -31,7 +31,8 @@ class ExposeOutput(Edit, kw_only=True):
         root = bench.workflow
         step = find_input(root, self.input) if self.input is not None else find_step(root, self.step or [])
         workflow, label, source = step.workflow, self.label or None, find_port(step, self.port)
-        summary = f"{source.title} is the output {quoted(label)}" if label else f"{source.title} is an output"
+        title = f"the result of {step.title}" if step.plan and self.port is None else source.title
+        summary = f"{title} is the output {quoted(label)}" if label else f"{title} is an output"
         present = _output_of(workflow, source)
         if present and present.label == label:
             return bench.unchanged(summary + " already")

@@ -53,7 +53,7 @@ def file_name(submission: Submission) -> Results:
     if faults := _name_faults(submission.descriptor.name):
         better = _tidy(submission.descriptor.name)
         severity = "optional" if faults == ["underscores"] or name in published else None
-        hint = f"rename it to {quoted(better)}, and follow with the test file and .dockstore.yml"
+        hint = f"rename it to {quoted(better)}; `gxsmith fix` then mends the test file's name and .dockstore.yml"
         message = f"the file name {quoted(name)} has {' and '.join(faults)}"
         yield Found(message, submission.at(name), hint=hint, severity=severity, facts={"suggestion": better})
     usual = expected_test_file(submission.descriptor).name

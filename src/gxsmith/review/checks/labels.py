@@ -9,11 +9,13 @@ from gxsmith.phrases import counted, listed
 from gxsmith.review import wording
 from gxsmith.review.checks.base import Found, Results, check, fix_if, lacking, passed, skipped
 from gxsmith.review.readme import README
+from gxsmith.review.spelling import Speller
 from gxsmith.review.submission import Submission
 from gxsmith.workflow import Output, Source, Step
 
 __all__: list[str] = []
 
+_ANNOTATION_HINT = 'write "This workflow runs ... to generate ..."'
 _GALAXY_NAME = re.compile(
     r"^(?:(?:imported: |copy of )+|workflow constructed from history|unnamed workflow)|\(imported from [^)]*\)",
     re.IGNORECASE,
@@ -35,10 +37,10 @@ def annotation_content(submission: Submission) -> Results:
         return
     text, at = _annotation(submission), workflow.at("annotation")
     if not text:
-        yield Found("the workflow has no annotation", at, hint='write "This workflow runs ... to generate ..."')
+        yield Found("the workflow has no annotation", at, hint=_ANNOTATION_HINT)
     elif not wording.describes(text, workflow.name):
         message = f"the annotation {quoted(_start(text))} does not give both what is done and what comes out"
-        yield Found(message, at, severity=None if len(text.split()) < 3 else "optional")
+        yield Found(message, at, hint=_ANNOTATION_HINT, severity=None if len(text.split()) < 3 else "optional")
     elif len(text.split()) > 150:
         message = f"the annotation runs to {len(text.split())} words, and should be short"
         yield Found(message, at, hint="move the details to the README", severity="optional")
@@ -88,13 +90,16 @@ def _faults(name: str) -> Iterator[tuple[str, bool, str | None]]:
         yield "starts or ends with a space", False, name.strip()
 
 
-def _name_findings(what: str, name: str, at: Place, step: Step | None, output: Output | None = None) -> Iterator[Found]:
+def _name_findings(
+    speller: Speller, what: str, name: str, at: Place, step: Step | None, output: Output | None = None
+) -> Iterator[Found]:
     outer = step.workflow.parent if step else None
     for fault, is_required, better in _faults(name):
         if outer and not is_required:
             continue
         where = f" in {outer.full_title}" if outer else ""
         severity = None if is_required and not outer else "optional"
+        better = better and speller.readable(name, better)
         hint = f"write {quoted(better)}" if better else "use plain words"
         facts = {"label": name, "suggestion": better}
         yield Found(
@@ -114,11 +119,14 @@ def input_name(submission: Submission) -> Results:
     """
     if (workflow := submission.workflow) is None:
         return
+    speller = Speller(workflow)
     for step in workflow.all_steps():
         if step.is_input and step.label:
-            yield from _name_findings("the input", step.label, step.at("label"), step)
+            yield from _name_findings(speller, "the input", step.label, step.at("label"), step)
         elif step.is_input and step.workflow is workflow:
-            yield Found(f"{step.title} has no label", step.at("label"), step, "tests and users go by the label")
+            yield Found(
+                f"{step.title} has no label", step.at("label"), step, "give it one, as tests and users go by it"
+            )
     labels = [step.label for step in workflow.inputs if step.label]
     text = f"examined {counted(len(labels), 'input label')} and {counted(len(workflow.outputs), 'output label')}"
     yield passed(
@@ -145,7 +153,7 @@ def workflow_name(submission: Submission) -> Results:
         own = _GALAXY_NAME.sub("", name).strip() if "workflow" not in match[0].lower() else None
         yield Found(message, at, facts={"label": name, "suggestion": own}, fix=fix_if(own))
     else:
-        yield from _name_findings("the name", name, at, None)
+        yield from _name_findings(Speller(workflow), "the name", name, at, None)
         yield passed(f"examined the name {quoted(name)}", at)
 
 
@@ -160,11 +168,12 @@ def output_name(submission: Submission) -> Results:
     """
     if (workflow := submission.workflow) is None:
         return
+    speller = Speller(workflow)
     for level in workflow.walk():
         for output in level.outputs:
             step = output.source.step
             if output.label:
-                yield from _name_findings("the output", output.label, output.at("label"), step, output)
+                yield from _name_findings(speller, "the output", output.label, output.at("label"), step, output)
             elif level is workflow and _is_result(output.source):
                 message = f"the output of {output.source.title} has no label"
                 yield Found(

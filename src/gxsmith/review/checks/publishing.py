@@ -43,7 +43,7 @@ def dockstore_missing(submission: Submission) -> Results:
         yield passed("the file is there", at)
     elif submission.is_complete:
         near = [name for name in submission.files if re.fullmatch(r"\.?dockstore\.ya?ml", name, re.IGNORECASE)]
-        hint = f"rename {quoted(near[0])}" if near else "`planemo dockstore_init` writes one"
+        hint = f"rename {quoted(near[0])}" if near else None
         yield Found(f"the folder has no {quoted(DOCKSTORE)}", at, hint=hint, fix="safe")
     else:
         yield lacking(submission, "dockstore")

@@ -29,7 +29,9 @@ def tests_missing(submission: Submission) -> Results:
         stated = submission.test_run.evidence[0].at
         yield Found(f'the test status is "test-definition-missing" ({stated})', Location(str(path)), hint=hint)
     elif submission.tests_path is None and not submission.is_run:
-        fix = fix_if(len(near_test_files(submission.descriptor)) == 1, "safe")
+        near = near_test_files(submission.descriptor)
+        fix = fix_if(len(near) == 1, "safe")
+        hint = f"rename {quoted(near[0].name)}, which Planemo does not find" if fix else hint
         yield Found(f"the workflow has no test file {quoted(path.name)}", Location(str(path)), hint=hint, fix=fix)
     elif submission.tests and not submission.tests.cases and not submission.tests.faults:
         yield Found("the workflow has no test", Location(str(path)), hint=hint)

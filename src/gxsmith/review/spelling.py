@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Container
+from functools import cached_property
 
 from gxsmith.phrases import letters
 from gxsmith.review.wording import needless_dashes
@@ -36,15 +37,21 @@ class Speller:
     """Knows how one workflow spells its tools and terms."""
 
     def __init__(self, workflow: Workflow) -> None:
+        self._workflow = workflow
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        workflow = self._workflow
         steps = list(workflow.all_steps())
         texts = [workflow.name, str(workflow.metadata.get("annotation", ""))]
         texts += [text for step in steps for text in (step.name, step.label, step.annotation) if text]
         words = Counter(word for text in texts for word in re.findall(r"[^\W_]+", text) if _is_mixed(word))
-        self._spellings = {word.lower(): word for word, _ in reversed(words.most_common())} | _TERMS
+        spellings = {word.lower(): word for word, _ in reversed(words.most_common())} | _TERMS
         display_names = {word for step in steps for word in _WORD.findall(step.name or "")[:1]}
         for name in filter(None, map(_tool_name, steps)):
-            if name.lower() not in _TERMS and (name not in self._spellings or name in display_names):
-                self._spellings[name.lower()] = self._spellings[letters(name)] = name
+            if name.lower() not in _TERMS and (name not in spellings or name in display_names):
+                spellings[name.lower()] = spellings[letters(name)] = name
+        return spellings
 
     def readable(self, name: str, spaced: str) -> str:
         """A name in plain words. ``spaced`` is the name with spaces for its underscores or dashes."""
