@@ -64,8 +64,6 @@ def patcher(data):
     document = _document(data[4:])
     if not document or not isinstance(document.data, dict | list) or not document.data:
         return
-    if any(key is None for _, _, key in _entries(document.data)):
-        return  # a "?" with no key has no span to edit, and the change is refused
     try:
         _peer_reading(document.text)
     except yaml.YAMLError:
@@ -74,7 +72,25 @@ def patcher(data):
     for _ in range(chance.randint(1, 3)):
         if entries := list(_entries(copy.data)):
             _change(copy, *chance.choice(entries)[1:], chance)
-    assert same(_peer_reading(copy.text()), copy.data)
+    try:
+        assert same(_peer_reading(copy.text()), copy.data)
+    except GxsmithError:
+        if not _has_half_an_entry(document):
+            raise
+
+
+def _has_half_an_entry(document):
+    """Beside an empty key, or a key with no colon, a change may be refused."""
+    keys = [key for _, holder, key in _entries(document.data) if isinstance(holder, dict)]
+    colons = sum(isinstance(token, yaml.ValueToken) for token in yaml.scan(document.body, _Peer))
+    nodes, seen, entries = [yaml.compose(document.body, _Peer)], set(), 0
+    for node in nodes:
+        if isinstance(node, yaml.CollectionNode) and id(node) not in seen:
+            seen.add(id(node))
+            is_mapping = isinstance(node, yaml.MappingNode)
+            entries += len(node.value) * is_mapping
+            nodes += [item for _, item in node.value] if is_mapping else node.value
+    return None in keys or colons < entries
 
 
 def _change(copy, holder, key, chance):

@@ -138,6 +138,21 @@ def test_json_layouts(check, name):
     check("ga", lambda workflow: rewrite(workflow, JSON_FORMS[name]))
 
 
+def test_an_unlabelled_inner_output_when_the_steps_are_in_another_order(gxsmith, examples, tmp_path):
+    def reshape(data):
+        [outer] = [step for step in data["steps"].values() if step["type"] == "subworkflow"]
+        inner = outer["subworkflow"]
+        inner["steps"] = dict(reversed(inner["steps"].items()))
+        inner["steps"]["2"]["workflow_outputs"][0]["label"] = None
+        return json.dumps(data).replace('"output_name": "Ranked totals"', '"output_name": "2:out_file1"')
+
+    rewrite(workflow := copy_example(examples, "ga", tmp_path), reshape)
+    assert gxsmith("apply", workflow, "changes.yml").exit_code == 0
+    draft = load(tmp_path / "galaxy-workflow-draft.gxwf.yml").data
+    assert list(draft["steps"]["Rank the species"]["run"]["steps"]) == ["Sort by total", "Sum the counts"]
+    assert draft["outputs"]["Species totals"]["outputSource"] == "Rank the species/1:out_file1"
+
+
 def test_lists_in_the_place_of_mappings(check):
     def listed(data):
         for step in data["steps"].values():

@@ -1,6 +1,5 @@
 """The Foundry's stage: a change-set and a workflow give a draft and a ledger. The input is never touched."""
 
-import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,11 +9,13 @@ from gxsmith.artifacts import names
 from gxsmith.artifacts.requirements import RequirementsLedger
 from gxsmith.document import load, parse
 from gxsmith.document.files import StrPath, optional_path, write_files
+from gxsmith.document.paths import is_same_file
 from gxsmith.edit.changeset import ChangeSet, load_changeset
 from gxsmith.edit.engine import Edited, edit_workflow
 from gxsmith.edit.ledger import enter_outcomes
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.workflow import Workflow
+from gxsmith.workflow.graph import counterparts
 from gxsmith.workflow.revision import Revision
 
 if TYPE_CHECKING:
@@ -54,7 +55,7 @@ def apply_changeset(
     applied = Applied(edited, edited.text, ledger.text(), notes, [])
     if folder is not None:
         texts = {folder / names.DRAFT: applied.draft, folder / names.REQUIREMENTS_LEDGER: applied.ledger}
-        if os.path.realpath(folder / names.DRAFT) == os.path.realpath(workflow):
+        if is_same_file(folder / names.DRAFT, workflow):
             raise GxsmithError(
                 "the draft would replace its own input", Location(str(workflow)), "choose a folder with -o"
             )
@@ -85,11 +86,11 @@ def _revision(path: Path) -> tuple[Revision, list[str]]:
 
 def _recall(view: Workflow, native: Workflow) -> None:
     """Let anchors mean what they mean in the .ga file, and keep what it knows about each tool's ports."""
-    for step, original in zip(view.steps, sorted(native.steps, key=lambda step: not step.is_input), strict=True):
+    for output in view.outputs:
+        output.numbered_name = None if output.label else output.name
+    for step, original in counterparts(view, native):
         step.index, step.uuid = original.index, original.uuid
         step.tool_ports = original.ports if original.lists_all_ports else None
-        if step.subworkflow and original.subworkflow:
-            _recall(step.subworkflow, original.subworkflow)
 
 
 def _undeclared_ports(workflow: Workflow) -> int:

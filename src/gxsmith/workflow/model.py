@@ -11,9 +11,9 @@ from msgspec import Struct, field
 
 from gxsmith.document import Document, Place, Route
 from gxsmith.errors import Location, quoted
+from gxsmith.workflow.tool_ids import ToolId
 
 __all__ = [
-    "INPUT_KINDS",
     "METADATA",
     "NATIVE_INPUT_NAMES",
     "ActionKey",
@@ -83,8 +83,7 @@ class Tool(Struct, frozen=True):
     @property
     def lineage(self) -> str:
         """The id without the version that ends a Tool Shed id."""
-        parts = (self.id or "").split("/")
-        return "/".join(parts[:-1]) if "repos" in parts[:-4] else self.id or ""
+        return ToolId.parse(self.id or "").unversioned
 
     @property
     def name(self) -> str:
@@ -127,11 +126,14 @@ class Output(_Part, eq=False):
     uuid: str | None = None
     key: str | None = None
     """Its id in gxformat2, which can differ from the label."""
+    numbered_name: str | None = None
+    """What the file calls it without a label, where the view's steps have other numbers than the file's."""
 
     @property
     def name(self) -> str:
         """The port that it is on a subworkflow step. Without a label, Galaxy goes by the step's number."""
-        return self.label or f"{self.source.step.index if self.source.step else '?'}:{self.source.port}"
+        step = self.source.step
+        return self.label or self.numbered_name or f"{step.index if step else '?'}:{self.source.port}"
 
 
 class Comment(_Part, eq=False):
@@ -210,6 +212,11 @@ class Step(_Part, eq=False):
             return f"{noun} {quoted(self.label)}"
         what = self.tool.name if self.tool else self.subworkflow.name if self.subworkflow else self.kind
         return f"{noun} {self.index} ({what or self.kind})"
+
+    @property
+    def short_name(self) -> str:
+        """How the Foundry's files name it: by label, or else by id or number."""
+        return self.label or self.key or str(self.index)
 
     @property
     def path(self) -> "tuple[Step, ...]":
