@@ -91,6 +91,15 @@ def test_a_new_version_comes_in_with_a_request_to_check_it(bring_home, export):
     assert "check the tool versions" in said
 
 
+def test_a_report_that_galaxy_left_behind_follows_a_new_label(bring_home, export, workflow):
+    labelled(export, "Sighting table")["label"] = "Survey"
+    _, said = bring_home()
+    assert ('input="Survey"' in json.loads(workflow.read_text())["report"]["markdown"], "warning" in said) == (
+        True,
+        False,
+    )
+
+
 def test_diff_sets_the_same_aside_only_when_asked(gxsmith, workflow, export, tmp_path):
     (tmp_path / "export.ga").write_text(json.dumps(export))
     assert "revision removed" in gxsmith("diff", workflow, "export.ga").output

@@ -65,6 +65,7 @@ class Comparison(Struct):
     changes: list[Change] = []
     presentation: Counter[str] = field(default_factory=Counter)
     """How often each kind of difference with no meaning occurs."""
+    is_export: bool = False
     notes: list[str] = []
     """For an export: what was set aside, and what a person should check."""
 

@@ -33,6 +33,7 @@ def compare_export(old: Workflow, export: Workflow, toolbox: "Toolbox | None" = 
         if change.kind == "annotate" and isinstance(change.after, Output) and change.new is ABSENT:
             change.after.annotation = change.old  # Galaxy has no place for it
     comparison = compare(old, export, toolbox)
+    comparison.is_export = True
     comparison.notes = list(dict.fromkeys([*notes, *_doubts(comparison, toolbox)]))
     return comparison
 

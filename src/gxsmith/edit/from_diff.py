@@ -30,18 +30,25 @@ class Derived(Struct, frozen=True):
 def derive_changeset(comparison: Comparison, toolbox: "Toolbox | None" = None) -> Derived:
     """Edits for every change, tried out on the old workflow.
 
-    Reports and actions often follow from other edits. They come last, and only where the trial shows a need.
+    Reports and actions often follow from other edits. They come last, and only where the trial shows a need. In an
+    export, a report that nobody edited is left to follow, even where Galaxy did not let it.
     """
     document = comparison.old.document
     edits: list[Edit] = []
     current = comparison
     blocked: list[Outcome] = []
+    report_follows = comparison.is_export and not any(map(_is_report, comparison.changes))
     for is_first in (True, False):
         more = Transcript(current, with_consequences=not is_first).edits()
         if more:
             edits += more
             edited = edit_workflow(Revision(document, Path(document.name).parent), ChangeSet.of(edits))
             blocked, current = edited.blocked, compare(edited.revision.after, comparison.new, toolbox)
+            current.changes = [change for change in current.changes if not (report_follows and _is_report(change))]
         if blocked:
             break
     return Derived(ChangeSet.of(edits), blocked, current.changes)
+
+
+def _is_report(change: Change) -> bool:
+    return (change.kind, change.key) == ("metadata", "report")
