@@ -7,11 +7,11 @@ import pytest
 from gxsmith.document import parse
 from gxsmith.errors import GxsmithError
 from gxsmith.review import wording
+from gxsmith.review.codeowners import Codeowners
 from gxsmith.review.licenses import allows_any_use
 from gxsmith.review.literals import survey
 from gxsmith.review.policy import POLICY, read_policy
 from gxsmith.review.readme import Readme
-from gxsmith.review.repository import Codeowners
 from gxsmith.workflow import read_workflow
 from gxsmith.workflow.changelog import parse_changelog
 

@@ -5,8 +5,8 @@ from galaxy.tool_util.version import parse_tool_version
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gxsmith.tools.ids import ToolId
 from gxsmith.tools.versions import Newest, newest_version, sort_versions
+from gxsmith.workflow.tool_ids import ToolId
 
 VERSIONS = st.from_regex(r"[0-9]{1,2}(\.[0-9]{1,2}){0,2}(a|rc1|\.post1)?(\+galaxy[0-9]{0,2})?", fullmatch=True)
 

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from gxsmith.artifacts.tested_files import HashedFiles
 
-__all__ = ["NEXT_SURFACES", "CaseResult", "Counts", "Problem", "Status", "TestResult", "summed_up"]
+__all__ = ["CaseResult", "Counts", "Problem", "Status", "TestResult", "summed_up"]
 
 Status = Literal["pass", "fail", "test-definition-missing", "not-run"]
 

@@ -143,6 +143,13 @@ class WorkingCopy:
         self._lineage = Lineage()
         self.data = self._lineage.copy(document.data)
 
+    def at(self, route: Route) -> Any:
+        """The value at a route, which must be there."""
+        value = self.data
+        for part in route:
+            value = value[part]
+        return value
+
     def rename(self, mapping: dict[Any, Any], old: Any, new: Any) -> None:
         """Change a key, and keep its place and the bytes of its value."""
         self.rekey(mapping, {old: new})

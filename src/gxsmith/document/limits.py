@@ -2,7 +2,7 @@
 
 from gxsmith.errors import GxsmithError, Location
 
-__all__ = ["MAX_ALIAS_NODES", "MAX_BYTES", "MAX_DEPTH", "MAX_PROSE", "MAX_VALUES", "check_prose", "check_values"]
+__all__ = ["MAX_ALIAS_NODES", "MAX_BYTES", "MAX_DEPTH", "MAX_VALUES", "check_prose", "check_values"]
 
 MAX_BYTES = 32 << 20
 MAX_DEPTH = 100

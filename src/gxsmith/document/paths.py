@@ -5,7 +5,7 @@ from pathlib import Path
 
 from gxsmith.errors import GxsmithError, Location
 
-__all__ = ["confined", "home_of", "inside", "leads_out", "path_from", "shortened"]
+__all__ = ["confined", "home_of", "inside", "is_same_file", "leads_out", "path_from", "shortened"]
 
 
 def inside(root: Path, written: str, base: Path | None = None) -> Path | None:
@@ -43,6 +43,11 @@ def confined(path: Path) -> Path:
         hint = "put the file itself in the link's place"
         raise GxsmithError("the file is a link that leads out of the submission", Location(str(path)), hint)
     return path
+
+
+def is_same_file(one: Path | str, other: Path | str) -> bool:
+    """Whether two paths lead to one place, where there need be no file yet."""
+    return os.path.realpath(one) == os.path.realpath(other)
 
 
 def path_from(folder: Path, path: Path | str) -> str:

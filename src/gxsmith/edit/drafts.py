@@ -1,6 +1,5 @@
 """Work through a draft: find the next unfinished step, resolve steps, and extract the finished workflow."""
 
-import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,13 +8,16 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from gxsmith.artifacts import names
+from gxsmith.artifacts.requirements import RequirementsLedger
 from gxsmith.document import load
 from gxsmith.document.files import StrPath, optional_path, write_files
+from gxsmith.document.paths import is_same_file
 from gxsmith.edit.anchors import Blocked
 from gxsmith.edit.apply import find_ledger
 from gxsmith.edit.bench import Bench, Outcome
 from gxsmith.edit.kinds.steps import remove_step
 from gxsmith.edit.ledger import entry_id
+from gxsmith.edit.request import described_settings
 from gxsmith.edit.settling import settle
 from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.validation import ERROR, Diagnostic, check_workflow
@@ -67,7 +69,7 @@ def next_step(draft: StrPath) -> NextStep:
             key = {"connections": "in", "ports": "out"}.get(field[0], field[0])
             work.append(f"TODO[{'.'.join((key, *field[1:]))}]: {_WORK[key]}")
     work += [f"{key}: {str(text).strip()}" for key, text in step.plan.items()]
-    return NextStep(True, [_name(outer) for outer in step.path], work)
+    return NextStep(True, [outer.short_name for outer in step.path], work)
 
 
 def resolve_draft(draft: StrPath, toolbox: "Toolbox | None" = None) -> list[Outcome]:
@@ -82,16 +84,18 @@ def resolve_draft(draft: StrPath, toolbox: "Toolbox | None" = None) -> list[Outc
     outcomes = []
     for number, step in enumerate(steps, 1):
         outcome = bench.outcome = Outcome(number, "resolve", step.location, None, step.full_title)
-        name = entry_id("unresolved", step.full_title)
+        name, described = entry_id("unresolved", step.full_title), described_settings(step)
         try:
             outcome.summary += f" runs {resolve_step(bench, step)}"
             ledger.resolve(name, _RESOLVE, f"The {outcome.summary}.")
+            if described:
+                _record_described(ledger, step, described)
         except Blocked as blocked:
             outcome.status, outcome.reason, outcome.missing = "blocked", blocked.reason, blocked.missing
             outcome.notes = []
             unmet = f"The {step.full_title} stays drafty: {blocked.reason}."
             ledger.record(
-                name, _RESOLVE, kind="gap", blocking=True, step=_name(step), unmet=unmet, missing=blocked.missing
+                name, _RESOLVE, kind="gap", blocking=True, step=step.short_name, unmet=unmet, missing=blocked.missing
             )
         outcomes.append(outcome)
     texts = bench.revision.write().texts
@@ -117,16 +121,29 @@ def extract_workflow(draft: StrPath, folder: StrPath | None = None, *, finished_
         known = [fault for fault in check_workflow(bench.revision.before) if fault.severity == ERROR]
         if any(fault.check.startswith(("draft", "cycle", "source")) for fault in faults):
             return Extracted(None, [], known or faults)
-    text = written.texts.get(bench.revision.document, bench.revision.document.text)
+    text = written.text
     dropped = [part.title if isinstance(part, Step) else f"output {quoted(part.name)}" for part in outcome.removed]
     target = None if folder is None else folder / names.WORKFLOW
     if target:
-        if os.path.realpath(target) == os.path.realpath(draft) and dropped:
+        if is_same_file(target, draft) and dropped:
             raise GxsmithError(
                 "the finished part would replace the draft", Location(str(draft)), "choose a folder with -o"
             )
         write_files({target: text})
     return Extracted(text, unfinished, faults, dropped, target)
+
+
+def _record_described(ledger: RequirementsLedger, step: Step, described: str) -> None:
+    """The plan goes when a step is resolved, but what it asked for in words is still owed."""
+    ledger.record(
+        entry_id("settings", step.full_title),
+        _RESOLVE,
+        kind="gap",
+        blocking=False,
+        step=step.short_name,
+        unmet=f"The plan of the {step.full_title} described its settings in words: {described}",
+        missing="a person's check of the step's parameters, and a change-parameter edit for each that differs",
+    )
 
 
 def _bench(draft: Path, toolbox: "Toolbox | None") -> Bench:
@@ -154,13 +171,9 @@ def _is_lost(bench: Bench, source: Source) -> bool:
     return step in bench.gone or (inner is not None and _is_lost(bench, inner.source))
 
 
-def _name(step: Step) -> str:
-    return step.label or step.key or str(step.index)
-
-
 def _unfinished(workflow: Workflow) -> Iterator[Step]:
     depth = levels(replace(workflow, steps=[step for step in workflow.steps if not step.is_input]))
-    for step in sorted(workflow.steps, key=lambda step: (depth.get(step, len(depth)), _name(step))):
+    for step in sorted(workflow.steps, key=lambda step: (depth.get(step, len(depth)), step.short_name)):
         if is_drafty(step):
             yield step
         if step.subworkflow:

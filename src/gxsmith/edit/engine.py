@@ -1,22 +1,22 @@
 """Run a change-set over a workflow: make each edit whole or not at all, write the result, and check it."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections import ChainMap
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from gxsmith.document import Document
-from gxsmith.edit.anchors import Blocked, UnknownLabel
+from gxsmith.edit.anchors import Blocked
 from gxsmith.edit.bench import Bench, Outcome
 from gxsmith.edit.changeset import ChangeSet, Entry
+from gxsmith.edit.faults import broken_connections, new_faults
+from gxsmith.edit.promises import Promises
 from gxsmith.edit.request import describe_ports
 from gxsmith.edit.settling import settle
-from gxsmith.errors import GxsmithError
-from gxsmith.validation import Diagnostic, check_workflow
-from gxsmith.workflow import Step, Workflow
-from gxsmith.workflow.graph import counterparts, feeders
+from gxsmith.validation import Diagnostic
+from gxsmith.workflow import Workflow
 from gxsmith.workflow.revision import Revision
 
 if TYPE_CHECKING:
@@ -59,43 +59,61 @@ def edit_workflow(
     An edit that turns out not to stand once all are counted is left out, and the others are made again without it.
     """
     refused: dict[int, Blocked] = {}
+    suspects: list[dict[int, Blocked]] = []  # for each pass that found new faults, the edits that it blamed
     while True:
         bench = Bench(revision, toolbox, Path(changeset.name).parent, drafting)
-        withheld: dict[str, int] = {}
-        outcomes = [_attempt(bench, entry, n, refused, withheld) for n, entry in enumerate(changeset.entries, 1)]
-        late = settle(bench) or dict(_finish_tools(bench))
-        if not late:
-            written = revision.write(inline_imports=drafting)
-            warnings: list[Diagnostic] = []
-            late = dict(_new_faults(bench, outcomes, written.workflow, warnings)) if written.texts else {}
-            if not late:
-                return Edited(changeset, revision, outcomes, written.texts, written.workflow, warnings)
-        refused |= {outcome.number: blocked for outcome, blocked in late.items()}
+        outcomes = list(_attempts(bench, changeset.entries, ChainMap(refused, *suspects)))
+        if late := settle(bench) or dict(_finish_tools(bench)):
+            refused |= _by_number(late)
+        else:
+            edited, blamed = _write(bench, changeset, outcomes)
+            if edited is None:
+                suspects.append(_by_number(blamed))
+            elif len(suspects) > 1:
+                # Only the last to be left out made a fault go away. The others may have been bystanders.
+                refused |= suspects[-1]
+                suspects = []
+            else:
+                return edited
         revision.restart()
 
 
-def _attempt(bench: Bench, entry: Entry, number: int, refused: dict[int, Blocked], withheld: dict[str, int]) -> Outcome:
-    """``withheld`` collects the labels that blocked edits would have given, with those edits' numbers."""
-    target = entry.edit.target if entry.edit else entry.text
-    outcome = bench.outcome = Outcome(number, entry.kind, entry.at, entry.edit, target)
-    try:
-        if entry.edit is None:
-            raise Blocked(entry.problem, "write the entry with its names and value in backticks, or as a YAML edit")
-        if number in refused:
-            raise refused[number]
-        outcome.summary = entry.edit.apply(bench)
-    except Blocked as blocked:
-        details = blocked.reason, _waits_for(blocked, withheld) or blocked.missing, blocked.proposal
-        if label := getattr(entry.edit, "to" if entry.kind == "relabel" else "label", None):
-            withheld.setdefault(label, number)
-        return Outcome(number, entry.kind, entry.at, entry.edit, target, "blocked", *details)
-    return outcome
+def _by_number(late: dict[Outcome, Blocked]) -> dict[int, Blocked]:
+    return {outcome.number: blocked for outcome, blocked in late.items()}
 
 
-def _waits_for(blocked: Blocked, withheld: dict[str, int]) -> str | None:
-    """A label is no mistake of this edit when a blocked edit before it would have given it."""
-    number = withheld.get(blocked.label) if isinstance(blocked, UnknownLabel) else None
-    return f"edit {number} gives that label, so mend that one first" if number else None
+def _write(bench: Bench, changeset: ChangeSet, outcomes: list[Outcome]) -> tuple[Edited | None, dict[Outcome, Blocked]]:
+    """The result, or else the edits to blame for its new faults."""
+    if blamed := dict(broken_connections(bench, outcomes)):
+        return None, blamed
+    written = bench.revision.write(inline_imports=bench.drafting)
+    warnings: list[Diagnostic] = []
+    if written.texts and (blamed := dict(new_faults(bench, outcomes, written.workflow, warnings))):
+        return None, blamed
+    return Edited(changeset, bench.revision, outcomes, written.texts, written.workflow, warnings), {}
+
+
+def _attempts(bench: Bench, entries: list[Entry], refused: Mapping[int, Blocked]) -> Iterator[Outcome]:
+    promises = Promises()
+    for number, entry in enumerate(entries, 1):
+        edit = entry.edit
+        target = edit.target if edit else entry.text
+        bench.outcome = Outcome(number, entry.kind, entry.at, edit, target)
+        try:
+            if edit is None:
+                raise Blocked(entry.problem, "write the entry with its names and value in backticks, or as a YAML edit")
+            promises.check(edit)
+            if number in refused:
+                raise refused[number]
+            bench.outcome.summary = edit.apply(bench)
+            promises.kept_by(edit)
+        except Blocked as blocked:
+            details = blocked.reason, blocked.missing, blocked.proposal
+            bench.outcome = Outcome(number, entry.kind, entry.at, edit, target, "blocked", *details)
+            if edit:
+                promises.broken_by(edit, number)
+                edit.forgo(bench)
+        yield bench.outcome
 
 
 def _finish_tools(bench: Bench) -> Iterator[tuple[Outcome, Blocked]]:
@@ -116,45 +134,4 @@ def _finish_tools(bench: Bench) -> Iterator[tuple[Outcome, Blocked]]:
             try:
                 bench.outcome.notes.insert(0, f"resolved to {resolve_step(bench, step)}")
             except Blocked as blocked:
-                yield outcome, blocked
-
-
-def _new_faults(
-    bench: Bench, outcomes: list[Outcome], written: Workflow, warnings: list[Diagnostic]
-) -> Iterator[tuple[Outcome, Blocked]]:
-    """Blame each error that the workflow did not have before on the last edit that touched its step."""
-    errors = _errors(written, bench)
-    if not errors:
-        return
-    known = Counter((fault.check, fault.step) for fault in _errors(bench.revision.before, bench))
-    edited = dict(counterparts(written, bench.workflow))
-    last = {step: outcome for outcome in outcomes for step in outcome.touched}
-    for fault in errors:
-        step = edited[fault.step] if fault.step else None
-        key = fault.check, step and (bench.revision.original(step) or step)
-        known[key] -= 1
-        if known[key] >= 0:
-            continue
-        near = [step, *feeders(step), *(step.subworkflow.inputs if step.subworkflow else ())] if step else []
-        if _is_spelt_out(bench, fault, near):
-            warnings.append(fault)
-        elif culprit := next((last[other] for other in near if other in last), None):
-            yield culprit, Blocked(f"it would bring in a fault: {fault.message}", fault.hint)
-        else:
-            raise GxsmithError(
-                f"the edits would bring in a fault: {fault.message}", fault.location, "nothing was written"
-            )
-
-
-def _errors(workflow: Workflow, bench: Bench) -> list[Diagnostic]:
-    errors = [fault for fault in check_workflow(workflow, toolbox=bench.at_hand) if fault.severity == "error"]
-    is_unmarked = bench.drafting and workflow.format == "ga"  # a .ga file cannot say that it is a draft
-    return [fault for fault in errors if not (is_unmarked and fault.check.startswith("draft"))]
-
-
-def _is_spelt_out(bench: Bench, fault: Diagnostic, near: list[Step]) -> bool:
-    if fault.check.startswith("report"):
-        return any(isinstance(part, Workflow) for part in bench.spelt_out)
-    return any(
-        step in bench.spelt_out for step in (near if fault.check in ("port-unknown", "output-stale") else near[:1])
-    )
+                yield bench.planned.get((step, blocked.parameter), outcome), blocked

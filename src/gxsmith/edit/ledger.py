@@ -8,7 +8,7 @@ from gxsmith.edit.bench import Outcome
 from gxsmith.errors import quoted
 from gxsmith.workflow import Output, Step
 
-__all__ = ["APPLY", "enter_outcomes", "entry_id"]
+__all__ = ["enter_outcomes", "entry_id"]
 
 APPLY = "apply-galaxy-workflow-changeset"
 
@@ -67,7 +67,7 @@ def _drop(ledger: RequirementsLedger, outcome: Outcome, part: Step | Output) -> 
     if part.place is None or (isinstance(part, Output) and not part.label and len(outcome.removed) > 1):
         return
     title = part.full_title if isinstance(part, Step) else f"output {quoted(part.name)} of {part.source.title}"
-    step = (part.label or part.key or str(part.index)) if isinstance(part, Step) else None
+    step = part.short_name if isinstance(part, Step) else None
     because = outcome.edit.intent or f"The change-set asks for it ({outcome.kind}: {outcome.edit.target})."
     ledger.record(
         entry_id("dropped", title), APPLY, kind="dropped", blocking=False, step=step, units=title, because=because

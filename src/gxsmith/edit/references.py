@@ -7,7 +7,7 @@ from gxsmith.edit.bench import Bench
 from gxsmith.errors import quoted
 from gxsmith.workflow import Output, Step, Workflow
 from gxsmith.workflow.format2_terms import PLACEHOLDERS
-from gxsmith.workflow.mentions import report_mentions, when_inputs
+from gxsmith.workflow.mentions import report_mentions, with_when_inputs_renamed
 
 __all__ = [
     "check_label",
@@ -22,6 +22,7 @@ __all__ = [
 ]
 
 _RENAME = "RenameDatasetAction"
+_NAME_OF_INPUT = re.compile(r"(?<=#\{)[\w.]+")
 
 
 def check_label(label: str | None, others: list[Step] | list[Output], own: object = None) -> None:
@@ -108,18 +109,15 @@ def rename_ports(step: Step, names: dict[str, str]) -> None:
 
 
 def rename_connections(step: Step, names: dict[str, str]) -> None:
-    """Rename inputs of a step, in its ``when`` expression too."""
+    """Rename inputs of a step, in its ``when`` expression and in ``#{input}`` of its rename actions too."""
+    for key, arguments in step.actions.items():
+        if key[0] == _RENAME and isinstance(text := arguments.get("newname"), str):
+            step.actions[key] = arguments | {"newname": _NAME_OF_INPUT.sub(lambda old: _new_name(old[0], names), text)}
     for link in step.connections.values():
         link.name = names.get(link.name, link.name)
     step.connections = {link.name: link for link in step.connections.values()}
-    if step.when and names.keys() & set(when_inputs(step.when)):
-        from json import dumps
-
-        def renamed(match: re.Match[str]) -> str:
-            name = names.get(match[1] or match[3])
-            return match[0] if name is None else f"inputs.{name}" if name.isidentifier() else f"inputs[{dumps(name)}]"
-
-        step.when = re.sub(r"""\binputs(?:\.(\w+)|\[(["'])(.*?)\2\])""", renamed, step.when)
+    if step.when:
+        step.when = with_when_inputs_renamed(step.when, names)
 
 
 def renames_with(workflow: Workflow, label: str | None) -> list[tuple[Step, tuple[str, str]]]:
@@ -145,6 +143,16 @@ def drop_directives(workflow: Workflow, kind: str, label: str) -> int:
         if not report:
             del workflow.metadata["report"]
     return len(spans)
+
+
+def _new_name(written: str, names: dict[str, str]) -> str:
+    """In ``#{...}``, dots stand for bars, and Galaxy also finds a nested input by the end of its name."""
+
+    def means(name: str) -> bool:
+        return f"|{name}".endswith(f"|{written.replace('.', '|')}")
+
+    new = next((new for old, new in sorted(names.items(), key=lambda pair: len(pair[0])) if means(old)), None)
+    return written if new is None or means(new) else new.replace("|", ".")
 
 
 def _set_label(part: Step | Output, label: str | None) -> None:

@@ -6,10 +6,12 @@ from typing import Any
 from msgspec import to_builtins
 from msgspec.structs import replace
 
-from gxsmith.edit.anchors import Blocked, choices_for, listed
+from gxsmith.edit.anchors import Blocked, listed
 from gxsmith.edit.bench import Bench
+from gxsmith.edit.ports import map_inputs, map_outputs, tool_inputs
 from gxsmith.edit.references import rename_connections, rename_ports
-from gxsmith.edit.request import TODO, Request
+from gxsmith.edit.request import TODO, Request, described_settings
+from gxsmith.edit.spelling import State, needs_every_value, with_plain_numbers
 from gxsmith.errors import quoted
 from gxsmith.tools.build import new_state, set_value
 from gxsmith.tools.carried import carried
@@ -17,11 +19,10 @@ from gxsmith.tools.check import check_setting, check_state, port_names, unconnec
 from gxsmith.tools.definition import Definition
 from gxsmith.tools.feed import can_feed
 from gxsmith.tools.migrate import Homeless, Migration, migrate
-from gxsmith.tools.state import every_parameter, slots
+from gxsmith.tools.state import slots
 from gxsmith.tools.toolbox import Toolbox
 from gxsmith.workflow import Step, Tool
 from gxsmith.workflow.drafts import is_sentinel
-from gxsmith.workflow.mentions import when_inputs
 from gxsmith.workflow.state import ABSENT, is_runtime, parameters, store
 from gxsmith.workflow.tool_ids import ToolId
 
@@ -32,58 +33,126 @@ _SOURCES = "name a source with --tool-shed, --galaxy-url or --tool-dir, or give 
 
 def prefetch(bench: Bench, steps: Iterable[Step]) -> None:
     """Ask for the definitions of all known tools at once, rather than step by step."""
-    requests = [(step, Request.of(step)) for step in steps]
-    pins = [(r.tool, r.version) for step, r in requests if r.tool and step.tool and not is_sentinel(step.tool.id)]
-    pins += [(r.replaces["id"], r.replaces.get("version")) for _, r in requests if r.replaces and r.replaces.get("id")]
+    pins = []
+    for step in steps:
+        request = Request.of(step)
+        if request.tool and _has_tool_id(step):
+            pins.append((request.tool, request.version))
+        if (old := request.old_tool) and old.id:
+            pins.append((old.id, old.version))
     if bench.toolbox:
         bench.toolbox.definitions(pins)
 
 
 def resolve_step(bench: Bench, step: Step) -> str:
     """Pin the tool, map the ports, carry the settings over and drop the plan. Or raise, and change nothing."""
-    request = Request.of(step)
-    toolbox = bench.toolbox or Toolbox(offline=True)
-    definition = _find_tool(toolbox, step, request)
-    old = Tool(**{key: request.replaces.get(key) for key in ("id", "version")}) if request.replaces else None
-    is_same_tool = old is not None and old.lineage == Tool(definition.id).lineage
-    is_hint = is_sentinel if old is None or is_same_tool else lambda _: True
-    inputs = _map_inputs(bench, step, definition, request, is_hint)
-    used = bench.used_ports(step)
-    outputs = {port: _map_output(step, definition, port) for port in used if is_hint(port) or not is_same_tool}
-    connections = [inputs.get(name, name) for name in _tool_inputs(step)]
-    full = step.keeps_whole_state or step.workflow.parent is not None  # inside a subworkflow, Galaxy fills in nothing
-    if old and old.id:
-        known = toolbox.definition(old.id, old.version).value
-        migration = migrate(
-            known, definition, request.settings, connections, [outputs.get(p, p) for p in used], full=full
-        )
-        _accept(bench, step, migration, request.values)
-        inputs |= migration.ports
-        connections = [migration.ports.get(name, name) for name in connections]
-        state = _set_values(step, definition, migration.state, request.values, connections, full)
-    else:
-        outputs |= {port: _map_output(step, definition, port) for port in used}
-        state = _new_state(step, definition, step.state | request.values, connections, full)
-    _check_feeds(bench, step, definition, state, inputs, connections)
-    rename_connections(step, inputs)
-    rename_ports(step, outputs)
-    _pin(bench, step, definition, state)
-    return f"{definition.name or definition.id} {definition.version}"
+    return _Resolution(bench, step).run()
+
+
+class _Resolution:
+    """One step on its way. Nothing in the view changes until every check has passed."""
+
+    def __init__(self, bench: Bench, step: Step) -> None:
+        self._bench, self._step = bench, step
+        self._request = Request.of(step)
+        self._toolbox = bench.toolbox or Toolbox(offline=True)
+        self._definition = _find_tool(self._toolbox, step, self._request)
+        self._original = bench.revision.original(step)
+        self._old = self._request.old_tool
+        self._is_same_tool = self._old is not None and self._old.lineage == Tool(self._definition.id).lineage
+        self._is_other_tool = self._old is not None and not self._is_same_tool
+        self._inputs = map_inputs(bench, step, self._definition, self._request, self._is_hint)
+        """The new name of each connection that gets one."""
+
+    def run(self) -> str:
+        step, definition = self._step, self._definition
+        needed = self._needed_outputs()
+        # A port that the same tool has lost is for the migration to report.
+        open_ports = [port for port in needed if is_sentinel(port) or not self._is_same_tool]
+        outputs = map_outputs(step, definition, open_ports, self._is_other_tool)
+        if self._old and self._old.id:
+            known = self._toolbox.definition(self._old.id, self._old.version).value
+            state = self._carried_state(known, [outputs.get(port, port) for port in needed])
+        else:
+            state = self._new_state()
+        before = self._original.state if self._original else {}
+        state = with_plain_numbers(step, definition, state, before, self._connections)
+        self._check_feeds(state)
+        if described := described_settings(step):
+            self._bench.note(f"its plan described settings in words, which were not made: {quoted(described)}")
+        rename_connections(step, self._inputs)
+        rename_ports(step, outputs)
+        _pin(self._bench, step, definition, state)
+        return f"{definition.name or definition.id} {definition.version}"
+
+    @property
+    def _connections(self) -> list[str]:
+        return [self._inputs.get(name, name) for name in tool_inputs(self._step, self._request)]
+
+    def _is_hint(self, name: str) -> bool:
+        return self._is_other_tool or is_sentinel(name)
+
+    def _needed_outputs(self) -> list[str]:
+        """The ports that feed something or have an action. The old tool's action on an unused port may go with it."""
+        step = self._step
+        inherited = self._original.actions if self._old and self._original else {}
+        used = self._bench.used_ports(step)
+        used += [port for kind, port in step.actions if is_sentinel(port) or (port and (kind, port) not in inherited)]
+        return list(dict.fromkeys(used))
+
+    def _carried_state(self, old: Definition | None, outputs: list[str]) -> State:
+        step, definition, request = self._step, self._definition, self._request
+        full = needs_every_value(step)
+        migration = migrate(old, definition, request.settings, self._connections, outputs, full=full)
+        _refuse_losses(step, migration, request.values)
+        _note_changes(self._bench, migration)
+        self._inputs = migration.ports | {name: migration.ports.get(to, to) for name, to in self._inputs.items()}
+        state = migration.state
+        for name, _, value in parameters(request.values):
+            if problem := check_setting(definition, state, name, value, self._connections):
+                raise Blocked.by(step, problem)
+            state, dropped = set_value(definition, state, name, value, self._connections, full=full)
+            self._bench.note_dropped(dropped)
+        return state
+
+    def _new_state(self) -> State:
+        step, definition, connections = self._step, self._definition, self._connections
+        state = new_state(definition, step.state | self._request.values, connections)
+        if problems := check_state(definition, state, connections):
+            raise Blocked.by(step, problems[0])
+        for slot in slots(definition, state, connections).values():
+            if slot.parameter.is_data and is_runtime(slot.stored):
+                if not slot.parameter.optional:
+                    hint = f"give it a source, as in `in: {{{slot.path}: STEP/PORT}}`"
+                    raise Blocked.by(step, replace(unconnected(slot.path), hint=hint))
+                if not needs_every_value(step):  # gxformat2 says "not connected" by saying nothing
+                    state = store(state, slot.route, ABSENT)
+        return state
+
+    def _check_feeds(self, state: State) -> None:
+        """A connection that the same tool already had is left to the migration."""
+        step, definition = self._step, self._definition
+        places = slots(definition, state, self._connections)
+        for name, link in step.connections.items():
+            slot = places.get(self._inputs.get(name, name))
+            if slot is None or (self._is_same_tool and link.place):
+                continue
+            for source in link.sources:
+                feed = carried(source, self._bench.definition)
+                if feed and (fit := can_feed(feed, slot.parameter)).verdict == "no":
+                    reason = f"{source.title} cannot feed {quoted(slot.path)} of {step.title}: {fit.reason}"
+                    ports = port_names(definition, state, self._connections)
+                    raise Blocked(reason, f"a source that fits, or one of {listed(ports)}")
+
+
+def _has_tool_id(step: Step) -> bool:
+    return step.tool is not None and not is_sentinel(step.tool.id)
 
 
 def _find_tool(toolbox: Toolbox, step: Step, request: Request) -> Definition:
     if not request.tool:
         raise Blocked(f"{step.title} does not say which tool it needs", "set its `tool_id`")
-    tool_id = request.tool
-    if step.tool is None or is_sentinel(step.tool.id):
-        found = toolbox.search(request.tool)
-        if not found.value:
-            raise Blocked(f"no tool is known as {quoted(request.tool)}: {found.reason}", _SOURCES)
-        clear = [match for match in found.value if match.exact] or found.value
-        if len(clear) > 1 or not (clear[0].exact or clear[0].mentions(request.tool)):
-            candidates = listed(match.id for match in clear)
-            raise Blocked(f"{quoted(request.tool)} does not single out a tool", f"choose the id of one: {candidates}")
-        tool_id = clear[0].id
+    tool_id = request.tool if _has_tool_id(step) else _search(toolbox, request.tool)
     answer = toolbox.definition(tool_id, request.version)
     if answer.value is None:
         versions = toolbox.versions(tool_id).value
@@ -92,67 +161,32 @@ def _find_tool(toolbox: Toolbox, step: Step, request: Request) -> Definition:
     return answer.value
 
 
-def _tool_inputs(step: Step) -> list[str]:
-    conditions = {"when", *when_inputs(step.when or "")} - set(Request.of(step).settings)
-    return [name for name in step.connections if name not in conditions]
+def _search(toolbox: Toolbox, name: str) -> str:
+    """The id of the one tool that a name means."""
+    found = toolbox.search(name)
+    if not found.value:
+        raise Blocked(f"no tool is known as {quoted(name)}: {found.reason}", _SOURCES)
+    clear = [match for match in found.value if match.exact] or found.value
+    if len(clear) > 1 or not (clear[0].exact or clear[0].mentions(name)):
+        candidates = listed(match.id for match in clear)
+        raise Blocked(f"{quoted(name)} does not single out a tool", f"choose the id of one: {candidates}")
+    return clear[0].id
 
 
-def _map_inputs(bench: Bench, step: Step, definition: Definition, request: Request, is_hint: Any) -> dict[str, str]:
-    """A name that is only a hint goes to the port that it names, or to the only one that can take its source."""
-    real = {path for path, _, _ in every_parameter(definition)}
-    names = _tool_inputs(step)
-    unknown = [name for name in names if is_hint(name) and name not in real]
-    if not unknown:
-        return {}
-    certain = [name for name in names if name not in unknown]
-    state = new_state(definition, step.state | request.values, certain)
-    ports = port_names(definition, state, certain)
-    places = slots(definition, state, [*certain, *ports])
-    mapped: dict[str, str] = {}
-    for name in sorted(unknown, key=lambda name: not _named_by(name, places)):
-        free = [path for path in places if path not in certain and path not in mapped.values()]
-        feeds = [found for source in step.connections[name].sources if (found := carried(source, bench.definition))]
-        fitting = [
-            path for path in free if all(can_feed(feed, places[path].parameter).verdict != "no" for feed in feeds)
-        ]
-        takes_data = all(feed.type in ("data", "collection") for feed in feeds)
-        choices = _named_by(name, fitting) or [path for path in fitting if (path in ports) == takes_data]
-        if len(choices) != 1:
-            reason = (
-                f"{quoted(name)} of {step.title} could be {'several inputs' if choices else 'no input'} of the tool"
-            )
-            raise Blocked(reason, f"name one of {listed(choices or ports)}")
-        mapped[name] = choices[0]
-    return mapped
-
-
-def _named_by(hint: str, names: Iterable[str]) -> list[str]:
-    wanted = hint.removeprefix(TODO + "_").casefold()
-    return [name for name in names if wanted in (name.casefold().replace("|", "_"), name.casefold().split("|")[-1])]
-
-
-def _map_output(step: Step, definition: Definition, port: str) -> str:
-    names = [output.name for output in definition.outputs]
-    if port in names:
-        return port
-    is_hint = is_sentinel(port) or bool(Request.of(step).replaces)
-    choices = (_named_by(port, names) or names) if is_hint else []
-    if len(choices) != 1:
-        problem = "could be several outputs" if choices else "is no output"
-        raise Blocked(f"{quoted(port)} of {step.title} {problem} of the tool", choices_for(port, names))
-    return choices[0]
-
-
-def _accept(bench: Bench, step: Step, migration: Migration, values: dict[str, Any]) -> None:
-    """Refuse a migration that loses something of the author's. Otherwise say what it changes."""
-    unmet = [problem for problem in migration.unmet if problem.path not in values]
-    homeless = [item for item in migration.homeless if item.kind != "value" or item.path not in values]
+def _refuse_losses(step: Step, migration: Migration, values: State) -> None:
+    """Refuse a migration that loses something of the author's, unless the edit gives a value in its place."""
+    given = {name for name, _, _ in parameters(values)}
+    unmet = [problem for problem in migration.unmet if problem.path not in given]
+    homeless = [item for item in migration.homeless if item.kind != "value" or item.path not in given]
     if homeless or unmet:
-        candidates = [name for item in homeless for name in item.candidates]
         missing = "say what becomes of each with `state`, `drop`, `ports` or `outputs`"
-        missing += f"; candidates: {listed(candidates)}" * bool(candidates)
+        if candidates := [name for item in homeless for name in item.candidates]:
+            missing += f"; candidates: {listed(candidates)}"
         reason = "; ".join([*(item.message for item in homeless), *(problem.message for problem in unmet)])
         raise Blocked(f"{step.title}: {reason}", missing, _proposal(homeless))
+
+
+def _note_changes(bench: Bench, migration: Migration) -> None:
     for what, names in (("new", migration.new), ("gone", migration.gone)):
         if names:
             bench.note(f"{what}: {listed(names)}")
@@ -167,60 +201,20 @@ def _accept(bench: Bench, step: Step, migration: Migration, values: dict[str, An
 
 def _proposal(homeless: list[Homeless]) -> dict[str, Any]:
     """The fields of replace-tool that would settle each case, with the first candidate where there is one."""
+
+    def renames(kind: str) -> dict[str, str]:
+        return {item.path: next(iter(item.candidates), TODO) for item in homeless if item.kind == kind}
+
     values = [item for item in homeless if item.kind == "value"]
-    renames = {
-        field: {item.path: (*item.candidates, TODO)[0] for item in homeless if item.kind == kind}
-        for kind, field in (("connection", "ports"), ("output", "outputs"))
+    return {
+        "drop": [item.path for item in values],
+        "state": {item.candidates[0]: item.value for item in values if item.candidates},
+        "ports": renames("connection"),
+        "outputs": renames("output"),
     }
-    moved = {item.candidates[0]: item.value for item in values if item.candidates}
-    return {"drop": [item.path for item in values], "state": moved} | renames
 
 
-def _set_values(
-    step: Step, definition: Definition, state: Any, values: dict[str, Any], connections: list[str], full: bool
-) -> dict[str, Any]:
-    for name, _, value in parameters(values):
-        if problem := check_setting(definition, state, name, value, connections):
-            raise Blocked.by(step, problem)
-        state, _ = set_value(definition, state, name, value, connections, full=full)
-    return dict(state)
-
-
-def _new_state(
-    step: Step, definition: Definition, values: dict[str, Any], connections: list[str], full: bool
-) -> dict[str, Any]:
-    state = new_state(definition, values, connections)
-    if problems := check_state(definition, state, connections):
-        raise Blocked.by(step, problems[0])
-    for slot in slots(definition, state, connections).values():
-        if slot.parameter.is_data and is_runtime(slot.stored):
-            if not slot.parameter.optional:
-                hint = f"give it a source, as in `in: {{{slot.path}: STEP/PORT}}`"
-                raise Blocked.by(step, replace(unconnected(slot.path), hint=hint))
-            if not full:  # gxformat2 says "not connected" by saying nothing
-                state = store(state, slot.route, ABSENT)
-    return state
-
-
-def _check_feeds(
-    bench: Bench, step: Step, definition: Definition, state: Any, inputs: dict[str, str], connections: list[str]
-) -> None:
-    places = slots(definition, state, connections)
-    for name, link in step.connections.items():
-        slot = places.get(inputs.get(name, name))
-        for source in link.sources if slot and link.place is None else ():
-            if (
-                slot
-                and (feed := carried(source, bench.definition))
-                and (fit := can_feed(feed, slot.parameter)).verdict == "no"
-            ):
-                reason = f"{source.title} cannot feed {quoted(slot.path)} of {step.title}: {fit.reason}"
-                raise Blocked(
-                    reason, f"a source that fits, or one of {listed(port_names(definition, state, connections))}"
-                )
-
-
-def _pin(bench: Bench, step: Step, definition: Definition, state: dict[str, Any]) -> None:
+def _pin(bench: Bench, step: Step, definition: Definition, state: State) -> None:
     repository = definition.repository
     if repository and not repository.changeset_revision:
         bench.note("the Tool Shed revision is unknown, so the step names none")

@@ -16,7 +16,7 @@ from gxsmith.feedback.redaction import PLACEHOLDER, squeezed
 if TYPE_CHECKING:
     from gxsmith.remote.github import GitHub
 
-__all__ = ["EXPORT_COMMAND", "Issue", "Issues", "fetch_issues", "list_issues", "read_issues"]
+__all__ = ["Issue", "Issues", "fetch_issues", "list_issues", "read_issues"]
 
 EXPORT_COMMAND = (
     f"gh issue list -R {REPOSITORY} --state all --limit 10000 --json number,title,body,state,stateReason,url,comments"

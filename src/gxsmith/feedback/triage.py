@@ -17,7 +17,7 @@ from gxsmith.feedback.redaction import PLACEHOLDER
 from gxsmith.feedback.screening import Observation
 from gxsmith.feedback.words import mass, terms
 
-__all__ = ["DISPOSITIONS", "Disposition", "Triaged", "too_little_left", "triage"]
+__all__ = ["DISPOSITIONS", "Disposition", "Triaged", "triage"]
 
 Disposition = Literal["issue-draft", "comment-draft", "fixed", "duplicate", "local-only"]
 DISPOSITIONS: tuple[Disposition, ...] = ("issue-draft", "comment-draft", "fixed", "duplicate", "local-only")

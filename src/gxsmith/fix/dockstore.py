@@ -14,7 +14,6 @@ from gxsmith.phrases import letters
 from gxsmith.review import Finding
 from gxsmith.review.submission import Submission
 from gxsmith.review.targets import is_native
-from gxsmith.testplan.spelling import value_at
 from gxsmith.workflow.discovery import workflows_in
 from gxsmith.workflow.dockstore import DOCKSTORE, Author, Dockstore, Listing, NamedPath, creators
 
@@ -45,7 +44,7 @@ def mend_dockstore(bench: Bench) -> None:
     copy, changes = dockstore.document.edit(), []
     for submission, findings in wanted:
         if listing := submission.listing or _stray_for(submission, dockstore):
-            entry = value_at(copy, listing.place.route)
+            entry = copy.at(listing.place.route)
             if any(finding.check == "dockstore-paths" for finding in findings):
                 changes += list(_mend_paths(submission, listing, entry))
             changes += _add_authors(submission, entry, findings) if submission.listing else []

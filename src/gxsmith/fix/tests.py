@@ -8,7 +8,6 @@ from gxsmith.fix.assertions import revived
 from gxsmith.fix.bench import Bench
 from gxsmith.phrases import counted
 from gxsmith.review.dormant import DORMANT_CHECKS
-from gxsmith.testplan.spelling import value_at
 from gxsmith.workflow.discovery import expected_test_file, find_test_file
 from gxsmith.workflow.testfile import read_tests
 
@@ -60,7 +59,7 @@ def _rekey(bench: Bench, path: Path, labels: Labels) -> None:
             for kind, place in keys:
                 old = place.route[-1]
                 if place.document is document and (new := labels.get((kind, str(old)))):
-                    mapping = value_at(copy, place.route[:-1])
+                    mapping = copy.at(place.route[:-1])
                     if old in mapping and new not in mapping:
                         copy.rename(mapping, old, new)
                         changes.append(f"the key {quoted(old)} is now {quoted(new)}")
@@ -85,7 +84,7 @@ def spell_collections(bench: Bench) -> None:
         assert tests is not None and submission.tests_path is not None
         copy, changes = tests.document.edit(), []
         for output in (output for case in tests.cases for output in case.outputs if output.elements_key):
-            mapping = value_at(copy, output.place.route)
+            mapping = copy.at(output.place.route)
             if "element_tests" not in mapping:
                 copy.rename(mapping, "elements", "element_tests")
                 changes.append('"elements" is now "element_tests"')

@@ -35,11 +35,11 @@ class _Installed(Struct):
 class GalaxyServer(Server):
     """The key goes to this server alone, in a header. Failures raise RemoteError; a bad key has status 401 or 403."""
 
-    def __init__(self, url: str, key: str | None = None, timeout: float = 60) -> None:
+    def __init__(self, url: str, key: str | None = None) -> None:
         key = (key or "").strip()
         if not (key.isascii() and key.isprintable()):  # httpx would quote it in its complaint
             raise GxsmithError("the Galaxy API key holds a character that no key has", hint="copy the key again")
-        super().__init__(url, {"x-api-key": key} if key else None, timeout)
+        super().__init__(url, {"x-api-key": key} if key else None)
 
     def version(self) -> str:
         """Galaxy's release, such as "26.1.2"."""

@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 import httpx
 
-from gxsmith.errors import GxsmithError
+from gxsmith.remote.http import RemoteError
 
 __all__ = ["LOOPBACK", "GitHub", "GitHubError", "UncertainWrite"]
 
@@ -28,12 +28,8 @@ _HINTS = {
 Query = Mapping[str, str | int]
 
 
-class GitHubError(GxsmithError):
+class GitHubError(RemoteError):
     """GitHub refused a request, or gave no answer, in which case ``status`` is None."""
-
-    def __init__(self, message: str, status: int | None = None, hint: str | None = None) -> None:
-        super().__init__(message, None, hint)
-        self.status = status
 
 
 class UncertainWrite(GitHubError):

@@ -37,12 +37,12 @@ def diff_text(comparison: Comparison) -> str:
     return "\n".join([*lines, verdict(comparison)])
 
 
-def diff_markdown(comparison: Comparison, level: int = 1) -> str:
-    """A graph and a table of the changes, under a heading of the given rank."""
+def diff_markdown(comparison: Comparison) -> str:
+    """A graph and a table of the changes."""
     from gxsmith.render.mermaid import changes_graph
 
     names = (code(view.document.name) for view in (comparison.old, comparison.new))
-    lines = [f"{'#' * level} Changes from {' to '.join(names)}", "", escape(verdict(comparison))]
+    lines = [f"# Changes from {' to '.join(names)}", "", escape(verdict(comparison))]
     if graph := changes_graph(comparison):
         lines += ["", graph]
     if comparison.changes:

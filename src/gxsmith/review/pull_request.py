@@ -16,12 +16,13 @@ from gxsmith.phrases import listed
 from gxsmith.remote.github import GitHub, GitHubError
 from gxsmith.remote.pulls import Pull, fetch_pull
 from gxsmith.review.assess import assess
+from gxsmith.review.codeowners import CODEOWNERS_PLACES
 from gxsmith.review.download import Download
 from gxsmith.review.history import read_base
 from gxsmith.review.plain import gather
 from gxsmith.review.policy import POLICY
 from gxsmith.review.record import Evidence, Review
-from gxsmith.review.repository import CODEOWNERS_PLACES, Repositories, Repository
+from gxsmith.review.repository import Repositories, Repository
 from gxsmith.review.request import POLICY_FILES, add_policy
 from gxsmith.review.reviewer import Supplied
 from gxsmith.review.submission import Base, Submission, Target

@@ -8,9 +8,9 @@ from gxsmith.artifacts.pr_context import ChangedFile, RequestContext
 from gxsmith.document.files import read_plain
 from gxsmith.document.paths import inside
 from gxsmith.errors import Location, quoted
+from gxsmith.review.codeowners import CODEOWNERS, Codeowners
 from gxsmith.review.folder import attempt
 from gxsmith.review.record import Evidence
-from gxsmith.review.repository import CODEOWNERS, Codeowners
 from gxsmith.review.submission import Base, Submission
 from gxsmith.workflow.changelog import CHANGELOG
 

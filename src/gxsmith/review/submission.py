@@ -10,11 +10,12 @@ from gxsmith.artifacts.pr_context import RequestContext
 from gxsmith.document import Document, Place
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.review.change import Change, measure_change
+from gxsmith.review.codeowners import Codeowners
 from gxsmith.review.literals import Survey, survey
 from gxsmith.review.policy import POLICY, Profile
 from gxsmith.review.readme import Readme
 from gxsmith.review.record import Evidence, Outcome
-from gxsmith.review.repository import Codeowners, Repository
+from gxsmith.review.repository import Repository
 from gxsmith.review.waivers import Waiver
 from gxsmith.validation.registry import Diagnostic
 from gxsmith.workflow import Workflow

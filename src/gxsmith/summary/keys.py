@@ -4,6 +4,7 @@ from functools import cached_property
 from itertools import count
 
 from gxsmith.workflow import Connection, Output, Source, Step, Workflow
+from gxsmith.workflow.graph import inputs_first
 
 __all__ = ["Keys"]
 
@@ -23,7 +24,7 @@ class Keys:
     @cached_property
     def ordered(self) -> list[Step]:
         """The inputs and then the steps, each in the file's order."""
-        return sorted(self._workflow.steps, key=lambda step: not step.is_input)
+        return inputs_first(self._workflow.steps)
 
     @cached_property
     def _positions(self) -> dict[Step, int]:

@@ -1,6 +1,5 @@
 """Summarize a workflow file: its summary and its starting workflow."""
 
-import os
 from pathlib import Path
 
 from msgspec import Struct
@@ -8,12 +7,13 @@ from msgspec import Struct
 from gxsmith.artifacts import names
 from gxsmith.artifacts.summary import Summary, SummaryWarning, summary_json
 from gxsmith.document.files import StrPath, optional_path, write_files
+from gxsmith.document.paths import is_same_file
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.summary.record import summary_of
 from gxsmith.summary.starting import starting_workflow
 from gxsmith.validation import validate_view
 from gxsmith.workflow import Workflow, load_workflow
-from gxsmith.workflow.discovery import find_workflows
+from gxsmith.workflow.discovery import find_workflows, the_only
 
 __all__ = ["Summarized", "summarize_workflow"]
 
@@ -32,7 +32,7 @@ def summarize_workflow(path: StrPath, folder: StrPath | None = None) -> Summariz
     The workflow's own file is never changed.
     """
     path, folder = Path(path), optional_path(folder)
-    workflow = load_workflow(_the_workflow(path))
+    workflow = load_workflow(the_only(find_workflows([path]), path))
     validation = validate_view(workflow)
     text, warnings = _starting(workflow)
     converted = names.STARTING_WORKFLOW if text is not None and workflow.format == "ga" else None
@@ -41,7 +41,7 @@ def summarize_workflow(path: StrPath, folder: StrPath | None = None) -> Summariz
         return Summarized(summary, text, [])
     target = folder / names.STARTING_WORKFLOW
     texts = {folder / names.SUMMARY: summary_json(summary), target: text}
-    if os.path.realpath(target) == os.path.realpath(workflow.document.name):
+    if is_same_file(target, workflow.document.name):
         if texts.pop(target) not in (None, workflow.document.text):
             hint = "choose another folder with -o"
             raise GxsmithError("the starting workflow would replace this file", Location(str(target)), hint)
@@ -51,14 +51,6 @@ def summarize_workflow(path: StrPath, folder: StrPath | None = None) -> Summariz
     texts = {file: content for file, content in texts.items() if content is not None}
     write_files(texts)
     return Summarized(summary, text, list(texts))
-
-
-def _the_workflow(path: Path) -> Path:
-    found = find_workflows([path])
-    if len(found) != 1:
-        hint = f"name one of them, such as {found[0]}" if found else "name a .ga or gxformat2 file"
-        raise GxsmithError(f"this folder has {len(found) or 'no'} workflows", Location(str(path)), hint)
-    return found[0]
 
 
 def _starting(workflow: Workflow) -> tuple[str | None, list[SummaryWarning]]:

@@ -31,18 +31,18 @@ class Starting(Struct, frozen=True):
     warnings: list[SummaryWarning]
 
 
-def starting_workflow(workflow: Workflow, root: Path | None = None) -> Starting:
+def starting_workflow(workflow: Workflow) -> Starting:
     """gxformat2 keeps its bytes, apart from the ports that are added. A ``.ga`` file is converted.
 
     The conversion has the inputs and then the steps, each in the file's order. It is read back and compared: lost
-    details are warnings, and other wiring is an error. ``root`` holds the imports, by default the workflow's folder.
+    details are warnings, and other wiring is an error.
     """
     fault = next((fault for level in workflow.walk() for fault in level.faults), None)
     if workflow.format != "ga" and fault:
         message = f"the starting workflow is a plain copy, because {fault.place.location} is malformed: {fault.message}"
         return Starting(workflow.document.text, [SummaryWarning("ports-not-declared", message, None)])
     if workflow.format != "ga":
-        return _with_ports(workflow, root or Path(workflow.document.name).parent)
+        return _with_ports(workflow)
     if fault:
         raise GxsmithError(f"the workflow cannot be converted: {fault.message}", fault.place.location)
     text = dump_yaml(converted(workflow))
@@ -51,10 +51,10 @@ def starting_workflow(workflow: Workflow, root: Path | None = None) -> Starting:
     return Starting(text, [SummaryWarning("conversion-bookkeeping", _NOT_KEPT, None), *losses])
 
 
-def _with_ports(workflow: Workflow, root: Path) -> Starting:
+def _with_ports(workflow: Workflow) -> Starting:
     from gxsmith.workflow.revision import Revision
 
-    revision = Revision(workflow.document, root)
+    revision = Revision(workflow.document, Path(workflow.document.name).parent)
     for level in revision.after.walk():
         for source in level.sources():
             if source.step and not source.step.is_input and source.port not in ORDER_ONLY:
@@ -65,8 +65,7 @@ def _with_ports(workflow: Workflow, root: Path) -> Starting:
         for name in imports
         if name and not name.startswith("#")
     ]
-    texts = revision.write(inline_imports=True).texts
-    return Starting(texts.get(workflow.document, workflow.document.text), warnings)
+    return Starting(revision.write(inline_imports=True).text, warnings)
 
 
 def _losses(workflow: Workflow, old: dict[str, Any], new: dict[str, Any], path: str) -> Iterator[SummaryWarning]:

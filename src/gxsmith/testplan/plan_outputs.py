@@ -69,12 +69,10 @@ def _carried(change: CaseChange, check: Check) -> AssertionIntent:
         if new.statement:
             return _known(new.statement, f"Pinned by {edit}: {new.statement}. It was {old}.", element)
         text = f"Loosened, since {edit} changes this output: the new value is not known. It was {old}."
-        return AssertionIntent(old.family, text, None, None, element, "intent", "low")
+        return _unknown(old.family, text, element)
     mark = mark_at(check.place)
     if mark == WEAK:
-        return AssertionIntent(
-            old.family, f"A weak check from an earlier update: {old}.", None, None, element, "intent", "low"
-        )
+        return _unknown(old.family, f"A weak check from an earlier update: {old}.", element)
     return _known(old, f"Carried forward: {old}.", element, is_measured=mark == MEASURED)
 
 
@@ -85,7 +83,11 @@ def _added(addition: Addition) -> AssertionIntent:
     said = (outcome.edit.acceptance or outcome.edit.intent for outcome in addition.outcomes if outcome.edit)
     wishes = " ".join(dict.fromkeys(" ".join(text.split()) for text in said if text))
     text = f"The output is there and is not empty; no value is known. {_CAUSES[addition.cause]} {edits}. {wishes}"
-    return AssertionIntent(_PRESENCE[addition.shape.kind], text.strip(), None, None, element, "intent", "low")
+    return _unknown(_PRESENCE[addition.shape.kind], text.strip(), element)
+
+
+def _unknown(family: str, text: str, element: str | None) -> AssertionIntent:
+    return AssertionIntent(family, text, None, None, element, "intent", "low")
 
 
 def _known(statement: Statement, text: str, element: str | None, is_measured: bool = False) -> AssertionIntent:

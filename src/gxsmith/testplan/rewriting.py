@@ -12,7 +12,7 @@ from gxsmith.testplan.baseline import VALUE, Check, Statement
 from gxsmith.testplan.changes import Addition, CaseChange
 from gxsmith.testplan.impact import Impact
 from gxsmith.testplan.interface import Labels
-from gxsmith.testplan.spelling import PRESENCE, WEAK, Speller, value_at
+from gxsmith.testplan.spelling import PRESENCE, WEAK, Speller
 from gxsmith.testplan.wording import case_doc
 from gxsmith.workflow import Output, Step
 from gxsmith.workflow.testfile import WorkflowTests
@@ -31,7 +31,7 @@ def rewritten(impact: Impact, tests: WorkflowTests) -> dict[Document, str]:
     speller.settle()
     jobs = {change.case.job: change for change in impact.carried if change.case and change.case.job}
     for place, change in jobs.items():
-        job = value_at(copies[place.document], place.route)
+        job = copies[place.document].at(place.route)
         _rekey(copies[place.document], job, impact.interface.inputs)
         job.update({label: _moved(change.job[label], tests.document, place.document) for label in change.supplied})
     for change in impact.cases:
@@ -58,11 +58,11 @@ def _revise(speller: Speller, check: Check, new: Statement | None) -> None:
     old = check.statement
     if old.family == VALUE and new:
         route = check.place.route
-        value_at(speller.copy, route[:-1])[route[-1]] = new.value
+        speller.copy.at(route[:-1])[route[-1]] = new.value
     elif check.assertion and not _stays_in_place(check, new):
         speller.drop(check.assertion)
     else:
-        holder = value_at(speller.copy, (check.assertion or check.expectation).place.route)
+        holder = speller.copy.at((check.assertion or check.expectation).place.route)
         if not isinstance(holder, dict):
             at = (check.assertion or check.expectation).place.location
             raise GxsmithError("this check must hold a mapping of arguments", at, "look at the indentation here")
@@ -100,7 +100,7 @@ def _write_outputs(speller: Speller, change: CaseChange, index: int, labels: Lab
         elif not _stays_in_place(check, new.statement):
             speller.add(speller.holder(route(new.label), check.expectation.path), new.statement)
     for holder in dict.fromkeys(loosened):
-        if not _checks_size(value_at(speller.copy, holder).get("asserts")):
+        if not _checks_size(speller.copy.at(holder).get("asserts")):
             speller.add(holder, PRESENCE, WEAK)
 
 
@@ -112,7 +112,7 @@ def _checks_size(asserts: Any) -> bool:
 def _add(speller: Speller, output: Route, addition: Addition) -> None:
     statement = addition.statement
     if statement and statement.family == VALUE:
-        value_at(speller.copy, output[:-1])[output[-1]] = statement.value
+        speller.copy.at(output[:-1])[output[-1]] = statement.value
         return
     holder = speller.holder(output, addition.element)
     if statement is None and addition.shape.kind == "collection":

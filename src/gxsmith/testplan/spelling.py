@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
-from gxsmith.document import Document, Place, Route, WorkingCopy, parse
+from gxsmith.document import Document, Place, Route, parse
 from gxsmith.document.json_text import JsonDocument
 from gxsmith.document.values import same
 from gxsmith.errors import GxsmithError
@@ -14,7 +14,7 @@ from gxsmith.testplan.baseline import Statement
 from gxsmith.workflow.testfile import Assertion, WorkflowTests
 from gxsmith.workflow.testfile_terms import ELEMENT_KEYS
 
-__all__ = ["MEASURED", "PRESENCE", "WEAK", "Speller", "mark_at", "value_at"]
+__all__ = ["MEASURED", "PRESENCE", "WEAK", "Speller", "mark_at"]
 
 WEAK = "gxsmith: weak"
 MEASURED = "gxsmith: fixture-derived"
@@ -33,14 +33,6 @@ def mark_at(place: Place) -> str | None:
 def _marks_by_line(document: Document) -> dict[int, str]:
     lines = _lines(document) if "# gxsmith:" in document.body else []
     return {number: found[1] for number, line in enumerate(lines, 1) if (found := _MARK.search(line))}
-
-
-def value_at(copy: WorkingCopy, route: Route) -> Any:
-    """A value of a working copy."""
-    value = copy.data
-    for part in route:
-        value = value[part]
-    return value
 
 
 def _lines(document: Document) -> list[str]:
@@ -66,18 +58,18 @@ class Speller:
     def holder(self, route: Route, element: tuple[str, ...]) -> Route:
         """The route of the mapping for an output or one of its elements, which is made if it is not there."""
         for identifier in (*element, None):
-            parent = value_at(self.copy, route[:-1])
+            parent = self.copy.at(route[:-1])
             if not isinstance(parent.get(route[-1]), dict):
                 parent[route[-1]] = {}
             if identifier is not None:
                 route = self.collection(route)
-                keys = value_at(self.copy, route)
+                keys = self.copy.at(route)
                 route = (*route, next((key for key in keys if str(key) == identifier), identifier))
         return route
 
     def collection(self, route: Route) -> Route:
         """The route of a collection's elements. Planemo needs ``element_tests``, and the schema ``class``."""
-        holder = value_at(self.copy, route)
+        holder = self.copy.at(route)
         key = next((key for key in ELEMENT_KEYS if key in holder), ELEMENT_KEYS[0])
         if key not in holder:
             holder.setdefault("class", "Collection")
@@ -88,7 +80,7 @@ class Speller:
         """Take an assertion out, once no route leads through its list any more. Call it before any key is renamed."""
         route = assertion.place.route
         item = route if assertion.spelling != "one-key" else route[:-1]
-        self._dropped.append((value_at(self.copy, item[:-2]), value_at(self.copy, item), assertion.name))
+        self._dropped.append((self.copy.at(item[:-2]), self.copy.at(item), assertion.name))
 
     def settle(self) -> None:
         """Carry out the drops. A list that is left empty still tells its spelling to what is added."""
@@ -102,7 +94,7 @@ class Speller:
 
     def add(self, route: Route, statement: Statement, mark: str | None = None) -> None:
         """Give the mapping at a route one more check."""
-        holder = value_at(self.copy, route)
+        holder = self.copy.at(route)
         if not statement.is_assertion:
             holder.update(statement.arguments)
             self.mark((*route, next(iter(statement.arguments))), mark)
@@ -157,7 +149,7 @@ def _as_list(document: Document, route: Route) -> Document:
         message = "this check is hidden by a later one of the same name, and a pinned one would be a third"
         raise GxsmithError(message, repeat.at, 'begin each check here with "- "; nothing was written')
     copy = document.edit()
-    holder = value_at(copy, route[:-1])
+    holder = copy.at(route[:-1])
     starts = [(document.locate((*route, name)).line or 1) - 1 for name in holder["asserts"]]
     holder["asserts"] = [{name: arguments} for name, arguments in holder["asserts"].items()]
     lines = _lines(document)

@@ -9,7 +9,7 @@ import msgspec
 from gxsmith.artifacts.test_plan import AssertionIntent, Tolerance, read_plan
 from gxsmith.document import Document, WorkingCopy, load
 from gxsmith.errors import GxsmithError
-from gxsmith.testplan.spelling import MEASURED, mark_at, value_at
+from gxsmith.testplan.spelling import MEASURED, mark_at
 from gxsmith.testplan.weak import WeakCheck
 from gxsmith.testrun.suite import Suite
 from gxsmith.workflow.testfile import WorkflowTests
@@ -43,7 +43,7 @@ def _replace(copy: WorkingCopy, check: WeakCheck, intents: list[AssertionIntent]
     weak = {"evidence": "intent", "expected_value": None, "element_identifier": "/".join(check.element) or None}
     route = "test_cases", check.case, "expected_outputs"
     for index, output in _mappings(copy.document.get(route)):
-        entries = value_at(copy, (*route, index)).get("assertion_intent")
+        entries = copy.at((*route, index)).get("assertion_intent")
         stale = [number for number, entry in _mappings(entries) if all(entry.get(key) == weak[key] for key in weak)]
         if output.get("workflow_label") == check.output and stale and intents:
             entries[:] = [entry for n, entry in enumerate(entries) if n not in stale] + msgspec.to_builtins(intents)

@@ -13,13 +13,13 @@ from gxsmith.artifacts.test_result import TestResult, summed_up
 from gxsmith.artifacts.tested_files import file_hash
 from gxsmith.document.files import StrPath, write_files
 from gxsmith.document.paths import home_of
-from gxsmith.errors import GxsmithError, Location
+from gxsmith.errors import GxsmithError
 from gxsmith.remote.galaxy_runs import GalaxyRuns
 from gxsmith.testrun.mistakes import refusal
 from gxsmith.testrun.suite import Suite
 from gxsmith.testrun.watcher import Watcher
 from gxsmith.workflow import load_workflow
-from gxsmith.workflow.discovery import expected_test_file, find_test_file, find_workflows, workflows_tested_by
+from gxsmith.workflow.discovery import expected_test_file, find_test_file, find_workflows, the_only, workflows_tested_by
 from gxsmith.workflow.testfile import load_tests
 
 if TYPE_CHECKING:
@@ -128,10 +128,4 @@ def _run(bench: "Bench", suite: Suite, plans: list[Path] | None) -> TestRun:
 
 def _workflow_at(path: Path) -> Path:
     found = workflows_tested_by(path) or find_workflows([path])
-    found = [one for one in found if find_test_file(one)] or found
-    if not found:
-        raise GxsmithError("there is no workflow in this folder", Location(str(path)), "name a .ga or .gxwf.yml file")
-    if len(found) > 1:
-        message = f"there are {len(found)} workflows here, and a result is about one"
-        raise GxsmithError(message, Location(str(path)), f"name one, such as {found[0]}")
-    return found[0]
+    return the_only([one for one in found if find_test_file(one)] or found, path)

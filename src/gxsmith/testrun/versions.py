@@ -7,8 +7,8 @@ from msgspec import Struct
 from gxsmith.artifacts.test_result import Problem
 from gxsmith.errors import GxsmithError, quoted
 from gxsmith.remote.galaxy import GalaxyServer
-from gxsmith.tools.ids import ToolId
 from gxsmith.workflow import Step, Workflow
+from gxsmith.workflow.tool_ids import ToolId
 
 __all__ = ["absent_tools", "require_known_tools", "substituted_tools"]
 

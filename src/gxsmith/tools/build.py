@@ -8,9 +8,11 @@ from typing import Any
 
 from msgspec import UNSET
 
+from gxsmith.document import Route
 from gxsmith.tools.definition import Definition, Parameter
-from gxsmith.tools.state import Route, State, case_index, instances, is_bookkeeping, scopes, slots
+from gxsmith.tools.state import State, case_index, instances, is_left_by_galaxy, scopes, slots
 from gxsmith.tools.values import exported, marker
+from gxsmith.workflow.state import CONNECTED, RUNTIME
 
 __all__ = ["complete", "new_state", "put", "set_value"]
 
@@ -92,9 +94,9 @@ def _initial(parameter: Parameter, connected: bool) -> Any:
     if parameter.is_group:
         return [] if parameter.type == "repeat" else {}
     if connected:
-        return {"__class__": "ConnectedValue"}
+        return dict(CONNECTED)
     if parameter.is_data:
-        return {"__class__": "RuntimeValue"}
+        return dict(RUNTIME)
     return exported(parameter, parameter.default)
 
 
@@ -109,7 +111,7 @@ def _flattened(parameters: Collection[Parameter], values: State, prefix: str) ->
         elif key in groups and isinstance(value, list) and all(isinstance(item, Mapping) for item in value):
             for index, item in enumerate(value):
                 yield from _flattened(groups[key], item, f"{prefix}{key}_{index}|")
-        elif not is_bookkeeping(key) or any(parameter.name == key for parameter in parameters):
+        elif not is_left_by_galaxy(key) or any(parameter.name == key for parameter in parameters):
             yield f"{prefix}{key}", value
 
 

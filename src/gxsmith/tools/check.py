@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from gxsmith.document.values import as_list
 from gxsmith.errors import quoted, suggest
 from gxsmith.tools.definition import Definition
-from gxsmith.tools.state import Scope, Slot, State, every_parameter, instances, is_bookkeeping, scopes, slots
+from gxsmith.tools.state import Scope, Slot, State, every_parameter, instances, is_left_by_galaxy, scopes, slots
 from gxsmith.tools.values import Problem, ProblemKind, check_value, marker
 
 __all__ = ["check_setting", "check_state", "port_names", "unconnected"]
@@ -81,7 +81,7 @@ def _unknown(definition: Definition, kind: ProblemKind, path: str, choices: list
 def _unknown_keys(definition: Definition, scope: Scope) -> Iterator[Problem]:
     names = [parameter.name for parameter in scope.parameters]
     for key in scope.stored:
-        if key not in names and not is_bookkeeping(key) and not (key == "when" and not scope.prefix):
+        if key not in names and not is_left_by_galaxy(key) and not (key == "when" and not scope.prefix):
             choices = [scope.prefix + name for name in names]
             problem = _unknown(definition, "unknown-parameter", f"{scope.prefix}{key}", choices)
             yield replace(problem, route=(*scope.route, key))

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from gxsmith.tools.definition import Case, Definition, Output, Parameter, Repository
-from gxsmith.tools.ids import ToolId
 from gxsmith.tools.values import as_boolean, as_number
+from gxsmith.workflow.tool_ids import ToolId
 
 __all__ = ["from_form", "from_model"]
 

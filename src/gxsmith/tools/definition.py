@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec import Struct
 
-__all__ = ["DATA_TYPES", "GROUP_TYPES", "Case", "Definition", "Match", "Output", "Parameter", "Repository"]
+__all__ = ["DATA_TYPES", "Case", "Definition", "Match", "Output", "Parameter", "Repository"]
 
 DATA_TYPES = ("data", "data_collection")
 GROUP_TYPES = ("conditional", "repeat", "section")

@@ -12,8 +12,8 @@ from msgspec.structs import replace
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.tools.cache import Shelf
 from gxsmith.tools.definition import Definition, Match, Repository
-from gxsmith.tools.ids import ToolId
 from gxsmith.tools.xml import from_xml, load_file, reading
+from gxsmith.workflow.tool_ids import ToolId
 
 __all__ = ["FolderSource"]
 

@@ -109,7 +109,7 @@ def _rewritten(pairing: Pairing, state: State) -> dict[str, Any]:
     result = deepcopy(dict(state))
     for path, slot in reversed(pairing.before.items()):  # children before their groups
         if slot.stored is not UNSET and not _stays(pairing, path):
-            holder: Any = reduce(getitem, slot.route[:-1], result)  # type: ignore[arg-type]
+            holder: Any = reduce(getitem, slot.route[:-1], result)
             del holder[slot.route[-1]]
     for path, target in pairing.places.items():
         value = pairing.carried(path)

@@ -7,9 +7,10 @@ from typing import Any
 
 from msgspec import UNSET
 
+from gxsmith.document import Route
 from gxsmith.tools.build import put
 from gxsmith.tools.definition import Definition, Parameter
-from gxsmith.tools.state import Route, Slot, State, every_parameter, is_bookkeeping, slots
+from gxsmith.tools.state import Slot, State, every_parameter, is_left_by_galaxy, slots
 from gxsmith.tools.values import Problem, check_value, exported, is_blank, marker, meaning
 
 __all__ = ["Pairing", "leaves"]
@@ -125,7 +126,7 @@ def _guessed(new: Definition, state: State, connections: Collection[str]) -> dic
 
 def _shaped(stored: State, prefix: str, route: Route, types: Mapping[str, str]) -> Iterator[Slot]:
     for key, value in stored.items():
-        if is_bookkeeping(key):
+        if is_left_by_galaxy(key):
             continue
         path, here = f"{prefix}{key}", (*route, key)
         if isinstance(value, Mapping) and not marker(value) and types.get(key) != "rules":

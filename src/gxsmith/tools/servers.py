@@ -12,9 +12,9 @@ from gxsmith.remote.toolshed import ToolShed
 from gxsmith.tools.cache import Shelf
 from gxsmith.tools.convert import from_form, from_model
 from gxsmith.tools.definition import Definition, Match
-from gxsmith.tools.ids import ToolId
 from gxsmith.tools.state import every_parameter
 from gxsmith.tools.xml import from_xml, load_text, reading
+from gxsmith.workflow.tool_ids import ToolId
 
 __all__ = ["NOT_CACHED", "Cached", "GalaxySource", "ShedSource", "ToolSource", "host_of"]
 

@@ -10,11 +10,11 @@ from typing import Any
 
 from msgspec import UNSET, Struct
 
+from gxsmith.document import Route
 from gxsmith.tools.definition import Definition, Parameter
 from gxsmith.tools.values import marker, meaning
 
 __all__ = [
-    "Route",
     "Scope",
     "Slot",
     "State",
@@ -22,13 +22,12 @@ __all__ = [
     "every_parameter",
     "find_parameter",
     "instances",
-    "is_bookkeeping",
+    "is_left_by_galaxy",
     "scopes",
     "slots",
 ]
 
 State = Mapping[str, Any]
-Route = tuple[str | int, ...]
 _MOST_DIGITS = 3  # an index in a path makes all earlier instances exist too
 
 
@@ -70,8 +69,11 @@ class Scope(Struct, frozen=True):
             yield Slot(self.prefix + name, (*self.route, name), parameter, self.stored.get(name, UNSET), selector)
 
 
-def is_bookkeeping(key: object) -> bool:
-    """Whether Galaxy put this key in a state for itself, or left it there from the job that the step was made from."""
+def is_left_by_galaxy(key: object) -> bool:
+    """Whether Galaxy put this key in a state for itself, or left it there from the job that the step was made from.
+
+    This is wider than ``workflow.state.is_bookkeeping``, and only for keys that the tool is known not to have.
+    """
     return isinstance(key, str) and (key.rpartition("|")[2].startswith("__") or key in ("chromInfo", "dbkey"))
 
 

@@ -15,9 +15,9 @@ from gxsmith.remote.toolshed import MAIN_SHED, ToolShed
 from gxsmith.tools.cache import Shelf, cache_folder
 from gxsmith.tools.definition import Definition, Match
 from gxsmith.tools.folder import FolderSource
-from gxsmith.tools.ids import ToolId
 from gxsmith.tools.servers import NOT_CACHED, Cached, GalaxySource, ShedSource, ToolSource, host_of
 from gxsmith.tools.versions import newest_version, sort_versions
+from gxsmith.workflow.tool_ids import ToolId
 
 __all__ = ["Lookup", "Progress", "Toolbox"]
 

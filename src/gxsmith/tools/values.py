@@ -6,9 +6,11 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from gxsmith.document import Route
 from gxsmith.document.values import as_list
 from gxsmith.errors import quoted, suggest
 from gxsmith.tools.definition import Parameter
+from gxsmith.workflow.state import TRUTH
 
 __all__ = [
     "Problem",
@@ -22,7 +24,7 @@ __all__ = [
     "meaning",
 ]
 
-_TRUTH = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
+_TRUTH = TRUTH | {"1": True, "0": False}
 _NEEDS_VALUE = ("integer", "float", "select", "data_column")
 
 ProblemKind = Literal["unknown-parameter", "unknown-port", "illegal-value", "missing"]
@@ -40,7 +42,7 @@ class Problem(Struct, frozen=True):
     message: str
     choices: tuple[str, ...] = ()
     hint: str | None = None
-    route: tuple[str | int, ...] = ()
+    route: Route = ()
 
 
 def marker(value: object) -> str | None:

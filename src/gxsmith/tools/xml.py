@@ -9,7 +9,7 @@ from gxsmith.errors import GxsmithError, Location
 from gxsmith.phrases import cause_of
 from gxsmith.tools.convert import from_model
 from gxsmith.tools.definition import Definition
-from gxsmith.tools.ids import ToolId
+from gxsmith.workflow.tool_ids import ToolId
 
 __all__ = ["from_xml", "load_file", "load_text", "reading"]
 

@@ -45,7 +45,7 @@ def add_release(
         raise GxsmithError(f"the changelog already has release {version}", changelog.locate(taken), "give a newer one")
     for file, revision in revisions.items():
         revision.after.metadata["release"] = version
-        patch.put(file, revision.write().texts.get(revision.document, revision.document.text))
+        patch.put(file, revision.write().text)
     entry = [f"## [{version}] - {today()}", "", f"### {heading}", "", *(f"- {line}" for line in lines)]
     patch.put(path, _with_entry(changelog, entry))
     return version

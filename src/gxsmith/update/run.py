@@ -19,7 +19,7 @@ from gxsmith.workflow.revision import Revision
 if TYPE_CHECKING:
     from gxsmith.tools.toolbox import Toolbox
 
-__all__ = ["Update", "add_edits", "prepare_update", "update_workflow"]
+__all__ = ["Update", "add_edits", "update_workflow"]
 
 
 class Update(Struct):
@@ -59,7 +59,7 @@ def update_workflow(
         notes: list[str] = []
         if not isinstance(changeset, ChangeSet):
             changeset = read_changes(workflow, Path(changeset), toolbox, notes)
-        update = prepare_update(workflow, changeset, Patch(), toolbox)
+        update = _prepare(workflow, changeset, Patch(), toolbox)
         update.notes += notes
         if release:
             _release(update, release)
@@ -84,7 +84,7 @@ def _release(update: Update, release: bool | str) -> None:
         update.notes.append("nothing changed, so the release stays")
 
 
-def prepare_update(workflow: Path, changeset: ChangeSet, patch: Patch, toolbox: "Toolbox | None" = None) -> Update:
+def _prepare(workflow: Path, changeset: ChangeSet, patch: Patch, toolbox: "Toolbox | None" = None) -> Update:
     """Work out an update and add it to a patch, unless an edit is blocked. Nothing is written."""
     edited = edit_workflow(Revision(load(workflow), workflow.parent), changeset, toolbox)
     return Update(workflow, edited, patch, None if edited.blocked else add_edits(patch, edited, workflow, toolbox))

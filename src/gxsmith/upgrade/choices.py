@@ -6,11 +6,11 @@ from typing import Literal
 from msgspec import Struct
 
 from gxsmith.edit.bench import Outcome
-from gxsmith.tools.ids import ToolId
 from gxsmith.tools.toolbox import Toolbox
 from gxsmith.tools.versions import newest_version
 from gxsmith.workflow import Step, Workflow
 from gxsmith.workflow.drafts import is_drafty
+from gxsmith.workflow.tool_ids import ToolId
 
 __all__ = ["Choice", "choose", "names_of", "tool_steps"]
 

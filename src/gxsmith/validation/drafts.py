@@ -8,18 +8,13 @@ from gxsmith.errors import quoted, suggest
 from gxsmith.validation.registry import Finding
 from gxsmith.validation.subject import CHECKS, ERROR, WARNING, Subject, about, place_of, raw_of
 from gxsmith.workflow import Step
-from gxsmith.workflow.drafts import PLAN_KEYS, is_sentinel, open_fields
+from gxsmith.workflow.drafts import PLAN_KEYS, is_open, is_sentinel, open_fields
 from gxsmith.workflow.state import parameters
 
-__all__ = ["is_open"]
+__all__: list[str] = []
 
 _ALMOST_SENTINEL = re.compile(r"TODO(?:[-_: ].*)?", re.DOTALL)
 _LIKE_PLAN_KEY = re.compile(r"_.*|plan[-_].*", re.IGNORECASE)
-
-
-def is_open(step: Step) -> bool:
-    """Whether a step's tool or one of its ports is still a sentinel."""
-    return any(is_sentinel(text) for _, text in open_fields(step))
 
 
 def _draft_steps(subject: Subject) -> Iterator[Step]:

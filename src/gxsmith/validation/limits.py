@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from gxsmith.artifacts.validation_result import Risk
 from gxsmith.errors import quoted
 from gxsmith.phrases import counted
-from gxsmith.validation.drafts import is_open
 from gxsmith.validation.subject import Subject
+from gxsmith.workflow.drafts import is_open
 
 __all__ = ["not_checked"]
 

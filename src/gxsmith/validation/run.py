@@ -77,32 +77,29 @@ def validate_workflows(paths: Iterable[StrPath], toolbox: "Toolbox | None" = Non
     return [validate_file(file, toolbox, is_found=file in found).result() for file in files]
 
 
-def validate_file(
-    path: Path, toolbox: "Toolbox | None" = None, root: Path | None = None, *, is_found: bool = False
-) -> Validation:
+def validate_file(path: Path, toolbox: "Toolbox | None" = None, *, is_found: bool = False) -> Validation:
     """Validate a workflow with its tests, a draft, or a summary. A file that cannot be read is a diagnostic.
 
-    Imported workflows and job files may lie anywhere under ``root``, by default the file's own folder. A file that
-    ``is_found`` in a folder, and was not named, may not be a link that leads out.
+    A file that ``is_found`` in a folder, and was not named, may not be a link that leads out.
     """
     try:
         document = load(confined(path) if is_found else path)
         if not is_workflow(document.data) and is_artifact(document.data):
             return Validation(path, FILE_CHECKS.run(Reading(str(path), document)))
-        workflow = read_workflow(document, root or path.parent)
+        workflow = read_workflow(document, path.parent)
     except GxsmithError as error:
         unchecked = Risk("everything else in the workflow and its tests", "mend the file, and validate again")
         return Validation(path, FILE_CHECKS.run(Reading(str(path), error=error)), [unchecked])
-    return validate_view(workflow, toolbox, root)
+    return validate_view(workflow, toolbox)
 
 
-def validate_view(workflow: Workflow, toolbox: "Toolbox | None" = None, root: Path | None = None) -> Validation:
+def validate_view(workflow: Workflow, toolbox: "Toolbox | None" = None) -> Validation:
     """Validate a workflow that has been read from a file, with the tests beside it."""
     path = Path(workflow.document.name)
     tests, unreadable = None, []
     if test_file := find_test_file(path):
         try:
-            tests = load_tests(test_file, root)
+            tests = load_tests(test_file)
         except GxsmithError as error:
             unreadable = FILE_CHECKS.run(Reading(str(test_file), error=error))
     subject = Subject(workflow, tests, toolbox, path)

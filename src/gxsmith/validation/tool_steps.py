@@ -53,9 +53,10 @@ def tool_mismatch(subject: Subject) -> Iterator[Finding]:
         content_id = raw_of(step).get("content_id")
         if content_id and content_id != tool.id and raw_of(step).get("tool_id") == tool.id:
             yield about(step, f"content_id {quoted(content_id)} is not its tool_id {quoted(tool.id)}", "content_id")
-        if tool.lineage == tool.id:
+        parts = tool.id.split("/")  # read from the end, so that an id without its host is compared too
+        if "repos" not in parts[:-4]:
             continue
-        *_, owner, name, _, version = tool.id.split("/")
+        owner, name, _, version = parts[-4:]
         if tool.version and tool.version != version and not is_sentinel(tool.version):
             message = f"tool_version is {quoted(tool.version)}, but its tool_id ends in {quoted(version)}"
             yield about(step, message, "tool_version")

@@ -16,6 +16,7 @@ __all__ = [
     "find_test_file",
     "find_workflows",
     "near_test_files",
+    "the_only",
     "workflows_in",
     "workflows_tested_by",
 ]
@@ -50,6 +51,17 @@ def find_workflows(paths: Iterable[Path], *, with_outward_links: bool = False) -
             is_safe = with_outward_links or workflow is path
             found.setdefault(os.path.normpath(workflow.absolute()), workflow if is_safe else confined(workflow))
     return list(found.values())
+
+
+def the_only(workflows: list[Path], folder: Path) -> Path:
+    """The one workflow that was found in a folder, for a job that is about one."""
+    at = Location(str(folder))
+    if not workflows:
+        raise GxsmithError("there is no workflow in this folder", at, "name a .ga or gxformat2 file")
+    if len(workflows) > 1:
+        message = f"there are {len(workflows)} workflows here, and a result is about one"
+        raise GxsmithError(message, at, f"name one, such as {workflows[0]}")
+    return workflows[0]
 
 
 def _under(top: Path) -> Iterator[Path]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from gxsmith.workflow.model import Step
 
-__all__ = ["PLAN_KEYS", "is_drafty", "is_sentinel", "open_fields"]
+__all__ = ["PLAN_KEYS", "is_drafty", "is_open", "is_sentinel", "open_fields"]
 
 PLAN_KEYS = ("_plan_state", "_plan_context", "_plan_in", "_plan_out")
 _SENTINEL = re.compile(r"TODO(_[a-zA-Z0-9_]+)?")
@@ -25,6 +25,11 @@ def open_fields(step: Step) -> Iterator[tuple[tuple[str, ...], str]]:
     yield from ((("ports", name), name) for name in step.ports)
 
 
+def is_open(step: Step) -> bool:
+    """Whether a step's tool or one of its ports is still a sentinel."""
+    return any(is_sentinel(text) for _, text in open_fields(step))
+
+
 def is_drafty(step: Step) -> bool:
     """Whether a step has work left: a sentinel or a plan."""
-    return bool(step.plan) or any(is_sentinel(text) for _, text in open_fields(step))
+    return bool(step.plan) or is_open(step)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from gxsmith.workflow.graph import inputs_first
 from gxsmith.workflow.model import Source, Step
 
 __all__ = [
@@ -71,7 +72,7 @@ class Names:
     """Finds the step that a reference means: by label, then by id, then by position."""
 
     def __init__(self, steps: Iterable[Step]) -> None:
-        ordered = sorted(steps, key=lambda step: not step.is_input)
+        ordered = inputs_first(steps)
         self._positions = {step: position for position, step in enumerate(ordered)}
         self.steps = {str(position): step for step, position in self._positions.items()}
         self.steps |= {step.key: step for step in ordered if step.key}

@@ -1,10 +1,23 @@
 """A workflow as a graph: who feeds whom, in which order, and where it loops."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from gxsmith.workflow.model import Connection, Step, Workflow
 
-__all__ = ["consumers", "cycles", "downstream", "feeders", "levels", "upstream"]
+__all__ = ["consumers", "counterparts", "cycles", "downstream", "feeders", "inputs_first", "levels", "upstream"]
+
+
+def inputs_first(steps: Iterable[Step]) -> list[Step]:
+    """The inputs and then the steps, each in their own order. gxformat2 numbers them so."""
+    return sorted(steps, key=lambda step: not step.is_input)
+
+
+def counterparts(one: Workflow, other: Workflow) -> Iterator[tuple[Step, Step]]:
+    """The steps of two views of the same workflow in pairs, to any depth. The views may differ in format."""
+    for pair in zip(inputs_first(one.steps), inputs_first(other.steps), strict=True):
+        yield pair
+        if pair[0].subworkflow and pair[1].subworkflow:
+            yield from counterparts(pair[0].subworkflow, pair[1].subworkflow)
 
 
 def feeders(step: Step) -> list[Step]:

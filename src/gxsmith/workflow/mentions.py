@@ -1,11 +1,12 @@
 """Labels that are mentioned in text: in a report's directives, and in a step's ``when`` expression."""
 
+import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from msgspec import Struct
 
-__all__ = ["Mention", "report_mentions", "when_inputs"]
+__all__ = ["Mention", "report_mentions", "when_inputs", "with_when_inputs_renamed"]
 
 _QUOTED = r"""\"[^"\n]*"|'[^'\n]*'"""
 _DIRECTIVES = re.compile(
@@ -43,3 +44,15 @@ def report_mentions(markdown: str) -> Iterator[Mention]:
 def when_inputs(expression: str) -> list[str]:
     """The names that an expression such as ``$(inputs.when)`` reads. It is never evaluated."""
     return list(dict.fromkeys(match[1] or match[3] for match in _WHEN_INPUT.finditer(expression)))
+
+
+def with_when_inputs_renamed(expression: str, names: Mapping[str, str]) -> str:
+    """The expression, reading the new name wherever ``when_inputs`` finds an old one."""
+
+    def renamed(match: re.Match[str]) -> str:
+        name = names.get(match[1] or match[3])
+        if name is None:
+            return match[0]
+        return f"inputs.{name}" if name.isidentifier() else f"inputs[{json.dumps(name)}]"
+
+    return _WHEN_INPUT.sub(renamed, expression)

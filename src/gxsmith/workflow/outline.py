@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from gxsmith.workflow.graph import inputs_first
 from gxsmith.workflow.model import Source, Step, Workflow
 from gxsmith.workflow.state import is_connected, meaning, parameters
 
@@ -16,7 +17,7 @@ def settings(step: Step) -> dict[str, Any]:
 
 def outline(workflow: Workflow) -> dict[str, Any]:
     """Two workflows with equal outlines do the same. A step goes by its position, inputs first."""
-    ordered = sorted(workflow.steps, key=lambda step: not step.is_input)
+    ordered = inputs_first(workflow.steps)
     positions = {step: position for position, step in enumerate(ordered)}
 
     def end(source: Source) -> tuple[Any, ...]:

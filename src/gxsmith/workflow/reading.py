@@ -16,15 +16,7 @@ from gxsmith.workflow.format2_terms import CLASSES
 from gxsmith.workflow.model import Step, Workflow
 from gxsmith.workflow.native import read_native
 
-__all__ = [
-    "MAX_IMPORTS",
-    "MAX_STEPS",
-    "MAX_SUBWORKFLOW_DEPTH",
-    "Loader",
-    "is_workflow",
-    "load_workflow",
-    "read_workflow",
-]
+__all__ = ["Loader", "is_workflow", "load_workflow", "read_workflow"]
 
 MAX_STEPS = 50_000
 MAX_IMPORTS = 5_000

@@ -28,6 +28,11 @@ class Written(Struct):
     texts: dict[Document, str]
     workflow: Workflow
 
+    @property
+    def text(self) -> str:
+        """The main file's text, whether or not it has changed."""
+        return self.workflow.document.text
+
 
 class Revision:
     """Change ``after``, then call ``write`` once. ``prepare`` may add to each view what the document does not say."""
@@ -106,10 +111,7 @@ class Revision:
         if place.document not in self._copies:
             self._copies[place.document] = place.document.edit()
         copy = self._copies[place.document]
-        raw = copy.data
-        for part in place.route:
-            raw = raw[part]
-        _WRITERS[workflow.format](copy, self._descend).workflow(workflow, old, raw)
+        _WRITERS[workflow.format](copy, self._descend).workflow(workflow, old, copy.at(place.route))
 
     def _descend(self, step: Step, old: Step | None, stored: Any, writer: Writer) -> Any:
         inner, before = step.subworkflow, old.subworkflow if old else None

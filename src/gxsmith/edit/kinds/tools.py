@@ -1,5 +1,6 @@
 """Edits that bring in a tool. With a pin they are made at once. Otherwise the step is drafty until it is resolved."""
 
+from contextlib import suppress
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -12,9 +13,19 @@ from gxsmith.edit.kinds.steps import _NewStep
 from gxsmith.edit.references import rename_connections, rename_ports
 from gxsmith.edit.request import Request, make_drafty
 from gxsmith.errors import quoted
-from gxsmith.tools.ids import ToolId
 from gxsmith.workflow import Step, Tool
-from gxsmith.workflow.state import ABSENT, decode_state, lookup, meaning, route_of, spelt_like, store
+from gxsmith.workflow.state import (
+    ABSENT,
+    decode_state,
+    is_connected,
+    lookup,
+    meaning,
+    parameters,
+    route_of,
+    spelt_like,
+    store,
+)
+from gxsmith.workflow.tool_ids import ToolId
 
 __all__ = ["AddStep", "Pin", "ReplaceTool"]
 
@@ -87,6 +98,7 @@ class AddStep(_NewStep, kw_only=True):
 
     def apply(self, bench: Bench) -> str:
         step = self.start(bench, self.type)
+        _refuse_connected(step, self.state, [name for name, sources in self.connections.items() if sources])
         if self.type != "tool":
             step.state = dict(self.state)
         elif self.pin and not _stays_drafty(bench, self.pin):
@@ -122,12 +134,10 @@ class ReplaceTool(Edit, kw_only=True):
         old, title = step.tool, step.full_title
         if old is None:
             raise Blocked(f"{step.title} runs no tool", "remove it and add a step")
-        for name in self.ports:
-            if name not in step.connections:
-                raise Blocked(f"{step.title} has no connection {quoted(name)}", choices_for(name, [*step.connections]))
+        earlier = Request.of(step)
+        self._check_names(step, earlier)
         if self._changes_nothing(step, old):
             return bench.unchanged(f"{title} already runs that tool")
-        earlier = Request.of(step)
         settings = _with_values(step, earlier.settings or step.state, dict.fromkeys([*self.drop, *self.ports], ABSENT))
         if self.pin and not _stays_drafty(bench, self.pin):
             pinned = settings if self.pin.state is None else decode_state(self.pin.state) or {}
@@ -142,6 +152,28 @@ class ReplaceTool(Edit, kw_only=True):
         wanted = self.pin.tool if self.pin else Tool(self.tool or old.lineage, self.version)
         return f"{title} now runs {wanted.name} {wanted.version or ''}".rstrip()
 
+    def forgo(self, bench: Bench) -> None:
+        with suppress(Blocked):
+            bench.unreplaced[find_step(bench.workflow, self.step)] = bench.outcome.number
+
+    def _check_names(self, step: Step, earlier: Request) -> None:
+        """A misspelt old name would let its part go the usual way, or nowhere."""
+        for name in self.ports:
+            if name not in step.connections:
+                raise Blocked(f"{step.title} has no connection {quoted(name)}", choices_for(name, [*step.connections]))
+        state = earlier.settings or step.state
+        for name in self.drop:
+            if lookup(state, route_of(state, name)) is ABSENT:
+                known = [path for path, _, _ in parameters(state)]
+                raise Blocked(f"{step.title} has no setting {quoted(name)} to drop", choices_for(name, known))
+        if self.outputs:
+            used = [source.port for source in step.workflow.sources() if source.step is step]
+            known = list(dict.fromkeys([*used, *step.ports, *(port for _, port in step.actions)]))
+            for name in self.outputs.keys() - known:
+                raise Blocked(f"{step.title} has no output {quoted(name)}", choices_for(name, known))
+        fed = [self.ports.get(name, name) for name, link in step.connections.items() if link.sources]
+        _refuse_connected(step, self.state, fed)
+
     def _plan(self, bench: Bench, step: Step, earlier: Request, settings: dict[str, Any]) -> None:
         assert step.tool is not None
         request = _request(self.tool or Tool(earlier.tool).lineage, self.version, self.pin, earlier.values | self.state)
@@ -150,7 +182,10 @@ class ReplaceTool(Edit, kw_only=True):
         if self.pin is None or self.pin.state is None:
             request.replaces = earlier.replaces if step.plan else {"id": step.tool.id, "version": step.tool.version}
             request.settings = settings
-        purpose = f"Replace {step.tool.name} {step.tool.version or ''} with {quoted(request.tool)}. {self.intent or ''}"
+        if step.plan and not request.replaces:  # what a drafty step has settled is meant for its new tool
+            request.settings, request.values = {}, settings | request.values
+        move = "Run" if step.plan else f"Replace {step.tool.name} {step.tool.version or ''} with"
+        purpose = f"{move} {quoted(request.tool)}. {self.intent or ''}"
         rename_ports(step, self.outputs)
         make_drafty(step, request, purpose)
         bench.pending[step] = bench.outcome
@@ -162,6 +197,13 @@ class ReplaceTool(Edit, kw_only=True):
             state = step.state if self.pin.state is None else decode_state(self.pin.state)
             return self.pin.tool == old and same(meaning(state), meaning(step.state))
         return self.version == old.version and self.tool in (None, old.id, old.lineage)
+
+
+def _refuse_connected(step: Step, values: dict[str, Any], connected: list[str]) -> None:
+    """Galaxy would ignore such a value."""
+    for name, _, value in parameters(values):
+        if name in connected and not is_connected(value):
+            raise Blocked(f"{quoted(name)} of {step.title} has both a value and a connection", "keep one of them")
 
 
 def _stays_drafty(bench: Bench, pin: Pin) -> bool:

@@ -67,9 +67,9 @@ def unknown(text: str, at: Place | Location | None = None, items: Sequence[int] 
     return Note("unverified", text, at, items)
 
 
-def skipped(text: str, at: Place | Location | None = None, items: Sequence[int] = ()) -> Note:
+def skipped(text: str, at: Place | Location | None = None) -> Note:
     """Why the item does not apply."""
-    return Note("not applicable", text, at, items)
+    return Note("not applicable", text, at)
 
 
 def lacking(submission: Submission, role: str, items: Sequence[int] = ()) -> Note:

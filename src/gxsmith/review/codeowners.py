@@ -1,0 +1,52 @@
+"""Who owns a folder, by a CODEOWNERS file."""
+
+import re
+from fnmatch import fnmatchcase
+from functools import cached_property
+
+from msgspec import Struct
+
+from gxsmith.document.lines import BOM
+
+__all__ = ["CODEOWNERS", "CODEOWNERS_PLACES", "Codeowners"]
+
+CODEOWNERS = ".github/CODEOWNERS"
+CODEOWNERS_PLACES = (CODEOWNERS, "CODEOWNERS", "docs/CODEOWNERS")
+
+
+class Codeowners(Struct, dict=True):
+    """The text of a CODEOWNERS file, and where it came from."""
+
+    name: str
+    text: str
+    has_lines: bool = True
+    """False when ``name`` only quotes the text, so that its line numbers mean nothing there."""
+
+    @cached_property
+    def _lines(self) -> dict[str, list[tuple[int, list[str]]]]:
+        """Each line's number and words, under the last plain name in its pattern, or else under the empty text."""
+        lines: dict[str, list[tuple[int, list[str]]]] = {}
+        for number, line in enumerate(self.text.removeprefix(BOM).split("\n"), 1):
+            if words := [word.replace("\\ ", " ") for word in re.findall(r"(?:\\ |\S)+", line.partition("#")[0])]:
+                plain = [part for part in words[0].split("/") if part and not re.search(r"[*?\[]", part)]
+                lines.setdefault(plain[-1] if plain else "", []).append((number, words))
+        return lines
+
+    def entry_for(self, folder: str) -> tuple[int, str] | None:
+        """The line that gives this folder an owner. As on GitHub, the last match counts; a catch-all is no entry."""
+        parts = folder.split("/")
+        matches = [line for name in ("", *parts) for line in self._lines.get(name, ()) if _covers(line[1][0], parts)]
+        number, words = max(matches, default=(0, []))
+        return (number, " ".join(words)) if any("@" in owner for owner in words[1:]) else None
+
+
+def _covers(pattern: str, folder: list[str]) -> bool:
+    parts = pattern.removesuffix("/**").strip("/").split("/")
+    anywhere = parts[0] == "**" or (len(parts) == 1 and not pattern.startswith("/"))
+    parts = parts[parts[0] == "**" :]
+    if parts[-1:] == ["*"] and len(parts) == len(folder) + 1:
+        parts.pop()
+    if not set(parts) - {"*", "**", "workflows", ""}:
+        return False
+    starts = range(len(folder) - len(parts) + 1)
+    return any(all(map(fnmatchcase, folder[start:], parts)) for start in (starts if anywhere else starts[:1]))
