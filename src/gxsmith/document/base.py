@@ -82,14 +82,15 @@ class Document(ABC):
         """A copy of the values to change freely."""
         return WorkingCopy(self)
 
-    def rewritten(self, data: Any, lineage: Lineage | None = None) -> str:
-        """The text that holds ``data``, made by replacing the smallest spans, and checked by parsing it again."""
+    def revised(self, data: Any, lineage: Lineage | None = None) -> "Document":
+        """The document that holds ``data``, made by replacing the smallest spans, and checked by parsing it again."""
         if same(self.data, data):
-            return self.text
+            return self
         for body in self._candidates(data, lineage or Lineage()):
             try:
-                if same(type(self)(body, self.name).data, data):
-                    return self.text[: len(self.text) - len(self.body)] + body
+                document = type(self)(self.text[: len(self.text) - len(self.body)] + body, self.name)
+                if same(document.data, data):
+                    return document
             except GxsmithError:
                 continue
         hint = "make this change by hand; nothing was written"
@@ -158,6 +159,10 @@ class WorkingCopy:
         """Rename several keys at once, so that two of them can swap."""
         self._lineage.rekey(mapping, names)
 
-    def text(self) -> str:
+    def result(self) -> Document:
         """The whole file, with only the changed spans replaced."""
-        return self.document.rewritten(self.data, self._lineage)
+        return self.document.revised(self.data, self._lineage)
+
+    def text(self) -> str:
+        """The text of the result."""
+        return self.result().text

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cache
+from functools import cache, reduce
+from itertools import compress
+from operator import or_
 from typing import Any
 
 from gxsmith.workflow import Connection, Output, Source, Step, Workflow
-from gxsmith.workflow.graph import consumers
+from gxsmith.workflow.graph import consumers, levels
 from gxsmith.workflow.mentions import when_inputs
 from gxsmith.workflow.state import TRUTH
 
@@ -43,24 +45,37 @@ class Reach:
         self._workflow = workflow
         self._consumers = cache(consumers)
         self._shown = cache(_outputs_by_step)
+        depth = levels(workflow)
+        shown = [(depth.get(o.source.step, len(depth)), o) for o in workflow.outputs if o.label and o.source.step]
+        self._outputs = [output for _, output in sorted(shown, key=lambda pair: pair[0])]
+        self._bits = {output: 1 << position for position, output in enumerate(self._outputs)}
+        self._known: dict[frozenset[Step], dict[Step | Output, int]] = {}
 
     def outputs(self, seeds: Iterable[Step | Output], skipped: Iterable[Step] = ()) -> list[Output]:
-        """The top workflow's labelled outputs that depend on the seeds, the nearest first."""
-        queue = list(dict.fromkeys(seeds))
-        seen, off = set(queue), set(skipped)
-        found = []
-        for part in queue:
-            step = part if isinstance(part, Step) else part.source.step
-            if step is None or step.path[0] in off:
-                continue
-            if isinstance(part, Output) and step.workflow is self._workflow:
-                found += [part] if part.label and part in self._shown(step.workflow).get(step, ()) else []
-                continue
-            for following in self._after(part, step):
-                if following not in seen:
-                    seen.add(following)
-                    queue.append(following)
-        return found
+        """The top workflow's labelled outputs that depend on the seeds, those furthest upstream first."""
+        off = frozenset(skipped)
+        bits = reduce(or_, (self._reached_from(seed, off) for seed in seeds), 0)
+        return list(compress(self._outputs, map(int, f"{bits:b}"[::-1])))
+
+    def _reached_from(self, seed: Step | Output, off: frozenset[Step]) -> int:
+        """One bit for each output. A part is visited once, however many edits lie upstream of it."""
+        known = self._known.setdefault(off, {})
+        stack: list[tuple[Step | Output, list[Step | Output] | None]] = [(seed, None)]
+        while stack:
+            part, following = stack.pop()
+            if following is not None:
+                known[part] = reduce(or_, (known[other] for other in following), 0)
+            elif part not in known:
+                step = part if isinstance(part, Step) else part.source.step
+                known[part] = 0
+                if step is None or step.path[0] in off:
+                    continue
+                if isinstance(part, Output) and step.workflow is self._workflow:
+                    known[part] = self._bits.get(part, 0)
+                else:
+                    following = list(self._after(part, step))
+                    stack += [(part, following), *((other, None) for other in following)]
+        return known[seed]
 
     def default_counts(self, step: Step, job: Mapping[str, Any]) -> bool:
         """Whether a run uses an input's default, because neither the job nor a parent gives it a value."""

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from msgspec import Struct
 
-from gxsmith.document import Document, Place, WorkingCopy, load, parse
+from gxsmith.document import Document, Place, WorkingCopy, load
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.workflow.format2_writer import Format2Writer
 from gxsmith.workflow.model import Output, Step, Workflow
@@ -83,12 +83,12 @@ class Revision:
                 _uproot(workflow, self.after)
         expected = outline(self.after)
         self._write_in_place(self.after, self.before)
-        texts = {document: copy.text() for document, copy in self._copies.items()}
-        texts = {document: text for document, text in texts.items() if text != document.text}
+        results = {document: copy.result() for document, copy in self._copies.items()}
+        texts = {document: result.text for document, result in results.items() if result is not document}
         if not texts:
             written = self.before
         else:
-            patched = {document.name: parse(text, document.name) for document, text in texts.items()}
+            patched = {result.name: result for result in results.values()}
             main = patched.get(self.document.name, self.document)
             written = read_workflow(main, self._root, lambda path: patched.get(str(path)) or self._load(path))
         if outline(written) != expected:

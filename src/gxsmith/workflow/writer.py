@@ -52,7 +52,7 @@ def encode_state(stored: Any, state: Raw) -> Any:
             key: values[key] if key in before and same(before[key], value) else json.dumps(value)
             for key, value in state.items()
         }
-    return document.rewritten(state) if document else state
+    return document.revised(state).text if document else state
 
 
 class Writer(ABC):
