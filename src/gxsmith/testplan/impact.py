@@ -218,7 +218,7 @@ class Impact:
 
     def _cover(self, change: CaseChange, outcome: Outcome, outputs: list[Output], is_new: bool = False) -> None:
         """See that one of the outputs has a new or revised check, by preference one that the test looks at."""
-        labels = [str(output.label) for output in outputs]
+        labels = {str(output.label) for output in outputs}
         if addition := next((addition for addition in change.additions if addition.label in labels), None):
             addition.outcomes += [] if outcome in addition.outcomes else [outcome]
         elif not any(revised.label in labels for revised in change.revised.values()):
