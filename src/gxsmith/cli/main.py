@@ -10,11 +10,11 @@ from typing import Any
 
 import click
 
+from gxsmith.cli.output import INTERRUPTED
 from gxsmith.errors import GxsmithError, Location, suggest
 
 __all__ = ["cli", "main"]
 
-_INTERRUPTED = 130
 _PIPE_CLOSED = 141
 
 
@@ -42,7 +42,7 @@ class _Commands(click.Group):
             ctx.exit(2)
         except KeyboardInterrupt:
             click.echo("Interrupted.", err=True)
-            ctx.exit(_INTERRUPTED)
+            ctx.exit(INTERRUPTED)
         except BrokenPipeError:
             raise SystemExit(_PIPE_CLOSED) from None  # click would exit with 1, which means a finding
 

@@ -8,6 +8,8 @@ from typing import Any
 
 import click
 
+from gxsmith.cli.options import PATH
+
 __all__ = ["tool_options"]
 
 _OPTIONS = [
@@ -20,7 +22,7 @@ _OPTIONS = [
         "folders",
         metavar="DIR",
         multiple=True,
-        type=click.Path(path_type=Path),
+        type=PATH,
         help="Take them from the tool XML in this folder. May be repeated.",
     ),
     click.option("--offline", is_flag=True, help="Contact no server; use what is cached."),

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from gxsmith.cli.options import FILE, folder_option
+from gxsmith.cli.output import finish
 from gxsmith.cli.tool_options import tool_options
 
 if TYPE_CHECKING:
@@ -39,4 +40,4 @@ def command(workflow: Path, changeset: Path, folder: Path, toolbox: "Toolbox") -
         click.echo(line)
     for note in [*applied.notes, *(fault.message for fault in applied.edited.warnings)]:
         click.echo(f"note: {shown(note)}", err=True)
-    click.get_current_context().exit(int(bool(applied.edited.blocked)))
+    finish(failed=applied.edited.blocked)

@@ -5,22 +5,21 @@ from pathlib import Path
 import click
 
 from gxsmith.audit import JOBS, audit_run
-from gxsmith.cli.options import FILE
+from gxsmith.cli.options import FILE, FOLDER, format_option
+from gxsmith.cli.output import finish
 
 __all__ = ["command"]
-
-_FOLDER = click.Path(file_okay=False, path_type=Path)
 
 
 @click.command("audit")
 @click.argument("job", type=click.Choice(JOBS))
-@click.argument("run_dir", type=_FOLDER)
+@click.argument("run_dir", type=FOLDER)
 @click.argument("producer", metavar="[-- COMMAND]", nargs=-1)
-@click.option("--format", "output_format", type=click.Choice(["text", "json"]), default="text", show_default=True)
-@click.option("--checkout", metavar="DIR", type=_FOLDER, help="For feedback: a copy of the Foundry's main branch.")
+@format_option
+@click.option("--checkout", metavar="DIR", type=FOLDER, help="For feedback: a copy of the Foundry's main branch.")
 @click.option("--issues", metavar="FILE", type=FILE, help="For feedback: the JSON of gh issue list.")
 def command(
-    job: str, run_dir: Path, producer: tuple[str, ...], output_format: str, checkout: Path | None, issues: Path | None
+    job: str, run_dir: Path, producer: tuple[str, ...], form: str, checkout: Path | None, issues: Path | None
 ) -> None:
     """Check a run's files against the Foundry's properties for that job.
 
@@ -36,5 +35,5 @@ def command(
     from gxsmith.render.audit import audit_json, audit_text
 
     audit = audit_run(job, run_dir, producer, checkout=checkout, issues=issues)
-    click.echo(audit_json(audit) if output_format == "json" else audit_text(audit))
-    click.get_current_context().exit(int(bool(audit.failed)))
+    click.echo(audit_json(audit) if form == "json" else audit_text(audit))
+    finish(failed=audit.failed)

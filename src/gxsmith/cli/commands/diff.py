@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from gxsmith.cli.output import echo_file, finish
 from gxsmith.cli.tool_options import tool_options
 
 if TYPE_CHECKING:
@@ -49,12 +50,12 @@ def command(old: str, new: str, form: str, export: bool, toolbox: "Toolbox") -> 
     elif form == "html":
         from gxsmith.render.html import diff_html
 
-        click.echo(diff_html(comparison).encode(), nl=False)
+        echo_file(diff_html(comparison))
     else:
         click.echo(
             {"text": render.diff_text, "json": render.diff_json, "markdown": render.diff_markdown}[form](comparison)
         )
-    click.get_current_context().exit(int(bool(comparison.changes)))
+    finish(failed=comparison.changes)
 
 
 def _print_changeset(comparison: "Comparison", toolbox: "Toolbox") -> None:

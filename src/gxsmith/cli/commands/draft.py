@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from gxsmith.cli.options import FILE, folder_option
+from gxsmith.cli.output import finish
 from gxsmith.cli.tool_options import tool_options
 
 if TYPE_CHECKING:
@@ -53,7 +54,7 @@ def resolve(draft: Path, toolbox: "Toolbox") -> None:
 
     outcomes = resolve_draft(draft, toolbox)
     click.echo("\n".join(outcome_lines(outcomes)) or "The draft has no drafty step.")
-    click.get_current_context().exit(int(any(outcome.status == "blocked" for outcome in outcomes)))
+    finish(failed=any(outcome.status == "blocked" for outcome in outcomes))
 
 
 @command.command("extract")
@@ -76,4 +77,4 @@ def extract(draft: Path, folder: Path, finished_part: bool) -> None:
         click.echo(shown(message), err=True)
     if extracted.written:
         click.echo(extracted.written)
-    click.get_current_context().exit(int(extracted.text is None))
+    finish(failed=extracted.text is None)

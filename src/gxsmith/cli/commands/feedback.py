@@ -7,26 +7,27 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from gxsmith.cli.options import PATH, format_option, output_option
+from gxsmith.cli.output import finish
+
 if TYPE_CHECKING:
     from gxsmith.feedback import Post
 
 __all__ = ["command"]
 
-_PATH = click.Path(path_type=Path)
-
 
 def _shared(function: Callable[..., None]) -> Callable[..., None]:
     decorators = [
-        click.argument("ledgers", metavar="LEDGER...", nargs=-1, required=True, type=_PATH),
+        click.argument("ledgers", metavar="LEDGER...", nargs=-1, required=True, type=PATH),
         click.option("--redact", metavar="TERM", multiple=True, help="Also remove this name or word. Repeatable."),
         click.option("--public", metavar="SITE", multiple=True, help="Keep addresses under this site. Repeatable."),
         click.option(
             "--decisions",
             metavar="FILE",
-            type=_PATH,
+            type=PATH,
             help="A file of decisions, besides any foundry-feedback.decisions.yml beside a ledger.",
         ),
-        click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", help="What to print."),
+        format_option,
     ]
     for decorator in reversed(decorators):
         function = decorator(function)
@@ -45,12 +46,12 @@ def command() -> None:
 
 
 @command.command()
-@click.option("-o", "--output", metavar="DIR", type=_PATH, default=".", help="The folder for the two files.")
-@click.option("--checkout", metavar="DIR", type=_PATH, help="A copy of the Foundry's main branch, in place of GitHub.")
-@click.option("--issues", metavar="FILE", type=_PATH, help="The JSON of gh issue list, in place of GitHub.")
+@output_option("The folder for the two files.", type=PATH)
+@click.option("--checkout", metavar="DIR", type=PATH, help="A copy of the Foundry's main branch, in place of GitHub.")
+@click.option("--issues", metavar="FILE", type=PATH, help="The JSON of gh issue list, in place of GitHub.")
 @click.option("--offline", is_flag=True, help="Never contact GitHub. A cluster that cannot be checked gets no draft.")
 @_shared
-def report(ledgers: tuple[Path, ...], output: Path, form: str, **options: Any) -> None:
+def report(ledgers: tuple[Path, ...], folder: Path, form: str, **options: Any) -> None:
     """Write foundry-run-review.md and foundry-issue-drafts.md. Nothing is posted.
 
     \b
@@ -62,13 +63,13 @@ def report(ledgers: tuple[Path, ...], output: Path, form: str, **options: Any) -
     from gxsmith.feedback import report_feedback
     from gxsmith.render.feedback import report_json, report_text
 
-    result = report_feedback(ledgers, output, **options)
+    result = report_feedback(ledgers, folder, **options)
     click.echo(report_json(result) if form == "json" else report_text(result))
     click.echo(f"Wrote {', '.join(file.name for file in result.files)}. Nothing was posted.", err=True)
 
 
 @command.command()
-@click.option("--drafts", metavar="FILE", type=_PATH, required=True, help="The drafts that report wrote.")
+@click.option("--drafts", metavar="FILE", type=PATH, required=True, help="The drafts that report wrote.")
 @click.option("--confirm", metavar="DIGEST", multiple=True, help="Send the draft with this digest. Repeatable.")
 @click.option("--user", metavar="NAME", help="The name in the attribution line; by default the token's owner.")
 @_shared
@@ -104,5 +105,4 @@ def post(ledgers: tuple[Path, ...], drafts: Path, confirm: tuple[str, ...], form
     if waiting and not asking:
         click.echo("Nothing was sent. To send a draft, run again and pass its digest to --confirm.", err=True)
     failed = any(each.outcome == "failed" and (not confirm or each.digest in confirm) for each in posts)
-    if failed or (waiting and not any(each.outcome in ("posted", "found") for each in posts)):
-        sys.exit(1)
+    finish(failed=failed or (waiting and not any(each.outcome in ("posted", "found") for each in posts)))

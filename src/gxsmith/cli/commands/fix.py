@@ -4,13 +4,14 @@ from pathlib import Path
 
 import click
 
-from gxsmith.cli.options import dry_run_option
+from gxsmith.cli.options import dry_run_option, paths_argument
+from gxsmith.cli.output import echo_file, finish
 
 __all__ = ["command"]
 
 
 @click.command("fix")
-@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path))
+@paths_argument
 @click.option(
     "--unsafe", is_flag=True, help="Also change labels and assertions, and write a release and README tables."
 )
@@ -40,10 +41,10 @@ def command(paths: tuple[Path, ...], unsafe: bool, dry_run: bool, changeset: boo
 
     if changeset:
         text = changesets_yaml(propose_changesets(paths, profile=profile))
-        click.echo(text.encode(errors="backslashreplace"), nl=False)
+        echo_file(text)
         return
     fixes = fix_submissions(paths, unsafe=unsafe, dry_run=dry_run, profile=profile)
     if dry_run:
-        click.echo(fixes.patch.unified().encode(errors="backslashreplace"), nl=False)
+        echo_file(fixes.patch.unified())
     click.echo("\n".join(fix_lines(fixes)), err=dry_run)
-    click.get_current_context().exit(int(bool(fixes.remaining)))
+    finish(failed=fixes.remaining)

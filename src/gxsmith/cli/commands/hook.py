@@ -4,12 +4,15 @@ from pathlib import Path
 
 import click
 
+from gxsmith.cli.options import PATH
+from gxsmith.cli.output import finish
+
 __all__ = ["command"]
 
 
 @click.command("hook")
 @click.argument("job", type=click.Choice(["validate", "review"]))
-@click.argument("files", metavar="FILE...", nargs=-1, type=click.Path(path_type=Path))
+@click.argument("files", metavar="FILE...", nargs=-1, type=PATH)
 @click.option("--base", metavar="REF", help="For review: the git branch, tag or commit with the earlier version.")
 @click.option("--profile", metavar="NAME", help="For review: the repository whose rules apply.")
 def command(job: str, files: tuple[Path, ...], base: str | None, profile: str | None) -> None:
@@ -36,8 +39,8 @@ def command(job: str, files: tuple[Path, ...], base: str | None, profile: str | 
     elif job == "validate":
         results = validate_workflows(workflows)
         click.echo(validation_text(results))
-        click.get_current_context().exit(int(any(result.status == "fail" for result in results)))
+        finish(failed=any(result.status == "fail" for result in results))
     else:
         reviews = review_submissions(workflows, base=base, profile=profile)
         click.echo(reviews_text(reviews, in_full=True), nl=False)
-        click.get_current_context().exit(int(any(review.findings_of("required") for review in reviews)))
+        finish(failed=any(review.findings_of("required") for review in reviews))

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from gxsmith.cli.options import EXISTING_FOLDER
 from gxsmith.cli.tool_options import tool_options
 from gxsmith.errors import GxsmithError, Location
 
@@ -21,7 +22,7 @@ __all__ = ["command"]
 @click.option(
     "--root",
     metavar="DIR",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    type=EXISTING_FOLDER,
     help="The only folder that the agent can reach. By default it is the current one.",
 )
 @click.option("--allow-writes", is_flag=True, help="Let the agent change files in that folder.")

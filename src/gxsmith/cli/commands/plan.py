@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from gxsmith.cli.options import FILE, folder_option
+from gxsmith.cli.output import finish
 
 __all__ = ["command"]
 
@@ -37,4 +38,4 @@ def command(source: Path, changeset: Path, folder: Path, source_basis: str) -> N
     click.echo(planned.path)
     for line in plan_lines(planned.plan):
         click.echo(line, err=True)
-    click.get_current_context().exit(int(bool(planned.blocked)))
+    finish(failed=planned.blocked)

@@ -5,6 +5,8 @@ from typing import Any
 
 import click
 
+from gxsmith.cli.options import PATH
+from gxsmith.cli.output import finish
 from gxsmith.render.review_files import FORMATS, render_reviews, review_files
 from gxsmith.review import Review, review_submissions
 from gxsmith.review.policy import POLICY
@@ -13,7 +15,7 @@ __all__ = ["command"]
 
 
 @click.command()
-@click.argument("paths", metavar="[PATH]...", nargs=-1, type=click.Path(path_type=Path))
+@click.argument("paths", metavar="[PATH]...", nargs=-1, type=PATH)
 @click.option("-o", "--output", metavar="FILE|DIR|-", help="Where the review goes. - is standard output.")
 @click.option(
     "--format",
@@ -29,13 +31,13 @@ __all__ = ["command"]
 @click.option(
     "--test-result",
     metavar="FILE",
-    type=click.Path(path_type=Path),
+    type=PATH,
     help="A workflow-test-result.json, or Planemo's JSON report.",
 )
 @click.option(
     "--answers",
     metavar="FILE",
-    type=click.Path(path_type=Path),
+    type=PATH,
     help="Answers to unverified judgement items. --format answers prints the form.",
 )
 @click.option(
@@ -84,8 +86,7 @@ def command(
     if is_printed:
         text = render_reviews(reviews, form)
         click.echo(text if form == "text" else text.encode(errors="backslashreplace"), nl=False)
-    if any(review.findings_of("required") for review in reviews):
-        raise SystemExit(1)
+    finish(failed=any(review.findings_of("required") for review in reviews))
 
 
 def _format_and_file(written: str) -> tuple[str, str]:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from gxsmith.cli.options import FILE
+from gxsmith.cli.options import FILE, format_option
 from gxsmith.cli.tool_options import tool_options
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ __all__ = ["command"]
 @click.command("show")
 @click.argument("workflow", type=FILE)
 @click.argument("step", required=False)
-@click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", show_default=True)
+@format_option
 @tool_options(main_shed=False)
 def command(workflow: Path, step: str | None, form: str, toolbox: "Toolbox") -> None:
     """List inputs, steps, ports and parameters as a change-set names them.

@@ -4,13 +4,14 @@ from pathlib import Path
 
 import click
 
-from gxsmith.cli.options import folder_option
+from gxsmith.cli.options import PATH, folder_option
+from gxsmith.cli.output import finish
 
 __all__ = ["command"]
 
 
 @click.command("summarize")
-@click.argument("workflow", type=click.Path(path_type=Path))
+@click.argument("workflow", type=PATH)
 @folder_option
 def command(workflow: Path, folder: Path) -> None:
     """Write a workflow's summary and starting workflow, for the Foundry's stages.
@@ -31,4 +32,4 @@ def command(workflow: Path, folder: Path) -> None:
         click.echo(path)
     for note in summary_notes(done.summary):
         click.echo(note, err=True)
-    click.get_current_context().exit(int(done.starting is None))
+    finish(failed=done.starting is None)

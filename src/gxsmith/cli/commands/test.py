@@ -8,41 +8,36 @@ from pathlib import Path
 
 import click
 
+from gxsmith.cli.options import EXISTING_FOLDER, PATH, format_option, output_option
+from gxsmith.cli.output import INTERRUPTED
+
 __all__ = ["command"]
 
 _EXIT_CODES = {"pass": 0, "fail": 1}
-_INTERRUPTED = 130
 
 
 @click.command("test")
-@click.argument("workflow", type=click.Path(path_type=Path))
+@click.argument("workflow", type=PATH)
 @click.option("--galaxy-url", metavar="URL", help="Run on this Galaxy, with the key in GALAXY_API_KEY.")
-@click.option(
-    "-o",
-    "--output",
-    metavar="DIR",
-    default=".",
-    type=click.Path(file_okay=False, writable=True, path_type=Path),
-    help="Write the result into this folder.",
-)
+@output_option("Write the result into this folder.", type=click.Path(file_okay=False, writable=True, path_type=Path))
 @click.option("--record", is_flag=True, help="Measure the outputs, and tighten the weak checks that gxsmith wrote.")
 @click.option("--keep-report", is_flag=True, help="Also write Planemo's JSON report and its log.")
 @click.option("--no-check", is_flag=True, help="Run even if the test file has mistakes.")
 @click.option(
     "--root",
     metavar="DIR",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    type=EXISTING_FOLDER,
     help="Allow imports, job files and test data anywhere under this folder, and not only in the repository.",
 )
 @click.option("--timeout", metavar="SECONDS", type=click.FloatRange(0, min_open=True), help="Give up after this long.")
-@click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", help="What to print.")
+@format_option
 @click.option("--offline", is_flag=True, hidden=True)
 @click.pass_context
 def command(
     context: click.Context,
     workflow: Path,
     galaxy_url: str | None,
-    output: Path,
+    folder: Path,
     record: bool,
     keep_report: bool,
     no_check: bool,
@@ -82,16 +77,16 @@ def command(
                 check=not no_check,
                 record=record,
                 root=root,
-                plans=[output / TEST_PLAN],
+                plans=[folder / TEST_PLAN],
                 timeout=timeout,
                 watcher=watcher,
             )
     except KeyboardInterrupt:
         click.echo("Interrupted. The run was stopped, and nothing was written.", err=True)
-        context.exit(_INTERRUPTED)
+        context.exit(INTERRUPTED)
     if form == "text":
         click.echo(render_test_run(run))
-    path = run.write(output, with_planemo_files=keep_report)
+    path = run.write(folder, with_planemo_files=keep_report)
     if form == "json":
         click.echo(path.read_bytes(), nl=False)
     click.echo(f"Wrote {', '.join(map(str, [*run.changed, path]))}", err=True)

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from gxsmith.cli.options import FILE, dry_run_option
+from gxsmith.cli.options import FILE, dry_run_option, output_option
+from gxsmith.cli.output import echo_file, finish
 from gxsmith.cli.tool_options import tool_options
 
 if TYPE_CHECKING:
@@ -27,14 +28,7 @@ _NEXT = "next"
     flag_value=_NEXT,
     help="Raise the release of every workflow in the folder, and add a changelog entry.",
 )
-@click.option(
-    "-o",
-    "--output",
-    "folder",
-    metavar="DIR",
-    type=click.Path(file_okay=False, path_type=Path),
-    help="Also write each Foundry stage's files here.",
-)
+@output_option("Also write each Foundry stage's files here.", default=None)
 @tool_options(main_shed=True)
 def command(
     workflow: Path, changeset: Path, dry_run: bool, release: str | None, folder: Path | None, toolbox: "Toolbox"
@@ -56,6 +50,6 @@ def command(
     wanted = release == _NEXT or release or False
     update = update_workflow(workflow, changeset, release=wanted, dry_run=dry_run, folder=folder, toolbox=toolbox)
     if dry_run:
-        click.echo(update.patch.unified().encode(errors="backslashreplace"), nl=False)
+        echo_file(update.patch.unified())
     click.echo("\n".join(update_lines(update)), err=dry_run or bool(update.edited.blocked))
-    click.get_current_context().exit(int(not update.is_complete))
+    finish(failed=not update.is_complete)

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from gxsmith.cli.options import dry_run_option
+from gxsmith.cli.options import dry_run_option, paths_argument
+from gxsmith.cli.output import echo_file, finish
 from gxsmith.cli.tool_options import tool_options
 
 if TYPE_CHECKING:
@@ -15,7 +16,7 @@ __all__ = ["command"]
 
 
 @click.command("upgrade")
-@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path))
+@paths_argument
 @click.option("--hold", "holds", metavar="TOOL", multiple=True, help="Leave this tool as it is. May be repeated.")
 @dry_run_option
 @tool_options(main_shed=True)
@@ -35,7 +36,7 @@ def command(paths: tuple[Path, ...], holds: tuple[str, ...], dry_run: bool, tool
 
     upgrade = upgrade_workflows(paths, toolbox, holds=holds, dry_run=dry_run)
     if dry_run:
-        click.echo(upgrade.patch.unified().encode(), nl=False)
+        echo_file(upgrade.patch.unified())
     for line in upgrade_lines(upgrade):
         click.echo(line, err=dry_run)
-    click.get_current_context().exit(int(not upgrade.is_complete))
+    finish(failed=not upgrade.is_complete)

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from gxsmith.cli.options import format_option, paths_argument
+from gxsmith.cli.output import finish
 from gxsmith.cli.tool_options import tool_options
 
 if TYPE_CHECKING:
@@ -14,10 +16,10 @@ __all__ = ["command"]
 
 
 @click.command("validate")
-@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path))
-@click.option("--format", "output_format", type=click.Choice(["text", "json"]), default="text", show_default=True)
+@paths_argument
+@format_option
 @tool_options(main_shed=False)
-def command(paths: tuple[Path, ...], output_format: str, toolbox: "Toolbox") -> None:
+def command(paths: tuple[Path, ...], form: str, toolbox: "Toolbox") -> None:
     """Find what is wrong with workflows and their tests.
 
     A PATH is a workflow, a draft, a test file, a summary, or a folder to search. With tool definitions, parameters
@@ -33,5 +35,5 @@ def command(paths: tuple[Path, ...], output_format: str, toolbox: "Toolbox") -> 
     from gxsmith.validation import validate_workflows
 
     results = validate_workflows(paths, toolbox)
-    click.echo(validation_json(results) if output_format == "json" else validation_text(results))
-    click.get_current_context().exit(int(any(result.status == "fail" for result in results)))
+    click.echo(validation_json(results) if form == "json" else validation_text(results))
+    finish(failed=any(result.status == "fail" for result in results))
