@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from gxsmith.document import load
-from support.editing import snapshot
+from support.folders import snapshot
 from support.whole_jobs import copy_example
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's signals and limits")

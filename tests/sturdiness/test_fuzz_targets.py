@@ -32,7 +32,7 @@ def test_the_seeds(seed):
     ],
 )
 def test_rare_layouts_can_be_edited(before, values, after):
-    assert parse(before, "file.yml").rewritten(values) == after
+    assert parse(before, "file.yml").revised(values).text == after
 
 
 def test_tags_are_read_as_pyyaml_reads_them():

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from gxsmith.artifacts import names
-from support.editing import snapshot
+from support.folders import snapshot
 from support.whole_jobs import copy_example
 
 _opened = []

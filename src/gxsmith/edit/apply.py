@@ -8,8 +8,9 @@ from msgspec import Struct
 from gxsmith.artifacts import names
 from gxsmith.artifacts.requirements import RequirementsLedger
 from gxsmith.document import load, parse
-from gxsmith.document.files import StrPath, optional_path, write_files
+from gxsmith.document.files import StrPath, optional_path
 from gxsmith.document.paths import is_same_file
+from gxsmith.document.writing import write_files
 from gxsmith.edit.changeset import ChangeSet, load_changeset
 from gxsmith.edit.engine import Edited, edit_workflow
 from gxsmith.edit.ledger import enter_outcomes
@@ -86,7 +87,7 @@ def _revision(path: Path) -> tuple[Revision, list[str]]:
 
 def _recall(view: Workflow, native: Workflow) -> None:
     """Let anchors mean what they mean in the .ga file, and keep what it knows about each tool's ports."""
-    for output in view.outputs:
+    for output in (output for level in view.walk() for output in level.outputs):
         output.numbered_name = None if output.label else output.name
     for step, original in counterparts(view, native):
         step.index, step.uuid = original.index, original.uuid
