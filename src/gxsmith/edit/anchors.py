@@ -20,7 +20,6 @@ __all__ = [
     "Port",
     "Selector",
     "Sources",
-    "UnknownLabel",
     "anchor_of",
     "choices_for",
     "find_comment",
@@ -32,6 +31,7 @@ __all__ = [
     "find_workflow",
     "listed",
     "offering",
+    "own_anchor",
     "spell",
 ]
 
@@ -47,20 +47,16 @@ class Blocked(Exception):
         super().__init__(reason, missing)
         self.reason = reason
         self.missing = missing
+        self.parameter = ""
+        """The one that a tool objected to."""
 
     @classmethod
     def by(cls, step: Step, problem: "Problem") -> "Blocked":
         """Because a step's tool does not accept something. The valid choices are named."""
         hint = offering(problem.choices, problem.hint) if problem.choices else problem.hint
-        return cls(f"{step.title}: {problem.message}", hint)
-
-
-class UnknownLabel(Blocked):
-    """An anchor names a label that nothing has."""
-
-    def __init__(self, noun: str, label: str, missing: str) -> None:
-        super().__init__(f"no {noun} is labelled {quoted(label)}", missing)
-        self.label = label
+        blocked = cls(f"{step.title}: {problem.message}", hint)
+        blocked.parameter = problem.path
+        return blocked
 
 
 class Selector(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -114,15 +110,17 @@ def anchor_of(part: Step | Output, workflow: Workflow) -> Anchor:
     """The anchor that names a step, input or output of ``workflow`` from the top."""
     own: str | Selector
     if isinstance(part, Step):
-        own = _own_anchor(part)
+        own = own_anchor(part)
     else:
         step = part.source.step
-        own = part.label or Selector(step=_own_anchor(step) if step else None, port=part.source.port)
-    return [*map(_own_anchor, workflow.parent.path), own] if workflow.parent else own
+        own = part.label or Selector(step=own_anchor(step) if step else None, port=part.source.port)
+    return [*map(own_anchor, workflow.parent.path), own] if workflow.parent else own
 
 
-def _own_anchor(step: Step) -> str | Selector:
-    return step.label or Selector(index=step.index)
+def own_anchor(step: Step) -> str | Selector:
+    """How a step is known within its own workflow."""
+    is_unique = sum(other.label == step.label for other in step.workflow.steps) == 1
+    return step.label if step.label and is_unique else Selector(index=step.index)
 
 
 def find_workflow(root: Workflow, anchor: Anchor | None) -> Workflow:
@@ -276,4 +274,4 @@ def _refuse(noun: str, anchor: str | Selector, matches: list[str], labels: Seque
     known = [label for label in labels if label]
     hint = f"for the {noun} with that number, write {{index: {anchor}}}" if anchor.isdecimal() else None
     missing = hint or suggest(anchor, known) or f"the labels are {listed(known)}"
-    raise UnknownLabel(noun, anchor, missing)
+    raise Blocked(f"no {noun} is labelled {quoted(anchor)}", missing)

@@ -6,9 +6,11 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec import Struct
 
-from gxsmith.errors import Location
+from gxsmith.edit.anchors import Blocked
+from gxsmith.errors import Location, quoted
 from gxsmith.workflow import Output, Source, Step, Workflow
 from gxsmith.workflow.revision import Revision
+from gxsmith.workflow.state import is_connected
 
 if TYPE_CHECKING:
     from gxsmith.edit.kinds.base import Edit
@@ -60,6 +62,12 @@ class Bench:
         self.lost_labels: dict[tuple[Workflow, str, str], Outcome] = {}
         self.pending: dict[Step, Outcome] = {}
         """The steps whose tool is still to be resolved."""
+        self.planned: dict[tuple[Step, str], Outcome] = {}
+        """The parameters that later edits set on such a step."""
+        self.unreplaced: dict[Step, int] = {}
+        """The steps that keep their old tool, each with the number of the edit that was blocked."""
+        self.retyped: dict[Step, Outcome] = {}
+        """The inputs that now carry something else."""
         self.rewired: dict[Step, Outcome] = {}
         self.spelt_out: set[Step | Workflow] = set()
         """Steps whose pin, and workflows whose report, the change-set gives in full."""
@@ -97,6 +105,17 @@ class Bench:
     def note(self, text: str) -> None:
         """Tell the user of a consequence or a doubt."""
         self.outcome.notes.append(text)
+
+    def note_dropped(self, dropped: dict[str, Any]) -> None:
+        """Tell the user of the values that went when a conditional got another case."""
+        if values := {name: value for name, value in dropped.items() if not is_connected(value)}:
+            self.note(f"the settings that only the earlier choice had are gone: {quoted(values)}")
+
+    def doubt(self, step: Step, text: str) -> None:
+        """Accept a name that nothing confirms, unless it may be meant for a tool that the step did not get."""
+        if number := self.unreplaced.get(step):
+            raise Blocked(f"it may be meant for the tool of edit {number}, which is blocked", f"mend edit {number}")
+        self.note(text)
 
     def unchanged(self, summary: str) -> str:
         """Record that the workflow already is as the edit wants it."""

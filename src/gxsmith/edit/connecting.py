@@ -1,19 +1,23 @@
 """Make and break connections, after checking all that can be known about both ends."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from gxsmith.edit.anchors import Blocked, choices_for
 from gxsmith.edit.bench import Bench
 from gxsmith.edit.references import fix_numbered_ports
+from gxsmith.edit.request import Request
 from gxsmith.errors import quoted
 from gxsmith.workflow import Connection, Source, Step
+from gxsmith.workflow.graph import consumers
 from gxsmith.workflow.mentions import when_inputs
 from gxsmith.workflow.state import ABSENT, CONNECTED, RUNTIME, is_connected, lookup, parameters, route_of, store
 
 if TYPE_CHECKING:
+    from gxsmith.tools import feed
     from gxsmith.tools.definition import Parameter
 
-__all__ = ["check_connection", "check_port", "connect", "declare"]
+__all__ = ["check_connection", "check_port", "connect", "declare", "misfits_of"]
 
 
 def check_port(bench: Bench, source: Source) -> None:
@@ -26,7 +30,7 @@ def check_port(bench: Bench, source: Source) -> None:
     if known is None or (definition is None and step in bench.spelt_out):
         in_file = (other for other in step.workflow.sources() if other.place and other is not source)
         if step in bench.spelt_out or not any(other.step is step and other.port == source.port for other in in_file):
-            bench.note(f"no tool definition confirmed that {step.title} has the port {quoted(source.port)}")
+            bench.doubt(step, f"no tool definition confirmed that {step.title} has the port {quoted(source.port)}")
     elif source.port not in known:
         raise Blocked(f"{step.title} has no port {quoted(source.port)}", choices_for(source.port, known))
 
@@ -68,11 +72,62 @@ def connect(bench: Bench, step: Step, name: str, sources: list[Source]) -> None:
         declare(bench, source)
     if not sources and link.default is None:
         del step.connections[name]
-    route = route_of(step.state, name)
-    stored = lookup(step.state, route)
-    if step not in bench.spelt_out and stored is not ABSENT and (sources or is_connected(stored)):
-        step.state = store(step.state, route, dict(CONNECTED if sources or link.default is not None else RUNTIME))
+    if step not in bench.spelt_out:
+        step.state = _marked(step.state, link)
+    if step.plan and ((request := Request.of(step)).settings or request.values):
+        request.settings = _marked(request.settings, link)
+        if sources:
+            request.values.pop(name, None)
+        request.write(step)
     bench.rewired[step] = bench.outcome
+
+
+def misfits_of(bench: Bench, step: Step) -> Iterator[str]:
+    """Why an input that was redefined no longer suits what it feeds, or what its parent feeds it."""
+    before = bench.revision.original(step)
+    if before is None or step in bench.gone:
+        return
+    was, now = (_carried(bench, Source(each)) for each in (before, step))
+    assert was is not None and now is not None
+    for user, link in consumers(step.workflow)[step]:
+        if link.inner or link.name == "when":
+            parameter = _parameter(bench, user, link.name)
+            reason = None if _objection(was, parameter) else _objection(now, parameter)
+        elif user.plan or user in bench.spelt_out or bench.definition(user) or user.kind != "tool":
+            continue  # with a definition, validation tells
+        else:
+            is_old_link = any(source.step is step and source.place for source in link.sources)
+            reason = _other_kind(_is_data(was), now) if is_old_link else None
+        if reason:
+            yield f"{step.title} could no longer feed {quoted(link.name)} of {user.title}: {reason}"
+    links = step.workflow.parent.connections.values() if step.workflow.parent else ()
+    for source in (source for link in links if link.inner is step for source in link.sources):
+        given = _carried(bench, source)
+        if (reason := _objection(given, _as_parameter(step))) and not _objection(given, _as_parameter(before)):
+            yield f"{source.title} could no longer feed {step.full_title}: {reason}"
+
+
+def _marked(state: dict[str, Any], link: Connection) -> dict[str, Any]:
+    """A state that says whether a parameter is connected, if it has that parameter at all."""
+    route = route_of(state, link.name)
+    stored = lookup(state, route)
+    if stored is ABSENT or not (link.sources or is_connected(stored)):
+        return state
+    return store(state, route, dict(CONNECTED if link.sources or link.default is not None else RUNTIME))
+
+
+def _as_parameter(inner: Step) -> "Parameter":
+    """What an input of a subworkflow takes."""
+    from gxsmith.tools.definition import Parameter
+
+    settings = inner.definition
+    return Parameter(
+        inner.connection_name,
+        "data_collection" if inner.kind == "collection" else settings["type"],
+        multiple=bool(settings.get("multiple")),
+        formats=tuple(map(str, settings.get("format") or ())),
+        collection_types=(str(settings["collection_type"]),) if inner.kind == "collection" else (),
+    )
 
 
 def _parameter(bench: Bench, step: Step, name: str) -> "Parameter | None":
@@ -82,14 +137,7 @@ def _parameter(bench: Bench, step: Step, name: str) -> "Parameter | None":
     if step.subworkflow:
         link = step.connections.get(name)
         if inner := (link and link.inner) or step.subworkflow.input_named(name):
-            settings = inner.definition
-            return Parameter(
-                name,
-                "data_collection" if inner.kind == "collection" else settings["type"],
-                multiple=bool(settings.get("multiple")),
-                formats=tuple(map(str, settings.get("format") or ())),
-                collection_types=(str(settings["collection_type"]),) if inner.kind == "collection" else (),
-            )
+            return _as_parameter(inner)
     if name == "when":
         return Parameter(name, "boolean") if step.when in (None, "$(inputs.when)") else None
     if name in when_inputs(step.when or "") or step.plan:
@@ -123,36 +171,51 @@ def _may_exist(bench: Bench, step: Step, name: str) -> bool:
     )
     if is_whole and not in_new_item and step not in bench.spelt_out and step not in bench.reset:
         return False
-    bench.note(f"no tool definition confirmed that {step.title} has the input {quoted(name)}")
+    bench.doubt(step, f"no tool definition confirmed that {step.title} has the input {quoted(name)}")
     return True
 
 
 def _misfit(bench: Bench, step: Step, name: str, parameter: "Parameter | None", source: Source) -> str | None:
-    from gxsmith.tools.carried import carried
-    from gxsmith.tools.feed import can_feed
-
-    given = carried(source, bench.definition)
+    given = _carried(bench, source)
     if given is None:
         return None
     if parameter is not None:
-        fit = can_feed(given, parameter)
+        reason = _objection(given, parameter)
         is_embedding = step.place is None and step.subworkflow is not None
-        if fit.verdict == "no" and is_embedding and (given.type, parameter.type) == ("collection", "data_collection"):
+        if reason and is_embedding and (given.type, parameter.type) == ("collection", "data_collection"):
             # Galaxy runs a subworkflow on a collection of another shape, and IWC reuses subworkflows in this way.
-            bench.note(f"{source.title} may not suit {quoted(name)}: {fit.reason}")
+            bench.note(f"{source.title} may not suit {quoted(name)}: {reason}")
             return None
-        return fit.reason if fit.verdict == "no" else None
+        return reason
     if step.plan or step in bench.spelt_out or step in bench.reset:
         return None
     # Without a definition, what stands there now tells whether the input takes data or a value.
     link = step.connections.get(name)
-    present = carried(link.sources[0], bench.definition) if link and link.sources else None
+    present = _carried(bench, link.sources[0]) if link and link.sources else None
     stored = lookup(step.state, route_of(step.state, name))
     takes_data = _is_data(present) if present else False if isinstance(stored, str | int | float) else None
-    if takes_data is None or takes_data == _is_data(given):
+    return None if takes_data is None else _other_kind(takes_data, given)
+
+
+def _carried(bench: Bench, source: Source) -> "feed.Source | None":
+    from gxsmith.tools.carried import carried
+
+    return carried(source, bench.definition)
+
+
+def _objection(given: "feed.Source | None", parameter: "Parameter | None") -> str | None:
+    """Why a parameter certainly cannot take something."""
+    from gxsmith.tools.feed import can_feed
+
+    fit = can_feed(given, parameter) if given and parameter else None
+    return fit.reason if fit and fit.verdict == "no" else None
+
+
+def _other_kind(takes_data: bool, given: "feed.Source") -> str | None:
+    if takes_data == _is_data(given):
         return None
     return f"it takes data, not a value of type {given.type}" if takes_data else "it takes a value, not data"
 
 
-def _is_data(source: Any) -> bool:
+def _is_data(source: "feed.Source") -> bool:
     return source.type in ("data", "collection") and "expression.json" not in source.formats

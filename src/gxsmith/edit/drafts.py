@@ -10,8 +10,9 @@ from msgspec.structs import replace
 from gxsmith.artifacts import names
 from gxsmith.artifacts.requirements import RequirementsLedger
 from gxsmith.document import load
-from gxsmith.document.files import StrPath, optional_path, write_files
+from gxsmith.document.files import StrPath, optional_path
 from gxsmith.document.paths import is_same_file
+from gxsmith.document.writing import write_files
 from gxsmith.edit.anchors import Blocked
 from gxsmith.edit.apply import find_ledger
 from gxsmith.edit.bench import Bench, Outcome

@@ -145,7 +145,7 @@ class Transcript:
         common["connections"] = {name: self._sources(step, name) for name, c in step.connections.items() if c.sources}
         if step.subworkflow:
             place = step.subworkflow.at()
-            return AddSubworkflow(**common, when=step.when, workflow=place.document.get(place.route))
+            return AddSubworkflow(**common, when=step.when, workflow=place.value)
         if step.tool:
             return AddStep(**common, when=step.when, pin=_pin(step))
         return AddStep(

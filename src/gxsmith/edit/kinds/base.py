@@ -55,3 +55,6 @@ class Edit(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True,
     def apply(self, bench: Bench) -> str:
         """Make the change and say what it was, or raise ``Blocked`` before anything has changed."""
         raise NotImplementedError
+
+    def forgo(self, bench: Bench) -> None:
+        """Leave word for later edits that this one was blocked."""

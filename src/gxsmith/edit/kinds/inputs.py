@@ -11,6 +11,7 @@ from gxsmith.edit.connecting import connect
 from gxsmith.edit.kinds.base import Edit
 from gxsmith.edit.kinds.steps import remove_step
 from gxsmith.edit.references import check_label, fix_numbered_ports
+from gxsmith.edit.request import Request
 from gxsmith.errors import quoted
 from gxsmith.workflow import Source, Step, Workflow
 from gxsmith.workflow.format2_terms import INPUT_TYPES
@@ -95,12 +96,12 @@ class ExtractInput(_Defining, kw_only=True):
 
     def apply(self, bench: Bench) -> str:
         step = find_step(bench.workflow, self.step)
-        literals = settings(step)
+        literals = settings(step) | Request.of(step).literals()
         if self.parameter not in literals:
             reason = f"{step.title} has no fixed value for {quoted(self.parameter)}"
             raise Blocked(reason, choices_for(self.parameter, list(literals)))
         value = literals[self.parameter]
-        inferred = self._inferred(bench, step, None if isinstance(value, dict) else value)
+        inferred = self._inferred(bench, step, value)
         definition = _definition({"type": "text"}, inferred | self.given)
         for outer in step.path:
             check_label(self.label, outer.workflow.steps)
@@ -114,8 +115,8 @@ class ExtractInput(_Defining, kw_only=True):
 
     def _inferred(self, bench: Bench, step: Step, value: Any) -> dict[str, Any]:
         """The input that the value, and the tool's definition if there is one, call for."""
-        start: dict[str, Any] = {"default": value, "multiple": isinstance(value, list)}
-        start["optional"] = value is None and settings(step)[self.parameter] is None
+        start: dict[str, Any] = {"optional": value is None, "multiple": isinstance(value, list)}
+        value = start["default"] = None if isinstance(value, dict) else value
         fitting = (name for name in ("boolean", "integer", "float") if meaning(_typed(name, value)) == meaning(value))
         start["type"] = "text" if value is None else next(fitting, "text")
         if definition := bench.definition(step):
@@ -136,6 +137,8 @@ def redefine(bench: Bench, step: Step, given: dict[str, Any]) -> str:
     if same(old, new):
         return bench.unchanged(f"{step.full_title} already has those settings")
     step.definition, step.kind = new, _kind(new)
+    if any(old.get(name) != new.get(name) for name in ("type", "collection_type", "format")):
+        bench.retyped[step] = bench.outcome
     bench.touch(step, reaches=meaning(old.get("default")) != meaning(new.get("default")))
     if "default" in given and step.workflow.parent:
         links = step.workflow.parent.connections.values()

@@ -38,6 +38,7 @@ class ExposeOutput(Edit, kw_only=True):
             return bench.unchanged(summary + " already")
         if present and not present.label:
             relabel_output(bench, workflow, present, label)
+            _unhide(bench, source)
             bench.outcome.added.append(present)
             return summary
         orphans = (output for output in workflow.outputs if output.source.step in bench.gone)
@@ -119,14 +120,18 @@ def point_output(bench: Bench, workflow: Workflow, output: Output, source: Sourc
     check_port(bench, source)
     declare(bench, source)
     output.source = source
-    if source.step.actions.pop(("HideDatasetAction", source.port), None) is not None:
-        bench.note("it is no longer hidden")
+    _unhide(bench, source)
     if output in workflow.outputs:
         bench.outcome.reaches.append(output)
     else:
         workflow.outputs.append(output)
         bench.outcome.added.append(output)
     bench.touch(source.step)
+
+
+def _unhide(bench: Bench, source: Source) -> None:
+    if source.step and source.step.actions.pop(("HideDatasetAction", source.port), None) is not None:
+        bench.note("it is no longer hidden")
 
 
 def _output_of(workflow: Workflow, source: Source) -> Output | None:

@@ -1,14 +1,17 @@
 """Edits of a step's parameters and of an input's default."""
 
+import re
 from typing import TYPE_CHECKING, Any
 
 from msgspec import UNSET
 
+from gxsmith.document import Route
 from gxsmith.document.values import as_list, same
 from gxsmith.edit.anchors import Anchor, Blocked, find_input, find_step, listed
 from gxsmith.edit.bench import Bench
 from gxsmith.edit.kinds.base import Edit
 from gxsmith.edit.kinds.inputs import redefine
+from gxsmith.edit.references import rename_connections
 from gxsmith.edit.request import Request
 from gxsmith.errors import quoted, suggest
 from gxsmith.workflow import Connection, Step
@@ -56,6 +59,7 @@ class ChangeParameter(Edit, kw_only=True):
             changed = _set_default(step, name, value)
         elif step.plan and not step.state:
             changed = _set_in_plan(step, name, value)
+            bench.planned[step, name] = bench.outcome
         else:
             changed = _set_in_state(bench, step, name, value)
         title = f"{quoted(name)} of {step.full_title}"
@@ -107,13 +111,46 @@ def _set_in_state(bench: Bench, step: Step, name: str, value: Any) -> bool:
         raise Blocked(f"{quoted(name)} of {step.title} is a group", f"name one of {listed(_inside(step, name))}")
     elif old is ABSENT:
         _check_new_key(bench, step, name)
+    elif is_plain and _is_selector(step, route):
+        _note_other_case(bench, step, name)
     if old is not ABSENT or lookup(step.state, route) is ABSENT:
         try:
             step.state = store(step.state, route, value if value is ABSENT else spelt_like(old, value))
         except LookupError:
             reason = f"{quoted(name)} leads through a plain value of {step.title}, or skips an item of a repeat"
             raise Blocked(reason, f"its parameters: {listed(_inside(step, ''))}") from None
+    if value is ABSENT and isinstance(route[-1], int):
+        _close_gap(bench, step, name, route)
     return True
+
+
+def _is_selector(step: Step, route: Route) -> bool:
+    """Galaxy writes a conditional's selector just before its ``__current_case__``."""
+    group = lookup(step.state, route[:-1])
+    return isinstance(group, dict) and list(group)[:2] == [route[-1], "__current_case__"]
+
+
+def _note_other_case(bench: Bench, step: Step, name: str) -> None:
+    others = [path for path in _inside(step, name.rpartition("|")[0] + "|") if path != name]
+    doubt = f"{quoted(name)} chooses a case, and no tool definition told which parameters the new one has"
+    bench.note(doubt + f"; Galaxy ignores those of {listed(others)} that it lacks" * bool(others))
+
+
+def _close_gap(bench: Bench, step: Step, name: str, route: Route) -> None:
+    """A repeat has lost an item. Its connections go with it, and the later items move up with theirs."""
+    repeat, _, number = name.rpartition("_")
+    moved = {}
+    for old in list(step.connections):
+        item = re.fullmatch(rf"{re.escape(repeat)}_(\d+)(\|.*)", old)
+        if item and item[1] == number:
+            del step.connections[old]
+            bench.note(f"the connection {quoted(old)} goes with it")
+        elif item and int(item[1]) > int(number):
+            moved[old] = f"{repeat}_{int(item[1]) - 1}{item[2]}"
+    rename_connections(step, moved)
+    for index, item in enumerate(lookup(step.state, route[:-1])):
+        if isinstance(item, dict) and "__index__" in item:
+            step.state = store(step.state, (*route[:-1], index, "__index__"), index)
 
 
 def _holds_parameters(value: Any) -> bool:
@@ -122,15 +159,15 @@ def _holds_parameters(value: Any) -> bool:
 
 
 def _set_by_definition(bench: Bench, step: Step, definition: "Definition", name: str, value: Any) -> None:
+    from gxsmith.edit.spelling import needs_every_value, with_plain_numbers
     from gxsmith.tools.build import set_value
     from gxsmith.tools.check import check_setting
 
     if problem := check_setting(definition, step.state, name, value, step.connections):
         raise Blocked.by(step, problem)
-    full = step.keeps_whole_state
-    step.state, dropped = set_value(definition, step.state, name, value, step.connections, full=full)
-    if dropped:
-        bench.note(f"the settings that only the earlier choice had are gone: {quoted(dropped)}")
+    state, dropped = set_value(definition, step.state, name, value, step.connections, full=needs_every_value(step))
+    step.state = with_plain_numbers(step, definition, state, step.state, step.connections)
+    bench.note_dropped(dropped)
 
 
 def _check_new_key(bench: Bench, step: Step, name: str) -> None:
@@ -139,7 +176,8 @@ def _check_new_key(bench: Bench, step: Step, name: str) -> None:
     if step not in bench.reset and (nested := [path for path in known if path.endswith(f"|{name}")]):
         raise Blocked(f"{step.title} has no parameter {quoted(name)} at that level", f"did you mean {listed(nested)}?")
     hint = suggest(name, known)
-    bench.note(f"{quoted(name)} is new to the step, and no tool definition confirmed it" + f"; {hint}" * bool(hint))
+    doubt = f"{quoted(name)} is new to the step, and no tool definition confirmed it"
+    bench.doubt(step, f"{doubt}; {hint}" if hint else doubt)
 
 
 def _inside(step: Step, group: str) -> list[str]:

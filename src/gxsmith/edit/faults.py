@@ -1,0 +1,90 @@
+"""The faults that edits bring in together, and the edit to blame for each."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from gxsmith.edit.anchors import Blocked
+from gxsmith.edit.bench import Bench, Outcome
+from gxsmith.edit.connecting import misfits_of
+from gxsmith.errors import GxsmithError
+from gxsmith.validation import Diagnostic, check_workflow
+from gxsmith.workflow import Step, Workflow
+from gxsmith.workflow.graph import counterparts, feeders
+
+__all__ = ["broken_connections", "new_faults"]
+
+_UNFIT = "connection-unfit"
+"""Only a warning in a file as it is found, but nothing that an edit may bring about."""
+
+
+def broken_connections(bench: Bench, outcomes: list[Outcome]) -> Iterator[tuple[Outcome, Blocked]]:
+    """The edits after which an input no longer suits its connections, or a tool lacks data that it needs."""
+    for step, outcome in bench.retyped.items():
+        for reason in misfits_of(bench, step):
+            yield outcome, Blocked(reason, "rewire or redefine the other end in the same change-set")
+    last = _last_edits(outcomes) if bench.at_hand else {}
+    for step, outcome in last.items():
+        before = bench.revision.original(step)
+        if before and step not in bench.spelt_out and step not in bench.gone and step.tool == before.tool:
+            for name in _open_inputs(bench, step) - _open_inputs(bench, before):
+                from gxsmith.tools.check import unconnected
+
+                yield outcome, Blocked.by(step, unconnected(name))
+
+
+def new_faults(
+    bench: Bench, outcomes: list[Outcome], written: Workflow, warnings: list[Diagnostic]
+) -> Iterator[tuple[Outcome, Blocked]]:
+    """Blame each error that the workflow did not have before on the last edit that touched its step."""
+    errors = _errors(written, bench)
+    if not errors:
+        return
+    known = Counter((fault.check, fault.step) for fault in _errors(bench.revision.before, bench))
+    edited = dict(counterparts(written, bench.workflow))
+    last = _last_edits(outcomes)
+    for fault in errors:
+        step = edited[fault.step] if fault.step else None
+        key = fault.check, step and (bench.revision.original(step) or step)
+        known[key] -= 1
+        if known[key] >= 0:
+            continue
+        near = [step, *feeders(step), *(step.subworkflow.inputs if step.subworkflow else ())] if step else []
+        culprit = next((last[other] for other in near if other in last), None)
+        if _is_spelt_out(bench, fault, near) or (fault.check == _UNFIT and not culprit):
+            warnings.append(fault)
+        elif culprit:
+            yield culprit, Blocked(f"it would bring in a fault: {fault.message}", fault.hint)
+        else:
+            raise GxsmithError(
+                f"the edits would bring in a fault: {fault.message}", fault.location, "nothing was written"
+            )
+
+
+def _last_edits(outcomes: list[Outcome]) -> dict[Step, Outcome]:
+    return {step: outcome for outcome in outcomes for step in outcome.touched}
+
+
+def _open_inputs(bench: Bench, step: Step) -> set[str]:
+    """A .ga file marks these as asked for at run time, which is no fault in itself."""
+    definition = bench.definition(step)
+    if definition is None:
+        return set()
+    from gxsmith.tools.state import slots
+
+    parameters = {name: slot.parameter for name, slot in slots(definition, step.state, step.connections).items()}
+    needed = {name for name, parameter in parameters.items() if parameter.is_data and not parameter.optional}
+    return needed - step.connections.keys()
+
+
+def _errors(workflow: Workflow, bench: Bench) -> list[Diagnostic]:
+    faults = check_workflow(workflow, toolbox=bench.at_hand)
+    errors = [fault for fault in faults if fault.severity == "error" or fault.check == _UNFIT]
+    is_unmarked = bench.drafting and workflow.format == "ga"  # a .ga file cannot say that it is a draft
+    return [fault for fault in errors if not (is_unmarked and fault.check.startswith("draft"))]
+
+
+def _is_spelt_out(bench: Bench, fault: Diagnostic, near: list[Step]) -> bool:
+    if fault.check.startswith("report"):
+        return any(isinstance(part, Workflow) for part in bench.spelt_out)
+    has_two_ends = fault.check in ("port-unknown", "output-stale", _UNFIT)
+    return any(step in bench.spelt_out for step in (near if has_two_ends else near[:1]))

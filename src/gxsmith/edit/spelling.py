@@ -1,0 +1,30 @@
+"""How much of a tool's state a step must hold, and how its new values are spelt."""
+
+from collections.abc import Collection
+from typing import Any
+
+from gxsmith.tools.definition import Definition
+from gxsmith.tools.state import slots
+from gxsmith.tools.values import as_number
+from gxsmith.workflow import Step
+from gxsmith.workflow.state import lookup, store
+
+__all__ = ["State", "needs_every_value", "with_plain_numbers"]
+
+State = dict[str, Any]
+
+
+def needs_every_value(step: Step) -> bool:
+    """Whether defaults are written out. Inside a subworkflow, Galaxy fills in nothing."""
+    return step.keeps_whole_state or step.workflow.parent is not None
+
+
+def with_plain_numbers(
+    step: Step, definition: Definition, state: State, before: State, connections: Collection[str]
+) -> State:
+    """Galaxy exports numbers as text, and gxformat2's ``state`` holds them as numbers. What was there before stays."""
+    for slot in () if step.keeps_whole_state else slots(definition, state, connections).values():
+        is_new_number = slot.parameter.type in ("integer", "float") and slot.stored != lookup(before, slot.route)
+        if is_new_number and (number := as_number(slot.stored)) is not None:
+            state = store(state, slot.route, number)
+    return state
