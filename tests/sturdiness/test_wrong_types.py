@@ -54,6 +54,7 @@ def test_a_sample_of_all_fields(gxsmith, example, tmp_path, form, count):
     ("form", "in_tests", "route", "value"),
     [
         ("ga", False, ("steps",), ""),
+        ("ga", False, ("steps", "3", "workflow_outputs"), 7),
         ("ga", False, ("steps", "0", "position", "top"), float("inf")),
         ("ga", False, ("comments", 0, "position", 0), float("nan")),
         ("ga", False, ("steps", "1", "tool_state"), '{"parameter_type": "odd"}'),

@@ -4,7 +4,6 @@ from itertools import count
 from typing import Any
 
 from gxsmith.document.values import same
-from gxsmith.errors import GxsmithError
 from gxsmith.workflow.model import NATIVE_INPUT_NAMES, Comment, Connection, Output, Step, Workflow
 from gxsmith.workflow.native import COMMENT_DATA, KINDS
 from gxsmith.workflow.shapes import INPUT_SETTINGS
@@ -36,9 +35,7 @@ class NativeWriter(Writer):
             self._outputs(item, old_outputs.get(before, []), outputs.get(step, []))
             return None if before else str(step.index), item
 
-        if not isinstance(raw.get("steps"), dict) and workflow.steps:
-            raise GxsmithError('the workflow has no mapping "steps"', workflow.at("steps").location)
-        self.entries(raw.get("steps") if workflow.steps or old.steps else {}, old.steps, workflow.steps, write)
+        self.entries(raw.setdefault("steps", {}), old.steps, workflow.steps, write)
         if workflow.comments or old.comments:
             self._comments(workflow, old, raw)
         return raw if workflow.place else dict(sorted(raw.items()))

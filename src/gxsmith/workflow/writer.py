@@ -12,6 +12,7 @@ from typing import Any, Protocol, TypeVar
 from gxsmith.document import Place, WorkingCopy
 from gxsmith.document.json_text import EmbeddedJson
 from gxsmith.document.values import same
+from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.workflow.model import METADATA, ActionKey, Step, Workflow
 from gxsmith.workflow.state import decode_state, is_encoded_twice
 
@@ -103,6 +104,11 @@ class Writer(ABC):
         write: Callable[[Part, Part | None, Any], tuple[Any, Any]],
     ) -> None:
         """Make a mapping or list that holds ``olds`` hold ``parts``. ``write`` gives a part's key and value."""
+        if not isinstance(container, dict | list):
+            if not parts:
+                return
+            message = f"the edit must add to {quoted(container)}, which is no list or mapping"
+            raise GxsmithError(message, Location(self.copy.document.name), "gxsmith validate gives its line")
         before = {old.place: old for old in olds if old.place}
         kept: dict[Any, tuple[Any, Any]] = {}
         added = []
