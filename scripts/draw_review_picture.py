@@ -13,7 +13,7 @@ ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT / "tests"))
 
 from support.browser import chromium  # noqa: E402
-from support.submissions import git  # noqa: E402
+from support.folders import git  # noqa: E402
 
 NEW_STEP = """
   List the sites:

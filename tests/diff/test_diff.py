@@ -4,14 +4,14 @@ import csv
 import json
 import random
 import runpy
-import subprocess
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from gxsmith.diff import compare, diff_workflows
-from support.editing import EXAMPLES, WORKFLOWS, as_native, chain, copy_of, made, view
+from support.editing import EXAMPLES, WORKFLOWS, as_native, chain, made, view
+from support.folders import commit_all, copy_of
 
 
 def reexported(text, seed):
@@ -63,8 +63,7 @@ def test_formats_and_exit_codes(gxsmith, tmp_path):
 
 def test_a_version_in_git(gxsmith, tmp_path, monkeypatch):
     path = copy_of(WORKFLOWS["ga"], tmp_path)
-    for command in ("init -q", "add .", "-c user.name=Test -c user.email=test@example.org commit -qm First"):
-        subprocess.run(["git", *command.split()], cwd=tmp_path, check=True)
+    commit_all(tmp_path)
     path.write_text(path.read_text().replace("c3>0", "c3>1"))
     monkeypatch.chdir(path.parent)
     for name in (path.name, f"{path.parent.name}/{path.name}"):

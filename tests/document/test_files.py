@@ -8,10 +8,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from gxsmith.document.files import read_text, write_files
+from gxsmith.document.files import read_text
 from gxsmith.document.paths import inside
+from gxsmith.document.writing import write_files
 from gxsmith.errors import GxsmithError
-from support.editing import snapshot
+from support.folders import snapshot
 
 
 @pytest.mark.parametrize("failure", [OSError(errno.ENOSPC, "No space left on device"), KeyboardInterrupt()], ids=repr)

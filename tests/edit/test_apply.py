@@ -10,7 +10,8 @@ from gxsmith.artifacts.names import DRAFT, REQUIREMENTS_LEDGER, WORKFLOW
 from gxsmith.edit.apply import apply_changeset
 from gxsmith.edit.changeset import parse_changeset
 from gxsmith.summary import summarize_workflow
-from support.editing import WORKFLOWS, changed_lines, changeset_text, snapshot, step, view, wiring, write_changeset
+from support.editing import WORKFLOWS, changed_lines, changeset_text, step, view, wiring, write_changeset
+from support.folders import snapshot
 
 LAB = WORKFLOWS["gxformat2"]
 ADD = "kind: add-step, label: Quality, tool: fastqc, in: {input_file: Sighting table}, intent: See the quality."

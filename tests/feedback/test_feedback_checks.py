@@ -1,7 +1,6 @@
 """The check of current main, the search for duplicates, and the decisions that settle doubts."""
 
 import runpy
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -25,6 +24,7 @@ from support.feedback import (
     subject,
 )
 from support.feedback_pairs import tally
+from support.folders import commit_all
 
 MOVED = "content/research/build-draft.md"
 HALF = "A checkpoint rule may have a collection output."
@@ -72,9 +72,7 @@ def test_words_that_the_run_already_saw_are_no_fix(tmp_path, hub, online):
     before = f"{PAGE}\n{CORRECTION}\n"
     made = entry(subject=subject(content_hash=sha256(before)))
     assert Triage(tmp_path, [made], files={LOCATOR: before}).dispositions == ["issue-draft"]
-    git = ["git", "-C", str(tmp_path / "foundry"), "-c", "user.name=t", "-c", "user.email=t@example.org"]
-    for arguments in (["init"], ["add", "."], ["commit", "-m", "before"], ["rev-parse", "HEAD"]):
-        commit = subprocess.run(git + arguments, check=True, capture_output=True, text=True).stdout.strip()
+    commit = commit_all(tmp_path / "foundry")
     made["observed_in"]["foundry_head"] = commit
     after = before + "\nName each step.\n"
     hub.files = {commit: {LOCATOR: before.encode()}, "main": {LOCATOR: after.encode()}}

@@ -17,11 +17,6 @@ def make(tmp_path):
 
 
 @pytest.fixture
-def snapshot():
-    return lambda folder: {str(p.relative_to(folder)): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
-
-
-@pytest.fixture
 def fix():
     """Fix a folder, and check that a second run has nothing to do."""
 

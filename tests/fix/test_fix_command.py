@@ -9,6 +9,7 @@ import yaml
 
 from gxsmith.diff import diff_workflows
 from gxsmith.workflow import load_workflow
+from support.folders import snapshot
 from support.submissions import checks_of, review_of
 
 FOR_A_PERSON = {"license-terms", "fixed-sample", "annotation-content", "file-name", "release-version"}
@@ -23,7 +24,7 @@ def workflow_in(folder):
     return next(path for path in folder.glob("Species_Counts.*") if "tests" not in path.name)
 
 
-def test_a_clean_submission_is_left_alone(gxsmith, make, snapshot):
+def test_a_clean_submission_is_left_alone(gxsmith, make):
     folder = make()
     before = snapshot(folder)
     result = gxsmith("fix", folder, "--unsafe")
@@ -31,11 +32,11 @@ def test_a_clean_submission_is_left_alone(gxsmith, make, snapshot):
     assert snapshot(folder) == before
 
 
-def test_by_default_only_companion_files_change(gxsmith, flawed, snapshot):
+def test_by_default_only_companion_files_change(gxsmith, flawed):
     before = snapshot(flawed)
     result = gxsmith("fix", flawed)
     assert result.exit_code == 1
-    assert {name for name, data in snapshot(flawed).items() if before.get(name) != data} == {
+    assert {str(name) for name, data in snapshot(flawed).items() if before.get(name) != data} == {
         ".dockstore.yml",
         "CHANGELOG.md",
     }
@@ -63,7 +64,7 @@ def test_the_review_says_what_is_fixable(gxsmith, flawed):
     assert "[dockstore-missing] [safe fix]" in gxsmith("review", flawed, "--format", "text", "-o", "-").stdout
 
 
-def test_a_dry_run_prints_the_patch_of_a_real_run(gxsmith, flawed, tmp_path, snapshot):
+def test_a_dry_run_prints_the_patch_of_a_real_run(gxsmith, flawed, tmp_path):
     other, before = shutil.copytree(flawed, tmp_path / "other"), snapshot(flawed)
     result = gxsmith("fix", flawed.name, "--unsafe", "--dry-run")
     assert snapshot(flawed) == before
@@ -73,7 +74,7 @@ def test_a_dry_run_prints_the_patch_of_a_real_run(gxsmith, flawed, tmp_path, sna
     assert snapshot(flawed) == snapshot(other)
 
 
-def test_line_ends_and_byte_order_marks_stay(flawed, tmp_path, fix, snapshot):
+def test_line_ends_and_byte_order_marks_stay(flawed, tmp_path, fix):
     windows = shutil.copytree(flawed, tmp_path / "windows")
     files = [path for path in windows.iterdir() if path.is_file()]
     for path in files:
@@ -84,7 +85,7 @@ def test_line_ends_and_byte_order_marks_stay(flawed, tmp_path, fix, snapshot):
         assert path.read_bytes() == b"\xef\xbb\xbf" + (flawed / path.name).read_bytes().replace(b"\n", b"\r\n")
 
 
-def test_the_changeset_suggests_inputs_that_fix_never_adds(gxsmith, make, tmp_path, snapshot):
+def test_the_changeset_suggests_inputs_that_fix_never_adds(gxsmith, make, tmp_path):
     state = "workflow > steps > Drop the header > state > "
     folder = make({state + "reference_genome": "hg38", "workflow > label": "top_species"})
     path, before = folder / "top-species.gxwf.yml", snapshot(folder)
@@ -99,7 +100,7 @@ def test_the_changeset_suggests_inputs_that_fix_never_adds(gxsmith, make, tmp_pa
     assert (added.label, added.definition["default"]) == ("Genome for Drop the header", "hg38")
 
 
-def test_nothing_is_written_when_one_file_cannot_be(gxsmith, flawed, snapshot):
+def test_nothing_is_written_when_one_file_cannot_be(gxsmith, flawed):
     (flawed / "README.md").chmod(0o444)
     before = snapshot(flawed)
     result = gxsmith("fix", flawed, "--unsafe")

@@ -7,6 +7,7 @@ import pytest
 import yaml
 
 from gxsmith.workflow import load_workflow
+from support.folders import snapshot
 
 ENTRY = ".dockstore.yml > workflows > 0 > "
 CREATORS = [
@@ -100,7 +101,7 @@ def test_a_creator_joins_the_authors_only_when_unsafe(make, fix):
         ("CHANGELOG.md", "changelog.md"),
     ],
 )
-def test_a_misnamed_file_is_renamed(make, fix, snapshot, right, wrong):
+def test_a_misnamed_file_is_renamed(make, fix, right, wrong):
     folder = make()
     before = snapshot(folder)
     (folder / right).rename(folder / wrong)

@@ -11,9 +11,9 @@ from pathlib import Path
 import pytest
 import yaml
 
+from support.folders import git
 from support.pulls import ADDRESS, WORKFLOW, edited, open_pull, published
 from support.pulls import iwc_on_github as iwc_on_github
-from support.submissions import git
 
 ROOT = Path(__file__).parents[2]
 ACTION = yaml.safe_load((ROOT / "action.yml").read_text())

@@ -13,7 +13,8 @@ from msgspec.structs import replace
 
 from gxsmith.render.review_github import reviews_github
 from gxsmith.review import Finding
-from support.submissions import git, review_of, submission
+from support.folders import git
+from support.submissions import review_of, submission
 
 
 @pytest.fixture(scope="module")

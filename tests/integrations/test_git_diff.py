@@ -1,10 +1,8 @@
 """The diff driver, run by real git."""
 
-import subprocess
-
 import pytest
 
-from support.submissions import git
+from support.folders import git
 
 NAME = "-top species.ga"
 
@@ -21,7 +19,7 @@ def workflow(tmp_path, examples, installed):
 
 
 def shown(workflow, *arguments):
-    return subprocess.run(["git", *arguments], cwd=workflow.parent, check=True, capture_output=True, text=True).stdout
+    return git(workflow.parent, *arguments)
 
 
 def test_a_change_is_shown_by_meaning(workflow):

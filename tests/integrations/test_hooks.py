@@ -6,7 +6,7 @@ from shutil import copytree
 import pytest
 import yaml
 
-from support.submissions import git
+from support.folders import git
 
 
 @pytest.fixture

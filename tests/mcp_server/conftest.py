@@ -1,8 +1,6 @@
 """Two servers on one root, of which one may write. Each test gets its own copy of the examples in that root."""
 
-import os
 import shutil
-import subprocess
 import tempfile
 from pathlib import Path
 
@@ -43,28 +41,3 @@ def here(root, examples, monkeypatch):
 @pytest.fixture
 def workflow(here):
     return here / "top-species" / "top-species.ga"
-
-
-@pytest.fixture
-def contents():
-    """Every file under a folder, with its bytes."""
-    return lambda folder: {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
-
-
-@pytest.fixture
-def git():
-    def run(folder, *arguments):
-        who = ["-c", "user.name=Test", "-c", "user.email=test@example.org"]
-        alone = os.environ | {"GIT_CONFIG_GLOBAL": os.devnull}
-        subprocess.run(["git", "-C", folder, *who, *arguments], check=True, capture_output=True, env=alone)
-
-    return run
-
-
-@pytest.fixture
-def commit(git):
-    def run(folder):
-        for arguments in (["init"], ["add", "."], ["commit", "-m", "Start"]):
-            git(folder, *arguments)
-
-    return run

@@ -7,6 +7,7 @@ import pytest
 
 from gxsmith.errors import GxsmithError
 from gxsmith.mcp.fence import Fence
+from support.folders import commit_all, git, snapshot
 from support.mcp_client import connected
 
 MARK = "Quokka"
@@ -16,7 +17,7 @@ INNER = f"class: GalaxyWorkflow\ninputs: {{{MARK}: data}}\nsteps: {{}}\n"
 
 
 @pytest.fixture
-def away(tmp_path, examples, contents):
+def away(tmp_path, examples):
     """A copy of the examples outside the root. No test may change it."""
     folder = tmp_path / "away"
     shutil.copytree(examples, folder)
@@ -24,9 +25,9 @@ def away(tmp_path, examples, contents):
     (folder / "job.yml").write_text(f"{MARK}: 1\n")
     (folder / "tests.yml").write_text(f"- job: {{}}\n  outputs: {{{MARK}: {{asserts: {{has_size: {{min: 1}}}}}}}}\n")
     (folder / "README.md").write_text(f"Unlike the {MARK} workflow, this one ranks species.\n")
-    before = contents(folder)
+    before = snapshot(folder)
     yield folder
-    assert contents(folder) == before
+    assert snapshot(folder) == before
 
 
 def link(path, target):
@@ -83,11 +84,11 @@ def test_a_linked_companion_is_not_read(writer, workflow, away, name):
 
 
 @pytest.mark.parametrize("name", ["top-species-tests.yml", "CHANGELOG.md"])
-def test_update_does_not_write_through_a_link(writer, here, workflow, away, contents, name):
+def test_update_does_not_write_through_a_link(writer, here, workflow, away, name):
     link(workflow.with_name(name), away / "top-species" / name)
-    before = contents(here)
+    before = snapshot(here)
     assert OUTSIDE in writer.error("update", workflow=workflow, changeset=RELABEL, release=True)
-    assert contents(here) == before
+    assert snapshot(here) == before
 
 
 @pytest.mark.parametrize("target", ["README.md", "new/file.json"])
@@ -99,8 +100,8 @@ def test_a_link_in_the_output_folder_is_not_written_through(writer, here, workfl
     assert not (away / "new").exists()
 
 
-def test_gits_own_files_are_not_written(writer, here, workflow, commit):
-    commit(here)
+def test_gits_own_files_are_not_written(writer, here, workflow):
+    commit_all(here)
     assert "git's own files" in writer.error("summarize", workflow=workflow, output=here / ".git")
 
 
@@ -144,9 +145,9 @@ def test_a_ref_cannot_name_a_file_outside(reader, workflow, away):
 
 
 @pytest.mark.parametrize("way", ["worktree", "shared clone", "link"])
-def test_history_that_is_kept_outside_is_not_read(reader, root, here, tmp_path, examples, git, commit, way):
+def test_history_that_is_kept_outside_is_not_read(reader, root, here, tmp_path, examples, way):
     origin, copy = shutil.copytree(examples / "top-species", tmp_path / "origin"), here / "copy"
-    commit(origin)
+    commit_all(origin)
     if way == "link":
         shutil.copytree(examples / "top-species", copy)
         link(copy / ".git", origin / ".git")
@@ -156,9 +157,9 @@ def test_history_that_is_kept_outside_is_not_read(reader, root, here, tmp_path, 
     assert OUTSIDE in reader.error("review", paths=[copy], base="HEAD")
 
 
-def test_a_repository_above_the_root_is_not_at_hand(tmp_path, examples, commit):
+def test_a_repository_above_the_root_is_not_at_hand(tmp_path, examples):
     top = shutil.copytree(examples, tmp_path / "top")
-    commit(top)
+    commit_all(top)
     with connected(top / "top-species", cache=tmp_path / "cache") as agent:
         result = agent.call("review", paths=["."])
         assert "required" not in result["reviews"][0]["findings"]

@@ -13,6 +13,7 @@ from gxsmith.audit import JOBS, audit_run
 from gxsmith.edit.kinds import KINDS
 from gxsmith.mcp.pages import PAGE
 from gxsmith.review import review_submissions
+from support.folders import commit_all, snapshot
 
 RELABEL = {"edits": [{"kind": "relabel", "output": "Top species", "to": "Commonest species"}]}
 
@@ -71,8 +72,8 @@ def test_review_of_many_has_a_row_and_a_file_for_each(writer, here):
     assert all("Advisory recommendation" in page.read_text() for page in pages)
 
 
-def test_refs_work_in_a_repository_inside_the_root(writer, here, workflow, commit):
-    commit(here)
+def test_refs_work_in_a_repository_inside_the_root(writer, here, workflow):
+    commit_all(here)
     writer.call("update", workflow=workflow, changeset=RELABEL)
     changes = writer.call("diff", old=f"HEAD:{workflow}", new=workflow)["changes"]
     assert ("Top species", "Commonest species") in [(change.get("old"), change.get("new")) for change in changes]
@@ -92,18 +93,18 @@ def test_a_diff_can_be_given_back_to_update(writer, workflow):
     assert writer.call("diff", old=old, new=workflow) == {"verdict": "No changes.", "changes": []}
 
 
-def test_without_writes_update_returns_the_patch_that_it_would_make(reader, writer, here, workflow, contents):
-    before = contents(here)
+def test_without_writes_update_returns_the_patch_that_it_would_make(reader, writer, here, workflow):
+    before = snapshot(here)
     dry = reader.call("update", workflow=workflow, changeset=RELABEL, release=True)
     assert dry["dry_run"] and dry["complete"] and dry["release"] == "0.2"
     assert "--allow-writes" in dry["notes"][-1]
     assert writer.call("update", workflow=workflow, changeset=RELABEL, release=True, dry_run=True)["dry_run"]
-    assert contents(here) == before
+    assert snapshot(here) == before
     done = writer.call("update", workflow=workflow, changeset=RELABEL, release=True)
     assert {Path(path).name for path in done["written"]} == {"top-species.ga", "top-species-tests.yml", "CHANGELOG.md"}
-    assert contents(here) != before
+    assert snapshot(here) != before
     subprocess.run(["git", "apply", "--reverse"], input=dry["patch"].encode(), check=True)
-    assert contents(here) == before
+    assert snapshot(here) == before
 
 
 def test_a_change_set_is_the_same_as_object_text_or_file(reader, here, workflow):
@@ -113,14 +114,14 @@ def test_a_change_set_is_the_same_as_object_text_or_file(reader, here, workflow)
     assert "+    Commonest species:" in patch
 
 
-def test_a_blocked_edit_is_a_result_with_a_hint(writer, here, workflow, contents):
-    before = contents(here)
+def test_a_blocked_edit_is_a_result_with_a_hint(writer, here, workflow):
+    before = snapshot(here)
     edits = [*RELABEL["edits"], {"kind": "remove-step", "step": "Drop the heder"}]
     result = writer.call("update", workflow=workflow, changeset={"edits": edits})
     (edit,) = result["edits"]
     assert (result["complete"], result["patch"], edit["number"], edit["status"]) == (False, "", 2, "blocked")
     assert "Drop the header" in edit["hint"]
-    assert contents(here) == before
+    assert snapshot(here) == before
 
 
 @pytest.mark.parametrize(

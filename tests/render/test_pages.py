@@ -6,8 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from gxsmith.render.html import reviews_html
+from support.folders import git
 from support.pictures import HOSTILE, hostile_workflow, save, tool, two_versions, workflow
-from support.submissions import git, review_of, submission
+from support.submissions import review_of, submission
 
 pytestmark = pytest.mark.browser
 

@@ -6,9 +6,10 @@ import json
 import pytest
 import yaml
 
+from support.folders import git
 from support.pulls import ADDRESS, HOME, edited, open_pull, published
 from support.pulls import iwc_on_github as iwc_on_github
-from support.submissions import checks_of, git, passing_result, review_of, statuses, submission
+from support.submissions import checks_of, passing_result, review_of, statuses, submission
 
 AGREED = {"item": 23, "status": "pass", "reason": "The training site has no such tutorial."}
 

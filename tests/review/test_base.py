@@ -6,7 +6,8 @@ import pytest
 
 from gxsmith.errors import GxsmithError
 from gxsmith.remote.git import list_at, read_at
-from support.submissions import checks_of, git, passing_result, review_of, statuses, submission
+from support.folders import git
+from support.submissions import checks_of, passing_result, review_of, statuses, submission
 
 
 @pytest.fixture

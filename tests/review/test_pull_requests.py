@@ -10,9 +10,10 @@ import pytest
 from gxsmith.remote.github_standin import GitHubStandIn, Reply
 from gxsmith.review import review_submissions
 from gxsmith.review.pull_request import review_pull_request
+from support.folders import git
 from support.pulls import ADDRESS, HEAD, HOME, WORKFLOW, edited, files_under, open_pull, published
 from support.pulls import iwc_on_github as iwc_on_github
-from support.submissions import checks_of, git, statuses
+from support.submissions import checks_of, statuses
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -12,13 +13,10 @@ from markdown_it import MarkdownIt
 from gxsmith.render.review_markdown import review_markdown
 from gxsmith.render.review_terminal import reviews_text
 from gxsmith.review import review_submissions
+from support.folders import snapshot
 from support.submissions import checks_of, passing_result, review_of, statuses, submission
 
 VERDICTS = re.compile("approve|request changes|needs discussion", re.IGNORECASE)
-
-
-def tree(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 @pytest.mark.parametrize(("name", "profile"), [("top-species", "iwc"), ("top-species-lab", "iwc-lab")])
@@ -45,11 +43,11 @@ def test_a_flawed_submission(examples, gxsmith):
 
 def test_only_the_review_is_written(gxsmith, tmp_path):
     folder = submission(tmp_path / "repository")
-    before = tree(tmp_path)
+    before = snapshot(tmp_path)
     result = gxsmith("review", folder)
     assert result.exit_code == 0 and "needs discussion" in result.stdout
-    after = tree(tmp_path)
-    text = after.pop(tmp_path / "galaxy-workflow-review.md").decode()
+    after = snapshot(tmp_path)
+    text = after.pop(Path("galaxy-workflow-review.md")).decode()
     assert after == before
     parts = ["Profile:", "fc8b084d", "## Validation", "## Checklist", "## Required", "## Optional", "## Unavailable"]
     assert sorted(parts, key=text.index) == parts and "Foundry context" not in text
@@ -97,7 +95,7 @@ def test_a_broken_file_is_a_finding(tmp_path, name, content):
 def test_line_ends_and_byte_order_marks_change_nothing(tmp_path, examples):
     folder = shutil.copytree(examples, tmp_path / "examples")
     before = review_submissions([folder])
-    for path in tree(folder):
+    for path in (folder / name for name in snapshot(folder)):
         if path.suffix != ".tsv":
             path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n"))
     assert review_submissions([folder]) == before

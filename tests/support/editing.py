@@ -2,7 +2,6 @@
 
 import difflib
 import json
-import shutil
 from pathlib import Path
 
 from gxformat2.converter import python_to_workflow
@@ -79,19 +78,6 @@ def changed_lines(old, new):
 def as_native(text):
     """A gxformat2 text as gxformat2 itself converts it."""
     return json.dumps(python_to_workflow(json.loads(json.dumps(parse(text, "workflow").data))), indent=4)
-
-
-def copy_of(workflow, tmp_path):
-    """A writable copy of a workflow's folder. Returns the workflow's new path."""
-    folder = tmp_path / workflow.parent.name
-    shutil.copytree(workflow.parent, folder, copy_function=shutil.copyfile)
-    for path in (folder, *folder.rglob("*/")):
-        path.chmod(0o755)
-    return folder / workflow.name
-
-
-def snapshot(folder):
-    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 def chain(length, **more):

@@ -1,14 +1,13 @@
 """Submissions to review, made by changing a copy of a clean example."""
 
 import json
-import subprocess
 
 import yaml
 
 from gxsmith.review import review_submissions
 from support.check_examples import build_example
 
-__all__ = ["checks_of", "git", "passing_result", "review_of", "statuses", "submission"]
+__all__ = ["checks_of", "passing_result", "review_of", "statuses", "submission"]
 
 
 def submission(root, changes=None):
@@ -33,8 +32,3 @@ def passing_result(folder, **fields):
     path = folder / "result.json"
     path.write_text(json.dumps({"status": "pass", **fields}))
     return path
-
-
-def git(folder, *arguments):
-    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false"]
-    subprocess.run(["git", *identity, "-C", folder, *arguments], check=True, capture_output=True)

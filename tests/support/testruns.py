@@ -2,12 +2,11 @@
 
 import json
 import sys
-from pathlib import Path
 from types import SimpleNamespace
 
 import yaml
 
-__all__ = ["UUID", "planemo_report", "planemo_test", "snapshot", "stand_in_planemo", "write_sorter"]
+__all__ = ["UUID", "planemo_report", "planemo_test", "stand_in_planemo", "write_sorter"]
 
 UUID = "0a1b2c3d-0000-4000-8000-00000000abcd"
 
@@ -91,8 +90,3 @@ def write_sorter(folder, *, step=None, table=None, job=None, outputs=None):
     (folder / "sorter.gxwf-tests.yml").write_text(yaml.safe_dump([test], sort_keys=False))
     (folder / "sorter.gxwf.yml").write_text(yaml.safe_dump(workflow, sort_keys=False))
     return folder / "sorter.gxwf.yml"
-
-
-def snapshot(folder):
-    """Everything under a folder, with the bytes of each file."""
-    return {path.relative_to(folder): path.is_file() and path.read_bytes() for path in Path(folder).rglob("*")}

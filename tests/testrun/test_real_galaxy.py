@@ -18,8 +18,9 @@ from gxsmith.remote.planemo import Planemo
 from gxsmith.testrun import Watcher, run_tests
 from gxsmith.workflow.discovery import find_test_file
 from gxsmith.workflow.testfile import tests_of as load_tests_of
+from support.folders import snapshot
 from support.server_install import installed
-from support.testruns import snapshot, write_sorter
+from support.testruns import write_sorter
 
 pytestmark = pytest.mark.servers
 
@@ -47,13 +48,13 @@ def test_the_clean_examples_pass_and_are_approved(on_galaxy, gxsmith, galaxy, ex
         return json.loads(done.stdout)["reviews"][0]["recommendation"]
 
     folder = shutil.copytree(examples, tmp_path / "examples") / name
-    before = snapshot(folder)
+    before = snapshot(folder, with_folders=True)
     result = on_galaxy(folder, "--keep-report")
     assert (result.status, result.code) == ("pass", 0), result.stdout
     assert result.planemo_result == {"tests": 1, "passed": 1, "failed": 0, "errors": 0}
     assert galaxy.api("GET", f"invocations/{result.invocation_id}")["history_id"] == result.history_id
-    assert (snapshot(folder), snapshot(scratch)) == (before, {})
-    assert galaxy.key not in f"{snapshot(tmp_path)} {result}"
+    assert (snapshot(folder, with_folders=True), snapshot(scratch, with_folders=True)) == (before, {})
+    assert galaxy.key not in f"{snapshot(tmp_path, with_folders=True)} {result}"
     assert recommendation("workflow-test-result.json") == recommendation("planemo-test-report.json") == "approve"
     workflow = Path(result.workflow_path)
     workflow.write_bytes(b"\xef\xbb\xbf" + workflow.read_bytes().replace(b"\n", b"\r\n"))
@@ -199,7 +200,7 @@ def test_an_interrupted_run_shows_no_key_and_leaves_nothing(galaxy, examples, tm
     stem = f"stop-{time.time_ns()}"
     workflow = (folder / "top-species.ga").rename(folder / f"{stem}.ga")
     (folder / "top-species-tests.yml").rename(folder / f"{stem}-tests.yml")
-    before = snapshot(folder)
+    before = snapshot(folder, with_folders=True)
     monkeypatch.setenv("GALAXY_API_KEY", galaxy.key)
     # A shell makes its background jobs ignore SIGINT, and children inherit that.
     main = "import signal as s, gxsmith.cli.main as m; s.signal(s.SIGINT, s.default_int_handler); m.main()"
@@ -213,7 +214,7 @@ def test_an_interrupted_run_shows_no_key_and_leaves_nothing(galaxy, examples, tm
     assert any("--galaxy_url" in line for line in running)
     assert galaxy.key not in str(running)
     assert (process.returncode, said.splitlines()[-1][:12]) == (130, "Interrupted.")
-    assert (processes(), snapshot(folder), snapshot(scratch)) == ([], before, {})
+    assert (processes(), snapshot(folder, with_folders=True), snapshot(scratch, with_folders=True)) == ([], before, {})
     assert invocations()[0]["state"] in ("cancelling", "cancelled")
 
 

@@ -10,8 +10,9 @@ import yaml
 
 from gxsmith.artifacts.tested_files import file_hash
 from gxsmith.remote.planemo import ExternalGalaxy, Planemo, find_planemo
+from support.folders import snapshot
 from support.json_server import json_server
-from support.testruns import UUID, planemo_report, planemo_test, snapshot, write_sorter
+from support.testruns import UUID, planemo_report, planemo_test, write_sorter
 
 KEY = "3f9c0ffee5ecre7"
 PASSED = planemo_report(planemo_test())
@@ -91,7 +92,7 @@ def test_the_key_reaches_planemo_by_the_environment_and_is_written_nowhere(run, 
     seen = planemo.seen()
     assert [name for name, value in seen.environment.items() if KEY in value] == ["PLANEMO_GALAXY_USER_KEY"]
     assert "PLANEMO_GALAXY_ADMIN_KEY" not in seen.environment
-    written = snapshot(Path("out"))
+    written = snapshot(Path("out"), with_folders=True)
     assert {path.name for path in written} == {"workflow-test-result.json", *result.artifacts.values()}
     assert len(written) == 3
     assert KEY not in f"{seen.argv} {written} {result.stdout} {result.stderr} {server.paths}"
@@ -112,15 +113,15 @@ def test_planemo_works_on_a_copy_that_it_can_read(run, planemo, sorter, scratch)
     (folder / "jobs").mkdir()
     (folder / "jobs/one.yml").write_text("Table: {class: File, path: ../test-data/birds.tsv}\n")
     (folder / "notes.txt").write_text("not needed")
-    before = snapshot(folder)
+    before = snapshot(folder, with_folders=True)
     planemo.does(report=PASSED, jobs=SORTED)
     result = run(sorter)
     others = ["jobs/one.yml", "test-data/birds.tsv", "test-data/want.tsv"]
     assert sorted(planemo.seen().files) == sorted([*others, sorter.name, tests.name])
     assert planemo.seen().files[tests.name].startswith("- job")
     assert result.tested["others"] == {name: file_hash(folder / name) for name in others}
-    assert (snapshot(folder), snapshot(scratch)) == (before, {})
-    assert list(snapshot(Path("out"))) == [Path("workflow-test-result.json")]
+    assert (snapshot(folder, with_folders=True), snapshot(scratch, with_folders=True)) == (before, {})
+    assert list(snapshot(Path("out"), with_folders=True)) == [Path("workflow-test-result.json")]
 
 
 def test_imported_subworkflows_are_inlined_hashed_and_checked_for_versions(run, planemo, sorter):
@@ -199,7 +200,7 @@ def test_a_timeout_stops_planemo(run, planemo, sorter, scratch):
     assert (result.status, result.not_run_reason) == ("not-run", "the tests did not end within 0.5 seconds")
     with pytest.raises(ProcessLookupError):
         os.kill(planemo.seen().pid, 0)
-    assert snapshot(scratch) == {}
+    assert snapshot(scratch, with_folders=True) == {}
 
 
 @pytest.mark.slow

@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from support.editing import WORKFLOWS, changed_lines, copy_of, snapshot
+from support.editing import WORKFLOWS, changed_lines
+from support.folders import copy_of, snapshot
 
 SHED_ID = "toolshed.g2.bx.psu.edu/repos/someone/sieve/sieve/1.0"
 REPOSITORY = {"name": "sieve", "owner": "someone", "changeset_revision": "aaa", "tool_shed": "toolshed.g2.bx.psu.edu"}

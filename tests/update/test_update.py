@@ -4,9 +4,11 @@ import json
 import subprocess
 
 import pytest
+import yaml
 
 from gxsmith.artifacts import names
-from support.editing import CUT, WORKFLOWS, changed_lines, copy_of, snapshot, view, write_changeset
+from support.editing import CUT, WORKFLOWS, changed_lines, view, write_changeset
+from support.folders import copy_of, snapshot
 
 RENAME = "kind: relabel, output: Sighting count, to: 'Count <b>@all</b>'"
 
@@ -102,3 +104,31 @@ def test_a_link_stays_a_link_and_a_read_only_file_stops_everything(gxsmith, work
     tests.chmod(0o640)
     assert gxsmith("update", workflow, changes).exit_code == 0
     assert (workflow.is_symlink(), "Count <b>" in real.read_text(), tests.stat().st_mode & 0o777) == (True, True, 0o640)
+
+
+def test_after_a_blocked_edit_the_ledger_records_no_removal(gxsmith, workflow, tmp_path):
+    changes = write_changeset(tmp_path, "kind: remove-output, output: Sighting count", "kind: remove-step, step: Nope")
+    assert gxsmith("update", workflow, changes, "-o", "run").exit_code == 1
+    entries = yaml.safe_load((tmp_path / "run/open-requirements.ledger.yml").read_text())["entries"]
+    assert [(entry["kind"], entry["step"]) for entry in entries] == [("gap", "Nope")]
+
+
+def test_a_release_reaches_the_result_of_the_stages_and_no_earlier_stage(gxsmith, workflow, tmp_path):
+    def releases():
+        names = ("starting-galaxy-workflow", "galaxy-workflow-draft", "galaxy-workflow")
+        return [yaml.safe_load(workflow.with_name(f"{name}.gxwf.yml").read_text())["release"] for name in names]
+
+    first = write_changeset(tmp_path, "kind: annotate, to: One.")
+    assert gxsmith("update", workflow, first, "--release", "-o", workflow.parent).exit_code == 0
+    assert releases() == ["0.1", "0.1", "0.2"]
+    assert (
+        gxsmith("update", workflow, write_changeset(tmp_path, "kind: annotate, to: Two."), "--release").exit_code == 0
+    )
+    assert releases()[:2] == ["0.1", "0.1"]
+
+
+def test_a_release_never_goes_down(gxsmith, workflow, tmp_path):
+    before = snapshot(workflow.parent)
+    result = gxsmith("update", workflow, write_changeset(tmp_path, "kind: annotate, to: One."), "--release", "0.0.9")
+    assert (result.exit_code, snapshot(workflow.parent)) == (2, before)
+    assert "below the present one, 0.1" in result.stderr

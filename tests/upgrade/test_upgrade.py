@@ -5,7 +5,8 @@ import textwrap
 
 import pytest
 
-from support.editing import changed_lines, copy_of, snapshot, step, view, wiring
+from support.editing import changed_lines, step, view, wiring
+from support.folders import copy_of, snapshot
 from support.shed_tools import shed_id, tool_xml
 from support.sieves import write_sieves
 

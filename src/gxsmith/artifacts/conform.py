@@ -40,7 +40,7 @@ def conform(place: Place, record: type[T]) -> tuple[T, list[Misfit]]:
     A field with a default may be left out. Unknown keys are faults, and are dropped.
     """
     faults: list[Misfit] = []
-    values = _fit(place.document.get(place.route), types.type_info(record), place, faults)
+    values = _fit(place.value, types.type_info(record), place, faults)
     return msgspec.convert(values, record), faults
 
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from gxsmith.artifacts.planemo_report import PlanemoReport, is_planemo_report
 from gxsmith.artifacts.test_result import Counts, Status, TestResult
-from gxsmith.document import Document, Route
+from gxsmith.document import Document, Route, dotted
 from gxsmith.errors import GxsmithError, Location, quoted
 
 __all__ = ["TestEvidence", "read_test_result"]
@@ -36,8 +36,7 @@ class TestEvidence(Struct, frozen=True):
 
     def key(self, field: str) -> str:
         """What the file calls a field, such as ``tests[0].data.status`` for ``status``."""
-        route = self.routes.get(field, (field,))
-        return "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in route).removeprefix(".")
+        return dotted(self.routes.get(field, (field,)))
 
     def mismatch(self, workflow: Path, tests: Path | None) -> str | None:
         """Why this is no evidence about these files, or None. A result without hashes is taken at its word."""

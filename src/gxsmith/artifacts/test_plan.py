@@ -9,6 +9,7 @@ from gxsmith.document import Document, Place, dump_yaml
 from gxsmith.errors import GxsmithError, Location
 
 __all__ = [
+    "TOLERANCES",
     "AssertionIntent",
     "Basis",
     "LabelStatus",
@@ -28,6 +29,7 @@ __all__ = [
 ]
 
 Basis = Literal["intent", "test-evidence", "mixed"]
+TOLERANCES: tuple[Literal["delta", "delta_frac", "lines_diff"], ...] = ("delta", "delta_frac", "lines_diff")
 LabelStatus = Literal["unresolved", "assumed", "resolved"]
 
 

@@ -15,6 +15,7 @@ from msgspec import Struct
 
 from gxsmith.artifacts import names
 from gxsmith.errors import GxsmithError, quoted
+from gxsmith.remote.git import repository_root
 from gxsmith.remote.github_standin import GitHubStandIn, Reply, Request
 
 __all__ = ["BLIND_SPOTS", "OBSERVE", "Observation", "Write", "observe"]
@@ -160,7 +161,7 @@ def _snapshot(folder: Path) -> dict[Path, tuple[int, object]]:
 
 
 def _working_tree(folder: Path) -> list[Path]:
-    top = next((each for each in (folder, *folder.parents) if (each / ".git").exists()), None)
+    top = repository_root(folder)
     if top is None or not shutil.which("git"):
         return []
     arguments = ["git", "-c", "core.fsmonitor=false", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]

@@ -10,6 +10,7 @@ from msgspec import Struct
 from gxsmith.artifacts.names import DRAFT, STARTING_WORKFLOW, WORKFLOW
 from gxsmith.audit.records import JOBS, Audit
 from gxsmith.document.files import StrPath
+from gxsmith.document.paths import shortened
 from gxsmith.errors import GxsmithError, Location, quoted, suggest
 
 if TYPE_CHECKING:
@@ -82,10 +83,7 @@ def audit_run(
 
 
 def _outcome(seen: "Observation", folder: Path) -> str:
-    files = [
-        f"{verb} {path.relative_to(folder) if path.is_relative_to(folder) else path}"
-        for path, verb in seen.files.items()
-    ]
+    files = [f"{verb} {shortened(path, folder)}" for path, verb in seen.files.items()]
     said = f" ({quoted(seen.last_words)})" if seen.exit_code > 1 and seen.last_words else ""
     return (
         f"The command exited with {seen.exit_code}{said}. Files: {', '.join(files) or 'none changed'}. "

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from gxsmith.document.values import as_list
 from gxsmith.workflow.state import ABSENT, TRUTH, meaning
 
 __all__ = ["alike"]
@@ -12,7 +13,7 @@ def alike(one: Any, other: Any) -> bool:
     if one is ABSENT or other is ABSENT:
         return one is other
     if isinstance(one, list) != isinstance(other, list):
-        one, other = (value if isinstance(value, list) else [value] for value in (one, other))
+        one, other = as_list(one), as_list(other)
     truth = TRUTH.get(str(one).lower())
     if meaning(one) == meaning(other) or (truth is not None and truth == TRUTH.get(str(other).lower())):
         return True

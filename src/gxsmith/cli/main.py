@@ -58,7 +58,7 @@ def cli() -> None:
       gxsmith update my-workflow.ga changes.yml --release
       gxsmith diff HEAD:my-workflow.ga my-workflow.ga
 
-    Exit codes: 0 fine; 1 required fixes, a failed check or a blocked edit; 2 could not run.
+    The exit code is 1 when a job finds something to mend, and 2 when it cannot run.
     """
 
 

@@ -14,7 +14,7 @@ from gxsmith.document.lines import BOM, newline_of
 from gxsmith.document.values import same
 from gxsmith.errors import GxsmithError, Location
 
-__all__ = ["Document", "Place", "RepeatedKey", "Route", "WorkingCopy", "foreign_mark"]
+__all__ = ["Document", "Place", "RepeatedKey", "Route", "WorkingCopy", "dotted", "foreign_mark"]
 
 Route = tuple[Any, ...]
 """The keys and indices that lead from a document's root to one value."""
@@ -32,6 +32,11 @@ def foreign_mark(text: str) -> str | None:
     """What to do about a text that begins with something from outside JSON and YAML."""
     opening = text[:200].lstrip(" \t\r\n")
     return next((hint for marks, hint in _FOREIGN_MARKS.items() if opening.startswith(marks)), None)
+
+
+def dotted(route: Route) -> str:
+    """A route as in ``tests[0].data.status``."""
+    return "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in route).removeprefix(".")
 
 
 class RepeatedKey(Struct, frozen=True):
@@ -57,6 +62,10 @@ class Document(ABC):
     def newline(self) -> str:
         """The file's line end."""
         return newline_of(self.body)
+
+    def lines(self) -> list[str]:
+        """The text, split where locations count a line. Joined with the last character of ``newline``, it is whole."""
+        return self.text.split(self.newline[-1])
 
     def locate(self, route: Route) -> Location:
         """The line of a value's key or list item. A route that leads nowhere gives its nearest parent."""
@@ -129,6 +138,11 @@ class Place(Struct, frozen=True):
     def join(self, *parts: Any) -> "Place":
         """The place of a value inside this one."""
         return Place(self.document, self.route + parts)
+
+    @property
+    def value(self) -> Any:
+        """What the document has here, or None."""
+        return self.document.get(self.route)
 
     @property
     def location(self) -> Location:

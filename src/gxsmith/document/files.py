@@ -1,24 +1,16 @@
-"""Read text as it is stored, and write several files all or none."""
+"""Read text as it is stored."""
 
 import os
-import stat
-import sys
-import threading
-from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from gxsmith.document.limits import MAX_BYTES
 from gxsmith.document.lines import plain
-from gxsmith.document.paths import confined
 from gxsmith.errors import GxsmithError, Location
 
-__all__ = ["StrPath", "decode", "locked", "optional_path", "read_plain", "read_text", "write_files"]
+__all__ = ["StrPath", "decode", "optional_path", "read_plain", "read_text"]
 
 StrPath = str | os.PathLike[str]
 """What the library's entry points take as a path."""
-
-_held: set[tuple[int, Path]] = set()
 
 
 def optional_path(path: StrPath | None) -> Path | None:
@@ -52,157 +44,3 @@ def read_text(path: Path) -> str:
 def read_plain(path: Path) -> str:
     """A file's text for reading only: no byte order mark, and every line ends in a line feed."""
     return plain(read_text(path))
-
-
-@contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    """Keep other gxsmith runs from changing this folder's files. The lock nests, and leaves nothing behind."""
-    key = (threading.get_ident(), folder.resolve())
-    if key in _held:
-        yield
-        return
-    with ExitStack() as stack:
-        if sys.platform == "win32":
-            import hashlib
-            import tempfile
-
-            from filelock import FileLock
-
-            name = hashlib.sha256(os.fsencode(key[1])).hexdigest()
-            stack.enter_context(FileLock(Path(tempfile.gettempdir(), f"gxsmith-{name}.lock")))
-        else:
-            import fcntl  # importing filelock would take as long as a whole update
-
-            descriptor = os.open(folder, os.O_RDONLY)
-            stack.callback(os.close, descriptor)
-            with suppress(OSError):  # some network file systems have no locks
-                fcntl.flock(descriptor, fcntl.LOCK_EX)
-        _held.add(key)
-        stack.callback(_held.discard, key)
-        yield
-
-
-def write_files(texts: Mapping[Path, str | None], *, expected: Mapping[Path, str] | None = None) -> None:
-    """Give each file its text, or remove it for None. After any failure, every file is as it was.
-
-    ``expected`` holds the text that files had when they were read. If one has changed since, nothing is written.
-    A link stays a link, and a file keeps its permissions. A file that was not read is never written through a link
-    that leads out of its home. A pipe or device, such as ``/dev/stdout``, just gets the text.
-    """
-    streams = {path: text or "" for path, text in texts.items() if _is_stream(path)}
-    for path in texts:
-        if path not in (expected or ()) and not (path in streams and path.is_relative_to("/dev")):
-            confined(path)
-    with ExitStack() as stack:
-        for folder in sorted({path.resolve().parent for path in expected or ()}):
-            stack.enter_context(locked(folder))
-        for path, text in (expected or {}).items():
-            if read_text(path) != text:
-                raise GxsmithError("the file changed while gxsmith worked on it", Location(str(path)), "run again")
-        with _uninterrupted():
-            _swap([_Replacement(path, text) for path, text in texts.items() if path not in streams])
-    for path, text in streams.items():
-        path.write_bytes(text.encode(errors="backslashreplace"))
-
-
-def _is_stream(path: Path) -> bool:
-    try:
-        return stat.S_IFMT(path.stat().st_mode) in (stat.S_IFIFO, stat.S_IFCHR)
-    except OSError:
-        return False
-
-
-@contextmanager
-def _uninterrupted() -> Iterator[None]:
-    """Make Ctrl-C, a closed terminal and a cancelled job wait, as they could leave only some of the files changed."""
-    with ExitStack() as stack:
-        if sys.platform != "win32":
-            import signal
-
-            before = signal.pthread_sigmask(signal.SIG_BLOCK, (signal.SIGINT, signal.SIGTERM, signal.SIGHUP))
-            stack.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
-        yield
-
-
-class _Replacement:
-    """One file's new text and a way back to its old one, both kept beside it until all files are in place."""
-
-    def __init__(self, path: Path, text: str | None) -> None:
-        self.path = path
-        self.text = text
-        self.target = Path(os.path.realpath(path)) if text is not None else path
-        tag = f".gxsmith-{os.urandom(6).hex()}"
-        self.new = self.target.with_name(tag + ".new")
-        self.old = self.target.with_name(tag + ".old")
-        self.existed = os.path.lexists(self.target)
-
-    @property
-    def is_done(self) -> bool:
-        """Whether the file has this text already."""
-        if self.text is None or not os.path.isfile(self.target):  # noqa: PTH113 (it never raises)
-            return False
-        try:
-            return read_text(self.target) == self.text
-        except GxsmithError:
-            return False
-
-    def prepare(self) -> None:
-        mode = None
-        if self.existed:
-            import shutil
-
-            mode = stat.S_IMODE(self.target.stat().st_mode)
-            if not mode & stat.S_IWUSR or not os.access(self.target, os.W_OK):
-                raise GxsmithError("the file is read-only", Location(str(self.path)), "make it writable and run again")
-            shutil.copy2(self.target, self.old, follow_symlinks=False)
-        if self.text is not None:
-            self.target.parent.mkdir(parents=True, exist_ok=True)
-            with self.new.open("wb") as file:
-                file.write(self.text.encode(errors="backslashreplace"))
-                if self.existed:
-                    file.flush()
-                    os.fsync(file.fileno())
-            if mode is not None:
-                self.new.chmod(mode)
-
-    def commit(self) -> None:
-        if self.text is None:
-            self.target.unlink(missing_ok=True)
-        else:
-            self.new.replace(self.target)
-
-    def undo(self) -> None:
-        if self.existed:
-            self.old.replace(self.target)
-        else:
-            self.target.unlink(missing_ok=True)
-
-    def clean(self) -> None:
-        for path in (self.new, self.old):
-            if os.path.lexists(path):
-                path.unlink()
-
-
-def _swap(replacements: list[_Replacement]) -> None:
-    replacements = [replacement for replacement in replacements if not replacement.is_done]
-    begun: list[_Replacement] = []
-    try:
-        for current in replacements:
-            current.prepare()
-        for current in replacements:
-            begun.append(current)
-            current.commit()
-    except BaseException as error:
-        for replacement in reversed(begun):
-            replacement.undo()
-        _clean(replacements)
-        if isinstance(error, OSError):
-            message = f"cannot write the file: {error.strerror}"
-            raise GxsmithError(message, Location(str(current.path)), "no file was changed") from None
-        raise
-    _clean(replacements)
-
-
-def _clean(replacements: list[_Replacement]) -> None:
-    for replacement in replacements:
-        replacement.clean()

@@ -7,8 +7,9 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from gxsmith.document.files import read_text, write_files
+from gxsmith.document.files import read_text
 from gxsmith.document.paths import shortened
+from gxsmith.document.writing import write_files
 
 __all__ = ["Patch"]
 

@@ -15,7 +15,8 @@ from msgspec.structs import replace
 from gxsmith.artifacts.feedback_ledger import with_issue
 from gxsmith.document import load
 from gxsmith.document.digests import digest_of
-from gxsmith.document.files import StrPath, locked, optional_path, write_files
+from gxsmith.document.files import StrPath, optional_path
+from gxsmith.document.writing import locked, write_files
 from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.feedback.decisions import read_decisions
 from gxsmith.feedback.drafts import Draft

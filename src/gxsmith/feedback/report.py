@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from gxsmith.artifacts.names import ISSUE_DRAFTS, RUN_REVIEW
-from gxsmith.document.files import StrPath, optional_path, write_files
+from gxsmith.document.files import StrPath, optional_path
+from gxsmith.document.writing import write_files
 from gxsmith.feedback.clusters import clusters_of
 from gxsmith.feedback.coverage import coverage_of
 from gxsmith.feedback.decisions import read_decisions

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct
 
 from gxsmith.audit import JOBS, audit_run
-from gxsmith.document.files import write_files
+from gxsmith.document.writing import write_files
 from gxsmith.feedback import report_feedback
 from gxsmith.feedback.drafts_file import drafts_text
 from gxsmith.feedback.review import review_text

@@ -81,7 +81,7 @@ class _Reader:
         return item, status, self._text(entry, "reason", at, "what was examined, and what it showed"), severity
 
     def mapping(self, place: Place, keys: tuple[str, ...]) -> dict[str, Any]:
-        data = place.document.get(place.route)
+        data = place.value
         if not isinstance(data, dict) or not data:
             self._fault(f"this must be a mapping with {', '.join(map(quoted, keys))}", place, _START)
             return {}

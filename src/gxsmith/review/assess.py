@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from gxsmith.document import Place, Route
+from gxsmith.document import Place, dotted
 from gxsmith.errors import Location
 from gxsmith.phrases import counted
 from gxsmith.review.checks import CHECKS
@@ -85,7 +85,7 @@ class _Tally:
         severity: Severity = "optional" if is_optional else "required"
         at, item = _location(found.at), rule.items[0] if rule.items else None
         in_summary = isinstance(found.at, Place) and found.at.document is submission.summary
-        field = _dotted(found.at.route) if isinstance(found.at, Place) and in_summary else None
+        field = dotted(found.at.route) if isinstance(found.at, Place) and in_summary else None
         message = f"{found.message} ({submission.descriptor.name}, summary field {field})" if field else found.message
         finding = Finding(
             found.check or check.id,
@@ -125,10 +125,6 @@ class _Tally:
 
 def _location(at: Place | Location) -> Location:
     return at.location if isinstance(at, Place) else at
-
-
-def _dotted(route: Route) -> str:
-    return "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in route).removeprefix(".")
 
 
 def _part(found: Found) -> Part | None:

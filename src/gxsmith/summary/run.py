@@ -6,8 +6,9 @@ from msgspec import Struct
 
 from gxsmith.artifacts import names
 from gxsmith.artifacts.summary import Summary, SummaryWarning, summary_json
-from gxsmith.document.files import StrPath, optional_path, write_files
+from gxsmith.document.files import StrPath, optional_path
 from gxsmith.document.paths import is_same_file
+from gxsmith.document.writing import write_files
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.summary.record import summary_of
 from gxsmith.summary.starting import starting_workflow

@@ -53,13 +53,8 @@ def _main_argument(name: str) -> str | None:
     return ASSERTIONS[name].arguments[0] if name in ASSERTIONS and ASSERTIONS[name].arguments else None
 
 
-def _arguments(assertion: Assertion) -> dict[str, Any]:
-    children = [{"that": child.name} | _arguments(child) for child in assertion.children]
-    return assertion.arguments | ({"asserts": children} if children else {})
-
-
 def _sentence(assertion: Assertion) -> str:
-    arguments = _arguments(assertion)
+    arguments = assertion.whole_arguments
     text = arguments.get(_main_argument(assertion.name) or "")
     is_plain = len(arguments) == 1 and isinstance(text, str) and text.isprintable() and text == text.strip()
     is_plain = is_plain and _read_arguments(assertion.name, str(text)) == arguments

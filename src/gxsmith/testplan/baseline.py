@@ -104,7 +104,7 @@ def checks_of(output: Expectation) -> Iterator[Check]:
         yield from (Check(statement, found) for statement in statements_in(found.attributes))
         for assertion in found.assertions:
             if not assertion.is_hidden:
-                yield Check(Statement(assertion.name, _arguments(assertion), True), found, assertion)
+                yield Check(Statement(assertion.name, assertion.whole_arguments, True), found, assertion)
 
 
 def statements_in(attributes: dict[str, Any]) -> Iterator[Statement]:
@@ -115,8 +115,3 @@ def statements_in(attributes: dict[str, Any]) -> Iterator[Statement]:
     yield from (
         Statement(key, {key: value}) for key, value in attributes.items() if key in FIELDS and value is not None
     )
-
-
-def _arguments(assertion: Assertion) -> dict[str, Any]:
-    children = [{"that": child.name} | _arguments(child) for child in assertion.children]
-    return assertion.arguments | ({"asserts": children} if children else {})

@@ -164,7 +164,7 @@ def _only_text(change: CaseChange) -> Iterator[tuple[str, str]]:
 
 def _unread(tests: WorkflowTests) -> Iterator[PlanWarning]:
     for fault in tests.faults:
-        text = f"{fault.message}; it holds {quoted(fault.place.document.get(fault.place.route))}"
+        text = f"{fault.message}; it holds {quoted(fault.place.value)}"
         yield PlanWarning("test-malformed", text, str(fault.place.location))
     for document in tests.documents:
         for key in document.repeated_keys():

@@ -1,22 +1,21 @@
 """A test's checks, as the plan lists them."""
 
 from collections.abc import Iterator
-from typing import Any, Literal
+from typing import Any
 
-from gxsmith.artifacts.test_plan import AssertionIntent, PlannedOutput, Tolerance
+from gxsmith.artifacts.test_plan import TOLERANCES, AssertionIntent, PlannedOutput, Tolerance
 from gxsmith.errors import quoted
 from gxsmith.testplan.baseline import Check, Statement
 from gxsmith.testplan.changes import Addition, CaseChange, name_edits
 from gxsmith.testplan.interface import Labels
+from gxsmith.testplan.marks import MEASURED, WEAK, mark_at
 from gxsmith.testplan.plan_inputs import label_status
 from gxsmith.testplan.shapes import shape_of
-from gxsmith.testplan.spelling import MEASURED, WEAK, mark_at
 from gxsmith.workflow import Output
 from gxsmith.workflow.testfile import Expectation
 
 __all__ = ["planned_outputs", "without_slot"]
 
-_TOLERANCES: tuple[Literal["delta", "delta_frac", "lines_diff"], ...] = ("delta", "delta_frac", "lines_diff")
 _PRESENCE = {"dataset": "has_size", "collection": "element_count", "parameter": "value"}
 _CAUSES = {"new": "It is new with", "changes": "It is meant to change with", "reached": "It may change with"}
 
@@ -98,7 +97,7 @@ def _known(statement: Statement, text: str, element: str | None, is_measured: bo
 
 
 def _tolerance(statement: Statement) -> Tolerance | None:
-    kind = next((kind for kind in _TOLERANCES if statement.arguments.get(kind) is not None), None)
+    kind = next((kind for kind in TOLERANCES if statement.arguments.get(kind) is not None), None)
     if kind is None:
         return None
     magnitude = _plain(statement.arguments[kind])

@@ -12,7 +12,8 @@ from gxsmith.testplan.baseline import VALUE, Check, Statement
 from gxsmith.testplan.changes import Addition, CaseChange
 from gxsmith.testplan.impact import Impact
 from gxsmith.testplan.interface import Labels
-from gxsmith.testplan.spelling import PRESENCE, WEAK, Speller
+from gxsmith.testplan.marks import WEAK
+from gxsmith.testplan.spelling import PRESENCE, Speller
 from gxsmith.testplan.wording import case_doc
 from gxsmith.workflow import Output, Step
 from gxsmith.workflow.testfile import WorkflowTests

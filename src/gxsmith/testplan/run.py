@@ -7,7 +7,8 @@ from msgspec import Struct
 
 from gxsmith.artifacts import names
 from gxsmith.document import Document, load
-from gxsmith.document.files import StrPath, optional_path, write_files
+from gxsmith.document.files import StrPath, optional_path
+from gxsmith.document.writing import write_files
 from gxsmith.workflow import is_workflow
 from gxsmith.workflow.revision import Revision
 

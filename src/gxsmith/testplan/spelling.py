@@ -1,9 +1,7 @@
 """Add checks to a test file in its own spelling, and mark the ones that gxsmith wrote with a comment."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable
-from functools import lru_cache
 from typing import Any
 
 from gxsmith.document import Document, Place, Route, parse
@@ -11,32 +9,13 @@ from gxsmith.document.json_text import JsonDocument
 from gxsmith.document.values import same
 from gxsmith.errors import GxsmithError
 from gxsmith.testplan.baseline import Statement
+from gxsmith.testplan.marks import MARK, mark_at
 from gxsmith.workflow.testfile import Assertion, WorkflowTests
 from gxsmith.workflow.testfile_terms import ELEMENT_KEYS
 
-__all__ = ["MEASURED", "PRESENCE", "WEAK", "Speller", "mark_at"]
+__all__ = ["PRESENCE", "Speller"]
 
-WEAK = "gxsmith: weak"
-MEASURED = "gxsmith: fixture-derived"
 PRESENCE = Statement("has_size", {"min": 1}, True)
-
-_MARK = re.compile(rf"[ \t]# ({WEAK}|{MEASURED})\b")
-
-
-def mark_at(place: Place) -> str | None:
-    """The mark on a value's line."""
-    marks = _marks_by_line(place.document)
-    return marks.get(place.location.line or 1) if marks else None
-
-
-@lru_cache(maxsize=1)
-def _marks_by_line(document: Document) -> dict[int, str]:
-    lines = _lines(document) if "# gxsmith:" in document.body else []
-    return {number: found[1] for number, line in enumerate(lines, 1) if (found := _MARK.search(line))}
-
-
-def _lines(document: Document) -> list[str]:
-    return document.text.split(document.newline[-1])
 
 
 class Speller:
@@ -44,9 +23,9 @@ class Speller:
 
     def __init__(self, tests: WorkflowTests, unmarked: Iterable[Place] = ()) -> None:
         document = tests.document
-        lines = _lines(document)
+        lines = document.lines()
         for line in {place.location.line or 1 for place in unmarked if mark_at(place)}:
-            lines[line - 1] = _MARK.sub("", lines[line - 1])
+            lines[line - 1] = MARK.sub("", lines[line - 1])
         text = document.newline[-1].join(lines)
         self.copy = (document if text == document.text else parse(text, document.name)).edit()
         used = Counter(a.spelling for case in tests.cases for found in case.expectations() for a in found.assertions)
@@ -152,7 +131,7 @@ def _as_list(document: Document, route: Route) -> Document:
     holder = copy.at(route[:-1])
     starts = [(document.locate((*route, name)).line or 1) - 1 for name in holder["asserts"]]
     holder["asserts"] = [{name: arguments} for name, arguments in holder["asserts"].items()]
-    lines = _lines(document)
+    lines = document.lines()
     column = len(lines[starts[0]]) - len(lines[starts[0]].lstrip(" "))
     for number in range(starts[0], len(lines)):
         line = lines[number]
@@ -166,11 +145,11 @@ def _as_list(document: Document, route: Route) -> Document:
 def _marked(document: Document, marks: list[tuple[Route, str]]) -> str:
     if isinstance(document, JsonDocument):
         return document.text
-    lines = _lines(document)
+    lines = document.lines()
     for route, mark in marks:
         number = (document.locate(route).line or 1) - 1
         line = lines[number].removesuffix("\r")
-        if not _MARK.search(line):
+        if not MARK.search(line):
             lines[number] = f"{line} # {mark}{lines[number][len(line) :]}"
     return (_if_holding(document, lines, document.data) or document).text
 

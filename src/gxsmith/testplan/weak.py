@@ -7,7 +7,8 @@ from msgspec import Struct
 
 from gxsmith.document import Place, Route
 from gxsmith.testplan.baseline import Statement
-from gxsmith.testplan.spelling import MEASURED, PRESENCE, WEAK, Speller, mark_at
+from gxsmith.testplan.marks import MEASURED, WEAK, mark_at
+from gxsmith.testplan.spelling import PRESENCE, Speller
 from gxsmith.workflow.testfile import Assertion, Expectation, WorkflowTests
 
 __all__ = ["Measured", "WeakCheck", "tighten", "weak_checks"]

@@ -7,10 +7,10 @@ from gxsmith.phrases import listed
 from gxsmith.testplan.changes import Addition, CaseChange, name_edits
 from gxsmith.testplan.impact import Impact
 from gxsmith.workflow import Step
+from gxsmith.workflow.model import INPUT_NOUNS
 
 __all__ = ["case_doc", "lack", "needs", "notes", "pins_in_several", "unknown_outputs", "unreached", "unwritten"]
 
-_WANTED = {"data": "a dataset", "collection": "a collection", "parameter": "a value"}
 _MOST_NAMED = 5
 
 
@@ -26,7 +26,7 @@ def case_doc(change: CaseChange) -> str:
 def lack(step: Step, changes: list[CaseChange]) -> str:
     """Which tests need data for an input."""
     label = "" if step.label else "; it needs a label first"
-    return f"{_WANTED[step.kind]} for {step.title} is needed in {_tests(changes)}{label}"
+    return f"{INPUT_NOUNS[step.kind]} for {step.title} is needed in {_tests(changes)}{label}"
 
 
 def unwritten(change: CaseChange, addition: Addition) -> str:

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from gxsmith.artifacts.test_plan import AssertionIntent
 from gxsmith.document import Document, parse
-from gxsmith.document.files import write_files
+from gxsmith.document.writing import write_files
 from gxsmith.errors import quoted
 from gxsmith.testplan.weak import Measured, WeakCheck, tighten, weak_checks
 from gxsmith.testrun.bench import Attempt, Bench

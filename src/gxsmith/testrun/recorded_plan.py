@@ -9,7 +9,7 @@ import msgspec
 from gxsmith.artifacts.test_plan import AssertionIntent, Tolerance, read_plan
 from gxsmith.document import Document, WorkingCopy, load
 from gxsmith.errors import GxsmithError
-from gxsmith.testplan.spelling import MEASURED, mark_at
+from gxsmith.testplan.marks import MEASURED, mark_at
 from gxsmith.testplan.weak import WeakCheck
 from gxsmith.testrun.suite import Suite
 from gxsmith.workflow.testfile import WorkflowTests

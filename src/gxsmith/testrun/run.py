@@ -11,8 +11,9 @@ from msgspec import Struct
 from gxsmith.artifacts import names
 from gxsmith.artifacts.test_result import TestResult, summed_up
 from gxsmith.artifacts.tested_files import file_hash
-from gxsmith.document.files import StrPath, write_files
+from gxsmith.document.files import StrPath
 from gxsmith.document.paths import home_of
+from gxsmith.document.writing import write_files
 from gxsmith.errors import GxsmithError
 from gxsmith.remote.galaxy_runs import GalaxyRuns
 from gxsmith.testrun.mistakes import refusal

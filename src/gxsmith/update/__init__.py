@@ -1,4 +1,4 @@
-"""The maintainer's journey: edits in the user's own file and format, with the tests and the release carried along."""
+"""Change a workflow where it lies, and bring its tests, release and changelog up to date."""
 
 from gxsmith.update.release import add_release
 from gxsmith.update.run import Update, add_edits, update_workflow

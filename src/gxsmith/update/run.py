@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from gxsmith.document import load
-from gxsmith.document.files import StrPath, locked, optional_path
+from gxsmith.document.files import StrPath, optional_path
 from gxsmith.document.patch import Patch
+from gxsmith.document.writing import locked
 from gxsmith.edit.changeset import ChangeSet
 from gxsmith.edit.engine import Edited, edit_workflow
 from gxsmith.testplan import CarriedTests, carry_tests
@@ -68,7 +69,7 @@ def update_workflow(
             if folder is not None:
                 from gxsmith.update.stages import stage_files
 
-                stages = stage_files(update.edited, update.tests, workflow, folder, toolbox)
+                stages = stage_files(update, folder, toolbox)
             update.patch.write(stages)
             update.written = [*update.patch.paths, *stages]
     return update

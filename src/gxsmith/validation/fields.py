@@ -91,7 +91,7 @@ def _parts(subject: Subject) -> Iterator[tuple[Step | None, Place, Any]]:
 
 def _misfits(place: Place, shape: Any) -> "list[Misfit]":
     try:
-        msgspec.convert(place.document.get(place.route), shape, strict=False)  # quick, but stops at the first fault
+        msgspec.convert(place.value, shape, strict=False)  # quick, but stops at the first fault
     except msgspec.ValidationError:
         from gxsmith.artifacts.conform import conform
 

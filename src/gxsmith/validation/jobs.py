@@ -10,11 +10,11 @@ from gxsmith.errors import Location, quoted, suggest
 from gxsmith.validation.registry import Finding
 from gxsmith.validation.subject import CHECKS, ERROR, WARNING, Subject
 from gxsmith.workflow.discovery import expected_test_file, near_test_files
+from gxsmith.workflow.model import INPUT_NOUNS
 from gxsmith.workflow.testfile import WorkflowTests
 
 __all__: list[str] = []
 
-_WANTED = {"data": "a dataset", "collection": "a collection", "parameter": "a value"}
 _GIVEN = {"value": "a value", "file": "a file", "directory": "a folder", "collection": "a collection"}
 _DRIVE = re.compile(r"[A-Za-z]:[/\\]")
 
@@ -107,7 +107,9 @@ def test_input_kind(subject: Subject) -> Iterator[Finding]:
             is_record = step.kind == "collection" and given.kind == "value" and isinstance(given.value, dict)
             is_unfit = (given.kind == "value") != (step.kind == "parameter") and not is_record
             if is_unfit or (step.kind, given.kind) == ("collection", "file"):
-                message = f"{case.title} gives {_GIVEN[given.kind]} to {step.title}, which takes {_WANTED[step.kind]}"
+                message = (
+                    f"{case.title} gives {_GIVEN[given.kind]} to {step.title}, which takes {INPUT_NOUNS[step.kind]}"
+                )
                 yield Finding(message, given.place, step, 'look at its "class"' if step.kind != "parameter" else None)
         for value in case.job_values():
             if value.kind == "file" and not (value.fixtures or value.get("galaxy_id") or "contents" in value.value):

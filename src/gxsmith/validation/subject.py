@@ -130,5 +130,5 @@ def about(step: Step, message: str, *field: Any, hint: str | None = None, severi
 
 def raw_of(part: Step | Workflow) -> dict[Any, Any]:
     """A part's mapping as the file has it."""
-    raw = part.place.document.get(part.place.route) if part.place else None
+    raw = part.place.value if part.place else None
     return raw if isinstance(raw, dict) else {}

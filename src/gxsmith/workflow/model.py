@@ -14,6 +14,7 @@ from gxsmith.errors import Location, quoted
 from gxsmith.workflow.tool_ids import ToolId
 
 __all__ = [
+    "INPUT_NOUNS",
     "METADATA",
     "NATIVE_INPUT_NAMES",
     "ActionKey",
@@ -28,6 +29,8 @@ __all__ = [
 ]
 
 NATIVE_INPUT_NAMES = {"data": "Input dataset", "collection": "Input dataset collection", "parameter": "Input parameter"}
+INPUT_NOUNS = {"data": "a dataset", "collection": "a collection", "parameter": "a value"}
+"""What messages say that each kind of input takes."""
 INPUT_KINDS = frozenset(NATIVE_INPUT_NAMES)
 METADATA = (
     "name",

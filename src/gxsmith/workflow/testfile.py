@@ -93,7 +93,7 @@ class _Reader:
         else:
             self._fault(f'{case.title} needs a "job": a mapping of inputs, or the name of a job file', place / "job")
         if case.job:
-            given = case.job.document.get(case.job.route)
+            given = case.job.value
             case.inputs = [self._job_value(str(key), value, case.job / key, ()) for key, value in given.items()]
         if raw.get("outputs", {}) is None:
             self._fault(f'"outputs" is empty in {case.title}; with nothing to check, write {{}}', place / "outputs")

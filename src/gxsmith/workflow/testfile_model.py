@@ -86,6 +86,12 @@ class Assertion(Struct, eq=False):
     is_hidden: bool = False
     """Whether Planemo drops it, because another name follows in the same list item."""
 
+    @property
+    def whole_arguments(self) -> dict[str, Any]:
+        """The arguments, with the nested assertions in list form under ``asserts``."""
+        children = [{"that": child.name} | child.whole_arguments for child in self.children]
+        return self.arguments | ({"asserts": children} if children else {})
+
     def walk(self) -> "Iterator[Assertion]":
         """This assertion, then those inside it."""
         yield self

@@ -16,7 +16,7 @@ from gxsmith.audit.run import Run
 from gxsmith.errors import Location
 from gxsmith.feedback.locators import identity
 
-__all__ = ["Draft", "Triage", "split_drafts"]
+__all__ = ["Draft", "Triage"]
 
 _DRAFT = pattern(r"^\W*(?:(?:new[ -])?(?:issue|comment)[ -])?draft\b", r"^\W*(?:new issue|issue|comment)\b(?!s| body)")
 _NUMBERED = pattern(r"^\W*[A-Z]?-?\d+\b")

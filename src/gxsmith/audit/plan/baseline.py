@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from gxsmith.artifacts.test_plan import AssertionIntent, PlannedCase, PlannedOutput
+from gxsmith.artifacts.test_plan import TOLERANCES, AssertionIntent, PlannedCase, PlannedOutput
 from gxsmith.audit.values import alike
 from gxsmith.errors import quoted
 from gxsmith.testplan.baseline import Check, checks_of
@@ -14,8 +14,6 @@ from gxsmith.workflow.testfile import Case
 from gxsmith.workflow.testfile_terms import ASSERTIONS
 
 __all__ = ["Carried", "carried_cases", "has_value"]
-
-_TOLERANCES = ("delta", "delta_frac", "lines_diff")
 
 
 class Carried(Struct):
@@ -108,7 +106,7 @@ def _is_same(check: Check, assertion: AssertionIntent, element: str) -> bool:
 
 def _is_wider(arguments: dict[str, Any], assertion: AssertionIntent) -> bool:
     tolerance = assertion.tolerance
-    if tolerance is None or tolerance.kind not in _TOLERANCES or not tolerance.magnitude:
+    if tolerance is None or tolerance.kind not in TOLERANCES or not tolerance.magnitude:
         return False
     try:
         return float(tolerance.magnitude) > float(arguments.get(tolerance.kind) or 0) and (

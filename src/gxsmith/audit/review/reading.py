@@ -14,7 +14,7 @@ from gxsmith.audit.run import Run
 from gxsmith.document import Document, load
 from gxsmith.errors import GxsmithError
 
-__all__ = ["CONTEXT_FILES", "SECTIONS", "Reviewed"]
+__all__ = ["CONTEXT_FILES", "Reviewed"]
 
 CONTEXT_FILES = (names.REQUIREMENTS_LEDGER, names.COMPARISON_NOTES)
 SECTIONS = {

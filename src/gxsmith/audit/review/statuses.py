@@ -7,7 +7,7 @@ from msgspec import Struct
 from gxsmith.audit.claims import pattern
 from gxsmith.audit.page import Block
 
-__all__ = ["Row", "row_of", "statuses_in"]
+__all__ = ["Row", "row_of"]
 
 _STATUS = r"pass|needs[ _-]attention|not[ _-]applicable|unverified"
 _ANY = re.compile(rf"(?i)(?<![\w-])(?:{_STATUS})(?![\w-])")

@@ -113,7 +113,7 @@ def _from_github(
 def _write(reviews: list[Review], outputs: list[tuple[str, str]], summarise: bool) -> None:
     if not outputs:
         return
-    from gxsmith.document.files import write_files
+    from gxsmith.document.writing import write_files
     from gxsmith.render.review_terminal import reviews_text
 
     groups = [review_files(reviews, form, output) for form, output in outputs]
