@@ -116,7 +116,7 @@ class Origin(Struct, frozen=True):
     head: str | None = None
     base: str | None = None
     is_remote: bool = False
-    """Whether the files were read from GitHub, so that the review's paths are not on this machine."""
+    """Whether the files were read from GitHub, so that the review's paths are not local."""
 
 
 class Difference(Struct, frozen=True):
