@@ -9,6 +9,7 @@ from msgspec import Struct, ValidationError, convert
 
 from gxsmith.document import parse
 from gxsmith.edit.changeset import Entry
+from gxsmith.edit.doubts import doubt_about
 from gxsmith.edit.kinds import KINDS
 from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.workflow.format2_terms import INPUT_TYPES
@@ -26,12 +27,14 @@ _NAMED = re.compile(
 _LEAVES_ALONE = re.compile(
     r"\W*(?:(?:left|leave|kept|keep|stays?|remains?)(?: it| them| this)? "
     r"(?:unchanged|absent|alone|as[- ]is|unset|untouched)"
+    r"|(?:keep|kept|retain(?:ed)?|(?:do not|don't) (?:remove|change))(?: it| them| this)?(?=[*_]*(?:[.:;]|$))"
     r"|no (?:change|edit)|unchanged|not changed|no-op)\b",
     re.IGNORECASE,
 )
 _HEDGE = re.compile(r"\b(?:do not|don't|never|unless|either|for example|e\.g\.|such as|at least|at most|maybe)\b", re.I)
 _NEW_VALUE = re.compile(
-    rf"(?:{_ARROW}|\bto\s+|^[^\w\n]*+(?:set|applied|value|new value|default)\b[:*\s]*){_VALUE}(?P<more>\s*(?:or\b|/))?",
+    rf"(?:{_ARROW}|\bto\s+|^[^\w\n]*+(?:set|applied|value|new value|new label|default)\b[:*\s]*)"
+    rf"{_VALUE}(?P<more>\s*(?:or\b|/))?",
     re.IGNORECASE | re.MULTILINE,
 )
 _ASSIGNMENT = re.compile(rf"{_CODE}\s*(?:=|:=)\s*(?:{_VALUE}(?!\s*(?:or\b|\u2192|->)))?", re.MULTILINE)
@@ -76,6 +79,8 @@ def read_prose(prose: Prose, at: Location) -> list[Entry]:
         edits = [convert(fields, KINDS[fields["kind"]]) for fields in found]
         if mistake := next(filter(None, (edit.mistake() for edit in edits)), None):
             raise _Unclear(mistake)
+        if doubt := doubt_about(prose.kind, prose.anchor, prose.decision, found):
+            raise _Unclear(doubt)
     except (_Unclear, ValidationError) as error:
         text = " ".join(prose.text.split())
         return [Entry(prose.kind or "unknown", at, None, text[:200], f"the entry cannot be read: {error}")]
@@ -83,7 +88,9 @@ def read_prose(prose: Prose, at: Location) -> list[Entry]:
 
 
 def _says_more(prose: Prose) -> bool:
-    return bool(re.search(r"\b(?:but|except|and) set\b", prose.decision, re.IGNORECASE))
+    return bool(
+        re.search(r"(?:\b(?:but|except|and|so)|[,;.]) (?:set|change|raise|lower)\b", prose.decision, re.IGNORECASE)
+    )
 
 
 def _names(text: str) -> dict[str, list[str]]:
@@ -131,6 +138,8 @@ def _new_values(text: str) -> list[Any]:
 def _change_parameter(prose: Prose) -> Iterator[Fields]:
     names = _names(prose.anchor)
     if "input" in names and "step" not in names and "" not in names:
+        if names.get("key", ["default"]) != ["default"]:
+            raise _Unclear("of an input, it can change only the default")
         value = _value(_one(_new_values(prose.text), "new value").removeprefix("default: "))
         yield from ({"input": name, "value": value} for name in names["input"])
         return
@@ -198,6 +207,7 @@ def _removal(noun: str) -> Callable[[Prose], Iterator[Fields]]:
 
 def _new_label(prose: Prose) -> str:
     labels = _names(prose.text).get("label") or re.findall(rf"\b(?:as|labelled|labeled|named) {_CODE}", prose.text)
+    labels = re.findall(rf"^new {_CODE}$", prose.anchor) or labels
     return str(_one(labels or [name for name in re.findall(_CODE, prose.anchor) if name != "new"], "label"))
 
 
@@ -206,7 +216,7 @@ def _expose(prose: Prose) -> Iterator[Fields]:
     steps = names.get("step") or [name for name in _names(prose.anchor).get("", []) if name != "new"]
     ports = names.get("port") or names.get("output", [])
     labels = names.get("label") or re.findall(
-        rf"\b(?:as|labelled|labeled)(?: workflow output| output)? {_CODE}", prose.text
+        rf"\b(?:as|labelled|labeled|to(?= workflow))(?: workflow output| output)? {_CODE}", prose.text
     )
     references = [name for name in re.findall(_CODE, prose.text) if "/" in name and name not in labels]
     if references and not names.get("step"):
@@ -221,7 +231,10 @@ def _rewire(prose: Prose) -> Iterator[Fields]:
     names = _names(re.split(_ARROW, prose.anchor)[0])
     ports = names.get("port") or names.get("input") or names.get("key") or []
     sources = _new_values(prose.text) or re.findall(rf"(?:\bfrom|\bsource:?|\u2190|<-)\s+{_CODE}", prose.text)
-    fields = {"step": _one(_anchors(prose, "step"), "step"), "port": _one(ports, "port")}
+    if names.keys() == {"output"}:
+        fields = {"output": _one(names["output"], "output")}
+    else:
+        fields = {"step": _one(_anchors(prose, "step"), "step"), "port": _one(ports, "port")}
     yield fields | {"source": _one([source for source in sources if source not in ports], "source")}
 
 
