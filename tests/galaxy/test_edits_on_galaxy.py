@@ -118,3 +118,13 @@ def test_the_presence_check_of_a_collection_passes(update_and_test, tmp_path):
     assert result.status == "pass", result.output
     (test,) = yaml.safe_load(expected_test_file(workflow).read_text())
     assert test["outputs"]["Names"] == {"class": "Collection", "element_tests": {}}
+
+
+@on_servers
+def test_stock_tools_that_are_added_by_name_pass(workflow, update_and_test):
+    result = update_and_test(workflow, CHANGESETS / "by-name.yml")
+    assert result.status == "pass", result.output
+    steps = by_label(result.export)
+    assert [steps[label]["tool_id"] for label in ("Keep the last", "Join the lists")] == ["Show tail1", "cat1"]
+    (test,) = yaml.safe_load(expected_test_file(workflow).read_text())
+    assert "has_n_lines" in json.dumps(test["outputs"]["Short list"])

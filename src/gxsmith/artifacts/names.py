@@ -17,3 +17,6 @@ TEST_RESULT = "workflow-test-result.json"
 VALIDATION_RESULT = "galaxy-workflow-validation-result.json"
 WORKFLOW = "galaxy-workflow.gxwf.yml"
 WORKFLOW_TESTS = "galaxy-workflow.gxwf-tests.yml"
+
+STAGE_WORKFLOWS = (STARTING_WORKFLOW, DRAFT)
+"""Workflows that record how far a run has come, and that nobody releases."""

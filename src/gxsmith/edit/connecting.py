@@ -93,8 +93,8 @@ def misfits_of(bench: Bench, step: Step) -> Iterator[str]:
         if link.inner or link.name == "when":
             parameter = _parameter(bench, user, link.name)
             reason = None if _objection(was, parameter) else _objection(now, parameter)
-        elif user.plan or user in bench.spelt_out or bench.definition(user) or user.kind != "tool":
-            continue  # with a definition, validation tells
+        elif user.plan or user in bench.spelt_out or user.kind != "tool":
+            continue
         else:
             is_old_link = any(source.step is step and source.place for source in link.sources)
             reason = _other_kind(_is_data(was), now) if is_old_link else None

@@ -189,7 +189,7 @@ def _refuse_losses(step: Step, migration: Migration, values: State) -> None:
 def _note_changes(bench: Bench, migration: Migration) -> None:
     for what, names in (("new", migration.new), ("gone", migration.gone)):
         if names:
-            bench.note(f"{what}: {listed(names)}")
+            bench.note(f"{what}: {', '.join(map(quoted, names))}")
     for old, new in migration.moved.items():
         bench.note(f"moved: {quoted(old)} to {quoted(new)}")
     for change in migration.default_changed:

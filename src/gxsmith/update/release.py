@@ -6,6 +6,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
+from gxsmith.artifacts import names
 from gxsmith.document import parse
 from gxsmith.document.lines import lines_of, replaced
 from gxsmith.document.markdown import escape
@@ -28,21 +29,22 @@ def add_release(
 ) -> str:
     """Give every workflow beside this one the same new release, and add one changelog entry. Returns the release."""
     folder = workflow.parent
-    paths = dict.fromkeys([workflow, *workflows_in(folder)])
-    revisions = {path: Revision(parse(patch.read(path) or "", str(path)), folder) for path in paths}
-    inner = (view.document for r in revisions.values() for view in r.before.walk() if view.document is not r.document)
-    imported = {os.path.realpath(document.name) for document in inner}  # such a file is part of another workflow
-    revisions = {path: r for path, r in revisions.items() if path == workflow or os.path.realpath(path) not in imported}
+    revisions = _sharing_a_release(patch, workflow)
     path = next(
         (file for file in sorted(folder.iterdir()) if file.name.upper() == CHANGELOG.upper()), folder / CHANGELOG
     )
     changelog = parse_changelog(patch.read(confined(path)) or "# Changelog\n", str(path))
     known = [revision.before.metadata.get("release") for revision in revisions.values()]
-    version = version or _next([*known, changelog.latest.version if changelog.latest else None], workflow)
+    known.append(changelog.latest.version if changelog.latest else None)
+    highest = max(filter(None, known), key=_numbers, default=None)
+    version = version or _next(highest, workflow)
     if not _VERSION.fullmatch(version):
         raise GxsmithError(f"{quoted(version)} is not a release", hint="give a version such as 0.4 or 1.2.0")
     if taken := next((entry for entry in changelog.entries if entry.version == version), None):
         raise GxsmithError(f"the changelog already has release {version}", changelog.locate(taken), "give a newer one")
+    if highest and _numbers(version) < _numbers(highest):
+        message = f"release {version} is below the present one, {highest}"
+        raise GxsmithError(message, Location(str(workflow)), "give a newer one")
     for file, revision in revisions.items():
         revision.after.metadata["release"] = version
         patch.put(file, revision.write().text)
@@ -75,12 +77,24 @@ def today() -> str:
     return time.strftime("%Y-%m-%d", time.gmtime(int(fixed)) if fixed.isdecimal() else time.localtime())
 
 
-def _next(releases: Sequence[str | None], workflow: Path) -> str:
-    """The highest of the releases with its last number raised: 0.9 becomes 0.10."""
-    known = [release for release in releases if release]
-    if not known:
+def _sharing_a_release(patch: Patch, workflow: Path) -> dict[Path, Revision]:
+    """A workflow and those beside it, but for the files that are part of another, or a record of an earlier stage."""
+    others = (path for path in workflows_in(workflow.parent) if path.name not in names.STAGE_WORKFLOWS)
+    paths = dict.fromkeys([workflow, *others])
+    revisions = {path: Revision(parse(patch.read(path) or "", str(path)), workflow.parent) for path in paths}
+    imported = {file for revision in revisions.values() for file in revision.imported_files}
+    return {path: r for path, r in revisions.items() if path == workflow or os.path.realpath(path) not in imported}
+
+
+def _numbers(release: str) -> list[int]:
+    """What orders releases. A suffix such as ``-rc1`` does not count."""
+    return [int(number[:18]) for number in re.findall(r"\d+", re.split(r"(?<=\d)[^\d.]", release)[0])]
+
+
+def _next(highest: str | None, workflow: Path) -> str:
+    """The release with its last number raised: 0.9 becomes 0.10."""
+    if highest is None:
         return "0.1"
-    highest = max(known, key=lambda release: [int(number[:18]) for number in re.findall(r"\d+", release)])
     match = re.fullmatch(r"(v?(?:\d+\.)*)(\d{1,18})", highest)
     if match is None:
         hint = "give the new one: --release VERSION"

@@ -6,33 +6,42 @@ from typing import TYPE_CHECKING
 
 from gxsmith.artifacts import names
 from gxsmith.artifacts.summary import summary_json
+from gxsmith.document import Document, parse
 from gxsmith.edit.apply import apply_changeset, find_ledger
-from gxsmith.edit.engine import Edited
 from gxsmith.edit.ledger import enter_outcomes
 from gxsmith.summary import starting_workflow, summarize_workflow
-from gxsmith.testplan import CarriedTests
+from gxsmith.workflow import Workflow, read_workflow
 
 if TYPE_CHECKING:
     from gxsmith.tools.toolbox import Toolbox
+    from gxsmith.update.run import Update
 
 __all__ = ["stage_files"]
 
 
-def stage_files(
-    edited: Edited, tests: CarriedTests | None, workflow: Path, folder: Path, toolbox: "Toolbox | None"
-) -> dict[Path, str]:
+def stage_files(update: "Update", folder: Path, toolbox: "Toolbox | None") -> dict[Path, str]:
     """The summary and starting workflow of the old version, the change-set, draft, ledger and plan, and the result.
 
-    After a blocked edit, there is only the ledger.
+    After a blocked edit, there is only the ledger, and it has nothing of the edits that could have been made.
     """
-    ledger = find_ledger(folder)
-    enter_outcomes(ledger, edited.outcomes)
+    edited, tests, workflow = update.edited, update.tests, update.path
+    ledger = find_ledger(folder, workflow.parent, Path(edited.changeset.name).parent)
+    enter_outcomes(ledger, edited.blocked or edited.outcomes)
     texts = {names.REQUIREMENTS_LEDGER: ledger.text()}
     if tests is not None:
         applied = apply_changeset(workflow, edited.changeset, toolbox=toolbox)
         summarized = summarize_workflow(workflow)
         texts |= {names.SUMMARY: summary_json(summarized.summary), names.DRAFT: applied.draft}
         texts |= {names.STARTING_WORKFLOW: summarized.starting or "", names.CHANGESET_YAML: edited.changeset.to_yaml()}
-        texts |= {names.TEST_PLAN: tests.plan.to_yaml(), names.WORKFLOW: starting_workflow(edited.written).text}
+        texts |= {names.TEST_PLAN: tests.plan.to_yaml(), names.WORKFLOW: starting_workflow(_result(update)).text}
     inputs = {os.path.realpath(path) for path in (workflow, edited.changeset.name)}
     return {folder / name: text for name, text in texts.items() if os.path.realpath(folder / name) not in inputs}
+
+
+def _result(update: "Update") -> Workflow:
+    """The workflow as it is about to be written, with its new release."""
+
+    def read(path: Path) -> Document:
+        return parse(update.patch.read(path) or "", str(path))
+
+    return read_workflow(read(update.path), update.path.parent, read)

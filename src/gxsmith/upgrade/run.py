@@ -7,6 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
+from gxsmith.artifacts.names import STAGE_WORKFLOWS
 from gxsmith.document import load
 from gxsmith.document.files import StrPath
 from gxsmith.document.markdown import code
@@ -55,7 +56,9 @@ def upgrade_workflows(
 ) -> Upgrade:
     """Move every step to its tool's newest version, unless that would lose a setting, a connection or a used output."""
     upgrade = Upgrade([], {}, [], Patch())
-    revisions = list(_read(find_workflows(map(Path, paths)), upgrade.errors))
+    named = [Path(path) for path in paths]
+    found = [path for path in find_workflows(named) if path in named or path.name not in STAGE_WORKFLOWS]
+    revisions = list(_read(found, upgrade.errors))
     if not revisions:
         raise upgrade.errors[0] if upgrade.errors else GxsmithError("no workflow was found", hint="check the path")
     steps = [pair for revision in revisions for pair in tool_steps(revision.before)]
@@ -64,10 +67,7 @@ def upgrade_workflows(
     choices = {r: [choose(step, tool, holds, toolbox) for step, tool in tool_steps(r.before)] for r in revisions}
     moves = [choice for own in choices.values() for choice in own if choice.status == "upgraded"]
     toolbox.definitions((move.tool.unversioned, v) for move in moves for v in (move.current, move.version))
-    folders: dict[Path, list[Revision]] = {}
-    for revision in revisions:
-        folders.setdefault(Path(revision.document.name).parent, []).append(revision)
-    for folder, members in folders.items():
+    for folder, members in _by_folder(revisions).items():
         patch = Patch()  # a folder goes ahead whole or not at all
         try:
             done = [_upgrade(revision, choices[revision], patch, toolbox) for revision in members]
@@ -97,6 +97,18 @@ def _read(paths: list[Path], errors: list[GxsmithError]) -> Iterator[Revision]:
                 continue
             paths += [Path(view.document.name) for view in revision.before.walk()]
             yield revision
+
+
+def _by_folder(revisions: list[Revision]) -> dict[Path, list[Revision]]:
+    """The files that share a release, a whole workflow first. An imported file goes with the one that imports it."""
+    imported = {file for revision in revisions for file in revision.imported_files}
+    left = {os.path.realpath(revision.document.name): revision for revision in revisions}
+    folders: dict[Path, list[Revision]] = {}
+    for file in sorted(left, key=lambda file: file in imported):
+        if revision := left.pop(file, None):
+            parts = [left.pop(part) for part in sorted(revision.imported_files) if part in left]
+            folders.setdefault(Path(revision.document.name).parent, []).extend([revision, *parts])
+    return folders
 
 
 def _check_holds(holds: Sequence[str], names: set[str]) -> None:

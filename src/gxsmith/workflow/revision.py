@@ -1,5 +1,6 @@
 """A workflow under edit: the view as it was read, a view to change, and the checked text of the result."""
 
+import os
 from collections.abc import Callable
 from functools import cache, cached_property
 from pathlib import Path
@@ -51,6 +52,12 @@ class Revision:
         """Drop every change."""
         self.after = self._read(self.document)
         self._embedded: dict[Workflow, Workflow] = {}
+
+    @property
+    def imported_files(self) -> set[str]:
+        """The real paths of the other files that hold its subworkflows."""
+        documents = {view.document for view in self.before.walk()} - {self.document}
+        return {os.path.realpath(document.name) for document in documents}
 
     def original(self, part: _Part) -> _Part | None:
         """The step or output of ``before`` that a part of ``after`` was, or None for a new one."""

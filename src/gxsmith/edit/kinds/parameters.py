@@ -58,7 +58,7 @@ class ChangeParameter(Edit, kw_only=True):
         if step.subworkflow or (link and link.default is not None):
             changed = _set_default(step, name, value)
         elif step.plan and not step.state:
-            changed = _set_in_plan(step, name, value)
+            changed = _set_in_plan(bench, step, name, value)
             bench.planned[step, name] = bench.outcome
         else:
             changed = _set_in_state(bench, step, name, value)
@@ -83,13 +83,15 @@ def _set_default(step: Step, name: str, value: Any) -> bool:
     return not same(before, link.default)
 
 
-def _set_in_plan(step: Step, name: str, value: Any) -> bool:
+def _set_in_plan(bench: Bench, step: Step, name: str, value: Any) -> bool:
     request = Request.of(step)
     if value is ABSENT:
         request.values.pop(name, None)
         route = route_of(request.settings, name)
         if lookup(request.settings, route) is not ABSENT:
             request.settings = store(request.settings, route, ABSENT)
+            if isinstance(route[-1], int):
+                request.settings = _close_gap(bench, step, name, request.settings, route)
     else:
         request.values[name] = value
     before = dict(step.plan)
@@ -120,7 +122,7 @@ def _set_in_state(bench: Bench, step: Step, name: str, value: Any) -> bool:
             reason = f"{quoted(name)} leads through a plain value of {step.title}, or skips an item of a repeat"
             raise Blocked(reason, f"its parameters: {listed(_inside(step, ''))}") from None
     if value is ABSENT and isinstance(route[-1], int):
-        _close_gap(bench, step, name, route)
+        step.state = _close_gap(bench, step, name, step.state, route)
     return True
 
 
@@ -136,7 +138,7 @@ def _note_other_case(bench: Bench, step: Step, name: str) -> None:
     bench.note(doubt + f"; Galaxy ignores those of {listed(others)} that it lacks" * bool(others))
 
 
-def _close_gap(bench: Bench, step: Step, name: str, route: Route) -> None:
+def _close_gap(bench: Bench, step: Step, name: str, state: dict[str, Any], route: Route) -> dict[str, Any]:
     """A repeat has lost an item. Its connections go with it, and the later items move up with theirs."""
     repeat, _, number = name.rpartition("_")
     moved = {}
@@ -148,9 +150,10 @@ def _close_gap(bench: Bench, step: Step, name: str, route: Route) -> None:
         elif item and int(item[1]) > int(number):
             moved[old] = f"{repeat}_{int(item[1]) - 1}{item[2]}"
     rename_connections(step, moved)
-    for index, item in enumerate(lookup(step.state, route[:-1])):
+    for index, item in enumerate(lookup(state, route[:-1])):
         if isinstance(item, dict) and "__index__" in item:
-            step.state = store(step.state, (*route[:-1], index, "__index__"), index)
+            state = store(state, (*route[:-1], index, "__index__"), index)
+    return state
 
 
 def _holds_parameters(value: Any) -> bool:
