@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 
 import yaml
 
@@ -14,6 +15,7 @@ __all__ = ["TARGETS"]
 
 _TEXTS = ("x", "two words", "no", "0.10", "a: b", "a #b", " x", "é\n", "a\nb\n", "it's", '"', "", "[x, y]", "😀")
 _VALUES = (*_TEXTS, None, True, 7, 1.5, [], {}, ["x"], {"k": "v"}, [{"k": 1, "j": ["a\nb"]}])
+_TAB_IN_MARGIN = re.compile(r"[\r\n] +\t")  # YAML allows one only after certain values
 
 
 class _Peer(yaml.CSafeLoader):
@@ -75,7 +77,7 @@ def patcher(data):
     try:
         assert same(_peer_reading(copy.text()), copy.data)
     except GxsmithError:
-        if not _has_half_an_entry(document):
+        if not _has_half_an_entry(document) and not _TAB_IN_MARGIN.search(document.body):
             raise
 
 

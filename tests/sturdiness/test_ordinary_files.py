@@ -15,6 +15,7 @@ TEXT_FORMS = {
     "cr": lambda text: text.replace("\n", "\r"),
     "bom and crlf": lambda text: "\ufeff" + text.replace("\n", "\r\n"),
     "mixed line ends": lambda text: text.replace("\n", "\r\n", 3),
+    "no last line end": lambda text: text if text.endswith("```\n") else text.removesuffix("\n"),
     "blank lines first": lambda text: "\n\n" + text,
     "blank lines last": lambda text: text + "\n\n",
 }

@@ -130,7 +130,7 @@ class YamlReader:
         for index, item in enumerate(items):
             if item.value is MERGE:
                 item.value = "<<"
-            elif item.start == item.end and not is_list and self._text[item.start - 1] != ":":
+            elif item.start == item.end and not is_list and ":" not in self._text[children[2 * index].end : item.start]:
                 item.start = item.end = children[2 * index].end  # a key with no colon: the mark is on the next token
         start = opening.start_mark.index
         end = event.end_mark.index if opening.flow_style else children[-1].end

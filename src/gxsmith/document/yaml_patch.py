@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -51,10 +52,20 @@ class YamlPatcher:
         self._anchored: dict[Node, Any] = {}
         self._style = self._find_style(YamlStyle(newline=newline, literals=literals))
 
-    def patched(self, new: Any) -> str:
-        """The text, holding ``new``."""
+    def patched(self, new: Any) -> Iterator[str]:
+        """Texts that should hold ``new``, the closest to the old one first."""
         self._value(self._root, new, _Slot("root", self._root.start, self._root.start, 0))
-        return self._splices.result()
+        yield self._splices.result()
+        if self._text.endswith(("\n", "\r")):
+            return
+        yield self._splices.result() + self._style.newline  # a block that now ends the file keeps its last line end
+        last = self._root
+        while last.items:
+            last = last.items[-1]
+        if last.style in ("|", ">"):  # and a block that ended it gains none from an entry after it
+            mark = content_start(self._text, last) + 1
+            self._splices.replace(mark, mark + self._text.startswith("+", mark), "-")
+            yield self._splices.result()
 
     def _find_style(self, style: YamlStyle) -> YamlStyle:
         indents: dict[str, Counter[int]] = {"mapping": Counter(), "sequence": Counter()}

@@ -124,4 +124,5 @@ class YamlDocument(Document):
 
         # A literal block would swallow a comment that follows it, so quotes are the second choice.
         for literals in (True, False):
-            yield YamlPatcher(self.body, self._root, self.newline, lineage, self._has_anchors, literals).patched(data)
+            patcher = YamlPatcher(self.body, self._root, self.newline, lineage, self._has_anchors, literals)
+            yield from patcher.patched(data)
