@@ -5,7 +5,6 @@ import os
 import signal
 import socket
 import subprocess
-import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -186,18 +185,23 @@ def _environment(settings):
 @contextmanager
 def _process(command, log, settings, ready):
     """Run a server until the block ends, and then end it with all its children."""
-    with log.open("w") as output:
-        process = subprocess.Popen(
-            command, cwd=log.parent, env=_environment(settings), stdout=output, stderr=output, process_group=0
-        )
-    try:
-        give_up = time.monotonic() + _START_SECONDS
-        while not ready():
-            if process.poll() is not None or time.monotonic() > give_up:
-                raise RuntimeError(f"{command[0]} did not start. Its log ends:\n{log.read_text()[-3000:]}")
-            time.sleep(0.5)
-        yield
-    finally:
-        with suppress(ProcessLookupError):
-            os.killpg(process.pid, signal.SIGKILL)
-        process.wait()
+    options = {"cwd": log.parent, "env": _environment(settings), "stderr": subprocess.STDOUT, "process_group": 0}
+    with log.open("w") as output, subprocess.Popen(command, stdout=output, **options) as server:
+        try:
+            assert _comes_up(server, ready), "\n".join([f"no {command[0]}:", *log.read_text().splitlines()[-40:]])
+            yield
+        finally:
+            with suppress(ProcessLookupError):  # it has ended already, and left no child
+                os.killpg(server.pid, signal.SIGKILL)
+
+
+def _comes_up(server, ready):
+    """False as soon as the server ends, or when its time is over."""
+    for _ in range(_START_SECONDS):
+        try:
+            server.wait(timeout=1)
+            break
+        except subprocess.TimeoutExpired:
+            if ready():
+                return True
+    return False
