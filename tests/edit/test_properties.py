@@ -20,6 +20,7 @@ from gxsmith.workflow.revision import Revision
 from support.editing import CUT, WORKFLOWS, as_native, edit, made, text_of, view
 
 LABELS = ["New", "a/b", "1", "no", " x: y #z ", "é😀", "it's", "Top species", "1e3", "[x]"]
+LABELS += ["Count the sightings", "Sighting table"]  # labels that a removal or a rename may free
 SOURCES = {name: text_of(path) for name, path in WORKFLOWS.items()}
 SOURCES["converted"] = starting_workflow(load_workflow(WORKFLOWS["ga"])).text
 DANGLING = {"source-unknown", "port-unknown", "output-stale", "report-stale", "frame-stale", "cycle", "label-repeated"}

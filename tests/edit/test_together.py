@@ -5,9 +5,11 @@ import yaml
 from gxformat2.draft import validate_draft
 
 from gxsmith.artifacts.names import REQUIREMENTS_LEDGER
+from gxsmith.diff import compare
+from gxsmith.edit.from_diff import derive_changeset
 from gxsmith.tools.toolbox import Toolbox
 from gxsmith.workflow.state import CONNECTED
-from support.editing import edit, made, step, wiring
+from support.editing import edit, made, step, view, wiring
 from support.mixers import FORMS, mixer_workflow, write_mixers
 
 RENAME = "RenameDatasetAction"
@@ -172,3 +174,28 @@ def test_what_another_producers_plan_says_in_words_goes_to_the_ledger(gxsmith, t
 def test_another_producers_words_outlast_a_tool_edit():
     text = made(FOREIGN_DRAFT, "kind: replace-tool, step: A, version: '2.0'", drafting=True).text
     assert "Use mode c." in yaml.safe_load(text)["steps"]["A"]["_plan_state"]
+
+
+def test_a_new_step_may_take_the_label_and_the_consumers_of_a_removed_one(workflow, toolbox):
+    again, feed = ADD.replace("label: C", "label: A"), "kind: rewire, step: B, port: input, source: A"
+    written = made(workflow, ADD, "kind: remove-step, step: A", again, feed, toolbox=toolbox).written
+    assert (step(written, "A").tool.id, wiring(written, "B")) == ("one", {"input": ["A/only"]})
+
+
+def test_a_pause_has_one_input(workflow):
+    pause = "kind: add-step, label: Wait, type: pause, in: {%s: In}"
+    assert made(workflow, pause % "input").outcomes[0].notes == []
+    assert blocked(edit(workflow, pause % "table")) == [1]
+
+
+def test_an_output_that_gets_its_label_is_no_longer_hidden(workflow):
+    edits = ["kind: relabel, output: Log, to: null", "kind: set-action, step: B, port: log, action: hide"]
+    written = made(workflow, *edits, "kind: expose-output, step: B, port: log, label: Notes").written
+    assert ("HideDatasetAction", "log") not in step(written, "B").actions
+
+
+def test_no_step_is_made_up_for_a_subworkflow_that_is_only_a_link(tools):
+    old = mixer_workflow("gxformat2", tools)
+    new = old + "  Linked:\n    run: https://example.org/linked.ga\n"
+    derived = derive_changeset(compare(view(old), view(new)))
+    assert (derived.changeset.entries, [change.kind for change in derived.left]) == ([], ["add-step"])

@@ -144,6 +144,10 @@ def _parameter(bench: Bench, step: Step, name: str) -> "Parameter | None":
         return None
     if step.subworkflow:
         known = [inner.connection_name for inner in step.subworkflow.inputs]
+    elif step.kind == "pause":
+        if name == "input":
+            return None
+        known = ["input"]
     elif definition := bench.definition(step):
         from gxsmith.tools.check import port_names
         from gxsmith.tools.state import find_parameter

@@ -1,10 +1,10 @@
 """Spell the changes of a comparison as edits, in an order in which each can be made."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, TypeVar
 
 from gxsmith.diff import Change, Comparison
-from gxsmith.edit.anchors import Anchor, Port, Selector
+from gxsmith.edit.anchors import Anchor, Port, Selector, Sources, own_anchor
 from gxsmith.edit.kinds import Edit
 from gxsmith.edit.kinds.comments import AddComment, RemoveComment, SetComment
 from gxsmith.edit.kinds.inputs import AddInput, RemoveInput, SetInput
@@ -12,103 +12,78 @@ from gxsmith.edit.kinds.labels import Annotate, Relabel, SetMetadata
 from gxsmith.edit.kinds.outputs import ExposeOutput, RemoveOutput, SetAction
 from gxsmith.edit.kinds.parameters import ChangeParameter
 from gxsmith.edit.kinds.steps import AddSubworkflow, RemoveStep
-from gxsmith.edit.kinds.tools import AddStep, Pin, ReplaceTool
+from gxsmith.edit.kinds.tools import AddStep, ReplaceTool
 from gxsmith.edit.kinds.wiring import Rewire, SetWhen
+from gxsmith.edit.pins import has_new_marker, is_connection_default, pin_of, smallest_whole
 from gxsmith.workflow import Comment, Output, Source, Step, Workflow
 from gxsmith.workflow.format2_terms import action_shorthand
 from gxsmith.workflow.graph import levels
-from gxsmith.workflow.state import ABSENT, is_bookkeeping, is_connected, lookup, parameters, route_of
+from gxsmith.workflow.state import ABSENT
 
 __all__ = ["Transcript"]
 
 Name = str | Selector
+_Part = TypeVar("_Part", Step, Output, Comment)
 
 
 class Transcript:
-    """Within one workflow: removals, labels, tools and subworkflows, new steps, wiring, values, then outputs."""
+    """The changes of one comparison. Reports and actions are left out unless ``with_consequences`` is set."""
 
     def __init__(self, comparison: Comparison, with_consequences: bool) -> None:
-        self._comparison = comparison
-        self._pairs = comparison.pairs
-        self._with_consequences = with_consequences
-        self._changes: dict[tuple[Workflow, str], list[Change]] = {}
-        self._unsettled = {outer for c in comparison.changes if c.views[1].parent for outer in c.views[1].parent.path}
+        self.comparison = comparison
+        self.with_consequences = with_consequences
+        self.changes: dict[tuple[Workflow, str], list[Change]] = {}
+        self.changed_inside: set[Step] = set()
         for change in comparison.changes:
-            self._changes.setdefault((change.views[1], change.kind), []).append(change)
+            view = change.views[1]
+            self.changes.setdefault((view, change.kind), []).append(change)
+            self.changed_inside.update(view.parent.path if view.parent else ())
 
     def edits(self) -> list[Edit]:
         """All the edits."""
-        return list(self._level(self._comparison.old, self._comparison.new, []))
+        return list(_Level(self, self.comparison.old, self.comparison.new, []).edits())
 
-    def _level(self, old: Workflow, new: Workflow, scope: list[Name]) -> Iterator[Edit]:
-        def changes(*kinds: str) -> list[Any]:
-            return [change for kind in kinds for change in self._changes.get((new, kind), ())]
 
-        def at(name: Name) -> Anchor:
-            return [*scope, name] if scope else name
+class _Level:
+    """One workflow or subworkflow. ``scope`` names the steps that lead to it."""
 
-        within = (scope if len(scope) > 1 else scope[0]) if scope else None
-        gone = {change.before for change in changes("remove-step", "remove-input")}
-        for change in changes("remove-output", "output-source"):
-            if change.before.source.step not in gone or change.kind == "output-source" or change.before.label:
-                yield RemoveOutput(output=at(_output_name(change.before)))
-        for change in changes("remove-step", "remove-input"):
-            name = at(_name(change.before))
-            yield RemoveInput(input=name) if change.before.is_input else RemoveStep(step=name)
-        yield from _relabels(changes("relabel"), at)
-        pinned = dict.fromkeys([*(c.after for c in changes("tool") if c.after.tool), *self._with_other_ports(new)])
-        for step in pinned:
-            yield ReplaceTool(step=at(self._name(step)), pin=_pin(step))
-        for step in (step for step in new.steps if step in self._unsettled):
-            inner = self._pairs[step].subworkflow
-            assert inner is not None and step.subworkflow is not None
-            yield from self._level(inner, step.subworkflow, [*scope, self._name(step)])
-        yield from self._definitions(changes("input-definition"), at)
-        depth = levels(new) if changes("add-step") else {}
-        added = [change.after for change in changes("add-input", "add-step")]
-        for step in sorted(added, key=lambda step: 0 if step.is_input else depth.get(step, len(depth))):
-            yield self._new_step(step, within)
-        for change in changes("when"):
-            yield SetWhen(step=at(self._name(change.after)), when=change.after.when)
-        yield from (edit for change in changes("rewire") for edit in self._rewire(change, at))
-        yield from self._parameters([c for c in changes("parameter") if c.after not in pinned or _is_default(c)], at)
-        for change in changes("add-output", "output-source"):
-            source = self._source(change.after.source)
-            if isinstance(source, str):  # it names no step, so no edit can say it
-                continue
-            anchor: dict[str, Any] = {"input": at(source.input)} if source.input else {"step": at(source.step)}
-            yield ExposeOutput(**anchor, port=source.port, label=change.after.label, annotation=change.after.annotation)
-        for change in changes("annotate"):
-            part = change.after
-            anchor = {_noun(part): at(_output_name(part) if isinstance(part, Output) else self._name(part))}
-            yield Annotate(**anchor, to=part.annotation or None)
-        yield from self._comments(old, changes("comment", "remove-comment", "add-comment"), at, within)
-        for change in changes("action") if self._with_consequences else ():
-            yield _action(change, at(self._name(change.after)))
-        for change in changes("metadata"):
-            if self._with_consequences or change.key != "report":
-                yield SetMetadata(field=change.key, value=new.metadata.get(change.key), within=within)
+    def __init__(self, transcript: Transcript, old: Workflow, new: Workflow, scope: list[Name]) -> None:
+        self._transcript = transcript
+        self._pairs = transcript.comparison.pairs
+        self._old, self._new = old, new
+        self._scope = scope
+        self._within: Anchor | None = scope if len(scope) > 1 else scope[0] if scope else None
 
-    def _with_other_ports(self, new: Workflow) -> Iterator[Step]:
-        """The tool steps that use a port which their old state or list of outputs does not show. They need a pin."""
-        for step, name in self._newly_used(new):
-            old = self._pairs.get(step)
-            if old and step.tool and old.has_port(name) is False:
-                yield step
-        for change in (*self._changes.get((new, "rewire"), ()), *self._changes.get((new, "parameter"), ())):
-            old, now = change.before, change.after
-            assert isinstance(old, Step) and isinstance(now, Step)
-            if now.tool and old.keeps_whole_state and _has_new_marker(old, now):
-                yield now
+    def edits(self) -> Iterator[Edit]:
+        yield from self._removals()
+        yield from self._relabels()
+        with_other_tool = [step for step in self._steps("tool") if step.tool]
+        pinned = dict.fromkeys([*with_other_tool, *self._with_other_ports()])
+        yield from (ReplaceTool(step=self._anchor(step), pin=pin_of(step)) for step in pinned)
+        yield from self._subworkflows()
+        yield from self._definitions()
+        yield from self._additions()
+        yield from (SetWhen(step=self._anchor(step), when=step.when) for step in self._steps("when"))
+        yield from self._wiring()
+        yield from self._parameters(set(pinned))
+        yield from self._outputs()
+        yield from self._annotations()
+        yield from self._comments()
+        yield from self._actions() if self._transcript.with_consequences else ()
+        yield from self._metadata()
 
-    def _newly_used(self, new: Workflow) -> Iterator[tuple[Step, str]]:
-        for kind in ("add-step", "rewire", "add-output", "output-source", "action"):
-            for change in self._changes.get((new, kind), ()):
-                part: Any = change.after
-                if kind == "action" and change.old is ABSENT:
-                    yield part, change.key.partition(":")[2]
-                sources = [part.source] if isinstance(part, Output) else part.sources()
-                yield from ((source.step, source.port) for source in sources if source.step)
+    def _changes(self, *kinds: str) -> list[Change]:
+        return [change for kind in kinds for change in self._transcript.changes.get((self._new, kind), ())]
+
+    def _steps(self, *kinds: str) -> list[Step]:
+        """The steps of the new workflow that have such changes."""
+        return [_as(Step, change.after) for change in self._changes(*kinds)]
+
+    def _at(self, name: Name) -> Anchor:
+        return [*self._scope, name] if self._scope else name
+
+    def _anchor(self, step: Step) -> Anchor:
+        return self._at(self._name(step))
 
     def _name(self, step: Step) -> Name:
         """How a step of the new workflow is known, once the labels have changed."""
@@ -116,168 +91,203 @@ class Transcript:
             return step.label
         return Selector(index=self._pairs[step].index) if step in self._pairs else Selector(uuid=_uuid(step))
 
-    def _source(self, source: Source) -> Any:
-        step = source.step
-        if step is None:
-            return str(source.written)
+    def _removals(self) -> Iterator[Edit]:
+        gone = [_as(Step, change.before) for change in self._changes("remove-step", "remove-input")]
+        for change in self._changes("remove-output", "output-source"):
+            output = _as(Output, change.before)
+            if output.label or change.kind == "output-source" or output.source.step not in gone:
+                yield RemoveOutput(output=self._at(_present_name(output)))
+        for step in gone:
+            anchor = self._at(own_anchor(step))
+            yield RemoveInput(input=anchor) if step.is_input else RemoveStep(step=anchor)
+
+    def _relabels(self) -> Iterator[Edit]:
+        """A part that holds a label which another is to get steps aside first."""
+        labels = {_labelled(change.before): _labelled(change.after).label for change in self._changes("relabel")}
+        names = {part: _present_name(part) for part in labels}
+        holders = {(type(part), part.label): part for part in labels}
+        for part, label in labels.items():
+            holders.pop((type(part), part.label), None)
+            if label and (holder := holders.pop((type(part), label), None)):
+                aside = f"{holder.label} (renaming)"
+                yield Relabel(**self._subject(holder, names[holder]), to=aside)
+                names[holder] = aside
+            yield Relabel(**self._subject(part, names[part]), to=label)
+
+    def _subject(self, part: Step | Output, name: Name) -> dict[str, Any]:
+        """The field of an edit that names a part."""
+        return {"output" if isinstance(part, Output) else "input" if part.is_input else "step": self._at(name)}
+
+    def _with_other_ports(self) -> Iterator[Step]:
+        """The tool steps that use a port which their old state or list of outputs does not show. They need a pin."""
+        for step, port in self._newly_used():
+            if step.tool and step in self._pairs and self._pairs[step].has_port(port) is False:
+                yield step
+        for step in dict.fromkeys(self._steps("rewire", "parameter")):
+            old = self._pairs[step]
+            if step.tool and old.keeps_whole_state and has_new_marker(old, step):
+                yield step
+
+    def _newly_used(self) -> Iterator[tuple[Step, str]]:
+        sources = [source for step in self._steps("add-step", "rewire", "action") for source in step.sources()]
+        sources += [_as(Output, change.after).source for change in self._changes("add-output", "output-source")]
+        yield from ((source.step, source.port) for source in sources if source.step)
+        for change in self._changes("action"):
+            if change.old is ABSENT:
+                yield _as(Step, change.after), change.key.partition(":")[2]
+
+    def _subworkflows(self) -> Iterator[Edit]:
+        for step in self._new.steps:
+            if step in self._transcript.changed_inside:
+                old, new = self._pairs[step].subworkflow, step.subworkflow
+                assert old is not None and new is not None
+                yield from _Level(self._transcript, old, new, [*self._scope, self._name(step)]).edits()
+
+    def _definitions(self) -> Iterator[Edit]:
+        settings: dict[Step, dict[str, Any]] = {}
+        for change in self._changes("input-definition"):
+            settings.setdefault(_as(Step, change.after), {})[change.key] = None if change.new is ABSENT else change.new
+        for step, given in settings.items():
+            if list(given) == ["default"]:
+                yield ChangeParameter(input=self._anchor(step), value=given["default"])
+            else:
+                yield SetInput(input=self._anchor(step), **(given | step.definition if "type" in given else given))
+
+    def _additions(self) -> Iterator[Edit]:
+        """Upstream first. No edit can add a subworkflow that is only a link."""
+        steps = [step for step in self._steps("add-step") if step.subworkflow or step.kind != "subworkflow"]
+        depth = levels(self._new) if steps else {}
+        steps.sort(key=lambda step: depth.get(step, len(depth)))
+        return map(self._addition, [*self._steps("add-input"), *steps])
+
+    def _addition(self, step: Step) -> Edit:
+        fields: dict[str, Any] = {"label": step.label, "annotation": step.annotation, "within": self._within}
+        fields["uuid"] = step.uuid if step.label else _uuid(step)
         if step.is_input:
-            return Port(input=self._name(step))
-        return Port(step=self._name(step), port=self._port(step, source.port))
+            return AddInput(**fields, **step.definition)
+        wiring = {name: self._sources(step, name) for name, link in step.connections.items() if link.sources}
+        fields |= {"connections": wiring, "when": step.when}
+        if step.subworkflow:
+            return AddSubworkflow(**fields, workflow=step.subworkflow.at().value)
+        if step.tool:
+            return AddStep(**fields, pin=pin_of(step))
+        return AddStep(**fields, type="pause" if step.kind == "pause" else "pick_value", state=step.state)
 
-    def _port(self, step: Step, port: str) -> str:
-        """An unlabelled output of a subworkflow goes by the number that its step has in the old file."""
-        inner = step.subworkflow.output_named(port) if step.subworkflow else None
-        if inner is None or inner.label:
-            return inner.label if inner and inner.label else port
-        old = self._pairs.get(inner.source.step) if inner.source.step else None
-        return f"{old.index}:{inner.source.port}" if old else inner.name
+    def _wiring(self) -> Iterator[Edit]:
+        for change in self._changes("rewire"):
+            old, new = _as(Step, change.before), _as(Step, change.after)
+            port = self._input_name(old, new, change.key)
+            went_with_condition = port == "when" and old.when and not new.when
+            if port and not went_with_condition:
+                yield Rewire(step=self._anchor(new), port=port, source=self._sources(new, change.key))
 
-    def _sources(self, step: Step, name: str) -> Any:
+    def _input_name(self, old: Step, new: Step, name: str) -> str | None:
+        """What a connection is called by now, or None when it has gone with its inner input."""
+        inner = (new.connections.get(name) or old.connections[name]).inner
+        if inner and new.subworkflow and name not in new.connections:
+            kept = next((step for step in new.subworkflow.inputs if self._pairs.get(step) is inner), None)
+            return None if kept is None else kept.label or name
+        return self._pairs[inner].connection_name if inner and not inner.label and inner in self._pairs else name
+
+    def _sources(self, step: Step, name: str) -> Sources:
         link = step.connections.get(name)
         ports = [self._source(source) for source in link.sources] if link else []
         return ports[0] if len(ports) == 1 else ports or None
 
-    def _new_step(self, step: Step, within: Anchor | None) -> Edit:
-        common: dict[str, Any] = {"label": step.label, "annotation": step.annotation, "within": within}
-        common["uuid"] = step.uuid if step.label else _uuid(step)
-        if step.is_input:
-            return AddInput(**common, **step.definition)
-        common["connections"] = {name: self._sources(step, name) for name, c in step.connections.items() if c.sources}
-        if step.subworkflow:
-            place = step.subworkflow.at()
-            return AddSubworkflow(**common, when=step.when, workflow=place.value)
-        if step.tool:
-            return AddStep(**common, when=step.when, pin=_pin(step))
-        return AddStep(
-            **common, when=step.when, type="pause" if step.kind == "pause" else "pick_value", state=step.state
-        )
+    def _source(self, source: Source) -> str | Port:
+        step = source.step
+        if step is None:
+            return str(source.written)
+        name = self._name(step)
+        return Port(input=name) if step.is_input else Port(step=name, port=self._port(step, source.port))
 
-    def _definitions(self, changes: list[Change], at: Any) -> Iterator[Edit]:
-        settings: dict[Any, dict[str, Any]] = {}
-        for change in changes:
-            settings.setdefault(change.after, {})[change.key] = None if change.new is ABSENT else change.new
-        for step, given in settings.items():
-            if list(given) == ["default"]:
-                yield ChangeParameter(input=at(self._name(step)), value=given["default"])
+    def _port(self, step: Step, port: str) -> str:
+        """An unlabelled output of a subworkflow goes by the number that its step has in the old file."""
+        inner = step.subworkflow.output_named(port) if step.subworkflow else None
+        if inner is None:
+            return port
+        old = self._pairs.get(inner.source.step) if inner.source.step else None
+        return inner.label or (f"{old.index}:{inner.source.port}" if old else inner.name)
+
+    def _parameters(self, pinned: set[Step]) -> Iterator[Edit]:
+        """A pin has set all that is in the state."""
+        values: dict[tuple[Step, str], Any] = {}
+        for change in self._changes("parameter"):
+            old, new = _as(Step, change.before), _as(Step, change.after)
+            if is_connection_default(old, new, change.key):
+                values.setdefault((new, change.key), change.new)
+            elif new not in pinned:
+                name, value = smallest_whole(old, new, change.key, is_gone=change.new is ABSENT)
+                values.setdefault((new, name), value)
+        for (step, name), value in values.items():
+            if value is ABSENT:
+                yield ChangeParameter(step=self._anchor(step), parameter=name, unset=True)
             else:
-                yield SetInput(input=at(self._name(step)), **(given | step.definition if "type" in given else given))
+                yield ChangeParameter(step=self._anchor(step), parameter=name, value=value)
 
-    def _rewire(self, change: Any, at: Any) -> Iterator[Edit]:
-        old, new, port = change.before, change.after, change.key
-        link = new.connections.get(port) or old.connections[port]
-        if link.inner and port not in new.connections:
-            kept = next((step for step in new.subworkflow.inputs if self._pairs.get(step) is link.inner), None)
-            if kept is None:
-                return  # the connection goes with the inner input
-            port = kept.label or port
-        elif link.inner and not link.inner.label and link.inner in self._pairs:
-            port = self._pairs[link.inner].connection_name
-        if not (port == "when" and new.when is None and old.when):
-            yield Rewire(step=at(self._name(new)), port=port, source=self._sources(new, change.key))
+    def _outputs(self) -> Iterator[Edit]:
+        for change in self._changes("add-output", "output-source"):
+            output = _as(Output, change.after)
+            if step := output.source.step:  # no edit can name a source that is no step
+                port = None if step.is_input else self._port(step, output.source.port)
+                subject = self._subject(step, self._name(step))
+                yield ExposeOutput(**subject, port=port, label=output.label, annotation=output.annotation)
 
-    def _parameters(self, changes: list[Change], at: Any) -> Iterator[Edit]:
-        done = set()
-        for change in changes:
-            assert isinstance(change.before, Step) and isinstance(change.after, Step)
-            name, value = (change.key, change.new) if _is_default(change) else _smallest_whole(change)
-            if (change.after, name) not in done:
-                done.add((change.after, name))
-                setting: dict[str, Any] = {"unset": True} if value is ABSENT else {"value": value}
-                yield ChangeParameter(step=at(self._name(change.after)), parameter=name, **setting)
+    def _annotations(self) -> Iterator[Edit]:
+        for change in self._changes("annotate"):
+            part = _labelled(change.after)
+            name = _present_name(part) if isinstance(part, Output) else self._name(part)
+            yield Annotate(**self._subject(part, name), to=part.annotation or None)
 
-    def _comments(self, old: Workflow, changes: list[Any], at: Any, within: Anchor | None) -> Iterator[Edit]:
-        positions = {comment: index for index, comment in enumerate(old.comments)}
-        for change in sorted(changes, key=lambda change: -positions.get(change.before, -1)):
-            comment: Comment = change.after
-            if change.before is None:
-                steps = [self._name(member.step) for member in comment.steps if member.step] or None
-                kind: Any = comment.kind
-                yield AddComment(type=kind, text=comment.text, steps=steps, style=comment.style, within=within)
-                continue
-            anchor = at(Selector(index=positions[change.before]))
-            yield SetComment(comment=anchor, text=comment.text) if comment else RemoveComment(comment=anchor)
+    def _comments(self) -> Iterator[Edit]:
+        """The last first, so that a removal moves no position that is still needed."""
+        changes = {change.before: change.after for change in self._changes("comment", "remove-comment")}
+        for index, old in reversed(list(enumerate(self._old.comments))):
+            if old in changes:
+                anchor, new = self._at(Selector(index=index)), changes[old]
+                yield SetComment(comment=anchor, text=_as(Comment, new).text) if new else RemoveComment(comment=anchor)
+        for change in self._changes("add-comment"):
+            comment = _as(Comment, change.after)
+            steps = [self._name(member.step) for member in comment.steps if member.step] or None
+            kind: Any = comment.kind
+            yield AddComment(type=kind, text=comment.text, steps=steps, style=comment.style, within=self._within)
 
+    def _actions(self) -> Iterator[Edit]:
+        for change in self._changes("action"):
+            kind, _, port = change.key.partition(":")
+            is_gone = change.new is ABSENT
+            name, value = action_shorthand(kind, change.old if is_gone else change.new) or (kind, change.new)
+            step = self._anchor(_as(Step, change.after))
+            yield SetAction(step=step, port=port or None, action=name, value=None if is_gone else value)
 
-def _noun(part: Step | Output) -> str:
-    return "output" if isinstance(part, Output) else "input" if part.is_input else "step"
-
-
-def _name(step: Step) -> Name:
-    """How a step of the old workflow is known, before the labels change."""
-    is_unique = step.label and sum(other.label == step.label for other in step.workflow.steps) == 1
-    return str(step.label) if is_unique else Selector(index=step.index)
+    def _metadata(self) -> Iterator[Edit]:
+        for change in self._changes("metadata"):
+            if self._transcript.with_consequences or change.key != "report":
+                field: Any = change.key
+                yield SetMetadata(field=field, value=self._new.metadata.get(field), within=self._within)
 
 
-def _output_name(output: Output) -> Name:
-    step = output.source.step
-    if step is None or (output.label and sum(o.label == output.label for o in step.workflow.outputs) == 1):
-        return str(output.label)
-    return Selector(step=Selector(index=step.index), port=output.source.port)
+def _as(kind: type[_Part], part: object) -> _Part:
+    """The part of a change, which its kind tells."""
+    assert isinstance(part, kind)
+    return part
+
+
+def _labelled(part: object) -> Step | Output:
+    assert isinstance(part, Step | Output)
+    return part
+
+
+def _present_name(part: Step | Output) -> Name:
+    """How a part is known in its own workflow."""
+    if isinstance(part, Step):
+        return own_anchor(part)
+    step = part.source.step
+    if step is None or (part.label and sum(other.label == part.label for other in step.workflow.outputs) == 1):
+        return str(part.label)
+    return Selector(step=Selector(index=step.index), port=part.source.port)
 
 
 def _uuid(step: Step) -> str:
     """What later edits call a new step with no label."""
     return step.uuid or f"00000000-0000-4000-8000-{step.index:012d}"
-
-
-def _relabels(changes: list[Any], at: Any) -> Iterator[Edit]:
-    """A label that another part still holds has to wait. Where two wait for each other, one steps aside."""
-    names = {c: _output_name(c.before) if isinstance(c.before, Output) else _name(c.before) for c in changes}
-    holders = {(isinstance(c.before, Output), c.before.label): c for c in changes if c.before.label}
-    for change in changes:
-        is_output = isinstance(change.before, Output)
-        holders.pop((is_output, change.before.label), None)
-        if holder := holders.pop((is_output, change.after.label), None):
-            aside = f"{holder.before.label} (renaming)"
-            yield Relabel(**{_noun(holder.before): at(names[holder])}, to=aside)
-            names[holder] = aside
-        yield Relabel(**{_noun(change.before): at(names[change])}, to=change.after.label)
-
-
-def _pin(step: Step) -> Pin:
-    assert step.tool is not None
-    tool = step.tool
-    pin = Pin(id=tool.id, version=tool.version, name=step.name, state=step.state, embedded=tool.embedded)
-    pin.revision = (tool.repository or {}).get("changeset_revision")
-    pin.repository = None if pin.tool.repository == tool.repository else tool.repository
-    pin.outputs = dict(step.ports) if step.workflow.format == "ga" else None
-    return pin
-
-
-def _has_new_marker(old: Step, new: Step) -> bool:
-    """Whether a parameter is marked as connected that the old state lacks, or that nothing is connected to."""
-    before = {name: is_connected(value) for name, _, value in parameters(old.state)}
-    marked = (name for name, _, value in parameters(new.state) if is_connected(value))
-    return any(name not in before or name not in new.connections for name in marked) or bool(
-        new.connections.keys() - old.connections.keys() - before.keys() - {"when"}
-    )
-
-
-def _is_default(change: Any) -> bool:
-    """Whether a value is a connection's default, and so not in the state."""
-    links = (step.connections.get(change.key) for step in (change.before, change.after))
-    return any(link is not None and link.default is not None for link in links)
-
-
-def _smallest_whole(change: Any) -> tuple[str, Any]:
-    """The parameter and its value, or its whole group when that has another case or number of items."""
-    old, new = change.before.state, change.after.state
-    route = route_of(old if change.new is ABSENT else new, change.key)
-    for depth in range(1, len(route)):
-        was, now = lookup(old, route[:depth]), lookup(new, route[:depth])
-        if _shape(was) != _shape(now) and (change.after.keeps_whole_state or now is ABSENT or isinstance(now, list)):
-            parts = [f"_{part}" if isinstance(part, int) else f"|{part}" for part in route[:depth]]
-            return "".join(parts)[1:], now
-    return change.key, lookup(new, route)
-
-
-def _shape(group: Any) -> Any:
-    if isinstance(group, dict):
-        return {key for key in group if not is_bookkeeping(key)}, group.get("__current_case__")
-    return len(group) if isinstance(group, list) else None
-
-
-def _action(change: Change, step: Anchor) -> Edit:
-    kind, _, port = change.key.partition(":")
-    name, value = action_shorthand(kind, change.old if change.new is ABSENT else change.new) or (kind, change.new)
-    return SetAction(step=step, port=port or None, action=name, value=None if change.new is ABSENT else value)

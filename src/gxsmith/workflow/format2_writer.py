@@ -11,7 +11,7 @@ from gxsmith.workflow.model import Comment, Output, Step, Workflow
 from gxsmith.workflow.shapes import INPUT_SETTINGS
 from gxsmith.workflow.writer import Part, Raw, Writer, put
 
-__all__ = ["Format2Writer"]
+__all__ = ["Format2Writer", "take_freed_places"]
 
 _INPUT_ORDER = ("id", "label", "type", *INPUT_SETTINGS, "min", "max", "doc", "position")
 
@@ -96,6 +96,15 @@ class Format2Writer(Writer):
             return None if before else comment.label, item
 
         self.entries(stored, old.comments, workflow.comments, write)
+
+
+def take_freed_places(workflow: Workflow, old: Workflow) -> None:
+    """In a mapping, a new step that has the key of a removed one is written where that one stood."""
+    order = {step.place: position for position, step in enumerate(old.steps)}
+    kept = {step.place for step in workflow.steps}
+    freed = {(step.is_input, step.at().route[-1]): step.place for step in old.steps if step.place not in kept}
+    places = {step: step.place or freed.get((step.is_input, step.label)) for step in workflow.steps}
+    workflow.steps.sort(key=lambda step: order.get(places[step], len(order)))
 
 
 def _choose_keys(workflow: Workflow, old: Workflow) -> None:

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from gxsmith.document import Document, Place, WorkingCopy, load
 from gxsmith.errors import GxsmithError, Location
-from gxsmith.workflow.format2_writer import Format2Writer
+from gxsmith.workflow.format2_writer import Format2Writer, take_freed_places
 from gxsmith.workflow.model import Output, Step, Workflow
 from gxsmith.workflow.native_writer import NativeWriter
 from gxsmith.workflow.outline import outline
@@ -88,6 +88,10 @@ class Revision:
                 and not any(step.subworkflow in self._embedded for step in workflow.parent.path)
             ):
                 _uproot(workflow, self.after)
+        olds = {view.place: view for view in self.before.walk() if view.format == "gxformat2"}
+        for workflow in self.after.walk():
+            if workflow.place in olds and any(step.place is None for step in workflow.steps):
+                take_freed_places(workflow, olds[workflow.place])
         expected = outline(self.after)
         self._write_in_place(self.after, self.before)
         results = {document: copy.result() for document, copy in self._copies.items()}

@@ -18,6 +18,7 @@ __all__ = [
     "is_connected",
     "is_encoded_twice",
     "is_runtime",
+    "is_selector",
     "lookup",
     "meaning",
     "parameters",
@@ -54,6 +55,12 @@ def is_connected(value: object) -> bool:
 def is_runtime(value: object) -> bool:
     """Whether a value is the marker for "asked for when the workflow runs"."""
     return value == RUNTIME
+
+
+def is_selector(state: dict[str, Any], route: Route) -> bool:
+    """Whether the state shows that a parameter chooses a case. Galaxy writes it just before ``__current_case__``."""
+    group = lookup(state, route[:-1])
+    return isinstance(group, dict) and list(group)[:2] == [route[-1], "__current_case__"]
 
 
 def is_encoded_twice(stored: dict[str, Any]) -> bool:

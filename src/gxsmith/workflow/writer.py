@@ -120,7 +120,8 @@ class Writer(ABC):
                 added.append(write(part, None, None))
         for slot, (_, value) in kept.items():
             container[slot] = value
-        for slot in sorted((place.route[-1] for place in before), key=_last_first):
+        reused = {key for key, _ in added} if isinstance(container, dict) else set()  # such an entry stays where it is
+        for slot in sorted({place.route[-1] for place in before} - reused, key=_last_first):
             del container[slot]
         if isinstance(container, list):
             container += [value for _, value in added]

@@ -17,7 +17,7 @@ from gxsmith.workflow import Source, Step, Workflow
 from gxsmith.workflow.format2_terms import INPUT_TYPES
 from gxsmith.workflow.outline import settings
 from gxsmith.workflow.shapes import INPUT_SETTINGS, input_definition
-from gxsmith.workflow.state import TRUTH, meaning, spelt_like
+from gxsmith.workflow.state import TRUTH, is_selector, meaning, route_of, spelt_like
 
 __all__ = ["AddInput", "ExtractInput", "RemoveInput", "SetInput", "redefine"]
 
@@ -106,6 +106,8 @@ class ExtractInput(_Defining, kw_only=True):
         for outer in step.path:
             check_label(self.label, outer.workflow.steps)
         name = self.parameter
+        if is_selector(step.state, route_of(step.state, name)):
+            bench.note(f"{quoted(name)} chooses a case, and the step has settings only for the present one")
         for outer in reversed(step.path):
             added = _add(bench, outer.workflow, self.label, dict(definition), self.annotation, None)
             connect(bench, outer, name, [Source(added)])

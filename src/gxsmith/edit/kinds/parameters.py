@@ -15,7 +15,18 @@ from gxsmith.edit.references import rename_connections
 from gxsmith.edit.request import Request
 from gxsmith.errors import quoted, suggest
 from gxsmith.workflow import Connection, Step
-from gxsmith.workflow.state import ABSENT, TRUTH, is_runtime, lookup, meaning, parameters, route_of, spelt_like, store
+from gxsmith.workflow.state import (
+    ABSENT,
+    TRUTH,
+    is_runtime,
+    is_selector,
+    lookup,
+    meaning,
+    parameters,
+    route_of,
+    spelt_like,
+    store,
+)
 
 if TYPE_CHECKING:
     from gxsmith.tools.definition import Definition
@@ -113,7 +124,7 @@ def _set_in_state(bench: Bench, step: Step, name: str, value: Any) -> bool:
         raise Blocked(f"{quoted(name)} of {step.title} is a group", f"name one of {listed(_inside(step, name))}")
     elif old is ABSENT:
         _check_new_key(bench, step, name)
-    elif is_plain and _is_selector(step, route):
+    elif is_plain and is_selector(step.state, route):
         _note_other_case(bench, step, name)
     if old is not ABSENT or lookup(step.state, route) is ABSENT:
         try:
@@ -124,12 +135,6 @@ def _set_in_state(bench: Bench, step: Step, name: str, value: Any) -> bool:
     if value is ABSENT and isinstance(route[-1], int):
         step.state = _close_gap(bench, step, name, step.state, route)
     return True
-
-
-def _is_selector(step: Step, route: Route) -> bool:
-    """Galaxy writes a conditional's selector just before its ``__current_case__``."""
-    group = lookup(step.state, route[:-1])
-    return isinstance(group, dict) and list(group)[:2] == [route[-1], "__current_case__"]
 
 
 def _note_other_case(bench: Bench, step: Step, name: str) -> None:

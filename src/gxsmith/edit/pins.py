@@ -1,0 +1,51 @@
+"""How an edit best says what changed in a tool step: as one value, as a whole group, or as a pin."""
+
+from typing import Any
+
+from gxsmith.edit.kinds.tools import Pin
+from gxsmith.workflow import Step
+from gxsmith.workflow.state import ABSENT, is_bookkeeping, is_connected, lookup, parameters, route_of
+
+__all__ = ["has_new_marker", "is_connection_default", "pin_of", "smallest_whole"]
+
+
+def pin_of(step: Step) -> Pin:
+    """All that a step says about its tool."""
+    assert step.tool is not None
+    tool = step.tool
+    pin = Pin(id=tool.id, version=tool.version, name=step.name, state=step.state, embedded=tool.embedded)
+    pin.revision = (tool.repository or {}).get("changeset_revision")
+    pin.repository = None if pin.tool.repository == tool.repository else tool.repository
+    pin.outputs = dict(step.ports) if step.workflow.format == "ga" else None
+    return pin
+
+
+def has_new_marker(old: Step, new: Step) -> bool:
+    """Whether a parameter is connected that the old state lacks, or marked so while nothing is connected to it."""
+    known = {name for name, _, _ in parameters(old.state)}
+    marked = {name for name, _, value in parameters(new.state) if is_connected(value)}
+    connected = new.connections.keys() - old.connections.keys() - {"when"}
+    return bool((marked | connected) - known or marked - new.connections.keys())
+
+
+def is_connection_default(old: Step, new: Step, name: str) -> bool:
+    """Whether a value is a connection's default, and so not in the state."""
+    links = (step.connections.get(name) for step in (old, new))
+    return any(link is not None and link.default is not None for link in links)
+
+
+def smallest_whole(old: Step, new: Step, name: str, *, is_gone: bool) -> tuple[str, Any]:
+    """The parameter and its value, or its whole group when that has another case or number of items."""
+    route = route_of(old.state if is_gone else new.state, name)
+    for depth in range(1, len(route)):
+        was, now = lookup(old.state, route[:depth]), lookup(new.state, route[:depth])
+        if _shape(was) != _shape(now) and (new.keeps_whole_state or now is ABSENT or isinstance(now, list)):
+            parts = [f"_{part}" if isinstance(part, int) else f"|{part}" for part in route[:depth]]
+            return "".join(parts)[1:], now
+    return name, lookup(new.state, route)
+
+
+def _shape(group: object) -> object:
+    if isinstance(group, dict):
+        return {key for key in group if not is_bookkeeping(key)}, group.get("__current_case__")
+    return len(group) if isinstance(group, list) else None
