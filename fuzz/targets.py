@@ -66,6 +66,8 @@ def patcher(data):
     document = _document(data[4:])
     if not document or not isinstance(document.data, dict | list) or not document.data:
         return
+    if document.body.count("<<") > 1:
+        return  # of two merge keys in one mapping, gxsmith applies both and PyYAML 6.0.5 only the last
     try:
         _peer_reading(document.text)
     except yaml.YAMLError:

@@ -12,6 +12,7 @@ from support.mcp_client import connected
 
 MARK = "Quokka"
 OUTSIDE = "outside the server's root folder"
+LEADS_OUT = "a link that leads out"
 RELABEL = {"edits": [{"kind": "relabel", "output": "Top species", "to": "Commonest species"}]}
 INNER = f"class: GalaxyWorkflow\ninputs: {{{MARK}: data}}\nsteps: {{}}\n"
 
@@ -70,8 +71,7 @@ def test_a_search_does_not_follow_links_out(reader, here, away):
     link(here / "flawed" / "folder", away)
     result = reader.call("validate", paths=[here / "flawed"])
     assert result["checked"] == 2
-    assert f"{here}/flawed/sniffed.yml was not read: it lies {OUTSIDE}" in result["notes"]
-    assert any(OUTSIDE in found["message"] for found in result["diagnostics"])
+    assert any(LEADS_OUT in found["message"] for found in result["diagnostics"])
 
 
 @pytest.mark.parametrize("name", ["top-species-tests.yml", "README.md", "CHANGELOG.md", ".dockstore.yml"])
@@ -87,7 +87,7 @@ def test_a_linked_companion_is_not_read(writer, workflow, away, name):
 def test_update_does_not_write_through_a_link(writer, here, workflow, away, name):
     link(workflow.with_name(name), away / "top-species" / name)
     before = snapshot(here)
-    assert OUTSIDE in writer.error("update", workflow=workflow, changeset=RELABEL, release=True)
+    assert LEADS_OUT in writer.error("update", workflow=workflow, changeset=RELABEL, release=True)
     assert snapshot(here) == before
 
 
@@ -95,7 +95,7 @@ def test_update_does_not_write_through_a_link(writer, here, workflow, away, name
 def test_a_link_in_the_output_folder_is_not_written_through(writer, here, workflow, away, target):
     (here / "out").mkdir()
     link(here / "out" / "summary-galaxy-workflow.json", away / target)
-    assert OUTSIDE in writer.error("summarize", workflow=workflow, output=here / "out")
+    assert LEADS_OUT in writer.error("summarize", workflow=workflow, output=here / "out")
     assert len(list((here / "out").iterdir())) == 1
     assert not (away / "new").exists()
 

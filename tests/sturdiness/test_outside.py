@@ -51,6 +51,8 @@ def run_everything(gxsmith, workflow, tmp_path):
                 ("update", workflow, changes, "--release", "--offline"),
                 ("summarize", workflow, "-o", folder),
                 ("review", folder, "-o", "-"),
+                ("audit", "review", folder),
+                ("audit", "plan", folder),
             ):
                 said += gxsmith(*arguments).output
         finally:

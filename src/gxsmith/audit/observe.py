@@ -14,6 +14,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from gxsmith.artifacts import names
+from gxsmith.document.paths import leads_out
 from gxsmith.errors import GxsmithError, quoted
 from gxsmith.remote.git import repository_root
 from gxsmith.remote.github_standin import GitHubStandIn, Reply, Request
@@ -155,6 +156,8 @@ def _snapshot(folder: Path) -> dict[Path, tuple[int, object]]:
             found[path] = facts.st_mtime_ns, (facts.st_mtime_ns, facts.st_size)
     for path in folder.rglob("*"):
         if not {".git", "__pycache__"} & {*path.relative_to(folder).parts} and path.is_file():
+            if leads_out(path):
+                continue
             with suppress(OSError), path.open("rb") as file:
                 found[path] = path.stat().st_mtime_ns, hashlib.file_digest(file, "sha256").digest()
     return found

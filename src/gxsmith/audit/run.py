@@ -10,7 +10,7 @@ from msgspec import Struct
 from gxsmith.artifacts.names import DRAFT, STARTING_WORKFLOW, WORKFLOW
 from gxsmith.audit.records import JOBS, Audit
 from gxsmith.document.files import StrPath
-from gxsmith.document.paths import shortened
+from gxsmith.document.paths import confined, shortened
 from gxsmith.errors import GxsmithError, Location, quoted, suggest
 
 if TYPE_CHECKING:
@@ -79,6 +79,9 @@ def audit_run(
 
         seen = observe(command, folder, *((upstream.main, upstream.issues or ()) if upstream else ()))
         notes = [_outcome(seen, folder.resolve()), BLIND_SPOTS]
+    for path in folder.iterdir():
+        if path.is_file():
+            confined(path)
     return Audit(job, import_module(f"gxsmith.audit.{job}").judge(Run(folder, seen, upstream)), notes)
 
 

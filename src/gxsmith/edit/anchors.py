@@ -1,7 +1,7 @@
 """How a change-set names a part of a workflow, and how that part is found. Nothing here guesses."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from msgspec import Struct, to_builtins
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Anchor",
     "Blocked",
+    "LabelCounts",
     "Port",
     "Selector",
     "Sources",
@@ -34,6 +35,8 @@ __all__ = [
     "own_anchor",
     "spell",
 ]
+
+LabelCounts = Mapping[tuple[Workflow, str | None], int]
 
 
 class Blocked(Exception):
@@ -106,21 +109,21 @@ def offering(choices: Iterable[str], hint: str | None = None) -> str:
     return f"{opening} choices are {listed(choices)}"
 
 
-def anchor_of(part: Step | Output, workflow: Workflow) -> Anchor:
+def anchor_of(part: Step | Output, workflow: Workflow, labels: LabelCounts | None = None) -> Anchor:
     """The anchor that names a step, input or output of ``workflow`` from the top."""
     own: str | Selector
     if isinstance(part, Step):
-        own = own_anchor(part)
+        own = own_anchor(part, labels)
     else:
         step = part.source.step
-        own = part.label or Selector(step=own_anchor(step) if step else None, port=part.source.port)
-    return [*map(own_anchor, workflow.parent.path), own] if workflow.parent else own
+        own = part.label or Selector(step=own_anchor(step, labels) if step else None, port=part.source.port)
+    return [*(own_anchor(step, labels) for step in workflow.parent.path), own] if workflow.parent else own
 
 
-def own_anchor(step: Step) -> str | Selector:
-    """How a step is known within its own workflow."""
-    is_unique = sum(other.label == step.label for other in step.workflow.steps) == 1
-    return step.label if step.label and is_unique else Selector(index=step.index)
+def own_anchor(step: Step, labels: LabelCounts | None = None) -> str | Selector:
+    """How a step is known within its own workflow. A caller that names many steps counts the ``labels`` once."""
+    count = labels[step.workflow, step.label] if labels else sum(one.label == step.label for one in step.workflow.steps)
+    return step.label if step.label and count == 1 else Selector(index=step.index)
 
 
 def find_workflow(root: Workflow, anchor: Anchor | None) -> Workflow:

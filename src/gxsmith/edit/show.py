@@ -1,11 +1,12 @@
 """A workflow's inputs, steps and outputs, each named as a change-set would name it."""
 
+from collections import Counter
 from typing import TYPE_CHECKING, Any
 
 from msgspec import to_builtins
 
 from gxsmith.document.files import StrPath
-from gxsmith.edit.anchors import Port, anchor_of
+from gxsmith.edit.anchors import LabelCounts, Port, anchor_of
 from gxsmith.errors import GxsmithError, Location, quoted, suggest
 from gxsmith.workflow import Source, Step, load_workflow
 from gxsmith.workflow.format2_terms import action_shorthand
@@ -25,6 +26,7 @@ def show_workflow(path: StrPath, step: str | None = None, toolbox: "Toolbox | No
     """
     workflow = load_workflow(path)
     steps = list(workflow.all_steps())
+    labels = Counter((each.workflow, each.label) for each in steps)
     if step is not None:
         names = {each: (each.label, str(each.index), each.tool and each.tool.name) for each in steps}
         steps = [each for each in steps if step in names[each]]
@@ -33,10 +35,10 @@ def show_workflow(path: StrPath, step: str | None = None, toolbox: "Toolbox | No
             hint = hint or "leave STEP out to list them all"
             raise GxsmithError(f"no step or input is called {quoted(step)}", Location(str(path)), hint)
     shown = {
-        "inputs": [{"input": _anchor(each), **each.definition} for each in steps if each.is_input],
-        "steps": [_step(each, toolbox) for each in steps if not each.is_input],
+        "inputs": [{"input": _anchor(each, labels), **each.definition} for each in steps if each.is_input],
+        "steps": [_step(each, toolbox, labels) for each in steps if not each.is_input],
         "outputs": [
-            {"output": to_builtins(anchor_of(output, view)), "source": _source(output.source)}
+            {"output": to_builtins(anchor_of(output, view, labels)), "source": _source(output.source, labels)}
             for view in workflow.walk()
             for output in view.outputs
             if step is None or output.source.step in steps
@@ -45,26 +47,28 @@ def show_workflow(path: StrPath, step: str | None = None, toolbox: "Toolbox | No
     return {name: entries for name, entries in shown.items() if entries}
 
 
-def _anchor(step: Step) -> Any:
-    return to_builtins(anchor_of(step, step.workflow))
+def _anchor(step: Step, labels: LabelCounts) -> Any:
+    return to_builtins(anchor_of(step, step.workflow, labels))
 
 
-def _source(source: Source) -> Any:
+def _source(source: Source, labels: LabelCounts) -> Any:
     if source.step is None:
         return source.written
-    anchor = anchor_of(source.step, source.step.workflow)
+    anchor = anchor_of(source.step, source.step.workflow, labels)
     own = anchor[-1] if isinstance(anchor, list) else anchor
     return to_builtins(Port(input=own) if source.step.is_input else Port(step=own, port=source.port))
 
 
-def _step(step: Step, toolbox: "Toolbox | None") -> dict[str, Any]:
-    wiring = {name: [*map(_source, link.sources)] for name, link in step.connections.items() if link.sources}
+def _step(step: Step, toolbox: "Toolbox | None", labels: LabelCounts) -> dict[str, Any]:
+    wiring = {
+        name: [_source(one, labels) for one in link.sources] for name, link in step.connections.items() if link.sources
+    }
     actions = [
         (port, action_shorthand(kind, arguments) or (kind, arguments))
         for (kind, port), arguments in step.actions.items()
     ]
     shown = {
-        "step": _anchor(step),
+        "step": _anchor(step, labels),
         "tool": step.tool.lineage or step.tool.name if step.tool else None,
         "version": step.tool.version if step.tool else None,
         "type": None if step.tool else step.kind,

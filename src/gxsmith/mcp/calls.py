@@ -33,6 +33,8 @@ class Session(Struct, frozen=True):
     def path(self, written: str) -> Path:
         """The file that an argument names, as results name it: from the root."""
         path = inside(self.root, written)
+        if path is None and ".git" in Path(written).parts:
+            raise GxsmithError("it is one of git's own files", Location(written), "give another path")
         if path is None:
             raise GxsmithError(OUTSIDE, Location(written), "give a path from the root that stays inside it")
         return shortened(path, self.root)
