@@ -116,7 +116,7 @@ def test_a_job_that_never_starts_in_an_imported_subworkflow(on_galaxy, examples,
     data["steps"] = {"Inner": {"run": {"@import": f"../{Path(name).name}"}, "in": wires}}
     workflow.write_text(yaml.safe_dump(data))
     (tmp_path / "outer/test-data/birds.tsv").write_text("site\tspecies\tcount\npond\tcoot\t7\n")
-    result = on_galaxy(workflow)
+    result = on_galaxy(workflow, "--root", tmp_path)
     assert result.failure_detail.startswith('step "Keep the top species" in step "Inner" failed')
     assert "lineNum" in result.failure_detail
     assert Path(result.problems[0]["file"]).name == Path(name).name
