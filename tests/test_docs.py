@@ -105,6 +105,11 @@ def run(*arguments, **settings):
     return subprocess.run(command, env=os.environ | settings, capture_output=True, text=True).stdout
 
 
+def test_an_error_cannot_steer_the_terminal(gxsmith, tmp_path):
+    (tmp_path / "changes.yml").write_text('edits: [{kind: "\\e]0;title\\a"}]')
+    assert '"\\x1b]0;title\\x07" is not a kind' in gxsmith("update", WORKFLOWS["ga"], "changes.yml").stderr
+
+
 def test_version_and_completion():
     assert re.fullmatch(r"gxsmith \d+\.\d+\.\d+\n", run("--version"))
     words = {"COMP_WORDS": "gxsmith explain cyc", "COMP_CWORD": "2"}

@@ -38,7 +38,7 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except GxsmithError as error:
-            click.echo(str(error), err=True)
+            _complain(error)
             ctx.exit(2)
         except KeyboardInterrupt:
             click.echo("Interrupted.", err=True)
@@ -82,8 +82,14 @@ def main() -> None:
         if os.environ.get("GXSMITH_TRACEBACK"):
             raise
         sys.stdout = None
-        click.echo(_explained(error), err=True)
+        _complain(_explained(error))
         sys.exit(2)
+
+
+def _complain(error: GxsmithError) -> None:
+    from gxsmith.render.terminal import shown
+
+    click.echo("\n".join(map(shown, str(error).split("\n"))), err=True)
 
 
 def _explained(error: Exception) -> GxsmithError:

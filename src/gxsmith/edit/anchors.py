@@ -236,12 +236,17 @@ def _descend(root: Workflow, anchor: Anchor) -> tuple[Workflow, str | Selector]:
     return find_workflow(root, anchor[:-1]), anchor[-1]
 
 
-def _step(workflow: Workflow, anchor: str | Selector, noun: str) -> Step:
-    if not workflow.anchors:  # so that thousands of edits do not each search thousands of steps
+def _index(workflow: Workflow) -> dict[Any, Step]:
+    """Steps by number and by a label of their own, so that thousands of edits do not each search them all."""
+    if not workflow.anchors:
         labels = Counter(step.label for step in workflow.steps)
         workflow.anchors = {step.label: step for step in workflow.steps if step.label and labels[step.label] == 1}
         workflow.anchors |= {Selector(index=step.index): step for step in workflow.steps if not workflow.faults}
-    known = workflow.anchors.get(anchor)
+    return workflow.anchors
+
+
+def _step(workflow: Workflow, anchor: str | Selector, noun: str) -> Step:
+    known = _index(workflow).get(anchor)
     if known is not None and anchor in (known.label, Selector(index=known.index)):
         return known
     steps = workflow.steps
