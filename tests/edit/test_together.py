@@ -199,3 +199,9 @@ def test_no_step_is_made_up_for_a_subworkflow_that_is_only_a_link(tools):
     new = old + "  Linked:\n    run: https://example.org/linked.ga\n"
     derived = derive_changeset(compare(view(old), view(new)))
     assert (derived.changeset.entries, [change.kind for change in derived.left]) == ([], ["add-step"])
+
+
+def test_an_input_may_change_type_before_its_consumers_get_another_source(workflow):
+    rewires = [f"kind: rewire, step: A, port: {port}, source: Ref" for port in ("input", "more_0|file")]
+    written = made(workflow, "kind: set-input, input: In, type: text", *rewires).written
+    assert (step(written, "In").kind, wiring(written, "A")["input"]) == ("parameter", ["Ref/output"])

@@ -193,8 +193,9 @@ def _misfit(bench: Bench, step: Step, name: str, parameter: "Parameter | None", 
         return reason
     if step.plan or step in bench.spelt_out or step in bench.reset:
         return None
-    # Without a definition, what stands there now tells whether the input takes data or a value.
-    link = step.connections.get(name)
+    # Without a definition, what the file had there tells whether the input takes data or a value.
+    before = bench.revision.original(step)
+    link = (before.connections.get(name) if before else None) or step.connections.get(name)
     present = _carried(bench, link.sources[0]) if link and link.sources else None
     stored = lookup(step.state, route_of(step.state, name))
     takes_data = _is_data(present) if present else False if isinstance(stored, str | int | float) else None
