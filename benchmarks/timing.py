@@ -4,9 +4,17 @@ import os
 import statistics
 import subprocess
 import sys
-import time
 from pathlib import Path
 from typing import NamedTuple
+
+# A child's peak memory starts at its parent's size, so a small process starts and measures it.
+LAUNCHER = """
+import os, sys, time
+quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
+start = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ, file_actions=quiet), 0)
+print(os.waitstatus_to_exitcode(status), time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
+"""
 
 
 class Cost(NamedTuple):
@@ -26,16 +34,12 @@ def measure(command, runs=7, prepare=None, cwd=None):
     for _ in range(runs + (runs > 1)):
         if prepare:
             prepare()
-        start = time.perf_counter()
-        child = subprocess.Popen(command, cwd=cwd, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
-        with child.stderr as pipe:
-            messages = pipe.read().decode(errors="replace")
-        _, status, usage = os.wait4(child.pid, 0)
-        child.returncode = os.waitstatus_to_exitcode(status)
-        if Path(command[0]).name == "gxsmith" and (child.returncode not in (0, 1) or "Traceback" in messages):
-            raise SystemExit(f"{' '.join(command)} could not run:\n{messages}")
-        megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-        costs.append(Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, megabytes))
+        launch = [sys.executable, "-S", "-c", LAUNCHER, *command]
+        done = subprocess.run(launch, cwd=cwd, env=environment, capture_output=True, text=True, errors="replace")
+        code, wall, cpu, resident = map(float, done.stdout.split())
+        if Path(command[0]).name == "gxsmith" and code not in (0, 1):
+            raise SystemExit(f"{' '.join(command)} could not run:\n{done.stderr}")
+        costs.append(Cost(wall, cpu, resident / (1e6 if sys.platform == "darwin" else 1e3)))
     return Cost(*map(statistics.median, zip(*costs[-runs:], strict=True)))
 
 

@@ -50,9 +50,14 @@ def test_a_new_native_step_looks_as_galaxy_exports_it(toolbox):
     assert raw["workflow_outputs"][0]["output_name"] == "kept"
     assert edited.outcomes[1].summary == 'the result of step "B" is the output "Kept"'
     assert json.loads(raw["tool_state"]) == {
-        "input": {"__class__": "ConnectedValue"}, "stop_words": {"__class__": "RuntimeValue"},
-        "max_lines": "100", "min_length": "3", "mode": "keep", "pattern": ".",
-        "__page__": None, "__rerun_remap_job_id__": None,
+        "input": {"__class__": "ConnectedValue"},
+        "stop_words": {"__class__": "RuntimeValue"},
+        "max_lines": "100",
+        "min_length": "3",
+        "mode": "keep",
+        "pattern": ".",
+        "__page__": None,
+        "__rerun_remap_job_id__": None,
     }
 
 

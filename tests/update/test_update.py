@@ -54,6 +54,10 @@ def test_a_release_reaches_every_workflow_and_the_changelog_once(gxsmith, workfl
     assert b"\n" not in changelog.read_bytes().replace(b"\r\n", b"")
 
 
+def test_release_may_come_before_the_files(gxsmith, workflow, tmp_path):
+    assert "release: 0.2" in gxsmith("update", "--release", workflow, write_changeset(tmp_path, RENAME)).stdout
+
+
 def test_a_release_needs_a_change_and_a_new_version(gxsmith, workflow, tmp_path):
     before = snapshot(workflow.parent)
     assert "the release stays" in gxsmith("update", workflow, write_changeset(tmp_path), "--release").stdout

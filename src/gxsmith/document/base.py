@@ -1,7 +1,6 @@
 """What JSON and YAML documents have in common: values, lines, and edits that move no other byte."""
 
 from abc import ABC, abstractmethod
-from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import accumulate
@@ -15,6 +14,8 @@ from gxsmith.document.values import same
 from gxsmith.errors import GxsmithError, Location
 
 __all__ = ["Document", "Place", "RepeatedKey", "Route", "WorkingCopy", "dotted", "foreign_mark"]
+
+_BLOCK = 4096
 
 Route = tuple[Any, ...]
 """The keys and indices that lead from a document's root to one value."""
@@ -73,7 +74,8 @@ class Document(ABC):
 
     def location_of(self, offset: int) -> Location:
         """The line that holds an offset of ``body``."""
-        return Location(self.name, bisect_right(self._line_starts, offset) + 1)
+        block = min(offset, len(self.body)) // _BLOCK
+        return Location(self.name, self._first_lines[block] + self.body.count(self.newline[-1], block * _BLOCK, offset))
 
     def get(self, route: Route, default: Any = None) -> Any:
         """The value at a route."""
@@ -121,9 +123,10 @@ class Document(ABC):
         """Patched bodies, the most readable first."""
 
     @cached_property
-    def _line_starts(self) -> list[int]:
-        lines = self.body.split(self.newline[-1])
-        return list(accumulate([len(line) + 1 for line in lines[:-1]]))
+    def _first_lines(self) -> list[int]:
+        """The line on which each block of the text begins."""
+        count, end = self.body.count, self.newline[-1]
+        return list(accumulate((count(end, at, at + _BLOCK) for at in range(0, len(self.body), _BLOCK)), initial=1))
 
 
 class Place(Struct, frozen=True):

@@ -1,6 +1,7 @@
 """Put someone's text into Markdown so that it stays text."""
 
 import re
+from functools import lru_cache
 
 __all__ = ["cell", "code", "escape", "fence"]
 
@@ -9,15 +10,16 @@ _LINE_BREAK = re.compile(r"(?<!\s)[^\S\r\n]*+[\r\n]\s*")
 _TRIGGER = re.compile(r"(?<=@)(?=\w)|(?<=#)(?=\d)|(?<=\bGH-)(?=\d)", re.IGNORECASE)
 
 
+@lru_cache(maxsize=4096)  # the reviews of a repository say much the same
 def escape(text: str) -> str:
     """Text for one line, a heading or a table cell. It opens no markup, mentions nobody and links no issue."""
-    line = _LINE_BREAK.sub(" ", text).strip()
-    return _TRIGGER.sub("\u200b", _MARKUP.sub(r"\\\g<0>", line))
+    line = _MARKUP.sub(r"\\\g<0>", _one_line(text).strip())
+    return _TRIGGER.sub("\u200b", line)
 
 
 def code(text: str) -> str:
     """A code span that the text cannot close."""
-    line = _LINE_BREAK.sub(" ", text) or " "
+    line = _one_line(text) or " "
     ticks = _longer_run(line, 1)
     pad = " " if line[0] in "` " or line[-1] in "` " else ""
     return f"{ticks}{pad}{line}{pad}{ticks}"
@@ -34,5 +36,9 @@ def fence(text: str, language: str = "text") -> str:
     return f"{ticks}{language}\n{text.rstrip()}\n{ticks}"
 
 
+def _one_line(text: str) -> str:
+    return _LINE_BREAK.sub(" ", text) if "\n" in text or "\r" in text else text
+
+
 def _longer_run(text: str, least: int) -> str:
-    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
+    return "`" * (max(least, *(len(run) + 1 for run in re.findall("`+", text))) if "`" in text else least)

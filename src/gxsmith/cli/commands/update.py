@@ -1,5 +1,6 @@
 """``gxsmith update``."""
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,7 +18,16 @@ __all__ = ["command"]
 _NEXT = "next"
 
 
-@click.command("update")
+class _Update(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """A file that follows --release is no version."""
+        for position, word in enumerate(args[1:]):
+            if args[position] == "--release" and os.path.isfile(word):  # noqa: PTH113 (it never raises)
+                args[position] = f"--release={_NEXT}"
+        return super().parse_args(ctx, args)
+
+
+@click.command("update", cls=_Update)
 @click.argument("workflow", type=FILE)
 @click.argument("changeset", type=FILE)
 @dry_run_option
