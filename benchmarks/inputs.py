@@ -16,6 +16,8 @@ from gxsmith.workflow.discovery import find_test_file
 from gxsmith.workflow.outline import settings
 
 CONNECTED = {"__class__": "ConnectedValue"}
+UNREADABLE = shutil.ignore_patterns(".workflowhub.yml")
+"""The data set holds zeros in the place of this file, and Planemo stops at them."""
 
 
 class Job(NamedTuple):
@@ -37,7 +39,7 @@ def by_size(iwc):
 
 
 def copy_submission(workflow, folder, form="ga"):
-    shutil.copytree(workflow.parent, folder)
+    shutil.copytree(workflow.parent, folder, ignore=UNREADABLE)
     return in_format(folder / workflow.name, form)
 
 

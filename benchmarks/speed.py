@@ -11,7 +11,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from inputs import by_size, copy_submission, generate, job_for, write_tools
+from inputs import UNREADABLE, by_size, copy_submission, generate, job_for, write_tools
 from timing import measure, print_head, print_row, seconds
 
 LINT = ["planemo", "workflow_lint", "--iwc", "--skip", "tool_ids"]
@@ -45,7 +45,7 @@ def one_workflow(iwc, work):
 
 
 def repository(iwc, work, is_quick):
-    corpus = iwc / "corpus" / "workflows"
+    corpus = shutil.copytree(iwc / "corpus", work / "corpus", ignore=UNREADABLE, copy_function=os.link) / "workflows"
     review = review_anew(corpus, work, runs=11)
     yield (
         "review, whole corpus",

@@ -37,7 +37,7 @@ def measure(command, runs=7, prepare=None, cwd=None):
         launch = [sys.executable, "-S", "-c", LAUNCHER, *command]
         done = subprocess.run(launch, cwd=cwd, env=environment, capture_output=True, text=True, errors="replace")
         code, wall, cpu, resident = map(float, done.stdout.split())
-        if Path(command[0]).name == "gxsmith" and code not in (0, 1):
+        if "Traceback" in done.stderr or (Path(command[0]).name == "gxsmith" and code not in (0, 1)):
             raise SystemExit(f"{' '.join(command)} could not run:\n{done.stderr}")
         costs.append(Cost(wall, cpu, resident / (1e6 if sys.platform == "darwin" else 1e3)))
     return Cost(*map(statistics.median, zip(*costs[-runs:], strict=True)))

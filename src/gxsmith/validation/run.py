@@ -11,6 +11,7 @@ from gxsmith.document import Document, Place, load
 from gxsmith.document.files import StrPath
 from gxsmith.document.paths import confined
 from gxsmith.errors import GxsmithError, Location
+from gxsmith.parallel import parallel_map
 from gxsmith.validation import (  # noqa: F401 (each registers its checks)
     assertions,
     drafts,
@@ -74,7 +75,12 @@ def validate_workflows(paths: Iterable[StrPath], toolbox: "Toolbox | None" = Non
         at = Location(str(given[0])) if given else None
         raise GxsmithError("no workflow was found here", at, "name a .ga or gxformat2 file, or a folder that has one")
     found = set(files) - set(named)
-    return [validate_file(file, toolbox, is_found=file in found).result() for file in files]
+
+    def validate(file: Path) -> ValidationResult:
+        return validate_file(file, toolbox, is_found=file in found).result()
+
+    # One process asks a server each question once, and several would not.
+    return parallel_map(validate, files) if toolbox is None or toolbox.offline else [*map(validate, files)]
 
 
 def validate_file(path: Path, toolbox: "Toolbox | None" = None, *, is_found: bool = False) -> Validation:
