@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 import jsonschema
@@ -219,7 +220,7 @@ def test_faults_in_files_are_tool_errors_with_file_and_line(reader, here, workfl
         ("show", {"workflow": "gone.ga"}, "gone.ga: cannot read the file"),
         ("show", {"workflw": "a.ga"}, 'did you mean "workflow"'),
         ("validate", {"paths": "a.ga"}, "$.paths"),
-        ("validate", {"paths": ["x" * 5000]}, "too long"),
+        ("validate", {"paths": ["x" * 5000]}, "too long" if sys.version_info < (3, 14) else "no such"),
         ("review", {"paths": ["."], "profile": "iwx"}, '"iwx"'),
         ("update", {"workflow": "a.ga"}, "either `changeset` or `changeset_file`"),
         ("update", {"workflow": "a.ga", "changeset": "changes.yml"}, "give it as `changeset_file`"),

@@ -82,7 +82,7 @@ class Fence:
         if reason is None or name == os.devnull or (not is_write and _is_installed(name)) or _is_own_business():
             return
         if not is_write:
-            self.refused[name] = None
+            self.refused[os.path.normpath(name)] = None
         raise PermissionError(errno.EACCES, reason, name)
 
     def _objection(self, name: str | Path, is_write: bool = False) -> str | None:

@@ -15,8 +15,8 @@ _URL_KIND = "private URL"
 
 _PUBLIC_SITES = """
     galaxyproject.org toolshed.g2.bx.psu.edu testtoolshed.g2.bx.psu.edu nf-co.re nextflow.io nf-test.com commonwl.org
-    bioconda.github.io galaxyproject.github.io anaconda.org conda-forge.org biocontainers.pro bio.tools pypi.org
-    npmjs.com python.org json-schema.org yaml.org w3.org spdx.org edamontology.org doi.org zenodo.org dockstore.org
+    bioconda.github.io galaxyproject.github.io biocontainers.pro bio.tools
+    python.org json-schema.org yaml.org w3.org spdx.org edamontology.org doi.org zenodo.org dockstore.org
     workflowhub.eu ncbi.nlm.nih.gov ebi.ac.uk ensembl.org ucsc.edu bioconductor.org r-project.org htslib.org
     planemo.readthedocs.io gxformat2.readthedocs.io bioblend.readthedocs.io docs.github.com wikipedia.org
     quay.io/biocontainers quay.io/bioconda quay.io/nf-core quay.io/galaxy
