@@ -121,8 +121,9 @@ def _finish_tools(bench: Bench) -> Iterator[tuple[Outcome, Blocked]]:
         bench.workflow.is_draft = True
         for step, outcome in bench.pending.items():
             outcome.status = "drafty"
-            step.ports |= dict.fromkeys(bench.used_ports(step))
-            describe_ports(step, bench.used_ports(step))
+            used = bench.used_ports(step)
+            step.ports |= dict.fromkeys(used)
+            describe_ports(step, used)
             for outer in step.path:
                 outer.workflow.is_draft = True
     elif bench.pending:

@@ -60,8 +60,10 @@ def update_workflow(
         notes: list[str] = []
         if not isinstance(changeset, ChangeSet):
             changeset = read_changes(workflow, Path(changeset), toolbox, notes)
-        update = _prepare(workflow, changeset, Patch(), toolbox)
-        update.notes += notes
+        edited = edit_workflow(Revision(load(workflow), workflow.parent), changeset, toolbox)
+        update = Update(workflow, edited, Patch(), notes=notes)
+        if not edited.blocked:
+            update.tests = add_edits(update.patch, edited, workflow, toolbox)
         if release:
             _release(update, release)
         if not dry_run:
@@ -83,12 +85,6 @@ def _release(update: Update, release: bool | str) -> None:
         update.release = add_release(update.patch, update.path, changelog_lines(before, after), version)
     elif not update.edited.blocked:
         update.notes.append("nothing changed, so the release stays")
-
-
-def _prepare(workflow: Path, changeset: ChangeSet, patch: Patch, toolbox: "Toolbox | None" = None) -> Update:
-    """Work out an update and add it to a patch, unless an edit is blocked. Nothing is written."""
-    edited = edit_workflow(Revision(load(workflow), workflow.parent), changeset, toolbox)
-    return Update(workflow, edited, patch, None if edited.blocked else add_edits(patch, edited, workflow, toolbox))
 
 
 def add_edits(patch: Patch, edited: Edited, workflow: Path, toolbox: "Toolbox | None" = None) -> CarriedTests:

@@ -5,7 +5,6 @@ from typing import Literal
 
 from msgspec import Struct
 
-from gxsmith.edit.bench import Outcome
 from gxsmith.tools.toolbox import Toolbox
 from gxsmith.tools.versions import newest_version
 from gxsmith.workflow import Step, Workflow
@@ -24,7 +23,6 @@ class Choice(Struct):
     status: Literal["upgraded", "by hand", "current", "held", "not found", "could not check"]
     version: str | None = None
     notes: list[str] = []
-    outcome: Outcome | None = None
 
 
 def tool_steps(workflow: Workflow) -> Iterator[tuple[Step, ToolId]]:

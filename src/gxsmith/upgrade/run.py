@@ -13,10 +13,10 @@ from gxsmith.document.files import StrPath
 from gxsmith.document.markdown import code
 from gxsmith.document.patch import Patch
 from gxsmith.edit.anchors import anchor_of
-from gxsmith.edit.changeset import ChangeSet, Entry
+from gxsmith.edit.changeset import ChangeSet
 from gxsmith.edit.engine import edit_workflow
 from gxsmith.edit.kinds.tools import ReplaceTool
-from gxsmith.errors import GxsmithError, Location, quoted, suggest
+from gxsmith.errors import GxsmithError, quoted, suggest
 from gxsmith.tools.toolbox import Toolbox
 from gxsmith.update import add_edits, add_release
 from gxsmith.upgrade.choices import Choice, choose, names_of, tool_steps
@@ -124,11 +124,9 @@ def _upgrade(revision: Revision, choices: list[Choice], patch: Patch, toolbox: T
     if not moves:
         return WorkflowUpgrade(path, choices)
     edits = [ReplaceTool(step=anchor_of(move.step, move.step.workflow), version=move.version) for move in moves]
-    entries = [Entry(edit.kind, Location(str(path)), edit) for edit in edits]
-    edited = edit_workflow(revision, ChangeSet(entries, name=str(path)), toolbox)
+    edited = edit_workflow(revision, ChangeSet.of(edits, name=str(path)), toolbox)
     by_hand = []
     for move, edit, outcome in zip(moves, edits, edited.outcomes, strict=True):
-        move.outcome = outcome
         if outcome.status == "blocked":
             is_unknown = toolbox.definition(move.tool.unversioned, move.version).value is None
             move.status = "could not check" if is_unknown else "by hand"
