@@ -30,7 +30,7 @@ def reexported(text, seed):
 
 @given(st.integers(0, 99), st.sampled_from([WORKFLOWS["ga"].read_text(), as_native(chain(12))]))
 def test_steps_with_no_label_or_uuid_are_matched_by_tool_and_neighbours(seed, text):
-    changed = made(text, "kind: change-parameter, step: {index: 3}, parameter: extra, value: 1").text
+    changed = made(text, "kind: change-parameter, step: {index: 3}, parameter: extra, value: 1, new: true").text
     old = view(reexported(text, 100))
     assert compare(old, view(reexported(text, seed))).changes == []
     assert [change.key for change in compare(old, view(reexported(changed, seed))).changes] == ["extra"]

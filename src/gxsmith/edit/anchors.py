@@ -21,6 +21,7 @@ __all__ = [
     "Port",
     "Selector",
     "Sources",
+    "anchor_index",
     "anchor_of",
     "choices_for",
     "find_comment",
@@ -236,18 +237,20 @@ def _descend(root: Workflow, anchor: Anchor) -> tuple[Workflow, str | Selector]:
     return find_workflow(root, anchor[:-1]), anchor[-1]
 
 
-def _index(workflow: Workflow) -> dict[Any, Step]:
-    """Steps by number and by a label of their own, so that thousands of edits do not each search them all."""
+def anchor_index(workflow: Workflow) -> dict[Any, Step]:
+    """Steps by number, by uuid and by a label of their own, so that thousands of edits do not each search them all."""
     if not workflow.anchors:
         labels = Counter(step.label for step in workflow.steps)
         workflow.anchors = {step.label: step for step in workflow.steps if step.label and labels[step.label] == 1}
+        uuids = Counter(step.uuid for step in workflow.steps)
+        workflow.anchors |= {Selector(uuid=s.uuid): s for s in workflow.steps if s.uuid and uuids[s.uuid] == 1}
         workflow.anchors |= {Selector(index=step.index): step for step in workflow.steps if not workflow.faults}
     return workflow.anchors
 
 
 def _step(workflow: Workflow, anchor: str | Selector, noun: str) -> Step:
-    known = _index(workflow).get(anchor)
-    if known is not None and anchor in (known.label, Selector(index=known.index)):
+    known = anchor_index(workflow).get(anchor)
+    if known is not None and anchor in (known.label, Selector(index=known.index), Selector(uuid=known.uuid)):
         return known
     steps = workflow.steps
     if isinstance(anchor, str):

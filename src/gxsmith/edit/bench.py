@@ -41,6 +41,8 @@ class Outcome(Struct, eq=False):
     """Where results may now differ. For an input, only its default changed: a run that sets it is not reached."""
     added: list[Step | Output] = []
     removed: list[Step | Output] = []
+    has_new_names: bool = False
+    """Whether it went through only because it says ``new: true``."""
 
 
 class Bench:
@@ -69,6 +71,8 @@ class Bench:
         self.retyped: dict[Step, Outcome] = {}
         """The inputs that now carry something else."""
         self.rewired: dict[Step, Outcome] = {}
+        self.needed_removals: list[tuple[Step, Outcome, Blocked]] = []
+        """Inputs that an edit has replaced by a fixed value, and why that edit is blocked if they stay."""
         self.spelt_out: set[Step | Workflow] = set()
         """Steps whose pin, and workflows whose report, the change-set gives in full."""
         self.reset: set[Step] = set()
@@ -111,11 +115,27 @@ class Bench:
         if values := {name: value for name, value in dropped.items() if not is_connected(value)}:
             self.note(f"the settings that only the earlier choice had are gone: {quoted(values)}")
 
-    def doubt(self, step: Step, text: str) -> None:
+    @property
+    def names_are_new(self) -> bool:
+        """Whether the present edit says that its names are exact, though the file may not show them."""
+        return self.outcome.edit is not None and self.outcome.edit.new
+
+    def note_unconfirmed(self, step: Step, text: str) -> None:
         """Accept a name that nothing confirms, unless it may be meant for a tool that the step did not get."""
+        self._require_replaced(step)
+        self.note(text)
+
+    def refuse_unless_new(self, step: Step, reason: str, hint: str | None) -> None:
+        """Block an edit for a name that nothing confirms, unless it says ``new: true``."""
+        self._require_replaced(step)
+        if not self.names_are_new:
+            remedy = "If the name is right, give the tool's definition or add `new: true`"
+            raise Blocked(reason, f"{hint}. {remedy}" if hint else remedy, {"new": True})
+        self.outcome.has_new_names = True
+
+    def _require_replaced(self, step: Step) -> None:
         if number := self.unreplaced.get(step):
             raise Blocked(f"it may be meant for the tool of edit {number}, which is blocked", f"mend edit {number}")
-        self.note(text)
 
     def unchanged(self, summary: str) -> str:
         """Record that the workflow already is as the edit wants it."""

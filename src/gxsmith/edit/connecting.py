@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 from gxsmith.edit.anchors import Blocked, choices_for
 from gxsmith.edit.bench import Bench
+from gxsmith.edit.parameter_names import require_known_keys
 from gxsmith.edit.references import fix_numbered_ports
 from gxsmith.edit.request import Request
-from gxsmith.errors import quoted
+from gxsmith.errors import quoted, suggest
 from gxsmith.workflow import Connection, Source, Step
 from gxsmith.workflow.graph import consumers
 from gxsmith.workflow.mentions import when_inputs
@@ -18,6 +19,9 @@ if TYPE_CHECKING:
     from gxsmith.tools.definition import Parameter
 
 __all__ = ["check_connection", "check_port", "connect", "declare", "misfits_of"]
+
+_LIKENESS_OF_TYPO = 80
+"""In percent: "outfile1" is 94 like "out_file1", and "report_json" 64 like "report_html"."""
 
 
 def check_port(bench: Bench, source: Source) -> None:
@@ -30,9 +34,18 @@ def check_port(bench: Bench, source: Source) -> None:
     if known is None or (definition is None and step in bench.spelt_out):
         in_file = (other for other in step.workflow.sources() if other.place and other is not source)
         if step in bench.spelt_out or not any(other.step is step and other.port == source.port for other in in_file):
-            bench.doubt(step, f"no tool definition confirmed that {step.title} has the port {quoted(source.port)}")
+            _check_unlisted_port(bench, step, source.port)
     elif source.port not in known:
         raise Blocked(f"{step.title} has no port {quoted(source.port)}", choices_for(source.port, known))
+
+
+def _check_unlisted_port(bench: Bench, step: Step, port: str) -> None:
+    """gxformat2 need not list a step's ports. One that is nearly a port in use is taken for a mistake."""
+    in_use = [source.port for source in step.workflow.sources() if source.step is step]
+    known = {*step.ports, *in_use} - {port}
+    if step not in bench.spelt_out and (hint := suggest(port, sorted(known), _LIKENESS_OF_TYPO)):
+        bench.refuse_unless_new(step, f"{step.title} shows no port {quoted(port)}", hint)
+    bench.note_unconfirmed(step, f"no tool definition confirmed that {step.title} has the port {quoted(port)}")
 
 
 def declare(bench: Bench, source: Source) -> None:
@@ -173,9 +186,13 @@ def _may_exist(bench: Bench, step: Step, name: str) -> bool:
         isinstance(part, int) and isinstance(items := lookup(step.state, route[:at]), list) and part >= len(items)
         for at, part in enumerate(route)
     )
-    if is_whole and not in_new_item and step not in bench.spelt_out and step not in bench.reset:
+    is_as_read = step not in bench.spelt_out and step not in bench.reset
+    if is_whole and is_as_read and not in_new_item and not bench.names_are_new:
         return False
-    bench.doubt(step, f"no tool definition confirmed that {step.title} has the input {quoted(name)}")
+    if step in bench.spelt_out or step.kind != "tool":
+        bench.note_unconfirmed(step, f"no tool definition confirmed that {step.title} has the input {quoted(name)}")
+    else:
+        require_known_keys(bench, step, [name], "input")
     return True
 
 

@@ -24,7 +24,7 @@ def settle(bench: Bench) -> dict[Outcome, Blocked]:
         _follow_removals(bench, workflow)
         for outcome, title in _starved(bench, workflow):
             starved.setdefault(outcome, []).append(title)
-    refused = _refuse_removals(bench, starved) or dict(_refuse_cycles(bench))
+    refused = _refuse_removals(bench, starved) or _refuse_fixed_values(bench) or dict(_refuse_cycles(bench))
     if not refused:
         _tidy_reports(bench)
         for workflow in workflows:
@@ -102,6 +102,11 @@ def _refuse_removals(bench: Bench, starved: dict[Outcome, list[str]]) -> dict[Ou
         named = ", ".join(titles[:_MOST_NAMED]) + " and more" * (len(titles) > _MOST_NAMED)
         refused[outcome] = Blocked(f"these depend on it: {named}", "rewire or remove them in the same change-set")
     return refused
+
+
+def _refuse_fixed_values(bench: Bench) -> dict[Outcome, Blocked]:
+    """The edits that put a fixed value in the place of an input which the change-set does not remove."""
+    return {outcome: refusal for step, outcome, refusal in bench.needed_removals if step not in bench.gone}
 
 
 def _refuse_cycles(bench: Bench) -> Iterator[tuple[Outcome, Blocked]]:

@@ -3,19 +3,22 @@
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
-from gxsmith.diff import Change, Comparison
-from gxsmith.edit.anchors import Anchor, Port, Selector, Sources, own_anchor
+from msgspec import UNSET
+
+from gxsmith.diff import Change, Comparison, noise
+from gxsmith.edit.anchors import Anchor, Port, Selector, Sources, anchor_index, own_anchor
+from gxsmith.edit.expected import fingerprint, replaced_values, source_text, sources_text, stated
 from gxsmith.edit.kinds import Edit
 from gxsmith.edit.kinds.comments import AddComment, RemoveComment, SetComment
 from gxsmith.edit.kinds.inputs import AddInput, RemoveInput, SetInput
 from gxsmith.edit.kinds.labels import Annotate, Relabel, SetMetadata
-from gxsmith.edit.kinds.outputs import ExposeOutput, RemoveOutput, SetAction
-from gxsmith.edit.kinds.parameters import ChangeParameter
+from gxsmith.edit.kinds.outputs import ExposeOutput, RemoveOutput, SetAction, action_value
+from gxsmith.edit.kinds.parameters import ChangeParameter, present_value
 from gxsmith.edit.kinds.steps import AddSubworkflow, RemoveStep
-from gxsmith.edit.kinds.tools import AddStep, ReplaceTool
+from gxsmith.edit.kinds.tools import AddStep, OldTool, ReplaceTool
 from gxsmith.edit.kinds.wiring import Rewire, SetWhen
 from gxsmith.edit.pins import has_new_marker, is_connection_default, pin_of, smallest_whole
-from gxsmith.workflow import Comment, Output, Source, Step, Workflow
+from gxsmith.workflow import Comment, Connection, Output, Source, Step, Workflow
 from gxsmith.workflow.format2_terms import action_shorthand
 from gxsmith.workflow.graph import levels
 from gxsmith.workflow.state import ABSENT
@@ -27,10 +30,14 @@ _Part = TypeVar("_Part", Step, Output, Comment)
 
 
 class Transcript:
-    """The changes of one comparison. Reports and actions are left out unless ``with_consequences`` is set."""
+    """The changes of one comparison. Reports and actions are left out unless ``with_consequences`` is set.
 
-    def __init__(self, comparison: Comparison, with_consequences: bool) -> None:
+    ``start`` is the workflow that the whole change-set is for, of which ``comparison.old`` may be an edited version.
+    """
+
+    def __init__(self, comparison: Comparison, start: Workflow, with_consequences: bool) -> None:
         self.comparison = comparison
+        self.start_views = {view.place: view for view in start.walk()}
         self.with_consequences = with_consequences
         self.changes: dict[tuple[Workflow, str], list[Change]] = {}
         self.changed_inside: set[Step] = set()
@@ -59,11 +66,12 @@ class _Level:
         yield from self._relabels()
         with_other_tool = [step for step in self._steps("tool") if step.tool]
         pinned = dict.fromkeys([*with_other_tool, *self._with_other_ports()])
-        yield from (ReplaceTool(step=self._anchor(step), pin=pin_of(step)) for step in pinned)
+        yield from map(self._replacement, pinned)
         yield from self._subworkflows()
         yield from self._definitions()
         yield from self._additions()
-        yield from (SetWhen(step=self._anchor(step), when=step.when) for step in self._steps("when"))
+        for step in self._steps("when"):
+            yield SetWhen(step=self._anchor(step), when=step.when, from_=self._pairs[step].when)
         yield from self._wiring()
         yield from self._parameters(set(pinned))
         yield from self._outputs()
@@ -89,17 +97,17 @@ class _Level:
         """How a step of the new workflow is known, once the labels have changed."""
         if step.label:
             return step.label
-        return Selector(index=self._pairs[step].index) if step in self._pairs else Selector(uuid=_uuid(step))
+        return _selector(self._pairs[step]) if step in self._pairs else Selector(uuid=_uuid(step))
 
     def _removals(self) -> Iterator[Edit]:
         gone = [_as(Step, change.before) for change in self._changes("remove-step", "remove-input")]
         for change in self._changes("remove-output", "output-source"):
             output = _as(Output, change.before)
             if output.label or change.kind == "output-source" or output.source.step not in gone:
-                yield RemoveOutput(output=self._at(_present_name(output)))
+                yield RemoveOutput(output=self._at(_present_name(output)), from_=source_text(output.source))
         for step in gone:
-            anchor = self._at(own_anchor(step))
-            yield RemoveInput(input=anchor) if step.is_input else RemoveStep(step=anchor)
+            anchor, found = self._at(_present_name(step)), fingerprint(step)
+            yield RemoveInput(input=anchor, from_=found) if step.is_input else RemoveStep(step=anchor, from_=found)
 
     def _relabels(self) -> Iterator[Edit]:
         """A part that holds a label which another is to get steps aside first."""
@@ -112,7 +120,16 @@ class _Level:
                 aside = f"{holder.label} (renaming)"
                 yield Relabel(**self._subject(holder, names[holder]), to=aside)
                 names[holder] = aside
-            yield Relabel(**self._subject(part, names[part]), to=label)
+            expected = UNSET if isinstance(names[part], str) else part.label  # a label as the anchor says it already
+            yield Relabel(**self._subject(part, names[part]), to=label, from_=expected)
+
+    def _replacement(self, step: Step) -> Edit:
+        old = self._pairs[step]
+        expected = OldTool(state=replaced_values(old, step))
+        if old.tool and step.tool:
+            expected.version = old.tool.version
+            expected.id = None if old.tool.lineage == step.tool.lineage else old.tool.id
+        return ReplaceTool(step=self._anchor(step), pin=pin_of(step), from_=expected)
 
     def _subject(self, part: Step | Output, name: Name) -> dict[str, Any]:
         """The field of an edit that names a part."""
@@ -148,10 +165,12 @@ class _Level:
         for change in self._changes("input-definition"):
             settings.setdefault(_as(Step, change.after), {})[change.key] = None if change.new is ABSENT else change.new
         for step, given in settings.items():
+            was = self._pairs[step].definition
             if list(given) == ["default"]:
-                yield ChangeParameter(input=self._anchor(step), value=given["default"])
+                yield ChangeParameter(input=self._anchor(step), value=given["default"], from_=was.get("default"))
             else:
-                yield SetInput(input=self._anchor(step), **(given | step.definition if "type" in given else given))
+                fields = given | step.definition if "type" in given else given
+                yield SetInput(input=self._anchor(step), **fields, from_={name: was.get(name) for name in fields})
 
     def _additions(self) -> Iterator[Edit]:
         """Upstream first. No edit can add a subworkflow that is only a link."""
@@ -179,7 +198,16 @@ class _Level:
             port = self._input_name(old, new, change.key)
             went_with_condition = port == "when" and old.when and not new.when
             if port and not went_with_condition:
-                yield Rewire(step=self._anchor(new), port=port, source=self._sources(new, change.key))
+                expected = sources_text(self._old_connection(old, new, change.key))
+                yield Rewire(step=self._anchor(new), port=port, source=self._sources(new, change.key), from_=expected)
+
+    def _old_connection(self, old: Step, new: Step, name: str) -> Connection | None:
+        """The connection that a name of the new step had in the old one, where its inner input has another label."""
+        link = new.connections.get(name)
+        if link and link.inner:
+            inner = self._pairs.get(link.inner)
+            return next((was for was in old.connections.values() if inner and was.inner is inner), None)
+        return old.connections.get(name)
 
     def _input_name(self, old: Step, new: Step, name: str) -> str | None:
         """What a connection is called by now, or None when it has gone with its inner input."""
@@ -220,10 +248,13 @@ class _Level:
                 name, value = smallest_whole(old, new, change.key, is_gone=change.new is ABSENT)
                 values.setdefault((new, name), value)
         for (step, name), value in values.items():
+            old = self._pairs[step]
+            link = self._old_connection(old, step, name)
+            expected = stated(present_value(old, link.name if link else name))
             if value is ABSENT:
-                yield ChangeParameter(step=self._anchor(step), parameter=name, unset=True)
+                yield ChangeParameter(step=self._anchor(step), parameter=name, unset=True, from_=expected)
             else:
-                yield ChangeParameter(step=self._anchor(step), parameter=name, value=value)
+                yield ChangeParameter(step=self._anchor(step), parameter=name, value=value, from_=expected)
 
     def _outputs(self) -> Iterator[Edit]:
         for change in self._changes("add-output", "output-source"):
@@ -237,7 +268,7 @@ class _Level:
         for change in self._changes("annotate"):
             part = _labelled(change.after)
             name = _present_name(part) if isinstance(part, Output) else self._name(part)
-            yield Annotate(**self._subject(part, name), to=part.annotation or None)
+            yield Annotate(**self._subject(part, name), to=part.annotation or None, from_=stated(change.old))
 
     def _comments(self) -> Iterator[Edit]:
         """The last first, so that a removal moves no position that is still needed."""
@@ -245,7 +276,10 @@ class _Level:
         for index, old in reversed(list(enumerate(self._old.comments))):
             if old in changes:
                 anchor, new = self._at(Selector(index=index)), changes[old]
-                yield SetComment(comment=anchor, text=_as(Comment, new).text) if new else RemoveComment(comment=anchor)
+                if new:
+                    yield SetComment(comment=anchor, text=_as(Comment, new).text, from_=old.text)
+                else:
+                    yield RemoveComment(comment=anchor, from_=old.text)
         for change in self._changes("add-comment"):
             comment = _as(Comment, change.after)
             steps = [self._name(member.step) for member in comment.steps if member.step] or None
@@ -258,13 +292,16 @@ class _Level:
             is_gone = change.new is ABSENT
             name, value = action_shorthand(kind, change.old if is_gone else change.new) or (kind, change.new)
             step = self._anchor(_as(Step, change.after))
-            yield SetAction(step=step, port=port or None, action=name, value=None if is_gone else value)
+            expected = action_value(kind, stated(change.old))
+            yield SetAction(step=step, port=port or None, action=name, value=None if is_gone else value, from_=expected)
 
     def _metadata(self) -> Iterator[Edit]:
         for change in self._changes("metadata"):
             if self._transcript.with_consequences or change.key != "report":
                 field: Any = change.key
-                yield SetMetadata(field=field, value=self._new.metadata.get(field), within=self._within)
+                value = self._new.metadata.get(field)
+                expected = noise.metadata(self._transcript.start_views.get(self._old.place, self._old)).get(field)
+                yield SetMetadata(field=field, value=value, within=self._within, from_=expected)
 
 
 def _as(kind: type[_Part], part: object) -> _Part:
@@ -281,11 +318,18 @@ def _labelled(part: object) -> Step | Output:
 def _present_name(part: Step | Output) -> Name:
     """How a part is known in its own workflow."""
     if isinstance(part, Step):
-        return own_anchor(part)
+        anchor = own_anchor(part)
+        return anchor if isinstance(anchor, str) else _selector(part)
     step = part.source.step
     if step is None or (part.label and sum(other.label == part.label for other in step.workflow.outputs) == 1):
         return str(part.label)
-    return Selector(step=Selector(index=step.index), port=part.source.port)
+    return Selector(step=_selector(step), port=part.source.port)
+
+
+def _selector(step: Step) -> Selector:
+    """Names a step without its label. A uuid is the better choice, as it outlives a renumbering by Galaxy's editor."""
+    by_uuid = Selector(uuid=step.uuid)
+    return by_uuid if by_uuid in anchor_index(step.workflow) else Selector(index=step.index)
 
 
 def _uuid(step: Step) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from gxsmith.edit.kinds import comments, inputs, labels, outputs, parameters, steps, tools, wiring
-from gxsmith.edit.kinds.base import Edit
+from gxsmith.edit.kinds.base import Edit, Replacing
 
 __all__ = ["KINDS", "Edit", "comments", "inputs", "labels", "outputs", "parameters", "steps", "tools", "wiring"]
 
@@ -14,4 +14,8 @@ def _descendants(kind: type[Edit]) -> Iterator[type[Edit]]:
         yield from _descendants(child)
 
 
-KINDS = {str(kind.__struct_config__.tag): kind for kind in _descendants(Edit) if not kind.__name__.startswith("_")}
+def _is_kind(kind: type[Edit]) -> bool:
+    return kind is not Replacing and not kind.__name__.startswith("_")
+
+
+KINDS = {str(kind.__struct_config__.tag): kind for kind in _descendants(Edit) if _is_kind(kind)}

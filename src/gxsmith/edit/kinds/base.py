@@ -1,14 +1,21 @@
 """What every edit has."""
 
 import re
-from typing import Any, ClassVar
+from collections.abc import Callable
+from typing import Any, ClassVar, TypeVar
 
-from msgspec import UNSET, Struct
+from msgspec import UNSET, Struct, field
 
-from gxsmith.edit.anchors import spell
+from gxsmith.edit.anchors import Blocked, spell
 from gxsmith.edit.bench import Bench
+from gxsmith.edit.expected import is_same_value, stated
+from gxsmith.errors import quoted
+from gxsmith.workflow import Comment, Output, Step, Workflow
 
-__all__ = ["Edit"]
+__all__ = ["Edit", "Replacing", "require_expected"]
+
+_Part = TypeVar("_Part", Step, Output, Comment, Workflow)
+_LONGEST_QUOTE = 200
 
 _TARGETS = ("step", "input", "output", "name", "comment", "label", "field", "parameter", "port", "action", "within")
 
@@ -20,7 +27,8 @@ def _kind_name(class_name: str) -> str:
 class Edit(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True, tag_field="kind", tag=_kind_name):
     """``changes`` names outputs that are meant to change, and ``expect`` pins values for the tests.
 
-    ``resolves`` lists the ids of ledger entries that this edit closes.
+    ``resolves`` lists the ids of ledger entries that this edit closes. ``new`` says that the edit's parameter and
+    port names are exact, though neither the file nor a tool definition may show them.
     """
 
     one_of: ClassVar[tuple[str, ...]] = ()
@@ -31,6 +39,7 @@ class Edit(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True,
     changes: list[str] = []
     expect: list[dict[str, Any]] = []
     resolves: list[str] = []
+    new: bool = False
 
     @property
     def kind(self) -> str:
@@ -58,3 +67,37 @@ class Edit(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True,
 
     def forgo(self, bench: Bench) -> None:
         """Leave word for later edits that this one was blocked."""
+
+
+class Replacing(Edit, kw_only=True):
+    """An edit that replaces or removes something. Under ``from`` it may state what it expects to find there."""
+
+    from_: Any = field(default=UNSET, name="from")
+
+    def require_expected(self, bench: Bench, title: str, part: _Part, value_of: Callable[[_Part], Any]) -> None:
+        """Block the edit unless a part has the expected value, now or before the first edit of the change-set."""
+        require_expected(bench, self.from_, title, part, value_of)
+
+
+def require_expected(bench: Bench, expected: Any, title: str, part: _Part, value_of: Callable[[_Part], Any]) -> None:
+    """Block an edit that was written for another value than the one that a part has."""
+    if expected is UNSET:
+        return
+    found = value_of(part)
+    if is_same_value(expected, found):
+        return
+    original = _as_read(bench, part)
+    if original is not None and is_same_value(expected, value_of(original)):
+        return
+    expected_text, found_text = (quoted(stated(value))[:_LONGEST_QUOTE] for value in (expected, found))
+    raise Blocked(
+        f"{title} has changed since the edit was written: it expects {expected_text} and finds {found_text}",
+        "look at the newer change; to overwrite it, take `from` out of this edit",
+    )
+
+
+def _as_read(bench: Bench, part: _Part) -> _Part | None:
+    """A part as it was before the first edit."""
+    if isinstance(part, Workflow):
+        return next((view for view in bench.revision.before.walk() if view.place == part.place), None)
+    return None if isinstance(part, Comment) else bench.revision.original(part)

@@ -2,10 +2,12 @@
 
 from typing import Any, Literal
 
+from msgspec import UNSET, field
+
 from gxsmith.edit.anchors import Anchor, Selector, find_comment, find_step, find_workflow, spell
 from gxsmith.edit.bench import Bench
 from gxsmith.edit.canvas import comment_box
-from gxsmith.edit.kinds.base import Edit
+from gxsmith.edit.kinds.base import Edit, Replacing, require_expected
 from gxsmith.errors import quoted
 from gxsmith.workflow import Comment, Source, Workflow
 
@@ -44,6 +46,7 @@ class SetComment(_Drawing, kw_only=True):
     """Change the `text`, `steps` or `style` of the `comment` with this label, title or {index: N}."""
 
     comment: Anchor
+    from_: Any = field(default=UNSET, name="from")
 
     def apply(self, bench: Bench) -> str:
         workflow, comment = find_comment(bench.workflow, self.comment)
@@ -51,17 +54,19 @@ class SetComment(_Drawing, kw_only=True):
         changed = text, self.members(workflow, comment.steps), comment.style | self.style
         if changed == (comment.text, comment.steps, comment.style):
             return bench.unchanged(f"comment {spell(self.comment)} is so already")
+        require_expected(bench, self.from_, f"comment {spell(self.comment)}", comment, lambda part: part.text)
         comment.text, comment.steps, comment.style = changed
         return f"comment {spell(self.comment)} is changed"
 
 
-class RemoveComment(Edit, kw_only=True):
+class RemoveComment(Replacing, kw_only=True):
     """Remove the `comment` with this label, title or {index: N}. The steps in a frame stay."""
 
     comment: Anchor
 
     def apply(self, bench: Bench) -> str:
         workflow, comment = find_comment(bench.workflow, self.comment)
+        self.require_expected(bench, f"comment {spell(self.comment)}", comment, lambda part: part.text)
         workflow.comments.remove(comment)
         for other in workflow.comments:
             other.children = [child for child in other.children if child is not comment]

@@ -2,14 +2,16 @@
 
 from typing import Any
 
-from msgspec import UNSET, UnsetType
+from msgspec import UNSET, UnsetType, field
 
 from gxsmith.document.values import same
 from gxsmith.edit.anchors import Anchor, Blocked, choices_for, find_input, find_step, find_workflow, listed, offering
 from gxsmith.edit.bench import Bench
 from gxsmith.edit.connecting import connect
-from gxsmith.edit.kinds.base import Edit
+from gxsmith.edit.expected import fingerprint, is_same_value
+from gxsmith.edit.kinds.base import Edit, Replacing, require_expected
 from gxsmith.edit.kinds.steps import remove_step
+from gxsmith.edit.parameter_names import find_parameter_name
 from gxsmith.edit.references import check_label, fix_numbered_ports
 from gxsmith.edit.request import Request
 from gxsmith.errors import quoted
@@ -69,21 +71,31 @@ class SetInput(_Defining, kw_only=True):
     """Change an input's type or settings. A setting that is null is removed, and one that is left out stays."""
 
     input: Anchor
+    from_: dict[str, Any] = field(default_factory=dict, name="from")
 
     def mistake(self) -> str | None:
         return super().mistake() if self.given else f"it needs at least one of `type`, `{'`, `'.join(INPUT_SETTINGS)}`"
 
     def apply(self, bench: Bench) -> str:
-        return redefine(bench, find_input(bench.workflow, self.input), self.given)
+        step = find_input(bench.workflow, self.input)
+        for name, expected in self.from_.items():
+            self._require_setting(bench, step, name, expected)
+        return redefine(bench, step, self.given)
+
+    def _require_setting(self, bench: Bench, step: Step, name: str, expected: Any) -> None:
+        if name not in self.given or not is_same_value(self.given[name], step.definition.get(name)):
+            require_expected(bench, expected, f"{name} of {step.full_title}", step, lambda s: s.definition.get(name))
 
 
-class RemoveInput(Edit, kw_only=True):
+class RemoveInput(Replacing, kw_only=True):
     """Remove an input. Other edits must rewire or remove whatever it feeds."""
 
     input: Anchor
 
     def apply(self, bench: Bench) -> str:
-        return remove_step(bench, find_input(bench.workflow, self.input))
+        step = find_input(bench.workflow, self.input)
+        self.require_expected(bench, step.full_title, step, fingerprint)
+        return remove_step(bench, step)
 
 
 class ExtractInput(_Defining, kw_only=True):
@@ -97,15 +109,16 @@ class ExtractInput(_Defining, kw_only=True):
     def apply(self, bench: Bench) -> str:
         step = find_step(bench.workflow, self.step)
         literals = settings(step) | Request.of(step).literals()
-        if self.parameter not in literals:
-            reason = f"{step.title} has no fixed value for {quoted(self.parameter)}"
-            raise Blocked(reason, choices_for(self.parameter, list(literals)))
-        value = literals[self.parameter]
-        inferred = self._inferred(bench, step, value)
+        parameter = find_parameter_name(bench, step, self.parameter)
+        if parameter not in literals:
+            reason = f"{step.title} has no fixed value for {quoted(parameter)}"
+            raise Blocked(reason, choices_for(parameter, list(literals)))
+        value = literals[parameter]
+        inferred = self._inferred(bench, step, parameter, value)
         definition = _definition({"type": "text"}, inferred | self.given)
         for outer in step.path:
             check_label(self.label, outer.workflow.steps)
-        name = self.parameter
+        name = parameter
         if is_selector(step.state, route_of(step.state, name)):
             bench.note(f"{quoted(name)} chooses a case, and the step has settings only for the present one")
         for outer in reversed(step.path):
@@ -113,9 +126,9 @@ class ExtractInput(_Defining, kw_only=True):
             connect(bench, outer, name, [Source(added)])
             name = self.label
         bench.touch(step, reaches=meaning(definition.get("default")) != meaning(value))
-        return f"{quoted(self.parameter)} of {step.full_title} now comes from the new input {quoted(self.label)}"
+        return f"{quoted(parameter)} of {step.full_title} now comes from the new input {quoted(self.label)}"
 
-    def _inferred(self, bench: Bench, step: Step, value: Any) -> dict[str, Any]:
+    def _inferred(self, bench: Bench, step: Step, parameter: str, value: Any) -> dict[str, Any]:
         """The input that the value, and the tool's definition if there is one, call for."""
         start: dict[str, Any] = {"optional": value is None, "multiple": isinstance(value, list)}
         value = start["default"] = None if isinstance(value, dict) else value
@@ -124,7 +137,7 @@ class ExtractInput(_Defining, kw_only=True):
         if definition := bench.definition(step):
             from gxsmith.tools.state import find_parameter
 
-            if slot := find_parameter(definition, step.state, self.parameter, step.connections):
+            if slot := find_parameter(definition, step.state, parameter, step.connections):
                 kind = {"data_column": "integer", "data_collection": "collection"}.get(slot.parameter.type)
                 start["type"] = kind or INPUT_TYPES.get(slot.parameter.type, "text")
                 start["restrictOnConnections"] = slot.parameter.type == "select"

@@ -5,7 +5,7 @@ from typing import Any, Literal
 from gxsmith.document.values import same
 from gxsmith.edit.anchors import Anchor, Blocked, find_input, find_output, find_step, find_workflow
 from gxsmith.edit.bench import Bench
-from gxsmith.edit.kinds.base import Edit
+from gxsmith.edit.kinds.base import Replacing
 from gxsmith.edit.references import relabel_output, relabel_step
 from gxsmith.errors import quoted
 from gxsmith.workflow import Output, Step, Workflow
@@ -17,7 +17,7 @@ Field = Literal[
 ]
 
 
-class _Naming(Edit, kw_only=True):
+class _Naming(Replacing, kw_only=True):
     one_of = ("step", "input", "output", "name")
 
     step: Anchor | None = None
@@ -50,6 +50,7 @@ class Relabel(_Naming):
         label = self.to or None
         if part.label == label:
             return bench.unchanged(f"{title} already has that label")
+        self.require_expected(bench, f"the label of {title}", part, lambda named: named.label)
         if isinstance(part, Step):
             relabel_step(bench, part, label)
         else:
@@ -65,12 +66,13 @@ class Annotate(_Naming):
 
     def apply(self, bench: Bench) -> str:
         if self._is_for_workflow:
-            return SetMetadata(field="annotation", value=self.to).apply(bench)
+            return SetMetadata(field="annotation", value=self.to, from_=self.from_).apply(bench)
         workflow, part, title = self.part(bench.workflow)
         if part.annotation == (self.to or ""):
             return bench.unchanged(f"{title} already has that annotation")
         if isinstance(part, Output) and workflow.format == "ga":
             raise Blocked("a .ga file has no place for an output's annotation", "annotate the step that makes it")
+        self.require_expected(bench, f"the annotation of {title}", part, lambda named: named.annotation)
         part.annotation = self.to or ""
         return f"{title} has a new annotation"
 
@@ -79,7 +81,7 @@ class Annotate(_Naming):
         return all(getattr(self, name) is None for name in self.one_of)
 
 
-class SetMetadata(Edit, kw_only=True):
+class SetMetadata(Replacing, kw_only=True):
     """Set one of the workflow's own fields; null removes it. `report` is the Markdown."""
 
     field: Field
@@ -104,6 +106,7 @@ class SetMetadata(Edit, kw_only=True):
         title = f"{self.field} in {workflow.parent.full_title}" if workflow.parent else self.field
         if same(workflow.metadata.get(self.field), value):
             return bench.unchanged(f"{title} already has that value")
+        self.require_expected(bench, title, workflow, self._present_value)
         if value is None:
             del workflow.metadata[self.field]
             return f"{title} is removed"
@@ -111,6 +114,11 @@ class SetMetadata(Edit, kw_only=True):
         if self.field == "report":
             bench.spelt_out.add(workflow)
         return f"{title} is now {quoted(value)}" if len(str(value)) < 70 else f"{title} is set"
+
+    def _present_value(self, workflow: Workflow) -> Any:
+        from gxsmith.diff import noise
+
+        return noise.metadata(workflow).get(self.field)
 
     @property
     def _value(self) -> Any:

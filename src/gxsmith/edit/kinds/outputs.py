@@ -5,13 +5,14 @@ from typing import Any
 from gxsmith.edit.anchors import Anchor, Blocked, find_input, find_output, find_port, find_step, listed, spell
 from gxsmith.edit.bench import Bench
 from gxsmith.edit.connecting import check_port, declare
-from gxsmith.edit.kinds.base import Edit
+from gxsmith.edit.expected import source_text
+from gxsmith.edit.kinds.base import Edit, Replacing
 from gxsmith.edit.references import check_label, drop_output, relabel_output
 from gxsmith.errors import quoted
 from gxsmith.workflow import Output, Source, Workflow
-from gxsmith.workflow.format2_terms import ACTIONS, action_arguments
+from gxsmith.workflow.format2_terms import ACTIONS, action_arguments, action_shorthand
 
-__all__ = ["AddOutput", "ExposeOutput", "RemoveOutput", "SetAction", "point_output"]
+__all__ = ["AddOutput", "ExposeOutput", "RemoveOutput", "SetAction", "action_value", "point_output"]
 
 _OBSERVABLE_ACTIONS = ("ChangeDatatypeAction", "ColumnSetAction")
 
@@ -58,17 +59,19 @@ class AddOutput(ExposeOutput):
     """The same as expose-output. The Foundry uses this name for an output of a new step."""
 
 
-class RemoveOutput(Edit, kw_only=True):
+class RemoveOutput(Replacing, kw_only=True):
     """Stop offering an output. The step that makes it stays."""
 
     output: Anchor
 
     def apply(self, bench: Bench) -> str:
-        drop_output(bench, *find_output(bench.workflow, self.output))
+        workflow, output = find_output(bench.workflow, self.output)
+        self.require_expected(bench, f"output {spell(self.output)}", output, lambda part: source_text(part.source))
+        drop_output(bench, workflow, output)
         return f"output {spell(self.output)} is removed"
 
 
-class SetAction(Edit, kw_only=True):
+class SetAction(Replacing, kw_only=True):
     """Set a post-job action on a step's `port`; a `value` of null or false removes it.
 
     `action` is hide, rename, change_datatype, add_tags, remove_tags, set_columns or delete_intermediate_datasets.
@@ -98,6 +101,7 @@ class SetAction(Edit, kw_only=True):
             arguments = action_arguments(self.action, self.value) if self.action in ACTIONS else given
         if step.actions.get((kind, port)) == arguments:
             return bench.unchanged(f"{title} is so already")
+        self.require_expected(bench, title, step, lambda part: action_value(kind, part.actions.get((kind, port))))
         if arguments is None:
             del step.actions[kind, port]
         elif step.is_input:
@@ -108,6 +112,14 @@ class SetAction(Edit, kw_only=True):
             step.actions[kind, port] = arguments
         bench.touch(step, reaches=kind in _OBSERVABLE_ACTIONS)
         return f"{title} is {'removed' if arguments is None else 'set'}"
+
+
+def action_value(kind: str, arguments: dict[str, Any] | None) -> Any:
+    """A post-job action's arguments as the ``value`` of set-action gives them, or None for no action."""
+    if arguments is None:
+        return None
+    shorthand = action_shorthand(kind, arguments)
+    return shorthand[1] if shorthand else arguments or True
 
 
 def point_output(bench: Bench, workflow: Workflow, output: Output, source: Source) -> None:

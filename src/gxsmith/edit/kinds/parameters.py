@@ -9,8 +9,11 @@ from gxsmith.document import Route
 from gxsmith.document.values import as_list, same
 from gxsmith.edit.anchors import Anchor, Blocked, find_input, find_step, listed
 from gxsmith.edit.bench import Bench
-from gxsmith.edit.kinds.base import Edit
+from gxsmith.edit.connecting import connect
+from gxsmith.edit.expected import is_same_value
+from gxsmith.edit.kinds.base import Replacing
 from gxsmith.edit.kinds.inputs import redefine
+from gxsmith.edit.parameter_names import find_parameter_name, require_known_keys
 from gxsmith.edit.references import rename_connections
 from gxsmith.edit.request import Request
 from gxsmith.errors import quoted, suggest
@@ -31,10 +34,10 @@ from gxsmith.workflow.state import (
 if TYPE_CHECKING:
     from gxsmith.tools.definition import Definition
 
-__all__ = ["ChangeParameter"]
+__all__ = ["ChangeParameter", "present_value"]
 
 
-class ChangeParameter(Edit, kw_only=True):
+class ChangeParameter(Replacing, kw_only=True):
     """Set a step's `parameter` (as in `adv|min_len`) or an input's default to `value`. `unset` removes the key."""
 
     one_of = ("step", "input")
@@ -60,25 +63,70 @@ class ChangeParameter(Edit, kw_only=True):
         if step.is_input:
             if self.parameter not in (None, "default"):
                 raise Blocked(f"{step.title} has only its default", "use set-input for its other settings")
-            return redefine(bench, step, {"default": None if self.unset else self.value})
-        name, value = self.parameter or "", ABSENT if self.unset else self.value
+            return self._change_default(bench, step)
+        name = find_parameter_name(bench, step, self.parameter or "")
+        value = ABSENT if self.unset else self.value
+        title = f"{quoted(name)} of {step.full_title}"
+        if not is_same_value(value, present_value(step, name)):
+            self.require_expected(bench, title, step, lambda part: present_value(part, name))
         link = step.connections.get(name)
         if link and link.sources and not self.unset:
-            reason = f"{quoted(name)} of {step.title} comes from {link.sources[0].title}"
-            raise Blocked(reason, "change that source, or disconnect it first with a rewire to null")
-        if step.subworkflow or (link and link.default is not None):
-            changed = _set_default(step, name, value)
-        elif step.plan and not step.state:
-            changed = _set_in_plan(bench, step, name, value)
-            bench.planned[step, name] = bench.outcome
+            changed = _replace_source(bench, step, link, value)
         else:
-            changed = _set_in_state(bench, step, name, value)
-        title = f"{quoted(name)} of {step.full_title}"
+            changed = _set(bench, step, name, value, is_checked=self.unset and self.from_ is not UNSET)
         if not changed:
             return bench.unchanged(f"{title} already has that value")
         bench.touch(step, reaches=True)
         bench.reset.add(step)
         return f"{title} is now {'unset' if self.unset else quoted(value)}"
+
+    def _change_default(self, bench: Bench, step: Step) -> str:
+        value = None if self.unset else self.value
+        if not is_same_value(value, step.definition.get("default")):
+            title = f"the default of {step.full_title}"
+            self.require_expected(bench, title, step, lambda part: part.definition.get("default"))
+        return redefine(bench, step, {"default": value})
+
+
+def present_value(step: Step, name: str) -> Any:
+    """A parameter's value, or ``ABSENT``. A connection's default and a drafty step's plan can hold it too."""
+    link = step.connections.get(name)
+    if link and link.default is not None:
+        return link.default
+    if step.plan and not step.state:
+        return Request.of(step).literals().get(name, ABSENT)
+    return lookup(step.state, route_of(step.state, name))
+
+
+def _set(bench: Bench, step: Step, name: str, value: Any, *, is_checked: bool = False) -> bool:
+    """Put a value where the step keeps it, and say whether that changed anything."""
+    link = step.connections.get(name)
+    if step.subworkflow or (link and link.default is not None):
+        return _set_default(step, name, value)
+    if step.plan and not step.state:
+        bench.planned[step, name] = bench.outcome
+        return _set_in_plan(bench, step, name, value)
+    if value is ABSENT and not is_checked:
+        require_known_keys(bench, step, [name])
+    return _set_in_state(bench, step, name, value)
+
+
+def _replace_source(bench: Bench, step: Step, link: Connection, value: Any) -> bool:
+    """A fixed value takes the place of an input, provided that the change-set removes that input."""
+    reason = f"{quoted(link.name)} of {step.title} comes from {link.sources[0].title}"
+    refusal = Blocked(reason, "change that source, remove it, or disconnect it first with a rewire to null")
+    feeders = [source.step for source in link.sources if source.step]
+    if not feeders or any(feeder.kind != "parameter" and feeder not in bench.gone for feeder in feeders):
+        raise refusal
+    state, sources, connections = step.state, link.sources, dict(step.connections)
+    connect(bench, step, link.name, [])
+    try:
+        _set(bench, step, link.name, value)
+    except Blocked:
+        step.state, link.sources, step.connections = state, sources, connections
+        raise
+    bench.needed_removals += [(feeder, bench.outcome, refusal) for feeder in feeders]
+    return True
 
 
 def _set_default(step: Step, name: str, value: Any) -> bool:
@@ -122,8 +170,10 @@ def _set_in_state(bench: Bench, step: Step, name: str, value: Any) -> bool:
         _set_by_definition(bench, step, definition, name, value)
     elif is_plain and _holds_parameters(old) and value not in (None, []):
         raise Blocked(f"{quoted(name)} of {step.title} is a group", f"name one of {listed(_inside(step, name))}")
+    elif _holds_parameters(value):
+        require_known_keys(bench, step, (inner for inner, _, _ in parameters({name: value})))
     elif old is ABSENT:
-        _check_new_key(bench, step, name)
+        require_known_keys(bench, step, [name])
     elif is_plain and is_selector(step.state, route):
         _note_other_case(bench, step, name)
     if old is not ABSENT or lookup(step.state, route) is ABSENT:
@@ -176,16 +226,6 @@ def _set_by_definition(bench: Bench, step: Step, definition: "Definition", name:
     state, dropped = set_value(definition, step.state, name, value, step.connections, full=needs_every_value(step))
     step.state = with_plain_numbers(step, definition, state, step.state, step.connections)
     bench.note_dropped(dropped)
-
-
-def _check_new_key(bench: Bench, step: Step, name: str) -> None:
-    """A key may be new to the state. But Galaxy would ignore one that is another's name without its section."""
-    known = _inside(step, "")
-    if step not in bench.reset and (nested := [path for path in known if path.endswith(f"|{name}")]):
-        raise Blocked(f"{step.title} has no parameter {quoted(name)} at that level", f"did you mean {listed(nested)}?")
-    hint = suggest(name, known)
-    doubt = f"{quoted(name)} is new to the step, and no tool definition confirmed it"
-    bench.doubt(step, f"{doubt}; {hint}" if hint else doubt)
 
 
 def _inside(step: Step, group: str) -> list[str]:

@@ -9,7 +9,8 @@ from gxsmith.document import Document, load, parse
 from gxsmith.edit.anchors import Anchor, Blocked, Selector, Sources, find_sources, find_step, find_workflow
 from gxsmith.edit.bench import Bench
 from gxsmith.edit.connecting import check_connection, connect
-from gxsmith.edit.kinds.base import Edit
+from gxsmith.edit.expected import fingerprint
+from gxsmith.edit.kinds.base import Edit, Replacing
 from gxsmith.edit.references import check_label, fix_numbered_ports
 from gxsmith.errors import GxsmithError, quoted
 from gxsmith.workflow import Step
@@ -78,13 +79,15 @@ class AddSubworkflow(_NewStep, kw_only=True):
         return load(path)
 
 
-class RemoveStep(Edit, kw_only=True):
+class RemoveStep(Replacing, kw_only=True):
     """Remove a step, with the workflow outputs that it makes. Other edits must rewire or remove the steps it feeds."""
 
     step: Anchor
 
     def apply(self, bench: Bench) -> str:
-        return remove_step(bench, find_step(bench.workflow, self.step))
+        step = find_step(bench.workflow, self.step)
+        self.require_expected(bench, step.full_title, step, fingerprint)
+        return remove_step(bench, step)
 
 
 def remove_step(bench: Bench, step: Step) -> str:
@@ -92,7 +95,7 @@ def remove_step(bench: Bench, step: Step) -> str:
     workflow = step.workflow
     fix_numbered_ports(bench, workflow)
     workflow.steps.remove(step)
-    for anchor in (step.label, Selector(index=step.index)):
+    for anchor in (step.label, Selector(index=step.index), Selector(uuid=step.uuid)):
         workflow.anchors.pop(anchor, None)
     bench.gone[step] = bench.outcome
     bench.pending.pop(step, None)

@@ -3,17 +3,21 @@
 from contextlib import suppress
 from typing import Any, Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from gxsmith.document.values import same
 from gxsmith.edit.anchors import Anchor, Blocked, choices_for, find_step
 from gxsmith.edit.bench import Bench
-from gxsmith.edit.kinds.base import Edit
+from gxsmith.edit.expected import is_same_value
+from gxsmith.edit.kinds.base import Edit, require_expected
 from gxsmith.edit.kinds.steps import _NewStep
+from gxsmith.edit.parameter_names import find_parameter_name, require_known_keys
 from gxsmith.edit.references import rename_connections, rename_ports
 from gxsmith.edit.request import Request, make_drafty
 from gxsmith.errors import quoted
 from gxsmith.workflow import Step, Tool
+from gxsmith.workflow.outline import settings as settings_of
 from gxsmith.workflow.state import (
     ABSENT,
     decode_state,
@@ -27,7 +31,7 @@ from gxsmith.workflow.state import (
 )
 from gxsmith.workflow.tool_ids import ToolId
 
-__all__ = ["AddStep", "Pin", "ReplaceTool"]
+__all__ = ["AddStep", "OldTool", "Pin", "ReplaceTool"]
 
 
 class Pin(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -82,6 +86,14 @@ class Pin(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
         return {str(item.get("name")): item.get("type") for item in items}
 
 
+class OldTool(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """What replace-tool expects to find. `state` has the old value of each parameter that the pin changes."""
+
+    id: str | None = None
+    version: str | None = None
+    state: dict[str, Any] = {}
+
+
 class AddStep(_NewStep, kw_only=True):
     """Add a step that runs `tool` (an id or a name), wired by `in`, with the parameters in `state`."""
 
@@ -103,7 +115,7 @@ class AddStep(_NewStep, kw_only=True):
             step.state = dict(self.state)
         elif self.pin and not _stays_drafty(bench, self.pin):
             self.pin.attach(bench, step)
-            step.state = _with_values(step, step.state, self.state)
+            step.state = _with_values(step, step.state, _known_values(bench, step, self.state))
         else:
             request = _request(self.tool, self.version, self.pin, self.state)
             make_drafty(step, request, f"Add a step that runs {quoted(request.tool)}. {self.intent or ''}")
@@ -117,7 +129,7 @@ class ReplaceTool(Edit, kw_only=True):
     """Move a step to another `version`, by default the newest, or to another `tool`, and carry its settings over.
 
     Where the new tool differs, `state` sets parameters, `drop` gives up old ones, and `ports` and `outputs` map old
-    names of connected inputs and used outputs to new ones.
+    names of connected inputs and used outputs to new ones. `from` may be the version that the edit expects to find.
     """
 
     step: Anchor
@@ -128,6 +140,7 @@ class ReplaceTool(Edit, kw_only=True):
     ports: dict[str, str] = {}
     outputs: dict[str, str] = {}
     pin: Pin | None = None
+    from_: str | OldTool | None = field(default=None, name="from")
 
     def apply(self, bench: Bench) -> str:
         step = find_step(bench.workflow, self.step)
@@ -138,10 +151,12 @@ class ReplaceTool(Edit, kw_only=True):
         self._check_names(step, earlier)
         if self._changes_nothing(step, old):
             return bench.unchanged(f"{title} already runs that tool")
+        self._require_old_tool(bench, step)
         settings = _with_values(step, earlier.settings or step.state, dict.fromkeys([*self.drop, *self.ports], ABSENT))
         if self.pin and not _stays_drafty(bench, self.pin):
             pinned = settings if self.pin.state is None else decode_state(self.pin.state) or {}
-            values = _with_values(step, pinned, self.state)
+            as_pinned = replace(step, tool=self.pin.tool, state=pinned, plan={})
+            values = _with_values(step, pinned, _known_values(bench, as_pinned, self.state))
             rename_ports(step, self.outputs)
             self.pin.attach(bench, step)
             step.state = values if self.state or self.pin.state is None else step.state
@@ -155,6 +170,27 @@ class ReplaceTool(Edit, kw_only=True):
     def forgo(self, bench: Bench) -> None:
         with suppress(Blocked):
             bench.unreplaced[find_step(bench.workflow, self.step)] = bench.outcome.number
+
+    def _require_old_tool(self, bench: Bench, step: Step) -> None:
+        """A pin's state replaces every value, so each must be the pin's own or the one that ``from`` gives."""
+        if self.from_ is None:
+            return
+        expected = OldTool(version=self.from_) if isinstance(self.from_, str) else self.from_
+        if expected.id:
+            lineage = Tool(expected.id).lineage
+            require_expected(
+                bench, lineage, f"the tool of {step.full_title}", step, lambda s: s.tool and s.tool.lineage
+            )
+        if expected.version:
+            title = f"the tool version of {step.full_title}"
+            require_expected(bench, expected.version, title, step, lambda s: s.tool and s.tool.version)
+        present = settings_of(step)
+        has_whole_state = self.pin is not None and self.pin.state is not None and isinstance(self.from_, OldTool)
+        pinned = _flat(decode_state(self.pin.state) or {}) if self.pin and has_whole_state else present
+        for name in present | pinned | expected.state:
+            is_kept = is_same_value(pinned.get(name), present.get(name)) and has_whole_state
+            if not is_kept and not (name in step.connections and name not in present):
+                _require_setting(bench, step, name, expected.state.get(name, pinned.get(name)))
 
     def _check_names(self, step: Step, earlier: Request) -> None:
         """A misspelt old name would let its part go the usual way, or nowhere."""
@@ -197,6 +233,22 @@ class ReplaceTool(Edit, kw_only=True):
             state = step.state if self.pin.state is None else decode_state(self.pin.state)
             return self.pin.tool == old and same(meaning(state), meaning(step.state))
         return self.version == old.version and self.tool in (None, old.id, old.lineage)
+
+
+def _flat(state: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, _, value in parameters(state)}
+
+
+def _require_setting(bench: Bench, step: Step, name: str, expected: Any) -> None:
+    require_expected(bench, expected, f"{quoted(name)} of {step.full_title}", step, lambda s: settings_of(s).get(name))
+
+
+def _known_values(bench: Bench, step: Step, values: dict[str, Any]) -> dict[str, Any]:
+    """The values that an edit sets beside a pin, by their flat names. The pin's state must have each, if it has any."""
+    found = {find_parameter_name(bench, step, name): value for name, value in values.items()}
+    if step.state:
+        require_known_keys(bench, step, _flat(found))
+    return found
 
 
 def _refuse_connected(step: Step, values: dict[str, Any], connected: list[str]) -> None:

@@ -3,10 +3,12 @@
 from gxsmith.edit.anchors import Anchor, Blocked, Sources, choices_for, find_output, find_sources, find_step, spell
 from gxsmith.edit.bench import Bench
 from gxsmith.edit.connecting import check_connection, connect
-from gxsmith.edit.kinds.base import Edit
+from gxsmith.edit.expected import source_text, sources_text
+from gxsmith.edit.kinds.base import Replacing
 from gxsmith.edit.kinds.outputs import point_output
+from gxsmith.edit.parameter_names import find_parameter_name
 from gxsmith.errors import quoted
-from gxsmith.workflow import Source, Step
+from gxsmith.workflow import Connection, Source, Step
 from gxsmith.workflow.mentions import when_inputs
 from gxsmith.workflow.state import ABSENT, lookup, route_of
 
@@ -15,7 +17,7 @@ __all__ = ["Rewire", "SetWhen"]
 _USUAL_CONDITION = "$(inputs.when)"
 
 
-class Rewire(Edit, kw_only=True):
+class Rewire(Replacing, kw_only=True):
     """Let `source` feed a step's input `port`, or be shown by an `output`. It may be a list, or null to disconnect."""
 
     one_of = ("step", "output")
@@ -31,7 +33,8 @@ class Rewire(Edit, kw_only=True):
     def apply(self, bench: Bench) -> str:
         if self.output is not None:
             return self._output(bench, self.output)
-        step, name = find_step(bench.workflow, self.step or []), self.port or ""
+        step = find_step(bench.workflow, self.step or [])
+        name = find_parameter_name(bench, step, self.port or "")
         sources = find_sources(step.workflow, self.source)
         title = f"{quoted(name)} of {step.full_title}"
         link = step.connections.get(name)
@@ -39,6 +42,7 @@ class Rewire(Edit, kw_only=True):
             raise Blocked(f"{step.title} has no connection {quoted(name)}", choices_for(name, list(step.connections)))
         if _ends(sources) == _ends(link.sources if link else []):
             return bench.unchanged(f"{title} is wired so already")
+        self.require_expected(bench, title, step, lambda part: _sources_at(part, link) if link else None)
         if sources:
             check_connection(bench, step, name, sources)
         connect(bench, step, name, sources)
@@ -52,11 +56,12 @@ class Rewire(Edit, kw_only=True):
             raise Blocked("an output shows exactly one port", "give one source, or use remove-output")
         if _ends(sources) == _ends([output.source]):
             return bench.unchanged(f"output {spell(anchor)} is wired so already")
+        self.require_expected(bench, f"output {spell(anchor)}", output, lambda part: source_text(part.source))
         point_output(bench, workflow, output, sources[0])
         return f"output {spell(anchor)} now shows {sources[0].title}"
 
 
-class SetWhen(Edit, kw_only=True):
+class SetWhen(Replacing, kw_only=True):
     """Run a step only if a boolean `source` is true, or the expression `when` holds. `when: null` always runs it."""
 
     step: Anchor
@@ -74,6 +79,7 @@ class SetWhen(Edit, kw_only=True):
         link = step.connections.get("when")
         if step.when == (self.when or None) and (not sources or (link and _ends(sources) == _ends(link.sources))):
             return bench.unchanged(f"{step.full_title} already has that condition")
+        self.require_expected(bench, f"the condition of {step.full_title}", step, lambda part: part.when)
         old, step.when = step.when, self.when or None
         if sources:
             try:
@@ -87,6 +93,14 @@ class SetWhen(Edit, kw_only=True):
                 connect(bench, step, name, [])
         bench.touch(step, reaches=True)
         return f"{step.full_title} now runs " + (f"when {step.when}" if step.when else "always")
+
+
+def _sources_at(step: Step, link: Connection) -> str | list[str] | None:
+    """What feeds a connection in this version of its step. An earlier edit may have given it another name."""
+    versions = (
+        other for other in step.connections.values() if other is link or (link.place and other.place == link.place)
+    )
+    return sources_text(next(versions, None))
 
 
 def _ends(sources: list[Source]) -> list[tuple[Step | None, str]]:

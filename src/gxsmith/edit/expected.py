@@ -1,0 +1,90 @@
+"""The value that an edit expects to find, under its key ``from``.
+
+``diff`` writes such values and the edits check them, both with the functions here.
+"""
+
+from typing import Any
+
+from gxsmith.workflow import Connection, Output, Source, Step, Workflow
+from gxsmith.workflow.outline import settings
+from gxsmith.workflow.state import ABSENT, is_bookkeeping, is_connected, is_runtime, meaning
+
+__all__ = ["fingerprint", "is_same_value", "replaced_values", "source_text", "sources_text", "stated"]
+
+_FINGERPRINT_LENGTH = 10
+
+
+def stated(value: Any) -> Any:
+    """A value as ``from`` states it. Null stands for no value."""
+    return None if value is ABSENT else _without_bookkeeping(value)
+
+
+def _without_bookkeeping(value: Any) -> Any:
+    """A value without the keys that Galaxy keeps for itself."""
+    if isinstance(value, list):
+        return [_without_bookkeeping(item) for item in value]
+    if isinstance(value, dict):
+        return {key: _without_bookkeeping(item) for key, item in value.items() if not is_bookkeeping(key)}
+    return value
+
+
+def is_same_value(expected: Any, found: Any) -> bool:
+    """Whether two values mean the same. All ways to say "no value" are one."""
+    return bool(_essence(expected) == _essence(found))
+
+
+def source_text(source: Source) -> str:
+    """A source as ``label/port``. A step with no label goes by its tool, as its number does not last."""
+    step = source.step
+    if step is None:
+        return str(source.written)
+    name = step.label or f"({step.tool.name if step.tool else step.kind})"
+    if step.is_input:
+        return name
+    inner = step.subworkflow.output_named(source.port) if step.subworkflow else None
+    return f"{name}/{(inner.label or inner.source.port) if inner else source.port}"
+
+
+def sources_text(link: Connection | None) -> str | list[str] | None:
+    """What feeds a connection: one source, several, or None."""
+    texts = [source_text(source) for source in link.sources] if link else []
+    return texts[0] if len(texts) == 1 else texts or None
+
+
+def replaced_values(old: Step, new: Step) -> dict[str, Any]:
+    """The old value of each parameter that differs between two steps."""
+    was, now = settings(old), settings(new)
+    names = (name for name in was | now if not is_same_value(was.get(name), now.get(name)))
+    return {name: stated(was.get(name)) for name in names}
+
+
+def fingerprint(step: Step) -> str:
+    """A short digest of all that would be lost with a step. Layout, numbering and the file's format play no part."""
+    from gxsmith.document.digests import digest_of
+
+    return digest_of(_content(step), _FINGERPRINT_LENGTH)
+
+
+def _content(step: Step) -> str:
+    tool = (step.tool.lineage, step.tool.version) if step.tool else None
+    values = _essence(settings(step) | {"default": step.definition.get("default")}) or {}
+    outputs = sorted(output.label or "" for output in _labelled_outputs(step.workflow, step))
+    inside = sorted(map(_content, step.subworkflow.steps)) if step.subworkflow else []
+    return repr((tool, sorted(values.items()), step.when, step.annotation.strip(), outputs, inside))
+
+
+def _labelled_outputs(workflow: Workflow, step: Step) -> list[Output]:
+    """Without the labels such as ``3:out_file1`` that stand in for none."""
+    own = (output for output in workflow.outputs if output.source.step is step)
+    return [output for output in own if output.label and not output.label.partition(":")[0].isdecimal()]
+
+
+def _essence(value: Any) -> Any:
+    if value is ABSENT or is_connected(value) or is_runtime(value):
+        return None
+    if isinstance(value, dict):
+        items = {key: _essence(item) for key, item in value.items() if not is_bookkeeping(key)}
+        return {key: items[key] for key in sorted(items, key=str) if items[key] is not None} or None
+    if isinstance(value, list):
+        return [_essence(item) for item in value] or None
+    return None if value == "" else meaning(value)
