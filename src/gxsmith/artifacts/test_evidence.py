@@ -15,7 +15,7 @@ __all__ = ["TestEvidence", "read_test_result"]
 
 _IDS = ("invocation_id", "history_id", "workflow_id")
 _OTHER_ROUTES: dict[str, Route] = {"workflow_path": ("workflow",), **{name: ("galaxy_ids", name) for name in _IDS}}
-_SUMMARIES = (("planemo", "summary"), ("planemo_structured_result", "summary"))
+_SUMMARIES = (("planemo", "summary"), ("planemo_structured_result", "summary"), ("summary",), ("planemo_result",))
 
 
 class TestEvidence(Struct, frozen=True):

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from gxsmith.artifacts.names import COMPARISON_NOTES, REQUIREMENTS_LEDGER
-from gxsmith.artifacts.requirements import RequirementsLedger
 from gxsmith.document.files import read_plain
 from gxsmith.document.paths import inside
 from gxsmith.errors import GxsmithError, Location, quoted
@@ -30,6 +29,8 @@ def foundry_context(submission: Submission) -> dict[str, list[Evidence]]:
 
 
 def _ledger(path: Path) -> dict[str, list[Evidence]]:
+    from gxsmith.artifacts.requirements import RequirementsLedger
+
     still_open: list[Evidence] = []
     given_up: list[Evidence] = []
     for entry, place in RequirementsLedger.load(path).entries:
@@ -66,7 +67,7 @@ def _comparison(path: Path) -> dict[str, list[Evidence]]:
 
 def _test_strength(submission: Submission) -> Iterator[Evidence]:
     if not (submission.workflow and submission.tests and submission.tests.cases):
-        yield Evidence("the summary lists no test")
+        yield Evidence("there is no test")
         return
     cases = submission.tests.cases
     checked = {

@@ -3,23 +3,27 @@
 import os
 from pathlib import Path
 
+from gxsmith.artifacts.names import PR_CONTEXT
 from gxsmith.document.paths import path_from
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.review.folder import attempt, list_files, read_companions
+from gxsmith.review.foundry import foundry_context
 from gxsmith.review.record import Evidence, Outcome
 from gxsmith.review.repository import Repository
+from gxsmith.review.results import add_test_result, add_validation_result, results_in
 from gxsmith.review.submission import Submission, Target
-from gxsmith.review.targets import is_native
+from gxsmith.review.targets import is_native, is_only_workflow
 from gxsmith.validation import Validation, validate_file
 from gxsmith.workflow.changelog import CHANGELOG
 from gxsmith.workflow.discovery import find_test_file
 from gxsmith.workflow.dockstore import DOCKSTORE
 
-__all__ = ["gather"]
+__all__ = ["add_records", "gather"]
 
-_HOW = (
-    "No summary or validation result was supplied, so gxsmith read and validated the workflow first, in memory. "
-    "It ran no test."
+_HOW = "gxsmith read and validated the workflow first, in memory. It ran no test."
+_HOW_WITH_RESULT = (
+    "The validation status is that of the result file beside the workflow. The workflow's facts come from its own "
+    "file; a fault that gxsmith met in reading it is a finding, and changes no status. It ran no test."
 )
 
 
@@ -48,6 +52,31 @@ def gather(target: Target, repository: Repository | None) -> Submission:
     _add_fixtures(submission)
     read_companions(submission, {})
     return submission
+
+
+def add_records(submission: Submission, has_result: bool) -> None:
+    """Add the results and the Foundry's other records that lie beside the workflow.
+
+    The folder's own test result is left unread when the user ``has_result``.
+    """
+    if (path := submission.folder / PR_CONTEXT).exists():
+        _add_request(submission, path)
+    submission.foundry = foundry_context(submission)
+    if not results_in(submission.folder):
+        return
+    is_alone = is_only_workflow(submission.target)
+    if add_validation_result(submission, is_alone):
+        submission.notes[0] = Evidence(_HOW_WITH_RESULT)
+    if not has_result:
+        add_test_result(submission, is_alone)
+
+
+def _add_request(submission: Submission, path: Path) -> None:
+    from gxsmith.artifacts.pr_context import load_pr_context
+    from gxsmith.review.request import add_request
+
+    if request := attempt(submission, "request", path, load_pr_context):
+        read_companions(submission, add_request(submission, request, Location(str(path))))
 
 
 def _take(submission: Submission, validation: Validation) -> None:

@@ -21,9 +21,10 @@ from gxsmith.review.download import Download
 from gxsmith.review.history import read_base
 from gxsmith.review.plain import gather
 from gxsmith.review.policy import POLICY
-from gxsmith.review.record import Evidence, Review
+from gxsmith.review.record import Evidence, Outcome, Review
 from gxsmith.review.repository import Repositories, Repository
 from gxsmith.review.request import POLICY_FILES, add_policy
+from gxsmith.review.results import results_in
 from gxsmith.review.reviewer import Supplied
 from gxsmith.review.submission import Base, Submission, Target
 from gxsmith.review.targets import choose_profile
@@ -124,6 +125,9 @@ class _Request:
         submission.notes.append(Evidence(_HOW))
         submission.request, submission.base = self._context, self._base(target.descriptor)
         add_policy(submission, self._context, at)
+        if results_in(submission.folder):
+            text = "the request's own result files are its author's word, and are not used; give one with --test-result"
+            submission.test_run = Outcome("not-run", [Evidence(text, at)])
         submission.missing += [Evidence(text, at) for text in self._unknown()]
         if self._removed:
             text = f"The pull request removes {listed(self._removed)}; a person must judge what that breaks"

@@ -9,12 +9,13 @@ from gxsmith.document import load
 from gxsmith.document.files import StrPath
 from gxsmith.parallel import parallel_map
 from gxsmith.review.assess import assess
-from gxsmith.review.plain import gather
+from gxsmith.review.plain import add_records, gather
 from gxsmith.review.policy import POLICY
 from gxsmith.review.record import Review
 from gxsmith.review.repository import Repositories
 from gxsmith.review.submission import Submission, Target
 from gxsmith.review.targets import find_targets
+from gxsmith.review.test_runs import take_test_result
 from gxsmith.workflow import Workflow
 
 __all__ = ["ReviewWithWorkflows", "Supplied", "review_submissions"]
@@ -47,9 +48,7 @@ class Supplied:
     def conclude(self, submission: Submission, is_alone: bool) -> Review:
         """The review of a submission, which ``is_alone`` when the run has no other."""
         if self.result is not None:
-            from gxsmith.review.test_runs import outcome_of_tests
-
-            submission.test_run = outcome_of_tests(self.result, submission.copies, submission.tests_path, is_alone)
+            take_test_result(submission, self.result, is_alone)
         review = assess(submission)
         if self._answers or self._ask:
             from gxsmith.review.judgement import with_answers
@@ -87,6 +86,7 @@ def review_submissions(
             submission = gather_run(target, given, has_result=supplied.result is not None)
         else:
             submission = gather(target, repositories.around(target.descriptor.parent))
+            add_records(submission, has_result=supplied.result is not None)
         if base is not None:
             from gxsmith.review.history import base_from_git
 

@@ -6,19 +6,17 @@ from pathlib import Path, PurePosixPath
 from gxsmith.artifacts import names
 from gxsmith.artifacts.pr_context import RequestContext, load_pr_context
 from gxsmith.artifacts.summary import Summary, read_summary
-from gxsmith.artifacts.validation_result import Reported, read_validation_result
-from gxsmith.document import Document, load
+from gxsmith.document import load
 from gxsmith.errors import Location, quoted
 from gxsmith.review.folder import attempt, list_files, read_companions
 from gxsmith.review.foundry import foundry_context
 from gxsmith.review.policy import POLICY
 from gxsmith.review.record import Evidence, Outcome
 from gxsmith.review.request import add_request
+from gxsmith.review.results import add_test_result, add_validation_result
 from gxsmith.review.submission import Submission, Target
 from gxsmith.review.targets import choose_profile, is_native, named_descriptors
-from gxsmith.review.test_runs import outcome_of_tests
 from gxsmith.summary import workflow_from_summary
-from gxsmith.validation import Diagnostic
 from gxsmith.workflow import load_workflow
 from gxsmith.workflow.discovery import find_test_file
 from gxsmith.workflow.dockstore import DOCKSTORE
@@ -44,6 +42,7 @@ def gather_run(folder: Path, profile: str | None, has_result: bool) -> Submissio
         is_complete=False,
         expected_tests=folder / names.WORKFLOW_TESTS,
         notes=[Evidence(_HOW)],
+        test_run=Outcome("not-run", [Evidence(f"no {names.TEST_RESULT} was supplied")]),
     )
     document = attempt(submission, "workflow", path, load)
     summary = attempt(submission, "workflow", path, lambda _: read_summary(document)) if document else None
@@ -59,7 +58,7 @@ def gather_run(folder: Path, profile: str | None, has_result: bool) -> Submissio
     read_companions(submission, add_request(submission, request, Location(str(context))) if request else {})
     _read_validation(submission, summary)
     if not has_result:
-        _read_test_result(submission)
+        add_test_result(submission, is_alone=True)
     submission.foundry = foundry_context(submission)
     return submission
 
@@ -99,35 +98,10 @@ def _read_originals(submission: Submission) -> None:
 
 
 def _read_validation(submission: Submission, summary: Summary | None) -> None:
-    path = submission.folder / names.VALIDATION_RESULT
-    document = attempt(submission, "validation", path, load) if path.exists() else None
-    result = attempt(submission, "validation", path, lambda _: read_validation_result(document)) if document else None
-    if document and result:
-        evidence = [Evidence(f"status is {quoted(result.status)}", document.locate(("status",)))]
-        if result.not_run_reason:
-            evidence.append(Evidence(quoted(result.not_run_reason), document.locate(("not_run_reason",))))
-        for index, risk in enumerate(result.residual_runtime_risks):
-            evidence.append(Evidence(f"not checked: {risk.risk}", document.locate(("residual_runtime_risks", index))))
-        submission.diagnostics = [_diagnostic(found, document, n) for n, found in enumerate(result.diagnostics)]
-    else:
-        evidence = [Evidence(f"no readable {names.VALIDATION_RESULT} was supplied")]
+    add_validation_result(submission, is_alone=True)
+    evidence = submission.validation.evidence or [Evidence(f"no {names.VALIDATION_RESULT} was supplied")]
     if summary and submission.summary:
         at = submission.summary.locate(("documents", "validation", "status"))
-        evidence.append(Evidence(f"the summary's own check says {quoted(summary.documents.validation.status)}", at))
-    submission.validation = Outcome(result.status if result else "not-run", evidence)
-
-
-def _diagnostic(found: Reported, document: Document, index: int) -> Diagnostic:
-    where = f"{found.file}:{found.line}" if found.file and found.line else found.path
-    message = f"{found.message} (at {where})" if where else found.message
-    at = document.locate(("diagnostics", index))
-    return Diagnostic(found.check or "validation-result", found.severity, message, at, hint=found.hint)
-
-
-def _read_test_result(submission: Submission) -> None:
-    def read(path: Path) -> Outcome:
-        return outcome_of_tests(load(path), submission.copies, submission.tests_path, True)
-
-    path = submission.folder / names.TEST_RESULT
-    outcome = attempt(submission, "result", path, read) if path.exists() else None
-    submission.test_run = outcome or Outcome("not-run", [Evidence(f"no readable {names.TEST_RESULT} was supplied")])
+        own = Evidence(f"the summary's own check says {quoted(summary.documents.validation.status)}", at)
+        evidence = [*evidence, own]
+    submission.validation = Outcome(submission.validation.status, evidence)

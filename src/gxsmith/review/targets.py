@@ -4,16 +4,19 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from gxsmith.artifacts.names import SUMMARY
+from gxsmith.artifacts.names import STAGE_WORKFLOWS, SUMMARY, WORKFLOW
 from gxsmith.document.paths import leads_out
 from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.review.policy import POLICY
 from gxsmith.review.repository import Repositories
 from gxsmith.review.submission import Target
-from gxsmith.workflow.discovery import find_workflows
+from gxsmith.workflow.discovery import find_workflows, workflows_in
 from gxsmith.workflow.dockstore import DOCKSTORE, load_dockstore
 
-__all__ = ["choose_profile", "find_targets", "is_native", "named_descriptors", "primaries_of"]
+__all__ = ["choose_profile", "find_targets", "is_native", "is_only_workflow", "named_descriptors", "primaries_of"]
+
+_RUN_STAGES = (*STAGE_WORKFLOWS, "galaxy-workflow.extracted.gxwf.yml")
+"""What a Foundry run leaves on its way to its workflow, in the order in which they stand in for that."""
 
 
 def find_targets(paths: Iterable[Path], profile: str | None, repositories: Repositories) -> list[Target | Path]:
@@ -99,7 +102,21 @@ def primaries_of(workflows: list[Path], given: str | None, repositories: Reposit
     if listed := [path for path in workflows if path.name in (named or ())]:
         return [Target(path, profile, reason, f"{DOCKSTORE} names it") for path in listed]
     wanted = workflows if named and not all(map(is_native, named)) else natives or workflows
+    wanted = _without_stages(wanted)
     return [Target(path, profile, reason, f"assumed, as no {DOCKSTORE} names a file here") for path in wanted]
+
+
+def _without_stages(workflows: list[Path]) -> list[Path]:
+    """The finished workflows. Of a run that has none, its starting workflow, or else its draft."""
+    finished = [path for path in workflows if path.name not in _RUN_STAGES]
+    return finished or [min(workflows, key=lambda path: _RUN_STAGES.index(path.name))]
+
+
+def is_only_workflow(target: Target) -> bool:
+    """Whether a result in the target's folder that names no workflow can only be about this one."""
+    path = target.descriptor
+    primaries = primaries_of(workflows_in(path.parent) or [path], target.profile, Repositories())
+    return [primary.descriptor.name for primary in primaries] == [path.name] or path.name == WORKFLOW
 
 
 def _named(path: Path, given: str | None, repositories: Repositories) -> Target:
