@@ -183,7 +183,7 @@ def test_merge_split_and_meanwhile(tmp_path):
         ["b", "twin"],
         ["c"],
     ]
-    assert "meanwhile\n\n```text\nPass a port to each run." in drafts[2].body
+    assert "meanwhile\n\n> Pass a port to each run." in drafts[2].body
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 
 import pytest
 import yaml
@@ -112,7 +113,9 @@ def test_the_real_ledgers(tmp_path, shared, name, verdict, drafts, notes):
         hashes = [each["subject"].get("content_hash") or "", each["observed_in"]["content_hash"] or ""]
         assert all(kept in review for kept in (each["id"], each["subject"]["locator"], *hashes))
         wanted = [each["subject"]["locator"], each["what"], each["expected"], each["evidence"]]
-        assert all(kept in text for kept in wanted + hashes * (each["subject"]["kind"] != "related-project"))
+        if each["subject"]["kind"] != "related-project":
+            wanted += hashes
+        assert [kept for kept in wanted if " ".join(kept.split()) not in " ".join(text.split())] == []
 
 
 def test_irregular_forms_are_read_and_listed_and_not_filled_in(tmp_path):
@@ -225,11 +228,8 @@ def test_ledger_text_stays_text(tmp_path_factory, text):
     assert draft.body == triage.report.drafts[0].body and draft.body.count("<!--") == 1
     assert not re.search(r"@\w|#\d|GH-\d|/pull/\d", triage.drafts)
     tokens = MarkdownIt().parse(draft.body)
-    assert [sum(token.type == kind for token in tokens) for kind in ("fence", "heading_open", "html_block")] == [
-        3,
-        2,
-        1,
-    ]
+    kinds = Counter(token.type for token in tokens)
+    assert (kinds["fence"] + kinds["blockquote_open"], kinds["heading_open"], kinds["html_block"]) == (3, 5, 1)
     assert [it.content for token in tokens for it in token.children or () if it.type == "html_inline"] == ["<user>"]
 
 

@@ -1,7 +1,7 @@
 """The Foundry's feedback ledger as records. What is irregular is listed, and nothing is filled in."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +23,10 @@ _SUBJECT_KINDS = (
     *("mold", "pipeline", "pattern", "source-pattern", "research", "schema", "prompt", "cli-tool", "cli-command"),
     *("meta", "implementation", "registry", "related-project"),
 )
+
+_NUMBER_KEYS = ("n", "phase", "number", "index", "id")
+_NAME_KEYS = ("skill", "pattern", "mold", "name")
+_DONE = ("complete", "completed")
 
 _SET_BY_POSTING = ("status", "issue")
 
@@ -166,13 +170,7 @@ class _Reader:
         items = run.get("phases")
         if "phases" in self.root:
             self._note(("phases",), "phases stands beside run, not inside it" + (" (both are read)" if items else ""))
-        lists = [(route, items), (("phases",), self.root.get("phases"))]
-        phases = [
-            self._phase(item, (*at, index))
-            for at, listed in lists
-            if isinstance(listed, list)
-            for index, item in enumerate(listed)
-        ]
+        phases = [*self._roster(items, route), *self._roster(self.root.get("phases"), ("phases",))]
         self.part = "run"
         if not phases:
             self._note(route, "there is no list of phases")
@@ -182,18 +180,49 @@ class _Reader:
             self._note(("run", "status"), "the run is complete, but not every phase is done")
         return tuple(phases)
 
-    def _phase(self, item: object, route: Route) -> Phase:
+    def _roster(self, listed: object, route: Route) -> Iterator[Phase]:
+        """The phases of a list, or of a mapping whose keys are their numbers or names."""
+        self.part = "run"
+        if isinstance(listed, dict):
+            self._note(route, "phases is a mapping, not a list")
+            for key, item in listed.items():
+                yield self._phase(item, (*route, key), str(key))
+        elif isinstance(listed, list):
+            for index, item in enumerate(listed):
+                yield self._listed_phase(item, (*route, index))
+        elif listed is not None:
+            self._note(route, "phases is neither a list nor a mapping")
+            yield Phase("", "", "", False)
+
+    def _listed_phase(self, item: object, route: Route) -> Phase:
+        if isinstance(item, dict) and len(item) == 1:
+            ((key, inner),) = item.items()
+            if key not in (*_NUMBER_KEYS, *_NAME_KEYS, "status"):
+                return self._phase(inner, (*route, key), str(key))
+        return self._phase(item, route, "")
+
+    def _phase(self, item: object, route: Route, key: str) -> Phase:
+        """One phase. ``key`` is what it is filed under, if anything: its number, its name, or both."""
+        numbered = re.fullmatch(r"(?i)(?:phase[-_ ]?)?(\d+[a-z]?)(?:[-_.: ]+(.*))?", key)  # 7, phase_7, 7-validate
+        number, name = (numbered[1], numbered[2] or "") if numbered else ("", key)
+        self.part = f"phase {number or name}".strip()
         if not isinstance(item, dict):
             self._note(route, "a phase is not a mapping")
-            return Phase("", "", "", False)
-        number = self._text(item, (*route, "n"))
-        self.part = f"phase {number}".strip()
+            text = self._spelt(item, route)
+            is_status = bool(name) or text in (*_PHASE_STATUSES, *_DONE)
+            return Phase(number, name, _phase_status(text), False) if is_status else Phase(number, text, "", False)
+        number = self._first_text(item, route, _NUMBER_KEYS) or number
+        name = self._first_text(item, route, _NAME_KEYS) or name
+        self.part = f"phase {number or name}".strip()
         self._choice(item, (*route, "kind"), ("mold", "branch"))
-        name = self._text(item, (*route, "skill")) or self._text(item, (*route, "pattern"))
         checked = item.get("feedback_checked")
         if not isinstance(checked, bool | None):
             self._note((*route, "feedback_checked"), "feedback_checked is neither true nor false, and counts as false")
-        return Phase(number, name, self._choice(item, (*route, "status"), _PHASE_STATUSES), checked is True)
+        status = self._choice(item, (*route, "status"), _PHASE_STATUSES)
+        return Phase(number, name, _phase_status(status), checked is True)
+
+    def _first_text(self, item: Mapping[str, Any], route: Route, keys: tuple[str, ...]) -> str:
+        return next(filter(None, (self._text(item, (*route, key)) for key in keys)), "")
 
     def _entry(self, item: Mapping[str, Any], route: Route) -> Entry:
         name = self._needed(item, (*route, "id"))
@@ -275,6 +304,10 @@ class _Reader:
 
     def _note(self, route: Route, message: str) -> None:
         self.notes.append((route, self.part, message))
+
+
+def _phase_status(written: str) -> str:
+    return "done" if written.lower() in _DONE else written
 
 
 def _field(route: Route) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from gxsmith.feedback.decisions import Decision
-from gxsmith.feedback.likeness import Index, Likeness, Request, compare_entries, request_of
+from gxsmith.feedback.likeness import Index, Likeness, Request, compare_entries, conflicting, request_of
 from gxsmith.feedback.screening import Observation
 from gxsmith.feedback.words import Terms
 
@@ -15,11 +15,11 @@ _COMPARED = 3
 
 
 class Cluster(Struct):
-    """Observations that ask for one correction. ``similar`` holds the ids of those kept apart in doubt."""
+    """Observations that ask for one correction. ``similar`` holds one of each cluster kept apart in doubt."""
 
     observations: list[Observation]
     requests: list[Request]
-    similar: list[str] = []
+    similar: list[Observation] = []
 
     @property
     def spokesmen(self) -> list[Request]:
@@ -32,7 +32,7 @@ class Cluster(Struct):
 
 
 def clusters_of(observations: Sequence[Observation], common: Terms) -> list[Cluster]:
-    """Cluster observations with one locator. An observation joins a cluster only if it fits all who speak for it."""
+    """Cluster observations about one subject. An observation joins a cluster only if it fits all who speak for it."""
     clusters: list[Cluster] = []
     index: Index[Cluster] = Index()
     for group in _merged(observations):
@@ -40,18 +40,56 @@ def clusters_of(observations: Sequence[Observation], common: Terms) -> list[Clus
         if new.decided("split"):
             clusters.append(new)
             continue
-        request = new.requests[0]
-        for cluster in index.near(request.fault | request.correction):
-            verdicts = [compare_entries(request, other) for other in cluster.spokesmen]
-            if Likeness.SAME in verdicts and Likeness.DIFFERENT not in verdicts and _agrees(cluster, new):
-                cluster.observations += new.observations
-                cluster.requests += new.requests
-                break
-            if max(verdicts) > Likeness.DIFFERENT:
-                new.similar.append(cluster.observations[0].entry.id)
+        wanted = new.requests[0].fault | new.requests[0].correction
+        near = [(cluster, _compare(cluster, new)) for cluster in index.near(wanted) if cluster.observations]
+        same = [cluster for cluster, likeness in near if likeness is Likeness.SAME]
+        home = same[0] if same else new
+        if same:
+            _absorb(home, new)
         else:
             clusters.append(new)
-            index.add(new, request.fault | request.correction)
+            index.add(new, wanted)
+        for cluster, likeness in near:
+            if cluster is home or likeness is Likeness.DIFFERENT:
+                continue
+            if likeness is Likeness.SAME and _can_join(home, cluster):  # the new one shows that they belong together
+                _absorb(home, cluster)
+            else:
+                home.similar.append(cluster.observations[0])
+    return _without_settled_doubts([cluster for cluster in clusters if cluster.observations])
+
+
+def _compare(cluster: Cluster, new: Cluster) -> Likeness:
+    verdicts = [compare_entries(new.requests[0], other) for other in cluster.spokesmen]
+    if Likeness.DIFFERENT in verdicts or not _agrees(cluster, new):
+        return min(max(verdicts), Likeness.DOUBTFUL)
+    return max(verdicts)
+
+
+def _can_join(one: Cluster, other: Cluster) -> bool:
+    pairs = [(ours, theirs) for ours in one.spokesmen for theirs in other.spokesmen]
+    return all(compare_entries(*pair) > Likeness.DIFFERENT and not conflicting(*pair) for pair in pairs)
+
+
+def _absorb(home: Cluster, other: Cluster) -> None:
+    """Move all that a cluster holds into another, and leave it empty."""
+    home.observations += other.observations
+    home.requests += other.requests
+    home.similar += other.similar
+    other.observations = []
+
+
+def _without_settled_doubts(clusters: list[Cluster]) -> list[Cluster]:
+    """Leave each doubt once, and none between observations that came together later."""
+    numbers = {each.key: number for number, cluster in enumerate(clusters) for each in cluster.observations}
+    asked = set()
+    for number, cluster in enumerate(clusters):
+        doubts, cluster.similar = cluster.similar, []
+        for other in doubts:
+            pair = frozenset((number, numbers[other.key]))
+            if len(pair) == 2 and pair not in asked:
+                asked.add(pair)
+                cluster.similar.append(other)
     return clusters
 
 

@@ -28,7 +28,8 @@ def coverage_of(ledger: FeedbackLedger) -> Coverage:
     )
     unchecked = tuple(phase for phase in ledger.phases if not phase.checked and phase.status != "pending")
     verdict: Verdict = "complete" if ledger.entries else "clean"
-    if ledger.status != "complete" or pending or running or failed or not ledger.entries_known:
+    is_done = all(phase.status == "done" for phase in ledger.phases)
+    if ledger.status != "complete" or not is_done or not ledger.entries_known:
         verdict = "incomplete"
     elif unchecked or not ledger.phases:
         verdict = "complete but unreviewed"

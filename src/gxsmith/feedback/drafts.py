@@ -1,26 +1,23 @@
 """Write the issue or comment for a cluster. It must make sense to someone who has not seen the run."""
 
 import re
-import textwrap
 from collections.abc import Iterable
 
 from msgspec import Struct
 
 from gxsmith.artifacts.feedback_ledger import Entry
-from gxsmith.document.markdown import code, fence
-from gxsmith.feedback.likeness import sentences
-from gxsmith.feedback.locators import identity, subject_name
-from gxsmith.feedback.outbound import BODY_LIMIT, USER, defused, framed, without_other_trackers
-from gxsmith.feedback.redaction import PLACEHOLDER
+from gxsmith.document.markdown import code
+from gxsmith.feedback.locators import identity
+from gxsmith.feedback.meanwhile import meanwhile_of
+from gxsmith.feedback.outbound import BODY_LIMIT, USER, framed, without_other_trackers
+from gxsmith.feedback.quoting import quotation
+from gxsmith.feedback.titles import title_of
 from gxsmith.feedback.triage import Triaged
 
-__all__ = ["Draft", "DraftEntry", "draft_for", "meanwhile_advice"]
+__all__ = ["Draft", "DraftEntry", "draft_for"]
 
-_TITLE_WIDTH = 120
-_OWN_ADVICE = re.compile(
-    r"(?i)\b(?:meanwhile|in the meantime|until (?:then|that|this|it)"
-    r"|(?:foundry|molds?|harness) (?:should|could|can|must))\b"
-)
+_ROOM_FOR_A_NAME = 200
+_HEADINGS = {"what": "Problem", "expected": "Proposed correction", "evidence": "Evidence"}
 
 
 class DraftEntry(Struct, frozen=True):
@@ -45,40 +42,51 @@ def draft_for(cluster: Triaged, number: int) -> Draft | None:
     """The draft, or None if even a list of the cluster's entries is more than GitHub takes."""
     entries = [observation.entry for observation in cluster.observations]
     listed = tuple(DraftEntry(each.entry.id, each.key, each.fingerprint) for each in cluster.observations)
-    opening = ["Another Foundry run met this too."] if cluster.issue else []
-    opening += _related_subject(cluster) if entries[0].related else _own_subject(cluster)
     in_full = len(entries)
     while True:
-        sections = [*opening, *_observations(entries, in_full)]
-        body = framed("\n\n".join(sections), USER, (entry.fingerprint for entry in listed))
-        if len(body) <= BODY_LIMIT - 200:
-            return Draft(number, _title(entries[0]), body, listed, cluster.issue.number if cluster.issue else None)
+        body = framed("\n\n".join(_sections(cluster, entries, in_full)), USER, (entry.fingerprint for entry in listed))
+        if len(body) <= BODY_LIMIT - _ROOM_FOR_A_NAME:
+            return Draft(number, title_of(entries), body, listed, cluster.issue.number if cluster.issue else None)
         if in_full == 1:
             return None
         in_full //= 2
 
 
-def meanwhile_advice(cluster: Triaged) -> str:
-    """What someone said that the Foundry should do until another project changes, in a decision or in an entry."""
-    decided = [decision.text for each in cluster.observations for decision in each.decided("meanwhile")]
-    said = (sentences(without_other_trackers(each.entry.expected)) for each in cluster.observations)
-    return next(iter(decided), "") or next((it for some in said for it in some if _OWN_ADVICE.search(it)), "")
-
-
-def _title(entry: Entry) -> str:
-    expected = without_other_trackers(entry.expected) if entry.related else entry.expected
-    usable = [text for text in (*sentences(expected), *sentences(entry.what)) if "left out]" not in text]
-    summary = next((text for text in usable if not PLACEHOLDER.search(text)), entry.id)
-    line = " ".join(f"{subject_name(entry.locator)}: {summary}".split()).rstrip(".")
-    return defused(textwrap.shorten(line, _TITLE_WIDTH, placeholder="…", break_on_hyphens=False))
+def _sections(cluster: Triaged, entries: list[Entry], in_full: int) -> list[str]:
+    """What a maintainer needs comes first, and where it was seen comes last."""
+    is_outside = cluster.main.state == "exempt"
+    sections = ["Another Foundry run met this too."] if cluster.issue else []
+    if len(entries) > 1:
+        sections.append(f"{len(entries)} entries ask for this correction. They are quoted in the order listed below.")
+    for field, heading in _HEADINGS.items():
+        texts = [text for entry in entries[:in_full] if (text := getattr(entry, field))]
+        quotations = [quotation(without_other_trackers(text) if is_outside else text) for text in dict.fromkeys(texts)]
+        sections += [f"### {heading}", *(quotations or ["Not recorded."])]
+    if is_outside:
+        sections += ["### What the Foundry should do meanwhile", *_meanwhile(cluster, entries)]
+    sections += ["### Subject", _outside_subject(entries) if is_outside else _own_subject(cluster, entries)]
+    sections += ["### Where it was seen", "\n".join(map(_origin, entries[:in_full]))]
+    if rest := entries[in_full:]:
+        sections.append(f"Further entries with the same correction: {_codes(entry.id for entry in rest)}")
+    return sections
 
 
 def _codes(values: Iterable[str]) -> str:
     return ", ".join(code(value) for value in dict.fromkeys(values) if value) or "not recorded"
 
 
-def _own_subject(cluster: Triaged) -> list[str]:
-    entries = [observation.entry for observation in cluster.observations]
+def _meanwhile(cluster: Triaged, entries: list[Entry]) -> list[str]:
+    found = meanwhile_of(cluster.observations)
+    if found and found.is_advice:
+        return [quotation(found.text)]
+    molds = [entry.mold for entry in entries if entry.mold]
+    place = _codes(molds) if molds else "the Molds that rely on this project"
+    if found:
+        return [f"The Foundry should describe the run's own workaround in {place}:", quotation(found.text)]
+    return [f"The Foundry should warn of this problem in {place}, so that later runs expect it."]
+
+
+def _own_subject(cluster: Triaged, entries: list[Entry]) -> str:
     main = cluster.main
     # Only the path in the detail is somebody's text.
     detail = re.sub(r"(?<=^it is now ).+(?=, and )", lambda path: code(path[0]), main.detail)
@@ -89,51 +97,28 @@ def _own_subject(cluster: Triaged) -> list[str]:
         f"- Observed hash: {_codes(entry.subject_hash for entry in entries)}",
         f"- On main: {main.state} ({detail})",
     ]
-    return ["### Subject", "\n".join(facts)]
+    return "\n".join(facts)
 
 
-def _related_subject(cluster: Triaged) -> list[str]:
-    entries = [observation.entry for observation in cluster.observations]
-    project = re.sub(r"/issues\b.*", "", identity(entries[0].locator))
+def _outside_subject(entries: list[Entry]) -> str:
+    locator = entries[0].locator
+    project = locator.partition("#")[0] if locator.startswith("package://") else identity(locator)
+    project = re.sub(r"/issues\b.*", "", project)
     facts = [
+        "The cause seems to lie outside the Foundry. It is reported here because Foundry runs meet it.\n",
         f"- Suspected upstream: {code(project)}",
         f"- Component: {_codes(entry.label for entry in entries)}",
-        f"- Locator: {_codes(without_other_trackers(entry.locator) for entry in entries)}",
     ]
-    molds = [entry.mold for entry in entries if entry.mold]
-    place = f"in {_codes(molds)}, where the run met it" if molds else "where its Molds rely on this project"
-    standard = (
-        f"The Foundry should describe this behaviour and any way around it {place}, so that later runs expect it."
-    )
-    advice = meanwhile_advice(cluster)
-    return [
-        "### Subject",
-        "\n".join(facts),
-        "The cause seems to lie outside the Foundry. It is reported here because Foundry runs meet it.",
-        "### What the Foundry should do meanwhile",
-        fence(without_other_trackers(advice)) if advice else standard,
-    ]
+    if any(entry.locator != project for entry in entries):
+        facts.append(f"- Locator: {_codes(without_other_trackers(entry.locator) for entry in entries)}")
+    return "\n".join(facts)
 
 
-def _observations(entries: list[Entry], in_full: int) -> list[str]:
-    sections = [section for entry in entries[:in_full] for section in _observation(entry)]
-    if rest := entries[in_full:]:
-        sections += ["### Further entries with the same correction", _codes(entry.id for entry in rest)]
-    return sections
-
-
-def _observation(entry: Entry) -> list[str]:
+def _origin(entry: Entry) -> str:
     seen = {"Mold": entry.mold, "path": entry.mold_path, "revision": entry.mold_revision}
+    if entry.raised_by != entry.mold:
+        seen["raised by"] = entry.raised_by
     if not entry.related:
         seen |= {"hash": entry.mold_hash, "Foundry commit": entry.foundry_head, "subject hash": entry.subject_hash}
-    facts = [
-        f"- Kind and severity: {_codes([entry.kind, entry.severity])}",
-        f"- Raised by: {_codes([entry.raised_by])}",
-        "- Observed in: " + (", ".join(f"{name} {code(it)}" for name, it in seen.items() if it) or "not recorded"),
-    ]
-    sections = [f"### Entry {code(entry.id or 'without an id')}", "\n".join(facts)]
-    texts = {"What happened": entry.what, "Expected correction": entry.expected, "Evidence": entry.evidence}
-    for heading, text in texts.items():
-        shown = without_other_trackers(text) if entry.related else text
-        sections.append(f"**{heading}**\n\n{fence(shown) if shown else 'Not recorded.'}")
-    return sections
+    where = ", ".join(f"{name} {code(value)}" for name, value in seen.items() if value) or "not recorded"
+    return f"- Entry {code(entry.id or 'without an id')} ({_codes([entry.kind, entry.severity])}): {where}"

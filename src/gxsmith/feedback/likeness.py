@@ -10,7 +10,8 @@ from typing import Generic, TypeVar
 from msgspec import Struct
 
 from gxsmith.artifacts.feedback_ledger import Entry
-from gxsmith.feedback.locators import subject_name
+from gxsmith.feedback.identifiers import Identifiers, identifiers
+from gxsmith.feedback.locators import subject_name, subject_of
 from gxsmith.feedback.words import Terms, coverage, denied, is_generic, mass, opposed, terms, weight
 
 __all__ = [
@@ -19,9 +20,11 @@ __all__ = [
     "Request",
     "compare_entries",
     "compare_with_issue",
+    "conflicting",
     "contradicts",
     "held_by",
     "request_of",
+    "rings_a_bell",
     "sentences",
 ]
 
@@ -32,6 +35,12 @@ _PIVOT = re.compile(r"\b(instead of|rather than|over|before|after|into|with|to)\
 _ORDER = re.compile(r"(?i)^\W*(?:do not|don't|never|stop)\b|\b(?:should|must)(?: not|n't| never)\b")
 _POSTINGS_READ = 300
 _CANDIDATES = 8
+_TELLING_IDENTIFIERS = 2
+_HELD_WITH_IDENTIFIERS = 0.35
+"""The share of each other that two entries must hold before their identifiers make them one."""
+_HELD_ACROSS_SUBJECTS = 0.55
+_SHARED_CORRECTION = 1.9
+"""The weight of two terms that are not generic."""
 
 T = TypeVar("T")
 
@@ -56,6 +65,12 @@ class Request(Struct, frozen=True):
     everything: Terms
     shares: dict[str, float]
     """Each term's share of the entry. One that its id, fault and correction all use counts most."""
+    symptoms: Identifiers
+    """The rare identifiers of its fault."""
+    identifiers: Identifiers
+    """Those of its fault and correction."""
+    mentioned: Identifiers
+    """Those and its evidence's."""
 
 
 def sentences(text: str) -> list[str]:
@@ -65,7 +80,7 @@ def sentences(text: str) -> list[str]:
 
 def request_of(entry: Entry, common: Terms = frozenset()) -> Request:
     """What an entry asks for. Terms that are ``common`` count for little."""
-    subject = terms(subject_name(entry.locator))
+    subject = terms(subject_name(subject_of(entry.locator)))
     name, fault, correction, evidence = map(terms, (entry.id, entry.what, entry.expected, entry.evidence))
     said = fault | correction
     counts = Counter([*fault, *correction, *(name & said)])
@@ -73,12 +88,60 @@ def request_of(entry: Entry, common: Terms = frozenset()) -> Request:
     squares = {term: (weight(term) * count * (0.3 if term in plain else 1)) ** 2 for term, count in counts.items()}
     total = math.fsum(squares.values())
     shares = {term: square / total for term, square in squares.items()}
-    return Request(entry.expected, subject, plain, fault, correction, said | name | evidence | subject, shares)
+    symptoms, asked, shown = (_rare(text, plain) for text in (entry.what, entry.expected, entry.evidence))
+    everything = said | name | evidence | subject
+    named = symptoms | asked
+    return Request(
+        entry.expected, subject, plain, fault, correction, everything, shares, symptoms, named, named | shown
+    )
+
+
+def _rare(text: str, plain: Terms) -> Identifiers:
+    return frozenset(name for name in identifiers(text) if f"={name}" not in plain)
 
 
 def compare_entries(one: Request, other: Request) -> Likeness:
-    """Compare two entries about one subject."""
-    held = (held_by(one, other.everything) + held_by(other, one.everything)) / 2
+    """Compare two entries about one subject, by their words and by their rare identifiers."""
+    return max(_compare_words(one, other), _compare_identifiers(one, other))
+
+
+def _compare_identifiers(one: Request, other: Request) -> Likeness:
+    """Two accounts of one fault may share few words, but they quote the same names and messages."""
+    symptoms = one.symptoms & other.symptoms
+    if not symptoms and len(one.identifiers & other.identifiers) < _TELLING_IDENTIFIERS:
+        return Likeness.DIFFERENT
+    if len(symptoms) < _TELLING_IDENTIFIERS or _held_mutually(one, other) < _HELD_WITH_IDENTIFIERS:
+        return Likeness.DOUBTFUL
+    named = terms(" ".join(symptoms))
+    agreed = mass((one.correction & other.correction) - one.plain - named) >= _SHARED_CORRECTION
+    is_opposite = contradicts(one.expected, other.expected) or opposed(one.correction, other.correction)
+    return Likeness.SAME if agreed and not is_opposite and not _differ_in_a_word(one, other) else Likeness.DOUBTFUL
+
+
+def _differ_in_a_word(one: Request, other: Request) -> bool:
+    """Whether two corrections are worded alike, and each has something that the other entry lacks."""
+    common = one.correction & other.correction
+    is_alike = min(coverage(one.correction, common), coverage(other.correction, common)) >= 0.5
+    return is_alike and conflicting(one, other)
+
+
+def rings_a_bell(one: Request, other: Request) -> bool:
+    """Whether entries about two subjects share so much that one fault may lie behind both."""
+    shared = one.identifiers & other.identifiers
+    return len(shared) >= _TELLING_IDENTIFIERS and _held_mutually(one, other) >= _HELD_ACROSS_SUBJECTS
+
+
+def conflicting(one: Request, other: Request) -> bool:
+    """Whether two entries' corrections are worded alike but for the very word that matters."""
+    return _conflicts(one, other.expected, other.everything) or _conflicts(other, one.expected, one.everything)
+
+
+def _held_mutually(one: Request, other: Request) -> float:
+    return (held_by(one, other.everything) + held_by(other, one.everything)) / 2
+
+
+def _compare_words(one: Request, other: Request) -> Likeness:
+    held = _held_mutually(one, other)
     shared = mass((one.fault | one.correction) & (other.fault | other.correction) - one.plain)
     asked = min(coverage(one.correction, other.everything), coverage(other.correction, one.everything))
     common = one.correction & other.correction
@@ -91,8 +154,7 @@ def compare_entries(one: Request, other: Request) -> Likeness:
     agreed = repeated or (mass(common) >= 1.9 and asked >= (0.3 if shared >= 10 else 0.36))
     if score < 0.55 or not agreed:
         return Likeness.DOUBTFUL
-    conflict = _conflicts(one, other.expected, other.everything) or _conflicts(other, one.expected, one.everything)
-    return Likeness.DOUBTFUL if conflict else Likeness.SAME
+    return Likeness.DOUBTFUL if conflicting(one, other) else Likeness.SAME
 
 
 def compare_with_issue(request: Request, title: str, text: str) -> Likeness:

@@ -4,11 +4,15 @@ import re
 from functools import lru_cache
 from pathlib import PurePosixPath
 
-__all__ = ["REPOSITORY", "identity", "package_of", "subject_name"]
+__all__ = ["REPOSITORY", "identity", "is_foundry_package", "is_outside", "package_of", "subject_name", "subject_of"]
 
 REPOSITORY = "galaxyproject/foundry"
 _IN_FOUNDRY = re.compile(rf"(?i)^(?:https?://github\.com/{REPOSITORY}/(?:blob|tree)/[^/]+/|(?:\.?/)+)")
 _PACKAGE = re.compile(r"package://(?:@[^/]+/)?(?P<name>[^#/]+)[^#]*(?:#(?P<export>.*))?")
+_SCOPE = re.compile(r"package://@([^/]+)/")  # package://@galaxy-tool-util/cli
+_FOUNDRY_SCOPE = "galaxy-foundry"
+_WHOLE_PACKAGE = re.compile(r"packages/([^/]+)(?:/src(?:/(?:index|cli|main)\.[mc]?[jt]s)?)?")  # packages/x/src/index.ts
+_COMMAND = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)+")  # summarize-nextflow
 
 
 @lru_cache(maxsize=4096)
@@ -21,6 +25,29 @@ def identity(locator: str) -> str:
     if package := _PACKAGE.fullmatch(bare):
         return f"package://{package['name']}" + (f"#{package['export']}" if package["export"] else "")
     return re.sub(r"(?:\.git|/index\.md)?/?(?:#.*|:\d+(?:-\d+)?)?$", "", _IN_FOUNDRY.sub("", bare), count=1)
+
+
+@lru_cache(maxsize=4096)
+def subject_of(locator: str) -> str:
+    """The identity, but one for all the ways to name a package: by itself, by its entry point or by its command."""
+    name = identity(locator)
+    if whole := _WHOLE_PACKAGE.fullmatch(name):
+        return f"package://{whole[1]}"
+    package = package_of(locator)
+    return f"package://{package[1]}" if package and _COMMAND.fullmatch(package[1]) else name
+
+
+def is_foundry_package(locator: str) -> bool:
+    """Whether a locator names a package in the Foundry's own scope."""
+    scope = _SCOPE.search(locator)
+    return scope is not None and scope[1] == _FOUNDRY_SCOPE
+
+
+def is_outside(locator: str) -> bool:
+    """Whether a locator names another project's package or address, which the Foundry's main cannot hold."""
+    if package_of(locator):
+        return bool(_SCOPE.search(locator)) and not is_foundry_package(locator)
+    return "://" in identity(locator) and REPOSITORY not in locator.lower()
 
 
 def package_of(locator: str) -> tuple[str, str] | None:

@@ -4,7 +4,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -13,6 +13,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from gxsmith.artifacts.feedback_ledger import with_issue
+from gxsmith.artifacts.names import RUN_REVIEW
 from gxsmith.document import load
 from gxsmith.document.digests import digest_of
 from gxsmith.document.files import StrPath, optional_path
@@ -21,6 +22,7 @@ from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.feedback.decisions import read_decisions
 from gxsmith.feedback.drafts import Draft
 from gxsmith.feedback.drafts_file import read_drafts
+from gxsmith.feedback.failures import record_failures
 from gxsmith.feedback.locators import REPOSITORY
 from gxsmith.feedback.outbound import BODY_LIMIT, TITLE_LIMIT, defused, framed, unframed
 from gxsmith.feedback.redaction import PLACEHOLDER, Redactor
@@ -64,7 +66,8 @@ def post_feedback(
 ) -> list[Post]:
     """Post each draft whose digest is in ``confirm``, or for which ``ask`` returns true. With neither, send nothing.
 
-    ``user`` is the name in the attribution line, by default the token's owner.
+    ``user`` is the name in the attribution line, by default the token's owner. A confirmed draft that fails is
+    recorded in the run review beside the drafts.
     """
     from gxsmith.feedback.sending import Sender
     from gxsmith.remote.github import GitHub
@@ -93,6 +96,10 @@ def post_feedback(
         sender = Sender(github)
         for index in chosen:
             posts[index] = _delivered(posts[index], paths, sender)
+        tried = [index for index, post in enumerate(posts) if index in chosen or post.digest in confirm]
+        problems = {posts[index].draft.number: screened.redact(posts[index].problem) for index in tried}
+        with suppress(GxsmithError):  # the caller must still learn what was posted
+            record_failures(drafts.with_name(RUN_REVIEW), problems)
     return posts
 
 

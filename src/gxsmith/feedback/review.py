@@ -8,9 +8,10 @@ from msgspec.structs import asdict
 from gxsmith.artifacts.feedback_ledger import Phase
 from gxsmith.document.markdown import cell, code, escape, fence
 from gxsmith.feedback.decisions import DECISIONS_FILE
-from gxsmith.feedback.drafts import meanwhile_advice
 from gxsmith.feedback.issues import Issue
+from gxsmith.feedback.meanwhile import meanwhile_of
 from gxsmith.feedback.outbound import defused, without_other_trackers
+from gxsmith.feedback.questions import look_alikes
 from gxsmith.feedback.records import FeedbackReport, Run
 from gxsmith.feedback.redaction import PLACEHOLDER
 from gxsmith.feedback.screening import Observation
@@ -41,7 +42,7 @@ def review_text(report: FeedbackReport) -> str:
     blocks += ["## Ledger integrity", _integrity(report.runs), "## Redaction", _redaction(report)]
     if report.clusters:
         blocks += ["## Checks", f"- Current main: {report.main_source}.\n- Existing issues: {report.issue_source}."]
-        blocks += ["## Dispositions", _table(report.clusters)]
+        blocks += ["## Dispositions", _table(report.clusters), *_questions(report.clusters)]
         drafted = {draft.entries[0].key: draft.number for draft in report.drafts}
         for number, cluster in enumerate(report.clusters, 1):
             blocks += _cluster(number, cluster, drafted.get(cluster.observations[0].key))
@@ -77,7 +78,15 @@ def _coverage(number: int, run: Run) -> list[str]:
     }
     facts += [f"- {name}: {_phases(phases)}" for name, phases in groups.items() if phases]
     verdict = f"Coverage: **{coverage.verdict}**. {_VERDICTS[coverage.verdict]}"
-    return [f"### Ledger {number}: run {_shown(ledger.run_slug)}", verdict, "\n".join(facts)]
+    return [f"### Ledger {number}: run {_shown(ledger.run_slug)}", verdict, "\n".join(facts), *_roster(ledger.phases)]
+
+
+def _roster(phases: Sequence[Phase]) -> list[str]:
+    rows = ["| Phase | Skill or pattern | Status | Checked for feedback |", "|---|---|---|---|"]
+    for phase in phases:
+        texts = [cell(defused(text)) if text else "not recorded" for text in (phase.number, phase.name, phase.status)]
+        rows.append(f"| {' | '.join(texts)} | {'yes' if phase.checked else 'no'} |")
+    return ["\n".join(rows)] if phases else []
 
 
 def _integrity(runs: Sequence[Run]) -> str:
@@ -111,6 +120,19 @@ def _table(clusters: Sequence[Triaged]) -> str:
     return "\n".join(rows)
 
 
+def _questions(clusters: Sequence[Triaged]) -> list[str]:
+    blocks = []
+    for pair in look_alikes(clusters):
+        one, other = (clusters[number - 1].observations[0] for number in (pair.earlier, pair.later))
+        both = f"Clusters {pair.earlier} and {pair.later} ({_shown(one.entry.id)}, {_shown(other.entry.id)})"
+        if not pair.is_one_subject:
+            blocks.append(f"{both} are about two subjects, but share rare identifiers. Does one report serve for both?")
+            continue
+        blocks.append(f"{both} look alike. Do they ask for one correction? If so, add this to `{DECISIONS_FILE}`:")
+        blocks.append(fence(f'  - {{entries: ["{one.key}", "{other.key}"], decision: merge}}', "yaml"))
+    return ["## Questions", *blocks] if blocks else []
+
+
 def _cluster(number: int, cluster: Triaged, draft: int | None) -> Iterator[str]:
     main = cluster.main
     yield f"### Cluster {number}: {cluster.disposition}"
@@ -125,8 +147,8 @@ def _cluster(number: int, cluster: Triaged, draft: int | None) -> Iterator[str]:
         facts.append(
             f"- Kept apart, in doubt, from {', '.join(map(_shown, cluster.similar))}; a merge decision joins them"
         )
-    if draft and cluster.observations[0].entry.related and not meanwhile_advice(cluster):
-        facts.append("- The draft has the standard advice for the meantime; a meanwhile decision gives your own")
+    if draft and main.state == "exempt" and not meanwhile_of(cluster.observations):
+        facts.append("- No workaround was found in the entries; a meanwhile decision gives the draft your advice")
     yield "\n".join(facts)
     if cluster.held:
         yield from map(_entry_text, cluster.observations)

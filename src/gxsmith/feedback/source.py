@@ -15,7 +15,7 @@ from msgspec import Struct
 from gxsmith.artifacts.feedback_ledger import Entry
 from gxsmith.document.paths import inside
 from gxsmith.errors import GxsmithError, Location
-from gxsmith.feedback.locators import REPOSITORY, identity, package_of
+from gxsmith.feedback.locators import REPOSITORY, identity, is_foundry_package, package_of
 from gxsmith.feedback.redaction import squeezed
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ _NOT_SOURCE = {".git", "node_modules", "casts", "dist"}
 class Subject(Struct, frozen=True):
     """Where a locator leads. ``files`` is empty when it is gone, or could be any of ``candidates``."""
 
-    place: Literal["file", "folder", "moved", "gone"]
+    place: Literal["file", "folder", "moved", "gone", "outside"]
     files: dict[str, bytes] = {}
     candidates: tuple[str, ...] = ()
 
@@ -72,7 +72,7 @@ class Source(ABC):
         """Follow an entry's locator. If nothing is there, look for its successor by hash, name and label."""
         path = identity(entry.locator)
         if package := package_of(entry.locator):
-            return self._folder(self._package_files(*package))
+            return self._package(*package, is_own=is_foundry_package(entry.locator))
         if ".." in path.split("/") or "://" in path:
             return Subject("gone")
         spellings = [path] if _TEXT_FILE.search(path) else [f"{path}/index.md", path]
@@ -81,6 +81,8 @@ class Source(ABC):
                 return Subject("file", {spelling: data})
         if beneath := self._folders.get(path):
             return self._folder(beneath)
+        if path.startswith("packages/"):
+            self._require_packages()
         names = {_name(path), squeezed(entry.label)}
         return self._successor(sorted({file for name in names for file in self._named.get(name, ())}), hashes)
 
@@ -90,6 +92,15 @@ class Source(ABC):
         if exact or len(namesakes) == 1:
             return Subject("moved", self._read_all((exact or namesakes)[:1]))
         return Subject("gone", candidates=tuple(files))
+
+    def _require_packages(self) -> None:
+        if "packages" not in self._folders:
+            raise GxsmithError("the source has no folder packages/, where this subject would be")
+
+    def _package(self, name: str, export: str, is_own: bool) -> Subject:
+        self._require_packages()
+        paths = self._package_files(name, export)
+        return self._folder(paths) if paths or is_own else Subject("outside")
 
     def _package_files(self, name: str, export: str) -> list[str]:
         beneath = self._folders.get(f"packages/{name}", [])

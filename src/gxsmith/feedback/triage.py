@@ -34,6 +34,8 @@ class Triaged(Struct, frozen=True):
     reason: str
     issue: Issue | None = None
     held: Literal["", "unsafe", "unchecked", "doubtful", "oversize"] = ""
+    similar_keys: tuple[str, ...] = ()
+    """The keys of the entries whose ids are in ``similar``."""
 
 
 def too_little_left(entry: Entry) -> str:
@@ -58,7 +60,8 @@ _ABOUT_SECRETS = terms("token key api password secret patient participant id url
 def triage(cluster: Cluster, subject: SubjectOnMain, finder: DuplicateFinder) -> Triaged:
     """Check a cluster and dispose of it. A decision is used only where the checks have been made."""
     main, duplicates = subject.check(cluster), finder.check(cluster)
-    held = Triaged(tuple(cluster.observations), tuple(cluster.similar), main, duplicates, "local-only", "")
+    ids, keys = tuple(each.entry.id for each in cluster.similar), tuple(each.key for each in cluster.similar)
+    held = Triaged(tuple(cluster.observations), ids, main, duplicates, "local-only", "", similar_keys=keys)
     lacks = [too_little_left(observation.entry) for observation in cluster.observations]
     if main.fixed:
         return replace(held, disposition="fixed", reason="main holds the correction")

@@ -8,6 +8,7 @@ from msgspec import to_builtins
 
 from gxsmith.feedback import FeedbackReport, Post, Triaged
 from gxsmith.feedback.locators import REPOSITORY
+from gxsmith.feedback.questions import look_alikes
 from gxsmith.feedback.triage import DISPOSITIONS
 
 __all__ = ["outcome_text", "post_text", "posts_json", "report_json", "report_text"]
@@ -32,6 +33,9 @@ def report_text(report: FeedbackReport) -> str:
         ids = ", ".join(" ".join(each.entry.id.split()) or each.key for each in cluster.observations)
         note = f" (issue {cluster.issue.number})" if cluster.issue else f" ({cluster.reason})" if cluster.held else ""
         lines.append(f"  {cluster.disposition:<13}  {ids}{note}")
+    for pair in look_alikes(report.clusters):
+        one, other = (report.clusters[number - 1].observations[0].entry.id for number in (pair.earlier, pair.later))
+        lines.append(" ".join(f"question: do {one} and {other} report the same? See the review".split()))
     counts = Counter(cluster.disposition for cluster in report.clusters)
     totals = ", ".join(f"{counts[name]} {name}" for name in DISPOSITIONS if counts[name])
     return "\n".join([*lines, totals or "no open entries"])
@@ -44,7 +48,8 @@ def report_json(report: FeedbackReport) -> str:
         for run in report.runs
     ]
     clusters, files = list(map(_cluster, report.clusters)), list(map(str, report.files))
-    return _json({"runs": runs, "clusters": clusters, "drafts": report.drafts, "files": files})
+    alike = look_alikes(report.clusters)
+    return _json({"runs": runs, "clusters": clusters, "look_alikes": alike, "drafts": report.drafts, "files": files})
 
 
 def _cluster(cluster: Triaged) -> dict[str, object]:
