@@ -1,11 +1,15 @@
 """Errors for the person holding the file: the place, the fault and the next move."""
 
 import json
+import re
 from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
-__all__ = ["GxsmithError", "Location", "Mistakes", "quoted", "reads_alike", "suggest"]
+__all__ = ["CONTROLS", "GxsmithError", "Location", "Mistakes", "quoted", "reads_alike", "spelt_out", "suggest"]
+
+CONTROLS = r"\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069"
+"""For a character class: controls other than tab and line feed, line separators, and marks that reorder text."""
 
 
 class Location(Struct, frozen=True):
@@ -44,11 +48,16 @@ class Mistakes(GxsmithError):
         return "\n".join(map(str, self.errors))
 
 
+def spelt_out(text: str) -> str:
+    """Text with each control character as a visible escape, in a form that JSON reads back."""
+    return text if text.isprintable() else re.sub(f"[{CONTROLS}]", lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
 def quoted(value: object) -> str:
     """A label, key or value for a message. Text stays as it is written, on one line."""
     if isinstance(value, str):
-        return '"' + value.replace("\r", "\\r").replace("\n", "\\n") + '"'
-    return json.dumps(value, ensure_ascii=False, default=str)
+        return '"' + spelt_out(value.replace("\r", "\\r").replace("\n", "\\n")) + '"'
+    return spelt_out(json.dumps(value, ensure_ascii=False, default=str))
 
 
 def suggest(word: str, choices: Iterable[str], least: int = 60) -> str | None:

@@ -64,7 +64,7 @@ def test_a_wrong_entry_is_mended(make, fix, examples, changes):
 def test_a_second_workflow_gets_an_entry_of_its_own(make, fix):
     folder = make()
     shutil.copy(folder / "top-species.ga", folder / "rare-species.ga")
-    fix(folder)
+    fix(folder, unsafe=True)
     assert [(one["name"], one["primaryDescriptorPath"]) for one in entries(folder)] == [
         ("main", "/top-species.ga"),
         ("rare-species", "/rare-species.ga"),
@@ -74,7 +74,7 @@ def test_a_second_workflow_gets_an_entry_of_its_own(make, fix):
 def test_an_entry_that_could_mean_either_workflow_is_not_guessed(make, fix):
     folder = make({ENTRY + "primaryDescriptorPath": "/old.ga"})
     shutil.copy(folder / "top-species.ga", folder / "rare-species.ga")
-    assert "dockstore-paths" in {one.check for one in fix(folder).remaining}
+    assert "dockstore-paths" in {one.check for one in fix(folder, unsafe=True).remaining}
     assert [one["primaryDescriptorPath"] for one in entries(folder)] == [
         "/old.ga",
         "/rare-species.ga",
@@ -126,6 +126,23 @@ def test_a_misnamed_file_is_renamed(make, fix, right, wrong):
         ("## [0.1] - 03-04-2026", None, None),
         ("## [0.1] - 2026-02-30", None, None),
         ("## [0.1] - March 2026", None, None),
+        ("## [0.1] 20207-01-02", None, None),
+        ("## [0.1] 2026-03-011", None, None),
+        ("## [0.1] 0207-01-02", None, None),
+        ("## [0.1] - 0207-01-02", None, None),
+        ("## [0.1] 125-03-2026", None, None),
+        ("## [0.1] 2026-03.01", None, None),
+        ("## [0.1] 2026-03-01T10:00", None, None),
+        ("## [0.1] 2026-03-01 - 2026-03-02", None, None),
+        ("## [0.1] 1 Marathon 2026", None, None),
+        ("## 0.1-rc (2026-03-01)", None, None),
+        ("## 0.1 beta, 2026-03-01", None, None),
+        ("## [0.1] planned for 2026-03-01", None, None),
+        ("## [0.1](https://example.org/tag) (2026-03-01)", None, None),
+        ("## [Unreleased] - drops empty rows\n\n## [0.1] - 2026-03-01", None, None),
+        ("## [0.1] - 2026-03-1", None, "## [0.1] - 2026-03-01"),
+        ("## [0.1] - 2026-03-01 [YANKED]", None, "## [0.1] - 2026-03-01\n\n[YANKED]"),
+        ("## 0.1 (released on 1 Sept. 2026) ##", "## [0.1] - 2026-09-01", None),
         ("## [Unreleased]\n\n- More.\n\n## [0.1] - 2026-03-01", None, None),
     ],
 )
@@ -141,7 +158,8 @@ def test_the_newest_heading(make, fix, heading, safe, unsafe):
 def test_older_entries_show_the_order_of_day_and_month(make, fix):
     older = "\n\nRanks species.\n\n## [0.0.1] - 25-01-2026\n\nA trial.\n"
     folder = make({"CHANGELOG.md": "## [0.1] - 03-04-2026" + older})
-    fix(folder)
+    assert fix(folder).repairs == []
+    fix(folder, unsafe=True)
     assert (folder / "CHANGELOG.md").read_text() == "## [0.1] - 2026-04-03" + older
 
 

@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -128,3 +129,63 @@ def test_what_the_user_may_not_write(gxsmith, start, workflow, tmp_path, locked)
     assert gxsmith("review", workflow, "-o", "-").exit_code == 0
     assert gxsmith("update", workflow, "changes.yml", "--dry-run").exit_code == 0
     assert (ending(start("update", workflow, "changes.yml"))[0], snapshot(tmp_path)) == (2, before)
+
+
+@pytest.mark.parametrize("streams", [["stdout"], ["stdout", "stderr"]])
+def test_an_edit_whose_summary_cannot_be_printed_is_still_done(start, workflow, streams):
+    with Path("/dev/full").open("w") as full:
+        process = start("update", workflow, "changes.yml", **dict.fromkeys(streams, full))
+        errors = process.communicate()[1]
+    assert (process.returncode, "Survey table" in workflow.read_text()) == (0, True)
+    assert errors is None or b"the files were written" in errors
+
+
+def test_a_result_that_cannot_be_printed_after_a_write_has_its_own_code(start, workflow, tmp_path):
+    with Path("/dev/full").open("w") as full:
+        code, _ = ending(start("review", workflow, "--format", "json", "--also", "sarif=out.sarif", stdout=full))
+    assert (code, (tmp_path / "out.sarif").exists()) == (3, True)
+
+
+def test_after_a_kill_between_two_files_the_next_run_says_how_to_go_back(start, workflow):
+    before = snapshot(workflow.parent)
+    first = "replace = os.replace; os.replace = lambda *paths: (replace(*paths), os.kill(os.getpid(), signal.SIGKILL))"
+    assert ending(start("update", workflow, "changes.yml", first=first))[0] == -signal.SIGKILL
+    (old,) = workflow.parent.glob(f".{workflow.name}.gxsmith-*.old")
+    assert old.name in ending(start("validate", workflow))[1]
+    code, errors = ending(start("update", workflow, "changes.yml"))
+    assert (code, f"killed after it changed {workflow.name}" in errors) == (2, True)
+    old.replace(workflow)
+    for spare in workflow.parent.glob(".*.gxsmith-*"):
+        spare.unlink()
+    assert snapshot(workflow.parent) == before
+
+
+def test_a_kill_before_any_file_changed_stops_no_later_run(start, workflow):
+    ending(start("update", workflow, "changes.yml", first="os.replace = lambda *_: os.kill(os.getpid(), 9)"))
+    code, errors = ending(start("update", workflow, "changes.yml"))
+    assert (code, "a run was killed" in errors) == (0, True)
+
+
+def test_root_takes_no_file_from_its_owner(gxsmith, workflow, tmp_path):
+    if os.geteuid() != 0:
+        pytest.skip("only root may give a file away")
+    (workflow.parent / "CHANGELOG.md").unlink()
+    for path in (workflow.parent, *workflow.parent.iterdir()):
+        os.chown(path, 1234, 5678)
+    assert gxsmith("update", workflow, tmp_path / "changes.yml", "--release").exit_code == 0
+    assert {(path.stat().st_uid, path.stat().st_gid) for path in workflow.parent.iterdir()} == {(1234, 5678)}
+
+
+def test_a_file_name_with_an_accent_in_the_c_locale(start, workflow):
+    workflow.rename(workflow.with_name("é.ga"))
+    env = os.environ | {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    ending(start("fix", workflow.parent, env=env))
+    (entry,) = load(workflow.with_name(".dockstore.yml")).data["workflows"]
+    assert (entry["primaryDescriptorPath"], entry["testParameterFiles"]) == ("/é.ga", ["/é-tests.yml"])
+
+
+def test_a_file_name_that_is_not_utf8_is_not_listed(start, workflow):
+    before = workflow.with_name(".dockstore.yml").read_bytes()
+    workflow.rename(workflow.with_name("caf\udce9.ga"))
+    assert ending(start("fix", workflow.parent))[0] == 1
+    assert workflow.with_name(".dockstore.yml").read_bytes() == before

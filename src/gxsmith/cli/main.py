@@ -5,26 +5,34 @@ import importlib
 import io
 import os
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import click
 
 from gxsmith.cli.output import INTERRUPTED
+from gxsmith.cli.streams import guarded_streams
 from gxsmith.errors import GxsmithError, Location, suggest
 
 __all__ = ["cli", "main"]
 
 _PIPE_CLOSED = 141
+_OUTPUT_LOST = 3
+_EDITORS = ("apply", "fix", "update", "upgrade")
+"""The commands whose result is the files that they write. What they print is only a summary."""
 
 
 class _Commands(click.Group):
+    _chosen: str | None = None
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return sorted(path.stem for path in Path(__file__).with_name("commands").glob("[a-z]*.py"))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         names = self.list_commands(ctx)
         if cmd_name in names:
+            self._chosen = cmd_name
             command: click.Command = importlib.import_module(f"gxsmith.cli.commands.{cmd_name}").command
             command.short_help = " ".join((command.help or "").partition("\n\n")[0].split())  # click would cut it off
             return command
@@ -32,10 +40,23 @@ class _Commands(click.Group):
             return None
         raise click.UsageError(f"No such command {cmd_name!r}. {suggest(cmd_name, names) or ''}".strip(), ctx)
 
+    def main(self, *args: Any, **options: Any) -> Any:
+        with guarded_streams() as printing:
+            try:
+                return super().main(*args, **options)
+            except SystemExit as ending:
+                if printing.failure is None:
+                    raise
+                reason = printing.failure.strerror
+                click.echo(f"gxsmith: the files were written, but the output could not be printed: {reason}", err=True)
+                _discard_output()
+                raise SystemExit(ending.code if self._chosen in _EDITORS else _OUTPUT_LOST) from None
+
     def invoke(self, ctx: click.Context) -> Any:
         if os.environ.get("NO_COLOR"):
             ctx.color = False
         try:
+            _mention_leftovers(ctx.args)
             return super().invoke(ctx)
         except GxsmithError as error:
             _complain(error)
@@ -64,6 +85,7 @@ def cli() -> None:
 
 def main() -> None:
     """Run the command line."""
+    _restart_in_utf8()
     # Parsing makes many objects and little garbage, so frequent collections would only cost time.
     gc.set_threshold(200_000, 50, 100)
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -81,9 +103,38 @@ def main() -> None:
     except Exception as error:
         if os.environ.get("GXSMITH_TRACEBACK"):
             raise
-        sys.stdout = None
-        _complain(_explained(error))
+        with suppress(OSError):  # standard error may be what failed
+            _complain(_explained(error))
+        _discard_output()
         sys.exit(2)
+
+
+def _restart_in_utf8() -> None:
+    """File names are UTF-8, as in the files that name them. Python takes that setting only when it starts."""
+    if sys.getfilesystemencoding() != "utf-8" and os.name == "posix" and "utf8" not in sys._xoptions:
+        os.environ.setdefault("PYTHONIOENCODING", sys.stdout.encoding)  # the terminal's stays
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+
+
+def _discard_output() -> None:
+    """Drop what could not be printed, or Python would try again at its exit and change the exit code."""
+    nowhere = os.open(os.devnull, os.O_WRONLY)
+    for descriptor in (1, 2):
+        os.dup2(nowhere, descriptor)
+
+
+def _mention_leftovers(arguments: list[str]) -> None:
+    """Warn of the copies that a killed run left in the folders that the arguments name."""
+    from gxsmith.document.leftovers import describe_leftovers, leftovers_in
+
+    paths = [Path(word) for word in arguments if os.path.exists(word)]  # noqa: PTH110 (it never raises)
+    for folder in dict.fromkeys(path if path.is_dir() else path.parent for path in paths):
+        if leftovers_in(folder):
+            from gxsmith.document.writing import wait_for_writers
+
+            wait_for_writers(folder)
+            if leftovers := leftovers_in(folder):
+                click.echo(describe_leftovers(leftovers), err=True)
 
 
 def _complain(error: GxsmithError) -> None:

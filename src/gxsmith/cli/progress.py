@@ -6,6 +6,9 @@ from contextlib import contextmanager
 from threading import Lock, Timer
 from typing import TYPE_CHECKING
 
+from gxsmith.cli.streams import guard
+from gxsmith.errors import spelt_out
+
 if TYPE_CHECKING:
     from rich.progress import Progress
 
@@ -59,13 +62,16 @@ class _Bar:
         with self._lock:
             if self._timer and not self._shown:
                 self._shown = progress.Progress(
-                    *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
+                    *columns, console=Console(file=sys.__stderr__), transient=True, redirect_stdout=False
                 )
                 self._shown.add_task("", total=None)
                 self._update()
                 self._shown.start()
+                sys.stderr = guard(sys.stderr)  # rich has put its own stream there, to print above the bar
 
     def _update(self) -> None:
         if self._shown:
             doing, done, total = self._latest
-            self._shown.update(self._shown.task_ids[0], description=doing, completed=done, total=total or None)
+            self._shown.update(
+                self._shown.task_ids[0], description=spelt_out(doing), completed=done, total=total or None
+            )

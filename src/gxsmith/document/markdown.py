@@ -1,7 +1,10 @@
-"""Put someone's text into Markdown so that it stays text."""
+"""Put someone's text into Markdown so that it stays text. Control characters are spelt out."""
 
 import re
 from functools import lru_cache
+
+from gxsmith.document.lines import LINE_END
+from gxsmith.errors import spelt_out
 
 __all__ = ["cell", "code", "escape", "fence"]
 
@@ -33,11 +36,12 @@ def cell(text: str) -> str:
 def fence(text: str, language: str = "text") -> str:
     """A fenced block that the text cannot close."""
     ticks = _longer_run(text, 3)
-    return f"{ticks}{language}\n{text.rstrip()}\n{ticks}"
+    body = spelt_out(LINE_END.sub("\n", text.rstrip()))
+    return f"{ticks}{language}\n{body}\n{ticks}"
 
 
 def _one_line(text: str) -> str:
-    return _LINE_BREAK.sub(" ", text) if "\n" in text or "\r" in text else text
+    return spelt_out(_LINE_BREAK.sub(" ", text) if "\n" in text or "\r" in text else text)
 
 
 def _longer_run(text: str, least: int) -> str:

@@ -9,17 +9,38 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from gxsmith.document.files import read_text
+from gxsmith.document.leftovers import refuse_half_written, spare_paths
 from gxsmith.document.paths import confined
 from gxsmith.errors import GxsmithError, Location
 
-__all__ = ["locked", "write_files"]
+__all__ = ["completed_writes", "locked", "wait_for_writers", "write_files"]
 
 _held: set[tuple[int, Path]] = set()
+_completed_writes = 0
+
+
+def completed_writes() -> int:
+    """How often this process has changed files."""
+    return _completed_writes
 
 
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
-    """Keep other gxsmith runs from changing this folder's files. The lock nests, and leaves nothing behind."""
+    """Keep other gxsmith runs from changing this folder's files. A folder that a killed run half wrote is refused."""
+    with _lock(folder):
+        refuse_half_written(folder)
+        yield
+
+
+def wait_for_writers(folder: Path) -> None:
+    """Return once no other gxsmith run is editing this folder's files."""
+    with _lock(folder):
+        pass
+
+
+@contextmanager
+def _lock(folder: Path) -> Iterator[None]:
+    """The lock nests, and leaves nothing behind."""
     key = (threading.get_ident(), folder.resolve())
     if key in _held:
         yield
@@ -49,8 +70,8 @@ def write_files(texts: Mapping[Path, str | None], *, expected: Mapping[Path, str
     """Give each file its text, or remove it for None. After any failure, every file is as it was.
 
     ``expected`` holds the text that files had when they were read. If one has changed since, nothing is written.
-    A link stays a link, and a file keeps its permissions. A file that was not read is never written through a link
-    that leads out of its home. A pipe or device, such as ``/dev/stdout``, just gets the text.
+    A link stays a link, and a file keeps its owner and permissions. A file that was not read is never written through a
+    link that leads out of its home. A pipe or device, such as ``/dev/stdout``, just gets the text.
     """
     streams = {path: text or "" for path, text in texts.items() if _is_stream(path)}
     for path in texts:
@@ -94,9 +115,7 @@ class _Replacement:
         self.path = path
         self.text = text
         self.target = Path(os.path.realpath(path)) if text is not None else path
-        tag = f".gxsmith-{os.urandom(6).hex()}"
-        self.new = self.target.with_name(tag + ".new")
-        self.old = self.target.with_name(tag + ".old")
+        self.new, self.old = spare_paths(self.target)
         self.existed = os.path.lexists(self.target)
 
     @property
@@ -110,23 +129,31 @@ class _Replacement:
             return False
 
     def prepare(self) -> None:
-        mode = None
+        """Write both copies. The new one comes first, so an old one alone shows that its file was replaced."""
+        if self.existed and not (self.target.stat().st_mode & stat.S_IWUSR and os.access(self.target, os.W_OK)):
+            raise GxsmithError("the file is read-only", Location(str(self.path)), "make it writable and run again")
+        if self.text is not None:
+            self._write_new(self.text)
         if self.existed:
             import shutil
 
-            mode = stat.S_IMODE(self.target.stat().st_mode)
-            if not mode & stat.S_IWUSR or not os.access(self.target, os.W_OK):
-                raise GxsmithError("the file is read-only", Location(str(self.path)), "make it writable and run again")
             shutil.copy2(self.target, self.old, follow_symlinks=False)
-        if self.text is not None:
-            self.target.parent.mkdir(parents=True, exist_ok=True)
-            with self.new.open("wb") as file:
-                file.write(self.text.encode(errors="backslashreplace"))
-                if self.existed:
-                    file.flush()
-                    os.fsync(file.fileno())
-            if mode is not None:
-                self.new.chmod(mode)
+            _copy_owner(self.target.lstat(), self.old)
+
+    def _write_new(self, text: str) -> None:
+        self.target.parent.mkdir(parents=True, exist_ok=True)
+        with self.new.open("wb") as file:
+            if self.existed:
+                import shutil
+
+                _copy_owner(self.target.stat(), self.new)
+                shutil.copystat(self.target, self.new)  # with access lists; the write below renews the time
+            elif sys.platform != "win32" and os.geteuid() == 0:  # as in a container, on a user's checkout
+                _copy_owner(self.target.parent.stat(), self.new)
+            file.write(text.encode(errors="backslashreplace"))
+            if self.existed:
+                file.flush()
+                os.fsync(file.fileno())
 
     def commit(self) -> None:
         if self.text is None:
@@ -146,7 +173,16 @@ class _Replacement:
                 path.unlink()
 
 
+def _copy_owner(source: os.stat_result, path: Path) -> None:
+    """Give a file an owner and a group, as far as this user may. Only root may give a file away."""
+    if sys.platform != "win32":
+        for owner, group in ((-1, source.st_gid), (source.st_uid, -1)):
+            with suppress(OSError):
+                os.chown(path, owner, group, follow_symlinks=False)
+
+
 def _swap(replacements: list[_Replacement]) -> None:
+    global _completed_writes
     replacements = [replacement for replacement in replacements if not replacement.is_done]
     begun: list[_Replacement] = []
     try:
@@ -163,6 +199,7 @@ def _swap(replacements: list[_Replacement]) -> None:
             message = f"cannot write the file: {error.strerror}"
             raise GxsmithError(message, Location(str(current.path)), "no file was changed") from None
         raise
+    _completed_writes += bool(replacements)
     _clean(replacements)
 
 

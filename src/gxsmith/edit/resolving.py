@@ -10,6 +10,7 @@ from gxsmith.edit.anchors import Blocked, listed
 from gxsmith.edit.bench import Bench
 from gxsmith.edit.ports import map_inputs, map_outputs, tool_inputs
 from gxsmith.edit.references import rename_connections, rename_ports
+from gxsmith.edit.repositories import with_repository
 from gxsmith.edit.request import TODO, Request, described_settings
 from gxsmith.edit.spelling import State, needs_every_value, with_plain_numbers
 from gxsmith.errors import quoted
@@ -215,11 +216,15 @@ def _proposal(homeless: list[Homeless]) -> dict[str, Any]:
 
 
 def _pin(bench: Bench, step: Step, definition: Definition, state: State) -> None:
-    repository = definition.repository
-    if repository and not repository.changeset_revision:
+    repository, original = definition.repository, bench.revision.original(step)
+    had_repository = original is not None and original.tool is not None and bool(original.tool.repository)
+    step.tool = Tool(definition.id, definition.version)
+    if repository and repository.changeset_revision:
+        step.tool = Tool(definition.id, definition.version, to_builtins(repository))
+    elif had_repository or step.workflow.format == "ga":
+        step.tool = with_repository(bench, step.tool)
+    elif repository:
         bench.note("the Tool Shed revision is unknown, so the step names none")
-    pinned = to_builtins(repository) if repository and repository.changeset_revision else None
-    step.tool = Tool(definition.id, definition.version, pinned)
     step.name, step.state, step.plan = definition.name or None, state, {}
     ports: dict[str, str | None] = {
         output.name: output.format or "input" if output.type in ("data", "collection") else "expression.json"

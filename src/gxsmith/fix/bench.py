@@ -18,6 +18,7 @@ from gxsmith.review.assess import assess
 from gxsmith.review.folder import attempt, list_files
 from gxsmith.review.plain import gather
 from gxsmith.review.readme import README, Readme
+from gxsmith.review.record import Fix
 from gxsmith.review.repository import Repository
 from gxsmith.review.submission import Submission, Target
 from gxsmith.validation import check_workflow
@@ -49,10 +50,14 @@ class Bench:
         """The findings that a reviewer would insist on."""
         return [one for _, findings in self.reviews for one in findings if one.severity == "required"]
 
+    def allows(self, fix: Fix | None) -> bool:
+        """Whether this run makes repairs of that kind."""
+        return fix in self._allowed
+
     def fixable(self, *checks: str) -> Iterator[tuple[Submission, list[Finding]]]:
         """Each workflow for which these checks found something that this run may mend, with those findings."""
         for submission, findings in self.reviews:
-            if found := [one for one in findings if one.check in checks and one.fix in self._allowed]:
+            if found := [one for one in findings if one.check in checks and self.allows(one.fix)]:
                 yield submission, found
 
     def document(self, path: Path) -> Document:

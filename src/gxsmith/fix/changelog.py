@@ -4,7 +4,6 @@ import re
 from pathlib import Path
 
 from gxsmith.document.lines import appended, lines_of, replaced
-from gxsmith.document.outline import UNDERLINE
 from gxsmith.errors import quoted
 from gxsmith.fix.bench import Bench
 from gxsmith.review.headings import read_heading
@@ -26,7 +25,7 @@ def first_release(bench: Bench, submission: Submission) -> str | None:
         return entry.version and _version(bench, entry)
     releases = _releases(bench) or {_FIRST}
     release = releases.pop()
-    return release if not releases and re.fullmatch(r"v?\d[^\]\s]*", release) else None
+    return release if not releases and re.fullmatch(r"v?\d[\w.+-]*", release) else None
 
 
 def add_changelog(bench: Bench) -> None:
@@ -50,7 +49,7 @@ def mend_heading(bench: Bench) -> None:
         else:
             read = read_heading(entry, changelog)
             heading = f"## [{_version(bench, entry)}] - {read.day or today()}"
-            text = _reheaded(changelog, entry, [heading, *(["", read.remark] if read.remark else [])])
+            text = changelog.with_heading(entry, [heading, *(["", read.remark] if read.remark else [])])
             bench.put(Path(changelog.name), text, f"the heading {quoted(entry.heading)} is now {quoted(heading)}")
 
 
@@ -65,18 +64,12 @@ def _version(bench: Bench, entry: Entry) -> str:
     return version if version in _releases(bench) else version.lstrip("vV")
 
 
-def _reheaded(changelog: Changelog, entry: Entry, new: list[str]) -> str:
-    below = "".join(lines_of(changelog.text)[entry.line : entry.line + 1])
-    is_underlined = not entry.heading.lstrip().startswith("#") and bool(UNDERLINE.fullmatch(below))
-    return replaced(changelog.text, entry.line - 1, entry.line + is_underlined, new)
-
-
 def _with_first_entry(changelog: Changelog | None, heading: str) -> str:
     entry = [heading, "", "First release."]
     if changelog is None or not changelog.text.strip():
         return appended("# Changelog\n", entry)
     if changelog.entries:
-        return _reheaded(changelog, changelog.entries[0], entry[:1] if changelog.entries[0].body else entry)
+        return changelog.with_heading(changelog.entries[0], entry[:1] if changelog.entries[0].body else entry)
     starts = (number for number, line in enumerate(lines_of(changelog.text)) if _OPENS_A_LIST_OF_CHANGES.match(line))
     start = next(starts, None)
     return appended(changelog.text, entry) if start is None else replaced(changelog.text, start, start, [heading, ""])

@@ -14,7 +14,14 @@ from gxsmith.workflow import Step, Workflow
 
 __all__ = ["add_tables", "follow_in_readme"]
 
-_LEFT_ALONE = r"(?s:```.*?```)|\]\([^)\n]*\)|<[^>\n]*>|\w+://\S+"
+_LEFT_ALONE = "|".join(  # no part may scan the same text again from each of its characters
+    (
+        r"(?s:```.*?(?:```|\Z))",  # fenced code
+        r"\]\([^)\n]*+",  # ](a link's target
+        r"<[^<>\n]*+>",  # <img src="a_b.png">
+        r"(?<!\w)\w++://\S+",  # https://example.org/a_b
+    )
+)
 
 
 def add_tables(bench: Bench) -> None:
@@ -48,6 +55,7 @@ def follow_in_readme(bench: Bench) -> None:
     for (_, old), new in (item for labels in bench.labels.values() for item in labels.items()):
         renamed.setdefault(old, set()).add(new)
     labels = {old: new.pop() for old, new in renamed.items() if len(new) == 1 and "_" in old}
+    labels = {old: new for old, new in labels.items() if new.isprintable()}
     if readme is None or not labels:
         return
     names = "|".join(map(re.escape, sorted(labels, key=len, reverse=True)))

@@ -7,6 +7,7 @@ from gxsmith.errors import quoted
 from gxsmith.fix.assertions import revived
 from gxsmith.fix.bench import Bench
 from gxsmith.phrases import counted
+from gxsmith.review import repairs
 from gxsmith.review.dormant import DORMANT_CHECKS
 from gxsmith.workflow.discovery import expected_test_file, find_test_file
 from gxsmith.workflow.testfile import read_tests
@@ -22,6 +23,8 @@ _MAY_FAIL = "checks that never ran will run now, and a revived check may fail; r
 def name_test_file(bench: Bench) -> None:
     """Give a test file the name under which Planemo finds it."""
     for submission, (finding, *_) in bench.fixable("test-file-misnamed"):
+        if not bench.allows(repairs.for_test_file_name(submission)):
+            continue
         old = Path(finding.file)
         new = expected_test_file(submission.descriptor)
         new = new.with_suffix(".json") if old.suffix.lower() == ".json" else new

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 
 import click
 
+from gxsmith.errors import spelt_out
+
 __all__ = ["coloured", "shown", "with_hints"]
 
 _CONTROLS = {code: f"\\x{code:02x}" for code in (*range(32), *range(127, 160))}
@@ -16,7 +18,7 @@ _COLOURS = {
 
 def shown(text: object) -> str:
     """Text from a user's file, which must not steer the terminal."""
-    return str(text).translate(_CONTROLS).encode(errors="backslashreplace").decode()
+    return spelt_out(str(text).translate(_CONTROLS)).encode(errors="backslashreplace").decode()
 
 
 def coloured(word: str, otherwise: str | None = None) -> str:

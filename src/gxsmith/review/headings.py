@@ -8,13 +8,24 @@ from msgspec import Struct
 from gxsmith.review.record import Fix
 from gxsmith.workflow.changelog import Changelog, Entry
 
-__all__ = ["Heading", "read_heading"]
+__all__ = ["Heading", "is_bare_unreleased", "is_release_day", "read_heading"]
 
+_YEARS = range(2000, 2100)
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_MONTH = rf"(?P<month>{'|'.join(_MONTHS)})[a-z]*\.?"
+_MONTH = (
+    "(?P<month>january|february|march|april|june|july|august|september|sept|october|november|december|"
+    rf"{'|'.join(_MONTHS)})\.?"
+)
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
-_IN_WORDS = (rf"\b{_DAY}[ .-]+{_MONTH}[ ,-]+(?P<year>\d{{4}})\b", rf"\b{_MONTH} +{_DAY},? +(?P<year>\d{{4}})\b")
-_PLACEHOLDER = re.compile(r"\b(?:[ymdx]{2,4}|\d{4})(?:[-/.][ymdx]{2,4}){2}\b|\b(?:tb[ad]|unreleased)\b", re.IGNORECASE)
+_IN_WORDS = (
+    rf"\b{_DAY}[ .-]+{_MONTH}[ ,-]+(?P<year>\d{{4}})\b",  # 1 March 2026
+    rf"\b{_MONTH} +{_DAY},? +(?P<year>\d{{4}})\b",  # March 1st, 2026
+)
+_PLACEHOLDER = r"\b(?:[ymdx]{2,4}|\d{4})(?:[-/.][ymdx]{2,4}){2}\b|\b(?:tb[ad]|unreleased)\b"  # yyyy-mm-dd, TBD
+_BEFORE_DATE = r"\]?[\s#:,(\[/\u2013\u2014-]*+(?:released(?: on)?:? )?"  # "] - ", " (released on "
+_AFTER_DATE = r"[)\]]?\.?[\s#]*+|[)\]]?(?:\s++[\u2013\u2014-]|:)\s++(?P<title>[^\W\d_]\D*+)"  # ")", " - Pond survey"
+_ASIDE = r"[)\]]?,?\s++(?P<title>[(\[]?[^\W\d_]\D*+)"  # " [YANKED]", which may qualify the version
+_UNEVEN_DATE = r"\d{4}\D(?:\d\d\D\d|\d\D0\d)"  # 2026-03-1, where a digit may be lost
 
 
 class Heading(Struct, frozen=True):
@@ -23,36 +34,68 @@ class Heading(Struct, frozen=True):
     day: str | None
     remark: str
     fix: Fix | None
-    """Safe when only the form changes, unsafe when today's date must be put in, and None when a person must decide."""
+    """Safe when only the form changes, unsafe when something is inferred, and None when a person must decide."""
+
+
+_FOR_A_PERSON = Heading(None, "", None)
+
+
+def is_release_day(written: str | None) -> bool:
+    """Whether an ISO date is a real day on which a workflow can have been released."""
+    try:
+        return date.fromisoformat(written or "").year in _YEARS
+    except ValueError:
+        return False
+
+
+def is_bare_unreleased(entry: Entry) -> bool:
+    """Whether an "Unreleased" section says nothing, in its heading or below it."""
+    return not entry.body and re.findall(r"\w+", entry.heading.casefold()) == ["unreleased"]
 
 
 def read_heading(entry: Entry, changelog: Changelog) -> Heading:
-    """Take a release's heading apart."""
-    rest = entry.heading.partition(entry.version)[2] if entry.version else entry.heading
-    written, days = _dates(rest, entry, changelog)
-    remark = _PLACEHOLDER.sub("", rest.replace(written, "") if written else rest)
-    remark = re.sub(r"\(\s*\)|\[\s*\]", "", remark).lstrip("]").strip(" \t#:,-\u2013\u2014")
-    day = days.pop() if len(days) == 1 else None
-    is_undated = not written and not re.search(r"\d", remark)
-    fix: Fix | None = "safe" if day else "unsafe" if is_undated else None
-    return Heading(day, remark, fix if re.fullmatch(r"[^\]\s]+", entry.version or "") else None)
+    """Take a release's heading apart. One with any part that is not recognised is for a person."""
+    if not entry.version or not re.fullmatch(r"[\w.+-]+", entry.version):
+        return _FOR_A_PERSON
+    rest = entry.heading.partition(entry.version)[2]
+    written, days = _find_date(rest, entry)
+    before, _, after = rest.partition(written) if written else (rest, "", "")
+    ending = re.fullmatch(_AFTER_DATE, after)
+    aside = None if ending else re.fullmatch(_ASIDE, after)
+    tail = ending or aside
+    if tail is None or not re.fullmatch(_BEFORE_DATE, before, re.IGNORECASE):
+        return _FOR_A_PERSON
+    remark = (tail["title"] or "").rstrip(" \t#")
+    if days is None:
+        return Heading(None, remark, "unsafe")
+    if len(set(days.values())) == 1:
+        is_inferred = aside or re.fullmatch(_UNEVEN_DATE, written)
+        return Heading(days.popitem()[1], remark, "unsafe" if is_inferred else "safe")
+    orders = _orders_in(changelog) & days.keys()
+    return Heading(days[orders.pop()], remark, "unsafe") if len(orders) == 1 else _FOR_A_PERSON
 
 
-def _dates(text: str, entry: Entry, changelog: Changelog) -> tuple[str, set[str]]:
-    """The date as it is written, and the days that it can mean. Older entries may show whether days come first."""
+def _find_date(text: str, entry: Entry) -> tuple[str, dict[str, str] | None]:
+    """The date as it is written, and the day that it means in each order of its parts. None if there is no date."""
     if entry.date:
-        readings = _readings(entry.date)
-        others = [_readings(other.date) for other in changelog.entries if other.date and not other.date[:4].isdigit()]
-        orders = {order for other in others if len(other) == 1 for order in other} & readings.keys()
-        return entry.date, {readings[order] for order in orders or readings}
+        return entry.date, _readings(entry.date)
     for pattern in _IN_WORDS:
-        if match := re.search(pattern, text, re.IGNORECASE):
-            day = _iso(int(match["year"]), _MONTHS.index(match["month"].lower()) + 1, int(match["day"]))
-            return match[0], {day} if day else set()
-    return "", set()
+        if match := re.search(pattern, text, re.IGNORECASE | re.ASCII):
+            day = _iso(int(match["year"]), _MONTHS.index(match["month"][:3].lower()) + 1, int(match["day"]))
+            return match[0], {"in words": day} if day else {}
+    placeholder = re.search(_PLACEHOLDER, text, re.IGNORECASE)
+    return placeholder[0] if placeholder else "", None
+
+
+def _orders_in(changelog: Changelog) -> set[str]:
+    """The orders that the changelog's unambiguous dates have."""
+    every = (_readings(entry.date) for entry in changelog.entries if entry.date)
+    return {order for readings in every if len(readings) == 1 for order in readings}
 
 
 def _readings(written: str) -> dict[str, str]:
+    if len(set(re.findall(r"\D", written))) > 1:
+        return {}
     first, second, third = map(int, re.findall(r"\d+", written))
     days = {"day first": _iso(third, second, first), "month first": _iso(third, first, second)}
     if written[:4].isdigit():
@@ -61,7 +104,5 @@ def _readings(written: str) -> dict[str, str]:
 
 
 def _iso(year: int, month: int, day: int) -> str | None:
-    try:
-        return date(year, month, day).isoformat()
-    except ValueError:
-        return None
+    written = f"{year:04}-{month:02}-{day:02}"
+    return written if is_release_day(written) else None

@@ -6,15 +6,17 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from gxsmith.artifacts import names
 from gxsmith.document import parse
-from gxsmith.document.lines import lines_of, replaced
+from gxsmith.document.lines import BOM, lines_of, replaced
 from gxsmith.document.markdown import escape
 from gxsmith.document.patch import Patch
 from gxsmith.document.paths import confined
 from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.workflow import Workflow
-from gxsmith.workflow.changelog import CHANGELOG, Changelog, parse_changelog
+from gxsmith.workflow.changelog import CHANGELOG, Changelog, Entry, parse_changelog
 from gxsmith.workflow.discovery import workflows_in
 from gxsmith.workflow.revision import Revision
 
@@ -22,6 +24,7 @@ __all__ = ["add_release", "changelog_lines", "today"]
 
 _VERSION = re.compile(r"v?\d[\w.+-]*")
 _MOST_FOR_ONE_STEP = 6
+_LINK_DEFINITION = re.compile(r"\[[^\]]+\]: ")  # [0.1]: https://example.org/v0.1
 
 
 def add_release(
@@ -48,8 +51,9 @@ def add_release(
     for file, revision in revisions.items():
         revision.after.metadata["release"] = version
         patch.put(file, revision.write().text)
-    entry = [f"## [{version}] - {today()}", "", f"### {heading}", "", *(f"- {line}" for line in lines)]
-    patch.put(path, _with_entry(changelog, entry))
+    text = _with_entry(changelog, f"## [{version}] - {today()}", f"### {heading}", [f"- {line}" for line in lines])
+    _check_for_lint(text, version, path)
+    patch.put(path, text)
     return version
 
 
@@ -102,10 +106,46 @@ def _next(highest: str | None, workflow: Path) -> str:
     return f"{match[1]}{int(match[2]) + 1}"
 
 
-def _with_entry(changelog: Changelog, entry: list[str]) -> str:
-    """The entry goes above the latest release, and below anything that is not released."""
-    lines = lines_of(changelog.text)
-    at = changelog.latest.line - 1 if changelog.latest else len(lines)
+def _with_entry(changelog: Changelog, heading: str, subheading: str, items: list[str]) -> str:
+    """An "Unreleased" section on top becomes the entry. Otherwise the entry goes above the latest release."""
+    first = changelog.entries[0] if changelog.entries else None
+    if first and first.is_unreleased:
+        text = _with_items(changelog.text, first, subheading, items)
+        remark = re.sub(r"^\W*unreleased[\]\s:-]*(?:\(\S*\))?", "", first.heading, flags=re.IGNORECASE).rstrip(" #")
+        is_placeholder = re.fullmatch(r"[\W\dymdx]*|tb[ad]", remark, re.IGNORECASE)  # yyyy-mm-dd
+        text = replace(changelog, text=text).with_heading(first, [heading] if is_placeholder else [heading, "", remark])
+    else:
+        at = first.line - 1 if first else len(lines_of(changelog.text))
+        text = _with_block(changelog.text, at, [heading, "", subheading, "", *items])
+    if text.startswith(BOM + heading):  # the mark would hide the heading from IWC's lint
+        return replaced(text, 0, 0, ["# Changelog", ""])
+    return text
+
+
+def _with_items(text: str, entry: Entry, subheading: str, items: list[str]) -> str:
+    """The items go first under the entry's subheading of that name, or else under a new one at the entry's end."""
+    body = {at: line.strip() for at, line in enumerate(lines_of(text)[: entry.end]) if at >= entry.line}
+    filled = [at for at, line in body.items() if line and not _LINK_DEFINITION.match(line)]
+    start = next((at for at in filled if body[at].casefold() == subheading.casefold()), None)
+    if start is None:
+        return _with_block(text, filled[-1] + 1 if filled else entry.line, [subheading, "", *items])
+    following = next((at for at in filled if at > start), None)
+    if following is not None and body[following].startswith("- "):
+        return replaced(text, following, following, items)
+    return _with_block(text, start + 1, items)
+
+
+def _with_block(text: str, at: int, block: list[str]) -> str:
+    """The text with more lines before the one at an index, set off by blank lines."""
+    lines = lines_of(text)
     gap_above = [""] if at and lines[at - 1].strip() else []
-    gap_below = [""] if at < len(lines) else []
-    return replaced(changelog.text, at, at, [*gap_above, *entry, *gap_below])
+    gap_below = [""] if at < len(lines) and lines[at].strip() else []
+    return replaced(text, at, at, [*gap_above, *block, *gap_below])
+
+
+def _check_for_lint(text: str, version: str, path: Path) -> None:
+    """IWC's lint takes the release from the first line that starts with ``## [``, even in a comment or in code."""
+    number, line = next((number, line) for number, line in enumerate(lines_of(text), 1) if line.startswith("## ["))
+    if not line.startswith(f"## [{version}]"):
+        message = f"IWC's lint would take {quoted(line.strip())} for the release, and not {version}"
+        raise GxsmithError(message, Location(str(path), number), 'remove that line, or call it "## [Unreleased]"')

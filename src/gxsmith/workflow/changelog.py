@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from gxsmith.document.files import read_text
 from gxsmith.document.limits import check_prose
-from gxsmith.document.lines import plain
-from gxsmith.document.outline import Section, sections
+from gxsmith.document.lines import lines_of, plain, replaced
+from gxsmith.document.outline import UNDERLINE, Section, sections
 from gxsmith.document.paths import confined
 from gxsmith.errors import Location
 
@@ -16,7 +16,7 @@ __all__ = ["CHANGELOG", "Changelog", "Entry", "load_changelog", "parse_changelog
 
 CHANGELOG = "CHANGELOG.md"
 
-_DATE = r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}"
+_DATE = r"(?<!\d)(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4})(?!\d)"  # 2026-03-01, 1.3.2026
 _VERSION = re.compile(
     rf"\[\s*(?P<bracketed>v?\d(?:\s*+[^\]\s])*+|unreleased)\s*\]"
     rf"|(?:(?:version|release)\s+)?(?!{_DATE})(?P<bare>v?\d+(?:\.\d[\w+]*)+|v\d+\b|unreleased\b)|(?={_DATE})",
@@ -62,6 +62,12 @@ class Changelog(Struct, frozen=True):
     def latest(self) -> Entry | None:
         """The first entry that is a release."""
         return next((entry for entry in self.entries if not entry.is_unreleased), None)
+
+    def with_heading(self, entry: Entry, new: list[str]) -> str:
+        """The text with other lines in the place of an entry's heading, and of its underline if it has one."""
+        below = "".join(lines_of(self.text)[entry.line : entry.line + 1])
+        is_underlined = not entry.heading.lstrip().startswith("#") and bool(UNDERLINE.fullmatch(below))
+        return replaced(self.text, entry.line - 1, entry.line + is_underlined, new)
 
     def locate(self, entry: Entry | None) -> Location:
         """The line of an entry's heading, or the file's first."""

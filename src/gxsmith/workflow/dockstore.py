@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+import unicodedata
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +13,23 @@ from gxsmith.document.paths import confined
 from gxsmith.errors import GxsmithError
 from gxsmith.workflow.model import Workflow
 
-__all__ = ["DOCKSTORE", "Author", "Dockstore", "Listing", "NamedPath", "creators", "load_dockstore", "read_dockstore"]
+__all__ = [
+    "DOCKSTORE",
+    "Author",
+    "Dockstore",
+    "Listing",
+    "NamedPath",
+    "creators",
+    "load_dockstore",
+    "name_words",
+    "read_dockstore",
+]
 
 DOCKSTORE = ".dockstore.yml"
 
-_ORCID = re.compile(r"\d{4}-\d{4}-\d{4}-\d{3}[\dXx]")
+_ORCID = re.compile(  # 0000-0002-1825-0097 alone, or after "https://orcid.org/" or "ORCID: "
+    r"(?:^|orcid(?:\.org)?\W{0,3})(\d{4}-\d{4}-\d{4}-\d{3}[\dX])(?![\w-])", re.IGNORECASE
+)
 
 
 class Author(Struct, frozen=True):
@@ -51,6 +64,11 @@ class Listing(Struct, frozen=True):
     authors: list[Author]
     place: Place
 
+    @property
+    def is_galaxy(self) -> bool:
+        """Whether ``subclass`` says that the workflow is Galaxy's."""
+        return (self.subclass or "").casefold() in ("galaxy", "gxformat2")
+
 
 class Dockstore(Struct, frozen=True):
     """The file, and the workflows that it lists."""
@@ -82,6 +100,12 @@ def creators(workflow: Workflow) -> list[Author]:
     return _authors(workflow.metadata.get("creator"), workflow.at("creator"))
 
 
+def name_words(name: str) -> set[str]:
+    """The words of a person's name, without case and accents."""
+    plain = "".join(char for char in unicodedata.normalize("NFKD", name.casefold()) if not unicodedata.combining(char))
+    return set(re.findall(r"\w+", plain))
+
+
 def _listing(raw: dict[str, Any], place: Place) -> Listing:
     descriptor = _text(raw, "primaryDescriptorPath")
     tests = _items(raw.get("testParameterFiles"), place / "testParameterFiles")
@@ -99,12 +123,30 @@ def _authors(value: Any, place: Place) -> list[Author]:
     found = []
     for item, at in _items(value, place):
         raw = item if isinstance(item, dict) else {"name": item}
-        parts = " ".join(filter(None, (_text(raw, "givenName"), _text(raw, "familyName"))))
-        name = _text(raw, "name") or parts or _text(raw, "alternateName") or ""
-        orcid = _ORCID.search(" ".join(_text(raw, key) or "" for key in ("orcid", "identifier", "url")))
+        name = _full_name(raw)
+        matches = (_ORCID.search(_text(raw, key) or "") for key in ("orcid", "identifier", "url"))
+        orcid = next((match[1].upper() for match in matches if match), None)
         if name or orcid:
-            found.append(Author(name, orcid[0].upper() if orcid else None, at, raw.get("class") != "Organization"))
+            found.append(Author(name, orcid, at, raw.get("class") != "Organization"))
     return found
+
+
+def _full_name(raw: dict[str, Any]) -> str:
+    """People put the whole name into ``name``, or only the part that ``givenName`` or ``familyName`` leaves out."""
+    name, given, family = (_text(raw, key) or "" for key in ("name", "givenName", "familyName"))
+    if given and family:
+        is_whole = _holds(name, family) and name_words(name) != name_words(family)
+        return name if is_whole else f"{given} {family}"
+    if family and not _holds(name, family):
+        return f"{name} {family}".strip()
+    if given and not _holds(name, given) and len(name.split()) < 2:
+        return f"{given} {name}".strip()
+    return name or _text(raw, "alternateName") or ""
+
+
+def _holds(name: str, part: str) -> bool:
+    """Whether a name has a part. Scripts without capitals, such as Chinese, may put no space between the parts."""
+    return name_words(part) <= name_words(name) or (part.lower() == part.upper() and part in name)
 
 
 def _items(value: Any, place: Place) -> list[tuple[Any, Place]]:

@@ -4,6 +4,7 @@ import re
 
 from gxsmith.errors import quoted
 from gxsmith.phrases import counted, listed
+from gxsmith.review import repairs
 from gxsmith.review.checks.base import Found, Results, check, lacking, passed, unknown
 from gxsmith.review.policy import POLICY
 from gxsmith.review.readme import README
@@ -64,7 +65,8 @@ def file_name(submission: Submission) -> Results:
         for other in submission.files:
             if right not in submission.files and other.lower() == right.lower():
                 message = f"{quoted(other)} must be called {quoted(right)}"
-                yield Found(message, submission.at(other), facts={"suggestion": right}, fix="safe")
+                fix = repairs.for_file_name(submission, other)
+                yield Found(message, submission.at(other), facts={"suggestion": right}, fix=fix)
     others = [path for path in submission.files if _is_data(submission, path) and not _CONVENTIONAL.fullmatch(path)]
     if untidy := [path for path in others if path not in published and _name_faults(path.replace("/", ""))]:
         message = f"{counted(len(untidy), 'file name')} could be lower case with dashes: {listed(untidy, 5)}"

@@ -1,15 +1,15 @@
 """Items 1 to 5: the Dockstore file, the licence and the folder's owner."""
 
-import re
-import unicodedata
 from collections.abc import Iterator
 
 from gxsmith.errors import Location, quoted
 from gxsmith.phrases import listed
+from gxsmith.review import repairs
 from gxsmith.review.checks.base import Found, Results, check, fix_if, lacking, passed, skipped, unknown
 from gxsmith.review.licenses import allows_any_use
+from gxsmith.review.record import Fix
 from gxsmith.review.submission import Submission
-from gxsmith.workflow.dockstore import DOCKSTORE, Author, Listing, NamedPath, creators
+from gxsmith.workflow.dockstore import DOCKSTORE, Author, Listing, NamedPath, creators, name_words
 
 __all__: list[str] = []
 
@@ -42,9 +42,9 @@ def dockstore_missing(submission: Submission) -> Results:
     if DOCKSTORE in submission.files:
         yield passed("the file is there", at)
     elif submission.is_complete:
-        near = [name for name in submission.files if re.fullmatch(r"\.?dockstore\.ya?ml", name, re.IGNORECASE)]
+        near = repairs.misnamed_dockstores(submission)
         hint = f"rename {quoted(near[0])}" if near else None
-        yield Found(f"the folder has no {quoted(DOCKSTORE)}", at, hint=hint, fix="safe")
+        yield Found(f"the folder has no {quoted(DOCKSTORE)}", at, hint=hint, fix=repairs.for_new_dockstore(submission))
     else:
         yield lacking(submission, "dockstore")
 
@@ -59,7 +59,8 @@ def dockstore_authors(submission: Submission) -> Results:
     Fails:
         .dockstore.yml > workflows > 0 > authors: [{name: Somebody Else}]
     """
-    workflow, listing = submission.written, _listing(submission)
+    workflow = submission.written
+    listing, entry_fix = repairs.meant_entry(submission)
     if workflow is None:
         yield lacking(submission, "workflow")
     elif not (people := creators(workflow)):
@@ -71,21 +72,21 @@ def dockstore_authors(submission: Submission) -> Results:
     elif not listing.authors:
         names = listed([person.name for person in people])
         message = f'{DOCKSTORE} has no "authors", and the creators are {names}'
-        yield Found(message, listing.place / "authors", fix="safe")
+        yield Found(message, listing.place / "authors", fix=repairs.weakest(entry_fix, repairs.for_authors(listing)))
     else:
-        yield from _disagreements(people, listing)
+        yield from _disagreements(people, listing, entry_fix)
         names = listed([person.name for person in people])
         yield passed(f"compared the authors with the creators {names}", listing.place / "authors")
 
 
-def _disagreements(people: list[Author], listing: Listing) -> Iterator[Found]:
+def _disagreements(people: list[Author], listing: Listing, entry_fix: Fix | None) -> Iterator[Found]:
     strangers = [author for author in listing.authors if not any(_same(person, author) for person in people)]
     for person in people:
         author = next((author for author in listing.authors if _same(person, author)), None)
         if author is None:
             message = f"the creator {quoted(person.name)} is not among the authors in {DOCKSTORE}"
             severity = None if person.is_person else "optional"
-            fix = fix_if(not strangers)  # a stranger may be this person under another name
+            fix = fix_if(entry_fix and not strangers)  # a stranger may be this person under another name
             yield Found(message, listing.place / "authors", severity=severity, facts={"creator": person.name}, fix=fix)
         elif person.orcid and author.orcid and person.orcid != author.orcid:
             message = f"{quoted(author.name)} has the ORCID {author.orcid} here, and {person.orcid} in the workflow"
@@ -102,16 +103,8 @@ def _same(one: Author, other: Author) -> bool:
 
 
 def _name_words(name: str) -> set[str]:
-    plain = "".join(char for char in unicodedata.normalize("NFKD", name.casefold()) if not unicodedata.combining(char))
-    words = set(re.findall(r"\w+", plain))
+    words = name_words(name)
     return {word for word in words if len(word) > 1 or len(words) < 3}  # a middle initial is often left out
-
-
-def _listing(submission: Submission) -> Listing | None:
-    """The workflow's entry. A lone entry with a wrong path is still meant for it."""
-    listings = submission.dockstore.listings if submission.dockstore else []
-    strays = [one for one in listings if not (one.descriptor and one.descriptor.relative in submission.files)]
-    return submission.listing or (strays[0] if len(strays) == 1 else None)
 
 
 @check("orcid-missing")
@@ -123,7 +116,7 @@ def orcid_missing(submission: Submission) -> Results:
     Fails:
         workflow > creator: [{class: Person, name: Example Contributor}]
     """
-    listing = _listing(submission)
+    listing, _ = repairs.meant_entry(submission)
     known = [author for author in listing.authors if author.orcid] if listing else []
     for person in creators(submission.written) if submission.written else ():
         if person.is_person and not person.orcid and not any(_same(person, author) for author in known):
@@ -141,49 +134,54 @@ def dockstore_paths(submission: Submission) -> Results:
     """
     if submission.dockstore is None:
         if error := submission.unreadable.get("dockstore"):
-            fix = fix_if(submission.files.get(DOCKSTORE) == 0, "safe")
+            fix = repairs.for_new_dockstore(submission)
             yield Found(f"no path can be read from {DOCKSTORE}", error.at or submission.at(DOCKSTORE), fix=fix)
         else:
             yield lacking(submission, "dockstore")
         return
-    name, listing = submission.relative_descriptor, _listing(submission)
+    name = submission.relative_descriptor
+    listing, fix = repairs.meant_entry(submission)
     for other in submission.dockstore.listings:
-        if other.descriptor and (other is listing or submission.listing):
-            yield from _path(submission, other.descriptor, "workflow", name if other is listing else None)
+        if other.descriptor and other is listing:
+            yield from _path(submission, other.descriptor, "workflow", name, fix)
+        elif other.descriptor and submission.listing:
+            yield from _path(submission, other.descriptor, "workflow", None, fix)
     if listing is None or listing.descriptor is None:
         at = submission.dockstore.document.locate(("workflows",))
         message = f'no "primaryDescriptorPath" in {DOCKSTORE} names {quoted(name)}'
-        yield Found(message, at, facts={"path": f"/{name}"}, fix=fix_if(submission.target.is_primary, "safe"))
+        yield Found(message, at, facts={"path": f"/{name}"}, fix=fix if listing else repairs.for_new_entry(submission))
         return
-    if (listing.subclass or "").casefold() not in ("galaxy", "gxformat2"):
+    if not listing.is_galaxy:
         message = f'"subclass" is {quoted(listing.subclass)}, and must be "Galaxy"'
-        yield Found(message, listing.place / "subclass", fix="safe")
-    yield from _test_paths(submission, listing)
+        yield Found(message, listing.place / "subclass", fix=fix)
+    yield from _test_paths(submission, listing, fix)
     paths = listed([path.written for path in (listing.descriptor, *listing.tests)])
     yield passed(f"looked for {paths} in the folder", listing.descriptor.place)
 
 
-def _test_paths(submission: Submission, listing: Listing) -> Results:
+def _test_paths(submission: Submission, listing: Listing, entry_fix: Fix | None) -> Results:
     own = submission.tests_path.relative_to(submission.folder).as_posix() if submission.tests_path else None
+    fix = repairs.weakest(entry_fix, repairs.for_test_paths(submission, listing))
     for path in listing.tests:
-        yield from _path(submission, path, "test file", own)
+        yield from _path(submission, path, "test file", own, entry_fix if path.relative in submission.files else fix)
     named = [path.relative for path in listing.tests]
     is_copy = submission.is_run and named  # its name in the submission is not known
     if own and own not in named and not is_copy and all(name in submission.files for name in named):
         message = f'"testParameterFiles" does not name the test file {quoted(own)}'
-        yield Found(message, listing.place / "testParameterFiles", facts={"path": f"/{own}"}, fix="safe")
+        yield Found(message, listing.place / "testParameterFiles", facts={"path": f"/{own}"}, fix=fix)
 
 
-def _path(submission: Submission, path: NamedPath, what: str, right: str | None) -> Results:
+def _path(submission: Submission, path: NamedPath, what: str, right: str | None, fix: Fix | None) -> Results:
     if path.relative in submission.files:
         if not path.written.startswith("/"):
             message = f"the path {quoted(path.written)} must start with a slash"
-            yield Found(message, path.place, facts={"path": f"/{path.relative}"}, fix="safe")
+            yield Found(message, path.place, facts={"path": f"/{path.relative}"}, fix=fix)
     elif submission.is_complete:
         hint, facts = (f"write {quoted('/' + right)}", {"path": f"/{right}"}) if right else (None, {})
         message = f"the {what} {quoted(path.written)} does not exist"
         message += ", as Dockstore takes a backslash for part of the name" * ("\\" in path.written)
-        yield Found(message, path.place, hint=hint, facts=facts, fix=fix_if(right, "safe"))
+        can_replace = right and not repairs.exists(submission, path)
+        yield Found(message, path.place, hint=hint, facts=facts, fix=fix if can_replace else None)
     else:
         yield unknown(f"the {what} {quoted(path.written)} was not supplied", path.place)
 

@@ -1,14 +1,13 @@
 """Items 25 to 27: the changelog, the release and the size of the version step."""
 
 import re
-from datetime import date
 
 from gxsmith.errors import quoted
 from gxsmith.review.checks.base import Found, Results, check, fix_if, lacking, passed, skipped, unknown
-from gxsmith.review.headings import read_heading
+from gxsmith.review.headings import is_bare_unreleased, is_release_day, read_heading
 from gxsmith.review.submission import Submission
 from gxsmith.workflow import Workflow
-from gxsmith.workflow.changelog import CHANGELOG, Entry
+from gxsmith.workflow.changelog import CHANGELOG
 
 __all__: list[str] = []
 
@@ -86,22 +85,17 @@ def changelog_heading(submission: Submission) -> Results:
         return
     if changelog.entries[0].is_unreleased:
         message = f"the heading {quoted(changelog.entries[0].heading)} stands where IWC's lint looks for the version"
-        hint, fix = "give it a version and a date, or remove it", fix_if(not changelog.entries[0].body, "safe")
+        hint, fix = (
+            "give it a version and a date, or remove it",
+            fix_if(is_bare_unreleased(changelog.entries[0]), "safe"),
+        )
         yield Found(message, changelog.locate(changelog.entries[0]), hint=hint, fix=fix)
-    if entry.is_standard and _is_a_day(entry):
+    if entry.is_standard and is_release_day(entry.date):
         yield passed(f"the heading is {quoted(entry.heading)}", changelog.locate(entry))
     else:
         message = f'the heading {quoted(entry.heading)} is not "## [version] - YYYY-MM-DD" with a real date'
         facts = {"version": entry.version, "date": entry.date}
         yield Found(message, changelog.locate(entry), facts=facts, fix=read_heading(entry, changelog).fix)
-
-
-def _is_a_day(entry: Entry) -> bool:
-    try:
-        date.fromisoformat(entry.date or "")
-    except ValueError:
-        return False
-    return True
 
 
 @check("release-version")

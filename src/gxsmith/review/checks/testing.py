@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from gxsmith.document import Place
 from gxsmith.errors import Location, quoted
 from gxsmith.phrases import counted, letters, listed
+from gxsmith.review import repairs
 from gxsmith.review.checks.base import Found, Note, Results, check, fix_if, lacking, passed, skipped, unknown
 from gxsmith.review.submission import Submission
 from gxsmith.validation import CHECKS as VALIDATION
@@ -30,8 +31,8 @@ def tests_missing(submission: Submission) -> Results:
         yield Found(f'the test status is "test-definition-missing" ({stated})', Location(str(path)), hint=hint)
     elif submission.tests_path is None and not submission.is_run:
         near = near_test_files(submission.descriptor)
-        fix = fix_if(len(near) == 1, "safe")
-        hint = f"rename {quoted(near[0].name)}, which Planemo does not find" if fix else hint
+        fix = repairs.for_test_file_name(submission)
+        hint = f"rename {quoted(near[0].name)}, which Planemo does not find" if len(near) == 1 else hint
         yield Found(f"the workflow has no test file {quoted(path.name)}", Location(str(path)), hint=hint, fix=fix)
     elif submission.tests and not submission.tests.cases and not submission.tests.faults:
         yield Found("the workflow has no test", Location(str(path)), hint=hint)
