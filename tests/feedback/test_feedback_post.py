@@ -259,3 +259,12 @@ def test_a_kill_at_each_step_and_a_second_run_end_with_one_issue_and_a_whole_led
         if child.returncode != 9:
             break
     assert child.returncode == 0 and step > 8 and seen == {"posted", "found", "settled"}
+
+
+def test_a_failed_post_stands_in_the_run_review_until_it_succeeds(hub, posting):
+    review = posting.report.files[0]
+    hub.fail("POST", "issues", Reply(422, {"message": "Validation Failed"}))
+    assert posting.send() == ["failed"]
+    section = review.read_text().removeprefix(posting.review)
+    assert "## Failed posts" in section and "- Draft 1: " in section and "Validation Failed" in section
+    assert posting.send() == ["posted"] and review.read_text() == posting.review

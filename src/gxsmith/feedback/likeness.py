@@ -39,6 +39,7 @@ _TELLING_IDENTIFIERS = 2
 _HELD_WITH_IDENTIFIERS = 0.35
 """The share of each other that two entries must hold before their identifiers make them one."""
 _HELD_ACROSS_SUBJECTS = 0.55
+_WORDED_ALIKE = 0.7
 _SHARED_CORRECTION = 1.9
 """The weight of two terms that are not generic."""
 
@@ -121,7 +122,7 @@ def _compare_identifiers(one: Request, other: Request) -> Likeness:
 def _differ_in_a_word(one: Request, other: Request) -> bool:
     """Whether two corrections are worded alike, and each has something that the other entry lacks."""
     common = one.correction & other.correction
-    is_alike = min(coverage(one.correction, common), coverage(other.correction, common)) >= 0.5
+    is_alike = min(coverage(one.correction, common), coverage(other.correction, common)) >= _WORDED_ALIKE
     return is_alike and conflicting(one, other)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from os.path import commonprefix
 
 from gxsmith.artifacts.feedback_ledger import Entry
 from gxsmith.feedback.likeness import sentences
@@ -13,51 +14,53 @@ from gxsmith.feedback.words import mass, terms
 __all__ = ["LONGEST_TITLE", "title_of"]
 
 LONGEST_TITLE = 90
-_FEWEST_WORDS = 4
+_FEWEST_WORDS = 3
 _LEAST_MEANING = 2.0
 """The weight of the terms that a title needs. "Add a short rule to the note" has less."""
 
 _ASIDE = re.compile(r" \([^()]*\)")  # " (e.g. a list)"
+_WHERE_TO_SAY = re.compile(r" (?:explicitly )?in the (?:note|Mold|page|docs)(?= that )")  # State in the note that
 _END_OF_CLAUSE = re.compile(
     r"; | [-\u2013\u2014]+ "
-    r"|, (?:so|but|because|although|which|while|including|causing|instead|rather|e\.g\.) "
-    r"| (?:so|because|instead of|rather than|even (?:when|if|though)|such as|in order to) "
-)  # ", so that", " instead of "
+    r"|, (?:so|but|because|although|which|while|instead|rather|e\.g\.|[a-z]{3,}ing) "
+    r"| (?:so|because|instead of|rather than|even (?:when|if|though)|such as|in order to|alongside|without|stating) "
+    r"| (?:and|or) (?:add|allow|describe|document|escape|explain|give|reject|require|say|show|warn) "
+)  # ", so that", " instead of ", " and explain "
 _COORDINATION = re.compile(r", (?:and|or) ")
 _NOT_STANDING_ALONE = re.compile(r"(?i)(?:either|both|if|when|unless|for|on|in|it|this|that|they|meanwhile|until)\b")
 _WORD = re.compile(r"[^\W_][\w.]*[^\W_]")
 
 
 def title_of(entries: Sequence[Entry]) -> str:
-    """The subject's name, then the first clause that fits of a correction, or else an id in words, or a fault."""
+    """The first summary of the entries that fits, after the subject's name where there is room for that."""
     name = subject_name(subject_of(entries[0].locator))
-    summaries = [summary for summary in _summaries(entries, name) if "left out]" not in summary]
-    titles = [_named(name, summary) for summary in summaries]
-    last_resorts = [f"{name}: feedback from a run", "Feedback from a run"]
-    usable = (title for title in (*titles, *summaries, *last_resorts) if not PLACEHOLDER.search(title))
-    return defused(next(title for title in usable if len(title) <= LONGEST_TITLE))
+    fitting = (title for title in _titles(entries, name) if len(title) <= LONGEST_TITLE)
+    return defused(next(title for title in fitting if not PLACEHOLDER.search(title) and "left out]" not in title))
+
+
+def _titles(entries: Sequence[Entry], name: str) -> Iterator[str]:
+    """From best to worst: a correction, a fault, an id in words, and then whatever names the subject."""
+    corrections = [clause for entry in entries for clause in _opening_clauses(without_other_trackers(entry.expected))]
+    faults = [clause for entry in entries for clause in _opening_clauses(without_other_trackers(entry.what))]
+    ids = [words for entry in entries if len((words := _id_in_words(entry, name)).split()) >= _FEWEST_WORDS]
+    for summaries in (corrections, faults, ids):
+        yield from (_named(name, summary) for summary in summaries)
+        yield from summaries
+    for entry in entries:
+        texts = (without_other_trackers(entry.expected), _id_in_words(entry, name), entry.label)
+        yield from (_named(name, " ".join(text.split()).rstrip(".")) for text in texts if text)
+    yield f"{name}: feedback from a run"
+    yield "Feedback from a run"
 
 
 def _named(name: str, summary: str) -> str:
-    return summary if summary.lower().startswith(name.lower()) else f"{name}: {summary}"
-
-
-def _summaries(entries: Sequence[Entry], name: str) -> Iterator[str]:
-    for entry in entries:
-        yield from _opening_clauses(without_other_trackers(entry.expected))
-    for entry in entries:
-        if len((words := _id_in_words(entry, name)).split()) >= _FEWEST_WORDS - 1:
-            yield words
-    for entry in entries:
-        yield from _opening_clauses(without_other_trackers(entry.what))
-    for entry in entries:
-        yield from (" ".join(text.split()).rstrip(".") for text in (entry.expected, entry.label) if text)
+    return summary if summary.lower().startswith(f"{name.lower()} ") else f"{name}: {summary}"
 
 
 def _opening_clauses(text: str) -> Iterator[str]:
     """The first sentence without its asides, then each shorter start of it that is a statement by itself."""
     sentence = " ".join(next(iter(sentences(text)), "").split())
-    sentence = _ASIDE.sub("", sentence).rstrip(".")
+    sentence = _WHERE_TO_SAY.sub("", _ASIDE.sub("", sentence)).rstrip(".")
     if _NOT_STANDING_ALONE.match(sentence):
         return
     ends = [found.start() for found in _END_OF_CLAUSE.finditer(sentence)]
@@ -78,8 +81,10 @@ def _is_closed(clause: str) -> bool:
 
 def _id_in_words(entry: Entry, name: str) -> str:
     """An id such as ``planemo-describe-outputs-crashes`` as words, with names spelt as the entry spells them."""
-    text = f" {entry.id.removeprefix(f'{name}-').replace('-', ' ')} "
+    text = f" {entry.id.replace('-', ' ')} "
     for word in sorted(set(_WORD.findall(f"{entry.what} {entry.expected}")), key=lambda word: (-len(word), word)):
         if not (word.isalpha() and word[1:].islower()):
             text = text.replace(f" {re.sub('[_.]', ' ', word.lower())} ", f" {word} ")
-    return " ".join(text.split())
+    words = text.split()
+    repeated = len(commonprefix([words, name.split("-")]))
+    return " ".join(words[repeated:] if repeated > 1 or words[:1] == [name] else words)
