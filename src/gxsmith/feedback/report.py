@@ -19,7 +19,7 @@ from gxsmith.feedback.drafts import Draft, draft_for
 from gxsmith.feedback.drafts_file import drafts_text, edits_to_keep
 from gxsmith.feedback.duplicates import DuplicateFinder
 from gxsmith.feedback.issues import Issue, Issues, fetch_issues, read_issues
-from gxsmith.feedback.locators import REPOSITORY, identity, subject_name
+from gxsmith.feedback.locators import REPOSITORY, subject_name, subject_of
 from gxsmith.feedback.main_check import SubjectOnMain
 from gxsmith.feedback.records import FeedbackReport, Run
 from gxsmith.feedback.redaction import PLACEHOLDER, Redactor, withhold_quotations
@@ -102,8 +102,8 @@ def _asked(offline: bool) -> str:
 
 
 def _group_of(observation: Observation) -> str:
-    """The locator's identity. Two locators that are missing or redacted need not be the same, so each is alone."""
-    name = identity(observation.entry.locator)
+    """The entry's subject. Two locators that are missing or redacted need not be the same, so each is alone."""
+    name = subject_of(observation.entry.locator)
     return name if name and not PLACEHOLDER.search(name) else observation.key
 
 

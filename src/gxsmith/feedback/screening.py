@@ -13,7 +13,7 @@ from gxsmith.artifacts.feedback_ledger import Entry, FeedbackLedger, read_feedba
 from gxsmith.document.digests import digest_of
 from gxsmith.errors import GxsmithError, Mistakes, suggest
 from gxsmith.feedback.decisions import Decision, Decisions
-from gxsmith.feedback.locators import identity
+from gxsmith.feedback.locators import identity, subject_of
 from gxsmith.feedback.redaction import Redactor
 
 __all__ = ["Observation", "Screened", "redacted_errors", "screen"]
@@ -112,7 +112,7 @@ def _decisions_by_key(
                 hint = suggest(name, (shown.id for _, shown in pairs.values()))
                 mistakes.append(GxsmithError(f'no entry has the id or key "{redact(name)}"', decision.at, hint))
         keys = [key for name in decision.entries for key in named.get(name, ())]
-        if decision.kind == "merge" and len({identity(pairs[key][1].locator) for key in keys}) > 1:
+        if decision.kind == "merge" and len({subject_of(pairs[key][1].locator) for key in keys}) > 1:
             mistakes.append(GxsmithError("entries about different locators cannot be merged", decision.at))
         safe = replace(decision, entries=tuple(keys), text=redact(decision.text))
         for key in keys:

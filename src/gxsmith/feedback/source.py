@@ -118,13 +118,14 @@ class Source(ABC):
         return {path: data for path in paths[:_FILES_OF_A_FOLDER] if (data := self.read(path)) is not None}
 
     @cached_property
-    def _paths(self) -> list[str]:
+    def paths(self) -> list[str]:
+        """The path of each source file."""
         return sorted(path for path in self._list() if _NOT_SOURCE.isdisjoint(path.split("/")))
 
     @cached_property
     def _folders(self) -> dict[str, list[str]]:
         folders = defaultdict(list)
-        for path in self._paths:
+        for path in self.paths:
             for separator in re.finditer("/", path):
                 folders[path[: separator.start()]].append(path)
         return folders
@@ -132,7 +133,7 @@ class Source(ABC):
     @cached_property
     def _named(self) -> dict[str, list[str]]:
         named = defaultdict(list)
-        for path in filter(_TEXT_FILE.search, self._paths):
+        for path in filter(_TEXT_FILE.search, self.paths):
             named[_name(identity(path))].append(path)
         return named
 
@@ -190,7 +191,7 @@ class Checkout(Source):
     @cached_property
     def _by_hash(self) -> dict[str, list[str]]:
         found = defaultdict(list)
-        for path in filter(_TEXT_FILE.search, self._paths):
+        for path in filter(_TEXT_FILE.search, self.paths):
             found[hashlib.sha256((self.read(path) or b"").replace(b"\r\n", b"\n")).hexdigest()[:7]].append(path)
         return found
 
@@ -200,12 +201,15 @@ class MainOnGitHub(Source):
 
     def __init__(self, github: "GitHub") -> None:
         self._github = github
+        self._fetched: dict[tuple[str, str], bytes | None] = {}
 
     def read(self, path: str) -> bytes | None:
         return self.read_at(path, "main")
 
     def read_at(self, path: str, commit: str) -> bytes | None:
-        return self._github.file(REPOSITORY, path, commit)
+        if (path, commit) not in self._fetched:
+            self._fetched[path, commit] = self._github.file(REPOSITORY, path, commit)
+        return self._fetched[path, commit]
 
     def _list(self) -> list[str]:
         return self._github.tree(REPOSITORY, "main")

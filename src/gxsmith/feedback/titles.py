@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from os.path import commonprefix
 
 from gxsmith.artifacts.feedback_ledger import Entry
 from gxsmith.feedback.likeness import sentences
@@ -28,6 +27,7 @@ _END_OF_CLAUSE = re.compile(
 )  # ", so that", " instead of ", " and explain "
 _COORDINATION = re.compile(r", (?:and|or) ")
 _NOT_STANDING_ALONE = re.compile(r"(?i)(?:either|both|if|when|unless|for|on|in|it|this|that|they|meanwhile|until)\b")
+_CONTRAST = re.compile(r"(?i)\b(?:but|yet|however|while)\b")
 _WORD = re.compile(r"[^\W_][\w.]*[^\W_]")
 
 
@@ -41,7 +41,9 @@ def title_of(entries: Sequence[Entry]) -> str:
 def _titles(entries: Sequence[Entry], name: str) -> Iterator[str]:
     """From best to worst: a correction, a fault, an id in words, and then whatever names the subject."""
     corrections = [clause for entry in entries for clause in _opening_clauses(without_other_trackers(entry.expected))]
-    faults = [clause for entry in entries for clause in _opening_clauses(without_other_trackers(entry.what))]
+    # In "it says A, but not B", the opening is not the fault.
+    stated = [without_other_trackers(entry.what) for entry in entries if not _CONTRAST.search(entry.what)]
+    faults = [clause for text in stated for clause in _opening_clauses(text)]
     ids = [words for entry in entries if len((words := _id_in_words(entry, name)).split()) >= _FEWEST_WORDS]
     for summaries in (corrections, faults, ids):
         yield from (_named(name, summary) for summary in summaries)
@@ -85,6 +87,4 @@ def _id_in_words(entry: Entry, name: str) -> str:
     for word in sorted(set(_WORD.findall(f"{entry.what} {entry.expected}")), key=lambda word: (-len(word), word)):
         if not (word.isalpha() and word[1:].islower()):
             text = text.replace(f" {re.sub('[_.]', ' ', word.lower())} ", f" {word} ")
-    words = text.split()
-    repeated = len(commonprefix([words, name.split("-")]))
-    return " ".join(words[repeated:] if repeated > 1 or words[:1] == [name] else words)
+    return " ".join(text.split()).removeprefix(name.replace("-", " ") + " ")

@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 from gxsmith.document import Place
 from gxsmith.errors import Location, Mistakes, quoted
+from gxsmith.review import repairs
 from gxsmith.review.checks.base import Found, Results, check, fix_if, unknown
 from gxsmith.review.dormant import DORMANT_CHECKS, find_dormant
 from gxsmith.review.record import Fix
 from gxsmith.review.submission import Submission
 from gxsmith.validation import Diagnostic
-from gxsmith.workflow.dockstore import DOCKSTORE
 
 __all__: list[str] = []
 
@@ -26,7 +26,7 @@ def file_broken(submission: Submission) -> Results:
         .dockstore.yml: "workflows: [main"
     """
     for role, broken in submission.unreadable.items():
-        fix = fix_if(role == "dockstore" and submission.files.get(DOCKSTORE) == 0, "safe")
+        fix = repairs.for_new_dockstore(submission) if role == "dockstore" else None
         for error in broken.errors if isinstance(broken, Mistakes) else [broken]:
             yield Found(error.message, error.at or Location(str(submission.descriptor)), hint=error.hint, fix=fix)
 
@@ -67,7 +67,7 @@ def _fixes(submission: Submission) -> Callable[[Diagnostic], Fix | None]:
 
     def fix_of(found: Diagnostic) -> Fix | None:
         if found.check == "test-file-misnamed":
-            return fix_if(submission.tests_path is None and checks.count(found.check) == 1, "safe")
+            return repairs.for_test_file_name(submission)
         if found.check == "collection-spelling" and isinstance(found.place, Place):
             has_elements = found.place.document.get((*found.place.route, "element_tests")) is not None
             return fix_if(has_elements or found.place.route[3:] == ("elements",))
