@@ -16,7 +16,7 @@ from support.folders import commit_all
 LONG = "and then it goes on for a long time about many a further thing that has no place in any title at all"
 EDGES = {
     "what": "The list in graph.edges has broken ends such as '[[:]' that come from split_args().",
-    "expected": "Drop an edge whose end is no channel or process.",
+    "expected": "Omit an edge whose end is no channel or process.",
 }
 SAME_EDGES = {
     "what": "split_args() cuts literals apart, so graph.edges holds junk like '[[:]'.",
@@ -58,6 +58,9 @@ def test_every_title_is_one_short_line(name, what, expected):
     [
         ({"evidence": "The first attempt failed; adding a label fixed it."}, "> adding a label fixed it."),
         ({"evidence": "Two attempts failed. We worked around it with a port."}, "> We worked around it with a port."),
+        ({"evidence": "The install failed until the step was renamed."}, "until the step was renamed."),
+        ({"evidence": "The export broke, so the run used the native file instead."}, "used the native file instead."),
+        ({"what": "It crashes on a workflow that works in Galaxy."}, "should warn of this problem"),
         ({"what": "The port is taken, so the run had to pick another."}, "had to pick another."),
         ({"expected": "Pick a free port. Until then, pass a port."}, "> Until then, pass a port."),
         ({"evidence": "The run failed twice; adding a label never helped."}, "should warn of this problem"),

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from msgspec import Struct
 
@@ -54,7 +54,8 @@ class SubjectText:
         """The shortest run of sentences, none of them in the earlier text, that holds most of the correction."""
         wanted = _wanted(request)
         longest = _LONGEST_RUN - 1 if mass(wanted) < _SHORT_CORRECTION else _LONGEST_RUN
-        runs = [run for middle in self._index.near(wanted) for run in self._runs(middle, longest, squeezed(before))]
+        old_words = _words(before)
+        runs = [run for middle in self._index.near(wanted) for run in self._runs(middle, longest, old_words)]
         if not runs:
             return 0, None
         best = max(runs, key=lambda run: (_share(wanted, run), -len(run)))
@@ -65,12 +66,10 @@ class SubjectText:
 
         One that the earlier text lacked is enough, if the entry's fault or correction has it.
         """
-        old_words = squeezed(before)
+        old_words = _words(before)
         fresh = request.identifiers - identifiers(before) if before else frozenset()
         best: tuple[tuple[int, float, int], list[_Sentence]] | None = None
-        for middle, sentence in enumerate(self._sentences):
-            if request.mentioned.isdisjoint(identifiers(sentence.passage.text)):
-                continue
+        for middle in sorted({at for name in request.mentioned for at in self._mentions.get(name, ())}):
             for run in self._runs(middle, _LONGEST_RUN, old_words):
                 found = request.mentioned & identifiers(_joined(run).text)
                 share = _share(_wanted(request), run)
@@ -104,11 +103,26 @@ class SubjectText:
         return found
 
     @cached_property
+    def _mentions(self) -> dict[str, list[int]]:
+        """The sentences that have each identifier."""
+        found: dict[str, list[int]] = {}
+        for position, sentence in enumerate(self._sentences):
+            for name in identifiers(sentence.passage.text):
+                found.setdefault(name, []).append(position)
+        return found
+
+    @cached_property
     def _index(self) -> Index[int]:
         index: Index[int] = Index()
         for position, sentence in enumerate(self._sentences):
             index.add(position, sentence.terms)
         return index
+
+
+@lru_cache(maxsize=16)
+def _words(text: str) -> str:
+    """An earlier text is squeezed once for all the clusters about it."""
+    return squeezed(text)
 
 
 def _wanted(request: Request) -> Terms:

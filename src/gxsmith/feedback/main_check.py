@@ -101,6 +101,7 @@ class _Place:
             except GxsmithError as error:
                 self._failure = error.message
         self.text = SubjectText(self._subject.files)
+        self._texts = {path: SubjectText({path: data}) for path, data in self._subject.files.items()}
 
     @cached_property
     def words(self) -> str:
@@ -169,8 +170,7 @@ class _Place:
 
     def _inspect_folder(self, request: Request, entries: Sequence[Entry]) -> _Finding:
         """Code holds the names of what it does wrong, so its identifiers count only if history shows them to be new."""
-        for path, data in self._subject.files.items():
-            text = SubjectText({path: data})
+        for path, text in self._texts.items():
             earlier = self._before(path, entries) if text.gained_identifiers(request, "") else None
             if earlier and (gained := text.gained_identifiers(request, earlier.text)):
                 return False, "since the run's commit, main has gained a passage with the entry's identifiers", gained

@@ -19,16 +19,19 @@ _ADVICE = re.compile(
     )\b"""
 )
 _WORKAROUND = re.compile(
-    r"""(?ix) \b(?:
-    work(?:ed|s|ing)?[ -]?arounds? | (?:fell|falls?|falling)\ back\ (?:to|on)              # worked around it
-    | (?:fixed|solved|resolved|avoided|bypassed|recovered|mitigated|found)\ (?:\w+\ )?by   # fixed by moving labels
-    | (?:had|has|have)\ to\ \w+                                                            # had to pin it
+    r"""(?ix)
+    \b(?: work(?:ed|s|ing)?[ -]?arounds? | (?:fell|falls?|falling)\ back\ (?:to|on)        # worked around it
+    | (?:fixed|solved|resolved|avoided|bypassed|recovered|mitigated|found|unblocked)
+      \ (?:\w+\ ){0,2}(?:by|with|after|through)                                            # fixed by moving labels
+    | (?:had|has|have)\ to\ \w+ | (?:required|needed)\ \w+ing | by\ hand | manually        # had to pin it
     | (?:passed|passes|worked|works|succeeded|ran|green)\ (?:only\ )?(?:after|once|with)   # passed after a rerun
-    | (?:\w+ing|which|that|this)\ .{0,160}?\b(?:
-        fixed | fixes | solved | cleared | avoided | avoids | unblocked | cured | helped   # adding labels fixed it
-        | worked | works | got\ (?:\w+\ )?(?:past|around)
+    | (?:failed|crashed|rejected|hung)\ .{0,120}?\buntil\ \w+                              # failed until renamed
+    | (?:used|chose|ran|wrote|called)\ .{1,120}?\binstead | switched\ to                   # used a list instead
+    )\b
+    | (?:^|[,:(]\ ?|\b(?:and|but|only)\ ) (?:\w+ing|which|that|this)\ .{0,160}?\b(?:
+        fixed | fixes | solved | resolved | cleared | avoided | avoids | unblocked | cured # adding labels fixed it
+        | helped | worked | works | succeeded | got\ (?:\w+\ )?(?:past|around)
         | (?:made|makes|let|lets)\ .{1,80}?\b(?:pass|proceed|work|run|validate|succeed|finish|complete|\w+able)
-        )
     )\b"""
 )
 _FAILED = re.compile(

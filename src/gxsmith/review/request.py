@@ -17,7 +17,7 @@ from gxsmith.workflow.changelog import CHANGELOG
 __all__ = ["POLICY_FILES", "add_policy", "add_request"]
 
 POLICY_FILES = (".github/pull_request_template.md", ".github/copilot-instructions.md")
-_BOX = re.compile(r"^\s*[-*] \[[ xX]\]\s*(.+)", re.MULTILINE)
+_BOX = re.compile(r"^[ \t]*[-*] \[[ xX]\]\s*(.+)", re.MULTILINE)
 _ON_THE_CHECKLIST = re.compile(
     r"dockstore|licen[sc]e|codeowners|generic|hard-?cod|tutorial|annotation|human.readable|underscore|label|folder|"
     r"singular|readme|changelog|zenodo|100\s?kb|orcid|adding workflows|this pr\b",
