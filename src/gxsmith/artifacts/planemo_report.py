@@ -129,7 +129,9 @@ class PlanemoReport:
 
 def shortened(text: str, *, keep_end: bool = False) -> str:
     """Someone else's words on one printable line of a bearable length."""
-    line = "".join(each if each.isprintable() else repr(each)[1:-1] for each in re.sub(r"\s*\n\s*", " ", text.strip()))
+    line = "".join(
+        each if each.isprintable() else repr(each)[1:-1] for each in re.sub(r"(?<!\s)[^\S\n]*+\n\s*", " ", text.strip())
+    )
     if len(line) <= _LONGEST_CAUSE:
         return line
     return "..." + line[-_LONGEST_CAUSE:] if keep_end else line[:_LONGEST_CAUSE] + "..."

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
+from gxsmith.feedback.identifiers import identifiers
 from gxsmith.feedback.likeness import Index, Request, request_of, rings_a_bell
 from gxsmith.feedback.locators import subject_of
 from gxsmith.feedback.triage import Triaged
@@ -35,6 +36,8 @@ def _about_two_subjects(clusters: Sequence[Triaged]) -> Iterator[LookAlikes]:
     index: Index[tuple[int, str, Request]] = Index()
     for number, cluster in enumerate(clusters, 1):
         entry = cluster.observations[0].entry
+        if not identifiers(entry.what) and not identifiers(entry.expected):
+            continue
         subject, request = subject_of(entry.locator), request_of(entry)
         for other, other_subject, other_request in index.near(request.identifiers):
             if other_subject != subject and rings_a_bell(request, other_request):
