@@ -197,5 +197,6 @@ def test_a_readme_has_only_what_the_workflow_says(make, fix):
 def test_a_repair_that_would_not_help_is_not_made(make, fix):
     text = "# Birds\n\nIt is meant for ponds and for moors alike.\n\n<!-- never closed\n"
     folder = make({"README.md": text})
-    assert "would not settle" in fix(folder, unsafe=True).warnings[0]
+    assert not any(one.fix for one in fix(folder).remaining)
+    fix(folder, unsafe=True)
     assert (folder / "README.md").read_text() == text

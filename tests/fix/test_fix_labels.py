@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from gxsmith.diff import compare
 from gxsmith.fix import fix_submissions
+from gxsmith.review import review_submissions
 from gxsmith.workflow import load_workflow
 from support.submissions import checks_of, review_of
 
@@ -109,9 +110,16 @@ def test_no_test_key_is_overwritten(tmp_path, fix):
     }
 
 
+def is_refused_beforehand(path, reason):
+    """Whether the review gives this reason for a label, and promises no fix for it."""
+    findings = [one for review in review_submissions([path]) for one in review.findings if reason in (one.hint or "")]
+    return findings and not any(one.fix for one in findings)
+
+
 def test_labels_wait_for_tests_that_cannot_be_read(tmp_path, fix):
     path = native(tmp_path, ["top_hits"], "- job: {raw_reads")
-    assert "until the test file can be read" in fix(path, unsafe=True).warnings[0]
+    assert is_refused_beforehand(path, "the test file cannot be read")
+    fix(path, unsafe=True)
     assert labels_of(path) == ["top_hits"]
 
 
@@ -154,13 +162,13 @@ def family(tmp_path):
 
 def test_a_parent_follows_the_file_that_it_imports(family, fix):
     before = load_workflow(family / "parent.gxwf.yml")
-    result = fix(family, unsafe=True)
+    fix(family, unsafe=True)
     parent = (family / "parent.gxwf.yml").read_text()
     assert "Inner/Top rows" in parent
     assert "{Raw table: Table, File name: Name, old_style: Name}" in parent
     assert 'rename: "${File name}"' in (family / "child.gxwf.yml").read_text()
     assert (family / "child.gxwf-tests.yml").read_text() == "- job: {Raw table: x}\n  outputs: {Top rows: {}}\n"
-    assert any("uses ${old_style}" in warning for warning in result.warnings)
+    assert is_refused_beforehand(family, "uses ${old_style}")
     assert not any(one.changes_behaviour for one in compare(before, load_workflow(family / "parent.gxwf.yml")).changes)
 
 
@@ -170,7 +178,10 @@ def test_labels_stay_when_a_parent_could_not_follow(family, target):
         (family / "uncle.gxwf.yml").write_text(PARENT)
     fixes = fix_submissions([family / target], unsafe=True)
     assert "top_rows" in labels_of(family / "child.gxwf.yml")
-    assert any("import" in warning for warning in fixes.folders[0].warnings)
+    if target == ".":
+        assert is_refused_beforehand(family, "is imported by")
+    else:
+        assert any("import" in warning for warning in fixes.folders[0].warnings)
 
 
 PIECES = st.sampled_from(["_", "_", "-", " ", "qc", "REPORTS", "table", "fastp", "Krona", "é", "2", "/", ":", '"', "#"])

@@ -13,11 +13,11 @@ from gxsmith.edit.kinds.labels import Relabel, SetMetadata
 from gxsmith.errors import GxsmithError, quoted
 from gxsmith.fix.bench import Bench
 from gxsmith.fix.changelog import first_release
-from gxsmith.fix.imports import Imports
 from gxsmith.fix.record import Repair
 from gxsmith.fix.tests import follow_labels
 from gxsmith.phrases import letters, listed
 from gxsmith.review import Finding, Part
+from gxsmith.review.imports import Imports
 from gxsmith.review.spelling import Speller, unique
 from gxsmith.review.submission import Submission
 from gxsmith.review.wording import without_underscores
@@ -104,7 +104,6 @@ class _Planner:
         self._outputs: dict[tuple[Step | None, str | None, str | None], Output] = {
             (one.source.step, one.source.port, one.label): one for view in self._workflow.walk() for one in view.outputs
         }
-        self._templated = [step for step in self._steps.values() if "${" in f"{step.state}{step.actions}"]
 
     def edits(self, findings: list[Finding]) -> Iterator[Edit]:
         for finding in findings:
@@ -139,7 +138,7 @@ class _Planner:
             return None
         view, is_output = step.workflow, subject.kind == "output"
         part = self._outputs.pop((step, subject.port, subject.label), None) if is_output else step
-        if part is None or (isinstance(part, Step) and self._is_placeholder(part)):
+        if part is None:
             return None
         if part.label:
             label = finding.facts["suggestion"]
@@ -149,26 +148,13 @@ class _Planner:
         return Relabel(output=anchor, to=label) if is_output else Relabel(input=anchor, to=label)
 
     def _may_relabel(self, view: Workflow) -> bool:
-        """A label stays when something that names it cannot follow."""
+        """A label stays when a workflow that imports its file is not being fixed with it."""
         file, own = os.path.realpath(view.document.name), os.path.realpath(self._submission.descriptor)
-        if view is self._workflow and "tests" in self._submission.unreadable:
-            self._bench.warn(f"{self._submission.descriptor}: its labels are left until the test file can be read")
-            return False
         parents = self._imports.get(file, set())
         if not parents <= {own}:
             names = listed(sorted(Path(parent).name for parent in parents))
             self._bench.warn(f"{view.document.name}: it is imported by {names}, so its labels are left as they are")
         return parents <= {own}
-
-    def _is_placeholder(self, step: Step) -> bool:
-        """Whether ``${label}`` stands where a relabel does not follow it: in a parameter, or at another level."""
-        mark = f"${{{step.label}}}"
-        for other in (other for other in self._templated if step.workflow in (part.workflow for part in other.path)):
-            is_followed = other.workflow is step.workflow and step.kind == "parameter"
-            if mark in str(other.state) or (not is_followed and mark in str(other.actions)):
-                self._bench.warn(f"{other.location}: {other.title} uses {mark}, so that label is left as it is")
-                return True
-        return False
 
     def _claim(self, label: str, view: Workflow, is_output: bool) -> str:
         if (view, is_output) not in self._taken:

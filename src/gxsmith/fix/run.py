@@ -14,9 +14,9 @@ from gxsmith.errors import GxsmithError, Location
 from gxsmith.fix import changelog, dockstore, readme, tests
 from gxsmith.fix.bench import Bench
 from gxsmith.fix.edits import edit_workflows, proposals
-from gxsmith.fix.imports import Imports, find_imports
 from gxsmith.fix.record import Fixes, FolderFix
 from gxsmith.parallel import parallel_map
+from gxsmith.review.imports import Imports, find_imports
 from gxsmith.review.policy import POLICY
 from gxsmith.review.repository import Repositories
 from gxsmith.review.submission import Target

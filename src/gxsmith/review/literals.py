@@ -73,7 +73,7 @@ _ROLES = {
     "sample": r"^(?:sm|lb|pu|rg(?:id|sm|lb|pu)|sample_?(?:name|id)s?|read_group(?:_id)?|(?:tumou?r|normal)_sample|"
     r"strain(?:_name)?|isolate|patient(?:_id)?)$",
     "lineage": r"lineages?(?:_dataset)?$",
-    "database": r"(?:^|_)(?:\w*db|\w*databases?)(?:_(?:name|version|cached|path|id|dir|key|release|v\d))?$|"
+    "database": r"(?:db|databases?)(?:_(?:name|version|cached|path|id|dir|key|release|v\d))?$|"
     r"^(?:eggnog_data|cache_?file|(?:ncbi_)?taxonomy|ncbi|dfam|pfam|rfam|(?:species)?ref_fasta|reference_data|"
     r"(?:db|database)_\w+)$",
     "genome": r"^(?:index(?:es)?|indices|ref_?file|ref|reference|(?:ref|reference|host)_?(?:genome|fasta|seq)|genome|"

@@ -1,6 +1,7 @@
 """What a README says: its purpose, the inputs and outputs that it covers, its links and its comparisons."""
 
 import re
+from bisect import bisect
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -40,12 +41,18 @@ class Readme:
         check_prose(text, name)
         self.name = name
         self.text = re.sub(r"<!--.*?(?:-->|\Z)", lambda match: "\n" * match[0].count("\n"), text, flags=re.DOTALL)
+        self._ends_in_comment = text.rfind("<!--") > text.rfind("-->")
         self.lines = self.text.split("\n")
         self.sections = sections(self.lines)
 
     def at(self, line: int | None = None) -> Location:
         """A line, by default the first."""
         return Location(self.name, line or 1)
+
+    @property
+    def can_be_extended(self) -> bool:
+        """Whether a section at the end would show. In a comment or a code block that is never closed, it would not."""
+        return not self._ends_in_comment and len(sections([*self.lines, "", "# More"])) > len(self.sections)
 
     @cached_property
     def prose(self) -> list[tuple[int, str]]:
@@ -69,7 +76,7 @@ class Readme:
     def section_on(self, topic: str) -> Section | None:
         """The first section about ``input`` or ``output`` that has text."""
         filled = [number for number, _ in self.prose]
-        return next((s for s in self._sections_on(topic) if any(s.line < number <= s.end for number in filled)), None)
+        return next((s for s in self._sections_on(topic) if bisect(filled, s.line) < bisect(filled, s.end)), None)
 
     def sentence_on(self, topic: str) -> int | None:
         """The first line that speaks of what goes in or comes out."""

@@ -56,7 +56,7 @@ class Speller:
     def readable(self, name: str, spaced: str) -> str:
         """A name in plain words. ``spaced`` is the name with spaces for its underscores or dashes."""
         while dashed := needless_dashes(spaced):
-            spaced = spaced.replace(dashed[0], dashed[0].replace("-", " "))
+            spaced = _spaced_out(spaced, set(dashed))
         written = set(name.split())  # the author chose the spelling of a word that stands by itself
         is_shouted = spaced.isupper() and re.search(r"[A-Z]{7}", spaced)
         words = []
@@ -104,6 +104,11 @@ def unique(label: str, taken: Container[str | None]) -> str:
         number += 1
         candidate = f"{label} ({number})"
     return candidate
+
+
+def _spaced_out(name: str, runs: set[str]) -> str:
+    """The name with spaces for the dashes in these runs of words."""
+    return _WORD.sub(lambda match: match[0].replace("-", " ") if match[0] in runs else match[0], name)
 
 
 def _is_mixed(word: str) -> bool:

@@ -104,9 +104,8 @@ def _coverage(readme: Readme, topic: str, labels: list[str], minor: set[str]) ->
         yield passed(f"it covers {len(covered)} of {counted(len(lines), topic)}: {listed(covered)}", at)
     if not (section or sentence or len(covered) > len(absent)):
         names = f": {listed(absent, 40)}" if absent else ""
-        yield Found(
-            f"the README does not describe the {topic}s{names}", at, facts={"labels": absent}, fix=fix_if(lines)
-        )
+        fix = fix_if(lines and readme.can_be_extended)
+        yield Found(f"the README does not describe the {topic}s{names}", at, facts={"labels": absent}, fix=fix)
     elif absent:
         message = f"the README leaves out {len(absent)} of {counted(len(lines), topic)}: {listed(absent, 40)}"
         yield Found(message, at, severity="optional", facts={"labels": absent})

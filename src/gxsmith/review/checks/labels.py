@@ -8,6 +8,7 @@ from gxsmith.errors import Location, quoted
 from gxsmith.phrases import counted, listed
 from gxsmith.review import wording
 from gxsmith.review.checks.base import Found, Results, check, fix_if, lacking, passed, skipped
+from gxsmith.review.obstacles import LabelObstacles
 from gxsmith.review.readme import README
 from gxsmith.review.spelling import Speller
 from gxsmith.review.submission import Submission
@@ -17,7 +18,7 @@ __all__: list[str] = []
 
 _ANNOTATION_HINT = 'write "This workflow runs ... to generate ..."'
 _GALAXY_NAME = re.compile(
-    r"^(?:(?:imported: |copy of )+|workflow constructed from history|unnamed workflow)|\(imported from [^)]*\)",
+    r"^(?:(?:imported: |copy of )+|workflow constructed from history|unnamed workflow)|\(imported from [^()]*+\)",
     re.IGNORECASE,
 )
 
@@ -91,7 +92,13 @@ def _faults(name: str) -> Iterator[tuple[str, bool, str | None]]:
 
 
 def _name_findings(
-    speller: Speller, what: str, name: str, at: Place, step: Step | None, output: Output | None = None
+    speller: Speller,
+    what: str,
+    name: str,
+    at: Place,
+    step: Step | None,
+    output: Output | None = None,
+    obstacles: LabelObstacles | None = None,
 ) -> Iterator[Found]:
     outer = step.workflow.parent if step else None
     for fault, is_required, better in _faults(name):
@@ -102,9 +109,11 @@ def _name_findings(
         better = better and speller.readable(name, better)
         hint = f"write {quoted(better)}" if better else "use plain words"
         facts = {"label": name, "suggestion": better}
-        yield Found(
-            f"{what} {quoted(name)}{where} {fault}", at, step, hint, severity, output, facts, fix=fix_if(better)
-        )
+        obstacle = obstacles.against(step, is_output=output is not None) if obstacles and step else None
+        if obstacle:
+            hint += f" by hand, since {obstacle}"
+        fix = fix_if(better and not obstacle)
+        yield Found(f"{what} {quoted(name)}{where} {fault}", at, step, hint, severity, output, facts, fix=fix)
 
 
 @check("input-name")
@@ -119,10 +128,10 @@ def input_name(submission: Submission) -> Results:
     """
     if (workflow := submission.workflow) is None:
         return
-    speller = Speller(workflow)
+    speller, obstacles = Speller(workflow), LabelObstacles(submission)
     for step in workflow.all_steps():
         if step.is_input and step.label:
-            yield from _name_findings(speller, "the input", step.label, step.at("label"), step)
+            yield from _name_findings(speller, "the input", step.label, step.at("label"), step, None, obstacles)
         elif step.is_input and step.workflow is workflow:
             yield Found(
                 f"{step.title} has no label", step.at("label"), step, "give it one, as tests and users go by it"
@@ -168,17 +177,18 @@ def output_name(submission: Submission) -> Results:
     """
     if (workflow := submission.workflow) is None:
         return
-    speller = Speller(workflow)
+    speller, obstacles = Speller(workflow), LabelObstacles(submission)
     for level in workflow.walk():
         for output in level.outputs:
             step = output.source.step
             if output.label:
-                yield from _name_findings(speller, "the output", output.label, output.at("label"), step, output)
+                yield from _name_findings(
+                    speller, "the output", output.label, output.at("label"), step, output, obstacles
+                )
             elif level is workflow and _is_result(output.source):
                 message = f"the output of {output.source.title} has no label"
-                yield Found(
-                    message, output.at("label"), step, "label it, or stop promoting it", output=output, fix="unsafe"
-                )
+                fix = fix_if(step and not obstacles.against(step, is_output=True))
+                yield Found(message, output.at("label"), step, "label it, or stop promoting it", output=output, fix=fix)
     if labels := [output.label for output in workflow.outputs if output.label]:
         yield passed(f"examined all {counted(len(labels), 'label')}: {listed(labels)}", workflow.outputs[0].at("label"))
     else:

@@ -133,9 +133,9 @@ def release_version(submission: Submission) -> Results:
         yield unknown(f"CI's lint passed, but {message}; the check may be of another commit", at)
     else:
         hint = f'set "release" to {quoted(version)}' if version else None
-        yield Found(
-            message, at, hint=hint, facts={"release": release or None, "version": version}, fix=fix_if(not release)
-        )
+        is_unknown = "changelog" in submission.unreadable or (changelog and changelog.latest and not version)
+        fix = fix_if(not release and not is_unknown)
+        yield Found(message, at, hint=hint, facts={"release": release or None, "version": version}, fix=fix)
 
 
 @check("version-step")
