@@ -48,16 +48,21 @@ class Mistakes(GxsmithError):
         return "\n".join(map(str, self.errors))
 
 
-def spelt_out(text: str) -> str:
-    """Text with each control character as a visible escape, in a form that JSON reads back."""
-    return text if text.isprintable() else re.sub(f"[{CONTROLS}]", lambda match: f"\\u{ord(match[0]):04x}", text)
+def spelt_out(text: str, *, as_json: bool = False) -> str:
+    """Text with each control character as a visible escape. ``as_json`` uses only those that JSON reads back."""
+
+    def escape(match: re.Match[str]) -> str:
+        code = ord(match[0])
+        return f"\\u{code:04x}" if as_json or code > 0xFF else f"\\x{code:02x}"
+
+    return text if text.isprintable() else re.sub(f"[{CONTROLS}]", escape, text)
 
 
 def quoted(value: object) -> str:
     """A label, key or value for a message. Text stays as it is written, on one line."""
     if isinstance(value, str):
         return '"' + spelt_out(value.replace("\r", "\\r").replace("\n", "\\n")) + '"'
-    return spelt_out(json.dumps(value, ensure_ascii=False, default=str))
+    return spelt_out(json.dumps(value, ensure_ascii=False, default=str), as_json=True)
 
 
 def suggest(word: str, choices: Iterable[str], least: int = 60) -> str | None:

@@ -66,7 +66,7 @@ def test_a_patch_is_exact_in_a_pipe_and_harmless_on_a_terminal(folder, tmp_path)
     assert "\x1b[31mX\u202e".encode() in subprocess.run(command, capture_output=True, check=False).stdout
     screen, terminal = os.openpty()
     subprocess.run(command, stdout=terminal, stderr=subprocess.DEVNULL, check=False)
-    assert rb"Ranks \u001b[31mX\u202e species" in os.read(screen, 4000)
+    assert rb"Ranks \x1b[31mX\u202e species" in os.read(screen, 4000)
     os.close(screen)
     os.close(terminal)
 
@@ -74,4 +74,4 @@ def test_a_patch_is_exact_in_a_pipe_and_harmless_on_a_terminal(folder, tmp_path)
 @given(st.text(st.sampled_from(ODD + "\n`\\")))
 def test_markdown_holds_none_and_json_reads_back(text):
     assert not any(CONTROL.search(write(text)) for write in (escape, code, cell, fence))
-    assert json.loads(spelt_out(json.dumps(text, ensure_ascii=False))) == text
+    assert json.loads(spelt_out(json.dumps(text, ensure_ascii=False), as_json=True)) == text

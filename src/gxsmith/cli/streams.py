@@ -60,7 +60,7 @@ def _writes() -> int:
 
 
 def _harmless(text: str) -> str:
-    return _UNSAFE.sub(lambda match: match["kept"] or spelt_out(match[0]), text)
+    return _UNSAFE.sub(lambda match: match["kept"] or spelt_out(match[0], as_json=True), text)
 
 
 class _Text(io.TextIOBase):
