@@ -111,6 +111,10 @@ class Document(ABC):
     def written(self, route: Route) -> str | None:
         """A scalar as it is spelt, without quotes: ``0.10`` where the value is the number 0.1."""
 
+    def written_key(self, route: Route) -> str:
+        """The last key of a route as it is spelt: ``no`` where YAML reads the key as false."""
+        return str(route[-1])
+
     @abstractmethod
     def repeated_keys(self) -> list[RepeatedKey]:
         """Every entry that a later one with the same key hides."""
@@ -146,6 +150,11 @@ class Place(Struct, frozen=True):
     def value(self) -> Any:
         """What the document has here, or None."""
         return self.document.get(self.route)
+
+    @property
+    def is_list_item(self) -> bool:
+        """Whether the value stands in a list, and not under a key."""
+        return bool(self.route) and isinstance(self.document.get(self.route[:-1]), list)
 
     @property
     def location(self) -> Location:

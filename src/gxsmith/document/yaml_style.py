@@ -10,7 +10,8 @@ from msgspec import Struct
 
 __all__ = ["YamlStyle", "double_quoted", "dump_yaml"]
 
-_UNPRINTABLE = r"\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ud800-\udfff\ufffe\uffff"
+_DIRECTION_MARKS = r"\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069"
+_UNPRINTABLE = rf"\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ud800-\udfff\ufffe\uffff{_DIRECTION_MARKS}"
 _NEEDS_ESCAPE = re.compile(rf"[\t\n{_UNPRINTABLE}]")
 _ESCAPED = re.compile(rf'["\\\t\n{_UNPRINTABLE}]')
 _NOT_LITERAL = re.compile(rf"[{_UNPRINTABLE}]|\A\s|\n\n\Z|^[ \t]+$", re.MULTILINE)

@@ -43,10 +43,21 @@ class YamlDocument(Document):
         _, node, rest = self._walk(route)
         if rest or node.kind != "scalar" or node.value is None:
             return None
-        return node.value if isinstance(node.value, str) else self.body[node.start : node.end].split()[-1].strip("'\"")
+        return self._spelling(node)
+
+    def written_key(self, route: Route) -> str:
+        _, mapping, _ = self._walk(route[:-1])
+        key, _ = self._index(mapping)[route[-1]]
+        return self._spelling(key.target or key)
 
     def repeated_keys(self) -> list[RepeatedKey]:
         return list(self._repeats(self._root, ())) if self._has_repeats else []
+
+    def _spelling(self, scalar: Node) -> str:
+        if isinstance(scalar.value, str):
+            return scalar.value
+        words = self.body[scalar.start : scalar.end].split()  # an anchor or tag may come first
+        return words[-1].strip("'\"") if words else ""
 
     def _syntax_error(self, error: Any) -> GxsmithError:
         offset = error.problem_mark.index

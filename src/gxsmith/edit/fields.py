@@ -1,22 +1,24 @@
 """Read one edit from its mapping in a change-set, and report every mistake in its fields."""
 
-import json
 import re
 from functools import cache
 from typing import Any, Literal, get_args, get_origin
 
 import msgspec
-from msgspec import NODEFAULT, ValidationError
+from msgspec import NODEFAULT, ValidationError, inspect
 
 from gxsmith.document import Place
+from gxsmith.edit.as_spelt import as_declared, parameter_value
 from gxsmith.edit.kinds import KINDS, Edit
 from gxsmith.errors import GxsmithError, quoted, suggest
+from gxsmith.workflow.format2_terms import ACTIONS
 
 __all__ = ["ANCHOR_KEYS", "read_edit"]
 
 ANCHOR_KEYS = ("step", "input", "output", "comment", "within")
-_AS_SPELT = ("value", "default")
+_VALUE_KEYS = ("value", "from")
 _fields = cache(msgspec.structs.fields)
+_type_info = cache(inspect.type_info)
 
 
 def read_edit(raw: Any, place: Place, title: str, mistakes: list[GxsmithError]) -> Edit | None:
@@ -37,7 +39,7 @@ def read_edit(raw: Any, place: Place, title: str, mistakes: list[GxsmithError]) 
     for key, value in raw.items():
         if key in fields:
             try:
-                values[fields[key].name] = _convert(key, value, fields[key].type, place / key)
+                values[fields[key].name] = _convert(raw, key, fields[key].type, place / key)
             except ValidationError as error:
                 complain(f"`{key}`: {_reword(str(error))}", key, _type_hint(key, value, fields[key].type))
         elif key != "kind":
@@ -53,21 +55,30 @@ def read_edit(raw: Any, place: Place, title: str, mistakes: list[GxsmithError]) 
     return edit
 
 
-def _convert(key: str, value: Any, wanted: Any, place: Place) -> Any:
-    """A number or truth value stays as it is spelt where that matters: ``version: 1.10``, ``value: no``."""
-    if key == "pin" and isinstance(value, dict):
-        texts = [name for name in ("version", "revision") if isinstance(value.get(name), int | float)]
-        value = value | {name: place.document.written((*place.route, name)) for name in texts}
-    if key == "state" and isinstance(value, dict):
-        value = {name: _convert("value", item, Any, place / name) for name, item in value.items()}
-    if isinstance(value, int | float) and key not in ANCHOR_KEYS:
-        written = place.document.written(place.route) or ""
-        is_text = str in (wanted, *get_args(wanted))
-        if is_text or (key in _AS_SPELT and written.lower() != json.dumps(value)):
-            value = written
-    if isinstance(value, str) and wanted == list[str]:
-        value = [value]
+def _convert(raw: dict[str, Any], key: str, wanted: Any, place: Place) -> Any:
+    """One field of an edit, with its numbers and truth values as they are spelt: ``version: 1.10``, ``value: no``."""
+    value = raw[key]
+    if key == "state":
+        value = parameter_value(value, place)
+    elif key in _VALUE_KEYS and wanted is Any:
+        value = _value(raw, value, place)
+    else:
+        if wanted == list[str] and isinstance(value, str | int | float):
+            return [as_declared(value, inspect.StrType(), place)]
+        value = as_declared(value, _type_info(wanted), place)
     return msgspec.convert(value, wanted)
+
+
+def _value(raw: dict[str, Any], value: Any, place: Place) -> Any:
+    """A ``value`` or ``from``, whose type depends on what the edit sets."""
+    if raw["kind"] == "set-metadata" and raw.get("field") in ("tags", "doi") and isinstance(value, list):
+        return as_declared(value, _type_info(list[str]), place)
+    spelt = parameter_value(value, place)
+    if raw["kind"] == "set-action" and isinstance(value, bool):
+        _, text_argument = ACTIONS.get(str(raw.get("action")), (None, None))
+        is_removal = str(spelt).lower() == "false"
+        return spelt if text_argument and not is_removal else value
+    return spelt
 
 
 def _reword(message: str) -> str:

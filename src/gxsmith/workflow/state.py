@@ -14,13 +14,14 @@ __all__ = [
     "RUNTIME",
     "TRUTH",
     "decode_state",
+    "encoded_keys",
     "is_bookkeeping",
     "is_connected",
-    "is_encoded_twice",
     "is_runtime",
     "is_selector",
     "lookup",
     "meaning",
+    "means_same",
     "parameters",
     "route_of",
     "spelt_like",
@@ -36,15 +37,25 @@ TRUTH = dict.fromkeys(("true", "yes", "on"), True) | dict.fromkeys(("false", "no
 _BOOKKEEPING = frozenset(
     (
         *("__page__", "__rerun_remap_job_id__", "__current_case__", "__index__", "__input_ext", "chromInfo"),
-        *("__workflow_invocation_uuid__", "__job_resource"),
+        *("__workflow_invocation_uuid__",),
     )
 )
+_JOB_RESOURCES = "__job_resource"
+"""A group that a Galaxy server may add to any tool, to ask for memory, cores or a GPU."""
+_STRUCTURE_MARKS = ('"__class__"', '"__current_case__"', '"__index__"')
 _REPEAT_ITEM = re.compile(r"(.+)_(\d{1,6})")
 
 
 def is_bookkeeping(key: object) -> bool:
     """Whether Galaxy keeps this key for itself."""
     return key in _BOOKKEEPING or (isinstance(key, str) and key.endswith("|__identifier__"))
+
+
+def _says_nothing(key: object, value: Any) -> bool:
+    """Whether an entry of a state is bookkeeping, or job resources that are switched off."""
+    if key != _JOB_RESOURCES:
+        return is_bookkeeping(key)
+    return not isinstance(value, dict) or value.get("__job_resource__select", "no") in ("no", False)
 
 
 def is_connected(value: object) -> bool:
@@ -63,15 +74,20 @@ def is_selector(state: dict[str, Any], route: Route) -> bool:
     return isinstance(group, dict) and list(group)[:2] == [route[-1], "__current_case__"]
 
 
-def is_encoded_twice(stored: dict[str, Any]) -> bool:
-    """Old exports hold each top-level value as JSON text of its own."""
-    texts = []
-    for key, value in stored.items():
-        if not is_bookkeeping(key) and value is not None:
-            if not isinstance(value, str) or _loads(value) is ABSENT:
-                return False
-            texts.append(value)
-    return any(text[0] in '"[{' for text in texts)
+def encoded_keys(stored: dict[str, Any]) -> set[str]:
+    """The top-level keys whose values are JSON text of their own.
+
+    In old exports that is all of them. Once such a file has been edited by hand, it may be only Galaxy's own groups.
+    """
+    values = {key: value for key, value in stored.items() if not is_bookkeeping(key) and value is not None}
+    is_all_json = all(isinstance(value, str) and _loads(value) is not ABSENT for value in values.values())
+    if is_all_json and any(text[0] in '"[{' for text in values.values()):
+        return set(stored)
+    return {key for key, value in values.items() if type(value) is str and _is_encoded_group(value)}
+
+
+def _is_encoded_group(text: str) -> bool:
+    return text[:1] in "[{" and any(mark in text for mark in _STRUCTURE_MARKS) and _loads(text) is not ABSENT
 
 
 def decode_state(stored: Any) -> dict[str, Any] | None:
@@ -79,10 +95,8 @@ def decode_state(stored: Any) -> dict[str, Any] | None:
     state = _loads(stored or "{}") if isinstance(stored, str | None) else stored
     if not isinstance(state, dict):
         return None
-    if is_encoded_twice(state):
-        decoded = {key: _loads(value) if isinstance(value, str) else value for key, value in state.items()}
-        return {key: state[key] if value is ABSENT else value for key, value in decoded.items()}
-    return state
+    decoded = {key: _loads(state[key]) for key in encoded_keys(state) if isinstance(state[key], str)}
+    return state | {key: value for key, value in decoded.items() if value is not ABSENT}
 
 
 def _loads(text: str) -> Any:
@@ -96,7 +110,7 @@ def _loads(text: str) -> Any:
 def parameters(state: dict[str, Any], prefix: str = "", route: Route = ()) -> Iterator[tuple[str, Route, Any]]:
     """Each parameter's flat name, its route in the state, and its value. Bookkeeping is left out."""
     for key, value in state.items():
-        if is_bookkeeping(key):
+        if _says_nothing(key, value):
             continue
         if type(value) is dict and "__class__" not in value:
             yield from parameters(value, f"{prefix}{key}|", (*route, key))
@@ -160,22 +174,37 @@ def store(state: dict[str, Any], route: Route, value: Any) -> dict[str, Any]:
 
 
 def meaning(value: Any) -> Any:
-    """A value without its spelling: ``5`` and ``"5"`` are one value to Galaxy, as are ``true`` and ``"true"``."""
-    if isinstance(value, str):
-        return {"True": "true", "False": "false"}.get(value, value)
+    """A value without its spelling: ``5`` and ``"5"`` are one value to Galaxy, as are ``true`` and ``"true"``.
+
+    Text stays as it is: ``"True"`` and ``"true"`` differ in a Python expression.
+    """
     if isinstance(value, bool | int | float):
         return json.dumps(value)
     if isinstance(value, list):
         return [meaning(item) for item in value]
     if isinstance(value, dict):
-        return {key: meaning(item) for key, item in value.items() if not is_bookkeeping(key)}
+        return {key: meaning(item) for key, item in value.items() if not _says_nothing(key, item)}
     return value
+
+
+def means_same(one: Any, other: Any) -> bool:
+    """Whether two stored values have one ``meaning``. A truth value also equals ``"True"``, as old exports write it."""
+    if isinstance(one, bool) or isinstance(other, bool):
+        return str(one).lower() == str(other).lower()
+    if isinstance(one, list) and isinstance(other, list):
+        return len(one) == len(other) and all(map(means_same, one, other))
+    if isinstance(one, dict) and isinstance(other, dict):
+        keys = meaning(one).keys()
+        return keys == meaning(other).keys() and all(means_same(one[key], other[key]) for key in keys)
+    return bool(meaning(one) == meaning(other))
 
 
 def spelt_like(old: Any, new: Any) -> Any:
     """A new value in the spelling of the one that it replaces, at every depth."""
     if old is ABSENT or meaning(old) == meaning(new):
         return new if old is ABSENT else old
+    if isinstance(old, bool) and isinstance(new, str) and new.lower() in TRUTH:
+        return TRUTH[new.lower()]
     if isinstance(old, dict) and isinstance(new, dict):
         return {key: spelt_like(old.get(key, ABSENT), item) for key, item in new.items()}
     if isinstance(old, list) and isinstance(new, list) and old:

@@ -14,7 +14,7 @@ from gxsmith.document.json_text import EmbeddedJson
 from gxsmith.document.values import same
 from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.workflow.model import METADATA, ActionKey, Step, Workflow
-from gxsmith.workflow.state import decode_state, is_encoded_twice
+from gxsmith.workflow.state import decode_state, encoded_keys
 
 __all__ = ["Raw", "Writer", "encode_state", "put"]
 
@@ -48,11 +48,12 @@ def encode_state(stored: Any, state: Raw) -> Any:
         return json.dumps(state)
     document = EmbeddedJson(stored, "tool_state") if isinstance(stored, str) else None
     values, before = document.data if document else stored, decode_state(stored) or {}
-    if is_encoded_twice(values):
-        state = {
-            key: values[key] if key in before and same(before[key], value) else json.dumps(value)
-            for key, value in state.items()
-        }
+    encoded = encoded_keys(values)
+    if encoded and encoded == values.keys():
+        encoded |= state.keys()
+    state = dict(state)
+    for key in encoded & state.keys():
+        state[key] = values[key] if key in before and same(before[key], state[key]) else json.dumps(state[key])
     return document.revised(state).text if document else state
 
 
