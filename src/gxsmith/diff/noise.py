@@ -3,14 +3,24 @@
 import re
 from typing import TYPE_CHECKING, Any
 
-from gxsmith.workflow import Output, Step, Workflow
+from gxsmith.workflow import Connection, Output, Source, Step, Workflow
+from gxsmith.workflow.model import ORDER_ONLY
 from gxsmith.workflow.outline import settings
 from gxsmith.workflow.state import is_runtime, meaning
 
 if TYPE_CHECKING:
     from gxsmith.tools.toolbox import Toolbox
 
-__all__ = ["input_settings", "metadata", "output_label", "outputs", "parameters", "spelt_out_defaults"]
+__all__ = [
+    "connections",
+    "input_settings",
+    "is_default_name",
+    "metadata",
+    "output_label",
+    "outputs",
+    "parameters",
+    "spelt_out_defaults",
+]
 
 _RULE_BUILDER = re.compile(r"rules\|\w+\|(?:collapsible_value|connectable|editing|is_workflow|error|warn)")
 _DEFAULT_REPORT = (
@@ -29,6 +39,20 @@ def metadata(workflow: Workflow) -> dict[str, Any]:
     return fields
 
 
+def is_default_name(one: Workflow, other: Workflow) -> bool:
+    """Whether one workflow has no name, and the other has the name that Galaxy gives it then."""
+    return {one.name, other.name} == {"", "Workflow"}
+
+
+def connections(step: Step) -> dict[str, Connection]:
+    """A step's connections. One that only orders two steps has the same key and port in both formats."""
+    links = {name: link for name, link in step.connections.items() if name not in ORDER_ONLY}
+    for name in step.connections.keys() - links.keys():
+        sources = [Source(source.step, "output", source.written) for source in step.connections[name].sources]
+        links[ORDER_ONLY[0]] = Connection(name, sources)
+    return links
+
+
 def input_settings(step: Step) -> dict[str, Any]:
     """An input's definition, without spelling and without the empty fields of its validators."""
     return dict(meaning(step.definition | {"validators": [*map(_filled, step.definition.get("validators", ()))]}))
@@ -36,7 +60,8 @@ def input_settings(step: Step) -> dict[str, Any]:
 
 def parameters(step: Step) -> dict[str, Any]:
     """A step's values, without what the editor's rule builder keeps about its own form."""
-    return {name: value for name, value in settings(step).items() if not _RULE_BUILDER.fullmatch(name)}
+    defaults = {"mode": "first_non_null"} if step.kind == "pick_value" else {}
+    return defaults | {name: value for name, value in settings(step).items() if not _RULE_BUILDER.fullmatch(name)}
 
 
 def outputs(workflow: Workflow) -> list[Output]:

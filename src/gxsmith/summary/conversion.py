@@ -6,8 +6,9 @@ from typing import Any
 from gxsmith.errors import GxsmithError
 from gxsmith.phrases import cause_of
 from gxsmith.summary.keys import Keys
-from gxsmith.validation.wiring import ORDER_ONLY
 from gxsmith.workflow import Step, Workflow
+from gxsmith.workflow.model import ORDER_ONLY
+from gxsmith.workflow.state import decode_state
 
 __all__ = ["converted"]
 
@@ -16,6 +17,7 @@ _ORDER = (
     *("class", "label", "doc", "license", "release", "creator", "tags", "doi", "logo_url", "uuid", "readme", "help"),
     *("inputs", "outputs", "steps", "comments", "report"),
 )
+_REFUSED_TYPES = ("color", "directory_uri")
 _CARRIED = ("release", "creator", "tags", "doi", "logo_url", "readme", "help")
 
 
@@ -34,17 +36,30 @@ def converted(workflow: Workflow) -> Raw:
 def _native(workflow: Workflow) -> Raw:
     """The file's values with each state decoded, as the converter cannot read every encoding."""
     raw: Raw = workflow.document.get(workflow.at().route)
+    keys = Keys(workflow)
     steps = {}
     for step in workflow.steps:
         item = dict(workflow.document.get(step.at().route))
         if step.subworkflow:
             item["subworkflow"] = _native(step.subworkflow)
-        elif not step.is_input:
+        elif step.is_input:
+            item |= {"label": keys.step(step), "tool_state": _input_state(step)}
+        else:
             item["tool_state"] = step.state
         if step.tool:
             item["tool_id"] = step.tool.id
         steps[str(step.index)] = item
     return raw | {"steps": steps, "release": workflow.metadata.get("release")}
+
+
+def _input_state(step: Step) -> Raw:
+    """An input's settings as the view has them. A type that the converter refuses goes in as text, and is put back."""
+    state = dict(step.definition)
+    type_name = state.pop("type")
+    if step.kind == "parameter":
+        state["parameter_type"] = "text" if type_name in _REFUSED_TYPES else type_name
+    stored = decode_state(step.at("state").value) or {}
+    return {"optional": False} | state if "optional" in stored else state
 
 
 def _items(section: Any) -> list[Raw]:
@@ -75,6 +90,8 @@ def _mend(workflow: Workflow, raw: Raw) -> Raw:
 
 
 def _mend_input(step: Step, item: Raw, _: Keys) -> None:
+    if (type_name := step.definition["type"]) in _REFUSED_TYPES:
+        item["type"] = [type_name] if step.definition.get("multiple") else type_name
     for name in ("default", "tag"):
         if name in step.definition:
             item[name] = step.definition[name]

@@ -1,5 +1,6 @@
 """What a workflow's parts are called in its starting workflow, and so in its summary."""
 
+from collections import Counter
 from functools import cached_property
 from itertools import count
 
@@ -30,9 +31,15 @@ class Keys:
     def _positions(self) -> dict[Step, int]:
         return {step: position for position, step in enumerate(self.ordered)}
 
+    @cached_property
+    def _label_counts(self) -> Counter[str | None]:
+        return Counter(step.label for step in self._workflow.steps)
+
     def step(self, step: Step) -> str:
         """The id of an input or step."""
         placeholder = f"_unlabeled_{'input' if step.is_input else 'step'}_{step.index}"
+        if step.has_old_style_label and self._label_counts[step.label] > 1:
+            return placeholder  # old files may give several inputs one name, and gxformat2 cannot
         return step.key or step.label or (placeholder if self._is_native else str(step.index))
 
     def port(self, source: Source) -> str:

@@ -12,8 +12,8 @@ from gxsmith.document import dump_yaml, parse
 from gxsmith.errors import GxsmithError, quoted
 from gxsmith.summary.conversion import converted
 from gxsmith.summary.keys import Keys
-from gxsmith.validation.wiring import ORDER_ONLY
 from gxsmith.workflow import Workflow, read_workflow
+from gxsmith.workflow.model import ORDER_ONLY
 from gxsmith.workflow.outline import outline
 
 __all__ = ["Starting", "starting_workflow"]
@@ -78,6 +78,8 @@ def _losses(workflow: Workflow, old: dict[str, Any], new: dict[str, Any], path: 
     yield from _changed({"comments": old["comments"]}, {"comments": new["comments"]}, path)
     for step, before, after in zip(keys.ordered, old["steps"], new["steps"], strict=True):
         at = f"{path}{'inputs' if step.is_input else 'steps'}.{keys.step(step)}."
+        if step.label and keys.step(step) != step.label:
+            yield from _changed({"label": step.label}, {}, at)
         for part in ("definition", "settings", "actions"):
             yield from _changed(before[part], after[part], at)
         if step.subworkflow:

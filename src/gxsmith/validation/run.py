@@ -17,6 +17,7 @@ from gxsmith.validation import (  # noqa: F401 (each registers its checks)
     drafts,
     fields,
     jobs,
+    old_forms,
     references,
     structure,
     tool_steps,

@@ -72,7 +72,8 @@ def label_repeated(subject: Subject) -> Iterator[Finding]:
         ga > steps > 2 > label: Sighting table
     """
     for workflow in subject.workflows:
-        repeats = dict(_repeats(workflow.steps, lambda step: step.label))
+        labelled = [step for step in workflow.steps if not step.has_old_style_label]  # Galaxy lets old names repeat
+        repeats = dict(_repeats(labelled, lambda step: step.label))
         for step, first in repeats.items():
             noun = "an input" if first.is_input else "another step"
             yield about(step, f"the label {quoted(step.label)} is a duplicate; {noun} has it too", "label")

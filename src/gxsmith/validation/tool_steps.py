@@ -7,10 +7,10 @@ from gxsmith.errors import quoted
 from gxsmith.phrases import first_few
 from gxsmith.validation.registry import Finding
 from gxsmith.validation.subject import CHECKS, ERROR, WARNING, Subject, about, fed_names, place_of, raw_of
-from gxsmith.validation.wiring import ORDER_ONLY
 from gxsmith.workflow import Step
 from gxsmith.workflow.drafts import is_sentinel
 from gxsmith.workflow.mentions import when_inputs
+from gxsmith.workflow.model import ORDER_ONLY
 from gxsmith.workflow.state import is_connected, lookup
 
 if TYPE_CHECKING:
@@ -33,6 +33,21 @@ def tool_missing(subject: Subject) -> Iterator[Finding]:
     for step in subject.steps:
         if step.tool and not (step.tool.id or step.tool.embedded or raw_of(step).get("tool_uuid")):
             yield about(step, 'it has no "tool_id"', "tool_id")
+
+
+@CHECKS.check("revision-empty", WARNING)
+def revision_empty(subject: Subject) -> Iterator[Finding]:
+    """A step that names its Tool Shed repository also names the revision.
+
+    Planemo and Ephemeris install a workflow's tools by their revisions.
+
+    Fails:
+        workflow > steps > Drop the header > tool_shed_repository: {changeset_revision: ""}
+    """
+    for step in subject.steps:
+        if step.tool and step.tool.repository and step.tool.repository.get("changeset_revision") == "":
+            hint = "copy the revision of this version from the Tool Shed"
+            yield about(step, "its repository has an empty changeset_revision", "tool_shed_repository", hint=hint)
 
 
 @CHECKS.check("tool-mismatch", ERROR)

@@ -11,11 +11,11 @@ from gxsmith.workflow import Source, Step, Workflow
 from gxsmith.workflow.drafts import is_sentinel
 from gxsmith.workflow.graph import cycles
 from gxsmith.workflow.mentions import when_inputs
+from gxsmith.workflow.model import ORDER_ONLY
 from gxsmith.workflow.state import is_connected, is_runtime
 
-__all__ = ["ORDER_ONLY", "missing_port"]
+__all__ = ["missing_port"]
 
-ORDER_ONLY = ("__NO_INPUT_OUTPUT_NAME__", "$step")
 """The names of a connection that carries nothing, and only makes one step wait for another."""
 
 _MOST_NAMED = 8

@@ -12,10 +12,11 @@ from gxsmith.workflow.format2_terms import (
     PLACEHOLDERS,
     Names,
     action_arguments,
+    implied_type,
     range_validator,
 )
 from gxsmith.workflow.model import Comment, Connection, Output, Source, Step, Tool, Workflow
-from gxsmith.workflow.shapes import Shapes, input_definition, position_of
+from gxsmith.workflow.shapes import Shapes, position_of, stored_definition
 from gxsmith.workflow.state import CONNECTED, RUNTIME
 
 __all__ = ["Importer", "read_format2"]
@@ -93,7 +94,7 @@ class _Reader(Shapes):
 
     def _input(self, step: Step, raw: dict[str, Any], place: Place) -> None:
         step.label = _real_label(step.key or self.text(raw, "label", place))  # Galaxy goes by an input's id
-        written = raw.get("type") or "data"
+        written = raw.get("type") or implied_type(raw, is_in_list=place.is_list_item)
         settings = dict(raw)
         if isinstance(written, list) and len(written) == 1:
             written, settings["multiple"] = written[0], True
@@ -104,7 +105,7 @@ class _Reader(Shapes):
         if raw.get("min") is not None or raw.get("max") is not None:
             settings["validators"].insert(0, range_validator(raw.get("min"), raw.get("max")))
         step.kind = type_name if type_name in ("data", "collection") else "parameter"
-        step.definition = input_definition(type_name, settings)
+        step.definition = stored_definition(type_name, settings)
 
     def _step(self, key: str | None, raw: dict[str, Any], place: Place) -> Step:
         step = self._new_step(key, raw, place, self.text(raw, "type", place) or "tool")

@@ -1,8 +1,11 @@
 """Write one step of gxformat2: its tool, state, connections, ports and actions."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-from gxsmith.document.values import same
+from gxsmith.document import Route
+from gxsmith.document.values import as_list, same
 from gxsmith.workflow.format2_terms import ACTIONS, Names, action_shorthand
 from gxsmith.workflow.model import Connection, Step, Tool, Workflow
 from gxsmith.workflow.state import ABSENT, is_bookkeeping, is_connected, is_runtime, lookup, route_of
@@ -59,28 +62,38 @@ class StepWriter:
         links = {
             route: link
             for link in step.connections.values()
-            if link.sources and _section_of(link, old) == "state"
-            if is_connected(lookup(step.state, route := route_of(step.state, link.name)))
+            if link.sources and _section_of(link, old) == "state" and (route := _marked_route(link, step, old))
         }
         had_links = any(_section_of(link, old) == "state" for link in old.connections.values())
         if same(step.state, old.state) and not had_links:
             return set()
-        state = dict(step.state)
+        state, stored = dict(step.state), raw.get("state")
         if isinstance(raw.get("runtime_inputs"), list):
             asked = [name for name in raw["runtime_inputs"] if is_runtime(state.get(str(name)))]
-            state = {key: value for key, value in state.items() if key not in asked}
-            put(raw, "runtime_inputs", asked or None)
-        if raw.get("state") is None and raw.get("tool_state") is not None:
+            for name in map(str, asked):
+                state[name] = lookup(stored, (name,))  # a value that `runtime_inputs` overrides keeps its bytes
+            state = {key: value for key, value in state.items() if value is not ABSENT}
+            if asked != raw["runtime_inputs"]:
+                put(raw, "runtime_inputs", asked or None)
+        if stored is None and raw.get("tool_state") is not None:
             put(raw, "tool_state", encode_state(raw["tool_state"], state) if state else None)
             return set()
-        stored = raw.get("state")
-        state = _tidy(state, stored, (), {route: self._link(link, stored, route) for route, link in links.items()})
+        state = _tidy(state, stored, (), {route: partial(self._link, link) for route, link in links.items()})
         put(raw, "state", state or None, STEP_ORDER)
         return {link.name for link in links.values()}
 
-    def _link(self, link: Connection, stored: Any, route: tuple[Any, ...]) -> Any:
-        texts = self._names.references(link.sources, lookup(stored, route))
-        return [{"$link": text} for text in texts] if isinstance(texts, list) else {"$link": texts}
+    def _link(self, link: Connection, stored: Any) -> Any:
+        """A connection as ``$link``. Keys beside a stored link, and items between stored links, stay."""
+        texts = as_list(self._names.references(link.sources, stored))
+        items = as_list(stored)
+        slots = [index for index, item in enumerate(items) if isinstance(item, dict) and "$link" in item]
+        if len(slots) == len(texts):
+            items = list(items)
+            for slot, text in zip(slots, texts, strict=True):
+                items[slot] = items[slot] | {"$link": text}
+        else:
+            items = [{"$link": text} for text in texts]
+        return items if isinstance(stored, list) or len(items) > 1 else items[0]
 
     def _connections(self, step: Step, old: Step, raw: Raw, linked: set[str]) -> None:
         links = [link for name, link in step.connections.items() if name not in linked]
@@ -97,7 +110,8 @@ class StepWriter:
         is_list = isinstance(stored, list)
         long_form = is_list or (isinstance(example, dict) and all(isinstance(v, dict) for v in example.values()))
 
-        def write(link: Connection, before: Connection | None, item: Any) -> tuple[str, Any]:
+        def write(link: Connection, before: Connection | None, item: Any) -> tuple[str | None, Any]:
+            key = None if before and link.name == before.name else link.name
             is_shorthand = not isinstance(item, dict) if before else not long_form
             entry = item if isinstance(item, dict) else {"id": item} if is_list else {"source": item}
             if (is_list or "id" in entry) and link.name != (before and before.name):
@@ -109,8 +123,8 @@ class StepWriter:
             if not same(link.default, before and before.default):
                 put(entry, "default", link.default)
             if is_shorthand and len(entry) == 1 and "default" not in entry:
-                return link.name, next(iter(entry.values()))
-            return link.name, {k: v for k, v in entry.items() if v is not None} if is_shorthand else entry
+                return key, next(iter(entry.values()))
+            return key, {k: v for k, v in entry.items() if v is not None} if is_shorthand else entry
 
         self._writer.entries(stored, olds, links, write)
 
@@ -155,6 +169,15 @@ def _section_of(link: Connection, step: Step) -> Any:
     return link.place and step.place and link.place.route[len(step.place.route)]
 
 
+def _marked_route(link: Connection, step: Step, old: Step) -> Route | None:
+    """Where the state still has a marker for a connection that was read from a ``$link``."""
+    routes = [route_of(step.state, link.name)]
+    if link.name in old.connections and old.connections[link.name].place == link.place:
+        stored = link.at().route[len(old.at("state").route) :]  # its keys may hold bars, or be numbers
+        routes += [stored, tuple(map(str, stored))]
+    return next((route for route in routes if is_connected(lookup(step.state, route))), None)
+
+
 def _set_shorthands(item: Raw, shorthands: Raw, port: str, step: Step, old: Step) -> None:
     for name, (kind, _) in ACTIONS.items():
         if step.actions.get((kind, port)) != old.actions.get((kind, port)):
@@ -168,18 +191,20 @@ def _tool(tool: Tool, old: Tool, raw: Raw) -> None:
             put(raw, key, getattr(tool, field), STEP_ORDER)
 
 
-def _tidy(value: Any, stored: Any, route: tuple[Any, ...], links: dict[tuple[Any, ...], Any]) -> Any:
+def _tidy(value: Any, stored: Any, route: Route, links: dict[Route, Callable[[Any], Any]]) -> Any:
     """A state as people write it: with its links, and with no marker or bookkeeping that it did not have."""
     if route in links:
-        return links[route]
+        return links[route](stored)
     if isinstance(value, list):
         return [_tidy(item, lookup(stored, (at,)), (*route, at), links) for at, item in enumerate(value)]
     if not isinstance(value, dict):
         return value
     tidied = {}
+    spellings = {str(key): key for key in stored} if isinstance(stored, dict) else {}
     for key, item in value.items():
-        before = lookup(stored, (key,))
+        written = spellings.get(key, key)
+        before = lookup(stored, (written,))
         is_noise = before is ABSENT if is_bookkeeping(key) else is_connected(item) and not is_connected(before)
         if not is_noise or (*route, key) in links:
-            tidied[key] = _tidy(item, before, (*route, key), links)
+            tidied[written] = _tidy(item, before, (*route, key), links)
     return tidied

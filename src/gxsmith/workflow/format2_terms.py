@@ -15,6 +15,7 @@ __all__ = [
     "Names",
     "action_arguments",
     "action_shorthand",
+    "implied_type",
     "range_validator",
 ]
 
@@ -32,6 +33,12 @@ INPUT_TYPES = {
     **{name: name for name in ("boolean", "color", "directory_uri")},
 }
 """Each spelling of an input type, the usual one first, and the view's name for it."""
+
+_IMPLYING_KEYS = {
+    "collection": ("collection_type", "fields", "column_definitions"),
+    "text": ("restrictions", "suggestions", "restrictOnConnections", "validators"),
+    "integer": ("min", "max"),
+}
 
 ACTIONS = {
     "hide": ("HideDatasetAction", None),
@@ -61,6 +68,12 @@ def action_shorthand(action_type: str, arguments: dict[str, Any]) -> tuple[str, 
             value = value.split(",") if argument == "tags" and isinstance(value, str) and value else value
             return (shorthand, value) if value and action_arguments(shorthand, value) == arguments else None
     return None
+
+
+def implied_type(raw: dict[str, Any], is_in_list: bool = False) -> str:
+    """The type of an input that states none. Galaxy tells it from the other keys, unless ``inputs`` is a list."""
+    fitting = (name for name, keys in _IMPLYING_KEYS.items() if any(key in raw for key in keys))
+    return "data" if is_in_list else next(fitting, "data")
 
 
 def range_validator(least: Any, most: Any) -> dict[str, Any]:

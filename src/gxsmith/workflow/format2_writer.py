@@ -6,7 +6,7 @@ from typing import Any
 
 from gxsmith.document.values import same
 from gxsmith.workflow.format2_steps import STEP_ORDER, StepWriter
-from gxsmith.workflow.format2_terms import CLASSES, INPUT_TYPES, PLACEHOLDERS, Names, range_validator
+from gxsmith.workflow.format2_terms import CLASSES, INPUT_TYPES, PLACEHOLDERS, Names, implied_type, range_validator
 from gxsmith.workflow.model import Comment, Output, Step, Workflow
 from gxsmith.workflow.shapes import INPUT_SETTINGS
 from gxsmith.workflow.writer import Part, Raw, Writer, put
@@ -30,9 +30,10 @@ class Format2Writer(Writer):
             raw = {"class": CLASSES[0], "inputs": {}, "outputs": {}, "steps": {}}
         if workflow.is_draft != old.is_draft:
             put(raw, "class", CLASSES[workflow.is_draft], self.key_order)
-        for section in ("inputs", "outputs", "steps") if workflow.is_draft else ():
-            if raw.get(section) is None:
-                put(raw, section, {}, self.key_order)
+        if workflow.is_draft and not old.is_draft:
+            for section in ("inputs", "outputs", "steps"):
+                if raw.get(section) is None:
+                    put(raw, section, {}, self.key_order)
         self.metadata(workflow, old, raw)
         _choose_keys(workflow, old)
         names = Names(workflow.steps)
@@ -84,7 +85,7 @@ class Format2Writer(Writer):
             item |= comment.style
             if comment.steps or item.get("contains_steps"):
                 item["contains_steps"] = [names.member(member) for member in comment.steps]
-            if comment.children or (before and before.children):
+            if _positions(comment, workflow) != _positions(before, old):
                 labelled = not any(isinstance(name, int) for name in item.get("contains_comments") or ())
                 children = comment.children
                 item["contains_comments"] = [(labelled and c.label) or workflow.comments.index(c) for c in children]
@@ -96,6 +97,11 @@ class Format2Writer(Writer):
             return None if before else comment.label, item
 
         self.entries(stored, old.comments, workflow.comments, write)
+
+
+def _positions(frame: Comment | None, workflow: Workflow) -> list[int]:
+    """Where the comments inside a frame stand among all comments."""
+    return [workflow.comments.index(child) for child in frame.children] if frame else []
 
 
 def take_freed_places(workflow: Workflow, old: Workflow) -> None:
@@ -146,6 +152,8 @@ def _input(step: Step, old: Step | None, item: Any) -> Any:
     for key in _INPUT_ORDER:
         if not same(now.get(key), before.get(key)):
             put(raw, key, now.get(key), _INPUT_ORDER)
+    if old and not raw.get("type") and implied_type(raw, old.at().is_list_item) != step.definition["type"]:
+        put(raw, "type", now["type"], _INPUT_ORDER)
     if old is None and step.position:
         raw["position"] = dict(zip(("left", "top"), step.position, strict=True))
     return raw["type"] if is_shorthand and list(raw) == ["type"] else raw

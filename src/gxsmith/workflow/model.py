@@ -17,6 +17,7 @@ __all__ = [
     "INPUT_NOUNS",
     "METADATA",
     "NATIVE_INPUT_NAMES",
+    "ORDER_ONLY",
     "ActionKey",
     "Comment",
     "Connection",
@@ -32,6 +33,8 @@ NATIVE_INPUT_NAMES = {"data": "Input dataset", "collection": "Input dataset coll
 INPUT_NOUNS = {"data": "a dataset", "collection": "a collection", "parameter": "a value"}
 """What messages say that each kind of input takes."""
 INPUT_KINDS = frozenset(NATIVE_INPUT_NAMES)
+ORDER_ONLY = ("__NO_INPUT_OUTPUT_NAME__", "$step")
+"""What a .ga file and gxformat2 call a connection that carries nothing, and only makes a step wait for another."""
 METADATA = (
     "name",
     "annotation",
@@ -201,6 +204,11 @@ class Step(_Part, eq=False):
     def is_required(self) -> bool:
         """Whether this is an input that needs a value. 0, false and the empty text are defaults."""
         return self.is_input and not self.definition.get("optional") and "default" not in self.definition
+
+    @property
+    def has_old_style_label(self) -> bool:
+        """Whether the file gives this input no label, and Galaxy takes one from the ``name`` in its state."""
+        return self.fields.get("label") == ("tool_state", "name")
 
     @property
     def keeps_whole_state(self) -> bool:

@@ -4,10 +4,11 @@ from typing import Any
 
 from gxsmith.document import Place
 from gxsmith.errors import quoted
+from gxsmith.workflow.format2_terms import PLACEHOLDERS
 from gxsmith.workflow.model import Comment, Connection, Output, Source, Step, Tool, Workflow
-from gxsmith.workflow.shapes import Shapes, input_definition, position_of
+from gxsmith.workflow.shapes import Shapes, position_of, stored_definition
 
-__all__ = ["COMMENT_DATA", "KINDS", "read_native"]
+__all__ = ["COMMENT_DATA", "KINDS", "label_in_state", "read_native", "step_number"]
 
 KINDS = {
     "data_input": "data",
@@ -21,6 +22,8 @@ KINDS = {
 COMMENT_DATA = {"text_size": "size", "bold": "bold", "italic": "italic", "thickness": "thickness", "line": "line"}
 """The keys of ``Comment.style`` that a .ga file keeps under ``data``, and their names there."""
 
+_STOCK_INPUT_NAMES = ("input dataset", "input dataset collection")
+_MOST_ID_DIGITS = 9
 _WORKFLOW_FIELDS = {"report": ("report", "markdown")}
 _STEP_FIELDS = {
     "state": ("tool_state",),
@@ -37,6 +40,22 @@ def read_native(raw: dict[str, Any], place: Place, parent: Step | None = None) -
     workflow = Workflow("ga", place=place, fields=_WORKFLOW_FIELDS, parent=parent)
     _Reader(workflow).read(raw, place)
     return workflow
+
+
+def label_in_state(kind: str, settings: dict[str, Any]) -> str | None:
+    """The label that Galaxy gives an unlabelled dataset or collection input: the ``name`` that old versions stored."""
+    name = settings.get("name")
+    if kind not in ("data", "collection") or not isinstance(name, str | int) or not name:
+        return None
+    is_stock = str(name).lower() in _STOCK_INPUT_NAMES or str(name).startswith(PLACEHOLDERS)
+    return None if is_stock else str(name)
+
+
+def step_number(written: Any) -> int | None:
+    """The number that a step's id stands for. Some files write ids as text."""
+    if isinstance(written, str) and written.isdecimal() and len(written) <= _MOST_ID_DIGITS:
+        return int(written)
+    return written if type(written) is int else None
 
 
 class _Reader(Shapes):
@@ -58,10 +77,10 @@ class _Reader(Shapes):
         self._comments(raw, place)
 
     def _step(self, raw: dict[str, Any], place: Place, key: str, position: int) -> Step:
-        index = raw.get("id")
-        if type(index) is not int:
+        index = step_number(raw.get("id"))
+        if index is None:
             self.fault(f'step {quoted(key)} needs a whole number as its "id"', place / "id")
-            index = int(key) if key.isdecimal() and len(key) < 10 else position
+            index = position if (number := step_number(key)) is None else number
         type_name = self.text(raw, "type", place) or "tool"
         if type_name not in KINDS:
             self.fault(f"{quoted(type_name)} is not a step type", place / "type")
@@ -91,7 +110,9 @@ class _Reader(Shapes):
         file_default = self.mapping(raw, "in", place).get("default")
         if isinstance(file_default, dict) and settings.get("default") is None:
             settings = settings | {"default": file_default.get("default")}
-        step.definition = input_definition(type_name, settings)
+        step.definition = stored_definition(type_name, settings)
+        if step.label is None and (label := label_in_state(step.kind, settings)):
+            step.label, step.fields = label, _STEP_FIELDS | {"label": ("tool_state", "name")}
 
     def _tool(self, step: Step, raw: dict[str, Any], place: Place) -> None:
         step.tool = Tool(
@@ -143,13 +164,14 @@ class _Reader(Shapes):
         connection.sources.append(self._source(link["id"], link["output_name"], place))
         inner_id = link.get("input_subworkflow_step_id")
         if step.subworkflow and inner_id is not None:
-            connection.inner = next((inner for inner in step.subworkflow.inputs if inner.index == inner_id), None)
+            number = step_number(inner_id)
+            connection.inner = next((inner for inner in step.subworkflow.inputs if inner.index == number), None)
             if connection.inner is None:
                 message = f"{quoted(connection.name)} feeds inner step {quoted(inner_id)}, which is not an input"
                 self.fault(message, place / "input_subworkflow_step_id")
 
     def _source(self, step_id: Any, port: str, place: Place) -> Source:
-        return Source(self._by_id.get(step_id) if type(step_id) is int else None, port, step_id, place=place)
+        return Source(self._by_id.get(step_number(step_id)), port, step_id, place=place)
 
     def _comments(self, raw: dict[str, Any], place: Place) -> None:
         pairs = []

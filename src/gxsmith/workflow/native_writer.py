@@ -4,8 +4,8 @@ from itertools import count
 from typing import Any
 
 from gxsmith.document.values import same
-from gxsmith.workflow.model import NATIVE_INPUT_NAMES, Comment, Connection, Output, Step, Workflow
-from gxsmith.workflow.native import COMMENT_DATA, KINDS
+from gxsmith.workflow.model import NATIVE_INPUT_NAMES, Comment, Connection, Output, Source, Step, Workflow
+from gxsmith.workflow.native import COMMENT_DATA, KINDS, label_in_state, step_number
 from gxsmith.workflow.shapes import INPUT_SETTINGS
 from gxsmith.workflow.state import decode_state
 from gxsmith.workflow.writer import Raw, Writer, encode_state, put
@@ -67,10 +67,15 @@ class NativeWriter(Writer):
                 mirror["name"] = step.label
                 if step.annotation != old.annotation:
                     mirror["description"] = step.annotation
+        settings = dict(decode_state(raw.get("tool_state")) or {})
+        if step.label is None and label_in_state(step.kind, settings):
+            del settings["name"]  # or Galaxy would take the label from there
+            raw["tool_state"] = encode_state(raw["tool_state"], settings)
         if same(step.definition, old.definition):
             return
-        settings = dict(decode_state(raw.get("tool_state")) or {})
         if step.kind != old.kind:
+            if old.has_old_style_label:
+                raw["label"] = step.label
             raw |= {"type": _TYPES[step.kind], "name": _NAMES[step.kind]}
             usual = ("optional", "validators" if step.kind == "parameter" else "tag")
             settings = {key: _UNSET_SETTINGS[key] for key in usual}
@@ -94,7 +99,7 @@ class NativeWriter(Writer):
                 return connection.name, item
             links = []
             for source in connection.sources:
-                link = {"id": source.step.index if source.step else source.written}
+                link = {"id": _id_of(source.step) if source.step else source.written}
                 if connection.inner:
                     link["input_subworkflow_step_id"] = connection.inner.index
                 links.append(link | {"output_name": source.port})
@@ -131,12 +136,14 @@ class NativeWriter(Writer):
 
         def write(comment: Comment, before: Comment | None, item: Any) -> tuple[None, Raw]:
             item = item or {"color": "none", "data": {}, "id": numbers[comment], "type": comment.kind}
-            data = item["data"] = item.get("data") or {}
+            data = item.get("data") or {}
             if not before or comment.text != before.text:
                 data["title" if comment.kind == "frame" else "text"] = comment.text
             for key, value in comment.style.items():
                 (data if key in COMMENT_DATA else item)[COMMENT_DATA.get(key, key)] = value
-            members = [member.step.index if member.step else member.written for member in comment.steps]
+            if data:
+                item["data"] = data
+            members = [_member_id(member) for member in comment.steps]
             if members != (item.get("child_steps") or []):
                 item["child_steps"] = members
             if len(comment.children) != len(before.children if before else ()):
@@ -146,6 +153,18 @@ class NativeWriter(Writer):
             return None, item if before else dict(sorted(item.items()))
 
         self.entries(stored, old.comments, workflow.comments, write)
+
+
+def _id_of(step: Step) -> Any:
+    """A step's id as its file writes it. To Galaxy, the text "1" and the number 1 are two ids."""
+    written = step.at("id").value if step.place else None
+    return written if step_number(written) == step.index else step.index
+
+
+def _member_id(member: Source) -> Any:
+    if member.step is None or step_number(member.written) == member.step.index:
+        return member.written
+    return _id_of(member.step)
 
 
 def _blank_step(step: Step) -> Raw:

@@ -8,11 +8,16 @@ from gxsmith.workflow.state import is_connected, meaning, parameters
 
 __all__ = ["outline", "settings"]
 
+_NO_SETTINGS = {"pause": ("name",), "pick_value": ("name", "num_inputs")}
+"""What Galaxy and gxformat2 note in these steps for the editor: a copy of the label, and a count of ports."""
+
 
 def settings(step: Step) -> dict[str, Any]:
     """The values of a step's parameters by flat name, without those that a connection feeds."""
     fed = {name for name, connection in step.connections.items() if connection.sources}
-    return {name: value for name, _, value in parameters(step.state) if name not in fed and not is_connected(value)}
+    left_out = fed.union(_NO_SETTINGS.get(step.kind, ()))
+    values = ((name, value) for name, _, value in parameters(step.state))
+    return {name: value for name, value in values if name not in left_out and not is_connected(value)}
 
 
 def outline(workflow: Workflow) -> dict[str, Any]:

@@ -79,7 +79,6 @@ class Revision:
 
     def write(self, inline_imports: bool = False) -> Written:
         """The new texts. With ``inline_imports``, imported subworkflows are written into the main document."""
-        self._copies: dict[Document, WorkingCopy] = {}
         for workflow in list(self.after.walk()) if inline_imports else ():
             if (
                 workflow.parent
@@ -93,9 +92,10 @@ class Revision:
             if workflow.place in olds and any(step.place is None for step in workflow.steps):
                 take_freed_places(workflow, olds[workflow.place])
         expected = outline(self.after)
-        self._write_in_place(self.after, self.before)
-        results = {document: copy.result() for document, copy in self._copies.items()}
+        results = self._patched(self.after)
         texts = {document: result.text for document, result in results.items() if result is not document}
+        if texts and expected == outline(self.before) and self._is_only_respelt(results):
+            texts = {}
         if not texts:
             written = self.before
         else:
@@ -106,6 +106,17 @@ class Revision:
             hint = "a label or reference may be ambiguous in this format; nothing was written"
             raise GxsmithError("the edited file would not read back as intended", Location(self.document.name), hint)
         return Written(texts, written)
+
+    def _patched(self, workflow: Workflow) -> dict[Document, Document]:
+        """Each document that holds a part of the view, and what it becomes."""
+        self._copies: dict[Document, WorkingCopy] = {}
+        self._write_in_place(workflow, self.before)
+        return {document: copy.result() for document, copy in self._copies.items()}
+
+    def _is_only_respelt(self, results: dict[Document, Document]) -> bool:
+        """Whether writing the unedited view gives these same texts, so that no edit is their cause."""
+        unedited = self._patched(self._read(self.document))
+        return all(result.text == unedited.get(document, document).text for document, result in results.items())
 
     def _read(self, document: Document) -> Workflow:
         workflow = read_workflow(document, self._root, self._load)

@@ -5,11 +5,12 @@ from typing import Any
 
 from gxsmith.document import Place
 from gxsmith.document.limits import MAX_DEPTH
+from gxsmith.document.values import as_list
 from gxsmith.errors import quoted
 from gxsmith.workflow.model import METADATA, Fault, Workflow
 from gxsmith.workflow.state import decode_state
 
-__all__ = ["FAR", "INPUT_SETTINGS", "Shapes", "input_definition", "position_of"]
+__all__ = ["FAR", "INPUT_SETTINGS", "Shapes", "input_definition", "position_of", "stored_definition"]
 
 INPUT_SETTINGS = (
     *("collection_type", "optional", "format", "default", "multiple", "restrictions", "restrictOnConnections"),
@@ -25,13 +26,26 @@ def input_definition(type_name: str, settings: dict[str, Any]) -> dict[str, Any]
     definition = {"type": type_name} | {key: settings[key] for key in INPUT_SETTINGS if settings.get(key)}
     if settings.get("default") is not None:
         definition["default"] = settings["default"]
-    if isinstance(definition.get("format"), str):
-        definition["format"] = [definition["format"]]
+    if "format" in definition:
+        definition["format"] = _formats(definition["format"])
     if definition.get("optional") in ("false", "False"):
         del definition["optional"]
     if type_name == "collection":
         definition.setdefault("collection_type", "list")
     return definition
+
+
+def stored_definition(type_name: str, settings: dict[str, Any]) -> dict[str, Any]:
+    """As ``input_definition``, for an input in a file. Galaxy ignores ``collection_type`` on all but a collection."""
+    return input_definition(type_name, settings if type_name == "collection" else settings | {"collection_type": None})
+
+
+def _formats(written: Any) -> Any:
+    """Datatypes as a list. Galaxy also takes them joined with commas."""
+    names = as_list(written)
+    if not all(isinstance(name, str) for name in names):
+        return written
+    return [part.strip() for name in names for part in name.split(",")]
 
 
 def _real_validators(validators: list[Any]) -> Iterator[dict[str, Any]]:
