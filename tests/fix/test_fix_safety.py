@@ -78,6 +78,8 @@ def test_the_entry_of_a_deleted_workflow_is_not_handed_to_a_draft(make, examples
     [
         {ENTRY + "testParameterFiles": ["/top-species-tests.yml", "/not-yet-committed.yml"]},
         {ENTRY + "testParameterFiles": [{"path": "/top-species-tests.yml"}]},
+        {ENTRY + "primaryDescriptorPath": "/top-species.gxwf.yml"},
+        {"CHANGELOG.md": "## [Unreleased]\n\n### 0.2 - 2026-03-04\n\n- Plots.\n\n## [0.1] - 2026-01-01\n\n- Ranks."},
         {ENTRY + "authors": [{"nmae": "The gxsmith project"}]},
         {".dockstore.yml": "<removed>", "Dockstore.yml": "class: CommandLineTool"},
         {"tests": "<removed>", "test.yml": "on: push"},

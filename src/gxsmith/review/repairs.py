@@ -123,7 +123,9 @@ def meant_entry(submission: Submission) -> tuple[Listing | None, Fix | None]:
         return None, None
     if for_new_entry(submission) is None:
         return entry, None
-    return entry, "safe" if is_clear else "unsafe"
+    path = entry.descriptor.relative.lower() if entry.descriptor else ""
+    names_other_format = path.endswith(NAMED_WORKFLOW) and is_native(path) != submission.native
+    return entry, "safe" if is_clear and not names_other_format else "unsafe"
 
 
 def _is_broken_galaxy_entry(submission: Submission, listing: Listing) -> bool:

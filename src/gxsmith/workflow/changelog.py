@@ -67,7 +67,8 @@ class Changelog(Struct, frozen=True):
         """The text with other lines in the place of an entry's heading, and of its underline if it has one."""
         below = "".join(lines_of(self.text)[entry.line : entry.line + 1])
         is_underlined = not entry.heading.lstrip().startswith("#") and bool(UNDERLINE.fullmatch(below))
-        return replaced(self.text, entry.line - 1, entry.line + is_underlined, new)
+        runs_on = len(new) > 1 and below.strip() and not is_underlined
+        return replaced(self.text, entry.line - 1, entry.line + is_underlined, [*new, ""] if runs_on else new)
 
     def locate(self, entry: Entry | None) -> Location:
         """The line of an entry's heading, or the file's first."""
@@ -84,6 +85,10 @@ def parse_changelog(text: str, name: str) -> Changelog:
     check_prose(text, name)
     lines = plain(text).split("\n")
     starts = [(part, match) for part in sections(lines) if (match := _VERSION.match(part.title))]
+    pending = next((part for part, match in starts if "unreleased" in match[0].casefold()), None)
+    if pending:  # a dated subheading of "Unreleased" is no release
+        deepest = max(pending.level, 2)
+        starts = [one for one in starts if not (pending.line < one[0].line <= pending.end and one[0].level > deepest)]
     ends = [part.line - 1 for part, _ in starts[1:]] + [len(lines) - (not lines[-1])]
     return Changelog(name, text, [_entry(lines, *start, end) for start, end in zip(starts, ends, strict=False)])
 
