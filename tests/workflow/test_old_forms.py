@@ -6,11 +6,12 @@ import pytest
 import yaml
 
 from gxsmith.diff import compare
+from gxsmith.errors import GxsmithError
 from gxsmith.summary.starting import starting_workflow
 from gxsmith.update import update_workflow
 from gxsmith.validation import validate_view
 from gxsmith.workflow.outline import settings
-from support.editing import as_native, changed_lines, made, step, view, write_changeset
+from support.editing import as_native, changed_lines, edit, made, step, view, write_changeset
 
 
 def native(*inputs, state=None, spell=int):
@@ -155,6 +156,66 @@ def test_an_old_state_that_was_edited_by_hand():
     assert settings(step(view(text), "Head")) == {"word": "a", "how|by": "x", "how|n": "1"}
     edited = made(text, "kind: change-parameter, step: Head, parameter: how|n, value: 7")
     assert edited.text.replace("7", "1") == text != edited.text
+
+
+def test_old_spellings_of_a_value_are_no_change():
+    wrapped = native(TABLE, state={"col": {"__class__": "UnvalidatedValue", "value": "3"}})
+    assert settings(step(view(wrapped), "Head")) == {"col": "3"}
+    assert differences(wrapped, native(TABLE, state={"col": "3"})) == []
+    assert made(wrapped, "kind: change-parameter, step: Head, parameter: col, value: 3").texts == {}
+    assert view(native(("data_input", None))).faults == []
+
+
+@pytest.mark.parametrize(("type_name", "one", "other"), [("boolean", "True", True), ("float", 1, 1.0)])
+def test_a_default_goes_by_the_type_of_its_input(type_name, one, other):
+    old, new = (native(("parameter_input", {"parameter_type": type_name, "default": d})) for d in (one, other))
+    assert differences(old, new) == []
+
+
+def listing(inner, users=1):
+    """A .ga text that holds a subworkflow under `subworkflows`."""
+    raw = json.loads(native(TABLE)) | {"subworkflows": {"inner": json.loads(inner)}}
+    for number in range(2, 2 + users):
+        link = {"Table": {"id": 0, "output_name": "output", "input_subworkflow_step_id": 0}}
+        user = {"id": number, "type": "subworkflow", "label": f"Use {number}", "content_id": "#inner"}
+        raw["steps"][str(number)] = user | {"input_connections": link}
+    return json.dumps(raw, indent=1)
+
+
+def test_a_listed_subworkflow_is_read_compared_and_edited():
+    old, new = (listing(native(TABLE, state={"n": n})) for n in "12")
+    assert len(differences(old, new)) == 1
+    assert differences(old, starting_workflow(view(old)).text) == []
+    assert made(old, "kind: change-parameter, step: [Use 2, Head], parameter: n, value: 2").text == new
+    assert findings(old.replace("#inner", "#other"))["malformed"] == "error"
+
+
+def test_an_edit_does_not_reach_the_other_user_of_a_listed_subworkflow():
+    text = listing(native(TABLE, state={"n": "1"}), users=2)
+    assert edit(text, "kind: change-parameter, step: [Use 2, Head], parameter: n, value: 2").blocked
+
+
+def test_a_second_merge_key_is_refused():
+    with pytest.raises(GxsmithError, match="second <<"):
+        view(format2("{A: &a {type: data}, B: &b {optional: true}, Table: {<<: *a, <<: *b}}"))
+
+
+@pytest.mark.parametrize("convert", [str, as_native], ids=["gxformat2", "ga"])
+@pytest.mark.parametrize(
+    "edits",
+    [
+        ("kind: relabel, input: Table, to: Birds", "kind: relabel, input: Birds, to: Table"),
+        ("kind: add-input, label: More", "kind: remove-input, input: More"),
+        ("kind: annotate, step: Head, to: A", "kind: annotate, step: Head, to: null"),
+        tuple(f"kind: change-parameter, step: Head, parameter: n, value: {n}" for n in (2, 1)),
+        tuple(f"kind: set-action, step: Head, port: out, action: hide, value: {word}" for word in ("yes", "no")),
+        tuple(f"kind: rewire, step: Head, port: input, source: {source}" for source in ("Other", "Table")),
+        ("kind: set-input, input: Table, optional: false",),
+    ],
+)
+def test_edits_that_come_to_nothing_write_nothing(convert, edits):
+    text = convert(format2("{Table: data, Other: data}", "state: {n: 1, input: {$link: Table, note: keep}}"))
+    assert made(text, *edits).texts == {}
 
 
 LOOSE = [

@@ -1,6 +1,7 @@
 """Values without what Galaxy, its editor and its converters add on their own."""
 
 import re
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from gxsmith.workflow import Connection, Output, Source, Step, Workflow
@@ -55,7 +56,11 @@ def connections(step: Step) -> dict[str, Connection]:
 
 def input_settings(step: Step) -> dict[str, Any]:
     """An input's definition, without spelling and without the empty fields of its validators."""
-    return dict(meaning(step.definition | {"validators": [*map(_filled, step.definition.get("validators", ()))]}))
+    definition = step.definition | {"validators": [*map(_filled, step.definition.get("validators", ()))]}
+    if definition.get("type") == "float" and "default" in definition:
+        with suppress(TypeError, ValueError, OverflowError):
+            definition["default"] = float(definition["default"])
+    return dict(meaning(definition))
 
 
 def parameters(step: Step) -> dict[str, Any]:

@@ -148,13 +148,14 @@ class YamlReader:
         self.has_repeats |= len(mapping) != len(keys)
         if MERGE not in mapping:
             return mapping
-        inherited: dict[Any, Any] = {}
-        for key, item in zip(keys, items, strict=True):
-            if key.value is MERGE:
-                try:
-                    inherited |= merged(item.value)
-                except AttributeError:
-                    raise GxsmithError("<< can merge only mappings", self._locate(key.start)) from None
+        [(key, item), *others] = [pair for pair in zip(keys, items, strict=True) if pair[0].value is MERGE]
+        if others:
+            hint = "YAML readers differ on which counts; write one, as in <<: [*a, *b]"
+            raise GxsmithError("a mapping has a second <<", self._locate(others[0][0].start), hint)
+        try:
+            inherited = merged(item.value)
+        except AttributeError:
+            raise GxsmithError("<< can merge only mappings", self._locate(key.start)) from None
         del mapping[MERGE]
         return inherited | mapping
 

@@ -20,7 +20,7 @@ _NOT_PLAIN = re.compile(r"""\A(?:[\s,\[\]{}#&*!|>'"%@`:?]|-(?:\s|\Z)|---|\.\.\.|
 _NOT_PLAIN_IN_FLOW = re.compile(r"[,\[\]{}:?]")
 _NOT_TEXT = re.compile(
     r"~|null|true|false|yes|no|on|off|=|<<|[-+]?\.(?:inf|nan)|[-+]?0[box][\da-f_]+"
-    r"|[-+]?(?:\d[\d_:]*\.?[\d_]*|\.[\d_]+)(?:e[-+]?\d+)?|\d{4}-\d\d?-\d\d?(?:[t\s].*)?",
+    r"|[-+]?(?:\d[\d_:]*+\.?[\d_]*+|\.[\d_]++)(?:e[-+]?\d+)?|\d{4}-\d\d?-\d\d?(?:[t\s].*)?",
     re.IGNORECASE,
 )
 _LONGEST_SIMPLE_KEY = 1000

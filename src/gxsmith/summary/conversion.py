@@ -41,7 +41,7 @@ def _native(workflow: Workflow) -> Raw:
     for step in workflow.steps:
         item = dict(workflow.document.get(step.at().route))
         if step.subworkflow:
-            item["subworkflow"] = _native(step.subworkflow)
+            item |= {"subworkflow": _native(step.subworkflow), "content_id": None}
         elif step.is_input:
             item |= {"label": keys.step(step), "tool_state": _input_state(step)}
         else:
@@ -49,7 +49,7 @@ def _native(workflow: Workflow) -> Raw:
         if step.tool:
             item["tool_id"] = step.tool.id
         steps[str(step.index)] = item
-    return raw | {"steps": steps, "release": workflow.metadata.get("release")}
+    return raw | {"steps": steps, "subworkflows": None, "release": workflow.metadata.get("release")}
 
 
 def _input_state(step: Step) -> Raw:

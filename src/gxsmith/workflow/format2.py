@@ -1,10 +1,9 @@
 """Read gxformat2, in its map, list and shorthand forms, into the view."""
 
-from collections.abc import Callable
 from typing import Any
 
 from gxsmith.document import Place, Route
-from gxsmith.errors import GxsmithError, quoted
+from gxsmith.errors import quoted
 from gxsmith.workflow.format2_terms import (
     ACTIONS,
     DRAFT_CLASS,
@@ -16,13 +15,10 @@ from gxsmith.workflow.format2_terms import (
     range_validator,
 )
 from gxsmith.workflow.model import Comment, Connection, Output, Source, Step, Tool, Workflow
-from gxsmith.workflow.shapes import Shapes, position_of, stored_definition
+from gxsmith.workflow.shapes import Importer, Shapes, position_of, stored_definition
 from gxsmith.workflow.state import CONNECTED, RUNTIME
 
-__all__ = ["Importer", "read_format2"]
-
-Importer = Callable[[str, Step], Workflow]
-"""Reads the subworkflow that a step names."""
+__all__ = ["read_format2"]
 
 _COMMENT_STYLE = ("position", "size", "color", "text_size", "bold", "italic", "thickness", "line")
 
@@ -46,10 +42,6 @@ def _real_label(name: str | None) -> str | None:
 
 
 class _Reader(Shapes):
-    def __init__(self, workflow: Workflow, importer: Importer) -> None:
-        super().__init__(workflow)
-        self._importer = importer
-
     def read(self, raw: dict[str, Any], place: Place) -> None:
         self.read_metadata(raw)
         if "steps" not in raw:
@@ -144,11 +136,7 @@ class _Reader(Shapes):
             return
         step.reference = str(run["@import"] if isinstance(run, dict) else run)
         if "://" not in step.reference:
-            try:
-                step.subworkflow = self._importer(step.reference, step)
-            except GxsmithError as error:
-                cause = f"{error.at}: {error.message}" if error.at and error.at.line else error.message
-                self.fault(f"the subworkflow {quoted(step.reference)} cannot be read: {cause}", place)
+            self.follow_reference(step, step.reference, place)
 
     def _wire(self, step: Step, raw: dict[str, Any], place: Place) -> None:
         for section in ("in", "connect"):

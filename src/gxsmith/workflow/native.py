@@ -6,7 +6,7 @@ from gxsmith.document import Place
 from gxsmith.errors import quoted
 from gxsmith.workflow.format2_terms import PLACEHOLDERS
 from gxsmith.workflow.model import Comment, Connection, Output, Source, Step, Tool, Workflow
-from gxsmith.workflow.shapes import Shapes, position_of, stored_definition
+from gxsmith.workflow.shapes import Importer, Shapes, position_of, stored_definition
 
 __all__ = ["COMMENT_DATA", "KINDS", "label_in_state", "read_native", "step_number"]
 
@@ -35,10 +35,10 @@ _STEP_FIELDS = {
 }
 
 
-def read_native(raw: dict[str, Any], place: Place, parent: Step | None = None) -> Workflow:
+def read_native(raw: dict[str, Any], place: Place, importer: Importer, parent: Step | None = None) -> Workflow:
     """The workflow that ``raw`` holds."""
     workflow = Workflow("ga", place=place, fields=_WORKFLOW_FIELDS, parent=parent)
-    _Reader(workflow).read(raw, place)
+    _Reader(workflow, importer).read(raw, place)
     return workflow
 
 
@@ -129,11 +129,13 @@ class _Reader(Shapes):
 
     def _subworkflow(self, step: Step, raw: dict[str, Any], place: Place) -> None:
         if inner := self.mapping(raw, "subworkflow", place):
-            step.subworkflow = read_native(inner, place / "subworkflow", step)
+            step.subworkflow = read_native(inner, place / "subworkflow", self._importer, step)
         else:
             step.reference = self.text(raw, "content_id", place) or self.text(raw, "trs_tool_id", place)
             if step.reference is None:
                 self.fault(f"{step.title} holds no subworkflow", place)
+            elif step.reference.startswith(("#", "$")):
+                self.follow_reference(step, step.reference, place / "content_id")
 
     def _wire(self, step: Step, raw: dict[str, Any], place: Place) -> None:
         for name, links in self.mapping(raw, "input_connections", place).items():

@@ -47,8 +47,9 @@ class NativeWriter(Writer):
         if step.is_input:
             self._input(step, old, raw)
         elif step.subworkflow:
+            inner = self.descend(step, old, raw.get("subworkflow"), self)
             if step.reference is None:
-                raw["subworkflow"] = self.descend(step, old, raw.get("subworkflow"), self)
+                raw["subworkflow"] = inner
             if raw.get("name") == (old.subworkflow.name if old.subworkflow else None):
                 raw["name"] = step.subworkflow.name
         elif step.kind != "subworkflow" and not (old.kind and same(step.state, old.state)):

@@ -61,7 +61,7 @@ class _Reading:
             raise GxsmithError("this is not a Galaxy workflow", document.locate(("class",)), hint)
         self._charge(data, document, parent)
         if "a_galaxy_workflow" in data or ("class" not in data and "format-version" in data):
-            return read_native(data, Place(document), parent)
+            return read_native(data, Place(document), self._import, parent)
         return read_format2(data, Place(document), self._import, parent)
 
     def _graph_entry(self, document: Document, name: str, parent: Step | None) -> Workflow:
@@ -72,6 +72,14 @@ class _Reading:
                 return read_format2(entry, Place(document, ("$graph", index)), self._import, parent)
         raise GxsmithError(f'"$graph" has no workflow with the id {quoted(name)}', Location(document.name))
 
+    def _listed_subworkflow(self, name: str, step: Step) -> Workflow:
+        """A .ga file may hold a subworkflow once, under ``subworkflows``, for several steps to use."""
+        place = step.workflow.at().join("subworkflows", name)
+        if not isinstance(place.value, dict):
+            raise GxsmithError(f'"subworkflows" has no workflow {quoted(name)}')
+        self._charge(place.value, place.document, step)
+        return read_native(place.value, place, self._import, step)
+
     def _import(self, reference: str, step: Step) -> Workflow:
         if any(outer.reference == reference and _same_file(outer, step) for outer in step.path[:-1]):
             raise GxsmithError("it imports itself")
@@ -81,6 +89,8 @@ class _Reading:
         if self._imports > MAX_IMPORTS or self._imported_values > MAX_VALUES:
             raise GxsmithError(f"imports pass the limit of {MAX_IMPORTS:,} workflows or {MAX_VALUES:,} values")
         document = step.workflow.document
+        if step.workflow.format == "ga":
+            return self._listed_subworkflow(reference[1:], step)
         if reference.startswith("#"):
             return self._graph_entry(document, reference[1:], step)
         return self.document(self._file(reference, Path(document.name).parent), step)

@@ -1,22 +1,25 @@
 """Take values of the expected shape out of a document, and note the others as faults."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from gxsmith.document import Place
 from gxsmith.document.limits import MAX_DEPTH
 from gxsmith.document.values import as_list
-from gxsmith.errors import quoted
-from gxsmith.workflow.model import METADATA, Fault, Workflow
-from gxsmith.workflow.state import decode_state
+from gxsmith.errors import GxsmithError, quoted
+from gxsmith.workflow.model import METADATA, Fault, Step, Workflow
+from gxsmith.workflow.state import TRUTH, decode_state
 
-__all__ = ["FAR", "INPUT_SETTINGS", "Shapes", "input_definition", "position_of", "stored_definition"]
+__all__ = ["FAR", "INPUT_SETTINGS", "Importer", "Shapes", "input_definition", "position_of", "stored_definition"]
 
 INPUT_SETTINGS = (
     *("collection_type", "optional", "format", "default", "multiple", "restrictions", "restrictOnConnections"),
     *("suggestions", "validators", "tag", "fields", "column_definitions"),
 )
 FAR = 1e15  # past this, a position is no number to reckon with
+
+Importer = Callable[[str, Step], Workflow]
+"""Reads the subworkflow that a step names."""
 
 
 def input_definition(type_name: str, settings: dict[str, Any]) -> dict[str, Any]:
@@ -26,6 +29,8 @@ def input_definition(type_name: str, settings: dict[str, Any]) -> dict[str, Any]
     definition = {"type": type_name} | {key: settings[key] for key in INPUT_SETTINGS if settings.get(key)}
     if settings.get("default") is not None:
         definition["default"] = settings["default"]
+    if type_name == "boolean" and isinstance(definition.get("default"), str):
+        definition["default"] = TRUTH.get(definition["default"].lower(), definition["default"])
     if "format" in definition:
         definition["format"] = _formats(definition["format"])
     if definition.get("optional") in ("false", "False"):
@@ -71,12 +76,21 @@ def position_of(raw: dict[str, Any]) -> tuple[float, float] | None:
 class Shapes:
     """What the readers of both formats share. Each method reads ``raw[key]``, where ``raw`` stands at ``place``."""
 
-    def __init__(self, workflow: Workflow) -> None:
+    def __init__(self, workflow: Workflow, importer: Importer) -> None:
         self.workflow = workflow
+        self._importer = importer
 
     def fault(self, message: str, place: Place) -> None:
         """Note something that the view leaves out."""
         self.workflow.faults.append(Fault(message, place))
+
+    def follow_reference(self, step: Step, reference: str, place: Place) -> None:
+        """Give a step the subworkflow that it names, or note why that cannot be read."""
+        try:
+            step.subworkflow = self._importer(reference, step)
+        except GxsmithError as error:
+            cause = f"{error.at}: {error.message}" if error.at and error.at.line else error.message
+            self.fault(f"the subworkflow {quoted(reference)} cannot be read: {cause}", place)
 
     def text(self, raw: dict[str, Any], key: str, place: Place) -> str | None:
         """Text that is not empty. A number or truth value counts as it is spelt."""

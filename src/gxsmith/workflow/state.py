@@ -94,7 +94,7 @@ def decode_state(stored: Any) -> dict[str, Any] | None:
     """The parameters in a ``tool_state``, however it is encoded, or None when it holds no mapping."""
     state = _loads(stored or "{}") if isinstance(stored, str | None) else stored
     if not isinstance(state, dict):
-        return None
+        return {} if state is None else None
     decoded = {key: _loads(state[key]) for key in encoded_keys(state) if isinstance(state[key], str)}
     return state | {key: value for key, value in decoded.items() if value is not ABSENT}
 
@@ -118,7 +118,13 @@ def parameters(state: dict[str, Any], prefix: str = "", route: Route = ()) -> It
             for index, item in enumerate(value):
                 yield from parameters(item, f"{prefix}{key}_{index}|", (*route, key, index))
         else:
-            yield f"{prefix}{key}", (*route, key), value
+            yield f"{prefix}{key}", (*route, key), _unwrapped(value)
+
+
+def _unwrapped(value: Any) -> Any:
+    """A value without the ``UnvalidatedValue`` that old exports put around a choice from a dynamic list."""
+    is_wrapped = type(value) is dict and value.get("__class__") == "UnvalidatedValue"
+    return value.get("value") if is_wrapped else value
 
 
 def route_of(state: dict[str, Any], name: str) -> Route:
@@ -178,6 +184,7 @@ def meaning(value: Any) -> Any:
 
     Text stays as it is: ``"True"`` and ``"true"`` differ in a Python expression.
     """
+    value = _unwrapped(value)
     if isinstance(value, bool | int | float):
         return json.dumps(value)
     if isinstance(value, list):
@@ -189,6 +196,7 @@ def meaning(value: Any) -> Any:
 
 def means_same(one: Any, other: Any) -> bool:
     """Whether two stored values have one ``meaning``. A truth value also equals ``"True"``, as old exports write it."""
+    one, other = _unwrapped(one), _unwrapped(other)
     if isinstance(one, bool) or isinstance(other, bool):
         return str(one).lower() == str(other).lower()
     if isinstance(one, list) and isinstance(other, list):
@@ -203,6 +211,7 @@ def spelt_like(old: Any, new: Any) -> Any:
     """A new value in the spelling of the one that it replaces, at every depth."""
     if old is ABSENT or meaning(old) == meaning(new):
         return new if old is ABSENT else old
+    old = _unwrapped(old)
     if isinstance(old, bool) and isinstance(new, str) and new.lower() in TRUTH:
         return TRUTH[new.lower()]
     if isinstance(old, dict) and isinstance(new, dict):
