@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import yaml
 
 from gxsmith.document import load
-from gxsmith.edit.changeset import parse_changeset
+from gxsmith.edit.changeset import ChangeSet, parse_changeset
 from gxsmith.edit.engine import edit_workflow
 from gxsmith.testplan import carry_tests
 from gxsmith.workflow.revision import Revision
@@ -55,12 +55,14 @@ def write_meadow(folder, tests=MEADOW_TESTS, workflow=MEADOW):
     return folder / "meadow.gxwf.yml"
 
 
-def carried(path, *edits, markdown=None):
+def carried(path, *edits, markdown=None, name="c.yml"):
     """Edits are YAML texts or mappings. Gives the test file's ``text`` and ``data``, and the plain ``plan``."""
     listed = [yaml.safe_load(edit) if isinstance(edit, str) else edit for edit in edits]
-    changeset = (
-        parse_changeset(markdown, "c.md") if markdown else parse_changeset(json.dumps({"edits": listed}), "c.yml")
-    )
+    if markdown:
+        changeset = parse_changeset(markdown, "c.md")
+    else:
+        entries = parse_changeset(json.dumps({"edits": listed}), "c.yml").entries
+        changeset = ChangeSet.of([entry.edit for entry in entries], name=name)
     edited = edit_workflow(Revision(load(path), path.parent), changeset, drafting=True)
     assert not edited.blocked, edited.blocked[0].reason
     result = carry_tests(edited, path)

@@ -75,32 +75,6 @@ def test_a_claim_that_the_graph_rules_out_loosens_nothing(tmp_path):
     assert plan["unresolved"][0]["suggested_resolution"] == 'did you mean "Names"?'
 
 
-@pytest.mark.parametrize(
-    ("note", "is_loosened"),
-    [
-        ("`Top rows` changes.", True),
-        ("Top rows has fewer lines, but `Names` is unchanged.", True),
-        ("`Names` stays the same; the assertions on `Top rows` must be updated.", True),
-        ("`Top rows` no longer starts with the header.", True),
-        ("`Top rows` is unchanged.", False),
-        ("`Top rows` does not change.", False),
-        ("No change to `Top rows`.", False),
-        ("`Top rows` still passes after the change.", False),
-        ("After this change, `Top rows` is produced.", False),
-        ("`Top rows` has the same lines, and the log changes.", False),
-        ("Check whether `Top rows` changes.", False),
-        ("The output changes.", False),
-        ("`Top rows` is produced and the log changes.", False),
-        ("`Top rows` is now listed in the report.", False),
-        ("`Top rows` and `Names` change.", True),
-    ],
-)
-def test_an_acceptance_note_loosens_only_when_it_plainly_says_so(tmp_path, note, is_loosened):
-    markdown = f"### 1. change-parameter: `Sort`\n\n- tool_state key: `column` = `1`\n- Acceptance: {note}\n"
-    plan = carried(write_meadow(tmp_path), markdown=markdown).plan
-    assert (BASELINE[0] not in intents(plan), bool(plan["omissions"])) == (is_loosened, is_loosened)
-
-
 def test_a_changed_default_reaches_only_the_test_that_leaves_it(tmp_path):
     tests = MEADOW_TESTS.replace("  outputs:", "    Length: 3\n  outputs:") + MEADOW_TESTS
     plan = carried(write_meadow(tmp_path, tests), "{kind: change-parameter, input: Length, value: 2}").plan
@@ -211,6 +185,7 @@ def test_validate_reads_both_bases(plan, gxsmith, tmp_path):
 
 
 def test_a_summary_is_enough(plan, gxsmith, tmp_path):
+    (tmp_path / ".git").mkdir()
     path = write_meadow(tmp_path)
     _, expected = plan(path, SORT)
     gxsmith("summarize", path, "-o", "run")
@@ -221,6 +196,58 @@ def test_a_summary_is_enough(plan, gxsmith, tmp_path):
     _, alone = plan(f"run/{names.SUMMARY}", SORT)
     assert (intents(alone), at_risk(alone)) == (intents(expected), ["Top rows"])
     assert alone["warnings"][0]["code"] == "job-not-at-hand"
+
+
+@pytest.mark.parametrize("way", ["absolute", "relative", "link", "beside the workflow", "git"])
+def test_a_summary_cannot_name_a_file_outside_its_folder_or_repository(plan, gxsmith, tmp_path, way):
+    home = tmp_path / ("run/.git" if way == "git" else "elsewhere")
+    home.mkdir(parents=True)
+    gxsmith("summarize", write_meadow(home, MEADOW_TESTS.replace("counts.tsv", "private.tsv")), "-o", "run")
+    tests, path = home / "meadow.gxwf-tests.yml", tmp_path / "run" / names.SUMMARY
+    if way == "link":
+        (path.parent / "tests.yml").symlink_to(tests)
+    written = {"relative": "../elsewhere/meadow.gxwf-tests.yml", "link": "tests.yml", "beside the workflow": "gone.yml"}
+    summary = json.loads(path.read_text())
+    summary["tests"][0]["job_path"] = written.get(way, str(tests))
+    path.write_text(json.dumps(summary))
+    done, made = plan(path, SORT)
+    assert (done.exit_code, "private.tsv" in json.dumps(made), intents(made)[0]) == (0, False, BASELINE[0])
+    assert made["warnings"][0]["code"] == "job-not-at-hand"
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize(
+    ("given", "value", "is_reached"), [(3, 3, False), (None, 3, False), (7, 3, True), (7, 7, False)]
+)
+def test_removing_an_input_and_fixing_its_value_go_together(tmp_path, order, given, value, is_reached):
+    tests = MEADOW_TESTS.replace("  outputs:", f"    Length: {given}\n  outputs:") if given else MEADOW_TESTS
+    edits = [
+        {"kind": "remove-input", "input": "Length"},
+        {"kind": "change-parameter", "step": "Head", "parameter": "lineNum", "value": value},
+    ]
+    result = carried(write_meadow(tmp_path, tests), *edits[::order])
+    assert result.text == MEADOW_TESTS
+    assert (bases(result.plan), at_risk(result.plan)) == (
+        (["mixed"], ["Top rows"]) if is_reached else (["test-evidence"], [])
+    )
+    if given:
+        verdict = "which the test did not have" if is_reached else "the value that the test had"
+        assert result.plan["omissions"][0]["reason"].endswith(f"is fixed at {value}, {verdict}")
+        assert verdict in result.notes
+
+
+def test_a_drafty_edit_and_one_that_changes_nothing_are_accounted_for(tmp_path):
+    bump = {"kind": "replace-tool", "step": "Cut", "version": "2.0"}
+    plan = carried(write_meadow(tmp_path), bump, SORT | {"value": "2", "changes": ["Top rows"]}).plan
+    drafty, idle = [item["description"] for item in plan["unresolved"] if item["kind"] == "other"]
+    assert drafty.startswith("edit 1 (replace-tool) is drafty")
+    assert idle.startswith("edit 2 (change-parameter) changes nothing")
+
+
+def test_a_declared_change_loosens_bounds(tmp_path):
+    tests = MEADOW_TESTS.replace("n: 3", "min: 2\n          max: 4")
+    plan = carried(write_meadow(tmp_path, tests), SORT | {"changes": ["Top rows"]}).plan
+    assert intents(plan) == [("Top rows", "has_n_lines", None, "intent"), *BASELINE[1:]]
 
 
 def test_a_summary_finds_its_subworkflows_in_the_starting_workflow(plan, gxsmith, tmp_path):

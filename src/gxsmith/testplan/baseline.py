@@ -67,12 +67,25 @@ class Statement(Struct, frozen=True):
 
     @property
     def is_measurement(self) -> bool:
-        """Whether it fixes the bytes, the size or a count, so that it cannot outlast a change of the content."""
+        """Whether it fixes or bounds the bytes, the size or a count, which a change of the content can break."""
         if not self.is_assertion:
             is_pattern = self.family in ("compare:contains", "compare:re_match", "compare:re_match_multiline")
             return self.family in ("checksum", "md5") or (self.is_comparison and not is_pattern)
         is_layout = self.family in ("has_n_columns", "has_h5_attribute", "has_json_property_with_value")
-        return not is_layout and self.family not in _SEARCHES and any(key in self.arguments for key in _AMOUNTS)
+        has_amount = any(key in self.arguments for key in (*_AMOUNTS, "max"))
+        return has_amount and not is_layout and self.family not in _SEARCHES
+
+    @property
+    def can_be_loosened(self) -> bool:
+        """Whether a presence check can take its place, which it cannot for a parameter or a whole collection."""
+        return self.is_about_content or self.family == "ftype"
+
+    @property
+    def is_about_content(self) -> bool:
+        """Whether it says more of a dataset's content than that there is some."""
+        if self.is_assertion:
+            return (self.family, self.arguments) != ("has_size", {"min": 1})
+        return self.is_comparison or self.family in ("checksum", "md5")
 
     def __str__(self) -> str:
         if not self.is_assertion and not self.is_comparison:

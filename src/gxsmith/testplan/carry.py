@@ -64,7 +64,7 @@ def carry_tests(edited: "Edited", workflow_path: Path, toolbox: "Toolbox | None"
 
 def _can_matter(edited: "Edited") -> bool:
     for outcome in edited.outcomes:
-        claims = outcome.edit and (outcome.edit.changes or outcome.edit.expect)
+        claims = outcome.edit and (outcome.edit.changes or outcome.edit.expect or outcome.edit.acceptance)
         if outcome.status != "unchanged" and (
             outcome.reaches or outcome.added or claims or outcome.kind == "set-input"
         ):

@@ -32,6 +32,11 @@ class Addition(Struct, eq=False):
     obstacle: str | None = None
     """Why it cannot be written into the test file."""
 
+    @property
+    def address(self) -> tuple[str, tuple[str, ...], tuple[str, ...] | None]:
+        """Equal for two checks about the same thing."""
+        return self.label, self.element, self.statement.subject if self.statement else None
+
 
 class Revised(Struct, frozen=True):
     """An existing check gives way to a pinned ``statement``, or with none is loosened to a presence check."""
@@ -39,6 +44,8 @@ class Revised(Struct, frozen=True):
     label: str
     outcome: Outcome
     statement: Statement | None = None
+    words: str = ""
+    """The words of an acceptance note that call for it."""
 
 
 class CaseChange(Struct, eq=False):
@@ -63,6 +70,8 @@ class CaseChange(Struct, eq=False):
     outputs: dict[str, Expectation] = {}
     checks: dict[str, list[Check]] = {}
     revised: dict[Check, Revised] = {}
+    confirmed: set[Check] = set()
+    """The checks that an edit says will hold."""
     additions: list[Addition] = []
     reached: dict[str, list[Outcome]] = {}
 
@@ -80,6 +89,11 @@ class CaseChange(Struct, eq=False):
     def can_be_written(self) -> bool:
         """Whether the test file can hold it. A step that is switched on may want data that nobody has named."""
         return not self.is_new or (self.has_job and not self.switched and not self.lacking)
+
+    def add(self, addition: Addition) -> None:
+        """Add a pinned check, in the place of an earlier pin about the same thing."""
+        self.additions = [other for other in self.additions if other.address != addition.address]
+        self.additions.append(addition)
 
     def at_risk(self, label: str) -> list[Check]:
         """The checks of a reached output that are kept as they are."""

@@ -1,13 +1,12 @@
 """What an edit's author says about outputs: under `changes` and `expect`, or in an acceptance note."""
 
-import re
-from collections.abc import Iterator
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from gxsmith.edit.bench import Outcome
 from gxsmith.errors import GxsmithError, quoted, suggest
+from gxsmith.testplan.acceptance.claims import Note, read_note
 from gxsmith.testplan.baseline import COMPARISON_KEYS, FIELDS, VALUE, Statement, statements_in
 from gxsmith.testplan.interface import Labels
 from gxsmith.workflow import Output
@@ -16,23 +15,6 @@ from gxsmith.workflow.testfile_terms import ASSERTIONS, NESTING_KEYS
 __all__ = ["Claims", "Pin", "read_claims"]
 
 _ADDRESS = ("output", "element", "test")
-_CLAUSE_END = (
-    r"[;\n]|[.!?](?:\s|\Z)|(?:,|(?<=\w))\s+and\b|\b(?:so|but|while|whereas|although|though|except|because|since)\b"
-)
-_THE_EDIT = r"\b(?:this|these|the|that|our|after|before|version|tool|parameter) (?:change|update)(?:s(?=,)|-?set)?\b"
-_SAME = (
-    r"\b(?:un(?:changed|affected|touched|altered|modified)|same|identical(?:ly)?|still|stays?|remains?|keeps?|kept"
-    r"|as before|as (?:it|they) (?:was|were|is|are)|holds?|continues? to)\b"
-)
-_CHANGE = (
-    r"\b(?:chang(?:es?|ed|ing)|differ(?:s|ent|ently|ences?)?|updat(?:es?|ed|ing)|loosen(?:s|ed)?|regenerated?|fewer"
-    r"|more|less|gains?|los(?:es|e)|grows?|shrinks?|drops?|(?:in|de)creases?|longer|shorter|larger|smaller"
-    r"|now (?:has|have|contains?|lists?|shows?|includes?|reports?))\b"
-)
-_DENIAL = r"\b(?:no(?!\s+longer)|not|never|neither|nor|none|nothing|without|cannot)\b|n['\u2019]t\b"
-_DOUBT = r"\b(?:if|whether|unless|may|might|could|perhaps|possibly)\b"
-_ABOUT_RESULTS = r"\b(?:outputs?|results?|behaviou?r|assertions?|command lines?)\b"
-_MASK = r"\0(\d+)\0"
 
 
 class Pin(Struct, frozen=True):
@@ -46,22 +28,21 @@ class Pin(Struct, frozen=True):
 class Claims(Struct):
     """One edit's claims, about outputs of the edited workflow."""
 
-    changed: dict[Output, set[str]] = {}
-    """Each output that is meant to change, with the assertion families that a note names for it."""
+    changed: dict[Output, str] = {}
+    """Each output that is meant to change, with the words of the note if a note says so."""
     pins: dict[Output, list[Pin]] = {}
-    same: set[Output] = set()
-    """The outputs that a note says stay as they are."""
+    note: Note = field(default_factory=Note)
     unknown: list[str] = []
     """Labels that name no output."""
 
 
-def read_claims(outcome: Outcome, outputs: Labels[Output], is_markdown: bool) -> Claims:
-    """Only a Markdown note can say that an output changes, since that form has no `changes`."""
+def read_claims(outcome: Outcome, outputs: Labels[Output]) -> Claims:
+    """The note is only read here. What it claims is compared with the tests later."""
     claims, edit = Claims(), outcome.edit
     assert edit is not None
     for label in edit.changes:
         if output := outputs.find(label):
-            claims.changed[output] = set()
+            claims.changed[output] = ""
         elif label not in outputs.keys:
             claims.unknown.append(label)
     for entry in edit.expect:
@@ -70,34 +51,17 @@ def read_claims(outcome: Outcome, outputs: Labels[Output], is_markdown: bool) ->
             claims.pins.setdefault(output, []).extend(pins)
         else:
             claims.unknown.append(entry["output"])
-    clauses = list(_clauses(edit.acceptance, outputs)) if edit.acceptance else []
-    for text, named, changes in clauses:
-        if changes is False:
-            is_general = not named and not any(other for *_, other in clauses) and re.search(_ABOUT_RESULTS, text)
-            claims.same.update(outputs.parts.values() if is_general else named)
-        for output in named if changes and is_markdown else ():
-            claims.changed.setdefault(output, set()).update(ASSERTIONS.keys() & set(re.findall(r"\w+", text)))
+    if edit.acceptance:
+        claims.note = read_note(edit.acceptance, outputs, _own_outputs(outcome, outputs))
     return claims
 
 
-def _clauses(note: str, outputs: Labels[Output]) -> Iterator[tuple[str, list[Output], bool | None]]:
-    """Each clause, the outputs that it names, and whether they change. None when it does not plainly say."""
-    labels = sorted((label for label in {*outputs.parts, *outputs.keys} if label in note), key=lambda x: (-len(x), x))
-    for index, label in enumerate(labels):  # a label's own words and stops must not be read as prose
-        is_plain_word = label.isalpha() and label.islower()
-        pattern = rf"[`\"'*]{re.escape(label)}[`\"'*]" if is_plain_word else rf"(?<![\w\0]){re.escape(label)}(?![\w\0])"
-        note = re.sub(pattern, f"\0{index}\0", note)
-    for clause in re.split(_CLAUSE_END, re.sub(r"\n(?!\s*[-*+]\s)", " ", note.lower())):
-        found = (outputs.find(labels[int(index)]) for index in re.findall(_MASK, clause) if int(index) < len(labels))
-        yield clause, [output for output in found if output], _says_change(clause)
-
-
-def _says_change(clause: str) -> bool | None:
-    clause = re.sub(_THE_EDIT, "", clause)
-    same, change, denial = (bool(re.search(words, clause)) for words in (_SAME, _CHANGE, _DENIAL))
-    if re.search(_DOUBT, clause) or same == change:
-        return None
-    return (None if denial else False) if same else not denial
+def _own_outputs(outcome: Outcome, outputs: Labels[Output]) -> list[Output]:
+    """The one output that an edit adds or relabels, if there is one."""
+    own = [part for part in outcome.added if isinstance(part, Output) and part.label in outputs.parts]
+    if outcome.kind == "relabel" and getattr(outcome.edit, "output", None):
+        own += filter(None, [outputs.parts.get(getattr(outcome.edit, "to", ""))])
+    return own if len(own) == 1 else []
 
 
 def _pins(entry: dict[str, Any], outcome: Outcome) -> list[Pin]:

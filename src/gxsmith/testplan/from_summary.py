@@ -1,6 +1,7 @@
 """What a plan needs, from a Foundry summary: a workflow to make the edits in, and the tests."""
 
 import json
+import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 from gxsmith.artifacts import names
 from gxsmith.artifacts.summary import Summary, read_summary
 from gxsmith.document import Document, parse
+from gxsmith.document.paths import home_of, inside
 from gxsmith.errors import GxsmithError
 from gxsmith.summary import workflow_from_summary
 from gxsmith.workflow import Step, Workflow, load_workflow
@@ -28,10 +30,14 @@ def from_summary(document: Document) -> tuple[Document, WorkflowTests]:
 
 
 def _named(folder: Path, *written: str | None) -> list[Path]:
-    """A path in a summary starts where the summary is, or where it was made."""
+    """The files that a summary names, if they are in its folder or in its repository.
+
+    A path starts where the summary is, or where it was made.
+    """
     texts = [text for text in written if text and "\0" not in text]
     paths = (path for text in texts for path in (folder / text, Path(text), folder / Path(text).name))
-    return [path for path in dict.fromkeys(paths) if len(path.name) < 250 and path.is_file()]
+    home = home_of(folder)
+    return [path for path in dict.fromkeys(paths) if inside(home, os.path.realpath(path)) and os.path.isfile(path)]  # noqa: PTH113 (any name)
 
 
 def _full_workflows(summary: Summary, workflow: Workflow, folder: Path) -> Iterator[Document]:
@@ -54,7 +60,8 @@ def _labels(workflow: Workflow) -> list[list[str]]:
 def _full_tests(summary: Summary, listed: WorkflowTests, folder: Path) -> Iterator[WorkflowTests]:
     """A summary has no job values, and its assertions are plain text."""
     paths = _named(folder, *(test.job_path for test in summary.tests), str(folder / names.WORKFLOW_TESTS))
-    paths += filter(None, map(find_test_file, _named(folder, summary.documents.entrypoint)))
+    beside = filter(None, map(find_test_file, _named(folder, summary.documents.entrypoint)))
+    paths += _named(folder, *map(str, beside))
     for path in dict.fromkeys(paths) if listed.cases else ():
         try:
             found = load_tests(path)

@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING
 from gxsmith.edit.bench import Outcome
 from gxsmith.edit.engine import Edited
 from gxsmith.errors import GxsmithError
+from gxsmith.testplan.acceptance.effects import NoteEffects
 from gxsmith.testplan.baseline import VALUE, checks_of
 from gxsmith.testplan.changes import Addition, CaseChange, Revised
 from gxsmith.testplan.claims import Claims, Pin, read_claims
+from gxsmith.testplan.fixed_inputs import fixed_inputs
 from gxsmith.testplan.interface import Interface
 from gxsmith.testplan.jobs import Jobs
 from gxsmith.testplan.reach import Reach, entrance, switch_of
@@ -36,8 +38,8 @@ class Impact:
         self.workflow = edited.revision.after
         self.interface = Interface(edited.revision)
         self.outcomes = [outcome for outcome in edited.outcomes if outcome.status in ("applied", "drafty")]
-        is_markdown = edited.changeset.name.lower().endswith((".md", ".markdown"))
-        self.claims = {outcome: read_claims(outcome, self.interface.outputs, is_markdown) for outcome in self.outcomes}
+        self.claims = {outcome: read_claims(outcome, self.interface.outputs) for outcome in self.outcomes}
+        self.fixed_inputs = list(fixed_inputs(edited.revision, self.outcomes))
         self.unreached: list[tuple[Outcome, str]] = []
         """Outputs that an edit says will change, although no edit can reach them."""
         self.unobservable: list[Outcome] = []
@@ -58,18 +60,31 @@ class Impact:
         tested = [(outputs[k], found) for c in self.carried for k, found in c.outputs.items() if k in outputs]
         return Shapes(tested, self._toolbox)
 
+    def _apply_note(self, outcome: Outcome, claims: Claims) -> None:
+        """Markdown has no `changes` and no `expect`, so only there can a note alter an existing check."""
+        changeset = self.edited.changeset
+        is_markdown = changeset.name.lower().endswith((".md", ".markdown"))
+        is_answer = getattr(changeset.entries[outcome.number - 1], "number", None) is not None
+        reachable = self._reached(outcome, None)
+        effects = NoteEffects(outcome, claims.note, self._runnable(), self.shapes, reachable, is_markdown or is_answer)
+        effects.apply()
+        claims.changed = effects.changed | claims.changed
+
     def _decide(self) -> None:
+        for outcome, claims in self.claims.items():
+            if claims.note.claims:
+                self._apply_note(outcome, claims)
         for outcome, claims in self.claims.items():
             for output, pins in claims.pins.items():
                 for pin in pins:
                     for change in self._pinned_cases(outcome, output, pin):
                         self._pin(change, outcome, output, pin)
         for outcome, claims in self.claims.items():
-            for output, families in claims.changed.items():
+            for output, words in claims.changed.items():
                 found = self._cases_for(outcome, output)
                 self.unreached += [] if found else [(outcome, str(output.label))]
                 for change in found:
-                    self._loosen(change, outcome, output, families)
+                    self._loosen(change, outcome, output, words)
             for output in self._new_outputs(outcome):
                 for change in self._cases_for(outcome, output):
                     self._cover(change, outcome, [output], is_new=True)
@@ -91,6 +106,8 @@ class Impact:
 
     def _seeds(self, outcome: Outcome, change: CaseChange | None) -> Iterator[Step | Output]:
         """Where an edit's effect starts in one test or, with none, in any run."""
+        if change and self._keeps_value(outcome, change):
+            return
         name = getattr(outcome.edit, "port", None) or getattr(outcome.edit, "parameter", None)
         for part in outcome.reaches:
             if isinstance(part, Output):
@@ -104,6 +121,10 @@ class Impact:
             if outcome.kind == "add-input" or value not in (None, step.definition.get("default")):
                 yield step
         yield from self._new_outputs(outcome)
+
+    def _keeps_value(self, outcome: Outcome, change: CaseChange) -> bool:
+        """Whether an edit only fixes a parameter at the value that a test gave it through a removed input."""
+        return any(outcome in fixed.outcomes and fixed.keeps_value(change) for fixed in self.fixed_inputs)
 
     def _reached(self, outcome: Outcome, change: CaseChange | None) -> list[Output]:
         return self._reach.outputs(self._seeds(outcome, change), change.skipped if change else ())
@@ -122,6 +143,8 @@ class Impact:
             others = (other for other in self.outcomes if output in self._reached(other, None))
             return list(dict.fromkeys(change for other in others for change in self._cases_for(other, output)))
         found = [change for change in self._runnable() if outcome in change.reached.get(label, ())]
+        if not found and any(self._keeps_value(outcome, change) for change in self._runnable()):
+            return []
         return found or [self._case_that_reaches(outcome, output)]
 
     def _pinned_cases(self, outcome: Outcome, output: Output, pin: Pin) -> list[CaseChange]:
@@ -178,38 +201,32 @@ class Impact:
             shape = Shape("collection", False, 1) if is_of_collection else Shape("dataset", False)
         for check in () if obstacle else change.checks.get(label, ()):
             if check.expectation.path == element and check.statement.subject == statement.subject:
-                if check.statement != statement:
+                if check.statement == statement:
+                    change.confirmed.add(check)
+                    change.revised.pop(check, None)
+                else:
                     change.revised[check] = Revised(label, outcome, statement)
                 return
-        address = (label, element, statement.subject)
-        change.additions = [
-            other
-            for other in change.additions
-            if (other.label, other.element, other.statement and other.statement.subject) != address
-        ]
-        change.additions.append(Addition(label, [outcome], "pinned", shape, statement, element, obstacle))
+        change.add(Addition(label, [outcome], "pinned", shape, statement, element, obstacle))
 
-    def _loosen(self, change: CaseChange, outcome: Outcome, output: Output, families: set[str]) -> None:
+    def _loosen(self, change: CaseChange, outcome: Outcome, output: Output, words: str) -> None:
         label = str(output.label)
-        pins = [pin for claims in self.claims.values() for pin in claims.pins.get(output, ())]
-        pinned = [pin.statement for pin in pins if pin.test in (None, change.number)]
         for check in change.at_risk(label):
-            statement = check.statement
-            if (statement.is_measurement or statement.family in families) and statement not in pinned:
-                change.revised[check] = Revised(label, outcome)
-        if not pinned:
-            self._cover(change, outcome, [output])
+            if check.statement.is_measurement and check not in change.confirmed:
+                change.revised[check] = Revised(label, outcome, None, words)
+        self._cover(change, outcome, [output])
 
     def _cover_reach(self, outcome: Outcome, claims: Claims) -> None:
         """An edit that does not say what it changes gets one check in each test that it reaches."""
         covered = False
         for change in self._runnable():
             reached = self._reached(outcome, change)
-            covered |= bool(reached)
-            if outputs := [output for output in reached if output not in claims.same]:
-                self._cover(change, outcome, outputs)
+            covered |= bool(reached) or self._keeps_value(outcome, change)
+            if outputs := [output for output in reached if output not in claims.note.same]:
+                named = [output for output in outputs if output in claims.note.named]
+                self._cover(change, outcome, named or outputs)
         anywhere = [] if covered else self._reached(outcome, None)
-        if outputs := [output for output in anywhere if output not in claims.same]:
+        if outputs := [output for output in anywhere if output not in claims.note.same]:
             tested = [output for output in outputs if any(output.label in c.outputs for c in self.carried)]
             change = self._case_that_reaches(outcome, (tested or outputs)[0])
             self._cover(change, outcome, [o for o in (*tested, *outputs) if o.label in change.reached] or outputs)

@@ -13,6 +13,7 @@ from gxsmith.testplan.interface import Interface, Labels
 from gxsmith.testplan.reach import is_off
 from gxsmith.workflow import Output, Step
 from gxsmith.workflow.revision import Revision
+from gxsmith.workflow.state import TRUTH, meaning
 from gxsmith.workflow.testfile import Case, Expectation, JobValue
 
 __all__ = ["Jobs"]
@@ -91,13 +92,29 @@ def _fits(step: Step, value: Any) -> bool:
 
 def _job_entry(step: Step, data: Any) -> Any:
     """`test_data` may leave out what the input already tells, and for a dataset may be a bare path or address."""
+    if step.kind == "parameter":
+        return _parameter_entry(step.definition["type"], data)
     if step.kind == "data" and isinstance(data, str):
         data = {"location" if "://" in data else "path": data}
-    if step.kind == "parameter" or not isinstance(data, dict) or "class" in data:
+    if not isinstance(data, dict) or "class" in data:
         return data
     if step.kind == "data":
         return {"class": "File"} | data
     return {"class": "Collection", "collection_type": step.definition.get("collection_type")} | data
+
+
+def _parameter_entry(type_name: str, data: Any) -> Any:
+    """A value in the type of its input. A change-set keeps `True` and `0.50` as text."""
+    if isinstance(data, list):
+        return [_parameter_entry(type_name, item) for item in data]
+    if type_name == "boolean":
+        return TRUTH.get(str(data).lower(), data)
+    if type_name in ("integer", "float"):
+        from gxsmith.tools.values import as_number
+
+        number = as_number(data)
+        return data if number is None else number
+    return meaning(data)
 
 
 def _rekeyed(

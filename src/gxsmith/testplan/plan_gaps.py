@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from gxsmith.artifacts.test_plan import Omission, PlanWarning, Unresolved
 from gxsmith.document import Place
+from gxsmith.edit.bench import Outcome
 from gxsmith.errors import quoted
 from gxsmith.testplan import wording
 from gxsmith.testplan.baseline import COMPARISON_KEYS, checks_of
@@ -17,6 +18,7 @@ from gxsmith.workflow.testfile import Case, Expectation, WorkflowTests
 __all__ = ["omissions", "unresolved", "warnings"]
 
 _RUN = "Run gxsmith test. If the output is meant to change, say so under `changes` or `expect` on the edit."
+_SAY = "If a test should check this, give it under `expect` or `changes` on the edit."
 _MEASURE = "Pin a value under `expect` on the edit, or measure one with gxsmith test --record."
 
 
@@ -24,7 +26,12 @@ def unresolved(impact: Impact) -> Iterator[Unresolved]:
     """What a person has to settle."""
     for outcome in impact.edited.blocked:
         text = f"{name_edits([outcome])} could not be made, so nothing is planned for it: {outcome.reason}"
+        if outcome.edit and outcome.edit.acceptance:
+            text += f". Its acceptance note is still to be met: {' '.join(outcome.edit.acceptance.split())}"
         yield Unresolved("other", text, True, outcome.missing)
+    for outcome in impact.edited.outcomes:
+        yield from _unfinished(outcome)
+    yield from (Unresolved("assertion", text, False, _SAY) for text in wording.left_of_notes(impact))
     yield from (Unresolved("output-label", text, True, hint) for text, hint in wording.unknown_outputs(impact))
     if not impact.carried:
         yield Unresolved("other", "the workflow has no tests, so there is no baseline", False, "Write a first test.")
@@ -33,6 +40,18 @@ def unresolved(impact: Impact) -> Iterator[Unresolved]:
     for change in impact.cases:
         yield from _stale_keys(impact, change)
         yield from _open_checks(change)
+
+
+def _unfinished(outcome: Outcome) -> Iterator[Unresolved]:
+    """An edit that is made only as a draft, or that changes nothing although it speaks of results."""
+    edit = outcome.edit
+    if outcome.status == "drafty":
+        text = f"{name_edits([outcome])} is drafty, so what is planned for it rests on a tool that is not resolved"
+        hint = "Run gxsmith draft resolve, and compare the plan's labels with the draft."
+        yield Unresolved("other", f"{text}: {outcome.summary}", False, hint)
+    elif outcome.status == "unchanged" and edit and (edit.acceptance or edit.changes or edit.expect):
+        text = f"{name_edits([outcome])} changes nothing, so what it says of the results is not planned"
+        yield Unresolved("other", f"{text}: {outcome.summary}", False, "See whether the change was made before.")
 
 
 def _open_input(impact: Impact, step: Step) -> Iterator[Unresolved]:
@@ -81,10 +100,11 @@ def omissions(impact: Impact) -> Iterator[Omission]:
         for check, new in change.revised.items():
             where = f"{check.statement}{_on(check.expectation)} in {change.title}"
             edit = name_edits([new.outcome])
+            note = f". Its acceptance note says: {new.words}" if new.words else ""
             if new.statement:
-                yield Omission(new.label, f"{where} is updated to {new.statement}, which {edit} pins", "other")
+                yield Omission(new.label, f"{where} is updated to {new.statement}, which {edit} pins{note}", "other")
             else:
-                reason = f"{where} is loosened, since {edit} says that the output changes and gives no value"
+                reason = f"{where} is loosened, since {edit} says that the output changes and gives no value{note}"
                 yield Omission(new.label, reason, "weak-output")
         for addition in (item for item in change.additions if item.cause == "changes" and change.at_risk(item.label)):
             reason = f"{name_edits(addition.outcomes)} says that the output changes and gives no value, so none is"
@@ -92,7 +112,7 @@ def omissions(impact: Impact) -> Iterator[Omission]:
                 addition.label, f"{reason} checked in {change.title}; its assertions may still hold", "weak-output"
             )
         assert change.case is not None
-        yield from _retired(impact, change.case)
+        yield from _retired(impact, change, change.case)
     for outcome in impact.unobservable:
         yield Omission(
             name_edits([outcome]), f"{outcome.summary}, which reaches no labelled output", "no-stable-checkpoint"
@@ -103,7 +123,7 @@ def omissions(impact: Impact) -> Iterator[Omission]:
                 yield Omission(part.source.title, "a test cannot name an output that has no label", "other")
 
 
-def _retired(impact: Impact, case: Case) -> Iterator[Omission]:
+def _retired(impact: Impact, change: CaseChange, case: Case) -> Iterator[Omission]:
     for found in case.outputs:
         if impact.interface.outputs.key(found.name) is None:
             checks = "; ".join(f"{check.statement}{_on(check.expectation)}" for check in checks_of(found))
@@ -112,7 +132,8 @@ def _retired(impact: Impact, case: Case) -> Iterator[Omission]:
     for given in case.inputs:
         if impact.interface.inputs.key(given.name) is None:
             reason = f"the input {_fate(impact, given.name, Step)}, so it leaves the job of {case.title}"
-            yield Omission(given.name, f"{reason}: {describe_value(given)}", "out-of-scope")
+            facts = [f"{reason}: {describe_value(given)}", *wording.fixed_values(impact, change, given.name)]
+            yield Omission(given.name, "; ".join(facts), "out-of-scope")
 
 
 def _fate(impact: Impact, label: str, kind: type[Step] | type[Output]) -> str:
@@ -144,7 +165,9 @@ def warnings(impact: Impact) -> Iterator[PlanWarning]:
 def _only_text(change: CaseChange) -> Iterator[tuple[str, str]]:
     case = change.case
     if case and not change.has_job:
-        yield "job-not-at-hand", f"its job in {case.job_file or 'the tests file'} was not read; every edit may reach it"
+        rule = "only files in the run's folder or its repository are"
+        text = f"its job in {case.job_file or 'the tests file'} was not read ({rule}); every edit may reach it"
+        yield "job-not-at-hand", text
     if case and case.expect_failure:
         yield "no-slot", "it expects the run to fail"
     for label, value in change.job.items():

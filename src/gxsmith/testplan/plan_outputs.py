@@ -78,7 +78,9 @@ def _carried(change: CaseChange, check: Check) -> AssertionIntent:
 def _added(addition: Addition) -> AssertionIntent:
     edits, element = name_edits(addition.outcomes), "/".join(addition.element) or None
     if addition.statement:
-        return _known(addition.statement, f"Pinned by {edits}: {addition.statement}.", element)
+        return _known(
+            addition.statement, f"Pinned by {name_edits(addition.outcomes[:1])}: {addition.statement}.", element
+        )
     said = (outcome.edit.acceptance or outcome.edit.intent for outcome in addition.outcomes if outcome.edit)
     wishes = " ".join(dict.fromkeys(" ".join(text.split()) for text in said if text))
     text = f"The output is there and is not empty; no value is known. {_CAUSES[addition.cause]} {edits}. {wishes}"

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from gxsmith.edit.bench import Outcome
 from gxsmith.errors import quoted, suggest
 from gxsmith.phrases import listed
 from gxsmith.testplan.changes import Addition, CaseChange, name_edits
@@ -9,7 +10,18 @@ from gxsmith.testplan.impact import Impact
 from gxsmith.workflow import Step
 from gxsmith.workflow.model import INPUT_NOUNS
 
-__all__ = ["case_doc", "lack", "needs", "notes", "pins_in_several", "unknown_outputs", "unreached", "unwritten"]
+__all__ = [
+    "case_doc",
+    "fixed_values",
+    "lack",
+    "left_of_notes",
+    "needs",
+    "notes",
+    "pins_in_several",
+    "unknown_outputs",
+    "unreached",
+    "unwritten",
+]
 
 _MOST_NAMED = 5
 
@@ -58,6 +70,24 @@ def pins_in_several(impact: Impact) -> Iterator[str]:
                 yield f"what is pinned for {quoted(output.label)} holds in {_tests(found)}; `test: N` would pick one"
 
 
+def left_of_notes(impact: Impact) -> Iterator[str]:
+    """The words of acceptance notes that nothing was done about. Edits that share a note are named together."""
+    told: dict[tuple[str, str], list[Outcome]] = {}
+    for outcome, claims in impact.claims.items():
+        for left in claims.note.left.items():
+            told.setdefault(left, []).append(outcome)
+    for (words, reason), outcomes in told.items():
+        yield f"the acceptance note of {name_edits(outcomes)} is not acted on where it says: {words} ({reason})"
+
+
+def fixed_values(impact: Impact, change: CaseChange, label: str) -> Iterator[str]:
+    """What takes the place of a removed input in one test."""
+    for fixed in impact.fixed_inputs:
+        if fixed.input.label == label:
+            verdict = "the value that the test had" if fixed.keeps_value(change) else "which the test did not have"
+            yield f"{quoted(fixed.parameter)} of {fixed.step.title} is fixed at {quoted(fixed.value)}, {verdict}"
+
+
 def needs(impact: Impact) -> Iterator[str]:
     """What a person must supply before the tests say what the change-set means."""
     for step in impact.workflow.inputs:
@@ -78,6 +108,7 @@ def notes(impact: Impact) -> Iterator[str]:
             told.setdefault(news, []).append(change)
     yield from (f"{_tests(changes)}: {news}" for news, changes in told.items())
     yield from unreached(impact)
+    yield from left_of_notes(impact)
     yield from pins_in_several(impact)
 
 
@@ -108,7 +139,8 @@ def _followed(impact: Impact, change: CaseChange) -> Iterator[str]:
     for noun, entries, labels in sides:
         for old in (entry.name for entry in entries if entry.name in labels.moved):
             new = labels.moved[old]
-            yield f"the {noun} {quoted(old)} " + (f"is now {quoted(new)}" if new else "leaves")
+            news = f"the {noun} {quoted(old)} " + (f"is now {quoted(new)}" if new else "leaves")
+            yield "; ".join([news, *fixed_values(impact, change, old)]) if noun == "input" else news
     yield from (f"the input {quoted(label)} has the edit's test data" for label in change.supplied)
 
 

@@ -1,0 +1,1 @@
+"""Read what an edit's acceptance note says about outputs and their assertions."""

@@ -1,0 +1,174 @@
+"""Turn a note's clauses into claims about outputs, and keep the others for a person."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec import Struct
+
+from gxsmith.testplan.acceptance.clauses import Clause, read_clauses
+from gxsmith.testplan.acceptance.grammar import grammar
+from gxsmith.testplan.acceptance.tokens import Token
+from gxsmith.testplan.baseline import Statement
+from gxsmith.testplan.interface import Labels
+from gxsmith.workflow import Output
+from gxsmith.workflow.testfile_terms import ASSERTIONS
+
+__all__ = ["Note", "NoteClaim", "read_note", "statement_of"]
+
+_NOT_UNDERSTOOD = "it is not a plain statement of a value or of a change"
+_HELD_BACK = "other words of the note may qualify it"
+_CONTRADICTED = "the note also says that this stays the same"
+_BOUNDS = {"least": ("min", 0), "most": ("max", 0), "above": ("min", 1), "below": ("max", -1)}
+_NOT_LITERAL = ("...", "\u2026", "\\", "*")
+_TEXT_FAMILIES = {"text": "has_text", "line": "has_line", "no_text": "not_has_text"}
+
+
+class NoteClaim(Struct, kw_only=True):
+    """What one clause says of some outputs. With no ``outputs``, it names only checks."""
+
+    clause: Clause
+    outputs: list[Output]
+    changes: bool = False
+    """The output's content is meant to differ."""
+    invalidates: bool = False
+    """The checks that ``families`` and ``old`` pick no longer hold."""
+    confirms: bool = False
+    """Those checks still hold."""
+    families: set[str] = set()
+    old: list[Token] = []
+    new: Token | None = None
+    """The value that takes the place of the picked checks' value."""
+    statements: list[Statement] = []
+    """What is to be pinned, if no check is picked."""
+
+    def place(self, name: str) -> Token | None:
+        """The test or the element that the clause names."""
+        return next(iter(self.clause.parts.get(name, ())), None)
+
+
+class Note(Struct):
+    """An acceptance note, as far as it bears on the tests."""
+
+    claims: list[NoteClaim] = []
+    same: set[Output] = set()
+    left: dict[str, str] = {}
+    """The words that are not acted on, each with the reason."""
+    named: set[Output] = set()
+    """The outputs that words which are not understood name."""
+
+
+def read_note(text: str, outputs: Labels[Output], own: list[Output]) -> Note:
+    """Every clause becomes a claim, is about the workflow's structure, or is left with a reason."""
+    note = Note()
+    clauses = [clause for clause in read_clauses(text, outputs, own) if not clause.is_about_structure]
+    claims = []
+    for clause in clauses:
+        if clause.means is None or clause.is_held_back:
+            is_whole = not clause.is_held_back and clause.words & grammar().words.verbs
+            words = clause.text if is_whole else clause.sentence
+            note.left.setdefault(words, _HELD_BACK if clause.means else _NOT_UNDERSTOOD)
+            note.named.update(clause.named)
+        elif clause.means != "same" or clause.subject.kind == "checks":
+            if claim := _claim(clause):
+                claims.append(claim)
+            else:
+                note.left[clause.text] = "it gives no value that an assertion can hold as it stands"
+                note.named.update(clause.named)
+    kept = [clause.subject for clause in clauses if clause.means == "same" and not clause.is_held_back]
+    note.same = {output for subject in kept if subject.kind == "outputs" for output in subject.outputs}
+    if any(subject.kind in ("everything", "others") for subject in kept):
+        spoken_of = {output for clause in clauses if clause.means != "same" for output in clause.named}
+        note.same |= set(outputs.parts.values()) - spoken_of - set(own)
+    for claim in claims:
+        if (claim.changes or claim.invalidates) and note.same & set(claim.outputs):
+            note.left[claim.clause.text] = _CONTRADICTED
+        else:
+            note.claims.append(claim)
+    return note
+
+
+def statement_of(family: str, value: Token) -> Statement | None:
+    """The check of one family whose only argument is a value."""
+    if family == "element_count":
+        return None if value.count is None else Statement(family, {family: value.count})
+    if family in ("has_n_lines", "has_n_columns", "has_size"):
+        key = "size" if family == "has_size" else "n"
+        return None if value.count is None else Statement(family, {key: value.count}, True)
+    required = ASSERTIONS[family].required if family in ASSERTIONS else ()
+    is_literal = not any(mark in value.text for mark in _NOT_LITERAL)
+    if required == ("expression",) or (required in (("text",), ("line",)) and is_literal):
+        return Statement(family, {required[0]: value.text}, True)
+    return None
+
+
+def _claim(clause: Clause) -> NoteClaim | None:
+    subject, parts = clause.subject, clause.parts
+    claim = NoteClaim(clause=clause, outputs=subject.outputs, families=set(subject.families))
+    claim.old = subject.values + parts.get("old", [])
+    if clause.means == "same":
+        claim.confirms = True
+        return claim
+    if clause.means in ("changes", "invalid"):
+        if "still" in parts:
+            return None
+        claim.invalidates = subject.kind == "checks"
+        claim.changes = not subject.names_checks
+        return claim
+    claim.changes = not subject.names_checks and ("now" in parts or "old" in parts or "longer" in clause.words)
+    if clause.means in ("count", "replace"):
+        return _amount(claim)
+    statements = list(_statements(clause))
+    if None in statements:
+        return None
+    claim.statements = [statement for statement in statements if statement]
+    if claim.old and len(statements) == 1:
+        claim.invalidates, claim.families = True, {claim.statements[0].family}
+        claim.new = (parts.get("texts") or parts["bare"])[0]
+    return claim
+
+
+def _statements(clause: Clause) -> Iterator[Statement | None]:
+    parts = clause.parts
+    if clause.means == "assertion":
+        yield statement_of(parts["family"][0].text, parts["new"][0])
+    elif "format" in parts:
+        yield Statement("ftype", {"ftype": grammar().words.formats[parts["format"][0].text]})
+    elif "datatype" in parts:
+        yield Statement("ftype", {"ftype": parts["datatype"][0].text})
+    else:
+        for token in parts.get("texts") or parts["bare"]:
+            if token.is_value:
+                yield statement_of(_TEXT_FAMILIES[str(clause.means)], token)
+
+
+def _amount(claim: NoteClaim) -> NoteClaim | None:
+    """A count of rows may leave out a header, so it counts only if its old value shows that lines are meant."""
+    clause = claim.clause
+    unit = clause.parts["unit"][0].text.removesuffix("s") if "unit" in clause.parts else None
+    is_rows = unit == "row" or bool(clause.words & {"row", "rows", "row-count"})
+    if unit:
+        claim.families = {grammar().words.units.get(unit, "has_n_lines")}
+    family = next(iter(claim.families)) if len(claim.families) == 1 else None
+    if "new" not in clause.parts:
+        bounds = _bounds(clause)
+        if is_rows or not bounds or family in (None, "element_count"):
+            return None
+        claim.statements = [Statement(str(family), bounds, True)]
+        return claim
+    claim.new = clause.parts["new"][0]
+    claim.invalidates = bool(claim.old) or clause.subject.names_checks
+    if family and not is_rows and not clause.subject.has_free_words:
+        claim.statements = list(filter(None, [statement_of(family, claim.new)]))
+    if claim.statements or claim.invalidates or claim.changes:
+        return claim
+    return None
+
+
+def _bounds(clause: Clause) -> dict[str, Any]:
+    bounds = {}
+    for name, (key, offset) in _BOUNDS.items():
+        for token in clause.parts.get(name, ()):
+            if token.count is None:
+                return {}
+            bounds[key] = token.count + offset
+    return bounds
