@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 
 __all__ = ["Extracted", "NextStep", "extract_workflow", "next_step", "resolve_draft"]
 
+_CHECK_SETTINGS = "a person's check of the step's parameters, and a change-parameter edit for each that differs"
 _RESOLVE = "gxsmith-draft-resolve"
 _WORK = {
     "tool_id": "choose the tool",
@@ -90,6 +91,7 @@ def resolve_draft(draft: StrPath, toolbox: "Toolbox | None" = None) -> list[Outc
             outcome.summary += f" runs {resolve_step(bench, step)}"
             ledger.resolve(name, _RESOLVE, f"The {outcome.summary}.")
             if described:
+                outcome.missing = _CHECK_SETTINGS
                 _record_described(ledger, step, described)
         except Blocked as blocked:
             outcome.status, outcome.reason, outcome.missing = "blocked", blocked.reason, blocked.missing
@@ -143,7 +145,7 @@ def _record_described(ledger: RequirementsLedger, step: Step, described: str) ->
         blocking=False,
         step=step.short_name,
         unmet=f"The plan of the {step.full_title} described its settings in words: {described}",
-        missing="a person's check of the step's parameters, and a change-parameter edit for each that differs",
+        missing=_CHECK_SETTINGS,
     )
 
 

@@ -47,14 +47,15 @@ def resolve(draft: Path, toolbox: "Toolbox") -> None:
     """Make drafty steps concrete from tool definitions, in place.
 
     A step with several matches, or with a port that could go two ways, stays drafty. Its candidates go to the ledger
-    beside the draft, and the exit code is 1.
+    beside the draft, and the exit code is 1. It is also 1 when a plan describes settings in words, which
+    are not made.
     """
     from gxsmith.edit.drafts import resolve_draft
     from gxsmith.render.edits import outcome_lines
 
     outcomes = resolve_draft(draft, toolbox)
     click.echo("\n".join(outcome_lines(outcomes)) or "The draft has no drafty step.")
-    finish(failed=any(outcome.status == "blocked" for outcome in outcomes))
+    finish(failed=any(outcome.status == "blocked" or outcome.missing for outcome in outcomes))
 
 
 @command.command("extract")
