@@ -12,6 +12,7 @@ from gxsmith.edit.changeset import parse_changeset
 from gxsmith.edit.from_diff import derive_changeset
 from gxsmith.edit.request import Request
 from gxsmith.errors import GxsmithError
+from gxsmith.tools.toolbox import Toolbox
 from support.editing import as_native, changeset_text, made, step, view
 
 SPELLINGS = ["010", "no", "NO", "On", "1.10", "12:30", "True", "FALSE", "1_000", "0x1F", "+5", ".5", "1.", "2.0e+3"]
@@ -56,6 +57,20 @@ def test_every_field_keeps_the_spelling(word):
 def test_plain_numbers_and_truth_values_stay_what_they_are():
     value = read("kind: change-parameter, step: S, parameter: p, value: [5, -0.5, true, null, '5']").value
     assert json.dumps(value) == '[5, -0.5, true, null, "5"]'
+
+
+def test_only_null_in_lower_case_is_no_value_for_a_parameter():
+    assert read("kind: change-parameter, step: S, parameter: p, value: [NULL, null, ~]").value == ["NULL", None, None]
+    assert read("kind: set-metadata, field: license, value: NULL").value is None
+
+
+def test_a_definition_tells_which_words_are_truth_values_and_numbers(tmp_path):
+    inputs = '<param name="word" type="text"/><param name="flag" type="boolean"/><param name="n" type="integer"/>'
+    tool = f'<tool id="t" name="T" version="1"><command>x</command><inputs>{inputs}</inputs><outputs/></tool>'
+    (tmp_path / "t.xml").write_text(tool)
+    edit = "kind: add-step, label: New, tool: t, version: 1, state: {word: True, flag: True, n: 010}"
+    edited = made(WORKFLOW, edit, toolbox=Toolbox(tool_dirs=[tmp_path], offline=True))
+    assert json.dumps(step(edited.written, "New").state, sort_keys=True) == '{"flag": true, "n": 10, "word": "True"}'
 
 
 def test_a_place_for_a_number_or_a_truth_value_gets_one():

@@ -56,7 +56,8 @@ def connections(step: Step) -> dict[str, Connection]:
 
 def input_settings(step: Step) -> dict[str, Any]:
     """An input's definition, without spelling and without the empty fields of its validators."""
-    definition = step.definition | {"validators": [*map(_filled, step.definition.get("validators", ()))]}
+    definition = dict(step.definition)
+    definition["validators"] = [*map(_filled, definition.get("validators", ()))]
     if definition.get("type") == "float" and "default" in definition:
         with suppress(TypeError, ValueError, OverflowError):
             definition["default"] = float(definition["default"])

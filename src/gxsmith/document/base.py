@@ -111,6 +111,10 @@ class Document(ABC):
     def written(self, route: Route) -> str | None:
         """A scalar as it is spelt, without quotes: ``0.10`` where the value is the number 0.1."""
 
+    def null_word(self, route: Route) -> str | None:
+        """``NULL`` or ``Null``, where a value is spelt so. YAML reads both as no value."""
+        return None
+
     def written_key(self, route: Route) -> str:
         """The last key of a route as it is spelt: ``no`` where YAML reads the key as false."""
         return str(route[-1])

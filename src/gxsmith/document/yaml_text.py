@@ -45,6 +45,11 @@ class YamlDocument(Document):
             return None
         return self._spelling(node)
 
+    def null_word(self, route: Route) -> str | None:
+        _, node, rest = self._walk(route)
+        word = self._spelling(node) if node.value is None and not rest else None
+        return word if word in ("NULL", "Null") else None
+
     def written_key(self, route: Route) -> str:
         _, mapping, _ = self._walk(route[:-1])
         key, _ = self._index(mapping)[route[-1]]

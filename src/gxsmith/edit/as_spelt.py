@@ -65,6 +65,8 @@ def parameter_value(value: Any, place: Place) -> Any:
         return {_key(key, place): parameter_value(item, place / key) for key, item in value.items()}
     if isinstance(value, list):
         return [parameter_value(item, place / index) for index, item in enumerate(value)]
+    if value is None:
+        return place.document.null_word(place.route)
     if not isinstance(value, int | float):
         return value
     text = _text(value, place)
@@ -100,7 +102,7 @@ def _record_field(record: dict[Any, Any], key: Any, place: Place) -> Any:
         return value
     if key in _NUMBER_KEYS or declared in _NUMBER_TYPES:
         return _number(value, place)
-    if key in _TEXT_KEYS and not isinstance(value, dict | list):
+    if key in _TEXT_KEYS and isinstance(value, int | float):
         return _text(value, place)
     return record_value(value, place)
 

@@ -73,6 +73,8 @@ def _value(raw: dict[str, Any], value: Any, place: Place) -> Any:
     """A ``value`` or ``from``, whose type depends on what the edit sets."""
     if raw["kind"] == "set-metadata" and raw.get("field") in ("tags", "doi") and isinstance(value, list):
         return as_declared(value, _type_info(list[str]), place)
+    if value is None and raw["kind"] != "change-parameter":
+        return None  # it removes an action or a field, however it is spelt
     spelt = parameter_value(value, place)
     if raw["kind"] == "set-action" and isinstance(value, bool):
         _, text_argument = ACTIONS.get(str(raw.get("action")), (None, None))

@@ -5,7 +5,7 @@ from typing import Any
 
 from gxsmith.tools.definition import Definition
 from gxsmith.tools.state import slots
-from gxsmith.tools.values import as_number
+from gxsmith.tools.values import as_boolean, as_number
 from gxsmith.workflow import Step
 from gxsmith.workflow.state import lookup, store
 
@@ -22,9 +22,17 @@ def needs_every_value(step: Step) -> bool:
 def with_plain_numbers(
     step: Step, definition: Definition, state: State, before: State, connections: Collection[str]
 ) -> State:
-    """Galaxy exports numbers as text, and gxformat2's ``state`` holds them as numbers. What was there before stays."""
-    for slot in () if step.keeps_whole_state else slots(definition, state, connections).values():
-        is_new_number = slot.parameter.type in ("integer", "float") and slot.stored != lookup(before, slot.route)
-        if is_new_number and (number := as_number(slot.stored)) is not None:
+    """Galaxy exports numbers as text, and gxformat2's ``state`` holds them, and truth values, as what they are.
+
+    What was there before stays.
+    """
+    if step.keeps_whole_state:
+        return state
+    for slot in slots(definition, state, connections).values():
+        if slot.stored == lookup(before, slot.route):
+            continue
+        if slot.parameter.type in ("integer", "float") and (number := as_number(slot.stored)) is not None:
             state = store(state, slot.route, number)
+        elif slot.parameter.type == "boolean" and (truth := as_boolean(slot.parameter, slot.stored)) is not None:
+            state = store(state, slot.route, truth)
     return state
