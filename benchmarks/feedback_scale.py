@@ -23,7 +23,8 @@ def make_inputs(folder: Path, entries: int, issues: int, subjects: int = 60) -> 
     """Write a ledger, a checkout and a list of issues. The result is the arguments for ``gxsmith``.
 
     Words follow Zipf's law and fields are as long as real ones. A tenth of the entries repeat another's
-    correction, a tenth have an issue, and a third of the subjects have changed.
+    correction, a tenth have an issue, and a third of the subjects have changed. The words are invented, and a
+    decisions file calls them public, so that each entry is screened, compared and drafted.
     """
     rng = random.Random(0)
     vocabulary = ["".join(rng.choices("bdfgklmnprt")[0] + rng.choice("aiou") for _ in range(3)) for _ in range(4000)]
@@ -52,6 +53,7 @@ def make_inputs(folder: Path, entries: int, issues: int, subjects: int = 60) -> 
     phases = [{"n": 1, "kind": "mold", "skill": "build-draft", "status": "done", "feedback_checked": True}]
     ledger = {"run": {"run_slug": "scale", "status": "complete", "phases": phases}, "entries": made}
     (folder / "ledger.yml").write_text(yaml.dump(json.loads(json.dumps(ledger)), Dumper=yaml.CSafeDumper))
+    (folder / "foundry-feedback.decisions.yml").write_text(json.dumps({"public": vocabulary}))
     checks = ["--checkout", folder / "foundry", "--issues", folder / "issues.json", "--offline"]
     return list(map(str, ["feedback", "report", folder / "ledger.yml", "-o", folder / "out", *checks]))
 

@@ -104,7 +104,7 @@ def test_there_is_no_blanket_yes(posting, hub, digest):
 
 def test_an_edited_draft_gets_a_new_digest_and_is_screened_again(posting, hub):
     old = posting.digests()
-    posting.edit("### Subject", "Ask @avery about #4 and /home/avery/a.log.\n\n### Subject")
+    posting.edit("### Subject", "Ask @team about the log of #4 in /home/avery/a.log.\n\n### Subject")
     posting.edit("Posted by an AI assistant on <user>'s behalf.", "")
     put(posting.drafts_file, "\ufeff" + re.sub("<!--.*-->", "", posting.drafts_file.read_text()).replace("\n", "\r\n"))
     with pytest.raises(GxsmithError, match="no draft has the digest"):
@@ -115,7 +115,7 @@ def test_an_edited_draft_gets_a_new_digest_and_is_screened_again(posting, hub):
 
 
 def test_an_unedited_draft_is_sent_as_it_was_written(tmp_path, github):
-    evidence = "Binning stopped at @TOOL_VERSION@ in step #3 of /data/x/y, with api_key=hunter22 and password:"
+    evidence = "Binning stopped at @TOOL_VERSION@ in step #3 of /data/x/y.\nSee the log:"
     posting = Posting(tmp_path, github, [entry(evidence=evidence)])
     assert posting.post()[0].draft.body == posting.report.drafts[0].body.replace("<user>", "avery")
 
@@ -220,7 +220,7 @@ def test_what_would_go_wrong_is_found_before_the_post(posting, hub, fault):
     if fault == "read-only ledger":
         posting.ledger.chmod(0o444)
     elif fault == "overlong body":
-        posting.edit(EXPECTED, "so " * 22_000)
+        posting.edit(EXPECTED, "The step is slow.\n\n" * 4000)
     else:
         old, new = ("status: open", "status: wontfix") if fault == "wontfix" else ("binning", "sorting")
         put(posting.ledger, posting.ledger.read_text().replace(old, new))

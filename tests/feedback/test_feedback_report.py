@@ -91,7 +91,7 @@ def test_upstream_case_unsafe_evidence(tmp_path):
     useful = entry("useful", **OTHER, evidence=f"Nine steps made nine searches for four wrappers. {unsafe}")
     triage = Triage(tmp_path, [entry(evidence=unsafe), useful])
     assert triage.dispositions == ["local-only", "issue-draft"] and "checkpoint" not in triage.drafts
-    assert not re.search("00417|lims|avery", triage.review + triage.drafts)
+    assert not re.search("00417|lims|avery", triage.drafts) and "PT-00417" in triage.review
 
 
 @pytest.mark.parametrize(
@@ -223,7 +223,9 @@ PIECES += ["## Draft 9", "- Target: x", "<!-- gxsmith-feedback: 0123456789ab -->
 @given(st.lists(st.sampled_from(PIECES), min_size=1, max_size=6).map("".join))
 def test_ledger_text_stays_text(tmp_path_factory, text):
     made = entry(f"a {text}", subject=subject(label=text), expected=f"Map checkpoint rules {text}", severity=text)
-    triage = Triage(tmp_path_factory.mktemp("text"), [made])
+    fields = ("id", "label", "expected", "severity")
+    released = [{"entries": [made["id"].strip()], "decision": "release", "field": field} for field in fields]
+    triage = Triage(tmp_path_factory.mktemp("text"), [made], decisions=released)
     (draft,) = read_drafts(triage.drafts_file)
     assert draft.body == triage.report.drafts[0].body and draft.body.count("<!--") == 1
     assert not re.search(r"@\w|#\d|GH-\d|/pull/\d", triage.drafts)

@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from gxsmith.artifacts.feedback_ledger import Entry
 from gxsmith.document import Document, Route, load
 from gxsmith.errors import GxsmithError, Location, Mistakes, quoted, suggest
 
@@ -22,8 +23,9 @@ _NEEDS = {
     "unrelated": "issue",
     "meanwhile": "advice",
     "publish-quotations": None,
+    "release": None,
 }
-_FIELDS = {"decision": str, "entries": list, "issue": int, "quote": str, "advice": str, "reason": str}
+_FIELDS = {"decision": str, "entries": list, "issue": int, "quote": str, "advice": str, "field": str, "reason": str}
 _TYPE_NAMES = {str: "text", list: "a list", int: "a number"}
 
 
@@ -35,10 +37,12 @@ class Decision(Struct, frozen=True):
     at: Location
     issue: int = 0
     text: str = ""
+    field: str = ""
+    """The field of the entries that a release lets through whole."""
 
 
 class Decisions(Struct, frozen=True):
-    """The terms to redact, the sites to count as public, and the decisions."""
+    """The terms to redact, the sites and words to count as public, and the decisions."""
 
     redact: tuple[str, ...] = ()
     public: tuple[str, ...] = ()
@@ -71,7 +75,8 @@ def _decision(document: Document, route: Route) -> Decision:
     item = document.get(route)
     entries = tuple(_texts(document, (*route, "entries")))
     text = item.get("advice") or item.get("quote") or ""
-    return Decision(item["decision"], entries, document.locate(route), item.get("issue", 0), text.strip())
+    field = item.get("field") or ""
+    return Decision(item["decision"], entries, document.locate(route), item.get("issue", 0), text.strip(), field)
 
 
 def _mistakes(document: Document) -> Iterator[GxsmithError]:
@@ -112,3 +117,10 @@ def _incomplete(item: dict[str, Any], at: Location) -> Iterator[GxsmithError]:
     for needed in ("entries", _NEEDS[kind]):
         if needed and not item.get(needed):
             yield GxsmithError(f"the decision {kind} needs {needed}", at)
+    field = item.get("field")
+    if kind == "release" and bool(field) == bool((item.get("quote") or "").strip()):
+        yield GxsmithError("the decision release needs either quote or field", at)
+    elif field and kind != "release":
+        yield GxsmithError(f"the decision {kind} takes no field", at)
+    elif field and field not in Entry.__struct_fields__:
+        yield GxsmithError(f"an entry has no field {quoted(field)}", at, suggest(field, Entry.__struct_fields__))

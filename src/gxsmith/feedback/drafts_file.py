@@ -10,6 +10,7 @@ from gxsmith.document.files import read_plain, read_text
 from gxsmith.document.markdown import cell, code, fence
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.feedback.drafts import Draft, DraftEntry
+from gxsmith.feedback.guard import screening_note
 from gxsmith.feedback.locators import REPOSITORY
 from gxsmith.feedback.outbound import defused
 
@@ -58,7 +59,8 @@ def _section(draft: Draft) -> str:
     for entry in draft.entries:
         facts.append(f"- Entry: {code(defused(entry.id))} (key {entry.key}, fingerprint {entry.fingerprint})")
     kind = "comment-draft" if draft.comment_on else "issue-draft"
-    return "\n\n".join([f"## Draft {draft.number}: {kind}", "\n".join(facts), fence(draft.body, "markdown")])
+    note = screening_note(draft.title, draft.body, *(entry.id for entry in draft.entries))
+    return "\n\n".join([f"## Draft {draft.number}: {kind}", "\n".join(facts), fence(draft.body, "markdown"), note])
 
 
 def read_drafts(path: Path) -> list[Draft]:

@@ -16,16 +16,17 @@ from gxsmith.artifacts.feedback_ledger import with_issue
 from gxsmith.artifacts.names import RUN_REVIEW
 from gxsmith.document import load
 from gxsmith.document.digests import digest_of
-from gxsmith.document.files import StrPath, optional_path
+from gxsmith.document.files import StrPath, optional_path, read_plain
 from gxsmith.document.writing import locked, write_files
 from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.feedback.decisions import read_decisions
 from gxsmith.feedback.drafts import Draft
 from gxsmith.feedback.drafts_file import read_drafts
 from gxsmith.feedback.failures import record_failures
+from gxsmith.feedback.guard import Guard
 from gxsmith.feedback.locators import REPOSITORY
 from gxsmith.feedback.outbound import BODY_LIMIT, TITLE_LIMIT, defused, framed, unframed
-from gxsmith.feedback.redaction import PLACEHOLDER, Redactor
+from gxsmith.feedback.redaction import PLACEHOLDER
 from gxsmith.feedback.screening import Screened, redacted_errors, screen
 
 if TYPE_CHECKING:
@@ -77,10 +78,11 @@ def post_feedback(
     with redacted_errors(redact):
         screened = screen(paths, read_decisions(decisions, paths), redact, public)
     written = read_drafts(drafts)
+    guard = Guard(screened, read_plain(drafts))
     with ExitStack() as stack:
         github = github or stack.enter_context(GitHub())
         name = _attributed_name(github, user) if written else ""
-        posts = [_with_ledger_state(_prepared(draft, name, screened.redact), screened) for draft in written]
+        posts = [_with_ledger_state(_prepared(draft, name, guard), screened) for draft in written]
         if unknown := sorted(set(confirm) - {post.digest for post in posts}):
             hint = "if a draft was edited, its digest changed: run without --confirm to read it again"
             raise GxsmithError(
@@ -97,7 +99,7 @@ def post_feedback(
         for index in chosen:
             posts[index] = _delivered(posts[index], paths, sender)
         tried = [index for index, post in enumerate(posts) if index in chosen or post.digest in confirm]
-        problems = {posts[index].draft.number: screened.redact(posts[index].problem) for index in tried}
+        problems = {posts[index].draft.number: screened.redact.for_log(posts[index].problem) for index in tried}
         with suppress(GxsmithError):  # the caller must still learn what was posted
             record_failures(drafts.with_name(RUN_REVIEW), problems)
     return posts
@@ -121,15 +123,15 @@ def _attributed_name(github: "GitHub", user: str | None) -> str:
     return name
 
 
-def _prepared(draft: Draft, user: str, redact: Redactor) -> Post:
+def _prepared(draft: Draft, user: str, guard: Guard) -> Post:
     """Screen a draft again, since it may have been edited, and frame it."""
     fingerprints = [entry.fingerprint for entry in draft.entries]
     bare = unframed(draft.body)
-    title, body = defused(redact(draft.title)), framed(redact(bare), user, fingerprints)
+    title, body = defused(guard(draft.title)), framed(guard(bare), user, fingerprints)
     removed = Counter(PLACEHOLDER.findall(title + body)) - Counter(PLACEHOLDER.findall(draft.title + bare))
     content = [REPOSITORY, draft.comment_on, "" if draft.comment_on else title, body]
     digest = digest_of(content, 16)
-    entries = tuple(replace(entry, id=redact(entry.id)) for entry in draft.entries)
+    entries = tuple(replace(entry, id=guard(entry.id)) for entry in draft.entries)
     post = Post(replace(draft, title=title, body=body, entries=entries), digest, tuple(removed))
     for part, text, limit in (("body", body, BODY_LIMIT), ("title", title, TITLE_LIMIT)):
         if len(text) > limit:

@@ -22,7 +22,7 @@ from gxsmith.feedback.issues import Issue, Issues, fetch_issues, read_issues
 from gxsmith.feedback.locators import REPOSITORY, subject_name, subject_of
 from gxsmith.feedback.main_check import SubjectOnMain
 from gxsmith.feedback.records import FeedbackReport, Run
-from gxsmith.feedback.redaction import PLACEHOLDER, Redactor, withhold_quotations
+from gxsmith.feedback.redaction import PLACEHOLDER, Redactor
 from gxsmith.feedback.review import review_text
 from gxsmith.feedback.screening import Observation, redacted_errors, screen
 from gxsmith.feedback.source import Checkout, MainOnGitHub, Source
@@ -53,22 +53,24 @@ def report_feedback(
     """
     output, checkout, issues, decisions = map(optional_path, (output, checkout, issues, decisions))
     paths = [Path(ledgers)] if isinstance(ledgers, str | PathLike) else [*map(Path, ledgers)]
-    with redacted_errors(redact):
-        screened = screen(paths, read_decisions(decisions, paths), redact, public)
-    source: Source | None = Checkout(checkout) if checkout else None
-    known = read_issues(issues) if issues else Issues(failure="no issues were given, and the run was offline")
-    groups: defaultdict[str, list[Observation]] = defaultdict(list)
-    for observation in screened.by_key.values():
-        if observation.entry.status == "open":
-            groups[_group_of(observation)].append(observation)
-    subjects = {
-        subject_name(each.entry.locator): None for name, group in groups.items() for each in group if name != each.key
-    }
     with ExitStack() as stack:
-        if groups and not offline and not (checkout and issues):
+        source: Source | None = Checkout(checkout) if checkout else None
+        if offline or (checkout and issues):
+            github = None
+        else:
             github = github or stack.enter_context(_connect())
             source = source or MainOnGitHub(github)
-            known = known if issues else fetch_issues(github, subjects)
+        with redacted_errors(redact):
+            screened = screen(paths, read_decisions(decisions, paths), redact, public, source)
+        groups: defaultdict[str, list[Observation]] = defaultdict(list)
+        for observation in screened.by_key.values():
+            if observation.entry.status == "open":
+                groups[_group_of(observation)].append(observation)
+        named = [each for name, group in groups.items() for each in group if name != each.key]
+        subjects = dict.fromkeys(subject_name(each.entry.locator) for each in named)
+        known = read_issues(issues) if issues else Issues(failure="no issues were given, and the run was offline")
+        if groups and github and not issues:
+            known = fetch_issues(github, subjects)
         clusters = _triage_all(groups.values(), source, DuplicateFinder(known, subjects), screened.redact)
     clusters, drafts = _drafted(clusters)
     cautions = "".join(f"; {caution}" for caution in known.cautions)
@@ -117,34 +119,26 @@ def _triage_all(
     triaged = []
     for group in groups:
         subject = SubjectOnMain(source, [observation.entry for observation in group])
-        for cluster in clusters_of([_without_quotations(observation, subject) for observation in group], common):
+        for cluster in clusters_of(group, common):
             triaged.append(_redacted(triage(cluster, subject, finder), redact))
     return triaged
 
 
-def _without_quotations(observation: Observation, subject: SubjectOnMain) -> Observation:
-    if observation.decided("publish-quotations"):
-        return observation
-    entry = observation.entry
-    fields = ("label", "what", "expected", "evidence")
-    texts = {name: withhold_quotations(getattr(entry, name), subject.public_text) for name in fields}
-    return replace(observation, entry=replace(entry, **texts))
-
-
 def _redacted(cluster: Triaged, redact: Redactor) -> Triaged:
-    """Redact what the checks brought in. A checkout or an issue may hold private text too."""
+    """Take the listed terms out of what the checks brought in from main and from the issues."""
+    clean = redact.without_terms
 
     def heading(issue: Issue) -> Issue:
-        return replace(issue, title=redact(issue.title), body="", comments=())
+        return replace(issue, title=clean(issue.title), body="", comments=())
 
     main, duplicates = cluster.main, cluster.duplicates
-    passage = main.passage and replace(main.passage, text=redact(main.passage.text), path=redact(main.passage.path))
+    passage = main.passage and replace(main.passage, text=clean(main.passage.text), path=clean(main.passage.path))
     return replace(
         cluster,
-        main=replace(main, passage=passage, detail=redact(main.detail), doubt=redact(main.doubt)),
-        duplicates=replace(duplicates, issues=tuple(map(heading, duplicates.issues)), detail=redact(duplicates.detail)),
+        main=replace(main, passage=passage, detail=clean(main.detail), doubt=clean(main.doubt)),
+        duplicates=replace(duplicates, issues=tuple(map(heading, duplicates.issues)), detail=clean(duplicates.detail)),
         issue=cluster.issue and heading(cluster.issue),
-        reason=redact(cluster.reason),
+        reason=clean(cluster.reason),
     )
 
 

@@ -3,8 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from msgspec.structs import asdict
-
 from gxsmith.artifacts.feedback_ledger import Phase
 from gxsmith.document.markdown import cell, code, escape, fence
 from gxsmith.feedback.decisions import DECISIONS_FILE
@@ -13,9 +11,9 @@ from gxsmith.feedback.meanwhile import meanwhile_of
 from gxsmith.feedback.outbound import defused, without_other_trackers
 from gxsmith.feedback.questions import look_alikes
 from gxsmith.feedback.records import FeedbackReport, Run
-from gxsmith.feedback.redaction import PLACEHOLDER
 from gxsmith.feedback.screening import Observation
 from gxsmith.feedback.triage import DISPOSITIONS, Triaged
+from gxsmith.feedback.withheld import withheld_section
 
 __all__ = ["review_text"]
 
@@ -26,8 +24,8 @@ _VERDICTS = {
     "incomplete": "The ledger speaks only for the phases that finished and checked for feedback.",
 }
 _SETTLING = {
-    "unsafe": "Reword the entry in the ledger so that it stands without private text. If an address is public, pass "
-    "`--public SITE`; if a quotation is, record the decision `publish-quotations`.",
+    "unsafe": "Reword the entry in the ledger so that it stands without private text, or release what is public by a "
+    "decision, as the section Withheld shows.",
     "unchecked": "Run again when GitHub answers, or pass `--checkout DIR` and `--issues FILE`. "
     "No decision replaces a check.",
     "oversize": "Split the cluster by a decision, or triage fewer ledgers together.",
@@ -39,7 +37,7 @@ def review_text(report: FeedbackReport) -> str:
     blocks = ["# Foundry run review", "## Coverage"]
     for number, run in enumerate(report.runs, 1):
         blocks += _coverage(number, run)
-    blocks += ["## Ledger integrity", _integrity(report.runs), "## Redaction", _redaction(report)]
+    blocks += ["## Ledger integrity", _integrity(report.runs), *withheld_section(report)]
     if report.clusters:
         blocks += ["## Checks", f"- Current main: {report.main_source}.\n- Existing issues: {report.issue_source}."]
         blocks += ["## Dispositions", _table(report.clusters), *_questions(report.clusters)]
@@ -98,16 +96,6 @@ def _integrity(runs: Sequence[Run]) -> str:
         prefix = f"Ledger {number}: " if len(runs) > 1 else ""
         lines += [f"- {prefix}{escape(defused(message))}: {', '.join(parts)}" for message, parts in grouped.items()]
     return "\n".join(["Nothing was filled in or corrected.\n", *lines]) if lines else "No irregularity was found."
-
-
-def _redaction(report: FeedbackReport) -> str:
-    lines = []
-    for each in (*(each for cluster in report.clusters for each in cluster.observations), *report.untriaged):
-        kinds = {name: sorted(set(PLACEHOLDER.findall(text))) for name, text in asdict(each.entry).items()}
-        if removed := "; ".join(f"{', '.join(found)} in {name}" for name, found in kinds.items() if found):
-            lines.append(f"- {_shown(each.entry.id)}: {removed}")
-    limit = "Patterns cannot recognise every name or private fact, so read each draft before you confirm it."
-    return "\n".join([*lines, f"\n{limit}"]) if lines else f"Nothing was removed from an entry. {limit}"
 
 
 def _table(clusters: Sequence[Triaged]) -> str:

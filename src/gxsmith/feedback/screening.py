@@ -1,5 +1,6 @@
-"""Read ledgers and redact every field, so that nothing after this step holds private text."""
+"""Read ledgers and screen every field, so that a draft or a search is made only of what is public."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -14,20 +15,33 @@ from gxsmith.document.digests import digest_of
 from gxsmith.errors import GxsmithError, Mistakes, suggest
 from gxsmith.feedback.decisions import Decision, Decisions
 from gxsmith.feedback.locators import identity, subject_of
-from gxsmith.feedback.redaction import Redactor
+from gxsmith.feedback.public_text import read_main
+from gxsmith.feedback.redaction import Redactor, Withheld
+from gxsmith.feedback.source import Source
 
 __all__ = ["Observation", "Screened", "redacted_errors", "screen"]
 
 R = TypeVar("R", bound=Struct)
 
+# A sha256 or a commit, whole or cut short. A Galaxy key has 32 digits.
+_HASH = re.compile(r"(?:sha256:)?(?![0-9a-fA-F]{32}\b)[0-9a-fA-F]{6,64}[.…]*")
+_REVISION = re.compile(r"\d{1,3}")
+_FORMS = {"subject_hash": _HASH, "mold_hash": _HASH, "foundry_head": _HASH, "mold_revision": _REVISION}
+_NUMBERED_ID = re.compile(r"(?!.*(?:sample|subject|case|node|host))(?P<stem>[a-zA-Z-]+?)-?\d{1,3}")  # gap-017
+_SLUG = re.compile(r"(?:[A-Za-z0-9]{1,16}[._ -]){0,12}[A-Za-z0-9]{1,16}")  # pond-survey-2
+
 
 class Observation(Struct, frozen=True):
-    """A redacted entry. ``key`` finds it in its ledger and stays local; ``fingerprint`` finds it on GitHub."""
+    """A screened entry. ``key`` finds it in its ledger and stays local; ``fingerprint`` finds it on GitHub."""
 
     entry: Entry
     key: str
     fingerprint: str
     decisions: tuple[Decision, ...] = ()
+    written: Entry = Entry()
+    """The entry as the ledger has it. It serves comparisons on this machine, and none of it may be sent."""
+    withheld: tuple[tuple[str, Withheld], ...] = ()
+    """Each piece that was withheld, with the name of its field."""
 
     def decided(self, kind: str) -> list[Decision]:
         """The decisions of one kind about this entry."""
@@ -35,7 +49,7 @@ class Observation(Struct, frozen=True):
 
 
 class Screened(Struct, frozen=True):
-    """The redacted ledgers, their entries with exact copies left out, and the redactor for any further text."""
+    """The screened ledgers, their entries with exact copies left out, and the redactor for any further text."""
 
     ledgers: tuple[FeedbackLedger, ...]
     by_key: dict[str, Observation]
@@ -51,14 +65,16 @@ def redacted_errors(terms: Iterable[str]) -> Iterator[None]:
         redact = Redactor(terms=terms)
         errors = error.errors if isinstance(error, Mistakes) else [error]
         for each in errors:
-            each.message = redact(each.message)
+            each.message = redact.for_log(each.message)
             each.args = (each.message, each.at, each.hint)
         error.message = errors[0].message
         raise
 
 
-def screen(paths: Sequence[Path], decisions: Decisions, terms: Sequence[str], public: Sequence[str]) -> Screened:
-    """Read and redact the ledgers, and attach each decision to its entries."""
+def screen(
+    paths: Sequence[Path], decisions: Decisions, terms: Sequence[str], public: Sequence[str], main: Source | None = None
+) -> Screened:
+    """Read and screen the ledgers, and attach each decision to its entries. What is on ``main`` counts as public."""
     if not paths:
         raise GxsmithError("no ledger was given")
     ledgers = [read_feedback_ledger(path) for path in paths]
@@ -68,55 +84,87 @@ def screen(paths: Sequence[Path], decisions: Decisions, terms: Sequence[str], pu
         folders={folder for path in paths for folder in (path.absolute().parent, path.resolve().parent)},
         slugs={ledger.run_slug for ledger in ledgers},
     )
-    records = [record for each in ledgers for record in (each, *each.phases, *each.entries)]
-    redact.learn(value for record in records for value in astuple(record) if isinstance(value, str))
-    screened = tuple(_redacted_ledger(ledger, redact) for ledger in ledgers)
-    pairs: dict[str, tuple[Entry, Entry]] = {}
-    for ledger, safe in zip(ledgers, screened, strict=True):
-        for entry, shown in zip(ledger.entries, safe.entries, strict=True):
-            key = entry.key
-            if key not in pairs or entry.status == "open":
-                pairs[key] = entry, shown
-    decided = _decisions_by_key(decisions, pairs, redact)
-    by_key = {key: Observation(it, key, _fingerprint(it), tuple(decided[key])) for key, (_, it) in pairs.items()}
-    return Screened(screened, by_key, redact)
+    entries: dict[str, Entry] = {}
+    for entry in (entry for ledger in ledgers for entry in ledger.entries):
+        if (key := entry.key) not in entries or entry.status == "open":
+            entries[key] = entry
+    decided = _decisions_by_key(decisions, entries)
+    if main and (opened := [entry for entry in entries.values() if entry.status == "open"]):
+        read_main(redact, main, opened)
+    redact.learn(text for entry in entries.values() for text in astuple(entry))
+    redact.allow(digest for entry in entries.values() for digest in _hashes(entry))
+    by_key = {key: _observation(entry, key, decided[key], redact) for key, entry in entries.items()}
+    return Screened(tuple(_screened_ledger(ledger, by_key, redact) for ledger in ledgers), by_key, redact)
 
 
-def _redacted(record: R, redact: Redactor) -> R:
-    return replace(record, **{name: redact(value) for name, value in asdict(record).items() if isinstance(value, str)})
+def _hashes(entry: Entry) -> list[str]:
+    """The hashes of the Foundry's files and commits that an entry records."""
+    return [text for text in (entry.subject_hash, entry.mold_hash, entry.foundry_head) if _HASH.fullmatch(text)]
 
 
-def _redacted_ledger(ledger: FeedbackLedger, redact: Redactor) -> FeedbackLedger:
-    lists = ("phases", "entries", "irregularities")
-    parts = {name: tuple(_redacted(record, redact) for record in getattr(ledger, name)) for name in lists}
-    return replace(_redacted(ledger, redact), **parts)
+def _observation(written: Entry, key: str, decisions: Sequence[Decision], redact: Redactor) -> Observation:
+    releases = [decision for decision in decisions if decision.kind == "release"]
+    quotations = any(decision.kind == "publish-quotations" for decision in decisions)
+    texts, withheld = {}, []
+    for name, text in asdict(written).items():
+        released = [text if decision.field == name else decision.text for decision in releases]
+        if name == "id" and (numbered := _NUMBERED_ID.fullmatch(text)) and not redact.withheld(numbered["stem"]):
+            released.append(text)
+        if name in _FORMS and _FORMS[name].fullmatch(text):
+            texts[name] = redact.without_terms(text)
+        elif text:
+            texts[name], pieces = redact.screen(text, released=released, quotations=quotations)
+            withheld += [(name, piece) for piece in pieces]
+    shown = []
+    for decision in decisions:
+        if decision.kind == "meanwhile":
+            advice, pieces = redact.screen(decision.text, released=[release.text for release in releases])
+            withheld += [("advice", piece) for piece in pieces]
+            decision = replace(decision, text=advice)
+        shown.append(decision)
+    entry = Entry(**texts)
+    return Observation(entry, key, _fingerprint(entry), tuple(shown), written, tuple(withheld))
+
+
+def _screened_ledger(ledger: FeedbackLedger, by_key: dict[str, Observation], redact: Redactor) -> FeedbackLedger:
+    return replace(
+        _for_review(ledger, redact),
+        entries=tuple(by_key[entry.key].entry for entry in ledger.entries),
+        phases=tuple(_for_review(phase, redact) for phase in ledger.phases),
+        irregularities=tuple(_for_review(each, redact) for each in ledger.irregularities),
+    )
+
+
+def _for_review(record: R, redact: Redactor) -> R:
+    """What describes the run is never sent, so a plain name stays. Other text is made fit for a log."""
+    texts = {name: text for name, text in asdict(record).items() if isinstance(text, str)}
+    for name, text in texts.items():
+        texts[name] = redact.without_terms(text) if _SLUG.fullmatch(text) else redact.for_log(text)
+    return replace(record, **texts)
 
 
 def _fingerprint(entry: Entry) -> str:
-    """Made from redacted text only, so that nobody can test a guess at a secret against it."""
+    """Made from screened text only, so that nobody can test a guess at a secret against it."""
     content = [entry.id, identity(entry.locator), entry.expected.split()]
     return digest_of(content, 12)
 
 
-def _decisions_by_key(
-    decisions: Decisions, pairs: dict[str, tuple[Entry, Entry]], redact: Redactor
-) -> defaultdict[str, list[Decision]]:
+def _decisions_by_key(decisions: Decisions, entries: dict[str, Entry]) -> defaultdict[str, list[Decision]]:
     named = defaultdict(list)
-    for key, (entry, _) in pairs.items():
+    for key, entry in entries.items():
         named[entry.id].append(key)
         named[key].append(key)
     decided, mistakes = defaultdict(list), []
     for decision in decisions.decisions:
         for name in decision.entries:
             if name not in named:
-                hint = suggest(name, (shown.id for _, shown in pairs.values()))
-                mistakes.append(GxsmithError(f'no entry has the id or key "{redact(name)}"', decision.at, hint))
+                hint = suggest(name, (entry.id for entry in entries.values()))
+                mistakes.append(GxsmithError(f'no entry has the id or key "{name}"', decision.at, hint))
         keys = [key for name in decision.entries for key in named.get(name, ())]
-        if decision.kind == "merge" and len({subject_of(pairs[key][1].locator) for key in keys}) > 1:
+        if decision.kind == "merge" and len({subject_of(entries[key].locator) for key in keys}) > 1:
             mistakes.append(GxsmithError("entries about different locators cannot be merged", decision.at))
-        safe = replace(decision, entries=tuple(keys), text=redact(decision.text))
         for key in keys:
-            decided[key].append(safe)
+            decided[key].append(replace(decision, entries=tuple(keys)))
     if mistakes:
         raise Mistakes(mistakes)
     return decided

@@ -20,7 +20,7 @@ def _shared(function: Callable[..., None]) -> Callable[..., None]:
     decorators = [
         click.argument("ledgers", metavar="LEDGER...", nargs=-1, required=True, type=PATH),
         click.option("--redact", metavar="TERM", multiple=True, help="Also remove this name or word. Repeatable."),
-        click.option("--public", metavar="SITE", multiple=True, help="Keep addresses under this site. Repeatable."),
+        click.option("--public", metavar="NAME", multiple=True, help="Count this word or site as public. Repeatable."),
         click.option(
             "--decisions",
             metavar="FILE",

@@ -1,6 +1,8 @@
-"""Remove what is private from a ledger's text before it is written, searched for or sent."""
+"""Let through only the text that is known to be public, and say what was withheld."""
 
-from gxsmith.feedback.redaction.quotations import squeezed, withhold_quotations
-from gxsmith.feedback.redaction.redactor import PLACEHOLDER, Redactor, visible
+from gxsmith.feedback.redaction.findings import PLACEHOLDER, Kind, Withheld
+from gxsmith.feedback.redaction.redactor import Redactor
+from gxsmith.feedback.redaction.text import sentence_spans, squeezed, visible
+from gxsmith.feedback.redaction.vocabulary import unlisted_words
 
-__all__ = ["PLACEHOLDER", "Redactor", "squeezed", "visible", "withhold_quotations"]
+__all__ = ["PLACEHOLDER", "Kind", "Redactor", "Withheld", "sentence_spans", "squeezed", "unlisted_words", "visible"]

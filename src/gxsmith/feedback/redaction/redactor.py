@@ -1,138 +1,150 @@
-"""Replace everything private in a text with a placeholder that names its kind."""
+"""Replace all that is not known to be public with a placeholder that names its kind."""
 
 import re
-import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from gxsmith.feedback.redaction.credentials import CREDENTIAL, credential_rules
-from gxsmith.feedback.redaction.people import PARTICIPANT, PEOPLE_RULES
-from gxsmith.feedback.redaction.places import HOST, PATH, Places, account_names
-from gxsmith.feedback.redaction.rules import Found
+from msgspec.structs import replace
 
-__all__ = ["PLACEHOLDER", "Redactor", "placeholder", "visible"]
+from gxsmith.feedback.redaction.findings import OWN_PLACEHOLDER, Kind, Span, Withheld, joined, with_placeholders
+from gxsmith.feedback.redaction.places import Places, RunFolders, account_names, spaced_paths
+from gxsmith.feedback.redaction.quotations import long_quotations
+from gxsmith.feedback.redaction.sentences import Sentence, withheld_from
+from gxsmith.feedback.redaction.text import chunks_of, sentence_spans, squeezed, visible
+from gxsmith.feedback.redaction.vocabulary import Standing, Vocabulary
+from gxsmith.feedback.redaction.words import WordJudge
 
-PLACEHOLDER = re.compile(r"\[redacted: ([a-zA-Z -]{1,30})\]")
+__all__ = ["Redactor"]
+
 _WORD = re.compile(r"[^\W_]+")
-_INVISIBLE = re.compile(
-    r"\x1b\[[0-9;]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ud800-\udfff\ufeff"
-    r"\U000e0000-\U000e007f]"
-)
-_LONGEST_KNOWN = 12
-_TOKEN_REST = re.compile(r"[A-Za-z0-9]*")
-
-
-def placeholder(kind: str) -> str:
-    """What stands in for something that was removed."""
-    return f"[redacted: {kind}]"
-
-
-def visible(text: str) -> str:
-    """The text without colour codes, control characters and characters of no width, which could hide a secret."""
-    return unicodedata.normalize("NFC", _INVISIBLE.sub("", re.sub("\r\n?|[\u2028\u2029]", "\n", text)))
+_SMALL_NUMBER = re.compile(r"\d{1,3}")
 
 
 class Redactor:
-    """Redacts by pattern, by the user's terms, and by what it has seen to be private in other texts."""
+    """Screens text by the built-in words, and by what it is told of the run.
+
+    ``terms`` are withheld in any case. ``public`` holds sites and words that the user says are public.
+    """
 
     def __init__(
         self,
         *,
         terms: Iterable[str] = (),
-        public: Iterable[str] = (),
+        public: Sequence[str] = (),
         folders: Iterable[Path] = (),
         slugs: Iterable[str] = (),
     ) -> None:
-        folders = list(folders)
-        self._places = Places(public, folders, slugs)
+        self._vocabulary = Vocabulary()
+        self._vocabulary.declare(word for word in public if "." not in word)
+        self._places = Places(site for site in public if "." in site)
+        self._words = WordJudge(self._vocabulary, self._places)
+        self._words.allow(spelling for name in public for spelling in (name, name.capitalize()))
+        self._run_folders = RunFolders(folders, slugs)
         spellings = sorted(filter(None, map(_any_spelling, terms)), key=len, reverse=True)
         self._terms = re.compile("|".join(spellings) or "(?!)", re.IGNORECASE)
-        self._scanned: dict[str, tuple[str, list[Found]]] = {}
-        self._known: dict[tuple[str, ...], str] = {}
-        self._first_words: set[str] = set()
+        self._public_texts: list[str] = []
+
+    def read_public(self, text: str) -> None:
+        """Count a text as public: its words may pass, and it may be quoted at any length."""
+        self._vocabulary.read(text)
+        self._words.forget()
+        self._public_texts.append(squeezed(text))
+
+    def allow(self, names: Iterable[str]) -> None:
+        """Let these exact names pass, such as paths on main and the hashes of its files."""
+        self._words.allow(names)
 
     def learn(self, texts: Iterable[str]) -> None:
-        """Note each key, account, host and participant in the texts, to remove it where no pattern would tell."""
-        for original in texts:
-            if original in self._scanned:
-                continue
-            text, spans = self._scan(original)
-            for found in spans:
-                value = text[found.start : found.end]
-                if found.kind == PATH:
-                    for name in account_names(value):
-                        self._know(name, "account name")
-                elif found.kind in (CREDENTIAL, PARTICIPANT, HOST) and len(value) > 4 and not _is_common(value):
-                    self._know(value, found.kind)
-            if text != original:  # the path to a run folder is gone from the text by now
-                for name in account_names(original):
-                    self._know(name, "account name")
+        """Note the public tools and repositories, and the private accounts, that the texts name in paths."""
+        accounts = []
+        for text in set(texts):
+            if "/" in text or "\\" in text:
+                accounts += account_names(text)
+                for chunk in chunks_of(text, 0, len(text)):
+                    if "/" in chunk.text:
+                        self._vocabulary.declare(self._places.public_names(chunk.text))
+        self._words.forbid(accounts)
+        self._words.forget()
 
     def __call__(self, original: str) -> str:
         """The text as it may be shown to anyone."""
-        text, spans = self._scan(original)
-        kept = [Found(*match.span(), match[1]) for match in PLACEHOLDER.finditer(text) if match[1] in _KINDS]
-        pieces, end = [], 0
-        for found in sorted([*kept, *spans, *self._find_known(text)], key=lambda span: (span.start, -span.end)):
-            if found.start >= end:
-                pieces += [text[end : found.start], placeholder(found.kind)]
-            end = max(end, found.end)
-        return "".join([*pieces, text[end:]])
+        return self.screen(original)[0]
 
-    def _scan(self, original: str) -> tuple[str, list[Found]]:
-        if original not in self._scanned:
-            text = self._places.shorten_run_folders(visible(original))
-            self._scanned[original] = text, [_trimmed(text, found) for found in self._find(text)]
-        return self._scanned[original]
+    def withheld(self, original: str) -> list[Withheld]:
+        """The pieces of a text that are not known to be public."""
+        return self.screen(original)[1]
 
-    def _find(self, text: str) -> Iterator[Found]:
-        if not text:
-            return
-        lowered = text.lower()
-        for rule in (*credential_rules(), *PEOPLE_RULES):
-            yield from rule.find(text, lowered)
-        yield from self._places.find(text, lowered)
-        yield from (Found(*match.span(), "listed term") for match in self._terms.finditer(text))
+    def screen(
+        self, original: str, *, released: Sequence[str] = (), quotations: bool = False
+    ) -> tuple[str, list[Withheld]]:
+        """The text as it may be shown, and what was withheld from it.
 
-    def _know(self, value: str, kind: str) -> None:
-        words = tuple(word.lower() for word in _WORD.findall(value))
-        if len("".join(words)) > 3 and len(words) <= _LONGEST_KNOWN:
-            self._known.setdefault(words, kind)
-            self._first_words.add(words[0])
+        The passages in ``released`` pass as they are. With ``quotations``, so do the words of long quotations.
+        """
+        text = self._run_folders.shorten(visible(original))
+        unsettled = _blanked(text, [OWN_PLACEHOLDER, *(self._passage(it) for it in released if it.strip())])
+        quoted = joined(long_quotations(unsettled, self._is_public))
+        sentences = [self._sentence(unsettled, start, end) for start, end in sentence_spans(unsettled)]
+        if quotations:
+            sentences = [replace(sentence, is_published=_overlaps(sentence, quoted)) for sentence in sentences]
+            quoted = []
+        spans = [*quoted, *withheld_from(sentences), *spaced_paths(unsettled), *self._listed_terms(text)]
+        spans = joined(spans)
+        return with_placeholders(text, spans), [Withheld(it.kind, text[it.start : it.end], it.sure) for it in spans]
 
-    def _find_known(self, text: str) -> Iterator[Found]:
-        if self._first_words.isdisjoint(_WORD.findall(text.lower())):
-            return
-        matches = list(_WORD.finditer(text))
-        words = [match[0].lower() for match in matches]
-        for first, word in enumerate(words):
-            if word in self._first_words:
-                for last in range(first, min(first + _LONGEST_KNOWN, len(words))):
-                    if kind := self._known.get(tuple(words[first : last + 1])):
-                        yield Found(matches[first].start(), matches[last].end(), kind)
+    def without_terms(self, text: str) -> str:
+        """A text that was screened before, without the listed terms."""
+        text = visible(text)
+        return with_placeholders(text, joined(self._listed_terms(text)))
+
+    def for_log(self, original: str) -> str:
+        """One of gxsmith's own messages, without the unknown words, codes and places that it quotes from a file."""
+        text = self._run_folders.shorten(visible(original))
+        sentence = self._sentence(_blanked(text, [OWN_PLACEHOLDER]), 0, len(text))
+        pieces = [
+            Span(chunk.start, chunk.end, verdict.withheld)
+            for chunk, verdict in zip(sentence.chunks, sentence.verdicts, strict=True)
+            if verdict.withheld and verdict.standing != Standing.ENGLISH and not _SMALL_NUMBER.fullmatch(chunk.text)
+        ]
+        return with_placeholders(text, joined([*pieces, *self._listed_terms(text)]))
+
+    def _sentence(self, text: str, start: int, end: int) -> Sentence:
+        chunks = chunks_of(text, start, end)
+        verdicts = self._words.judge(chunks)
+        start = end - len(text[start:end].lstrip())
+        prose, position = [], start
+        for chunk in chunks:
+            if self._words.is_allowed(chunk.text):
+                prose += [text[position : chunk.start], "_"]
+                position = chunk.end
+        return Sentence(start, end, "".join([*prose, text[position:end]]), chunks, verdicts)
+
+    def _listed_terms(self, text: str) -> Iterator[Span]:
+        for match in self._terms.finditer(_blanked(text, [OWN_PLACEHOLDER])):
+            yield Span(*match.span(), Kind.TERM, sure=True)
+
+    def _passage(self, passage: str) -> re.Pattern[str]:
+        """A pattern for a released passage, however it is wrapped."""
+        words = self._run_folders.shorten(visible(passage)).split()
+        return re.compile(r"(?<!\w)" + r"\s+".join(map(re.escape, words)) + r"(?!\w)")
+
+    def _is_public(self, quotation: str) -> bool:
+        words = squeezed(quotation)
+        return not words or any(words in text for text in self._public_texts)
 
 
-_KINDS = {
-    *(CREDENTIAL, PARTICIPANT, HOST, PATH, "private URL", "query", "e-mail address", "personal detail"),
-    *("account name", "listed term", "quotation"),
-}
+def _overlaps(sentence: Sentence, spans: Iterable[Span]) -> bool:
+    return any(span.start < sentence.end and sentence.start < span.end for span in spans)
+
+
+def _blanked(text: str, settled: Iterable[re.Pattern[str]]) -> str:
+    """The text with spaces in place of what needs no judging, so that all else keeps its position."""
+    for pattern in settled:
+        text = pattern.sub(lambda match: " " * len(match[0]), text)
+    return text
 
 
 def _any_spelling(term: str) -> str:
     """A pattern for the term with any separators, so that "Blue Heron" also finds blue-heron and BlueHeron."""
     words = _WORD.findall(visible(term))
     return r"(?:[\W_]|%20){0,3}".join(map(re.escape, words)) if len("".join(words)) > 1 else re.escape(term.strip())
-
-
-def _is_common(value: str) -> bool:
-    """Whether a value is so ordinary that removing it everywhere would remove much else."""
-    return bool(re.fullmatch(r"\W*[a-z_ ]+\W*", value))
-
-
-def _trimmed(text: str, found: Found) -> Found:
-    """The span without spaces at its ends, and to the end of the token for a pattern that stops short."""
-    value = text[found.start : found.end]
-    start, end = found.end - len(value.lstrip()), found.start + len(value.rstrip())
-    if found.kind == CREDENTIAL and value[-1].isalnum() and (rest := _TOKEN_REST.match(text, end)):
-        end = rest.end()
-    return Found(start, max(start, end), found.kind)

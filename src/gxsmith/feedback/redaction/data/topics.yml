@@ -1,0 +1,80 @@
+# Words that show what a sentence is about. Each stands for its inflected forms too; `_` joins the words of a phrase.
+# These lists only ever take more away: a word that is on none of them must still be known in order to pass.
+
+# One of these withholds the sentence.
+credential: >-
+  password passwd pwd pw passphrase passcode passkey secret credential apikey bearer cookie otp totp mfa 2fa mnemonic
+  keychain keystore netrc htpasswd sshpass username login logon signin sudo unlock decrypt vault authorization
+  pass_phrase pass_word pass_code api_key access_key admin_key user_key master_key private_key ssh_key license_key
+  licence_key shed_key account_key signing_key encryption_key deploy_key recovery_key galaxy_key access_token api_token
+  auth_token session_token refresh_token admin_token github_token access_code recovery_code backup_code door_code
+  security_code security_question security_answer pin_code pin_number recovery_phrase seed_phrase magic_word code_word
+  recovery_word log_in_as log_in_with log_in_to log_in_use log_into log_on_as log_on_with sign_in_as sign_in_with sign_in_to sign_in_use sign_into get_in_with
+  authenticate_as authenticate_with connect_as as_admin my_key our_key my_token our_token my_pin token_be phrase_be
+  passwort kennwort wachtwoord contrasena clave senha parola haslo heslo salasana losenord sifre parol mot_de_passe
+personal detail: >-
+  he she him his her hers himself herself mr mrs miss_name dr prof professor doctor nurse physician clinician surgeon
+  patient participant donor proband volunteer respondent interviewee enrollee inpatient outpatient person people
+  man woman boy girl baby infant newborn toddler teenager teen kid adolescent adult male female gender sex
+  mother father mum mom dad son daughter brother sister wife husband spouse aunt uncle cousin grandmother
+  grandfather maternal paternal paternity pedigree colleague coworker student postdoc technician supervisor boss employee
+  intern pi investigator analyst bioinformatician resident inmate prisoner refugee veteran pupil teacher
+  surname forename firstname lastname birthday birthdate birth dob born aged year_old years_old month_old mrn nhs ssn passport
+  postcode zipcode phone telephone street salary insurance ethnicity ethnic ancestry religion pregnant pregnancy
+  first_name last_name full_name family_name family_history home_address zip_code lives_in lives_at medical_record
+  hospital clinic clinical ward diagnosis diagnose_with prognosis disease disorder syndrome illness sick cancer leukemia
+  diabetes diabetic hiv hepatitis dementia depression autism epilepsy psychiatric overdose addiction suicide biopsy
+  autopsy surgery therapy chemotherapy medication prescription relapse remission decease carrier consent biobank
+  test_positive test_negative positive_for negative_for on_leave medical_leave
+confidential: >-
+  confidential confidentiality proprietary unpublished unreleased unannounced undisclosed embargo nda patent copyright
+  prepublication manuscript preprint inhouse codename trademark classified_as_secret nondisclosure non_disclosure
+  in_house trade_secret code_name internal_use internal_only not_public not_yet_public not_publish not_yet_publish
+  not_be_publish not_be_share not_share_outside not_distribute not_disclose not_announce not_for_distribution
+  not_for_release before_publication under_review under_wraps off_the_record all_right_reserve keep_quiet keep_private
+  private_repo private_repository private_fork private_pipeline internal_repo internal_repository
+  customer sponsor competitor investor company acquisition merger layoff lawsuit revenue invoice price pricing
+  inhibitor inhibit efficacy potency biomarker drug knockout knockdown upregulate downregulate formulation sop
+  our_client our_partner our_result our_finding our_method our_protocol our_assay our_formula our_model our_algorithm
+  our_data_show we_discover vertraulich confidentiel confidencial riservato geheim
+private host: >-
+  intranet vpn ssh scp hostname bastion headnode head_node jump_host jump_box
+
+# One of these withholds a sentence that has anything else in it which is not known.
+sensitive: >-
+  token auth authenticate admin account phrase private internal our my subject individual family cohort specimen tumor tumour
+  lab team contact partner study trial compound assay primer protocol age old twin named call_after
+
+# Names of people that are also words of the lists. With a capital, they are not taken for those words.
+names: >-
+  mark bill will may max field page lane long short rich green grey day read reed block bridge bush park price king young
+  hope chance case miles major rule river stone wood strong sharp small little best good love west north lock branch chip
+  colon mold shell foster grant hunt hunter house story true early march cross frank ward power street star salmon diamond
+  sam ada ruby jade pearl guy victor parent child lead summer wall free day week moss banks bond noble
+
+# A number counts or numbers something when one of these stands beside it, or a term of software.
+counting: >-
+  attempt row item level depth try time second minute hour day ms sec min percent character char digit line core sample read
+  record case return code limit size length count byte megabyte gigabyte kilobyte edge point place state revision example
+  match result round key name fragment copy of part layer retry draft http bp
+
+# A hash is recognised after one of these.
+hash: md5 sha sha1 sha256 hash checksum digest commit revision rev changeset pin head etag
+
+# Last parts of a name that make it a host. So does any part of two letters that is no file extension.
+host endings: >-
+  com org net edu gov mil int io info biz internal intranet intra corp lan local localdomain hpc cloud example invalid svc
+  dev app bio home cluster private priv lab tech site online xyz host server network services systems office prod
+extensions: nf py md js ts sh gz xz ga fa fq bw rb h5 db id in to ok pe se sf gb qc
+
+public sites: >-
+  galaxyproject.org toolshed.g2.bx.psu.edu testtoolshed.g2.bx.psu.edu nf-co.re nextflow.io nf-test.com commonwl.org
+  bioconda.github.io galaxyproject.github.io biocontainers.pro bio.tools python.org json-schema.org yaml.org w3.org spdx.org
+  edamontology.org doi.org zenodo.org dockstore.org workflowhub.eu ncbi.nlm.nih.gov ebi.ac.uk ensembl.org ucsc.edu
+  bioconductor.org r-project.org htslib.org planemo.readthedocs.io gxformat2.readthedocs.io bioblend.readthedocs.io
+  snakemake.readthedocs.io docs.github.com wikipedia.org
+# Owners on GitHub, Quay and the Tool Shed whose repositories are public.
+public owners: >-
+  galaxyproject jmchilton nf-core nextflow-io bioconda conda-forge biocontainers common-workflow-language bgruening
+  iwc-workflows iwc-lab-workflows usegalaxy-eu galaxyproteomics samtools multiqc snakemake snakemake-workflows askimed
+  dockstore iuc devteam galaxyp
