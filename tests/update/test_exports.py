@@ -44,10 +44,10 @@ def export(workflow):
 def bring_home(gxsmith, workflow, export, tmp_path):
     """Gives the lines of the workflow that changed, and what was said."""
 
-    def run():
+    def run(*options):
         before = workflow.read_text()
         (tmp_path / "export.ga").write_text(json.dumps(export))
-        result = gxsmith("update", workflow, "export.ga", "--offline")
+        result = gxsmith("update", workflow, "export.ga", "--offline", *options)
         assert result.exit_code == 0, result.output
         return changed_lines(before, workflow), result.output
 
@@ -60,7 +60,7 @@ def test_what_galaxy_drops_stays(bring_home):
 
 def test_a_field_that_was_emptied_goes(bring_home, export, workflow):
     export["readme"] = ""
-    bring_home()
+    bring_home("--base", workflow)
     raw = json.loads(workflow.read_text())
     assert (raw.get("readme"), raw["help"]) in [(None, "How to run it."), ("", "How to run it.")]
 

@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct, field
 
 from gxsmith.diff import noise
-from gxsmith.diff.matching import match_steps
+from gxsmith.diff.matching import match_steps, pair_by_origin, without_origin
 from gxsmith.diff.wording import describe
 from gxsmith.workflow import Comment, Connection, Output, Source, Step, Workflow
 from gxsmith.workflow.state import ABSENT, meaning
@@ -16,7 +16,7 @@ from gxsmith.workflow.state import ABSENT, meaning
 if TYPE_CHECKING:
     from gxsmith.tools.toolbox import Toolbox
 
-__all__ = ["Change", "Comparison", "compare"]
+__all__ = ["Change", "Comparison", "Objection", "Part", "compare"]
 
 _NO_BEHAVIOUR = ("metadata", "relabel", "annotate", "add-comment", "remove-comment", "comment")
 
@@ -51,9 +51,23 @@ class Change(Struct, eq=False):
         return self.kind not in _NO_BEHAVIOUR
 
     @property
+    def is_report(self) -> bool:
+        """Whether it is a change of a workflow's report."""
+        return (self.kind, self.key) == ("metadata", "report")
+
+    @property
     def sentence(self) -> str:
         """The change in words, with what it concerns."""
         return ": ".join(describe(self))
+
+
+class Objection(Struct, frozen=True):
+    """Why an export cannot be brought in as it is: a ``conflict``, a possible ``loss``, or an unclear ``base``."""
+
+    kind: str
+    summary: str
+    reason: str
+    hint: str
 
 
 class Comparison(Struct):
@@ -68,23 +82,44 @@ class Comparison(Struct):
     is_export: bool = False
     notes: list[str] = []
     """For an export: what was set aside, and what a person should check."""
+    objections: list[Objection] = []
+    other_pairs: dict[Part, Part] = {}
+    """The same as ``pairs``, for outputs and comments."""
+
+    @property
+    def part_pairs(self) -> dict[Part, Part]:
+        """The old part for each new step, output and comment that has one."""
+        return {**self.other_pairs, **dict(self.pairs.items())}
 
 
-def compare(old: Workflow, new: Workflow, toolbox: "Toolbox | None" = None) -> Comparison:
-    """Every difference in meaning. With definitions, a default that only one format spells out is none."""
+def compare(
+    old: Workflow, new: Workflow, toolbox: "Toolbox | None" = None, origins: Mapping[Part, Part] | None = None
+) -> Comparison:
+    """Every difference in meaning. With definitions, a default that only one format spells out is none.
+
+    ``origins`` says which part of a third version some parts come from. Such a part is paired by that alone.
+    """
     comparison = Comparison(old, new)
-    _Level(comparison, old, new, toolbox if toolbox and toolbox.has_sources else None).compare()
+    _Level(comparison, old, new, toolbox if toolbox and toolbox.has_sources else None, origins).compare()
     return comparison
 
 
 class _Level:
     """One workflow or subworkflow."""
 
-    def __init__(self, result: Comparison, old: Workflow, new: Workflow, toolbox: "Toolbox | None") -> None:
+    def __init__(
+        self,
+        result: Comparison,
+        old: Workflow,
+        new: Workflow,
+        toolbox: "Toolbox | None",
+        origins: Mapping[Part, Part] | None,
+    ) -> None:
+        self._origins = origins
         self._result = result
         self._old, self._new = old, new
         self._toolbox = toolbox
-        self._pairs = match_steps(old, new)
+        self._pairs = match_steps(old, new, origins)
         result.pairs |= self._pairs
         self._inner_outputs: dict[Output, Output] = {}
 
@@ -99,7 +134,8 @@ class _Level:
         for new, old in self._pairs.items():
             if old.subworkflow and new.subworkflow:
                 start = len(self._result.changes)
-                self._inner_outputs |= _Level(self._result, old.subworkflow, new.subworkflow, self._toolbox).compare()
+                inner = _Level(self._result, old.subworkflow, new.subworkflow, self._toolbox, self._origins)
+                self._inner_outputs |= inner.compare()
                 inner_changes[new] = self._result.changes[start:]
                 del self._result.changes[start:]
         for new in self._new.steps:
@@ -197,12 +233,14 @@ class _Level:
 
     def _outputs(self) -> dict[Output, Output]:
         olds, news = dict.fromkeys(noise.outputs(self._old)), dict.fromkeys(noise.outputs(self._new))
-        pairs = {}
+        pairs = pair_by_origin(olds, news, self._origins)
+        for new, old in pairs.items():
+            del olds[old], news[new]
         for by_label, by_source in ((True, True), (True, False), (False, True)):
             waiting: dict[Any, list[Output]] = {}
-            for old in olds:
+            for old in without_origin(olds, self._origins):
                 waiting.setdefault(self._output_key(old, by_label, by_source), []).append(old)
-            for new in list(news):
+            for new in without_origin(news, self._origins):
                 key = self._output_key(new, by_label, by_source)
                 if key != (None, None) and waiting.get(key):
                     pairs[new] = old = waiting[key].pop(0)
@@ -218,6 +256,7 @@ class _Level:
                 self._add("annotate", old, new, "annotation", old.annotation or ABSENT, new.annotation or ABSENT)
         for new in news:
             self._add("add-output", None, new)
+        self._result.other_pairs.update(pairs.items())
         return pairs
 
     def _output_key(self, output: Output, by_label: bool, by_source: bool) -> tuple[Any, Any]:
@@ -225,12 +264,16 @@ class _Level:
 
     def _comments(self) -> None:
         olds, news = ([c for c in view.comments if c.kind != "freehand"] for view in (self._old, self._new))
+        for new, old in pair_by_origin(olds, news, self._origins).items():
+            self._comment(old, new)
+            olds.remove(old)
+            news.remove(new)
         for key in (lambda c: c.text, lambda c: c.label or c, lambda c: repr(c.style.get("position")), self._members):
             waiting: dict[Any, list[Comment]] = {}
-            for old in olds:
+            for old in without_origin(olds, self._origins):
                 waiting.setdefault((old.kind, key(old)), []).append(old)
-            for new in [comment for comment in news if waiting.get((comment.kind, key(comment)))]:
-                for old in waiting[new.kind, key(new)][:1]:
+            for new in without_origin(news, self._origins):
+                for old in waiting.get((new.kind, key(new)), [])[:1]:
                     self._comment(old, new)
                     for comments, done in ((waiting[new.kind, key(new)], old), (olds, old), (news, new)):
                         comments.remove(done)
@@ -240,6 +283,7 @@ class _Level:
             self._add("add-comment", None, new)
 
     def _comment(self, old: Comment, new: Comment) -> None:
+        self._result.other_pairs[new] = old
         if old.text != new.text:
             self._add("comment", old, new, "text", old.text, new.text)
         if old.style != new.style or (old.steps and self._members(old) != self._members(new)):

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from gxsmith.diff.changes import Comparison, compare
-from gxsmith.errors import GxsmithError, Location
 from gxsmith.workflow import Output, Step, Workflow
 from gxsmith.workflow.state import ABSENT
 
@@ -23,7 +22,6 @@ _NOT_IN_SUBWORKFLOWS = ("annotation", "tags")
 def compare_export(old: Workflow, export: Workflow, toolbox: "Toolbox | None" = None) -> Comparison:
     """The changes that a person made in Galaxy. ``export`` gets back from ``old`` whatever Galaxy did not keep."""
     first = compare(old, export, toolbox)
-    _refuse_stranger(first)
     notes = list(_restore_fields(old, export))
     for new, was in first.pairs.items():
         if was.subworkflow and new.subworkflow:
@@ -36,19 +34,6 @@ def compare_export(old: Workflow, export: Workflow, toolbox: "Toolbox | None" = 
     comparison.is_export = True
     comparison.notes = list(dict.fromkeys([*notes, *_doubts(comparison, toolbox)]))
     return comparison
-
-
-def _refuse_stranger(comparison: Comparison) -> None:
-    """The wrong download would replace every step, and take the tests' checks with the outputs."""
-    old, new = comparison.old, comparison.new
-    steps = [step for step in old.steps if not step.is_input]
-    known = (was for now, was in comparison.pairs.items() if (now.uuid and now.uuid == was.uuid) or not was.is_input)
-    if _IMPORTED.sub("", new.name) != old.name and 4 * len({*known} & {*old.steps}) < len(steps):
-        raise GxsmithError(
-            f"this is no export of {old.document.name}: it has another name, and hardly a step in common",
-            Location(new.document.name),
-            "check the file; to turn one workflow into another, use gxsmith diff --format changeset",
-        )
 
 
 def _restore_fields(old: Workflow, new: Workflow) -> Iterator[str]:

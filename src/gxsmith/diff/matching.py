@@ -1,26 +1,49 @@
 """Decide which step of a new workflow is which step of the old one: by uuid, by label, then by tool and neighbours."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
-from gxsmith.workflow import Step, Workflow
+from gxsmith.workflow import Comment, Output, Step, Workflow
 from gxsmith.workflow.graph import consumers, feeders, levels
 from gxsmith.workflow.outline import settings
 from gxsmith.workflow.state import meaning
 
-__all__ = ["match_steps"]
+__all__ = ["match_steps", "pair_by_origin", "without_origin"]
 
+_Part = TypeVar("_Part", Step, Output, Comment)
 _MOST_ROUNDS = 6
 _MOST_PAIRS = 40_000
 """Beyond this many candidate pairs for one tool, only steps with a matched neighbour in common are compared."""
 
 
-def match_steps(old: Workflow, new: Workflow) -> dict[Step, Step]:
-    """For each step of ``new`` that ``old`` has too, its counterpart."""
-    matcher = _Matcher(old, new)
+def pair_by_origin(
+    olds: Iterable[_Part], news: Iterable[_Part], origins: Mapping[Any, Any] | None
+) -> dict[_Part, _Part]:
+    """The old part for each new one that comes from the same part of a third version."""
+    if not origins:
+        return {}
+    by_origin = {origins[old]: old for old in olds if old in origins}
+    return {new: by_origin[origins[new]] for new in news if origins.get(new) in by_origin}
+
+
+def without_origin(parts: Iterable[_Part], origins: Mapping[Any, Any] | None) -> list[_Part]:
+    """The parts that a third version does not have."""
+    return [part for part in parts if not origins or part not in origins]
+
+
+def match_steps(old: Workflow, new: Workflow, origins: Mapping[Any, Any] | None = None) -> dict[Step, Step]:
+    """For each step of ``new`` that ``old`` has too, its counterpart.
+
+    With ``origins``, the two were made side by side, and steps that both have added are one only if alike.
+    """
+    matcher = _Matcher(old, new, origins)
     matcher.by_key(lambda step: step.uuid and (_role(step), step.uuid))
     matcher.by_key(lambda step: step.label and (_role(step), step.label))
+    if origins is not None:
+        matcher.give_up_labelled()
+        matcher.by_sameness()
+        return matcher.pairs
     for _ in range(_MOST_ROUNDS):
         count = len(matcher.pairs)
         for stage in (matcher.by_sameness, matcher.by_sources, matcher.by_likeness):
@@ -52,11 +75,11 @@ def _overlap(one: frozenset[Any], other: frozenset[Any]) -> float:
 
 
 class _Matcher:
-    def __init__(self, old: Workflow, new: Workflow) -> None:
+    def __init__(self, old: Workflow, new: Workflow, origins: Mapping[Any, Any] | None) -> None:
         self._views = old, new
-        self.pairs: dict[Step, Step] = {}
-        self._olds = dict.fromkeys(old.steps)
-        self._news = dict.fromkeys(new.steps)
+        self.pairs: dict[Step, Step] = pair_by_origin(old.steps, new.steps, origins)
+        self._olds = dict.fromkeys(without_origin(old.steps, origins))
+        self._news = dict.fromkeys(without_origin(new.steps, origins))
         self._content = cache(self._find_content)
         self._consumers = cache(consumers)
         self._outputs = cache(self._find_outputs)
@@ -70,6 +93,11 @@ class _Matcher:
         for name, news in _groups(self._news, key).items():
             if len(news) == 1 and len(olds.get(name, ())) == 1:
                 self._pair(olds[name][0], news[0])
+
+    def give_up_labelled(self) -> None:
+        """Leave the steps whose label has no match without a counterpart."""
+        self._olds = dict.fromkeys(step for step in self._olds if not step.label)
+        self._news = dict.fromkeys(step for step in self._news if not step.label)
 
     def by_sameness(self) -> None:
         """Match steps with the same tool, sources and settings, upstream first. Among twins, their uses decide."""

@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gxsmith.diff.changes import Comparison, compare
-from gxsmith.diff.export import compare_export
 from gxsmith.document import Document, parse
 from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.workflow import Workflow, load_workflow, read_workflow
@@ -12,17 +11,58 @@ from gxsmith.workflow import Workflow, load_workflow, read_workflow
 if TYPE_CHECKING:
     from gxsmith.tools.toolbox import Toolbox
 
-__all__ = ["diff_workflows", "load_version"]
+__all__ = ["diff_workflows", "load_version", "read_version"]
+
+_FILE_ENDINGS = (".ga", ".yml", ".yaml", ".json")
 
 
 def diff_workflows(
-    old: str | Path, new: str | Path, toolbox: "Toolbox | None" = None, *, export: bool = False
+    old: str | Path,
+    new: str | Path,
+    toolbox: "Toolbox | None" = None,
+    *,
+    export: bool = False,
+    base: str | Path | None = None,
 ) -> Comparison:
     """Compare two workflow files. Text of the form ``REF:path`` names a version in git.
 
     With ``export``, ``new`` is Galaxy's export of ``old``, and what Galaxy drops or adds by itself is no change.
+    Nor is what ``old`` has gained since ``base``, the file or git ref that the export was made from.
     """
-    return (compare_export if export else compare)(load_version(old), load_version(new), toolbox)
+    ours, theirs = load_version(old), load_version(new)
+    if not export and base is None:
+        return compare(ours, theirs, toolbox)
+    from gxsmith.diff.incoming import incoming_changes
+
+    return incoming_changes(ours, theirs, None if base is None else _load_base(base, old), toolbox)
+
+
+def _load_base(base: str | Path, workflow: str | Path) -> Workflow:
+    """A file, ``REF:path``, or a bare ref, which means the workflow as it was there."""
+    if isinstance(base, Path) or ":" in base or Path(base).exists() or base.lower().endswith(_FILE_ENDINGS):
+        return load_version(base)
+    from gxsmith.remote.git import read_through_renames
+
+    path = Path(workflow)
+    text = read_through_renames(base, path)
+    if text is None:
+        raise _no_such_file(base, path)
+    return _whole(read_version(base, text, path, name=base))
+
+
+def read_version(ref: str, text: str, path: Path, name: str) -> Workflow:
+    """The workflow whose file had this text at a ref. Its imports are read at that ref too."""
+    from gxsmith.remote.git import read_at
+
+    def read_import(file: Path) -> Document:
+        found = read_at(ref, file)
+        if found is None:
+            raise _no_such_file(ref, file)
+        return parse(found, str(file))
+
+    workflow = read_workflow(parse(text, str(path)), path.parent, read_import)
+    workflow.document.name = name
+    return workflow
 
 
 def load_version(name: str | Path) -> Workflow:
@@ -32,18 +72,17 @@ def load_version(name: str | Path) -> Workflow:
         return _whole(load_workflow(Path(name)))
     from gxsmith.remote.git import read_at, repository_root
 
-    def read(path: Path) -> Document:
-        text = read_at(ref, path)
-        if text is None:
-            raise GxsmithError(f"{quoted(ref)} has no such file", Location(str(path)), "check the path and the ref")
-        return parse(text, str(path))
-
     path = Path(written)
     if read_at(ref, path) is None and (top := repository_root(Path())) and read_at(ref, top / path) is not None:
         path = top / path
-    workflow = read_workflow(read(path), path.parent, read)
-    workflow.document.name = str(name)
-    return _whole(workflow)
+    text = read_at(ref, path)
+    if text is None:
+        raise _no_such_file(ref, path)
+    return _whole(read_version(ref, text, path, str(name)))
+
+
+def _no_such_file(ref: str, path: Path) -> GxsmithError:
+    return GxsmithError(f"{quoted(ref)} has no such file", Location(str(path)), "check the path and the ref")
 
 
 def _whole(workflow: Workflow) -> Workflow:

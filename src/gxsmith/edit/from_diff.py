@@ -40,7 +40,7 @@ def derive_changeset(comparison: Comparison, toolbox: "Toolbox | None" = None) -
     current = comparison
     outcomes: list[Outcome] = []
     blocked: list[Outcome] = []
-    report_follows = comparison.is_export and not any(map(_is_report, comparison.changes))
+    report_follows = comparison.is_export and not any(change.is_report for change in comparison.changes)
     for is_first in (True, False):
         more = Transcript(current, comparison.old, with_consequences=not is_first).edits()
         if more:
@@ -48,12 +48,8 @@ def derive_changeset(comparison: Comparison, toolbox: "Toolbox | None" = None) -
             edited = edit_workflow(Revision(document, Path(document.name).parent), ChangeSet.of(edits))
             outcomes = edited.outcomes
             blocked, current = edited.blocked, compare(edited.revision.after, comparison.new, toolbox)
-            current.changes = [change for change in current.changes if not (report_follows and _is_report(change))]
+            current.changes = [change for change in current.changes if not (report_follows and change.is_report)]
         if blocked:
             break
     edits = [replace(edit, new=outcome.has_new_names) for edit, outcome in zip(edits, outcomes, strict=True)]
     return Derived(ChangeSet.of(edits), blocked, current.changes)
-
-
-def _is_report(change: Change) -> bool:
-    return (change.kind, change.key) == ("metadata", "report")

@@ -5,6 +5,7 @@ from typing import Any
 from gxsmith.edit.kinds.tools import Pin
 from gxsmith.workflow import Step
 from gxsmith.workflow.state import ABSENT, is_bookkeeping, is_connected, lookup, parameters, route_of
+from gxsmith.workflow.tool_ids import ToolId
 
 __all__ = ["has_new_marker", "is_connection_default", "pin_of", "smallest_whole"]
 
@@ -16,6 +17,8 @@ def pin_of(step: Step) -> Pin:
     pin = Pin(id=tool.id, version=tool.version, name=step.name, state=step.state, embedded=tool.embedded)
     pin.revision = (tool.repository or {}).get("changeset_revision")
     pin.repository = None if pin.tool.repository == tool.repository else tool.repository
+    if not tool.repository and ToolId.parse(tool.id or "").shed:
+        pin.repository = {}
     pin.outputs = dict(step.ports) if step.workflow.format == "ga" else None
     return pin
 

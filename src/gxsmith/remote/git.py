@@ -1,12 +1,34 @@
 """Read files as they were at a commit. The working tree is never touched, and a ref is never taken as an option."""
 
 import os
+import re
 from pathlib import Path
+
+from msgspec import Struct
 
 from gxsmith.document.files import decode
 from gxsmith.errors import GxsmithError, Location, quoted
 
-__all__ = ["changed_files", "commit_of", "list_at", "read_at", "repository_root"]
+__all__ = [
+    "History",
+    "changed_files",
+    "commit_of",
+    "history_of",
+    "list_at",
+    "read_at",
+    "read_through_renames",
+    "repository_root",
+]
+
+_LOG_ENTRY = re.compile(r"^([0-9a-f]+)\n+:\d+ \d+ [0-9a-f]+ ([0-9a-f]+) ", re.MULTILINE)
+"""A commit's id, and below it the file's modes and its blobs before and after: ``:100644 100644 5be4 0c1d M``."""
+
+
+class History(Struct, frozen=True):
+    """A file's versions, newest first, as short commit id and text. It is not whole in a shallow clone."""
+
+    versions: list[tuple[str, str]]
+    is_whole: bool
 
 
 def repository_root(path: Path) -> Path | None:
@@ -30,6 +52,32 @@ def read_at(ref: str, path: Path) -> str | None:
     root, relative = _split(path)
     data = _git(root, "cat-file", "blob", f"{commit_of(ref, path)}:{relative}")
     return None if data is None else decode(data, f"{ref}:{path}")
+
+
+def read_through_renames(ref: str, path: Path) -> str | None:
+    """As ``read_at``, also for a file that had another name at the ref."""
+    text = read_at(ref, path)
+    if text is not None:
+        return text
+    root, relative = _split(path)
+    old_name = changed_files(ref, path).get(relative)
+    return read_at(ref, root / old_name) if old_name else None
+
+
+def history_of(path: Path, most: int) -> History:
+    """Up to ``most`` committed versions of a file, through renames. There are none outside a repository."""
+    if repository_root(path) is None:
+        return History([], is_whole=False)
+    root, relative = _split(path)
+    options = ("--follow", "--raw", "--no-abbrev", "--diff-merges=first-parent", "--no-show-signature", "--format=%h")
+    log = _git(root, "--literal-pathspecs", "log", *options, f"--max-count={most + 1}", "--", relative) or b""
+    entries = _LOG_ENTRY.findall(log.decode(errors="replace"))
+    versions = []
+    for commit, blob in entries[:most]:
+        if data := _git(root, "cat-file", "blob", blob):
+            versions.append((commit, data.decode(errors="replace")))
+    is_shallow = _git(root, "rev-parse", "--is-shallow-repository") == b"true\n"
+    return History(versions, is_whole=len(entries) <= most and not is_shallow)
 
 
 def list_at(ref: str, folder: Path) -> list[str]:

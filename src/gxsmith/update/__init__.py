@@ -2,5 +2,6 @@
 
 from gxsmith.update.release import add_release
 from gxsmith.update.run import Update, add_edits, update_workflow
+from gxsmith.update.shared_files import SharedFiles, home_path
 
-__all__ = ["Update", "add_edits", "add_release", "update_workflow"]
+__all__ = ["SharedFiles", "Update", "add_edits", "add_release", "home_path", "update_workflow"]

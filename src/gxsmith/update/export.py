@@ -1,11 +1,14 @@
-"""Take the changes from a change-set, or from a newer export of the workflow itself."""
+"""Take the changes from a change-set, or from an export of the workflow itself."""
 
 import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from msgspec import Struct
+
 from gxsmith.document import parse
 from gxsmith.document.files import read_text
+from gxsmith.edit.bench import Outcome
 from gxsmith.edit.changeset import ChangeSet, parse_changeset
 from gxsmith.errors import GxsmithError, Location, Mistakes
 from gxsmith.workflow import is_workflow
@@ -13,30 +16,55 @@ from gxsmith.workflow import is_workflow
 if TYPE_CHECKING:
     from gxsmith.tools.toolbox import Toolbox
 
-__all__ = ["read_changes"]
+__all__ = ["Changes", "read_changes"]
 
 _CLAIMS_TO_BE_WORKFLOW = re.compile(r"a_galaxy_workflow|GalaxyWorkflow")
 
 
-def read_changes(workflow: Path, changes: Path, toolbox: "Toolbox | None", notes: list[str]) -> ChangeSet:
-    """The change-set in a file. If the file is a workflow, it is the change-set that leads to it."""
-    text = read_text(changes)
-    is_export = (
-        changes.suffix.lower() not in (".md", ".markdown")
-        and _CLAIMS_TO_BE_WORKFLOW.search(text)
-        and is_workflow(parse(text, str(changes)).data)
-    )
-    if not is_export:
-        return parse_changeset(text, str(changes))
+class Changes(Struct):
+    """The edits to make. An export that cannot come in has none, and ``refused`` says why."""
+
+    changeset: ChangeSet
+    notes: list[str] = []
+    refused: list[Outcome] = []
+
+
+def read_changes(
+    workflow: Path, changes: Path | ChangeSet, base: str | Path | None, toolbox: "Toolbox | None"
+) -> Changes:
+    """The change-set in a file. If the file is an export, it is the edits for what has changed there since its base."""
+    if isinstance(changes, Path):
+        text = read_text(changes)
+        if _is_export(changes, text):
+            return _read_export(workflow, changes, base, toolbox.at_hand() if toolbox else None)
+        changes = parse_changeset(text, str(changes))
+    if base is not None:
+        hint = "an edit says what it expects to find under `from`"
+        raise GxsmithError("a base is for an export, and this is a change-set", Location(changes.name), hint)
+    return Changes(changes)
+
+
+def _is_export(path: Path, text: str) -> bool:
+    if path.suffix.lower() in (".md", ".markdown") or not _CLAIMS_TO_BE_WORKFLOW.search(text):
+        return False
+    return is_workflow(parse(text, str(path)).data)
+
+
+def _read_export(workflow: Path, export: Path, base: str | Path | None, toolbox: "Toolbox | None") -> Changes:
     from gxsmith.diff import diff_workflows
     from gxsmith.edit.from_diff import derive_changeset
 
-    at_hand = toolbox.at_hand() if toolbox else None
-    comparison = diff_workflows(workflow, changes, at_hand, export=True)
-    notes += comparison.notes
-    derived = derive_changeset(comparison, at_hand)
+    at = Location(str(export))
+    comparison = diff_workflows(workflow, export, toolbox, export=True, base=base)
+    if comparison.objections:
+        refused = [
+            Outcome(number, objection.kind, at, None, objection.summary, "blocked", objection.reason, objection.hint)
+            for number, objection in enumerate(comparison.objections, 1)
+        ]
+        return Changes(ChangeSet.of([], name=str(export)), refused=refused)
+    derived = derive_changeset(comparison, toolbox)
     if derived.left and not derived.blocked:
         hint = "make this change by hand first; nothing was written"
-        at = Location(str(changes))
         raise Mistakes([GxsmithError(f"no edit can express: {change.sentence}", at, hint) for change in derived.left])
-    return ChangeSet.of((entry.edit for entry in derived.changeset.entries if entry.edit), name=str(changes))
+    edits = (entry.edit for entry in derived.changeset.entries if entry.edit)
+    return Changes(ChangeSet.of(edits, name=str(export)), comparison.notes)

@@ -10,11 +10,14 @@ from gxsmith.document import load
 from gxsmith.document.files import StrPath, optional_path
 from gxsmith.document.patch import Patch
 from gxsmith.document.writing import locked
+from gxsmith.edit.bench import Outcome
 from gxsmith.edit.changeset import ChangeSet
 from gxsmith.edit.engine import Edited, edit_workflow
+from gxsmith.errors import Location
 from gxsmith.testplan import CarriedTests, carry_tests
 from gxsmith.update.export import read_changes
 from gxsmith.update.release import add_release, changelog_lines
+from gxsmith.update.shared_files import SharedFiles, home_path
 from gxsmith.workflow.revision import Revision
 
 if TYPE_CHECKING:
@@ -44,26 +47,31 @@ def update_workflow(
     workflow: StrPath,
     changeset: StrPath | ChangeSet,
     *,
+    base: StrPath | None = None,
     release: bool | str = False,
     dry_run: bool = False,
     folder: StrPath | None = None,
     toolbox: "Toolbox | None" = None,
 ) -> Update:
-    """Make the edits in the workflow's own file. ``changeset`` may also be a newer export of the workflow.
+    """Make the edits in the workflow's own file. ``changeset`` may also be an export of the workflow.
+
+    Of an export, only what has changed since ``base`` comes in. That is a file or a git ref, and by default the
+    version in the file's history that the export fits.
 
     ``release`` raises the release of every workflow in the folder, to the next or the given version, and adds one
     changelog entry. ``folder`` also gets the files of the Foundry's stages.
     """
-    workflow, folder = Path(workflow), optional_path(folder)
+    workflow, folder = home_path(Path(workflow)), optional_path(folder)
+    source = changeset if isinstance(changeset, ChangeSet) else Path(changeset)
     # Another update of this folder waits here, and then works on the result of this one.
     with nullcontext() if dry_run or not workflow.is_file() else locked(workflow.resolve().parent):
-        notes: list[str] = []
-        if not isinstance(changeset, ChangeSet):
-            changeset = read_changes(workflow, Path(changeset), toolbox, notes)
-        edited = edit_workflow(Revision(load(workflow), workflow.parent), changeset, toolbox)
-        update = Update(workflow, edited, Patch(), notes=notes)
+        changes = read_changes(workflow, source, base if isinstance(base, str | None) else Path(base), toolbox)
+        edited = edit_workflow(Revision(load(workflow), workflow.parent), changes.changeset, toolbox)
+        edited.outcomes += changes.refused
+        update = Update(workflow, edited, Patch(), notes=changes.notes)
         if not edited.blocked:
             update.tests = add_edits(update.patch, edited, workflow, toolbox)
+            _spare_other_workflows(update)
         if release:
             _release(update, release)
         if not dry_run:
@@ -75,6 +83,21 @@ def update_workflow(
             update.patch.write(stages)
             update.written = [*update.patch.paths, *stages]
     return update
+
+
+def _spare_other_workflows(update: Update) -> None:
+    """Block the whole update if it would change a file under another workflow that uses it."""
+    reach = SharedFiles([update.path]).reach_of(update.patch)
+    outcomes = update.edited.outcomes
+    for error in reach.objections:
+        at = error.at or Location(str(update.path))
+        outcomes.append(
+            Outcome(len(outcomes) + 1, "shared file", at, None, at.file, "blocked", error.message, error.hint)
+        )
+    if reach.objections:
+        update.patch, update.tests = Patch(), None
+    else:
+        update.notes += reach.notes
 
 
 def _release(update: Update, release: bool | str) -> None:

@@ -16,9 +16,9 @@ from gxsmith.edit.anchors import anchor_of
 from gxsmith.edit.changeset import ChangeSet
 from gxsmith.edit.engine import edit_workflow
 from gxsmith.edit.kinds.tools import ReplaceTool
-from gxsmith.errors import GxsmithError, quoted, suggest
+from gxsmith.errors import GxsmithError, Mistakes, quoted, suggest
 from gxsmith.tools.toolbox import Toolbox
-from gxsmith.update import add_edits, add_release
+from gxsmith.update import SharedFiles, add_edits, add_release, home_path
 from gxsmith.upgrade.choices import Choice, choose, names_of, tool_steps
 from gxsmith.workflow.discovery import find_workflows
 from gxsmith.workflow.revision import Revision
@@ -57,8 +57,9 @@ def upgrade_workflows(
     """Move every step to its tool's newest version, unless that would lose a setting, a connection or a used output."""
     upgrade = Upgrade([], {}, [], Patch())
     named = [Path(path) for path in paths]
-    found = [path for path in find_workflows(named) if path in named or path.name not in STAGE_WORKFLOWS]
-    revisions = list(_read(found, upgrade.errors))
+    found = [home_path(path) for path in find_workflows(named) if path in named or path.name not in STAGE_WORKFLOWS]
+    shared = SharedFiles(found)
+    revisions = list(_read(list(found), upgrade.errors))
     if not revisions:
         raise upgrade.errors[0] if upgrade.errors else GxsmithError("no workflow was found", hint="check the path")
     steps = [pair for revision in revisions for pair in tool_steps(revision.before)]
@@ -71,6 +72,10 @@ def upgrade_workflows(
         patch = Patch()  # a folder goes ahead whole or not at all
         try:
             done = [_upgrade(revision, choices[revision], patch, toolbox) for revision in members]
+            reach = shared.reach_of(patch)
+            if reach.objections:
+                raise Mistakes(reach.objections)
+            done[0].notes += reach.notes
             if lines := _changelog_lines(done):
                 upgrade.releases[folder] = add_release(patch, done[0].path, lines, heading="Automatic update")
         except GxsmithError as error:
@@ -134,7 +139,7 @@ def _upgrade(revision: Revision, choices: list[Choice], patch: Patch, toolbox: T
             by_hand += [] if is_unknown else [replace(edit, intent=outcome.reason, **outcome.proposal)]
         else:
             move.notes += outcome.notes[1:]  # the first says which version it is
-    tests = add_edits(patch, edited, path)
+    tests = add_edits(patch, edited, path, toolbox)
     return WorkflowUpgrade(path, choices, ChangeSet.of(by_hand) if by_hand else None, tests.notes)
 
 

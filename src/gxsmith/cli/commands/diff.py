@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from gxsmith.cli.export_options import base_option
 from gxsmith.cli.output import echo_file, finish
 from gxsmith.cli.tool_options import tool_options
 
@@ -26,8 +27,9 @@ __all__ = ["command"]
     help="A change-set turns OLD into NEW when it is given to update.",
 )
 @click.option("--export", is_flag=True, help="NEW comes from Galaxy: leave out what the trip there drops or adds.")
+@base_option
 @tool_options(main_shed=False)
-def command(old: str, new: str, form: str, export: bool, toolbox: "Toolbox") -> None:
+def command(old: str, new: str, form: str, export: bool, base: str | None, toolbox: "Toolbox") -> None:
     """Compare two workflows, in either format, by what they mean.
 
     Layout, numbering and bookkeeping are set apart. OLD and NEW are files, or REF:path for a version in git. Exits
@@ -42,9 +44,10 @@ def command(old: str, new: str, form: str, export: bool, toolbox: "Toolbox") -> 
     from gxsmith.diff import diff_workflows
     from gxsmith.render import diff as render
 
-    comparison = diff_workflows(old, new, toolbox, export=export)
+    comparison = diff_workflows(old, new, toolbox, export=export, base=base)
     for note in comparison.notes:
         click.echo(note, err=True)
+    _check_objections(comparison, is_for_edits=form == "changeset")
     if form == "changeset":
         _print_changeset(comparison, toolbox)
     elif form == "html":
@@ -56,6 +59,18 @@ def command(old: str, new: str, form: str, export: bool, toolbox: "Toolbox") -> 
             {"text": render.diff_text, "json": render.diff_json, "markdown": render.diff_markdown}[form](comparison)
         )
     finish(failed=comparison.changes)
+
+
+def _check_objections(comparison: "Comparison", *, is_for_edits: bool) -> None:
+    """A possible loss can be shown, but not written as an edit. A conflict leaves nothing to show."""
+    from gxsmith.errors import GxsmithError, Location, Mistakes
+
+    at = Location(comparison.new.document.name)
+    errors = [GxsmithError(f"{one.summary}: {one.reason}", at, one.hint) for one in comparison.objections]
+    if errors and (is_for_edits or any(one.kind != "loss" for one in comparison.objections)):
+        raise Mistakes(errors)
+    for error in errors:
+        click.echo(f"warning: {error}", err=True)
 
 
 def _print_changeset(comparison: "Comparison", toolbox: "Toolbox") -> None:

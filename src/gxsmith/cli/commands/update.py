@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from gxsmith.cli.export_options import base_option
 from gxsmith.cli.options import FILE, dry_run_option, output_option
 from gxsmith.cli.output import echo_file, finish
 from gxsmith.cli.tool_options import tool_options
@@ -30,6 +31,7 @@ class _Update(click.Command):
 @click.command("update", cls=_Update)
 @click.argument("workflow", type=FILE)
 @click.argument("changeset", type=FILE)
+@base_option
 @dry_run_option
 @click.option(
     "--release",
@@ -41,12 +43,18 @@ class _Update(click.Command):
 @output_option("Also write each Foundry stage's files here.", default=None)
 @tool_options(main_shed=True)
 def command(
-    workflow: Path, changeset: Path, dry_run: bool, release: str | None, folder: Path | None, toolbox: "Toolbox"
+    workflow: Path,
+    changeset: Path,
+    base: str | None,
+    dry_run: bool,
+    release: str | None,
+    folder: Path | None,
+    toolbox: "Toolbox",
 ) -> None:
     """Make a change-set's edits in a workflow and its tests, and move no other byte.
 
     It is all or nothing: with a blocked edit, no file changes. In the place of a change-set, give a newer export of
-    the workflow to bring in only its real changes. Only a tool edit without a pin uses the network.
+    the workflow to bring in only what has changed since its base. Only a tool edit without a pin uses the network.
 
     \b
     Examples:
@@ -58,7 +66,9 @@ def command(
     from gxsmith.update import update_workflow
 
     wanted = release == _NEXT or release or False
-    update = update_workflow(workflow, changeset, release=wanted, dry_run=dry_run, folder=folder, toolbox=toolbox)
+    update = update_workflow(
+        workflow, changeset, base=base, release=wanted, dry_run=dry_run, folder=folder, toolbox=toolbox
+    )
     if dry_run:
         echo_file(update.patch.unified())
     click.echo("\n".join(update_lines(update)), err=dry_run or bool(update.edited.blocked))

@@ -14,6 +14,7 @@ from gxsmith.edit.kinds.base import Edit, require_expected
 from gxsmith.edit.kinds.steps import _NewStep
 from gxsmith.edit.parameter_names import find_parameter_name, require_known_keys
 from gxsmith.edit.references import rename_connections, rename_ports
+from gxsmith.edit.repositories import lacks_revision, with_repository
 from gxsmith.edit.request import Request, make_drafty
 from gxsmith.errors import quoted
 from gxsmith.workflow import Step, Tool
@@ -37,7 +38,8 @@ __all__ = ["AddStep", "OldTool", "Pin", "ReplaceTool"]
 class Pin(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
     """All that a step says about its tool. `outputs` maps ports to datatypes, or lists them as a .ga file does.
 
-    `repository` is needed only where the id and `revision` do not tell it, and `embedded` for a user-defined tool.
+    `repository` is needed only where the id and `revision` do not tell it; `{}` means that the step names none.
+    `embedded` is for a user-defined tool.
     """
 
     id: str | None
@@ -58,12 +60,16 @@ class Pin(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
             place = {"name": parts.repository, "owner": parts.owner, "tool_shed": parts.shed}
             repository = {"changeset_revision": self.revision} | place | (repository or {})
         is_bare = parts.shed and self.version and not parts.version
-        return Tool(parts.at(str(self.version)) if is_bare else self.id, self.version, repository, self.embedded)
+        return Tool(
+            parts.at(str(self.version)) if is_bare else self.id, self.version, repository or None, self.embedded
+        )
 
     def attach(self, bench: Bench, step: Step) -> None:
         """Make a step run this tool."""
         is_other = step.tool is None or step.tool.lineage != self.tool.lineage
-        step.tool, step.plan = self.tool, {}
+        had_repository = step.tool is not None and bool(step.tool.repository)
+        keeps_repository = had_repository and not self.revision and self.repository is None
+        step.tool, step.plan = with_repository(bench, self.tool) if keeps_repository else self.tool, {}
         step.name = self.name or (None if is_other else step.name)
         state = decode_state(self.state) or {}
         if self.state is not None and meaning(state) != meaning(step.state):
@@ -232,7 +238,7 @@ class ReplaceTool(Edit, kw_only=True):
         if self.pin:
             state = step.state if self.pin.state is None else decode_state(self.pin.state)
             return self.pin.tool == old and same(meaning(state), meaning(step.state))
-        return self.version == old.version and self.tool in (None, old.id, old.lineage)
+        return self.version == old.version and self.tool in (None, old.id, old.lineage) and not lacks_revision(old)
 
 
 def _flat(state: dict[str, Any]) -> dict[str, Any]:

@@ -1,0 +1,90 @@
+"""What is not taken from an export on trust: another workflow, and removals that may be a colleague's newer work."""
+
+import re
+from collections.abc import Iterator
+
+from gxsmith.diff.changes import Change, Comparison, Part
+from gxsmith.errors import GxsmithError, Location, quoted
+from gxsmith.workflow import Step, Tool
+from gxsmith.workflow.state import ABSENT, lookup, route_of
+
+__all__ = ["is_lowering", "losses", "require_same_workflow"]
+
+_LEAST_SHARE_OF_STEPS = 0.25
+"""Of the file's steps, how many an export must still have."""
+_MOST_CHANGES_WITH_NEW_NAME = 3
+"""Related workflows share most of their steps, so a new name is believed only beside a few other changes."""
+
+
+def require_same_workflow(comparison: Comparison, *, is_base_given: bool) -> None:
+    """Refuse a file that is not a later version of ``comparison.old``."""
+    old, new = comparison.old, comparison.new
+    steps = {step for step in old.steps if not step.is_input}
+    common = {was for now, was in comparison.pairs.items() if was in steps and _is_same_step(was, now)}
+    hint = "check the file; to turn one workflow into another, use gxsmith diff --format changeset"
+    if len(common) < _LEAST_SHARE_OF_STEPS * len(steps):
+        reason = "they have hardly a step in common"
+    elif old.name and new.name != old.name and not is_base_given and not _is_plain_renaming(comparison):
+        reason = f"it is called {quoted(new.name)}, and differs in more than that"
+        hint = "check the file; if you did rename the workflow, name the version that you started from with --base"
+    else:
+        return
+    raise GxsmithError(f"this is no export of {old.document.name}: {reason}", Location(new.document.name), hint)
+
+
+def losses(comparison: Comparison) -> Iterator[Change]:
+    """The changes that remove or lower something."""
+    retooled = {change.before for change in comparison.changes if change.kind == "tool"}
+    for change in comparison.changes:
+        is_emptied = change.old is not ABSENT and change.new is ABSENT and not _follows_another_change(change, retooled)
+        if is_emptied or change.kind.startswith("remove-") or is_lowering(change) or _drops_a_source(change):
+            yield change
+
+
+def is_lowering(change: Change) -> bool:
+    """Whether a change goes back to an earlier release or tool version."""
+    if change.old is ABSENT or change.new is ABSENT:
+        return False
+    if change.kind == "tool" and Tool(change.old.get("id")).lineage == Tool(change.new.get("id")).lineage:
+        return _numbers(change.new.get("version")) < _numbers(change.old.get("version"))
+    return (change.kind, change.key) == ("metadata", "release") and _numbers(change.new) < _numbers(change.old)
+
+
+def _is_same_step(old: Step, new: Step) -> bool:
+    """A label alone does not say so: many workflows have a step called "Filter"."""
+    has_same_tool = (old.tool and old.tool.lineage) == (new.tool and new.tool.lineage)
+    return has_same_tool or bool(old.uuid and old.uuid == new.uuid)
+
+
+def _is_plain_renaming(comparison: Comparison) -> bool:
+    others = [change for change in comparison.changes if (change.kind, change.key) != ("metadata", "name")]
+    changes_parts = any(change.kind.startswith(("add-", "remove-")) for change in others)
+    return len(others) <= _MOST_CHANGES_WITH_NEW_NAME and not changes_parts
+
+
+def _drops_a_source(change: Change) -> bool:
+    is_rewired = change.kind == "rewire" and change.old is not ABSENT and change.new is not ABSENT
+    return is_rewired and len(change.new) < len(change.old)
+
+
+def _follows_another_change(change: Change, retooled: set[Part | None]) -> bool:
+    """A value goes with its tool version or its conditional's case, and a new output is no longer hidden."""
+    if change.kind == "action":
+        return change.key.startswith("HideDatasetAction:")
+    old, new = change.before, change.after
+    if change.kind != "parameter" or not (isinstance(old, Step) and isinstance(new, Step)):
+        return False
+    route = route_of(old.state, change.key)
+    groups = [route[:depth] for depth in range(1, len(route))]
+    return old in retooled or any(_has_other_case(lookup(old.state, at), lookup(new.state, at)) for at in groups)
+
+
+def _has_other_case(was: object, now: object) -> bool:
+    return (
+        isinstance(was, dict) and isinstance(now, dict) and was.get("__current_case__") != now.get("__current_case__")
+    )
+
+
+def _numbers(version: object) -> list[int]:
+    """``2.10+galaxy1`` gives 2, 10 and 1."""
+    return [int(number[:18]) for number in re.findall(r"\d+", str(version or ""))]

@@ -1,0 +1,9 @@
+"""Compare two versions of a workflow that were both made from one base.
+
+``ours`` is the version in the file, and ``theirs`` is the one to bring in. Each difference between them is the work
+of one side, or a conflict.
+"""
+
+from gxsmith.diff.three_way.comparison import Conflict, ThreeWay, compare_three_way, sides_of
+
+__all__ = ["Conflict", "ThreeWay", "compare_three_way", "sides_of"]

@@ -1,0 +1,122 @@
+"""Say of each difference between two versions which side made it."""
+
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from gxsmith.diff import noise
+from gxsmith.diff.changes import Change, Comparison, Part, compare
+from gxsmith.diff.three_way.footprint import Footprint
+from gxsmith.diff.three_way.mentions import renames_in, report_following
+from gxsmith.diff.three_way.merging import Merger
+from gxsmith.workflow import Output, Step, Workflow
+
+if TYPE_CHECKING:
+    from gxsmith.tools.toolbox import Toolbox
+
+__all__ = ["Conflict", "Sides", "ThreeWay", "compare_three_way", "sides_of"]
+
+
+class Conflict(Struct, frozen=True):
+    """Two changes that cannot both be made. Each is a sentence that starts from the base."""
+
+    ours: str
+    theirs: str
+
+
+class ThreeWay(Struct, frozen=True):
+    """``incoming`` leads from our version to the merged one. It means nothing while there are ``conflicts``.
+
+    ``kept`` are our changes since the base that the other side lacks.
+    """
+
+    incoming: Comparison
+    conflicts: list[Conflict]
+    kept: list[Change]
+
+
+class Sides(Struct):
+    """The differences between our version (``direct.old``) and theirs (``direct.new``), by who made them."""
+
+    direct: Comparison
+    our_footprint: Footprint
+    their_footprint: Footprint
+    ours: list[Change] = []
+    theirs: list[Change] = []
+    conflicts: list[Conflict] = []
+    kept: list[Change] = []
+
+
+def compare_three_way(ours: Comparison, theirs: Comparison, toolbox: "Toolbox | None" = None) -> ThreeWay:
+    """Merge two comparisons that start from the same view of the base. ``theirs.new`` becomes the merged view."""
+    sides = sides_of(ours, theirs, toolbox)
+    if sides.conflicts:
+        return ThreeWay(sides.direct, sides.conflicts, sides.kept)
+    merger = Merger(sides, _final_labels(sides))
+    merger.take_our_changes()
+    conflicts = [Conflict(*pair) for pair in merger.broken_links()]
+    return ThreeWay(compare(ours.new, theirs.new, toolbox, merger.origins()), conflicts, sides.kept)
+
+
+def sides_of(ours: Comparison, theirs: Comparison, toolbox: "Toolbox | None" = None) -> Sides:
+    """Attribute each difference between two versions. No view is changed."""
+    origins = ours.part_pairs | theirs.part_pairs
+    direct = compare(ours.new, theirs.new, toolbox, origins)
+    sides = Sides(direct, Footprint(ours, origins), Footprint(theirs, origins))
+    reports = [change for change in direct.changes if change.is_report]
+    for difference in direct.changes:
+        if not difference.is_report:
+            _attribute(sides, difference)
+    for difference in reports:
+        _attribute_report(sides, difference, ours.old, origins)
+    sides.conflicts = list(dict.fromkeys(sides.conflicts))
+    sides.kept = list(dict.fromkeys(sides.kept))
+    return sides
+
+
+def _attribute(sides: Sides, difference: Change) -> None:
+    ours = sides.our_footprint.cause_of(difference)
+    theirs = sides.their_footprint.cause_of(difference)
+    if ours and theirs:
+        sides.conflicts.append(Conflict(ours.sentence, theirs.sentence))
+    elif ours:
+        sides.ours.append(difference)
+        sides.kept.append(ours)
+    elif theirs:
+        sides.theirs.append(difference)
+    else:  # the base lacks the part, as both sides have added it
+        sides.conflicts.append(Conflict("added it too", difference.sentence))
+
+
+def _attribute_report(sides: Sides, difference: Change, base: Workflow, origins: dict[Part, Part]) -> None:
+    """A report whose directives have only followed new labels counts as unchanged."""
+    our_view, their_view = difference.views
+    outer = origins.get(our_view.parent) if our_view.parent else None
+    base_view = outer.subworkflow if isinstance(outer, Step) else None if our_view.parent else base
+    labels = _final_labels(sides)
+    labels |= {part: labels[side] for side in list(labels) if isinstance(part := origins.get(side), Step | Output)}
+    was, ours, theirs = (_report(view, labels) for view in (base_view, our_view, their_view))
+    if theirs in (was, ours):
+        sides.ours.append(difference)
+    elif ours == was:
+        sides.theirs.append(difference)
+    else:
+        sides.conflicts.append(Conflict("changed the report", difference.sentence))
+    if ours not in (was, theirs) and (change := sides.our_footprint.cause_of(difference)):
+        sides.kept.append(change)
+
+
+def _report(view: Workflow | None, labels: dict[Step | Output, str | None]) -> str:
+    return report_following(noise.metadata(view).get("report", ""), renames_in(view, labels)) if view else ""
+
+
+def _final_labels(sides: Sides) -> dict[Step | Output, str | None]:
+    """The label that each relabelled part, of either side, has in the merged workflow."""
+    labels: dict[Step | Output, str | None] = {}
+    for changes, is_ours in ((sides.ours, True), (sides.theirs, False)):
+        for change in changes:
+            if change.kind == "relabel":
+                ours, theirs = change.before, change.after
+                assert isinstance(ours, Step | Output) and isinstance(theirs, Step | Output)
+                labels[ours] = labels[theirs] = ours.label if is_ours else theirs.label
+    return labels

@@ -1,0 +1,127 @@
+"""What one side has changed since the base, in a form that can be asked about any difference between the sides."""
+
+from collections.abc import Hashable, Mapping
+from typing import Any
+
+from gxsmith.diff.changes import Change, Comparison, Part
+from gxsmith.workflow import Step, Workflow
+from gxsmith.workflow.state import ABSENT, is_selector, lookup, meaning, route_of
+
+__all__ = ["STATE_KINDS", "Footprint", "is_under"]
+
+STATE_KINDS = ("parameter", "rewire")
+"""The kinds of change whose key is the flat name of a parameter."""
+
+_PART_KINDS = ("add-", "remove-")
+
+
+class Footprint:
+    """The changes from the base to one side. ``origins`` leads from the parts of both sides to those of the base."""
+
+    def __init__(self, side: Comparison, origins: Mapping[Part, Part]) -> None:
+        self._origins = origins
+        self._by_subject: dict[Hashable, Change] = {}
+        self._by_part: dict[Part | None, Change] = {}
+        self._groups: dict[Part | None, dict[str, Change]] = {}
+        for change in side.changes:
+            self._by_subject[self._subject(change)] = change
+            for part in self._parts_changed_by(change):
+                self._by_part.setdefault(self._origin(part), change)
+            if group := _rebuilt_group(change):
+                self._groups.setdefault(change.before, {})[group] = change
+
+    def cause_of(self, difference: Change) -> Change | None:
+        """The change of this side that has a share in a difference between the two sides."""
+        if change := self._by_subject.get(self._subject(difference)):
+            return change
+        base = self._origin(difference.part)
+        if difference.kind.startswith(_PART_KINDS):
+            return self._by_part.get(base)
+        if difference.kind in STATE_KINDS and isinstance(base, Step):
+            return self._group_change(base, difference.key) or self._tool_change(base, difference.key)
+        return None
+
+    def groups_of(self, step: Step) -> list[str]:
+        """The conditionals and repeats of a step that this side has rebuilt."""
+        return list(self._groups.get(self._origin(step), ()))
+
+    def changes_tool(self, step: Step) -> bool:
+        """Whether this side has given a step another tool or version."""
+        return (self._origin(step), "tool", "") in self._by_subject
+
+    def _group_change(self, base: Step, name: str) -> Change | None:
+        groups = self._groups.get(base, {})
+        return next((change for group, change in groups.items() if is_under(name, group)), None)
+
+    def _tool_change(self, base: Step, name: str) -> Change | None:
+        """A name may mean nothing, or something else, to another tool. So may a new name to another version."""
+        change = self._by_subject.get((base, "tool", ""))
+        if change is None or not isinstance(change.after, Step) or not (base.tool and change.after.tool):
+            return change
+        is_known = name in base.connections or lookup(base.state, route_of(base.state, name)) is not ABSENT
+        return None if is_known and base.tool.lineage == change.after.tool.lineage else change
+
+    def _origin(self, part: Part | None) -> Part | None:
+        return None if part is None else self._origins.get(part, part)
+
+    def _subject(self, change: Change) -> Hashable:
+        """What a change is about. It is the same in a comparison of any two of the three versions."""
+        if change.part is None:
+            return self._origin(change.views[1].parent), change.kind, change.key
+        part = self._origin(change.part)
+        if change.kind.startswith(_PART_KINDS):
+            return part, "exists"
+        if change.kind in STATE_KINDS:
+            return part, "state", self._origin(_inner_input(change)) or change.key
+        return part, change.kind, change.key
+
+    @staticmethod
+    def _parts_changed_by(change: Change) -> list[Part]:
+        """The part itself, and the subworkflow steps that it is in."""
+        view: Workflow = change.views[1]
+        around: list[Part] = list(view.parent.path) if view.parent else []
+        return [change.part, *around] if change.part else around
+
+
+def is_under(name: str, group: str) -> bool:
+    """Whether a flat name lies in a section, conditional or repeat.
+
+    >>> is_under("queries_1|input", "queries"), is_under("queries_text", "queries")
+    (True, False)
+    """
+    rest = name.removeprefix(group)
+    is_item = rest.startswith("_") and rest[1:].partition("|")[0].isdecimal()
+    return name.startswith(group) and (rest == "" or rest.startswith("|") or is_item)
+
+
+def _rebuilt_group(change: Change) -> str | None:
+    """The conditional or repeat around a changed parameter, if it has another case or other items.
+
+    The names in such a group no longer mean what they meant, so it is merged as one value.
+    """
+    old, new = change.before, change.after
+    if change.kind not in STATE_KINDS or not (isinstance(old, Step) and isinstance(new, Step)):
+        return None
+    route = route_of(old.state if change.new is ABSENT else new.state, change.key)
+    for depth in range(1, len(route)):
+        was, now = lookup(old.state, route[:depth]), lookup(new.state, route[:depth])
+        is_choice = depth == len(route) - 1 and (is_selector(old.state, route) or is_selector(new.state, route))
+        if is_choice or _has_other_items(was, now):
+            return "".join(f"_{part}" if isinstance(part, int) else f"|{part}" for part in route[:depth])[1:]
+    return None
+
+
+def _has_other_items(was: Any, now: Any) -> bool:
+    """Whether a repeat has grown, shrunk or been put in another order."""
+    if not (isinstance(was, list) or isinstance(now, list)):
+        return False
+    old, new = ([repr(item) for item in meaning(side)] if isinstance(side, list) else [] for side in (was, now))
+    return len(old) != len(new) or (old != new and sorted(old) == sorted(new))
+
+
+def _inner_input(change: Change) -> Step | None:
+    """The subworkflow's input that a changed connection feeds. Its label, and so the connection's name, can differ."""
+    for step in (change.after, change.before):
+        if isinstance(step, Step) and (link := step.connections.get(change.key)):
+            return link.inner
+    return None
