@@ -30,6 +30,14 @@ def with_note(path, uuid):
     return workflow
 
 
+def without_revisions(workflow):
+    """An export's Tool Shed revision is the server's, and does not come in while the tool's version is the same."""
+    for step in workflow["steps"].values():
+        step.pop("tool_shed_repository", None)
+        without_revisions(step.get("subworkflow") or {"steps": {}})
+    return workflow
+
+
 def common_step(old, new):
     """The uuid of a step whose annotation the real edit left alone."""
     notes = [
@@ -48,7 +56,7 @@ def outcome(base, ours, export, expected, folder):
             return "blocked"
     except GxsmithError:
         return "refused"
-    result, wanted = content(json.loads(paths[0].read_bytes())), content(expected)
+    result, wanted = (content(without_revisions(each)) for each in (json.loads(paths[0].read_bytes()), expected))
     return (
         "right" if result == wanted else "differs in " + ", ".join(key for key in wanted if result[key] != wanted[key])
     )

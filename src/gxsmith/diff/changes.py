@@ -11,7 +11,7 @@ from gxsmith.diff import noise
 from gxsmith.diff.matching import match_steps, pair_by_origin, without_origin
 from gxsmith.diff.wording import describe
 from gxsmith.workflow import Comment, Connection, Output, Source, Step, Workflow
-from gxsmith.workflow.state import ABSENT, meaning
+from gxsmith.workflow.state import ABSENT, means_same
 
 if TYPE_CHECKING:
     from gxsmith.tools.toolbox import Toolbox
@@ -125,7 +125,7 @@ class _Level:
 
     def compare(self) -> dict[Output, Output]:
         """Record the changes, and return the old output of each new one."""
-        self._fields("metadata", None, None, noise.metadata(self._old), noise.metadata(self._new))
+        self._metadata()
         kept = set(self._pairs.values())
         for old in self._old.steps:
             if old not in kept:
@@ -156,6 +156,12 @@ class _Level:
             if old.get(key, ABSENT) != new.get(key, ABSENT):
                 self._add(kind, before, after, key, old.get(key, ABSENT), new.get(key, ABSENT))
 
+    def _metadata(self) -> None:
+        was, now = noise.metadata(self._old), noise.metadata(self._new)
+        if noise.is_default_name(self._old, self._new):
+            was["name"] = now["name"] = ""
+        self._fields("metadata", None, None, was, now)
+
     def _step(self, old: Step, new: Step) -> None:
         for kind, name in (("relabel", "label"), ("annotate", "annotation"), ("when", "when")):
             if getattr(old, name) != getattr(new, name):
@@ -184,12 +190,12 @@ class _Level:
             if any(link.default is not None for link in links):
                 continue  # it is compared with its connection
             is_rewire = any(link.sources for link in links)
-            if meaning(before) != meaning(after) and not (is_rewire and after is ABSENT):
+            if not means_same(before, after) and not (is_rewire and after is ABSENT):
                 self._add("parameter", old, new, name, before, after)
 
     def _connections(self, old: Step, new: Step) -> None:
-        olds = {link.inner or name: link for name, link in old.connections.items()}
-        for name, link in new.connections.items():
+        olds = {link.inner or name: link for name, link in noise.connections(old).items()}
+        for name, link in noise.connections(new).items():
             was = olds.pop(self._result.pairs.get(link.inner, link.inner) if link.inner else name, None)
             self._connection(old, new, was or Connection(name), link)
         for was in olds.values():
@@ -198,12 +204,12 @@ class _Level:
     def _connection(self, old: Step, new: Step, was: Connection, now: Connection) -> None:
         if [*map(self._end, was.sources)] != [*map(self._end, now.sources)]:
             self._add("rewire", old, new, now.name, *([s.title for s in link.sources] or ABSENT for link in (was, now)))
-        if meaning(was.default) != meaning(now.default):
+        if not means_same(was.default, now.default):
             before, after = (
                 noise.parameters(step).get(link.name, ABSENT) if link.default is None else link.default
                 for step, link in ((old, was), (new, now))
             )
-            if meaning(before) != meaning(after):
+            if not means_same(before, after):
                 self._add("parameter", old, new, now.name, before, after)
 
     def _end(self, source: Source) -> tuple[Any, Any]:

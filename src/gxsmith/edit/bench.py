@@ -73,7 +73,7 @@ class Bench:
         self.rewired: dict[Step, Outcome] = {}
         self.needed_removals: list[tuple[Step, Outcome, Blocked]] = []
         """Inputs that an edit has replaced by a fixed value, and why that edit is blocked if they stay."""
-        self.spelt_out: set[Step | Workflow] = set()
+        self.spelt_out: dict[Step | Workflow, Outcome] = {}
         """Steps whose pin, and workflows whose report, the change-set gives in full."""
         self.reset: set[Step] = set()
         """Steps whose stored state may no longer show all their ports."""

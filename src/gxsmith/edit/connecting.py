@@ -40,11 +40,12 @@ def check_port(bench: Bench, source: Source) -> None:
 
 
 def _check_unlisted_port(bench: Bench, step: Step, port: str) -> None:
-    """gxformat2 need not list a step's ports. One that is nearly a port in use is taken for a mistake."""
+    """gxformat2 need not list a step's ports. A draft, which is yet to be checked, may use one that is no near miss."""
     in_use = [source.port for source in step.workflow.sources() if source.step is step]
     known = {*step.ports, *in_use} - {port}
-    if step not in bench.spelt_out and (hint := suggest(port, sorted(known), _LIKENESS_OF_TYPO)):
-        bench.refuse_unless_new(step, f"{step.title} shows no port {quoted(port)}", hint)
+    hint = suggest(port, sorted(known), _LIKENESS_OF_TYPO)
+    if step not in bench.spelt_out and (hint or not bench.drafting):
+        bench.refuse_unless_new(step, f"the file does not show that {step.title} has a port {quoted(port)}", hint)
     bench.note_unconfirmed(step, f"no tool definition confirmed that {step.title} has the port {quoted(port)}")
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from gxsmith.workflow import Connection, Output, Source, Step, Workflow
 from gxsmith.workflow.outline import settings
-from gxsmith.workflow.state import ABSENT, is_bookkeeping, is_connected, is_runtime, meaning
+from gxsmith.workflow.state import ABSENT, is_bookkeeping, is_connected, is_runtime, meaning, means_same, spelt_like
 
 __all__ = ["fingerprint", "is_same_value", "replaced_values", "source_text", "sources_text", "stated"]
 
@@ -30,7 +30,7 @@ def _without_bookkeeping(value: Any) -> Any:
 
 def is_same_value(expected: Any, found: Any) -> bool:
     """Whether two values mean the same. All ways to say "no value" are one."""
-    return bool(_essence(expected) == _essence(found))
+    return means_same(_essence(spelt_like(found, expected)), _essence(found))
 
 
 def source_text(source: Source) -> str:
@@ -67,7 +67,7 @@ def fingerprint(step: Step) -> str:
 
 def _content(step: Step) -> str:
     tool = (step.tool.lineage, step.tool.version) if step.tool else None
-    values = _essence(settings(step) | {"default": step.definition.get("default")}) or {}
+    values = meaning(_essence(settings(step) | {"default": step.definition.get("default")}) or {})
     outputs = sorted(output.label or "" for output in _labelled_outputs(step.workflow, step))
     inside = sorted(map(_content, step.subworkflow.steps)) if step.subworkflow else []
     return repr((tool, sorted(values.items()), step.when, step.annotation.strip(), outputs, inside))
@@ -80,6 +80,7 @@ def _labelled_outputs(workflow: Workflow, step: Step) -> list[Output]:
 
 
 def _essence(value: Any) -> Any:
+    """A value with None for each way to say "no value", and without the keys that have none."""
     if value is ABSENT or is_connected(value) or is_runtime(value):
         return None
     if isinstance(value, dict):
@@ -87,4 +88,4 @@ def _essence(value: Any) -> Any:
         return {key: items[key] for key in sorted(items, key=str) if items[key] is not None} or None
     if isinstance(value, list):
         return [_essence(item) for item in value] or None
-    return None if value == "" else meaning(value)
+    return None if value == "" else value

@@ -50,7 +50,17 @@ def new_faults(
             continue
         near = [step, *feeders(step), *(step.subworkflow.inputs if step.subworkflow else ())] if step else []
         culprit = next((last[other] for other in near if other in last), None)
-        if _is_spelt_out(bench, fault, near) or (fault.check == _UNFIT and not culprit):
+        author = _author(bench, fault, near)
+        if author and author.edit and not author.edit.new:
+            hint = f"{fault.hint}; " if fault.hint else ""
+            yield (
+                author,
+                Blocked(f"it would bring in a fault: {fault.message}", f"{hint}`new: true` accepts it as it is"),
+            )
+        elif author:
+            author.has_new_names = True
+            warnings.append(fault)
+        elif fault.check == _UNFIT and not culprit:
             warnings.append(fault)
         elif culprit:
             yield culprit, Blocked(f"it would bring in a fault: {fault.message}", fault.hint)
@@ -83,8 +93,11 @@ def _errors(workflow: Workflow, bench: Bench) -> list[Diagnostic]:
     return [fault for fault in errors if not (is_unmarked and fault.check.startswith("draft"))]
 
 
-def _is_spelt_out(bench: Bench, fault: Diagnostic, near: list[Step]) -> bool:
+def _author(bench: Bench, fault: Diagnostic, near: list[Step]) -> Outcome | None:
+    """The edit that spells a fault out, in a pin, an embedded workflow or a report."""
     if fault.check.startswith("report"):
-        return any(isinstance(part, Workflow) for part in bench.spelt_out)
+        return next((outcome for part, outcome in bench.spelt_out.items() if isinstance(part, Workflow)), None)
     has_two_ends = fault.check in ("port-unknown", "output-stale", _UNFIT)
-    return any(step in bench.spelt_out for step in (near if has_two_ends else near[:1]))
+    return next(
+        (bench.spelt_out[step] for step in (near if has_two_ends else near[:1]) if step in bench.spelt_out), None
+    )

@@ -27,8 +27,8 @@ def _kind_name(class_name: str) -> str:
 class Edit(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True, tag_field="kind", tag=_kind_name):
     """``changes`` names outputs that are meant to change, and ``expect`` pins values for the tests.
 
-    ``resolves`` lists the ids of ledger entries that this edit closes. ``new`` says that the edit's parameter and
-    port names are exact, though neither the file nor a tool definition may show them.
+    ``resolves`` lists the ids of ledger entries that this edit closes. ``new`` says that the edit is meant exactly as
+    it is written, though it names a parameter or port that nothing confirms, or spells out a fault.
     """
 
     one_of: ClassVar[tuple[str, ...]] = ()

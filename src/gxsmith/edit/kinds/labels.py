@@ -112,7 +112,7 @@ class SetMetadata(Replacing, kw_only=True):
             return f"{title} is removed"
         workflow.metadata[self.field] = value
         if self.field == "report":
-            bench.spelt_out.add(workflow)
+            bench.spelt_out[workflow] = bench.outcome
         return f"{title} is now {quoted(value)}" if len(str(value)) < 70 else f"{title} is set"
 
     def _present_value(self, workflow: Workflow) -> Any:

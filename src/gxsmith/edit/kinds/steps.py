@@ -65,7 +65,7 @@ class AddSubworkflow(_NewStep, kw_only=True):
         if fault := next((fault for view in step.subworkflow.walk() for fault in view.faults), None):
             raise Blocked(f"the subworkflow is malformed: {fault.message}")
         self.finish(bench, step)
-        bench.spelt_out |= {*step.subworkflow.walk(), *step.subworkflow.all_steps()}
+        bench.spelt_out |= dict.fromkeys([*step.subworkflow.walk(), *step.subworkflow.all_steps()], bench.outcome)
         return f"{step.full_title} is added"
 
     def _document(self, bench: Bench) -> Document:

@@ -80,7 +80,7 @@ class Pin(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
             step.ports = {port: None for port in step.ports if port in self._ports()}
         elif is_other and step.lists_all_ports:
             step.ports, step.lists_all_ports = {}, False
-        bench.spelt_out.add(step)
+        bench.spelt_out[step] = bench.outcome
         bench.pending.pop(step, None)
         if bench.definition(step) is None:
             bench.note("no tool definition confirmed the pin")
