@@ -102,7 +102,9 @@ def test_a_change_to_a_shared_block_reaches_one_step(label):
 
 def test_a_label_that_would_capture_a_reference_does_not():
     edited = made(
-        SHARED, "kind: rewire, step: Three, port: input, source: One/out", "kind: relabel, step: Two, to: One/out"
+        SHARED,
+        "kind: rewire, step: Three, port: input, source: One/out, new: true",
+        "kind: relabel, step: Two, to: One/out",
     )
     assert wiring(edited.written, "Three") == {"input": ["One/out"]}
     assert step(edited.written, "Three").connections["input"].sources[0].step.label == "One"

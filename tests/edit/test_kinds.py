@@ -275,8 +275,9 @@ def test_a_new_native_step_has_a_new_id_a_uuid_and_a_free_place():
     assert made(WORKFLOWS["ga"], *edits).text == edited.text
 
 
-def test_a_fault_that_was_there_does_not_block_and_one_in_a_report_is_a_warning(workflow):
+def test_a_fault_that_was_there_does_not_block_and_one_in_a_report_must_be_meant(workflow):
     stale = {"kind": "set-metadata", "field": "report", "value": '```galaxy\njob_metrics(step="Gone")\n```\n'}
-    edited = made(workflow, stale)
+    assert "it would bring in a fault" in edit(workflow, stale).blocked[0].reason
+    edited = made(workflow, stale | {"new": True})
     assert [fault.check for fault in edited.warnings] == ["report-stale"]
     assert made(edited.text, "kind: relabel, step: Drop the header, to: Behead").warnings == []

@@ -21,7 +21,6 @@ __all__ = [
     "Port",
     "Selector",
     "Sources",
-    "Undetermined",
     "anchor_index",
     "anchor_of",
     "choices_for",
@@ -62,10 +61,6 @@ class Blocked(Exception):
         blocked = cls(f"{step.title}: {problem.message}", hint)
         blocked.parameter = problem.path
         return blocked
-
-
-class Undetermined(Blocked):
-    """The workflow alone does not tell what is meant; a tool definition or another file could."""
 
 
 class Selector(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -139,7 +134,7 @@ def find_workflow(root: Workflow, anchor: Anchor | None) -> Workflow:
         step = _step(workflow, part, "step")
         if step.subworkflow is None:
             held = f"its subworkflow is at {quoted(step.reference)}" if step.reference else "it is not a subworkflow"
-            raise Undetermined(f"cannot go inside {step.title}: {held}")
+            raise Blocked(f"cannot go inside {step.title}: {held}")
         if step.reference and sum(view.place == step.subworkflow.place for view in root.walk()) > 1:
             reason = f"{step.title} shares the subworkflow {quoted(step.reference)} with another step"
             raise Blocked(reason, "edit that subworkflow's own file, or give this step a copy")
@@ -211,7 +206,7 @@ def find_port(step: Step, port: str | None) -> Source:
         choices = list(step.ports) if known is None else known
         if known is None or (len(known) != 1 and "output" not in known):
             hint = f"add `port`; known: {listed(choices)}"
-            raise Undetermined(f"the edit does not say which port of {step.title}", hint)
+            raise Blocked(f"the edit does not say which port of {step.title}", hint)
         port = known[0] if len(known) == 1 else "output"
     if step.has_port(port) is False and not step.tool:  # for a tool, ``check_port`` also asks its definition
         raise Blocked(f"{step.title} has no port {quoted(port)}", choices_for(port, known or []))

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from gxsmith.document import parse
 from gxsmith.document.files import read_text
@@ -66,5 +67,6 @@ def _read_export(workflow: Path, export: Path, base: str | Path | None, toolbox:
     if derived.left and not derived.blocked:
         hint = "make this change by hand first; nothing was written"
         raise Mistakes([GxsmithError(f"no edit can express: {change.sentence}", at, hint) for change in derived.left])
-    edits = (entry.edit for entry in derived.changeset.entries if entry.edit)
+    # The export is the person's own work as Galaxy saved it, so every edit is meant exactly.
+    edits = (replace(entry.edit, new=True) for entry in derived.changeset.entries if entry.edit)
     return Changes(ChangeSet.of(edits, name=str(export)), comparison.notes)

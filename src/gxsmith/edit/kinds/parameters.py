@@ -166,7 +166,8 @@ def _set_in_state(bench: Bench, step: Step, name: str, value: Any) -> bool:
     if meaning(old) == meaning(value):
         return False
     is_plain = value is not ABSENT and not _holds_parameters(value) and not is_runtime(value)
-    if is_plain and (definition := bench.definition(step)):
+    is_the_servers = name.startswith("__job_resource|")  # no tool defines these
+    if is_plain and not is_the_servers and (definition := bench.definition(step)):
         _set_by_definition(bench, step, definition, name, value)
     elif is_plain and _holds_parameters(old) and value not in (None, []):
         raise Blocked(f"{quoted(name)} of {step.title} is a group", f"name one of {listed(_inside(step, name))}")
