@@ -66,6 +66,7 @@
     - "`column` reads `1`; `Top rows` is present and has 2 lines and 2 columns."
     - "`Top rows` should contain 2 lines."
     - "`Top rows` is a tabular file with 2 lines."
+    - "With the new sort key, `Top rows` has 2 lines."
     - "A test run yields 2 lines in `Top rows`."
 - pinned: [has_n_lines 2]
   loosened: [has_size None]
@@ -90,6 +91,7 @@
     - "`Top rows` contains `robin` and `column` reads `1`."
     - "Assert `has_text` `robin` on `Top rows`."
     - "`Top rows` starts with `robin`."
+    - "The `has_text: wren` assertion on `Top rows` no longer holds and should be replaced by `robin`."
     - "`Top rows` is an HTML file containing `robin`."
     - "`Top rows` appears among the workflow outputs and its header includes `robin`."
     - "The test should assert that `Top rows` contains `robin`."
@@ -112,7 +114,7 @@
   notes: ["`Top rows` no longer contains `wren`.", "`wren` no longer appears in `Top rows`."]
 - pinned: [not_has_text crow]
   left: false
-  notes: ["`Top rows` does not contain `crow`.", "`Top rows` doesn't include the word `crow`."]
+  notes: ["`Top rows` does not contain `crow`.", "`Top rows` contains no `crow`.", "`Top rows` doesn't include the word `crow`."]
 - pinned: [has_line robin 9]
   left: false
   notes: ["`Top rows` has the line `robin 9`."]
@@ -197,4 +199,11 @@
     - "`Top rows` is unlikely to contain `robin`."
     - "The report contains `robin`."
     - "The table is unchanged or has 2 lines."
+    - "`Top rows` gains a tag."
+    - "`Top rows` is removed."
+    - "`Top rows` fails."
+    - "`Top rows` has 2 lines. `Top rows` has 4 lines."
+    - "`Top rows` contains `<sample name>`."
+    - "`Top rows` exists and is sorted by `name`."
+    - "~~`Top rows` has 2 lines.~~"
     - "`Top rows` ändert sich."

@@ -147,7 +147,8 @@ def _followed(impact: Impact, change: CaseChange) -> Iterator[str]:
 def _added(change: CaseChange, addition: Addition) -> Iterator[str]:
     named = _named(addition.label, addition.element)
     if addition.statement:
-        yield from [] if addition.obstacle else [f"{named} gets {addition.statement}"]
+        if not addition.obstacle:
+            yield f"{named} gets {addition.statement}"
     elif addition.obstacle:
         yield f"{named} gets no check: {addition.obstacle}"
     elif addition.label not in change.outputs:

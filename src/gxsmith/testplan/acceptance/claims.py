@@ -1,6 +1,8 @@
 """Turn a note's clauses into claims about outputs, and keep the others for a person."""
 
+import re
 from collections.abc import Iterator
+from itertools import product
 from typing import Any
 
 from msgspec import Struct
@@ -19,7 +21,8 @@ _NOT_UNDERSTOOD = "it is not a plain statement of a value or of a change"
 _HELD_BACK = "other words of the note may qualify it"
 _CONTRADICTED = "the note also says that this stays the same"
 _BOUNDS = {"least": ("min", 0), "most": ("max", 0), "above": ("min", 1), "below": ("max", -1)}
-_NOT_LITERAL = ("...", "\u2026", "\\", "*")
+# chr1..., a\tb, sample_*, ${name} or <sample name>
+_NOT_LITERAL = re.compile(r"\.\.\.|[\u2026\\*]|\$\{|<[\w -]+>")
 _TEXT_FAMILIES = {"text": "has_text", "line": "has_line", "no_text": "not_has_text"}
 
 
@@ -82,9 +85,23 @@ def read_note(text: str, outputs: Labels[Output], own: list[Output]) -> Note:
     for claim in claims:
         if (claim.changes or claim.invalidates) and note.same & set(claim.outputs):
             note.left[claim.clause.text] = _CONTRADICTED
+        elif any(_disagree(claim, other) for other in claims):
+            note.left[claim.clause.text] = "the note gives another value too"
         else:
             note.claims.append(claim)
     return note
+
+
+def _disagree(one: NoteClaim, other: NoteClaim) -> bool:
+    """Whether two claims pin different values for one thing in one place."""
+    for name in ("test", "element"):
+        first, second = one.place(name), other.place(name)
+        if first and second and first.text != second.text:
+            return False
+    if not set(one.outputs) & set(other.outputs):
+        return False
+    pairs = product(one.statements, other.statements)
+    return any(first.subject == second.subject and first != second for first, second in pairs)
 
 
 def statement_of(family: str, value: Token) -> Statement | None:
@@ -95,7 +112,7 @@ def statement_of(family: str, value: Token) -> Statement | None:
         key = "size" if family == "has_size" else "n"
         return None if value.count is None else Statement(family, {key: value.count}, True)
     required = ASSERTIONS[family].required if family in ASSERTIONS else ()
-    is_literal = not any(mark in value.text for mark in _NOT_LITERAL)
+    is_literal = not _NOT_LITERAL.search(value.text)
     if required == ("expression",) or (required in (("text",), ("line",)) and is_literal):
         return Statement(family, {required[0]: value.text}, True)
     return None

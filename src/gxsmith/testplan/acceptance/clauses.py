@@ -16,6 +16,7 @@ _LONGEST_NOTE = 4000
 """In characters. A longer note is left to a person."""
 _LONGEST_CLAUSE = 60
 """In tokens."""
+_AUXILIARIES = ("will", "shall", "should", "must", "now", "still", "also", "then")
 _MOST_FREE_WORDS = 2
 """Words that the grammar lacks in the name of a check, as "base" in "the base count asserted on"."""
 
@@ -64,7 +65,12 @@ class Clause(Struct):
             return self.means == "structure"
         words = grammar().words
         is_concrete = self.words & words.structure_words or any(token.kind == "Q" for token in self.tokens)
-        return bool(is_concrete) and not self.named and not self.words & words.result_words
+        return (
+            bool(is_concrete)
+            and self.subject.kind == "unknown"
+            and not self.named
+            and not self.words & words.result_words
+        )
 
 
 def read_clauses(note: str, outputs: Labels[Output], own: list[Output]) -> list[Clause]:
@@ -109,7 +115,7 @@ def _qualified_by(unread: Clause, sentence: list[Clause], note: list[Clause]) ->
     elif is_denial or is_doubt:
         found += [clause for clause in sentence if clause.tokens[0].start > unread.tokens[0].start and not clause.named]
     if is_denial or is_doubt:
-        found += [clause for clause in note if set(clause.subject.outputs) & set(unread.named)]
+        found += [clause for clause in note if set(clause.subject.outputs) & {*unread.named, *unread.subject.outputs}]
     return found
 
 
@@ -145,10 +151,16 @@ class _Reader:
             yield clause
 
     def _unread(self, tokens: list[Token]) -> Clause:
-        """Of "`X` is sorted and has 3 lines", the first clause still tells what the second is about."""
+        """Of "`X` is sorted and has 3 lines", the first clause still tells what the second is about.
+
+        A clause with no subject of its own has that of the one before.
+        """
         opening = [token for token in tokens if token.text not in ("the", "output", "workflow")][:2]
         if len(opening) > 1 and opening[0].output and opening[1].text in grammar().words.verbs:
             return Clause(tokens, Subject("outputs", [opening[0].output]))
+        first = next((token.text for token in tokens if token.text not in _AUXILIARIES), "")
+        if self._previous and (first in grammar().words.verbs or first in ("it", "they")):
+            return Clause(tokens, self._previous.subject)
         return Clause(tokens, Subject("unknown"))
 
     def _match(self, tokens: list[Token], is_first: bool) -> Clause | None:
@@ -174,7 +186,7 @@ class _Reader:
                 words = captured.pop("subject", [])
                 subject = self._subject(words, symbols) if words or not is_first else None
                 parts = {name: [symbols[word] for word in found] for name, found in (places | captured).items()}
-                if subject and _fits(rule.means, subject, parts):
+                if subject and _fits(rule.means, subject, parts, set(wording.split())):
                     return Clause(tokens, subject, rule.means, self._inherited_places(words) | parts)
         return None
 
@@ -235,14 +247,17 @@ def _families(words: list[str]) -> set[str]:
     return {family for word in named for family in aspects[word]}
 
 
-def _fits(means: str, subject: Subject, parts: dict[str, list[Token]]) -> bool:
+def _fits(means: str, subject: Subject, parts: dict[str, list[Token]], words: set[str]) -> bool:
     """Whether a rule's meaning can be said of a subject."""
     if "format" in parts and parts["format"][0].text not in grammar().words.formats:
         return False
     if means in ("same", "structure"):
         return means == "same" or subject.kind != "checks"
-    if means in ("changes", "invalid"):
-        return subject.kind in ("outputs", "checks")
+    if means == "changes":
+        return subject.kind in ("outputs", "checks") and not words & grammar().words.trappings
+    if means == "invalid":
+        is_renewed = subject.kind == "outputs" and bool(words & grammar().words.renewals)
+        return subject.names_checks or is_renewed
     if means == "replace":
         return subject.kind == "checks" or (subject.kind == "outputs" and "unit" in parts)
     return subject.kind == "outputs"

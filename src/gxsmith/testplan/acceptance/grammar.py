@@ -43,6 +43,8 @@ class Vocabulary(Struct, frozen=True, forbid_unknown_fields=True):
     check_plurals: frozenset[str]
     check_links: frozenset[str]
     aspects: dict[str, list[str]]
+    renewals: frozenset[str]
+    trappings: frozenset[str]
     units: dict[str, str]
     formats: dict[str, str]
     structure_words: frozenset[str]

@@ -35,6 +35,8 @@ fillers: >-
   | by design | as (expected | intended) | as [a] (result | consequence) | literal | itself
   | (after | with) [this | the] (change | edit | update | change-set | swap | upgrade | bump)
   | (on | for | with | in) [the] [existing | current | bundled] test (data | dataset | input | fixture | run)
+  | (with | under | at) [the] (new | stricter | looser | higher | lower) [W] (threshold | cutoff | setting | value | key
+    | parameter | filter | tool | version)
   | in [the] [existing | current | workflow] test [file | case]
 
 # Phrases that say where a claim holds. They may stand anywhere in a clause.
@@ -55,7 +57,7 @@ phrases:
   lead: "[[new | updated] test | we] (assert | check | verify | confirm | ensure | expect) [that]"
   holds: contain | include | show | mention | list | report | has | carry | carries
   text: text | string | substring | word | phrase | header | heading | title | marker
-  lacks: (do not | no longer | not | never) (contain | include | show | mention | list)
+  lacks: (do not | no longer | not | never) (contain | include | show | mention | list) | contain no
   instead: "(instead of | rather than | not | was | previously | formerly | down from | up from)"
   unit: line | row | column | byte | element | dataset
   words: (W | Q | N) [W | Q | N] [W | Q] [W]
@@ -108,6 +110,13 @@ aspects:
   image: [file]
   ftype: [ftype]
   datatype: [ftype]
+
+# Only these, said of an output and not of its checks, mean that its content changes.
+renewals: [regenerate, regenerated, regenerating, regeneration, re-record, re-recorded, re-recording, re-baselined,
+  rebaselined, re-baselining]
+# An output that gains or loses one of these keeps its content.
+trappings: [tag, tags, name, names, label, labels, action, actions, annotation, annotations, description, source,
+  consumer, consumers, flag, visibility]
 
 units: {line: has_n_lines, column: has_n_columns, byte: has_size, element: element_count, dataset: element_count}
 # Formats whose name is also Galaxy's one datatype for them.
@@ -163,6 +172,9 @@ rules:
     pattern: >-
       <S> (change | go | drop | fall | rise | grow | shrink | move | increase | decrease | [need to | has to] be <redo>)
       [from {old: <value>} [{unit: <unit>}]] to {new: <value>} [{unit: <unit>}]
+  - means: replace
+    example: The `wren` check on `Top rows` is replaced by `robin`
+    pattern: "<S> [need to | has to] be replaced (by | with) {new: <value>}"
   - means: replace
     example: Update the `has_n_lines` assertion on `Top rows` from 3 to 2
     pattern: "(update | change | set) <S> [from {old: <value>}] to {new: <value>} [{unit: <unit>}]"
