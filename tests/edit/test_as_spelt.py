@@ -115,6 +115,11 @@ def test_the_file_gets_the_spelling_and_its_truth_values_stay_such(source):
     assert state["group"] == {"word": "NO", "flag": True}
 
 
+def test_an_expected_word_matches_a_stored_truth_value():
+    edited = made(WORKFLOW, "kind: change-parameter, step: Filter, parameter: flag, from: no, value: yes")
+    assert step(edited.written, "Filter").state["flag"] is True
+
+
 def test_a_draft_keeps_the_spelling():
     edited = made(WORKFLOW, "kind: add-step, label: New, tool: cat1, state: {a: [010, no]}", drafting=True)
     assert Request.of(step(edited.written, "New")).values == {"a": ["010", "no"]}
@@ -147,6 +152,7 @@ def resources(select, **more):
         ({"cond": "true"}, {"cond": "True"}, True),
         ({"cond": ["False"]}, {"cond": ["false"]}, True),
         ({"flag": "true"}, {"flag": True}, False),
+        ({"flag": "True"}, {"flag": True}, False),
         ({"flag": "True"}, {"flag": False}, True),
         ({}, resources("no"), False),
         ({}, resources("yes", gpu="1"), True),
@@ -161,6 +167,10 @@ def test_diff_sees_what_differs_and_its_changeset_makes_it(old, new, differs):
     assert bool(comparison.changes) == differs
     derived = derive_changeset(comparison)
     assert (derived.blocked, derived.left) == ([], [])
+
+
+def test_diff_tells_false_from_the_text_no():
+    assert compare(with_state(word=False), with_state(word="no")).changes
 
 
 SCALARS = st.sampled_from(SPELLINGS) | st.integers() | st.floats(allow_nan=False) | st.booleans() | st.none()

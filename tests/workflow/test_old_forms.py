@@ -135,10 +135,11 @@ def test_every_type_of_input_is_converted(type_name):
         "Wait: {type: pause, in: {input: Table}}",
         "Pick: {type: pick_value, in: {input_0: Table, input_1: Table, input_2: Table}}",
         "Pick: {type: pick_value, state: {mode: first_or_skip}, in: {input_0: Table}}",
+        "Later: {tool_id: cat1, in: {$step: Head}}",
     ],
 )
 def test_what_conversion_adds_is_no_change(added):
-    text = format2(more=f"  {added}\n")
+    text = format2(more=f"  {added}\n").replace("label: N\n", "")
     assert differences(text, as_native(text)) == []
     assert [warning.path for warning in starting_workflow(view(as_native(text))).warnings] == [None]
 
@@ -208,7 +209,7 @@ def test_a_second_merge_key_is_refused():
         ("kind: add-input, label: More", "kind: remove-input, input: More"),
         ("kind: annotate, step: Head, to: A", "kind: annotate, step: Head, to: null"),
         tuple(f"kind: change-parameter, step: Head, parameter: n, value: {n}" for n in (2, 1)),
-        tuple(f"kind: set-action, step: Head, port: out, action: hide, value: {word}" for word in ("yes", "no")),
+        tuple(f"kind: set-action, step: Head, port: out, new: true, action: hide, value: {v}" for v in ("yes", "no")),
         tuple(f"kind: rewire, step: Head, port: input, source: {source}" for source in ("Other", "Table")),
         ("kind: set-input, input: Table, optional: false",),
     ],
