@@ -185,3 +185,16 @@ def test_five_real_ledgers_and_three_fixes(tmp_path, shared):
         "sample-sheet-note-si",
     ]
     assert "fixed" not in after.values()
+
+
+def test_withheld_names_join_entries_and_reach_no_draft(tmp_path):
+    def private(text):
+        return text.replace("graph.edges", "zorvath.quell_map").replace("split_args", "brixlam_cut")
+
+    entries = [
+        entry(name, what=private(fields["what"]), expected=private(f"In graph.edges: {fields['expected']}"))
+        for name, fields in (("first", EDGES), ("second", SAME_EDGES))
+    ]
+    triage = Triage(tmp_path, entries)
+    assert len(triage.report.drafts) == len(triage.report.clusters) == 1
+    assert "zorvath" not in triage.drafts and "brixlam" not in triage.drafts

@@ -32,11 +32,14 @@ class Cluster(Struct):
 
 
 def clusters_of(observations: Sequence[Observation], common: Terms) -> list[Cluster]:
-    """Cluster observations about one subject. An observation joins a cluster only if it fits all who speak for it."""
+    """Cluster observations about one subject. An observation joins a cluster only if it fits all who speak for it.
+
+    The entries are compared as they were written, since a withheld name may be just what two of them share.
+    """
     clusters: list[Cluster] = []
     index: Index[Cluster] = Index()
     for group in _merged(observations):
-        new = Cluster(group, [request_of(observation.entry, common) for observation in group])
+        new = Cluster(group, [request_of(observation.written, common) for observation in group])
         if new.decided("split"):
             clusters.append(new)
             continue

@@ -53,11 +53,6 @@ class SubjectOnMain:
                 by_locator.setdefault(identity(entry.locator), []).append(entry)
         self._places = {locator: _Place(source, own) for locator, own in by_locator.items()}
 
-    @cached_property
-    def public_text(self) -> str:
-        """The words of the subject's files, which may be quoted at any length."""
-        return " ".join(place.words for place in self._places.values())
-
     def check(self, cluster: Cluster) -> MainCheck:
         """What became of a cluster's subject. Of several locators, the one that speaks most against a draft counts."""
         entries = [observation.entry for observation in cluster.observations]

@@ -35,7 +35,7 @@ def _about_one_subject(clusters: Sequence[Triaged]) -> Iterator[LookAlikes]:
 def _about_two_subjects(clusters: Sequence[Triaged]) -> Iterator[LookAlikes]:
     index: Index[tuple[int, str, Request]] = Index()
     for number, cluster in enumerate(clusters, 1):
-        entry = cluster.observations[0].entry
+        entry = cluster.observations[0].written
         if not identifiers(entry.what) and not identifiers(entry.expected):
             continue
         subject, request = subject_of(entry.locator), request_of(entry)

@@ -114,7 +114,7 @@ def _triage_all(
 ) -> list[Triaged]:
     own = Vocabulary()
     for observation in (observation for group in groups for observation in group):
-        own.add(terms(f"{observation.entry.what} {observation.entry.expected}"))
+        own.add(terms(f"{observation.written.what} {observation.written.expected}"))
     common = own.common() | finder.vocabulary.common()
     triaged = []
     for group in groups:
