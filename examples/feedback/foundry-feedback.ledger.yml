@@ -127,7 +127,7 @@ entries:
     evidence: The second Galaxy on http://node07.lab.example:9090 never started, and its log said that the address was in use.
     status: open
     issue: null
-  - id: cohort-sheet-misread
+  - id: quoted-comma-splits-a-row
     raised_by: build-draft
     observed_in:
       mold: build-draft
