@@ -2,11 +2,17 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
 
 from gxsmith.audit.page import Block
+from gxsmith.document import load
 from gxsmith.errors import quoted
 
-__all__ = ["asserted", "claims", "excerpt", "mentions", "pattern"]
+__all__ = ["asserted", "claims", "excerpt", "mentions", "passage", "pattern", "wording"]
+
+_WORDS = load(Path(__file__).with_name("words.yml")).data
+_LONGEST_PASSAGE = 400
 
 _CLAUSE_END = re.compile(r"[.!?;|]\s|\b(?:but|however|although|so)\b|\s[\u2013\u2014]\s")
 _HEDGE = re.compile(
@@ -20,6 +26,12 @@ _DENIED_AFTER = re.compile(r"(?i)\s*[:?|]?\s*(?:no|not|nothing|none|false|cannot
 def pattern(*choices: str) -> re.Pattern[str]:
     """Any of these patterns, in any case."""
     return re.compile("|".join(f"(?:{choice})" for choice in choices), re.IGNORECASE)
+
+
+@cache
+def wording(name: str) -> re.Pattern[str]:
+    """Any of the phrases that ``words.yml`` lists under a name, as whole words."""
+    return pattern(rf"(?<![\w-])(?:{'|'.join(_WORDS[name])})(?![\w-])")
 
 
 def asserted(wanted: re.Pattern[str], text: str) -> re.Match[str] | None:
@@ -47,3 +59,9 @@ def excerpt(text: str) -> str:
     """The start of a text, for a message."""
     line = " ".join(text.split())
     return quoted(line if len(line) <= 70 else f"{line[:67]}...")
+
+
+def passage(text: str) -> str:
+    """A text in full, for a judge to read. Only a very long one is cut."""
+    line = " ".join(text.split())
+    return f"\u201c{line[:_LONGEST_PASSAGE]}{'...' if len(line) > _LONGEST_PASSAGE else ''}\u201d"

@@ -36,6 +36,8 @@ class Block(Struct, eq=False):
     cells: list[str] = []
     columns: list[str] = []
     is_quoted: bool = False
+    marked: list[str] = []
+    """The text with its backticks kept: one string, or one for each cell of a row."""
 
     @property
     def above(self) -> "list[Block]":
@@ -102,6 +104,7 @@ class Page:
             return list(cells)
         block = self._add("row", row[0], " | ".join(cells), " | ".join(proses))
         block.cells, block.columns = list(cells), columns
+        block.marked = [_marked(cell) for cell in row]
         return columns
 
     def _inline(self, token: Token, level: int) -> None:
@@ -119,13 +122,27 @@ class Page:
             self._headings.pop()
         parent = next(filter(None, reversed([*self._headings, *self._items])), None)
         at = Location(self.at.file, token.map[0] + 1 if token.map else None)
-        block = Block(kind, at, text, prose, level, parent, is_quoted=self._quotes > 0)
+        marked = _marked(token) if token.children else text
+        block = Block(kind, at, text, prose, level, parent, is_quoted=self._quotes > 0, marked=[marked])
         self.blocks.append(block)
         if parent:
             parent.children.append(block)
         if opens_section:
             self._headings.append(block)
         return block
+
+
+def _marked(inline: Token) -> str:
+    """Underscores are kept even where Markdown takes them for emphasis, since names such as __index__ have them."""
+    pieces = []
+    for token in inline.children or ():
+        if token.type == "code_inline":
+            pieces.append(f"`{token.content}`")
+        elif token.type.endswith("break") or token.content.startswith("<br"):
+            pieces.append("\n")
+        else:
+            pieces.append(token.markup if token.markup.startswith("_") else token.content)
+    return "".join(pieces).strip()
 
 
 def _texts(inline: Token) -> tuple[str, str]:

@@ -15,6 +15,7 @@ Verdict = Literal["fail", "unverified", "pass"]
 _WORST_FIRST: tuple[Verdict, ...] = ("fail", "unverified", "pass")
 
 S = TypeVar("S")
+T = TypeVar("T")
 
 
 class Evidence(Struct, frozen=True):
@@ -73,6 +74,10 @@ class Properties(Generic[S]):
     def judge(self, subject: S) -> list[Property]:
         """Run every check."""
         return [_property(name, check(subject)) for name, check in self.checks.items()]
+
+    def checked_by(self, *checks: Callable[[T], Findings]) -> "Properties[T]":
+        """The same titles, each with another check."""
+        return Properties(dict(zip(self.checks, checks, strict=True)))
 
     def without_output(self, problem: str, at: Location, *failing: Callable[[S], Findings]) -> list[Property]:
         """The verdicts when the producer's file is missing or unreadable, which in itself breaks some properties."""

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from gxsmith.artifacts.names import DRAFT, STARTING_WORKFLOW, WORKFLOW
+from gxsmith.artifacts.names import CHANGESET_MARKDOWN, CHANGESET_YAML, DRAFT, STARTING_WORKFLOW, WORKFLOW
 from gxsmith.audit.records import JOBS, Audit
+from gxsmith.document import load
 from gxsmith.document.files import StrPath
 from gxsmith.document.paths import confined, shortened
 from gxsmith.errors import GxsmithError, Location, quoted, suggest
@@ -39,6 +40,12 @@ class Run(Struct, frozen=True):
             return path
         hint = "give the folder that holds the job's inputs and outputs, under the Foundry's file names"
         raise GxsmithError(f"there is no {' or '.join(names)} here", Location(str(self.folder)), hint)
+
+    def changeset(self) -> Path:
+        """The change-set. A YAML file that only answers questions about a Markdown one is no witness to it."""
+        path = self.need(CHANGESET_YAML, CHANGESET_MARKDOWN)
+        is_derived = path.name == CHANGESET_YAML and load(path).get(("answers",))
+        return (is_derived and self.find(CHANGESET_MARKDOWN)) or path
 
     def workflow(self, *preferred: str) -> Path:
         """The workflow that a change-set was written for: under a Foundry name, or else the folder's only one."""

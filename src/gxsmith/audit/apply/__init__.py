@@ -3,6 +3,9 @@
 from gxsmith.artifacts import names
 from gxsmith.audit.apply import checks
 from gxsmith.audit.apply.application import Application
+from gxsmith.audit.apply.prose import checks as prose_checks
+from gxsmith.audit.apply.prose.attribution import Attribution
+from gxsmith.audit.apply.whole import contract
 from gxsmith.audit.records import Properties, Property
 from gxsmith.audit.requested import Request
 from gxsmith.audit.run import Run
@@ -13,7 +16,7 @@ __all__ = ["PROPERTIES", "judge"]
 
 PROPERTIES: Properties[Application] = Properties(
     {
-        "the emitted draft conforms to the draft contract": checks.contract,
+        "the emitted draft conforms to the draft contract": contract,
         "untouched regions are byte-stable": checks.byte_stability,
         "each change-set entry is realized at the right tier": checks.realisation,
         "no change beyond the change-set": checks.no_extras,
@@ -21,15 +24,24 @@ PROPERTIES: Properties[Application] = Properties(
         "no-tool change-sets produce a concrete workflow": checks.concreteness,
     }
 )
+_FOR_MARKDOWN: Properties[Attribution] = PROPERTIES.checked_by(
+    contract,
+    prose_checks.byte_stability,
+    prose_checks.realisation,
+    prose_checks.no_extras,
+    prose_checks.ledger,
+    prose_checks.concreteness,
+)
 
 
 def judge(run: Run) -> list[Property]:
     """The verdicts on a folder with a starting workflow, a change-set and a draft."""
-    request = Request(run.need(names.CHANGESET_YAML, names.CHANGESET_MARKDOWN))
-    source = run.workflow()
+    changeset, source = run.changeset(), run.workflow()
     try:
         draft = load_workflow(run.folder / names.DRAFT)
     except GxsmithError as error:
         problem = f"the draft cannot be read: {error.message}"
-        return PROPERTIES.without_output(problem, error.at or run.at(names.DRAFT), checks.contract)
-    return PROPERTIES.judge(Application(run, source, request, draft))
+        return PROPERTIES.without_output(problem, error.at or run.at(names.DRAFT), contract)
+    if changeset.suffix == ".md":
+        return _FOR_MARKDOWN.judge(Attribution(run, source, changeset, draft))
+    return PROPERTIES.judge(Application(run, source, Request(changeset), draft))

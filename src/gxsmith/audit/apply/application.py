@@ -1,46 +1,26 @@
 """The files of one application of a change-set, and which edits its ledger excuses."""
 
-import re
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from msgspec import Struct, to_builtins
+from msgspec import to_builtins
 
-from gxsmith.artifacts import names
-from gxsmith.artifacts.requirements import RequirementsLedger
 from gxsmith.audit.apply.differences import Differences, tie_unlabelled
+from gxsmith.audit.apply.ledger import LedgerEntry, read_ledger
+from gxsmith.audit.apply.whole import reread
 from gxsmith.audit.claims import mentions
+from gxsmith.audit.expected import ExpectedWorkflow
 from gxsmith.audit.requested import Request
 from gxsmith.audit.run import Run
-from gxsmith.audit.wishes import Wishes
 from gxsmith.diff import Change, Comparison, compare
-from gxsmith.errors import Location
-from gxsmith.workflow import Step, Workflow, load_workflow, read_workflow
+from gxsmith.workflow import Step, Workflow, load_workflow
 from gxsmith.workflow.drafts import is_drafty
 
-__all__ = ["Application", "Obligation", "reread"]
+__all__ = ["Application"]
 
 _NAMING = ("step", "input", "output", "name", "label", "comment", "field", "tool")
 _DETAILS = ("parameter", "port", "to", "source")
-_NUMBER = re.compile(r"(?i)\b(?:edit|entry|change|row)[ -]#?(\d+)\b")
-
-
-class Obligation(Struct, frozen=True):
-    """An entry of the ledger that is about an edit."""
-
-    fields: dict[str, Any]
-    at: Location
-
-    @property
-    def text(self) -> str:
-        """All that it says."""
-        return " ".join(str(value) for value in self.fields.values())
-
-    @property
-    def blocks(self) -> bool:
-        """Whether it is open and blocking."""
-        return self.fields.get("status", "open") == "open" and self.fields.get("blocking") is True
 
 
 class Application:
@@ -50,14 +30,14 @@ class Application:
         self.run, self.request, self.draft = run, request, draft
         self.input = load_workflow(source)
         tie_unlabelled(self.input, draft)
-        ledger = RequirementsLedger.load(run.folder / names.REQUIREMENTS_LEDGER)
-        entries = [Obligation(entry, place.location) for entry, place in ledger.entries]
-        self._obligations = [each for each in entries if each.fields.get("kind") != "dropped"]
-        self.excused: dict[int, Obligation] = {}
+        self._ledger_entries = read_ledger(run)
+        self.excused: dict[int, LedgerEntry] = {}
+        whole = request.expected(self._view())
+        self.impossible, self.sourceless = whole.impossible, whole.sourceless
         while True:
-            self.wishes: Wishes = request.wishes(self._view(), self.excused)
-            self.differences = Differences(self.wishes, draft)
-            found = {number: entry for number in self._undone() if (entry := self.obligation(number))}
+            self.expected: ExpectedWorkflow = request.expected(self._view(), self.excused)
+            self.differences = Differences(self.expected, draft)
+            found = {number: entry for number in self._undone() if (entry := self.ledger_entry(number))}
             if not found:
                 break
             self.excused |= found
@@ -70,10 +50,10 @@ class Application:
     @cached_property
     def vague(self) -> dict[int, str]:
         """The text of each entry that a program cannot follow to the letter, and that the ledger does not excuse."""
-        return {number: self.request.text(number) for number in self.wishes.unclear}
+        return {number: self.request.text(number) for number in self.expected.unclear}
 
     def may_be_meant(self, change: Change) -> int | None:
-        """The entry in prose that may call for a difference, because it names the part or adds one of that kind."""
+        """The vague entry that may call for a difference, because it names the part or adds one of that kind."""
         parts = [part for part in (change.before, change.after) if part]
         labels = [label for part in parts for label in (part.label, getattr(part, "key", None)) if label]
         if isinstance(change.after, Step) and change.kind == "rewire":
@@ -87,19 +67,16 @@ class Application:
                 return number
         return None
 
-    def obligation(self, number: int) -> Obligation | None:
+    def ledger_entry(self, number: int) -> LedgerEntry | None:
         """The ledger's entry about an edit: by its number, or else the one that shares most of its names."""
         entry = self.request.entries[number]
-        if entry.edit:
-            wanted, details = (_texts([getattr(entry.edit, key, None) for key in keys]) for keys in (_NAMING, _DETAILS))
-        else:
-            wanted, details = re.findall(r"`([^`]+)`", self.request.text(number)), []
+        wanted, details = (_texts([getattr(entry.edit, key, None) for key in keys]) for keys in (_NAMING, _DETAILS))
         scored = []
-        for each in self._obligations:
-            text, numbers = each.text, {int(found) for found in _NUMBER.findall(each.text)}
+        for each in self._ledger_entries:
+            text, numbers = each.text, each.numbers
             named = sum(mentions(text, name) for name in wanted)
             detailed = sum(mentions(text, name) for name in [*details, entry.kind])
-            is_other = numbers and number not in numbers and not self.request.is_prose
+            is_other = numbers and number not in numbers
             is_earlier = not detailed and "changeset" not in str(each.fields.get("raised_by", "changeset"))
             if number in numbers or (named and not is_other and not is_earlier):
                 scored.append(((number in numbers, each.blocks, named + detailed), each))
@@ -111,18 +88,13 @@ class Application:
         return view
 
     def _undone(self) -> set[int]:
-        wishes, differences = self.wishes, self.differences
-        undone = {*wishes.impossible, *wishes.unclear, *(number for number, _ in differences.unmet)}
-        for wished, number in wishes.tools.items():
-            step = differences.drafted.get(wished)
-            if step is None or (wished not in wishes.added and step.tool == wished.tool and not is_drafty(step)):
+        expected, differences = self.expected, self.differences
+        undone = {*expected.impossible, *expected.unclear, *(number for number, _ in differences.unmet)}
+        for wanted, number in expected.tools.items():
+            step = differences.drafted.get(wanted)
+            if step is None or (wanted not in expected.added and step.tool == wanted.tool and not is_drafty(step)):
                 undone.add(number)
         return undone
-
-
-def reread(view: Workflow) -> Workflow:
-    """A fresh view of the same text, free of the identities that a comparison gives to steps."""
-    return read_workflow(view.document, Path(view.document.name).parent)
 
 
 def _texts(value: Any) -> list[str]:

@@ -1,17 +1,17 @@
-"""Hold a draft against the wished workflow, and say of each difference whose it is."""
+"""Compare the draft with the expected workflow, and attribute each difference to an edit."""
 
 import re
 from collections import Counter
 from typing import Any
 
+from gxsmith.audit.expected import ExpectedWorkflow, Part
 from gxsmith.audit.values import alike
-from gxsmith.audit.wishes import Part, Wishes
 from gxsmith.diff import Change, Comparison, compare
 from gxsmith.workflow import Comment, Connection, Output, Source, Step, Workflow
 from gxsmith.workflow.mentions import report_mentions
 from gxsmith.workflow.state import ABSENT, is_runtime, lookup, route_of
 
-__all__ = ["Differences", "tie_unlabelled"]
+__all__ = ["Differences", "is_selector", "report_words", "tie_unlabelled"]
 
 _UNLABELLED = "_unlabeled_"
 
@@ -27,11 +27,11 @@ def tie_unlabelled(*views: Workflow) -> None:
 class Differences:
     """``unmet`` holds what an edit asks for and the draft lacks. ``extra`` holds what no edit asks for."""
 
-    def __init__(self, wishes: Wishes, draft: Workflow) -> None:
-        self.wishes = wishes
-        self._comparison = _compared(wishes, draft)
-        self.drafted = {wished: step for step, wished in self._comparison.pairs.items()}
-        """The draft's step for each wished one."""
+    def __init__(self, expected: ExpectedWorkflow, draft: Workflow) -> None:
+        self.expected = expected
+        self._comparison = _compared(expected, draft)
+        self.drafted = {wanted: step for step, wanted in self._comparison.pairs.items()}
+        """The draft's step for each wanted one."""
         self.unmet: list[tuple[int, Change]] = []
         self.extra: list[Change] = []
         self.orphaned: list[tuple[int, Change]] = []
@@ -41,19 +41,19 @@ class Differences:
                 self._file(change)
 
     def fed_by(self, *links: Connection | None) -> Counter[tuple[Any, str]]:
-        """What feeds some connections, in the wished workflow's steps. An open tool's ports have no names yet."""
+        """What feeds some connections, in the wanted workflow's steps. An open tool's ports have no names yet."""
         return Counter(self._end(source) for link in links if link for source in link.sources)
 
     def _end(self, source: Source) -> tuple[Any, str]:
         step = self._comparison.pairs.get(source.step, source.step) if source.step else None
-        is_open = step in self.wishes.tools and (step in self.wishes.added or "TODO" in source.port)
+        is_open = step in self.expected.tools and (step in self.expected.added or "TODO" in source.port)
         return step, "" if is_open else source.port
 
     def _file(self, change: Change) -> None:
         link = change.before.connections.get(change.key) if isinstance(change.before, Step) else None
-        gone = [s.step for s in link.sources if s.step in self.wishes.removed] if link else []
+        gone = [s.step for s in link.sources if s.step in self.expected.removed] if link else []
         if gone and gone[0] and change.kind == "rewire":
-            self.orphaned.append((self.wishes.removed[gone[0]], change))
+            self.orphaned.append((self.expected.removed[gone[0]], change))
         elif number := self._owner(change):
             self.unmet.append((number, change))
         else:
@@ -61,12 +61,12 @@ class Differences:
 
     def _owner(self, change: Change) -> int | None:
         if change.before is None and change.after is not None:
-            twins = (number for part, number in self.wishes.removed.items() if _is_twin(part, change.after))
+            twins = (number for part, number in self.expected.removed.items() if _is_twin(part, change.after))
             return next(twins, None)
         part = change.before or change.views[0]
-        fields = self.wishes.owners.get(part, {})
+        fields = self.expected.owners.get(part, {})
         if change.kind.startswith("remove-"):
-            return self.wishes.added.get(part) or fields.get(("relabel", "label"))
+            return self.expected.added.get(part) or fields.get(("relabel", "label"))
         for (kind, key), number in ((field, number) for field, number in reversed(fields.items()) if len(field) == 2):
             is_inside = change.key == key or (change.key and re.match(rf"{re.escape(key)}(?:_\d+)?\|", change.key))
             if is_inside and (kind == change.kind or (kind, change.kind) == ("rewire", "parameter")):
@@ -76,83 +76,83 @@ class Differences:
 
     def _follows(self, change: Change) -> bool:
         """Whether a difference is only spelling, or a necessary consequence of an edit."""
-        wished, drafted = change.before, change.after
+        wanted, drafted = change.before, change.after
         if change.kind == "metadata":
             return change.key == "report" and self._report_follows(change)
-        if isinstance(output := change.part, Output) and not output.label and not (wished and drafted):
-            others = change.views[wished is not None].outputs
+        if isinstance(output := change.part, Output) and not output.label and not (wanted and drafted):
+            others = change.views[wanted is not None].outputs
             return any(not each.label and self._are_same([output.source], [each.source]) for each in others)
-        if isinstance(wished, Output) and isinstance(drafted, Output):
-            is_same = change.kind == "output-source" and self._are_same([wished.source], [drafted.source])
-            return is_same or (change.kind == "annotate" and wished in self.wishes.added and change.old is ABSENT)
-        if isinstance(wished, Step) and isinstance(drafted, Step):
-            return self._step_follows(change, wished, drafted)
+        if isinstance(wanted, Output) and isinstance(drafted, Output):
+            is_same = change.kind == "output-source" and self._are_same([wanted.source], [drafted.source])
+            return is_same or (change.kind == "annotate" and wanted in self.expected.added and change.old is ABSENT)
+        if isinstance(wanted, Step) and isinstance(drafted, Step):
+            return self._step_follows(change, wanted, drafted)
         return False
 
-    def _step_follows(self, change: Change, wished: Step, drafted: Step) -> bool:
-        wishes, kind, key = self.wishes, change.kind, change.key
-        fields = wishes.owners.get(wished, {})
-        is_described = kind in ("annotate", "relabel") and change.old is ABSENT and wished in wishes.added
+    def _step_follows(self, change: Change, wanted: Step, drafted: Step) -> bool:
+        expected, kind, key = self.expected, change.kind, change.key
+        fields = expected.owners.get(wanted, {})
+        is_described = kind in ("annotate", "relabel") and change.old is ABSENT and wanted in expected.added
         if is_described or (("optional", key) in fields and change.new is ABSENT):
             return True
-        if wished in wishes.tools and kind in ("tool", "parameter", "rewire", "action", "when"):
-            return kind != "when" or bool(wished.when) == bool(drafted.when)  # judged as a whole, by its tier
+        if wanted in expected.tools and kind in ("tool", "parameter", "rewire", "action", "when"):
+            return kind != "when" or bool(wanted.when) == bool(drafted.when)  # judged as a whole, by its tier
         if kind == "rewire":
-            links = wished.connections.get(key), drafted.connections.get(key)
+            links = wanted.connections.get(key), drafted.connections.get(key)
             return all(links) and self._are_same(*(link.sources for link in links if link))
         if kind == "input-definition":
             is_inferred = ("inferred",) in fields and (kind, key) not in fields
             is_of_old_type = (kind, "type") in fields and (kind, key) not in fields and change.new is ABSENT
             return is_inferred or is_of_old_type or ((kind, key) in fields and alike(change.old, change.new))
         if kind == "parameter":
-            return _parameter_follows(change, wished, fields)
-        inside = [part for part in (*wishes.renamed, *wishes.removed, *wishes.added) if _is_in(part, wished)]
+            return _parameter_follows(change, wanted, fields)
+        inside = [part for part in (*expected.renamed, *expected.removed, *expected.added) if _is_in(part, wanted)]
         if kind == "action":
             return bool(inside) or self._rename_follows(change)
-        return kind == "when" and bool(inside) and bool(wished.when and drafted.when)
+        return kind == "when" and bool(inside) and bool(wanted.when and drafted.when)
 
-    def _are_same(self, wished: list[Source], drafted: list[Source]) -> bool:
-        ends = [[*map(self._end, sources)] for sources in (wished, drafted)]
-        return len(wished) == len(drafted) and all(
+    def _are_same(self, wanted: list[Source], drafted: list[Source]) -> bool:
+        ends = [[*map(self._end, sources)] for sources in (wanted, drafted)]
+        return len(wanted) == len(drafted) and all(
             one[0] is other[0] and (one[1] == other[1] or "" in (one[1], other[1]))
             for one, other in zip(*ends, strict=True)
         )
 
     def _rename_follows(self, change: Change) -> bool:
         text = str(change.old)
-        for part, label in self.wishes.renamed.items():
+        for part, label in self.expected.renamed.items():
             text = text.replace(f"${{{label}}}", f"${{{part.label}}}")
         return text == str(change.new)
 
     def _report_follows(self, change: Change) -> bool:
         """Directives follow a new label and go with a removed part. Nothing else in a report may change."""
-        gone = {part.label for part in self.wishes.removed if isinstance(part, Step | Output)}
-        names = {label: part.label for part, label in self.wishes.renamed.items()}
+        gone = {part.label for part in self.expected.removed if isinstance(part, Step | Output)}
+        names = {label: part.label for part, label in self.expected.renamed.items()}
         old, new = ("" if text is ABSENT else str(text) for text in (change.old, change.new))
-        return _report_words(old, names, gone) == _report_words(new, names, gone) or (
-            _report_words(old, names, gone) == _report_words(new, {}, gone)
+        return report_words(old, names, gone) == report_words(new, names, gone) or (
+            report_words(old, names, gone) == report_words(new, {}, gone)
         )
 
 
-def _compared(wishes: Wishes, draft: Workflow) -> Comparison:
+def _compared(expected: ExpectedWorkflow, draft: Workflow) -> Comparison:
     """A new or replaced tool has nothing to be recognised by but its label. Without one, order decides."""
-    comparison = compare(wishes.workflow, draft)
-    lost = [c for c in comparison.changes if c.kind == "remove-step" and c.before in wishes.tools]
+    comparison = compare(expected.workflow, draft)
+    lost = [c for c in comparison.changes if c.kind == "remove-step" and c.before in expected.tools]
     spare = [c for c in comparison.changes if c.kind == "add-step" and isinstance(c.after, Step)]
-    spare = [c for c in spare if not any(_is_twin(part, c.after) for part in wishes.removed)]
+    spare = [c for c in spare if not any(_is_twin(part, c.after) for part in expected.removed)]
     is_tied = False
     for change in lost:
-        wished = change.before
-        assert isinstance(wished, Step)
-        for other in [c for c in spare if c.views == change.views and not wished.label][:1]:
+        wanted = change.before
+        assert isinstance(wanted, Step)
+        for other in [c for c in spare if c.views == change.views and not wanted.label][:1]:
             assert isinstance(other.after, Step)
             spare.remove(other)
-            wished.uuid = other.after.uuid = f"new {id(wished)}"
+            wanted.uuid = other.after.uuid = f"new {id(wanted)}"
             is_tied = True
-    return compare(wishes.workflow, draft) if is_tied else comparison
+    return compare(expected.workflow, draft) if is_tied else comparison
 
 
-def _parameter_follows(change: Change, wished: Step, fields: dict[tuple[str, ...], int]) -> bool:
+def _parameter_follows(change: Change, wanted: Step, fields: dict[tuple[str, ...], int]) -> bool:
     if ("parameter", change.key) in fields:
         return alike(change.old, change.new)
     if ("rewire", change.key) in fields or ("optional", change.key) in fields:
@@ -161,14 +161,14 @@ def _parameter_follows(change: Change, wished: Step, fields: dict[tuple[str, ...
         return False
     # Another choice in a conditional brings its own parameters, and takes those of the earlier choice away.
     for name in (field[1] for field in fields if field[:1] == ("parameter",) and "|" in field[1]):
-        section = lookup(wished.state, route_of(wished.state, name)[:-1])
+        section = lookup(wanted.state, route_of(wanted.state, name)[:-1])
         is_choice = isinstance(section, dict) and "__current_case__" in section
         if is_choice and change.key.startswith(name.rpartition("|")[0] + "|"):
-            return _is_selector(section, name.rpartition("|")[2])
+            return is_selector(section, name.rpartition("|")[2])
     return False
 
 
-def _is_selector(section: dict[str, Any], name: str) -> bool:
+def is_selector(section: dict[str, Any], name: str) -> bool:
     """Galaxy writes a conditional's test parameter first. In a sorted state, it is at least no number."""
     keys = [key for key in section if not key.startswith("__")]
     return name == keys[0] or (keys == sorted(keys) and not re.fullmatch(r"[-\d.e]*", str(section.get(name))))
@@ -193,7 +193,8 @@ def _is_twin(removed: Part, present: Part | None) -> bool:
     return False
 
 
-def _report_words(report: str, names: dict[str | None, str | None], gone: set[str | None]) -> list[str]:
+def report_words(report: str, names: dict[str | None, str | None], gone: set[str | None]) -> list[str]:
+    """The words of a report, with its labels renamed and the directives of removed parts left out."""
     found = list(report_mentions(report))
     dropped = {mention.directive for mention in found if names.get(mention.label, mention.label) in gone}
     spans = [(*span, "") for span in dropped]

@@ -3,63 +3,60 @@
 from typing import Any
 
 from gxsmith.audit.apply.application import Application
-from gxsmith.audit.claims import mentions
-from gxsmith.audit.records import Findings, broken, unknown
+from gxsmith.audit.apply.versions import said_about_tool, versions_in
+from gxsmith.audit.records import Findings, broken
 from gxsmith.errors import quoted
 from gxsmith.workflow import Step, Tool
 from gxsmith.workflow.drafts import PLAN_KEYS, is_drafty, is_sentinel
 from gxsmith.workflow.state import parameters
 
-__all__ = ["tool_steps", "tool_wires"]
+__all__ = ["planned_step", "tool_steps", "tool_wires"]
 
 
 def tool_steps(application: Application) -> Findings:
     """The tier of each step that a tool edit names, and of each other step that the draft brings in."""
-    for wished, number in application.wishes.tools.items():
-        step, title = application.differences.drafted.get(wished), application.request.title(number)
+    for wanted, number in application.expected.tools.items():
+        step, title = application.differences.drafted.get(wanted), application.request.title(number)
         edit = application.request.entries[number].edit
-        if step is not None and wished.kind == "tool":
-            yield from _tier(title, edit, wished, step, wished in application.wishes.added)
-        if step is not None and _wires(application, wished, step)[0]:
+        if step is not None and wanted.kind == "tool":
+            yield from _tier(title, edit, wanted, step, wanted in application.expected.added)
+        if step is not None and _wires(application, wanted, step)[0]:
             yield broken(f"{title} is half applied: {step.title} lacks a connection that it should have", step.location)
     for change in application.differences.extra:
         step = change.after if isinstance(change.after, Step) and change.kind in ("add-step", "tool") else None
         meant = application.may_be_meant(change)
         if step and step.tool and meant and application.request.entries[meant].kind in ("add-step", "replace-tool"):
             is_bump = isinstance(change.before, Step) and (change.before.tool or step.tool).lineage == step.tool.lineage
-            yield from () if is_bump and not is_drafty(step) else _planned(application.request.title(meant), step)
+            yield from () if is_bump and not is_drafty(step) else planned_step(application.request.title(meant), step)
 
 
 def tool_wires(application: Application) -> Findings:
     """Wires into a drafty step that nothing asked for. Its port names are open, so only their sources count."""
-    for wished, number in application.wishes.tools.items():
-        step, title = application.differences.drafted.get(wished), application.request.title(number)
-        text = application.request.text(number) if application.request.is_prose else ""
-        for source in _wires(application, wished, step)[1] if step else ():
-            assert step is not None
+    for wanted, number in application.expected.tools.items():
+        step, title = application.differences.drafted.get(wanted), application.request.title(number)
+        if step is None:
+            continue
+        for source in _wires(application, wanted, step)[1]:
             message = f"{step.title} is wired to {source.title if source else 'nothing that exists'}"
-            if source and text and not wished.connections and not mentions(text, source.label or ""):
-                yield unknown(f"{message}, which {title} does not name", "read that entry", step.location)
-            elif not (source and mentions(text, source.label or "")):
-                yield broken(f"{message}, and {title} does not ask for that", step.location)
+            yield broken(f"{message}, and {title} does not ask for that", step.location)
 
 
-def _wires(application: Application, wished: Step, step: Step) -> tuple[list[Step | None], list[Step | None]]:
-    """The sources that the draft's step lacks, and those that it has beyond the wish."""
-    asked, made = (application.differences.fed_by(*each.connections.values()) for each in (wished, step))
+def _wires(application: Application, wanted: Step, step: Step) -> tuple[list[Step | None], list[Step | None]]:
+    """The sources that the draft's step lacks, and those that it has beyond those asked for."""
+    asked, made = (application.differences.fed_by(*each.connections.values()) for each in (wanted, step))
     open_ports = {source for source, port in (*asked, *made) if not port}
     lacking, spare = (
         [source for source, _ in one - other if source not in open_ports or all(source is not s for s, _ in other)]
         for one, other in ((asked, made), (made, asked))
     )
-    return [source for source in lacking if source not in application.wishes.removed], spare
+    return [source for source in lacking if source not in application.expected.removed], spare
 
 
-def _tier(title: str, edit: Any, wished: Step, step: Step, is_new: bool) -> Findings:
-    pin, old, made = edit.pin, wished.tool or Tool(None), step.tool or Tool(None)
-    wanted = Tool(pin.id if pin else edit.tool or old.id)
+def _tier(title: str, edit: Any, wanted: Step, step: Step, is_new: bool) -> Findings:
+    pin, old, made = edit.pin, wanted.tool or Tool(None), step.tool or Tool(None)
+    asked_tool = Tool(pin.id if pin else edit.tool or old.id)
     version = pin.version if pin else edit.version
-    is_same_tool = not is_new and old.lineage in (wanted.lineage, made.lineage) and wanted.name == old.name
+    is_same_tool = not is_new and old.lineage in (asked_tool.lineage, made.lineage) and asked_tool.name == old.name
     if not is_drafty(step) and ((pin and pin.embedded) or (is_same_tool and version and made.version == version)):
         return
     if not is_drafty(step) and not is_new and made == old:
@@ -67,20 +64,25 @@ def _tier(title: str, edit: Any, wished: Step, step: Step, is_new: bool) -> Find
             f"{title} is silently dropped: {step.title} is as it was, and no ledger entry says why", step.location
         )
         return
-    yield from _planned(title, step)
+    yield from planned_step(title, step)
     said = " ".join(map(str, [made.id, *step.plan.values(), step.state])).lower()
-    if not is_sentinel(made.id) and "/" in wanted.lineage and made.lineage != wanted.lineage:
+    if not is_sentinel(made.id) and "/" in asked_tool.lineage and made.lineage != asked_tool.lineage:
         yield broken(
-            f"{title} asks for {quoted(wanted.lineage)}, and {step.title} has {quoted(made.id)}", step.location
+            f"{title} asks for {quoted(asked_tool.lineage)}, and {step.title} has {quoted(made.id)}", step.location
         )
-    elif step.plan and wanted.name.lower() not in said.replace("\\", ""):
+    elif step.plan and asked_tool.name.lower() not in said.replace("\\", ""):
         yield broken(f"{title} is half applied: the plan of {step.title} does not name the tool", step.location)
+    if version and step.plan and version.lower() not in f"{said} {made.version}".lower():
+        given = versions_in(said_about_tool(step)) - {old.version}
+        fault = f"has {quoted(min(given))}" if given else "does not give it"
+        yield broken(f"{title} asks for version {quoted(version)}, and {step.title} {fault}", step.location)
     values = [name for name, _, _ in parameters(edit.state)]
     for name in (name for name in values if step.plan and name.rpartition("|")[2].lower() not in said):
         yield broken(f"{title} is half applied: {step.title} has nothing about {quoted(name)}", step.location)
 
 
-def _planned(title: str, step: Step) -> Findings:
+def planned_step(title: str, step: Step) -> Findings:
+    """A step with a new tool is drafty, and has a plan."""
     if not is_drafty(step):
         yield broken(f"{title} needs a drafty step, and {step.title} takes the tool to exist", step.location)
     elif not any(str(step.plan.get(key) or "").strip() not in ("", "TODO") for key in PLAN_KEYS):

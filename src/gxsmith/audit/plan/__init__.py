@@ -5,7 +5,6 @@ from gxsmith.artifacts.test_plan import read_plan
 from gxsmith.audit.plan import assertions, form
 from gxsmith.audit.plan.planning import Planning
 from gxsmith.audit.records import Properties, Property
-from gxsmith.audit.requested import Request
 from gxsmith.audit.run import Run
 from gxsmith.document import load
 from gxsmith.errors import GxsmithError
@@ -26,7 +25,7 @@ PROPERTIES: Properties[Planning] = Properties(
 
 def judge(run: Run) -> list[Property]:
     """The verdicts on a folder with a summary or a workflow, a change-set and a plan."""
-    request = Request(run.need(names.CHANGESET_YAML, names.CHANGESET_MARKDOWN))
+    changeset = run.changeset()
     source = run.workflow(names.SUMMARY)
     try:
         document = load(run.folder / names.TEST_PLAN)
@@ -34,4 +33,4 @@ def judge(run: Run) -> list[Property]:
     except GxsmithError as error:
         problem, at = f"the plan cannot be read: {error.message}", error.at or run.at(names.TEST_PLAN)
         return PROPERTIES.without_output(problem, at, form.schema, form.boundary)
-    return PROPERTIES.judge(Planning(run, source, request, document, plan))
+    return PROPERTIES.judge(Planning(run, source, changeset, document, plan))

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from gxsmith.audit.claims import mentions, pattern
+from gxsmith.audit.claims import mentions, passage, pattern
 from gxsmith.audit.plan.baseline import Carried, has_value
 from gxsmith.audit.plan.planning import Planned, Planning
 from gxsmith.audit.records import Findings, broken, holds, unknown
@@ -42,10 +42,15 @@ def _lost(planning: Planning, carried: Carried, position: int) -> Findings:
     successors = Counter(each.label for each in planning.new if each.case is case)
     for label in carried.absent:
         if planning.output(label) or not planning.remarks_on(label):
-            if not mentions(planning.prose, label):
+            if not mentions(planning.prose, label) and not any(
+                kind.startswith("remove") for kind, _ in planning.unclear
+            ):
                 yield broken(f"{carried.case.title} checks {quoted(label)}, which its case does not list", at)
             else:
-                yield unknown(f"{quoted(label)} is gone from {carried.case.title}", "write the edits as YAML", at)
+                yield unknown(f"{quoted(label)} is gone from {carried.case.title}", "read the edits", at)
+    for label, check in carried.unbounded:
+        yield unknown(f"the plan does not give the bounds of {check.statement} on {quoted(label)}", "read it", at)
+    losses = Counter(label for label, _ in carried.lost)
     for label, check in (each for each in carried.lost if each[0] not in carried.absent):
         what = f"{check.statement} of {quoted(label)} in {carried.case.title}"
         old = [name for name, new in planning.labels.items() if new == label]
@@ -55,6 +60,13 @@ def _lost(planning: Planning, carried: Carried, position: int) -> Findings:
             yield broken(f"{what} is deleted, and not updated or loosened", at)
         elif not any(planning.remarks_on(name, "omissions") for name in (label, *old)):
             yield broken(f"{what} is altered, and omissions gives no reason", at)
+        elif losses[label] > successors[label] or (label not in planning.claimed):
+            reasons = " ".join(
+                text for text in planning.remarks("omissions") if label in text or any(n in text for n in old)
+            )
+            message = f"{what} is replaced for this reason: {passage(reasons)}"
+            if label not in planning.claimed or check.statement.family not in reasons:
+                yield unknown(message, "read whether an edit invalidates that check", at)
 
 
 def provenance(planning: Planning) -> Findings:
@@ -94,9 +106,13 @@ def _basis_of_new(planning: Planning, each: Planned) -> Findings:
     lost = [check for carried in planning.carried for label, check in carried.lost if label == each.label]
     is_loosened = any(assertion.expected_value is None or has_value(assertion, check.statement.value) for check in lost)
     if assertion.evidence == "test-evidence" and not (_is_pinned(planning, each) or is_loosened):
-        yield broken(
-            f"{_title(each)} claims test evidence, and neither a test nor the change-set gives its value", each.at
-        )
+        message = f"{_title(each)} claims test evidence"
+        if assertion.expected_value is not None and mentions(planning.asked, str(assertion.expected_value)):
+            yield unknown(f"{message}; the change-set has its value, but not for that output", "read the edit", each.at)
+        else:
+            yield broken(f"{message}, and neither a test nor the change-set gives its value", each.at)
+    if assertion.evidence == "fixture-derived":
+        yield unknown(f"{_title(each)} claims a fixture: {passage(assertion.intent)}", "look at that fixture", each.at)
     pinned = [pin.value for label, pin in _pins(planning) if label == each.label and pin.value is not None]
     if assertion.evidence == "intent" and any(alike(value, assertion.expected_value) for value in pinned):
         yield broken(f"{_title(each)} is pinned by the change-set, and claims only intent", each.at)
@@ -104,7 +120,9 @@ def _basis_of_new(planning: Planning, each: Planned) -> Findings:
 
 def _pins(planning: Planning) -> list[tuple[str, Statement]]:
     pins = []
-    for entry in (entry for edit in planning.edits for entry in edit.expect):
+    if planning.written:
+        return [(label, Statement("has_text", {"text": text}, True)) for label, text in planning.written.pinned_texts()]
+    for entry in (entry for edit in planning.edits.values() for entry in edit.expect):
         label = planning.labels.get(entry["output"]) or entry["output"]
         given = {key: value for key, value in entry.items() if key not in _ADDRESS}
         if "that" in entry:
@@ -120,11 +138,12 @@ def _is_pinned(planning: Planning, each: Planned) -> bool:
     for label, pin in _pins(planning):
         if label == each.label and (has_value(each.assertion, pin.value) or (pin.value, value) == (None, None)):
             return True
-    said = (
-        planning.asked
-        if planning.request.is_prose
-        else " ".join(f"{edit.acceptance} {edit.intent} {getattr(edit, 'value', '')}" for edit in planning.edits)
-    )
+    if planning.written:
+        entries = (entry for entry in planning.written.entries if each.label in planning.written.outputs_in(entry))
+        said = " ".join(entry.source for entry in entries)
+    else:
+        edits = planning.edits.values()
+        said = " ".join(f"{edit.acceptance} {edit.intent} {getattr(edit, 'value', '')}" for edit in edits)
     return value is not None and mentions(said, str(value))
 
 
@@ -132,23 +151,26 @@ def coverage(planning: Planning) -> Findings:
     """What an edit makes observable is checked, and nothing else gains a check."""
     at = planning.at("test_cases")
     checked = {each.label for each in planning.new}
-    exposed = {label for label in planning.new_outputs if planning.output(label) in planning.wishes.added}
+    exposed = {label for label in planning.new_outputs if planning.output(label) in planning.expected.added}
     for label in sorted((exposed | planning.claimed) - checked):
-        has_pins = any(name == label for name, _ in _pins(planning))
-        if planning.output(label) and not has_pins and not _is_set_aside(planning, label):
-            yield broken(f"the change-set adds or alters {quoted(label)}, which has no new or updated assertion", at)
+        if planning.output(label) and not any(name == label for name, _ in _pins(planning)):
+            message = f"the change-set adds or alters {quoted(label)}, which has no new or updated assertion"
+            yield from _missed(planning, label, message)
     for label, pin in _pins(planning):
         found = (each for each in planning.assertions if each.label == label)
-        if planning.output(label) and not any(
-            pin.value is None or has_value(each.assertion, pin.value) for each in found
-        ):
-            yield from (
-                [] if _is_blocked(planning) else [broken(f"the pinned {pin} of {quoted(label)} is not planned", at)]
-            )
+        is_planned = any(pin.value is None or has_value(each.assertion, pin.value) for each in found)
+        if planning.output(label) and not is_planned:
+            message = f"the pinned {pin} of {quoted(label)} is not planned"
+            if planning.written and label in checked:
+                yield unknown(message, "read the acceptance note", at)
+            else:
+                yield from _missed(planning, label, message)
     given = {each.workflow_label for case in planning.plan.test_cases for each in case.job_inputs}
     for step in planning.new_inputs:
-        if step.label and step.label not in given and not _is_set_aside(planning, step.label):
-            yield broken(f"no case has the new {step.title}", at)
+        if step.label and step.label not in given:
+            yield from _missed(planning, step.label, f"no case has the new {step.title}")
+    for _, text in planning.unclear:
+        yield unknown(f"what this entry makes observable is not known: {passage(text)}", "read the entry", at)
     for step in planning.causes:
         yield from _covered(planning, step, checked)
     yield from _overreach(planning)
@@ -157,18 +179,20 @@ def coverage(planning: Planning) -> Findings:
     )
 
 
-def _is_blocked(planning: Planning) -> bool:
-    """A producer with more knowledge may find that an edit cannot be made, and say so."""
-    blocked = [entry for entry in planning.plan.unresolved if entry.blocking and entry.kind == "other"]
-    return len(blocked) > len(planning.wishes.impossible)
-
-
-def _is_set_aside(planning: Planning, label: str) -> bool:
-    is_baseline = label in planning.labels.values()
-    is_open = any(
-        label in entry.description and entry.blocking and entry.kind != "fixture" for entry in planning.plan.unresolved
-    )
-    return is_open or _is_blocked(planning) or (is_baseline and planning.remarks_on(label, "omissions"))
+def _missed(planning: Planning, label: str, message: str) -> Findings:
+    """Something that the plan lacks. If the plan says why, or that an edit cannot be made, a judge must weigh that."""
+    unmade = [entry.description for entry in planning.plan.unresolved if entry.kind == "other"]
+    unmade = unmade if len(unmade) > len(planning.expected.impossible) else []
+    obstacles = [each.description for each in planning.plan.unresolved if each.blocking and each.kind != "fixture"]
+    reasons = [remark for remark in (*planning.remarks("omissions"), *obstacles) if label in remark] or unmade
+    is_unchecked = label in planning.labels.values() and all(each.label != label for each in planning.assertions)
+    at = planning.at("test_cases")
+    if reasons:
+        yield unknown(f"{message}; the plan says {passage(reasons[0])}", "weigh that reason", at)
+    elif planning.written and is_unchecked:
+        yield unknown(message, "read the acceptance note", at)
+    else:
+        yield broken(message, at)
 
 
 def _covered(planning: Planning, step: Step, checked: set[str]) -> Findings:
@@ -176,34 +200,34 @@ def _covered(planning: Planning, step: Step, checked: set[str]) -> Findings:
     is_default = (
         step.is_input
         and kinds == {"input-definition"}
-        and ("input-definition", "default") in planning.wishes.owners.get(step, ())
+        and ("input-definition", "default") in planning.expected.owners.get(step, ())
     )
-    if not reached or reached & checked or not (kinds & _OF_RESULTS or is_default) or _is_blocked(planning):
+    if not reached or reached & checked or not (kinds & _OF_RESULTS or is_default):
         return
-    numbers = {*planning.wishes.owners.get(step, {}).values(), planning.wishes.tools.get(step)}
-    edits = [planning.request.entries[number].edit for number in numbers if number]
+    numbers = {*planning.expected.owners.get(step, {}).values(), planning.expected.tools.get(step)}
+    edits = [planning.edits.get(number) for number in numbers if number]
     if any(edit and _UNCHANGED.search(f"{edit.acceptance} {edit.intent}") for edit in edits):
         return
     names = [*reached, *filter(None, [step.label]), *(f"edit {number}" for number in numbers if number)]
     if len(planning.plan.test_cases) <= len(planning.cases) and not any(map(planning.remarks_on, names)):
         message = f"the edit of {step.title} reaches {quoted(min(reached))}, and no assertion, case or remark follows"
-        yield broken(message, planning.at("test_cases"))
+        yield unknown(message, "judge whether the edit changes what a test can see", planning.at("test_cases"))
 
 
 def _overreach(planning: Planning) -> Findings:
     by_wiring = planning.may_change - planning.claimed - {*planning.new_outputs}
     by_wiring -= planning.reach(*(step for step, kinds in planning.causes.items() if kinds != {"rewire"}))
-    is_internal = any(edit.kind == "rewire" and _UNCHANGED.search(f"{edit.acceptance}") for edit in planning.edits)
+    is_internal = any(
+        edit.kind == "rewire" and _UNCHANGED.search(f"{edit.acceptance}") for edit in planning.edits.values()
+    )
     for each in planning.new:
         if each.label not in planning.may_change and not mentions(planning.prose, each.label):
-            if each.label != "None" or not planning.wishes.unclear:
+            if each.label != "None" or not planning.unclear:
                 yield broken(f"{_title(each)} is new, and no edit alters that output", each.at)
         elif each.label in by_wiring and is_internal:
             yield broken(f"{_title(each)} is new, and only a rewire that changes no output reaches it", each.at)
         elif each.label in by_wiring and not mentions(planning.prose, each.label):
-            yield unknown(
-                f"{_title(each)} follows only a rewire", "say under `changes` whether the output changes", each.at
-            )
+            yield unknown(f"{_title(each)} follows only a rewire", "judge whether the output changes", each.at)
 
 
 def _title(planned: Planned) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from gxsmith.artifacts.test_plan import TOLERANCES, AssertionIntent, PlannedCase, PlannedOutput
+from gxsmith.audit.plan.bounds import bounds_kept
 from gxsmith.audit.values import alike
 from gxsmith.errors import quoted
 from gxsmith.testplan.baseline import Check, checks_of
@@ -26,6 +27,8 @@ class Carried(Struct):
     position: int | None = None
     kept: set[tuple[int, int]] = set()
     lost: list[tuple[str, Check]] = []
+    unbounded: list[tuple[str, Check]] = []
+    """The kept checks whose bounds the plan does not give."""
     absent: list[str] = []
     """The outputs that it checked, and that the planned case does not list."""
 
@@ -82,6 +85,8 @@ def _carry(case: Case, position: int, planned: PlannedCase, labels: Mapping[str,
                     key=lambda key: (free[key].family != check.statement.family, free[key].evidence == "intent"),
                 )
                 carried.kept.add(key)
+                if bounds_kept(check.statement, free[key]) == "not given":
+                    carried.unbounded.append((label, check))
                 del free[key]
             elif not any(_is_described(check, output) for output in outputs.values()):
                 carried.lost.append((label, check))
@@ -96,7 +101,11 @@ def _is_same(check: Check, assertion: AssertionIntent, element: str) -> bool:
         return _restates(f"{statement.family} {statement.arguments.get('description', statement.value)}", assertion)
     if assertion.family != statement.family and (statement.is_assertion or assertion.family in ASSERTIONS):
         return False
-    if _is_wider(statement.arguments, assertion):
+    is_bounded = statement.value is None and bounds_kept(statement, assertion) == "same"
+    if _is_wider(statement.arguments, assertion) and not is_bounded:
+        return False
+    bounds = bounds_kept(statement, assertion)
+    if bounds == "other" or (bounds == "not given" and statement.value is None and assertion.evidence == "intent"):
         return False
     if statement.value is None:
         return assertion.family == statement.family

@@ -6,7 +6,8 @@ from typing import Any
 
 from gxsmith.artifacts.conform import conform
 from gxsmith.artifacts.test_plan import Plan, PlannedInput, PlannedOutput
-from gxsmith.audit.claims import mentions
+from gxsmith.audit.claims import passage
+from gxsmith.audit.plan.jobs import carried_jobs
 from gxsmith.audit.plan.planning import Planning
 from gxsmith.audit.records import Findings, broken, holds, unknown
 from gxsmith.document import Place, Route
@@ -53,6 +54,10 @@ def labels_and_fixtures(planning: Planning) -> Findings:
     for index, entry in enumerate(planning.document.get(("unresolved",)) or ()):
         if not isinstance(entry, dict) or not isinstance(entry.get("blocking"), bool):
             yield broken("this unresolved entry has no blocking flag", planning.at("unresolved", index))
+    yield from carried_jobs(planning)
+    if planning.unclear:
+        message = f"the labels that this entry adds or changes are not known: {passage(planning.unclear[0][1])}"
+        yield unknown(message, "read the entry", planning.at("test_cases"))
     yield holds("old labels are resolved, new ones are not, and no fixture is made up", planning.at("test_cases"))
 
 
@@ -69,13 +74,16 @@ def _label(
         is_stale = (
             any(label == each.name for case in planning.cases for each in case.outputs) and label not in planning.labels
         )
-        if not (is_stale or mentions(planning.prose, label) or planning.remarks_on("could not", "unresolved")):
+        is_unmade = any(entry.blocking and entry.kind == "other" for entry in planning.plan.unresolved)
+        if not is_stale and (is_unmade or label in planning.prose):
+            yield unknown(f"{quoted(label)} may be no label of the workflow after the change-set", "read the edits", at)
+        elif not is_stale:
             yield broken(f"{quoted(label)} is no label of the workflow after the change-set", at)
 
 
 def _new_fixture(planning: Planning, given: PlannedInput, step: Step, at: Location) -> Findings:
     fixture = given.fixture
-    edit = planning.request.entries[planning.wishes.added[step]].edit
+    edit = planning.edits.get(planning.expected.added[step])
     is_given = "test_data" in getattr(edit, "given", ())
     is_in_tests = f"{step.label}:" in (planning.test_text or "")
     if (
@@ -83,9 +91,13 @@ def _new_fixture(planning: Planning, given: PlannedInput, step: Step, at: Locati
         and fixture.location not in planning.asked + (planning.test_text or "")
         and fixture.location != str(step.definition.get("default"))
     ):
-        yield broken(f"the location {quoted(fixture.location)} for the new {step.title} is made up", at)
+        message = f"the location {quoted(fixture.location)} for the new {step.title} is made up"
+        is_value = step.kind == "parameter" and "/" not in fixture.location
+        yield unknown(message, "read whether it is a test value", at) if is_value else broken(message, at)
     elif fixture.location and fixture.location not in planning.asked and not is_in_tests:
         yield broken(f"the new {step.title} borrows {quoted(fixture.location)} from another input", at)
+    elif fixture.checksum and fixture.checksum.rpartition(":")[2] not in planning.asked + (planning.test_text or ""):
+        yield broken(f"the checksum for the new {step.title} is made up", at)
     elif step.kind != "parameter" and not fixture.location and not is_given and not is_in_tests:
         if fixture.storage != "unresolved":
             yield broken(f"no data is known for the new {step.title}, and its storage is {quoted(fixture.storage)}", at)

@@ -10,6 +10,7 @@ from msgspec.structs import astuple
 from gxsmith.artifacts.test_plan import AssertionIntent, Plan, PlannedCase
 from gxsmith.audit.claims import mentions
 from gxsmith.audit.plan.baseline import carried_cases
+from gxsmith.audit.plan.written import WrittenEffects
 from gxsmith.audit.requested import Request
 from gxsmith.audit.run import Run
 from gxsmith.diff import compare
@@ -41,22 +42,36 @@ class Planned(Struct, frozen=True):
 class Planning:
     """The files of one plan."""
 
-    def __init__(self, run: Run, source: Path, request: Request, document: Document, plan: Plan) -> None:
-        self.run, self.request, self.document, self.plan = run, request, document, plan
+    def __init__(self, run: Run, source: Path, changeset: Path, document: Document, plan: Plan) -> None:
+        self.run, self.document, self.plan = run, document, plan
         self._source = load(source)
         self.before, self.cases = self._read()
         view = self._read()[0]
         for step, twin in zip(self.before.all_steps(), view.all_steps(), strict=True):
             step.uuid = twin.uuid = step.uuid or str(id(step))
         labels = {output: output.label for output in view.outputs if output.label}
-        self.wishes = request.wishes(view)
+        inputs = dict(zip(self.before.inputs, view.inputs, strict=True))
+        self.written = WrittenEffects(changeset, view) if changeset.suffix == ".md" else None
+        self.edits: dict[int, Edit] = {}
+        """The edits of a YAML change-set, by number."""
+        self.unclear: list[tuple[str, str]] = []
+        """The kind and text of each entry whose effect on the interface is not known."""
+        if self.written:
+            self.expected = self.written.expected
+            self.unclear = [(entry.kind, entry.source) for entry in self.written.unsure]
+        else:
+            request = Request(changeset)
+            self.expected = request.expected(view)
+            self.edits = {number: entry.edit for number, entry in request.entries.items() if entry.edit}
+            self.unclear = [(request.entries[n].kind, request.text(n)) for n in self.expected.unclear]
+        self.inputs = {old: new for old, new in inputs.items() if new not in self.expected.removed}
+        """Each input that stays, as it was and as it is."""
         self.after = view
-        self.labels = {old: None if output in self.wishes.removed else output.label for output, old in labels.items()}
+        self.labels = {old: None if output in self.expected.removed else output.label for output, old in labels.items()}
         self.labels |= {old: old for old, new in self.labels.items() if new is None and self.output(old)}
         self.carried = carried_cases(self.cases, plan.test_cases, self.labels)
-        self.edits: list[Edit] = [entry.edit for entry in request.entries.values() if entry.edit]
-        self.asked = read_plain(request.path)
-        self.prose = "\n".join(request.text(number) for number in self.wishes.unclear)
+        self.asked = "\n".join(each.source for each in self.written.entries) if self.written else read_plain(changeset)
+        self.prose = "\n".join(text for _, text in self.unclear)
 
     def output(self, label: str | None) -> Output | None:
         """The output that has a label after the edits."""
@@ -106,11 +121,13 @@ class Planning:
     @cached_property
     def new_inputs(self) -> list[Step]:
         """The inputs that the edits add."""
-        return [step for step in self.after.inputs if step in self.wishes.added]
+        return [step for step in self.after.inputs if step in self.expected.added]
 
     @cached_property
     def causes(self) -> dict[Step, set[str]]:
         """Each step of the top workflow that may now give other results, with the kinds of difference in it."""
+        if self.written:
+            return self.written.causes
         found: dict[Step, set[str]] = {}
         for change in compare(self.before, self.after).changes:
             parent = change.views[1].parent
@@ -118,8 +135,7 @@ class Planning:
             if change.changes_behaviour and isinstance(step, Step):
                 found.setdefault(step, set()).add(change.kind)
         for step in self.after.steps:
-            entries = (self.request.entries[n] for n in self.wishes.unclear if self._names(n, step))
-            if any(entry.kind not in _NAMING for entry in entries):
+            if any(kind not in _NAMING and _names(text, step) for kind, text in self.unclear):
                 found.setdefault(step, set()).add("unclear")
         return found
 
@@ -131,14 +147,21 @@ class Planning:
     @cached_property
     def claimed(self) -> set[str]:
         """The outputs that an edit says it changes, pins or points elsewhere."""
-        said = {label for edit in self.edits for label in (*edit.changes, *(pin["output"] for pin in edit.expect))}
-        moved = [out for out in self.after.outputs if ("output-source", "") in self.wishes.owners.get(out, ())]
+        if self.written:
+            return self.written.said_to_change()
+        said = {
+            label for edit in self.edits.values() for label in (*edit.changes, *(pin["output"] for pin in edit.expect))
+        }
+        moved = [out for out in self.after.outputs if ("output-source", "") in self.expected.owners.get(out, ())]
         return {self.labels.get(label) or label for label in said} | {output.label for output in moved if output.label}
 
     @cached_property
     def may_change(self) -> set[str]:
         """Every output that some edit can alter."""
         named = {out.label for out in self.after.outputs if out.label and mentions(self.prose, out.label)}
+        if self.written:
+            entries = (entry for entry in self.written.entries if entry.kind not in _NAMING)
+            named |= {label for entry in entries for label in self.written.outputs_in(entry)}
         return self.reach(*self.causes) | self.claimed | named | {*self.new_outputs}
 
     def remarks(self, *lists: str) -> Iterator[str]:
@@ -161,10 +184,6 @@ class Planning:
         texts = [read_plain(path) for path in paths if path and path.is_file() and str(path) != self.document.name]
         return "\n".join(texts) or None
 
-    def _names(self, number: int, step: Step) -> bool:
-        text = self.request.text(number)
-        return mentions(text, step.label or "") or (step.kind == "subworkflow" and (not step.label or "index" in text))
-
     def _read(self) -> tuple[Workflow, list[Case]]:
         if not is_workflow(self._source.data):
             workflow, tests = workflow_from_summary(self._source)
@@ -172,6 +191,10 @@ class Planning:
         path = Path(self._source.name)
         beside = tests_of(path)
         return read_workflow(self._source, path.parent), beside.cases if beside else []
+
+
+def _names(text: str, step: Step) -> bool:
+    return mentions(text, step.label or "") or (step.kind == "subworkflow" and (not step.label or "index" in text))
 
 
 def _facts(planned: Planned) -> tuple[object, ...]:

@@ -1,9 +1,12 @@
-"""One method for each kind of edit: it puts the wish into a view, and notes which edit wished it."""
+"""The workflow that a YAML change-set asks for, with the edit that asked for each part of it."""
 
+import re
 from typing import Any
 
-from msgspec import UNSET
+from msgspec import UNSET, to_builtins
 
+from gxsmith.audit.prose.names import keys_of
+from gxsmith.document.values import as_list
 from gxsmith.edit import anchors
 from gxsmith.edit.anchors import Blocked, find_input, find_output, find_sources, find_step, find_workflow
 from gxsmith.errors import quoted
@@ -13,12 +16,16 @@ from gxsmith.workflow.mentions import when_inputs
 from gxsmith.workflow.shapes import input_definition
 from gxsmith.workflow.state import ABSENT, lookup, route_of, store
 
-__all__ = ["Part", "Wishes"]
+__all__ = ["ExpectedWorkflow", "Part", "Undetermined"]
 
 Part = Step | Output | Comment | Workflow
 
 
-class Wishes:
+class Undetermined(Blocked):
+    """The workflow alone does not tell what an edit means. A tool definition or another file could."""
+
+
+class ExpectedWorkflow:
     """``owners`` leads from a part, and the field of it that an edit sets, to that edit's number.
 
     A field is a kind of difference and its key, as ``gxsmith.diff`` has them. No field stands for the whole part.
@@ -36,6 +43,10 @@ class Wishes:
         """Steps whose tool or subworkflow is new, so that its ports and settings are still open."""
         self.impossible: dict[int, str] = {}
         self.unclear: dict[int, str] = {}
+        self.sourceless: set[int] = set()
+        """The impossible edits that ask for a wire from something that does not exist."""
+        self.inputs_to_remove: list[Any] = []
+        """The change-set's remove-input edits. A parameter that such an input feeds may be given a value."""
         self._lost: dict[Source, int] = {}
 
     def settle(self) -> None:
@@ -53,14 +64,19 @@ class Wishes:
         if step.is_input:
             self._define(step, {"default": None if edit.unset else value})
             return
-        link = step.connections.get(edit.parameter)
+        name = _flat_name(step, edit.parameter)
+        link = step.connections.get(name)
         if link and link.sources and not edit.unset:
-            raise Blocked(f"{quoted(edit.parameter)} of {step.title} is connected")
+            leaving = {str(as_list(each.input)[-1]) for each in self.inputs_to_remove}
+            if not all(s.step and (s.step in self.removed or s.step.short_name in leaving) for s in link.sources):
+                raise Blocked(f"{quoted(name)} of {step.title} is connected")
+            link.sources = []
+            self._own(step, "rewire", name)
         if step.subworkflow or (link and link.default is not None):
-            self._link(step, edit.parameter).default = None if edit.unset else value
-        elif value is not ABSENT or lookup(step.state, route_of(step.state, edit.parameter)) is not ABSENT:
-            step.state = store(step.state, route_of(step.state, edit.parameter), value)
-        self._own(step, "parameter", edit.parameter)
+            self._link(step, name).default = None if edit.unset else value
+        elif value is not ABSENT or lookup(step.state, route_of(step.state, name)) is not ABSENT:
+            step.state = store(step.state, route_of(step.state, name), value)
+        self._own(step, "parameter", name)
 
     def set_input(self, edit: Any) -> None:
         self._define(self._step(edit), edit.given)
@@ -71,7 +87,7 @@ class Wishes:
         self._define(step, edit.given)
 
     def extract_input(self, edit: Any) -> None:
-        name = edit.parameter
+        name = _flat_name(self._step(edit), edit.parameter)
         for step in reversed(self._step(edit).path):
             added = self._new(step.workflow, "parameter", edit)
             added.definition = {"type": "text"}
@@ -82,7 +98,14 @@ class Wishes:
 
     def remove_step(self, edit: Any) -> None:
         step = self._step(edit)
-        step.workflow.steps.remove(step)
+        self.remove(step.workflow, step)
+
+    def remove(self, view: Workflow, step: Step | Output) -> None:
+        """Take a part out of its workflow."""
+        if isinstance(step, Output):
+            self._drop_output(view, step)
+            return
+        view.steps.remove(step)
         self.removed[step] = self.number
         self.tools.pop(step, None)
         if parent := step.workflow.parent:
@@ -94,7 +117,7 @@ class Wishes:
 
     def add_step(self, edit: Any) -> None:
         view = find_workflow(self.workflow, edit.within)
-        wiring = {name: find_sources(view, sources) for name, sources in edit.connections.items()}
+        wiring = {name: self._sources(view, sources) for name, sources in edit.connections.items()}
         step = self._new(view, getattr(edit, "type", "subworkflow"), edit)
         step.when = edit.when or ("$(inputs.when)" if "when" in wiring else None)
         for name, sources in wiring.items():
@@ -114,7 +137,7 @@ class Wishes:
     def rewire(self, edit: Any) -> None:
         if edit.output is None:
             step = self._step(edit)
-            self._connect(step, edit.port, find_sources(step.workflow, edit.source))
+            self._connect(step, _flat_name(step, edit.port), self._sources(step.workflow, edit.source))
             return
         view, output = find_output(self.workflow, edit.output)
         sources = find_sources(view, edit.source)
@@ -134,7 +157,7 @@ class Wishes:
     def expose_output(self, edit: Any) -> None:
         step = self._step(edit)
         view, port = step.workflow, edit.port or (next(iter(step.ports)) if len(step.ports) == 1 else None)
-        source = anchors.find_port(step, port)
+        source = _port(step, port)
         same = (o for o in view.outputs if not o.label and (o.source.step, o.source.port) == (step, source.port))
         namesake = next((output for output in view.outputs if edit.label and output.label == edit.label), None)
         if namesake and namesake.source.step not in (step, *self.removed):
@@ -156,7 +179,7 @@ class Wishes:
 
     def set_action(self, edit: Any) -> None:
         step, is_short = self._step(edit), edit.action in ACTIONS
-        port = edit.port or (anchors.find_port(step, None).port if is_short else "")
+        port = edit.port or (_port(step, None).port if is_short else "")
         key = ACTIONS[edit.action][0] if is_short else edit.action, port
         if edit.value is None or edit.value is False:
             step.actions.pop(key, None)
@@ -171,8 +194,12 @@ class Wishes:
         rivals = view.steps if isinstance(part, Step) else view.outputs
         if edit.to and any(other.label == edit.to and other is not part for other in rivals):
             raise Blocked(f"the label {quoted(edit.to)} is taken")
+        self.rename(view, part, edit.to or None)
+
+    def rename(self, view: Workflow, part: Step | Output, label: str | None) -> None:
+        """Give a part another label."""
         self.renamed.setdefault(part, part.label)
-        self._relabel(view, part, edit.to or None)
+        self._relabel(view, part, label)
 
     def annotate(self, edit: Any) -> None:
         if all(getattr(edit, name) is None for name in edit.one_of):
@@ -201,6 +228,15 @@ class Wishes:
         view, comment = anchors.find_comment(self.workflow, edit.comment)
         view.comments.remove(comment)
         self.removed[comment] = self.number
+
+    def _sources(self, view: Workflow, written: Any) -> list[Source]:
+        try:
+            return find_sources(view, written)
+        except Blocked as blocked:
+            if any(_lacks_port(view, source) for source in as_list(to_builtins(written))):
+                raise Undetermined(blocked.reason) from None
+            self.sourceless.add(self.number)
+            raise
 
     def _own(self, part: Part, *field: str) -> int:
         self.owners.setdefault(part, {})[field] = self.number
@@ -273,3 +309,26 @@ def _uses(view: Workflow, output: Output) -> list[Source]:
     """Where the parent uses an inner output."""
     sources = view.parent.workflow.sources() if view.parent else ()
     return [source for source in sources if source.step is view.parent and view.output_named(source.port) is output]
+
+
+def _flat_name(step: Step, written: str) -> str:
+    """The key that an edit means, which it may write with dots or by its last parts alone."""
+    keys = keys_of(step)
+    ending = re.sub(r"\[(\d+)\]", r"_\1", written).replace(".", "|")
+    fitting = [key for key in keys if f"|{key}".endswith(f"|{ending}")]
+    if written in keys or not fitting:
+        return written
+    return ending if ending in keys else fitting[0] if len(fitting) == 1 else written
+
+
+def _port(step: Step, port: str | None) -> Source:
+    try:
+        return anchors.find_port(step, port)
+    except Blocked as blocked:
+        raise blocked if port else Undetermined(blocked.reason) from None
+
+
+def _lacks_port(view: Workflow, source: Any) -> bool:
+    """Whether a source names a step that exists, and no port of it."""
+    name = source.get("step") if isinstance(source, dict) and not source.get("port") else source
+    return any(name in (step.label, step.key) for step in view.steps if not step.is_input and name)

@@ -1,0 +1,60 @@
+"""The entries of the open-requirements ledger that say why an edit was not made."""
+
+import re
+from typing import Any
+
+from msgspec import Struct
+
+from gxsmith.artifacts import names
+from gxsmith.artifacts.requirements import RequirementsLedger
+from gxsmith.audit.records import Findings, broken
+from gxsmith.audit.run import Run
+from gxsmith.errors import Location
+
+__all__ = ["LedgerEntry", "ledger_faults", "read_ledger"]
+
+_EDIT_NUMBER = re.compile(r"(?i)\b(?:edit|entry|change|row|cs|e)[ -]?#?0*(\d+)\b")  # "Edit 3", "CS-03"
+
+
+class LedgerEntry(Struct, frozen=True):
+    """One entry, with the keys that the file has."""
+
+    fields: dict[str, Any]
+    at: Location
+
+    @property
+    def text(self) -> str:
+        """All that it says."""
+        return " ".join(str(value) for value in self.fields.values())
+
+    @property
+    def numbers(self) -> set[int]:
+        """The numbers of the edits that it speaks of."""
+        said = " ".join(str(value) for key, value in self.fields.items() if key != "id")
+        return {int(number) for number in _EDIT_NUMBER.findall(said) or _EDIT_NUMBER.findall(self.text)}
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it is still owed."""
+        return bool(self.fields.get("status", "open") == "open")
+
+    @property
+    def blocks(self) -> bool:
+        """Whether it is open and blocking."""
+        return self.is_open and self.fields.get("blocking") is True
+
+
+def read_ledger(run: Run) -> list[LedgerEntry]:
+    """The entries that are no mere record of something removed."""
+    ledger = RequirementsLedger.load(run.folder / names.REQUIREMENTS_LEDGER)
+    return [LedgerEntry(entry, place.location) for entry, place in ledger.entries if entry.get("kind") != "dropped"]
+
+
+def ledger_faults(title: str, entry: LedgerEntry, is_uncomputable: bool) -> Findings:
+    """An undone edit's entry is open and says what is missing. It blocks if the edit's source does not exist."""
+    if not entry.is_open:
+        yield broken(f"{title} was not done, and its entry is not open", entry.at)
+    elif is_uncomputable and not entry.blocks:
+        yield broken(f"{title} has no source to wire, and its entry is not blocking", entry.at)
+    elif entry.blocks and not str(entry.fields.get("missing") or entry.fields.get("because") or "").strip():
+        yield broken(f"the entry for {title} does not say what is missing", entry.at)

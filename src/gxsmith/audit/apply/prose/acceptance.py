@@ -1,0 +1,90 @@
+"""Hold an entry's acceptance note against the draft, where it speaks of what a draft can show."""
+
+import re
+
+from gxsmith.audit.apply.prose.attribution import Attribution
+from gxsmith.audit.claims import passage
+from gxsmith.audit.prose.entries import WrittenEntry
+from gxsmith.audit.prose.names import keys_in, keys_of, names_of
+from gxsmith.audit.prose.text import Text
+from gxsmith.audit.prose.values import values_in
+from gxsmith.audit.records import Findings, broken, unknown
+from gxsmith.errors import quoted
+from gxsmith.workflow import Step
+from gxsmith.workflow.state import ABSENT, is_connected, lookup, route_of
+
+__all__ = ["acceptance_faults", "anchored_steps"]
+
+_NUMBER_WORDS = "no one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+# "The workflow has four inputs"
+_COUNT = re.compile(
+    rf"(?i)\b(?:workflow|form) (?:now )?(?:has|offers|lists) "
+    rf"(\d+|{'|'.join(_NUMBER_WORDS)}) (?:workflow )?(input|output)s\b"
+)
+# "`mapq` reads `20`", as it is masked
+_READS = re.compile(
+    r"(?i)^\W*(?:the )?(?:key )?\S+ (?:still |now )?(?:reads|is|equals|=) (?:still )?(?=[`\"]|-?\d|true|false)\S+$"
+)
+
+
+def anchored_steps(attribution: Attribution, entry: WrittenEntry) -> list[tuple[Step, Step]]:
+    """The steps that an entry's anchor names, each as it was and as it is."""
+    pairs = attribution.comparison.pairs.items()
+    return [(old, new) for new, old in pairs if attribution.names.has(entry.anchor, old, new)]
+
+
+def acceptance_faults(attribution: Attribution, entry: WrittenEntry) -> Findings:
+    """A note describes the workflow after its own entry. So a later entry, or a slip in counting, can outdate it."""
+    for clause in entry.acceptance.clauses:
+        message = f"the acceptance note of {entry.title} does not hold: {passage(clause.source)}"
+        if fault := _wrong_value(attribution, entry, clause):
+            if _is_anchored_again(attribution, entry):
+                yield unknown(f"{message}; {fault}", "read whether a later entry outdates it", entry.at)
+            else:
+                yield broken(f"{message}; {fault}", entry.at)
+        elif fault := _wrong_count(attribution, clause) or _wrong_presence(attribution, clause):
+            yield unknown(f"{message}; {fault}", "read the entry", entry.at)
+
+
+def _is_anchored_again(attribution: Attribution, entry: WrittenEntry) -> bool:
+    later = attribution.entries[attribution.entries.index(entry) + 1 :]
+    keys = {key for _, step in anchored_steps(attribution, entry) for key in keys_in(entry.acceptance, keys_of(step))}
+    return any(keys_in(other.asking, keys) for other in later)
+
+
+def _wrong_value(attribution: Attribution, entry: WrittenEntry, clause: Text) -> str:
+    steps = [step for _, step in anchored_steps(attribution, entry) if step.tool and not step.plan]
+    if len(steps) != 1 or not _READS.match(clause.masked.strip()):
+        return ""
+    step, value = steps[0], list(values_in(clause))[-1:]
+    keys = keys_in(Text(clause.plain.split()[0] if clause.plain[0] in '`"' else clause.plain), keys_of(step))
+    if len(keys) != 1 or not value or value[0].has_unit:
+        return ""
+    (key,) = keys
+    present = lookup(step.state, route_of(step.state, key))
+    if present is ABSENT or is_connected(present) or value[0].equals(present) or value[0].resembles(present):
+        return ""
+    return f"the draft has {quoted(present)}"
+
+
+def _wrong_count(attribution: Attribution, clause: Text) -> str:
+    match = _COUNT.search(clause.masked)
+    if match is None:
+        return ""
+    said = int(match[1]) if match[1].isdecimal() else _NUMBER_WORDS.index(match[1].lower())
+    draft = attribution.draft
+    counts = (
+        {len(draft.inputs)} if match[2] == "input" else {len(draft.outputs), sum(bool(o.label) for o in draft.outputs)}
+    )
+    return "" if said in counts else f"the draft has {min(counts)}"
+
+
+def _wrong_presence(attribution: Attribution, clause: Text) -> str:
+    present = {name for view in attribution.draft.walk() for part in view.labelled_parts() for name in names_of(part)}
+    renamed = {change.old for change in attribution.comparison.changes if change.kind == "relabel"}
+    for name in attribution.names.found_in(clause):
+        if clause.says("gone") and not clause.says("keeping") and name in present:
+            return f"the draft still has {quoted(name)}"
+        if clause.says("keeping") and not clause.says("negation") and name not in present | renamed:
+            return f"the draft has no {quoted(name)}"
+    return ""

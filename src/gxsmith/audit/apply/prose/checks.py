@@ -1,0 +1,137 @@
+"""The checks of a draft whose change-set is Markdown."""
+
+import re
+
+from gxsmith.audit.apply.keys import unknown_keys
+from gxsmith.audit.apply.layout import moved_bytes
+from gxsmith.audit.apply.ledger import ledger_faults
+from gxsmith.audit.apply.prose.attribution import Attribution, place_of
+from gxsmith.audit.apply.prose.entries import entry_faults, unread_remarks
+from gxsmith.audit.apply.tiers import planned_step
+from gxsmith.audit.apply.whole import displaced_steps, new_drafty_steps, stale_directives
+from gxsmith.audit.prose.names import leaf_of
+from gxsmith.audit.records import Findings, broken, holds, unknown
+from gxsmith.diff import Change
+from gxsmith.workflow import Output, Step
+from gxsmith.workflow.drafts import is_drafty
+from gxsmith.workflow.state import ABSENT
+
+__all__ = ["byte_stability", "concreteness", "ledger", "no_extras", "realisation"]
+
+_TOOL_KINDS = {"add-step", "replace-tool"}
+_OF_OTHER_FORMAT = ("parameter", "input-definition", "tool", "action")
+_NOT_YET_SET = re.compile(
+    r"(?i)\b(?:unset|absent|not (?:yet |currently )?(?:set|present|in the)|new key|missing|add(?:s|ing)? the key)\b"
+)
+
+
+def byte_stability(attribution: Attribution) -> Findings:
+    """What no entry names has the same meaning, the same text and the same order."""
+    named = {claim.change.before for claim in attribution.claims if claim.rank == 0 or claim.rank == 2}
+    for change in attribution.deciding:
+        if change.before is None or change.before not in named:
+            yield from _unasked(attribution, change)
+    at = attribution.draft.location
+    if attribution.input.format == "ga":
+        yield unknown("the input is a .ga file, so only meanings were compared", "add the starting workflow", at)
+        return
+    parts = [part for view in attribution.input.walk() for part in view.labelled_parts()]
+    anchored = {part for part in parts if any(attribution.names.has(each.anchor, part) for each in attribution.entries)}
+    yield from moved_bytes(attribution.comparison, anchored)
+    yield holds("every part that no entry names has the same text, in the same order", at)
+
+
+def realisation(attribution: Attribution) -> Findings:
+    """Each entry is in the draft, whole and at its tier, or in the ledger."""
+    comparison = attribution.comparison
+    for entry in attribution.entries:
+        yield from entry_faults(attribution, entry)
+    yield from unread_remarks(attribution)
+    for change, claim in attribution.deciding.items():
+        if claim and claim.allows and change.kind in ("add-step", "tool") and isinstance(change.after, Step):
+            old, new = (getattr(step, "tool", None) for step in (change.before, change.after))
+            is_upgrade = old and new and old.lineage == new.lineage and not is_drafty(change.after)
+            if new and not is_upgrade:
+                yield from planned_step(claim.entry.title, change.after)
+    unset = [each for each in attribution.entries if _NOT_YET_SET.search(each.request.masked)]
+    keys = {
+        change.key
+        for change in comparison.changes
+        if any(each.request.has(change.key) or leaf_of(change.key) in each.request.plain for each in unset)
+    }
+    yield from unknown_keys(comparison, keys)
+    yield from stale_directives(comparison)
+    yield holds(
+        f"entries: {len(attribution.entries)}; the draft has what each asks for, in its own words", attribution.at
+    )
+
+
+def no_extras(attribution: Attribution) -> Findings:
+    """Every difference in meaning stands in an entry, or follows from one that does."""
+    for change in attribution.deciding:
+        yield from _unasked(attribution, change)
+    if not any(re.search(r"(?i)position|canvas|layout", each.request.masked) for each in attribution.entries):
+        yield from displaced_steps(attribution.comparison)
+    count = len(attribution.comparison.changes)
+    yield holds(
+        f"differences from the input: {count}; each stands in an entry, or follows from one", attribution.draft.location
+    )
+
+
+def ledger(attribution: Attribution) -> Findings:
+    """What could not be done is an open entry, and no wire stands in for it."""
+    for change in attribution.deciding:
+        is_wired = isinstance(change.after, Output) or (isinstance(change.after, Step) and any(change.after.sources()))
+        is_wire = change.kind in ("rewire", "output-source") and change.new is not ABSENT
+        if is_wire or (change.before is None and is_wired):
+            yield from _unasked(attribution, change)
+    undone = [entry for entry in attribution.entries if not attribution.allowed_by(entry)]
+    for entry in undone:
+        found = attribution.ledger_entry(entry)
+        if found is None or entry.standing != "in force":
+            continue
+        yield from ledger_faults(entry.title, found, is_uncomputable=False)
+        if entry.kind in ("rewire", "add-step", "add-output") and found.is_open and not found.blocks:
+            message = f"{entry.title} is in the ledger, and does not block: {entry.quotation}"
+            yield unknown(message, "read whether it lacks a source", found.at)
+    yield holds(
+        "each new wire stands in an entry, and each ledger entry for an undone edit is open", attribution.draft.location
+    )
+
+
+def concreteness(attribution: Attribution) -> Findings:
+    """Without a tool edit, no step becomes drafty."""
+    if tool_edits := [entry for entry in attribution.entries if _TOOL_KINDS.intersection(entry.kinds)]:
+        yield holds("the change-set has a tool edit, so drafty steps are allowed", tool_edits[0].at)
+        return
+    for step in new_drafty_steps(attribution.comparison):
+        claims = [
+            claim
+            for claim in attribution.claims
+            if claim.change.after is step and claim.change.kind in ("tool", "add-step") and claim.allows
+        ]
+        if claims:
+            yield unknown(
+                f"{step.full_title} is drafty: {claims[0].entry.quotation}",
+                "read whether that is a tool edit",
+                step.location,
+            )
+        else:
+            yield broken(f"{step.full_title} is drafty, and the change-set has no tool edit", step.location)
+    yield holds("the change-set has no tool edit, and no step became drafty", attribution.draft.location)
+
+
+def _unasked(attribution: Attribution, change: Change) -> Findings:
+    claim, at = attribution.deciding[change], place_of(change)
+    if claim is None:
+        if attribution.input.format == "ga" and change.kind in _OF_OTHER_FORMAT and ABSENT in (change.old, change.new):
+            yield unknown(f"{change.sentence}; the conversion may have done that", "add the starting workflow", at)
+        else:
+            yield broken(f"{change.sentence}; no entry asks for that", at)
+    elif claim.entry.standing == "excluded":
+        yield broken(f"{change.sentence}; the change-set sets that aside: {claim.entry.quotation}", at)
+    elif claim.support.level == "contradicted":
+        yield broken(f"{change.sentence}; {claim.entry.title} is about that, and {claim.support.reason}", at)
+    elif claim.support.level == "plausible":
+        message = f"{change.sentence}; {claim.entry.title} may ask for that, but {claim.support.reason}"
+        yield unknown(f"{message}: {claim.entry.quotation}", "read the entry", at)

@@ -1,0 +1,216 @@
+"""Whether each entry has its difference in the draft, whole, or else an entry in the ledger."""
+
+import re
+
+from gxsmith.audit.apply.prose.acceptance import acceptance_faults, anchored_steps
+from gxsmith.audit.apply.prose.attribution import Attribution, Claim
+from gxsmith.audit.apply.versions import said_about_tool
+from gxsmith.audit.prose.entries import WrittenEntry
+from gxsmith.audit.prose.names import keys_in, keys_of, leaf_of, names_of
+from gxsmith.audit.prose.text import Text
+from gxsmith.audit.prose.values import support_for, values_in
+from gxsmith.audit.records import Findings, broken, holds, unknown
+from gxsmith.errors import quoted
+from gxsmith.workflow import Output, Step
+from gxsmith.workflow.state import ABSENT, lookup, route_of
+
+__all__ = ["entry_faults", "unread_remarks"]
+
+_READ = "read the entry"
+_FILLERS = (
+    "is",
+    "now",
+    "fixed",
+    "set",
+    "hard-coded",
+    "at",
+    "to",
+    "as",
+    "becomes",
+    "stays",
+    "of",
+    "must",
+    "be",
+    "should",
+)
+
+
+def entry_faults(attribution: Attribution, entry: WrittenEntry) -> Findings:
+    """What speaks against an entry being realised."""
+    claims = attribution.allowed_by(entry)
+    if not claims:
+        yield from _without_difference(attribution, entry)
+        return
+    for claim in claims:
+        if claim.support.level == "plausible" and not any(each.rank == 0 for each in claims):
+            message = f"{entry.title} may ask for this, but {claim.support.reason}: {claim.change.sentence}"
+            yield unknown(f"{message}. It reads {entry.quotation}", _READ, entry.at)
+    yield from _left_over(attribution, entry, claims)
+    if entry.standing == "in force":
+        yield from acceptance_faults(attribution, entry)
+
+
+def _without_difference(attribution: Attribution, entry: WrittenEntry) -> Findings:
+    contested = [claim for claim in attribution.claims if claim.entry is entry and not claim.allows]
+    wrong = [claim for claim in contested if attribution.deciding.get(claim.change) is claim]
+    if wrong:
+        for claim in wrong:
+            yield broken(f"{entry.title} is not realised: {claim.support.reason}; {claim.change.sentence}", entry.at)
+    elif in_plan := list(_in_plan(attribution, entry)):
+        yield from (each for each in in_plan if each.verdict != "pass")
+    elif attribution.ledger_entry(entry):
+        if not _names_what_is_absent(attribution, entry):
+            message = f"{entry.title} is left to the ledger, though all that it names exists: {entry.quotation}"
+            yield unknown(message, "read whether it could have been made", entry.at)
+    elif doubt := _doubt(attribution, entry, contested):
+        yield unknown(f"{entry.title} changed nothing, and {doubt}: {entry.quotation}", _READ, entry.at)
+    else:
+        yield broken(f"{entry.title} is silently dropped: nothing changed as it asks: {entry.quotation}", entry.at)
+
+
+def _names_what_is_absent(attribution: Attribution, entry: WrittenEntry) -> bool:
+    quotations = entry.anchor.quotations
+    return bool(quotations) and not attribution.names.found_in(entry.anchor) and not entry.kind.startswith("add")
+
+
+def _doubt(attribution: Attribution, entry: WrittenEntry, contested: list[Claim]) -> str:
+    """Why an entry with no difference is not certain to be dropped, or the empty text."""
+    note = entry.acceptance.without("negation", "keeping")
+    asked = [each for each in values_in(entry.intent) if each.role == "new"]
+    is_accepted = any(one.equals(other.text) for one in asked for other in values_in(note))
+    if entry.standing != "in force" or not entry.has_known_place:
+        return "it may not be in force"
+    if not entry.kinds:
+        return "it has no kind that the audit knows"
+    if not is_accepted and (entry.intent.narration.says("hedge") or entry.expects_no_change):
+        return "it may not ask for a change"
+    if contested and not entry.kind.startswith(("add", "expose")):
+        return "another entry may override it"
+    if any(claim.entry is entry and claim.allows and _is_merged(claim) for claim in attribution.claims):
+        return "another entry may have the same difference"
+    if _is_already_so(attribution, entry):
+        return "the workflow may already be as it asks"
+    new = [change.after for change in attribution.comparison.changes if change.before is None]
+    if any(isinstance(part, Step | Output) and attribution.names.has(entry.anchor, part) for part in new):
+        return "" if entry.kind in ("add-output", "expose-output") else "it may be a part of an addition"
+    gone = [change.before for change in attribution.comparison.changes if change.after is None]
+    if any(isinstance(part, Step | Output) and attribution.names.has(entry.anchor, part) for part in gone):
+        return "what it names is removed"
+    return ""
+
+
+def _is_merged(claim: Claim) -> bool:
+    """Whether an entry has the very value that another entry surely asks for."""
+    return claim.change.kind in ("parameter", "rewire", "tool") and "stands in it" in claim.support.reason
+
+
+def _is_already_so(attribution: Attribution, entry: WrittenEntry) -> bool:
+    for _, step in anchored_steps(attribution, entry):
+        present = [lookup(step.state, route_of(step.state, key)) for key in keys_in(entry.anchor, keys_of(step))]
+        present += [step.definition.get("default", ABSENT), step.annotation or ABSENT]
+        targets = [each for each in values_in(entry.intent) if each.role == "new"]
+        if targets and all(any(each.equals(value) for value in present) for each in targets):
+            return True
+    shown = {output.label for output in attribution.input.outputs}
+    return entry.kind in ("add-output", "expose-output") and bool(shown.intersection(entry.intent.quotations))
+
+
+def _in_plan(attribution: Attribution, entry: WrittenEntry) -> Findings:
+    """The setting of a step whose tool is being replaced may stand in that step's plan."""
+    for old, step in anchored_steps(attribution, entry):
+        keys = keys_in(entry.anchor, keys_of(old))
+        if entry.kind != "change-parameter" or not step.plan or len(keys) != 1:
+            continue
+        (key,) = keys
+        if lookup(step.state, route_of(step.state, key)) is not ABSENT:
+            continue
+        said, was = said_about_tool(step), lookup(old.state, route_of(old.state, key))
+        after_key = [
+            Text(said[match.end() :]).clauses[:1] for match in re.finditer(rf"\b{re.escape(leaf_of(key))}\b", said)
+        ]
+        written = [word for found in after_key for clause in found for word in _first_value(clause)]
+        verdicts = [support_for(entry, was, word, {key, leaf_of(key)}) for word in written]
+        message = f"{entry.title} and the plan of {step.title}"
+        if any(each.level == "confirmed" for each in verdicts):
+            yield holds(f"{message} agree", entry.at)
+        elif verdicts and all(each.level == "contradicted" for each in verdicts) and all(map(_is_number, written)):
+            yield broken(f"{message} differ: {verdicts[0].reason}, and the plan has {quoted(written[0])}", entry.at)
+        elif not any(Text(said).has(each.text) for each in values_in(entry.intent) if not each.equals(was)) and (
+            written or not re.search(r"(?i)\b(?:edit|entry) ", said)
+        ):
+            yield broken(f"{entry.title} is dropped: the plan of {step.title} lacks its value", entry.at)
+        else:
+            yield unknown(f"{message} may differ: {entry.quotation}", "read both", entry.at)
+
+
+def _is_number(word: str) -> bool:
+    return word.replace(".", "", 1).isdecimal()
+
+
+def _first_value(clause: Text) -> list[str]:
+    words = [word.strip("`'\",.:=()") for word in clause.source.split()]
+    return [word for word in words if word and word not in _FILLERS][:1]
+
+
+def _left_over(attribution: Attribution, entry: WrittenEntry, claims: list[Claim]) -> Findings:
+    """Each key, part and new value that an entry asks about has a share in one of its differences."""
+    changes = [claim.change for claim in claims]
+    parts = [part for change in changes for part in (change.before, change.after) if isinstance(part, Step | Output)]
+    steps = [part for part in parts if isinstance(part, Step)]
+    left = []
+    if entry.kind == "change-parameter":
+        changed = {leaf_of(change.key) for change in changes}
+        asked = keys_in(entry.intent.without("keeping"), keys_of(*steps), quoted_only=True) | keys_in(
+            entry.anchor, keys_of(*steps)
+        )
+        left += sorted({leaf_of(key) for key in asked} - changed)
+        values = [each for each in values_in(entry.intent.narration.without("keeping")) if each.role == "new"]
+        left += [
+            v.text
+            for v in values
+            if not any(v.equals(c.new) or v.equals(c.old) for c in changes) and any(c.rank == 0 for c in claims)
+        ]
+    involved = {name for part in parts for name in names_of(part)}
+    related = [
+        *(step for part in steps for step in part.path),
+        *(source.step for part in steps for source in part.sources()),
+    ]
+    related += [part.source.step for part in parts if isinstance(part, Output)]
+    involved |= {name for step in related if step for name in names_of(step)}
+    changed_anywhere = {
+        name
+        for c in attribution.comparison.changes
+        for part in (c.before, c.after)
+        if isinstance(part, Step | Output) and c.after is None
+        for name in names_of(part)
+    }
+    left += [name for name in attribution.names.found_in(entry.asking) if name not in involved | changed_anywhere]
+    if left:
+        message = f"{entry.title} may be half applied, as no difference concerns {quoted(left[0])}: {entry.quotation}"
+        yield unknown(message, _READ, entry.at)
+
+
+def unread_remarks(attribution: Attribution) -> Findings:
+    """A passage that is no entry may still ask for something."""
+    changes = attribution.comparison.changes
+    parts = [part for change in changes for part in (change.before, change.after) if isinstance(part, Step | Output)]
+    changed = {name for part in parts for step in getattr(part, "path", [part]) for name in names_of(step)}
+    for remark in attribution.passages:
+        if remark.number or remark.standing == "excluded" or remark.root.kind == "heading":
+            continue
+        asking = remark.intent.without("keeping", "negation")
+        is_numbered = remark.root.kind == "item" and any(
+            each.root.parent is remark.root.parent for each in attribution.entries
+        )
+        names_other_part = bool(set(attribution.names.found_in(asking)) - changed)
+        has_value = any(each.role == "new" for each in values_in(asking))
+        if (
+            names_other_part
+            or has_value
+            or is_numbered
+            or Text(remark.source).says("retraction")
+            or not attribution.entries
+        ):
+            yield unknown(
+                f"this passage may ask for a change, or withdraw one: {remark.quotation}", "read it", remark.at
+            )

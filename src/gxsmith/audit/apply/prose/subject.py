@@ -1,0 +1,110 @@
+"""One entry beside one difference, and how surely the entry names the part that differs."""
+
+import re
+from collections.abc import Collection
+from functools import cached_property
+
+from gxsmith.audit.prose.entries import WrittenEntry
+from gxsmith.audit.prose.names import Names, keys_in, labels_given, names_of
+from gxsmith.audit.prose.text import Text
+from gxsmith.audit.prose.values import Support, Value, confirmed, contradicted, is_settled, plausible, values_in
+from gxsmith.diff import Change
+from gxsmith.errors import quoted
+from gxsmith.workflow import Output, Step
+
+__all__ = ["Subject"]
+
+
+class Subject:
+    """An entry names a part in its anchor, or less surely elsewhere."""
+
+    def __init__(self, entry: WrittenEntry, change: Change, names: Names) -> None:
+        self.entry, self.change, self.names = entry, change, names
+        self.parts = [part for part in (change.before, change.after) if isinstance(part, Step | Output)]
+
+    @property
+    def is_named(self) -> bool:
+        """Whether the part's old or new name stands in a clause that asks for something."""
+        return self.names.has(self.entry.asking, *self.parts)
+
+    @property
+    def is_named_before(self) -> bool:
+        """The same for its old name, or for the name that another entry has given it."""
+        parts = self.parts[:1] if self.change.kind == "relabel" else self.parts
+        return self.names.has(self.entry.asking, *parts)
+
+    @cached_property
+    def targets(self) -> list[Value]:
+        """The values that the intent marks as new."""
+        return [each for each in values_in(self.entry.intent) if each.role == "new"]
+
+    def names_in_entry(self, keys: Collection[str] = ()) -> set[str]:
+        """The quotations of the entry that are labels, keys or ports, and so are no values."""
+        quotations = Text(self.entry.source).quotations
+        labels = {
+            each for each in quotations if each in self.names.known or each.rpartition("/")[0] in self.names.known
+        }
+        return labels | {each for each in quotations if " " not in each and keys_in(Text(f"`{each}`"), keys)}
+
+    def if_hinted(self) -> Support | None:
+        """For an entry that does not name the part: it may still mean it, unless its anchor names something else."""
+        entry = self.entry
+        if entry.kind.startswith(("add-", "expose-")):
+            return None
+        is_hinted = any(self.names.hints_at(entry.asking, part) for part in self.parts)
+        if entry.kinds and not self.names.found_in(entry.anchor) and (is_hinted or not entry.anchor.quotations):
+            return plausible("its anchor is no label of the workflow")
+        is_plural = re.search(
+            r"(?i)\b(?:all|both|every|each|other|consumers?|downstream|inside)\b", entry.anchor.masked
+        )
+        if entry.kinds and (is_plural or (is_hinted and entry.intent.says("relative"))):
+            return plausible("it may mean several parts")
+        return None
+
+    def if_anchored(self, found: Support) -> Support:
+        """Only the anchor says surely what an entry is about."""
+        if self.names.has(self.entry.anchor, *self.parts):
+            return found
+        return plausible("it names this part outside its anchor")
+
+    def if_unambiguous(self, found: Support) -> Support:
+        """A step and an output may share a label, and so may parts of different subworkflows."""
+        part, entry = self.parts[0], self.entry
+        twins = [each for each in self.names.parts if names_of(each) & names_of(part)]
+        kinds = {isinstance(each, Output) for each in twins}
+        noun = "output" if isinstance(part, Output) else "input" if part.is_input else "step"
+        nouns = set(re.findall(r"\b(?:output|input|step)\b", f"{entry.anchor.masked} {entry.kind}".lower()))
+        if len(kinds) > 1 and nouns != {noun}:
+            return self.weakened(found, "a step and an output share that label")
+        if self.change.views[0].parent and not self.names.has(entry.anchor, self.change.views[0].parent):
+            return self.weakened(found, "it does not name the subworkflow")
+        if len(self.names.found_in(entry.anchor)) > 1 and not self.change.views[0].parent:
+            return self.weakened(found, "its anchor names several parts")
+        return found
+
+    @staticmethod
+    def weakened(found: Support, reason: str) -> Support:
+        """A confirmation becomes a possibility."""
+        return plausible(reason) if found.level == "confirmed" else found
+
+    def new_label(self) -> Support | None:
+        """Whether the entry gives the label of a part that is new. None if it gives that of another new part."""
+        entry, part = self.entry, self.parts[0]
+        label, text = part.label or part.key or "", entry.request
+        given = labels_given(text)
+        if label in given or (label in text.quotations and not given):
+            is_accepted = entry.acceptance.without("negation").has(label)
+            return confirmed() if is_settled(entry, label, is_accepted) else plausible("other words may qualify it")
+        if any(each.rstrip(".,") == label for each in given) or (not given and Text(entry.source).has(label)):
+            return plausible(f"it does not say that {quoted(label)} is the label")
+        view = self.change.views[1]
+        rivals = view.outputs if isinstance(part, Output) else view.steps
+        if any(each.label in given for each in rivals):
+            return None
+        if len(set(given)) == 1:
+            return contradicted(f"it asks for the label {quoted(given[0])}")
+        return (
+            plausible(f"it does not give the label {quoted(label)}")
+            if entry.kind.startswith(("add", "expose"))
+            else None
+        )

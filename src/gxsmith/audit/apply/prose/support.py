@@ -1,0 +1,282 @@
+"""What one entry says about one difference between the starting workflow and the draft."""
+
+import re
+from typing import Any
+
+from gxsmith.audit.apply.prose.subject import Subject
+from gxsmith.audit.apply.prose.wiring import new_output, new_step, new_tool, source_support
+from gxsmith.audit.prose.entries import WrittenEntry
+from gxsmith.audit.prose.names import Names, keys_in, keys_of, leaf_of
+from gxsmith.audit.prose.text import Text
+from gxsmith.audit.prose.values import (
+    Support,
+    confirmed,
+    contradicted,
+    is_settled,
+    plausible,
+    support_for,
+    values_in,
+)
+from gxsmith.diff import Change
+from gxsmith.errors import quoted
+from gxsmith.workflow import Comment, Output, Step
+from gxsmith.workflow.state import ABSENT, TRUTH
+
+__all__ = ["support"]
+
+_KINDS = {
+    "parameter": ("change-parameter", "replace-tool", "remove-input", "rewire", "add-input", "extract-input"),
+    "input-definition": ("change-parameter", "set-input"),
+    "rewire": ("rewire", "add-input", "add-step", "change-parameter", "remove-step", "extract-input", "set-when"),
+    "output-source": ("rewire", "add-output", "expose-output", "remove-step", "add-step"),
+    "relabel": ("relabel", "annotate"),
+    "annotate": ("annotate", "relabel"),
+    "metadata": ("annotate", "relabel", "set-metadata", "change-parameter"),
+    "tool": ("replace-tool",),
+    "add-step": ("add-step", "replace-tool", "add-subworkflow"),
+    "add-input": ("add-input", "extract-input"),
+    "add-output": ("add-output", "expose-output", "add-step", "relabel"),
+    "remove-step": ("remove-step", "replace-tool"),
+    "remove-input": ("remove-input", "remove-step"),
+    "remove-output": ("remove-output", "remove-step", "relabel"),
+}
+"""For each kind of difference, the kinds of entry that can ask for it. The first is the usual one."""
+_METADATA_WORDS = {
+    "annotation": r"annotation|description|\bdoc\b",
+    "name": r"\b(?:name|title|label)\b",
+    "creator": r"creator|author",
+    "license": r"licen[cs]e",
+}
+_TYPE_WORDS = {
+    "integer": r"int(?:eger)?",
+    "float": r"float|decimal",
+    "boolean": r"bool(?:ean)?",
+    "text": r"text|string",
+    "collection": r"collection",
+    "data": r"data(?:set)?(?! collection)|file",
+}
+
+
+def support(entry: WrittenEntry, change: Change, names: Names) -> Support | None:
+    """None when the entry is not about this difference."""
+    kinds = _KINDS.get(change.kind, ())
+    if entry.kinds and kinds and not {*entry.kinds} & {*kinds}:
+        return None
+    subject = Subject(entry, change, names)
+    found = _JUDGES.get(change.kind, _other)(subject)
+    if found is None:
+        return None
+    is_usual = bool(kinds) and kinds[0] in [kind.replace("expose-", "add-") for kind in entry.kinds]
+    if found.level == "contradicted" and not is_usual:
+        return None
+    if found.level == "confirmed" and not is_usual:
+        return plausible("it is an entry of another kind")
+    return found
+
+
+def _parameter(subject: Subject) -> Support | None:
+    entry, change = subject.entry, subject.change
+    assert isinstance(change.before, Step) and isinstance(change.after, Step)
+    keys = keys_of(change.before, change.after)
+    anchored = keys_in(entry.anchor, keys)
+    spoken = keys_in(entry.intent.without("keeping"), keys - anchored, quoted_only=True)
+    spoken -= {key for key in spoken if any(leaf_of(key) == leaf_of(other) for other in anchored)}
+    spoken -= {key for key in spoken if any(each.text == leaf_of(key) for each in subject.targets)}
+    if not subject.is_named:
+        return subject.if_hinted() if change.key in anchored | spoken or not entry.anchor.quotations else None
+    if change.key not in anchored | spoken:
+        has_value = any(each.equals(change.new) for each in values_in(entry.asking))
+        words = leaf_of(change.key).replace("_", " ")
+        is_hinted = entry.intent.without("keeping").has(words, any_case=True)
+        if (entry.kind == "change-parameter" and not anchored | spoken) or (has_value and is_hinted):
+            return plausible(f"it does not name the key {quoted(change.key)}")
+        return plausible("it may speak of this key") if is_hinted and len(anchored | spoken) < 2 else None
+    text = entry.intent if len(anchored | spoken) == 1 else _clauses_about(entry.request, change.key)
+    found = support_for(entry, change.old, change.new, subject.names_in_entry(keys), text)
+    if found.level == "plausible" and _is_switched(entry, change.new):
+        found = confirmed()
+    if len(anchored | spoken) > 1 and found.level == "contradicted" and not _is_only_key(text, anchored | spoken):
+        return plausible("it gives values for several keys")
+    if len([key for key in anchored | spoken if leaf_of(key) == leaf_of(change.key)]) > 1:
+        return subject.weakened(found, "several keys of the step have that name")
+    return subject.if_anchored(found)
+
+
+def _clauses_about(text: Text, key: str) -> Text:
+    return Text(";".join(clause.source + " " for clause in text.clauses if clause.has(leaf_of(key))))
+
+
+def _is_only_key(text: Text, keys: set[str]) -> bool:
+    return len(keys_in(text, keys)) == 1
+
+
+def _is_switched(entry: WrittenEntry, new: Any) -> bool:
+    """Whether the intent says "turn this off" and the acceptance note says false, or the reverse."""
+    truth = TRUTH.get(str(new).lower())
+    is_accepted = any(each.equals(new) for each in values_in(entry.acceptance.without("negation")))
+    is_asked = entry.intent.says("switched_on" if truth else "switched_off")
+    return truth is not None and is_asked and is_accepted and is_settled(entry, "", True)
+
+
+def _input_definition(subject: Subject) -> Support | None:
+    entry, change = subject.entry, subject.change
+    if not subject.is_named:
+        return subject.if_hinted()
+    if change.key == "default":
+        return subject.if_anchored(support_for(entry, change.old, change.new, subject.names_in_entry()))
+    words = {"optional": "optional|required|mandatory", "format": "format|datatype", "type": "type|integer|float|text"}
+    if re.search(words.get(change.key, change.key.replace("_", ".")), entry.asking.masked, re.IGNORECASE):
+        return plausible(f"it speaks of the input's {change.key}")
+    return plausible("it gives a value") if any(each.equals(change.new) for each in values_in(entry.asking)) else None
+
+
+def _rewire(subject: Subject) -> Support | None:
+    entry, change = subject.entry, subject.change
+    assert isinstance(change.before, Step) and isinstance(change.after, Step)
+    was, now = (step.connections.get(change.key) for step in (change.before, change.after))
+    old, new = (link.sources if link else [] for link in (was, now))
+    if not subject.is_named:
+        return subject.if_hinted()
+    keys = keys_of(change.before, change.after)
+    named = keys_in(entry.anchor, keys) or keys_in(entry.asking, keys, quoted_only=True)
+    if named and change.key not in named | keys_in(entry.asking, keys, quoted_only=True):
+        return plausible("it moves a connection") if not new and "rewire" in entry.kinds else None
+    if not new:
+        return plausible("it may ask to cut this connection") if entry.kind in ("rewire", "unknown") else None
+    found = source_support(subject, old, new)
+    if found.level == "plausible" and entry.kind != "rewire":
+        return found if subject.names.has(entry.request, *(source.step for source in new)) else None
+    if change.key not in named and len(change.after.connections) > 1:
+        return subject.weakened(found, f"it does not name the port {quoted(change.key)}")
+    return subject.if_anchored(found)
+
+
+def _output_source(subject: Subject) -> Support | None:
+    change = subject.change
+    assert isinstance(change.before, Output) and isinstance(change.after, Output)
+    if not subject.is_named:
+        return None
+    return subject.if_anchored(source_support(subject, [change.before.source], [change.after.source]))
+
+
+def _text(subject: Subject) -> Support | None:
+    """A new label or annotation."""
+    entry, change = subject.entry, subject.change
+    if not subject.is_named_before:
+        return subject.if_hinted()
+    names = subject.names_in_entry() - {change.new}
+    if change.kind not in entry.kinds and not entry.request.has(str(change.new)):
+        return None
+    found = support_for(entry, change.old, change.new, names)
+    is_appended = isinstance(change.old, str) and change.old in str(change.new)
+    if found.level == "contradicted" and change.kind == "annotate" and is_appended:
+        return plausible("the annotation has more than the entry's words")
+    return subject.if_anchored(subject.if_unambiguous(found))
+
+
+def _metadata(subject: Subject) -> Support | None:
+    entry, change = subject.entry, subject.change
+    speaks_of_it = re.search(_METADATA_WORDS.get(change.key, change.key), entry.request.plain, re.IGNORECASE)
+    is_about_part = subject.names.found_in(entry.anchor) and not re.search(
+        "(?i)workflow(?! (?:in|out)put)", entry.anchor.masked
+    )
+    if is_about_part or not (speaks_of_it or (change.key == "annotation" and "annotate" in entry.kinds)):
+        return None
+    found = support_for(entry, change.old, change.new, {change.key})
+    return found if change.key == "annotation" else subject.weakened(found, "it speaks of this field")
+
+
+def _removal(subject: Subject) -> Support | None:
+    entry, part = subject.entry, subject.change.before
+    assert isinstance(part, Step | Output)
+    if not subject.is_named:
+        is_said_gone = any(each.says("gone") and subject.names.has(each, part) for each in entry.acceptance.clauses)
+        return plausible("its acceptance note says that this is gone") if is_said_gone else subject.if_hinted()
+    note = entry.acceptance
+    is_accepted = note.says("gone") and not any(
+        clause.says("keeping") and subject.names.has(clause, part) for clause in note.clauses
+    )
+    if entry.intent.narration.says("hedge") or not is_settled(entry, "", is_accepted):
+        return plausible("it has words that may qualify the removal")
+    if not is_accepted and len(entry.intent.narration.clauses) > 1:
+        return plausible("no acceptance note confirms the removal")
+    return subject.if_anchored(subject.if_unambiguous(confirmed()))
+
+
+def _new_input(subject: Subject) -> Support | None:
+    entry, step = subject.entry, subject.change.after
+    assert isinstance(step, Step)
+    label = subject.new_label()
+    if label is None or label.level == "contradicted":
+        return label
+    text, definition = Text(entry.intent.narration.source or entry.intent.source), step.definition
+    types = [name for name, words in _TYPE_WORDS.items() if re.search(rf"(?i)\b(?:{words})\b", text.masked)]
+    types = types or [name for name, words in _TYPE_WORDS.items() if re.search(rf"`(?:{words})`", text.plain)]
+    kind = definition.get("type")
+    if len(types) == 1 and kind != types[0] and types[0] in ("integer", "float", "boolean"):
+        return contradicted(f"it asks for an input of type {types[0]}, and the draft's is {quoted(kind)}")
+    is_optional = bool(re.search(r"(?i)(?<!not )(?<!non-)\boptional\b(?!\W+false)", text.plain))
+    is_required = bool(re.search(r"(?i)(?<!not )\b(?:required|mandatory)\b(?!\W+false)", text.plain))
+    if is_optional != is_required and is_optional != bool(definition.get("optional")):
+        return contradicted(f"it asks for {'an optional' if is_optional else 'a required'} input")
+    default = re.search(r"(?i)\bdefault(?:s to| of| value| is|ing to)?:? ?(?=[`\"\d]|true|false)", text.masked)
+    asked = next(values_in(Text("to " + text.plain[default.end() :])), None) if default else None
+    if asked and not asked.equals(definition.get("default", ABSENT)) and not asked.has_unit:
+        return contradicted(f"it asks for the default {quoted(asked.text)}")
+    unsaid = [key for key, value in definition.items() if not _is_said(entry, key, value, is_optional)]
+    if "default" in unsaid and re.search(r"(?i)\b(?:no|without a) default", text.masked):
+        return contradicted("it asks for no default")
+    if kind not in types or unsaid:
+        return plausible(f"it does not give the input's {', '.join(unsaid) or 'type'} as the draft has it")
+    if re.search(r"(?i)\bformat", text.masked) and not definition.get("format"):
+        return plausible("it speaks of a format, and the input has none")
+    return label
+
+
+def _is_said(entry: WrittenEntry, key: str, value: Any, is_optional: bool) -> bool:
+    if key == "type" or value is False or value is None:
+        return True
+    if key == "optional":
+        return is_optional
+    items = value if isinstance(value, list) else [value]
+    values = list(values_in(entry.request))
+    return all(
+        entry.request.has(str(item), any_case=True) or any(each.equals(item) for each in values) for item in items
+    )
+
+
+def _other(subject: Subject) -> Support | None:
+    """A post-job action, a condition or a comment. The Foundry has no kind of entry for these."""
+    entry, change = subject.entry, subject.change
+    if isinstance(change.part, Comment):
+        return plausible("it speaks of a comment") if re.search("(?i)comment|frame", entry.request.masked) else None
+    is_spoken_of = (
+        entry.asking.says("action")
+        if change.kind == "action"
+        else re.search("(?i)when|only|skip|condition", entry.asking.plain)
+    )
+    if change.kind == "action" and entry.kind in ("relabel", "expose-output", "add-output"):
+        is_spoken_of = (
+            any(entry.request.has(str(word)) for word in (change.new or {}).values())
+            if isinstance(change.new, dict)
+            else False
+        )
+    return plausible(f"it may ask for this {change.kind}") if subject.is_named and is_spoken_of else None
+
+
+_JUDGES = {
+    "parameter": _parameter,
+    "input-definition": _input_definition,
+    "rewire": _rewire,
+    "output-source": _output_source,
+    "relabel": _text,
+    "annotate": _text,
+    "metadata": _metadata,
+    "tool": new_tool,
+    "add-step": new_step,
+    "add-input": _new_input,
+    "add-output": new_output,
+    "remove-step": _removal,
+    "remove-input": _removal,
+    "remove-output": _removal,
+}

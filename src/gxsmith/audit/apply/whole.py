@@ -1,0 +1,71 @@
+"""Checks that need only the starting workflow and the draft, whatever the change-set's format."""
+
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Protocol
+
+from gxsmith.audit.records import Findings, broken, holds
+from gxsmith.diff import Comparison
+from gxsmith.errors import quoted
+from gxsmith.validation import ERROR, check_workflow
+from gxsmith.workflow import Step, Workflow, read_workflow
+from gxsmith.workflow.drafts import is_drafty
+from gxsmith.workflow.mentions import report_mentions
+
+__all__ = ["contract", "displaced_steps", "new_drafty_steps", "reread", "stale_directives"]
+
+
+class _Drafted(Protocol):
+    input: Workflow
+    draft: Workflow
+
+
+def reread(view: Workflow) -> Workflow:
+    """A fresh view of the same text, free of the identities that a comparison gives to steps."""
+    return read_workflow(view.document, Path(view.document.name).parent)
+
+
+def contract(files: _Drafted) -> Findings:
+    """The class, the validator's draft checks, and any error that the input did not have."""
+    draft, source = reread(files.draft), reread(files.input)
+    if not draft.is_draft:
+        message = f'the class is {quoted(draft.document.get(("class",)))}, and a draft\'s is "GalaxyWorkflowDraft"'
+        yield broken(message, draft.document.locate(("class",)))
+    errors = [
+        found for found in check_workflow(draft) if found.severity == ERROR and not found.check.startswith("report-")
+    ]
+    earlier = Counter(found.check for found in (check_workflow(source) if errors else ()))
+    now = Counter(found.check for found in errors)
+    for found in errors:
+        if found.check.startswith("draft-") or now[found.check] > earlier[found.check]:
+            yield broken(f"{found.message} ({found.check})", found.location)
+    yield holds("the class, sentinels, plans and topology are in order; the input had any other error", draft.location)
+
+
+def new_drafty_steps(comparison: Comparison) -> Iterator[Step]:
+    """The draft's steps that are drafty, and were not before."""
+    for step in filter(is_drafty, comparison.new.all_steps()):
+        earlier = comparison.pairs.get(step)
+        if not (earlier and is_drafty(earlier)):
+            yield step
+
+
+def displaced_steps(comparison: Comparison) -> Findings:
+    """No kind of edit moves a step on the canvas."""
+    for step, old in comparison.pairs.items():
+        is_comparable = old.workflow.format == "gxformat2" and old.position and step.position and old.uuid == step.uuid
+        if is_comparable and old.position != step.position:
+            message = f"{step.full_title} has moved on the canvas; no edit asks for that"
+            yield broken(message, step.at("position").location)
+
+
+def stale_directives(comparison: Comparison) -> Findings:
+    """A report's directives follow each new label."""
+    for change in comparison.changes:
+        view = change.views[1]
+        if change.kind != "relabel" or any(part.label == change.old for part in view.labelled_parts()):
+            continue
+        if any(mention.label == change.old for mention in report_mentions(str(view.metadata.get("report", "")))):
+            message = f"a relabel is half applied: the report still names {quoted(change.old)}"
+            yield broken(message, view.at("report").location)

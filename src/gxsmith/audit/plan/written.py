@@ -1,0 +1,146 @@
+"""What a Markdown change-set does to a workflow's interface, by the audit's own reading.
+
+Only an entry that plainly renames, removes or adds an input or output changes the view. Of any other, the audit takes
+only which steps it names.
+"""
+
+import re
+from pathlib import Path
+
+from gxsmith.audit.expected import ExpectedWorkflow
+from gxsmith.audit.prose.entries import WrittenEntry, read_entries
+from gxsmith.audit.prose.names import Names, labels_given, names_of
+from gxsmith.audit.prose.values import values_in
+from gxsmith.workflow import Output, Source, Step, Workflow
+
+__all__ = ["WrittenEffects"]
+
+_OF_INTERFACE = ("relabel", "add-input", "add-output", "expose-output", "remove-input", "remove-output", "remove-step")
+_DIFFERENCES = {"change-parameter": "parameter", "replace-tool": "tool", "rewire": "rewire"}
+_PARAMETER_TYPE = re.compile(r"(?i)\b(?:int|integer|float|boolean|text|string|parameter)\b")
+_CONTAINS = re.compile(r"(?i)\bcontains? (?:the )?(?:text |string |line )?(?=[`\"\u201c])")  # contains the text `x`
+
+
+class WrittenEffects:
+    """``unsure`` holds the entries that may change the interface in a way that was not understood."""
+
+    def __init__(self, path: Path, workflow: Workflow) -> None:
+        self.expected = ExpectedWorkflow(workflow)
+        self.workflow = workflow
+        self._names = Names(workflow)
+        self._first_names = {part: names_of(part) for part in self._names.parts}
+        passages = [each for each in read_entries(path) if each.standing != "excluded"]
+        self.entries = [each for each in passages if each.number] or passages
+        self.unsure: list[WrittenEntry] = []
+        self.causes: dict[Step, set[str]] = {}
+        """The steps of the top workflow that an entry may alter, with the kinds of difference."""
+        self.outputs: dict[WrittenEntry, Output] = {}
+        """The output that an entry adds."""
+        for entry in self.entries:
+            self.expected.number = entry.number
+            is_sure = entry.standing == "in force" and entry.kinds and not entry.intent.narration.says("hedge")
+            if not is_sure or (entry.kind in _OF_INTERFACE and not self._change_interface(entry)):
+                self.unsure.append(entry)
+            self._note_causes(entry, bool(is_sure))
+        self.expected.settle()
+
+    def said_to_change(self) -> set[str]:
+        """The outputs whose content, or whose checks, an acceptance note says will change."""
+        labels = set()
+        for entry in self.entries:
+            clauses = [
+                each for each in entry.acceptance.clauses if each.says("output_changes") and not each.says("keeping")
+            ]
+            if clauses and entry not in self.unsure and entry.kind not in _OF_INTERFACE:
+                labels |= self.outputs_in(entry)
+        return labels
+
+    def outputs_in(self, entry: WrittenEntry) -> set[str]:
+        """The outputs that an entry adds, or that its acceptance note names other than to say that they stay."""
+        found = set(self._names.found_in(entry.acceptance.without("keeping")))
+        named = [
+            each for each in self.workflow.outputs if found & self._names_of(each) or each is self.outputs.get(entry)
+        ]
+        return {each.label for each in named if each.label}
+
+    def pinned_texts(self) -> list[tuple[str, str]]:
+        """Each output of which an acceptance note says that it contains a text, with that text."""
+        pins = []
+        for entry in self.entries:
+            note, labels = entry.acceptance.without("negation"), self.outputs_in(entry)
+            for cue in _CONTAINS.finditer(note.masked) if len(labels) == 1 else ():
+                pins.append((min(labels), note.quotation_at(cue.end())))
+        return pins
+
+    def _names_of(self, part: Step | Output) -> set[str]:
+        return names_of(part) | self._first_names.get(part, set())
+
+    def _anchored(self, entry: WrittenEntry) -> list[Step | Output]:
+        found = set(self._names.found_in(entry.anchor))
+        return [part for view in self.workflow.walk() for part in view.labelled_parts() if found & self._names_of(part)]
+
+    def _change_interface(self, entry: WrittenEntry) -> bool:
+        """Make the entry's change. Returns whether it was plain enough for that."""
+        if entry.kind.startswith(("add-", "expose-")):
+            return self._add(entry)
+        parts = self._anchored(entry)
+        if len(parts) > 1 and len({*self._names.found_in(entry.anchor)}) == 1:
+            is_output = "output" in f"{entry.anchor.masked} {entry.kind}"
+            is_step = re.search(r"\b(?:step|input)\b", f"{entry.anchor.masked} {entry.kind}")
+            parts = [part for part in parts if isinstance(part, Output) == is_output and is_output != bool(is_step)]
+        if len(parts) != 1 or parts[0] not in self.workflow.labelled_parts():
+            return False
+        (part,) = parts
+        if entry.kind == "relabel":
+            labels = {each.text for each in values_in(entry.intent) if each.role == "new"} - names_of(part)
+            if len(labels) == 1:
+                self.expected.rename(self.workflow, part, min(labels))
+            return len(labels) == 1 or (isinstance(part, Step) and not part.is_input)
+        if isinstance(part, Output) != (entry.kind == "remove-output"):
+            return False
+        self._mark_consumers(part)
+        self.expected.remove(self.workflow, part)
+        return True
+
+    def _add(self, entry: WrittenEntry) -> bool:
+        labels = set(labels_given(entry.request)) - self._names.known
+        if not labels:
+            new = [each for each in entry.intent.narration.quotations if each not in self._names.known]
+            after_noun = re.search(r"\binput,? (?=[`\"\u201c])", entry.intent.masked)
+            labels = (
+                {entry.intent.quotation_at(after_noun.end())} if after_noun else {*new} & {*entry.acceptance.quotations}
+            )
+            labels -= {*entry.anchor.quotations, *self._names.known}
+        if len(labels) != 1:
+            return False
+        (label,) = labels
+        part: Step | Output
+        if entry.kind == "add-input":
+            kind = "parameter" if _PARAMETER_TYPE.search(entry.intent.narration.plain) else "data"
+            part = Step(self.workflow, len(self.workflow.steps), kind, label)
+            self.workflow.steps.append(part)
+        else:
+            steps = [each for each in self._anchored(entry) if isinstance(each, Step)]
+            part = self.outputs[entry] = Output(label, Source(steps[0].path[0] if steps else None))
+            self.workflow.outputs.append(part)
+        self.expected.added[part] = entry.number
+        return True
+
+    def _mark_consumers(self, part: Step | Output) -> None:
+        for step in self.workflow.steps:
+            if any(source.step is part for source in step.sources()):
+                self.causes.setdefault(step, set()).add("rewire")
+
+    def _note_causes(self, entry: WrittenEntry, is_sure: bool) -> None:
+        if entry.kind in ("annotate", "set-metadata") or (entry.kind in _OF_INTERFACE and entry not in self.unsure):
+            return
+        if entry.kind in ("relabel", "add-output", "expose-output"):
+            return
+        found = set(self._names.found_in(entry.asking))
+        anchored = [part for part in self._anchored(entry) if isinstance(part, Step)]
+        others = [step for step in self.workflow.all_steps() if found & self._names_of(step)]
+        if not anchored and entry.kind not in ("add-step", "add-input"):
+            others = list(self.workflow.steps)
+        for step in [*anchored, *(others if entry.kind != "rewire" or not anchored else ())]:
+            kind = _DIFFERENCES.get(entry.kind, "unclear") if is_sure and step in anchored else "unclear"
+            self.causes.setdefault(step.path[0], set()).add(kind)
