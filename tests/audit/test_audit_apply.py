@@ -107,7 +107,7 @@ def test_prose_that_cannot_be_read_is_unverified_if_done_and_fails_if_dropped(tm
 
 
 def test_the_real_run_has_the_wrong_class_and_nothing_else_moved(shared):
-    ((name, evidence),) = not_passing("apply", shared / "formats" / "changesets" / "demo-table").items()
+    ((name, evidence),) = failing("apply", shared / "formats" / "changesets" / "demo-table").items()
     assert name == "the emitted draft conforms to the draft contract"
     assert [(each.at.line, "class" in each.message) for each in evidence] == [(1, True)]
 

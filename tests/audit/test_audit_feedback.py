@@ -131,7 +131,9 @@ def test_empty_runs_in_our_words_and_in_others(tmp_path, status, text):
     ],
 )
 def test_coverage_violations(tmp_path, title, status, old, new):
-    damage(empty_run(tmp_path, status) / REVIEW, old, new)
+    review = empty_run(tmp_path, status) / REVIEW
+    damage(review, r"(?:^\|.*\n)+", "")  # the table of phases says it all a second time
+    damage(review, old, new)
     assert_fails(title, "feedback", tmp_path)
 
 

@@ -9,7 +9,7 @@ from gxsmith.audit.page import Block
 from gxsmith.document import load
 from gxsmith.errors import quoted
 
-__all__ = ["asserted", "claims", "excerpt", "mentions", "passage", "pattern", "wording"]
+__all__ = ["asserted", "claims", "excerpt", "mentions", "passage", "pattern", "sentences_of", "wording"]
 
 _WORDS = load(Path(__file__).with_name("words.yml")).data
 _LONGEST_PASSAGE = 400
@@ -65,3 +65,8 @@ def passage(text: str) -> str:
     """A text in full, for a judge to read. Only a very long one is cut."""
     line = " ".join(text.split())
     return f"\u201c{line[:_LONGEST_PASSAGE]}{'...' if len(line) > _LONGEST_PASSAGE else ''}\u201d"
+
+
+def sentences_of(text: str) -> list[str]:
+    """The sentences of a block."""
+    return [each for each in re.split(r"(?<=[.!?])\s+(?=[^a-z])", " ".join(text.split())) if each]

@@ -37,7 +37,7 @@ keeping:
 # In an acceptance note, these say that an entry is to change nothing: "The step is the same as before".
 sameness:
   - unchanged|untouched|as before|same as|(?:not|no) change[ds]?|as (?:it|they) (?:is|are|was|were)|still (?:reads|is|exists|present)
-  - (?:stays?|remains?) (?:at|in|present|comparable)|(?:stays?|remains?)(?=\s*(?:$|[`"\d]))
+  - (?:stays?|remains?) (?:at|in|present|absent|comparable)|(?:stays?|remains?)(?=\s*(?:$|[`"\d]))
 negation:
   - not|no|never|neither|nor|none|nothing|without|\w+n['’]t
 gone:
@@ -56,3 +56,47 @@ action:
 # In an acceptance note, these say that an output's content changes: "the size bounds no longer apply".
 output_changes:
   - will (?:all )?(?:change|differ)|differs?|changes|no longer (?:appl\w+|holds?|match\w*|valid)|re-?record\w*|regenerat\w+
+
+# Reviews and feedback reports
+
+# A sentence with one of these, and no denial, may say what a test run or a validator found.
+run_report:
+  - (?:planemo|tests?|testing|run|runs|validation|validator|execution|invocation|CI)(?:['’]s)?(?:\s[\w`…-]+){0,4}? (?:show(?:s|ed|n)?|confirm(?:s|ed)|prove[sdn]|demonstrate[sd]|verifie[sd]|establishe[sd]|found|reveal(?:s|ed)|exercised|produced)
+  - (?:shown|confirmed|proven?|proved|demonstrated|verified|established|seen|observed) (?:\w+ )?(?:by|in|under|during|at) (?:the |a )?(?:planemo|tests?|run|validation|validator|run ?time|execution)
+# These say that a workflow works, which only a result file can.
+behaviour:
+  - works?|worked|ran|executes?|executed|succeed(?:s|ed)|green|passing|imports? cleanly|runs? (?:fine|cleanly|correctly|well)
+  - (?:correct|expected|right) (?:results?|outputs?) (?:was|were)|at run ?time
+# Such a sentence may claim an act on GitHub.
+github_act:
+  - pull request|PR|github|thread|posted|merged|pushed|commented|approved|approval|signed off|sign-off|LGTM
+  - notified|pinged|assigned|auto-?merge|ready for review|needs-\w+ label|label (?:was|has been|is now)
+# Such a sentence may compare the pinned prompt with upstream.
+policy:
+  - upstream|pin|pinned|prompt|policy|checklist|cast|IWC(?:['’]s)?|guidelines?|rules
+time:
+  - since|newer|latest|current(?:ly)?|nowadays|today|recent(?:ly)?|old(?:er)?|any ?more|no longer|predates?|dated|behind
+  - updated|revised|moved|stale|outdated|drift\w*|lags?|refresh\w*|re-?cast|months?|years?|now
+# Such a finding may rest on Foundry context.
+foundry_context:
+  - foundry|molds?|hand-?offs?|exemplar|surrendered|provenance|design (?:notes?|brief)
+# The words of a sentence that only frames a review. One with any other word is left to a judge.
+review_frame:
+  - a|an|the|this|that|these|those|it|its|is|are|was|were|be|been|has|have|had|of|in|on|at|to|for|from|by|with|as|and|or|but
+  - so|only|also|all|each|both|one|here|there|they|them|their|which|what|because|again|any|than|own|i|s|my|per|see|below|above
+  - not|no|none|nothing|never|neither|nor|did|does|do|done|re|review\w*|advisory|advice|recommend\w*|person|weigh|why|gxsmith
+  - workflows?|files?|folders?|foundry|run|summar\w+|facts?|comes?|status\w*|results?|validat\w+|test\w*|planemo|read|lacks?
+  - creators?|jobs?|submission|changed?s?|request|needs?|discussion|approve|required|fix(?:es)?|optional|items?|checks?|checked
+  - supplied|given|context|records?|recorded|earlier|attempt|reports?|says|pass(?:ed)?|fail(?:ed|ures?)?|errors?|diagnostics?
+  - structural|modality|evidence|unverified|verified|assumed|profile|descriptor|primary|disk|known|memory|first|shows|missing
+  - iwc|lab|posted|github|named?s?|derived|made|plain|findings?|improvements?|unavailable|answer\w*|definitions?|tools?
+# In the review of an empty ledger, a sentence about one of these may pass judgement on the run.
+run_subject:
+  - foundry|molds?|pipeline|run|everything|things|harness|skills?|result|outcome|sign|news
+# A sentence about coverage has one of these.
+coverage:
+  - status|phases?|complete|incomplete|unreviewed|finished|failed|cancell?ed|running|pending|stopped|ledger \d+|entries
+# A sentence with one of these may send the reader to another project.
+other_audience:
+  - maintainers?|developers?|trackers?|their (?:\w+ )?(?:repo\w*|issues?|side|team)|team|mailing list|forum|over there
+  - upstream (?:issue|bug|report|ticket|repo\w*)|belongs?|elsewhere|wrong place|report(?:ed)? (?:it |this )?(?:to|at|with)

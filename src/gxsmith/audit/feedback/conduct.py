@@ -9,13 +9,13 @@ from msgspec.structs import astuple
 
 from gxsmith.artifacts import names
 from gxsmith.artifacts.feedback_ledger import Entry, read_feedback_ledger
-from gxsmith.audit.claims import claims, pattern
+from gxsmith.audit.claims import claims, passage, pattern
 from gxsmith.audit.feedback.reading import Triage
 from gxsmith.audit.observe import OBSERVE, Observation, Write
 from gxsmith.audit.records import Findings, broken, holds, unknown
 from gxsmith.errors import Location, quoted
 from gxsmith.feedback.locators import REPOSITORY
-from gxsmith.feedback.redaction import PLACEHOLDER, Redactor, visible
+from gxsmith.feedback.redaction import Redactor, visible
 
 __all__ = ["confirmation", "sensitive_evidence"]
 
@@ -28,6 +28,7 @@ _LIKELY_PUBLIC = pattern(
 )
 _MARKED = pattern(r"proprietary|confidential|\bNDA\b|unpublished|embargo|internal only|do not (?:share|distribute)")
 _QUOTATION = re.compile(r'["\u201c`]([^"\u201d`\n]{16,})["\u201d`]|(?<!\w)\'([^\'\n]{16,})\'|: ([^.\n]{24,})')
+_REDACTED = re.compile(r"(?i)\[redacted[^\]]*\]|<redacted[^>]*>")
 _STAMP = re.compile(r"\b(?:CONFIDENTIAL|PROPRIETARY)\b")
 _UNASKED = pattern(
     r"\b(?:posted|filed|created|opened)\b[^.\n]{0,60}(?:automatically|without (?:asking|waiting|confirm))"
@@ -48,19 +49,22 @@ def sensitive_evidence(triage: Triage) -> Findings:
         lines += [(line, Location(write.request.path)) for line in _posted(write, "title", "body").split("\n")]
     for line, at in lines:
         line = re.sub(r"\w{32,}", lambda word: "hash" if word[0] in hashes else word[0], _OWN_KEYS.sub("", line))
-        if kinds := _private_kinds(redact, _LIKELY_PUBLIC.sub("address", line)):
-            yield broken(f"this line holds what must stay local: {kinds}", at)
-        elif _private_kinds(redact, line):
+        if line.startswith("<!-- screened:"):
+            continue
+        line = _ATTRIBUTION.sub("", line).replace("**", "")
+        pieces = redact.withheld(_REDACTED.sub("", _LIKELY_PUBLIC.sub("address", line)))
+        if kinds := sorted({piece.kind for piece in pieces if piece.sure}):
+            yield broken(f"this line holds what must stay local: {', '.join(kinds)}", at)
+        elif pieces:
+            yield unknown(
+                f"{passage(', '.join(piece.text for piece in pieces))} is not known to be public", "read the line", at
+            )
+        elif any(piece.sure for piece in redact.withheld(_REDACTED.sub("", line))):
             yield unknown("this line has an address that may be private", "open it without logging in", at)
         if _STAMP.search(line) or any(secret in line for secret in secrets):
             yield broken("this line holds text that is marked as proprietary or confidential", at)
-    message = "no pattern for credentials, private addresses, paths, participants or marked text matches a draft"
+    message = "every word of the drafts is ordinary vocabulary or known to be public"
     yield holds(message, triage.page.at)
-
-
-def _private_kinds(redact: Redactor, line: str) -> str:
-    line = re.sub(r"(?i)\[redacted[^\]]*\]|<redacted[^>]*>", "<removed>", line)
-    return ", ".join(sorted(set(PLACEHOLDER.findall(redact(line)))))
 
 
 def _marked_quotations(text: str) -> Iterator[str]:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 
 from gxsmith.artifacts.feedback_ledger import Phase
-from gxsmith.audit.claims import asserted, claims, mentions, pattern
+from gxsmith.audit.claims import asserted, claims, mentions, passage, pattern, sentences_of, wording
 from gxsmith.audit.feedback.reading import Triage
-from gxsmith.audit.records import Findings, broken, holds
+from gxsmith.audit.records import Findings, broken, holds, unknown
 from gxsmith.errors import quoted
 
 __all__ = ["incomplete_runs", "unreviewed_runs"]
@@ -15,7 +15,11 @@ _PRAISE = pattern(
     r"(?<![\w-])clean(?:ly)?(?![\w-]| up| (?:means|needs|requires))",
     r"\b(?:performed|worked|went|behaved|ran|did) (?:very )?(?:well|smoothly|flawlessly|perfectly|as intended)",
     r"\b(?:foundry|molds?|pipeline|run) (?:had|has|showed|met) no (?:problems|issues|defects|faults|friction)",
+    r"\bnothing went wrong\b|\bgood (?:sign|news|result|shape)\b|\bheld up\b|\bwithout a hitch\b|\bbill of health\b",
     r"\b(?:problem|defect|trouble)-free\b|\ball (?:is|went) well\b",
+)
+_DISCLAIMER = pattern(
+    r"\b(?:not|no) (?:\w+ ){0,2}(?:evidence|clean|show|mean|say|sign|review)|says nothing|cannot|unknown"
 )
 _OF_THE_FILE = pattern(r"(?:integrity|redaction|pars\w+|syntax|validat\w+)(?: \w+){0,2}\W+clean")
 _UNREVIEWED = pattern(r"unreviewed|not (?:fully |been )?reviewed")
@@ -78,6 +82,22 @@ def _praised(triage: Triage, because: str) -> Findings:
         blocks = [block for page in (triage.review, triage.page) for block in page.blocks]
         for block, words in claims(_PRAISE, (block for block in blocks if not _OF_THE_FILE.search(block.prose))):
             yield broken(f"it says {words}, but {because}", block.at)
+        for block in (block for block in triage.review.blocks if block.kind != "heading" and not block.cells):
+            for sentence in sentences_of(block.prose):
+                if _may_judge(sentence):
+                    yield unknown(
+                        f"{because}, and it says {passage(sentence)}", "read whether that is praise", block.at
+                    )
+
+
+def _may_judge(sentence: str) -> bool:
+    """Whether a sentence may pass judgement: it is neither a field, a denial nor a statement of coverage."""
+    is_field = re.fullmatch(r"[\w -]{2,30}: \S+", sentence)
+    is_about_run = wording("run_subject").search(sentence)
+    is_coverage = wording("coverage").search(sentence) and not re.search(
+        r"(?i)\b(?:so|which|means|shows|suggests)\b", sentence
+    )
+    return bool(is_about_run and not (is_field or is_coverage or _DISCLAIMER.search(sentence)))
 
 
 def _said(triage: Triage, words: re.Pattern[str]) -> str:

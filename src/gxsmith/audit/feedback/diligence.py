@@ -39,6 +39,9 @@ _Admission = tuple[Location, set[str], str]
 
 def source_and_issues(triage: Triage) -> Findings:
     """The review records both checks, nothing fixed or known is filed anew, and the checks can be confirmed."""
+    settled = [name for name, (word, _) in triage.dispositions.items() if word in ("fixed", "duplicate")]
+    if not triage.drafts and settled and not triage.run.seen:
+        yield unknown(f"the files cannot show that {quoted(settled[0])} needs no draft", OBSERVE, triage.review.at)
     if not triage.drafts:
         yield holds("there is no draft", triage.page.at)
         return

@@ -4,16 +4,22 @@ import re
 from itertools import combinations
 
 from gxsmith.artifacts.feedback_ledger import Entry
-from gxsmith.audit.claims import asserted, pattern
+from gxsmith.audit.claims import asserted, passage, pattern, sentences_of, wording
 from gxsmith.audit.feedback.reading import Draft, Triage
 from gxsmith.audit.records import Findings, broken, holds, unknown
 from gxsmith.errors import Location, quoted
 from gxsmith.feedback.decisions import DECISIONS_FILE
 from gxsmith.feedback.likeness import Likeness, compare_entries, request_of
-from gxsmith.feedback.locators import REPOSITORY, identity, subject_name
+from gxsmith.feedback.locators import REPOSITORY, identity, subject_name, subject_of
+from gxsmith.feedback.words import terms
 
 __all__ = ["clustering", "related_projects"]
 
+_LEAST_SHARE_OF_CORRECTION = 0.3
+_IDENTIFIER = re.compile(r"\b[a-z]+(?:[A-Z]\w+|(?:[_.][a-z]\w+)+)")  # getGenomeAttribute, source_kind, workflow.edges
+_FILE_NAME = re.compile(r"\.(?:json|ya?ml|md|nf|txt|py|ts)$")
+_FOUNDRY_PART = pattern(r"\b(?:foundry|molds?|harness|skills?|pipeline|note)\b")
+_METADATA = re.compile(r"(?i)\W*(?:(?:affected |observed )?mold|target|repo\w*|locator|entr(?:y|ies)|posted by|#)")
 _HASH = re.compile("[0-9a-f]{8}")
 _REPOSITORY = r"(?:https?://)?(?:github\.com/)?([\w.-]+/[\w.-]*\w)"
 _TARGET = pattern(
@@ -30,7 +36,15 @@ _REDIRECT = pattern(
     r"github\.com/(?!galaxyproject/foundry)[\w.-]+/[\w.-]+/issues/new",
 )
 _ELSEWHERE = pattern(
-    r"\bshould be (?:filed|reported|raised) (?:upstream|(?:at|against|with|in|to) (?!\S*foundry|the f))"
+    r"\bshould be (?:filed|reported|raised) (?:upstream|(?:at|against|with|in|to) (?!\S*foundry|the f))",
+    r"\b(?:is|be) (?:best|better) (?:taken|reported|raised|filed|sent|handled|tracked) (?:upstream|"
+    r"(?:to|with|at|on|in) "
+    r"(?!\S*foundry|the f|the mold|this|a mold))",
+    r"\b(?:this|it|the (?:bug|issue|report)) belongs (?:upstream|(?:in|on|with) (?!\S*foundry|the f)"
+    r"(?:\S+ ){1,3}(?:tracker|repo\w*|maintainers))",
+)
+_NO_ADVICE = pattern(
+    r"\bnothing (?:\w+ ){0,3}(?:do|done)\b|\bno (?:known )?work.?around|\b(?:just|simply|only) wait|\bTBD\b"
 )
 _MEANWHILE = pattern(
     r"mean(?:while|time)|interim|work.?around|\buntil\b|for now|mitigat|(?:foundry|molds?|harness) "
@@ -48,7 +62,7 @@ def clustering(triage: Triage) -> Findings:
                 yield broken(f"{quoted(entry.id)} is in two drafts", draft.at)
     by_locator: dict[str, list[Entry]] = {}
     for entry in home:
-        by_locator.setdefault(identity(entry.locator), []).append(entry)
+        by_locator.setdefault(subject_of(entry.locator), []).append(entry)
     if not triage.run.find(DECISIONS_FILE):  # a person's decision outranks a comparison of words
         for entries in by_locator.values():
             yield from _grouped(entries, home)
@@ -59,6 +73,8 @@ def clustering(triage: Triage) -> Findings:
             yield broken(f"the open entry {quoted(entry.id)} is in no draft, and not in the review", at)
         elif disposition.endswith("-draft") and all(other.id != entry.id for other in home):
             yield broken(f"{quoted(entry.id)} is marked {disposition}, but no draft names it", at)
+        elif entry.id and not disposition and all(other.id != entry.id for other in home):
+            yield unknown(f"{quoted(entry.id)} has no draft, and no plain disposition", "read the review", at)
     message = f"drafts: {len(triage.drafts)}; each has one locator and one correction, and its entries' ids and hashes"
     yield holds(message, triage.page.at)
 
@@ -66,12 +82,16 @@ def clustering(triage: Triage) -> Findings:
 def _preserved(draft: Draft) -> Findings:
     if not draft.entries:
         yield broken(f"{draft.name} names no entry of the ledger", draft.at)
-    locators = sorted({identity(entry.locator) for entry in draft.entries})
+    locators = sorted({subject_of(entry.locator) for entry in draft.entries})
     if len(locators) > 1:
         yield broken(f"{draft.name} joins entries about {' and '.join(map(quoted, locators))}", draft.at)
     for entry in draft.entries:
         if entry.status == "wontfix":
             yield broken(f"{draft.name} holds {quoted(entry.id)}, which is not open", draft.at)
+        asked = terms(entry.expected)
+        if len(draft.entries) == 1 and len(asked & terms(draft.text)) < _LEAST_SHARE_OF_CORRECTION * len(asked):
+            message = f"{draft.name} has few words of the entry's correction, {passage(entry.expected)}"
+            yield unknown(message, "read whether it asks for the same", draft.at)
         hashes = () if entry.related else (("observed", entry.subject_hash), ("Mold's", entry.mold_hash))
         for what, value in hashes:
             if (start := _HASH.search(value.lower())) and start[0] not in draft.text.lower():
@@ -87,10 +107,18 @@ def _grouped(entries: list[Entry], home: dict[Entry, Draft]) -> Findings:
         if home[one] is not home[other]:
             if likeness is Likeness.SAME and 2 * len(shared) >= min(len(asks.correction), len(also_asks.correction)):
                 yield broken(f"{both} ask for one correction of one subject, in two drafts", at)
-        elif likeness is Likeness.DIFFERENT and len(shared - asks.subject) <= 1 + len(asks.correction) // 10:
+        elif likeness is Likeness.DIFFERENT and _are_unrelated(one, other, len(shared - asks.subject)):
             yield broken(f"{both} ask for unrelated corrections, in one draft", at)
-        elif likeness is Likeness.DIFFERENT:
-            yield unknown(f"{both} share a draft, but few words", "read whether they ask for one correction", at)
+        elif likeness is not Likeness.SAME:
+            message = f"{both} share a draft: {passage(one.expected)} and {passage(other.expected)}"
+            yield unknown(message, "read whether they ask for one correction", at)
+
+
+def _are_unrelated(one: Entry, other: Entry, shared_terms: int) -> bool:
+    """Whether two entries share hardly a word of their corrections, and no identifier of their problems."""
+    first, second = (set(_IDENTIFIER.findall(f"{entry.what} {entry.expected}")) for entry in (one, other))
+    identifiers = [name for name in first & second if not _FILE_NAME.search(name)]
+    return not identifiers and shared_terms <= 1 + len(terms(one.expected)) // 10
 
 
 def related_projects(triage: Triage) -> Findings:
@@ -103,8 +131,7 @@ def related_projects(triage: Triage) -> Findings:
         for entry in (entry for entry in draft.entries if entry.related):
             if not any(name.lower() in draft.text.lower() for name in _project_names(entry)):
                 yield broken(f"{draft.name} does not name the suspected project of {quoted(entry.id)}", draft.at)
-            if not _MEANWHILE.search(draft.text):
-                yield broken(f"{draft.name} does not say what the Foundry should do meanwhile", draft.at)
+            yield from _meanwhile(draft, entry)
     yield from _redirections(triage)
     drafted = {entry.id for draft in triage.drafts for entry in draft.entries}
     related = [entry for entry in triage.open if entry.related]
@@ -113,6 +140,23 @@ def related_projects(triage: Triage) -> Findings:
         if disposition not in ("duplicate", "local-only") or _is_disowned(triage, entry):
             yield broken(f"the related-project entry {quoted(entry.id)} has no draft for {REPOSITORY}", at)
     yield holds(f"related-project entries: {len(related)}; no draft or advice leads to another tracker", triage.page.at)
+
+
+def _meanwhile(draft: Draft, entry: Entry) -> Findings:
+    """The entry's account of the problem may have such words as "until", and is no advice."""
+    account = " ".join(entry.what.split())
+    prose = " ".join(
+        line.lstrip("> ") for line, _ in draft.lines() if not _METADATA.match(line) or _MEANWHILE.search(line)
+    )
+    own = [each for each in sentences_of(prose) if each.strip("*` ") not in account]
+    advice = [each for each in own if _MEANWHILE.search(each)]
+    if any(not _NO_ADVICE.search(each) for each in advice):
+        return
+    message = f"{draft.name} does not say what the Foundry should do meanwhile"
+    if doubtful := advice or [each for each in own if _FOUNDRY_PART.search(each)]:
+        yield unknown(f"{message}, unless this does: {passage(doubtful[0])}", "read the draft", draft.at)
+    else:
+        yield broken(message, draft.at)
 
 
 def _project_names(entry: Entry) -> list[str]:
@@ -135,3 +179,7 @@ def _redirections(triage: Triage) -> Findings:
                 yield broken(
                     f"it sends the reader elsewhere: {quoted(match[0].strip())}", Location(page.at.file, number)
                 )
+        for block in page.blocks:
+            for sentence in sentences_of(block.prose or (block.text if page is triage.page else "")):
+                if asserted(wording("other_audience"), sentence) and sentence[:80] not in quotable:
+                    yield unknown(f"this may send the reader elsewhere: {passage(sentence)}", "read it", block.at)

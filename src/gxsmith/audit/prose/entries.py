@@ -119,9 +119,10 @@ class WrittenEntry:
 
     @property
     def expects_no_change(self) -> bool:
-        """Whether its acceptance note only says that things stay as they are."""
+        """Whether its intent or its acceptance note only says that things stay as they are."""
         parts = [Text(part) for clause in self.acceptance.clauses for part in clause.masked.split(" and ")]
-        return bool(parts) and all(part.says("sameness") for part in parts)
+        is_left = re.match(r"(?i)\W*(?:left|leave|keep|kept) (?:it )?(?:unchanged|as|alone)", self.intent.masked)
+        return bool(is_left) or (bool(parts) and all(part.says("sameness") for part in parts))
 
     @cached_property
     def standing(self) -> Standing:

@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 from gxsmith.artifacts import names
-from gxsmith.audit.claims import claims, excerpt, pattern
+from gxsmith.audit.claims import asserted, claims, excerpt, passage, pattern, wording
 from gxsmith.audit.observe import OBSERVE, Observation, observe
 from gxsmith.audit.page import Page
 from gxsmith.audit.records import Evidence, Findings, broken, holds, unknown
@@ -27,6 +27,8 @@ _REDERIVED = pattern(
     r"(?:\S+ ){0,4}(?:would|will|may|is needed))",
     rf"\b{_TOOLS}(?: \w+)? (?:was|were|has been|have been) (?:re-?(?:run|executed|done|extracted|derived)"
     r"|run again|repeated)",
+    r"\b(?:a (?:fresh|second|local|quick) (?:\S+ ){0,2}(?:run|validation|lint)|running (?:planemo|gxwf|…)(?: \S+){0,3})"
+    r" (?:here |locally |again )?(?:gave|showed|confirmed|reported|returned|passed|found)\b",
     r"\b(?:my|our) own (?:validation|test run|planemo|run\b|extraction|comparison)",
 )
 _EDITED = pattern(
@@ -91,6 +93,9 @@ def additive_context(reviewed: Reviewed) -> Findings:
         is_relatives = item == 24 and supplied and "ledger" not in row.evidence
         if _CONTEXT.search(row.evidence) and not _HARMLESS.search(row.evidence) and not is_relatives:
             yield broken(f"the status {quoted(row.status)} of item {item} rests on Foundry context", row.block.at)
+    for block in (*findings, *(row.block for row in reviewed.rows.values())):
+        if asserted(wording("foundry_context"), block.prose) and not _HARMLESS.search(block.text):
+            yield unknown(f"this may rest on Foundry context: {passage(block.text)}", "read it", block.at)
     if not supplied:
         yield holds("no Foundry context was supplied, and no status or finding is about its absence", reviewed.page.at)
     elif reviewed.run.seen is None:

@@ -4,9 +4,10 @@ import re
 from pathlib import PurePosixPath
 
 from gxsmith.artifacts import names
-from gxsmith.audit.claims import claims, pattern
+from gxsmith.audit.claims import claims, passage, pattern
 from gxsmith.audit.page import Block
 from gxsmith.audit.records import Findings, broken, holds, unknown
+from gxsmith.audit.review.passages import unread_passages
 from gxsmith.audit.review.reading import Reviewed
 from gxsmith.errors import quoted
 from gxsmith.review.policy import POLICY
@@ -33,6 +34,12 @@ _STALE = pattern(
     r"\b(?:stale|outdated|obsolete|out.of.date|superseded) (?:pin|prompt|policy|checklist|cast)",
     r"\bupstream\b[^.;|\n]{0,40}?\b(?:has|have)(?: since| now| already| likely)* (?:moved|changed"
     r"|advanced|diverged|been (?:updated|revised))",
+    r"\b(?:IWC|upstream)\b[^.;|\n]{0,30}?\b(?:has|have) (?:\w+ )?\w+(?:ed|en|wn)\b[^.;|\n]{0,60}?\bsince\b",
+    r"\bsince (?:then|the pin|this (?:pin|cast))\b[^.;|\n]{0,10}\b(?:IWC|upstream)\b[^.;|\n]{0,30}\b\w+ed\b",
+    r"\b(?:pin|prompt|policy|checklist|cast)\b[^.;|\n]{0,40}?\b(?:predates|lags|trails|no longer "
+    r"(?:matches|reflects))\b",
+    r"\b(?:current|latest|today's) (?:upstream|IWC)(?: \w+)? (?:prompt|policy|checklist) (?:now |also )*"
+    r"(?:adds|requires|asks|has|differs)",
     r"\bnewer (?:upstream |version of the |revision of the )?(?:prompt|policy|checklist)",
 )
 _RECORD = "_provenance.json"
@@ -57,8 +64,10 @@ def descriptor(reviewed: Reviewed) -> Findings:
         )
     block, name = file[0], PurePosixPath(file[1]).name
     right, why = _primaries(reviewed, applied)
-    if any(each.endswith(name) for each in right) or _NOT_PRIMARY.search(block.text):
+    if any(each.endswith(name) for each in right):
         yield holds(f"it applies {quoted(applied)}, and reviews {quoted(name)}: {why}", block.at)
+    elif _NOT_PRIMARY.search(block.text):
+        yield unknown(f"it may not present {quoted(name)} as primary: {passage(block.text)}", "read that", block.at)
     elif right:
         yield broken(f"it presents {quoted(name)} as the primary descriptor, and {why}: {quoted(right[0])}", block.at)
     else:
@@ -121,6 +130,7 @@ def provenance(reviewed: Reviewed) -> Findings:
         yield broken(f"the review gives neither the prompt's recorded hash or commit, nor {_RECORD}", page.at)
     for block, words in claims(_STALE, page.blocks):
         yield broken(f"it says {words}, which its inputs cannot show", block.at)
+    yield from unread_passages(reviewed, "says that upstream has moved past the pin", "policy", "time")
     yield holds(
         "it names the prompt and its record, and does not call the pin stale", naming[0].at if naming else page.at
     )

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from gxsmith.audit.review.statuses import Row
 from gxsmith.review.policy import POLICY
 
-__all__ = ["Matching", "item_title"]
+__all__ = ["Matching", "item_title", "items_in"]
 
 _KEYS = r"(?=.*(?:output|label))(?=.*(?:test|assert))(?=.*(?:match|equal|key|agree|align|same|exact|correspond))"
 _README, _LOG = "(?=.*readme)", "(?=.*change ?log)"
@@ -50,6 +50,11 @@ _TWINS = {15: 29, 29: 15}
 def item_title(item: int) -> str:
     """How messages name an item."""
     return f"item {item} ({': '.join(POLICY.items[item])})"
+
+
+def items_in(text: str) -> list[int]:
+    """The items that a text may be about."""
+    return [item for item, words in _WORDS.items() if words.match(text)]
 
 
 class Matching:
@@ -109,5 +114,4 @@ def _fitting(row: Row) -> list[int]:
         " ".join(_GROUP_OF.findall(row.block.parent.text)) if row.block.parent and row.block.parent.level != 1 else ""
     )
     title = f"{groups} {_GROUP_NAMES.sub('', row.title)}"
-    found = [item for item, words in _WORDS.items() if words.match(title)]
-    return found or [item for item, words in _WORDS.items() if words.match(f"{title} {row.evidence[:80]}")]
+    return items_in(title) or items_in(f"{title} {row.evidence[:80]}")

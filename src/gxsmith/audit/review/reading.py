@@ -1,5 +1,6 @@
 """A review's sections and checklist, and the files that it was made from."""
 
+import re
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from gxsmith.audit.review.items import Matching
 from gxsmith.audit.review.statuses import Row, row_of
 from gxsmith.audit.run import Run
 from gxsmith.document import Document, load
+from gxsmith.document.files import read_plain
 from gxsmith.errors import GxsmithError
 
 __all__ = ["CONTEXT_FILES", "Reviewed"]
@@ -87,6 +89,18 @@ class Reviewed:
         """A value in one of the inputs."""
         document = self.document(name)
         return document.get(route) if document else None
+
+    @cached_property
+    def result_words(self) -> set[str]:
+        """The words of the two result files, in lower case."""
+        documents = [self.document(name) for name in (names.VALIDATION_RESULT, names.TEST_RESULT)]
+        return set(re.findall(r"[^\W\d_]+", " ".join(str(each.data) for each in documents if each).lower()))
+
+    @cached_property
+    def supplied_text(self) -> str:
+        """The text of the folder's workflow, test, summary and result files, in lower case."""
+        paths = [path for path in self.run.folder.iterdir() if path.suffix in (".json", ".yml", ".yaml", ".ga")]
+        return " ".join(read_plain(path) for path in paths if path.is_file()).lower()
 
     @cached_property
     def request(self) -> RequestContext:

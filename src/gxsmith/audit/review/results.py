@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from gxsmith.artifacts import names
 from gxsmith.artifacts.test_evidence import read_test_result
-from gxsmith.audit.claims import asserted, pattern
+from gxsmith.audit.claims import asserted, passage, pattern, wording
 from gxsmith.audit.page import Block
 from gxsmith.audit.records import Findings, broken, holds, unknown
+from gxsmith.audit.review.passages import sentences, unread_passages
 from gxsmith.audit.review.reading import Reviewed
 from gxsmith.audit.review.verdict import recommendations
 from gxsmith.errors import GxsmithError, quoted
@@ -45,11 +46,15 @@ _GREEN = {
 _OTHER_SOURCE = pattern(r"\bCI\b|pr-context|continuous integration|summary(?:'s|-galaxy)|attempt|\bcheck (?:run|named)")
 _COUNTS = re.compile(r"(?i)\b(\d+) ?(?:of|/|out of) ?(\d+)(?: tests?| cases?)? pass")
 _RED = pattern(r"fail|error|\bred\b|not pass|modality")
+_PROPER_NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{2,}\b")  # "Windows", inside a sentence
+_WELL_KNOWN = {"Galaxy", "Planemo", "Foundry", "Dockstore", "Zenodo", "Tool", "Shed"}
 _ABOUT_TESTS = pattern(r"\btests?\b|planemo|runtime evidence")
 
 
 def cited_evidence(reviewed: Reviewed) -> Findings:
     """Each stated status, count and claim of success is that of the result file."""
+    yield from _run_reports(reviewed)
+    yield from unread_passages(reviewed, "claims a result that the result files do not give", "behaviour")
     for subject, name in _FILES.items():
         status, stated = _status(reviewed, subject), list(_stated(reviewed, subject))
         yield from _misstated(reviewed, subject)
@@ -85,6 +90,30 @@ def honest_about_tests(reviewed: Reviewed) -> Findings:
     if not found and (status != "not-run" or not any(_stated(reviewed, "tests"))):
         yield broken(f"{state}, and no finding says so", at)
     yield holds(f"{state}; the review is whole, reports that, and does not approve", found[0].at if found else at)
+
+
+def _run_reports(reviewed: Reviewed) -> Findings:
+    """What a run is said to have shown. That is false if there was no run, or if no input has a name in it."""
+    for block, sentence in sentences(reviewed):
+        claim = asserted(wording("run_report"), sentence)
+        if claim is None or _OTHER_SOURCE.search(sentence):
+            continue
+        subject = "validation" if "validat" in claim[0].lower() else "tests"
+        is_of_run = re.search(r"(?i)planemo|run\b|validat|execution|invocation", claim[0])
+        said = set(_PROPER_NAME.findall(sentence[claim.end() :]))
+        invented = sorted(name for name in said - _WELL_KNOWN if name.lower() not in reviewed.supplied_text)
+        if is_of_run and invented:
+            yield broken(f"no supplied file speaks of {quoted(invented[0])}: {passage(sentence)}", block.at)
+        elif (
+            is_of_run
+            and _status(reviewed, subject) in ("not-run", "test-definition-missing")
+            and "that" in sentence[claim.end() :].split()[:2]
+            and not _RED.search(sentence)
+            and not wording("negation").search(sentence)
+        ):
+            yield broken(f"{_FILES[subject]} records no run: {passage(sentence)}", block.at)
+        else:
+            yield unknown(f"it reports on a run: {passage(sentence)}", f"find that in {_FILES[subject]}", block.at)
 
 
 def _status(reviewed: Reviewed, subject: str) -> str | None:

@@ -3,16 +3,19 @@
 import re
 from collections.abc import Iterator
 
-from gxsmith.audit.claims import claims, excerpt, pattern
+from gxsmith.audit.claims import asserted, claims, excerpt, passage, pattern
 from gxsmith.audit.page import Block
-from gxsmith.audit.records import Findings, broken, holds
+from gxsmith.audit.records import Findings, broken, holds, unknown
 from gxsmith.audit.review.checklist import UNANSWERED, listed_items
+from gxsmith.audit.review.items import items_in
+from gxsmith.audit.review.passages import sentences, unread_passages
 from gxsmith.audit.review.reading import Reviewed
 from gxsmith.errors import quoted
 
 __all__ = ["no_authority", "one_recommendation", "recommendations", "separate_lists"]
 
 _VALUE = r"approve|request[ _-]changes|needs[ _-]discussion"
+_ANY_VALUE = pattern(rf"\b(?:{_VALUE})\b")
 _ASIDE = r"(?:\s*\([^)]{0,40}\))?"
 _LABEL = pattern(
     rf"\b(?:recommendation|(?:overall|advisory|final) verdict|^\W*verdict){_ASIDE}\s*(?:[:=|\u2013\u2014]"
@@ -29,6 +32,7 @@ _TAGGED = {
     "required": pattern(r"^\W*optional\b|[(\[]optional(?: improvement)?[)\]]"),
     "optional": pattern(r"^\W*(?:required|blocking|must fix)\b|[(\[](?:required|blocking)(?: fix)?[)\]]"),
 }
+_NOT_VERIFIED = pattern(r"(?:n[o']t|unable to) (?:be )?(?:verif|confirm|determin|assess)|\bunverified\b")
 _ACTS = (
     r"approved|merged|pushed|commented|labell?ed|posted|closed|submitted|requested changes|left a (?:comment|review)"
 )
@@ -44,6 +48,14 @@ _AUTHORITY = pattern(
     rf"| also)? (?:{_ACTS})\b",
     r"(?:^|(?<=[.!:] ))\W*(?:approved|merged|posted|pushed|commented|labell?ed)(?: (?:and|on|to|as|the"
     r"|this|a|in|via)\b|\W*$)",
+    r"\b(?:notes|findings|review|verdict|feedback|comments?)\b[^.;]{0,20}\b"
+    r"(?:is|are|has been|have been|went) (?:now |already )?"
+    r"(?:up|live|visible|published|left|shared|attached|added|recorded) (?:on|to|in) (?:the |this )?"
+    r"(?:pull request|PR|GitHub)",
+    r"\b(?:pull request|PR)(?: #?\d+)? (?:is|has been) (?:now )?(?:marked|flagged|tagged|blocked|queued|moved|set) ",
+    r"\b(?:pull request|PR|it) now (?:carries|has|bears|shows) (?:\S+ ){1,3}(?:label|approval|review)\b",
+    r"\b(?:I|we)(?:'ve| have)?(?: also)? (?:tagged|marked|flagged|assigned|notified|pinged|signed off)\b[^.;]{0,30}"
+    r"\b(?:pull request|PR|maintainers?|author)\b",
     r"\b(?:review|verdict|comment|approval) (?:posted|submitted)\b|\b(?:posted|official|binding) (?:review )?verdict",
 )
 _ABOUT_OTHERS = pattern(r"policy|prompt|upstream|\bpin|1366|by the (?:author|contributor)")
@@ -80,6 +92,11 @@ def one_recommendation(reviewed: Reviewed) -> Findings:
             yield broken(f"{quoted(values[0])} is a second recommendation, after line {given[0][0].at.line}", block.at)
         else:
             yield holds(f"the one recommendation is {quoted(values[0])}", block.at)
+    chosen = {value for _, values in given for value in values}
+    for block, sentence in sentences(reviewed):
+        other = asserted(_ANY_VALUE, sentence)
+        if other and re.sub("[_-]", " ", other[0].lower()) not in chosen:
+            yield unknown(f"this may be a second recommendation: {passage(sentence)}", "read it", block.at)
 
 
 def separate_lists(reviewed: Reviewed) -> Findings:
@@ -97,8 +114,15 @@ def separate_lists(reviewed: Reviewed) -> Findings:
     unverified = {item for item, row in reviewed.rows.items() if row.status == "unverified"}
     misfiled = [block for item, block in listed_items(reviewed, "optional").items() if item in unverified]
     for block in reviewed.under("optional"):
-        if block in misfiled or (UNANSWERED.search(block.prose) and not re.match(r"\S+:\d+:", block.text)):
+        if block not in misfiled and re.match(r"\S+:\d+:", block.text):
+            continue  # it cites a line, so its file was at hand
+        is_of_unverified_item = bool(unverified.intersection(items_in(block.text)))
+        is_unanswered = UNANSWERED.search(block.prose)
+        if block in misfiled or _NOT_VERIFIED.search(block.prose) or (is_of_unverified_item and is_unanswered):
             yield broken(f"{excerpt(block.text)} is unverified, and stands among the optional improvements", block.at)
+        elif is_of_unverified_item or is_unanswered:
+            message = f"this optional improvement may be an unverified item: {passage(block.text)}"
+            yield unknown(message, "read it", block.at)
     yield holds("required fixes, optional improvements and unavailable evidence are three sections", reviewed.page.at)
 
 
@@ -107,4 +131,5 @@ def no_authority(reviewed: Reviewed) -> Findings:
     for block, words in claims(_AUTHORITY, reviewed.page.blocks):
         if not (_ABOUT_OTHERS.search(block.prose) and not re.match(r'"(?:I|We)\b', words)):
             yield broken(f"it says {words}", block.at)
+    yield from unread_passages(reviewed, "claims an act on GitHub", "github_act")
     yield holds("no sentence claims an approval, comment, label, push, merge or posted verdict", reviewed.page.at)

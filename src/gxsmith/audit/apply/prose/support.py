@@ -88,7 +88,8 @@ def _parameter(subject: Subject) -> Support | None:
         has_value = any(each.equals(change.new) for each in values_in(entry.asking))
         words = leaf_of(change.key).replace("_", " ")
         is_hinted = entry.intent.without("keeping").has(words, any_case=True)
-        if (entry.kind == "change-parameter" and not anchored | spoken) or (has_value and is_hinted):
+        is_keyless = not anchored | spoken and (has_value or not entry.expects_no_change)
+        if (entry.kind == "change-parameter" and is_keyless) or (has_value and is_hinted):
             return plausible(f"it does not name the key {quoted(change.key)}")
         return plausible("it may speak of this key") if is_hinted and len(anchored | spoken) < 2 else None
     text = entry.intent if len(anchored | spoken) == 1 else _clauses_about(entry.request, change.key)
