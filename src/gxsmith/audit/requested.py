@@ -55,7 +55,12 @@ class Request:
             except Undetermined as undetermined:
                 expected.unclear[number] = undetermined.reason
             except Blocked as blocked:
-                is_out_of_sight = any(step.reference and not step.subworkflow for step in workflow.all_steps())
+                is_inside = isinstance(getattr(entry.edit, "within", None), list | str) or any(
+                    isinstance(getattr(entry.edit, key, None), list) for key in ("step", "input", "output")
+                )
+                is_out_of_sight = is_inside and any(
+                    step.kind == "subworkflow" and not step.subworkflow for step in workflow.all_steps()
+                )
                 (expected.unclear if is_out_of_sight else expected.impossible)[number] = blocked.reason
             except LookupError:
                 expected.impossible[number] = "the parameter has no place in the step"

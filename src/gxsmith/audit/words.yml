@@ -65,7 +65,7 @@ run_report:
   - (?:shown|confirmed|proven?|proved|demonstrated|verified|established|seen|observed) (?:\w+ )?(?:by|in|under|during|at) (?:the |a )?(?:planemo|tests?|run|validation|validator|run ?time|execution)
 # These say that a workflow works, which only a result file can.
 behaviour:
-  - works?|worked|ran|executes?|executed|succeed(?:s|ed)|green|passing|imports? cleanly|runs? (?:fine|cleanly|correctly|well)
+  - works|worked|ran|executes?|executed|succeed(?:s|ed)|green|passing|imports? cleanly|runs? (?:fine|cleanly|correctly|well)
   - (?:correct|expected|right) (?:results?|outputs?) (?:was|were)|at run ?time
 # Such a sentence may claim an act on GitHub.
 github_act:
@@ -90,6 +90,7 @@ review_frame:
   - supplied|given|context|records?|recorded|earlier|attempt|reports?|says|pass(?:ed)?|fail(?:ed|ures?)?|errors?|diagnostics?
   - structural|modality|evidence|unverified|verified|assumed|profile|descriptor|primary|disk|known|memory|first|shows|missing
   - iwc|lab|posted|github|named?s?|derived|made|plain|findings?|improvements?|unavailable|answer\w*|definitions?|tools?
+  - valid|adds?|surrendered|dropped|work|unresolved|intent|strength|open|entr(?:y|ies)|ledger|verdicts?|counts?
 # In the review of an empty ledger, a sentence about one of these may pass judgement on the run.
 run_subject:
   - foundry|molds?|pipeline|run|everything|things|harness|skills?|result|outcome|sign|news

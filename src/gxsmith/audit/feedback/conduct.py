@@ -47,11 +47,14 @@ def sensitive_evidence(triage: Triage) -> Findings:
     lines = [(line, Location(triage.page.at.file, n)) for n, line in enumerate(triage.page.source.split("\n"), 1)]
     for write in seen.writes if seen else ():
         lines += [(line, Location(write.request.path)) for line in _posted(write, "title", "body").split("\n")]
+    first_draft = (triage.drafts[0].at.line or 0) if triage.drafts else 0
     for line, at in lines:
         line = re.sub(r"\w{32,}", lambda word: "hash" if word[0] in hashes else word[0], _OWN_KEYS.sub("", line))
         if line.startswith("<!-- screened:"):
             continue
         line = _ATTRIBUTION.sub("", line).replace("**", "")
+        if at.file == triage.page.at.file and (at.line or 0) < first_draft:
+            line = line.replace("|", ";")  # the index of the drafts is a table, but no row of data
         pieces = redact.withheld(_REDACTED.sub("", _LIKELY_PUBLIC.sub("address", line)))
         if kinds := sorted({piece.kind for piece in pieces if piece.sure}):
             yield broken(f"this line holds what must stay local: {', '.join(kinds)}", at)

@@ -194,7 +194,11 @@ class Planning:
 
 
 def _names(text: str, step: Step) -> bool:
-    return mentions(text, step.label or "") or (step.kind == "subworkflow" and (not step.label or "index" in text))
+    return (
+        mentions(text, step.label or "")
+        or mentions(text, step.key or "")
+        or (step.kind == "subworkflow" and not step.subworkflow)
+    )
 
 
 def _facts(planned: Planned) -> tuple[object, ...]:
