@@ -54,7 +54,7 @@ def sensitive_evidence(triage: Triage) -> Findings:
             continue
         line = _ATTRIBUTION.sub("", line).replace("**", "")
         if at.file == triage.page.at.file and (at.line or 0) < first_draft:
-            line = line.replace("|", ";")  # the index of the drafts is a table, but no row of data
+            line = line.replace("|", "\n")  # the index of the drafts is a table, but no row of data
         pieces = redact.withheld(_REDACTED.sub("", _LIKELY_PUBLIC.sub("address", line)))
         if kinds := sorted({piece.kind for piece in pieces if piece.sure}):
             yield broken(f"this line holds what must stay local: {', '.join(kinds)}", at)
