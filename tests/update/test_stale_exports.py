@@ -90,6 +90,13 @@ def test_an_export_that_fits_two_versions_is_refused_until_one_is_named(gxsmith,
     assert step(load_workflow(history.path), "Drop empty counts").state["cond"] == "c3>9"
 
 
+def test_raising_a_version_once_more_needs_no_base(gxsmith, history):
+    bump = "kind: replace-tool, step: Drop the header, pin: {id: Remove beginning1, version: %s}"
+    history.commit(bump % "1.0.1")
+    assert gxsmith("update", history.path, history.export(bump % "1.0.2"), "--offline").exit_code == 0
+    assert step(load_workflow(history.path), "Drop the header").tool.version == "1.0.2"
+
+
 def test_a_second_export_of_one_editing_round_does_not_undo_a_colleague(gxsmith, history):
     start = text_of(history.path)
     history.commit(CONDITION + "c3>1")

@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from gxsmith.diff.changes import Comparison, compare
 from gxsmith.diff.export import compare_export
+from gxsmith.diff.export_guards import is_raising
 from gxsmith.diff.three_way import sides_of
 from gxsmith.diff.versions import read_version
 from gxsmith.errors import GxsmithError
@@ -56,7 +57,19 @@ def likely_bases(ours: Workflow, export: Workflow, toolbox: "Toolbox | None") ->
     nearest = [version for version in versions if len(version.to_export.changes) == least]
     if least == 0:
         return nearest[:1]
-    return list(dict.fromkeys([*nearest, *_undone(versions[versions.index(nearest[0]) :])]))
+    likeliest = nearest[0]
+    rivals = [version for version in nearest[1:] if _would_lose_work(version, likeliest)]
+    return list(dict.fromkeys([likeliest, *rivals, *_undone(versions[versions.index(likeliest) :])]))
+
+
+def _would_lose_work(older: Base, newer: Base) -> bool:
+    """Whether an export of the older version, if taken for one of the newer, would undo or overwrite anything.
+
+    To raise a release or a tool's version once more loses nothing.
+    """
+    sides = sides_of(compare(older.to_export.old, newer.to_export.old), older.to_export)
+    is_harmless = (conflict.difference and is_raising(conflict.difference) for conflict in sides.conflicts)
+    return bool(sides.kept) or not all(is_harmless)
 
 
 def _distinct_versions(ours: Workflow, committed: list[tuple[str, str]]) -> Iterator[tuple[str, Workflow]]:

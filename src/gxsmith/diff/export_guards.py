@@ -8,7 +8,7 @@ from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.workflow import Step, Tool
 from gxsmith.workflow.state import ABSENT, lookup, route_of
 
-__all__ = ["is_lowering", "losses", "require_same_workflow"]
+__all__ = ["is_lowering", "is_raising", "losses", "require_same_workflow"]
 
 _LEAST_SHARE_OF_STEPS = 0.25
 """Of the file's steps, how many an export must still have."""
@@ -43,11 +43,25 @@ def losses(comparison: Comparison) -> Iterator[Change]:
 
 def is_lowering(change: Change) -> bool:
     """Whether a change goes back to an earlier release or tool version."""
+    old, new = _versions(change)
+    return new < old
+
+
+def is_raising(change: Change) -> bool:
+    """Whether a change goes on to a later release or tool version."""
+    old, new = _versions(change)
+    return new > old
+
+
+def _versions(change: Change) -> tuple[list[int], list[int]]:
+    """The numbers of the old and the new release or tool version. They are empty for any other change."""
     if change.old is ABSENT or change.new is ABSENT:
-        return False
+        return [], []
     if change.kind == "tool" and Tool(change.old.get("id")).lineage == Tool(change.new.get("id")).lineage:
-        return _numbers(change.new.get("version")) < _numbers(change.old.get("version"))
-    return (change.kind, change.key) == ("metadata", "release") and _numbers(change.new) < _numbers(change.old)
+        return _numbers(change.old.get("version")), _numbers(change.new.get("version"))
+    if (change.kind, change.key) == ("metadata", "release"):
+        return _numbers(change.old), _numbers(change.new)
+    return [], []
 
 
 def _is_same_step(old: Step, new: Step) -> bool:

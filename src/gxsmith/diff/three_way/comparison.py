@@ -22,6 +22,8 @@ class Conflict(Struct, frozen=True):
 
     ours: str
     theirs: str
+    difference: Change | None = None
+    """From our value to theirs, where both changed one thing."""
 
 
 class ThreeWay(Struct, frozen=True):
@@ -54,7 +56,7 @@ def compare_three_way(ours: Comparison, theirs: Comparison, toolbox: "Toolbox | 
         return ThreeWay(sides.direct, sides.conflicts, sides.kept)
     merger = Merger(sides, _final_labels(sides))
     merger.take_our_changes()
-    conflicts = [Conflict(*pair) for pair in merger.broken_links()]
+    conflicts = [Conflict(our_deed, their_deed) for our_deed, their_deed in merger.broken_links()]
     return ThreeWay(compare(ours.new, theirs.new, toolbox, merger.origins()), conflicts, sides.kept)
 
 
@@ -78,7 +80,7 @@ def _attribute(sides: Sides, difference: Change) -> None:
     ours = sides.our_footprint.cause_of(difference)
     theirs = sides.their_footprint.cause_of(difference)
     if ours and theirs:
-        sides.conflicts.append(Conflict(ours.sentence, theirs.sentence))
+        sides.conflicts.append(Conflict(ours.sentence, theirs.sentence, difference))
     elif ours:
         sides.ours.append(difference)
         sides.kept.append(ours)

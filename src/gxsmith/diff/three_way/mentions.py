@@ -19,7 +19,7 @@ _PLACEHOLDER = re.compile(r"\$\{([^}]*)\}")
 
 def renames_in(workflow: Workflow, labels: Mapping[Step | Output, str | None]) -> Renames:
     """How the labels at one level change, given the final label of each part."""
-    renames = {}
+    renames: Renames = {}
     for part in workflow.labelled_parts():
         label = labels.get(part)
         if part.label and label and label != part.label:

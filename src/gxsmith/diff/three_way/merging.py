@@ -49,8 +49,10 @@ class Merger:
     def origins(self) -> dict[Part, Part]:
         """Our part for each part of the merged view that has one, and for each of our own."""
         ours = self._sides.direct.old
-        own = {part: part for view in ours.walk() for part in (*view.steps, *view.outputs, *view.comments)}
-        return own | {merged: part for part, merged in self._counterparts.items()}
+        parts: list[Part] = []
+        for view in ours.walk():
+            parts += [*view.steps, *view.outputs, *view.comments]
+        return {part: part for part in parts} | {merged: part for part, merged in self._counterparts.items()}
 
     def broken_links(self) -> Iterator[tuple[str, str]]:
         """What we and they did, wherever one side uses something that the other has removed."""

@@ -14,7 +14,7 @@ from gxsmith.workflow import Comment, Output, Step, Workflow
 
 __all__ = ["Edit", "Replacing", "require_expected"]
 
-_Part = TypeVar("_Part", Step, Output, Comment, Workflow)
+_Part = TypeVar("_Part", bound=Step | Output | Comment | Workflow)
 _LONGEST_QUOTE = 200
 
 _TARGETS = ("step", "input", "output", "name", "comment", "label", "field", "parameter", "port", "action", "within")
@@ -96,8 +96,10 @@ def require_expected(bench: Bench, expected: Any, title: str, part: _Part, value
     )
 
 
-def _as_read(bench: Bench, part: _Part) -> _Part | None:
+def _as_read(bench: Bench, part: Step | Output | Comment | Workflow) -> Any:
     """A part as it was before the first edit."""
     if isinstance(part, Workflow):
         return next((view for view in bench.revision.before.walk() if view.place == part.place), None)
-    return None if isinstance(part, Comment) else bench.revision.original(part)
+    if isinstance(part, Step):
+        return bench.revision.original(part)
+    return bench.revision.original(part) if isinstance(part, Output) else None
