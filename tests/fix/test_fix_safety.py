@@ -125,3 +125,16 @@ def test_a_readme_with_long_runs_still_follows_a_label(make, fix):
     folder = make({"ga > steps > 0 > label": "sighting_table", "README.md": f"{runs}\n\nGive a sighting_table.\n"})
     fix(folder, unsafe=True)
     assert "Give a Sighting table." in (folder / "README.md").read_text()
+
+
+def test_a_job_file_that_an_unnamed_workflow_uses_stays(make):
+    changes = {"ga > steps > 0 > label": "sighting_table", "CHANGELOG.md": "## 0.1 2026-03-01\n\nRanks species.\n"}
+    folder = make(changes | {"tests": "- job: job.yml\n  outputs: {}\n", "job.yml": "sighting_table: 1\n"})
+    shutil.copy(folder / "top-species.ga", folder / "rare.ga")
+    shutil.copy(folder / "top-species-tests.yml", folder / "rare-tests.yml")
+    (result,) = fix_submissions([folder / "top-species.ga"], unsafe=True).folders
+    assert [path.name for path in result.patch.paths] == ["CHANGELOG.md"]
+    assert any("rare.ga uses" in warning for warning in result.warnings)
+    fix_submissions([folder], unsafe=True)
+    assert (folder / "job.yml").read_text() == "Sighting table: 1\n"
+    assert all('"Sighting table"' in (folder / name).read_text() for name in ("top-species.ga", "rare.ga"))

@@ -53,3 +53,15 @@ def test_the_repository_stays_without_the_old_revision(bump):
 
 def test_a_step_that_runs_the_new_version_gives_the_revision(bump):
     assert bump(workflow(A="1.0", B="2.0"), version="2.0") == {"changeset_revision": "revision-of-2.0", **PLACE}
+
+
+@pytest.mark.parametrize(("version", "revision"), [("1.0", "revision-of-1.0"), ("2.0", "")])
+def test_a_pin_without_a_revision_keeps_the_repository(bump, version, revision):
+    pin = {"id": f"{TOOL}/{version}", "version": version}
+    assert bump(workflow(A="1.0"), pin=pin) == {"changeset_revision": revision, **PLACE}
+
+
+def test_repeating_the_edit_fills_an_empty_revision(bump):
+    start = workflow(A="2.0", B="2.0")
+    start["steps"]["0"]["tool_shed_repository"]["changeset_revision"] = ""
+    assert bump(start, version="2.0")["changeset_revision"] == "revision-of-2.0"

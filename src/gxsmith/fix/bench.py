@@ -21,6 +21,7 @@ from gxsmith.review.readme import README, Readme
 from gxsmith.review.record import Fix
 from gxsmith.review.repository import Repository
 from gxsmith.review.submission import Submission, Target
+from gxsmith.update import SharedFiles
 from gxsmith.validation import check_workflow
 from gxsmith.workflow import read_workflow
 from gxsmith.workflow.changelog import CHANGELOG, parse_changelog
@@ -86,22 +87,32 @@ class Bench:
         if text not in self.warnings:
             self.warnings.append(text)
 
-    def attempt(self, repair: "Callable[[Bench], None]") -> bool:
-        """Make a repair, and keep it only if the review then finds less. Says whether it was kept."""
+    def attempt(self, repair: "Callable[[Bench], None]", shared: SharedFiles, *, must_help: bool = True) -> bool:
+        """Make a repair, and say whether it was kept.
+
+        It is undone if it would change a workflow that was not named or, with ``must_help``, if the review then finds
+        no less.
+        """
         patch, reviews, repairs, warnings = Patch(), self.reviews, list(self.repairs), list(self.warnings)
         patch.extend(self.patch)
-        found = self._tally()
+        found, labels = self._tally(), dict(self.labels)
         try:
             repair(self)
             if self.repairs == repairs:
                 return False
+            reach = shared.reach_of(self.patch)
+            if reach.objections:
+                raise reach.objections[0]
+            for note in reach.notes:
+                self.warn(note)
             self.review_again()
-            if found - self._tally():
+            if not must_help or found - self._tally():
                 return True
             reason = f"{self.repairs[-1].file}: left as it is, because the repair would not settle the finding"
         except GxsmithError as error:
             reason = f"{error.at or self.folder}: left as it is: {error.message}"
         self.patch, self.reviews, self.repairs, self.warnings = patch, reviews, repairs, warnings
+        self.labels = labels
         self.warn(reason)
         return False
 

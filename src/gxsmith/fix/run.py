@@ -21,6 +21,7 @@ from gxsmith.review.policy import POLICY
 from gxsmith.review.repository import Repositories
 from gxsmith.review.submission import Target
 from gxsmith.review.targets import find_targets
+from gxsmith.update import SharedFiles
 
 __all__ = ["fix_submissions", "propose_changesets"]
 
@@ -35,9 +36,11 @@ def fix_submissions(paths: Paths, *, unsafe: bool = False, dry_run: bool = False
     """
     repositories = Repositories()
     folders, imports = _submissions(paths, profile, repositories)
+    shared = SharedFiles(_being_fixed(folders, imports))
 
     def fix(targets: list[Target]) -> FolderFix:
-        return _fix_folder(Bench(targets, repositories.around(targets[0].descriptor.parent), unsafe), imports, unsafe)
+        bench = Bench(targets, repositories.around(targets[0].descriptor.parent), unsafe)
+        return _fix_folder(bench, imports, shared, unsafe)
 
     results, patch = parallel_map(fix, folders, jobs_per_process=3), Patch()
     for result in results:
@@ -74,13 +77,21 @@ def _submissions(paths: Paths, profile: str | None, repositories: Repositories) 
     return list(folders.values()), imports
 
 
-def _fix_folder(bench: Bench, imports: Imports, unsafe: bool) -> FolderFix:
+def _being_fixed(folders: list[list[Target]], imports: Imports) -> list[Path]:
+    """The named workflows, and the files that only they import, whose own tests follow too."""
+    named = [target.descriptor for targets in folders for target in targets]
+    real = set(map(os.path.realpath, named))
+    return named + [Path(file) for file, parents in imports.items() if parents <= real]
+
+
+def _fix_folder(bench: Bench, imports: Imports, shared: SharedFiles, unsafe: bool) -> FolderFix:
+    def relabel(bench: Bench) -> None:
+        edit_workflows(bench, imports)
+        readme.follow_in_readme(bench)
+
     before = bench.required
-    edit_workflows(bench, imports)
-    readme.follow_in_readme(bench)
-    if bench.repairs:
-        bench.review_again()
-    while sum(bench.attempt(repair) for repair in _REPAIRS):  # one repair can lay bare another finding
+    bench.attempt(relabel, shared, must_help=False)
+    while sum(bench.attempt(repair, shared) for repair in _REPAIRS):  # one repair can lay bare another finding
         pass
     patch, repairs, warnings, left = bench.patch, bench.repairs, bench.warnings, bench.required
     if outside := [path for path in patch.paths if leads_out(path)]:
