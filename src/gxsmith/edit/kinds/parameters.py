@@ -161,7 +161,7 @@ def _set_in_plan(bench: Bench, step: Step, name: str, value: Any) -> bool:
 def _set_in_state(bench: Bench, step: Step, name: str, value: Any) -> bool:
     route = route_of(step.state, name)
     old = lookup(step.state, route)
-    if isinstance(old, bool) and isinstance(value, str):
+    if isinstance(old, bool) and isinstance(value, str) and not _takes_text(bench, step, name):
         value = TRUTH.get(value.lower(), value)
     if meaning(old) == meaning(value):
         return False
@@ -186,6 +186,17 @@ def _set_in_state(bench: Bench, step: Step, name: str, value: Any) -> bool:
     if value is ABSENT and isinstance(route[-1], int):
         step.state = _close_gap(bench, step, name, step.state, route)
     return True
+
+
+def _takes_text(bench: Bench, step: Step, name: str) -> bool:
+    """Whether a definition shows that a parameter is no truth value, whatever the file holds."""
+    definition = bench.definition(step)
+    if definition is None:
+        return False
+    from gxsmith.tools.state import find_parameter
+
+    slot = find_parameter(definition, step.state, name, step.connections)
+    return slot is not None and slot.parameter.type != "boolean"
 
 
 def _note_other_case(bench: Bench, step: Step, name: str) -> None:
