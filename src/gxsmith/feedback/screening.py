@@ -16,7 +16,7 @@ from gxsmith.errors import GxsmithError, Mistakes, suggest
 from gxsmith.feedback.decisions import Decision, Decisions
 from gxsmith.feedback.locators import identity, subject_of
 from gxsmith.feedback.public_text import read_main
-from gxsmith.feedback.redaction import Redactor, Withheld
+from gxsmith.feedback.redaction import Kind, Redactor, Withheld
 from gxsmith.feedback.source import Source
 
 __all__ = ["Observation", "Screened", "redacted_errors", "screen"]
@@ -105,7 +105,8 @@ def _hashes(entry: Entry) -> list[str]:
 def _observation(written: Entry, key: str, decisions: Sequence[Decision], redact: Redactor) -> Observation:
     releases = [decision for decision in decisions if decision.kind == "release"]
     quotations = any(decision.kind == "publish-quotations" for decision in decisions)
-    texts, withheld = {}, []
+    texts = {}
+    withheld: list[tuple[str, Withheld]] = []
     for name, text in asdict(written).items():
         released = [text if decision.field == name else decision.text for decision in releases]
         if name == "id" and (numbered := _NUMBERED_ID.fullmatch(text)) and not redact.withheld(numbered["stem"]):
@@ -113,7 +114,8 @@ def _observation(written: Entry, key: str, decisions: Sequence[Decision], redact
         if name in _FORMS and _FORMS[name].fullmatch(text):
             texts[name] = redact.without_terms(text)
         elif text:
-            texts[name], pieces = redact.screen(text, released=released, quotations=quotations)
+            nearby = {piece.kind for field, piece in withheld if name == "evidence" and field == "what"} - {Kind.HOST}
+            texts[name], pieces = redact.screen(text, released=released, quotations=quotations, nearby=nearby)
             withheld += [(name, piece) for piece in pieces]
     shown = []
     for decision in decisions:

@@ -27,7 +27,7 @@ _IP_ADDRESS = re.compile(r"(?<![\w.])\d{1,3}(?:\.\d{1,3}){3}(?![\w+]|\.\d)")  # 
 _ABSOLUTE_PATH = re.compile(
     r"""(?:^|(?<=[=:,;("'`\[<|]))(?<!package:)(?<!:/)
         (?:/+[\w.~$-]+|~[\w.]*[\\/]|[A-Za-z]:[\\/]|\\\\|\$\{?(?:HOME|SCRATCH|WORK)|%[A-Z]+%)
-        | \b(?:home|Users|scratch)[\\/]\w | (?i:%2F|%5C) | -(?:Users|home)-""",
+        | \b(?:home|[Uu]sers|people|scratch)[\\/]\w | (?i:%2F|%5C) | -(?:Users|home)-""",
     re.VERBOSE,
 )
 # Roots that are the same on every machine, or that are no folders at all. What follows them is judged by its words.
@@ -121,4 +121,4 @@ def _under(sites: Iterable[str]) -> re.Pattern[str]:
 def _is_host(dotted: str) -> bool:
     ending = dotted.rpartition(".")[2].lower()
     is_country = len(ending) == 2 and ending.isalpha() and ending not in listed("extensions")
-    return is_country or ending in listed("host endings")
+    return (is_country or ending in listed("host endings")) and not dotted.endswith(".nf.test")

@@ -1,7 +1,7 @@
 """Replace all that is not known to be public with a placeholder that names its kind."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -75,11 +75,12 @@ class Redactor:
         return self.screen(original)[1]
 
     def screen(
-        self, original: str, *, released: Sequence[str] = (), quotations: bool = False
+        self, original: str, *, released: Sequence[str] = (), quotations: bool = False, nearby: Collection[Kind] = ()
     ) -> tuple[str, list[Withheld]]:
         """The text as it may be shown, and what was withheld from it.
 
         The passages in ``released`` pass as they are. With ``quotations``, so do the words of long quotations.
+        ``nearby`` holds the kinds that were withheld from a text for which this one is the evidence.
         """
         text = self._run_folders.shorten(visible(original))
         unsettled = _blanked(text, [OWN_PLACEHOLDER, *(self._passage(it) for it in released if it.strip())])
@@ -88,7 +89,7 @@ class Redactor:
         if quotations:
             sentences = [replace(sentence, is_published=_overlaps(sentence, quoted)) for sentence in sentences]
             quoted = []
-        spans = [*quoted, *withheld_from(sentences), *spaced_paths(unsettled), *self._listed_terms(text)]
+        spans = [*quoted, *withheld_from(sentences, nearby), *spaced_paths(unsettled), *self._listed_terms(text)]
         spans = joined(spans)
         return with_placeholders(text, spans), [Withheld(it.kind, text[it.start : it.end], it.sure) for it in spans]
 

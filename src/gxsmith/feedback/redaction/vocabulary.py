@@ -12,7 +12,7 @@ import yaml
 
 from gxsmith.feedback.redaction.text import parts_of
 
-__all__ = ["Standing", "Vocabulary", "base_form", "is_name", "listed", "unlisted_words", "word_list"]
+__all__ = ["Standing", "Vocabulary", "base_form", "is_english", "is_name", "listed", "unlisted_words", "word_list"]
 
 _RUN = re.compile(r"[A-Za-z0-9]+")  # bowtie2
 _HEXADECIMAL = re.compile(r"[0-9a-f]+")
@@ -101,6 +101,11 @@ def base_form(word: str) -> str:
     return _dictionary().get(word.lower(), word).lower()
 
 
+def is_english(word: str) -> bool:
+    """Whether the dictionary has a word."""
+    return word.lower() in _dictionary()
+
+
 def is_name(word: str) -> bool:
     """Whether the dictionary has a word as the name of a person or a place."""
     return _dictionary().get(word.title(), "").istitle()
@@ -145,7 +150,7 @@ def _listed_standing(word: str) -> Standing:
     """The standing of a word by the lists: as it is, inflected, or made from a listed word."""
     if standing := _own_standing(word) or _own_standing(base_form(word)):
         return standing
-    if len(word) >= _SHORTEST_STEM and (standing := _own_standing(re.sub("(?<=[xsh])es$|s$", "", word))):
+    if len(word) >= _SHORTEST_STEM and (standing := _own_standing(re.sub("(?<=[xsh])e[sd]$|s$", "", word))):
         return standing
     if is_name(word):
         return Standing.UNKNOWN  # "Porter" is not made from "port"

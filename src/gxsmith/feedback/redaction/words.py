@@ -8,21 +8,19 @@ from msgspec import Struct
 from gxsmith.feedback.redaction.findings import Kind
 from gxsmith.feedback.redaction.places import Places
 from gxsmith.feedback.redaction.text import Chunk, parts_of
-from gxsmith.feedback.redaction.vocabulary import Standing, Vocabulary, base_form, listed
+from gxsmith.feedback.redaction.vocabulary import Standing, Vocabulary, base_form, is_english, listed
 
 __all__ = ["Verdict", "WordJudge", "is_capitalised"]
 
 _RUN = re.compile(r"[^\W_]+")
 _SIGNS = re.compile(r"[ -~\u2018\u2019\u201c\u201d\u2026\u2264\u2265\xd7\xb1]*")  # ASCII and some typography
 _CAPITALISED = re.compile(r"([A-Z][a-z]+)(?:['\u2019]s|-[A-Z][a-z]+)?")  # Lee, Lee's, Lee-Park
+_REPOSITORY = re.compile(r"(?=.*-)[\w-]+/[\w-]+")  # core-lab/trim
+_INITIALS = re.compile(r"[A-Z](?:\.-?[A-Z])+")  # J.S
 _COUNT = re.compile(r"[~<>=#+-]{0,2}(?:\d{1,3}(?:(?:-|/|\.\.)\d{1,3})?(?:st|nd|rd|th|\+)?)")  # 12, ~12, 37-38, 2nd
 _HTTP_STATUS = re.compile(r"40[0134]|429|50[0234]")
 _LARGE_COUNT = re.compile(r"[~<>]?(?:\d{4,6}|\d{1,3}(?:,\d{3})+|\d{1,3}\.\d)")  # 4096, 12,000, 1.5
 _MEASURE = re.compile(r"[~<>]?\d{1,4}(?:\.\d)?-?(?:[kKMGT]i?[Bb]|m?s|min|h|bit|bp)")  # 84KB, 2s
-_UNITS = frozenset(
-    {"byte", "kb", "mb", "gb", "gib", "mib", "line", "second", "minute", "hour", "character", "port"}
-    | {"read", "row", "record", "contig", "element", "job", "file", "bp", "error", "entry", "dataset", "token"}
-)
 _VERSION = re.compile(r"v?\d{1,2}(?:\.(?:\d{1,2}|x)){1,3}(?:\+galaxy\d+|[-.]?(?:rc|dev|post)\d*)?")  # 2.2.9+galaxy1
 _SURE_VERSION = re.compile(r"v.*|.*[a-z].*|\d+\.\d+\.\d+")  # v1.2, 1.2+galaxy0, 1.2.3
 _ATTACHED_VERSION = re.compile(rf"(?<=[A-Za-z\d])(?:@|[=><]=|/|:){_VERSION.pattern}$")  # demo@1.2.0
@@ -30,14 +28,12 @@ _LINE_NUMBER = re.compile(r"(?<=\.[a-z]{2}):\d{1,4}(?:-\d{1,4})?$|(?<=\.[a-z]{3}
 _HASH = re.compile(r"(?:(?P<named>md5|sha1|sha256)[:$])?(?=.*\d)(?=.*[a-f])[0-9a-f]{6,64}")  # aa0150e
 _STANDARD = re.compile(r"(?i)\b(?:sha-(?:1|256|512)|utf-(?:8|16)|iso-8601|2020-12|draft-0[4-7])\b")
 # Accessions of public archives: SRR1234567, GSE12345, NC_045512.2
-_ACCESSION = re.compile(r"(?:[SED]R[RXP]|GS[EM]|PRJ[NED][AB]|GC[AF]_|NC_)\d{4,9}(?:\.\d+)?")
-_NUMBERED = frozenset(
-    {"step", "entry", "input", "output", "phase", "line", "attempt", "observation", "note", "skill", "rule", "fb"}
-    | {"feedback", "issue", "gap", "index", "test", "exit", "code", "error", "http", "python", "revision", "status"}
-)
-_MACHINES = frozenset({"node", "host", "server", "cluster", "gpu", "compute", "worker", "box", "machine", "db"})
+_ACCESSION = re.compile(r"(?:[SED]R[RXP]|GS[EM]|PRJ[NED][AB]|GC[AF]_|NC_)\d{4,9}(?:\.\d+)?|[A-Z]{2}\d{6}\.\d")
 _REACH = 2
 """How many chunks away the word may stand that explains a number or a hash."""
+_COUNT_REACH = 4
+_FAR_REACH = 6
+_COMMIT_LENGTHS = (7, 12, 40)
 _LONGEST_CHUNK = 300
 
 
@@ -46,6 +42,8 @@ class Verdict(Struct, frozen=True):
 
     standing: Standing
     withheld: Kind | None = None
+    is_stray: bool = False
+    """Whether it has an English word from outside the field. Such a word may be public and still name something."""
 
 
 _PLAIN = Verdict(Standing.GENERAL)
@@ -67,7 +65,7 @@ class WordJudge:
     def __init__(self, vocabulary: Vocabulary, places: Places) -> None:
         self._vocabulary = vocabulary
         self._places = places
-        self._public_chunks: set[str] = set()
+        self._public_chunks = set(listed("eponyms"))
         self._accounts: set[str] = set()
         self._verdicts: dict[str, Verdict] = {}
 
@@ -101,6 +99,8 @@ class WordJudge:
                 verdicts[index] = _PLAIN
             elif is_capitalised(chunk) and self._may_be_name(chunks, index):
                 verdicts[index] = _unknown(Kind.NAME)
+            elif not verdicts[index].withheld and self._names_something(chunks, index):
+                verdicts[index] = Verdict(Standing.UNKNOWN, Kind.WORD, is_stray=True)
         return verdicts
 
     def _alone(self, text: str) -> Verdict:
@@ -111,6 +111,8 @@ class WordJudge:
     def _judge_alone(self, text: str) -> Verdict:
         if len(text) > _LONGEST_CHUNK or not _SIGNS.fullmatch(text):
             return _unknown(Kind.WORD)
+        if _INITIALS.fullmatch(text):
+            return _unknown(Kind.NAME)
         if text.isalpha():
             return self._by_words(text)
         if (rest := self._places.private_rest(text)) is not None:
@@ -138,13 +140,14 @@ class WordJudge:
         if len(words) < len(parts) and (weakest < Standing.PUBLIC or not _are_plain_numbers(parts)):
             return _unknown(Kind.CODE)
         if weakest < Standing.PUBLIC:
-            return Verdict(weakest if len(parts) == 1 else Standing.UNKNOWN, Kind.WORD)
+            return Verdict(weakest if len(parts) == 1 else Standing.UNKNOWN, Kind.WORD, weakest == Standing.ENGLISH)
         if _is_scrambled(text, parts):
             return _unknown(Kind.CODE)
         if len(words) > 1 and self._holds_name(text, words):
             return _unknown(Kind.NAME)
         is_code = len(words) > 1 and weakest >= Standing.GENERAL and bool(re.search(r"_|^--|[a-z][A-Z]", text))
-        return _TECHNICAL if is_code else Verdict(max(standings, default=Standing.GENERAL))
+        is_stray = any(it == Standing.PUBLIC and is_english(word) for word, it in zip(words, standings, strict=True))
+        return _TECHNICAL if is_code else Verdict(max(standings, default=Standing.GENERAL), is_stray=is_stray)
 
     def _parts(self, run: str) -> list[str]:
         is_one_word = run.isalpha() and (run.islower() or run.isupper() or run.istitle())
@@ -157,10 +160,14 @@ class WordJudge:
         return Standing.UNKNOWN if word.lower() in self._accounts else self._vocabulary.standing(word)
 
     def _holds_name(self, text: str, words: list[str]) -> bool:
-        """Whether a name from code holds a person's, as Mark_Field.bam and mark.long do."""
+        """Whether a name from code is that of a person or a private thing: Mark_Field.bam, internal-tools/trim."""
+        if not {"private", "internal", "our"}.isdisjoint(words) and re.search("[/-]", text):
+            return True
         names = [word for word in words if word.lower() in listed("names")]
         capitalised = [run for run in _RUN.findall(text)[1:] if run.istitle() and run.isalpha() and len(run) > 1]
         if any(self._standing(run) < Standing.GENERAL for run in capitalised):
+            return True
+        if names and re.fullmatch(r"[a-z]\.[a-z]+", text):
             return True
         return len(set(names)) > 1 and (bool(capitalised) or len(names) == len(words))
 
@@ -182,32 +189,52 @@ class WordJudge:
             return standing < Standing.PUBLIC
         return not (standing == Standing.GENERAL and self._is_in_title(chunks, index))
 
+    def _names_something(self, chunks: Sequence[Chunk], index: int) -> bool:
+        """Whether a known word stands where the name of a machine, a person or a private repository would."""
+        text = chunks[index].text
+        previous = chunks[index - 1].text.lower() if index else ""
+        if _REPOSITORY.fullmatch(text) and not self._places.public_names(text) and not text.startswith("test-data/"):
+            near = chunks[max(index - _COUNT_REACH, 0) : index + _REACH]
+            return any(base_form(chunk.text) in listed("repositories") for chunk in near)
+        if previous in ("named", "called") and text in listed("names"):
+            return self._standing(text) < Standing.SOFTWARE
+        return previous in listed("naming") and self._alone(text).is_stray
+
     def _is_in_title(self, chunks: Sequence[Chunk], index: int) -> bool:
-        """Whether a word stands in a phrase such as "Internal Server Error" or "404 Not Found"."""
+        """Whether a word stands in a phrase such as "Apply Rules" or "404 Not Found"."""
         near = [chunk for chunk in chunks[max(index - _REACH, 1) : index + _REACH + 1] if is_capitalised(chunk)]
         is_status = any(re.fullmatch(r"[45]\d\d", chunk.text) for chunk in chunks[max(index - 3, 0) : index])
-        return is_status or any(chunk.text in ("Error", "Exception", "Tool", "Workflow") for chunk in near)
+        if any(chunk.text.lower() in listed("naming") for chunk in near):
+            return is_status
+        words = [chunk.text for chunk in near if not self._vocabulary.is_proper(chunk.text)]
+        terms = [word for word in words if self._standing(word) == Standing.SOFTWARE]
+        return is_status or any(term.lower() not in listed("names") for term in terms)
 
     def _is_explained(self, chunks: Sequence[Chunk], index: int) -> bool:
         """Whether the words beside a number or a code show it to be a count, a version or a hash."""
         text = chunks[index].text
         before = [chunk.text for chunk in chunks[max(index - _REACH, 0) : index]]
-        after = [chunk.text for chunk in chunks[index + 1 : index + 1 + _REACH]]
+        after = [chunk.text for chunk in chunks[index + 1 : index + 2]]
         if found := _HASH.fullmatch(text.removeprefix("@")):
-            is_named = any(base_form(part) in listed("hash") for it in before for part in _RUN.findall(it))
-            is_named = is_named or chunks[index].after.startswith(("...", "\u2026"))
-            is_commit = len(found[0]) in (7, 12, 40) and any(map(self._places.public_names, before))
+            # "md5 53fc83... vs 3c3f8f...": one word may explain several hashes that are cut short.
+            is_cut_short = chunks[index].after.startswith(("...", "\u2026"))
+            near = [chunk.text for chunk in chunks[max(index - _FAR_REACH, 0) : index]] if is_cut_short else before
+            is_named = any(base_form(word) in listed("hash") for it in near for word in _RUN.findall(it))
+            is_commit = len(found[0]) in _COMMIT_LENGTHS and any(map(self._places.public_names, before))
             return bool(found["named"]) or is_named or is_commit
-        adjacent = before[-1:] + after[:1]
-        if len(text) > 1 and any(it.isdigit() for it in adjacent):
-            return False  # a row of numbers
+        previous, following = base_form("".join(before[-1:])), base_form("".join(after))
         if _VERSION.fullmatch(text.lstrip("<>=~^")) and before and self._has_versions(before[-1]):
             return True
-        if _LARGE_COUNT.fullmatch(text):
-            return any(base_form(word) in _UNITS for word in adjacent)
-        if len(text) == 1 or _HTTP_STATUS.fullmatch(text):
+        if len(text) == 1:
             return True
-        return bool(_COUNT.fullmatch(text)) and any(map(self._is_counted, before + after))
+        if previous in listed("identifying") or previous.isdigit() or following.isdigit():
+            return False
+        if _LARGE_COUNT.fullmatch(text):
+            is_amount = "," in text or text.endswith("000")
+            return is_amount or previous in ("line", "port", "error") or following in listed("units")
+        near = [chunk.text for chunk in chunks[max(index - _COUNT_REACH, 0) : index + _COUNT_REACH + 1]]
+        is_count = _COUNT.fullmatch(text) and any(map(self._is_counted, near))
+        return bool(is_count or _HTTP_STATUS.fullmatch(text))
 
     def _has_versions(self, text: str) -> bool:
         words = _RUN.findall(text) or [""]
@@ -222,11 +249,11 @@ def _are_plain_numbers(parts: list[str]) -> bool:
     for previous, part in zip(["", *parts], parts, strict=False):
         if not part.isdigit():
             continue
-        if previous.lower() in _MACHINES or previous.isdigit():
+        if previous.lower() in listed("machines") or previous.isdigit():
             return False
         if _HTTP_STATUS.fullmatch(part) and len(previous) > 2 and previous.islower():
             continue
-        if len(part) > (4 if base_form(previous) in _NUMBERED else 1):
+        if len(part) > (4 if base_form(previous) in listed("numbered") else 1):
             return False
     return True
 

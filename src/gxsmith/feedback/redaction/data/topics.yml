@@ -11,6 +11,7 @@ credential: >-
   security_code security_question security_answer pin_code pin_number recovery_phrase seed_phrase magic_word code_word
   recovery_word log_in_as log_in_with log_in_to log_in_use log_into log_on_as log_on_with sign_in_as sign_in_with sign_in_to sign_in_use sign_into get_in_with
   authenticate_as authenticate_with connect_as as_admin my_key our_key my_token our_token my_pin token_be phrase_be
+  have_to_type i_type we_type i_enter we_enter
   passwort kennwort wachtwoord contrasena clave senha parola haslo heslo salasana losenord sifre parol mot_de_passe
 personal detail: >-
   he she him his her hers himself herself mr mrs miss_name dr prof professor doctor nurse physician clinician surgeon
@@ -25,6 +26,7 @@ personal detail: >-
   hospital clinic clinical ward diagnosis diagnose_with prognosis disease disorder syndrome illness sick cancer leukemia
   diabetes diabetic hiv hepatitis dementia depression autism epilepsy psychiatric overdose addiction suicide biopsy
   autopsy surgery therapy chemotherapy medication prescription relapse remission decease carrier consent biobank
+  who twins parents siblings smoker drinker index_case
   test_positive test_negative positive_for negative_for on_leave medical_leave
 confidential: >-
   confidential confidentiality proprietary unpublished unreleased unannounced undisclosed embargo nda patent copyright
@@ -36,21 +38,40 @@ confidential: >-
   customer sponsor competitor investor company acquisition merger layoff lawsuit revenue invoice price pricing
   inhibitor inhibit efficacy potency biomarker drug knockout knockdown upregulate downregulate formulation sop
   our_client our_partner our_result our_finding our_method our_protocol our_assay our_formula our_model our_algorithm
-  our_data_show we_discover vertraulich confidentiel confidencial riservato geheim
+  our_data_show our_analysis_show we_discover main_finding key_finding preliminary not_yet_submit not_submit_yet
+  not_yet_announce not_yet_release grant_proposal grant_application thesis tender licensed_from under_licence under_license
+  make_public do_not_post do_not_share do_not_publish not_open_source closed_source not_for_public stay_private
+  trade_mark invention hit_rate lead_compound lead_candidate
+  vertraulich confidentiel confidencial riservato geheim
 private host: >-
   intranet vpn ssh scp hostname bastion headnode head_node jump_host jump_box
 
 # One of these withholds a sentence that has anything else in it which is not known.
 sensitive: >-
   token auth authenticate admin account phrase private internal our my subject individual family cohort specimen tumor tumour
-  lab team contact partner study trial compound assay primer protocol age old twin named call_after
+  lab team contact partner study trial compound assay primer protocol age old twin child the_words we_find we_show titled named call_after
 
 # Names of people that are also words of the lists. With a capital, they are not taken for those words.
 names: >-
   mark bill will may max field page lane long short rich green grey day read reed block bridge bush park price king young
-  hope chance case miles major rule river stone wood strong sharp small little best good love west north lock branch chip
-  colon mold shell foster grant hunt hunter house story true early march cross frank ward power street star salmon diamond
-  sam ada ruby jade pearl guy victor parent child lead summer wall free day week moss banks bond noble
+  hope chance case miles major rule river stone wood strong sharp small little love west north lock branch chip
+  colon mold shell foster grant hunt hunter house story march cross frank ward power street star salmon diamond
+  sam ada ruby jade pearl guy victor parent child lead summer wall moss banks bond noble
+
+# Methods that are named after people.
+eponyms: >-
+  Mann-Whitney Kruskal-Wallis Benjamini-Hochberg Benjamini-Yekutieli Smith-Waterman Needleman-Wunsch Burrows-Wheeler
+  Bray-Curtis Kolmogorov-Smirnov Shapiro-Wilk Kaplan-Meier Hardy-Weinberg Jukes-Cantor Savitzky-Golay Wald Welch Tukey
+  Spearman Euclidean Gaussian Bayesian Poisson Manhattan Sanger Bruijn
+
+# What follows one of these may be the name of a machine, an account or a project.
+naming: on at by ask named called host server cluster node machine user account group project queue partition team
+
+# Near one of these, a name such as a/b-c is that of a repository.
+repositories: repo repository clone push pull fork github gitlab
+
+# A number after one of these identifies something, and counts nothing.
+identifying: sample subject case id identifier barcode record number no room bed family key token pin
 
 # A number counts or numbers something when one of these stands beside it, or a term of software.
 counting: >-
@@ -58,13 +79,21 @@ counting: >-
   record case return code limit size length count byte megabyte gigabyte kilobyte edge point place state revision example
   match result round key name fragment copy of part layer retry draft http bp
 
+# A number of four digits or more counts something only before one of these.
+units: byte kb mb gb gib mib line second minute hour character read row record contig element job file bp entry dataset token
+# In a name from code, any number may follow one of these, as in step-12, and none may follow a machine.
+numbered: >-
+  step entry input output phase line attempt observation note skill rule fb feedback issue gap index test exit code error
+  http python revision status
+machines: node host server cluster gpu compute worker box machine db
+
 # A hash is recognised after one of these.
 hash: md5 sha sha1 sha256 hash checksum digest commit revision rev changeset pin head etag
 
 # Last parts of a name that make it a host. So does any part of two letters that is no file extension.
 host endings: >-
   com org net edu gov mil int io info biz internal intranet intra corp lan local localdomain hpc cloud example invalid svc
-  dev app bio home cluster private priv lab tech site online xyz host server network services systems office prod
+  dev app bio home cluster private priv lab tech site online xyz host server network services systems office prod test
 extensions: nf py md js ts sh gz xz ga fa fq bw rb h5 db id in to ok pe se sf gb qc
 
 public sites: >-
