@@ -180,11 +180,9 @@ def test_a_decision_publishes_a_quotation(tmp_path):
 
 def test_the_review_shows_what_was_withheld_but_repeats_no_secret(tmp_path):
     token, secret = KINDS["random string"]
-    made = entry(
-        evidence=f"The zorbl step of the workflow wrote {token} to the log.", what=f"{WHAT} The password is x9."
-    )
+    made = entry(evidence=f"The zorbl step of the workflow wrote {token} to the log.", expected="The password is x9.")
     review = Triage(tmp_path, [made]).review
-    assert "word in evidence: `zorbl`" in review and "credential in what: not repeated" in review
+    assert "word in evidence: `zorbl`" in review and "credential in expected: not repeated" in review
     assert secret not in review and "x9" not in review
 
 

@@ -44,7 +44,8 @@ _TOPICS = {
 # A secret that is spoken of with no room for its value: "an API key is needed", "the password parameter."
 _NEEDED_SECRET = re.compile(
     r"""(?:(?:API|admin|user)\ key|password|credentials?|--\w+_key)
-        (?=\ (?:is|are|was)\ (?:not\ )?(?:needed|required|missing)\b | \ (?:flag|option|parameter|field)(?:\.?$|\ type\b))
+        (?=\ (?:is|are|was)\ (?:not\ )?(?:needed|required|missing)\b
+          | \ (?:flag|option|parameter|field)(?:\.?$|\ type\b))
         | \b(?:needs?|requires?|without|for)\ an?\ (?:(?:API|admin|user)\ key|password)(?=\.?$)""",
     re.VERBOSE,
 )
