@@ -95,7 +95,8 @@ def test_the_ledger_is_carried_forward_closed_and_never_doubled(gxsmith, tmp_pat
     assert [(e.get("kind"), e["status"], e.get("blocking")) for e in entries(tmp_path)] == [
         (None, "resolved", None),
         (None, "open", None),
-        *[("gap", "open", True)] * 2,
+        ("gap", "open", True),
+        ("gap", "open", False),
         *[("dropped", "open", False)] * 2,
     ]
     assert (entries(tmp_path)[4]["step"], entries(tmp_path)[4]["because"]) == ("Count the sightings", "Unused.")
@@ -109,7 +110,7 @@ def test_prose_goes_to_the_ledger(gxsmith, tmp_path):
     (tmp_path / "changes.md").write_text("### 1. change-parameter \u2014 the filter\n- Make it stricter.\n")
     assert gxsmith("apply", LAB, "changes.md").exit_code == 1
     [entry] = entries(tmp_path)
-    assert entry["blocking"]
+    assert (entry["kind"], entry["status"], entry["blocking"]) == ("gap", "open", False)
     assert "Make it stricter." in entry["unmet"]
 
 

@@ -250,3 +250,22 @@ def test_updates_at_the_same_time_all_arrive(writer, workflow):
     assert not any(call.result().is_error for call in calls)
     shown = {str(output["output"]) for output in writer.call("show", workflow=workflow)["outputs"]}
     assert shown >= {f"{label} 2" for label in labels}
+
+
+def test_a_markdown_change_set_is_finished_in_one_more_call(reader, here, workflow):
+    markdown = here / "changes.md"
+    markdown.write_text(
+        "1. **relabel** output `Top species` to `Commonest species`\n"
+        "2. **change-parameter** input `Number of species`: show 5 or 10.\n"
+    )
+    [question] = reader.call("apply", workflow=workflow, changeset_file=markdown)["questions"]
+    assert (question["entry"], question["input"]) == (2, "Number of species")
+    del question["question"]
+    arguments = {"workflow": workflow, "changeset_file": markdown, "answers": [question | {"value": 5}]}
+    applied = reader.call("apply", **arguments)
+    assert applied["blocked"] == 0
+    assert "default: 5" in applied["draft"] and "Commonest species" in applied["draft"]
+    assert reader.call("plan", **arguments)["blocked_edits"] == []
+    assert reader.call("update", **arguments)["complete"]
+    invented = reader.call("update", **arguments | {"answers": [question | {"value": 7}]})
+    assert "does not give 7" in invented["questions"][0]["question"]

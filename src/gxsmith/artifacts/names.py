@@ -2,6 +2,7 @@
 
 CHANGESET_MARKDOWN = "galaxy-workflow-changeset.md"
 CHANGESET_YAML = "galaxy-workflow-changeset.yml"
+CHANGESET_QUESTIONS = "galaxy-workflow-changeset.questions.yml"
 COMPARISON_NOTES = "iwc-comparison-notes.md"
 DRAFT = "galaxy-workflow-draft.gxwf.yml"
 FEEDBACK_LEDGER = "foundry-feedback.ledger.yml"

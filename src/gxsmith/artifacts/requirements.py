@@ -38,19 +38,20 @@ class RequirementsLedger:
         place = Place(self.document, ("entries",))
         return [(entry, place / index) for index, entry in enumerate(self._entries) if isinstance(entry, dict)]
 
-    def record(self, entry_id: str, raised_by: str, **fields: Any) -> None:
-        """Add an open entry. A blocking one that is there already is opened again, with the present reason."""
+    def record(self, entry_id: str, raised_by: str, *, reopen: bool = False, **fields: Any) -> None:
+        """Add an open entry. One that is there already is opened again if it is blocking, or with ``reopen``."""
         entry = self._by_id.get(entry_id)
+        is_owed = fields.get("blocking") or reopen
         if entry is None:
             entry = self._by_id[entry_id] = {"id": entry_id, "status": "open", "raised_by": raised_by}
             entry |= {key: value for key, value in fields.items() if value is not None}
             self._entries.append(entry)
             self._copy.data["entries"] = self._entries
-        elif entry.get("status") == "resolved" and fields.get("blocking"):
+        elif entry.get("status") == "resolved" and is_owed:
             entry["status"] = "open"
             entry.pop("resolved_by", None)
-        if entry.get("status") == "open" and entry.get("raised_by") == raised_by and fields.get("blocking"):
-            entry |= {key: fields[key] for key in ("unmet", "missing") if fields.get(key)}
+        if entry.get("status") == "open" and entry.get("raised_by") == raised_by and is_owed:
+            entry |= {key: fields[key] for key in ("unmet", "missing", "blocking") if fields.get(key) is not None}
 
     def resolve(self, entry_id: str, resolved_by: str, note: str) -> bool:
         """Close an open entry. Returns whether there was one."""

@@ -1,11 +1,11 @@
 """Change-sets as records: read from YAML, JSON or the Foundry's Markdown, and written as YAML."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import reduce
 from operator import or_
 from pathlib import Path
 from types import GenericAlias
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import msgspec
 from msgspec import Struct
@@ -16,20 +16,36 @@ from gxsmith.edit.fields import ANCHOR_KEYS, read_edit
 from gxsmith.edit.kinds import KINDS, Edit
 from gxsmith.errors import GxsmithError, Location, Mistakes, quoted, suggest
 
-__all__ = ["ChangeSet", "Entry", "changeset_schema", "load_changeset", "parse_changeset"]
+if TYPE_CHECKING:
+    from gxsmith.edit.engine import Rehearsal
+    from gxsmith.workflow.revision import Revision
+
+__all__ = [
+    "ChangeSet",
+    "Entry",
+    "changeset_schema",
+    "is_markdown",
+    "load_changeset",
+    "parse_changeset",
+    "written_fields",
+]
 
 _VERSION = 1
 _COMMON = Edit.__struct_fields__
 
 
 class Entry(Struct, frozen=True):
-    """One edit and its line. A Markdown entry that cannot be read has its ``text`` and a ``problem`` instead."""
+    """One edit and its line. An entry that is not understood has its ``text`` and a question, ``problem``, instead."""
 
     kind: str
     at: Location
     edit: Edit | None
     text: str = ""
     problem: str = ""
+    number: int | None = None
+    """The Markdown entry that it comes from. Several edits may come from one."""
+    known: dict[str, Any] = {}
+    """The fields that were understood, where the edit as a whole was not."""
 
 
 class ChangeSet(Struct, frozen=True):
@@ -38,6 +54,27 @@ class ChangeSet(Struct, frozen=True):
     entries: list[Entry]
     title: str | None = None
     name: str = "change-set"
+    skipped: list[Entry] = []
+    """The Markdown entries that ask for no edit. The ``problem`` of each is the reason."""
+    digest: str = ""
+    """Of the Markdown that the entries come from."""
+    reread: "Callable[[Rehearsal], ChangeSet] | None" = None
+    """For prose, whose meaning depends on the workflow: reads it again with that in hand."""
+
+    @property
+    def notes(self) -> list[str]:
+        """A line for each entry that was skipped."""
+        return [f"{entry.at}: entry {entry.number} is skipped: {entry.problem}" for entry in self.skipped]
+
+    def for_workflow(self, revision: "Revision") -> "ChangeSet":
+        """The change-set as it reads against this workflow. The engine calls this itself."""
+        if self.reread is None:
+            return self
+        from gxsmith.edit.engine import Rehearsal
+
+        changeset = self.reread(Rehearsal(revision, Path(self.name).parent))
+        revision.restart()
+        return changeset
 
     @classmethod
     def of(cls, edits: Iterable[Edit], title: str | None = None, name: str = "change-set") -> "ChangeSet":
@@ -46,9 +83,18 @@ class ChangeSet(Struct, frozen=True):
 
     def to_yaml(self) -> str:
         """The text that ``parse_changeset`` reads back."""
-        edits = [msgspec.to_builtins(entry.edit) for entry in self.entries if entry.edit]
-        edits = [dict(sorted(edit.items(), key=lambda item: _rank(item[0]))) for edit in edits]
+        edits = [written_fields(entry.edit) for entry in self.entries if entry.edit]
         return dump_yaml({"changeset": _VERSION} | ({"title": self.title} if self.title else {}) | {"edits": edits})
+
+
+def written_fields(edit: Edit) -> dict[str, Any]:
+    """An edit as a change-set spells it."""
+    return dict(sorted(msgspec.to_builtins(edit).items(), key=lambda item: _rank(item[0])))
+
+
+def is_markdown(name: str) -> bool:
+    """Whether a change-set of this name is read as Markdown."""
+    return name.lower().endswith((".md", ".markdown"))
 
 
 def load_changeset(path: StrPath) -> ChangeSet:
@@ -59,8 +105,8 @@ def load_changeset(path: StrPath) -> ChangeSet:
 
 def parse_changeset(text: str, name: str = "change-set") -> ChangeSet:
     """Read a change-set: Markdown if the name ends in ``.md``, and otherwise YAML or JSON."""
-    if name.lower().endswith((".md", ".markdown")):
-        from gxsmith.edit.markdown import read_markdown
+    if is_markdown(name):
+        from gxsmith.edit.markdown.reader import read_markdown
 
         return read_markdown(text, name)
     document = parse(text, name)
@@ -69,6 +115,10 @@ def parse_changeset(text: str, name: str = "change-set") -> ChangeSet:
         hint = "it is a mapping with `changeset: 1` and a list of `edits`"
         raise GxsmithError("this is not a change-set", document.locate(("edits",)), hint)
     mistakes = list(_file_mistakes(document))
+    if "answers" in data and not mistakes:
+        from gxsmith.edit.markdown.answers import read_answers
+
+        return read_answers(document, Path(name).parent / str(data["answers"]))
     entries = []
     for index, raw in enumerate(data["edits"] or ()):
         place = Place(document, ("edits", index))
@@ -106,7 +156,7 @@ def _file_mistakes(document: Document) -> Iterator[GxsmithError]:
     if str(version).removesuffix(".0") != str(_VERSION):
         message = f"this gxsmith reads change-sets of version {_VERSION}, not {quoted(version)}"
         yield GxsmithError(message, document.locate(("changeset",)))
-    for key in document.data.keys() - {"changeset", "title", "edits", "$schema"}:
+    for key in document.data.keys() - {"changeset", "title", "edits", "$schema", "answers", "digest"}:
         hint = suggest(str(key), ("changeset", "title", "edits"))
         yield GxsmithError(f"a change-set has no key {quoted(key)}", document.locate((key,)), hint)
     for repeat in document.repeated_keys():

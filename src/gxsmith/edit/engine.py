@@ -2,6 +2,7 @@
 
 from collections import ChainMap
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,9 +13,11 @@ from gxsmith.edit.anchors import Blocked
 from gxsmith.edit.bench import Bench, Outcome
 from gxsmith.edit.changeset import ChangeSet, Entry
 from gxsmith.edit.faults import broken_connections, new_faults
+from gxsmith.edit.kinds import Edit
 from gxsmith.edit.promises import Promises
 from gxsmith.edit.request import describe_ports
 from gxsmith.edit.settling import settle
+from gxsmith.errors import Location
 from gxsmith.validation import Diagnostic
 from gxsmith.workflow import Workflow
 from gxsmith.workflow.revision import Revision
@@ -22,7 +25,10 @@ from gxsmith.workflow.revision import Revision
 if TYPE_CHECKING:
     from gxsmith.tools.toolbox import Toolbox
 
-__all__ = ["Edited", "edit_workflow"]
+__all__ = ["Edited", "Rehearsal", "edit_workflow"]
+
+_LONGEST_SUMMARY = 200
+_HOW_TO_ANSWER = "answer in the question file that `apply` writes, or reword the entry"
 
 
 class Edited(Struct):
@@ -51,6 +57,21 @@ class Edited(Struct):
         return self.texts.get(self.revision.document, self.revision.document.text)
 
 
+class Rehearsal:
+    """Edits made on the view alone, to see the workflow at a later edit's turn. Nothing is judged or written."""
+
+    def __init__(self, revision: Revision, folder: Path) -> None:
+        self._bench = Bench(revision, None, folder, drafting=True)
+        self.workflow = self._bench.workflow
+
+    def make(self, edits: list[Edit]) -> None:
+        """Make those of the edits that are not blocked."""
+        for edit in edits:
+            self._bench.outcome = Outcome(0, edit.kind, Location(""), edit, edit.target)
+            with suppress(Blocked):
+                edit.apply(self._bench)
+
+
 def edit_workflow(
     revision: Revision, changeset: ChangeSet, toolbox: "Toolbox | None" = None, *, drafting: bool = False
 ) -> Edited:
@@ -58,6 +79,7 @@ def edit_workflow(
 
     An edit that turns out not to stand once all are counted is left out, and the others are made again without it.
     """
+    changeset = changeset.for_workflow(revision)
     refused: dict[int, Blocked] = {}
     suspects: list[dict[int, Blocked]] = []  # for each pass that found new faults, the edits that it blamed
     while True:
@@ -97,11 +119,11 @@ def _attempts(bench: Bench, entries: list[Entry], refused: Mapping[int, Blocked]
     promises = Promises()
     for number, entry in enumerate(entries, 1):
         edit = entry.edit
-        target = edit.target if edit else entry.text
+        target = edit.target if edit else entry.text[:_LONGEST_SUMMARY]
         bench.outcome = Outcome(number, entry.kind, entry.at, edit, target)
         try:
             if edit is None:
-                raise Blocked(entry.problem, "write the entry with its names and value in backticks, or as a YAML edit")
+                raise Blocked(entry.problem, _HOW_TO_ANSWER)
             promises.check(edit)
             if number in refused:
                 raise refused[number]

@@ -1,16 +1,24 @@
 """Enter what became of a change-set in the open-requirements ledger."""
 
 import re
+from contextlib import suppress
 
 from gxsmith.artifacts.requirements import RequirementsLedger
 from gxsmith.document.digests import digest_of
+from gxsmith.edit.anchors import Blocked, find_step
 from gxsmith.edit.bench import Outcome
+from gxsmith.edit.changeset import Entry
+from gxsmith.edit.engine import Edited
 from gxsmith.errors import quoted
 from gxsmith.workflow import Output, Step
 
 __all__ = ["enter_outcomes", "entry_id"]
 
 APPLY = "apply-galaxy-workflow-changeset"
+_STRUCTURAL_KINDS = (
+    *("rewire", "set-when", "add-step", "add-subworkflow", "replace-tool"),
+    *("remove-step", "remove-input", "expose-output", "add-output"),
+)
 
 
 def entry_id(*facts: str) -> str:
@@ -22,19 +30,27 @@ def entry_id(*facts: str) -> str:
     return "-".join([*words[:10], digest_of(text, 6)])
 
 
-def enter_outcomes(ledger: RequirementsLedger, outcomes: list[Outcome]) -> None:
-    """Blocked edits open an entry, removals are recorded as dropped, and edits that were made close theirs."""
+def enter_outcomes(ledger: RequirementsLedger, outcomes: list[Outcome], edited: Edited | None = None) -> None:
+    """Blocked edits open an entry, removals are recorded as dropped, and edits that were made close theirs.
+
+    With ``edited``, the edits of a Markdown entry share its id, so that an answer closes what its question opened.
+    """
+    entries = dict(zip(edited.outcomes, edited.changeset.entries, strict=True)) if edited else {}
     blocked: dict[str, int] = {}
     for outcome in outcomes:
         if outcome.status == "blocked":
-            name = _id_of(outcome)
+            name = _id_of(outcome, entries.get(outcome))
             blocked[name] = blocked.get(name, 0) + 1
-            _open(ledger, outcome, name if blocked[name] == 1 else f"{name}-{blocked[name]}")
+            is_blocking = _leaves_structure_unfinished(outcome, edited)
+            _open(ledger, outcome, name if blocked[name] == 1 else f"{name}-{blocked[name]}", is_blocking)
+    for entry in edited.changeset.skipped if edited else []:
+        ledger.resolve(_markdown_id(entry), APPLY, f"Entry {entry.number} is skipped: {entry.problem}")
     for outcome in outcomes:
         if outcome.edit is None or outcome.status == "blocked":
             continue
         note = f"Closed by {outcome.kind}: {outcome.summary}."
-        for name in [*outcome.edit.resolves, *({_id_of(outcome)} - blocked.keys())]:
+        own = {_id_of(outcome, None), _id_of(outcome, entries.get(outcome))} - blocked.keys()
+        for name in [*outcome.edit.resolves, *sorted(own)]:
             if ledger.resolve(name, APPLY, note):
                 outcome.notes.append(f"closed the ledger entry {name}")
             elif name in outcome.edit.resolves and name not in ledger:
@@ -43,19 +59,43 @@ def enter_outcomes(ledger: RequirementsLedger, outcomes: list[Outcome]) -> None:
             _drop(ledger, outcome, part)
 
 
-def _id_of(outcome: Outcome) -> str:
+def _id_of(outcome: Outcome, entry: Entry | None) -> str:
     """It depends on the edit's target and not on its value, so that a corrected edit closes the entry."""
+    if entry and entry.number is not None:
+        return _markdown_id(entry)
     return entry_id(outcome.kind, outcome.edit.target if outcome.edit else outcome.summary)
 
 
-def _open(ledger: RequirementsLedger, outcome: Outcome, name: str) -> None:
+def _markdown_id(entry: Entry) -> str:
+    return entry_id("entry", entry.text)
+
+
+def _leaves_structure_unfinished(outcome: Outcome, edited: Edited | None) -> bool:
+    """The Foundry calls a gap blocking if steps or connections must change before the draft computes what is wanted.
+
+    A value, a label, an open question and an edit of a step that does not exist need a person, not a new topology.
+    """
+    if outcome.edit is None or outcome.kind not in _STRUCTURAL_KINDS:
+        return False
+    anchor = getattr(outcome.edit, "step", None) or getattr(outcome.edit, "input", None)
+    if anchor is None or edited is None:
+        return True
+    for workflow in (edited.revision.after, edited.revision.before):
+        with suppress(Blocked):
+            find_step(workflow, anchor)
+            return True
+    return False
+
+
+def _open(ledger: RequirementsLedger, outcome: Outcome, name: str, is_blocking: bool) -> None:
     anchor = getattr(outcome.edit, "step", None) or getattr(outcome.edit, "label", None)
     step = anchor[-1] if isinstance(anchor, list) and anchor else anchor
     ledger.record(
         name,
         APPLY,
+        reopen=True,
         kind="gap",
-        blocking=True,
+        blocking=is_blocking,
         step=step if isinstance(step, str) else None,
         unmet=f"Edit {outcome.number} ({outcome.kind}: {outcome.summary}) was not applied: {outcome.reason}.",
         missing=outcome.missing or "an edit that fits the workflow",

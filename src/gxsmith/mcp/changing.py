@@ -8,14 +8,18 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 from gxsmith.artifacts.test_plan import Omission, Unresolved
+from gxsmith.document import parse
 from gxsmith.edit.apply import apply_changeset
-from gxsmith.edit.changeset import ChangeSet, changeset_schema, parse_changeset
+from gxsmith.edit.changeset import ChangeSet, changeset_schema, is_markdown, parse_changeset
 from gxsmith.edit.engine import Edited
 from gxsmith.edit.kinds import KINDS
+from gxsmith.edit.markdown.answers import read_answers
+from gxsmith.edit.markdown.questions import open_questions
 from gxsmith.errors import GxsmithError, quoted, suggest
 from gxsmith.mcp.calls import Call, Output, Result, Session, WorkflowPath, Written
 from gxsmith.render.edits import outcome_values
 from gxsmith.testplan import plan_tests
+from gxsmith.update import Update as Done
 from gxsmith.update import update_workflow
 
 __all__ = ["Apply", "DescribeChangesets", "PlanTests", "Update"]
@@ -23,6 +27,17 @@ __all__ = ["Apply", "DescribeChangesets", "PlanTests", "Update"]
 Inline = Annotated[
     dict[str, Any] | str,
     Meta(description='The change-set itself, as YAML text or as an object: {"edits": [{"kind": ...}]}.'),
+]
+Answers = Annotated[
+    list[dict[str, Any]],
+    Meta(
+        description="For a Markdown `changeset_file`: the `questions` of an earlier result, completed and without their"
+        ' `question`. Each is an edit with its `entry`, or {"entry": N, "skip": REASON}. A name or value that the entry'
+        " does not give needs `decided_by`."
+    ),
+]
+Questions = Annotated[
+    list[dict[str, Any]], Meta(description="Markdown entries that were not made. Complete them, and send as `answers`.")
 ]
 _INLINE_NAME = "<changeset>"
 
@@ -33,11 +48,18 @@ class _Change(Call, kw_only=True):
     workflow: WorkflowPath
     changeset: Inline = ""
     changeset_file: Annotated[str, Meta(description="Or a file that holds it: YAML, JSON or Foundry Markdown.")] = ""
+    answers: Answers = []
 
     def changes(self, session: Session) -> Path | ChangeSet:
         """An inline change-set counts as lying beside the workflow, so that is where its ``file:`` starts."""
         if (self.changeset == "") == (self.changeset_file == ""):
             raise GxsmithError("give either `changeset` or `changeset_file`")
+        if self.answers:
+            if not is_markdown(self.changeset_file):
+                raise GxsmithError("`answers` need the Markdown `changeset_file` that they answer")
+            markdown = session.path(self.changeset_file)
+            document = parse(json.dumps({"edits": self.answers}, indent=1), str(markdown.parent / "<answers>"))
+            return read_answers(document, markdown, is_partial=True)
         if self.changeset_file:
             return session.path(self.changeset_file)
         text = self.changeset if isinstance(self.changeset, str) else json.dumps(self.changeset, indent=1)
@@ -49,6 +71,7 @@ class _Change(Call, kw_only=True):
 class Applied(Written, kw_only=True):
     blocked: int
     edits: list[dict[str, Any]]
+    questions: Questions = []
     draft: str | None = None
     ledger: str | None = None
 
@@ -71,6 +94,7 @@ class Apply(_Change, kw_only=True):
             done = apply_changeset(session.path(self.workflow), self.changes(session), folder, toolbox)
         result = Applied(blocked=len(done.edited.blocked), edits=outcome_values(done.edited.outcomes))
         result.notes, result.written = [*done.notes, *_warnings(done.edited)], list(map(str, done.written))
+        result.questions = open_questions(done.edited)
         if not done.written:
             result.draft, result.ledger = done.draft, done.ledger
         return result
@@ -108,6 +132,7 @@ class Updated(Written, kw_only=True):
     complete: Annotated[bool, Meta(description="Every edit can be made, and the tests need nothing more.")]
     dry_run: bool
     edits: list[dict[str, Any]]
+    questions: Questions = []
     tests: list[str] = []
     tests_need: Annotated[list[str], Meta(description="What a person must supply before the tests can pass.")] = []
     release: str | None = None
@@ -150,13 +175,18 @@ class Update(_Change, kw_only=True):
             complete=done.is_complete,
             dry_run=dry_run,
             edits=outcome_values(blocked or done.edited.outcomes),
+            questions=open_questions(done.edited),
             tests=done.tests.notes if done.tests else [],
             tests_need=done.tests.needs if done.tests else [],
             release=done.release,
             patch=done.patch.unified(),
             written=list(map(str, done.written)),
-            notes=["no edit was made, as these are blocked"] if blocked else [*done.notes, *_warnings(done.edited)],
+            notes=["no edit was made, as these are blocked"] if blocked else _notes(done),
         )
+
+
+def _notes(done: Done) -> list[str]:
+    return [*done.edited.changeset.notes, *done.notes, *_warnings(done.edited)]
 
 
 def _warnings(edited: Edited) -> list[str]:

@@ -46,7 +46,7 @@ def update_lines(update: "Update") -> Iterator[str]:
     if update.tests:
         yield from (f"tests: {shown(note)}" for note in update.tests.notes)
         yield from (f"{coloured('error')}: {shown(need)}" for need in update.tests.needs)
-    yield from map(shown, update.notes)
+    yield from map(shown, [*edited.changeset.notes, *update.notes])
     if update.release:
         yield f"release: {update.release}"
     yield from (f"wrote {shown(path)}" for path in update.written)

@@ -23,8 +23,9 @@ __all__ = ["command"]
 def command(workflow: Path, changeset: Path, folder: Path, toolbox: "Toolbox") -> None:
     """Turn a workflow and a change-set into a Foundry draft and ledger.
 
-    The input is never touched, and tool edits stay drafty. An edit that cannot be done whole becomes a blocking entry
-    of the ledger; the others proceed, and the exit code is 1. To change your own file, use update.
+    The input is never touched, and tool edits stay drafty. An edit that cannot be done whole becomes an entry of the
+    ledger; the others proceed, and the exit code is 1. For a Markdown change-set, the open questions are written to
+    galaxy-workflow-changeset.questions.yml: complete it, and give it as CHANGESET. To change your own file, use update.
 
     \b
     Examples:
