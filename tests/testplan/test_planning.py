@@ -261,3 +261,13 @@ def test_a_declared_change_keeps_checks_that_may_still_hold(tmp_path):
     result = carried(write_meadow(tmp_path), edit)
     assert (intents(result.plan), result.texts) == ([*BASELINE, ("Names", "has_size", None, "intent")], {})
     assert [omission["target"] for omission in result.plan["omissions"]] == ["Names"]
+
+
+def test_a_pinned_parameter_has_the_type_of_its_output(tmp_path):
+    workflow = MEADOW.replace(
+        "inputs:", "inputs:\n  Go: {type: boolean, default: false}\n  Share: {type: float, default: 1}"
+    )
+    workflow = workflow.replace("outputs:", "outputs:\n  Went: {outputSource: Go}\n  Part: {outputSource: Share}")
+    expect = [{"output": "Went", "value": "True"}, {"output": "Part", "value": "0.50"}]
+    result = carried(write_meadow(tmp_path, workflow=workflow), SORT | {"expect": expect})
+    assert result.text.endswith("    Went: true\n    Part: 0.5\n")

@@ -9,6 +9,7 @@ from gxsmith.errors import GxsmithError, quoted, suggest
 from gxsmith.testplan.acceptance.claims import Note, read_note
 from gxsmith.testplan.baseline import COMPARISON_KEYS, FIELDS, VALUE, Statement, statements_in
 from gxsmith.testplan.interface import Labels
+from gxsmith.testplan.jobs import parameter_entry
 from gxsmith.workflow import Output
 from gxsmith.workflow.testfile_terms import ASSERTIONS, NESTING_KEYS
 
@@ -46,14 +47,31 @@ def read_claims(outcome: Outcome, outputs: Labels[Output]) -> Claims:
         elif label not in outputs.keys:
             claims.unknown.append(label)
     for entry in edit.expect:
+        output = outputs.find(entry["output"])
+        if output and VALUE in entry and "that" not in entry and (type_name := _parameter_type(output)):
+            entry = entry | {VALUE: parameter_entry(type_name, entry[VALUE])}
         pins = _pins(entry, outcome)
-        if output := outputs.find(entry["output"]):
+        if output:
             claims.pins.setdefault(output, []).extend(pins)
         else:
             claims.unknown.append(entry["output"])
     if edit.acceptance:
         claims.note = read_note(edit.acceptance, outputs, _own_outputs(outcome, outputs))
     return claims
+
+
+def _parameter_type(output: Output) -> str | None:
+    """The type of an output that is a truth value or a number, where the workflow tells it."""
+    step = output.source.step
+    if step is None:
+        return None
+    if step.subworkflow:
+        inner = step.subworkflow.output_named(output.source.port)
+        return _parameter_type(inner) if inner else None
+    if step.tool and step.tool.name == "calculate_numeric_param":
+        return "integer" if output.source.port == "integer_param" else "float"
+    told = [step.definition.get("type"), output.source.port.removesuffix("_param").removeprefix("output_param_")]
+    return next((name for name in told if name in ("boolean", "integer", "float")), None)
 
 
 def _own_outputs(outcome: Outcome, outputs: Labels[Output]) -> list[Output]:

@@ -5,15 +5,16 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from gxsmith.edit.bench import Outcome
+from gxsmith.edit.changeset import is_markdown
 from gxsmith.edit.engine import Edited
 from gxsmith.errors import GxsmithError
 from gxsmith.testplan.acceptance.effects import NoteEffects
-from gxsmith.testplan.baseline import VALUE, checks_of
+from gxsmith.testplan.baseline import VALUE, Statement, checks_of
 from gxsmith.testplan.changes import Addition, CaseChange, Revised
 from gxsmith.testplan.claims import Claims, Pin, read_claims
 from gxsmith.testplan.fixed_inputs import fixed_inputs
 from gxsmith.testplan.interface import Interface
-from gxsmith.testplan.jobs import Jobs
+from gxsmith.testplan.jobs import Jobs, parameter_entry
 from gxsmith.testplan.reach import Reach, entrance, switch_of
 from gxsmith.testplan.shapes import Shape, Shapes
 from gxsmith.workflow import Output, Step
@@ -26,6 +27,7 @@ __all__ = ["Impact"]
 
 _INTERNAL = ("rewire", "remove-step", "remove-input", "remove-output")
 """Kinds that are taken to keep the results, unless the edit says otherwise or points an output elsewhere."""
+_TYPE_NAMES: dict[type, str] = {bool: "boolean", int: "integer", float: "float"}
 
 
 class Impact:
@@ -63,10 +65,9 @@ class Impact:
     def _apply_note(self, outcome: Outcome, claims: Claims) -> None:
         """Markdown has no `changes` and no `expect`, so only there can a note alter an existing check."""
         changeset = self.edited.changeset
-        is_markdown = changeset.name.lower().endswith((".md", ".markdown"))
-        is_answer = getattr(changeset.entries[outcome.number - 1], "number", None) is not None
+        may_revise = is_markdown(changeset.name) or changeset.entries[outcome.number - 1].number is not None
         reachable = self._reached(outcome, None)
-        effects = NoteEffects(outcome, claims.note, self._runnable(), self.shapes, reachable, is_markdown or is_answer)
+        effects = NoteEffects(outcome, claims.note, self._runnable(), self.shapes, reachable, may_revise)
         effects.apply()
         claims.changed = effects.changed | claims.changed
 
@@ -201,6 +202,8 @@ class Impact:
             shape = Shape("collection", False, 1) if is_of_collection else Shape("dataset", False)
         for check in () if obstacle else change.checks.get(label, ()):
             if check.expectation.path == element and check.statement.subject == statement.subject:
+                if type_name := statement.family == VALUE and _TYPE_NAMES.get(type(check.statement.value)):
+                    statement = Statement(VALUE, {VALUE: parameter_entry(type_name, statement.value)})
                 if check.statement == statement:
                     change.confirmed.add(check)
                     change.revised.pop(check, None)

@@ -16,7 +16,7 @@ from gxsmith.workflow.revision import Revision
 from gxsmith.workflow.state import TRUTH, meaning
 from gxsmith.workflow.testfile import Case, Expectation, JobValue
 
-__all__ = ["Jobs"]
+__all__ = ["Jobs", "parameter_entry"]
 
 
 class Jobs:
@@ -93,7 +93,7 @@ def _fits(step: Step, value: Any) -> bool:
 def _job_entry(step: Step, data: Any) -> Any:
     """`test_data` may leave out what the input already tells, and for a dataset may be a bare path or address."""
     if step.kind == "parameter":
-        return _parameter_entry(step.definition["type"], data)
+        return parameter_entry(step.definition["type"], data)
     if step.kind == "data" and isinstance(data, str):
         data = {"location" if "://" in data else "path": data}
     if not isinstance(data, dict) or "class" in data:
@@ -103,10 +103,10 @@ def _job_entry(step: Step, data: Any) -> Any:
     return {"class": "Collection", "collection_type": step.definition.get("collection_type")} | data
 
 
-def _parameter_entry(type_name: str, data: Any) -> Any:
+def parameter_entry(type_name: str, data: Any) -> Any:
     """A value in the type of its input. A change-set keeps `True` and `0.50` as text."""
     if isinstance(data, list):
-        return [_parameter_entry(type_name, item) for item in data]
+        return [parameter_entry(type_name, item) for item in data]
     if type_name == "boolean":
         return TRUTH.get(str(data).lower(), data)
     if type_name in ("integer", "float"):

@@ -150,6 +150,7 @@ def _on(found: Expectation) -> str:
 
 def warnings(impact: Impact) -> Iterator[PlanWarning]:
     """What the schema has no slot for, what never runs, and the claims that need a second look."""
+    yield from (PlanWarning("entry-skipped", text, None) for text in impact.edited.changeset.notes)
     yield from (PlanWarning("change-out-of-reach", text, None) for text in wording.unreached(impact))
     yield from (PlanWarning("pin-in-several-tests", text, None) for text in wording.pins_in_several(impact))
     if impact.tests:

@@ -1,0 +1,83 @@
+"""Plans for change-sets written as the Foundry prescribes: the answer key's edits, with the Markdown's notes."""
+
+import json
+import re
+
+import jsonschema
+import msgspec
+import pytest
+
+from gxsmith.artifacts import names
+from gxsmith.edit.changeset import ChangeSet, load_changeset
+from gxsmith.edit.markdown.entries import find_entries
+from gxsmith.testplan import plan_tests
+from support.plans import intents
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture(scope="module")
+def folders(shared):
+    return {path.parent.name: path.parent for path in shared.glob("faults/foundry/*changesets/*/answer.yml")}
+
+
+def workflow_of(folder, iwc):
+    return iwc / "corpus" / "workflows" / (folder / "workflow.txt").read_text().strip()
+
+
+def with_notes(folder):
+    """The answer key without its `changes` and `expect`, so that only the notes can speak of outputs."""
+    entries = find_entries((folder / "galaxy-workflow-changeset.md").read_text(), "c.md").entries
+    edits = []
+    for index, entry in enumerate(load_changeset(folder / "answer.yml").entries):
+        number = re.match(r"entry (\d+)", entry.edit.intent or "")
+        note = entries[int(number[1]) - 1 if number else index].acceptance
+        edits.append(msgspec.structs.replace(entry.edit, acceptance=note, changes=[], expect=[]))
+    return ChangeSet.of(edits, name="c.md")
+
+
+def plan_for(folder, iwc):
+    return msgspec.to_builtins(plan_tests(workflow_of(folder, iwc), with_notes(folder)).plan)
+
+
+def test_every_plan_is_valid_and_no_property_fails(folders, iwc, shared, gxsmith, tmp_path):
+    schema = json.loads((shared / "formats/schemas/galaxy-workflow-test-plan.schema.json").read_text())
+    assert len(folders) == 18
+    for name, folder in folders.items():
+        run = tmp_path / name
+        gxsmith("summarize", workflow_of(folder, iwc), "-o", run)
+        planned = plan_tests(run / names.SUMMARY, with_notes(folder), folder=run)
+        jsonschema.validate(msgspec.to_builtins(planned.plan), schema)
+        (run / "galaxy-workflow-changeset.yml").write_text(with_notes(folder).to_yaml())
+        verdicts = json.loads(gxsmith("audit", "plan", run, "--format", "json").stdout)["properties"]
+        assert (planned.blocked, [item for item in verdicts if item["verdict"] == "fail"]) == ([], []), name
+
+
+def test_only_checks_that_a_note_declares_invalid_are_loosened(folders, iwc):
+    loosened = {
+        (name, item["target"], item["reason"].split(" ")[0])
+        for name, folder in folders.items()
+        for item in plan_for(folder, iwc)["omissions"]
+        if "is loosened" in item["reason"]
+    }
+    assert loosened == {
+        ("fastp", "fastp JSON report", "has_text"),
+        ("flye", "Bandage Image: Assembly Graph Image", "has_size"),
+        ("nuclei", "label_image", "compare:image_diff"),
+        ("nuclei", "overlay_image", "compare:image_diff"),
+        ("nuclei", "objects_count", "compare:diff"),
+    }
+
+
+@pytest.mark.parametrize(
+    ("name", "label", "text", "element"),
+    [
+        ("fastp", "fastp HTML report", "fastp report", "pair"),
+        ("brew3r", "Merged StringTie transcripts", "StringTie", None),
+    ],
+)
+def test_a_text_that_a_note_gives_is_pinned(folders, iwc, name, label, text, element):
+    plan = plan_for(folders[name], iwc)
+    assert (label, "has_text", text, "test-evidence") in intents(plan)
+    (output,) = [item for item in plan["test_cases"][0]["expected_outputs"] if item["workflow_label"] == label]
+    assert output["assertion_intent"][0]["element_identifier"] == element
