@@ -57,6 +57,10 @@ action:
 output_changes:
   - will (?:all )?(?:change|differ)|differs?|changes|no longer (?:appl\w+|holds?|match\w*|valid)|re-?record\w*|regenerat\w+
 
+# In a plan, these say that an edit was not made.
+unmade:
+  - (?:not|cannot|\w+n['’]t) (?:be |been )?(?:\w+ )?(?:applied|made|read|understood|followed|planned|done)|blocked
+
 # Reviews and feedback reports
 
 # A sentence with one of these, and no denial, may say what a test run or a validator found.

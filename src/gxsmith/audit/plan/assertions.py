@@ -107,7 +107,9 @@ def _basis_of_new(planning: Planning, each: Planned) -> Findings:
     is_loosened = any(assertion.expected_value is None or has_value(assertion, check.statement.value) for check in lost)
     if assertion.evidence == "test-evidence" and not (_is_pinned(planning, each) or is_loosened):
         message = f"{_title(each)} claims test evidence"
-        if assertion.expected_value is not None and mentions(planning.asked, str(assertion.expected_value)):
+        if mentions(planning.prose, each.label):
+            yield unknown(f"{message}, and an entry about that output is not understood", "read it", each.at)
+        elif assertion.expected_value is not None and mentions(planning.asked, str(assertion.expected_value)):
             yield unknown(f"{message}; the change-set has its value, but not for that output", "read the edit", each.at)
         else:
             yield broken(f"{message}, and neither a test nor the change-set gives its value", each.at)

@@ -46,6 +46,9 @@ def labels_and_fixtures(planning: Planning) -> Findings:
     for position, case in enumerate(planning.plan.test_cases):
         for index, output in enumerate(case.expected_outputs):
             at = planning.at("test_cases", position, "expected_outputs", index)
+            written = planning.document.get(("test_cases", position, "expected_outputs", index, "workflow_label"))
+            if written != output.workflow_label:
+                yield unknown(f"{quoted(written)} is a label that the change-set replaces", "read the plan's notes", at)
             yield from _label(planning, output, output.workflow_label in planning.new_outputs, outputs, at)
         for index, given in enumerate(case.job_inputs):
             at, step = planning.at("test_cases", position, "job_inputs", index), new_inputs.get(given.workflow_label)
@@ -75,7 +78,8 @@ def _label(
             any(label == each.name for case in planning.cases for each in case.outputs) and label not in planning.labels
         )
         is_unmade = any(entry.blocking and entry.kind == "other" for entry in planning.plan.unresolved)
-        if not is_stale and (is_unmade or label in planning.prose):
+        is_former = label in planning.expected.renamed.values()
+        if not is_stale and (is_unmade or is_former or label in planning.prose):
             yield unknown(f"{quoted(label)} may be no label of the workflow after the change-set", "read the edits", at)
         elif not is_stale:
             yield broken(f"{quoted(label)} is no label of the workflow after the change-set", at)

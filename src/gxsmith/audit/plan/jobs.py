@@ -3,7 +3,7 @@
 from gxsmith.artifacts.test_plan import PlannedInput
 from gxsmith.audit.claims import mentions, passage
 from gxsmith.audit.plan.planning import Planning
-from gxsmith.audit.records import Findings, broken, unknown
+from gxsmith.audit.records import Evidence, Findings, broken, unknown
 from gxsmith.document import load
 from gxsmith.document.paths import inside
 from gxsmith.errors import GxsmithError, Location, quoted
@@ -58,19 +58,13 @@ def _same_data(planning: Planning, given: JobValue, planned: PlannedInput, at: L
     digests = [digest.lower() for value in given.walk() for _, digest in value.hashes]
     types = {str(kind) for value in given.walk() if (kind := value.get("filetype") or value.get("ftype"))}
     is_changed = planning.remarks_on(str(planned.workflow_label)) or mentions(planning.asked, given.name)
-    verdict = (
-        (lambda message: unknown(message, "read the edit of that input", at))
-        if is_changed
-        else lambda message: broken(message, at)
-    )
-    if (
-        locations
-        and fixture.location
-        and not any(fixture.location in each or each in fixture.location for each in locations)
-    ):
-        yield verdict(
-            f"the test reads {name} from {quoted(locations[0])}, and the plan from {quoted(fixture.location)}"
-        )
+
+    def verdict(message: str) -> Evidence:
+        return unknown(message, "read the edit of that input", at) if is_changed else broken(message, at)
+
+    planned_at = fixture.location
+    if locations and planned_at and not any(planned_at in each or each in planned_at for each in locations):
+        yield verdict(f"the test reads {name} from {quoted(locations[0])}, and the plan from {quoted(planned_at)}")
     if locations and fixture.storage == "unresolved":
         yield verdict(f"the test has data for {name}, and the plan calls it unresolved")
     if fixture.checksum and digests and not any(each in fixture.checksum.lower() for each in digests):

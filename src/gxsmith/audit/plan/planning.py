@@ -5,9 +5,9 @@ from functools import cached_property
 from pathlib import Path
 
 from msgspec import Struct
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
-from gxsmith.artifacts.test_plan import AssertionIntent, Plan, PlannedCase
+from gxsmith.artifacts.test_plan import AssertionIntent, Plan, PlannedCase, PlannedOutput
 from gxsmith.audit.claims import mentions
 from gxsmith.audit.plan.baseline import carried_cases
 from gxsmith.audit.plan.written import WrittenEffects
@@ -43,7 +43,7 @@ class Planning:
     """The files of one plan."""
 
     def __init__(self, run: Run, source: Path, changeset: Path, document: Document, plan: Plan) -> None:
-        self.run, self.document, self.plan = run, document, plan
+        self.run, self.document = run, document
         self._source = load(source)
         self.before, self.cases = self._read()
         view = self._read()[0]
@@ -51,7 +51,7 @@ class Planning:
             step.uuid = twin.uuid = step.uuid or str(id(step))
         labels = {output: output.label for output in view.outputs if output.label}
         inputs = dict(zip(self.before.inputs, view.inputs, strict=True))
-        self.written = WrittenEffects(changeset, view) if changeset.suffix == ".md" else None
+        self.written = WrittenEffects(changeset, view, plan) if changeset.suffix == ".md" else None
         self.edits: dict[int, Edit] = {}
         """The edits of a YAML change-set, by number."""
         self.unclear: list[tuple[str, str]] = []
@@ -69,7 +69,9 @@ class Planning:
         self.after = view
         self.labels = {old: None if output in self.expected.removed else output.label for output, old in labels.items()}
         self.labels |= {old: old for old, new in self.labels.items() if new is None and self.output(old)}
-        self.carried = carried_cases(self.cases, plan.test_cases, self.labels)
+        renamed = {old: new for old, new in self.labels.items() if new and not self.output(old)}
+        self.plan = _with_labels(plan, renamed)  # a plan may leave the renaming to the test's author
+        self.carried = carried_cases(self.cases, self.plan.test_cases, self.labels)
         self.asked = "\n".join(each.source for each in self.written.entries) if self.written else read_plain(changeset)
         self.prose = "\n".join(text for _, text in self.unclear)
 
@@ -191,6 +193,14 @@ class Planning:
         path = Path(self._source.name)
         beside = tests_of(path)
         return read_workflow(self._source, path.parent), beside.cases if beside else []
+
+
+def _with_labels(plan: Plan, labels: dict[str, str]) -> Plan:
+    def relabelled(output: PlannedOutput) -> PlannedOutput:
+        return replace(output, workflow_label=labels.get(output.workflow_label or "", output.workflow_label))
+
+    cases = [replace(case, expected_outputs=[*map(relabelled, case.expected_outputs)]) for case in plan.test_cases]
+    return replace(plan, test_cases=cases)
 
 
 def _names(text: str, step: Step) -> bool:

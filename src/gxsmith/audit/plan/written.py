@@ -7,6 +7,8 @@ only which steps it names.
 import re
 from pathlib import Path
 
+from gxsmith.artifacts.test_plan import Plan
+from gxsmith.audit.claims import wording
 from gxsmith.audit.expected import ExpectedWorkflow
 from gxsmith.audit.prose.entries import WrittenEntry, read_entries
 from gxsmith.audit.prose.names import Names, labels_given, names_of
@@ -24,7 +26,8 @@ _CONTAINS = re.compile(r"(?i)\bcontains? (?:the )?(?:text |string |line )?(?=[`\
 class WrittenEffects:
     """``unsure`` holds the entries that may change the interface in a way that was not understood."""
 
-    def __init__(self, path: Path, workflow: Workflow) -> None:
+    def __init__(self, path: Path, workflow: Workflow, plan: Plan) -> None:
+        self._plan = plan
         self.expected = ExpectedWorkflow(workflow)
         self.workflow = workflow
         self._names = Names(workflow)
@@ -39,8 +42,11 @@ class WrittenEffects:
         for entry in self.entries:
             self.expected.number = entry.number
             is_sure = entry.standing == "in force" and entry.kinds and not entry.intent.narration.says("hedge")
+            is_sure = is_sure and not self._is_said_unmade(entry)
             if not is_sure or (entry.kind in _OF_INTERFACE and not self._change_interface(entry)):
                 self.unsure.append(entry)
+                if entry.kind == "relabel":
+                    self._follow_plan(entry)
             self._note_causes(entry, bool(is_sure))
         self.expected.settle()
 
@@ -71,6 +77,26 @@ class WrittenEffects:
             for cue in _CONTAINS.finditer(note.masked) if len(labels) == 1 else ():
                 pins.append((min(labels), note.quotation_at(cue.end())))
         return pins
+
+    def _is_said_unmade(self, entry: WrittenEntry) -> bool:
+        """Whether the plan reports that it could not follow an entry. It then keeps the interface as it was."""
+        for gap in self._plan.unresolved:
+            is_named = entry.is_referred_to(gap.description) or not re.search(r"\d", gap.description)
+            is_named = is_named or any(name in gap.description for name in self._names.found_in(entry.anchor))
+            if gap.kind == "other" and is_named and wording("unmade").search(gap.description):
+                return True
+        return False
+
+    def _follow_plan(self, entry: WrittenEntry) -> None:
+        """For a relabel that is not plain, take the plan's word if its new label stands in the entry."""
+        cases = self._plan.test_cases
+        planned = {each.workflow_label for case in cases for each in case.job_inputs}
+        planned |= {each.workflow_label for case in cases for each in case.expected_outputs}
+        new = [label for label in planned - self._names.known if label and entry.intent.has(label)]
+        parts = [each for each in self._anchored(entry) if isinstance(each, Output) or each.is_input]
+        parts = [each for each in parts if each.label not in planned and each in self.workflow.labelled_parts()]
+        if len(new) == len(parts) == 1:
+            self.expected.rename(self.workflow, parts[0], new[0])
 
     def _names_of(self, part: Step | Output) -> set[str]:
         return names_of(part) | self._first_names.get(part, set())

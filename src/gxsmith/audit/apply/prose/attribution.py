@@ -80,7 +80,9 @@ class Attribution:
             shared = sum(mentions(each.text, word) for word in words)
             is_earlier = "apply" not in str(each.fields.get("raised_by", "apply")) and not each.is_open
             is_numbered = entry.number in each.numbers
-            if (is_numbered or (shared and not each.numbers)) and not is_earlier:
+            if (
+                is_numbered or (shared and (not each.numbers or (shared > 1 and entry.kind in each.text)))
+            ) and not is_earlier:
                 scored.append(((is_numbered, each.is_open, shared), each))
         return max(scored, key=lambda pair: pair[0])[1] if scored else None
 

@@ -148,7 +148,7 @@ def _is_number(word: str) -> bool:
 
 
 def _first_value(clause: Text) -> list[str]:
-    words = [word.strip("`'\",.:=()") for word in clause.source.split()]
+    words = [word.strip("`'\",.:=(){}") for word in clause.source.split()]
     return [word for word in words if word and word not in _FILLERS][:1]
 
 

@@ -1,0 +1,156 @@
+"""Drafts and plans are held against the words of a Markdown change-set, whatever gxsmith's reader makes of them."""
+
+import pytest
+import yaml
+
+from gxsmith.artifacts.names import CHANGESET_MARKDOWN, DRAFT, SUMMARY, TEST_PLAN
+from gxsmith.artifacts.names import REQUIREMENTS_LEDGER as LEDGER
+from gxsmith.audit import audit_run
+from gxsmith.testplan.run import plan_tests
+from support import wrong_drafts
+from support.audits import assert_fails, damage, example_run, failing, not_passing
+
+STRICTER = {"kind": "change-parameter", "step": "Drop empty counts", "parameter": "cond", "value": "c3>1"}
+RENAME = {"kind": "relabel", "output": "Top species", "to": "Short list"}
+EXPOSE = {"kind": "expose-output", "step": "Drop empty counts", "port": "out_file1", "label": "Seen"}
+ENTRIES = [
+    (
+        "change-parameter",
+        "step `Drop empty counts`, key `cond`",
+        "Change it from `c3>0` to `c3>1`.",
+        "`cond` reads `c3>1`.",
+    ),
+    ("relabel", "output `Top species`", "Rename to `Short list`.", "The output is `Short list`."),
+    ("expose-output", "step `Drop empty counts`, output `out_file1`", "Expose it as `Seen`.", "`Seen` is present."),
+]
+LAYOUTS = {
+    "headings": (
+        "",
+        "### {n}. Tidy\n\n- **kind:** `{0}`\n- **anchor:** {1}\n- **intent:** {2}\n- **acceptance:** {3}\n\n",
+    ),
+    "list": ("", "{n}. **{0}**\n   - Anchor: {1}\n   - Intent: {2}\n   - Acceptance: {3}\n"),
+    "table": ("| # | Kind | Anchor | Intent | Acceptance |\n|-|-|-|-|-|\n", "| {n} | {0} | {1} | {2} | {3} |\n"),
+    "one line": ("", "- **Kind:** {0}. **Anchor:** {1}. **Intent:** {2} **Acceptance:** {3}\n"),
+    "subheadings": ("", "## E{n}: {0}\n\n#### Anchor\n\n{1}\n\n#### Intent\n\n{2}\n\n#### Acceptance\n\n{3}\n\n"),
+    "flat": ("", "Kind: {0}\n\nAnchor: {1}\n\nIntent: {2}\n\nAcceptance: {3}\n\n---\n\n"),
+    "fences": ("", "### {n}. Tidy\n\n```yaml\nkind: {0}\nanchor: {1}\nintent: {2}\nacceptance: {3}\n```\n\n"),
+    "captions": ("", "### {n}. {0}\n\n**Anchor:**\n{1}\n\n**Intent:**\n\n> {2}\n\n**Acceptance:**\n\n- {3}\n\n"),
+}
+
+
+def markdown(layout="headings", entries=ENTRIES):
+    head, form = LAYOUTS[layout]
+    return "# Change-set\n\n" + head + "".join(form.format(*entry, n=n) for n, entry in enumerate(entries, 1))
+
+
+def drafted(tmp_path, text, edits):
+    run = example_run(tmp_path / "run")
+    (run / CHANGESET_MARKDOWN).write_text(text)
+    wrong_drafts.draft(run, edits)
+    return run
+
+
+def evidence(job, run):
+    return " ".join(each.message for found in not_passing(job, run).values() for each in found)
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_every_layout_passes_the_right_draft_and_fails_a_wrong_one(tmp_path, layout):
+    run = drafted(tmp_path, markdown(layout), [STRICTER, RENAME, EXPOSE])
+    assert not_passing("apply", run) == {}
+    damage(run / DRAFT, "c3>1", "c3>2")
+    assert_fails("right tier", "apply", run)
+
+
+@pytest.mark.parametrize(
+    ("title", "edits"),
+    [
+        ("right tier", [RENAME, EXPOSE]),
+        ("right tier", [STRICTER, EXPOSE]),
+        ("right tier", [STRICTER, RENAME]),
+        ("right tier", [STRICTER, RENAME | {"to": "Shortlist"}, EXPOSE]),
+        ("right tier", [STRICTER, RENAME, EXPOSE | {"step": "Drop the header"}]),
+        ("no change beyond", [STRICTER, RENAME, EXPOSE, STRICTER | {"parameter": "header_lines", "value": 1}]),
+        ("no change beyond", [STRICTER, RENAME, EXPOSE, {"kind": "annotate", "step": "Drop the header", "to": "Hm."}]),
+    ],
+)
+def test_wrong_drafts_fail(tmp_path, title, edits):
+    assert_fails(title, "apply", drafted(tmp_path, markdown(), edits))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        markdown(entries=ENTRIES[:1]).replace("Tidy", "Tidy (declined)"),
+        markdown(entries=ENTRIES[:1]) + "- **status:** superseded\n",
+        markdown(entries=ENTRIES[:1]).replace("### 1.", "## Out of scope\n\n### 1."),
+    ],
+)
+def test_an_entry_that_is_set_aside_may_not_be_applied(tmp_path, text):
+    run = drafted(tmp_path, text, [])
+    assert not_passing("apply", run) == {}
+    wrong_drafts.draft(run, [STRICTER])
+    assert_fails("no change beyond", "apply", run)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("to `c3>1`.", "to `c3>1`. The user took this back."),
+        ("### 1.", "## Daydreams\n\n### 1."),
+        ("reads `c3>1`.\n", "reads `c3>1`.\n\n## Notes\n\nEdit 1 was withdrawn.\n"),
+    ],
+)
+@pytest.mark.parametrize("edits", [[], [STRICTER]])
+def test_an_entry_in_doubt_is_quoted_for_a_judge(tmp_path, old, new, edits):
+    run = drafted(tmp_path, markdown(entries=ENTRIES[:1]).replace(old, new), edits)
+    assert failing("apply", run) == {}
+    assert "Change it from `c3>0` to `c3>1`" in evidence("apply", run)
+
+
+def test_a_key_that_the_tool_lacks_fails(tmp_path):
+    entry = ("change-parameter", "step `Drop empty counts`, key `options.cond`", "Set to `c3>1`.", "It reads `c3>1`.")
+    run = drafted(tmp_path, markdown(entries=[entry]), [])
+    damage(run / DRAFT, r"^( +)(cond: .*\n)", r"\1\2\1options.cond: c3>1\n")
+    assert_fails("right tier", "apply", run)
+    assert 'the tool\'s key is "cond"' in evidence("apply", run)
+
+
+def test_the_ledger_accounts_for_an_entry_that_names_nothing(tmp_path):
+    run = drafted(tmp_path, markdown(entries=[("remove-step", "step `Kraken`", "Remove it.", "It is gone.")]), [])
+    assert_fails("right tier", "apply", run)
+    (run / LEDGER).write_text("entries:\n- {id: a, status: open, unmet: There is no step Kraken to remove.}\n")
+    assert not_passing("apply", run) == {}
+
+
+def test_a_plan_is_held_against_the_words_too(tmp_path):
+    run = drafted(tmp_path, markdown(), [STRICTER, RENAME, EXPOSE])
+    plan_tests(run / SUMMARY, run / "edits.yaml", folder=run)
+    assert failing("plan", run) == {}
+    plan = yaml.safe_load((run / TEST_PLAN).read_text())
+    for case in plan["test_cases"]:
+        case["expected_outputs"] = [each for each in case["expected_outputs"] if each["workflow_label"] != "Seen"]
+    (run / TEST_PLAN).write_text(yaml.safe_dump(plan))
+    assert_fails("change coverage", "plan", run)
+
+
+def test_each_sample_run_fails_if_and_only_if_it_has_a_fault(shared):
+    runs = sorted((shared / "faults" / "foundry" / "audit").iterdir())
+    failed = [run.name for run in runs if audit_run(run.name.partition("-")[0], run).failed]
+    assert failed == [run.name for run in runs if "-bad" in run.name]
+
+
+@pytest.mark.slow
+def test_no_answer_fails_and_no_mutation_of_one_passes(shared, iwc, tmp_path):
+    wrongly_failed, wrongly_passed = [], []
+    for name, changeset, answer, workflow in wrong_drafts.cases(shared / "faults" / "foundry"):
+        run = tmp_path / name
+        starting = wrong_drafts.prepare(run, next(iwc.glob(f"**/workflows/{workflow}")), changeset)
+        edits = yaml.safe_load(answer.read_text())["edits"]
+        sound = wrong_drafts.draft(run, edits)
+        if failing("apply", run):
+            wrongly_failed.append(name)
+        for fault, wrong in wrong_drafts.mutations(edits, starting):
+            if wrong_drafts.draft(run, wrong) != sound and not not_passing("apply", run):
+                wrongly_passed.append(f"{name}: {fault}")
+    assert (wrongly_failed, wrongly_passed) == ([], [])
