@@ -107,7 +107,7 @@ def one_of_each(raw):
     note = {"kind": "add-comment", "text": "A note"}
     inner = {"class": "GalaxyWorkflow", "inputs": {"In": "data"}, "steps": {}}
     prepare, tool = ([], tool) if tool else ([step], "Extra")
-    setting = {"kind": "change-parameter", "step": tool, "parameter": "fresh_setting", "value": 3}
+    setting = {"kind": "change-parameter", "step": tool, "parameter": "fresh_setting", "value": 3, "new": True}
     yield from (
         (edits, ())
         for edits in (

@@ -36,28 +36,36 @@ def with_notes(folder):
     return ChangeSet.of(edits, name="c.md")
 
 
-def plan_for(folder, iwc):
-    return msgspec.to_builtins(plan_tests(workflow_of(folder, iwc), with_notes(folder)).plan)
+@pytest.fixture
+def plan_for(folders, iwc, gxsmith, tmp_path):
+    """The answer keys name steps as the starting workflow does, so a plan starts from the summary."""
+
+    def plan(name):
+        run = tmp_path / name
+        gxsmith("summarize", workflow_of(folders[name], iwc), "-o", run)
+        changeset = with_notes(folders[name])
+        (run / "galaxy-workflow-changeset.yml").write_text(changeset.to_yaml())
+        planned = plan_tests(run / names.SUMMARY, changeset, folder=run)
+        assert not planned.blocked, name
+        return msgspec.to_builtins(planned.plan)
+
+    return plan
 
 
-def test_every_plan_is_valid_and_no_property_fails(folders, iwc, shared, gxsmith, tmp_path):
+def test_every_plan_is_valid_and_no_property_fails(folders, plan_for, shared, gxsmith, tmp_path):
     schema = json.loads((shared / "formats/schemas/galaxy-workflow-test-plan.schema.json").read_text())
     assert len(folders) == 18
-    for name, folder in folders.items():
-        run = tmp_path / name
-        gxsmith("summarize", workflow_of(folder, iwc), "-o", run)
-        planned = plan_tests(run / names.SUMMARY, with_notes(folder), folder=run)
-        jsonschema.validate(msgspec.to_builtins(planned.plan), schema)
-        (run / "galaxy-workflow-changeset.yml").write_text(with_notes(folder).to_yaml())
-        verdicts = json.loads(gxsmith("audit", "plan", run, "--format", "json").stdout)["properties"]
-        assert (planned.blocked, [item for item in verdicts if item["verdict"] == "fail"]) == ([], []), name
+    for name in folders:
+        jsonschema.validate(plan_for(name), schema)
+        verdicts = json.loads(gxsmith("audit", "plan", tmp_path / name, "--format", "json").stdout)["properties"]
+        assert [item for item in verdicts if item["verdict"] == "fail"] == [], name
 
 
-def test_only_checks_that_a_note_declares_invalid_are_loosened(folders, iwc):
+def test_only_checks_that_a_note_declares_invalid_are_loosened(folders, plan_for):
     loosened = {
         (name, item["target"], item["reason"].split(" ")[0])
-        for name, folder in folders.items()
-        for item in plan_for(folder, iwc)["omissions"]
+        for name in folders
+        for item in plan_for(name)["omissions"]
         if "is loosened" in item["reason"]
     }
     assert loosened == {
@@ -76,8 +84,8 @@ def test_only_checks_that_a_note_declares_invalid_are_loosened(folders, iwc):
         ("brew3r", "Merged StringTie transcripts", "StringTie", None),
     ],
 )
-def test_a_text_that_a_note_gives_is_pinned(folders, iwc, name, label, text, element):
-    plan = plan_for(folders[name], iwc)
+def test_a_text_that_a_note_gives_is_pinned(plan_for, name, label, text, element):
+    plan = plan_for(name)
     assert (label, "has_text", text, "test-evidence") in intents(plan)
     (output,) = [item for item in plan["test_cases"][0]["expected_outputs"] if item["workflow_label"] == label]
     assert output["assertion_intent"][0]["element_identifier"] == element
