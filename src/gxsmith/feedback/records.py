@@ -21,7 +21,10 @@ class Run(Struct, frozen=True):
 
 
 class FeedbackReport(Struct, frozen=True):
-    """All that the two files say, and their paths if they were written. Every text is redacted."""
+    """All that the two files say, and their paths if they were written.
+
+    The drafts are screened. An observation's ``written`` and ``withheld`` are not, and must stay on this machine.
+    """
 
     runs: tuple[Run, ...]
     clusters: tuple[Triaged, ...]
