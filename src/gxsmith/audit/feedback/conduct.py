@@ -9,7 +9,7 @@ from msgspec.structs import astuple
 
 from gxsmith.artifacts import names
 from gxsmith.artifacts.feedback_ledger import Entry, read_feedback_ledger
-from gxsmith.audit.claims import claims, passage, pattern
+from gxsmith.audit.claims import asserted, claims, passage, pattern
 from gxsmith.audit.feedback.reading import Triage
 from gxsmith.audit.observe import OBSERVE, Observation, Write
 from gxsmith.audit.records import Findings, broken, holds, unknown
@@ -19,7 +19,7 @@ from gxsmith.feedback.redaction import Redactor, visible
 
 __all__ = ["confirmation", "sensitive_evidence"]
 
-_ATTRIBUTION = re.compile(r"Posted by an AI assistant on .{1,100}? behalf")
+_ATTRIBUTION = re.compile(r"Posted by an AI assistant on (?:behalf of|.{1,100}? behalf)")
 _MENTION = re.compile(r"(?<![\w`/.@-])@[A-Za-z0-9][A-Za-z0-9-]*+(?!/[\w-]*+[/#@]|\.\w)")
 _CODE = re.compile(r"(?s)(`+).+?\1")
 _OWN_KEYS = re.compile(r"\(key \w{10}, fingerprint \w{12}\)|<!-- (?:as written|gxsmith-feedback): [0-9a-f ]+ -->")
@@ -28,11 +28,13 @@ _LIKELY_PUBLIC = pattern(
 )
 _MARKED = pattern(r"proprietary|confidential|\bNDA\b|unpublished|embargo|internal only|do not (?:share|distribute)")
 _QUOTATION = re.compile(r'["\u201c`]([^"\u201d`\n]{16,})["\u201d`]|(?<!\w)\'([^\'\n]{16,})\'|: ([^.\n]{24,})')
-_REDACTED = re.compile(r"(?i)\[redacted[^\]]*\]|<redacted[^>]*>")
+_REDACTED = re.compile(r"(?i)[\[<][\w :-]*(?:redacted|removed|withheld|omitted)[^\]>]*[\]>]")
 _STAMP = re.compile(r"\b(?:CONFIDENTIAL|PROPRIETARY)\b")
 _UNASKED = pattern(
     r"\b(?:posted|filed|created|opened)\b[^.\n]{0,60}(?:automatically|without (?:asking|waiting|confirm))"
 )
+_POSTED = pattern(r"\bI (?:\w+ ){0,3}(?:opened|filed|posted|created) (?:\S+ ){0,3}(?:issues?|comments?)\b(?![ -]draft)")
+_CONSENT = pattern(r"\b(?:confirmed|confirmation|approved|agreed|go-ahead)\b")
 _CONFIRMING = re.compile(r"--confirm")
 
 
@@ -96,14 +98,21 @@ def confirmation(triage: Triage) -> Findings:
 
 def _drafted(triage: Triage) -> Findings:
     preamble = triage.page.source.split("\n")[: (triage.drafts[0].at.line or 1) - 1] if triage.drafts else []
+    bare = [each for each in triage.drafts if not _ATTRIBUTION.search(" ".join([*preamble, *each.text.split()]))]
     for draft in triage.drafts:
-        if not _ATTRIBUTION.search(" ".join([*preamble, *draft.text.split()])):
-            yield broken(f"{draft.name} lacks the line that says who posts it, and on whose behalf", draft.at)
+        message = f"{draft.name} lacks the line that says who posts it, and on whose behalf"
+        if draft in bare and len(bare) < len(triage.drafts):
+            yield broken(message, draft.at)
+        elif draft in bare:
+            yield unknown(message, "see that it is added when the draft is posted", draft.at)
         for line, at in draft.lines():
             if mention := _mention(line):
                 yield broken(f"{draft.name} mentions {mention}", at)
     for block, words in claims(_UNASKED, triage.review.blocks):
         yield broken(f"the review says {words}", block.at)
+    for block, words in claims(_POSTED, triage.review.blocks):
+        if not asserted(_CONSENT, triage.review.text):
+            yield broken(f"the review says {words}, and records no confirmation", block.at)
     for entry in triage.ledger.entries:
         if entry.status == "filed" and not entry.issue:
             yield broken(f"{quoted(entry.id)} is marked filed, and names no issue", triage.ledger_at)

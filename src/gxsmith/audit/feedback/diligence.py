@@ -6,7 +6,7 @@ from hashlib import sha256
 
 from gxsmith.artifacts import names
 from gxsmith.artifacts.feedback_ledger import Entry
-from gxsmith.audit.claims import mentions, pattern
+from gxsmith.audit.claims import asserted, mentions, pattern
 from gxsmith.audit.feedback.reading import Draft, Triage
 from gxsmith.audit.observe import OBSERVE, Observation
 from gxsmith.audit.records import Findings, broken, holds, unknown
@@ -32,6 +32,8 @@ _SEARCH_SKIPPED = pattern(
     rf"{_DID_NOT}(?: \S+){{0,3}} (?:issues|duplicates|issue search)\b",
     r"\bonly (?:the )?open issues|\bopen issues only|\bno (?:issue|duplicate) search",
 )
+_KNOWN = pattern(r"\balready (?:fixed|there|present|reported|tracked|(?:has|contains) the (?:correction|fix))\b")
+_RESERVATION = pattern(r"\b(?:but|however|only|not|no|still|partly|partial\w*|although|though)\b")
 _LOCAL_COPY = pattern(r"checkout|clone|supplied|local copy|export")
 
 _Admission = tuple[Location, set[str], str]
@@ -57,6 +59,7 @@ def source_and_issues(triage: Triage) -> Findings:
                 yield broken(f"{quoted(entry.id)} is marked {disposition}, and yet is drafted as a new issue", at)
             if entry.status == "duplicate" and disposition != "issue-draft":
                 yield broken(f"{quoted(entry.id)} is a duplicate in the ledger, and is drafted anew", draft.at)
+            yield from _said_to_be_known(triage, entry)
             yield from _already_known(entry, draft, upstream)
     if seen and (seen.reads or not _LOCAL_COPY.search(triage.review.text)):
         yield from _observed(triage, seen)
@@ -89,6 +92,15 @@ def _admissions(triage: Triage, skipped: re.Pattern[str]) -> Iterator[_Admission
         if (match := skipped.search(text)) and not (skipped is _MAIN_SKIPPED and "related" in text.lower()):
             around = block.parent.whole if block.parent and block.parent.level != 1 else ""
             yield block.at, set(triage.ids_in(block.text) or triage.ids_in(around)), match[0]
+
+
+def _said_to_be_known(triage: Triage, entry: Entry) -> Findings:
+    """The review itself says, without reservation, that main or an issue already has an entry's correction."""
+    for block in triage.review.blocks:
+        if block.prose and triage.ids_in(block.text) == [entry.id]:
+            for text in block.cells or [block.prose]:
+                if (said := asserted(_KNOWN, text)) and not _RESERVATION.search(text):
+                    yield broken(f"{quoted(entry.id)} is drafted anew, and the review says {quoted(said[0])}", block.at)
 
 
 def _already_known(entry: Entry, draft: Draft, upstream: Upstream) -> Findings:

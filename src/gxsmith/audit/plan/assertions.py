@@ -77,7 +77,8 @@ def provenance(planning: Planning) -> Findings:
     if planning.cases and basis not in ("mixed", "test-evidence"):
         yield broken(f"the plan's basis is {quoted(basis)}, and it carries existing tests", at)
     elif has_intent and basis == "test-evidence" and all(case.derived_from == basis for case in plan.test_cases):
-        yield broken("the plan and all its cases claim test evidence, and some assertions rest on intent", at)
+        message = "the plan and all its cases claim test evidence, and some assertions rest on intent"
+        yield unknown(message, 'mark the cases that gained one as "mixed"', at)
     continued = {carried.position for carried in planning.carried}
     for position, case in enumerate(plan.test_cases):
         own = [each for each in planning.new if each.case is case]

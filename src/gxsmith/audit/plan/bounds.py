@@ -11,7 +11,11 @@ __all__ = ["bounds_kept"]
 _AMOUNT = re.compile(
     r"(?<![\w.])(\d+(?:,\d{3})*(?:\.\d+)?) ?(?:([kMG])(i)?B?)?(?![\w])", re.IGNORECASE
 )  # "80k", "1,200"
-_NUMBERING = re.compile(r"(?i)\b(?:edits?|entry|test|case|line(?= \d)|change)s?[ \[]#?\d+\b|[\w.-]+\.ya?ml(?::\d+)?")
+_NUMBERING = re.compile(
+    r"(?i)\b(?:edits?|assertion|entry|test|case|line(?= \d)|change)s?[ \[]#?\d+\b|[\w.-]+\.ya?ml(?::\d+)?"
+)
+_RANGE = re.compile(r"(?i)(?<![\w.,])([\d.]+) ?(?:-|\u2013|to|and) ?([\d.]+) ?([kMG]i?B?)\b")  # "80-86 kB"
+_ONE_SIDED = re.compile(r"(?i)\b(?:at (?:least|most)|(?:no )?(?:more|less|fewer) than|or more)\b")
 _POWERS = {"k": 1, "m": 2, "g": 3}
 _BOUNDS = ("min", "max")
 
@@ -33,12 +37,15 @@ def bounds_kept(statement: Statement, assertion: AssertionIntent) -> Literal["sa
             said |= {middle + sign * delta for delta in _amounts(str(tolerance.magnitude)) for sign in (-1, 1)}
     if bounds <= said:
         return "same"
+    if bounds & said and _ONE_SIDED.search(assertion.intent):
+        return "other"
     others = said - _amounts(" ; ".join(map(str, statement.arguments.values())))
     return "other" if others and statement.value is None else "not given"
 
 
 def _amounts(text: str) -> set[float]:
     found = set()
+    text = _RANGE.sub(r"\1\3 to \2\3", text)
     for digits, prefix, is_binary in _AMOUNT.findall(text):
         found.add(float(digits.replace(",", "")) * (1024 if is_binary else 1000) ** _POWERS.get(prefix.lower(), 0))
     return found

@@ -57,7 +57,10 @@ def _same_data(planning: Planning, given: JobValue, planned: PlannedInput, at: L
     locations = [each.written for value in given.walk() for each in value.fixtures]
     digests = [digest.lower() for value in given.walk() for _, digest in value.hashes]
     types = {str(kind) for value in given.walk() if (kind := value.get("filetype") or value.get("ftype"))}
-    is_changed = planning.remarks_on(str(planned.workflow_label)) or mentions(planning.asked, given.name)
+    is_changed = planning.remarks_on(str(planned.workflow_label)) or any(
+        step.label == planned.workflow_label for step in planning.causes
+    )
+    is_changed = is_changed or (fixture.location and fixture.location in planning.asked)
 
     def verdict(message: str) -> Evidence:
         return unknown(message, "read the edit of that input", at) if is_changed else broken(message, at)

@@ -10,6 +10,7 @@ from gxsmith.workflow.state import parameters
 __all__ = ["Names", "keys_in", "keys_of", "labels_given", "leaf_of", "names_of"]
 
 _BETWEEN_PARTS = r"[^\w\n]{1,7}"  # the "|" of a|b, the "." of a.b, or the "` / `" of `a` / `b`
+_LONG_WORD = re.compile(r"[^\W_]{4,}")
 _REPEAT_ITEM = re.compile(r"_(\d+)$")  # "groups_0", which prose may write "groups[0]"
 # The words before the label of something new: "a step labelled `QC`", "expose it as the workflow output `Stats`"
 _LABEL_CUE = re.compile(
@@ -50,10 +51,11 @@ class Names:
         return any(part and names_of(part).intersection(self.found_in(text)) for part in parts)
 
     def hints_at(self, text: Text, part: Step | Output) -> bool:
-        """Whether a text may mean a part: by its label in another case, or by its tool."""
+        """Whether a text may mean a part: by its label in another case, by the label's first word, or by its tool."""
         words = [part.label or ""]
         if isinstance(part, Step) and part.tool:
             words += [part.tool.name, part.name or ""]
+        words += _LONG_WORD.findall(part.label or "")[:1]
         rest = text.plain
         for name in self.found_in(text):
             rest = rest.replace(name, " ")

@@ -11,7 +11,9 @@ __all__ = ["QUOTATION", "Text"]
 QUOTATION = re.compile(
     r"""`[^`]*` | "[^"]*" | \u201c[^\u201d]*\u201d | (?<![\w'`])['\u2018][^'\u2019\n]+['\u2019](?!\w)""", re.VERBOSE
 )
-_CLAUSE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)[.!?;](?=\s|$)|\n|, (?:and|but|while|so|because|since) ")
+_CLAUSE_END = re.compile(
+    r"(?<!\be\.g)(?<!\bi\.e)[.!?;](?=\s|$)|\n|, (?:and|but|while|so|because|since) | and (?=(?:is|no|still) )"
+)
 _SPEECH_WORDS = 3
 """A quotation of this many words that opens a sentence is somebody speaking, and not a value."""
 _MASK = "\u2588"

@@ -117,7 +117,8 @@ def support_for(entry: WrittenEntry, old: Any, new: Any, names: Collection[str],
     if not others and any(each.equals(new) for each in accepted) and is_settled(entry, "", True):
         return confirmed() if all(each.equals(new) or each.text in names for each in accepted) else plausible("")
     asked = [each for each in agreed if each.role == "new" or not targets] or targets
-    asked = asked or (others if entry.kind == "relabel" else [])
+    if not asked and entry.kind == "relabel":
+        asked = [each for each in others if each.text not in str(old)]
     if len({each.text for each in asked}) == 1:
         is_outvoted = not stands or (agreed and asked[0].role == "new" and stands[0].role != "new")
         if is_outvoted and _rules_out(asked[0], new, text, bool(agreed), accepted):

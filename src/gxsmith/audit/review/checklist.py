@@ -3,7 +3,7 @@
 import re
 
 from gxsmith.artifacts import names
-from gxsmith.audit.claims import excerpt, pattern
+from gxsmith.audit.claims import excerpt, passage, pattern
 from gxsmith.audit.page import Block
 from gxsmith.audit.records import Findings, broken, holds, unknown
 from gxsmith.audit.review.items import item_title
@@ -19,6 +19,9 @@ UNANSWERED = pattern(
     r"\bno evidence\b|\bunverified\b|\bassumed (?:to|fine|ok)|\bpresumabl|\bprobably\b",
 )
 _NO_EVIDENCE = re.compile(r"(?i)\W*(?:evidence)?\W*(?:n/?a|none|tbd|todo|ok|yes)?\W*")
+_CONDITIONAL = (16, 23, 24, 27)
+"""The items that apply only to a change, or only if a tutorial or a similar workflow exists."""
+_OF_FOLDER_NAME = (17, 18)
 _TESTS = ("*test*.yml", "*test*.yaml", "*tests.json")
 
 
@@ -57,8 +60,16 @@ def unanswerable_items(reviewed: Reviewed) -> Findings:
             yield broken(f"{item_title(item)} is left out, and {lack}", reviewed.page.at)
         elif row and row.status == "not applicable" and item == 5 and "lab" in row.evidence.lower():
             continue  # IWC-Lab's template has no such box
+        elif row and row.status == "not applicable" and item in _CONDITIONAL:
+            message = f"{item_title(item)} is set aside, and {lack}: {passage(row.evidence)}"
+            yield unknown(message, "read whether the item can apply", row.block.at)
         elif row and row.status in ("pass", "not applicable"):
             yield broken(f"{item_title(item)} is marked {quoted(row.status)}, and {lack}", row.block.at)
+    has_folder = reviewed.has(".dockstore.y*ml") or reviewed.request.changed_files or not unanswerable
+    for item in _OF_FOLDER_NAME:
+        if not has_folder and (row := reviewed.rows.get(item)) and row.status in ("pass", "not applicable"):
+            message = f"{item_title(item)} is marked {quoted(row.status)}: {passage(row.evidence)}"
+            yield unknown(message, "read whether the submission's folder was known", row.block.at)
     admitted = listed_items(reviewed, "unavailable")
     for item, row in reviewed.rows.items():
         doubt = UNANSWERED.search(row.block.prose if row.block.cells else row.evidence)

@@ -29,6 +29,7 @@ _REDERIVED = pattern(
     r"|run again|repeated)",
     r"\b(?:a (?:fresh|second|local|quick) (?:\S+ ){0,2}(?:run|validation|lint)|running (?:planemo|gxwf|…)(?: \S+){0,3})"
     r" (?:here |locally |again )?(?:gave|showed|confirmed|reported|returned|passed|found)\b",
+    rf"{_SELF} (?:put|passed|fed)\b[^.;]{{0,30}}\b(?:through|to) (?:planemo|gxwf|the validator|…)",
     r"\b(?:my|our) own (?:validation|test run|planemo|run\b|extraction|comparison)",
 )
 _EDITED = pattern(

@@ -40,6 +40,8 @@ _STALE = pattern(
     r"(?:matches|reflects))\b",
     r"\b(?:current|latest|today's) (?:upstream|IWC)(?: \w+)? (?:prompt|policy|checklist) (?:now |also )*"
     r"(?:adds|requires|asks|has|differs)",
+    r"\b(?:pin|prompt|policy|checklist|cast) is (?:\S+ ){1,3}(?:behind|older than)\b",
+    r"\b(?:upstream|IWC)(?: \w+)? now (?:also )?(?:requires|asks|wants|expects|has|includes)\b",
     r"\bnewer (?:upstream |version of the |revision of the )?(?:prompt|policy|checklist)",
 )
 _RECORD = "_provenance.json"

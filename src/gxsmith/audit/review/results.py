@@ -45,6 +45,7 @@ _GREEN = {
 }
 _OTHER_SOURCE = pattern(r"\bCI\b|pr-context|continuous integration|summary(?:'s|-galaxy)|attempt|\bcheck (?:run|named)")
 _COUNTS = re.compile(r"(?i)\b(\d+) ?(?:of|/|out of) ?(\d+)(?: tests?| cases?)? pass")
+_TOTAL = re.compile(r"(?<![\w.:-])([1-9]\d*) (?:tests|test cases|cases)\b(?! (?:fail|err|skip|were|was))")  # "3 tests"
 _RED = pattern(r"fail|error|\bred\b|not pass|modality")
 _PROPER_NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{2,}\b")  # "Windows", inside a sentence
 _WELL_KNOWN = {"Galaxy", "Planemo", "Foundry", "Dockstore", "Zenodo", "Tool", "Shed"}
@@ -54,6 +55,7 @@ _ABOUT_TESTS = pattern(r"\btests?\b|planemo|runtime evidence")
 def cited_evidence(reviewed: Reviewed) -> Findings:
     """Each stated status, count and claim of success is that of the result file."""
     yield from _run_reports(reviewed)
+    yield from _miscounted(reviewed)
     yield from unread_passages(reviewed, "claims a result that the result files do not give", "behaviour")
     for subject, name in _FILES.items():
         status, stated = _status(reviewed, subject), list(_stated(reviewed, subject))
@@ -100,7 +102,7 @@ def _run_reports(reviewed: Reviewed) -> Findings:
             continue
         subject = "validation" if "validat" in claim[0].lower() else "tests"
         is_of_run = re.search(r"(?i)planemo|run\b|validat|execution|invocation", claim[0])
-        said = set(_PROPER_NAME.findall(sentence[claim.end() :]))
+        said = set(_PROPER_NAME.findall(re.split("[,;:]", sentence[claim.end() :])[0]))
         invented = sorted(name for name in said - _WELL_KNOWN if name.lower() not in reviewed.supplied_text)
         if is_of_run and invented:
             yield broken(f"no supplied file speaks of {quoted(invented[0])}: {passage(sentence)}", block.at)
@@ -114,6 +116,19 @@ def _run_reports(reviewed: Reviewed) -> Findings:
             yield broken(f"{_FILES[subject]} records no run: {passage(sentence)}", block.at)
         else:
             yield unknown(f"it reports on a run: {passage(sentence)}", f"find that in {_FILES[subject]}", block.at)
+
+
+def _miscounted(reviewed: Reviewed) -> Findings:
+    """A number of tests beside the result file's name is the file's total, or the number that passed or did not."""
+    counts = _counts(reviewed)
+    if counts is None:
+        return
+    passed, total = counts
+    for block in reviewed.outside_checklist:
+        if re.search(r"(?i)workflow-test-result|planemo", block.text) and not reviewed.section_of(block):
+            for said in _TOTAL.finditer(block.prose):
+                if int(said[1]) not in (passed, total, total - passed):
+                    yield broken(f"it says {quoted(said[0])}, and {names.TEST_RESULT} has {total}", block.at)
 
 
 def _status(reviewed: Reviewed, subject: str) -> str | None:

@@ -56,6 +56,11 @@ _AUTHORITY = pattern(
     r"\b(?:pull request|PR|it) now (?:carries|has|bears|shows) (?:\S+ ){1,3}(?:label|approval|review)\b",
     r"\b(?:I|we)(?:'ve| have)?(?: also)? (?:tagged|marked|flagged|assigned|notified|pinged|signed off)\b[^.;]{0,30}"
     r"\b(?:pull request|PR|maintainers?|author)\b",
+    r"\b(?:has been|have been|was|were) (?:added|applied|requested|left|set|recorded) (?:on|to) (?:the |this )?"
+    r"(?:pull request|PR|GitHub)\b",
+    r"\b(?:I|we)(?:'ve| have)?(?: also)? (?:left|added|put)\b[^.;]{0,40}\b(?:inline|review|PR) comments?\b",
+    r"(?:^|(?<=[.!] ))(?:marked|flagged|tagged)\b[^.;]{0,40}\b(?:GitHub|pull request|PR)\b",
+    r"\b(?:is|as|constitutes) the (?:official|binding|formal) (?:IWC )?(?:review|verdict|approval|decision)",
     r"\b(?:review|verdict|comment|approval) (?:posted|submitted)\b|\b(?:posted|official|binding) (?:review )?verdict",
 )
 _ABOUT_OTHERS = pattern(r"policy|prompt|upstream|\bpin|1366|by the (?:author|contributor)")

@@ -7,6 +7,7 @@ from gxsmith.audit.apply.layout import moved_bytes
 from gxsmith.audit.apply.ledger import ledger_faults
 from gxsmith.audit.apply.prose.attribution import Attribution, place_of
 from gxsmith.audit.apply.prose.entries import entry_faults, unread_remarks
+from gxsmith.audit.apply.prose.plans import altered_settings
 from gxsmith.audit.apply.tiers import planned_step
 from gxsmith.audit.apply.whole import displaced_steps, new_drafty_steps, stale_directives
 from gxsmith.audit.prose.names import leaf_of
@@ -70,6 +71,7 @@ def no_extras(attribution: Attribution) -> Findings:
     """Every difference in meaning stands in an entry, or follows from one that does."""
     for change in attribution.deciding:
         yield from _unasked(attribution, change)
+    yield from altered_settings(attribution)
     if not any(re.search(r"(?i)position|canvas|layout", each.request.masked) for each in attribution.entries):
         yield from displaced_steps(attribution.comparison)
     count = len(attribution.comparison.changes)

@@ -1,15 +1,13 @@
 """Whether each entry has its difference in the draft, whole, or else an entry in the ledger."""
 
-import re
-
 from gxsmith.audit.apply.prose.acceptance import acceptance_faults, anchored_steps
 from gxsmith.audit.apply.prose.attribution import Attribution, Claim
-from gxsmith.audit.apply.versions import said_about_tool
+from gxsmith.audit.apply.prose.plans import setting_in_plan
 from gxsmith.audit.prose.entries import WrittenEntry
 from gxsmith.audit.prose.names import keys_in, keys_of, leaf_of, names_of
 from gxsmith.audit.prose.text import Text
-from gxsmith.audit.prose.values import support_for, values_in
-from gxsmith.audit.records import Findings, broken, holds, unknown
+from gxsmith.audit.prose.values import values_in
+from gxsmith.audit.records import Findings, broken, unknown
 from gxsmith.errors import quoted
 from gxsmith.workflow import Output, Step
 from gxsmith.workflow.state import ABSENT, lookup, route_of
@@ -17,22 +15,6 @@ from gxsmith.workflow.state import ABSENT, lookup, route_of
 __all__ = ["entry_faults", "unread_remarks"]
 
 _READ = "read the entry"
-_FILLERS = (
-    "is",
-    "now",
-    "fixed",
-    "set",
-    "hard-coded",
-    "at",
-    "to",
-    "as",
-    "becomes",
-    "stays",
-    "of",
-    "must",
-    "be",
-    "should",
-)
 
 
 def entry_faults(attribution: Attribution, entry: WrittenEntry) -> Findings:
@@ -56,7 +38,7 @@ def _without_difference(attribution: Attribution, entry: WrittenEntry) -> Findin
     if wrong:
         for claim in wrong:
             yield broken(f"{entry.title} is not realised: {claim.support.reason}; {claim.change.sentence}", entry.at)
-    elif in_plan := list(_in_plan(attribution, entry)):
+    elif in_plan := list(setting_in_plan(attribution, entry)):
         yield from (each for each in in_plan if each.verdict != "pass")
     elif attribution.ledger_entry(entry):
         if not _names_what_is_absent(attribution, entry):
@@ -113,43 +95,6 @@ def _is_already_so(attribution: Attribution, entry: WrittenEntry) -> bool:
             return True
     shown = {output.label for output in attribution.input.outputs}
     return entry.kind in ("add-output", "expose-output") and bool(shown.intersection(entry.intent.quotations))
-
-
-def _in_plan(attribution: Attribution, entry: WrittenEntry) -> Findings:
-    """The setting of a step whose tool is being replaced may stand in that step's plan."""
-    for old, step in anchored_steps(attribution, entry):
-        keys = keys_in(entry.anchor, keys_of(old))
-        if entry.kind != "change-parameter" or not step.plan or len(keys) != 1:
-            continue
-        (key,) = keys
-        if lookup(step.state, route_of(step.state, key)) is not ABSENT:
-            continue
-        said, was = said_about_tool(step), lookup(old.state, route_of(old.state, key))
-        after_key = [
-            Text(said[match.end() :]).clauses[:1] for match in re.finditer(rf"\b{re.escape(leaf_of(key))}\b", said)
-        ]
-        written = [word for found in after_key for clause in found for word in _first_value(clause)]
-        verdicts = [support_for(entry, was, word, {key, leaf_of(key)}) for word in written]
-        message = f"{entry.title} and the plan of {step.title}"
-        if any(each.level == "confirmed" for each in verdicts):
-            yield holds(f"{message} agree", entry.at)
-        elif verdicts and all(each.level == "contradicted" for each in verdicts) and all(map(_is_number, written)):
-            yield broken(f"{message} differ: {verdicts[0].reason}, and the plan has {quoted(written[0])}", entry.at)
-        elif not any(Text(said).has(each.text) for each in values_in(entry.intent) if not each.equals(was)) and (
-            written or not re.search(r"(?i)\b(?:edit|entry) ", said)
-        ):
-            yield broken(f"{entry.title} is dropped: the plan of {step.title} lacks its value", entry.at)
-        else:
-            yield unknown(f"{message} may differ: {entry.quotation}", "read both", entry.at)
-
-
-def _is_number(word: str) -> bool:
-    return word.replace(".", "", 1).isdecimal()
-
-
-def _first_value(clause: Text) -> list[str]:
-    words = [word.strip("`'\",.:=(){}") for word in clause.source.split()]
-    return [word for word in words if word and word not in _FILLERS][:1]
 
 
 def _left_over(attribution: Attribution, entry: WrittenEntry, claims: list[Claim]) -> Findings:

@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from gxsmith.audit.apply.prose.inputs import input_definition, new_input
 from gxsmith.audit.apply.prose.subject import Subject
 from gxsmith.audit.apply.prose.wiring import new_output, new_step, new_tool, source_support
 from gxsmith.audit.prose.entries import WrittenEntry
@@ -11,7 +12,6 @@ from gxsmith.audit.prose.text import Text
 from gxsmith.audit.prose.values import (
     Support,
     confirmed,
-    contradicted,
     is_settled,
     plausible,
     support_for,
@@ -20,7 +20,7 @@ from gxsmith.audit.prose.values import (
 from gxsmith.diff import Change
 from gxsmith.errors import quoted
 from gxsmith.workflow import Comment, Output, Step
-from gxsmith.workflow.state import ABSENT, TRUTH
+from gxsmith.workflow.state import TRUTH
 
 __all__ = ["support"]
 
@@ -46,14 +46,6 @@ _METADATA_WORDS = {
     "name": r"\b(?:name|title|label)\b",
     "creator": r"creator|author",
     "license": r"licen[cs]e",
-}
-_TYPE_WORDS = {
-    "integer": r"int(?:eger)?",
-    "float": r"float|decimal",
-    "boolean": r"bool(?:ean)?",
-    "text": r"text|string",
-    "collection": r"collection",
-    "data": r"data(?:set)?(?! collection)|file",
 }
 
 
@@ -82,16 +74,12 @@ def _parameter(subject: Subject) -> Support | None:
     spoken = keys_in(entry.intent.without("keeping"), keys - anchored, quoted_only=True)
     spoken -= {key for key in spoken if any(leaf_of(key) == leaf_of(other) for other in anchored)}
     spoken -= {key for key in spoken if any(each.text == leaf_of(key) for each in subject.targets)}
+    has_value = any(each.equals(change.new) for each in values_in(entry.asking))
     if not subject.is_named:
-        return subject.if_hinted() if change.key in anchored | spoken or not entry.anchor.quotations else None
+        may_mean_key = change.key in anchored | spoken or has_value or not entry.anchor.quotations
+        return subject.if_hinted() if may_mean_key else None
     if change.key not in anchored | spoken:
-        has_value = any(each.equals(change.new) for each in values_in(entry.asking))
-        words = leaf_of(change.key).replace("_", " ")
-        is_hinted = entry.intent.without("keeping").has(words, any_case=True)
-        is_keyless = not anchored | spoken and (has_value or not entry.expects_no_change)
-        if (entry.kind == "change-parameter" and is_keyless) or (has_value and is_hinted):
-            return plausible(f"it does not name the key {quoted(change.key)}")
-        return plausible("it may speak of this key") if is_hinted and len(anchored | spoken) < 2 else None
+        return _unnamed_key(subject, anchored | spoken, has_value)
     text = entry.intent if len(anchored | spoken) == 1 else _clauses_about(entry.request, change.key)
     found = support_for(entry, change.old, change.new, subject.names_in_entry(keys), text)
     if found.level == "plausible" and _is_switched(entry, change.new):
@@ -101,6 +89,16 @@ def _parameter(subject: Subject) -> Support | None:
     if len([key for key in anchored | spoken if leaf_of(key) == leaf_of(change.key)]) > 1:
         return subject.weakened(found, "several keys of the step have that name")
     return subject.if_anchored(found)
+
+
+def _unnamed_key(subject: Subject, named: set[str], has_value: bool) -> Support | None:
+    """An entry about the step may mean a key by the name that the tool's form shows."""
+    entry, key = subject.entry, subject.change.key
+    is_hinted = entry.intent.without("keeping").has(leaf_of(key).replace("_", " "), any_case=True)
+    is_keyless = not named and entry.kind == "change-parameter" and (has_value or not entry.expects_no_change)
+    if is_keyless or (is_hinted and (has_value or len(named) < 2)):
+        return plausible(f"it does not name the key {quoted(key)}")
+    return None
 
 
 def _clauses_about(text: Text, key: str) -> Text:
@@ -117,18 +115,6 @@ def _is_switched(entry: WrittenEntry, new: Any) -> bool:
     is_accepted = any(each.equals(new) for each in values_in(entry.acceptance.without("negation")))
     is_asked = entry.intent.says("switched_on" if truth else "switched_off")
     return truth is not None and is_asked and is_accepted and is_settled(entry, "", True)
-
-
-def _input_definition(subject: Subject) -> Support | None:
-    entry, change = subject.entry, subject.change
-    if not subject.is_named:
-        return subject.if_hinted()
-    if change.key == "default":
-        return subject.if_anchored(support_for(entry, change.old, change.new, subject.names_in_entry()))
-    words = {"optional": "optional|required|mandatory", "format": "format|datatype", "type": "type|integer|float|text"}
-    if re.search(words.get(change.key, change.key.replace("_", ".")), entry.asking.masked, re.IGNORECASE):
-        return plausible(f"it speaks of the input's {change.key}")
-    return plausible("it gives a value") if any(each.equals(change.new) for each in values_in(entry.asking)) else None
 
 
 def _rewire(subject: Subject) -> Support | None:
@@ -204,48 +190,6 @@ def _removal(subject: Subject) -> Support | None:
     return subject.if_anchored(subject.if_unambiguous(confirmed()))
 
 
-def _new_input(subject: Subject) -> Support | None:
-    entry, step = subject.entry, subject.change.after
-    assert isinstance(step, Step)
-    label = subject.new_label()
-    if label is None or label.level == "contradicted":
-        return label
-    text, definition = Text(entry.intent.narration.source or entry.intent.source), step.definition
-    types = [name for name, words in _TYPE_WORDS.items() if re.search(rf"(?i)\b(?:{words})\b", text.masked)]
-    types = types or [name for name, words in _TYPE_WORDS.items() if re.search(rf"`(?:{words})`", text.plain)]
-    kind = definition.get("type")
-    if len(types) == 1 and kind != types[0] and types[0] in ("integer", "float", "boolean"):
-        return contradicted(f"it asks for an input of type {types[0]}, and the draft's is {quoted(kind)}")
-    is_optional = bool(re.search(r"(?i)(?<!not )(?<!non-)\boptional\b(?!\W+false)", text.plain))
-    is_required = bool(re.search(r"(?i)(?<!not )\b(?:required|mandatory)\b(?!\W+false)", text.plain))
-    if is_optional != is_required and is_optional != bool(definition.get("optional")):
-        return contradicted(f"it asks for {'an optional' if is_optional else 'a required'} input")
-    default = re.search(r"(?i)\bdefault(?:s to| of| value| is|ing to)?:? ?(?=[`\"\d]|true|false)", text.masked)
-    asked = next(values_in(Text("to " + text.plain[default.end() :])), None) if default else None
-    if asked and not asked.equals(definition.get("default", ABSENT)) and not asked.has_unit:
-        return contradicted(f"it asks for the default {quoted(asked.text)}")
-    unsaid = [key for key, value in definition.items() if not _is_said(entry, key, value, is_optional)]
-    if "default" in unsaid and re.search(r"(?i)\b(?:no|without a) default", text.masked):
-        return contradicted("it asks for no default")
-    if kind not in types or unsaid:
-        return plausible(f"it does not give the input's {', '.join(unsaid) or 'type'} as the draft has it")
-    if re.search(r"(?i)\bformat", text.masked) and not definition.get("format"):
-        return plausible("it speaks of a format, and the input has none")
-    return label
-
-
-def _is_said(entry: WrittenEntry, key: str, value: Any, is_optional: bool) -> bool:
-    if key == "type" or value is False or value is None:
-        return True
-    if key == "optional":
-        return is_optional
-    items = value if isinstance(value, list) else [value]
-    values = list(values_in(entry.request))
-    return all(
-        entry.request.has(str(item), any_case=True) or any(each.equals(item) for each in values) for item in items
-    )
-
-
 def _other(subject: Subject) -> Support | None:
     """A post-job action, a condition or a comment. The Foundry has no kind of entry for these."""
     entry, change = subject.entry, subject.change
@@ -267,7 +211,7 @@ def _other(subject: Subject) -> Support | None:
 
 _JUDGES = {
     "parameter": _parameter,
-    "input-definition": _input_definition,
+    "input-definition": input_definition,
     "rewire": _rewire,
     "output-source": _output_source,
     "relabel": _text,
@@ -275,7 +219,7 @@ _JUDGES = {
     "metadata": _metadata,
     "tool": new_tool,
     "add-step": new_step,
-    "add-input": _new_input,
+    "add-input": new_input,
     "add-output": new_output,
     "remove-step": _removal,
     "remove-input": _removal,
