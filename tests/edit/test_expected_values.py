@@ -29,6 +29,7 @@ RIVALS = {
     "comment": tuple(f"kind: set-comment, comment: {{index: 0}}, text: {text}" for text in ("One", "Two")),
     "version": (HEADER % "1.1", HEADER % "1.2"),
     "pinned value": (HEADER % "1.1", "kind: change-parameter, step: Drop the header, parameter: num_lines, value: 2"),
+    "removal after a rewire": ("kind: remove-step, step: Count the sightings", COUNTER + "Sighting table"),
     "removal": (
         "kind: remove-step, step: Count the sightings",
         "kind: change-parameter, step: Count the sightings, parameter: options, value: [words]",
@@ -55,7 +56,7 @@ def test_a_derived_edit_does_not_overwrite_a_newer_change(workflow, theirs, ours
 
 
 @both_formats
-@pytest.mark.parametrize("name", sorted(RIVALS.keys() - {"removal"}))
+@pytest.mark.parametrize("name", sorted(RIVALS.keys() - {"removal", "removal after a rewire"}))
 def test_a_derived_edit_that_is_made_already_changes_nothing(workflow, name):
     result = made(workflow, RIVALS[name][0]).text
     again = applied(result, derived(text_of(workflow), result))
@@ -90,6 +91,16 @@ def test_diff_says_that_a_key_is_new_only_where_it_is(workflow):
         "extra": True,
         "cond": False,
     }
+
+
+def test_a_derived_edit_does_not_hit_another_item_of_a_repeat():
+    def with_items(*items):
+        return json.dumps({"class": "GalaxyWorkflow", "steps": {"A": {"tool_id": "t", "state": {"rules": items}}}})
+
+    one, two = {"column": "c1", "name": ""}, {"column": "c2", "name": ""}
+    changeset = derived(with_items(one, two), with_items(one | {"name": "first"}, two))
+    assert applied(with_items(one, two), changeset).blocked == []
+    assert "has changed since" in applied(with_items(two, one), changeset).blocked[0].reason
 
 
 def test_a_derived_edit_follows_an_unlabelled_step_to_its_new_number():

@@ -61,3 +61,16 @@ def test_removing_an_input_and_fixing_its_value_go_together(workflow, edits):
 def test_a_fixed_value_does_not_take_the_place_of_an_input_that_stays(workflow):
     edited = edit(workflow, FIX_COUNT)
     assert ('comes from input "Number of species"' in edited.blocked[0].reason, edited.texts) == (True, {})
+
+
+def test_a_connected_parameter_cannot_be_unset(workflow):
+    [outcome] = edit(workflow, f"{FILTER}, parameter: input, unset: true").blocked
+    assert "rewire it to null" in outcome.missing
+
+
+def test_an_item_that_is_set_whole_keeps_galaxys_number(workflow):
+    edited = made(workflow, f"kind: change-parameter, {SUM}, parameter: operations_0, value: {{optype: max}}")
+    was, now = (
+        step(view, "Sum the counts").state["operations"][0] for view in (edited.revision.before, edited.written)
+    )
+    assert now.get("__index__") == was.get("__index__")

@@ -97,6 +97,19 @@ def test_raising_a_version_once_more_needs_no_base(gxsmith, history):
     assert step(load_workflow(history.path), "Drop the header").tool.version == "1.0.2"
 
 
+def test_an_item_that_both_sides_append_to_a_repeat_is_not_overwritten(gxsmith, history):
+    append = "kind: change-parameter, step: [Rank the species, Sum the counts], parameter: operations_1, value: "
+    export = history.export(append + "{optype: max, opcol: 3, opround: 'no'}")
+    history.commit(append + "{optype: min, opcol: 3, opround: 'no'}")
+    assert "clashes" in refused(gxsmith, history.path, export)
+
+
+def test_with_no_base_the_replaced_values_are_shown(gxsmith, untracked, tmp_path):
+    export = tmp_path / f"export{untracked.suffix}"
+    export.write_text(made(untracked, CONDITION + "c3>9").text)
+    assert 'changed from "c3>0" to "c3>9"' in gxsmith("update", untracked, export, "--offline").output
+
+
 def test_a_second_export_of_one_editing_round_does_not_undo_a_colleague(gxsmith, history):
     start = text_of(history.path)
     history.commit(CONDITION + "c3>1")

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from gxsmith.diff.changes import Comparison, compare
+from gxsmith.diff.changes import Change, Comparison, compare
 from gxsmith.diff.export import compare_export
 from gxsmith.diff.export_guards import is_raising
-from gxsmith.diff.three_way import sides_of
+from gxsmith.diff.three_way import Sides, sides_of
 from gxsmith.diff.versions import read_version
 from gxsmith.errors import GxsmithError
-from gxsmith.remote.git import history_of
-from gxsmith.workflow import Workflow, read_workflow
+from gxsmith.remote.git import Version, history_of
+from gxsmith.workflow import Step, Workflow, read_workflow
 
 if TYPE_CHECKING:
     from gxsmith.tools.toolbox import Toolbox
@@ -31,6 +31,7 @@ class Base(Struct, eq=False):
 
     ref: str
     to_export: Comparison
+    description: str = ""
     is_oldest: bool = False
     is_cut_off: bool = False
     """Whether there are older versions that are not at hand, as in a shallow clone."""
@@ -39,8 +40,8 @@ class Base(Struct, eq=False):
 def likely_bases(ours: Workflow, export: Workflow, toolbox: "Toolbox | None") -> list[Base]:
     """The versions that an export may come from, the likeliest first. There are none if git does not track the file.
 
-    They are the versions that it differs least from, and those whose next commit it would undo. That can be a
-    person's wish as well as a sign of age, and the files cannot tell which.
+    That is the version that it differs least from. The others are those whose next commit it would undo or overwrite,
+    which can be a person's wish as well as a sign of age.
     """
     try:
         history = history_of(Path(ours.document.name), MOST_VERSIONS)
@@ -49,49 +50,64 @@ def likely_bases(ours: Workflow, export: Workflow, toolbox: "Toolbox | None") ->
     if not history.versions:
         return []
     versions = [
-        Base(ref, compare_export(workflow, _read_again(export), toolbox))
-        for ref, workflow in _distinct_versions(ours, history.versions)
+        Base(ref, compare_export(workflow, _read_again(export), toolbox), description)
+        for ref, description, workflow in _distinct_versions(ours, history.versions)
     ]
     versions[-1].is_oldest, versions[-1].is_cut_off = True, not history.is_whole
     least = min(len(version.to_export.changes) for version in versions)
     nearest = [version for version in versions if len(version.to_export.changes) == least]
     if least == 0:
         return nearest[:1]
-    likeliest = nearest[0]
-    rivals = [version for version in nearest[1:] if _would_lose_work(version, likeliest)]
-    return list(dict.fromkeys([likeliest, *rivals, *_undone(versions[versions.index(likeliest) :])]))
+    return [nearest[0], *_rivals(versions[versions.index(nearest[0]) :])]
 
 
-def _would_lose_work(older: Base, newer: Base) -> bool:
-    """Whether an export of the older version, if taken for one of the newer, would undo or overwrite anything.
-
-    To raise a release or a tool's version once more loses nothing.
-    """
-    sides = sides_of(compare(older.to_export.old, newer.to_export.old), older.to_export)
-    is_harmless = (conflict.difference and is_raising(conflict.difference) for conflict in sides.conflicts)
-    return bool(sides.kept) or not all(is_harmless)
-
-
-def _distinct_versions(ours: Workflow, committed: list[tuple[str, str]]) -> Iterator[tuple[str, Workflow]]:
-    """The file itself, and then each committed version that has another text."""
+def _distinct_versions(ours: Workflow, committed: list[Version]) -> Iterator[tuple[str, str, Workflow]]:
+    """The ref, description and view of the file itself, and then of each committed version that has another text."""
     path = Path(ours.document.name)
-    yield str(path), ours
+    yield str(path), "the file as it is now", ours
     seen = {ours.document.text}
-    for commit, text in committed:
-        if text not in seen:
-            seen.add(text)
+    for version in committed:
+        if version.text not in seen:
+            seen.add(version.text)
             with suppress(GxsmithError):  # nobody has exported a version that is no workflow
-                yield commit, read_version(commit, text, path, path.name)
+                yield version.commit, version.description, read_version(version.commit, version.text, path, path.name)
 
 
-def _undone(versions: list[Base]) -> Iterator[Base]:
-    """The older versions to which the export goes back: in any part of the last commit, or in all of an earlier one."""
-    for age, (newer, older) in enumerate(pairwise(versions)):
+def _rivals(versions: list[Base]) -> Iterator[Base]:
+    """The older versions that the export may also come from, and for which the result would differ.
+
+    Going back from the newest, a commit is in doubt if the export undoes or overwrites any of it, until some commit
+    shows in the export. From then on, only a commit that the export undoes in full is.
+    """
+    has_descended = False
+    for newer, older in pairwise(versions):
         commit = compare(older.to_export.old, newer.to_export.old)
         made = {change for change in commit.changes if (change.kind, change.key) != ("metadata", "release")}
-        lacking = made.intersection(sides_of(commit, older.to_export).kept)
-        if lacking and (age == 0 or lacking == made):
+        sides = sides_of(commit, older.to_export)
+        undone = made.intersection(sides.kept)
+        shows = _shows_in_export(made, sides)
+        if has_descended:
+            is_in_doubt = bool(undone) and undone == made
+        else:
+            is_in_doubt = bool(undone) or (not shows and _overwrites(sides))
+        if is_in_doubt:
             yield older
+        has_descended = has_descended or shows
+
+
+def _shows_in_export(made: set[Change], sides: Sides) -> bool:
+    """Whether the export has some part just as a commit left it, or a step of that commit by its uuid."""
+    clashes = [conflict.difference for conflict in sides.conflicts if conflict.difference]
+    differing = {change.part or change.key for change in sides.kept} | {one.before or one.key for one in clashes}
+    uuids = {step.uuid for step in sides.direct.new.all_steps() if step.uuid}
+    added = (change.after for change in made if change.before is None)
+    has_added_step = any(isinstance(part, Step) and part.uuid in uuids for part in added)
+    return has_added_step or any((change.part or change.key) not in differing for change in made)
+
+
+def _overwrites(sides: Sides) -> bool:
+    """To raise a release or a tool's version once more loses nothing."""
+    return not all(conflict.difference and is_raising(conflict.difference) for conflict in sides.conflicts)
 
 
 def _read_again(workflow: Workflow) -> Workflow:

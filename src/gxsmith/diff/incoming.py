@@ -9,6 +9,7 @@ from gxsmith.diff.export_guards import is_lowering, losses, require_same_workflo
 from gxsmith.diff.three_way import Conflict, compare_three_way
 from gxsmith.phrases import counted
 from gxsmith.workflow import Workflow
+from gxsmith.workflow.state import ABSENT
 
 if TYPE_CHECKING:
     from gxsmith.tools.toolbox import Toolbox
@@ -38,6 +39,8 @@ def incoming_changes(
     doubts = [_loss_objection(change, bases[0]) for change in _signs_of_older_base(bases[0])]
     results = [_merged(ours, candidate, toolbox) for candidate in bases]
     result = results[0]
+    if bases[0].is_cut_off:
+        result.notes += _overwrite_notes(result.changes)
     if any(_effect(other) != _effect(result) for other in results[1:]):
         doubts.append(_ambiguity_objection(bases))
         doubts += next((other.objections for other in results if other.objections), [])
@@ -79,6 +82,11 @@ def _kept_notes(kept: list[Change], base: Base, ours: Workflow) -> list[str]:
     return [*notes, f"to take the export as it is, give --base {ours.document.name}"]
 
 
+def _overwrite_notes(changes: list[Change]) -> list[str]:
+    replaced = [f"  {change.sentence}" for change in changes if change.old is not ABSENT]
+    return ["the export's base is not known, so its values replace the file's:", *replaced] if replaced else []
+
+
 def _conflict_objection(conflict: Conflict, base: Base) -> Objection:
     reason = f"it clashes with what the file did since {base.ref}: {conflict.ours}"
     return Objection("conflict", conflict.theirs, reason, "make the two agree, in Galaxy or in the file, and try again")
@@ -93,6 +101,7 @@ def _loss_objection(change: Change, base: Base) -> Objection:
 
 
 def _ambiguity_objection(bases: list[Base]) -> Objection:
-    choices = " or ".join(f"--base {base.ref}" for base in bases[:_MOST_BASES_SHOWN])
+    choices = " or ".join(f"--base {base.ref} ({base.description})" for base in reversed(bases[:_MOST_BASES_SHOWN]))
+    hint = f"name the one that you imported into Galaxy, as a newer one lets the export overwrite newer work: {choices}"
     reason = "the export fits more than one version in the file's history, and the result depends on which it was"
-    return Objection("base", "the export's base is unclear", reason, f"name the one that you imported: {choices}")
+    return Objection("base", "the export's base is unclear", reason, hint)

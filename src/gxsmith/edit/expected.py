@@ -70,7 +70,8 @@ def _content(step: Step) -> str:
     values = meaning(_essence(settings(step) | {"default": step.definition.get("default")}) or {})
     outputs = sorted(output.label or "" for output in _labelled_outputs(step.workflow, step))
     inside = sorted(map(_content, step.subworkflow.steps)) if step.subworkflow else []
-    return repr((tool, sorted(values.items()), step.when, step.annotation.strip(), outputs, inside))
+    feeders = sorted(source.step.label or source.step.kind for source in step.sources() if source.step)
+    return repr((tool, feeders, sorted(values.items()), step.when, step.annotation.strip(), outputs, inside))
 
 
 def _labelled_outputs(workflow: Workflow, step: Step) -> list[Output]:

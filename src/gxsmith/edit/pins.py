@@ -4,10 +4,10 @@ from typing import Any
 
 from gxsmith.edit.kinds.tools import Pin
 from gxsmith.workflow import Step
-from gxsmith.workflow.state import ABSENT, is_bookkeeping, is_connected, lookup, parameters, route_of
+from gxsmith.workflow.state import ABSENT, flat_name, is_bookkeeping, is_connected, lookup, parameters, route_of
 from gxsmith.workflow.tool_ids import ToolId
 
-__all__ = ["has_new_marker", "is_connection_default", "pin_of", "smallest_whole"]
+__all__ = ["has_new_marker", "is_connection_default", "pin_of", "smallest_whole", "whole_item"]
 
 
 def pin_of(step: Step) -> Pin:
@@ -43,9 +43,21 @@ def smallest_whole(old: Step, new: Step, name: str, *, is_gone: bool) -> tuple[s
     for depth in range(1, len(route)):
         was, now = lookup(old.state, route[:depth]), lookup(new.state, route[:depth])
         if _shape(was) != _shape(now) and (new.keeps_whole_state or now is ABSENT or isinstance(now, list)):
-            parts = [f"_{part}" if isinstance(part, int) else f"|{part}" for part in route[:depth]]
-            return "".join(parts)[1:], now
+            return flat_name(route[:depth]), now
     return name, lookup(new.state, route)
+
+
+def whole_item(old: Step, new: Step, name: str) -> tuple[str, Any] | None:
+    """The item that a parameter is in, where its repeat has several.
+
+    Items can change places. An edit of the whole item expects all its old values, and so cannot hit another one.
+    """
+    route = route_of(old.state, name)
+    for depth, part in enumerate(route[:-1]):
+        items, item = lookup(old.state, route[:depth]), lookup(new.state, route[: depth + 1])
+        if isinstance(part, int) and isinstance(items, list) and len(items) > 1 and item is not ABSENT:
+            return flat_name(route[: depth + 1]), item
+    return None
 
 
 def _shape(group: object) -> object:

@@ -17,7 +17,7 @@ from gxsmith.edit.kinds.parameters import ChangeParameter, present_value
 from gxsmith.edit.kinds.steps import AddSubworkflow, RemoveStep
 from gxsmith.edit.kinds.tools import AddStep, OldTool, ReplaceTool
 from gxsmith.edit.kinds.wiring import Rewire, SetWhen
-from gxsmith.edit.pins import has_new_marker, is_connection_default, pin_of, smallest_whole
+from gxsmith.edit.pins import has_new_marker, is_connection_default, pin_of, smallest_whole, whole_item
 from gxsmith.workflow import Comment, Connection, Output, Source, Step, Workflow
 from gxsmith.workflow.format2_terms import action_shorthand
 from gxsmith.workflow.graph import levels
@@ -246,6 +246,8 @@ class _Level:
                 values.setdefault((new, change.key), change.new)
             elif new not in pinned:
                 name, value = smallest_whole(old, new, change.key, is_gone=change.new is ABSENT)
+                if not self._transcript.comparison.is_export:
+                    name, value = whole_item(old, new, name) or (name, value)
                 values.setdefault((new, name), value)
         for (step, name), value in values.items():
             old = self._pairs[step]

@@ -11,6 +11,7 @@ from gxsmith.errors import GxsmithError, Location, quoted
 
 __all__ = [
     "History",
+    "Version",
     "changed_files",
     "commit_of",
     "history_of",
@@ -20,14 +21,22 @@ __all__ = [
     "repository_root",
 ]
 
-_LOG_ENTRY = re.compile(r"^([0-9a-f]+)\n+:\d+ \d+ [0-9a-f]+ ([0-9a-f]+) ", re.MULTILINE)
-"""A commit's id, and below it the file's modes and its blobs before and after: ``:100644 100644 5be4 0c1d M``."""
+_LOG_ENTRY = re.compile(r"^([0-9a-f]+) (.*)\n+:\d+ \d+ [0-9a-f]+ ([0-9a-f]+) ", re.MULTILINE)
+"""A commit's id and description, and then the file's modes and blobs: ``:100644 100644 5be4 0c1d M``."""
+
+
+class Version(Struct, frozen=True):
+    """A file's text at a commit. ``description`` is the commit's date and subject."""
+
+    commit: str
+    description: str
+    text: str
 
 
 class History(Struct, frozen=True):
-    """A file's versions, newest first, as short commit id and text. It is not whole in a shallow clone."""
+    """A file's versions, newest first. It is not whole in a shallow clone."""
 
-    versions: list[tuple[str, str]]
+    versions: list[Version]
     is_whole: bool
 
 
@@ -69,13 +78,20 @@ def history_of(path: Path, most: int) -> History:
     if repository_root(path) is None:
         return History([], is_whole=False)
     root, relative = _split(path)
-    options = ("--follow", "--raw", "--no-abbrev", "--diff-merges=first-parent", "--no-show-signature", "--format=%h")
+    options = (
+        "--follow",
+        "--raw",
+        "--no-abbrev",
+        "--diff-merges=first-parent",
+        "--no-show-signature",
+        "--format=%h %cs %s",
+    )
     log = _git(root, "--literal-pathspecs", "log", *options, f"--max-count={most + 1}", "--", relative) or b""
     entries = _LOG_ENTRY.findall(log.decode(errors="replace"))
     versions = []
-    for commit, blob in entries[:most]:
+    for commit, description, blob in entries[:most]:
         if data := _git(root, "cat-file", "blob", blob):
-            versions.append((commit, data.decode(errors="replace")))
+            versions.append(Version(commit, description, data.decode(errors="replace")))
     is_shallow = _git(root, "rev-parse", "--is-shallow-repository") == b"true\n"
     return History(versions, is_whole=len(entries) <= most and not is_shallow)
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from gxsmith.artifacts import names
 from gxsmith.artifacts.summary import summary_json
 from gxsmith.document import Document, parse
-from gxsmith.edit.apply import apply_changeset, find_ledger
+from gxsmith.edit.apply import apply_changeset, copies_of_replaced, find_ledger
 from gxsmith.edit.ledger import enter_outcomes
 from gxsmith.summary import starting_workflow, summarize_workflow
 from gxsmith.workflow import Workflow, read_workflow
@@ -26,7 +26,7 @@ def stage_files(update: "Update", folder: Path, toolbox: "Toolbox | None") -> di
     """
     edited, tests, workflow = update.edited, update.tests, update.path
     ledger = find_ledger(folder, workflow.parent, Path(edited.changeset.name).parent)
-    enter_outcomes(ledger, edited.blocked or edited.outcomes)
+    enter_outcomes(ledger, edited.blocked or edited.outcomes, edited)
     texts = {names.REQUIREMENTS_LEDGER: ledger.text()}
     if tests is not None:
         applied = apply_changeset(workflow, edited.changeset, toolbox=toolbox)
@@ -35,7 +35,10 @@ def stage_files(update: "Update", folder: Path, toolbox: "Toolbox | None") -> di
         texts |= {names.STARTING_WORKFLOW: summarized.starting or "", names.CHANGESET_YAML: edited.changeset.to_yaml()}
         texts |= {names.TEST_PLAN: tests.plan.to_yaml(), names.WORKFLOW: starting_workflow(_result(update)).text}
     inputs = {os.path.realpath(path) for path in (workflow, edited.changeset.name)}
-    return {folder / name: text for name, text in texts.items() if os.path.realpath(folder / name) not in inputs}
+    files = {folder / name: text for name, text in texts.items() if os.path.realpath(folder / name) not in inputs}
+    copies, notes = copies_of_replaced({path: text for path, text in files.items() if path.name == names.DRAFT})
+    update.notes += notes
+    return copies | files
 
 
 def _result(update: "Update") -> Workflow:

@@ -15,6 +15,7 @@ __all__ = [
     "TRUTH",
     "decode_state",
     "encoded_keys",
+    "flat_name",
     "is_bookkeeping",
     "is_connected",
     "is_runtime",
@@ -143,6 +144,11 @@ def route_of(state: dict[str, Any], name: str) -> Route:
             route.append(part)
             node = node.get(part)
     return tuple(route)
+
+
+def flat_name(route: Route) -> str:
+    """The flat name of a route in a state: ``("queries", 0, "input2")`` is ``queries_0|input2``."""
+    return "".join(f"_{part}" if isinstance(part, int) else f"|{part}" for part in route)[1:]
 
 
 def lookup(state: Any, route: Route) -> Any:

@@ -4,6 +4,6 @@
 of one side, or a conflict.
 """
 
-from gxsmith.diff.three_way.comparison import Conflict, ThreeWay, compare_three_way, sides_of
+from gxsmith.diff.three_way.comparison import Conflict, Sides, ThreeWay, compare_three_way, sides_of
 
-__all__ = ["Conflict", "ThreeWay", "compare_three_way", "sides_of"]
+__all__ = ["Conflict", "Sides", "ThreeWay", "compare_three_way", "sides_of"]

@@ -87,7 +87,7 @@ def _attribute(sides: Sides, difference: Change) -> None:
     elif theirs:
         sides.theirs.append(difference)
     else:  # the base lacks the part, as both sides have added it
-        sides.conflicts.append(Conflict("added it too", difference.sentence))
+        sides.conflicts.append(Conflict("added it too", difference.sentence, difference))
 
 
 def _attribute_report(sides: Sides, difference: Change, base: Workflow, origins: dict[Part, Part]) -> None:
@@ -103,7 +103,7 @@ def _attribute_report(sides: Sides, difference: Change, base: Workflow, origins:
     elif ours == was:
         sides.theirs.append(difference)
     else:
-        sides.conflicts.append(Conflict("changed the report", difference.sentence))
+        sides.conflicts.append(Conflict("changed the report", difference.sentence, difference))
     if ours not in (was, theirs) and (change := sides.our_footprint.cause_of(difference)):
         sides.kept.append(change)
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from gxsmith.diff.changes import Change, Comparison, Part
 from gxsmith.workflow import Step, Workflow
-from gxsmith.workflow.state import ABSENT, is_selector, lookup, meaning, route_of
+from gxsmith.workflow.state import ABSENT, flat_name, is_selector, lookup, meaning, route_of
 
 __all__ = ["STATE_KINDS", "Footprint", "is_under"]
 
@@ -107,7 +107,7 @@ def _rebuilt_group(change: Change) -> str | None:
         was, now = lookup(old.state, route[:depth]), lookup(new.state, route[:depth])
         is_choice = depth == len(route) - 1 and (is_selector(old.state, route) or is_selector(new.state, route))
         if is_choice or _has_other_items(was, now):
-            return "".join(f"_{part}" if isinstance(part, int) else f"|{part}" for part in route[:depth])[1:]
+            return flat_name(route[:depth])
     return None
 
 

@@ -70,6 +70,8 @@ class ChangeParameter(Replacing, kw_only=True):
         if not is_same_value(value, present_value(step, name)):
             self.require_expected(bench, title, step, lambda part: present_value(part, name))
         link = step.connections.get(name)
+        if link and link.sources and self.unset and link.default is None:
+            raise Blocked(f"{title} comes from {link.sources[0].title}", "to disconnect it, rewire it to null")
         if link and link.sources and not self.unset:
             changed = _replace_source(bench, step, link, value)
         else:
@@ -179,13 +181,26 @@ def _set_in_state(bench: Bench, step: Step, name: str, value: Any) -> bool:
         _note_other_case(bench, step, name)
     if old is not ABSENT or lookup(step.state, route) is ABSENT:
         try:
-            step.state = store(step.state, route, value if value is ABSENT else spelt_like(old, value))
+            step.state = store(
+                step.state, route, value if value is ABSENT else _with_bookkeeping(old, spelt_like(old, value))
+            )
         except LookupError:
             reason = f"{quoted(name)} leads through a plain value of {step.title}, or skips an item of a repeat"
             raise Blocked(reason, f"its parameters: {listed(_inside(step, ''))}") from None
     if value is ABSENT and isinstance(route[-1], int):
         step.state = _close_gap(bench, step, name, step.state, route)
     return True
+
+
+def _with_bookkeeping(old: Any, new: Any) -> Any:
+    """A group that replaces another keeps the number of its item, and of its case while the selector stays."""
+    if not (isinstance(old, dict) and isinstance(new, dict) and old):
+        return new
+    selector = next(iter(old))
+    is_same_case = "__current_case__" in old and meaning(old[selector]) == meaning(new.get(selector))
+    kept = [key for key in old if key == "__index__" or (is_same_case and key in (selector, "__current_case__"))]
+    lacking = {key: old[key] for key in kept} if any(key not in new for key in kept) else {}
+    return lacking | {key: _with_bookkeeping(old.get(key), item) for key, item in new.items()}
 
 
 def _takes_text(bench: Bench, step: Step, name: str) -> bool:
