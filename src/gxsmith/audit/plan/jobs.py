@@ -60,7 +60,7 @@ def _same_data(planning: Planning, given: JobValue, planned: PlannedInput, at: L
     is_changed = planning.remarks_on(str(planned.workflow_label)) or any(
         step.label == planned.workflow_label for step in planning.causes
     )
-    is_changed = is_changed or (fixture.location and fixture.location in planning.asked)
+    is_changed = is_changed or bool(fixture.location and fixture.location in planning.asked)
 
     def verdict(message: str) -> Evidence:
         return unknown(message, "read the edit of that input", at) if is_changed else broken(message, at)

@@ -7,6 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import astuple, replace
 
+from gxsmith.artifacts.names import STARTING_WORKFLOW
 from gxsmith.artifacts.test_plan import AssertionIntent, Plan, PlannedCase, PlannedOutput
 from gxsmith.audit.claims import mentions
 from gxsmith.audit.plan.baseline import carried_cases
@@ -20,7 +21,7 @@ from gxsmith.document.paths import inside
 from gxsmith.edit.kinds import Edit
 from gxsmith.errors import Location
 from gxsmith.summary import workflow_from_summary
-from gxsmith.workflow import Output, Step, Workflow, is_workflow, read_workflow
+from gxsmith.workflow import Output, Step, Workflow, is_workflow, load_workflow, read_workflow
 from gxsmith.workflow.graph import downstream
 from gxsmith.workflow.testfile import Case, tests_of
 
@@ -189,7 +190,8 @@ class Planning:
     def _read(self) -> tuple[Workflow, list[Case]]:
         if not is_workflow(self._source.data):
             workflow, tests = workflow_from_summary(self._source)
-            return workflow, tests.cases
+            starting = self.run.find(STARTING_WORKFLOW)  # unlike a summary, it has uuids and subworkflows
+            return load_workflow(starting) if starting else workflow, tests.cases
         path = Path(self._source.name)
         beside = tests_of(path)
         return read_workflow(self._source, path.parent), beside.cases if beside else []

@@ -1,5 +1,6 @@
 """Attribute each difference of a draft to the entry that asks for it."""
 
+from enum import IntEnum
 from pathlib import Path
 
 from msgspec import Struct
@@ -10,16 +11,27 @@ from gxsmith.audit.apply.prose.consequences import cause_of, switch_of
 from gxsmith.audit.apply.prose.support import support
 from gxsmith.audit.claims import mentions
 from gxsmith.audit.prose.entries import WrittenEntry, read_entries
-from gxsmith.audit.prose.names import Names, names_of
+from gxsmith.audit.prose.names import Names
 from gxsmith.audit.prose.values import Support, plausible
 from gxsmith.audit.run import Run
 from gxsmith.diff import Change, compare
 from gxsmith.errors import Location
-from gxsmith.workflow import Output, Step, Workflow, load_workflow
+from gxsmith.workflow import Step, Workflow, load_workflow
 from gxsmith.workflow.graph import feeders
 from gxsmith.workflow.state import ABSENT
 
-__all__ = ["Attribution", "Claim", "place_of"]
+__all__ = ["Attribution", "Claim", "Rank", "place_of"]
+
+
+class Rank(IntEnum):
+    """Of the claims on one difference, the first in this order decides."""
+
+    CONFIRMED = 0
+    PLAUSIBLE = 1
+    CONTRADICTED = 2
+    REMARK = 3
+    """A passage that is no entry may ask for it."""
+    EXCLUDED = 4
 
 
 class Claim(Struct, frozen=True):
@@ -30,13 +42,13 @@ class Claim(Struct, frozen=True):
     support: Support
 
     @property
-    def rank(self) -> int:
-        """The claim of the lowest rank decides. A passing remark does not outweigh an entry that contradicts."""
+    def rank(self) -> Rank:
+        """How much it weighs."""
         if self.entry.standing == "excluded":
-            return 4
+            return Rank.EXCLUDED
         if self.support.level == "plausible":
-            return 1 if self.entry.number else 3
-        return 0 if self.support.level == "confirmed" else 2
+            return Rank.PLAUSIBLE if self.entry.number else Rank.REMARK
+        return Rank.CONFIRMED if self.support.level == "confirmed" else Rank.CONTRADICTED
 
     @property
     def allows(self) -> bool:
@@ -56,19 +68,26 @@ class Attribution:
         self.entries = [each for each in self.passages if each.number and each.standing != "excluded"]
         self._ledger = read_ledger(run)
         self.claims = [claim for change in self.comparison.changes for claim in self._claims_on(change)]
+        self._best: dict[Change, Claim] = {}
+        for each in sorted(self.claims, key=lambda each: each.rank):
+            self._best.setdefault(each.change, each)
         self.deciding: dict[Change, Claim | None] = {}
         for change in self.comparison.changes:
-            claim = self._best(change)
-            is_contested = claim is not None and claim.rank == 2 and change.new is not ABSENT
-            if (claim and claim.rank == 0) or is_contested or cause_of(change, self.comparison) is None:
+            claim = self._best.get(change)
+            is_contested = claim is not None and claim.rank is Rank.CONTRADICTED and change.new is not ABSENT
+            if (claim and claim.rank is Rank.CONFIRMED) or is_contested or cause_of(change, self.comparison) is None:
                 self.deciding[change] = claim if claim and claim.allows else self._indirect(change) or claim
 
     def allowed_by(self, entry: WrittenEntry) -> list[Claim]:
         """The differences that an entry asks for, or may. One that another entry surely asks for is that one's."""
         own = []
         for claim in self.claims:
-            best = self._best(claim.change)
-            if claim.entry is entry and claim.allows and (claim.rank == 0 or (best and best.rank > 0)):
+            best = self._best.get(claim.change)
+            if (
+                claim.entry is entry
+                and claim.allows
+                and (claim.rank is Rank.CONFIRMED or (best and best.rank is not Rank.CONFIRMED))
+            ):
                 own.append(claim)
         return own
 
@@ -86,10 +105,6 @@ class Attribution:
                 scored.append(((is_numbered, each.is_open, shared), each))
         return max(scored, key=lambda pair: pair[0])[1] if scored else None
 
-    def parts_named(self, name: str, workflow: Workflow) -> list[Step | Output]:
-        """The parts of the starting workflow or of the draft that have a name, at any depth."""
-        return [part for view in workflow.walk() for part in view.labelled_parts() if name in names_of(part)]
-
     def _claims_on(self, change: Change) -> list[Claim]:
         claims = []
         for entry in self.passages:
@@ -101,13 +116,10 @@ class Attribution:
                 claims.append(Claim(entry, change, found))
         return claims
 
-    def _best(self, change: Change) -> Claim | None:
-        return min((claim for claim in self.claims if claim.change is change), key=lambda c: c.rank, default=None)
-
     def _indirect(self, change: Change) -> Claim | None:
         """A difference that another one may bring about, though it need not."""
         for other in self.comparison.changes:
-            claim = self._best(other)
+            claim = self._best.get(other)
             if claim and claim.allows and (reason := _may_follow(change, other, self)):
                 return Claim(claim.entry, change, plausible(reason))
         return None

@@ -5,7 +5,7 @@ import re
 from gxsmith.audit.apply.keys import unknown_keys
 from gxsmith.audit.apply.layout import moved_bytes
 from gxsmith.audit.apply.ledger import ledger_faults
-from gxsmith.audit.apply.prose.attribution import Attribution, place_of
+from gxsmith.audit.apply.prose.attribution import Attribution, Rank, place_of
 from gxsmith.audit.apply.prose.entries import entry_faults, unread_remarks
 from gxsmith.audit.apply.prose.plans import altered_settings
 from gxsmith.audit.apply.tiers import planned_step
@@ -28,7 +28,11 @@ _NOT_YET_SET = re.compile(
 
 def byte_stability(attribution: Attribution) -> Findings:
     """What no entry names has the same meaning, the same text and the same order."""
-    named = {claim.change.before for claim in attribution.claims if claim.rank == 0 or claim.rank == 2}
+    named = {
+        claim.change.before
+        for claim in attribution.claims
+        if claim.rank is Rank.CONFIRMED or claim.rank is Rank.CONTRADICTED
+    }
     for change in attribution.deciding:
         if change.before is None or change.before not in named:
             yield from _unasked(attribution, change)

@@ -1,13 +1,14 @@
 """Whether each entry has its difference in the draft, whole, or else an entry in the ledger."""
 
 from gxsmith.audit.apply.prose.acceptance import acceptance_faults, anchored_steps
-from gxsmith.audit.apply.prose.attribution import Attribution, Claim
+from gxsmith.audit.apply.prose.attribution import Attribution, Claim, Rank
 from gxsmith.audit.apply.prose.plans import setting_in_plan
 from gxsmith.audit.prose.entries import WrittenEntry
 from gxsmith.audit.prose.names import keys_in, keys_of, leaf_of, names_of
 from gxsmith.audit.prose.text import Text
 from gxsmith.audit.prose.values import values_in
 from gxsmith.audit.records import Findings, broken, unknown
+from gxsmith.diff import Change
 from gxsmith.errors import quoted
 from gxsmith.workflow import Output, Step
 from gxsmith.workflow.state import ABSENT, lookup, route_of
@@ -24,7 +25,7 @@ def entry_faults(attribution: Attribution, entry: WrittenEntry) -> Findings:
         yield from _without_difference(attribution, entry)
         return
     for claim in claims:
-        if claim.support.level == "plausible" and not any(each.rank == 0 for each in claims):
+        if claim.support.level == "plausible" and not any(each.rank is Rank.CONFIRMED for each in claims):
             message = f"{entry.title} may ask for this, but {claim.support.reason}: {claim.change.sentence}"
             yield unknown(f"{message}. It reads {entry.quotation}", _READ, entry.at)
     yield from _left_over(attribution, entry, claims)
@@ -83,7 +84,7 @@ def _doubt(attribution: Attribution, entry: WrittenEntry, contested: list[Claim]
 
 def _is_merged(claim: Claim) -> bool:
     """Whether an entry has the very value that another entry surely asks for."""
-    return claim.change.kind in ("parameter", "rewire", "tool") and "stands in it" in claim.support.reason
+    return any(each.equals(claim.change.new) for each in values_in(claim.entry.intent))
 
 
 def _is_already_so(attribution: Attribution, entry: WrittenEntry) -> bool:
@@ -98,47 +99,40 @@ def _is_already_so(attribution: Attribution, entry: WrittenEntry) -> bool:
 
 
 def _left_over(attribution: Attribution, entry: WrittenEntry, claims: list[Claim]) -> Findings:
-    """Each key, part and new value that an entry asks about has a share in one of its differences."""
+    """Each key, new value and part that an entry asks about has a share in one of its differences."""
     changes = [claim.change for claim in claims]
-    parts = [part for change in changes for part in (change.before, change.after) if isinstance(part, Step | Output)]
-    steps = [part for part in parts if isinstance(part, Step)]
-    left = []
-    if entry.kind == "change-parameter":
-        changed = {leaf_of(change.key) for change in changes}
-        asked = keys_in(entry.intent.without("keeping"), keys_of(*steps), quoted_only=True) | keys_in(
-            entry.anchor, keys_of(*steps)
-        )
-        left += sorted({leaf_of(key) for key in asked} - changed)
-        values = [each for each in values_in(entry.intent.narration.without("keeping")) if each.role == "new"]
-        left += [
-            v.text
-            for v in values
-            if not any(v.equals(c.new) or v.equals(c.old) for c in changes) and any(c.rank == 0 for c in claims)
-        ]
-    involved = {name for part in parts for name in names_of(part)}
-    related = [
-        *(step for part in steps for step in part.path),
-        *(source.step for part in steps for source in part.sources()),
-    ]
-    related += [part.source.step for part in parts if isinstance(part, Output)]
-    involved |= {name for step in related if step for name in names_of(step)}
-    changed_anywhere = {
-        name
-        for c in attribution.comparison.changes
-        for part in (c.before, c.after)
-        if isinstance(part, Step | Output) and c.after is None
-        for name in names_of(part)
-    }
-    left += [name for name in attribution.names.found_in(entry.asking) if name not in involved | changed_anywhere]
+    left = _left_settings(entry, changes) if entry.kind == "change-parameter" else []
+    removals = [change for change in attribution.comparison.changes if change.after is None]
+    involved = {name for part in _parts_of([*changes, *removals]) for each in _related(part) for name in names_of(each)}
+    left += [name for name in attribution.names.found_in(entry.asking) if name not in involved]
     if left:
         message = f"{entry.title} may be half applied, as no difference concerns {quoted(left[0])}: {entry.quotation}"
         yield unknown(message, _READ, entry.at)
 
 
+def _left_settings(entry: WrittenEntry, changes: list[Change]) -> list[str]:
+    keys = keys_of(*(part for part in _parts_of(changes) if isinstance(part, Step)))
+    asked = keys_in(entry.anchor, keys) | keys_in(entry.intent.without("keeping"), keys, quoted_only=True)
+    left = sorted({leaf_of(key) for key in asked} - {leaf_of(change.key) for change in changes})
+    present = [value for change in changes for value in (change.old, change.new)]
+    targets = [each for each in values_in(entry.intent.narration.without("keeping")) if each.role == "new"]
+    return left + [each.text for each in targets if not any(map(each.equals, present))]
+
+
+def _parts_of(changes: list[Change]) -> list[Step | Output]:
+    return [part for change in changes for part in (change.before, change.after) if isinstance(part, Step | Output)]
+
+
+def _related(part: Step | Output) -> list[Step | Output]:
+    """A part, with its sources and the subworkflow steps that hold it."""
+    sources = [part.source] if isinstance(part, Output) else list(part.sources())
+    holders = part.path if isinstance(part, Step) else ()
+    return [part, *holders, *(source.step for source in sources if source.step)]
+
+
 def unread_remarks(attribution: Attribution) -> Findings:
     """A passage that is no entry may still ask for something."""
-    changes = attribution.comparison.changes
-    parts = [part for change in changes for part in (change.before, change.after) if isinstance(part, Step | Output)]
+    parts = _parts_of(attribution.comparison.changes)
     changed = {name for part in parts for step in getattr(part, "path", [part]) for name in names_of(step)}
     for remark in attribution.passages:
         if remark.number or remark.standing == "excluded" or remark.root.kind == "heading":
