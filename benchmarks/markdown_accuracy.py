@@ -27,7 +27,7 @@ from gxsmith.summary import starting_workflow
 from gxsmith.workflow.revision import Revision
 from gxsmith.workflow.state import meaning, parameters
 
-VERDICTS = ("made", "asked", "blocked", "misread", "dropped", "rightly not made")
+VERDICTS = ("made", "asked", "blocked", "misread", "dropped", "wrongly made", "rightly not made")
 
 
 def find_sets(folder):
@@ -138,7 +138,7 @@ def score(start, markdown, answer):
         if made and all(names) and not names[0] & names[1] and "for" not in names[1]:
             differences["tool"] = names
         if made and differences:
-            yield number, "misread", repr(differences)
+            yield number, "misread" if number in wanted else "wrongly made", repr(differences)
         elif number not in wanted:
             yield number, "rightly not made", stopped[0].reason if stopped else "skipped"
         elif stopped:
@@ -165,8 +165,8 @@ def main():
                 for number, verdict, detail in score(start, markdown, answer):
                     counts[verdict] += 1
                     if arguments.verbose and verdict != "made":
-                        print(f"{name} {number}: {verdict}: {detail[:600]}")
-        due = max(counts.total() - counts["rightly not made"], 1)
+                        print(f"{name} {number}: {verdict}: {detail}")
+        due = max(counts.total() - counts["rightly not made"] - counts["wrongly made"], 1)
         figures = ", ".join(f"{counts[verdict]} {verdict}" for verdict in VERDICTS)
         print(f"{folder}: {figures}; {counts['made'] / due:.0%} of {due} made")
 

@@ -311,3 +311,33 @@ def test_a_new_steps_ports_are_placeholders():
 
 def test_a_key_that_the_step_lacks_is_not_written():
     assert "has no parameter" in read(entry("change-parameter", "`Map`, key `max_inserts`", "Set to 700."))[0]
+
+
+def test_an_aside_that_names_another_steps_tool_is_a_question():
+    assert read(entry("change-parameter", "`Trim reads` (fastp), `quality`", "Set to 30."))[0]["value"] == 30
+    assert "which is meant?" in read(entry("change-parameter", "`Trim reads` (bowtie2), `quality`", "Set to 30."))[0]
+
+
+def test_an_entry_may_borrow_the_value_of_another():
+    first = entry("change-parameter", "`Plot`, `width`", "Set to 900.")
+    second = entry("change-parameter", "`Plot`, `height`", "The same value as in edit 1.", number=2)
+    assert read(first + second)[1] == change("Plot", "height", 900)
+
+
+def test_two_entries_that_set_one_key_differently_are_both_questions():
+    first = entry("change-parameter", "`Plot`, `width`", "Set to 900.")
+    second = entry("change-parameter", "`Plot`, `width`", "Set to 1000.", number=2)
+    assert ["which holds?" in question for question in read(first + second)] == [True, True]
+
+
+def test_a_new_steps_own_ports_are_no_tool():
+    intent = "Run Qualimap, with `bam_in` from `Map/bam` and `fasta` from `Reference`."
+    [fields] = read(entry("add-step", "new `Check`", intent))
+    assert (fields["tool"], fields["in"]) == (
+        "Qualimap",
+        {"bam_in": source("Map", "bam"), "fasta": {"input": "Reference"}},
+    )
+
+
+def test_an_entry_past_the_limit_is_a_question():
+    assert "over the limit" in read(entry("change-parameter", LENGTH, "Set to 30. " + "1 " * 500))[0]

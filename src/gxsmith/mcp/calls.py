@@ -39,6 +39,12 @@ class Session(Struct, frozen=True):
             raise GxsmithError(OUTSIDE, Location(written), "give a path from the root that stays inside it")
         return shortened(path, self.root)
 
+    def version(self, written: str) -> str:
+        """The same for a file, or ``REF:path`` for a version in git."""
+        whole = self.path(written)
+        ref, colon, path = written.partition(":")
+        return f"{ref}:{self.path(path)}" if ref and colon and not whole.exists() else str(whole)
+
     def optional(self, written: str) -> Path | None:
         """The same for an argument that may be left out."""
         return self.path(written) if written else None

@@ -79,8 +79,8 @@ class Applied(Written, kw_only=True):
 class Apply(_Change, kw_only=True):
     """Turn a workflow and a change-set into a Galaxy Workflow Foundry draft and ledger. The workflow is not touched.
 
-    Tool edits stay drafty. A blocked edit goes to the ledger, and the others proceed. To change the workflow's own
-    file, use `update`.
+    Tool edits stay drafty. A blocked edit goes to the ledger, and the others proceed. If the result has `questions`,
+    call again with `answers`. To change the workflow's own file, use `update`.
     """
 
     name = "apply"
@@ -149,6 +149,7 @@ class Update(_Change, kw_only=True):
     name = "update"
     uses_tools = True
 
+    base: Annotated[str, Meta(description="For an export: the file or git ref that it was made from.")] = ""
     dry_run: Annotated[bool, Meta(description="Only return the patch.")] = False
     release: Annotated[
         bool | str, Meta(description="Raise the release, to the next or this version, and add a changelog entry.")
@@ -165,6 +166,7 @@ class Update(_Change, kw_only=True):
             done = update_workflow(
                 session.path(self.workflow),
                 self.changes(session),
+                base=session.version(self.base) if self.base else None,
                 release=self.release,
                 dry_run=dry_run,
                 folder=session.output(self.output),

@@ -131,16 +131,10 @@ class Diff(Call, kw_only=True):
 
     def run(self, session: Session) -> Compared:
         with session.toolbox() as toolbox:
-            comparison = diff_workflows(_version(self.old, session), _version(self.new, session), toolbox)
+            comparison = diff_workflows(session.version(self.old), session.version(self.new), toolbox)
             if not self.as_changeset:
                 return Compared(verdict=verdict(comparison), changes=diff_values(comparison)["changes"])
             derived = derive_changeset(comparison, toolbox)
         notes = [f"edit {outcome.number} would be blocked: {outcome.reason}" for outcome in derived.blocked]
         notes = notes or [f"the change-set leaves out: {change.sentence}" for change in derived.left]
         return Compared(verdict=verdict(comparison), changeset=derived.changeset.to_yaml(), notes=notes)
-
-
-def _version(written: str, session: Session) -> str:
-    whole = session.path(written)
-    ref, colon, path = written.partition(":")
-    return f"{ref}:{session.path(path)}" if ref and colon and not whole.exists() else str(whole)

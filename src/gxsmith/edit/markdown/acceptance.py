@@ -7,7 +7,7 @@ from gxsmith.edit.markdown.mentions import Mention
 from gxsmith.edit.markdown.names import ends_in, keys_named, settings_of
 from gxsmith.edit.markdown.reading import Question, Reading
 from gxsmith.edit.markdown.values import fits, is_same, value_of
-from gxsmith.edit.markdown.words import says
+from gxsmith.edit.markdown.words import says, starts_with
 from gxsmith.errors import quoted
 from gxsmith.workflow import Step
 from gxsmith.workflow.state import ABSENT
@@ -46,7 +46,7 @@ def expected_value(
 
 
 def _is_stated(mention: Mention, follows_key: bool) -> bool:
-    if mention.is_rejected or not mention.follows("stated"):
+    if mention.is_rejected or starts_with(mention.before, "denials") or not mention.follows("stated"):
         return False
     is_about_it = follows_key or says(mention.before, "the_setting")
     return bool(is_about_it and (mention.is_cited or _ENDS_THERE.match(mention.after)))

@@ -55,6 +55,7 @@ def read_answers(document: Document, markdown: Path, *, is_partial: bool = False
             own = [answer for answer in answers if answer.entry == written.number]
             found = reader.read(written) if is_partial and not own else _answered(reader, written, own)
             entries += reader.rehearse(found)
+        entries = reader.without_clashes(entries, {answer.entry for answer in answers})
         return ChangeSet(entries, outline.title, document.name, reader.skipped, digest(text))
 
     return replace(read(None), reread=read)

@@ -16,7 +16,7 @@ from gxsmith.errors import GxsmithError
 __all__ = ["CITED", "NUMBER", "Block", "other_cell", "read_blocks"]
 
 FIELDS = ("kind", "anchor", "target", "intent", "acceptance", "status")
-CITED = re.compile(r'``.+?``|`[^`]+`|"[^"]*"|“[^”]*”')
+CITED = re.compile(r'``.+?``|`[^`]+`|"[^"]*"|“[^“”]*”')
 """Text in backticks or quotes."""
 NUMBER = re.compile(
     r"""[\s*_\[~`]*
@@ -32,7 +32,7 @@ _BARE_PIPE = re.compile(r"(?<!\\)\|")
 _TABLE_RULE = re.compile(r"[\s>]*\|?\s*:?-+:?\s*\|[\s|:-]*")
 _BREAK_TAG = re.compile(r"<br\s*/?>|</?(?:details|summary|p|b|strong|em)>", re.IGNORECASE)
 _OWN_LINE = re.compile(r"[*_]*[A-Za-z][\w -]{0,24}[*_]*:")  # "New value: 3" does not continue the line above
-_ANCHOR_FIELD = re.compile(r"^[ -]*anchor:", re.IGNORECASE | re.MULTILINE)
+_ANCHOR_FIELD = re.compile(r'^[ {"-]*anchor"?:', re.IGNORECASE | re.MULTILINE)
 _BOLD_HEADING_LEVEL = 7
 
 
@@ -253,14 +253,16 @@ def _table(node: SyntaxTreeNode) -> Iterator[Block]:
         elif "kind" in fields or {"anchor", "intent"} <= set(fields):
             yield _row(header, fields, cells, _line(row))
         else:
-            text = ", ".join(f"{name}: {cell}" for name, cell in zip(header, cells, strict=True))
-            if (
-                cells[0].isdecimal()
-                and is_one_of(header[0], "number_column", "kind_column")
-                and says(text, "field_status", "verdicts")
-            ):
-                text = f"Entry {', '.join(cells)}"
-            yield Block("paragraph", _line(row), [("", text)])
+            yield Block("paragraph", _line(row), [("", _row_as_text(header, cells))])
+
+
+def _row_as_text(header: list[str], cells: list[str]) -> str:
+    """A row of some other table: of keys with their values, say, or of verdicts on the entries."""
+    pairs = [(name.strip("*_` "), cell) for name, cell in zip(header, cells, strict=True) if cell]
+    has_verdict = says(" ".join([*header, *cells]), "field_status", "verdicts")
+    if cells[0].isdecimal() and is_one_of(header[0], "number_column", "kind_column") and has_verdict:
+        return f"Entry {', '.join(cells)}"
+    return ", ".join(other_cell(name, cell)[1] for name, cell in pairs)
 
 
 def _row(header: list[str], fields: list[str], cells: list[str], line: int) -> Block:
@@ -286,7 +288,7 @@ def other_cell(heading: str, cell: str) -> tuple[str, str]:
         return "anchor", f"{noun} " + (re.sub(r"^(\S+)(?= \(|$)", r"`\1`", cell) if is_bare else cell)
     if is_one_of(heading, "step_column"):
         return "anchor", f"step {cell}" if heading.lower() == "step" else cell
-    is_literal = (says(heading, "labels_it") and not re.search(r"[.;]( |$)", cell)) or (
+    is_literal = (is_one_of(heading, "label_heading") and not re.search(r"[.;]( |$)", cell)) or (
         says(heading, "new", "present") and re.fullmatch(r"[A-Za-z][\w-]*", cell)
     )
     return "detail", f"{heading}: `{cell}`" if is_bare and is_literal else f"{heading}: {cell}"

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from functools import cache
 
 from msgspec import Struct
@@ -10,7 +11,7 @@ from gxsmith.document.limits import check_prose
 from gxsmith.document.lines import plain
 from gxsmith.edit.kinds import KINDS
 from gxsmith.edit.markdown.blocks import CITED, Block, other_cell, read_blocks
-from gxsmith.edit.markdown.words import says
+from gxsmith.edit.markdown.words import is_one_of, says
 
 __all__ = ["Outline", "Passage", "WrittenEntry", "find_entries"]
 
@@ -123,7 +124,7 @@ def _is_yaml_edit(block: Block) -> bool:
 @cache
 def _holds_entry(block: Block) -> bool:
     fields = _field_counts([block]).keys()
-    has_fields = len(fields & {*_CORE_FIELDS, "target"}) > 1 and bool(fields & {"kind", "anchor"})
+    has_fields = len(fields & {*_CORE_FIELDS, "target"}) > 1 and bool(fields & {"kind", "anchor", "acceptance"})
     if has_fields or block.role == "row" or _is_yaml_edit(block):
         return True
     is_empty_heading = block.role == "section" and not block.children and "`" not in _TITLE_KIND.sub("", block.title)
@@ -151,6 +152,7 @@ def _is_one_entry(block: Block) -> bool:
 
 def _sort_children(parent: Block, headings: tuple[str, ...], outline: Outline) -> None:
     numbered = {(child.role, child.level) for child in parent.children if _is_numbered_entry(child)}
+    strangers = set(_strangers(parent.children))
     run: list[Block] = []
 
     def close_run() -> None:
@@ -167,7 +169,7 @@ def _sort_children(parent: Block, headings: tuple[str, ...], outline: Outline) -
             run.append(child)
             continue
         close_run()
-        is_sibling = child.number is not None and (child.role, child.level) in numbered
+        is_sibling = child in strangers or (child.number is not None and (child.role, child.level) in numbered)
         if (_holds_entry(child) or is_sibling) and _is_one_entry(child):
             outline.entries.append(_entry(child, headings))
             continue
@@ -178,6 +180,17 @@ def _sort_children(parent: Block, headings: tuple[str, ...], outline: Outline) -
         own = headings[: _depth(headings)] if child.level else headings
         _sort_children(child, (*own, child.text) if child.level != 1 or outline.entries else own, outline)
     close_run()
+
+
+def _strangers(blocks: list[Block]) -> Iterator[Block]:
+    """Blocks that stand where an entry would: later in a list of entries, or under a heading between two of them."""
+    entries = [block for block in blocks if _holds_entry(block) and _is_one_entry(block) and not _is_loose_field(block)]
+    in_list = False
+    for block in blocks:
+        is_between = entries and entries[0].line < block.line < entries[-1].line and block.level == entries[0].level
+        if (in_list and block.role == "item" and not _is_loose_field(block)) or (is_between and block.level):
+            yield block
+        in_list = block.role == "item" and (in_list or block in entries)
 
 
 def _depth(headings: tuple[str, ...]) -> int:
@@ -227,7 +240,7 @@ def _entry(block: Block, headings: tuple[str, ...]) -> WrittenEntry:
 def _first_sentence(text: str) -> tuple[str, str]:
     """An entry that is one run of prose opens with its anchor."""
     masked = CITED.sub(lambda cited: "`" * len(cited[0]), text)
-    end = re.search(r"\.\**\s+(?=[A-Z`])", masked)
+    end = re.search(r"\.\**\s+(?=[A-Z`])|(?<=[`)*])\s[\u2013\u2014-]\s(?=[A-Z][a-z]* )", masked)
     return (text[: end.start()], text[end.end() :]) if end else (text, "")
 
 
@@ -261,11 +274,15 @@ def _collect(block: Block, field: str, fields: dict[str, list[str]], entry: Writ
 def _file(field: str, text: str, fields: dict[str, list[str]]) -> None:
     """A line with a label of its own, such as "Key: x" or "New label: y", is read like the cell of a table."""
     for index, line in enumerate(text.split("\n")):
-        labelled = _LABELLED_LINE.fullmatch(line) if field == "detail" or index else None
+        labelled = _LABELLED_LINE.fullmatch(line) if field == "detail" or index or _is_label_line(field, line) else None
         own_field, cell = other_cell(labelled[1], labelled[2]) if labelled else (field, line)
         if own_field == "detail" and field in ("intent", "acceptance"):
             own_field = field
         fields.setdefault(own_field, []).append(cell)
+
+
+def _is_label_line(field: str, line: str) -> bool:
+    return field == "intent" and is_one_of(line.partition(":")[0], "label_heading")
 
 
 def _set_overview_aside(outline: Outline) -> None:

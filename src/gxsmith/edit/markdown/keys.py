@@ -74,7 +74,13 @@ def _key_in_prose(step: Step | None, mention: Mention, anchored: list[str]) -> s
 def _is_to_change(mention: Mention, is_first: bool) -> bool:
     if mention.is_kept or mention.follows("rejected") or mention.clause.is_reason:
         return False
-    return bool(is_first or mention.assignment or mention.clause.order or starts_with(mention.after, "gets_value"))
+    return bool(
+        is_first
+        or mention.noun == "key"
+        or mention.assignment
+        or mention.clause.order
+        or starts_with(mention.after, "gets_value")
+    )
 
 
 def _anchored_keys(reading: Reading, step: Step | None, mentions: list[Mention]) -> tuple[list[str], list[Mention]]:

@@ -3,7 +3,7 @@
 import re
 
 from gxsmith.edit.markdown.mentions import REFERENCE, Clause, Mention
-from gxsmith.edit.markdown.names import is_tool_of, keys_named, ports_of, present_value, settings_of
+from gxsmith.edit.markdown.names import flat_key, is_tool_of, keys_named, ports_of, present_value, settings_of
 from gxsmith.edit.markdown.reading import Question, Reading
 from gxsmith.edit.markdown.values import is_same, value_of
 from gxsmith.edit.markdown.words import HOLE, is_one_of, says, starts_with
@@ -133,6 +133,8 @@ def _is_fact_of(step: Step, mention: Mention) -> bool:
     """Whether a mention is the step's tool, or a port, a key or a value that it has."""
     text = mention.text.removeprefix(f"{step.short_name}/")
     if text == step.short_name or is_tool_of(step, text) or text in ports_of(step) or keys_named(step, text):
+        return True
+    if any(key.startswith(f"{flat_key(text)}|") for key in settings_of(step)):
         return True
     if mention.assignment:
         name, value = mention.assignment

@@ -22,25 +22,27 @@ REFERENCE = re.compile(
 """Matches "edits 2 and 3", "E4" and "CS-01"."""
 _TOKEN = r"""
       ``\s?(?P<long_code>.+?)\s?`` | `(?P<code>[^`]+)`
-    | "(?P<straight>[^"]*)" | “(?P<curly>[^”]*)” | «\s?(?P<angled>[^»]*?)\s?» | ^>\ (?P<block>[^\n]+)
+    | "(?P<straight>[^"]*)" | “(?P<curly>[^“”]*)” | «\s?(?P<angled>[^«»]*?)\s?» | ^>\ (?P<block>[^\n]+)
     | (?<![\w'])['\u2018](?P<single>[^\s'\u2019](?:[^'\u2019\n]|['\u2019](?=\w))*)['\u2019](?!\w)
     | (?<![\w*])\*{1,2}(?P<stressed>[^\s*`"“][^*\n`]*)\*{1,2}(?!\w)
     | (?<![\w-])(?P<label>LABELS)(?![\w-]|[|.]\w)
     | (?P<list>\[[^\[\]\n]*\])(?![(\w])
     | (?<![\w.])(?P<number>-?\d+(?:,\d{3})*(?:\.\d+)?(?:e[-+]?\d+)?)(?=(?:[kMG]b?p?|bp|x)?(?![\w+]|\.\d))
     | (?<![\w-])(?P<word>(?:--?(?=[a-z])|\#)[\w-]+ | (?:true|false|True|False|null)\b
-        | (?=[\w.+/-]*?(?:\d|_|\w\\?\||\w\w\.\w\w))\w(?:[\w+-]|\[\d+\]|(?:[./]|\\?\|)(?=\w))*)
+        | (?=[\w.+/-]{0,200}?(?:\d|_|\w\\?\||\w\w\.\w\w))\w(?:[\w+-]|\[\d+\]|(?:[./]|\\?\|)(?=\w))*)
 """
 _MARK = re.compile("\0(\\d+)\0")
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<!\bvs)[.!]{1,3}(?:\s|$)|(?<=\?)\s|\n")
 _SPEECH_START, _SPEECH_END = "\1", "\2"
 _SHORTEST_SPEECH = 3
+_CONTEXT = 200
+"""So many characters on each side tell what a token is."""
 _AMOUNT = re.compile(r"-?\d{1,20}(?:,\d{3})*(?:\.\d+)?(?:[eE][-+]?\d{1,3})?")
 _ASSIGNMENT = re.compile(r"([\w|.\[\]-]+) ?(?::\s|=(?!=))\s*(.*)", re.DOTALL)
 _GOES_ON = re.compile(r"\W*(?:so (?!that)|which (?:runs|should|must|reads|takes|consumes)\b)")
 """A clause that opens like a reason, and carries the request on."""
 _ASIDE = re.compile(r" \([^()]*\)")
-_ARROW = re.compile(r"\s*(?:-+>|=>|⟶|⇒|➜)\s*")
+_ARROW = re.compile(r" ?(?:-{1,3}>|=>|⟶|⇒|➜) ?")
 
 
 class Clause(Struct, eq=False):
@@ -65,7 +67,7 @@ class Clause(Struct, eq=False):
     def order(self) -> str:
         """The verb with which it asks for something, or the empty text."""
         verbs = pattern_of("orders", "other_orders")
-        found = re.search(rf"(?:^\W*|[:,] |\b(?:and|then|also|please|so) )({verbs})(?!:)", self.text, re.IGNORECASE)
+        found = re.search(rf"(?:^\W*|[:,] |\b(?:and|but|then|also|please|so) )({verbs})(?!:)", self.text, re.IGNORECASE)
         return found[1].lower() if found else ""
 
     @property
@@ -93,7 +95,8 @@ class Mention(Struct, eq=False):
     @property
     def amount(self) -> Decimal | None:
         """The number that it is, if it is one."""
-        return Decimal(self.text.replace(",", "")) if _AMOUNT.fullmatch(self.text) else None
+        text = self.text.strip("\"'")
+        return Decimal(text.replace(",", "")) if _AMOUNT.fullmatch(text) else None
 
     @property
     def assignment(self) -> "tuple[str, Mention] | None":
@@ -141,6 +144,7 @@ def read_clauses(field: str, text: str, names: Names, is_value: Callable[[str], 
     """The clauses of one field. ``is_value`` tells a quotation that is a value from one that is the user's words."""
     tokens = _Tokens(field, names, is_value)
     marked = _ARROW.sub(" → ", tokens.mark(re.sub("[\0\1\2§]", "", text)))
+    marked = re.sub(" {2,}", " ", marked)
     marked = re.sub(r"[*~]{2}|\*|(?<!\w)_|_(?!\w)", "", marked).replace("\u2019", "'")
     clauses: list[Clause] = []
     for position, stretch in enumerate(re.split(f"[{_SPEECH_START}{_SPEECH_END}]", marked)):
@@ -166,12 +170,12 @@ class _Tokens:
             is_reference = any(start <= match.start() < end for start, end in references)
             if group in ("number", "word") and is_reference and not re.search(r"change \d+ to", text, re.IGNORECASE):
                 return match[0]
-            return self._token(group, match[group], text[: match.start()], text[match.end() :], in_speech)
+            return self._token(group, match[group], text[max(match.start() - _CONTEXT, 0) : match.start()], text[match.end() : match.end() + _CONTEXT], in_speech)
 
         return pattern.sub(replace, text)
 
     def _token(self, group: str, text: str, before: str, after: str, in_speech: bool) -> str:
-        before = before[-200:].rstrip("*_ \n>")
+        before = before.rstrip("*_ \n>")
         if group == "list" and re.fullmatch(r"\[[A-Za-z][^,]*\]", text) and not ends_with(before, "new"):
             return f"({self.mark(text[1:-1], in_speech)})"  # an aside in square brackets
         if group in ("code", "long_code", "list"):
@@ -201,7 +205,7 @@ class _Tokens:
         """A label such as "Count" or "reads" may be an ordinary word."""
         if is_one_of(text, "filler", "anchor_terms"):
             return False
-        if self.field == "anchor" or re.search(r"\b(?:step|input|output)$", before):
+        if self.field == "anchor" or re.search(r"\b(?:step|input|output):?$", before, re.IGNORECASE):
             return True
         is_plain = bool(re.fullmatch("[A-Za-z][a-z ]*", text))
         opens_sentence = not before or before[-1] in '.!?:"'

@@ -27,9 +27,10 @@ def new_label(reading: Reading, mentions: list[Mention], what: str, gap: str) ->
     if bare and not any(mention.is_cited for mention in mentions):
         reading.use(*(mention for mention in mentions if mention.text in bare[1]))
         return reading.decide(Mention(bare[1], "label", reading.anchor[0], "", "", False))
-    chosen = reading.choose(_candidates(reading, mentions), "names_it", what, gap)
+    chosen = reading.choose(_candidates(reading, mentions) or _expected(reading), "names_it", what, gap)
     label = unquoted(reading.decide(chosen))
-    for other in () if reading.is_witnessed(chosen) else reading.witnesses:
+    is_expected = chosen in reading.witnesses or reading.is_witnessed(chosen)
+    for other in () if is_expected else reading.witnesses:
         is_unknown = (
             other.text not in reading.names and other.text not in f"{reading.entry.anchor} {reading.entry.intent}"
         )
@@ -55,6 +56,21 @@ def _candidates(reading: Reading, mentions: list[Mention]) -> list[Mention]:
     return fresh or [mention for mention in found if mention.follows("names_it")]
 
 
+def _expected(reading: Reading) -> list[Mention]:
+    """Where the request gives no label at all, the acceptance note may: "an output `Log` exists"."""
+    if any(
+        mention.is_cited and mention.text not in reading.names
+        for mention in reading.free
+        if mention.follows("names_it")
+    ):
+        return []
+    unknown = [mention for mention in reading.witnesses if mention.is_cited and mention.text not in reading.names]
+    unknown = [mention for mention in unknown if mention.text not in f"{reading.entry.anchor} {reading.entry.intent}"]
+    return [
+        mention for mention in unknown if mention.follows("labels_it") or mention.noun in ("step", "input", "output")
+    ]
+
+
 def _has_form_of_label(mention: Mention) -> bool:
     if is_one_of(mention.text, "anchor_terms") or (mention.assignment and mention.assignment[0] in _SETTINGS):
         return False
@@ -65,6 +81,7 @@ def _has_form_of_label(mention: Mention) -> bool:
 
 def _is_marked(reading: Reading, mention: Mention) -> bool:
     is_declared = mention.clause.field == "anchor" or mention.noun in ("input", "output", "step")
+    is_declared = is_declared or (reading.kind == "add-input" and mention.noun == "key")  # "an integer parameter `n`"
     return is_declared or mention.follows("names_it") or reading.is_witnessed(mention)
 
 

@@ -30,7 +30,7 @@ def new_value(reading: Reading, mentions: list[Mention], key: str, present: Any,
     candidates = [
         mention
         for mention in fitting
-        if mention not in olds and _may_be_new(mention, wanted, present)
+        if mention not in olds and _may_be_new(reading, mention, wanted, present)
         if reading.is_witnessed(mention) or not any(ends_in(other, mention.text) for other in others)
     ]
     value = _new_list(reading, candidates, present, wanted) if isinstance(present, list) else ABSENT
@@ -62,18 +62,34 @@ def _can_be(mention: Mention, wanted: Any, present: Any) -> bool:
     return any(is_same(amount, wanted) for amount in readings_of(mention, present)[1])
 
 
-def _may_be_new(mention: Mention, wanted: Any, present: Any) -> bool:
+def _may_be_new(reading: Reading, mention: Mention, wanted: Any, present: Any) -> bool:
     """A bare number or word counts only with a cue or a witness, as prose is full of them."""
     if mention.is_rejected:
         return False
     if _can_be(mention, wanted, present):
         return True
-    is_cued = mention.follows("new") or mention.before.endswith("by ") or mention.is_preferred
-    if mention.follows("present") or (mention.is_kept and not is_cued):
+    is_cued = mention.follows("new") or mention.before.endswith("by ") or mention.is_preferred or _stands_alone(mention)
+    if mention.follows("present") or (mention.is_kept and not is_cued) or is_one_of(mention.text, "tool_state"):
         return False
     if mention.is_cited:
         return is_cued or as_number(present) is None or mention.amount is not None
-    return is_cued and not mention.clause.is_reason and (wanted is ABSENT or bool(mention.clause.order))
+    if mention.clause.is_reason:
+        return False
+    if wanted is ABSENT:
+        return is_cued or (as_number(present) is not None and _is_echoed(reading, mention))
+    return is_cued and bool(mention.clause.order)
+
+
+def _stands_alone(mention: Mention) -> bool:
+    """Whether it is all that a clause says, or all that follows a colon."""
+    is_opening = not mention.before.strip() or mention.before.rstrip().endswith(":")
+    return is_opening and not mention.after.strip() and mention.clause.field == "intent"
+
+
+def _is_echoed(reading: Reading, mention: Mention) -> bool:
+    """Whether the acceptance note has the same amount, if only as an effect: "no read is shorter than 30"."""
+    echoes = [other.amount for clause in reading.acceptance for other in clause.mentions]
+    return mention.amount is not None and mention.amount in echoes and not mention.clause.is_speech
 
 
 def _spelt_value(reading: Reading, candidates: list[Mention], name: str, present: Any, wanted: Any) -> Any:
@@ -123,7 +139,9 @@ def _check_unwitnessed(reading: Reading, mention: Mention, present: Any) -> None
         raise Question(
             f'is "{mention.text}{unit[0]}" in the unit of the parameter, which is {_shown(present)} now?', "value"
         )
-    is_in_request = mention.style == "code" and (mention.clause.order or mention.clause.text.strip() == HOLE)
+    is_in_request = mention.style == "code" and (
+        mention.clause.order or _stands_alone(mention) or starts_with(mention.after, "on_these")
+    )
     if not (mention.follows("new") or mention.is_preferred or is_in_request or is_amount):
         raise Question(f"is `{mention.text}` the new value?", "value")
     is_text = isinstance(present, str) and present and not is_amount and as_truth(present) is None
@@ -149,20 +167,32 @@ def _new_list(reading: Reading, candidates: list[Mention], present: list[Any], w
     cited = [mention for mention in reading.mentions if mention.is_cited and not mention.is_kept]
     leaving = [mention for mention in cited if mention.text in items and mention.follows("takes_out", "rejected")]
     coming = [mention for mention in candidates if mention.is_cited and mention.text not in items]
-    added = list(dict.fromkeys(mention.text for mention in coming))
+    given = [item.strip() for mention in coming for item in mention.text.split(",")]
+    added = [item for item in dict.fromkeys(given) if item not in items]
     reading.facts |= set(items)
     if isinstance(wanted, list) and set(map(str, wanted)) - set(items) == set(added):
         value = wanted
     elif leaving or (coming and reading.says("appends", "adds")):
         gone = {mention.text for mention in leaving}
         value = [*(item for item in present if str(item) not in gone), *added]
-    elif len(added) == 1 and len(present) <= 1 and coming[0].follows("new"):
-        value = added
+    elif (
+        len(coming) == 1
+        and coming[0].follows("new")
+        and (len(present) <= 1 or len(given) > 1)
+        and not _is_listed(coming[0])
+    ):
+        value = given
     else:
         raise Question(f"what is the whole new list? It is {quoted(present)} now", "value")
     for mention in (*coming, *leaving):
         reading.decide(mention)
     return value
+
+
+def _is_listed(mention: Mention) -> bool:
+    return mention.before.endswith((f"{HOLE} and ", f"{HOLE}, ")) or mention.after.startswith(
+        (f" and {HOLE}", f", {HOLE}")
+    )
 
 
 def _check_present(mentions: list[Mention], name: str, present: Any) -> None:

@@ -1,6 +1,7 @@
 """Read a Markdown change-set, entry by entry, against the workflow as the earlier entries leave it."""
 
 import re
+from collections.abc import Container
 from contextlib import suppress
 
 from msgspec import ValidationError, convert, to_builtins
@@ -13,7 +14,10 @@ from gxsmith.edit.changeset import ChangeSet, Entry, written_fields
 from gxsmith.edit.engine import Rehearsal
 from gxsmith.edit.fields import read_edit
 from gxsmith.edit.kinds import KINDS, Edit
+from gxsmith.edit.kinds.parameters import ChangeParameter
+from gxsmith.edit.markdown.blocks import CITED
 from gxsmith.edit.markdown.entries import Outline, WrittenEntry, find_entries
+from gxsmith.edit.markdown.identity import check_identity
 from gxsmith.edit.markdown.kinds import READINGS
 from gxsmith.edit.markdown.leftovers import check_leftovers
 from gxsmith.edit.markdown.names import Names
@@ -29,6 +33,8 @@ __all__ = ["GAP", "Reader", "digest", "read_markdown"]
 GAP = "???"
 """Stands in the question file for what an entry does not settle."""
 LONGEST_ENTRY = 20_000
+MOST_NAMES = 400
+_LIMITS = f"{LONGEST_ENTRY:,} characters or {MOST_NAMES} names and values"
 _FOLLOW_UPS = 30
 """So many later entries are searched for one that takes care of a name."""
 _RESOLVES = re.compile(r"\b(?:resolves|closes) (?:(?:the )?(?:open |ledger )+entry )?`([^`\n]+)`", re.IGNORECASE)
@@ -44,7 +50,7 @@ def read_markdown(text: str, name: str) -> ChangeSet:
     def read(rehearsal: Rehearsal | None) -> ChangeSet:
         reader = Reader(outline, name, rehearsal)
         entries = [entry for written in reader.written for entry in reader.rehearse(reader.read(written))]
-        return ChangeSet(entries, outline.title, name, reader.skipped, digest(text))
+        return ChangeSet(reader.without_clashes(entries), outline.title, name, reader.skipped, digest(text))
 
     return replace(read(None), reread=read)
 
@@ -63,6 +69,7 @@ class Reader:
         self.skipped: list[Entry] = []
         self.written = list(outline.entries)
         self._writes_out_defaults = any(says(passage.text, "writes_out") for passage in outline.passages)
+        self._values: dict[int, object] = {}
         self._doubts = doubts_around(outline)
         for passage in stray_requests(outline, self.names):
             number = len(self.written) + 1
@@ -82,6 +89,7 @@ class Reader:
                 raise Question(doubt)
             check_standing(reading)
             if not written.fences:
+                check_identity(reading)
                 check_leftovers(reading)
         except Question as question:
             gaps = {question.gap: GAP} if question.gap else {}
@@ -99,9 +107,11 @@ class Reader:
     def reading_of(self, written: WrittenEntry) -> Reading:
         """An entry's mentions, at its turn. Those of one that is too long are not looked for."""
         later = self.written[written.number : written.number + _FOLLOW_UPS]
-        if len(written.text) > LONGEST_ENTRY:
+        if len(written.text) > LONGEST_ENTRY or _count_names(written.text) > MOST_NAMES:
             written = WrittenEntry(written.line, None, (), kinds=written.kinds, is_too_long=True)
-        return Reading(written, self.names, later, self._writes_out_defaults)
+        reading = Reading(written, self.names, later, self._writes_out_defaults)
+        reading.earlier_values = self._values
+        return reading
 
     def ask(self, written: WrittenEntry, question: str, known: Fields) -> Entry:
         """An entry that waits for an answer."""
@@ -115,10 +125,35 @@ class Reader:
 
     def rehearse(self, entries: list[Entry]) -> list[Entry]:
         """Make the edits, so that later entries meet the labels and values that these leave."""
+        self._values.pop(0, None)
+        if len(entries) == 1 and isinstance(edit := entries[0].edit, ChangeParameter) and not edit.unset:
+            written = self.written[(entries[0].number or 0) - 1]
+            self._values |= {0: edit.value, written.own_number or written.number: edit.value}
         if self.rehearsal and any(entry.edit for entry in entries):
             self.rehearsal.make([entry.edit for entry in entries if entry.edit])
             self.names = Names(self.rehearsal.workflow)
         return entries
+
+    def without_clashes(self, entries: list[Entry], answered: Container[int] = ()) -> list[Entry]:
+        """Two entries that set one parameter differently are both asked about, unless one starts from the other."""
+        setters: dict[str, Entry] = {}
+        clashes: dict[int | None, Entry] = {}
+        for entry in entries:
+            if not isinstance(entry.edit, ChangeParameter) or entry.number in answered:
+                continue
+            earlier = setters.setdefault(entry.edit.target, entry)
+            value = getattr(earlier.edit, "value", None)
+            if value != entry.edit.value and not re.search(rf"from \W?{re.escape(str(value))}\b", entry.text):
+                clashes |= {entry.number: earlier, earlier.number: entry}
+        found = []
+        for entry in entries:
+            if other := clashes.get(entry.number):
+                question = f"entry {other.number} sets the same parameter to another value: which holds?"
+                entry = replace(
+                    entry, edit=None, problem=question, known=written_fields(entry.edit) if entry.edit else {}
+                )
+            found.append(entry)
+        return found
 
     @staticmethod
     def with_notes(edit: Edit, written: WrittenEntry) -> Edit:
@@ -133,7 +168,7 @@ class Reader:
     def _edits(self, reading: Reading) -> list[Edit]:
         written = reading.entry
         if written.is_too_long:
-            raise Question(f"it is longer than the limit of {LONGEST_ENTRY:,} characters: what are its edits?")
+            raise Question(f"it is over the limit of {_LIMITS}: what are its edits?")
         reading.facts |= set(_RESOLVES.findall(written.text))
         if written.fences:
             edits = _fenced_edits(written, self.name)
@@ -142,6 +177,12 @@ class Reader:
             edits = [_edit({"kind": reading.kind} | fields) for fields in READINGS[reading.kind](reading)]
         reading.known = written_fields(edits[0])
         return [self.with_notes(edit, written) for edit in edits]
+
+
+def _count_names(text: str) -> int:
+    """Roughly: what is cited, and the words with a capital or a digit."""
+    rest, cited = CITED.subn("", text)
+    return cited + len(re.findall(r"\b[A-Z\d]", rest))
 
 
 def _kind_of(written: WrittenEntry) -> str:

@@ -7,7 +7,7 @@ from gxsmith.edit.markdown.blocks import CITED
 from gxsmith.edit.markdown.entries import WrittenEntry
 from gxsmith.edit.markdown.mentions import Clause, Mention, read_clauses
 from gxsmith.edit.markdown.names import Names
-from gxsmith.edit.markdown.words import HOLE, ends_with, has_list, is_one_of, says
+from gxsmith.edit.markdown.words import HOLE, ends_with, has_list, is_one_of, says, starts_with
 from gxsmith.phrases import listed
 from gxsmith.workflow import Step
 
@@ -28,6 +28,10 @@ class Question(Exception):
 def ticked(texts: Iterable[str]) -> str:
     """Names for a question."""
     return listed(dict.fromkeys(texts), 8)
+
+
+def _is_denied(mention: Mention) -> bool:
+    return mention.follows("gone") or starts_with(mention.before, "denials")
 
 
 def _is_introduced(text: str, cited: str) -> bool:
@@ -60,6 +64,8 @@ class Reading:
         """The mentions that gave the edit its new value, name or source."""
         self.facts: set[str] = set()
         """Names and values that only describe the workflow as it is, or a consequence of the edit."""
+        self.earlier_values: dict[int, Any] = {}
+        """The value that each earlier entry set, by the author's number. The one just before is also under 0."""
         self.is_confirmed = False
         """Whether the acceptance note repeats what was read."""
 
@@ -83,7 +89,7 @@ class Reading:
     def witnesses(self) -> list[Mention]:
         """The names and values that the acceptance note expects to find."""
         found = [mention for clause in self.acceptance for mention in clause.mentions]
-        return [mention for mention in found if not mention.is_rejected and not mention.follows("gone")]
+        return [mention for mention in found if not mention.is_rejected and not _is_denied(mention)]
 
     def says(self, *lists: str) -> str:
         """A phrase of these lists in the request, outside its reasons."""
@@ -154,13 +160,13 @@ class Reading:
     def _split_paths(self, clauses: list[Clause]) -> list[Clause]:
         """``Outer > Inner/port`` in an anchor counts as three mentions."""
         for clause in clauses:
+            pieces = [[m.text] if m.follows("labels_it") else self.names.split(m.text) for m in clause.mentions]
+            holes = iter(" / ".join(HOLE * len(parts)) for parts in pieces)
+            clause.text = "".join(next(holes) if letter == HOLE else letter for letter in clause.text)
+            places = (place for place, letter in enumerate(clause.text) if letter == HOLE)
             whole, clause.mentions = clause.mentions, []
-            for mention in whole:
-                pieces = [mention.text] if mention.follows("labels_it") else self.names.split(mention.text)
-                for index, piece in enumerate(pieces):
-                    before = mention.before + f"{HOLE} / " * index
-                    after = f" / {HOLE}" * (len(pieces) - index - 1) + mention.after
-                    clause.mentions.append(Mention(piece, mention.style, clause, before, after, mention.is_aside))
-            if clause.mentions:
-                clause.text = clause.mentions[0].before + HOLE + clause.mentions[0].after
+            for mention, parts in zip(whole, pieces, strict=True):
+                for part, place in zip(parts, places, strict=False):
+                    before, after = clause.text[:place], clause.text[place + 1 :]
+                    clause.mentions.append(Mention(part, mention.style, clause, before, after, mention.is_aside))
         return clauses

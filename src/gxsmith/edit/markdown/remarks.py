@@ -14,6 +14,8 @@ __all__ = ["prose_of", "remarks_on_entries", "stray_requests"]
 _SENTENCE_END = re.compile(r"(?<=[.!?;])\s")
 _RANGE = re.compile(r"(\d+)(?:(?: to |[-\u2013])#?(\d+))?")
 _OF_THIS_FILE = re.compile(r"\b(?:in|of|by|for|from) this change-?set", re.IGNORECASE)
+_LONGEST_ORDER = 1000
+"""An order stands within so many characters of a sentence's start."""
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth", "last")
 _BY_POSITION = re.compile(rf"\b({'|'.join(_ORDINALS)}) (?:edit|entry|change|item)\b", re.IGNORECASE)
 
@@ -106,15 +108,20 @@ def stray_requests(outline: Outline, names: Names) -> Iterator[Passage]:
     for passage in outline.passages:
         if passage.about is not None or _is_set_aside(passage) or says(" ".join(passage.headings), "overview"):
             continue
-        clauses = read_clauses("intent", passage.text, names, lambda _: False)
-        if any(_asks_for_more(clause, names, covered) for clause in clauses):
+        sentences = _SENTENCE_END.split(passage.text) if len(passage.text) > _LONGEST_ORDER else [passage.text]
+        asking = [text[:_LONGEST_ORDER] for text in sentences if says(text, "orders", "asks_too")]
+        clauses = [clause for text in asking for clause in read_clauses("intent", text, names, lambda _: False)]
+        is_afterword = bool(outline.entries) and passage.line > outline.entries[0].line
+        if any(_asks_for_more(clause, names, covered, is_afterword) for clause in clauses):
             yield passage
 
 
-def _asks_for_more(clause: Clause, names: Names, covered: str) -> bool:
+def _asks_for_more(clause: Clause, names: Names, covered: str, is_afterword: bool) -> bool:
     if clause.keeps or clause.is_reason or says(clause.sentence, "negations", "not_requested"):
         return False
     if not (is_one_of(clause.order, "orders") or says(clause.text, "asks_too")):
         return False
+    if is_afterword and (says(clause.text, "in_addition") or says(clause.sentence, "asks_too")):
+        return True
     named = [m for m in clause.mentions if m.text in names or (m.style == "code" and m.follows("new"))]
     return any(mention.text not in covered or says(clause.text, "in_addition") for mention in named)

@@ -7,6 +7,7 @@ from msgspec import Struct
 from gxsmith.edit.markdown.mentions import Mention
 from gxsmith.edit.markdown.names import anchor_for, ports_of
 from gxsmith.edit.markdown.reading import Fields, Question, Reading, ticked
+from gxsmith.edit.markdown.words import is_one_of
 from gxsmith.workflow import Step, Workflow
 
 __all__ = ["Reference", "find_references", "placeholder", "port_of", "source_fields"]
@@ -85,13 +86,21 @@ def port_of(reading: Reading, reference: Reference, hint: str = "") -> str | Non
         return placeholder(reference.mention, hint or "output")
     if len(ports) == 1 and step.known_ports() is not None:
         return ports[0]
-    words = set(re.findall(r"\w+", reference.mention.clause.text))
-    spelt = [port for port in ports if port in words - {"output", "input", "out"}]
-    if len(spelt) == 1:
-        return spelt[0]
+    words = set(re.findall("[a-z0-9]+", reference.mention.clause.text.lower()))
+    spelt = [port for port in ports if _telling_words(port) == {port.lower()} and port.lower() in words]
+    spelt = spelt or [port for port in ports if words & _telling_words(port)]
+    is_only_one = len(ports) == 1 and reading.kind in ("rewire", "add-step")
+    if len(spelt) == 1 or is_only_one:
+        return (spelt or ports)[0]
     raise Question(
         f"which output of {step.title} is meant? It has {ticked(ports) or 'none that the file lists'}", "port"
     )
+
+
+def _telling_words(port: str) -> set[str]:
+    """The words by which prose may describe a port: "the BAM" is ``bam_output``."""
+    words = re.findall("[a-z0-9]{3,}", port.lower())
+    return {word for word in words if not is_one_of(word, "filler", "no_tool", "any_port")}
 
 
 def placeholder(mention: Mention, fallback: str) -> str:

@@ -78,7 +78,9 @@ def _afterwords(reading: Reading) -> list[Clause]:
     decisive = [
         index for index, clause in enumerate(reading.intent) if any(m.clause is clause for m in reading.decisive)
     ]
-    return reading.intent[decisive[-1] + 1 :] if decisive else reading.intent
+    orders = [index for index, clause in enumerate(reading.intent) if reading.is_own_verb(clause.order)]
+    last = (decisive or orders[:1] or [-1])[-1]
+    return reading.intent[last + 1 :]
 
 
 def _qualifies(reading: Reading, clause: Clause) -> bool:
@@ -91,8 +93,11 @@ def _qualifies(reading: Reading, clause: Clause) -> bool:
     is_personal = re.search(rf"{pattern_of('people')}(?: \S+){{0,3}} {pattern_of('reluctance')}", clause.text, re.I)
     if is_personal and not clause.is_speech and reading.decisive and not says(clause.text, "about_the_tool"):
         return True
+    is_unneeded = (
+        reading.kind.startswith("remove-") and says(clause.text, "unneeded") and not says(clause.text, "hedges")
+    )
     describes = bool(clause.mentions) and all(mention.follows("present") for mention in clause.mentions)
-    if reading.is_confirmed or describes or (clause.keeps and clause.mentions):
+    if reading.is_confirmed or describes or is_unneeded or (clause.keeps and clause.mentions):
         return False
     return bool(says(clause.text, "turns", "hedges")) and (bool(reading.decisive) or not clause.is_speech)
 

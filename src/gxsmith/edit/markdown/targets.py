@@ -48,7 +48,7 @@ def find_targets(reading: Reading, *nouns: str) -> list[Target]:
     first = _first(reading, [mention for mention in mentions if is_source or not mention.follows("elsewhere")], nouns)
     targets = [first]
     for mention in mentions[mentions.index(first.mention) + 1 :] if first.mention in mentions else []:
-        if mention.is_aside:
+        if mention.is_aside != first.mention.is_aside or mention.noun == "key":
             continue
         is_listed = _LIST_JOINT.search(mention.before) or not mention.before.strip().removeprefix("and")
         is_key = first.step is not None and bool(

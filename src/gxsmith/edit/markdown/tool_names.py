@@ -19,6 +19,7 @@ _VERSION = re.compile(r"v?\d+(?:\.\w+)+(?:[+-][\w.+-]+)?|\d+\+galaxy\d+")
 _NAME = rf"[a-z]*[A-Z{HOLE}][\w+.-]*(?: [A-Z{HOLE}][\w+.-]*){{0,3}}|[a-z][\w-]+"
 """A tool's name without quotes: ``QUAST``, ``eggNOG Mapper``, ``fastp``."""
 _NAME_ENDS = re.compile(r"[,.]|$| \(| instead")
+_SUBCOMMAND = re.compile(r"((?: [a-z][\w-]+){1,2}?)(?=,|$| \(| on | over | with )")
 _NOT_SETTINGS = ("tool_id", "tool_version", "label", "version")
 
 
@@ -80,9 +81,12 @@ def find_tool(reading: Reading, marked: list[Mention], cue: str, old: Step | Non
     found = [(clause, name) for clause in clauses for name in _plain_names(clause, marked, cue)]
     if old:
         found = [(clause, name) for clause, name in found if not _is_old(old, name)]
-    expected = [name for _, name in found if _is_in(name, f"{reading.entry.acceptance} {reading.entry.title}")]
+    expected = [name for _, name in found if _is_in(name.split()[0], f"{reading.entry.acceptance} {reading.entry.title}")]
     asked = [name for clause, name in found if not clause.is_speech and (old is None or says(clause.text, "replaces"))]
     names = [name for name in expected if name in asked] if needs_witness else expected or asked
+    if not names and not needs_witness:  # "the step runs Cutadapt", where the intent only mentions that name
+        run = [name for clause in reading.acceptance for name in _plain_names(clause, [], "names_tool")]
+        names = [name for name in run if _is_in(name, reading.entry.intent) and not (old and _is_old(old, name))]
     if len({name.lower() for name in names}) > 1:
         raise Question(f"which of {ticked(names)} is the tool?", "tool")
     if needs_witness and asked and not names:
@@ -117,7 +121,13 @@ def _plain_names(clause: Clause, marked: list[Mention], cue: str) -> Iterator[st
         if name and re.match(" or [A-Z]", clause.text[match.end(1) :]):
             raise Question(f'"{clause.shown}" leaves a choice: which tool is it?', "tool")
         if name and not starts_with(name, "no_tool") and (is_set_off or not (name.isalpha() and name.islower())):
-            yield name
+            yield name + _subcommand(clause.text[match.end(1) :] if name == match[1] else "")
+
+
+def _subcommand(after: str) -> str:
+    """The rest of a name such as "samtools flagstat": a word or two, up to the end of the phrase."""
+    rest = _SUBCOMMAND.match(after)
+    return rest[1] if rest and not says(rest[1], "no_tool", "more_prose", "upstream", "turns", "contrasts") else ""
 
 
 def find_settings(reading: Reading, step: Step | None) -> Fields:

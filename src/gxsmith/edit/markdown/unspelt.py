@@ -4,9 +4,10 @@ import re
 from decimal import Decimal
 from typing import Any
 
+from gxsmith.edit.markdown.mentions import REFERENCE
 from gxsmith.edit.markdown.reading import Question, Reading, ticked
 from gxsmith.edit.markdown.values import as_number, as_truth, is_same, plain_number
-from gxsmith.edit.markdown.words import is_one_of, pattern_of
+from gxsmith.edit.markdown.words import is_one_of, pattern_of, says
 from gxsmith.workflow.state import ABSENT
 
 __all__ = ["NUMBER_WORDS", "bare_word", "described_value", "scaled"]
@@ -54,9 +55,26 @@ def described_value(reading: Reading, key: str, present: Any, wanted: Any) -> An
     if as_truth(present) is not None:
         switched = _switched(reading, key)
         return ABSENT if switched in (None, as_truth(present)) else switched
+    if (borrowed := _borrowed(reading)) is not ABSENT:
+        return borrowed
     orders = [order for clause in reading.request for order in _SCALING_ORDER.findall(clause.text)]
     amounts = scaled(" ".join(orders), present)
     return amounts[0] if len(amounts) == 1 else ABSENT
+
+
+def _borrowed(reading: Reading) -> Any:
+    """The value of another entry, as in "the same value as in edit 2"."""
+    for clause in reading.intent:
+        if says(clause.text, "same_value") and not says(clause.text, "negations", "reasons", "the_reason"):
+            numbers = [
+                int(reference["numbers"])
+                for reference in REFERENCE.finditer(clause.text)
+                if reference["numbers"].isdecimal()
+            ]
+            numbers += [0] if re.search(r"\b(?:previous (?:edit|entry|change)|above)\b", clause.text) else []
+            if len(numbers) == 1:
+                return reading.earlier_values.get(numbers[0], ABSENT)
+    return ABSENT
 
 
 def _allows(reading: Reading, key: str, present: Any, wanted: Any) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 __all__ = ["HOLE", "ends_with", "has_list", "is_one_of", "pattern_of", "says", "starts_with"]
@@ -30,16 +30,17 @@ def _phrase(phrase: str) -> str:
         choices = "|".join(re.escape(choice.replace("\\/", "/")) for choice in re.split(r"(?<!\\)/", word))
         parts.append(_GAP if word == "..." else rf"(?:{choices})[\s-]+")
     body = "".join(parts).removesuffix(r"[\s-]+")
-    opening = r"(?<![\w'])" if phrase[0].isalnum() else ""
     closing = r"(?![\w'])" if phrase[-1].isalnum() else ""
-    return opening + body + closing
+    return body + closing
 
 
 @cache
 def pattern_of(*names: str) -> str:
     """A regular expression for any phrase of these lists."""
     phrases = sorted((phrase for name in names for phrase in _lists()[name]), key=len, reverse=True)
-    return "(?:" + "|".join(map(_phrase, phrases)) + ")"
+    words = "|".join(_phrase(phrase) for phrase in phrases if phrase[0].isalnum()) or "(?!)"
+    signs = "".join(f"|{_phrase(phrase)}" for phrase in phrases if not phrase[0].isalnum())
+    return rf"(?:(?<![\w'])(?=\w)(?:{words}){signs})"
 
 
 @cache
@@ -48,6 +49,7 @@ def _compiled(template: str, names: tuple[str, ...]) -> re.Pattern[str]:
     return re.compile(pattern, re.IGNORECASE)
 
 
+@lru_cache(maxsize=1024)
 def says(text: str, *names: str) -> str:
     """The first phrase of these lists that the text holds, or the empty text."""
     found = _compiled("PHRASE", names).search(text)

@@ -84,7 +84,8 @@ def annotate(reading: Reading) -> list[Fields]:
         return [{"to": _new_text(reading, str(metadata.get("annotation", "")))}]
     target = _narrowed(reading, find_target(reading, "step", "input", "output"))
     part = target.step or target.output
-    return [{target.noun: target.anchor, "to": _new_text(reading, part.annotation.strip() if part else "")}]
+    present = part.annotation.strip() if part and part.annotation != part.label else ""  # a mere echo is no text
+    return [{target.noun: target.anchor, "to": _new_text(reading, present)}]
 
 
 def _new_text(reading: Reading, present: str) -> str:

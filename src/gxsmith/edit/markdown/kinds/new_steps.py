@@ -14,6 +14,8 @@ __all__ = ["add_step"]
 
 _OPERATION = re.compile(r"\b(?:add|insert) an? (?:new )?([\w -]{3,40}?) step\b", re.IGNORECASE)
 """Matches "Add a morphological opening step"."""
+_OPENING_NAME = re.compile(r"([\w-]+(?: [\w-]+){0,2}?)(?:,| on )")
+"""Matches the name in "samtools flagstat on ..."."""
 _RUNS_SOMETHING = re.compile(r"\b(?:runs?|running|using|uses|tool:?) (?!on\b|it\b|after\b)", re.IGNORECASE)
 _TAKES = re.compile(rf"(?: input| port)? ?(?:←|<-|from|takes|=|:|is fed by)(?: the)?(?: workflow)?(?: input)? {HOLE}")
 """Follows the new step's own port, as in "`input1` from `Reads`"."""
@@ -48,6 +50,8 @@ def _is_marked_as_tool(reading: Reading, mention: Mention) -> bool:
         return False
     if mention.noun == "step" and (reading.is_witnessed(mention) or mention.before.endswith("step ")):
         return False
+    if not mention.follows("names_tool") and says(mention.before, "names_tool"):  # "run A with `b`"
+        return False
     is_added = mention.before.lower().endswith(("add ", "insert "))
     return not (is_added and _RUNS_SOMETHING.search(reading.entry.intent))  # "add `A`, which runs B"
 
@@ -57,6 +61,9 @@ def _operation(reading: Reading) -> str:
     for clause in reading.intent:
         if operation := _OPERATION.search(clause.text):
             return operation[1]
+    opening = next((_OPENING_NAME.match(clause.text.strip()) for clause in reading.intent if not clause.is_speech), None)
+    if opening and not says(opening[1], "no_tool", "orders", "other_orders"):
+        return opening[1]
     return f"a tool for: {reading.known['label']}"
 
 
@@ -92,7 +99,7 @@ def _sources(reading: Reading) -> list[Reference]:
 
 def _may_be_source(mention: Mention) -> bool:
     is_tool = mention.style == "label" and mention.follows("runs_tool") and not mention.follows("upstream")
-    return not (is_tool or mention.follows("labels_it") or mention.is_rejected or mention.clause.is_reason)
+    return not (is_tool or mention.follows("labels_it", "rejected") or mention.clause.is_reason)
 
 
 def _is_fed_from(reference: Reference) -> bool:
@@ -113,4 +120,4 @@ def _own_port(reference: Reference) -> Mention | None:
     if port is None or port is reference.port_mention or port.style != "code":
         return None
     is_port = _PORT_SHAPE.fullmatch(port.text) and _TAKES.match(port.after)
-    return port if is_port and not port.follows("runs_tool", "labels_it") else None
+    return port if is_port and not port.follows("names_tool", "labels_it") else None

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from gxsmith.edit.markdown.acceptance import check_other_keys
 from gxsmith.edit.markdown.keys import mentions_by_key
 from gxsmith.edit.markdown.mentions import Mention
-from gxsmith.edit.markdown.names import present_value, settings_of
+from gxsmith.edit.markdown.names import keys_named, present_value, settings_of
 from gxsmith.edit.markdown.new_value import new_value
 from gxsmith.edit.markdown.reading import Fields, Question, Reading
 from gxsmith.edit.markdown.targets import Target, find_targets
@@ -29,7 +29,9 @@ def change_parameter(reading: Reading) -> list[Fields]:
     mentions = reading.free
     edits: list[Fields] = []
     for target in targets:
-        groups = {} if target.noun == "input" else mentions_by_key(reading, target.step, mentions)
+        groups = (
+            {} if target.noun == "input" else mentions_by_key(reading, target.step, _own(reading, target, mentions))
+        )
         may_be_input = target.noun == "input" or (target.step is None and not target.mention.noun)
         if groups:
             edits += _parameters(reading, target, groups)
@@ -38,6 +40,13 @@ def change_parameter(reading: Reading) -> list[Fields]:
         else:
             raise Question(f"which parameter of `{target.mention.text}` is to change?", "parameter")
     return edits
+
+
+def _own(reading: Reading, target: Target, mentions: list[Mention]) -> list[Mention]:
+    """Where an entry has several steps, each may have a key of its own."""
+    keys = {mention: [step for step in reading.steps if keys_named(step, mention.text)] for mention in mentions}
+    has_key = any(target.step in owners for owners in keys.values())
+    return [mention for mention, owners in keys.items() if not (has_key and owners and target.step not in owners)]
 
 
 def _parameters(reading: Reading, target: Target, groups: dict[str, list[Mention]]) -> Iterator[Fields]:

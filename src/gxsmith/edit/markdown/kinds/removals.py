@@ -1,9 +1,12 @@
 """Read entries that remove a step, an input or an output."""
 
+import re
+
+from gxsmith.edit.markdown.mentions import Clause
 from gxsmith.edit.markdown.names import ports_of
 from gxsmith.edit.markdown.reading import Fields, Question, Reading
 from gxsmith.edit.markdown.targets import find_targets
-from gxsmith.edit.markdown.words import says, starts_with
+from gxsmith.edit.markdown.words import HOLE, says, starts_with
 from gxsmith.workflow import Step
 
 __all__ = ["remove"]
@@ -14,23 +17,12 @@ def remove(reading: Reading) -> list[Fields]:
     noun = reading.kind.removeprefix("remove-")
     targets = find_targets(reading, noun)
     names = {target.mention.text for target in targets}
-    for mention in reading.free:
-        is_narrower = mention.clause.field == "anchor" and mention.noun in ("output", "port", "key")
-        if noun == "step" and is_narrower and not mention.is_aside and "and" not in mention.before.split():
-            raise Question(f"is the whole step to go, or only `{mention.text}`?", "kind")
+    if noun == "step":
+        _check_whole_step(reading)
     for clause in (*reading.intent, *reading.acceptance):
-        is_named = bool(clause.mentions) and clause.mentions[0].text in names and len(clause.mentions[0].before) < 12
-        is_subject = is_named or (not clause.mentions and starts_with_noun(clause.text, noun))
-        stays = says(clause.text, "same_as_before") or says(clause.text.replace("still", ""), "keeps")
-        if is_subject and stays and not says(clause.text, "gone") and not clause.is_speech:
-            raise Question(f'it says "{clause.shown}": is the {noun} to be removed?')
-        if is_named and clause.field == "acceptance" and says(clause.text, "gone"):
-            reading.is_confirmed = True
-    if any(
-        starts_with(clause.text, "keep_it") and not clause.mentions and noun in clause.text for clause in reading.intent
-    ):
-        raise Question(f"it says to keep the {noun}: what is to be removed?", "kind")
-    reading.is_confirmed = reading.is_confirmed or any(says(clause.text, "gone") for clause in reading.acceptance)
+        if _says_it_stays(clause, noun, names):
+            raise Question(f'it says "{clause.shown}": is the {noun} to be removed?', "kind")
+    reading.is_confirmed = any(says(clause.text, "gone") for clause in reading.acceptance)
     for target in targets:
         reading.facts |= _consequences(target.step) if target.step else set()
         if target.output and target.output.source.step:
@@ -38,9 +30,26 @@ def remove(reading: Reading) -> list[Fields]:
     return [{noun: target.anchor} for target in targets]
 
 
-def starts_with_noun(text: str, noun: str) -> bool:
-    """Whether a clause is about "the step" or "this step"."""
-    return text.lower().split()[:2] in (["the", noun], ["this", noun], [noun, "itself"])
+def _check_whole_step(reading: Reading) -> None:
+    """An anchor such as "step `A`, output `B`" points at less than the step."""
+    for mention in reading.free:
+        is_narrower = mention.clause.field == "anchor" and mention.noun in ("output", "port", "key")
+        if is_narrower and not mention.is_aside and not says(mention.before, "along_with"):
+            raise Question(f"is the whole step to go, or only `{mention.text}`?", "kind")
+
+
+def _says_it_stays(clause: Clause, noun: str, names: set[str]) -> bool:
+    """Matches "keep the step", "the step stays" and "`A` is still there"."""
+    first = clause.mentions[0] if clause.mentions else None
+    part = rf"(?:(?:the|this) )?(?:workflow )?{noun}(?! {HOLE})|it\b"
+    if first and first.text in names:
+        part += rf"|(?:the )?(?:{noun} )?{HOLE}"
+    if re.match(rf"\W*(?:but |so |and )?(?:keep|retain) (?:{part})", clause.text, re.IGNORECASE):
+        return noun == "step" or not re.search(r"keep it\b", clause.text, re.IGNORECASE)
+    subject = re.match(rf"\W*(?:but |so |and )?(?:{part})", clause.text, re.IGNORECASE)
+    if subject is None or (noun != "step" and subject[0].lower().endswith("it")):
+        return False
+    return starts_with(clause.text[subject.end() :], "stays") and not says(clause.text, "gone")
 
 
 def _consequences(step: Step) -> set[str]:

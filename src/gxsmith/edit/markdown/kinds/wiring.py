@@ -123,7 +123,7 @@ def _other_port(reading: Reading, present: list[Source]) -> list[Reference]:
 def _choose(reading: Reading, news: list[Reference], level: Workflow) -> Reference:
     """Narrow the candidates until they agree. The acceptance note must not expect another source."""
     names = ticked(one.mention.text for one in news)
-    news = [one for one in news if not one.mention.is_rejected and "currently" not in one.mention.before.lower()]
+    news = [one for one in news if not _is_unwanted(one)]
     witnesses = [one for one in find_references(reading, reading.witnesses, level) if one.step not in reading.steps]
     expected = {one.step for one in witnesses if not one.mention.is_kept}
     tests: list[Callable[[Reference], bool]] = [
@@ -150,6 +150,13 @@ def _choose(reading: Reading, news: list[Reference], level: Workflow) -> Referen
     reading.decide(chosen.mention)
     reading.is_confirmed = chosen.step in expected
     return chosen
+
+
+def _is_unwanted(reference: Reference) -> bool:
+    """An arrow after a step marks it as the old source, unless it only leads to the step's port."""
+    mention = reference.mention
+    is_rejected = mention.follows("rejected") if reference.port_mention else mention.is_rejected
+    return is_rejected or "currently" in mention.before.lower()
 
 
 def _agree(references: list[Reference]) -> bool:
