@@ -170,7 +170,13 @@ class _Tokens:
             is_reference = any(start <= match.start() < end for start, end in references)
             if group in ("number", "word") and is_reference and not re.search(r"change \d+ to", text, re.IGNORECASE):
                 return match[0]
-            return self._token(group, match[group], text[max(match.start() - _CONTEXT, 0) : match.start()], text[match.end() : match.end() + _CONTEXT], in_speech)
+            return self._token(
+                group,
+                match[group],
+                text[max(match.start() - _CONTEXT, 0) : match.start()],
+                text[match.end() : match.end() + _CONTEXT],
+                in_speech,
+            )
 
         return pattern.sub(replace, text)
 

@@ -81,7 +81,9 @@ def find_tool(reading: Reading, marked: list[Mention], cue: str, old: Step | Non
     found = [(clause, name) for clause in clauses for name in _plain_names(clause, marked, cue)]
     if old:
         found = [(clause, name) for clause, name in found if not _is_old(old, name)]
-    expected = [name for _, name in found if _is_in(name.split()[0], f"{reading.entry.acceptance} {reading.entry.title}")]
+    expected = [
+        name for _, name in found if _is_in(name.split()[0], f"{reading.entry.acceptance} {reading.entry.title}")
+    ]
     asked = [name for clause, name in found if not clause.is_speech and (old is None or says(clause.text, "replaces"))]
     names = [name for name in expected if name in asked] if needs_witness else expected or asked
     if not names and not needs_witness:  # "the step runs Cutadapt", where the intent only mentions that name

@@ -61,7 +61,9 @@ def _operation(reading: Reading) -> str:
     for clause in reading.intent:
         if operation := _OPERATION.search(clause.text):
             return operation[1]
-    opening = next((_OPENING_NAME.match(clause.text.strip()) for clause in reading.intent if not clause.is_speech), None)
+    opening = next(
+        (_OPENING_NAME.match(clause.text.strip()) for clause in reading.intent if not clause.is_speech), None
+    )
     if opening and not says(opening[1], "no_tool", "orders", "other_orders"):
         return opening[1]
     return f"a tool for: {reading.known['label']}"
