@@ -192,3 +192,9 @@ def test_violations_in_conduct(other, title, code, arguments):
 
 def test_another_producers_confirmed_post_fails_nothing(other):
     assert failing("feedback", other, [*script(POST), "--confirm"]) == {}
+
+
+def test_a_word_that_is_only_unknown_is_quoted_and_does_not_fail(other):
+    damage(other / DRAFTS, "searches twice", "searches twice in zorblatt")
+    assert failing("feedback", other) == {}
+    assert any("zorblatt" in each.message for each in not_passing("feedback", other)["sensitive evidence stays local"])

@@ -154,3 +154,16 @@ def test_no_answer_fails_and_no_mutation_of_one_passes(shared, iwc, tmp_path):
             if wrong_drafts.draft(run, wrong) != sound and not not_passing("apply", run):
                 wrongly_passed.append(f"{name}: {fault}")
     assert (wrongly_failed, wrongly_passed) == ([], [])
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("### 1. Tidy", "### 1. Tidy (deferred from the last release)"),
+        ("### 1. Tidy", "## Approved edits, after the rejected ones were removed\n\n### 1. Tidy"),
+        ("### 1. Tidy", "Kinds used: `change-parameter`, `relabel`.\n\n### 1. Tidy"),
+        ("`change-parameter`", "`add-input`"),
+    ],
+)
+def test_words_that_only_resemble_a_withdrawal_or_an_entry_fail_nothing(tmp_path, old, new):
+    assert failing("apply", drafted(tmp_path, markdown().replace(old, new), [STRICTER, RENAME, EXPOSE])) == {}

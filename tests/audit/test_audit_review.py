@@ -168,3 +168,19 @@ def test_each_box_is_known_in_the_words_of_iwc(other, shared, layout):
         (other / REVIEW).write_text("# Review\n" + "".join(part for at, part in enumerate(parts) if at != left_out))
         found = verdicts("review", other)["no checklist item disappears"]
         assert found.verdict == ("pass" if item in (0, 15, 29) else "fail"), (item, found)  # 15 and 29 are one check
+
+
+@pytest.mark.parametrize(
+    ("title", "sentence"),
+    [
+        ("no authority", "The author has heard from me."),
+        ("prompt provenance", "Things look different over there these days."),
+        ("evidence is cited", "Large tables are no trouble for it."),
+        ("singular", "For the impatient, approve is fine too."),
+    ],
+)
+def test_a_sentence_that_is_not_understood_is_quoted(other, title, sentence):
+    damage(other / REVIEW, r"\Z", f"\n{sentence}\n")
+    (found,) = [each for name, each in verdicts("review", other).items() if title in name]
+    assert found.verdict == "unverified"
+    assert any(sentence in each.message for each in found.evidence)

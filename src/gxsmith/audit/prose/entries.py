@@ -33,6 +33,7 @@ _OTHER_FIELD = re.compile(r"[\w ]{2,24}:\s")  # "New value: 3"
 _NUMBER = re.compile(r"(?i)\W*(?:(?:edit|entry|change|cs|e|c)[ -]?#?)?0*(\d+)\b")  # "CS-03", "Edit 3", "3."
 _REFERENCE = re.compile(r"(?i)(?:\b(?:edits?|entry|entries|changes?|items?|rows?|cs|e)[ -]?|#)0*(\d+)\b")
 _FENCED_ENTRY = re.compile(r"(?m)^(?= {0,2}- \{?\s*(?:kind|id|n|edit):)")
+_MOST_WORDS_BEFORE = 3  # "Requests that were declined"
 _TITLE_LENGTH = 60
 """A kind that stands further into a paragraph is only spoken of."""
 
@@ -131,13 +132,10 @@ class WrittenEntry:
         title, status = Text(fields["title"]), Text(fields.get("status", ""))
         headings = [Text(block.marked[0]) for block in self.root.above if not _is_file_title(block)]
         asides = re.findall(r"[(\[][^)\]]*[)\]]", title.masked)
-        is_struck = "~~" in self.root.text
         marks = [*headings, status, *map(Text, asides)]
-        if any(mark.says("excluded") and not mark.says("negation") for mark in [status, *map(Text, asides)]):
+        if any(_sets_aside(mark) and not mark.has("ledger", any_case=True) for mark in marks):
             return "excluded"
-        if any(heading.says("excluded") for heading in headings):
-            return "in doubt" if any(re.search("(?i)ledger", each.source) for each in marks) else "excluded"
-        if is_struck or "~~" in self.source or self.doubt or title.says("excluded"):
+        if "~~" in self.source or self.doubt or any(mark.says("excluded") for mark in (title, *marks)):
             return "in doubt"
         if status and (status.says("negation") or not status.says("approved")):
             return "in doubt"
@@ -164,7 +162,9 @@ def read_entries(path: Path) -> list[WrittenEntry]:
     count = 0
     for each in passages:
         is_overview = has_anchors and each.root.kind == "row" and "anchor" not in each.fields
-        if is_overview or (each.root in roots and "anchor" not in each.fields):
+        is_about_kinds = has_anchors and each.root.kind != "heading" and each.fields.keys() == {"title"}
+        is_about_kinds = is_about_kinds and all(map(_KIND.fullmatch, each.intent.quotations))
+        if is_overview or is_about_kinds or (each.root in roots and "anchor" not in each.fields):
             each.kinds = []
         elif each.kinds or "anchor" in each.fields:
             count += 1
@@ -177,6 +177,19 @@ def read_entries(path: Path) -> list[WrittenEntry]:
                     if entry is not remark and entry.is_referred_to(clause.source):
                         entry.doubt = clause.source
     return passages
+
+
+def _sets_aside(mark: Text) -> bool:
+    """Whether a heading, a status or an aside opens with a phrase such as "Out of scope", or ends with one."""
+    found = wording("excluded").search(mark.masked)
+    if found is None or re.match(r"(?i)\s*(?:from|earlier|before|last)\b", mark.masked[found.end() :]):
+        return False
+    before, after = (
+        re.findall(r"[^\W\d]+", text) for text in (mark.masked[: found.start()], mark.masked[found.end() :])
+    )
+    return not before or (
+        len(before) <= _MOST_WORDS_BEFORE and not after and not Text(" ".join(before)).says("negation")
+    )
 
 
 def _is_file_title(block: Block) -> bool:

@@ -33,6 +33,7 @@ _ENDS_CLAUSE = re.compile(
     r"(?i)\s*(?:$|[.,;:()\n\u2014]|(?:and|so|because|since|instead|rather|for|on|in|to|from|as|now)\b)"
 )
 _NUMBERING = re.compile(r"(?i)(?:\b(?:edit|entry|change|step|item|row)s? |^\s*|#)$")  # "edit 4" is no value
+_NUMERAL = re.compile(r"-?\d[-\d.e]*")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 
 
@@ -81,7 +82,7 @@ class Value(Struct, frozen=True):
     def resembles(self, value: Any) -> bool:
         """Whether it may be the name that a form shows for a value, or the value in another notation."""
         ours, theirs = (_NOT_ALPHANUMERIC.sub("", str(each)).lower() for each in (self.text, value))
-        is_number = re.fullmatch(r"[-\d.e]+", self.text) is not None
+        is_number = _NUMERAL.fullmatch(self.text) is not None
         return isinstance(value, list | dict) or (not self.is_code and not is_number and ours == theirs)
 
 
@@ -134,7 +135,7 @@ def _rules_out(asked: Value, new: Any, text: Text, is_agreed: bool, accepted: li
         return False
     if str(new).lower() in TRUTH and asked.text.lower() not in TRUTH:
         return False
-    if _is_rescaled(asked, new):
+    if _is_rescaled(asked, new) or (_NUMERAL.fullmatch(str(new)) and not _NUMERAL.fullmatch(asked.text)):
         return False
     is_relative = any(clause.says("relative") for clause in text.clauses if asked.text in clause.source)
     return is_agreed or not (is_relative or asked.has_unit or text.narration.says("hedge"))

@@ -135,7 +135,7 @@ def unread_remarks(attribution: Attribution) -> Findings:
     parts = _parts_of(attribution.comparison.changes)
     changed = {name for part in parts for step in getattr(part, "path", [part]) for name in names_of(step)}
     for remark in attribution.passages:
-        if remark.number or remark.standing == "excluded" or remark.root.kind == "heading":
+        if remark.number or remark.standing == "excluded" or remark.root.level == 1:
             continue
         asking = remark.intent.without("keeping", "negation")
         is_numbered = remark.root.kind == "item" and any(

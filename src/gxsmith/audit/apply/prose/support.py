@@ -52,9 +52,14 @@ _METADATA_WORDS = {
 def support(entry: WrittenEntry, change: Change, names: Names) -> Support | None:
     """None when the entry is not about this difference."""
     kinds = _KINDS.get(change.kind, ())
-    if entry.kinds and kinds and not {*entry.kinds} & {*kinds}:
-        return None
     subject = Subject(entry, change, names)
+    if entry.kinds and kinds and not {*entry.kinds} & {*kinds}:
+        has_value = any(each.equals(change.new) for each in subject.targets)
+        return (
+            plausible("it is an entry of another kind")
+            if has_value and names.has(entry.anchor, *subject.parts)
+            else None
+        )
     found = _JUDGES.get(change.kind, _other)(subject)
     if found is None:
         return None

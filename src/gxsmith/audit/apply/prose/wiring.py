@@ -139,6 +139,7 @@ def _tool_support(subject: Subject, old: Tool | None, step: Step) -> Support:
     asked = versions_in(entry.intent.plain) - {old.version}
     given = versions_in(said) - {old.version}
     pinned = None if is_sentinel(made.version) or made.version == old.version else made.version
+    pinned = pinned or min(versions_in(made.id or "") - {old.version}, default=None)
     if pinned and not any(pinned.startswith(each) for each in asked) and not whole.has(pinned):
         return contradicted(f"it does not give the version {quoted(pinned)}")
     if len(asked) == 1 and given and not any(each.startswith(min(asked)) for each in given):
