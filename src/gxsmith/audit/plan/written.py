@@ -33,7 +33,7 @@ class WrittenEffects:
         self._names = Names(workflow)
         self._first_names = {part: names_of(part) for part in self._names.parts}
         passages = [each for each in read_entries(path) if each.standing != "excluded"]
-        self.entries = [each for each in passages if each.number] or passages
+        self.entries = [each for each in passages if each.number or self._may_ask(each, passages)] or passages
         self.unsure: list[WrittenEntry] = []
         self.causes: dict[Step, set[str]] = {}
         """The steps of the top workflow that an entry may alter, with the kinds of difference."""
@@ -77,6 +77,12 @@ class WrittenEffects:
             for cue in _CONTAINS.finditer(note.masked) if len(labels) == 1 else ():
                 pins.append((min(labels), note.quotation_at(cue.end())))
         return pins
+
+    def _may_ask(self, remark: WrittenEntry, passages: list[WrittenEntry]) -> bool:
+        """Whether a passage that is no entry speaks of a part that no entry has, other than to say that it stays."""
+        spoken_of = set(self._names.found_in(remark.intent.without("keeping", "negation")))
+        in_entries = {name for each in passages if each.number for name in self._names.found_in(each.request)}
+        return remark.root.level != 1 and bool(spoken_of - in_entries)
 
     def _is_said_unmade(self, entry: WrittenEntry) -> bool:
         """Whether the plan reports that it could not follow an entry. It then keeps the interface as it was."""

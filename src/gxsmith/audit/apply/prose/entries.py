@@ -137,6 +137,8 @@ def unread_remarks(attribution: Attribution) -> Findings:
     for remark in attribution.passages:
         if remark.number or remark.standing == "excluded" or remark.root.level == 1:
             continue
+        if remark.root.kind == "heading" and not attribution.names.found_in(remark.intent):
+            continue
         asking = remark.intent.without("keeping", "negation")
         is_numbered = remark.root.kind == "item" and any(
             each.root.parent is remark.root.parent for each in attribution.entries
