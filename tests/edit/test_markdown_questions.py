@@ -85,7 +85,9 @@ def test_a_person_may_decide_or_skip(answer, tmp_path):
     result = answer({"value": 800, "decided_by": "the maintainer"}, {"skip": "The plot is still needed."})
     assert result.exit_code == 0
     assert "entry 3 is skipped: The plot is still needed." in result.stderr
-    assert gaps(tmp_path) == [("resolved", False)] * 2
+    assert gaps(tmp_path) == [("resolved", False)]
+    dropped = yaml.safe_load((tmp_path / "run" / REQUIREMENTS_LEDGER).read_text())["entries"][1]
+    assert (dropped["kind"], dropped["status"], dropped["because"]) == ("dropped", "open", "The plot is still needed.")
 
 
 def test_answers_to_an_older_text_are_refused(answer, tmp_path):

@@ -51,7 +51,15 @@ class RequirementsLedger:
             entry["status"] = "open"
             entry.pop("resolved_by", None)
         if entry.get("status") == "open" and entry.get("raised_by") == raised_by and is_owed:
-            entry |= {key: fields[key] for key in ("unmet", "missing", "blocking") if fields.get(key) is not None}
+            entry |= {
+                key: fields[key] for key in ("kind", "unmet", "missing", "blocking") if fields.get(key) is not None
+            }
+
+    def drop(self, entry_id: str, units: str, because: str) -> None:
+        """Record that an open gap is left out by choice. It stays open, as all that was dropped does."""
+        entry = self._by_id.get(entry_id)
+        if entry is not None and entry.get("status") == "open":
+            entry |= {"kind": "dropped", "blocking": False, "units": units, "because": because}
 
     def resolve(self, entry_id: str, resolved_by: str, note: str) -> bool:
         """Close an open entry. Returns whether there was one."""

@@ -42,9 +42,11 @@ def enter_outcomes(ledger: RequirementsLedger, outcomes: list[Outcome], edited: 
             name = _id_of(outcome, entries.get(outcome))
             blocked[name] = blocked.get(name, 0) + 1
             is_blocking = _leaves_structure_unfinished(outcome, edited)
-            _open(ledger, outcome, name if blocked[name] == 1 else f"{name}-{blocked[name]}", is_blocking)
+            number = entries[outcome].number if outcome in entries else None
+            name = name if blocked[name] == 1 else f"{name}-{blocked[name]}"
+            _open(ledger, outcome, name, number or outcome.number, is_blocking)
     for entry in edited.changeset.skipped if edited else []:
-        ledger.resolve(_markdown_id(entry), APPLY, f"Entry {entry.number} is skipped: {entry.problem}")
+        ledger.drop(_markdown_id(entry), f"entry {entry.number} of the change-set", entry.problem)
     for outcome in outcomes:
         if outcome.edit is None or outcome.status == "blocked":
             continue
@@ -87,7 +89,7 @@ def _leaves_structure_unfinished(outcome: Outcome, edited: Edited | None) -> boo
     return False
 
 
-def _open(ledger: RequirementsLedger, outcome: Outcome, name: str, is_blocking: bool) -> None:
+def _open(ledger: RequirementsLedger, outcome: Outcome, name: str, number: int, is_blocking: bool) -> None:
     anchor = getattr(outcome.edit, "step", None) or getattr(outcome.edit, "label", None)
     step = anchor[-1] if isinstance(anchor, list) and anchor else anchor
     ledger.record(
@@ -97,7 +99,7 @@ def _open(ledger: RequirementsLedger, outcome: Outcome, name: str, is_blocking: 
         kind="gap",
         blocking=is_blocking,
         step=step if isinstance(step, str) else None,
-        unmet=f"Edit {outcome.number} ({outcome.kind}: {outcome.summary}) was not applied: {outcome.reason}.",
+        unmet=f"Edit {number} ({outcome.kind}: {outcome.summary}) was not applied: {outcome.reason}.",
         missing=outcome.missing or "an edit that fits the workflow",
     )
 

@@ -106,6 +106,8 @@ def _is_slot(reading: Reading, steps: list[Step], field: str, name: str) -> bool
 def _follows(reading: Reading, steps: list[Step], present: list[Any], value: Any) -> bool:
     """Whether a value is worked out from the entry: scaled, relative, kept from a list, or that of a key it names."""
     amounts: list[Any] = [NUMBER_WORDS.index(word) for word in NUMBER_WORDS if _is_written(reading, word)]
+    if reading.says("same_value"):
+        amounts += reading.earlier_values.values()
     for now in [*present, ABSENT]:
         amounts += [*scaled(reading.entry.text, now), *(now if isinstance(now, list) else [now])]
         amounts += [amount for mention in reading.mentions for amount in readings_of(mention, now)[1]]
