@@ -10,6 +10,7 @@ __all__ = ["check_identity"]
 
 _ASIDE = re.compile(r"[`\"”*]*\s?[(\[]([^()\[\]]{2,60})[)\]]")
 """Follows the step in "`_unlabeled_step_6` (FEL)"."""
+_REPLACED = re.compile(r"\b(?:[Rr]eplace|[Ss]wap) `?([A-Z][\w-]*(?: [A-Z][\w-]*)?)`? (?:with|by|for)\b")
 _SHORTEST_WORD = 3
 
 
@@ -27,6 +28,9 @@ def check_identity(reading: Reading) -> None:
                 raise Question(
                     f'{step.title} is not "{aside and aside[1]}", but {other.title} is: which is meant?', "step"
                 )
+    replaced = _REPLACED.search(reading.entry.intent) if reading.kind == "replace-tool" else None
+    if replaced and (words := _words(replaced[1])) and not any(word in _description(step) for word in words):
+        raise Question(f'{step.title} does not run "{replaced[1]}": which step is meant?', "step")
     cited = [mention.text for clause in reading.title for mention in clause.mentions if mention.is_cited]
     named = [name for name in cited if reading.names.steps(name)]
     if named and not any(name in f"{reading.entry.anchor} {reading.entry.intent} {step.short_name}" for name in named):

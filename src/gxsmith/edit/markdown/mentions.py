@@ -39,7 +39,7 @@ _CONTEXT = 200
 """So many characters on each side tell what a token is."""
 _AMOUNT = re.compile(r"-?\d{1,20}(?:,\d{3})*(?:\.\d+)?(?:[eE][-+]?\d{1,3})?")
 _ASSIGNMENT = re.compile(r"([\w|.\[\]-]+) ?(?::\s|=(?!=))\s*(.*)", re.DOTALL)
-_GOES_ON = re.compile(r"\W*(?:so (?!that)|which (?:runs|should|must|reads|takes|consumes)\b)")
+_GOES_ON = re.compile(r"\W*(?:so (?!that)|which (?:runs|should|must|reads|takes|consumes)\b)", re.IGNORECASE)
 """A clause that opens like a reason, and carries the request on."""
 _ASIDE = re.compile(r" \([^()]*\)")
 _ARROW = re.compile(r" ?(?:-{1,3}>|=>|⟶|⇒|➜) ?")
@@ -234,7 +234,7 @@ class _Tokens:
 
 
 def _clauses(field: str, sentence: str, is_speech: bool, found: list[tuple[str, Style]]) -> Iterator[Clause]:
-    breaks = rf";|\s[\u2013\u2014-]\s|,(?= (?:and|but|then|while)\b)|(?={pattern_of('reasons')})"
+    breaks = rf";|\s[\u2013\u2014-]\s|,(?= (?:and|but|then|while)\b)|(?<!has )(?<!have )(?={pattern_of('reasons')})"
     whole, depth = _MARK.sub(HOLE, sentence), 0
     for piece in re.split(breaks, sentence):
         text = _MARK.sub(HOLE, piece)

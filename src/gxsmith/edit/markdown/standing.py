@@ -37,6 +37,8 @@ def _check_wording(reading: Reading, mention: Mention) -> None:
     is_choice = _CHOICE_AFTER.match(mention.after) or _CHOICE_BEFORE.search(mention.before)
     if is_choice or (mention.follows("inexact") and not reading.is_confirmed):
         raise Question(f'"{mention.clause.shown}" leaves a choice: what is decided?')
+    if says(mention.before, "tentative") and not mention.clause.order:
+        raise Question(f'"{mention.clause.shown}" is only a suggestion: is it decided?')
     if says(re.split("[,:]", mention.before)[-1], "negations") and not mention.clause.is_reason:
         raise Question(f'it says "{mention.clause.shown}": is the edit to be made?')
 
@@ -85,10 +87,14 @@ def _afterwords(reading: Reading) -> list[Clause]:
 
 def _qualifies(reading: Reading, clause: Clause) -> bool:
     if clause.is_reason:
-        return False
+        return clause.text.lstrip().startswith("which") and bool(
+            says(clause.text, "people") and says(clause.text, "unwanted")
+        )
     if starts_with(clause.text, "self_correction"):
         return True
-    if not clause.is_speech and says(clause.text, "afterthoughts"):
+    if not clause.is_speech and says(clause.text, "afterthoughts", "about_the_edit"):
+        return True
+    if reading.decisive and not clause.is_speech and _revisits(reading, clause):
         return True
     is_personal = re.search(rf"{pattern_of('people')}(?: \S+){{0,3}} {pattern_of('reluctance')}", clause.text, re.I)
     if is_personal and not clause.is_speech and reading.decisive and not says(clause.text, "about_the_tool"):
@@ -100,6 +106,25 @@ def _qualifies(reading: Reading, clause: Clause) -> bool:
     if reading.is_confirmed or describes or is_unneeded or (clause.keeps and clause.mentions):
         return False
     return bool(says(clause.text, "turns", "hedges")) and (bool(reading.decisive) or not clause.is_speech)
+
+
+def _revisits(reading: Reading, clause: Clause) -> bool:
+    """Whether a later clause comes back to the decision. It then speaks of people or of the value."""
+    if says(clause.sentence, "about_the_tool") and reading.kind in ("add-step", "replace-tool"):
+        return False
+    decided = reading.decisive[-1]
+    for mention in clause.mentions if decided.amount is not None else ():
+        is_alone = len(clause.mentions) == 1 and mention.amount not in (None, decided.amount)
+        is_old_kept = mention in reading.used and mention.follows("keeps_at")
+        if is_alone and (is_old_kept or (mention not in reading.used and starts_with(mention.after, "is_better"))):
+            return True
+    is_about_decision = says(clause.text, "people") or starts_with(clause.text, "the_edit") or _is_subjectless(clause)
+    return bool(is_about_decision and says(clause.text, "qualifiers")) and not (clause.keeps and clause.mentions)
+
+
+def _is_subjectless(clause: Clause) -> bool:
+    """Matches "but did not commit", which goes on from the clause before."""
+    return bool(re.match(r"\W*(?:but|and) (?:did|does|has|have|is|was|will)\b", clause.text))
 
 
 def _expects_no_change(reading: Reading) -> bool:

@@ -86,9 +86,12 @@ def find_tool(reading: Reading, marked: list[Mention], cue: str, old: Step | Non
     ]
     asked = [name for clause, name in found if not clause.is_speech and (old is None or says(clause.text, "replaces"))]
     names = [name for name in expected if name in asked] if needs_witness else expected or asked
+    run = [name for clause in reading.acceptance for name in _plain_names(clause, [], "runs")]
+    run = [name for name in run if not name.islower() and not (old and _is_old(old, name))]
     if not names and not needs_witness:  # "the step runs Cutadapt", where the intent only mentions that name
-        run = [name for clause in reading.acceptance for name in _plain_names(clause, [], "names_tool")]
-        names = [name for name in run if _is_in(name, reading.entry.intent) and not (old and _is_old(old, name))]
+        names = [name for name in run if _is_in(name, reading.entry.intent)]
+    if names and run and not any(_is_in(name.split()[0], reading.entry.intent) for name in run):
+        raise Question(f"the intent says `{names[0]}` and the acceptance note `{run[0]}`: which?", "tool")
     if len({name.lower() for name in names}) > 1:
         raise Question(f"which of {ticked(names)} is the tool?", "tool")
     if needs_witness and asked and not names:

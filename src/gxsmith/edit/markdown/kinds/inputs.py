@@ -6,7 +6,7 @@ from typing import Any
 from gxsmith.edit.markdown.mentions import Mention
 from gxsmith.edit.markdown.new_label import new_label
 from gxsmith.edit.markdown.reading import Fields, Question, Reading, ticked
-from gxsmith.edit.markdown.values import as_number, as_truth, is_plain, typed, value_of
+from gxsmith.edit.markdown.values import as_number, as_truth, is_plain, is_same, typed, value_of
 from gxsmith.edit.markdown.words import is_one_of, pattern_of
 from gxsmith.workflow.format2_terms import INPUT_TYPES
 
@@ -56,6 +56,7 @@ def add_input(reading: Reading) -> list[Fields]:
             raise Question("is the input optional or required?", "optional")
         fields["optional"] = True
     _default_in_words(prose, fields)
+    _check_expected_default(reading, fields)
     if bound := _BOUNDS.search(prose):
         raise Question(f'it limits the values ("{bound[0].strip(" §")}"): what are the `restrictions` or `validators`?')
     if len(fields.get("format", ())) == 1:
@@ -67,8 +68,15 @@ def _expected(reading: Reading) -> str:
     return " ".join(clause.text for clause in reading.acceptance)
 
 
+def _check_expected_default(reading: Reading, fields: Fields) -> None:
+    for mention in reading.witnesses:
+        key, value = _setting(mention)
+        if key == "default" and value is not None and not is_same(value, fields.get("default")):
+            raise Question(f"the acceptance note expects the default `{mention.text}`: what is it to be?", "default")
+
+
 def _take_setting(reading: Reading, mention: Mention, fields: Fields) -> None:
-    key, value = _setting(mention, fields)
+    key, value = _setting(mention)
     if key in _SETTINGS:
         reading.use(mention)
     if key not in _SETTINGS or value is None:
@@ -82,7 +90,7 @@ def _take_setting(reading: Reading, mention: Mention, fields: Fields) -> None:
     fields[key] = value
 
 
-def _setting(mention: Mention, fields: Fields) -> tuple[str, Any]:
+def _setting(mention: Mention) -> tuple[str, Any]:
     if (assigned := mention.assignment) and assigned[0] in _SETTINGS:
         return assigned[0], value_of(assigned[1])
     text, before = mention.text, mention.before.lower()

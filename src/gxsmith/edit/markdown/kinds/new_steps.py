@@ -83,10 +83,18 @@ def _wires(reading: Reading) -> Fields:
         if source not in wires.values():
             name = port.text if port else placeholder(reference.mention, "input")
             wires[name if name not in wires else f"{name}_{len(wires) + 1}"] = source
+    _check_expected_source(reading, sources)
     levels = {reference.step.workflow for reference in sources}
     if len(levels) == 1 and (outer := levels.pop().parent):
         reading.known["within"] = anchor_for(outer)
     return wires
+
+
+def _check_expected_source(reading: Reading, sources: list[Reference]) -> None:
+    expected = find_references(reading, [m for m in reading.witnesses if m.is_cited and m.follows("reads_from")], None)
+    if sources and expected and not {one.step for one in expected} & {one.step for one in sources}:
+        names = f"`{sources[0].mention.text}` and the acceptance note `{expected[0].mention.text}`"
+        raise Question(f"the intent says {names}: what does the step read?", "in")
 
 
 def _sources(reading: Reading) -> list[Reference]:

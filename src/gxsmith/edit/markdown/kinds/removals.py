@@ -46,6 +46,8 @@ def _says_it_stays(clause: Clause, noun: str, names: set[str]) -> bool:
         part += rf"|(?:the )?(?:{noun} )?{HOLE}"
     if re.match(rf"\W*(?:but |so |and )?(?:keep|retain) (?:{part})", clause.text, re.IGNORECASE):
         return noun == "step" or not re.search(r"keep it\b", clause.text, re.IGNORECASE)
+    if noun == "step" and re.search(r"\b(?:it|the step) (?:should|must|has to|is to|can) (?:stay|remain)", clause.text):
+        return True
     subject = re.match(rf"\W*(?:but |so |and )?(?:{part})", clause.text, re.IGNORECASE)
     if subject is None or (noun != "step" and subject[0].lower().endswith("it")):
         return False
