@@ -345,5 +345,11 @@ def test_a_new_steps_own_ports_are_no_tool():
     )
 
 
+def test_a_name_in_prose_is_not_taken_for_the_spelling_of_a_value():
+    prose = entry("change-parameter", "`Trim reads`, `mode`", "Use EXACT in place of FAST.")
+    assert "?" in read(prose)[0]
+    assert read(prose.strip() + "\n- Value: exact\n") == [change("Trim reads", "mode", "exact")]
+
+
 def test_an_entry_past_the_limit_is_a_question():
     assert "over the limit" in read(entry("change-parameter", LENGTH, "Set to 30. " + "1 " * 500))[0]

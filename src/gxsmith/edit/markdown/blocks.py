@@ -289,6 +289,6 @@ def other_cell(heading: str, cell: str) -> tuple[str, str]:
     if is_one_of(heading, "step_column"):
         return "anchor", f"step {cell}" if heading.lower() == "step" else cell
     is_literal = (is_one_of(heading, "label_heading") and not re.search(r"[.;]( |$)", cell)) or (
-        says(heading, "new", "present") and re.fullmatch(r"[A-Za-z][\w-]*", cell)
+        says(heading, "new", "present", "value_column") and re.fullmatch(r"[A-Za-z][\w-]*", cell)
     )
     return "detail", f"{heading}: `{cell}`" if is_bare and is_literal else f"{heading}: {cell}"

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from gxsmith.edit.anchors import Anchor
 from gxsmith.edit.markdown.mentions import Mention
-from gxsmith.edit.markdown.names import anchor_for, keys_named, ports_of
+from gxsmith.edit.markdown.names import anchor_for, is_tool_of, keys_named, ports_of
 from gxsmith.edit.markdown.reading import Question, Reading, ticked
 from gxsmith.edit.markdown.words import is_one_of
 from gxsmith.workflow import Output, Step, Workflow
@@ -88,7 +88,8 @@ def _first(reading: Reading, mentions: list[Mention], nouns: tuple[str, ...]) ->
         if target := _resolve(reading, mention, nouns, mentions):
             return _innermost(reading, target, nouns, mentions)
         is_part = mention.noun in nouns and mention.is_cited
-        if is_part and not any(other.noun == "step" and other is not mention for other in main):
+        is_tool = any(is_tool_of(step, mention.text) for other in mentions for step in reading.names.steps(other.text))
+        if is_part and not is_tool and not any(other.noun == "step" and other is not mention for other in main):
             return Target(mention.noun, mention.text, mention)  # the engine says what the workflow has instead
     for mention in mentions:
         if target := _resolve(reading, mention, nouns, mentions) if mention.is_aside else None:

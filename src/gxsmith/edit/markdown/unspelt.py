@@ -25,16 +25,17 @@ def bare_word(reading: Reading, present: Any) -> str | None:
     if not isinstance(present, str) or as_number(present) is not None or as_truth(present) is not None:
         return None
     old, end = re.escape(present), r"\s*(?:$|[,(]|(?:because|so|for|since)\b)"
-    contrast = (
-        rf"(?:\b{old} → |from {old} to ){_WORD}{end}|(?:use|to) {_WORD} (?:instead of|in place of|rather than) {old}\b"
-    )
+    contrast = rf"(?:\b{old} → |[Ff]rom {old} to ){_WORD}{end}"
+    contrast += rf"|(?:[Uu]se|to) {_WORD} (?:instead of|in place of|rather than) {old}\b"
+    # Prose that writes "SPAdes" for ``spades`` does not spell the new value either, so case counts.
     texts = [clause.text for clause in reading.request if not clause.is_speech]
-    contrasted = {"".join(found) for text in texts for found in re.findall(contrast, text, re.IGNORECASE)}
+    contrasted = {"".join(found) for text in texts for found in re.findall(contrast, text)}
     cued = {word for text in texts for word in re.findall(rf"{pattern_of('new')}:? {_WORD}", text, re.IGNORECASE)}
     notes = [clause.text for clause in reading.acceptance if not clause.text.lower().startswith(("it is", "this is"))]
     stated = {word for text in notes for word in _STATED_WORD.findall(text)}
     stated = {word for word in stated - {present} if not is_one_of(word, "keeps", "filler")}
     words = (cued | contrasted) & stated or (contrasted if present and not stated else set())
+    words = {word for word in words if word.islower() or not present.islower()}
     if len(words) > 1:
         raise Question(f"which of {ticked(sorted(words))} is the new value?", "value")
     reading.is_confirmed = reading.is_confirmed or bool(words & stated)
