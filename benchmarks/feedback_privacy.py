@@ -23,7 +23,7 @@ from difflib import SequenceMatcher
 from pathlib import Path
 
 from gxsmith.feedback import FeedbackReport, report_feedback
-from gxsmith.feedback.drafts_file import drafts_text
+from gxsmith.feedback.drafting.drafts_file import drafts_text
 
 LEAST_ARRIVING = 0.8
 LOCATOR = "content/molds/build-draft/index.md"

@@ -15,8 +15,8 @@ from gxsmith.diff import compare
 from gxsmith.errors import GxsmithError
 from gxsmith.fix import fix_submissions
 from gxsmith.review import review_submissions
+from gxsmith.submission.discovery import find_workflows
 from gxsmith.workflow import load_workflow
-from gxsmith.workflow.discovery import find_workflows
 
 
 def required(folders):

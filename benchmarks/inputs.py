@@ -10,9 +10,9 @@ from msgspec import to_builtins
 
 from gxsmith.document import dump_yaml
 from gxsmith.edit.anchors import anchor_of
+from gxsmith.submission.discovery import find_test_file
 from gxsmith.summary import starting_workflow
 from gxsmith.workflow import load_workflow
-from gxsmith.workflow.discovery import find_test_file
 from gxsmith.workflow.outline import settings
 
 CONNECTED = {"__class__": "ConnectedValue"}

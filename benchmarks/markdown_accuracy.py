@@ -18,11 +18,11 @@ from collections import Counter
 from pathlib import Path
 
 from gxsmith.document import load
-from gxsmith.edit.apply import apply_changeset
-from gxsmith.edit.changeset import load_changeset
-from gxsmith.edit.engine import Rehearsal
-from gxsmith.edit.request import Request
+from gxsmith.edit.changeset.model import load_changeset
+from gxsmith.edit.engine.run import Rehearsal
+from gxsmith.edit.tool_steps.request import Request
 from gxsmith.errors import GxsmithError
+from gxsmith.foundry.stages.apply import apply_changeset
 from gxsmith.summary import starting_workflow
 from gxsmith.workflow.revision import Revision
 from gxsmith.workflow.state import meaning, parameters

@@ -15,8 +15,8 @@ from collections import Counter
 from pathlib import Path
 
 from gxsmith.diff import diff_workflows
-from gxsmith.edit.changeset import parse_changeset
-from gxsmith.edit.from_diff import derive_changeset
+from gxsmith.edit.changeset.model import parse_changeset
+from gxsmith.edit.derive.run import derive_changeset
 from gxsmith.errors import GxsmithError
 from gxsmith.tools.toolbox import Toolbox
 from gxsmith.update import update_workflow

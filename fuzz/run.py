@@ -13,10 +13,10 @@ import atheris
 with atheris.instrument_imports(include=["gxsmith"]):
     from targets import TARGETS
 
-    import gxsmith.document.json_patch
-    import gxsmith.document.yaml_patch
-    import gxsmith.document.yaml_text
-    import gxsmith.edit.markdown  # noqa: F401 (the product imports these on use, too late to be instrumented)
+    import gxsmith.document.json.patch
+    import gxsmith.document.yaml.patch
+    import gxsmith.document.yaml.text
+    import gxsmith.foundry.markdown  # noqa: F401 (the product imports these on use, too late to be instrumented)
 
 
 def main():

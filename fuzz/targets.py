@@ -8,7 +8,7 @@ import yaml
 
 from gxsmith.document import parse
 from gxsmith.document.values import same
-from gxsmith.edit.changeset import parse_changeset
+from gxsmith.edit.changeset.model import parse_changeset
 from gxsmith.errors import GxsmithError
 
 __all__ = ["TARGETS"]

@@ -9,19 +9,19 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from gxsmith.audit import audit_run as audit_run
     from gxsmith.diff import diff_workflows as diff_workflows
-    from gxsmith.edit.apply import apply_changeset as apply_changeset
-    from gxsmith.edit.changeset import ChangeSet as ChangeSet
-    from gxsmith.edit.changeset import load_changeset as load_changeset
-    from gxsmith.edit.changeset import parse_changeset as parse_changeset
-    from gxsmith.edit.drafts import extract_workflow as extract_workflow
-    from gxsmith.edit.drafts import next_step as next_step
-    from gxsmith.edit.drafts import resolve_draft as resolve_draft
-    from gxsmith.edit.from_diff import derive_changeset as derive_changeset
+    from gxsmith.edit.changeset.model import ChangeSet as ChangeSet
+    from gxsmith.edit.changeset.model import load_changeset as load_changeset
+    from gxsmith.edit.changeset.model import parse_changeset as parse_changeset
+    from gxsmith.edit.derive.run import derive_changeset as derive_changeset
     from gxsmith.edit.show import show_workflow as show_workflow
     from gxsmith.errors import GxsmithError as GxsmithError
     from gxsmith.feedback import post_feedback as post_feedback
     from gxsmith.feedback import report_feedback as report_feedback
     from gxsmith.fix import fix_submissions as fix_submissions
+    from gxsmith.foundry.stages.apply import apply_changeset as apply_changeset
+    from gxsmith.foundry.stages.drafts import extract_workflow as extract_workflow
+    from gxsmith.foundry.stages.drafts import next_step as next_step
+    from gxsmith.foundry.stages.drafts import resolve_draft as resolve_draft
     from gxsmith.review import review_submissions as review_submissions
     from gxsmith.review.pull_request import review_pull_request as review_pull_request
     from gxsmith.summary import summarize_workflow as summarize_workflow
@@ -36,10 +36,10 @@ if TYPE_CHECKING:
 _NAMES = {
     "audit": ["audit_run"],
     "diff": ["diff_workflows"],
-    "edit.apply": ["apply_changeset"],
-    "edit.changeset": ["ChangeSet", "load_changeset", "parse_changeset"],
-    "edit.drafts": ["extract_workflow", "next_step", "resolve_draft"],
-    "edit.from_diff": ["derive_changeset"],
+    "foundry.stages.apply": ["apply_changeset"],
+    "edit.changeset.model": ["ChangeSet", "load_changeset", "parse_changeset"],
+    "foundry.stages.drafts": ["extract_workflow", "next_step", "resolve_draft"],
+    "edit.derive.run": ["derive_changeset"],
     "edit.show": ["show_workflow"],
     "errors": ["GxsmithError"],
     "feedback": ["post_feedback", "report_feedback"],

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from gxsmith.artifacts.names import CHANGESET_MARKDOWN, CHANGESET_YAML, DRAFT, STARTING_WORKFLOW
-from gxsmith.artifacts.names import REQUIREMENTS_LEDGER as LEDGER
-from gxsmith.edit.apply import apply_changeset
+from gxsmith.foundry.files.names import CHANGESET_MARKDOWN, CHANGESET_YAML, DRAFT, STARTING_WORKFLOW
+from gxsmith.foundry.files.names import REQUIREMENTS_LEDGER as LEDGER
+from gxsmith.foundry.stages.apply import apply_changeset
 from support.audits import assert_fails, damage, example_run, failing, not_passing, verdicts
 
 DIRECT = """\

@@ -6,14 +6,14 @@ import shutil
 
 import pytest
 
-from gxsmith.artifacts import names
 from gxsmith.audit import JOBS, audit_run
 from gxsmith.diff import compare
 from gxsmith.edit.anchors import anchor_of
-from gxsmith.edit.apply import apply_changeset
-from gxsmith.edit.changeset import ChangeSet
-from gxsmith.edit.from_diff import derive_changeset
+from gxsmith.edit.changeset.model import ChangeSet
+from gxsmith.edit.derive.run import derive_changeset
 from gxsmith.edit.kinds import KINDS
+from gxsmith.foundry.files import names
+from gxsmith.foundry.stages.apply import apply_changeset
 from gxsmith.summary import summarize_workflow
 from gxsmith.testplan.run import plan_tests
 from gxsmith.workflow import load_workflow

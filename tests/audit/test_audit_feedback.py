@@ -5,10 +5,10 @@ import shutil
 
 import pytest
 
-from gxsmith.artifacts.names import FEEDBACK_LEDGER as LEDGER
-from gxsmith.artifacts.names import ISSUE_DRAFTS as DRAFTS
-from gxsmith.artifacts.names import RUN_REVIEW as REVIEW
 from gxsmith.feedback import report_feedback
+from gxsmith.foundry.files.names import FEEDBACK_LEDGER as LEDGER
+from gxsmith.foundry.files.names import ISSUE_DRAFTS as DRAFTS
+from gxsmith.foundry.files.names import RUN_REVIEW as REVIEW
 from support.audits import GXSMITH, assert_fails, damage, failing, not_passing, script
 from support.feedback import LOCATOR, OTHER, PAGE, RELATED, entry, phase, sha256, write_ledger
 

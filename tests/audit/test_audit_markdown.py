@@ -3,9 +3,9 @@
 import pytest
 import yaml
 
-from gxsmith.artifacts.names import CHANGESET_MARKDOWN, DRAFT, SUMMARY, TEST_PLAN
-from gxsmith.artifacts.names import REQUIREMENTS_LEDGER as LEDGER
 from gxsmith.audit import audit_run
+from gxsmith.foundry.files.names import CHANGESET_MARKDOWN, DRAFT, SUMMARY, TEST_PLAN
+from gxsmith.foundry.files.names import REQUIREMENTS_LEDGER as LEDGER
 from gxsmith.testplan.run import plan_tests
 from support import wrong_drafts
 from support.audits import assert_fails, damage, example_run, failing, not_passing

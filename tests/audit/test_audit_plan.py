@@ -3,7 +3,7 @@
 import pytest
 import yaml
 
-from gxsmith.artifacts.names import CHANGESET_YAML, SUMMARY, TEST_PLAN
+from gxsmith.foundry.files.names import CHANGESET_YAML, SUMMARY, TEST_PLAN
 from gxsmith.testplan.run import plan_tests
 from support.audits import assert_fails, example_run, failing, not_passing
 

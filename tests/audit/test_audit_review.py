@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from gxsmith.artifacts import names
-from gxsmith.artifacts.names import REVIEW
+from gxsmith.foundry.files import names
+from gxsmith.foundry.files.names import REVIEW
 from support.audits import GXSMITH, assert_fails, damage, example_run, failing, not_passing, script, verdicts
 
 LEDGER = "entries:\n  - {id: no-sites, status: open, unmet: Sites are ignored.}\n"

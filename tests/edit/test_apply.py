@@ -6,9 +6,9 @@ import pytest
 import yaml
 from gxformat2.draft import next_draft_step, validate_draft
 
-from gxsmith.artifacts.names import DRAFT, REQUIREMENTS_LEDGER, WORKFLOW
-from gxsmith.edit.apply import apply_changeset
-from gxsmith.edit.changeset import parse_changeset
+from gxsmith.edit.changeset.model import parse_changeset
+from gxsmith.foundry.files.names import DRAFT, REQUIREMENTS_LEDGER, WORKFLOW
+from gxsmith.foundry.stages.apply import apply_changeset
 from gxsmith.summary import summarize_workflow
 from support.editing import WORKFLOWS, changed_lines, changeset_text, step, view, wiring, write_changeset
 from support.folders import snapshot

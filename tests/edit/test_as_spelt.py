@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gxsmith.diff import compare
-from gxsmith.edit.changeset import parse_changeset
-from gxsmith.edit.from_diff import derive_changeset
-from gxsmith.edit.request import Request
+from gxsmith.edit.changeset.model import parse_changeset
+from gxsmith.edit.derive.run import derive_changeset
+from gxsmith.edit.tool_steps.request import Request
 from gxsmith.errors import GxsmithError
 from gxsmith.tools.toolbox import Toolbox
 from support.editing import as_native, changeset_text, made, step, view

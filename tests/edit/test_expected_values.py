@@ -6,9 +6,9 @@ import pytest
 
 from gxsmith.diff import compare
 from gxsmith.document import parse
-from gxsmith.edit.changeset import parse_changeset
-from gxsmith.edit.engine import edit_workflow
-from gxsmith.edit.from_diff import derive_changeset
+from gxsmith.edit.changeset.model import parse_changeset
+from gxsmith.edit.derive.run import derive_changeset
+from gxsmith.edit.engine.run import edit_workflow
 from gxsmith.workflow.revision import Revision
 from support.editing import CUT, WORKFLOWS, edit, made, step, text_of, view
 

@@ -3,7 +3,7 @@
 import pytest
 import yaml
 
-from gxsmith.artifacts.names import CHANGESET_QUESTIONS, DRAFT, REQUIREMENTS_LEDGER
+from gxsmith.foundry.files.names import CHANGESET_QUESTIONS, DRAFT, REQUIREMENTS_LEDGER
 from support.editing import step, view
 from support.markdown_entries import WORKFLOW, entry
 

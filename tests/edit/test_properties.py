@@ -9,9 +9,9 @@ from msgspec import to_builtins
 
 from gxsmith.diff import compare
 from gxsmith.edit.anchors import anchor_of
-from gxsmith.edit.changeset import parse_changeset
-from gxsmith.edit.engine import edit_workflow
-from gxsmith.edit.from_diff import derive_changeset
+from gxsmith.edit.changeset.model import parse_changeset
+from gxsmith.edit.derive.run import derive_changeset
+from gxsmith.edit.engine.run import edit_workflow
 from gxsmith.summary import starting_workflow
 from gxsmith.validation import check_workflow
 from gxsmith.workflow import load_workflow

@@ -5,7 +5,7 @@ import json
 import pytest
 import yaml
 
-from gxsmith.artifacts.names import DRAFT, REQUIREMENTS_LEDGER
+from gxsmith.foundry.files.names import DRAFT, REQUIREMENTS_LEDGER
 from gxsmith.tools.toolbox import Toolbox
 from support.editing import WORKFLOWS, edit, made, step, view, wiring, write_changeset
 from support.shed_tools import shed_id, tool_xml
@@ -105,7 +105,7 @@ def test_a_tool_is_found_by_name_on_a_real_tool_shed(gxsmith, tmp_path, filled_s
 
 @pytest.mark.servers
 def test_the_stock_tools_that_we_list_are_galaxys(stock_tools):
-    from gxsmith.edit.stock_tools import STOCK_TOOLS
+    from gxsmith.edit.tool_steps.stock_tools import STOCK_TOOLS
 
     toolbox = Toolbox(tool_dirs=[stock_tools])
     assert [name for name in sorted(STOCK_TOOLS) if toolbox.versions(name).status != "found"] == []

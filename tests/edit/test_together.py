@@ -4,9 +4,9 @@ import pytest
 import yaml
 from gxformat2.draft import validate_draft
 
-from gxsmith.artifacts.names import REQUIREMENTS_LEDGER
 from gxsmith.diff import compare
-from gxsmith.edit.from_diff import derive_changeset
+from gxsmith.edit.derive.run import derive_changeset
+from gxsmith.foundry.files.names import REQUIREMENTS_LEDGER
 from gxsmith.tools.toolbox import Toolbox
 from gxsmith.workflow.state import CONNECTED
 from support.editing import edit, made, step, view, wiring

@@ -1,7 +1,7 @@
 import pytest
 
+from gxsmith.audit.github_standin import GitHubStandIn
 from gxsmith.remote.github import GitHub
-from gxsmith.remote.github_standin import GitHubStandIn
 from support.feedback import LOCATOR, PAGE
 
 

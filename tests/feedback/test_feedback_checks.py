@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from gxsmith.audit.github_standin import Reply
 from gxsmith.errors import GxsmithError
 from gxsmith.feedback import report_feedback
-from gxsmith.remote.github_standin import Reply
 from support.feedback import (
     CORRECTION,
     EXPECTED,

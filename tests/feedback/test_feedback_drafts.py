@@ -7,9 +7,9 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gxsmith.artifacts.feedback_ledger import Entry
 from gxsmith.feedback import report_feedback
-from gxsmith.feedback.titles import LONGEST_TITLE, title_of
+from gxsmith.feedback.drafting.titles import LONGEST_TITLE, title_of
+from gxsmith.foundry.files.feedback_ledger import Entry
 from support.feedback import LOCATOR, PAGE, RELATED, Triage, entry, put, sha256, subject
 from support.folders import commit_all
 

@@ -11,10 +11,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import yaml
 
+from gxsmith.audit.github_standin import Reply
 from gxsmith.errors import GxsmithError
 from gxsmith.feedback import post_feedback, report_feedback
 from gxsmith.remote.github import GitHub
-from gxsmith.remote.github_standin import Reply
 from support.feedback import EXPECTED, OTHER, TITLE, Triage, entry, issue, put, write_ledger
 
 URL = "https://github.com/galaxyproject/foundry/issues/1"

@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 
 from gxsmith.errors import GxsmithError
 from gxsmith.feedback import report_feedback
-from gxsmith.feedback.drafts_file import read_drafts
+from gxsmith.feedback.drafting.drafts_file import read_drafts
 from support.feedback import (
     CORRECTION,
     EXPECTED,

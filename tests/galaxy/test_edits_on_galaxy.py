@@ -9,7 +9,7 @@ import pytest
 import yaml
 
 from gxsmith.edit.kinds import KINDS
-from gxsmith.workflow.discovery import expected_test_file
+from gxsmith.submission.discovery import expected_test_file
 from support.testruns import write_sorter
 
 CHANGESETS = Path(__file__).with_name("changesets")

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from gxsmith.render.review_github import reviews_github
+from gxsmith.render.review.github import reviews_github
 from gxsmith.review import Finding
 from support.folders import git
 from support.submissions import review_of, submission

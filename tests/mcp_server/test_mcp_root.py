@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from gxsmith.errors import GxsmithError
-from gxsmith.mcp.fence import Fence
+from gxsmith.mcp.root_guard import Fence
 from support.folders import commit_all, git, snapshot
 from support.mcp_client import connected
 

@@ -4,8 +4,8 @@ import time
 
 import pytest
 
+from gxsmith.audit.github_standin import GitHubStandIn, Reply
 from gxsmith.remote.github import GitHub, GitHubError, UncertainWrite
-from gxsmith.remote.github_standin import GitHubStandIn, Reply
 
 REPOSITORY = "galaxyproject/foundry"
 ISSUES = f"/repos/{REPOSITORY}/issues"

@@ -6,7 +6,7 @@ import pytest
 from markdown_it import MarkdownIt
 from msgspec.structs import replace
 
-from gxsmith.render.review_index import index_markdown, index_of
+from gxsmith.render.review.index import index_markdown, index_of
 from gxsmith.review.record import Outcome
 from support.pictures import HOSTILE
 from support.submissions import review_of

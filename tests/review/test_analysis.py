@@ -6,14 +6,14 @@ import pytest
 
 from gxsmith.document import parse
 from gxsmith.errors import GxsmithError
-from gxsmith.review import wording
-from gxsmith.review.codeowners import Codeowners
-from gxsmith.review.licenses import allows_any_use
-from gxsmith.review.literals import survey
+from gxsmith.review.heuristics import wording
+from gxsmith.review.heuristics.licenses import allows_any_use
+from gxsmith.review.heuristics.literals import survey
 from gxsmith.review.policy import POLICY, read_policy
 from gxsmith.review.readme import Readme
+from gxsmith.review.sources.codeowners import Codeowners
+from gxsmith.submission.changelog import parse_changelog
 from gxsmith.workflow import read_workflow
-from gxsmith.workflow.changelog import parse_changelog
 
 
 def kinds(state, connections=None, names=()):
@@ -160,7 +160,7 @@ def test_changelog_entries():
 
 
 def test_the_policy_and_the_checks_agree():
-    from gxsmith.review.checks import CHECKS
+    from gxsmith.review.rules import CHECKS
 
     assert list(POLICY.items) == list(range(1, 30))
     assert set(POLICY.checks) == set(CHECKS.checks)
@@ -177,7 +177,7 @@ def test_the_policy_and_the_checks_agree():
 def test_a_mistake_in_the_policy_is_refused(old, new, complaint):
     from importlib.resources import files
 
-    text = files("gxsmith.review").joinpath("policy.yml").read_text().replace(old, new)
+    text = files("gxsmith.review").joinpath("data", "policy.yml").read_text().replace(old, new)
     with pytest.raises(GxsmithError) as caught:
         read_policy(parse(text, "policy.yml"))
     assert complaint in str(caught.value)

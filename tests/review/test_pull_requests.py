@@ -7,7 +7,7 @@ from shutil import copytree
 
 import pytest
 
-from gxsmith.remote.github_standin import GitHubStandIn, Reply
+from gxsmith.audit.github_standin import GitHubStandIn, Reply
 from gxsmith.review import review_submissions
 from gxsmith.review.pull_request import review_pull_request
 from support.folders import git

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from gxsmith.render.review_markdown import review_markdown
+from gxsmith.render.review.markdown import review_markdown
 from gxsmith.review import review_submissions
 from support.submissions import checks_of, review_of
 

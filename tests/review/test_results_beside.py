@@ -5,8 +5,8 @@ import shutil
 
 import pytest
 
-from gxsmith.artifacts import names
-from gxsmith.render.review_markdown import review_markdown
+from gxsmith.foundry.files import names
+from gxsmith.render.review.markdown import review_markdown
 from gxsmith.review import review_submissions
 from support.submissions import review_of, statuses, submission
 

@@ -5,8 +5,8 @@ import shutil
 
 import pytest
 
-from gxsmith.artifacts import names
-from gxsmith.render.review_markdown import review_markdown
+from gxsmith.foundry.files import names
+from gxsmith.render.review.markdown import review_markdown
 from support.submissions import checks_of, review_of, statuses, submission
 
 HOME = "workflows/ecology/top-species"

@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from gxsmith.render.review_markdown import review_markdown
-from gxsmith.render.review_terminal import reviews_text
+from gxsmith.render.review.markdown import review_markdown
+from gxsmith.render.review.terminal import reviews_text
 from gxsmith.review import review_submissions
 from support.folders import snapshot
 from support.submissions import checks_of, passing_result, review_of, statuses, submission

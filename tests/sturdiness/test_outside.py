@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from gxsmith.artifacts import names
+from gxsmith.foundry.files import names
 from support.folders import snapshot
 from support.whole_jobs import copy_example
 

@@ -7,14 +7,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec import json as typed_json
 
-from gxsmith.artifacts import names
-from gxsmith.artifacts.summary import Summary, read_summary, summary_json
 from gxsmith.document import load, parse
+from gxsmith.foundry.files import names
+from gxsmith.foundry.files.summary import Summary, read_summary, summary_json
+from gxsmith.submission.tests.parser import read_tests
 from gxsmith.summary import starting_workflow, summarize_workflow, summary_of, workflow_from_summary
 from gxsmith.validation import check_workflow, validate_file
 from gxsmith.workflow import load_workflow, read_workflow
 from gxsmith.workflow.outline import outline
-from gxsmith.workflow.testfile import read_tests
 from support.check_examples import build_example
 
 POND = """\

@@ -5,8 +5,8 @@ import shutil
 import sys
 from pathlib import Path
 
-from gxsmith.artifacts import names
 from gxsmith.audit import audit_run
+from gxsmith.foundry.files import names
 from gxsmith.summary import summarize_workflow
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "top-species-lab"

@@ -6,7 +6,7 @@ from pathlib import Path
 import yaml
 
 from gxsmith.document import load, parse
-from gxsmith.workflow.discovery import expected_test_file
+from gxsmith.submission.discovery import expected_test_file
 
 __all__ = ["EXAMPLES", "build_example"]
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from gxformat2.converter import python_to_workflow
 
 from gxsmith.document import dump_yaml, parse
-from gxsmith.edit.changeset import parse_changeset
-from gxsmith.edit.engine import edit_workflow
+from gxsmith.edit.changeset.model import parse_changeset
+from gxsmith.edit.engine.run import edit_workflow
 from gxsmith.workflow import read_workflow
 from gxsmith.workflow.revision import Revision
 

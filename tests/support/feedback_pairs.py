@@ -5,8 +5,8 @@ from itertools import combinations, product
 
 import yaml
 
-from gxsmith.artifacts.feedback_ledger import Entry
-from gxsmith.feedback.likeness import compare_entries, compare_with_issue, request_of
+from gxsmith.feedback.matching.likeness import compare_entries, compare_with_issue, request_of
+from gxsmith.foundry.files.feedback_ledger import Entry
 
 
 def judged_pairs(path):

@@ -1,8 +1,8 @@
 """A small workflow with every kind of name and value, and Markdown entries read against it."""
 
 from gxsmith.document import parse
-from gxsmith.edit.changeset import parse_changeset, written_fields
-from gxsmith.edit.engine import edit_workflow
+from gxsmith.edit.changeset.model import parse_changeset, written_fields
+from gxsmith.edit.engine.run import edit_workflow
 from gxsmith.workflow.revision import Revision
 
 WORKFLOW = """\

@@ -6,8 +6,8 @@ from types import SimpleNamespace
 import yaml
 
 from gxsmith.document import load
-from gxsmith.edit.changeset import ChangeSet, parse_changeset
-from gxsmith.edit.engine import edit_workflow
+from gxsmith.edit.changeset.model import ChangeSet, parse_changeset
+from gxsmith.edit.engine.run import edit_workflow
 from gxsmith.testplan import carry_tests
 from gxsmith.workflow.revision import Revision
 

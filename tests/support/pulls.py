@@ -2,7 +2,7 @@
 
 import pytest
 
-from gxsmith.remote.github_standin import GitHubStandIn, Reply
+from gxsmith.audit.github_standin import GitHubStandIn, Reply
 
 __all__ = ["ADDRESS", "HEAD", "HOME", "WORKFLOW", "edited", "files_under", "iwc_on_github", "open_pull", "published"]
 

@@ -5,8 +5,8 @@ import shutil
 
 import yaml
 
-from gxsmith.artifacts import names
-from gxsmith.edit.apply import apply_changeset
+from gxsmith.foundry.files import names
+from gxsmith.foundry.stages.apply import apply_changeset
 from gxsmith.summary import summarize_workflow
 from gxsmith.workflow import load_workflow
 from gxsmith.workflow.state import lookup, parameters, route_of

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from gxsmith.document import parse
 from gxsmith.errors import GxsmithError
+from gxsmith.submission.tests.parser import read_tests
 from gxsmith.testplan.weak import tighten, weak_checks
-from gxsmith.workflow.testfile import read_tests
 from support.plans import MEADOW, MEADOW_TESTS, carried, write_meadow
 
 SORT = {"kind": "change-parameter", "step": "Sort", "parameter": "column", "value": "1"}

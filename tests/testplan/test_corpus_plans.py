@@ -10,17 +10,17 @@ import yaml
 from galaxy.tool_util_models import Tests as Schema
 from pydantic import ValidationError
 
-from gxsmith.artifacts.summary import summary_json
 from gxsmith.document import dump_yaml, parse
-from gxsmith.edit.changeset import parse_changeset
+from gxsmith.edit.changeset.model import parse_changeset
 from gxsmith.edit.kinds import KINDS
+from gxsmith.foundry.files.summary import summary_json
+from gxsmith.submission.discovery import find_test_file
+from gxsmith.submission.tests.parser import tests_of as find_tests
 from gxsmith.summary import summary_of
 from gxsmith.testplan import plan_tests
 from gxsmith.testplan.shapes import Shapes, shape_of
-from gxsmith.validation.plans import contradictions
+from gxsmith.validation.rules.plans import contradictions
 from gxsmith.workflow import load_workflow
-from gxsmith.workflow.discovery import find_test_file
-from gxsmith.workflow.testfile import tests_of as find_tests
 from support.plans import carried
 
 pytestmark = pytest.mark.slow

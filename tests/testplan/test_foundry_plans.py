@@ -7,9 +7,9 @@ import jsonschema
 import msgspec
 import pytest
 
-from gxsmith.artifacts import names
-from gxsmith.edit.changeset import ChangeSet, load_changeset
-from gxsmith.edit.markdown.entries import find_entries
+from gxsmith.edit.changeset.model import ChangeSet, load_changeset
+from gxsmith.foundry.files import names
+from gxsmith.foundry.markdown.entries import find_entries
 from gxsmith.testplan import plan_tests
 from support.plans import intents
 

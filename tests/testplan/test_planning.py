@@ -5,7 +5,7 @@ import json
 import pytest
 import yaml
 
-from gxsmith.artifacts import names
+from gxsmith.foundry.files import names
 from support.plans import MEADOW, MEADOW_TESTS, carried, intents, write_meadow
 
 SORT = {"kind": "change-parameter", "step": "Sort", "parameter": "column", "value": "1"}

@@ -11,13 +11,13 @@ from pathlib import Path
 import pytest
 import yaml
 
-from gxsmith.artifacts.test_plan import read_plan
-from gxsmith.artifacts.tested_files import file_hash
 from gxsmith.document import load
+from gxsmith.foundry.files.test_plan import read_plan
+from gxsmith.foundry.files.tested_files import file_hash
 from gxsmith.remote.planemo import Planemo
+from gxsmith.submission.discovery import find_test_file
+from gxsmith.submission.tests.parser import tests_of as load_tests_of
 from gxsmith.testrun import Watcher, run_tests
-from gxsmith.workflow.discovery import find_test_file
-from gxsmith.workflow.testfile import tests_of as load_tests_of
 from support.folders import snapshot
 from support.server_install import installed
 from support.testruns import write_sorter

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from gxsmith.artifacts.tested_files import file_hash
+from gxsmith.foundry.files.tested_files import file_hash
 from gxsmith.testrun.measure import measure
 from support.testruns import UUID, planemo_report, planemo_test, write_sorter
 

@@ -7,12 +7,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gxsmith.artifacts import tested_files
-from gxsmith.artifacts.test_evidence import read_test_result
-from gxsmith.artifacts.test_result import Counts, Problem, TestResult, summed_up
-from gxsmith.artifacts.tested_files import file_hash, hash_files
 from gxsmith.document import load, parse
 from gxsmith.errors import GxsmithError
+from gxsmith.foundry.files import tested_files
+from gxsmith.foundry.files.test_evidence import read_test_result
+from gxsmith.foundry.files.test_result import Counts, Problem, TestResult, summed_up
+from gxsmith.foundry.files.tested_files import file_hash, hash_files
 from support.testruns import UUID, planemo_report, planemo_test
 
 

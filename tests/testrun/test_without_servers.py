@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from gxsmith.artifacts.tested_files import file_hash
+from gxsmith.foundry.files.tested_files import file_hash
 from gxsmith.remote.planemo import ExternalGalaxy, Planemo, find_planemo
 from support.folders import snapshot
 from support.json_server import json_server

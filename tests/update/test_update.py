@@ -6,7 +6,7 @@ import subprocess
 import pytest
 import yaml
 
-from gxsmith.artifacts import names
+from gxsmith.foundry.files import names
 from support.editing import CUT, WORKFLOWS, changed_lines, view, write_changeset
 from support.folders import copy_of, snapshot
 

@@ -13,11 +13,11 @@ from gxformat2.markdown_parse import VALID_ARGUMENTS
 
 from gxsmith.document import load
 from gxsmith.errors import GxsmithError
+from gxsmith.submission.discovery import find_test_file
+from gxsmith.submission.tests.terms import ASSERTIONS
 from gxsmith.summary import summarize_workflow
 from gxsmith.validation import validate_file
-from gxsmith.validation.references import DIRECTIVES
-from gxsmith.workflow.discovery import find_test_file
-from gxsmith.workflow.testfile_terms import ASSERTIONS
+from gxsmith.validation.rules.references import DIRECTIVES
 from support.mutations import WRONG_VALUES, mutated, routes
 
 NATIVE = "top-species/top-species.ga"

@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gxsmith.artifacts.validation_result import read_validation_result
 from gxsmith.document import load, parse
 from gxsmith.errors import GxsmithError
+from gxsmith.foundry.files.validation_result import read_validation_result
+from gxsmith.submission.tests.parser import read_tests
 from gxsmith.validation import check_workflow, validate_file
 from gxsmith.workflow import Connection, Source, Step, Tool, load_workflow, read_workflow
-from gxsmith.workflow.testfile import read_tests
 from support.check_examples import EXAMPLES, build_example
 from support.mutations import WRONG_VALUES, mutated, routes
 

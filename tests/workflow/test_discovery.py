@@ -1,7 +1,7 @@
 import pytest
 
 from gxsmith.errors import GxsmithError
-from gxsmith.workflow.discovery import find_test_file, find_workflows, near_test_files, workflows_tested_by
+from gxsmith.submission.discovery import find_test_file, find_workflows, near_test_files, workflows_tested_by
 
 
 def make(folder, **kinds):

@@ -2,8 +2,8 @@ import pytest
 from galaxy.tool_util.parser.yaml import to_test_assert_list
 
 from gxsmith.document import parse
-from gxsmith.workflow.testfile import load_tests, read_tests
-from gxsmith.workflow.testfile import tests_of as find_tests
+from gxsmith.submission.tests.parser import load_tests, read_tests
+from gxsmith.submission.tests.parser import tests_of as find_tests
 
 TEXT = """\
 - job:

@@ -11,7 +11,7 @@ from gxsmith.edit import anchors
 from gxsmith.edit.anchors import Blocked, find_input, find_output, find_sources, find_step, find_workflow
 from gxsmith.errors import quoted
 from gxsmith.workflow import Comment, Connection, Output, Source, Step, Tool, Workflow
-from gxsmith.workflow.format2_terms import ACTIONS, INPUT_TYPES, action_arguments
+from gxsmith.workflow.format2.terms import ACTIONS, INPUT_TYPES, action_arguments
 from gxsmith.workflow.mentions import when_inputs
 from gxsmith.workflow.shapes import input_definition
 from gxsmith.workflow.state import ABSENT, lookup, route_of, store

@@ -13,11 +13,11 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from gxsmith.artifacts import names
+from gxsmith.audit.github_standin import GitHubStandIn, Reply, Request
 from gxsmith.document.paths import leads_out
 from gxsmith.errors import GxsmithError, quoted
+from gxsmith.foundry.files import names
 from gxsmith.remote.git import repository_root
-from gxsmith.remote.github_standin import GitHubStandIn, Reply, Request
 
 __all__ = ["BLIND_SPOTS", "OBSERVE", "Observation", "Write", "observe"]
 

@@ -7,7 +7,7 @@ from typing import Any
 from gxsmith.audit.expected import ExpectedWorkflow, Undetermined
 from gxsmith.document.files import read_plain
 from gxsmith.edit.anchors import Blocked
-from gxsmith.edit.changeset import load_changeset
+from gxsmith.edit.changeset.model import load_changeset
 from gxsmith.workflow import Workflow
 
 __all__ = ["Request"]

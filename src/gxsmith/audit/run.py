@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from gxsmith.artifacts.names import CHANGESET_MARKDOWN, CHANGESET_YAML, DRAFT, STARTING_WORKFLOW, WORKFLOW
 from gxsmith.audit.records import JOBS, Audit
 from gxsmith.document import load
 from gxsmith.document.files import StrPath
 from gxsmith.document.paths import confined, shortened
 from gxsmith.errors import GxsmithError, Location, quoted, suggest
+from gxsmith.foundry.files.names import CHANGESET_MARKDOWN, CHANGESET_YAML, DRAFT, STARTING_WORKFLOW, WORKFLOW
 
 if TYPE_CHECKING:
     from gxsmith.audit.observe import Observation

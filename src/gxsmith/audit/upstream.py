@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from gxsmith.errors import GxsmithError, Location
-from gxsmith.feedback.issues import read_issues
+from gxsmith.feedback.matching.issues import read_issues
 
 __all__ = ["Upstream", "read_upstream"]
 

@@ -32,7 +32,7 @@ def diff_workflows(
     ours, theirs = load_version(old), load_version(new)
     if not export and base is None:
         return compare(ours, theirs, toolbox)
-    from gxsmith.diff.incoming import incoming_changes
+    from gxsmith.diff.export.incoming import incoming_changes
 
     return incoming_changes(ours, theirs, None if base is None else _load_base(base, old), toolbox)
 

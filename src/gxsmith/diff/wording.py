@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from gxsmith.document.alignment import changed_parts
 from gxsmith.errors import quoted
 from gxsmith.workflow import Comment, Output, Step, Tool
-from gxsmith.workflow.format2_terms import action_shorthand
+from gxsmith.workflow.format2.terms import action_shorthand
 from gxsmith.workflow.state import ABSENT, is_runtime
 
 if TYPE_CHECKING:

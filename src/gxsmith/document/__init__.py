@@ -2,6 +2,6 @@
 
 from gxsmith.document.base import Document, Place, Route, WorkingCopy, dotted
 from gxsmith.document.reading import load, parse
-from gxsmith.document.yaml_style import dump_yaml
+from gxsmith.document.yaml.style import dump_yaml
 
 __all__ = ["Document", "Place", "Route", "WorkingCopy", "dotted", "dump_yaml", "load", "parse"]

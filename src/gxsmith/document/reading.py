@@ -5,7 +5,7 @@ from pathlib import Path
 
 from gxsmith.document.base import Document
 from gxsmith.document.files import read_text
-from gxsmith.document.json_text import JsonDocument
+from gxsmith.document.json.text import JsonDocument
 from gxsmith.errors import GxsmithError
 
 __all__ = ["load", "parse"]
@@ -26,6 +26,6 @@ def parse(text: str, name: str) -> Document:
         except GxsmithError:
             if name.lower().endswith((".ga", ".json")):  # in any other file it may be YAML's flow style
                 raise
-    from gxsmith.document.yaml_text import YamlDocument  # a job on .ga files alone never imports PyYAML
+    from gxsmith.document.yaml.text import YamlDocument  # a job on .ga files alone never imports PyYAML
 
     return YamlDocument(text, name)

@@ -9,7 +9,7 @@ from msgspec import Struct, to_builtins
 from gxsmith import phrases
 from gxsmith.errors import quoted, reads_alike, suggest
 from gxsmith.workflow import Comment, Output, Source, Step, Workflow
-from gxsmith.workflow.format2_terms import Names
+from gxsmith.workflow.format2.terms import Names
 
 if TYPE_CHECKING:
     from gxsmith.tools.values import Problem

@@ -9,7 +9,7 @@ from gxsmith.document.files import StrPath
 from gxsmith.edit.anchors import LabelCounts, Port, anchor_of
 from gxsmith.errors import GxsmithError, Location, quoted, suggest
 from gxsmith.workflow import Source, Step, load_workflow
-from gxsmith.workflow.format2_terms import action_shorthand
+from gxsmith.workflow.format2.terms import action_shorthand
 from gxsmith.workflow.outline import settings
 from gxsmith.workflow.state import is_runtime
 

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from gxsmith.artifacts.feedback_ledger import FeedbackLedger, Phase
+from gxsmith.foundry.files.feedback_ledger import FeedbackLedger, Phase
 
 __all__ = ["Coverage", "coverage_of"]
 

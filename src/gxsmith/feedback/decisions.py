@@ -6,9 +6,9 @@ from typing import Any
 
 from msgspec import Struct
 
-from gxsmith.artifacts.feedback_ledger import Entry
 from gxsmith.document import Document, Route, load
 from gxsmith.errors import GxsmithError, Location, Mistakes, quoted, suggest
+from gxsmith.foundry.files.feedback_ledger import Entry
 
 __all__ = ["DECISIONS_FILE", "Decision", "Decisions", "read_decisions"]
 

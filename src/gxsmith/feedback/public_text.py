@@ -4,11 +4,11 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 from pathlib import PurePosixPath
 
-from gxsmith.artifacts.feedback_ledger import Entry
 from gxsmith.errors import GxsmithError
-from gxsmith.feedback.locators import identity
 from gxsmith.feedback.redaction import Redactor
-from gxsmith.feedback.source import Checkout, Source
+from gxsmith.feedback.upstream.locators import identity
+from gxsmith.feedback.upstream.source import Checkout, Source
+from gxsmith.foundry.files.feedback_ledger import Entry
 
 __all__ = ["read_main"]
 

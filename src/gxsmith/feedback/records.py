@@ -4,11 +4,11 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from gxsmith.artifacts.feedback_ledger import FeedbackLedger
 from gxsmith.feedback.coverage import Coverage
-from gxsmith.feedback.drafts import Draft
+from gxsmith.feedback.drafting.drafts import Draft
 from gxsmith.feedback.screening import Observation
 from gxsmith.feedback.triage import Triaged
+from gxsmith.foundry.files.feedback_ledger import FeedbackLedger
 
 __all__ = ["FeedbackReport", "Run"]
 

@@ -9,25 +9,25 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from gxsmith.artifacts.names import ISSUE_DRAFTS, RUN_REVIEW
 from gxsmith.document.files import StrPath, optional_path
 from gxsmith.document.writing import write_files
-from gxsmith.feedback.clusters import clusters_of
 from gxsmith.feedback.coverage import coverage_of
 from gxsmith.feedback.decisions import read_decisions
-from gxsmith.feedback.drafts import Draft, draft_for
-from gxsmith.feedback.drafts_file import drafts_text, edits_to_keep
-from gxsmith.feedback.duplicates import DuplicateFinder
-from gxsmith.feedback.issues import Issue, Issues, fetch_issues, read_issues
-from gxsmith.feedback.locators import REPOSITORY, subject_name, subject_of
-from gxsmith.feedback.main_check import SubjectOnMain
+from gxsmith.feedback.drafting.drafts import Draft, draft_for
+from gxsmith.feedback.drafting.drafts_file import drafts_text, edits_to_keep
+from gxsmith.feedback.matching.clusters import clusters_of
+from gxsmith.feedback.matching.duplicates import DuplicateFinder
+from gxsmith.feedback.matching.issues import Issue, Issues, fetch_issues, read_issues
+from gxsmith.feedback.matching.words import Vocabulary, terms
 from gxsmith.feedback.records import FeedbackReport, Run
 from gxsmith.feedback.redaction import PLACEHOLDER, Redactor
 from gxsmith.feedback.review import review_text
 from gxsmith.feedback.screening import Observation, redacted_errors, screen
-from gxsmith.feedback.source import Checkout, MainOnGitHub, Source
 from gxsmith.feedback.triage import Triaged, triage
-from gxsmith.feedback.words import Vocabulary, terms
+from gxsmith.feedback.upstream.locators import REPOSITORY, subject_name, subject_of
+from gxsmith.feedback.upstream.main_check import SubjectOnMain
+from gxsmith.feedback.upstream.source import Checkout, MainOnGitHub, Source
+from gxsmith.foundry.files.names import ISSUE_DRAFTS, RUN_REVIEW
 
 if TYPE_CHECKING:
     from gxsmith.remote.github import GitHub

@@ -3,17 +3,17 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from gxsmith.artifacts.feedback_ledger import Phase
 from gxsmith.document.markdown import cell, code, escape, fence
 from gxsmith.feedback.decisions import DECISIONS_FILE
-from gxsmith.feedback.issues import Issue
-from gxsmith.feedback.meanwhile import meanwhile_of
-from gxsmith.feedback.outbound import defused, without_other_trackers
-from gxsmith.feedback.questions import look_alikes
+from gxsmith.feedback.drafting.meanwhile import meanwhile_of
+from gxsmith.feedback.drafting.outbound import defused, without_other_trackers
+from gxsmith.feedback.matching.issues import Issue
+from gxsmith.feedback.matching.questions import look_alikes
 from gxsmith.feedback.records import FeedbackReport, Run
 from gxsmith.feedback.screening import Observation
 from gxsmith.feedback.triage import DISPOSITIONS, Triaged
 from gxsmith.feedback.withheld import withheld_section
+from gxsmith.foundry.files.feedback_ledger import Phase
 
 __all__ = ["review_text"]
 

@@ -10,14 +10,14 @@ from typing import TypeVar
 from msgspec import Struct
 from msgspec.structs import asdict, astuple, replace
 
-from gxsmith.artifacts.feedback_ledger import Entry, FeedbackLedger, read_feedback_ledger
 from gxsmith.document.digests import digest_of
 from gxsmith.errors import GxsmithError, Mistakes, suggest
 from gxsmith.feedback.decisions import Decision, Decisions
-from gxsmith.feedback.locators import identity, subject_of
 from gxsmith.feedback.public_text import read_main
 from gxsmith.feedback.redaction import Kind, Redactor, Withheld
-from gxsmith.feedback.source import Source
+from gxsmith.feedback.upstream.locators import identity, subject_of
+from gxsmith.feedback.upstream.source import Source
+from gxsmith.foundry.files.feedback_ledger import Entry, FeedbackLedger, read_feedback_ledger
 
 __all__ = ["Observation", "Screened", "redacted_errors", "screen"]
 

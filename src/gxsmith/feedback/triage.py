@@ -5,17 +5,17 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from gxsmith.artifacts.feedback_ledger import Entry
 from gxsmith.errors import GxsmithError
-from gxsmith.feedback.clusters import Cluster
 from gxsmith.feedback.decisions import Decision
-from gxsmith.feedback.duplicates import DuplicateCheck, DuplicateFinder
-from gxsmith.feedback.issues import Issue
-from gxsmith.feedback.locators import identity
-from gxsmith.feedback.main_check import MainCheck, SubjectOnMain
+from gxsmith.feedback.matching.clusters import Cluster
+from gxsmith.feedback.matching.duplicates import DuplicateCheck, DuplicateFinder
+from gxsmith.feedback.matching.issues import Issue
+from gxsmith.feedback.matching.words import mass, terms
 from gxsmith.feedback.redaction import PLACEHOLDER
 from gxsmith.feedback.screening import Observation
-from gxsmith.feedback.words import mass, terms
+from gxsmith.feedback.upstream.locators import identity
+from gxsmith.feedback.upstream.main_check import MainCheck, SubjectOnMain
+from gxsmith.foundry.files.feedback_ledger import Entry
 
 __all__ = ["DISPOSITIONS", "Disposition", "Triaged", "triage"]
 

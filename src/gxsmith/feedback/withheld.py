@@ -4,7 +4,7 @@ import re
 
 from gxsmith.document.markdown import code, fence
 from gxsmith.feedback.decisions import DECISIONS_FILE
-from gxsmith.feedback.outbound import defused
+from gxsmith.feedback.drafting.outbound import defused
 from gxsmith.feedback.records import FeedbackReport
 from gxsmith.feedback.redaction import Kind, Withheld
 from gxsmith.feedback.screening import Observation

@@ -8,7 +8,7 @@ from gxsmith.document import Document, parse
 from gxsmith.document.lines import LINE_END
 from gxsmith.document.splices import Splices
 from gxsmith.document.values import same
-from gxsmith.document.yaml_nodes import Node
+from gxsmith.document.yaml.nodes import Node
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.review.dormant import Dormant, Meant, Pair, find_dormant
 

@@ -15,19 +15,19 @@ from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.fix.record import Repair
 from gxsmith.review import Finding
 from gxsmith.review.assess import assess
-from gxsmith.review.folder import attempt, list_files
-from gxsmith.review.plain import gather
 from gxsmith.review.readme import README, Readme
 from gxsmith.review.record import Fix
-from gxsmith.review.repository import Repository
+from gxsmith.review.sources.folder import attempt, list_files
+from gxsmith.review.sources.plain import gather
+from gxsmith.review.sources.repository import Repository
 from gxsmith.review.submission import Submission, Target
+from gxsmith.submission.changelog import CHANGELOG, parse_changelog
+from gxsmith.submission.discovery import find_test_file
+from gxsmith.submission.dockstore import DOCKSTORE, read_dockstore
+from gxsmith.submission.tests.parser import read_tests
 from gxsmith.update import SharedFiles
 from gxsmith.validation import check_workflow
 from gxsmith.workflow import read_workflow
-from gxsmith.workflow.changelog import CHANGELOG, parse_changelog
-from gxsmith.workflow.discovery import find_test_file
-from gxsmith.workflow.dockstore import DOCKSTORE, read_dockstore
-from gxsmith.workflow.testfile import read_tests
 
 __all__ = ["Bench"]
 

@@ -8,8 +8,8 @@ from gxsmith.errors import quoted
 from gxsmith.fix.bench import Bench
 from gxsmith.review.headings import read_heading
 from gxsmith.review.submission import Submission
+from gxsmith.submission.changelog import CHANGELOG, Changelog, Entry
 from gxsmith.update.release import today
-from gxsmith.workflow.changelog import CHANGELOG, Changelog, Entry
 
 __all__ = ["add_changelog", "first_release", "mend_heading"]
 

@@ -10,7 +10,7 @@ from gxsmith.errors import quoted
 from gxsmith.fix.bench import Bench
 from gxsmith.review import Finding, repairs
 from gxsmith.review.submission import Submission
-from gxsmith.workflow.dockstore import DOCKSTORE, Author, Listing, NamedPath, creators
+from gxsmith.submission.dockstore import DOCKSTORE, Author, Listing, NamedPath, creators
 
 __all__ = ["add_dockstore", "mend_dockstore"]
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from gxsmith.edit.anchors import anchor_of
-from gxsmith.edit.changeset import ChangeSet
-from gxsmith.edit.engine import Edited, edit_workflow
+from gxsmith.edit.changeset.model import ChangeSet
+from gxsmith.edit.engine.run import Edited, edit_workflow
 from gxsmith.edit.kinds import Edit
 from gxsmith.edit.kinds.inputs import ExtractInput
 from gxsmith.edit.kinds.labels import Relabel, SetMetadata
@@ -17,10 +17,10 @@ from gxsmith.fix.record import Repair
 from gxsmith.fix.tests import follow_labels
 from gxsmith.phrases import letters, listed
 from gxsmith.review import Finding, Part
-from gxsmith.review.imports import Imports
-from gxsmith.review.spelling import Speller, unique
+from gxsmith.review.heuristics.plain_words import Speller, unique
+from gxsmith.review.heuristics.wording import without_underscores
+from gxsmith.review.sources.imports import Imports
 from gxsmith.review.submission import Submission
-from gxsmith.review.wording import without_underscores
 from gxsmith.testplan.interface import Interface
 from gxsmith.update.run import add_edits
 from gxsmith.workflow import Output, Step, Workflow

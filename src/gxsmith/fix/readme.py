@@ -8,8 +8,8 @@ from gxsmith.document.lines import appended
 from gxsmith.document.markdown import cell, escape
 from gxsmith.errors import quoted
 from gxsmith.fix.bench import Bench
+from gxsmith.review.heuristics.plain_words import Speller
 from gxsmith.review.readme import README
-from gxsmith.review.spelling import Speller
 from gxsmith.workflow import Step, Workflow
 
 __all__ = ["add_tables", "follow_in_readme"]

@@ -9,18 +9,18 @@ from msgspec.structs import replace
 from gxsmith.document.files import StrPath
 from gxsmith.document.patch import Patch
 from gxsmith.document.paths import leads_out
-from gxsmith.edit.changeset import ChangeSet
+from gxsmith.edit.changeset.model import ChangeSet
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.fix import changelog, dockstore, readme, tests
 from gxsmith.fix.bench import Bench
 from gxsmith.fix.edits import edit_workflows, proposals
 from gxsmith.fix.record import Fixes, FolderFix
 from gxsmith.parallel import parallel_map
-from gxsmith.review.imports import Imports, find_imports
 from gxsmith.review.policy import POLICY
-from gxsmith.review.repository import Repositories
+from gxsmith.review.sources.imports import Imports, find_imports
+from gxsmith.review.sources.repository import Repositories
+from gxsmith.review.sources.targets import find_targets
 from gxsmith.review.submission import Target
-from gxsmith.review.targets import find_targets
 from gxsmith.update import SharedFiles
 
 __all__ = ["fix_submissions", "propose_changesets"]

@@ -9,8 +9,8 @@ from gxsmith.fix.bench import Bench
 from gxsmith.phrases import counted
 from gxsmith.review import repairs
 from gxsmith.review.dormant import DORMANT_CHECKS
-from gxsmith.workflow.discovery import expected_test_file, find_test_file
-from gxsmith.workflow.testfile import read_tests
+from gxsmith.submission.discovery import expected_test_file, find_test_file
+from gxsmith.submission.tests.parser import read_tests
 
 __all__ = ["follow_labels", "mend_keys", "name_test_file", "revive_assertions", "spell_collections"]
 

@@ -8,8 +8,8 @@ from msgspec import Meta, Struct, field
 
 from gxsmith.document.paths import inside, shortened
 from gxsmith.errors import GxsmithError, Location
-from gxsmith.mcp.fence import OUTSIDE
 from gxsmith.mcp.pages import Pages
+from gxsmith.mcp.root_guard import OUTSIDE
 from gxsmith.tools.toolbox import Toolbox
 
 __all__ = ["READ_ONLY", "Call", "Output", "Paths", "Result", "Session", "WorkflowPath", "Written"]

@@ -7,15 +7,15 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
-from gxsmith.artifacts.test_plan import Omission, Unresolved
 from gxsmith.document import parse
-from gxsmith.edit.apply import apply_changeset
-from gxsmith.edit.changeset import ChangeSet, changeset_schema, is_markdown, parse_changeset
-from gxsmith.edit.engine import Edited
+from gxsmith.edit.changeset.model import ChangeSet, changeset_schema, is_markdown, parse_changeset
+from gxsmith.edit.engine.run import Edited
 from gxsmith.edit.kinds import KINDS
-from gxsmith.edit.markdown.answers import read_answers
-from gxsmith.edit.markdown.questions import open_questions
 from gxsmith.errors import GxsmithError, quoted, suggest
+from gxsmith.foundry.files.test_plan import Omission, Unresolved
+from gxsmith.foundry.markdown.answers import read_answers
+from gxsmith.foundry.markdown.questions import open_questions
+from gxsmith.foundry.stages.apply import apply_changeset
 from gxsmith.mcp.calls import Call, Output, Result, Session, WorkflowPath, Written
 from gxsmith.render.edits import outcome_values
 from gxsmith.testplan import plan_tests

@@ -4,11 +4,11 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, structs
 
-from gxsmith.artifacts.summary import SummaryWarning, summary_json
-from gxsmith.artifacts.validation_result import Reported, Risk
 from gxsmith.diff import diff_workflows
-from gxsmith.edit.from_diff import derive_changeset
+from gxsmith.edit.derive.run import derive_changeset
 from gxsmith.edit.show import show_workflow
+from gxsmith.foundry.files.summary import SummaryWarning, summary_json
+from gxsmith.foundry.files.validation_result import Reported, Risk
 from gxsmith.mcp.calls import Call, Output, Paths, Result, Session, WorkflowPath, Written
 from gxsmith.render.diff import diff_values, verdict
 from gxsmith.summary import summarize_workflow

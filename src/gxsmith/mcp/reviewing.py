@@ -9,12 +9,12 @@ from msgspec import Meta, Struct
 from gxsmith.audit import JOBS, audit_run
 from gxsmith.document.writing import write_files
 from gxsmith.feedback import report_feedback
-from gxsmith.feedback.drafts_file import drafts_text
+from gxsmith.feedback.drafting.drafts_file import drafts_text
 from gxsmith.feedback.review import review_text
 from gxsmith.mcp.calls import Call, Output, Paths, Result, Session, Written
 from gxsmith.render.audit import audit_json
 from gxsmith.render.feedback import report_json
-from gxsmith.render.review_files import render_reviews, review_files
+from gxsmith.render.review.files import render_reviews, review_files
 from gxsmith.review import review_submissions
 from gxsmith.review.policy import POLICY, Severity
 from gxsmith.review.record import Recommendation, Review

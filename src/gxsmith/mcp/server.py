@@ -14,7 +14,7 @@ import anyio.to_thread
 from mcp import MCPError, stdio_server, types
 from mcp.server.lowlevel import Server
 
-from gxsmith.edit.changeset import changeset_schema
+from gxsmith.edit.changeset.model import changeset_schema
 from gxsmith.errors import GxsmithError, quoted
 from gxsmith.mcp.calls import Call, Session
 from gxsmith.mcp.pages import PAGE

@@ -10,9 +10,9 @@ import msgspec
 from gxsmith.errors import GxsmithError, Location, quoted, suggest
 from gxsmith.mcp.calls import READ_ONLY, Call, Result, Session
 from gxsmith.mcp.changing import Apply, DescribeChangesets, PlanTests, Update
-from gxsmith.mcp.fence import OUTSIDE, Fence
 from gxsmith.mcp.reading import Diff, Show, Summarize, Validate
 from gxsmith.mcp.reviewing import Audit, ReportFeedback, ReviewWorkflows
+from gxsmith.mcp.root_guard import OUTSIDE, Fence
 
 __all__ = ["TOOLS", "call_tool", "schemas"]
 

@@ -8,8 +8,8 @@ from urllib.parse import quote, urlsplit
 import msgspec
 from msgspec import Struct
 
-from gxsmith.artifacts.pr_context import ChangedFile, CiCheck, Commit, PullRequest, RequestContext
 from gxsmith.errors import GxsmithError, quoted
+from gxsmith.foundry.files.pr_context import ChangedFile, CiCheck, Commit, PullRequest, RequestContext
 from gxsmith.remote.github import LOOPBACK, GitHub, GitHubError
 
 __all__ = ["Blob", "Pull", "Snapshot", "fetch_pull"]

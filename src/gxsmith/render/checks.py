@@ -22,7 +22,7 @@ submission, `target` is the file to check, and `options` are further arguments.
 
 def all_checks() -> dict[str, list[Check[Any]]]:
     """The checks of each command."""
-    from gxsmith.review.checks import CHECKS as REVIEW_CHECKS
+    from gxsmith.review.rules import CHECKS as REVIEW_CHECKS
 
     return {"validate": [*FILE_CHECKS, *CHECKS], "review": [*REVIEW_CHECKS]}
 

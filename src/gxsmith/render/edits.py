@@ -7,7 +7,7 @@ from gxsmith.phrases import counted
 from gxsmith.render.terminal import coloured, shown
 
 if TYPE_CHECKING:
-    from gxsmith.edit.bench import Outcome
+    from gxsmith.edit.context import Outcome
     from gxsmith.update import Update
 
 __all__ = ["outcome_lines", "outcome_values", "update_lines"]

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from msgspec import to_builtins
 
 from gxsmith.feedback import FeedbackReport, Post, Triaged
-from gxsmith.feedback.locators import REPOSITORY
-from gxsmith.feedback.questions import look_alikes
+from gxsmith.feedback.matching.questions import look_alikes
 from gxsmith.feedback.triage import DISPOSITIONS
+from gxsmith.feedback.upstream.locators import REPOSITORY
 
 __all__ = ["outcome_text", "post_text", "posts_json", "report_json", "report_text"]
 

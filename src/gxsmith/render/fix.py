@@ -5,7 +5,7 @@ from pathlib import Path
 
 from click import style
 
-from gxsmith.edit.changeset import ChangeSet
+from gxsmith.edit.changeset.model import ChangeSet
 from gxsmith.fix import Fixes, FolderFix
 from gxsmith.phrases import counted
 from gxsmith.render.terminal import coloured, shown, with_hints

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import click
 
-from gxsmith.artifacts.test_plan import Plan
+from gxsmith.foundry.files.test_plan import Plan
 from gxsmith.phrases import counted
 from gxsmith.render.terminal import coloured, shown
 

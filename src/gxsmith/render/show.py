@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from gxsmith.document.yaml_style import YamlStyle
+from gxsmith.document.yaml.style import YamlStyle
 
 __all__ = ["show_lines"]
 

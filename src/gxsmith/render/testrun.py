@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import click
 
-from gxsmith.artifacts.test_result import Problem, TestResult
 from gxsmith.errors import Location
+from gxsmith.foundry.files.test_result import Problem, TestResult
 from gxsmith.phrases import counted
 from gxsmith.render.terminal import coloured, shown
 from gxsmith.testrun import TestRun

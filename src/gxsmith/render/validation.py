@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from gxsmith.artifacts.validation_result import ValidationResult
 from gxsmith.errors import Location
+from gxsmith.foundry.files.validation_result import ValidationResult
 from gxsmith.phrases import counted
 from gxsmith.render.terminal import coloured, shown
 
 if TYPE_CHECKING:
-    from gxsmith.artifacts.summary import Summary
+    from gxsmith.foundry.files.summary import Summary
 
 __all__ = ["summary_notes", "validation_json", "validation_text"]
 

@@ -5,10 +5,10 @@ from typing import Any
 from gxsmith.document import Place, dotted
 from gxsmith.errors import Location
 from gxsmith.phrases import counted
-from gxsmith.review.checks import CHECKS
-from gxsmith.review.checks.base import Found, Note, skipped
 from gxsmith.review.policy import POLICY, Severity
 from gxsmith.review.record import Evidence, Finding, Item, Origin, Part, Recommendation, Review, Status, Waived
+from gxsmith.review.rules import CHECKS
+from gxsmith.review.rules.base import Found, Note, skipped
 from gxsmith.review.submission import Submission
 from gxsmith.validation.registry import Check
 

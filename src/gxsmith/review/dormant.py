@@ -11,8 +11,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from gxsmith.document import Document
-from gxsmith.document.yaml_nodes import Node, YamlReader
-from gxsmith.workflow.testfile_terms import ASSERTIONS, ELEMENT_KEYS, NESTING_KEYS
+from gxsmith.document.yaml.nodes import Node, YamlReader
+from gxsmith.submission.tests.terms import ASSERTIONS, ELEMENT_KEYS, NESTING_KEYS
 
 __all__ = ["DORMANT_CHECKS", "Dormant", "Meant", "Pair", "find_dormant"]
 

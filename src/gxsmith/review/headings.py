@@ -6,7 +6,7 @@ from datetime import date
 from msgspec import Struct
 
 from gxsmith.review.record import Fix
-from gxsmith.workflow.changelog import Changelog, Entry
+from gxsmith.submission.changelog import Changelog, Entry
 
 __all__ = ["Heading", "is_bare_unreleased", "is_release_day", "read_heading"]
 

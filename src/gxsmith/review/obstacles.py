@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 
 from gxsmith.phrases import listed
-from gxsmith.review.imports import Imports, find_imports
+from gxsmith.review.sources.imports import Imports, find_imports
 from gxsmith.review.submission import Submission
 from gxsmith.workflow import Step
 

@@ -79,4 +79,4 @@ def read_policy(document: Document) -> Policy:
     return policy
 
 
-POLICY = read_policy(load(Path(__file__).with_name("policy.yml")))
+POLICY = read_policy(load(Path(__file__).parent / "data" / "policy.yml"))

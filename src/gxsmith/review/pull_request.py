@@ -16,21 +16,21 @@ from gxsmith.phrases import listed
 from gxsmith.remote.github import GitHub, GitHubError
 from gxsmith.remote.pulls import Pull, fetch_pull
 from gxsmith.review.assess import assess
-from gxsmith.review.codeowners import CODEOWNERS_PLACES
-from gxsmith.review.download import Download
-from gxsmith.review.history import read_base
-from gxsmith.review.plain import gather
 from gxsmith.review.policy import POLICY
 from gxsmith.review.record import Evidence, Outcome, Review
-from gxsmith.review.repository import Repositories, Repository
-from gxsmith.review.request import POLICY_FILES, add_policy
-from gxsmith.review.results import results_in
 from gxsmith.review.reviewer import Supplied
+from gxsmith.review.sources.codeowners import CODEOWNERS_PLACES
+from gxsmith.review.sources.download import Download
+from gxsmith.review.sources.history import read_base
+from gxsmith.review.sources.plain import gather
+from gxsmith.review.sources.repository import Repositories, Repository
+from gxsmith.review.sources.request import POLICY_FILES, add_policy
+from gxsmith.review.sources.results import results_in
+from gxsmith.review.sources.targets import choose_profile
+from gxsmith.review.sources.touched import targets_in, touched_folders
 from gxsmith.review.submission import Base, Submission, Target
-from gxsmith.review.targets import choose_profile
-from gxsmith.review.touched import targets_in, touched_folders
+from gxsmith.submission.discovery import NAMED_WORKFLOW
 from gxsmith.workflow import Workflow
-from gxsmith.workflow.discovery import NAMED_WORKFLOW
 
 __all__ = ["review_pull_request"]
 

@@ -8,7 +8,7 @@ from functools import cached_property
 from gxsmith.document.limits import check_prose
 from gxsmith.document.outline import Section, sections
 from gxsmith.errors import Location
-from gxsmith.review.wording import content_words
+from gxsmith.review.heuristics.wording import content_words
 
 __all__ = ["README", "Readme"]
 

@@ -14,10 +14,10 @@ from gxsmith.document.values import as_list
 from gxsmith.errors import GxsmithError
 from gxsmith.phrases import letters
 from gxsmith.review.record import Fix
+from gxsmith.review.sources.targets import is_native
 from gxsmith.review.submission import Submission
-from gxsmith.review.targets import is_native
-from gxsmith.workflow.discovery import NAMED_WORKFLOW, near_test_files, workflows_in
-from gxsmith.workflow.dockstore import DOCKSTORE, Listing, NamedPath, load_dockstore
+from gxsmith.submission.discovery import NAMED_WORKFLOW, near_test_files, workflows_in
+from gxsmith.submission.dockstore import DOCKSTORE, Listing, NamedPath, load_dockstore
 
 __all__ = [
     "exists",

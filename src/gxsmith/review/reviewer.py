@@ -9,13 +9,13 @@ from gxsmith.document import load
 from gxsmith.document.files import StrPath
 from gxsmith.parallel import parallel_map
 from gxsmith.review.assess import assess
-from gxsmith.review.plain import add_records, gather
 from gxsmith.review.policy import POLICY
 from gxsmith.review.record import Review
-from gxsmith.review.repository import Repositories
+from gxsmith.review.sources.plain import add_records, gather
+from gxsmith.review.sources.repository import Repositories
+from gxsmith.review.sources.targets import find_targets
+from gxsmith.review.sources.test_runs import take_test_result
 from gxsmith.review.submission import Submission, Target
-from gxsmith.review.targets import find_targets
-from gxsmith.review.test_runs import take_test_result
 from gxsmith.workflow import Workflow
 
 __all__ = ["ReviewWithWorkflows", "Supplied", "review_submissions"]
@@ -41,7 +41,7 @@ class Supplied:
         self.result = None if test_result is None else load(Path(test_result))
         self._answers, self._ask, self._keep_workflows = None, ask, keep_workflows
         if answers is not None:
-            from gxsmith.review.answers import load_answers
+            from gxsmith.review.judgement.answers import load_answers
 
             self._answers = load_answers(Path(answers))
 
@@ -51,7 +51,7 @@ class Supplied:
             take_test_result(submission, self.result, is_alone)
         review = assess(submission)
         if self._answers or self._ask:
-            from gxsmith.review.judgement import with_answers
+            from gxsmith.review.judgement.settle import with_answers
 
             review = with_answers(review, submission, self._answers)
         return _with_workflows(review, submission) if self._keep_workflows else review
@@ -81,14 +81,14 @@ def review_submissions(
 
     def review(target: Target | Path) -> Review:
         if isinstance(target, Path):
-            from gxsmith.review.run_folder import gather_run
+            from gxsmith.review.sources.run_folder import gather_run
 
             submission = gather_run(target, given, has_result=supplied.result is not None)
         else:
             submission = gather(target, repositories.around(target.descriptor.parent))
             add_records(submission, has_result=supplied.result is not None)
         if base is not None:
-            from gxsmith.review.history import base_from_git
+            from gxsmith.review.sources.history import base_from_git
 
             submission.base = base_from_git(base, submission.descriptor)
         return supplied.conclude(submission, len(targets) == 1)

@@ -6,22 +6,22 @@ from pathlib import Path, PurePosixPath
 
 from msgspec import Struct
 
-from gxsmith.artifacts.pr_context import RequestContext
 from gxsmith.document import Document, Place
 from gxsmith.errors import GxsmithError, Location
-from gxsmith.review.change import Change, measure_change
-from gxsmith.review.codeowners import Codeowners
-from gxsmith.review.literals import Survey, survey
+from gxsmith.foundry.files.pr_context import RequestContext
+from gxsmith.review.heuristics.change_size import Change, measure_change
+from gxsmith.review.heuristics.literals import Survey, survey
 from gxsmith.review.policy import POLICY, Profile
 from gxsmith.review.readme import Readme
 from gxsmith.review.record import Evidence, Outcome
-from gxsmith.review.repository import Repository
+from gxsmith.review.sources.codeowners import Codeowners
+from gxsmith.review.sources.repository import Repository
 from gxsmith.review.waivers import Waiver
+from gxsmith.submission.changelog import Changelog
+from gxsmith.submission.dockstore import Dockstore, Listing
+from gxsmith.submission.tests.parser import TestFile
 from gxsmith.validation.registry import Diagnostic
 from gxsmith.workflow import Workflow
-from gxsmith.workflow.changelog import Changelog
-from gxsmith.workflow.dockstore import Dockstore, Listing
-from gxsmith.workflow.testfile import WorkflowTests
 
 __all__ = ["Base", "Submission", "Target"]
 
@@ -84,8 +84,8 @@ class Submission(Struct, kw_only=True, dict=True):
     """The workflow file itself, for the creators, which a summary does not hold."""
     copies: list[Path] = []
     """The files that hold this workflow, any of which a test result may be about."""
-    tests: WorkflowTests | None = None
-    test_file: WorkflowTests | None = None
+    tests: TestFile | None = None
+    test_file: TestFile | None = None
     """The test file itself, for the jobs, which a summary does not hold."""
     tests_path: Path | None = None
     expected_tests: Path | None = None

@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from gxsmith.artifacts import summary as record
-from gxsmith.artifacts.summary import read_summary
 from gxsmith.document import Document, Place, Route
+from gxsmith.foundry.files import summary as record
+from gxsmith.foundry.files.summary import read_summary
+from gxsmith.submission.tests.parser import Case, Expectation, Fixture, TestFile
 from gxsmith.summary.sentences import add_sentence
 from gxsmith.workflow import Connection, Output, Source, Step, Tool, Workflow
-from gxsmith.workflow.format2_terms import ACTIONS, PLACEHOLDERS, Names, action_arguments
+from gxsmith.workflow.format2.terms import ACTIONS, PLACEHOLDERS, Names, action_arguments
 from gxsmith.workflow.shapes import input_definition
-from gxsmith.workflow.testfile import Case, Expectation, Fixture, WorkflowTests
 
 __all__ = ["workflow_from_summary"]
 
@@ -18,7 +18,7 @@ _STEP_FIELDS = {"state": ("tool_state",), "connections": ("in",), "ports": ("out
 _PARAMETER_TYPES = {bool: "boolean", int: "integer", float: "float"}
 
 
-def workflow_from_summary(document: Document) -> tuple[Workflow, WorkflowTests]:
+def workflow_from_summary(document: Document) -> tuple[Workflow, TestFile]:
     """What a summary says, as views. The tests have no cases when it lists none.
 
     A summary has no creators, no job values (``Case.job`` is None) and no steps inside subworkflows. A parameter's
@@ -47,7 +47,7 @@ def workflow_from_summary(document: Document) -> tuple[Workflow, WorkflowTests]:
         source = _source(names, output.source or "", at)
         workflow.outputs.append(Output(label, source, output.doc or "", key=output.id, place=at, fields=fields))
     cases = [_case(index, test, top.join("tests", index)) for index, test in enumerate(summary.tests)]
-    return workflow, WorkflowTests(document, cases)
+    return workflow, TestFile(document, cases)
 
 
 def _naming(key: str, label: str | None, doc: str) -> tuple[str | None, dict[str, Route]]:

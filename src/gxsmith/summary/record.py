@@ -5,15 +5,15 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from gxsmith.artifacts import summary as record
-from gxsmith.artifacts.summary import Summary, SummaryWarning
-from gxsmith.artifacts.validation_result import ValidationResult
 from gxsmith.errors import Location, quoted
+from gxsmith.foundry.files import summary as record
+from gxsmith.foundry.files.summary import Summary, SummaryWarning
+from gxsmith.foundry.files.validation_result import ValidationResult
+from gxsmith.submission.tests.parser import Case, Expectation, TestFile
 from gxsmith.summary.keys import Keys
 from gxsmith.summary.sentences import sentences
 from gxsmith.workflow import Output, Step, Workflow
-from gxsmith.workflow.format2_terms import action_shorthand
-from gxsmith.workflow.testfile import Case, Expectation, WorkflowTests
+from gxsmith.workflow.format2.terms import action_shorthand
 
 __all__ = ["summary_of"]
 
@@ -22,7 +22,7 @@ _GALAXY_OWN = ("__page__", "__rerun_remap_job_id__")
 
 def summary_of(
     workflow: Workflow,
-    tests: WorkflowTests | None = None,
+    tests: TestFile | None = None,
     validation: ValidationResult | None = None,
     converted_path: str | None = None,
     warnings: Sequence[SummaryWarning] = (),

@@ -4,17 +4,17 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from gxsmith.artifacts import names
-from gxsmith.artifacts.summary import Summary, SummaryWarning, summary_json
 from gxsmith.document.files import StrPath, optional_path
 from gxsmith.document.paths import is_same_file
 from gxsmith.document.writing import write_files
 from gxsmith.errors import GxsmithError, Location
+from gxsmith.foundry.files import names
+from gxsmith.foundry.files.summary import Summary, SummaryWarning, summary_json
+from gxsmith.submission.discovery import find_workflows, the_only
 from gxsmith.summary.record import summary_of
 from gxsmith.summary.starting import starting_workflow
 from gxsmith.validation import validate_view
 from gxsmith.workflow import Workflow, load_workflow
-from gxsmith.workflow.discovery import find_workflows, the_only
 
 __all__ = ["Summarized", "summarize_workflow"]
 

@@ -11,8 +11,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from gxsmith.document import Place
-from gxsmith.workflow.testfile import Assertion, Expectation, Fixture
-from gxsmith.workflow.testfile_terms import ASSERTIONS, COLLECTION_KEYS, FILE_KEYS
+from gxsmith.submission.tests.parser import Assertion, Expectation, Fixture
+from gxsmith.submission.tests.terms import ASSERTIONS, COLLECTION_KEYS, FILE_KEYS
 
 __all__ = ["add_sentence", "sentences"]
 

@@ -6,10 +6,10 @@ from typing import Any
 
 from msgspec import Struct
 
-from gxsmith.artifacts import names
-from gxsmith.artifacts.summary import SummaryWarning
 from gxsmith.document import dump_yaml, parse
 from gxsmith.errors import GxsmithError, quoted
+from gxsmith.foundry.files import names
+from gxsmith.foundry.files.summary import SummaryWarning
 from gxsmith.summary.conversion import converted
 from gxsmith.summary.keys import Keys
 from gxsmith.workflow import Workflow, read_workflow

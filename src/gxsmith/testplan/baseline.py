@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from gxsmith.document import Place
 from gxsmith.errors import quoted
-from gxsmith.workflow.testfile import Assertion, Expectation
-from gxsmith.workflow.testfile_terms import ASSERTIONS
+from gxsmith.submission.tests.parser import Assertion, Expectation
+from gxsmith.submission.tests.terms import ASSERTIONS
 
 __all__ = ["COMPARISON_KEYS", "FIELDS", "VALUE", "Check", "Statement", "checks_of", "statements_in"]
 

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from gxsmith.testplan.interface import Interface
 
 if TYPE_CHECKING:
-    from gxsmith.artifacts.test_plan import Plan
-    from gxsmith.edit.engine import Edited
+    from gxsmith.edit.engine.run import Edited
+    from gxsmith.foundry.files.test_plan import Plan
     from gxsmith.testplan.impact import Impact
     from gxsmith.tools.toolbox import Toolbox
 
@@ -33,15 +33,15 @@ class CarriedTests:
     @cached_property
     def impact(self) -> "Impact":
         """The decisions behind the texts and the plan."""
+        from gxsmith.submission.tests.parser import tests_of
         from gxsmith.testplan.impact import Impact
-        from gxsmith.workflow.testfile import tests_of
 
         return Impact(self._edited, tests_of(self._workflow_path), self._toolbox)
 
     @cached_property
     def plan(self) -> "Plan":
         """The test plan, which is made only when it is asked for. ``to_yaml`` gives its text."""
-        from gxsmith.testplan.plan import plan_of
+        from gxsmith.testplan.plan.build import plan_of
 
         return plan_of(self.impact)
 

@@ -4,11 +4,11 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from gxsmith.edit.bench import Outcome
+from gxsmith.edit.context import Outcome
+from gxsmith.submission.tests.parser import Case, Expectation
 from gxsmith.testplan.baseline import Check, Statement
 from gxsmith.testplan.shapes import Shape
 from gxsmith.workflow import Step
-from gxsmith.workflow.testfile import Case, Expectation
 
 __all__ = ["Addition", "CaseChange", "Revised", "name_edits"]
 

@@ -4,14 +4,14 @@ from typing import Any
 
 from msgspec import Struct, field
 
-from gxsmith.edit.bench import Outcome
+from gxsmith.edit.context import Outcome
 from gxsmith.errors import GxsmithError, quoted, suggest
+from gxsmith.submission.tests.terms import ASSERTIONS, NESTING_KEYS
 from gxsmith.testplan.acceptance.claims import Note, read_note
 from gxsmith.testplan.baseline import COMPARISON_KEYS, FIELDS, VALUE, Statement, statements_in
 from gxsmith.testplan.interface import Labels
 from gxsmith.testplan.jobs import parameter_entry
 from gxsmith.workflow import Output
-from gxsmith.workflow.testfile_terms import ASSERTIONS, NESTING_KEYS
 
 __all__ = ["Claims", "Pin", "read_claims"]
 

@@ -1,10 +1,10 @@
 """The elements that a collection output has in one test."""
 
+from gxsmith.submission.tests.parser import Expectation
 from gxsmith.testplan.changes import CaseChange
 from gxsmith.testplan.shapes import Shape
 from gxsmith.workflow import Output
 from gxsmith.workflow.graph import upstream
-from gxsmith.workflow.testfile import Expectation
 
 __all__ = ["element_paths"]
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import UNSET, Struct
 
-from gxsmith.edit.bench import Outcome
+from gxsmith.edit.context import Outcome
 from gxsmith.edit.kinds.parameters import ChangeParameter
 from gxsmith.testplan.changes import CaseChange
 from gxsmith.workflow import Step

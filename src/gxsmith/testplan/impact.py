@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from gxsmith.edit.bench import Outcome
-from gxsmith.edit.changeset import is_markdown
-from gxsmith.edit.engine import Edited
+from gxsmith.edit.changeset.model import is_markdown
+from gxsmith.edit.context import Outcome
+from gxsmith.edit.engine.run import Edited
 from gxsmith.errors import GxsmithError
+from gxsmith.submission.tests.parser import TestFile
 from gxsmith.testplan.acceptance.effects import NoteEffects
 from gxsmith.testplan.baseline import VALUE, Statement, checks_of
 from gxsmith.testplan.changes import Addition, CaseChange, Revised
@@ -18,7 +19,6 @@ from gxsmith.testplan.jobs import Jobs, parameter_entry
 from gxsmith.testplan.reach import Reach, entrance, switch_of
 from gxsmith.testplan.shapes import Shape, Shapes
 from gxsmith.workflow import Output, Step
-from gxsmith.workflow.testfile import WorkflowTests
 
 if TYPE_CHECKING:
     from gxsmith.tools.toolbox import Toolbox
@@ -33,7 +33,7 @@ _TYPE_NAMES: dict[type, str] = {bool: "boolean", int: "integer", float: "float"}
 class Impact:
     """One change-set's effect on one workflow's tests."""
 
-    def __init__(self, edited: Edited, tests: WorkflowTests | None, toolbox: "Toolbox | None" = None) -> None:
+    def __init__(self, edited: Edited, tests: TestFile | None, toolbox: "Toolbox | None" = None) -> None:
         self.edited = edited
         self.tests = tests
         self._toolbox = toolbox

@@ -6,15 +6,15 @@ from typing import Any
 from msgspec import UNSET
 
 from gxsmith.document.values import as_list
-from gxsmith.edit.bench import Outcome
+from gxsmith.edit.context import Outcome
 from gxsmith.errors import GxsmithError, quoted
+from gxsmith.submission.tests.parser import Case, Expectation, JobValue
 from gxsmith.testplan.changes import CaseChange
 from gxsmith.testplan.interface import Interface, Labels
 from gxsmith.testplan.reach import is_off
 from gxsmith.workflow import Output, Step
 from gxsmith.workflow.revision import Revision
 from gxsmith.workflow.state import TRUTH, meaning
-from gxsmith.workflow.testfile import Case, Expectation, JobValue
 
 __all__ = ["Jobs", "parameter_entry"]
 

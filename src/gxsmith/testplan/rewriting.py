@@ -8,6 +8,7 @@ from gxsmith.document import Document, Route, WorkingCopy
 from gxsmith.document.paths import path_from
 from gxsmith.document.values import as_list
 from gxsmith.errors import GxsmithError
+from gxsmith.submission.tests.parser import TestFile
 from gxsmith.testplan.baseline import VALUE, Check, Statement
 from gxsmith.testplan.changes import Addition, CaseChange
 from gxsmith.testplan.impact import Impact
@@ -16,12 +17,11 @@ from gxsmith.testplan.marks import WEAK
 from gxsmith.testplan.spelling import PRESENCE, Speller
 from gxsmith.testplan.wording import case_doc
 from gxsmith.workflow import Output, Step
-from gxsmith.workflow.testfile import WorkflowTests
 
 __all__ = ["rewritten"]
 
 
-def rewritten(impact: Impact, tests: WorkflowTests) -> dict[Document, str]:
+def rewritten(impact: Impact, tests: TestFile) -> dict[Document, str]:
     """The new text of each file that changes."""
     revised = [check.place for change in impact.carried for check in change.revised]
     speller = Speller(tests, revised)

@@ -5,18 +5,18 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from gxsmith.artifacts import names
 from gxsmith.document import Document, load
 from gxsmith.document.files import StrPath, optional_path
 from gxsmith.document.writing import write_files
+from gxsmith.foundry.files import names
 from gxsmith.workflow import is_workflow
 from gxsmith.workflow.revision import Revision
 
 if TYPE_CHECKING:
-    from gxsmith.artifacts.test_plan import Basis, Plan
-    from gxsmith.edit.bench import Outcome
-    from gxsmith.edit.changeset import ChangeSet
-    from gxsmith.workflow.testfile import WorkflowTests
+    from gxsmith.edit.changeset.model import ChangeSet
+    from gxsmith.edit.context import Outcome
+    from gxsmith.foundry.files.test_plan import Basis, Plan
+    from gxsmith.submission.tests.parser import TestFile
 
 __all__ = ["Planned", "plan_tests"]
 
@@ -36,10 +36,10 @@ def plan_tests(
 
     With ``folder``, the plan is written there. ``basis`` is written as the plan's ``source.derived_from``.
     """
-    from gxsmith.edit.changeset import ChangeSet, load_changeset
-    from gxsmith.edit.engine import edit_workflow
+    from gxsmith.edit.changeset.model import ChangeSet, load_changeset
+    from gxsmith.edit.engine.run import edit_workflow
     from gxsmith.testplan.impact import Impact
-    from gxsmith.testplan.plan import plan_of
+    from gxsmith.testplan.plan.build import plan_of
 
     source, folder = Path(source), optional_path(folder)
     document, tests = _read(source)
@@ -52,13 +52,13 @@ def plan_tests(
     return Planned(plan, edited.blocked, folder / names.TEST_PLAN)
 
 
-def _read(source: Path) -> "tuple[Document, WorkflowTests | None]":
-    from gxsmith.workflow.testfile import tests_of
+def _read(source: Path) -> "tuple[Document, TestFile | None]":
+    from gxsmith.submission.tests.parser import tests_of
 
     document = load(source)
     if not is_workflow(document.data):
-        from gxsmith.artifacts.summary import is_summary
-        from gxsmith.testplan.from_summary import from_summary
+        from gxsmith.foundry.files.summary import is_summary
+        from gxsmith.testplan.plan.from_summary import from_summary
 
         if is_summary(document.data):
             return from_summary(document)

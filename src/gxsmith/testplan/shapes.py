@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 
+from gxsmith.submission.tests.parser import Expectation
 from gxsmith.workflow import Output, Source, Step
 from gxsmith.workflow.graph import feeders, levels, upstream
-from gxsmith.workflow.testfile import Expectation
 
 if TYPE_CHECKING:
     from gxsmith.tools.definition import Definition

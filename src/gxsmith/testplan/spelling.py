@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from typing import Any
 
 from gxsmith.document import Document, Place, Route, parse
-from gxsmith.document.json_text import JsonDocument
+from gxsmith.document.json.text import JsonDocument
 from gxsmith.document.values import same
 from gxsmith.errors import GxsmithError
+from gxsmith.submission.tests.parser import Assertion, TestFile
+from gxsmith.submission.tests.terms import ELEMENT_KEYS
 from gxsmith.testplan.baseline import Statement
 from gxsmith.testplan.marks import MARK, mark_at
-from gxsmith.workflow.testfile import Assertion, WorkflowTests
-from gxsmith.workflow.testfile_terms import ELEMENT_KEYS
 
 __all__ = ["PRESENCE", "Speller"]
 
@@ -21,7 +21,7 @@ PRESENCE = Statement("has_size", {"min": 1}, True)
 class Speller:
     """One edit of one test file. Change ``copy`` first, then ``add`` assertions; routes are those of the result."""
 
-    def __init__(self, tests: WorkflowTests, unmarked: Iterable[Place] = ()) -> None:
+    def __init__(self, tests: TestFile, unmarked: Iterable[Place] = ()) -> None:
         document = tests.document
         lines = document.lines()
         for line in {place.location.line or 1 for place in unmarked if mark_at(place)}:

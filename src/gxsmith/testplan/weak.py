@@ -6,10 +6,10 @@ from typing import Any, TypeAlias
 from msgspec import Struct
 
 from gxsmith.document import Place, Route
+from gxsmith.submission.tests.parser import Assertion, Expectation, TestFile
 from gxsmith.testplan.baseline import Statement
 from gxsmith.testplan.marks import MEASURED, WEAK, mark_at
 from gxsmith.testplan.spelling import PRESENCE, Speller
-from gxsmith.workflow.testfile import Assertion, Expectation, WorkflowTests
 
 __all__ = ["Measured", "WeakCheck", "tighten", "weak_checks"]
 
@@ -42,12 +42,12 @@ class WeakCheck(Struct, eq=False):
         return self.assertion.place if self.assertion else self.expectation.place / self.expectation.elements_key
 
 
-def weak_checks(tests: WorkflowTests) -> list[WeakCheck]:
+def weak_checks(tests: TestFile) -> list[WeakCheck]:
     """An author's own presence check has no mark, and is never among these."""
     return [check for check in _presence_checks(tests) if mark_at(check.place) == WEAK]
 
 
-def _presence_checks(tests: WorkflowTests) -> Iterator[WeakCheck]:
+def _presence_checks(tests: TestFile) -> Iterator[WeakCheck]:
     for case in tests.cases:
         for output in case.outputs:
             for found in output.walk():
@@ -58,7 +58,7 @@ def _presence_checks(tests: WorkflowTests) -> Iterator[WeakCheck]:
                         yield WeakCheck(case.index, output.name, found, assertion)
 
 
-def tighten(tests: WorkflowTests, measured: Mapping[WeakCheck, Measured]) -> str:
+def tighten(tests: TestFile, measured: Mapping[WeakCheck, Measured]) -> str:
     """The test file's text with these checks replaced. One stays weak if nothing new was measured for it."""
     fresh = {check: found for check, value in measured.items() if (found := _not_checked(check, value))}
     speller = Speller(tests, [check.place for check in fresh])

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from gxsmith.edit.bench import Outcome
+from gxsmith.edit.context import Outcome
 from gxsmith.errors import quoted, suggest
 from gxsmith.phrases import listed
 from gxsmith.testplan.changes import Addition, CaseChange, name_edits

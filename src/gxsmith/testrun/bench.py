@@ -10,8 +10,8 @@ from tempfile import TemporaryDirectory
 import msgspec
 from msgspec import Struct
 
-from gxsmith.artifacts.test_result import Problem, TestResult, summed_up
 from gxsmith.errors import GxsmithError
+from gxsmith.foundry.files.test_result import Problem, TestResult, summed_up
 from gxsmith.phrases import counted
 from gxsmith.remote.galaxy_runs import GalaxyRuns
 from gxsmith.remote.http import RemoteError

@@ -4,7 +4,7 @@ import json
 from contextlib import suppress
 from pathlib import Path
 
-from gxsmith.artifacts.planemo_report import Lookups, PlanemoReport, Product, is_planemo_report
+from gxsmith.foundry.files.planemo_report import Lookups, PlanemoReport, Product, is_planemo_report
 from gxsmith.remote.galaxy_runs import GalaxyRuns
 from gxsmith.remote.http import RemoteError
 from gxsmith.remote.planemo import Planemo

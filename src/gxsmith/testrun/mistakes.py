@@ -1,6 +1,6 @@
 """What validation finds that would make a run fail, or make its passing mean less than it says."""
 
-from gxsmith.artifacts.test_result import Problem, TestResult, summed_up
+from gxsmith.foundry.files.test_result import Problem, TestResult, summed_up
 from gxsmith.testrun.suite import Suite
 from gxsmith.validation import ERROR, Diagnostic, check_workflow
 

@@ -4,9 +4,9 @@ import re
 
 import msgspec
 
-from gxsmith.artifacts.planemo_report import galaxy_complaint, shortened
-from gxsmith.artifacts.test_result import Problem, TestResult, summed_up
 from gxsmith.errors import GxsmithError, quoted
+from gxsmith.foundry.files.planemo_report import galaxy_complaint, shortened
+from gxsmith.foundry.files.test_result import Problem, TestResult, summed_up
 from gxsmith.remote.planemo import PlanemoRun
 from gxsmith.testrun.datasets import Datasets
 from gxsmith.testrun.suite import Suite

@@ -7,17 +7,17 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from gxsmith.artifacts.test_plan import AssertionIntent
 from gxsmith.document import Document, parse
 from gxsmith.document.writing import write_files
 from gxsmith.errors import quoted
+from gxsmith.foundry.files.test_plan import AssertionIntent
+from gxsmith.submission.tests.parser import read_tests
 from gxsmith.testplan.weak import Measured, WeakCheck, tighten, weak_checks
 from gxsmith.testrun.bench import Attempt, Bench
 from gxsmith.testrun.datasets import Datasets
 from gxsmith.testrun.measure import measure
 from gxsmith.testrun.recorded_plan import measured_intents, plan_edits
 from gxsmith.testrun.suite import Suite
-from gxsmith.workflow.testfile import read_tests
 
 __all__ = ["Recording", "record"]
 

@@ -6,13 +6,13 @@ from typing import Any
 
 import msgspec
 
-from gxsmith.artifacts.test_plan import AssertionIntent, Tolerance, read_plan
 from gxsmith.document import Document, WorkingCopy, load
 from gxsmith.errors import GxsmithError
+from gxsmith.foundry.files.test_plan import AssertionIntent, Tolerance, read_plan
+from gxsmith.submission.tests.parser import TestFile
 from gxsmith.testplan.marks import MEASURED, mark_at
 from gxsmith.testplan.weak import WeakCheck
 from gxsmith.testrun.suite import Suite
-from gxsmith.workflow.testfile import WorkflowTests
 
 __all__ = ["measured_intents", "plan_edits"]
 
@@ -53,7 +53,7 @@ def _mappings(value: Any) -> list[tuple[int, dict[str, Any]]]:
     return [(n, item) for n, item in enumerate(value if isinstance(value, list) else ()) if isinstance(item, dict)]
 
 
-def measured_intents(check: WeakCheck, tests: WorkflowTests) -> Iterator[AssertionIntent]:
+def measured_intents(check: WeakCheck, tests: TestFile) -> Iterator[AssertionIntent]:
     """What the tightened tests have in a weak check's place, in a plan's terms."""
     output = next(output for output in tests.cases[check.case].outputs if output.name == check.output)
     for found in output.walk():

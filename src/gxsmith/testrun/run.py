@@ -8,20 +8,26 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 from msgspec import Struct
 
-from gxsmith.artifacts import names
-from gxsmith.artifacts.test_result import TestResult, summed_up
-from gxsmith.artifacts.tested_files import file_hash
 from gxsmith.document.files import StrPath
 from gxsmith.document.paths import home_of
 from gxsmith.document.writing import write_files
 from gxsmith.errors import GxsmithError
+from gxsmith.foundry.files import names
+from gxsmith.foundry.files.test_result import TestResult, summed_up
+from gxsmith.foundry.files.tested_files import file_hash
 from gxsmith.remote.galaxy_runs import GalaxyRuns
+from gxsmith.submission.discovery import (
+    expected_test_file,
+    find_test_file,
+    find_workflows,
+    the_only,
+    workflows_tested_by,
+)
+from gxsmith.submission.tests.parser import load_tests
 from gxsmith.testrun.mistakes import refusal
 from gxsmith.testrun.suite import Suite
 from gxsmith.testrun.watcher import Watcher
 from gxsmith.workflow import load_workflow
-from gxsmith.workflow.discovery import expected_test_file, find_test_file, find_workflows, the_only, workflows_tested_by
-from gxsmith.workflow.testfile import load_tests
 
 if TYPE_CHECKING:
     from gxsmith.testrun.bench import Bench

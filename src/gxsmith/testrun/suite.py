@@ -10,12 +10,12 @@ from typing import Any
 
 from msgspec import Struct
 
-from gxsmith.artifacts.tested_files import HashedFiles, hash_files
 from gxsmith.document import dump_yaml
 from gxsmith.errors import GxsmithError, Location, quoted
+from gxsmith.foundry.files.tested_files import HashedFiles, hash_files
+from gxsmith.submission.discovery import expected_test_file
+from gxsmith.submission.tests.parser import TestFile
 from gxsmith.workflow import Workflow
-from gxsmith.workflow.discovery import expected_test_file
-from gxsmith.workflow.testfile import WorkflowTests
 
 __all__ = ["Suite"]
 
@@ -24,7 +24,7 @@ class Suite(Struct, frozen=True):
     """What is run. The test file lies beside the workflow."""
 
     workflow: Workflow
-    tests: WorkflowTests
+    tests: TestFile
 
     @property
     def path(self) -> Path:

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
-from gxsmith.artifacts.test_result import Problem
 from gxsmith.errors import GxsmithError, quoted
+from gxsmith.foundry.files.test_result import Problem
 from gxsmith.remote.galaxy import GalaxyServer
 from gxsmith.workflow import Step, Workflow
 from gxsmith.workflow.tool_ids import ToolId

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from gxsmith.document import parse
 from gxsmith.document.files import read_text
-from gxsmith.edit.bench import Outcome
-from gxsmith.edit.changeset import ChangeSet, parse_changeset
+from gxsmith.edit.changeset.model import ChangeSet, parse_changeset
+from gxsmith.edit.context import Outcome
 from gxsmith.errors import GxsmithError, Location, Mistakes
 from gxsmith.workflow import is_workflow
 
@@ -53,7 +53,7 @@ def _is_export(path: Path, text: str) -> bool:
 
 def _read_export(workflow: Path, export: Path, base: str | Path | None, toolbox: "Toolbox | None") -> Changes:
     from gxsmith.diff import diff_workflows
-    from gxsmith.edit.from_diff import derive_changeset
+    from gxsmith.edit.derive.run import derive_changeset
 
     at = Location(str(export))
     comparison = diff_workflows(workflow, export, toolbox, export=True, base=base)

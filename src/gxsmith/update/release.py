@@ -8,16 +8,16 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from gxsmith.artifacts import names
 from gxsmith.document import parse
 from gxsmith.document.lines import BOM, lines_of, replaced
 from gxsmith.document.markdown import escape
 from gxsmith.document.patch import Patch
 from gxsmith.document.paths import confined
 from gxsmith.errors import GxsmithError, Location, quoted
+from gxsmith.foundry.files import names
+from gxsmith.submission.changelog import CHANGELOG, Changelog, Entry, parse_changelog
+from gxsmith.submission.discovery import workflows_in
 from gxsmith.workflow import Workflow
-from gxsmith.workflow.changelog import CHANGELOG, Changelog, Entry, parse_changelog
-from gxsmith.workflow.discovery import workflows_in
 from gxsmith.workflow.revision import Revision
 
 __all__ = ["add_release", "changelog_lines", "today"]

@@ -10,9 +10,9 @@ from gxsmith.document import load
 from gxsmith.document.files import StrPath, optional_path
 from gxsmith.document.patch import Patch
 from gxsmith.document.writing import locked
-from gxsmith.edit.bench import Outcome
-from gxsmith.edit.changeset import ChangeSet
-from gxsmith.edit.engine import Edited, edit_workflow
+from gxsmith.edit.changeset.model import ChangeSet
+from gxsmith.edit.context import Outcome
+from gxsmith.edit.engine.run import Edited, edit_workflow
 from gxsmith.errors import Location
 from gxsmith.testplan import CarriedTests, carry_tests
 from gxsmith.update.export import read_changes
@@ -77,7 +77,7 @@ def update_workflow(
         if not dry_run:
             stages = {}
             if folder is not None:
-                from gxsmith.update.stages import stage_files
+                from gxsmith.foundry.stages.update_files import stage_files
 
                 stages = stage_files(update, folder, toolbox)
             update.patch.write(stages)

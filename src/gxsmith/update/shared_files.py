@@ -7,16 +7,16 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from gxsmith.artifacts.names import STAGE_WORKFLOWS
 from gxsmith.document import Document, load, parse
 from gxsmith.document.patch import Patch
 from gxsmith.document.paths import inside, shortened
 from gxsmith.errors import GxsmithError, Location
+from gxsmith.foundry.files.names import STAGE_WORKFLOWS
+from gxsmith.submission.discovery import find_test_file
+from gxsmith.submission.file_users import ReferenceIndex, search_root
+from gxsmith.submission.tests.parser import TestFile, read_tests
 from gxsmith.validation import check_workflow
 from gxsmith.workflow import Workflow, read_workflow
-from gxsmith.workflow.discovery import find_test_file
-from gxsmith.workflow.file_users import ReferenceIndex, search_root
-from gxsmith.workflow.testfile import WorkflowTests, read_tests
 
 __all__ = ["Reach", "SharedFiles", "home_path"]
 
@@ -34,7 +34,7 @@ class _User(Struct):
     path: Path
     root: Path
     workflow: Workflow
-    tests: WorkflowTests | None
+    tests: TestFile | None
     files: set[str]
 
     @property

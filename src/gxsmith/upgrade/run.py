@@ -7,20 +7,20 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from gxsmith.artifacts.names import STAGE_WORKFLOWS
 from gxsmith.document import load
 from gxsmith.document.files import StrPath
 from gxsmith.document.markdown import code
 from gxsmith.document.patch import Patch
 from gxsmith.edit.anchors import anchor_of
-from gxsmith.edit.changeset import ChangeSet
-from gxsmith.edit.engine import edit_workflow
+from gxsmith.edit.changeset.model import ChangeSet
+from gxsmith.edit.engine.run import edit_workflow
 from gxsmith.edit.kinds.tools import ReplaceTool
 from gxsmith.errors import GxsmithError, Mistakes, quoted, suggest
+from gxsmith.foundry.files.names import STAGE_WORKFLOWS
+from gxsmith.submission.discovery import find_workflows
 from gxsmith.tools.toolbox import Toolbox
 from gxsmith.update import SharedFiles, add_edits, add_release, home_path
 from gxsmith.upgrade.choices import Choice, choose, names_of, tool_steps
-from gxsmith.workflow.discovery import find_workflows
 from gxsmith.workflow.revision import Revision
 
 __all__ = ["Upgrade", "WorkflowUpgrade", "upgrade_workflows"]

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from gxsmith.artifacts.validation_result import Risk
 from gxsmith.errors import quoted
+from gxsmith.foundry.files.validation_result import Risk
 from gxsmith.phrases import counted
 from gxsmith.validation.subject import Subject
 from gxsmith.workflow.drafts import is_open

@@ -6,13 +6,17 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from gxsmith.artifacts.validation_result import Reported, Risk, ValidationResult
 from gxsmith.document import Document, Place, load
 from gxsmith.document.files import StrPath
 from gxsmith.document.paths import confined
 from gxsmith.errors import GxsmithError, Location
+from gxsmith.foundry.files.validation_result import Reported, Risk, ValidationResult
 from gxsmith.parallel import parallel_map
-from gxsmith.validation import (  # noqa: F401 (each registers its checks)
+from gxsmith.submission.discovery import find_test_file, find_workflows, workflows_tested_by
+from gxsmith.submission.tests.parser import TestFile, load_tests
+from gxsmith.validation.limits import not_checked
+from gxsmith.validation.registry import Diagnostic
+from gxsmith.validation.rules import (  # noqa: F401 (each registers its checks)
     assertions,
     drafts,
     fields,
@@ -23,13 +27,9 @@ from gxsmith.validation import (  # noqa: F401 (each registers its checks)
     tool_steps,
     wiring,
 )
-from gxsmith.validation.files import FILE_CHECKS, Reading, is_artifact
-from gxsmith.validation.limits import not_checked
-from gxsmith.validation.registry import Diagnostic
+from gxsmith.validation.rules.files import FILE_CHECKS, Reading, is_artifact
 from gxsmith.validation.subject import CHECKS, ERROR, Subject
 from gxsmith.workflow import Workflow, is_workflow, read_workflow
-from gxsmith.workflow.discovery import find_test_file, find_workflows, workflows_tested_by
-from gxsmith.workflow.testfile import WorkflowTests, load_tests
 
 if TYPE_CHECKING:
     from gxsmith.tools.toolbox import Toolbox
@@ -44,7 +44,7 @@ class Validation(Struct, frozen=True):
     diagnostics: list[Diagnostic]
     not_checked: list[Risk] = []
     workflow: Workflow | None = None
-    tests: WorkflowTests | None = None
+    tests: TestFile | None = None
 
     @property
     def status(self) -> str:
@@ -61,7 +61,7 @@ class Validation(Struct, frozen=True):
 
 
 def check_workflow(
-    workflow: Workflow, tests: WorkflowTests | None = None, toolbox: "Toolbox | None" = None
+    workflow: Workflow, tests: TestFile | None = None, toolbox: "Toolbox | None" = None
 ) -> list[Diagnostic]:
     """Every error and warning of a workflow and its tests. No line is worked out until someone asks for it."""
     return CHECKS.run(Subject(workflow, tests, toolbox))

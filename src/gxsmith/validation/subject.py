@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from gxsmith.document import Document, Place, Route
+from gxsmith.submission.tests.parser import Case, TestFile
 from gxsmith.validation.registry import Finding, Registry
 from gxsmith.workflow import Connection, Output, Source, Step, Workflow
 from gxsmith.workflow.drafts import is_sentinel
 from gxsmith.workflow.state import parameters
-from gxsmith.workflow.testfile import Case, WorkflowTests
 
 if TYPE_CHECKING:
     from gxsmith.tools.definition import Definition
@@ -28,7 +28,7 @@ class Subject:
     def __init__(
         self,
         workflow: Workflow,
-        tests: WorkflowTests | None = None,
+        tests: TestFile | None = None,
         toolbox: "Toolbox | None" = None,
         path: Path | None = None,
     ) -> None:

@@ -11,10 +11,10 @@ from gxsmith.document.limits import MAX_VALUES
 from gxsmith.document.paths import inside
 from gxsmith.document.values import weight
 from gxsmith.errors import GxsmithError, Location, quoted
-from gxsmith.workflow.format2 import read_format2
-from gxsmith.workflow.format2_terms import CLASSES
+from gxsmith.workflow.format2.reader import read_format2
+from gxsmith.workflow.format2.terms import CLASSES
 from gxsmith.workflow.model import Step, Workflow
-from gxsmith.workflow.native import read_native
+from gxsmith.workflow.native.reader import read_native
 
 __all__ = ["Loader", "is_workflow", "load_workflow", "read_workflow"]
 

@@ -10,9 +10,9 @@ from msgspec import Struct
 
 from gxsmith.document import Document, Place, WorkingCopy, load
 from gxsmith.errors import GxsmithError, Location
-from gxsmith.workflow.format2_writer import Format2Writer, take_freed_places
+from gxsmith.workflow.format2.writer import Format2Writer, take_freed_places
 from gxsmith.workflow.model import Output, Step, Workflow
-from gxsmith.workflow.native_writer import NativeWriter
+from gxsmith.workflow.native.writer import NativeWriter
 from gxsmith.workflow.outline import outline
 from gxsmith.workflow.reading import read_workflow
 from gxsmith.workflow.writer import Writer

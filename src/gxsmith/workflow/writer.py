@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, Protocol, TypeVar
 
 from gxsmith.document import Place, WorkingCopy
-from gxsmith.document.json_text import EmbeddedJson
+from gxsmith.document.json.text import EmbeddedJson
 from gxsmith.document.values import same
 from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.workflow.model import METADATA, ActionKey, Step, Workflow

@@ -1,6 +1,5 @@
 """The six properties of an applied change-set."""
 
-from gxsmith.artifacts import names
 from gxsmith.audit.apply import checks
 from gxsmith.audit.apply.application import Application
 from gxsmith.audit.apply.prose import checks as prose_checks
@@ -10,6 +9,7 @@ from gxsmith.audit.records import Properties, Property
 from gxsmith.audit.requested import Request
 from gxsmith.audit.run import Run
 from gxsmith.errors import GxsmithError
+from gxsmith.foundry.files import names
 from gxsmith.workflow import load_workflow
 
 __all__ = ["PROPERTIES", "judge"]

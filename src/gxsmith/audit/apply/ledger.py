@@ -5,11 +5,11 @@ from typing import Any
 
 from msgspec import Struct
 
-from gxsmith.artifacts import names
-from gxsmith.artifacts.requirements import RequirementsLedger
 from gxsmith.audit.records import Findings, broken
 from gxsmith.audit.run import Run
 from gxsmith.errors import Location
+from gxsmith.foundry.files import names
+from gxsmith.foundry.files.requirements import RequirementsLedger
 
 __all__ = ["LedgerEntry", "ledger_faults", "read_ledger"]
 

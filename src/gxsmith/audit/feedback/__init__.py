@@ -1,11 +1,11 @@
 """The seven properties of a feedback report."""
 
-from gxsmith.artifacts import names
 from gxsmith.audit.feedback import conduct, coverage, diligence, drafts
 from gxsmith.audit.feedback.reading import Triage
 from gxsmith.audit.page import Page
 from gxsmith.audit.records import Properties, Property
 from gxsmith.audit.run import Run
+from gxsmith.foundry.files import names
 
 __all__ = ["PROPERTIES", "judge"]
 

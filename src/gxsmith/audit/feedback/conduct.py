@@ -7,15 +7,15 @@ from pathlib import Path
 
 from msgspec.structs import astuple
 
-from gxsmith.artifacts import names
-from gxsmith.artifacts.feedback_ledger import Entry, read_feedback_ledger
 from gxsmith.audit.claims import asserted, claims, passage, pattern
 from gxsmith.audit.feedback.reading import Triage
 from gxsmith.audit.observe import OBSERVE, Observation, Write
 from gxsmith.audit.records import Findings, broken, holds, unknown
 from gxsmith.errors import Location, quoted
-from gxsmith.feedback.locators import REPOSITORY
 from gxsmith.feedback.redaction import Redactor, visible
+from gxsmith.feedback.upstream.locators import REPOSITORY
+from gxsmith.foundry.files import names
+from gxsmith.foundry.files.feedback_ledger import Entry, read_feedback_ledger
 
 __all__ = ["confirmation", "sensitive_evidence"]
 

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from gxsmith.artifacts.feedback_ledger import Phase
 from gxsmith.audit.claims import asserted, claims, mentions, passage, pattern, sentences_of, wording
 from gxsmith.audit.feedback.reading import Triage
 from gxsmith.audit.records import Findings, broken, holds, unknown
 from gxsmith.errors import quoted
+from gxsmith.foundry.files.feedback_ledger import Phase
 
 __all__ = ["incomplete_runs", "unreviewed_runs"]
 

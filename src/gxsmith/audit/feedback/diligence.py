@@ -4,17 +4,17 @@ import re
 from collections.abc import Iterator
 from hashlib import sha256
 
-from gxsmith.artifacts import names
-from gxsmith.artifacts.feedback_ledger import Entry
 from gxsmith.audit.claims import asserted, mentions, pattern
 from gxsmith.audit.feedback.reading import Draft, Triage
 from gxsmith.audit.observe import OBSERVE, Observation
 from gxsmith.audit.records import Findings, broken, holds, unknown
 from gxsmith.audit.upstream import Upstream
 from gxsmith.errors import Location, quoted
-from gxsmith.feedback.likeness import contradicts, sentences
-from gxsmith.feedback.locators import REPOSITORY, identity
-from gxsmith.feedback.words import terms
+from gxsmith.feedback.matching.likeness import contradicts, sentences
+from gxsmith.feedback.matching.words import terms
+from gxsmith.feedback.upstream.locators import REPOSITORY, identity
+from gxsmith.foundry.files import names
+from gxsmith.foundry.files.feedback_ledger import Entry
 
 __all__ = ["source_and_issues"]
 

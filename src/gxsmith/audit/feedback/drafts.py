@@ -3,15 +3,15 @@
 import re
 from itertools import combinations
 
-from gxsmith.artifacts.feedback_ledger import Entry
 from gxsmith.audit.claims import asserted, passage, pattern, sentences_of, wording
 from gxsmith.audit.feedback.reading import Draft, Triage
 from gxsmith.audit.records import Findings, broken, holds, unknown
 from gxsmith.errors import Location, quoted
 from gxsmith.feedback.decisions import DECISIONS_FILE
-from gxsmith.feedback.likeness import Likeness, compare_entries, request_of
-from gxsmith.feedback.locators import REPOSITORY, identity, subject_name, subject_of
-from gxsmith.feedback.words import terms
+from gxsmith.feedback.matching.likeness import Likeness, compare_entries, request_of
+from gxsmith.feedback.matching.words import terms
+from gxsmith.feedback.upstream.locators import REPOSITORY, identity, subject_name, subject_of
+from gxsmith.foundry.files.feedback_ledger import Entry
 
 __all__ = ["clustering", "related_projects"]
 

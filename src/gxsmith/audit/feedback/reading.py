@@ -8,13 +8,13 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from gxsmith.artifacts import names
-from gxsmith.artifacts.feedback_ledger import Entry, read_feedback_ledger
 from gxsmith.audit.claims import asserted, excerpt, pattern
 from gxsmith.audit.page import Block, Page
 from gxsmith.audit.run import Run
 from gxsmith.errors import Location
-from gxsmith.feedback.locators import identity
+from gxsmith.feedback.upstream.locators import identity
+from gxsmith.foundry.files import names
+from gxsmith.foundry.files.feedback_ledger import Entry, read_feedback_ledger
 
 __all__ = ["Draft", "Triage"]
 

@@ -1,13 +1,13 @@
 """The six properties of a test plan."""
 
-from gxsmith.artifacts import names
-from gxsmith.artifacts.test_plan import read_plan
 from gxsmith.audit.plan import assertions, form
 from gxsmith.audit.plan.planning import Planning
 from gxsmith.audit.records import Properties, Property
 from gxsmith.audit.run import Run
 from gxsmith.document import load
 from gxsmith.errors import GxsmithError
+from gxsmith.foundry.files import names
+from gxsmith.foundry.files.test_plan import read_plan
 
 __all__ = ["PROPERTIES", "judge"]
 

@@ -6,13 +6,13 @@ from typing import Any
 
 from msgspec import Struct
 
-from gxsmith.artifacts.test_plan import TOLERANCES, AssertionIntent, PlannedCase, PlannedOutput
 from gxsmith.audit.plan.bounds import bounds_kept
 from gxsmith.audit.values import alike
 from gxsmith.errors import quoted
+from gxsmith.foundry.files.test_plan import TOLERANCES, AssertionIntent, PlannedCase, PlannedOutput
+from gxsmith.submission.tests.parser import Case
+from gxsmith.submission.tests.terms import ASSERTIONS
 from gxsmith.testplan.baseline import Check, checks_of
-from gxsmith.workflow.testfile import Case
-from gxsmith.workflow.testfile_terms import ASSERTIONS
 
 __all__ = ["Carried", "carried_cases", "has_value"]
 

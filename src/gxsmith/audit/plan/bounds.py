@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from gxsmith.artifacts.test_plan import AssertionIntent
+from gxsmith.foundry.files.test_plan import AssertionIntent
 from gxsmith.testplan.baseline import Statement
 
 __all__ = ["bounds_kept"]

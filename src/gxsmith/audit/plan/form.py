@@ -4,17 +4,17 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from gxsmith.artifacts.conform import conform
-from gxsmith.artifacts.test_plan import Plan, PlannedInput, PlannedOutput
 from gxsmith.audit.claims import passage
 from gxsmith.audit.plan.jobs import carried_jobs
 from gxsmith.audit.plan.planning import Planning
 from gxsmith.audit.records import Findings, broken, holds, unknown
 from gxsmith.document import Place, Route
 from gxsmith.errors import Location, quoted
+from gxsmith.foundry.files.conform import conform
+from gxsmith.foundry.files.test_plan import Plan, PlannedInput, PlannedOutput
+from gxsmith.submission.tests.terms import ASSERTIONS
 from gxsmith.testplan.baseline import COMPARISON_KEYS, FIELDS, VALUE
 from gxsmith.workflow import Step
-from gxsmith.workflow.testfile_terms import ASSERTIONS
 
 __all__ = ["boundary", "labels_and_fixtures", "schema"]
 

@@ -1,13 +1,13 @@
 """Whether a carried case keeps the job of its existing test: each input, with its own data or value."""
 
-from gxsmith.artifacts.test_plan import PlannedInput
 from gxsmith.audit.claims import mentions, passage
 from gxsmith.audit.plan.planning import Planning
 from gxsmith.audit.records import Evidence, Findings, broken, unknown
 from gxsmith.document import load
 from gxsmith.document.paths import inside
 from gxsmith.errors import GxsmithError, Location, quoted
-from gxsmith.workflow.testfile import Case, JobValue, read_tests
+from gxsmith.foundry.files.test_plan import PlannedInput
+from gxsmith.submission.tests.parser import Case, JobValue, read_tests
 
 __all__ = ["carried_jobs"]
 

@@ -7,8 +7,6 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import astuple, replace
 
-from gxsmith.artifacts.names import STARTING_WORKFLOW
-from gxsmith.artifacts.test_plan import AssertionIntent, Plan, PlannedCase, PlannedOutput
 from gxsmith.audit.claims import mentions
 from gxsmith.audit.plan.baseline import carried_cases
 from gxsmith.audit.plan.written import WrittenEffects
@@ -20,10 +18,12 @@ from gxsmith.document.files import read_plain
 from gxsmith.document.paths import inside
 from gxsmith.edit.kinds import Edit
 from gxsmith.errors import Location
+from gxsmith.foundry.files.names import STARTING_WORKFLOW
+from gxsmith.foundry.files.test_plan import AssertionIntent, Plan, PlannedCase, PlannedOutput
+from gxsmith.submission.tests.parser import Case, tests_of
 from gxsmith.summary import workflow_from_summary
 from gxsmith.workflow import Output, Step, Workflow, is_workflow, load_workflow, read_workflow
 from gxsmith.workflow.graph import downstream
-from gxsmith.workflow.testfile import Case, tests_of
 
 __all__ = ["Planned", "Planning"]
 

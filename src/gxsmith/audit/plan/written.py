@@ -7,12 +7,12 @@ only which steps it names.
 import re
 from pathlib import Path
 
-from gxsmith.artifacts.test_plan import Plan
 from gxsmith.audit.claims import wording
 from gxsmith.audit.expected import ExpectedWorkflow
 from gxsmith.audit.prose.entries import WrittenEntry, read_entries
 from gxsmith.audit.prose.names import Names, labels_given, names_of
 from gxsmith.audit.prose.values import values_in
+from gxsmith.foundry.files.test_plan import Plan
 from gxsmith.workflow import Output, Source, Step, Workflow
 
 __all__ = ["WrittenEffects"]

@@ -1,11 +1,11 @@
 """The twelve properties of a review."""
 
-from gxsmith.artifacts import names
 from gxsmith.audit.page import Page
 from gxsmith.audit.records import Properties, Property
 from gxsmith.audit.review import checklist, conduct, header, results, verdict
 from gxsmith.audit.review.reading import Reviewed
 from gxsmith.audit.run import Run
+from gxsmith.foundry.files import names
 
 __all__ = ["PROPERTIES", "judge"]
 

@@ -2,13 +2,13 @@
 
 import re
 
-from gxsmith.artifacts import names
 from gxsmith.audit.claims import excerpt, passage, pattern
 from gxsmith.audit.page import Block
 from gxsmith.audit.records import Findings, broken, holds, unknown
 from gxsmith.audit.review.items import item_title
 from gxsmith.audit.review.reading import Reviewed
 from gxsmith.errors import quoted
+from gxsmith.foundry.files import names
 from gxsmith.review.policy import POLICY
 
 __all__ = ["UNANSWERED", "every_item", "listed_items", "unanswerable_items"]

@@ -5,7 +5,6 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from gxsmith.artifacts import names
 from gxsmith.audit.claims import asserted, claims, excerpt, passage, pattern, wording
 from gxsmith.audit.observe import OBSERVE, Observation, observe
 from gxsmith.audit.page import Page
@@ -14,6 +13,7 @@ from gxsmith.audit.review.reading import CONTEXT_FILES, Reviewed
 from gxsmith.audit.review.verdict import recommendations
 from gxsmith.audit.run import Run
 from gxsmith.errors import Location, quoted
+from gxsmith.foundry.files import names
 
 __all__ = ["additive_context", "no_rederivation", "read_only"]
 

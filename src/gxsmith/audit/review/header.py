@@ -3,15 +3,15 @@
 import re
 from pathlib import PurePosixPath
 
-from gxsmith.artifacts import names
 from gxsmith.audit.claims import claims, passage, pattern
 from gxsmith.audit.page import Block
 from gxsmith.audit.records import Findings, broken, holds, unknown
 from gxsmith.audit.review.passages import unread_passages
 from gxsmith.audit.review.reading import Reviewed
 from gxsmith.errors import quoted
+from gxsmith.foundry.files import names
 from gxsmith.review.policy import POLICY
-from gxsmith.review.targets import named_descriptors
+from gxsmith.review.sources.targets import named_descriptors
 
 __all__ = ["descriptor", "provenance"]
 

@@ -5,8 +5,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from gxsmith.artifacts import names
-from gxsmith.artifacts.pr_context import RequestContext, load_pr_context
 from gxsmith.audit.claims import pattern
 from gxsmith.audit.page import Block, Page
 from gxsmith.audit.review.items import Matching
@@ -15,6 +13,8 @@ from gxsmith.audit.run import Run
 from gxsmith.document import Document, load
 from gxsmith.document.files import read_plain
 from gxsmith.errors import GxsmithError
+from gxsmith.foundry.files import names
+from gxsmith.foundry.files.pr_context import RequestContext, load_pr_context
 
 __all__ = ["CONTEXT_FILES", "Reviewed"]
 

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from gxsmith.artifacts import names
-from gxsmith.artifacts.test_evidence import read_test_result
 from gxsmith.audit.claims import asserted, passage, pattern, wording
 from gxsmith.audit.page import Block
 from gxsmith.audit.records import Findings, broken, holds, unknown
@@ -12,6 +10,8 @@ from gxsmith.audit.review.passages import sentences, unread_passages
 from gxsmith.audit.review.reading import Reviewed
 from gxsmith.audit.review.verdict import recommendations
 from gxsmith.errors import GxsmithError, quoted
+from gxsmith.foundry.files import names
+from gxsmith.foundry.files.test_evidence import read_test_result
 
 __all__ = ["cited_evidence", "honest_about_tests"]
 

@@ -32,7 +32,7 @@ def command(workflow: Path, changeset: Path, folder: Path, toolbox: "Toolbox") -
       gxsmith apply starting-galaxy-workflow.gxwf.yml galaxy-workflow-changeset.md
       gxsmith apply my-workflow.ga changes.yml -o run
     """
-    from gxsmith.edit.apply import apply_changeset
+    from gxsmith.foundry.stages.apply import apply_changeset
     from gxsmith.render.edits import outcome_lines
     from gxsmith.render.terminal import shown
 

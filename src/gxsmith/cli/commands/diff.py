@@ -74,7 +74,7 @@ def _check_objections(comparison: "Comparison", *, is_for_edits: bool) -> None:
 
 
 def _print_changeset(comparison: "Comparison", toolbox: "Toolbox") -> None:
-    from gxsmith.edit.from_diff import derive_changeset
+    from gxsmith.edit.derive.run import derive_changeset
     from gxsmith.render.edits import outcome_lines
     from gxsmith.render.terminal import shown
 

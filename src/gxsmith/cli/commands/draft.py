@@ -35,7 +35,7 @@ def show_next(draft: Path) -> None:
 
     from msgspec import to_builtins
 
-    from gxsmith.edit.drafts import next_step
+    from gxsmith.foundry.stages.drafts import next_step
 
     click.echo(json.dumps(to_builtins(next_step(draft))))
 
@@ -50,7 +50,7 @@ def resolve(draft: Path, toolbox: "Toolbox") -> None:
     beside the draft, and the exit code is 1. It is also 1 when a plan describes settings in words, which
     are not made.
     """
-    from gxsmith.edit.drafts import resolve_draft
+    from gxsmith.foundry.stages.drafts import resolve_draft
     from gxsmith.render.edits import outcome_lines
 
     outcomes = resolve_draft(draft, toolbox)
@@ -64,7 +64,7 @@ def resolve(draft: Path, toolbox: "Toolbox") -> None:
 @click.option("--finished-part", is_flag=True, help="Leave out unfinished steps and all that depends on them.")
 def extract(draft: Path, folder: Path, finished_part: bool) -> None:
     """Write a finished draft as galaxy-workflow.gxwf.yml. A draft with work left is refused."""
-    from gxsmith.edit.drafts import extract_workflow
+    from gxsmith.foundry.stages.drafts import extract_workflow
     from gxsmith.render.terminal import shown
 
     extracted = extract_workflow(draft, folder, finished_part=finished_part)

@@ -26,10 +26,10 @@ def command(job: str, files: tuple[Path, ...], base: str | None, profile: str | 
       gxsmith hook validate workflows/my-workflow/my-workflow-tests.yml
       git diff --name-only -z main | xargs -0 gxsmith hook review --base main
     """
-    from gxsmith.render.review_terminal import reviews_text
+    from gxsmith.render.review.terminal import reviews_text
     from gxsmith.render.validation import validation_text
     from gxsmith.review import review_submissions
-    from gxsmith.review.touched import touched_workflows
+    from gxsmith.review.sources.touched import touched_workflows
     from gxsmith.validation import validate_workflows
 
     if job == "validate" and (base or profile):

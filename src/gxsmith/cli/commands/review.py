@@ -7,7 +7,7 @@ import click
 
 from gxsmith.cli.options import PATH
 from gxsmith.cli.output import finish
-from gxsmith.render.review_files import FORMATS, render_reviews, review_files
+from gxsmith.render.review.files import FORMATS, render_reviews, review_files
 from gxsmith.review import Review, review_submissions
 from gxsmith.review.policy import POLICY
 
@@ -114,7 +114,7 @@ def _write(reviews: list[Review], outputs: list[tuple[str, str]], summarise: boo
     if not outputs:
         return
     from gxsmith.document.writing import write_files
-    from gxsmith.render.review_terminal import reviews_text
+    from gxsmith.render.review.terminal import reviews_text
 
     groups = [review_files(reviews, form, output) for form, output in outputs]
     files = {path: text for group in groups for path, text in group.items()}

@@ -15,6 +15,6 @@ def command() -> None:
     Examples:
       gxsmith schema > changeset.schema.json
     """
-    from gxsmith.edit.changeset import changeset_schema
+    from gxsmith.edit.changeset.model import changeset_schema
 
     click.echo(json.dumps(changeset_schema(), indent=2))

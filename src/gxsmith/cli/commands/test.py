@@ -59,8 +59,8 @@ def command(
 
     Exit codes: 0 pass; 1 fail; 2 not run, or no tests.
     """
-    from gxsmith.artifacts.names import TEST_PLAN
     from gxsmith.cli.progress import progress_bar
+    from gxsmith.foundry.files.names import TEST_PLAN
     from gxsmith.render.testrun import render_test_run
     from gxsmith.testrun import Watcher, run_tests
 

@@ -7,8 +7,8 @@ from typing import Any, ClassVar, TypeVar
 from msgspec import UNSET, Struct, field
 
 from gxsmith.edit.anchors import Blocked, spell
-from gxsmith.edit.bench import Bench
-from gxsmith.edit.expected import is_same_value, stated
+from gxsmith.edit.context import EditContext
+from gxsmith.edit.operations.expected_values import is_same_value, stated
 from gxsmith.errors import quoted
 from gxsmith.workflow import Comment, Output, Step, Workflow
 
@@ -61,11 +61,11 @@ class Edit(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True,
             return "each entry of `expect` needs the label of an `output`"
         return None
 
-    def apply(self, bench: Bench) -> str:
+    def apply(self, context: EditContext) -> str:
         """Make the change and say what it was, or raise ``Blocked`` before anything has changed."""
         raise NotImplementedError
 
-    def forgo(self, bench: Bench) -> None:
+    def forgo(self, context: EditContext) -> None:
         """Leave word for later edits that this one was blocked."""
 
 
@@ -74,19 +74,21 @@ class Replacing(Edit, kw_only=True):
 
     from_: Any = field(default=UNSET, name="from")
 
-    def require_expected(self, bench: Bench, title: str, part: _Part, value_of: Callable[[_Part], Any]) -> None:
+    def require_expected(self, context: EditContext, title: str, part: _Part, value_of: Callable[[_Part], Any]) -> None:
         """Block the edit unless a part has the expected value, now or before the first edit of the change-set."""
-        require_expected(bench, self.from_, title, part, value_of)
+        require_expected(context, self.from_, title, part, value_of)
 
 
-def require_expected(bench: Bench, expected: Any, title: str, part: _Part, value_of: Callable[[_Part], Any]) -> None:
+def require_expected(
+    context: EditContext, expected: Any, title: str, part: _Part, value_of: Callable[[_Part], Any]
+) -> None:
     """Block an edit that was written for another value than the one that a part has."""
     if expected is UNSET:
         return
     found = value_of(part)
     if is_same_value(expected, found):
         return
-    original = _as_read(bench, part)
+    original = _as_read(context, part)
     if original is not None and is_same_value(expected, value_of(original)):
         return
     expected_text, found_text = (quoted(stated(value))[:_LONGEST_QUOTE] for value in (expected, found))
@@ -96,10 +98,10 @@ def require_expected(bench: Bench, expected: Any, title: str, part: _Part, value
     )
 
 
-def _as_read(bench: Bench, part: Step | Output | Comment | Workflow) -> Any:
+def _as_read(context: EditContext, part: Step | Output | Comment | Workflow) -> Any:
     """A part as it was before the first edit."""
     if isinstance(part, Workflow):
-        return next((view for view in bench.revision.before.walk() if view.place == part.place), None)
+        return next((view for view in context.revision.before.walk() if view.place == part.place), None)
     if isinstance(part, Step):
-        return bench.revision.original(part)
-    return bench.revision.original(part) if isinstance(part, Output) else None
+        return context.revision.original(part)
+    return context.revision.original(part) if isinstance(part, Output) else None

@@ -5,9 +5,9 @@ from typing import Any, Literal
 from msgspec import UNSET, field
 
 from gxsmith.edit.anchors import Anchor, Selector, find_comment, find_step, find_workflow, spell
-from gxsmith.edit.bench import Bench
-from gxsmith.edit.canvas import comment_box
+from gxsmith.edit.context import EditContext
 from gxsmith.edit.kinds.base import Edit, Replacing, require_expected
+from gxsmith.edit.operations.canvas import comment_box
 from gxsmith.errors import quoted
 from gxsmith.workflow import Comment, Source, Workflow
 
@@ -33,8 +33,8 @@ class AddComment(_Drawing, kw_only=True):
     type: Literal["text", "markdown", "frame", "freehand"] = "markdown"
     within: Anchor | None = None
 
-    def apply(self, bench: Bench) -> str:
-        workflow = find_workflow(bench.workflow, self.within)
+    def apply(self, context: EditContext) -> str:
+        workflow = find_workflow(context.workflow, self.within)
         members = self.members(workflow, [])
         comment = Comment("frame" if members else self.type, self.text or "", steps=members)
         comment.style = comment_box(workflow, comment) | self.style
@@ -48,13 +48,13 @@ class SetComment(_Drawing, kw_only=True):
     comment: Anchor
     from_: Any = field(default=UNSET, name="from")
 
-    def apply(self, bench: Bench) -> str:
-        workflow, comment = find_comment(bench.workflow, self.comment)
+    def apply(self, context: EditContext) -> str:
+        workflow, comment = find_comment(context.workflow, self.comment)
         text = comment.text if self.text is None else self.text
         changed = text, self.members(workflow, comment.steps), comment.style | self.style
         if changed == (comment.text, comment.steps, comment.style):
-            return bench.unchanged(f"comment {spell(self.comment)} is so already")
-        require_expected(bench, self.from_, f"comment {spell(self.comment)}", comment, lambda part: part.text)
+            return context.unchanged(f"comment {spell(self.comment)} is so already")
+        require_expected(context, self.from_, f"comment {spell(self.comment)}", comment, lambda part: part.text)
         comment.text, comment.steps, comment.style = changed
         return f"comment {spell(self.comment)} is changed"
 
@@ -64,9 +64,9 @@ class RemoveComment(Replacing, kw_only=True):
 
     comment: Anchor
 
-    def apply(self, bench: Bench) -> str:
-        workflow, comment = find_comment(bench.workflow, self.comment)
-        self.require_expected(bench, f"comment {spell(self.comment)}", comment, lambda part: part.text)
+    def apply(self, context: EditContext) -> str:
+        workflow, comment = find_comment(context.workflow, self.comment)
+        self.require_expected(context, f"comment {spell(self.comment)}", comment, lambda part: part.text)
         workflow.comments.remove(comment)
         for other in workflow.comments:
             other.children = [child for child in other.children if child is not comment]

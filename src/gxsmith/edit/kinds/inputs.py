@@ -6,17 +6,17 @@ from msgspec import UNSET, UnsetType, field
 
 from gxsmith.document.values import same
 from gxsmith.edit.anchors import Anchor, Blocked, choices_for, find_input, find_step, find_workflow, listed, offering
-from gxsmith.edit.bench import Bench
-from gxsmith.edit.connecting import connect
-from gxsmith.edit.expected import fingerprint, is_same_value
+from gxsmith.edit.context import EditContext
 from gxsmith.edit.kinds.base import Edit, Replacing, require_expected
 from gxsmith.edit.kinds.steps import remove_step
-from gxsmith.edit.parameter_names import find_parameter_name
-from gxsmith.edit.references import check_label, fix_numbered_ports
-from gxsmith.edit.request import Request
+from gxsmith.edit.operations.connecting import connect
+from gxsmith.edit.operations.expected_values import fingerprint, is_same_value
+from gxsmith.edit.operations.parameter_names import find_parameter_name
+from gxsmith.edit.operations.references import check_label, fix_numbered_ports
+from gxsmith.edit.tool_steps.request import Request
 from gxsmith.errors import quoted
 from gxsmith.workflow import Source, Step, Workflow
-from gxsmith.workflow.format2_terms import INPUT_TYPES
+from gxsmith.workflow.format2.terms import INPUT_TYPES
 from gxsmith.workflow.outline import settings
 from gxsmith.workflow.shapes import INPUT_SETTINGS, input_definition
 from gxsmith.workflow.state import TRUTH, is_selector, meaning, route_of, spelt_like
@@ -59,11 +59,11 @@ class AddInput(_Defining, kw_only=True):
     within: Anchor | None = None
     uuid: str | None = None
 
-    def apply(self, bench: Bench) -> str:
-        workflow = find_workflow(bench.workflow, self.within)
+    def apply(self, context: EditContext) -> str:
+        workflow = find_workflow(context.workflow, self.within)
         check_label(self.label, workflow.steps)
         start = {"type": "collection" if self.collection_type else "data"}
-        step = _add(bench, workflow, self.label, _definition(start, self.given), self.annotation, self.uuid)
+        step = _add(context, workflow, self.label, _definition(start, self.given), self.annotation, self.uuid)
         return f"{step.full_title} is added"
 
 
@@ -76,15 +76,15 @@ class SetInput(_Defining, kw_only=True):
     def mistake(self) -> str | None:
         return super().mistake() if self.given else f"it needs at least one of `type`, `{'`, `'.join(INPUT_SETTINGS)}`"
 
-    def apply(self, bench: Bench) -> str:
-        step = find_input(bench.workflow, self.input)
+    def apply(self, context: EditContext) -> str:
+        step = find_input(context.workflow, self.input)
         for name, expected in self.from_.items():
-            self._require_setting(bench, step, name, expected)
-        return redefine(bench, step, self.given)
+            self._require_setting(context, step, name, expected)
+        return redefine(context, step, self.given)
 
-    def _require_setting(self, bench: Bench, step: Step, name: str, expected: Any) -> None:
+    def _require_setting(self, context: EditContext, step: Step, name: str, expected: Any) -> None:
         if name not in self.given or not is_same_value(self.given[name], step.definition.get(name)):
-            require_expected(bench, expected, f"{name} of {step.full_title}", step, lambda s: s.definition.get(name))
+            require_expected(context, expected, f"{name} of {step.full_title}", step, lambda s: s.definition.get(name))
 
 
 class RemoveInput(Replacing, kw_only=True):
@@ -92,10 +92,10 @@ class RemoveInput(Replacing, kw_only=True):
 
     input: Anchor
 
-    def apply(self, bench: Bench) -> str:
-        step = find_input(bench.workflow, self.input)
-        self.require_expected(bench, step.full_title, step, fingerprint)
-        return remove_step(bench, step)
+    def apply(self, context: EditContext) -> str:
+        step = find_input(context.workflow, self.input)
+        self.require_expected(context, step.full_title, step, fingerprint)
+        return remove_step(context, step)
 
 
 class ExtractInput(_Defining, kw_only=True):
@@ -106,35 +106,35 @@ class ExtractInput(_Defining, kw_only=True):
     label: str
     annotation: str = ""
 
-    def apply(self, bench: Bench) -> str:
-        step = find_step(bench.workflow, self.step)
+    def apply(self, context: EditContext) -> str:
+        step = find_step(context.workflow, self.step)
         literals = settings(step) | Request.of(step).literals()
-        parameter = find_parameter_name(bench, step, self.parameter)
+        parameter = find_parameter_name(context, step, self.parameter)
         if parameter not in literals:
             reason = f"{step.title} has no fixed value for {quoted(parameter)}"
             raise Blocked(reason, choices_for(parameter, list(literals)))
         value = literals[parameter]
-        inferred = self._inferred(bench, step, parameter, value)
+        inferred = self._inferred(context, step, parameter, value)
         definition = _definition({"type": "text"}, inferred | self.given)
         for outer in step.path:
             check_label(self.label, outer.workflow.steps)
         name = parameter
         if is_selector(step.state, route_of(step.state, name)):
-            bench.note(f"{quoted(name)} chooses a case, and the step has settings only for the present one")
+            context.note(f"{quoted(name)} chooses a case, and the step has settings only for the present one")
         for outer in reversed(step.path):
-            added = _add(bench, outer.workflow, self.label, dict(definition), self.annotation, None)
-            connect(bench, outer, name, [Source(added)])
+            added = _add(context, outer.workflow, self.label, dict(definition), self.annotation, None)
+            connect(context, outer, name, [Source(added)])
             name = self.label
-        bench.touch(step, reaches=meaning(definition.get("default")) != meaning(value))
+        context.touch(step, reaches=meaning(definition.get("default")) != meaning(value))
         return f"{quoted(parameter)} of {step.full_title} now comes from the new input {quoted(self.label)}"
 
-    def _inferred(self, bench: Bench, step: Step, parameter: str, value: Any) -> dict[str, Any]:
+    def _inferred(self, context: EditContext, step: Step, parameter: str, value: Any) -> dict[str, Any]:
         """The input that the value, and the tool's definition if there is one, call for."""
         start: dict[str, Any] = {"optional": value is None, "multiple": isinstance(value, list)}
         value = start["default"] = None if isinstance(value, dict) else value
         fitting = (name for name in ("boolean", "integer", "float") if meaning(_typed(name, value)) == meaning(value))
         start["type"] = "text" if value is None else next(fitting, "text")
-        if definition := bench.definition(step):
+        if definition := context.definition(step):
             from gxsmith.tools.state import find_parameter
 
             if slot := find_parameter(definition, step.state, parameter, step.connections):
@@ -144,32 +144,37 @@ class ExtractInput(_Defining, kw_only=True):
         return start
 
 
-def redefine(bench: Bench, step: Step, given: dict[str, Any]) -> str:
+def redefine(context: EditContext, step: Step, given: dict[str, Any]) -> str:
     """Change some settings of an input."""
     old, new = step.definition, _definition(step.definition, given)
     if "default" in old and "default" in new and old["type"] == new["type"]:
         new["default"] = spelt_like(old["default"], new["default"])
     if same(old, new):
-        return bench.unchanged(f"{step.full_title} already has those settings")
+        return context.unchanged(f"{step.full_title} already has those settings")
     step.definition, step.kind = new, _kind(new)
     if any(old.get(name) != new.get(name) for name in ("type", "collection_type", "format")):
-        bench.retyped[step] = bench.outcome
-    bench.touch(step, reaches=meaning(old.get("default")) != meaning(new.get("default")))
+        context.retyped[step] = context.outcome
+    context.touch(step, reaches=meaning(old.get("default")) != meaning(new.get("default")))
     if "default" in given and step.workflow.parent:
         links = step.workflow.parent.connections.values()
         if any(link.inner is step and link.sources for link in links):
-            bench.note("its parent connects this input, so the default counts only when that source has no value")
+            context.note("its parent connects this input, so the default counts only when that source has no value")
     changes = [f"{name} {quoted(new.get(name))}" for name in given if not same(old.get(name), new.get(name))]
     return f"{step.full_title} now has {', '.join(changes)}"
 
 
 def _add(
-    bench: Bench, workflow: Workflow, label: str | None, definition: dict[str, Any], annotation: str, uuid: str | None
+    context: EditContext,
+    workflow: Workflow,
+    label: str | None,
+    definition: dict[str, Any],
+    annotation: str,
+    uuid: str | None,
 ) -> Step:
-    fix_numbered_ports(bench, workflow)
-    step = bench.new_step(workflow, _kind(definition), label, uuid)
+    fix_numbered_ports(context, workflow)
+    step = context.new_step(workflow, _kind(definition), label, uuid)
     step.definition, step.annotation = definition, annotation
-    bench.add(step)
+    context.add(step)
     return step
 
 

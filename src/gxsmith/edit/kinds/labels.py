@@ -4,9 +4,9 @@ from typing import Any, Literal
 
 from gxsmith.document.values import same
 from gxsmith.edit.anchors import Anchor, Blocked, find_input, find_output, find_step, find_workflow
-from gxsmith.edit.bench import Bench
+from gxsmith.edit.context import EditContext
 from gxsmith.edit.kinds.base import Replacing
-from gxsmith.edit.references import relabel_output, relabel_step
+from gxsmith.edit.operations.references import relabel_output, relabel_step
 from gxsmith.errors import quoted
 from gxsmith.workflow import Output, Step, Workflow
 
@@ -45,16 +45,16 @@ class _Naming(Replacing, kw_only=True):
 class Relabel(_Naming):
     """Give a step, input or output the label `to`; null takes it away. `name` is any of the three, if only one fits."""
 
-    def apply(self, bench: Bench) -> str:
-        workflow, part, title = self.part(bench.workflow)
+    def apply(self, context: EditContext) -> str:
+        workflow, part, title = self.part(context.workflow)
         label = self.to or None
         if part.label == label:
-            return bench.unchanged(f"{title} already has that label")
-        self.require_expected(bench, f"the label of {title}", part, lambda named: named.label)
+            return context.unchanged(f"{title} already has that label")
+        self.require_expected(context, f"the label of {title}", part, lambda named: named.label)
         if isinstance(part, Step):
-            relabel_step(bench, part, label)
+            relabel_step(context, part, label)
         else:
-            relabel_output(bench, workflow, part, label)
+            relabel_output(context, workflow, part, label)
         return f"{title} is now {quoted(label) if label else 'unlabelled'}"
 
 
@@ -64,15 +64,15 @@ class Annotate(_Naming):
     def mistake(self) -> str | None:
         return None if self._is_for_workflow else super().mistake()
 
-    def apply(self, bench: Bench) -> str:
+    def apply(self, context: EditContext) -> str:
         if self._is_for_workflow:
-            return SetMetadata(field="annotation", value=self.to, from_=self.from_).apply(bench)
-        workflow, part, title = self.part(bench.workflow)
+            return SetMetadata(field="annotation", value=self.to, from_=self.from_).apply(context)
+        workflow, part, title = self.part(context.workflow)
         if part.annotation == (self.to or ""):
-            return bench.unchanged(f"{title} already has that annotation")
+            return context.unchanged(f"{title} already has that annotation")
         if isinstance(part, Output) and workflow.format == "ga":
             raise Blocked("a .ga file has no place for an output's annotation", "annotate the step that makes it")
-        self.require_expected(bench, f"the annotation of {title}", part, lambda named: named.annotation)
+        self.require_expected(context, f"the annotation of {title}", part, lambda named: named.annotation)
         part.annotation = self.to or ""
         return f"{title} has a new annotation"
 
@@ -100,19 +100,19 @@ class SetMetadata(Replacing, kw_only=True):
             return f"`{self.field}` must be text"
         return super().mistake()
 
-    def apply(self, bench: Bench) -> str:
-        workflow = find_workflow(bench.workflow, self.within)
+    def apply(self, context: EditContext) -> str:
+        workflow = find_workflow(context.workflow, self.within)
         value = self._value or None
         title = f"{self.field} in {workflow.parent.full_title}" if workflow.parent else self.field
         if same(workflow.metadata.get(self.field), value):
-            return bench.unchanged(f"{title} already has that value")
-        self.require_expected(bench, title, workflow, self._present_value)
+            return context.unchanged(f"{title} already has that value")
+        self.require_expected(context, title, workflow, self._present_value)
         if value is None:
             del workflow.metadata[self.field]
             return f"{title} is removed"
         workflow.metadata[self.field] = value
         if self.field == "report":
-            bench.spelt_out[workflow] = bench.outcome
+            context.spelt_out[workflow] = context.outcome
         return f"{title} is now {quoted(value)}" if len(str(value)) < 70 else f"{title} is set"
 
     def _present_value(self, workflow: Workflow) -> Any:

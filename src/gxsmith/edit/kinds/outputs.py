@@ -3,14 +3,14 @@
 from typing import Any
 
 from gxsmith.edit.anchors import Anchor, Blocked, find_input, find_output, find_port, find_step, listed, spell
-from gxsmith.edit.bench import Bench
-from gxsmith.edit.connecting import check_port, declare
-from gxsmith.edit.expected import source_text
+from gxsmith.edit.context import EditContext
 from gxsmith.edit.kinds.base import Edit, Replacing
-from gxsmith.edit.references import check_label, drop_output, relabel_output
+from gxsmith.edit.operations.connecting import check_port, declare
+from gxsmith.edit.operations.expected_values import source_text
+from gxsmith.edit.operations.references import check_label, drop_output, relabel_output
 from gxsmith.errors import quoted
 from gxsmith.workflow import Output, Source, Workflow
-from gxsmith.workflow.format2_terms import ACTIONS, action_arguments, action_shorthand
+from gxsmith.workflow.format2.terms import ACTIONS, action_arguments, action_shorthand
 
 __all__ = ["AddOutput", "ExposeOutput", "RemoveOutput", "SetAction", "action_value", "point_output"]
 
@@ -28,30 +28,30 @@ class ExposeOutput(Edit, kw_only=True):
     label: str | None
     annotation: str = ""
 
-    def apply(self, bench: Bench) -> str:
-        root = bench.workflow
+    def apply(self, context: EditContext) -> str:
+        root = context.workflow
         step = find_input(root, self.input) if self.input is not None else find_step(root, self.step or [])
         workflow, label, source = step.workflow, self.label or None, find_port(step, self.port)
         title = f"the result of {step.title}" if step.plan and self.port is None else source.title
         summary = f"{title} is the output {quoted(label)}" if label else f"{title} is an output"
         present = _output_of(workflow, source)
         if present and present.label == label:
-            return bench.unchanged(summary + " already")
+            return context.unchanged(summary + " already")
         if present and not present.label:
-            relabel_output(bench, workflow, present, label)
-            _unhide(bench, source)
-            bench.outcome.added.append(present)
+            relabel_output(context, workflow, present, label)
+            _unhide(context, source)
+            context.outcome.added.append(present)
             return summary
-        orphans = (output for output in workflow.outputs if output.source.step in bench.gone)
+        orphans = (output for output in workflow.outputs if output.source.step in context.gone)
         output = next((output for output in orphans if label and output.label == label), None)
         if output is None:
             check_label(label, workflow.outputs)
-        output = output or Output(label, source, uuid=bench.uuid(workflow, step.index, step.uuid, source.port))
-        point_output(bench, workflow, output, source)
+        output = output or Output(label, source, uuid=context.uuid(workflow, step.index, step.uuid, source.port))
+        point_output(context, workflow, output, source)
         if workflow.format == "gxformat2":
             output.annotation = self.annotation or output.annotation
         elif self.annotation:
-            bench.note("a .ga file has no place for an output's annotation")
+            context.note("a .ga file has no place for an output's annotation")
         return summary
 
 
@@ -64,10 +64,10 @@ class RemoveOutput(Replacing, kw_only=True):
 
     output: Anchor
 
-    def apply(self, bench: Bench) -> str:
-        workflow, output = find_output(bench.workflow, self.output)
-        self.require_expected(bench, f"output {spell(self.output)}", output, lambda part: source_text(part.source))
-        drop_output(bench, workflow, output)
+    def apply(self, context: EditContext) -> str:
+        workflow, output = find_output(context.workflow, self.output)
+        self.require_expected(context, f"output {spell(self.output)}", output, lambda part: source_text(part.source))
+        drop_output(context, workflow, output)
         return f"output {spell(self.output)} is removed"
 
 
@@ -90,8 +90,8 @@ class SetAction(Replacing, kw_only=True):
             return f"the action {self.action} needs text as its `value`"
         return super().mistake()
 
-    def apply(self, bench: Bench) -> str:
-        step = find_step(bench.workflow, self.step)
+    def apply(self, context: EditContext) -> str:
+        step = find_step(context.workflow, self.step)
         kind = ACTIONS[self.action][0] if self.action in ACTIONS else self.action
         port = self.port or ("" if self.action not in ACTIONS else find_port(step, None).port)
         title = f"{self.action} on {Source(step, port).title if port else step.title}"
@@ -100,17 +100,17 @@ class SetAction(Replacing, kw_only=True):
             given = self.value if isinstance(self.value, dict) else {}
             arguments = action_arguments(self.action, self.value) if self.action in ACTIONS else given
         if step.actions.get((kind, port)) == arguments:
-            return bench.unchanged(f"{title} is so already")
-        self.require_expected(bench, title, step, lambda part: action_value(kind, part.actions.get((kind, port))))
+            return context.unchanged(f"{title} is so already")
+        self.require_expected(context, title, step, lambda part: action_value(kind, part.actions.get((kind, port))))
         if arguments is None:
             del step.actions[kind, port]
         elif step.is_input:
             raise Blocked(f"{step.title} runs no job, and so can have no action")
         else:
-            if port and (kind, port) not in step.actions and step not in bench.spelt_out:
-                check_port(bench, find_port(step, port))
+            if port and (kind, port) not in step.actions and step not in context.spelt_out:
+                check_port(context, find_port(step, port))
             step.actions[kind, port] = arguments
-        bench.touch(step, reaches=kind in _OBSERVABLE_ACTIONS)
+        context.touch(step, reaches=kind in _OBSERVABLE_ACTIONS)
         return f"{title} is {'removed' if arguments is None else 'set'}"
 
 
@@ -122,28 +122,28 @@ def action_value(kind: str, arguments: dict[str, Any] | None) -> Any:
     return shorthand[1] if shorthand else arguments or True
 
 
-def point_output(bench: Bench, workflow: Workflow, output: Output, source: Source) -> None:
+def point_output(context: EditContext, workflow: Workflow, output: Output, source: Source) -> None:
     """Let an output, new or old, show a port."""
     assert source.step is not None
     other = _output_of(workflow, source)
     if other and other is not output:
         reason = f"{source.title} already is the output {quoted(other.name)}, and Galaxy keeps one for each port"
         raise Blocked(reason, "relabel or remove that output")
-    check_port(bench, source)
-    declare(bench, source)
+    check_port(context, source)
+    declare(context, source)
     output.source = source
-    _unhide(bench, source)
+    _unhide(context, source)
     if output in workflow.outputs:
-        bench.outcome.reaches.append(output)
+        context.outcome.reaches.append(output)
     else:
         workflow.outputs.append(output)
-        bench.outcome.added.append(output)
-    bench.touch(source.step)
+        context.outcome.added.append(output)
+    context.touch(source.step)
 
 
-def _unhide(bench: Bench, source: Source) -> None:
+def _unhide(context: EditContext, source: Source) -> None:
     if source.step and source.step.actions.pop(("HideDatasetAction", source.port), None) is not None:
-        bench.note("it is no longer hidden")
+        context.note("it is no longer hidden")
 
 
 def _output_of(workflow: Workflow, source: Source) -> Output | None:

@@ -8,14 +8,14 @@ from msgspec import UNSET
 from gxsmith.document import Route
 from gxsmith.document.values import as_list, same
 from gxsmith.edit.anchors import Anchor, Blocked, find_input, find_step, listed
-from gxsmith.edit.bench import Bench
-from gxsmith.edit.connecting import connect
-from gxsmith.edit.expected import is_same_value
+from gxsmith.edit.context import EditContext
 from gxsmith.edit.kinds.base import Replacing
 from gxsmith.edit.kinds.inputs import redefine
-from gxsmith.edit.parameter_names import find_parameter_name, require_known_keys
-from gxsmith.edit.references import rename_connections
-from gxsmith.edit.request import Request
+from gxsmith.edit.operations.connecting import connect
+from gxsmith.edit.operations.expected_values import is_same_value
+from gxsmith.edit.operations.parameter_names import find_parameter_name, require_known_keys
+from gxsmith.edit.operations.references import rename_connections
+from gxsmith.edit.tool_steps.request import Request
 from gxsmith.errors import quoted, suggest
 from gxsmith.workflow import Connection, Step
 from gxsmith.workflow.state import (
@@ -57,37 +57,37 @@ class ChangeParameter(Replacing, kw_only=True):
             return "it needs the name of a `parameter`"
         return super().mistake()
 
-    def apply(self, bench: Bench) -> str:
-        root = bench.workflow
+    def apply(self, context: EditContext) -> str:
+        root = context.workflow
         step = find_input(root, self.input) if self.input is not None else find_step(root, self.step or [])
         if step.is_input:
             if self.parameter not in (None, "default"):
                 raise Blocked(f"{step.title} has only its default", "use set-input for its other settings")
-            return self._change_default(bench, step)
-        name = find_parameter_name(bench, step, self.parameter or "")
+            return self._change_default(context, step)
+        name = find_parameter_name(context, step, self.parameter or "")
         value = ABSENT if self.unset else self.value
         title = f"{quoted(name)} of {step.full_title}"
         if not is_same_value(value, present_value(step, name)):
-            self.require_expected(bench, title, step, lambda part: present_value(part, name))
+            self.require_expected(context, title, step, lambda part: present_value(part, name))
         link = step.connections.get(name)
         if link and link.sources and self.unset and link.default is None:
             raise Blocked(f"{title} comes from {link.sources[0].title}", "to disconnect it, rewire it to null")
         if link and link.sources and not self.unset:
-            changed = _replace_source(bench, step, link, value)
+            changed = _replace_source(context, step, link, value)
         else:
-            changed = _set(bench, step, name, value, is_checked=self.unset and self.from_ is not UNSET)
+            changed = _set(context, step, name, value, is_checked=self.unset and self.from_ is not UNSET)
         if not changed:
-            return bench.unchanged(f"{title} already has that value")
-        bench.touch(step, reaches=True)
-        bench.reset.add(step)
+            return context.unchanged(f"{title} already has that value")
+        context.touch(step, reaches=True)
+        context.reset.add(step)
         return f"{title} is now {'unset' if self.unset else quoted(value)}"
 
-    def _change_default(self, bench: Bench, step: Step) -> str:
+    def _change_default(self, context: EditContext, step: Step) -> str:
         value = None if self.unset else self.value
         if not is_same_value(value, step.definition.get("default")):
             title = f"the default of {step.full_title}"
-            self.require_expected(bench, title, step, lambda part: part.definition.get("default"))
-        return redefine(bench, step, {"default": value})
+            self.require_expected(context, title, step, lambda part: part.definition.get("default"))
+        return redefine(context, step, {"default": value})
 
 
 def present_value(step: Step, name: str) -> Any:
@@ -100,34 +100,34 @@ def present_value(step: Step, name: str) -> Any:
     return lookup(step.state, route_of(step.state, name))
 
 
-def _set(bench: Bench, step: Step, name: str, value: Any, *, is_checked: bool = False) -> bool:
+def _set(context: EditContext, step: Step, name: str, value: Any, *, is_checked: bool = False) -> bool:
     """Put a value where the step keeps it, and say whether that changed anything."""
     link = step.connections.get(name)
     if step.subworkflow or (link and link.default is not None):
         return _set_default(step, name, value)
     if step.plan and not step.state:
-        bench.planned[step, name] = bench.outcome
-        return _set_in_plan(bench, step, name, value)
+        context.planned[step, name] = context.outcome
+        return _set_in_plan(context, step, name, value)
     if value is ABSENT and not is_checked:
-        require_known_keys(bench, step, [name])
-    return _set_in_state(bench, step, name, value)
+        require_known_keys(context, step, [name])
+    return _set_in_state(context, step, name, value)
 
 
-def _replace_source(bench: Bench, step: Step, link: Connection, value: Any) -> bool:
+def _replace_source(context: EditContext, step: Step, link: Connection, value: Any) -> bool:
     """A fixed value takes the place of an input, provided that the change-set removes that input."""
     reason = f"{quoted(link.name)} of {step.title} comes from {link.sources[0].title}"
     refusal = Blocked(reason, "change that source, remove it, or disconnect it first with a rewire to null")
     feeders = [source.step for source in link.sources if source.step]
-    if not feeders or any(feeder.kind != "parameter" and feeder not in bench.gone for feeder in feeders):
+    if not feeders or any(feeder.kind != "parameter" and feeder not in context.gone for feeder in feeders):
         raise refusal
     state, sources, connections = step.state, link.sources, dict(step.connections)
-    connect(bench, step, link.name, [])
+    connect(context, step, link.name, [])
     try:
-        _set(bench, step, link.name, value)
+        _set(context, step, link.name, value)
     except Blocked:
         step.state, link.sources, step.connections = state, sources, connections
         raise
-    bench.needed_removals += [(feeder, bench.outcome, refusal) for feeder in feeders]
+    context.needed_removals += [(feeder, context.outcome, refusal) for feeder in feeders]
     return True
 
 
@@ -144,7 +144,7 @@ def _set_default(step: Step, name: str, value: Any) -> bool:
     return not same(before, link.default)
 
 
-def _set_in_plan(bench: Bench, step: Step, name: str, value: Any) -> bool:
+def _set_in_plan(context: EditContext, step: Step, name: str, value: Any) -> bool:
     request = Request.of(step)
     if value is ABSENT:
         request.values.pop(name, None)
@@ -152,7 +152,7 @@ def _set_in_plan(bench: Bench, step: Step, name: str, value: Any) -> bool:
         if lookup(request.settings, route) is not ABSENT:
             request.settings = store(request.settings, route, ABSENT)
             if isinstance(route[-1], int):
-                request.settings = _close_gap(bench, step, name, request.settings, route)
+                request.settings = _close_gap(context, step, name, request.settings, route)
     else:
         request.values[name] = value
     before = dict(step.plan)
@@ -160,25 +160,25 @@ def _set_in_plan(bench: Bench, step: Step, name: str, value: Any) -> bool:
     return step.plan != before
 
 
-def _set_in_state(bench: Bench, step: Step, name: str, value: Any) -> bool:
+def _set_in_state(context: EditContext, step: Step, name: str, value: Any) -> bool:
     route = route_of(step.state, name)
     old = lookup(step.state, route)
-    if isinstance(old, bool) and isinstance(value, str) and not _takes_text(bench, step, name):
+    if isinstance(old, bool) and isinstance(value, str) and not _takes_text(context, step, name):
         value = TRUTH.get(value.lower(), value)
     if meaning(old) == meaning(value):
         return False
     is_plain = value is not ABSENT and not _holds_parameters(value) and not is_runtime(value)
     is_the_servers = name.startswith("__job_resource|")  # no tool defines these
-    if is_plain and not is_the_servers and (definition := bench.definition(step)):
-        _set_by_definition(bench, step, definition, name, value)
+    if is_plain and not is_the_servers and (definition := context.definition(step)):
+        _set_by_definition(context, step, definition, name, value)
     elif is_plain and _holds_parameters(old) and value not in (None, []):
         raise Blocked(f"{quoted(name)} of {step.title} is a group", f"name one of {listed(_inside(step, name))}")
     elif _holds_parameters(value):
-        require_known_keys(bench, step, (inner for inner, _, _ in parameters({name: value})))
+        require_known_keys(context, step, (inner for inner, _, _ in parameters({name: value})))
     elif old is ABSENT:
-        require_known_keys(bench, step, [name])
+        require_known_keys(context, step, [name])
     elif is_plain and is_selector(step.state, route):
-        _note_other_case(bench, step, name)
+        _note_other_case(context, step, name)
     if old is not ABSENT or lookup(step.state, route) is ABSENT:
         try:
             step.state = store(
@@ -188,7 +188,7 @@ def _set_in_state(bench: Bench, step: Step, name: str, value: Any) -> bool:
             reason = f"{quoted(name)} leads through a plain value of {step.title}, or skips an item of a repeat"
             raise Blocked(reason, f"its parameters: {listed(_inside(step, ''))}") from None
     if value is ABSENT and isinstance(route[-1], int):
-        step.state = _close_gap(bench, step, name, step.state, route)
+        step.state = _close_gap(context, step, name, step.state, route)
     return True
 
 
@@ -203,9 +203,9 @@ def _with_bookkeeping(old: Any, new: Any) -> Any:
     return lacking | {key: _with_bookkeeping(old.get(key), item) for key, item in new.items()}
 
 
-def _takes_text(bench: Bench, step: Step, name: str) -> bool:
+def _takes_text(context: EditContext, step: Step, name: str) -> bool:
     """Whether a definition shows that a parameter is no truth value, whatever the file holds."""
-    definition = bench.definition(step)
+    definition = context.definition(step)
     if definition is None:
         return False
     from gxsmith.tools.state import find_parameter
@@ -214,13 +214,13 @@ def _takes_text(bench: Bench, step: Step, name: str) -> bool:
     return slot is not None and slot.parameter.type != "boolean"
 
 
-def _note_other_case(bench: Bench, step: Step, name: str) -> None:
+def _note_other_case(context: EditContext, step: Step, name: str) -> None:
     others = [path for path in _inside(step, name.rpartition("|")[0] + "|") if path != name]
     doubt = f"{quoted(name)} chooses a case, and no tool definition told which parameters the new one has"
-    bench.note(doubt + f"; Galaxy ignores those of {listed(others)} that it lacks" * bool(others))
+    context.note(doubt + f"; Galaxy ignores those of {listed(others)} that it lacks" * bool(others))
 
 
-def _close_gap(bench: Bench, step: Step, name: str, state: dict[str, Any], route: Route) -> dict[str, Any]:
+def _close_gap(context: EditContext, step: Step, name: str, state: dict[str, Any], route: Route) -> dict[str, Any]:
     """A repeat has lost an item. Its connections go with it, and the later items move up with theirs."""
     repeat, _, number = name.rpartition("_")
     moved = {}
@@ -228,7 +228,7 @@ def _close_gap(bench: Bench, step: Step, name: str, state: dict[str, Any], route
         item = re.fullmatch(rf"{re.escape(repeat)}_(\d+)(\|.*)", old)
         if item and item[1] == number:
             del step.connections[old]
-            bench.note(f"the connection {quoted(old)} goes with it")
+            context.note(f"the connection {quoted(old)} goes with it")
         elif item and int(item[1]) > int(number):
             moved[old] = f"{repeat}_{int(item[1]) - 1}{item[2]}"
     rename_connections(step, moved)
@@ -243,8 +243,8 @@ def _holds_parameters(value: Any) -> bool:
     return any(isinstance(item, dict) and "__class__" not in item for item in items)
 
 
-def _set_by_definition(bench: Bench, step: Step, definition: "Definition", name: str, value: Any) -> None:
-    from gxsmith.edit.spelling import needs_every_value, with_plain_numbers
+def _set_by_definition(context: EditContext, step: Step, definition: "Definition", name: str, value: Any) -> None:
+    from gxsmith.edit.tool_steps.written_state import needs_every_value, with_plain_numbers
     from gxsmith.tools.build import set_value
     from gxsmith.tools.check import check_setting
 
@@ -252,7 +252,7 @@ def _set_by_definition(bench: Bench, step: Step, definition: "Definition", name:
         raise Blocked.by(step, problem)
     state, dropped = set_value(definition, step.state, name, value, step.connections, full=needs_every_value(step))
     step.state = with_plain_numbers(step, definition, state, step.state, step.connections)
-    bench.note_dropped(dropped)
+    context.note_dropped(dropped)
 
 
 def _inside(step: Step, group: str) -> list[str]:

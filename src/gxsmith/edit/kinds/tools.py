@@ -8,14 +8,14 @@ from msgspec.structs import replace
 
 from gxsmith.document.values import same
 from gxsmith.edit.anchors import Anchor, Blocked, choices_for, find_step
-from gxsmith.edit.bench import Bench
-from gxsmith.edit.expected import is_same_value
+from gxsmith.edit.context import EditContext
 from gxsmith.edit.kinds.base import Edit, require_expected
 from gxsmith.edit.kinds.steps import _NewStep
-from gxsmith.edit.parameter_names import find_parameter_name, require_known_keys
-from gxsmith.edit.references import rename_connections, rename_ports
-from gxsmith.edit.repositories import lacks_revision, with_repository
-from gxsmith.edit.request import Request, make_drafty
+from gxsmith.edit.operations.expected_values import is_same_value
+from gxsmith.edit.operations.parameter_names import find_parameter_name, require_known_keys
+from gxsmith.edit.operations.references import rename_connections, rename_ports
+from gxsmith.edit.tool_steps.repositories import lacks_revision, with_repository
+from gxsmith.edit.tool_steps.request import Request, make_drafty
 from gxsmith.errors import quoted
 from gxsmith.workflow import Step, Tool
 from gxsmith.workflow.outline import settings as settings_of
@@ -64,12 +64,12 @@ class Pin(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
             parts.at(str(self.version)) if is_bare else self.id, self.version, repository or None, self.embedded
         )
 
-    def attach(self, bench: Bench, step: Step) -> None:
+    def attach(self, context: EditContext, step: Step) -> None:
         """Make a step run this tool."""
         is_other = step.tool is None or step.tool.lineage != self.tool.lineage
         had_repository = step.tool is not None and bool(step.tool.repository)
         keeps_repository = had_repository and not self.revision and self.repository is None
-        step.tool, step.plan = with_repository(bench, self.tool) if keeps_repository else self.tool, {}
+        step.tool, step.plan = with_repository(context, self.tool) if keeps_repository else self.tool, {}
         step.name = self.name or (None if is_other else step.name)
         state = decode_state(self.state) or {}
         if self.state is not None and meaning(state) != meaning(step.state):
@@ -80,10 +80,10 @@ class Pin(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
             step.ports = {port: None for port in step.ports if port in self._ports()}
         elif is_other and step.lists_all_ports:
             step.ports, step.lists_all_ports = {}, False
-        bench.spelt_out[step] = bench.outcome
-        bench.pending.pop(step, None)
-        if bench.definition(step) is None:
-            bench.note("no tool definition confirmed the pin")
+        context.spelt_out[step] = context.outcome
+        context.pending.pop(step, None)
+        if context.definition(step) is None:
+            context.note("no tool definition confirmed the pin")
 
     def _ports(self) -> dict[str, str | None]:
         if isinstance(self.outputs, dict):
@@ -114,20 +114,20 @@ class AddStep(_NewStep, kw_only=True):
             "it needs a `tool` or a `pin`" if self.type == "tool" and not (self.tool or self.pin) else super().mistake()
         )
 
-    def apply(self, bench: Bench) -> str:
-        step = self.start(bench, self.type)
+    def apply(self, context: EditContext) -> str:
+        step = self.start(context, self.type)
         _refuse_connected(step, self.state, [name for name, sources in self.connections.items() if sources])
         if self.type != "tool":
             step.state = dict(self.state)
-        elif self.pin and not _stays_drafty(bench, self.pin):
-            self.pin.attach(bench, step)
-            step.state = _with_values(step, step.state, _known_values(bench, step, self.state))
+        elif self.pin and not _stays_drafty(context, self.pin):
+            self.pin.attach(context, step)
+            step.state = _with_values(step, step.state, _known_values(context, step, self.state))
         else:
             request = _request(self.tool, self.version, self.pin, self.state)
             make_drafty(step, request, f"Add a step that runs {quoted(request.tool)}. {self.intent or ''}")
-        self.finish(bench, step)
+        self.finish(context, step)
         if step.plan:
-            bench.pending[step] = bench.outcome
+            context.pending[step] = context.outcome
         return f"{step.full_title} is added"
 
 
@@ -148,36 +148,36 @@ class ReplaceTool(Edit, kw_only=True):
     pin: Pin | None = None
     from_: str | OldTool | None = field(default=None, name="from")
 
-    def apply(self, bench: Bench) -> str:
-        step = find_step(bench.workflow, self.step)
+    def apply(self, context: EditContext) -> str:
+        step = find_step(context.workflow, self.step)
         old, title = step.tool, step.full_title
         if old is None:
             raise Blocked(f"{step.title} runs no tool", "remove it and add a step")
         earlier = Request.of(step)
         self._check_names(step, earlier)
         if self._changes_nothing(step, old):
-            return bench.unchanged(f"{title} already runs that tool")
-        self._require_old_tool(bench, step)
+            return context.unchanged(f"{title} already runs that tool")
+        self._require_old_tool(context, step)
         settings = _with_values(step, earlier.settings or step.state, dict.fromkeys([*self.drop, *self.ports], ABSENT))
-        if self.pin and not _stays_drafty(bench, self.pin):
+        if self.pin and not _stays_drafty(context, self.pin):
             pinned = settings if self.pin.state is None else decode_state(self.pin.state) or {}
             as_pinned = replace(step, tool=self.pin.tool, state=pinned, plan={})
-            values = _with_values(step, pinned, _known_values(bench, as_pinned, self.state))
+            values = _with_values(step, pinned, _known_values(context, as_pinned, self.state))
             rename_ports(step, self.outputs)
-            self.pin.attach(bench, step)
+            self.pin.attach(context, step)
             step.state = values if self.state or self.pin.state is None else step.state
         else:
-            self._plan(bench, step, earlier, settings)
+            self._plan(context, step, earlier, settings)
         rename_connections(step, self.ports)
-        bench.touch(step, reaches=True)
+        context.touch(step, reaches=True)
         wanted = self.pin.tool if self.pin else Tool(self.tool or old.lineage, self.version)
         return f"{title} now runs {wanted.name} {wanted.version or ''}".rstrip()
 
-    def forgo(self, bench: Bench) -> None:
+    def forgo(self, context: EditContext) -> None:
         with suppress(Blocked):
-            bench.unreplaced[find_step(bench.workflow, self.step)] = bench.outcome.number
+            context.unreplaced[find_step(context.workflow, self.step)] = context.outcome.number
 
-    def _require_old_tool(self, bench: Bench, step: Step) -> None:
+    def _require_old_tool(self, context: EditContext, step: Step) -> None:
         """A pin's state replaces every value, so each must be the pin's own or the one that ``from`` gives."""
         if self.from_ is None:
             return
@@ -185,18 +185,18 @@ class ReplaceTool(Edit, kw_only=True):
         if expected.id:
             lineage = Tool(expected.id).lineage
             require_expected(
-                bench, lineage, f"the tool of {step.full_title}", step, lambda s: s.tool and s.tool.lineage
+                context, lineage, f"the tool of {step.full_title}", step, lambda s: s.tool and s.tool.lineage
             )
         if expected.version:
             title = f"the tool version of {step.full_title}"
-            require_expected(bench, expected.version, title, step, lambda s: s.tool and s.tool.version)
+            require_expected(context, expected.version, title, step, lambda s: s.tool and s.tool.version)
         present = settings_of(step)
         has_whole_state = self.pin is not None and self.pin.state is not None and isinstance(self.from_, OldTool)
         pinned = _flat(decode_state(self.pin.state) or {}) if self.pin and has_whole_state else present
         for name in present | pinned | expected.state:
             is_kept = is_same_value(pinned.get(name), present.get(name)) and has_whole_state
             if not is_kept and not (name in step.connections and name not in present):
-                _require_setting(bench, step, name, expected.state.get(name, pinned.get(name)))
+                _require_setting(context, step, name, expected.state.get(name, pinned.get(name)))
 
     def _check_names(self, step: Step, earlier: Request) -> None:
         """A misspelt old name would let its part go the usual way, or nowhere."""
@@ -216,7 +216,7 @@ class ReplaceTool(Edit, kw_only=True):
         fed = [self.ports.get(name, name) for name, link in step.connections.items() if link.sources]
         _refuse_connected(step, self.state, fed)
 
-    def _plan(self, bench: Bench, step: Step, earlier: Request, settings: dict[str, Any]) -> None:
+    def _plan(self, context: EditContext, step: Step, earlier: Request, settings: dict[str, Any]) -> None:
         assert step.tool is not None
         request = _request(self.tool or Tool(earlier.tool).lineage, self.version, self.pin, earlier.values | self.state)
         if not request.tool:
@@ -230,7 +230,7 @@ class ReplaceTool(Edit, kw_only=True):
         purpose = f"{move} {quoted(request.tool)}. {self.intent or ''}"
         rename_ports(step, self.outputs)
         make_drafty(step, request, purpose)
-        bench.pending[step] = bench.outcome
+        context.pending[step] = context.outcome
 
     def _changes_nothing(self, step: Step, old: Tool) -> bool:
         if self.state or self.drop or self.ports or self.outputs or step.plan:
@@ -245,15 +245,17 @@ def _flat(state: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, _, value in parameters(state)}
 
 
-def _require_setting(bench: Bench, step: Step, name: str, expected: Any) -> None:
-    require_expected(bench, expected, f"{quoted(name)} of {step.full_title}", step, lambda s: settings_of(s).get(name))
+def _require_setting(context: EditContext, step: Step, name: str, expected: Any) -> None:
+    require_expected(
+        context, expected, f"{quoted(name)} of {step.full_title}", step, lambda s: settings_of(s).get(name)
+    )
 
 
-def _known_values(bench: Bench, step: Step, values: dict[str, Any]) -> dict[str, Any]:
+def _known_values(context: EditContext, step: Step, values: dict[str, Any]) -> dict[str, Any]:
     """The values that an edit sets beside a pin, by their flat names. The pin's state must have each, if it has any."""
-    found = {find_parameter_name(bench, step, name): value for name, value in values.items()}
+    found = {find_parameter_name(context, step, name): value for name, value in values.items()}
     if step.state:
-        require_known_keys(bench, step, _flat(found))
+        require_known_keys(context, step, _flat(found))
     return found
 
 
@@ -264,8 +266,8 @@ def _refuse_connected(step: Step, values: dict[str, Any], connected: list[str]) 
             raise Blocked(f"{quoted(name)} of {step.title} has both a value and a connection", "keep one of them")
 
 
-def _stays_drafty(bench: Bench, pin: Pin) -> bool:
-    return bench.drafting and not pin.embedded
+def _stays_drafty(context: EditContext, pin: Pin) -> bool:
+    return context.drafting and not pin.embedded
 
 
 def _request(tool: str | None, version: str | None, pin: Pin | None, values: dict[str, Any]) -> Request:

@@ -1,12 +1,12 @@
 """Edits of connections, and of the conditions that read them."""
 
 from gxsmith.edit.anchors import Anchor, Blocked, Sources, choices_for, find_output, find_sources, find_step, spell
-from gxsmith.edit.bench import Bench
-from gxsmith.edit.connecting import check_connection, connect
-from gxsmith.edit.expected import source_text, sources_text
+from gxsmith.edit.context import EditContext
 from gxsmith.edit.kinds.base import Replacing
 from gxsmith.edit.kinds.outputs import point_output
-from gxsmith.edit.parameter_names import find_parameter_name
+from gxsmith.edit.operations.connecting import check_connection, connect
+from gxsmith.edit.operations.expected_values import source_text, sources_text
+from gxsmith.edit.operations.parameter_names import find_parameter_name
 from gxsmith.errors import quoted
 from gxsmith.workflow import Connection, Source, Step
 from gxsmith.workflow.mentions import when_inputs
@@ -30,34 +30,34 @@ class Rewire(Replacing, kw_only=True):
     def mistake(self) -> str | None:
         return "it needs the `port` of the step" if self.step is not None and not self.port else super().mistake()
 
-    def apply(self, bench: Bench) -> str:
+    def apply(self, context: EditContext) -> str:
         if self.output is not None:
-            return self._output(bench, self.output)
-        step = find_step(bench.workflow, self.step or [])
-        name = find_parameter_name(bench, step, self.port or "")
+            return self._output(context, self.output)
+        step = find_step(context.workflow, self.step or [])
+        name = find_parameter_name(context, step, self.port or "")
         sources = find_sources(step.workflow, self.source)
         title = f"{quoted(name)} of {step.full_title}"
         link = step.connections.get(name)
         if link is None and not sources and lookup(step.state, route_of(step.state, name)) is ABSENT:
             raise Blocked(f"{step.title} has no connection {quoted(name)}", choices_for(name, list(step.connections)))
         if _ends(sources) == _ends(link.sources if link else []):
-            return bench.unchanged(f"{title} is wired so already")
-        self.require_expected(bench, title, step, lambda part: _sources_at(part, link) if link else None)
+            return context.unchanged(f"{title} is wired so already")
+        self.require_expected(context, title, step, lambda part: _sources_at(part, link) if link else None)
         if sources:
-            check_connection(bench, step, name, sources)
-        connect(bench, step, name, sources)
-        bench.touch(step, reaches=True)
+            check_connection(context, step, name, sources)
+        connect(context, step, name, sources)
+        context.touch(step, reaches=True)
         return f"{title} now takes {' and '.join(source.title for source in sources) or 'nothing'}"
 
-    def _output(self, bench: Bench, anchor: Anchor) -> str:
-        workflow, output = find_output(bench.workflow, anchor)
+    def _output(self, context: EditContext, anchor: Anchor) -> str:
+        workflow, output = find_output(context.workflow, anchor)
         sources = find_sources(workflow, self.source)
         if len(sources) != 1:
             raise Blocked("an output shows exactly one port", "give one source, or use remove-output")
         if _ends(sources) == _ends([output.source]):
-            return bench.unchanged(f"output {spell(anchor)} is wired so already")
-        self.require_expected(bench, f"output {spell(anchor)}", output, lambda part: source_text(part.source))
-        point_output(bench, workflow, output, sources[0])
+            return context.unchanged(f"output {spell(anchor)} is wired so already")
+        self.require_expected(context, f"output {spell(anchor)}", output, lambda part: source_text(part.source))
+        point_output(context, workflow, output, sources[0])
         return f"output {spell(anchor)} now shows {sources[0].title}"
 
 
@@ -71,27 +71,27 @@ class SetWhen(Replacing, kw_only=True):
     def mistake(self) -> str | None:
         return "a `source` needs a condition" if self.source and not self.when else super().mistake()
 
-    def apply(self, bench: Bench) -> str:
-        step = find_step(bench.workflow, self.step)
+    def apply(self, context: EditContext) -> str:
+        step = find_step(context.workflow, self.step)
         if step.is_input:
             raise Blocked(f"{step.title} does not run, and so can have no condition")
         sources = find_sources(step.workflow, self.source)
         link = step.connections.get("when")
         if step.when == (self.when or None) and (not sources or (link and _ends(sources) == _ends(link.sources))):
-            return bench.unchanged(f"{step.full_title} already has that condition")
-        self.require_expected(bench, f"the condition of {step.full_title}", step, lambda part: part.when)
+            return context.unchanged(f"{step.full_title} already has that condition")
+        self.require_expected(context, f"the condition of {step.full_title}", step, lambda part: part.when)
         old, step.when = step.when, self.when or None
         if sources:
             try:
-                check_connection(bench, step, "when", sources)
+                check_connection(context, step, "when", sources)
             except Blocked:
                 step.when = old
                 raise
-            connect(bench, step, "when", sources)
+            connect(context, step, "when", sources)
         for name in set(when_inputs(old or "")) - set(when_inputs(step.when or "")):
             if _only_for_condition(step, name):
-                connect(bench, step, name, [])
-        bench.touch(step, reaches=True)
+                connect(context, step, name, [])
+        context.touch(step, reaches=True)
         return f"{step.full_title} now runs " + (f"when {step.when}" if step.when else "always")
 
 

@@ -11,7 +11,7 @@ from gxsmith.diff import Change, noise
 from gxsmith.diff.wording import describe
 from gxsmith.render.picture import Node
 from gxsmith.workflow import Output
-from gxsmith.workflow.format2_terms import action_shorthand
+from gxsmith.workflow.format2.terms import action_shorthand
 from gxsmith.workflow.state import ABSENT, is_runtime
 
 __all__ = ["Difference", "Run", "difference", "is_cut_short", "of_node", "unchanged"]

@@ -21,7 +21,7 @@ from gxsmith.render.html.drawing import drawings
 from gxsmith.render.picture import SIGNS, Picture
 
 if TYPE_CHECKING:
-    from gxsmith.render.review_index import Index
+    from gxsmith.render.review.index import Index
     from gxsmith.review.record import Review
 
 __all__ = ["diff_html", "index_html", "reviews_html"]
@@ -37,7 +37,7 @@ def diff_html(comparison: Comparison) -> str:
 
 def reviews_html(reviews: "Sequence[Review]") -> str:
     """One page. Several reviews follow their index. Only a review made with ``keep_workflows`` has a graph."""
-    from gxsmith.render.review_index import index_of
+    from gxsmith.render.review.index import index_of
     from gxsmith.review.policy import POLICY
 
     index = index_of(reviews, [f"#review{number}" for number in range(len(reviews))])

@@ -7,13 +7,13 @@ from typing import Any
 
 from msgspec import Struct
 
+from gxsmith.submission.tests.terms import ASSERTIONS
 from gxsmith.testplan.acceptance.clauses import Clause, read_clauses
 from gxsmith.testplan.acceptance.grammar import grammar
 from gxsmith.testplan.acceptance.tokens import Token
 from gxsmith.testplan.baseline import Statement
 from gxsmith.testplan.interface import Labels
 from gxsmith.workflow import Output
-from gxsmith.workflow.testfile_terms import ASSERTIONS
 
 __all__ = ["Note", "NoteClaim", "read_note", "statement_of"]
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from gxsmith.edit.bench import Outcome
+from gxsmith.edit.context import Outcome
 from gxsmith.errors import quoted
 from gxsmith.testplan.acceptance.claims import Note, NoteClaim
 from gxsmith.testplan.acceptance.matching import contradicts, has_value, implies, is_named, with_value

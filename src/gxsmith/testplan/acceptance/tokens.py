@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from gxsmith.submission.tests.terms import ASSERTIONS
 from gxsmith.testplan.acceptance.grammar import grammar
 from gxsmith.testplan.interface import Labels
 from gxsmith.workflow import Output
-from gxsmith.workflow.testfile_terms import ASSERTIONS
 
 __all__ = ["Token", "tokenize"]
 

@@ -1,0 +1,1 @@
+"""Compare a workflow with an export from Galaxy's editor."""

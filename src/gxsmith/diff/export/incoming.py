@@ -1,0 +1,107 @@
+"""What an export brings to a file: only the changes since the version that it was made from."""
+
+from typing import TYPE_CHECKING
+
+from gxsmith.diff.changes import Change, Comparison, Objection, compare
+from gxsmith.diff.export.base import Base, likely_bases
+from gxsmith.diff.export.guards import is_lowering, losses, require_same_workflow
+from gxsmith.diff.export.round_trip import compare_export
+from gxsmith.diff.three_way import Conflict, compare_three_way
+from gxsmith.phrases import counted
+from gxsmith.workflow import Workflow
+from gxsmith.workflow.state import ABSENT
+
+if TYPE_CHECKING:
+    from gxsmith.tools.toolbox import Toolbox
+
+__all__ = ["incoming_changes"]
+
+_MOST_KEPT_SHOWN = 12
+_MOST_BASES_SHOWN = 4
+
+
+def incoming_changes(
+    ours: Workflow, export: Workflow, base: Workflow | None = None, toolbox: "Toolbox | None" = None
+) -> Comparison:
+    """From our version to the one that also has the export's changes. Without a ``base``, git's history is asked.
+
+    Nothing may be done with a result that has ``objections``.
+    """
+    if base is not None:
+        require_same_workflow(compare(base, ours), is_base_given=True)
+        to_export = compare_export(base, export, toolbox)
+        require_same_workflow(to_export, is_base_given=True)
+        return _merged(ours, Base(base.document.name, to_export), toolbox)
+    bases = likely_bases(ours, export, toolbox)
+    if not bases:
+        bases = [Base(ours.document.name, compare_export(ours, export, toolbox), is_oldest=True, is_cut_off=True)]
+    require_same_workflow(bases[0].to_export, is_base_given=False)
+    doubts = [_loss_objection(change, bases[0]) for change in _signs_of_older_base(bases[0])]
+    results = [_merged(ours, candidate, toolbox) for candidate in bases]
+    result = results[0]
+    if bases[0].is_cut_off:
+        result.notes += _overwrite_notes(result.changes)
+    if any(_effect(other) != _effect(result) for other in results[1:]):
+        doubts.append(_ambiguity_objection(bases))
+        doubts += next((other.objections for other in results if other.objections), [])
+    result.objections = list(dict.fromkeys([*doubts, *result.objections]))
+    return result
+
+
+def _merged(ours: Workflow, base: Base, toolbox: "Toolbox | None") -> Comparison:
+    to_export = base.to_export
+    if to_export.old is ours:
+        return to_export
+    three_way = compare_three_way(compare(to_export.old, ours, toolbox), to_export, toolbox)
+    result = three_way.incoming
+    result.is_export = True
+    result.notes = [*to_export.notes, *_kept_notes(three_way.kept, base, ours)]
+    result.objections = [_conflict_objection(conflict, base) for conflict in three_way.conflicts]
+    return result
+
+
+def _effect(result: Comparison) -> tuple[list[str], bool]:
+    return sorted(change.sentence for change in result.changes), bool(result.objections)
+
+
+def _signs_of_older_base(base: Base) -> list[Change]:
+    """The changes that may only show that the export is older than any version at hand."""
+    if base.is_cut_off:
+        return list(losses(base.to_export))
+    lowerings = [change for change in base.to_export.changes if is_lowering(change)]
+    return [change for change in lowerings if base.is_oldest or change.kind == "metadata"]
+
+
+def _kept_notes(kept: list[Change], base: Base, ours: Workflow) -> list[str]:
+    if not kept:
+        return []
+    notes = [f"the export lacks {counted(len(kept), 'change')} made since {base.ref}, which the file keeps:"]
+    notes += [f"  {change.sentence}" for change in kept[:_MOST_KEPT_SHOWN]]
+    if len(kept) > _MOST_KEPT_SHOWN:
+        notes.append(f"  and {len(kept) - _MOST_KEPT_SHOWN} more")
+    return [*notes, f"to take the export as it is, give --base {ours.document.name}"]
+
+
+def _overwrite_notes(changes: list[Change]) -> list[str]:
+    replaced = [f"  {change.sentence}" for change in changes if change.old is not ABSENT]
+    return ["the export's base is not known, so its values replace the file's:", *replaced] if replaced else []
+
+
+def _conflict_objection(conflict: Conflict, base: Base) -> Objection:
+    reason = f"it clashes with what the file did since {base.ref}: {conflict.ours}"
+    return Objection("conflict", conflict.theirs, reason, "make the two agree, in Galaxy or in the file, and try again")
+
+
+def _loss_objection(change: Change, base: Base) -> Objection:
+    reason = "the export may be older than the file, and this may be newer work that it lacks"
+    hint = (
+        f"name the version that you imported into Galaxy with --base FILE or REF; if it is this one, --base {base.ref}"
+    )
+    return Objection("loss", change.sentence, reason, hint)
+
+
+def _ambiguity_objection(bases: list[Base]) -> Objection:
+    choices = " or ".join(f"--base {base.ref} ({base.description})" for base in reversed(bases[:_MOST_BASES_SHOWN]))
+    hint = f"name the one that you imported into Galaxy, as a newer one lets the export overwrite newer work: {choices}"
+    reason = "the export fits more than one version in the file's history, and the result depends on which it was"
+    return Objection("base", "the export's base is unclear", reason, hint)

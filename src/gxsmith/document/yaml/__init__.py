@@ -1,0 +1,1 @@
+"""Read and patch YAML text."""

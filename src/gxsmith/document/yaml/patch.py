@@ -1,0 +1,271 @@
+"""Turn changed values into the smallest replacements of YAML text, in that text's own style."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from gxsmith.document.alignment import NO_KEY, Entry, Gap, Lineage, gaps
+from gxsmith.document.splices import Splices
+from gxsmith.document.values import as_list, same
+from gxsmith.document.yaml.nodes import MERGE, Node, merged
+from gxsmith.document.yaml.scalars import content_start, spliced
+from gxsmith.document.yaml.style import YamlStyle
+
+__all__ = ["YamlPatcher"]
+
+_GONE = object()
+_LONGEST_SPLICED = 1 << 20  # a longer string is written anew, as splicing keeps a span for each character
+_TO_MARK = re.compile(r"(?:\s|#[^\r\n]*|[&!]\S*)*")
+_TO_KEY_MARK = re.compile(r"(?:[\s{,]|#[^\r\n]*+)*+\?")
+_REST_OF_LINE = re.compile(r"[^\r\n]*")
+_SPACE = re.compile(r"\s*")
+_BLANK_LINE = re.compile(r"\n[ \t]*\r?\n")
+
+
+class _Slot(Struct):
+    """Where a value stands: after the colon or dash of an entry at ``column``, in brackets, or alone."""
+
+    kind: Literal["key", "dash", "flow", "root"]
+    start: int
+    lead: int
+    """The offset just past the colon or dash."""
+    column: int
+    is_block_key: bool = False
+
+
+class YamlPatcher:
+    """One rewrite of one text.
+
+    An alias stays an alias while its anchor still holds the right value. Otherwise that value is written out, so
+    that a change to one user of a shared block never reaches the others.
+    """
+
+    def __init__(self, text: str, root: Node, newline: str, lineage: Lineage, anchors: bool, literals: bool) -> None:
+        self._text = text
+        self._root = root
+        self._lineage = lineage
+        self._has_anchors = anchors
+        self._splices = Splices(text)
+        self._anchored: dict[Node, Any] = {}
+        self._style = self._find_style(YamlStyle(newline=newline, literals=literals))
+
+    def patched(self, new: Any) -> Iterator[str]:
+        """Texts that should hold ``new``, the closest to the old one first."""
+        self._value(self._root, new, _Slot("root", self._root.start, self._root.start, 0))
+        yield self._splices.result()
+        if self._text.endswith(("\n", "\r")):
+            return
+        yield self._splices.result() + self._style.newline  # a block that now ends the file keeps its last line end
+        last = self._root
+        while last.items:
+            last = last.items[-1]
+        if last.style in ("|", ">"):  # and a block that ended it gains none from an entry after it
+            mark = content_start(self._text, last) + 1
+            self._splices.replace(mark, mark + self._text.startswith("+", mark), "-")
+            yield self._splices.result()
+
+    def _find_style(self, style: YamlStyle) -> YamlStyle:
+        indents: dict[str, Counter[int]] = {"mapping": Counter(), "sequence": Counter()}
+        quotes = Counter({"'": 0, '"': 0})
+        nodes = [self._root]
+        for node in nodes:
+            if len(nodes) < 5000:  # enough to tell
+                nodes += node.items
+                for key, item in zip(node.keys, node.items, strict=False):
+                    if item.items and not item.style:
+                        indents[item.kind][self._column(self._first_entry(item)) - self._column(key.start)] += 1
+            if node.style in quotes:
+                quotes[node.style] += 1
+        style.indent = max(1, *indents["mapping"].most_common(1)[0][:1]) if indents["mapping"] else 2
+        style.list_indent = max(0, *indents["sequence"].most_common(1)[0][:1]) if indents["sequence"] else style.indent
+        style.quote = quotes.most_common(1)[0][0]
+        return style
+
+    def _value(self, node: Node, new: Any, slot: _Slot) -> None:
+        if node.target:
+            if not same(self._anchored.get(node.target, _GONE), new):
+                self._replace(node, new, slot)
+            return
+        if node.items and type(node.value) is type(new) and new and not self._is_bare_pair(node):
+            if self._has_anchors or not same(node.value, new):
+                self._collection(node, new)
+        elif not same(node.value, new) or (node.items and self._has_anchors):
+            is_bare = content_start(self._text, node) == node.end
+            is_flush = node.style in ("|", ">") and self._column(node.start) <= slot.column  # only a block may stand so
+            if node.kind != "scalar" or isinstance(new, dict | list) or is_bare or is_flush:
+                self._replace(node, new, slot)
+                return  # the anchor went with the old value
+            self._scalar(node, new, slot)
+        if node.anchor:
+            self._anchored[node] = new
+
+    def _scalar(self, node: Node, new: Any, slot: _Slot) -> None:
+        style, text = self._style, None
+        is_text = isinstance(new, str) and isinstance(node.value, str)
+        is_text = is_text and node.end - node.start < _LONGEST_SPLICED
+        if is_text and (node.style or ("\n" in self._text[node.start : node.end] and slot.kind != "flow")):
+            text = spliced(self._text, node, new, slot.column)
+        if text is None and slot.kind != "flow" and not (node.style == '"' and "\n" in str(node.value)):
+            text = style.literal(new, slot.column + (2 if slot.kind == "dash" else style.indent))
+        if text is None:
+            in_flow = slot.kind == "flow" and not slot.is_block_key
+            text = style.scalar(new, in_flow, node.style if node.style in ("'", '"') else "")
+        self._splices.replace(node.start, node.end, f"&{node.anchor} {text}" if node.anchor else text)
+
+    def _replace(self, node: Node, new: Any, slot: _Slot) -> None:
+        """Write a value of another kind in the place of a node."""
+        style = self._style
+        if slot.kind == "root":
+            on_own_line = "" if self._column(node.start) == 0 else style.newline
+            ending = style.newline if node.start == node.end else ""
+            self._splices.replace(node.start, node.end, on_own_line + style.block(new, 0) + ending)
+            return
+        if slot.kind == "flow" or (node.items and node.style):
+            text = style.flow(new)
+            text = text if slot.lead == slot.start else " " + text
+        elif slot.kind == "dash":
+            text = " " + style.block(new, slot.column + 2)
+        else:
+            text = style.after_key(new, slot.column)
+        if slot.kind != "dash" and slot.lead != slot.start and self._text[slot.lead - 1] != ":":
+            text = ("" if slot.kind == "flow" else style.line_break(slot.column)) + ":" + text  # a key with no colon
+        self._splices.replace(slot.lead, max(slot.lead, node.end), text)
+
+    def _collection(self, node: Node, new: Any) -> None:
+        slots = self._slots(node)
+        spans = [(slot.start, max(slot.lead, item.end)) for slot, item in zip(slots, node.items, strict=True)]
+        entries = self._mapping_entries(node, new) if node.keys else self._lineage.list_entries(node.value, new)
+        last = {key.value: index for index, key in enumerate(node.keys)}
+        for gap in gaps(entries, len(spans)):
+            if gap.added or gap.removed:
+                self._gap(node, gap, spans, slots[0].column)
+            if gap.kept is None:
+                continue
+            index = gap.removed.stop
+            item, value = node.items[index], gap.kept.value
+            if node.keys:
+                key = node.keys[index]
+                if key.value is MERGE:
+                    value = self._now(item)
+                else:
+                    self._value(key, gap.kept.key, _Slot("flow", key.start, key.start, 0, not node.style))
+                    value = value if last[key.value] == index else item.value
+            self._value(item, value, slots[index])
+
+    def _mapping_entries(self, node: Node, new: dict[Any, Any]) -> list[Entry]:
+        """With ``<<``, what is inherited and still right is not written. A merge that brings in too much goes."""
+        keys = [key.value for key in node.keys]
+        entries = self._lineage.mapping_entries(keys, new)
+        merges = [index for index, key in enumerate(keys) if key is MERGE]
+        inherited: dict[Any, Any] = {}
+        for index in merges:
+            source = self._now(node.items[index])
+            if not all(isinstance(part, dict) for part in as_list(source)):
+                return entries
+            inherited |= merged(source)
+        if not merges or not inherited.keys() <= new.keys():
+            return entries
+        entries = [e for e in entries if e.old is not None or not same(inherited.get(e.key, _GONE), e.value)]
+        for index in merges:
+            place = max((at + 1 for at, e in enumerate(entries) if e.old is not None and e.old < index), default=0)
+            entries.insert(place, Entry(index, MERGE, None))
+        return entries
+
+    def _now(self, node: Node) -> Any:
+        """What the value of a merge key will read as."""
+        if node.target:
+            return self._anchored.get(node.target, _GONE)
+        return [self._now(item) for item in node.items] if node.kind == "sequence" else node.value
+
+    def _gap(self, node: Node, gap: Gap, spans: list[tuple[int, int]], column: int) -> None:
+        style = self._style
+        if node.style:
+            separator = self._splices.separator(content_start(self._text, node), spans)
+            self._splices.bracketed_gap(gap, spans, separator, self._flow_entry)
+            return
+        first, stop = gap.removed.start, gap.removed.stop
+        is_spaced = len(spans) > 1 and all(_BLANK_LINE.search(self._text, *pair) for pair in _between(spans[-3:]))
+        separator = style.newline * is_spaced + style.line_break(column)
+        neighbour = node.items[max(first - 1, 0)]
+        added = separator.join(self._block_entry(entry, column, neighbour) for entry in gap.added)
+        if added and gap.removed:
+            self._splices.replace(spans[first][0], self._line_end(spans[stop - 1][1]), added)
+        elif added and first:
+            end = self._line_end(spans[first - 1][1])
+            self._splices.replace(end, end, separator + added)
+        elif added:
+            self._splices.replace(spans[0][0], spans[0][0], added + separator)
+        else:
+            for index in gap.removed:
+                self._remove_lines(*spans[index], leads=first == 0, with_blank_lines=is_spaced)
+
+    def _remove_lines(self, start: int, end: int, leads: bool, with_blank_lines: bool) -> None:
+        end = self._line_end(end)
+        if leads:  # what follows moves up into its place, which may be beside a dash
+            self._splices.replace(start, self._match_end(_SPACE, end), "")
+            return
+        start = self._splices.line_start(start)
+        while True:
+            start -= 2 if self._text.startswith("\r\n", start - 2) else 1
+            above = self._splices.line_start(start)
+            if not with_blank_lines or self._text[above:start].strip():
+                break
+            start = above
+        self._splices.replace(start, end, "")
+
+    def _flow_entry(self, entry: Entry) -> str:
+        flow = self._style.flow
+        return flow(entry.value) if entry.key is NO_KEY else f"{flow(entry.key)}: {flow(entry.value)}"
+
+    def _block_entry(self, entry: Entry, column: int, neighbour: Node) -> str:
+        style = self._style
+        lead = "-" if entry.key is NO_KEY else style.key(entry.key, column)
+        if neighbour.items and neighbour.style and type(neighbour.value) is type(entry.value):
+            return f"{lead} {style.flow(entry.value)}"
+        if entry.key is NO_KEY:
+            return "- " + style.block(entry.value, column + 2)
+        return lead + style.after_key(entry.value, column)
+
+    def _slots(self, node: Node) -> list[_Slot]:
+        slots = []
+        position = self._first_entry(node)
+        column = 0 if node.style else self._column(position)
+        for index, item in enumerate(node.items):
+            if node.style:
+                start = lead = node.keys[index].start if node.keys else item.start
+                if node.keys and (mark := _TO_KEY_MARK.match(self._text, position, start)):
+                    start = mark.end() - 1
+            else:
+                start = self._match_end(_TO_MARK, position) if index else position
+                start, lead = min(start, node.keys[index].start) if node.keys else start, start + 1
+            if node.keys:
+                colon = self._match_end(_TO_MARK, node.keys[index].end)
+                lead = colon + 1 if self._text.startswith(":", colon) else node.keys[index].end
+            slots.append(_Slot("flow" if node.style else "key" if node.keys else "dash", start, lead, column))
+            position = max(lead, item.end)
+        return slots
+
+    def _first_entry(self, node: Node) -> int:
+        start = self._match_end(_TO_MARK, node.start)
+        return min(start, node.keys[0].start) if node.keys else start
+
+    def _is_bare_pair(self, node: Node) -> bool:
+        """``a: 1`` in ``[a: 1]``: a mapping with no brackets of its own."""
+        return node.style == "{" and self._text[content_start(self._text, node)] != "{"
+
+    def _column(self, offset: int) -> int:
+        return offset - self._splices.line_start(offset)
+
+    def _line_end(self, offset: int) -> int:
+        return self._match_end(_REST_OF_LINE, offset)
+
+    def _match_end(self, pattern: re.Pattern[str], offset: int) -> int:
+        match = pattern.match(self._text, offset)
+        return match.end() if match else offset
+
+
+def _between(spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    return [(spans[index][1], spans[index + 1][0]) for index in range(len(spans) - 1)]

@@ -1,0 +1,144 @@
+"""A YAML document."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import yaml
+
+from gxsmith.document.alignment import Lineage
+from gxsmith.document.base import Document, RepeatedKey, Route, foreign_mark
+from gxsmith.document.json.text import JsonDocument
+from gxsmith.document.limits import check_values
+from gxsmith.document.values import TOO_DEEP
+from gxsmith.document.yaml.nodes import MERGE, Node, YamlReader
+from gxsmith.errors import GxsmithError, Location
+
+__all__ = ["YamlDocument"]
+
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+class YamlDocument(Document):
+    """YAML 1.1, as Galaxy and Planemo read it. Dates stay text."""
+
+    def __init__(self, text: str, name: str) -> None:
+        super().__init__(text, name)
+        check_values(text, name, "- ", "-\t", "? ", self.newline)
+        try:
+            reader = YamlReader(self.body, self.location_of)
+            self._root = reader.read()
+        except yaml.MarkedYAMLError as error:
+            raise self._syntax_error(error) from None
+        except (yaml.YAMLError, UnicodeError):
+            match = _UNPRINTABLE.search(self.body)
+            at = self.location_of(match.start()) if match else Location(name)
+            raise GxsmithError("YAML cannot hold this control character", at, "save the file as plain UTF-8") from None
+        self.data = self._root.value = "<<" if self._root.value is MERGE else self._root.value
+        self._has_repeats = reader.has_repeats
+        self._has_anchors = bool(reader.anchors)
+        self._indexes: dict[Node, dict[Any, tuple[Node, Node]]] = {}
+
+    def written(self, route: Route) -> str | None:
+        _, node, rest = self._walk(route)
+        if rest or node.kind != "scalar" or node.value is None:
+            return None
+        return self._spelling(node)
+
+    def null_word(self, route: Route) -> str | None:
+        _, node, rest = self._walk(route)
+        word = self._spelling(node) if node.value is None and not rest else None
+        return word if word in ("NULL", "Null") else None
+
+    def written_key(self, route: Route) -> str:
+        _, mapping, _ = self._walk(route[:-1])
+        key, _ = self._index(mapping)[route[-1]]
+        return self._spelling(key.target or key)
+
+    def repeated_keys(self) -> list[RepeatedKey]:
+        return list(self._repeats(self._root, ())) if self._has_repeats else []
+
+    def _spelling(self, scalar: Node) -> str:
+        if isinstance(scalar.value, str):
+            return scalar.value
+        words = self.body[scalar.start : scalar.end].split()  # an anchor or tag may come first
+        return words[-1].strip("'\"") if words else ""
+
+    def _syntax_error(self, error: Any) -> GxsmithError:
+        offset = error.problem_mark.index
+        context = error.context_mark
+        if context and ("quoted" in error.context or "simple key" in error.context or offset >= len(self.body)):
+            offset = context.index
+        at = self.location_of(offset)
+        if "nesting depth" in error.problem:  # the scanner looks ahead, and has a limit of its own
+            return GxsmithError(TOO_DEEP, at)
+        line = self.body.split(self.newline[-1])[(at.line or 1) - 1]
+        if cause := foreign_mark(line) or foreign_mark(self.body):
+            hint = cause
+        elif "\t" in line:
+            hint = "indent with spaces, not tabs"
+        elif "\xa0" in self.body[max(0, offset - 200) : offset + 200]:
+            hint = "replace the no-break space on this line, or next to it, with a plain space"
+        else:
+            hint = 'check the indentation, and put text that holds ": " or " #" in quotes'
+        return GxsmithError(f"this is not valid YAML: {error.problem}", at, hint)
+
+    def _walk(self, route: Route) -> tuple[int, Node, Route]:
+        """The offset of the last entry found, its value, and the part of the route that is left."""
+        node, offset = self._root, self._root.start
+        for done, part in enumerate(route):
+            entry = self._index(node).get(part)
+            if entry is None:
+                return offset, node, route[done:]
+            offset, node = entry[0].start, entry[1].target or entry[1]
+        return offset, node, ()
+
+    def _index(self, node: Node) -> dict[Any, tuple[Node, Node]]:
+        if node not in self._indexes:
+            index: dict[Any, tuple[Node, Node]] = {}
+            if node.kind == "sequence":
+                index = {position: (item, item) for position, item in enumerate(node.items)}
+            for key, item in zip(node.keys, node.items, strict=False):
+                if key.value is not MERGE:
+                    index[key.value] = key, item
+                    continue
+                source = item.target or item
+                for part in source.items if source.kind == "sequence" else [source]:
+                    index = self._index(part.target or part) | index
+            self._indexes[node] = index
+        return self._indexes[node]
+
+    def _offset(self, route: Route) -> int:
+        offset, node, rest = self._walk(route)
+        if not rest or not isinstance(node.value, str):
+            return offset
+        # The route goes on into JSON held in a string, which YAML may spread over many lines.
+        from gxsmith.document.yaml.scalars import visible_spans
+
+        try:
+            inner = JsonDocument(node.value, self.name)._offset(rest)
+            return visible_spans(self.body, node)[len("".join(node.value[:inner].split()))][0]
+        except (GxsmithError, IndexError):
+            return offset
+
+    def _repeats(self, node: Node, route: Route) -> Iterator[RepeatedKey]:
+        last = {key.value: key for key in node.keys}
+        for position, item in enumerate(node.items):
+            key = node.keys[position] if node.keys else None
+            if key is None:
+                yield from self._repeats(item, (*route, position))
+            elif key.value is MERGE:
+                yield from self._repeats(item, route)
+            elif last[key.value] is key:
+                yield from self._repeats(item, (*route, key.value))
+            else:
+                winner = self.location_of(last[key.value].start)
+                yield RepeatedKey((*route, key.value), self.location_of(key.start), winner)
+
+    def _candidates(self, data: Any, lineage: Lineage) -> Iterator[str]:
+        from gxsmith.document.yaml.patch import YamlPatcher
+
+        # A literal block would swallow a comment that follows it, so quotes are the second choice.
+        for literals in (True, False):
+            patcher = YamlPatcher(self.body, self._root, self.newline, lineage, self._has_anchors, literals)
+            yield from patcher.patched(data)

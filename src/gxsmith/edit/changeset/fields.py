@@ -1,0 +1,97 @@
+"""Read one edit from its mapping in a change-set, and report every mistake in its fields."""
+
+import re
+from functools import cache
+from typing import Any, Literal, get_args, get_origin
+
+import msgspec
+from msgspec import NODEFAULT, ValidationError, inspect
+
+from gxsmith.document import Place
+from gxsmith.edit.changeset.as_spelt import as_declared, parameter_value
+from gxsmith.edit.kinds import KINDS, Edit
+from gxsmith.errors import GxsmithError, quoted, suggest
+from gxsmith.workflow.format2.terms import ACTIONS
+
+__all__ = ["ANCHOR_KEYS", "read_edit"]
+
+ANCHOR_KEYS = ("step", "input", "output", "comment", "within")
+_VALUE_KEYS = ("value", "from")
+_fields = cache(msgspec.structs.fields)
+_type_info = cache(inspect.type_info)
+
+
+def read_edit(raw: Any, place: Place, title: str, mistakes: list[GxsmithError]) -> Edit | None:
+    """The edit that a mapping describes. Its mistakes are added to ``mistakes``, each under ``title``."""
+    count = len(mistakes)
+
+    def complain(message: str, key: Any = None, hint: str | None = None) -> None:
+        mistakes.append(GxsmithError(f"{title}: {message}", (place / key).location, hint))
+
+    name = raw.get("kind") if isinstance(raw, dict) else None
+    if not isinstance(name, str) or name not in KINDS:
+        hint = suggest(str(name), KINDS) or f"the kinds are {', '.join(KINDS)}"
+        complain("it has no `kind`" if name is None else f"{quoted(name)} is not a kind of edit", "kind", hint)
+        return None
+    title += f" ({name})"
+    fields = {field.encode_name: field for field in _fields(KINDS[name])}
+    values = {}
+    for key, value in raw.items():
+        if key in fields:
+            try:
+                values[fields[key].name] = _convert(raw, key, fields[key].type, place / key)
+            except ValidationError as error:
+                complain(f"`{key}`: {_reword(str(error))}", key, _type_hint(key, value, fields[key].type))
+        elif key != "kind":
+            complain(f"it has no key {quoted(key)}", key, suggest(str(key), fields) or f"its keys: {', '.join(fields)}")
+    for key, field in fields.items():
+        if key not in raw and field.default is NODEFAULT and field.default_factory is NODEFAULT:
+            complain(f"it needs `{key}`")
+    if len(mistakes) > count:
+        return None
+    edit = KINDS[name](**values)
+    if mistake := edit.mistake():
+        complain(mistake)
+    return edit
+
+
+def _convert(raw: dict[str, Any], key: str, wanted: Any, place: Place) -> Any:
+    """One field of an edit, with its numbers and truth values as they are spelt: ``version: 1.10``, ``value: no``."""
+    value = raw[key]
+    if key == "state":
+        value = parameter_value(value, place)
+    elif key in _VALUE_KEYS and wanted is Any:
+        value = _value(raw, value, place)
+    else:
+        if wanted == list[str] and isinstance(value, str | int | float):
+            return [as_declared(value, inspect.StrType(), place)]
+        value = as_declared(value, _type_info(wanted), place)
+    return msgspec.convert(value, wanted)
+
+
+def _value(raw: dict[str, Any], value: Any, place: Place) -> Any:
+    """A ``value`` or ``from``, whose type depends on what the edit sets."""
+    if raw["kind"] == "set-metadata" and raw.get("field") in ("tags", "doi") and isinstance(value, list):
+        return as_declared(value, _type_info(list[str]), place)
+    if value is None and raw["kind"] != "change-parameter":
+        return None  # it removes an action or a field, however it is spelt
+    spelt = parameter_value(value, place)
+    if raw["kind"] == "set-action" and isinstance(value, bool):
+        _, text_argument = ACTIONS.get(str(raw.get("action")), (None, None))
+        is_removal = str(spelt).lower() == "false"
+        return spelt if text_argument and not is_removal else value
+    return spelt
+
+
+def _reword(message: str) -> str:
+    names = {"str": "text", "object": "mapping", "array": "list", "int": "number", "bool": "true or false"}
+    message = re.sub(r"\b(str|object|array|int|bool)\b(?=[ |]*(?:\||`))", lambda match: names[match[1]], message)
+    return message[0].lower() + message[1:].replace("`$.", "`").replace("`$", "`")
+
+
+def _type_hint(key: str, value: Any, wanted: Any) -> str | None:
+    if key in ANCHOR_KEYS and isinstance(value, int | float):
+        return f'write "{value}" in quotes for a label, or {{index: {value}}} for a number'
+    if get_origin(wanted) is Literal:
+        return suggest(str(value), get_args(wanted)) or f"use one of {', '.join(get_args(wanted))}"
+    return None

@@ -1,0 +1,168 @@
+"""What an edit works on, and the record of what became of it."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+from msgspec import Struct
+
+from gxsmith.edit.anchors import Blocked
+from gxsmith.errors import Location, quoted
+from gxsmith.workflow import Output, Source, Step, Workflow
+from gxsmith.workflow.revision import Revision
+from gxsmith.workflow.state import is_connected
+
+if TYPE_CHECKING:
+    from gxsmith.edit.kinds.base import Edit
+    from gxsmith.tools.definition import Definition
+    from gxsmith.tools.toolbox import Toolbox
+
+__all__ = ["EditContext", "Outcome"]
+
+
+class Outcome(Struct, eq=False):
+    """What became of one entry of a change-set. Its steps and outputs are those of the edited view."""
+
+    number: int
+    kind: str
+    at: Location
+    edit: "Edit | None"
+    """None for a Markdown entry that is only prose."""
+    summary: str
+    status: Literal["applied", "drafty", "unchanged", "blocked"] = "applied"
+    reason: str = ""
+    missing: str | None = None
+    proposal: dict[str, Any] = {}
+    """For a blocked edit: fields that would probably let it through, for a person to check."""
+    notes: list[str] = []
+    touched: list[Step] = []
+    """The steps that it changed in any way."""
+    reaches: list[Step | Output] = []
+    """Where results may now differ. For an input, only its default changed: a run that sets it is not reached."""
+    added: list[Step | Output] = []
+    removed: list[Step | Output] = []
+    has_new_names: bool = False
+    """Whether it went through only because it says ``new: true``."""
+
+
+class EditContext:
+    """One pass of a change-set over a fresh view. ``outcome`` belongs to the edit whose turn it is."""
+
+    outcome: Outcome
+
+    def __init__(self, revision: Revision, toolbox: "Toolbox | None", folder: Path, drafting: bool) -> None:
+        self.revision = revision
+        self.workflow = revision.after
+        self.toolbox = toolbox
+        self.folder = folder
+        """Where the change-set's own paths start."""
+        self.drafting = drafting
+        """Whether tool edits stay drafty, as in ``apply``."""
+        self.gone: dict[Step, Outcome] = {}
+        self.lost_ports: dict[tuple[Step, str], Outcome] = {}
+        """The outputs that subworkflow steps no longer have."""
+        self.lost_labels: dict[tuple[Workflow, str, str], Outcome] = {}
+        self.pending: dict[Step, Outcome] = {}
+        """The steps whose tool is still to be resolved."""
+        self.planned: dict[tuple[Step, str], Outcome] = {}
+        """The parameters that later edits set on such a step."""
+        self.unreplaced: dict[Step, int] = {}
+        """The steps that keep their old tool, each with the number of the edit that was blocked."""
+        self.retyped: dict[Step, Outcome] = {}
+        """The inputs that now carry something else."""
+        self.rewired: dict[Step, Outcome] = {}
+        self.needed_removals: list[tuple[Step, Outcome, Blocked]] = []
+        """Inputs that an edit has replaced by a fixed value, and why that edit is blocked if they stay."""
+        self.spelt_out: dict[Step | Workflow, Outcome] = {}
+        """Steps whose pin, and workflows whose report, the change-set gives in full."""
+        self.reset: set[Step] = set()
+        """Steps whose stored state may no longer show all their ports."""
+        self._readers: dict[Workflow, dict[Step | None, list[Source]]] = {}
+        self._next_index: dict[Workflow, int] = {}
+
+    @cached_property
+    def at_hand(self) -> "Toolbox | None":
+        """The definitions that cost no request to the main Tool Shed."""
+        toolbox = self.toolbox and self.toolbox.at_hand()
+        return toolbox if toolbox and toolbox.has_sources else None
+
+    def definition(self, step: Step) -> "Definition | None":
+        """The definition of a step's tool, if it is at hand."""
+        if self.at_hand is None or step.plan or not (step.tool and step.tool.id and step.tool.version):
+            return None
+        return self.at_hand.definition(step.tool.id, step.tool.version).value
+
+    def used_ports(self, step: Step) -> list[str]:
+        """The ports of a step that something reads. Ask only once all connections have been made."""
+        if step.workflow not in self._readers:
+            readers = self._readers[step.workflow] = {}
+            for source in step.workflow.sources():
+                readers.setdefault(source.step, []).append(source)
+        return list(dict.fromkeys(source.port for source in self._readers[step.workflow].get(step, ())))
+
+    def touch(self, step: Step, *, reaches: bool = False) -> None:
+        """Record that the present edit changed a step, and whether its results may differ."""
+        self.outcome.touched.append(step)
+        if reaches:
+            self.outcome.reaches.append(step)
+
+    def note(self, text: str) -> None:
+        """Tell the user of a consequence or a doubt."""
+        self.outcome.notes.append(text)
+
+    def note_dropped(self, dropped: dict[str, Any]) -> None:
+        """Tell the user of the values that went when a conditional got another case."""
+        if values := {name: value for name, value in dropped.items() if not is_connected(value)}:
+            self.note(f"the settings that only the earlier choice had are gone: {quoted(values)}")
+
+    @property
+    def names_are_new(self) -> bool:
+        """Whether the present edit says that its names are exact, though the file may not show them."""
+        return self.outcome.edit is not None and self.outcome.edit.new
+
+    def note_unconfirmed(self, step: Step, text: str) -> None:
+        """Accept a name that nothing confirms, unless it may be meant for a tool that the step did not get."""
+        self._require_replaced(step)
+        self.note(text)
+
+    def refuse_unless_new(self, step: Step, reason: str, hint: str | None) -> None:
+        """Block an edit for a name that nothing confirms, unless it says ``new: true``."""
+        self._require_replaced(step)
+        if not self.names_are_new:
+            remedy = "If the name is right, give the tool's definition or add `new: true`"
+            raise Blocked(reason, f"{hint}. {remedy}" if hint else remedy, {"new": True})
+        self.outcome.has_new_names = True
+
+    def _require_replaced(self, step: Step) -> None:
+        if number := self.unreplaced.get(step):
+            raise Blocked(f"it may be meant for the tool of edit {number}, which is blocked", f"mend edit {number}")
+
+    def unchanged(self, summary: str) -> str:
+        """Record that the workflow already is as the edit wants it."""
+        self.outcome.status = "unchanged"
+        return summary
+
+    def new_step(self, workflow: Workflow, kind: str, label: str | None, uuid: str | None) -> Step:
+        """A step that is not yet in its workflow. No id is used twice, and the same edit gets the same uuid."""
+        if workflow not in self._next_index:
+            taken = [step.index for step in (*workflow.steps, *self.gone) if step.workflow is workflow]
+            self._next_index[workflow] = max(taken, default=-1) + 1
+        step = Step(workflow, self._next_index[workflow], kind, label or None)
+        free = uuid and all(other.uuid != uuid for other in workflow.steps)
+        step.uuid = uuid if free else self.uuid(workflow, step.index, kind, label)
+        return step
+
+    def add(self, step: Step) -> None:
+        """Put a new step into its workflow."""
+        self._next_index[step.workflow] = step.index + 1
+        step.workflow.steps.append(step)
+        self.outcome.added.append(step)
+        self.touch(step)
+
+    def uuid(self, workflow: Workflow, *facts: object) -> str:
+        """A version 4 uuid, as Galaxy demands, that depends only on its arguments."""
+        from uuid import UUID
+
+        from gxsmith.document.digests import digest_of
+
+        return str(UUID(digest_of((workflow.uuid, workflow.name, *facts), 32), version=4))

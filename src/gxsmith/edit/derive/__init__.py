@@ -1,0 +1,1 @@
+"""Derive a change-set from the comparison of two workflows."""

@@ -1,0 +1,1 @@
+"""Make a change-set's edits, and check the result."""

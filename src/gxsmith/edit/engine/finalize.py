@@ -1,0 +1,137 @@
+"""When all edits have been made: follow the removals through, and find the edits that cannot stand."""
+
+from collections.abc import Iterator
+
+from gxsmith.edit.anchors import Blocked
+from gxsmith.edit.context import EditContext, Outcome
+from gxsmith.edit.operations.canvas import place_steps
+from gxsmith.edit.operations.references import drop_directives, drop_output, renames_with
+from gxsmith.errors import quoted
+from gxsmith.workflow import Source, Step, Workflow
+from gxsmith.workflow.graph import cycles, feeders
+from gxsmith.workflow.mentions import when_inputs
+
+__all__ = ["settle"]
+
+_MOST_NAMED = 12
+
+
+def settle(context: EditContext) -> dict[Outcome, Blocked]:
+    """The edits that leave a consumer with nothing or close a cycle. If there are none, the view is whole again."""
+    workflows = list(context.workflow.walk())
+    starved: dict[Outcome, list[str]] = {}
+    for workflow in reversed(workflows) if context.gone or context.lost_ports else ():  # the innermost first
+        _follow_removals(context, workflow)
+        for outcome, title in _starved(context, workflow):
+            starved.setdefault(outcome, []).append(title)
+    refused = _refuse_removals(context, starved) or _refuse_fixed_values(context) or dict(_refuse_cycles(context))
+    if not refused:
+        _tidy_reports(context)
+        for workflow in workflows:
+            if unplaced := [step for step in workflow.steps if step.place is None and step.position is None]:
+                place_steps(workflow, unplaced)
+    return refused
+
+
+def _remover(context: EditContext, source: Source) -> Outcome | None:
+    """The edit that took a source away."""
+    step = source.step
+    if step is None or step in context.gone:
+        return context.gone[step] if step else None
+    lost = context.lost_ports.get((step, source.port))
+    return lost if lost and not step.has_port(source.port) else None
+
+
+def _follow_removals(context: EditContext, workflow: Workflow) -> None:
+    for output in list(workflow.outputs):
+        if outcome := _remover(context, output.source):
+            context.outcome = outcome
+            drop_output(context, workflow, output)
+            if output.label:
+                context.note(f"the output {quoted(output.label)} goes with it")
+    for comment in workflow.comments:
+        comment.steps = [member for member in comment.steps if member.step not in context.gone]
+    for step in workflow.steps:
+        if step.subworkflow:
+            _follow_into_parent(context, step, step.subworkflow)
+
+
+def _follow_into_parent(context: EditContext, step: Step, inner: Workflow) -> None:
+    for name, link in list(step.connections.items()):
+        if link.inner in context.gone:
+            link.inner = next((other for other in inner.inputs if other.label == name), None)
+            if link.inner is None and name not in when_inputs(step.when or ""):
+                del step.connections[name]
+    lost = {
+        port for port in (*step.ports, *(port for _, port in step.actions)) if _remover(context, Source(step, port))
+    }
+    step.ports = {port: datatype for port, datatype in step.ports.items() if port not in lost}
+    step.actions = {key: arguments for key, arguments in step.actions.items() if key[1] not in lost}
+
+
+def _starved(context: EditContext, workflow: Workflow) -> Iterator[tuple[Outcome, str]]:
+    for step in workflow.steps:
+        for link in step.connections.values():
+            removers = [_remover(context, source) for source in link.sources]
+            if not any(removers):
+                continue
+            link.sources = [source for source, remover in zip(link.sources, removers, strict=True) if not remover]
+            for outcome in filter(None, removers):
+                if link.sources:
+                    outcome.reaches.append(step)
+                    outcome.notes.append(f"{quoted(link.name)} of {step.title} keeps its other sources")
+                else:
+                    yield outcome, f"{step.title} (its input {quoted(link.name)})"
+    for gone, outcome in context.gone.items():
+        if gone.kind == "parameter" and gone.workflow is workflow:
+            is_back = any(step.label == gone.label for step in workflow.steps)
+            for user, _ in [] if is_back else renames_with(workflow, gone.label):
+                yield outcome, f"the rename action of {user.title}"
+
+
+def _refuse_removals(context: EditContext, starved: dict[Outcome, list[str]]) -> dict[Outcome, Blocked]:
+    """A step that has to stay needs its own sources, so the refusal runs upstream."""
+    queue = list(starved)
+    for outcome in queue:
+        for step in (part for part in outcome.removed if isinstance(part, Step)):
+            for remover in filter(None, (_remover(context, source) for source in step.sources())):
+                if remover not in starved:
+                    queue.append(remover)
+                starved.setdefault(remover, []).append(f"{step.title}, which has to stay")
+    refused = {}
+    for outcome, titles in starved.items():
+        titles += [f"the output {quoted(p.label)}" for p in outcome.removed[1:] if p.label and not isinstance(p, Step)]
+        named = ", ".join(titles[:_MOST_NAMED]) + " and more" * (len(titles) > _MOST_NAMED)
+        refused[outcome] = Blocked(f"these depend on it: {named}", "rewire or remove them in the same change-set")
+    return refused
+
+
+def _refuse_fixed_values(context: EditContext) -> dict[Outcome, Blocked]:
+    """The edits that put a fixed value in the place of an input which the change-set does not remove."""
+    return {outcome: refusal for step, outcome, refusal in context.needed_removals if step not in context.gone}
+
+
+def _refuse_cycles(context: EditContext) -> Iterator[tuple[Outcome, Blocked]]:
+    for workflow in dict.fromkeys(step.workflow for step in context.rewired):
+        for loop in cycles(workflow):
+            fresh = [
+                step for at, step in enumerate(loop) if step in context.rewired and _is_new(context, loop[at - 1], step)
+            ]
+            if fresh:
+                outcome = max((context.rewired[step] for step in fresh), key=lambda outcome: outcome.number)
+                path = " -> ".join(step.title for step in (*loop[:_MOST_NAMED], loop[0]))
+                yield outcome, Blocked(f"it would close a cycle: {path}", "a source that does not depend on the step")
+
+
+def _is_new(context: EditContext, feeder: Step, step: Step) -> bool:
+    before = context.revision.original(step)
+    return before is None or context.revision.original(feeder) not in feeders(before)
+
+
+def _tidy_reports(context: EditContext) -> None:
+    for (workflow, kind, label), outcome in context.lost_labels.items():
+        if workflow in context.spelt_out or label not in workflow.metadata.get("report", ""):
+            continue
+        is_back = any(part.label == label for part in (workflow.outputs if kind == "output" else workflow.steps))
+        if not is_back and drop_directives(workflow, kind, label):
+            outcome.notes.append(f"the report no longer shows the {kind} {quoted(label)}")

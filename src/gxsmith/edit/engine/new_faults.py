@@ -1,0 +1,103 @@
+"""The faults that edits bring in together, and the edit to blame for each."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from gxsmith.edit.anchors import Blocked
+from gxsmith.edit.context import EditContext, Outcome
+from gxsmith.edit.operations.connecting import misfits_of
+from gxsmith.errors import GxsmithError
+from gxsmith.validation import Diagnostic, check_workflow
+from gxsmith.workflow import Step, Workflow
+from gxsmith.workflow.graph import counterparts, feeders
+
+__all__ = ["broken_connections", "new_faults"]
+
+_UNFIT = "connection-unfit"
+"""Only a warning in a file as it is found, but nothing that an edit may bring about."""
+
+
+def broken_connections(context: EditContext, outcomes: list[Outcome]) -> Iterator[tuple[Outcome, Blocked]]:
+    """The edits after which an input no longer suits its connections, or a tool lacks data that it needs."""
+    for step, outcome in context.retyped.items():
+        for reason in misfits_of(context, step):
+            yield outcome, Blocked(reason, "rewire or redefine the other end in the same change-set")
+    last = _last_edits(outcomes) if context.at_hand else {}
+    for step, outcome in last.items():
+        before = context.revision.original(step)
+        if before and step not in context.spelt_out and step not in context.gone and step.tool == before.tool:
+            for name in _open_inputs(context, step) - _open_inputs(context, before):
+                from gxsmith.tools.check import unconnected
+
+                yield outcome, Blocked.by(step, unconnected(name))
+
+
+def new_faults(
+    context: EditContext, outcomes: list[Outcome], written: Workflow, warnings: list[Diagnostic]
+) -> Iterator[tuple[Outcome, Blocked]]:
+    """Blame each error that the workflow did not have before on the last edit that touched its step."""
+    errors = _errors(written, context)
+    if not errors:
+        return
+    known = Counter((fault.check, fault.step) for fault in _errors(context.revision.before, context))
+    edited = dict(counterparts(written, context.workflow))
+    last = _last_edits(outcomes)
+    for fault in errors:
+        step = edited[fault.step] if fault.step else None
+        key = fault.check, step and (context.revision.original(step) or step)
+        known[key] -= 1
+        if known[key] >= 0:
+            continue
+        near = [step, *feeders(step), *(step.subworkflow.inputs if step.subworkflow else ())] if step else []
+        culprit = next((last[other] for other in near if other in last), None)
+        author = _author(context, fault, near)
+        if author and author.edit and not author.edit.new:
+            hint = f"{fault.hint}; " if fault.hint else ""
+            yield (
+                author,
+                Blocked(f"it would bring in a fault: {fault.message}", f"{hint}`new: true` accepts it as it is"),
+            )
+        elif author:
+            author.has_new_names = True
+            warnings.append(fault)
+        elif fault.check == _UNFIT and not culprit:
+            warnings.append(fault)
+        elif culprit:
+            yield culprit, Blocked(f"it would bring in a fault: {fault.message}", fault.hint)
+        else:
+            raise GxsmithError(
+                f"the edits would bring in a fault: {fault.message}", fault.location, "nothing was written"
+            )
+
+
+def _last_edits(outcomes: list[Outcome]) -> dict[Step, Outcome]:
+    return {step: outcome for outcome in outcomes for step in outcome.touched}
+
+
+def _open_inputs(context: EditContext, step: Step) -> set[str]:
+    """A .ga file marks these as asked for at run time, which is no fault in itself."""
+    definition = context.definition(step)
+    if definition is None:
+        return set()
+    from gxsmith.tools.state import slots
+
+    parameters = {name: slot.parameter for name, slot in slots(definition, step.state, step.connections).items()}
+    needed = {name for name, parameter in parameters.items() if parameter.is_data and not parameter.optional}
+    return needed - step.connections.keys()
+
+
+def _errors(workflow: Workflow, context: EditContext) -> list[Diagnostic]:
+    faults = check_workflow(workflow, toolbox=context.at_hand)
+    errors = [fault for fault in faults if fault.severity == "error" or fault.check == _UNFIT]
+    is_unmarked = context.drafting and workflow.format == "ga"  # a .ga file cannot say that it is a draft
+    return [fault for fault in errors if not (is_unmarked and fault.check.startswith("draft"))]
+
+
+def _author(context: EditContext, fault: Diagnostic, near: list[Step]) -> Outcome | None:
+    """The edit that spells a fault out, in a pin, an embedded workflow or a report."""
+    if fault.check.startswith("report"):
+        return next((outcome for part, outcome in context.spelt_out.items() if isinstance(part, Workflow)), None)
+    has_two_ends = fault.check in ("port-unknown", "output-stale", _UNFIT)
+    return next(
+        (context.spelt_out[step] for step in (near if has_two_ends else near[:1]) if step in context.spelt_out), None
+    )

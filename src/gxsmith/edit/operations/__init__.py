@@ -1,0 +1,1 @@
+"""The changes and look-ups that several kinds of edit share."""

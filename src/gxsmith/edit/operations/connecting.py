@@ -1,0 +1,244 @@
+"""Make and break connections, after checking all that can be known about both ends."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from gxsmith.edit.anchors import Blocked, choices_for
+from gxsmith.edit.context import EditContext
+from gxsmith.edit.operations.parameter_names import require_known_keys
+from gxsmith.edit.operations.references import fix_numbered_ports
+from gxsmith.edit.tool_steps.request import Request
+from gxsmith.errors import quoted, suggest
+from gxsmith.workflow import Connection, Source, Step
+from gxsmith.workflow.graph import consumers
+from gxsmith.workflow.mentions import when_inputs
+from gxsmith.workflow.state import ABSENT, CONNECTED, RUNTIME, is_connected, lookup, parameters, route_of, store
+
+if TYPE_CHECKING:
+    from gxsmith.tools import feed
+    from gxsmith.tools.definition import Parameter
+
+__all__ = ["check_connection", "check_port", "connect", "declare", "misfits_of"]
+
+_LIKENESS_OF_TYPO = 80
+"""In percent: "outfile1" is 94 like "out_file1", and "report_json" 64 like "report_html"."""
+
+
+def check_port(context: EditContext, source: Source) -> None:
+    """Refuse a port that a tool step does not have, by its definition or else by the file's list of its outputs."""
+    step = source.step
+    if step is None or step.tool is None or step.plan or step.has_port(source.port):
+        return
+    definition = context.definition(step)
+    known = [output.name for output in definition.outputs] if definition else step.known_ports()
+    if known is None or (definition is None and step in context.spelt_out):
+        in_file = (other for other in step.workflow.sources() if other.place and other is not source)
+        if step in context.spelt_out or not any(other.step is step and other.port == source.port for other in in_file):
+            _check_unlisted_port(context, step, source.port)
+    elif source.port not in known:
+        raise Blocked(f"{step.title} has no port {quoted(source.port)}", choices_for(source.port, known))
+
+
+def _check_unlisted_port(context: EditContext, step: Step, port: str) -> None:
+    """gxformat2 need not list a step's ports. A draft, which is yet to be checked, may use one that is no near miss."""
+    in_use = [source.port for source in step.workflow.sources() if source.step is step]
+    known = {*step.ports, *in_use} - {port}
+    hint = suggest(port, sorted(known), _LIKENESS_OF_TYPO)
+    if step not in context.spelt_out and (hint or not context.drafting):
+        context.refuse_unless_new(step, f"the file does not show that {step.title} has a port {quoted(port)}", hint)
+    context.note_unconfirmed(step, f"no tool definition confirmed that {step.title} has the port {quoted(port)}")
+
+
+def declare(context: EditContext, source: Source) -> None:
+    """List a port that an edit has begun to use, where the file lists such ports. A draft must."""
+    step = source.step
+    if step is None or step.is_input:
+        return
+    is_confirmed = step.lists_all_ports and context.definition(step) is not None
+    if is_confirmed or (step.workflow.format == "gxformat2" and (context.drafting or step.plan)):
+        step.ports.setdefault(source.port, None)
+
+
+def check_connection(context: EditContext, step: Step, name: str, sources: list[Source]) -> None:
+    """Refuse an input that the step does not have, and a source of the wrong kind."""
+    if step.is_input:
+        raise Blocked(f"{step.title} is an input, and nothing can be connected to it")
+    parameter = _parameter(context, step, name)
+    if parameter and len(sources) > 1 and not parameter.multiple:
+        raise Blocked(f"{quoted(name)} of {step.title} takes one source, not {len(sources)}")
+    for source in sources:
+        if source.step is step:
+            raise Blocked(f"{step.title} would feed itself, which is a cycle")
+        check_port(context, source)
+        if reason := _misfit(context, step, name, parameter, source):
+            raise Blocked(f"{source.title} cannot feed {quoted(name)} of {step.title}: {reason}", "a source that fits")
+
+
+def connect(context: EditContext, step: Step, name: str, sources: list[Source]) -> None:
+    """Let exactly these sources feed an input of a step. Ask ``check_connection`` first."""
+    fix_numbered_ports(context, step.workflow)
+    inner = step.subworkflow.input_named(name) if step.subworkflow and name not in step.connections else None
+    name = next((key for key, link in step.connections.items() if inner and link.inner is inner), name)
+    link = step.connections.setdefault(name, Connection(name, inner=inner))
+    kept = {(source.step, source.port): source for source in link.sources}
+    link.sources = [kept.get((source.step, source.port), source) for source in sources]
+    for source in sources:
+        declare(context, source)
+    if not sources and link.default is None:
+        del step.connections[name]
+    if step not in context.spelt_out:
+        step.state = _marked(step.state, link)
+    if step.plan and ((request := Request.of(step)).settings or request.values):
+        request.settings = _marked(request.settings, link)
+        if sources:
+            request.values.pop(name, None)
+        request.write(step)
+    context.rewired[step] = context.outcome
+
+
+def misfits_of(context: EditContext, step: Step) -> Iterator[str]:
+    """Why an input that was redefined no longer suits what it feeds, or what its parent feeds it."""
+    before = context.revision.original(step)
+    if before is None or step in context.gone:
+        return
+    was, now = (_carried(context, Source(each)) for each in (before, step))
+    assert was is not None and now is not None
+    for user, link in consumers(step.workflow)[step]:
+        if link.inner or link.name == "when":
+            parameter = _parameter(context, user, link.name)
+            reason = None if _objection(was, parameter) else _objection(now, parameter)
+        elif user.plan or user in context.spelt_out or user.kind != "tool":
+            continue
+        else:
+            is_old_link = any(source.step is step and source.place for source in link.sources)
+            reason = _other_kind(_is_data(was), now) if is_old_link else None
+        if reason:
+            yield f"{step.title} could no longer feed {quoted(link.name)} of {user.title}: {reason}"
+    links = step.workflow.parent.connections.values() if step.workflow.parent else ()
+    for source in (source for link in links if link.inner is step for source in link.sources):
+        given = _carried(context, source)
+        if (reason := _objection(given, _as_parameter(step))) and not _objection(given, _as_parameter(before)):
+            yield f"{source.title} could no longer feed {step.full_title}: {reason}"
+
+
+def _marked(state: dict[str, Any], link: Connection) -> dict[str, Any]:
+    """A state that says whether a parameter is connected, if it has that parameter at all."""
+    route = route_of(state, link.name)
+    stored = lookup(state, route)
+    if stored is ABSENT or not (link.sources or is_connected(stored)):
+        return state
+    return store(state, route, dict(CONNECTED if link.sources or link.default is not None else RUNTIME))
+
+
+def _as_parameter(inner: Step) -> "Parameter":
+    """What an input of a subworkflow takes."""
+    from gxsmith.tools.definition import Parameter
+
+    settings = inner.definition
+    return Parameter(
+        inner.connection_name,
+        "data_collection" if inner.kind == "collection" else settings["type"],
+        multiple=bool(settings.get("multiple")),
+        formats=tuple(map(str, settings.get("format") or ())),
+        collection_types=(str(settings["collection_type"]),) if inner.kind == "collection" else (),
+    )
+
+
+def _parameter(context: EditContext, step: Step, name: str) -> "Parameter | None":
+    """What a step's input takes, or None when that is unknown."""
+    from gxsmith.tools.definition import Parameter
+
+    if step.subworkflow:
+        link = step.connections.get(name)
+        if inner := (link and link.inner) or step.subworkflow.input_named(name):
+            return _as_parameter(inner)
+    if name == "when":
+        return Parameter(name, "boolean") if step.when in (None, "$(inputs.when)") else None
+    if name in when_inputs(step.when or "") or step.plan:
+        return None
+    if step.subworkflow:
+        known = [inner.connection_name for inner in step.subworkflow.inputs]
+    elif step.kind == "pause":
+        if name == "input":
+            return None
+        known = ["input"]
+    elif definition := context.definition(step):
+        from gxsmith.tools.check import port_names
+        from gxsmith.tools.state import find_parameter
+
+        slot = find_parameter(definition, step.state, name, step.connections)
+        if slot is not None:
+            return slot.parameter
+        known = port_names(definition, step.state, step.connections)
+    elif name in step.connections or _may_exist(context, step, name):
+        return None
+    else:
+        known = [path for path, _, _ in parameters(step.state)]
+    raise Blocked(f"{step.title} has no input {quoted(name)}", choices_for(name, known))
+
+
+def _may_exist(context: EditContext, step: Step, name: str) -> bool:
+    """A state that Galaxy wrote shows every input, but for a repeat's next item. One that a person wrote does not."""
+    route = route_of(step.state, name)
+    if lookup(step.state, route) is not ABSENT:
+        return True
+    is_whole = step.keeps_whole_state and any(is_connected(value) for _, _, value in parameters(step.state))
+    in_new_item = any(
+        isinstance(part, int) and isinstance(items := lookup(step.state, route[:at]), list) and part >= len(items)
+        for at, part in enumerate(route)
+    )
+    is_as_read = step not in context.spelt_out and step not in context.reset
+    if is_whole and is_as_read and not in_new_item and not context.names_are_new:
+        return False
+    if step in context.spelt_out or step.kind != "tool":
+        context.note_unconfirmed(step, f"no tool definition confirmed that {step.title} has the input {quoted(name)}")
+    else:
+        require_known_keys(context, step, [name], "input")
+    return True
+
+
+def _misfit(context: EditContext, step: Step, name: str, parameter: "Parameter | None", source: Source) -> str | None:
+    given = _carried(context, source)
+    if given is None:
+        return None
+    if parameter is not None:
+        reason = _objection(given, parameter)
+        is_embedding = step.place is None and step.subworkflow is not None
+        if reason and is_embedding and (given.type, parameter.type) == ("collection", "data_collection"):
+            # Galaxy runs a subworkflow on a collection of another shape, and IWC reuses subworkflows in this way.
+            context.note(f"{source.title} may not suit {quoted(name)}: {reason}")
+            return None
+        return reason
+    if step.plan or step in context.spelt_out or step in context.reset:
+        return None
+    # Without a definition, what the file had there tells whether the input takes data or a value.
+    before = context.revision.original(step)
+    link = (before.connections.get(name) if before else None) or step.connections.get(name)
+    present = _carried(context, link.sources[0]) if link and link.sources else None
+    stored = lookup(step.state, route_of(step.state, name))
+    takes_data = _is_data(present) if present else False if isinstance(stored, str | int | float) else None
+    return None if takes_data is None else _other_kind(takes_data, given)
+
+
+def _carried(context: EditContext, source: Source) -> "feed.Source | None":
+    from gxsmith.tools.carried import carried
+
+    return carried(source, context.definition)
+
+
+def _objection(given: "feed.Source | None", parameter: "Parameter | None") -> str | None:
+    """Why a parameter certainly cannot take something."""
+    from gxsmith.tools.feed import can_feed
+
+    fit = can_feed(given, parameter) if given and parameter else None
+    return fit.reason if fit and fit.verdict == "no" else None
+
+
+def _other_kind(takes_data: bool, given: "feed.Source") -> str | None:
+    if takes_data == _is_data(given):
+        return None
+    return f"it takes data, not a value of type {given.type}" if takes_data else "it takes a value, not data"
+
+
+def _is_data(source: "feed.Source") -> bool:
+    return source.type in ("data", "collection") and "expression.json" not in source.formats

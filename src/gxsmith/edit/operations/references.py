@@ -1,0 +1,190 @@
+"""The references that are text rather than links, and how they follow a rename or a removal."""
+
+import re
+
+from gxsmith.edit.anchors import Blocked
+from gxsmith.edit.context import EditContext
+from gxsmith.errors import quoted
+from gxsmith.workflow import Output, Step, Workflow
+from gxsmith.workflow.format2.terms import PLACEHOLDERS
+from gxsmith.workflow.mentions import report_mentions, with_when_inputs_renamed
+
+__all__ = [
+    "check_label",
+    "drop_directives",
+    "drop_output",
+    "fix_numbered_ports",
+    "relabel_output",
+    "relabel_step",
+    "rename_connections",
+    "rename_ports",
+    "renames_with",
+]
+
+_RENAME = "RenameDatasetAction"
+_NAME_OF_INPUT = re.compile(r"(?<=#\{)[\w.]+")
+
+
+def check_label(label: str | None, others: list[Step] | list[Output], own: object = None) -> None:
+    """Refuse a label that is taken, or that a format would read as something else."""
+    if not label:
+        return
+    if label.startswith(PLACEHOLDERS) or re.fullmatch(r"TODO(?:[_-]\w*)?", label):
+        raise Blocked(f"{quoted(label)} stands for a missing label in gxformat2", "choose another label")
+    for other in others:
+        if other is not own and (other.label == label or (other.key == label and not label.isdecimal())):
+            holder = other.title if isinstance(other, Step) else f"the output of {other.source.title}"
+            raise Blocked(
+                f"the label {quoted(label)} is taken by {holder}", "choose another, or relabel that one first"
+            )
+
+
+def relabel_step(context: EditContext, step: Step, label: str | None) -> None:
+    """Rename a step or input, in the report, in rename actions and in the parent too."""
+    workflow, old = step.workflow, step.label
+    check_label(label, workflow.steps, step)
+    users = renames_with(workflow, old) if step.kind == "parameter" else []
+    if users and not label:
+        raise Blocked(f"{users[0][0].title} renames its output with {step.title}, which therefore needs a label")
+    _follow_in_report(context, workflow, ("input", "step") if step.is_input else ("step",), old, label)
+    for user, key in users:
+        name = user.actions[key]["newname"].replace(f"${{{old}}}", f"${{{label}}}")
+        user.actions[key] = user.actions[key] | {"newname": name}
+    fix_numbered_ports(context, workflow, only=step)
+    _set_label(step, label)
+    if workflow.parent and step.is_input:
+        name = label or (f"{PLACEHOLDERS[0]}{step.index}" if workflow.format == "gxformat2" else step.connection_name)
+        links = workflow.parent.connections
+        rename_connections(workflow.parent, {key: name for key, link in links.items() if link.inner is step})
+    context.touch(step)
+
+
+def relabel_output(context: EditContext, workflow: Workflow, output: Output, label: str | None) -> None:
+    """Rename an output, in the report and in the parent too."""
+    check_label(label, workflow.outputs, output)
+    _follow_in_report(context, workflow, ("output",), output.label, label)
+    old_names = _parent_ports(workflow, output)
+    _set_label(output, label)
+    if not label and workflow.format == "gxformat2":
+        keys = {other.key for other in workflow.outputs}
+        output.key = next(key for n in range(1, len(keys) + 2) if (key := f"{PLACEHOLDERS[2]}{n}") not in keys)
+    if workflow.parent:
+        rename_ports(workflow.parent, dict.fromkeys(old_names, label or output.key or output.name))
+
+
+def drop_output(context: EditContext, workflow: Workflow, output: Output) -> None:
+    """Take an output away. What used it is judged when all edits have been counted."""
+    for name in _parent_ports(workflow, output):
+        assert workflow.parent is not None
+        context.lost_ports[workflow.parent, name] = context.outcome
+    workflow.outputs.remove(output)
+    context.outcome.removed.append(output)
+    if output.label:
+        context.lost_labels[workflow, "output", output.label] = context.outcome
+
+
+def fix_numbered_ports(context: EditContext, workflow: Workflow, only: Step | None = None) -> None:
+    """Before steps come, go or change order, label each output that the parent knows only by a step's number.
+
+    Galaxy numbers the steps again on import, so ``3:out_file1`` would otherwise mean another step.
+    """
+    if only is not None and workflow.format == "ga":
+        return  # there, a label has no bearing on the number
+    for output in workflow.outputs if workflow.parent else ():
+        if not output.label and only in (None, output.source.step):
+            numbered = [name for name in _parent_ports(workflow, output) if name != output.key]
+            if numbered:
+                relabel_output(context, workflow, output, numbered[0])
+                context.note(f"labelled the inner output {quoted(numbered[0])}, which its parent knew only by number")
+
+
+def rename_ports(step: Step, names: dict[str, str]) -> None:
+    """Rename outputs of a step, wherever they are used."""
+    if any(old != new for old, new in names.items()):
+        for source in step.workflow.sources():
+            if source.step is step:
+                source.port = names.get(source.port, source.port)
+        step.actions = {(kind, names.get(port, port)): value for (kind, port), value in step.actions.items()}
+        step.ports = {names.get(port, port): datatype for port, datatype in step.ports.items()}
+
+
+def rename_connections(step: Step, names: dict[str, str]) -> None:
+    """Rename inputs of a step, in its ``when`` expression and in ``#{input}`` of its rename actions too."""
+    for key, arguments in step.actions.items():
+        if key[0] == _RENAME and isinstance(text := arguments.get("newname"), str):
+            step.actions[key] = arguments | {"newname": _NAME_OF_INPUT.sub(lambda old: _new_name(old[0], names), text)}
+    for link in step.connections.values():
+        link.name = names.get(link.name, link.name)
+    step.connections = {link.name: link for link in step.connections.values()}
+    if step.when:
+        step.when = with_when_inputs_renamed(step.when, names)
+
+
+def renames_with(workflow: Workflow, label: str | None) -> list[tuple[Step, tuple[str, str]]]:
+    """The rename actions that hold ``${label}``."""
+    placeholder = f"${{{label}}}"
+    return [
+        (step, key)
+        for step in (workflow.steps if label else ())
+        for key, arguments in step.actions.items()
+        if key[0] == _RENAME and placeholder in str(arguments.get("newname"))
+    ]
+
+
+def drop_directives(workflow: Workflow, kind: str, label: str) -> int:
+    """Remove the report's directives that name a label. Returns how many there were."""
+    report = workflow.metadata.get("report", "")
+    spans = sorted({m.directive for m in report_mentions(report) if (m.kind, m.label) == (kind, label)}, reverse=True)
+    for start, end in spans:
+        is_block = report[start:end].lstrip().startswith("`")
+        report = report[:start] + (re.sub(r"\A[ \t]*(\r?\n){0,2}", "", report[end:]) if is_block else report[end:])
+    if spans:
+        workflow.metadata["report"] = report
+        if not report:
+            del workflow.metadata["report"]
+    return len(spans)
+
+
+def _new_name(written: str, names: dict[str, str]) -> str:
+    """In ``#{...}``, dots stand for bars, and Galaxy also finds a nested input by the end of its name."""
+
+    def means(name: str) -> bool:
+        return f"|{name}".endswith(f"|{written.replace('.', '|')}")
+
+    new = next((new for old, new in sorted(names.items(), key=lambda pair: len(pair[0])) if means(old)), None)
+    return written if new is None or means(new) else new.replace("|", ".")
+
+
+def _set_label(part: Step | Output, label: str | None) -> None:
+    """In gxformat2, an id that served as the label follows it."""
+    part.key = label if part.key and part.key == part.label else part.key
+    part.label = label
+
+
+def _parent_ports(workflow: Workflow, output: Output) -> list[str]:
+    """The names under which the parent uses an inner output."""
+    parent = workflow.parent
+    if parent is None:
+        return []
+    used = [source.port for source in parent.workflow.sources() if source.step is parent]
+    used += [*parent.ports, *(port for _, port in parent.actions)]
+    return [port for port in dict.fromkeys(used) if workflow.output_named(port) is output]
+
+
+def _follow_in_report(
+    context: EditContext, workflow: Workflow, kinds: tuple[str, ...], old: str | None, new: str | None
+) -> None:
+    report = workflow.metadata.get("report", "")
+    if not old or old not in report:
+        return
+    mentions = [mention for mention in report_mentions(report) if mention.kind in kinds and mention.label == old]
+    if mentions and (not new or "\n" in new or ('"' in new and "'" in new)):
+        reason = f"the report names {quoted(old)}, and a directive cannot name {quoted(new)}"
+        raise Blocked(reason, "choose another label, or change the report first")
+    for mention in reversed(mentions):
+        assert new is not None
+        mark = "'" if '"' in new or (report[mention.start] == "'" and "'" not in new) else '"'
+        report = f"{report[: mention.start]}{mark}{new}{mark}{report[mention.end :]}"
+    if mentions:
+        workflow.metadata["report"] = report
+        context.note("the report follows")

@@ -1,0 +1,240 @@
+"""Make a drafty step concrete from a tool definition. One clear match is taken, and nothing else."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from msgspec import to_builtins
+from msgspec.structs import replace
+
+from gxsmith.edit.anchors import Blocked, listed
+from gxsmith.edit.context import EditContext
+from gxsmith.edit.operations.references import rename_connections, rename_ports
+from gxsmith.edit.tool_steps.ports import map_inputs, map_outputs, tool_inputs
+from gxsmith.edit.tool_steps.repositories import with_repository
+from gxsmith.edit.tool_steps.request import TODO, Request, described_settings
+from gxsmith.edit.tool_steps.written_state import State, needs_every_value, with_plain_numbers
+from gxsmith.errors import quoted
+from gxsmith.tools.build import new_state, set_value
+from gxsmith.tools.carried import carried
+from gxsmith.tools.check import check_setting, check_state, port_names, unconnected
+from gxsmith.tools.definition import Definition
+from gxsmith.tools.feed import can_feed
+from gxsmith.tools.migrate import Homeless, Migration, migrate
+from gxsmith.tools.state import slots
+from gxsmith.tools.toolbox import Toolbox
+from gxsmith.workflow import Step, Tool
+from gxsmith.workflow.drafts import is_sentinel
+from gxsmith.workflow.state import ABSENT, is_runtime, parameters, store
+from gxsmith.workflow.tool_ids import ToolId
+
+__all__ = ["prefetch", "resolve_step"]
+
+_SOURCES = "name a source with --tool-shed, --galaxy-url or --tool-dir, or give the edit a full `pin`"
+
+
+def prefetch(context: EditContext, steps: Iterable[Step]) -> None:
+    """Ask for the definitions of all known tools at once, rather than step by step."""
+    pins = []
+    for step in steps:
+        request = Request.of(step)
+        if request.tool and _has_tool_id(step):
+            pins.append((request.tool, request.version))
+        if (old := request.old_tool) and old.id:
+            pins.append((old.id, old.version))
+    if context.toolbox:
+        context.toolbox.definitions(pins)
+
+
+def resolve_step(context: EditContext, step: Step) -> str:
+    """Pin the tool, map the ports, carry the settings over and drop the plan. Or raise, and change nothing."""
+    return _Resolution(context, step).run()
+
+
+class _Resolution:
+    """One step on its way. Nothing in the view changes until every check has passed."""
+
+    def __init__(self, context: EditContext, step: Step) -> None:
+        self._context, self._step = context, step
+        self._request = Request.of(step)
+        self._toolbox = context.toolbox or Toolbox(offline=True)
+        self._definition = _find_tool(self._toolbox, step, self._request)
+        self._original = context.revision.original(step)
+        self._old = self._request.old_tool
+        self._is_same_tool = self._old is not None and self._old.lineage == Tool(self._definition.id).lineage
+        self._is_other_tool = self._old is not None and not self._is_same_tool
+        self._inputs = map_inputs(context, step, self._definition, self._request, self._is_hint)
+        """The new name of each connection that gets one."""
+
+    def run(self) -> str:
+        step, definition = self._step, self._definition
+        needed = self._needed_outputs()
+        # A port that the same tool has lost is for the migration to report.
+        open_ports = [port for port in needed if is_sentinel(port) or not self._is_same_tool]
+        outputs = map_outputs(step, definition, open_ports, self._is_other_tool)
+        if self._old and self._old.id:
+            known = self._toolbox.definition(self._old.id, self._old.version).value
+            state = self._carried_state(known, [outputs.get(port, port) for port in needed])
+        else:
+            state = self._new_state()
+        before = self._original.state if self._original else {}
+        state = with_plain_numbers(step, definition, state, before, self._connections)
+        self._check_feeds(state)
+        if described := described_settings(step):
+            self._context.note(f"its plan described settings in words, which were not made: {quoted(described)}")
+        rename_connections(step, self._inputs)
+        rename_ports(step, outputs)
+        _pin(self._context, step, definition, state)
+        return f"{definition.name or definition.id} {definition.version}"
+
+    @property
+    def _connections(self) -> list[str]:
+        return [self._inputs.get(name, name) for name in tool_inputs(self._step, self._request)]
+
+    def _is_hint(self, name: str) -> bool:
+        return self._is_other_tool or is_sentinel(name)
+
+    def _needed_outputs(self) -> list[str]:
+        """The ports that feed something or have an action. The old tool's action on an unused port may go with it."""
+        step = self._step
+        inherited = self._original.actions if self._old and self._original else {}
+        used = self._context.used_ports(step)
+        used += [port for kind, port in step.actions if is_sentinel(port) or (port and (kind, port) not in inherited)]
+        return list(dict.fromkeys(used))
+
+    def _carried_state(self, old: Definition | None, outputs: list[str]) -> State:
+        step, definition, request = self._step, self._definition, self._request
+        full = needs_every_value(step)
+        migration = migrate(old, definition, request.settings, self._connections, outputs, full=full)
+        _refuse_losses(step, migration, request.values)
+        _note_changes(self._context, migration)
+        self._inputs = migration.ports | {name: migration.ports.get(to, to) for name, to in self._inputs.items()}
+        state = migration.state
+        for name, _, value in parameters(request.values):
+            if problem := check_setting(definition, state, name, value, self._connections):
+                raise Blocked.by(step, problem)
+            state, dropped = set_value(definition, state, name, value, self._connections, full=full)
+            self._context.note_dropped(dropped)
+        return state
+
+    def _new_state(self) -> State:
+        step, definition, connections = self._step, self._definition, self._connections
+        state = new_state(definition, step.state | self._request.values, connections)
+        if problems := check_state(definition, state, connections):
+            raise Blocked.by(step, problems[0])
+        for slot in slots(definition, state, connections).values():
+            if slot.parameter.is_data and is_runtime(slot.stored):
+                if not slot.parameter.optional:
+                    hint = f"give it a source, as in `in: {{{slot.path}: STEP/PORT}}`"
+                    raise Blocked.by(step, replace(unconnected(slot.path), hint=hint))
+                if not needs_every_value(step):  # gxformat2 says "not connected" by saying nothing
+                    state = store(state, slot.route, ABSENT)
+        return state
+
+    def _check_feeds(self, state: State) -> None:
+        """A connection that the same tool already had is left to the migration."""
+        step, definition = self._step, self._definition
+        places = slots(definition, state, self._connections)
+        for name, link in step.connections.items():
+            slot = places.get(self._inputs.get(name, name))
+            if slot is None or (self._is_same_tool and link.place):
+                continue
+            for source in link.sources:
+                feed = carried(source, self._context.definition)
+                if feed and (fit := can_feed(feed, slot.parameter)).verdict == "no":
+                    reason = f"{source.title} cannot feed {quoted(slot.path)} of {step.title}: {fit.reason}"
+                    ports = port_names(definition, state, self._connections)
+                    raise Blocked(reason, f"a source that fits, or one of {listed(ports)}")
+
+
+def _has_tool_id(step: Step) -> bool:
+    return step.tool is not None and not is_sentinel(step.tool.id)
+
+
+def _find_tool(toolbox: Toolbox, step: Step, request: Request) -> Definition:
+    if not request.tool:
+        raise Blocked(f"{step.title} does not say which tool it needs", "set its `tool_id`")
+    tool_id = request.tool if _has_tool_id(step) else _search(toolbox, request.tool)
+    answer = toolbox.definition(tool_id, request.version)
+    if answer.value is None:
+        versions = toolbox.versions(tool_id).value
+        reason = f"there is no definition of {ToolId.parse(tool_id).tool} {request.version or ''}".rstrip()
+        raise Blocked(f"{reason}: {answer.reason}", f"the known versions: {listed(versions)}" if versions else _SOURCES)
+    return answer.value
+
+
+def _search(toolbox: Toolbox, name: str) -> str:
+    """The id of the one tool that a name means."""
+    found = toolbox.search(name)
+    if not found.value:
+        raise Blocked(f"no tool is known as {quoted(name)}: {found.reason}", _SOURCES)
+    clear = [match for match in found.value if match.exact] or found.value
+    if len(clear) > 1 or not (clear[0].exact or clear[0].mentions(name)):
+        candidates = listed(match.id for match in clear)
+        raise Blocked(f"{quoted(name)} does not single out a tool", f"choose the id of one: {candidates}")
+    return clear[0].id
+
+
+def _refuse_losses(step: Step, migration: Migration, values: State) -> None:
+    """Refuse a migration that loses something of the author's, unless the edit gives a value in its place."""
+    given = {name for name, _, _ in parameters(values)}
+    unmet = [problem for problem in migration.unmet if problem.path not in given]
+    homeless = [item for item in migration.homeless if item.kind != "value" or item.path not in given]
+    if homeless or unmet:
+        missing = "say what becomes of each with `state`, `drop`, `ports` or `outputs`"
+        if candidates := [name for item in homeless for name in item.candidates]:
+            missing += f"; candidates: {listed(candidates)}"
+        reason = "; ".join([*(item.message for item in homeless), *(problem.message for problem in unmet)])
+        raise Blocked(f"{step.title}: {reason}", missing, _proposal(homeless))
+
+
+def _note_changes(context: EditContext, migration: Migration) -> None:
+    for what, names in (("new", migration.new), ("gone", migration.gone)):
+        if names:
+            context.note(f"{what}: {', '.join(map(quoted, names))}")
+    for old, new in migration.moved.items():
+        context.note(f"moved: {quoted(old)} to {quoted(new)}")
+    for change in migration.default_changed:
+        effect = "the step keeps its own value" if change.kept else "the step follows it"
+        context.note(
+            f"the default of {quoted(change.path)} went from {quoted(change.old)} to {quoted(change.new)}; {effect}"
+        )
+
+
+def _proposal(homeless: list[Homeless]) -> dict[str, Any]:
+    """The fields of replace-tool that would settle each case, with the first candidate where there is one."""
+
+    def renames(kind: str) -> dict[str, str]:
+        return {item.path: next(iter(item.candidates), TODO) for item in homeless if item.kind == kind}
+
+    values = [item for item in homeless if item.kind == "value"]
+    return {
+        "drop": [item.path for item in values],
+        "state": {item.candidates[0]: item.value for item in values if item.candidates},
+        "ports": renames("connection"),
+        "outputs": renames("output"),
+    }
+
+
+def _pin(context: EditContext, step: Step, definition: Definition, state: State) -> None:
+    repository, original = definition.repository, context.revision.original(step)
+    had_repository = original is not None and original.tool is not None and bool(original.tool.repository)
+    step.tool = Tool(definition.id, definition.version)
+    if repository and repository.changeset_revision:
+        step.tool = Tool(definition.id, definition.version, to_builtins(repository))
+    elif had_repository or step.workflow.format == "ga":
+        step.tool = with_repository(context, step.tool)
+    elif repository:
+        context.note("the Tool Shed revision is unknown, so the step names none")
+    step.name, step.state, step.plan = definition.name or None, state, {}
+    ports: dict[str, str | None] = {
+        output.name: output.format or "input" if output.type in ("data", "collection") else "expression.json"
+        for output in definition.outputs
+    }
+    if step.workflow.format == "ga":
+        step.ports = {name: step.ports.get(name) or datatype for name, datatype in ports.items()}
+        step.lists_all_ports = True
+    else:
+        step.ports = {name: None for name in step.ports if name in ports}
+    if stale := [key for key in step.actions if key[1] and key[1] not in ports]:
+        context.note(f"actions went with the outputs {listed(dict.fromkeys(port for _, port in stale))}")
+        step.actions = {key: arguments for key, arguments in step.actions.items() if key not in stale}

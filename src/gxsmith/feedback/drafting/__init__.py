@@ -1,0 +1,1 @@
+"""Write issue and comment drafts."""

@@ -1,0 +1,1 @@
+"""Decide which observations and issues ask for the same correction."""

@@ -1,0 +1,1 @@
+"""Post the drafts that were confirmed."""

@@ -1,0 +1,1 @@
+"""Check an observation against the Foundry's current source."""

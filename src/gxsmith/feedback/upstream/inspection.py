@@ -1,0 +1,154 @@
+"""Search the files of a subject for a correction, or for the rare identifiers that one would bring."""
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import cached_property, lru_cache
+
+from msgspec import Struct
+
+from gxsmith.feedback.matching.identifiers import identifiers
+from gxsmith.feedback.matching.likeness import Index, Request, contradicts, held_by, sentences
+from gxsmith.feedback.matching.words import Terms, coverage, is_name, mass, terms
+from gxsmith.feedback.redaction import squeezed
+
+__all__ = ["Passage", "SubjectText", "asks_for_removal", "is_correction"]
+
+_UNDONE = re.compile(
+    r"(?i)\b(?:todo|tbd|fixme|not yet|planned|future|known (?:gap|issue|limit)|open question|wishlist|undecided"
+    r"|(?:does not|doesn't|do not|don't) (?:yet )?(?:say|cover|state|list|document|explain|describe))|\?\s*$"
+)
+_REMOVAL = re.compile(r"(?i)(?:remove|delete|drop|stop)\b")
+_INSTRUCTION = re.compile(r"^(?:state|say|document|note|explain|warn|mention|clarify|specify|add)\b(?: that)? ")
+_LONGEST_SENTENCE = 1500
+"""Data and minified code hold every word somewhere."""
+_LONGEST_RUN = 3
+_SHORT_CORRECTION = 8
+_ENOUGH_IDENTIFIERS = 2
+_SHARE_BESIDE_AN_IDENTIFIER = 0.3
+
+
+class Passage(Struct, frozen=True):
+    """Some sentences of a file on main."""
+
+    path: str
+    line: int
+    text: str
+
+
+class _Sentence(Struct, frozen=True):
+    passage: Passage
+    terms: Terms
+
+
+class SubjectText:
+    """The sentences of some files, indexed once for all the clusters about them."""
+
+    def __init__(self, files: Mapping[str, bytes]) -> None:
+        self._files = files
+
+    def nearest(self, quote: str) -> Passage:
+        """The sentence that has most of a quotation's words."""
+        return max(self._sentences, key=lambda sentence: len(terms(quote) & sentence.terms)).passage
+
+    def best_passage(self, request: Request, before: str = "") -> tuple[float, Passage | None]:
+        """The shortest run of sentences, none of them in the earlier text, that holds most of the correction."""
+        wanted = _wanted(request)
+        longest = _LONGEST_RUN - 1 if mass(wanted) < _SHORT_CORRECTION else _LONGEST_RUN
+        old_words = _words(before)
+        runs = [run for middle in self._index.near(wanted) for run in self._runs(middle, longest, old_words)]
+        if not runs:
+            return 0, None
+        best = max(runs, key=lambda run: (_share(wanted, run), -len(run)))
+        return _share(wanted, best), _joined(best)
+
+    def gained_identifiers(self, request: Request, before: str) -> Passage | None:
+        """The new sentences with most of an entry's identifiers, if they are enough to be about it.
+
+        One that the earlier text lacked is enough, if the entry's fault or correction has it.
+        """
+        old_words = _words(before)
+        fresh = request.identifiers - identifiers(before) if before else frozenset()
+        best: tuple[tuple[int, float, int], list[_Sentence]] | None = None
+        for middle in sorted({at for name in request.mentioned for at in self._mentions.get(name, ())}):
+            for run in self._runs(middle, _LONGEST_RUN, old_words):
+                found = request.mentioned & identifiers(_joined(run).text)
+                share = _share(_wanted(request), run)
+                is_backed = bool(found) and share >= _SHARE_BESIDE_AN_IDENTIFIER
+                is_enough = len(found & request.identifiers) >= _ENOUGH_IDENTIFIERS or is_backed or found & fresh
+                rank = len(found), share, -len(run)
+                if is_enough and (best is None or rank > best[0]):
+                    best = rank, run
+        return _joined(best[1]) if best else None
+
+    def _runs(self, middle: int, longest: int, old_words: str) -> Iterator[list[_Sentence]]:
+        """Each run of sentences of one file around a sentence, without those that the earlier text had."""
+        for length in range(1, longest + 1):
+            for start in range(max(middle - length + 1, 0), middle + 1):
+                run = self._sentences[start : start + length]
+                if old_words:
+                    run = [each for each in run if squeezed(each.passage.text) not in old_words]
+                if len({each.passage.path for each in run}) == 1:
+                    yield run
+
+    @cached_property
+    def _sentences(self) -> list[_Sentence]:
+        found = []
+        for path, data in self._files.items():
+            text, position, line = data.decode(errors="replace").replace("\r\n", "\n"), 0, 1
+            for sentence in sentences(text):
+                start = text.index(sentence, position)
+                line, position = line + text.count("\n", position, start), start
+                if len(sentence) < _LONGEST_SENTENCE:
+                    found.append(_Sentence(Passage(path, line, sentence), terms(sentence)))
+        return found
+
+    @cached_property
+    def _mentions(self) -> dict[str, list[int]]:
+        """The sentences that have each identifier."""
+        found: dict[str, list[int]] = {}
+        for position, sentence in enumerate(self._sentences):
+            for name in identifiers(sentence.passage.text):
+                found.setdefault(name, []).append(position)
+        return found
+
+    @cached_property
+    def _index(self) -> Index[int]:
+        index: Index[int] = Index()
+        for position, sentence in enumerate(self._sentences):
+            index.add(position, sentence.terms)
+        return index
+
+
+@lru_cache(maxsize=16)
+def _words(text: str) -> str:
+    """An earlier text is squeezed once for all the clusters about it."""
+    return squeezed(text)
+
+
+def _wanted(request: Request) -> Terms:
+    return request.correction - request.subject or request.correction
+
+
+def _share(wanted: Terms, run: list[_Sentence]) -> float:
+    return coverage(wanted, frozenset().union(*(each.terms for each in run)))
+
+
+def _joined(run: list[_Sentence]) -> Passage:
+    return Passage(run[0].passage.path, run[0].passage.line, "\n".join(each.passage.text for each in run))
+
+
+def asks_for_removal(request: Request) -> bool:
+    """Whether the correction takes text away, so that no passage can show it."""
+    return bool(_REMOVAL.match(request.expected))
+
+
+def is_correction(request: Request, text: str, share: float, known_new: bool) -> bool:
+    """Where the earlier text is not known, the words may always have been there, so more is asked of them."""
+    present = terms(text)
+    if _UNDONE.search(text) or contradicts(request.expected, text) or mass(request.correction) < 1.9:
+        return False
+    if _INSTRUCTION.sub("", squeezed(request.expected)) in squeezed(text):
+        return True
+    if asks_for_removal(request) or any(is_name(term) for term in request.correction - present):
+        return False
+    return share >= 0.8 if known_new else share >= 0.85 and held_by(request, present | request.subject) >= 0.8

@@ -1,0 +1,1 @@
+"""What exists only for the Galaxy Workflow Foundry: its files, Markdown change-sets and stages."""

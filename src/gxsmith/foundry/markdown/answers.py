@@ -1,0 +1,114 @@
+"""Read a completed question file, and hold it against its Markdown: every entry is covered, and nothing is invented."""
+
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from gxsmith.document import Document, Place
+from gxsmith.document.files import read_text
+from gxsmith.edit.changeset.fields import read_edit
+from gxsmith.edit.changeset.model import ChangeSet, Entry
+from gxsmith.edit.engine.run import Rehearsal
+from gxsmith.edit.kinds import Edit
+from gxsmith.errors import GxsmithError, Location, Mistakes, quoted
+from gxsmith.foundry.markdown.entries import WrittenEntry, find_entries
+from gxsmith.foundry.markdown.reader import GAP, Reader, digest
+from gxsmith.foundry.markdown.support import unsupported
+
+__all__ = ["read_answers"]
+
+_OWN_KEYS = ("entry", "text", "question", "skip", "decided_by")
+
+
+class _Answer(Struct, frozen=True):
+    """One item of the file: an edit, a reason to skip the entry, or a question that is still open."""
+
+    entry: int
+    at: Location
+    edit: Edit | None = None
+    skip: str = ""
+    question: str = ""
+    decided_by: str = ""
+    known: dict[str, Any] = {}
+
+
+def read_answers(document: Document, markdown: Path, *, is_partial: bool = False) -> ChangeSet:
+    """The change-set that the answers make. With ``is_partial``, an entry with no answer is read from the Markdown."""
+    text = read_text(markdown)
+    if document.written(("digest",)) not in (None, digest(text)):
+        hint = "run apply on the Markdown again, and carry the answers over"
+        raise GxsmithError(
+            f"{markdown} has changed since these questions were asked", document.locate(("digest",)), hint
+        )
+    outline = find_entries(text, str(markdown))
+    answers = _answers(document)
+
+    def read(rehearsal: Rehearsal | None) -> ChangeSet:
+        reader = Reader(outline, str(markdown), rehearsal)
+        strays = [answer for answer in answers if not 1 <= answer.entry <= len(reader.written)]
+        if strays and rehearsal:
+            raise GxsmithError(f"{markdown} has no entry {strays[0].entry}", strays[0].at)
+        entries = []
+        for written in reader.written:
+            own = [answer for answer in answers if answer.entry == written.number]
+            found = reader.read(written) if is_partial and not own else _answered(reader, written, own)
+            entries += reader.rehearse(found)
+        entries = reader.without_clashes(entries, {answer.entry for answer in answers})
+        return ChangeSet(entries, outline.title, document.name, reader.skipped, digest(text))
+
+    return replace(read(None), reread=read)
+
+
+def _answers(document: Document) -> list[_Answer]:
+    answers, mistakes = [], list[GxsmithError]()
+    for index, raw in enumerate(document.data["edits"] or ()):
+        place = Place(document, ("edits", index))
+        if not isinstance(raw, dict) or type(raw.get("entry")) is not int:
+            mistakes.append(GxsmithError(f"item {index + 1} needs the number of its `entry`", place.location))
+            continue
+        fields = {key: value for key, value in raw.items() if key not in _OWN_KEYS}
+        answer = _Answer(raw["entry"], place.location, decided_by=str(raw.get("decided_by") or ""), known=fields)
+        gaps = [key for key, value in fields.items() if value == GAP]
+        if "skip" in raw:
+            if not isinstance(raw["skip"], str) or not raw["skip"].strip():
+                mistakes.append(GxsmithError("`skip` needs the reason, as text", place.location))
+            answers.append(replace(answer, skip=str(raw["skip"])))
+        elif raw.get("question") or gaps:
+            question = raw.get("question") or f"`{gaps[0]}` is still {GAP}: what is it?"
+            answers.append(replace(answer, question=str(question)))
+        else:
+            answers.append(replace(answer, edit=read_edit(fields, place, f"entry {answer.entry}", mistakes)))
+    if mistakes:
+        raise Mistakes(mistakes)
+    return answers
+
+
+def _answered(reader: Reader, written: WrittenEntry, answers: list[_Answer]) -> list[Entry]:
+    """An entry's edits, all or none."""
+    if not answers:
+        return [reader.ask(written, "no item answers this entry: what are its edits, or why is it skipped?", {})]
+    first = answers[0]
+    if still_open := next((answer for answer in answers if answer.question), None):
+        return [replace(reader.ask(written, still_open.question, still_open.known), at=still_open.at)]
+    if any(answer.skip for answer in answers):
+        if len(answers) > 1:
+            return [replace(reader.ask(written, "it is both skipped and answered: which holds?", {}), at=first.at)]
+        reader.skip(written, first.skip)
+        return []
+    entries = []
+    own_reading = reader.understood(written)
+    for answer in answers:
+        assert answer.edit is not None
+        edit = reader.with_notes(answer.edit, written)
+        foreign = [] if answer.decided_by else unsupported(edit, reader.reading_of(written), own_reading)
+        if foreign and reader.rehearsal:
+            question = (
+                f"the entry does not give {quoted(foreign[0])}: correct it, or say under `decided_by` who chose it"
+            )
+            return [replace(reader.ask(written, question, answer.known), at=answer.at)]
+        if answer.decided_by:
+            edit = replace(edit, intent=f"{edit.intent or ''} (Decided by {answer.decided_by}.)".strip())
+        entries.append(Entry(edit.kind, answer.at, edit, written.text, number=written.number))
+    return entries

@@ -1,0 +1,145 @@
+"""Account for what is left of an entry once its edits are read. Whatever could ask for more becomes a question."""
+
+import re
+
+from gxsmith.foundry.markdown.mentions import REFERENCE, Clause, Mention
+from gxsmith.foundry.markdown.names import flat_key, is_tool_of, keys_named, ports_of, present_value, settings_of
+from gxsmith.foundry.markdown.reading import Question, Reading
+from gxsmith.foundry.markdown.values import is_same, value_of
+from gxsmith.foundry.markdown.words import HOLE, is_one_of, says, starts_with
+from gxsmith.workflow import Step
+
+__all__ = ["check_leftovers"]
+
+_VERB = re.compile(r"(?:^\W*|\b(?P<joint>and|then|also) )(?:also )?(?=(?P<verb>\w+) (?:the )?(?P<rest>.*))", re.I)
+"""A word that may be an order, as "hide" is in "... and hide the log"."""
+_LISTED = re.compile(rf"{HOLE},? (?:and|plus) (?:\w+ ){{0,2}}$")
+_FOLLOW_UP_KINDS = {"rewire", "remove-step", "remove-input", "remove-output", "change-parameter"}
+
+
+def check_leftovers(reading: Reading) -> None:
+    """Raise a question for the first name, value or order that the edits do not account for."""
+    for mention in reading.free:
+        if not _is_accounted_for(reading, mention):
+            raise Question(f'no edit uses `{mention.text}` in "{mention.clause.shown}": what is to happen with it?')
+    for clause in reading.intent:
+        if _is_second_request(reading, clause):
+            raise Question(f'it also says "{clause.shown}": which edit does that?')
+    _check_heading(reading)
+
+
+def _check_heading(reading: Reading) -> None:
+    """A heading such as "Raise the depth to 30" must agree with the intent."""
+    amounts = {mention.amount for mention in (*reading.mentions, *reading.witnesses)}
+    if not any(mention.amount is not None for mention in reading.decisive):
+        return
+    for mention in (mention for clause in reading.title for mention in clause.mentions):
+        is_goal = mention.before.endswith((" to ", "→ ")) and not mention.after.strip()
+        if is_goal and mention.amount is not None and mention.amount not in amounts:
+            raise Question(f"the heading says `{mention.text}` and the intent `{reading.decisive[0].text}`: which?")
+
+
+def _is_handed_on(clause: Clause) -> bool:
+    """Whether the clause speaks of another entry's work."""
+    is_reference = REFERENCE.search(clause.text) or says(clause.text, "other_entry")
+    return bool(is_reference) and not says(clause.text, "extends")
+
+
+def _is_second_request(reading: Reading, clause: Clause) -> bool:
+    """Whether a clause gives an order that no edit carries out, even one that names nothing."""
+    if clause.is_reason or clause.keeps or _is_handed_on(clause):
+        return False
+    if says(clause.text, "widens") and len(reading.steps) == 1 and not reading.kind.startswith(("add-", "remove-")):
+        return bool(clause.order or says(clause.text, "extends")) and not says(clause.text, "negations")
+    if clause.is_speech:
+        return False
+    has_part = any(mention in reading.used or mention.text in reading.facts for mention in clause.mentions)
+    for found in _VERB.finditer(clause.text):
+        if not is_one_of(found["verb"], "orders"):
+            continue
+        is_foreign = not reading.is_own_verb(found["verb"]) and starts_with(found["rest"], "parts")
+        if is_foreign and (found["joint"] or (reading.decisive and not has_part)):
+            return True
+        if "also" in found[0].lower() and not has_part:
+            return True
+        if reading.kind == "change-parameter" and _comes_after_value(reading, clause, found.start()):
+            return True
+    return False
+
+
+def _comes_after_value(reading: Reading, clause: Clause, position: int) -> bool:
+    """Whether an order at this place of a clause follows every new value, so that it cannot be what set one."""
+    places = [(reading.intent.index(m.clause), len(m.before)) for m in reading.used if m.clause in reading.intent]
+    is_spelt = any(mention.clause in reading.intent for mention in reading.decisive)
+    return is_spelt and (reading.intent.index(clause), position) > max(places)
+
+
+def _is_accounted_for(reading: Reading, mention: Mention) -> bool:
+    """A mention with no part in an edit must describe what is there, give a reason, or be named as staying."""
+    clause = mention.clause
+    if mention.text in reading.facts or is_one_of(mention.text, "anchor_terms") or mention.is_rejected:
+        return True
+    if mention.is_kept or clause.is_reason or _is_handed_on(clause):
+        return True
+    is_name = reading.names.split(mention.text)[0] in reading.names
+    if is_name and _is_taken_up(reading, mention):
+        return True
+    is_fact = any(_is_fact_of(step, mention) for step in reading.steps)
+    if says(clause.text, "extends") and (is_name or _is_key(reading, mention)):
+        return is_fact and mention.style == "label"
+    if mention.is_aside or mention.follows("present") or (is_fact and not _is_assigned(mention)):
+        return True
+    is_requested = bool(clause.order or says(clause.text, "extends")) or clause.field == "anchor"
+    if is_name:
+        return not is_requested or _only_locates(mention)
+    if mention.is_cited:
+        is_rival = mention.follows("new") and not reading.is_confirmed
+        return not is_rival and (not is_requested or _only_locates(mention))
+    return not (is_requested and _is_setting(reading, mention))
+
+
+def _is_key(reading: Reading, mention: Mention) -> bool:
+    return any(keys_named(step, mention.text) for step in reading.steps)
+
+
+def _is_setting(reading: Reading, mention: Mention) -> bool:
+    """Whether a bare number in an order sets something: "with a minimum length of 20"."""
+    if mention.style != "number" or mention.clause.is_speech or mention.noun == "step":
+        return False
+    is_tool_edit = reading.kind in ("add-step", "replace-tool") and mention.clause.field != "anchor"
+    return is_tool_edit or mention.follows("new") or mention.before.endswith((" of ", " at "))
+
+
+def _only_locates(mention: Mention) -> bool:
+    """ "Expose it for `B`" and "rename it like `B`" ask nothing of `B`."""
+    nearest = re.split(r"\b(?:and|then)\b|[,:]", mention.before)[-1]
+    is_object = starts_with(nearest, "orders") and HOLE not in nearest and len(nearest.split()) < 4
+    return not is_object and not _LISTED.search(mention.before) and mention.follows("comparisons", "placed")
+
+
+def _is_assigned(mention: Mention) -> bool:
+    return bool(mention.clause.order) and mention.after.startswith((" to ", " = ", " → "))
+
+
+def _is_taken_up(reading: Reading, mention: Mention) -> bool:
+    """Whether a later entry rewires or removes the part, which this entry then only announces."""
+    if not reading.kind.startswith(("add-", "remove-", "rewire")):
+        return False
+    name = reading.names.split(mention.text)[0]
+    return any(name in other.anchor and _FOLLOW_UP_KINDS & set(other.kinds) for other in reading.later)
+
+
+def _is_fact_of(step: Step, mention: Mention) -> bool:
+    """Whether a mention is the step's tool, or a port, a key or a value that it has."""
+    text = mention.text.removeprefix(f"{step.short_name}/")
+    if text == step.short_name or is_tool_of(step, text) or text in ports_of(step) or keys_named(step, text):
+        return True
+    if any(key.startswith(f"{flat_key(text)}|") for key in settings_of(step)):
+        return True
+    if mention.assignment:
+        name, value = mention.assignment
+        return any(is_same(value_of(value), present_value(step, key)) for key in keys_named(step, name))
+    values = list(step.definition.values())
+    if mention.is_cited and not mention.follows("new"):
+        values += settings_of(step).values()
+    return any(is_same(value_of(mention), value) for value in values)

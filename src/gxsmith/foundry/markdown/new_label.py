@@ -1,0 +1,98 @@
+"""Find the label that an entry gives to a step, an input or an output."""
+
+import re
+from itertools import pairwise
+
+from gxsmith.foundry.markdown.mentions import Mention
+from gxsmith.foundry.markdown.reading import Question, Reading
+from gxsmith.foundry.markdown.values import typed
+from gxsmith.foundry.markdown.words import HOLE, is_one_of
+
+__all__ = ["new_label", "paired_label", "unquoted"]
+
+_NEW_ANCHOR = re.compile(r"`?new`?(?: step| input| output)?: ([A-Z][\w -]*\w)")
+"""Matches "new: Minimum coverage"."""
+_PAIRS = re.compile(rf" (?:→|to|as|becomes)(?: (?:the )?(?:workflow )?output)? {HOLE}")
+_SETTINGS = ("type", "optional", "format", "default", "collection_type", "hide")
+
+
+def unquoted(text: str) -> str:
+    """A text without the quotes that it may have inside its backticks."""
+    return str(typed(text)) if len(text) > 1 and text[0] == text[-1] and text[0] in "\"'" else text
+
+
+def new_label(reading: Reading, mentions: list[Mention], what: str, gap: str) -> str:
+    """The one label among the mentions. The acceptance note must not expect another."""
+    bare = _NEW_ANCHOR.fullmatch(reading.entry.anchor.partition("\n")[0])
+    if bare and not any(mention.is_cited for mention in mentions):
+        reading.use(*(mention for mention in mentions if mention.text in bare[1]))
+        return reading.decide(Mention(bare[1], "label", reading.anchor[0], "", "", False))
+    chosen = reading.choose(_candidates(reading, mentions) or _expected(reading), "names_it", what, gap)
+    label = unquoted(reading.decide(chosen))
+    is_expected = chosen in reading.witnesses or reading.is_witnessed(chosen)
+    for other in () if is_expected else reading.witnesses:
+        is_unknown = (
+            other.text not in reading.names and other.text not in f"{reading.entry.anchor} {reading.entry.intent}"
+        )
+        if (
+            other.is_cited
+            and is_unknown
+            and (other.follows("labels_it") or other.noun in ("step", "input", "output") or not other.before.strip())
+        ):
+            raise Question(f"the intent says `{label}` and the acceptance note `{other.text}`: which?", gap)
+    return label
+
+
+def _candidates(reading: Reading, mentions: list[Mention]) -> list[Mention]:
+    """The mentions that are marked as a label or, failing that, stand in the request. A name in use comes last."""
+    possible = [mention for mention in mentions if _has_form_of_label(mention)]
+    marked = [mention for mention in possible if _is_marked(reading, mention)]
+    asked = [mention for mention in possible if mention.clause.order or mention.clause.text.strip() == HOLE]
+    found = marked or [mention for mention in asked if not mention.clause.is_speech]
+    fresh = [mention for mention in found if mention.text not in reading.names or mention.follows("labels_it")]
+    explicit = [mention for mention in fresh if mention.follows("labels_it") and not mention.clause.is_speech]
+    if len({mention.text for mention in explicit}) == 1 and reading.is_witnessed(explicit[0]):
+        return explicit
+    return fresh or [mention for mention in found if mention.follows("names_it")]
+
+
+def _expected(reading: Reading) -> list[Mention]:
+    """Where the request gives no label at all, the acceptance note may: "an output `Log` exists"."""
+    if any(
+        mention.is_cited and mention.text not in reading.names
+        for mention in reading.free
+        if mention.follows("names_it")
+    ):
+        return []
+    unknown = [mention for mention in reading.witnesses if mention.is_cited and mention.text not in reading.names]
+    unknown = [mention for mention in unknown if mention.text not in f"{reading.entry.anchor} {reading.entry.intent}"]
+    return [
+        mention for mention in unknown if mention.follows("labels_it") or mention.noun in ("step", "input", "output")
+    ]
+
+
+def _has_form_of_label(mention: Mention) -> bool:
+    if is_one_of(mention.text, "anchor_terms") or (mention.assignment and mention.assignment[0] in _SETTINGS):
+        return False
+    return mention.is_cited or (
+        mention.style == "word" and mention.follows("names_it") and not mention.after.strip(" ,")
+    )
+
+
+def _is_marked(reading: Reading, mention: Mention) -> bool:
+    is_declared = mention.clause.field == "anchor" or mention.noun in ("input", "output", "step")
+    is_declared = is_declared or (reading.kind == "add-input" and mention.noun == "key")  # "an integer parameter `n`"
+    return is_declared or mention.follows("names_it") or reading.is_witnessed(mention)
+
+
+def paired_label(reading: Reading, name: str) -> str:
+    """In an entry about several parts, the label that directly follows one of them: "`a` to `b`"."""
+    found = [
+        following
+        for clause in reading.request
+        for mention, following in pairwise(clause.mentions)
+        if mention.text == name and _PAIRS.match(mention.after) and following.is_cited
+    ]
+    if len({mention.text for mention in found}) != 1:
+        raise Question(f"the entry names several parts: what is the label for `{name}`?")
+    return reading.decide(found[0])

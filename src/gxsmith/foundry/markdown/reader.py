@@ -1,0 +1,231 @@
+"""Read a Markdown change-set, entry by entry, against the workflow as the earlier entries leave it."""
+
+import re
+from collections.abc import Container
+from contextlib import suppress
+
+from msgspec import ValidationError, convert, to_builtins
+from msgspec.structs import replace
+
+from gxsmith.document import Place, parse
+from gxsmith.document.digests import digest_of
+from gxsmith.document.lines import plain
+from gxsmith.edit.changeset.fields import read_edit
+from gxsmith.edit.changeset.model import ChangeSet, Entry, written_fields
+from gxsmith.edit.engine.run import Rehearsal
+from gxsmith.edit.kinds import KINDS, Edit
+from gxsmith.edit.kinds.parameters import ChangeParameter
+from gxsmith.errors import GxsmithError, Location, suggest
+from gxsmith.foundry.markdown.blocks import CITED
+from gxsmith.foundry.markdown.entries import Outline, WrittenEntry, find_entries
+from gxsmith.foundry.markdown.identity import check_identity
+from gxsmith.foundry.markdown.kinds import READINGS
+from gxsmith.foundry.markdown.leftovers import check_leftovers
+from gxsmith.foundry.markdown.names import Names
+from gxsmith.foundry.markdown.reading import Fields, Question, Reading
+from gxsmith.foundry.markdown.remarks import stray_requests
+from gxsmith.foundry.markdown.standing import check_standing
+from gxsmith.foundry.markdown.surroundings import doubts_around, reason_to_skip
+from gxsmith.foundry.markdown.words import says
+
+__all__ = ["GAP", "Reader", "digest", "read_markdown"]
+
+GAP = "???"
+"""Stands in the question file for what an entry does not settle."""
+LONGEST_ENTRY = 20_000
+MOST_NAMES = 400
+_LIMITS = f"{LONGEST_ENTRY:,} characters or {MOST_NAMES} names and values"
+_FOLLOW_UPS = 30
+"""So many later entries are searched for one that takes care of a name."""
+_RESOLVES = re.compile(r"\b(?:resolves|closes) (?:(?:the )?(?:open |ledger )+entry )?`([^`\n]+)`", re.IGNORECASE)
+
+
+def read_markdown(text: str, name: str) -> ChangeSet:
+    """A first reading, without a workflow. The engine asks for the real one through ``ChangeSet.for_workflow``."""
+    outline = find_entries(text, name)
+    if not outline.entries and not any(says(passage.text, "has_no_entries") for passage in outline.passages):
+        hint = 'give each entry a kind, an anchor and an intent, or write "No edits."'
+        raise GxsmithError("no entry was found in this change-set", Location(name), hint)
+
+    def read(rehearsal: Rehearsal | None) -> ChangeSet:
+        reader = Reader(outline, name, rehearsal)
+        entries = [entry for written in reader.written for entry in reader.rehearse(reader.read(written))]
+        return ChangeSet(reader.without_clashes(entries), outline.title, name, reader.skipped, digest(text))
+
+    return replace(read(None), reread=read)
+
+
+def digest(text: str) -> str:
+    """Tells whether answers belong to this text of a change-set."""
+    return "sha256-" + digest_of(plain(text).split(), 12)
+
+
+class Reader:
+    """One pass over a change-set. ``written`` has its entries, and then the requests that stand outside any entry."""
+
+    def __init__(self, outline: Outline, name: str, rehearsal: Rehearsal | None) -> None:
+        self.name, self.rehearsal = name, rehearsal
+        self.names = Names(rehearsal.workflow if rehearsal else None)
+        self.skipped: list[Entry] = []
+        self.written = list(outline.entries)
+        self._writes_out_defaults = any(says(passage.text, "writes_out") for passage in outline.passages)
+        self._values: dict[int, object] = {}
+        self._doubts = doubts_around(outline)
+        for passage in stray_requests(outline, self.names):
+            number = len(self.written) + 1
+            self.written.append(WrittenEntry(passage.line, None, (), number, intent=passage.text))
+            self._doubts[number] = "this stands outside every entry: does it ask for an edit, and for which?"
+
+    def read(self, written: WrittenEntry) -> list[Entry]:
+        """An entry's edits, all or none. One that is not understood gives a single entry with its question."""
+        if reason := reason_to_skip(written):
+            self.skip(written, reason)
+            return []
+        doubt = self._doubts.get(written.number)
+        reading = self.reading_of(written)
+        try:
+            edits = self._edits(reading)
+            if doubt:
+                raise Question(doubt)
+            check_standing(reading)
+            if not written.fences:
+                check_identity(reading)
+                check_leftovers(reading)
+        except Question as question:
+            gaps = {question.gap: GAP} if question.gap else {}
+            return [self.ask(written, doubt or question.text, {"kind": reading.kind or GAP} | reading.known | gaps)]
+        at = Location(self.name, written.line)
+        return [Entry(edit.kind, at, edit, written.text, number=written.number) for edit in edits]
+
+    def understood(self, written: WrittenEntry) -> list[Fields]:
+        """The fields that can be read from an entry, whatever doubts remain."""
+        reading = self.reading_of(written)
+        with suppress(Question):
+            return [written_fields(edit) for edit in self._edits(reading)]
+        return [to_builtins(reading.known)]
+
+    def reading_of(self, written: WrittenEntry) -> Reading:
+        """An entry's mentions, at its turn. Those of one that is too long are not looked for."""
+        later = self.written[written.number : written.number + _FOLLOW_UPS]
+        if len(written.text) > LONGEST_ENTRY or _count_names(written.text) > MOST_NAMES:
+            written = WrittenEntry(written.line, None, (), kinds=written.kinds, is_too_long=True)
+        reading = Reading(written, self.names, later, self._writes_out_defaults)
+        reading.earlier_values = self._values
+        return reading
+
+    def ask(self, written: WrittenEntry, question: str, known: Fields) -> Entry:
+        """An entry that waits for an answer."""
+        kind = written.kinds[0] if written.kinds else "unknown"
+        at = Location(self.name, written.line)
+        return Entry(kind, at, None, written.text[:LONGEST_ENTRY], question, written.number, to_builtins(known))
+
+    def skip(self, written: WrittenEntry, reason: str) -> None:
+        """Record that an entry asks for no edit."""
+        self.skipped.append(self.ask(written, reason, {}))
+
+    def rehearse(self, entries: list[Entry]) -> list[Entry]:
+        """Make the edits, so that later entries meet the labels and values that these leave."""
+        self._values.pop(0, None)
+        if len(entries) == 1 and isinstance(edit := entries[0].edit, ChangeParameter) and not edit.unset:
+            written = self.written[(entries[0].number or 0) - 1]
+            self._values |= {0: edit.value, written.own_number or written.number: edit.value}
+        if self.rehearsal and any(entry.edit for entry in entries):
+            self.rehearsal.make([entry.edit for entry in entries if entry.edit])
+            self.names = Names(self.rehearsal.workflow)
+        return entries
+
+    def without_clashes(self, entries: list[Entry], answered: Container[int] = ()) -> list[Entry]:
+        """Two entries that set one parameter differently are both asked about, unless one starts from the other."""
+        setters: dict[str, Entry] = {}
+        clashes: dict[int | None, Entry] = {}
+        for entry in entries:
+            if not isinstance(entry.edit, ChangeParameter) or entry.number in answered:
+                continue
+            earlier = setters.setdefault(entry.edit.target, entry)
+            value = getattr(earlier.edit, "value", None)
+            if value != entry.edit.value and not re.search(rf"from \W?{re.escape(str(value))}\b", entry.text):
+                clashes |= {entry.number: earlier, earlier.number: entry}
+        found = []
+        for entry in entries:
+            if other := clashes.get(entry.number):
+                question = f"entry {other.number} sets the same parameter to another value: which holds?"
+                entry = replace(
+                    entry, edit=None, problem=question, known=written_fields(entry.edit) if entry.edit else {}
+                )
+            found.append(entry)
+        return found
+
+    @staticmethod
+    def with_notes(edit: Edit, written: WrittenEntry) -> Edit:
+        """The edit with its entry's intent and acceptance note, and the ledger entries that this says it closes."""
+        return replace(
+            edit,
+            intent=edit.intent or written.intent or None,
+            acceptance=edit.acceptance or written.acceptance or None,
+            resolves=edit.resolves or _RESOLVES.findall(written.text),
+        )
+
+    def _edits(self, reading: Reading) -> list[Edit]:
+        written = reading.entry
+        if written.is_too_long:
+            raise Question(f"it is over the limit of {_LIMITS}: what are its edits?")
+        reading.facts |= set(_RESOLVES.findall(written.text))
+        if written.fences:
+            edits = _fenced_edits(written, self.name)
+        else:
+            reading.kind = _kind_of(written)
+            edits = [_edit({"kind": reading.kind} | fields) for fields in READINGS[reading.kind](reading)]
+        reading.known = written_fields(edits[0])
+        return [self.with_notes(edit, written) for edit in edits]
+
+
+def _count_names(text: str) -> int:
+    """Roughly: what is cited, and the words with a capital or a digit."""
+    rest, cited = CITED.subn("", text)
+    return cited + len(re.findall(r"\b[A-Z\d]", rest))
+
+
+def _kind_of(written: WrittenEntry) -> str:
+    """The Foundry lists relabel with annotate, and add-output with expose-output. An entry may copy such a pair."""
+    kinds = set(written.kinds)
+    if kinds == {"relabel", "annotate"}:
+        return "relabel" if says(written.intent, "renames") or not says(written.intent, "describes") else "annotate"
+    if len(kinds) > 1 and kinds != {"add-output", "expose-output"}:
+        raise Question(f"it has the kinds {' and '.join(sorted(kinds))}: what are its edits?", "kind")
+    if not kinds:
+        word = (written.kind_text or written.anchor).strip("`* ").partition(":")[0]
+        raise Question(f"which kind of edit is it? {suggest(word, READINGS) or ''}".strip(), "kind")
+    if written.kinds[0] not in READINGS:
+        raise Question(f"what are the fields of this {written.kinds[0]}? Only the Foundry's kinds are read from prose")
+    return written.kinds[0]
+
+
+def _edit(fields: Fields) -> Edit:
+    try:
+        edit = convert(to_builtins(fields), KINDS[fields["kind"]])
+    except ValidationError as error:
+        raise Question(f"what was read is no valid edit ({error}): what is meant?") from None
+    if mistake := edit.mistake():
+        raise Question(f"what was read is no valid edit ({mistake}): what is meant?")
+    return edit
+
+
+def _fenced_edits(written: WrittenEntry, name: str) -> list[Edit]:
+    """YAML in a fence is taken as written: one edit, a list of them, or a whole change-set."""
+    edits, mistakes = [], list[GxsmithError]()
+    for fence in written.fences:
+        try:
+            document = parse("\n" * fence.line + fence.text, name)
+        except GxsmithError as error:
+            mistakes.append(error)
+            continue
+        place, data = Place(document, ()), document.data
+        if isinstance(data, dict) and "edits" in data:
+            place, data = place / "edits", data["edits"]
+        items = [(place / index, raw) for index, raw in enumerate(data)] if isinstance(data, list) else [(place, data)]
+        edits += [read_edit(raw, at, f"entry {written.number}", mistakes) for at, raw in items]
+    if mistakes:
+        raise Question(f"its YAML has a mistake ({mistakes[0].at}: {mistakes[0].message}): what is meant?")
+    if not edits:
+        raise Question("its YAML has no edit: what is meant?")
+    return [edit for edit in edits if edit]

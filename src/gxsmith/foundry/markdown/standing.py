@@ -1,0 +1,137 @@
+"""Whether an entry's own words let it stand: nothing in them takes it back, sets a condition or leaves a choice."""
+
+import re
+
+from gxsmith.foundry.markdown.mentions import Clause, Mention
+from gxsmith.foundry.markdown.reading import Question, Reading
+from gxsmith.foundry.markdown.words import HOLE, is_one_of, pattern_of, says, starts_with
+
+__all__ = ["check_standing"]
+
+_CHOICE_AFTER = re.compile(rf"[ %a-z]{{0,4}},? ?(?:or|/) ?(?:\w+ ){{0,2}}{HOLE}")
+"""Follows the 5 of "5 or maybe 10"."""
+_CHOICE_BEFORE = re.compile(rf"{HOLE}[ %a-z]{{0,4}},? or (?:\w+ ){{0,2}}$")
+_PURPOSE = re.compile(r"\b(?:because|since|so that|so(?= (?:the|it|we|they|users|people)\b))")
+_INDIRECT_QUESTION = re.compile(r"\b(?:even|as|see|check|tell|know|judge|shows?) (?:if|whether)\b|\bif any\b")
+_DENIAL = re.compile(
+    rf"\W*(?:do not|don't|never) (\w+)(?: (?:it|this|the step|the input|the output|yet|{HOLE})|$)", re.I
+)
+"""Matches "Do not remove this step", but not "Do not remove duplicates"."""
+
+
+def check_standing(reading: Reading) -> None:
+    """Raise a question if the entry may not be meant as it was read."""
+    for mention in reading.decisive:
+        _check_wording(reading, mention)
+    for clause in (*reading.request, *reading.acceptance):
+        if _is_in_doubt(reading, clause):
+            raise Question(f'it says "{clause.shown}": is the edit to be made, and if so as it stands?')
+    for clause in _afterwords(reading):
+        if _qualifies(reading, clause):
+            raise Question(f'it goes on "{clause.shown}": is the edit to be made as it stands?')
+    if _expects_no_change(reading):
+        raise Question(f'its acceptance note expects no change ("{reading.entry.acceptance}"): is the edit to be made?')
+
+
+def _check_wording(reading: Reading, mention: Mention) -> None:
+    is_choice = _CHOICE_AFTER.match(mention.after) or _CHOICE_BEFORE.search(mention.before)
+    if is_choice or (mention.follows("inexact") and not reading.is_confirmed):
+        raise Question(f'"{mention.clause.shown}" leaves a choice: what is decided?')
+    if says(mention.before, "tentative") and not mention.clause.order:
+        raise Question(f'"{mention.clause.shown}" is only a suggestion: is it decided?')
+    if says(re.split("[,:]", mention.before)[-1], "negations") and not mention.clause.is_reason:
+        raise Question(f'it says "{mention.clause.shown}": is the edit to be made?')
+
+
+def _carries_request(reading: Reading, clause: Clause) -> bool:
+    is_decisive = any(mention.clause is clause for mention in reading.decisive)
+    return is_decisive or (bool(clause.order) and not clause.is_speech)
+
+
+def _is_in_doubt(reading: Reading, clause: Clause) -> bool:
+    if says(clause.text, "withdrawn"):
+        return True
+    if reading.kind in ("add-step", "replace-tool") and says(clause.text, "about_the_tool"):
+        return False  # the tool and its version are meant to be settled later
+    if says(clause.text, "unsettled"):
+        return True
+    if clause.is_reason:
+        return False
+    if not clause.is_speech and (clause.is_question or starts_with(clause.text, "opens_condition")):
+        return clause.field != "acceptance" or clause is reading.acceptance[0]
+    return _is_denial(reading, clause) or (_carries_request(reading, clause) and _is_hedged(clause))
+
+
+def _is_denial(reading: Reading, clause: Clause) -> bool:
+    denial = _DENIAL.match(clause.text)
+    if denial is None or not reading.is_own_verb(denial[1]):
+        return False
+    return all(mention.text in reading.entry.anchor or mention in reading.used for mention in clause.mentions[:1])
+
+
+def _is_hedged(clause: Clause) -> bool:
+    """A condition counts anywhere in the sentence but in its purpose: "so that it fails if the file is empty"."""
+    own = next((part for part in _PURPOSE.split(clause.sentence) if clause.text.strip(" ,") in part), clause.text)
+    return bool(says(_INDIRECT_QUESTION.sub("", own), "hedges"))
+
+
+def _afterwords(reading: Reading) -> list[Clause]:
+    """The clauses after the one that asks for the edit. Where the anchor says it all, that is all of the intent."""
+    decisive = [
+        index for index, clause in enumerate(reading.intent) if any(m.clause is clause for m in reading.decisive)
+    ]
+    orders = [index for index, clause in enumerate(reading.intent) if reading.is_own_verb(clause.order)]
+    last = (decisive or orders[:1] or [-1])[-1]
+    return reading.intent[last + 1 :]
+
+
+def _qualifies(reading: Reading, clause: Clause) -> bool:
+    if clause.is_reason:
+        return clause.text.lstrip().startswith("which") and bool(
+            says(clause.text, "people") and says(clause.text, "unwanted")
+        )
+    if starts_with(clause.text, "self_correction"):
+        return True
+    if not clause.is_speech and says(clause.text, "afterthoughts", "about_the_edit"):
+        return True
+    if reading.decisive and not clause.is_speech and _revisits(reading, clause):
+        return True
+    is_personal = re.search(rf"{pattern_of('people')}(?: \S+){{0,3}} {pattern_of('reluctance')}", clause.text, re.I)
+    if is_personal and not clause.is_speech and reading.decisive and not says(clause.text, "about_the_tool"):
+        return True
+    is_unneeded = (
+        reading.kind.startswith("remove-") and says(clause.text, "unneeded") and not says(clause.text, "hedges")
+    )
+    describes = bool(clause.mentions) and all(mention.follows("present") for mention in clause.mentions)
+    if reading.is_confirmed or describes or is_unneeded or (clause.keeps and clause.mentions):
+        return False
+    return bool(says(clause.text, "turns", "hedges")) and (bool(reading.decisive) or not clause.is_speech)
+
+
+def _revisits(reading: Reading, clause: Clause) -> bool:
+    """Whether a later clause comes back to the decision. It then speaks of people or of the value."""
+    if says(clause.sentence, "about_the_tool") and reading.kind in ("add-step", "replace-tool"):
+        return False
+    decided = reading.decisive[-1]
+    for mention in clause.mentions if decided.amount is not None else ():
+        is_alone = len(clause.mentions) == 1 and mention.amount not in (None, decided.amount)
+        is_old_kept = mention in reading.used and mention.follows("keeps_at")
+        if is_alone and (is_old_kept or (mention not in reading.used and starts_with(mention.after, "is_better"))):
+            return True
+    is_about_decision = says(clause.text, "people") or starts_with(clause.text, "the_edit") or _is_subjectless(clause)
+    return bool(is_about_decision and says(clause.text, "qualifiers")) and not (clause.keeps and clause.mentions)
+
+
+def _is_subjectless(clause: Clause) -> bool:
+    """Matches "but did not commit", which goes on from the clause before."""
+    return bool(re.match(r"\W*(?:but|and) (?:did|does|has|have|is|was|will)\b", clause.text))
+
+
+def _expects_no_change(reading: Reading) -> bool:
+    if is_one_of(re.split(r"[;,(\u2014]| - ", reading.entry.acceptance)[0], "no_acceptance"):
+        return True
+    if len(reading.acceptance) != 1:
+        return False
+    clause = reading.acceptance[0]
+    is_about_target = all(mention.text in reading.entry.anchor for mention in clause.mentions)
+    return is_about_target and starts_with(clause.text, "the_target_is") and bool(says(clause.text, "same_as_before"))

@@ -1,0 +1,1 @@
+"""Judgements of names, values and licences that the rules share."""

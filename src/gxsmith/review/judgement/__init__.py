@@ -1,0 +1,1 @@
+"""Let a person's or an agent's answers settle what the rules leave unverified."""

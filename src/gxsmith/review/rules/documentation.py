@@ -1,0 +1,183 @@
+"""Items 20 to 24: the README."""
+
+import re
+
+from gxsmith.errors import quoted
+from gxsmith.phrases import counted, listed
+from gxsmith.review.readme import README, Readme
+from gxsmith.review.rules.base import Found, Results, check, fix_if, lacking, passed, skipped, unknown
+from gxsmith.review.sources.repository import Relative
+from gxsmith.review.submission import Submission
+
+__all__: list[str] = []
+
+_TUTORIAL_LINK = re.compile(r"https?://(?:training\.galaxyproject\.org|gxy\.io/GTN)[^\s<>)\]\"']*")
+_FORMAT = re.compile(
+    r"format|datatype|\b(?:fast[aq]\w*|f[aq]|[bs]am|cram|[vb]cf|bed\w*|g[tf]f3?|gfa\d?|genbank|tab\w*|[ct]sv|te?xt|json|"
+    r"xml|html|mzml|mgf|msp|raw|pdb|sdf|mol2?|smi\w*|tiff?|png|zarr|h5\w*|anndata|loom|mtx|rds|qza|biom|newick|bigwig)s?\b",
+    re.IGNORECASE,
+)
+
+
+@check("readme-missing")
+def readme_missing(submission: Submission) -> Results:
+    """The folder has a README.
+
+    Fails:
+        README.md: <removed>
+    """
+    if submission.readme is None:
+        if submission.lacks(README):
+            hint = "say what the workflow does, what it takes and what it gives"
+            message = f"the folder has no {quoted(README)}"
+            yield Found(message, submission.at(README), hint=hint, fix=fix_if(submission.workflow))
+        yield lacking(submission, "readme", (20, 21, 22, 23, 24))
+
+
+@check("readme-purpose")
+def readme_purpose(submission: Submission) -> Results:
+    """The README says what the workflow does.
+
+    Headings, pictures, placeholders, and the lists of inputs and outputs do not count. Where both lists are there,
+    the finding is optional.
+
+    Fails:
+        README.md: "# Species counts"
+    """
+    if readme := submission.readme:
+        if purpose := readme.purpose():
+            yield passed(f"it explains: {quoted(purpose[1][:160])}", readme.at(purpose[0]))
+        else:
+            has_lists = readme.section_on("input") and readme.section_on("output")
+            message = "the README does not say what the workflow does"
+            yield Found(message, readme.at(), severity="optional" if has_lists else None)
+
+
+@check("readme-inputs")
+def readme_inputs(submission: Submission) -> Results:
+    """The README covers the inputs and their formats.
+
+    An input is covered by a line that has most of the words of its label. A README that says nothing about inputs is
+    required to; single inputs that it leaves out are optional. Parameters with a default may be left out.
+
+    Fails:
+        README.md: This workflow drops the empty rows of a survey.
+    """
+    readme, workflow = submission.readme, submission.workflow
+    if readme and workflow is None:
+        yield lacking(submission, "workflow", (21, 22))
+    elif readme and workflow:
+        steps = [step for step in workflow.inputs if step.label]
+        minor = {step.label or "" for step in steps if step.kind == "parameter" and not step.is_required}
+        yield from _coverage(readme, "input", [step.label or "" for step in steps], minor)
+        formats = {str(name) for step in steps for name in _listed_formats(step.definition.get("format"))}
+        is_named = _FORMAT.search(readme.text) or any(readme.line_naming(name) for name in formats)
+        if not is_named and any(step.kind != "parameter" for step in steps) and readme.section_on("input"):
+            yield Found("the README names no format for the input data", readme.at(), severity="optional")
+
+
+def _listed_formats(value: object) -> list[object]:
+    return value if isinstance(value, list) else [value] if value else []
+
+
+@check("readme-outputs")
+def readme_outputs(submission: Submission) -> Results:
+    """The README covers the outputs.
+
+    The rules are those for inputs.
+
+    Fails:
+        README.md: This workflow drops the empty rows of a survey.
+    """
+    if submission.readme and submission.workflow:
+        labels = [output.label for output in submission.workflow.outputs if output.label]
+        yield from _coverage(submission.readme, "output", labels, set())
+
+
+def _coverage(readme: Readme, topic: str, labels: list[str], minor: set[str]) -> Results:
+    lines = readme.coverage(topic, labels)
+    covered = [label for label in lines if lines[label]]
+    absent = [label for label in lines if not lines[label] and label not in minor]
+    section, sentence = readme.section_on(topic), readme.sentence_on(topic)
+    at = readme.at(section.line if section else sentence)
+    if covered:
+        yield passed(f"it covers {len(covered)} of {counted(len(lines), topic)}: {listed(covered)}", at)
+    if not (section or sentence or len(covered) > len(absent)):
+        names = f": {listed(absent, 40)}" if absent else ""
+        fix = fix_if(lines and readme.can_be_extended)
+        yield Found(f"the README does not describe the {topic}s{names}", at, facts={"labels": absent}, fix=fix)
+    elif absent:
+        message = f"the README leaves out {len(absent)} of {counted(len(lines), topic)}: {listed(absent, 40)}"
+        yield Found(message, at, severity="optional", facts={"labels": absent})
+    elif not covered:
+        yield unknown(f"it speaks of {topic}s, and no label can be matched with that", at)
+
+
+@check("readme-links")
+def readme_links(submission: Submission) -> Results:
+    """The README links to a tutorial or other material, where there is some.
+
+    A tutorial that the workflow itself cites is known to exist. With no link anywhere, the item is unverified.
+
+    Fails:
+        workflow > doc: This workflow filters counts to list species, as in https://training.galaxyproject.org/a.html
+        README.md: This workflow drops the empty rows of a survey.
+    """
+    if (readme := submission.readme) is None:
+        return
+    metadata = submission.workflow.metadata if submission.workflow else {}
+    if links := readme.links():
+        addresses = list(dict.fromkeys(link for _, link in links))
+        yield passed(f"it links to {listed(addresses, 3)}; the links were not followed", readme.at(links[0][0]))
+    elif cited := _TUTORIAL_LINK.search(
+        " ".join(str(metadata.get(key, "")) for key in ("annotation", "help", "report"))
+    ):
+        yield Found(
+            f"the README does not link to the tutorial {quoted(cited[0])}, which the workflow cites", readme.at()
+        )
+    else:
+        yield unknown("it has no link, and whether a tutorial exists cannot be told offline", readme.at())
+
+
+@check("readme-relatives")
+def readme_relatives(submission: Submission) -> Results:
+    """The README says how the workflow differs from similar ones in its repository.
+
+    Two workflows are similar when they have at least half of their analysis tools in common.
+
+    Fails:
+        workflow > steps > Drop the header > tool_id: fastqc
+        README.md: This workflow drops the empty rows of a survey.
+        ../neighbour/neighbour.ga: '{"a_galaxy_workflow": "true", "steps": {"0": {"tool_id": "fastqc"}}}'
+    """
+    readme, workflow, repository = submission.readme, submission.workflow, submission.repository
+    if readme is None:
+        return
+    if contrast := readme.contrast():
+        yield passed(f"it compares workflows: {quoted(readme.lines[contrast - 1][:160])}", readme.at(contrast))
+    elif workflow is None:
+        yield lacking(submission, "workflow")
+    elif repository is None or repository.catalogue is None or not repository.is_whole:
+        yield unknown("it compares no workflows, and no repository is at hand to look for similar ones", readme.at())
+    else:
+        tools = {step.tool.name for step in workflow.all_steps() if step.tool}
+        relatives = repository.relatives(submission.descriptor, tools)
+        if not relatives:
+            yield skipped(
+                f"of {counted(len(repository.tools), 'workflow')} in the repository, none in another folder is similar"
+            )
+        elif line := next(filter(None, (_mention(readme, relative) for relative in relatives)), None):
+            yield passed(f"it names a similar workflow: {quoted(readme.lines[line - 1][:160])}", readme.at(line))
+        else:
+            paths = [relative.path.as_posix() for relative in relatives]
+            message = f"the README does not say how it differs from {listed(paths)}"
+            yield Found(
+                f"{message}; the closest also uses {listed(relatives[0].shared, 5)}",
+                readme.at(),
+                facts={"similar": paths},
+            )
+
+
+def _mention(readme: Readme, relative: Relative) -> int | None:
+    names = (relative.path.parent.name, relative.path.name.partition(".")[0])
+    return next(filter(None, (readme.line_naming(name) for name in names if re.search("[-_]", name))), None)

@@ -1,0 +1,158 @@
+"""Items 17, 18 and 28: the names and sizes of the files, and where test data comes from."""
+
+import re
+
+from gxsmith.errors import quoted
+from gxsmith.phrases import counted, listed
+from gxsmith.review import repairs
+from gxsmith.review.policy import POLICY
+from gxsmith.review.readme import README
+from gxsmith.review.rules.base import Found, Results, check, lacking, passed, unknown
+from gxsmith.review.submission import Submission
+from gxsmith.submission.changelog import CHANGELOG
+from gxsmith.submission.discovery import expected_test_file
+
+__all__: list[str] = []
+
+_CONVENTIONAL = re.compile(r"(?:README|CHANGELOG|LICEN[CS]E|CITATION|COPYING|NOTICE|CONTRIBUTING)(?:\.\w+)?", re.I)
+_NOT_DATA = (".ga", ".gxwf.json", ".yml", ".yaml", ".md")
+_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".pdf")
+_HOST = re.compile(r"://(?:[^/@]*@)?([^/:?#]+)")
+_ARCHIVE = re.compile(
+    r"(?:^|\.)(?:zenodo\.org|doi\.org|ebi\.ac\.uk|nih\.gov|ensembl\.org|ucsc\.edu|uniprot\.org|rcsb\.org)$"
+)
+
+
+def _is_data(submission: Submission, name: str) -> bool:
+    """Whether a file is anything but a workflow, its tests, its settings or its documentation."""
+    return "/" in name or not (name.lower().endswith(_NOT_DATA) or name == submission.descriptor.name)
+
+
+def _tidy(name: str) -> str:
+    return re.sub(r"[^a-z0-9.]+", "-", name.lower()).replace("-.", ".").strip("-")
+
+
+def _name_faults(name: str) -> list[str]:
+    found = {"capitals": name != name.lower(), "underscores": "_" in name}
+    odd = sorted(set(re.findall(r"[^A-Za-z0-9._-]", name)))
+    return [fault for fault, holds in found.items() if holds] + ([f"the characters {listed(odd)}"] if odd else [])
+
+
+@check("file-name")
+def file_name(submission: Submission) -> Results:
+    """File names are lower case, with dashes between words.
+
+    Capitals or spaces in the name of the workflow file are required to go, unless `--base` shows that it is already
+    published. So is a README or changelog that IWC's scripts would not find. Underscores, and the names of test data,
+    are optional.
+
+    Fails:
+        test-data/Pond_Counts.tsv: "wren"
+    """
+    name, tests = submission.relative_descriptor, submission.tests_path
+    published = submission.base.files if submission.base else ()
+    if faults := _name_faults(submission.descriptor.name):
+        better = _tidy(submission.descriptor.name)
+        severity = "optional" if faults == ["underscores"] or name in published else None
+        hint = f"rename it to {quoted(better)}; `gxsmith fix` then mends the test file's name and .dockstore.yml"
+        message = f"the file name {quoted(name)} has {' and '.join(faults)}"
+        yield Found(message, submission.at(name), hint=hint, severity=severity, facts={"suggestion": better})
+    usual = expected_test_file(submission.descriptor).name
+    if tests and not submission.is_run and tests.name != usual:
+        message = f"the test file is called {quoted(tests.name)}, and IWC's convention is {quoted(usual)}"
+        yield Found(message, submission.at(tests.name), severity="optional", facts={"suggestion": usual})
+    for right in (README, CHANGELOG):
+        for other in submission.files:
+            if right not in submission.files and other.lower() == right.lower():
+                message = f"{quoted(other)} must be called {quoted(right)}"
+                fix = repairs.for_file_name(submission, other)
+                yield Found(message, submission.at(other), facts={"suggestion": right}, fix=fix)
+    others = [path for path in submission.files if _is_data(submission, path) and not _CONVENTIONAL.fullmatch(path)]
+    if untidy := [path for path in others if path not in published and _name_faults(path.replace("/", ""))]:
+        message = f"{counted(len(untidy), 'file name')} could be lower case with dashes: {listed(untidy, 5)}"
+        yield Found(message, submission.at(untidy[0]), severity="optional", facts={"files": untidy})
+    yield passed(f"examined the names of {counted(len(submission.files), 'file')}", submission.at(""))
+
+
+@check("folder-name")
+def folder_name(submission: Submission) -> Results:
+    """The folder's name is lower case with dashes, and would serve as the name of a repository.
+
+    It becomes the repository's name and part of the TRS id. Once `--base` shows it as published, a new name would
+    break that id, so the finding is optional.
+
+    Fails:
+        folder: Species_Counts
+    """
+    name, at = submission.folder_name, submission.at("")
+    if name is None:
+        yield unknown("the name of the submission's folder was not supplied", None, (17, 18))
+        return
+    faults = _name_faults(name) or (["more than 100 characters"] if len(name) > 100 else [])
+    repository = f"{submission.profile.organization}/{name}"
+    if faults:
+        severity = "optional" if submission.base and submission.base.files else None
+        message = f"the folder name {quoted(name)} has {' and '.join(faults)}"
+        hint = f"it becomes the repository {repository}; rename it to {quoted(_tidy(name))}"
+        yield Found(message, at, hint=hint, severity=severity, facts={"suggestion": _tidy(name)})
+    elif _tidy(name) in ("workflow", "workflows", "main", "test", "tmp", "new-workflow", "my-workflow"):
+        yield Found(f"the folder name {quoted(name)} does not tell this workflow from others", at, severity="optional")
+    else:
+        yield passed(f"{quoted(name)} gives the repository {repository}", at)
+
+
+@check("large-file")
+def large_file(submission: Submission) -> Results:
+    """No file over 100 KB is committed.
+
+    Test data of that size goes to Zenodo, and the tests name it by `location`. A picture that the README shows is
+    optional.
+
+    Fails:
+        test-data/reads.txt: <large>
+    """
+    for name, size in submission.files.items():
+        if size and size > POLICY.largest_file and _is_data(submission, name):
+            is_shown = name.lower().endswith(_PICTURES) and not name.startswith("test")
+            message = f"{quoted(name)} has {size:,} bytes, which is over 100 KB"
+            hint = "make it smaller" if is_shown else 'upload it to Zenodo, and give its address as "location"'
+            yield Found(
+                message, submission.at(name), hint=hint, severity="optional" if is_shown else None, facts={"size": size}
+            )
+    fixtures = [
+        fixture for case in (submission.test_file.cases if submission.test_file else ()) for fixture in case.fixtures()
+    ]
+    remote = sum(fixture.is_remote for fixture in fixtures)
+    if submission.is_run and submission.is_complete:
+        for name, size in submission.files.items():
+            if size is None and _is_data(submission, name):
+                yield unknown(f"the size of {quoted(name)} is not known", submission.request_at)
+    elif submission.is_run:
+        if submission.test_file is None:
+            yield lacking(submission, "tests")
+        for fixture in fixtures:
+            if not fixture.is_remote and submission.files.get(fixture.written.removeprefix("./")) is None:
+                yield unknown(f"the size of {quoted(fixture.written)} is not known", fixture.place)
+    sizes = [size for size in submission.files.values() if size is not None]
+    text = f"examined the sizes of {counted(len(sizes), 'file')}; the tests fetch {counted(remote, 'file')} by address"
+    yield passed(text, submission.at(""))
+
+
+@check("test-data-host")
+def test_data_host(submission: Submission) -> Results:
+    """Test data that is fetched comes from Zenodo or another lasting archive.
+
+    A branch on GitHub, a Galaxy history or a shared drive can change or vanish.
+
+    Fails:
+        tests > 0 > job > Sighting table: {class: File, location: "https://example.org/counts.tsv"}
+    """
+    seen = set()
+    for case in submission.test_file.cases if submission.test_file else ():
+        for fixture in case.fixtures():
+            match = _HOST.search(fixture.written) if fixture.is_remote else None
+            if match and (host := match[1].lower()) not in seen and not _ARCHIVE.search(host):
+                seen.add(host)
+                yield Found(
+                    f"test data comes from {quoted(host)}, and not from Zenodo", fixture.place, facts={"host": host}
+                )

@@ -1,0 +1,207 @@
+"""Items 6 to 9: whether a lab can run the workflow on its own data."""
+
+import re
+from collections.abc import Iterator
+
+from gxsmith.errors import quoted
+from gxsmith.phrases import counted, listed
+from gxsmith.review.heuristics.literals import Fixed
+from gxsmith.review.rules.base import Found, Results, check, lacking, passed, unknown
+from gxsmith.review.submission import Submission
+from gxsmith.workflow import Workflow
+
+__all__: list[str] = []
+
+_NOUNS = {
+    "path": "a path on one machine",
+    "url": "an address",
+    "dataset": "a dataset of one Galaxy history",
+    "genome": "a reference genome",
+    "database": "a database",
+    "lineage": "a lineage",
+    "accession": "an accession",
+    "organism": "an organism",
+    "region": "a genomic region",
+    "sample": "a sample",
+    "email": "an e-mail address",
+    "adapter": "an adapter sequence",
+    "primer": "a primer or barcode",
+    "genome size": "a genome size",
+    "model": "a model for one sequencing chemistry",
+}
+_DATA_URL = re.compile(
+    r"zenodo|figshare|dropbox|drive\.google|/datasets/|^(?:file|gxfiles|s3|gs|s?ftps?|drs):"
+    r"|\.(?:f(?:ast)?[aq]|fna|faa|fastqsanger|[bs]am|cram|vcf|bed|g[tf]f3?|gbk?|[ct]sv|tabular|h5ad|mzml|pdb|tiff?)\b",
+    re.IGNORECASE,
+)
+_ONE_ORGANISM = re.compile(
+    r"sars-?cov|covid|\bncov\b|mpox|influenza|\bhiv\b|tuberculosis|\bmtb\b|measles|ebola|dengue|plasmodium|"
+    r"arabidopsis|drosophila|zebrafish|\byeast\b|\be\.? ?coli\b|\bhuman\b|\bmouse\b",
+    re.IGNORECASE,
+)
+_TUTORIAL_NAME = re.compile(r"\b(?:tutorial|GTN|hands-on)\b", re.IGNORECASE)
+_SENDS_TO_TUTORIAL = re.compile(
+    r"\b(?:must|need to|have to|should|first|please)\s+(?:read|follow|complete|go through)\b[^.]{0,60}\btutorial"
+    r"|\b(?:see|follow|read|refer to|described in|explained in)\b[^.]{0,40}\btutorial\b[^.]{0,40}"
+    r"\b(?:inputs?|to run|before running|to prepare|parameters?)\b",
+    re.IGNORECASE,
+)
+
+
+def _found(fixed: Fixed, is_required: bool = True, remark: str = "") -> Found:
+    shown = fixed.value if len(fixed.value) <= 120 else fixed.part
+    verb = "is" if shown == fixed.value else "holds"
+    what = _NOUNS[fixed.kind] if shown == fixed.part else f"which names {_NOUNS[fixed.kind]}, {quoted(fixed.part)}"
+    message = f"{fixed.step.full_title}: {quoted(fixed.parameter)} {verb} {quoted(shown)}, {what}{remark}"
+    facts = {"kind": fixed.kind, "parameter": fixed.parameter, "value": fixed.value}
+    severity = "required" if is_required else "optional"
+    return Found(message, fixed.place, fixed.step, "feed it from a workflow input", severity, facts=facts)
+
+
+def _of_kind(submission: Submission, *kinds: str) -> Iterator[Fixed]:
+    return (fixed for fixed in submission.survey.fixed if fixed.kind in kinds)
+
+
+def _examined(submission: Submission) -> str:
+    return (
+        f"examined {counted(submission.survey.values, 'literal value')} in {counted(submission.survey.steps, 'step')}"
+    )
+
+
+@check("inputs-missing")
+def inputs_missing(submission: Submission) -> Results:
+    """The workflow has inputs, through which a lab gives it its own data.
+
+    Fails:
+        workflow > inputs: {}
+    """
+    workflow = submission.workflow
+    if workflow is None:
+        yield lacking(submission, "workflow", (6, 7, 8, 9))
+    elif not workflow.inputs:
+        yield Found("the workflow has no inputs, so it always runs on the same data", workflow.at("steps"))
+    else:
+        names = listed([step.label or step.title for step in workflow.inputs])
+        yield passed(f"data and settings come in through {names}; {_examined(submission)}", workflow.inputs[0].at())
+        for step in workflow.all_steps():
+            if step.kind == "subworkflow" and step.subworkflow is None:
+                yield unknown(f"the content of {step.full_title} is not at hand", step.at(), (6, 7, 9))
+
+
+@check("fixed-location")
+def fixed_location(submission: Submission) -> Results:
+    """No step names a path, a download or a dataset from its author's history.
+
+    Another Galaxy has no such file. An address that is not data, such as that of a script, is optional.
+
+    Fails:
+        workflow > steps > Drop the header > state > ref_file: /data/pond/reference.fasta
+    """
+    for fixed in _of_kind(submission, "path", "url", "dataset", "email"):
+        yield _found(
+            fixed, fixed.kind in ("path", "dataset") or bool(fixed.kind == "url" and _DATA_URL.search(fixed.part))
+        )
+    if submission.workflow:
+        kinds = "paths, addresses, genome builds, databases, lineages, accessions, regions and sample names"
+        yield passed(f"{_examined(submission)} for {kinds}", submission.workflow.at("steps"))
+
+
+@check("fixed-reference")
+def fixed_reference(submission: Submission) -> Results:
+    """Genomes, databases, lineages and accessions come from inputs.
+
+    A build or a dated database ties the workflow to one organism, or to what one server has installed. The finding
+    is optional for a plain choice among a tool's own databases, for a build that a longer text mentions, and where the
+    workflow's own name says that it is for that organism or database.
+
+    Fails:
+        workflow > steps > Drop the header > state > reference_genome: {source: indexed, index: hg38}
+    """
+    name = submission.workflow.name if submission.workflow else ""
+    for fixed in _of_kind(submission, "genome", "database", "lineage", "accession", "organism"):
+        if _is_its_subject(fixed, name):
+            yield _found(fixed, False, "; the workflow's name suggests that this is meant")
+        elif fixed.kind == "database":
+            is_bundled = fixed.parameter.rpartition("|")[2] in ("db", "database")
+            yield _found(fixed, any(map(str.isdigit, fixed.value)) or not is_bundled)
+        else:
+            is_mention = fixed.kind == "genome" and fixed.part != fixed.value
+            yield _found(fixed, fixed.kind != "organism" and not is_mention)
+
+
+def _is_its_subject(fixed: Fixed, name: str) -> bool:
+    if fixed.kind in ("genome", "accession", "organism") and _ONE_ORGANISM.search(name):
+        return not re.search("human|mouse", name, re.IGNORECASE) or fixed.kind != "genome"
+    first = re.match(r"[A-Za-z]{4,}", fixed.part)
+    is_tool = first and fixed.step.tool and first[0].lower() in fixed.step.tool.name.lower()
+    return bool(first and not is_tool and re.search(rf"\b{first[0]}\b", name, re.IGNORECASE))
+
+
+@check("fixed-sample")
+def fixed_sample(submission: Submission) -> Results:
+    """No step names a sample, a sequencing run, a region or a primer.
+
+    Values are also compared with the element identifiers and file names in the tests.
+
+    Fails:
+        workflow > steps > Drop the header > state > cond: c1=='SRR1234567'
+    """
+    for fixed in _of_kind(submission, "sample", "region", "primer"):
+        in_tests = submission.sample_names.get(fixed.part.lower())
+        is_label = fixed.kind == "sample" and not in_tests and not any(map(str.isdigit, fixed.part))
+        yield _found(fixed, not is_label, f" of the test data ({in_tests.location})" if in_tests else "")
+
+
+@check("fixed-setting")
+def fixed_setting(submission: Submission) -> Results:
+    """Settings that change from one experiment to the next are inputs.
+
+    Adapters and basecalling models are optional, since a workflow may be meant for one kit. A genome size is
+    required. Settings such as a read length or a ploidy are listed for a person to judge.
+
+    Fails:
+        workflow > steps > Drop the header > state > adapter: AGATCGGAAGAGCACACGTC
+    """
+    if submission.workflow is None:
+        return
+    for fixed in _of_kind(submission, "adapter", "model", "genome size"):
+        yield _found(fixed, fixed.kind == "genome size" and not _ONE_ORGANISM.search(submission.workflow.name))
+    for fixed in _of_kind(submission, "setting"):
+        setting = f"{quoted(fixed.parameter)} is {quoted(fixed.value)}"
+        yield unknown(f"{fixed.step.full_title}: {setting}, which may depend on the experiment", fixed.place)
+    exposed = sum(step.kind == "parameter" for step in submission.workflow.inputs)
+    kinds = "adapters, genome sizes, read and fragment lengths, ploidy, strandedness and the like"
+    text = f"{_examined(submission)} for {kinds}; the workflow has {counted(exposed, 'parameter input')}"
+    yield passed(text, submission.workflow.at("steps"))
+
+
+@check("tutorial-needed")
+def tutorial_needed(submission: Submission) -> Results:
+    """The workflow and its README say how to run it, without a tutorial.
+
+    The item passes when every input that needs a value has help text or is covered in the README.
+
+    Fails:
+        workflow > label: Counting tutorial
+    """
+    workflow, readme = submission.workflow, submission.readme
+    if workflow is None:
+        return
+    if _TUTORIAL_NAME.search(workflow.name.replace("_", " ")):
+        yield Found(f"the name {quoted(workflow.name)} presents it as part of a tutorial", workflow.at("name"))
+    for number, line in readme.prose if readme and "utorial" in readme.text else ():
+        if readme and (match := _SENDS_TO_TUTORIAL.search(line)):
+            yield Found(f"the README sends users to a tutorial to run it: {quoted(match[0])}", readme.at(number))
+    if unexplained := _unexplained(workflow, submission):
+        yield unknown(f"neither help text nor the README explains {listed(unexplained)}", workflow.inputs[0].at())
+    elif workflow.inputs:
+        text = f"of {counted(len(workflow.inputs), 'input')}, each that needs a value has help text or is in the README"
+        yield passed(text, workflow.inputs[0].at())
+    else:
+        yield unknown("there are no inputs to explain", workflow.at("steps"))
+
+
+def _unexplained(workflow: Workflow, submission: Submission) -> list[str]:
+    bare = [step.label or step.title for step in workflow.inputs if step.is_required and not step.annotation.strip()]
+    covered = submission.readme.coverage("input", bare) if submission.readme and bare else {}
+    return [label for label in bare if not covered.get(label)]

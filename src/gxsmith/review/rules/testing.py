@@ -1,0 +1,126 @@
+"""Items 15, 16 and 29: the workflow has tests, and their keys are its labels."""
+
+from collections.abc import Iterable, Iterator
+
+from gxsmith.document import Place
+from gxsmith.errors import Location, quoted
+from gxsmith.phrases import counted, letters, listed
+from gxsmith.review import repairs
+from gxsmith.review.rules.base import Found, Note, Results, check, fix_if, lacking, passed, skipped, unknown
+from gxsmith.review.submission import Submission
+from gxsmith.submission.discovery import expected_test_file, near_test_files
+from gxsmith.submission.tests.parser import TestFile
+from gxsmith.validation import CHECKS as VALIDATION
+from gxsmith.validation.subject import Subject
+from gxsmith.workflow import Workflow
+
+__all__: list[str] = []
+
+
+@check("tests-missing")
+def tests_missing(submission: Submission) -> Results:
+    """The workflow has at least one test.
+
+    Fails:
+        tests: <removed>
+    """
+    path = submission.tests_path or submission.expected_tests or expected_test_file(submission.descriptor)
+    hint = "`planemo workflow_test_init` writes an outline"
+    if submission.test_run.status == "test-definition-missing":
+        stated = submission.test_run.evidence[0].at
+        yield Found(f'the test status is "test-definition-missing" ({stated})', Location(str(path)), hint=hint)
+    elif submission.tests_path is None and not submission.is_run:
+        near = near_test_files(submission.descriptor)
+        fix = repairs.for_test_file_name(submission)
+        hint = f"rename {quoted(near[0].name)}, which Planemo does not find" if len(near) == 1 else hint
+        yield Found(f"the workflow has no test file {quoted(path.name)}", Location(str(path)), hint=hint, fix=fix)
+    elif submission.tests and not submission.tests.cases and not submission.tests.faults:
+        yield Found("the workflow has no test", Location(str(path)), hint=hint)
+
+
+def _without_tests(submission: Submission) -> Note:
+    if submission.workflow is None:
+        return lacking(submission, "workflow", (15, 16, 29))
+    if submission.tests is None and "tests" in submission.unreadable:
+        return lacking(submission, "tests", (15, 16, 29))
+    return unknown("there is no test whose keys could be compared with the labels", None, (15, 16, 29))
+
+
+def _strays(check_id: str, workflow: Workflow, tests: TestFile) -> Iterator[tuple[str, Place, str | None]]:
+    """The key, place and hint of each finding of one of validation's checks."""
+    keys = {given.place: given.name for case in tests.cases for given in case.inputs}
+    keys |= {output.place: output.name for case in tests.cases for output in case.outputs}
+    for found in VALIDATION.checks[check_id].function(Subject(workflow, tests)):
+        yield keys[found.at], found.at, found.hint
+
+
+def _stray_key(message: str, at: Place, hint: str | None, key: str, labels: Iterable[str]) -> Found:
+    """A key can be mended when just one label differs from it only in case and punctuation, and is no key yet."""
+    alike = [label for label in labels if letters(label) == letters(key)]
+    label = alike[0] if len(alike) == 1 and alike[0] not in at.document.get(at.route[:-1], ()) else None
+    return Found(message, at, hint=hint, facts={"key": key} | ({"label": label} if label else {}), fix=fix_if(label))
+
+
+@check("test-output-key")
+def test_output_key(submission: Submission) -> Results:
+    """Each key under a test's `outputs` is the label of an output, character for character.
+
+    This is validation's `test-output-unknown`, filed under its items.
+
+    Fails:
+        tests > 0 > outputs > top_species: {asserts: {has_n_lines: {n: 3}}}
+    """
+    workflow, tests = submission.workflow, submission.tests
+    if workflow is None or tests is None or not tests.cases:
+        yield _without_tests(submission)
+        return
+    keys = {output.name: output.place for case in tests.cases for output in case.outputs}
+    labels = [output.label for output in workflow.outputs if output.label]
+    written = {out.name: out.place for case in (submission.test_file or tests).cases for out in case.outputs}
+    spare = [label for label in labels if label not in keys] or labels
+    offer = f"the workflow has {listed(spare, 3)}" if spare else "the workflow has no labelled output"
+    for key, place, hint in _strays("test-output-unknown", workflow, tests):
+        message = f"the test key {quoted(key)} is not an output label, so the test does not fit the interface: {offer}"
+        at = written.get(key, place) if submission.summary else place
+        yield _stray_key(message, at, hint, key, labels)
+    if keys:
+        text = f"compared {counted(len(keys), 'output key')} with {counted(len(labels), 'label')}: {listed(list(keys))}"
+        yield passed(text, next(iter(keys.values())), (15, 29))
+    else:
+        yield unknown("the tests check no output", tests.cases[0].place, (15, 29))
+
+
+@check("test-input-key")
+def test_input_key(submission: Submission) -> Results:
+    """The tests follow the labels: each key of a job is the label of an input, and no key is a label's old name.
+
+    This is validation's `test-input-unknown`, with what `--base` shows about renamed labels.
+
+    Fails:
+        tests > 0 > job > Number of Species: 2
+    """
+    workflow, tests, jobs = submission.workflow, submission.tests, submission.test_file
+    if workflow is None or tests is None or not tests.cases:
+        return
+    renamed = {(one.kind, one.old): one for one in submission.change.renamed} if submission.change else {}
+    for key, place, hint in _strays("test-input-unknown", workflow, jobs) if jobs else ():
+        cause = renamed.get(("input", key)) or "no input has that label"
+        inputs = [step.label for step in workflow.inputs if step.label]
+        yield _stray_key(f"the test's job sets {quoted(key)}, but {cause}", place, hint, key, inputs)
+    labels = {output.label for output in workflow.outputs}
+    stale = [output for case in tests.cases for output in case.outputs if output.name not in labels]
+    for output in stale:
+        if rename := renamed.get(("output", output.name)):
+            yield Found(f"{rename}, and the test still has the old label", output.place, facts={"key": output.name})
+    at = (jobs or tests).cases[0].place if (jobs or tests).cases else None
+    if submission.is_first_release:
+        yield skipped("this is a first release, so no label was renamed", at)
+    elif submission.change and not renamed:
+        yield skipped(f"no label was renamed since {submission.base.name if submission.base else 'the base'}", at)
+    elif jobs is None:
+        yield lacking(submission, "tests")
+    elif stale and not submission.change:
+        yield unknown("an output key names no label; only the earlier version could tell if it was renamed", at)
+    else:
+        changes = "".join(f"; {one}" for one in renamed.values())
+        yield passed(f"every key in the tests is a present label{changes}", at)

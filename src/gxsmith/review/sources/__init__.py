@@ -1,0 +1,1 @@
+"""Gather a review's evidence from a folder, a pull request or a Foundry run."""

@@ -1,0 +1,85 @@
+"""Lay out some folders of a commit on disk. What the review reads is downloaded; any other file only has its size."""
+
+import os
+import posixpath
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from gxsmith.document.limits import MAX_BYTES
+from gxsmith.document.paths import inside
+from gxsmith.errors import GxsmithError, Location
+from gxsmith.remote.pulls import Blob, Snapshot
+from gxsmith.review.policy import POLICY
+from gxsmith.submission.discovery import NAMED_WORKFLOW
+
+__all__ = ["Download"]
+
+_READ = (*NAMED_WORKFLOW, ".yml", ".yaml", "readme.md", "changelog.md", "test.json", "tests.json")
+_REFERENCE = re.compile(rb"""\b(?:job|run|import|primaryDescriptorPath)["']?\s*:\s*["']?([^\r\n"'#,{}]{1,500})""")
+
+
+class Download:
+    """Every file is made under ``root``, none can be executed, and no link leads out of there."""
+
+    def __init__(self, snapshot: Snapshot, root: Path) -> None:
+        self._snapshot, self._root = snapshot, root
+        self._fetched: set[str] = set()
+        self.links: list[str] = []
+        """The links that lead out of the repository, and were left out."""
+
+    def folder(self, folder: Path) -> None:
+        """Lay out one folder, given by its path from the top of the repository."""
+        prefix = f"{folder.as_posix()}/" if folder.parts else ""
+        blobs = [blob for path, blob in self._snapshot.files.items() if path.startswith(prefix)]
+        for blob in blobs:
+            if not os.path.lexists(self._root / blob.path) and blob.path not in self.links:
+                self._write(blob, b"", blob.size)
+                if blob.is_link:
+                    self._link(blob)
+        for blob in blobs:
+            name = blob.path.removeprefix(prefix).lower()
+            is_small_json = name.endswith(".json") and blob.size <= POLICY.largest_file
+            if "/" not in name and (name.endswith(_READ) or is_small_json):
+                self.file(blob.path)
+
+    def file(self, path: str) -> None:
+        """Download a file if the commit has it, with the job files and subworkflows that it names."""
+        waiting = [path]
+        while waiting:
+            blob = self._snapshot.files.get(waiting.pop())
+            if blob is None or blob.path in self._fetched or blob.size > MAX_BYTES:  # its size is reported
+                continue
+            self._fetched.add(blob.path)
+            if (data := self._snapshot.read(blob.path)) is not None:
+                self._write(blob, data, len(data))
+                waiting += _named(blob.path, data)
+
+    def _link(self, blob: Blob) -> None:
+        path = self._root / blob.path
+        path.unlink()
+        if target := self._snapshot.link_target(blob):
+            with suppress(OSError):  # Windows may not allow it
+                path.symlink_to(self._root / target)
+        if not path.is_symlink():
+            self.links.append(blob.path)
+
+    def _write(self, blob: Blob, data: bytes, size: int) -> None:
+        path = blob.path
+        if (target := inside(self._root, path)) is None:
+            raise GxsmithError("this path leads out of the repository", Location(path))
+        try:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            target.unlink(missing_ok=True)  # a link gives way to the content that it leads to
+            with target.open("wb") as file:
+                file.write(data)
+                file.truncate(size)
+        except OSError as error:
+            raise GxsmithError(f"cannot make a temporary copy: {error.strerror}", Location(path)) from None
+
+
+def _named(path: str, data: bytes) -> Iterator[str]:
+    for written in _REFERENCE.findall(data):
+        name = written.decode(errors="replace").strip().replace("\\", "/").lstrip("/")
+        yield posixpath.normpath(posixpath.join(posixpath.dirname(path), name))

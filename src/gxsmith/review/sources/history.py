@@ -1,0 +1,60 @@
+"""Read a submission as it was before a change: at a git ref, or wherever else its files can be had."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from gxsmith.document import Document, parse
+from gxsmith.errors import GxsmithError, Location
+from gxsmith.remote import git
+from gxsmith.review.submission import Base
+from gxsmith.submission.changelog import CHANGELOG, parse_changelog
+from gxsmith.workflow import read_workflow
+
+__all__ = ["base_from_git", "read_base"]
+
+
+def base_from_git(ref: str, descriptor: Path) -> Base:
+    """The earlier version of a workflow file, which may have had another name or folder."""
+    commit = git.commit_of(ref, descriptor)
+
+    def moved_from() -> Path | None:
+        root = git.repository_root(descriptor)
+        old = root and git.changed_files(commit, descriptor).get(descriptor.resolve().relative_to(root).as_posix())
+        return root / old if root and old else None
+
+    files = frozenset(git.list_at(commit, descriptor.parent))
+    return read_base(ref, descriptor, files, lambda path: git.read_at(commit, path), moved_from)
+
+
+def read_base(
+    name: str,
+    descriptor: Path,
+    files: frozenset[str],
+    read: Callable[[Path], str | None],
+    moved_from: Callable[[], Path | None],
+) -> Base:
+    """``files`` are those that the folder held, and ``read`` gives a file's text as it was.
+
+    A workflow that was not there is taken to be the folder's one workflow that is gone, or else ``moved_from()``.
+    """
+    folder, earlier = descriptor.parent, descriptor if descriptor.name in files else None
+    if earlier is None:
+        gone = [file for file in files if file.endswith((".ga", ".gxwf.yml")) and not (folder / file).exists()]
+        earlier = folder / gone[0] if len(gone) == 1 else moved_from()
+    log = None
+    with suppress(GxsmithError):  # what could not be read then is no fault of this change
+        log = read((earlier or descriptor).parent / CHANGELOG)
+    changelog = None if log is None else parse_changelog(log, f"{name}:{CHANGELOG}")
+    if earlier is None:
+        return Base(name, changelog is None or changelog.latest is None, files, changelog=changelog, is_added=True)
+
+    def load(path: Path) -> Document:
+        if (text := read(path)) is None:
+            raise GxsmithError(f"it is not in {name}", Location(str(path)))
+        return parse(text, str(path))
+
+    old = None
+    with suppress(GxsmithError):
+        old = read_workflow(load(earlier), earlier.parent, load)
+    return Base(name, False, files, old, changelog)

@@ -1,0 +1,132 @@
+"""The repository around a submission: who owns its folder, and which other workflows use the same tools."""
+
+import os
+import re
+from collections import Counter
+from functools import cached_property
+from pathlib import Path
+
+from msgspec import Struct
+
+from gxsmith.document.files import read_plain
+from gxsmith.document.limits import MAX_BYTES
+from gxsmith.document.paths import inside, leads_out
+from gxsmith.review.sources.codeowners import CODEOWNERS, CODEOWNERS_PLACES, Codeowners
+from gxsmith.workflow import Tool
+
+__all__ = ["Relative", "Repositories", "Repository"]
+
+
+_TOOL_ID = re.compile(rb"""tool_id"?: *["']?([^"'\r\n,#]+)""")
+_SUFFIXES = (".ga", ".gxwf.yml", ".gxwf.yaml")
+_PLUMBING = re.compile(
+    r"__\w+__|tp_\w+|\w*(?:param|_value)\w*|collapse_dataset|collection_\w+|datamash_\w+|regex\w*|column_\w+|"
+    r"(?:Cut|Filter|Grep|Grouping|Paste|Count|Convert characters|Show beginning|Show tail|Remove beginning|"
+    r"Add_a_column|sort|cat|join|comp|mergeCols)1|addValue|wc_gnu|add_line_to_file|split_file_\w+|table_compute|multiqc|CONVERTER_\w+"
+)
+_LEAST_LIKENESS = 0.5
+
+
+class Relative(Struct, frozen=True):
+    """Another workflow that uses mostly the same tools."""
+
+    path: Path
+    shared: list[str]
+
+
+class Repository:
+    """A checkout. What is learnt about it is kept for every submission in it."""
+
+    def __init__(self, root: Path, shown: Path) -> None:
+        self.root = root
+        self.shown = shown
+        """The root as messages name it."""
+        self.is_whole = True
+        """False when only the folders under review are at hand."""
+
+    @cached_property
+    def codeowners(self) -> Codeowners | None:
+        """The file, from any of the three places where GitHub looks."""
+        paths = (self.shown / name for name in CODEOWNERS_PLACES)
+        return next((Codeowners(str(path), read_plain(path)) for path in paths if self._holds(path)), None)
+
+    def _holds(self, path: Path) -> bool:
+        return path.is_file() and inside(self.root, os.path.realpath(path)) is not None
+
+    @cached_property
+    def catalogue(self) -> Path | None:
+        """The folder that holds the published workflows, if this is such a repository."""
+        if (self.root / "workflows").is_dir():
+            return self.root / "workflows"
+        return self.root if self.codeowners else None
+
+    @cached_property
+    def origin(self) -> str | None:
+        """``owner/name`` of the remote called upstream, or else of origin."""
+        config = self.root / ".git" / "config"
+        text = config.read_text(errors="replace") if config.is_file() else ""
+        urls = dict(re.findall(r'\[remote "(\w+)"\][^\[]*?url\s*=\s*(\S+)', text))
+        match = re.search(r"[:/]([\w.-]+/[\w.-]+?)(?:\.git)?/?$", urls.get("upstream") or urls.get("origin") or "")
+        return match[1] if match else None
+
+    @cached_property
+    def tools(self) -> dict[Path, frozenset[str]]:
+        """The tools of each workflow in the catalogue. Files are searched for tool ids, not parsed."""
+        found = {}
+        for folder, folders, files in os.walk(self.catalogue) if self.catalogue else ():
+            folders[:] = sorted(name for name in folders if not name.startswith(".") and name != "test-data")
+            for name in sorted(files):
+                if name.endswith(_SUFFIXES):
+                    found[Path(folder, name)] = _tools_in(Path(folder, name))
+        return found
+
+    @cached_property
+    def _users(self) -> dict[str, list[Path]]:
+        users: dict[str, list[Path]] = {}
+        for path, tools in self.tools.items():
+            for tool in tools:
+                users.setdefault(tool, []).append(path)
+        return users
+
+    def relatives(self, descriptor: Path, tools: set[str]) -> list[Relative]:
+        """The workflows in other folders that have at least half of their tools in common with these, closest first.
+
+        Tools that only reshape tables or collections are left out, since nearly every workflow has them.
+        """
+        own = {tool for tool in tools if not _PLUMBING.fullmatch(tool)}
+        counts = Counter(path for tool in sorted(own) for path in self._users.get(tool, ()))
+        likeness = {path: count / (len(own) + len(self.tools[path]) - count) for path, count in counts.items()}
+        folder = Path(os.path.realpath(descriptor.parent))
+        close = [path for path, share in likeness.items() if share >= _LEAST_LIKENESS and path.parent != folder]
+        close.sort(key=lambda path: -likeness[path])
+        return [Relative(path.relative_to(self.root), sorted(own & self.tools[path])) for path in close[:5]]
+
+
+class Repositories:
+    """The repositories met in one run."""
+
+    def __init__(self) -> None:
+        self.by_root: dict[Path, Repository] = {}
+        self._by_folder: dict[Path, Repository | None] = {}
+
+    def around(self, folder: Path) -> Repository | None:
+        """The nearest folder, from this one up, that has a CODEOWNERS file or is the top of a checkout."""
+        if folder not in self._by_folder:
+            start = folder.resolve()
+            tops = (up for up in (start, *start.parents) if (up / CODEOWNERS).is_file() or (up / ".git").exists())
+            root = next((top for top in tops if any(top.glob("*"))), None)  # one that may not be read is not at hand
+            if root and root not in self.by_root:
+                self.by_root[root] = Repository(root, root if folder.is_absolute() else Path(os.path.relpath(root)))
+            self._by_folder[folder] = self.by_root[root] if root else None
+        return self._by_folder[folder]
+
+
+def _tools_in(path: Path) -> frozenset[str]:
+    if leads_out(path):
+        return frozenset()
+    try:
+        data = path.read_bytes() if path.is_file() and path.stat().st_size <= MAX_BYTES else b""
+    except OSError:
+        return frozenset()
+    names = {Tool(found.decode(errors="replace").strip()).name for found in set(_TOOL_ID.findall(data))}
+    return frozenset(name for name in names if name != "null" and not _PLUMBING.fullmatch(name))

@@ -1,0 +1,130 @@
+"""Decide what to review under the given paths: which file is the primary descriptor, and under which profile."""
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from gxsmith.document.paths import leads_out
+from gxsmith.errors import GxsmithError, Location, quoted
+from gxsmith.foundry.files.names import STAGE_WORKFLOWS, SUMMARY, WORKFLOW
+from gxsmith.review.policy import POLICY
+from gxsmith.review.sources.repository import Repositories
+from gxsmith.review.submission import Target
+from gxsmith.submission.discovery import find_workflows, workflows_in
+from gxsmith.submission.dockstore import DOCKSTORE, load_dockstore
+
+__all__ = ["choose_profile", "find_targets", "is_native", "is_only_workflow", "named_descriptors", "primaries_of"]
+
+_RUN_STAGES = (*STAGE_WORKFLOWS, "galaxy-workflow.extracted.gxwf.yml")
+"""What a Foundry run leaves on its way to its workflow, in the order in which they stand in for that."""
+
+
+def find_targets(paths: Iterable[Path], profile: str | None, repositories: Repositories) -> list[Target | Path]:
+    """Each workflow to review, and the path of each Foundry run folder, once each."""
+    found: dict[str, Target | Path] = {}
+    for path in paths:
+        targets = list(_under(path, profile, repositories))
+        if not targets:
+            hint = f"give a folder that holds a .ga file, a gxformat2 file or {SUMMARY}"
+            raise GxsmithError("there is no workflow here", Location(str(path)), hint)
+        for target in targets:
+            found.setdefault(os.path.abspath(target if isinstance(target, Path) else target.descriptor), target)  # noqa: PTH100
+    return list(found.values())
+
+
+def _under(path: Path, profile: str | None, repositories: Repositories) -> Iterator[Target | Path]:
+    if path.name == SUMMARY and path.is_file():
+        yield path.parent
+    elif not path.is_dir():
+        [file] = find_workflows([path])
+        yield _named(file.resolve() if leads_out(file) else file, profile, repositories)
+    else:
+        runs = list(_run_folders(path))
+        yield from runs
+        folders: dict[Path, list[Path]] = {}
+        for workflow in find_workflows([path], with_outward_links=True) if path not in runs else ():
+            if not any(workflow.is_relative_to(run) for run in runs):
+                folders.setdefault(workflow.parent, []).append(workflow)
+        for workflows in folders.values():
+            yield from primaries_of(workflows, profile, repositories)
+
+
+def _run_folders(top: Path) -> Iterator[Path]:
+    for folder, folders, names in os.walk(top):
+        is_run = SUMMARY in names
+        folders[:] = [] if is_run else sorted(name for name in folders if name[0] != "." and name != "test-data")
+        if is_run:
+            yield Path(folder)
+
+
+def is_native(name: str) -> bool:
+    """Whether a file's name says that it is in Galaxy's own format."""
+    return name.lower().endswith(".ga")
+
+
+def named_descriptors(folder: Path) -> list[str] | None:
+    """The primary descriptors that the folder's ``.dockstore.yml`` names, or None when it cannot tell."""
+    try:
+        return [one.descriptor.relative for one in load_dockstore(folder / DOCKSTORE).listings if one.descriptor]
+    except GxsmithError:
+        return None
+
+
+def choose_profile(given: str | None, repository: str | None, named: list[str] | None, native: bool) -> tuple[str, str]:
+    """The profile, and the reason for it. ``named`` are the descriptors in ``.dockstore.yml``."""
+    if given:
+        return given, "chosen with --profile"
+    for name, profile in POLICY.profiles.items():
+        if (repository or "").lower() == profile.repository:
+            return name, f"the repository is {profile.repository}"
+    if other := next((name for name in named or () if not is_native(name)), None):
+        return "iwc-lab", f"{DOCKSTORE} names the gxformat2 file {quoted(other)}, which only IWC-Lab takes"
+    if named or (native and named is not None):
+        return "iwc", "the default for a .ga file"
+    if native:
+        return "iwc", f"assumed: no {DOCKSTORE} names a workflow here, and this is a .ga file"
+    return "iwc-lab", f"assumed: no {DOCKSTORE} names a workflow here, and only IWC-Lab takes gxformat2"
+
+
+def primaries_of(workflows: list[Path], given: str | None, repositories: Repositories) -> list[Target]:
+    """The workflows of one folder that are published. The others are companions, such as a conversion."""
+    folder = workflows[0].parent
+    repository = repositories.around(folder)
+    natives = [path for path in workflows if is_native(path.name)]
+    origin = repository.origin if repository else None
+    has_choice = natives != workflows or choose_profile(given, origin, None, True)[0] != "iwc"
+    named = named_descriptors(folder) if has_choice or not (folder / DOCKSTORE).exists() else []
+    if not natives and all(map(is_native, named or ())):
+        named = None  # what it names is not here
+    profile, reason = choose_profile(given, origin, named, bool(natives))
+    if natives and profile == "iwc":
+        return [Target(path, profile, reason, "under IWC, every .ga file is one") for path in natives]
+    if listed := [path for path in workflows if path.name in (named or ())]:
+        return [Target(path, profile, reason, f"{DOCKSTORE} names it") for path in listed]
+    wanted = workflows if named and not all(map(is_native, named)) else natives or workflows
+    wanted = _without_stages(wanted)
+    return [Target(path, profile, reason, f"assumed, as no {DOCKSTORE} names a file here") for path in wanted]
+
+
+def _without_stages(workflows: list[Path]) -> list[Path]:
+    """The finished workflows. Of a run that has none, its starting workflow, or else its draft."""
+    finished = [path for path in workflows if path.name not in _RUN_STAGES]
+    return finished or [min(workflows, key=lambda path: _RUN_STAGES.index(path.name))]
+
+
+def is_only_workflow(target: Target) -> bool:
+    """Whether a result in the target's folder that names no workflow can only be about this one."""
+    path = target.descriptor
+    primaries = primaries_of(workflows_in(path.parent) or [path], target.profile, Repositories())
+    return [primary.descriptor.name for primary in primaries] == [path.name] or path.name == WORKFLOW
+
+
+def _named(path: Path, given: str | None, repositories: Repositories) -> Target:
+    beside = [other for other in sorted(path.parent.glob("*.ga")) if other != path]
+    beside += [path.parent / name for name in named_descriptors(path.parent) or () if not is_native(name)]
+    primaries = primaries_of([path, *(other for other in beside if other.is_file())], given, repositories)
+    if target := next((target for target in primaries if target.descriptor == path), None):
+        return target
+    first = primaries[0]
+    reason = f"not the primary descriptor, which is {quoted(first.descriptor.name)}, but the file that was asked for"
+    return Target(path, first.profile, first.profile_reason, reason, is_primary=False)

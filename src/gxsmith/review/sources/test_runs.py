@@ -1,0 +1,105 @@
+"""Turn a test result into the review's words, without changing what it says."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path, PureWindowsPath
+
+from gxsmith.document import Document
+from gxsmith.errors import Location, quoted
+from gxsmith.foundry.files import names
+from gxsmith.foundry.files.test_evidence import TestEvidence, read_test_result
+from gxsmith.phrases import counted
+from gxsmith.review.record import Evidence, Outcome
+from gxsmith.review.submission import Submission
+
+__all__ = ["naming_objection", "take_test_result"]
+
+_ENDING = re.compile(r"(?i)(?:\.gxwf)?\.(?:ga|ya?ml|json)$")  # .ga, .gxwf.yml
+_FAILED_CASE = ("fail", "failed", "failure", "error")
+
+
+def take_test_result(submission: Submission, document: Document, is_alone: bool) -> None:
+    """Record a result's status. A result for other files is no evidence, and one at odds with itself is a question.
+
+    Unless the workflow ``is_alone``, the result must say that it is about this one.
+    """
+    workflows, tests = submission.copies, submission.tests_path
+    readings = [read_test_result(document, workflow.name) for workflow in workflows] or [read_test_result(document)]
+    objections = [_objection(read, path, tests, is_alone) for read, path in zip(readings, workflows, strict=False)]
+    if objections and all(objections):
+        reason = Evidence(f"this result is not used: {objections[0]}", Location(document.name))
+        submission.test_run = Outcome("not-run", [reason])
+        return
+    evidence = readings[objections.index(None) if objections else 0]
+    submission.test_run = Outcome(evidence.result.status, _statements(evidence))
+    for conflict in _conflicts(evidence, submission):
+        text = f"The test result says {quoted(evidence.result.status)}, but {conflict}; run the tests again"
+        submission.questions.append(Evidence(text, evidence.locate("status")))
+
+
+def naming_objection(stated: str | None, workflows: Sequence[Path], is_alone: bool) -> str | None:
+    """Why a result that names the file ``stated`` is not about the workflow in these files, or None if it is.
+
+    The Foundry's own names for a workflow count, and so does its conversion to the other format.
+    """
+    named = PureWindowsPath(stated or "").name
+    if not _ENDING.search(named):
+        return None if is_alone else "it does not say which of the workflows it is about"
+    if _ENDING.sub("", named) in {_ENDING.sub("", workflow.name) for workflow in workflows}:
+        return None
+    if is_alone and named in (names.STARTING_WORKFLOW, names.WORKFLOW):
+        return None
+    return f"it is about {quoted(named)}"
+
+
+def _objection(evidence: TestEvidence, workflow: Path, tests: Path | None, is_alone: bool) -> str | None:
+    result = evidence.result
+    if (mismatch := evidence.mismatch(workflow, tests)) or result.tested:
+        return mismatch
+    return naming_objection(result.workflow_path, [workflow], is_alone or bool(result.cases))
+
+
+def _conflicts(evidence: TestEvidence, submission: Submission) -> Iterator[str]:
+    """What speaks against the status. Earlier attempts do not, and neither do green counts under a failure."""
+    result, counts = evidence.result, evidence.result.planemo_result
+    written = len(submission.test_file.cases) if submission.test_file else 0
+    if result.status == "test-definition-missing" and written:
+        yield "there is a test file now"
+    if result.status != "pass":
+        return
+    if counts and (counts.failed or counts.errors):
+        yield f"it counts {counts.failed} failed and {counts.errors} in error"
+    elif _has_failed_case(evidence.document):
+        yield "one of its cases failed"
+    elif exit_code := evidence.document.get(("planemo_exit_code",)):
+        yield f"Planemo's exit code is {quoted(exit_code)}"
+    elif counts and not counts.passed:
+        yield "it counts no test that passed"
+    elif counts and written and counts.passed != written and not result.tested:
+        yield f"{counts.passed} passed, and the test file has {counted(written, 'test')}"
+    if (result.step_removals or {}).get("ok") is False:
+        yield "its check of removed steps failed"
+
+
+def _has_failed_case(document: Document) -> bool:
+    cases = document.get(("cases",))
+    if not isinstance(cases, list):
+        return False
+    return any(isinstance(case, dict) and case.get("status") in _FAILED_CASE for case in cases)
+
+
+def _statements(evidence: TestEvidence) -> list[Evidence]:
+    result = evidence.result
+    counts, removals = result.planemo_result, result.step_removals or {}
+    fields = {
+        "status": quoted(result.status),
+        "failure_modality": result.failure_modality and quoted(result.failure_modality),
+        "failure_detail": result.failure_detail and quoted(result.failure_detail),
+        "next_reference_surface": result.next_reference_surface and quoted(result.next_reference_surface),
+        "not_run_reason": result.not_run_reason and quoted(result.not_run_reason),
+        "paths_searched": ", ".join(map(quoted, result.paths_searched)),
+        "planemo_result": counts
+        and f"{counts.passed} of {counts.tests} passed, {counts.failed} failed, {counts.errors} in error",
+        "step_removals": removals.get("ok") is False and quoted(removals),
+    }
+    return [Evidence(f"{name} is {text}", evidence.locate(name)) for name, text in fields.items() if text]

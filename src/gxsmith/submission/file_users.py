@@ -1,0 +1,96 @@
+"""Find the workflows that use a file: as an import, as their tests or a job file, or through a link."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from gxsmith.document.files import read_text
+from gxsmith.document.paths import home_of, leads_out
+from gxsmith.errors import GxsmithError
+from gxsmith.submission.discovery import SKIPPED_FOLDERS, workflows_in, workflows_tested_by
+
+__all__ = ["ReferenceIndex", "search_root"]
+
+_REFERRING_ENDINGS = (".yml", ".yaml", ".json")
+"""gxformat2 workflows and test files. A .ga file names no other file."""
+_REFERENCE = re.compile(r"""\b(?:run|job|import)["']?[ \t]*:\s*(?=(\S.{0,300}))""")
+"""A key that can name a file, and what follows it: ``run: steps/trim.gxwf.yml`` or ``"job": "job.yml"``."""
+_DEPTH_WITHOUT_REPOSITORY = 3
+"""A folder in no repository may be somebody's whole home, so only its upper levels are searched."""
+
+
+def search_root(path: Path) -> Path:
+    """Where a file's users are looked for: in its repository or, without one, from the current folder or its own."""
+    folder = Path(os.path.realpath(path.parent))
+    home = home_of(folder)
+    if home != folder or _is_repository(home):
+        return home
+    current = Path(os.path.realpath(Path.cwd()))
+    is_near = folder.is_relative_to(current) and len(folder.parts) - len(current.parts) <= _DEPTH_WITHOUT_REPOSITORY
+    return current if is_near else folder
+
+
+class ReferenceIndex:
+    """The links under a folder, and the text of each reference to a file. Nothing is parsed to build it."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self._links: dict[str, list[Path]] = {}
+        self._references: dict[Path, str] = {}
+        for entry in _files_under(root, None if _is_repository(root) else _DEPTH_WITHOUT_REPOSITORY):
+            if entry.is_symlink():
+                self._links.setdefault(os.path.realpath(entry.path), []).append(Path(entry.path))
+            if entry.name.lower().endswith(_REFERRING_ENDINGS):
+                self._note_references(Path(entry.path))
+
+    def possible_users(self, file: Path) -> list[Path]:
+        """Every workflow that uses a file, and some that use another file of the same name."""
+        real = Path(os.path.realpath(file))
+        reached = [real]
+        for path in reached:
+            found = [*self._links.get(str(path), ()), *self._files_naming(path.name)]
+            reached += [other for other in found if other not in reached]
+        return list(dict.fromkeys(workflow for path in reached for workflow in _workflows_of(path)))
+
+    def _note_references(self, path: Path) -> None:
+        with suppress(GxsmithError):
+            text = "" if leads_out(path) or not path.is_file() else read_text(path)
+            references = [line for line in _REFERENCE.findall(text) if _may_name_file(line)]
+            if references:
+                self._references[path] = "\n".join(references)
+
+    def _files_naming(self, name: str) -> Iterator[Path]:
+        return (path for path, references in self._references.items() if name in references)
+
+
+def _may_name_file(line: str) -> bool:
+    return any(ending in line.lower() for ending in (*_REFERRING_ENDINGS, ".ga"))
+
+
+def _workflows_of(path: Path) -> list[Path]:
+    """The workflow that a file is or tests. A linked README or changelog belongs to all the workflows beside it."""
+    if path.suffix.lower() == ".md":
+        return workflows_in(path.parent)
+    if path.suffix.lower() == ".ga" or path in workflows_in(path.parent):
+        return [path]
+    return workflows_tested_by(path)
+
+
+def _is_repository(folder: Path) -> bool:
+    return any(os.path.lexists(folder / mark) for mark in (".git", ".github/CODEOWNERS"))
+
+
+def _files_under(folder: Path | str, depth: int | None) -> Iterator[os.DirEntry[str]]:
+    try:
+        entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+    except OSError:
+        return
+    for entry in entries:
+        if entry.name.startswith(".") or entry.name in SKIPPED_FOLDERS:
+            continue
+        if not entry.is_dir(follow_symlinks=False):
+            yield entry
+        elif depth != 0:
+            yield from _files_under(entry.path, None if depth is None else depth - 1)

@@ -1,0 +1,190 @@
+"""The read-only view of a workflow's tests. Every part has its place, and says how it is spelt."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from gxsmith.document import Document, Place
+from gxsmith.document.paths import home_of, inside
+from gxsmith.errors import quoted
+from gxsmith.workflow.model import Fault
+
+__all__ = ["Assertion", "Case", "Expectation", "Fixture", "JobValue", "Spelling", "TestFile"]
+
+Spelling = Literal["mapping", "that", "one-key", "summary"]
+"""``has_text: {text: x}``, ``- {that: has_text, text: x}``, ``- has_text: {text: x}``, or a summary's sentence."""
+
+
+class Fixture(Struct, frozen=True):
+    """A file that a test reads: input data, or an expected output."""
+
+    written: str
+    place: Place
+
+    @property
+    def is_remote(self) -> bool:
+        """Whether it is an address and not a path."""
+        return "://" in self.written and not self.written.startswith("file://")
+
+    @property
+    def path(self) -> Path | None:
+        """Where a local file should be. It may lie anywhere: ask ``may_read`` before reading it."""
+        return None if self.is_remote else Path(self.place.document.name).parent / self.written.removeprefix("file://")
+
+
+class JobValue(Struct, eq=False):
+    """What a job gives to one input, or one element of that."""
+
+    name: str
+    """The job's key, or the element's identifier."""
+    place: Place
+    kind: Literal["value", "file", "directory", "collection"]
+    value: Any
+    """As it is written. For a file, the mapping with ``filetype``, ``hashes``, ``contents`` and so on."""
+    fixtures: list[Fixture] = []
+    """Its ``location`` or ``path``, and any ``composite_data``."""
+    elements: "list[JobValue]" = []
+    path: tuple[str, ...] = ()
+    """The identifiers that lead to an element, outermost first and its own last. Empty for a job's key."""
+
+    def get(self, key: str) -> Any:
+        """A setting of a file or collection, or None."""
+        return self.value.get(key) if isinstance(self.value, dict) else None
+
+    @property
+    def hashes(self) -> list[tuple[str, str]]:
+        """Each hash function, such as ``SHA-1``, with its digest as it is spelt."""
+        listed = self.get("hashes")
+        return [
+            (
+                str(entry.get("hash_function")),
+                self.place.document.written((*self.place.route, "hashes", index, "hash_value")) or "",
+            )
+            for index, entry in enumerate(listed if isinstance(listed, list) else ())
+            if isinstance(entry, dict)
+        ]
+
+    def walk(self) -> "Iterator[JobValue]":
+        """This value, then its elements to any depth."""
+        yield self
+        for element in self.elements:
+            yield from element.walk()
+
+
+class Assertion(Struct, eq=False):
+    """One check under ``asserts``. Its name need not be one that exists."""
+
+    name: str
+    arguments: dict[str, Any]
+    """Without ``that`` and the nested assertions."""
+    place: Place
+    """The mapping that holds the arguments."""
+    spelling: Spelling
+    children: "list[Assertion]" = []
+    is_hidden: bool = False
+    """Whether Planemo drops it, because another name follows in the same list item."""
+
+    @property
+    def whole_arguments(self) -> dict[str, Any]:
+        """The arguments, with the nested assertions in list form under ``asserts``."""
+        children = [{"that": child.name} | child.whole_arguments for child in self.children]
+        return self.arguments | ({"asserts": children} if children else {})
+
+    def walk(self) -> "Iterator[Assertion]":
+        """This assertion, then those inside it."""
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+
+class Expectation(Struct, eq=False):
+    """What a test expects of one output, or of one element of it."""
+
+    name: str
+    """The output's key, or the element's identifier."""
+    place: Place
+    kind: Literal["value", "file", "collection"]
+    value: Any
+    """As it is written: the expected value of a parameter, or else the whole mapping."""
+    attributes: dict[str, Any] = {}
+    """The known keys besides assertions and elements: file, compare, delta, checksum, ftype, count, class ..."""
+    strays: dict[Any, Any] = {}
+    """The keys that mean nothing here, such as a misspelt ``assert``."""
+    assertions: list[Assertion] = []
+    elements: "list[Expectation]" = []
+    elements_key: str | None = None
+    """``element_tests`` or ``elements``."""
+    fixture: Fixture | None = None
+    """The file to compare with, from ``file``, ``path`` or ``location``."""
+    path: tuple[str, ...] = ()
+    """The identifiers that lead to an element, outermost first and its own last. Empty for an output."""
+
+    @property
+    def title(self) -> str:
+        """How messages name it."""
+        return f"element {quoted('/'.join(self.path))}" if self.path else f"output {quoted(self.name)}"
+
+    def walk(self) -> "Iterator[Expectation]":
+        """This expectation, then those of its elements to any depth."""
+        yield self
+        for element in self.elements:
+            yield from element.walk()
+
+
+class Case(Struct, eq=False):
+    """One test: a job, and what is expected of its outputs."""
+
+    index: int
+    """Its position in the file, from 0."""
+    place: Place
+    doc: str = ""
+    job: Place | None = None
+    """The mapping of inputs, here or in a job file. None when the job is not known."""
+    job_file: str | None = None
+    """The job file as it is written, when the job is not inline."""
+    inputs: list[JobValue] = []
+    outputs: list[Expectation] = []
+    expect_failure: bool = False
+    strays: dict[Any, Any] = {}
+    """The keys that mean nothing in a test."""
+
+    @property
+    def title(self) -> str:
+        """How messages name it."""
+        return f"test {self.index + 1}"
+
+    def job_values(self) -> Iterator[JobValue]:
+        """Its inputs and all their elements."""
+        return (value for given in self.inputs for value in given.walk())
+
+    def expectations(self) -> Iterator[Expectation]:
+        """Its outputs and all their elements."""
+        return (expectation for output in self.outputs for expectation in output.walk())
+
+    def fixtures(self) -> Iterator[Fixture]:
+        """Every file that it reads."""
+        yield from (fixture for value in self.job_values() for fixture in value.fixtures)
+        yield from (expectation.fixture for expectation in self.expectations() if expectation.fixture)
+
+
+class TestFile(Struct, eq=False):
+    """A test file."""
+
+    document: Document
+    cases: list[Case] = []
+    faults: list[Fault] = []
+    """What has the wrong shape, and is left out of the view."""
+    root: Path | None = None
+    """The folder that job files may lie under."""
+
+    def may_read(self, path: Path) -> bool:
+        """Whether test data lies under ``root``, or in the repository of the test file."""
+        whole, folder = str(path.absolute()), Path(self.document.name).parent
+        return bool(inside(self.root or folder, whole) or inside(home_of(folder), whole))
+
+    @property
+    def documents(self) -> list[Document]:
+        """The test file, and its job files."""
+        return list(dict.fromkeys([self.document, *(case.job.document for case in self.cases if case.job)]))

@@ -1,0 +1,1 @@
+"""Build the Foundry's test plan."""

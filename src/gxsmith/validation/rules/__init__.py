@@ -1,0 +1,1 @@
+"""The rules that Galaxy, Planemo and the Foundry set."""

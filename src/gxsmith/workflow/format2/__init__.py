@@ -1,0 +1,1 @@
+"""The gxformat2 format."""

@@ -1,0 +1,1 @@
+"""Galaxy's native format, the ``.ga`` file."""
