@@ -2,10 +2,10 @@
 
 import gc
 import os
+import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 __all__ = ["parallel_map"]
@@ -14,8 +14,11 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 _MOST_PROCESSES = 8
-_MOST_BATCHES = 256
-"""A batch is one byte in a pipe."""
+_BATCHES_PER_PROCESS = 8
+"""More batches even out the load, and each one costs a message."""
+
+_run_job: Callable[[int], Any]
+"""In a worker, runs the job with this index. It comes through the fork, so it need not be picklable."""
 
 
 def parallel_map(
@@ -23,72 +26,72 @@ def parallel_map(
 ) -> list[R]:
     """``function`` of each job, in order. Results and exceptions must be picklable; jobs and the function need not.
 
-    Workers are forked, so they start with all that is imported and cached. Where that is not safe (other threads
-    are running, or the system is not Linux), or the jobs are too few to pay for it, this is a plain loop.
-    Each process takes the next batch when it is free. With ``size``, the largest jobs come first.
+    Workers are forked, so they start with all that is imported and cached. Where that is not safe, or the jobs are
+    too few to pay for it, this is a plain loop. With ``size``, the largest jobs start first.
     """
-    count = 1
-    if sys.platform == "linux" and threading.active_count() == 1:
-        count = min(len(os.sched_getaffinity(0)), _MOST_PROCESSES, len(jobs) // jobs_per_process)
-    if count < 2:
+    processes = min(_usable_cores(), len(jobs) // jobs_per_process)
+    if processes < 2:
         return [function(job) for job in jobs]
-    order = sorted(range(len(jobs)), key=lambda index: -size(jobs[index]) if size else 0)
-    queue, filling = os.pipe()
-    os.write(filling, bytes(range(min(len(jobs), _MOST_BATCHES))))
-    os.close(filling)
-
-    def work() -> Iterator[tuple[int, R]]:
-        while batch := os.read(queue, 1):
-            for index in order[batch[0] :: _MOST_BATCHES]:
-                yield index, function(jobs[index])
-                gc.collect(0)  # a job's garbage is quickest to free while it is in the processor's cache
-
-    with ExitStack() as stack:
-        stack.callback(os.close, queue)
-        gc.freeze()  # or each worker's collections would copy all the memory that it shares
-        stack.callback(gc.unfreeze)
-        workers = [stack.enter_context(_Worker(work)) for _ in range(1, count)]
-        results = dict(work())
-        for worker in workers:
-            results.update(worker.results())
+    order = list(range(len(jobs)))
+    if size:
+        order.sort(key=lambda index: size(jobs[index]), reverse=True)
+    count = min(len(jobs), processes * _BATCHES_PER_PROCESS)
+    batches = [order[start::count] for start in range(count)]
+    results = _run_in_pool(lambda index: function(jobs[index]), batches, processes)
     return [results[index] for index in range(len(jobs))]
 
 
-class _Worker:
-    """A forked process. The standard library's pools would take longer to import than most runs save."""
+def _usable_cores() -> int:
+    """One where forking is not safe: outside Linux, beside other threads, or in a worker of the caller's own pool."""
+    if sys.platform != "linux" or threading.active_count() > 1:
+        return 1
+    if (loaded := sys.modules.get("multiprocessing")) and loaded.parent_process():
+        return 1
+    return min(len(os.sched_getaffinity(0)), _MOST_PROCESSES)
 
-    def __init__(self, work: Callable[[], Iterator[Any]]) -> None:
-        import pickle
 
-        reading, writing = os.pipe()
-        self._pid = os.fork()
-        if self._pid == 0:
-            try:
-                os.close(reading)
-                with os.fdopen(writing, "wb") as pipe:
-                    try:
-                        pickle.dump(list(work()), pipe)
-                    except Exception as error:
-                        pickle.dump(error, pipe)
-            finally:
-                os._exit(0)
-        os.close(writing)
-        self._pipe = os.fdopen(reading, "rb")
+def _run_in_pool(run_job: Callable[[int], R], batches: list[list[int]], processes: int) -> dict[int, R]:
+    """Unlike ``multiprocessing.Pool``, the executor raises an error when a worker is killed, and does not hang."""
+    import multiprocessing
+    from concurrent.futures import ProcessPoolExecutor
 
-    def __enter__(self) -> "_Worker":
-        return self
+    try:
+        pool = ProcessPoolExecutor(processes, multiprocessing.get_context("fork"), _start_worker, (run_job,))
+    except (OSError, NotImplementedError):  # some sandboxes have no semaphores
+        return {index: run_job(index) for batch in batches for index in batch}
+    callers_children = set(multiprocessing.active_children())
+    gc.freeze()  # or each worker's collections would copy all the memory that it shares
+    try:
+        futures = [pool.submit(_run_batch, batch) for batch in batches]
+        return {index: result for future in futures for index, result in future.result()}
+    except BaseException:
+        for worker in set(multiprocessing.active_children()) - callers_children:
+            worker.kill()  # after Ctrl-C or an error, nobody waits for the other jobs
+        raise
+    finally:
+        pool.shutdown()
+        gc.unfreeze()
 
-    def __exit__(self, *_: object) -> None:
-        import signal
 
-        self._pipe.close()
-        os.kill(self._pid, signal.SIGKILL)
-        os.waitpid(self._pid, 0)
+def _start_worker(run_job: Callable[[int], Any]) -> None:
+    global _run_job
+    _run_job = run_job
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C for all
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
 
-    def results(self) -> list[Any]:
-        import pickle
 
-        outcome: list[Any] | Exception = pickle.load(self._pipe)
-        if isinstance(outcome, Exception):
-            raise outcome
-        return outcome
+def _exit_with_parent() -> None:
+    """End this worker if its parent is killed. It would otherwise wait for work for ever."""
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _run_batch(batch: list[int]) -> list[tuple[int, Any]]:
+    results = []
+    for index in batch:
+        results.append((index, _run_job(index)))
+        gc.collect(0)  # a job's garbage is quickest to free while it is in the processor's cache
+    return results

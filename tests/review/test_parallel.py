@@ -1,6 +1,10 @@
 """The parallel map gives what a loop would."""
 
 import os
+import signal
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -24,3 +28,38 @@ def test_an_error_in_any_process_reaches_the_caller(bad):
 
 def test_few_jobs_stay_in_this_process():
     assert parallel_map(lambda _: os.getpid(), range(3)) == [os.getpid()] * 3
+
+
+def test_nothing_is_forked_beside_another_thread():
+    with ThreadPoolExecutor(1) as threads:
+        assert set(threads.submit(parallel_map, lambda _: os.getpid(), range(30)).result()) == {os.getpid()}
+
+
+STALLED = """
+import os, sys, time
+from gxsmith.parallel import parallel_map
+os.sched_getaffinity = lambda _: {0, 1}
+def job(_):
+    os.write(1, b"%d\\n" % os.getpid())
+    time.sleep(600)
+try:
+    parallel_map(job, range(30))
+except KeyboardInterrupt:
+    sys.exit(130)
+except Exception:
+    sys.exit(2)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="workers are forked only on Linux")
+@pytest.mark.parametrize(("ending", "code"), [("Ctrl-C", 130), ("parent killed", -9), ("worker killed", 2)])
+def test_no_worker_outlives_the_run(ending, code):
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", STALLED], start_new_session=True, **pipes) as run:
+        workers = [int(run.stdout.readline()) for _ in range(2)]
+        if ending == "Ctrl-C":
+            os.killpg(run.pid, signal.SIGINT)
+        else:
+            os.kill(run.pid if ending == "parent killed" else workers[0], signal.SIGKILL)
+        _, errors = run.communicate(timeout=60)  # the pipes close only when every worker has gone
+    assert (run.returncode, errors) == (code, b"")
