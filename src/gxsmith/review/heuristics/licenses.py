@@ -1,33 +1,71 @@
 """Tell whether a licence lets anyone use a workflow, in teaching and for profit."""
 
 import re
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import yaml
 
 __all__ = ["allows_any_use"]
 
-_RESTRICTED = re.compile(
-    r"\bNC\b|non-?commercial|proprietary|all rights reserved|(?:academic|research|educational)\s+(?:use\s+)?only|"
-    r"^(?:PolyForm|BUSL|SSPL|Elastic|Hippocratic|Aladdin|NCGL|Commons.Clause|UNLICENSED$|none$)|no-(?:nuclear|military)",
-    re.IGNORECASE,
-)
-_FREE = re.compile(
-    r"(?:MIT(?:-0)?|0BSD|BSD(?:-[1-4]-Clause(?:-Clear|-Patent)?)?|Apache|[AL]?GPL|MPL|EPL|EUPL|AFL|OSL|ECL|CDDL|ISC|"
-    r"Artistic|CECILL(?:-[BC])?|CC0|CC-BY(?:-SA)?|Unlicense|Zlib|BSL|NCSA|PDDL|ODbL|ODC-By|WTFPL|Python|PSF|UPL|"
-    r"PostgreSQL|MS-PL|BlueOak|MulanPSL|GFDL|etalab|NIST-PD|Public-Domain)"
-    r"(?:-?v?\d(?:\.\d)*)?(?:-only|-or-later|\+)?(?:-Licen[sc]e)?",
-    re.IGNORECASE,
-)
+_ADDRESS = re.compile(r"https?://(?:spdx|opensource)\.org/licenses?/|\.html$")
+"""What stands around the identifier in ``https://spdx.org/licenses/MIT.html``."""
+_OPERATOR = re.compile(r"[\s)](?:AND|OR|WITH)[\s(]", re.IGNORECASE)
+"""The ``OR`` of ``MIT OR Apache-2.0``."""
+_VERSION = re.compile(r"(?:-?v?\d(?:\.\d)*)?(?:-only|-or-later|\+)?(?:-licen[sc]e)?")
+"""What may follow a family's name: the ``-3.0-or-later`` of ``gpl-3.0-or-later``."""
+_WORD = re.compile(r"\w+")
 
 
 def allows_any_use(expression: str) -> bool | None:
     """The answer for an SPDX identifier, expression or address. None when the licence is not known here."""
-    text = re.sub(r"https?://(?:spdx|opensource)\.org/licenses?/|\.html$|[()]", "", expression.strip())
-    choices = [[_one(name) for name in choice.split(" AND ")] for choice in text.split(" OR ")]
-    if any(all(choice) for choice in choices):
-        return True
-    return False if all(False in choice for choice in choices) else None
+    text = _ADDRESS.sub("", expression.strip())
+    operator = _OPERATOR.search(text)
+    if operator is None:
+        return _judge_name(text)
+    from license_expression import ExpressionError, Licensing  # slow to import, so a single identifier does without
+
+    try:
+        answer = _judge_expression(Licensing().parse(text))  # SPDX's index is slow to build, and tells no terms
+    except (ExpressionError, IndexError, RecursionError):  # IndexError is its answer to "()"
+        return _judge_name(text)
+    if answer is None and not operator[0].isupper():  # prose, such as "academic or non-commercial use"
+        return _judge_name(text)
+    return answer
 
 
-def _one(name: str) -> bool | None:
-    if _RESTRICTED.search(name):
+def _judge_expression(node: Any) -> bool | None:
+    """``OR`` needs one licence that allows any use, and ``AND`` needs all of them to."""
+    from license_expression import OR, LicenseSymbol, LicenseWithExceptionSymbol
+
+    if isinstance(node, LicenseWithExceptionSymbol):
+        if _judge_name(node.exception_symbol.key) is False:
+            return False
+        return _judge_name(node.license_symbol.key)
+    if isinstance(node, LicenseSymbol):
+        return _judge_name(node.key)
+    answers = {_judge_expression(operand) for operand in node.args}
+    deciding = isinstance(node, OR)
+    if deciding in answers:
+        return deciding
+    return None if None in answers else not deciding
+
+
+def _judge_name(written: str) -> bool | None:
+    names = _names()
+    name = "-".join(written.lower().replace("(", "").replace(")", "").split())
+    words = "-".join(["", *_WORD.findall(name), ""])
+    if name in names["no_license"] or name.startswith(names["restricted"]):
         return False
-    return True if _FREE.fullmatch("-".join(name.partition(" WITH ")[0].split())) else None
+    if any(f"-{word}-" in words for word in names["restricting_words"]):
+        return False
+    if any(name.startswith(family) and _VERSION.fullmatch(name, len(family)) for family in names["free"]):
+        return True
+    return None
+
+
+@cache
+def _names() -> dict[str, tuple[str, ...]]:
+    lists = yaml.load((Path(__file__).parents[1] / "data" / "licenses.yml").read_bytes(), yaml.CSafeLoader)
+    return {key: tuple(name.lower() for name in names) for key, names in lists.items()}
