@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from gxsmith.errors import GxsmithError
-from gxsmith.mcp.root_guard import Fence
+from gxsmith.mcp.root_guard import RootGuard
 from support.folders import commit_all, git, snapshot
 from support.mcp_client import connected
 
@@ -171,8 +171,8 @@ def test_a_repository_above_the_root_is_not_at_hand(tmp_path, examples):
         assert OUTSIDE in agent.error("diff", old="HEAD:flawed/Species_Counts.ga", new="top-species.ga")
 
 
-def test_the_fence_holds_code_that_forgets_the_limits(tmp_path):
-    with Fence(tmp_path, allow_writes=False).raised():
+def test_the_guard_holds_code_that_forgets_the_limits(tmp_path):
+    with RootGuard(tmp_path, allow_writes=False).enforced():
         with pytest.raises(PermissionError, match="--allow-writes"):
             (tmp_path / "file").write_text("text")
         with pytest.raises(GxsmithError, match="no program but git"):

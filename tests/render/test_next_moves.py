@@ -56,5 +56,6 @@ def test_an_edit_that_waits_for_a_blocked_one_says_so():
 
 def test_a_port_that_the_file_uses_already_raises_no_doubt():
     rewire = "kind: rewire, step: Count the sightings, port: input1, source: Keep the top species/{}"
-    notes = [made(WORKFLOWS["gxformat2"], rewire.format(port)).outcomes[0].notes for port in ("out_file1", "other")]
+    ports = ("out_file1", "other, new: true")
+    notes = [made(WORKFLOWS["gxformat2"], rewire.format(port)).outcomes[0].notes for port in ports]
     assert [any("has the port" in note for note in each) for each in notes] == [False, True]

@@ -20,7 +20,7 @@ from typing import Any
 
 from gxsmith.errors import GxsmithError, Location
 
-__all__ = ["OUTSIDE", "Fence"]
+__all__ = ["OUTSIDE", "RootGuard"]
 
 OUTSIDE = "it lies outside the server's root folder"
 
@@ -32,7 +32,7 @@ _WRITES = {
 """How many of each event's first arguments are paths."""
 _WATCHED = frozenset(("open", "subprocess.Popen", *_LISTS, *_WRITES))
 _WRITING_FLAGS = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
-_OWN_BUSINESS = ("importlib.", "gxsmith.tools.", "filelock.")
+_TRUSTED_MODULES = ("importlib.", "gxsmith.tools.", "filelock.")
 """Modules whose files no caller chooses: imports, the tool cache and named tool folders, and lock files."""
 _LIBRARIES = (
     sysconfig.get_path("stdlib"),
@@ -42,10 +42,10 @@ _LIBRARIES = (
 )
 _GIT_PLACES = ("--git-path", "objects", "--git-dir", "--git-common-dir", "--show-toplevel")
 
-_current: ContextVar["Fence | None"] = ContextVar("fence", default=None)
+_current: ContextVar["RootGuard | None"] = ContextVar("guard", default=None)
 
 
-class Fence:
+class RootGuard:
     """The limits of one call. ``refused`` lists what it was kept from reading, since some readers just go on."""
 
     def __init__(self, root: Path, allow_writes: bool) -> None:
@@ -55,7 +55,7 @@ class Fence:
         self._repositories: set[str] = set()
 
     @contextmanager
-    def raised(self) -> Iterator[None]:
+    def enforced(self) -> Iterator[None]:
         """Hold this thread to the limits."""
         _install()
         token = _current.set(self)
@@ -78,14 +78,14 @@ class Fence:
         if isinstance(path, int):
             return
         name = os.fsdecode(path)
-        reason = self._objection(name, is_write)
-        if reason is None or name == os.devnull or (not is_write and _is_installed(name)) or _is_own_business():
+        reason = self._reason_to_refuse(name, is_write)
+        if reason is None or name == os.devnull or (not is_write and _is_installed(name)) or _has_trusted_caller():
             return
         if not is_write:
             self.refused[os.path.normpath(name)] = None
         raise PermissionError(errno.EACCES, reason, name)
 
-    def _objection(self, name: str | Path, is_write: bool = False) -> str | None:
+    def _reason_to_refuse(self, name: str | Path, is_write: bool = False) -> str | None:
         real = Path(os.path.realpath(name))
         if not real.is_relative_to(self._root):
             return OUTSIDE
@@ -97,12 +97,12 @@ class Fence:
 
     def _check_program(self, command: Sequence[str]) -> None:
         if command[0] != "git" or "-C" not in command:
-            if not _is_own_business():
+            if not _has_trusted_caller():
                 raise GxsmithError("the server runs no program but git")
             return
         folder = command[command.index("-C") + 1]
         if folder not in self._repositories:
-            if self._objection(folder) or not Context().run(self._holds_repository, folder):
+            if self._reason_to_refuse(folder) or not Context().run(self._holds_repository, folder):
                 hint = "a ref can be used only if the server's root holds the whole repository"
                 raise GxsmithError("the git repository reaches outside the server's root folder", Location("."), hint)
             self._repositories.add(folder)
@@ -112,7 +112,7 @@ class Fence:
         command = ["git", "-C", folder, "rev-parse", *_GIT_PLACES]
         listed = subprocess.run(command, capture_output=True, stdin=subprocess.DEVNULL, check=False).stdout
         places = [Path(folder, os.fsdecode(line)) for line in listed.splitlines()]
-        return not any(self._objection(place) or (place / "info" / "alternates").exists() for place in places)
+        return not any(self._reason_to_refuse(place) or (place / "info" / "alternates").exists() for place in places)
 
 
 @cache
@@ -121,8 +121,8 @@ def _install() -> None:
 
 
 def _hook(event: str, arguments: tuple[Any, ...]) -> None:
-    if event in _WATCHED and (fence := _current.get()):
-        fence.check(event, arguments)
+    if event in _WATCHED and (guard := _current.get()):
+        guard.check(event, arguments)
 
 
 def _is_installed(name: str) -> bool:
@@ -130,6 +130,6 @@ def _is_installed(name: str) -> bool:
     return ".." not in Path(name).parts and any(map(Path(name).is_relative_to, _LIBRARIES))
 
 
-def _is_own_business() -> bool:
+def _has_trusted_caller() -> bool:
     modules = (frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_stack(None))
-    return any(module.startswith(_OWN_BUSINESS) for module in modules)
+    return any(module.startswith(_TRUSTED_MODULES) for module in modules)

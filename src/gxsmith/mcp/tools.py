@@ -12,7 +12,7 @@ from gxsmith.mcp.calls import READ_ONLY, Call, Result, Session
 from gxsmith.mcp.changing import Apply, DescribeChangesets, PlanTests, Update
 from gxsmith.mcp.reading import Diff, Show, Summarize, Validate
 from gxsmith.mcp.reviewing import Audit, ReportFeedback, ReviewWorkflows
-from gxsmith.mcp.root_guard import OUTSIDE, Fence
+from gxsmith.mcp.root_guard import OUTSIDE, RootGuard
 
 __all__ = ["TOOLS", "call_tool", "schemas"]
 
@@ -57,13 +57,13 @@ def call_tool(session: Session, name: str, arguments: dict[str, Any]) -> dict[st
     """Run a tool inside the root. Calls that write take turns, so that each one sees what the last one left."""
     call = _read(TOOLS[name], arguments)
     will_write = call.wants_to_write and session.allow_writes
-    fence = Fence(session.root, will_write)
+    guard = RootGuard(session.root, will_write)
     try:
-        with _writing if will_write else nullcontext(), fence.raised():
+        with _writing if will_write else nullcontext(), guard.enforced():
             result = call.run(session)
     except OSError as error:
         raise GxsmithError(error.strerror or str(error), error.filename and Location(str(error.filename))) from None
-    result.notes += [f"{path} was not read: {OUTSIDE}" for path in fence.refused]
+    result.notes += [f"{path} was not read: {OUTSIDE}" for path in guard.refused]
     result.notes += [READ_ONLY] * (call.wants_to_write and not will_write)
     # The wire takes neither NaN nor half of a surrogate pair, and a workflow may hold both.
     text = json.dumps(msgspec.to_builtins(result, str_keys=True), ensure_ascii=False).encode(errors="replace")
