@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from gxsmith.audit.records import JOBS, Audit
 from gxsmith.document import load
-from gxsmith.document.files import StrPath
+from gxsmith.document.files import StrPath, optional_path
 from gxsmith.document.paths import confined, shortened
 from gxsmith.errors import GxsmithError, Location, quoted, suggest
 from gxsmith.foundry.files.names import CHANGESET_MARKDOWN, CHANGESET_YAML, DRAFT, STARTING_WORKFLOW, WORKFLOW
@@ -63,8 +63,8 @@ def audit_run(
     run_dir: StrPath,
     command: Sequence[str] | None = None,
     *,
-    checkout: Path | None = None,
-    issues: Path | None = None,
+    checkout: StrPath | None = None,
+    issues: StrPath | None = None,
 ) -> Audit:
     """Judge the files of ``review``, ``apply``, ``plan`` or ``feedback`` in a folder. The audit writes nothing there.
 
@@ -80,7 +80,7 @@ def audit_run(
     if job == "feedback":
         from gxsmith.audit.upstream import read_upstream
 
-        upstream = read_upstream(checkout, issues)
+        upstream = read_upstream(optional_path(checkout), optional_path(issues))
     if command:
         from gxsmith.audit.observe import BLIND_SPOTS, observe
 

@@ -1,10 +1,12 @@
 """Read the two sides of a comparison from files or from git."""
 
+from os import fspath
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gxsmith.diff.changes import Comparison, compare
 from gxsmith.document import Document, parse
+from gxsmith.document.files import StrPath
 from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.workflow import Workflow, load_workflow, read_workflow
 
@@ -17,12 +19,12 @@ _FILE_ENDINGS = (".ga", ".yml", ".yaml", ".json")
 
 
 def diff_workflows(
-    old: str | Path,
-    new: str | Path,
+    old: StrPath,
+    new: StrPath,
     toolbox: "Toolbox | None" = None,
     *,
     export: bool = False,
-    base: str | Path | None = None,
+    base: StrPath | None = None,
 ) -> Comparison:
     """Compare two workflow files. Text of the form ``REF:path`` names a version in git.
 
@@ -37,9 +39,9 @@ def diff_workflows(
     return incoming_changes(ours, theirs, None if base is None else _load_base(base, old), toolbox)
 
 
-def _load_base(base: str | Path, workflow: str | Path) -> Workflow:
+def _load_base(base: StrPath, workflow: StrPath) -> Workflow:
     """A file, ``REF:path``, or a bare ref, which means the workflow as it was there."""
-    if isinstance(base, Path) or ":" in base or Path(base).exists() or base.lower().endswith(_FILE_ENDINGS):
+    if not isinstance(base, str) or ":" in base or Path(base).exists() or base.lower().endswith(_FILE_ENDINGS):
         return load_version(base)
     from gxsmith.remote.git import read_through_renames
 
@@ -65,10 +67,10 @@ def read_version(ref: str, text: str, path: Path, name: str) -> Workflow:
     return workflow
 
 
-def load_version(name: str | Path) -> Workflow:
+def load_version(name: StrPath) -> Workflow:
     """A workflow file, or ``REF:path``. The path starts at the current folder or, as in git, at the checkout's top."""
-    ref, colon, written = str(name).partition(":")
-    if not (ref and colon) or isinstance(name, Path) or Path(name).exists() or Path(name).drive:
+    ref, colon, written = fspath(name).partition(":")
+    if not (ref and colon) or not isinstance(name, str) or Path(name).exists() or Path(name).drive:
         return _whole(load_workflow(Path(name)))
     from gxsmith.remote.git import read_at, repository_root
 
@@ -78,7 +80,7 @@ def load_version(name: str | Path) -> Workflow:
     text = read_at(ref, path)
     if text is None:
         raise _no_such_file(ref, path)
-    return _whole(read_version(ref, text, path, str(name)))
+    return _whole(read_version(ref, text, path, fspath(name)))
 
 
 def _no_such_file(ref: str, path: Path) -> GxsmithError:

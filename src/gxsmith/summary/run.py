@@ -27,23 +27,23 @@ class Summarized(Struct, frozen=True):
     written: list[Path]
 
 
-def summarize_workflow(path: StrPath, folder: StrPath | None = None) -> Summarized:
+def summarize_workflow(workflow: StrPath, folder: StrPath | None = None) -> Summarized:
     """Summarize a workflow, or the only one in a folder. With ``folder``, write both files there.
 
     The workflow's own file is never changed.
     """
-    path, folder = Path(path), optional_path(folder)
-    workflow = load_workflow(the_only(find_workflows([path]), path))
-    validation = validate_view(workflow)
-    text, warnings = _starting(workflow)
-    converted = names.STARTING_WORKFLOW if text is not None and workflow.format == "ga" else None
-    summary = summary_of(workflow, validation.tests, validation.result(), converted, warnings)
+    path, folder = Path(workflow), optional_path(folder)
+    view = load_workflow(the_only(find_workflows([path]), path))
+    validation = validate_view(view)
+    text, warnings = _starting(view)
+    converted = names.STARTING_WORKFLOW if text is not None and view.format == "ga" else None
+    summary = summary_of(view, validation.tests, validation.result(), converted, warnings)
     if folder is None:
         return Summarized(summary, text, [])
     target = folder / names.STARTING_WORKFLOW
     texts = {folder / names.SUMMARY: summary_json(summary), target: text}
-    if is_same_file(target, workflow.document.name):
-        if texts.pop(target) not in (None, workflow.document.text):
+    if is_same_file(target, view.document.name):
+        if texts.pop(target) not in (None, view.document.text):
             hint = "choose another folder with -o"
             raise GxsmithError("the starting workflow would replace this file", Location(str(target)), hint)
     elif text is None and target.exists():

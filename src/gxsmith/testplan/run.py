@@ -30,7 +30,7 @@ class Planned(Struct, frozen=True):
 
 
 def plan_tests(
-    source: StrPath, changeset: "StrPath | ChangeSet", *, folder: StrPath | None = None, basis: "Basis | None" = None
+    source: StrPath, changeset: "StrPath | ChangeSet", folder: StrPath | None = None, *, basis: "Basis | None" = None
 ) -> Planned:
     """Plan the tests of a workflow, or of a summary, after a change-set. No tool definition is needed.
 

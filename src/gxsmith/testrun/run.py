@@ -64,14 +64,14 @@ class TestRun(Struct, frozen=True):
 
 
 def run_tests(
-    path: StrPath,
+    workflow: StrPath,
     galaxy_url: str | None = None,
     key: str | None = None,
     *,
     check: bool = True,
     record: bool = False,
-    root: Path | None = None,
-    plans: Iterable[Path] = (),
+    root: StrPath | None = None,
+    plans: Iterable[StrPath] = (),
     timeout: float | None = None,
     watcher: Watcher | None = None,
 ) -> TestRun:
@@ -84,17 +84,16 @@ def run_tests(
 
     ``record`` tightens the weak checks in the test file, and in a test plan that lies beside it or is among ``plans``.
     """
-    path = Path(path)
-    path, key = _workflow_at(path), (key or "").strip()
-    root = root or home_of(path.parent)
-    workflow = load_workflow(path, root)
+    path, key = _workflow_at(Path(workflow)), (key or "").strip()
+    root = Path(root) if root else home_of(path.parent)
+    view = load_workflow(path, root)
     tests_path = find_test_file(path)
     tests = load_tests(tests_path, root) if tests_path else None
     if tests is None or not tests.document.data:
         searched = str(tests_path or expected_test_file(path))
         result = TestResult(status="test-definition-missing", workflow_path=str(path), paths_searched=[searched])
         return TestRun(result, f"write tests in {searched}; `planemo workflow_test_init` makes an outline")
-    suite = Suite(workflow, tests)
+    suite = Suite(view, tests)
     about: dict[str, Any] = {"workflow_path": str(path), "tests_path": str(tests_path)}
     tested = suite.hashes()
     with ExitStack() as stack:
@@ -109,7 +108,7 @@ def run_tests(
 
             try:
                 bench = Bench(server, key, watcher or Watcher(), timeout)
-                run = _run(bench, suite, [path.with_name(names.TEST_PLAN), *plans] if record else None)
+                run = _run(bench, suite, [path.with_name(names.TEST_PLAN), *map(Path, plans)] if record else None)
                 about["galaxy_version"] = bench.version
             except GxsmithError as error:
                 reason = error.message.replace(key, "[API key]") if key else error.message  # a server may repeat it

@@ -46,12 +46,12 @@ class Update(Struct):
 def update_workflow(
     workflow: StrPath,
     changeset: StrPath | ChangeSet,
+    folder: StrPath | None = None,
+    toolbox: "Toolbox | None" = None,
     *,
     base: StrPath | None = None,
     release: bool | str = False,
     dry_run: bool = False,
-    folder: StrPath | None = None,
-    toolbox: "Toolbox | None" = None,
 ) -> Update:
     """Make the edits in the workflow's own file. ``changeset`` may also be an export of the workflow.
 

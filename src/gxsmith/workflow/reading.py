@@ -30,10 +30,10 @@ def is_workflow(data: Any) -> bool:
     return isinstance(data, dict) and ("a_galaxy_workflow" in data or data.get("class") in CLASSES or "$graph" in data)
 
 
-def load_workflow(path: StrPath, root: Path | None = None) -> Workflow:
+def load_workflow(path: StrPath, root: StrPath | None = None) -> Workflow:
     """Read a workflow file in either format. It may import files under ``root``, by default its own folder."""
     path = Path(path)
-    return read_workflow(load(path), root or path.parent)
+    return read_workflow(load(path), Path(root) if root else path.parent)
 
 
 def read_workflow(document: Document, root: Path | None = None, loader: Loader = load) -> Workflow:
