@@ -33,7 +33,9 @@ _ABSOLUTE_PATH = re.compile(
 # Roots that are the same on every machine, or that are no folders at all. What follows them is judged by its words.
 _COMMON_ROOT = re.compile(
     r"/(?:api|steps|inputs|outputs|properties|definitions|\$defs|entries|dev|usr|bin|tmp|etc)(?:/|$)|~/\.|/[\w-]+$"
+    r"|/cvmfs/\w+\.galaxyproject\.org(?!\S*\.\.)(?:/|$)"
 )
+_PUBLIC_MOUNT = re.compile(r"(?:data|singularity|main|test)\.galaxyproject\.org")  # under /cvmfs
 _ACCOUNT = re.compile(r"(?i)(?:\b(?:home\w?|users)[\\/]+|(?<!\S)~)([a-z][\w.]*)")  # /home/kim
 # /Users/Ann Lee/x: a folder's name may hold spaces.
 _SPACED_PATH = re.compile(
@@ -121,4 +123,6 @@ def _under(sites: Iterable[str]) -> re.Pattern[str]:
 def _is_host(dotted: str) -> bool:
     ending = dotted.rpartition(".")[2].lower()
     is_country = len(ending) == 2 and ending.isalpha() and ending not in listed("extensions")
+    if _PUBLIC_MOUNT.fullmatch(dotted):
+        return False
     return (is_country or ending in listed("host endings")) and not dotted.endswith(".nf.test")

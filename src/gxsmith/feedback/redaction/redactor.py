@@ -7,12 +7,13 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from gxsmith.feedback.redaction.findings import OWN_PLACEHOLDER, Kind, Span, Withheld, joined, with_placeholders
+from gxsmith.feedback.redaction.languages import foreign_words
 from gxsmith.feedback.redaction.places import Places, RunFolders, account_names, spaced_paths
 from gxsmith.feedback.redaction.quotations import long_quotations
 from gxsmith.feedback.redaction.sentences import Sentence, withheld_from
 from gxsmith.feedback.redaction.text import chunks_of, sentence_spans, squeezed, visible
 from gxsmith.feedback.redaction.vocabulary import Standing, Vocabulary
-from gxsmith.feedback.redaction.words import WordJudge
+from gxsmith.feedback.redaction.words import Verdict, WordJudge
 
 __all__ = ["Redactor"]
 
@@ -112,13 +113,16 @@ class Redactor:
     def _sentence(self, text: str, start: int, end: int) -> Sentence:
         chunks = chunks_of(text, start, end)
         verdicts = self._words.judge(chunks)
+        foreign = foreign_words(chunks, verdicts)
+        for index in foreign:
+            verdicts[index] = Verdict(Standing.SOFTWARE)
         start = end - len(text[start:end].lstrip())
         prose, position = [], start
-        for chunk in chunks:
-            if self._words.is_allowed(chunk.text):
+        for index, chunk in enumerate(chunks):
+            if index in foreign or self._words.is_allowed(chunk.text):
                 prose += [text[position : chunk.start], "_"]
                 position = chunk.end
-        return Sentence(start, end, "".join([*prose, text[position:end]]), chunks, verdicts)
+        return Sentence(start, end, "".join([*prose, text[position:end]]), chunks, verdicts, is_foreign=bool(foreign))
 
     def _listed_terms(self, text: str) -> Iterator[Span]:
         for match in self._terms.finditer(_blanked(text, [OWN_PLACEHOLDER])):

@@ -8,6 +8,8 @@ from itertools import pairwise
 from msgspec import Struct
 
 from gxsmith.feedback.redaction.findings import Kind, Span
+from gxsmith.feedback.redaction.languages import without_accents
+from gxsmith.feedback.redaction.mentions import leads_to_value, without_mentions
 from gxsmith.feedback.redaction.text import Chunk, parts_of
 from gxsmith.feedback.redaction.vocabulary import Standing, base_form, is_name, listed, unlisted_words
 from gxsmith.feedback.redaction.words import Verdict, is_capitalised
@@ -26,7 +28,9 @@ _GIVEN_SECRET = re.compile(
         | \b[Tt]he\ (?:key|pin)\ (?:is|was|to)\ (?!\w+(?:ed|ing|ly)\b|(?:an?|the|not?|never|still|also|absent|in)\b)""",
     re.VERBOSE,
 )
-_GIVEN_ACCOUNT = re.compile(r"(?i)\b(?:user|uid|account)=(?![$<])\w")  # user=kim
+_GIVEN_PERSON = re.compile(  # user=kim, a BRCA1 deletion
+    r"(?i:\b(?:user|uid|account)=(?![$<])\w)|\b[A-Z]{2,}\d[A-Z\d]* (?:deletion|duplication|mutation|variant)\b"
+)
 _OWN_WORK = re.compile(  # our new method
     r"(?i)\b(?:our|my) (?:[\w-]+ ){0,2}"
     r"(?:method|protocol|assay|formula|model|algorithm|result|finding|score|scoring|panel|product|study|trial)s?\b"
@@ -38,16 +42,12 @@ _OWN_MACHINE = re.compile(  # our summit cluster
 _TOPICS = {
     Kind.CREDENTIAL: _GIVEN_SECRET,
     Kind.CONFIDENTIAL: _OWN_WORK,
-    Kind.PERSONAL: _GIVEN_ACCOUNT,
+    Kind.PERSONAL: _GIVEN_PERSON,
     Kind.HOST: _OWN_MACHINE,
 }
-# A secret that is spoken of with no room for its value: "an API key is needed", "the password parameter."
-_NEEDED_SECRET = re.compile(
-    r"""(?:(?:API|admin|user)\ key|password|credentials?|--\w+_key)
-        (?=\ (?:is|are|was)\ (?:not\ )?(?:needed|required|missing)\b
-          | \ (?:flag|option|parameter|field)(?:\.?$|\ type\b))
-        | \b(?:needs?|requires?|without|for)\ an?\ (?:(?:API|admin|user)\ key|password)(?=\.?$)""",
-    re.VERBOSE,
+# "who" that asks, or that is said of anybody: "a user who follows the Mold", "it does not say who".
+_ANYBODY = re.compile(
+    r"(?i)\b(?:(?:users?|readers?|maintainers?|agents?|authors?|anyone|about|say|know) who|^people who)\b"
 )
 _FORMULA = re.compile(r"\d ?[*^] ?[\w(]|[\w)] ?[*^] ?\d|\w \* \w.{0,80} [+/-] \w")  # 0.7*depth, a * b + c
 _TABLE_ROW = re.compile(r"\S\t+\S.*\t|\S \| .+ \| \S|(?:[^\s,;]{1,40}[,;]){3}\S|\d, ?[MF]\b")  # a,b,c,d
@@ -73,6 +73,8 @@ class Sentence(Struct, frozen=True):
     verdicts: Sequence[Verdict]
     is_published: bool = False
     """Whether it is in a quotation that a decision publishes, and so may be about anything, in any words."""
+    is_foreign: bool = False
+    """Whether it was recognised in a language other than English."""
 
     def pieces(self) -> list[Span]:
         """The chunks that cannot be shown even if the sentence can."""
@@ -82,6 +84,10 @@ class Sentence(Struct, frozen=True):
             if verdict.withheld and not (self.is_published and verdict.withheld in _PROSE)
         ]
 
+    def is_known(self) -> bool:
+        """Whether every chunk is on gxsmith's own lists."""
+        return all(verdict.standing >= Standing.GENERAL for verdict in self.verdicts)
+
     def count(self, standing: Standing) -> int:
         """How many chunks have this standing."""
         return sum(verdict.standing == standing for verdict in self.verdicts)
@@ -89,27 +95,30 @@ class Sentence(Struct, frozen=True):
 
 def withheld_from(sentences: Sequence[Sentence], nearby: Collection[Kind] = ()) -> list[Span]:
     """What to withhold from the sentences of one text. ``nearby`` is what was withheld from those that it supports."""
-    topics = [_private_topic(sentence) for sentence in sentences]
-    spreading = next((topic for topic in _TOPICS if topic in topics or topic in nearby), None)
+    sentences = [sentence for sentence in sentences if sentence.chunks]
+    named = [_private_topic(sentence, sentence.prose) for sentence in sentences]
+    topics = [topic and _told_topic(sentence) for sentence, topic in zip(sentences, named, strict=True)]
+    spreading = next((topic for topic in _TOPICS if topic in named or topic in nearby), None)
+    # The lists cannot tell whether an unknown sentence in another language speaks of something private.
+    if any(sentence.is_foreign for sentence in sentences) and any(map(_unrecognised, sentences)):
+        spreading = spreading or Kind.SENTENCE
+    is_report = any(sentence.count(Standing.SOFTWARE) and not _unrecognised(sentence) for sentence in sentences)
     spans = []
-    for sentence, topic in zip(sentences, topics, strict=True):
-        if not sentence.chunks:
-            continue
-        pieces = sentence.pieces()
+    for sentence, name, topic in zip(sentences, named, topics, strict=True):
         if topic:
             spans.append(Span(sentence.start, sentence.end, topic, sure=_gives_away(sentence, topic)))
-        elif Kind.CONFIDENTIAL in topics or (spreading and not _is_plainly_technical(sentence)):
+        elif Kind.CONFIDENTIAL in topics or (spreading and not name and not _is_plainly_technical(sentence)):
             # What is private often goes on in the next sentence, and a mark of confidence may cover all of them.
             spans.append(Span(sentence.start, sentence.end, spreading or Kind.CONFIDENTIAL))
-        elif not sentence.is_published and (kind := _unrecognised(sentence)):
+        elif not sentence.is_published and (kind := _unrecognised(sentence, in_report=is_report)):
             spans.append(Span(sentence.start, sentence.end, kind))
-        spans += pieces
+        spans += sentence.pieces()
     return spans
 
 
 @lru_cache(maxsize=65_536)
 def _forms(chunk: str) -> tuple[tuple[str, str], ...]:
-    return tuple((part.lower(), base_form(part)) for part in parts_of(chunk))
+    return tuple((part.lower(), base_form(part)) for part in parts_of(without_accents(chunk)))
 
 
 def _phrases(prose: str) -> set[str]:
@@ -129,9 +138,23 @@ def _phrase_starts() -> frozenset[str]:
     return frozenset(phrase.partition("_")[0] for phrase in phrases if "_" in phrase)
 
 
-def _private_topic(sentence: Sentence) -> Kind | None:
-    is_known = all(verdict.standing >= Standing.GENERAL for verdict in sentence.verdicts)
-    phrases = _phrases(_NEEDED_SECRET.sub("_", sentence.prose) if is_known else sentence.prose)
+def _told_topic(sentence: Sentence) -> Kind | None:
+    """The private topic of a sentence, unless it only names a field or a need, as in "the password field"."""
+    may_only_name = sentence.is_known() and all(
+        verdict.standing == Standing.SOFTWARE or _is_word_of_reports(chunk.text)
+        for chunk, verdict in zip(sentence.chunks, sentence.verdicts, strict=True)
+    )
+    return _private_topic(sentence, without_mentions(sentence.prose) if may_only_name else sentence.prose)
+
+
+def _is_word_of_reports(chunk: str) -> bool:
+    """Whether a chunk is one of the few everyday words that may stand beside the name of a private topic."""
+    lists = [listed(name) for name in ("reporting", "determiners", "function words", "mentioned", "beside a mention")]
+    return all(any(word in words for word in form for words in lists) for form in _forms(chunk))
+
+
+def _private_topic(sentence: Sentence, prose: str) -> Kind | None:
+    phrases = _phrases(_ANYBODY.sub("_", prose) if sentence.is_known() else prose)
     for topic, pattern in _TOPICS.items():
         if not phrases.isdisjoint(listed(topic)) or pattern.search(sentence.prose):
             return topic
@@ -164,13 +187,12 @@ def _gives_away(sentence: Sentence, topic: Kind) -> bool:
 
 def _is_plainly_technical(sentence: Sentence) -> bool:
     """Whether a sentence is safe even beside a private one: all known, with terms of software and no values."""
-    is_known = all(verdict.standing >= Standing.GENERAL for verdict in sentence.verdicts)
     has_value = re.search(r"""\d|["`:=\u201c]|\s'|^(?:It|That|This) (?:is|was)\b|^The(?:y|ir)\b""", sentence.prose)
     is_whole = sentence.count(Standing.SOFTWARE) > 0 and len(sentence.chunks) >= _SHORTEST_STATEMENT
-    return is_known and not has_value and is_whole
+    return sentence.is_known() and is_whole and not has_value and not leads_to_value(sentence.prose)
 
 
-def _unrecognised(sentence: Sentence) -> Kind | None:
+def _unrecognised(sentence: Sentence, *, in_report: bool = False) -> Kind | None:
     """Why a sentence is not recognised as one about software, or None if it is."""
     verdicts = [verdict for verdict in sentence.verdicts if verdict.withheld not in _PLACES]
     unknown = [verdict for verdict in verdicts if verdict.withheld]
@@ -185,12 +207,22 @@ def _unrecognised(sentence: Sentence) -> Kind | None:
     ):
         return Kind.SENTENCE
     if not sentence.count(Standing.SOFTWARE):
-        is_remark = len(verdicts) <= _LONGEST_REMARK and all(it.standing == Standing.GENERAL for it in verdicts)
-        return None if is_remark else Kind.SENTENCE
+        return None if _is_remark(sentence, verdicts, in_report=in_report) else Kind.SENTENCE
     foreign = len(unknown) + sum(verdict.is_stray and not verdict.withheld for verdict in verdicts) / 2
     if len(unknown) > _MOST_UNKNOWN or foreign > max(_MOST_UNKNOWN_SHARE * len(verdicts), 1):
         return Kind.SENTENCE
     return Kind.SENTENCE if _has_stray_phrase(sentence) else None
+
+
+def _is_remark(sentence: Sentence, verdicts: Sequence[Verdict], *, in_report: bool) -> bool:
+    """Whether a sentence with no term of software is all everyday words, and is short or goes on with a report."""
+    if any(verdict.standing != Standing.GENERAL for verdict in verdicts) or leads_to_value(sentence.prose):
+        return False
+    if len(verdicts) <= _LONGEST_REMARK:
+        return True
+    phrases = _phrases(sentence.prose)
+    is_about_affairs = not phrases.isdisjoint(listed("affairs") | listed("sensitive"))
+    return in_report and not is_about_affairs and not phrases.isdisjoint(listed("reporting"))
 
 
 def _has_stray_phrase(sentence: Sentence) -> bool:

@@ -206,6 +206,8 @@ class Vocabulary:
             return Standing.SOFTWARE
         if standing := _listed_standing(word):
             return standing
+        if word in listed("mentioned"):
+            return Standing.GENERAL
         # A name or a number in a public text says nothing about the same name or number in a ledger.
         telling = len(word) >= _SHORTEST_PUBLIC_WORD and not word[0].isdigit() and not is_name(word)
         if telling and any(form in self._found or form in _installed_words() for form in (word, base_form(word))):

@@ -29,6 +29,10 @@ _HASH = re.compile(r"(?:(?P<named>md5|sha1|sha256)[:$])?(?=.*\d)(?=.*[a-f])[0-9a
 _STANDARD = re.compile(r"(?i)\b(?:sha-(?:1|256|512)|utf-(?:8|16)|iso-8601|2020-12|draft-0[4-7])\b")
 # Accessions of public archives: SRR1234567, GSE12345, NC_045512.2
 _ACCESSION = re.compile(r"(?:[SED]R[RXP]|GS[EM]|PRJ[NED][AB]|GC[AF]_|NC_)\d{4,9}(?:\.\d+)?|[A-Z]{2}\d{6}\.\d")
+_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")  # 0b7e1f52-91aa-4c0d-8d11-5e6f7a8b9c0d
+_ISSUE_NUMBER = re.compile(r"#\d{1,5}")  # #1423
+_FORMAT_VERSION = re.compile(r"(?<=VCF)v4\.\d$")  # VCFv4.2
+_MATE_CLASS = re.compile(r"\[12\]|\{1,2\}")  # _R[12], _{1,2}
 _REACH = 2
 """How many chunks away the word may stand that explains a number or a hash."""
 _COUNT_REACH = 4
@@ -65,7 +69,7 @@ class WordJudge:
     def __init__(self, vocabulary: Vocabulary, places: Places) -> None:
         self._vocabulary = vocabulary
         self._places = places
-        self._public_chunks = set(listed("eponyms"))
+        self._public_chunks = set(listed("eponyms") | listed("adapters"))
         self._accounts: set[str] = set()
         self._verdicts: dict[str, Verdict] = {}
 
@@ -120,7 +124,7 @@ class WordJudge:
             return _TECHNICAL if is_plain else _unknown(Kind.URL)
         if kind := self._places.kind_of(text):
             return _unknown(kind)
-        if _MEASURE.fullmatch(text) or _ACCESSION.fullmatch(text):
+        if _MEASURE.fullmatch(text) or _ACCESSION.fullmatch(text) or text in listed("conventional numbers"):
             return _PLAIN
         if _VERSION.fullmatch(text) and _SURE_VERSION.fullmatch(text):
             return _PLAIN
@@ -129,6 +133,7 @@ class WordJudge:
         name, at, revision = text.rpartition("@")
         if at and _HASH.fullmatch(revision) and self._places.public_names(name):
             text = name
+        text = _FORMAT_VERSION.sub("", _MATE_CLASS.sub("", text))
         return self._by_words(_STANDARD.sub("iso", _LINE_NUMBER.sub("", _ATTACHED_VERSION.sub("", text))))
 
     def _by_words(self, text: str) -> Verdict:
@@ -222,16 +227,18 @@ class WordJudge:
             is_named = any(base_form(word) in listed("hash") for it in near for word in _RUN.findall(it))
             is_commit = len(found[0]) in _COMMIT_LENGTHS and any(map(self._places.public_names, before))
             return bool(found["named"]) or is_named or is_commit
+        if _UUID.fullmatch(text):
+            return " ".join(before).lower() in ("step uuid", "workflow uuid", "output uuid")
         previous, following = base_form("".join(before[-1:])), base_form("".join(after))
         if _VERSION.fullmatch(text.lstrip("<>=~^")) and before and self._has_versions(before[-1]):
             return True
-        if len(text) == 1:
+        if len(text) == 1 or (_ISSUE_NUMBER.fullmatch(text) and previous in ("issue", "pr", "request")):
             return True
         if previous in listed("identifying") or previous.isdigit() or following.isdigit():
             return False
         if _LARGE_COUNT.fullmatch(text):
             is_amount = "," in text or text.endswith("000")
-            return is_amount or previous in ("line", "port", "error") or following in listed("units")
+            return is_amount or previous in ("line", "port", "error", "size", "delta") or following in listed("units")
         near = [chunk.text for chunk in chunks[max(index - _COUNT_REACH, 0) : index + _COUNT_REACH + 1]]
         is_count = _COUNT.fullmatch(text) and any(map(self._is_counted, near))
         return bool(is_count or _HTTP_STATUS.fullmatch(text))

@@ -13,6 +13,7 @@ credential: >-
   authenticate_as authenticate_with connect_as as_admin my_key our_key my_token our_token my_pin token_be phrase_be
   have_to_type i_type we_type i_enter we_enter
   passwort kennwort wachtwoord contrasena clave senha parola haslo heslo salasana losenord sifre parol mot_de_passe
+  zugangsdaten schlussel anmeldung credenciales chave jeton
 personal detail: >-
   he she him his her hers himself herself mr mrs miss_name dr prof professor doctor nurse physician clinician surgeon
   patient participant donor proband volunteer respondent interviewee enrollee inpatient outpatient person people
@@ -27,7 +28,8 @@ personal detail: >-
   diabetes diabetic hiv hepatitis dementia depression autism epilepsy psychiatric overdose addiction suicide biopsy
   autopsy surgery therapy chemotherapy medication prescription relapse remission decease carrier consent biobank
   who twins parents siblings smoker drinker index_case
-  test_positive test_negative positive_for negative_for on_leave medical_leave
+  test_positive test_negative positive_for negative_for on_leave medical_leave sample_carry
+  patientin patienten paciente pacientes patiente probandin spender donante doador donneur
 confidential: >-
   confidential confidentiality proprietary unpublished unreleased unannounced undisclosed embargo nda patent copyright
   prepublication manuscript preprint inhouse codename trademark classified_as_secret nondisclosure non_disclosure
@@ -42,7 +44,8 @@ confidential: >-
   not_yet_announce not_yet_release grant_proposal grant_application thesis tender licensed_from under_licence under_license
   make_public do_not_post do_not_share do_not_publish not_open_source closed_source not_for_public stay_private
   trade_mark invention hit_rate lead_compound lead_candidate
-  vertraulich confidentiel confidencial riservato geheim
+  vertraulich confidentiel confidencial riservato geheim vertrauliche vertraulichen vertraulicher confidentielle
+  unveroffentlicht unveroffentlichte inedito inedita inedit secreto secreta sigiloso patente brevet
 private host: >-
   intranet vpn ssh scp hostname bastion headnode head_node jump_host jump_box
 
@@ -50,6 +53,38 @@ private host: >-
 sensitive: >-
   token auth authenticate admin account phrase private internal our my subject individual family cohort specimen tumor tumour
   lab team contact partner study trial compound assay primer protocol age old twin child the_words we_find we_show titled named call_after
+
+# These are known words, in just these forms, where a sentence only names a field or a need: "the password field".
+mentioned: >-
+  password passwords credential credentials secret username login hostname ssh patient participant donor sex gender
+  proprietary people
+# Such a sentence may have only terms of software, the words of the next lists, and these.
+beside a mention: >-
+  user key supply provide give ask external plain mandatory licence license sample lane such support allow handle
+  treat warn hide mask lack exist available leave out up no but public free
+
+# In a text about software, one of these shows that a sentence of everyday words goes on with the report.
+reporting: >-
+  again attempt try time twice same differ different identical wording mention explain say describe pass work succeed
+  finish start stop hang happen appear notice miss absent empty wrong correct expect accept reject ignore skip drop
+  keep change remove add replace guess assume choose pick check find read write list show print return need require
+  minute second hour wait slow main brief example order size name text word version old new manual hand clear unclear
+  match point use nothing neither both each only first last
+# One of these shows that such a sentence may be about people or their affairs.
+affairs: >-
+  we us they their somebody someone deal contract budget money pay cost buy site staff member week month die dead
+  survive risk positive negative gene variant allele mutation cell strain virus response effect yield growth resistance
+determiners: a an the no any each every this that these those its
+function words: >-
+  is are was were be been has have had do does did not never only also still and or but so because if when where which
+  how what why than then instead of in on at to for from by into under before after without about it there can cannot
+  could should would must may will i
+
+# Numbers and sequences that are the same in everybody's work.
+conventional numbers: 0.05 0.01 0.001 0.1 0.5 0.0 1.0 0.95 0.99 1e-3 1e-5 1e-6 1e-10 5e-8 1024 2048 4096
+adapters: >-
+  AGATCGGAAGAGC AGATCGGAAGAGCACACGTCTGAACTCCAGTCA AGATCGGAAGAGCGTCGTGTAGGGAAAGAGTGT CTGTCTCTTATA CTGTCTCTTATACACATCT
+  TGGAATTCTCGG TGGAATTCTCGGGTGCCAAGG
 
 # Names of people that are also words of the lists. With a capital, they are not taken for those words.
 names: >-
@@ -77,7 +112,7 @@ identifying: sample subject case id identifier barcode record number no room bed
 counting: >-
   attempt row item level depth try time second minute hour day ms sec min percent character char digit line core sample read
   record case return code limit size length count byte megabyte gigabyte kilobyte edge point place state revision example
-  match result round key name fragment copy of part layer retry draft http bp
+  match result round key name fragment copy of part layer retry draft http bp penalty delta quality gap issue
 
 # A number of four digits or more counts something only before one of these.
 units: byte kb mb gb gib mib line second minute hour character read row record contig element job file bp entry dataset token
