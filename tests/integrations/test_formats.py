@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from gxsmith.render.review.github import reviews_github
-from gxsmith.review import Finding
+from gxsmith.review import ReviewFinding
 from support.folders import git
 from support.submissions import review_of, submission
 
@@ -75,7 +75,7 @@ def clean(examples):
 
 @given(text=st.lists(st.sampled_from(["\n", "\r", "::", ",", "%", "%0A", "é", " ", "error", "="])).map("".join))
 def test_any_text_is_one_annotation_and_comes_back_whole(clean, text):
-    finding = Finding("a-check", 3, "required", text, f"x{text}x", 12)
+    finding = ReviewFinding("a-check", 3, "required", text, f"x{text}x", 12)
     first, notice, end = re.split("[\r\n]", reviews_github([replace(clean, findings=[finding])]))
     file, message = re.fullmatch(r"::error file=([^:,]*),line=12,title=a-check \(item 3\)::(.*)", first).groups()
     assert (unquote(file), unquote(message), end) == (finding.file, text, "") and notice.startswith("::notice ")

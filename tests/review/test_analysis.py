@@ -160,10 +160,10 @@ def test_changelog_entries():
 
 
 def test_the_policy_and_the_checks_agree():
-    from gxsmith.review.rules import CHECKS
+    from gxsmith.validation import CHECKS
 
     assert list(POLICY.items) == list(range(1, 30))
-    assert set(POLICY.checks) == set(CHECKS.checks)
+    assert set(POLICY.checks) == {check.id for check in CHECKS if check.command == "review"}
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Build the submission that a check's example describes. gxsmith.validation.registry explains the form."""
+"""Build the submission that a check's example describes. gxsmith.validation.engine explains the form."""
 
 import shutil
 from pathlib import Path

@@ -10,10 +10,10 @@ from msgspec.structs import replace
 
 from gxsmith.document import Document, parse
 from gxsmith.document.lines import plain
-from gxsmith.document.patch import Patch
+from gxsmith.document.workspace import Workspace
 from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.fix.record import Repair
-from gxsmith.review import Finding
+from gxsmith.review import ReviewFinding
 from gxsmith.review.assess import assess
 from gxsmith.review.readme import README, Readme
 from gxsmith.review.record import Fix
@@ -37,7 +37,7 @@ class Bench:
 
     def __init__(self, targets: list[Target], repository: Repository | None, unsafe: bool) -> None:
         self.folder = targets[0].descriptor.parent
-        self.patch = Patch()
+        self.patch = Workspace()
         self.repairs: list[Repair] = []
         self.warnings: list[str] = []
         self.labels: dict[Path, dict[tuple[str, str], str]] = {}
@@ -47,7 +47,7 @@ class Bench:
         self.reviews = [(one, assess(one).findings) for one in (gather(target, repository) for target in targets)]
 
     @property
-    def required(self) -> list[Finding]:
+    def required(self) -> list[ReviewFinding]:
         """The findings that a reviewer would insist on."""
         return [one for _, findings in self.reviews for one in findings if one.severity == "required"]
 
@@ -55,7 +55,7 @@ class Bench:
         """Whether this run makes repairs of that kind."""
         return fix in self._allowed
 
-    def fixable(self, *checks: str) -> Iterator[tuple[Submission, list[Finding]]]:
+    def fixable(self, *checks: str) -> Iterator[tuple[Submission, list[ReviewFinding]]]:
         """Each workflow for which these checks found something that this run may mend, with those findings."""
         for submission, findings in self.reviews:
             if found := [one for one in findings if one.check in checks and self.allows(one.fix)]:
@@ -93,7 +93,7 @@ class Bench:
         It is undone if it would change a workflow that was not named or, with ``must_help``, if the review then finds
         no less.
         """
-        patch, reviews, repairs, warnings = Patch(), self.reviews, list(self.repairs), list(self.warnings)
+        patch, reviews, repairs, warnings = Workspace(), self.reviews, list(self.repairs), list(self.warnings)
         patch.extend(self.patch)
         found, labels = self._tally(), dict(self.labels)
         try:
@@ -161,7 +161,7 @@ class Bench:
             )
         if is_edited:
             misnamed = [one for one in new.diagnostics if one.check == "test-file-misnamed" and not is_found]
-            found = {(one.check, one.message, one.place): one for one in check_workflow(new.workflow, new.tests)}
+            found = {(one.check, one.message, one.at): one for one in check_workflow(new.workflow, new.tests)}
             new.diagnostics = [*found.values(), *misnamed]
             has_errors = new.unreadable.get("tests") or any(one.severity == "error" for one in new.diagnostics)
             new.validation = replace(new.validation, status="fail" if has_errors else "pass")

@@ -8,7 +8,7 @@ from gxsmith.document import dump_yaml
 from gxsmith.document.values import as_list
 from gxsmith.errors import quoted
 from gxsmith.fix.bench import Bench
-from gxsmith.review import Finding, repairs
+from gxsmith.review import ReviewFinding, repairs
 from gxsmith.review.submission import Submission
 from gxsmith.submission.dockstore import DOCKSTORE, Author, Listing, NamedPath, creators
 
@@ -107,7 +107,7 @@ def _set(entry: dict[str, Any], wanted: dict[str, Any]) -> Iterator[str]:
             yield f"{quoted(key)} is now {quoted(value)}"
 
 
-def _add_authors(submission: Submission, entry: dict[str, Any], findings: list[Finding]) -> list[str]:
+def _add_authors(submission: Submission, entry: dict[str, Any], findings: list[ReviewFinding]) -> list[str]:
     absent = [one.facts.get("creator") for one in findings if one.check == "dockstore-authors"]
     people = creators(submission.written) if submission.written and absent else []
     added = [person for person in people if None in absent or person.name in absent]

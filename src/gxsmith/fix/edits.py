@@ -16,7 +16,7 @@ from gxsmith.fix.changelog import first_release
 from gxsmith.fix.record import Repair
 from gxsmith.fix.tests import follow_labels
 from gxsmith.phrases import letters, listed
-from gxsmith.review import Finding, Part
+from gxsmith.review import Part, ReviewFinding
 from gxsmith.review.heuristics.plain_words import Speller, unique
 from gxsmith.review.heuristics.wording import without_underscores
 from gxsmith.review.sources.imports import Imports
@@ -105,7 +105,7 @@ class _Planner:
             (one.source.step, one.source.port, one.label): one for view in self._workflow.walk() for one in view.outputs
         }
 
-    def edits(self, findings: list[Finding]) -> Iterator[Edit]:
+    def edits(self, findings: list[ReviewFinding]) -> Iterator[Edit]:
         for finding in findings:
             if finding.check == "release-version":
                 if release := first_release(self._bench, self._submission):
@@ -115,7 +115,7 @@ class _Planner:
             elif finding.subject and (edit := self._relabel(finding, finding.subject)):
                 yield edit
 
-    def suggestions(self, findings: list[Finding]) -> Iterator[Edit]:
+    def suggestions(self, findings: list[ReviewFinding]) -> Iterator[Edit]:
         for finding in findings:
             step = self._steps.get(tuple(finding.subject.path)) if finding.subject else None
             if step and finding.check == "fixed-reference":
@@ -128,11 +128,11 @@ class _Planner:
                     intent=f"A suggestion, to keep or delete. {value} becomes the default of a new input.",
                 )
 
-    def _name(self, finding: Finding) -> str:
+    def _name(self, finding: ReviewFinding) -> str:
         name = finding.facts["label"]
         return self._speller.readable(name, without_underscores(finding.facts["suggestion"]))
 
-    def _relabel(self, finding: Finding, subject: Part) -> Edit | None:
+    def _relabel(self, finding: ReviewFinding, subject: Part) -> Edit | None:
         step = self._steps.get(tuple(subject.path))
         if step is None or not self._may_relabel(step.workflow):
             return None

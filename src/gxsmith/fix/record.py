@@ -4,8 +4,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from gxsmith.document.patch import Patch
-from gxsmith.review import Finding
+from gxsmith.document.workspace import Workspace
+from gxsmith.review import ReviewFinding
 
 __all__ = ["Fixes", "FolderFix", "Repair"]
 
@@ -21,12 +21,12 @@ class FolderFix(Struct, frozen=True):
     """One submission. ``before`` and ``remaining`` are the review's required findings, for all of its workflows."""
 
     folder: Path
-    patch: Patch
+    patch: Workspace
     repairs: list[Repair]
     warnings: list[str]
     """What to look at now, and why a repair was not made."""
-    before: list[Finding]
-    remaining: list[Finding]
+    before: list[ReviewFinding]
+    remaining: list[ReviewFinding]
     """Here ``fix`` is ``unsafe`` where that option would help, and None where a person is needed."""
 
 
@@ -34,10 +34,10 @@ class Fixes(Struct, frozen=True):
     """The whole run. ``patch`` holds the changes of every folder."""
 
     folders: list[FolderFix]
-    patch: Patch
+    patch: Workspace
     is_written: bool
 
     @property
-    def remaining(self) -> list[Finding]:
+    def remaining(self) -> list[ReviewFinding]:
         """The required findings that are left."""
         return [finding for folder in self.folders for finding in folder.remaining]

@@ -7,8 +7,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from gxsmith.document.files import StrPath
-from gxsmith.document.patch import Patch
 from gxsmith.document.paths import leads_out
+from gxsmith.document.workspace import Workspace
 from gxsmith.edit.changeset.model import ChangeSet
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.fix import changelog, dockstore, readme, tests
@@ -42,7 +42,7 @@ def fix_submissions(paths: Paths, *, unsafe: bool = False, dry_run: bool = False
         bench = Bench(targets, repositories.around(targets[0].descriptor.parent), unsafe)
         return _fix_folder(bench, imports, shared, unsafe)
 
-    results, patch = parallel_map(fix, folders, jobs_per_process=3), Patch()
+    results, patch = parallel_map(fix, folders, jobs_per_process=3), Workspace()
     for result in results:
         patch.extend(result.patch)
     if not dry_run:
@@ -95,7 +95,7 @@ def _fix_folder(bench: Bench, imports: Imports, shared: SharedFiles, unsafe: boo
         pass
     patch, repairs, warnings, left = bench.patch, bench.repairs, bench.warnings, bench.required
     if outside := [path for path in patch.paths if leads_out(path)]:
-        patch, repairs, left = Patch(), [], before
+        patch, repairs, left = Workspace(), [], before
         warnings = [f"{outside[0]}: the file is a link that leads out of the submission, so nothing here is changed"]
     left = [one if one.fix == "unsafe" and not unsafe else replace(one, fix=None) for one in left]
     return FolderFix(bench.folder, patch, repairs, warnings, before, left)

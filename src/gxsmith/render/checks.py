@@ -1,9 +1,8 @@
 """The catalogue of checks, from their docstrings."""
 
-from typing import Any
-
 from gxsmith.document.markdown import fence
-from gxsmith.validation import CHECKS, FILE_CHECKS, Check
+from gxsmith.review.policy import POLICY
+from gxsmith.validation import CHECKS, Check
 
 __all__ = ["all_checks", "catalogue_markdown", "check_markdown"]
 
@@ -20,17 +19,17 @@ submission, `target` is the file to check, and `options` are further arguments.
 """
 
 
-def all_checks() -> dict[str, list[Check[Any]]]:
+def all_checks() -> dict[str, list[Check]]:
     """The checks of each command."""
-    from gxsmith.review.rules import CHECKS as REVIEW_CHECKS
+    CHECKS.discover("gxsmith.review.rules")
+    return {command: [check for check in CHECKS if check.command == command] for command in ("validate", "review")}
 
-    return {"validate": [*FILE_CHECKS, *CHECKS], "review": [*REVIEW_CHECKS]}
 
-
-def check_markdown(check: Check[Any]) -> str:
+def check_markdown(check: Check) -> str:
     """One check's entry: what it asks, why, and its examples."""
     manual = check.manual
-    items = ", ".join(map(str, check.facts.get("items", ())))
+    rule = POLICY.checks.get(check.id)
+    items = ", ".join(map(str, rule.items)) if rule else ""
     facts = f"Severity: {check.severity}." + (f" Checklist: {items}." if items else "")
     passes = f"Passes:\n\n{fence(manual.passes, 'yaml')}" if manual.passes else "Passes: the clean submission."
     parts = [f"### {check.id}", f"{manual.title} {facts}", manual.reason, "Fails:", fence(manual.fails, "yaml"), passes]

@@ -9,7 +9,7 @@ from gxsmith.diff import Change, Comparison
 from gxsmith.workflow import Output, Step, Workflow
 
 if TYPE_CHECKING:
-    from gxsmith.review.record import Finding, Part
+    from gxsmith.review.record import Part, ReviewFinding
 
 __all__ = ["SIGNS", "Edge", "Level", "Node", "Picture", "Status"]
 
@@ -27,9 +27,9 @@ class Node(Struct, eq=False):
     inner: "Level | None" = None
     outputs: list[Output] = []
     changes: list[Change] = []
-    findings: "list[Finding]" = []
+    findings: "list[ReviewFinding]" = []
     changes_inside: int = 0
-    findings_inside: "list[Finding]" = []
+    findings_inside: "list[ReviewFinding]" = []
 
     @property
     def status(self) -> Status:
@@ -119,7 +119,7 @@ class Picture:
         """The node that a finding's subject is, or is an output of."""
         return self._addresses.get(tuple(zip(part.path, part.labels, strict=True))) if part else None
 
-    def pin(self, finding: "Finding") -> None:
+    def pin(self, finding: "ReviewFinding") -> None:
         """Put a finding on its step, if it has one."""
         if node := self.node_at(finding.subject):
             node.findings.append(finding)

@@ -6,13 +6,14 @@ from gxsmith.document import Place, dotted
 from gxsmith.errors import Location
 from gxsmith.phrases import counted
 from gxsmith.review.policy import POLICY, Severity
-from gxsmith.review.record import Evidence, Finding, Item, Origin, Part, Recommendation, Review, Status, Waived
-from gxsmith.review.rules import CHECKS
-from gxsmith.review.rules.base import Found, Note, skipped
+from gxsmith.review.record import Evidence, Item, Origin, Part, Recommendation, Review, ReviewFinding, Status, Waived
+from gxsmith.review.rules.base import Note, skipped
 from gxsmith.review.submission import Submission
-from gxsmith.validation.registry import Check
+from gxsmith.validation import CHECKS, Check, Finding
 
 __all__ = ["assess", "recommend"]
+
+CHECKS.discover("gxsmith.review.rules")
 
 _PRECEDENCE: tuple[Status, ...] = ("unverified", "pass", "not applicable")
 
@@ -23,7 +24,7 @@ def assess(submission: Submission) -> Review:
     if submission.out_of_scope:
         tally.note(skipped(submission.out_of_scope, submission.request_at), list(POLICY.items))
     else:
-        for check in CHECKS:
+        for check in CHECKS.taking(Submission):
             tally.run(check)
     items = [tally.item(number) for number in POLICY.items]
     findings = sorted(tally.findings, key=lambda found: (found.severity != "required", found.item or 0))
@@ -60,11 +61,11 @@ class _Tally:
         self._notes: dict[int, list[tuple[Status, Evidence]]] = {number: [] for number in POLICY.items}
         self._faults: dict[int, list[Evidence]] = {number: [] for number in POLICY.items}
         self._waivers: dict[int, list[Evidence]] = {number: [] for number in POLICY.items}
-        self.findings: list[Finding] = []
+        self.findings: list[ReviewFinding] = []
         self.waived: list[Waived] = []
         self.missing: list[Evidence] = []
 
-    def run(self, check: Check[Submission]) -> None:
+    def run(self, check: Check) -> None:
         for result in check.function(self._submission):
             if isinstance(result, Note):
                 self.note(result, list(result.items) or POLICY.checks[check.id].items[:1])
@@ -79,7 +80,7 @@ class _Tally:
         if not items:
             self.missing.append(evidence)
 
-    def _found(self, check: Check[Submission], found: Found) -> None:
+    def _found(self, check: Check, found: Finding) -> None:
         rule, submission = POLICY.checks[check.id], self._submission
         is_optional = check.id in submission.profile.optional or (found.severity or rule.severity) == "optional"
         severity: Severity = "optional" if is_optional else "required"
@@ -87,7 +88,7 @@ class _Tally:
         in_summary = isinstance(found.at, Place) and found.at.document is submission.summary
         field = dotted(found.at.route) if isinstance(found.at, Place) and in_summary else None
         message = f"{found.message} ({submission.descriptor.name}, summary field {field})" if field else found.message
-        finding = Finding(
+        finding = ReviewFinding(
             found.check or check.id,
             item,
             severity,
@@ -127,7 +128,7 @@ def _location(at: Place | Location) -> Location:
     return at.location if isinstance(at, Place) else at
 
 
-def _part(found: Found) -> Part | None:
+def _part(found: Finding) -> Part | None:
     step, output = found.step, found.output
     path: Any = ([part.index for part in step.path], [part.label for part in step.path]) if step else ([], [])
     if output:
@@ -145,7 +146,7 @@ def _origin(submission: Submission) -> Origin:
     return Origin(folder, request.repository, pull.number if pull else None, pull.title if pull else None, head, base)
 
 
-def recommend(submission: Submission, items: list[Item], findings: list[Finding]) -> tuple[Recommendation, str]:
+def recommend(submission: Submission, items: list[Item], findings: list[ReviewFinding]) -> tuple[Recommendation, str]:
     """The recommendation, and the reason for it."""
     if required := sum(finding.severity == "required" for finding in findings):
         return "request changes", f"{required} required {'fix' if required == 1 else 'fixes'}"

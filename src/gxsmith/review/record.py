@@ -12,7 +12,6 @@ __all__ = [
     "Diff",
     "Difference",
     "Evidence",
-    "Finding",
     "Fix",
     "Item",
     "Origin",
@@ -20,6 +19,7 @@ __all__ = [
     "Part",
     "Recommendation",
     "Review",
+    "ReviewFinding",
     "Status",
     "Waived",
 ]
@@ -51,8 +51,8 @@ class Part(Struct, frozen=True):
     port: str | None = None
 
 
-class Finding(Struct, frozen=True):
-    """Something to change. ``facts`` holds what the message says as values, such as the parameter and its value."""
+class ReviewFinding(Struct, frozen=True):
+    """A check's finding as plain values. ``facts`` holds what the message says, such as a parameter and its value."""
 
     check: str
     item: int | None
@@ -82,7 +82,7 @@ class Finding(Struct, frozen=True):
 class Waived(Struct, frozen=True):
     """A finding that the submission sets aside."""
 
-    finding: Finding
+    finding: ReviewFinding
     reason: str
     at: Location
 
@@ -161,7 +161,7 @@ class Review(Struct, frozen=True, kw_only=True):
     validation: Outcome
     tests: Outcome
     items: list[Item]
-    findings: list[Finding]
+    findings: list[ReviewFinding]
     waived: list[Waived]
     missing: list[Evidence]
     """What is unknown or left to a person, besides the unverified items."""
@@ -177,7 +177,7 @@ class Review(Struct, frozen=True, kw_only=True):
     unused_answers: list[Evidence] = []
     """Why supplied answers changed nothing. Each is in ``missing`` too."""
 
-    def findings_of(self, severity: Severity) -> list[Finding]:
+    def findings_of(self, severity: Severity) -> list[ReviewFinding]:
         """The required fixes, or the optional improvements."""
         return [finding for finding in self.findings if finding.severity == severity]
 

@@ -20,7 +20,7 @@ from gxsmith.review.waivers import Waiver
 from gxsmith.submission.changelog import Changelog
 from gxsmith.submission.dockstore import Dockstore, Listing
 from gxsmith.submission.tests.parser import TestFile
-from gxsmith.validation.registry import Diagnostic
+from gxsmith.validation.finding import Finding
 from gxsmith.workflow import Workflow
 
 __all__ = ["Base", "Submission", "Target"]
@@ -96,7 +96,7 @@ class Submission(Struct, kw_only=True, dict=True):
     unreadable: dict[str, GxsmithError] = {}
     """By role: workflow, tests, readme, changelog, dockstore, waivers ..."""
     validation: Outcome = Outcome("not-run", [])
-    diagnostics: list[Diagnostic] = []
+    diagnostics: list[Finding] = []
     test_run: Outcome = Outcome("not-run", [])
     repository: Repository | None = None
     codeowners: Codeowners | None = None

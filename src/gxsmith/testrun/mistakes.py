@@ -2,7 +2,7 @@
 
 from gxsmith.foundry.files.test_result import Problem, TestResult, summed_up
 from gxsmith.testrun.suite import Suite
-from gxsmith.validation import ERROR, Diagnostic, check_workflow
+from gxsmith.validation import ERROR, Finding, check_workflow
 
 __all__ = ["refusal"]
 
@@ -32,6 +32,6 @@ def refusal(suite: Suite) -> TestResult | None:
     return TestResult(status="not-run", not_run_reason=reason, problems=problems)
 
 
-def _modality(found: Diagnostic) -> str | None:
+def _modality(found: Finding) -> str | None:
     is_about_tests = found.check.startswith(("test-", "assertion-", "collection-"))
     return _MODALITIES.get(found.check, "invalid-test-definition" if is_about_tests else None)

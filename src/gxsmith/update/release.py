@@ -11,8 +11,8 @@ from msgspec.structs import replace
 from gxsmith.document import parse
 from gxsmith.document.lines import BOM, lines_of, replaced
 from gxsmith.document.markdown import escape
-from gxsmith.document.patch import Patch
 from gxsmith.document.paths import confined
+from gxsmith.document.workspace import Workspace
 from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.foundry.files import names
 from gxsmith.submission.changelog import CHANGELOG, Changelog, Entry, parse_changelog
@@ -28,7 +28,7 @@ _LINK_DEFINITION = re.compile(r"\[[^\]]+\]: ")  # [0.1]: https://example.org/v0.
 
 
 def add_release(
-    patch: Patch, workflow: Path, lines: Sequence[str], version: str | None = None, heading: str = "Changed"
+    patch: Workspace, workflow: Path, lines: Sequence[str], version: str | None = None, heading: str = "Changed"
 ) -> str:
     """Give every workflow beside this one the same new release, and add one changelog entry. Returns the release."""
     folder = workflow.parent
@@ -81,7 +81,7 @@ def today() -> str:
     return time.strftime("%Y-%m-%d", time.gmtime(int(fixed)) if fixed.isdecimal() else time.localtime())
 
 
-def _sharing_a_release(patch: Patch, workflow: Path) -> dict[Path, Revision]:
+def _sharing_a_release(patch: Workspace, workflow: Path) -> dict[Path, Revision]:
     """A workflow and those beside it, but for the files that are part of another, or a record of an earlier stage."""
     others = (path for path in workflows_in(workflow.parent) if path.name not in names.STAGE_WORKFLOWS)
     paths = dict.fromkeys([workflow, *others])

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from gxsmith.document import load
 from gxsmith.document.files import StrPath, optional_path
-from gxsmith.document.patch import Patch
+from gxsmith.document.workspace import Workspace
 from gxsmith.document.writing import locked
 from gxsmith.edit.changeset.model import ChangeSet
 from gxsmith.edit.context import Outcome
@@ -31,7 +31,7 @@ class Update(Struct):
 
     path: Path
     edited: Edited
-    patch: Patch
+    patch: Workspace
     tests: CarriedTests | None = None
     release: str | None = None
     notes: list[str] = []
@@ -68,7 +68,7 @@ def update_workflow(
         changes = read_changes(workflow, source, base if isinstance(base, str | None) else Path(base), toolbox)
         edited = edit_workflow(Revision(load(workflow), workflow.parent), changes.changeset, toolbox)
         edited.outcomes += changes.refused
-        update = Update(workflow, edited, Patch(), notes=changes.notes)
+        update = Update(workflow, edited, Workspace(), notes=changes.notes)
         if not edited.blocked:
             update.tests = add_edits(update.patch, edited, workflow, toolbox)
             _spare_other_workflows(update)
@@ -95,7 +95,7 @@ def _spare_other_workflows(update: Update) -> None:
             Outcome(len(outcomes) + 1, "shared file", at, None, at.file, "blocked", error.message, error.hint)
         )
     if reach.objections:
-        update.patch, update.tests = Patch(), None
+        update.patch, update.tests = Workspace(), None
     else:
         update.notes += reach.notes
 
@@ -110,7 +110,7 @@ def _release(update: Update, release: bool | str) -> None:
         update.notes.append("nothing changed, so the release stays")
 
 
-def add_edits(patch: Patch, edited: Edited, workflow: Path, toolbox: "Toolbox | None" = None) -> CarriedTests:
+def add_edits(patch: Workspace, edited: Edited, workflow: Path, toolbox: "Toolbox | None" = None) -> CarriedTests:
     """Add the edits that were made to a patch, with what follows for the tests."""
     tests = carry_tests(edited, workflow, toolbox)
     for document, text in edited.texts.items():

@@ -8,8 +8,8 @@ from pathlib import Path
 from msgspec import Struct
 
 from gxsmith.document import Document, load, parse
-from gxsmith.document.patch import Patch
 from gxsmith.document.paths import inside, shortened
+from gxsmith.document.workspace import Workspace
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.foundry.files.names import STAGE_WORKFLOWS
 from gxsmith.submission.discovery import find_test_file
@@ -72,7 +72,7 @@ class SharedFiles:
         self._named_files = {os.path.realpath(path) for path in paths}
         self._indexes: dict[Path, ReferenceIndex] = {}
 
-    def reach_of(self, patch: Patch) -> Reach:
+    def reach_of(self, patch: Workspace) -> Reach:
         """What a patch does to the workflows that share a file with the named ones."""
         reach = Reach()
         for file in patch.paths:
@@ -106,7 +106,7 @@ class SharedFiles:
         """Whether it is another workflow, and no mere part of a named one or link to it."""
         return not self._is_named(user.path) and (user.tests is not None or user.real_path not in own_files)
 
-    def _objection(self, user: _User, file: Path, own_files: set[str], patch: Patch) -> GxsmithError | None:
+    def _objection(self, user: _User, file: Path, own_files: set[str], patch: Workspace) -> GxsmithError | None:
         real, at = os.path.realpath(file), Location(str(file))
         is_named = self._is_named(user.path)
         if is_named and real == user.real_path:
@@ -125,7 +125,7 @@ def _or_edit_it(file: Path, user: _User) -> str:
     return f"; to change it for all of them, name {file} as the workflow" if is_workflow else ""
 
 
-def _first_new_error(before: _User, patch: Patch, within: str | None) -> str | None:
+def _first_new_error(before: _User, patch: Workspace, within: str | None) -> str | None:
     """An error that a workflow or its tests would gain, anywhere or only ``within`` one file."""
 
     def read_patched(path: Path) -> Document:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from gxsmith.document import load
 from gxsmith.document.files import StrPath
 from gxsmith.document.markdown import code
-from gxsmith.document.patch import Patch
+from gxsmith.document.workspace import Workspace
 from gxsmith.edit.anchors import anchor_of
 from gxsmith.edit.changeset.model import ChangeSet
 from gxsmith.edit.engine.run import edit_workflow
@@ -41,7 +41,7 @@ class Upgrade(Struct):
     workflows: list[WorkflowUpgrade]
     releases: dict[Path, str]
     errors: list[GxsmithError]
-    patch: Patch
+    patch: Workspace
     written: list[Path] = []
 
     @property
@@ -55,7 +55,7 @@ def upgrade_workflows(
     paths: Iterable[StrPath], toolbox: Toolbox, *, holds: Sequence[str] = (), dry_run: bool = False
 ) -> Upgrade:
     """Move every step to its tool's newest version, unless that would lose a setting, a connection or a used output."""
-    upgrade = Upgrade([], {}, [], Patch())
+    upgrade = Upgrade([], {}, [], Workspace())
     named = [Path(path) for path in paths]
     found = [home_path(path) for path in find_workflows(named) if path in named or path.name not in STAGE_WORKFLOWS]
     shared = SharedFiles(found)
@@ -69,7 +69,7 @@ def upgrade_workflows(
     moves = [choice for own in choices.values() for choice in own if choice.status == "upgraded"]
     toolbox.definitions((move.tool.unversioned, v) for move in moves for v in (move.current, move.version))
     for folder, members in _by_folder(revisions).items():
-        patch = Patch()  # a folder goes ahead whole or not at all
+        patch = Workspace()  # a folder goes ahead whole or not at all
         try:
             done = [_upgrade(revision, choices[revision], patch, toolbox) for revision in members]
             reach = shared.reach_of(patch)
@@ -123,7 +123,7 @@ def _check_holds(holds: Sequence[str], names: set[str]) -> None:
             raise GxsmithError(f"no tool here is called {quoted(hold)}", hint=hint)
 
 
-def _upgrade(revision: Revision, choices: list[Choice], patch: Patch, toolbox: Toolbox) -> WorkflowUpgrade:
+def _upgrade(revision: Revision, choices: list[Choice], patch: Workspace, toolbox: Toolbox) -> WorkflowUpgrade:
     path = Path(revision.document.name)
     moves = [choice for choice in choices if choice.status == "upgraded"]
     if not moves:

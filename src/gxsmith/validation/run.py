@@ -14,21 +14,11 @@ from gxsmith.foundry.files.validation_result import Reported, Risk, ValidationRe
 from gxsmith.parallel import parallel_map
 from gxsmith.submission.discovery import find_test_file, find_workflows, workflows_tested_by
 from gxsmith.submission.tests.parser import TestFile, load_tests
+from gxsmith.validation.engine import CHECKS
+from gxsmith.validation.finding import Finding
 from gxsmith.validation.limits import not_checked
-from gxsmith.validation.registry import Diagnostic
-from gxsmith.validation.rules import (  # noqa: F401 (each registers its checks)
-    assertions,
-    drafts,
-    fields,
-    jobs,
-    old_forms,
-    references,
-    structure,
-    tool_steps,
-    wiring,
-)
-from gxsmith.validation.rules.files import FILE_CHECKS, Reading, is_artifact
-from gxsmith.validation.subject import CHECKS, ERROR, Subject
+from gxsmith.validation.rules.files import ReadFile, is_artifact
+from gxsmith.validation.subject import ERROR, Subject
 from gxsmith.workflow import Workflow, is_workflow, read_workflow
 
 if TYPE_CHECKING:
@@ -36,12 +26,14 @@ if TYPE_CHECKING:
 
 __all__ = ["Validation", "check_workflow", "validate_file", "validate_view", "validate_workflows"]
 
+CHECKS.discover("gxsmith.validation.rules")
+
 
 class Validation(Struct, frozen=True):
     """What was found in one file. ``workflow`` and ``tests`` are the views that were read, for callers to reuse."""
 
     path: Path
-    diagnostics: list[Diagnostic]
+    diagnostics: list[Finding]
     not_checked: list[Risk] = []
     workflow: Workflow | None = None
     tests: TestFile | None = None
@@ -62,7 +54,7 @@ class Validation(Struct, frozen=True):
 
 def check_workflow(
     workflow: Workflow, tests: TestFile | None = None, toolbox: "Toolbox | None" = None
-) -> list[Diagnostic]:
+) -> list[Finding]:
     """Every error and warning of a workflow and its tests. No line is worked out until someone asks for it."""
     return CHECKS.run(Subject(workflow, tests, toolbox))
 
@@ -92,11 +84,11 @@ def validate_file(path: Path, toolbox: "Toolbox | None" = None, *, is_found: boo
     try:
         document = load(confined(path) if is_found else path)
         if not is_workflow(document.data) and is_artifact(document.data):
-            return Validation(path, FILE_CHECKS.run(Reading(str(path), document)))
+            return Validation(path, CHECKS.run(ReadFile(str(path), document)))
         workflow = read_workflow(document, path.parent)
     except GxsmithError as error:
         unchecked = Risk("everything else in the workflow and its tests", "mend the file, and validate again")
-        return Validation(path, FILE_CHECKS.run(Reading(str(path), error=error)), [unchecked])
+        return Validation(path, CHECKS.run(ReadFile(str(path), error=error)), [unchecked])
     return validate_view(workflow, toolbox)
 
 
@@ -108,24 +100,24 @@ def validate_view(workflow: Workflow, toolbox: "Toolbox | None" = None) -> Valid
         try:
             tests = load_tests(test_file)
         except GxsmithError as error:
-            unreadable = FILE_CHECKS.run(Reading(str(test_file), error=error))
+            unreadable = CHECKS.run(ReadFile(str(test_file), error=error))
     subject = Subject(workflow, tests, toolbox, path)
     return Validation(path, _distinct([*CHECKS.run(subject), *unreadable]), not_checked(subject), workflow, tests)
 
 
-def _distinct(diagnostics: list[Diagnostic]) -> list[Diagnostic]:
-    return list({(found.check, found.message, found.place): found for found in diagnostics}.values())
+def _distinct(diagnostics: list[Finding]) -> list[Finding]:
+    return list({(found.check, found.message, found.at): found for found in diagnostics}.values())
 
 
-def _reported(diagnostic: Diagnostic) -> Reported:
+def _reported(diagnostic: Finding) -> Reported:
     at, step = diagnostic.location, diagnostic.step
-    route = _dotted(diagnostic.place) if isinstance(diagnostic.place, Place) else None
+    route = _dotted(diagnostic.at) if isinstance(diagnostic.at, Place) else None
     if diagnostic.check.startswith(("test-", "assertion-", "collection-")):
         stage = "implement-galaxy-workflow-test"
     else:
         stage = "implement-galaxy-tool-step" if step and step.tool else "advance-galaxy-draft-step"
     origin = (diagnostic.check, at.file, at.line, diagnostic.hint)
-    return Reported(diagnostic.severity, diagnostic.message, route or None, stage, *origin)
+    return Reported(diagnostic.severity or ERROR, diagnostic.message, route or None, stage, *origin)
 
 
 def _dotted(place: Place) -> str:

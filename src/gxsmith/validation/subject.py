@@ -1,12 +1,13 @@
-"""What validation's checks are given, and the registry that they join."""
+"""What validation's checks are given, and the decorator that registers them."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from gxsmith.document import Document, Place, Route
 from gxsmith.submission.tests.parser import Case, TestFile
-from gxsmith.validation.registry import Finding, Registry
+from gxsmith.validation.engine import CHECKS
+from gxsmith.validation.finding import Finding
 from gxsmith.workflow import Connection, Output, Source, Step, Workflow
 from gxsmith.workflow.drafts import is_sentinel
 from gxsmith.workflow.state import parameters
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from gxsmith.tools.toolbox import Lookup, Toolbox
     from gxsmith.tools.values import Problem
 
-__all__ = ["CHECKS", "ERROR", "WARNING", "Subject", "about", "fed_names", "place_of", "raw_of"]
+__all__ = ["ERROR", "WARNING", "Subject", "about", "check", "fed_names", "place_of", "raw_of"]
 
 ERROR = "error"
 WARNING = "warning"
@@ -104,7 +105,8 @@ class Subject:
         return slot is None or (slot.parameter.is_data and slot.parameter.optional)
 
 
-CHECKS: Registry[Subject] = Registry("validate")
+check = partial(CHECKS.register, takes=Subject, command="validate")
+"""Registers a check of a workflow and its tests, given its id and severity."""
 
 
 def fed_names(step: Step) -> set[str]:

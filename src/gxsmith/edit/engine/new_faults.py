@@ -7,7 +7,7 @@ from gxsmith.edit.anchors import Blocked
 from gxsmith.edit.context import EditContext, Outcome
 from gxsmith.edit.operations.connecting import misfits_of
 from gxsmith.errors import GxsmithError
-from gxsmith.validation import Diagnostic, check_workflow
+from gxsmith.validation import Finding, check_workflow
 from gxsmith.workflow import Step, Workflow
 from gxsmith.workflow.graph import counterparts, feeders
 
@@ -33,7 +33,7 @@ def broken_connections(context: EditContext, outcomes: list[Outcome]) -> Iterato
 
 
 def new_faults(
-    context: EditContext, outcomes: list[Outcome], written: Workflow, warnings: list[Diagnostic]
+    context: EditContext, outcomes: list[Outcome], written: Workflow, warnings: list[Finding]
 ) -> Iterator[tuple[Outcome, Blocked]]:
     """Blame each error that the workflow did not have before on the last edit that touched its step."""
     errors = _errors(written, context)
@@ -86,14 +86,14 @@ def _open_inputs(context: EditContext, step: Step) -> set[str]:
     return needed - step.connections.keys()
 
 
-def _errors(workflow: Workflow, context: EditContext) -> list[Diagnostic]:
+def _errors(workflow: Workflow, context: EditContext) -> list[Finding]:
     faults = check_workflow(workflow, toolbox=context.at_hand)
     errors = [fault for fault in faults if fault.severity == "error" or fault.check == _UNFIT]
     is_unmarked = context.drafting and workflow.format == "ga"  # a .ga file cannot say that it is a draft
     return [fault for fault in errors if not (is_unmarked and fault.check.startswith("draft"))]
 
 
-def _author(context: EditContext, fault: Diagnostic, near: list[Step]) -> Outcome | None:
+def _author(context: EditContext, fault: Finding, near: list[Step]) -> Outcome | None:
     """The edit that spells a fault out, in a pin, an embedded workflow or a report."""
     if fault.check.startswith("report"):
         return next((outcome for part, outcome in context.spelt_out.items() if isinstance(part, Workflow)), None)

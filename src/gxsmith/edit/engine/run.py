@@ -18,7 +18,7 @@ from gxsmith.edit.engine.new_faults import broken_connections, new_faults
 from gxsmith.edit.kinds import Edit
 from gxsmith.edit.tool_steps.request import describe_ports
 from gxsmith.errors import Location
-from gxsmith.validation import Diagnostic
+from gxsmith.validation import Finding
 from gxsmith.workflow import Workflow
 from gxsmith.workflow.revision import Revision
 
@@ -43,7 +43,7 @@ class Edited(Struct):
     outcomes: list[Outcome]
     texts: dict[Document, str]
     written: Workflow
-    warnings: list[Diagnostic]
+    warnings: list[Finding]
     """New faults that the change-set itself spells out."""
 
     @property
@@ -111,7 +111,7 @@ def _write(
     if blamed := dict(broken_connections(context, outcomes)):
         return None, blamed
     written = context.revision.write(inline_imports=context.drafting)
-    warnings: list[Diagnostic] = []
+    warnings: list[Finding] = []
     if written.texts and (blamed := dict(new_faults(context, outcomes, written.workflow, warnings))):
         return None, blamed
     return Edited(changeset, context.revision, outcomes, written.texts, written.workflow, warnings), {}

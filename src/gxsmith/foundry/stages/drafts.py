@@ -21,7 +21,7 @@ from gxsmith.foundry.files import names
 from gxsmith.foundry.files.requirements import RequirementsLedger
 from gxsmith.foundry.stages.apply import find_ledger
 from gxsmith.foundry.stages.ledger import entry_id
-from gxsmith.validation import ERROR, Diagnostic, check_workflow
+from gxsmith.validation import ERROR, Finding, check_workflow
 from gxsmith.workflow import Source, Step, Workflow, load_workflow
 from gxsmith.workflow.drafts import is_drafty, is_sentinel, open_fields
 from gxsmith.workflow.graph import downstream, levels
@@ -55,7 +55,7 @@ class Extracted(Struct, frozen=True):
 
     text: str | None
     unfinished: list[Step]
-    faults: list[Diagnostic] = []
+    faults: list[Finding] = []
     dropped: list[str] = []
     written: Path | None = None
 

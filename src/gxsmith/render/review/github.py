@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from gxsmith.render.review.places import placed_findings, sentence, standing
 from gxsmith.render.terminal import shown
-from gxsmith.review.record import Finding, Review
+from gxsmith.review.record import Review, ReviewFinding
 
 __all__ = ["reviews_github"]
 
@@ -18,7 +18,7 @@ def reviews_github(reviews: Sequence[Review]) -> str:
     return "".join([*map(_annotation, placed_findings(reviews)), *notices])
 
 
-def _annotation(finding: Finding) -> str:
+def _annotation(finding: ReviewFinding) -> str:
     title = f"{finding.check} (item {finding.item})" if finding.item else finding.check
     level = "error" if finding.severity == "required" else "warning"
     return _command(level, sentence(finding), file=finding.file, line=finding.line, title=title)

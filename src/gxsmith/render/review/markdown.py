@@ -8,7 +8,7 @@ from functools import lru_cache
 from gxsmith.document.markdown import code, escape
 from gxsmith.errors import Location
 from gxsmith.review.policy import POLICY
-from gxsmith.review.record import Evidence, Finding, Review
+from gxsmith.review.record import Evidence, Review, ReviewFinding
 
 __all__ = ["review_markdown"]
 
@@ -131,7 +131,7 @@ class _Page:
 
     def _optional(self) -> Iterator[str]:
         """One of validation's warnings can come hundreds of times. Its first few stand for the rest."""
-        by_check: dict[str, list[Finding]] = {}
+        by_check: dict[str, list[ReviewFinding]] = {}
         for finding in self._review.findings_of("optional"):
             if finding.item:
                 yield self._finding(finding)
@@ -150,7 +150,7 @@ class _Page:
     def _evidence(self, evidence: Evidence) -> str:
         return f"{_text(evidence.text)} ({self._at(evidence.at)})" if evidence.at else _text(evidence.text)
 
-    def _finding(self, finding: Finding) -> str:
+    def _finding(self, finding: ReviewFinding) -> str:
         tag = f"item {finding.item}, " if finding.item else ""
         stop = "" if finding.hint and finding.hint.endswith(("?", ".")) else "."
         hint = f" Hint: {_text(finding.hint.replace('`', chr(34)))}{stop}" if finding.hint else ""

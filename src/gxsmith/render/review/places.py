@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from gxsmith.document.paths import shortened
 from gxsmith.remote.git import repository_root
-from gxsmith.review.record import Finding, Review
+from gxsmith.review.record import Review, ReviewFinding
 
 __all__ = ["placed_findings", "repository_path", "sentence", "standing"]
 
@@ -22,9 +22,9 @@ def repository_path(review: Review, file: str) -> str:
     return shortened(path, top).as_posix()
 
 
-def placed_findings(reviews: Sequence[Review]) -> list[Finding]:
+def placed_findings(reviews: Sequence[Review]) -> list[ReviewFinding]:
     """Required fixes come first. What several workflows of one folder have in common is given once."""
-    found: dict[object, Finding] = {}
+    found: dict[object, ReviewFinding] = {}
     for review in reviews:
         paths = {file: repository_path(review, file) for file in {finding.file for finding in review.findings}}
         for one in review.findings:
@@ -33,7 +33,7 @@ def placed_findings(reviews: Sequence[Review]) -> list[Finding]:
     return sorted(found.values(), key=lambda finding: finding.severity != "required")
 
 
-def sentence(finding: Finding) -> str:
+def sentence(finding: ReviewFinding) -> str:
     """The message, with its hint."""
     return f"{finding.message}\nHint: {finding.hint}" if finding.hint else finding.message
 

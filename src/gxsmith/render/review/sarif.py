@@ -9,10 +9,9 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from gxsmith import validation
 from gxsmith.render.review.places import placed_findings, repository_path, sentence, standing
-from gxsmith.review.record import Finding, Review
-from gxsmith.review.rules import CHECKS
+from gxsmith.review.record import Review, ReviewFinding
+from gxsmith.validation import CHECKS
 
 __all__ = ["reviews_sarif"]
 
@@ -34,15 +33,15 @@ def reviews_sarif(reviews: Sequence[Review]) -> str:
 
 def _rule(check_id: str) -> dict[str, Any]:
     """An id with no check comes from an answer, or from someone else's validation result."""
-    registries = (CHECKS.checks, validation.CHECKS.checks, validation.FILE_CHECKS.checks)
-    manual = next((checks[check_id].manual for checks in registries if check_id in checks), None)
+    check = CHECKS.get(check_id)
+    manual = check.manual if check else None
     title = manual.title if manual else "A finding in the evidence that was supplied."
     reason = " ".join(manual.reason.split()) if manual else ""
     described = _message(f"{title} {reason}".strip())
     return {"id": check_id, "shortDescription": _message(title), "fullDescription": described, "help": described}
 
 
-def _result(finding: Finding, rule: int) -> dict[str, Any]:
+def _result(finding: ReviewFinding, rule: int) -> dict[str, Any]:
     return {
         "ruleId": finding.check,
         "ruleIndex": rule,

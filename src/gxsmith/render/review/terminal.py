@@ -7,7 +7,7 @@ from click import style
 
 from gxsmith.render.terminal import coloured, shown, with_hints
 from gxsmith.review.policy import POLICY
-from gxsmith.review.record import Finding, Review
+from gxsmith.review.record import Review, ReviewFinding
 
 __all__ = ["reviews_text"]
 
@@ -77,7 +77,7 @@ def _context(review: Review, in_full: bool) -> Iterator[str]:
         yield f"  {style('ignored', fg='yellow')} {shown(unused)}"
 
 
-def _finding(finding: Finding) -> str:
+def _finding(finding: ReviewFinding) -> str:
     severity = style(finding.severity, fg="red" if finding.severity == "required" else "yellow")
     tags = f"[{finding.check}]" + (f" [{finding.fix} fix]" if finding.fix else "")
     return f"  {severity} {shown(f'{finding.location}: {finding.message}')} {style(tags, dim=True)}"

@@ -12,7 +12,7 @@ from gxsmith.phrases import listed
 from gxsmith.review.assess import recommend
 from gxsmith.review.judgement.answers import Answer, Answers
 from gxsmith.review.policy import POLICY
-from gxsmith.review.record import AnswerForm, Evidence, Finding, Item, Review
+from gxsmith.review.record import AnswerForm, Evidence, Item, Review, ReviewFinding
 from gxsmith.review.rules.base import Note
 from gxsmith.review.rules.releases import release_version
 from gxsmith.review.submission import Submission
@@ -92,11 +92,11 @@ def _answered(item: Item, answers: list[Answer]) -> Item:
     return replace(item, status=status, evidence=evidence, answered_by=list(dict.fromkeys(one.by for one in answers)))
 
 
-def _finding(answer: Answer, submission: Submission) -> Finding:
+def _finding(answer: Answer, submission: Submission) -> ReviewFinding:
     read = {"README": submission.readme and submission.readme.at(), "Changelog": _changelog(submission)}
     at = read.get(POLICY.items[answer.item][0]) or Location(str(submission.descriptor))
     message = f"in the judgement of {quoted(answer.by)}: {answer.reason}"
-    return Finding(_CHECK, answer.item, answer.severity, message, at.file, at.line, facts={"by": answer.by})
+    return ReviewFinding(_CHECK, answer.item, answer.severity, message, at.file, at.line, facts={"by": answer.by})
 
 
 def _changelog(submission: Submission) -> Location | None:

@@ -3,21 +3,20 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
-from msgspec import Struct, field
+from msgspec import Struct
 
 from gxsmith.document import Place
 from gxsmith.errors import Location
 from gxsmith.review.policy import POLICY
 from gxsmith.review.record import Fix, Status
 from gxsmith.review.submission import Submission
-from gxsmith.validation.registry import Finding, Registry
-from gxsmith.workflow import Output
+from gxsmith.validation.engine import CHECKS
+from gxsmith.validation.finding import Finding
 
-__all__ = ["CHECKS", "Found", "Note", "Results", "check", "fix_if", "lacking", "passed", "skipped", "unknown"]
+__all__ = ["Note", "Results", "check", "fix_if", "lacking", "passed", "skipped", "unknown"]
 
 F = TypeVar("F", bound=Callable[..., Iterable[Any]])
 
-CHECKS: Registry[Submission] = Registry("review")
 
 _FILES = {
     "workflow": "the workflow",
@@ -26,17 +25,6 @@ _FILES = {
     "changelog": "CHANGELOG.md",
     "dockstore": ".dockstore.yml",
 }
-
-
-class Found(Finding, frozen=True):
-    """A finding, with what a program needs to act on it."""
-
-    output: Output | None = None
-    facts: dict[str, Any] = field(default_factory=dict)
-    check: str | None = None
-    """The id of a validation check that it comes from."""
-    fix: Fix | None = None
-    """Set where ``gxsmith fix`` has all that it needs to mend this."""
 
 
 class Note(Struct, frozen=True):
@@ -48,13 +36,12 @@ class Note(Struct, frozen=True):
     items: Sequence[int] = ()
 
 
-Results = Iterator[Found | Note]
+Results = Iterator[Finding | Note]
 
 
 def check(check_id: str) -> Callable[[F], F]:
     """Register a check. The policy gives its severity and its items."""
-    rule = POLICY.checks[check_id]
-    return CHECKS.check(check_id, rule.severity, item=rule.items[0] if rule.items else None, items=rule.items)
+    return CHECKS.register(check_id, POLICY.checks[check_id].severity, takes=Submission, command="review")
 
 
 def passed(text: str, at: Place | Location | None = None, items: Sequence[int] = ()) -> Note:

@@ -5,9 +5,10 @@ import re
 from gxsmith.errors import quoted
 from gxsmith.phrases import counted, listed
 from gxsmith.review.readme import README, Readme
-from gxsmith.review.rules.base import Found, Results, check, fix_if, lacking, passed, skipped, unknown
+from gxsmith.review.rules.base import Results, check, fix_if, lacking, passed, skipped, unknown
 from gxsmith.review.sources.repository import Relative
 from gxsmith.review.submission import Submission
+from gxsmith.validation.finding import Finding
 
 __all__: list[str] = []
 
@@ -30,7 +31,7 @@ def readme_missing(submission: Submission) -> Results:
         if submission.lacks(README):
             hint = "say what the workflow does, what it takes and what it gives"
             message = f"the folder has no {quoted(README)}"
-            yield Found(message, submission.at(README), hint=hint, fix=fix_if(submission.workflow))
+            yield Finding(message, submission.at(README), hint=hint, fix=fix_if(submission.workflow))
         yield lacking(submission, "readme", (20, 21, 22, 23, 24))
 
 
@@ -50,7 +51,7 @@ def readme_purpose(submission: Submission) -> Results:
         else:
             has_lists = readme.section_on("input") and readme.section_on("output")
             message = "the README does not say what the workflow does"
-            yield Found(message, readme.at(), severity="optional" if has_lists else None)
+            yield Finding(message, readme.at(), severity="optional" if has_lists else None)
 
 
 @check("readme-inputs")
@@ -73,7 +74,7 @@ def readme_inputs(submission: Submission) -> Results:
         formats = {str(name) for step in steps for name in _listed_formats(step.definition.get("format"))}
         is_named = _FORMAT.search(readme.text) or any(readme.line_naming(name) for name in formats)
         if not is_named and any(step.kind != "parameter" for step in steps) and readme.section_on("input"):
-            yield Found("the README names no format for the input data", readme.at(), severity="optional")
+            yield Finding("the README names no format for the input data", readme.at(), severity="optional")
 
 
 def _listed_formats(value: object) -> list[object]:
@@ -105,10 +106,10 @@ def _coverage(readme: Readme, topic: str, labels: list[str], minor: set[str]) ->
     if not (section or sentence or len(covered) > len(absent)):
         names = f": {listed(absent, 40)}" if absent else ""
         fix = fix_if(lines and readme.can_be_extended)
-        yield Found(f"the README does not describe the {topic}s{names}", at, facts={"labels": absent}, fix=fix)
+        yield Finding(f"the README does not describe the {topic}s{names}", at, facts={"labels": absent}, fix=fix)
     elif absent:
         message = f"the README leaves out {len(absent)} of {counted(len(lines), topic)}: {listed(absent, 40)}"
-        yield Found(message, at, severity="optional", facts={"labels": absent})
+        yield Finding(message, at, severity="optional", facts={"labels": absent})
     elif not covered:
         yield unknown(f"it speaks of {topic}s, and no label can be matched with that", at)
 
@@ -132,7 +133,7 @@ def readme_links(submission: Submission) -> Results:
     elif cited := _TUTORIAL_LINK.search(
         " ".join(str(metadata.get(key, "")) for key in ("annotation", "help", "report"))
     ):
-        yield Found(
+        yield Finding(
             f"the README does not link to the tutorial {quoted(cited[0])}, which the workflow cites", readme.at()
         )
     else:
@@ -171,7 +172,7 @@ def readme_relatives(submission: Submission) -> Results:
         else:
             paths = [relative.path.as_posix() for relative in relatives]
             message = f"the README does not say how it differs from {listed(paths)}"
-            yield Found(
+            yield Finding(
                 f"{message}; the closest also uses {listed(relatives[0].shared, 5)}",
                 readme.at(),
                 facts={"similar": paths},

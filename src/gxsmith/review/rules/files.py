@@ -7,10 +7,11 @@ from gxsmith.phrases import counted, listed
 from gxsmith.review import repairs
 from gxsmith.review.policy import POLICY
 from gxsmith.review.readme import README
-from gxsmith.review.rules.base import Found, Results, check, lacking, passed, unknown
+from gxsmith.review.rules.base import Results, check, lacking, passed, unknown
 from gxsmith.review.submission import Submission
 from gxsmith.submission.changelog import CHANGELOG
 from gxsmith.submission.discovery import expected_test_file
+from gxsmith.validation.finding import Finding
 
 __all__: list[str] = []
 
@@ -56,21 +57,21 @@ def file_name(submission: Submission) -> Results:
         severity = "optional" if faults == ["underscores"] or name in published else None
         hint = f"rename it to {quoted(better)}; `gxsmith fix` then mends the test file's name and .dockstore.yml"
         message = f"the file name {quoted(name)} has {' and '.join(faults)}"
-        yield Found(message, submission.at(name), hint=hint, severity=severity, facts={"suggestion": better})
+        yield Finding(message, submission.at(name), hint=hint, severity=severity, facts={"suggestion": better})
     usual = expected_test_file(submission.descriptor).name
     if tests and not submission.is_run and tests.name != usual:
         message = f"the test file is called {quoted(tests.name)}, and IWC's convention is {quoted(usual)}"
-        yield Found(message, submission.at(tests.name), severity="optional", facts={"suggestion": usual})
+        yield Finding(message, submission.at(tests.name), severity="optional", facts={"suggestion": usual})
     for right in (README, CHANGELOG):
         for other in submission.files:
             if right not in submission.files and other.lower() == right.lower():
                 message = f"{quoted(other)} must be called {quoted(right)}"
                 fix = repairs.for_file_name(submission, other)
-                yield Found(message, submission.at(other), facts={"suggestion": right}, fix=fix)
+                yield Finding(message, submission.at(other), facts={"suggestion": right}, fix=fix)
     others = [path for path in submission.files if _is_data(submission, path) and not _CONVENTIONAL.fullmatch(path)]
     if untidy := [path for path in others if path not in published and _name_faults(path.replace("/", ""))]:
         message = f"{counted(len(untidy), 'file name')} could be lower case with dashes: {listed(untidy, 5)}"
-        yield Found(message, submission.at(untidy[0]), severity="optional", facts={"files": untidy})
+        yield Finding(message, submission.at(untidy[0]), severity="optional", facts={"files": untidy})
     yield passed(f"examined the names of {counted(len(submission.files), 'file')}", submission.at(""))
 
 
@@ -94,9 +95,11 @@ def folder_name(submission: Submission) -> Results:
         severity = "optional" if submission.base and submission.base.files else None
         message = f"the folder name {quoted(name)} has {' and '.join(faults)}"
         hint = f"it becomes the repository {repository}; rename it to {quoted(_tidy(name))}"
-        yield Found(message, at, hint=hint, severity=severity, facts={"suggestion": _tidy(name)})
+        yield Finding(message, at, hint=hint, severity=severity, facts={"suggestion": _tidy(name)})
     elif _tidy(name) in ("workflow", "workflows", "main", "test", "tmp", "new-workflow", "my-workflow"):
-        yield Found(f"the folder name {quoted(name)} does not tell this workflow from others", at, severity="optional")
+        yield Finding(
+            f"the folder name {quoted(name)} does not tell this workflow from others", at, severity="optional"
+        )
     else:
         yield passed(f"{quoted(name)} gives the repository {repository}", at)
 
@@ -116,7 +119,7 @@ def large_file(submission: Submission) -> Results:
             is_shown = name.lower().endswith(_PICTURES) and not name.startswith("test")
             message = f"{quoted(name)} has {size:,} bytes, which is over 100 KB"
             hint = "make it smaller" if is_shown else 'upload it to Zenodo, and give its address as "location"'
-            yield Found(
+            yield Finding(
                 message, submission.at(name), hint=hint, severity="optional" if is_shown else None, facts={"size": size}
             )
     fixtures = [
@@ -153,6 +156,6 @@ def test_data_host(submission: Submission) -> Results:
             match = _HOST.search(fixture.written) if fixture.is_remote else None
             if match and (host := match[1].lower()) not in seen and not _ARCHIVE.search(host):
                 seen.add(host)
-                yield Found(
+                yield Finding(
                     f"test data comes from {quoted(host)}, and not from Zenodo", fixture.place, facts={"host": host}
                 )

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from gxsmith.errors import quoted
 from gxsmith.phrases import counted, listed
 from gxsmith.review.heuristics.literals import Fixed
-from gxsmith.review.rules.base import Found, Results, check, lacking, passed, unknown
+from gxsmith.review.rules.base import Results, check, lacking, passed, unknown
 from gxsmith.review.submission import Submission
+from gxsmith.validation.finding import Finding
 from gxsmith.workflow import Workflow
 
 __all__: list[str] = []
@@ -48,14 +49,14 @@ _SENDS_TO_TUTORIAL = re.compile(
 )
 
 
-def _found(fixed: Fixed, is_required: bool = True, remark: str = "") -> Found:
+def _found(fixed: Fixed, is_required: bool = True, remark: str = "") -> Finding:
     shown = fixed.value if len(fixed.value) <= 120 else fixed.part
     verb = "is" if shown == fixed.value else "holds"
     what = _NOUNS[fixed.kind] if shown == fixed.part else f"which names {_NOUNS[fixed.kind]}, {quoted(fixed.part)}"
     message = f"{fixed.step.full_title}: {quoted(fixed.parameter)} {verb} {quoted(shown)}, {what}{remark}"
     facts = {"kind": fixed.kind, "parameter": fixed.parameter, "value": fixed.value}
     severity = "required" if is_required else "optional"
-    return Found(message, fixed.place, fixed.step, "feed it from a workflow input", severity, facts=facts)
+    return Finding(message, fixed.place, fixed.step, "feed it from a workflow input", severity, facts=facts)
 
 
 def _of_kind(submission: Submission, *kinds: str) -> Iterator[Fixed]:
@@ -79,7 +80,7 @@ def inputs_missing(submission: Submission) -> Results:
     if workflow is None:
         yield lacking(submission, "workflow", (6, 7, 8, 9))
     elif not workflow.inputs:
-        yield Found("the workflow has no inputs, so it always runs on the same data", workflow.at("steps"))
+        yield Finding("the workflow has no inputs, so it always runs on the same data", workflow.at("steps"))
     else:
         names = listed([step.label or step.title for step in workflow.inputs])
         yield passed(f"data and settings come in through {names}; {_examined(submission)}", workflow.inputs[0].at())
@@ -188,10 +189,10 @@ def tutorial_needed(submission: Submission) -> Results:
     if workflow is None:
         return
     if _TUTORIAL_NAME.search(workflow.name.replace("_", " ")):
-        yield Found(f"the name {quoted(workflow.name)} presents it as part of a tutorial", workflow.at("name"))
+        yield Finding(f"the name {quoted(workflow.name)} presents it as part of a tutorial", workflow.at("name"))
     for number, line in readme.prose if readme and "utorial" in readme.text else ():
         if readme and (match := _SENDS_TO_TUTORIAL.search(line)):
-            yield Found(f"the README sends users to a tutorial to run it: {quoted(match[0])}", readme.at(number))
+            yield Finding(f"the README sends users to a tutorial to run it: {quoted(match[0])}", readme.at(number))
     if unexplained := _unexplained(workflow, submission):
         yield unknown(f"neither help text nor the README explains {listed(unexplained)}", workflow.inputs[0].at())
     elif workflow.inputs:

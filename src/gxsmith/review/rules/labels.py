@@ -10,8 +10,9 @@ from gxsmith.review.heuristics import wording
 from gxsmith.review.heuristics.plain_words import Speller
 from gxsmith.review.obstacles import LabelObstacles
 from gxsmith.review.readme import README
-from gxsmith.review.rules.base import Found, Results, check, fix_if, lacking, passed, skipped
+from gxsmith.review.rules.base import Results, check, fix_if, lacking, passed, skipped
 from gxsmith.review.submission import Submission
+from gxsmith.validation.finding import Finding
 from gxsmith.workflow import Output, Source, Step
 
 __all__: list[str] = []
@@ -38,13 +39,13 @@ def annotation_content(submission: Submission) -> Results:
         return
     text, at = _annotation(submission), workflow.at("annotation")
     if not text:
-        yield Found("the workflow has no annotation", at, hint=_ANNOTATION_HINT)
+        yield Finding("the workflow has no annotation", at, hint=_ANNOTATION_HINT)
     elif not wording.describes(text, workflow.name):
         message = f"the annotation {quoted(_start(text))} does not give both what is done and what comes out"
-        yield Found(message, at, hint=_ANNOTATION_HINT, severity=None if len(text.split()) < 3 else "optional")
+        yield Finding(message, at, hint=_ANNOTATION_HINT, severity=None if len(text.split()) < 3 else "optional")
     elif len(text.split()) > 150:
         message = f"the annotation runs to {len(text.split())} words, and should be short"
-        yield Found(message, at, hint="move the details to the README", severity="optional")
+        yield Finding(message, at, hint="move the details to the README", severity="optional")
     else:
         yield passed(f"it names an action and a result in {len(text.split())} words: {quoted(_start(text))}", at)
 
@@ -63,7 +64,7 @@ def annotation_opening(submission: Submission) -> Results:
             yield passed(f"it opens with {opening}", at)
         else:
             start = f"the annotation opens with {opening}" if text else "the annotation is empty"
-            yield Found(f'{start}; IWC\'s style is "This workflow performs ..."', at)
+            yield Finding(f'{start}; IWC\'s style is "This workflow performs ..."', at)
 
 
 def _annotation(submission: Submission) -> str:
@@ -99,7 +100,7 @@ def _name_findings(
     step: Step | None,
     output: Output | None = None,
     obstacles: LabelObstacles | None = None,
-) -> Iterator[Found]:
+) -> Iterator[Finding]:
     outer = step.workflow.parent if step else None
     for fault, is_required, better in _faults(name):
         if outer and not is_required:
@@ -113,7 +114,7 @@ def _name_findings(
         if obstacle:
             hint += f" by hand, since {obstacle}"
         fix = fix_if(better and not obstacle)
-        yield Found(f"{what} {quoted(name)}{where} {fault}", at, step, hint, severity, output, facts, fix=fix)
+        yield Finding(f"{what} {quoted(name)}{where} {fault}", at, step, hint, severity, output, facts, fix=fix)
 
 
 @check("input-name")
@@ -133,7 +134,7 @@ def input_name(submission: Submission) -> Results:
         if step.is_input and step.label:
             yield from _name_findings(speller, "the input", step.label, step.at("label"), step, None, obstacles)
         elif step.is_input and step.workflow is workflow:
-            yield Found(
+            yield Finding(
                 f"{step.title} has no label", step.at("label"), step, "give it one, as tests and users go by it"
             )
     labels = [step.label for step in workflow.inputs if step.label]
@@ -156,11 +157,11 @@ def workflow_name(submission: Submission) -> Results:
         return
     name, at = workflow.name, workflow.at("name")
     if not name.strip():
-        yield Found("the workflow has no name", at)
+        yield Finding("the workflow has no name", at)
     elif match := _GALAXY_NAME.search(name):
         message = f"the name {quoted(name)} holds {quoted(match[0].strip())}, which Galaxy put there"
         own = _GALAXY_NAME.sub("", name).strip() if "workflow" not in match[0].lower() else None
-        yield Found(message, at, facts={"label": name, "suggestion": own}, fix=fix_if(own))
+        yield Finding(message, at, facts={"label": name, "suggestion": own}, fix=fix_if(own))
     else:
         yield from _name_findings(Speller(workflow), "the name", name, at, None)
         yield passed(f"examined the name {quoted(name)}", at)
@@ -188,7 +189,9 @@ def output_name(submission: Submission) -> Results:
             elif level is workflow and _is_result(output.source):
                 message = f"the output of {output.source.title} has no label"
                 fix = fix_if(step and not obstacles.against(step, is_output=True))
-                yield Found(message, output.at("label"), step, "label it, or stop promoting it", output=output, fix=fix)
+                yield Finding(
+                    message, output.at("label"), step, "label it, or stop promoting it", output=output, fix=fix
+                )
     if labels := [output.label for output in workflow.outputs if output.label]:
         yield passed(f"examined all {counted(len(labels), 'label')}: {listed(labels)}", workflow.outputs[0].at("label"))
     else:
@@ -224,7 +227,7 @@ def plural_modifier(submission: Submission) -> Results:
     for text, at in texts:
         for phrase, singular in wording.plural_modifiers(text):
             facts = {"text": phrase, "suggestion": singular}
-            yield Found(f"{quoted(phrase)} has a plural modifier", at, hint=f"write {quoted(singular)}", facts=facts)
+            yield Finding(f"{quoted(phrase)} has a plural modifier", at, hint=f"write {quoted(singular)}", facts=facts)
     if workflow is None:
         yield lacking(submission, "workflow")
     elif readme is None and not submission.lacks(README):

@@ -7,9 +7,10 @@ from gxsmith.phrases import listed
 from gxsmith.review import repairs
 from gxsmith.review.heuristics.licenses import allows_any_use
 from gxsmith.review.record import Fix
-from gxsmith.review.rules.base import Found, Results, check, fix_if, lacking, passed, skipped, unknown
+from gxsmith.review.rules.base import Results, check, fix_if, lacking, passed, skipped, unknown
 from gxsmith.review.submission import Submission
 from gxsmith.submission.dockstore import DOCKSTORE, Author, Listing, NamedPath, creators, name_words
+from gxsmith.validation.finding import Finding
 
 __all__: list[str] = []
 
@@ -26,7 +27,7 @@ def descriptor_format(submission: Submission) -> Results:
     """
     if submission.target.is_primary and not submission.native and "gxformat2" not in submission.profile.formats:
         message = f"{submission.profile.title} takes a .ga file, and {quoted(submission.descriptor.name)} is gxformat2"
-        yield Found(message, Location(str(submission.descriptor), 1), hint="export it from Galaxy as a .ga file")
+        yield Finding(message, Location(str(submission.descriptor), 1), hint="export it from Galaxy as a .ga file")
 
 
 @check("dockstore-missing")
@@ -44,7 +45,9 @@ def dockstore_missing(submission: Submission) -> Results:
     elif submission.is_complete:
         near = repairs.misnamed_dockstores(submission)
         hint = f"rename {quoted(near[0])}" if near else None
-        yield Found(f"the folder has no {quoted(DOCKSTORE)}", at, hint=hint, fix=repairs.for_new_dockstore(submission))
+        yield Finding(
+            f"the folder has no {quoted(DOCKSTORE)}", at, hint=hint, fix=repairs.for_new_dockstore(submission)
+        )
     else:
         yield lacking(submission, "dockstore")
 
@@ -64,7 +67,9 @@ def dockstore_authors(submission: Submission) -> Results:
     if workflow is None:
         yield lacking(submission, "workflow")
     elif not (people := creators(workflow)):
-        yield Found('the workflow has no "creator"', workflow.at("creator"), hint="add its authors, with their ORCIDs")
+        yield Finding(
+            'the workflow has no "creator"', workflow.at("creator"), hint="add its authors, with their ORCIDs"
+        )
     elif submission.dockstore is None:
         yield lacking(submission, "dockstore")
     elif listing is None:
@@ -72,14 +77,14 @@ def dockstore_authors(submission: Submission) -> Results:
     elif not listing.authors:
         names = listed([person.name for person in people])
         message = f'{DOCKSTORE} has no "authors", and the creators are {names}'
-        yield Found(message, listing.place / "authors", fix=repairs.weakest(entry_fix, repairs.for_authors(listing)))
+        yield Finding(message, listing.place / "authors", fix=repairs.weakest(entry_fix, repairs.for_authors(listing)))
     else:
         yield from _disagreements(people, listing, entry_fix)
         names = listed([person.name for person in people])
         yield passed(f"compared the authors with the creators {names}", listing.place / "authors")
 
 
-def _disagreements(people: list[Author], listing: Listing, entry_fix: Fix | None) -> Iterator[Found]:
+def _disagreements(people: list[Author], listing: Listing, entry_fix: Fix | None) -> Iterator[Finding]:
     strangers = [author for author in listing.authors if not any(_same(person, author) for person in people)]
     for person in people:
         author = next((author for author in listing.authors if _same(person, author)), None)
@@ -87,15 +92,17 @@ def _disagreements(people: list[Author], listing: Listing, entry_fix: Fix | None
             message = f"the creator {quoted(person.name)} is not among the authors in {DOCKSTORE}"
             severity = None if person.is_person else "optional"
             fix = fix_if(entry_fix and not strangers)  # a stranger may be this person under another name
-            yield Found(message, listing.place / "authors", severity=severity, facts={"creator": person.name}, fix=fix)
+            yield Finding(
+                message, listing.place / "authors", severity=severity, facts={"creator": person.name}, fix=fix
+            )
         elif person.orcid and author.orcid and person.orcid != author.orcid:
             message = f"{quoted(author.name)} has the ORCID {author.orcid} here, and {person.orcid} in the workflow"
-            yield Found(message, author.place / "orcid", facts={"creator": person.name})
+            yield Finding(message, author.place / "orcid", facts={"creator": person.name})
     has_organization = any(not (one.is_person or any(_same(one, other) for other in listing.authors)) for one in people)
     for author in strangers:
         message = f"the author {quoted(author.name)} is not among the workflow's creators"
         severity = "optional" if has_organization and not author.orcid else None
-        yield Found(message, author.place, severity=severity, facts={"author": author.name})
+        yield Finding(message, author.place, severity=severity, facts={"author": author.name})
 
 
 def _same(one: Author, other: Author) -> bool:
@@ -120,7 +127,7 @@ def orcid_missing(submission: Submission) -> Results:
     known = [author for author in listing.authors if author.orcid] if listing else []
     for person in creators(submission.written) if submission.written else ():
         if person.is_person and not person.orcid and not any(_same(person, author) for author in known):
-            yield Found(f"the creator {quoted(person.name)} has no ORCID", person.place)
+            yield Finding(f"the creator {quoted(person.name)} has no ORCID", person.place)
 
 
 @check("dockstore-paths")
@@ -135,7 +142,7 @@ def dockstore_paths(submission: Submission) -> Results:
     if submission.dockstore is None:
         if error := submission.unreadable.get("dockstore"):
             fix = repairs.for_new_dockstore(submission)
-            yield Found(f"no path can be read from {DOCKSTORE}", error.at or submission.at(DOCKSTORE), fix=fix)
+            yield Finding(f"no path can be read from {DOCKSTORE}", error.at or submission.at(DOCKSTORE), fix=fix)
         else:
             yield lacking(submission, "dockstore")
         return
@@ -149,11 +156,13 @@ def dockstore_paths(submission: Submission) -> Results:
     if listing is None or listing.descriptor is None:
         at = submission.dockstore.document.locate(("workflows",))
         message = f'no "primaryDescriptorPath" in {DOCKSTORE} names {quoted(name)}'
-        yield Found(message, at, facts={"path": f"/{name}"}, fix=fix if listing else repairs.for_new_entry(submission))
+        yield Finding(
+            message, at, facts={"path": f"/{name}"}, fix=fix if listing else repairs.for_new_entry(submission)
+        )
         return
     if not listing.is_galaxy:
         message = f'"subclass" is {quoted(listing.subclass)}, and must be "Galaxy"'
-        yield Found(message, listing.place / "subclass", fix=fix)
+        yield Finding(message, listing.place / "subclass", fix=fix)
     yield from _test_paths(submission, listing, fix)
     paths = listed([path.written for path in (listing.descriptor, *listing.tests)])
     yield passed(f"looked for {paths} in the folder", listing.descriptor.place)
@@ -168,20 +177,20 @@ def _test_paths(submission: Submission, listing: Listing, entry_fix: Fix | None)
     is_copy = submission.is_run and named  # its name in the submission is not known
     if own and own not in named and not is_copy and all(name in submission.files for name in named):
         message = f'"testParameterFiles" does not name the test file {quoted(own)}'
-        yield Found(message, listing.place / "testParameterFiles", facts={"path": f"/{own}"}, fix=fix)
+        yield Finding(message, listing.place / "testParameterFiles", facts={"path": f"/{own}"}, fix=fix)
 
 
 def _path(submission: Submission, path: NamedPath, what: str, right: str | None, fix: Fix | None) -> Results:
     if path.relative in submission.files:
         if not path.written.startswith("/"):
             message = f"the path {quoted(path.written)} must start with a slash"
-            yield Found(message, path.place, facts={"path": f"/{path.relative}"}, fix=fix)
+            yield Finding(message, path.place, facts={"path": f"/{path.relative}"}, fix=fix)
     elif submission.is_complete:
         hint, facts = (f"write {quoted('/' + right)}", {"path": f"/{right}"}) if right else (None, {})
         message = f"the {what} {quoted(path.written)} does not exist"
         message += ", as Dockstore takes a backslash for part of the name" * ("\\" in path.written)
         can_replace = right and not repairs.exists(submission, path)
-        yield Found(message, path.place, hint=hint, facts=facts, fix=fix if can_replace else None)
+        yield Finding(message, path.place, hint=hint, facts=facts, fix=fix if can_replace else None)
     else:
         yield unknown(f"the {what} {quoted(path.written)} was not supplied", path.place)
 
@@ -200,13 +209,13 @@ def license_terms(submission: Submission) -> Results:
         return
     name, at = str(submission.workflow.metadata.get("license") or "").strip(), submission.workflow.at("license")
     if not name:
-        yield Found('the workflow has no "license"', at, hint="choose one that allows any use, such as MIT")
+        yield Finding('the workflow has no "license"', at, hint="choose one that allows any use, such as MIT")
     elif (allowed := allows_any_use(name)) is None:
         yield unknown(f"the terms of the license {quoted(name)} are not known here", at)
     elif allowed:
         yield passed(f"{quoted(name)} allows teaching and commercial use", at)
     else:
-        yield Found(f"the license {quoted(name)} restricts who may use the workflow", at, facts={"license": name})
+        yield Finding(f"the license {quoted(name)} restricts who may use the workflow", at, facts={"license": name})
 
 
 @check("codeowners-entry")
@@ -231,6 +240,6 @@ def codeowners_entry(submission: Submission) -> Results:
         )
     else:
         hint = f"add a line with /{home}/ and the maintainers' GitHub handles"
-        yield Found(
+        yield Finding(
             f"CODEOWNERS has no entry for {quoted(home)}", Location(owners.name), hint=hint, facts={"folder": home}
         )

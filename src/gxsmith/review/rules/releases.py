@@ -4,9 +4,10 @@ import re
 
 from gxsmith.errors import quoted
 from gxsmith.review.headings import is_bare_unreleased, is_release_day, read_heading
-from gxsmith.review.rules.base import Found, Results, check, fix_if, lacking, passed, skipped, unknown
+from gxsmith.review.rules.base import Results, check, fix_if, lacking, passed, skipped, unknown
 from gxsmith.review.submission import Submission
 from gxsmith.submission.changelog import CHANGELOG
+from gxsmith.validation.finding import Finding
 from gxsmith.workflow import Workflow
 
 __all__: list[str] = []
@@ -32,11 +33,11 @@ def changelog_missing(submission: Submission) -> Results:
     hint = f'add an entry "## [{_release(submission.workflow) or "0.1"}] - YYYY-MM-DD" that says what is new'
     if changelog is None:
         if submission.lacks(CHANGELOG):
-            yield Found(f"the folder has no {quoted(CHANGELOG)}", submission.at(CHANGELOG), hint=hint, fix=fix)
+            yield Finding(f"the folder has no {quoted(CHANGELOG)}", submission.at(CHANGELOG), hint=hint, fix=fix)
         yield lacking(submission, "changelog", (25, 26, 27))
     elif changelog.latest is None:
         at = changelog.locate(changelog.entries[0] if changelog.entries else None)
-        yield Found("the changelog has no heading for a release", at, hint=hint, fix=fix)
+        yield Finding("the changelog has no heading for a release", at, hint=hint, fix=fix)
         yield unknown("the changelog names no version", at, (27,))
 
 
@@ -56,13 +57,13 @@ def changelog_entry(submission: Submission) -> Results:
     is_old = entry.version in [old.version for old in earlier.entries] if earlier else base and base.is_logged is False
     lines = [line.strip() for line in entry.body.split("\n") if line.strip() and not line.lstrip().startswith("#")]
     if base and is_old and not submission.is_unchanged:
-        yield Found(
+        yield Finding(
             f"the workflow has changed since {base.name}, and the newest entry is still {quoted(entry.heading)}", at
         )
     elif base and is_old:
         yield skipped(f"the workflow is as it was in {base.name}", at)
     elif all(map(_EMPTY_WORDS.fullmatch, re.findall(r"[^\W\d_]+", " ".join(lines).casefold()))):
-        yield Found(f"the entry {quoted(entry.heading)} does not say what changed", at)
+        yield Finding(f"the entry {quoted(entry.heading)} does not say what changed", at)
     elif base or submission.is_first_release:
         yield passed(f"the entry for {entry.version} is new, and says {quoted(lines[0][:160])}", at)
     else:
@@ -89,13 +90,13 @@ def changelog_heading(submission: Submission) -> Results:
             "give it a version and a date, or remove it",
             fix_if(is_bare_unreleased(changelog.entries[0]), "safe"),
         )
-        yield Found(message, changelog.locate(changelog.entries[0]), hint=hint, fix=fix)
+        yield Finding(message, changelog.locate(changelog.entries[0]), hint=hint, fix=fix)
     if entry.is_standard and is_release_day(entry.date):
         yield passed(f"the heading is {quoted(entry.heading)}", changelog.locate(entry))
     else:
         message = f'the heading {quoted(entry.heading)} is not "## [version] - YYYY-MM-DD" with a real date'
         facts = {"version": entry.version, "date": entry.date}
-        yield Found(message, changelog.locate(entry), facts=facts, fix=read_heading(entry, changelog).fix)
+        yield Finding(message, changelog.locate(entry), facts=facts, fix=read_heading(entry, changelog).fix)
 
 
 @check("release-version")
@@ -135,7 +136,7 @@ def release_version(submission: Submission) -> Results:
         hint = f'set "release" to {quoted(version)}' if version else None
         is_unknown = "changelog" in submission.unreadable or (changelog and changelog.latest and not version)
         fix = fix_if(not release and not is_unknown)
-        yield Found(message, at, hint=hint, facts={"release": release or None, "version": version}, fix=fix)
+        yield Finding(message, at, hint=hint, facts={"release": release or None, "version": version}, fix=fix)
 
 
 @check("version-step")
@@ -161,7 +162,7 @@ def version_step(submission: Submission) -> Results:
     before = [other.version for other in changelog.entries if other.version and other.line > entry.line]
     old = _release(base.workflow if base else None) or (before[0] if before else None)
     if old and _order(new) <= _order(old):
-        yield Found(f"the version {quoted(new)} is not higher than the one before, {quoted(old)}", at)
+        yield Finding(f"the version {quoted(new)} is not higher than the one before, {quoted(old)}", at)
     elif base and base.is_added:
         yield passed(f"{old} to {new}; the workflow is new in its folder, so it breaks nothing", at)
     elif submission.change is None:

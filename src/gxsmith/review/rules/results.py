@@ -7,9 +7,9 @@ from gxsmith.errors import Location, Mistakes, quoted
 from gxsmith.review import repairs
 from gxsmith.review.dormant import DORMANT_CHECKS, find_dormant
 from gxsmith.review.record import Fix
-from gxsmith.review.rules.base import Found, Results, check, fix_if, unknown
+from gxsmith.review.rules.base import Results, check, fix_if, unknown
 from gxsmith.review.submission import Submission
-from gxsmith.validation import Diagnostic
+from gxsmith.validation.finding import Finding
 
 __all__: list[str] = []
 
@@ -28,7 +28,7 @@ def file_broken(submission: Submission) -> Results:
     for role, broken in submission.unreadable.items():
         fix = repairs.for_new_dockstore(submission) if role == "dockstore" else None
         for error in broken.errors if isinstance(broken, Mistakes) else [broken]:
-            yield Found(error.message, error.at or Location(str(submission.descriptor)), hint=error.hint, fix=fix)
+            yield Finding(error.message, error.at or Location(str(submission.descriptor)), hint=error.hint, fix=fix)
 
 
 @check("validation-result")
@@ -46,12 +46,12 @@ def validation_result(submission: Submission) -> Results:
     for found in submission.diagnostics:
         if found.check not in _ON_THE_CHECKLIST or submission.tests is None:
             severity = "required" if found.severity == "error" else "optional"
-            yield Found(
-                found.message, found.place, found.step, found.hint, severity, check=found.check, fix=fix_of(found)
+            yield Finding(
+                found.message, found.at, found.step, found.hint, severity, check=found.check, fix=fix_of(found)
             )
     has_cause = submission.unreadable or any(found.severity == "error" for found in submission.diagnostics)
     if outcome.status == "fail" and not has_cause:
-        yield Found(
+        yield Finding(
             'the validation status is "fail", and no error is given', _place(submission, outcome.evidence[0].at)
         )
     elif outcome.status not in ("pass", "fail"):
@@ -59,18 +59,18 @@ def validation_result(submission: Submission) -> Results:
         yield unknown(text, outcome.evidence[0].at if outcome.evidence else None)
 
 
-def _fixes(submission: Submission) -> Callable[[Diagnostic], Fix | None]:
+def _fixes(submission: Submission) -> Callable[[Finding], Fix | None]:
     """How each of validation's findings can be mended."""
     checks, tests = [found.check for found in submission.diagnostics], submission.test_file
     dormant = find_dormant(tests.document)[1] if tests and any(one in DORMANT_CHECKS for one in checks) else []
     lines = {line for one in dormant for line in one.lines}
 
-    def fix_of(found: Diagnostic) -> Fix | None:
+    def fix_of(found: Finding) -> Fix | None:
         if found.check == "test-file-misnamed":
             return repairs.for_test_file_name(submission)
-        if found.check == "collection-spelling" and isinstance(found.place, Place):
-            has_elements = found.place.document.get((*found.place.route, "element_tests")) is not None
-            return fix_if(has_elements or found.place.route[3:] == ("elements",))
+        if found.check == "collection-spelling" and isinstance(found.at, Place):
+            has_elements = found.at.document.get((*found.at.route, "element_tests")) is not None
+            return fix_if(has_elements or found.at.route[3:] == ("elements",))
         at = found.location if dormant and found.check in DORMANT_CHECKS else None
         return fix_if(at and tests and at.file == tests.document.name and at.line in lines)
 
@@ -90,7 +90,7 @@ def test_result(submission: Submission) -> Results:
     outcome = submission.test_run
     if outcome.status == "fail":
         stated = "; ".join(one.text for one in outcome.evidence if not one.text.startswith("planemo_result"))
-        yield Found(f"the tests did not pass: {stated}", _place(submission, outcome.evidence[0].at))
+        yield Finding(f"the tests did not pass: {stated}", _place(submission, outcome.evidence[0].at))
     elif outcome.status != "pass":
         text = f"Tests: the status is {quoted(outcome.status)}, so nothing shows that the workflow runs"
         yield unknown(text, outcome.evidence[0].at if outcome.evidence else None)
@@ -108,7 +108,7 @@ def ci_result(submission: Submission) -> Results:
     for one in (submission.request.checks if submission.request else None) or ():
         state = f"CI's check {quoted(one.name)} is at {quoted(one.conclusion or one.status)}"
         if one.passed is False:
-            yield Found(f"{state}: {one.detail}" if one.detail else state, _place(submission, submission.request_at))
+            yield Finding(f"{state}: {one.detail}" if one.detail else state, _place(submission, submission.request_at))
         elif one.passed is None:
             yield unknown(state, submission.request_at)
 

@@ -6,11 +6,12 @@ from gxsmith.document import Place
 from gxsmith.errors import Location, quoted
 from gxsmith.phrases import counted, letters, listed
 from gxsmith.review import repairs
-from gxsmith.review.rules.base import Found, Note, Results, check, fix_if, lacking, passed, skipped, unknown
+from gxsmith.review.rules.base import Note, Results, check, fix_if, lacking, passed, skipped, unknown
 from gxsmith.review.submission import Submission
 from gxsmith.submission.discovery import expected_test_file, near_test_files
 from gxsmith.submission.tests.parser import TestFile
-from gxsmith.validation import CHECKS as VALIDATION
+from gxsmith.validation import CHECKS
+from gxsmith.validation.finding import Finding
 from gxsmith.validation.subject import Subject
 from gxsmith.workflow import Workflow
 
@@ -28,14 +29,14 @@ def tests_missing(submission: Submission) -> Results:
     hint = "`planemo workflow_test_init` writes an outline"
     if submission.test_run.status == "test-definition-missing":
         stated = submission.test_run.evidence[0].at
-        yield Found(f'the test status is "test-definition-missing" ({stated})', Location(str(path)), hint=hint)
+        yield Finding(f'the test status is "test-definition-missing" ({stated})', Location(str(path)), hint=hint)
     elif submission.tests_path is None and not submission.is_run:
         near = near_test_files(submission.descriptor)
         fix = repairs.for_test_file_name(submission)
         hint = f"rename {quoted(near[0].name)}, which Planemo does not find" if len(near) == 1 else hint
-        yield Found(f"the workflow has no test file {quoted(path.name)}", Location(str(path)), hint=hint, fix=fix)
+        yield Finding(f"the workflow has no test file {quoted(path.name)}", Location(str(path)), hint=hint, fix=fix)
     elif submission.tests and not submission.tests.cases and not submission.tests.faults:
-        yield Found("the workflow has no test", Location(str(path)), hint=hint)
+        yield Finding("the workflow has no test", Location(str(path)), hint=hint)
 
 
 def _without_tests(submission: Submission) -> Note:
@@ -50,15 +51,15 @@ def _strays(check_id: str, workflow: Workflow, tests: TestFile) -> Iterator[tupl
     """The key, place and hint of each finding of one of validation's checks."""
     keys = {given.place: given.name for case in tests.cases for given in case.inputs}
     keys |= {output.place: output.name for case in tests.cases for output in case.outputs}
-    for found in VALIDATION.checks[check_id].function(Subject(workflow, tests)):
+    for found in CHECKS[check_id].function(Subject(workflow, tests)):
         yield keys[found.at], found.at, found.hint
 
 
-def _stray_key(message: str, at: Place, hint: str | None, key: str, labels: Iterable[str]) -> Found:
+def _stray_key(message: str, at: Place, hint: str | None, key: str, labels: Iterable[str]) -> Finding:
     """A key can be mended when just one label differs from it only in case and punctuation, and is no key yet."""
     alike = [label for label in labels if letters(label) == letters(key)]
     label = alike[0] if len(alike) == 1 and alike[0] not in at.document.get(at.route[:-1], ()) else None
-    return Found(message, at, hint=hint, facts={"key": key} | ({"label": label} if label else {}), fix=fix_if(label))
+    return Finding(message, at, hint=hint, facts={"key": key} | ({"label": label} if label else {}), fix=fix_if(label))
 
 
 @check("test-output-key")
@@ -111,7 +112,7 @@ def test_input_key(submission: Submission) -> Results:
     stale = [output for case in tests.cases for output in case.outputs if output.name not in labels]
     for output in stale:
         if rename := renamed.get(("output", output.name)):
-            yield Found(f"{rename}, and the test still has the old label", output.place, facts={"key": output.name})
+            yield Finding(f"{rename}, and the test still has the old label", output.place, facts={"key": output.name})
     at = (jobs or tests).cases[0].place if (jobs or tests).cases else None
     if submission.is_first_release:
         yield skipped("this is a first release, so no label was renamed", at)

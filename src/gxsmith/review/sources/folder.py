@@ -16,6 +16,7 @@ from gxsmith.review.waivers import SETTINGS, load_waivers
 from gxsmith.submission.changelog import CHANGELOG, load_changelog
 from gxsmith.submission.dockstore import DOCKSTORE, load_dockstore
 from gxsmith.validation import CHECKS
+from gxsmith.validation.subject import Subject
 
 __all__ = ["attempt", "list_files", "read_companions"]
 
@@ -70,7 +71,9 @@ def read_companions(submission: Submission, copies: dict[str, Path]) -> None:
         path = copies.get(name) or (submission.folder / spelt[0] if spelt else None)
         return attempt(submission, role, path, reader) if path and os.path.lexists(path) else None
 
-    waivable = [check for check, rule in POLICY.checks.items() if not rule.fixed] + list(CHECKS.checks)
+    waivable = [check for check, rule in POLICY.checks.items() if not rule.fixed] + [
+        check.id for check in CHECKS.taking(Subject)
+    ]
     submission.readme = read("readme", README, lambda path: Readme(read_plain(path), str(path)))
     submission.changelog = read("changelog", CHANGELOG, load_changelog)
     submission.dockstore = read("dockstore", DOCKSTORE, load_dockstore)

@@ -11,7 +11,7 @@ from gxsmith.review.record import Evidence, Outcome
 from gxsmith.review.sources.folder import attempt
 from gxsmith.review.sources.test_runs import naming_objection, take_test_result
 from gxsmith.review.submission import Submission
-from gxsmith.validation import Diagnostic
+from gxsmith.validation import Finding
 
 __all__ = ["add_test_result", "add_validation_result", "results_in"]
 
@@ -64,7 +64,7 @@ def _validation_statements(result: ValidationResult, document: Document) -> list
     return evidence
 
 
-def _further_diagnostics(result: ValidationResult, document: Document, known: list[Diagnostic]) -> list[Diagnostic]:
+def _further_diagnostics(result: ValidationResult, document: Document, known: list[Finding]) -> list[Finding]:
     """The result's diagnostics, without those that reading the workflow has already given."""
     seen = {(found.check, found.message) for found in known}
     return [
@@ -74,10 +74,10 @@ def _further_diagnostics(result: ValidationResult, document: Document, known: li
     ]
 
 
-def _diagnostic(found: Reported, at: Location) -> Diagnostic:
+def _diagnostic(found: Reported, at: Location) -> Finding:
     where = f"{found.file}:{found.line}" if found.file and found.line else found.path
     message = f"{found.message} (at {where})" if where else found.message
-    return Diagnostic(found.check or "validation-result", found.severity, message, at, hint=found.hint)
+    return Finding(message, at, hint=found.hint, severity=found.severity, check=found.check or "validation-result")
 
 
 def add_test_result(submission: Submission, is_alone: bool) -> None:

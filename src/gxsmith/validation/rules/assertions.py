@@ -6,8 +6,8 @@ from typing import Any
 from gxsmith.errors import quoted, suggest
 from gxsmith.submission.tests.parser import Assertion, Expectation
 from gxsmith.submission.tests.terms import ASSERTIONS, CASE_KEYS, COLLECTION_KEYS, COMPARISONS, FILE_KEYS
-from gxsmith.validation.registry import Finding
-from gxsmith.validation.subject import CHECKS, ERROR, WARNING, Subject
+from gxsmith.validation.finding import Finding
+from gxsmith.validation.subject import ERROR, WARNING, Subject, check
 
 __all__: list[str] = []
 
@@ -24,7 +24,7 @@ def _assertions(subject: Subject) -> Iterator[Assertion]:
     return (inner for found in _expectations(subject) for outer in found.assertions for inner in outer.walk())
 
 
-@CHECKS.check("assertion-hidden", ERROR)
+@check("assertion-hidden", ERROR)
 def assertion_hidden(subject: Subject) -> Iterator[Finding]:
     """No entry of a test file is hidden by a later one with the same key.
 
@@ -54,7 +54,7 @@ def assertion_hidden(subject: Subject) -> Iterator[Finding]:
             yield Finding(message, assertion.place, hint='begin each check with its own "- "')
 
 
-@CHECKS.check("assertion-misplaced", ERROR)
+@check("assertion-misplaced", ERROR)
 def assertion_misplaced(subject: Subject) -> Iterator[Finding]:
     """Every check stands under `asserts`, on a dataset, and every key around it is spelt right.
 
@@ -103,7 +103,7 @@ def _stray(found: Expectation, key: Any, value: Any) -> Finding:
     return Finding(f"{quoted(key)} means nothing in {found.title}", at, hint=hint, severity=severity)
 
 
-@CHECKS.check("assertion-unknown", ERROR)
+@check("assertion-unknown", ERROR)
 def assertion_unknown(subject: Subject) -> Iterator[Finding]:
     """Each assertion and comparison is one that Galaxy has.
 
@@ -122,7 +122,7 @@ def assertion_unknown(subject: Subject) -> Iterator[Finding]:
             yield Finding(f"there is no comparison {quoted(compare)}", found.place / "compare", hint=hint)
 
 
-@CHECKS.check("assertion-argument", ERROR)
+@check("assertion-argument", ERROR)
 def assertion_argument(subject: Subject) -> Iterator[Finding]:
     """An assertion has the arguments that it needs, and no others.
 
@@ -158,7 +158,7 @@ def _arguments(assertion: Assertion) -> Iterator[Finding]:
         yield Finding(f"{name} has nothing to compare with", assertion.place, hint=hint)
 
 
-@CHECKS.check("collection-spelling", WARNING)
+@check("collection-spelling", WARNING)
 def collection_spelling(subject: Subject) -> Iterator[Finding]:
     """A check of a collection is spelt so that both Planemo and Galaxy's schema accept it.
 

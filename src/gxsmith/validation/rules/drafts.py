@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from gxsmith.document.values import as_list
 from gxsmith.errors import quoted, suggest
-from gxsmith.validation.registry import Finding
-from gxsmith.validation.subject import CHECKS, ERROR, WARNING, Subject, about, place_of, raw_of
+from gxsmith.validation.finding import Finding
+from gxsmith.validation.subject import ERROR, WARNING, Subject, about, check, place_of, raw_of
 from gxsmith.workflow import Step
 from gxsmith.workflow.drafts import PLAN_KEYS, is_open, is_sentinel, open_fields
 from gxsmith.workflow.state import parameters
@@ -21,7 +21,7 @@ def _draft_steps(subject: Subject) -> Iterator[Step]:
     return (step for workflow in subject.workflows if workflow.is_draft for step in workflow.steps)
 
 
-@CHECKS.check("draft-unfinished", ERROR)
+@check("draft-unfinished", ERROR)
 def draft_unfinished(subject: Subject) -> Iterator[Finding]:
     """Only a draft has `TODO` sentinels or `_plan_*` keys.
 
@@ -43,7 +43,7 @@ def draft_unfinished(subject: Subject) -> Iterator[Finding]:
                 yield about(step, f"it has {quoted(text)}, and the workflow is not a draft", *field, hint=hint)
 
 
-@CHECKS.check("draft-sentinel", ERROR)
+@check("draft-sentinel", ERROR)
 def draft_sentinel(subject: Subject) -> Iterator[Finding]:
     """A sentinel is `TODO` or `TODO_<hint>`, and stands only for a tool, its version or a port.
 
@@ -86,7 +86,7 @@ def _misplaced(step: Step) -> Iterator[Finding]:
             yield about(step, f"the parameter {quoted(name)} holds {quoted(text)}", "state", *route, hint=hint)
 
 
-@CHECKS.check("draft-port", ERROR)
+@check("draft-port", ERROR)
 def draft_port(subject: Subject) -> Iterator[Finding]:
     """An unfinished step declares under `out:` every port that is used, and so does a step with a `TODO_` port.
 
@@ -115,7 +115,7 @@ def draft_port(subject: Subject) -> Iterator[Finding]:
                 yield Finding(message, place_of(workflow, source), step, suggest(source.port, step.ports))
 
 
-@CHECKS.check("draft-plan", ERROR)
+@check("draft-plan", ERROR)
 def draft_plan(subject: Subject) -> Iterator[Finding]:
     """Plans are `_plan_state`, `_plan_context`, `_plan_in` and `_plan_out`, and stand on unfinished steps.
 

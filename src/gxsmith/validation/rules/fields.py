@@ -7,9 +7,9 @@ import msgspec
 
 from gxsmith.document import Place
 from gxsmith.errors import quoted, suggest
-from gxsmith.validation.registry import Finding
+from gxsmith.validation.finding import Finding
 from gxsmith.validation.rules import schema
-from gxsmith.validation.subject import CHECKS, ERROR, WARNING, Subject, about, raw_of
+from gxsmith.validation.subject import ERROR, WARNING, Subject, about, check, raw_of
 from gxsmith.workflow import Step
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ _STEP_KEYS = (
 )
 
 
-@CHECKS.check("format-marker", ERROR)
+@check("format-marker", ERROR)
 def format_marker(subject: Subject) -> Iterator[Finding]:
     """The file says which format it has, and a `.ga` file numbers its steps.
 
@@ -45,7 +45,7 @@ def format_marker(subject: Subject) -> Iterator[Finding]:
             yield about(step, f"its key {quoted(step.place.route[-1])} must be a whole number")
 
 
-@CHECKS.check("field-type", ERROR)
+@check("field-type", ERROR)
 def field_type(subject: Subject) -> Iterator[Finding]:
     """Each field holds the type of value that the format's schema asks for.
 
@@ -99,7 +99,7 @@ def _misfits(place: Place, shape: Any) -> "list[Misfit]":
     return []
 
 
-@CHECKS.check("key-unknown", WARNING)
+@check("key-unknown", WARNING)
 def key_unknown(subject: Subject) -> Iterator[Finding]:
     """A gxformat2 step has only keys that mean something.
 

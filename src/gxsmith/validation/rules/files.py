@@ -1,19 +1,21 @@
 """Checks of a file as a whole: that it can be read, and the Foundry's artifacts other than workflows."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 from msgspec import Struct
 
 from gxsmith.document import Document, Place
 from gxsmith.errors import GxsmithError, Location, quoted, suggest
-from gxsmith.validation.registry import Finding, Registry
+from gxsmith.validation.engine import CHECKS
+from gxsmith.validation.finding import Finding
 from gxsmith.validation.subject import ERROR, WARNING
 
-__all__ = ["FILE_CHECKS", "Reading", "is_artifact"]
+__all__ = ["ReadFile", "is_artifact"]
 
 
-class Reading(Struct, frozen=True):
+class ReadFile(Struct, frozen=True):
     """A file's document, or else why it could not be used."""
 
     name: str
@@ -25,7 +27,7 @@ class Reading(Struct, frozen=True):
         return self.document if self.document and is_kind(self.document.data) else None
 
 
-FILE_CHECKS: Registry[Reading] = Registry("validate")
+file_check = partial(CHECKS.register, takes=ReadFile, command="validate")
 
 
 def _is_summary(data: Any) -> bool:
@@ -49,8 +51,8 @@ def is_artifact(data: Any) -> bool:
     return any(is_kind(data) for is_kind in _ARTIFACTS)
 
 
-@FILE_CHECKS.check("file-unreadable", ERROR)
-def file_unreadable(reading: Reading) -> Iterator[Finding]:
+@file_check("file-unreadable", ERROR)
+def file_unreadable(reading: ReadFile) -> Iterator[Finding]:
     """The workflow and its test file are valid JSON or YAML, in UTF-8.
 
     Nothing else in such a file can be checked.
@@ -62,8 +64,8 @@ def file_unreadable(reading: Reading) -> Iterator[Finding]:
         yield Finding(error.message, error.at or Location(reading.name), hint=error.hint)
 
 
-@FILE_CHECKS.check("summary-schema", ERROR)
-def summary_schema(reading: Reading) -> Iterator[Finding]:
+@file_check("summary-schema", ERROR)
+def summary_schema(reading: ReadFile) -> Iterator[Finding]:
     """A summary has the keys and types of the Foundry's schema, and no others.
 
     The Foundry's stages refuse any other.
@@ -80,8 +82,8 @@ def summary_schema(reading: Reading) -> Iterator[Finding]:
             yield Finding(misfit.message, misfit.place, hint=misfit.hint)
 
 
-@FILE_CHECKS.check("summary-reference", ERROR)
-def summary_reference(reading: Reading) -> Iterator[Finding]:
+@file_check("summary-reference", ERROR)
+def summary_reference(reading: ReadFile) -> Iterator[Finding]:
     """A summary's sources and edges name inputs, steps and nodes that it lists.
 
     A plan or review that starts from the summary would lose those connections.
@@ -112,8 +114,8 @@ def summary_reference(reading: Reading) -> Iterator[Finding]:
                 yield Finding(f"an edge names {quoted(end)}, which is not a node", at, hint=suggest(end, nodes))
 
 
-@FILE_CHECKS.check("plan-schema", ERROR)
-def plan_schema(reading: Reading) -> Iterator[Finding]:
+@file_check("plan-schema", ERROR)
+def plan_schema(reading: ReadFile) -> Iterator[Finding]:
     """A test plan has the keys and types of the Foundry's schema, and no others.
 
     The Foundry's stages refuse any other. `mixed` as the basis of the whole plan is only a warning, since the Foundry
@@ -135,8 +137,8 @@ def plan_schema(reading: Reading) -> Iterator[Finding]:
             yield Finding(message, at, hint='write "test-evidence" here', severity=WARNING)
 
 
-@FILE_CHECKS.check("plan-inconsistent", WARNING)
-def plan_inconsistent(reading: Reading) -> Iterator[Finding]:
+@file_check("plan-inconsistent", WARNING)
+def plan_inconsistent(reading: ReadFile) -> Iterator[Finding]:
     """A test plan agrees with itself: ids differ, a case's basis fits its assertions, and open matters are listed.
 
     Whoever writes the tests from the plan would miss a gap, or take a guess for evidence.

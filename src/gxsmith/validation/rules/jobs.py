@@ -9,8 +9,8 @@ from pathlib import Path
 from gxsmith.errors import Location, quoted, suggest
 from gxsmith.submission.discovery import expected_test_file, near_test_files
 from gxsmith.submission.tests.parser import TestFile
-from gxsmith.validation.registry import Finding
-from gxsmith.validation.subject import CHECKS, ERROR, WARNING, Subject
+from gxsmith.validation.finding import Finding
+from gxsmith.validation.subject import ERROR, WARNING, Subject, check
 from gxsmith.workflow.model import INPUT_NOUNS
 
 __all__: list[str] = []
@@ -19,7 +19,7 @@ _GIVEN = {"value": "a value", "file": "a file", "directory": "a folder", "collec
 _DRIVE = re.compile(r"[A-Za-z]:[/\\]")
 
 
-@CHECKS.check("test-malformed", ERROR)
+@check("test-malformed", ERROR)
 def test_malformed(subject: Subject) -> Iterator[Finding]:
     """The test file is a list of tests, each with a job, and every part has a shape that Planemo reads.
 
@@ -32,7 +32,7 @@ def test_malformed(subject: Subject) -> Iterator[Finding]:
         yield Finding(fault.message, fault.place)
 
 
-@CHECKS.check("test-file-misnamed", WARNING)
+@check("test-file-misnamed", WARNING)
 def test_file_misnamed(subject: Subject) -> Iterator[Finding]:
     """A test file has a name under which Planemo finds it.
 
@@ -50,7 +50,7 @@ def test_file_misnamed(subject: Subject) -> Iterator[Finding]:
             yield Finding(f"Planemo will not run {quoted(path.name)}", Location(str(path)), hint=hint)
 
 
-@CHECKS.check("test-input-unknown", ERROR)
+@check("test-input-unknown", ERROR)
 def test_input_unknown(subject: Subject) -> Iterator[Finding]:
     """Each key of a test's job is the label of an input.
 
@@ -69,7 +69,7 @@ def test_input_unknown(subject: Subject) -> Iterator[Finding]:
                 yield Finding(message, given.place, hint=suggest(given.name, labels))
 
 
-@CHECKS.check("test-input-missing", ERROR)
+@check("test-input-missing", ERROR)
 def test_input_missing(subject: Subject) -> Iterator[Finding]:
     """A test sets every input that is not optional and has no default.
 
@@ -89,7 +89,7 @@ def test_input_missing(subject: Subject) -> Iterator[Finding]:
                 yield Finding(f"{case.title} gives no value for the required {step.title}", case.job, step, hint)
 
 
-@CHECKS.check("test-input-kind", ERROR)
+@check("test-input-kind", ERROR)
 def test_input_kind(subject: Subject) -> Iterator[Finding]:
     """A test gives data to a data input, and a value to a parameter.
 
@@ -116,7 +116,7 @@ def test_input_kind(subject: Subject) -> Iterator[Finding]:
                 yield Finding(f'the file for {quoted(value.name)} has no "path", "location" or "contents"', value.place)
 
 
-@CHECKS.check("test-output-unknown", ERROR)
+@check("test-output-unknown", ERROR)
 def test_output_unknown(subject: Subject) -> Iterator[Finding]:
     """Each key under a test's `outputs` is the label of an output, character for character.
 
@@ -133,7 +133,7 @@ def test_output_unknown(subject: Subject) -> Iterator[Finding]:
                 yield Finding(message, output.place, hint=suggest(output.name, labels))
 
 
-@CHECKS.check("test-data-missing", ERROR)
+@check("test-data-missing", ERROR)
 def test_data_missing(subject: Subject) -> Iterator[Finding]:
     """Every local file that a test names exists.
 

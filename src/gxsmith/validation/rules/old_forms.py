@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from gxsmith.errors import quoted
-from gxsmith.validation.registry import Finding
-from gxsmith.validation.subject import CHECKS, ERROR, WARNING, Subject, about, raw_of
+from gxsmith.validation.finding import Finding
+from gxsmith.validation.subject import ERROR, WARNING, Subject, about, check, raw_of
 from gxsmith.workflow.format2.terms import implied_type
 
 __all__: list[str] = []
 
 
-@CHECKS.check("input-label-old", WARNING)
+@check("input-label-old", WARNING)
 def input_label_old(subject: Subject) -> Iterator[Finding]:
     """An input of a `.ga` file has its label under `label`.
 
@@ -27,7 +27,7 @@ def input_label_old(subject: Subject) -> Iterator[Finding]:
             yield about(step, 'its label is only the "name" in its tool_state', "label", hint=hint)
 
 
-@CHECKS.check("input-type-unclear", WARNING)
+@check("input-type-unclear", WARNING)
 def input_type_unclear(subject: Subject) -> Iterator[Finding]:
     """A gxformat2 input states its `type` where Galaxy would guess another than its settings suggest.
 
@@ -49,7 +49,7 @@ def input_type_unclear(subject: Subject) -> Iterator[Finding]:
             yield about(step, 'it has no "type", and Galaxy will guess a wrong one', hint=f"add type: {suggested}")
 
 
-@CHECKS.check("id-spelling", ERROR)
+@check("id-spelling", ERROR)
 def id_spelling(subject: Subject) -> Iterator[Finding]:
     """A connection of a `.ga` file writes a step's id as that step does: both as a number, or both as text.
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from gxsmith.document import Document, Place
 from gxsmith.errors import quoted
 from gxsmith.foundry.files.test_plan import PlannedCase, PlannedInput, PlannedOutput, read_plan
-from gxsmith.validation.registry import Finding
+from gxsmith.validation.finding import Finding
 
 __all__ = ["contradictions"]
 

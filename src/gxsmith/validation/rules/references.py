@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from gxsmith.errors import quoted, suggest
-from gxsmith.validation.registry import Finding
-from gxsmith.validation.subject import CHECKS, ERROR, WARNING, Subject, place_of
+from gxsmith.validation.finding import Finding
+from gxsmith.validation.subject import ERROR, WARNING, Subject, check, place_of
 from gxsmith.workflow import Workflow
 from gxsmith.workflow.mentions import report_mentions
 
@@ -38,7 +38,7 @@ def _in_report(workflow: Workflow, message: str, hint: str | None = None) -> Fin
     return Finding(f"the report {message}", at, hint=hint)
 
 
-@CHECKS.check("report-stale", ERROR)
+@check("report-stale", ERROR)
 def report_stale(subject: Subject) -> Iterator[Finding]:
     """The report names only inputs, outputs and steps that exist.
 
@@ -61,7 +61,7 @@ def report_stale(subject: Subject) -> Iterator[Finding]:
                 yield _in_report(workflow, message, suggest(label, labels[kind]))
 
 
-@CHECKS.check("report-directive", ERROR)
+@check("report-directive", ERROR)
 def report_directive(subject: Subject) -> Iterator[Finding]:
     """Each `galaxy` block of the report is closed, and holds one directive that Galaxy knows.
 
@@ -85,7 +85,7 @@ def report_directive(subject: Subject) -> Iterator[Finding]:
                 yield _in_report(workflow, message, suggest(call[1], sorted(DIRECTIVES)))
 
 
-@CHECKS.check("frame-stale", WARNING)
+@check("frame-stale", WARNING)
 def frame_stale(subject: Subject) -> Iterator[Finding]:
     """A frame on the canvas holds only steps that exist.
 

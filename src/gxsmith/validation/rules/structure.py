@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 
 from gxsmith.document import Place
 from gxsmith.errors import quoted
-from gxsmith.validation.registry import Finding
-from gxsmith.validation.subject import CHECKS, ERROR, Subject, about, place_of
+from gxsmith.validation.finding import Finding
+from gxsmith.validation.subject import ERROR, Subject, about, check, place_of
 from gxsmith.workflow.drafts import is_sentinel
 
 __all__: list[str] = []
@@ -29,7 +29,7 @@ def _repeats(items: Iterable[T], key: Callable[[T], Hashable]) -> Iterator[tuple
             yield item, first
 
 
-@CHECKS.check("malformed", ERROR)
+@check("malformed", ERROR)
 def malformed(subject: Subject) -> Iterator[Finding]:
     """Every part of the workflow has the shape that its format asks for.
 
@@ -46,7 +46,7 @@ def malformed(subject: Subject) -> Iterator[Finding]:
             yield about(workflow.parent, "its subworkflow is empty")
 
 
-@CHECKS.check("key-repeated", ERROR)
+@check("key-repeated", ERROR)
 def key_repeated(subject: Subject) -> Iterator[Finding]:
     """No mapping in the workflow has the same key twice.
 
@@ -61,7 +61,7 @@ def key_repeated(subject: Subject) -> Iterator[Finding]:
             yield Finding(message, key.at, hint=f"the one on line {key.overridden_at.line} is kept")
 
 
-@CHECKS.check("label-repeated", ERROR)
+@check("label-repeated", ERROR)
 def label_repeated(subject: Subject) -> Iterator[Finding]:
     """No two inputs or steps share a label, and no two outputs do.
 
@@ -85,7 +85,7 @@ def label_repeated(subject: Subject) -> Iterator[Finding]:
             yield Finding(message, output.at("label") if output.place else place_of(workflow), output.source.step)
 
 
-@CHECKS.check("output-repeated", ERROR)
+@check("output-repeated", ERROR)
 def output_repeated(subject: Subject) -> Iterator[Finding]:
     """A port is at most one workflow output.
 
@@ -100,7 +100,7 @@ def output_repeated(subject: Subject) -> Iterator[Finding]:
             yield Finding(message, place_of(workflow, output), output.source.step, "keep one of them")
 
 
-@CHECKS.check("uuid-invalid", ERROR)
+@check("uuid-invalid", ERROR)
 def uuid_invalid(subject: Subject) -> Iterator[Finding]:
     """A step's uuid is a version 4 UUID that no other step in its workflow has.
 
@@ -121,7 +121,7 @@ def uuid_invalid(subject: Subject) -> Iterator[Finding]:
             yield about(step, f"its uuid {quoted(step.uuid)} is also that of {first.title}", "uuid", hint=hint)
 
 
-@CHECKS.check("default-invalid", ERROR)
+@check("default-invalid", ERROR)
 def default_invalid(subject: Subject) -> Iterator[Finding]:
     """An input's default is a value of the input's type.
 

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from gxsmith.errors import quoted
 from gxsmith.phrases import first_few
-from gxsmith.validation.registry import Finding
-from gxsmith.validation.subject import CHECKS, ERROR, WARNING, Subject, about, fed_names, place_of, raw_of
+from gxsmith.validation.finding import Finding
+from gxsmith.validation.subject import ERROR, WARNING, Subject, about, check, fed_names, place_of, raw_of
 from gxsmith.workflow import Step
 from gxsmith.workflow.drafts import is_sentinel
 from gxsmith.workflow.mentions import when_inputs
@@ -21,7 +21,7 @@ __all__: list[str] = []
 _MOST_CHOICES = 12
 
 
-@CHECKS.check("tool-missing", ERROR)
+@check("tool-missing", ERROR)
 def tool_missing(subject: Subject) -> Iterator[Finding]:
     """A tool step says which tool it runs.
 
@@ -35,7 +35,7 @@ def tool_missing(subject: Subject) -> Iterator[Finding]:
             yield about(step, 'it has no "tool_id"', "tool_id")
 
 
-@CHECKS.check("revision-empty", WARNING)
+@check("revision-empty", WARNING)
 def revision_empty(subject: Subject) -> Iterator[Finding]:
     """A step that names its Tool Shed repository also names the revision.
 
@@ -50,7 +50,7 @@ def revision_empty(subject: Subject) -> Iterator[Finding]:
             yield about(step, "its repository has an empty changeset_revision", "tool_shed_repository", hint=hint)
 
 
-@CHECKS.check("tool-mismatch", ERROR)
+@check("tool-mismatch", ERROR)
 def tool_mismatch(subject: Subject) -> Iterator[Finding]:
     """A step's `tool_id`, `content_id`, `tool_version` and repository agree.
 
@@ -90,7 +90,7 @@ def _hint(problem: "Problem") -> str | None:
     return problem.hint or (f"the choices are {choices}" if choices else None)
 
 
-@CHECKS.check("parameter-unknown", WARNING)
+@check("parameter-unknown", WARNING)
 def parameter_unknown(subject: Subject) -> Iterator[Finding]:
     """A step sets only parameters that its tool has. This needs the tool's definition.
 
@@ -105,7 +105,7 @@ def parameter_unknown(subject: Subject) -> Iterator[Finding]:
         yield about(step, problem.message, "state", *problem.route, hint=_hint(problem))
 
 
-@CHECKS.check("parameter-invalid", ERROR)
+@check("parameter-invalid", ERROR)
 def parameter_invalid(subject: Subject) -> Iterator[Finding]:
     """Each value is one that the tool accepts, and none that it needs is missing. This needs the tool's definition.
 
@@ -123,7 +123,7 @@ def parameter_invalid(subject: Subject) -> Iterator[Finding]:
             yield about(step, problem.message, "state", *problem.route, hint=_hint(problem))
 
 
-@CHECKS.check("connection-unknown", ERROR)
+@check("connection-unknown", ERROR)
 def connection_unknown(subject: Subject) -> Iterator[Finding]:
     """Each connection feeds an input that the tool has with these settings. This needs the tool's definition.
 
@@ -140,7 +140,7 @@ def connection_unknown(subject: Subject) -> Iterator[Finding]:
             yield Finding(f"{step.full_title}: {problem.message}", at, step, _hint(problem))
 
 
-@CHECKS.check("connection-unfit", WARNING)
+@check("connection-unfit", WARNING)
 def connection_unfit(subject: Subject) -> Iterator[Finding]:
     """What a connection carries suits the parameter that it feeds. This needs the tool's definition.
 

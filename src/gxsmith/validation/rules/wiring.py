@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from gxsmith.document import Route
 from gxsmith.errors import quoted, suggest
 from gxsmith.phrases import first_few
-from gxsmith.validation.registry import Finding
-from gxsmith.validation.subject import CHECKS, ERROR, WARNING, Subject, about, fed_names, place_of
+from gxsmith.validation.finding import Finding
+from gxsmith.validation.subject import ERROR, WARNING, Subject, about, check, fed_names, place_of
 from gxsmith.workflow import Source, Step, Workflow
 from gxsmith.workflow.drafts import is_sentinel
 from gxsmith.workflow.graph import cycles
@@ -36,7 +36,7 @@ def _port_hint(port: str, ports: list[str]) -> str | None:
     return suggest(port, ports) or (f"it has {first_few(ports, _MOST_NAMED)}" if ports else None)
 
 
-@CHECKS.check("cycle", ERROR)
+@check("cycle", ERROR)
 def cycle(subject: Subject) -> Iterator[Finding]:
     """No step depends on its own result.
 
@@ -54,7 +54,7 @@ def cycle(subject: Subject) -> Iterator[Finding]:
             yield Finding(message, place_of(workflow, closing, first), first)
 
 
-@CHECKS.check("source-unknown", ERROR)
+@check("source-unknown", ERROR)
 def source_unknown(subject: Subject) -> Iterator[Finding]:
     """Every connection and output comes from an input or step that exists.
 
@@ -81,7 +81,7 @@ def source_unknown(subject: Subject) -> Iterator[Finding]:
         yield Finding(message, place_of(workflow, source), step, hint)
 
 
-@CHECKS.check("port-unknown", ERROR)
+@check("port-unknown", ERROR)
 def port_unknown(subject: Subject) -> Iterator[Finding]:
     """Every connection comes from a port that its step has.
 
@@ -97,7 +97,7 @@ def port_unknown(subject: Subject) -> Iterator[Finding]:
             yield Finding(f"{step.full_title}: {message}", at, step, _port_hint(source.port, ports))
 
 
-@CHECKS.check("output-stale", ERROR)
+@check("output-stale", ERROR)
 def output_stale(subject: Subject) -> Iterator[Finding]:
     """Every workflow output is on a port that its step has.
 
@@ -122,7 +122,7 @@ def output_stale(subject: Subject) -> Iterator[Finding]:
         yield Finding(message, at, step, hint, None if matters else WARNING)
 
 
-@CHECKS.check("connection-missing", ERROR)
+@check("connection-missing", ERROR)
 def connection_missing(subject: Subject) -> Iterator[Finding]:
     """A parameter that is marked as connected has a connection.
 
@@ -138,7 +138,7 @@ def connection_missing(subject: Subject) -> Iterator[Finding]:
             yield about(step, message, "state", *route, hint="connect it, or give it a value")
 
 
-@CHECKS.check("runtime-value", WARNING)
+@check("runtime-value", WARNING)
 def runtime_value(subject: Subject) -> Iterator[Finding]:
     """No parameter waits for a value at run time.
 
@@ -160,7 +160,7 @@ def runtime_value(subject: Subject) -> Iterator[Finding]:
         )
 
 
-@CHECKS.check("when-unconnected", ERROR)
+@check("when-unconnected", ERROR)
 def when_unconnected(subject: Subject) -> Iterator[Finding]:
     """A `when` expression reads only inputs that its step has.
 
@@ -196,7 +196,7 @@ def _is_optional_read(subject: Subject, step: Step, name: str) -> bool:
     return bool(definition and any(parameter.name == name for parameter in definition.parameters))
 
 
-@CHECKS.check("subworkflow-input", ERROR)
+@check("subworkflow-input", ERROR)
 def subworkflow_input(subject: Subject) -> Iterator[Finding]:
     """A subworkflow gets every input that it needs.
 

@@ -1,0 +1,124 @@
+"""The files as a job sees them: what is stored, plus the changes that the job has not yet written."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from gxsmith.document.base import Document
+from gxsmith.document.files import read_text
+from gxsmith.document.reading import parse
+from gxsmith.errors import GxsmithError, Location
+
+__all__ = ["Workspace"]
+
+
+class Workspace:
+    """Reads files with the pending changes applied, shows those as a patch, and writes them all or none.
+
+    The files are those on the disk, unless ``stored`` gives their text from elsewhere, such as a git commit. A text of
+    None stands for a file that is not there. A workspace is true when it has a pending change.
+    """
+
+    def __init__(self, stored: Callable[[Path], str | None] | None = None) -> None:
+        self._stored = stored
+        self._files: dict[Path, tuple[str | None, str | None]] = {}
+        """The stored and the present text of each file that was read or changed."""
+        self._names: dict[str, Path] = {}
+        """The first name under which each real path was met, so that a link and its target are one file."""
+        self._documents: dict[Path, Document] = {}
+
+    def __bool__(self) -> bool:
+        return bool(self.paths)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_documents": {}}
+
+    @property
+    def is_on_disk(self) -> bool:
+        """Whether the stored files are those on the disk."""
+        return self._stored is None
+
+    @property
+    def paths(self) -> list[Path]:
+        """The files that change."""
+        return [path for path, (old, new) in self._files.items() if old != new]
+
+    def exists(self, path: Path) -> bool:
+        """Whether there is such a file."""
+        if self._stored is None and self._name(path) not in self._files:
+            return os.path.isfile(path)  # noqa: PTH113 (no name is too long for it)
+        return self.read(path) is not None
+
+    def read(self, path: Path) -> str | None:
+        """A file's text, or None if there is no such file."""
+        name = self._name(path)
+        if name not in self._files:
+            text = self._read_stored(path)
+            self._files[name] = text, text
+        return self._files[name][1]
+
+    def text(self, path: Path) -> str:
+        """The text of a file that has to be there."""
+        text = self.read(path)
+        if text is None:
+            raise GxsmithError("cannot read the file: No such file or directory", Location(str(path)), "check the path")
+        return text
+
+    def document(self, path: Path) -> Document:
+        """A JSON or YAML file. It is parsed again only when its text has changed."""
+        text = self.text(path)
+        if path not in self._documents or self._documents[path].text != text:
+            self._documents[path] = parse(text, str(path))
+        return self._documents[path]
+
+    def put(self, path: Path, text: str | None, was: str | None = None) -> None:
+        """Give a file a new text, or remove it. ``was`` is the text that it was made from, if that was read earlier."""
+        name = self._name(path)
+        if name in self._files:
+            was = self._files[name][0]
+        elif was is None:
+            was = self._read_stored(path)
+        if not self._is_changed(name):
+            self._files.pop(name, None)  # files are listed in the order in which they were first changed
+        self._files[name] = was, text
+
+    def extend(self, other: "Workspace") -> None:
+        """Take in the pending changes of another workspace."""
+        for path in other.paths:
+            old, new = other._files[path]
+            self.put(path, new, old)
+
+    def copy(self) -> "Workspace":
+        """A workspace with the same pending changes, in which to try more."""
+        other = Workspace(self._stored)
+        other._files, other._names, other._documents = dict(self._files), dict(self._names), dict(self._documents)
+        return other
+
+    def write(self, others: dict[Path, str] | None = None) -> None:
+        """Write all files or none, with ``others``. A file that has changed since it was read stops it."""
+        from gxsmith.document.writing import write_files
+
+        expected = {path: old for path in self.paths if (old := self._files[path][0]) is not None}
+        write_files({path: self._files[path][1] for path in self.paths} | (others or {}), expected=expected)
+
+    def unified(self) -> str:
+        """The pending changes as a patch, which ``git apply`` and ``patch -p1`` read."""
+        from gxsmith.document.patch import unified_diff
+
+        return "".join(line for path in self.paths for line in unified_diff(path, *self._files[path]))
+
+    def _is_changed(self, name: Path) -> bool:
+        old, new = self._files.get(name, (None, None))
+        return old != new
+
+    def _read_stored(self, path: Path) -> str | None:
+        if self._stored is not None:
+            return self._stored(path)
+        return read_text(path) if os.path.exists(path) else None  # noqa: PTH110 (no name is too long for it)
+
+    def _name(self, path: Path) -> Path:
+        try:
+            return self._names.setdefault(os.path.realpath(path), path)
+        except ValueError:  # no file can have this name
+            return path
