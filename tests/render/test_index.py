@@ -7,14 +7,14 @@ from markdown_it import MarkdownIt
 from msgspec.structs import replace
 
 from gxsmith.render.review.index import index_markdown, index_of
-from gxsmith.review.record import Outcome
+from gxsmith.review.record import StageResult
 from support.pictures import HOSTILE
 from support.submissions import review_of
 
 
 def test_the_worst_come_first(examples):
     clean, flawed = review_of(examples / "top-species"), review_of(examples / "flawed")
-    valid = replace(flawed, validation=Outcome("pass", []))
+    valid = replace(flawed, validation=StageResult("pass", []))
     worst_first = [
         replace(flawed, findings=flawed.findings[:1]),
         valid,

@@ -1,6 +1,6 @@
 """Review workflow submissions against IWC's checklist, with a file and line for every claim."""
 
-from gxsmith.review.record import Evidence, Item, Outcome, Part, Review, ReviewFinding, Waived
+from gxsmith.review.record import Evidence, Item, Part, Review, ReviewFinding, StageResult, Waived
 from gxsmith.review.reviewer import review_submissions
 
-__all__ = ["Evidence", "Item", "Outcome", "Part", "Review", "ReviewFinding", "Waived", "review_submissions"]
+__all__ = ["Evidence", "Item", "Part", "Review", "ReviewFinding", "StageResult", "Waived", "review_submissions"]

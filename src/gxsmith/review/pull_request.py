@@ -17,7 +17,7 @@ from gxsmith.remote.github import GitHub, GitHubError
 from gxsmith.remote.pulls import Pull, fetch_pull
 from gxsmith.review.assess import assess
 from gxsmith.review.policy import POLICY
-from gxsmith.review.record import Evidence, Outcome, Review
+from gxsmith.review.record import Evidence, Review, StageResult
 from gxsmith.review.reviewer import Supplied
 from gxsmith.review.sources.codeowners import CODEOWNERS_PLACES
 from gxsmith.review.sources.download import Download
@@ -127,7 +127,7 @@ class _Request:
         add_policy(submission, self._context, at)
         if results_in(submission.folder):
             text = "the request's own result files are its author's word, and are not used; give one with --test-result"
-            submission.test_run = Outcome("not-run", [Evidence(text, at)])
+            submission.test_run = StageResult("not-run", [Evidence(text, at)])
         submission.missing += [Evidence(text, at) for text in self._unknown()]
         if self._removed:
             text = f"The pull request removes {listed(self._removed)}; a person must judge what that breaks"

@@ -15,11 +15,11 @@ __all__ = [
     "Fix",
     "Item",
     "Origin",
-    "Outcome",
     "Part",
     "Recommendation",
     "Review",
     "ReviewFinding",
+    "StageResult",
     "Status",
     "Waived",
 ]
@@ -99,7 +99,7 @@ class Item(Struct, frozen=True):
     """Who gave the status, when gxsmith did not."""
 
 
-class Outcome(Struct, frozen=True):
+class StageResult(Struct, frozen=True):
     """The status of validation or of the tests, exactly as its source states it."""
 
     status: str
@@ -158,8 +158,8 @@ class Review(Struct, frozen=True, kw_only=True):
     policy: Provenance
     notes: list[Evidence]
     """How the evidence was obtained, and the scope of the review."""
-    validation: Outcome
-    tests: Outcome
+    validation: StageResult
+    tests: StageResult
     items: list[Item]
     findings: list[ReviewFinding]
     waived: list[Waived]

@@ -13,7 +13,7 @@ from gxsmith.review.heuristics.change_size import Change, measure_change
 from gxsmith.review.heuristics.literals import Survey, survey
 from gxsmith.review.policy import POLICY, Profile
 from gxsmith.review.readme import Readme
-from gxsmith.review.record import Evidence, Outcome
+from gxsmith.review.record import Evidence, StageResult
 from gxsmith.review.sources.codeowners import Codeowners
 from gxsmith.review.sources.repository import Repository
 from gxsmith.review.waivers import Waiver
@@ -95,9 +95,9 @@ class Submission(Struct, kw_only=True, dict=True):
     dockstore: Dockstore | None = None
     unreadable: dict[str, GxsmithError] = {}
     """By role: workflow, tests, readme, changelog, dockstore, waivers ..."""
-    validation: Outcome = Outcome("not-run", [])
+    validation: StageResult = StageResult("not-run", [])
     diagnostics: list[Finding] = []
-    test_run: Outcome = Outcome("not-run", [])
+    test_run: StageResult = StageResult("not-run", [])
     repository: Repository | None = None
     codeowners: Codeowners | None = None
     base: Base | None = None

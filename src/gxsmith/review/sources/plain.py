@@ -6,7 +6,7 @@ from pathlib import Path
 from gxsmith.document.paths import path_from
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.foundry.files.names import PR_CONTEXT
-from gxsmith.review.record import Evidence, Outcome
+from gxsmith.review.record import Evidence, StageResult
 from gxsmith.review.sources.folder import attempt, list_files, read_companions
 from gxsmith.review.sources.foundry_records import foundry_context
 from gxsmith.review.sources.repository import Repository
@@ -41,7 +41,7 @@ def gather(target: Target, repository: Repository | None) -> Submission:
         tests_path=find_test_file(path),
         repository=repository,
         notes=[Evidence(_HOW)],
-        test_run=Outcome("not-run", [Evidence("no result was supplied; give one with --test-result")]),
+        test_run=StageResult("not-run", [Evidence("no result was supplied; give one with --test-result")]),
     )
     if repository and not is_top:
         submission.home = real.relative_to(repository.root).as_posix()
@@ -94,7 +94,7 @@ def _take(submission: Submission, validation: Validation) -> None:
     errors = sum(found.severity == "error" for found in validation.diagnostics)
     counts = f"gxsmith validate found errors: {errors}, warnings: {len(validation.diagnostics) - errors}"
     risks = [Evidence(f"not checked: {risk.risk}") for risk in validation.not_checked]
-    submission.validation = Outcome(validation.status, [Evidence(counts, at), *risks])
+    submission.validation = StageResult(validation.status, [Evidence(counts, at), *risks])
 
 
 def _add_fixtures(submission: Submission) -> None:

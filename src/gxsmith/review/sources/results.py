@@ -7,7 +7,7 @@ from gxsmith.document import Document, load
 from gxsmith.errors import Location, quoted
 from gxsmith.foundry.files import names
 from gxsmith.foundry.files.validation_result import Reported, ValidationResult, read_validation_result
-from gxsmith.review.record import Evidence, Outcome
+from gxsmith.review.record import Evidence, StageResult
 from gxsmith.review.sources.folder import attempt
 from gxsmith.review.sources.test_runs import naming_objection, take_test_result
 from gxsmith.review.submission import Submission
@@ -45,14 +45,14 @@ def add_validation_result(submission: Submission, is_alone: bool) -> bool:
     if result.status == "pass" and submission.validation.status == "fail":
         text = 'The validation result says "pass", but the files as they are now have errors; it may be out of date'
         submission.questions.append(Evidence(text, document.locate(("status",))))
-    submission.validation = Outcome(result.status, evidence)
+    submission.validation = StageResult(result.status, evidence)
     submission.diagnostics += _further_diagnostics(result, document, submission.diagnostics)
     return True
 
 
 def _set_aside(submission: Submission, reason: Evidence) -> None:
     outcome = submission.validation
-    submission.validation = Outcome(outcome.status, [*outcome.evidence, reason])
+    submission.validation = StageResult(outcome.status, [*outcome.evidence, reason])
 
 
 def _validation_statements(result: ValidationResult, document: Document) -> list[Evidence]:
@@ -86,7 +86,7 @@ def add_test_result(submission: Submission, is_alone: bool) -> None:
     if not paths:
         return
     path = paths[0]
-    submission.test_run = Outcome("not-run", [Evidence(_CANNOT_BE_READ, Location(str(path)))])
+    submission.test_run = StageResult("not-run", [Evidence(_CANNOT_BE_READ, Location(str(path)))])
     attempt(submission, "result", path, lambda at: take_test_result(submission, load(at), is_alone))
     if path.name == _PLANEMO_REPORT:
         submission.unreadable.pop("result", None)  # a leftover is no part of the submission

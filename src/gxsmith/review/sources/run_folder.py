@@ -9,7 +9,7 @@ from gxsmith.foundry.files import names
 from gxsmith.foundry.files.pr_context import RequestContext, load_pr_context
 from gxsmith.foundry.files.summary import Summary, read_summary
 from gxsmith.review.policy import POLICY
-from gxsmith.review.record import Evidence, Outcome
+from gxsmith.review.record import Evidence, StageResult
 from gxsmith.review.sources.folder import attempt, list_files, read_companions
 from gxsmith.review.sources.foundry_records import foundry_context
 from gxsmith.review.sources.request import add_request
@@ -42,7 +42,7 @@ def gather_run(folder: Path, profile: str | None, has_result: bool) -> Submissio
         is_complete=False,
         expected_tests=folder / names.WORKFLOW_TESTS,
         notes=[Evidence(_HOW)],
-        test_run=Outcome("not-run", [Evidence(f"no {names.TEST_RESULT} was supplied")]),
+        test_run=StageResult("not-run", [Evidence(f"no {names.TEST_RESULT} was supplied")]),
     )
     document = attempt(submission, "workflow", path, load)
     summary = attempt(submission, "workflow", path, lambda _: read_summary(document)) if document else None
@@ -104,4 +104,4 @@ def _read_validation(submission: Submission, summary: Summary | None) -> None:
         at = submission.summary.locate(("documents", "validation", "status"))
         own = Evidence(f"the summary's own check says {quoted(summary.documents.validation.status)}", at)
         evidence = [*evidence, own]
-    submission.validation = Outcome(submission.validation.status, evidence)
+    submission.validation = StageResult(submission.validation.status, evidence)

@@ -9,7 +9,7 @@ from gxsmith.errors import Location, quoted
 from gxsmith.foundry.files import names
 from gxsmith.foundry.files.test_evidence import TestEvidence, read_test_result
 from gxsmith.phrases import counted
-from gxsmith.review.record import Evidence, Outcome
+from gxsmith.review.record import Evidence, StageResult
 from gxsmith.review.submission import Submission
 
 __all__ = ["naming_objection", "take_test_result"]
@@ -28,10 +28,10 @@ def take_test_result(submission: Submission, document: Document, is_alone: bool)
     objections = [_objection(read, path, tests, is_alone) for read, path in zip(readings, workflows, strict=False)]
     if objections and all(objections):
         reason = Evidence(f"this result is not used: {objections[0]}", Location(document.name))
-        submission.test_run = Outcome("not-run", [reason])
+        submission.test_run = StageResult("not-run", [reason])
         return
     evidence = readings[objections.index(None) if objections else 0]
-    submission.test_run = Outcome(evidence.result.status, _statements(evidence))
+    submission.test_run = StageResult(evidence.result.status, _statements(evidence))
     for conflict in _conflicts(evidence, submission):
         text = f"The test result says {quoted(evidence.result.status)}, but {conflict}; run the tests again"
         submission.questions.append(Evidence(text, evidence.locate("status")))
