@@ -17,10 +17,10 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
+from gxsmith.changesets import load_changeset
 from gxsmith.document import load
-from gxsmith.edit.changeset.model import load_changeset
-from gxsmith.edit.engine.run import Rehearsal
-from gxsmith.edit.tool_steps.request import Request
+from gxsmith.edit.changeset.rehearsal import Rehearsal
+from gxsmith.edit.tool_steps.request import ToolRequest
 from gxsmith.errors import GxsmithError
 from gxsmith.foundry.stages.apply import apply_changeset
 from gxsmith.summary import starting_workflow
@@ -61,7 +61,7 @@ def end_of(source):
 
 
 def step_facts(step):
-    request = Request.of(step)
+    request = ToolRequest.of(step)
     is_new = step.plan and step.place is None
     links = [
         ("TODO" if is_new else name, [end_of(s) for s in link.sources], plain(link.default))

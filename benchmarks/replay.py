@@ -14,8 +14,8 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
+from gxsmith.changesets import parse_changeset
 from gxsmith.diff import diff_workflows
-from gxsmith.edit.changeset.model import parse_changeset
 from gxsmith.edit.derive.run import derive_changeset
 from gxsmith.errors import GxsmithError
 from gxsmith.tools.toolbox import Toolbox

@@ -6,9 +6,9 @@ import re
 
 import yaml
 
+from gxsmith.changesets import parse_changeset
 from gxsmith.document import parse
 from gxsmith.document.values import same
-from gxsmith.edit.changeset.model import parse_changeset
 from gxsmith.errors import GxsmithError
 
 __all__ = ["TARGETS"]

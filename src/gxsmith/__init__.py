@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from gxsmith.audit import audit_run as audit_run
+    from gxsmith.changesets import load_changeset as load_changeset
+    from gxsmith.changesets import parse_changeset as parse_changeset
     from gxsmith.diff import diff_workflows as diff_workflows
     from gxsmith.edit.changeset.model import ChangeSet as ChangeSet
-    from gxsmith.edit.changeset.model import load_changeset as load_changeset
-    from gxsmith.edit.changeset.model import parse_changeset as parse_changeset
     from gxsmith.edit.derive.run import derive_changeset as derive_changeset
     from gxsmith.edit.show import show_workflow as show_workflow
     from gxsmith.errors import GxsmithError as GxsmithError
@@ -37,7 +37,8 @@ _NAMES = {
     "audit": ["audit_run"],
     "diff": ["diff_workflows"],
     "foundry.stages.apply": ["apply_changeset"],
-    "edit.changeset.model": ["ChangeSet", "load_changeset", "parse_changeset"],
+    "changesets": ["load_changeset", "parse_changeset"],
+    "edit.changeset.model": ["ChangeSet"],
     "foundry.stages.drafts": ["extract_workflow", "next_step", "resolve_draft"],
     "edit.derive.run": ["derive_changeset"],
     "edit.show": ["show_workflow"],

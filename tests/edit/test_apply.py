@@ -6,7 +6,7 @@ import pytest
 import yaml
 from gxformat2.draft import next_draft_step, validate_draft
 
-from gxsmith.edit.changeset.model import parse_changeset
+from gxsmith.changesets import parse_changeset
 from gxsmith.foundry.files.names import DRAFT, REQUIREMENTS_LEDGER, WORKFLOW
 from gxsmith.foundry.stages.apply import apply_changeset
 from gxsmith.summary import summarize_workflow

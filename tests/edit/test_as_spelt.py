@@ -7,10 +7,10 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gxsmith.changesets import parse_changeset
 from gxsmith.diff import compare
-from gxsmith.edit.changeset.model import parse_changeset
 from gxsmith.edit.derive.run import derive_changeset
-from gxsmith.edit.tool_steps.request import Request
+from gxsmith.edit.tool_steps.request import ToolRequest
 from gxsmith.errors import GxsmithError
 from gxsmith.tools.toolbox import Toolbox
 from support.editing import as_native, changeset_text, made, step, view
@@ -122,7 +122,7 @@ def test_an_expected_word_matches_a_stored_truth_value():
 
 def test_a_draft_keeps_the_spelling():
     edited = made(WORKFLOW, "kind: add-step, label: New, tool: cat1, state: {a: [010, no]}", drafting=True)
-    assert Request.of(step(edited.written, "New")).values == {"a": ["010", "no"]}
+    assert ToolRequest.of(step(edited.written, "New")).values == {"a": ["010", "no"]}
 
 
 def test_an_embedded_workflow_keeps_its_text_and_its_types():

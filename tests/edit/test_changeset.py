@@ -7,7 +7,8 @@ import pytest
 import yaml
 from msgspec import to_builtins
 
-from gxsmith.edit.changeset.model import changeset_schema, load_changeset, parse_changeset
+from gxsmith.changesets import load_changeset, parse_changeset
+from gxsmith.edit.changeset.model import changeset_schema
 from gxsmith.errors import GxsmithError
 from support.editing import CUT, EXAMPLES, changeset_text
 

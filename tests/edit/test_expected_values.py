@@ -4,9 +4,9 @@ import json
 
 import pytest
 
+from gxsmith.changesets import parse_changeset
 from gxsmith.diff import compare
 from gxsmith.document import parse
-from gxsmith.edit.changeset.model import parse_changeset
 from gxsmith.edit.derive.run import derive_changeset
 from gxsmith.edit.engine.run import edit_workflow
 from gxsmith.workflow.revision import Revision

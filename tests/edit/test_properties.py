@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec import to_builtins
 
+from gxsmith.changesets import parse_changeset
 from gxsmith.diff import compare
 from gxsmith.edit.anchors import anchor_of
-from gxsmith.edit.changeset.model import parse_changeset
 from gxsmith.edit.derive.run import derive_changeset
 from gxsmith.edit.engine.run import edit_workflow
 from gxsmith.summary import starting_workflow

@@ -3,7 +3,7 @@
 import pytest
 from msgspec import to_builtins
 
-from gxsmith.edit.changeset.model import parse_changeset
+from gxsmith.changesets import parse_changeset
 
 KEY = "step `B`, key `n`"
 PORT = "step `B`, port `input`"

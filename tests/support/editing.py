@@ -6,8 +6,8 @@ from pathlib import Path
 
 from gxformat2.converter import python_to_workflow
 
+from gxsmith.changesets import parse_changeset
 from gxsmith.document import dump_yaml, parse
-from gxsmith.edit.changeset.model import parse_changeset
 from gxsmith.edit.engine.run import edit_workflow
 from gxsmith.workflow import read_workflow
 from gxsmith.workflow.revision import Revision

@@ -1,7 +1,8 @@
 """A small workflow with every kind of name and value, and Markdown entries read against it."""
 
+from gxsmith.changesets import parse_changeset
 from gxsmith.document import parse
-from gxsmith.edit.changeset.model import parse_changeset, written_fields
+from gxsmith.edit.changeset.model import written_fields
 from gxsmith.edit.engine.run import edit_workflow
 from gxsmith.workflow.revision import Revision
 

@@ -5,8 +5,9 @@ from types import SimpleNamespace
 
 import yaml
 
+from gxsmith.changesets import parse_changeset
 from gxsmith.document import load
-from gxsmith.edit.changeset.model import ChangeSet, parse_changeset
+from gxsmith.edit.changeset.model import ChangeSet
 from gxsmith.edit.engine.run import edit_workflow
 from gxsmith.testplan import carry_tests
 from gxsmith.workflow.revision import Revision

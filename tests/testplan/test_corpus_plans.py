@@ -10,8 +10,8 @@ import yaml
 from galaxy.tool_util_models import Tests as Schema
 from pydantic import ValidationError
 
+from gxsmith.changesets import parse_changeset
 from gxsmith.document import dump_yaml, parse
-from gxsmith.edit.changeset.model import parse_changeset
 from gxsmith.edit.kinds import KINDS
 from gxsmith.foundry.files.summary import summary_json
 from gxsmith.submission.discovery import find_test_file

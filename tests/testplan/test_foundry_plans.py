@@ -7,7 +7,8 @@ import jsonschema
 import msgspec
 import pytest
 
-from gxsmith.edit.changeset.model import ChangeSet, load_changeset
+from gxsmith.changesets import load_changeset
+from gxsmith.edit.changeset.model import ChangeSet
 from gxsmith.foundry.files import names
 from gxsmith.foundry.markdown.entries import find_entries
 from gxsmith.testplan import plan_tests

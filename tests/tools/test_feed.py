@@ -1,7 +1,7 @@
 import pytest
 
-from gxsmith.tools.definition import Output, Parameter
-from gxsmith.tools.feed import Source, can_feed
+from gxsmith.tools.definition import Parameter, ToolOutput
+from gxsmith.tools.feed import PortType, can_feed
 
 ONE = Parameter("p", "data")
 MANY = Parameter("p", "data", multiple=True)
@@ -32,12 +32,12 @@ def collection(*types):
     ],
 )
 def test_shapes(given, parameter, maps_over):
-    fit = can_feed(Source("collection" if given else "data", (), given), parameter)
+    fit = can_feed(PortType("collection" if given else "data", (), given), parameter)
     assert (fit.verdict, fit.maps_over) == (("no", "") if maps_over is None else ("yes", maps_over))
 
 
 def test_a_lone_dataset_is_not_a_collection_of_any_type():
-    assert can_feed(Source(), collection("paired_or_unpaired")).verdict == "no"
+    assert can_feed(PortType(), collection("paired_or_unpaired")).verdict == "no"
 
 
 @pytest.mark.parametrize(
@@ -52,20 +52,20 @@ def test_a_lone_dataset_is_not_a_collection_of_any_type():
     ],
 )
 def test_datatypes(given, wanted, verdict):
-    assert can_feed(Source(formats=(given,)), Parameter("p", "data", formats=(wanted,))).verdict == verdict
+    assert can_feed(PortType(formats=(given,)), Parameter("p", "data", formats=(wanted,))).verdict == verdict
 
 
 def test_what_may_yet_fit_is_not_refused():
     fasta = Parameter("p", "data", formats=("fasta",))
-    assert can_feed(Source.of(Output("o", format="bam")), fasta).verdict == "no"
-    assert can_feed(Source.of(Output("o", format="bam", format_varies=True)), fasta).verdict == "unknown"
-    verdicts = [can_feed(Source.of(Output("o"), over), collection("list")).verdict for over in (None, "", "list")]
+    assert can_feed(PortType.of(ToolOutput("o", format="bam")), fasta).verdict == "no"
+    assert can_feed(PortType.of(ToolOutput("o", format="bam", format_varies=True)), fasta).verdict == "unknown"
+    verdicts = [can_feed(PortType.of(ToolOutput("o"), over), collection("list")).verdict for over in (None, "", "list")]
     assert verdicts == ["unknown", "no", "yes"]
 
 
 def test_values():
-    assert can_feed(Source("integer"), Parameter("p", "float")).verdict == "yes"
-    assert can_feed(Source("text"), Parameter("p", "select")).verdict == "yes"
-    assert can_feed(Source("boolean"), Parameter("p", "integer")).verdict == "no"
-    assert can_feed(Source("text"), ONE).verdict == "no"
-    assert can_feed(Source(formats=("txt",)), Parameter("p", "text")).verdict == "no"
+    assert can_feed(PortType("integer"), Parameter("p", "float")).verdict == "yes"
+    assert can_feed(PortType("text"), Parameter("p", "select")).verdict == "yes"
+    assert can_feed(PortType("boolean"), Parameter("p", "integer")).verdict == "no"
+    assert can_feed(PortType("text"), ONE).verdict == "no"
+    assert can_feed(PortType(formats=("txt",)), Parameter("p", "text")).verdict == "no"

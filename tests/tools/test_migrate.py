@@ -55,18 +55,18 @@ def test_values_and_connections_follow_a_move_into_a_section(upgrade):
 
 def test_a_set_value_that_is_gone_has_no_place(upgrade):
     _, moved = upgrade("sieve_removed", {"min_length": 7})
-    assert [(item.kind, item.path, item.value) for item in moved.homeless] == [("value", "min_length", "7")]
+    assert [(item.kind, item.path, item.value) for item in moved.losses] == [("value", "min_length", "7")]
 
 
 def test_a_rename_is_suggested_and_not_guessed(upgrade):
     _, moved = upgrade("sieve_renamed", {"pattern": "x"})
-    assert [(item.path, item.candidates) for item in moved.homeless] == [("pattern", ("expression",))]
+    assert [(item.path, item.candidates) for item in moved.losses] == [("pattern", ("expression",))]
     _, moved = upgrade("sieve_renamed", {}, ["input", "pattern"])
-    assert [item.kind for item in moved.homeless] == ["connection"]
+    assert [item.kind for item in moved.losses] == ["connection"]
 
 
 def test_only_a_used_output_holds_the_step_back(upgrade):
-    [lost] = upgrade("sieve_output", {})[1].homeless
+    [lost] = upgrade("sieve_output", {})[1].losses
     assert (lost.kind, lost.path, lost.candidates) == ("output", "kept", ("sieved",))
     assert upgrade("sieve_output", {}, outputs=())[1].clean
 
@@ -86,7 +86,7 @@ def test_a_changed_default_is_listed_and_a_stored_value_kept(define):
 def test_an_option_that_is_gone(define):
     old, new = define(select("m", "a", "b", "c")), define(select("m", "c"))
     assert migrate(old, new, {"m": "a"}).state == {"m": "c"}
-    assert [item.value for item in migrate(old, new, {"m": "b"}).homeless] == ["b"]
+    assert [item.value for item in migrate(old, new, {"m": "b"}).losses] == ["b"]
 
 
 def test_reordered_cases_get_their_new_number(define):
@@ -107,9 +107,9 @@ def test_a_conditional_and_a_repeat_move_whole(define):
 
 
 def test_a_move_that_could_go_two_ways_or_needs_another_case_is_left_to_a_person(define):
-    [lost] = migrate(define(K), define(section(K, "x") + section(K, "y")), {"k": 5}).homeless
+    [lost] = migrate(define(K), define(section(K, "x") + section(K, "y")), {"k": 5}).losses
     assert lost.candidates == ("x|k", "y|k")
-    [lost] = migrate(define(K), define(conditional(a="", b=K)), {"k": 5}).homeless
+    [lost] = migrate(define(K), define(conditional(a="", b=K)), {"k": 5}).losses
     assert lost.candidates == ("c|k",)
 
 

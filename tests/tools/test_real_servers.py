@@ -8,11 +8,11 @@ import pytest
 from gxsmith.tools.build import new_state
 from gxsmith.tools.check import check_state
 from gxsmith.tools.datatypes import KNOWN_DATATYPES, datatype_fits
-from gxsmith.tools.feed import Source, can_feed
+from gxsmith.tools.feed import PortType, can_feed
 from gxsmith.tools.migrate import migrate
 from gxsmith.tools.state import slots
 from gxsmith.tools.toolbox import Toolbox
-from gxsmith.tools.values import meaning
+from gxsmith.tools.values import canonical_value
 from support.server_start import api
 from support.shed_tools import OWNER, TOOLS, shed_id
 
@@ -97,7 +97,7 @@ def test_every_stock_step_of_the_corpus_is_accepted(corpus, stock):
             faults += refused_connections(stock, workflow, step, slots(tool, state, connections))
             newest = stock.definition(step["tool_id"]).value
             moved = migrate(tool, newest, state, connections)
-            faults += [*moved.homeless, *moved.unmet, *check_state(newest, moved.state, connections)]
+            faults += [*moved.losses, *moved.unmet, *check_state(newest, moved.state, connections)]
     assert faults == []
     assert checked > 50 * unavailable
 
@@ -109,7 +109,7 @@ def refused_connections(toolbox, workflow, step, known):
             if port == "when" or origin["type"] != "tool" or "/" in origin["tool_id"]:
                 continue
             if tool := toolbox.definition(origin["tool_id"], origin["tool_version"]).value:
-                fit = can_feed(Source.of(tool.output(link["output_name"])), known[port].parameter)
+                fit = can_feed(PortType.of(tool.output(link["output_name"])), known[port].parameter)
                 if fit.verdict == "no":
                     yield origin["tool_id"], step["tool_id"], port, fit.reason
 
@@ -125,7 +125,7 @@ def test_a_new_state_is_what_galaxy_exports(galaxy, stock_tools):
         editors = galaxy.api("POST", "workflows/build_module", json=step)["tool_state"]
         ours = values_in(tool, new_state(tool))
         assert values_in(tool, state) == ours, tool.id
-        assert values_in(tool, editors, meaning) == values_in(tool, new_state(tool), meaning), tool.id
+        assert values_in(tool, editors, canonical_value) == values_in(tool, new_state(tool), canonical_value), tool.id
 
 
 def values_in(tool, state, spell=lambda parameter, value: value):

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from gxsmith.audit.expected import ExpectedWorkflow, Undetermined
+from gxsmith.changesets import load_changeset
 from gxsmith.document.files import read_plain
 from gxsmith.edit.anchors import Blocked
-from gxsmith.edit.changeset.model import load_changeset
 from gxsmith.workflow import Workflow
 
 __all__ = ["Request"]

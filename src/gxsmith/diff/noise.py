@@ -88,11 +88,13 @@ def spelt_out_defaults(step: Step, values: dict[str, Any], toolbox: "Toolbox | N
         definition = toolbox.definition(step.tool.id, step.tool.version).value
         if definition:
             from gxsmith.tools.state import slots
-            from gxsmith.tools.values import meaning as meant_by
+            from gxsmith.tools.values import canonical_value
 
             for name, slot in slots(definition, step.state, step.connections).items():
                 parameter = slot.parameter
-                if name in values and meant_by(parameter, values[name]) == meant_by(parameter, parameter.default):
+                if name in values and canonical_value(parameter, values[name]) == canonical_value(
+                    parameter, parameter.default
+                ):
                     found.add(name)
     return found
 

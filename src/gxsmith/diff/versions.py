@@ -2,44 +2,18 @@
 
 from os import fspath
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from gxsmith.diff.changes import Comparison, compare
 from gxsmith.document import Document, parse
 from gxsmith.document.files import StrPath
 from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.workflow import Workflow, load_workflow, read_workflow
 
-if TYPE_CHECKING:
-    from gxsmith.tools.toolbox import Toolbox
-
-__all__ = ["diff_workflows", "load_version", "read_version"]
+__all__ = ["load_base", "load_version", "read_version"]
 
 _FILE_ENDINGS = (".ga", ".yml", ".yaml", ".json")
 
 
-def diff_workflows(
-    old: StrPath,
-    new: StrPath,
-    toolbox: "Toolbox | None" = None,
-    *,
-    export: bool = False,
-    base: StrPath | None = None,
-) -> Comparison:
-    """Compare two workflow files. Text of the form ``REF:path`` names a version in git.
-
-    With ``export``, ``new`` is Galaxy's export of ``old``, and what Galaxy drops or adds by itself is no change.
-    Nor is what ``old`` has gained since ``base``, the file or git ref that the export was made from.
-    """
-    ours, theirs = load_version(old), load_version(new)
-    if not export and base is None:
-        return compare(ours, theirs, toolbox)
-    from gxsmith.diff.export.incoming import incoming_changes
-
-    return incoming_changes(ours, theirs, None if base is None else _load_base(base, old), toolbox)
-
-
-def _load_base(base: StrPath, workflow: StrPath) -> Workflow:
+def load_base(base: StrPath, workflow: StrPath) -> Workflow:
     """A file, ``REF:path``, or a bare ref, which means the workflow as it was there."""
     if not isinstance(base, str) or ":" in base or Path(base).exists() or base.lower().endswith(_FILE_ENDINGS):
         return load_version(base)

@@ -8,12 +8,12 @@ from msgspec import Struct
 
 from gxsmith.document.values import fingerprint
 
-__all__ = ["NO_KEY", "Entry", "Gap", "Lineage", "changed_parts", "gaps"]
+__all__ = ["NO_KEY", "AlignedEntry", "Gap", "Lineage", "changed_parts", "gaps"]
 
 NO_KEY = object()
 
 
-class Entry(Struct):
+class AlignedEntry(Struct):
     """An entry of the new collection. ``old`` is its position in the old one, or None when it is new."""
 
     old: int | None
@@ -25,8 +25,8 @@ class Gap(Struct):
     """What goes and what comes before the old entry ``kept``, or at the end when that is None."""
 
     removed: range
-    added: list[Entry]
-    kept: Entry | None
+    added: list[AlignedEntry]
+    kept: AlignedEntry | None
 
 
 class Lineage:
@@ -59,7 +59,7 @@ class Lineage:
         mapping.clear()
         mapping.update(renamed)
 
-    def mapping_entries(self, old_keys: Sequence[Any], new: dict[Any, Any]) -> list[Entry]:
+    def mapping_entries(self, old_keys: Sequence[Any], new: dict[Any, Any]) -> list[AlignedEntry]:
         """Old entries in the file's order, each followed by the new keys that follow it in ``new``.
 
         Every spelling of a repeated key survives or goes with that key.
@@ -69,21 +69,21 @@ class Lineage:
         now = {key: key for key in new if key in last and key not in origins}
         now |= {old: key for key, old in origins.items() if key in new and old in last}
         kept = {key: last[old] for old, key in now.items()}
-        following: dict[int, list[Entry]] = {}
+        following: dict[int, list[AlignedEntry]] = {}
         anchor = -1
         for key, value in new.items():
             if key in kept:
                 anchor = kept[key]
             else:
-                following.setdefault(anchor, []).append(Entry(None, key, value))
+                following.setdefault(anchor, []).append(AlignedEntry(None, key, value))
         entries = following.get(-1, [])
         for index, key in enumerate(old_keys):
             if key in now:
-                entries.append(Entry(index, now[key], new[now[key]]))
+                entries.append(AlignedEntry(index, now[key], new[now[key]]))
                 entries += following.get(index, ())
         return entries
 
-    def list_entries(self, old: list[Any], new: list[Any]) -> list[Entry]:
+    def list_entries(self, old: list[Any], new: list[Any]) -> list[AlignedEntry]:
         """Items are the old ones by descent or equal value. Those in between pair up in order, where they can."""
         from difflib import SequenceMatcher
 
@@ -91,7 +91,7 @@ class Lineage:
         descent = {id(self._origins[twin][1]) for twin in descent} & set(map(id, old))
         before = [id(item) if id(item) in descent else fingerprint(item) for item in old]
         after = [self._mark(item, descent) for item in new]
-        entries = [Entry(None, NO_KEY, item) for item in new]
+        entries = [AlignedEntry(None, NO_KEY, item) for item in new]
         own_list = id(new) in self._origins
         for _, old_start, old_end, start, end in SequenceMatcher(None, before, after).get_opcodes():
             for index, position in zip(range(old_start, old_end), range(start, end), strict=False):
@@ -105,10 +105,10 @@ class Lineage:
         return id(origin[1]) if origin and id(origin[1]) in descent else fingerprint(item)
 
 
-def gaps(entries: list[Entry], count: int) -> Iterator[Gap]:
+def gaps(entries: list[AlignedEntry], count: int) -> Iterator[Gap]:
     """The entries grouped by the old ones that stay. ``count`` is the number of old entries."""
     position = 0
-    added: list[Entry] = []
+    added: list[AlignedEntry] = []
     for entry in entries:
         if entry.old is None:
             added.append(entry)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
-from gxsmith.document.alignment import Entry, Gap
+from gxsmith.document.alignment import AlignedEntry, Gap
 
 __all__ = ["Splices"]
 
@@ -43,7 +43,7 @@ class Splices:
         return "," + lead if lead.isspace() else default
 
     def bracketed_gap(
-        self, gap: Gap, spans: Sequence[tuple[int, int]], separator: str, render: Callable[[Entry], str]
+        self, gap: Gap, spans: Sequence[tuple[int, int]], separator: str, render: Callable[[AlignedEntry], str]
     ) -> None:
         """Remove and add the entries of one gap, with their commas. Some entry must remain in the collection."""
         added = separator.join(map(render, gap.added))

@@ -9,10 +9,10 @@ from msgspec import Struct, to_builtins
 from gxsmith import phrases
 from gxsmith.errors import quoted, reads_alike, suggest
 from gxsmith.workflow import Comment, Output, Source, Step, Workflow
-from gxsmith.workflow.format2.terms import Names
+from gxsmith.workflow.format2.terms import StepNames
 
 if TYPE_CHECKING:
-    from gxsmith.tools.values import Problem
+    from gxsmith.tools.values import StateProblem
 
 __all__ = [
     "Anchor",
@@ -55,7 +55,7 @@ class Blocked(Exception):
         """The one that a tool objected to."""
 
     @classmethod
-    def by(cls, step: Step, problem: "Problem") -> "Blocked":
+    def by(cls, step: Step, problem: "StateProblem") -> "Blocked":
         """Because a step's tool does not accept something. The valid choices are named."""
         hint = offering(problem.choices, problem.hint) if problem.choices else problem.hint
         blocked = cls(f"{step.title}: {problem.message}", hint)
@@ -215,7 +215,7 @@ def find_port(step: Step, port: str | None) -> Source:
 
 def _source(workflow: Workflow, item: str | Port) -> Source:
     if isinstance(item, str):
-        step, port = Names(workflow.steps).resolve(item)
+        step, port = StepNames(workflow.steps).resolve(item)
         step = step or _step(workflow, item.rpartition("/")[0] or item, "input or step")
         return find_port(step, None if item in (step.label, step.key) else port)
     anchor = item.step if item.input is None else item.input

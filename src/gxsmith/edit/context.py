@@ -58,39 +58,39 @@ class EditContext:
         """Where the change-set's own paths start."""
         self.drafting = drafting
         """Whether tool edits stay drafty, as in ``apply``."""
-        self.gone: dict[Step, Outcome] = {}
+        self.removed_steps: dict[Step, Outcome] = {}
         self.lost_ports: dict[tuple[Step, str], Outcome] = {}
         """The outputs that subworkflow steps no longer have."""
         self.lost_labels: dict[tuple[Workflow, str, str], Outcome] = {}
-        self.pending: dict[Step, Outcome] = {}
+        self.unresolved: dict[Step, Outcome] = {}
         """The steps whose tool is still to be resolved."""
-        self.planned: dict[tuple[Step, str], Outcome] = {}
+        self.planned_values: dict[tuple[Step, str], Outcome] = {}
         """The parameters that later edits set on such a step."""
-        self.unreplaced: dict[Step, int] = {}
+        self.blocked_replacements: dict[Step, int] = {}
         """The steps that keep their old tool, each with the number of the edit that was blocked."""
         self.retyped: dict[Step, Outcome] = {}
         """The inputs that now carry something else."""
         self.rewired: dict[Step, Outcome] = {}
         self.needed_removals: list[tuple[Step, Outcome, Blocked]] = []
         """Inputs that an edit has replaced by a fixed value, and why that edit is blocked if they stay."""
-        self.spelt_out: dict[Step | Workflow, Outcome] = {}
+        self.given_in_full: dict[Step | Workflow, Outcome] = {}
         """Steps whose pin, and workflows whose report, the change-set gives in full."""
-        self.reset: set[Step] = set()
+        self.reconfigured: set[Step] = set()
         """Steps whose stored state may no longer show all their ports."""
         self._readers: dict[Workflow, dict[Step | None, list[Source]]] = {}
         self._next_index: dict[Workflow, int] = {}
 
     @cached_property
-    def at_hand(self) -> "Toolbox | None":
+    def local_toolbox(self) -> "Toolbox | None":
         """The definitions that cost no request to the main Tool Shed."""
         toolbox = self.toolbox and self.toolbox.at_hand()
         return toolbox if toolbox and toolbox.has_sources else None
 
     def definition(self, step: Step) -> "Definition | None":
         """The definition of a step's tool, if it is at hand."""
-        if self.at_hand is None or step.plan or not (step.tool and step.tool.id and step.tool.version):
+        if self.local_toolbox is None or step.plan or not (step.tool and step.tool.id and step.tool.version):
             return None
-        return self.at_hand.definition(step.tool.id, step.tool.version).value
+        return self.local_toolbox.definition(step.tool.id, step.tool.version).value
 
     def used_ports(self, step: Step) -> list[str]:
         """The ports of a step that something reads. Ask only once all connections have been made."""
@@ -134,7 +134,7 @@ class EditContext:
         self.outcome.has_new_names = True
 
     def _require_replaced(self, step: Step) -> None:
-        if number := self.unreplaced.get(step):
+        if number := self.blocked_replacements.get(step):
             raise Blocked(f"it may be meant for the tool of edit {number}, which is blocked", f"mend edit {number}")
 
     def unchanged(self, summary: str) -> str:
@@ -145,7 +145,7 @@ class EditContext:
     def new_step(self, workflow: Workflow, kind: str, label: str | None, uuid: str | None) -> Step:
         """A step that is not yet in its workflow. No id is used twice, and the same edit gets the same uuid."""
         if workflow not in self._next_index:
-            taken = [step.index for step in (*workflow.steps, *self.gone) if step.workflow is workflow]
+            taken = [step.index for step in (*workflow.steps, *self.removed_steps) if step.workflow is workflow]
             self._next_index[workflow] = max(taken, default=-1) + 1
         step = Step(workflow, self._next_index[workflow], kind, label or None)
         free = uuid and all(other.uuid != uuid for other in workflow.steps)

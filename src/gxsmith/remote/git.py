@@ -10,8 +10,8 @@ from gxsmith.document.files import decode
 from gxsmith.errors import GxsmithError, Location, quoted
 
 __all__ = [
-    "History",
-    "Version",
+    "FileHistory",
+    "FileVersion",
     "changed_files",
     "commit_of",
     "history_of",
@@ -25,7 +25,7 @@ _LOG_ENTRY = re.compile(r"^([0-9a-f]+) (.*)\n+:\d+ \d+ [0-9a-f]+ ([0-9a-f]+) ", 
 """A commit's id and description, and then the file's modes and blobs: ``:100644 100644 5be4 0c1d M``."""
 
 
-class Version(Struct, frozen=True):
+class FileVersion(Struct, frozen=True):
     """A file's text at a commit. ``description`` is the commit's date and subject."""
 
     commit: str
@@ -33,10 +33,10 @@ class Version(Struct, frozen=True):
     text: str
 
 
-class History(Struct, frozen=True):
+class FileHistory(Struct, frozen=True):
     """A file's versions, newest first. It is not whole in a shallow clone."""
 
-    versions: list[Version]
+    versions: list[FileVersion]
     is_whole: bool
 
 
@@ -73,10 +73,10 @@ def read_through_renames(ref: str, path: Path) -> str | None:
     return read_at(ref, root / old_name) if old_name else None
 
 
-def history_of(path: Path, most: int) -> History:
+def history_of(path: Path, most: int) -> FileHistory:
     """Up to ``most`` committed versions of a file, through renames. There are none outside a repository."""
     if repository_root(path) is None:
-        return History([], is_whole=False)
+        return FileHistory([], is_whole=False)
     root, relative = _split(path)
     options = (
         "--follow",
@@ -91,9 +91,9 @@ def history_of(path: Path, most: int) -> History:
     versions = []
     for commit, description, blob in entries[:most]:
         if data := _git(root, "cat-file", "blob", blob):
-            versions.append(Version(commit, description, data.decode(errors="replace")))
+            versions.append(FileVersion(commit, description, data.decode(errors="replace")))
     is_shallow = _git(root, "rev-parse", "--is-shallow-repository") == b"true\n"
-    return History(versions, is_whole=len(entries) <= most and not is_shallow)
+    return FileHistory(versions, is_whole=len(entries) <= most and not is_shallow)
 
 
 def list_at(ref: str, folder: Path) -> list[str]:

@@ -28,7 +28,7 @@ class _Hit(Struct):
     tool: ShedHit
 
 
-class _Page(Struct):
+class _SearchPage(Struct):
     hits: list[_Hit]
 
 
@@ -38,7 +38,7 @@ class _Repository(Struct):
     deprecated: bool = False
 
 
-class _Version(Struct):
+class _ToolVersion(Struct):
     id: str
 
 
@@ -61,7 +61,7 @@ class ToolShed(Server):
 
     def versions(self, tool: Sequence[str]) -> list[str] | None:
         """The tool's versions in upload order, or None when the shed does not have it."""
-        found = self._about(tool, f"/api/ga4gh/trs/v2/tools/{_segment(tool)}/versions", list[_Version])
+        found = self._about(tool, f"/api/ga4gh/trs/v2/tools/{_segment(tool)}/versions", list[_ToolVersion])
         return [version.id for version in found] if found else None
 
     def tool(self, tool: Sequence[str], version: str) -> dict[str, Any] | None:
@@ -78,7 +78,7 @@ class ToolShed(Server):
 
     def _indexed(self, words: str) -> Iterator[ShedHit]:
         for page in range(1, _MOST_PAGES + 1) if words.strip() else ():
-            found = self.find("/api/tools", _Page, q=words, page=page, page_size=_PAGE_SIZE)
+            found = self.find("/api/tools", _SearchPage, q=words, page=page, page_size=_PAGE_SIZE)
             hits = found.hits if found else []
             yield from (hit.tool for hit in hits)
             if len(hits) < _PAGE_SIZE:

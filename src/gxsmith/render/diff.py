@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from gxsmith.diff import Change, Comparison
-from gxsmith.diff.wording import describe
+from gxsmith.diff.change import describe
 from gxsmith.document.markdown import code, escape
 from gxsmith.phrases import counted
 from gxsmith.render.terminal import shown

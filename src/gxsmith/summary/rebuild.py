@@ -8,7 +8,7 @@ from gxsmith.foundry.files.summary import read_summary
 from gxsmith.submission.tests.parser import Case, Expectation, Fixture, TestFile
 from gxsmith.summary.sentences import add_sentence
 from gxsmith.workflow import Connection, Output, Source, Step, Tool, Workflow
-from gxsmith.workflow.format2.terms import ACTIONS, PLACEHOLDERS, Names, action_arguments
+from gxsmith.workflow.format2.terms import ACTIONS, PLACEHOLDERS, StepNames, action_arguments
 from gxsmith.workflow.shapes import input_definition
 
 __all__ = ["workflow_from_summary"]
@@ -35,7 +35,7 @@ def workflow_from_summary(document: Document) -> tuple[Workflow, TestFile]:
         for index, item in enumerate(summary.steps)
         if not (item.type.endswith("_input") and item.id in listed)
     ]
-    names = Names(workflow.steps)
+    names = StepNames(workflow.steps)
     for step, item in pairs:
         for index, link in enumerate(item.inputs):
             at = step.at("connections", index)
@@ -56,7 +56,7 @@ def _naming(key: str, label: str | None, doc: str) -> tuple[str | None, dict[str
     return label or (None if not key or key.startswith(PLACEHOLDERS) else key), fields
 
 
-def _source(names: Names, reference: str, place: Place) -> Source:
+def _source(names: StepNames, reference: str, place: Place) -> Source:
     return Source(*names.resolve(reference), reference, place=place / "source")
 
 

@@ -36,7 +36,8 @@ def plan_tests(
 
     With ``folder``, the plan is written there. ``basis`` is written as the plan's ``source.derived_from``.
     """
-    from gxsmith.edit.changeset.model import ChangeSet, load_changeset
+    from gxsmith.changesets import load_changeset
+    from gxsmith.edit.changeset.model import ChangeSet
     from gxsmith.edit.engine.run import edit_workflow
     from gxsmith.testplan.impact import Impact
     from gxsmith.testplan.plan.build import plan_of

@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 from msgspec import UNSET
 
-__all__ = ["Shelf", "cache_folder"]
+__all__ = ["AnswerCache", "cache_folder"]
 
 _LAYOUT = "tools-2"  # raise this when the records, or what goes into them, change
 
@@ -24,14 +24,14 @@ def cache_folder() -> Path:
     return user_cache_path("gxsmith", appauthor=False) / _LAYOUT
 
 
-class Shelf:
+class AnswerCache:
     """One source's answers. A file is replaced whole, so runs side by side need no lock."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
     @classmethod
-    def of(cls, cache: Path, kind: str, source: str) -> "Shelf":
+    def of(cls, cache: Path, kind: str, source: str) -> "AnswerCache":
         return cls(cache / f"{kind}-{_digest(source)}")
 
     def get(self, key: tuple[str, ...], shape: Any) -> Any:

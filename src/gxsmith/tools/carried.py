@@ -11,7 +11,7 @@ from gxsmith.workflow import Source, Step
 __all__ = ["carried"]
 
 
-def carried(source: Source, definition_of: Callable[[Step], Definition | None]) -> feed.Source | None:
+def carried(source: Source, definition_of: Callable[[Step], Definition | None]) -> feed.PortType | None:
     """None when nothing is known."""
     step = source.step
     if step is None:
@@ -20,7 +20,7 @@ def carried(source: Source, definition_of: Callable[[Step], Definition | None]) 
         given = step.definition
         formats = tuple(map(str, given["format"])) if isinstance(given.get("format"), list) else ()
         shape = str(given["collection_type"]) if step.kind == "collection" else None
-        return feed.Source(given["type"], formats, shape, may_be_mapped=step.workflow.parent is not None)
+        return feed.PortType(given["type"], formats, shape, may_be_mapped=step.workflow.parent is not None)
     found = None
     datatype = (step.tool_ports or step.ports).get(source.port)
     if step.subworkflow:
@@ -28,8 +28,8 @@ def carried(source: Source, definition_of: Callable[[Step], Definition | None]) 
         found = carried(inner.source, definition_of) if inner else None
         found = replace(found, may_be_mapped=True) if found else None
     elif (definition := definition_of(step)) and (output := definition.output(source.port)):
-        found = feed.Source.of(output)
+        found = feed.PortType.of(output)
     elif datatype not in (None, "input", "expression.json") and not step.plan:
-        found = feed.Source("data", (str(datatype),), format_varies=True, may_be_mapped=True)
+        found = feed.PortType("data", (str(datatype),), format_varies=True, may_be_mapped=True)
     changed = step.actions.get(("ChangeDatatypeAction", source.port), {}).get("newtype")
     return replace(found, formats=(str(changed),), format_varies=False) if found and changed else found

@@ -10,17 +10,17 @@ from gxsmith.document.values import as_list
 from gxsmith.errors import quoted, suggest
 from gxsmith.tools.definition import Definition
 from gxsmith.tools.state import Scope, Slot, State, every_parameter, instances, is_left_by_galaxy, scopes, slots
-from gxsmith.tools.values import Problem, ProblemKind, check_value, marker
+from gxsmith.tools.values import ProblemKind, StateProblem, check_value, marker
 
 __all__ = ["check_setting", "check_state", "port_names", "unconnected"]
 
 
-def check_state(definition: Definition, state: State, connections: Collection[str] = ()) -> list[Problem]:
+def check_state(definition: Definition, state: State, connections: Collection[str] = ()) -> list[StateProblem]:
     """Everything that the tool does not accept. ``connections`` are the flat names of the connected inputs.
 
     Leave out of ``connections`` any name other than ``when`` that only the step's ``when`` expression reads.
     """
-    problems: list[Problem] = []
+    problems: list[StateProblem] = []
     ports: list[str] = []
     undecided: list[str] = []  # a conditional with an illegal selector has that one fault, not one for each child
     for scope in scopes(definition, state, connections):
@@ -41,7 +41,7 @@ def check_state(definition: Definition, state: State, connections: Collection[st
 
 def check_setting(
     definition: Definition, state: State, path: str, value: Any, connections: Collection[str] = ()
-) -> Problem | None:
+) -> StateProblem | None:
     """What is wrong with setting the parameter at a path, under the step's present settings, or None."""
     known = slots(definition, state, [*connections, path])
     if path not in known:
@@ -64,21 +64,21 @@ def port_names(definition: Definition, state: State, connections: Collection[str
     ]
 
 
-def unconnected(path: str) -> Problem:
-    return Problem("missing", path, f"{quoted(path)} is required, and nothing is connected to it")
+def unconnected(path: str) -> StateProblem:
+    return StateProblem("missing", path, f"{quoted(path)} is required, and nothing is connected to it")
 
 
-def _unknown(definition: Definition, kind: ProblemKind, path: str, choices: list[str]) -> Problem:
+def _unknown(definition: Definition, kind: ProblemKind, path: str, choices: list[str]) -> StateProblem:
     what = "input" if kind == "unknown-port" else "parameter"
     message = f"the tool has no {what} {quoted(path)}"
     needs = next((needs for name, _, needs in every_parameter(definition) if name == path and needs), None)
     if needs:
         settings = " and ".join(f"{quoted(name)} is {quoted(value)}" for name, value in needs.items())
-        return Problem(kind, path, f"{message} with these settings", tuple(choices), f"it exists when {settings}")
-    return Problem(kind, path, message, tuple(choices), suggest(path, choices))
+        return StateProblem(kind, path, f"{message} with these settings", tuple(choices), f"it exists when {settings}")
+    return StateProblem(kind, path, message, tuple(choices), suggest(path, choices))
 
 
-def _unknown_keys(definition: Definition, scope: Scope) -> Iterator[Problem]:
+def _unknown_keys(definition: Definition, scope: Scope) -> Iterator[StateProblem]:
     names = [parameter.name for parameter in scope.parameters]
     for key in scope.stored:
         if key not in names and not is_left_by_galaxy(key) and not (key == "when" and not scope.prefix):
@@ -87,7 +87,7 @@ def _unknown_keys(definition: Definition, scope: Scope) -> Iterator[Problem]:
             yield replace(problem, route=(*scope.route, key))
 
 
-def _slot_problem(slot: Slot, connections: Collection[str]) -> Problem | None:
+def _slot_problem(slot: Slot, connections: Collection[str]) -> StateProblem | None:
     parameter, path = slot.parameter, slot.path
     if parameter.is_group:
         return _group_problem(slot, connections)
@@ -103,20 +103,22 @@ def _slot_problem(slot: Slot, connections: Collection[str]) -> Problem | None:
     return check_value(parameter, slot.value, path)
 
 
-def _group_problem(slot: Slot, connections: Collection[str]) -> Problem | None:
+def _group_problem(slot: Slot, connections: Collection[str]) -> StateProblem | None:
     group, path, stored = slot.parameter, slot.path, slot.stored
     if stored is not UNSET and stored is not None:
         items = as_list(stored)
         if isinstance(stored, list) != (group.type == "repeat") or not all(isinstance(i, Mapping) for i in items):
             shape = "a list of mappings" if group.type == "repeat" else "a mapping"
             message = f"{quoted(path)} cannot be {quoted(stored)}: it is a {group.type}, which takes {shape}"
-            return Problem("illegal-value", path, message, tuple(child.name for child in group.children))
+            return StateProblem("illegal-value", path, message, tuple(child.name for child in group.children))
     if group.type == "repeat":
         count = instances(path, stored, connections)
         if group.max is not None and count > group.max:
-            return Problem(
+            return StateProblem(
                 "illegal-value", path, f"{quoted(path)} is repeated {count} times; the most is {group.max:g}"
             )
         if group.min is not None and count < group.min and stored is not UNSET:
-            return Problem("missing", path, f"{quoted(path)} is repeated {count} times; the least is {group.min:g}")
+            return StateProblem(
+                "missing", path, f"{quoted(path)} is repeated {count} times; the least is {group.min:g}"
+            )
     return None

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from gxsmith.tools.definition import Case, Definition, Output, Parameter, Repository
+from gxsmith.tools.definition import ConditionalCase, Definition, Parameter, ShedRepository, ToolOutput
 from gxsmith.tools.values import as_boolean, as_number
 from gxsmith.workflow.tool_ids import ToolId
 
@@ -31,7 +31,7 @@ def from_model(tool: ToolId, version: str, model: Json, varying: Iterable[str] |
         description=model.get("description") or "",
         parameters=parameters,
         outputs=tuple(_output(output, output["name"] in varying) for output in model["outputs"]),
-        repository=Repository(revision, tool.repository, tool.owner, tool.shed) if tool.shed else None,
+        repository=ShedRepository(revision, tool.repository, tool.owner, tool.shed) if tool.shed else None,
     )
 
 
@@ -100,7 +100,7 @@ def _conditional(model: Json) -> Parameter:
     selector = _parameter(model["test_parameter"])
     boolean = selector.type == "boolean"
     cases = [
-        Case(
+        ConditionalCase(
             bool(as_boolean(selector, when["discriminator"])) if boolean else str(when["discriminator"]),
             _parameters(when["parameters"]),
         )
@@ -109,7 +109,7 @@ def _conditional(model: Json) -> Parameter:
     # Galaxy adds an empty case for each value that the tool gives no <when>.
     values: Iterable[str | bool] = (True, False) if boolean else selector.options or ()
     written = {case.value for case in cases}
-    cases += [Case(value) for value in values if value not in written]
+    cases += [ConditionalCase(value) for value in values if value not in written]
     return Parameter(model["name"], "conditional", children=(selector,), cases=tuple(cases))
 
 
@@ -150,11 +150,11 @@ def _default(kind: str, model: Json, low: float | None) -> Any:
     return value
 
 
-def _output(model: Json, varies: bool) -> Output:
+def _output(model: Json, varies: bool) -> ToolOutput:
     follows_input = model.get("format_source") or model.get("format") in _ANY_FORMAT
     patterns = model.get("discover_datasets") or ()
     declared = None if follows_input else str(model["format"]).lower()
-    return Output(
+    return ToolOutput(
         name=model["name"],
         type=model.get("type") or "data",
         label=model.get("label") or "",

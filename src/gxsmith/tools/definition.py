@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec import Struct
 
-__all__ = ["DATA_TYPES", "Case", "Definition", "Match", "Output", "Parameter", "Repository"]
+__all__ = ["DATA_TYPES", "ConditionalCase", "Definition", "Match", "Parameter", "ShedRepository", "ToolOutput"]
 
 DATA_TYPES = ("data", "data_collection")
 GROUP_TYPES = ("conditional", "repeat", "section")
@@ -32,7 +32,7 @@ class Parameter(Struct, frozen=True, omit_defaults=True):
     formats: tuple[str, ...] = ()
     collection_types: tuple[str, ...] = ()
     children: tuple["Parameter", ...] = ()
-    cases: tuple["Case", ...] = ()
+    cases: tuple["ConditionalCase", ...] = ()
 
     @property
     def is_data(self) -> bool:
@@ -43,14 +43,14 @@ class Parameter(Struct, frozen=True, omit_defaults=True):
         return self.type in GROUP_TYPES
 
 
-class Case(Struct, frozen=True, omit_defaults=True):
+class ConditionalCase(Struct, frozen=True, omit_defaults=True):
     """One branch of a conditional. Its place among the cases is Galaxy's ``__current_case__``."""
 
     value: str | bool
     parameters: tuple[Parameter, ...] = ()
 
 
-class Output(Struct, frozen=True, omit_defaults=True):
+class ToolOutput(Struct, frozen=True, omit_defaults=True):
     """``type`` is data, collection, text, integer, float or boolean.
 
     ``format`` and ``collection_type`` are None when they follow an input. With ``format_varies``, the tool's settings
@@ -65,7 +65,7 @@ class Output(Struct, frozen=True, omit_defaults=True):
     collection_type: str | None = None
 
 
-class Repository(Struct, frozen=True):
+class ShedRepository(Struct, frozen=True):
     """The four keys of a step's ``tool_shed_repository``. A folder of tool XML cannot tell the revision."""
 
     changeset_revision: str | None
@@ -82,10 +82,10 @@ class Definition(Struct, frozen=True, omit_defaults=True):
     name: str = ""
     description: str = ""
     parameters: tuple[Parameter, ...] = ()
-    outputs: tuple[Output, ...] = ()
-    repository: Repository | None = None
+    outputs: tuple[ToolOutput, ...] = ()
+    repository: ShedRepository | None = None
 
-    def output(self, name: str) -> Output | None:
+    def output(self, name: str) -> ToolOutput | None:
         return next((output for output in self.outputs if output.name == name), None)
 
 

@@ -5,9 +5,9 @@ from typing import Literal
 from msgspec import Struct
 
 from gxsmith.tools.datatypes import datatype_fits
-from gxsmith.tools.definition import DATA_TYPES, Output, Parameter
+from gxsmith.tools.definition import DATA_TYPES, Parameter, ToolOutput
 
-__all__ = ["Fit", "Source", "can_feed"]
+__all__ = ["Fit", "PortType", "can_feed"]
 
 _TEXT_LIKE = ("text", "select", "genomebuild", "hidden", "color", "directory", "directory_uri", "group_tag")
 _TAKEN_BY = {
@@ -19,12 +19,12 @@ _TAKEN_BY = {
 }
 
 
-class Source(Struct, frozen=True):
+class PortType(Struct, frozen=True):
     """What a connection carries. ``type`` is data, collection, or a value's type: text, integer, float, boolean, color.
 
     ``formats`` are the datatypes that it may have; none means unknown, as does no ``collection_type``. With
     ``format_varies``, it may have others too. A step that is mapped over turns its outputs into collections, which a
-    Source made from the tool's output alone cannot know: ``may_be_mapped`` says so.
+    PortType made from the tool's output alone cannot know: ``may_be_mapped`` says so.
     """
 
     type: str = "data"
@@ -34,7 +34,7 @@ class Source(Struct, frozen=True):
     may_be_mapped: bool = False
 
     @classmethod
-    def of(cls, output: Output, mapped_over: str | None = None) -> "Source":
+    def of(cls, output: ToolOutput, mapped_over: str | None = None) -> "PortType":
         """A tool's output. ``mapped_over`` is the collection type that its step runs over, as in Fit."""
         formats = (output.format,) if output.format else ()
         if mapped_over and output.type in ("data", "collection"):
@@ -55,7 +55,7 @@ class Fit(Struct, frozen=True):
     maps_over: str | None = ""
 
 
-def can_feed(source: Source, parameter: Parameter) -> Fit:
+def can_feed(source: PortType, parameter: Parameter) -> Fit:
     """Whether the source can be connected to the parameter, directly or by mapping over a collection."""
     if parameter.is_group:
         return Fit("no", f"it is a {parameter.type}, which holds other parameters")
@@ -72,7 +72,7 @@ def can_feed(source: Source, parameter: Parameter) -> Fit:
     return Fit(worse.verdict, worse.reason, shape.maps_over)
 
 
-def _value_fit(source: Source, parameter: Parameter) -> Fit:
+def _value_fit(source: PortType, parameter: Parameter) -> Fit:
     if parameter.type in DATA_TYPES:
         if "expression.json" in parameter.formats or "json" in parameter.formats:
             return Fit("unknown", "it takes data, which only a value made by a tool can be")
@@ -84,7 +84,7 @@ def _value_fit(source: Source, parameter: Parameter) -> Fit:
     return Fit("unknown" if source.type not in _TAKEN_BY or parameter.type in _TEXT_LIKE else "no", reason)
 
 
-def _datatype_fit(source: Source, parameter: Parameter) -> Fit:
+def _datatype_fit(source: PortType, parameter: Parameter) -> Fit:
     if not parameter.formats:
         return Fit("yes")
     wanted = " or ".join(parameter.formats)
@@ -99,7 +99,7 @@ def _datatype_fit(source: Source, parameter: Parameter) -> Fit:
     return Fit("unknown" if None in fits else "no", reason)
 
 
-def _shape_fit(source: Source, parameter: Parameter) -> Fit:
+def _shape_fit(source: PortType, parameter: Parameter) -> Fit:
     if source.type == "collection" and not source.collection_type:
         if parameter.type == "data" and not parameter.multiple:
             return Fit("yes", maps_over=None)

@@ -10,8 +10,8 @@ from msgspec import UNSET, Struct
 from msgspec.structs import replace
 
 from gxsmith.errors import GxsmithError, Location
-from gxsmith.tools.cache import Shelf
-from gxsmith.tools.definition import Definition, Match, Repository
+from gxsmith.tools.cache import AnswerCache
+from gxsmith.tools.definition import Definition, Match, ShedRepository
 from gxsmith.tools.xml import from_xml, load_file, reading
 from gxsmith.workflow.tool_ids import ToolId
 
@@ -20,7 +20,7 @@ __all__ = ["FolderSource"]
 _Stamps = dict[str, tuple[int, int] | None]
 
 
-class _Entry(Struct):
+class _ToolFile(Struct):
     path: str
     version: str
     name: str
@@ -28,9 +28,9 @@ class _Entry(Struct):
     stamps: _Stamps  # of the file and its macros
 
 
-class _Index(Struct):
+class _FolderIndex(Struct):
     stamps: _Stamps
-    tools: dict[str, list[_Entry]] = {}
+    tools: dict[str, list[_ToolFile]] = {}
     broken: dict[str, str] = {}  # by path, why a tool's file cannot be read
 
 
@@ -41,9 +41,9 @@ class FolderSource:
         if not folder.is_dir():
             raise GxsmithError("this is not a folder", Location(str(folder)), "give --tool-dir a folder of tool XML")
         self._folder = folder.resolve()
-        self._shelf = Shelf.of(cache, "folder", str(self._folder))
+        self._shelf = AnswerCache.of(cache, "folder", str(self._folder))
         self._lock = threading.Lock()
-        self._kept: _Index | None = None
+        self._kept: _FolderIndex | None = None
 
     def versions(self, tool: ToolId) -> list[str] | None:
         self._doubt(tool)
@@ -60,7 +60,7 @@ class FolderSource:
                 kept = entry.stamps, from_xml(ToolId(tool.tool), version, load_file(entry.path))
             self._shelf.put(("definition", entry.path), kept)
         definition: Definition = kept[1]
-        repository = Repository(None, tool.repository, tool.owner, tool.shed) if tool.shed else None
+        repository = ShedRepository(None, tool.repository, tool.owner, tool.shed) if tool.shed else None
         return replace(definition, id=tool.at(version), repository=repository)
 
     def search(self, text: str) -> list[Match]:
@@ -75,11 +75,11 @@ class FolderSource:
                 if any(f"id={mark}{tool.tool}{mark}".encode() in Path(path).read_bytes() for mark in "'\""):
                     raise GxsmithError(fault, Location(path))
 
-    def _index(self) -> _Index:
+    def _index(self) -> _FolderIndex:
         with self._lock:
             if self._kept is None:
                 stamps = _stamps(_xml_files(self._folder))
-                index = self._shelf.get(("index",), _Index)
+                index = self._shelf.get(("index",), _FolderIndex)
                 if index is UNSET or not _is_current(index, stamps):
                     index = _read_index(stamps)
                     self._shelf.put(("index",), index)
@@ -102,7 +102,7 @@ def _stamps(paths: Iterable[str]) -> _Stamps:
     return stamps
 
 
-def _is_current(index: _Index, stamps: _Stamps) -> bool:
+def _is_current(index: _FolderIndex, stamps: _Stamps) -> bool:
     used = {
         path: stamp for entries in index.tools.values() for entry in entries for path, stamp in entry.stamps.items()
     }
@@ -110,8 +110,8 @@ def _is_current(index: _Index, stamps: _Stamps) -> bool:
     return index.stamps == stamps and _stamps(outside) == outside
 
 
-def _read_index(stamps: _Stamps) -> _Index:
-    index = _Index(stamps)
+def _read_index(stamps: _Stamps) -> _FolderIndex:
+    index = _FolderIndex(stamps)
     for path in stamps:
         try:
             with reading(path):
@@ -121,12 +121,12 @@ def _read_index(stamps: _Stamps) -> _Index:
     return index
 
 
-def _add(index: _Index, path: str) -> None:
+def _add(index: _FolderIndex, path: str) -> None:
     if b"<tool" not in Path(path).read_bytes().replace(b"\0", b""):
         return
     source = load_file(path)
     if source.root.tag == "tool":
         version = source.parse_version() or "1.0.0"  # as in Galaxy
         stamps = _stamps([path, *map(str, source.macro_paths or ())])
-        entry = _Entry(path, version, source.parse_name() or "", source.parse_description() or "", stamps)
+        entry = _ToolFile(path, version, source.parse_name() or "", source.parse_description() or "", stamps)
         index.tools.setdefault(source.parse_id() or "", []).append(entry)

@@ -13,12 +13,12 @@ from gxsmith.errors import quoted
 from gxsmith.tools.build import complete, put
 from gxsmith.tools.check import check_state, unconnected
 from gxsmith.tools.definition import Definition, Parameter
-from gxsmith.tools.feed import Source, can_feed
+from gxsmith.tools.feed import PortType, can_feed
 from gxsmith.tools.pairing import Pairing, leaves
 from gxsmith.tools.state import Slot, State, every_parameter, slots
-from gxsmith.tools.values import Problem, meaning
+from gxsmith.tools.values import StateProblem, canonical_value
 
-__all__ = ["DefaultChange", "Homeless", "Migration", "migrate"]
+__all__ = ["DefaultChange", "Loss", "Migration", "migrate"]
 
 
 class DefaultChange(Struct, frozen=True):
@@ -30,7 +30,7 @@ class DefaultChange(Struct, frozen=True):
     kept: bool
 
 
-class Homeless(Struct, frozen=True):
+class Loss(Struct, frozen=True):
     """Something of the author's that has no place in the new version.
 
     ``candidates`` are the new paths or outputs that it may have become. None of them is taken, as that is a guess.
@@ -56,12 +56,12 @@ class Migration(Struct, frozen=True):
     moved: dict[str, str]
     gone: tuple[str, ...]
     default_changed: tuple[DefaultChange, ...]
-    homeless: tuple[Homeless, ...]
-    unmet: tuple[Problem, ...]
+    losses: tuple[Loss, ...]
+    unmet: tuple[StateProblem, ...]
 
     @property
     def clean(self) -> bool:
-        return not self.homeless and not self.unmet
+        return not self.losses and not self.unmet
 
 
 def migrate(
@@ -89,8 +89,8 @@ def migrate(
     after = leaves(slots(new, result, linked))
     taken = set(places.values())
     fresh = {path: slot for path, slot in after.items() if path not in taken}
-    homeless = (*_homeless(pairing, new, connections, fresh), *_lost_outputs(old, new, outputs))
-    excused = [item.path for item in homeless if item.kind != "output"]
+    losses = (*_losses(pairing, new, connections, fresh), *_lost_outputs(old, new, outputs))
+    excused = [item.path for item in losses if item.kind != "output"]
     excused += [problem.path for problem in check_state(old, state, connections)] if old else []
     unmet = [*check_state(new, result, linked), *_newly_required(pairing, after, linked)]
     return Migration(
@@ -100,7 +100,7 @@ def migrate(
         moved=moved,
         gone=tuple(path for path in before if path not in places),
         default_changed=tuple(_default_changes(pairing, connections)) if old else (),
-        homeless=homeless,
+        losses=losses,
         unmet=_unexcused(unmet, {places.get(path, path) for path in excused}),
     )
 
@@ -140,28 +140,28 @@ def _default_changes(pairing: Pairing, connections: Collection[str]) -> Iterator
     for path, target in pairing.places.items():
         slot, parameter = pairing.before[path], pairing.target(path).parameter
         was, now = slot.parameter.default, parameter.default
-        if meaning(parameter, was) != meaning(parameter, now):
+        if canonical_value(parameter, was) != canonical_value(parameter, now):
             replaced = slot.stored is UNSET or (pairing.objection(path) and not pairing.authored(path))
             yield DefaultChange(target, was, now, kept=path in connections or not replaced)
 
 
-def _homeless(
+def _losses(
     pairing: Pairing, new: Definition, connections: Collection[str], fresh: Mapping[str, Slot]
-) -> Iterator[Homeless]:
+) -> Iterator[Loss]:
     for path, slot in leaves(pairing.before).items():
         placed = path in pairing.places
         if path in connections:
             if not placed:
                 message = f"the input {quoted(path)} is connected, and the new version does not have it"
-                yield Homeless("connection", path, message, None, _candidates(slot.parameter, pairing, new, fresh))
+                yield Loss("connection", path, message, None, _candidates(slot.parameter, pairing, new, fresh))
             elif intake := _other_intake(slot.parameter, pairing.target(path).parameter):
-                yield Homeless("connection", path, f"the input {quoted(path)} is connected, and now takes {intake}")
+                yield Loss("connection", path, f"the input {quoted(path)} is connected, and now takes {intake}")
         elif pairing.authored(path):
             if not placed:
                 message = f"{quoted(path)} is set to {quoted(slot.stored)}, and the new version does not have it"
-                yield Homeless("value", path, message, slot.stored, _candidates(slot.parameter, pairing, new, fresh))
+                yield Loss("value", path, message, slot.stored, _candidates(slot.parameter, pairing, new, fresh))
             elif objection := pairing.objection(path):
-                yield Homeless("value", path, objection.message, slot.stored)
+                yield Loss("value", path, objection.message, slot.stored)
 
 
 def _other_intake(old: Parameter, new: Parameter) -> str | None:
@@ -173,7 +173,7 @@ def _other_intake(old: Parameter, new: Parameter) -> str | None:
     if old.multiple != new.multiple:  # one job for a list, or one for each of its datasets
         return "all datasets of a list at once" if new.multiple else "one dataset at a time"
     if old.collection_types and new.collection_types:
-        fits = [can_feed(Source("collection", (), kind), new) for kind in old.collection_types]
+        fits = [can_feed(PortType("collection", (), kind), new) for kind in old.collection_types]
         if not any(fit.verdict == "yes" and not fit.maps_over for fit in fits):
             return f"a {' or '.join(new.collection_types)} collection"
     return None
@@ -191,7 +191,7 @@ def _candidates(lost: Parameter, pairing: Pairing, new: Definition, fresh: Mappi
     return tuple(dict.fromkeys(alike or same_type))
 
 
-def _lost_outputs(old: Definition | None, new: Definition, used: Iterable[str]) -> Iterator[Homeless]:
+def _lost_outputs(old: Definition | None, new: Definition, used: Iterable[str]) -> Iterator[Loss]:
     for name in dict.fromkeys(used):
         was, now = old.output(name) if old else None, new.output(name)
         if old and not was and not now:
@@ -199,13 +199,13 @@ def _lost_outputs(old: Definition | None, new: Definition, used: Iterable[str]) 
         if not now:
             candidates = tuple(output.name for output in new.outputs if not (old and old.output(output.name)))
             message = f"the output {quoted(name)} is used, and the new version does not have it"
-            yield Homeless("output", name, message, None, candidates)
+            yield Loss("output", name, message, None, candidates)
         elif was and (was.type != now.type or len({was.collection_type, now.collection_type} - {None}) > 1):
             kind = " ".join(filter(None, (now.collection_type, now.type)))
-            yield Homeless("output", name, f"the output {quoted(name)} is used, and is now of type {kind}")
+            yield Loss("output", name, f"the output {quoted(name)} is used, and is now of type {kind}")
 
 
-def _newly_required(pairing: Pairing, after: Mapping[str, Slot], linked: Collection[str]) -> Iterator[Problem]:
+def _newly_required(pairing: Pairing, after: Mapping[str, Slot], linked: Collection[str]) -> Iterator[StateProblem]:
     """Data that the step did without. As a run-time value it would pass a check, and change how the workflow is run."""
     sources = {target: pairing.before[path].parameter for path, target in pairing.places.items()}
     for path, slot in after.items():
@@ -218,6 +218,6 @@ def _newly_required(pairing: Pairing, after: Mapping[str, Slot], linked: Collect
             yield unconnected(path)
 
 
-def _unexcused(problems: Iterable[Problem], excused: Collection[str]) -> tuple[Problem, ...]:
+def _unexcused(problems: Iterable[StateProblem], excused: Collection[str]) -> tuple[StateProblem, ...]:
     relevant = (p for p in problems if p.kind != "unknown-parameter" and p.path not in excused)
     return tuple({problem.path: problem for problem in relevant}.values())

@@ -11,7 +11,7 @@ from gxsmith.document import Route
 from gxsmith.tools.build import put
 from gxsmith.tools.definition import Definition, Parameter
 from gxsmith.tools.state import Slot, State, every_parameter, is_left_by_galaxy, slots
-from gxsmith.tools.values import Problem, check_value, exported, is_blank, marker, meaning
+from gxsmith.tools.values import StateProblem, canonical_value, check_value, exported, is_blank, marker
 
 __all__ = ["Pairing", "leaves"]
 
@@ -40,10 +40,13 @@ class Pairing:
             return False
         if not self._knows_old:
             return not is_blank(slot.stored)
-        meant, default = meaning(slot.parameter, slot.stored), meaning(slot.parameter, slot.parameter.default)
+        meant, default = (
+            canonical_value(slot.parameter, slot.stored),
+            canonical_value(slot.parameter, slot.parameter.default),
+        )
         return bool(meant != default) and not (meant is False and default is None)
 
-    def objection(self, path: str) -> Problem | None:
+    def objection(self, path: str) -> StateProblem | None:
         """Why the new version refuses the stored value, unless the old one refused it just the same."""
         slot, target = self.before[path], self.target(path)
         if slot.stored is UNSET or path in self._connections or slot.parameter == target.parameter:

@@ -9,7 +9,7 @@ from msgspec import UNSET
 from gxsmith.errors import GxsmithError
 from gxsmith.remote.galaxy import GalaxyServer, ListedTool
 from gxsmith.remote.toolshed import ToolShed
-from gxsmith.tools.cache import Shelf
+from gxsmith.tools.cache import AnswerCache
 from gxsmith.tools.convert import from_form, from_model
 from gxsmith.tools.definition import Definition, Match
 from gxsmith.tools.state import every_parameter
@@ -89,7 +89,7 @@ class Cached:
     A definition never changes, so it is fetched once. Versions and search results do, so each run asks again.
     """
 
-    def __init__(self, shelf: Shelf, server: ToolSource | None) -> None:
+    def __init__(self, shelf: AnswerCache, server: ToolSource | None) -> None:
         self._shelf = shelf
         self._server = server
 

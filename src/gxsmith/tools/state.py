@@ -12,7 +12,7 @@ from msgspec import UNSET, Struct
 
 from gxsmith.document import Route
 from gxsmith.tools.definition import Definition, Parameter
-from gxsmith.tools.values import marker, meaning
+from gxsmith.tools.values import canonical_value, marker
 
 __all__ = [
     "Scope",
@@ -84,7 +84,7 @@ def case_index(conditional: Parameter, stored: State) -> int | None:
     recorded = stored.get("__current_case__")
     if marker(value) and isinstance(recorded, int) and 0 <= recorded < len(conditional.cases):
         return recorded
-    wanted = meaning(selector, selector.default if value is None or marker(value) else value)
+    wanted = canonical_value(selector, selector.default if value is None or marker(value) else value)
     if wanted is None:
         wanted = False if selector.type == "boolean" else ""
     return next((index for index, case in enumerate(conditional.cases) if case.value == wanted), None)

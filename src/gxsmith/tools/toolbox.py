@@ -12,7 +12,7 @@ from gxsmith.errors import GxsmithError
 from gxsmith.remote.galaxy import GalaxyServer
 from gxsmith.remote.http import Server, server_url
 from gxsmith.remote.toolshed import MAIN_SHED, ToolShed
-from gxsmith.tools.cache import Shelf, cache_folder
+from gxsmith.tools.cache import AnswerCache, cache_folder
 from gxsmith.tools.definition import Definition, Match
 from gxsmith.tools.folder import FolderSource
 from gxsmith.tools.servers import NOT_CACHED, Cached, GalaxySource, ShedSource, ToolSource, host_of
@@ -212,13 +212,13 @@ class Toolbox:
     def _cached(self, kind: str, client: Server, source: ToolSource) -> ToolSource:
         if not self.offline:
             self._clients.append(client)
-        return Cached(Shelf.of(self._cache, kind, client.url), None if self.offline else source)
+        return Cached(AnswerCache.of(self._cache, kind, client.url), None if self.offline else source)
 
     def _shelves(self) -> list[ToolSource]:
         """Every server's shelf, the main Tool Shed's first."""
-        main = Shelf.of(self._cache, "shed", f"https://{MAIN_SHED}").folder
+        main = AnswerCache.of(self._cache, "shed", f"https://{MAIN_SHED}").folder
         folders = [*sorted(self._cache.glob("shed-*")), *sorted(self._cache.glob("galaxy-*"))]
-        return [Cached(Shelf(folder), None) for folder in sorted(folders, key=lambda folder: folder != main)]
+        return [Cached(AnswerCache(folder), None) for folder in sorted(folders, key=lambda folder: folder != main)]
 
 
 def _reason(error: GxsmithError) -> str:

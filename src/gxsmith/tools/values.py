@@ -13,15 +13,15 @@ from gxsmith.tools.definition import Parameter
 from gxsmith.workflow.state import TRUTH
 
 __all__ = [
-    "Problem",
     "ProblemKind",
+    "StateProblem",
     "as_boolean",
     "as_number",
+    "canonical_value",
     "check_value",
     "exported",
     "is_blank",
     "marker",
-    "meaning",
 ]
 
 _TRUTH = TRUTH | {"1": True, "0": False}
@@ -30,7 +30,7 @@ _NEEDS_VALUE = ("integer", "float", "select", "data_column")
 ProblemKind = Literal["unknown-parameter", "unknown-port", "illegal-value", "missing"]
 
 
-class Problem(Struct, frozen=True):
+class StateProblem(Struct, frozen=True):
     """Something in a step that its tool does not accept.
 
     ``path`` is flat, as in ``queries_0|input2``. ``route`` leads to the place in the state, for ``Document.locate``.
@@ -79,7 +79,7 @@ def as_boolean(parameter: Parameter, value: object) -> bool | None:
     return _TRUTH.get(str(value).lower())
 
 
-def meaning(parameter: Parameter, value: Any) -> Any:
+def canonical_value(parameter: Parameter, value: Any) -> Any:
     """A value in one spelling, so that "5" equals 5, and "a,b" equals ["b", "a"] for a multiple select."""
     if parameter.type == "boolean" and not marker(value):
         truth = _TRUTH.get(str(value).lower(), as_boolean(parameter, value))
@@ -101,7 +101,7 @@ def exported(parameter: Parameter, value: Any) -> Any:
         return value
     if parameter.multiple:
         return _items(parameter, value) or None
-    meant = meaning(parameter, value)
+    meant = canonical_value(parameter, value)
     if parameter.type == "float" and isinstance(meant, int) and abs(meant) < 2**53:
         return str(float(meant))
     if parameter.type == "integer" and isinstance(meant, float) and meant.is_integer():
@@ -109,7 +109,7 @@ def exported(parameter: Parameter, value: Any) -> Any:
     return value if meant is None else meant if isinstance(meant, bool | list) else str(meant)
 
 
-def check_value(parameter: Parameter, value: Any, path: str | None = None) -> Problem | None:
+def check_value(parameter: Parameter, value: Any, path: str | None = None) -> StateProblem | None:
     """What is wrong with giving a parameter this value, or None. Any of Galaxy's spellings will do."""
     path = path or parameter.name
     choices = ("true", "false") if parameter.type == "boolean" else parameter.options or ()
@@ -118,10 +118,10 @@ def check_value(parameter: Parameter, value: Any, path: str | None = None) -> Pr
     if is_blank(value) and value not in choices and not parameter.is_group:
         if parameter.optional or parameter.type not in _NEEDS_VALUE:
             return None
-        return Problem("missing", path, f"{quoted(path)} needs a value", choices)
+        return StateProblem("missing", path, f"{quoted(path)} needs a value", choices)
     if fault := _fault(parameter, value):
         hint = suggest(value, choices) if choices and isinstance(value, str) else None
-        return Problem("illegal-value", path, f"{quoted(path)} cannot be {quoted(value)}: {fault}", choices, hint)
+        return StateProblem("illegal-value", path, f"{quoted(path)} cannot be {quoted(value)}: {fault}", choices, hint)
     return None
 
 
@@ -134,10 +134,10 @@ def _fault(parameter: Parameter, value: Any) -> str | None:
         case "rules":
             return None if isinstance(value, Mapping) else "it takes a mapping of rules"
         case "boolean":
-            return None if isinstance(meaning(parameter, value), bool) else "it is true or false"
+            return None if isinstance(canonical_value(parameter, value), bool) else "it is true or false"
     if isinstance(value, Mapping):
         return "it takes a plain value"
-    if isinstance(value, list) and not parameter.multiple and isinstance(meaning(parameter, value), list):
+    if isinstance(value, list) and not parameter.multiple and isinstance(canonical_value(parameter, value), list):
         return "it takes one value"
     if parameter.type in ("integer", "float"):
         return _number_fault(parameter, value)

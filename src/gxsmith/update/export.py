@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 from msgspec.structs import replace
 
+from gxsmith.changesets import parse_changeset
 from gxsmith.document import parse
 from gxsmith.document.files import read_text
-from gxsmith.edit.changeset.model import ChangeSet, parse_changeset
+from gxsmith.edit.changeset.model import ChangeSet
 from gxsmith.edit.context import Outcome
 from gxsmith.errors import GxsmithError, Location, Mistakes
 from gxsmith.workflow import is_workflow

@@ -60,7 +60,7 @@ def add_release(
 def changelog_lines(old: Workflow, new: Workflow) -> list[str]:
     """What really changed, one Markdown line for each input, step or output."""
     from gxsmith.diff import compare
-    from gxsmith.diff.wording import describe
+    from gxsmith.diff.change import describe
 
     phrases: dict[str, list[str]] = {}
     for change in compare(old, new).changes:

@@ -15,7 +15,7 @@ from gxsmith.workflow.state import parameters
 if TYPE_CHECKING:
     from gxsmith.tools.definition import Definition
     from gxsmith.tools.toolbox import Lookup, Toolbox
-    from gxsmith.tools.values import Problem
+    from gxsmith.tools.values import StateProblem
 
 __all__ = ["ERROR", "WARNING", "Subject", "about", "check", "fed_names", "place_of", "raw_of"]
 
@@ -73,7 +73,7 @@ class Subject:
         return {step: found for step, pin in pins if (found := self.lookups[pin].value)}
 
     @cached_property
-    def tool_problems(self) -> "list[tuple[Step, Problem]]":
+    def tool_problems(self) -> "list[tuple[Step, StateProblem]]":
         """What the tools do not accept."""
         if not self.definitions:
             return []

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from msgspec import Struct
 
-__all__ = ["Mention", "report_mentions", "when_inputs", "with_when_inputs_renamed"]
+__all__ = ["ReportMention", "report_mentions", "when_inputs", "with_when_inputs_renamed"]
 
 _QUOTED = r"""\"[^"\n]*"|'[^'\n]*'"""
 _DIRECTIVES = re.compile(
@@ -18,7 +18,7 @@ _ARGUMENT = re.compile(rf"(?<![\w|])([\w|]+)\s*=\s*({_QUOTED}|[\w|-]+)")
 _WHEN_INPUT = re.compile(r"""\binputs\s*\??(?:\.\s*([A-Za-z_$][\w$]*)|\.?\[\s*(["'])(.*?)\2\s*\])""")
 
 
-class Mention(Struct, frozen=True):
+class ReportMention(Struct, frozen=True):
     """``output="Top rows"`` in a report. The span covers the label with its quotes."""
 
     kind: str
@@ -30,7 +30,7 @@ class Mention(Struct, frozen=True):
     """The span of the whole fenced block or inline directive."""
 
 
-def report_mentions(markdown: str) -> Iterator[Mention]:
+def report_mentions(markdown: str) -> Iterator[ReportMention]:
     """The labels that a report's directives name. Its prose names nothing."""
     for directive in _DIRECTIVES.finditer(markdown):
         is_block = directive["block"] is not None
@@ -38,7 +38,7 @@ def report_mentions(markdown: str) -> Iterator[Mention]:
         for argument in _ARGUMENT.finditer(markdown, *directive.span("block" if is_block else "inline")):
             if argument[1] in ("input", "output", "step"):
                 label = argument[2][1:-1] if argument[2][0] in "\"'" else argument[2]
-                yield Mention(argument[1], label, *argument.span(2), span)
+                yield ReportMention(argument[1], label, *argument.span(2), span)
 
 
 def when_inputs(expression: str) -> list[str]:

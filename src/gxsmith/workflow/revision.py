@@ -17,13 +17,13 @@ from gxsmith.workflow.outline import outline
 from gxsmith.workflow.reading import read_workflow
 from gxsmith.workflow.writer import Writer
 
-__all__ = ["Revision", "Written"]
+__all__ = ["Revision", "RevisionResult"]
 
 _WRITERS: dict[str, type[Writer]] = {"ga": NativeWriter, "gxformat2": Format2Writer}
 _Part = TypeVar("_Part", Step, Output)
 
 
-class Written(Struct):
+class RevisionResult(Struct):
     """The result of a revision. ``texts`` has each changed document's new text, and ``workflow`` is read from them."""
 
     texts: dict[Document, str]
@@ -74,10 +74,10 @@ class Revision:
             self._embedded[inner] = read_workflow(document, root, self._load)  # its own values are copied in whole
         else:
             for view in views:
-                _uproot(view, step.workflow)
+                _detach_from_file(view, step.workflow)
         return inner
 
-    def write(self, inline_imports: bool = False) -> Written:
+    def write(self, inline_imports: bool = False) -> RevisionResult:
         """The new texts. With ``inline_imports``, imported subworkflows are written into the main document."""
         for workflow in list(self.after.walk()) if inline_imports else ():
             if (
@@ -86,7 +86,7 @@ class Revision:
                 and workflow.place.document is not self.document
                 and not any(step.subworkflow in self._embedded for step in workflow.parent.path)
             ):
-                _uproot(workflow, self.after)
+                _detach_from_file(workflow, self.after)
         olds = {view.place: view for view in self.before.walk() if view.format == "gxformat2"}
         for workflow in self.after.walk():
             if workflow.place in olds and any(step.place is None for step in workflow.steps):
@@ -105,7 +105,7 @@ class Revision:
         if outline(written) != expected:
             hint = "a label or reference may be ambiguous in this format; nothing was written"
             raise GxsmithError("the edited file would not read back as intended", Location(self.document.name), hint)
-        return Written(texts, written)
+        return RevisionResult(texts, written)
 
     def _patched(self, workflow: Workflow) -> dict[Document, Document]:
         """Each document that holds a part of the view, and what it becomes."""
@@ -149,7 +149,7 @@ class Revision:
         return stored
 
 
-def _uproot(workflow: Workflow, host: Workflow) -> None:
+def _detach_from_file(workflow: Workflow, host: Workflow) -> None:
     """Make a workflow's parts new, so that they are written from the view, in the host's format."""
     workflow.format = host.format
     if workflow.parent:

@@ -10,7 +10,7 @@ from gxsmith.errors import GxsmithError, quoted
 from gxsmith.workflow.model import METADATA, Fault, Step, Workflow
 from gxsmith.workflow.state import TRUTH, decode_state
 
-__all__ = ["FAR", "INPUT_SETTINGS", "Importer", "Shapes", "input_definition", "position_of", "stored_definition"]
+__all__ = ["FAR", "INPUT_SETTINGS", "BaseReader", "Importer", "input_definition", "position_of", "stored_definition"]
 
 INPUT_SETTINGS = (
     *("collection_type", "optional", "format", "default", "multiple", "restrictions", "restrictOnConnections"),
@@ -73,7 +73,7 @@ def position_of(raw: dict[str, Any]) -> tuple[float, float] | None:
     return None
 
 
-class Shapes:
+class BaseReader:
     """What the readers of both formats share. Each method reads ``raw[key]``, where ``raw`` stands at ``place``."""
 
     def __init__(self, workflow: Workflow, importer: Importer) -> None:

@@ -8,25 +8,27 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from gxsmith.diff.changes import Change, Comparison, compare
+from gxsmith.diff.change import Change
+from gxsmith.diff.comparing import compare
+from gxsmith.diff.comparison import Comparison
 from gxsmith.diff.export.guards import is_raising
 from gxsmith.diff.export.round_trip import compare_export
 from gxsmith.diff.three_way import Sides, sides_of
 from gxsmith.diff.versions import read_version
 from gxsmith.errors import GxsmithError
-from gxsmith.remote.git import Version, history_of
+from gxsmith.remote.git import FileVersion, history_of
 from gxsmith.workflow import Step, Workflow, read_workflow
 
 if TYPE_CHECKING:
     from gxsmith.tools.toolbox import Toolbox
 
-__all__ = ["Base", "likely_bases"]
+__all__ = ["ExportBase", "likely_bases"]
 
 MOST_VERSIONS = 60
 """How far back a history is searched."""
 
 
-class Base(Struct, eq=False):
+class ExportBase(Struct, eq=False):
     """A version that an export may come from. ``ref`` is what ``--base`` takes: a commit, or the file's own path."""
 
     ref: str
@@ -37,7 +39,7 @@ class Base(Struct, eq=False):
     """Whether there are older versions that are not at hand, as in a shallow clone."""
 
 
-def likely_bases(ours: Workflow, export: Workflow, toolbox: "Toolbox | None") -> list[Base]:
+def likely_bases(ours: Workflow, export: Workflow, toolbox: "Toolbox | None") -> list[ExportBase]:
     """The versions that an export may come from, the likeliest first. There are none if git does not track the file.
 
     That is the version that it differs least from. The others are those whose next commit it would undo or overwrite,
@@ -50,7 +52,7 @@ def likely_bases(ours: Workflow, export: Workflow, toolbox: "Toolbox | None") ->
     if not history.versions:
         return []
     versions = [
-        Base(ref, compare_export(workflow, _read_again(export), toolbox), description)
+        ExportBase(ref, compare_export(workflow, _read_again(export), toolbox), description)
         for ref, description, workflow in _distinct_versions(ours, history.versions)
     ]
     versions[-1].is_oldest, versions[-1].is_cut_off = True, not history.is_whole
@@ -61,7 +63,7 @@ def likely_bases(ours: Workflow, export: Workflow, toolbox: "Toolbox | None") ->
     return [nearest[0], *_rivals(versions[versions.index(nearest[0]) :])]
 
 
-def _distinct_versions(ours: Workflow, committed: list[Version]) -> Iterator[tuple[str, str, Workflow]]:
+def _distinct_versions(ours: Workflow, committed: list[FileVersion]) -> Iterator[tuple[str, str, Workflow]]:
     """The ref, description and view of the file itself, and then of each committed version that has another text."""
     path = Path(ours.document.name)
     yield str(path), "the file as it is now", ours
@@ -73,7 +75,7 @@ def _distinct_versions(ours: Workflow, committed: list[Version]) -> Iterator[tup
                 yield version.commit, version.description, read_version(version.commit, version.text, path, path.name)
 
 
-def _rivals(versions: list[Base]) -> Iterator[Base]:
+def _rivals(versions: list[ExportBase]) -> Iterator[ExportBase]:
     """The older versions that the export may also come from, and for which the result would differ.
 
     Going back from the newest, a commit is in doubt if the export undoes or overwrites any of it, until some commit

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from gxsmith.diff.changes import Change, Comparison, Part
+from gxsmith.diff.change import Change, Part
+from gxsmith.diff.comparison import Comparison
 from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.workflow import Step, Tool
 from gxsmith.workflow.state import ABSENT, lookup, route_of

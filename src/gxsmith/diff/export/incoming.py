@@ -2,8 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from gxsmith.diff.changes import Change, Comparison, Objection, compare
-from gxsmith.diff.export.base import Base, likely_bases
+from gxsmith.diff.change import Change
+from gxsmith.diff.comparing import compare
+from gxsmith.diff.comparison import Comparison, Objection
+from gxsmith.diff.export.base import ExportBase, likely_bases
 from gxsmith.diff.export.guards import is_lowering, losses, require_same_workflow
 from gxsmith.diff.export.round_trip import compare_export
 from gxsmith.diff.three_way import Conflict, compare_three_way
@@ -31,10 +33,10 @@ def incoming_changes(
         require_same_workflow(compare(base, ours), is_base_given=True)
         to_export = compare_export(base, export, toolbox)
         require_same_workflow(to_export, is_base_given=True)
-        return _merged(ours, Base(base.document.name, to_export), toolbox)
+        return _merged(ours, ExportBase(base.document.name, to_export), toolbox)
     bases = likely_bases(ours, export, toolbox)
     if not bases:
-        bases = [Base(ours.document.name, compare_export(ours, export, toolbox), is_oldest=True, is_cut_off=True)]
+        bases = [ExportBase(ours.document.name, compare_export(ours, export, toolbox), is_oldest=True, is_cut_off=True)]
     require_same_workflow(bases[0].to_export, is_base_given=False)
     doubts = [_loss_objection(change, bases[0]) for change in _signs_of_older_base(bases[0])]
     results = [_merged(ours, candidate, toolbox) for candidate in bases]
@@ -48,7 +50,7 @@ def incoming_changes(
     return result
 
 
-def _merged(ours: Workflow, base: Base, toolbox: "Toolbox | None") -> Comparison:
+def _merged(ours: Workflow, base: ExportBase, toolbox: "Toolbox | None") -> Comparison:
     to_export = base.to_export
     if to_export.old is ours:
         return to_export
@@ -64,7 +66,7 @@ def _effect(result: Comparison) -> tuple[list[str], bool]:
     return sorted(change.sentence for change in result.changes), bool(result.objections)
 
 
-def _signs_of_older_base(base: Base) -> list[Change]:
+def _signs_of_older_base(base: ExportBase) -> list[Change]:
     """The changes that may only show that the export is older than any version at hand."""
     if base.is_cut_off:
         return list(losses(base.to_export))
@@ -72,7 +74,7 @@ def _signs_of_older_base(base: Base) -> list[Change]:
     return [change for change in lowerings if base.is_oldest or change.kind == "metadata"]
 
 
-def _kept_notes(kept: list[Change], base: Base, ours: Workflow) -> list[str]:
+def _kept_notes(kept: list[Change], base: ExportBase, ours: Workflow) -> list[str]:
     if not kept:
         return []
     notes = [f"the export lacks {counted(len(kept), 'change')} made since {base.ref}, which the file keeps:"]
@@ -87,12 +89,12 @@ def _overwrite_notes(changes: list[Change]) -> list[str]:
     return ["the export's base is not known, so its values replace the file's:", *replaced] if replaced else []
 
 
-def _conflict_objection(conflict: Conflict, base: Base) -> Objection:
+def _conflict_objection(conflict: Conflict, base: ExportBase) -> Objection:
     reason = f"it clashes with what the file did since {base.ref}: {conflict.ours}"
     return Objection("conflict", conflict.theirs, reason, "make the two agree, in Galaxy or in the file, and try again")
 
 
-def _loss_objection(change: Change, base: Base) -> Objection:
+def _loss_objection(change: Change, base: ExportBase) -> Objection:
     reason = "the export may be older than the file, and this may be newer work that it lacks"
     hint = (
         f"name the version that you imported into Galaxy with --base FILE or REF; if it is this one, --base {base.ref}"
@@ -100,7 +102,7 @@ def _loss_objection(change: Change, base: Base) -> Objection:
     return Objection("loss", change.sentence, reason, hint)
 
 
-def _ambiguity_objection(bases: list[Base]) -> Objection:
+def _ambiguity_objection(bases: list[ExportBase]) -> Objection:
     choices = " or ".join(f"--base {base.ref} ({base.description})" for base in reversed(bases[:_MOST_BASES_SHOWN]))
     hint = f"name the one that you imported into Galaxy, as a newer one lets the export overwrite newer work: {choices}"
     reason = "the export fits more than one version in the file's history, and the result depends on which it was"

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from gxsmith.diff.changes import Comparison, compare
+from gxsmith.diff.comparing import compare
+from gxsmith.diff.comparison import Comparison
 from gxsmith.workflow import Output, Step, Workflow
 from gxsmith.workflow.state import ABSENT
 

@@ -4,6 +4,7 @@
 of one side, or a conflict.
 """
 
-from gxsmith.diff.three_way.comparison import Conflict, Sides, ThreeWay, compare_three_way, sides_of
+from gxsmith.diff.three_way.comparison import ThreeWay, compare_three_way, sides_of
+from gxsmith.diff.three_way.sides import Conflict, Sides
 
 __all__ = ["Conflict", "Sides", "ThreeWay", "compare_three_way", "sides_of"]

@@ -5,25 +5,19 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from gxsmith.diff import noise
-from gxsmith.diff.changes import Change, Comparison, Part, compare
-from gxsmith.diff.three_way.footprint import Footprint
+from gxsmith.diff.change import Change, Part
+from gxsmith.diff.comparing import compare
+from gxsmith.diff.comparison import Comparison
 from gxsmith.diff.three_way.mentions import renames_in, report_following
 from gxsmith.diff.three_way.merging import Merger
+from gxsmith.diff.three_way.side_changes import SideChanges
+from gxsmith.diff.three_way.sides import Conflict, Sides
 from gxsmith.workflow import Output, Step, Workflow
 
 if TYPE_CHECKING:
     from gxsmith.tools.toolbox import Toolbox
 
-__all__ = ["Conflict", "Sides", "ThreeWay", "compare_three_way", "sides_of"]
-
-
-class Conflict(Struct, frozen=True):
-    """Two changes that cannot both be made. Each is a sentence that starts from the base."""
-
-    ours: str
-    theirs: str
-    difference: Change | None = None
-    """From our value to theirs, where both changed one thing."""
+__all__ = ["ThreeWay", "compare_three_way", "sides_of"]
 
 
 class ThreeWay(Struct, frozen=True):
@@ -35,18 +29,6 @@ class ThreeWay(Struct, frozen=True):
     incoming: Comparison
     conflicts: list[Conflict]
     kept: list[Change]
-
-
-class Sides(Struct):
-    """The differences between our version (``direct.old``) and theirs (``direct.new``), by who made them."""
-
-    direct: Comparison
-    our_footprint: Footprint
-    their_footprint: Footprint
-    ours: list[Change] = []
-    theirs: list[Change] = []
-    conflicts: list[Conflict] = []
-    kept: list[Change] = []
 
 
 def compare_three_way(ours: Comparison, theirs: Comparison, toolbox: "Toolbox | None" = None) -> ThreeWay:
@@ -64,7 +46,7 @@ def sides_of(ours: Comparison, theirs: Comparison, toolbox: "Toolbox | None" = N
     """Attribute each difference between two versions. No view is changed."""
     origins = ours.part_pairs | theirs.part_pairs
     direct = compare(ours.new, theirs.new, toolbox, origins)
-    sides = Sides(direct, Footprint(ours, origins), Footprint(theirs, origins))
+    sides = Sides(direct, SideChanges(ours, origins), SideChanges(theirs, origins))
     reports = [change for change in direct.changes if change.is_report]
     for difference in direct.changes:
         if not difference.is_report:
@@ -77,8 +59,8 @@ def sides_of(ours: Comparison, theirs: Comparison, toolbox: "Toolbox | None" = N
 
 
 def _attribute(sides: Sides, difference: Change) -> None:
-    ours = sides.our_footprint.cause_of(difference)
-    theirs = sides.their_footprint.cause_of(difference)
+    ours = sides.our_changes.cause_of(difference)
+    theirs = sides.their_changes.cause_of(difference)
     if ours and theirs:
         sides.conflicts.append(Conflict(ours.sentence, theirs.sentence, difference))
     elif ours:
@@ -104,7 +86,7 @@ def _attribute_report(sides: Sides, difference: Change, base: Workflow, origins:
         sides.theirs.append(difference)
     else:
         sides.conflicts.append(Conflict("changed the report", difference.sentence, difference))
-    if ours not in (was, theirs) and (change := sides.our_footprint.cause_of(difference)):
+    if ours not in (was, theirs) and (change := sides.our_changes.cause_of(difference)):
         sides.kept.append(change)
 
 

@@ -1,21 +1,19 @@
 """Turn their view into the merged one, by copying into it each change that only we have made."""
 
 from collections.abc import Callable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
 from gxsmith.diff import noise
-from gxsmith.diff.changes import Change, Part
-from gxsmith.diff.three_way.footprint import STATE_KINDS, Footprint, is_under
+from gxsmith.diff.change import Change, Part
 from gxsmith.diff.three_way.mentions import actions_following, renames_in, report_following
+from gxsmith.diff.three_way.side_changes import STATE_KINDS, SideChanges, is_under
+from gxsmith.diff.three_way.sides import Sides
 from gxsmith.errors import quoted
 from gxsmith.workflow import Comment, Connection, Output, Source, Step, Workflow
 from gxsmith.workflow.model import ActionKey
 from gxsmith.workflow.state import ABSENT, lookup, route_of, store
-
-if TYPE_CHECKING:
-    from gxsmith.diff.three_way.comparison import Sides
 
 __all__ = ["Merger"]
 
@@ -25,7 +23,7 @@ _Part = TypeVar("_Part", Step, Output, Comment)
 class Merger:
     """Changes their view in place. In a difference, ``before`` is our part and ``after`` is theirs."""
 
-    def __init__(self, sides: "Sides", labels: Mapping[Step | Output, str | None]) -> None:
+    def __init__(self, sides: Sides, labels: Mapping[Step | Output, str | None]) -> None:
         self._sides = sides
         self._merged = sides.direct.new
         self._counterparts: dict[Part, Part] = {ours: theirs for theirs, ours in sides.direct.part_pairs.items()}
@@ -179,11 +177,11 @@ class Merger:
         sides = self._sides
         our_names, their_names = _names_by_step(sides.ours), _names_by_step(sides.theirs)
         for (ours, theirs), names in our_names.items():
-            if sides.their_footprint.changes_tool(theirs):
-                theirs.state = _with_values(theirs.state, ours, names, sides.our_footprint)
+            if sides.their_changes.changes_tool(theirs):
+                theirs.state = _with_values(theirs.state, ours, names, sides.our_changes)
             else:
                 names = their_names.get((ours, theirs), [])
-                theirs.state = _with_values(ours.state, theirs, names, sides.their_footprint)
+                theirs.state = _with_values(ours.state, theirs, names, sides.their_changes)
 
     def _follow_labels(self) -> None:
         """Let the parents of subworkflows, and their reports, use the labels that the merged view has."""
@@ -248,9 +246,9 @@ def _names_by_step(differences: list[Change]) -> dict[tuple[Step, Step], list[st
     return names
 
 
-def _with_values(state: dict[str, Any], step: Step, names: list[str], footprint: Footprint) -> dict[str, Any]:
+def _with_values(state: dict[str, Any], step: Step, names: list[str], side: SideChanges) -> dict[str, Any]:
     """A state with a step's values for some names. A group that the step's side has rebuilt is taken whole."""
-    groups = footprint.groups_of(step)
+    groups = side.groups_of(step)
     for name in dict.fromkeys(next((group for group in groups if is_under(name, group)), name) for name in names):
         value = lookup(step.state, route_of(step.state, name))
         route = route_of(state if value is ABSENT else step.state, name)

@@ -6,7 +6,7 @@ from array import array
 from collections.abc import Sequence
 from typing import Any
 
-from gxsmith.document.alignment import NO_KEY, Entry, Lineage, changed_parts, gaps
+from gxsmith.document.alignment import NO_KEY, AlignedEntry, Lineage, changed_parts, gaps
 from gxsmith.document.json.spans import JsonSpans
 from gxsmith.document.splices import Splices
 from gxsmith.document.values import same
@@ -64,7 +64,7 @@ class JsonPatcher:
         spread = bool(_LINE_BREAK.search(separator))
         margin = _LINE_BREAK.split(separator)[-1] if spread else ""
 
-        def render(entry: Entry) -> str:
+        def render(entry: AlignedEntry) -> str:
             key = "" if entry.key is NO_KEY else self._render(entry.key) + self._colon
             return key + self._render(entry.value, margin, spread)
 
@@ -92,7 +92,7 @@ class JsonPatcher:
         return match[0] if match else ""
 
 
-def _keep_sorted(old: dict[str, Any], entries: list[Entry]) -> list[Entry]:
+def _keep_sorted(old: dict[str, Any], entries: list[AlignedEntry]) -> list[AlignedEntry]:
     """Where the keys are in alphabetical order, new keys join that order. Numbers keep their own."""
     kept = [entry.key for entry in entries if entry.old is not None]
     if len(old) < 3 or list(old) != sorted(old) or kept != sorted(kept) or any(key.isdigit() for key in old):

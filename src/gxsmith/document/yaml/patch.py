@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from gxsmith.document.alignment import NO_KEY, Entry, Gap, Lineage, gaps
+from gxsmith.document.alignment import NO_KEY, AlignedEntry, Gap, Lineage, gaps
 from gxsmith.document.splices import Splices
 from gxsmith.document.values import as_list, same
 from gxsmith.document.yaml.nodes import MERGE, Node, merged
@@ -155,7 +155,7 @@ class YamlPatcher:
                     value = value if last[key.value] == index else item.value
             self._value(item, value, slots[index])
 
-    def _mapping_entries(self, node: Node, new: dict[Any, Any]) -> list[Entry]:
+    def _mapping_entries(self, node: Node, new: dict[Any, Any]) -> list[AlignedEntry]:
         """With ``<<``, what is inherited and still right is not written. A merge that brings in too much goes."""
         keys = [key.value for key in node.keys]
         entries = self._lineage.mapping_entries(keys, new)
@@ -171,7 +171,7 @@ class YamlPatcher:
         entries = [e for e in entries if e.old is not None or not same(inherited.get(e.key, _GONE), e.value)]
         for index in merges:
             place = max((at + 1 for at, e in enumerate(entries) if e.old is not None and e.old < index), default=0)
-            entries.insert(place, Entry(index, MERGE, None))
+            entries.insert(place, AlignedEntry(index, MERGE, None))
         return entries
 
     def _now(self, node: Node) -> Any:
@@ -216,11 +216,11 @@ class YamlPatcher:
             start = above
         self._splices.replace(start, end, "")
 
-    def _flow_entry(self, entry: Entry) -> str:
+    def _flow_entry(self, entry: AlignedEntry) -> str:
         flow = self._style.flow
         return flow(entry.value) if entry.key is NO_KEY else f"{flow(entry.key)}: {flow(entry.value)}"
 
-    def _block_entry(self, entry: Entry, column: int, neighbour: Node) -> str:
+    def _block_entry(self, entry: AlignedEntry, column: int, neighbour: Node) -> str:
         style = self._style
         lead = "-" if entry.key is NO_KEY else style.key(entry.key, column)
         if neighbour.items and neighbour.style and type(neighbour.value) is type(entry.value):

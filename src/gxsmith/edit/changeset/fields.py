@@ -8,7 +8,7 @@ import msgspec
 from msgspec import NODEFAULT, ValidationError, inspect
 
 from gxsmith.document import Place
-from gxsmith.edit.changeset.as_spelt import as_declared, parameter_value
+from gxsmith.edit.changeset.as_written import as_declared, parameter_value
 from gxsmith.edit.kinds import KINDS, Edit
 from gxsmith.errors import GxsmithError, quoted, suggest
 from gxsmith.workflow.format2.terms import ACTIONS

@@ -11,16 +11,16 @@ from gxsmith.workflow import Source, Step, Workflow
 from gxsmith.workflow.graph import cycles, feeders
 from gxsmith.workflow.mentions import when_inputs
 
-__all__ = ["settle"]
+__all__ = ["finalize"]
 
 _MOST_NAMED = 12
 
 
-def settle(context: EditContext) -> dict[Outcome, Blocked]:
+def finalize(context: EditContext) -> dict[Outcome, Blocked]:
     """The edits that leave a consumer with nothing or close a cycle. If there are none, the view is whole again."""
     workflows = list(context.workflow.walk())
     starved: dict[Outcome, list[str]] = {}
-    for workflow in reversed(workflows) if context.gone or context.lost_ports else ():  # the innermost first
+    for workflow in reversed(workflows) if context.removed_steps or context.lost_ports else ():  # the innermost first
         _follow_removals(context, workflow)
         for outcome, title in _starved(context, workflow):
             starved.setdefault(outcome, []).append(title)
@@ -36,8 +36,8 @@ def settle(context: EditContext) -> dict[Outcome, Blocked]:
 def _remover(context: EditContext, source: Source) -> Outcome | None:
     """The edit that took a source away."""
     step = source.step
-    if step is None or step in context.gone:
-        return context.gone[step] if step else None
+    if step is None or step in context.removed_steps:
+        return context.removed_steps[step] if step else None
     lost = context.lost_ports.get((step, source.port))
     return lost if lost and not step.has_port(source.port) else None
 
@@ -50,7 +50,7 @@ def _follow_removals(context: EditContext, workflow: Workflow) -> None:
             if output.label:
                 context.note(f"the output {quoted(output.label)} goes with it")
     for comment in workflow.comments:
-        comment.steps = [member for member in comment.steps if member.step not in context.gone]
+        comment.steps = [member for member in comment.steps if member.step not in context.removed_steps]
     for step in workflow.steps:
         if step.subworkflow:
             _follow_into_parent(context, step, step.subworkflow)
@@ -58,7 +58,7 @@ def _follow_removals(context: EditContext, workflow: Workflow) -> None:
 
 def _follow_into_parent(context: EditContext, step: Step, inner: Workflow) -> None:
     for name, link in list(step.connections.items()):
-        if link.inner in context.gone:
+        if link.inner in context.removed_steps:
             link.inner = next((other for other in inner.inputs if other.label == name), None)
             if link.inner is None and name not in when_inputs(step.when or ""):
                 del step.connections[name]
@@ -82,7 +82,7 @@ def _starved(context: EditContext, workflow: Workflow) -> Iterator[tuple[Outcome
                     outcome.notes.append(f"{quoted(link.name)} of {step.title} keeps its other sources")
                 else:
                     yield outcome, f"{step.title} (its input {quoted(link.name)})"
-    for gone, outcome in context.gone.items():
+    for gone, outcome in context.removed_steps.items():
         if gone.kind == "parameter" and gone.workflow is workflow:
             is_back = any(step.label == gone.label for step in workflow.steps)
             for user, _ in [] if is_back else renames_with(workflow, gone.label):
@@ -108,7 +108,7 @@ def _refuse_removals(context: EditContext, starved: dict[Outcome, list[str]]) ->
 
 def _refuse_fixed_values(context: EditContext) -> dict[Outcome, Blocked]:
     """The edits that put a fixed value in the place of an input which the change-set does not remove."""
-    return {outcome: refusal for step, outcome, refusal in context.needed_removals if step not in context.gone}
+    return {outcome: refusal for step, outcome, refusal in context.needed_removals if step not in context.removed_steps}
 
 
 def _refuse_cycles(context: EditContext) -> Iterator[tuple[Outcome, Blocked]]:
@@ -130,7 +130,7 @@ def _is_new(context: EditContext, feeder: Step, step: Step) -> bool:
 
 def _tidy_reports(context: EditContext) -> None:
     for (workflow, kind, label), outcome in context.lost_labels.items():
-        if workflow in context.spelt_out or label not in workflow.metadata.get("report", ""):
+        if workflow in context.given_in_full or label not in workflow.metadata.get("report", ""):
             continue
         is_back = any(part.label == label for part in (workflow.outputs if kind == "output" else workflow.steps))
         if not is_back and drop_directives(workflow, kind, label):

@@ -22,10 +22,15 @@ def broken_connections(context: EditContext, outcomes: list[Outcome]) -> Iterato
     for step, outcome in context.retyped.items():
         for reason in misfits_of(context, step):
             yield outcome, Blocked(reason, "rewire or redefine the other end in the same change-set")
-    last = _last_edits(outcomes) if context.at_hand else {}
+    last = _last_edits(outcomes) if context.local_toolbox else {}
     for step, outcome in last.items():
         before = context.revision.original(step)
-        if before and step not in context.spelt_out and step not in context.gone and step.tool == before.tool:
+        if (
+            before
+            and step not in context.given_in_full
+            and step not in context.removed_steps
+            and step.tool == before.tool
+        ):
             for name in _open_inputs(context, step) - _open_inputs(context, before):
                 from gxsmith.tools.check import unconnected
 
@@ -87,7 +92,7 @@ def _open_inputs(context: EditContext, step: Step) -> set[str]:
 
 
 def _errors(workflow: Workflow, context: EditContext) -> list[Finding]:
-    faults = check_workflow(workflow, toolbox=context.at_hand)
+    faults = check_workflow(workflow, toolbox=context.local_toolbox)
     errors = [fault for fault in faults if fault.severity == "error" or fault.check == _UNFIT]
     is_unmarked = context.drafting and workflow.format == "ga"  # a .ga file cannot say that it is a draft
     return [fault for fault in errors if not (is_unmarked and fault.check.startswith("draft"))]
@@ -96,8 +101,9 @@ def _errors(workflow: Workflow, context: EditContext) -> list[Finding]:
 def _author(context: EditContext, fault: Finding, near: list[Step]) -> Outcome | None:
     """The edit that spells a fault out, in a pin, an embedded workflow or a report."""
     if fault.check.startswith("report"):
-        return next((outcome for part, outcome in context.spelt_out.items() if isinstance(part, Workflow)), None)
+        return next((outcome for part, outcome in context.given_in_full.items() if isinstance(part, Workflow)), None)
     has_two_ends = fault.check in ("port-unknown", "output-stale", _UNFIT)
     return next(
-        (context.spelt_out[step] for step in (near if has_two_ends else near[:1]) if step in context.spelt_out), None
+        (context.given_in_full[step] for step in (near if has_two_ends else near[:1]) if step in context.given_in_full),
+        None,
     )

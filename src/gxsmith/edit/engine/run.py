@@ -2,7 +2,6 @@
 
 from collections import ChainMap
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,14 +9,12 @@ from msgspec import Struct
 
 from gxsmith.document import Document
 from gxsmith.edit.anchors import Blocked
-from gxsmith.edit.changeset.model import ChangeSet, Entry
+from gxsmith.edit.changeset.model import ChangeSet, ChangeSetEntry
 from gxsmith.edit.context import EditContext, Outcome
 from gxsmith.edit.engine.blocked_labels import Promises
-from gxsmith.edit.engine.finalize import settle
+from gxsmith.edit.engine.finalize import finalize
 from gxsmith.edit.engine.new_faults import broken_connections, new_faults
-from gxsmith.edit.kinds import Edit
 from gxsmith.edit.tool_steps.request import describe_ports
-from gxsmith.errors import Location
 from gxsmith.validation import Finding
 from gxsmith.workflow import Workflow
 from gxsmith.workflow.revision import Revision
@@ -25,7 +22,7 @@ from gxsmith.workflow.revision import Revision
 if TYPE_CHECKING:
     from gxsmith.tools.toolbox import Toolbox
 
-__all__ = ["Edited", "Rehearsal", "edit_workflow"]
+__all__ = ["Edited", "edit_workflow"]
 
 _LONGEST_SUMMARY = 200
 _HOW_TO_ANSWER = "answer in the question file that `apply` writes, or reword the entry"
@@ -57,21 +54,6 @@ class Edited(Struct):
         return self.texts.get(self.revision.document, self.revision.document.text)
 
 
-class Rehearsal:
-    """Edits made on the view alone, to see the workflow at a later edit's turn. Nothing is judged or written."""
-
-    def __init__(self, revision: Revision, folder: Path) -> None:
-        self._context = EditContext(revision, None, folder, drafting=True)
-        self.workflow = self._context.workflow
-
-    def make(self, edits: list[Edit]) -> None:
-        """Make those of the edits that are not blocked."""
-        for edit in edits:
-            self._context.outcome = Outcome(0, edit.kind, Location(""), edit, edit.target)
-            with suppress(Blocked):
-                edit.apply(self._context)
-
-
 def edit_workflow(
     revision: Revision, changeset: ChangeSet, toolbox: "Toolbox | None" = None, *, drafting: bool = False
 ) -> Edited:
@@ -85,7 +67,7 @@ def edit_workflow(
     while True:
         context = EditContext(revision, toolbox, Path(changeset.name).parent, drafting)
         outcomes = list(_attempts(context, changeset.entries, ChainMap(refused, *suspects)))
-        if late := settle(context) or dict(_finish_tools(context)):
+        if late := finalize(context) or dict(_finish_tools(context)):
             refused |= _by_number(late)
         else:
             edited, blamed = _write(context, changeset, outcomes)
@@ -117,7 +99,7 @@ def _write(
     return Edited(changeset, context.revision, outcomes, written.texts, written.workflow, warnings), {}
 
 
-def _attempts(context: EditContext, entries: list[Entry], refused: Mapping[int, Blocked]) -> Iterator[Outcome]:
+def _attempts(context: EditContext, entries: list[ChangeSetEntry], refused: Mapping[int, Blocked]) -> Iterator[Outcome]:
     promises = Promises()
     for number, entry in enumerate(entries, 1):
         edit = entry.edit
@@ -143,20 +125,20 @@ def _attempts(context: EditContext, entries: list[Entry], refused: Mapping[int, 
 def _finish_tools(context: EditContext) -> Iterator[tuple[Outcome, Blocked]]:
     if context.drafting:
         context.workflow.is_draft = True
-        for step, outcome in context.pending.items():
+        for step, outcome in context.unresolved.items():
             outcome.status = "drafty"
             used = context.used_ports(step)
             step.ports |= dict.fromkeys(used)
             describe_ports(step, used)
             for outer in step.path:
                 outer.workflow.is_draft = True
-    elif context.pending:
+    elif context.unresolved:
         from gxsmith.edit.tool_steps.resolving import prefetch, resolve_step
 
-        prefetch(context, context.pending)
-        for step, outcome in context.pending.items():
+        prefetch(context, context.unresolved)
+        for step, outcome in context.unresolved.items():
             context.outcome = outcome
             try:
                 context.outcome.notes.insert(0, f"resolved to {resolve_step(context, step)}")
             except Blocked as blocked:
-                yield context.planned.get((step, blocked.parameter), outcome), blocked
+                yield context.planned_values.get((step, blocked.parameter), outcome), blocked

@@ -13,7 +13,7 @@ from gxsmith.edit.operations.connecting import connect
 from gxsmith.edit.operations.expected_values import fingerprint, is_same_value
 from gxsmith.edit.operations.parameter_names import find_parameter_name
 from gxsmith.edit.operations.references import check_label, fix_numbered_ports
-from gxsmith.edit.tool_steps.request import Request
+from gxsmith.edit.tool_steps.request import ToolRequest
 from gxsmith.errors import quoted
 from gxsmith.workflow import Source, Step, Workflow
 from gxsmith.workflow.format2.terms import INPUT_TYPES
@@ -108,7 +108,7 @@ class ExtractInput(_Defining, kw_only=True):
 
     def apply(self, context: EditContext) -> str:
         step = find_step(context.workflow, self.step)
-        literals = settings(step) | Request.of(step).literals()
+        literals = settings(step) | ToolRequest.of(step).literals()
         parameter = find_parameter_name(context, step, self.parameter)
         if parameter not in literals:
             reason = f"{step.title} has no fixed value for {quoted(parameter)}"

@@ -112,7 +112,7 @@ class SetMetadata(Replacing, kw_only=True):
             return f"{title} is removed"
         workflow.metadata[self.field] = value
         if self.field == "report":
-            context.spelt_out[workflow] = context.outcome
+            context.given_in_full[workflow] = context.outcome
         return f"{title} is now {quoted(value)}" if len(str(value)) < 70 else f"{title} is set"
 
     def _present_value(self, workflow: Workflow) -> Any:

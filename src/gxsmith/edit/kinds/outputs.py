@@ -42,7 +42,7 @@ class ExposeOutput(Edit, kw_only=True):
             _unhide(context, source)
             context.outcome.added.append(present)
             return summary
-        orphans = (output for output in workflow.outputs if output.source.step in context.gone)
+        orphans = (output for output in workflow.outputs if output.source.step in context.removed_steps)
         output = next((output for output in orphans if label and output.label == label), None)
         if output is None:
             check_label(label, workflow.outputs)
@@ -107,7 +107,7 @@ class SetAction(Replacing, kw_only=True):
         elif step.is_input:
             raise Blocked(f"{step.title} runs no job, and so can have no action")
         else:
-            if port and (kind, port) not in step.actions and step not in context.spelt_out:
+            if port and (kind, port) not in step.actions and step not in context.given_in_full:
                 check_port(context, find_port(step, port))
             step.actions[kind, port] = arguments
         context.touch(step, reaches=kind in _OBSERVABLE_ACTIONS)

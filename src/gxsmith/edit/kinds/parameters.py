@@ -15,7 +15,7 @@ from gxsmith.edit.operations.connecting import connect
 from gxsmith.edit.operations.expected_values import is_same_value
 from gxsmith.edit.operations.parameter_names import find_parameter_name, require_known_keys
 from gxsmith.edit.operations.references import rename_connections
-from gxsmith.edit.tool_steps.request import Request
+from gxsmith.edit.tool_steps.request import ToolRequest
 from gxsmith.errors import quoted, suggest
 from gxsmith.workflow import Connection, Step
 from gxsmith.workflow.state import (
@@ -79,7 +79,7 @@ class ChangeParameter(Replacing, kw_only=True):
         if not changed:
             return context.unchanged(f"{title} already has that value")
         context.touch(step, reaches=True)
-        context.reset.add(step)
+        context.reconfigured.add(step)
         return f"{title} is now {'unset' if self.unset else quoted(value)}"
 
     def _change_default(self, context: EditContext, step: Step) -> str:
@@ -96,7 +96,7 @@ def present_value(step: Step, name: str) -> Any:
     if link and link.default is not None:
         return link.default
     if step.plan and not step.state:
-        return Request.of(step).literals().get(name, ABSENT)
+        return ToolRequest.of(step).literals().get(name, ABSENT)
     return lookup(step.state, route_of(step.state, name))
 
 
@@ -106,7 +106,7 @@ def _set(context: EditContext, step: Step, name: str, value: Any, *, is_checked:
     if step.subworkflow or (link and link.default is not None):
         return _set_default(step, name, value)
     if step.plan and not step.state:
-        context.planned[step, name] = context.outcome
+        context.planned_values[step, name] = context.outcome
         return _set_in_plan(context, step, name, value)
     if value is ABSENT and not is_checked:
         require_known_keys(context, step, [name])
@@ -118,7 +118,7 @@ def _replace_source(context: EditContext, step: Step, link: Connection, value: A
     reason = f"{quoted(link.name)} of {step.title} comes from {link.sources[0].title}"
     refusal = Blocked(reason, "change that source, remove it, or disconnect it first with a rewire to null")
     feeders = [source.step for source in link.sources if source.step]
-    if not feeders or any(feeder.kind != "parameter" and feeder not in context.gone for feeder in feeders):
+    if not feeders or any(feeder.kind != "parameter" and feeder not in context.removed_steps for feeder in feeders):
         raise refusal
     state, sources, connections = step.state, link.sources, dict(step.connections)
     connect(context, step, link.name, [])
@@ -145,7 +145,7 @@ def _set_default(step: Step, name: str, value: Any) -> bool:
 
 
 def _set_in_plan(context: EditContext, step: Step, name: str, value: Any) -> bool:
-    request = Request.of(step)
+    request = ToolRequest.of(step)
     if value is ABSENT:
         request.values.pop(name, None)
         route = route_of(request.settings, name)

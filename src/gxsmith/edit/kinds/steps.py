@@ -65,7 +65,9 @@ class AddSubworkflow(_NewStep, kw_only=True):
         if fault := next((fault for view in step.subworkflow.walk() for fault in view.faults), None):
             raise Blocked(f"the subworkflow is malformed: {fault.message}")
         self.finish(context, step)
-        context.spelt_out |= dict.fromkeys([*step.subworkflow.walk(), *step.subworkflow.all_steps()], context.outcome)
+        context.given_in_full |= dict.fromkeys(
+            [*step.subworkflow.walk(), *step.subworkflow.all_steps()], context.outcome
+        )
         return f"{step.full_title} is added"
 
     def _document(self, context: EditContext) -> Document:
@@ -97,8 +99,8 @@ def remove_step(context: EditContext, step: Step) -> str:
     workflow.steps.remove(step)
     for anchor in (step.label, Selector(index=step.index), Selector(uuid=step.uuid)):
         workflow.anchors.pop(anchor, None)
-    context.gone[step] = context.outcome
-    context.pending.pop(step, None)
+    context.removed_steps[step] = context.outcome
+    context.unresolved.pop(step, None)
     context.outcome.removed.append(step)
     for kind in ("input", "step") if step.label else ():
         context.lost_labels[workflow, kind, str(step.label)] = context.outcome

@@ -15,7 +15,7 @@ from gxsmith.edit.operations.expected_values import is_same_value
 from gxsmith.edit.operations.parameter_names import find_parameter_name, require_known_keys
 from gxsmith.edit.operations.references import rename_connections, rename_ports
 from gxsmith.edit.tool_steps.repositories import lacks_revision, with_repository
-from gxsmith.edit.tool_steps.request import Request, make_drafty
+from gxsmith.edit.tool_steps.request import ToolRequest, make_drafty
 from gxsmith.errors import quoted
 from gxsmith.workflow import Step, Tool
 from gxsmith.workflow.outline import settings as settings_of
@@ -80,8 +80,8 @@ class Pin(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
             step.ports = {port: None for port in step.ports if port in self._ports()}
         elif is_other and step.lists_all_ports:
             step.ports, step.lists_all_ports = {}, False
-        context.spelt_out[step] = context.outcome
-        context.pending.pop(step, None)
+        context.given_in_full[step] = context.outcome
+        context.unresolved.pop(step, None)
         if context.definition(step) is None:
             context.note("no tool definition confirmed the pin")
 
@@ -127,7 +127,7 @@ class AddStep(_NewStep, kw_only=True):
             make_drafty(step, request, f"Add a step that runs {quoted(request.tool)}. {self.intent or ''}")
         self.finish(context, step)
         if step.plan:
-            context.pending[step] = context.outcome
+            context.unresolved[step] = context.outcome
         return f"{step.full_title} is added"
 
 
@@ -153,7 +153,7 @@ class ReplaceTool(Edit, kw_only=True):
         old, title = step.tool, step.full_title
         if old is None:
             raise Blocked(f"{step.title} runs no tool", "remove it and add a step")
-        earlier = Request.of(step)
+        earlier = ToolRequest.of(step)
         self._check_names(step, earlier)
         if self._changes_nothing(step, old):
             return context.unchanged(f"{title} already runs that tool")
@@ -175,7 +175,7 @@ class ReplaceTool(Edit, kw_only=True):
 
     def forgo(self, context: EditContext) -> None:
         with suppress(Blocked):
-            context.unreplaced[find_step(context.workflow, self.step)] = context.outcome.number
+            context.blocked_replacements[find_step(context.workflow, self.step)] = context.outcome.number
 
     def _require_old_tool(self, context: EditContext, step: Step) -> None:
         """A pin's state replaces every value, so each must be the pin's own or the one that ``from`` gives."""
@@ -198,7 +198,7 @@ class ReplaceTool(Edit, kw_only=True):
             if not is_kept and not (name in step.connections and name not in present):
                 _require_setting(context, step, name, expected.state.get(name, pinned.get(name)))
 
-    def _check_names(self, step: Step, earlier: Request) -> None:
+    def _check_names(self, step: Step, earlier: ToolRequest) -> None:
         """A misspelt old name would let its part go the usual way, or nowhere."""
         for name in self.ports:
             if name not in step.connections:
@@ -216,7 +216,7 @@ class ReplaceTool(Edit, kw_only=True):
         fed = [self.ports.get(name, name) for name, link in step.connections.items() if link.sources]
         _refuse_connected(step, self.state, fed)
 
-    def _plan(self, context: EditContext, step: Step, earlier: Request, settings: dict[str, Any]) -> None:
+    def _plan(self, context: EditContext, step: Step, earlier: ToolRequest, settings: dict[str, Any]) -> None:
         assert step.tool is not None
         request = _request(self.tool or Tool(earlier.tool).lineage, self.version, self.pin, earlier.values | self.state)
         if not request.tool:
@@ -230,7 +230,7 @@ class ReplaceTool(Edit, kw_only=True):
         purpose = f"{move} {quoted(request.tool)}. {self.intent or ''}"
         rename_ports(step, self.outputs)
         make_drafty(step, request, purpose)
-        context.pending[step] = context.outcome
+        context.unresolved[step] = context.outcome
 
     def _changes_nothing(self, step: Step, old: Tool) -> bool:
         if self.state or self.drop or self.ports or self.outputs or step.plan:
@@ -270,10 +270,10 @@ def _stays_drafty(context: EditContext, pin: Pin) -> bool:
     return context.drafting and not pin.embedded
 
 
-def _request(tool: str | None, version: str | None, pin: Pin | None, values: dict[str, Any]) -> Request:
+def _request(tool: str | None, version: str | None, pin: Pin | None, values: dict[str, Any]) -> ToolRequest:
     if pin:
-        return Request(pin.id, pin.version, values=(decode_state(pin.state) or {}) | values)
-    return Request(tool, version or ToolId.parse(tool or "").version, values=dict(values))
+        return ToolRequest(pin.id, pin.version, values=(decode_state(pin.state) or {}) | values)
+    return ToolRequest(tool, version or ToolId.parse(tool or "").version, values=dict(values))
 
 
 def _with_values(step: Step, state: dict[str, Any], values: dict[str, Any]) -> dict[str, Any]:

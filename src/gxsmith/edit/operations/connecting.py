@@ -7,7 +7,7 @@ from gxsmith.edit.anchors import Blocked, choices_for
 from gxsmith.edit.context import EditContext
 from gxsmith.edit.operations.parameter_names import require_known_keys
 from gxsmith.edit.operations.references import fix_numbered_ports
-from gxsmith.edit.tool_steps.request import Request
+from gxsmith.edit.tool_steps.request import ToolRequest
 from gxsmith.errors import quoted, suggest
 from gxsmith.workflow import Connection, Source, Step
 from gxsmith.workflow.graph import consumers
@@ -31,9 +31,11 @@ def check_port(context: EditContext, source: Source) -> None:
         return
     definition = context.definition(step)
     known = [output.name for output in definition.outputs] if definition else step.known_ports()
-    if known is None or (definition is None and step in context.spelt_out):
+    if known is None or (definition is None and step in context.given_in_full):
         in_file = (other for other in step.workflow.sources() if other.place and other is not source)
-        if step in context.spelt_out or not any(other.step is step and other.port == source.port for other in in_file):
+        if step in context.given_in_full or not any(
+            other.step is step and other.port == source.port for other in in_file
+        ):
             _check_unlisted_port(context, step, source.port)
     elif source.port not in known:
         raise Blocked(f"{step.title} has no port {quoted(source.port)}", choices_for(source.port, known))
@@ -44,7 +46,7 @@ def _check_unlisted_port(context: EditContext, step: Step, port: str) -> None:
     in_use = [source.port for source in step.workflow.sources() if source.step is step]
     known = {*step.ports, *in_use} - {port}
     hint = suggest(port, sorted(known), _LIKENESS_OF_TYPO)
-    if step not in context.spelt_out and (hint or not context.drafting):
+    if step not in context.given_in_full and (hint or not context.drafting):
         context.refuse_unless_new(step, f"the file does not show that {step.title} has a port {quoted(port)}", hint)
     context.note_unconfirmed(step, f"no tool definition confirmed that {step.title} has the port {quoted(port)}")
 
@@ -86,9 +88,9 @@ def connect(context: EditContext, step: Step, name: str, sources: list[Source]) 
         declare(context, source)
     if not sources and link.default is None:
         del step.connections[name]
-    if step not in context.spelt_out:
+    if step not in context.given_in_full:
         step.state = _marked(step.state, link)
-    if step.plan and ((request := Request.of(step)).settings or request.values):
+    if step.plan and ((request := ToolRequest.of(step)).settings or request.values):
         request.settings = _marked(request.settings, link)
         if sources:
             request.values.pop(name, None)
@@ -99,7 +101,7 @@ def connect(context: EditContext, step: Step, name: str, sources: list[Source]) 
 def misfits_of(context: EditContext, step: Step) -> Iterator[str]:
     """Why an input that was redefined no longer suits what it feeds, or what its parent feeds it."""
     before = context.revision.original(step)
-    if before is None or step in context.gone:
+    if before is None or step in context.removed_steps:
         return
     was, now = (_carried(context, Source(each)) for each in (before, step))
     assert was is not None and now is not None
@@ -107,7 +109,7 @@ def misfits_of(context: EditContext, step: Step) -> Iterator[str]:
         if link.inner or link.name == "when":
             parameter = _parameter(context, user, link.name)
             reason = None if _objection(was, parameter) else _objection(now, parameter)
-        elif user.plan or user in context.spelt_out or user.kind != "tool":
+        elif user.plan or user in context.given_in_full or user.kind != "tool":
             continue
         else:
             is_old_link = any(source.step is step and source.place for source in link.sources)
@@ -187,10 +189,10 @@ def _may_exist(context: EditContext, step: Step, name: str) -> bool:
         isinstance(part, int) and isinstance(items := lookup(step.state, route[:at]), list) and part >= len(items)
         for at, part in enumerate(route)
     )
-    is_as_read = step not in context.spelt_out and step not in context.reset
+    is_as_read = step not in context.given_in_full and step not in context.reconfigured
     if is_whole and is_as_read and not in_new_item and not context.names_are_new:
         return False
-    if step in context.spelt_out or step.kind != "tool":
+    if step in context.given_in_full or step.kind != "tool":
         context.note_unconfirmed(step, f"no tool definition confirmed that {step.title} has the input {quoted(name)}")
     else:
         require_known_keys(context, step, [name], "input")
@@ -209,7 +211,7 @@ def _misfit(context: EditContext, step: Step, name: str, parameter: "Parameter |
             context.note(f"{source.title} may not suit {quoted(name)}: {reason}")
             return None
         return reason
-    if step.plan or step in context.spelt_out or step in context.reset:
+    if step.plan or step in context.given_in_full or step in context.reconfigured:
         return None
     # Without a definition, what the file had there tells whether the input takes data or a value.
     before = context.revision.original(step)
@@ -220,13 +222,13 @@ def _misfit(context: EditContext, step: Step, name: str, parameter: "Parameter |
     return None if takes_data is None else _other_kind(takes_data, given)
 
 
-def _carried(context: EditContext, source: Source) -> "feed.Source | None":
+def _carried(context: EditContext, source: Source) -> "feed.PortType | None":
     from gxsmith.tools.carried import carried
 
     return carried(source, context.definition)
 
 
-def _objection(given: "feed.Source | None", parameter: "Parameter | None") -> str | None:
+def _objection(given: "feed.PortType | None", parameter: "Parameter | None") -> str | None:
     """Why a parameter certainly cannot take something."""
     from gxsmith.tools.feed import can_feed
 
@@ -234,11 +236,11 @@ def _objection(given: "feed.Source | None", parameter: "Parameter | None") -> st
     return fit.reason if fit and fit.verdict == "no" else None
 
 
-def _other_kind(takes_data: bool, given: "feed.Source") -> str | None:
+def _other_kind(takes_data: bool, given: "feed.PortType") -> str | None:
     if takes_data == _is_data(given):
         return None
     return f"it takes data, not a value of type {given.type}" if takes_data else "it takes a value, not data"
 
 
-def _is_data(source: "feed.Source") -> bool:
+def _is_data(source: "feed.PortType") -> bool:
     return source.type in ("data", "collection") and "expression.json" not in source.formats

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 
 from gxsmith.edit.anchors import Blocked, choices_for, listed
 from gxsmith.edit.context import EditContext
-from gxsmith.edit.tool_steps.request import TODO, Request
+from gxsmith.edit.tool_steps.request import TODO, ToolRequest
 from gxsmith.errors import quoted
 from gxsmith.tools.build import new_state
 from gxsmith.tools.carried import carried
@@ -22,14 +22,14 @@ _ANY_OUTPUT = f"{TODO}_output"
 """What an edit that names no port leaves in a draft."""
 
 
-def tool_inputs(step: Step, request: Request) -> list[str]:
+def tool_inputs(step: Step, request: ToolRequest) -> list[str]:
     """The connections that feed the tool, rather than only the step's condition."""
     conditions = {"when", *when_inputs(step.when or "")} - set(request.settings)
     return [name for name in step.connections if name not in conditions]
 
 
 def map_inputs(
-    context: EditContext, step: Step, definition: Definition, request: Request, is_hint: Callable[[str], bool]
+    context: EditContext, step: Step, definition: Definition, request: ToolRequest, is_hint: Callable[[str], bool]
 ) -> dict[str, str]:
     """A name that is only a hint goes to the port that it names, or to the only one that can take its source."""
     names = tool_inputs(step, request)

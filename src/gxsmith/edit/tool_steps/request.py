@@ -13,7 +13,7 @@ from gxsmith.workflow import Step, Tool
 from gxsmith.workflow.drafts import is_sentinel
 from gxsmith.workflow.state import is_connected, parameters
 
-__all__ = ["TODO", "Request", "describe_ports", "described_settings", "make_drafty"]
+__all__ = ["TODO", "ToolRequest", "describe_ports", "described_settings", "make_drafty"]
 
 TODO = "TODO"
 _FACT = re.compile(r"^(tool|version|replaces|settings|values): (.*)$\n?", re.MULTILINE)
@@ -22,7 +22,7 @@ _GIVEN = "Set the values listed below."
 _REST = ("Leave every parameter at the tool's default.", "Leave every other parameter at the tool's default.")
 
 
-class Request(Struct):
+class ToolRequest(Struct):
     """``settings`` are those of the tool in ``replaces``, to carry over. ``values`` are set on the new tool."""
 
     tool: str | None = None
@@ -32,7 +32,7 @@ class Request(Struct):
     values: dict[str, Any] = {}
 
     @classmethod
-    def of(cls, step: Step) -> "Request":
+    def of(cls, step: Step) -> "ToolRequest":
         """The facts in a step's plan. What the step itself has settled outranks them."""
         request = cls()
         for line in _FACT.finditer("\n".join(map(str, step.plan.values()))):
@@ -62,7 +62,7 @@ class Request(Struct):
             step.plan[key] = "\n".join(filter(None, lines)) + "\n"
 
 
-def make_drafty(step: Step, request: Request, purpose: str) -> None:
+def make_drafty(step: Step, request: ToolRequest, purpose: str) -> None:
     """Give a step its plan. A real tool id is pinned, and a mere name is deferred."""
     assert request.tool is not None
     described, context = described_settings(step), _prose(step, "_plan_context")

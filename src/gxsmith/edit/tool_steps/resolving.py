@@ -11,7 +11,7 @@ from gxsmith.edit.context import EditContext
 from gxsmith.edit.operations.references import rename_connections, rename_ports
 from gxsmith.edit.tool_steps.ports import map_inputs, map_outputs, tool_inputs
 from gxsmith.edit.tool_steps.repositories import with_repository
-from gxsmith.edit.tool_steps.request import TODO, Request, described_settings
+from gxsmith.edit.tool_steps.request import TODO, ToolRequest, described_settings
 from gxsmith.edit.tool_steps.written_state import State, needs_every_value, with_plain_numbers
 from gxsmith.errors import quoted
 from gxsmith.tools.build import new_state, set_value
@@ -19,7 +19,7 @@ from gxsmith.tools.carried import carried
 from gxsmith.tools.check import check_setting, check_state, port_names, unconnected
 from gxsmith.tools.definition import Definition
 from gxsmith.tools.feed import can_feed
-from gxsmith.tools.migrate import Homeless, Migration, migrate
+from gxsmith.tools.migrate import Loss, Migration, migrate
 from gxsmith.tools.state import slots
 from gxsmith.tools.toolbox import Toolbox
 from gxsmith.workflow import Step, Tool
@@ -36,7 +36,7 @@ def prefetch(context: EditContext, steps: Iterable[Step]) -> None:
     """Ask for the definitions of all known tools at once, rather than step by step."""
     pins = []
     for step in steps:
-        request = Request.of(step)
+        request = ToolRequest.of(step)
         if request.tool and _has_tool_id(step):
             pins.append((request.tool, request.version))
         if (old := request.old_tool) and old.id:
@@ -55,7 +55,7 @@ class _Resolution:
 
     def __init__(self, context: EditContext, step: Step) -> None:
         self._context, self._step = context, step
-        self._request = Request.of(step)
+        self._request = ToolRequest.of(step)
         self._toolbox = context.toolbox or Toolbox(offline=True)
         self._definition = _find_tool(self._toolbox, step, self._request)
         self._original = context.revision.original(step)
@@ -150,7 +150,7 @@ def _has_tool_id(step: Step) -> bool:
     return step.tool is not None and not is_sentinel(step.tool.id)
 
 
-def _find_tool(toolbox: Toolbox, step: Step, request: Request) -> Definition:
+def _find_tool(toolbox: Toolbox, step: Step, request: ToolRequest) -> Definition:
     if not request.tool:
         raise Blocked(f"{step.title} does not say which tool it needs", "set its `tool_id`")
     tool_id = request.tool if _has_tool_id(step) else _search(toolbox, request.tool)
@@ -178,13 +178,13 @@ def _refuse_losses(step: Step, migration: Migration, values: State) -> None:
     """Refuse a migration that loses something of the author's, unless the edit gives a value in its place."""
     given = {name for name, _, _ in parameters(values)}
     unmet = [problem for problem in migration.unmet if problem.path not in given]
-    homeless = [item for item in migration.homeless if item.kind != "value" or item.path not in given]
-    if homeless or unmet:
+    losses = [item for item in migration.losses if item.kind != "value" or item.path not in given]
+    if losses or unmet:
         missing = "say what becomes of each with `state`, `drop`, `ports` or `outputs`"
-        if candidates := [name for item in homeless for name in item.candidates]:
+        if candidates := [name for item in losses for name in item.candidates]:
             missing += f"; candidates: {listed(candidates)}"
-        reason = "; ".join([*(item.message for item in homeless), *(problem.message for problem in unmet)])
-        raise Blocked(f"{step.title}: {reason}", missing, _proposal(homeless))
+        reason = "; ".join([*(item.message for item in losses), *(problem.message for problem in unmet)])
+        raise Blocked(f"{step.title}: {reason}", missing, _proposal(losses))
 
 
 def _note_changes(context: EditContext, migration: Migration) -> None:
@@ -200,13 +200,13 @@ def _note_changes(context: EditContext, migration: Migration) -> None:
         )
 
 
-def _proposal(homeless: list[Homeless]) -> dict[str, Any]:
+def _proposal(losses: list[Loss]) -> dict[str, Any]:
     """The fields of replace-tool that would settle each case, with the first candidate where there is one."""
 
     def renames(kind: str) -> dict[str, str]:
-        return {item.path: next(iter(item.candidates), TODO) for item in homeless if item.kind == kind}
+        return {item.path: next(iter(item.candidates), TODO) for item in losses if item.kind == kind}
 
-    values = [item for item in homeless if item.kind == "value"]
+    values = [item for item in losses if item.kind == "value"]
     return {
         "drop": [item.path for item in values],
         "state": {item.candidates[0]: item.value for item in values if item.candidates},

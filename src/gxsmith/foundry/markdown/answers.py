@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from gxsmith.document import Document, Place
 from gxsmith.document.files import read_text
 from gxsmith.edit.changeset.fields import read_edit
-from gxsmith.edit.changeset.model import ChangeSet, Entry
-from gxsmith.edit.engine.run import Rehearsal
+from gxsmith.edit.changeset.model import ChangeSet, ChangeSetEntry
+from gxsmith.edit.changeset.rehearsal import Rehearsal
 from gxsmith.edit.kinds import Edit
 from gxsmith.errors import GxsmithError, Location, Mistakes, quoted
 from gxsmith.foundry.markdown.entries import WrittenEntry, find_entries
@@ -85,7 +85,7 @@ def _answers(document: Document) -> list[_Answer]:
     return answers
 
 
-def _answered(reader: Reader, written: WrittenEntry, answers: list[_Answer]) -> list[Entry]:
+def _answered(reader: Reader, written: WrittenEntry, answers: list[_Answer]) -> list[ChangeSetEntry]:
     """An entry's edits, all or none."""
     if not answers:
         return [reader.ask(written, "no item answers this entry: what are its edits, or why is it skipped?", {})]
@@ -110,5 +110,5 @@ def _answered(reader: Reader, written: WrittenEntry, answers: list[_Answer]) -> 
             return [replace(reader.ask(written, question, answer.known), at=answer.at)]
         if answer.decided_by:
             edit = replace(edit, intent=f"{edit.intent or ''} (Decided by {answer.decided_by}.)".strip())
-        entries.append(Entry(edit.kind, answer.at, edit, written.text, number=written.number))
+        entries.append(ChangeSetEntry(edit.kind, answer.at, edit, written.text, number=written.number))
     return entries

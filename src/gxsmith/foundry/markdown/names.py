@@ -6,7 +6,7 @@ from typing import Any
 
 from gxsmith.edit.anchors import Anchor, Selector
 from gxsmith.edit.operations.parameter_names import matching_names
-from gxsmith.edit.tool_steps.request import Request
+from gxsmith.edit.tool_steps.request import ToolRequest
 from gxsmith.workflow import Output, Step, Workflow
 from gxsmith.workflow.state import ABSENT, is_connected, is_runtime, parameters
 
@@ -117,7 +117,7 @@ def settings_of(step: Step) -> dict[str, Any]:
     found: dict[str, Any] = dict.fromkeys(step.connections, ABSENT)
     if step.subworkflow:
         found |= dict.fromkeys((inner.connection_name for inner in step.subworkflow.inputs), ABSENT)
-    request = Request.of(step)
+    request = ToolRequest.of(step)
     for state in (step.state, request.settings):
         found |= {name: value for name, _, value in parameters(state)}
     found |= request.values

@@ -11,8 +11,8 @@ from gxsmith.document import Place, parse
 from gxsmith.document.digests import digest_of
 from gxsmith.document.lines import plain
 from gxsmith.edit.changeset.fields import read_edit
-from gxsmith.edit.changeset.model import ChangeSet, Entry, written_fields
-from gxsmith.edit.engine.run import Rehearsal
+from gxsmith.edit.changeset.model import ChangeSet, ChangeSetEntry, written_fields
+from gxsmith.edit.changeset.rehearsal import Rehearsal
 from gxsmith.edit.kinds import KINDS, Edit
 from gxsmith.edit.kinds.parameters import ChangeParameter
 from gxsmith.errors import GxsmithError, Location, suggest
@@ -66,7 +66,7 @@ class Reader:
     def __init__(self, outline: Outline, name: str, rehearsal: Rehearsal | None) -> None:
         self.name, self.rehearsal = name, rehearsal
         self.names = Names(rehearsal.workflow if rehearsal else None)
-        self.skipped: list[Entry] = []
+        self.skipped: list[ChangeSetEntry] = []
         self.written = list(outline.entries)
         self._writes_out_defaults = any(says(passage.text, "writes_out") for passage in outline.passages)
         self._values: dict[int, object] = {}
@@ -76,7 +76,7 @@ class Reader:
             self.written.append(WrittenEntry(passage.line, None, (), number, intent=passage.text))
             self._doubts[number] = "this stands outside every entry: does it ask for an edit, and for which?"
 
-    def read(self, written: WrittenEntry) -> list[Entry]:
+    def read(self, written: WrittenEntry) -> list[ChangeSetEntry]:
         """An entry's edits, all or none. One that is not understood gives a single entry with its question."""
         if reason := reason_to_skip(written):
             self.skip(written, reason)
@@ -95,7 +95,7 @@ class Reader:
             gaps = {question.gap: GAP} if question.gap else {}
             return [self.ask(written, doubt or question.text, {"kind": reading.kind or GAP} | reading.known | gaps)]
         at = Location(self.name, written.line)
-        return [Entry(edit.kind, at, edit, written.text, number=written.number) for edit in edits]
+        return [ChangeSetEntry(edit.kind, at, edit, written.text, number=written.number) for edit in edits]
 
     def understood(self, written: WrittenEntry) -> list[Fields]:
         """The fields that can be read from an entry, whatever doubts remain."""
@@ -113,17 +113,19 @@ class Reader:
         reading.earlier_values = self._values
         return reading
 
-    def ask(self, written: WrittenEntry, question: str, known: Fields) -> Entry:
+    def ask(self, written: WrittenEntry, question: str, known: Fields) -> ChangeSetEntry:
         """An entry that waits for an answer."""
         kind = written.kinds[0] if written.kinds else "unknown"
         at = Location(self.name, written.line)
-        return Entry(kind, at, None, written.text[:LONGEST_ENTRY], question, written.number, to_builtins(known))
+        return ChangeSetEntry(
+            kind, at, None, written.text[:LONGEST_ENTRY], question, written.number, to_builtins(known)
+        )
 
     def skip(self, written: WrittenEntry, reason: str) -> None:
         """Record that an entry asks for no edit."""
         self.skipped.append(self.ask(written, reason, {}))
 
-    def rehearse(self, entries: list[Entry]) -> list[Entry]:
+    def rehearse(self, entries: list[ChangeSetEntry]) -> list[ChangeSetEntry]:
         """Make the edits, so that later entries meet the labels and values that these leave."""
         self._values.pop(0, None)
         if len(entries) == 1 and isinstance(edit := entries[0].edit, ChangeParameter) and not edit.unset:
@@ -134,10 +136,10 @@ class Reader:
             self.names = Names(self.rehearsal.workflow)
         return entries
 
-    def without_clashes(self, entries: list[Entry], answered: Container[int] = ()) -> list[Entry]:
+    def without_clashes(self, entries: list[ChangeSetEntry], answered: Container[int] = ()) -> list[ChangeSetEntry]:
         """Two entries that set one parameter differently are both asked about, unless one starts from the other."""
-        setters: dict[str, Entry] = {}
-        clashes: dict[int | None, Entry] = {}
+        setters: dict[str, ChangeSetEntry] = {}
+        clashes: dict[int | None, ChangeSetEntry] = {}
         for entry in entries:
             if not isinstance(entry.edit, ChangeParameter) or entry.number in answered:
                 continue

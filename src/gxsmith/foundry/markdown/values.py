@@ -6,7 +6,7 @@ from decimal import Decimal, InvalidOperation
 from typing import Any
 
 from gxsmith.document import Place, parse
-from gxsmith.edit.changeset.as_spelt import parameter_value
+from gxsmith.edit.changeset.as_written import parameter_value
 from gxsmith.errors import GxsmithError
 from gxsmith.foundry.markdown.mentions import Mention
 from gxsmith.foundry.markdown.words import says, starts_with

@@ -13,7 +13,7 @@ from gxsmith.document.paths import is_same_file
 from gxsmith.document.writing import write_files
 from gxsmith.edit.anchors import Blocked
 from gxsmith.edit.context import EditContext, Outcome
-from gxsmith.edit.engine.finalize import settle
+from gxsmith.edit.engine.finalize import finalize
 from gxsmith.edit.kinds.steps import remove_step
 from gxsmith.edit.tool_steps.request import described_settings
 from gxsmith.errors import GxsmithError, Location, quoted
@@ -118,7 +118,7 @@ def extract_workflow(draft: StrPath, folder: StrPath | None = None, *, finished_
         return Extracted(None, unfinished)
     outcome = context.outcome = Outcome(1, "remove-step", Location(str(draft)), None, "")
     _prune(context, context.workflow)
-    settle(context)
+    finalize(context)
     written = context.revision.write(inline_imports=True)
     if faults := [fault for fault in check_workflow(written.workflow) if fault.severity == ERROR]:
         known = [fault for fault in check_workflow(context.revision.before) if fault.severity == ERROR]
@@ -171,7 +171,7 @@ def _prune(context: EditContext, workflow: Workflow) -> None:
 def _is_lost(context: EditContext, source: Source) -> bool:
     step = source.step
     inner = step.subworkflow.output_named(source.port) if step and step.subworkflow else None
-    return step in context.gone or (inner is not None and _is_lost(context, inner.source))
+    return step in context.removed_steps or (inner is not None and _is_lost(context, inner.source))
 
 
 def _unfinished(workflow: Workflow) -> Iterator[Step]:

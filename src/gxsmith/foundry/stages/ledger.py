@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from gxsmith.document.digests import digest_of
 from gxsmith.edit.anchors import Blocked, find_step
-from gxsmith.edit.changeset.model import Entry
+from gxsmith.edit.changeset.model import ChangeSetEntry
 from gxsmith.edit.context import Outcome
 from gxsmith.edit.engine.run import Edited
 from gxsmith.errors import quoted
@@ -61,14 +61,14 @@ def enter_outcomes(ledger: RequirementsLedger, outcomes: list[Outcome], edited: 
             _drop(ledger, outcome, part)
 
 
-def _id_of(outcome: Outcome, entry: Entry | None) -> str:
+def _id_of(outcome: Outcome, entry: ChangeSetEntry | None) -> str:
     """It depends on the edit's target and not on its value, so that a corrected edit closes the entry."""
     if entry and entry.number is not None:
         return _markdown_id(entry)
     return entry_id(outcome.kind, outcome.edit.target if outcome.edit else outcome.summary)
 
 
-def _markdown_id(entry: Entry) -> str:
+def _markdown_id(entry: ChangeSetEntry) -> str:
     return entry_id("entry", entry.text)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import Struct
 
 from gxsmith.diff import Change, noise
-from gxsmith.diff.wording import describe
+from gxsmith.diff.change import describe
 from gxsmith.render.picture import Node
 from gxsmith.workflow import Output
 from gxsmith.workflow.format2.terms import action_shorthand

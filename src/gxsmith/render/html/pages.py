@@ -13,7 +13,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from gxsmith.diff import Comparison, compare
-from gxsmith.diff.wording import describe
+from gxsmith.diff.change import describe
 from gxsmith.phrases import counted
 from gxsmith.render.diff import verdict
 from gxsmith.render.html import details, layout

@@ -41,7 +41,7 @@ class Change(Struct, frozen=True):
 def measure_change(old: Workflow, new: Workflow) -> Change:
     """Compare two versions. Only the outermost workflow's inputs and outputs are its interface."""
     from gxsmith.diff import compare  # only --base pays for this import
-    from gxsmith.diff.wording import describe
+    from gxsmith.diff.change import describe
 
     comparison = compare(old, new)
     changes = comparison.changes

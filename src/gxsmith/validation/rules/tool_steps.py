@@ -14,7 +14,7 @@ from gxsmith.workflow.model import ORDER_ONLY
 from gxsmith.workflow.state import is_connected, lookup
 
 if TYPE_CHECKING:
-    from gxsmith.tools.values import Problem
+    from gxsmith.tools.values import StateProblem
 
 __all__: list[str] = []
 
@@ -81,11 +81,11 @@ def tool_mismatch(subject: Subject) -> Iterator[Finding]:
                 yield about(step, message, "tool_shed_repository", key)
 
 
-def _problems(subject: Subject, kind: str) -> "Iterator[tuple[Step, Problem]]":
+def _problems(subject: Subject, kind: str) -> "Iterator[tuple[Step, StateProblem]]":
     return ((step, problem) for step, problem in subject.tool_problems if problem.kind == kind)
 
 
-def _hint(problem: "Problem") -> str | None:
+def _hint(problem: "StateProblem") -> str | None:
     choices = first_few(problem.choices, _MOST_CHOICES)
     return problem.hint or (f"the choices are {choices}" if choices else None)
 

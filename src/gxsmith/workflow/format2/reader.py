@@ -9,13 +9,13 @@ from gxsmith.workflow.format2.terms import (
     DRAFT_CLASS,
     INPUT_TYPES,
     PLACEHOLDERS,
-    Names,
+    StepNames,
     action_arguments,
     implied_type,
     range_validator,
 )
 from gxsmith.workflow.model import Comment, Connection, Output, Source, Step, Tool, Workflow
-from gxsmith.workflow.shapes import Importer, Shapes, position_of, stored_definition
+from gxsmith.workflow.shapes import BaseReader, Importer, position_of, stored_definition
 from gxsmith.workflow.state import CONNECTED, RUNTIME
 
 __all__ = ["read_format2"]
@@ -29,7 +29,7 @@ def read_format2(raw: dict[str, Any], place: Place, importer: Importer, parent: 
     fields |= {"name": (_spelling(raw, "label", "name"),), "annotation": (_spelling(raw, "doc", "annotation"),)}
     workflow = Workflow("gxformat2", place=place, fields=fields, parent=parent)
     workflow.is_draft = raw.get("class") == DRAFT_CLASS
-    _Reader(workflow, importer).read(raw, place)
+    _Format2Reader(workflow, importer).read(raw, place)
     return workflow
 
 
@@ -41,7 +41,7 @@ def _real_label(name: str | None) -> str | None:
     return None if name is None or name.startswith(PLACEHOLDERS) else name
 
 
-class _Reader(Shapes):
+class _Format2Reader(BaseReader):
     def read(self, raw: dict[str, Any], place: Place) -> None:
         self.read_metadata(raw)
         if "steps" not in raw:
@@ -49,7 +49,7 @@ class _Reader(Shapes):
         for key, item, at in self._records(raw, "inputs", place, "type"):
             self._input(self._new_step(key, item, at, "data"), item, at)
         pairs = [(self._step(key, item, at), item) for key, item, at in self._records(raw, "steps", place)]
-        self._names = Names(self.workflow.steps)
+        self._names = StepNames(self.workflow.steps)
         for step, item in pairs:
             self._wire(step, item, step.at())
         for key, item, at in self._records(raw, "outputs", place, "outputSource"):

@@ -6,7 +6,7 @@ from typing import Any
 
 from gxsmith.document import Route
 from gxsmith.document.values import as_list, same
-from gxsmith.workflow.format2.terms import ACTIONS, Names, action_shorthand
+from gxsmith.workflow.format2.terms import ACTIONS, StepNames, action_shorthand
 from gxsmith.workflow.model import Connection, Step, Tool, Workflow
 from gxsmith.workflow.state import ABSENT, is_bookkeeping, is_connected, is_runtime, lookup, route_of
 from gxsmith.workflow.writer import Raw, Writer, encode_state, put
@@ -23,7 +23,7 @@ STEP_ORDER = (
 class StepWriter:
     """Writes the steps of one workflow. What a step has no example of, it does as its siblings do."""
 
-    def __init__(self, writer: Writer, names: Names, old: Workflow, siblings: Any) -> None:
+    def __init__(self, writer: Writer, names: StepNames, old: Workflow, siblings: Any) -> None:
         self._writer = writer
         self._names = names
         self._has_uuids = any(step.uuid for step in old.steps)

@@ -12,7 +12,7 @@ __all__ = [
     "DRAFT_CLASS",
     "INPUT_TYPES",
     "PLACEHOLDERS",
-    "Names",
+    "StepNames",
     "action_arguments",
     "action_shorthand",
     "implied_type",
@@ -81,7 +81,7 @@ def range_validator(least: Any, most: Any) -> dict[str, Any]:
     return {"min": least, "max": most, "negate": False, "type": "in_range"}
 
 
-class Names:
+class StepNames:
     """Finds the step that a reference means: by label, then by id, then by position."""
 
     def __init__(self, steps: Iterable[Step]) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 from gxsmith.document.values import same
 from gxsmith.workflow.format2.step_writer import STEP_ORDER, StepWriter
-from gxsmith.workflow.format2.terms import CLASSES, INPUT_TYPES, PLACEHOLDERS, Names, implied_type, range_validator
+from gxsmith.workflow.format2.terms import CLASSES, INPUT_TYPES, PLACEHOLDERS, StepNames, implied_type, range_validator
 from gxsmith.workflow.model import Comment, Output, Step, Workflow
 from gxsmith.workflow.shapes import INPUT_SETTINGS
 from gxsmith.workflow.writer import Part, Raw, Writer, put
@@ -36,7 +36,7 @@ class Format2Writer(Writer):
                     put(raw, section, {}, self.key_order)
         self.metadata(workflow, old, raw)
         _choose_keys(workflow, old)
-        names = Names(workflow.steps)
+        names = StepNames(workflow.steps)
         steps = StepWriter(self, names, old, raw.get("steps"))
 
         def write_step(step: Step, before: Step | None, item: Any) -> Raw:
@@ -71,7 +71,7 @@ class Format2Writer(Writer):
 
         self.entries(raw[name], olds, parts, keyed)
 
-    def _comments(self, workflow: Workflow, old: Workflow, raw: Raw, names: Names) -> None:
+    def _comments(self, workflow: Workflow, old: Workflow, raw: Raw, names: StepNames) -> None:
         if not (workflow.comments or old.comments):
             return
         if not isinstance(raw.get("comments"), dict | list):
@@ -171,7 +171,7 @@ def _input_fields(step: Step) -> Raw:
     return fields | {"validators": validators or None}
 
 
-def _output(names: Names, output: Output, old: Output | None, item: Any) -> Any:
+def _output(names: StepNames, output: Output, old: Output | None, item: Any) -> Any:
     is_shorthand = old is not None and not isinstance(item, dict)
     raw: Raw = {"outputSource": item} if is_shorthand else {} if item is None else item
     _name(output, old, raw, ("id", "label"))

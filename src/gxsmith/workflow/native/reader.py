@@ -6,7 +6,7 @@ from gxsmith.document import Place
 from gxsmith.errors import quoted
 from gxsmith.workflow.format2.terms import PLACEHOLDERS
 from gxsmith.workflow.model import Comment, Connection, Output, Source, Step, Tool, Workflow
-from gxsmith.workflow.shapes import Importer, Shapes, position_of, stored_definition
+from gxsmith.workflow.shapes import BaseReader, Importer, position_of, stored_definition
 
 __all__ = ["COMMENT_DATA", "KINDS", "label_in_state", "read_native", "step_number"]
 
@@ -38,7 +38,7 @@ _STEP_FIELDS = {
 def read_native(raw: dict[str, Any], place: Place, importer: Importer, parent: Step | None = None) -> Workflow:
     """The workflow that ``raw`` holds."""
     workflow = Workflow("ga", place=place, fields=_WORKFLOW_FIELDS, parent=parent)
-    _Reader(workflow, importer).read(raw, place)
+    _NativeReader(workflow, importer).read(raw, place)
     return workflow
 
 
@@ -58,7 +58,7 @@ def step_number(written: Any) -> int | None:
     return written if type(written) is int else None
 
 
-class _Reader(Shapes):
+class _NativeReader(BaseReader):
     def read(self, raw: dict[str, Any], place: Place) -> None:
         self.read_metadata(raw)
         if not isinstance(raw.get("steps"), dict):

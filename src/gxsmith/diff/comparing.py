@@ -1,95 +1,20 @@
 """List what changed between two workflows. Layout, numbering and bookkeeping are counted apart."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
-from msgspec import Struct, field
-
 from gxsmith.diff import noise
+from gxsmith.diff.change import Change, Part
+from gxsmith.diff.comparison import Comparison
 from gxsmith.diff.matching import match_steps, pair_by_origin, without_origin
-from gxsmith.diff.wording import describe
 from gxsmith.workflow import Comment, Connection, Output, Source, Step, Workflow
 from gxsmith.workflow.state import ABSENT, means_same
 
 if TYPE_CHECKING:
     from gxsmith.tools.toolbox import Toolbox
 
-__all__ = ["Change", "Comparison", "Objection", "Part", "compare"]
-
-_NO_BEHAVIOUR = ("metadata", "relabel", "annotate", "add-comment", "remove-comment", "comment")
-
-Part = Step | Output | Comment
-
-
-class Change(Struct, eq=False):
-    """One difference. ``before`` and ``after`` are the step, output or comment concerned, in each workflow.
-
-    The kinds: metadata, add-input, add-step, add-output, add-comment and the same four with remove, relabel, annotate,
-    input-definition, tool, parameter, rewire, when, action, output-source and comment. ``key`` names the field,
-    parameter or port. ``old`` and ``new`` are plain values, or ``ABSENT``.
-    """
-
-    kind: str
-    views: tuple[Workflow, Workflow]
-    """The old and new workflow or subworkflow that it is in."""
-    before: Part | None = None
-    after: Part | None = None
-    key: str = ""
-    old: Any = ABSENT
-    new: Any = ABSENT
-
-    @property
-    def part(self) -> Part | None:
-        """The part as it is now, or as it last was. None for the workflow's own fields."""
-        return self.after or self.before
-
-    @property
-    def changes_behaviour(self) -> bool:
-        """Whether a run can differ in more than names and descriptions."""
-        return self.kind not in _NO_BEHAVIOUR
-
-    @property
-    def is_report(self) -> bool:
-        """Whether it is a change of a workflow's report."""
-        return (self.kind, self.key) == ("metadata", "report")
-
-    @property
-    def sentence(self) -> str:
-        """The change in words, with what it concerns."""
-        return ": ".join(describe(self))
-
-
-class Objection(Struct, frozen=True):
-    """Why an export cannot be brought in as it is: a ``conflict``, a possible ``loss``, or an unclear ``base``."""
-
-    kind: str
-    summary: str
-    reason: str
-    hint: str
-
-
-class Comparison(Struct):
-    """``pairs`` leads from each step of ``new``, at any depth, to the same step of ``old``."""
-
-    old: Workflow
-    new: Workflow
-    pairs: dict[Step, Step] = {}
-    changes: list[Change] = []
-    presentation: Counter[str] = field(default_factory=Counter)
-    """How often each kind of difference with no meaning occurs."""
-    is_export: bool = False
-    notes: list[str] = []
-    """For an export: what was set aside, and what a person should check."""
-    objections: list[Objection] = []
-    other_pairs: dict[Part, Part] = {}
-    """The same as ``pairs``, for outputs and comments."""
-
-    @property
-    def part_pairs(self) -> dict[Part, Part]:
-        """The old part for each new step, output and comment that has one."""
-        return {**self.other_pairs, **dict(self.pairs.items())}
+__all__ = ["compare"]
 
 
 def compare(
@@ -100,11 +25,11 @@ def compare(
     ``origins`` says which part of a third version some parts come from. Such a part is paired by that alone.
     """
     comparison = Comparison(old, new)
-    _Level(comparison, old, new, toolbox if toolbox and toolbox.has_sources else None, origins).compare()
+    _WorkflowComparer(comparison, old, new, toolbox if toolbox and toolbox.has_sources else None, origins).compare()
     return comparison
 
 
-class _Level:
+class _WorkflowComparer:
     """One workflow or subworkflow."""
 
     def __init__(
@@ -134,7 +59,7 @@ class _Level:
         for new, old in self._pairs.items():
             if old.subworkflow and new.subworkflow:
                 start = len(self._result.changes)
-                inner = _Level(self._result, old.subworkflow, new.subworkflow, self._toolbox, self._origins)
+                inner = _WorkflowComparer(self._result, old.subworkflow, new.subworkflow, self._toolbox, self._origins)
                 self._inner_outputs |= inner.compare()
                 inner_changes[new] = self._result.changes[start:]
                 del self._result.changes[start:]

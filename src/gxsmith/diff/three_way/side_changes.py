@@ -3,11 +3,12 @@
 from collections.abc import Hashable, Mapping
 from typing import Any
 
-from gxsmith.diff.changes import Change, Comparison, Part
+from gxsmith.diff.change import Change, Part
+from gxsmith.diff.comparison import Comparison
 from gxsmith.workflow import Step, Workflow
 from gxsmith.workflow.state import ABSENT, flat_name, is_selector, lookup, meaning, route_of
 
-__all__ = ["STATE_KINDS", "Footprint", "is_under"]
+__all__ = ["STATE_KINDS", "SideChanges", "is_under"]
 
 STATE_KINDS = ("parameter", "rewire")
 """The kinds of change whose key is the flat name of a parameter."""
@@ -15,7 +16,7 @@ STATE_KINDS = ("parameter", "rewire")
 _PART_KINDS = ("add-", "remove-")
 
 
-class Footprint:
+class SideChanges:
     """The changes from the base to one side. ``origins`` leads from the parts of both sides to those of the base."""
 
     def __init__(self, side: Comparison, origins: Mapping[Part, Part]) -> None:

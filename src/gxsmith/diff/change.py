@@ -1,24 +1,64 @@
-"""Put a change into words, for the terminal, a review or a changelog."""
+"""One difference between two workflows, and its wording for the terminal, a review or a changelog."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+from msgspec import Struct
 
 from gxsmith.document.alignment import changed_parts
 from gxsmith.errors import quoted
-from gxsmith.workflow import Comment, Output, Step, Tool
+from gxsmith.workflow import Comment, Output, Step, Tool, Workflow
 from gxsmith.workflow.format2.terms import action_shorthand
 from gxsmith.workflow.state import ABSENT, is_runtime
 
-if TYPE_CHECKING:
-    from gxsmith.diff.changes import Change
-
-__all__ = ["describe"]
+__all__ = ["Change", "Part", "describe"]
 
 _LONGEST = 160
 _CONTEXT = 30
+_NO_BEHAVIOUR = ("metadata", "relabel", "annotate", "add-comment", "remove-comment", "comment")
+
+Part = Step | Output | Comment
 
 
-def describe(change: "Change") -> tuple[str, str]:
+class Change(Struct, eq=False):
+    """One difference. ``before`` and ``after`` are the step, output or comment concerned, in each workflow.
+
+    The kinds: metadata, add-input, add-step, add-output, add-comment and the same four with remove, relabel, annotate,
+    input-definition, tool, parameter, rewire, when, action, output-source and comment. ``key`` names the field,
+    parameter or port. ``old`` and ``new`` are plain values, or ``ABSENT``.
+    """
+
+    kind: str
+    views: tuple[Workflow, Workflow]
+    """The old and new workflow or subworkflow that it is in."""
+    before: Part | None = None
+    after: Part | None = None
+    key: str = ""
+    old: Any = ABSENT
+    new: Any = ABSENT
+
+    @property
+    def part(self) -> Part | None:
+        """The part as it is now, or as it last was. None for the workflow's own fields."""
+        return self.after or self.before
+
+    @property
+    def changes_behaviour(self) -> bool:
+        """Whether a run can differ in more than names and descriptions."""
+        return self.kind not in _NO_BEHAVIOUR
+
+    @property
+    def is_report(self) -> bool:
+        """Whether it is a change of a workflow's report."""
+        return (self.kind, self.key) == ("metadata", "report")
+
+    @property
+    def sentence(self) -> str:
+        """The change in words, with what it concerns."""
+        return ": ".join(describe(self))
+
+
+def describe(change: Change) -> tuple[str, str]:
     """What a change concerns, and what happened to it."""
     parent = change.views[1].parent
     where = f" in {parent.full_title}" if parent else ""
@@ -56,11 +96,11 @@ def _from_to(name: str, old: Any, new: Any, show: Callable[[Any], str] = _value)
     return f"{name} changed from {show(old)} to {show(new)}"
 
 
-def _field(change: "Change") -> str:
+def _field(change: Change) -> str:
     return _from_to(quoted(change.key) if change.kind == "parameter" else change.key, change.old, change.new)
 
 
-def _added(change: "Change") -> str:
+def _added(change: Change) -> str:
     part = change.after
     if isinstance(part, Output):
         return f"added, from {part.source.title}"
@@ -74,7 +114,7 @@ def _added(change: "Change") -> str:
     return f"added ({what})" + f", fed by {_short(sources)}" * bool(sources)
 
 
-def _tool(change: "Change") -> str:
+def _tool(change: Change) -> str:
     old, new = (dict(() if side is ABSENT else side) for side in (change.old, change.new))
     tools = Tool(old.get("id")), Tool(new.get("id"))
     if tools[0].lineage != tools[1].lineage:
@@ -84,14 +124,14 @@ def _tool(change: "Change") -> str:
     return _from_to(f"{tools[1].name} {name}".strip(), old.get(name, ABSENT), new.get(name, ABSENT))
 
 
-def _rewire(change: "Change") -> str:
+def _rewire(change: Change) -> str:
     old, new = (side is not ABSENT and " and ".join(side) for side in (change.old, change.new))
     if not new:
         return f"{quoted(change.key)} disconnected from {old}"
     return f"{quoted(change.key)} now takes {new}" + (f" instead of {old}" if old else "")
 
 
-def _action(change: "Change") -> str:
+def _action(change: Change) -> str:
     kind, _, port = change.key.partition(":")
     shorts = [
         None if side is ABSENT else action_shorthand(kind, side) or (kind, side) for side in (change.old, change.new)
@@ -102,7 +142,7 @@ def _action(change: "Change") -> str:
     return _from_to(f"{name} on port {quoted(port)}", *(short[1] if short else ABSENT for short in shorts))
 
 
-_PHRASES: dict[str, Callable[["Change"], str]] = {
+_PHRASES: dict[str, Callable[[Change], str]] = {
     **{f"add-{noun}": _added for noun in ("input", "step", "output", "comment")},
     **{f"remove-{noun}": lambda _: "removed" for noun in ("input", "step", "output", "comment")},
     "tool": _tool,

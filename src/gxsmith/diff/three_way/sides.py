@@ -1,0 +1,30 @@
+"""The differences between two versions, sorted by the side that made them."""
+
+from msgspec import Struct
+
+from gxsmith.diff.change import Change
+from gxsmith.diff.comparison import Comparison
+from gxsmith.diff.three_way.side_changes import SideChanges
+
+__all__ = ["Conflict", "Sides"]
+
+
+class Conflict(Struct, frozen=True):
+    """Two changes that cannot both be made. Each is a sentence that starts from the base."""
+
+    ours: str
+    theirs: str
+    difference: Change | None = None
+    """From our value to theirs, where both changed one thing."""
+
+
+class Sides(Struct):
+    """The differences between our version (``direct.old``) and theirs (``direct.new``), by who made them."""
+
+    direct: Comparison
+    our_changes: SideChanges
+    their_changes: SideChanges
+    ours: list[Change] = []
+    theirs: list[Change] = []
+    conflicts: list[Conflict] = []
+    kept: list[Change] = []
