@@ -14,11 +14,11 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 _MOST_PROCESSES = 8
-_BATCHES_PER_PROCESS = 8
-"""More batches even out the load, and each one costs a message."""
+_BATCHES_PER_PROCESS = 16
+"""More batches even out the load, and each one costs a semaphore."""
 
-_run_job: Callable[[int], Any]
-"""In a worker, runs the job with this index. It comes through the fork, so it need not be picklable."""
+_work: Callable[[], dict[int, Any]]
+"""What a worker is to do. It comes through the fork, so it need not be picklable."""
 
 
 def parallel_map(
@@ -51,19 +51,33 @@ def _usable_cores() -> int:
 
 
 def _run_in_pool(run_job: Callable[[int], R], batches: list[list[int]], processes: int) -> dict[int, R]:
-    """Unlike ``multiprocessing.Pool``, the executor raises an error when a worker is killed, and does not hang."""
+    """This process works beside the pool, which saves a fork and the pickling of its share."""
     import multiprocessing
-    from concurrent.futures import ProcessPoolExecutor
+    from concurrent.futures import ProcessPoolExecutor  # multiprocessing.Pool would hang if a worker were killed
 
+    def work() -> dict[int, R]:
+        results = {}
+        for batch, claim in zip(batches, claims, strict=True):
+            if claim.acquire(block=False):  # the first process to get here takes the batch
+                for index in batch:
+                    results[index] = run_job(index)
+                    gc.collect(0)  # a job's garbage is quickest to free while it is in the processor's cache
+        return results
+
+    context = multiprocessing.get_context("fork")
     try:
-        pool = ProcessPoolExecutor(processes, multiprocessing.get_context("fork"), _start_worker, (run_job,))
-    except (OSError, NotImplementedError):  # some sandboxes have no semaphores
+        claims = [context.Semaphore() for _ in batches]
+        pool = ProcessPoolExecutor(processes - 1, context, _start_worker, (work,))
+    except (ImportError, OSError, NotImplementedError):  # some sandboxes have no semaphores
         return {index: run_job(index) for batch in batches for index in batch}
     callers_children = set(multiprocessing.active_children())
     gc.freeze()  # or each worker's collections would copy all the memory that it shares
     try:
-        futures = [pool.submit(_run_batch, batch) for batch in batches]
-        return {index: result for future in futures for index, result in future.result()}
+        futures = [pool.submit(_do_work) for _ in range(processes - 1)]
+        results = work()
+        for future in futures:
+            results.update(future.result())
+        return results
     except BaseException:
         for worker in set(multiprocessing.active_children()) - callers_children:
             worker.kill()  # after Ctrl-C or an error, nobody waits for the other jobs
@@ -73,9 +87,9 @@ def _run_in_pool(run_job: Callable[[int], R], batches: list[list[int]], processe
         gc.unfreeze()
 
 
-def _start_worker(run_job: Callable[[int], Any]) -> None:
-    global _run_job
-    _run_job = run_job
+def _start_worker(work: Callable[[], dict[int, Any]]) -> None:
+    global _work
+    _work = work
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C for all
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
@@ -89,9 +103,5 @@ def _exit_with_parent() -> None:
         os._exit(1)
 
 
-def _run_batch(batch: list[int]) -> list[tuple[int, Any]]:
-    results = []
-    for index in batch:
-        results.append((index, _run_job(index)))
-        gc.collect(0)  # a job's garbage is quickest to free while it is in the processor's cache
-    return results
+def _do_work() -> dict[int, Any]:
+    return _work()

@@ -39,9 +39,12 @@ STALLED = """
 import os, sys, time
 from gxsmith.parallel import parallel_map
 os.sched_getaffinity = lambda _: {0, 1}
+parent = os.getpid()
 def job(_):
-    os.write(1, b"%d\\n" % os.getpid())
-    time.sleep(600)
+    if os.getpid() != parent:
+        os.write(1, b"%d\\n" % os.getpid())
+        time.sleep(600)
+    os.read(0, 1)  # until the test closes standard input
 try:
     parallel_map(job, range(30))
 except KeyboardInterrupt:
@@ -54,12 +57,12 @@ except Exception:
 @pytest.mark.skipif(sys.platform != "linux", reason="workers are forked only on Linux")
 @pytest.mark.parametrize(("ending", "code"), [("Ctrl-C", 130), ("parent killed", -9), ("worker killed", 2)])
 def test_no_worker_outlives_the_run(ending, code):
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-c", STALLED], start_new_session=True, **pipes) as run:
-        workers = [int(run.stdout.readline()) for _ in range(2)]
+        worker = int(run.stdout.readline())
         if ending == "Ctrl-C":
             os.killpg(run.pid, signal.SIGINT)
         else:
-            os.kill(run.pid if ending == "parent killed" else workers[0], signal.SIGKILL)
+            os.kill(run.pid if ending == "parent killed" else worker, signal.SIGKILL)
         _, errors = run.communicate(timeout=60)  # the pipes close only when every worker has gone
     assert (run.returncode, errors) == (code, b"")
