@@ -89,7 +89,7 @@ def test_every_library_function_takes_paths_as_text(clone):
     assert library.extract_workflow(draft, "run").written.exists()
     assert len(library.diff_workflows(workflow, draft).changes) == len(library.load_changeset(changes).entries) + 1
     assert library.validate_workflows([workflow])[0].status == "pass"
-    assert library.show_workflow(workflow)["inputs"]
+    assert library.show_workflow(workflow).inputs
     assert library.fix_submissions(["examples/flawed"], dry_run=True)
     assert not library.upgrade_workflows([workflow], library.Toolbox(offline=True)).is_complete
     assert library.update_workflow(workflow, changes, folder="stages").written

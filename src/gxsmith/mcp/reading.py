@@ -41,7 +41,7 @@ class Show(Call, kw_only=True):
     def run(self, session: Session) -> Shown:
         with session.toolbox() as toolbox:
             tools = None if self.outline else toolbox
-            shown = Shown(**show_workflow(session.path(self.workflow), self.step or None, tools))
+            shown = Shown(**show_workflow(session.path(self.workflow), self.step or None, tools).to_dict())
         if self.outline:
             shown.steps = [{key: step[key] for key in ("step", "tool", "type") if key in step} for step in shown.steps]
         return shown

@@ -34,5 +34,5 @@ def command(workflow: Path, step: str | None, form: str, toolbox: "Toolbox") -> 
     from gxsmith.edit.show import show_workflow
     from gxsmith.render.show import show_lines
 
-    shown = show_workflow(workflow, step, toolbox)
+    shown = show_workflow(workflow, step, toolbox).to_dict()
     click.echo(json.dumps({"version": 1} | shown, indent=2) if form == "json" else "\n".join(show_lines(shown)))
