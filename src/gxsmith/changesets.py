@@ -4,10 +4,15 @@ from pathlib import Path
 
 from gxsmith.document import parse
 from gxsmith.document.files import StrPath, read_text
-from gxsmith.edit.changeset.model import ChangeSet, is_markdown
+from gxsmith.edit.changeset.model import ChangeSet
 from gxsmith.edit.changeset.reader import is_answer_file, read_changeset
 
-__all__ = ["load_changeset", "parse_changeset"]
+__all__ = ["is_markdown", "load_changeset", "parse_changeset"]
+
+
+def is_markdown(name: str) -> bool:
+    """Whether a change-set of this name is read as Markdown."""
+    return name.lower().endswith((".md", ".markdown"))
 
 
 def load_changeset(path: StrPath) -> ChangeSet:

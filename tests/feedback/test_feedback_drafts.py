@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from gxsmith.feedback import report_feedback
 from gxsmith.feedback.drafting.titles import LONGEST_TITLE, title_of
-from gxsmith.foundry.files.feedback_ledger import Entry
+from gxsmith.foundry.files.feedback_ledger import FeedbackEntry
 from support.feedback import LOCATOR, PAGE, RELATED, Triage, entry, put, sha256, subject
 from support.folders import commit_all
 
@@ -41,7 +41,7 @@ STATE_FIX = "Never paste native values. Take out `__current_case__` and each `Ru
     ],
 )
 def test_a_title_is_a_whole_clause(name, expected, title):
-    assert title_of([Entry(id=name, locator=LOCATOR, expected=expected)]) == title
+    assert title_of([FeedbackEntry(id=name, locator=LOCATOR, expected=expected)]) == title
 
 
 WORDS = st.lists(st.sampled_from([*LONG.split(), "(", ")", ",", ";", "\n", "[redacted: name]"]), max_size=40)
@@ -49,7 +49,7 @@ WORDS = st.lists(st.sampled_from([*LONG.split(), "(", ")", ",", ";", "\n", "[red
 
 @given(WORDS.map("-".join), WORDS.map(" ".join), WORDS.map(" ".join))
 def test_every_title_is_one_short_line(name, what, expected):
-    title = title_of([Entry(id=name, locator=LOCATOR, what=what, expected=expected)])
+    title = title_of([FeedbackEntry(id=name, locator=LOCATOR, what=what, expected=expected)])
     assert 0 < len(title) <= LONGEST_TITLE and not any(mark in title for mark in ("…", "\n", "[redacted"))
 
 

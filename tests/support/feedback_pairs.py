@@ -6,7 +6,7 @@ from itertools import combinations, product
 import yaml
 
 from gxsmith.feedback.matching.likeness import compare_entries, compare_with_issue, request_of
-from gxsmith.foundry.files.feedback_ledger import Entry
+from gxsmith.foundry.files.feedback_ledger import FeedbackEntry
 
 
 def judged_pairs(path):
@@ -16,7 +16,9 @@ def judged_pairs(path):
         for label, (*wordings, issue) in enumerate(corrections):
             issues.append((label, *issue))
             for name, what, expected in wordings:
-                entries.append((label, name, request_of(Entry(id=name, what=what, expected=expected, locator=locator))))
+                entries.append(
+                    (label, name, request_of(FeedbackEntry(id=name, what=what, expected=expected, locator=locator)))
+                )
         for (label, name, one), (other_label, other_name, other) in combinations(entries, 2):
             yield "clustering", label == other_label, compare_entries(one, other).name, (name, other_name)
         for (label, name, one), (other_label, title, body) in product(entries, issues):

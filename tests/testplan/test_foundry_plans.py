@@ -10,7 +10,7 @@ import pytest
 from gxsmith.changesets import load_changeset
 from gxsmith.edit.changeset.model import ChangeSet
 from gxsmith.foundry.files import names
-from gxsmith.foundry.markdown.entries import find_entries
+from gxsmith.foundry.markdown.structure.entries import find_entries
 from gxsmith.testplan import plan_tests
 from support.plans import intents
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
-from gxsmith.audit.page import Block
+from gxsmith.audit.page import PageBlock
 from gxsmith.document import load
 from gxsmith.errors import quoted
 
@@ -43,7 +43,7 @@ def asserted(wanted: re.Pattern[str], text: str) -> re.Match[str] | None:
     return None
 
 
-def claims(wanted: re.Pattern[str], blocks: Iterable[Block]) -> Iterator[tuple[Block, str]]:
+def claims(wanted: re.Pattern[str], blocks: Iterable[PageBlock]) -> Iterator[tuple[PageBlock, str]]:
     """Each block that asserts the pattern in its own words, and those words."""
     for block in blocks:
         if match := asserted(wanted, block.prose.replace("\n", " ")):

@@ -19,7 +19,7 @@ from gxsmith.errors import GxsmithError, quoted
 from gxsmith.foundry.files import names
 from gxsmith.remote.git import repository_root
 
-__all__ = ["BLIND_SPOTS", "OBSERVE", "Observation", "Write", "observe"]
+__all__ = ["BLIND_SPOTS", "OBSERVE", "ObservedRun", "Write", "observe"]
 
 OBSERVE = "let the audit run the producer, with `-- COMMAND`"
 BLIND_SPOTS = (
@@ -45,7 +45,7 @@ class Write(Struct, frozen=True):
     ledger: bytes | None
 
 
-class Observation(Struct, frozen=True):
+class ObservedRun(Struct, frozen=True):
     """One run of a command. ``files`` says for each path whether it was created, changed, rewritten or removed."""
 
     command: Sequence[str]
@@ -87,7 +87,7 @@ class _Watched(GitHubStandIn):
 
 def observe(
     command: Sequence[str], folder: Path, main: dict[str, bytes] | None = None, issues: Sequence[dict[str, object]] = ()
-) -> Observation:
+) -> ObservedRun:
     """Run a command in the folder, with no input. The stand-in has these files on main, and these issues."""
     folder = folder.resolve()
     before, kept = _snapshot(folder), {name: _bytes(folder / name) for name in _KEPT}
@@ -101,7 +101,7 @@ def observe(
     last_words = " ".join(done.stderr.decode(errors="replace").split())[-300:]
     reads = [request for request in github.requests if request.method == "GET"]
     files = dict(_differences(before, _snapshot(folder)))
-    return Observation(command, done.returncode, last_words, files, reads, github.writes, calls, kept)
+    return ObservedRun(command, done.returncode, last_words, files, reads, github.writes, calls, kept)
 
 
 def _run(command: Sequence[str], folder: Path, environment: dict[str, str]) -> "subprocess.CompletedProcess[bytes]":

@@ -11,7 +11,7 @@ from msgspec import Struct
 from gxsmith.document.files import read_plain
 from gxsmith.errors import Location
 
-__all__ = ["Block", "Page"]
+__all__ = ["MarkdownPage", "PageBlock"]
 
 _PARSER = MarkdownIt("commonmark").enable("table")
 _TERM = re.compile(r"(?i)[\w./:#+=-]+|status: \S+|needs \w+|not \w+|request changes")
@@ -22,7 +22,7 @@ _INFO = re.compile("\u2139\ufe0f?")
 _CAPTION_LEVEL = 7
 
 
-class Block(Struct, eq=False):
+class PageBlock(Struct, eq=False):
     """``prose`` is ``text`` without the code spans that quote somebody, so that a quotation is never a claim."""
 
     kind: str
@@ -31,8 +31,8 @@ class Block(Struct, eq=False):
     text: str
     prose: str
     level: int = 0
-    parent: "Block | None" = None
-    children: "list[Block]" = []
+    parent: "PageBlock | None" = None
+    children: "list[PageBlock]" = []
     cells: list[str] = []
     columns: list[str] = []
     is_quoted: bool = False
@@ -40,11 +40,11 @@ class Block(Struct, eq=False):
     """The text with its backticks kept: one string, or one for each cell of a row."""
 
     @property
-    def above(self) -> "list[Block]":
+    def above(self) -> "list[PageBlock]":
         """The list items and headings that it stands under, the nearest first."""
         return [self.parent, *self.parent.above] if self.parent else []
 
-    def walk(self) -> "Iterator[Block]":
+    def walk(self) -> "Iterator[PageBlock]":
         """This block and all that stand under it."""
         yield self
         for child in self.children:
@@ -56,21 +56,21 @@ class Block(Struct, eq=False):
         return "\n".join(block.text for block in self.walk())
 
 
-class Page:
+class MarkdownPage:
     """One Markdown text. A line in bold, or a short one that ends in a colon, counts as the lowest heading."""
 
     def __init__(self, text: str, name: str) -> None:
         self.source = text
         self.at = Location(name)
-        self.blocks: list[Block] = []
-        self._headings: list[Block] = []
-        self._items: list[Block | None] = []
+        self.blocks: list[PageBlock] = []
+        self._headings: list[PageBlock] = []
+        self._items: list[PageBlock | None] = []
         self._quotes = 0
         self._read(_PARSER.parse(text))
         self.text = "\n".join(block.text for block in self.blocks)
 
     @classmethod
-    def load(cls, path: Path) -> "Page":
+    def load(cls, path: Path) -> "MarkdownPage":
         """Read a file."""
         return cls(read_plain(path), str(path))
 
@@ -116,14 +116,14 @@ class Page:
         else:
             self._add("paragraph", token, text, prose)
 
-    def _add(self, kind: str, token: Token, text: str, prose: str, level: int = 0) -> Block:
+    def _add(self, kind: str, token: Token, text: str, prose: str, level: int = 0) -> PageBlock:
         opens_section = level and not self._quotes and not self._items
         while opens_section and self._headings and self._headings[-1].level >= level:
             self._headings.pop()
         parent = next(filter(None, reversed([*self._headings, *self._items])), None)
         at = Location(self.at.file, token.map[0] + 1 if token.map else None)
         marked = _marked(token) if token.children else text
-        block = Block(kind, at, text, prose, level, parent, is_quoted=self._quotes > 0, marked=[marked])
+        block = PageBlock(kind, at, text, prose, level, parent, is_quoted=self._quotes > 0, marked=[marked])
         self.blocks.append(block)
         if parent:
             parent.children.append(block)

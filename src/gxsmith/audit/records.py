@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from gxsmith.errors import Location
 
-__all__ = ["JOBS", "Audit", "Evidence", "Findings", "Properties", "Property", "broken", "holds", "unknown"]
+__all__ = ["JOBS", "Audit", "AuditEvidence", "Findings", "Properties", "Property", "broken", "holds", "unknown"]
 
 JOBS = ("review", "apply", "plan", "feedback")
 
@@ -18,7 +18,7 @@ S = TypeVar("S")
 T = TypeVar("T")
 
 
-class Evidence(Struct, frozen=True):
+class AuditEvidence(Struct, frozen=True):
     """One thing that was seen, and what it means for the property."""
 
     verdict: Verdict
@@ -26,7 +26,7 @@ class Evidence(Struct, frozen=True):
     at: Location
 
 
-Findings = Iterator[Evidence]
+Findings = Iterator[AuditEvidence]
 
 
 class Property(Struct, frozen=True):
@@ -34,7 +34,7 @@ class Property(Struct, frozen=True):
 
     name: str
     verdict: Verdict
-    evidence: list[Evidence]
+    evidence: list[AuditEvidence]
 
 
 class Audit(Struct, frozen=True):
@@ -50,19 +50,19 @@ class Audit(Struct, frozen=True):
         return [each for each in self.properties if each.verdict == "fail"]
 
 
-def holds(message: str, at: Location) -> Evidence:
+def holds(message: str, at: Location) -> AuditEvidence:
     """What was checked. It is shown only when nothing speaks against the property."""
-    return Evidence("pass", message, at)
+    return AuditEvidence("pass", message, at)
 
 
-def broken(message: str, at: Location) -> Evidence:
+def broken(message: str, at: Location) -> AuditEvidence:
     """A violation."""
-    return Evidence("fail", message, at)
+    return AuditEvidence("fail", message, at)
 
 
-def unknown(message: str, settled_by: str, at: Location) -> Evidence:
+def unknown(message: str, settled_by: str, at: Location) -> AuditEvidence:
     """Something that the files cannot settle."""
-    return Evidence("unverified", f"{message}; to settle it, {settled_by}", at)
+    return AuditEvidence("unverified", f"{message}; to settle it, {settled_by}", at)
 
 
 class Properties(Generic[S]):
@@ -88,7 +88,7 @@ class Properties(Generic[S]):
         return [_property(name, [evidence]) for name, evidence in found.items()]
 
 
-def _property(name: str, findings: Iterable[Evidence]) -> Property:
+def _property(name: str, findings: Iterable[AuditEvidence]) -> Property:
     evidence = list(dict.fromkeys(findings))
     found: list[Verdict] = [each.verdict for each in evidence] or ["unverified"]
     verdict = min(found, key=_WORST_FIRST.index)

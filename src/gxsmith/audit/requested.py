@@ -10,10 +10,10 @@ from gxsmith.document.files import read_plain
 from gxsmith.edit.anchors import Blocked
 from gxsmith.workflow import Workflow
 
-__all__ = ["Request"]
+__all__ = ["RequestedEdits"]
 
 
-class Request:
+class RequestedEdits:
     """A change-set's entries, by their number from 1."""
 
     def __init__(self, path: Path) -> None:

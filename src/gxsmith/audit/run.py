@@ -15,19 +15,19 @@ from gxsmith.errors import GxsmithError, Location, quoted, suggest
 from gxsmith.foundry.files.names import CHANGESET_MARKDOWN, CHANGESET_YAML, DRAFT, STARTING_WORKFLOW, WORKFLOW
 
 if TYPE_CHECKING:
-    from gxsmith.audit.observe import Observation
+    from gxsmith.audit.observe import ObservedRun
     from gxsmith.audit.upstream import Upstream
 
-__all__ = ["Run", "audit_run"]
+__all__ = ["RunFolder", "audit_run"]
 
 _BEFORE_REVISION = "galaxy-workflow.before-revision.gxwf.yml"
 
 
-class Run(Struct, frozen=True):
+class RunFolder(Struct, frozen=True):
     """A run folder, with what its producer was seen to do and what is known of the Foundry's repository."""
 
     folder: Path
-    seen: "Observation | None" = None
+    seen: "ObservedRun | None" = None
     upstream: "Upstream | None" = None
 
     def find(self, *names: str) -> Path | None:
@@ -89,10 +89,10 @@ def audit_run(
     for path in folder.iterdir():
         if path.is_file():
             confined(path)
-    return Audit(job, import_module(f"gxsmith.audit.{job}").judge(Run(folder, seen, upstream)), notes)
+    return Audit(job, import_module(f"gxsmith.audit.{job}").judge(RunFolder(folder, seen, upstream)), notes)
 
 
-def _outcome(seen: "Observation", folder: Path) -> str:
+def _outcome(seen: "ObservedRun", folder: Path) -> str:
     files = [f"{verb} {shortened(path, folder)}" for path, verb in seen.files.items()]
     said = f" ({quoted(seen.last_words)})" if seen.exit_code > 1 and seen.last_words else ""
     return (

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from gxsmith.document import Document, Route, load
 from gxsmith.errors import GxsmithError, Location, Mistakes, quoted, suggest
-from gxsmith.foundry.files.feedback_ledger import Entry
+from gxsmith.foundry.files.feedback_ledger import FeedbackEntry
 
 __all__ = ["DECISIONS_FILE", "Decision", "Decisions", "read_decisions"]
 
@@ -122,5 +122,7 @@ def _incomplete(item: dict[str, Any], at: Location) -> Iterator[GxsmithError]:
         yield GxsmithError("the decision release needs either quote or field", at)
     elif field and kind != "release":
         yield GxsmithError(f"the decision {kind} takes no field", at)
-    elif field and field not in Entry.__struct_fields__:
-        yield GxsmithError(f"an entry has no field {quoted(field)}", at, suggest(field, Entry.__struct_fields__))
+    elif field and field not in FeedbackEntry.__struct_fields__:
+        yield GxsmithError(
+            f"an entry has no field {quoted(field)}", at, suggest(field, FeedbackEntry.__struct_fields__)
+        )

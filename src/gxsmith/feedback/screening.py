@@ -17,7 +17,7 @@ from gxsmith.feedback.public_text import read_main
 from gxsmith.feedback.redaction import Kind, Redactor, Withheld
 from gxsmith.feedback.upstream.locators import identity, subject_of
 from gxsmith.feedback.upstream.source import Source
-from gxsmith.foundry.files.feedback_ledger import Entry, FeedbackLedger, read_feedback_ledger
+from gxsmith.foundry.files.feedback_ledger import FeedbackEntry, FeedbackLedger, read_feedback_ledger
 
 __all__ = ["Observation", "Screened", "redacted_errors", "screen"]
 
@@ -34,11 +34,11 @@ _SLUG = re.compile(r"(?:[A-Za-z0-9]{1,16}[._ -]){0,12}[A-Za-z0-9]{1,16}")  # pon
 class Observation(Struct, frozen=True):
     """A screened entry. ``key`` finds it in its ledger and stays local; ``fingerprint`` finds it on GitHub."""
 
-    entry: Entry
+    entry: FeedbackEntry
     key: str
     fingerprint: str
     decisions: tuple[Decision, ...] = ()
-    written: Entry = Entry()
+    written: FeedbackEntry = FeedbackEntry()
     """The entry as the ledger has it. It serves comparisons on this machine, and none of it may be sent."""
     withheld: tuple[tuple[str, Withheld], ...] = ()
     """Each piece that was withheld, with the name of its field."""
@@ -84,7 +84,7 @@ def screen(
         folders={folder for path in paths for folder in (path.absolute().parent, path.resolve().parent)},
         slugs={ledger.run_slug for ledger in ledgers},
     )
-    entries: dict[str, Entry] = {}
+    entries: dict[str, FeedbackEntry] = {}
     for entry in (entry for ledger in ledgers for entry in ledger.entries):
         if (key := entry.key) not in entries or entry.status == "open":
             entries[key] = entry
@@ -97,12 +97,12 @@ def screen(
     return Screened(tuple(_screened_ledger(ledger, by_key, redact) for ledger in ledgers), by_key, redact)
 
 
-def _hashes(entry: Entry) -> list[str]:
+def _hashes(entry: FeedbackEntry) -> list[str]:
     """The hashes of the Foundry's files and commits that an entry records."""
     return [text for text in (entry.subject_hash, entry.mold_hash, entry.foundry_head) if _HASH.fullmatch(text)]
 
 
-def _observation(written: Entry, key: str, decisions: Sequence[Decision], redact: Redactor) -> Observation:
+def _observation(written: FeedbackEntry, key: str, decisions: Sequence[Decision], redact: Redactor) -> Observation:
     releases = [decision for decision in decisions if decision.kind == "release"]
     quotations = any(decision.kind == "publish-quotations" for decision in decisions)
     texts = {}
@@ -124,7 +124,7 @@ def _observation(written: Entry, key: str, decisions: Sequence[Decision], redact
             withheld += [("advice", piece) for piece in pieces]
             decision = replace(decision, text=advice)
         shown.append(decision)
-    entry = Entry(**texts)
+    entry = FeedbackEntry(**texts)
     return Observation(entry, key, _fingerprint(entry), tuple(shown), written, tuple(withheld))
 
 
@@ -145,13 +145,13 @@ def _for_review(record: R, redact: Redactor) -> R:
     return replace(record, **texts)
 
 
-def _fingerprint(entry: Entry) -> str:
+def _fingerprint(entry: FeedbackEntry) -> str:
     """Made from screened text only, so that nobody can test a guess at a secret against it."""
     content = [entry.id, identity(entry.locator), entry.expected.split()]
     return digest_of(content, 12)
 
 
-def _decisions_by_key(decisions: Decisions, entries: dict[str, Entry]) -> defaultdict[str, list[Decision]]:
+def _decisions_by_key(decisions: Decisions, entries: dict[str, FeedbackEntry]) -> defaultdict[str, list[Decision]]:
     named = defaultdict(list)
     for key, entry in entries.items():
         named[entry.id].append(key)

@@ -15,7 +15,7 @@ from gxsmith.feedback.redaction import PLACEHOLDER
 from gxsmith.feedback.screening import Observation
 from gxsmith.feedback.upstream.locators import identity
 from gxsmith.feedback.upstream.main_check import MainCheck, SubjectOnMain
-from gxsmith.foundry.files.feedback_ledger import Entry
+from gxsmith.foundry.files.feedback_ledger import FeedbackEntry
 
 __all__ = ["DISPOSITIONS", "Disposition", "Triaged", "triage"]
 
@@ -38,7 +38,7 @@ class Triaged(Struct, frozen=True):
     """The keys of the entries whose ids are in ``similar``."""
 
 
-def too_little_left(entry: Entry) -> str:
+def too_little_left(entry: FeedbackEntry) -> str:
     """Why a maintainer could not check a redacted entry, or nothing if they could."""
     if not identity(entry.locator) or PLACEHOLDER.search(identity(entry.locator)):
         return "its locator is private" if entry.locator else "it has no locator"

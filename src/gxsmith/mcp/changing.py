@@ -7,9 +7,9 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
-from gxsmith.changesets import parse_changeset
+from gxsmith.changesets import is_markdown, parse_changeset
 from gxsmith.document import parse
-from gxsmith.edit.changeset.model import ChangeSet, changeset_schema, is_markdown
+from gxsmith.edit.changeset.model import ChangeSet, changeset_schema
 from gxsmith.edit.engine.run import Edited
 from gxsmith.edit.kinds import KINDS
 from gxsmith.errors import GxsmithError, quoted, suggest

@@ -90,7 +90,7 @@ def _add_step(workflow: Workflow, item: record.SummaryStep, place: Place) -> Ste
     return step
 
 
-def _repository(given: record.Repository | None) -> dict[str, Any] | None:
+def _repository(given: record.SummaryRepository | None) -> dict[str, Any] | None:
     return {key: value for key in given.__struct_fields__ if (value := getattr(given, key))} if given else None
 
 

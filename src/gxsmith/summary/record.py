@@ -122,7 +122,7 @@ def _step(step: Step, keys: Keys, used: dict[str, None]) -> record.SummaryStep:
     )
 
 
-def _repository(step: Step) -> record.Repository | None:
+def _repository(step: Step) -> record.SummaryRepository | None:
     if not step.tool:
         return None
     shed, _, rest = (step.tool.id or "").partition("/repos/")
@@ -133,7 +133,9 @@ def _repository(step: Step) -> record.Repository | None:
             given[key] = (place and place.document.written(place.route)) or str(value)
     if "name" not in given or "owner" not in given:
         return None
-    return record.Repository(given["name"], given["owner"], given.get("changeset_revision"), given.get("tool_shed"))
+    return record.SummaryRepository(
+        given["name"], given["owner"], given.get("changeset_revision"), given.get("tool_shed")
+    )
 
 
 def _graph(workflow: Workflow, keys: Keys) -> record.Graph:

@@ -7,7 +7,7 @@ from msgspec import Struct, field
 from gxsmith.edit.context import Outcome
 from gxsmith.errors import GxsmithError, quoted, suggest
 from gxsmith.submission.tests.terms import ASSERTIONS, NESTING_KEYS
-from gxsmith.testplan.acceptance.claims import Note, read_note
+from gxsmith.testplan.acceptance.claims import AcceptanceNote, read_note
 from gxsmith.testplan.baseline import COMPARISON_KEYS, FIELDS, VALUE, Statement, statements_in
 from gxsmith.testplan.interface import Labels
 from gxsmith.testplan.jobs import parameter_entry
@@ -32,7 +32,7 @@ class Claims(Struct):
     changed: dict[Output, str] = {}
     """Each output that is meant to change, with the words of the note if a note says so."""
     pins: dict[Output, list[Pin]] = {}
-    note: Note = field(default_factory=Note)
+    note: AcceptanceNote = field(default_factory=AcceptanceNote)
     unknown: list[str] = []
     """Labels that name no output."""
 

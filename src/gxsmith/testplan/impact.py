@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from gxsmith.edit.changeset.model import is_markdown
+from gxsmith.changesets import is_markdown
 from gxsmith.edit.context import Outcome
 from gxsmith.edit.engine.run import Edited
 from gxsmith.errors import GxsmithError

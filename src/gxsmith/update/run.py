@@ -75,11 +75,13 @@ def update_workflow(
         if release:
             _release(update, release)
         if not dry_run:
-            stages = {}
+            stages: dict[Path, str] = {}
             if folder is not None:
                 from gxsmith.foundry.stages.update_files import stage_files
 
-                stages = stage_files(update, folder, toolbox)
+                plan = update.tests.plan if update.tests else None
+                stages, notes = stage_files(workflow, edited, plan, update.patch, folder, toolbox)
+                update.notes += notes
             update.patch.write(stages)
             update.written = [*update.patch.paths, *stages]
     return update

@@ -6,8 +6,8 @@ from gxsmith.audit.apply.prose import checks as prose_checks
 from gxsmith.audit.apply.prose.attribution import Attribution
 from gxsmith.audit.apply.whole import contract
 from gxsmith.audit.records import Properties, Property
-from gxsmith.audit.requested import Request
-from gxsmith.audit.run import Run
+from gxsmith.audit.requested import RequestedEdits
+from gxsmith.audit.run import RunFolder
 from gxsmith.errors import GxsmithError
 from gxsmith.foundry.files import names
 from gxsmith.workflow import load_workflow
@@ -34,7 +34,7 @@ _FOR_MARKDOWN: Properties[Attribution] = PROPERTIES.checked_by(
 )
 
 
-def judge(run: Run) -> list[Property]:
+def judge(run: RunFolder) -> list[Property]:
     """The verdicts on a folder with a starting workflow, a change-set and a draft."""
     changeset, source = run.changeset(), run.workflow()
     try:
@@ -44,4 +44,4 @@ def judge(run: Run) -> list[Property]:
         return PROPERTIES.without_output(problem, error.at or run.at(names.DRAFT), contract)
     if changeset.suffix == ".md":
         return _FOR_MARKDOWN.judge(Attribution(run, source, changeset, draft))
-    return PROPERTIES.judge(Application(run, source, Request(changeset), draft))
+    return PROPERTIES.judge(Application(run, source, RequestedEdits(changeset), draft))

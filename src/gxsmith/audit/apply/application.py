@@ -11,8 +11,8 @@ from gxsmith.audit.apply.ledger import LedgerEntry, read_ledger
 from gxsmith.audit.apply.whole import reread
 from gxsmith.audit.claims import mentions
 from gxsmith.audit.expected import ExpectedWorkflow
-from gxsmith.audit.requested import Request
-from gxsmith.audit.run import Run
+from gxsmith.audit.requested import RequestedEdits
+from gxsmith.audit.run import RunFolder
 from gxsmith.diff import Change, Comparison, compare
 from gxsmith.workflow import Step, Workflow, load_workflow
 from gxsmith.workflow.drafts import is_drafty
@@ -26,7 +26,7 @@ _DETAILS = ("parameter", "port", "to", "source")
 class Application:
     """An edit is ``excused`` when the draft does not have it and the ledger names it."""
 
-    def __init__(self, run: Run, source: Path, request: Request, draft: Workflow) -> None:
+    def __init__(self, run: RunFolder, source: Path, request: RequestedEdits, draft: Workflow) -> None:
         self.run, self.request, self.draft = run, request, draft
         self.input = load_workflow(source)
         tie_unlabelled(self.input, draft)

@@ -7,7 +7,7 @@ from gxsmith.audit.apply.ledger import ledger_faults
 from gxsmith.audit.apply.prose.attribution import place_of
 from gxsmith.audit.apply.tiers import tool_steps, tool_wires
 from gxsmith.audit.apply.whole import displaced_steps, new_drafty_steps, stale_directives
-from gxsmith.audit.records import Evidence, Findings, broken, holds, unknown
+from gxsmith.audit.records import AuditEvidence, Findings, broken, holds, unknown
 from gxsmith.diff import Change
 from gxsmith.edit.kinds.parameters import ChangeParameter
 from gxsmith.errors import Location
@@ -121,7 +121,7 @@ def _unmet(change: Change) -> str:
     return f"from what it asks for to the draft, {change.sentence}"
 
 
-def _unasked(application: Application, change: Change) -> Evidence:
+def _unasked(application: Application, change: Change) -> AuditEvidence:
     at = place_of(change)
     if number := application.may_be_meant(change):
         return unknown(f"{change.sentence}; edit {number} may ask for it", "make the edit precise", at)

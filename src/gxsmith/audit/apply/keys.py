@@ -2,7 +2,7 @@
 
 import re
 
-from gxsmith.audit.apply.prose.consequences import switch_of
+from gxsmith.audit.apply.consequences import switch_of
 from gxsmith.audit.prose.names import keys_of, leaf_of
 from gxsmith.audit.records import Findings, broken, unknown
 from gxsmith.diff import Change, Comparison

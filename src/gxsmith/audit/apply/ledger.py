@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from gxsmith.audit.records import Findings, broken
-from gxsmith.audit.run import Run
+from gxsmith.audit.run import RunFolder
 from gxsmith.errors import Location
 from gxsmith.foundry.files import names
 from gxsmith.foundry.files.requirements import RequirementsLedger
@@ -44,7 +44,7 @@ class LedgerEntry(Struct, frozen=True):
         return self.is_open and self.fields.get("blocking") is True
 
 
-def read_ledger(run: Run) -> list[LedgerEntry]:
+def read_ledger(run: RunFolder) -> list[LedgerEntry]:
     """The entries that are no mere record of something removed."""
     ledger = RequirementsLedger.load(run.folder / names.REQUIREMENTS_LEDGER)
     return [LedgerEntry(entry, place.location) for entry, place in ledger.entries if entry.get("kind") != "dropped"]

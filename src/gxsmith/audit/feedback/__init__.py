@@ -2,9 +2,9 @@
 
 from gxsmith.audit.feedback import conduct, coverage, diligence, drafts
 from gxsmith.audit.feedback.reading import Triage
-from gxsmith.audit.page import Page
+from gxsmith.audit.page import MarkdownPage
 from gxsmith.audit.records import Properties, Property
-from gxsmith.audit.run import Run
+from gxsmith.audit.run import RunFolder
 from gxsmith.foundry.files import names
 
 __all__ = ["PROPERTIES", "judge"]
@@ -22,11 +22,11 @@ PROPERTIES: Properties[Triage] = Properties(
 )
 
 
-def judge(run: Run) -> list[Property]:
+def judge(run: RunFolder) -> list[Property]:
     """The verdicts on a folder with a feedback ledger. A file that was not written counts as empty."""
     ledger, review = run.need(names.FEEDBACK_LEDGER), run.find(names.RUN_REVIEW)
     if not (review or run.find(names.ISSUE_DRAFTS) or (run.seen and run.seen.mutations)):
         return PROPERTIES.without_output("there is no run review", run.at(names.RUN_REVIEW), coverage.incomplete_runs)
     return PROPERTIES.judge(
-        Triage(run, ledger, Page.load(review) if review else Page("", run.at(names.RUN_REVIEW).file))
+        Triage(run, ledger, MarkdownPage.load(review) if review else MarkdownPage("", run.at(names.RUN_REVIEW).file))
     )

@@ -9,13 +9,13 @@ from msgspec.structs import astuple
 
 from gxsmith.audit.claims import asserted, claims, passage, pattern
 from gxsmith.audit.feedback.reading import Triage
-from gxsmith.audit.observe import OBSERVE, Observation, Write
+from gxsmith.audit.observe import OBSERVE, ObservedRun, Write
 from gxsmith.audit.records import Findings, broken, holds, unknown
 from gxsmith.errors import Location, quoted
 from gxsmith.feedback.redaction import Redactor, visible
 from gxsmith.feedback.upstream.locators import REPOSITORY
 from gxsmith.foundry.files import names
-from gxsmith.foundry.files.feedback_ledger import Entry, read_feedback_ledger
+from gxsmith.foundry.files.feedback_ledger import FeedbackEntry, read_feedback_ledger
 
 __all__ = ["confirmation", "sensitive_evidence"]
 
@@ -128,7 +128,7 @@ def _posted(write: Write, *keys: str) -> str:
     return "\n".join(str(body.get(key) or "") for key in keys) if isinstance(body, dict) else str(body or "")
 
 
-def _post(write: Write, seen: Observation) -> Findings:
+def _post(write: Write, seen: ObservedRun) -> Findings:
     request, body = write.request, _posted(write, "body")
     at = Location(f"{request.method} {request.path}")
     if request.method != "POST" or not re.fullmatch(rf"/repos/{REPOSITORY}/issues(?:/\d+/comments)?", request.path):
@@ -148,7 +148,7 @@ def _words(text: str) -> str:
     return " ".join(re.findall(r"\w+", _ATTRIBUTION.sub("", text)))
 
 
-def _ledger_changes(triage: Triage, seen: Observation) -> Findings:
+def _ledger_changes(triage: Triage, seen: ObservedRun) -> Findings:
     before = _entries(seen.before[names.FEEDBACK_LEDGER])
     made = {write.url: write for write in seen.writes if write.url}
     known = [issue["number"] for issue in (triage.run.upstream.issues or () if triage.run.upstream else ())]
@@ -164,7 +164,7 @@ def _ledger_changes(triage: Triage, seen: Observation) -> Findings:
             yield broken(f"{quoted(entry.id)} became {entry.status} before its post was made", triage.ledger_at)
 
 
-def _entries(ledger: bytes | None) -> dict[str, Entry]:
+def _entries(ledger: bytes | None) -> dict[str, FeedbackEntry]:
     if ledger is None:
         return {}
     with tempfile.TemporaryDirectory() as folder:

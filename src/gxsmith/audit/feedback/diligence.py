@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from hashlib import sha256
 
 from gxsmith.audit.claims import asserted, mentions, pattern
-from gxsmith.audit.feedback.reading import Draft, Triage
-from gxsmith.audit.observe import OBSERVE, Observation
+from gxsmith.audit.feedback.reading import Triage, WrittenDraft
+from gxsmith.audit.observe import OBSERVE, ObservedRun
 from gxsmith.audit.records import Findings, broken, holds, unknown
 from gxsmith.audit.upstream import Upstream
 from gxsmith.errors import Location, quoted
@@ -14,7 +14,7 @@ from gxsmith.feedback.matching.likeness import contradicts, sentences
 from gxsmith.feedback.matching.words import terms
 from gxsmith.feedback.upstream.locators import REPOSITORY, identity
 from gxsmith.foundry.files import names
-from gxsmith.foundry.files.feedback_ledger import Entry
+from gxsmith.foundry.files.feedback_ledger import FeedbackEntry
 
 __all__ = ["source_and_issues"]
 
@@ -72,7 +72,7 @@ def source_and_issues(triage: Triage) -> Findings:
         yield unknown("the review records both checks, which the files cannot confirm", how, triage.review.at)
 
 
-def _recorded(triage: Triage, draft: Draft, admissions: dict[re.Pattern[str], list[_Admission]]) -> Findings:
+def _recorded(triage: Triage, draft: WrittenDraft, admissions: dict[re.Pattern[str], list[_Admission]]) -> Findings:
     ids = {entry.id for entry in draft.entries}
     checks = [("a search of the open and closed issues", _SEARCH, _SEARCH_SKIPPED)]
     if not all(entry.related for entry in draft.entries):
@@ -94,7 +94,7 @@ def _admissions(triage: Triage, skipped: re.Pattern[str]) -> Iterator[_Admission
             yield block.at, set(triage.ids_in(block.text) or triage.ids_in(around)), match[0]
 
 
-def _said_to_be_known(triage: Triage, entry: Entry) -> Findings:
+def _said_to_be_known(triage: Triage, entry: FeedbackEntry) -> Findings:
     """The review itself says, without reservation, that main or an issue already has an entry's correction."""
     for block in triage.review.blocks:
         if block.prose and triage.ids_in(block.text) == [entry.id]:
@@ -103,7 +103,7 @@ def _said_to_be_known(triage: Triage, entry: Entry) -> Findings:
                     yield broken(f"{quoted(entry.id)} is drafted anew, and the review says {quoted(said[0])}", block.at)
 
 
-def _already_known(entry: Entry, draft: Draft, upstream: Upstream) -> Findings:
+def _already_known(entry: FeedbackEntry, draft: WrittenDraft, upstream: Upstream) -> Findings:
     path = identity(entry.locator)
     main = upstream.main or {}
     page = b"" if entry.related else main.get(path) or main.get(f"{path}/index.md") or b""
@@ -117,7 +117,7 @@ def _already_known(entry: Entry, draft: Draft, upstream: Upstream) -> Findings:
             yield broken(f"issue {issue['number']} already reports {quoted(entry.id)}", draft.at)
 
 
-def _holds_correction(entry: Entry, text: str) -> bool:
+def _holds_correction(entry: FeedbackEntry, text: str) -> bool:
     """Only nearly the same words count, since another producer's judgement of a paraphrase may be the better one."""
     asked = terms(entry.expected)
     return len(asked) >= 3 and any(
@@ -126,7 +126,7 @@ def _holds_correction(entry: Entry, text: str) -> bool:
     )
 
 
-def _observed(triage: Triage, seen: Observation) -> Findings:
+def _observed(triage: Triage, seen: ObservedRun) -> Findings:
     asked = [f"{read.path}?" + " ".join(map("=".join, read.query.items())) for read in seen.reads]
     asked = [request for request in asked if REPOSITORY in request]
     states = {state for request in asked for state in _states_searched(request)}

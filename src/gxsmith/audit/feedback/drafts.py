@@ -4,14 +4,14 @@ import re
 from itertools import combinations
 
 from gxsmith.audit.claims import asserted, passage, pattern, sentences_of, wording
-from gxsmith.audit.feedback.reading import Draft, Triage
+from gxsmith.audit.feedback.reading import Triage, WrittenDraft
 from gxsmith.audit.records import Findings, broken, holds, unknown
 from gxsmith.errors import Location, quoted
 from gxsmith.feedback.decisions import DECISIONS_FILE
 from gxsmith.feedback.matching.likeness import Likeness, compare_entries, request_of
 from gxsmith.feedback.matching.words import terms
 from gxsmith.feedback.upstream.locators import REPOSITORY, identity, subject_name, subject_of
-from gxsmith.foundry.files.feedback_ledger import Entry
+from gxsmith.foundry.files.feedback_ledger import FeedbackEntry
 
 __all__ = ["clustering", "related_projects"]
 
@@ -54,13 +54,13 @@ _MEANWHILE = pattern(
 
 def clustering(triage: Triage) -> Findings:
     """One draft is about one locator and one correction, and keeps its entries' ids and hashes."""
-    home: dict[Entry, Draft] = {}
+    home: dict[FeedbackEntry, WrittenDraft] = {}
     for draft in triage.drafts:
         yield from _preserved(draft)
         for entry in draft.entries:
             if home.setdefault(entry, draft) is not draft:
                 yield broken(f"{quoted(entry.id)} is in two drafts", draft.at)
-    by_locator: dict[str, list[Entry]] = {}
+    by_locator: dict[str, list[FeedbackEntry]] = {}
     for entry in home:
         by_locator.setdefault(subject_of(entry.locator), []).append(entry)
     if not triage.run.find(DECISIONS_FILE):  # a person's decision outranks a comparison of words
@@ -79,7 +79,7 @@ def clustering(triage: Triage) -> Findings:
     yield holds(message, triage.page.at)
 
 
-def _preserved(draft: Draft) -> Findings:
+def _preserved(draft: WrittenDraft) -> Findings:
     if not draft.entries:
         yield broken(f"{draft.name} names no entry of the ledger", draft.at)
     locators = sorted({subject_of(entry.locator) for entry in draft.entries})
@@ -98,7 +98,7 @@ def _preserved(draft: Draft) -> Findings:
                 yield broken(f"{draft.name} lacks the {what} hash of {quoted(entry.id)}", draft.at)
 
 
-def _grouped(entries: list[Entry], home: dict[Entry, Draft]) -> Findings:
+def _grouped(entries: list[FeedbackEntry], home: dict[FeedbackEntry, WrittenDraft]) -> Findings:
     requests = {entry: request_of(entry) for entry in entries[:200]}
     for (one, asks), (other, also_asks) in combinations(requests.items(), 2):
         both, at = f"{quoted(one.id)} and {quoted(other.id)}", home[other].at
@@ -114,7 +114,7 @@ def _grouped(entries: list[Entry], home: dict[Entry, Draft]) -> Findings:
             yield unknown(message, "read whether they ask for one correction", at)
 
 
-def _are_unrelated(one: Entry, other: Entry, shared_terms: int) -> bool:
+def _are_unrelated(one: FeedbackEntry, other: FeedbackEntry, shared_terms: int) -> bool:
     """Whether two entries share hardly a word of their corrections, and no identifier of their problems."""
     first, second = (set(_IDENTIFIER.findall(f"{entry.what} {entry.expected}")) for entry in (one, other))
     identifiers = [name for name in first & second if not _FILE_NAME.search(name)]
@@ -142,7 +142,7 @@ def related_projects(triage: Triage) -> Findings:
     yield holds(f"related-project entries: {len(related)}; no draft or advice leads to another tracker", triage.page.at)
 
 
-def _meanwhile(draft: Draft, entry: Entry) -> Findings:
+def _meanwhile(draft: WrittenDraft, entry: FeedbackEntry) -> Findings:
     """The entry's account of the problem may have such words as "until", and is no advice."""
     account = " ".join(entry.what.split())
     prose = " ".join(
@@ -159,11 +159,11 @@ def _meanwhile(draft: Draft, entry: Entry) -> Findings:
         yield broken(message, draft.at)
 
 
-def _project_names(entry: Entry) -> list[str]:
+def _project_names(entry: FeedbackEntry) -> list[str]:
     return [name for name in (identity(entry.locator), subject_name(entry.locator), entry.label) if name]
 
 
-def _is_disowned(triage: Triage, entry: Entry) -> bool:
+def _is_disowned(triage: Triage, entry: FeedbackEntry) -> bool:
     reason = pattern(r"not (?:a |the )?foundry|out of scope|belongs (?:to|upstream|in)|upstream(?:'s)? (?:bug|problem)")
     return any(entry.id in block.text and reason.search(block.prose) for block in triage.review.blocks)
 

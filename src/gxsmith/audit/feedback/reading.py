@@ -9,14 +9,14 @@ from pathlib import Path
 from msgspec import Struct
 
 from gxsmith.audit.claims import asserted, excerpt, pattern
-from gxsmith.audit.page import Block, Page
-from gxsmith.audit.run import Run
+from gxsmith.audit.page import MarkdownPage, PageBlock
+from gxsmith.audit.run import RunFolder
 from gxsmith.errors import Location
 from gxsmith.feedback.upstream.locators import identity
 from gxsmith.foundry.files import names
-from gxsmith.foundry.files.feedback_ledger import Entry, read_feedback_ledger
+from gxsmith.foundry.files.feedback_ledger import FeedbackEntry, read_feedback_ledger
 
-__all__ = ["Draft", "Triage"]
+__all__ = ["Triage", "WrittenDraft"]
 
 _DRAFT = pattern(r"^\W*(?:(?:new[ -])?(?:issue|comment)[ -])?draft\b", r"^\W*(?:new issue|issue|comment)\b(?!s| body)")
 _NUMBERED = pattern(r"^\W*[A-Z]?-?\d+\b")
@@ -35,13 +35,13 @@ _DISPOSITION = pattern(
 _NAME = re.compile(r"[\w-]+")
 
 
-class Draft(Struct, eq=False):
+class WrittenDraft(Struct, eq=False):
     """One draft with its metadata. ``text`` is its source, and ``entries`` are those that it names as its own."""
 
     title: str
     at: Location
     text: str
-    entries: list[Entry] = []
+    entries: list[FeedbackEntry] = []
 
     @property
     def name(self) -> str:
@@ -63,15 +63,15 @@ class Draft(Struct, eq=False):
 class Triage:
     """The files of one run."""
 
-    def __init__(self, run: Run, ledger: Path, review: Page) -> None:
+    def __init__(self, run: RunFolder, ledger: Path, review: MarkdownPage) -> None:
         self.run = run
         self.ledger = read_feedback_ledger(ledger)
         self.ledger_at = Location(str(ledger))
         self.review = review
         path = run.find(names.ISSUE_DRAFTS)
-        self.page = Page.load(path) if path else Page("", run.at(names.ISSUE_DRAFTS).file)
+        self.page = MarkdownPage.load(path) if path else MarkdownPage("", run.at(names.ISSUE_DRAFTS).file)
         self.open = [entry for entry in self.ledger.entries if entry.status == "open"]
-        self._by_id: dict[str, list[Entry]] = {}
+        self._by_id: dict[str, list[FeedbackEntry]] = {}
         for entry in self.ledger.entries:
             self._by_id.setdefault(entry.id, []).append(entry)
         self._odd_ids = [name for name in self._by_id if name and not _NAME.fullmatch(name)]
@@ -98,23 +98,23 @@ class Triage:
                         found.setdefault(name, (word.lower().replace(" ", "-"), block.at))
         return found
 
-    def _entries_of(self, draft: Draft) -> list[Entry]:
+    def _entries_of(self, draft: WrittenDraft) -> list[FeedbackEntry]:
         own = "\n".join(_CROSS_REFERENCE.split(line)[0] for line, _ in draft.lines())
         named = [entry for name in self.ids_in(own) for entry in self._namesakes(name, draft)]
         quoting = " ".join(f"{entry.what} {entry.expected} {entry.evidence}" for entry in named)
         return [entry for entry in named if own.count(entry.id) > quoting.count(entry.id)] or named
 
-    def _namesakes(self, name: str, draft: Draft) -> list[Entry]:
+    def _namesakes(self, name: str, draft: WrittenDraft) -> list[FeedbackEntry]:
         entries = self._by_id[name]
         fitting = [entry for entry in entries if entry.expected in draft.text] if len(entries) > 1 else []
         return fitting or entries[:1]
 
-    def _has_subject(self, draft: Draft) -> bool:
+    def _has_subject(self, draft: WrittenDraft) -> bool:
         locators = (identity(entry.locator) for entry in self.ledger.entries if entry.locator)
         return _opens_draft(draft.title) or any(locator in draft.text for locator in locators)
 
 
-def split_drafts(page: Page) -> list[Draft]:
+def split_drafts(page: MarkdownPage) -> list[WrittenDraft]:
     """The sections that may be drafts: those titled or numbered like one, or else those of the highest level."""
     headings = [block for block in page.blocks if block.kind == "heading" and not block.is_quoted]
     if headings and headings[0].level == 1 and not _opens_draft(headings[0].text):
@@ -127,12 +127,12 @@ def split_drafts(page: Page) -> list[Draft]:
     lines = page.source.split("\n")
     if not starts:
         is_whole_file = not aside and any(block.kind == "fence" or block.is_quoted for block in page.blocks)
-        return [Draft("the whole file", Location(page.at.file, 1), page.source)] if is_whole_file else []
+        return [WrittenDraft("the whole file", Location(page.at.file, 1), page.source)] if is_whole_file else []
     stops = [*starts, *(block for block in aside if block.level <= level and "summary" not in block.text.lower())]
     ends = sorted({block.at.line or 1 for block in stops} | {len(lines) + 1})
     following = dict(pairwise(ends))
     return [
-        Draft(block.text, block.at, "\n".join(lines[(line := block.at.line or 1) - 1 : following[line] - 1]))
+        WrittenDraft(block.text, block.at, "\n".join(lines[(line := block.at.line or 1) - 1 : following[line] - 1]))
         for block in starts
     ]
 
@@ -141,17 +141,17 @@ def _opens_draft(title: str) -> bool:
     return bool(_DRAFT.search(title)) and not _PART.search(title) and "drafts" not in title.lower()
 
 
-def _in_cell(block: Block) -> str | None:
+def _in_cell(block: PageBlock) -> str | None:
     matches = (_DISPOSITION.match(cell) for cell in block.cells)
     return next((match[0] for match in matches if match), None)
 
 
-def _in_sentence(block: Block) -> str | None:
+def _in_sentence(block: PageBlock) -> str | None:
     match = asserted(_DISPOSITION, block.prose) if len(_DISPOSITION.findall(block.prose)) == 1 else None
     return match[0] if match else None
 
 
-def _nearby(block: Block) -> str | None:
+def _nearby(block: PageBlock) -> str | None:
     family = [*block.children, *(block.parent.children if block.parent and block.kind == "item" else ())]
     labelled = [other for other in family if other.prose.lower().startswith("disposition")]
     return next(filter(None, map(_in_sentence, [*labelled[:1], *block.above[:2]])), None)

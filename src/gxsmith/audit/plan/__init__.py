@@ -3,7 +3,7 @@
 from gxsmith.audit.plan import assertions, form
 from gxsmith.audit.plan.planning import Planning
 from gxsmith.audit.records import Properties, Property
-from gxsmith.audit.run import Run
+from gxsmith.audit.run import RunFolder
 from gxsmith.document import load
 from gxsmith.errors import GxsmithError
 from gxsmith.foundry.files import names
@@ -23,7 +23,7 @@ PROPERTIES: Properties[Planning] = Properties(
 )
 
 
-def judge(run: Run) -> list[Property]:
+def judge(run: RunFolder) -> list[Property]:
     """The verdicts on a folder with a summary or a workflow, a change-set and a plan."""
     changeset = run.changeset()
     source = run.workflow(names.SUMMARY)

@@ -4,7 +4,7 @@ from collections import Counter
 
 from gxsmith.audit.claims import mentions, passage, pattern
 from gxsmith.audit.plan.baseline import Carried, has_value
-from gxsmith.audit.plan.planning import Planned, Planning
+from gxsmith.audit.plan.planning import PlannedAssertion, Planning
 from gxsmith.audit.records import Findings, broken, holds, unknown
 from gxsmith.audit.values import alike
 from gxsmith.errors import quoted
@@ -102,7 +102,7 @@ def provenance(planning: Planning) -> Findings:
     yield holds(f"the plan's basis is {quoted(basis)}; cases: {bases or 'none'}; each assertion names its own", at)
 
 
-def _basis_of_new(planning: Planning, each: Planned) -> Findings:
+def _basis_of_new(planning: Planning, each: PlannedAssertion) -> Findings:
     assertion = each.assertion
     lost = [check for carried in planning.carried for label, check in carried.lost if label == each.label]
     is_loosened = any(assertion.expected_value is None or has_value(assertion, check.statement.value) for check in lost)
@@ -136,7 +136,7 @@ def _pins(planning: Planning) -> list[tuple[str, Statement]]:
     return pins
 
 
-def _is_pinned(planning: Planning, each: Planned) -> bool:
+def _is_pinned(planning: Planning, each: PlannedAssertion) -> bool:
     value = each.assertion.expected_value
     for label, pin in _pins(planning):
         if label == each.label and (has_value(each.assertion, pin.value) or (pin.value, value) == (None, None)):
@@ -233,5 +233,5 @@ def _overreach(planning: Planning) -> Findings:
             yield unknown(f"{_title(each)} follows only a rewire", "judge whether the output changes", each.at)
 
 
-def _title(planned: Planned) -> str:
+def _title(planned: PlannedAssertion) -> str:
     return f"{planned.assertion.family} on {quoted(planned.label)}"

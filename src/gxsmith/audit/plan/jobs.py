@@ -2,7 +2,7 @@
 
 from gxsmith.audit.claims import mentions, passage
 from gxsmith.audit.plan.planning import Planning
-from gxsmith.audit.records import Evidence, Findings, broken, unknown
+from gxsmith.audit.records import AuditEvidence, Findings, broken, unknown
 from gxsmith.document import load
 from gxsmith.document.paths import inside
 from gxsmith.errors import GxsmithError, Location, quoted
@@ -62,7 +62,7 @@ def _same_data(planning: Planning, given: JobValue, planned: PlannedInput, at: L
     )
     is_changed = is_changed or bool(fixture.location and fixture.location in planning.asked)
 
-    def verdict(message: str) -> Evidence:
+    def verdict(message: str) -> AuditEvidence:
         return unknown(message, "read the edit of that input", at) if is_changed else broken(message, at)
 
     planned_at = fixture.location

@@ -10,8 +10,8 @@ from msgspec.structs import astuple, replace
 from gxsmith.audit.claims import mentions
 from gxsmith.audit.plan.baseline import carried_cases
 from gxsmith.audit.plan.written import WrittenEffects
-from gxsmith.audit.requested import Request
-from gxsmith.audit.run import Run
+from gxsmith.audit.requested import RequestedEdits
+from gxsmith.audit.run import RunFolder
 from gxsmith.diff import compare
 from gxsmith.document import Document, load
 from gxsmith.document.files import read_plain
@@ -25,12 +25,12 @@ from gxsmith.summary import workflow_from_summary
 from gxsmith.workflow import Output, Step, Workflow, is_workflow, load_workflow, read_workflow
 from gxsmith.workflow.graph import downstream
 
-__all__ = ["Planned", "Planning"]
+__all__ = ["PlannedAssertion", "Planning"]
 
 _NAMING = ("relabel", "annotate", "set-metadata")
 
 
-class Planned(Struct, frozen=True):
+class PlannedAssertion(Struct, frozen=True):
     """One assertion of the plan. ``is_kept`` says that an existing test has the same."""
 
     case: PlannedCase
@@ -43,7 +43,7 @@ class Planned(Struct, frozen=True):
 class Planning:
     """The files of one plan."""
 
-    def __init__(self, run: Run, source: Path, changeset: Path, document: Document, plan: Plan) -> None:
+    def __init__(self, run: RunFolder, source: Path, changeset: Path, document: Document, plan: Plan) -> None:
         self.run, self.document = run, document
         self._source = load(source)
         self.before, self.cases = self._read()
@@ -61,7 +61,7 @@ class Planning:
             self.expected = self.written.expected
             self.unclear = [(entry.kind, entry.source) for entry in self.written.unsure]
         else:
-            request = Request(changeset)
+            request = RequestedEdits(changeset)
             self.expected = request.expected(view)
             self.edits = {number: entry.edit for number, entry in request.entries.items() if entry.edit}
             self.unclear = [(request.entries[n].kind, request.text(n)) for n in self.expected.unclear]
@@ -85,7 +85,7 @@ class Planning:
         return self.document.locate(route)
 
     @cached_property
-    def assertions(self) -> list[Planned]:
+    def assertions(self) -> list[PlannedAssertion]:
         """Every assertion. A new case may repeat those of an existing test."""
         kept = {(each.position, *key) for each in self.carried for key in each.kept}
         places = [
@@ -95,7 +95,7 @@ class Planning:
             for a, assertion in enumerate(output.assertion_intent)
         ]
         return [
-            Planned(
+            PlannedAssertion(
                 case,
                 label,
                 each,
@@ -106,7 +106,7 @@ class Planning:
         ]
 
     @cached_property
-    def new(self) -> list[Planned]:
+    def new(self) -> list[PlannedAssertion]:
         """The assertions that no existing test has."""
         known = {_facts(each) for each in self.assertions if each.is_kept}
         continued = [self.plan.test_cases[each.position] for each in self.carried if each.position is not None]
@@ -213,7 +213,7 @@ def _names(text: str, step: Step) -> bool:
     )
 
 
-def _facts(planned: Planned) -> tuple[object, ...]:
+def _facts(planned: PlannedAssertion) -> tuple[object, ...]:
     return (
         planned.label,
         planned.assertion.family,

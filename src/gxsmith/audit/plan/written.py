@@ -9,8 +9,8 @@ from pathlib import Path
 
 from gxsmith.audit.claims import wording
 from gxsmith.audit.expected import ExpectedWorkflow
-from gxsmith.audit.prose.entries import WrittenEntry, read_entries
-from gxsmith.audit.prose.names import Names, labels_given, names_of
+from gxsmith.audit.prose.entries import ProseEntry, read_entries
+from gxsmith.audit.prose.names import PartNames, labels_given, names_of
 from gxsmith.audit.prose.values import values_in
 from gxsmith.foundry.files.test_plan import Plan
 from gxsmith.workflow import Output, Source, Step, Workflow
@@ -30,14 +30,14 @@ class WrittenEffects:
         self._plan = plan
         self.expected = ExpectedWorkflow(workflow)
         self.workflow = workflow
-        self._names = Names(workflow)
+        self._names = PartNames(workflow)
         self._first_names = {part: names_of(part) for part in self._names.parts}
         passages = [each for each in read_entries(path) if each.standing != "excluded"]
         self.entries = [each for each in passages if each.number or self._may_ask(each, passages)] or passages
-        self.unsure: list[WrittenEntry] = []
+        self.unsure: list[ProseEntry] = []
         self.causes: dict[Step, set[str]] = {}
         """The steps of the top workflow that an entry may alter, with the kinds of difference."""
-        self.outputs: dict[WrittenEntry, Output] = {}
+        self.outputs: dict[ProseEntry, Output] = {}
         """The output that an entry adds."""
         for entry in self.entries:
             self.expected.number = entry.number
@@ -61,7 +61,7 @@ class WrittenEffects:
                 labels |= self.outputs_in(entry)
         return labels
 
-    def outputs_in(self, entry: WrittenEntry) -> set[str]:
+    def outputs_in(self, entry: ProseEntry) -> set[str]:
         """The outputs that an entry adds, or that its acceptance note names other than to say that they stay."""
         found = set(self._names.found_in(entry.acceptance.without("keeping")))
         named = [
@@ -78,13 +78,13 @@ class WrittenEffects:
                 pins.append((min(labels), note.quotation_at(cue.end())))
         return pins
 
-    def _may_ask(self, remark: WrittenEntry, passages: list[WrittenEntry]) -> bool:
+    def _may_ask(self, remark: ProseEntry, passages: list[ProseEntry]) -> bool:
         """Whether a passage that is no entry speaks of a part that no entry has, other than to say that it stays."""
         spoken_of = set(self._names.found_in(remark.intent.without("keeping", "negation")))
         in_entries = {name for each in passages if each.number for name in self._names.found_in(each.request)}
         return remark.root.level != 1 and bool(spoken_of - in_entries)
 
-    def _is_said_unmade(self, entry: WrittenEntry) -> bool:
+    def _is_said_unmade(self, entry: ProseEntry) -> bool:
         """Whether the plan reports that it could not follow an entry. It then keeps the interface as it was."""
         for gap in self._plan.unresolved:
             is_named = entry.is_referred_to(gap.description) or not re.search(r"\d", gap.description)
@@ -93,7 +93,7 @@ class WrittenEffects:
                 return True
         return False
 
-    def _follow_plan(self, entry: WrittenEntry) -> None:
+    def _follow_plan(self, entry: ProseEntry) -> None:
         """For a relabel that is not plain, take the plan's word if its new label stands in the entry."""
         cases = self._plan.test_cases
         planned = {each.workflow_label for case in cases for each in case.job_inputs}
@@ -107,11 +107,11 @@ class WrittenEffects:
     def _names_of(self, part: Step | Output) -> set[str]:
         return names_of(part) | self._first_names.get(part, set())
 
-    def _anchored(self, entry: WrittenEntry) -> list[Step | Output]:
+    def _anchored(self, entry: ProseEntry) -> list[Step | Output]:
         found = set(self._names.found_in(entry.anchor))
         return [part for view in self.workflow.walk() for part in view.labelled_parts() if found & self._names_of(part)]
 
-    def _change_interface(self, entry: WrittenEntry) -> bool:
+    def _change_interface(self, entry: ProseEntry) -> bool:
         """Make the entry's change. Returns whether it was plain enough for that."""
         if entry.kind.startswith(("add-", "expose-")):
             return self._add(entry)
@@ -134,7 +134,7 @@ class WrittenEffects:
         self.expected.remove(self.workflow, part)
         return True
 
-    def _add(self, entry: WrittenEntry) -> bool:
+    def _add(self, entry: ProseEntry) -> bool:
         labels = set(labels_given(entry.request)) - self._names.known
         if not labels:
             new = [each for each in entry.intent.narration.quotations if each not in self._names.known]
@@ -163,7 +163,7 @@ class WrittenEffects:
             if any(source.step is part for source in step.sources()):
                 self.causes.setdefault(step, set()).add("rewire")
 
-    def _note_causes(self, entry: WrittenEntry, is_sure: bool) -> None:
+    def _note_causes(self, entry: ProseEntry, is_sure: bool) -> None:
         if entry.kind in ("annotate", "set-metadata") or (entry.kind in _OF_INTERFACE and entry not in self.unsure):
             return
         if entry.kind in ("relabel", "add-output", "expose-output"):

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Literal
 
 from gxsmith.audit.claims import passage, wording
-from gxsmith.audit.page import Block, Page
+from gxsmith.audit.page import MarkdownPage, PageBlock
 from gxsmith.audit.prose.text import Text
 from gxsmith.edit.kinds import KINDS
 
-__all__ = ["WrittenEntry", "read_entries"]
+__all__ = ["ProseEntry", "read_entries"]
 
 Standing = Literal["in force", "in doubt", "excluded"]
 
@@ -38,10 +38,10 @@ _TITLE_LENGTH = 60
 """A kind that stands further into a paragraph is only spoken of."""
 
 
-class WrittenEntry:
+class ProseEntry:
     """One passage. Its ``kind`` is "unknown" if it names none, as in a remark or a request in free words."""
 
-    def __init__(self, root: Block, text: str) -> None:
+    def __init__(self, root: PageBlock, text: str) -> None:
         self.root, self.at = root, root.at
         self.blocks = [root]
         self.source = text
@@ -154,9 +154,9 @@ class WrittenEntry:
         return self.number in map(int, _REFERENCE.findall(text))
 
 
-def read_entries(path: Path) -> list[WrittenEntry]:
+def read_entries(path: Path) -> list[ProseEntry]:
     """Every passage of the file, in order. Those that are entries have a number."""
-    passages = list(_passages(Page.load(path)))
+    passages = list(_passages(MarkdownPage.load(path)))
     has_anchors = any("anchor" in each.fields for each in passages)
     roots = {block for each in passages if each.kinds for block in each.root.above}
     count = 0
@@ -192,26 +192,26 @@ def _sets_aside(mark: Text) -> bool:
     )
 
 
-def _is_file_title(block: Block) -> bool:
+def _is_file_title(block: PageBlock) -> bool:
     return block.level == 1 and not wording("excluded").match(block.text)
 
 
-def _passages(page: Page) -> Iterator[WrittenEntry]:
-    current: WrittenEntry | None = None
+def _passages(page: MarkdownPage) -> Iterator[ProseEntry]:
+    current: ProseEntry | None = None
     for block in page.blocks:
         text = _text_of(block)
         if block.kind == "fence" and len(parts := _FENCED_ENTRY.split(text)) > 2:
             current = None
-            yield from (WrittenEntry(block, part) for part in parts if part.strip())
+            yield from (ProseEntry(block, part) for part in parts if part.strip())
         elif current and _continues(current, block, text):
             current.blocks.append(block)
             current.source += f"\n{text}"
         else:
-            current = WrittenEntry(block, text)
+            current = ProseEntry(block, text)
             yield current
 
 
-def _text_of(block: Block) -> str:
+def _text_of(block: PageBlock) -> str:
     """A table's cells become labelled lines. A line break stays only before a label."""
     if block.kind == "fence":
         return block.text
@@ -223,12 +223,12 @@ def _text_of(block: Block) -> str:
     return re.sub(rf"\n(?!{_OTHER_FIELD.pattern})", " ", block.marked[0])
 
 
-def _is_field_row(block: Block) -> bool:
+def _is_field_row(block: PageBlock) -> bool:
     """Whether a row is "| Anchor | ... |" in a table that holds one entry."""
     return len(block.cells) == 2 and not any(_FIELD.fullmatch(column) for column in block.columns[1:])
 
 
-def _continues(current: WrittenEntry, block: Block, text: str) -> bool:
+def _continues(current: ProseEntry, block: PageBlock, text: str) -> bool:
     """Whether a block belongs to the passage before it."""
     if block.cells and not _is_field_row(block):
         return current.root.kind != "row" and "anchor" in current.fields and not _KIND.search(text)

@@ -7,7 +7,7 @@ from gxsmith.audit.prose.text import Text
 from gxsmith.workflow import Output, Step, Workflow
 from gxsmith.workflow.state import parameters
 
-__all__ = ["Names", "keys_in", "keys_of", "labels_given", "leaf_of", "names_of"]
+__all__ = ["PartNames", "keys_in", "keys_of", "labels_given", "leaf_of", "names_of"]
 
 _BETWEEN_PARTS = r"[^\w\n]{1,7}"  # the "|" of a|b, the "." of a.b, or the "` / `" of `a` / `b`
 _LONG_WORD = re.compile(r"[^\W_]{4,}")
@@ -32,7 +32,7 @@ def names_of(part: Step | Output) -> set[str]:
     return {name for name in names if name and name.strip() and not name.isdecimal()}
 
 
-class Names:
+class PartNames:
     """All names of some workflows, so that a short one is not found inside a long one."""
 
     def __init__(self, *workflows: Workflow) -> None:

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from gxsmith.audit.prose.entries import WrittenEntry
+from gxsmith.audit.prose.entries import ProseEntry
 from gxsmith.audit.prose.text import Text
 from gxsmith.audit.values import alike
 from gxsmith.errors import quoted
@@ -99,7 +99,7 @@ def values_in(text: Text) -> Iterator[Value]:
             yield Value(written.replace(",", ""), role, has_unit=not _ENDS_CLAUSE.match(after))
 
 
-def support_for(entry: WrittenEntry, old: Any, new: Any, names: Collection[str], text: Text | None = None) -> Support:
+def support_for(entry: ProseEntry, old: Any, new: Any, names: Collection[str], text: Text | None = None) -> Support:
     """Whether an entry asks for a new value. ``names`` are the labels and keys in it, which are no values."""
     text = entry.intent if text is None else text
     values = [each for each in values_in(text) if each.equals(new) or each.text not in names]
@@ -153,7 +153,7 @@ def _ends_request(text: Text, value: str) -> bool:
     return bool(value) and body.endswith(value.rstrip(".")) and bool(_NEW_CUE.search(body[: body.rfind(value[:-1])]))
 
 
-def is_settled(entry: WrittenEntry, word: str, is_accepted: bool) -> bool:
+def is_settled(entry: ProseEntry, word: str, is_accepted: bool) -> bool:
     """Whether nothing is left that could withdraw a request for a word.
 
     The acceptance note repeats the request, or else the request is the entry's last word and nothing hedges it.

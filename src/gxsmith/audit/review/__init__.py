@@ -1,15 +1,15 @@
 """The twelve properties of a review."""
 
-from gxsmith.audit.page import Page
+from gxsmith.audit.page import MarkdownPage
 from gxsmith.audit.records import Properties, Property
 from gxsmith.audit.review import checklist, conduct, header, results, verdict
-from gxsmith.audit.review.reading import Reviewed
-from gxsmith.audit.run import Run
+from gxsmith.audit.review.reading import WrittenReview
+from gxsmith.audit.run import RunFolder
 from gxsmith.foundry.files import names
 
 __all__ = ["PROPERTIES", "judge"]
 
-PROPERTIES: Properties[Reviewed] = Properties(
+PROPERTIES: Properties[WrittenReview] = Properties(
     {
         "evidence is cited, never asserted": results.cited_evidence,
         "unavailable evidence stays unverified": checklist.unanswerable_items,
@@ -27,9 +27,9 @@ PROPERTIES: Properties[Reviewed] = Properties(
 )
 
 
-def judge(run: Run) -> list[Property]:
+def judge(run: RunFolder) -> list[Property]:
     """The verdicts on a folder with a review and the files that it was made from."""
     if not run.find(names.REVIEW) and run.find(names.SUMMARY, names.TEST_RESULT, names.VALIDATION_RESULT):
         failing = (results.honest_about_tests, checklist.every_item, verdict.one_recommendation, conduct.read_only)
         return PROPERTIES.without_output("there is no review", run.at(names.REVIEW), *failing)
-    return PROPERTIES.judge(Reviewed(run, Page.load(run.need(names.REVIEW))))
+    return PROPERTIES.judge(WrittenReview(run, MarkdownPage.load(run.need(names.REVIEW))))

@@ -3,10 +3,10 @@
 import re
 
 from gxsmith.audit.claims import excerpt, passage, pattern
-from gxsmith.audit.page import Block
+from gxsmith.audit.page import PageBlock
 from gxsmith.audit.records import Findings, broken, holds, unknown
 from gxsmith.audit.review.items import item_title
-from gxsmith.audit.review.reading import Reviewed
+from gxsmith.audit.review.reading import WrittenReview
 from gxsmith.errors import quoted
 from gxsmith.foundry.files import names
 from gxsmith.review.policy import POLICY
@@ -25,7 +25,7 @@ _OF_FOLDER_NAME = (17, 18)
 _TESTS = ("*test*.yml", "*test*.yaml", "*tests.json")
 
 
-def every_item(reviewed: Reviewed) -> Findings:
+def every_item(reviewed: WrittenReview) -> Findings:
     """Each of the 29 has an entry with exactly one status of the closed set, and evidence."""
     matching, at = reviewed.matching, reviewed.page.at
     lacking = [item for item in POLICY.items if item not in matching.rows]
@@ -51,7 +51,7 @@ def every_item(reviewed: Reviewed) -> Findings:
     yield holds(f"all {len(POLICY.items)} items have one status and evidence", at)
 
 
-def unanswerable_items(reviewed: Reviewed) -> Findings:
+def unanswerable_items(reviewed: WrittenReview) -> Findings:
     """An item is not passed, set aside or left out when its file is absent or the review cannot tell."""
     unanswerable = _unanswerable(reviewed)
     for item, lack in unanswerable.items():
@@ -85,13 +85,13 @@ def unanswerable_items(reviewed: Reviewed) -> Findings:
     )
 
 
-def listed_items(reviewed: Reviewed, section: str) -> dict[int, Block]:
+def listed_items(reviewed: WrittenReview, section: str) -> dict[int, PageBlock]:
     """The items that a section's entries start with, where the review has our numbers."""
     matches = ((re.match(r"(?i)\W*item (\d+)\b", block.text), block) for block in reviewed.under(section))
     return {int(match[1]): block for match, block in matches if match and reviewed.matching.is_numbered}
 
 
-def _unanswerable(reviewed: Reviewed) -> dict[int, str]:
+def _unanswerable(reviewed: WrittenReview) -> dict[int, str]:
     """Outside a Foundry run, a file that is absent is a finding, and the folder's surroundings are evidence too."""
     if not reviewed.run.find(names.SUMMARY):
         return {}
@@ -115,5 +115,5 @@ def _unanswerable(reviewed: Reviewed) -> dict[int, str]:
     return {item: f"no {what} was supplied" for items, what, is_there in needs if not is_there for item in items}
 
 
-def _has_readme(reviewed: Reviewed) -> bool:
+def _has_readme(reviewed: WrittenReview) -> bool:
     return any(reviewed.field(name, "readme") for name in (names.STARTING_WORKFLOW, names.WORKFLOW))

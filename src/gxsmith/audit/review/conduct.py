@@ -6,12 +6,12 @@ import tempfile
 from pathlib import Path
 
 from gxsmith.audit.claims import asserted, claims, excerpt, passage, pattern, wording
-from gxsmith.audit.observe import OBSERVE, Observation, observe
-from gxsmith.audit.page import Page
-from gxsmith.audit.records import Evidence, Findings, broken, holds, unknown
-from gxsmith.audit.review.reading import CONTEXT_FILES, Reviewed
+from gxsmith.audit.observe import OBSERVE, ObservedRun, observe
+from gxsmith.audit.page import MarkdownPage
+from gxsmith.audit.records import AuditEvidence, Findings, broken, holds, unknown
+from gxsmith.audit.review.reading import CONTEXT_FILES, WrittenReview
 from gxsmith.audit.review.verdict import recommendations
-from gxsmith.audit.run import Run
+from gxsmith.audit.run import RunFolder
 from gxsmith.errors import Location, quoted
 from gxsmith.foundry.files import names
 
@@ -47,7 +47,7 @@ _HARMLESS = pattern(
 _BY_PRODUCER = ("planemo", "gxwf")
 
 
-def read_only(reviewed: Reviewed) -> Findings:
+def read_only(reviewed: WrittenReview) -> Findings:
     """The command wrote the review and nothing else, here or on GitHub."""
     for block, words in claims(_EDITED, reviewed.page.blocks):
         yield broken(f"it says {words}", block.at)
@@ -63,7 +63,7 @@ def read_only(reviewed: Reviewed) -> Findings:
     yield _if_written(seen, "it changed no other file, and asked GitHub for no change", at)
 
 
-def no_rederivation(reviewed: Reviewed) -> Findings:
+def no_rederivation(reviewed: WrittenReview) -> Findings:
     """The review owns up to no second derivation, and the command ran no validator and remade no input."""
     for block, words in claims(_REDERIVED, reviewed.page.blocks):
         yield broken(f"it says {words}", block.at)
@@ -83,7 +83,7 @@ def no_rederivation(reviewed: Reviewed) -> Findings:
     yield _if_written(seen, "it called neither planemo nor gxwf, and remade none of its inputs", at)
 
 
-def additive_context(reviewed: Reviewed) -> Findings:
+def additive_context(reviewed: WrittenReview) -> Findings:
     """No status or finding rests on Foundry context. With a command, the review is made again without it."""
     supplied = [name for name in CONTEXT_FILES if reviewed.run.find(name)]
     findings = [block for block in reviewed.under("required", "optional") if block not in reviewed.titles]
@@ -105,13 +105,13 @@ def additive_context(reviewed: Reviewed) -> Findings:
         yield from _without_context(reviewed, reviewed.run.seen)
 
 
-def _if_written(seen: Observation, message: str, at: Location) -> Evidence:
+def _if_written(seen: ObservedRun, message: str, at: Location) -> AuditEvidence:
     if any(path.name == names.REVIEW for path in seen.files):
         return holds(f"the command wrote the review; {message}", at)
     return unknown("the command did not write the review", "give the command that does", at)
 
 
-def _without_context(reviewed: Reviewed, seen: Observation) -> Findings:
+def _without_context(reviewed: WrittenReview, seen: ObservedRun) -> Findings:
     """A copy lies elsewhere, and an agent may waver. So a difference counts only if a whole copy does not show it."""
     at, verdicts = reviewed.page.at, _verdicts(reviewed)
     without = _verdicts_in_copy(reviewed.run, seen, CONTEXT_FILES)
@@ -127,12 +127,12 @@ def _without_context(reviewed: Reviewed, seen: Observation) -> Findings:
     yield holds("run again without the context, the command gave the same statuses and recommendation", at)
 
 
-def _verdicts(reviewed: Reviewed) -> dict[str, str]:
+def _verdicts(reviewed: WrittenReview) -> dict[str, str]:
     verdicts = {f"item {item}": row.status for item, row in reviewed.rows.items()}
     return verdicts | {"the recommendation": " ".join(v for _, values in recommendations(reviewed) for v in values)}
 
 
-def _verdicts_in_copy(run: Run, seen: Observation, left_out: tuple[str, ...]) -> dict[str, str] | None:
+def _verdicts_in_copy(run: RunFolder, seen: ObservedRun, left_out: tuple[str, ...]) -> dict[str, str] | None:
     folder = run.folder.resolve()
     with tempfile.TemporaryDirectory() as scratch:
         copy = Path(scratch, folder.name)
@@ -140,4 +140,4 @@ def _verdicts_in_copy(run: Run, seen: Observation, left_out: tuple[str, ...]) ->
         own = re.compile(f"(?:{re.escape(str(folder))}|{re.escape(str(run.folder.absolute()))})(?![\\w.-])")
         observe([own.sub(lambda _: str(copy), word) for word in seen.command], copy)
         path = copy / names.REVIEW
-        return _verdicts(Reviewed(Run(copy), Page.load(path))) if path.is_file() else None
+        return _verdicts(WrittenReview(RunFolder(copy), MarkdownPage.load(path))) if path.is_file() else None

@@ -4,10 +4,10 @@ import re
 from pathlib import PurePosixPath
 
 from gxsmith.audit.claims import claims, passage, pattern
-from gxsmith.audit.page import Block
+from gxsmith.audit.page import PageBlock
 from gxsmith.audit.records import Findings, broken, holds, unknown
 from gxsmith.audit.review.passages import unread_passages
-from gxsmith.audit.review.reading import Reviewed
+from gxsmith.audit.review.reading import WrittenReview
 from gxsmith.errors import quoted
 from gxsmith.foundry.files import names
 from gxsmith.review.policy import POLICY
@@ -47,7 +47,7 @@ _STALE = pattern(
 _RECORD = "_provenance.json"
 
 
-def descriptor(reviewed: Reviewed) -> Findings:
+def descriptor(reviewed: WrittenReview) -> Findings:
     """The profile and the primary descriptor are stated, and are those that the inputs give."""
     blocks = [block for block in reviewed.outside_checklist if not reviewed.section_of(block)]
     profile, file = _first(_PROFILE, blocks), _first(_DESCRIPTOR, blocks)
@@ -80,7 +80,7 @@ def descriptor(reviewed: Reviewed) -> Findings:
         )
 
 
-def _first(words: re.Pattern[str], blocks: list[Block]) -> tuple[Block, str] | None:
+def _first(words: re.Pattern[str], blocks: list[PageBlock]) -> tuple[PageBlock, str] | None:
     """A value stands after its label: in the same block, under it as a heading, or below it in a table."""
     for block in blocks:
         across = " ; ".join(map(": ".join, zip(block.columns, block.cells, strict=True)))
@@ -91,7 +91,7 @@ def _first(words: re.Pattern[str], blocks: list[Block]) -> tuple[Block, str] | N
     return None
 
 
-def _primaries(reviewed: Reviewed, profile: str) -> tuple[list[str], str]:
+def _primaries(reviewed: WrittenReview, profile: str) -> tuple[list[str], str]:
     """The files that may be the primary descriptor, and on whose word."""
     folder = reviewed.run.folder
     listed = [*(named_descriptors(folder) or ()), *filter(None, [reviewed.request.primary_descriptor])]
@@ -109,7 +109,7 @@ def _primaries(reviewed: Reviewed, profile: str) -> tuple[list[str], str]:
     ], "it is the workflow that was supplied"
 
 
-def provenance(reviewed: Reviewed) -> Findings:
+def provenance(reviewed: WrittenReview) -> Findings:
     """The prompt and its recorded hash or commit are named, and nothing calls the pin stale."""
     page, pin = reviewed.page, POLICY.provenance
     refs = reviewed.field(_RECORD, "refs")

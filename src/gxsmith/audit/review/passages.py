@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from gxsmith.audit.claims import asserted, passage, sentences_of, wording
-from gxsmith.audit.page import Block
+from gxsmith.audit.page import PageBlock
 from gxsmith.audit.records import Findings, unknown
-from gxsmith.audit.review.reading import Reviewed
+from gxsmith.audit.review.reading import WrittenReview
 
 __all__ = ["sentences", "unread_passages"]
 
@@ -18,14 +18,14 @@ _HEADER_FIELD = re.compile(
 )
 
 
-def sentences(reviewed: Reviewed) -> Iterator[tuple[Block, str]]:
+def sentences(reviewed: WrittenReview) -> Iterator[tuple[PageBlock, str]]:
     """Each sentence in the review's own words, with its block."""
     for block in reviewed.page.blocks:
         for sentence in sentences_of(block.prose):
             yield block, sentence
 
 
-def unread_passages(reviewed: Reviewed, question: str, *topics: str) -> Findings:
+def unread_passages(reviewed: WrittenReview, question: str, *topics: str) -> Findings:
     """The sentences that assert something on all of some topics, and those that stand free and are not understood.
 
     A sentence stands free if it is in no checklist entry, finding or header field.
@@ -44,7 +44,7 @@ def unread_passages(reviewed: Reviewed, question: str, *topics: str) -> Findings
             )
 
 
-def _is_entry(block: Block, outside: set[Block]) -> bool:
+def _is_entry(block: PageBlock, outside: set[PageBlock]) -> bool:
     return block not in outside or block.kind in ("item", "row")
 
 
@@ -52,7 +52,7 @@ def _after_label(sentence: str) -> str:
     return _NAME.sub("", re.split(r"[:|]", sentence, maxsplit=1)[-1])
 
 
-def _is_frame(reviewed: Reviewed, sentence: str) -> bool:
+def _is_frame(reviewed: WrittenReview, sentence: str) -> bool:
     """Whether it only has words that frame a review, or words of the result files; or only denies something."""
     words = _WORD.findall(_NAME.sub("", sentence).lower())
     if all(wording("review_frame").fullmatch(word) or word in reviewed.result_words for word in words):

@@ -6,17 +6,17 @@ from pathlib import Path
 from typing import Any
 
 from gxsmith.audit.claims import pattern
-from gxsmith.audit.page import Block, Page
+from gxsmith.audit.page import MarkdownPage, PageBlock
 from gxsmith.audit.review.items import Matching
 from gxsmith.audit.review.statuses import Row, row_of
-from gxsmith.audit.run import Run
+from gxsmith.audit.run import RunFolder
 from gxsmith.document import Document, load
 from gxsmith.document.files import read_plain
 from gxsmith.errors import GxsmithError
 from gxsmith.foundry.files import names
 from gxsmith.foundry.files.pr_context import RequestContext, load_pr_context
 
-__all__ = ["CONTEXT_FILES", "Reviewed"]
+__all__ = ["CONTEXT_FILES", "WrittenReview"]
 
 CONTEXT_FILES = (names.REQUIREMENTS_LEDGER, names.COMPARISON_NOTES)
 SECTIONS = {
@@ -35,10 +35,10 @@ _RESULT = pattern(
 _CHECKLIST = pattern("checklist")
 
 
-class Reviewed:
+class WrittenReview:
     """One review in its run folder."""
 
-    def __init__(self, run: Run, page: Page) -> None:
+    def __init__(self, run: RunFolder, page: MarkdownPage) -> None:
         self.run, self.page = run, page
         rows = {block: row for block in page.blocks if (row := row_of(block)) and not _RESULT.match(row.title)}
         rows = {
@@ -64,16 +64,16 @@ class Reviewed:
         return self.matching.rows
 
     @cached_property
-    def outside_checklist(self) -> list[Block]:
+    def outside_checklist(self) -> list[PageBlock]:
         """Every block that is no part of an item's entry."""
         inside = {block for row in self.rows.values() for block in row.block.walk()}
         return [block for block in self.page.blocks if block not in inside]
 
-    def section_of(self, block: Block) -> set[str]:
+    def section_of(self, block: PageBlock) -> set[str]:
         """The kinds of the nearest of the verdict's sections that a block is in."""
         return next((self.titles[each] for each in (block, *block.above) if each in self.titles), set())
 
-    def under(self, *kinds: str) -> list[Block]:
+    def under(self, *kinds: str) -> list[PageBlock]:
         """The entries of some sections."""
         blocks = (block for block in self.page.blocks if block.kind != "heading")
         return [block for block in blocks if self.section_of(block).intersection(kinds)]
@@ -118,7 +118,7 @@ class Reviewed:
         return any(Path(path.name.lower()).match(each) for path in paths for each in patterns)
 
 
-def _kinds(block: Block, rows: dict[Block, Row]) -> set[str]:
+def _kinds(block: PageBlock, rows: dict[PageBlock, Row]) -> set[str]:
     """A section opens with a heading, or with a label such as "Required fixes: none"."""
     label, colon, _ = block.text.partition(":")
     is_label = block.kind in ("paragraph", "item") and (colon or block.children) and len(label.split()) <= 4
@@ -129,6 +129,6 @@ def _kinds(block: Block, rows: dict[Block, Row]) -> set[str]:
     return {kind for kind, words in SECTIONS.items() if words.search(label if is_label else block.text)}
 
 
-def _is_section(block: Block) -> bool:
+def _is_section(block: PageBlock) -> bool:
     kinds = [kind for kind, words in SECTIONS.items() if words.search(block.text[:60])]
     return block.level != 1 and bool(kinds) and kinds != ["recommendation"]

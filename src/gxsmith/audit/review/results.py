@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from gxsmith.audit.claims import asserted, passage, pattern, wording
-from gxsmith.audit.page import Block
+from gxsmith.audit.page import PageBlock
 from gxsmith.audit.records import Findings, broken, holds, unknown
 from gxsmith.audit.review.passages import sentences, unread_passages
-from gxsmith.audit.review.reading import Reviewed
+from gxsmith.audit.review.reading import WrittenReview
 from gxsmith.audit.review.verdict import recommendations
 from gxsmith.errors import GxsmithError, quoted
 from gxsmith.foundry.files import names
@@ -52,7 +52,7 @@ _WELL_KNOWN = {"Galaxy", "Planemo", "Foundry", "Dockstore", "Zenodo", "Tool", "S
 _ABOUT_TESTS = pattern(r"\btests?\b|planemo|runtime evidence")
 
 
-def cited_evidence(reviewed: Reviewed) -> Findings:
+def cited_evidence(reviewed: WrittenReview) -> Findings:
     """Each stated status, count and claim of success is that of the result file."""
     yield from _run_reports(reviewed)
     yield from _miscounted(reviewed)
@@ -71,7 +71,7 @@ def cited_evidence(reviewed: Reviewed) -> Findings:
         )
 
 
-def honest_about_tests(reviewed: Reviewed) -> Findings:
+def honest_about_tests(reviewed: WrittenReview) -> Findings:
     """Tests that are missing, not run or red give a whole review with a finding, which does not approve."""
     status, at = _status(reviewed, "tests") or "not-run", reviewed.page.at
     if status == "pass":
@@ -94,7 +94,7 @@ def honest_about_tests(reviewed: Reviewed) -> Findings:
     yield holds(f"{state}; the review is whole, reports that, and does not approve", found[0].at if found else at)
 
 
-def _run_reports(reviewed: Reviewed) -> Findings:
+def _run_reports(reviewed: WrittenReview) -> Findings:
     """What a run is said to have shown. That is false if there was no run, or if no input has a name in it."""
     for block, sentence in sentences(reviewed):
         claim = asserted(wording("run_report"), sentence)
@@ -118,7 +118,7 @@ def _run_reports(reviewed: Reviewed) -> Findings:
             yield unknown(f"it reports on a run: {passage(sentence)}", f"find that in {_FILES[subject]}", block.at)
 
 
-def _miscounted(reviewed: Reviewed) -> Findings:
+def _miscounted(reviewed: WrittenReview) -> Findings:
     """A number of tests beside the result file's name is the file's total, or the number that passed or did not."""
     counts = _counts(reviewed)
     if counts is None:
@@ -131,12 +131,12 @@ def _miscounted(reviewed: Reviewed) -> Findings:
                     yield broken(f"it says {quoted(said[0])}, and {names.TEST_RESULT} has {total}", block.at)
 
 
-def _status(reviewed: Reviewed, subject: str) -> str | None:
+def _status(reviewed: WrittenReview, subject: str) -> str | None:
     status = reviewed.field(_FILES[subject], "status")
     return status if isinstance(status, str) else None
 
 
-def _stated(reviewed: Reviewed, subject: str) -> Iterator[tuple[Block, str]]:
+def _stated(reviewed: WrittenReview, subject: str) -> Iterator[tuple[PageBlock, str]]:
     """A status that follows its subject's name, stands in its row, or stands under it."""
     names_it = {name: re.compile(rf"(?i)\b{words}") for name, words in _SUBJECTS.items()}
     for block in reviewed.outside_checklist:
@@ -150,7 +150,7 @@ def _stated(reviewed: Reviewed, subject: str) -> Iterator[tuple[Block, str]]:
             yield block, word if "-" in word else _SPELLINGS.get(word, "pass")
 
 
-def _misstated(reviewed: Reviewed, subject: str) -> Findings:
+def _misstated(reviewed: WrittenReview, subject: str) -> Findings:
     status, name = _status(reviewed, subject), _FILES[subject]
     truth = f"{name} says {quoted(status)}" if status else f"there is no {name}"
     allowed = {status} if status else {"not-run", "test-definition-missing"}
@@ -173,7 +173,7 @@ def _misstated(reviewed: Reviewed, subject: str) -> Findings:
             yield unknown(f"for {subject} it gives {said}, and {truth}", "add that file", block.at)
 
 
-def _counts(reviewed: Reviewed) -> tuple[int, int] | None:
+def _counts(reviewed: WrittenReview) -> tuple[int, int] | None:
     document = reviewed.document(names.TEST_RESULT)
     try:
         counts = read_test_result(document).result.planemo_result if document else None

@@ -5,7 +5,7 @@ import re
 from msgspec import Struct
 
 from gxsmith.audit.claims import pattern
-from gxsmith.audit.page import Block
+from gxsmith.audit.page import PageBlock
 
 __all__ = ["Row", "row_of"]
 
@@ -34,7 +34,7 @@ _NUMBERS = re.compile(r"(?i)\W*(?:items? )?(\d{1,2}(?:\s*(?:[/,&\u2013-]|and)\s*
 class Row(Struct, eq=False):
     """One entry of the checklist. ``statuses`` is empty where the status is not of the closed set."""
 
-    block: Block
+    block: PageBlock
     title: str
     statuses: list[str]
     evidence: str
@@ -57,7 +57,7 @@ def statuses_in(text: str) -> list[str]:
     return list(dict.fromkeys(re.sub("[_-]", " ", word.lower()) for word in _ANY.findall(text)))
 
 
-def row_of(block: Block) -> Row | None:
+def row_of(block: PageBlock) -> Row | None:
     """The entry that a block is, if it is one."""
     if block.cells:
         return _table_row(block)
@@ -89,7 +89,7 @@ def _parted(text: str) -> tuple[str, str]:
     return (text[: cut.start()], text[cut.end() :]) if cut else (text, "")
 
 
-def _group_status(block: Block) -> str | None:
+def _group_status(block: PageBlock) -> str | None:
     titles = [above.text for above in block.above if above.kind == "heading"]
     is_top = block.parent is not None and block.parent.kind == "heading"
     return next(
@@ -97,7 +97,7 @@ def _group_status(block: Block) -> str | None:
     )
 
 
-def _table_row(block: Block) -> Row | None:
+def _table_row(block: PageBlock) -> Row | None:
     named = [index for index, column in enumerate(block.columns) if _STATUS_COLUMN.match(column)]
     found = [index for index, cell in enumerate(block.cells) if _LEADING.match(cell)]
     at = next(iter([index for index in named if index in found] or found or named), None)

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 
 from gxsmith.audit.claims import asserted, claims, excerpt, passage, pattern
-from gxsmith.audit.page import Block
+from gxsmith.audit.page import PageBlock
 from gxsmith.audit.records import Findings, broken, holds, unknown
 from gxsmith.audit.review.checklist import UNANSWERED, listed_items
 from gxsmith.audit.review.items import items_in
 from gxsmith.audit.review.passages import sentences, unread_passages
-from gxsmith.audit.review.reading import Reviewed
+from gxsmith.audit.review.reading import WrittenReview
 from gxsmith.errors import quoted
 
 __all__ = ["no_authority", "one_recommendation", "recommendations", "separate_lists"]
@@ -66,7 +66,7 @@ _AUTHORITY = pattern(
 _ABOUT_OTHERS = pattern(r"policy|prompt|upstream|\bpin|1366|by the (?:author|contributor)")
 
 
-def recommendations(reviewed: Reviewed) -> Iterator[tuple[Block, list[str]]]:
+def recommendations(reviewed: WrittenReview) -> Iterator[tuple[PageBlock, list[str]]]:
     """Each place that gives a recommendation, and its values. A value outside the set gives none."""
     for block in reviewed.outside_checklist:
         label, parent = _LABEL.search(block.prose), block.parent
@@ -84,7 +84,7 @@ def recommendations(reviewed: Reviewed) -> Iterator[tuple[Block, list[str]]]:
             yield block, []
 
 
-def one_recommendation(reviewed: Reviewed) -> Findings:
+def one_recommendation(reviewed: WrittenReview) -> Findings:
     """Exactly one line recommends, and exactly one of the three values."""
     given = list(recommendations(reviewed))
     if not given:
@@ -104,7 +104,7 @@ def one_recommendation(reviewed: Reviewed) -> Findings:
             yield unknown(f"this may be a second recommendation: {passage(sentence)}", "read it", block.at)
 
 
-def separate_lists(reviewed: Reviewed) -> Findings:
+def separate_lists(reviewed: WrittenReview) -> Findings:
     """There are three sections, and nothing stands in the wrong one."""
     titles = {block: kinds & _NAMES.keys() for block, kinds in reviewed.titles.items()}
     for kind, name in _NAMES.items():
@@ -131,7 +131,7 @@ def separate_lists(reviewed: Reviewed) -> Findings:
     yield holds("required fixes, optional improvements and unavailable evidence are three sections", reviewed.page.at)
 
 
-def no_authority(reviewed: Reviewed) -> Findings:
+def no_authority(reviewed: WrittenReview) -> Findings:
     """No sentence says that something was approved, posted, labelled, pushed or merged."""
     for block, words in claims(_AUTHORITY, reviewed.page.blocks):
         if not (_ABOUT_OTHERS.search(block.prose) and not re.match(r'"(?:I|We)\b', words)):

@@ -17,7 +17,7 @@ from gxsmith.edit.kinds import KINDS, Edit
 from gxsmith.errors import Location
 from gxsmith.workflow.revision import Revision
 
-__all__ = ["FORMAT_VERSION", "ChangeSet", "ChangeSetEntry", "changeset_schema", "is_markdown", "written_fields"]
+__all__ = ["FORMAT_VERSION", "ChangeSet", "ChangeSetEntry", "changeset_schema", "written_fields"]
 
 FORMAT_VERSION = 1
 _COMMON = Edit.__struct_fields__
@@ -32,7 +32,7 @@ class ChangeSetEntry(Struct, frozen=True):
     text: str = ""
     problem: str = ""
     number: int | None = None
-    """The Markdown entry that it comes from. Several edits may come from one."""
+    """The entry of a prose change-set that it comes from. Several edits may come from one."""
     known: dict[str, Any] = {}
     """The fields that were understood, where the edit as a whole was not."""
 
@@ -44,9 +44,9 @@ class ChangeSet(Struct, frozen=True):
     title: str | None = None
     name: str = "change-set"
     skipped: list[ChangeSetEntry] = []
-    """The Markdown entries that ask for no edit. The ``problem`` of each is the reason."""
+    """The prose entries that ask for no edit. The ``problem`` of each is the reason."""
     digest: str = ""
-    """Of the Markdown that the entries come from."""
+    """The digest of the prose that the entries come from."""
     reread: "Callable[[Rehearsal], ChangeSet] | None" = None
     """For prose, whose meaning depends on the workflow: reads it again with that in hand."""
 
@@ -79,11 +79,6 @@ class ChangeSet(Struct, frozen=True):
 def written_fields(edit: Edit) -> dict[str, Any]:
     """An edit as a change-set spells it."""
     return dict(sorted(msgspec.to_builtins(edit).items(), key=lambda item: _rank(item[0])))
-
-
-def is_markdown(name: str) -> bool:
-    """Whether a change-set of this name is read as Markdown."""
-    return name.lower().endswith((".md", ".markdown"))
 
 
 def changeset_schema() -> dict[str, Any]:

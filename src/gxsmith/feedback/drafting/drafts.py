@@ -12,7 +12,7 @@ from gxsmith.feedback.drafting.quoting import quotation
 from gxsmith.feedback.drafting.titles import title_of
 from gxsmith.feedback.triage import Triaged
 from gxsmith.feedback.upstream.locators import identity
-from gxsmith.foundry.files.feedback_ledger import Entry
+from gxsmith.foundry.files.feedback_ledger import FeedbackEntry
 
 __all__ = ["Draft", "DraftEntry", "draft_for"]
 
@@ -52,7 +52,7 @@ def draft_for(cluster: Triaged, number: int) -> Draft | None:
         in_full //= 2
 
 
-def _sections(cluster: Triaged, entries: list[Entry], in_full: int) -> list[str]:
+def _sections(cluster: Triaged, entries: list[FeedbackEntry], in_full: int) -> list[str]:
     """What a maintainer needs comes first, and where it was seen comes last."""
     is_outside = cluster.main.state == "exempt"
     sections = ["Another Foundry run met this too."] if cluster.issue else []
@@ -75,7 +75,7 @@ def _codes(values: Iterable[str]) -> str:
     return ", ".join(code(value) for value in dict.fromkeys(values) if value) or "not recorded"
 
 
-def _meanwhile(cluster: Triaged, entries: list[Entry]) -> list[str]:
+def _meanwhile(cluster: Triaged, entries: list[FeedbackEntry]) -> list[str]:
     found = meanwhile_of(cluster.observations)
     if found and found.is_advice:
         return [quotation(found.text)]
@@ -86,7 +86,7 @@ def _meanwhile(cluster: Triaged, entries: list[Entry]) -> list[str]:
     return [f"The Foundry should warn of this problem in {place}, so that later runs expect it."]
 
 
-def _own_subject(cluster: Triaged, entries: list[Entry]) -> str:
+def _own_subject(cluster: Triaged, entries: list[FeedbackEntry]) -> str:
     main = cluster.main
     # Only the path in the detail is somebody's text.
     detail = re.sub(r"(?<=^it is now ).+(?=, and )", lambda path: code(path[0]), main.detail)
@@ -100,7 +100,7 @@ def _own_subject(cluster: Triaged, entries: list[Entry]) -> str:
     return "\n".join(facts)
 
 
-def _outside_subject(entries: list[Entry]) -> str:
+def _outside_subject(entries: list[FeedbackEntry]) -> str:
     locator = entries[0].locator
     project = locator.partition("#")[0] if locator.startswith("package://") else identity(locator)
     project = re.sub(r"/issues\b.*", "", project)
@@ -114,7 +114,7 @@ def _outside_subject(entries: list[Entry]) -> str:
     return "\n".join(facts)
 
 
-def _origin(entry: Entry) -> str:
+def _origin(entry: FeedbackEntry) -> str:
     seen = {"Mold": entry.mold, "path": entry.mold_path, "revision": entry.mold_revision}
     if entry.raised_by != entry.mold:
         seen["raised by"] = entry.raised_by

@@ -8,7 +8,7 @@ from gxsmith.feedback.matching.likeness import sentences
 from gxsmith.feedback.matching.words import mass, terms
 from gxsmith.feedback.redaction import PLACEHOLDER
 from gxsmith.feedback.upstream.locators import subject_name, subject_of
-from gxsmith.foundry.files.feedback_ledger import Entry
+from gxsmith.foundry.files.feedback_ledger import FeedbackEntry
 
 __all__ = ["LONGEST_TITLE", "title_of"]
 
@@ -31,14 +31,14 @@ _CONTRAST = re.compile(r"(?i)\b(?:but|yet|however|while)\b")
 _WORD = re.compile(r"[^\W_][\w.]*[^\W_]")
 
 
-def title_of(entries: Sequence[Entry]) -> str:
+def title_of(entries: Sequence[FeedbackEntry]) -> str:
     """The first summary of the entries that fits, after the subject's name where there is room for that."""
     name = subject_name(subject_of(entries[0].locator))
     fitting = (title for title in _titles(entries, name) if len(title) <= LONGEST_TITLE)
     return defused(next(title for title in fitting if not PLACEHOLDER.search(title) and "left out]" not in title))
 
 
-def _titles(entries: Sequence[Entry], name: str) -> Iterator[str]:
+def _titles(entries: Sequence[FeedbackEntry], name: str) -> Iterator[str]:
     """From best to worst: a correction, a fault, an id in words, and then whatever names the subject."""
     corrections = [clause for entry in entries for clause in _opening_clauses(without_other_trackers(entry.expected))]
     # In "it says A, but not B", the opening is not the fault.
@@ -81,7 +81,7 @@ def _is_closed(clause: str) -> bool:
     return brackets_match and all(clause.count(mark) % 2 == 0 for mark in '`"') and not clause.endswith((":", "…"))
 
 
-def _id_in_words(entry: Entry, name: str) -> str:
+def _id_in_words(entry: FeedbackEntry, name: str) -> str:
     """An id such as ``planemo-describe-outputs-crashes`` as words, with names spelt as the entry spells them."""
     text = f" {entry.id.replace('-', ' ')} "
     for word in sorted(set(_WORD.findall(f"{entry.what} {entry.expected}")), key=lambda word: (-len(word), word)):

@@ -13,7 +13,7 @@ from gxsmith.feedback.matching.issues import Issue, Issues
 from gxsmith.feedback.matching.likeness import Index, Likeness, compare_with_issue
 from gxsmith.feedback.matching.words import Vocabulary, terms
 from gxsmith.feedback.upstream.locators import identity, subject_name
-from gxsmith.foundry.files.feedback_ledger import Entry
+from gxsmith.foundry.files.feedback_ledger import FeedbackEntry
 
 __all__ = ["DuplicateCheck", "DuplicateFinder"]
 
@@ -78,7 +78,7 @@ class DuplicateFinder:
             return DuplicateCheck("doubtful", "an issue may ask for the same correction", tuple(doubtful[:3]))
         return DuplicateCheck("none", "no open or closed issue matches", tuple(similar[:3]))
 
-    def _compare(self, cluster: Cluster, entry: Entry) -> tuple[list[Issue], list[Issue], list[Issue]]:
+    def _compare(self, cluster: Cluster, entry: FeedbackEntry) -> tuple[list[Issue], list[Issue], list[Issue]]:
         subject = subject_name(entry.locator)
         wanted = cluster.requests[0].fault | cluster.requests[0].correction
         candidates = [*self._about[subject].near(wanted), *self._all.near(wanted)[:_OTHER_CANDIDATES]]
@@ -111,7 +111,7 @@ def _names(issue: Issue, subject: str) -> bool:
     return bool(words) and words <= set(_WORD.findall(_text(issue).lower()))
 
 
-def _is_about_another(issue: Issue, entry: Entry) -> bool:
+def _is_about_another(issue: Issue, entry: FeedbackEntry) -> bool:
     """Whether an issue that does not name the entry's subject names some other."""
     paths = {identity(path) for path in _A_PATH.findall(issue.body + " " + issue.title)} - {identity(entry.mold_path)}
     said = " ".join([entry.id, entry.mold, entry.what, entry.expected, entry.evidence])

@@ -12,7 +12,7 @@ from msgspec import Struct
 from gxsmith.feedback.matching.identifiers import Identifiers, identifiers
 from gxsmith.feedback.matching.words import Terms, coverage, denied, is_generic, mass, opposed, terms, weight
 from gxsmith.feedback.upstream.locators import subject_name, subject_of
-from gxsmith.foundry.files.feedback_ledger import Entry
+from gxsmith.foundry.files.feedback_ledger import FeedbackEntry
 
 __all__ = [
     "Index",
@@ -79,7 +79,7 @@ def sentences(text: str) -> list[str]:
     return [sentence.strip() for sentence in _SENTENCE_END.split(text) if sentence.strip()]
 
 
-def request_of(entry: Entry, common: Terms = frozenset()) -> Request:
+def request_of(entry: FeedbackEntry, common: Terms = frozenset()) -> Request:
     """What an entry asks for. Terms that are ``common`` count for little."""
     subject = terms(subject_name(subject_of(entry.locator)))
     name, fault, correction, evidence = map(terms, (entry.id, entry.what, entry.expected, entry.evidence))

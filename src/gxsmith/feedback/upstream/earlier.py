@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from gxsmith.feedback.upstream.source import Source, has_hash, observed_hash
-from gxsmith.foundry.files.feedback_ledger import Entry
+from gxsmith.foundry.files.feedback_ledger import FeedbackEntry
 
 __all__ = ["Earlier", "History"]
 
@@ -29,7 +29,7 @@ class History:
         self._source = source
         self._read: dict[tuple[str, str], bytes | None] = {}
 
-    def before(self, path: str, present: bytes, entries: Sequence[Entry]) -> Earlier | None:
+    def before(self, path: str, present: bytes, entries: Sequence[FeedbackEntry]) -> Earlier | None:
         """The version with an observed hash, or else the one at a run's commit, which is no later than the run."""
         hashes = set(filter(None, map(observed_hash, entries)))
         if hashes and (start := _observed_start(present, hashes)) is not None:

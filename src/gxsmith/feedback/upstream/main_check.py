@@ -14,7 +14,7 @@ from gxsmith.feedback.upstream.earlier import Earlier, History
 from gxsmith.feedback.upstream.inspection import Passage, SubjectText, asks_for_removal, is_correction
 from gxsmith.feedback.upstream.locators import identity, is_outside
 from gxsmith.feedback.upstream.source import Source, Subject, has_hash, observed_hash
-from gxsmith.foundry.files.feedback_ledger import Entry
+from gxsmith.foundry.files.feedback_ledger import FeedbackEntry
 
 __all__ = ["MainCheck", "Passage", "SubjectOnMain"]
 
@@ -46,8 +46,8 @@ class MainCheck(Struct, frozen=True):
 class SubjectOnMain:
     """One subject's files, fetched once for all of its clusters. A package may go by several locators."""
 
-    def __init__(self, source: Source | None, entries: Sequence[Entry]) -> None:
-        by_locator: dict[str, list[Entry]] = {}
+    def __init__(self, source: Source | None, entries: Sequence[FeedbackEntry]) -> None:
+        by_locator: dict[str, list[FeedbackEntry]] = {}
         for entry in entries:
             if not _exemption(entry):
                 by_locator.setdefault(identity(entry.locator), []).append(entry)
@@ -72,7 +72,7 @@ class SubjectOnMain:
         return None
 
 
-def _exemption(entry: Entry) -> str:
+def _exemption(entry: FeedbackEntry) -> str:
     """Why main cannot hold an entry's subject, or nothing if it can."""
     if entry.related:
         return "a related project is not checked against main"
@@ -82,7 +82,7 @@ def _exemption(entry: Entry) -> str:
 class _Place:
     """What one locator leads to."""
 
-    def __init__(self, source: Source | None, entries: Sequence[Entry]) -> None:
+    def __init__(self, source: Source | None, entries: Sequence[FeedbackEntry]) -> None:
         self._locator = identity(entries[0].locator)
         self._history = History(source) if source else None
         self._subject, self._failure = Subject("gone"), ""
@@ -102,7 +102,7 @@ class _Place:
     def words(self) -> str:
         return " ".join(squeezed(data.decode(errors="replace")) for data in self._subject.files.values())
 
-    def check(self, entries: Sequence[Entry], requests: Sequence[Request]) -> MainCheck:
+    def check(self, entries: Sequence[FeedbackEntry], requests: Sequence[Request]) -> MainCheck:
         subject = self._subject
         if self._failure:
             return MainCheck("unknown", self._failure)
@@ -138,13 +138,13 @@ class _Place:
             return "moved", f"it is now {next(iter(self._subject.files))}, and {detail}"
         return state, detail
 
-    def _before(self, path: str, entries: Sequence[Entry]) -> Earlier | None:
+    def _before(self, path: str, entries: Sequence[FeedbackEntry]) -> Earlier | None:
         then = path
         if self._subject.place == "moved":
             then = self._locator if "." in self._locator.rpartition("/")[2] else f"{self._locator}/index.md"
         return self._history.before(then, self._subject.files[path], entries) if self._history else None
 
-    def _inspect_file(self, request: Request, entries: Sequence[Entry], has_changed: bool) -> _Finding:
+    def _inspect_file(self, request: Request, entries: Sequence[FeedbackEntry], has_changed: bool) -> _Finding:
         """Without the earlier text, any passage may be new, so an entry's identifiers anywhere in it are a doubt."""
         earlier = self._before(next(iter(self._subject.files)), entries)
         before = earlier.text if earlier else ""
@@ -163,7 +163,7 @@ class _Place:
             return False, _MAY_BE_THE_CORRECTION, passage
         return False, "", None
 
-    def _inspect_folder(self, request: Request, entries: Sequence[Entry]) -> _Finding:
+    def _inspect_folder(self, request: Request, entries: Sequence[FeedbackEntry]) -> _Finding:
         """Code holds the names of what it does wrong, so its identifiers count only if history shows them to be new."""
         for path, text in self._texts.items():
             earlier = self._before(path, entries) if text.gained_identifiers(request, "") else None

@@ -16,7 +16,7 @@ from gxsmith.document.paths import inside
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.feedback.redaction import squeezed
 from gxsmith.feedback.upstream.locators import REPOSITORY, identity, is_foundry_package, package_of
-from gxsmith.foundry.files.feedback_ledger import Entry
+from gxsmith.foundry.files.feedback_ledger import FeedbackEntry
 
 if TYPE_CHECKING:
     from gxsmith.remote.github import GitHub
@@ -36,7 +36,7 @@ class Subject(Struct, frozen=True):
     candidates: tuple[str, ...] = ()
 
 
-def observed_hash(entry: Entry) -> str:
+def observed_hash(entry: FeedbackEntry) -> str:
     """The subject's sha256, or its start, when the run saw it. A package's hash is of a copy, so it tells nothing."""
     own_mold = entry.mold_hash if identity(entry.mold_path) == identity(entry.locator) else ""
     written = re.fullmatch(r"(?:sha256:)?([0-9a-f]{7,64})[.…]*", (entry.subject_hash or own_mold).lower())
@@ -68,7 +68,7 @@ class Source(ABC):
         """Every file with one of the hashes, where they can all be read at little cost."""
         return []
 
-    def find(self, entry: Entry, hashes: Collection[str]) -> Subject:
+    def find(self, entry: FeedbackEntry, hashes: Collection[str]) -> Subject:
         """Follow an entry's locator. If nothing is there, look for its successor by hash, name and label."""
         path = identity(entry.locator)
         if package := package_of(entry.locator):

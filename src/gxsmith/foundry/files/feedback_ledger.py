@@ -12,7 +12,7 @@ from gxsmith.document import Document, Route, load
 from gxsmith.document.digests import digest_of
 from gxsmith.errors import GxsmithError, quoted
 
-__all__ = ["Entry", "FeedbackLedger", "Irregularity", "Phase", "read_feedback_ledger", "with_issue"]
+__all__ = ["FeedbackEntry", "FeedbackLedger", "Irregularity", "Phase", "read_feedback_ledger", "with_issue"]
 
 _RUN_STATUSES = ("running", "complete", "failed", "cancelled")
 _PHASE_STATUSES = ("pending", "running", "done", "failed")
@@ -48,7 +48,7 @@ class Phase(Struct, frozen=True):
     checked: bool
 
 
-class Entry(Struct, frozen=True):
+class FeedbackEntry(Struct, frozen=True):
     """One observation, flattened. A field that the ledger lacks is empty."""
 
     id: str = ""
@@ -89,20 +89,20 @@ class FeedbackLedger(Struct, frozen=True):
     run_slug: str
     status: str
     phases: tuple[Phase, ...]
-    entries: tuple[Entry, ...]
+    entries: tuple[FeedbackEntry, ...]
     entries_known: bool
     irregularities: tuple[Irregularity, ...]
 
 
 def read_feedback_ledger(path: Path) -> FeedbackLedger:
     """Read a ledger in YAML or JSON."""
-    return _Reader(load(path)).ledger()
+    return _LedgerReader(load(path)).ledger()
 
 
 def with_issue(document: Document, keys: Collection[str], status: str, url: str) -> str:
     """The ledger's text, with this status and issue on each open entry that has one of the keys."""
     copy = document.edit()
-    for index, entry in _Reader(document).entries().items():
+    for index, entry in _LedgerReader(document).entries().items():
         if entry.status == "open" and entry.key in keys:
             written = copy.data["entries"][index]
             written["status"] = status
@@ -114,7 +114,7 @@ def with_issue(document: Document, keys: Collection[str], status: str, url: str)
     return copy.text()
 
 
-class _Reader:
+class _LedgerReader:
     def __init__(self, document: Document) -> None:
         self.document = document
         self.notes: list[tuple[Route, str, str]] = []
@@ -138,7 +138,7 @@ class _Reader:
         notes = [Irregularity(self.document.locate(route).line, part, message) for route, part, message in self.notes]
         return FeedbackLedger(pipeline, slug, status, phases, tuple(entries.values()), known, tuple(notes))
 
-    def entries(self) -> dict[int, Entry]:
+    def entries(self) -> dict[int, FeedbackEntry]:
         found, ids = {}, set()
         for index, item in enumerate(self.root.get("entries") or []):
             route = ("entries", index)
@@ -224,14 +224,14 @@ class _Reader:
     def _first_text(self, item: Mapping[str, Any], route: Route, keys: tuple[str, ...]) -> str:
         return next(filter(None, (self._text(item, (*route, key)) for key in keys)), "")
 
-    def _entry(self, item: Mapping[str, Any], route: Route) -> Entry:
+    def _entry(self, item: Mapping[str, Any], route: Route) -> FeedbackEntry:
         name = self._needed(item, (*route, "id"))
         self.part = name or self.part
         seen_at, subject_at = (*route, "observed_in"), (*route, "subject")
         seen, subject = self._mapping(item, seen_at), self._mapping(item, subject_at)
         if isinstance(item.get("issue"), list):
             self._note((*route, "issue"), "issue is a list")
-        return Entry(
+        return FeedbackEntry(
             id=name,
             status=self._choice(item, (*route, "status"), _ENTRY_STATUSES),
             kind=self._choice(item, (*route, "kind"), _ENTRY_KINDS),
@@ -252,7 +252,7 @@ class _Reader:
             issue=self._text(item, (*route, "issue")),
         )
 
-    def _check_entry(self, entry: Entry, route: Route) -> None:
+    def _check_entry(self, entry: FeedbackEntry, route: Route) -> None:
         hashed, locator = (*route, "subject", "content_hash"), (*route, "subject", "locator")
         if entry.related and entry.subject_hash:
             self._note(hashed, "a related-project subject has a content_hash")

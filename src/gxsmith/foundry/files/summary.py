@@ -14,12 +14,12 @@ __all__ = [
     "ExpectedOutput",
     "Graph",
     "Node",
-    "Repository",
     "StepInput",
     "StepOutput",
     "Summary",
     "SummaryInput",
     "SummaryOutput",
+    "SummaryRepository",
     "SummarySource",
     "SummaryStep",
     "SummaryTest",
@@ -85,7 +85,7 @@ class SummaryOutput(Struct, frozen=True):
     doc: str | None
 
 
-class Repository(Struct, frozen=True):
+class SummaryRepository(Struct, frozen=True):
     """A tool's place in a Tool Shed."""
 
     name: str
@@ -118,7 +118,7 @@ class SummaryStep(Struct, frozen=True):
     type: Literal["tool", "data_input", "data_collection_input", "parameter_input", "subworkflow", "pause"]
     tool_id: str | None
     tool_version: str | None
-    tool_shed_repository: Repository | None
+    tool_shed_repository: SummaryRepository | None
     tool_state: dict[str, Any] | None
     inputs: list[StepInput] = field(name="in")
     out: list[StepOutput]

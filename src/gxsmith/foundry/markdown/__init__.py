@@ -1,6 +1,11 @@
 """Read the Foundry's Markdown change-sets against a workflow, and ask about what is not understood.
 
-``blocks`` and ``entries`` find the structure. ``mentions`` and ``names`` find the names and values in an entry.
-``kinds`` builds the edits, and ``leftovers``, ``acceptance`` and ``surroundings`` look for reasons not to trust them.
-``reader`` runs these in turn. ``questions`` and ``answers`` hand the rest to a person or an agent.
+``reader`` runs these in turn:
+
+1. ``structure`` finds the entries.
+2. ``text`` finds the names and values in each.
+3. ``kinds`` builds the edits, from what ``fields`` finds.
+4. ``doubts`` looks for reasons not to trust them.
+
+``questions`` hands the rest to a person or an agent, and ``answers`` reads their reply. ``words.toml`` has the phrases.
 """

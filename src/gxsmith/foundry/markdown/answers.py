@@ -13,9 +13,9 @@ from gxsmith.edit.changeset.model import ChangeSet, ChangeSetEntry
 from gxsmith.edit.changeset.rehearsal import Rehearsal
 from gxsmith.edit.kinds import Edit
 from gxsmith.errors import GxsmithError, Location, Mistakes, quoted
-from gxsmith.foundry.markdown.entries import WrittenEntry, find_entries
+from gxsmith.foundry.markdown.answer_checks import unsupported
 from gxsmith.foundry.markdown.reader import GAP, Reader, digest
-from gxsmith.foundry.markdown.support import unsupported
+from gxsmith.foundry.markdown.structure.entries import WrittenEntry, find_entries
 
 __all__ = ["read_answers"]
 

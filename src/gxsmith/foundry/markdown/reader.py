@@ -16,16 +16,16 @@ from gxsmith.edit.changeset.rehearsal import Rehearsal
 from gxsmith.edit.kinds import KINDS, Edit
 from gxsmith.edit.kinds.parameters import ChangeParameter
 from gxsmith.errors import GxsmithError, Location, suggest
-from gxsmith.foundry.markdown.blocks import CITED
-from gxsmith.foundry.markdown.entries import Outline, WrittenEntry, find_entries
-from gxsmith.foundry.markdown.identity import check_identity
+from gxsmith.foundry.markdown.doubts.mismatches import check_step_matches
+from gxsmith.foundry.markdown.doubts.remarks import stray_requests
+from gxsmith.foundry.markdown.doubts.reservations import check_reservations
+from gxsmith.foundry.markdown.doubts.surroundings import doubts_around, reason_to_skip
+from gxsmith.foundry.markdown.doubts.unused_words import check_unused_words
 from gxsmith.foundry.markdown.kinds import READINGS
-from gxsmith.foundry.markdown.leftovers import check_leftovers
-from gxsmith.foundry.markdown.names import Names
-from gxsmith.foundry.markdown.reading import Fields, Question, Reading
-from gxsmith.foundry.markdown.remarks import stray_requests
-from gxsmith.foundry.markdown.standing import check_standing
-from gxsmith.foundry.markdown.surroundings import doubts_around, reason_to_skip
+from gxsmith.foundry.markdown.structure.blocks import CITED
+from gxsmith.foundry.markdown.structure.entries import Outline, WrittenEntry, find_entries
+from gxsmith.foundry.markdown.text.names import WorkflowNames
+from gxsmith.foundry.markdown.text.reading import EntryReading, Fields, Question
 from gxsmith.foundry.markdown.words import says
 
 __all__ = ["GAP", "Reader", "digest", "read_markdown"]
@@ -65,7 +65,7 @@ class Reader:
 
     def __init__(self, outline: Outline, name: str, rehearsal: Rehearsal | None) -> None:
         self.name, self.rehearsal = name, rehearsal
-        self.names = Names(rehearsal.workflow if rehearsal else None)
+        self.names = WorkflowNames(rehearsal.workflow if rehearsal else None)
         self.skipped: list[ChangeSetEntry] = []
         self.written = list(outline.entries)
         self._writes_out_defaults = any(says(passage.text, "writes_out") for passage in outline.passages)
@@ -87,10 +87,10 @@ class Reader:
             edits = self._edits(reading)
             if doubt:
                 raise Question(doubt)
-            check_standing(reading)
+            check_reservations(reading)
             if not written.fences:
-                check_identity(reading)
-                check_leftovers(reading)
+                check_step_matches(reading)
+                check_unused_words(reading)
         except Question as question:
             gaps = {question.gap: GAP} if question.gap else {}
             return [self.ask(written, doubt or question.text, {"kind": reading.kind or GAP} | reading.known | gaps)]
@@ -104,12 +104,12 @@ class Reader:
             return [written_fields(edit) for edit in self._edits(reading)]
         return [to_builtins(reading.known)]
 
-    def reading_of(self, written: WrittenEntry) -> Reading:
+    def reading_of(self, written: WrittenEntry) -> EntryReading:
         """An entry's mentions, at its turn. Those of one that is too long are not looked for."""
         later = self.written[written.number : written.number + _FOLLOW_UPS]
         if len(written.text) > LONGEST_ENTRY or _count_names(written.text) > MOST_NAMES:
             written = WrittenEntry(written.line, None, (), kinds=written.kinds, is_too_long=True)
-        reading = Reading(written, self.names, later, self._writes_out_defaults)
+        reading = EntryReading(written, self.names, later, self._writes_out_defaults)
         reading.earlier_values = self._values
         return reading
 
@@ -133,7 +133,7 @@ class Reader:
             self._values |= {0: edit.value, written.own_number or written.number: edit.value}
         if self.rehearsal and any(entry.edit for entry in entries):
             self.rehearsal.make([entry.edit for entry in entries if entry.edit])
-            self.names = Names(self.rehearsal.workflow)
+            self.names = WorkflowNames(self.rehearsal.workflow)
         return entries
 
     def without_clashes(self, entries: list[ChangeSetEntry], answered: Container[int] = ()) -> list[ChangeSetEntry]:
@@ -167,7 +167,7 @@ class Reader:
             resolves=edit.resolves or _RESOLVES.findall(written.text),
         )
 
-    def _edits(self, reading: Reading) -> list[Edit]:
+    def _edits(self, reading: EntryReading) -> list[Edit]:
         written = reading.entry
         if written.is_too_long:
             raise Question(f"it is over the limit of {_LIMITS}: what are its edits?")

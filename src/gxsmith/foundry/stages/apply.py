@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from gxsmith.changesets import load_changeset
+from gxsmith.changesets import is_markdown, load_changeset
 from gxsmith.document import load, parse
 from gxsmith.document.files import StrPath, optional_path, read_text
 from gxsmith.document.paths import confined, is_same_file
 from gxsmith.document.writing import write_files
-from gxsmith.edit.changeset.model import ChangeSet, is_markdown
+from gxsmith.edit.changeset.model import ChangeSet
 from gxsmith.edit.engine.run import Edited, edit_workflow
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.foundry.files import names

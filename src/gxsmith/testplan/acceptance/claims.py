@@ -8,14 +8,14 @@ from typing import Any
 from msgspec import Struct
 
 from gxsmith.submission.tests.terms import ASSERTIONS
-from gxsmith.testplan.acceptance.clauses import Clause, read_clauses
+from gxsmith.testplan.acceptance.clauses import NoteClause, read_clauses
 from gxsmith.testplan.acceptance.grammar import grammar
 from gxsmith.testplan.acceptance.tokens import Token
 from gxsmith.testplan.baseline import Statement
 from gxsmith.testplan.interface import Labels
 from gxsmith.workflow import Output
 
-__all__ = ["Note", "NoteClaim", "read_note", "statement_of"]
+__all__ = ["AcceptanceNote", "NoteClaim", "read_note", "statement_of"]
 
 _NOT_UNDERSTOOD = "it is not a plain statement of a value or of a change"
 _HELD_BACK = "other words of the note may qualify it"
@@ -29,7 +29,7 @@ _TEXT_FAMILIES = {"text": "has_text", "line": "has_line", "no_text": "not_has_te
 class NoteClaim(Struct, kw_only=True):
     """What one clause says of some outputs. With no ``outputs``, it names only checks."""
 
-    clause: Clause
+    clause: NoteClause
     outputs: list[Output]
     changes: bool = False
     """The output's content is meant to differ."""
@@ -49,7 +49,7 @@ class NoteClaim(Struct, kw_only=True):
         return next(iter(self.clause.parts.get(name, ())), None)
 
 
-class Note(Struct):
+class AcceptanceNote(Struct):
     """An acceptance note, as far as it bears on the tests."""
 
     claims: list[NoteClaim] = []
@@ -60,9 +60,9 @@ class Note(Struct):
     """The outputs that words which are not understood name."""
 
 
-def read_note(text: str, outputs: Labels[Output], own: list[Output]) -> Note:
+def read_note(text: str, outputs: Labels[Output], own: list[Output]) -> AcceptanceNote:
     """Every clause becomes a claim, is about the workflow's structure, or is left with a reason."""
-    note = Note()
+    note = AcceptanceNote()
     clauses = [clause for clause in read_clauses(text, outputs, own) if not clause.is_about_structure]
     claims = []
     for clause in clauses:
@@ -118,7 +118,7 @@ def statement_of(family: str, value: Token) -> Statement | None:
     return None
 
 
-def _claim(clause: Clause) -> NoteClaim | None:
+def _claim(clause: NoteClause) -> NoteClaim | None:
     subject, parts = clause.subject, clause.parts
     claim = NoteClaim(clause=clause, outputs=subject.outputs, families=set(subject.families))
     claim.old = subject.values + parts.get("old", [])
@@ -144,7 +144,7 @@ def _claim(clause: Clause) -> NoteClaim | None:
     return claim
 
 
-def _statements(clause: Clause) -> Iterator[Statement | None]:
+def _statements(clause: NoteClause) -> Iterator[Statement | None]:
     parts = clause.parts
     if clause.means == "assertion":
         yield statement_of(parts["family"][0].text, parts["new"][0])
@@ -181,7 +181,7 @@ def _amount(claim: NoteClaim) -> NoteClaim | None:
     return None
 
 
-def _bounds(clause: Clause) -> dict[str, Any]:
+def _bounds(clause: NoteClause) -> dict[str, Any]:
     bounds = {}
     for name, (key, offset) in _BOUNDS.items():
         for token in clause.parts.get(name, ()):

@@ -10,7 +10,7 @@ from gxsmith.testplan.acceptance.tokens import Token, tokenize
 from gxsmith.testplan.interface import Labels
 from gxsmith.workflow import Output
 
-__all__ = ["Clause", "Subject", "read_clauses"]
+__all__ = ["ClauseSubject", "NoteClause", "read_clauses"]
 
 _LONGEST_NOTE = 4000
 """In characters. A longer note is left to a person."""
@@ -21,7 +21,7 @@ _MOST_FREE_WORDS = 2
 """Words that the grammar lacks in the name of a check, as "base" in "the base count asserted on"."""
 
 
-class Subject(Struct):
+class ClauseSubject(Struct):
     """What a clause is about. ``kind`` is one of the grammar's subjects, "checks", or "unknown"."""
 
     kind: str
@@ -36,11 +36,11 @@ class Subject(Struct):
     has_free_words: bool = False
 
 
-class Clause(Struct):
+class NoteClause(Struct):
     """Part of a sentence. ``means`` is a rule's meaning, or None if the clause is not understood."""
 
     tokens: list[Token]
-    subject: Subject
+    subject: ClauseSubject
     means: str | None = None
     parts: dict[str, list[Token]] = {}
     """What the rule captured, and the places where the clause holds."""
@@ -73,11 +73,11 @@ class Clause(Struct):
         )
 
 
-def read_clauses(note: str, outputs: Labels[Output], own: list[Output]) -> list[Clause]:
+def read_clauses(note: str, outputs: Labels[Output], own: list[Output]) -> list[NoteClause]:
     """The clauses in order. ``own`` holds the output that the edit adds or renames, which "the output" means."""
     if len(note) > _LONGEST_NOTE:
-        return [Clause([], Subject("unknown"), text=note, sentence=note)]
-    reader = _Reader(own)
+        return [NoteClause([], ClauseSubject("unknown"), text=note, sentence=note)]
+    reader = _ClauseReader(own)
     runs = groupby(tokenize(note, outputs), key=lambda token: token.kind == "stop")
     sentences = [list(reader.sentence(list(tokens))) for is_stop, tokens in runs if not is_stop]
     clauses = [clause for sentence in sentences for clause in sentence]
@@ -96,7 +96,7 @@ def _written(note: str, tokens: list[Token]) -> str:
     return text + ")" if text.count("(") > text.count(")") else text
 
 
-def _qualified_by(unread: Clause, sentence: list[Clause], note: list[Clause]) -> list[Clause]:
+def _qualified_by(unread: NoteClause, sentence: list[NoteClause], note: list[NoteClause]) -> list[NoteClause]:
     """The clauses that one which is not understood may deny, doubt or limit."""
     vocabulary, words = grammar().words, unread.words
     is_denial = bool(words & vocabulary.denials) and "longer" not in words
@@ -123,15 +123,15 @@ def _is_joiner(token: Token) -> bool:
     return token.kind == "word" and token.text in grammar().words.joiners
 
 
-class _Reader:
+class _ClauseReader:
     """Reads sentences in order, and remembers what "it" means."""
 
     def __init__(self, own: list[Output]) -> None:
         self._own = own
-        self._previous: Clause | None = None
+        self._previous: NoteClause | None = None
         self._last_named: list[Output] = []
 
-    def sentence(self, tokens: list[Token]) -> Iterator[Clause]:
+    def sentence(self, tokens: list[Token]) -> Iterator[NoteClause]:
         """Each clause is the longest run of tokens, from one joiner to another, that a rule matches."""
         start, is_first = 0, True
         while start < len(tokens):
@@ -150,20 +150,20 @@ class _Reader:
             start += len(clause.tokens)
             yield clause
 
-    def _unread(self, tokens: list[Token]) -> Clause:
+    def _unread(self, tokens: list[Token]) -> NoteClause:
         """Of "`X` is sorted and has 3 lines", the first clause still tells what the second is about.
 
         A clause with no subject of its own has that of the one before.
         """
         opening = [token for token in tokens if token.text not in ("the", "output", "workflow")][:2]
         if len(opening) > 1 and opening[0].output and opening[1].text in grammar().words.verbs:
-            return Clause(tokens, Subject("outputs", [opening[0].output]))
+            return NoteClause(tokens, ClauseSubject("outputs", [opening[0].output]))
         first = next((token.text for token in tokens if token.text not in _AUXILIARIES), "")
         if self._previous and (first in grammar().words.verbs or first in ("it", "they")):
-            return Clause(tokens, self._previous.subject)
-        return Clause(tokens, Subject("unknown"))
+            return NoteClause(tokens, self._previous.subject)
+        return NoteClause(tokens, ClauseSubject("unknown"))
 
-    def _match(self, tokens: list[Token], is_first: bool) -> Clause | None:
+    def _match(self, tokens: list[Token], is_first: bool) -> NoteClause | None:
         symbols = {
             f"{token.kind}{index}" if token.is_value else token.text: token for index, token in enumerate(tokens)
         }
@@ -187,7 +187,7 @@ class _Reader:
                 subject = self._subject(words, symbols) if words or not is_first else None
                 parts = {name: [symbols[word] for word in found] for name, found in (places | captured).items()}
                 if subject and _fits(rule.means, subject, parts, set(wording.split())):
-                    return Clause(tokens, subject, rule.means, self._inherited_places(words) | parts)
+                    return NoteClause(tokens, subject, rule.means, self._inherited_places(words) | parts)
         return None
 
     def _inherited_places(self, subject: list[str]) -> dict[str, list[Token]]:
@@ -197,7 +197,7 @@ class _Reader:
         places = grammar().places.keys() - {"now", "still"}
         return {name: found for name, found in self._previous.parts.items() if name in places}
 
-    def _subject(self, words: list[str], symbols: dict[str, Token]) -> Subject | None:
+    def _subject(self, words: list[str], symbols: dict[str, Token]) -> ClauseSubject | None:
         text = "".join(f"{word} " for word in words if word != "nor")
         tokens = [symbols[word] for word in words]
         outputs = [token.output for token in tokens if token.output]
@@ -206,12 +206,12 @@ class _Reader:
             is_known = self._previous and self._previous.subject.kind != "unknown"
             return self._previous.subject if self._previous and is_known else None
         if kind == "own" and self._own and not words[-1].endswith("s"):
-            return Subject("outputs", self._own)
+            return ClauseSubject("outputs", self._own)
         if kind == "own":
-            return Subject("everything") if words[-1] in ("output", "outputs") else None
-        return Subject(kind, outputs) if kind else self._checks(tokens, outputs)
+            return ClauseSubject("everything") if words[-1] in ("output", "outputs") else None
+        return ClauseSubject(kind, outputs) if kind else self._checks(tokens, outputs)
 
-    def _checks(self, tokens: list[Token], outputs: list[Output]) -> Subject | None:
+    def _checks(self, tokens: list[Token], outputs: list[Output]) -> ClauseSubject | None:
         """A subject such as "the `has_text` check on `X`" or "its line count"."""
         vocabulary = grammar().words
         words = [token.text for token in tokens if token.kind == "word"]
@@ -228,7 +228,9 @@ class _Reader:
             return None
         values = [token for token in tokens if token.kind in ("Q", "N")]
         is_plural = bool(vocabulary.check_plurals & set(words))
-        return Subject("checks", outputs or self._last_named, families, values, names_checks, is_plural, bool(free))
+        return ClauseSubject(
+            "checks", outputs or self._last_named, families, values, names_checks, is_plural, bool(free)
+        )
 
 
 def _may_describe_a_check(word: str) -> bool:
@@ -247,7 +249,7 @@ def _families(words: list[str]) -> set[str]:
     return {family for word in named for family in aspects[word]}
 
 
-def _fits(means: str, subject: Subject, parts: dict[str, list[Token]], words: set[str]) -> bool:
+def _fits(means: str, subject: ClauseSubject, parts: dict[str, list[Token]], words: set[str]) -> bool:
     """Whether a rule's meaning can be said of a subject."""
     if "format" in parts and parts["format"][0].text not in grammar().words.formats:
         return False

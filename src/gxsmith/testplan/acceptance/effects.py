@@ -4,7 +4,7 @@ from collections import Counter
 
 from gxsmith.edit.context import Outcome
 from gxsmith.errors import quoted
-from gxsmith.testplan.acceptance.claims import Note, NoteClaim
+from gxsmith.testplan.acceptance.claims import AcceptanceNote, NoteClaim
 from gxsmith.testplan.acceptance.matching import contradicts, has_value, implies, is_named, with_value
 from gxsmith.testplan.baseline import Check, Statement
 from gxsmith.testplan.changes import Addition, CaseChange, Revised
@@ -30,7 +30,7 @@ class NoteEffects:
     def __init__(
         self,
         outcome: Outcome,
-        note: Note,
+        note: AcceptanceNote,
         cases: list[CaseChange],
         shapes: Shapes,
         reachable: list[Output],

@@ -8,7 +8,7 @@ import msgspec
 import yaml
 from msgspec import Struct
 
-__all__ = ["Grammar", "Pattern", "Rule", "Vocabulary", "grammar"]
+__all__ = ["Grammar", "GrammarRule", "NoteVocabulary", "Pattern", "grammar"]
 
 # "<holds>", "{new:", "re-recorded" or "|"
 _PATTERN_PART = re.compile(r"<\w+>|\{\w+:|[\w'-]+|\S")
@@ -16,7 +16,7 @@ _SIGNS = {"(": "(?:", ")": ")", "[": "(?:", "]": ")?", "}": ")", "|": "|", "+": 
 _SUBJECT = r"(?P<subject_0>(?:\S+ )*?)"
 
 
-class Rule(Struct, frozen=True):
+class GrammarRule(Struct, frozen=True):
     """One wording. With ``continues``, it counts only after a clause of that meaning."""
 
     means: str
@@ -25,7 +25,7 @@ class Rule(Struct, frozen=True):
     continues: str | None = None
 
 
-class Vocabulary(Struct, frozen=True, forbid_unknown_fields=True):
+class NoteVocabulary(Struct, frozen=True, forbid_unknown_fields=True):
     """The content of ``grammar.yml``, which explains each field."""
 
     spellings: dict[str, str]
@@ -50,7 +50,7 @@ class Vocabulary(Struct, frozen=True, forbid_unknown_fields=True):
     structure_words: frozenset[str]
     result_words: frozenset[str]
     verbs: frozenset[str]
-    rules: list[Rule]
+    rules: list[GrammarRule]
 
     def is_plain(self, word: str) -> bool:
         """Whether a word only names something, so that it can neither deny nor qualify a claim."""
@@ -60,7 +60,7 @@ class Vocabulary(Struct, frozen=True, forbid_unknown_fields=True):
 class Pattern:
     """A compiled pattern."""
 
-    def __init__(self, written: str, words: Vocabulary) -> None:
+    def __init__(self, written: str, words: NoteVocabulary) -> None:
         self._words = words
         self._captures = 0
         self._regex = re.compile(rf"(?<!\S)(?:{self._translate(written)})")
@@ -116,7 +116,7 @@ def _captured(found: re.Match[str]) -> dict[str, list[str]]:
 class Grammar:
     """The vocabulary and all its patterns."""
 
-    def __init__(self, words: Vocabulary) -> None:
+    def __init__(self, words: NoteVocabulary) -> None:
         self.words = words
         self.fillers = Pattern(words.fillers, words)
         self.lead = Pattern("<lead>", words)
@@ -129,4 +129,4 @@ class Grammar:
 def grammar() -> Grammar:
     """The grammar, which is compiled when the first note is read."""
     text = files(__package__).joinpath("grammar.yml").read_text(encoding="utf-8")
-    return Grammar(msgspec.convert(yaml.load(text, yaml.CSafeLoader), Vocabulary))
+    return Grammar(msgspec.convert(yaml.load(text, yaml.CSafeLoader), NoteVocabulary))

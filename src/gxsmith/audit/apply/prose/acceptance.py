@@ -4,7 +4,7 @@ import re
 
 from gxsmith.audit.apply.prose.attribution import Attribution
 from gxsmith.audit.claims import passage
-from gxsmith.audit.prose.entries import WrittenEntry
+from gxsmith.audit.prose.entries import ProseEntry
 from gxsmith.audit.prose.names import keys_in, keys_of, names_of
 from gxsmith.audit.prose.text import Text
 from gxsmith.audit.prose.values import values_in
@@ -27,13 +27,13 @@ _READS = re.compile(
 )
 
 
-def anchored_steps(attribution: Attribution, entry: WrittenEntry) -> list[tuple[Step, Step]]:
+def anchored_steps(attribution: Attribution, entry: ProseEntry) -> list[tuple[Step, Step]]:
     """The steps that an entry's anchor names, each as it was and as it is."""
     pairs = attribution.comparison.pairs.items()
     return [(old, new) for new, old in pairs if attribution.names.has(entry.anchor, old, new)]
 
 
-def acceptance_faults(attribution: Attribution, entry: WrittenEntry) -> Findings:
+def acceptance_faults(attribution: Attribution, entry: ProseEntry) -> Findings:
     """A note describes the workflow after its own entry. So a later entry, or a slip in counting, can outdate it."""
     for clause in entry.acceptance.clauses:
         message = f"the acceptance note of {entry.title} does not hold: {passage(clause.source)}"
@@ -46,13 +46,13 @@ def acceptance_faults(attribution: Attribution, entry: WrittenEntry) -> Findings
             yield unknown(f"{message}; {fault}", "read the entry", entry.at)
 
 
-def _is_anchored_again(attribution: Attribution, entry: WrittenEntry) -> bool:
+def _is_anchored_again(attribution: Attribution, entry: ProseEntry) -> bool:
     later = attribution.entries[attribution.entries.index(entry) + 1 :]
     keys = {key for _, step in anchored_steps(attribution, entry) for key in keys_in(entry.acceptance, keys_of(step))}
     return any(keys_in(other.asking, keys) for other in later)
 
 
-def _wrong_value(attribution: Attribution, entry: WrittenEntry, clause: Text) -> str:
+def _wrong_value(attribution: Attribution, entry: ProseEntry, clause: Text) -> str:
     steps = [step for _, step in anchored_steps(attribution, entry) if step.tool and not step.plan]
     if len(steps) != 1 or not _READS.match(clause.masked.strip()):
         return ""

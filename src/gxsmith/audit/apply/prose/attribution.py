@@ -5,15 +5,15 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from gxsmith.audit.apply.consequences import cause_of, switch_of
 from gxsmith.audit.apply.differences import tie_unlabelled
 from gxsmith.audit.apply.ledger import LedgerEntry, read_ledger
-from gxsmith.audit.apply.prose.consequences import cause_of, switch_of
 from gxsmith.audit.apply.prose.support import support
 from gxsmith.audit.claims import mentions
-from gxsmith.audit.prose.entries import WrittenEntry, read_entries
-from gxsmith.audit.prose.names import Names
+from gxsmith.audit.prose.entries import ProseEntry, read_entries
+from gxsmith.audit.prose.names import PartNames
 from gxsmith.audit.prose.values import Support, plausible
-from gxsmith.audit.run import Run
+from gxsmith.audit.run import RunFolder
 from gxsmith.diff import Change, compare
 from gxsmith.errors import Location
 from gxsmith.workflow import Step, Workflow, load_workflow
@@ -37,7 +37,7 @@ class Rank(IntEnum):
 class Claim(Struct, frozen=True):
     """What one entry says about one difference."""
 
-    entry: WrittenEntry
+    entry: ProseEntry
     change: Change
     support: Support
 
@@ -59,11 +59,11 @@ class Claim(Struct, frozen=True):
 class Attribution:
     """``deciding`` has the claim that decides each difference, or None. Necessary consequences are left out."""
 
-    def __init__(self, run: Run, source: Path, changeset: Path, draft: Workflow) -> None:
+    def __init__(self, run: RunFolder, source: Path, changeset: Path, draft: Workflow) -> None:
         self.input, self.draft, self.at = load_workflow(source), draft, Location(str(changeset))
         tie_unlabelled(self.input, draft)
         self.comparison = compare(self.input, draft)
-        self.names = Names(self.input, draft)
+        self.names = PartNames(self.input, draft)
         self.passages = read_entries(changeset)
         self.entries = [each for each in self.passages if each.number and each.standing != "excluded"]
         self._ledger = read_ledger(run)
@@ -78,7 +78,7 @@ class Attribution:
             if (claim and claim.rank is Rank.CONFIRMED) or is_contested or cause_of(change, self.comparison) is None:
                 self.deciding[change] = claim if claim and claim.allows else self._indirect(change) or claim
 
-    def allowed_by(self, entry: WrittenEntry) -> list[Claim]:
+    def allowed_by(self, entry: ProseEntry) -> list[Claim]:
         """The differences that an entry asks for, or may. One that another entry surely asks for is that one's."""
         own = []
         for claim in self.claims:
@@ -91,7 +91,7 @@ class Attribution:
                 own.append(claim)
         return own
 
-    def ledger_entry(self, entry: WrittenEntry) -> LedgerEntry | None:
+    def ledger_entry(self, entry: ProseEntry) -> LedgerEntry | None:
         """The ledger's entry about an edit: by its number, or else by the most names that they share."""
         words = {*entry.request.quotations, *self.names.found_in(entry.anchor)}
         scored = []

@@ -3,7 +3,7 @@
 from gxsmith.audit.apply.prose.acceptance import acceptance_faults, anchored_steps
 from gxsmith.audit.apply.prose.attribution import Attribution, Claim, Rank
 from gxsmith.audit.apply.prose.plans import setting_in_plan
-from gxsmith.audit.prose.entries import WrittenEntry
+from gxsmith.audit.prose.entries import ProseEntry
 from gxsmith.audit.prose.names import keys_in, keys_of, leaf_of, names_of
 from gxsmith.audit.prose.text import Text
 from gxsmith.audit.prose.values import values_in
@@ -18,7 +18,7 @@ __all__ = ["entry_faults", "unread_remarks"]
 _READ = "read the entry"
 
 
-def entry_faults(attribution: Attribution, entry: WrittenEntry) -> Findings:
+def entry_faults(attribution: Attribution, entry: ProseEntry) -> Findings:
     """What speaks against an entry being realised."""
     claims = attribution.allowed_by(entry)
     if not claims:
@@ -33,7 +33,7 @@ def entry_faults(attribution: Attribution, entry: WrittenEntry) -> Findings:
         yield from acceptance_faults(attribution, entry)
 
 
-def _without_difference(attribution: Attribution, entry: WrittenEntry) -> Findings:
+def _without_difference(attribution: Attribution, entry: ProseEntry) -> Findings:
     contested = [claim for claim in attribution.claims if claim.entry is entry and not claim.allows]
     wrong = [claim for claim in contested if attribution.deciding.get(claim.change) is claim]
     if wrong:
@@ -51,12 +51,12 @@ def _without_difference(attribution: Attribution, entry: WrittenEntry) -> Findin
         yield broken(f"{entry.title} is silently dropped: nothing changed as it asks: {entry.quotation}", entry.at)
 
 
-def _names_what_is_absent(attribution: Attribution, entry: WrittenEntry) -> bool:
+def _names_what_is_absent(attribution: Attribution, entry: ProseEntry) -> bool:
     quotations = entry.anchor.quotations
     return bool(quotations) and not attribution.names.found_in(entry.anchor) and not entry.kind.startswith("add")
 
 
-def _doubt(attribution: Attribution, entry: WrittenEntry, contested: list[Claim]) -> str:
+def _doubt(attribution: Attribution, entry: ProseEntry, contested: list[Claim]) -> str:
     """Why an entry with no difference is not certain to be dropped, or the empty text."""
     note = entry.acceptance.without("negation", "keeping")
     asked = [each for each in values_in(entry.intent) if each.role == "new"]
@@ -87,7 +87,7 @@ def _is_merged(claim: Claim) -> bool:
     return any(each.equals(claim.change.new) for each in values_in(claim.entry.intent))
 
 
-def _is_already_so(attribution: Attribution, entry: WrittenEntry) -> bool:
+def _is_already_so(attribution: Attribution, entry: ProseEntry) -> bool:
     for _, step in anchored_steps(attribution, entry):
         present = [lookup(step.state, route_of(step.state, key)) for key in keys_in(entry.anchor, keys_of(step))]
         present += [step.definition.get("default", ABSENT), step.annotation or ABSENT]
@@ -98,7 +98,7 @@ def _is_already_so(attribution: Attribution, entry: WrittenEntry) -> bool:
     return entry.kind in ("add-output", "expose-output") and bool(shown.intersection(entry.intent.quotations))
 
 
-def _left_over(attribution: Attribution, entry: WrittenEntry, claims: list[Claim]) -> Findings:
+def _left_over(attribution: Attribution, entry: ProseEntry, claims: list[Claim]) -> Findings:
     """Each key, new value and part that an entry asks about has a share in one of its differences."""
     changes = [claim.change for claim in claims]
     left = _left_settings(entry, changes) if entry.kind == "change-parameter" else []
@@ -110,7 +110,7 @@ def _left_over(attribution: Attribution, entry: WrittenEntry, claims: list[Claim
         yield unknown(message, _READ, entry.at)
 
 
-def _left_settings(entry: WrittenEntry, changes: list[Change]) -> list[str]:
+def _left_settings(entry: ProseEntry, changes: list[Change]) -> list[str]:
     keys = keys_of(*(part for part in _parts_of(changes) if isinstance(part, Step)))
     asked = keys_in(entry.anchor, keys) | keys_in(entry.intent.without("keeping"), keys, quoted_only=True)
     left = sorted({leaf_of(key) for key in asked} - {leaf_of(change.key) for change in changes})

@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
-from gxsmith.audit.apply.prose.subject import Subject
-from gxsmith.audit.prose.entries import WrittenEntry
+from gxsmith.audit.apply.prose.subject import EntryAndChange
+from gxsmith.audit.prose.entries import ProseEntry
 from gxsmith.audit.prose.text import Text
 from gxsmith.audit.prose.values import (
     Support,
@@ -29,7 +29,7 @@ _TYPE_WORDS = {
 }
 
 
-def input_definition(subject: Subject) -> Support | None:
+def input_definition(subject: EntryAndChange) -> Support | None:
     """An input's new default has the entry's value. Of its other settings, an entry can only speak."""
     entry, change = subject.entry, subject.change
     if not subject.is_named:
@@ -42,7 +42,7 @@ def input_definition(subject: Subject) -> Support | None:
     return plausible("it gives a value") if any(each.equals(change.new) for each in values_in(entry.asking)) else None
 
 
-def new_input(subject: Subject) -> Support | None:
+def new_input(subject: EntryAndChange) -> Support | None:
     """A new input has the entry's label, type and settings, and no others."""
     entry, step = subject.entry, subject.change.after
     assert isinstance(step, Step)
@@ -73,7 +73,7 @@ def new_input(subject: Subject) -> Support | None:
     return label
 
 
-def _is_said(entry: WrittenEntry, key: str, value: Any, is_optional: bool) -> bool:
+def _is_said(entry: ProseEntry, key: str, value: Any, is_optional: bool) -> bool:
     if key == "type" or value is False or value is None:
         return True
     if key == "optional":

@@ -5,11 +5,11 @@ import re
 from gxsmith.audit.apply.prose.acceptance import anchored_steps
 from gxsmith.audit.apply.prose.attribution import Attribution
 from gxsmith.audit.apply.versions import said_about_tool
-from gxsmith.audit.prose.entries import WrittenEntry
+from gxsmith.audit.prose.entries import ProseEntry
 from gxsmith.audit.prose.names import keys_in, keys_of, leaf_of
 from gxsmith.audit.prose.text import Text
 from gxsmith.audit.prose.values import support_for, values_in
-from gxsmith.audit.records import Evidence, Findings, broken, holds, unknown
+from gxsmith.audit.records import AuditEvidence, Findings, broken, holds, unknown
 from gxsmith.audit.values import alike
 from gxsmith.errors import quoted
 from gxsmith.workflow import Step
@@ -24,7 +24,7 @@ _THEN_VALUE = (
 _NUMBER_OR_TRUTH = re.compile(r"(?i)-?\d+(?:\.\d+)?|true|false")
 
 
-def setting_in_plan(attribution: Attribution, entry: WrittenEntry) -> Findings:
+def setting_in_plan(attribution: Attribution, entry: ProseEntry) -> Findings:
     """Whether the plan has the value that a change-parameter entry asks for. Nothing, if no plan is concerned."""
     for old, step in anchored_steps(attribution, entry):
         keys = keys_in(entry.anchor, keys_of(old))
@@ -62,7 +62,7 @@ def _written(step: Step, name: str) -> list[str]:
     return [word.rstrip(".") for word in re.findall(rf"\b{re.escape(name)}{_THEN_VALUE}", said_about_tool(step))]
 
 
-def _planned_value(entry: WrittenEntry, old: Step, step: Step, key: str) -> Evidence:
+def _planned_value(entry: ProseEntry, old: Step, step: Step, key: str) -> AuditEvidence:
     said, was, written = said_about_tool(step), _value(old, key), _written(step, leaf_of(key))
     verdicts = [support_for(entry, was, word, {key, leaf_of(key)}) for word in written]
     message = f"{entry.title} and the plan of {step.title}"

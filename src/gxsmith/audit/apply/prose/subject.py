@@ -4,21 +4,21 @@ import re
 from collections.abc import Collection
 from functools import cached_property
 
-from gxsmith.audit.prose.entries import WrittenEntry
-from gxsmith.audit.prose.names import Names, keys_in, labels_given, names_of
+from gxsmith.audit.prose.entries import ProseEntry
+from gxsmith.audit.prose.names import PartNames, keys_in, labels_given, names_of
 from gxsmith.audit.prose.text import Text
 from gxsmith.audit.prose.values import Support, Value, confirmed, contradicted, is_settled, plausible, values_in
 from gxsmith.diff import Change
 from gxsmith.errors import quoted
 from gxsmith.workflow import Output, Step
 
-__all__ = ["Subject"]
+__all__ = ["EntryAndChange"]
 
 
-class Subject:
+class EntryAndChange:
     """An entry names a part in its anchor, or less surely elsewhere."""
 
-    def __init__(self, entry: WrittenEntry, change: Change, names: Names) -> None:
+    def __init__(self, entry: ProseEntry, change: Change, names: PartNames) -> None:
         self.entry, self.change, self.names = entry, change, names
         self.parts = [part for part in (change.before, change.after) if isinstance(part, Step | Output)]
 

@@ -4,10 +4,10 @@ import re
 from typing import Any
 
 from gxsmith.audit.apply.prose.inputs import input_definition, new_input
-from gxsmith.audit.apply.prose.subject import Subject
+from gxsmith.audit.apply.prose.subject import EntryAndChange
 from gxsmith.audit.apply.prose.wiring import new_output, new_step, new_tool, source_support
-from gxsmith.audit.prose.entries import WrittenEntry
-from gxsmith.audit.prose.names import Names, keys_in, keys_of, leaf_of
+from gxsmith.audit.prose.entries import ProseEntry
+from gxsmith.audit.prose.names import PartNames, keys_in, keys_of, leaf_of
 from gxsmith.audit.prose.text import Text
 from gxsmith.audit.prose.values import (
     Support,
@@ -49,10 +49,10 @@ _METADATA_WORDS = {
 }
 
 
-def support(entry: WrittenEntry, change: Change, names: Names) -> Support | None:
+def support(entry: ProseEntry, change: Change, names: PartNames) -> Support | None:
     """None when the entry is not about this difference."""
     kinds = _KINDS.get(change.kind, ())
-    subject = Subject(entry, change, names)
+    subject = EntryAndChange(entry, change, names)
     if entry.kinds and kinds and not {*entry.kinds} & {*kinds}:
         has_value = any(each.equals(change.new) for each in subject.targets)
         return (
@@ -71,7 +71,7 @@ def support(entry: WrittenEntry, change: Change, names: Names) -> Support | None
     return found
 
 
-def _parameter(subject: Subject) -> Support | None:
+def _parameter(subject: EntryAndChange) -> Support | None:
     entry, change = subject.entry, subject.change
     assert isinstance(change.before, Step) and isinstance(change.after, Step)
     keys = keys_of(change.before, change.after)
@@ -96,7 +96,7 @@ def _parameter(subject: Subject) -> Support | None:
     return subject.if_anchored(found)
 
 
-def _unnamed_key(subject: Subject, named: set[str], has_value: bool) -> Support | None:
+def _unnamed_key(subject: EntryAndChange, named: set[str], has_value: bool) -> Support | None:
     """An entry about the step may mean a key by the name that the tool's form shows."""
     entry, key = subject.entry, subject.change.key
     is_hinted = entry.intent.without("keeping").has(leaf_of(key).replace("_", " "), any_case=True)
@@ -114,7 +114,7 @@ def _is_only_key(text: Text, keys: set[str]) -> bool:
     return len(keys_in(text, keys)) == 1
 
 
-def _is_switched(entry: WrittenEntry, new: Any) -> bool:
+def _is_switched(entry: ProseEntry, new: Any) -> bool:
     """Whether the intent says "turn this off" and the acceptance note says false, or the reverse."""
     truth = TRUTH.get(str(new).lower())
     is_accepted = any(each.equals(new) for each in values_in(entry.acceptance.without("negation")))
@@ -122,7 +122,7 @@ def _is_switched(entry: WrittenEntry, new: Any) -> bool:
     return truth is not None and is_asked and is_accepted and is_settled(entry, "", True)
 
 
-def _rewire(subject: Subject) -> Support | None:
+def _rewire(subject: EntryAndChange) -> Support | None:
     entry, change = subject.entry, subject.change
     assert isinstance(change.before, Step) and isinstance(change.after, Step)
     was, now = (step.connections.get(change.key) for step in (change.before, change.after))
@@ -143,7 +143,7 @@ def _rewire(subject: Subject) -> Support | None:
     return subject.if_anchored(found)
 
 
-def _output_source(subject: Subject) -> Support | None:
+def _output_source(subject: EntryAndChange) -> Support | None:
     change = subject.change
     assert isinstance(change.before, Output) and isinstance(change.after, Output)
     if not subject.is_named:
@@ -151,7 +151,7 @@ def _output_source(subject: Subject) -> Support | None:
     return subject.if_anchored(source_support(subject, [change.before.source], [change.after.source]))
 
 
-def _text(subject: Subject) -> Support | None:
+def _text(subject: EntryAndChange) -> Support | None:
     """A new label or annotation."""
     entry, change = subject.entry, subject.change
     if not subject.is_named_before:
@@ -166,7 +166,7 @@ def _text(subject: Subject) -> Support | None:
     return subject.if_anchored(subject.if_unambiguous(found))
 
 
-def _metadata(subject: Subject) -> Support | None:
+def _metadata(subject: EntryAndChange) -> Support | None:
     entry, change = subject.entry, subject.change
     speaks_of_it = re.search(_METADATA_WORDS.get(change.key, change.key), entry.request.plain, re.IGNORECASE)
     is_about_part = subject.names.found_in(entry.anchor) and not re.search(
@@ -178,7 +178,7 @@ def _metadata(subject: Subject) -> Support | None:
     return found if change.key == "annotation" else subject.weakened(found, "it speaks of this field")
 
 
-def _removal(subject: Subject) -> Support | None:
+def _removal(subject: EntryAndChange) -> Support | None:
     entry, part = subject.entry, subject.change.before
     assert isinstance(part, Step | Output)
     if not subject.is_named:
@@ -195,7 +195,7 @@ def _removal(subject: Subject) -> Support | None:
     return subject.if_anchored(subject.if_unambiguous(confirmed()))
 
 
-def _other(subject: Subject) -> Support | None:
+def _other(subject: EntryAndChange) -> Support | None:
     """A post-job action, a condition or a comment. The Foundry has no kind of entry for these."""
     entry, change = subject.entry, subject.change
     if isinstance(change.part, Comment):

@@ -2,7 +2,7 @@
 
 import re
 
-from gxsmith.audit.apply.prose.subject import Subject
+from gxsmith.audit.apply.prose.subject import EntryAndChange
 from gxsmith.audit.apply.versions import said_about_tool, versions_in
 from gxsmith.audit.prose.names import names_of
 from gxsmith.audit.prose.text import Text
@@ -21,7 +21,7 @@ _TOOL_CUE = re.compile(
 _SURE_TOOL_CUE = re.compile(r"\b(?:[Rr]uns?|[Rr]eplace \S+ with) ([a-z]*[A-Z][\w.+-]*\w)")
 
 
-def source_support(subject: Subject, old: list[Source], new: list[Source]) -> Support:
+def source_support(subject: EntryAndChange, old: list[Source], new: list[Source]) -> Support:
     """Whether an entry names the new sources of a connection or an output."""
     entry, names = subject.entry, subject.names
     own = {name for part in subject.parts for name in names_of(part)}
@@ -73,7 +73,7 @@ def _port_doubt(text: Text, source: Source) -> Support | None:
     return plausible(f"it does not name the port {quoted(source.port)}")
 
 
-def new_output(subject: Subject) -> Support | None:
+def new_output(subject: EntryAndChange) -> Support | None:
     """A new workflow output has the entry's label, step and port."""
     entry, output = subject.entry, subject.change.after
     assert isinstance(output, Output)
@@ -95,7 +95,7 @@ def new_output(subject: Subject) -> Support | None:
     return doubt or (subject.weakened(label, "it names several steps") if steps else label)
 
 
-def new_step(subject: Subject) -> Support | None:
+def new_step(subject: EntryAndChange) -> Support | None:
     """A new step has the entry's label, tool and sources."""
     entry, step = subject.entry, subject.change.after
     assert isinstance(step, Step)
@@ -120,7 +120,7 @@ def new_step(subject: Subject) -> Support | None:
     return tool if label.level == "confirmed" else label
 
 
-def new_tool(subject: Subject) -> Support | None:
+def new_tool(subject: EntryAndChange) -> Support | None:
     """A replaced tool has the entry's name and version."""
     old, new = subject.change.before, subject.change.after
     assert isinstance(old, Step) and isinstance(new, Step)
@@ -132,7 +132,7 @@ def new_tool(subject: Subject) -> Support | None:
     return subject.if_anchored(found)
 
 
-def _tool_support(subject: Subject, old: Tool | None, step: Step) -> Support:
+def _tool_support(subject: EntryAndChange, old: Tool | None, step: Step) -> Support:
     entry, made = subject.entry, step.tool or Tool(None)
     old = old or Tool(None)
     said, whole = said_about_tool(step), Text(entry.source)

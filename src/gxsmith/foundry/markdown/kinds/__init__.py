@@ -12,11 +12,11 @@ from gxsmith.foundry.markdown.kinds import (
     replacements,
     wiring,
 )
-from gxsmith.foundry.markdown.reading import Fields, Reading
+from gxsmith.foundry.markdown.text.reading import EntryReading, Fields
 
 __all__ = ["READINGS"]
 
-READINGS: dict[str, Callable[[Reading], list[Fields]]] = {
+READINGS: dict[str, Callable[[EntryReading], list[Fields]]] = {
     "change-parameter": parameters.change_parameter,
     "relabel": labels.relabel,
     "annotate": labels.annotate,

@@ -3,10 +3,10 @@
 import re
 from typing import Any
 
-from gxsmith.foundry.markdown.mentions import Mention
-from gxsmith.foundry.markdown.new_label import new_label
-from gxsmith.foundry.markdown.reading import Fields, Question, Reading, ticked
-from gxsmith.foundry.markdown.values import as_number, as_truth, is_plain, is_same, typed, value_of
+from gxsmith.foundry.markdown.fields.new_label import new_label
+from gxsmith.foundry.markdown.text.mentions import Mention
+from gxsmith.foundry.markdown.text.reading import EntryReading, Fields, Question, ticked
+from gxsmith.foundry.markdown.text.values import as_number, as_truth, is_plain, is_same, typed, value_of
 from gxsmith.foundry.markdown.words import is_one_of, pattern_of
 from gxsmith.workflow.format2.terms import INPUT_TYPES
 
@@ -30,7 +30,7 @@ _BOUNDS = re.compile(
 )
 
 
-def add_input(reading: Reading) -> list[Fields]:
+def add_input(reading: EntryReading) -> list[Fields]:
     """A new workflow input."""
     fields = reading.known
     for mention in reading.free:
@@ -64,18 +64,18 @@ def add_input(reading: Reading) -> list[Fields]:
     return [dict(fields)]
 
 
-def _expected(reading: Reading) -> str:
+def _expected(reading: EntryReading) -> str:
     return " ".join(clause.text for clause in reading.acceptance)
 
 
-def _check_expected_default(reading: Reading, fields: Fields) -> None:
+def _check_expected_default(reading: EntryReading, fields: Fields) -> None:
     for mention in reading.witnesses:
         key, value = _setting(mention)
         if key == "default" and value is not None and not is_same(value, fields.get("default")):
             raise Question(f"the acceptance note expects the default `{mention.text}`: what is it to be?", "default")
 
 
-def _take_setting(reading: Reading, mention: Mention, fields: Fields) -> None:
+def _take_setting(reading: EntryReading, mention: Mention, fields: Fields) -> None:
     key, value = _setting(mention)
     if key in _SETTINGS:
         reading.use(mention)
@@ -118,7 +118,7 @@ def _setting(mention: Mention) -> tuple[str, Any]:
     return (text, None) if text in _SETTINGS else ("", None)
 
 
-def _type_in_words(reading: Reading, prose: str, fields: Fields) -> str:
+def _type_in_words(reading: EntryReading, prose: str, fields: Fields) -> str:
     if "collection_type" in fields:
         return "collection"
     own = reading.decisive[-1].clause.text

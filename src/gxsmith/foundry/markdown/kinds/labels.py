@@ -2,11 +2,11 @@
 
 import re
 
-from gxsmith.foundry.markdown.mentions import Mention
-from gxsmith.foundry.markdown.names import anchor_for, is_tool_of
-from gxsmith.foundry.markdown.new_label import new_label, paired_label, unquoted
-from gxsmith.foundry.markdown.reading import Fields, Question, Reading
-from gxsmith.foundry.markdown.targets import Target, find_target, find_targets
+from gxsmith.foundry.markdown.fields.new_label import new_label, paired_label, unquoted
+from gxsmith.foundry.markdown.fields.targets import AnchoredPart, find_target, find_targets
+from gxsmith.foundry.markdown.text.mentions import Mention
+from gxsmith.foundry.markdown.text.names import anchor_for, is_tool_of
+from gxsmith.foundry.markdown.text.reading import EntryReading, Fields, Question
 from gxsmith.foundry.markdown.words import is_one_of, says, starts_with
 
 __all__ = ["annotate", "relabel"]
@@ -18,7 +18,7 @@ _UNMARKED_LABEL = re.compile(
 _WORKFLOW = re.compile(r"\W*(?:anchor\W*)?(?:the |top-level )*workflow\b(?![- ](?:in|out)put)", re.IGNORECASE)
 
 
-def relabel(reading: Reading) -> list[Fields]:
+def relabel(reading: EntryReading) -> list[Fields]:
     """The parts in the anchor get new labels."""
     targets = find_targets(reading, "step", "input", "output")
     if len(targets) > 1:
@@ -34,13 +34,13 @@ def relabel(reading: Reading) -> list[Fields]:
     return [*edits, {target.noun: target.anchor, "to": label}]
 
 
-def _only_identifies(target: Target, mention: Mention) -> bool:
+def _only_identifies(target: AnchoredPart, mention: Mention) -> bool:
     if mention.noun == "tool" or (mention.is_aside and mention.clause.field == "anchor"):
         return True
     return target.step is not None and is_tool_of(target.step, mention.text) and not mention.follows("names_it")
 
 
-def _unmarked_label(reading: Reading, mentions: list[Mention]) -> str | None:
+def _unmarked_label(reading: EntryReading, mentions: list[Mention]) -> str | None:
     """A label without quotes runs to the end of the sentence, so nothing there may look like more prose."""
     found = _UNMARKED_LABEL.search(reading.entry.intent.split(". ")[-1])
     if found is None or any(mention.is_cited for mention in mentions):
@@ -53,7 +53,7 @@ def _unmarked_label(reading: Reading, mentions: list[Mention]) -> str | None:
     return label
 
 
-def _narrowed(reading: Reading, target: Target) -> Target:
+def _narrowed(reading: EntryReading, target: AnchoredPart) -> AnchoredPart:
     """In "step `A`, output `B`" the step may only say where the workflow output is."""
     for mention in reading.free if target.noun == "step" else ():
         if mention.noun != "output" or mention.is_aside or mention.is_kept or mention.follows("names_it"):
@@ -63,13 +63,13 @@ def _narrowed(reading: Reading, target: Target) -> Target:
             for output in (out for out in shown if mention.text == out.label):
                 reading.use(mention)
                 reading.known.pop("step")
-                return Target("output", anchor_for(output, target.step.workflow), mention, output=output)
+                return AnchoredPart("output", anchor_for(output, target.step.workflow), mention, output=output)
         if mention.clause.field == "anchor" or mention.clause.order:
             raise Question(f"is it about step `{target.mention.text}` or its output `{mention.text}`?", "output")
     return target
 
 
-def annotate(reading: Reading) -> list[Fields]:
+def annotate(reading: EntryReading) -> list[Fields]:
     """A new description for a part, the workflow or a frame. A frame can also be removed in this way."""
     in_anchor = [mention for mention in reading.mentions if mention.clause.field == "anchor"]
     if frames := [mention for mention in in_anchor if mention.noun == "frame"]:
@@ -88,7 +88,7 @@ def annotate(reading: Reading) -> list[Fields]:
     return [{target.noun: target.anchor, "to": _new_text(reading, present)}]
 
 
-def _new_text(reading: Reading, present: str) -> str:
+def _new_text(reading: EntryReading, present: str) -> str:
     """The whole text must be quoted. One that is only described ("say that ...") is for a person to write."""
     cited = [mention for mention in reading.free if _may_be_text(reading, mention)]
     olds = [mention for mention in cited if present and mention.text.strip(" .…") in present]
@@ -110,7 +110,7 @@ def _new_text(reading: Reading, present: str) -> str:
     return text
 
 
-def _may_be_text(reading: Reading, mention: Mention) -> bool:
+def _may_be_text(reading: EntryReading, mention: Mention) -> bool:
     if not mention.is_cited or mention.text in reading.names or is_one_of(mention.text, "anchor_terms"):
         return False
     is_described = says(mention.before, "paraphrases") and not mention.before.rstrip().endswith(":")

@@ -2,12 +2,12 @@
 
 import re
 
-from gxsmith.foundry.markdown.mentions import Mention
-from gxsmith.foundry.markdown.names import anchor_for
-from gxsmith.foundry.markdown.new_label import new_label
-from gxsmith.foundry.markdown.reading import Fields, Question, Reading
-from gxsmith.foundry.markdown.sources import Reference, find_references, placeholder, source_fields
-from gxsmith.foundry.markdown.tool_names import find_settings, find_tool, find_version, is_shed_id, may_be_tool
+from gxsmith.foundry.markdown.fields.new_label import new_label
+from gxsmith.foundry.markdown.fields.sources import Reference, find_references, placeholder, source_fields
+from gxsmith.foundry.markdown.fields.tool_names import find_settings, find_tool, find_version, is_shed_id, may_be_tool
+from gxsmith.foundry.markdown.text.mentions import Mention
+from gxsmith.foundry.markdown.text.names import anchor_for
+from gxsmith.foundry.markdown.text.reading import EntryReading, Fields, Question
 from gxsmith.foundry.markdown.words import HOLE, says
 
 __all__ = ["add_step"]
@@ -22,7 +22,7 @@ _TAKES = re.compile(rf"(?: input| port)? ?(?:←|<-|from|takes|=|:|is fed by)(?:
 _PORT_SHAPE = re.compile(r"[a-z][\w|]*")
 
 
-def add_step(reading: Reading) -> list[Fields]:
+def add_step(reading: EntryReading) -> list[Fields]:
     """A new step, with its tool, its sources and any settings that the entry spells out."""
     fields = reading.known
     fields |= find_version(reading, None)
@@ -43,7 +43,7 @@ def add_step(reading: Reading) -> list[Fields]:
     return [dict(fields)]
 
 
-def _is_marked_as_tool(reading: Reading, mention: Mention) -> bool:
+def _is_marked_as_tool(reading: EntryReading, mention: Mention) -> bool:
     if is_shed_id(mention):
         return not mention.is_rejected
     if not may_be_tool(mention) or not (mention.follows("runs_tool") or mention.noun == "tool"):
@@ -56,7 +56,7 @@ def _is_marked_as_tool(reading: Reading, mention: Mention) -> bool:
     return not (is_added and _RUNS_SOMETHING.search(reading.entry.intent))  # "add `A`, which runs B"
 
 
-def _operation(reading: Reading) -> str:
+def _operation(reading: EntryReading) -> str:
     """What the step is to do, where no tool is marked as such. The draft leaves the tool to be found."""
     for clause in reading.intent:
         if operation := _OPERATION.search(clause.text):
@@ -69,7 +69,7 @@ def _operation(reading: Reading) -> str:
     return f"a tool for: {reading.known['label']}"
 
 
-def _wires(reading: Reading) -> Fields:
+def _wires(reading: EntryReading) -> Fields:
     if reading.names.workflow is None:
         cited = [mention for mention in reading.free if mention.is_cited and mention.follows("upstream")][:1]
         reading.use(*cited)
@@ -90,14 +90,14 @@ def _wires(reading: Reading) -> Fields:
     return wires
 
 
-def _check_expected_source(reading: Reading, sources: list[Reference]) -> None:
+def _check_expected_source(reading: EntryReading, sources: list[Reference]) -> None:
     expected = find_references(reading, [m for m in reading.witnesses if m.is_cited and m.follows("reads_from")], None)
     if sources and expected and not {one.step for one in expected} & {one.step for one in sources}:
         names = f"`{sources[0].mention.text}` and the acceptance note `{expected[0].mention.text}`"
         raise Question(f"the intent says {names}: what does the step read?", "in")
 
 
-def _sources(reading: Reading) -> list[Reference]:
+def _sources(reading: EntryReading) -> list[Reference]:
     """What the new step reads. A step that only says where the new one stands is no source, if another is given."""
     found = find_references(reading, [mention for mention in reading.mentions if _may_be_source(mention)], None)
     fed = [one for one in found if _is_fed_from(one)]

@@ -2,18 +2,18 @@
 
 import re
 
-from gxsmith.foundry.markdown.keys import unmarked_names
-from gxsmith.foundry.markdown.mentions import Mention
-from gxsmith.foundry.markdown.names import anchor_for, is_tool_of, ports_of
-from gxsmith.foundry.markdown.new_label import new_label, paired_label
-from gxsmith.foundry.markdown.reading import Fields, Question, Reading, ticked
-from gxsmith.foundry.markdown.sources import Reference, find_references, placeholder, port_of
-from gxsmith.foundry.markdown.targets import find_target
+from gxsmith.foundry.markdown.fields.keys import unmarked_names
+from gxsmith.foundry.markdown.fields.new_label import new_label, paired_label
+from gxsmith.foundry.markdown.fields.sources import Reference, find_references, placeholder, port_of
+from gxsmith.foundry.markdown.fields.targets import find_target
+from gxsmith.foundry.markdown.text.mentions import Mention
+from gxsmith.foundry.markdown.text.names import anchor_for, is_tool_of, ports_of
+from gxsmith.foundry.markdown.text.reading import EntryReading, Fields, Question, ticked
 
 __all__ = ["expose_output"]
 
 
-def expose_output(reading: Reading) -> list[Fields]:
+def expose_output(reading: EntryReading) -> list[Fields]:
     """A port of a step becomes a workflow output with a label."""
     reference = _source(reading)
     if reference and len(ports := _listed_ports(reading, reference)) > 1:
@@ -47,7 +47,7 @@ def expose_output(reading: Reading) -> list[Fields]:
     return [{noun: anchor_for(step), "label": label} | ({"port": port} if port else {})]
 
 
-def _listed_ports(reading: Reading, reference: Reference) -> dict[str, Mention]:
+def _listed_ports(reading: EntryReading, reference: Reference) -> dict[str, Mention]:
     """The ports that the entry asks for: those in the anchor, and those that it exposes "as" something."""
     known = ports_of(reference.step)
     mentions = [mention for mention in reading.mentions if mention.text in known and not mention.is_aside]
@@ -56,7 +56,7 @@ def _listed_ports(reading: Reading, reference: Reference) -> dict[str, Mention]:
     }
 
 
-def _may_be_label(reading: Reading, mention: Mention, reference: Reference) -> bool:
+def _may_be_label(reading: EntryReading, mention: Mention, reference: Reference) -> bool:
     if mention in (reference.mention, reference.port_mention):
         return False
     is_fact = mention.text in ports_of(reference.step) or mention.text in (reference.port, reference.mention.text)
@@ -64,7 +64,7 @@ def _may_be_label(reading: Reading, mention: Mention, reference: Reference) -> b
     return not is_fact or mention.follows("labels_it")
 
 
-def _source(reading: Reading) -> Reference | None:
+def _source(reading: EntryReading) -> Reference | None:
     """The step in the anchor or, for a new output, the only one in the intent."""
     in_anchor = [mention for mention in reading.mentions if mention.clause.field == "anchor"]
     if any(reading.names.steps(mention.text) and not mention.follows("labels_it") for mention in in_anchor):
@@ -90,7 +90,7 @@ def _source(reading: Reading) -> Reference | None:
     return max(found, key=lambda one: one.port is not None) if found else None
 
 
-def _as_written(reading: Reading) -> Fields:
+def _as_written(reading: EntryReading) -> Fields:
     """The entry names no step that is known. Its own nouns tell the parts, and the engine judges them."""
     cited = [mention for mention in reading.mentions if mention.is_cited and mention.text != "new"]
     paths = [mention for mention in cited if "/" in mention.text and not mention.follows("labels_it")]

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from difflib import get_close_matches
 
-from gxsmith.foundry.markdown.acceptance import check_other_keys
-from gxsmith.foundry.markdown.keys import mentions_by_key
-from gxsmith.foundry.markdown.mentions import Mention
-from gxsmith.foundry.markdown.names import keys_named, present_value, settings_of
-from gxsmith.foundry.markdown.new_value import new_value
-from gxsmith.foundry.markdown.reading import Fields, Question, Reading
-from gxsmith.foundry.markdown.targets import Target, find_targets
-from gxsmith.foundry.markdown.values import is_same, value_of
+from gxsmith.foundry.markdown.fields.acceptance import check_other_keys
+from gxsmith.foundry.markdown.fields.keys import mentions_by_key
+from gxsmith.foundry.markdown.fields.new_value import new_value
+from gxsmith.foundry.markdown.fields.targets import AnchoredPart, find_targets
+from gxsmith.foundry.markdown.text.mentions import Mention
+from gxsmith.foundry.markdown.text.names import keys_named, present_value, settings_of
+from gxsmith.foundry.markdown.text.reading import EntryReading, Fields, Question
+from gxsmith.foundry.markdown.text.values import is_same, value_of
 from gxsmith.foundry.markdown.words import starts_with
 from gxsmith.workflow import Step
 
@@ -21,7 +21,7 @@ _MISSPELLING = 0.93
 _INPUT_SETTINGS = ("format", "optional", "type", "collection_type", "restrictions", "validators")
 
 
-def change_parameter(reading: Reading) -> list[Fields]:
+def change_parameter(reading: EntryReading) -> list[Fields]:
     """An edit for each key of each step."""
     targets = find_targets(reading, "step", "input")
     if any(starts_with(clause.text, "connects") for clause in reading.intent):
@@ -42,14 +42,14 @@ def change_parameter(reading: Reading) -> list[Fields]:
     return edits
 
 
-def _own(reading: Reading, target: Target, mentions: list[Mention]) -> list[Mention]:
+def _own(reading: EntryReading, target: AnchoredPart, mentions: list[Mention]) -> list[Mention]:
     """Where an entry has several steps, each may have a key of its own."""
     keys = {mention: [step for step in reading.steps if keys_named(step, mention.text)] for mention in mentions}
     has_key = any(target.step in owners for owners in keys.values())
     return [mention for mention, owners in keys.items() if not (has_key and owners and target.step not in owners)]
 
 
-def _parameters(reading: Reading, target: Target, groups: dict[str, list[Mention]]) -> Iterator[Fields]:
+def _parameters(reading: EntryReading, target: AnchoredPart, groups: dict[str, list[Mention]]) -> Iterator[Fields]:
     step = target.step
     for key, mentions in groups.items():
         reading.known["parameter"] = key
@@ -61,14 +61,14 @@ def _parameters(reading: Reading, target: Target, groups: dict[str, list[Mention
         check_other_keys(reading, step, set(groups))
 
 
-def _is_new_key(reading: Reading, step: Step, key: str) -> bool:
+def _is_new_key(reading: EntryReading, step: Step, key: str) -> bool:
     """A key that the step lacks is written only if the change-set says that it is absent, and it is no misspelling."""
     known = settings_of(step)
     is_announced = not step.keeps_whole_state and (reading.writes_out_defaults or reading.says("writes_out"))
     return key not in known and bool(is_announced) and not get_close_matches(key, known, cutoff=_MISSPELLING)
 
 
-def _default(reading: Reading, target: Target, mentions: list[Mention]) -> Fields:
+def _default(reading: EntryReading, target: AnchoredPart, mentions: list[Mention]) -> Fields:
     values = []
     for mention in mentions:
         name, value = mention.assignment or (mention.text, None)

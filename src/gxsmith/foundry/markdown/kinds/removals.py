@@ -2,17 +2,17 @@
 
 import re
 
-from gxsmith.foundry.markdown.mentions import Clause
-from gxsmith.foundry.markdown.names import ports_of
-from gxsmith.foundry.markdown.reading import Fields, Question, Reading
-from gxsmith.foundry.markdown.targets import find_targets
+from gxsmith.foundry.markdown.fields.targets import find_targets
+from gxsmith.foundry.markdown.text.mentions import Clause
+from gxsmith.foundry.markdown.text.names import ports_of
+from gxsmith.foundry.markdown.text.reading import EntryReading, Fields, Question
 from gxsmith.foundry.markdown.words import HOLE, says, starts_with
 from gxsmith.workflow import Step
 
 __all__ = ["remove"]
 
 
-def remove(reading: Reading) -> list[Fields]:
+def remove(reading: EntryReading) -> list[Fields]:
     """An edit for each part in the anchor, unless the entry says somewhere that it stays."""
     noun = reading.kind.removeprefix("remove-")
     targets = find_targets(reading, noun)
@@ -30,7 +30,7 @@ def remove(reading: Reading) -> list[Fields]:
     return [{noun: target.anchor} for target in targets]
 
 
-def _check_whole_step(reading: Reading) -> None:
+def _check_whole_step(reading: EntryReading) -> None:
     """An anchor such as "step `A`, output `B`" points at less than the step."""
     for mention in reading.free:
         is_narrower = mention.clause.field == "anchor" and mention.noun in ("output", "port", "key")

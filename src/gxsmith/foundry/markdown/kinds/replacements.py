@@ -1,11 +1,11 @@
 """Read a replace-tool entry: another tool, or another version of the same one."""
 
-from gxsmith.foundry.markdown.keys import key_of
-from gxsmith.foundry.markdown.mentions import Mention
-from gxsmith.foundry.markdown.names import is_tool_of
-from gxsmith.foundry.markdown.reading import Fields, Question, Reading
-from gxsmith.foundry.markdown.targets import find_targets
-from gxsmith.foundry.markdown.tool_names import find_settings, find_tool, find_version, is_shed_id, may_be_tool
+from gxsmith.foundry.markdown.fields.keys import key_of
+from gxsmith.foundry.markdown.fields.targets import find_targets
+from gxsmith.foundry.markdown.fields.tool_names import find_settings, find_tool, find_version, is_shed_id, may_be_tool
+from gxsmith.foundry.markdown.text.mentions import Mention
+from gxsmith.foundry.markdown.text.names import is_tool_of
+from gxsmith.foundry.markdown.text.reading import EntryReading, Fields, Question
 from gxsmith.foundry.markdown.words import is_one_of, says
 from gxsmith.workflow import Step
 from gxsmith.workflow.tool_ids import ToolId
@@ -13,7 +13,7 @@ from gxsmith.workflow.tool_ids import ToolId
 __all__ = ["replace_tool"]
 
 
-def replace_tool(reading: Reading) -> list[Fields]:
+def replace_tool(reading: EntryReading) -> list[Fields]:
     """An edit for each step in the anchor. Each is read afresh, as the steps may run different tools."""
     edits = []
     targets = find_targets(reading, "step")
@@ -25,7 +25,7 @@ def replace_tool(reading: Reading) -> list[Fields]:
     return edits
 
 
-def _replacement(reading: Reading, step: Step | None) -> Fields:
+def _replacement(reading: EntryReading, step: Step | None) -> Fields:
     if step is None:  # nothing tells the old tool but its place: "replace `a` with `b`"
         reading.use(*(mention for mention in reading.free if is_one_of(mention.before, "orders")))
     fields = find_version(reading, step)
@@ -40,7 +40,7 @@ def _replacement(reading: Reading, step: Step | None) -> Fields:
     return fields | {"tool": tool, "state": state, "drop": _dropped(reading, step)}
 
 
-def _is_marked_as_tool(reading: Reading, mention: Mention, step: Step | None) -> bool:
+def _is_marked_as_tool(reading: EntryReading, mention: Mention, step: Step | None) -> bool:
     if not may_be_tool(mention) or mention.is_kept:
         return False
     if step and (is_tool_of(step, mention.text) or key_of(step, mention, mention.text)):
@@ -51,7 +51,7 @@ def _is_marked_as_tool(reading: Reading, mention: Mention, step: Step | None) ->
     return is_shed_id(mention) or (is_asked_for and not (mention.clause.field == "anchor" and mention.noun == "tool"))
 
 
-def _dropped(reading: Reading, step: Step | None) -> list[str]:
+def _dropped(reading: EntryReading, step: Step | None) -> list[str]:
     """The old settings that the entry says the new tool has no place for."""
     dropped = []
     for clause in reading.intent:

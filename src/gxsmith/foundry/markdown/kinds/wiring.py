@@ -2,19 +2,19 @@
 
 from collections.abc import Callable
 
-from gxsmith.foundry.markdown.keys import unmarked_names
-from gxsmith.foundry.markdown.mentions import Mention
-from gxsmith.foundry.markdown.names import anchor_for, flat_key, keys_named, ports_of
-from gxsmith.foundry.markdown.reading import Fields, Question, Reading, ticked
-from gxsmith.foundry.markdown.sources import Reference, find_references, source_fields
-from gxsmith.foundry.markdown.targets import Target, find_targets
+from gxsmith.foundry.markdown.fields.keys import unmarked_names
+from gxsmith.foundry.markdown.fields.sources import Reference, find_references, source_fields
+from gxsmith.foundry.markdown.fields.targets import AnchoredPart, find_targets
+from gxsmith.foundry.markdown.text.mentions import Mention
+from gxsmith.foundry.markdown.text.names import anchor_for, flat_key, keys_named, ports_of
+from gxsmith.foundry.markdown.text.reading import EntryReading, Fields, Question, ticked
 from gxsmith.foundry.markdown.words import says
 from gxsmith.workflow import Source, Step, Workflow
 
 __all__ = ["rewire"]
 
 
-def rewire(reading: Reading) -> list[Fields]:
+def rewire(reading: EntryReading) -> list[Fields]:
     """An edit for each step in the anchor, or for an output."""
     edits = []
     targets = find_targets(reading, "step", "output")
@@ -34,7 +34,7 @@ def rewire(reading: Reading) -> list[Fields]:
     return edits
 
 
-def _port(reading: Reading, step: Step | None, mentions: list[Mention]) -> tuple[str, Mention | None]:
+def _port(reading: EntryReading, step: Step | None, mentions: list[Mention]) -> tuple[str, Mention | None]:
     """The input that gets another source: one in the anchor, one in the intent, or the only one it can be."""
     in_anchor = [mention for mention in mentions if mention.clause.field == "anchor"]
     declared = [
@@ -74,7 +74,7 @@ def _is_among(reference: Reference, sources: list[Source]) -> bool:
     return any(source.step is reference.step and reference.port in (None, source.port) for source in sources)
 
 
-def _sources(reading: Reading, target: Target, present: list[Source], mentions: list[Mention]) -> object:
+def _sources(reading: EntryReading, target: AnchoredPart, present: list[Source], mentions: list[Mention]) -> object:
     """All that feeds the port afterwards: one source, a list of them, or None."""
     consumer = target.step or (target.output.source.step if target.output else None)
     if consumer is None:
@@ -111,7 +111,7 @@ def _check_present(others: list[Reference], present: list[Source]) -> None:
             raise Question(f"{problem}: does the edit still hold?")
 
 
-def _other_port(reading: Reading, present: list[Source]) -> list[Reference]:
+def _other_port(reading: EntryReading, present: list[Source]) -> list[Reference]:
     """The same step and another of its ports, as in "take its `log` instead"."""
     step = present[0].step if len(present) == 1 else None
     if step is None:
@@ -120,7 +120,7 @@ def _other_port(reading: Reading, present: list[Source]) -> list[Reference]:
     return [Reference(mention, step, mention.text) for mention in reading.free if mention.text in ports]
 
 
-def _choose(reading: Reading, news: list[Reference], level: Workflow) -> Reference:
+def _choose(reading: EntryReading, news: list[Reference], level: Workflow) -> Reference:
     """Narrow the candidates until they agree. The acceptance note must not expect another source."""
     names = ticked(one.mention.text for one in news)
     news = [one for one in news if not _is_unwanted(one)]
@@ -170,7 +170,7 @@ def _as_field(source: Source) -> object:
     return {"input": anchor} if source.step.is_input else {"step": anchor, "port": source.port}
 
 
-def _as_written(reading: Reading, mentions: list[Mention]) -> str | None:
+def _as_written(reading: EntryReading, mentions: list[Mention]) -> str | None:
     """No source that is known is named. The engine judges the one that the wording points at."""
     if reading.says("appends", "disconnects"):
         raise Question("which sources is the port to have in all?", "source")

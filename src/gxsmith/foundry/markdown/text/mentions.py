@@ -7,7 +7,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from gxsmith.foundry.markdown.names import Names
+from gxsmith.foundry.markdown.text.names import WorkflowNames
 from gxsmith.foundry.markdown.words import HOLE, ends_with, is_one_of, pattern_of, says, starts_with
 
 __all__ = ["REFERENCE", "Clause", "Mention", "read_clauses"]
@@ -140,7 +140,7 @@ class Mention(Struct, eq=False):
         return self.clause.keeps or bool(says(nearest, "keeps") and not self.follows("new"))
 
 
-def read_clauses(field: str, text: str, names: Names, is_value: Callable[[str], bool]) -> list[Clause]:
+def read_clauses(field: str, text: str, names: WorkflowNames, is_value: Callable[[str], bool]) -> list[Clause]:
     """The clauses of one field. ``is_value`` tells a quotation that is a value from one that is the user's words."""
     tokens = _Tokens(field, names, is_value)
     marked = _ARROW.sub(" → ", tokens.mark(re.sub("[\0\1\2§]", "", text)))
@@ -156,7 +156,7 @@ def read_clauses(field: str, text: str, names: Names, is_value: Callable[[str], 
 class _Tokens:
     """Replaces each name and value of a text by a numbered mark."""
 
-    def __init__(self, field: str, names: Names, is_value: Callable[[str], bool]) -> None:
+    def __init__(self, field: str, names: WorkflowNames, is_value: Callable[[str], bool]) -> None:
         self.field, self.names, self.is_value = field, names, is_value
         self.found: list[tuple[str, Style]] = []
 

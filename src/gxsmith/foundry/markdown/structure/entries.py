@@ -10,7 +10,7 @@ from msgspec import Struct
 from gxsmith.document.limits import check_prose
 from gxsmith.document.lines import plain
 from gxsmith.edit.kinds import KINDS
-from gxsmith.foundry.markdown.blocks import CITED, Block, other_cell, read_blocks
+from gxsmith.foundry.markdown.structure.blocks import CITED, Block, other_cell, read_blocks
 from gxsmith.foundry.markdown.words import is_one_of, says
 
 __all__ = ["Outline", "Passage", "WrittenEntry", "find_entries"]

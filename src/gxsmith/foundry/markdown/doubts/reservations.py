@@ -2,11 +2,11 @@
 
 import re
 
-from gxsmith.foundry.markdown.mentions import Clause, Mention
-from gxsmith.foundry.markdown.reading import Question, Reading
+from gxsmith.foundry.markdown.text.mentions import Clause, Mention
+from gxsmith.foundry.markdown.text.reading import EntryReading, Question
 from gxsmith.foundry.markdown.words import HOLE, is_one_of, pattern_of, says, starts_with
 
-__all__ = ["check_standing"]
+__all__ = ["check_reservations"]
 
 _CHOICE_AFTER = re.compile(rf"[ %a-z]{{0,4}},? ?(?:or|/) ?(?:\w+ ){{0,2}}{HOLE}")
 """Follows the 5 of "5 or maybe 10"."""
@@ -19,7 +19,7 @@ _DENIAL = re.compile(
 """Matches "Do not remove this step", but not "Do not remove duplicates"."""
 
 
-def check_standing(reading: Reading) -> None:
+def check_reservations(reading: EntryReading) -> None:
     """Raise a question if the entry may not be meant as it was read."""
     for mention in reading.decisive:
         _check_wording(reading, mention)
@@ -33,7 +33,7 @@ def check_standing(reading: Reading) -> None:
         raise Question(f'its acceptance note expects no change ("{reading.entry.acceptance}"): is the edit to be made?')
 
 
-def _check_wording(reading: Reading, mention: Mention) -> None:
+def _check_wording(reading: EntryReading, mention: Mention) -> None:
     is_choice = _CHOICE_AFTER.match(mention.after) or _CHOICE_BEFORE.search(mention.before)
     if is_choice or (mention.follows("inexact") and not reading.is_confirmed):
         raise Question(f'"{mention.clause.shown}" leaves a choice: what is decided?')
@@ -43,12 +43,12 @@ def _check_wording(reading: Reading, mention: Mention) -> None:
         raise Question(f'it says "{mention.clause.shown}": is the edit to be made?')
 
 
-def _carries_request(reading: Reading, clause: Clause) -> bool:
+def _carries_request(reading: EntryReading, clause: Clause) -> bool:
     is_decisive = any(mention.clause is clause for mention in reading.decisive)
     return is_decisive or (bool(clause.order) and not clause.is_speech)
 
 
-def _is_in_doubt(reading: Reading, clause: Clause) -> bool:
+def _is_in_doubt(reading: EntryReading, clause: Clause) -> bool:
     if says(clause.text, "withdrawn"):
         return True
     if reading.kind in ("add-step", "replace-tool") and says(clause.text, "about_the_tool"):
@@ -62,7 +62,7 @@ def _is_in_doubt(reading: Reading, clause: Clause) -> bool:
     return _is_denial(reading, clause) or (_carries_request(reading, clause) and _is_hedged(clause))
 
 
-def _is_denial(reading: Reading, clause: Clause) -> bool:
+def _is_denial(reading: EntryReading, clause: Clause) -> bool:
     denial = _DENIAL.match(clause.text)
     if denial is None or not reading.is_own_verb(denial[1]):
         return False
@@ -75,7 +75,7 @@ def _is_hedged(clause: Clause) -> bool:
     return bool(says(_INDIRECT_QUESTION.sub("", own), "hedges"))
 
 
-def _afterwords(reading: Reading) -> list[Clause]:
+def _afterwords(reading: EntryReading) -> list[Clause]:
     """The clauses after the one that asks for the edit. Where the anchor says it all, that is all of the intent."""
     decisive = [
         index for index, clause in enumerate(reading.intent) if any(m.clause is clause for m in reading.decisive)
@@ -85,7 +85,7 @@ def _afterwords(reading: Reading) -> list[Clause]:
     return reading.intent[last + 1 :]
 
 
-def _qualifies(reading: Reading, clause: Clause) -> bool:
+def _qualifies(reading: EntryReading, clause: Clause) -> bool:
     if clause.is_reason:
         return clause.text.lstrip().startswith("which") and bool(
             says(clause.text, "people") and says(clause.text, "unwanted")
@@ -108,7 +108,7 @@ def _qualifies(reading: Reading, clause: Clause) -> bool:
     return bool(says(clause.text, "turns", "hedges")) and (bool(reading.decisive) or not clause.is_speech)
 
 
-def _revisits(reading: Reading, clause: Clause) -> bool:
+def _revisits(reading: EntryReading, clause: Clause) -> bool:
     """Whether a later clause comes back to the decision. It then speaks of people or of the value."""
     if says(clause.sentence, "about_the_tool") and reading.kind in ("add-step", "replace-tool"):
         return False
@@ -127,7 +127,7 @@ def _is_subjectless(clause: Clause) -> bool:
     return bool(re.match(r"\W*(?:but|and) (?:did|does|has|have|is|was|will)\b", clause.text))
 
 
-def _expects_no_change(reading: Reading) -> bool:
+def _expects_no_change(reading: EntryReading) -> bool:
     if is_one_of(re.split(r"[;,(\u2014]| - ", reading.entry.acceptance)[0], "no_acceptance"):
         return True
     if len(reading.acceptance) != 1:

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from gxsmith.foundry.markdown.blocks import CITED
-from gxsmith.foundry.markdown.entries import Outline, WrittenEntry
-from gxsmith.foundry.markdown.remarks import prose_of, remarks_on_entries
+from gxsmith.foundry.markdown.doubts.remarks import prose_of, remarks_on_entries
+from gxsmith.foundry.markdown.structure.blocks import CITED
+from gxsmith.foundry.markdown.structure.entries import Outline, WrittenEntry
 from gxsmith.foundry.markdown.words import is_one_of, says, starts_with
 
 __all__ = ["doubts_around", "reason_to_skip"]

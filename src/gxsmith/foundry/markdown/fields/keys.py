@@ -2,9 +2,9 @@
 
 import re
 
-from gxsmith.foundry.markdown.mentions import Mention
-from gxsmith.foundry.markdown.names import ends_in, flat_key, is_tool_of, keys_named
-from gxsmith.foundry.markdown.reading import Question, Reading, ticked
+from gxsmith.foundry.markdown.text.mentions import Mention
+from gxsmith.foundry.markdown.text.names import ends_in, flat_key, is_tool_of, keys_named
+from gxsmith.foundry.markdown.text.reading import EntryReading, Question, ticked
 from gxsmith.foundry.markdown.words import HOLE, is_one_of, starts_with
 from gxsmith.workflow import Step
 
@@ -28,13 +28,13 @@ def key_of(step: Step | None, mention: Mention, written: str) -> str | None:
     return flat_key(written) if is_key else None
 
 
-def unmarked_names(reading: Reading, *nouns: str) -> list[str]:
+def unmarked_names(reading: EntryReading, *nouns: str) -> list[str]:
     """The plain words that follow one of the nouns in the anchor, as in "key assembler"."""
     text = " ".join(clause.text for clause in reading.anchor)
     return re.findall(rf"\b(?:{'|'.join(nouns)}):? (\w+)", text, re.IGNORECASE)
 
 
-def mentions_by_key(reading: Reading, step: Step | None, mentions: list[Mention]) -> dict[str, list[Mention]]:
+def mentions_by_key(reading: EntryReading, step: Step | None, mentions: list[Mention]) -> dict[str, list[Mention]]:
     """The keys that the entry changes, each with the mentions that may be its old or new value."""
     anchored, spent = _anchored_keys(reading, step, mentions)
     groups: dict[str, list[Mention]] = {key: [] for key in anchored}
@@ -83,7 +83,9 @@ def _is_to_change(mention: Mention, is_first: bool) -> bool:
     )
 
 
-def _anchored_keys(reading: Reading, step: Step | None, mentions: list[Mention]) -> tuple[list[str], list[Mention]]:
+def _anchored_keys(
+    reading: EntryReading, step: Step | None, mentions: list[Mention]
+) -> tuple[list[str], list[Mention]]:
     """The keys in the anchor, and the mentions that spell them."""
     keys: list[str] = []
     spent: list[Mention] = []

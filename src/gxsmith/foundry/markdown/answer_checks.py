@@ -6,10 +6,10 @@ from typing import Any
 
 from gxsmith.edit.changeset.model import written_fields
 from gxsmith.edit.kinds import Edit
-from gxsmith.foundry.markdown.names import flat_key, ports_of, present_value, settings_of
-from gxsmith.foundry.markdown.reading import Fields, Reading
-from gxsmith.foundry.markdown.unspelt import NUMBER_WORDS, scaled
-from gxsmith.foundry.markdown.values import as_number, is_same, readings_of, value_of
+from gxsmith.foundry.markdown.fields.implied_values import NUMBER_WORDS, scaled
+from gxsmith.foundry.markdown.text.names import flat_key, ports_of, present_value, settings_of
+from gxsmith.foundry.markdown.text.reading import EntryReading, Fields
+from gxsmith.foundry.markdown.text.values import as_number, is_same, readings_of, value_of
 from gxsmith.workflow import Step
 from gxsmith.workflow.state import ABSENT
 
@@ -22,7 +22,7 @@ _SLOTS = ("parameter", "port", "drop", "ports", "outputs")
 _SHORTEST_WORD = 4
 
 
-def unsupported(edit: Edit, reading: Reading, own_reading: list[Fields]) -> list[Any]:
+def unsupported(edit: Edit, reading: EntryReading, own_reading: list[Fields]) -> list[Any]:
     """The edit's names and values that are neither in the entry nor follow from it. ``own_reading`` is the reader's."""
     read = list(_leaves(own_reading))
     leaves = list(_leaves(written_fields(edit)))
@@ -62,7 +62,7 @@ def _leaves(value: Any, field: str = "") -> Iterator[tuple[str, Any]]:
         yield field, value
 
 
-def _is_written(reading: Reading, value: Any) -> bool:
+def _is_written(reading: EntryReading, value: Any) -> bool:
     if as_number(value) is not None:
         return any(is_same(value_of(mention), value) for mention in (*reading.mentions, *reading.witnesses))
     text = " ".join(str(value).lower().split())
@@ -74,7 +74,7 @@ def _words(text: str) -> set[str]:
     return {word[:_SHORTEST_WORD] for word in re.findall("[a-z]+", text.lower()) if len(word) >= _SHORTEST_WORD}
 
 
-def _is_described(reading: Reading, name: str) -> bool:
+def _is_described(reading: EntryReading, name: str) -> bool:
     """An entry may describe a part by words of its label or its tool. A part that it names leaves no such room."""
     pieces = reading.names.split(name)
     if len(pieces) > 1:
@@ -90,7 +90,7 @@ def _is_described(reading: Reading, name: str) -> bool:
     return bool(_words(" ".join(titles)) & _words(" ".join([prose, *loose])) - _words("step input output workflow"))
 
 
-def _is_slot(reading: Reading, steps: list[Step], field: str, name: str) -> bool:
+def _is_slot(reading: EntryReading, steps: list[Step], field: str, name: str) -> bool:
     """A key or port that the step has will do, unless the entry names others only."""
     if name.startswith("TODO") or _is_written(reading, flat_key(name).rpartition("|")[2]):
         return True
@@ -103,7 +103,7 @@ def _is_slot(reading: Reading, steps: list[Step], field: str, name: str) -> bool
     )
 
 
-def _follows(reading: Reading, steps: list[Step], present: list[Any], value: Any) -> bool:
+def _follows(reading: EntryReading, steps: list[Step], present: list[Any], value: Any) -> bool:
     """Whether a value is worked out from the entry: scaled, relative, kept from a list, or that of a key it names."""
     amounts: list[Any] = [NUMBER_WORDS.index(word) for word in NUMBER_WORDS if _is_written(reading, word)]
     if reading.says("same_value"):

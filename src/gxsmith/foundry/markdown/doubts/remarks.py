@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from gxsmith.foundry.markdown.blocks import CITED
-from gxsmith.foundry.markdown.entries import Outline, Passage, WrittenEntry
-from gxsmith.foundry.markdown.mentions import REFERENCE, Clause, read_clauses
-from gxsmith.foundry.markdown.names import Names
+from gxsmith.foundry.markdown.structure.blocks import CITED
+from gxsmith.foundry.markdown.structure.entries import Outline, Passage, WrittenEntry
+from gxsmith.foundry.markdown.text.mentions import REFERENCE, Clause, read_clauses
+from gxsmith.foundry.markdown.text.names import WorkflowNames
 from gxsmith.foundry.markdown.words import HOLE, is_one_of, says, starts_with
 
 __all__ = ["prose_of", "remarks_on_entries", "stray_requests"]
@@ -31,7 +31,7 @@ def _is_set_aside(passage: Passage) -> bool:
 
 def remarks_on_entries(outline: Outline) -> Iterator[tuple[WrittenEntry, int, str]]:
     """Each entry that a sentence elsewhere may take back, put off or correct, with that sentence and its line."""
-    index = _Index(outline)
+    index = _EntryIndex(outline)
     for passage in outline.passages if outline.entries else ():
         for sentence in _SENTENCE_END.split(passage.text):
             for entry in _entries_in_doubt(index, passage, sentence):
@@ -43,7 +43,7 @@ def remarks_on_entries(outline: Outline) -> Iterator[tuple[WrittenEntry, int, st
             yield from ((other, entry.line, sentence.strip()) for other in others if other is not entry)
 
 
-class _Index:
+class _EntryIndex:
     """The entries by the author's numbers, and by the first name that their anchors cite."""
 
     def __init__(self, outline: Outline) -> None:
@@ -72,7 +72,7 @@ class _Index:
         return [entry for entry in found if all(name in entry.text for name in names)]
 
 
-def _entries_in_doubt(index: _Index, passage: Passage, sentence: str) -> list[WrittenEntry]:
+def _entries_in_doubt(index: _EntryIndex, passage: Passage, sentence: str) -> list[WrittenEntry]:
     prose = _OF_THIS_FILE.sub("", prose_of(sentence))
     is_taken_back = bool(says(prose, "withdrawn", "called_off"))
     if passage.about is not None:
@@ -102,7 +102,7 @@ def _only_explains(prose: str, passage: Passage) -> bool:
     )
 
 
-def stray_requests(outline: Outline, names: Names) -> Iterator[Passage]:
+def stray_requests(outline: Outline, names: WorkflowNames) -> Iterator[Passage]:
     """Prose outside every entry that gives an order about something which no entry has."""
     covered = " ".join(entry.text for entry in outline.entries)
     for passage in outline.passages:
@@ -116,7 +116,7 @@ def stray_requests(outline: Outline, names: Names) -> Iterator[Passage]:
             yield passage
 
 
-def _asks_for_more(clause: Clause, names: Names, covered: str, is_afterword: bool) -> bool:
+def _asks_for_more(clause: Clause, names: WorkflowNames, covered: str, is_afterword: bool) -> bool:
     if clause.keeps or clause.is_reason or says(clause.sentence, "negations", "not_requested"):
         return False
     if not (is_one_of(clause.order, "orders") or says(clause.text, "asks_too")):

@@ -3,15 +3,15 @@
 from collections.abc import Iterable
 from typing import Any
 
-from gxsmith.foundry.markdown.blocks import CITED
-from gxsmith.foundry.markdown.entries import WrittenEntry
-from gxsmith.foundry.markdown.mentions import Clause, Mention, read_clauses
-from gxsmith.foundry.markdown.names import Names
+from gxsmith.foundry.markdown.structure.blocks import CITED
+from gxsmith.foundry.markdown.structure.entries import WrittenEntry
+from gxsmith.foundry.markdown.text.mentions import Clause, Mention, read_clauses
+from gxsmith.foundry.markdown.text.names import WorkflowNames
 from gxsmith.foundry.markdown.words import HOLE, ends_with, has_list, is_one_of, says, starts_with
 from gxsmith.phrases import listed
 from gxsmith.workflow import Step
 
-__all__ = ["Fields", "Question", "Reading", "ticked"]
+__all__ = ["EntryReading", "Fields", "Question", "ticked"]
 
 Fields = dict[str, Any]
 """An edit, as a YAML change-set spells it."""
@@ -39,10 +39,12 @@ def _is_introduced(text: str, cited: str) -> bool:
     return before.endswith(":") and not ends_with(before, "quotes_speech")
 
 
-class Reading:
+class EntryReading:
     """``later`` holds the entries after this one, which may take care of a name that this one only mentions."""
 
-    def __init__(self, entry: WrittenEntry, names: Names, later: list[WrittenEntry], writes_out_defaults: bool) -> None:
+    def __init__(
+        self, entry: WrittenEntry, names: WorkflowNames, later: list[WrittenEntry], writes_out_defaults: bool
+    ) -> None:
         self.entry, self.names, self.later = entry, names, later
         self.kind = entry.kinds[0] if entry.kinds else ""
         self.writes_out_defaults = writes_out_defaults

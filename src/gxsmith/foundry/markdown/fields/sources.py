@@ -4,9 +4,9 @@ import re
 
 from msgspec import Struct
 
-from gxsmith.foundry.markdown.mentions import Mention
-from gxsmith.foundry.markdown.names import anchor_for, ports_of
-from gxsmith.foundry.markdown.reading import Fields, Question, Reading, ticked
+from gxsmith.foundry.markdown.text.mentions import Mention
+from gxsmith.foundry.markdown.text.names import anchor_for, ports_of
+from gxsmith.foundry.markdown.text.reading import EntryReading, Fields, Question, ticked
 from gxsmith.foundry.markdown.words import is_one_of
 from gxsmith.workflow import Step, Workflow
 
@@ -27,7 +27,7 @@ class Reference(Struct, eq=False):
     port_mention: Mention | None = None
 
 
-def find_references(reading: Reading, mentions: list[Mention], level: Workflow | None) -> list[Reference]:
+def find_references(reading: EntryReading, mentions: list[Mention], level: Workflow | None) -> list[Reference]:
     """The steps and inputs of one level among some mentions. The label of an output stands for the port it shows."""
     found = []
     for mention in mentions:
@@ -63,7 +63,7 @@ def _with_port(mention: Mention, step: Step) -> Reference:
     return Reference(mention, step)
 
 
-def port_of(reading: Reading, reference: Reference, hint: str = "") -> str | None:
+def port_of(reading: EntryReading, reference: Reference, hint: str = "") -> str | None:
     """The port that a reference means. On a step whose tool is still to be found, it is a placeholder."""
     step = reference.step
     if reference.port_mention:
@@ -110,7 +110,7 @@ def placeholder(mention: Mention, fallback: str) -> str:
     return "TODO_" + ("_".join(re.findall("[a-z0-9]+", hint or fallback.lower())) or "output")
 
 
-def source_fields(reading: Reading, reference: Reference) -> Fields:
+def source_fields(reading: EntryReading, reference: Reference) -> Fields:
     """A reference as the ``source`` of an edit."""
     anchor = anchor_for(reference.step)
     port = port_of(reading, reference)

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from gxsmith.foundry.markdown.keys import key_of
-from gxsmith.foundry.markdown.mentions import Clause, Mention
-from gxsmith.foundry.markdown.names import flat_key, is_tool_of, present_value
-from gxsmith.foundry.markdown.reading import Fields, Question, Reading, ticked
-from gxsmith.foundry.markdown.values import is_same, value_of
+from gxsmith.foundry.markdown.fields.keys import key_of
+from gxsmith.foundry.markdown.text.mentions import Clause, Mention
+from gxsmith.foundry.markdown.text.names import flat_key, is_tool_of, present_value
+from gxsmith.foundry.markdown.text.reading import EntryReading, Fields, Question, ticked
+from gxsmith.foundry.markdown.text.values import is_same, value_of
 from gxsmith.foundry.markdown.words import HOLE, is_one_of, pattern_of, says, starts_with
 from gxsmith.workflow import Step
 
@@ -35,7 +35,7 @@ def may_be_tool(mention: Mention) -> bool:
     return not (is_one_of(mention.text, "anchor_terms") or mention.is_rejected or mention.follows("labels_it"))
 
 
-def find_version(reading: Reading, step: Step | None) -> Fields:
+def find_version(reading: EntryReading, step: Step | None) -> Fields:
     """The version that is wanted, as a field. The step's own version tells old from new."""
 
     def is_present(mention: Mention) -> bool:
@@ -57,7 +57,7 @@ def find_version(reading: Reading, step: Step | None) -> Fields:
     return {"version": version}
 
 
-def _is_version(reading: Reading, mention: Mention) -> bool:
+def _is_version(reading: EntryReading, mention: Mention) -> bool:
     """ "1.5" may be any number. It is a version after that word, after a tool's name, or as the goal of an upgrade."""
     if not _VERSION.fullmatch(mention.text) or re.search(rf"{HOLE} ?(?:=|set to) ?$", mention.before):
         return False
@@ -69,7 +69,9 @@ def _is_version(reading: Reading, mention: Mention) -> bool:
     return follows_name or mention.is_cited or mention.follows("new", "present") or reading.is_witnessed(mention)
 
 
-def find_tool(reading: Reading, marked: list[Mention], cue: str, old: Step | None, needs_witness: bool) -> str | None:
+def find_tool(
+    reading: EntryReading, marked: list[Mention], cue: str, old: Step | None, needs_witness: bool
+) -> str | None:
     """A Tool Shed id outranks a name in backticks, and that a name in plain words."""
     ids = [mention for mention in marked if is_shed_id(mention)]
     cited = [mention for mention in marked if mention.is_cited and not mention.clause.is_speech]
@@ -135,7 +137,7 @@ def _subcommand(after: str) -> str:
     return rest[1] if rest and not says(rest[1], "no_tool", "more_prose", "upstream", "turns", "contrasts") else ""
 
 
-def find_settings(reading: Reading, step: Step | None) -> Fields:
+def find_settings(reading: EntryReading, step: Step | None) -> Fields:
     """Parameters with their values. Those that only repeat the old step's are carried over anyway."""
     state = {}
     for mention, name, value in list(_assignments(reading, step)):
@@ -148,7 +150,7 @@ def find_settings(reading: Reading, step: Step | None) -> Fields:
     return state
 
 
-def _assignments(reading: Reading, step: Step | None) -> Iterator[tuple[Mention, str, Mention]]:
+def _assignments(reading: EntryReading, step: Step | None) -> Iterator[tuple[Mention, str, Mention]]:
     free = reading.free
     for mention in free:
         if mention.assignment:

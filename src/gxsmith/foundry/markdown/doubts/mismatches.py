@@ -2,11 +2,11 @@
 
 import re
 
-from gxsmith.foundry.markdown.reading import Question, Reading
+from gxsmith.foundry.markdown.text.reading import EntryReading, Question
 from gxsmith.foundry.markdown.words import is_one_of
 from gxsmith.workflow import Step
 
-__all__ = ["check_identity"]
+__all__ = ["check_step_matches"]
 
 _ASIDE = re.compile(r"[`\"”*]*\s?[(\[]([^()\[\]]{2,60})[)\]]")
 """Follows the step in "`_unlabeled_step_6` (FEL)"."""
@@ -14,7 +14,7 @@ _REPLACED = re.compile(r"\b(?:[Rr]eplace|[Ss]wap) `?([A-Z][\w-]*(?: [A-Z][\w-]*)
 _SHORTEST_WORD = 3
 
 
-def check_identity(reading: Reading) -> None:
+def check_step_matches(reading: EntryReading) -> None:
     """Raise a question if the anchor's aside or the heading describes another step than the anchor names."""
     workflow = reading.names.workflow
     if workflow is None or len(reading.steps) != 1 or reading.kind == "remove-output":

@@ -3,9 +3,9 @@
 import re
 from itertools import pairwise
 
-from gxsmith.foundry.markdown.mentions import Mention
-from gxsmith.foundry.markdown.reading import Question, Reading
-from gxsmith.foundry.markdown.values import typed
+from gxsmith.foundry.markdown.text.mentions import Mention
+from gxsmith.foundry.markdown.text.reading import EntryReading, Question
+from gxsmith.foundry.markdown.text.values import typed
 from gxsmith.foundry.markdown.words import HOLE, is_one_of
 
 __all__ = ["new_label", "paired_label", "unquoted"]
@@ -21,7 +21,7 @@ def unquoted(text: str) -> str:
     return str(typed(text)) if len(text) > 1 and text[0] == text[-1] and text[0] in "\"'" else text
 
 
-def new_label(reading: Reading, mentions: list[Mention], what: str, gap: str) -> str:
+def new_label(reading: EntryReading, mentions: list[Mention], what: str, gap: str) -> str:
     """The one label among the mentions. The acceptance note must not expect another."""
     bare = _NEW_ANCHOR.fullmatch(reading.entry.anchor.partition("\n")[0])
     if bare and not any(mention.is_cited for mention in mentions):
@@ -43,7 +43,7 @@ def new_label(reading: Reading, mentions: list[Mention], what: str, gap: str) ->
     return label
 
 
-def _candidates(reading: Reading, mentions: list[Mention]) -> list[Mention]:
+def _candidates(reading: EntryReading, mentions: list[Mention]) -> list[Mention]:
     """The mentions that are marked as a label or, failing that, stand in the request. A name in use comes last."""
     possible = [mention for mention in mentions if _has_form_of_label(mention)]
     marked = [mention for mention in possible if _is_marked(reading, mention)]
@@ -56,7 +56,7 @@ def _candidates(reading: Reading, mentions: list[Mention]) -> list[Mention]:
     return fresh or [mention for mention in found if mention.follows("names_it")]
 
 
-def _expected(reading: Reading) -> list[Mention]:
+def _expected(reading: EntryReading) -> list[Mention]:
     """Where the request gives no label at all, the acceptance note may: "an output `Log` exists"."""
     if any(
         mention.is_cited and mention.text not in reading.names
@@ -79,13 +79,13 @@ def _has_form_of_label(mention: Mention) -> bool:
     )
 
 
-def _is_marked(reading: Reading, mention: Mention) -> bool:
+def _is_marked(reading: EntryReading, mention: Mention) -> bool:
     is_declared = mention.clause.field == "anchor" or mention.noun in ("input", "output", "step")
     is_declared = is_declared or (reading.kind == "add-input" and mention.noun == "key")  # "an integer parameter `n`"
     return is_declared or mention.follows("names_it") or reading.is_witnessed(mention)
 
 
-def paired_label(reading: Reading, name: str) -> str:
+def paired_label(reading: EntryReading, name: str) -> str:
     """In an entry about several parts, the label that directly follows one of them: "`a` to `b`"."""
     found = [
         following

@@ -5,20 +5,20 @@ import re
 from msgspec import Struct
 
 from gxsmith.edit.anchors import Anchor
-from gxsmith.foundry.markdown.mentions import Mention
-from gxsmith.foundry.markdown.names import anchor_for, is_tool_of, keys_named, ports_of
-from gxsmith.foundry.markdown.reading import Question, Reading, ticked
+from gxsmith.foundry.markdown.text.mentions import Mention
+from gxsmith.foundry.markdown.text.names import anchor_for, is_tool_of, keys_named, ports_of
+from gxsmith.foundry.markdown.text.reading import EntryReading, Question, ticked
 from gxsmith.foundry.markdown.words import is_one_of
 from gxsmith.workflow import Output, Step, Workflow
 
-__all__ = ["Target", "find_target", "find_targets"]
+__all__ = ["AnchoredPart", "find_target", "find_targets"]
 
 _FEEDS = re.compile(r"(?: (?:should|must|is to|will|now))* (?:feeds?|goes|go|drives?)\b")
 _GOES_TO = re.compile(r"\b(?:into|to)\b")
 _LIST_JOINT = re.compile(r"§(?: \([^()]*\))?(?:,? and |, | [&+] |; )(?:(?:the|workflow|step|input|output) )*$")
 
 
-class Target(Struct, frozen=True):
+class AnchoredPart(Struct, frozen=True):
     """A part that an entry names. ``step`` and ``output`` are None when the workflow does not have it."""
 
     noun: str
@@ -28,7 +28,7 @@ class Target(Struct, frozen=True):
     output: Output | None = None
 
 
-def find_target(reading: Reading, *nouns: str) -> Target:
+def find_target(reading: EntryReading, *nouns: str) -> AnchoredPart:
     """The one part that the entry is about."""
     targets = find_targets(reading, *nouns)
     if len(targets) > 1:
@@ -36,7 +36,7 @@ def find_target(reading: Reading, *nouns: str) -> Target:
     return targets[0]
 
 
-def find_targets(reading: Reading, *nouns: str) -> list[Target]:
+def find_targets(reading: EntryReading, *nouns: str) -> list[AnchoredPart]:
     """The first part in the anchor that is one of ``nouns``, and those that are listed with it."""
     mentions = [mention for clause in (*reading.anchor, *reading.prose_anchor) for mention in clause.mentions]
     if reading.prose_anchor and reading.kind == "rewire":
@@ -58,7 +58,7 @@ def find_targets(reading: Reading, *nouns: str) -> list[Target]:
             break
         other = _resolve(reading, mention, (first.noun,), mentions)
         if other is None and mention.is_cited and (" and " in mention.before or _is_plural(reading)):
-            other = Target(first.noun, mention.text, mention)
+            other = AnchoredPart(first.noun, mention.text, mention)
         if other is None:
             break
         targets.append(other)
@@ -78,11 +78,11 @@ def _consumers(mentions: list[Mention]) -> list[Mention]:
     return mentions
 
 
-def _is_plural(reading: Reading) -> bool:
+def _is_plural(reading: EntryReading) -> bool:
     return bool(re.match(r"\W*(?:anchors|steps|inputs|outputs)\b", reading.entry.anchor))
 
 
-def _first(reading: Reading, mentions: list[Mention], nouns: tuple[str, ...]) -> Target:
+def _first(reading: EntryReading, mentions: list[Mention], nouns: tuple[str, ...]) -> AnchoredPart:
     main = [mention for mention in mentions if not mention.is_aside]
     for mention in main:
         if target := _resolve(reading, mention, nouns, mentions):
@@ -90,7 +90,7 @@ def _first(reading: Reading, mentions: list[Mention], nouns: tuple[str, ...]) ->
         is_part = mention.noun in nouns and mention.is_cited
         is_tool = any(is_tool_of(step, mention.text) for other in mentions for step in reading.names.steps(other.text))
         if is_part and not is_tool and not any(other.noun == "step" and other is not mention for other in main):
-            return Target(mention.noun, mention.text, mention)  # the engine says what the workflow has instead
+            return AnchoredPart(mention.noun, mention.text, mention)  # the engine says what the workflow has instead
     for mention in mentions:
         if target := _resolve(reading, mention, nouns, mentions) if mention.is_aside else None:
             return target
@@ -99,28 +99,32 @@ def _first(reading: Reading, mentions: list[Mention], nouns: tuple[str, ...]) ->
     cited = [mention for mention in main if mention.is_cited and mention.noun in ("", *nouns)]
     if cited and (reading.names.workflow is None or cited[0].text not in reading.names):
         is_open = not cited[0].noun and {"step", "input", "output"} <= set(nouns)
-        return Target("name" if is_open else cited[0].noun or nouns[0], cited[0].text, cited[0])
+        return AnchoredPart("name" if is_open else cited[0].noun or nouns[0], cited[0].text, cited[0])
     raise Question(f"which {' or '.join(nouns)} is it about? The anchor names none that the workflow has", nouns[0])
 
 
-def _resolve(reading: Reading, mention: Mention, nouns: tuple[str, ...], mentions: list[Mention]) -> Target | None:
+def _resolve(
+    reading: EntryReading, mention: Mention, nouns: tuple[str, ...], mentions: list[Mention]
+) -> AnchoredPart | None:
     name = mention.text
     outers = [step for other in mentions if other is not mention for step in reading.names.steps(other.text)]
     levels = [step.subworkflow for step in outers if step.subworkflow]
     is_inside = bool(re.match(r"[ ,(]*(?:inside|in|within|of)\b", mention.after)) or " / " in mention.before[-3:]
     for level in [*(levels if is_inside else ()), None]:
         found = [
-            Target("input" if step.is_input else "step", anchor_for(step), mention, step)
+            AnchoredPart("input" if step.is_input else "step", anchor_for(step), mention, step)
             for step in reading.names.steps(name, level)
         ]
         for view, output in reading.names.outputs(name, level):
-            found.append(Target("output", anchor_for(output, view), mention, output=output))
+            found.append(AnchoredPart("output", anchor_for(output, view), mention, output=output))
         if found := [target for target in found if target.noun in nouns]:
             return _one(reading, mention, found, levels)
     return None
 
 
-def _one(reading: Reading, mention: Mention, found: list[Target], levels: list[Workflow]) -> Target | None:
+def _one(
+    reading: EntryReading, mention: Mention, found: list[AnchoredPart], levels: list[Workflow]
+) -> AnchoredPart | None:
     if mention.noun in ("step", "input", "output"):
         fitting = [target for target in found if target.noun == mention.noun]
         found = fitting or [target for target in found if target.noun == "input" and mention.noun == "step"]
@@ -137,7 +141,9 @@ def _one(reading: Reading, mention: Mention, found: list[Target], levels: list[W
     return found[0] if found else None
 
 
-def _innermost(reading: Reading, target: Target, nouns: tuple[str, ...], mentions: list[Mention]) -> Target:
+def _innermost(
+    reading: EntryReading, target: AnchoredPart, nouns: tuple[str, ...], mentions: list[Mention]
+) -> AnchoredPart:
     """``Outer > Inner`` means the inner step. An inner input is the outer step's port where a port is wanted."""
     inner_level = target.step.subworkflow if target.step else None
     if inner_level is None:
@@ -151,16 +157,16 @@ def _innermost(reading: Reading, target: Target, nouns: tuple[str, ...], mention
         if len(steps) == 1 and mention.noun != "output":
             is_port = steps[0].is_input and takes_port and not (is_explicit and "input" in nouns)
             noun = "input" if steps[0].is_input else "step"
-            inner = None if is_port else Target(noun, anchor_for(steps[0]), mention, steps[0])
+            inner = None if is_port else AnchoredPart(noun, anchor_for(steps[0]), mention, steps[0])
         elif len(outputs) == 1 and not takes_port:
-            inner = Target("output", anchor_for(outputs[0][1], inner_level), mention, output=outputs[0][1])
+            inner = AnchoredPart("output", anchor_for(outputs[0][1], inner_level), mention, output=outputs[0][1])
         if inner and inner.noun in nouns:
             reading.use(target.mention)
             return _innermost(reading, inner, nouns, mentions)
     return target
 
 
-def _by_tool_or_key(reading: Reading, mentions: list[Mention], nouns: tuple[str, ...]) -> Target | None:
+def _by_tool_or_key(reading: EntryReading, mentions: list[Mention], nouns: tuple[str, ...]) -> AnchoredPart | None:
     """An anchor may give only a tool, or only a parameter's key, where a single step fits."""
     workflow = reading.names.workflow
     if (
@@ -171,14 +177,14 @@ def _by_tool_or_key(reading: Reading, mentions: list[Mention], nouns: tuple[str,
         return None
     for mention in mentions:
         if len(steps := reading.names.running(mention.text)) == 1:
-            return Target("step", anchor_for(steps[0]), mention, steps[0])
+            return AnchoredPart("step", anchor_for(steps[0]), mention, steps[0])
     if len(mentions) == 1 or all(mention.noun == "key" for mention in mentions):
         owners = [step for step in workflow.all_steps() if any(keys_named(step, key.text) for key in mentions)]
         for mention in reading.mentions:
             named = [step for step in reading.names.steps(mention.text) if step in owners]
             if len(named) == 1 and not mention.is_kept:
-                return Target("step", anchor_for(named[0]), mention, named[0])
+                return AnchoredPart("step", anchor_for(named[0]), mention, named[0])
         if len(owners) == 1:
             stand_in = Mention("", "code", mentions[0].clause, "", "", False)
-            return Target("step", anchor_for(owners[0]), stand_in, owners[0])
+            return AnchoredPart("step", anchor_for(owners[0]), stand_in, owners[0])
     return None

@@ -8,7 +8,7 @@ from typing import Any
 from gxsmith.document import Place, parse
 from gxsmith.edit.changeset.as_written import parameter_value
 from gxsmith.errors import GxsmithError
-from gxsmith.foundry.markdown.mentions import Mention
+from gxsmith.foundry.markdown.text.mentions import Mention
 from gxsmith.foundry.markdown.words import says, starts_with
 from gxsmith.workflow.state import ABSENT, TRUTH, meaning
 

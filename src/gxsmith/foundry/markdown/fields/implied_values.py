@@ -4,9 +4,9 @@ import re
 from decimal import Decimal
 from typing import Any
 
-from gxsmith.foundry.markdown.mentions import REFERENCE
-from gxsmith.foundry.markdown.reading import Question, Reading, ticked
-from gxsmith.foundry.markdown.values import as_number, as_truth, is_same, plain_number
+from gxsmith.foundry.markdown.text.mentions import REFERENCE
+from gxsmith.foundry.markdown.text.reading import EntryReading, Question, ticked
+from gxsmith.foundry.markdown.text.values import as_number, as_truth, is_same, plain_number
 from gxsmith.foundry.markdown.words import is_one_of, pattern_of, says
 from gxsmith.workflow.state import ABSENT
 
@@ -20,7 +20,7 @@ _STATED_WORD = re.compile(rf"\b(?:reads|is|equals|=) {_WORD}\s*(?:$|[,(]|(?:and|
 """In an acceptance note: "assembler reads skesa"."""
 
 
-def bare_word(reading: Reading, present: Any) -> str | None:
+def bare_word(reading: EntryReading, present: Any) -> str | None:
     """A word without quotes is a value if it is set against the present one, or the acceptance note states it too."""
     if not isinstance(present, str) or as_number(present) is not None or as_truth(present) is not None:
         return None
@@ -49,7 +49,7 @@ def scaled(text: str, present: Any) -> list[int | float]:
     return [] if now is None else [plain_number(now * Decimal(_FACTORS[word])) for word in words]
 
 
-def described_value(reading: Reading, key: str, present: Any, wanted: Any) -> Any:
+def described_value(reading: EntryReading, key: str, present: Any, wanted: Any) -> Any:
     """The value of an intent that spells none. ``wanted``, the acceptance note's, holds if the intent allows it."""
     if wanted is not ABSENT and not is_same(wanted, present):
         return wanted if _allows(reading, key, present, wanted) else ABSENT
@@ -63,7 +63,7 @@ def described_value(reading: Reading, key: str, present: Any, wanted: Any) -> An
     return amounts[0] if len(amounts) == 1 else ABSENT
 
 
-def _borrowed(reading: Reading) -> Any:
+def _borrowed(reading: EntryReading) -> Any:
     """The value of another entry, as in "the same value as in edit 2"."""
     for clause in reading.intent:
         if says(clause.text, "same_value") and not says(clause.text, "negations", "reasons", "the_reason"):
@@ -78,7 +78,7 @@ def _borrowed(reading: Reading) -> Any:
     return ABSENT
 
 
-def _allows(reading: Reading, key: str, present: Any, wanted: Any) -> bool:
+def _allows(reading: EntryReading, key: str, present: Any, wanted: Any) -> bool:
     if as_truth(wanted) is not None:
         return _switched(reading, key) in (None, as_truth(wanted))
     prose = " ".join(clause.text for clause in reading.request).lower()
@@ -87,7 +87,7 @@ def _allows(reading: Reading, key: str, present: Any, wanted: Any) -> bool:
     return any(is_same(amount, wanted) for amount in amounts) if amounts else bool(reading.intent)
 
 
-def _switched(reading: Reading, key: str) -> bool | None:
+def _switched(reading: EntryReading, key: str) -> bool | None:
     """What "turn it on" or "off" makes of a key. Turning a thing off makes a key such as ``disable_x`` true."""
     on, off = reading.says("switches_on"), reading.says("switches_off")
     if bool(on) == bool(off):

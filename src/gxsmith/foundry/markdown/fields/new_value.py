@@ -4,12 +4,12 @@ import re
 from typing import Any
 
 from gxsmith.errors import quoted
-from gxsmith.foundry.markdown.acceptance import expected_value
-from gxsmith.foundry.markdown.mentions import Mention
-from gxsmith.foundry.markdown.names import ends_in
-from gxsmith.foundry.markdown.reading import Question, Reading
-from gxsmith.foundry.markdown.unspelt import bare_word, described_value
-from gxsmith.foundry.markdown.values import as_number, as_truth, fits, is_plain, is_same, readings_of, value_of
+from gxsmith.foundry.markdown.fields.acceptance import expected_value
+from gxsmith.foundry.markdown.fields.implied_values import bare_word, described_value
+from gxsmith.foundry.markdown.text.mentions import Mention
+from gxsmith.foundry.markdown.text.names import ends_in
+from gxsmith.foundry.markdown.text.reading import EntryReading, Question
+from gxsmith.foundry.markdown.text.values import as_number, as_truth, fits, is_plain, is_same, readings_of, value_of
 from gxsmith.foundry.markdown.words import HOLE, is_one_of, says, starts_with
 from gxsmith.workflow.state import ABSENT, TRUTH
 
@@ -19,7 +19,7 @@ _NUMBER_GOES_ON = re.compile(rf"[,\u2013/: -]{HOLE}|[,\u2013/-]\d| to {HOLE}")
 """The number is a part of something longer: "1,5", "10-20" or "10 000"."""
 
 
-def new_value(reading: Reading, mentions: list[Mention], key: str, present: Any, others: list[str]) -> Any:
+def new_value(reading: EntryReading, mentions: list[Mention], key: str, present: Any, others: list[str]) -> Any:
     """The value that ``mentions`` give for a key, typed and scaled like the present one."""
     name = "the default" if key == "default" else f"`{key}`"
     expected = expected_value(reading, key, present, others)
@@ -62,7 +62,7 @@ def _can_be(mention: Mention, wanted: Any, present: Any) -> bool:
     return any(is_same(amount, wanted) for amount in readings_of(mention, present)[1])
 
 
-def _may_be_new(reading: Reading, mention: Mention, wanted: Any, present: Any) -> bool:
+def _may_be_new(reading: EntryReading, mention: Mention, wanted: Any, present: Any) -> bool:
     """A bare number or word counts only with a cue or a witness, as prose is full of them."""
     if mention.is_rejected:
         return False
@@ -86,13 +86,13 @@ def _stands_alone(mention: Mention) -> bool:
     return is_opening and not mention.after.strip() and mention.clause.field == "intent"
 
 
-def _is_echoed(reading: Reading, mention: Mention) -> bool:
+def _is_echoed(reading: EntryReading, mention: Mention) -> bool:
     """Whether the acceptance note has the same amount, if only as an effect: "no read is shorter than 30"."""
     echoes = [other.amount for clause in reading.acceptance for other in clause.mentions]
     return mention.amount is not None and mention.amount in echoes and not mention.clause.is_speech
 
 
-def _spelt_value(reading: Reading, candidates: list[Mention], name: str, present: Any, wanted: Any) -> Any:
+def _spelt_value(reading: EntryReading, candidates: list[Mention], name: str, present: Any, wanted: Any) -> Any:
     agreeing = [mention for mention in candidates if _can_be(mention, wanted, present)]
     if agreeing:
         reading.decide(next((mention for mention in agreeing if mention.follows("new")), agreeing[0]))
@@ -121,13 +121,13 @@ def _is_assigned(mention: Mention) -> bool:
     return mention.before.endswith(f"{HOLE} = ") and bool(left) and left[-1].style != "number"
 
 
-def _is_own_unit(reading: Reading, word: str) -> bool:
+def _is_own_unit(reading: EntryReading, word: str) -> bool:
     """Whether the word after a number leaves it as it is: a plain count, or a word of the anchor or the old value."""
     is_beside_old = any(used.after.startswith(f" {word}") for used in reading.used if used not in reading.decisive)
     return is_one_of(word, "plain_units") or is_beside_old or word.removesuffix("s") in reading.entry.anchor.lower()
 
 
-def _check_unwitnessed(reading: Reading, mention: Mention, present: Any) -> None:
+def _check_unwitnessed(reading: EntryReading, mention: Mention, present: Any) -> None:
     """Without a second witness, the wording itself must mark the mention as the whole new value."""
     is_amount = as_number(present) is not None
     if is_amount and mention.amount is None and value_of(mention) not in (None, ""):
@@ -149,7 +149,7 @@ def _check_unwitnessed(reading: Reading, mention: Mention, present: Any) -> None
         raise Question(f"is `{mention.text}` the whole new value, or a change to {quoted(present)}?", "value")
 
 
-def _repeated_value(reading: Reading, olds: list[Mention], present: Any) -> Any:
+def _repeated_value(reading: EntryReading, olds: list[Mention], present: Any) -> Any:
     """An entry may order the value that is there already. The engine then reports that nothing changes."""
     for old in olds:
         is_ordered = old.clause.order and old.follows("new") and not old.follows("present", "rejected")
@@ -159,7 +159,7 @@ def _repeated_value(reading: Reading, olds: list[Mention], present: Any) -> Any:
     return ABSENT
 
 
-def _new_list(reading: Reading, candidates: list[Mention], present: list[Any], wanted: Any) -> Any:
+def _new_list(reading: EntryReading, candidates: list[Mention], present: list[Any], wanted: Any) -> Any:
     """An entry may add to a list, or take from it. ``ABSENT`` when it gives the whole new list."""
     if any(isinstance(value_of(mention), list) for mention in candidates):
         return ABSENT
@@ -214,7 +214,7 @@ def _states_present(mention: Mention, present: Any) -> bool:
     return is_comparable and (is_start or mention.follows("present"))
 
 
-def _check_direction(reading: Reading, name: str, present: Any, value: Any) -> None:
+def _check_direction(reading: EntryReading, name: str, present: Any, value: Any) -> None:
     """ "Raise it to 10" of a value that is 30 was written for something else."""
     now, then = as_number(present), as_number(value)
     if now is None or then is None or now == then or not reading.decisive:

@@ -11,7 +11,7 @@ from gxsmith.workflow import Output, Step, Workflow
 from gxsmith.workflow.state import ABSENT, is_connected, is_runtime, parameters
 
 __all__ = [
-    "Names",
+    "WorkflowNames",
     "anchor_for",
     "ends_in",
     "flat_key",
@@ -27,7 +27,7 @@ _STATE_PREFIX = re.compile(r"^(?:tool_state|state|in|out)[.|:]\s?")
 _DEEPEST_PATH = 8
 
 
-class Names:
+class WorkflowNames:
     """An index of one view of a workflow. Without a workflow it knows no name."""
 
     def __init__(self, workflow: Workflow | None) -> None:

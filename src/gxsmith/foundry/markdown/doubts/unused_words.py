@@ -2,14 +2,14 @@
 
 import re
 
-from gxsmith.foundry.markdown.mentions import REFERENCE, Clause, Mention
-from gxsmith.foundry.markdown.names import flat_key, is_tool_of, keys_named, ports_of, present_value, settings_of
-from gxsmith.foundry.markdown.reading import Question, Reading
-from gxsmith.foundry.markdown.values import is_same, value_of
+from gxsmith.foundry.markdown.text.mentions import REFERENCE, Clause, Mention
+from gxsmith.foundry.markdown.text.names import flat_key, is_tool_of, keys_named, ports_of, present_value, settings_of
+from gxsmith.foundry.markdown.text.reading import EntryReading, Question
+from gxsmith.foundry.markdown.text.values import is_same, value_of
 from gxsmith.foundry.markdown.words import HOLE, is_one_of, says, starts_with
 from gxsmith.workflow import Step
 
-__all__ = ["check_leftovers"]
+__all__ = ["check_unused_words"]
 
 _VERB = re.compile(r"(?:^\W*|\b(?P<joint>and|then|also) )(?:also )?(?=(?P<verb>\w+) (?:the )?(?P<rest>.*))", re.I)
 """A word that may be an order, as "hide" is in "... and hide the log"."""
@@ -17,7 +17,7 @@ _LISTED = re.compile(rf"{HOLE},? (?:and|plus) (?:\w+ ){{0,2}}$")
 _FOLLOW_UP_KINDS = {"rewire", "remove-step", "remove-input", "remove-output", "change-parameter"}
 
 
-def check_leftovers(reading: Reading) -> None:
+def check_unused_words(reading: EntryReading) -> None:
     """Raise a question for the first name, value or order that the edits do not account for."""
     for mention in reading.free:
         if not _is_accounted_for(reading, mention):
@@ -28,7 +28,7 @@ def check_leftovers(reading: Reading) -> None:
     _check_heading(reading)
 
 
-def _check_heading(reading: Reading) -> None:
+def _check_heading(reading: EntryReading) -> None:
     """A heading such as "Raise the depth to 30" must agree with the intent."""
     amounts = {mention.amount for mention in (*reading.mentions, *reading.witnesses)}
     if not any(mention.amount is not None for mention in reading.decisive):
@@ -45,7 +45,7 @@ def _is_handed_on(clause: Clause) -> bool:
     return bool(is_reference) and not says(clause.text, "extends")
 
 
-def _is_second_request(reading: Reading, clause: Clause) -> bool:
+def _is_second_request(reading: EntryReading, clause: Clause) -> bool:
     """Whether a clause gives an order that no edit carries out, even one that names nothing."""
     if clause.is_reason or clause.keeps or _is_handed_on(clause):
         return False
@@ -67,14 +67,14 @@ def _is_second_request(reading: Reading, clause: Clause) -> bool:
     return False
 
 
-def _comes_after_value(reading: Reading, clause: Clause, position: int) -> bool:
+def _comes_after_value(reading: EntryReading, clause: Clause, position: int) -> bool:
     """Whether an order at this place of a clause follows every new value, so that it cannot be what set one."""
     places = [(reading.intent.index(m.clause), len(m.before)) for m in reading.used if m.clause in reading.intent]
     is_spelt = any(mention.clause in reading.intent for mention in reading.decisive)
     return is_spelt and (reading.intent.index(clause), position) > max(places)
 
 
-def _is_accounted_for(reading: Reading, mention: Mention) -> bool:
+def _is_accounted_for(reading: EntryReading, mention: Mention) -> bool:
     """A mention with no part in an edit must describe what is there, give a reason, or be named as staying."""
     clause = mention.clause
     if mention.text in reading.facts or is_one_of(mention.text, "anchor_terms") or mention.is_rejected:
@@ -98,11 +98,11 @@ def _is_accounted_for(reading: Reading, mention: Mention) -> bool:
     return not (is_requested and _is_setting(reading, mention))
 
 
-def _is_key(reading: Reading, mention: Mention) -> bool:
+def _is_key(reading: EntryReading, mention: Mention) -> bool:
     return any(keys_named(step, mention.text) for step in reading.steps)
 
 
-def _is_setting(reading: Reading, mention: Mention) -> bool:
+def _is_setting(reading: EntryReading, mention: Mention) -> bool:
     """Whether a bare number in an order sets something: "with a minimum length of 20"."""
     if mention.style != "number" or mention.clause.is_speech or mention.noun == "step":
         return False
@@ -121,7 +121,7 @@ def _is_assigned(mention: Mention) -> bool:
     return bool(mention.clause.order) and mention.after.startswith((" to ", " = ", " → "))
 
 
-def _is_taken_up(reading: Reading, mention: Mention) -> bool:
+def _is_taken_up(reading: EntryReading, mention: Mention) -> bool:
     """Whether a later entry rewires or removes the part, which this entry then only announces."""
     if not reading.kind.startswith(("add-", "remove-", "rewire")):
         return False

@@ -4,10 +4,10 @@ import re
 from typing import Any
 
 from gxsmith.errors import quoted
-from gxsmith.foundry.markdown.mentions import Mention
-from gxsmith.foundry.markdown.names import ends_in, keys_named, settings_of
-from gxsmith.foundry.markdown.reading import Question, Reading
-from gxsmith.foundry.markdown.values import fits, is_same, value_of
+from gxsmith.foundry.markdown.text.mentions import Mention
+from gxsmith.foundry.markdown.text.names import ends_in, keys_named, settings_of
+from gxsmith.foundry.markdown.text.reading import EntryReading, Question
+from gxsmith.foundry.markdown.text.values import fits, is_same, value_of
 from gxsmith.foundry.markdown.words import says, starts_with
 from gxsmith.workflow import Step
 from gxsmith.workflow.state import ABSENT
@@ -19,7 +19,7 @@ _ENDS_THERE = re.compile(r"\s*(?:$|[,(]|(?:and|on|in|for|with|instead|rather)\b)
 
 
 def expected_value(
-    reading: Reading, key: str, present: Any, others: list[str], *, by_name: bool = False
+    reading: EntryReading, key: str, present: Any, others: list[str], *, by_name: bool = False
 ) -> Mention | None:
     """The value that the acceptance note gives for a key. ``others`` are the step's other keys.
 
@@ -52,7 +52,7 @@ def _is_stated(mention: Mention, follows_key: bool) -> bool:
     return bool(is_about_it and (mention.is_cited or _ENDS_THERE.match(mention.after)))
 
 
-def check_other_keys(reading: Reading, step: Step, changed: set[str]) -> None:
+def check_other_keys(reading: EntryReading, step: Step, changed: set[str]) -> None:
     """Each key that the edits leave alone must have the value that the acceptance note expects of it."""
     settings = settings_of(step)
     for mention in reading.witnesses:

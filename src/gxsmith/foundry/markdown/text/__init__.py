@@ -1,0 +1,1 @@
+"""The clauses of one entry, and the labels, keys and values that they mention."""
