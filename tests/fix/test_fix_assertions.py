@@ -11,7 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gxsmith.document import parse
-from gxsmith.fix.assertions import revived
+from gxsmith.submission.tests.editor import enable_checks
+from gxsmith.submission.tests.parser import read_tests
 from support.submissions import checks_of, review_of
 
 HEAD = "- job: {Sighting table: {class: File, path: test-data/sightings.tsv}}\n  outputs:\n    Top species:\n"
@@ -123,7 +124,8 @@ def test_every_written_check_runs_and_every_comment_stays(checks, opening, width
         for n, (kind, text, has_comment) in enumerate(checks)
     ]
     old = file_of(f"{opening}\n" + indent("\n".join(lines), pad * bool(opening)))
-    new, _ = revived(parse(old, "tests.yml"), range(100))
+    tests = read_tests(parse(old, "tests.yml"))
+    new = enable_checks(tests, tests.ignored)
     running = to_test_assert_list(yaml.safe_load(new)[0]["outputs"]["Top species"]["asserts"])
     assert [(one["tag"], one["attributes"][one["tag"][4:]]) for one in running] == [
         (f"has_{kind}", text) for kind, text, _ in checks

@@ -9,10 +9,11 @@ from gxsmith.errors import GxsmithError
 from gxsmith.review.heuristics import wording
 from gxsmith.review.heuristics.licenses import allows_any_use
 from gxsmith.review.heuristics.literals import survey
+from gxsmith.review.heuristics.readme_coverage import coverage
 from gxsmith.review.policy import POLICY, read_policy
-from gxsmith.review.readme import Readme
 from gxsmith.review.sources.codeowners import Codeowners
 from gxsmith.submission.changelog import parse_changelog
+from gxsmith.submission.readme import Readme
 from gxsmith.workflow import read_workflow
 
 
@@ -141,7 +142,7 @@ def test_codeowners(text, line):
 
 def test_a_readme_covers_reworded_labels_but_not_those_in_comments():
     readme = Readme("# Title\n\n## Outputs\n\n- the reads after trimming\n<!--\nMapping report\n-->\n", "README.md")
-    assert readme.coverage("output", ["Trimmed reads", "Mapping report"]) == {
+    assert coverage(readme, "output", ["Trimmed reads", "Mapping report"]) == {
         "Trimmed reads": 5,
         "Mapping report": None,
     }

@@ -51,7 +51,7 @@ def test_outputs():
     count, pairs, east, forward, table = read_tests(parse(TEXT, "t.yml")).cases[0].expectations()
     assert (count.kind, count.value, pairs.elements_key, east.elements_key) == ("value", 5, "element_tests", "elements")
     assert forward.attributes == {"file": "test-data/f.txt", "compare": "sim_size"}
-    assert [(a.spelling, a.arguments, a.place.location.line) for a in (*forward.assertions, *table.assertions)] == [
+    assert [(a.form, a.arguments, a.place.location.line) for a in (*forward.assertions, *table.assertions)] == [
         ("that", {"text": "a"}, 23),
         ("one-key", {"n": 2}, 24),
         ("mapping", {"text": "b"}, 27),

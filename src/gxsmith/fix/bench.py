@@ -15,7 +15,6 @@ from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.fix.record import Repair
 from gxsmith.review import ReviewFinding
 from gxsmith.review.assess import assess
-from gxsmith.review.readme import README, Readme
 from gxsmith.review.record import Fix
 from gxsmith.review.sources.folder import attempt, list_files
 from gxsmith.review.sources.plain import gather
@@ -24,6 +23,7 @@ from gxsmith.review.submission import Submission, Target
 from gxsmith.submission.changelog import CHANGELOG, parse_changelog
 from gxsmith.submission.discovery import find_test_file
 from gxsmith.submission.dockstore import DOCKSTORE, read_dockstore
+from gxsmith.submission.readme import README, Readme
 from gxsmith.submission.tests.parser import read_tests
 from gxsmith.update import SharedFiles
 from gxsmith.validation import check_workflow

@@ -3,18 +3,16 @@
 import re
 from pathlib import Path
 
-from gxsmith.document.lines import appended, lines_of, replaced
 from gxsmith.errors import quoted
 from gxsmith.fix.bench import Bench
-from gxsmith.review.headings import read_heading
 from gxsmith.review.submission import Submission
-from gxsmith.submission.changelog import CHANGELOG, Changelog, Entry
-from gxsmith.update.release import today
+from gxsmith.submission.changelog import CHANGELOG, ChangelogEntry
+from gxsmith.submission.changelog.editor import add_first_entry, release_heading, remove_entry, replace_heading
+from gxsmith.submission.changelog.headings import read_heading
 
 __all__ = ["add_changelog", "first_release", "mend_heading"]
 
 _FIRST = "0.1"
-_OPENS_A_LIST_OF_CHANGES = re.compile(r"#{3,}|[-*] ")
 
 
 def first_release(bench: Bench, submission: Submission) -> str | None:
@@ -32,9 +30,9 @@ def add_changelog(bench: Bench) -> None:
     """Write the entry of the first release. What a changelog already lists goes under its heading."""
     for submission, _ in list(bench.fixable("changelog-missing"))[:1]:
         if release := first_release(bench, submission):
-            changelog, heading = submission.changelog, f"## [{release}] - {today()}"
+            changelog, heading = submission.changelog, release_heading(release)
             path = Path(changelog.name) if changelog else bench.folder / CHANGELOG
-            bench.put(path, _with_first_entry(changelog, heading), f"added the entry {quoted(heading)}")
+            bench.put(path, add_first_entry(changelog, heading), f"added the entry {quoted(heading)}")
 
 
 def mend_heading(bench: Bench) -> None:
@@ -44,12 +42,13 @@ def mend_heading(bench: Bench) -> None:
         assert changelog is not None
         entry = next(entry for entry in changelog.entries if entry.line == finding.line)
         if entry.is_unreleased:
-            text, change = replaced(changelog.text, entry.line - 1, entry.end, []), "removed the empty section"
+            text, change = remove_entry(changelog, entry), "removed the empty section"
             bench.put(Path(changelog.name), text, f"{change} {quoted(entry.heading)}")
         else:
             read = read_heading(entry, changelog)
-            heading = f"## [{_version(bench, entry)}] - {read.day or today()}"
-            text = changelog.with_heading(entry, [heading, *(["", read.remark] if read.remark else [])])
+            assert read is not None
+            heading = release_heading(_version(bench, entry), read.day)
+            text = replace_heading(changelog, entry, heading, read.remark)
             bench.put(Path(changelog.name), text, f"the heading {quoted(entry.heading)} is now {quoted(heading)}")
 
 
@@ -58,18 +57,7 @@ def _releases(bench: Bench) -> set[str]:
     return {str(release).strip() for release in releases if release}
 
 
-def _version(bench: Bench, entry: Entry) -> str:
+def _version(bench: Bench, entry: ChangelogEntry) -> str:
     """Without the "v" before it, unless a workflow's release has that too."""
     version = entry.version or ""
     return version if version in _releases(bench) else version.lstrip("vV")
-
-
-def _with_first_entry(changelog: Changelog | None, heading: str) -> str:
-    entry = [heading, "", "First release."]
-    if changelog is None or not changelog.text.strip():
-        return appended("# Changelog\n", entry)
-    if changelog.entries:
-        return changelog.with_heading(changelog.entries[0], entry[:1] if changelog.entries[0].body else entry)
-    starts = (number for number, line in enumerate(lines_of(changelog.text)) if _OPENS_A_LIST_OF_CHANGES.match(line))
-    start = next(starts, None)
-    return appended(changelog.text, entry) if start is None else replaced(changelog.text, start, start, [heading, ""])

@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+from gxsmith.document import Document
 from gxsmith.errors import quoted
-from gxsmith.fix.assertions import revived
 from gxsmith.fix.bench import Bench
 from gxsmith.phrases import counted
 from gxsmith.review import repairs
-from gxsmith.review.dormant import DORMANT_CHECKS
+from gxsmith.review.rules.results import DORMANT_CHECKS
 from gxsmith.submission.discovery import expected_test_file, find_test_file
+from gxsmith.submission.tests.editor import TestEditor, enable_checks
 from gxsmith.submission.tests.parser import read_tests
 
 __all__ = ["follow_labels", "mend_keys", "name_test_file", "revive_assertions", "spell_collections"]
@@ -55,18 +56,18 @@ def _rekey(bench: Bench, path: Path, labels: Labels) -> None:
     if not labels:
         return
     tests = read_tests(bench.document(path), path.parent, bench.document)
-    for document in tests.documents:
-        copy, changes = document.edit(), []
-        for case in tests.cases:
-            keys = [("input", one.place) for one in case.inputs] + [("output", one.place) for one in case.outputs]
-            for kind, place in keys:
-                old = place.route[-1]
-                if place.document is document and (new := labels.get((kind, str(old)))):
-                    mapping = copy.at(place.route[:-1])
-                    if old in mapping and new not in mapping:
-                        copy.rename(mapping, old, new)
-                        changes.append(f"the key {quoted(old)} is now {quoted(new)}")
-        bench.put(Path(document.name), copy.text(), *changes)
+    inputs = {old: new for (kind, old), new in labels.items() if kind == "input" and new}
+    outputs = {old: new for (kind, old), new in labels.items() if kind == "output" and new}
+    editor = TestEditor(tests)
+    renamed: dict[Document, list[tuple[str, str]]] = {document: [] for document in tests.documents}
+    for case in tests.cases:
+        if case.job:
+            renamed[case.job.document] += editor.rename_inputs(case, inputs).items()
+        renamed[tests.document] += editor.rename_outputs(case.index, outputs).items()
+    texts = editor.texts()
+    for document, pairs in renamed.items():
+        changes = [f"the key {quoted(old)} is now {quoted(new)}" for old, new in pairs]
+        bench.put(Path(document.name), texts.get(document, document.text), *changes)
 
 
 def revive_assertions(bench: Bench) -> None:
@@ -74,9 +75,10 @@ def revive_assertions(bench: Bench) -> None:
     for submission, findings in bench.fixable(*DORMANT_CHECKS):
         path = submission.tests_path
         if path and submission.tests:
-            text, places = revived(submission.tests.document, {finding.line for finding in findings})
-            if places:
-                bench.put(path, text, f"revived the checks in {counted(places, 'place')}")
+            lines = {finding.line for finding in findings}
+            if chosen := [group for group in submission.tests.ignored if group.lines & lines]:
+                text = enable_checks(submission.tests, chosen)
+                bench.put(path, text, f"revived the checks in {counted(len(chosen), 'place')}")
                 bench.warn(f"{path}: {_MAY_FAIL}")
 
 
@@ -85,16 +87,11 @@ def spell_collections(bench: Bench) -> None:
     for submission, _ in bench.fixable("collection-spelling"):
         tests = submission.tests
         assert tests is not None and submission.tests_path is not None
-        copy, changes = tests.document.edit(), []
+        editor, changes = TestEditor(tests), []
         for output in (output for case in tests.cases for output in case.outputs if output.elements_key):
-            mapping = copy.at(output.place.route)
-            if "element_tests" not in mapping:
-                copy.rename(mapping, "elements", "element_tests")
+            if editor.use_element_tests(output):
                 changes.append('"elements" is now "element_tests"')
                 bench.warn(f"{submission.tests_path}: {_MAY_FAIL}")
-            if mapping.get("class") != "Collection":
-                entries = {"class": "Collection"} | mapping | {"class": "Collection"}
-                mapping.clear()
-                mapping.update(entries)
+            if editor.add_collection_class(output):
                 changes.append('added "class: Collection" to the checks of collections')
-        bench.put(submission.tests_path, copy.text(), *changes)
+        bench.put(submission.tests_path, editor.text(), *changes)

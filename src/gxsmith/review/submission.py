@@ -12,13 +12,13 @@ from gxsmith.foundry.files.pr_context import RequestContext
 from gxsmith.review.heuristics.change_size import Change, measure_change
 from gxsmith.review.heuristics.literals import Survey, survey
 from gxsmith.review.policy import POLICY, Profile
-from gxsmith.review.readme import Readme
 from gxsmith.review.record import Evidence, StageResult
 from gxsmith.review.sources.codeowners import Codeowners
 from gxsmith.review.sources.repository import Repository
 from gxsmith.review.waivers import Waiver
 from gxsmith.submission.changelog import Changelog
 from gxsmith.submission.dockstore import Dockstore, Listing
+from gxsmith.submission.readme import Readme
 from gxsmith.submission.tests.parser import TestFile
 from gxsmith.validation.finding import Finding
 from gxsmith.workflow import Workflow

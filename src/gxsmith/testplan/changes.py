@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from gxsmith.edit.context import Outcome
 from gxsmith.submission.tests.parser import Case, Expectation
-from gxsmith.testplan.baseline import Check, Statement
+from gxsmith.submission.tests.statements import Check, Statement
 from gxsmith.testplan.shapes import Shape
 from gxsmith.workflow import Step
 

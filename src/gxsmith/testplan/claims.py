@@ -6,9 +6,9 @@ from msgspec import Struct, field
 
 from gxsmith.edit.context import Outcome
 from gxsmith.errors import GxsmithError, quoted, suggest
+from gxsmith.submission.tests.statements import COMPARISON_KEYS, FIELDS, VALUE, Statement, statements_in
 from gxsmith.submission.tests.terms import ASSERTIONS, NESTING_KEYS
 from gxsmith.testplan.acceptance.claims import AcceptanceNote, read_note
-from gxsmith.testplan.baseline import COMPARISON_KEYS, FIELDS, VALUE, Statement, statements_in
 from gxsmith.testplan.interface import Labels
 from gxsmith.testplan.jobs import parameter_entry
 from gxsmith.workflow import Output

@@ -9,8 +9,8 @@ from gxsmith.edit.context import Outcome
 from gxsmith.edit.engine.run import Edited
 from gxsmith.errors import GxsmithError
 from gxsmith.submission.tests.parser import TestFile
+from gxsmith.submission.tests.statements import VALUE, Statement, checks_of
 from gxsmith.testplan.acceptance.effects import NoteEffects
-from gxsmith.testplan.baseline import VALUE, Statement, checks_of
 from gxsmith.testplan.changes import Addition, CaseChange, Revised
 from gxsmith.testplan.claims import Claims, Pin, read_claims
 from gxsmith.testplan.fixed_inputs import fixed_inputs

@@ -6,10 +6,10 @@ from typing import Any, TypeAlias
 from msgspec import Struct
 
 from gxsmith.document import Place, Route
+from gxsmith.submission.tests.editor import TestEditor
+from gxsmith.submission.tests.marks import MEASURED, WEAK, mark_at
 from gxsmith.submission.tests.parser import Assertion, Expectation, TestFile
-from gxsmith.testplan.baseline import Statement
-from gxsmith.testplan.marks import MEASURED, WEAK, mark_at
-from gxsmith.testplan.spelling import PRESENCE, Speller
+from gxsmith.submission.tests.statements import PRESENCE, Statement
 
 __all__ = ["Measured", "WeakCheck", "tighten", "weak_checks"]
 
@@ -61,14 +61,11 @@ def _presence_checks(tests: TestFile) -> Iterator[WeakCheck]:
 def tighten(tests: TestFile, measured: Mapping[WeakCheck, Measured]) -> str:
     """The test file's text with these checks replaced. One stays weak if nothing new was measured for it."""
     fresh = {check: found for check, value in measured.items() if (found := _not_checked(check, value))}
-    speller = Speller(tests, [check.place for check in fresh])
-    for check in fresh:
-        if check.assertion:
-            speller.drop(check.assertion)
-    speller.settle()
+    editor = TestEditor(tests, unmark=[check.place for check in fresh])
+    editor.remove_assertions(check.assertion for check in fresh if check.assertion)
     for check, value in fresh.items():
-        _write(speller, check.expectation.place.route, value, "element_count" not in check.expectation.attributes)
-    return speller.text()
+        _write(editor, check.expectation.place.route, value, "element_count" not in check.expectation.attributes)
+    return editor.text()
 
 
 def _not_checked(check: WeakCheck, value: Measured) -> Measured:
@@ -85,13 +82,13 @@ def _statement(entry: dict[str, Any]) -> Statement:
     return Statement(entry["that"], {key: value for key, value in entry.items() if key != "that"}, True)
 
 
-def _write(speller: Speller, route: Route, value: Measured, with_count: bool = False) -> None:
+def _write(editor: TestEditor, route: Route, value: Measured, with_count: bool = False) -> None:
     if isinstance(value, list):
         for entry in value:
-            speller.add(route, _statement(entry), MEASURED)
+            editor.add_check(route, _statement(entry), MEASURED)
         return
-    speller.collection(route)
+    editor.ensure_collection(route)
     for identifier, inner in value.items():
-        _write(speller, speller.holder(route, (identifier,)), inner)
+        _write(editor, editor.ensure_expectation(route, (identifier,)), inner)
     if with_count:
-        speller.add(route, Statement("element_count", {"element_count": len(value)}), MEASURED)
+        editor.add_check(route, Statement("element_count", {"element_count": len(value)}), MEASURED)

@@ -9,8 +9,8 @@ import msgspec
 from gxsmith.document import Document, WorkingCopy, load
 from gxsmith.errors import GxsmithError
 from gxsmith.foundry.files.test_plan import AssertionIntent, Tolerance, read_plan
+from gxsmith.submission.tests.marks import MEASURED, mark_at
 from gxsmith.submission.tests.parser import TestFile
-from gxsmith.testplan.marks import MEASURED, mark_at
 from gxsmith.testplan.weak import WeakCheck
 from gxsmith.testrun.suite import Suite
 

@@ -2,29 +2,25 @@
 
 import os
 import re
-import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from gxsmith.document import parse
-from gxsmith.document.lines import BOM, lines_of, replaced
 from gxsmith.document.markdown import escape
 from gxsmith.document.paths import confined
 from gxsmith.document.workspace import Workspace
 from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.foundry.files import names
-from gxsmith.submission.changelog import CHANGELOG, Changelog, Entry, parse_changelog
+from gxsmith.submission.changelog import CHANGELOG, parse_changelog
+from gxsmith.submission.changelog.editor import TITLE, add_entry
 from gxsmith.submission.discovery import workflows_in
 from gxsmith.workflow import Workflow
 from gxsmith.workflow.revision import Revision
 
-__all__ = ["add_release", "changelog_lines", "today"]
+__all__ = ["add_release", "changelog_lines"]
 
 _VERSION = re.compile(r"v?\d[\w.+-]*")
 _MOST_FOR_ONE_STEP = 6
-_LINK_DEFINITION = re.compile(r"\[[^\]]+\]: ")  # [0.1]: https://example.org/v0.1
 
 
 def add_release(
@@ -36,7 +32,7 @@ def add_release(
     path = next(
         (file for file in sorted(folder.iterdir()) if file.name.upper() == CHANGELOG.upper()), folder / CHANGELOG
     )
-    changelog = parse_changelog(patch.read(confined(path)) or "# Changelog\n", str(path))
+    changelog = parse_changelog(patch.read(confined(path)) or TITLE + "\n", str(path))
     known = [revision.before.metadata.get("release") for revision in revisions.values()]
     known.append(changelog.latest.version if changelog.latest else None)
     highest = max(filter(None, known), key=_numbers, default=None)
@@ -51,9 +47,7 @@ def add_release(
     for file, revision in revisions.items():
         revision.after.metadata["release"] = version
         patch.put(file, revision.write().text)
-    text = _with_entry(changelog, f"## [{version}] - {today()}", f"### {heading}", [f"- {line}" for line in lines])
-    _check_for_lint(text, version, path)
-    patch.put(path, text)
+    patch.put(path, add_entry(changelog, version, heading, list(lines)))
     return version
 
 
@@ -73,12 +67,6 @@ def changelog_lines(old: Workflow, new: Workflow) -> list[str]:
         more = [f"{len(said) - _MOST_FOR_ONE_STEP} more changes"] if len(said) > _MOST_FOR_ONE_STEP else []
         lines.append(escape(f"{subject[0].upper()}{subject[1:]}: {'; '.join(said[:_MOST_FOR_ONE_STEP] + more)}."))
     return lines or ["No change to what the workflow does."]
-
-
-def today() -> str:
-    """The date for a changelog. ``SOURCE_DATE_EPOCH`` sets it, for output that can be reproduced."""
-    fixed = os.environ.get("SOURCE_DATE_EPOCH", "")
-    return time.strftime("%Y-%m-%d", time.gmtime(int(fixed)) if fixed.isdecimal() else time.localtime())
 
 
 def _sharing_a_release(patch: Workspace, workflow: Path) -> dict[Path, Revision]:
@@ -104,48 +92,3 @@ def _next(highest: str | None, workflow: Path) -> str:
         hint = "give the new one: --release VERSION"
         raise GxsmithError(f"the release {quoted(highest)} has no next number", Location(str(workflow)), hint)
     return f"{match[1]}{int(match[2]) + 1}"
-
-
-def _with_entry(changelog: Changelog, heading: str, subheading: str, items: list[str]) -> str:
-    """An "Unreleased" section on top becomes the entry. Otherwise the entry goes above the latest release."""
-    first = changelog.entries[0] if changelog.entries else None
-    if first and first.is_unreleased:
-        text = _with_items(changelog.text, first, subheading, items)
-        remark = re.sub(r"^\W*unreleased[\]\s:-]*(?:\(\S*\))?", "", first.heading, flags=re.IGNORECASE).rstrip(" #")
-        is_placeholder = re.fullmatch(r"[\W\dymdx]*|tb[ad]", remark, re.IGNORECASE)  # yyyy-mm-dd
-        text = replace(changelog, text=text).with_heading(first, [heading] if is_placeholder else [heading, "", remark])
-    else:
-        at = first.line - 1 if first else len(lines_of(changelog.text))
-        text = _with_block(changelog.text, at, [heading, "", subheading, "", *items])
-    if text.startswith(BOM + heading):  # the mark would hide the heading from IWC's lint
-        return replaced(text, 0, 0, ["# Changelog", ""])
-    return text
-
-
-def _with_items(text: str, entry: Entry, subheading: str, items: list[str]) -> str:
-    """The items go first under the entry's subheading of that name, or else under a new one at the entry's end."""
-    body = {at: line.strip() for at, line in enumerate(lines_of(text)[: entry.end]) if at >= entry.line}
-    filled = [at for at, line in body.items() if line and not _LINK_DEFINITION.match(line)]
-    start = next((at for at in filled if body[at].casefold() == subheading.casefold()), None)
-    if start is None:
-        return _with_block(text, filled[-1] + 1 if filled else entry.line, [subheading, "", *items])
-    following = next((at for at in filled if at > start), None)
-    if following is not None and body[following].startswith("- "):
-        return replaced(text, following, following, items)
-    return _with_block(text, start + 1, items)
-
-
-def _with_block(text: str, at: int, block: list[str]) -> str:
-    """The text with more lines before the one at an index, set off by blank lines."""
-    lines = lines_of(text)
-    gap_above = [""] if at and lines[at - 1].strip() else []
-    gap_below = [""] if at < len(lines) and lines[at].strip() else []
-    return replaced(text, at, at, [*gap_above, *block, *gap_below])
-
-
-def _check_for_lint(text: str, version: str, path: Path) -> None:
-    """IWC's lint takes the release from the first line that starts with ``## [``, even in a comment or in code."""
-    number, line = next((number, line) for number, line in enumerate(lines_of(text), 1) if line.startswith("## ["))
-    if not line.startswith(f"## [{version}]"):
-        message = f"IWC's lint would take {quoted(line.strip())} for the release, and not {version}"
-        raise GxsmithError(message, Location(str(path), number), 'remove that line, or call it "## [Unreleased]"')

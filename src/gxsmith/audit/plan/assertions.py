@@ -8,7 +8,7 @@ from gxsmith.audit.plan.planning import PlannedAssertion, Planning
 from gxsmith.audit.records import Findings, broken, holds, unknown
 from gxsmith.audit.values import alike
 from gxsmith.errors import quoted
-from gxsmith.testplan.baseline import Statement
+from gxsmith.submission.tests.statements import Statement
 from gxsmith.workflow import Step
 
 __all__ = ["baseline", "coverage", "provenance"]

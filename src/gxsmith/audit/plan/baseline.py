@@ -11,8 +11,8 @@ from gxsmith.audit.values import alike
 from gxsmith.errors import quoted
 from gxsmith.foundry.files.test_plan import TOLERANCES, AssertionIntent, PlannedCase, PlannedOutput
 from gxsmith.submission.tests.parser import Case
+from gxsmith.submission.tests.statements import Check, checks_of
 from gxsmith.submission.tests.terms import ASSERTIONS
-from gxsmith.testplan.baseline import Check, checks_of
 
 __all__ = ["Carried", "carried_cases", "has_value"]
 

@@ -4,7 +4,7 @@ import re
 from typing import Literal
 
 from gxsmith.foundry.files.test_plan import AssertionIntent
-from gxsmith.testplan.baseline import Statement
+from gxsmith.submission.tests.statements import Statement
 
 __all__ = ["bounds_kept"]
 

@@ -12,8 +12,8 @@ from gxsmith.document import Place, Route
 from gxsmith.errors import Location, quoted
 from gxsmith.foundry.files.conform import conform
 from gxsmith.foundry.files.test_plan import Plan, PlannedInput, PlannedOutput
+from gxsmith.submission.tests.statements import COMPARISON_KEYS, FIELDS, VALUE
 from gxsmith.submission.tests.terms import ASSERTIONS
-from gxsmith.testplan.baseline import COMPARISON_KEYS, FIELDS, VALUE
 from gxsmith.workflow import Step
 
 __all__ = ["boundary", "labels_and_fixtures", "schema"]

@@ -4,10 +4,11 @@ import re
 
 from gxsmith.errors import quoted
 from gxsmith.phrases import counted, listed
-from gxsmith.review.readme import README, Readme
+from gxsmith.review.heuristics.readme_coverage import coverage
 from gxsmith.review.rules.base import Results, check, fix_if, lacking, passed, skipped, unknown
 from gxsmith.review.sources.repository import Relative
 from gxsmith.review.submission import Submission
+from gxsmith.submission.readme import README, Readme
 from gxsmith.validation.finding import Finding
 
 __all__: list[str] = []
@@ -96,7 +97,7 @@ def readme_outputs(submission: Submission) -> Results:
 
 
 def _coverage(readme: Readme, topic: str, labels: list[str], minor: set[str]) -> Results:
-    lines = readme.coverage(topic, labels)
+    lines = coverage(readme, topic, labels)
     covered = [label for label in lines if lines[label]]
     absent = [label for label in lines if not lines[label] and label not in minor]
     section, sentence = readme.section_on(topic), readme.sentence_on(topic)

@@ -6,11 +6,11 @@ from gxsmith.errors import quoted
 from gxsmith.phrases import counted, listed
 from gxsmith.review import repairs
 from gxsmith.review.policy import POLICY
-from gxsmith.review.readme import README
 from gxsmith.review.rules.base import Results, check, lacking, passed, unknown
 from gxsmith.review.submission import Submission
 from gxsmith.submission.changelog import CHANGELOG
 from gxsmith.submission.discovery import expected_test_file
+from gxsmith.submission.readme import README
 from gxsmith.validation.finding import Finding
 
 __all__: list[str] = []

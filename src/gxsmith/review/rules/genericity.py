@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from gxsmith.errors import quoted
 from gxsmith.phrases import counted, listed
 from gxsmith.review.heuristics.literals import Fixed
+from gxsmith.review.heuristics.readme_coverage import coverage
 from gxsmith.review.rules.base import Results, check, lacking, passed, unknown
 from gxsmith.review.submission import Submission
 from gxsmith.validation.finding import Finding
@@ -204,5 +205,5 @@ def tutorial_needed(submission: Submission) -> Results:
 
 def _unexplained(workflow: Workflow, submission: Submission) -> list[str]:
     bare = [step.label or step.title for step in workflow.inputs if step.is_required and not step.annotation.strip()]
-    covered = submission.readme.coverage("input", bare) if submission.readme and bare else {}
+    covered = coverage(submission.readme, "input", bare) if submission.readme and bare else {}
     return [label for label in bare if not covered.get(label)]

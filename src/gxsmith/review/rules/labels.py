@@ -9,9 +9,9 @@ from gxsmith.phrases import counted, listed
 from gxsmith.review.heuristics import wording
 from gxsmith.review.heuristics.plain_words import Speller
 from gxsmith.review.obstacles import LabelObstacles
-from gxsmith.review.readme import README
 from gxsmith.review.rules.base import Results, check, fix_if, lacking, passed, skipped
 from gxsmith.review.submission import Submission
+from gxsmith.submission.readme import README
 from gxsmith.validation.finding import Finding
 from gxsmith.workflow import Output, Source, Step
 

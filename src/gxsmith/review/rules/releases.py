@@ -3,10 +3,10 @@
 import re
 
 from gxsmith.errors import quoted
-from gxsmith.review.headings import is_bare_unreleased, is_release_day, read_heading
 from gxsmith.review.rules.base import Results, check, fix_if, lacking, passed, skipped, unknown
 from gxsmith.review.submission import Submission
 from gxsmith.submission.changelog import CHANGELOG
+from gxsmith.submission.changelog.headings import is_bare_unreleased, is_release_day, read_heading
 from gxsmith.validation.finding import Finding
 from gxsmith.workflow import Workflow
 
@@ -96,7 +96,13 @@ def changelog_heading(submission: Submission) -> Results:
     else:
         message = f'the heading {quoted(entry.heading)} is not "## [version] - YYYY-MM-DD" with a real date'
         facts = {"version": entry.version, "date": entry.date}
-        yield Finding(message, changelog.locate(entry), facts=facts, fix=read_heading(entry, changelog).fix)
+        heading = read_heading(entry, changelog)
+        yield Finding(
+            message,
+            changelog.locate(entry),
+            facts=facts,
+            fix=None if heading is None else "unsafe" if heading.is_inferred else "safe",
+        )
 
 
 @check("release-version")

@@ -5,14 +5,20 @@ from collections.abc import Callable
 from gxsmith.document import Place
 from gxsmith.errors import Location, Mistakes, quoted
 from gxsmith.review import repairs
-from gxsmith.review.dormant import DORMANT_CHECKS, find_dormant
 from gxsmith.review.record import Fix
 from gxsmith.review.rules.base import Results, check, fix_if, unknown
 from gxsmith.review.submission import Submission
 from gxsmith.validation.finding import Finding
 
-__all__: list[str] = []
+__all__ = ["DORMANT_CHECKS"]
 
+DORMANT_CHECKS = (
+    "assertion-hidden",
+    "assertion-misplaced",
+    "assertion-unknown",
+    "assertion-argument",
+    "test-malformed",
+)
 _ON_THE_CHECKLIST = ("test-output-unknown", "test-input-unknown")
 
 
@@ -62,7 +68,7 @@ def validation_result(submission: Submission) -> Results:
 def _fixes(submission: Submission) -> Callable[[Finding], Fix | None]:
     """How each of validation's findings can be mended."""
     checks, tests = [found.check for found in submission.diagnostics], submission.test_file
-    dormant = find_dormant(tests.document)[1] if tests and any(one in DORMANT_CHECKS for one in checks) else []
+    dormant = tests.ignored if tests and any(one in DORMANT_CHECKS for one in checks) else []
     lines = {line for one in dormant for line in one.lines}
 
     def fix_of(found: Finding) -> Fix | None:

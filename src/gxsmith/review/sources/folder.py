@@ -10,11 +10,11 @@ from gxsmith.document.paths import confined
 from gxsmith.errors import GxsmithError
 from gxsmith.foundry.files import names
 from gxsmith.review.policy import POLICY
-from gxsmith.review.readme import README, Readme
 from gxsmith.review.submission import Submission
 from gxsmith.review.waivers import SETTINGS, load_waivers
 from gxsmith.submission.changelog import CHANGELOG, load_changelog
 from gxsmith.submission.dockstore import DOCKSTORE, load_dockstore
+from gxsmith.submission.readme import README, Readme
 from gxsmith.validation import CHECKS
 from gxsmith.validation.subject import Subject
 

@@ -1,8 +1,9 @@
 """The read-only view of a workflow's tests. Every part has its place, and says how it is spelt."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec import Struct
 
@@ -11,9 +12,12 @@ from gxsmith.document.paths import home_of, inside
 from gxsmith.errors import quoted
 from gxsmith.workflow.model import Fault
 
-__all__ = ["Assertion", "Case", "Expectation", "Fixture", "JobValue", "Spelling", "TestFile"]
+if TYPE_CHECKING:
+    from gxsmith.submission.tests.ignored import IgnoredChecks
 
-Spelling = Literal["mapping", "that", "one-key", "summary"]
+__all__ = ["Assertion", "AssertionForm", "Case", "Expectation", "Fixture", "JobValue", "TestFile"]
+
+AssertionForm = Literal["mapping", "that", "one-key", "summary"]
 """``has_text: {text: x}``, ``- {that: has_text, text: x}``, ``- has_text: {text: x}``, or a summary's sentence."""
 
 
@@ -81,7 +85,7 @@ class Assertion(Struct, eq=False):
     """Without ``that`` and the nested assertions."""
     place: Place
     """The mapping that holds the arguments."""
-    spelling: Spelling
+    form: AssertionForm
     children: "list[Assertion]" = []
     is_hidden: bool = False
     """Whether Planemo drops it, because another name follows in the same list item."""
@@ -169,7 +173,7 @@ class Case(Struct, eq=False):
         yield from (expectation.fixture for expectation in self.expectations() if expectation.fixture)
 
 
-class TestFile(Struct, eq=False):
+class TestFile(Struct, eq=False, dict=True):
     """A test file."""
 
     document: Document
@@ -178,6 +182,19 @@ class TestFile(Struct, eq=False):
     """What has the wrong shape, and is left out of the view."""
     root: Path | None = None
     """The folder that job files may lie under."""
+
+    @cached_property
+    def ignored(self) -> "list[IgnoredChecks]":
+        """The checks that Planemo does not run as they are written, where it is clear what the author meant."""
+        from gxsmith.submission.tests.ignored import find_ignored
+
+        return find_ignored(self.document, [output.place for case in self.cases for output in case.outputs])
+
+    def ignored_at(self, place: Place) -> "list[IgnoredChecks]":
+        """Those of ``ignored`` that a value is part of. Once they are enabled, the value is read as it was meant."""
+        from gxsmith.submission.tests.ignored import containing
+
+        return containing(place, self.ignored) if place.document is self.document else []
 
     def may_read(self, path: Path) -> bool:
         """Whether test data lies under ``root``, or in the repository of the test file."""

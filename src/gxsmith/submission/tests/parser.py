@@ -8,7 +8,7 @@ from gxsmith.document.paths import confined, inside
 from gxsmith.document.values import weight
 from gxsmith.errors import GxsmithError, quoted
 from gxsmith.submission.discovery import find_test_file
-from gxsmith.submission.tests.model import Assertion, Case, Expectation, Fixture, JobValue, Spelling, TestFile
+from gxsmith.submission.tests.model import Assertion, AssertionForm, Case, Expectation, Fixture, JobValue, TestFile
 from gxsmith.submission.tests.terms import CASE_KEYS, COLLECTION_KEYS, ELEMENT_KEYS, FILE_KEYS, NESTING_KEYS
 from gxsmith.workflow.model import Fault
 from gxsmith.workflow.reading import Loader
@@ -202,11 +202,11 @@ class _Reader:
             assertion.is_hidden = True
         return found
 
-    def _assertion(self, name: Any, raw: Any, place: Place, spelling: Spelling) -> Assertion:
+    def _assertion(self, name: Any, raw: Any, place: Place, form: AssertionForm) -> Assertion:
         if not isinstance(raw, dict):
             self._fault(f"{quoted(name)} must hold a mapping of arguments; look at the indentation here", place)
             raw = {}
         arguments = {str(key): value for key, value in raw.items() if key != "that" and key not in NESTING_KEYS}
         nested = next((key for key in NESTING_KEYS if key in raw), None)
         children = self._assertions(raw[nested], place / nested) if nested else []
-        return Assertion(str(name), arguments, place, spelling, children)
+        return Assertion(str(name), arguments, place, form, children)

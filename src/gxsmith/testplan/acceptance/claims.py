@@ -7,11 +7,11 @@ from typing import Any
 
 from msgspec import Struct
 
+from gxsmith.submission.tests.statements import Statement
 from gxsmith.submission.tests.terms import ASSERTIONS
 from gxsmith.testplan.acceptance.clauses import NoteClause, read_clauses
 from gxsmith.testplan.acceptance.grammar import grammar
 from gxsmith.testplan.acceptance.tokens import Token
-from gxsmith.testplan.baseline import Statement
 from gxsmith.testplan.interface import Labels
 from gxsmith.workflow import Output
 

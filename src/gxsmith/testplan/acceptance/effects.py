@@ -4,9 +4,9 @@ from collections import Counter
 
 from gxsmith.edit.context import Outcome
 from gxsmith.errors import quoted
+from gxsmith.submission.tests.statements import Check, Statement
 from gxsmith.testplan.acceptance.claims import AcceptanceNote, NoteClaim
 from gxsmith.testplan.acceptance.matching import contradicts, has_value, implies, is_named, with_value
-from gxsmith.testplan.baseline import Check, Statement
 from gxsmith.testplan.changes import Addition, CaseChange, Revised
 from gxsmith.testplan.elements import element_paths
 from gxsmith.testplan.shapes import Shapes

@@ -2,9 +2,9 @@
 
 import re
 
+from gxsmith.submission.tests.statements import Statement
 from gxsmith.testplan.acceptance.claims import NoteClaim
 from gxsmith.testplan.acceptance.tokens import Token
-from gxsmith.testplan.baseline import Statement
 
 __all__ = ["contradicts", "has_value", "implies", "is_named", "with_value"]
 

@@ -7,8 +7,8 @@ from gxsmith.edit.context import Outcome
 from gxsmith.errors import quoted
 from gxsmith.foundry.files.test_plan import Omission, PlanWarning, Unresolved
 from gxsmith.submission.tests.parser import Case, Expectation, TestFile
+from gxsmith.submission.tests.statements import COMPARISON_KEYS, checks_of
 from gxsmith.testplan import wording
-from gxsmith.testplan.baseline import COMPARISON_KEYS, checks_of
 from gxsmith.testplan.changes import CaseChange, name_edits
 from gxsmith.testplan.impact import Impact
 from gxsmith.testplan.plan.inputs import describe_value

@@ -5,11 +5,11 @@ from typing import Any
 
 from gxsmith.errors import quoted
 from gxsmith.foundry.files.test_plan import TOLERANCES, AssertionIntent, PlannedOutput, Tolerance
+from gxsmith.submission.tests.marks import MEASURED, WEAK, mark_at
 from gxsmith.submission.tests.parser import Expectation
-from gxsmith.testplan.baseline import Check, Statement
+from gxsmith.submission.tests.statements import Check, Statement
 from gxsmith.testplan.changes import Addition, CaseChange, name_edits
 from gxsmith.testplan.interface import Labels
-from gxsmith.testplan.marks import MEASURED, WEAK, mark_at
 from gxsmith.testplan.plan.inputs import label_status
 from gxsmith.testplan.shapes import shape_of
 from gxsmith.workflow import Output

@@ -1,4 +1,4 @@
-"""Read what the author meant by assertions that Planemo never runs. What allows two readings is left alone.
+"""Read what the author assertions by assertions that Planemo never runs. What allows two readings is left alone.
 
 This works on YAML's nodes, because the plain values have lost every repeated key.
 """
@@ -10,20 +10,11 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from gxsmith.document import Document
+from gxsmith.document import Document, Place
 from gxsmith.document.yaml.nodes import Node, YamlReader
 from gxsmith.submission.tests.terms import ASSERTIONS, ELEMENT_KEYS, NESTING_KEYS
 
-__all__ = ["DORMANT_CHECKS", "Dormant", "Meant", "Pair", "find_dormant"]
-
-DORMANT_CHECKS = (
-    "assertion-hidden",
-    "assertion-misplaced",
-    "assertion-unknown",
-    "assertion-argument",
-    "test-malformed",
-)
-"""The checks of validation that report such assertions."""
+__all__ = ["IgnoredChecks", "Pair", "ParsedAssertion", "containing", "find_ignored"]
 
 _LIKE_ASSERTS = re.compile(r"as{1,3}e?r{0,2}t(?:ion)?s?", re.IGNORECASE)
 _LIKE_ELEMENTS = re.compile(r"elements?[-_ ]?tests?", re.IGNORECASE)
@@ -33,7 +24,7 @@ Pair = tuple[Node, Node]
 """A key and its value."""
 
 
-class Meant(Struct):
+class ParsedAssertion(Struct):
     """One assertion. ``opening`` is the entry that names it, and each argument has the entry that gives its value."""
 
     name: str
@@ -52,28 +43,34 @@ class Meant(Struct):
         return {"that": self.name, **arguments} if self.has_that else {self.name: arguments}
 
 
-class Dormant(Struct):
-    """Entries of one output or element that belong under ``key``. Without ``meant``, only their one key is wrong."""
+class IgnoredChecks(Struct):
+    """Entries of one output or element that belong under ``key``. With no assertions, only the key is wrong."""
 
     holder: Node
     entries: list[Pair]
     key: str
-    meant: list[Meant]
+    assertions: list[ParsedAssertion]
     lines: set[int]
     """Where validation's findings about these entries are."""
+    root: Node | None = None
 
 
 class _Unclear(Exception):
     pass
 
 
-def find_dormant(document: Document) -> tuple[Node | None, list[Dormant]]:
-    """A test file's root, and each place in it where assertions can be brought to run."""
+def find_ignored(document: Document, outputs: list[Place]) -> list[IgnoredChecks]:
+    """The ignored checks of these outputs and their elements."""
     if document.name.lower().endswith(".json"):
-        return None, []
+        return []
     root = YamlReader(document.body, document.location_of).read()
-    outputs = [output for case in root.items for output in _values(_live(case).get("outputs"))]
-    return root, [found for output in outputs for found in _in_expectation(output, document)]
+    nodes = [output for case in root.items for output in _values(_live(case).get("outputs"))]
+    return [replace(found, root=root) for node in nodes for found in _in_expectation(node, document)]
+
+
+def containing(place: Place, ignored: list[IgnoredChecks]) -> list[IgnoredChecks]:
+    """The groups that hold the value at a place."""
+    return [group for group in ignored if place.location.line in group.lines]
 
 
 def _pairs(node: Node) -> list[Pair]:
@@ -88,7 +85,7 @@ def _values(node: Node | None) -> list[Node]:
     return list(_live(node).values()) if node else []
 
 
-def _in_expectation(node: Node, document: Document) -> Iterator[Dormant]:
+def _in_expectation(node: Node, document: Document) -> Iterator[IgnoredChecks]:
     def lines(entries: list[Pair]) -> set[int]:
         ends = ([document.location_of(at).line or 1 for at in (key.start, value.end)] for key, value in entries)
         return {line for first, last in ends for line in range(first, last + 1)}
@@ -99,7 +96,7 @@ def _in_expectation(node: Node, document: Document) -> Iterator[Dormant]:
         return
     for key, value in _pairs(node):
         if _LIKE_ELEMENTS.fullmatch(str(key.value)) and value.keys and all(map(_is_element, _pairs(value))):
-            yield Dormant(node, [(key, value)], ELEMENT_KEYS[0], [], lines([(key, key)]))
+            yield IgnoredChecks(node, [(key, value)], ELEMENT_KEYS[0], [], lines([(key, key)]))
             inner = (found for element in _values(value) for found in _in_expectation(element, document))
             yield from (replace(found, lines=lines([(key, key)])) for found in inner)  # validation stops at that key
             return
@@ -107,12 +104,12 @@ def _in_expectation(node: Node, document: Document) -> Iterator[Dormant]:
         return
     entries = _check_entries(node)
     try:
-        meant = [one for written in _assertions(_flattened(entries)) for one in _separated(*written)]
+        assertions = [one for written in _assertions(_flattened(entries)) for one in _separated(*written)]
     except _Unclear:
         return
-    is_sound = len(entries) == 1 and _says(entries[0], meant)
-    if meant and not (is_sound and entries[0][0].value == "asserts"):
-        yield Dormant(node, entries, "asserts", [] if is_sound else meant, lines(entries))
+    is_sound = len(entries) == 1 and _says(entries[0], assertions)
+    if assertions and not (is_sound and entries[0][0].value == "asserts"):
+        yield IgnoredChecks(node, entries, "asserts", [] if is_sound else assertions, lines(entries))
 
 
 def _is_element(pair: Pair) -> bool:
@@ -204,7 +201,7 @@ def _argument(name: str, entry: Pair) -> str:
     raise _Unclear
 
 
-def _separated(name: str, opening: Pair, arguments: list[tuple[str, Pair]]) -> list[Meant]:
+def _separated(name: str, opening: Pair, arguments: list[tuple[str, Pair]]) -> list[ParsedAssertion]:
     """A repeated argument starts another assertion. The last one keeps all that it had, as it is the one that ran."""
     if any(key != pair[0].value and key in (other[0].value for _, other in arguments) for key, pair in arguments):
         raise _Unclear
@@ -220,11 +217,11 @@ def _separated(name: str, opening: Pair, arguments: list[tuple[str, Pair]]) -> l
             group.setdefault(key, (groups[index - 1] if index else groups[-1]).get(key, (_EMPTY, _EMPTY)))
         if any(value.value is None for _, value in group.values()) or (signature.arguments and not group):
             raise _Unclear
-    return [Meant(name, opening, group) for group in groups]
+    return [ParsedAssertion(name, opening, group) for group in groups]
 
 
-def _says(entry: Pair, meant: list[Meant]) -> bool:
+def _says(entry: Pair, assertions: list[ParsedAssertion]) -> bool:
     """Whether an entry's value already reads as these assertions."""
     value = entry[1].value
     items = [{name: arguments} for name, arguments in value.items()] if isinstance(value, dict) else value
-    return _is_container(entry[0]) and items == [one.value for one in meant]
+    return _is_container(entry[0]) and items == [one.value for one in assertions]

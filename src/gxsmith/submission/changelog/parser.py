@@ -7,25 +7,32 @@ from msgspec import Struct
 
 from gxsmith.document.files import read_text
 from gxsmith.document.limits import check_prose
-from gxsmith.document.lines import lines_of, plain, replaced
-from gxsmith.document.outline import UNDERLINE, Section, sections
+from gxsmith.document.lines import plain
+from gxsmith.document.outline import Section, sections
 from gxsmith.document.paths import confined
 from gxsmith.errors import Location
 
-__all__ = ["CHANGELOG", "Changelog", "Entry", "load_changelog", "parse_changelog"]
+__all__ = ["CHANGELOG", "Changelog", "ChangelogEntry", "load_changelog", "parse_changelog"]
 
 CHANGELOG = "CHANGELOG.md"
 
 _DATE = r"(?<!\d)(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4})(?!\d)"  # 2026-03-01, 1.3.2026
 _VERSION = re.compile(
-    rf"\[\s*(?P<bracketed>v?\d(?:\s*+[^\]\s])*+|unreleased)\s*\]"
-    rf"|(?:(?:version|release)\s+)?(?!{_DATE})(?P<bare>v?\d+(?:\.\d[\w+]*)+|v\d+\b|unreleased\b)|(?={_DATE})",
-    re.IGNORECASE,
+    rf"""
+    \[ \s* (?P<bracketed> v?\d (?:\s*+[^\]\s])*+ | unreleased ) \s* \]  # [0.2], [v1 beta], [Unreleased]
+    | (?:(?:version|release)\s+)? (?!{_DATE})
+      (?P<bare> v?\d+(?:\.\d[\w+]*)+ | v\d+\b | unreleased\b )  # Version 0.2, v3, Unreleased
+    | (?={_DATE})  # a date and no version
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
-_STANDARD = re.compile(r"## \[[^\]\s]+\] - \d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])")
+_STANDARD = re.compile(r"## \[[^\]\s]+\] - \d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])")  # ## [0.2] - 2026-03-01
+
+_Start = tuple[Section, re.Match[str]]
+"""A heading that starts an entry, and the match of its version."""
 
 
-class Entry(Struct, frozen=True):
+class ChangelogEntry(Struct, frozen=True):
     """One release. Lines count from 1."""
 
     heading: str
@@ -56,21 +63,14 @@ class Changelog(Struct, frozen=True):
 
     name: str
     text: str
-    entries: list[Entry]
+    entries: list[ChangelogEntry]
 
     @property
-    def latest(self) -> Entry | None:
+    def latest(self) -> ChangelogEntry | None:
         """The first entry that is a release."""
         return next((entry for entry in self.entries if not entry.is_unreleased), None)
 
-    def with_heading(self, entry: Entry, new: list[str]) -> str:
-        """The text with other lines in the place of an entry's heading, and of its underline if it has one."""
-        below = "".join(lines_of(self.text)[entry.line : entry.line + 1])
-        is_underlined = not entry.heading.lstrip().startswith("#") and bool(UNDERLINE.fullmatch(below))
-        runs_on = len(new) > 1 and below.strip() and not is_underlined
-        return replaced(self.text, entry.line - 1, entry.line + is_underlined, [*new, ""] if runs_on else new)
-
-    def locate(self, entry: Entry | None) -> Location:
+    def locate(self, entry: ChangelogEntry | None) -> Location:
         """The line of an entry's heading, or the file's first."""
         return Location(self.name, entry.line if entry else 1)
 
@@ -81,20 +81,31 @@ def load_changelog(path: Path) -> Changelog:
 
 
 def parse_changelog(text: str, name: str) -> Changelog:
-    """An entry starts at any heading that opens with a version or a date."""
+    """Find a changelog's entries. One starts at any heading that opens with a version or a date."""
     check_prose(text, name)
     lines = plain(text).split("\n")
-    starts = [(part, match) for part in sections(lines) if (match := _VERSION.match(part.title))]
-    pending = next((part for part, match in starts if "unreleased" in match[0].casefold()), None)
-    if pending:  # a dated subheading of "Unreleased" is no release
-        deepest = max(pending.level, 2)
-        starts = [one for one in starts if not (pending.line < one[0].line <= pending.end and one[0].level > deepest)]
-    ends = [part.line - 1 for part, _ in starts[1:]] + [len(lines) - (not lines[-1])]
+    starts = [(section, match) for section in sections(lines) if (match := _VERSION.match(section.title))]
+    starts = _without_parts_of_unreleased(starts)
+    last_line = len(lines) if lines[-1] else len(lines) - 1
+    ends = [section.line - 1 for section, _ in starts[1:]] + [last_line]
     return Changelog(name, text, [_entry(lines, *start, end) for start, end in zip(starts, ends, strict=False)])
 
 
-def _entry(lines: list[str], part: Section, match: re.Match[str], end: int) -> Entry:
+def _without_parts_of_unreleased(starts: list[_Start]) -> list[_Start]:
+    """Drop the dated subheadings of "Unreleased", which are no releases."""
+    unreleased = next((section for section, match in starts if "unreleased" in match[0].casefold()), None)
+    if unreleased is None:
+        return starts
+    release_level = max(unreleased.level, 2)
+    return [
+        (section, match)
+        for section, match in starts
+        if section.level <= release_level or not unreleased.line < section.line <= unreleased.end
+    ]
+
+
+def _entry(lines: list[str], part: Section, match: re.Match[str], end: int) -> ChangelogEntry:
     date = re.search(_DATE, part.title[match.end() :])
     body = "\n".join(lines[part.line : end]).strip()
     version = match["bracketed"] or match["bare"]
-    return Entry(lines[part.line - 1], part.line, version, date[0] if date else None, body, end)
+    return ChangelogEntry(lines[part.line - 1], part.line, version, date[0] if date else None, body, end)

@@ -7,10 +7,10 @@ from msgspec import Struct
 
 from gxsmith.document import Place
 from gxsmith.errors import quoted
-from gxsmith.submission.tests.parser import Assertion, Expectation
+from gxsmith.submission.tests.model import Assertion, Expectation
 from gxsmith.submission.tests.terms import ASSERTIONS
 
-__all__ = ["COMPARISON_KEYS", "FIELDS", "VALUE", "Check", "Statement", "checks_of", "statements_in"]
+__all__ = ["COMPARISON_KEYS", "FIELDS", "PRESENCE", "VALUE", "Check", "Statement", "checks_of", "statements_in"]
 
 VALUE = "value"
 """The family of a parameter output's expected value, which a test writes with no key."""
@@ -92,6 +92,10 @@ class Statement(Struct, frozen=True):
             return f"{self.family} {quoted(self.value)}"
         listed = ", ".join(f"{key} {quoted(value)}" for key, value in self.arguments.items())
         return f"{self.family} ({listed})" if listed else self.family
+
+
+PRESENCE = Statement("has_size", {"min": 1}, is_assertion=True)
+"""The weakest check of a dataset: that it is there, and not empty."""
 
 
 class Check(Struct, eq=False):

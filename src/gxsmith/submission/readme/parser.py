@@ -2,23 +2,21 @@
 
 import re
 from bisect import bisect
-from collections.abc import Sequence
 from functools import cached_property
 
 from gxsmith.document.limits import check_prose
 from gxsmith.document.outline import Section, sections
 from gxsmith.errors import Location
-from gxsmith.review.heuristics.wording import content_words
 
 __all__ = ["README", "Readme"]
 
 README = "README.md"
 
-_TOPICS = {
+_TOPIC_HEADINGS = {
     "input": re.compile(r"\binputs?\b|\bparameters?\b|requirements|prerequisites|you (?:will )?need", re.IGNORECASE),
     "output": re.compile(r"\boutputs?\b|\bresults?\b|you (?:will )?get", re.IGNORECASE),
 }
-_SENTENCES = {
+_TOPIC_SENTENCES = {
     "input": re.compile(
         r"\b(?:inputs?|takes?|accepts?|requires?|expects?|needs?|start(?:s|ing) (?:from|with))\b", re.I
     ),
@@ -69,7 +67,7 @@ class Readme:
 
     def purpose(self) -> tuple[int, str] | None:
         """The first line of running text outside the sections on inputs and outputs, if that text says enough."""
-        listed = self._topic_lines("input") | self._topic_lines("output")
+        listed = self.lines_on("input") | self.lines_on("output")
         lines = [(number, line) for number, line in self.prose if number not in listed]
         return lines[0] if sum(len(line.split()) for _, line in lines) >= 6 else None
 
@@ -80,16 +78,7 @@ class Readme:
 
     def sentence_on(self, topic: str) -> int | None:
         """The first line that speaks of what goes in or comes out."""
-        return next((number for number, line in self.prose if _SENTENCES[topic].search(line)), None)
-
-    def coverage(self, topic: str, labels: Sequence[str]) -> dict[str, int | None]:
-        """For each label, the line that covers it. People reword labels, so most of its words in one place will do."""
-        preferred = self._topic_lines(topic)
-        lines_with: dict[str, list[int]] = {}
-        for number, words in self._words.items():
-            for word in words:
-                lines_with.setdefault(word, []).append(number)
-        return {label: self._line_for(content_words(label), label, lines_with, preferred) for label in labels}
+        return next((number for number, line in self.prose if _TOPIC_SENTENCES[topic].search(line)), None)
 
     def links(self) -> list[tuple[int, str]]:
         """Every address that is not a picture, with its line."""
@@ -110,30 +99,16 @@ class Readme:
     def _flat_lines(self) -> list[str]:
         return [_flat(line) for line in self.lines]
 
-    @cached_property
-    def _words(self) -> dict[int, set[str]]:
-        return {number: content_words(line) for number, line in enumerate(self.lines, 1) if line}
-
-    def _line_for(
-        self, words: set[str], label: str, lines_with: dict[str, list[int]], preferred: set[int]
-    ) -> int | None:
-        if not words:
-            return self.line_naming(label)
-        hits: dict[int, int] = {}
-        for word in words:
-            for number in lines_with.get(word, ())[:200]:
-                hits[number] = hits.get(number, 0) + 1
-        needed = {True: len(words) / 2, False: len(words) * (0.75 if preferred else 0.6)}
-        good = [number for number, count in hits.items() if count >= needed[number in preferred]]
-        return min(good, key=lambda number: (number not in preferred, -hits[number], number), default=None)
-
     def _sections_on(self, topic: str) -> list[Section]:
         """A document's title is no section on a topic, whatever words it has."""
         return [
-            s for s in self.sections if _TOPICS[topic].search(s.title) and (s is not self.sections[0] or s.line > 2)
+            s
+            for s in self.sections
+            if _TOPIC_HEADINGS[topic].search(s.title) and (s is not self.sections[0] or s.line > 2)
         ]
 
-    def _topic_lines(self, topic: str) -> set[int]:
+    def lines_on(self, topic: str) -> set[int]:
+        """The numbers of all lines in the sections about ``input`` or ``output``."""
         return {number for section in self._sections_on(topic) for number in range(section.line, section.end + 1)}
 
 

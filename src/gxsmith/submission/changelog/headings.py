@@ -5,12 +5,11 @@ from datetime import date
 
 from msgspec import Struct
 
-from gxsmith.review.record import Fix
-from gxsmith.submission.changelog import Changelog, Entry
+from gxsmith.submission.changelog.parser import Changelog, ChangelogEntry
 
 __all__ = ["Heading", "is_bare_unreleased", "is_release_day", "read_heading"]
 
-_YEARS = range(2000, 2100)
+_RELEASE_YEARS = range(2000, 2100)
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = (
     "(?P<month>january|february|march|april|june|july|august|september|sept|october|november|december|"
@@ -21,6 +20,7 @@ _IN_WORDS = (
     rf"\b{_DAY}[ .-]+{_MONTH}[ ,-]+(?P<year>\d{{4}})\b",  # 1 March 2026
     rf"\b{_MONTH} +{_DAY},? +(?P<year>\d{{4}})\b",  # March 1st, 2026
 )
+_PLAIN_VERSION = r"[\w.+-]+"  # 1.2.0-rc1, but not "1.2 beta"
 _PLACEHOLDER = r"\b(?:[ymdx]{2,4}|\d{4})(?:[-/.][ymdx]{2,4}){2}\b|\b(?:tb[ad]|unreleased)\b"  # yyyy-mm-dd, TBD
 _BEFORE_DATE = r"\]?[\s#:,(\[/\u2013\u2014-]*+(?:released(?: on)?:? )?"  # "] - ", " (released on "
 _AFTER_DATE = r"[)\]]?\.?[\s#]*+|[)\]]?(?:\s++[\u2013\u2014-]|:)\s++(?P<title>[^\W\d_]\D*+)"  # ")", " - Pond survey"
@@ -33,30 +33,27 @@ class Heading(Struct, frozen=True):
 
     day: str | None
     remark: str
-    fix: Fix | None
-    """Safe when only the form changes, unsafe when something is inferred, and None when a person must decide."""
-
-
-_FOR_A_PERSON = Heading(None, "", None)
+    is_inferred: bool
+    """Whether writing it in the standard form takes a guess, such as a missing date or the order of day and month."""
 
 
 def is_release_day(written: str | None) -> bool:
     """Whether an ISO date is a real day on which a workflow can have been released."""
     try:
-        return date.fromisoformat(written or "").year in _YEARS
+        return date.fromisoformat(written or "").year in _RELEASE_YEARS
     except ValueError:
         return False
 
 
-def is_bare_unreleased(entry: Entry) -> bool:
+def is_bare_unreleased(entry: ChangelogEntry) -> bool:
     """Whether an "Unreleased" section says nothing, in its heading or below it."""
     return not entry.body and re.findall(r"\w+", entry.heading.casefold()) == ["unreleased"]
 
 
-def read_heading(entry: Entry, changelog: Changelog) -> Heading:
-    """Take a release's heading apart. One with any part that is not recognised is for a person."""
-    if not entry.version or not re.fullmatch(r"[\w.+-]+", entry.version):
-        return _FOR_A_PERSON
+def read_heading(entry: ChangelogEntry, changelog: Changelog) -> Heading | None:
+    """Take a release's heading apart. None if a part is not recognised, or the date could be either of two days."""
+    if not entry.version or not re.fullmatch(_PLAIN_VERSION, entry.version):
+        return None
     rest = entry.heading.partition(entry.version)[2]
     written, days = _find_date(rest, entry)
     before, _, after = rest.partition(written) if written else (rest, "", "")
@@ -64,18 +61,17 @@ def read_heading(entry: Entry, changelog: Changelog) -> Heading:
     aside = None if ending else re.fullmatch(_ASIDE, after)
     tail = ending or aside
     if tail is None or not re.fullmatch(_BEFORE_DATE, before, re.IGNORECASE):
-        return _FOR_A_PERSON
+        return None
     remark = (tail["title"] or "").rstrip(" \t#")
     if days is None:
-        return Heading(None, remark, "unsafe")
+        return Heading(None, remark, is_inferred=True)
     if len(set(days.values())) == 1:
-        is_inferred = aside or re.fullmatch(_UNEVEN_DATE, written)
-        return Heading(days.popitem()[1], remark, "unsafe" if is_inferred else "safe")
+        return Heading(days.popitem()[1], remark, is_inferred=bool(aside or re.fullmatch(_UNEVEN_DATE, written)))
     orders = _orders_in(changelog) & days.keys()
-    return Heading(days[orders.pop()], remark, "unsafe") if len(orders) == 1 else _FOR_A_PERSON
+    return Heading(days[orders.pop()], remark, is_inferred=True) if len(orders) == 1 else None
 
 
-def _find_date(text: str, entry: Entry) -> tuple[str, dict[str, str] | None]:
+def _find_date(text: str, entry: ChangelogEntry) -> tuple[str, dict[str, str] | None]:
     """The date as it is written, and the day that it means in each order of its parts. None if there is no date."""
     if entry.date:
         return entry.date, _readings(entry.date)
@@ -94,6 +90,7 @@ def _orders_in(changelog: Changelog) -> set[str]:
 
 
 def _readings(written: str) -> dict[str, str]:
+    """The real days that a date in digits can mean, by the order of its parts. Mixed separators allow none."""
     if len(set(re.findall(r"\D", written))) > 1:
         return {}
     first, second, third = map(int, re.findall(r"\d+", written))
