@@ -1,4 +1,4 @@
-"""Recognise a sentence about software in German, Spanish, French or Portuguese.
+"""Recognise a sentence about software in German, Spanish, French, Portuguese, Italian or Russian.
 
 Their word lists are short, and have no word for a person, a secret or a finding. So a sentence counts only if every
 word of it is known.
@@ -21,6 +21,9 @@ _ENDINGS = {
     "spanish": "a o e as os es s an en ar er ir ado ada ados adas ido ida idos idas aba aban io aron ando iendo acion",
     "french": "e s es ent er ee ees ait aient ant ation ations",
     "portuguese": "a o e as os es s am em ar er ir ado ada ados adas ido ida idos idas ava ou eu iu aram ando acao",
+    "italian": "a o e i ano ono are ere ire ato ata ati ate ito ita iti ite",
+    "russian": "а я у ю е и ы о ом ем ои еи ов ам ах ях ами ыи ии ая ое ые ие ого ую ых их ым ет ют ит ат ят "  # noqa: RUF001
+    "ть л ла ли ется ются ится",
 }
 _ELISION = re.compile(r"^(?:[ldnsc]|qu)['\u2019]", re.IGNORECASE)  # l'outil
 _FEWEST_WORDS = 3

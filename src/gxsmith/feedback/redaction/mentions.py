@@ -12,6 +12,7 @@ _PART_OF_SOFTWARE = r"(?:field|parameter|column|flag|option|input|variable|page|
 _MENTION = re.compile(
     rf"""\b(?:{_SECRET}|{_COLUMN})(?=\ {_PART_OF_SOFTWARE}\b)     # the password field
         | --\w+_key(?=\ {_PART_OF_SOFTWARE}\b)                    # the --shed_key option
+        | (?-i:\$?\b[A-Z_]+_(?:KEY|TOKEN|PASSWORD))\b(?=\.?$|\ (?:from|but|and|in|variable)\b)   # $API_KEY from
         | (?<=\bcolumn\ ){_COLUMN}\b                              # the column patient_id
         | (?:(?<=\ban\ )|(?<=\ba\ )|(?<=\bno\ )|(?<=\bany\ )){_SECRET}   # needs an API key, but
           (?=\.?$|,?\ (?:but|and|so)\b|\ (?:is|are|was|for|in|to|when|before)\b)
@@ -28,6 +29,7 @@ _VALUE_MARK = re.compile(r"""(?<![\w.])\d|["`:=(\u201c]|\s'""")  # 12, "x", a: b
 _GIVING = re.compile(
     r"""\b(?:holds?|held|contain(?:s|ed)?|values?|namely|like|typed|enter(?:ed)?|pasted|chose|equals?|became)\b(?!\ was)
         | \b(?:set|changed?|reset|defaults?)\ (?:\w+\ ){0,2}to\b      # set it to x
+        | \bthe\ (?:answer|word|phrase|code)\ (?:is|was)\b
         | \bdefault\ \w+\ \w
         | \b(?:it|that|which|_\ \w+)\ (?:reads|says|said|shows)\b     # it reads x
         | ^(?:just\ |then\ |please\ )?(?:try|use|say|type|give)\b

@@ -32,7 +32,7 @@ _ABSOLUTE_PATH = re.compile(
 )
 # Roots that are the same on every machine, or that are no folders at all. What follows them is judged by its words.
 _COMMON_ROOT = re.compile(
-    r"/(?:api|steps|inputs|outputs|properties|definitions|\$defs|entries|dev|usr|bin|tmp|etc)(?:/|$)|~/\.|/[\w-]+$"
+    r"/(?:path/to|api|steps|inputs|outputs|properties|definitions|\$defs|entries|dev|usr|bin|tmp|etc)(?:/|$)|~/\.|/[\w-]+$"
     r"|/cvmfs/\w+\.galaxyproject\.org(?!\S*\.\.)(?:/|$)"
 )
 _PUBLIC_MOUNT = re.compile(r"(?:data|singularity|main|test)\.galaxyproject\.org")  # under /cvmfs

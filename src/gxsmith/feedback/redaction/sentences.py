@@ -25,7 +25,8 @@ _OTHER_ALPHABET = re.compile(r"[^\W\x00-\x7f]")  # ł, 患
 _GIVEN_SECRET = re.compile(
     r"""(?:(?i:token|\bpass|_pass|\bauth)|[A-Z]_KEY|[?&]key)["']?(?:=|:\ ?["'])["']?(?![$<]|null)\w
         | (?<!\S)(?:-u|--user)[\ =]\S+:\S | \bPIN\b | \b(?:admin|root|guest)(?::|\ ?/\ ?)\w
-        | \b[Tt]he\ (?:key|pin)\ (?:is|was|to)\ (?!\w+(?:ed|ing|ly)\b|(?:an?|the|not?|never|still|also|absent|in)\b)""",
+        | \b[Tt]he\ (?:key|pin)\ (?:is|was|to)\ (?!\w+(?:ed|ing|ly)\b|(?:an?|the|not?|never|still|also|absent|in)\b
+            |(?:taken|chosen|written|given|kept|left|lost|set|read|made|found|built)\ (?:from|by|in|at|on|out)\b)""",
     re.VERBOSE,
 )
 _GIVEN_PERSON = re.compile(  # user=kim, a BRCA1 deletion
@@ -34,6 +35,7 @@ _GIVEN_PERSON = re.compile(  # user=kim, a BRCA1 deletion
 _OWN_WORK = re.compile(  # our new method
     r"(?i)\b(?:our|my) (?:[\w-]+ ){0,2}"
     r"(?:method|protocol|assay|formula|model|algorithm|result|finding|score|scoring|panel|product|study|trial)s?\b"
+    r"|конфиденц|секрет|тайн|закрыт|опублик|патент|внутренн"  # Russian stems: confidential, secret, unpublished
 )
 _OWN_MACHINE = re.compile(  # our summit cluster
     r"(?i)\b(?:our|my) (?!test|local|own|galaxy|compute|slurm)[\w-]+ (?:cluster|server|host|machine|node|queue)\b"

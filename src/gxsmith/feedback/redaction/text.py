@@ -15,7 +15,7 @@ _INVISIBLE = re.compile(  # control characters, and those of no width
 )
 # "It failed. The log" ends a sentence; "Dr. Lee", "J. Lee" and "e.g. this" do not.
 _SENTENCE_END = re.compile(
-    r"""(?<!\b[A-Za-z])(?<!\b(?:Dr|Mr|Ms|St|No|vs|cf))(?<!\bMrs)(?<!\bProf)(?<!\.\.)
+    r"""(?<!\b[A-Za-z])(?<!\b(?:Dr|Mr|Ms|St|No|vs|cf|al))(?<!\bMrs)(?<!\bProf)(?<!\.\.)
         (?<!\s)[.!?]["')\]]?(?P<gap>\s+)
         | (?<![:\s])(?P<blank>[ \t]*\n[ \t]*\n\s*)""",
     re.VERBOSE,

@@ -37,7 +37,7 @@ _PREFIXES = (
 # An ending, and what may replace it to give the word that it was made from: "validation" from "validate".
 _ENDINGS = {
     **dict.fromkeys(("s", "es", "ly", "ally", "ness", "less", "ful", "ment", "ity", "al", "ic", "ive"), ("", "e")),
-    **dict.fromkeys(("ed", "ing", "er", "or", "able", "ible", "ion", "ance", "ence", "ure", "en"), ("", "e")),
+    **dict.fromkeys(("ed", "ing", "er", "or", "able", "ible", "ion", "ance", "ence", "ure", "en", "age"), ("", "e")),
     **dict.fromkeys(("ation", "ize", "ise"), ("", "e", "ate")),
     **dict.fromkeys(("ies", "ied", "ily", "ier", "iable", "ication"), ("y",)),
     **dict.fromkeys(("ability", "ably"), ("able",)),

@@ -224,6 +224,9 @@ class WordJudge:
             # "md5 53fc83... vs 3c3f8f...": one word may explain several hashes that are cut short.
             is_cut_short = chunks[index].after.startswith(("...", "\u2026"))
             near = [chunk.text for chunk in chunks[max(index - _FAR_REACH, 0) : index]] if is_cut_short else before
+            is_stated = before[-1:] in (["is"], ["was"])  # "the md5 of the file is 9b2d..."
+            if is_stated and not any("key" in chunk.text.lower() for chunk in chunks):
+                near = [chunk.text for chunk in chunks[max(index - _FAR_REACH, 0) : index] if chunk.text != "pin"]
             is_named = any(base_form(word) in listed("hash") for it in near for word in _RUN.findall(it))
             is_commit = len(found[0]) in _COMMIT_LENGTHS and any(map(self._places.public_names, before))
             return bool(found["named"]) or is_named or is_commit

@@ -11,9 +11,9 @@ credential: >-
   security_code security_question security_answer pin_code pin_number recovery_phrase seed_phrase magic_word code_word
   recovery_word log_in_as log_in_with log_in_to log_in_use log_into log_on_as log_on_with sign_in_as sign_in_with sign_in_to sign_in_use sign_into get_in_with
   authenticate_as authenticate_with connect_as as_admin my_key our_key my_token our_token my_pin token_be phrase_be
-  have_to_type i_type we_type i_enter we_enter
+  have_to_type i_type we_type i_enter we_enter to_get_in word_that_open word_to_open
   passwort kennwort wachtwoord contrasena clave senha parola haslo heslo salasana losenord sifre parol mot_de_passe
-  zugangsdaten schlussel anmeldung credenciales chave jeton
+  zugangsdaten schlussel anmeldung credenciales chave jeton chiave
 personal detail: >-
   he she him his her hers himself herself mr mrs miss_name dr prof professor doctor nurse physician clinician surgeon
   patient participant donor proband volunteer respondent interviewee enrollee inpatient outpatient person people
@@ -27,9 +27,9 @@ personal detail: >-
   hospital clinic clinical ward diagnosis diagnose_with prognosis disease disorder syndrome illness sick cancer leukemia
   diabetes diabetic hiv hepatitis dementia depression autism epilepsy psychiatric overdose addiction suicide biopsy
   autopsy surgery therapy chemotherapy medication prescription relapse remission decease carrier consent biobank
-  who twins parents siblings smoker drinker index_case
+  who twins parents siblings smoker drinker index_case older_one younger_one
   test_positive test_negative positive_for negative_for on_leave medical_leave sample_carry
-  patientin patienten paciente pacientes patiente probandin spender donante doador donneur
+  patientin patienten paciente pacientes patiente probandin spender donante doador donneur paziente
 confidential: >-
   confidential confidentiality proprietary unpublished unreleased unannounced undisclosed embargo nda patent copyright
   prepublication manuscript preprint inhouse codename trademark classified_as_secret nondisclosure non_disclosure
@@ -45,7 +45,7 @@ confidential: >-
   make_public do_not_post do_not_share do_not_publish not_open_source closed_source not_for_public stay_private
   trade_mark invention hit_rate lead_compound lead_candidate
   vertraulich confidentiel confidencial riservato geheim vertrauliche vertraulichen vertraulicher confidentielle
-  unveroffentlicht unveroffentlichte inedito inedita inedit secreto secreta sigiloso patente brevet
+  unveroffentlicht unveroffentlichte inedito inedita inedit secreto secreta sigiloso riservata segreto brevetto patente brevet
 private host: >-
   intranet vpn ssh scp hostname bastion headnode head_node jump_host jump_box
 
@@ -60,7 +60,7 @@ mentioned: >-
   proprietary people
 # Such a sentence may have only terms of software, the words of the next lists, and these.
 beside a mention: >-
-  user key supply provide give ask external plain mandatory licence license sample lane such support allow handle
+  user key supply provide give ask external plain mandatory galaxy licence license sample lane such support allow handle
   treat warn hide mask lack exist available leave out up no but public free
 
 # In a text about software, one of these shows that a sentence of everyday words goes on with the report.
@@ -69,11 +69,15 @@ reporting: >-
   finish start stop hang happen appear notice miss absent empty wrong correct expect accept reject ignore skip drop
   keep change remove add replace guess assume choose pick check find read write list show print return need require
   minute second hour wait slow main brief example order size name text word version old new manual hand clear unclear
-  match point use nothing neither both each only first last
+  ask answer question record repeat decide decision note state claim suggest recommend warn tell follow
+  take give make leave put look search open close continue proceed complete break solve help cause mean reason problem
+  contain include cover exist allow support handle treat move copy save count limit large small short long already
+  instead never later earlier before after match point use nothing neither both each only first last
 # One of these shows that such a sentence may be about people or their affairs.
 affairs: >-
   we us they their somebody someone deal contract budget money pay cost buy site staff member week month die dead
   survive risk positive negative gene variant allele mutation cell strain virus response effect yield growth resistance
+  trick older younger told
 determiners: a an the no any each every this that these those its
 function words: >-
   is are was were be been has have had do does did not never only also still and or but so because if when where which
