@@ -162,7 +162,7 @@ steps:
 def test_what_another_producers_plan_says_in_words_goes_to_the_ledger(gxsmith, tmp_path, tools):
     draft = tmp_path / "draft.gxwf.yml"
     draft.write_text(FOREIGN_DRAFT)
-    assert gxsmith("draft", "resolve", draft, "--tool-dir", tools).exit_code == 0
+    assert gxsmith("draft", "resolve", draft, "--tool-dir", tools).exit_code == 1  # the words were not carried out
     data = yaml.safe_load(draft.read_text())
     assert validate_draft(data).ok
     assert data["steps"]["A"]["out"] == [{"id": "out"}, {"id": "log", "rename": "The log"}]

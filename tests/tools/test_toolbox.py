@@ -1,4 +1,6 @@
 import json
+import os
+import select
 import subprocess
 import sys
 import time
@@ -9,6 +11,7 @@ import pytest
 from click.testing import CliRunner
 
 from gxsmith.cli.progress import progress_bar
+from gxsmith.cli.streams import guarded_streams
 from gxsmith.cli.tool_options import tool_options
 from gxsmith.errors import GxsmithError
 from gxsmith.remote.toolshed import MAIN_SHED
@@ -166,14 +169,18 @@ def test_the_options_make_a_toolbox(own_tools):
 
 
 @pytest.mark.parametrize("terminal", [True, False])
-def test_slow_work_shows_a_bar_on_a_terminal_only(terminal, capsys, monkeypatch):
+def test_slow_work_shows_a_bar_on_a_terminal_only(terminal, monkeypatch):
+    pty = pytest.importorskip("pty")
     monkeypatch.setenv("TERM", "xterm")
-    monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
-    shown = ""
-    with progress_bar() as report:
-        report("Reading [red]", 1, 3)
-        for _ in range(200 if terminal else 8):
-            time.sleep(0.05)
-            if "1/3" in (shown := shown + capsys.readouterr().err):
-                break
-    assert ("Reading [red]" in shown) == terminal
+    screen, device = pty.openpty() if terminal else os.pipe()
+    shown = b""
+    with os.fdopen(device, "w", encoding="utf-8") as stderr, monkeypatch.context() as patch:
+        patch.setattr(sys, "stderr", stderr)
+        patch.setattr(sys, "__stderr__", stderr)
+        with guarded_streams(), progress_bar() as report:
+            report("Reading [red]", 1, 3)
+            while b"1/3" not in shown and select.select([screen], [], [], 30 if terminal else 0.5)[0]:
+                shown += os.read(screen, 4096)
+    os.close(screen)
+    assert (b"Reading [red]" in shown) == terminal
+    assert (b"\x1b[?25l" in shown) == terminal  # the bar's own control codes are not spelt out

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, Any, Literal, NoReturn
 
 from msgspec import Struct, to_builtins
 
 from gxsmith import phrases
+from gxsmith.document.values import as_list
 from gxsmith.errors import quoted, reads_alike, suggest
 from gxsmith.workflow import Comment, Output, Source, Step, Workflow
 from gxsmith.workflow.format2.terms import StepNames
@@ -16,13 +17,16 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Anchor",
+    "AnchorPath",
     "Blocked",
     "LabelCounts",
+    "PartName",
     "Port",
     "Selector",
     "Sources",
     "anchor_index",
     "anchor_of",
+    "anchor_path",
     "choices_for",
     "find_comment",
     "find_input",
@@ -89,6 +93,22 @@ Sources = str | Port | list[str | Port] | None
 """Text is a reference as gxformat2 writes it: an input's label, or ``step/port``."""
 
 
+AnchorPath = tuple[str | Selector, ...]
+"""An anchor in its long form: the subworkflow steps on the way, and then the part itself."""
+
+
+class PartName(Struct, frozen=True):
+    """The full name of a step or output. Inputs count as steps, since the two share one set of labels."""
+
+    noun: Literal["step", "output"]
+    path: AnchorPath
+
+
+def anchor_path(anchor: Anchor | None) -> AnchorPath:
+    """Turn any form of anchor into its long form."""
+    return () if anchor is None else tuple(as_list(anchor))
+
+
 def spell(anchor: Any) -> str:
     """An anchor for a message."""
     return quoted(to_builtins(anchor))
@@ -130,7 +150,7 @@ def own_anchor(step: Step, labels: LabelCounts | None = None) -> str | Selector:
 def find_workflow(root: Workflow, anchor: Anchor | None) -> Workflow:
     """The subworkflow of the step that an anchor names, or the root for None."""
     workflow = root
-    for part in anchor if isinstance(anchor, list) else [] if anchor is None else [anchor]:
+    for part in anchor_path(anchor):
         step = _step(workflow, part, "step")
         if step.subworkflow is None:
             held = f"its subworkflow is at {quoted(step.reference)}" if step.reference else "it is not a subworkflow"
@@ -193,8 +213,9 @@ def find_comment(root: Workflow, anchor: Anchor) -> tuple[Workflow, Comment]:
 
 def find_sources(workflow: Workflow, sources: Sources) -> list[Source]:
     """The ports that a source, or a list of them, names within one workflow."""
-    items = sources if isinstance(sources, list) else [] if sources is None else [sources]
-    return [_source(workflow, item) for item in items]
+    if sources is None:
+        return []
+    return [_source(workflow, item) for item in as_list(sources)]
 
 
 def find_port(step: Step, port: str | None) -> Source:

@@ -13,7 +13,7 @@ from gxsmith.document import Place
 from gxsmith.document.yaml.style import YamlStyle
 from gxsmith.edit.anchors import Port, Selector
 
-__all__ = ["as_declared", "parameter_value", "record_value"]
+__all__ = ["as_declared", "parameter_value", "record_value", "text_list"]
 
 # Keys of Galaxy's own records: workflows, validators, comments, test jobs and assertions.
 _TEXT_KEYS = frozenset(("color", "element", "expression", "identifier", "label", "line", "message", "name", "text"))
@@ -57,6 +57,11 @@ def as_declared(value: Any, wanted: inspect.Type, place: Place) -> Any:
     if is_anchor and type(value) is int:
         return parameter_value(value, place)  # an anchor such as 5 may be a label or an index, and has to say which
     return _text(value, place)
+
+
+def text_list(items: list[Any], place: Place) -> list[Any]:
+    """Read each item of a list as text, so that ``1.10`` stays ``"1.10"``."""
+    return [_text(item, place / index) for index, item in enumerate(items)]
 
 
 def parameter_value(value: Any, place: Place) -> Any:

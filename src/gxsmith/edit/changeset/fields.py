@@ -5,20 +5,22 @@ from functools import cache
 from typing import Any, Literal, get_args, get_origin
 
 import msgspec
-from msgspec import NODEFAULT, ValidationError, inspect
+from msgspec import ValidationError, inspect
 
 from gxsmith.document import Place
 from gxsmith.edit.changeset.as_written import as_declared, parameter_value
 from gxsmith.edit.kinds import KINDS, Edit
+from gxsmith.edit.kinds.base import ANCHOR_KEYS
 from gxsmith.errors import GxsmithError, quoted, suggest
-from gxsmith.workflow.format2.terms import ACTIONS
 
-__all__ = ["ANCHOR_KEYS", "read_edit"]
+__all__ = ["read_edit"]
 
-ANCHOR_KEYS = ("step", "input", "output", "comment", "within")
 _VALUE_KEYS = ("value", "from")
 _fields = cache(msgspec.structs.fields)
 _type_info = cache(inspect.type_info)
+_TYPE_WORDS = {"str": "text", "object": "mapping", "array": "list", "int": "number", "bool": "true or false"}
+_TYPE_NAME = re.compile(r"\b(str|object|array|int|bool)\b(?=[ |]*(?:\||`))")
+"""``str`` and ``int`` in: Expected `str | null`, got `int`."""
 
 
 def read_edit(raw: Any, place: Place, title: str, mistakes: list[GxsmithError]) -> Edit | None:
@@ -45,7 +47,7 @@ def read_edit(raw: Any, place: Place, title: str, mistakes: list[GxsmithError]) 
         elif key != "kind":
             complain(f"it has no key {quoted(key)}", key, suggest(str(key), fields) or f"its keys: {', '.join(fields)}")
     for key, field in fields.items():
-        if key not in raw and field.default is NODEFAULT and field.default_factory is NODEFAULT:
+        if field.required and key not in raw:
             complain(f"it needs `{key}`")
     if len(mistakes) > count:
         return None
@@ -61,7 +63,7 @@ def _convert(raw: dict[str, Any], key: str, wanted: Any, place: Place) -> Any:
     if key == "state":
         value = parameter_value(value, place)
     elif key in _VALUE_KEYS and wanted is Any:
-        value = _value(raw, value, place)
+        value = KINDS[raw["kind"]].read_value(value, place, raw)
     else:
         if wanted == list[str] and isinstance(value, str | int | float):
             return [as_declared(value, inspect.StrType(), place)]
@@ -69,23 +71,9 @@ def _convert(raw: dict[str, Any], key: str, wanted: Any, place: Place) -> Any:
     return msgspec.convert(value, wanted)
 
 
-def _value(raw: dict[str, Any], value: Any, place: Place) -> Any:
-    """A ``value`` or ``from``, whose type depends on what the edit sets."""
-    if raw["kind"] == "set-metadata" and raw.get("field") in ("tags", "doi") and isinstance(value, list):
-        return as_declared(value, _type_info(list[str]), place)
-    if value is None and raw["kind"] != "change-parameter":
-        return None  # it removes an action or a field, however it is spelt
-    spelt = parameter_value(value, place)
-    if raw["kind"] == "set-action" and isinstance(value, bool):
-        _, text_argument = ACTIONS.get(str(raw.get("action")), (None, None))
-        is_removal = str(spelt).lower() == "false"
-        return spelt if text_argument and not is_removal else value
-    return spelt
-
-
 def _reword(message: str) -> str:
-    names = {"str": "text", "object": "mapping", "array": "list", "int": "number", "bool": "true or false"}
-    message = re.sub(r"\b(str|object|array|int|bool)\b(?=[ |]*(?:\||`))", lambda match: names[match[1]], message)
+    """Put a message of msgspec's into the words that a change-set's author knows."""
+    message = _TYPE_NAME.sub(lambda match: _TYPE_WORDS[match[1]], message)
     return message[0].lower() + message[1:].replace("`$.", "`").replace("`$", "`")
 
 

@@ -11,16 +11,15 @@ import msgspec
 from msgspec import Struct
 
 from gxsmith.document import dump_yaml
-from gxsmith.edit.changeset.fields import ANCHOR_KEYS
 from gxsmith.edit.changeset.rehearsal import Rehearsal
 from gxsmith.edit.kinds import KINDS, Edit
+from gxsmith.edit.kinds.base import ANCHOR_KEYS
 from gxsmith.errors import Location
 from gxsmith.workflow.revision import Revision
 
 __all__ = ["FORMAT_VERSION", "ChangeSet", "ChangeSetEntry", "changeset_schema", "written_fields"]
 
 FORMAT_VERSION = 1
-_COMMON = Edit.__struct_fields__
 
 
 class ChangeSetEntry(Struct, frozen=True):
@@ -77,8 +76,13 @@ class ChangeSet(Struct, frozen=True):
 
 
 def written_fields(edit: Edit) -> dict[str, Any]:
-    """An edit as a change-set spells it."""
-    return dict(sorted(msgspec.to_builtins(edit).items(), key=lambda item: _rank(item[0])))
+    """An edit's fields in the order of a change-set: kind and anchors, short values, long values, and notes."""
+    fields = msgspec.to_builtins(edit)
+    anchors = [key for key in fields if key == "kind" or key in ANCHOR_KEYS]
+    long_values = [key for key in fields if key in edit.long_fields]
+    notes = [key for key in fields if key in Edit.__struct_fields__]
+    short_values = [key for key in fields if key not in (*anchors, *long_values, *notes)]
+    return {key: fields[key] for key in (*anchors, *short_values, *long_values, *notes)}
 
 
 def changeset_schema() -> dict[str, Any]:
@@ -92,12 +96,3 @@ def changeset_schema() -> dict[str, Any]:
         for field in schema["$defs"][name.__name__]["properties"].values():
             field.pop("default", None)
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **root, "$defs": schema["$defs"]}
-
-
-def _rank(key: str) -> int:
-    """Where a key stands in a written edit: what it addresses first, and its long values and notes last."""
-    if key in ("kind", *ANCHOR_KEYS):
-        return 0
-    if key in _COMMON:
-        return 3
-    return 2 if key in ("pin", "workflow", "value", "to") else 1

@@ -1,7 +1,12 @@
-"""Run a change-set over a workflow: make each edit whole or not at all, write the result, and check it."""
+"""Run a change-set over a workflow, making each edit whole or not at all.
+
+One pass has four phases: apply the edits in order, check them together, finish the tool steps, and write and validate
+the text. The last three may find that an edit cannot stand. It is then left out, and a new pass starts from the
+unedited workflow.
+"""
 
 from collections import ChainMap
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,7 +16,7 @@ from gxsmith.document import Document
 from gxsmith.edit.anchors import Blocked
 from gxsmith.edit.changeset.model import ChangeSet, ChangeSetEntry
 from gxsmith.edit.context import EditContext, Outcome
-from gxsmith.edit.engine.blocked_labels import Promises
+from gxsmith.edit.engine.blocked_labels import BlockedLabels
 from gxsmith.edit.engine.finalize import finalize
 from gxsmith.edit.engine.new_faults import broken_connections, new_faults
 from gxsmith.edit.tool_steps.request import describe_ports
@@ -26,6 +31,8 @@ __all__ = ["Edited", "edit_workflow"]
 
 _LONGEST_SUMMARY = 200
 _HOW_TO_ANSWER = "answer in the question file that `apply` writes, or reword the entry"
+_Rejected = dict[Outcome, Blocked]
+"""The edits that a phase finds cannot stand, each with the reason."""
 
 
 class Edited(Struct):
@@ -57,50 +64,68 @@ class Edited(Struct):
 def edit_workflow(
     revision: Revision, changeset: ChangeSet, toolbox: "Toolbox | None" = None, *, drafting: bool = False
 ) -> Edited:
-    """Make every edit that can be made whole. With ``drafting``, tool edits stay drafty and the result is a draft.
-
-    An edit that turns out not to stand once all are counted is left out, and the others are made again without it.
-    """
+    """Make every edit that can be made whole. With ``drafting``, tool edits stay drafty and the result is a draft."""
     changeset = changeset.for_workflow(revision)
-    refused: dict[int, Blocked] = {}
-    suspects: list[dict[int, Blocked]] = []  # for each pass that found new faults, the edits that it blamed
+    left_out = _LeftOut()
     while True:
         context = EditContext(revision, toolbox, Path(changeset.name).parent, drafting)
-        outcomes = list(_attempts(context, changeset.entries, ChainMap(refused, *suspects)))
-        if late := finalize(context) or dict(_finish_tools(context)):
-            refused |= _by_number(late)
-        else:
-            edited, blamed = _write(context, changeset, outcomes)
-            if edited is None:
-                suspects.append(_by_number(blamed))
-            elif len(suspects) > 1:
-                # Only the last to be left out made a fault go away. The others may have been bystanders.
-                refused |= suspects[-1]
-                suspects = []
-            else:
-                return edited
+        if edited := _run_pass(context, changeset, left_out):
+            return edited
         revision.restart()
 
 
-def _by_number(late: dict[Outcome, Blocked]) -> dict[int, Blocked]:
-    return {outcome.number: blocked for outcome, blocked in late.items()}
+class _LeftOut:
+    """The edits that earlier passes have taken out, by number.
+
+    An edit is *refused* when it certainly cannot stand. It is a *suspect* when a new fault was blamed on it only
+    because it was the last to touch that step.
+    """
+
+    def __init__(self) -> None:
+        self._refused: dict[int, Blocked] = {}
+        self._suspects_by_pass: list[dict[int, Blocked]] = []
+
+    def reasons(self) -> Mapping[int, Blocked]:
+        """Why each edit is left out."""
+        return ChainMap(self._refused, *self._suspects_by_pass)
+
+    def refuse(self, rejected: _Rejected) -> None:
+        """Leave edits out for good."""
+        self._refused |= {outcome.number: blocked for outcome, blocked in rejected.items()}
+
+    def suspect(self, rejected: _Rejected) -> None:
+        """Leave edits out, to see whether the new faults go with them."""
+        self._suspects_by_pass.append({outcome.number: blocked for outcome, blocked in rejected.items()})
+
+    def readmit_earlier_suspects(self) -> bool:
+        """After a pass with no new fault, refuse the last suspects and let the earlier ones try again.
+
+        Only leaving out the last ones is known to have helped. Returns whether there were earlier ones.
+        """
+        if len(self._suspects_by_pass) <= 1:
+            return False
+        self._refused |= self._suspects_by_pass[-1]
+        self._suspects_by_pass = []
+        return True
 
 
-def _write(
-    context: EditContext, changeset: ChangeSet, outcomes: list[Outcome]
-) -> tuple[Edited | None, dict[Outcome, Blocked]]:
-    """The result, or else the edits to blame for its new faults."""
-    if blamed := dict(broken_connections(context, outcomes)):
-        return None, blamed
-    written = context.revision.write(inline_imports=context.drafting)
-    warnings: list[Finding] = []
-    if written.texts and (blamed := dict(new_faults(context, outcomes, written.workflow, warnings))):
-        return None, blamed
-    return Edited(changeset, context.revision, outcomes, written.texts, written.workflow, warnings), {}
+def _run_pass(context: EditContext, changeset: ChangeSet, left_out: _LeftOut) -> Edited | None:
+    """Run the four phases once. None means that ``left_out`` has changed, and another pass is needed."""
+    outcomes = _apply_edits(context, changeset.entries, left_out.reasons())
+    if rejected := finalize(context) or _finish_tool_steps(context):
+        left_out.refuse(rejected)
+        return None
+    result = _write_and_validate(context, changeset, outcomes)
+    if not isinstance(result, Edited):
+        left_out.suspect(result)
+        return None
+    return None if left_out.readmit_earlier_suspects() else result
 
 
-def _attempts(context: EditContext, entries: list[ChangeSetEntry], refused: Mapping[int, Blocked]) -> Iterator[Outcome]:
-    promises = Promises()
+def _apply_edits(context: EditContext, entries: list[ChangeSetEntry], left_out: Mapping[int, Blocked]) -> list[Outcome]:
+    """Apply each edit to the view in turn. A blocked edit changes nothing."""
+    outcomes = []
+    blocked_labels = BlockedLabels()
     for number, entry in enumerate(entries, 1):
         edit = entry.edit
         target = edit.target if edit else entry.text[:_LONGEST_SUMMARY]
@@ -108,37 +133,62 @@ def _attempts(context: EditContext, entries: list[ChangeSetEntry], refused: Mapp
         try:
             if edit is None:
                 raise Blocked(entry.problem, _HOW_TO_ANSWER)
-            promises.check(edit)
-            if number in refused:
-                raise refused[number]
+            blocked_labels.check(edit)
+            if number in left_out:
+                raise left_out[number]
             context.outcome.summary = edit.apply(context)
-            promises.kept_by(edit)
+            blocked_labels.record_applied(edit)
         except Blocked as blocked:
             details = blocked.reason, blocked.missing, blocked.proposal
             context.outcome = Outcome(number, entry.kind, entry.at, edit, target, "blocked", *details)
             if edit:
-                promises.broken_by(edit, number)
-                edit.forgo(context)
-        yield context.outcome
+                blocked_labels.record_blocked(edit, number)
+                edit.on_blocked(context)
+        outcomes.append(context.outcome)
+    return outcomes
 
 
-def _finish_tools(context: EditContext) -> Iterator[tuple[Outcome, Blocked]]:
+def _finish_tool_steps(context: EditContext) -> _Rejected:
+    """Resolve the steps that still lack a pinned tool or, in a draft, complete their plans."""
     if context.drafting:
-        context.workflow.is_draft = True
-        for step, outcome in context.unresolved.items():
-            outcome.status = "drafty"
-            used = context.used_ports(step)
-            step.ports |= dict.fromkeys(used)
-            describe_ports(step, used)
-            for outer in step.path:
-                outer.workflow.is_draft = True
-    elif context.unresolved:
-        from gxsmith.edit.tool_steps.resolving import prefetch, resolve_step
+        _mark_as_draft(context)
+        return {}
+    return _resolve_tools(context) if context.unresolved else {}
 
-        prefetch(context, context.unresolved)
-        for step, outcome in context.unresolved.items():
-            context.outcome = outcome
-            try:
-                context.outcome.notes.insert(0, f"resolved to {resolve_step(context, step)}")
-            except Blocked as blocked:
-                yield context.planned_values.get((step, blocked.parameter), outcome), blocked
+
+def _mark_as_draft(context: EditContext) -> None:
+    context.workflow.is_draft = True
+    for step, outcome in context.unresolved.items():
+        outcome.status = "drafty"
+        used = context.used_ports(step)
+        step.ports |= dict.fromkeys(used)
+        describe_ports(step, used)
+        for outer in step.path:
+            outer.workflow.is_draft = True
+
+
+def _resolve_tools(context: EditContext) -> _Rejected:
+    """If a tool refuses a value that a later edit set, that edit is rejected, and not the one that chose the tool."""
+    from gxsmith.edit.tool_steps.resolving import prefetch, resolve_step
+
+    prefetch(context, context.unresolved)
+    rejected = {}
+    for step, outcome in context.unresolved.items():
+        context.outcome = outcome
+        try:
+            outcome.notes.insert(0, f"resolved to {resolve_step(context, step)}")
+        except Blocked as blocked:
+            culprit = context.planned_values.get((step, blocked.parameter), outcome)
+            rejected[culprit] = blocked
+    return rejected
+
+
+def _write_and_validate(context: EditContext, changeset: ChangeSet, outcomes: list[Outcome]) -> Edited | _Rejected:
+    """Write the new text in memory. If it has faults that the old one lacked, return the edits to blame instead."""
+    if blamed := dict(broken_connections(context, outcomes)):
+        return blamed
+    written = context.revision.write(inline_imports=context.drafting)
+    warnings: list[Finding] = []
+    if written.texts and (blamed := dict(new_faults(context, outcomes, written.workflow, warnings))):
+        return blamed
+    return Edited(changeset, context.revision, outcomes, written.texts, written.workflow, warnings)

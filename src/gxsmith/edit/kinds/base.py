@@ -1,27 +1,36 @@
-"""What every edit has."""
+"""The base class of all kinds of edit.
+
+A kind needs its fields, a docstring and ``apply``. With the class variables and the other methods it tells the rest of
+gxsmith about itself, where the defaults do not suit it.
+"""
 
 import re
 from collections.abc import Callable
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, Literal, TypeVar
 
 from msgspec import UNSET, Struct, field
 
-from gxsmith.edit.anchors import Blocked, spell
+from gxsmith.document import Place
+from gxsmith.edit.anchors import AnchorPath, Blocked, PartName, Sources, anchor_path, spell
+from gxsmith.edit.changeset.as_written import parameter_value
 from gxsmith.edit.context import EditContext
 from gxsmith.edit.operations.expected_values import is_same_value, stated
 from gxsmith.errors import quoted
 from gxsmith.workflow import Comment, Output, Step, Workflow
 
-__all__ = ["Edit", "Replacing", "require_expected"]
+__all__ = ["ANCHOR_KEYS", "Edit", "Replacing", "require_expected"]
 
 _Part = TypeVar("_Part", bound=Step | Output | Comment | Workflow)
 _LONGEST_QUOTE = 200
 
-_TARGETS = ("step", "input", "output", "name", "comment", "label", "field", "parameter", "port", "action", "within")
+_WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])")
+"""The place between ``Add`` and ``Step`` in ``AddStep``."""
+ANCHOR_KEYS = ("step", "input", "output", "comment", "within")
+"""The keys under which every kind takes an anchor."""
 
 
 def _kind_name(class_name: str) -> str:
-    return re.sub(r"(?<=[a-z])(?=[A-Z])", "-", class_name).lower()
+    return _WORD_START.sub("-", class_name).lower()
 
 
 class Edit(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True, tag_field="kind", tag=_kind_name):
@@ -33,7 +42,22 @@ class Edit(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True,
 
     one_of: ClassVar[tuple[str, ...]] = ()
     """Fields of which exactly one must be given."""
-
+    target_fields: ClassVar[tuple[str, ...]] = ANCHOR_KEYS
+    """The fields that say what is edited. Messages quote them, and the ids of ledger entries are made from them."""
+    long_fields: ClassVar[tuple[str, ...]] = ()
+    """Fields whose values may be long, and which are therefore written after the others."""
+    is_structural: ClassVar[bool] = False
+    """Whether it changes which steps run, or how they are connected."""
+    keeps_results: ClassVar[bool] = False
+    """Whether a test plan assumes that results stay, unless the edit says otherwise or points an output elsewhere."""
+    adds_input: ClassVar[bool] = False
+    """Whether it adds an input that the workflow's results may depend on."""
+    redefines_input: ClassVar[bool] = False
+    """Whether it may change what an existing input accepts."""
+    replaces_tool: ClassVar[bool] = False
+    """Whether it gives an existing step another tool or version."""
+    sets_parameter: ClassVar[bool] = False
+    """Whether it sets the value or source of one parameter, which it names under ``parameter`` or ``port``."""
     intent: str | None = None
     acceptance: str | None = None
     changes: list[str] = []
@@ -49,7 +73,7 @@ class Edit(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True,
     @property
     def target(self) -> str:
         """What the edit names, for a message."""
-        named = [(name, getattr(self, name, None)) for name in _TARGETS]
+        named = [(name, getattr(self, name, None)) for name in self.target_fields]
         return ", ".join(f"{name} {spell(value)}" for name, value in named if value not in (None, UNSET))
 
     def mistake(self) -> str | None:
@@ -65,8 +89,36 @@ class Edit(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True,
         """Make the change and say what it was, or raise ``Blocked`` before anything has changed."""
         raise NotImplementedError
 
-    def forgo(self, context: EditContext) -> None:
-        """Leave word for later edits that this one was blocked."""
+    def on_blocked(self, context: EditContext) -> None:
+        """Record in the context whatever later edits must know about this one being blocked."""
+
+    def new_label(self) -> PartName | None:
+        """The label that this edit gives to a step, input or output, if any."""
+        return None
+
+    def sources_used(self) -> list[Sources]:
+        """The sources that this edit connects something to."""
+        return []
+
+    def parts_named(self) -> list[PartName]:
+        """The steps, inputs and outputs that this edit's anchors name."""
+        paths = {key: anchor_path(getattr(self, key, None)) for key in ("step", "input", "output", "name")}
+        return [PartName("output" if key == "output" else "step", path) for key, path in paths.items() if path]
+
+    def scope(self) -> AnchorPath:
+        """The subworkflow steps that lead to where this edit works. It is empty at the top level."""
+        if parts := self.parts_named():
+            return parts[0].path[:-1]
+        return anchor_path(getattr(self, "within", None))
+
+    def label_in_scope(self, noun: Literal["step", "output"], label: str | None) -> PartName | None:
+        """The full name of a label in the workflow where this edit works."""
+        return PartName(noun, (*self.scope(), label)) if label else None
+
+    @classmethod
+    def read_value(cls, value: Any, place: Place, fields: dict[str, Any]) -> Any:
+        """Read an untyped ``value`` or ``from`` as its author wrote it. ``fields`` is the edit's whole mapping."""
+        return None if value is None else parameter_value(value, place)
 
 
 class Replacing(Edit, kw_only=True):
@@ -88,7 +140,7 @@ def require_expected(
     found = value_of(part)
     if is_same_value(expected, found):
         return
-    original = _as_read(context, part)
+    original = _before_edits(context, part)
     if original is not None and is_same_value(expected, value_of(original)):
         return
     expected_text, found_text = (quoted(stated(value))[:_LONGEST_QUOTE] for value in (expected, found))
@@ -98,7 +150,7 @@ def require_expected(
     )
 
 
-def _as_read(context: EditContext, part: Step | Output | Comment | Workflow) -> Any:
+def _before_edits(context: EditContext, part: Step | Output | Comment | Workflow) -> Any:
     """A part as it was before the first edit."""
     if isinstance(part, Workflow):
         return next((view for view in context.revision.before.walk() if view.place == part.place), None)

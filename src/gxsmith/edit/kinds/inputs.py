@@ -5,7 +5,17 @@ from typing import Any
 from msgspec import UNSET, UnsetType, field
 
 from gxsmith.document.values import same
-from gxsmith.edit.anchors import Anchor, Blocked, choices_for, find_input, find_step, find_workflow, listed, offering
+from gxsmith.edit.anchors import (
+    Anchor,
+    Blocked,
+    PartName,
+    choices_for,
+    find_input,
+    find_step,
+    find_workflow,
+    listed,
+    offering,
+)
 from gxsmith.edit.context import EditContext
 from gxsmith.edit.kinds.base import Edit, Replacing, require_expected
 from gxsmith.edit.kinds.steps import remove_step
@@ -54,6 +64,9 @@ class _Defining(Edit, kw_only=True):
 class AddInput(_Defining, kw_only=True):
     """Add an input, by default a dataset. `test_data` is its entry in the job of each existing test."""
 
+    target_fields = ("label", "within")
+    adds_input = True
+
     label: str | None
     annotation: str = ""
     within: Anchor | None = None
@@ -66,9 +79,14 @@ class AddInput(_Defining, kw_only=True):
         step = _add(context, workflow, self.label, _definition(start, self.given), self.annotation, self.uuid)
         return f"{step.full_title} is added"
 
+    def new_label(self) -> PartName | None:
+        return self.label_in_scope("step", self.label)
+
 
 class SetInput(_Defining, kw_only=True):
     """Change an input's type or settings. A setting that is null is removed, and one that is left out stays."""
+
+    redefines_input = True
 
     input: Anchor
     from_: dict[str, Any] = field(default_factory=dict, name="from")
@@ -90,6 +108,9 @@ class SetInput(_Defining, kw_only=True):
 class RemoveInput(Replacing, kw_only=True):
     """Remove an input. Other edits must rewire or remove whatever it feeds."""
 
+    is_structural = True
+    keeps_results = True
+
     input: Anchor
 
     def apply(self, context: EditContext) -> str:
@@ -100,6 +121,8 @@ class RemoveInput(Replacing, kw_only=True):
 
 class ExtractInput(_Defining, kw_only=True):
     """Turn a step's fixed `parameter` into an input of the top workflow, with the present value as its default."""
+
+    target_fields = ("step", "label", "parameter")
 
     step: Anchor
     parameter: str
@@ -142,6 +165,9 @@ class ExtractInput(_Defining, kw_only=True):
                 start["type"] = kind or INPUT_TYPES.get(slot.parameter.type, "text")
                 start["restrictOnConnections"] = slot.parameter.type == "select"
         return start
+
+    def new_label(self) -> PartName | None:
+        return PartName("step", (self.label,)) if self.label else None
 
 
 def redefine(context: EditContext, step: Step, given: dict[str, Any]) -> str:

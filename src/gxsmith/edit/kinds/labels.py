@@ -2,8 +2,19 @@
 
 from typing import Any, Literal
 
+from gxsmith.document import Place
 from gxsmith.document.values import same
-from gxsmith.edit.anchors import Anchor, Blocked, find_input, find_output, find_step, find_workflow
+from gxsmith.edit.anchors import (
+    Anchor,
+    Blocked,
+    PartName,
+    anchor_path,
+    find_input,
+    find_output,
+    find_step,
+    find_workflow,
+)
+from gxsmith.edit.changeset.as_written import text_list
 from gxsmith.edit.context import EditContext
 from gxsmith.edit.kinds.base import Replacing
 from gxsmith.edit.operations.references import relabel_output, relabel_step
@@ -15,10 +26,15 @@ __all__ = ["Annotate", "Relabel", "SetMetadata"]
 Field = Literal[
     "name", "annotation", "license", "release", "creator", "tags", "readme", "help", "doi", "logo_url", "report"
 ]
+_TEXT_LISTS = ("tags", "doi")
+"""The fields that hold a list of texts."""
+_LONGEST_VALUE_SHOWN = 70
 
 
 class _Naming(Replacing, kw_only=True):
     one_of = ("step", "input", "output", "name")
+    target_fields = ("step", "input", "output", "name")
+    long_fields = ("to",)
 
     step: Anchor | None = None
     input: Anchor | None = None
@@ -57,6 +73,9 @@ class Relabel(_Naming):
             relabel_output(context, workflow, part, label)
         return f"{title} is now {quoted(label) if label else 'unlabelled'}"
 
+    def new_label(self) -> PartName | None:
+        return self.label_in_scope("output" if anchor_path(self.output) else "step", self.to)
+
 
 class Annotate(_Naming):
     """Set the description of a step, input or output to `to`. With none of those, it is the workflow's."""
@@ -84,6 +103,9 @@ class Annotate(_Naming):
 class SetMetadata(Replacing, kw_only=True):
     """Set one of the workflow's own fields; null removes it. `report` is the Markdown."""
 
+    target_fields = ("field", "within")
+    long_fields = ("value",)
+
     field: Field
     value: Any
     within: Anchor | None = None
@@ -93,7 +115,7 @@ class SetMetadata(Replacing, kw_only=True):
         if self.field == "creator" and value:
             if not (isinstance(value, list) and all(isinstance(item, dict) and "class" in item for item in value)):
                 return "`creator` must be a list of mappings, each with `class: Person` or `class: Organization`"
-        elif self.field in ("tags", "doi") and value:
+        elif self.field in _TEXT_LISTS and value:
             if not (isinstance(value, list) and all(isinstance(item, str) for item in value)):
                 return f"`{self.field}` must be a list of texts"
         elif value and not isinstance(value, str):
@@ -113,7 +135,7 @@ class SetMetadata(Replacing, kw_only=True):
         workflow.metadata[self.field] = value
         if self.field == "report":
             context.given_in_full[workflow] = context.outcome
-        return f"{title} is now {quoted(value)}" if len(str(value)) < 70 else f"{title} is set"
+        return f"{title} is now {quoted(value)}" if len(str(value)) < _LONGEST_VALUE_SHOWN else f"{title} is set"
 
     def _present_value(self, workflow: Workflow) -> Any:
         from gxsmith.diff import noise
@@ -125,3 +147,9 @@ class SetMetadata(Replacing, kw_only=True):
         if self.field == "report" and isinstance(self.value, dict):
             return self.value.get("markdown", self.value)
         return str(self.value) if type(self.value) in (int, float) else self.value
+
+    @classmethod
+    def read_value(cls, value: Any, place: Place, fields: dict[str, Any]) -> Any:
+        if fields.get("field") in _TEXT_LISTS and isinstance(value, list):
+            return text_list(value, place)
+        return super().read_value(value, place, fields)

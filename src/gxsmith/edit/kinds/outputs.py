@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from gxsmith.edit.anchors import Anchor, Blocked, find_input, find_output, find_port, find_step, listed, spell
+from gxsmith.document import Place
+from gxsmith.edit.anchors import Anchor, Blocked, PartName, find_input, find_output, find_port, find_step, listed, spell
 from gxsmith.edit.context import EditContext
 from gxsmith.edit.kinds.base import Edit, Replacing
 from gxsmith.edit.operations.connecting import check_port, declare
@@ -21,6 +22,8 @@ class ExposeOutput(Edit, kw_only=True):
     """Make a step's `port`, or an input, a workflow output with this `label`. It is no longer hidden."""
 
     one_of = ("step", "input")
+    target_fields = ("step", "input", "label", "port")
+    is_structural = True
 
     step: Anchor | None = None
     input: Anchor | None = None
@@ -54,6 +57,9 @@ class ExposeOutput(Edit, kw_only=True):
             context.note("a .ga file has no place for an output's annotation")
         return summary
 
+    def new_label(self) -> PartName | None:
+        return self.label_in_scope("output", self.label)
+
 
 class AddOutput(ExposeOutput):
     """The same as expose-output. The Foundry uses this name for an output of a new step."""
@@ -61,6 +67,8 @@ class AddOutput(ExposeOutput):
 
 class RemoveOutput(Replacing, kw_only=True):
     """Stop offering an output. The step that makes it stays."""
+
+    keeps_results = True
 
     output: Anchor
 
@@ -77,6 +85,9 @@ class SetAction(Replacing, kw_only=True):
     `action` is hide, rename, change_datatype, add_tags, remove_tags, set_columns or delete_intermediate_datasets.
     It may also be Galaxy's own type, such as EmailAction, with a mapping of arguments as the `value`.
     """
+
+    target_fields = ("step", "port", "action")
+    long_fields = ("value",)
 
     step: Anchor
     port: str | None = None
@@ -112,6 +123,16 @@ class SetAction(Replacing, kw_only=True):
             step.actions[kind, port] = arguments
         context.touch(step, reaches=kind in _OBSERVABLE_ACTIONS)
         return f"{title} is {'removed' if arguments is None else 'set'}"
+
+    @classmethod
+    def read_value(cls, value: Any, place: Place, fields: dict[str, Any]) -> Any:
+        """For an action that takes text, such as rename, ``yes`` is that word. Only ``false`` removes the action."""
+        written = super().read_value(value, place, fields)
+        if not isinstance(value, bool):
+            return written
+        _, text_argument = ACTIONS.get(str(fields.get("action")), (None, None))
+        is_removal = str(written).lower() == "false"
+        return written if text_argument and not is_removal else value
 
 
 def action_value(kind: str, arguments: dict[str, Any] | None) -> Any:

@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec import UNSET
 
-from gxsmith.document import Route
+from gxsmith.document import Place, Route
 from gxsmith.document.values import as_list, same
 from gxsmith.edit.anchors import Anchor, Blocked, find_input, find_step, listed
+from gxsmith.edit.changeset.as_written import parameter_value
 from gxsmith.edit.context import EditContext
 from gxsmith.edit.kinds.base import Replacing
 from gxsmith.edit.kinds.inputs import redefine
@@ -41,6 +42,9 @@ class ChangeParameter(Replacing, kw_only=True):
     """Set a step's `parameter` (as in `adv|min_len`) or an input's default to `value`. `unset` removes the key."""
 
     one_of = ("step", "input")
+    target_fields = ("step", "input", "parameter")
+    long_fields = ("value",)
+    sets_parameter = True
 
     step: Anchor | None = None
     input: Anchor | None = None
@@ -88,6 +92,11 @@ class ChangeParameter(Replacing, kw_only=True):
             title = f"the default of {step.full_title}"
             self.require_expected(context, title, step, lambda part: part.definition.get("default"))
         return redefine(context, step, {"default": value})
+
+    @classmethod
+    def read_value(cls, value: Any, place: Place, fields: dict[str, Any]) -> Any:
+        """Even ``NULL`` is text here, as tools that run R take that word."""
+        return parameter_value(value, place)
 
 
 def present_value(step: Step, name: str) -> Any:

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import field
 
 from gxsmith.document import Document, load, parse
-from gxsmith.edit.anchors import Anchor, Blocked, Selector, Sources, find_sources, find_step, find_workflow
+from gxsmith.edit.anchors import Anchor, Blocked, PartName, Selector, Sources, find_sources, find_step, find_workflow
 from gxsmith.edit.context import EditContext
 from gxsmith.edit.kinds.base import Edit, Replacing
 from gxsmith.edit.operations.connecting import check_connection, connect
@@ -19,6 +19,9 @@ __all__ = ["AddSubworkflow", "RemoveStep", "_NewStep", "remove_step"]
 
 
 class _NewStep(Edit, kw_only=True):
+    target_fields = ("label", "within")
+    is_structural = True
+
     label: str | None = None
     annotation: str = ""
     connections: dict[str, Sources] = field(default_factory=dict, name="in")
@@ -46,11 +49,18 @@ class _NewStep(Edit, kw_only=True):
         context.add(step)
         context.outcome.reaches.append(step)
 
+    def new_label(self) -> PartName | None:
+        return self.label_in_scope("step", self.label)
+
+    def sources_used(self) -> list[Sources]:
+        return list(self.connections.values())
+
 
 class AddSubworkflow(_NewStep, kw_only=True):
     """Embed a workflow of either format as a step: the mapping `workflow`, or a `file` beside the change-set."""
 
     one_of = ("workflow", "file")
+    long_fields = ("workflow",)
 
     workflow: dict[str, Any] | None = None
     file: str | None = None
@@ -83,6 +93,9 @@ class AddSubworkflow(_NewStep, kw_only=True):
 
 class RemoveStep(Replacing, kw_only=True):
     """Remove a step, with the workflow outputs that it makes. Other edits must rewire or remove the steps it feeds."""
+
+    is_structural = True
+    keeps_results = True
 
     step: Anchor
 

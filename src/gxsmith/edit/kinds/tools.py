@@ -103,6 +103,8 @@ class OldTool(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=Tr
 class AddStep(_NewStep, kw_only=True):
     """Add a step that runs `tool` (an id or a name), wired by `in`, with the parameters in `state`."""
 
+    long_fields = ("pin",)
+
     tool: str | None = None
     version: str | None = None
     state: dict[str, Any] = {}
@@ -137,6 +139,10 @@ class ReplaceTool(Edit, kw_only=True):
     Where the new tool differs, `state` sets parameters, `drop` gives up old ones, and `ports` and `outputs` map old
     names of connected inputs and used outputs to new ones. `from` may be the version that the edit expects to find.
     """
+
+    long_fields = ("pin",)
+    is_structural = True
+    replaces_tool = True
 
     step: Anchor
     tool: str | None = None
@@ -173,7 +179,7 @@ class ReplaceTool(Edit, kw_only=True):
         wanted = self.pin.tool if self.pin else Tool(self.tool or old.lineage, self.version)
         return f"{title} now runs {wanted.name} {wanted.version or ''}".rstrip()
 
-    def forgo(self, context: EditContext) -> None:
+    def on_blocked(self, context: EditContext) -> None:
         with suppress(Blocked):
             context.blocked_replacements[find_step(context.workflow, self.step)] = context.outcome.number
 

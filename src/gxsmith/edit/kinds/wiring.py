@@ -21,6 +21,10 @@ class Rewire(Replacing, kw_only=True):
     """Let `source` feed a step's input `port`, or be shown by an `output`. It may be a list, or null to disconnect."""
 
     one_of = ("step", "output")
+    target_fields = ("step", "output", "port")
+    is_structural = True
+    keeps_results = True
+    sets_parameter = True
 
     step: Anchor | None = None
     port: str | None = None
@@ -60,9 +64,14 @@ class Rewire(Replacing, kw_only=True):
         point_output(context, workflow, output, sources[0])
         return f"output {spell(anchor)} now shows {sources[0].title}"
 
+    def sources_used(self) -> list[Sources]:
+        return [self.source]
+
 
 class SetWhen(Replacing, kw_only=True):
     """Run a step only if a boolean `source` is true, or the expression `when` holds. `when: null` always runs it."""
+
+    is_structural = True
 
     step: Anchor
     when: str | None = _USUAL_CONDITION
@@ -93,6 +102,9 @@ class SetWhen(Replacing, kw_only=True):
                 connect(context, step, name, [])
         context.touch(step, reaches=True)
         return f"{step.full_title} now runs " + (f"when {step.when}" if step.when else "always")
+
+    def sources_used(self) -> list[Sources]:
+        return [self.source]
 
 
 def _sources_at(step: Step, link: Connection) -> str | list[str] | None:
