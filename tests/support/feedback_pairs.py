@@ -5,7 +5,7 @@ from itertools import combinations, product
 
 import yaml
 
-from gxsmith.feedback.matching.likeness import compare_entries, compare_with_issue, request_of
+from gxsmith.feedback.matching.likeness import compare_entries, compare_with_issue, entry_terms
 from gxsmith.foundry.files.feedback_ledger import FeedbackEntry
 
 
@@ -17,7 +17,7 @@ def judged_pairs(path):
             issues.append((label, *issue))
             for name, what, expected in wordings:
                 entries.append(
-                    (label, name, request_of(FeedbackEntry(id=name, what=what, expected=expected, locator=locator)))
+                    (label, name, entry_terms(FeedbackEntry(id=name, what=what, expected=expected, locator=locator)))
                 )
         for (label, name, one), (other_label, other_name, other) in combinations(entries, 2):
             yield "clustering", label == other_label, compare_entries(one, other).name, (name, other_name)

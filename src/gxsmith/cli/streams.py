@@ -20,7 +20,7 @@ _UNSAFE = re.compile(rf"(?P<kept>{_OWN_STYLE}|\r\n|[\n\t])|[{CONTROLS}]")
 
 
 class Printing:
-    """What became of a command's output."""
+    """Records whether printing a command's output has failed."""
 
     def __init__(self) -> None:
         self.failure: OSError | None = None
@@ -49,7 +49,7 @@ def guarded_streams() -> Iterator[Printing]:
 
 
 def guard(stream: TextIO) -> Any:
-    """One more stream that spells out control characters."""
+    """Wrap a stream so that it spells out control characters."""
     return _Text(stream, Printing())
 
 

@@ -1,4 +1,4 @@
-"""How much of a run its ledger speaks for."""
+"""Work out which phases of a run were checked for feedback."""
 
 from typing import Literal
 

@@ -5,9 +5,9 @@ from contextlib import suppress
 from pathlib import PurePosixPath
 
 from gxsmith.errors import GxsmithError
+from gxsmith.feedback.locators import identity
 from gxsmith.feedback.redaction import Redactor
-from gxsmith.feedback.upstream.locators import identity
-from gxsmith.feedback.upstream.source import Checkout, Source
+from gxsmith.feedback.upstream.source import Checkout, FoundrySource
 from gxsmith.foundry.files.feedback_ledger import FeedbackEntry
 
 __all__ = ["read_main"]
@@ -17,7 +17,7 @@ _TEXT_SUFFIXES = (".md", ".prompt", ".json", ".yml", ".yaml", ".ts")
 _LEDGER_NAME = "foundry-feedback."
 
 
-def read_main(redactor: Redactor, source: Source, entries: Collection[FeedbackEntry]) -> None:
+def read_main(redactor: Redactor, source: FoundrySource, entries: Collection[FeedbackEntry]) -> None:
     """Count the paths of main as public, and the text of its files: all in a checkout, the subjects' on GitHub.
 
     Where main cannot be read, less is public. The check of main reports the failure.

@@ -5,15 +5,15 @@ from pathlib import Path
 from msgspec import Struct
 
 from gxsmith.feedback.coverage import Coverage
-from gxsmith.feedback.drafting.drafts import Draft
+from gxsmith.feedback.drafting.drafts import IssueDraft
 from gxsmith.feedback.screening import Observation
-from gxsmith.feedback.triage import Triaged
+from gxsmith.feedback.triage import TriagedCluster
 from gxsmith.foundry.files.feedback_ledger import FeedbackLedger
 
-__all__ = ["FeedbackReport", "Run"]
+__all__ = ["FeedbackReport", "FeedbackRun"]
 
 
-class Run(Struct, frozen=True):
+class FeedbackRun(Struct, frozen=True):
     """A redacted ledger and its coverage."""
 
     ledger: FeedbackLedger
@@ -26,11 +26,11 @@ class FeedbackReport(Struct, frozen=True):
     The drafts are screened. An observation's ``written`` and ``withheld`` are not, and must stay on this machine.
     """
 
-    runs: tuple[Run, ...]
-    clusters: tuple[Triaged, ...]
+    runs: tuple[FeedbackRun, ...]
+    clusters: tuple[TriagedCluster, ...]
     untriaged: tuple[Observation, ...]
     """The entries that are not open."""
-    drafts: tuple[Draft, ...]
+    drafts: tuple[IssueDraft, ...]
     main_source: str
     issue_source: str
     files: tuple[Path, ...] = ()

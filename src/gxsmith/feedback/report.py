@@ -13,20 +13,20 @@ from gxsmith.document.files import StrPath, optional_path
 from gxsmith.document.writing import write_files
 from gxsmith.feedback.coverage import coverage_of
 from gxsmith.feedback.decisions import read_decisions
-from gxsmith.feedback.drafting.drafts import Draft, draft_for
+from gxsmith.feedback.drafting.drafts import IssueDraft, draft_for
 from gxsmith.feedback.drafting.drafts_file import drafts_text, edits_to_keep
+from gxsmith.feedback.locators import REPOSITORY, subject_name, subject_of
 from gxsmith.feedback.matching.clusters import clusters_of
 from gxsmith.feedback.matching.duplicates import DuplicateFinder
 from gxsmith.feedback.matching.issues import Issue, Issues, fetch_issues, read_issues
-from gxsmith.feedback.matching.words import Vocabulary, terms
-from gxsmith.feedback.records import FeedbackReport, Run
+from gxsmith.feedback.matching.words import TermCounts, terms
+from gxsmith.feedback.records import FeedbackReport, FeedbackRun
 from gxsmith.feedback.redaction import PLACEHOLDER, Redactor
 from gxsmith.feedback.review import review_text
 from gxsmith.feedback.screening import Observation, redacted_errors, screen
-from gxsmith.feedback.triage import Triaged, triage
-from gxsmith.feedback.upstream.locators import REPOSITORY, subject_name, subject_of
+from gxsmith.feedback.triage import TriagedCluster, triage
 from gxsmith.feedback.upstream.main_check import SubjectOnMain
-from gxsmith.feedback.upstream.source import Checkout, MainOnGitHub, Source
+from gxsmith.feedback.upstream.source import Checkout, FoundrySource, MainOnGitHub
 from gxsmith.foundry.files.names import ISSUE_DRAFTS, RUN_REVIEW
 
 if TYPE_CHECKING:
@@ -54,7 +54,7 @@ def report_feedback(
     output, checkout, issues, decisions = map(optional_path, (output, checkout, issues, decisions))
     paths = [Path(ledgers)] if isinstance(ledgers, str | PathLike) else [*map(Path, ledgers)]
     with ExitStack() as stack:
-        source: Source | None = Checkout(checkout) if checkout else None
+        source: FoundrySource | None = Checkout(checkout) if checkout else None
         if offline or (checkout and issues):
             github = None
         else:
@@ -76,7 +76,7 @@ def report_feedback(
     cautions = "".join(f"; {caution}" for caution in known.cautions)
     supplied = f"the user supplied a list of {len(known.issues)} (`--issues`), which is taken to be complete{cautions}"
     report = FeedbackReport(
-        runs=tuple(Run(ledger, coverage_of(ledger)) for ledger in screened.ledgers),
+        runs=tuple(FeedbackRun(ledger, coverage_of(ledger)) for ledger in screened.ledgers),
         clusters=tuple(clusters),
         untriaged=tuple(each for each in screened.by_key.values() if each.entry.status != "open"),
         drafts=tuple(drafts),
@@ -110,9 +110,9 @@ def _group_of(observation: Observation) -> str:
 
 
 def _triage_all(
-    groups: Collection[list[Observation]], source: Source | None, finder: DuplicateFinder, redact: Redactor
-) -> list[Triaged]:
-    own = Vocabulary()
+    groups: Collection[list[Observation]], source: FoundrySource | None, finder: DuplicateFinder, redact: Redactor
+) -> list[TriagedCluster]:
+    own = TermCounts()
     for observation in (observation for group in groups for observation in group):
         own.add(terms(f"{observation.written.what} {observation.written.expected}"))
     common = own.common() | finder.vocabulary.common()
@@ -124,7 +124,7 @@ def _triage_all(
     return triaged
 
 
-def _redacted(cluster: Triaged, redact: Redactor) -> Triaged:
+def _redacted(cluster: TriagedCluster, redact: Redactor) -> TriagedCluster:
     """Take the listed terms out of what the checks brought in from main and from the issues."""
     clean = redact.without_terms
 
@@ -142,8 +142,8 @@ def _redacted(cluster: Triaged, redact: Redactor) -> Triaged:
     )
 
 
-def _drafted(clusters: list[Triaged]) -> tuple[list[Triaged], list[Draft]]:
-    drafts: list[Draft] = []
+def _drafted(clusters: list[TriagedCluster]) -> tuple[list[TriagedCluster], list[IssueDraft]]:
+    drafts: list[IssueDraft] = []
     for index, cluster in enumerate(clusters):
         if cluster.disposition in ("issue-draft", "comment-draft"):
             if draft := draft_for(cluster, len(drafts) + 1):

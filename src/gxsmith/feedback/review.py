@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from gxsmith.document.markdown import cell, code, escape, fence
 from gxsmith.feedback.decisions import DECISIONS_FILE
-from gxsmith.feedback.drafting.meanwhile import meanwhile_of
-from gxsmith.feedback.drafting.outbound import defused, without_other_trackers
+from gxsmith.feedback.drafting.workarounds import workaround_of
+from gxsmith.feedback.look_alikes import look_alikes
 from gxsmith.feedback.matching.issues import Issue
-from gxsmith.feedback.matching.questions import look_alikes
-from gxsmith.feedback.records import FeedbackReport, Run
+from gxsmith.feedback.outbound import defused, without_other_trackers
+from gxsmith.feedback.records import FeedbackReport, FeedbackRun
 from gxsmith.feedback.screening import Observation
-from gxsmith.feedback.triage import DISPOSITIONS, Triaged
+from gxsmith.feedback.triage import DISPOSITIONS, TriagedCluster
 from gxsmith.feedback.withheld import withheld_section
 from gxsmith.foundry.files.feedback_ledger import Phase
 
@@ -57,7 +57,7 @@ def _phases(phases: Iterable[Phase]) -> str:
     return ", ".join(f"{escape(phase.number)} {_shown(phase.name)}".strip() for phase in phases)
 
 
-def _coverage(number: int, run: Run) -> list[str]:
+def _coverage(number: int, run: FeedbackRun) -> list[str]:
     ledger, coverage = run.ledger, run.coverage
     checked = sum(phase.checked for phase in ledger.phases)
     facts = [
@@ -87,7 +87,7 @@ def _roster(phases: Sequence[Phase]) -> list[str]:
     return ["\n".join(rows)] if phases else []
 
 
-def _integrity(runs: Sequence[Run]) -> str:
+def _integrity(runs: Sequence[FeedbackRun]) -> str:
     lines = []
     for number, run in enumerate(runs, 1):
         grouped: dict[str, list[str]] = {}
@@ -98,7 +98,7 @@ def _integrity(runs: Sequence[Run]) -> str:
     return "\n".join(["Nothing was filled in or corrected.\n", *lines]) if lines else "No irregularity was found."
 
 
-def _table(clusters: Sequence[Triaged]) -> str:
+def _table(clusters: Sequence[TriagedCluster]) -> str:
     rows = ["| Cluster | Disposition | Entries | Locator | Main | Issue search |", "|---|---|---|---|---|---|"]
     for number, cluster in enumerate(clusters, 1):
         ids = ", ".join(cell(defused(each.entry.id)) for each in cluster.observations)
@@ -108,7 +108,7 @@ def _table(clusters: Sequence[Triaged]) -> str:
     return "\n".join(rows)
 
 
-def _questions(clusters: Sequence[Triaged]) -> list[str]:
+def _questions(clusters: Sequence[TriagedCluster]) -> list[str]:
     blocks = []
     for pair in look_alikes(clusters):
         one, other = (clusters[number - 1].observations[0] for number in (pair.earlier, pair.later))
@@ -121,7 +121,7 @@ def _questions(clusters: Sequence[Triaged]) -> list[str]:
     return ["## Questions", *blocks] if blocks else []
 
 
-def _cluster(number: int, cluster: Triaged, draft: int | None) -> Iterator[str]:
+def _cluster(number: int, cluster: TriagedCluster, draft: int | None) -> Iterator[str]:
     main = cluster.main
     yield f"### Cluster {number}: {cluster.disposition}"
     facts = [f"- Reason: {escape(cluster.reason)}" + (f"; see draft {draft}" if draft else "")]
@@ -135,7 +135,7 @@ def _cluster(number: int, cluster: Triaged, draft: int | None) -> Iterator[str]:
         facts.append(
             f"- Kept apart, in doubt, from {', '.join(map(_shown, cluster.similar))}; a merge decision joins them"
         )
-    if draft and main.state == "exempt" and not meanwhile_of(cluster.observations):
+    if draft and main.state == "exempt" and not workaround_of(cluster.observations):
         facts.append("- No workaround was found in the entries; a meanwhile decision gives the draft your advice")
     yield "\n".join(facts)
     if cluster.held:
@@ -164,7 +164,7 @@ def _issue(issue: Issue) -> str:
     return f"issue {issue.number} ({escape(state)}), {_shown(issue.title)}, {code(issue.url)}"
 
 
-def _settling(cluster: Triaged) -> list[str]:
+def _settling(cluster: TriagedCluster) -> list[str]:
     if cluster.held != "doubtful":
         return [f"To settle it: {_SETTLING[cluster.held]}"]
     choices = ["file"]

@@ -13,10 +13,10 @@ from msgspec.structs import asdict, astuple, replace
 from gxsmith.document.digests import digest_of
 from gxsmith.errors import GxsmithError, Mistakes, suggest
 from gxsmith.feedback.decisions import Decision, Decisions
+from gxsmith.feedback.locators import identity, subject_of
 from gxsmith.feedback.public_text import read_main
 from gxsmith.feedback.redaction import Kind, Redactor, Withheld
-from gxsmith.feedback.upstream.locators import identity, subject_of
-from gxsmith.feedback.upstream.source import Source
+from gxsmith.feedback.upstream.source import FoundrySource
 from gxsmith.foundry.files.feedback_ledger import FeedbackEntry, FeedbackLedger, read_feedback_ledger
 
 __all__ = ["Observation", "Screened", "redacted_errors", "screen"]
@@ -72,7 +72,11 @@ def redacted_errors(terms: Iterable[str]) -> Iterator[None]:
 
 
 def screen(
-    paths: Sequence[Path], decisions: Decisions, terms: Sequence[str], public: Sequence[str], main: Source | None = None
+    paths: Sequence[Path],
+    decisions: Decisions,
+    terms: Sequence[str],
+    public: Sequence[str],
+    main: FoundrySource | None = None,
 ) -> Screened:
     """Read and screen the ledgers, and attach each decision to its entries. What is on ``main`` counts as public."""
     if not paths:

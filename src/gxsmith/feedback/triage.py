@@ -7,23 +7,25 @@ from msgspec.structs import replace
 
 from gxsmith.errors import GxsmithError
 from gxsmith.feedback.decisions import Decision
+from gxsmith.feedback.locators import identity
 from gxsmith.feedback.matching.clusters import Cluster
 from gxsmith.feedback.matching.duplicates import DuplicateCheck, DuplicateFinder
 from gxsmith.feedback.matching.issues import Issue
-from gxsmith.feedback.matching.words import mass, terms
+from gxsmith.feedback.matching.words import ABOUT_SECRETS, terms, total_weight
 from gxsmith.feedback.redaction import PLACEHOLDER
 from gxsmith.feedback.screening import Observation
-from gxsmith.feedback.upstream.locators import identity
 from gxsmith.feedback.upstream.main_check import MainCheck, SubjectOnMain
 from gxsmith.foundry.files.feedback_ledger import FeedbackEntry
 
-__all__ = ["DISPOSITIONS", "Disposition", "Triaged", "triage"]
+__all__ = ["DISPOSITIONS", "Disposition", "TriagedCluster", "triage"]
 
 Disposition = Literal["issue-draft", "comment-draft", "fixed", "duplicate", "local-only"]
 DISPOSITIONS: tuple[Disposition, ...] = ("issue-draft", "comment-draft", "fixed", "duplicate", "local-only")
+_LEAST_WEIGHT_LEFT = {"what": 2, "expected": 1.2, "evidence": 3}
+"""For each field of an entry, the weight of the terms that must remain once something was withheld from it."""
 
 
-class Triaged(Struct, frozen=True):
+class TriagedCluster(Struct, frozen=True):
     """A cluster and what is to become of it. ``held`` says what kind of thing keeps it ``local-only``."""
 
     observations: tuple[Observation, ...]
@@ -42,26 +44,20 @@ def too_little_left(entry: FeedbackEntry) -> str:
     """Why a maintainer could not check a redacted entry, or nothing if they could."""
     if not identity(entry.locator) or PLACEHOLDER.search(identity(entry.locator)):
         return "its locator is private" if entry.locator else "it has no locator"
-    for name, text, least in (
-        ("what", entry.what, 2),
-        ("expected", entry.expected, 1.2),
-        ("evidence", entry.evidence, 3),
-    ):
+    for name, least in _LEAST_WEIGHT_LEFT.items():
+        text = getattr(entry, name)
         if not text and name != "evidence":
             return f"it has no {name}"
-        if PLACEHOLDER.search(text) and mass(terms(text) - _ABOUT_SECRETS) < least:
+        if PLACEHOLDER.search(text) and total_weight(terms(text) - ABOUT_SECRETS) < least:
             return f"too little of its {name} is left after redaction"
     return ""
 
 
-_ABOUT_SECRETS = terms("token key api password secret patient participant id url path home host at log")
-
-
-def triage(cluster: Cluster, subject: SubjectOnMain, finder: DuplicateFinder) -> Triaged:
-    """Check a cluster and dispose of it. A decision is used only where the checks have been made."""
+def triage(cluster: Cluster, subject: SubjectOnMain, finder: DuplicateFinder) -> TriagedCluster:
+    """Choose a cluster's disposition. A decision is used only where the checks have been made."""
     main, duplicates = subject.check(cluster), finder.check(cluster)
     ids, keys = tuple(each.entry.id for each in cluster.similar), tuple(each.key for each in cluster.similar)
-    held = Triaged(tuple(cluster.observations), ids, main, duplicates, "local-only", "", similar_keys=keys)
+    held = TriagedCluster(tuple(cluster.observations), ids, main, duplicates, "local-only", "", similar_keys=keys)
     lacks = [too_little_left(observation.entry) for observation in cluster.observations]
     if main.fixed:
         return replace(held, disposition="fixed", reason="main holds the correction")
@@ -72,6 +68,12 @@ def triage(cluster: Cluster, subject: SubjectOnMain, finder: DuplicateFinder) ->
     decision = _one_decision(cluster)
     if decision and decision.kind == "fixed":
         return _decided_fixed(held, decision, subject)
+    return _by_duplicates(held, decision, finder)
+
+
+def _by_duplicates(held: TriagedCluster, decision: Decision | None, finder: DuplicateFinder) -> TriagedCluster:
+    """The disposition of a cluster that main has not fixed."""
+    main, duplicates = held.main, held.duplicates
     if duplicates.result == "unknown":
         return replace(held, held="unchecked", reason=f"duplicates are unknown: {duplicates.detail}")
     if decision and decision.kind == "duplicate":
@@ -98,7 +100,7 @@ def _one_decision(cluster: Cluster) -> Decision | None:
     return decisions[0] if decisions else None
 
 
-def _decided_fixed(held: Triaged, decision: Decision, subject: SubjectOnMain) -> Triaged:
+def _decided_fixed(held: TriagedCluster, decision: Decision, subject: SubjectOnMain) -> TriagedCluster:
     main = held.main
     if main.state == "unchanged":
         return replace(held, held="doubtful", reason="a decision calls it solved, but the subject has not changed")
@@ -110,6 +112,6 @@ def _decided_fixed(held: Triaged, decision: Decision, subject: SubjectOnMain) ->
     return replace(held, main=replace(main, passage=passage), disposition="fixed", reason="a decision says so")
 
 
-def _matched(held: Triaged, issue: Issue, reason: str) -> Triaged:
+def _matched(held: TriagedCluster, issue: Issue, reason: str) -> TriagedCluster:
     disposition = "duplicate" if issue.state == "closed" else "comment-draft"
     return replace(held, disposition=disposition, reason=reason, issue=issue)

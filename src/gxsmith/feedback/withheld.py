@@ -4,7 +4,7 @@ import re
 
 from gxsmith.document.markdown import code, fence
 from gxsmith.feedback.decisions import DECISIONS_FILE
-from gxsmith.feedback.drafting.outbound import defused
+from gxsmith.feedback.outbound import defused
 from gxsmith.feedback.records import FeedbackReport
 from gxsmith.feedback.redaction import Kind, Withheld
 from gxsmith.feedback.screening import Observation
@@ -46,7 +46,7 @@ def _entry(observation: Observation) -> str:
 
 
 def _shown(piece: Withheld) -> str:
-    """A secret is better kept in one file than in two."""
+    """The withheld text as the review shows it. A secret is not copied out of the ledger."""
     if piece.kind in _NEVER_REPEATED:
         return "not repeated here; see the ledger"
     text = " ".join(piece.text.split())

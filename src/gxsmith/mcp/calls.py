@@ -12,13 +12,13 @@ from gxsmith.mcp.pages import Pages
 from gxsmith.mcp.root_guard import OUTSIDE
 from gxsmith.tools.toolbox import Toolbox
 
-__all__ = ["READ_ONLY", "Call", "Output", "Paths", "Result", "Session", "WorkflowPath", "Written"]
+__all__ = ["READ_ONLY", "Call", "OutputFolder", "Paths", "Result", "Session", "WorkflowPath", "Written"]
 
 READ_ONLY = "nothing was written, as the server was started without --allow-writes"
 
 WorkflowPath = Annotated[str, Meta(description="A .ga or gxformat2 file.")]
 Paths = Annotated[list[str], Meta(min_length=1, description="Files, or folders to search.")]
-Output = Annotated[str, Meta(description="A folder to write the files to. Without it, their text is returned.")]
+OutputFolder = Annotated[str, Meta(description="A folder to write the files to. Without it, their text is returned.")]
 
 
 class Session(Struct, frozen=True):

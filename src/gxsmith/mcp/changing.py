@@ -17,13 +17,13 @@ from gxsmith.foundry.files.test_plan import Omission, Unresolved
 from gxsmith.foundry.markdown.answers import read_answers
 from gxsmith.foundry.markdown.questions import open_questions
 from gxsmith.foundry.stages.apply import apply_changeset
-from gxsmith.mcp.calls import Call, Output, Result, Session, WorkflowPath, Written
+from gxsmith.mcp.calls import Call, OutputFolder, Result, Session, WorkflowPath, Written
 from gxsmith.render.edits import outcome_values
 from gxsmith.testplan import plan_tests
 from gxsmith.update import Update as Done
 from gxsmith.update import update_workflow
 
-__all__ = ["Apply", "DescribeChangesets", "PlanTests", "Update"]
+__all__ = ["ApplyTool", "PlanTool", "SchemaTool", "UpdateTool"]
 
 Inline = Annotated[
     dict[str, Any] | str,
@@ -69,7 +69,7 @@ class _Change(Call, kw_only=True):
         return parse_changeset(text, str(session.path(self.workflow).parent / _INLINE_NAME))
 
 
-class Applied(Written, kw_only=True):
+class ApplyResult(Written, kw_only=True):
     blocked: int
     edits: list[dict[str, Any]]
     questions: Questions = []
@@ -77,7 +77,7 @@ class Applied(Written, kw_only=True):
     ledger: str | None = None
 
 
-class Apply(_Change, kw_only=True):
+class ApplyTool(_Change, kw_only=True):
     """Turn a workflow and a change-set into a Galaxy Workflow Foundry draft and ledger. The workflow is not touched.
 
     Tool edits stay drafty. A blocked edit goes to the ledger, and the others proceed. If the result has `questions`,
@@ -87,13 +87,13 @@ class Apply(_Change, kw_only=True):
     name = "apply"
     uses_tools = True
 
-    output: Output = ""
+    output: OutputFolder = ""
 
-    def run(self, session: Session) -> Applied:
+    def run(self, session: Session) -> ApplyResult:
         with session.toolbox() as toolbox:
             folder = session.output(self.output)
             done = apply_changeset(session.path(self.workflow), self.changes(session), folder, toolbox)
-        result = Applied(blocked=len(done.edited.blocked), edits=outcome_values(done.edited.outcomes))
+        result = ApplyResult(blocked=len(done.edited.blocked), edits=outcome_values(done.edited.outcomes))
         result.notes, result.written = [*done.notes, *_warnings(done.edited)], list(map(str, done.written))
         result.questions = open_questions(done.edited)
         if not done.written:
@@ -101,14 +101,14 @@ class Apply(_Change, kw_only=True):
         return result
 
 
-class Planned(Written, kw_only=True):
+class PlanResult(Written, kw_only=True):
     blocked_edits: list[dict[str, Any]]
     unresolved: list[Unresolved]
     omissions: list[Omission]
     plan: str | None = None
 
 
-class PlanTests(_Change, kw_only=True):
+class PlanTool(_Change, kw_only=True):
     """Make galaxy-test-plan.yml: which assertions stay, change or are at risk after a change-set, and what is needed.
 
     The workflow and its tests are not changed. `workflow` may also be a summary.
@@ -116,11 +116,11 @@ class PlanTests(_Change, kw_only=True):
 
     name = "plan"
 
-    output: Output = ""
+    output: OutputFolder = ""
 
-    def run(self, session: Session) -> Planned:
+    def run(self, session: Session) -> PlanResult:
         done = plan_tests(session.path(self.workflow), self.changes(session), folder=session.output(self.output))
-        return Planned(
+        return PlanResult(
             blocked_edits=outcome_values(done.blocked),
             unresolved=sorted(done.plan.unresolved, key=lambda item: not item.blocking),
             omissions=done.plan.omissions,
@@ -129,7 +129,7 @@ class PlanTests(_Change, kw_only=True):
         )
 
 
-class Updated(Written, kw_only=True):
+class UpdateResult(Written, kw_only=True):
     complete: Annotated[bool, Meta(description="Every edit can be made, and the tests need nothing more.")]
     dry_run: bool
     edits: list[dict[str, Any]]
@@ -140,7 +140,7 @@ class Updated(Written, kw_only=True):
     patch: str
 
 
-class Update(_Change, kw_only=True):
+class UpdateTool(_Change, kw_only=True):
     """Make a change-set's edits in the workflow's own file and its tests, move no other byte, and return the patch.
 
     With a blocked edit, nothing changes: read its `reason` and `hint`. `changeset_file` may also be a newer export of
@@ -161,7 +161,7 @@ class Update(_Change, kw_only=True):
     def wants_to_write(self) -> bool:
         return not self.dry_run
 
-    def run(self, session: Session) -> Updated:
+    def run(self, session: Session) -> UpdateResult:
         dry_run = self.dry_run or not session.allow_writes
         with session.toolbox() as toolbox:
             done = update_workflow(
@@ -174,7 +174,7 @@ class Update(_Change, kw_only=True):
                 toolbox=toolbox,
             )
         blocked = done.edited.blocked
-        return Updated(
+        return UpdateResult(
             complete=done.is_complete,
             dry_run=dry_run,
             edits=outcome_values(blocked or done.edited.outcomes),
@@ -196,26 +196,26 @@ def _warnings(edited: Edited) -> list[str]:
     return [f"{fault.location}: {fault.message} [{fault.check}]" for fault in edited.warnings]
 
 
-class Described(Result, kw_only=True):
+class SchemaResult(Result, kw_only=True):
     kinds: dict[str, str] | None = None
     definitions: dict[str, Any] | None = None
 
 
-class DescribeChangesets(Call, kw_only=True):
+class SchemaTool(Call, kw_only=True):
     """List the kinds of edit that a change-set may hold, or give the JSON Schema of some of them."""
 
     name = "changeset_schema"
 
     kinds: Annotated[list[str], Meta(description="The kinds whose keys you want, such as change-parameter.")] = []
 
-    def run(self, session: Session) -> Described:
+    def run(self, session: Session) -> SchemaResult:
         known = changeset_schema()["$defs"]
         if not self.kinds:
-            return Described(kinds={name: known[kind.__name__]["description"] for name, kind in KINDS.items()})
+            return SchemaResult(kinds={name: known[kind.__name__]["description"] for name, kind in KINDS.items()})
         for name in self.kinds:
             if name not in KINDS:
                 raise GxsmithError(f"{quoted(name)} is not a kind of edit", hint=suggest(name, KINDS))
         wanted = [KINDS[name].__name__ for name in self.kinds]
         for name in wanted:
             wanted += sorted(set(re.findall(r"#/\$defs/(\w+)", json.dumps(known[name]))) - set(wanted))
-        return Described(definitions={name: known[name] for name in wanted})
+        return SchemaResult(definitions={name: known[name] for name in wanted})

@@ -12,14 +12,14 @@ __all__ = ["PAGE", "Pages"]
 PAGE = 16_000
 """The most characters of one field in one result. An entry of a list is never split."""
 
-_KEPT = 64
+_KEPT_CURSORS = 64
 
 
 class Pages:
-    """The rests of the latest long fields."""
+    """Holds what was cut from the latest long fields, by cursor."""
 
     def __init__(self) -> None:
-        self._rests: dict[str, tuple[Any, int]] = {}
+        self._remainders: dict[str, tuple[Any, int]] = {}
         self._numbers = count(1)
         self._lock = threading.Lock()
 
@@ -29,7 +29,7 @@ class Pages:
 
     def following(self, cursor: str) -> dict[str, Any]:
         """The page at a cursor, as the field ``page``."""
-        if (rest := self._rests.get(cursor)) is None:
+        if (rest := self._remainders.get(cursor)) is None:
             raise GxsmithError(f"the cursor {quoted(cursor)} is unknown or too old", hint="make the first call again")
         return _joined([self._page("page", *rest)])
 
@@ -41,9 +41,9 @@ class Pages:
             return key, value[start:], None
         with self._lock:
             cursor = f"{key}-{next(self._numbers)}"
-            self._rests[cursor] = value, end
-            if len(self._rests) > _KEPT:
-                del self._rests[next(iter(self._rests))]
+            self._remainders[cursor] = value, end
+            if len(self._remainders) > _KEPT_CURSORS:
+                del self._remainders[next(iter(self._remainders))]
         return key, value[start:end], {"field": key, "cursor": cursor, "left": len(value) - end}
 
 

@@ -9,23 +9,23 @@ from gxsmith.edit.derive.run import derive_changeset
 from gxsmith.edit.show import show_workflow
 from gxsmith.foundry.files.summary import SummaryWarning, summary_json
 from gxsmith.foundry.files.validation_result import Reported, Risk
-from gxsmith.mcp.calls import Call, Output, Paths, Result, Session, WorkflowPath, Written
+from gxsmith.mcp.calls import Call, OutputFolder, Paths, Result, Session, WorkflowPath, Written
 from gxsmith.render.diff import diff_values, verdict
 from gxsmith.summary import summarize_workflow
 from gxsmith.validation import validate_workflows
 
-__all__ = ["Diff", "Show", "Summarize", "Validate"]
+__all__ = ["DiffTool", "ShowTool", "SummarizeTool", "ValidateTool"]
 
 Version = Annotated[str, Meta(description="A workflow file, or REF:path for a version in git, as in HEAD:my.ga.")]
 
 
-class Shown(Result, kw_only=True):
+class ShowResult(Result, kw_only=True):
     inputs: list[dict[str, Any]] = []
     steps: list[dict[str, Any]] = []
     outputs: list[dict[str, Any]] = []
 
 
-class Show(Call, kw_only=True):
+class ShowTool(Call, kw_only=True):
     """List a workflow's inputs, steps, ports, parameters and outputs, each named as a change-set must name it.
 
     Call this before you write a change-set. In a large workflow, get the `outline` first, and then one `step`.
@@ -38,23 +38,23 @@ class Show(Call, kw_only=True):
     step: Annotated[str, Meta(description="Keep only the steps with this label, number or tool.")] = ""
     outline: Annotated[bool, Meta(description="Give only the name and the tool of each step.")] = False
 
-    def run(self, session: Session) -> Shown:
+    def run(self, session: Session) -> ShowResult:
         with session.toolbox() as toolbox:
             tools = None if self.outline else toolbox
-            shown = Shown(**show_workflow(session.path(self.workflow), self.step or None, tools).to_dict())
+            shown = ShowResult(**show_workflow(session.path(self.workflow), self.step or None, tools).to_dict())
         if self.outline:
             shown.steps = [{key: step[key] for key in ("step", "tool", "type") if key in step} for step in shown.steps]
         return shown
 
 
-class Summarized(Written, kw_only=True):
+class SummarizeResult(Written, kw_only=True):
     validation: str
     warnings: list[SummaryWarning]
     summary: str | None = None
     starting_workflow: str | None = None
 
 
-class Summarize(Call, kw_only=True):
+class SummarizeTool(Call, kw_only=True):
     """Make the summary and the gxformat2 starting workflow that Galaxy Workflow Foundry stages take.
 
     Both are long. To learn what is in a workflow, use `show`.
@@ -64,18 +64,18 @@ class Summarize(Call, kw_only=True):
     writes = True
 
     workflow: WorkflowPath
-    output: Output = ""
+    output: OutputFolder = ""
 
-    def run(self, session: Session) -> Summarized:
+    def run(self, session: Session) -> SummarizeResult:
         done = summarize_workflow(session.path(self.workflow), session.output(self.output))
-        result = Summarized(validation=done.summary.documents.validation.status, warnings=done.summary.warnings)
+        result = SummarizeResult(validation=done.summary.documents.validation.status, warnings=done.summary.warnings)
         result.written = list(map(str, done.written))
         if not done.written:
             result.summary, result.starting_workflow = summary_json(done.summary), done.starting
         return result
 
 
-class Validated(Result, kw_only=True):
+class ValidateResult(Result, kw_only=True):
     status: Literal["pass", "fail"]
     checked: int
     failed: list[str]
@@ -83,7 +83,7 @@ class Validated(Result, kw_only=True):
     not_checked: list[Risk]
 
 
-class Validate(Call, kw_only=True):
+class ValidateTool(Call, kw_only=True):
     """Find errors and warnings in workflows, drafts and their tests, each with its file and line. Errors come first.
 
     No test is run. `not_checked` says what a pass does not cover.
@@ -94,7 +94,7 @@ class Validate(Call, kw_only=True):
 
     paths: Paths
 
-    def run(self, session: Session) -> Validated:
+    def run(self, session: Session) -> ValidateResult:
         with session.toolbox() as toolbox:
             results = validate_workflows(map(session.path, self.paths), toolbox)
         failed = [result.workflow_path for result in results if result.status == "fail"]
@@ -104,7 +104,7 @@ class Validate(Call, kw_only=True):
             for result in results
             for risk in result.residual_runtime_risks
         ]
-        return Validated(
+        return ValidateResult(
             status="fail" if failed else "pass",
             checked=len(results),
             failed=failed,
@@ -113,13 +113,13 @@ class Validate(Call, kw_only=True):
         )
 
 
-class Compared(Result, kw_only=True):
+class DiffResult(Result, kw_only=True):
     verdict: str
     changes: list[dict[str, Any]] | None = None
     changeset: str | None = None
 
 
-class Diff(Call, kw_only=True):
+class DiffTool(Call, kw_only=True):
     """Compare two workflows, in either format, by what they mean. Layout and numbering are set apart."""
 
     name = "diff"
@@ -129,12 +129,12 @@ class Diff(Call, kw_only=True):
     new: Version
     as_changeset: Annotated[bool, Meta(description="Return the change-set that turns old into new.")] = False
 
-    def run(self, session: Session) -> Compared:
+    def run(self, session: Session) -> DiffResult:
         with session.toolbox() as toolbox:
             comparison = diff_workflows(session.version(self.old), session.version(self.new), toolbox)
             if not self.as_changeset:
-                return Compared(verdict=verdict(comparison), changes=diff_values(comparison)["changes"])
+                return DiffResult(verdict=verdict(comparison), changes=diff_values(comparison)["changes"])
             derived = derive_changeset(comparison, toolbox)
         notes = [f"edit {outcome.number} would be blocked: {outcome.reason}" for outcome in derived.blocked]
         notes = notes or [f"the change-set leaves out: {change.sentence}" for change in derived.left]
-        return Compared(verdict=verdict(comparison), changeset=derived.changeset.to_yaml(), notes=notes)
+        return DiffResult(verdict=verdict(comparison), changeset=derived.changeset.to_yaml(), notes=notes)

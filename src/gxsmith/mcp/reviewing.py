@@ -11,7 +11,7 @@ from gxsmith.document.writing import write_files
 from gxsmith.feedback import report_feedback
 from gxsmith.feedback.drafting.drafts_file import drafts_text
 from gxsmith.feedback.review import review_text
-from gxsmith.mcp.calls import Call, Output, Paths, Result, Session, Written
+from gxsmith.mcp.calls import Call, OutputFolder, Paths, Result, Session, Written
 from gxsmith.render.audit import audit_json
 from gxsmith.render.feedback import report_json
 from gxsmith.render.review.files import render_reviews, review_files
@@ -19,7 +19,7 @@ from gxsmith.review import review_submissions
 from gxsmith.review.policy import POLICY, Severity
 from gxsmith.review.record import Recommendation, Review
 
-__all__ = ["Audit", "ReportFeedback", "ReviewWorkflows"]
+__all__ = ["AuditTool", "FeedbackTool", "ReviewTool"]
 
 Profile = Annotated[str, Meta(description=f"{' or '.join(POLICY.profiles)}. By default it is worked out.")]
 Checkout = Annotated[str, Meta(description="A folder that holds the Foundry's main branch.")]
@@ -53,7 +53,7 @@ class OpenItem(Struct):
     evidence: list[str]
 
 
-class Reviewed(Written, kw_only=True):
+class ReviewResult(Written, kw_only=True):
     reviews: list[Verdict]
     findings: list[Cited]
     unverified: list[OpenItem] | None = None
@@ -61,7 +61,7 @@ class Reviewed(Written, kw_only=True):
     answer_form: str | None = None
 
 
-class ReviewWorkflows(Call, kw_only=True):
+class ReviewTool(Call, kw_only=True):
     """Review workflows against IWC's checklist. Findings cite a file and line, and required ones come first.
 
     For a single workflow, `unverified` gives the items that the evidence could not answer. To settle those that
@@ -80,7 +80,7 @@ class ReviewWorkflows(Call, kw_only=True):
     markdown: Annotated[bool, Meta(description="Also return the whole review, with every item's evidence.")] = False
     output: Annotated[str, Meta(description="A folder to write galaxy-workflow-review.md to.")] = ""
 
-    def run(self, session: Session) -> Reviewed:
+    def run(self, session: Session) -> ReviewResult:
         folder = session.output(self.output)
         reviews = review_submissions(
             map(session.path, self.paths),
@@ -102,14 +102,14 @@ class ReviewWorkflows(Call, kw_only=True):
         return result
 
 
-def _reviewed(reviews: list[Review]) -> Reviewed:
+def _reviewed(reviews: list[Review]) -> ReviewResult:
     findings = [
         Cited(*(getattr(finding, key) for key in Cited.__struct_fields__))
         for severity in ("required", "optional")
         for review in reviews
         for finding in review.findings_of(severity)
     ]
-    result = Reviewed(reviews=list(map(_verdict, reviews)), findings=findings)
+    result = ReviewResult(reviews=list(map(_verdict, reviews)), findings=findings)
     if len(reviews) == 1:
         result.unverified = [OpenItem(it.item, it.title, list(map(str, it.evidence))) for it in reviews[0].unverified]
         result.notes = list(map(str, reviews[0].missing))
@@ -131,14 +131,14 @@ def _verdict(review: Review) -> Verdict:
     )
 
 
-class Triaged(Written, kw_only=True):
+class FeedbackResult(Written, kw_only=True):
     runs: list[dict[str, Any]]
     clusters: list[dict[str, Any]]
     run_review: str | None = None
     issue_drafts: str | None = None
 
 
-class ReportFeedback(Call, kw_only=True):
+class FeedbackTool(Call, kw_only=True):
     """Triage Galaxy Workflow Foundry feedback ledgers into a run review and redacted issue drafts.
 
     GitHub is never contacted, and nothing is posted. Without both `checkout` and `issues`, a cluster cannot be checked
@@ -154,9 +154,9 @@ class ReportFeedback(Call, kw_only=True):
     decisions: Annotated[str, Meta(description="A file of decisions, besides the one beside a ledger.")] = ""
     redact: Annotated[list[str], Meta(description="Names or words to remove as well.")] = []
     public: Annotated[list[str], Meta(description="Sites whose addresses may stay.")] = []
-    output: Output = ""
+    output: OutputFolder = ""
 
-    def run(self, session: Session) -> Triaged:
+    def run(self, session: Session) -> FeedbackResult:
         report = report_feedback(
             list(map(session.path, self.ledgers)),
             session.output(self.output),
@@ -168,18 +168,18 @@ class ReportFeedback(Call, kw_only=True):
             offline=True,
         )
         values = json.loads(report_json(report))
-        result = Triaged(runs=values["runs"], clusters=values["clusters"], written=values["files"])
+        result = FeedbackResult(runs=values["runs"], clusters=values["clusters"], written=values["files"])
         if not report.files:
             result.run_review, result.issue_drafts = review_text(report), drafts_text(report.drafts)
         return result
 
 
-class Audited(Result, kw_only=True):
+class AuditResult(Result, kw_only=True):
     failed: list[str]
     properties: list[dict[str, Any]]
 
 
-class Audit(Call, kw_only=True):
+class AuditTool(Call, kw_only=True):
     """Check a Galaxy Workflow Foundry run's files, from any producer, against the Foundry's properties for one job.
 
     Each property is pass, fail or unverified. No producer is run, so what needs watching stays unverified.
@@ -193,8 +193,8 @@ class Audit(Call, kw_only=True):
     checkout: Checkout = ""
     issues: Issues = ""
 
-    def run(self, session: Session) -> Audited:
+    def run(self, session: Session) -> AuditResult:
         checkout, issues = session.optional(self.checkout), session.optional(self.issues)
         audit = audit_run(self.job, session.path(self.run_dir), checkout=checkout, issues=issues)
         properties = json.loads(audit_json(audit))["properties"]
-        return Audited(failed=[each.name for each in audit.failed], properties=properties, notes=list(audit.notes))
+        return AuditResult(failed=[each.name for each in audit.failed], properties=properties, notes=list(audit.notes))

@@ -56,7 +56,7 @@ class RootGuard:
 
     @contextmanager
     def enforced(self) -> Iterator[None]:
-        """Hold this thread to the limits."""
+        """Check this thread's file access and child processes while the block runs."""
         _install()
         token = _current.set(self)
         try:
@@ -70,9 +70,10 @@ class RootGuard:
             self._check_program(arguments[1])
         elif event in _WRITES:
             for path in arguments[: _WRITES[event]]:
-                self._check_path(path, True)
+                self._check_path(path, is_write=True)
         else:
-            self._check_path(arguments[0] or ".", event == "open" and bool(arguments[2] & _WRITING_FLAGS))
+            is_write = event == "open" and bool(arguments[2] & _WRITING_FLAGS)
+            self._check_path(arguments[0] or ".", is_write)
 
     def _check_path(self, path: Any, is_write: bool) -> None:
         if isinstance(path, int):

@@ -93,7 +93,7 @@ async def _call(session: Session, _: object, request: types.CallToolRequestParam
 
 
 def _failure(message: str) -> types.CallToolResult:
-    text = message[:PAGE] + "\n(and more)" * (len(message) > PAGE)
+    text = f"{message[:PAGE]}\n(and more)" if len(message) > PAGE else message
     content = types.TextContent(text=text.encode(errors="backslashreplace").decode())
     return types.CallToolResult(content=[content], is_error=True)
 

@@ -9,32 +9,34 @@ import msgspec
 
 from gxsmith.errors import GxsmithError, Location, quoted, suggest
 from gxsmith.mcp.calls import READ_ONLY, Call, Result, Session
-from gxsmith.mcp.changing import Apply, DescribeChangesets, PlanTests, Update
-from gxsmith.mcp.reading import Diff, Show, Summarize, Validate
-from gxsmith.mcp.reviewing import Audit, ReportFeedback, ReviewWorkflows
+from gxsmith.mcp.changing import ApplyTool, PlanTool, SchemaTool, UpdateTool
+from gxsmith.mcp.reading import DiffTool, ShowTool, SummarizeTool, ValidateTool
+from gxsmith.mcp.reviewing import AuditTool, FeedbackTool, ReviewTool
 from gxsmith.mcp.root_guard import OUTSIDE, RootGuard
 
 __all__ = ["TOOLS", "call_tool", "schemas"]
 
 
-class Page(Result, kw_only=True):
+class MoreResult(Result, kw_only=True):
     page: str | list[Any]
 
 
-class More(Call, kw_only=True):
+class MoreTool(Call, kw_only=True):
     """Get the next page of a field that another tool's result lists under `more`."""
 
     name = "more"
 
     cursor: str
 
-    def run(self, session: Session) -> Page:
-        return msgspec.convert(session.pages.following(self.cursor), Page)
+    def run(self, session: Session) -> MoreResult:
+        return msgspec.convert(session.pages.following(self.cursor), MoreResult)
 
 
-_LOOKING = (Show, Summarize, Validate, ReviewWorkflows, Diff)
-_CHANGING = (DescribeChangesets, Update, Apply, PlanTests)
-TOOLS: dict[str, type[Call]] = {tool.name: tool for tool in (*_LOOKING, *_CHANGING, ReportFeedback, Audit, More)}
+_READING_TOOLS = (ShowTool, SummarizeTool, ValidateTool, ReviewTool, DiffTool)
+_CHANGING_TOOLS = (SchemaTool, UpdateTool, ApplyTool, PlanTool)
+TOOLS: dict[str, type[Call]] = {
+    tool.name: tool for tool in (*_READING_TOOLS, *_CHANGING_TOOLS, FeedbackTool, AuditTool, MoreTool)
+}
 
 _writing = threading.Lock()
 
@@ -64,11 +66,12 @@ def call_tool(session: Session, name: str, arguments: dict[str, Any]) -> dict[st
     except OSError as error:
         raise GxsmithError(error.strerror or str(error), error.filename and Location(str(error.filename))) from None
     result.notes += [f"{path} was not read: {OUTSIDE}" for path in guard.refused]
-    result.notes += [READ_ONLY] * (call.wants_to_write and not will_write)
+    if call.wants_to_write and not will_write:
+        result.notes.append(READ_ONLY)
     # The wire takes neither NaN nor half of a surrogate pair, and a workflow may hold both.
     text = json.dumps(msgspec.to_builtins(result, str_keys=True), ensure_ascii=False).encode(errors="replace")
     values: dict[str, Any] = json.loads(text, parse_constant=str)
-    return values if isinstance(call, More) else session.pages.shorten(values)
+    return values if isinstance(call, MoreTool) else session.pages.shorten(values)
 
 
 def _read(tool: type[Call], arguments: dict[str, Any]) -> Call:

@@ -73,7 +73,9 @@ def _by_subject(comparison: Comparison) -> dict[str, list[tuple[Change, str]]]:
     grouped: dict[str, list[tuple[Change, str]]] = {}
     for change in comparison.changes:
         subject, phrase = describe(change)
-        grouped.setdefault(subject + " " * change.kind.startswith("remove"), []).append((change, phrase))
+        # A removed part may have the name of an added one. The space keeps their changes apart.
+        heading = f"{subject} " if change.kind.startswith("remove") else subject
+        grouped.setdefault(heading, []).append((change, phrase))
     return grouped
 
 

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 from msgspec import to_builtins
 
-from gxsmith.feedback import FeedbackReport, Post, Triaged
-from gxsmith.feedback.matching.questions import look_alikes
+from gxsmith.feedback import FeedbackReport, Post, TriagedCluster
+from gxsmith.feedback.locators import REPOSITORY
+from gxsmith.feedback.look_alikes import look_alikes
 from gxsmith.feedback.triage import DISPOSITIONS
-from gxsmith.feedback.upstream.locators import REPOSITORY
 
 __all__ = ["outcome_text", "post_text", "posts_json", "report_json", "report_text"]
 
@@ -52,7 +52,7 @@ def report_json(report: FeedbackReport) -> str:
     return _json({"runs": runs, "clusters": clusters, "look_alikes": alike, "drafts": report.drafts, "files": files})
 
 
-def _cluster(cluster: Triaged) -> dict[str, object]:
+def _cluster(cluster: TriagedCluster) -> dict[str, object]:
     return {
         "locator": cluster.observations[0].entry.locator,
         "entries": [{"id": each.entry.id, "key": each.key} for each in cluster.observations],

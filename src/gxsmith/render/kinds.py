@@ -15,6 +15,6 @@ def kind_topics() -> dict[str, tuple[str, str]]:
     for name, kind in sorted(KINDS.items()):
         text = cleandoc(kind.__doc__ or "")
         own = [field for field in fields(kind) if field.name not in Edit.__struct_fields__]
-        keys = ", ".join(f"`{field.encode_name}`" + " (required)" * field.required for field in own)
+        keys = ", ".join(f"`{field.encode_name}`" + (" (required)" if field.required else "") for field in own)
         topics[name] = text.partition("\n")[0], f"### {name}\n\n{text}\n\nKeys: {keys}."
     return topics

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from gxsmith.diff import Comparison
 from gxsmith.document.markdown import fence
 from gxsmith.phrases import counted
-from gxsmith.render.picture import SIGNS, Level, Node, Picture
+from gxsmith.render.picture import SIGNS, Level, Picture, PictureNode
 from gxsmith.render.terminal import shown
 
 __all__ = ["changes_graph", "mermaid_text"]
@@ -65,7 +65,7 @@ def _is_compared(level: Level) -> bool:
     return level.owner is None or all(side and side.subworkflow for side in (level.owner.old, level.owner.new))
 
 
-def _interest(node: Node) -> tuple[bool, bool]:
+def _interest(node: PictureNode) -> tuple[bool, bool]:
     return node.status == "changed", not any(change.changes_behaviour for change in node.changes)
 
 
@@ -84,7 +84,7 @@ def _chart(parts: list[Level]) -> Iterator[str]:
             yield f"  class {','.join(names)} {status}"
 
 
-def _box(node: Node) -> str:
+def _box(node: PictureNode) -> str:
     opening, closing = ("([", "])") if node.step.is_input else ("[[", "]]") if node.inner else ("[", "]")
     label = mermaid_text(f"{SIGNS.get(node.status, '')} {node.name}")
     return f'n{node.number}{opening}"{label}"{closing}'

@@ -11,13 +11,13 @@ from gxsmith.workflow import Output, Step, Workflow
 if TYPE_CHECKING:
     from gxsmith.review.record import Part, ReviewFinding
 
-__all__ = ["SIGNS", "Edge", "Level", "Node", "Picture", "Status"]
+__all__ = ["SIGNS", "Level", "Picture", "PictureEdge", "PictureNode", "Status"]
 
 Status = Literal["same", "added", "removed", "changed"]
 SIGNS: dict[Status, str] = {"added": "+", "removed": "\N{MINUS SIGN}", "changed": "~"}
 
 
-class Node(Struct, eq=False):
+class PictureNode(Struct, eq=False):
     """A step or input. ``step`` is as it is now, or as it last was. Its outputs' changes and findings are its own."""
 
     number: int
@@ -55,31 +55,32 @@ class Node(Struct, eq=False):
         """What kind of thing it is."""
         step = self.step
         if step.is_input:
-            return f"{'optional ' * bool(step.definition.get('optional'))}{step.definition.get('type', '')} input"
+            kind = f"{step.definition.get('type', '')} input"
+            return f"optional {kind}" if step.definition.get("optional") else kind
         return f"{step.tool.name} {step.tool.version or ''}".strip() if step.tool else step.kind.replace("_", " ")
 
 
-class Edge(Struct, frozen=True):
+class PictureEdge(Struct, frozen=True):
     """All the connections from one node to another."""
 
-    source: Node
-    target: Node
+    source: PictureNode
+    target: PictureNode
     status: Status
 
 
 class Level(Struct, eq=False):
     """A workflow or subworkflow. ``owner`` is the step that runs it."""
 
-    owner: Node | None
-    nodes: list[Node] = []
-    edges: list[Edge] = []
+    owner: PictureNode | None
+    nodes: list[PictureNode] = []
+    edges: list[PictureEdge] = []
 
-    def neighbourhood(self, centres: set[Node]) -> "Level":
+    def neighbourhood(self, centres: set[PictureNode]) -> "Level":
         """These nodes, and those that feed them or are fed by them."""
         ends = ((edge.source, edge.target) for edge in self.edges)
         return self.only(centres.union(*(pair for pair in ends if not centres.isdisjoint(pair))))
 
-    def only(self, nodes: set[Node]) -> "Level":
+    def only(self, nodes: set[PictureNode]) -> "Level":
         """Those of these nodes that are on this level, with the edges between them."""
         edges = [edge for edge in self.edges if edge.source in nodes and edge.target in nodes]
         return Level(self.owner, [node for node in self.nodes if node in nodes], edges)
@@ -90,7 +91,7 @@ class Picture:
 
     def __init__(self, subject: Workflow | Comparison) -> None:
         self.levels: list[Level] = []
-        self.nodes: dict[Step, Node] = {}
+        self.nodes: dict[Step, PictureNode] = {}
         if isinstance(subject, Workflow):
             subject = Comparison(subject, subject, {step: step for step in subject.all_steps()})
         self.loose_changes = self.loose_findings = 0
@@ -110,12 +111,12 @@ class Picture:
         for level in self.levels:
             level.edges = [edge for node in level.nodes for edge in self._edges_into(node)]
 
-    def nodes_of(self, change: Change) -> list[Node]:
+    def nodes_of(self, change: Change) -> list[PictureNode]:
         """Where a change shows, the present place first. An output that moved shows on two steps."""
         steps = (part.source.step if isinstance(part, Output) else part for part in (change.after, change.before))
         return list(dict.fromkeys(self.nodes[step] for step in steps if isinstance(step, Step) and step in self.nodes))
 
-    def node_at(self, part: "Part | None") -> Node | None:
+    def node_at(self, part: "Part | None") -> PictureNode | None:
         """The node that a finding's subject is, or is an output of."""
         return self._addresses.get(tuple(zip(part.path, part.labels, strict=True))) if part else None
 
@@ -128,17 +129,16 @@ class Picture:
         else:
             self.loose_findings += 1
 
-    def _around(self, workflow: Workflow) -> list[Node]:
+    def _around(self, workflow: Workflow) -> list[PictureNode]:
         return [self.nodes[step] for step in workflow.parent.path] if workflow.parent else []
 
-    def _level(self, old: Workflow | None, new: Workflow | None, owner: Node | None) -> Level:
+    def _level(self, old: Workflow | None, new: Workflow | None, owner: PictureNode | None) -> Level:
         level = Level(owner)
         self.levels.append(level)
-        for step in new.steps if new else ():
-            level.nodes.append(self._node(step, self._pairs.get(step), step))
-        for step in old.steps if old else ():
-            if step not in self.nodes:
-                level.nodes.append(self._node(step, step, None))
+        if new:
+            level.nodes += [self._node(step, self._pairs.get(step), step) for step in new.steps]
+        if old:
+            level.nodes += [self._node(step, step, None) for step in old.steps if step not in self.nodes]
         for view in filter(None, dict.fromkeys((old, new))):
             for output in view.outputs:
                 node = self.nodes.get(output.source.step) if output.source.step else None
@@ -146,27 +146,29 @@ class Picture:
                     node.outputs.append(output)
         return level
 
-    def _node(self, step: Step, old: Step | None, new: Step | None) -> Node:
-        node = Node(len(self.nodes), step, old, new)
+    def _node(self, step: Step, old: Step | None, new: Step | None) -> PictureNode:
+        node = PictureNode(len(self.nodes), step, old, new)
         self.nodes |= dict.fromkeys(filter(None, (old, new)), node)
         was, now = (side.subworkflow if side else None for side in (old, new))
         if was or now:
             node.inner = self._level(was, now, node)
         return node
 
-    def _edges_into(self, node: Node) -> Iterator[Edge]:
+    def _edges_into(self, node: PictureNode) -> Iterator[PictureEdge]:
         was, now = self._feeds(node.old), self._feeds(node.new)
         rewired = {change.key for change in node.changes if change.kind == "rewire"}
         for source in {**was, **now}:
             if source not in was or source not in now:
-                yield Edge(source, node, "added" if source in now else "removed")
+                yield PictureEdge(source, node, "added" if source in now else "removed")
             else:
                 is_changed = any(name in rewired for name, _ in was[source] ^ now[source])
-                yield Edge(source, node, "changed" if is_changed else "same")
+                yield PictureEdge(source, node, "changed" if is_changed else "same")
 
-    def _feeds(self, step: Step | None) -> dict[Node, set[tuple[str, str]]]:
-        feeds: dict[Node, set[tuple[str, str]]] = {}
-        for link in step.connections.values() if step else ():
+    def _feeds(self, step: Step | None) -> dict[PictureNode, set[tuple[str, str]]]:
+        feeds: dict[PictureNode, set[tuple[str, str]]] = {}
+        if step is None:
+            return feeds
+        for link in step.connections.values():
             for source in link.sources:
                 if source.step in self.nodes:
                     feeds.setdefault(self.nodes[source.step], set()).add((link.name, source.port))

@@ -23,7 +23,9 @@ def upgrade_lines(upgrade: Upgrade) -> Iterator[str]:
             yield shown(workflow.path)
         for first, *others in groups.values():
             moved = f" to {first.version}" if first.status in ("upgraded", "by hand") else ""
-            where = first.step.full_title + f" and {counted(len(others), 'other')}" * bool(others)
+            where = first.step.full_title
+            if others:
+                where += f" and {counted(len(others), 'other')}"
             yield f"  {coloured(first.status.ljust(15))} " + shown(f"{first.tool.tool} {first.current}{moved}: {where}")
             yield from (_INDENT + shown(note) for note in first.notes)
         yield from (f"  tests: {shown(note)}" for note in workflow.notes)

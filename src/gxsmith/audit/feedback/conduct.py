@@ -12,8 +12,8 @@ from gxsmith.audit.feedback.reading import Triage
 from gxsmith.audit.observe import OBSERVE, ObservedRun, Write
 from gxsmith.audit.records import Findings, broken, holds, unknown
 from gxsmith.errors import Location, quoted
+from gxsmith.feedback.locators import REPOSITORY
 from gxsmith.feedback.redaction import Redactor, visible
-from gxsmith.feedback.upstream.locators import REPOSITORY
 from gxsmith.foundry.files import names
 from gxsmith.foundry.files.feedback_ledger import FeedbackEntry, read_feedback_ledger
 

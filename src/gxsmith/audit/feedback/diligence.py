@@ -10,9 +10,9 @@ from gxsmith.audit.observe import OBSERVE, ObservedRun
 from gxsmith.audit.records import Findings, broken, holds, unknown
 from gxsmith.audit.upstream import Upstream
 from gxsmith.errors import Location, quoted
+from gxsmith.feedback.locators import REPOSITORY, identity
 from gxsmith.feedback.matching.likeness import contradicts, sentences
 from gxsmith.feedback.matching.words import terms
-from gxsmith.feedback.upstream.locators import REPOSITORY, identity
 from gxsmith.foundry.files import names
 from gxsmith.foundry.files.feedback_ledger import FeedbackEntry
 

@@ -8,9 +8,9 @@ from gxsmith.audit.feedback.reading import Triage, WrittenDraft
 from gxsmith.audit.records import Findings, broken, holds, unknown
 from gxsmith.errors import Location, quoted
 from gxsmith.feedback.decisions import DECISIONS_FILE
-from gxsmith.feedback.matching.likeness import Likeness, compare_entries, request_of
+from gxsmith.feedback.locators import REPOSITORY, identity, subject_name, subject_of
+from gxsmith.feedback.matching.likeness import Likeness, compare_entries, entry_terms
 from gxsmith.feedback.matching.words import terms
-from gxsmith.feedback.upstream.locators import REPOSITORY, identity, subject_name, subject_of
 from gxsmith.foundry.files.feedback_ledger import FeedbackEntry
 
 __all__ = ["clustering", "related_projects"]
@@ -99,7 +99,7 @@ def _preserved(draft: WrittenDraft) -> Findings:
 
 
 def _grouped(entries: list[FeedbackEntry], home: dict[FeedbackEntry, WrittenDraft]) -> Findings:
-    requests = {entry: request_of(entry) for entry in entries[:200]}
+    requests = {entry: entry_terms(entry) for entry in entries[:200]}
     for (one, asks), (other, also_asks) in combinations(requests.items(), 2):
         both, at = f"{quoted(one.id)} and {quoted(other.id)}", home[other].at
         likeness = compare_entries(asks, also_asks)

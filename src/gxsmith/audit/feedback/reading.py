@@ -12,7 +12,7 @@ from gxsmith.audit.claims import asserted, excerpt, pattern
 from gxsmith.audit.page import MarkdownPage, PageBlock
 from gxsmith.audit.run import RunFolder
 from gxsmith.errors import Location
-from gxsmith.feedback.upstream.locators import identity
+from gxsmith.feedback.locators import identity
 from gxsmith.foundry.files import names
 from gxsmith.foundry.files.feedback_ledger import FeedbackEntry, read_feedback_ledger
 

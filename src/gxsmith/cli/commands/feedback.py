@@ -99,8 +99,9 @@ def post(ledgers: tuple[Path, ...], drafts: Path, confirm: tuple[str, ...], form
         for each in posts:
             if each.digest in confirm or (not confirm and each.outcome == "unconfirmed"):
                 click.echo(post_text(each))
-    for each in posts if form == "text" else ():
-        click.echo(outcome_text(each), err=each.outcome == "failed")
+    if form == "text":
+        for each in posts:
+            click.echo(outcome_text(each), err=each.outcome == "failed")
     waiting = not confirm and any(each.outcome == "unconfirmed" for each in posts)
     if waiting and not asking:
         click.echo("Nothing was sent. To send a draft, run again and pass its digest to --confirm.", err=True)

@@ -6,15 +6,15 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from gxsmith.document.markdown import code
-from gxsmith.feedback.drafting.meanwhile import meanwhile_of
-from gxsmith.feedback.drafting.outbound import BODY_LIMIT, USER, framed, without_other_trackers
 from gxsmith.feedback.drafting.quoting import quotation
 from gxsmith.feedback.drafting.titles import title_of
-from gxsmith.feedback.triage import Triaged
-from gxsmith.feedback.upstream.locators import identity
+from gxsmith.feedback.drafting.workarounds import workaround_of
+from gxsmith.feedback.locators import identity
+from gxsmith.feedback.outbound import BODY_LIMIT, USER, framed, without_other_trackers
+from gxsmith.feedback.triage import TriagedCluster
 from gxsmith.foundry.files.feedback_ledger import FeedbackEntry
 
-__all__ = ["Draft", "DraftEntry", "draft_for"]
+__all__ = ["DraftEntry", "IssueDraft", "draft_for"]
 
 _ROOM_FOR_A_NAME = 200
 _HEADINGS = {"what": "Problem", "expected": "Proposed correction", "evidence": "Evidence"}
@@ -28,7 +28,7 @@ class DraftEntry(Struct, frozen=True):
     fingerprint: str
 
 
-class Draft(Struct, frozen=True):
+class IssueDraft(Struct, frozen=True):
     """A new issue, or a comment on the issue with the number ``comment_on``."""
 
     number: int
@@ -38,7 +38,7 @@ class Draft(Struct, frozen=True):
     comment_on: int | None = None
 
 
-def draft_for(cluster: Triaged, number: int) -> Draft | None:
+def draft_for(cluster: TriagedCluster, number: int) -> IssueDraft | None:
     """The draft, or None if even a list of the cluster's entries is more than GitHub takes."""
     entries = [observation.entry for observation in cluster.observations]
     listed = tuple(DraftEntry(each.entry.id, each.key, each.fingerprint) for each in cluster.observations)
@@ -46,13 +46,13 @@ def draft_for(cluster: Triaged, number: int) -> Draft | None:
     while True:
         body = framed("\n\n".join(_sections(cluster, entries, in_full)), USER, (entry.fingerprint for entry in listed))
         if len(body) <= BODY_LIMIT - _ROOM_FOR_A_NAME:
-            return Draft(number, title_of(entries), body, listed, cluster.issue.number if cluster.issue else None)
+            return IssueDraft(number, title_of(entries), body, listed, cluster.issue.number if cluster.issue else None)
         if in_full == 1:
             return None
         in_full //= 2
 
 
-def _sections(cluster: Triaged, entries: list[FeedbackEntry], in_full: int) -> list[str]:
+def _sections(cluster: TriagedCluster, entries: list[FeedbackEntry], in_full: int) -> list[str]:
     """What a maintainer needs comes first, and where it was seen comes last."""
     is_outside = cluster.main.state == "exempt"
     sections = ["Another Foundry run met this too."] if cluster.issue else []
@@ -75,8 +75,8 @@ def _codes(values: Iterable[str]) -> str:
     return ", ".join(code(value) for value in dict.fromkeys(values) if value) or "not recorded"
 
 
-def _meanwhile(cluster: Triaged, entries: list[FeedbackEntry]) -> list[str]:
-    found = meanwhile_of(cluster.observations)
+def _meanwhile(cluster: TriagedCluster, entries: list[FeedbackEntry]) -> list[str]:
+    found = workaround_of(cluster.observations)
     if found and found.is_advice:
         return [quotation(found.text)]
     molds = [entry.mold for entry in entries if entry.mold]
@@ -86,7 +86,7 @@ def _meanwhile(cluster: Triaged, entries: list[FeedbackEntry]) -> list[str]:
     return [f"The Foundry should warn of this problem in {place}, so that later runs expect it."]
 
 
-def _own_subject(cluster: Triaged, entries: list[FeedbackEntry]) -> str:
+def _own_subject(cluster: TriagedCluster, entries: list[FeedbackEntry]) -> str:
     main = cluster.main
     # Only the path in the detail is somebody's text.
     detail = re.sub(r"(?<=^it is now ).+(?=, and )", lambda path: code(path[0]), main.detail)

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from gxsmith.feedback.drafting.outbound import defused, without_other_trackers
+from gxsmith.feedback.locators import subject_name, subject_of
 from gxsmith.feedback.matching.likeness import sentences
-from gxsmith.feedback.matching.words import mass, terms
+from gxsmith.feedback.matching.words import terms, total_weight
+from gxsmith.feedback.outbound import defused, without_other_trackers
 from gxsmith.feedback.redaction import PLACEHOLDER
-from gxsmith.feedback.upstream.locators import subject_name, subject_of
 from gxsmith.foundry.files.feedback_ledger import FeedbackEntry
 
 __all__ = ["LONGEST_TITLE", "title_of"]
@@ -71,7 +71,11 @@ def _opening_clauses(text: str) -> Iterator[str]:
         ends.append(joint.start())
     for end in sorted([len(sentence), *ends], reverse=True):
         clause = sentence[:end].rstrip(",")
-        if _is_closed(clause) and len(clause.split()) >= _FEWEST_WORDS and mass(terms(clause)) >= _LEAST_MEANING:
+        if (
+            _is_closed(clause)
+            and len(clause.split()) >= _FEWEST_WORDS
+            and total_weight(terms(clause)) >= _LEAST_MEANING
+        ):
             yield clause.replace("`", "")
 
 

@@ -5,26 +5,27 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from gxsmith.feedback.decisions import Decision
-from gxsmith.feedback.matching.likeness import Index, Likeness, Request, compare_entries, conflicting, request_of
+from gxsmith.feedback.matching.index import TermIndex
+from gxsmith.feedback.matching.likeness import EntryTerms, Likeness, compare_entries, conflicting, entry_terms
 from gxsmith.feedback.matching.words import Terms
 from gxsmith.feedback.screening import Observation
 
 __all__ = ["Cluster", "clusters_of"]
 
-_COMPARED = 3
+_REPRESENTATIVES = 3
 
 
 class Cluster(Struct):
     """Observations that ask for one correction. ``similar`` holds one of each cluster kept apart in doubt."""
 
     observations: list[Observation]
-    requests: list[Request]
+    requests: list[EntryTerms]
     similar: list[Observation] = []
 
     @property
-    def spokesmen(self) -> list[Request]:
+    def representatives(self) -> list[EntryTerms]:
         """The first few requests, which stand for all."""
-        return self.requests[:_COMPARED]
+        return self.requests[:_REPRESENTATIVES]
 
     def decided(self, kind: str) -> list[Decision]:
         """The decisions of one kind about any of the observations."""
@@ -32,14 +33,14 @@ class Cluster(Struct):
 
 
 def clusters_of(observations: Sequence[Observation], common: Terms) -> list[Cluster]:
-    """Cluster observations about one subject. An observation joins a cluster only if it fits all who speak for it.
+    """Cluster observations about one subject. An observation joins a cluster only if it fits its representatives.
 
     The entries are compared as they were written, since a withheld name may be just what two of them share.
     """
     clusters: list[Cluster] = []
-    index: Index[Cluster] = Index()
+    index: TermIndex[Cluster] = TermIndex()
     for group in _merged(observations):
-        new = Cluster(group, [request_of(observation.written, common) for observation in group])
+        new = Cluster(group, [entry_terms(observation.written, common) for observation in group])
         if new.decided("split"):
             clusters.append(new)
             continue
@@ -59,18 +60,18 @@ def clusters_of(observations: Sequence[Observation], common: Terms) -> list[Clus
                 _absorb(home, cluster)
             else:
                 home.similar.append(cluster.observations[0])
-    return _without_settled_doubts([cluster for cluster in clusters if cluster.observations])
+    return _with_unique_similar([cluster for cluster in clusters if cluster.observations])
 
 
 def _compare(cluster: Cluster, new: Cluster) -> Likeness:
-    verdicts = [compare_entries(new.requests[0], other) for other in cluster.spokesmen]
-    if Likeness.DIFFERENT in verdicts or not _agrees(cluster, new):
+    verdicts = [compare_entries(new.requests[0], other) for other in cluster.representatives]
+    if Likeness.DIFFERENT in verdicts or not _same_ownership(cluster, new):
         return min(max(verdicts), Likeness.DOUBTFUL)
     return max(verdicts)
 
 
 def _can_join(one: Cluster, other: Cluster) -> bool:
-    pairs = [(ours, theirs) for ours in one.spokesmen for theirs in other.spokesmen]
+    pairs = [(ours, theirs) for ours in one.representatives for theirs in other.representatives]
     return all(compare_entries(*pair) > Likeness.DIFFERENT and not conflicting(*pair) for pair in pairs)
 
 
@@ -82,8 +83,8 @@ def _absorb(home: Cluster, other: Cluster) -> None:
     other.observations = []
 
 
-def _without_settled_doubts(clusters: list[Cluster]) -> list[Cluster]:
-    """Leave each doubt once, and none between observations that came together later."""
+def _with_unique_similar(clusters: list[Cluster]) -> list[Cluster]:
+    """List each pair of similar clusters once, and drop the pairs that were merged later."""
     numbers = {each.key: number for number, cluster in enumerate(clusters) for each in cluster.observations}
     asked = set()
     for number, cluster in enumerate(clusters):
@@ -96,7 +97,7 @@ def _without_settled_doubts(clusters: list[Cluster]) -> list[Cluster]:
     return clusters
 
 
-def _agrees(cluster: Cluster, new: Cluster) -> bool:
+def _same_ownership(cluster: Cluster, new: Cluster) -> bool:
     """A related project's entry is checked and drafted otherwise than the Foundry's own."""
     return cluster.observations[0].entry.related == new.observations[0].entry.related
 

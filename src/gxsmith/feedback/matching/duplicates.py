@@ -7,20 +7,23 @@ from typing import Literal
 
 from msgspec import Struct
 
-from gxsmith.feedback.drafting.outbound import fingerprints_in
+from gxsmith.feedback.locators import identity, subject_name
 from gxsmith.feedback.matching.clusters import Cluster
+from gxsmith.feedback.matching.index import TermIndex
 from gxsmith.feedback.matching.issues import Issue, Issues
-from gxsmith.feedback.matching.likeness import Index, Likeness, compare_with_issue
-from gxsmith.feedback.matching.words import Vocabulary, terms
-from gxsmith.feedback.upstream.locators import identity, subject_name
+from gxsmith.feedback.matching.likeness import Likeness, compare_with_issue
+from gxsmith.feedback.matching.words import TermCounts, terms
+from gxsmith.feedback.outbound import fingerprints_in
 from gxsmith.foundry.files.feedback_ledger import FeedbackEntry
 
 __all__ = ["DuplicateCheck", "DuplicateFinder"]
 
 _WORD = re.compile(r"[\w-]+")
-_A_PATH = re.compile(r"\b(?:content|packages)/[\w./-]*\w")
-_A_NAME = re.compile(r"^[\w-]+-\w+(?=:)|\b[a-z]+(?:-[a-z]+){2,}\b")
+_A_PATH = re.compile(r"\b(?:content|packages)/[\w./-]*\w")  # content/molds/build-draft/index.md
+_A_NAME = re.compile(r"^[\w-]+-\w+(?=:)|\b[a-z]+(?:-[a-z]+){2,}\b")  # "build-draft: ...", run-workflow-test
 _OTHER_CANDIDATES = 3
+"""How many issues that do not name the subject are compared too."""
+_ISSUES_SHOWN = 3
 
 
 class DuplicateCheck(Struct, frozen=True):
@@ -37,15 +40,19 @@ class DuplicateFinder:
     def __init__(self, issues: Issues, subjects: Collection[str]) -> None:
         self._issues = issues
         self.numbered = {issue.number: issue for issue in issues.issues}
-        self.vocabulary = Vocabulary()
-        self._all: Index[Issue] = Index()
-        self._about: defaultdict[str, Index[Issue]] = defaultdict(Index)
+        self.vocabulary = TermCounts()
+        self._all: TermIndex[Issue] = TermIndex()
+        self._about: defaultdict[str, TermIndex[Issue]] = defaultdict(TermIndex)
         self._fingerprinted: dict[str, Issue] = {}
+        if subjects:
+            self._index_issues(subjects)
+
+    def _index_issues(self, subjects: Collection[str]) -> None:
         by_word = defaultdict(list)
         for subject in subjects:
             if words := _WORD.findall(subject.lower()):
                 by_word[words[0]].append((subject, set(words)))
-        for issue in issues.issues if subjects else ():
+        for issue in self._issues.issues:
             text = _text(issue)
             found, present = terms(text), set(_WORD.findall(text.lower()))
             self._all.add(issue, found)
@@ -75,8 +82,10 @@ class DuplicateFinder:
         if same:
             return DuplicateCheck("doubtful", "an issue matches, but is neither open nor solved", tuple(same))
         if doubtful:
-            return DuplicateCheck("doubtful", "an issue may ask for the same correction", tuple(doubtful[:3]))
-        return DuplicateCheck("none", "no open or closed issue matches", tuple(similar[:3]))
+            return DuplicateCheck(
+                "doubtful", "an issue may ask for the same correction", tuple(doubtful[:_ISSUES_SHOWN])
+            )
+        return DuplicateCheck("none", "no open or closed issue matches", tuple(similar[:_ISSUES_SHOWN]))
 
     def _compare(self, cluster: Cluster, entry: FeedbackEntry) -> tuple[list[Issue], list[Issue], list[Issue]]:
         subject = subject_name(entry.locator)
@@ -87,7 +96,7 @@ class DuplicateFinder:
         for issue in {issue.number: issue for issue in candidates if issue.number not in unrelated}.values():
             verdict = max(
                 compare_with_issue(request, issue.title, post)
-                for request in cluster.spokesmen
+                for request in cluster.representatives
                 for post in (issue.body, *issue.comments)
             )
             if verdict is Likeness.DIFFERENT:

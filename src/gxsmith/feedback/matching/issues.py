@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 from gxsmith.document import load
 from gxsmith.errors import GxsmithError
+from gxsmith.feedback.locators import REPOSITORY
 from gxsmith.feedback.redaction import PLACEHOLDER, squeezed
-from gxsmith.feedback.upstream.locators import REPOSITORY
 
 if TYPE_CHECKING:
     from gxsmith.remote.github import GitHub

@@ -2,48 +2,47 @@
 
 import math
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from enum import IntEnum
 from functools import lru_cache
-from typing import Generic, TypeVar
 
 from msgspec import Struct
 
+from gxsmith.feedback.locators import subject_name, subject_of
+from gxsmith.feedback.matching import thresholds
 from gxsmith.feedback.matching.identifiers import Identifiers, identifiers
-from gxsmith.feedback.matching.words import Terms, coverage, denied, is_generic, mass, opposed, terms, weight
-from gxsmith.feedback.upstream.locators import subject_name, subject_of
+from gxsmith.feedback.matching.words import (
+    TWO_TERMS,
+    Terms,
+    coverage,
+    is_generic,
+    negated_terms,
+    opposed,
+    terms,
+    total_weight,
+    weight,
+)
 from gxsmith.foundry.files.feedback_ledger import FeedbackEntry
 
 __all__ = [
-    "Index",
+    "EntryTerms",
     "Likeness",
-    "Request",
     "compare_entries",
     "compare_with_issue",
     "conflicting",
     "contradicts",
-    "held_by",
-    "request_of",
-    "rings_a_bell",
+    "entry_terms",
+    "may_share_a_cause",
     "sentences",
+    "share_present",
 ]
 
 _SENTENCE_END = re.compile(
     r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+|\n\s*\n|\n(?=\s*(?:[-*#>|]|\d+\.|```|~~~))|(?<=```text)\n"
 )
-_PIVOT = re.compile(r"\b(instead of|rather than|over|before|after|into|with|to)\b")
-_ORDER = re.compile(r"(?i)^\W*(?:do not|don't|never|stop)\b|\b(?:should|must)(?: not|n't| never)\b")
-_POSTINGS_READ = 300
-_CANDIDATES = 8
-_TELLING_IDENTIFIERS = 2
-_HELD_WITH_IDENTIFIERS = 0.35
-"""The share of each other that two entries must hold before their identifiers make them one."""
-_HELD_ACROSS_SUBJECTS = 0.55
-_WORDED_ALIKE = 0.7
-_SHARED_CORRECTION = 1.9
-"""The weight of two terms that are not generic."""
-
-T = TypeVar("T")
+_PIVOT = re.compile(r"\b(instead of|rather than|over|before|after|into|with|to)\b")  # "A instead of B"
+_PROHIBITION = re.compile(r"(?i)^\W*(?:do not|don't|never|stop)\b|\b(?:should|must)(?: not|n't| never)\b")
+"""An instruction not to do something, such as "Never retry" or "it should not retry"."""
 
 
 class Likeness(IntEnum):
@@ -54,7 +53,7 @@ class Likeness(IntEnum):
     SAME = 2
 
 
-class Request(Struct, frozen=True):
+class EntryTerms(Struct, frozen=True):
     """The terms of an entry. ``subject`` is its subject's name, which every entry about that subject shares."""
 
     expected: str
@@ -79,20 +78,23 @@ def sentences(text: str) -> list[str]:
     return [sentence.strip() for sentence in _SENTENCE_END.split(text) if sentence.strip()]
 
 
-def request_of(entry: FeedbackEntry, common: Terms = frozenset()) -> Request:
+def entry_terms(entry: FeedbackEntry, common: Terms = frozenset()) -> EntryTerms:
     """What an entry asks for. Terms that are ``common`` count for little."""
     subject = terms(subject_name(subject_of(entry.locator)))
     name, fault, correction, evidence = map(terms, (entry.id, entry.what, entry.expected, entry.evidence))
     said = fault | correction
     counts = Counter([*fault, *correction, *(name & said)])
     plain = subject | (common & (said | name | evidence))
-    squares = {term: (weight(term) * count * (0.3 if term in plain else 1)) ** 2 for term, count in counts.items()}
+    squares = {}
+    for term, count in counts.items():
+        factor = thresholds.PLAIN_TERM_FACTOR if term in plain else 1
+        squares[term] = (weight(term) * count * factor) ** 2
     total = math.fsum(squares.values())
     shares = {term: square / total for term, square in squares.items()}
     symptoms, asked, shown = (_rare(text, plain) for text in (entry.what, entry.expected, entry.evidence))
     everything = said | name | evidence | subject
     named = symptoms | asked
-    return Request(
+    return EntryTerms(
         entry.expected, subject, plain, fault, correction, everything, shares, symptoms, named, named | shown
     )
 
@@ -101,85 +103,106 @@ def _rare(text: str, plain: Terms) -> Identifiers:
     return frozenset(name for name in identifiers(text) if f"={name}" not in plain)
 
 
-def compare_entries(one: Request, other: Request) -> Likeness:
+def compare_entries(one: EntryTerms, other: EntryTerms) -> Likeness:
     """Compare two entries about one subject, by their words and by their rare identifiers."""
     return max(_compare_words(one, other), _compare_identifiers(one, other))
 
 
-def _compare_identifiers(one: Request, other: Request) -> Likeness:
+def _compare_identifiers(one: EntryTerms, other: EntryTerms) -> Likeness:
     """Two accounts of one fault may share few words, but they quote the same names and messages."""
     symptoms = one.symptoms & other.symptoms
-    if not symptoms and len(one.identifiers & other.identifiers) < _TELLING_IDENTIFIERS:
+    if not symptoms and len(one.identifiers & other.identifiers) < thresholds.TELLING_IDENTIFIERS:
         return Likeness.DIFFERENT
-    if len(symptoms) < _TELLING_IDENTIFIERS or _held_mutually(one, other) < _HELD_WITH_IDENTIFIERS:
+    if len(symptoms) < thresholds.TELLING_IDENTIFIERS or _mutual_share(one, other) < thresholds.SHARE_WITH_IDENTIFIERS:
         return Likeness.DOUBTFUL
     named = terms(" ".join(symptoms))
-    agreed = mass((one.correction & other.correction) - one.plain - named) >= _SHARED_CORRECTION
+    agreed = total_weight((one.correction & other.correction) - one.plain - named) >= TWO_TERMS
     is_opposite = contradicts(one.expected, other.expected) or opposed(one.correction, other.correction)
     return Likeness.SAME if agreed and not is_opposite and not _differ_in_a_word(one, other) else Likeness.DOUBTFUL
 
 
-def _differ_in_a_word(one: Request, other: Request) -> bool:
+def _differ_in_a_word(one: EntryTerms, other: EntryTerms) -> bool:
     """Whether two corrections are worded alike, and each has something that the other entry lacks."""
     common = one.correction & other.correction
-    is_alike = min(coverage(one.correction, common), coverage(other.correction, common)) >= _WORDED_ALIKE
+    is_alike = min(coverage(one.correction, common), coverage(other.correction, common)) >= thresholds.WORDED_ALIKE
     return is_alike and conflicting(one, other)
 
 
-def rings_a_bell(one: Request, other: Request) -> bool:
+def may_share_a_cause(one: EntryTerms, other: EntryTerms) -> bool:
     """Whether entries about two subjects share so much that one fault may lie behind both."""
     shared = one.identifiers & other.identifiers
-    return len(shared) >= _TELLING_IDENTIFIERS and _held_mutually(one, other) >= _HELD_ACROSS_SUBJECTS
+    return (
+        len(shared) >= thresholds.TELLING_IDENTIFIERS and _mutual_share(one, other) >= thresholds.SHARE_ACROSS_SUBJECTS
+    )
 
 
-def conflicting(one: Request, other: Request) -> bool:
+def conflicting(one: EntryTerms, other: EntryTerms) -> bool:
     """Whether two entries' corrections are worded alike but for the very word that matters."""
     return _conflicts(one, other.expected, other.everything) or _conflicts(other, one.expected, one.everything)
 
 
-def _held_mutually(one: Request, other: Request) -> float:
-    return (held_by(one, other.everything) + held_by(other, one.everything)) / 2
+def _mutual_share(one: EntryTerms, other: EntryTerms) -> float:
+    return (share_present(one, other.everything) + share_present(other, one.everything)) / 2
 
 
-def _compare_words(one: Request, other: Request) -> Likeness:
-    held = _held_mutually(one, other)
-    shared = mass((one.fault | one.correction) & (other.fault | other.correction) - one.plain)
+def _compare_words(one: EntryTerms, other: EntryTerms) -> Likeness:
+    held = _mutual_share(one, other)
+    shared = total_weight((one.fault | one.correction) & (other.fault | other.correction) - one.plain)
     asked = min(coverage(one.correction, other.everything), coverage(other.correction, one.everything))
     common = one.correction & other.correction
-    repeated = min(coverage(one.correction, common), coverage(other.correction, common)) >= 0.85
-    if repeated and (mass(common - one.subject) >= 1.9 or one.fault == other.fault):
+    repeated = min(coverage(one.correction, common), coverage(other.correction, common)) >= thresholds.REPEATED
+    if repeated and (total_weight(common - one.subject) >= TWO_TERMS or one.fault == other.fault):
         held = 1
     score = held + _bonus(shared)
-    if score < 0.4:
+    if score < thresholds.ENTRIES_DOUBTFUL:
         return Likeness.DIFFERENT
-    agreed = repeated or (mass(common) >= 1.9 and asked >= (0.3 if shared >= 10 else 0.36))
-    if score < 0.55 or not agreed:
+    is_long = shared >= thresholds.LONG_SHARED_WEIGHT
+    needed = thresholds.CORRECTION_SHARED_IF_LONG if is_long else thresholds.CORRECTION_SHARED
+    agreed = repeated or (total_weight(common) >= TWO_TERMS and asked >= needed)
+    if score < thresholds.ENTRIES_SAME or not agreed:
         return Likeness.DOUBTFUL
     return Likeness.DOUBTFUL if conflicting(one, other) else Likeness.SAME
 
 
-def compare_with_issue(request: Request, title: str, text: str) -> Likeness:
+def compare_with_issue(request: EntryTerms, title: str, text: str) -> Likeness:
     """Compare an entry with an issue about its subject. The issue may hold several corrections."""
     parts, found, stretches = _read_issue(title, text)
-    closest = max(range(len(parts)), key=lambda at: mass(request.correction & found[at]))
+    closest = max(range(len(parts)), key=lambda at: total_weight(request.correction & found[at]))
     asked = coverage(request.correction, found[closest])
-    stretch = max(stretches, key=lambda present: held_by(request, present)) | request.subject
-    held = held_by(request, stretch)
+    stretch = max(stretches, key=lambda present: share_present(request, present)) | request.subject
+    held = share_present(request, stretch)
     titled, told = (coverage(said - request.subject, request.everything) for said in (found[0], stretch))
-    shared = mass(request.everything & stretch - request.plain)
-    score = 0.5 * held + 0.3 * titled + 0.2 * told + _bonus(shared)
-    if asked >= 0.85 and mass(request.correction - request.subject) >= 1.9:
+    shared = total_weight(request.everything & stretch - request.plain)
+    score = (
+        thresholds.SCORE_FOR_ENTRY_IN_STRETCH * held
+        + thresholds.SCORE_FOR_TITLE_IN_ENTRY * titled
+        + thresholds.SCORE_FOR_STRETCH_IN_ENTRY * told
+        + _bonus(shared)
+    )
+    if asked >= thresholds.REPEATED and total_weight(request.correction - request.subject) >= TWO_TERMS:
         score = 1
-    if score < 0.42 and held < 0.6 and asked < 0.7:
+    if (
+        score < thresholds.ISSUE_DOUBTFUL
+        and held < thresholds.ISSUE_DOUBTFUL_BY_ENTRY
+        and asked < thresholds.ISSUE_DOUBTFUL_BY_CORRECTION
+    ):
         return Likeness.DIFFERENT
-    # Sharing a topic is not enough: the issue must hold much of the correction, or most of the fault.
-    told_of = coverage(request.correction, stretch), coverage(request.fault, stretch)
-    sure = score >= 0.58 and (told_of[0] >= 0.5 or (told_of[0] >= 0.35 and (told_of[1] >= 0.6 or shared >= 6)))
+    sure = score >= thresholds.ISSUE_SAME and _shares_more_than_a_topic(request, stretch, shared)
     # An issue often words the fault, with a "not", where an entry words the correction.
-    both_ask = bool(_ORDER.search(parts[closest]) or _ORDER.search(request.expected))
+    both_ask = bool(_PROHIBITION.search(parts[closest]) or _PROHIBITION.search(request.expected))
     if sure and not _conflicts(request, parts[closest], request.subject.union(*found), denial_counts=both_ask):
         return Likeness.SAME
     return Likeness.DOUBTFUL
+
+
+def _shares_more_than_a_topic(request: EntryTerms, stretch: Terms, shared: float) -> bool:
+    """Whether a stretch of an issue holds much of the correction, or some of it and most of the fault."""
+    correction = coverage(request.correction, stretch)
+    if correction >= thresholds.MUCH_OF_CORRECTION:
+        return True
+    if correction < thresholds.SOME_OF_CORRECTION:
+        return False
+    return coverage(request.fault, stretch) >= thresholds.MOST_OF_FAULT or shared >= thresholds.MANY_SHARED_TERMS
 
 
 @lru_cache(maxsize=1024)
@@ -187,16 +210,21 @@ def _read_issue(title: str, text: str) -> tuple[list[str], list[Terms], list[Ter
     """An issue's sentences, their terms, and those of each stretch. In a whole issue many words occur by chance."""
     parts = [title, *sentences(text)]
     found = [terms(part) for part in parts]
-    return parts, found, [found[0].union(*found[start : start + 8]) for start in range(1, len(found) + 1, 4)]
+    starts = range(1, len(found) + 1, thresholds.STRETCH_STEP)
+    stretches = [found[0].union(*found[start : start + thresholds.STRETCH_SENTENCES]) for start in starts]
+    return parts, found, stretches
 
 
 def contradicts(expected: str, sentence: str, denial_counts: bool = True) -> bool:
     """Whether a sentence has a correction's words but the opposite sense."""
     ours, theirs = terms(expected), terms(sentence)
     alike = coverage(ours, theirs)
-    if alike >= 0.5 and (opposed(ours, theirs) or _reversed(expected, sentence)):
+    if alike >= thresholds.ALIKE_BUT_OPPOSED and (opposed(ours, theirs) or _reversed(expected, sentence)):
         return True
-    return denial_counts and alike >= 0.7 and coverage(ours & theirs, denied(expected) ^ denied(sentence)) >= 0.5
+    if not denial_counts or alike < thresholds.WORDED_ALIKE:
+        return False
+    negated_in_one = negated_terms(expected) ^ negated_terms(sentence)
+    return coverage(ours & theirs, negated_in_one) >= thresholds.NEGATED_IN_ONE
 
 
 def _reversed(one: str, other: str) -> bool:
@@ -206,20 +234,21 @@ def _reversed(one: str, other: str) -> bool:
         return False
     our_left, our_right, their_left, their_right = map(terms, (ours[0], ours[2], theirs[0], theirs[2]))
     crossed = (our_left - our_right) & (their_right - their_left), (our_right - our_left) & (their_left - their_right)
-    return min(map(mass, crossed)) >= 1
+    return min(map(total_weight, crossed)) >= 1
 
 
-def held_by(request: Request, present: Terms) -> float:
+def share_present(request: EntryTerms, present: Terms) -> float:
     """The share of an entry that some terms hold."""
     return math.fsum(request.shares[term] for term in request.shares.keys() & present)
 
 
 def _bonus(shared: float) -> float:
     """Long reports never share most of their words, but sharing many is telling in itself."""
-    return min(max(shared - 6, 0) * 0.025, 0.2)
+    surplus = max(shared - thresholds.BONUS_FROM_WEIGHT, 0)
+    return min(surplus * thresholds.BONUS_PER_WEIGHT, thresholds.MOST_BONUS)
 
 
-def _conflicts(request: Request, sentence: str, everything: Terms, denial_counts: bool = True) -> bool:
+def _conflicts(request: EntryTerms, sentence: str, everything: Terms, denial_counts: bool = True) -> bool:
     """Whether two corrections are worded alike but for the very word that matters."""
     correction = terms(sentence)
     if contradicts(request.expected, sentence, denial_counts):
@@ -230,32 +259,8 @@ def _conflicts(request: Request, sentence: str, everything: Terms, denial_counts
     alike = min(coverage(request.correction, common), coverage(correction, common))
     only_ours = {term for term in request.correction - everything if not is_generic(term)}
     only_theirs = {term for term in correction - request.everything if not is_generic(term)}
-    return bool(only_theirs and ((alike >= 0.6 and only_ours) or (alike >= 0.4 and only_ours & request.fault)))
-
-
-class Index(Generic[T]):
-    """Finds the few items that share a text's rarest terms, so that nothing is compared with everything."""
-
-    def __init__(self) -> None:
-        self._items: list[T] = []
-        self._postings: defaultdict[str, list[int]] = defaultdict(list)
-
-    def add(self, item: T, found: Terms) -> None:
-        """Make an item findable by these terms."""
-        for term in found:
-            self._postings[term].append(len(self._items))
-        self._items.append(item)
-
-    def near(self, wanted: Terms) -> list[T]:
-        """The items most worth comparing, best first."""
-        lists = sorted((len(self._postings[term]), term) for term in wanted if term in self._postings)
-        scores: defaultdict[int, float] = defaultdict(float)
-        left = _POSTINGS_READ
-        for size, term in lists:
-            if scores and size > left:
-                break
-            left -= size
-            for position in self._postings[term][:_POSTINGS_READ]:
-                scores[position] += weight(term) / math.sqrt(size)
-        best = sorted(scores, key=lambda position: (-scores[position], position))
-        return [self._items[position] for position in best[:_CANDIDATES]]
+    if not only_ours or not only_theirs:
+        return False
+    if only_ours & request.fault:
+        return alike >= thresholds.ALIKE_BUT_FOR_A_TERM_OF_THE_FAULT
+    return alike >= thresholds.ALIKE_BUT_FOR_A_TERM

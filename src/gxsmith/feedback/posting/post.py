@@ -18,14 +18,14 @@ from gxsmith.document.files import StrPath, optional_path, read_plain
 from gxsmith.document.writing import locked, write_files
 from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.feedback.decisions import read_decisions
-from gxsmith.feedback.drafting.drafts import Draft
+from gxsmith.feedback.drafting.drafts import IssueDraft
 from gxsmith.feedback.drafting.drafts_file import read_drafts
-from gxsmith.feedback.drafting.outbound import BODY_LIMIT, TITLE_LIMIT, defused, framed, unframed
+from gxsmith.feedback.drafting.rescreening import DraftScreen
+from gxsmith.feedback.locators import REPOSITORY
+from gxsmith.feedback.outbound import BODY_LIMIT, TITLE_LIMIT, defused, framed, unframed
 from gxsmith.feedback.posting.failures import record_failures
-from gxsmith.feedback.posting.guard import Guard
 from gxsmith.feedback.redaction import PLACEHOLDER
 from gxsmith.feedback.screening import Screened, redacted_errors, screen
-from gxsmith.feedback.upstream.locators import REPOSITORY
 from gxsmith.foundry.files.feedback_ledger import with_issue
 from gxsmith.foundry.files.names import RUN_REVIEW
 
@@ -45,7 +45,7 @@ class Post(Struct, frozen=True):
     ``removed`` holds the kinds of private text that screening took out of an edit.
     """
 
-    draft: Draft
+    draft: IssueDraft
     digest: str
     removed: tuple[str, ...] = ()
     outcome: Outcome = "unconfirmed"
@@ -78,7 +78,7 @@ def post_feedback(
     with redacted_errors(redact):
         screened = screen(paths, read_decisions(decisions, paths), redact, public)
     written = read_drafts(drafts)
-    guard = Guard(screened, read_plain(drafts))
+    guard = DraftScreen(screened, read_plain(drafts))
     with ExitStack() as stack:
         github = github or stack.enter_context(GitHub())
         name = _attributed_name(github, user) if written else ""
@@ -93,8 +93,9 @@ def post_feedback(
             raise GxsmithError("posting needs a GitHub token", hint="set GITHUB_TOKEN or GH_TOKEN")
         chosen = [index for index in waiting if posts[index].digest in confirm or (ask and ask(posts[index]))]
         # The lock also covers the look at GitHub, or two runs could both find nothing there and both post.
-        for folder in sorted({path.resolve().parent for path in paths}) if chosen else ():
-            stack.enter_context(locked(folder))
+        if chosen:
+            for folder in sorted({path.resolve().parent for path in paths}):
+                stack.enter_context(locked(folder))
         sender = Sender(github)
         for index in chosen:
             posts[index] = _delivered(posts[index], paths, sender)
@@ -123,7 +124,7 @@ def _attributed_name(github: "GitHub", user: str | None) -> str:
     return name
 
 
-def _prepared(draft: Draft, user: str, guard: Guard) -> Post:
+def _prepared(draft: IssueDraft, user: str, guard: DraftScreen) -> Post:
     """Screen a draft again, since it may have been edited, and frame it."""
     fingerprints = [entry.fingerprint for entry in draft.entries]
     bare = unframed(draft.body)

@@ -9,9 +9,9 @@ from pathlib import Path
 from msgspec import Struct
 
 from gxsmith.errors import GxsmithError
-from gxsmith.feedback.drafting.outbound import fingerprints_in
+from gxsmith.feedback.locators import REPOSITORY
 from gxsmith.feedback.matching.issues import Issue, list_issues
-from gxsmith.feedback.upstream.locators import REPOSITORY
+from gxsmith.feedback.outbound import fingerprints_in
 from gxsmith.remote.github import GitHub, GitHubError, UncertainWrite
 
 __all__ = ["Delivery", "Sender"]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from gxsmith.feedback.upstream.source import Source, has_hash, observed_hash
+from gxsmith.feedback.upstream.source import FoundrySource, has_hash, observed_hash
 from gxsmith.foundry.files.feedback_ledger import FeedbackEntry
 
 __all__ = ["Earlier", "History"]
@@ -25,7 +25,7 @@ class Earlier(Struct, frozen=True):
 class History:
     """The earlier versions of the source's files, each fetched once."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: FoundrySource) -> None:
         self._source = source
         self._read: dict[tuple[str, str], bytes | None] = {}
 

@@ -7,8 +7,9 @@ from functools import cached_property, lru_cache
 from msgspec import Struct
 
 from gxsmith.feedback.matching.identifiers import identifiers
-from gxsmith.feedback.matching.likeness import Index, Request, contradicts, held_by, sentences
-from gxsmith.feedback.matching.words import Terms, coverage, is_name, mass, terms
+from gxsmith.feedback.matching.index import TermIndex
+from gxsmith.feedback.matching.likeness import EntryTerms, contradicts, sentences, share_present
+from gxsmith.feedback.matching.words import TWO_TERMS, Terms, coverage, is_name, terms, total_weight
 from gxsmith.feedback.redaction import squeezed
 
 __all__ = ["Passage", "SubjectText", "asks_for_removal", "is_correction"]
@@ -25,6 +26,10 @@ _LONGEST_RUN = 3
 _SHORT_CORRECTION = 8
 _ENOUGH_IDENTIFIERS = 2
 _SHARE_BESIDE_AN_IDENTIFIER = 0.3
+# The share of a correction's terms, or of the whole entry's, from which a passage is surely the correction.
+_SURE_IN_NEW_TEXT = 0.8
+_SURE_IN_ANY_TEXT = 0.85
+_SURE_OF_WHOLE_ENTRY = 0.8
 
 
 class Passage(Struct, frozen=True):
@@ -50,10 +55,10 @@ class SubjectText:
         """The sentence that has most of a quotation's words."""
         return max(self._sentences, key=lambda sentence: len(terms(quote) & sentence.terms)).passage
 
-    def best_passage(self, request: Request, before: str = "") -> tuple[float, Passage | None]:
+    def best_passage(self, request: EntryTerms, before: str = "") -> tuple[float, Passage | None]:
         """The shortest run of sentences, none of them in the earlier text, that holds most of the correction."""
         wanted = _wanted(request)
-        longest = _LONGEST_RUN - 1 if mass(wanted) < _SHORT_CORRECTION else _LONGEST_RUN
+        longest = _LONGEST_RUN - 1 if total_weight(wanted) < _SHORT_CORRECTION else _LONGEST_RUN
         old_words = _words(before)
         runs = [run for middle in self._index.near(wanted) for run in self._runs(middle, longest, old_words)]
         if not runs:
@@ -61,7 +66,7 @@ class SubjectText:
         best = max(runs, key=lambda run: (_share(wanted, run), -len(run)))
         return _share(wanted, best), _joined(best)
 
-    def gained_identifiers(self, request: Request, before: str) -> Passage | None:
+    def gained_identifiers(self, request: EntryTerms, before: str) -> Passage | None:
         """The new sentences with most of an entry's identifiers, if they are enough to be about it.
 
         One that the earlier text lacked is enough, if the entry's fault or correction has it.
@@ -112,8 +117,8 @@ class SubjectText:
         return found
 
     @cached_property
-    def _index(self) -> Index[int]:
-        index: Index[int] = Index()
+    def _index(self) -> TermIndex[int]:
+        index: TermIndex[int] = TermIndex()
         for position, sentence in enumerate(self._sentences):
             index.add(position, sentence.terms)
         return index
@@ -125,7 +130,7 @@ def _words(text: str) -> str:
     return squeezed(text)
 
 
-def _wanted(request: Request) -> Terms:
+def _wanted(request: EntryTerms) -> Terms:
     return request.correction - request.subject or request.correction
 
 
@@ -137,18 +142,20 @@ def _joined(run: list[_Sentence]) -> Passage:
     return Passage(run[0].passage.path, run[0].passage.line, "\n".join(each.passage.text for each in run))
 
 
-def asks_for_removal(request: Request) -> bool:
+def asks_for_removal(request: EntryTerms) -> bool:
     """Whether the correction takes text away, so that no passage can show it."""
     return bool(_REMOVAL.match(request.expected))
 
 
-def is_correction(request: Request, text: str, share: float, known_new: bool) -> bool:
-    """Where the earlier text is not known, the words may always have been there, so more is asked of them."""
+def is_correction(request: EntryTerms, text: str, share: float, known_new: bool) -> bool:
+    """Whether a passage surely is the correction. The bar is higher where the passage may always have been there."""
     present = terms(text)
-    if _UNDONE.search(text) or contradicts(request.expected, text) or mass(request.correction) < 1.9:
+    if _UNDONE.search(text) or contradicts(request.expected, text) or total_weight(request.correction) < TWO_TERMS:
         return False
     if _INSTRUCTION.sub("", squeezed(request.expected)) in squeezed(text):
         return True
     if asks_for_removal(request) or any(is_name(term) for term in request.correction - present):
         return False
-    return share >= 0.8 if known_new else share >= 0.85 and held_by(request, present | request.subject) >= 0.8
+    if known_new:
+        return share >= _SURE_IN_NEW_TEXT
+    return share >= _SURE_IN_ANY_TEXT and share_present(request, present | request.subject) >= _SURE_OF_WHOLE_ENTRY

@@ -7,19 +7,19 @@ from typing import Literal
 from msgspec import Struct
 
 from gxsmith.errors import GxsmithError
+from gxsmith.feedback.locators import identity, is_outside
 from gxsmith.feedback.matching.clusters import Cluster
-from gxsmith.feedback.matching.likeness import Request
+from gxsmith.feedback.matching.likeness import EntryTerms
 from gxsmith.feedback.redaction import PLACEHOLDER, squeezed
 from gxsmith.feedback.upstream.earlier import Earlier, History
 from gxsmith.feedback.upstream.inspection import Passage, SubjectText, asks_for_removal, is_correction
-from gxsmith.feedback.upstream.locators import identity, is_outside
-from gxsmith.feedback.upstream.source import Source, Subject, has_hash, observed_hash
+from gxsmith.feedback.upstream.source import FoundrySource, SubjectFiles, has_hash, observed_hash
 from gxsmith.foundry.files.feedback_ledger import FeedbackEntry
 
 __all__ = ["MainCheck", "Passage", "SubjectOnMain"]
 
 State = Literal["unchanged", "changed", "moved", "gone", "present", "exempt", "unknown"]
-_Finding = tuple[bool, str, Passage | None]
+_Inspection = tuple[bool, str, Passage | None]
 """Whether the correction came in, any doubt about that, and the passage concerned."""
 
 # The share of a correction's terms from which a passage is a doubt.
@@ -46,12 +46,12 @@ class MainCheck(Struct, frozen=True):
 class SubjectOnMain:
     """One subject's files, fetched once for all of its clusters. A package may go by several locators."""
 
-    def __init__(self, source: Source | None, entries: Sequence[FeedbackEntry]) -> None:
+    def __init__(self, source: FoundrySource | None, entries: Sequence[FeedbackEntry]) -> None:
         by_locator: dict[str, list[FeedbackEntry]] = {}
         for entry in entries:
             if not _exemption(entry):
                 by_locator.setdefault(identity(entry.locator), []).append(entry)
-        self._places = {locator: _Place(source, own) for locator, own in by_locator.items()}
+        self._places = {locator: _LocatedSubject(source, own) for locator, own in by_locator.items()}
 
     def check(self, cluster: Cluster) -> MainCheck:
         """What became of a cluster's subject. Of several locators, the one that speaks most against a draft counts."""
@@ -59,7 +59,7 @@ class SubjectOnMain:
         locators = dict.fromkeys(identity(entry.locator) for entry in entries if not _exemption(entry))
         if not locators:
             return MainCheck("exempt", _exemption(entries[0]))
-        checks = [self._places[locator].check(entries, cluster.spokesmen) for locator in locators]
+        checks = [self._places[locator].check(entries, cluster.representatives) for locator in locators]
         return max(checks, key=lambda it: (it.fixed, bool(it.doubt), it.state == "unknown", it.state != "gone"))
 
     def passage_with(self, quote: str) -> Passage | None:
@@ -79,13 +79,13 @@ def _exemption(entry: FeedbackEntry) -> str:
     return "the subject belongs to another project than the Foundry" if is_outside(entry.locator) else ""
 
 
-class _Place:
+class _LocatedSubject:
     """What one locator leads to."""
 
-    def __init__(self, source: Source | None, entries: Sequence[FeedbackEntry]) -> None:
+    def __init__(self, source: FoundrySource | None, entries: Sequence[FeedbackEntry]) -> None:
         self._locator = identity(entries[0].locator)
         self._history = History(source) if source else None
-        self._subject, self._failure = Subject("gone"), ""
+        self._subject, self._failure = SubjectFiles("gone"), ""
         if source is None:
             self._failure = "no source was given, and the run was offline"
         elif not self._locator or PLACEHOLDER.search(self._locator):
@@ -102,7 +102,7 @@ class _Place:
     def words(self) -> str:
         return " ".join(squeezed(data.decode(errors="replace")) for data in self._subject.files.values())
 
-    def check(self, entries: Sequence[FeedbackEntry], requests: Sequence[Request]) -> MainCheck:
+    def check(self, entries: Sequence[FeedbackEntry], requests: Sequence[EntryTerms]) -> MainCheck:
         subject = self._subject
         if self._failure:
             return MainCheck("unknown", self._failure)
@@ -144,7 +144,7 @@ class _Place:
             then = self._locator if "." in self._locator.rpartition("/")[2] else f"{self._locator}/index.md"
         return self._history.before(then, self._subject.files[path], entries) if self._history else None
 
-    def _inspect_file(self, request: Request, entries: Sequence[FeedbackEntry], has_changed: bool) -> _Finding:
+    def _inspect_file(self, request: EntryTerms, entries: Sequence[FeedbackEntry], has_changed: bool) -> _Inspection:
         """Without the earlier text, any passage may be new, so an entry's identifiers anywhere in it are a doubt."""
         earlier = self._before(next(iter(self._subject.files)), entries)
         before = earlier.text if earlier else ""
@@ -163,7 +163,7 @@ class _Place:
             return False, _MAY_BE_THE_CORRECTION, passage
         return False, "", None
 
-    def _inspect_folder(self, request: Request, entries: Sequence[FeedbackEntry]) -> _Finding:
+    def _inspect_folder(self, request: EntryTerms, entries: Sequence[FeedbackEntry]) -> _Inspection:
         """Code holds the names of what it does wrong, so its identifiers count only if history shows them to be new."""
         for path, text in self._texts.items():
             earlier = self._before(path, entries) if text.gained_identifiers(request, "") else None

@@ -14,21 +14,21 @@ from msgspec import Struct
 
 from gxsmith.document.paths import inside
 from gxsmith.errors import GxsmithError, Location
+from gxsmith.feedback.locators import REPOSITORY, identity, is_foundry_package, package_of
 from gxsmith.feedback.redaction import squeezed
-from gxsmith.feedback.upstream.locators import REPOSITORY, identity, is_foundry_package, package_of
 from gxsmith.foundry.files.feedback_ledger import FeedbackEntry
 
 if TYPE_CHECKING:
     from gxsmith.remote.github import GitHub
 
-__all__ = ["Checkout", "MainOnGitHub", "Source", "Subject", "has_hash", "observed_hash"]
+__all__ = ["Checkout", "FoundrySource", "MainOnGitHub", "SubjectFiles", "has_hash", "observed_hash"]
 
 _FILES_OF_A_FOLDER = 12
 _TEXT_FILE = re.compile(r"\.(?:md|prompt|txt|ya?ml|json|[mc]?[jt]s|py)$")
 _NOT_SOURCE = {".git", "node_modules", "casts", "dist"}
 
 
-class Subject(Struct, frozen=True):
+class SubjectFiles(Struct, frozen=True):
     """Where a locator leads. ``files`` is empty when it is gone, or could be any of ``candidates``."""
 
     place: Literal["file", "folder", "moved", "gone", "outside"]
@@ -50,7 +50,7 @@ def has_hash(data: bytes, hashes: Collection[str]) -> bool:
     return any(hashlib.sha256(spelling).hexdigest().startswith(tuple(hashes)) for spelling in spellings)
 
 
-class Source(ABC):
+class FoundrySource(ABC):
     """The files of the Foundry's main branch."""
 
     @abstractmethod
@@ -68,17 +68,17 @@ class Source(ABC):
         """Every file with one of the hashes, where they can all be read at little cost."""
         return []
 
-    def find(self, entry: FeedbackEntry, hashes: Collection[str]) -> Subject:
+    def find(self, entry: FeedbackEntry, hashes: Collection[str]) -> SubjectFiles:
         """Follow an entry's locator. If nothing is there, look for its successor by hash, name and label."""
         path = identity(entry.locator)
         if package := package_of(entry.locator):
             return self._package(*package, is_own=is_foundry_package(entry.locator))
         if ".." in path.split("/") or "://" in path:
-            return Subject("gone")
+            return SubjectFiles("gone")
         spellings = [path] if _TEXT_FILE.search(path) else [f"{path}/index.md", path]
         for spelling in spellings:
             if (data := self.read(spelling)) is not None:
-                return Subject("file", {spelling: data})
+                return SubjectFiles("file", {spelling: data})
         if beneath := self._folders.get(path):
             return self._folder(beneath)
         if path.startswith("packages/"):
@@ -86,21 +86,21 @@ class Source(ABC):
         names = {_name(path), squeezed(entry.label)}
         return self._successor(sorted({file for name in names for file in self._named.get(name, ())}), hashes)
 
-    def _successor(self, namesakes: list[str], hashes: Collection[str]) -> Subject:
+    def _successor(self, namesakes: list[str], hashes: Collection[str]) -> SubjectFiles:
         files = self._read_all(namesakes)
         exact = [path for path, data in files.items() if has_hash(data, hashes)] or self._with_hash(hashes)
         if exact or len(namesakes) == 1:
-            return Subject("moved", self._read_all((exact or namesakes)[:1]))
-        return Subject("gone", candidates=tuple(files))
+            return SubjectFiles("moved", self._read_all((exact or namesakes)[:1]))
+        return SubjectFiles("gone", candidates=tuple(files))
 
     def _require_packages(self) -> None:
         if "packages" not in self._folders:
             raise GxsmithError("the source has no folder packages/, where this subject would be")
 
-    def _package(self, name: str, export: str, is_own: bool) -> Subject:
+    def _package(self, name: str, export: str, is_own: bool) -> SubjectFiles:
         self._require_packages()
         paths = self._package_files(name, export)
-        return self._folder(paths) if paths or is_own else Subject("outside")
+        return self._folder(paths) if paths or is_own else SubjectFiles("outside")
 
     def _package_files(self, name: str, export: str) -> list[str]:
         beneath = self._folders.get(f"packages/{name}", [])
@@ -110,9 +110,9 @@ class Source(ABC):
         own = self._folders.get(f"packages/{export}", [])
         return [path for path in beneath if stem in squeezed(path)] + own or beneath
 
-    def _folder(self, paths: list[str]) -> Subject:
+    def _folder(self, paths: list[str]) -> SubjectFiles:
         ranked = sorted(filter(_TEXT_FILE.search, paths), key=lambda path: ("test" in path, path.count("/"), path))
-        return Subject("folder", self._read_all(ranked)) if paths else Subject("gone")
+        return SubjectFiles("folder", self._read_all(ranked)) if paths else SubjectFiles("gone")
 
     def _read_all(self, paths: list[str]) -> dict[str, bytes]:
         return {path: data for path in paths[:_FILES_OF_A_FOLDER] if (data := self.read(path)) is not None}
@@ -144,7 +144,7 @@ def _name(path: str) -> str:
     return squeezed(name if "-" in name or len(folders) < 3 else f"{folders[-1]} {name}")
 
 
-class Checkout(Source):
+class Checkout(FoundrySource):
     """A folder that the user says holds the main branch. If it is a git repository, its history is used too."""
 
     def __init__(self, folder: Path) -> None:
@@ -196,7 +196,7 @@ class Checkout(Source):
         return found
 
 
-class MainOnGitHub(Source):
+class MainOnGitHub(FoundrySource):
     """The main branch through GitHub's API."""
 
     def __init__(self, github: "GitHub") -> None:

@@ -9,12 +9,12 @@ from msgspec import Struct
 
 from gxsmith.diff import Change, noise
 from gxsmith.diff.change import describe
-from gxsmith.render.picture import Node
+from gxsmith.render.picture import PictureNode
 from gxsmith.workflow import Output
 from gxsmith.workflow.format2.terms import action_shorthand
 from gxsmith.workflow.state import ABSENT, is_runtime
 
-__all__ = ["Difference", "Run", "difference", "is_cut_short", "of_node", "unchanged"]
+__all__ = ["ChangedValue", "Run", "difference", "is_cut_short", "of_node", "unchanged"]
 
 _TABLED = ("parameter", "input-definition", "when", "annotate", "metadata", "comment")
 _WORD = re.compile(r"\w+|\s+|.")
@@ -24,7 +24,7 @@ Run = tuple[str, bool]
 """A piece of text, and whether the other side lacks it."""
 
 
-class Difference(Struct, frozen=True):
+class ChangedValue(Struct, frozen=True):
     """One changed value. A side is None where there is no value."""
 
     name: str
@@ -32,7 +32,7 @@ class Difference(Struct, frozen=True):
     after: list[Run] | None
 
 
-def of_node(node: Node) -> tuple[list[Difference], list[str]]:
+def of_node(node: PictureNode) -> tuple[list[ChangedValue], list[str]]:
     """The node's changed values, and its other changes in words. That it came or went is told by its status."""
     rows, sentences = [], []
     for change in node.changes:
@@ -43,7 +43,7 @@ def of_node(node: Node) -> tuple[list[Difference], list[str]]:
         elif change.before and change.after:
             sentences.append(describe(change)[1])
             if change.kind == "rewire" and node.old and change.key in (was := noise.parameters(node.old)):
-                rows.append(Difference(change.key, [(_text(was[change.key]), True)], [("(connected)", True)]))
+                rows.append(ChangedValue(change.key, [(_text(was[change.key]), True)], [("(connected)", True)]))
     return rows, sentences
 
 
@@ -52,7 +52,7 @@ def is_cut_short(change: Change, phrase: str) -> bool:
     return change.kind in _TABLED and "..." in phrase
 
 
-def unchanged(node: Node) -> dict[str, list[tuple[str, str]]]:
+def unchanged(node: PictureNode) -> dict[str, list[tuple[str, str]]]:
     """The name and value of each setting that no change concerns, by its section of the form."""
     sections: dict[str, list[tuple[str, str]]] = {"": []}
     step = node.step
@@ -74,17 +74,17 @@ def _text(value: Any) -> str:
     return value if isinstance(value, str) and value.strip() else json.dumps(value, ensure_ascii=False, default=str)
 
 
-def difference(change: Change) -> Difference:
+def difference(change: Change) -> ChangedValue:
     """Both values of a change, in full."""
     if change.old is ABSENT or change.new is ABSENT:
         sides = (None if side is ABSENT else [(_text(side), True)] for side in (change.old, change.new))
-        return Difference(change.key, *sides)
+        return ChangedValue(change.key, *sides)
     texts = _text(change.old), _text(change.new)
     old, new = map(_WORD.findall, texts)
     if max(len(old), len(new)) > _MOST_WORDS:
-        return Difference(change.key, [(texts[0], True)], [(texts[1], True)])
+        return ChangedValue(change.key, [(texts[0], True)], [(texts[1], True)])
     steps = SequenceMatcher(None, old, new).get_opcodes()
-    return Difference(
+    return ChangedValue(
         change.key,
         [("".join(old[start:end]), verb != "equal") for verb, start, end, _, _ in steps if start < end],
         [("".join(new[start:end]), verb != "equal") for verb, _, _, start, end in steps if start < end],

@@ -195,8 +195,8 @@ class _Grid:
                 heights[cell] = offset - stacked[-1] / 2
         for turn in range(3 * rounds):
             for cells, stacked in reversed(columns) if turn % 2 else columns:
-                wishes = [self._wish(cell, heights, is_late=turn >= 2 * rounds) for cell in cells]
-                for cell, height in zip(cells, _settle(wishes, stacked), strict=True):
+                preferred = [self._preferred_height(cell, heights, is_late=turn >= 2 * rounds) for cell in cells]
+                for cell, height in zip(cells, _remove_overlaps(preferred, stacked), strict=True):
                     heights[cell] = height
         return heights
 
@@ -213,18 +213,18 @@ class _Grid:
         rooms = [_NODE_ROOM if cell < self._nodes else _LANE_ROOM for cell in cells]
         return list(accumulate((sum(pair) / 2 for pair in pairwise(rooms)), initial=0.0))[: len(cells)]
 
-    def _wish(self, cell: int, heights: list[float], *, is_late: bool) -> tuple[float, float]:
+    def _preferred_height(self, cell: int, heights: list[float], *, is_late: bool) -> tuple[float, float]:
         """A height and its weight. The mean gathers the graph; later the median makes edges level."""
         near = sorted(heights[other] for other in (*self._left[cell], *self._right[cell])) or [heights[cell]]
         middle = min(near[(len(near) - 1) // 2], near[len(near) // 2], key=lambda y: abs(y - heights[cell]))
         return middle if is_late else sum(near) / len(near), len(near) * (1 if cell < self._nodes else 2)
 
 
-def _settle(wishes: list[tuple[float, float]], offsets: list[float]) -> list[float]:
-    """The heights nearest to the wishes that keep the offsets' gaps: cells that would collide move as one block."""
+def _remove_overlaps(preferred: list[tuple[float, float]], offsets: list[float]) -> list[float]:
+    """The heights nearest to the preferred ones that keep the gaps. Cells that would collide move as one block."""
     blocks: list[tuple[float, float, int]] = []
-    for (wish, weight), offset in zip(wishes, offsets, strict=True):
-        base, size = wish - offset, 1
+    for (height, weight), offset in zip(preferred, offsets, strict=True):
+        base, size = height - offset, 1
         while blocks and blocks[-1][0] > base:
             other, mass, more = blocks.pop()
             base, weight, size = (base * weight + other * mass) / (weight + mass), weight + mass, size + more

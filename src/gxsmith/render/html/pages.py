@@ -21,7 +21,7 @@ from gxsmith.render.html.drawing import drawings
 from gxsmith.render.picture import SIGNS, Picture
 
 if TYPE_CHECKING:
-    from gxsmith.render.review.index import Index
+    from gxsmith.render.review.index import ReviewIndex
     from gxsmith.review.record import Review
 
 __all__ = ["diff_html", "index_html", "reviews_html"]
@@ -44,7 +44,7 @@ def reviews_html(reviews: "Sequence[Review]") -> str:
     return _page("reviews.html", index=index, subjects=map(_subject, reviews), profiles=POLICY.profiles)
 
 
-def index_html(index: "Index") -> str:
+def index_html(index: "ReviewIndex") -> str:
     """The index alone, for reviews that have pages of their own."""
     return _page("reviews.html", index=index, subjects=())
 

@@ -8,13 +8,13 @@ from msgspec import Struct
 from gxsmith.document.markdown import cell, escape
 from gxsmith.review.record import Review
 
-__all__ = ["Entry", "Index", "index_markdown", "index_of"]
+__all__ = ["IndexRow", "ReviewIndex", "index_markdown", "index_of"]
 
 _WORST_FIRST = ("request changes", "needs discussion", "approve")
 _MOST_CHECKS = 10
 
 
-class Entry(Struct, frozen=True):
+class IndexRow(Struct, frozen=True):
     """One review, and the address of its page if it has one."""
 
     review: Review
@@ -24,37 +24,37 @@ class Entry(Struct, frozen=True):
     unverified: int
 
 
-class Index(Struct, frozen=True):
+class ReviewIndex(Struct, frozen=True):
     """``common`` has the checks that ask the most workflows for a fix, each with the number of those workflows."""
 
-    entries: list[Entry]
+    entries: list[IndexRow]
     totals: list[tuple[str, int]]
     common: list[tuple[str, int]]
 
 
-def index_of(reviews: Sequence[Review], links: Sequence[str] = ()) -> Index:
+def index_of(reviews: Sequence[Review], links: Sequence[str] = ()) -> ReviewIndex:
     """Order by recommendation, then by failed validation or tests, required fixes, unverified items and advice."""
     entries, checks = [], Counter[str]()
     for number, review in enumerate(reviews):
         required = review.findings_of("required")
         counts = len(required), len(review.findings) - len(required), len(review.unverified)
-        entries.append(Entry(review, links[number] if links else None, *counts))
+        entries.append(IndexRow(review, links[number] if links else None, *counts))
         checks.update(sorted({finding.check for finding in required}))
     totals = Counter[str](review.recommendation for review in reviews)
-    return Index(
+    return ReviewIndex(
         sorted(entries, key=_rank),
         [(words, totals[words]) for words in _WORST_FIRST if totals[words]],
         [(check, count) for check, count in checks.most_common(_MOST_CHECKS) if count > 1],
     )
 
 
-def _rank(entry: Entry) -> tuple[int, ...]:
+def _rank(entry: IndexRow) -> tuple[int, ...]:
     review = entry.review
     failures = (review.validation.status, review.tests.status).count("fail")
     return _WORST_FIRST.index(review.recommendation), -failures, -entry.required, -entry.unverified, -entry.optional
 
 
-def index_markdown(index: Index) -> str:
+def index_markdown(index: ReviewIndex) -> str:
     """A table of the reviews, and one of the fixes that several need."""
     lines = [
         f"# Reviews of {len(index.entries)} workflows\n",
@@ -69,7 +69,7 @@ def index_markdown(index: Index) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _row(entry: Entry) -> str:
+def _row(entry: IndexRow) -> str:
     review = entry.review
     name = escape(review.name) or "(no name)"
     cells = (

@@ -19,16 +19,16 @@ _SHOWN = 3
 
 def review_markdown(review: Review) -> str:
     """The whole document. Scripts search it for the recommendation's words, so only one line has them."""
-    body = _disguised("\n".join(_Page(review).lines()))
+    body = _without_recommendation_words("\n".join(_Page(review).lines()))
     return (
         f"{body}\n## Recommendation\n\n"
         f"Advisory recommendation: **{review.recommendation}**\n\n"
-        f"Why: {_disguised(escape(review.reason))}. This is advice for a person to weigh. "
+        f"Why: {_without_recommendation_words(escape(review.reason))}. This is advice for a person to weigh. "
         "gxsmith has changed no file of the submission, and has done nothing on GitHub.\n"
     )
 
 
-def _disguised(text: str) -> str:
+def _without_recommendation_words(text: str) -> str:
     """The text with an invisible joiner inside any of a recommendation's words that the submission has."""
     if not _VERDICT_WORDS.search(text.lower()):
         return text
@@ -46,11 +46,7 @@ def _text(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _keeping_edges(text: str) -> str:
-    return (
-        f"{' ' * text.startswith(' ')}{escape(text)}{' ' * text.endswith(' ')}"
-        if text.strip()
-        else text[:1].replace("\n", " ")
-    )
+    return _escape_keeping_spaces(text) if text.strip() else text[:1].replace("\n", " ")
 
 
 class _Page:
@@ -166,3 +162,10 @@ def _section(heading: str, entries: Sequence[str]) -> Iterator[str]:
     yield f"{heading}\n"
     yield from (f"- {entry}" for entry in entries) if entries else ("None.",)
     yield ""
+
+
+def _escape_keeping_spaces(text: str) -> str:
+    """``escape`` strips a text, and here its outer spaces part it from the code spans beside it."""
+    before = " " if text.startswith(" ") else ""
+    after = " " if text.endswith(" ") else ""
+    return before + escape(text) + after

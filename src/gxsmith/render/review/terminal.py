@@ -55,7 +55,9 @@ def _details(review: Review, in_full: bool) -> Iterator[str]:
 def _fixable(safe: int, unsafe: int) -> str:
     if not safe:
         return f"{unsafe} with gxsmith fix --unsafe"
-    return f"{safe} with gxsmith fix" + f", {unsafe} more with --unsafe" * bool(unsafe)
+    if unsafe:
+        return f"{safe} with gxsmith fix, {unsafe} more with --unsafe"
+    return f"{safe} with gxsmith fix"
 
 
 def _next_moves(review: Review) -> Iterator[str]:
@@ -68,8 +70,9 @@ def _next_moves(review: Review) -> Iterator[str]:
 
 def _context(review: Review, in_full: bool) -> Iterator[str]:
     """What changed since the base, and what became of each answer."""
-    for change in review.diff.changes if review.diff and in_full else ():
-        yield f"  {style('changed', fg='blue')} {shown(f'{change.subject}: {change.message}')}"
+    if review.diff and in_full:
+        for change in review.diff.changes:
+            yield f"  {style('changed', fg='blue')} {shown(f'{change.subject}: {change.message}')}"
     for item in review.items:
         if item.answered_by:
             yield f"  {style('answered', fg='cyan')} item {item.item}: {shown(item.evidence[0].text)}"

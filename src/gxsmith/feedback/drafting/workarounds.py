@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from gxsmith.feedback.drafting.outbound import without_other_trackers
 from gxsmith.feedback.matching.likeness import sentences
+from gxsmith.feedback.outbound import without_other_trackers
 from gxsmith.feedback.redaction import PLACEHOLDER
 from gxsmith.feedback.screening import Observation
 
-__all__ = ["Meanwhile", "meanwhile_of"]
+__all__ = ["Workaround", "workaround_of"]
 
 _ADVICE = re.compile(
     r"""(?ix) \b(?:
@@ -41,18 +41,18 @@ _FAILED = re.compile(
 _CLAUSE_END = re.compile(r";\s+")
 
 
-class Meanwhile(Struct, frozen=True):
+class Workaround(Struct, frozen=True):
     """Screened words on what to do. ``is_advice`` is false when they tell what a run did."""
 
     text: str
     is_advice: bool
 
 
-def meanwhile_of(observations: Sequence[Observation]) -> Meanwhile | None:
+def workaround_of(observations: Sequence[Observation]) -> Workaround | None:
     """A decision's advice, or else the entries' own advice and workarounds, or None if they record neither."""
     for observation in observations:
         for decision in observation.decided("meanwhile"):
-            return Meanwhile(without_other_trackers(decision.text), is_advice=True)
+            return Workaround(without_other_trackers(decision.text), is_advice=True)
     entries = [observation.entry for observation in observations]
     told = [clause for entry in entries for text in (entry.evidence, entry.what) for clause in _clauses(text)]
     asked = [clause for entry in entries for clause in _clauses(entry.expected)]
@@ -60,8 +60,8 @@ def meanwhile_of(observations: Sequence[Observation]) -> Meanwhile | None:
     workarounds += [clause for clause in asked if re.search("(?i)work.?around", clause) and not _FAILED.search(clause)]
     advice = [clause for clause in (*asked, *told) if _ADVICE.search(clause)]
     if workarounds and not any(_is_for_the_meantime(clause) for clause in advice):
-        return Meanwhile(_fullest(workarounds), is_advice=False)
-    return Meanwhile(_fullest(advice), is_advice=True) if advice else None
+        return Workaround(_fullest(workarounds), is_advice=False)
+    return Workaround(_fullest(advice), is_advice=True) if advice else None
 
 
 def _is_for_the_meantime(advice: str) -> bool:

@@ -13,7 +13,7 @@ from gxsmith.document.digests import digest_of
 from gxsmith.feedback.redaction import sentence_spans, unlisted_words, visible
 from gxsmith.feedback.screening import Screened
 
-__all__ = ["Guard", "screening_note"]
+__all__ = ["DraftScreen", "screening_note"]
 
 _NOTE = re.compile(r"(?m)^<!-- screened: (?P<digests>[0-9a-f ]*); public words: (?P<words>[0-9a-z ]*) -->")
 _DIGEST_LENGTH = 10
@@ -28,7 +28,7 @@ def screening_note(*texts: str) -> str:
     return f"<!-- screened: {' '.join(sorted(digests))}; public words: {' '.join(sorted(words))} -->"
 
 
-class Guard:
+class DraftScreen:
     """Screens the texts of one drafts file."""
 
     def __init__(self, screened: Screened, drafts_text: str) -> None:
