@@ -43,7 +43,7 @@ def test_an_output_that_moves_marks_both_steps(tmp_path):
 def test_a_value_that_gives_way_to_a_connection_is_still_shown(tmp_path):
     old, new = workflow({"A": tool(None, size=25)}), workflow({"A": tool() | {"in": {"size": "Reads"}}})
     rows, _ = details.of_node(picture_of(tmp_path, old, new).levels[0].nodes[1])
-    assert rows == [details.Difference("size", [("25", True)], [("(connected)", True)])]
+    assert rows == [details.ChangedValue("size", [("25", True)], [("(connected)", True)])]
 
 
 def test_only_the_words_that_differ_are_marked(tmp_path):
