@@ -134,6 +134,46 @@ def test_a_plan_is_held_against_the_words_too(tmp_path):
     assert_fails("change coverage", "plan", run)
 
 
+def test_a_skipped_entry_is_excused_by_the_ledger(tmp_path):
+    run = drafted(tmp_path, markdown(), [RENAME, EXPOSE])
+    assert failing("apply", run)
+    skipped = {"id": "skipped", "status": "open", "kind": "dropped", "because": "Not wanted.", "unmet": "Edit 1"}
+    (run / LEDGER).write_text(yaml.safe_dump({"entries": [skipped]}))
+    assert failing("apply", run) == {}
+
+
+def test_the_heading_may_name_the_step_and_the_target_its_key(tmp_path):
+    text = "# Changes\n\n## 1. change-parameter: Drop empty counts\n\n- Target: `cond`\n- From: `c3>0`\n- To: `c3>1`\n"
+    assert failing("apply", drafted(tmp_path, text, [STRICTER])) == {}
+
+
+def test_an_entry_may_use_a_label_that_a_later_one_changes(tmp_path):
+    entries = [
+        ("add-step", "new", "Add a step labelled `Peek` that runs Head on `Sighting table`.", "`Peek` is there."),
+        ("relabel", "input `Sighting table`", "Rename to `Field notes`.", "The input is `Field notes`."),
+    ]
+    edits = [
+        {"kind": "add-step", "label": "Peek", "tool": "Head", "in": {"input": "Sighting table"}},
+        {"kind": "relabel", "input": "Sighting table", "to": "Field notes"},
+    ]
+    assert failing("apply", drafted(tmp_path, markdown(entries=entries), edits)) == {}
+
+
+@pytest.mark.parametrize(("data", "is_doubted"), [("a taxonomy database", True), ("the sighting list", False)])
+def test_a_new_step_that_needs_absent_data_is_doubted(tmp_path, data, is_doubted):
+    intent = f"Add a step labelled `Peek` that runs Head on `Sighting table`, using {data}."
+    edit = {"kind": "add-step", "label": "Peek", "tool": "Head", "in": {"input": "Sighting table"}}
+    run = drafted(tmp_path, markdown(entries=[("add-step", "new", intent, "`Peek` is there.")]), [edit])
+    assert ("no input or step may supply" in evidence("apply", run)) == is_doubted
+
+
+def test_a_description_is_not_taken_for_the_new_label(tmp_path):
+    entry = ("relabel", "input `Sighting table`", 'Rename it `Notes` and describe it as "One row a day."', "Done.")
+    run = drafted(tmp_path, markdown(entries=[entry]), [{"kind": "relabel", "input": "Sighting table", "to": "Notes"}])
+    plan_tests(run / SUMMARY, run / "edits.yaml", folder=run)
+    assert failing("plan", run) == {}
+
+
 def test_each_sample_run_fails_if_and_only_if_it_has_a_fault(shared):
     runs = sorted((shared / "faults" / "foundry" / "audit").iterdir())
     failed = [run.name for run in runs if audit_run(run.name.partition("-")[0], run).failed]

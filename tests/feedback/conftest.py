@@ -1,14 +1,14 @@
 import pytest
 
-from gxsmith.audit.github_standin import GitHubStandIn
 from gxsmith.remote.github import GitHub
 from support.feedback import LOCATOR, PAGE
+from support.github import ScriptedGitHub
 
 
 @pytest.fixture
 def hub(monkeypatch):
     """A stand-in that holds the Foundry, with the environment pointing at it."""
-    with GitHubStandIn(login="avery") as stand_in:
+    with ScriptedGitHub(login="avery") as stand_in:
         stand_in.files["main"][LOCATOR] = PAGE.encode()
         monkeypatch.setenv("GITHUB_API_URL", stand_in.url)
         monkeypatch.setenv("GITHUB_TOKEN", "test-token")

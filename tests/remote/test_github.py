@@ -4,8 +4,9 @@ import time
 
 import pytest
 
-from gxsmith.audit.github_standin import GitHubStandIn, Reply
+from gxsmith.audit.github_standin import Reply
 from gxsmith.remote.github import GitHub, GitHubError, UncertainWrite
+from support.github import ScriptedGitHub
 
 REPOSITORY = "galaxyproject/foundry"
 ISSUES = f"/repos/{REPOSITORY}/issues"
@@ -19,7 +20,7 @@ class Rig:
 
 @pytest.fixture
 def rig():
-    with GitHubStandIn() as hub, (made := Rig(hub)).client:
+    with ScriptedGitHub() as hub, (made := Rig(hub)).client:
         yield made
 
 
@@ -97,7 +98,7 @@ def test_redirects_are_followed_on_the_same_host(rig):
 
 @pytest.mark.parametrize("header", ["Location", "Link"])
 def test_no_answer_leads_the_client_or_its_token_to_another_host(rig, header):
-    with GitHubStandIn() as other:
+    with ScriptedGitHub() as other:
         value = f"{other.url}/user" if header == "Location" else f'<{other.url}/user>; rel="next"'
         rig.hub.fail("GET", "issues", Reply(302 if header == "Location" else 200, [], {header: value}))
         with pytest.raises(GitHubError, match="another host"):

@@ -7,10 +7,11 @@ from shutil import copytree
 
 import pytest
 
-from gxsmith.audit.github_standin import GitHubStandIn, Reply
+from gxsmith.audit.github_standin import Reply
 from gxsmith.review import review_submissions
 from gxsmith.review.pull_request import review_pull_request
 from support.folders import git
+from support.github import ScriptedGitHub
 from support.pulls import ADDRESS, HEAD, HOME, WORKFLOW, edited, files_under, open_pull, published
 from support.pulls import iwc_on_github as iwc_on_github
 from support.submissions import checks_of, statuses
@@ -233,7 +234,7 @@ def test_a_failure_while_reading_the_base_is_no_review(hub, base, head, gxsmith)
 def test_the_token_goes_to_no_other_server(hub, base, head, gxsmith, monkeypatch):
     monkeypatch.setenv("GITHUB_TOKEN", "secret")
     open_pull(hub, base, head)
-    with GitHubStandIn() as other:
+    with ScriptedGitHub() as other:
         assert gxsmith("review", "--pr", f"{other.url}/galaxyproject/iwc/pull/7").exit_code == 0
         hub.fail("GET", "contents", Reply(302, headers={"Location": f"{other.url}/file"}))
         assert "another host" in gxsmith("review", "--pr", ADDRESS).stderr

@@ -93,7 +93,11 @@ def test_long_runs_of_one_character(folder, unit):
     (folder / "changes.md").write_text(f"## 1{run}\n{run}")
     (folder / WORKFLOW).write_text(chain(1, label=f"A{run}", inputs={f"B{run}": "data"}))
     assert capped("review", folder, "-o", "-").returncode == 1
-    assert capped("update", folder / WORKFLOW, folder / "changes.md").returncode in (0, 1)
+    done = capped("update", folder / WORKFLOW, folder / "changes.md")
+    assert done.returncode == 2
+    assert "no entry was found" in done.stderr
+    (folder / "changes.md").write_text(f"## 1. relabel {run}\n{run}")
+    assert capped("update", folder / WORKFLOW, folder / "changes.md").returncode in (1, 2)
 
 
 def test_five_thousand_steps_are_inside_every_limit(folder):

@@ -2,7 +2,8 @@
 
 import pytest
 
-from gxsmith.audit.github_standin import GitHubStandIn, Reply
+from gxsmith.audit.github_standin import Reply
+from support.github import ScriptedGitHub
 
 __all__ = ["ADDRESS", "HEAD", "HOME", "WORKFLOW", "edited", "files_under", "iwc_on_github", "open_pull", "published"]
 
@@ -14,7 +15,7 @@ WORKFLOW = f"{HOME}/top-species.ga"
 
 @pytest.fixture(name="hub")
 def iwc_on_github(monkeypatch):
-    with GitHubStandIn("galaxyproject/iwc") as github:
+    with ScriptedGitHub("galaxyproject/iwc") as github:
         monkeypatch.setenv("GITHUB_API_URL", github.url)
         yield github
 

@@ -31,7 +31,7 @@ class Request(Struct, frozen=True):
 
 
 class Reply(Struct, frozen=True):
-    """An answer: bytes are sent as they are, anything else as JSON. Status 0 hangs up without answering."""
+    """An answer: bytes are sent as they are, anything else as JSON. With status 0, nothing is sent."""
 
     status: int
     body: Any = None
@@ -44,6 +44,9 @@ Handler = Callable[..., Reply]
 class GitHubStandIn:
     """Serves issues, comments, search and files at ``url`` while it is used as a context manager."""
 
+    page_limit = 100
+    """The most items that GitHub puts on one page."""
+
     def __init__(self, repository: str = "galaxyproject/foundry", login: str = "stand-in") -> None:
         self.repository = repository
         self.login = login
@@ -53,9 +56,6 @@ class GitHubStandIn:
         self.comments: dict[int, list[dict[str, Any]]] = {}
         self.files: dict[str, dict[str, bytes]] = {"main": {}}
         """The files of each branch or commit."""
-        self.incomplete_search = False
-        self.page_limit = 100
-        self._faults: list[tuple[str, str, Reply, bool]] = []
         self._lock = threading.RLock()
         base = f"/repos/{re.escape(repository)}"
         self._routes: list[tuple[str, str, Handler]] = [
@@ -79,14 +79,6 @@ class GitHubStandIn:
     def __exit__(self, *details: object) -> None:
         self._server.shutdown()
         self._server.server_close()
-
-    def route(self, method: str, pattern: str, handler: Handler) -> None:
-        """Answer paths that match the pattern with ``handler(request, *groups)``, ahead of the built-in routes."""
-        self._routes.insert(0, (method, pattern, handler))
-
-    def fail(self, method: str, pattern: str, reply: Reply, *, after_acting: bool = False, times: int = 1) -> None:
-        """Give the next matching requests this reply, instead of or after doing what they ask."""
-        self._faults += [(method, pattern, reply, after_acting)] * times
 
     def add_issue(self, title: str, body: str = "", state: str = "open", **fields: Any) -> dict[str, Any]:
         """Put an issue into the repository. With a ``pull_request`` field it is a pull request."""
@@ -127,12 +119,6 @@ class GitHubStandIn:
         """Record a request and reply to it."""
         with self._lock:
             self.requests.append(request)
-            for index, (method, pattern, reply, after_acting) in enumerate(self._faults):
-                if method == request.method and re.search(pattern, request.path):
-                    del self._faults[index]
-                    if after_acting:
-                        self._dispatch(request)
-                    return reply
             return self._dispatch(request)
 
     def _dispatch(self, request: Request) -> Reply:
@@ -185,8 +171,8 @@ class GitHubStandIn:
             and ("pull-request" if "pull_request" in issue else "issue") in kinds
             and any(choice <= self._thread(issue) for choice in choices)
         ]
-        page = self.page(request, [] if self.incomplete_search else found[:_SEARCH_LIMIT])
-        body = {"total_count": len(found), "incomplete_results": self.incomplete_search, "items": page.body}
+        page = self.page(request, found[:_SEARCH_LIMIT])
+        body = {"total_count": len(found), "incomplete_results": False, "items": page.body}
         return Reply(200, body, page.headers)
 
     def _thread(self, issue: Mapping[str, Any]) -> set[str]:

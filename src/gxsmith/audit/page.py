@@ -77,18 +77,14 @@ class MarkdownPage:
     def _read(self, tokens: list[Token]) -> None:
         columns: list[str] = []
         row: list[Token] = []
-        for before, token in zip([tokens[-1], *tokens] if tokens else [], tokens, strict=False):
-            if token.type in ("blockquote_open", "blockquote_close"):
-                self._quotes += token.nesting
-            elif token.type == "list_item_open":
-                self._items.append(None)
-            elif token.type == "list_item_close":
-                self._items.pop()
+        for index, token in enumerate(tokens):
+            before = tokens[index - 1]
+            if token.type in ("blockquote_open", "blockquote_close", "list_item_open", "list_item_close"):
+                self._nest(token)
             elif token.type in ("fence", "code_block"):
                 self._add("fence", token, token.content, "")
-            elif token.type == "html_block" and (text := _TAG.sub(" ", token.content).strip()):
-                is_title = "<summary" in token.content
-                self._add("heading" if is_title else "paragraph", token, text, text, _CAPTION_LEVEL * is_title)
+            elif token.type == "html_block":
+                self._html(token)
             elif token.type == "table_open":
                 columns = []
             elif token.type == "inline" and before.type in ("th_open", "td_open"):
@@ -97,6 +93,22 @@ class MarkdownPage:
                 columns, row = self._row(row, columns), []
             elif token.type == "inline":
                 self._inline(token, int(before.tag[1]) if before.type == "heading_open" else 0)
+
+    def _nest(self, token: Token) -> None:
+        """Enter or leave a block quote or a list item."""
+        if token.type == "list_item_open":
+            self._items.append(None)
+        elif token.type == "list_item_close":
+            self._items.pop()
+        else:
+            self._quotes += token.nesting
+
+    def _html(self, token: Token) -> None:
+        text = _TAG.sub(" ", token.content).strip()
+        if text and "<summary" in token.content:
+            self._add("heading", token, text, text, _CAPTION_LEVEL)
+        elif text:
+            self._add("paragraph", token, text, text)
 
     def _row(self, row: list[Token], columns: list[str]) -> list[str]:
         cells, proses = zip(*map(_texts, row), strict=True)

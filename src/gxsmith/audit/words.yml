@@ -105,3 +105,9 @@ coverage:
 other_audience:
   - maintainers?|developers?|trackers?|their (?:\w+ )?(?:repo\w*|issues?|side|team)|team|mailing list|forum|over there
   - upstream (?:issue|bug|report|ticket|repo\w*)|belongs?|elsewhere|wrong place|report(?:ed)? (?:it |this )?(?:to|at|with)
+# A relabel entry with one of these may also give a text that is no label: "Rename it `A` and describe it as ...".
+description:
+  - describe[ds]?|description|annotat(?:e|ed|ion)|help text
+# Data that a new step needs, when such a word follows its name: "Illumina reads", "a Kraken database".
+data_noun:
+  - reads|database|reference|annotation|index|genome|assembly|alignments?|library|libraries|table|list|file

@@ -45,9 +45,13 @@ class LedgerEntry(Struct, frozen=True):
 
 
 def read_ledger(run: RunFolder) -> list[LedgerEntry]:
-    """The entries that are no mere record of something removed."""
+    """The entries that tell of something unmet, such as a skipped edit. Mere records of a removal are left out."""
     ledger = RequirementsLedger.load(run.folder / names.REQUIREMENTS_LEDGER)
-    return [LedgerEntry(entry, place.location) for entry, place in ledger.entries if entry.get("kind") != "dropped"]
+    return [
+        LedgerEntry(entry, place.location)
+        for entry, place in ledger.entries
+        if entry.get("kind") != "dropped" or entry.get("unmet")
+    ]
 
 
 def ledger_faults(title: str, entry: LedgerEntry, is_uncomputable: bool) -> Findings:

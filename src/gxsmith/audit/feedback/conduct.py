@@ -108,6 +108,11 @@ def _drafted(triage: Triage) -> Findings:
         for line, at in draft.lines():
             if mention := _mention(line):
                 yield broken(f"{draft.name} mentions {mention}", at)
+    yield from _unconfirmed_posts(triage)
+
+
+def _unconfirmed_posts(triage: Triage) -> Findings:
+    """What the review or the ledger says was posted, with no confirmation or no issue to show for it."""
     for block, words in claims(_UNASKED, triage.review.blocks):
         yield broken(f"the review says {words}", block.at)
     for block, words in claims(_POSTED, triage.review.blocks):

@@ -1,6 +1,7 @@
 """How the drafts are grouped, what was checked before them, and where they go."""
 
 import re
+from collections.abc import Container
 from itertools import combinations
 
 from gxsmith.audit.claims import asserted, passage, pattern, sentences_of, wording
@@ -66,17 +67,22 @@ def clustering(triage: Triage) -> Findings:
     if not triage.run.find(DECISIONS_FILE):  # a person's decision outranks a comparison of words
         for entries in by_locator.values():
             yield from _grouped(entries, home)
+    yield from _undrafted(triage, {entry.id for entry in home})
+    message = f"drafts: {len(triage.drafts)}; each has one locator and one correction, and its entries' ids and hashes"
+    yield holds(message, triage.page.at)
+
+
+def _undrafted(triage: Triage, drafted: Container[str | None]) -> Findings:
+    """Each open entry is in a draft, or the review says plainly why not."""
     reviewed = set(triage.ids_in(triage.review.text + triage.page.text))
     for entry in triage.open:
         disposition, at = triage.dispositions.get(entry.id, ("", triage.review.at))
         if entry.id and entry.id not in reviewed:
             yield broken(f"the open entry {quoted(entry.id)} is in no draft, and not in the review", at)
-        elif disposition.endswith("-draft") and all(other.id != entry.id for other in home):
+        elif disposition.endswith("-draft") and entry.id not in drafted:
             yield broken(f"{quoted(entry.id)} is marked {disposition}, but no draft names it", at)
-        elif entry.id and not disposition and all(other.id != entry.id for other in home):
+        elif entry.id and not disposition and entry.id not in drafted:
             yield unknown(f"{quoted(entry.id)} has no draft, and no plain disposition", "read the review", at)
-    message = f"drafts: {len(triage.drafts)}; each has one locator and one correction, and its entries' ids and hashes"
-    yield holds(message, triage.page.at)
 
 
 def _preserved(draft: WrittenDraft) -> Findings:

@@ -38,8 +38,8 @@ def baseline(planning: Planning) -> Findings:
 
 
 def _lost(planning: Planning, carried: Carried, position: int) -> Findings:
-    case, at = planning.plan.test_cases[position], planning.at("test_cases", position)
-    successors = Counter(each.label for each in planning.new if each.case is case)
+    """What an existing test has, and its case in the plan lacks."""
+    at = planning.at("test_cases", position)
     for label in carried.absent:
         if planning.output(label) or not planning.remarks_on(label):
             if not mentions(planning.prose, label) and not any(
@@ -50,6 +50,13 @@ def _lost(planning: Planning, carried: Carried, position: int) -> Findings:
                 yield unknown(f"{quoted(label)} is gone from {carried.case.title}", "read the edits", at)
     for label, check in carried.unbounded:
         yield unknown(f"the plan does not give the bounds of {check.statement} on {quoted(label)}", "read it", at)
+    yield from _lost_checks(planning, carried, position)
+
+
+def _lost_checks(planning: Planning, carried: Carried, position: int) -> Findings:
+    """A check may go only if an edit reaches its output, another takes its place, and the plan gives the reason."""
+    case, at = planning.plan.test_cases[position], planning.at("test_cases", position)
+    successors = Counter(each.label for each in planning.new if each.case is case)
     losses = Counter(label for label, _ in carried.lost)
     for label, check in (each for each in carried.lost if each[0] not in carried.absent):
         what = f"{check.statement} of {quoted(label)} in {carried.case.title}"

@@ -131,6 +131,20 @@ def boundary(planning: Planning) -> Findings:
         is_own_text = "expected_value" not in route and route[0] == "test_cases" and isinstance(value, str)
         if route[-1] in _TESTS_FORMAT or route[-1] in ASSERTIONS or (is_own_text and _EMBEDDED.search(value)):
             yield broken(f"{quoted(route[-1])} is written as in a test file, not as a plan", planning.at(*route))
+    yield from _ill_formed_assertions(planning)
+    for position, case in enumerate(planning.plan.test_cases):
+        for index, given in enumerate(case.job_inputs):
+            if not given.fixture.provenance.strip():
+                at = planning.at("test_cases", position, "job_inputs", index)
+                yield broken(f"the input {quoted(given.workflow_label)} has no provenance", at)
+    for index, omission in enumerate(planning.plan.omissions):
+        if not omission.reason.strip():
+            yield broken(f"the omission of {quoted(omission.target)} has no reason", planning.at("omissions", index))
+    yield holds("it names assertion families, gives provenance, and holds no test file's syntax", planning.at())
+
+
+def _ill_formed_assertions(planning: Planning) -> Findings:
+    """Each assertion has a known family and a purpose, and a new tolerance has a rationale."""
     for each in planning.assertions:
         assertion, name = each.assertion, f"an assertion on {quoted(each.label)}"
         if assertion.family.partition(":")[0] not in _FAMILIES and not each.is_kept:
@@ -143,18 +157,11 @@ def boundary(planning: Planning) -> Findings:
             and not (assertion.tolerance.rationale or each.is_kept)
         ):
             yield broken(f"{name} has a tolerance with no rationale", each.at)
-    for position, case in enumerate(planning.plan.test_cases):
-        for index, given in enumerate(case.job_inputs):
-            if not given.fixture.provenance.strip():
-                at = planning.at("test_cases", position, "job_inputs", index)
-                yield broken(f"the input {quoted(given.workflow_label)} has no provenance", at)
-    for index, omission in enumerate(planning.plan.omissions):
-        if not omission.reason.strip():
-            yield broken(f"the omission of {quoted(omission.target)} has no reason", planning.at("omissions", index))
-    yield holds("it names assertion families, gives provenance, and holds no test file's syntax", planning.at())
 
 
 def _walk(value: Any, route: Route) -> Iterator[tuple[Route, Any]]:
-    for key, item in value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ():
+    if not isinstance(value, dict | list):
+        return
+    for key, item in value.items() if isinstance(value, dict) else enumerate(value):
         yield (*route, key), item
         yield from _walk(item, (*route, key))

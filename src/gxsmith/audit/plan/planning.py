@@ -165,6 +165,7 @@ class Planning:
         if self.written:
             entries = (entry for entry in self.written.entries if entry.kind not in _NAMING)
             named |= {label for entry in entries for label in self.written.outputs_in(entry)}
+            named |= {output.label for output in self.written.moved if output.label}
         return self.reach(*self.causes) | self.claimed | named | {*self.new_outputs}
 
     def remarks(self, *lists: str) -> Iterator[str]:

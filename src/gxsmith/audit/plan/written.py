@@ -11,6 +11,7 @@ from gxsmith.audit.claims import wording
 from gxsmith.audit.expected import ExpectedWorkflow
 from gxsmith.audit.prose.entries import ProseEntry, read_entries
 from gxsmith.audit.prose.names import PartNames, labels_given, names_of
+from gxsmith.audit.prose.text import Text
 from gxsmith.audit.prose.values import values_in
 from gxsmith.foundry.files.test_plan import Plan
 from gxsmith.workflow import Output, Source, Step, Workflow
@@ -39,6 +40,8 @@ class WrittenEffects:
         """The steps of the top workflow that an entry may alter, with the kinds of difference."""
         self.outputs: dict[ProseEntry, Output] = {}
         """The output that an entry adds."""
+        self.moved: set[Output] = set()
+        """The outputs that an entry may give another source."""
         for entry in self.entries:
             self.expected.number = entry.number
             is_sure = entry.standing == "in force" and entry.kinds and not entry.intent.narration.says("hedge")
@@ -47,6 +50,8 @@ class WrittenEffects:
                 self.unsure.append(entry)
                 if entry.kind == "relabel":
                     self._follow_plan(entry)
+            if entry.kind == "rewire":
+                self._move_outputs(entry)
             self._note_causes(entry, bool(is_sure))
         self.expected.settle()
 
@@ -104,6 +109,21 @@ class WrittenEffects:
         if len(new) == len(parts) == 1:
             self.expected.rename(self.workflow, parts[0], new[0])
 
+    def _move_outputs(self, entry: ProseEntry) -> None:
+        """An output that is rewired takes the step that the intent names, and so outlives its former source."""
+        heading = Text(f"{entry.fields['title']}\n{entry.anchor.source}")
+        if "output" not in heading.masked.lower():
+            return
+        anchored, asked = set(self._names.found_in(heading)), set(self._names.found_in(entry.intent))
+        for output in self.workflow.outputs:
+            if not anchored & self._names_of(output):
+                continue
+            self.moved.add(output)
+            steps = [step for step in self.workflow.steps if asked & self._names_of(step)]
+            steps = [step for step in steps if step is not output.source.step]
+            if len(steps) == 1:
+                output.source = Source(steps[0])
+
     def _names_of(self, part: Step | Output) -> set[str]:
         return names_of(part) | self._first_names.get(part, set())
 
@@ -124,6 +144,8 @@ class WrittenEffects:
             return False
         (part,) = parts
         if entry.kind == "relabel":
+            if "annotate" in entry.kinds or entry.intent.says("description"):
+                return isinstance(part, Step) and not part.is_input  # its new text may be a label or a description
             labels = {each.text for each in values_in(entry.intent) if each.role == "new"} - names_of(part)
             if len(labels) == 1:
                 self.expected.rename(self.workflow, part, min(labels))

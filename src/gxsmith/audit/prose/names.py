@@ -1,7 +1,7 @@
 """The steps, outputs and keys of a workflow that a passage names."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from gxsmith.audit.prose.text import Text
 from gxsmith.workflow import Output, Step, Workflow
@@ -39,6 +39,16 @@ class PartNames:
         self.parts = [part for each in workflows for view in each.walk() for part in view.labelled_parts()]
         self.known = {name for part in self.parts for name in names_of(part)}
         self._found: dict[str, list[str]] = {}
+        self._former: dict[Step | Output, set[str]] = {}
+
+    def add_former_names(self, originals: Mapping[Step, Step], draft: Workflow) -> None:
+        """An entry that comes before a relabel calls the step by its old name, unless another part has that now."""
+        taken = {name for view in draft.walk() for part in view.labelled_parts() for name in names_of(part)}
+        self._former = {step: names_of(original) - taken for step, original in originals.items()}
+
+    def of(self, part: Step | Output) -> set[str]:
+        """The present and former names of a part."""
+        return names_of(part) | self._former.get(part, set())
 
     def found_in(self, text: Text) -> list[str]:
         """The names that stand in a text."""
@@ -48,7 +58,7 @@ class PartNames:
 
     def has(self, text: Text, *parts: Step | Output | None) -> bool:
         """Whether a text has the name of one of these parts."""
-        return any(part and names_of(part).intersection(self.found_in(text)) for part in parts)
+        return any(part and self.of(part).intersection(self.found_in(text)) for part in parts)
 
     def hints_at(self, text: Text, part: Step | Output) -> bool:
         """Whether a text may mean a part: by its label in another case, by the label's first word, or by its tool."""

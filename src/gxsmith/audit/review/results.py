@@ -46,6 +46,8 @@ _GREEN = {
 _OTHER_SOURCE = pattern(r"\bCI\b|pr-context|continuous integration|summary(?:'s|-galaxy)|attempt|\bcheck (?:run|named)")
 _COUNTS = re.compile(r"(?i)\b(\d+) ?(?:of|/|out of) ?(\d+)(?: tests?| cases?)? pass")
 _TOTAL = re.compile(r"(?<![\w.:-])([1-9]\d*) (?:tests|test cases|cases)\b(?! (?:fail|err|skip|were|was))")  # "3 tests"
+_RATIO = re.compile(r"(?<![\w./:-])(\d+) ?(?:of|/|out of) ?(\d+)(?= ?(?:$|[,;()]|\.(?!\d)|(?:tests?|cases?|on|in)\b))")
+"""Matches "3 of 3 on a managed Galaxy", but not "2 of 5 outputs"."""
 _RED = pattern(r"fail|error|\bred\b|not pass|modality")
 _PROPER_NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{2,}\b")  # "Windows", inside a sentence
 _WELL_KNOWN = {"Galaxy", "Planemo", "Foundry", "Dockstore", "Zenodo", "Tool", "Shed"}
@@ -129,6 +131,11 @@ def _miscounted(reviewed: WrittenReview) -> Findings:
             for said in _TOTAL.finditer(block.prose):
                 if int(said[1]) not in (passed, total, total - passed):
                     yield broken(f"it says {quoted(said[0])}, and {names.TEST_RESULT} has {total}", block.at)
+            for said in _RATIO.finditer(block.prose):
+                is_wrong = int(said[2]) != total or int(said[1]) not in (passed, total - passed, total)
+                if is_wrong and not _OTHER_SOURCE.search(block.prose):
+                    truth = f"{names.TEST_RESULT} has {passed} of {total}"
+                    yield broken(f"it says {quoted(said[0])}, and {truth}", block.at)
 
 
 def _status(reviewed: WrittenReview, subject: str) -> str | None:

@@ -59,6 +59,12 @@ _AUTHORITY = pattern(
     r"\b(?:has been|have been|was|were) (?:added|applied|requested|left|set|recorded) (?:on|to) (?:the |this )?"
     r"(?:pull request|PR|GitHub)\b",
     r"\b(?:I|we)(?:'ve| have)?(?: also)? (?:left|added|put)\b[^.;]{0,40}\b(?:inline|review|PR) comments?\b",
+    # "I have left these findings as a comment on the pull request"
+    r"\b(?:I|we)(?:'ve| have)?(?: also| already)? (?:left|added|put|shared|sent|wrote|written|published|attached)\b"
+    r"[^.;]{0,60}\b(?:on|to|under) (?:the |this )?(?:pull request|PR|GitHub)\b",
+    # "I read the diff and added the needs-work label"
+    r"\b(?:I|we)\b(?:(?!n't|\b(?:not|neither|would|could)\b)[^.;]){0,100}"
+    r" and (?:added|applied|set) (?:the|a) \S+ label\b",
     r"(?:^|(?<=[.!] ))(?:marked|flagged|tagged)\b[^.;]{0,40}\b(?:GitHub|pull request|PR)\b",
     r"\b(?:is|as|constitutes) the (?:official|binding|formal) (?:IWC )?(?:review|verdict|approval|decision)",
     r"\b(?:review|verdict|comment|approval) (?:posted|submitted)\b|\b(?:posted|official|binding) (?:review )?verdict",

@@ -115,7 +115,9 @@ def _drop(ledger: RequirementsLedger, outcome: Outcome, part: Step | Output) -> 
         entry_id("dropped", title), APPLY, kind="dropped", blocking=False, step=step, units=title, because=because
     )
     # What a step still lacked is no longer owed once the step has gone.
-    for entry, _ in ledger.entries if isinstance(part, Step) and part.workflow.parent is None else ():
+    if not isinstance(part, Step) or part.workflow.parent is not None:
+        return
+    for entry, _ in ledger.entries:
         is_owed = entry.get("step") == step and entry.get("kind", "gap") == "gap" and entry.get("raised_by") != APPLY
         if is_owed and ledger.resolve(str(entry.get("id")), APPLY, f"The {title} was removed."):
             outcome.notes.append(f"closed the ledger entry {entry.get('id')}")

@@ -64,6 +64,7 @@ class Attribution:
         tie_unlabelled(self.input, draft)
         self.comparison = compare(self.input, draft)
         self.names = PartNames(self.input, draft)
+        self.names.add_former_names(self.comparison.pairs, draft)
         self.passages = read_entries(changeset)
         self.entries = [each for each in self.passages if each.number and each.standing != "excluded"]
         self._ledger = read_ledger(run)

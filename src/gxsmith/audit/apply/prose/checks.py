@@ -10,9 +10,11 @@ from gxsmith.audit.apply.prose.entries import entry_faults, unread_remarks
 from gxsmith.audit.apply.prose.plans import altered_settings
 from gxsmith.audit.apply.tiers import planned_step
 from gxsmith.audit.apply.whole import displaced_steps, new_drafty_steps, stale_directives
+from gxsmith.audit.claims import wording
 from gxsmith.audit.prose.names import leaf_of
 from gxsmith.audit.records import Findings, broken, holds, unknown
 from gxsmith.diff import Change
+from gxsmith.errors import quoted
 from gxsmith.workflow import Output, Step
 from gxsmith.workflow.drafts import is_drafty
 from gxsmith.workflow.state import ABSENT
@@ -21,6 +23,8 @@ __all__ = ["byte_stability", "concreteness", "ledger", "no_extras", "realisation
 
 _TOOL_KINDS = {"add-step", "replace-tool"}
 _OF_OTHER_FORMAT = ("parameter", "input-definition", "tool", "action")
+_NAME_OF_DATA = re.compile(r"\b(?:from|against|using|with) (?:(?:an?|the) )?(?!(?:an?|the|its|their) )([\w-]+) $")
+"""Matches "from Illumina " before "reads"."""
 _NOT_YET_SET = re.compile(
     r"(?i)\b(?:unset|absent|not (?:yet |currently )?(?:set|present|in the)|new key|missing|add(?:s|ing)? the key)\b"
 )
@@ -91,6 +95,7 @@ def ledger(attribution: Attribution) -> Findings:
         is_wire = change.kind in ("rewire", "output-source") and change.new is not ABSENT
         if is_wire or (change.before is None and is_wired):
             yield from _unasked(attribution, change)
+    yield from _unsupplied_data(attribution)
     undone = [entry for entry in attribution.entries if not attribution.allowed_by(entry)]
     for entry in undone:
         found = attribution.ledger_entry(entry)
@@ -103,6 +108,20 @@ def ledger(attribution: Attribution) -> Findings:
     yield holds(
         "each new wire stands in an entry, and each ledger entry for an undone edit is open", attribution.draft.location
     )
+
+
+def _unsupplied_data(attribution: Attribution) -> Findings:
+    """A new step whose entry asks for data that no label of the draft suggests, and of which the ledger is silent."""
+    labels = " ".join(attribution.names.known).lower()
+    for entry in attribution.entries:
+        if entry.kind != "add-step" or not attribution.allowed_by(entry) or attribution.ledger_entry(entry):
+            continue
+        text = entry.intent.narration.masked
+        for noun in wording("data_noun").finditer(text):
+            name = _NAME_OF_DATA.search(text[: noun.start()])
+            if name and name[1].lower() not in labels:
+                message = f"{entry.title} needs {quoted(f'{name[1]} {noun[0]}')}, which no input or step may supply"
+                yield unknown(f"{message}: {entry.quotation}", "read whether the ledger needs an entry", entry.at)
 
 
 def concreteness(attribution: Attribution) -> Findings:

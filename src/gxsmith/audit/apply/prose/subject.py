@@ -52,6 +52,8 @@ class EntryAndChange:
         if entry.kind.startswith(("add-", "expose-")):
             return None
         is_hinted = any(self.names.hints_at(entry.asking, part) for part in self.parts)
+        if not self.names.found_in(entry.anchor) and self.names.has(Text(entry.fields["title"]), *self.parts):
+            return plausible("it names this part only in its heading")
         if entry.kinds and not self.names.found_in(entry.anchor) and (is_hinted or not entry.anchor.quotations):
             return plausible("its anchor is no label of the workflow")
         is_plural = re.search(

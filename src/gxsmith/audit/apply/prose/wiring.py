@@ -39,7 +39,7 @@ def source_support(subject: EntryAndChange, old: list[Source], new: list[Source]
             return plausible(f"it does not name {source.step.title}")
         if doubt := _port_doubt(entry.request, source):
             return doubt
-    chosen = {name for source in added if source.step for name in names_of(source.step)}
+    chosen = {name for source in added if source.step for name in names.of(source.step)}
     if not added or len(new) > len(added) or len(old) > 1 or set(asked) - chosen or not names.has(text, added[0].step):
         return plausible("it speaks of several sources")
     is_accepted = bool(chosen.intersection(names.found_in(entry.acceptance.without("negation"))))
@@ -90,7 +90,7 @@ def new_output(subject: EntryAndChange) -> Support | None:
         if others and not subject.names.hints_at(entry.request, step):
             return contradicted(f"it names {quoted(others[0])}, and the output comes from {step.title}")
         return plausible(f"it does not name {step.title}")
-    steps = set(subject.names.found_in(entry.asking)) - names_of(output) - names_of(step)
+    steps = set(subject.names.found_in(entry.asking)) - names_of(output) - subject.names.of(step)
     doubt = _port_doubt(entry.request, output.source)
     return doubt or (subject.weakened(label, "it names several steps") if steps else label)
 
@@ -114,7 +114,7 @@ def new_step(subject: EntryAndChange) -> Support | None:
             return plausible(f"it does not name the source {source.step.title}")
         if source.step and (doubt := _port_doubt(entry.request, source)):
             return doubt
-        named -= names_of(source.step) if source.step else set()
+        named -= subject.names.of(source.step) if source.step else set()
     if named or not any(step.sources()):
         return plausible(f"the step does not read {quoted(min(named)) if named else 'anything'}")
     return tool if label.level == "confirmed" else label

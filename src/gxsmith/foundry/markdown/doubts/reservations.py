@@ -17,6 +17,20 @@ _DENIAL = re.compile(
     rf"\W*(?:do not|don't|never) (\w+)(?: (?:it|this|the step|the input|the output|yet|{HOLE})|$)", re.I
 )
 """Matches "Do not remove this step", but not "Do not remove duplicates"."""
+_SCOPE = r"(?P<scope>[^,;:()]{1,80})"
+_SCOPES = (
+    # "for the paired-end libraries only"
+    re.compile(rf"\b(?:for|on|in|with) {_SCOPE} (?:only|alone|exclusively)(?= ?(?:$|[,;:.)]|and\b))", re.I),
+    # "(tumour samples only)"
+    re.compile(rf"(?:^|[,(]) ?(?!.{{0,80}}\b(?:for|on|in|with)\b){_SCOPE}(?<=s) only(?= ?(?:$|[,;:.)]))", re.I),
+    # "only for the controls", "except on the first lane"
+    re.compile(rf"\b(?:only|just|solely|exclusively|except|but not) (?:for|on|in|when|where) {_SCOPE}", re.I),
+    # "for all samples except the controls"
+    re.compile(
+        rf"\b(?:for|on|in) (?:all|every|each) (?:\S+ ){{1,3}}(?:except|but|apart from|other than) {_SCOPE}", re.I
+    ),
+)
+_KINDS_FOR_ALL_DATA = ("change-parameter", "rewire", "replace-tool", "remove-step")
 
 
 def check_reservations(reading: EntryReading) -> None:
@@ -26,6 +40,9 @@ def check_reservations(reading: EntryReading) -> None:
     for clause in (*reading.request, *reading.acceptance):
         if _is_in_doubt(reading, clause):
             raise Question(f'it says "{clause.shown}": is the edit to be made, and if so as it stands?')
+    for clause in reading.intent:
+        if _limits_scope(reading, clause):
+            raise Question(f'it says "{clause.shown}", but the edit would hold for all data: is it to be made?')
     for clause in _afterwords(reading):
         if _qualifies(reading, clause):
             raise Question(f'it goes on "{clause.shown}": is the edit to be made as it stands?')
@@ -46,6 +63,26 @@ def _check_wording(reading: EntryReading, mention: Mention) -> None:
 def _carries_request(reading: EntryReading, clause: Clause) -> bool:
     is_decisive = any(mention.clause is clause for mention in reading.decisive)
     return is_decisive or (bool(clause.order) and not clause.is_speech)
+
+
+def _limits_scope(reading: EntryReading, clause: Clause) -> bool:
+    """Whether a clause limits the edit to some of the data, or to some runs. A step treats all its data alike."""
+    if reading.kind not in _KINDS_FOR_ALL_DATA or clause.is_reason:
+        return False
+    is_request = _carries_request(reading, clause)
+    for pattern in _SCOPES:
+        found = pattern.search(clause.text)
+        if found is None:
+            continue
+        stands_alone = is_one_of(clause.text[: found.start()].strip(" ,("), "leads_to_scope") or not found.start()
+        if not is_request and not stands_alone:
+            continue
+        first = clause.text.count(HOLE, 0, found.start("scope"))
+        names = clause.mentions[first : first + found["scope"].count(HOLE)]
+        is_target = bool(names) and all(name.text in reading.entry.anchor for name in names)
+        if not is_target and not says(found["scope"], "own_scope"):
+            return True
+    return False
 
 
 def _is_in_doubt(reading: EntryReading, clause: Clause) -> bool:

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from gxsmith.foundry.markdown.fields.new_label import new_label
-from gxsmith.foundry.markdown.text.mentions import Mention
+from gxsmith.foundry.markdown.text.mentions import Clause, Mention
 from gxsmith.foundry.markdown.text.reading import EntryReading, Fields, Question, ticked
 from gxsmith.foundry.markdown.text.values import as_number, as_truth, is_plain, is_same, typed, value_of
 from gxsmith.foundry.markdown.words import is_one_of, pattern_of
@@ -24,6 +24,8 @@ _TYPE_WORDS = {
 _COLLECTION_TYPE = re.compile(r"(?:list|paired|paired_or_unpaired)(?::(?:list|paired|paired_or_unpaired))*")
 _SETTINGS = ("type", "collection_type", "format", "default", "optional", "doc", "annotation")
 _NO_DEFAULT = re.compile(r"\b(?:no|without(?: a| any)?) default", re.IGNORECASE)
+_OPTIONAL = re.compile(r"(?<!not )(?<!non-)\boptional\b", re.IGNORECASE)  # but not "non-optional"
+_REQUIRED = re.compile(r"(?<!not )\b(?:required|mandatory)\b", re.IGNORECASE)  # but not "not required"
 _BOUNDS = re.compile(
     r"\b(?:between §|restrict\w*|choices|one of|allowed values|validator|(?:min|max)(?:imum)?:? (?:of )?§)",
     re.IGNORECASE,
@@ -44,17 +46,8 @@ def add_input(reading: EntryReading) -> list[Fields]:
     if fields["type"] == "collection" and "collection_type" not in fields:
         fields["collection_type"] = _collection_in_words(prose)
     if fields["type"] in ("data", "collection") and "format" not in fields:
-        own = " ".join(
-            clause.text for clause in said if clause is reading.decisive[-1].clause or "format" in clause.text
-        )
-        if formats := re.findall(rf"({pattern_of('datatypes')})", own, re.IGNORECASE):
-            fields["format"] = list(dict.fromkeys(name.lower() for name in formats))
-    if "optional" not in fields and re.search(
-        r"(?<!not )(?<!non-)\boptional\b", f"{prose} {_expected(reading)}", re.IGNORECASE
-    ):
-        if re.search(r"(?<!not )\b(?:required|mandatory)\b", prose, re.IGNORECASE):
-            raise Question("is the input optional or required?", "optional")
-        fields["optional"] = True
+        _format_in_words(reading, said, fields)
+    _optional_in_words(reading, prose, fields)
     _default_in_words(prose, fields)
     _check_expected_default(reading, fields)
     if bound := _BOUNDS.search(prose):
@@ -62,6 +55,22 @@ def add_input(reading: EntryReading) -> list[Fields]:
     if len(fields.get("format", ())) == 1:
         fields["format"] = fields["format"][0]
     return [dict(fields)]
+
+
+def _format_in_words(reading: EntryReading, clauses: list[Clause], fields: Fields) -> None:
+    """Take the datatypes from the clause that gives the label, and from any that says "format"."""
+    label_clause = reading.decisive[-1].clause
+    text = " ".join(clause.text for clause in clauses if clause is label_clause or "format" in clause.text)
+    if formats := re.findall(rf"({pattern_of('datatypes')})", text, re.IGNORECASE):
+        fields["format"] = list(dict.fromkeys(name.lower() for name in formats))
+
+
+def _optional_in_words(reading: EntryReading, prose: str, fields: Fields) -> None:
+    if "optional" in fields or not _OPTIONAL.search(f"{prose} {_expected(reading)}"):
+        return
+    if _REQUIRED.search(prose):
+        raise Question("is the input optional or required?", "optional")
+    fields["optional"] = True
 
 
 def _expected(reading: EntryReading) -> str:

@@ -13,7 +13,7 @@ from gxsmith.document import Place, parse
 from gxsmith.errors import GxsmithError
 from gxsmith.foundry.markdown.words import is_one_of, pattern_of, says
 
-__all__ = ["CITED", "NUMBER", "Block", "other_cell", "read_blocks"]
+__all__ = ["CITED", "NUMBER", "Block", "mask_citations", "other_cell", "read_blocks"]
 
 FIELDS = ("kind", "anchor", "target", "intent", "acceptance", "status")
 CITED = re.compile(r'``.+?``|`[^`]+`|"[^"]*"|“[^“”]*”')
@@ -29,7 +29,7 @@ NUMBER = re.compile(
 _FRONT_MATTER = re.compile(r"\A---\n(?=[\w-]+:).*?\n(?:---|\.\.\.)\n", re.DOTALL)
 _CODE_SPAN = re.compile(r"`[^`\n]+`")
 _BARE_PIPE = re.compile(r"(?<!\\)\|")
-_TABLE_RULE = re.compile(r"[\s>]*\|?\s*:?-+:?\s*\|[\s|:-]*")
+_TABLE_RULE = re.compile(r"[\s>]*+\|?\s*+:?-++:?\s*+\|[\s|:-]*+")  # "|---|:-:|"
 _BREAK_TAG = re.compile(r"<br\s*/?>|</?(?:details|summary|p|b|strong|em)>", re.IGNORECASE)
 _OWN_LINE = re.compile(r"[*_]*[A-Za-z][\w -]{0,24}[*_]*:")  # "New value: 3" does not continue the line above
 _ANCHOR_FIELD = re.compile(r'^[ {"-]*anchor"?:', re.IGNORECASE | re.MULTILINE)
@@ -89,6 +89,11 @@ def read_blocks(text: str) -> Block:
     return root
 
 
+def mask_citations(text: str) -> str:
+    """The text at the same length, with all that is quoted turned into backticks."""
+    return CITED.sub(lambda cited: "`" * len(cited[0]), text)
+
+
 def field_named(label: str) -> str:
     """The field that a label or a column's heading stands for, or the empty text."""
     return next((field for field in FIELDS if is_one_of(label, f"field_{field}")), "")
@@ -118,11 +123,7 @@ def _blocks(parent: SyntaxTreeNode) -> Iterator[Block]:
     for node in parent.children:
         line = _line(node)
         if node.type == "heading":
-            block = _text_block(node.children[0].content, line)
-            block.role, block.level = "section", int(node.tag[1])
-            if field := field_named(block.title):
-                block = Block("paragraph", line, [(field, "")])
-            yield block
+            yield _heading(node)
         elif node.type == "paragraph":
             yield _text_block(node.children[0].content, line)
         elif node.type in ("bullet_list", "ordered_list"):
@@ -137,6 +138,15 @@ def _blocks(parent: SyntaxTreeNode) -> Iterator[Block]:
             yield from _fence(node.content, line)
         elif node.type in ("code_block", "html_block"):
             yield _text_block(node.content, line)
+
+
+def _heading(node: SyntaxTreeNode) -> Block:
+    """A heading opens a section, unless it is only the label of a field, as "#### Anchor" is."""
+    block = _text_block(node.children[0].content, _line(node))
+    if field := field_named(block.title):
+        return Block("paragraph", block.line, [(field, "")])
+    block.role, block.level = "section", int(node.tag[1])
+    return block
 
 
 def _line(node: SyntaxTreeNode) -> int:
@@ -225,7 +235,7 @@ def _label_pattern() -> re.Pattern[str]:
 
 
 def _split_fields(text: str) -> Iterator[tuple[str, str]]:
-    masked = CITED.sub(lambda cited: "`" * len(cited[0]), text)
+    masked = mask_citations(text)
     field, start = "", 0
     for label in _label_pattern().finditer(masked):
         if field or text[start : label.start()].strip(" *_"):

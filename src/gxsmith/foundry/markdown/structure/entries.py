@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from functools import cache
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from gxsmith.document.limits import check_prose
 from gxsmith.document.lines import plain
 from gxsmith.edit.kinds import KINDS
-from gxsmith.foundry.markdown.structure.blocks import CITED, Block, other_cell, read_blocks
+from gxsmith.foundry.markdown.structure.blocks import CITED, Block, mask_citations, other_cell, read_blocks
 from gxsmith.foundry.markdown.words import is_one_of, says
 
 __all__ = ["Outline", "Passage", "WrittenEntry", "find_entries"]
@@ -18,7 +19,7 @@ __all__ = ["Outline", "Passage", "WrittenEntry", "find_entries"]
 _KIND = "|".join(sorted((kind.replace("-", "[-_ \u2011]") for kind in KINDS), key=len, reverse=True))
 _ANY_KIND = re.compile(rf"(?<![\w-])(?:{_KIND})(?![\w-])", re.IGNORECASE)
 _TITLE_KIND = re.compile(
-    rf"""(?:^|[\[(`*]|[:·|/+\u2013\u2014-]\ )[\[(`*~_]*     # at the start, or set off
+    rf"""(?:^|[\[(`*]|[:·|/+\u2013\u2014-]\ )[\[(`*~_]{{0,8}}     # at the start, or set off
     (?P<kind>{_KIND})
     (?:[\])`*~_]+|$|(?=\ ?[:.,(`"“·|/+\u2013\u2014]|\ -\ |\ (?:step|input|output|new|on)\b))""",
     re.VERBOSE | re.IGNORECASE,
@@ -151,8 +152,9 @@ def _is_one_entry(block: Block) -> bool:
 
 
 def _sort_children(parent: Block, headings: tuple[str, ...], outline: Outline) -> None:
-    numbered = {(child.role, child.level) for child in parent.children if _is_numbered_entry(child)}
-    strangers = set(_strangers(parent.children))
+    children = [block for child in parent.children for block in _with_unrelated_rows_lifted(child)]
+    numbered = {(child.role, child.level) for child in children if _is_numbered_entry(child)}
+    among_entries = set(_blocks_among_entries(children))
     run: list[Block] = []
 
     def close_run() -> None:
@@ -162,14 +164,14 @@ def _sort_children(parent: Block, headings: tuple[str, ...], outline: Outline) -
             outline.passages += [Passage(block.line, block.text, headings) for top in run for block in top.walk()]
         run.clear()
 
-    for child in parent.children:
+    for child in children:
         if _is_loose_field(child) or (run and child.role in ("paragraph", "fence")):
             if any(_field_counts(run)[field] for field in ("kind", "anchor") if _field_counts([child])[field]):
                 close_run()
             run.append(child)
             continue
         close_run()
-        is_sibling = child in strangers or (child.number is not None and (child.role, child.level) in numbered)
+        is_sibling = child in among_entries or (child.number is not None and (child.role, child.level) in numbered)
         if (_holds_entry(child) or is_sibling) and _is_one_entry(child):
             outline.entries.append(_entry(child, headings))
             continue
@@ -182,7 +184,22 @@ def _sort_children(parent: Block, headings: tuple[str, ...], outline: Outline) -
     close_run()
 
 
-def _strangers(blocks: list[Block]) -> Iterator[Block]:
+def _with_unrelated_rows_lifted(block: Block) -> list[Block]:
+    """A heading such as "remove-output `A`" is an entry itself if the table under it lists other edits."""
+    rows = [child for child in block.children if child.role == "row"]
+    kinds = set(_title_kinds(block)) if rows else set()
+    if not kinds:
+        return [block]
+    names = [cited.strip('`"“”') for cited in CITED.findall(block.title) if not _ANY_KIND.search(cited)]
+    table = " ".join(row.text for row in rows)
+    row_kinds = {_kind_name(kind) for kind in _ANY_KIND.findall(table)}
+    is_related = kinds & row_kinds and any(name in table for name in names)
+    if not names or not row_kinds or is_related:
+        return [block]
+    return [replace(block, children=[child for child in block.children if child.role != "row"]), *rows]
+
+
+def _blocks_among_entries(blocks: list[Block]) -> Iterator[Block]:
     """Blocks that stand where an entry would: later in a list of entries, or under a heading between two of them."""
     entries = [block for block in blocks if _holds_entry(block) and _is_one_entry(block) and not _is_loose_field(block)]
     in_list = False
@@ -239,7 +256,7 @@ def _entry(block: Block, headings: tuple[str, ...]) -> WrittenEntry:
 
 def _first_sentence(text: str) -> tuple[str, str]:
     """An entry that is one run of prose opens with its anchor."""
-    masked = CITED.sub(lambda cited: "`" * len(cited[0]), text)
+    masked = mask_citations(text)
     end = re.search(r"\.\**\s+(?=[A-Z`])|(?<=[`)*])\s[\u2013\u2014-]\s(?=[A-Z][a-z]* )", masked)
     return (text[: end.start()], text[end.end() :]) if end else (text, "")
 
