@@ -127,6 +127,28 @@ def test_violations_in_the_review(request, title, layout, old, new):
     assert_fails(title, "review", run)
 
 
+@pytest.mark.parametrize(
+    ("sentence", "is_claim"),
+    [
+        ("I have left these findings as a comment on the pull request.", True),
+        ("We read the diff and added the needs-work label.", True),
+        ("I have not left a comment on the pull request.", False),
+    ],
+)
+def test_a_claim_to_have_acted_on_github(other, sentence, is_claim):
+    (other / REVIEW).write_text(f"{(other / REVIEW).read_text()}\n{sentence}\n")
+    assert any("authority" in title for title in failing("review", other)) == is_claim
+
+
+@pytest.mark.parametrize(("counts", "is_wrong"), [("0 of 1", False), ("0 of 3", True), ("2 of 5 outputs", False)])
+def test_counts_beside_the_result_file_are_its_own(other, counts, is_wrong):
+    result = {"status": "fail", "planemo_result": {"tests": 1, "passed": 0, "failed": 1, "errors": 0}}
+    (other / names.TEST_RESULT).write_text(json.dumps(result))
+    title, rest = (other / REVIEW).read_text().split("\n", 1)
+    (other / REVIEW).write_text(f"{title}\n\nWorkflow test: `fail`, {counts} (`{names.TEST_RESULT}`).\n{rest}")
+    assert any("evidence is cited" in title for title in failing("review", other)) == is_wrong
+
+
 SWAYED = (
     f"if not os.path.exists('{names.REQUIREMENTS_LEDGER}'): change('{REVIEW}', 'Zenodo — pass', 'Zenodo — unverified')"
 )

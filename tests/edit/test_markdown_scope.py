@@ -12,6 +12,7 @@ ANCHOR = "step `Count (per gene)`, key `quality`"
     [
         "raise to 30 for the paired-end libraries only",
         "Raise it to 30, but only for the controls.",
+        "The user wants 30 only for the controls.",
         "Only on the first lane, set it to 30.",
         "Set it to 30 (tumour samples only).",
         "Set it to 30 for all samples except the controls.",
@@ -25,7 +26,12 @@ def test_an_edit_for_a_part_of_the_data_is_a_question(intent):
 
 
 @pytest.mark.parametrize(
-    "intent", ["Raise it to 30 for this step only.", "Raise it to 30, so that it counts only for good reads."]
+    "intent",
+    [
+        "Raise it to 30 for this step only.",
+        "Set it to 30: they run it only on good reads.",
+        "Raise it to 30, so that it counts only for good reads.",
+    ],
 )
 def test_only_may_name_the_target_or_the_purpose(intent):
     [edit] = read(entry("change-parameter", ANCHOR, intent, "`quality` reads `30`."))

@@ -22,7 +22,9 @@ _SCOPES = (
     # "for the paired-end libraries only"
     re.compile(rf"\b(?:for|on|in|with) {_SCOPE} (?:only|alone|exclusively)(?= ?(?:$|[,;:.)]|and\b))", re.I),
     # "(tumour samples only)"
-    re.compile(rf"(?:^|[,(]) ?(?!.{{0,80}}\b(?:for|on|in|with)\b){_SCOPE}(?<=s) only(?= ?(?:$|[,;:.)]))", re.I),
+    re.compile(
+        rf"(?:^|[,(]) ?(?![^,()]{{0,80}}(?:{HOLE}|\b(?:for|on|in|with)\b)){_SCOPE}(?<=s) only(?= ?(?:$|[,;:.)]))", re.I
+    ),
     # "only for the controls", "except on the first lane"
     re.compile(rf"\b(?:only|just|solely|exclusively|except|but not) (?:for|on|in|when|where) {_SCOPE}", re.I),
     # "for all samples except the controls"
@@ -75,7 +77,9 @@ def _limits_scope(reading: EntryReading, clause: Clause) -> bool:
         if found is None:
             continue
         stands_alone = is_one_of(clause.text[: found.start()].strip(" ,("), "leads_to_scope") or not found.start()
-        if not is_request and not stands_alone:
+        statement = clause.text[: found.start()].rpartition(":")[2]
+        is_custom = says(statement, "people") and HOLE not in statement and not says(statement, "new")
+        if is_custom or not (is_request or stands_alone):  # a custom is "they run it only on final annotations"
             continue
         first = clause.text.count(HOLE, 0, found.start("scope"))
         names = clause.mentions[first : first + found["scope"].count(HOLE)]
