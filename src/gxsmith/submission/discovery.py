@@ -28,13 +28,18 @@ _RUN_WORKFLOWS = ("starting-galaxy-workflow.gxwf.yml", "galaxy-workflow-draft.gx
 _RUN_TESTS = "galaxy-workflow.gxwf-tests.yml"
 SKIPPED_FOLDERS = frozenset(("test-data", "test_data", "node_modules", "__pycache__", "site-packages"))
 NAMED_WORKFLOW = (".ga", ".gxwf.yml", ".gxwf.yaml", ".gxwf.json")
-_LIKE_TESTS = re.compile(r"(?:(.*?)(?:\.gxwf|\.ga)?[-_. ])?tests?\.(?:ya?ml|json)", re.IGNORECASE)
+_WORKFLOW_SUFFIXES = (".ga", ".yml", ".yaml", ".json")
+_LIKE_TESTS = re.compile(r"(?:(.*?)(?:\.gxwf|\.ga)?[-_. ])?tests?\.(?:ya?ml|json)", re.IGNORECASE)  # birds.ga_test.yaml
 _CLAIMS_WORKFLOW = re.compile(
-    rb"""(?:^(?:\xef\xbb\xbf)?|[{,]\s{0,20})["']?(?:class["']?\s*:\s*["']?GalaxyWorkflow|a_galaxy_workflow["']?\s*:)"""
-    rb"|\A(?>[\s\S]*?^\$graph:)[\s\S]*class: *GalaxyWorkflow",
-    re.MULTILINE,
+    rb"""
+    (?: ^(?:\xef\xbb\xbf)? | [{,]\s{0,20} ) ["']?  # the start of a key, in YAML or JSON
+    (?: class["']?\s*:\s*["']?GalaxyWorkflow | a_galaxy_workflow["']?\s*: )
+    | \A (?>[\s\S]*?^\$graph:) [\s\S]* class:[ ]*GalaxyWorkflow  # several workflows under "$graph"
+    """,
+    re.MULTILINE | re.VERBOSE,
 )
 _SNIFFED_BYTES = 1 << 20
+"""How much of a file is searched for the key that makes it a workflow."""
 
 
 def find_workflows(paths: Iterable[Path], *, with_outward_links: bool = False) -> list[Path]:
@@ -72,22 +77,25 @@ def _under(top: Path) -> Iterator[Path]:
 
 def _is_descriptor(folder: str | Path, name: str) -> bool:
     lower = name.lower()
-    if name[0] == "." or not lower.endswith((".ga", ".yml", ".yaml", ".json")):
+    if name[0] == "." or not lower.endswith(_WORKFLOW_SUFFIXES):
         return False
     path = Path(folder, name)
     if not path.is_file() or (_LIKE_TESTS.fullmatch(name) and not lower.endswith(NAMED_WORKFLOW)):
         return False
     if lower.endswith(NAMED_WORKFLOW):  # by its name alone, so that a broken one is reported and not passed over
         return True
-    if leads_out(path):
+    if name.startswith("summary-galaxy-workflow"):  # it quotes subworkflows, and is no workflow itself
         return False
+    return not leads_out(path) and _claims_to_be_workflow(path)
+
+
+def _claims_to_be_workflow(path: Path) -> bool:
     try:
         with path.open("rb") as file:
             head = file.read(_SNIFFED_BYTES)
     except OSError:
         return False
-    is_ours = name.startswith("summary-galaxy-workflow")  # it quotes subworkflows, and is none
-    return not is_ours and (b"GalaxyWorkflow" in head or b"a_galaxy" in head) and bool(_CLAIMS_WORKFLOW.search(head))
+    return (b"GalaxyWorkflow" in head or b"a_galaxy" in head) and bool(_CLAIMS_WORKFLOW.search(head))
 
 
 def expected_test_file(workflow: Path) -> Path:
@@ -124,10 +132,11 @@ def near_test_files(workflow: Path) -> list[Path]:
     workflows = workflows_in(workflow.parent)
     taken = {find_test_file(path) for path in workflows}
     name = letters(workflow.stem.removesuffix(".gxwf"))
+    is_alone_and_untested = len(workflows) == 1 and taken == {None}
     return [
         path
         for path, stem in candidates.items()
-        if path not in taken and (letters(stem or "") == name or (taken == {None} and len(workflows) == 1))
+        if path not in taken and (is_alone_and_untested or letters(stem or "") == name)
     ]
 
 

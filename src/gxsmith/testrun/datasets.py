@@ -1,4 +1,4 @@
-"""Which dataset of a run is which output. Planemo's report knows steps and ports, and no output labels."""
+"""Match the datasets of a run to the workflow's outputs. Planemo's report has steps and ports, but no labels."""
 
 import json
 from contextlib import suppress
@@ -38,14 +38,12 @@ class Datasets(Lookups):
     def uuids(self, test: int) -> dict[Names, str]:
         """Every dataset that is, or is in, an output of the test with this number."""
         if test not in self._uuids:
-            found = self._uuids[test] = {}
-            for product in self._products(test):
-                for label in self._labels(product):
-                    if product.kind == "dataset":
-                        found[label,] = product.id
-                    elif product.kind == "collection" and self._server:
-                        with suppress(RemoteError):
-                            found |= {(label, *path): uuid for path, uuid in self._server.elements(product.id)}
+            self._uuids[test] = {
+                (label, *identifiers): uuid
+                for product in self._products(test)
+                for label in self._labels(product)
+                for identifiers, uuid in self._datasets_in(product)
+            }
         return self._uuids[test]
 
     def names(self, test: int, uuid: str) -> Names:
@@ -58,11 +56,23 @@ class Datasets(Lookups):
             return self._server.note(dataset) if self._server else None
         return None
 
+    def _datasets_in(self, product: Product) -> list[tuple[Names, str]]:
+        """The identifiers and uuid of each dataset in a collection, or the uuid of a lone dataset."""
+        if product.kind == "dataset":
+            return [((), product.id)]
+        if product.kind == "collection" and self._server:
+            with suppress(RemoteError):
+                return list(self._server.elements(product.id))
+        return []
+
     def _products(self, test: int) -> list[Product]:
         return list(self.report.products(test)) if self.report else []
 
     def _labels(self, product: Product) -> list[str]:
-        """Galaxy may number steps anew on import, so a number only decides between unlabelled steps that both fit."""
+        """The labels of the outputs that a product is.
+
+        Galaxy may number steps anew on import, so the number only decides between unlabelled steps that both fit.
+        """
         fitting = {
             output.label: output.source.step
             for output in self._workflow.outputs

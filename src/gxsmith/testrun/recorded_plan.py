@@ -10,7 +10,7 @@ from gxsmith.document import Document, WorkingCopy, load
 from gxsmith.errors import GxsmithError
 from gxsmith.foundry.files.test_plan import AssertionIntent, Tolerance, read_plan
 from gxsmith.submission.tests.marks import MEASURED, mark_at
-from gxsmith.submission.tests.parser import TestFile
+from gxsmith.submission.tests.parser import Assertion, TestFile
 from gxsmith.testplan.weak import WeakCheck
 from gxsmith.testrun.suite import Suite
 
@@ -32,42 +32,50 @@ def plan_edits(
         if is_ours and len(plan.test_cases) == len(suite.tests.cases):
             copy = document.edit()
             for check, intents in added.items():
-                _replace(copy, check, intents)
+                _replace_weak_intents(copy, check, intents)
             if (text := copy.text()) != document.text:
                 edits[document] = text
     return edits
 
 
-def _replace(copy: WorkingCopy, check: WeakCheck, intents: list[AssertionIntent]) -> None:
+def _replace_weak_intents(copy: WorkingCopy, check: WeakCheck, intents: list[AssertionIntent]) -> None:
     """Put the measurements where the plan has an intent without a value."""
-    weak = {"evidence": "intent", "expected_value": None, "element_identifier": "/".join(check.element) or None}
     route = "test_cases", check.case, "expected_outputs"
-    for index, output in _mappings(copy.document.get(route)):
-        entries = copy.at((*route, index)).get("assertion_intent")
-        stale = [number for number, entry in _mappings(entries) if all(entry.get(key) == weak[key] for key in weak)]
-        if output.get("workflow_label") == check.output and stale and intents:
-            entries[:] = [entry for n, entry in enumerate(entries) if n not in stale] + msgspec.to_builtins(intents)
+    outputs = copy.document.get(route)
+    if not intents or not isinstance(outputs, list):
+        return
+    for output in copy.at(route):
+        if not isinstance(output, dict) or output.get("workflow_label") != check.output:
+            continue
+        entries = output.get("assertion_intent")
+        if isinstance(entries, list) and any(_is_weak_intent(entry, check) for entry in entries):
+            kept = [entry for entry in entries if not _is_weak_intent(entry, check)]
+            entries[:] = kept + msgspec.to_builtins(intents)
 
 
-def _mappings(value: Any) -> list[tuple[int, dict[str, Any]]]:
-    return [(n, item) for n, item in enumerate(value if isinstance(value, list) else ()) if isinstance(item, dict)]
+def _is_weak_intent(entry: Any, check: WeakCheck) -> bool:
+    weak = {"evidence": "intent", "expected_value": None, "element_identifier": "/".join(check.element) or None}
+    return isinstance(entry, dict) and all(entry.get(key) == value for key, value in weak.items())
 
 
 def measured_intents(check: WeakCheck, tests: TestFile) -> Iterator[AssertionIntent]:
-    """What the tightened tests have in a weak check's place, in a plan's terms."""
+    """The measured assertions that have replaced a weak check, in a plan's terms."""
     output = next(output for output in tests.cases[check.case].outputs if output.name == check.output)
-    for found in output.walk():
-        if found.path[: len(check.element)] == check.element:
-            for assertion in found.assertions:
+    for expectation in output.walk():
+        if expectation.path[: len(check.element)] == check.element:
+            for assertion in expectation.assertions:
                 if mark_at(assertion.place) == MEASURED:
-                    given = assertion.arguments
-                    leeway = Tolerance("delta", given["delta"], "Sizes vary a little.") if given.get("delta") else None
-                    yield AssertionIntent(
-                        family=assertion.name,
-                        intent="The output stays as it was measured in a passing run.",
-                        expected_value=given.get("n", given.get("size")),
-                        tolerance=leeway,
-                        element_identifier="/".join(found.path) or None,
-                        evidence="fixture-derived",
-                        confidence="medium",
-                    )
+                    yield _intent(assertion, expectation.path)
+
+
+def _intent(assertion: Assertion, element: tuple[str, ...]) -> AssertionIntent:
+    arguments = assertion.arguments
+    return AssertionIntent(
+        family=assertion.name,
+        intent="The output stays as it was measured in a passing run.",
+        expected_value=arguments.get("n", arguments.get("size")),
+        tolerance=Tolerance("delta", arguments["delta"], "Sizes vary a little.") if arguments.get("delta") else None,
+        element_identifier="/".join(element) or None,
+        evidence="fixture-derived",
+        confidence="medium",
+    )

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import msgspec
 from msgspec import Struct
@@ -24,13 +24,13 @@ from gxsmith.submission.discovery import (
     workflows_tested_by,
 )
 from gxsmith.submission.tests.parser import load_tests
-from gxsmith.testrun.mistakes import refusal
+from gxsmith.testrun.precheck import precheck
 from gxsmith.testrun.suite import Suite
 from gxsmith.testrun.watcher import Watcher
 from gxsmith.workflow import load_workflow
 
 if TYPE_CHECKING:
-    from gxsmith.testrun.bench import Bench
+    from gxsmith.testrun.runner import Runner
 
 __all__ = ["TestRun", "run_tests"]
 
@@ -94,41 +94,56 @@ def run_tests(
         result = TestResult(status="test-definition-missing", workflow_path=str(path), paths_searched=[searched])
         return TestRun(result, f"write tests in {searched}; `planemo workflow_test_init` makes an outline")
     suite = Suite(view, tests)
-    about: dict[str, Any] = {"workflow_path": str(path), "tests_path": str(tests_path)}
     tested = suite.hashes()
+    plan_paths = [path.with_name(names.TEST_PLAN), *map(Path, plans)] if record else None
     with ExitStack() as stack:
         server = GalaxyRuns(galaxy_url, key) if galaxy_url is not None else None
         if server:
             stack.callback(server.close)
-        about |= {"galaxy_mode": "external" if server else "managed", "galaxy_url": server.url if server else None}
-        if check and (refused := refusal(suite)):
+        if check and (refused := precheck(suite)):
             run = TestRun(refused, "mend these, or run the tests as they are with --no-check")
         else:
-            from gxsmith.testrun.bench import Bench  # it imports subprocess and sqlite3
-
-            try:
-                bench = Bench(server, key, watcher or Watcher(), timeout)
-                run = _run(bench, suite, [path.with_name(names.TEST_PLAN), *map(Path, plans)] if record else None)
-                about["galaxy_version"] = bench.version
-            except GxsmithError as error:
-                reason = error.message.replace(key, "[API key]") if key else error.message  # a server may repeat it
-                run = TestRun(TestResult(status="not-run", not_run_reason=reason), error.hint)
+            run = _run_on(server, key, suite, plan_paths, watcher or Watcher(), timeout)
     if run.changed:
         tested = msgspec.structs.replace(tested, tests_sha256=file_hash(suite.tests_path))
-    return msgspec.structs.replace(run, result=msgspec.structs.replace(run.result, tested=tested, **about))
+    result = msgspec.structs.replace(
+        run.result,
+        tested=tested,
+        workflow_path=str(path),
+        tests_path=str(tests_path),
+        galaxy_mode="external" if server else "managed",
+        galaxy_url=server.url if server else None,
+    )
+    return msgspec.structs.replace(run, result=result)
 
 
-def _run(bench: "Bench", suite: Suite, plans: list[Path] | None) -> TestRun:
-    if problems := bench.prepare(suite):
+def _run_on(
+    server: GalaxyRuns | None, key: str, suite: Suite, plans: list[Path] | None, watcher: Watcher, timeout: float | None
+) -> TestRun:
+    """Run on a server or on Planemo's own Galaxy. An error that keeps the tests from running becomes ``not-run``."""
+    from gxsmith.testrun.runner import Runner  # it imports subprocess and sqlite3
+
+    try:
+        runner = Runner(server, key, watcher, timeout)
+        run = _run(runner, suite, plans)
+    except GxsmithError as error:
+        reason = error.message.replace(key, "[API key]") if key else error.message  # a server may repeat it
+        return TestRun(TestResult(status="not-run", not_run_reason=reason), error.hint)
+    return msgspec.structs.replace(run, result=msgspec.structs.replace(run.result, galaxy_version=runner.version))
+
+
+def _run(runner: "Runner", suite: Suite, plans: list[Path] | None) -> TestRun:
+    """Run the tests once or, given ``plans``, record what they measure."""
+    if problems := runner.prepare(suite):
         return TestRun(summed_up(TestResult(status="fail"), problems))
     if plans is not None:
         from gxsmith.testrun.record import record
 
-        done = record(bench, suite, plans)
+        done = record(runner, suite, plans)
         return TestRun(
             done.attempt.result, None, done.attempt.run.report, done.attempt.run.log, done.notes, done.written
         )
-    with bench.attempt(suite) as attempt:
+    with runner.attempt(suite) as attempt:
         return TestRun(attempt.result, None, attempt.run.report, attempt.run.log)
 
 

@@ -43,7 +43,8 @@ class Suite(Struct, frozen=True):
     def other_files(self) -> list[Path]:
         """Imported subworkflows, job files and local test data."""
         imported = dict.fromkeys(level.document for level in self.workflow.walk())
-        return [*(Path(one.name) for one in [*list(imported)[1:], *self.tests.documents[1:]]), *self._data()]
+        documents = [*list(imported)[1:], *self.tests.documents[1:]]
+        return [*(Path(document.name) for document in documents), *self._data()]
 
     def stage(self, folder: Path) -> Path:
         """Lay the files out under a folder, and give the workflow's path there.
@@ -73,18 +74,21 @@ class Suite(Struct, frozen=True):
         return workflow
 
     def _data(self) -> Iterator[Path]:
+        """The local files that the tests read, with those in the folders that they name."""
         paths = dict.fromkeys(fixture.path for case in self.tests.cases for fixture in case.fixtures())
         for path in filter(None, paths):
-            for one in sorted(path.rglob("*")) if self._allowed(path) and os.path.isdir(path) else [path]:  # noqa: PTH112
-                if self._allowed(one) and os.path.isfile(one):  # noqa: PTH113 (no name is too long or odd for it)
-                    yield one
+            self._check_may_read(path)
+            contents = sorted(path.rglob("*")) if os.path.isdir(path) else [path]  # noqa: PTH112
+            for file in contents:
+                self._check_may_read(file)
+                if os.path.isfile(file):  # noqa: PTH113 (no name is too long or odd for it)
+                    yield file
 
-    def _allowed(self, path: Path) -> Path:
+    def _check_may_read(self, path: Path) -> None:
         if not self.tests.may_read(path):
             hint = "if Galaxy may have this file, name a folder that holds it with --root"
             message = f"the test data {quoted(str(path))} lies outside the submission"
             raise GxsmithError(message, Location(str(self.tests_path)), hint)
-        return path
 
 
 def _inlined(workflow: Workflow) -> dict[str, Any]:

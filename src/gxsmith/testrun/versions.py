@@ -13,7 +13,7 @@ from gxsmith.workflow.tool_ids import ToolId
 __all__ = ["absent_tools", "require_known_tools", "substituted_tools"]
 
 
-class _Pin(Struct, frozen=True):
+class _PinnedTool(Struct, frozen=True):
     tool: str
     version: str | None
 
@@ -24,7 +24,7 @@ class _Pin(Struct, frozen=True):
 def absent_tools(workflow: Workflow, server: GalaxyServer) -> list[Problem]:
     """Ask a server: each step whose tool it lacks altogether, then each whose version it lacks."""
     problems: list[Problem] = []
-    for pin, steps in _pins(workflow).items():
+    for pin, steps in _pinned_tools(workflow).items():
         if pin.version and server.has_tool(ToolId.parse(pin.tool).at(pin.version), pin.version):
             continue
         if (installed := server.tool_versions(pin.tool)) is None:
@@ -40,7 +40,7 @@ def substituted_tools(workflow: Workflow, jobs: Iterable[tuple[str, str]]) -> li
     ran: dict[str, set[str]] = {}
     for tool, version in jobs:
         ran.setdefault(ToolId.parse(tool).tool, set()).add(version)
-    pins = _pins(workflow)
+    pins = _pinned_tools(workflow)
     if pins and not any(ToolId.parse(pin.tool).tool in ran for pin in pins):
         raise GxsmithError("Planemo's Galaxy has no record of the workflow's jobs")
     problems: list[Problem] = []
@@ -59,12 +59,12 @@ def require_known_tools(workflow: Workflow) -> None:
             raise GxsmithError(f"the subworkflow of {step.full_title} is not in a file")
 
 
-def _pins(workflow: Workflow) -> dict[_Pin, list[Step]]:
-    pins: dict[_Pin, list[Step]] = {}
+def _pinned_tools(workflow: Workflow) -> dict[_PinnedTool, list[Step]]:
+    pins: dict[_PinnedTool, list[Step]] = {}
     for step in workflow.all_steps():
         if step.tool and step.tool.id and not step.tool.embedded:
             written = ToolId.parse(step.tool.id)
-            pins.setdefault(_Pin(written.unversioned, step.tool.version or written.version), []).append(step)
+            pins.setdefault(_PinnedTool(written.unversioned, step.tool.version or written.version), []).append(step)
     return pins
 
 

@@ -1,4 +1,4 @@
-"""What a README says: its purpose, the inputs and outputs that it covers, its links and its comparisons."""
+"""What a README says: its purpose, where it speaks of inputs and outputs, its links and its comparisons."""
 
 import re
 from bisect import bisect
@@ -13,32 +13,49 @@ __all__ = ["README", "Readme"]
 README = "README.md"
 
 _TOPIC_HEADINGS = {
+    # "Input datasets", "What you will need"
     "input": re.compile(r"\binputs?\b|\bparameters?\b|requirements|prerequisites|you (?:will )?need", re.IGNORECASE),
+    # "Results", "What you get"
     "output": re.compile(r"\boutputs?\b|\bresults?\b|you (?:will )?get", re.IGNORECASE),
 }
 _TOPIC_SENTENCES = {
+    # "It takes paired reads."
     "input": re.compile(
-        r"\b(?:inputs?|takes?|accepts?|requires?|expects?|needs?|start(?:s|ing) (?:from|with))\b", re.I
+        r"\b(?:inputs?|takes?|accepts?|requires?|expects?|needs?|start(?:s|ing) (?:from|with))\b", re.IGNORECASE
     ),
+    # "It produces a table of counts."
     "output": re.compile(r"\b(?:outputs?|produc|generat|return|yield|result|creat|reports?\b)", re.IGNORECASE),
 }
-_LINK = re.compile(r"(?:https?://|\bdoi:\s*|\bwww\.)[^\s<>)\]\"']+", re.IGNORECASE)
-_PICTURE = re.compile(r"\.(?:png|jpe?g|gif|svg)(?:\?|$)|shields\.io|/badge", re.IGNORECASE)
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)  # <!-- closed or not
+_LINK = re.compile(r"(?:https?://|\bdoi:\s*|\bwww\.)[^\s<>)\]\"']+", re.IGNORECASE)  # doi:10.1000/182
+_PICTURE_LINK = re.compile(r"\.(?:png|jpe?g|gif|svg)(?:\?|$)|shields\.io|/badge", re.IGNORECASE)  # steps.png?raw=1
+_PICTURE_STARTS = ("![", "[![", "<img")
 _CONTRAST = re.compile(
-    r"\b(?:related|similar|other|alternative|sister|companion)\s+(?:[\w-]+\s+){0,2}workflows?\b|\bwhen to use\b"
-    r"|\b(?:unlike|compared (?:to|with)|differs? from|instead of|comparison (?:to|with))\s[^.\n]{0,80}\bworkflows?\b",
-    re.IGNORECASE,
+    r"""
+    \b(?:related|similar|other|alternative|sister|companion)
+      \s+ (?:[\w-]+\s+){0,2} workflows?\b  # other workflows
+    | \bwhen[ ]to[ ]use\b
+    | \b(?:unlike|compared[ ](?:to|with)|differs?[ ]from|instead[ ]of|comparison[ ](?:to|with))
+      \s [^.\n]{0,80} \bworkflows?\b  # unlike the single-end workflow
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
-_PLACEHOLDER = re.compile(r"\W*(?:todo|tbd|tba|wip|fixme|coming soon|lorem ipsum|to be (?:written|added|done))\b", re.I)
+_PLACEHOLDER = re.compile(  # "- TODO: describe the outputs"
+    r"\W*(?:todo|tbd|tba|wip|fixme|coming soon|lorem ipsum|to be (?:written|added|done))\b", re.IGNORECASE
+)
+_FEWEST_WORDS_OF_PURPOSE = 6
+"""Enough for "Counts the birds in a survey", and too many for "My workflow"."""
+_LAST_LINE_OF_TITLE = 2
+"""A first heading on this line or above is the document's title, and no section on a topic."""
 
 
 class Readme:
-    """A README's text, with line feeds for line ends."""
+    """A README's text, given with line feeds for line ends. HTML comments are blanked out, and lines keep their numbers."""
 
     def __init__(self, text: str, name: str) -> None:
         check_prose(text, name)
         self.name = name
-        self.text = re.sub(r"<!--.*?(?:-->|\Z)", lambda match: "\n" * match[0].count("\n"), text, flags=re.DOTALL)
+        self.text = _COMMENT.sub(lambda match: "\n" * match[0].count("\n"), text)
         self._ends_in_comment = text.rfind("<!--") > text.rfind("-->")
         self.lines = self.text.split("\n")
         self.sections = sections(self.lines)
@@ -61,7 +78,7 @@ class Readme:
             for number, line in enumerate(self.lines, 1)
             if number not in headings
             and any(map(str.isalpha, line))
-            and not line.lstrip().startswith(("![", "[![", "<img"))
+            and not line.lstrip().startswith(_PICTURE_STARTS)
             and not _PLACEHOLDER.match(line)
         ]
 
@@ -69,12 +86,15 @@ class Readme:
         """The first line of running text outside the sections on inputs and outputs, if that text says enough."""
         listed = self.lines_on("input") | self.lines_on("output")
         lines = [(number, line) for number, line in self.prose if number not in listed]
-        return lines[0] if sum(len(line.split()) for _, line in lines) >= 6 else None
+        return lines[0] if sum(len(line.split()) for _, line in lines) >= _FEWEST_WORDS_OF_PURPOSE else None
 
     def section_on(self, topic: str) -> Section | None:
         """The first section about ``input`` or ``output`` that has text."""
-        filled = [number for number, _ in self.prose]
-        return next((s for s in self._sections_on(topic) if bisect(filled, s.line) < bisect(filled, s.end)), None)
+        prose_lines = [number for number, _ in self.prose]
+        for section in self._sections_on(topic):
+            if bisect(prose_lines, section.line) < bisect(prose_lines, section.end):
+                return section
+        return None
 
     def sentence_on(self, topic: str) -> int | None:
         """The first line that speaks of what goes in or comes out."""
@@ -83,7 +103,7 @@ class Readme:
     def links(self) -> list[tuple[int, str]]:
         """Every address that is not a picture, with its line."""
         found = ((number, link) for number, line in enumerate(self.lines, 1) for link in _LINK.findall(line))
-        return [(number, link) for number, link in found if not _PICTURE.search(link)]
+        return [(number, link) for number, link in found if not _PICTURE_LINK.search(link)]
 
     def contrast(self) -> int | None:
         """The line where it starts to compare the workflow with others."""
@@ -92,25 +112,23 @@ class Readme:
 
     def line_naming(self, name: str) -> int | None:
         """The first line that holds a name, whatever its case and its dashes."""
-        wanted = _flat(name)
-        return next((number for number, line in enumerate(self._flat_lines, 1) if wanted in line), None)
+        wanted = _spaced_words(name)
+        return next((number for number, line in enumerate(self._spaced_lines, 1) if wanted in line), None)
 
     @cached_property
-    def _flat_lines(self) -> list[str]:
-        return [_flat(line) for line in self.lines]
+    def _spaced_lines(self) -> list[str]:
+        return [_spaced_words(line) for line in self.lines]
 
     def _sections_on(self, topic: str) -> list[Section]:
-        """A document's title is no section on a topic, whatever words it has."""
-        return [
-            s
-            for s in self.sections
-            if _TOPIC_HEADINGS[topic].search(s.title) and (s is not self.sections[0] or s.line > 2)
-        ]
+        has_title = bool(self.sections) and self.sections[0].line <= _LAST_LINE_OF_TITLE
+        below_title = self.sections[1:] if has_title else self.sections
+        return [section for section in below_title if _TOPIC_HEADINGS[topic].search(section.title)]
 
     def lines_on(self, topic: str) -> set[int]:
         """The numbers of all lines in the sections about ``input`` or ``output``."""
         return {number for section in self._sections_on(topic) for number in range(section.line, section.end + 1)}
 
 
-def _flat(text: str) -> str:
+def _spaced_words(text: str) -> str:
+    """The words in lower case, with a space on either side of each, so that only whole words match."""
     return " " + " ".join(re.findall(r"[^\W_]+", text.casefold())) + " "

@@ -28,7 +28,7 @@ def enable_checks(tests: TestFile, ignored: Iterable[IgnoredChecks]) -> str:
 
     This stands apart from ``TestEditor``, whose plain values cannot hold a repeated key.
     """
-    return rewrite_ignored(tests.document, list(ignored))
+    return rewrite_ignored(tests.document, list(dict.fromkeys(ignored)))
 
 
 class TestEditor:

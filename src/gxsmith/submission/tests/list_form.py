@@ -1,4 +1,4 @@
-"""Write ignored assertions in the list form, with each value spelt as it was and each comment kept."""
+"""Rewrite assertions as a list, which can hold a name twice. Each value keeps its text, and each comment stays."""
 
 import re
 from collections.abc import Iterator
@@ -9,24 +9,25 @@ from gxsmith.document.lines import LINE_END
 from gxsmith.document.splices import Splices
 from gxsmith.document.yaml.nodes import Node
 from gxsmith.errors import GxsmithError, Location
-from gxsmith.submission.tests.ignored import IgnoredChecks, Pair, ParsedAssertion
+from gxsmith.submission.tests.assertion_nodes import Pair, ParsedAssertion
+from gxsmith.submission.tests.ignored import IgnoredChecks
 from gxsmith.submission.tests.marks import parse_if_holding
 
 __all__ = ["mapping_to_list", "rewrite_ignored"]
 
 _COMMENT = re.compile(r"#[^\r\n]*")
-_TRAILING = re.compile(r"[ \t]+#[^\r\n]*|")
+_TRAILING_COMMENT = re.compile(r"[ \t]+#[^\r\n]*")  # the end of "text: wren  # the commonest"
+_INDENT = 2
 
 
 def rewrite_ignored(document: Document, groups: list[IgnoredChecks]) -> str:
     """The file's text with each group of ignored checks under its right key, as a list."""
     if not groups:
         return document.text
-    assert groups[0].root is not None
     splices = Splices(document.body)
     values: dict[int, Any] = {}
     for ignored in groups:
-        _Writer(document, splices, ignored).write()
+        _ListWriter(document, splices, ignored).write()
         values |= _new_values(ignored)
     text = document.text.removesuffix(document.body) + splices.result()
     if parse_if_holding(text, document.name, _with_values(groups[0].root.value, values)) is None:
@@ -64,18 +65,24 @@ def _with_dashes(lines: list[str], starts: list[int]) -> list[str]:
 
 
 def _new_values(ignored: IgnoredChecks) -> dict[int, Any]:
-    """What the repair should make of the holder, and of an anchored value that aliases share, by their ids."""
-    (first, old), gone = ignored.entries[0], {key.value for key, _ in ignored.entries}
-    new = [one.value for one in ignored.assertions] or old.value
-    holder = {
-        ignored.key if key == first.value else key: new if key == first.value else value
-        for key, value in ignored.holder.value.items()
-        if key == first.value or key not in gone
-    }
-    return {id(ignored.holder.value): holder} | ({id(old.value): new} if old.anchor and old.items else {})
+    """The values that the rewritten text should give, by the id of those that they replace."""
+    first_key, old = ignored.entries[0]
+    replaced_keys = {key.value for key, _ in ignored.entries}
+    new = [assertion.value for assertion in ignored.assertions] or old.value
+    expectation = {}
+    for key, value in ignored.expectation.value.items():
+        if key == first_key.value:
+            expectation[ignored.key] = new
+        elif key not in replaced_keys:
+            expectation[key] = value
+    values: dict[int, Any] = {id(ignored.expectation.value): expectation}
+    if old.anchor and old.items:  # its aliases change with it
+        values[id(old.value)] = new
+    return values
 
 
 def _with_values(value: Any, values: dict[int, Any]) -> Any:
+    """A copy of a value, with the parts whose ids are in ``values`` replaced."""
     value = values.get(id(value), value)
     if isinstance(value, dict):
         return {key: _with_values(item, values) for key, item in value.items()}
@@ -89,101 +96,127 @@ def _leaves(node: Node) -> Iterator[Node]:
         yield from _leaves(child)
 
 
-class _Writer:
-    """One output or element."""
+def _shifted(line: str, columns: int) -> str:
+    """A line moved to the right or, by a negative number, as far to the left as its spaces allow."""
+    if columns >= 0:
+        return " " * columns + line if line else line
+    spaces = len(line) - len(line.lstrip(" "))
+    return line[min(spaces, -columns) :]
+
+
+class _ListWriter:
+    """Writes one group of ignored checks in the place of its first entry, and removes the other entries."""
 
     def __init__(self, document: Document, splices: Splices, ignored: IgnoredChecks) -> None:
-        self._body, self._newline, self._splices, self._ignored = document.body, document.newline, splices, ignored
+        self._body = document.body
+        self._newline = document.newline
+        self._splices = splices
+        self._ignored = ignored
         self._comments = sorted(comment for entry in ignored.entries for comment in self._comments_in(entry))
+        """The offset and text of each comment that has not been written yet."""
 
     def write(self) -> None:
         (key, value), *others = self._ignored.entries
         if not self._ignored.assertions:
             self._splices.replace(key.start, key.end, self._ignored.key)
             return
-        opening = f"asserts:{f' &{value.anchor}' if value.anchor and value.items else ''}"
-        if self._ignored.holder.style:
+        opening = f"asserts: &{value.anchor}" if value.anchor and value.items else "asserts:"
+        if self._ignored.expectation.style:
             items = ", ".join(map(self._flow_item, self._ignored.assertions))
             self._splices.replace(key.start, value.end, f"{opening} [{items}]")
         else:
-            column = self._column(key.start)
-            is_list = value.kind == "sequence" and not value.style
-            dash = self._column(self._body.index("-", value.start)) if is_list and not value.anchor else column + 2
-            lines = [opening + self._comment_after(key.end + 1)]
-            lines += [line for one in self._ignored.assertions for line in self._item(one, dash)]
+            dash = self._dash_column(key, value)
+            lines = [opening + self._take_comment_after(key.end + 1)]
+            for assertion in self._ignored.assertions:
+                lines += self._block_item(assertion, dash)
             lines += [" " * dash + text for _, text in self._comments]
-            self._splices.replace(key.start, self._end(value), self._newline.join(lines))
+            self._splices.replace(key.start, self._end_with_comment(value), self._newline.join(lines))
         for other in others:
             self._remove(other)
 
-    def _remove(self, entry: Pair) -> None:
-        holder = self._ignored.holder
-        if holder.style:
-            self._splices.replace(holder.items[holder.keys.index(entry[0]) - 1].end, entry[1].end, "")
-        else:
-            start = self._splices.line_start(entry[0].start)
-            start -= 2 if self._body.startswith("\r\n", start - 2) else 1
-            self._splices.replace(start, self._end(entry[1]), "")
+    def _dash_column(self, key: Node, value: Node) -> int:
+        """Where the list's dashes already are, or else one level in from the key."""
+        if value.kind == "sequence" and not value.style and not value.anchor:
+            return self._column(self._body.index("-", value.start))
+        return self._column(key.start) + _INDENT
 
-    def _item(self, assertion: ParsedAssertion, dash: int) -> Iterator[str]:
+    def _remove(self, entry: Pair) -> None:
+        """Remove an entry with the comma or line end before it."""
+        key, value = entry
+        expectation = self._ignored.expectation
+        if expectation.style:
+            previous = expectation.items[expectation.keys.index(key) - 1]
+            self._splices.replace(previous.end, value.end, "")
+        else:
+            start = self._splices.line_start(key.start)
+            start -= 2 if self._body.startswith("\r\n", start - 2) else 1
+            self._splices.replace(start, self._end_with_comment(value), "")
+
+    def _block_item(self, assertion: ParsedAssertion, dash: int) -> Iterator[str]:
+        """The lines of one list item, with the comments that stood before and in it."""
         key, value = assertion.opening
-        yield from self._comments_before(key.start, dash)
+        yield from self._take_comments_before(key.start, dash)
         lead = " " * dash + "- "
+        column = len(lead)
         if assertion.has_that:
-            spelt = self._body[value.start : value.end] if value.value == assertion.name else assertion.name
-            yield f"{lead}that: {spelt}{self._comment_after(value.end)}"
+            name = self._text_of(value) if value.value == assertion.name else assertion.name
+            yield f"{lead}that: {name}{self._take_comment_after(value.end)}"
         elif value.style == "{" and [inner.value for inner in value.keys] == list(assertion.arguments):
-            yield lead + self._entry(assertion.opening, dash + 2, assertion.name)
+            yield lead + self._moved_entry(assertion.opening, column, assertion.name)
             return
         else:
-            yield f"{lead}{assertion.name}:{self._comment_after(key.end + 1)}"
-        column = dash + (2 if assertion.has_that else 4)
+            yield f"{lead}{assertion.name}:{self._take_comment_after(key.end + 1)}"
+            column += _INDENT
         for name, entry in assertion.arguments.items():
-            yield from self._comments_before(entry[0].start, column)
-            yield " " * column + self._entry(entry, column, name)
+            yield from self._take_comments_before(entry[0].start, column)
+            yield " " * column + self._moved_entry(entry, column, name)
 
     def _flow_item(self, assertion: ParsedAssertion) -> str:
-        arguments = [f"{name}: {self._body[node.start : node.end]}" for name, (_, node) in assertion.arguments.items()]
+        arguments = [f"{name}: {self._text_of(value)}" for name, (_, value) in assertion.arguments.items()]
         if assertion.has_that:
             return "{" + ", ".join([f"that: {assertion.name}", *arguments]) + "}"
-        return f"{{{assertion.name}: {{{', '.join(arguments)}}}}}"
+        return "{" + assertion.name + ": {" + ", ".join(arguments) + "}}"
 
-    def _entry(self, entry: Pair, column: int, name: str) -> str:
-        """An entry's own text, moved to a column."""
+    def _moved_entry(self, entry: Pair, column: int, name: str) -> str:
+        """An entry's own text under a name, with its later lines indented for a new column."""
         key, value = entry
         self._comments = [(at, text) for at, text in self._comments if not key.start < at < value.end]
         first, *rest = LINE_END.split(self._body[key.end : value.end])
         shift = column - self._column(key.start)
-        rest = [
-            " " * shift + line if shift >= 0 and line else re.sub(rf"^ {{0,{abs(shift)}}}", "", line) for line in rest
-        ]
-        return self._newline.join([name + first, *rest]) + self._comment_after(value.end)
+        lines = [name + first, *(_shifted(line, shift) for line in rest)]
+        return self._newline.join(lines) + self._take_comment_after(value.end)
 
     def _comments_in(self, entry: Pair) -> Iterator[tuple[int, str]]:
         """The comments between an entry's scalars, and after the last."""
         spans = sorted((leaf.start, leaf.end) for node in entry for leaf in _leaves(node))
-        for (_, start), (end, _) in zip(spans, [*spans[1:], (self._end(entry[1]), 0)], strict=True):
-            yield from ((match.start(), match[0]) for match in _COMMENT.finditer(self._body, start, end))
+        gap_starts = [end for _, end in spans]
+        gap_ends = [start for start, _ in spans[1:]] + [self._end_with_comment(entry[1])]
+        for start, end in zip(gap_starts, gap_ends, strict=True):
+            for match in _COMMENT.finditer(self._body, start, end):
+                yield match.start(), match[0]
 
-    def _comments_before(self, offset: int, column: int) -> list[str]:
+    def _take_comments_before(self, offset: int, column: int) -> list[str]:
         lines = [" " * column + text for at, text in self._comments if at < offset]
         self._comments = self._comments[len(lines) :]
         return lines
 
-    def _comment_after(self, offset: int) -> str:
-        text = self._trailing(offset)
+    def _take_comment_after(self, offset: int) -> str:
+        text = self._comment_after(offset)
         comment = (offset + len(text) - len(text.lstrip()), text.lstrip())
         if comment not in self._comments:
             return ""
         self._comments.remove(comment)
         return text
 
-    def _trailing(self, offset: int) -> str:
-        match = _TRAILING.match(self._body, offset)
+    def _comment_after(self, offset: int) -> str:
+        match = _TRAILING_COMMENT.match(self._body, offset)
         return match[0] if match else ""
 
-    def _end(self, node: Node) -> int:
-        return node.end + len(self._trailing(node.end))
+    def _end_with_comment(self, node: Node) -> int:
+        return node.end + len(self._comment_after(node.end))
+
+    def _text_of(self, node: Node) -> str:
+        return self._body[node.start : node.end]
 
     def _column(self, offset: int) -> int:
         return offset - self._splices.line_start(offset)

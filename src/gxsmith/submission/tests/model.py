@@ -1,4 +1,4 @@
-"""The read-only view of a workflow's tests. Every part has its place, and says how it is spelt."""
+"""The read-only view of a workflow's tests. Every part has its place, so that it can be pointed at and edited."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -61,14 +61,14 @@ class JobValue(Struct, eq=False):
     def hashes(self) -> list[tuple[str, str]]:
         """Each hash function, such as ``SHA-1``, with its digest as it is spelt."""
         listed = self.get("hashes")
-        return [
-            (
-                str(entry.get("hash_function")),
-                self.place.document.written((*self.place.route, "hashes", index, "hash_value")) or "",
-            )
-            for index, entry in enumerate(listed if isinstance(listed, list) else ())
-            if isinstance(entry, dict)
-        ]
+        if not isinstance(listed, list):
+            return []
+        found = []
+        for index, entry in enumerate(listed):
+            if isinstance(entry, dict):
+                digest = self.place.document.written((*self.place.route, "hashes", index, "hash_value"))
+                found.append((str(entry.get("hash_function")), digest or ""))
+        return found
 
     def walk(self) -> "Iterator[JobValue]":
         """This value, then its elements to any depth."""
@@ -188,13 +188,13 @@ class TestFile(Struct, eq=False, dict=True):
         """The checks that Planemo does not run as they are written, where it is clear what the author meant."""
         from gxsmith.submission.tests.ignored import find_ignored
 
-        return find_ignored(self.document, [output.place for case in self.cases for output in case.outputs])
+        return find_ignored(self.document)
 
     def ignored_at(self, place: Place) -> "list[IgnoredChecks]":
         """Those of ``ignored`` that a value is part of. Once they are enabled, the value is read as it was meant."""
         from gxsmith.submission.tests.ignored import containing
 
-        return containing(place, self.ignored) if place.document is self.document else []
+        return containing(place.route, self.ignored) if place.document is self.document else []
 
     def may_read(self, path: Path) -> bool:
         """Whether test data lies under ``root``, or in the repository of the test file."""

@@ -1,4 +1,4 @@
-"""Read a workflow's tests, in every spelling that Planemo or Galaxy's schema accepts."""
+"""Read a workflow's tests, in every form that Planemo or Galaxy's schema accepts."""
 
 from pathlib import Path
 from typing import Any
@@ -9,7 +9,14 @@ from gxsmith.document.values import weight
 from gxsmith.errors import GxsmithError, quoted
 from gxsmith.submission.discovery import find_test_file
 from gxsmith.submission.tests.model import Assertion, AssertionForm, Case, Expectation, Fixture, JobValue, TestFile
-from gxsmith.submission.tests.terms import CASE_KEYS, COLLECTION_KEYS, ELEMENT_KEYS, FILE_KEYS, NESTING_KEYS
+from gxsmith.submission.tests.terms import (
+    CASE_KEYS,
+    COLLECTION_KEYS,
+    ELEMENT_KEYS,
+    EXPECTED_FILE_KEYS,
+    FILE_KEYS,
+    NESTING_KEYS,
+)
 from gxsmith.workflow.model import Fault
 from gxsmith.workflow.reading import Loader
 
@@ -26,6 +33,7 @@ __all__ = [
 ]
 
 _MOST_JOB_VALUES = 250_000
+"""The limit on the values that job files bring in. A file counts once for each test that names it."""
 
 
 def tests_of(workflow: Path) -> TestFile | None:
@@ -45,6 +53,7 @@ def read_tests(document: Document, root: Path | None = None, loader: Loader = lo
 
 
 def _text(value: Any, place: Place) -> str:
+    """A scalar as text, as it is written: ``0.10`` where YAML reads the number 0.1."""
     return value if type(value) is str else place.document.written(place.route) or str(value)
 
 
@@ -136,7 +145,9 @@ class _Reader:
     def _job_fixtures(self, raw: dict[Any, Any], place: Place) -> list[Fixture]:
         fixtures = [_fixture(raw, place, "location", "path")]
         for key in ("composite_data", "secondaryFiles"):
-            for index, part in enumerate(raw[key] if isinstance(raw.get(key), list) else ()):
+            if not isinstance(raw.get(key), list):
+                continue
+            for index, part in enumerate(raw[key]):
                 at = place.join(key, index)
                 fixtures.append(
                     _fixture(part, at, "location", "path") if type(part) is dict else Fixture(str(part), at)
@@ -166,16 +177,18 @@ class _Reader:
                 self._fault(f"{quoted(name)} expects nothing; to check only that it exists, write {{}}", place)
             return Expectation(name, place, "value", raw, path=path)
         found = Expectation(name, place, "file", raw, path=path)
-        spelt = [key for key in ELEMENT_KEYS if key in raw]
-        found.elements_key = next((key for key in spelt if raw[key] is not None), spelt[0] if spelt else None)
-        if spelt or raw.get("class") == "Collection" or "element_count" in raw:
+        element_keys = [key for key in ELEMENT_KEYS if key in raw]
+        found.elements_key = next(
+            (key for key in element_keys if raw[key] is not None), element_keys[0] if element_keys else None
+        )
+        if element_keys or raw.get("class") == "Collection" or "element_count" in raw:
             found.kind = "collection"
         for key, value in raw.items():
             if key not in FILE_KEYS and key not in COLLECTION_KEYS:
                 found.strays[key] = value
             elif key not in ("asserts", found.elements_key):
                 found.attributes[key] = value
-        found.fixture = _fixture(raw, place, "file", "path", "location")
+        found.fixture = _fixture(raw, place, *EXPECTED_FILE_KEYS)
         found.assertions = self._assertions(raw.get("asserts"), place / "asserts")
         if holder := found.elements_key:
             for key, item in self._mapping(raw, holder, place).items():

@@ -1,4 +1,4 @@
-"""What a test checks, as one flat list, whatever the spelling."""
+"""What a test checks, as one flat list of assertions, file comparisons and other expected values."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -8,16 +8,15 @@ from msgspec import Struct
 from gxsmith.document import Place
 from gxsmith.errors import quoted
 from gxsmith.submission.tests.model import Assertion, Expectation
-from gxsmith.submission.tests.terms import ASSERTIONS
+from gxsmith.submission.tests.terms import ASSERTIONS, EXPECTED_FILE_KEYS
 
 __all__ = ["COMPARISON_KEYS", "FIELDS", "PRESENCE", "VALUE", "Check", "Statement", "checks_of", "statements_in"]
 
 VALUE = "value"
 """The family of a parameter output's expected value, which a test writes with no key."""
 
-_FILE_KEYS = ("file", "path", "location")
 COMPARISON_KEYS = (
-    *_FILE_KEYS,
+    *EXPECTED_FILE_KEYS,
     *("compare", "sort", "decompress", "delta", "delta_frac", "lines_diff", "eps", "metric", "pin_labels"),
 )
 FIELDS = (
@@ -26,19 +25,33 @@ FIELDS = (
 )
 """The checks that are one key beside ``asserts``."""
 
-_SUBJECTS = ("path", "attribute", "property", "key", "channel", "slice", "frame")
-_SEARCHES = {"has_text": "text", "not_has_text": "text", "has_line": "line"}
-_SEARCHES |= {"has_text_matching": "expression", "has_line_matching": "expression", "has_h5_keys": "keys"}
-_AMOUNTS = ("n", "value", "size", "mean_intensity", "mean_object_size", "center_of_mass")
-_SHAPES = ("width", "height", "depth", "frames", "channels")
+_SUBJECT_ARGUMENTS = ("path", "attribute", "property", "key", "channel", "slice", "frame")
+"""The arguments that say which part of a dataset an assertion looks at."""
+_SEARCHES = {
+    "has_text": "text",
+    "not_has_text": "text",
+    "has_line": "line",
+    "has_text_matching": "expression",
+    "has_line_matching": "expression",
+    "has_h5_keys": "keys",
+}
+"""The assertions that look for something, with the argument that says for what."""
+_AMOUNT_ARGUMENTS = ("n", "value", "size", "mean_intensity", "mean_object_size", "center_of_mass")
+_IMAGE_DIMENSIONS = ("width", "height", "depth", "frames", "channels")
 _MODIFIERS = ("delta", "min", "max", "negate", "eps")
+_DIGESTS = ("checksum", "md5")
+_PATTERN_COMPARISONS = ("compare:contains", "compare:re_match", "compare:re_match_multiline")
+_LAYOUT_ASSERTIONS = ("has_n_columns", "has_h5_attribute", "has_json_property_with_value")
+"""These hold a number or a value, which usually stays when the content changes."""
 
 
 class Statement(Struct, frozen=True):
-    """One thing that is expected. ``arguments`` are an assertion's, or else the keys that stand beside ``asserts``."""
+    """What one check expects, apart from where and in which form it is written."""
 
     family: str
+    """The kind of check, as a test plan names it: ``has_text``, ``checksum``, ``file``, ``compare:sim_size`` ..."""
     arguments: dict[str, Any]
+    """An assertion's arguments, or else the keys that stand beside ``asserts``."""
     is_assertion: bool = False
 
     @property
@@ -49,12 +62,12 @@ class Statement(Struct, frozen=True):
     @property
     def value(self) -> Any:
         """The text, count or file that it is mainly about. None when it has only bounds."""
-        if self.is_assertion:
-            required = ASSERTIONS[self.family].required if self.family in ASSERTIONS else ()
-            others = [key for key in self.arguments if key not in _MODIFIERS and self.family not in ASSERTIONS]
-            keys = [*reversed(required), *_AMOUNTS, *_SHAPES, *others]
+        if not self.is_assertion:
+            keys = list(EXPECTED_FILE_KEYS) if self.is_comparison else [self.family]
+        elif self.family in ASSERTIONS:
+            keys = [*reversed(ASSERTIONS[self.family].required), *_AMOUNT_ARGUMENTS, *_IMAGE_DIMENSIONS]
         else:
-            keys = list(_FILE_KEYS) if self.is_comparison else [self.family]
+            keys = [*_AMOUNT_ARGUMENTS, *_IMAGE_DIMENSIONS, *(key for key in self.arguments if key not in _MODIFIERS)]
         return next((self.arguments[key] for key in keys if self.arguments.get(key) is not None), None)
 
     @property
@@ -62,18 +75,16 @@ class Statement(Struct, frozen=True):
         """Equal for two statements about the same thing, so that the later one takes the earlier one's place."""
         if not self.is_assertion:
             return ("file",) if self.is_comparison else (self.family,)
-        keys = (*_SUBJECTS, _SEARCHES.get(self.family, ""))
+        keys = (*_SUBJECT_ARGUMENTS, _SEARCHES.get(self.family, ""))
         return self.family.removeprefix("not_"), *(str(self.arguments.get(key)) for key in keys)
 
     @property
     def is_measurement(self) -> bool:
         """Whether it fixes or bounds the bytes, the size or a count, which a change of the content can break."""
         if not self.is_assertion:
-            is_pattern = self.family in ("compare:contains", "compare:re_match", "compare:re_match_multiline")
-            return self.family in ("checksum", "md5") or (self.is_comparison and not is_pattern)
-        is_layout = self.family in ("has_n_columns", "has_h5_attribute", "has_json_property_with_value")
-        has_amount = any(key in self.arguments for key in (*_AMOUNTS, "max"))
-        return has_amount and not is_layout and self.family not in _SEARCHES
+            return self.is_about_content and self.family not in _PATTERN_COMPARISONS
+        has_amount = any(key in self.arguments for key in (*_AMOUNT_ARGUMENTS, "max"))
+        return has_amount and self.family not in _LAYOUT_ASSERTIONS and self.family not in _SEARCHES
 
     @property
     def can_be_loosened(self) -> bool:
@@ -84,8 +95,8 @@ class Statement(Struct, frozen=True):
     def is_about_content(self) -> bool:
         """Whether it says more of a dataset's content than that there is some."""
         if self.is_assertion:
-            return (self.family, self.arguments) != ("has_size", {"min": 1})
-        return self.is_comparison or self.family in ("checksum", "md5")
+            return self != PRESENCE
+        return self.is_comparison or self.family in _DIGESTS
 
     def __str__(self) -> str:
         if not self.is_assertion and not self.is_comparison:
@@ -126,7 +137,7 @@ def checks_of(output: Expectation) -> Iterator[Check]:
 
 def statements_in(attributes: dict[str, Any]) -> Iterator[Statement]:
     """The checks among the keys that stand beside ``asserts``."""
-    if any(attributes.get(key) for key in _FILE_KEYS):
+    if any(attributes.get(key) for key in EXPECTED_FILE_KEYS):
         family = f"compare:{attributes['compare']}" if attributes.get("compare") else "file"
         yield Statement(family, {key: value for key, value in attributes.items() if key in COMPARISON_KEYS})
     yield from (

@@ -8,6 +8,7 @@ __all__ = [
     "COLLECTION_KEYS",
     "COMPARISONS",
     "ELEMENT_KEYS",
+    "EXPECTED_FILE_KEYS",
     "FILE_KEYS",
     "NESTING_KEYS",
     "Signature",
@@ -70,6 +71,9 @@ NESTING_KEYS = ("asserts", "children")
 """Where an assertion keeps the assertions inside it."""
 
 ELEMENT_KEYS = ("element_tests", "elements")
+"""Where a collection keeps what is expected of its elements. Planemo recognises only the first."""
+EXPECTED_FILE_KEYS = ("file", "path", "location")
+"""The keys that name a file to compare an output with."""
 CASE_KEYS = ("doc", "job", "outputs", "expect_failure")
 FILE_KEYS = (
     *("class", "asserts", "file", "path", "location", "ftype", "compare", "checksum", "md5", "object", "metadata"),

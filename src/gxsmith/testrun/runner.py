@@ -1,4 +1,4 @@
-"""Where tests run: a server that the user names, or Planemo's own Galaxy."""
+"""Run tests through Planemo, on a server that the user names or on Planemo's own Galaxy."""
 
 import os
 import time
@@ -17,15 +17,16 @@ from gxsmith.remote.galaxy_runs import GalaxyRuns
 from gxsmith.remote.http import RemoteError
 from gxsmith.remote.planemo import ExternalGalaxy, Planemo, PlanemoRun, find_planemo
 from gxsmith.testrun.datasets import Datasets
-from gxsmith.testrun.outcome import outcome
+from gxsmith.testrun.result import result_of
 from gxsmith.testrun.suite import Suite
 from gxsmith.testrun.versions import absent_tools, require_known_tools, substituted_tools
 from gxsmith.testrun.watcher import Watcher
 
-__all__ = ["Attempt", "Bench"]
+__all__ = ["Attempt", "Runner"]
 
 _KEY_HINT = "set GALAXY_API_KEY to the key under User > Preferences > Manage API Key on that server"
 _SLOWEST_POLL = 30  # seconds
+_POLLS_PER_ELAPSED_TIME = 20  # after 100 seconds, the server is asked every 5
 
 
 class Attempt(Struct, frozen=True):
@@ -36,8 +37,8 @@ class Attempt(Struct, frozen=True):
     datasets: Datasets
 
 
-class Bench:
-    """Its methods raise GxsmithError for whatever keeps tests from running, or from saying anything."""
+class Runner:
+    """Runs suites on one Galaxy. Its methods raise GxsmithError when the tests cannot be run."""
 
     def __init__(self, server: GalaxyRuns | None, key: str, watcher: Watcher, timeout: float | None) -> None:
         self.server = server
@@ -49,20 +50,10 @@ class Bench:
         self._absent: list[Problem] = []
 
     def prepare(self, suite: Suite) -> list[Problem]:
-        """Try the server and the key, and ask for each tool. Gives the problems if they make a run pointless."""
+        """Check the server, the key and the tools. Returns problems only if a tool is missing altogether."""
         if not self.server:
             return []
-        if not self._key:
-            raise GxsmithError(f"there is no API key for {self.server.url}", hint=_KEY_HINT)
-        self._watcher.progress(f"Asking {self.server.url} for the tools", 0, 0)
-        try:
-            self.version = self.server.version()
-            if not self.server.whoami():
-                raise GxsmithError(f"the API key belongs to no user of {self.server.url}", hint=_KEY_HINT)
-        except RemoteError as error:
-            if error.status in (401, 403):
-                raise GxsmithError(f"the API key was refused: {error.message}", hint=_KEY_HINT) from None
-            raise
+        self._connect(self.server)
         self._absent = absent_tools(suite.workflow, self.server)
         if any(problem.modality == "tool-missing" for problem in self._absent):
             return self._absent
@@ -75,18 +66,18 @@ class Bench:
         return []
 
     @contextmanager
-    def attempt(self, suite: Suite, trying: str | None = None) -> Iterator[Attempt]:
+    def attempt(self, suite: Suite, description: str | None = None) -> Iterator[Attempt]:
         """Run the tests in a scratch folder. When interrupted, leave nothing running here or on the server."""
         history = f"gxsmith test {suite.path.name} {os.urandom(4).hex()}"
         galaxy = ExternalGalaxy(self.server.url, self._key, history) if self.server else None
         count = len(suite.tests.cases)
         where = f"{self.server.url} (Galaxy {self.version})" if self.server else "Planemo's own Galaxy"
-        what = trying or counted(count, "test")
+        what = description or counted(count, "test")
         self._watcher.notice(f"Running {what} of {suite.path} on {where}.")
         with TemporaryDirectory(prefix="gxsmith-", ignore_cleanup_errors=True) as scratch:
             planemo = Planemo(self._program, Path(scratch), galaxy)
             try:
-                run = planemo.test(suite.stage(Path(scratch, "files")), self._follower(history, count))
+                run = planemo.test(suite.stage(Path(scratch, "files")), self._poller(history, count))
             except BaseException:
                 if self.server:
                     self.server.cancel(history)
@@ -94,9 +85,24 @@ class Bench:
             datasets = Datasets(run.report, suite.workflow, planemo, self.server)
             yield Attempt(self._result(run, suite, datasets, planemo), run, datasets)
 
-    def _result(self, run: PlanemoRun, suite: Suite, datasets: Datasets, planemo: Planemo) -> TestResult:
+    def _connect(self, server: GalaxyRuns) -> None:
+        """Read the server's version, and make sure that it accepts the key."""
+        if not self._key:
+            raise GxsmithError(f"there is no API key for {server.url}", hint=_KEY_HINT)
+        self._watcher.progress(f"Asking {server.url} for the tools", 0, 0)
         try:
-            result = outcome(run, suite, datasets)
+            self.version = server.version()
+            if not server.whoami():
+                raise GxsmithError(f"the API key belongs to no user of {server.url}", hint=_KEY_HINT)
+        except RemoteError as error:
+            if error.status in (401, 403):
+                raise GxsmithError(f"the API key was refused: {error.message}", hint=_KEY_HINT) from None
+            raise
+
+    def _result(self, run: PlanemoRun, suite: Suite, datasets: Datasets, planemo: Planemo) -> TestResult:
+        """The result of a run. It is a pass only if the pinned tool versions are known to have run."""
+        try:
+            result = result_of(run, suite, datasets)
             if self.server and result.failure_modality == "execution-error":
                 self.server.whoami()  # a server that went away is no fault of the workflow
         except GxsmithError as error:
@@ -112,21 +118,21 @@ class Bench:
                 result = msgspec.structs.replace(result, status="not-run", not_run_reason=reason)
         return summed_up(result, [*result.problems, *versions])
 
-    def _follower(self, history: str, tests: int) -> Callable[[], None]:
+    def _poller(self, history: str, tests: int) -> Callable[[], None]:
         """What to call while Planemo works. It asks the server less often as the run gets longer."""
         started = due = time.monotonic()
         self._watcher.progress("Starting Planemo" if self.server else "Planemo's own Galaxy is at work", 0, 0)
 
-        def waiting() -> None:
+        def poll() -> None:
             nonlocal due
             now = time.monotonic()
             if self._timeout and now - started > self._timeout:
                 raise GxsmithError(f"the tests did not end within {self._timeout:g} seconds")
             if self.server and now >= due:
-                due = now + min((now - started) / 20, _SLOWEST_POLL)
+                due = now + min((now - started) / _POLLS_PER_ELAPSED_TIME, _SLOWEST_POLL)
                 self._show_jobs(self.server, history, tests)
 
-        return waiting
+        return poll
 
     def _show_jobs(self, server: GalaxyRuns, history: str, tests: int) -> None:
         with suppress(RemoteError):

@@ -1,10 +1,10 @@
-"""What validation finds that would make a run fail, or make its passing mean less than it says."""
+"""Validate before running, to find the mistakes that would fail a run or that Planemo would silently pass over."""
 
 from gxsmith.foundry.files.test_result import Problem, TestResult, summed_up
 from gxsmith.testrun.suite import Suite
 from gxsmith.validation import ERROR, Finding, check_workflow
 
-__all__ = ["refusal"]
+__all__ = ["precheck"]
 
 _IGNORED = "ignored-by-planemo"
 _MODALITIES = {
@@ -15,8 +15,11 @@ _MODALITIES = {
 }
 
 
-def refusal(suite: Suite) -> TestResult | None:
-    """``fail`` for mistakes that no run gets past, ``not-run`` for those that Planemo would pass over, else None."""
+def precheck(suite: Suite) -> TestResult | None:
+    """None if the tests are fit to run.
+
+    Otherwise the result is ``fail`` if a run would fail too, and ``not-run`` if Planemo would only ignore some checks.
+    """
     problems = []
     for found in check_workflow(suite.workflow, suite.tests):
         if found.severity == ERROR and (modality := _modality(found)):

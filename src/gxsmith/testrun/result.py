@@ -1,4 +1,4 @@
-"""What a run of Planemo means: its report in the workflow's own terms, or the cause of its having none."""
+"""Turn Planemo's report into a test result or, if Planemo crashed, find the cause in its log."""
 
 import re
 
@@ -11,26 +11,27 @@ from gxsmith.remote.planemo import PlanemoRun
 from gxsmith.testrun.datasets import Datasets
 from gxsmith.testrun.suite import Suite
 
-__all__ = ["outcome"]
+__all__ = ["result_of"]
 
 _TRACEBACK = "Traceback (most recent call last):"
 _REFUSED = re.compile(r"HTTP status code: (?!40[13]|429|50[234])")
+"""A status such as 400 or 500, which is not about the key, a rate limit or a gateway."""
 
 
-def outcome(run: PlanemoRun, suite: Suite, datasets: Datasets) -> TestResult:
+def result_of(run: PlanemoRun, suite: Suite, datasets: Datasets) -> TestResult:
     """The result of a run. Raises when it says nothing about the workflow."""
     if datasets.report is None:
-        return summed_up(TestResult(status="fail"), [_crash(run, suite)])
+        return summed_up(TestResult(status="fail"), [_crash_problem(run, suite)])
     result = datasets.report.result()
     if len(result.cases) != len(suite.tests.cases):
         raise GxsmithError(f"Planemo ran {len(result.cases)} of the {len(suite.tests.cases)} tests")
     if result.status == "pass" and run.exit_code:
-        raise GxsmithError(f"Planemo ended with exit code {run.exit_code}: {shortened(_last_words(run.log))}")
-    return summed_up(result, [_placed(problem, suite) for problem in result.problems])
+        raise GxsmithError(f"Planemo ended with exit code {run.exit_code}: {shortened(_final_error(run.log))}")
+    return summed_up(result, [_with_location(problem, suite) for problem in result.problems])
 
 
-def _placed(problem: Problem, suite: Suite) -> Problem:
-    """With the line of the expectation or step that it is about, or else that of its test."""
+def _with_location(problem: Problem, suite: Suite) -> Problem:
+    """Add the line of the expectation or step that a problem is about, or else that of its test."""
     case = suite.tests.cases[(problem.test or 1) - 1]
     places = [expected.place for expected in case.outputs if expected.name == problem.output]
     steps = [step for step in suite.workflow.all_steps() if problem.step and step.label == problem.step]
@@ -42,19 +43,19 @@ def _placed(problem: Problem, suite: Suite) -> Problem:
     return msgspec.structs.replace(problem, file=at.file, line=at.line)
 
 
-def _crash(run: PlanemoRun, suite: Suite) -> Problem:
+def _crash_problem(run: PlanemoRun, suite: Suite) -> Problem:
     """Planemo does not catch a refused import or an assertion that cannot be evaluated. Its traceback tells which."""
-    frames, words = run.log.rpartition(_TRACEBACK)[2], _last_words(run.log)
-    if "in python_to_workflow" in frames or ("in import_workflow" in frames and _REFUSED.search(words)):
-        message = f"the workflow cannot be imported: {galaxy_complaint(words)}"
+    frames, error = run.log.rpartition(_TRACEBACK)[2], _final_error(run.log)
+    if "in python_to_workflow" in frames or ("in import_workflow" in frames and _REFUSED.search(error)):
+        message = f"the workflow cannot be imported: {galaxy_complaint(error)}"
         return Problem("workflow-import-rejected", message, file=str(suite.path))
     if "in check_output" in frames and "in _get_location" not in frames:
-        message = f"Planemo cannot evaluate an expectation: {shortened(words)}"
+        message = f"Planemo cannot evaluate an expectation: {shortened(error)}"
         return Problem("invalid-test-definition", message, file=str(suite.tests_path))
-    raise GxsmithError(f"Planemo ended with exit code {run.exit_code} and no report: {galaxy_complaint(words)}")
+    raise GxsmithError(f"Planemo ended with exit code {run.exit_code} and no report: {galaxy_complaint(error)}")
 
 
-def _last_words(log: str) -> str:
+def _final_error(log: str) -> str:
     """The exception that ends a traceback, or else the last line."""
     _, found, frames = log.rpartition(_TRACEBACK)
     if found and (exception := re.search(r"^\S.*", frames, re.MULTILINE | re.DOTALL)):
