@@ -27,14 +27,14 @@ class YamlDocument(Document):
         check_values(text, name, "- ", "-\t", "? ", self.newline)
         try:
             reader = YamlReader(self.body, self.location_of)
-            self._root = reader.read()
+            self.root = reader.read()
         except yaml.MarkedYAMLError as error:
             raise self._syntax_error(error) from None
         except (yaml.YAMLError, UnicodeError):
             match = _UNPRINTABLE.search(self.body)
             at = self.location_of(match.start()) if match else Location(name)
             raise GxsmithError("YAML cannot hold this control character", at, "save the file as plain UTF-8") from None
-        self.data = self._root.value = "<<" if self._root.value is MERGE else self._root.value
+        self.data = self.root.value = "<<" if self.root.value is MERGE else self.root.value
         self._has_repeats = reader.has_repeats
         self._has_anchors = bool(reader.anchors)
         self._indexes: dict[Node, dict[Any, tuple[Node, Node]]] = {}
@@ -56,7 +56,17 @@ class YamlDocument(Document):
         return self._spelling(key.target or key)
 
     def repeated_keys(self) -> list[RepeatedKey]:
-        return list(self._repeats(self._root, ())) if self._has_repeats else []
+        return list(self._repeats(self.root, ())) if self._has_repeats else []
+
+    def entries_along(self, route: Route) -> Iterator[tuple[Node, Node]]:
+        """The key and the value of each entry on the way down a route, through aliases and merges."""
+        node = self.root
+        for part in route:
+            entry = self._index(node).get(part)
+            if entry is None:
+                return
+            node = entry[1].target or entry[1]
+            yield entry[0], node
 
     def _spelling(self, scalar: Node) -> str:
         if isinstance(scalar.value, str):
@@ -85,7 +95,7 @@ class YamlDocument(Document):
 
     def _walk(self, route: Route) -> tuple[int, Node, Route]:
         """The offset of the last entry found, its value, and the part of the route that is left."""
-        node, offset = self._root, self._root.start
+        node, offset = self.root, self.root.start
         for done, part in enumerate(route):
             entry = self._index(node).get(part)
             if entry is None:
@@ -140,5 +150,5 @@ class YamlDocument(Document):
 
         # A literal block would swallow a comment that follows it, so quotes are the second choice.
         for literals in (True, False):
-            patcher = YamlPatcher(self.body, self._root, self.newline, lineage, self._has_anchors, literals)
+            patcher = YamlPatcher(self.body, self.root, self.newline, lineage, self._has_anchors, literals)
             yield from patcher.patched(data)

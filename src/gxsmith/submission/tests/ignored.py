@@ -10,8 +10,9 @@ from typing import Any
 
 from msgspec import Struct
 
-from gxsmith.document import Document, Route
-from gxsmith.document.yaml.nodes import Node, YamlReader
+from gxsmith.document import Document, Place
+from gxsmith.document.yaml.nodes import Node
+from gxsmith.document.yaml.text import YamlDocument
 from gxsmith.submission.tests.assertion_nodes import Pair, ParsedAssertion, is_like_asserts, pairs_of, parse_assertions
 from gxsmith.submission.tests.terms import ASSERTIONS, ELEMENT_KEYS, EXPECTED_FILE_KEYS
 
@@ -25,7 +26,6 @@ _ALSO_OF_COMPARISONS = ("delta", "eps", "path")
 class IgnoredChecks(Struct, eq=False):
     """Entries of one output or element that take effect only once they are written properly under ``key``."""
 
-    root: Node
     expectation: Node
     """The mapping of the output or element."""
     entries: list[Pair]
@@ -40,13 +40,12 @@ class IgnoredChecks(Struct, eq=False):
 
 def find_ignored(document: Document) -> list[IgnoredChecks]:
     """The ignored checks of all outputs and elements in a YAML test file."""
-    if document.name.lower().endswith(".json"):
+    if not isinstance(document, YamlDocument):
         return []
-    root = YamlReader(document.body, document.location_of).read()
     found: list[IgnoredChecks] = []
-    for case in root.items:
+    for case in document.root.items:
         for output in _values(_by_key(case).get("outputs")):
-            found += _in_expectation(root, output, None)
+            found += _in_expectation(output, None)
     for group in found:  # BRIDGE
         for key, value in [(group.hidden_by, group.hidden_by)] if group.hidden_by else group.entries:  # BRIDGE
             first, last = (document.location_of(at).line or 1 for at in (key.start, value.end))  # BRIDGE
@@ -54,30 +53,21 @@ def find_ignored(document: Document) -> list[IgnoredChecks]:
     return found
 
 
-def containing(route: Route, groups: list[IgnoredChecks]) -> list[IgnoredChecks]:
-    """The groups that the value at a route is part of. For a misspelt ``element_tests``, all groups in it."""
-    keys = list(_keys_along(groups[0].root, route)) if groups else []
-    return [group for group in groups if keys and _contains(group, keys)]
+def containing(place: Place, groups: list[IgnoredChecks]) -> list[IgnoredChecks]:
+    """The groups that the value at a place is part of. For a misspelt ``element_tests``, all groups in it."""
+    if not isinstance(place.document, YamlDocument):
+        return []
+    way = list(place.document.entries_along(place.route))
+    return [group for group in groups if way and _is_on(way, group)]
 
 
-def _contains(group: IgnoredChecks, keys: list[Node]) -> bool:
-    if keys[-1] is group.hidden_by:
+def _is_on(way: list[Pair], group: IgnoredChecks) -> bool:
+    """Whether the entries on the way to a value include one of a group's. An alias shares only the value."""
+    last_key, _ = way[-1]
+    if last_key is group.hidden_by:
         return True
-    return group.key == "asserts" and any(key in keys for key, _ in group.entries)
-
-
-def _keys_along(node: Node, route: Route) -> Iterator[Node]:
-    """The key of each entry on the way down a route, which may lead through aliases."""
-    for part in route:
-        if node.kind == "sequence":
-            entries = {index: (item, item) for index, item in enumerate(node.items)}
-        else:
-            entries = {key.value: (key, value) for key, value in pairs_of(node)}
-        if part not in entries:
-            return
-        key, value = entries[part]
-        yield key
-        node = value.target or value
+    nodes = {node for entry in way for node in entry}
+    return group.key == "asserts" and any(key in nodes or value in nodes for key, value in group.entries)
 
 
 def _by_key(mapping: Node) -> dict[Any, Node]:
@@ -89,17 +79,17 @@ def _values(mapping: Node | None) -> list[Node]:
     return list(_by_key(mapping).values()) if mapping else []
 
 
-def _in_expectation(root: Node, node: Node, hidden_by: Node | None) -> Iterator[IgnoredChecks]:
+def _in_expectation(node: Node, hidden_by: Node | None) -> Iterator[IgnoredChecks]:
     """The ignored checks of one output or element, and of the elements in it."""
     values = _by_key(node)
     elements = next((values[key] for key in ELEMENT_KEYS if key in values), None)
     if elements is None and (misspelt := next(filter(_is_misspelt_element_tests, pairs_of(node)), None)):
         key, elements = misspelt
         hidden_by = hidden_by or key
-        yield IgnoredChecks(root, node, [misspelt], ELEMENT_KEYS[0], [], hidden_by)
+        yield IgnoredChecks(node, [misspelt], ELEMENT_KEYS[0], [], hidden_by)
     if elements is not None:
         for element in _values(elements):
-            yield from _in_expectation(root, element, hidden_by)
+            yield from _in_expectation(element, hidden_by)
         return
     if "class" in values and values["class"].value == "Collection":
         return
@@ -108,9 +98,9 @@ def _in_expectation(root: Node, node: Node, hidden_by: Node | None) -> Iterator[
     if not assertions:
         return
     if len(entries) > 1 or not _already_reads_as(entries[0], assertions):
-        yield IgnoredChecks(root, node, entries, "asserts", assertions, hidden_by)
+        yield IgnoredChecks(node, entries, "asserts", assertions, hidden_by)
     elif entries[0][0].value != "asserts":
-        yield IgnoredChecks(root, node, entries, "asserts", [], hidden_by)
+        yield IgnoredChecks(node, entries, "asserts", [], hidden_by)
 
 
 def _is_misspelt_element_tests(entry: Pair) -> bool:

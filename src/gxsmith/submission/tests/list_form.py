@@ -30,7 +30,7 @@ def rewrite_ignored(document: Document, groups: list[IgnoredChecks]) -> str:
         _ListWriter(document, splices, ignored).write()
         values |= _new_values(ignored)
     text = document.text.removesuffix(document.body) + splices.result()
-    if parse_if_holding(text, document.name, _with_values(groups[0].root.value, values)) is None:
+    if parse_if_holding(text, document.name, _with_values(document.data, values)) is None:
         raise GxsmithError("its assertions cannot be rewritten in this layout", Location(document.name))
     return text
 

@@ -194,7 +194,7 @@ class TestFile(Struct, eq=False, dict=True):
         """Those of ``ignored`` that a value is part of. Once they are enabled, the value is read as it was meant."""
         from gxsmith.submission.tests.ignored import containing
 
-        return containing(place.route, self.ignored) if place.document is self.document else []
+        return containing(place, self.ignored) if place.document is self.document else []
 
     def may_read(self, path: Path) -> bool:
         """Whether test data lies under ``root``, or in the repository of the test file."""
