@@ -10,8 +10,8 @@ from msgspec import Meta
 from gxsmith.changesets import is_markdown, parse_changeset
 from gxsmith.document import parse
 from gxsmith.edit.changeset.model import ChangeSet, changeset_schema
-from gxsmith.edit.engine.run import Edited
 from gxsmith.edit.kinds import KINDS
+from gxsmith.edit.result import EditResult
 from gxsmith.errors import GxsmithError, quoted, suggest
 from gxsmith.foundry.files.test_plan import Omission, Unresolved
 from gxsmith.foundry.markdown.answers import read_answers
@@ -20,8 +20,7 @@ from gxsmith.foundry.stages.apply import apply_changeset
 from gxsmith.mcp.calls import Call, OutputFolder, Result, Session, WorkflowPath, Written
 from gxsmith.render.edits import outcome_values
 from gxsmith.testplan import plan_tests
-from gxsmith.update import Update as Done
-from gxsmith.update import update_workflow
+from gxsmith.update import Update, update_workflow
 
 __all__ = ["ApplyTool", "PlanTool", "SchemaTool", "UpdateTool"]
 
@@ -188,11 +187,11 @@ class UpdateTool(_Change, kw_only=True):
         )
 
 
-def _notes(done: Done) -> list[str]:
+def _notes(done: Update) -> list[str]:
     return [*done.edited.changeset.notes, *done.notes, *_warnings(done.edited)]
 
 
-def _warnings(edited: Edited) -> list[str]:
+def _warnings(edited: EditResult) -> list[str]:
     return [f"{fault.location}: {fault.message} [{fault.check}]" for fault in edited.warnings]
 
 

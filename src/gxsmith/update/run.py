@@ -13,6 +13,7 @@ from gxsmith.document.writing import locked
 from gxsmith.edit.changeset.model import ChangeSet
 from gxsmith.edit.context import Outcome
 from gxsmith.edit.engine.run import Edited, edit_workflow
+from gxsmith.edit.result import EditResult
 from gxsmith.errors import Location
 from gxsmith.testplan import CarriedTests, carry_tests
 from gxsmith.update.export import read_changes
@@ -30,7 +31,7 @@ class Update(Struct):
     """What an update does. With a blocked edit, ``patch`` has nothing from it and there are no ``tests``."""
 
     path: Path
-    edited: Edited
+    edited: EditResult
     patch: Workspace
     tests: CarriedTests | None = None
     release: str | None = None
@@ -68,7 +69,7 @@ def update_workflow(
         changes = read_changes(workflow, source, base if isinstance(base, str | None) else Path(base), toolbox)
         edited = edit_workflow(Revision(load(workflow), workflow.parent), changes.changeset, toolbox)
         edited.outcomes += changes.refused
-        update = Update(workflow, edited, Workspace(), notes=changes.notes)
+        update = Update(workflow, edited.result(), Workspace(), notes=changes.notes)
         if not edited.blocked:
             update.tests = add_edits(update.patch, edited, workflow, toolbox)
             _spare_other_workflows(update)
@@ -104,7 +105,7 @@ def _spare_other_workflows(update: Update) -> None:
 
 def _release(update: Update, release: bool | str) -> None:
     if update.patch:
-        before, after = update.edited.revision.before, update.edited.written
+        before, after = update.edited.before, update.edited.written
         old, new = before.metadata.get("release"), after.metadata.get("release")
         version = release if isinstance(release, str) else new if new != old else None
         update.release = add_release(update.patch, update.path, changelog_lines(before, after), version)

@@ -46,7 +46,7 @@ class ChangeSet(Struct, frozen=True):
     """The prose entries that ask for no edit. The ``problem`` of each is the reason."""
     digest: str = ""
     """The digest of the prose that the entries come from."""
-    reread: "Callable[[Rehearsal], ChangeSet] | None" = None
+    _reread: "Callable[[Rehearsal], ChangeSet] | None" = None
     """For prose, whose meaning depends on the workflow: reads it again with that in hand."""
 
     @property
@@ -56,9 +56,9 @@ class ChangeSet(Struct, frozen=True):
 
     def for_workflow(self, revision: Revision) -> "ChangeSet":
         """The change-set as it reads against this workflow. The engine calls this itself."""
-        if self.reread is None:
+        if self._reread is None:
             return self
-        changeset = self.reread(Rehearsal(revision, Path(self.name).parent))
+        changeset = self._reread(Rehearsal(revision, Path(self.name).parent))
         revision.restart()
         return changeset
 

@@ -19,6 +19,7 @@ from gxsmith.edit.context import EditContext, Outcome
 from gxsmith.edit.engine.blocked_labels import BlockedLabels
 from gxsmith.edit.engine.finalize import finalize
 from gxsmith.edit.engine.new_faults import broken_connections, new_faults
+from gxsmith.edit.result import EditResult
 from gxsmith.edit.tool_steps.request import describe_ports
 from gxsmith.validation import Finding
 from gxsmith.workflow import Workflow
@@ -59,6 +60,10 @@ class Edited(Struct):
     def text(self) -> str:
         """The main file's new text."""
         return self.texts.get(self.revision.document, self.revision.document.text)
+
+    def result(self) -> EditResult:
+        """The part that callers of the library see."""
+        return EditResult(self.changeset, self.outcomes, self.revision.before, self.written, self.text, self.warnings)
 
 
 def edit_workflow(

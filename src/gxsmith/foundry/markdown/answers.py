@@ -58,7 +58,7 @@ def read_answers(document: Document, markdown: Path, *, is_partial: bool = False
         entries = reader.without_clashes(entries, {answer.entry for answer in answers})
         return ChangeSet(entries, outline.title, document.name, reader.skipped, digest(text))
 
-    return replace(read(None), reread=read)
+    return replace(read(None), _reread=read)
 
 
 def _answers(document: Document) -> list[_Answer]:

@@ -4,7 +4,7 @@ from typing import Any
 
 from gxsmith.document import dump_yaml
 from gxsmith.edit.changeset.model import written_fields
-from gxsmith.edit.engine.run import Edited
+from gxsmith.edit.result import EditResult
 
 __all__ = ["open_questions", "question_file"]
 
@@ -15,7 +15,7 @@ _INSTRUCTIONS = """\
 """
 
 
-def _items(edited: Edited) -> list[dict[str, Any]]:
+def _items(edited: EditResult) -> list[dict[str, Any]]:
     items = []
     for entry, outcome in zip(edited.changeset.entries, edited.outcomes, strict=True):
         if entry.number is None:
@@ -30,14 +30,14 @@ def _items(edited: Edited) -> list[dict[str, Any]]:
     return sorted(items, key=lambda item: item["entry"])
 
 
-def open_questions(edited: Edited) -> list[dict[str, Any]]:
+def open_questions(edited: EditResult) -> list[dict[str, Any]]:
     """The items of each entry that has a question, including its edits that were made."""
     items = _items(edited)
     asked = {item["entry"] for item in items if "question" in item}
     return [item for item in items if item["entry"] in asked]
 
 
-def question_file(edited: Edited, markdown: str) -> str:
+def question_file(edited: EditResult, markdown: str) -> str:
     """The file's text. ``markdown`` is the path of the Markdown change-set, from the file's own folder."""
     head = {"changeset": 1, "answers": markdown, "digest": edited.changeset.digest}
     return _INSTRUCTIONS + dump_yaml(head | {"edits": _items(edited)})

@@ -52,7 +52,7 @@ def read_markdown(text: str, name: str) -> ChangeSet:
         entries = [entry for written in reader.written for entry in reader.rehearse(reader.read(written))]
         return ChangeSet(reader.without_clashes(entries), outline.title, name, reader.skipped, digest(text))
 
-    return replace(read(None), reread=read)
+    return replace(read(None), _reread=read)
 
 
 def digest(text: str) -> str:

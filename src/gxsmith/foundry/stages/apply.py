@@ -14,7 +14,8 @@ from gxsmith.document.files import StrPath, optional_path, read_text
 from gxsmith.document.paths import confined, is_same_file
 from gxsmith.document.writing import write_files
 from gxsmith.edit.changeset.model import ChangeSet
-from gxsmith.edit.engine.run import Edited, edit_workflow
+from gxsmith.edit.engine.run import edit_workflow
+from gxsmith.edit.result import EditResult
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.foundry.files import names
 from gxsmith.foundry.files.requirements import RequirementsLedger
@@ -32,7 +33,7 @@ __all__ = ["Applied", "apply_changeset", "copies_of_replaced", "find_ledger"]
 class Applied(Struct, frozen=True):
     """The texts of the draft and the ledger, what became of each edit, and the files that were written."""
 
-    edited: Edited
+    edited: EditResult
     draft: str
     ledger: str
     notes: list[str]
@@ -59,7 +60,7 @@ def apply_changeset(
             f"{undeclared} used ports are not listed under `out:`, and were left so. `gxwf draft-validate` wants "
             "them: start from the workflow that `gxsmith summarize` writes"
         )
-    applied = Applied(edited, edited.text, ledger.text(), notes, [])
+    applied = Applied(edited.result(), edited.text, ledger.text(), notes, [])
     if folder is not None:
         _write(applied, workflow, folder, ledger)
     return applied
