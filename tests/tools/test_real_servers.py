@@ -7,7 +7,7 @@ import pytest
 
 from gxsmith.tools.build import new_state
 from gxsmith.tools.check import check_state
-from gxsmith.tools.datatypes import KNOWN_DATATYPES, datatype_fits
+from gxsmith.tools.datatypes import datatype_fits, known_datatypes
 from gxsmith.tools.feed import PortType, can_feed
 from gxsmith.tools.migrate import migrate
 from gxsmith.tools.state import slots
@@ -153,7 +153,7 @@ def exported(galaxy, tools):
 def test_the_table_of_datatypes_is_galaxys(galaxy):
     mapping, converters = galaxy.api("GET", "datatypes/mapping"), galaxy.api("GET", "datatypes/converters")
     classes, parents = mapping["ext_to_class_name"], mapping["class_to_classes"]
-    for given, wanted in product(KNOWN_DATATYPES, repeat=2):
+    for given, wanted in product(known_datatypes(), repeat=2):
         reachable = [given] + [each["target"] for each in converters if each["source"] == given]
         fits = any(classes[wanted] in parents[classes[name]] for name in reachable if name in classes)
         assert datatype_fits(given, wanted) == fits, (given, wanted)

@@ -14,7 +14,9 @@ from gxsmith.workflow.state import ABSENT, is_runtime
 __all__ = ["Change", "Part", "describe"]
 
 _LONGEST = 160
+_LONGEST_COMMENT = 40
 _CONTEXT = 30
+"""How many characters of a long text are shown before its first difference."""
 _NO_BEHAVIOUR = ("metadata", "relabel", "annotate", "add-comment", "remove-comment", "comment")
 
 Part = Step | Output | Comment
@@ -63,22 +65,23 @@ def describe(change: Change) -> tuple[str, str]:
     parent = change.views[1].parent
     where = f" in {parent.full_title}" if parent else ""
     part = change.part
-    subject = (
-        (f"subworkflow of {parent.full_title}" if parent else "workflow") if part is None else _title(part) + where
-    )
+    if part is not None:
+        subject = _title(part) + where
+    else:
+        subject = f"subworkflow of {parent.full_title}" if parent else "workflow"
     return subject, _PHRASES.get(change.kind, _field)(change)
 
 
 def _title(part: Step | Output | Comment) -> str:
     if isinstance(part, Comment):
-        return f"{'frame' if part.kind == 'frame' else 'comment'} {quoted(_short(part.text, 40))}"
+        return f"{'frame' if part.kind == 'frame' else 'comment'} {quoted(_short(part.text, _LONGEST_COMMENT))}"
     if isinstance(part, Output):
         return f"output {quoted(part.label)}" if part.label else f"unlabelled output of {part.source.title}"
     return part.title
 
 
 def _short(text: str, most: int = _LONGEST) -> str:
-    return text if len(text) <= most else text[: most - 3] + "..."
+    return text if len(text) <= most else text[: most - len("...")] + "..."
 
 
 def _value(value: Any) -> str:
@@ -92,7 +95,8 @@ def _from_to(name: str, old: Any, new: Any, show: Callable[[Any], str] = _value)
         return f"{name} set to {show(new)}"
     if isinstance(old, str) and isinstance(new, str) and max(len(old), len(new)) > _LONGEST:
         start = max(0, next(changed_parts(old, new), (0,))[0] - _CONTEXT)  # begin near the first difference
-        old, new = ("..." * bool(start) + text[start:] for text in (old, new))
+        if start:
+            old, new = f"...{old[start:]}", f"...{new[start:]}"
     return f"{name} changed from {show(old)} to {show(new)}"
 
 
@@ -108,10 +112,11 @@ def _added(change: Change) -> str:
         return "added"
     if part.is_input:
         default = f", default {_value(part.definition['default'])}" if "default" in part.definition else ""
-        return f"added ({'optional ' * bool(part.definition.get('optional'))}{part.definition['type']}{default})"
+        optional = "optional " if part.definition.get("optional") else ""
+        return f"added ({optional}{part.definition['type']}{default})"
     what = f"{part.tool.name} {part.tool.version or ''}".rstrip() if part.tool else part.kind
     sources = ", ".join(dict.fromkeys(source.title for source in part.sources()))
-    return f"added ({what})" + f", fed by {_short(sources)}" * bool(sources)
+    return f"added ({what}), fed by {_short(sources)}" if sources else f"added ({what})"
 
 
 def _tool(change: Change) -> str:

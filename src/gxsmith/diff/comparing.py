@@ -1,14 +1,14 @@
 """List what changed between two workflows. Layout, numbering and bookkeeping are counted apart."""
 
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from gxsmith.diff import noise
 from gxsmith.diff.change import Change, Part
 from gxsmith.diff.comparison import Comparison
-from gxsmith.diff.matching import match_steps, pair_by_origin, without_origin
+from gxsmith.diff.matching import match_by_keys, match_steps
 from gxsmith.workflow import Comment, Connection, Output, Source, Step, Workflow
+from gxsmith.workflow.mentions import with_placeholders_renamed
 from gxsmith.workflow.state import ABSENT, means_same
 
 if TYPE_CHECKING:
@@ -77,7 +77,9 @@ class _WorkflowComparer:
         self._result.changes.append(Change(kind, (self._old, self._new), before, after, *details))
 
     def _fields(self, kind: str, before: Part | None, after: Part | None, old: Any, new: Any) -> None:
-        for key in {**old, **new} if old != new else ():
+        if old == new:
+            return
+        for key in {**old, **new}:
             if old.get(key, ABSENT) != new.get(key, ABSENT):
                 self._add(kind, before, after, key, old.get(key, ABSENT), new.get(key, ABSENT))
 
@@ -127,7 +129,7 @@ class _WorkflowComparer:
             self._connection(old, new, was, Connection(was.name))
 
     def _connection(self, old: Step, new: Step, was: Connection, now: Connection) -> None:
-        if [*map(self._end, was.sources)] != [*map(self._end, now.sources)]:
+        if [*map(self._old_source, was.sources)] != [*map(self._old_source, now.sources)]:
             self._add("rewire", old, new, now.name, *([s.title for s in link.sources] or ABSENT for link in (was, now)))
         if not means_same(was.default, now.default):
             before, after = (
@@ -137,7 +139,7 @@ class _WorkflowComparer:
             if not means_same(before, after):
                 self._add("parameter", old, new, now.name, before, after)
 
-    def _end(self, source: Source) -> tuple[Any, Any]:
+    def _old_source(self, source: Source) -> tuple[Any, Any]:
         """A source in the old workflow's terms."""
         step = source.step
         if step is None:
@@ -148,7 +150,7 @@ class _WorkflowComparer:
         return self._pairs.get(step, step), self._inner_outputs.get(inner, inner) if inner else source.port
 
     def _actions(self, old: Step, new: Step) -> None:
-        was, now = ({(key[0], self._end(Source(s, key[1]))): key for key in s.actions} for s in (old, new))
+        was, now = ({(key[0], self._old_source(Source(s, key[1]))): key for key in s.actions} for s in (old, new))
         for name, key in {**was, **now}.items():
             before = old.actions[was[name]] if name in was else ABSENT
             after = new.actions[key] if name in now else ABSENT
@@ -159,29 +161,22 @@ class _WorkflowComparer:
         """A rename action whose ``${label}`` has followed a relabelled input does what it did."""
         if not (isinstance(action, dict) and isinstance(action.get("newname"), str)):
             return action
-        names = {f"${{{was.label}}}": f"${{{now.label}}}" for now, was in self._pairs.items() if now.is_input}
-        return action | {"newname": re.sub(r"\$\{[^}]*\}", lambda name: names.get(name[0], name[0]), action["newname"])}
+        names = {str(was.label): str(now.label) for now, was in self._pairs.items() if now.is_input}
+        return action | {"newname": with_placeholders_renamed(action["newname"], names)}
 
     def _outputs(self) -> dict[Output, Output]:
-        olds, news = dict.fromkeys(noise.outputs(self._old)), dict.fromkeys(noise.outputs(self._new))
-        pairs = pair_by_origin(olds, news, self._origins)
-        for new, old in pairs.items():
-            del olds[old], news[new]
-        for by_label, by_source in ((True, True), (True, False), (False, True)):
-            waiting: dict[Any, list[Output]] = {}
-            for old in without_origin(olds, self._origins):
-                waiting.setdefault(self._output_key(old, by_label, by_source), []).append(old)
-            for new in without_origin(news, self._origins):
-                key = self._output_key(new, by_label, by_source)
-                if key != (None, None) and waiting.get(key):
-                    pairs[new] = old = waiting[key].pop(0)
-                    del olds[old], news[new]
+        keys: list[Callable[[Output], Hashable]] = [
+            lambda output: (noise.output_label(output), self._old_source(output.source)),
+            noise.output_label,
+            lambda output: self._old_source(output.source),
+        ]
+        pairs, olds, news = match_by_keys(noise.outputs(self._old), noise.outputs(self._new), keys, self._origins)
         for old in olds:
             self._add("remove-output", old, None)
         for new, old in pairs.items():
             if noise.output_label(old) != noise.output_label(new):
                 self._add("relabel", old, new, "label", old.label or ABSENT, new.label or ABSENT)
-            if self._end(old.source) != self._end(new.source):
+            if self._old_source(old.source) != self._old_source(new.source):
                 self._add("output-source", old, new, "", old.source.title, new.source.title)
             if old.annotation != new.annotation and self._old.format == self._new.format:
                 self._add("annotate", old, new, "annotation", old.annotation or ABSENT, new.annotation or ABSENT)
@@ -190,24 +185,17 @@ class _WorkflowComparer:
         self._result.other_pairs.update(pairs.items())
         return pairs
 
-    def _output_key(self, output: Output, by_label: bool, by_source: bool) -> tuple[Any, Any]:
-        return noise.output_label(output) if by_label else None, self._end(output.source) if by_source else None
-
     def _comments(self) -> None:
         olds, news = ([c for c in view.comments if c.kind != "freehand"] for view in (self._old, self._new))
-        for new, old in pair_by_origin(olds, news, self._origins).items():
+        keys: list[Callable[[Comment], Hashable]] = [
+            lambda comment: (comment.kind, comment.text),
+            lambda comment: (comment.kind, comment.label or comment),
+            lambda comment: (comment.kind, repr(comment.style.get("position"))),
+            lambda comment: (comment.kind, self._members(comment)),
+        ]
+        pairs, olds, news = match_by_keys(olds, news, keys, self._origins)
+        for new, old in pairs.items():
             self._comment(old, new)
-            olds.remove(old)
-            news.remove(new)
-        for key in (lambda c: c.text, lambda c: c.label or c, lambda c: repr(c.style.get("position")), self._members):
-            waiting: dict[Any, list[Comment]] = {}
-            for old in without_origin(olds, self._origins):
-                waiting.setdefault((old.kind, key(old)), []).append(old)
-            for new in without_origin(news, self._origins):
-                for old in waiting.get((new.kind, key(new)), [])[:1]:
-                    self._comment(old, new)
-                    for comments, done in ((waiting[new.kind, key(new)], old), (olds, old), (news, new)):
-                        comments.remove(done)
         for old in olds:
             self._add("remove-comment", old, None)
         for new in news:

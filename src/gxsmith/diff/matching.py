@@ -9,15 +9,28 @@ from gxsmith.workflow.graph import consumers, feeders, levels
 from gxsmith.workflow.outline import settings
 from gxsmith.workflow.state import meaning
 
-__all__ = ["match_steps", "pair_by_origin", "without_origin"]
+__all__ = ["match_by_keys", "match_steps"]
 
 _Part = TypeVar("_Part", Step, Output, Comment)
 _MOST_ROUNDS = 6
+"""Each match can lead to more, so the stages repeat, but at most this often."""
 _MOST_PAIRS = 40_000
 """Beyond this many candidate pairs for one tool, only steps with a matched neighbour in common are compared."""
+_MOST_PER_NEIGHBOUR = 10
+"""How many old steps are then tried for each such neighbour."""
+_MOST_TWINS = 50
+"""How many old steps with the same tool and sources are scored against one new step."""
+_LEAST_LIKENESS_ALONE = 0.5
+"""The share of settings that two steps with no neighbour in common must agree on, if no other step runs that tool."""
+_LEAST_LIKENESS_AMONG_RIVALS = 0.9
+"""The same, if other unmatched steps run that tool."""
+_NEIGHBOUR_WEIGHT = 2
+"""How much more shared neighbours and outputs count than shared settings."""
+_SAME_INDEX_BONUS = 0.01
+"""Enough to break a tie, and no more."""
 
 
-def pair_by_origin(
+def _pair_by_origin(
     olds: Iterable[_Part], news: Iterable[_Part], origins: Mapping[Any, Any] | None
 ) -> dict[_Part, _Part]:
     """The old part for each new one that comes from the same part of a third version."""
@@ -27,9 +40,30 @@ def pair_by_origin(
     return {new: by_origin[origins[new]] for new in news if origins.get(new) in by_origin}
 
 
-def without_origin(parts: Iterable[_Part], origins: Mapping[Any, Any] | None) -> list[_Part]:
+def _without_origin(parts: Iterable[_Part], origins: Mapping[Any, Any] | None) -> list[_Part]:
     """The parts that a third version does not have."""
     return [part for part in parts if not origins or part not in origins]
+
+
+def match_by_keys(
+    olds: list[_Part], news: list[_Part], keys: list[Callable[[_Part], Hashable]], origins: Mapping[Any, Any] | None
+) -> tuple[dict[_Part, _Part], list[_Part], list[_Part]]:
+    """Pair outputs or comments by origin, and then by each key in turn. A key of None matches nothing.
+
+    Returns the old part for each new one, and the old and the new parts that are left over.
+    """
+    pairs = _pair_by_origin(olds, news, origins)
+    for key_of in keys:
+        taken = set(pairs.values())
+        waiting: dict[Hashable, list[_Part]] = {}
+        for old in _without_origin(olds, origins):
+            if old not in taken and (key := key_of(old)) is not None:
+                waiting.setdefault(key, []).append(old)
+        for new in _without_origin(news, origins):
+            if new not in pairs and (candidates := waiting.get(key_of(new))):
+                pairs[new] = candidates.pop(0)
+    taken = set(pairs.values())
+    return pairs, [old for old in olds if old not in taken], [new for new in news if new not in pairs]
 
 
 def match_steps(old: Workflow, new: Workflow, origins: Mapping[Any, Any] | None = None) -> dict[Step, Step]:
@@ -41,13 +75,13 @@ def match_steps(old: Workflow, new: Workflow, origins: Mapping[Any, Any] | None 
     matcher.by_key(lambda step: step.uuid and (_role(step), step.uuid))
     matcher.by_key(lambda step: step.label and (_role(step), step.label))
     if origins is not None:
-        matcher.give_up_labelled()
+        matcher.leave_out_labelled()
         matcher.by_sameness()
         return matcher.pairs
     for _ in range(_MOST_ROUNDS):
         count = len(matcher.pairs)
         for stage in (matcher.by_sameness, matcher.by_sources, matcher.by_likeness):
-            if matcher.is_open:
+            if matcher.has_unmatched:
                 stage()
         if len(matcher.pairs) == count:
             break
@@ -77,15 +111,15 @@ def _overlap(one: frozenset[Any], other: frozenset[Any]) -> float:
 class _Matcher:
     def __init__(self, old: Workflow, new: Workflow, origins: Mapping[Any, Any] | None) -> None:
         self._views = old, new
-        self.pairs: dict[Step, Step] = pair_by_origin(old.steps, new.steps, origins)
-        self._olds = dict.fromkeys(without_origin(old.steps, origins))
-        self._news = dict.fromkeys(without_origin(new.steps, origins))
+        self.pairs: dict[Step, Step] = _pair_by_origin(old.steps, new.steps, origins)
+        self._olds = dict.fromkeys(_without_origin(old.steps, origins))
+        self._news = dict.fromkeys(_without_origin(new.steps, origins))
         self._content = cache(self._find_content)
         self._consumers = cache(consumers)
         self._outputs = cache(self._find_outputs)
 
     @property
-    def is_open(self) -> bool:
+    def has_unmatched(self) -> bool:
         return bool(self._olds and self._news)
 
     def by_key(self, key: Callable[[Step], Any]) -> None:
@@ -94,7 +128,7 @@ class _Matcher:
             if len(news) == 1 and len(olds.get(name, ())) == 1:
                 self._pair(olds[name][0], news[0])
 
-    def give_up_labelled(self) -> None:
+    def leave_out_labelled(self) -> None:
         """Leave the steps whose label has no match without a counterpart."""
         self._olds = dict.fromkeys(step for step in self._olds if not step.label)
         self._news = dict.fromkeys(step for step in self._news if not step.label)
@@ -118,7 +152,7 @@ class _Matcher:
                         _overlap(self._uses(twin), uses) + _overlap(self._content(twin), content),
                         twin.index == new.index,
                     )
-                    for twin in twins[:50]
+                    for twin in twins[:_MOST_TWINS]
                 }
                 old = max(scores, key=scores.__getitem__)
                 twins.remove(old)
@@ -130,12 +164,15 @@ class _Matcher:
         olds = _groups(self._olds, _family)
         for family, news in _groups(self._news, _family).items():
             rivals = olds.get(family, [])
+            is_only_pair = len(rivals) == len(news) == 1
+            least_likeness = _LEAST_LIKENESS_ALONE if is_only_pair else _LEAST_LIKENESS_AMONG_RIVALS
             near = {step: self._neighbours(step) for step in (*rivals, *news)}
             for old, new in self._candidates(rivals, news, near):
                 shared = _overlap(near[old], near[new]) + _overlap(self._labels(old), self._labels(new))
                 alike = _overlap(self._content(old), self._content(new))
-                if shared or alike >= (0.5 if len(rivals) == len(news) == 1 else 0.9):
-                    scored.append((2 * shared + alike + 0.01 * (old.index == new.index), old, new))
+                if shared or alike >= least_likeness:
+                    bonus = _SAME_INDEX_BONUS if old.index == new.index else 0
+                    scored.append((_NEIGHBOUR_WEIGHT * shared + alike + bonus, old, new))
         for _, old, new in sorted(scored, key=lambda item: -item[0]):
             if old in self._olds and new in self._news:
                 self._pair(old, new)
@@ -149,7 +186,12 @@ class _Matcher:
         for old in olds:
             for neighbour in near[old]:
                 beside.setdefault(neighbour, []).append(old)
-        pairs = [(old, new) for new in news for neighbour in near[new] for old in beside.get(neighbour, [])[:10]]
+        pairs = [
+            (old, new)
+            for new in news
+            for neighbour in near[new]
+            for old in beside.get(neighbour, [])[:_MOST_PER_NEIGHBOUR]
+        ]
         return [*pairs, *zip(olds, news, strict=False)]
 
     def _pair(self, old: Step, new: Step) -> None:

@@ -100,8 +100,7 @@ def spelt_out_defaults(step: Step, values: dict[str, Any], toolbox: "Toolbox | N
 
 
 def _filled(value: Any) -> Any:
-    return (
-        {k: v for k, v in value.items() if v is not None and v is not False and v != ""}
-        if isinstance(value, dict)
-        else value
-    )
+    """A mapping without its empty fields. Anything else stays as it is."""
+    if not isinstance(value, dict):
+        return value
+    return {key: item for key, item in value.items() if item is not None and item is not False and item != ""}

@@ -84,25 +84,25 @@ class Lineage:
         return entries
 
     def list_entries(self, old: list[Any], new: list[Any]) -> list[AlignedEntry]:
-        """Items are the old ones by descent or equal value. Those in between pair up in order, where they can."""
+        """Items are the old ones by being copies of them, or by equal value. Those in between pair up in order, where they can."""
         from difflib import SequenceMatcher
 
-        descent = {id(item) for item in new if id(item) in self._origins}
-        descent = {id(self._origins[twin][1]) for twin in descent} & set(map(id, old))
-        before = [id(item) if id(item) in descent else fingerprint(item) for item in old]
-        after = [self._mark(item, descent) for item in new]
+        copied_ids = {id(item) for item in new if id(item) in self._origins}
+        copied_ids = {id(self._origins[twin][1]) for twin in copied_ids} & set(map(id, old))
+        before = [id(item) if id(item) in copied_ids else fingerprint(item) for item in old]
+        after = [self._identity(item, copied_ids) for item in new]
         entries = [AlignedEntry(None, NO_KEY, item) for item in new]
         own_list = id(new) in self._origins
         for _, old_start, old_end, start, end in SequenceMatcher(None, before, after).get_opcodes():
             for index, position in zip(range(old_start, old_end), range(start, end), strict=False):
-                stranger = own_list and isinstance(new[position], dict) and isinstance(old[index], dict)
-                if before[index] == after[position] or not stranger:
+                is_other_mapping = own_list and isinstance(new[position], dict) and isinstance(old[index], dict)
+                if before[index] == after[position] or not is_other_mapping:
                     entries[position].old = index
         return entries
 
-    def _mark(self, item: Any, descent: set[int]) -> Hashable:
+    def _identity(self, item: Any, copied_ids: set[int]) -> Hashable:
         origin = self._origins.get(id(item))
-        return id(origin[1]) if origin and id(origin[1]) in descent else fingerprint(item)
+        return id(origin[1]) if origin and id(origin[1]) in copied_ids else fingerprint(item)
 
 
 def gaps(entries: list[AlignedEntry], count: int) -> Iterator[Gap]:
@@ -120,9 +120,11 @@ def gaps(entries: list[AlignedEntry], count: int) -> Iterator[Gap]:
 
 def changed_parts(old: str, new: str) -> Iterator[tuple[int, int, str]]:
     """The spans of ``old`` that differ, line by line where the lines pair up, each with its replacement."""
-    lines = old.split("\n"), new.split("\n")
+    old_lines, new_lines = old.split("\n"), new.split("\n")
+    if len(old_lines) != len(new_lines):
+        old_lines, new_lines = [old], [new]
     offset = 0
-    for before, after in zip(*lines, strict=True) if len(lines[0]) == len(lines[1]) else [(old, new)]:
+    for before, after in zip(old_lines, new_lines, strict=True):
         if before != after:
             head = len(commonprefix([before, after]))  # noqa: RUF071 (these are texts, not paths)
             tail = len(commonprefix([before[head:][::-1], after[head:][::-1]]))  # noqa: RUF071

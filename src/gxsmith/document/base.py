@@ -13,14 +13,16 @@ from gxsmith.document.lines import BOM, newline_of
 from gxsmith.document.values import same
 from gxsmith.errors import GxsmithError, Location
 
-__all__ = ["Document", "Place", "RepeatedKey", "Route", "WorkingCopy", "dotted", "foreign_mark"]
+__all__ = ["Document", "Place", "RepeatedKey", "Route", "WorkingCopy", "dotted", "stray_text_hint"]
 
+_OPENING_LENGTH = 200
 _BLOCK = 4096
+"""Line numbers are kept for every so many characters, so that finding one never counts from the start."""
 
 Route = tuple[Any, ...]
 """The keys and indices that lead from a document's root to one value."""
 
-_FOREIGN_MARKS = {
+_STRAY_TEXT_HINTS = {
     ("<<<<<<<", "=======", ">>>>>>>"): "finish the merge that left this conflict marker",
     ("```",): "remove the Markdown code fence around the content",
     ("//", "/*"): "remove the comment: JSON has none, and YAML's begin with #",
@@ -29,10 +31,10 @@ _FOREIGN_MARKS = {
 }
 
 
-def foreign_mark(text: str) -> str | None:
+def stray_text_hint(text: str) -> str | None:
     """What to do about a text that begins with something from outside JSON and YAML."""
-    opening = text[:200].lstrip(" \t\r\n")
-    return next((hint for marks, hint in _FOREIGN_MARKS.items() if opening.startswith(marks)), None)
+    opening = text[:_OPENING_LENGTH].lstrip(" \t\r\n")
+    return next((hint for marks, hint in _STRAY_TEXT_HINTS.items() if opening.startswith(marks)), None)
 
 
 def dotted(route: Route) -> str:

@@ -34,11 +34,15 @@ def replaced(text: str, start: int, stop: int, new: Sequence[str]) -> str:
     """The text with other lines in the place of some. They count from 0, and ``stop`` is not included."""
     lines, newline = lines_of(text), newline_of(text)
     above = "".join(lines[:start])
-    above += newline * (above[-1:] not in ("", "\n", "\r"))
-    return BOM * text.startswith(BOM) + above + "".join(line + newline for line in new) + "".join(lines[stop:])
+    if above and not above.endswith(("\n", "\r")):
+        above += newline
+    mark = BOM if text.startswith(BOM) else ""
+    return mark + above + "".join(line + newline for line in new) + "".join(lines[stop:])
 
 
 def appended(text: str, new: Sequence[str]) -> str:
     """The text with more lines, after a blank one."""
     lines = lines_of(text)
-    return replaced(text, len(lines), len(lines), [""] * bool(lines and lines[-1].strip()) + list(new))
+    if lines and lines[-1].strip():
+        new = ["", *new]
+    return replaced(text, len(lines), len(lines), new)

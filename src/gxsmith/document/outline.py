@@ -10,6 +10,7 @@ __all__ = ["UNDERLINE", "Section", "sections"]
 _HASHES = re.compile(r" {0,3}(#{1,6})\s*(.*)")
 UNDERLINE = re.compile(r" {0,3}(={2,}|-{2,})\s*")
 _FENCE = re.compile(r"\s*(```|~~~)")
+_DEEPEST_LEVEL = 6
 
 
 class Section(Struct, frozen=True):
@@ -24,10 +25,10 @@ class Section(Struct, frozen=True):
 def sections(lines: Sequence[str]) -> list[Section]:
     """Every heading outside fenced code and comments, in order."""
     found = []
-    ends = [len(lines)] * 7
+    ends = [len(lines)] * (_DEEPEST_LEVEL + 1)
     for title, level, line in reversed(list(_headings(lines))):
         found.append(Section(title, level, line, ends[level]))
-        ends[level:] = [line - 1] * (7 - level)
+        ends[level:] = [line - 1] * (_DEEPEST_LEVEL + 1 - level)
     return found[::-1]
 
 

@@ -2,18 +2,32 @@
 
 import gc
 import marshal
+from collections.abc import Collection
 from typing import Any
 
 from gxsmith.document.limits import MAX_DEPTH
 
-__all__ = ["TOO_DEEP", "as_list", "fingerprint", "same", "too_deep", "weight"]
+__all__ = ["TOO_DEEP", "as_list", "fingerprint", "items_in", "list_or_empty", "same", "too_deep", "weight"]
 
 TOO_DEEP = f"values are nested deeper than the limit of {MAX_DEPTH} levels"
+_BYTES_PER_VALUE = 16
 
 
 def as_list(value: Any) -> list[Any]:
     """A list, where a file may have one item in the place of a list of them."""
     return value if isinstance(value, list) else [value]
+
+
+def items_in(value: Any) -> Collection[Any]:
+    """The items of a list or the values of a mapping. Anything else has none."""
+    if isinstance(value, dict):
+        return value.values()
+    return value if isinstance(value, list) else ()
+
+
+def list_or_empty(value: Any) -> list[Any]:
+    """A value that should be a list, or an empty list if it is something else."""
+    return value if isinstance(value, list) else []
 
 
 def fingerprint(value: Any) -> bytes:
@@ -38,7 +52,7 @@ def same(one: Any, other: Any) -> bool:
 
 def weight(value: Any) -> int:
     """About how many values this one holds, a long text counting as several."""
-    return len(fingerprint(value)) // 16
+    return len(fingerprint(value)) // _BYTES_PER_VALUE
 
 
 def too_deep(value: Any) -> bool:

@@ -41,7 +41,10 @@ __all__ = [
     "spell",
 ]
 
+_MOST_CHOICES = 25
+
 LabelCounts = Mapping[tuple[Workflow, str | None], int]
+"""How many steps of each workflow have each label."""
 
 
 class Blocked(Exception):
@@ -116,7 +119,7 @@ def spell(anchor: Any) -> str:
 
 def listed(names: Iterable[str]) -> str:
     """Choices for a message. The person must pick one, so it gives many."""
-    return phrases.listed(names, 25) or "none"
+    return phrases.listed(names, _MOST_CHOICES) or "none"
 
 
 def choices_for(name: str, known: list[str]) -> str:
@@ -126,7 +129,9 @@ def choices_for(name: str, known: list[str]) -> str:
 
 def offering(choices: Iterable[str], hint: str | None = None) -> str:
     """A hint that ends with the choices."""
-    opening = "the" if not hint else f"{hint} The" if hint.endswith("?") else f"{hint}; the"
+    if not hint:
+        return f"the choices are {listed(choices)}"
+    opening = f"{hint} The" if hint.endswith("?") else f"{hint}; the"
     return f"{opening} choices are {listed(choices)}"
 
 

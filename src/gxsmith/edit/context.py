@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 __all__ = ["EditContext", "Outcome"]
 
+_UUID_DIGITS = 32
+
 
 class Outcome(Struct, eq=False):
     """What became of one entry of a change-set. Its steps and outputs are those of the edited view."""
@@ -62,6 +64,7 @@ class EditContext:
         self.lost_ports: dict[tuple[Step, str], Outcome] = {}
         """The outputs that subworkflow steps no longer have."""
         self.lost_labels: dict[tuple[Workflow, str, str], Outcome] = {}
+        """The labels of removed parts, each with its workflow and whether it was an input, step or output."""
         self.unresolved: dict[Step, Outcome] = {}
         """The steps whose tool is still to be resolved."""
         self.planned_values: dict[tuple[Step, str], Outcome] = {}
@@ -71,6 +74,7 @@ class EditContext:
         self.retyped: dict[Step, Outcome] = {}
         """The inputs that now carry something else."""
         self.rewired: dict[Step, Outcome] = {}
+        """The steps whose connections have changed, each with the last edit that changed them."""
         self.needed_removals: list[tuple[Step, Outcome, Blocked]] = []
         """Inputs that an edit has replaced by a fixed value, and why that edit is blocked if they stay."""
         self.given_in_full: dict[Step | Workflow, Outcome] = {}
@@ -165,4 +169,4 @@ class EditContext:
 
         from gxsmith.document.digests import digest_of
 
-        return str(UUID(digest_of((workflow.uuid, workflow.name, *facts), 32), version=4))
+        return str(UUID(digest_of((workflow.uuid, workflow.name, *facts), _UUID_DIGITS), version=4))

@@ -12,6 +12,7 @@ from gxsmith.remote.http import RemoteError
 __all__ = ["GalaxyRuns"]
 
 _ENDED = frozenset({"ok", "error", "failed", "paused", "deleted", "deleting", "stopped", "skipped"})
+_CANCEL_TIMEOUT = 10  # seconds
 
 
 class _Item(Struct):
@@ -48,7 +49,9 @@ class GalaxyRuns(GalaxyServer):
         with suppress(RemoteError, httpx.HTTPError):
             for history in self.histories(name)[:1]:
                 for invocation in self.get("/api/invocations", list[_Item], history_id=history):
-                    httpx.delete(f"{self.url}/api/invocations/{invocation.id}", headers=self._headers, timeout=10)
+                    httpx.delete(
+                        f"{self.url}/api/invocations/{invocation.id}", headers=self._headers, timeout=_CANCEL_TIMEOUT
+                    )
 
 
 def _datasets(collection: dict[str, Any], outer: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], str]]:

@@ -17,6 +17,11 @@ __all__ = ["LOOPBACK", "GitHub", "GitHubError", "UncertainWrite"]
 LOOPBACK = {"127.0.0.1", "::1", "localhost"}
 _TRIES = 4
 _REDIRECTS = 5
+_PAGE_SIZE = 100
+_LONGEST_QUOTE = 200
+# Times in seconds. A wait doubles with each attempt.
+_FIRST_RETRY_WAIT = 0.5
+_FIRST_RATE_LIMIT_WAIT = 60.0
 _LONGEST_WAIT = 130
 _WRITE_GAP = 1.0
 _HINTS = {
@@ -73,7 +78,7 @@ class GitHub:
 
     def pages(self, path: str, query: Query | None = None) -> Iterator[Any]:
         """The JSON of each page, following the ``Link`` header."""
-        response = self.request("GET", path, {"per_page": 100, **(query or {})})
+        response = self.request("GET", path, {"per_page": _PAGE_SIZE, **(query or {})})
         seen = set()
         while True:
             yield _json(response)
@@ -160,7 +165,7 @@ class GitHub:
                 break
             if wait:
                 logging.getLogger(__name__).warning("Waiting %d s for GitHub's rate limit.", wait)
-            self.sleep(0.5 * 2**attempt if wait is None else wait)
+            self.sleep(_FIRST_RETRY_WAIT * 2**attempt if wait is None else wait)
         self._given_up = _refusal(response) if wait is None else self._limited(response, wait)
         raise self._given_up
 
@@ -171,13 +176,15 @@ class GitHub:
             try:
                 response = self._client.request(method, url, json=body, headers=headers)
             except httpx.HTTPError as error:
-                raise self._silence(method, error) from None
-            if not response.has_redirect_location or (method != "GET" and response.status_code < 307):
+                raise self._no_answer(method, error) from None
+            if not response.has_redirect_location or (
+                method != "GET" and response.status_code < httpx.codes.TEMPORARY_REDIRECT
+            ):
                 return response
             url = url.join(response.headers["location"])
         raise GitHubError("GitHub redirects too many times")
 
-    def _silence(self, method: str, error: httpx.HTTPError) -> GitHubError:
+    def _no_answer(self, method: str, error: httpx.HTTPError) -> GitHubError:
         message = f"no answer from GitHub ({type(error).__name__})"
         if method != "GET" and not isinstance(error, httpx.ConnectError | httpx.ConnectTimeout):
             return UncertainWrite(message)
@@ -213,7 +220,7 @@ def _rate_limit_wait(response: httpx.Response, attempt: int) -> float | None:
     if headers.get("x-ratelimit-remaining") == "0" and headers.get("x-ratelimit-reset", "").isdecimal():
         return max(int(headers["x-ratelimit-reset"]) - time.time(), 0) + 1
     if response.status_code == 429 or "rate limit" in response.text.lower():
-        return 60.0 * 2.0**attempt
+        return _FIRST_RATE_LIMIT_WAIT * 2.0**attempt
     return None
 
 
@@ -226,7 +233,7 @@ def _refusal(response: httpx.Response) -> GitHubError:
         reason = response.reason_phrase
     status = response.status_code
     kind = UncertainWrite if response.is_server_error and response.request.method != "GET" else GitHubError
-    return kind(f"GitHub answered {status}: {' '.join(reason.split())[:200]}", status, _HINTS.get(status))
+    return kind(f"GitHub answered {status}: {' '.join(reason.split())[:_LONGEST_QUOTE]}", status, _HINTS.get(status))
 
 
 def _json(response: httpx.Response, failure: type[GitHubError] = GitHubError) -> Any:

@@ -1,4 +1,4 @@
-"""JSON from one server, with timeouts, a little patience, and no request to any other host."""
+"""JSON from one server, with timeouts, a few retries, and no request to any other host."""
 
 import threading
 import time
@@ -17,7 +17,9 @@ __all__ = ["RemoteError", "Server", "server_url"]
 
 _BUSY = (429, 502, 503, 504)
 _ATTEMPTS = 3
-_LONGEST_WAIT = 10
+_LONGEST_WAIT = 10  # seconds
+_CONNECT_TIMEOUT = 10  # seconds
+_LONGEST_QUOTE = 300
 
 
 class RemoteError(GxsmithError):
@@ -60,7 +62,7 @@ class Server:
 
     def get(self, path: str, shape: Any = Any, **query: str | int) -> Any:
         """The JSON at a path, which must have the given type; for ``bytes``, the body. All else raises RemoteError."""
-        reply = self._patiently(path, query)
+        reply = self._request_with_retries(path, query)
         if reply.is_redirect:
             message = f"{self.url} redirects to {quoted(reply.headers.get('location', ''))}"
             raise RemoteError(message, reply.status_code, "name the server by the address that it redirects to")
@@ -87,7 +89,7 @@ class Server:
                 self._client.close()
             self._client = None
 
-    def _patiently(self, path: str, query: Mapping[str, str | int]) -> "httpx.Response":
+    def _request_with_retries(self, path: str, query: Mapping[str, str | int]) -> "httpx.Response":
         for attempt in range(1, _ATTEMPTS):
             reply = self._request(path, query)
             asked = reply.headers.get("retry-after", "")
@@ -103,7 +105,7 @@ class Server:
 
             if self._down:
                 raise RemoteError(self._down)
-            timeout = httpx.Timeout(self._timeout, connect=min(self._timeout, 10))
+            timeout = httpx.Timeout(self._timeout, connect=min(self._timeout, _CONNECT_TIMEOUT))
             client = self._client = self._client or httpx.Client(headers=self._headers, timeout=timeout)
         try:
             return client.get(self.url + path, params=query)
@@ -123,4 +125,4 @@ def _cause(reply: "httpx.Response") -> str:
     except ValueError:
         body = None
     words = body.get("err_msg") or body.get("message") if isinstance(body, dict) else None
-    return quoted(str(words)[:300]) if words else reply.reason_phrase
+    return quoted(str(words)[:_LONGEST_QUOTE]) if words else reply.reason_phrase

@@ -17,9 +17,10 @@ from gxsmith.errors import GxsmithError
 __all__ = ["ExternalGalaxy", "Planemo", "PlanemoRun", "find_planemo"]
 
 _TICK = 1.0  # seconds between two calls of ``waiting``
-_PATIENCE = 30  # seconds that Planemo gets to stop its own Galaxy
-_LOG_TAIL = 1 << 20
-_STEERING = ("GALAXY_API_KEY", "PLANEMO_GALAXY_URL", "PLANEMO_GALAXY_USER_KEY", "PLANEMO_GALAXY_ADMIN_KEY")
+_STOP_TIMEOUT = 30  # seconds that Planemo gets to stop its own Galaxy
+_LOG_TAIL = 1 << 20  # bytes
+_GALAXY_VARIABLES = ("GALAXY_API_KEY", "PLANEMO_GALAXY_URL", "PLANEMO_GALAXY_USER_KEY", "PLANEMO_GALAXY_ADMIN_KEY")
+"""Not passed on from the user's environment, since they would point Planemo at another server or key."""
 
 
 class ExternalGalaxy(Struct, frozen=True):
@@ -74,7 +75,7 @@ class Planemo:
 
     def environment(self) -> dict[str, str]:
         """The user's environment, with the key under Planemo's name for it."""
-        names = {name: value for name, value in os.environ.items() if name not in _STEERING}
+        names = {name: value for name, value in os.environ.items() if name not in _GALAXY_VARIABLES}
         names |= {"TMPDIR": str(self._temporary), "PYTHONUTF8": "1", "PYTHONUNBUFFERED": "1", "NO_COLOR": "1"}
         return names | ({"PLANEMO_GALAXY_USER_KEY": self._galaxy.key} if self._galaxy else {})
 
@@ -133,7 +134,7 @@ def _stop(process: "subprocess.Popen[bytes]") -> None:
     if process.poll() is None:
         try:
             os.killpg(process.pid, signal.SIGINT)
-            _ends(process, _PATIENCE)
+            _ends(process, _STOP_TIMEOUT)
         finally:
             if process.poll() is None:
                 os.killpg(process.pid, signal.SIGKILL)

@@ -146,7 +146,7 @@ def fetch_pull(github: GitHub, address: str) -> Pull:
     known: dict[str, bytes | None] = {}
     listed = _typed(list(github.items(f"{top}/pulls/{number}/files")), list[_File])
     head = Snapshot(github, repository, pull.head.sha, known)
-    base = Snapshot(github, repository, _start(github, top, pull, unknown), known)
+    base = Snapshot(github, repository, _merge_base(github, top, pull, unknown), known)
     renamed = {file.filename: file.previous_filename for file in listed if file.previous_filename}
     changed = {file.filename: file.status for file in listed}
     if len(listed) < pull.changed_files:  # GitHub lists 3,000 at most
@@ -174,7 +174,7 @@ def _parse(address: str, api_url: str) -> tuple[str, int]:
     return match["repository"], int(match["number"])
 
 
-def _start(github: GitHub, top: str, pull: _Pull, unknown: list[str]) -> str:
+def _merge_base(github: GitHub, top: str, pull: _Pull, unknown: list[str]) -> str:
     span = quote(f"{pull.base.sha}...{pull.head.sha}", safe="")
     try:
         return _typed(github.get(f"{top}/compare/{span}", {"per_page": 1}), _Compared).merge_base_commit.sha
@@ -186,11 +186,16 @@ def _start(github: GitHub, top: str, pull: _Pull, unknown: list[str]) -> str:
 
 
 def _differences(base: Snapshot, head: Snapshot) -> dict[str, str]:
-    touched = {path for path in base.files.keys() | head.files.keys() if base.files.get(path) != head.files.get(path)}
-    return {
-        path: "added" if path not in base.files else "modified" if path in head.files else "removed"
-        for path in sorted(touched)
-    }
+    """GitHub's status for each file that differs between two commits."""
+    statuses = {}
+    for path in sorted(base.files.keys() | head.files.keys()):
+        if path not in base.files:
+            statuses[path] = "added"
+        elif path not in head.files:
+            statuses[path] = "removed"
+        elif base.files[path] != head.files[path]:
+            statuses[path] = "modified"
+    return statuses
 
 
 def _checks(github: GitHub, commit: str, unknown: list[str]) -> list[CiCheck]:
@@ -213,7 +218,8 @@ def _checks(github: GitHub, commit: str, unknown: list[str]) -> list[CiCheck]:
 
 def _stays_inside(path: str) -> bool:
     parts = re.split(r"[/\\]", path.lower())
-    return not ({"", ".", "..", ".git"} & set(parts) or "\0" in path or re.match(r"\w:", path))
+    has_drive = re.match(r"\w:", path)  # as in C:/Users
+    return not ({"", ".", "..", ".git"} & set(parts) or "\0" in path or has_drive)
 
 
 def _typed(answer: Any, shape: type[T]) -> T:

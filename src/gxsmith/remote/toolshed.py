@@ -14,6 +14,8 @@ __all__ = ["MAIN_SHED", "ShedHit", "ToolShed"]
 MAIN_SHED = "toolshed.g2.bx.psu.edu"
 _PAGE_SIZE = 100
 _MOST_PAGES = 5
+_WORD = re.compile(r"\w+(?:[.-]\w+)*")
+"""``fastp``, ``bwa-mem2`` or ``mothur.align``."""
 
 
 class ShedHit(Struct, frozen=True):
@@ -48,7 +50,7 @@ class ToolShed(Server):
     def search(self, text: str) -> list[ShedHit]:
         """The tools that mention the words, best first. Stock tools are not in the index."""
         # Lower case and plain words keep the text from being read as the index's query language.
-        words = " ".join(re.findall(r"\w+(?:[.-]\w+)*", text.lower()))
+        words = " ".join(_WORD.findall(text.lower()))
         if not words:
             return []
         # The index holds names and not ids, so an id is also tried as words, and as the name of a repository.
@@ -77,7 +79,9 @@ class ToolShed(Server):
         return text if "<tool" in text and text.lstrip().startswith("<") else None
 
     def _indexed(self, words: str) -> Iterator[ShedHit]:
-        for page in range(1, _MOST_PAGES + 1) if words.strip() else ():
+        if not words.strip():
+            return
+        for page in range(1, _MOST_PAGES + 1):
             found = self.find("/api/tools", _SearchPage, q=words, page=page, page_size=_PAGE_SIZE)
             hits = found.hits if found else []
             yield from (hit.tool for hit in hits)

@@ -153,5 +153,5 @@ class _Builder:
 
 
 def _has(parameters: Iterable[Parameter], segment: str) -> bool:
-    repeat = re.sub(r"_\d+$", "", segment)
+    repeat = re.sub(r"_\d+$", "", segment)  # queries_2 is an instance of queries
     return any(parameter.name == (repeat if parameter.type == "repeat" else segment) for parameter in parameters)

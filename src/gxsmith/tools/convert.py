@@ -21,8 +21,8 @@ def from_model(tool: ToolId, version: str, model: Json, varying: Iterable[str] |
     """
     parameters = _parameters(model["inputs"])
     if varying is None:
-        choosy = any(parameter.type in ("select", "boolean") for parameter in _descendants(parameters))
-        varying = [output["name"] for output in model["outputs"] if choosy]
+        offers_choice = any(parameter.type in ("select", "boolean") for parameter in _descendants(parameters))
+        varying = [output["name"] for output in model["outputs"] if offers_choice]
     revision = (model.get("repository_revision") or {}).get("changeset_revision")
     return Definition(
         id=tool.at(version),
@@ -140,7 +140,9 @@ def _default(kind: str, model: Json, low: float | None) -> Any:
             chosen = [str(option["value"]) for option in options if option.get("selected")]
             if model.get("multiple"):
                 return chosen or None
-            return chosen[0] if chosen else str(options[0]["value"]) if options and not model.get("optional") else None
+            if chosen:
+                return chosen[0]
+            return str(options[0]["value"]) if options and not model.get("optional") else None
         case "integer" | "float":
             return as_number(value)
         case "data_column" if value in (0, [0]):  # the model's stand-in for Galaxy's own default, the first column

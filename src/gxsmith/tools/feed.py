@@ -109,7 +109,9 @@ def _shape_fit(source: PortType, parameter: Parameter) -> Fit:
     if outer is not None:
         return Fit("yes", maps_over=None if source.may_be_mapped else ":".join(outer))
     wanted = " or ".join(parameter.collection_types)
-    takes = "datasets or a list" if parameter.type == "data" else f"a {wanted} collection" if wanted else "a collection"
+    takes = f"a {wanted} collection" if wanted else "a collection"
+    if parameter.type == "data":
+        takes = "datasets or a list"
     reason = f"it takes {takes}, and the source is a {f'{source.collection_type} collection' if given else 'dataset'}"
     if source.may_be_mapped and parameter.type != "data":
         return Fit("unknown", f"{reason} unless its step is mapped over one", None)

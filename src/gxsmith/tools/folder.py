@@ -41,24 +41,24 @@ class FolderSource:
         if not folder.is_dir():
             raise GxsmithError("this is not a folder", Location(str(folder)), "give --tool-dir a folder of tool XML")
         self._folder = folder.resolve()
-        self._shelf = AnswerCache.of(cache, "folder", str(self._folder))
+        self._cache = AnswerCache.of(cache, "folder", str(self._folder))
         self._lock = threading.Lock()
         self._kept: _FolderIndex | None = None
 
     def versions(self, tool: ToolId) -> list[str] | None:
-        self._doubt(tool)
+        self._raise_if_unreadable(tool)
         return [entry.version for entry in self._index().tools.get(tool.tool, ())] or None
 
     def definition(self, tool: ToolId, version: str) -> Definition | None:
         entry = next((entry for entry in self._index().tools.get(tool.tool, ()) if entry.version == version), None)
         if not entry:
-            self._doubt(tool)
+            self._raise_if_unreadable(tool)
             return None
-        kept = self._shelf.get(("definition", entry.path), tuple[_Stamps, Definition])
+        kept = self._cache.get(("definition", entry.path), tuple[_Stamps, Definition])
         if kept is UNSET or kept[0] != entry.stamps:
             with reading(entry.path):
                 kept = entry.stamps, from_xml(ToolId(tool.tool), version, load_file(entry.path))
-            self._shelf.put(("definition", entry.path), kept)
+            self._cache.put(("definition", entry.path), kept)
         definition: Definition = kept[1]
         repository = ShedRepository(None, tool.repository, tool.owner, tool.shed) if tool.shed else None
         return replace(definition, id=tool.at(version), repository=repository)
@@ -68,7 +68,7 @@ class FolderSource:
         every = (Match(name, entry.name, entry.description) for name, entries in tools for entry in entries)
         return [match for match in every if match.mentions(text)]
 
-    def _doubt(self, tool: ToolId) -> None:
+    def _raise_if_unreadable(self, tool: ToolId) -> None:
         """A file that cannot be read, and that has this id in it, may be the very version that is wanted."""
         for path, fault in self._index().broken.items():
             with suppress(OSError):
@@ -79,10 +79,10 @@ class FolderSource:
         with self._lock:
             if self._kept is None:
                 stamps = _stamps(_xml_files(self._folder))
-                index = self._shelf.get(("index",), _FolderIndex)
+                index = self._cache.get(("index",), _FolderIndex)
                 if index is UNSET or not _is_current(index, stamps):
                     index = _read_index(stamps)
-                    self._shelf.put(("index",), index)
+                    self._cache.put(("index",), index)
                 self._kept = index
             return self._kept
 

@@ -15,6 +15,9 @@ from gxsmith.tools.values import StateProblem, canonical_value, check_value, exp
 
 __all__ = ["Pairing", "leaves"]
 
+_INSTANCE_NUMBER = re.compile(r"_([0-9]{1,3})$")
+"""The ``_2`` of ``queries_2``."""
+
 
 class Pairing:
     """``before`` and ``offered`` are the slots of the two versions. ``places`` maps old paths to new ones."""
@@ -23,10 +26,10 @@ class Pairing:
         self._new = new
         self._connections = connections
         self._knows_old = old is not None
-        self.before = slots(old, state, connections) if old else _guessed(new, state, connections)
+        self.before = slots(old, state, connections) if old else _slots_without_definition(new, state, connections)
         self.offered: dict[str, Slot] = {}
         self.places: dict[str, str] = {}
-        self._settle()
+        self._place_selectors()
 
     def target(self, path: str) -> Slot:
         return self.offered[self.places[path]]
@@ -63,7 +66,7 @@ class Pairing:
         retyped = slot.parameter.type not in ("", parameter.type)
         return exported(parameter, slot.stored) if retyped and slot.stored is not UNSET else slot.stored
 
-    def _settle(self) -> None:
+    def _place_selectors(self) -> None:
         """Place the selectors from the top down, since each one decides which parameters exist below it."""
         chosen: dict[str, Any] = {}
         decided: set[str] = set()
@@ -114,31 +117,31 @@ def _identity(route: Route) -> Route:
     return (*(key for key in route if isinstance(key, int)), route[-1])
 
 
-def _guessed(new: Definition, state: State, connections: Collection[str]) -> dict[str, Slot]:
+def _slots_without_definition(new: Definition, state: State, connections: Collection[str]) -> dict[str, Slot]:
     """The old version's slots, as far as the shape of the state and the names of the connections show them."""
     types = {parameter.name: parameter.type for _, parameter, _ in every_parameter(new)}
-    found = {slot.path: slot for slot in _shaped(state, "", (), types)}
+    found = {slot.path: slot for slot in _slots_by_shape(state, "", (), types)}
     for path in connections:
         if path not in found:
             *groups, name = path.split("|")
-            indices = [int(match[1]) for group in groups if (match := re.search(r"_([0-9]{1,3})$", group))]
+            indices = [int(match[1]) for group in groups if (match := _INSTANCE_NUMBER.search(group))]
             found[path] = Slot(path, (*indices, name), Parameter(name, ""))
     found.pop("when", None)
     return found
 
 
-def _shaped(stored: State, prefix: str, route: Route, types: Mapping[str, str]) -> Iterator[Slot]:
+def _slots_by_shape(stored: State, prefix: str, route: Route, types: Mapping[str, str]) -> Iterator[Slot]:
     for key, value in stored.items():
         if is_left_by_galaxy(key):
             continue
         path, here = f"{prefix}{key}", (*route, key)
         if isinstance(value, Mapping) and not marker(value) and types.get(key) != "rules":
             yield Slot(path, here, Parameter(key, "section"), value)
-            yield from _shaped(value, f"{path}|", here, types)
+            yield from _slots_by_shape(value, f"{path}|", here, types)
         elif _is_repeat(value) and (value or key not in types):
             yield Slot(path, here, Parameter(key, "repeat"), value)
             for index, item in enumerate(value):
-                yield from _shaped(item, f"{path}_{index}|", (*here, index), types)
+                yield from _slots_by_shape(item, f"{path}_{index}|", (*here, index), types)
         else:
             yield Slot(path, here, Parameter(key, "boolean" if isinstance(value, bool) else ""), value)
 

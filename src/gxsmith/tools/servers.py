@@ -84,13 +84,13 @@ class GalaxySource:
 
 
 class Cached:
-    """A server behind its shelf of the cache. Without the server, the shelf alone answers.
+    """A server with a cache in front of it. Without the server, the cache alone answers.
 
     A definition never changes, so it is fetched once. Versions and search results do, so each run asks again.
     """
 
-    def __init__(self, shelf: AnswerCache, server: ToolSource | None) -> None:
-        self._shelf = shelf
+    def __init__(self, cache: AnswerCache, server: ToolSource | None) -> None:
+        self._cache = cache
         self._server = server
 
     def versions(self, tool: ToolId) -> list[str] | None:
@@ -108,7 +108,7 @@ class Cached:
         return found
 
     def _answer(self, key: tuple[str, ...], shape: Any, fetch: Callable[[ToolSource], object]) -> Any:
-        kept = self._shelf.get(key, shape)
+        kept = self._cache.get(key, shape)
         if isinstance(kept, Definition) or (not self._server and kept is not UNSET):
             return kept
         if not self._server:
@@ -117,7 +117,7 @@ class Cached:
             answer = fetch(self._server)
         except (AttributeError, LookupError, TypeError) as error:
             raise GxsmithError(f"the server describes the tool in an unknown way ({error!r})") from None
-        self._shelf.put(key, answer)
+        self._cache.put(key, answer)
         return answer
 
 

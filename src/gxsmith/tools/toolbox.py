@@ -27,7 +27,12 @@ Progress = Callable[[str, int, int], None]
 """Told what is being done, how much of it is done, and how much there is."""
 
 _AT_ONCE = 4
+"""How many requests run at a time."""
 _TEST_SHED = "testtoolshed.g2.bx.psu.edu"
+_PORT_NUMBER = re.compile(r":\d+")
+"""The ``:9009`` of ``localhost:9009``."""
+_WORD_GAP = re.compile(r"[\s_-]+")
+"""What differs between ``Trim Galore``, ``trim_galore`` and ``trim-galore``."""
 
 
 class Lookup(Struct, Generic[T], frozen=True):
@@ -70,9 +75,9 @@ class Toolbox:
         self._sheds = {host_of(url).lower(): self._shed(ToolShed(url)) for url in urls}
         self._galaxies = [self._galaxy(GalaxyServer(galaxy_url, galaxy_key))] if galaxy_url else []
         self._folders: list[ToolSource] = [FolderSource(folder, self._cache) for folder in tool_dirs]
-        self._leftovers = self._shelves() if offline and not named else []
+        self._cached_servers = self._all_cached_servers() if offline and not named else []
         self._asks_main_shed = not (named or offline)
-        self.has_sources = named or not offline or bool(self._leftovers)
+        self.has_sources = named or not offline or bool(self._cached_servers)
 
     def __enter__(self) -> Self:
         return self
@@ -166,18 +171,18 @@ class Toolbox:
         return self._answers[key]
 
     def _first(self, tool: ToolId, ask: Callable[[ToolSource], T | None]) -> Lookup[T]:
-        doubts = []
+        failures = []
         for source in self._sources(tool):
             try:
                 if found := ask(source):
                     return Lookup("found", found)
             except GxsmithError as error:
-                doubts.append(_reason(error))
-        return self._nothing(tool, doubts)
+                failures.append(_reason(error))
+        return self._nothing(tool, failures)
 
     def _all(self, tool: ToolId, ask: Callable[[ToolSource], list[T] | None]) -> Lookup[list[T]]:
         """What all sources have. If one of them cannot tell, the whole is not known."""
-        if self._leftovers:  # unrelated servers, of which most were never asked
+        if self._cached_servers:  # unrelated servers, of which most were never asked
             return self._first(tool, ask)
         found: list[T] = []
         for source in self._sources(tool):
@@ -187,21 +192,23 @@ class Toolbox:
                 return Lookup("could not check", None, _reason(error))
         return Lookup("found", list(dict.fromkeys(found))) if found else self._nothing(tool, [])
 
-    def _nothing(self, tool: ToolId, doubts: list[str]) -> Lookup[Any]:
-        if not doubts and not self._sources(tool):
+    def _nothing(self, tool: ToolId, failures: list[str]) -> Lookup[Any]:
+        if not failures and not self._sources(tool):
             unnamed = f"it is from {tool.shed}, which is contacted only when it is named with --tool-shed"
-            doubts = [unnamed if self.has_sources else NOT_CACHED]
-        return Lookup("could not check", None, doubts[0]) if doubts else Lookup("not found", None, "no source has it")
+            failures = [unnamed if self.has_sources else NOT_CACHED]
+        return (
+            Lookup("could not check", None, failures[0]) if failures else Lookup("not found", None, "no source has it")
+        )
 
     def _sources(self, tool: ToolId) -> list[ToolSource]:
         """Those that may be asked. For a shed's tool, servers come first, since they know the revision."""
         if not tool.shed:
-            return [*self._folders, *self._galaxies, *self._sheds.values(), *self._leftovers]
+            return [*self._folders, *self._galaxies, *self._sheds.values(), *self._cached_servers]
         host = tool.shed.lower()
-        sheds = [shed for name, shed in self._sheds.items() if host in (name, re.sub(r":\d+", "", name))]
+        sheds = [shed for name, shed in self._sheds.items() if host in (name, _PORT_NUMBER.sub("", name))]
         if not sheds and host == MAIN_SHED:  # a named shed stands in for it, as a mirror would
             sheds = [shed for name, shed in self._sheds.items() if name != _TEST_SHED]
-        return [*sheds, *self._galaxies, *self._folders, *self._leftovers]
+        return [*sheds, *self._galaxies, *self._folders, *self._cached_servers]
 
     def _shed(self, client: ToolShed) -> ToolSource:
         return self._cached("shed", client, ShedSource(client))
@@ -214,8 +221,8 @@ class Toolbox:
             self._clients.append(client)
         return Cached(AnswerCache.of(self._cache, kind, client.url), None if self.offline else source)
 
-    def _shelves(self) -> list[ToolSource]:
-        """Every server's shelf, the main Tool Shed's first."""
+    def _all_cached_servers(self) -> list[ToolSource]:
+        """Every server's cache, the main Tool Shed's first."""
         main = AnswerCache.of(self._cache, "shed", f"https://{MAIN_SHED}").folder
         folders = [*sorted(self._cache.glob("shed-*")), *sorted(self._cache.glob("galaxy-*"))]
         return [Cached(AnswerCache(folder), None) for folder in sorted(folders, key=lambda folder: folder != main)]
@@ -234,4 +241,4 @@ def _ranked(text: str, matches: list[Match]) -> list[Match]:
 
 
 def _plain(name: str) -> str:
-    return re.sub(r"[\s_-]+", "", name.casefold())
+    return _WORD_GAP.sub("", name.casefold())

@@ -25,6 +25,7 @@ __all__ = [
 ]
 
 _TRUTH = TRUTH | {"1": True, "0": False}
+_LARGEST_EXACT_FLOAT = 2**53
 _NEEDS_VALUE = ("integer", "float", "select", "data_column")
 
 ProblemKind = Literal["unknown-parameter", "unknown-port", "illegal-value", "missing"]
@@ -102,11 +103,13 @@ def exported(parameter: Parameter, value: Any) -> Any:
     if parameter.multiple:
         return _items(parameter, value) or None
     meant = canonical_value(parameter, value)
-    if parameter.type == "float" and isinstance(meant, int) and abs(meant) < 2**53:
+    if parameter.type == "float" and isinstance(meant, int) and abs(meant) < _LARGEST_EXACT_FLOAT:
         return str(float(meant))
     if parameter.type == "integer" and isinstance(meant, float) and meant.is_integer():
         return str(int(meant))
-    return value if meant is None else meant if isinstance(meant, bool | list) else str(meant)
+    if meant is None:
+        return value
+    return meant if isinstance(meant, bool | list) else str(meant)
 
 
 def check_value(parameter: Parameter, value: Any, path: str | None = None) -> StateProblem | None:

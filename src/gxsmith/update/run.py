@@ -107,7 +107,8 @@ def _release(update: Update, release: bool | str) -> None:
     if update.patch:
         before, after = update.edited.before, update.edited.written
         old, new = before.metadata.get("release"), after.metadata.get("release")
-        version = release if isinstance(release, str) else new if new != old else None
+        set_by_edit = new if new != old else None
+        version = release if isinstance(release, str) else set_by_edit
         update.release = add_release(update.patch, update.path, changelog_lines(before, after), version)
     elif not update.edited.blocked:
         update.notes.append("nothing changed, so the release stays")

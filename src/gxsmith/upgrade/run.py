@@ -25,6 +25,9 @@ from gxsmith.workflow.revision import Revision
 
 __all__ = ["Upgrade", "WorkflowUpgrade", "upgrade_workflows"]
 
+_LIKENESS_OF_TYPO = 88
+"""In percent: how like a tool's name a hold must be to count as a misspelling of it."""
+
 
 class WorkflowUpgrade(Struct):
     """One workflow's steps. ``by_hand`` is the start of the change-set for those that could not be moved."""
@@ -119,7 +122,7 @@ def _by_folder(revisions: list[Revision]) -> dict[Path, list[Revision]]:
 def _check_holds(holds: Sequence[str], names: set[str]) -> None:
     """A misspelt hold would let its tool move. One that resembles no tool here may be meant for other workflows."""
     for hold in set(holds) - names:
-        if hint := suggest(hold, names, least=88):
+        if hint := suggest(hold, names, least=_LIKENESS_OF_TYPO):
             raise GxsmithError(f"no tool here is called {quoted(hold)}", hint=hint)
 
 
@@ -136,7 +139,8 @@ def _upgrade(revision: Revision, choices: list[Choice], patch: Workspace, toolbo
             is_unknown = toolbox.definition(move.tool.unversioned, move.version).value is None
             move.status = "could not check" if is_unknown else "by hand"
             move.notes += [outcome.reason]
-            by_hand += [] if is_unknown else [replace(edit, intent=outcome.reason, **outcome.proposal)]
+            if not is_unknown:
+                by_hand.append(replace(edit, intent=outcome.reason, **outcome.proposal))
         else:
             move.notes += outcome.notes[1:]  # the first says which version it is
     tests = add_edits(patch, edited, path, toolbox)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from msgspec import Struct
 
-__all__ = ["ReportMention", "report_mentions", "when_inputs", "with_when_inputs_renamed"]
+__all__ = ["ReportMention", "report_mentions", "when_inputs", "with_placeholders_renamed", "with_when_inputs_renamed"]
 
 _QUOTED = r"""\"[^"\n]*"|'[^'\n]*'"""
 _DIRECTIVES = re.compile(
@@ -16,6 +16,8 @@ _DIRECTIVES = re.compile(
 )
 _ARGUMENT = re.compile(rf"(?<![\w|])([\w|]+)\s*=\s*({_QUOTED}|[\w|-]+)")
 _WHEN_INPUT = re.compile(r"""\binputs\s*\??(?:\.\s*([A-Za-z_$][\w$]*)|\.?\[\s*(["'])(.*?)\2\s*\])""")
+_PLACEHOLDER = re.compile(r"\$\{([^}]*)\}")
+"""``${Sample name}`` in a rename action."""
 
 
 class ReportMention(Struct, frozen=True):
@@ -56,3 +58,8 @@ def with_when_inputs_renamed(expression: str, names: Mapping[str, str]) -> str:
         return f"inputs.{name}" if name.isidentifier() else f"inputs[{json.dumps(name)}]"
 
     return _WHEN_INPUT.sub(renamed, expression)
+
+
+def with_placeholders_renamed(text: str, labels: Mapping[str, str]) -> str:
+    """The text of a rename action, with the new label in each ``${label}``."""
+    return _PLACEHOLDER.sub(lambda match: "${" + labels.get(match[1], match[1]) + "}", text)

@@ -221,7 +221,8 @@ class Step(_Part, eq=False):
         noun = "input" if self.is_input else "step"
         if self.label:
             return f"{noun} {quoted(self.label)}"
-        what = self.tool.name if self.tool else self.subworkflow.name if self.subworkflow else self.kind
+        runs = self.tool or self.subworkflow
+        what = runs.name if runs else None
         return f"{noun} {self.index} ({what or self.kind})"
 
     @property

@@ -9,7 +9,7 @@ from gxsmith.document import Document, Place, load
 from gxsmith.document.files import StrPath
 from gxsmith.document.limits import MAX_VALUES
 from gxsmith.document.paths import inside
-from gxsmith.document.values import weight
+from gxsmith.document.values import items_in, list_or_empty, weight
 from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.workflow.format2.reader import read_format2
 from gxsmith.workflow.format2.terms import CLASSES
@@ -41,10 +41,10 @@ def read_workflow(document: Document, root: Path | None = None, loader: Loader =
 
     Only a document that is no workflow at all is an error. Other faults of shape are listed in ``faults``.
     """
-    return _Reading(root, loader).document(document, None)
+    return _ImportingReader(root, loader).document(document, None)
 
 
-class _Reading:
+class _ImportingReader:
     def __init__(self, root: Path | None, loader: Loader) -> None:
         self._root = root
         self._loader = loader
@@ -59,16 +59,16 @@ class _Reading:
         if not (is_workflow(data) or isinstance(steps, dict | list)) or data.get("class") not in (None, *CLASSES):
             hint = 'a .ga file holds "a_galaxy_workflow", and gxformat2 holds "class: GalaxyWorkflow"'
             raise GxsmithError("this is not a Galaxy workflow", document.locate(("class",)), hint)
-        self._charge(data, document, parent)
+        self._count_against_limits(data, document, parent)
         if "a_galaxy_workflow" in data or ("class" not in data and "format-version" in data):
             return read_native(data, Place(document), self._import, parent)
         return read_format2(data, Place(document), self._import, parent)
 
     def _graph_entry(self, document: Document, name: str, parent: Step | None) -> Workflow:
         entries = document.get(("$graph",))
-        for index, entry in enumerate(entries if isinstance(entries, list) else ()):
+        for index, entry in enumerate(list_or_empty(entries)):
             if isinstance(entry, dict) and entry.get("id") == name:
-                self._charge(entry, document, parent)
+                self._count_against_limits(entry, document, parent)
                 return read_format2(entry, Place(document, ("$graph", index)), self._import, parent)
         raise GxsmithError(f'"$graph" has no workflow with the id {quoted(name)}', Location(document.name))
 
@@ -77,7 +77,7 @@ class _Reading:
         place = step.workflow.at().join("subworkflows", name)
         if not isinstance(place.value, dict):
             raise GxsmithError(f'"subworkflows" has no workflow {quoted(name)}')
-        self._charge(place.value, place.document, step)
+        self._count_against_limits(place.value, place.document, step)
         return read_native(place.value, place, self._import, step)
 
     def _import(self, reference: str, step: Step) -> Workflow:
@@ -95,14 +95,13 @@ class _Reading:
             return self._graph_entry(document, reference[1:], step)
         return self.document(self._file(reference, Path(document.name).parent), step)
 
-    def _charge(self, raw: dict[str, Any], document: Document, parent: Step | None) -> None:
+    def _count_against_limits(self, raw: dict[str, Any], document: Document, parent: Step | None) -> None:
         """Count a workflow against the limits before it is read. A few aliases or imports can stand for very much."""
         self._imported_values += weight(raw) if parent else 0
         workflows = [raw]
         for workflow in workflows:
             for key in ("inputs", "steps"):
-                section = workflow.get(key)
-                steps = section.values() if type(section) is dict else section if type(section) is list else ()
+                steps = items_in(workflow.get(key))
                 self._steps += len(steps)
                 inner = (step.get("subworkflow") or step.get("run") for step in steps if type(step) is dict)
                 workflows += [one for one in inner if type(one) is dict]

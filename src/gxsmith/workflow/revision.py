@@ -79,14 +79,8 @@ class Revision:
 
     def write(self, inline_imports: bool = False) -> RevisionResult:
         """The new texts. With ``inline_imports``, imported subworkflows are written into the main document."""
-        for workflow in list(self.after.walk()) if inline_imports else ():
-            if (
-                workflow.parent
-                and workflow.place
-                and workflow.place.document is not self.document
-                and not any(step.subworkflow in self._embedded for step in workflow.parent.path)
-            ):
-                _detach_from_file(workflow, self.after)
+        if inline_imports:
+            self._inline_imports()
         olds = {view.place: view for view in self.before.walk() if view.format == "gxformat2"}
         for workflow in self.after.walk():
             if workflow.place in olds and any(step.place is None for step in workflow.steps):
@@ -94,7 +88,7 @@ class Revision:
         expected = outline(self.after)
         results = self._patched(self.after)
         texts = {document: result.text for document, result in results.items() if result is not document}
-        if texts and expected == outline(self.before) and self._is_only_respelt(results):
+        if texts and expected == outline(self.before) and self._is_only_reformatted(results):
             texts = {}
         if not texts:
             written = self.before
@@ -107,13 +101,21 @@ class Revision:
             raise GxsmithError("the edited file would not read back as intended", Location(self.document.name), hint)
         return RevisionResult(texts, written)
 
+    def _inline_imports(self) -> None:
+        """Make each subworkflow that was imported from another file a part of the main document."""
+        for workflow in list(self.after.walk()):
+            if workflow.parent is None or workflow.place is None or workflow.place.document is self.document:
+                continue
+            if not any(step.subworkflow in self._embedded for step in workflow.parent.path):
+                _detach_from_file(workflow, self.after)
+
     def _patched(self, workflow: Workflow) -> dict[Document, Document]:
         """Each document that holds a part of the view, and what it becomes."""
         self._copies: dict[Document, WorkingCopy] = {}
         self._write_in_place(workflow, self.before)
         return {document: copy.result() for document, copy in self._copies.items()}
 
-    def _is_only_respelt(self, results: dict[Document, Document]) -> bool:
+    def _is_only_reformatted(self, results: dict[Document, Document]) -> bool:
         """Whether writing the unedited view gives these same texts, so that no edit is their cause."""
         unedited = self._patched(self._read(self.document))
         return all(result.text == unedited.get(document, document).text for document, result in results.items())
@@ -133,9 +135,9 @@ class Revision:
         if place.document not in self._copies:
             self._copies[place.document] = place.document.edit()
         copy = self._copies[place.document]
-        _WRITERS[workflow.format](copy, self._descend).workflow(workflow, old, copy.at(place.route))
+        _WRITERS[workflow.format](copy, self._write_subworkflow).workflow(workflow, old, copy.at(place.route))
 
-    def _descend(self, step: Step, old: Step | None, stored: Any, writer: Writer) -> Any:
+    def _write_subworkflow(self, step: Step, old: Step | None, stored: Any, writer: Writer) -> Any:
         inner, before = step.subworkflow, old.subworkflow if old else None
         assert inner is not None
         if inner in self._embedded:

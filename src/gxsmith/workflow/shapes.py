@@ -10,13 +10,21 @@ from gxsmith.errors import GxsmithError, quoted
 from gxsmith.workflow.model import METADATA, Fault, Step, Workflow
 from gxsmith.workflow.state import TRUTH, decode_state
 
-__all__ = ["FAR", "INPUT_SETTINGS", "BaseReader", "Importer", "input_definition", "position_of", "stored_definition"]
+__all__ = [
+    "INPUT_SETTINGS",
+    "MAX_COORDINATE",
+    "BaseReader",
+    "Importer",
+    "input_definition",
+    "position_of",
+    "stored_definition",
+]
 
 INPUT_SETTINGS = (
     *("collection_type", "optional", "format", "default", "multiple", "restrictions", "restrictOnConnections"),
     *("suggestions", "validators", "tag", "fields", "column_definitions"),
 )
-FAR = 1e15  # past this, a position is no number to reckon with
+MAX_COORDINATE = 1e15  # past this, a position is no number to reckon with
 
 Importer = Callable[[str, Step], Workflow]
 """Reads the subworkflow that a step names."""
@@ -68,7 +76,12 @@ def position_of(raw: dict[str, Any]) -> tuple[float, float] | None:
     if not isinstance(position, dict):
         return None
     left, top = position.get("left"), position.get("top")
-    if isinstance(left, int | float) and isinstance(top, int | float) and abs(left) < FAR and abs(top) < FAR:
+    if (
+        isinstance(left, int | float)
+        and isinstance(top, int | float)
+        and abs(left) < MAX_COORDINATE
+        and abs(top) < MAX_COORDINATE
+    ):
         return left, top
     return None
 

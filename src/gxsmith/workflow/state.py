@@ -3,9 +3,11 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import chain, repeat
 from typing import Any
 
 from gxsmith.document import Route
+from gxsmith.document.limits import MAX_DEPTH
 from gxsmith.document.values import too_deep
 
 __all__ = [
@@ -45,6 +47,8 @@ _JOB_RESOURCES = "__job_resource"
 """A group that a Galaxy server may add to any tool, to ask for memory, cores or a GPU."""
 _STRUCTURE_MARKS = ('"__class__"', '"__current_case__"', '"__index__"')
 _REPEAT_ITEM = re.compile(r"(.+)_(\d{1,6})")
+_SHORTEST_TOO_DEEP = 2 * MAX_DEPTH
+"""Each level of JSON takes two brackets, so a shorter text need not be measured."""
 
 
 def is_bookkeeping(key: object) -> bool:
@@ -105,7 +109,7 @@ def _loads(text: str) -> Any:
         value = json.loads(text)
     except (ValueError, RecursionError):
         return ABSENT
-    return ABSENT if len(text) > 200 and too_deep(value) else value
+    return ABSENT if len(text) > _SHORTEST_TOO_DEEP and too_deep(value) else value
 
 
 def parameters(state: dict[str, Any], prefix: str = "", route: Route = ()) -> Iterator[tuple[str, Route, Any]]:
@@ -154,7 +158,8 @@ def flat_name(route: Route) -> str:
 def lookup(state: Any, route: Route) -> Any:
     """The value at a route, or ``ABSENT``."""
     for part in route:
-        if part not in (state if isinstance(state, dict) else range(len(state)) if isinstance(state, list) else ()):
+        is_key = isinstance(state, dict) and part in state
+        if not is_key and not (isinstance(state, list) and part in range(len(state))):
             return ABSENT
         state = state[part]
     return state
@@ -170,7 +175,8 @@ def store(state: dict[str, Any], route: Route, value: Any) -> dict[str, Any]:
         if not rest:
             return value
         part = rest[0]
-        node = ([] if isinstance(part, int) else {}) if node is ABSENT or node is None else node
+        if node is ABSENT or node is None:
+            node = [] if isinstance(part, int) else {}
         if not isinstance(node, list if isinstance(part, int) else dict) or "__class__" in node:
             raise LookupError(part)
         copy, child = node.copy(), lookup(node, (part,))
@@ -215,15 +221,18 @@ def means_same(one: Any, other: Any) -> bool:
 
 def spelt_like(old: Any, new: Any) -> Any:
     """A new value in the spelling of the one that it replaces, at every depth."""
-    if old is ABSENT or meaning(old) == meaning(new):
-        return new if old is ABSENT else old
+    if old is ABSENT:
+        return new
+    if meaning(old) == meaning(new):
+        return old
     old = _unwrapped(old)
     if isinstance(old, bool) and isinstance(new, str) and new.lower() in TRUTH:
         return TRUTH[new.lower()]
     if isinstance(old, dict) and isinstance(new, dict):
         return {key: spelt_like(old.get(key, ABSENT), item) for key, item in new.items()}
     if isinstance(old, list) and isinstance(new, list) and old:
-        models = [*old, *[ABSENT if isinstance(old[-1], dict) else old[-1]] * len(new)]
+        model_for_extra_items = ABSENT if isinstance(old[-1], dict) else old[-1]
+        models = chain(old, repeat(model_for_extra_items))
         return [spelt_like(model, item) for model, item in zip(models, new, strict=False)]
     if isinstance(old, int | float) and isinstance(new, str):
         typed = _loads(new)

@@ -60,7 +60,7 @@ def likely_bases(ours: Workflow, export: Workflow, toolbox: "Toolbox | None") ->
     nearest = [version for version in versions if len(version.to_export.changes) == least]
     if least == 0:
         return nearest[:1]
-    return [nearest[0], *_rivals(versions[versions.index(nearest[0]) :])]
+    return [nearest[0], *_older_candidates(versions[versions.index(nearest[0]) :])]
 
 
 def _distinct_versions(ours: Workflow, committed: list[FileVersion]) -> Iterator[tuple[str, str, Workflow]]:
@@ -75,26 +75,26 @@ def _distinct_versions(ours: Workflow, committed: list[FileVersion]) -> Iterator
                 yield version.commit, version.description, read_version(version.commit, version.text, path, path.name)
 
 
-def _rivals(versions: list[ExportBase]) -> Iterator[ExportBase]:
+def _older_candidates(versions: list[ExportBase]) -> Iterator[ExportBase]:
     """The older versions that the export may also come from, and for which the result would differ.
 
     Going back from the newest, a commit is in doubt if the export undoes or overwrites any of it, until some commit
     shows in the export. From then on, only a commit that the export undoes in full is.
     """
-    has_descended = False
+    has_seen_a_commit = False
     for newer, older in pairwise(versions):
         commit = compare(older.to_export.old, newer.to_export.old)
         made = {change for change in commit.changes if (change.kind, change.key) != ("metadata", "release")}
         sides = sides_of(commit, older.to_export)
         undone = made.intersection(sides.kept)
         shows = _shows_in_export(made, sides)
-        if has_descended:
+        if has_seen_a_commit:
             is_in_doubt = bool(undone) and undone == made
         else:
             is_in_doubt = bool(undone) or (not shows and _overwrites(sides))
         if is_in_doubt:
             yield older
-        has_descended = has_descended or shows
+        has_seen_a_commit = has_seen_a_commit or shows
 
 
 def _shows_in_export(made: set[Change], sides: Sides) -> bool:

@@ -15,6 +15,8 @@ _LEAST_SHARE_OF_STEPS = 0.25
 """Of the file's steps, how many an export must still have."""
 _MOST_CHANGES_WITH_NEW_NAME = 3
 """Related workflows share most of their steps, so a new name is believed only beside a few other changes."""
+_MOST_DIGITS = 18
+"""Of one number in a version. Python refuses to convert a very long one."""
 
 
 def require_same_workflow(comparison: Comparison, *, is_base_given: bool) -> None:
@@ -102,4 +104,4 @@ def _has_other_case(was: object, now: object) -> bool:
 
 def _numbers(version: object) -> list[int]:
     """``2.10+galaxy1`` gives 2, 10 and 1."""
-    return [int(number[:18]) for number in re.findall(r"\d+", str(version or ""))]
+    return [int(number[:_MOST_DIGITS]) for number in re.findall(r"\d+", str(version or ""))]

@@ -33,7 +33,7 @@ def compare_export(old: Workflow, export: Workflow, toolbox: "Toolbox | None" = 
             change.after.annotation = change.old  # Galaxy has no place for it
     comparison = compare(old, export, toolbox)
     comparison.is_export = True
-    comparison.notes = list(dict.fromkeys([*notes, *_doubts(comparison, toolbox)]))
+    comparison.notes = list(dict.fromkeys([*notes, *_uncertain_changes(comparison, toolbox)]))
     return comparison
 
 
@@ -41,7 +41,9 @@ def _restore_fields(old: Workflow, new: Workflow) -> Iterator[str]:
     """A field that was emptied in the editor is still a key of the export. One that Galaxy dropped is not."""
     written = new.document.get(new.at().route)
     lost = [name for name in _NOT_ALWAYS_EXPORTED if name not in written]
-    for name in [*lost, *(_NOT_IN_SUBWORKFLOWS if new.parent else ())]:
+    if new.parent:
+        lost += _NOT_IN_SUBWORKFLOWS
+    for name in lost:
         if name in old.metadata and name not in new.metadata:
             new.metadata[name] = old.metadata[name]
     if not old.name and new.name == _NAME_FOR_NONE:
@@ -67,7 +69,7 @@ def _restore_tool(old: Step, new: Step) -> Iterator[str]:
             new.name, new.ports, new.lists_all_ports = old.name, old.ports, old.lists_all_ports
 
 
-def _doubts(comparison: Comparison, toolbox: "Toolbox | None") -> Iterator[str]:
+def _uncertain_changes(comparison: Comparison, toolbox: "Toolbox | None") -> Iterator[str]:
     """Say which changes may be Galaxy's work, where the two files cannot tell."""
     for change in comparison.changes:
         old, new = change.before, change.after

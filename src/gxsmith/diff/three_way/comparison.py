@@ -76,7 +76,9 @@ def _attribute_report(sides: Sides, difference: Change, base: Workflow, origins:
     """A report whose directives have only followed new labels counts as unchanged."""
     our_view, their_view = difference.views
     outer = origins.get(our_view.parent) if our_view.parent else None
-    base_view = outer.subworkflow if isinstance(outer, Step) else None if our_view.parent else base
+    base_view: Workflow | None = base
+    if our_view.parent:
+        base_view = outer.subworkflow if isinstance(outer, Step) else None
     labels = _final_labels(sides)
     labels |= {part: labels[side] for side in list(labels) if isinstance(part := origins.get(side), Step | Output)}
     was, ours, theirs = (_report(view, labels) for view in (base_view, our_view, their_view))

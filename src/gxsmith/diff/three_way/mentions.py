@@ -1,20 +1,16 @@
 """Make the labels that reports and rename actions mention follow the labels of the merged workflow."""
 
-import re
 from collections.abc import Mapping
 from typing import Any
 
 from gxsmith.workflow import Output, Step, Workflow
-from gxsmith.workflow.mentions import report_mentions
+from gxsmith.workflow.mentions import report_mentions, with_placeholders_renamed
 from gxsmith.workflow.model import ActionKey
 
 __all__ = ["Renames", "actions_following", "renames_in", "report_following"]
 
 Renames = dict[tuple[str, str], str]
 """The new label for each kind (``input``, ``step`` or ``output``) and old label."""
-
-_PLACEHOLDER = re.compile(r"\$\{([^}]*)\}")
-"""``${Sample name}`` in a rename action."""
 
 
 def renames_in(workflow: Workflow, labels: Mapping[Step | Output, str | None]) -> Renames:
@@ -40,11 +36,9 @@ def report_following(report: str, renames: Renames) -> str:
 def actions_following(step: Step, renames: Renames) -> dict[ActionKey, dict[str, Any]]:
     """A step's post-job actions, with the new labels in their placeholders."""
 
-    def follow(match: re.Match[str]) -> str:
-        return "${" + renames.get(("input", match[1]), match[1]) + "}"
-
+    labels = {old: new for (kind, old), new in renames.items() if kind == "input"}
     actions = dict(step.actions)
     for key, arguments in step.actions.items():
         if isinstance(name := arguments.get("newname"), str):
-            actions[key] = arguments | {"newname": _PLACEHOLDER.sub(follow, name)}
+            actions[key] = arguments | {"newname": with_placeholders_renamed(name, labels)}
     return actions

@@ -17,6 +17,8 @@ _CHARACTER = re.compile(r"\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.|.", re.
 _ESCAPED_ACCENT = re.compile(r"(?<!\\)(?:\\\\)*\\u(?!00[0-7])")
 _INDENT = re.compile(r"[ \t]*")
 _LINE_BREAK = re.compile(r"[\r\n]")
+_FEWEST_SORTED_KEYS = 3
+"""Fewer keys are too often in order by chance."""
 
 
 class JsonPatcher:
@@ -95,6 +97,11 @@ class JsonPatcher:
 def _keep_sorted(old: dict[str, Any], entries: list[AlignedEntry]) -> list[AlignedEntry]:
     """Where the keys are in alphabetical order, new keys join that order. Numbers keep their own."""
     kept = [entry.key for entry in entries if entry.old is not None]
-    if len(old) < 3 or list(old) != sorted(old) or kept != sorted(kept) or any(key.isdigit() for key in old):
+    if (
+        len(old) < _FEWEST_SORTED_KEYS
+        or list(old) != sorted(old)
+        or kept != sorted(kept)
+        or any(key.isdigit() for key in old)
+    ):
         return entries
     return sorted(entries, key=lambda entry: entry.key)

@@ -46,7 +46,9 @@ class JsonSpans:
         if start not in self._scans:
             self._scans[start] = _scan(self.text, start), [], {}
         rest, members, by_key = self._scans[start]
-        for member in rest if self._has_repeats or key not in by_key else ():
+        if key in by_key and not self._has_repeats:
+            return by_key[key]
+        for member in rest:
             members.append(member)
             by_key[member.key] = member
             if member.key == key and not self._has_repeats:

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from gxsmith.document.alignment import Lineage
-from gxsmith.document.base import Document, RepeatedKey, Route, foreign_mark
+from gxsmith.document.base import Document, RepeatedKey, Route, stray_text_hint
 from gxsmith.document.json.spans import JsonSpans, Member
 from gxsmith.document.limits import check_values
 from gxsmith.document.values import TOO_DEEP, too_deep
@@ -17,6 +17,11 @@ __all__ = ["EmbeddedJson", "JsonDocument"]
 
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _ESCAPES = re.compile(r"\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)|\\.", re.IGNORECASE)
+_TRAILING_COMMA = re.compile(r",\s*[\]}]$")
+"""The end of ``[1, 2, ]``."""
+_LOOK_BACK = 200
+"""How many characters before a syntax error are searched for its cause."""
+_LONGEST_STRAY_MARK = 10
 
 
 class JsonDocument(Document):
@@ -61,9 +66,9 @@ class JsonDocument(Document):
         return mapping
 
     def _fault(self, offset: int) -> tuple[Location, str]:
-        if hint := foreign_mark(self.body[offset : offset + 10]):
+        if hint := stray_text_hint(self.body[offset : offset + _LONGEST_STRAY_MARK]):
             return self.location_of(offset), hint
-        if re.search(r",\s*[\]}]$", self.body[max(0, offset - 200) : offset + 1]):
+        if _TRAILING_COMMA.search(self.body[max(0, offset - _LOOK_BACK) : offset + 1]):
             return self.location_of(self.body.rindex(",", 0, offset + 1)), "remove the comma after the last entry"
         return self.location_of(offset), "look for a missing comma, quote or bracket here or on the line before"
 

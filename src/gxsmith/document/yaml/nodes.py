@@ -23,6 +23,9 @@ _ENDS: Any = (yaml.MappingEndEvent, yaml.SequenceEndEvent)
 _TAG = "tag:yaml.org,2002:"
 _KEPT_AS_TEXT = {_TAG + "str", _TAG + "timestamp", _TAG + "value", _TAG + "yaml"}
 _TYPED = {_TAG + name for name in ("null", "bool", "int", "float")}
+_LONGEST_QUOTE = 40
+_CHARACTERS_PER_VALUE = 64
+"""Against the limit on aliases, a text counts as one more value for every so many characters."""
 
 
 class Node(Struct, eq=False, gc=False):
@@ -118,7 +121,7 @@ class YamlReader:
         try:
             return self._loader.yaml_constructors[tag](self._loader, yaml.ScalarNode(tag, event.value))
         except (ValueError, LookupError, OverflowError):
-            message = f"{quoted(event.value[:40])} is not a valid {tag.removeprefix(_TAG)}"
+            message = f"{quoted(event.value[:_LONGEST_QUOTE])} is not a valid {tag.removeprefix(_TAG)}"
             raise self._error(message, event, "put the value in quotes") from None
 
     def _collection(self, opening: Any, depth: int) -> Node:
@@ -132,12 +135,15 @@ class YamlReader:
                 item.value = "<<"
             elif item.start == item.end and not is_list and ":" not in self._text[children[2 * index].end : item.start]:
                 item.start = item.end = children[2 * index].end  # a key with no colon: the mark is on the next token
+        bracket = ""
+        if opening.flow_style:
+            bracket = "[" if is_list else "{"
         start = opening.start_mark.index
         end = event.end_mark.index if opening.flow_style else children[-1].end
         if is_list:
-            return Node("sequence", [item.value for item in items], start, end, "[" * opening.flow_style, items=items)
+            return Node("sequence", [item.value for item in items], start, end, bracket, items=items)
         keys = children[::2]
-        return Node("mapping", self._mapping(keys, items), start, end, "{" * opening.flow_style, None, keys, items)
+        return Node("mapping", self._mapping(keys, items), start, end, bracket, None, keys, items)
 
     def _mapping(self, keys: list[Node], items: list[Node]) -> dict[Any, Any]:
         try:
@@ -177,7 +183,7 @@ class YamlReader:
         """How many values a node stands for, a long text counting as several, and how deep they nest."""
         node = node.target or node
         if node.kind == "scalar":
-            return 1 + (node.end - node.start) // 64, 0
+            return 1 + (node.end - node.start) // _CHARACTERS_PER_VALUE, 0
         if node not in self._sizes:
             parts = [self._measure(child) for child in (*node.keys, *node.items)]
             self._sizes[node] = 1 + sum(size for size, _ in parts), 1 + max((height for _, height in parts), default=0)

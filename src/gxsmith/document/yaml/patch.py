@@ -23,6 +23,8 @@ _TO_KEY_MARK = re.compile(r"(?:[\s{,]|#[^\r\n]*+)*+\?")
 _REST_OF_LINE = re.compile(r"[^\r\n]*")
 _SPACE = re.compile(r"\s*")
 _BLANK_LINE = re.compile(r"\n[ \t]*\r?\n")
+_STYLE_SAMPLE = 5000
+"""How many nodes are enough to tell a file's indentation and quotes."""
 
 
 class _Slot(Struct):
@@ -72,7 +74,7 @@ class YamlPatcher:
         quotes = Counter({"'": 0, '"': 0})
         nodes = [self._root]
         for node in nodes:
-            if len(nodes) < 5000:  # enough to tell
+            if len(nodes) < _STYLE_SAMPLE:
                 nodes += node.items
                 for key, item in zip(node.keys, node.items, strict=False):
                     if item.items and not item.style:
@@ -188,7 +190,8 @@ class YamlPatcher:
             return
         first, stop = gap.removed.start, gap.removed.stop
         is_spaced = len(spans) > 1 and all(_BLANK_LINE.search(self._text, *pair) for pair in _between(spans[-3:]))
-        separator = style.newline * is_spaced + style.line_break(column)
+        blank_line = style.newline if is_spaced else ""
+        separator = blank_line + style.line_break(column)
         neighbour = node.items[max(first - 1, 0)]
         added = separator.join(self._block_entry(entry, column, neighbour) for entry in gap.added)
         if added and gap.removed:
@@ -240,11 +243,13 @@ class YamlPatcher:
                     start = mark.end() - 1
             else:
                 start = self._match_end(_TO_MARK, position) if index else position
-                start, lead = min(start, node.keys[index].start) if node.keys else start, start + 1
+                lead = start + 1
+                if node.keys:
+                    start = min(start, node.keys[index].start)
             if node.keys:
                 colon = self._match_end(_TO_MARK, node.keys[index].end)
                 lead = colon + 1 if self._text.startswith(":", colon) else node.keys[index].end
-            slots.append(_Slot("flow" if node.style else "key" if node.keys else "dash", start, lead, column))
+            slots.append(_Slot(_slot_kind(node), start, lead, column))
             position = max(lead, item.end)
         return slots
 
@@ -265,6 +270,12 @@ class YamlPatcher:
     def _match_end(self, pattern: re.Pattern[str], offset: int) -> int:
         match = pattern.match(self._text, offset)
         return match.end() if match else offset
+
+
+def _slot_kind(collection: Node) -> Literal["key", "dash", "flow"]:
+    if collection.style:
+        return "flow"
+    return "key" if collection.keys else "dash"
 
 
 def _between(spans: list[tuple[int, int]]) -> list[tuple[int, int]]:

@@ -54,7 +54,10 @@ def spliced(text: str, node: Node, new: str, column: int) -> str | None:
         words = old[start:first] + replacement + old[stop:end]
         if seen[start] == seen[end]:
             return None
-        words = double_quoted(words) if node.style == '"' else words.replace("'", "''") if node.style == "'" else words
+        if node.style == '"':
+            words = double_quoted(words)
+        elif node.style == "'":
+            words = words.replace("'", "''")
         parts += [text[position : spans[seen[start]][0]], words]
         position = spans[seen[end] - 1][1]
     result = "".join([*parts, text[position : node.end]])

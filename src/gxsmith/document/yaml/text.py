@@ -7,7 +7,7 @@ from typing import Any
 import yaml
 
 from gxsmith.document.alignment import Lineage
-from gxsmith.document.base import Document, RepeatedKey, Route, foreign_mark
+from gxsmith.document.base import Document, RepeatedKey, Route, stray_text_hint
 from gxsmith.document.json.text import JsonDocument
 from gxsmith.document.limits import check_values
 from gxsmith.document.values import TOO_DEEP
@@ -17,6 +17,8 @@ from gxsmith.errors import GxsmithError, Location
 __all__ = ["YamlDocument"]
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
+_NEARBY = 200
+"""How many characters around a syntax error are searched for its cause."""
 
 
 class YamlDocument(Document):
@@ -83,11 +85,11 @@ class YamlDocument(Document):
         if "nesting depth" in error.problem:  # the scanner looks ahead, and has a limit of its own
             return GxsmithError(TOO_DEEP, at)
         line = self.body.split(self.newline[-1])[(at.line or 1) - 1]
-        if cause := foreign_mark(line) or foreign_mark(self.body):
+        if cause := stray_text_hint(line) or stray_text_hint(self.body):
             hint = cause
         elif "\t" in line:
             hint = "indent with spaces, not tabs"
-        elif "\xa0" in self.body[max(0, offset - 200) : offset + 200]:
+        elif "\xa0" in self.body[max(0, offset - _NEARBY) : offset + _NEARBY]:
             hint = "replace the no-break space on this line, or next to it, with a plain space"
         else:
             hint = 'check the indentation, and put text that holds ": " or " #" in quotes'
@@ -113,7 +115,8 @@ class YamlDocument(Document):
                     index[key.value] = key, item
                     continue
                 source = item.target or item
-                for part in source.items if source.kind == "sequence" else [source]:
+                parts = source.items if source.kind == "sequence" else [source]
+                for part in parts:
                     index = self._index(part.target or part) | index
             self._indexes[node] = index
         return self._indexes[node]

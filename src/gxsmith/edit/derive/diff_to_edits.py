@@ -6,7 +6,8 @@ from typing import Any, TypeVar
 from msgspec import UNSET
 
 from gxsmith.diff import Change, Comparison, noise
-from gxsmith.edit.anchors import Anchor, Port, Selector, Sources, anchor_index, own_anchor
+from gxsmith.edit.anchors import Selector
+from gxsmith.edit.derive.naming import Namer, present_name, uuid_of
 from gxsmith.edit.derive.pins import has_new_marker, is_connection_default, pin_of, smallest_whole, whole_item
 from gxsmith.edit.kinds import Edit
 from gxsmith.edit.kinds.comments import AddComment, RemoveComment, SetComment
@@ -18,22 +19,27 @@ from gxsmith.edit.kinds.steps import AddSubworkflow, RemoveStep
 from gxsmith.edit.kinds.tools import AddStep, OldTool, ReplaceTool
 from gxsmith.edit.kinds.wiring import Rewire, SetWhen
 from gxsmith.edit.operations.expected_values import fingerprint, replaced_values, source_text, sources_text, stated
-from gxsmith.workflow import Comment, Connection, Output, Source, Step, Workflow
+from gxsmith.workflow import Comment, Output, Step, Workflow
 from gxsmith.workflow.format2.terms import action_shorthand
 from gxsmith.workflow.graph import levels
 from gxsmith.workflow.state import ABSENT
 
-__all__ = ["Transcript"]
+__all__ = ["edits_for"]
 
-Name = str | Selector
 _Part = TypeVar("_Part", Step, Output, Comment)
 
 
-class Transcript:
-    """The changes of one comparison. Reports and actions are left out unless ``with_consequences`` is set.
+def edits_for(comparison: Comparison, start: Workflow, *, with_consequences: bool) -> list[Edit]:
+    """The edits that make a comparison's changes. Reports and actions are left out without ``with_consequences``.
 
     ``start`` is the workflow that the whole change-set is for, of which ``comparison.old`` may be an edited version.
     """
+    index = _ChangeIndex(comparison, start, with_consequences)
+    return list(_EditWriter(index, comparison.old, comparison.new, Namer(comparison.pairs, [])).edits())
+
+
+class _ChangeIndex:
+    """The changes of one comparison, by subworkflow and kind."""
 
     def __init__(self, comparison: Comparison, start: Workflow, with_consequences: bool) -> None:
         self.comparison = comparison
@@ -46,20 +52,15 @@ class Transcript:
             self.changes.setdefault((view, change.kind), []).append(change)
             self.changed_inside.update(view.parent.path if view.parent else ())
 
-    def edits(self) -> list[Edit]:
-        """All the edits."""
-        return list(_Level(self, self.comparison.old, self.comparison.new, []).edits())
 
-
-class _Level:
+class _EditWriter:
     """One workflow or subworkflow. ``scope`` names the steps that lead to it."""
 
-    def __init__(self, transcript: Transcript, old: Workflow, new: Workflow, scope: list[Name]) -> None:
-        self._transcript = transcript
-        self._pairs = transcript.comparison.pairs
+    def __init__(self, index: _ChangeIndex, old: Workflow, new: Workflow, names: Namer) -> None:
+        self._index = index
+        self._pairs = index.comparison.pairs
         self._old, self._new = old, new
-        self._scope = scope
-        self._within: Anchor | None = scope if len(scope) > 1 else scope[0] if scope else None
+        self._names = names
 
     def edits(self) -> Iterator[Edit]:
         yield from self._removals()
@@ -71,57 +72,46 @@ class _Level:
         yield from self._definitions()
         yield from self._additions()
         for step in self._steps("when"):
-            yield SetWhen(step=self._anchor(step), when=step.when, from_=self._pairs[step].when)
+            yield SetWhen(step=self._names.anchor(step), when=step.when, from_=self._pairs[step].when)
         yield from self._wiring()
         yield from self._parameters(set(pinned))
         yield from self._outputs()
         yield from self._annotations()
         yield from self._comments()
-        yield from self._actions() if self._transcript.with_consequences else ()
+        if self._index.with_consequences:
+            yield from self._actions()
         yield from self._metadata()
 
     def _changes(self, *kinds: str) -> list[Change]:
-        return [change for kind in kinds for change in self._transcript.changes.get((self._new, kind), ())]
+        return [change for kind in kinds for change in self._index.changes.get((self._new, kind), ())]
 
     def _steps(self, *kinds: str) -> list[Step]:
         """The steps of the new workflow that have such changes."""
         return [_as(Step, change.after) for change in self._changes(*kinds)]
-
-    def _at(self, name: Name) -> Anchor:
-        return [*self._scope, name] if self._scope else name
-
-    def _anchor(self, step: Step) -> Anchor:
-        return self._at(self._name(step))
-
-    def _name(self, step: Step) -> Name:
-        """How a step of the new workflow is known, once the labels have changed."""
-        if step.label:
-            return step.label
-        return _selector(self._pairs[step]) if step in self._pairs else Selector(uuid=_uuid(step))
 
     def _removals(self) -> Iterator[Edit]:
         gone = [_as(Step, change.before) for change in self._changes("remove-step", "remove-input")]
         for change in self._changes("remove-output", "output-source"):
             output = _as(Output, change.before)
             if output.label or change.kind == "output-source" or output.source.step not in gone:
-                yield RemoveOutput(output=self._at(_present_name(output)), from_=source_text(output.source))
+                yield RemoveOutput(output=self._names.in_scope(present_name(output)), from_=source_text(output.source))
         for step in gone:
-            anchor, found = self._at(_present_name(step)), fingerprint(step)
+            anchor, found = self._names.in_scope(present_name(step)), fingerprint(step)
             yield RemoveInput(input=anchor, from_=found) if step.is_input else RemoveStep(step=anchor, from_=found)
 
     def _relabels(self) -> Iterator[Edit]:
         """A part that holds a label which another is to get steps aside first."""
         labels = {_labelled(change.before): _labelled(change.after).label for change in self._changes("relabel")}
-        names = {part: _present_name(part) for part in labels}
+        names = {part: present_name(part) for part in labels}
         holders = {(type(part), part.label): part for part in labels}
         for part, label in labels.items():
             holders.pop((type(part), part.label), None)
             if label and (holder := holders.pop((type(part), label), None)):
                 aside = f"{holder.label} (renaming)"
-                yield Relabel(**self._subject(holder, names[holder]), to=aside)
+                yield Relabel(**self._names.anchor_field(holder, names[holder]), to=aside)
                 names[holder] = aside
             expected = UNSET if isinstance(names[part], str) else part.label  # a label as the anchor says it already
-            yield Relabel(**self._subject(part, names[part]), to=label, from_=expected)
+            yield Relabel(**self._names.anchor_field(part, names[part]), to=label, from_=expected)
 
     def _replacement(self, step: Step) -> Edit:
         old = self._pairs[step]
@@ -129,11 +119,7 @@ class _Level:
         if old.tool and step.tool:
             expected.version = old.tool.version
             expected.id = None if old.tool.lineage == step.tool.lineage else old.tool.id
-        return ReplaceTool(step=self._anchor(step), pin=pin_of(step), from_=expected)
-
-    def _subject(self, part: Step | Output, name: Name) -> dict[str, Any]:
-        """The field of an edit that names a part."""
-        return {"output" if isinstance(part, Output) else "input" if part.is_input else "step": self._at(name)}
+        return ReplaceTool(step=self._names.anchor(step), pin=pin_of(step), from_=expected)
 
     def _with_other_ports(self) -> Iterator[Step]:
         """The tool steps that use a port which their old state or list of outputs does not show. They need a pin."""
@@ -155,10 +141,10 @@ class _Level:
 
     def _subworkflows(self) -> Iterator[Edit]:
         for step in self._new.steps:
-            if step in self._transcript.changed_inside:
+            if step in self._index.changed_inside:
                 old, new = self._pairs[step].subworkflow, step.subworkflow
                 assert old is not None and new is not None
-                yield from _Level(self._transcript, old, new, [*self._scope, self._name(step)]).edits()
+                yield from _EditWriter(self._index, old, new, self._names.inside(step)).edits()
 
     def _definitions(self) -> Iterator[Edit]:
         settings: dict[Step, dict[str, Any]] = {}
@@ -167,10 +153,10 @@ class _Level:
         for step, given in settings.items():
             was = self._pairs[step].definition
             if list(given) == ["default"]:
-                yield ChangeParameter(input=self._anchor(step), value=given["default"], from_=was.get("default"))
+                yield ChangeParameter(input=self._names.anchor(step), value=given["default"], from_=was.get("default"))
             else:
                 fields = given | step.definition if "type" in given else given
-                yield SetInput(input=self._anchor(step), **fields, from_={name: was.get(name) for name in fields})
+                yield SetInput(input=self._names.anchor(step), **fields, from_={name: was.get(name) for name in fields})
 
     def _additions(self) -> Iterator[Edit]:
         """Upstream first. No edit can add a subworkflow that is only a link."""
@@ -180,11 +166,11 @@ class _Level:
         return map(self._addition, [*self._steps("add-input"), *steps])
 
     def _addition(self, step: Step) -> Edit:
-        fields: dict[str, Any] = {"label": step.label, "annotation": step.annotation, "within": self._within}
-        fields["uuid"] = step.uuid if step.label else _uuid(step)
+        fields: dict[str, Any] = {"label": step.label, "annotation": step.annotation, "within": self._names.within}
+        fields["uuid"] = step.uuid if step.label else uuid_of(step)
         if step.is_input:
             return AddInput(**fields, **step.definition)
-        wiring = {name: self._sources(step, name) for name, link in step.connections.items() if link.sources}
+        wiring = {name: self._names.sources(step, name) for name, link in step.connections.items() if link.sources}
         fields |= {"connections": wiring, "when": step.when}
         if step.subworkflow:
             return AddSubworkflow(**fields, workflow=step.subworkflow.at().value)
@@ -195,47 +181,13 @@ class _Level:
     def _wiring(self) -> Iterator[Edit]:
         for change in self._changes("rewire"):
             old, new = _as(Step, change.before), _as(Step, change.after)
-            port = self._input_name(old, new, change.key)
+            port = self._names.input_name(old, new, change.key)
             went_with_condition = port == "when" and old.when and not new.when
             if port and not went_with_condition:
-                expected = sources_text(self._old_connection(old, new, change.key))
-                yield Rewire(step=self._anchor(new), port=port, source=self._sources(new, change.key), from_=expected)
-
-    def _old_connection(self, old: Step, new: Step, name: str) -> Connection | None:
-        """The connection that a name of the new step had in the old one, where its inner input has another label."""
-        link = new.connections.get(name)
-        if link and link.inner:
-            inner = self._pairs.get(link.inner)
-            return next((was for was in old.connections.values() if inner and was.inner is inner), None)
-        return old.connections.get(name)
-
-    def _input_name(self, old: Step, new: Step, name: str) -> str | None:
-        """What a connection is called by now, or None when it has gone with its inner input."""
-        inner = (new.connections.get(name) or old.connections[name]).inner
-        if inner and new.subworkflow and name not in new.connections:
-            kept = next((step for step in new.subworkflow.inputs if self._pairs.get(step) is inner), None)
-            return None if kept is None else kept.label or name
-        return self._pairs[inner].connection_name if inner and not inner.label and inner in self._pairs else name
-
-    def _sources(self, step: Step, name: str) -> Sources:
-        link = step.connections.get(name)
-        ports = [self._source(source) for source in link.sources] if link else []
-        return ports[0] if len(ports) == 1 else ports or None
-
-    def _source(self, source: Source) -> str | Port:
-        step = source.step
-        if step is None:
-            return str(source.written)
-        name = self._name(step)
-        return Port(input=name) if step.is_input else Port(step=name, port=self._port(step, source.port))
-
-    def _port(self, step: Step, port: str) -> str:
-        """An unlabelled output of a subworkflow goes by the number that its step has in the old file."""
-        inner = step.subworkflow.output_named(port) if step.subworkflow else None
-        if inner is None:
-            return port
-        old = self._pairs.get(inner.source.step) if inner.source.step else None
-        return inner.label or (f"{old.index}:{inner.source.port}" if old else inner.name)
+                expected = sources_text(self._names.old_connection(old, new, change.key))
+                yield Rewire(
+                    step=self._names.anchor(new), port=port, source=self._names.sources(new, change.key), from_=expected
+                )
 
     def _parameters(self, pinned: set[Step]) -> Iterator[Edit]:
         """A pin has set all that is in the state."""
@@ -246,64 +198,64 @@ class _Level:
                 values.setdefault((new, change.key), change.new)
             elif new not in pinned:
                 name, value = smallest_whole(old, new, change.key, is_gone=change.new is ABSENT)
-                if not self._transcript.comparison.is_export:
+                if not self._index.comparison.is_export:
                     name, value = whole_item(old, new, name) or (name, value)
                 values.setdefault((new, name), value)
         for (step, name), value in values.items():
             old = self._pairs[step]
-            link = self._old_connection(old, step, name)
+            link = self._names.old_connection(old, step, name)
             expected = stated(present_value(old, link.name if link else name))
             if value is ABSENT:
-                yield ChangeParameter(step=self._anchor(step), parameter=name, unset=True, from_=expected)
+                yield ChangeParameter(step=self._names.anchor(step), parameter=name, unset=True, from_=expected)
             else:
-                yield ChangeParameter(step=self._anchor(step), parameter=name, value=value, from_=expected)
+                yield ChangeParameter(step=self._names.anchor(step), parameter=name, value=value, from_=expected)
 
     def _outputs(self) -> Iterator[Edit]:
         for change in self._changes("add-output", "output-source"):
             output = _as(Output, change.after)
             if step := output.source.step:  # no edit can name a source that is no step
-                port = None if step.is_input else self._port(step, output.source.port)
-                subject = self._subject(step, self._name(step))
+                port = None if step.is_input else self._names.port(step, output.source.port)
+                subject = self._names.anchor_field(step, self._names.name(step))
                 yield ExposeOutput(**subject, port=port, label=output.label, annotation=output.annotation)
 
     def _annotations(self) -> Iterator[Edit]:
         for change in self._changes("annotate"):
             part = _labelled(change.after)
-            name = _present_name(part) if isinstance(part, Output) else self._name(part)
-            yield Annotate(**self._subject(part, name), to=part.annotation or None, from_=stated(change.old))
+            name = present_name(part) if isinstance(part, Output) else self._names.name(part)
+            yield Annotate(**self._names.anchor_field(part, name), to=part.annotation or None, from_=stated(change.old))
 
     def _comments(self) -> Iterator[Edit]:
         """The last first, so that a removal moves no position that is still needed."""
         changes = {change.before: change.after for change in self._changes("comment", "remove-comment")}
         for index, old in reversed(list(enumerate(self._old.comments))):
             if old in changes:
-                anchor, new = self._at(Selector(index=index)), changes[old]
+                anchor, new = self._names.in_scope(Selector(index=index)), changes[old]
                 if new:
                     yield SetComment(comment=anchor, text=_as(Comment, new).text, from_=old.text)
                 else:
                     yield RemoveComment(comment=anchor, from_=old.text)
         for change in self._changes("add-comment"):
             comment = _as(Comment, change.after)
-            steps = [self._name(member.step) for member in comment.steps if member.step] or None
+            steps = [self._names.name(member.step) for member in comment.steps if member.step] or None
             kind: Any = comment.kind
-            yield AddComment(type=kind, text=comment.text, steps=steps, style=comment.style, within=self._within)
+            yield AddComment(type=kind, text=comment.text, steps=steps, style=comment.style, within=self._names.within)
 
     def _actions(self) -> Iterator[Edit]:
         for change in self._changes("action"):
             kind, _, port = change.key.partition(":")
             is_gone = change.new is ABSENT
             name, value = action_shorthand(kind, change.old if is_gone else change.new) or (kind, change.new)
-            step = self._anchor(_as(Step, change.after))
+            step = self._names.anchor(_as(Step, change.after))
             expected = action_value(kind, stated(change.old))
             yield SetAction(step=step, port=port or None, action=name, value=None if is_gone else value, from_=expected)
 
     def _metadata(self) -> Iterator[Edit]:
         for change in self._changes("metadata"):
-            if self._transcript.with_consequences or change.key != "report":
+            if self._index.with_consequences or change.key != "report":
                 field: Any = change.key
                 value = self._new.metadata.get(field)
-                expected = noise.metadata(self._transcript.start_views.get(self._old.place, self._old)).get(field)
-                yield SetMetadata(field=field, value=value, within=self._within, from_=expected)
+                expected = noise.metadata(self._index.start_views.get(self._old.place, self._old)).get(field)
+                yield SetMetadata(field=field, value=value, within=self._names.within, from_=expected)
 
 
 def _as(kind: type[_Part], part: object) -> _Part:
@@ -315,25 +267,3 @@ def _as(kind: type[_Part], part: object) -> _Part:
 def _labelled(part: object) -> Step | Output:
     assert isinstance(part, Step | Output)
     return part
-
-
-def _present_name(part: Step | Output) -> Name:
-    """How a part is known in its own workflow."""
-    if isinstance(part, Step):
-        anchor = own_anchor(part)
-        return anchor if isinstance(anchor, str) else _selector(part)
-    step = part.source.step
-    if step is None or (part.label and sum(other.label == part.label for other in step.workflow.outputs) == 1):
-        return str(part.label)
-    return Selector(step=_selector(step), port=part.source.port)
-
-
-def _selector(step: Step) -> Selector:
-    """Names a step without its label. A uuid is the better choice, as it outlives a renumbering by Galaxy's editor."""
-    by_uuid = Selector(uuid=step.uuid)
-    return by_uuid if by_uuid in anchor_index(step.workflow) else Selector(index=step.index)
-
-
-def _uuid(step: Step) -> str:
-    """What later edits call a new step with no label."""
-    return step.uuid or f"00000000-0000-4000-8000-{step.index:012d}"

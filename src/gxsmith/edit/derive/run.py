@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from gxsmith.diff import Change, Comparison, compare
 from gxsmith.edit.changeset.model import ChangeSet
 from gxsmith.edit.context import Outcome
-from gxsmith.edit.derive.diff_to_edits import Transcript
+from gxsmith.edit.derive.diff_to_edits import edits_for
 from gxsmith.edit.engine.run import edit_workflow
 from gxsmith.edit.kinds import Edit
 from gxsmith.workflow.revision import Revision
@@ -41,8 +41,8 @@ def derive_changeset(comparison: Comparison, toolbox: "Toolbox | None" = None) -
     outcomes: list[Outcome] = []
     blocked: list[Outcome] = []
     report_follows = comparison.is_export and not any(change.is_report for change in comparison.changes)
-    for is_first in (True, False):
-        more = Transcript(current, comparison.old, with_consequences=not is_first).edits()
+    for with_consequences in (False, True):
+        more = edits_for(current, comparison.old, with_consequences=with_consequences)
         if more:
             edits += [replace(edit, new=True) for edit in more]
             edited = edit_workflow(Revision(document, Path(document.name).parent), ChangeSet.of(edits))

@@ -17,27 +17,38 @@ _MOST_NAMED = 12
 
 
 def finalize(context: EditContext) -> dict[Outcome, Blocked]:
-    """The edits that leave a consumer with nothing or close a cycle. If there are none, the view is whole again."""
+    """Check the edits together, and return those that cannot stand. If there are none, tidy the view for writing."""
     workflows = list(context.workflow.walk())
-    starved: dict[Outcome, list[str]] = {}
-    for workflow in reversed(workflows) if context.removed_steps or context.lost_ports else ():  # the innermost first
+    dependents = _follow_all_removals(context, workflows)
+    refused = _refuse_removals(context, dependents) or _refuse_fixed_values(context) or dict(_refuse_cycles(context))
+    if refused:
+        return refused
+    _tidy_reports(context)
+    for workflow in workflows:
+        if unplaced := [step for step in workflow.steps if step.place is None and step.position is None]:
+            place_steps(workflow, unplaced)
+    return {}
+
+
+def _follow_all_removals(context: EditContext, workflows: list[Workflow]) -> dict[Outcome, list[str]]:
+    """Drop what goes with the removed parts. Returns, for each removal, the titles of what still depends on it."""
+    dependents: dict[Outcome, list[str]] = {}
+    if not (context.removed_steps or context.lost_ports):
+        return dependents
+    for workflow in reversed(workflows):  # the innermost first
         _follow_removals(context, workflow)
-        for outcome, title in _starved(context, workflow):
-            starved.setdefault(outcome, []).append(title)
-    refused = _refuse_removals(context, starved) or _refuse_fixed_values(context) or dict(_refuse_cycles(context))
-    if not refused:
-        _tidy_reports(context)
-        for workflow in workflows:
-            if unplaced := [step for step in workflow.steps if step.place is None and step.position is None]:
-                place_steps(workflow, unplaced)
-    return refused
+        for outcome, title in (*_cut_connections(context, workflow), *_broken_renames(context, workflow)):
+            dependents.setdefault(outcome, []).append(title)
+    return dependents
 
 
 def _remover(context: EditContext, source: Source) -> Outcome | None:
     """The edit that took a source away."""
     step = source.step
-    if step is None or step in context.removed_steps:
-        return context.removed_steps[step] if step else None
+    if step is None:
+        return None
+    if step in context.removed_steps:
+        return context.removed_steps[step]
     lost = context.lost_ports.get((step, source.port))
     return lost if lost and not step.has_port(source.port) else None
 
@@ -69,7 +80,8 @@ def _follow_into_parent(context: EditContext, step: Step, inner: Workflow) -> No
     step.actions = {key: arguments for key, arguments in step.actions.items() if key[1] not in lost}
 
 
-def _starved(context: EditContext, workflow: Workflow) -> Iterator[tuple[Outcome, str]]:
+def _cut_connections(context: EditContext, workflow: Workflow) -> Iterator[tuple[Outcome, str]]:
+    """Take removed sources out of connections. Yields the removal and a title for each that is left with none."""
     for step in workflow.steps:
         for link in step.connections.values():
             removers = [_remover(context, source) for source in link.sources]
@@ -82,26 +94,34 @@ def _starved(context: EditContext, workflow: Workflow) -> Iterator[tuple[Outcome
                     outcome.notes.append(f"{quoted(link.name)} of {step.title} keeps its other sources")
                 else:
                     yield outcome, f"{step.title} (its input {quoted(link.name)})"
-    for gone, outcome in context.removed_steps.items():
-        if gone.kind == "parameter" and gone.workflow is workflow:
-            is_back = any(step.label == gone.label for step in workflow.steps)
-            for user, _ in [] if is_back else renames_with(workflow, gone.label):
+
+
+def _broken_renames(context: EditContext, workflow: Workflow) -> Iterator[tuple[Outcome, str]]:
+    """Yield the removal and a title for each rename action whose ``${label}`` names a removed input."""
+    for removed, outcome in context.removed_steps.items():
+        if removed.kind != "parameter" or removed.workflow is not workflow:
+            continue
+        is_replaced = any(step.label == removed.label for step in workflow.steps)
+        if not is_replaced:
+            for user, _ in renames_with(workflow, removed.label):
                 yield outcome, f"the rename action of {user.title}"
 
 
-def _refuse_removals(context: EditContext, starved: dict[Outcome, list[str]]) -> dict[Outcome, Blocked]:
+def _refuse_removals(context: EditContext, dependents: dict[Outcome, list[str]]) -> dict[Outcome, Blocked]:
     """A step that has to stay needs its own sources, so the refusal runs upstream."""
-    queue = list(starved)
+    queue = list(dependents)
     for outcome in queue:
         for step in (part for part in outcome.removed if isinstance(part, Step)):
             for remover in filter(None, (_remover(context, source) for source in step.sources())):
-                if remover not in starved:
+                if remover not in dependents:
                     queue.append(remover)
-                starved.setdefault(remover, []).append(f"{step.title}, which has to stay")
+                dependents.setdefault(remover, []).append(f"{step.title}, which has to stay")
     refused = {}
-    for outcome, titles in starved.items():
+    for outcome, titles in dependents.items():
         titles += [f"the output {quoted(p.label)}" for p in outcome.removed[1:] if p.label and not isinstance(p, Step)]
-        named = ", ".join(titles[:_MOST_NAMED]) + " and more" * (len(titles) > _MOST_NAMED)
+        named = ", ".join(titles[:_MOST_NAMED])
+        if len(titles) > _MOST_NAMED:
+            named += " and more"
         refused[outcome] = Blocked(f"these depend on it: {named}", "rewire or remove them in the same change-set")
     return refused
 

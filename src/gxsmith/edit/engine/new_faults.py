@@ -22,19 +22,16 @@ def broken_connections(context: EditContext, outcomes: list[Outcome]) -> Iterato
     for step, outcome in context.retyped.items():
         for reason in misfits_of(context, step):
             yield outcome, Blocked(reason, "rewire or redefine the other end in the same change-set")
-    last = _last_edits(outcomes) if context.local_toolbox else {}
-    for step, outcome in last.items():
+    if context.local_toolbox is None:
+        return
+    for step, outcome in _last_edits(outcomes).items():
         before = context.revision.original(step)
-        if (
-            before
-            and step not in context.given_in_full
-            and step not in context.removed_steps
-            and step.tool == before.tool
-        ):
-            for name in _open_inputs(context, step) - _open_inputs(context, before):
-                from gxsmith.tools.check import unconnected
+        if before is None or step.tool != before.tool or step in context.given_in_full or step in context.removed_steps:
+            continue
+        for name in _open_inputs(context, step) - _open_inputs(context, before):
+            from gxsmith.tools.check import unconnected
 
-                yield outcome, Blocked.by(step, unconnected(name))
+            yield outcome, Blocked.by(step, unconnected(name))
 
 
 def new_faults(
@@ -53,7 +50,7 @@ def new_faults(
         known[key] -= 1
         if known[key] >= 0:
             continue
-        near = [step, *feeders(step), *(step.subworkflow.inputs if step.subworkflow else ())] if step else []
+        near = _steps_around(step) if step else []
         culprit = next((last[other] for other in near if other in last), None)
         author = _author(context, fault, near)
         if author and author.edit and not author.edit.new:
@@ -73,6 +70,12 @@ def new_faults(
             raise GxsmithError(
                 f"the edits would bring in a fault: {fault.message}", fault.location, "nothing was written"
             )
+
+
+def _steps_around(step: Step) -> list[Step]:
+    """The steps whose edit can cause a fault in this one, the likeliest first."""
+    inner_inputs = step.subworkflow.inputs if step.subworkflow else []
+    return [step, *feeders(step), *inner_inputs]
 
 
 def _last_edits(outcomes: list[Outcome]) -> dict[Step, Outcome]:

@@ -13,6 +13,8 @@ from gxsmith.workflow import Comment, Source, Workflow
 
 __all__ = ["AddComment", "RemoveComment", "SetComment"]
 
+_LONGEST_QUOTE = 60
+
 
 class _Drawing(Edit, kw_only=True):
     text: str | None = None
@@ -39,7 +41,7 @@ class AddComment(_Drawing, kw_only=True):
         comment = Comment("frame" if members else self.type, self.text or "", steps=members)
         comment.style = comment_box(workflow, comment) | self.style
         workflow.comments.append(comment)
-        return f"a {comment.kind} comment is added: {quoted(comment.text[:60])}"
+        return f"a {comment.kind} comment is added: {quoted(comment.text[:_LONGEST_QUOTE])}"
 
 
 class SetComment(_Drawing, kw_only=True):

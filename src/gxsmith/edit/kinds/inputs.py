@@ -223,7 +223,8 @@ def _definition(start: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
 def _checked_default(definition: dict[str, Any]) -> Any:
     type_name, default = definition["type"], definition["default"]
     several = definition.get("multiple") and isinstance(default, list)
-    values = [_typed(type_name, item) for item in (default if several else [default])]
+    items = default if several else [default]
+    values = [_typed(type_name, item) for item in items]
     if None in values:
         raise Blocked(f"{quoted(default)} cannot be the default of an input of type {type_name}")
     allowed = [item.get("value") if isinstance(item, dict) else item for item in definition.get("restrictions", ())]

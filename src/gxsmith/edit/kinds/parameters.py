@@ -170,35 +170,53 @@ def _set_in_plan(context: EditContext, step: Step, name: str, value: Any) -> boo
 
 
 def _set_in_state(context: EditContext, step: Step, name: str, value: Any) -> bool:
+    """Set or remove a value in a step's state, and return whether that changed anything."""
     route = route_of(step.state, name)
     old = lookup(step.state, route)
     if isinstance(old, bool) and isinstance(value, str) and not _takes_text(context, step, name):
         value = TRUTH.get(value.lower(), value)
     if meaning(old) == meaning(value):
         return False
-    is_plain = value is not ABSENT and not _holds_parameters(value) and not is_runtime(value)
-    is_the_servers = name.startswith("__job_resource|")  # no tool defines these
-    if is_plain and not is_the_servers and (definition := context.definition(step)):
+    is_server_setting = name.startswith("__job_resource|")  # no tool defines these
+    if _is_plain(value) and not is_server_setting and (definition := context.definition(step)):
         _set_by_definition(context, step, definition, name, value)
-    elif is_plain and _holds_parameters(old) and value not in (None, []):
-        raise Blocked(f"{quoted(name)} of {step.title} is a group", f"name one of {listed(_inside(step, name))}")
-    elif _holds_parameters(value):
-        require_known_keys(context, step, (inner for inner, _, _ in parameters({name: value})))
-    elif old is ABSENT:
-        require_known_keys(context, step, [name])
-    elif is_plain and is_selector(step.state, route):
-        _note_other_case(context, step, name)
+    else:
+        _check_against_state(context, step, name, value)
     if old is not ABSENT or lookup(step.state, route) is ABSENT:
-        try:
-            step.state = store(
-                step.state, route, value if value is ABSENT else _with_bookkeeping(old, spelt_like(old, value))
-            )
-        except LookupError:
-            reason = f"{quoted(name)} leads through a plain value of {step.title}, or skips an item of a repeat"
-            raise Blocked(reason, f"its parameters: {listed(_inside(step, ''))}") from None
+        _store_like_old(step, name, route, old, value)
     if value is ABSENT and isinstance(route[-1], int):
         step.state = _close_gap(context, step, name, step.state, route)
     return True
+
+
+def _is_plain(value: Any) -> bool:
+    """Whether this is one parameter's own value: no removal, group or run-time marker."""
+    return value is not ABSENT and not _holds_parameters(value) and not is_runtime(value)
+
+
+def _check_against_state(context: EditContext, step: Step, name: str, value: Any) -> None:
+    """Check a new value as far as the step's present state allows, where no tool definition is used."""
+    route = route_of(step.state, name)
+    old = lookup(step.state, route)
+    if _is_plain(value) and _holds_parameters(old) and value not in (None, []):
+        raise Blocked(f"{quoted(name)} of {step.title} is a group", f"name one of {listed(_inside(step, name))}")
+    if _holds_parameters(value):
+        require_known_keys(context, step, (inner for inner, _, _ in parameters({name: value})))
+    elif old is ABSENT:
+        require_known_keys(context, step, [name])
+    elif _is_plain(value) and is_selector(step.state, route):
+        _note_other_case(context, step, name)
+
+
+def _store_like_old(step: Step, name: str, route: Route, old: Any, value: Any) -> None:
+    """Store a value with the spelling and bookkeeping of the one that it replaces."""
+    if value is not ABSENT:
+        value = _with_bookkeeping(old, spelt_like(old, value))
+    try:
+        step.state = store(step.state, route, value)
+    except LookupError:
+        reason = f"{quoted(name)} leads through a plain value of {step.title}, or skips an item of a repeat"
+        raise Blocked(reason, f"its parameters: {listed(_inside(step, ''))}") from None
 
 
 def _with_bookkeeping(old: Any, new: Any) -> Any:
@@ -226,7 +244,9 @@ def _takes_text(context: EditContext, step: Step, name: str) -> bool:
 def _note_other_case(context: EditContext, step: Step, name: str) -> None:
     others = [path for path in _inside(step, name.rpartition("|")[0] + "|") if path != name]
     doubt = f"{quoted(name)} chooses a case, and no tool definition told which parameters the new one has"
-    context.note(doubt + f"; Galaxy ignores those of {listed(others)} that it lacks" * bool(others))
+    if others:
+        doubt += f"; Galaxy ignores those of {listed(others)} that it lacks"
+    context.note(doubt)
 
 
 def _close_gap(context: EditContext, step: Step, name: str, state: dict[str, Any], route: Route) -> dict[str, Any]:
@@ -234,7 +254,7 @@ def _close_gap(context: EditContext, step: Step, name: str, state: dict[str, Any
     repeat, _, number = name.rpartition("_")
     moved = {}
     for old in list(step.connections):
-        item = re.fullmatch(rf"{re.escape(repeat)}_(\d+)(\|.*)", old)
+        item = re.fullmatch(rf"{re.escape(repeat)}_(\d+)(\|.*)", old)  # as in queries_2|input
         if item and item[1] == number:
             del step.connections[old]
             context.note(f"the connection {quoted(old)} goes with it")

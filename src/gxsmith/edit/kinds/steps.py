@@ -115,6 +115,7 @@ def remove_step(context: EditContext, step: Step) -> str:
     context.removed_steps[step] = context.outcome
     context.unresolved.pop(step, None)
     context.outcome.removed.append(step)
-    for kind in ("input", "step") if step.label else ():
-        context.lost_labels[workflow, kind, str(step.label)] = context.outcome
+    if step.label:
+        for kind in ("input", "step"):
+            context.lost_labels[workflow, kind, step.label] = context.outcome
     return f"{step.full_title} is removed"

@@ -5,14 +5,19 @@ from typing import Any
 
 from gxsmith.workflow import Comment, Step, Workflow
 from gxsmith.workflow.graph import feeders
-from gxsmith.workflow.shapes import FAR
+from gxsmith.workflow.shapes import MAX_COORDINATE
 
 __all__ = ["comment_box", "place_steps"]
 
 Box = tuple[float, float, float, float]
 """Left, top, right and bottom."""
 
-_WIDTH, _GAP = 200, 40
+# Sizes in pixels, near enough to what Galaxy's editor draws.
+_WIDTH = 200
+_GAP = 40
+_HEADER_HEIGHT = 70
+_PORT_HEIGHT = 30
+_NOTE_SIZE = (400, 160)
 
 
 def place_steps(workflow: Workflow, steps: list[Step]) -> None:
@@ -40,11 +45,14 @@ def comment_box(workflow: Workflow, comment: Comment) -> dict[str, Any]:
         right, bottom = (round(max(box[side] for box in inner)) + _GAP for side in (2, 3))
         return {"position": [left, top], "size": [right - left, bottom - top]}
     bottom = round(max((box[3] for box in _boxes(workflow)), default=0))
-    return {"position": [0, bottom + _GAP], "size": [400, 160]} | ({"text_size": 1} if comment.kind == "text" else {})
+    style: dict[str, Any] = {"position": [0, bottom + _GAP], "size": list(_NOTE_SIZE)}
+    if comment.kind == "text":
+        style["text_size"] = 1
+    return style
 
 
 def _height(step: Step) -> int:
-    return 70 + 30 * (len(step.connections) + len(step.known_ports() or step.ports))
+    return _HEADER_HEIGHT + _PORT_HEIGHT * (len(step.connections) + len(step.known_ports() or step.ports))
 
 
 def _box(step: Step) -> Box:
@@ -54,9 +62,11 @@ def _box(step: Step) -> Box:
 
 def _boxes(workflow: Workflow) -> Iterator[Box]:
     steps = [_box(step) for step in workflow.steps if step.position]
+    if not steps:
+        return
     yield from steps
-    for comment in workflow.comments if steps else ():
+    for comment in workflow.comments:
         match comment.style.get("position"), comment.style.get("size"):
             case [int() | float() as left, int() | float() as top], [int() | float() as wide, int() | float() as high]:
-                if all(abs(number) < FAR for number in (left, top, wide, high)):
+                if all(abs(number) < MAX_COORDINATE for number in (left, top, wide, high)):
                     yield left, top, left + wide, top + high

@@ -89,9 +89,9 @@ def connect(context: EditContext, step: Step, name: str, sources: list[Source]) 
     if not sources and link.default is None:
         del step.connections[name]
     if step not in context.given_in_full:
-        step.state = _marked(step.state, link)
+        step.state = _with_marker(step.state, link)
     if step.plan and ((request := ToolRequest.of(step)).settings or request.values):
-        request.settings = _marked(request.settings, link)
+        request.settings = _with_marker(request.settings, link)
         if sources:
             request.values.pop(name, None)
         request.write(step)
@@ -123,7 +123,7 @@ def misfits_of(context: EditContext, step: Step) -> Iterator[str]:
             yield f"{source.title} could no longer feed {step.full_title}: {reason}"
 
 
-def _marked(state: dict[str, Any], link: Connection) -> dict[str, Any]:
+def _with_marker(state: dict[str, Any], link: Connection) -> dict[str, Any]:
     """A state that says whether a parameter is connected, if it has that parameter at all."""
     route = route_of(state, link.name)
     stored = lookup(state, route)
@@ -158,6 +158,11 @@ def _parameter(context: EditContext, step: Step, name: str) -> "Parameter | None
         return Parameter(name, "boolean") if step.when in (None, "$(inputs.when)") else None
     if name in when_inputs(step.when or "") or step.plan:
         return None
+    return _ordinary_parameter(context, step, name)
+
+
+def _ordinary_parameter(context: EditContext, step: Step, name: str) -> "Parameter | None":
+    """As ``_parameter``, for a name that is no inner input or condition. Raises if the step cannot have it."""
     if step.subworkflow:
         known = [inner.connection_name for inner in step.subworkflow.inputs]
     elif step.kind == "pause":
@@ -218,8 +223,10 @@ def _misfit(context: EditContext, step: Step, name: str, parameter: "Parameter |
     link = (before.connections.get(name) if before else None) or step.connections.get(name)
     present = _carried(context, link.sources[0]) if link and link.sources else None
     stored = lookup(step.state, route_of(step.state, name))
-    takes_data = _is_data(present) if present else False if isinstance(stored, str | int | float) else None
-    return None if takes_data is None else _other_kind(takes_data, given)
+    if present:
+        return _other_kind(_is_data(present), given)
+    has_fixed_value = isinstance(stored, str | int | float)
+    return _other_kind(False, given) if has_fixed_value else None
 
 
 def _carried(context: EditContext, source: Source) -> "feed.PortType | None":

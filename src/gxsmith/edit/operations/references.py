@@ -23,13 +23,18 @@ __all__ = [
 
 _RENAME = "RenameDatasetAction"
 _NAME_OF_INPUT = re.compile(r"(?<=#\{)[\w.]+")
+"""``library.input_1`` in the rename action ``#{library.input_1|basename}``."""
+_DRAFT_MARK = re.compile(r"TODO(?:[_-]\w*)?")
+"""``TODO``, ``TODO_reads`` or ``TODO-reads``."""
+_LEADING_GAP = re.compile(r"\A[ \t]*(\r?\n){0,2}")
+r"""The ``\n\n`` after a fenced directive: the end of its line, and one blank line."""
 
 
 def check_label(label: str | None, others: list[Step] | list[Output], own: object = None) -> None:
     """Refuse a label that is taken, or that a format would read as something else."""
     if not label:
         return
-    if label.startswith(PLACEHOLDERS) or re.fullmatch(r"TODO(?:[_-]\w*)?", label):
+    if label.startswith(PLACEHOLDERS) or _DRAFT_MARK.fullmatch(label):
         raise Blocked(f"{quoted(label)} stands for a missing label in gxformat2", "choose another label")
     for other in others:
         if other is not own and (other.label == label or (other.key == label and not label.isdecimal())):
@@ -90,7 +95,9 @@ def fix_numbered_ports(context: EditContext, workflow: Workflow, only: Step | No
     """
     if only is not None and workflow.format == "ga":
         return  # there, a label has no bearing on the number
-    for output in workflow.outputs if workflow.parent else ():
+    if workflow.parent is None:
+        return
+    for output in workflow.outputs:
         if not output.label and only in (None, output.source.step):
             numbered = [name for name in _parent_ports(workflow, output) if name != output.key]
             if numbered:
@@ -122,10 +129,12 @@ def rename_connections(step: Step, names: dict[str, str]) -> None:
 
 def renames_with(workflow: Workflow, label: str | None) -> list[tuple[Step, tuple[str, str]]]:
     """The rename actions that hold ``${label}``."""
+    if not label:
+        return []
     placeholder = f"${{{label}}}"
     return [
         (step, key)
-        for step in (workflow.steps if label else ())
+        for step in workflow.steps
         for key, arguments in step.actions.items()
         if key[0] == _RENAME and placeholder in str(arguments.get("newname"))
     ]
@@ -137,7 +146,7 @@ def drop_directives(workflow: Workflow, kind: str, label: str) -> int:
     spans = sorted({m.directive for m in report_mentions(report) if (m.kind, m.label) == (kind, label)}, reverse=True)
     for start, end in spans:
         is_block = report[start:end].lstrip().startswith("`")
-        report = report[:start] + (re.sub(r"\A[ \t]*(\r?\n){0,2}", "", report[end:]) if is_block else report[end:])
+        report = report[:start] + (_LEADING_GAP.sub("", report[end:]) if is_block else report[end:])
     if spans:
         workflow.metadata["report"] = report
         if not report:

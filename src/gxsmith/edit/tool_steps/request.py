@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from gxsmith.edit.tool_steps.stock_tools import STOCK_TOOLS
+from gxsmith.edit.tool_steps.stock_tools import stock_tools
 from gxsmith.errors import quoted
 from gxsmith.workflow import Step, Tool
 from gxsmith.workflow.drafts import is_sentinel
@@ -19,7 +19,8 @@ TODO = "TODO"
 _FACT = re.compile(r"^(tool|version|replaces|settings|values): (.*)$\n?", re.MULTILINE)
 _KEPT = "Carry over the old step's settings, listed below."
 _GIVEN = "Set the values listed below."
-_REST = ("Leave every parameter at the tool's default.", "Leave every other parameter at the tool's default.")
+_ALL_DEFAULTS = "Leave every parameter at the tool's default."
+_OTHER_DEFAULTS = "Leave every other parameter at the tool's default."
 
 
 class ToolRequest(Struct):
@@ -68,16 +69,23 @@ def make_drafty(step: Step, request: ToolRequest, purpose: str) -> None:
     described, context = described_settings(step), _prose(step, "_plan_context")
     wanted = Tool(request.tool)
     in_use = (other.tool and other.tool.id == request.tool for other in chain([step], step.workflow.steps))
-    is_real = "/repos/" in request.tool or request.tool in STOCK_TOOLS or any(in_use)
+    is_real = "/repos/" in request.tool or request.tool in stock_tools() or any(in_use)
     step.tool = Tool(wanted.lineage if is_real else TODO, TODO)
     step.name, step.state, step.lists_all_ports, step.tool_ports = None, {}, False, None
     find = (
         "Pin its version and revision." if is_real else f"Find the tool that {quoted(request.tool)} means, and pin it."
     )
-    duties = [*[_KEPT] * bool(request.settings), *[_GIVEN] * bool(request.values), *[described] * bool(described)]
+    duties = []
+    if request.settings:
+        duties.append(_KEPT)
+    if request.values:
+        duties.append(_GIVEN)
+    if described:
+        duties.append(described)
+    duties.append(_OTHER_DEFAULTS if duties else _ALL_DEFAULTS)
     step.plan = {
         "_plan_context": " ".join(f"{context} {purpose} {find}".split()),
-        "_plan_state": " ".join([*duties, _REST[bool(duties)]]),
+        "_plan_state": " ".join(duties),
     }
     request.write(step)
 
@@ -85,7 +93,7 @@ def make_drafty(step: Step, request: ToolRequest, purpose: str) -> None:
 def described_settings(step: Step) -> str:
     """What a person or another program has written about a step's parameters, in words rather than as facts."""
     text = _prose(step, "_plan_state")
-    for sentence in (_KEPT, _GIVEN, *_REST):
+    for sentence in (_KEPT, _GIVEN, _ALL_DEFAULTS, _OTHER_DEFAULTS):
         text = text.replace(sentence, "")
     return " ".join(text.split())
 

@@ -17,7 +17,7 @@ from gxsmith.errors import quoted
 from gxsmith.tools.build import new_state, set_value
 from gxsmith.tools.carried import carried
 from gxsmith.tools.check import check_setting, check_state, port_names, unconnected
-from gxsmith.tools.definition import Definition
+from gxsmith.tools.definition import Definition, ToolOutput
 from gxsmith.tools.feed import can_feed
 from gxsmith.tools.migrate import Loss, Migration, migrate
 from gxsmith.tools.state import slots
@@ -215,6 +215,13 @@ def _proposal(losses: list[Loss]) -> dict[str, Any]:
     }
 
 
+def _datatype(output: ToolOutput) -> str:
+    """What a .ga file records as the type of a tool's output."""
+    if output.type not in ("data", "collection"):
+        return "expression.json"
+    return output.format or "input"
+
+
 def _pin(context: EditContext, step: Step, definition: Definition, state: State) -> None:
     repository, original = definition.repository, context.revision.original(step)
     had_repository = original is not None and original.tool is not None and bool(original.tool.repository)
@@ -226,10 +233,7 @@ def _pin(context: EditContext, step: Step, definition: Definition, state: State)
     elif repository:
         context.note("the Tool Shed revision is unknown, so the step names none")
     step.name, step.state, step.plan = definition.name or None, state, {}
-    ports: dict[str, str | None] = {
-        output.name: output.format or "input" if output.type in ("data", "collection") else "expression.json"
-        for output in definition.outputs
-    }
+    ports = {output.name: _datatype(output) for output in definition.outputs}
     if step.workflow.format == "ga":
         step.ports = {name: step.ports.get(name) or datatype for name, datatype in ports.items()}
         step.lists_all_ports = True

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from gxsmith.document import Route
-from gxsmith.document.values import as_list, same
+from gxsmith.document.values import as_list, items_in, same
 from gxsmith.workflow.format2.terms import ACTIONS, StepNames, action_shorthand
 from gxsmith.workflow.model import Connection, Step, Tool, Workflow
 from gxsmith.workflow.state import ABSENT, is_bookkeeping, is_connected, is_runtime, lookup, route_of
@@ -27,7 +27,7 @@ class StepWriter:
         self._writer = writer
         self._names = names
         self._has_uuids = any(step.uuid for step in old.steps)
-        steps = siblings.values() if isinstance(siblings, dict) else siblings if isinstance(siblings, list) else ()
+        steps = items_in(siblings)
         self._examples = {
             key: next((step[key] for step in steps if isinstance(step, dict) and step.get(key)), None)
             for key in ("in", "out")
@@ -50,8 +50,9 @@ class StepWriter:
         self._connections(step, old, raw, linked)
         if step.actions != old.actions or step.ports.keys() != old.ports.keys():
             self._ports(step, old, raw)
-        for key in {**old.plan, **step.plan} if step.plan != old.plan else ():
-            put(raw, key, step.plan.get(key), STEP_ORDER)
+        if step.plan != old.plan:
+            for key in {**old.plan, **step.plan}:
+                put(raw, key, step.plan.get(key), STEP_ORDER)
         if before is None:
             put(raw, "position", step.position and dict(zip(("left", "top"), step.position, strict=True)))
             put(raw, "uuid", step.uuid if self._has_uuids else None)
@@ -108,12 +109,13 @@ class StepWriter:
     def _entries(self, stored: Any, olds: list[Connection], links: list[Connection]) -> None:
         example = stored or self._examples["in"]
         is_list = isinstance(stored, list)
+        shorthand_key = "id" if is_list else "source"
         long_form = is_list or (isinstance(example, dict) and all(isinstance(v, dict) for v in example.values()))
 
         def write(link: Connection, before: Connection | None, item: Any) -> tuple[str | None, Any]:
             key = None if before and link.name == before.name else link.name
             is_shorthand = not isinstance(item, dict) if before else not long_form
-            entry = item if isinstance(item, dict) else {"id": item} if is_list else {"source": item}
+            entry = item if isinstance(item, dict) else {shorthand_key: item}
             if (is_list or "id" in entry) and link.name != (before and before.name):
                 entry["id"] = link.name
             if link.sources or (before and before.sources):
@@ -148,9 +150,13 @@ class StepWriter:
         example = next((out for out in (raw.get("out"), self._examples["out"]) if isinstance(out, dict | list)), [])
         stored = raw["out"] if isinstance(raw.get("out"), dict | list) else type(example)()
         bare = isinstance(example, list) and all(isinstance(item, str) for item in example)
-        for slot in list(stored) if isinstance(stored, dict) else reversed(range(len(stored))):
+        slots = list(stored) if isinstance(stored, dict) else reversed(range(len(stored)))
+        for slot in slots:
             item = stored[slot]
-            port = str(item.get("id", slot) if isinstance(item, dict) else slot if isinstance(stored, dict) else item)
+            if isinstance(item, dict):
+                port = str(item.get("id", slot))
+            else:
+                port = str(slot if isinstance(stored, dict) else item)
             if port not in wanted:
                 del stored[slot]
             elif isinstance(item, dict):

@@ -117,8 +117,10 @@ class StepNames:
         step, written = source.step, source.written
         if step is None or (written is not None and self.resolve(str(written)) == (step, source.port)):
             return written
-        spelt_out = not step.is_input if written is None else str(written).endswith("/output")
-        endings = [""] * (source.port == "output" and not spelt_out) + [f"/{source.port}"]
+        names_port = not step.is_input if written is None else str(written).endswith("/output")
+        endings = [f"/{source.port}"]
+        if source.port == "output" and not names_port:
+            endings.insert(0, "")
         texts = [name + ending for name in self._names(step) for ending in endings]
         return next((text for text in texts if self.resolve(text) == (step, source.port)), texts[0])
 

@@ -126,12 +126,26 @@ def _choose_keys(workflow: Workflow, old: Workflow) -> None:
         if part.label and (is_input or not has_own_id):
             part.key = part.label
         elif not part.label and not (part.key or "").startswith(PLACEHOLDERS):
-            prefix = PLACEHOLDERS[2 if isinstance(part, Output) else 0 if is_input else 1]
+            prefix = _placeholder_prefix(part)
             number = part.index if isinstance(part, Step) else 1
             while f"{prefix}{number}" in taken:
                 number += 1
             part.key = f"{prefix}{number}"
             taken.add(part.key)
+
+
+def _placeholder_prefix(part: Step | Output) -> str:
+    for_input, for_step, for_output = PLACEHOLDERS
+    if isinstance(part, Output):
+        return for_output
+    return for_input if part.is_input else for_step
+
+
+def _long_form(item: Any, shorthand_key: str, is_shorthand: bool) -> Raw:
+    """An entry as a mapping, whether the file has a mapping, a bare value or nothing yet."""
+    if is_shorthand:
+        return {shorthand_key: item}
+    return {} if item is None else item
 
 
 def _name(part: Step | Output, old: Step | Output | None, raw: Raw, order: Sequence[str]) -> None:
@@ -143,7 +157,7 @@ def _name(part: Step | Output, old: Step | Output | None, raw: Raw, order: Seque
 
 def _input(step: Step, old: Step | None, item: Any) -> Any:
     is_shorthand = old is not None and not isinstance(item, dict)
-    raw: Raw = {"type": item} if is_shorthand else {} if item is None else item
+    raw = _long_form(item, "type", is_shorthand)
     if old and raw.get("label") == old.label:
         _name(step, old, raw, _INPUT_ORDER)
     if step.annotation != (old.annotation if old else ""):
@@ -173,7 +187,7 @@ def _input_fields(step: Step) -> Raw:
 
 def _output(names: StepNames, output: Output, old: Output | None, item: Any) -> Any:
     is_shorthand = old is not None and not isinstance(item, dict)
-    raw: Raw = {"outputSource": item} if is_shorthand else {} if item is None else item
+    raw = _long_form(item, "outputSource", is_shorthand)
     _name(output, old, raw, ("id", "label"))
     key = old.fields["source"][0] if old else "outputSource"
     raw[key] = names.references([output.source], raw.get(key))

@@ -3,6 +3,7 @@
 from typing import Any
 
 from gxsmith.document import Place
+from gxsmith.document.values import list_or_empty
 from gxsmith.errors import quoted
 from gxsmith.workflow.format2.terms import PLACEHOLDERS
 from gxsmith.workflow.model import Comment, Connection, Output, Source, Step, Tool, Workflow
@@ -122,7 +123,7 @@ class _NativeReader(BaseReader):
             self.mapping(raw, "tool_representation", place) or None,
         )
         ports = raw.get("outputs")
-        for port in ports if isinstance(ports, list) else ():
+        for port in list_or_empty(ports):
             if isinstance(port, dict) and isinstance(port.get("name"), str):
                 step.ports[port["name"]] = port["type"] if isinstance(port.get("type"), str) else None
         step.lists_all_ports = bool(step.ports)
@@ -141,14 +142,23 @@ class _NativeReader(BaseReader):
         for name, links in self.mapping(raw, "input_connections", place).items():
             at = place.join("input_connections", name)
             connection = step.connections[str(name)] = Connection(str(name), place=at)
-            is_list = isinstance(links, list)
-            for index, link in enumerate(links if is_list else [links] if links else []):
-                self._link(step, connection, link, at / index if is_list else at)
-        for name, entry in () if step.is_input else self.mapping(raw, "in", place).items():
+            if isinstance(links, list):
+                for index, link in enumerate(links):
+                    self._link(step, connection, link, at / index)
+            elif links:
+                self._link(step, connection, links, at)
+        if not step.is_input:
+            self._connection_defaults(step, raw, place)
+        step.find_inner_inputs()
+        self._outputs(step, raw, place)
+
+    def _connection_defaults(self, step: Step, raw: dict[str, Any], place: Place) -> None:
+        for name, entry in self.mapping(raw, "in", place).items():
             if isinstance(entry, dict):
                 connection = Connection(str(name), place=place.join("in", name))
                 step.connections.setdefault(str(name), connection).default = entry.get("default")
-        step.find_inner_inputs()
+
+    def _outputs(self, step: Step, raw: dict[str, Any], place: Place) -> None:
         for key, item, at in self.entries(raw, "workflow_outputs", place):
             item = {"output_name": item} if isinstance(item, str) else item
             port = isinstance(item, dict) and (key or self.text(item, "output_name", at))

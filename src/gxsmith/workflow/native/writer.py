@@ -3,7 +3,7 @@
 from itertools import count
 from typing import Any
 
-from gxsmith.document.values import same
+from gxsmith.document.values import list_or_empty, same
 from gxsmith.workflow.model import NATIVE_INPUT_NAMES, Comment, Connection, Output, Source, Step, Workflow
 from gxsmith.workflow.native.reader import COMMENT_DATA, KINDS, label_in_state, step_number
 from gxsmith.workflow.shapes import INPUT_SETTINGS
@@ -62,12 +62,7 @@ class NativeWriter(Writer):
         return raw if old.kind else dict(sorted(raw.items()))
 
     def _input(self, step: Step, old: Step, raw: Raw) -> None:
-        mirrors = raw.get("inputs")
-        for mirror in mirrors if isinstance(mirrors, list) else ():
-            if isinstance(mirror, dict) and step.label and mirror.get("name") == old.label:
-                mirror["name"] = step.label
-                if step.annotation != old.annotation:
-                    mirror["description"] = step.annotation
+        _update_label_copies(step, old, raw)
         settings = dict(decode_state(raw.get("tool_state")) or {})
         if step.label is None and label_in_state(step.kind, settings):
             del settings["name"]  # or Galaxy would take the label from there
@@ -141,7 +136,10 @@ class NativeWriter(Writer):
             if not before or comment.text != before.text:
                 data["title" if comment.kind == "frame" else "text"] = comment.text
             for key, value in comment.style.items():
-                (data if key in COMMENT_DATA else item)[COMMENT_DATA.get(key, key)] = value
+                if key in COMMENT_DATA:
+                    data[COMMENT_DATA[key]] = value
+                else:
+                    item[key] = value
             if data:
                 item["data"] = data
             members = [_member_id(member) for member in comment.steps]
@@ -154,6 +152,16 @@ class NativeWriter(Writer):
             return None, item if before else dict(sorted(item.items()))
 
         self.entries(stored, old.comments, workflow.comments, write)
+
+
+def _update_label_copies(step: Step, old: Step, raw: Raw) -> None:
+    """Update the copy of an input's label and annotation that Galaxy keeps under ``inputs``."""
+    mirrors = raw.get("inputs")
+    for mirror in list_or_empty(mirrors):
+        if isinstance(mirror, dict) and step.label and mirror.get("name") == old.label:
+            mirror["name"] = step.label
+            if step.annotation != old.annotation:
+                mirror["description"] = step.annotation
 
 
 def _id_of(step: Step) -> Any:
