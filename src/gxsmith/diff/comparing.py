@@ -20,7 +20,7 @@ __all__ = ["compare"]
 def compare(
     old: Workflow, new: Workflow, toolbox: "Toolbox | None" = None, origins: Mapping[Part, Part] | None = None
 ) -> Comparison:
-    """Every difference in meaning. With definitions, a default that only one format spells out is none.
+    """List every difference in meaning. With tool definitions, a default that only one file writes out is ignored.
 
     ``origins`` says which part of a third version some parts come from. Such a part is paired by that alone.
     """
@@ -30,7 +30,7 @@ def compare(
 
 
 class _WorkflowComparer:
-    """One workflow or subworkflow."""
+    """Compares one workflow or subworkflow with its old version."""
 
     def __init__(
         self,
@@ -140,7 +140,7 @@ class _WorkflowComparer:
                 self._add("parameter", old, new, now.name, before, after)
 
     def _old_source(self, source: Source) -> tuple[Any, Any]:
-        """A source in the old workflow's terms."""
+        """A source's step and port as the old workflow has them, so that old and new sources compare equal."""
         step = source.step
         if step is None:
             return None, source.written
@@ -158,13 +158,14 @@ class _WorkflowComparer:
                 self._add("action", old, new, ":".join(key), before, after)
 
     def _with_new_labels(self, action: Any) -> Any:
-        """A rename action whose ``${label}`` has followed a relabelled input does what it did."""
+        """A rename action with the new label in each ``${label}``, since following a relabel is no change."""
         if not (isinstance(action, dict) and isinstance(action.get("newname"), str)):
             return action
         names = {str(was.label): str(now.label) for now, was in self._pairs.items() if now.is_input}
         return action | {"newname": with_placeholders_renamed(action["newname"], names)}
 
     def _outputs(self) -> dict[Output, Output]:
+        """Record the changes of outputs, and return the old output for each new one."""
         keys: list[Callable[[Output], Hashable]] = [
             lambda output: (noise.output_label(output), self._old_source(output.source)),
             noise.output_label,
@@ -209,6 +210,7 @@ class _WorkflowComparer:
             self._result.presentation["comments moved or restyled"] += 1
 
     def _members(self, comment: Comment) -> Any:
+        """A frame's steps as the old workflow has them. An empty frame equals only itself."""
         return frozenset(self._pairs.get(m.step, m.step) for m in comment.steps if m.step) or comment
 
     def _layout(self) -> None:

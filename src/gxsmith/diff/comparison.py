@@ -20,7 +20,7 @@ class Objection(Struct, frozen=True):
 
 
 class Comparison(Struct):
-    """``pairs`` leads from each step of ``new``, at any depth, to the same step of ``old``."""
+    """The changes between two workflows. ``pairs`` maps each step of ``new``, at any depth, to its old version."""
 
     old: Workflow
     new: Workflow

@@ -67,9 +67,9 @@ def match_by_keys(
 
 
 def match_steps(old: Workflow, new: Workflow, origins: Mapping[Any, Any] | None = None) -> dict[Step, Step]:
-    """For each step of ``new`` that ``old`` has too, its counterpart.
+    """Map each step of ``new`` to its counterpart in ``old``, where it has one.
 
-    With ``origins``, the two were made side by side, and steps that both have added are one only if alike.
+    With ``origins``, both descend from a third version. Steps that both have added match only if they are alike.
     """
     matcher = _Matcher(old, new, origins)
     matcher.by_key(lambda step: step.uuid and (_role(step), step.uuid))
@@ -93,6 +93,7 @@ def _role(step: Step) -> str:
 
 
 def _family(step: Step) -> tuple[str, str]:
+    """A step's kind, with its tool or type of input."""
     return step.kind, step.tool.lineage if step.tool else str(step.definition.get("type"))
 
 
@@ -105,10 +106,13 @@ def _groups(steps: Iterable[Step], key: Callable[[Step], Any]) -> dict[Hashable,
 
 
 def _overlap(one: frozenset[Any], other: frozenset[Any]) -> float:
+    """The Jaccard similarity of two sets, from 0 to 1."""
     return len(one & other) / len(one | other) if one or other else 0
 
 
 class _Matcher:
+    """Holds the pairs found so far, and the steps that are still unmatched."""
+
     def __init__(self, old: Workflow, new: Workflow, origins: Mapping[Any, Any] | None) -> None:
         self._views = old, new
         self.pairs: dict[Step, Step] = _pair_by_origin(old.steps, new.steps, origins)
@@ -123,6 +127,7 @@ class _Matcher:
         return bool(self._olds and self._news)
 
     def by_key(self, key: Callable[[Step], Any]) -> None:
+        """Match the steps that are alone in having some key on each side."""
         olds = _groups(self._olds, key)
         for name, news in _groups(self._news, key).items():
             if len(news) == 1 and len(olds.get(name, ())) == 1:
@@ -142,6 +147,7 @@ class _Matcher:
         self._downstream(lambda step: step.connections and self._wiring(step))
 
     def _downstream(self, key: Callable[[Step], Any]) -> None:
+        """Match steps with equal keys, upstream first, so that each match helps those that it feeds."""
         olds = _groups(self._olds, key)
         depth = levels(self._views[1])
         for new in sorted(self._news, key=lambda step: depth.get(step, len(depth))):
@@ -215,6 +221,7 @@ class _Matcher:
         )
 
     def _uses(self, step: Step) -> frozenset[Any]:
+        """The output labels and the consumers of a step."""
         fed = self._consumers(step.workflow)[step]
         return self._labels(step) | {
             (link.name, other.label, _family(other), self._content(other)) for other, link in fed

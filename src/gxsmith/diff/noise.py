@@ -1,4 +1,4 @@
-"""Values without what Galaxy, its editor and its converters add on their own."""
+"""Read values without what Galaxy, its editor and its converters add, so that none of it is seen as a change."""
 
 import re
 from contextlib import suppress
@@ -24,6 +24,7 @@ __all__ = [
 ]
 
 _RULE_BUILDER = re.compile(r"rules\|\w+\|(?:collapsible_value|connectable|editing|is_workflow|error|warn)")
+"""``rules|mapping_0|editing``: what the editor's rule builder keeps about its own form."""
 _DEFAULT_REPORT = (
     "Workflow Execution Report Workflow Inputs galaxy invocation_inputs Workflow Outputs galaxy invocation_outputs "
     "Workflow galaxy workflow_display"
@@ -82,7 +83,7 @@ def output_label(output: Output) -> str | None:
 
 
 def spelt_out_defaults(step: Step, values: dict[str, Any], toolbox: "Toolbox | None") -> set[str]:
-    """Those of a step's values that say no more than leaving them out would."""
+    """The names of a step's values that are empty or equal to the tool's default."""
     found = {name for name, value in values.items() if value in (None, []) or is_runtime(value)}
     if toolbox and step.tool and step.tool.id:
         definition = toolbox.definition(step.tool.id, step.tool.version).value

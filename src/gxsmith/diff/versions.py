@@ -62,7 +62,7 @@ def _no_such_file(ref: str, path: Path) -> GxsmithError:
 
 
 def _whole(workflow: Workflow) -> Workflow:
-    """A part that the view leaves out would look as if it had been removed."""
+    """Return a workflow, or raise if it is malformed. A part that was not read would look as if it had been removed."""
     for view in workflow.walk():
         for fault in view.faults:
             raise GxsmithError(

@@ -22,7 +22,7 @@ class AlignedEntry(Struct):
 
 
 class Gap(Struct):
-    """What goes and what comes before the old entry ``kept``, or at the end when that is None."""
+    """The entries removed and added before the old entry ``kept``, or at the end when that is None."""
 
     removed: range
     added: list[AlignedEntry]
@@ -84,7 +84,7 @@ class Lineage:
         return entries
 
     def list_entries(self, old: list[Any], new: list[Any]) -> list[AlignedEntry]:
-        """Items are the old ones by being copies of them, or by equal value. Those in between pair up in order, where they can."""
+        """Pair a list's items with the old ones that they are copies of or equal to, and the rest in order."""
         from difflib import SequenceMatcher
 
         copied_ids = {id(item) for item in new if id(item) in self._origins}

@@ -32,7 +32,7 @@ _STRAY_TEXT_HINTS = {
 
 
 def stray_text_hint(text: str) -> str | None:
-    """What to do about a text that begins with something from outside JSON and YAML."""
+    """A hint for text that starts with something foreign to JSON and YAML, such as a merge conflict marker."""
     opening = text[:_OPENING_LENGTH].lstrip(" \t\r\n")
     return next((hint for marks, hint in _STRAY_TEXT_HINTS.items() if opening.startswith(marks)), None)
 

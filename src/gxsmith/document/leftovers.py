@@ -11,12 +11,13 @@ __all__ = ["describe_leftovers", "leftovers_in", "refuse_half_written", "spare_p
 _SPARE = re.compile(r"\.(?:(?P<name>.+)\.)?gxsmith-[0-9a-f]{12}\.(?:old|new)")  # .w.ga.gxsmith-0123456789ab.old
 _LONGEST_NAME = 220  # bytes, so that a copy's name stays within the usual 255
 _HINT = "to undo that run, move each .old file over the file that it names; then delete the copies that remain"
+_RANDOM_BYTES = 6  # the 12 digits in _SPARE
 
 
 def spare_paths(target: Path) -> tuple[Path, Path]:
     """Where a file's new text waits, and where its old text is kept."""
     name = os.fsencode(target.name)[:_LONGEST_NAME].decode(errors="ignore")
-    stem = f".{name}.gxsmith-{os.urandom(6).hex()}"
+    stem = f".{name}.gxsmith-{os.urandom(_RANDOM_BYTES).hex()}"
     return target.with_name(f"{stem}.new"), target.with_name(f"{stem}.old")
 
 

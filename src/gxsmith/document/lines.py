@@ -10,8 +10,10 @@ __all__ = ["BOM", "LINE_END", "appended", "lines_of", "newline_of", "plain", "re
 
 BOM = "\ufeff"
 LINE_END = re.compile(r"\r\n|\n|\r")
+r"""``\r\n``, ``\n`` or ``\r``."""
 
 _LINE = r"[^\r\n]*(?:\r\n|\n|\r)|[^\r\n]+"
+r"""``text\n``, or a last line with no line end."""
 
 
 def plain(text: str) -> str:

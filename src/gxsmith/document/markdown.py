@@ -9,8 +9,11 @@ from gxsmith.errors import spelt_out
 __all__ = ["cell", "code", "escape", "fence"]
 
 _MARKUP = re.compile(r"[\\`*\[\]<>|~$&]|(?<![^\W_])_|_(?![^\W_])|^[#+=-]|(?<=^\d)[.)](?= )|(?<=^\d\d)[.)](?= )")
+"""A character that could open markup: ``*``, ``[``, the ``_`` of ``_word``, a leading ``#``, the dot of ``1. ``."""
 _LINE_BREAK = re.compile(r"(?<!\s)[^\S\r\n]*+[\r\n]\s*")
+r"""A line end with the spaces around it, as in ``one \n  two``."""
 _TRIGGER = re.compile(r"(?<=@)(?=\w)|(?<=#)(?=\d)|(?<=\bGH-)(?=\d)", re.IGNORECASE)
+"""The place in ``@name``, ``#12`` or ``GH-12`` where an invisible space stops GitHub from linking it."""
 
 
 @lru_cache(maxsize=4096)  # the reviews of a repository say much the same

@@ -8,8 +8,11 @@ from msgspec import Struct
 __all__ = ["UNDERLINE", "Section", "sections"]
 
 _HASHES = re.compile(r" {0,3}(#{1,6})\s*(.*)")
+"""``## Inputs``."""
 UNDERLINE = re.compile(r" {0,3}(={2,}|-{2,})\s*")
+"""``=====`` or ``-----`` below a heading."""
 _FENCE = re.compile(r"\s*(```|~~~)")
+"""The ``~~~`` or three backticks that open a block of code."""
 _DEEPEST_LEVEL = 6
 
 

@@ -26,7 +26,7 @@ def inside(root: Path, written: str, base: Path | None = None) -> Path | None:
 
 
 def home_of(folder: Path) -> Path:
-    """How far a link in a folder may lead: through its repository or, where there is none, through the folder."""
+    """The folder that links must stay inside: the top of the repository or, without one, the folder itself."""
     real = Path(os.path.realpath(folder))
     marks = (".git", ".github/CODEOWNERS")
     return next((up for up in (real, *real.parents) if any(os.path.lexists(up / mark) for mark in marks)), real)
@@ -38,7 +38,7 @@ def leads_out(path: Path) -> bool:
 
 
 def confined(path: Path) -> Path:
-    """A file that gxsmith found by itself, unless it is a link that leads out."""
+    """Return a path, or raise if it is a link that leads out of the submission."""
     if leads_out(path):
         hint = "put the file itself in the link's place"
         raise GxsmithError("the file is a link that leads out of the submission", Location(str(path)), hint)

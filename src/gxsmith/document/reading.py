@@ -11,6 +11,7 @@ from gxsmith.errors import GxsmithError
 __all__ = ["load", "parse"]
 
 _OPENS_LIKE_JSON = re.compile(r"\ufeff?\s*[\[{]")
+"""Text that starts with ``{`` or ``[``."""
 
 
 def load(path: Path) -> Document:

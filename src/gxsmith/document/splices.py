@@ -8,6 +8,7 @@ from gxsmith.document.alignment import AlignedEntry, Gap
 __all__ = ["Splices"]
 
 _PLAIN_SEPARATOR = re.compile(r"\s*,\s*")
+r"""A comma with only white space around it, as in ``,\n  ``."""
 
 
 class Splices:

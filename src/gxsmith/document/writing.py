@@ -40,7 +40,7 @@ def wait_for_writers(folder: Path) -> None:
 
 @contextmanager
 def _lock(folder: Path) -> Iterator[None]:
-    """The lock nests, and leaves nothing behind."""
+    """Lock a folder. One thread may take the lock twice, and no file is left behind."""
     key = (threading.get_ident(), folder.resolve())
     if key in _held:
         yield
@@ -182,6 +182,7 @@ def _copy_owner(source: os.stat_result, path: Path) -> None:
 
 
 def _swap(replacements: list[_Replacement]) -> None:
+    """Prepare every file, then put each in place. On any failure, undo those already changed."""
     global _completed_writes
     replacements = [replacement for replacement in replacements if not replacement.is_done]
     begun: list[_Replacement] = []

@@ -48,7 +48,7 @@ LabelCounts = Mapping[tuple[Workflow, str | None], int]
 
 
 class Blocked(Exception):
-    """An edit cannot be done whole. ``missing`` is the evidence or the move that would settle it.
+    """Raised when an edit cannot be made whole. ``missing`` tells the user what would let it through.
 
     ``proposal`` holds fields that a person could add to the edit, after checking them.
     """
@@ -63,7 +63,7 @@ class Blocked(Exception):
 
     @classmethod
     def by(cls, step: Step, problem: "StateProblem") -> "Blocked":
-        """Because a step's tool does not accept something. The valid choices are named."""
+        """Build the exception for something that a step's tool does not accept, naming the valid choices."""
         hint = offering(problem.choices, problem.hint) if problem.choices else problem.hint
         blocked = cls(f"{step.title}: {problem.message}", hint)
         blocked.parameter = problem.path
@@ -113,12 +113,12 @@ def anchor_path(anchor: Anchor | None) -> AnchorPath:
 
 
 def spell(anchor: Any) -> str:
-    """An anchor for a message."""
+    """Quote an anchor for a message."""
     return quoted(to_builtins(anchor))
 
 
 def listed(names: Iterable[str]) -> str:
-    """Choices for a message. The person must pick one, so it gives many."""
+    """Join names for a message. It shows many, since the user must pick one."""
     return phrases.listed(names, _MOST_CHOICES) or "none"
 
 
@@ -147,7 +147,7 @@ def anchor_of(part: Step | Output, workflow: Workflow, labels: LabelCounts | Non
 
 
 def own_anchor(step: Step, labels: LabelCounts | None = None) -> str | Selector:
-    """How a step is known within its own workflow. A caller that names many steps counts the ``labels`` once."""
+    """A step's label if that is unique in its workflow, or else its index. Pass ``labels`` when naming many."""
     count = labels[step.workflow, step.label] if labels else sum(one.label == step.label for one in step.workflow.steps)
     return step.label if step.label and count == 1 else Selector(index=step.index)
 
@@ -257,6 +257,7 @@ def _source(workflow: Workflow, item: str | Port) -> Source:
 
 
 def _descend(root: Workflow, anchor: Anchor) -> tuple[Workflow, str | Selector]:
+    """Follow an anchor through its subworkflow steps. Returns the innermost workflow and the last part."""
     if not isinstance(anchor, list):
         return root, anchor
     if not anchor:
@@ -276,6 +277,7 @@ def anchor_index(workflow: Workflow) -> dict[Any, Step]:
 
 
 def _step(workflow: Workflow, anchor: str | Selector, noun: str) -> Step:
+    """Find exactly one step by label, id or selector, or raise ``Blocked``."""
     known = anchor_index(workflow).get(anchor)
     if known is not None and anchor in (known.label, Selector(index=known.index), Selector(uuid=known.uuid)):
         return known
@@ -304,6 +306,7 @@ def _fits(*pairs: tuple[object, object]) -> bool:
 
 
 def _refuse(noun: str, anchor: str | Selector, matches: list[str], labels: Sequence[str | None]) -> NoReturn:
+    """Raise ``Blocked`` for an anchor that matches nothing, or several parts."""
     if matches:
         reason = f"{spell(anchor)} matches {len(matches)} {noun}s: {', '.join(matches[:-1])} and {matches[-1]}"
         raise Blocked(reason, "name one of them, for example with {index: N}")

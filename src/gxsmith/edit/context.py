@@ -48,7 +48,10 @@ class Outcome(Struct, eq=False):
 
 
 class EditContext:
-    """One pass of a change-set over a fresh view. ``outcome`` belongs to the edit whose turn it is."""
+    """The view that edits change during one pass, and what they record for the checks that follow.
+
+    ``outcome`` belongs to the edit that is being applied.
+    """
 
     outcome: Outcome
 
@@ -86,7 +89,7 @@ class EditContext:
 
     @cached_property
     def local_toolbox(self) -> "Toolbox | None":
-        """The definitions that cost no request to the main Tool Shed."""
+        """The tool definitions that can be had without asking the main Tool Shed, or None if there are none."""
         toolbox = self.toolbox and self.toolbox.at_hand()
         return toolbox if toolbox and toolbox.has_sources else None
 
@@ -111,7 +114,7 @@ class EditContext:
             self.outcome.reaches.append(step)
 
     def note(self, text: str) -> None:
-        """Tell the user of a consequence or a doubt."""
+        """Add a note for the user to the present edit's outcome."""
         self.outcome.notes.append(text)
 
     def note_dropped(self, dropped: dict[str, Any]) -> None:
@@ -125,7 +128,7 @@ class EditContext:
         return self.outcome.edit is not None and self.outcome.edit.new
 
     def note_unconfirmed(self, step: Step, text: str) -> None:
-        """Accept a name that nothing confirms, unless it may be meant for a tool that the step did not get."""
+        """Note a name that nothing confirms. Block it if an earlier change of this step's tool was blocked."""
         self._require_replaced(step)
         self.note(text)
 
@@ -147,7 +150,7 @@ class EditContext:
         return summary
 
     def new_step(self, workflow: Workflow, kind: str, label: str | None, uuid: str | None) -> Step:
-        """A step that is not yet in its workflow. No id is used twice, and the same edit gets the same uuid."""
+        """Create a step without adding it. Its index is unused, and the same edit always gets the same uuid."""
         if workflow not in self._next_index:
             taken = [step.index for step in (*workflow.steps, *self.removed_steps) if step.workflow is workflow]
             self._next_index[workflow] = max(taken, default=-1) + 1

@@ -130,7 +130,7 @@ def _ends(process: "subprocess.Popen[bytes]", seconds: float) -> bool:
 
 
 def _stop(process: "subprocess.Popen[bytes]") -> None:
-    """Ask as Ctrl-C would, so that Planemo shuts its Galaxy down. Insist after a while, or on a second Ctrl-C."""
+    """Interrupt Planemo, so that it shuts its Galaxy down. Kill it after a timeout, or on a second Ctrl-C."""
     if process.poll() is None:
         try:
             os.killpg(process.pid, signal.SIGINT)

@@ -21,7 +21,9 @@ _ADDRESS = re.compile(
     rf"(?:https?://)?(?:www\.)?(?P<host>[\w.-]+)(?::\d+)?/{_REPOSITORY}/pull/(?P<number>\d{{1,9}})(?:[/?#].*)?",
     re.ASCII,
 )
+"""``https://github.com/owner/name/pull/12/files``."""
 _SHORT = re.compile(rf"(?P<host>){_REPOSITORY}#(?P<number>\d{{1,9}})", re.ASCII)
+"""``owner/name#12``."""
 
 
 class Blob(Struct, frozen=True):

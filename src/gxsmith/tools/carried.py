@@ -12,7 +12,7 @@ __all__ = ["carried"]
 
 
 def carried(source: Source, definition_of: Callable[[Step], Definition | None]) -> feed.PortType | None:
-    """None when nothing is known."""
+    """The type, datatypes and collection type that a source carries, or None when nothing is known."""
     step = source.step
     if step is None:
         return None

@@ -65,6 +65,7 @@ def port_names(definition: Definition, state: State, connections: Collection[str
 
 
 def unconnected(path: str) -> StateProblem:
+    """The problem of a required input that nothing feeds."""
     return StateProblem("missing", path, f"{quoted(path)} is required, and nothing is connected to it")
 
 

@@ -36,7 +36,7 @@ def from_model(tool: ToolId, version: str, model: Json, varying: Iterable[str] |
 
 
 def from_form(tool: ToolId, version: str, form: Json) -> Definition:
-    """From Galaxy's ``/api/tools/ID?io_details=true``, which needs no special rights and takes any id."""
+    """Build a definition from Galaxy's ``/api/tools/ID?io_details=true``, which needs no special rights."""
     outputs = [
         {
             **output,

@@ -45,7 +45,7 @@ class PortType(Struct, frozen=True):
 
 
 class Fit(Struct, frozen=True):
-    """Only "no" is a fault. ``reason`` explains it, or says what is unknown.
+    """Whether a source suits a parameter. Only "no" is a fault, and ``reason`` explains "no" or "unknown".
 
     ``maps_over`` is the collection type that this connection makes the step run over: "" if none, None if unknown.
     """

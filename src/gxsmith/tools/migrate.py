@@ -1,4 +1,4 @@
-"""Carry a step's settings, connections and used outputs to another version of its tool, losing none in silence."""
+"""Carry a step's settings, connections and used outputs to another version of its tool, and report every loss."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from copy import deepcopy
@@ -31,7 +31,7 @@ class DefaultChange(Struct, frozen=True):
 
 
 class Loss(Struct, frozen=True):
-    """Something of the author's that has no place in the new version.
+    """A setting, connection or used output that has no place in the new version.
 
     ``candidates`` are the new paths or outputs that it may have become. None of them is taken, as that is a guess.
     """
@@ -61,6 +61,7 @@ class Migration(Struct, frozen=True):
 
     @property
     def clean(self) -> bool:
+        """Whether nothing is lost, and the new version lacks nothing."""
         return not self.losses and not self.unmet
 
 
@@ -106,6 +107,7 @@ def migrate(
 
 
 def _rewritten(pairing: Pairing, state: State) -> dict[str, Any]:
+    """A copy of the state with each value moved to its new place, and those with none removed."""
     result = deepcopy(dict(state))
     for path, slot in reversed(pairing.before.items()):  # children before their groups
         if slot.stored is not UNSET and not _stays(pairing, path):
@@ -127,7 +129,7 @@ def _stays(pairing: Pairing, path: str) -> bool:
 
 
 def _in_order(state: State, result: dict[str, Any]) -> dict[str, Any]:
-    """Galaxy exports the top level sorted, with its own keys last. New keys keep to that where the old ones did."""
+    """Sort the top-level keys as Galaxy exports them, if the old state was sorted so."""
     names = [key for key in state if not str(key).startswith("__")]
     if names != sorted(names, key=str) or result.keys() <= state.keys():
         return result
@@ -165,7 +167,7 @@ def _losses(
 
 
 def _other_intake(old: Parameter, new: Parameter) -> str | None:
-    """What an input takes now, if what suited it before may no longer."""
+    """Describe what an input takes now, if its old source may no longer suit it."""
     if not old.type or not (old.is_data or new.is_data):
         return None
     if old.type != new.type:
@@ -206,7 +208,7 @@ def _lost_outputs(old: Definition | None, new: Definition, used: Iterable[str]) 
 
 
 def _newly_required(pairing: Pairing, after: Mapping[str, Slot], linked: Collection[str]) -> Iterator[StateProblem]:
-    """Data that the step did without. As a run-time value it would pass a check, and change how the workflow is run."""
+    """Yield a problem for each data input that has become required and is not connected."""
     sources = {target: pairing.before[path].parameter for path, target in pairing.places.items()}
     for path, slot in after.items():
         required = slot.parameter.is_data and not slot.parameter.optional

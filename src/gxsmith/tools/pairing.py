@@ -20,7 +20,10 @@ _INSTANCE_NUMBER = re.compile(r"_([0-9]{1,3})$")
 
 
 class Pairing:
-    """``before`` and ``offered`` are the slots of the two versions. ``places`` maps old paths to new ones."""
+    """Maps a step's parameters to another version of its tool.
+
+    ``before`` and ``offered`` are the slots of the two versions. ``places`` maps old paths to new ones.
+    """
 
     def __init__(self, old: Definition | None, new: Definition, state: State, connections: Collection[str]) -> None:
         self._new = new
@@ -32,10 +35,11 @@ class Pairing:
         self._place_selectors()
 
     def target(self, path: str) -> Slot:
+        """The new version's slot for an old path."""
         return self.offered[self.places[path]]
 
     def authored(self, path: str) -> bool:
-        """Whether the value is the author's choice. Without the old defaults, any that is not blank may be."""
+        """Whether the author chose this value. Without the old defaults, any value that is not blank counts."""
         slot = self.before[path]
         if marker(slot.stored):  # asking for a value at run time is a choice, but unconnected data looks the same
             return marker(slot.stored) == "RuntimeValue" and self._knows_old and not slot.parameter.is_data

@@ -37,6 +37,8 @@ def host_of(url: str) -> str:
 
 
 class ShedSource:
+    """Tool definitions from a Tool Shed."""
+
     def __init__(self, shed: ToolShed) -> None:
         self._shed = shed
 
@@ -64,6 +66,8 @@ class ShedSource:
 
 
 class GalaxySource:
+    """Definitions of the tools that a Galaxy has installed."""
+
     def __init__(self, galaxy: GalaxyServer) -> None:
         self._galaxy = galaxy
 

@@ -36,7 +36,7 @@ _WORD_GAP = re.compile(r"[\s_-]+")
 
 
 class Lookup(Struct, Generic[T], frozen=True):
-    """An answer. ``value`` is None unless it is "found"; ``reason`` is then a clause that says why.
+    """The answer to a question about a tool. ``value`` is None unless it is "found"; ``reason`` then says why.
 
     "could not check" must never be taken for "current", "valid" or "not found".
     """
@@ -87,7 +87,7 @@ class Toolbox:
             client.close()
 
     def at_hand(self) -> "Toolbox":
-        """For checks that are not worth contacting the main Tool Shed: the sources that were named, or the cache."""
+        """A toolbox that never contacts the main Tool Shed unasked: it has the named sources, or else the cache."""
         return Toolbox(offline=True, cache=self._cache) if self._asks_main_shed else self
 
     def definition(self, tool_id: str, version: str | None = None) -> Lookup[Definition]:
@@ -171,6 +171,7 @@ class Toolbox:
         return self._answers[key]
 
     def _first(self, tool: ToolId, ask: Callable[[ToolSource], T | None]) -> Lookup[T]:
+        """The answer of the first source that has one."""
         failures = []
         for source in self._sources(tool):
             try:
@@ -201,7 +202,7 @@ class Toolbox:
         )
 
     def _sources(self, tool: ToolId) -> list[ToolSource]:
-        """Those that may be asked. For a shed's tool, servers come first, since they know the revision."""
+        """The sources to ask about a tool, in order. For a shed's tool servers come first: they know the revision."""
         if not tool.shed:
             return [*self._folders, *self._galaxies, *self._sheds.values(), *self._cached_servers]
         host = tool.shed.lower()

@@ -57,11 +57,12 @@ def marker(value: object) -> str | None:
 
 
 def is_blank(value: object) -> bool:
+    """Whether a value is null, empty text or an empty list."""
     return value is None or value == "" or value == []
 
 
 def as_number(value: object) -> int | float | None:
-    """The finite number that a value spells, if any."""
+    """Parse a value as a finite number, or return None."""
     if isinstance(value, bool) or not isinstance(value, str | int | float):
         return None
     for kind in (int, float):
@@ -74,7 +75,7 @@ def as_number(value: object) -> int | float | None:
 
 
 def as_boolean(parameter: Parameter, value: object) -> bool | None:
-    """The truth that a value spells, if any. A <when> may use the parameter's own words."""
+    """Parse a value as a boolean, or return None. A <when> may use the parameter's own words for the two."""
     if isinstance(value, str) and value in parameter.spellings and len(set(parameter.spellings)) == 2:
         return value == parameter.spellings[1]
     return _TRUTH.get(str(value).lower())

@@ -48,7 +48,7 @@ def load_text(xml: str) -> Any:
 
 
 def from_xml(tool: ToolId, version: str, source: Any, revision: object = None) -> Definition:
-    """``revision`` is the Tool Shed's ``repository_revision``."""
+    """Build a definition from loaded tool XML. ``revision`` is the Tool Shed's ``repository_revision``."""
     from galaxy.tool_util.parameters import input_models_for_tool_source
     from galaxy.tool_util.parser.output_objects import from_tool_source
 

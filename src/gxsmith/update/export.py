@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 __all__ = ["Changes", "read_changes"]
 
 _CLAIMS_TO_BE_WORKFLOW = re.compile(r"a_galaxy_workflow|GalaxyWorkflow")
+"""``"a_galaxy_workflow": "true"`` or ``class: GalaxyWorkflow``. A file with neither is not parsed twice."""
 
 
 class Changes(Struct):

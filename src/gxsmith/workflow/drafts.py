@@ -9,6 +9,7 @@ __all__ = ["PLAN_KEYS", "is_drafty", "is_open", "is_sentinel", "open_fields"]
 
 PLAN_KEYS = ("_plan_state", "_plan_context", "_plan_in", "_plan_out")
 _SENTINEL = re.compile(r"TODO(_[a-zA-Z0-9_]+)?")
+"""``TODO`` or ``TODO_reads``."""
 
 
 def is_sentinel(value: object) -> bool:

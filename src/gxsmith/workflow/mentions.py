@@ -14,8 +14,11 @@ _DIRECTIVES = re.compile(
     rf"|\$\{{galaxy\s(?P<inline>(?:{_QUOTED}|[^}}\n])*)",
     re.MULTILINE | re.DOTALL,
 )
+"""A fenced block that opens with ```galaxy, or an inline ``${galaxy history_dataset_name(output="x")}``."""
 _ARGUMENT = re.compile(rf"(?<![\w|])([\w|]+)\s*=\s*({_QUOTED}|[\w|-]+)")
+"""``output="Top rows"`` or ``step=trim``."""
 _WHEN_INPUT = re.compile(r"""\binputs\s*\??(?:\.\s*([A-Za-z_$][\w$]*)|\.?\[\s*(["'])(.*?)\2\s*\])""")
+"""``inputs.when``, ``inputs?.when`` or ``inputs["run it"]``."""
 _PLACEHOLDER = re.compile(r"\$\{([^}]*)\}")
 """``${Sample name}`` in a rename action."""
 

@@ -21,7 +21,7 @@ def settings(step: Step) -> dict[str, Any]:
 
 
 def outline(workflow: Workflow) -> dict[str, Any]:
-    """Two workflows with equal outlines do the same. A step goes by its position, inputs first."""
+    """Reduce a workflow to plain values. Two workflows with equal outlines behave alike."""
     ordered = inputs_first(workflow.steps)
     positions = {step: position for position, step in enumerate(ordered)}
 

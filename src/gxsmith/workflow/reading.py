@@ -45,6 +45,8 @@ def read_workflow(document: Document, root: Path | None = None, loader: Loader =
 
 
 class _ImportingReader:
+    """Reads a workflow and all that it imports, within the limits on size."""
+
     def __init__(self, root: Path | None, loader: Loader) -> None:
         self._root = root
         self._loader = loader

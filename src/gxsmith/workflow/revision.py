@@ -36,7 +36,10 @@ class RevisionResult(Struct):
 
 
 class Revision:
-    """Change ``after``, then call ``write`` once. ``prepare`` may add to each view what the document does not say."""
+    """A workflow being edited. Change the view ``after``, and then call ``write`` once.
+
+    ``prepare`` may add to each view what the document does not say.
+    """
 
     def __init__(
         self, document: Document, root: Path | None = None, prepare: Callable[[Workflow], None] | None = None
@@ -138,6 +141,7 @@ class Revision:
         _WRITERS[workflow.format](copy, self._write_subworkflow).workflow(workflow, old, copy.at(place.route))
 
     def _write_subworkflow(self, step: Step, old: Step | None, stored: Any, writer: Writer) -> Any:
+        """Write a step's subworkflow where it belongs, and return what the step itself should hold."""
         inner, before = step.subworkflow, old.subworkflow if old else None
         assert inner is not None
         if inner in self._embedded:
@@ -152,7 +156,7 @@ class Revision:
 
 
 def _detach_from_file(workflow: Workflow, host: Workflow) -> None:
-    """Make a workflow's parts new, so that they are written from the view, in the host's format."""
+    """Forget where a workflow's parts were read, so that they are written anew in the host's format."""
     workflow.format = host.format
     if workflow.parent:
         workflow.parent.reference = None

@@ -62,7 +62,7 @@ def _formats(written: Any) -> Any:
 
 
 def _real_validators(validators: list[Any]) -> Iterator[dict[str, Any]]:
-    """Galaxy's editor gives every number a range, which without bounds says nothing."""
+    """Yield the validators, without the range with no bounds that Galaxy's editor gives every number."""
     for validator in validators:
         if isinstance(validator, dict):
             has_bounds = validator.get("min") is not None or validator.get("max") is not None

@@ -47,6 +47,7 @@ _JOB_RESOURCES = "__job_resource"
 """A group that a Galaxy server may add to any tool, to ask for memory, cores or a GPU."""
 _STRUCTURE_MARKS = ('"__class__"', '"__current_case__"', '"__index__"')
 _REPEAT_ITEM = re.compile(r"(.+)_(\d{1,6})")
+"""``queries_0``: a repeat's name and the number of an item."""
 _SHORTEST_TOO_DEEP = 2 * MAX_DEPTH
 """Each level of JSON takes two brackets, so a shorter text need not be measured."""
 
@@ -192,7 +193,7 @@ def store(state: dict[str, Any], route: Route, value: Any) -> dict[str, Any]:
 
 
 def meaning(value: Any) -> Any:
-    """A value without its spelling: ``5`` and ``"5"`` are one value to Galaxy, as are ``true`` and ``"true"``.
+    """Normalise a value for comparison: ``5`` and ``"5"`` are one value to Galaxy, as are ``true`` and ``"true"``.
 
     Text stays as it is: ``"True"`` and ``"true"`` differ in a Python expression.
     """
@@ -220,7 +221,7 @@ def means_same(one: Any, other: Any) -> bool:
 
 
 def spelt_like(old: Any, new: Any) -> Any:
-    """A new value in the spelling of the one that it replaces, at every depth."""
+    """Convert a new value to the types of the one that it replaces, at every depth: 6 becomes "6" after "5"."""
     if old is ABSENT:
         return new
     if meaning(old) == meaning(new):

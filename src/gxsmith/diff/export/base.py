@@ -108,7 +108,7 @@ def _shows_in_export(made: set[Change], sides: Sides) -> bool:
 
 
 def _overwrites(sides: Sides) -> bool:
-    """To raise a release or a tool's version once more loses nothing."""
+    """Whether the export overwrites a commit's work. Raising a release or version further does not count."""
     return not all(conflict.difference and is_raising(conflict.difference) for conflict in sides.conflicts)
 
 

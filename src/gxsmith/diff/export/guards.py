@@ -1,4 +1,4 @@
-"""What is not taken from an export on trust: another workflow, and removals that may be a colleague's newer work."""
+"""Detect an export of another workflow, and removals that may undo a colleague's newer work."""
 
 import re
 from collections.abc import Iterator
@@ -68,7 +68,7 @@ def _versions(change: Change) -> tuple[list[int], list[int]]:
 
 
 def _is_same_step(old: Step, new: Step) -> bool:
-    """A label alone does not say so: many workflows have a step called "Filter"."""
+    """Whether two paired steps share a tool or a uuid. A label is not enough: many steps are called "Filter"."""
     has_same_tool = (old.tool and old.tool.lineage) == (new.tool and new.tool.lineage)
     return has_same_tool or bool(old.uuid and old.uuid == new.uuid)
 
@@ -85,7 +85,7 @@ def _drops_a_source(change: Change) -> bool:
 
 
 def _follows_another_change(change: Change, retooled: set[Part | None]) -> bool:
-    """A value goes with its tool version or its conditional's case, and a new output is no longer hidden."""
+    """Whether a value went only because its tool or case changed, or because its port became an output."""
     if change.kind == "action":
         return change.key.startswith("HideDatasetAction:")
     old, new = change.before, change.after

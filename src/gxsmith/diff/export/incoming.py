@@ -1,4 +1,4 @@
-"""What an export brings to a file: only the changes since the version that it was made from."""
+"""Work out the changes that an export brings to a file: those made since the version that it came from."""
 
 from typing import TYPE_CHECKING
 
@@ -51,6 +51,7 @@ def incoming_changes(
 
 
 def _merged(ours: Workflow, base: ExportBase, toolbox: "Toolbox | None") -> Comparison:
+    """The comparison from our version to its merge with the export, for one base."""
     to_export = base.to_export
     if to_export.old is ours:
         return to_export
@@ -63,6 +64,7 @@ def _merged(ours: Workflow, base: ExportBase, toolbox: "Toolbox | None") -> Comp
 
 
 def _effect(result: Comparison) -> tuple[list[str], bool]:
+    """What a result would do, for telling whether two bases lead to the same."""
     return sorted(change.sentence for change in result.changes), bool(result.objections)
 
 

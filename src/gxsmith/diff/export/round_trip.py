@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 __all__ = ["compare_export"]
 
 _IMPORTED = re.compile(r"\A(?:imported: |Copy of )+|(?: \(imported from [^()]*\))+\Z")
+"""What Galaxy adds to a name: ``imported: ``, ``Copy of `` or `` (imported from URL)``."""
 _NAME_FOR_NONE = "Workflow"
 _NOT_ALWAYS_EXPORTED = ("release", "readme", "help", "doi", "logo_url")
 _NOT_IN_SUBWORKFLOWS = ("annotation", "tags")
@@ -38,7 +39,7 @@ def compare_export(old: Workflow, export: Workflow, toolbox: "Toolbox | None" = 
 
 
 def _restore_fields(old: Workflow, new: Workflow) -> Iterator[str]:
-    """A field that was emptied in the editor is still a key of the export. One that Galaxy dropped is not."""
+    """Copy back the fields that Galaxy dropped, and yield notes. A field emptied in the editor stays empty."""
     written = new.document.get(new.at().route)
     lost = [name for name in _NOT_ALWAYS_EXPORTED if name not in written]
     if new.parent:
@@ -54,7 +55,7 @@ def _restore_fields(old: Workflow, new: Workflow) -> Iterator[str]:
 
 
 def _restore_tool(old: Step, new: Step) -> Iterator[str]:
-    """The revision and the list of ports come from the server, which leaves both out for a tool that it lacks."""
+    """Copy back a step's revision and ports, which depend on the exporting server, and yield notes."""
     if old.tool is None or new.tool is None or old.tool.embedded != new.tool.embedded:
         return
     is_unpinned = not old.tool.version and old.tool.id in (new.tool.id, new.tool.lineage)

@@ -1,4 +1,4 @@
-"""Say of each difference between two versions which side made it."""
+"""Attribute each difference between two versions to the side that made it, and merge them."""
 
 from typing import TYPE_CHECKING
 
@@ -73,7 +73,7 @@ def _attribute(sides: Sides, difference: Change) -> None:
 
 
 def _attribute_report(sides: Sides, difference: Change, base: Workflow, origins: dict[Part, Part]) -> None:
-    """A report whose directives have only followed new labels counts as unchanged."""
+    """Attribute a difference in a report. Directives that only followed a relabel count as unchanged."""
     our_view, their_view = difference.views
     outer = origins.get(our_view.parent) if our_view.parent else None
     base_view: Workflow | None = base

@@ -53,7 +53,7 @@ class Merger:
         return {part: part for part in parts} | {merged: part for part, merged in self._counterparts.items()}
 
     def broken_links(self) -> Iterator[tuple[str, str]]:
-        """What we and they did, wherever one side uses something that the other has removed."""
+        """Describe our action and theirs, wherever one side uses something that the other has removed."""
         for view in self._views:
             steps = set(view.steps)
             users = [(step.full_title, source) for step in view.steps for source in step.sources()]
@@ -173,7 +173,7 @@ class Merger:
         return actions_following(ours, self._renames[ours.workflow])
 
     def _merge_states(self) -> None:
-        """A state starts as that of the side which changed the tool, or else as ours, and takes the other's values."""
+        """Merge each step's parameters, starting from the side that changed the tool, or else from ours."""
         sides = self._sides
         our_names, their_names = _names_by_step(sides.ours), _names_by_step(sides.theirs)
         for (ours, theirs), names in our_names.items():
@@ -200,7 +200,7 @@ class Merger:
 
 
 def _taker(kind: str) -> Callable[[Merger, Change], None]:
-    """How to take our side of a difference. What they "add" we have removed, and what they "remove" we have added."""
+    """The method that copies our side of a difference. What they "add" we have removed, and the other way round."""
     if kind.startswith("add-"):
         return Merger._drop_part
     if kind.startswith("remove-"):

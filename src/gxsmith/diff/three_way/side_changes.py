@@ -1,4 +1,4 @@
-"""What one side has changed since the base, in a form that can be asked about any difference between the sides."""
+"""Index one side's changes since the base, to find which of them caused a difference between the sides."""
 
 from collections.abc import Hashable, Mapping
 from typing import Any
@@ -32,7 +32,7 @@ class SideChanges:
                 self._groups.setdefault(change.before, {})[group] = change
 
     def cause_of(self, difference: Change) -> Change | None:
-        """The change of this side that has a share in a difference between the two sides."""
+        """The change of this side that contributed to a difference between the two sides, if any."""
         if change := self._by_subject.get(self._subject(difference)):
             return change
         base = self._origin(difference.part)
@@ -55,7 +55,7 @@ class SideChanges:
         return next((change for group, change in groups.items() if is_under(name, group)), None)
 
     def _tool_change(self, base: Step, name: str) -> Change | None:
-        """A name may mean nothing, or something else, to another tool. So may a new name to another version."""
+        """This side's change of a step's tool, if that may alter the meaning of a parameter's name."""
         change = self._by_subject.get((base, "tool", ""))
         if change is None or not isinstance(change.after, Step) or not (base.tool and change.after.tool):
             return change

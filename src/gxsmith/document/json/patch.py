@@ -14,15 +14,19 @@ from gxsmith.document.values import same
 __all__ = ["JsonPatcher"]
 
 _CHARACTER = re.compile(r"\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.|.", re.DOTALL)
+r"""One character of a JSON string as it is written: ``a``, ``\n``, ``\u00e9`` or ``\ud83d\ude00``."""
 _ESCAPED_ACCENT = re.compile(r"(?<!\\)(?:\\\\)*\\u(?!00[0-7])")
+r"""The start of an escape outside ASCII, such as ``\u00e9``."""
 _INDENT = re.compile(r"[ \t]*")
+"""The spaces and tabs that start a line."""
 _LINE_BREAK = re.compile(r"[\r\n]")
+r"""``\r`` or ``\n``."""
 _FEWEST_SORTED_KEYS = 3
 """Fewer keys are too often in order by chance."""
 
 
 class JsonPatcher:
-    """One rewrite of one text."""
+    """Computes the patched text of one JSON document."""
 
     def __init__(self, spans: JsonSpans, newline: str, prefers_ascii: bool, lineage: Lineage) -> None:
         self._spans = spans

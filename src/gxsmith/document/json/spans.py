@@ -10,7 +10,9 @@ from msgspec import Struct
 __all__ = ["JsonSpans", "Member"]
 
 _ITEM = re.compile(r"[ \t\r\n,]*(?=[^ \t\r\n,\]])")
+"""What stands before an array's next item: the ``, `` in ``[1, 2]``."""
 _KEY = re.compile(r'[ \t\r\n,]*("[^"\\]*(?:\\.[^"\\]*)*")[ \t\r\n]*:[ \t\r\n]*')
+"""What stands before an object's next value: ``, "name": ``."""
 _DECODER: Any = json.JSONDecoder()
 
 

@@ -16,7 +16,9 @@ from gxsmith.errors import GxsmithError, Location
 __all__ = ["EmbeddedJson", "JsonDocument"]
 
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
+r"""The start of half a surrogate pair, such as ``\ud83d``."""
 _ESCAPES = re.compile(r"\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)|\\.", re.IGNORECASE)
+r"""Any escape. The group holds a half such as ``\ud83d`` that lacks its other half."""
 _TRAILING_COMMA = re.compile(r",\s*[\]}]$")
 """The end of ``[1, 2, ]``."""
 _LOOK_BACK = 200

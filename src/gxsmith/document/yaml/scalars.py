@@ -12,12 +12,16 @@ from gxsmith.document.yaml.style import double_quoted
 __all__ = ["content_start", "spliced", "visible_spans"]
 
 _PROPERTIES = re.compile(r"(?:[&!][^\s,\[\]{}]*(?:\s+|(?=[,\]}])|\Z))*")
+"""The ``&name !!str `` before a value."""
 _BLOCK_HEADER = re.compile(r"[^\r\n]*")
+"""The first line of a block scalar, such as ``|- # a comment``."""
 _VISIBLE = {
     '"': re.compile(r"\\[\snrtvfNLP_]|(\\x..|\\u....|\\U........|\\.|\S)"),
     "'": re.compile(r"(''|\S)"),
 }
+r"""By kind of quote, one character that is not white space, as it is written: ``a``, ``\x41`` or ``''``."""
 _ANY_VISIBLE = re.compile(r"(\S)")
+"""The same without quotes, where ``a`` is always written ``a``."""
 
 
 def content_start(text: str, node: Node) -> int:

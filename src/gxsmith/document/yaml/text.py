@@ -17,6 +17,7 @@ from gxsmith.errors import GxsmithError, Location
 __all__ = ["YamlDocument"]
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
+r"""A character that YAML forbids, such as ``\x00`` or ``\x1b``."""
 _NEARBY = 200
 """How many characters around a syntax error are searched for its cause."""
 

@@ -35,7 +35,7 @@ _NUMBER_TYPES = ("int", "integer", "long", "float", "double")
 
 
 def as_declared(value: Any, wanted: inspect.Type, place: Place) -> Any:
-    """A value for a field of a declared type. Where the type wants text, a number or truth value becomes its text."""
+    """Read a value for a field of a declared type. Where the type is text, a number or boolean stays as written."""
     options = wanted.types if isinstance(wanted, inspect.UnionType) else (wanted,)
     for option in options:
         if isinstance(option, inspect.AnyType):
@@ -65,7 +65,10 @@ def text_list(items: list[Any], place: Place) -> list[Any]:
 
 
 def parameter_value(value: Any, place: Place) -> Any:
-    """A tool's parameter or group of parameters. At any depth, what would be written back in another way is text."""
+    """Read a tool's parameter or group of parameters.
+
+    A number or boolean that would be written back differently, such as ``010`` or ``no``, is kept as text.
+    """
     if isinstance(value, dict):
         return {_key(key, place): parameter_value(item, place / key) for key, item in value.items()}
     if isinstance(value, list):

@@ -58,7 +58,7 @@ def read_edit(raw: Any, place: Place, title: str, mistakes: list[GxsmithError]) 
 
 
 def _convert(raw: dict[str, Any], key: str, wanted: Any, place: Place) -> Any:
-    """One field of an edit, with its numbers and truth values as they are spelt: ``version: 1.10``, ``value: no``."""
+    """Convert one field to its type, keeping values such as ``version: 1.10`` and ``value: no`` as written."""
     value = raw[key]
     if key == "state":
         value = parameter_value(value, place)

@@ -13,14 +13,14 @@ __all__ = ["Rehearsal"]
 
 
 class Rehearsal:
-    """Edits made on the view alone, to see the workflow at a later edit's turn. Nothing is judged or written."""
+    """Applies edits to the view only, without checking them together or writing anything."""
 
     def __init__(self, revision: Revision, folder: Path) -> None:
         self._context = EditContext(revision, None, folder, drafting=True)
         self.workflow = self._context.workflow
 
     def make(self, edits: list[Edit]) -> None:
-        """Make those of the edits that are not blocked."""
+        """Apply the edits, and skip any that is blocked."""
         for edit in edits:
             self._context.outcome = Outcome(0, edit.kind, Location(""), edit, edit.target)
             with suppress(Blocked):

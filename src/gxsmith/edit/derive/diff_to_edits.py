@@ -1,4 +1,4 @@
-"""Spell the changes of a comparison as edits, in an order in which each can be made."""
+"""Turn the changes of a comparison into edits, in an order in which each can be applied."""
 
 from collections.abc import Iterator
 from typing import Any, TypeVar
@@ -54,7 +54,7 @@ class _ChangeIndex:
 
 
 class _EditWriter:
-    """One workflow or subworkflow. ``scope`` names the steps that lead to it."""
+    """Writes the edits for one workflow or subworkflow."""
 
     def __init__(self, index: _ChangeIndex, old: Workflow, new: Workflow, names: Namer) -> None:
         self._index = index
@@ -100,7 +100,7 @@ class _EditWriter:
             yield RemoveInput(input=anchor, from_=found) if step.is_input else RemoveStep(step=anchor, from_=found)
 
     def _relabels(self) -> Iterator[Edit]:
-        """A part that holds a label which another is to get steps aside first."""
+        """Yield the relabels. A part whose label another needs first gets a temporary one."""
         labels = {_labelled(change.before): _labelled(change.after).label for change in self._changes("relabel")}
         names = {part: present_name(part) for part in labels}
         holders = {(type(part), part.label): part for part in labels}
@@ -159,7 +159,7 @@ class _EditWriter:
                 yield SetInput(input=self._names.anchor(step), **fields, from_={name: was.get(name) for name in fields})
 
     def _additions(self) -> Iterator[Edit]:
-        """Upstream first. No edit can add a subworkflow that is only a link."""
+        """Yield the new inputs and steps, upstream first. A subworkflow that is only a link cannot be added."""
         steps = [step for step in self._steps("add-step") if step.subworkflow or step.kind != "subworkflow"]
         depth = levels(self._new) if steps else {}
         steps.sort(key=lambda step: depth.get(step, len(depth)))
@@ -190,7 +190,7 @@ class _EditWriter:
                 )
 
     def _parameters(self, pinned: set[Step]) -> Iterator[Edit]:
-        """A pin has set all that is in the state."""
+        """Yield the changed parameters, except those that a step's pin has already set."""
         values: dict[tuple[Step, str], Any] = {}
         for change in self._changes("parameter"):
             old, new = _as(Step, change.before), _as(Step, change.after)
@@ -225,7 +225,7 @@ class _EditWriter:
             yield Annotate(**self._names.anchor_field(part, name), to=part.annotation or None, from_=stated(change.old))
 
     def _comments(self) -> Iterator[Edit]:
-        """The last first, so that a removal moves no position that is still needed."""
+        """Yield the edits of comments. The last comes first, so that a removal shifts no index still needed."""
         changes = {change.before: change.after for change in self._changes("comment", "remove-comment")}
         for index, old in reversed(list(enumerate(self._old.comments))):
             if old in changes:
@@ -259,7 +259,7 @@ class _EditWriter:
 
 
 def _as(kind: type[_Part], part: object) -> _Part:
-    """The part of a change, which its kind tells."""
+    """Narrow the type of a change's part, which the kind of change guarantees."""
     assert isinstance(part, kind)
     return part
 

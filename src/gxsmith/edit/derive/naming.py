@@ -32,9 +32,11 @@ class Namer:
         return Namer(self._pairs, [*self._scope, self.name(step)])
 
     def in_scope(self, name: Name) -> Anchor:
+        """Turn a name at this level into an anchor from the top."""
         return [*self._scope, name] if self._scope else name
 
     def anchor(self, step: Step) -> Anchor:
+        """The anchor for a step of the new workflow."""
         return self.in_scope(self.name(step))
 
     def name(self, step: Step) -> Name:
@@ -66,6 +68,7 @@ class Namer:
         return self._pairs[inner].connection_name if inner and not inner.label and inner in self._pairs else name
 
     def sources(self, step: Step, name: str) -> Sources:
+        """The ``source`` field for one connection of a step."""
         link = step.connections.get(name)
         ports = [self._source(source) for source in link.sources] if link else []
         return ports[0] if len(ports) == 1 else ports or None
@@ -78,7 +81,7 @@ class Namer:
         return Port(input=name) if step.is_input else Port(step=name, port=self.port(step, source.port))
 
     def port(self, step: Step, port: str) -> str:
-        """An unlabelled output of a subworkflow goes by the number that its step has in the old file."""
+        """The name for a step's port. An unlabelled inner output uses its step's number in the old file."""
         inner = step.subworkflow.output_named(port) if step.subworkflow else None
         if inner is None:
             return port
@@ -87,7 +90,7 @@ class Namer:
 
 
 def present_name(part: Step | Output) -> Name:
-    """How a part is known in its own workflow."""
+    """The name of a part in the workflow that it belongs to, before any relabel."""
     if isinstance(part, Step):
         anchor = own_anchor(part)
         return anchor if isinstance(anchor, str) else _selector(part)
@@ -104,5 +107,5 @@ def _selector(step: Step) -> Selector:
 
 
 def uuid_of(step: Step) -> str:
-    """What later edits call a new step with no label."""
+    """The uuid by which later edits name a new step that has no label."""
     return step.uuid or f"00000000-0000-4000-8000-{step.index:012d}"

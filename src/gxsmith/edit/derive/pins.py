@@ -1,4 +1,4 @@
-"""How an edit best says what changed in a tool step: as one value, as a whole group, or as a pin."""
+"""Choose how a derived edit states a change in a tool step: as one value, as a whole group, or as a pin."""
 
 from typing import Any
 
@@ -11,7 +11,7 @@ __all__ = ["has_new_marker", "is_connection_default", "pin_of", "smallest_whole"
 
 
 def pin_of(step: Step) -> Pin:
-    """All that a step says about its tool."""
+    """Build the pin that reproduces a step's tool, state and outputs."""
     assert step.tool is not None
     tool = step.tool
     pin = Pin(id=tool.id, version=tool.version, name=step.name, state=step.state, embedded=tool.embedded)

@@ -21,7 +21,10 @@ __all__ = ["Derived", "derive_changeset"]
 
 
 class Derived(Struct, frozen=True):
-    """A change-set, and what a trial of it could not do."""
+    """A derived change-set.
+
+    ``blocked`` are the edits that failed in a trial, and ``left`` the changes still missing.
+    """
 
     changeset: ChangeSet
     blocked: list[Outcome]

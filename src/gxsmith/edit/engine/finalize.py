@@ -1,4 +1,4 @@
-"""When all edits have been made: follow the removals through, and find the edits that cannot stand."""
+"""After the last edit: drop what goes with removed parts, and refuse edits that break a connection or close a cycle."""
 
 from collections.abc import Iterator
 
@@ -54,6 +54,7 @@ def _remover(context: EditContext, source: Source) -> Outcome | None:
 
 
 def _follow_removals(context: EditContext, workflow: Workflow) -> None:
+    """Drop the outputs and frame members whose step was removed."""
     for output in list(workflow.outputs):
         if outcome := _remover(context, output.source):
             context.outcome = outcome
@@ -68,6 +69,7 @@ def _follow_removals(context: EditContext, workflow: Workflow) -> None:
 
 
 def _follow_into_parent(context: EditContext, step: Step, inner: Workflow) -> None:
+    """Drop a subworkflow step's connections, ports and actions whose inner input or output was removed."""
     for name, link in list(step.connections.items()):
         if link.inner in context.removed_steps:
             link.inner = next((other for other in inner.inputs if other.label == name), None)
@@ -108,7 +110,7 @@ def _broken_renames(context: EditContext, workflow: Workflow) -> Iterator[tuple[
 
 
 def _refuse_removals(context: EditContext, dependents: dict[Outcome, list[str]]) -> dict[Outcome, Blocked]:
-    """A step that has to stay needs its own sources, so the refusal runs upstream."""
+    """Refuse each removal that something depends on. That step stays, so removals of its sources fail too."""
     queue = list(dependents)
     for outcome in queue:
         for step in (part for part in outcome.removed if isinstance(part, Step)):
@@ -132,6 +134,7 @@ def _refuse_fixed_values(context: EditContext) -> dict[Outcome, Blocked]:
 
 
 def _refuse_cycles(context: EditContext) -> Iterator[tuple[Outcome, Blocked]]:
+    """For each cycle with a new connection, refuse the last edit that made one."""
     for workflow in dict.fromkeys(step.workflow for step in context.rewired):
         for loop in cycles(workflow):
             fresh = [
@@ -144,11 +147,13 @@ def _refuse_cycles(context: EditContext) -> Iterator[tuple[Outcome, Blocked]]:
 
 
 def _is_new(context: EditContext, feeder: Step, step: Step) -> bool:
+    """Whether the edits made the connection from ``feeder`` to ``step``."""
     before = context.revision.original(step)
     return before is None or context.revision.original(feeder) not in feeders(before)
 
 
 def _tidy_reports(context: EditContext) -> None:
+    """Remove the report's directives that name a removed part."""
     for (workflow, kind, label), outcome in context.lost_labels.items():
         if workflow in context.given_in_full or label not in workflow.metadata.get("report", ""):
             continue

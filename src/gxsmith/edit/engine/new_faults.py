@@ -1,4 +1,4 @@
-"""The faults that edits bring in together, and the edit to blame for each."""
+"""Find the faults that the edited workflow has and the old one lacked, and blame each on an edit."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -79,11 +79,12 @@ def _steps_around(step: Step) -> list[Step]:
 
 
 def _last_edits(outcomes: list[Outcome]) -> dict[Step, Outcome]:
+    """For each step, the last edit that changed it."""
     return {step: outcome for outcome in outcomes for step in outcome.touched}
 
 
 def _open_inputs(context: EditContext, step: Step) -> set[str]:
-    """A .ga file marks these as asked for at run time, which is no fault in itself."""
+    """The required data inputs of a step that nothing feeds, according to its tool's definition."""
     definition = context.definition(step)
     if definition is None:
         return set()
@@ -95,6 +96,7 @@ def _open_inputs(context: EditContext, step: Step) -> set[str]:
 
 
 def _errors(workflow: Workflow, context: EditContext) -> list[Finding]:
+    """Validate a workflow, and keep the findings that an edit must not introduce."""
     faults = check_workflow(workflow, toolbox=context.local_toolbox)
     errors = [fault for fault in faults if fault.severity == "error" or fault.check == _UNFIT]
     is_unmarked = context.drafting and workflow.format == "ga"  # a .ga file cannot say that it is a draft
@@ -102,7 +104,7 @@ def _errors(workflow: Workflow, context: EditContext) -> list[Finding]:
 
 
 def _author(context: EditContext, fault: Finding, near: list[Step]) -> Outcome | None:
-    """The edit that spells a fault out, in a pin, an embedded workflow or a report."""
+    """The edit whose own text holds a fault: in a pin, an embedded workflow or a report."""
     if fault.check.startswith("report"):
         return next((outcome for part, outcome in context.given_in_full.items() if isinstance(part, Workflow)), None)
     has_two_ends = fault.check in ("port-unknown", "output-stale", _UNFIT)

@@ -34,10 +34,11 @@ def _kind_name(class_name: str) -> str:
 
 
 class Edit(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True, tag_field="kind", tag=_kind_name):
-    """``changes`` names outputs that are meant to change, and ``expect`` pins values for the tests.
+    """One edit of a change-set. The fields here are common to all kinds.
 
-    ``resolves`` lists the ids of ledger entries that this edit closes. ``new`` says that the edit is meant exactly as
-    it is written, though it names a parameter or port that nothing confirms, or spells out a fault.
+    ``changes`` names outputs that are meant to change, and ``expect`` pins values for the tests. ``resolves`` lists the
+    ids of ledger entries that this edit closes. ``new`` says that the edit is meant exactly as it is written, though it
+    names a parameter or port that nothing confirms, or brings in a fault.
     """
 
     one_of: ClassVar[tuple[str, ...]] = ()
@@ -77,7 +78,7 @@ class Edit(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True,
         return ", ".join(f"{name} {spell(value)}" for name, value in named if value not in (None, UNSET))
 
     def mistake(self) -> str | None:
-        """What is wrong with this combination of fields."""
+        """Return what is wrong with this combination of fields, or None."""
         given = [name for name in self.one_of if getattr(self, name) is not None]
         if self.one_of and len(given) != 1:
             return f"it needs exactly one of {', '.join(f'`{name}`' for name in self.one_of)}"
@@ -86,7 +87,7 @@ class Edit(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True,
         return None
 
     def apply(self, context: EditContext) -> str:
-        """Make the change and say what it was, or raise ``Blocked`` before anything has changed."""
+        """Change the view and return a summary of the change. Or raise ``Blocked`` before anything has changed."""
         raise NotImplementedError
 
     def on_blocked(self, context: EditContext) -> None:

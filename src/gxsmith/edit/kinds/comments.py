@@ -17,6 +17,8 @@ _LONGEST_QUOTE = 60
 
 
 class _Drawing(Edit, kw_only=True):
+    """The fields of the kinds that add or change a comment."""
+
     text: str | None = None
     steps: list[str | Selector] | None = None
     style: dict[str, Any] = {}

@@ -35,6 +35,8 @@ __all__ = ["AddInput", "ExtractInput", "RemoveInput", "SetInput", "redefine"]
 
 
 class _Defining(Edit, kw_only=True):
+    """The fields of the kinds that define an input."""
+
     type: str | UnsetType = UNSET
     collection_type: str | UnsetType | None = UNSET
     optional: bool | UnsetType | None = UNSET
@@ -52,7 +54,7 @@ class _Defining(Edit, kw_only=True):
 
     @property
     def given(self) -> dict[str, Any]:
-        """The settings that the edit spells out."""
+        """The settings that the edit gives, without those that it leaves out."""
         return {name: getattr(self, name) for name in ("type", *INPUT_SETTINGS) if getattr(self, name) is not UNSET}
 
     def mistake(self) -> str | None:
@@ -152,7 +154,7 @@ class ExtractInput(_Defining, kw_only=True):
         return f"{quoted(parameter)} of {step.full_title} now comes from the new input {quoted(self.label)}"
 
     def _inferred(self, context: EditContext, step: Step, parameter: str, value: Any) -> dict[str, Any]:
-        """The input that the value, and the tool's definition if there is one, call for."""
+        """Work out the new input's settings from the value and, if there is one, the tool's definition."""
         start: dict[str, Any] = {"optional": value is None, "multiple": isinstance(value, list)}
         value = start["default"] = None if isinstance(value, dict) else value
         fitting = (name for name in ("boolean", "integer", "float") if meaning(_typed(name, value)) == meaning(value))
@@ -209,6 +211,7 @@ def _kind(definition: dict[str, Any]) -> str:
 
 
 def _definition(start: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
+    """An input's definition with some settings changed. A change between data and value drops the old ones."""
     type_name = INPUT_TYPES.get(given["type"]) if "type" in given else start["type"]
     if type_name is None:
         raise Blocked(f"{quoted(given['type'])} is not a type of input", f"the types: {listed(INPUT_TYPES)}")
@@ -221,6 +224,7 @@ def _definition(start: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
 
 
 def _checked_default(definition: dict[str, Any]) -> Any:
+    """The default in the input's type. Raises ``Blocked`` if the type, choices or range forbid it."""
     type_name, default = definition["type"], definition["default"]
     several = definition.get("multiple") and isinstance(default, list)
     items = default if several else [default]
@@ -239,7 +243,7 @@ def _checked_default(definition: dict[str, Any]) -> Any:
 
 
 def _typed(type_name: str, value: Any) -> Any:
-    """A value as an input of some type holds it, or None when it cannot."""
+    """Convert a value to an input's type, or return None if that is impossible."""
     if type_name in ("data", "collection"):
         return value if isinstance(value, dict) else None
     if isinstance(value, dict | list | None):

@@ -32,6 +32,8 @@ _LONGEST_VALUE_SHOWN = 70
 
 
 class _Naming(Replacing, kw_only=True):
+    """The fields of the kinds that set a text of one step, input or output."""
+
     one_of = ("step", "input", "output", "name")
     target_fields = ("step", "input", "output", "name")
     long_fields = ("to",)

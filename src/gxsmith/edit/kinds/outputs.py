@@ -144,7 +144,7 @@ def action_value(kind: str, arguments: dict[str, Any] | None) -> Any:
 
 
 def point_output(context: EditContext, workflow: Workflow, output: Output, source: Source) -> None:
-    """Let an output, new or old, show a port."""
+    """Make a port the source of an output, and add the output to the workflow if it is new."""
     assert source.step is not None
     other = _output_of(workflow, source)
     if other and other is not output:
@@ -168,5 +168,6 @@ def _unhide(context: EditContext, source: Source) -> None:
 
 
 def _output_of(workflow: Workflow, source: Source) -> Output | None:
+    """The workflow output that already shows this port, if any."""
     on_step = (output for output in workflow.outputs if output.source.step is source.step)
     return next((output for output in on_step if output.source.port == source.port), None)

@@ -123,7 +123,7 @@ def _set(context: EditContext, step: Step, name: str, value: Any, *, is_checked:
 
 
 def _replace_source(context: EditContext, step: Step, link: Connection, value: Any) -> bool:
-    """A fixed value takes the place of an input, provided that the change-set removes that input."""
+    """Put a fixed value in the place of a connected input. The change-set must also remove that input."""
     reason = f"{quoted(link.name)} of {step.title} comes from {link.sources[0].title}"
     refusal = Blocked(reason, "change that source, remove it, or disconnect it first with a rewire to null")
     feeders = [source.step for source in link.sources if source.step]
@@ -141,6 +141,7 @@ def _replace_source(context: EditContext, step: Step, link: Connection, value: A
 
 
 def _set_default(step: Step, name: str, value: Any) -> bool:
+    """Set the default of a connection, which is how a subworkflow step holds a fixed value."""
     inner = step.subworkflow.input_named(name) if step.subworkflow else None
     if step.subworkflow and inner is None and name not in step.connections:
         known = [other.connection_name for other in step.subworkflow.inputs]
@@ -154,6 +155,7 @@ def _set_default(step: Step, name: str, value: Any) -> bool:
 
 
 def _set_in_plan(context: EditContext, step: Step, name: str, value: Any) -> bool:
+    """Set or remove a value in a drafty step's plan, and return whether that changed anything."""
     request = ToolRequest.of(step)
     if value is ABSENT:
         request.values.pop(name, None)
@@ -220,7 +222,7 @@ def _store_like_old(step: Step, name: str, route: Route, old: Any, value: Any) -
 
 
 def _with_bookkeeping(old: Any, new: Any) -> Any:
-    """A group that replaces another keeps the number of its item, and of its case while the selector stays."""
+    """Copy ``__index__`` from an old group to its replacement, and ``__current_case__`` if the case stays."""
     if not (isinstance(old, dict) and isinstance(new, dict) and old):
         return new
     selector = next(iter(old))
@@ -231,7 +233,7 @@ def _with_bookkeeping(old: Any, new: Any) -> Any:
 
 
 def _takes_text(context: EditContext, step: Step, name: str) -> bool:
-    """Whether a definition shows that a parameter is no truth value, whatever the file holds."""
+    """Whether the tool's definition says that a parameter is not a boolean."""
     definition = context.definition(step)
     if definition is None:
         return False
@@ -242,6 +244,7 @@ def _takes_text(context: EditContext, step: Step, name: str) -> bool:
 
 
 def _note_other_case(context: EditContext, step: Step, name: str) -> None:
+    """Warn that a conditional now has another case, whose parameters are unknown."""
     others = [path for path in _inside(step, name.rpartition("|")[0] + "|") if path != name]
     doubt = f"{quoted(name)} chooses a case, and no tool definition told which parameters the new one has"
     if others:
@@ -250,7 +253,7 @@ def _note_other_case(context: EditContext, step: Step, name: str) -> None:
 
 
 def _close_gap(context: EditContext, step: Step, name: str, state: dict[str, Any], route: Route) -> dict[str, Any]:
-    """A repeat has lost an item. Its connections go with it, and the later items move up with theirs."""
+    """Renumber a repeat's items and their connections after one item was removed."""
     repeat, _, number = name.rpartition("_")
     moved = {}
     for old in list(step.connections):
@@ -268,11 +271,13 @@ def _close_gap(context: EditContext, step: Step, name: str, state: dict[str, Any
 
 
 def _holds_parameters(value: Any) -> bool:
+    """Whether a value is a section, conditional or repeat."""
     items = as_list(value)
     return any(isinstance(item, dict) and "__class__" not in item for item in items)
 
 
 def _set_by_definition(context: EditContext, step: Step, definition: "Definition", name: str, value: Any) -> None:
+    """Check a value against the tool's definition, and set it with any defaults that a new case needs."""
     from gxsmith.edit.tool_steps.written_state import needs_every_value, with_plain_numbers
     from gxsmith.tools.build import set_value
     from gxsmith.tools.check import check_setting
@@ -285,4 +290,5 @@ def _set_by_definition(context: EditContext, step: Step, definition: "Definition
 
 
 def _inside(step: Step, group: str) -> list[str]:
+    """The flat names of a step's parameters that start with ``group``."""
     return [path for path, _, _ in parameters(step.state) if path.startswith(group)]

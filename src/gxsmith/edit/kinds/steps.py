@@ -19,6 +19,8 @@ __all__ = ["AddSubworkflow", "RemoveStep", "_NewStep", "remove_step"]
 
 
 class _NewStep(Edit, kw_only=True):
+    """The fields and the wiring of the kinds that add a step."""
+
     target_fields = ("label", "within")
     is_structural = True
 
@@ -30,7 +32,7 @@ class _NewStep(Edit, kw_only=True):
     uuid: str | None = None
 
     def start(self, context: EditContext, kind: str) -> Step:
-        """The step, not yet wired or in its workflow."""
+        """Create the step, without connecting it or adding it to its workflow."""
         workflow = find_workflow(context.workflow, self.within)
         check_label(self.label, workflow.steps)
         step = context.new_step(workflow, kind, self.label, self.uuid)
@@ -39,7 +41,7 @@ class _NewStep(Edit, kw_only=True):
         return step
 
     def finish(self, context: EditContext, step: Step) -> None:
-        """Wire the step and put it in."""
+        """Connect the step and add it to its workflow."""
         wiring = {name: find_sources(step.workflow, sources) for name, sources in self.connections.items()}
         for name, sources in wiring.items():
             check_connection(context, step, name, sources)
@@ -106,7 +108,7 @@ class RemoveStep(Replacing, kw_only=True):
 
 
 def remove_step(context: EditContext, step: Step) -> str:
-    """Take a step or input out. What depends on it is judged when all edits have been counted."""
+    """Remove a step or input. ``finalize`` later checks whether anything still depends on it."""
     workflow = step.workflow
     fix_numbered_ports(context, workflow)
     workflow.steps.remove(step)

@@ -65,7 +65,7 @@ class Pin(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
         )
 
     def attach(self, context: EditContext, step: Step) -> None:
-        """Make a step run this tool."""
+        """Give a step this tool, with the pin's state and outputs."""
         is_other = step.tool is None or step.tool.lineage != self.tool.lineage
         had_repository = step.tool is not None and bool(step.tool.repository)
         keeps_repository = had_repository and not self.revision and self.repository is None
@@ -184,7 +184,10 @@ class ReplaceTool(Edit, kw_only=True):
             context.blocked_replacements[find_step(context.workflow, self.step)] = context.outcome.number
 
     def _require_old_tool(self, context: EditContext, step: Step) -> None:
-        """A pin's state replaces every value, so each must be the pin's own or the one that ``from`` gives."""
+        """Block the edit unless the step still has the tool, version and values that ``from`` expects.
+
+        A pin's state replaces every value, so each present value must be the pin's own or the one that ``from`` gives.
+        """
         if self.from_ is None:
             return
         expected = OldTool(version=self.from_) if isinstance(self.from_, str) else self.from_
@@ -205,7 +208,7 @@ class ReplaceTool(Edit, kw_only=True):
                 _require_setting(context, step, name, expected.state.get(name, pinned.get(name)))
 
     def _check_names(self, step: Step, earlier: ToolRequest) -> None:
-        """A misspelt old name would let its part go the usual way, or nowhere."""
+        """Block the edit if ``ports``, ``drop`` or ``outputs`` names something that the step does not have."""
         for name in self.ports:
             if name not in step.connections:
                 raise Blocked(f"{step.title} has no connection {quoted(name)}", choices_for(name, [*step.connections]))
@@ -223,6 +226,7 @@ class ReplaceTool(Edit, kw_only=True):
         _refuse_connected(step, self.state, fed)
 
     def _plan(self, context: EditContext, step: Step, earlier: ToolRequest, settings: dict[str, Any]) -> None:
+        """Make the step drafty, with a plan that records the wanted tool and the settings to carry over."""
         assert step.tool is not None
         request = _request(self.tool or Tool(earlier.tool).lineage, self.version, self.pin, earlier.values | self.state)
         if not request.tool:
@@ -258,7 +262,7 @@ def _require_setting(context: EditContext, step: Step, name: str, expected: Any)
 
 
 def _known_values(context: EditContext, step: Step, values: dict[str, Any]) -> dict[str, Any]:
-    """The values that an edit sets beside a pin, by their flat names. The pin's state must have each, if it has any."""
+    """The edit's ``state`` by flat names. If the pin has a state, each name must be in it."""
     found = {find_parameter_name(context, step, name): value for name, value in values.items()}
     if step.state:
         require_known_keys(context, step, _flat(found))
@@ -266,7 +270,7 @@ def _known_values(context: EditContext, step: Step, values: dict[str, Any]) -> d
 
 
 def _refuse_connected(step: Step, values: dict[str, Any], connected: list[str]) -> None:
-    """Galaxy would ignore such a value."""
+    """Block an edit that gives a connected parameter a value, which Galaxy would ignore."""
     for name, _, value in parameters(values):
         if name in connected and not is_connected(value):
             raise Blocked(f"{quoted(name)} of {step.title} has both a value and a connection", "keep one of them")
@@ -283,6 +287,7 @@ def _request(tool: str | None, version: str | None, pin: Pin | None, values: dic
 
 
 def _with_values(step: Step, state: dict[str, Any], values: dict[str, Any]) -> dict[str, Any]:
+    """A copy of a state with values set by flat name. ``ABSENT`` removes one."""
     for name, value in values.items():
         route = route_of(state, name)
         if value is not ABSENT or lookup(state, route) is not ABSENT:

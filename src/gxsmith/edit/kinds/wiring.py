@@ -116,10 +116,12 @@ def _sources_at(step: Step, link: Connection) -> str | list[str] | None:
 
 
 def _ends(sources: list[Source]) -> list[tuple[Step | None, str]]:
+    """Each source's step and port, for comparing sources."""
     return [(source.step, source.port) for source in sources]
 
 
 def _only_for_condition(step: Step, name: str) -> bool:
+    """Whether a connection serves only the step's ``when`` expression, and feeds no parameter."""
     link = step.connections.get(name)
     is_parameter = name in step.state or not (step.subworkflow or step.keeps_whole_state)
     return link is not None and link.inner is None and (name == "when" or not is_parameter)

@@ -38,7 +38,7 @@ def place_steps(workflow: Workflow, steps: list[Step]) -> None:
 
 
 def comment_box(workflow: Workflow, comment: Comment) -> dict[str, Any]:
-    """A frame goes around its steps. Any other comment goes below everything."""
+    """The position and size for a new comment: around a frame's steps, or else below everything."""
     inner = [_box(member.step) for member in comment.steps if member.step and member.step.position]
     if inner:
         left, top = (round(min(box[side] for box in inner)) - _GAP for side in (0, 1))
@@ -61,6 +61,7 @@ def _box(step: Step) -> Box:
 
 
 def _boxes(workflow: Workflow) -> Iterator[Box]:
+    """The places that steps and comments take up."""
     steps = [_box(step) for step in workflow.steps if step.position]
     if not steps:
         return

@@ -42,7 +42,7 @@ def check_port(context: EditContext, source: Source) -> None:
 
 
 def _check_unlisted_port(context: EditContext, step: Step, port: str) -> None:
-    """gxformat2 need not list a step's ports. A draft, which is yet to be checked, may use one that is no near miss."""
+    """Check a port of a step whose ports are unknown. A draft may use any name that is not a likely typo."""
     in_use = [source.port for source in step.workflow.sources() if source.step is step]
     known = {*step.ports, *in_use} - {port}
     hint = suggest(port, sorted(known), _LIKENESS_OF_TYPO)
@@ -52,7 +52,7 @@ def _check_unlisted_port(context: EditContext, step: Step, port: str) -> None:
 
 
 def declare(context: EditContext, source: Source) -> None:
-    """List a port that an edit has begun to use, where the file lists such ports. A draft must."""
+    """Add a newly used port to the step's declared outputs, if this file or a draft needs them listed."""
     step = source.step
     if step is None or step.is_input:
         return
@@ -77,7 +77,7 @@ def check_connection(context: EditContext, step: Step, name: str, sources: list[
 
 
 def connect(context: EditContext, step: Step, name: str, sources: list[Source]) -> None:
-    """Let exactly these sources feed an input of a step. Ask ``check_connection`` first."""
+    """Set the sources of a step's input. Call ``check_connection`` first."""
     fix_numbered_ports(context, step.workflow)
     inner = step.subworkflow.input_named(name) if step.subworkflow and name not in step.connections else None
     name = next((key for key, link in step.connections.items() if inner and link.inner is inner), name)
@@ -99,7 +99,7 @@ def connect(context: EditContext, step: Step, name: str, sources: list[Source]) 
 
 
 def misfits_of(context: EditContext, step: Step) -> Iterator[str]:
-    """Why an input that was redefined no longer suits what it feeds, or what its parent feeds it."""
+    """Yield a reason for each connection, in or out, that a redefined input no longer suits."""
     before = context.revision.original(step)
     if before is None or step in context.removed_steps:
         return
@@ -124,7 +124,7 @@ def misfits_of(context: EditContext, step: Step) -> Iterator[str]:
 
 
 def _with_marker(state: dict[str, Any], link: Connection) -> dict[str, Any]:
-    """A state that says whether a parameter is connected, if it has that parameter at all."""
+    """A copy of a state in which a parameter is marked as connected, or as asked for at run time."""
     route = route_of(state, link.name)
     stored = lookup(state, route)
     if stored is ABSENT or not (link.sources or is_connected(stored)):
@@ -133,7 +133,7 @@ def _with_marker(state: dict[str, Any], link: Connection) -> dict[str, Any]:
 
 
 def _as_parameter(inner: Step) -> "Parameter":
-    """What an input of a subworkflow takes."""
+    """Describe a subworkflow's input as if it were a tool's parameter."""
     from gxsmith.tools.definition import Parameter
 
     settings = inner.definition
@@ -147,7 +147,7 @@ def _as_parameter(inner: Step) -> "Parameter":
 
 
 def _parameter(context: EditContext, step: Step, name: str) -> "Parameter | None":
-    """What a step's input takes, or None when that is unknown."""
+    """The parameter that a step's input name means, or None if it cannot be known."""
     from gxsmith.tools.definition import Parameter
 
     if step.subworkflow:
@@ -185,7 +185,10 @@ def _ordinary_parameter(context: EditContext, step: Step, name: str) -> "Paramet
 
 
 def _may_exist(context: EditContext, step: Step, name: str) -> bool:
-    """A state that Galaxy wrote shows every input, but for a repeat's next item. One that a person wrote does not."""
+    """Whether a step may have an input of this name, judging by its state alone.
+
+    A state that Galaxy wrote shows every input but those of a repeat's next item. One that a person wrote need not.
+    """
     route = route_of(step.state, name)
     if lookup(step.state, route) is not ABSENT:
         return True
@@ -205,6 +208,7 @@ def _may_exist(context: EditContext, step: Step, name: str) -> bool:
 
 
 def _misfit(context: EditContext, step: Step, name: str, parameter: "Parameter | None", source: Source) -> str | None:
+    """The reason why a source certainly cannot feed an input, or None."""
     given = _carried(context, source)
     if given is None:
         return None
@@ -236,7 +240,7 @@ def _carried(context: EditContext, source: Source) -> "feed.PortType | None":
 
 
 def _objection(given: "feed.PortType | None", parameter: "Parameter | None") -> str | None:
-    """Why a parameter certainly cannot take something."""
+    """The reason why a parameter certainly cannot take this type of source, or None."""
     from gxsmith.tools.feed import can_feed
 
     fit = can_feed(given, parameter) if given and parameter else None
@@ -244,6 +248,7 @@ def _objection(given: "feed.PortType | None", parameter: "Parameter | None") -> 
 
 
 def _other_kind(takes_data: bool, given: "feed.PortType") -> str | None:
+    """The reason for a mismatch between data and a plain value, or None."""
     if takes_data == _is_data(given):
         return None
     return f"it takes data, not a value of type {given.type}" if takes_data else "it takes a value, not data"

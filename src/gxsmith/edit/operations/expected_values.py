@@ -15,7 +15,7 @@ _FINGERPRINT_LENGTH = 10
 
 
 def stated(value: Any) -> Any:
-    """A value as ``from`` states it. Null stands for no value."""
+    """A value in the form that ``from`` uses: without Galaxy's bookkeeping, and null if it is absent."""
     return None if value is ABSENT else _without_bookkeeping(value)
 
 
@@ -29,7 +29,7 @@ def _without_bookkeeping(value: Any) -> Any:
 
 
 def is_same_value(expected: Any, found: Any) -> bool:
-    """Whether two values mean the same. All ways to say "no value" are one."""
+    """Whether two values mean the same. Null, empty text and an absent value are all equal."""
     return means_same(_essence(spelt_like(found, expected)), _essence(found))
 
 
@@ -66,6 +66,7 @@ def fingerprint(step: Step) -> str:
 
 
 def _content(step: Step) -> str:
+    """The text that a step's fingerprint is made from."""
     tool = (step.tool.lineage, step.tool.version) if step.tool else None
     values = meaning(_essence(settings(step) | {"default": step.definition.get("default")}) or {})
     outputs = sorted(output.label or "" for output in _labelled_outputs(step.workflow, step))
@@ -81,7 +82,7 @@ def _labelled_outputs(workflow: Workflow, step: Step) -> list[Output]:
 
 
 def _essence(value: Any) -> Any:
-    """A value with None for each way to say "no value", and without the keys that have none."""
+    """Normalise a value for comparison: every empty value becomes None, and keys with None are dropped."""
     if value is ABSENT or is_connected(value) or is_runtime(value):
         return None
     if isinstance(value, dict):

@@ -1,4 +1,4 @@
-"""The references that are text rather than links, and how they follow a rename or a removal."""
+"""Keep references that are plain text (in reports, rename actions and parent steps) right after a rename or removal."""
 
 import re
 
@@ -78,7 +78,7 @@ def relabel_output(context: EditContext, workflow: Workflow, output: Output, lab
 
 
 def drop_output(context: EditContext, workflow: Workflow, output: Output) -> None:
-    """Take an output away. What used it is judged when all edits have been counted."""
+    """Remove an output. ``finalize`` later checks whether anything still uses it."""
     for name in _parent_ports(workflow, output):
         assert workflow.parent is not None
         context.lost_ports[workflow.parent, name] = context.outcome
@@ -155,7 +155,7 @@ def drop_directives(workflow: Workflow, kind: str, label: str) -> int:
 
 
 def _new_name(written: str, names: dict[str, str]) -> str:
-    """In ``#{...}``, dots stand for bars, and Galaxy also finds a nested input by the end of its name."""
+    """The new text for a name in ``#{...}``. There, dots stand for bars, and the end of a nested name is enough."""
 
     def means(name: str) -> bool:
         return f"|{name}".endswith(f"|{written.replace('.', '|')}")
@@ -165,7 +165,7 @@ def _new_name(written: str, names: dict[str, str]) -> str:
 
 
 def _set_label(part: Step | Output, label: str | None) -> None:
-    """In gxformat2, an id that served as the label follows it."""
+    """Set a label, and also the gxformat2 id if that served as the label."""
     part.key = label if part.key and part.key == part.label else part.key
     part.label = label
 
@@ -183,6 +183,7 @@ def _parent_ports(workflow: Workflow, output: Output) -> list[str]:
 def _follow_in_report(
     context: EditContext, workflow: Workflow, kinds: tuple[str, ...], old: str | None, new: str | None
 ) -> None:
+    """Rename a label in the report's directives, or raise ``Blocked`` if they cannot hold the new one."""
     report = workflow.metadata.get("report", "")
     if not old or old not in report:
         return

@@ -31,7 +31,7 @@ def tool_inputs(step: Step, request: ToolRequest) -> list[str]:
 def map_inputs(
     context: EditContext, step: Step, definition: Definition, request: ToolRequest, is_hint: Callable[[str], bool]
 ) -> dict[str, str]:
-    """A name that is only a hint goes to the port that it names, or to the only one that can take its source."""
+    """Map each provisional input name to the tool's input of that name, or to the only one that fits its source."""
     names = tool_inputs(step, request)
     real = {path for path, _, _ in every_parameter(definition)} | slots(definition, {}, names).keys()
     hints = [name for name in names if is_hint(name) and name not in real]
@@ -56,7 +56,7 @@ def map_inputs(
 
 
 def map_outputs(step: Step, definition: Definition, ports: Collection[str], is_other_tool: bool) -> dict[str, str]:
-    """A hint, or a port of another tool, goes to the output that it names, or to the only one if no other wants it."""
+    """Map each provisional output name to the tool's output of that name, or to its only output."""
     names = [output.name for output in definition.outputs]
     mapped = {port: port for port in ports if port in names}
     for port in sorted((port for port in ports if port not in names), key=lambda port: not _named_by(port, names)):
@@ -82,5 +82,6 @@ def _inputs_for(context: EditContext, step: Step, name: str, free: Mapping[str, 
 
 
 def _named_by(hint: str, names: Iterable[str]) -> list[str]:
+    """The names that a provisional name such as ``TODO_reads`` stands for."""
     wanted = hint.removeprefix(TODO + "_").casefold()
     return [name for name in names if wanted in (name.casefold().replace("|", "_"), name.casefold().split("|")[-1])]

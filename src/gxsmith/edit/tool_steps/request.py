@@ -1,4 +1,4 @@
-"""What a drafty step is meant to become. It lives in the step's ``_plan_*`` text, for people and programs alike."""
+"""Read and write the plan of a drafty step: the ``_plan_*`` text that says which tool and settings it needs."""
 
 import json
 import re
@@ -17,6 +17,7 @@ __all__ = ["TODO", "ToolRequest", "describe_ports", "described_settings", "make_
 
 TODO = "TODO"
 _FACT = re.compile(r"^(tool|version|replaces|settings|values): (.*)$\n?", re.MULTILINE)
+"""A line of a plan such as ``version: "1.2"`` or ``values: {"min_len": 5}``."""
 _KEPT = "Carry over the old step's settings, listed below."
 _GIVEN = "Set the values listed below."
 _ALL_DEFAULTS = "Leave every parameter at the tool's default."
@@ -24,7 +25,10 @@ _OTHER_DEFAULTS = "Leave every other parameter at the tool's default."
 
 
 class ToolRequest(Struct):
-    """``settings`` are those of the tool in ``replaces``, to carry over. ``values`` are set on the new tool."""
+    """The tool that a drafty step is to run.
+
+    ``settings`` are those of the old tool in ``replaces``, to be carried over. ``values`` are set on the new tool.
+    """
 
     tool: str | None = None
     version: str | None = None
@@ -34,7 +38,7 @@ class ToolRequest(Struct):
 
     @classmethod
     def of(cls, step: Step) -> "ToolRequest":
-        """The facts in a step's plan. What the step itself has settled outranks them."""
+        """Read the request from a step's plan. A tool id or version on the step itself takes precedence."""
         request = cls()
         for line in _FACT.finditer("\n".join(map(str, step.plan.values()))):
             if (value := _fact(line)) is not None:
@@ -56,7 +60,7 @@ class ToolRequest(Struct):
         return {name: value for name, _, value in found if not is_connected(value)}
 
     def write(self, step: Step) -> None:
-        """Put the facts into the step's plan, below its prose."""
+        """Write the request into the step's plan, below its prose."""
         for key, names in (("_plan_context", ("tool", "version", "replaces")), ("_plan_state", ("settings", "values"))):
             lines = [_prose(step, key)]
             lines += [f"{name}: {json.dumps(value)}" for name in names if (value := getattr(self, name))]
@@ -64,7 +68,7 @@ class ToolRequest(Struct):
 
 
 def make_drafty(step: Step, request: ToolRequest, purpose: str) -> None:
-    """Give a step its plan. A real tool id is pinned, and a mere name is deferred."""
+    """Replace a step's tool and state by a plan. A real tool id is kept, and a mere name becomes ``TODO``."""
     assert request.tool is not None
     described, context = described_settings(step), _prose(step, "_plan_context")
     wanted = Tool(request.tool)
@@ -111,7 +115,7 @@ def describe_ports(step: Step, used: list[str]) -> None:
 
 
 def _fact(line: re.Match[str]) -> str | dict[str, Any] | None:
-    """None for a line of prose that happens to start like a fact."""
+    """Parse the JSON value of a line such as ``tool: "cat1"``. None means that the line is only prose."""
     try:
         value: str | dict[str, Any] = json.loads(line[2])
     except (ValueError, RecursionError):
@@ -120,4 +124,5 @@ def _fact(line: re.Match[str]) -> str | dict[str, Any] | None:
 
 
 def _prose(step: Step, key: str) -> str:
+    """One plan field without the lines that hold the request."""
     return _FACT.sub(lambda line: line[0] if _fact(line) is None else "", str(step.plan.get(key) or "")).strip()

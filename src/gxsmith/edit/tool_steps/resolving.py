@@ -1,4 +1,4 @@
-"""Make a drafty step concrete from a tool definition. One clear match is taken, and nothing else."""
+"""Resolve a drafty step with a tool definition. Anything ambiguous blocks the edit."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -51,7 +51,7 @@ def resolve_step(context: EditContext, step: Step) -> str:
 
 
 class _Resolution:
-    """One step on its way. Nothing in the view changes until every check has passed."""
+    """Resolves one step. Nothing in the view changes until every check has passed."""
 
     def __init__(self, context: EditContext, step: Step) -> None:
         self._context, self._step = context, step
@@ -102,6 +102,7 @@ class _Resolution:
         return list(dict.fromkeys(used))
 
     def _carried_state(self, old: Definition | None, outputs: list[str]) -> State:
+        """Migrate the old tool's settings to the new tool, and then set the requested values."""
         step, definition, request = self._step, self._definition, self._request
         full = needs_every_value(step)
         migration = migrate(old, definition, request.settings, self._connections, outputs, full=full)
@@ -117,6 +118,7 @@ class _Resolution:
         return state
 
     def _new_state(self) -> State:
+        """Build and check the state of a step that had no tool before."""
         step, definition, connections = self._step, self._definition, self._connections
         state = new_state(definition, step.state | self._request.values, connections)
         if problems := check_state(definition, state, connections):
@@ -131,7 +133,7 @@ class _Resolution:
         return state
 
     def _check_feeds(self, state: State) -> None:
-        """A connection that the same tool already had is left to the migration."""
+        """Check that each source suits its input. The migration has checked those that the same tool had."""
         step, definition = self._step, self._definition
         places = slots(definition, state, self._connections)
         for name, link in step.connections.items():
@@ -175,7 +177,7 @@ def _search(toolbox: Toolbox, name: str) -> str:
 
 
 def _refuse_losses(step: Step, migration: Migration, values: State) -> None:
-    """Refuse a migration that loses something of the author's, unless the edit gives a value in its place."""
+    """Block a migration that loses a setting, connection or output, unless the edit gives a value instead."""
     given = {name for name, _, _ in parameters(values)}
     unmet = [problem for problem in migration.unmet if problem.path not in given]
     losses = [item for item in migration.losses if item.kind != "value" or item.path not in given]
@@ -201,7 +203,7 @@ def _note_changes(context: EditContext, migration: Migration) -> None:
 
 
 def _proposal(losses: list[Loss]) -> dict[str, Any]:
-    """The fields of replace-tool that would settle each case, with the first candidate where there is one."""
+    """Suggest the fields of replace-tool that would deal with each loss, using its first candidate."""
 
     def renames(kind: str) -> dict[str, str]:
         return {item.path: next(iter(item.candidates), TODO) for item in losses if item.kind == kind}
@@ -223,6 +225,7 @@ def _datatype(output: ToolOutput) -> str:
 
 
 def _pin(context: EditContext, step: Step, definition: Definition, state: State) -> None:
+    """Write the resolved tool, its state and its ports into the step, and remove the plan."""
     repository, original = definition.repository, context.revision.original(step)
     had_repository = original is not None and original.tool is not None and bool(original.tool.repository)
     step.tool = Tool(definition.id, definition.version)

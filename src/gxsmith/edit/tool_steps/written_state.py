@@ -22,10 +22,7 @@ def needs_every_value(step: Step) -> bool:
 def with_plain_numbers(
     step: Step, definition: Definition, state: State, before: State, connections: Collection[str]
 ) -> State:
-    """Galaxy exports numbers as text, and gxformat2's ``state`` holds them, and truth values, as what they are.
-
-    What was there before stays.
-    """
+    """Turn changed numbers and booleans from Galaxy's text form into plain values, for gxformat2's ``state``."""
     if step.keeps_whole_state:
         return state
     for slot in slots(definition, state, connections).values():

@@ -21,7 +21,7 @@ STEP_ORDER = (
 
 
 class StepWriter:
-    """Writes the steps of one workflow. What a step has no example of, it does as its siblings do."""
+    """Writes the steps of one workflow. A new key takes the form that the other steps use."""
 
     def __init__(self, writer: Writer, names: StepNames, old: Workflow, siblings: Any) -> None:
         self._writer = writer
@@ -131,7 +131,7 @@ class StepWriter:
         self._writer.entries(stored, olds, links, write)
 
     def _ports(self, step: Step, old: Step, raw: Raw) -> None:
-        """``out:`` declares ports, and holds each action that has a shorthand and was not written in full."""
+        """Write ``out:``, with each action that has a shorthand, and ``post_job_actions`` with the others."""
         written = raw.get("post_job_actions")
         in_full = {
             (action.get("action_type"), str(action.get("output_name") or ""))

@@ -82,7 +82,7 @@ def range_validator(least: Any, most: Any) -> dict[str, Any]:
 
 
 class StepNames:
-    """Finds the step that a reference means: by label, then by id, then by position."""
+    """Resolves and writes gxformat2's references to steps. A label comes first, then an id, then a position."""
 
     def __init__(self, steps: Iterable[Step]) -> None:
         ordered = inputs_first(steps)

@@ -105,7 +105,7 @@ def _positions(frame: Comment | None, workflow: Workflow) -> list[int]:
 
 
 def take_freed_places(workflow: Workflow, old: Workflow) -> None:
-    """In a mapping, a new step that has the key of a removed one is written where that one stood."""
+    """Reorder the steps so that a new one with the key of a removed one stands where that one stood."""
     order = {step.place: position for position, step in enumerate(old.steps)}
     kept = {step.place for step in workflow.steps}
     freed = {(step.is_input, step.at().route[-1]): step.place for step in old.steps if step.place not in kept}
@@ -114,7 +114,7 @@ def take_freed_places(workflow: Workflow, old: Workflow) -> None:
 
 
 def _choose_keys(workflow: Workflow, old: Workflow) -> None:
-    """An id follows the label when it served as the label. An id of its own stays."""
+    """Give each new or relabelled part its id. An id that differs from the old label is kept."""
     labels = {part.place: part.label for part in old.labelled_parts()}
     parts = workflow.labelled_parts()
     taken = {part.key for part in parts}
