@@ -38,7 +38,7 @@ def cell(text: str) -> str:
 
 def fence(text: str, language: str = "text") -> str:
     """A fenced block that the text cannot close."""
-    ticks = _longer_run(text, 3)
+    ticks = _longer_run(text, len("```"))
     body = spelt_out(LINE_END.sub("\n", text.rstrip()))
     return f"{ticks}{language}\n{body}\n{ticks}"
 
@@ -48,4 +48,6 @@ def _one_line(text: str) -> str:
 
 
 def _longer_run(text: str, least: int) -> str:
-    return "`" * (max(least, *(len(run) + 1 for run in re.findall("`+", text))) if "`" in text else least)
+    """At least so many backticks, and more than any run of them in the text."""
+    runs = re.findall("`+", text) if "`" in text else []
+    return "`" * max([least, *(len(run) + 1 for run in runs)])

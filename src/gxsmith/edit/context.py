@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any, Literal
 from msgspec import Struct
 
 from gxsmith.edit.anchors import Blocked
+from gxsmith.edit.record import EditRecord
 from gxsmith.errors import Location, quoted
 from gxsmith.workflow import Output, Source, Step, Workflow
 from gxsmith.workflow.revision import Revision
 from gxsmith.workflow.state import is_connected
 
 if TYPE_CHECKING:
-    from gxsmith.edit.kinds.base import Edit
     from gxsmith.tools.definition import Definition
     from gxsmith.tools.toolbox import Toolbox
 
@@ -28,7 +28,7 @@ class Outcome(Struct, eq=False):
     number: int
     kind: str
     at: Location
-    edit: "Edit | None"
+    edit: EditRecord | None
     """None for a Markdown entry that is only prose."""
     summary: str
     status: Literal["applied", "drafty", "unchanged", "blocked"] = "applied"

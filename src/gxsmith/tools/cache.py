@@ -13,6 +13,7 @@ from msgspec import UNSET
 __all__ = ["AnswerCache", "cache_folder"]
 
 _LAYOUT = "tools-2"  # raise this when the records, or what goes into them, change
+_DIGEST_BYTES = 16
 
 
 def cache_folder() -> Path:
@@ -55,4 +56,4 @@ class AnswerCache:
 
 
 def _digest(text: str) -> str:
-    return blake2b(text.encode(errors="backslashreplace"), digest_size=16).hexdigest()
+    return blake2b(text.encode(errors="backslashreplace"), digest_size=_DIGEST_BYTES).hexdigest()

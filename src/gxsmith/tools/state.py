@@ -92,7 +92,7 @@ def case_index(conditional: Parameter, stored: State) -> int | None:
 
 def instances(path: str, stored: object, mentioned: Iterable[str]) -> int:
     """How many instances a repeat has, in the state or by the paths that lead into it."""
-    pattern = re.compile(rf"{re.escape(path)}_([0-9]{{1,{_MOST_DIGITS}}})\|")
+    pattern = re.compile(rf"{re.escape(path)}_([0-9]{{1,{_MOST_DIGITS}}})\|")  # as in queries_2|
     counts = [int(match[1]) + 1 for name in mentioned if (match := pattern.match(name))]
     return max([len(stored) if isinstance(stored, list) else 0, *counts])
 
@@ -152,7 +152,9 @@ def _inner_scopes(slot: Slot, connections: Collection[str]) -> Iterator[Scope]:
     else:
         listed = slot.stored if isinstance(slot.stored, list) else []
         count = instances(slot.path, listed, connections)
-        for index in range(max(count, group.default or 0) if slot.stored is UNSET else count):
+        if slot.stored is UNSET:
+            count = max(count, group.default or 0)
+        for index in range(count):
             item = _mapping(listed[index]) if index < len(listed) else {}
             yield Scope(f"{slot.path}_{index}|", (*slot.route, index), item, group.children)
 

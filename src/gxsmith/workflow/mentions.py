@@ -40,7 +40,8 @@ def report_mentions(markdown: str) -> Iterator[ReportMention]:
     for directive in _DIRECTIVES.finditer(markdown):
         is_block = directive["block"] is not None
         span = directive.start(), directive.end() + (not is_block)
-        for argument in _ARGUMENT.finditer(markdown, *directive.span("block" if is_block else "inline")):
+        start, end = directive.span("block" if is_block else "inline")
+        for argument in _ARGUMENT.finditer(markdown, start, end):
             if argument[1] in ("input", "output", "step"):
                 label = argument[2][1:-1] if argument[2][0] in "\"'" else argument[2]
                 yield ReportMention(argument[1], label, *argument.span(2), span)

@@ -16,11 +16,12 @@ class ToolId(Struct, frozen=True):
 
     @classmethod
     def parse(cls, written: str) -> "ToolId":
+        """Split an id into its parts. Any text that is no Tool Shed id counts as a bare one."""
         shed, _, rest = written.partition("/repos/")
-        parts = rest.split("/", 3)
-        if not shed or len(parts) < 3:
-            return cls(written)
-        return cls(parts[2], shed, parts[0], parts[1], (parts[3] or None) if len(parts) > 3 else None)
+        match rest.split("/"):
+            case [owner, repository, tool, *version] if shed:
+                return cls(tool, shed, owner, repository, "/".join(version) or None)
+        return cls(written)
 
     @property
     def unversioned(self) -> str:

@@ -30,6 +30,8 @@ _BLANK_LINE = re.compile(r"\n[ \t]*\r?\n")
 r"""``\n\n``, perhaps with spaces or ``\r`` between."""
 _STYLE_SAMPLE = 5000
 """How many nodes are enough to tell a file's indentation and quotes."""
+_SPACING_SAMPLE = 3
+"""How many of a collection's last entries tell whether blank lines stand between its entries."""
 
 
 class _Slot(Struct):
@@ -194,7 +196,8 @@ class YamlPatcher:
             self._splices.bracketed_gap(gap, spans, separator, self._flow_entry)
             return
         first, stop = gap.removed.start, gap.removed.stop
-        is_spaced = len(spans) > 1 and all(_BLANK_LINE.search(self._text, *pair) for pair in _between(spans[-3:]))
+        between = _between(spans[-_SPACING_SAMPLE:])
+        is_spaced = bool(between) and all(_BLANK_LINE.search(self._text, *pair) for pair in between)
         blank_line = style.newline if is_spaced else ""
         separator = blank_line + style.line_break(column)
         neighbour = node.items[max(first - 1, 0)]

@@ -10,7 +10,7 @@ from msgspec import ValidationError, inspect
 from gxsmith.document import Place
 from gxsmith.edit.changeset.as_written import as_declared, parameter_value
 from gxsmith.edit.kinds import KINDS, Edit
-from gxsmith.edit.kinds.base import ANCHOR_KEYS
+from gxsmith.edit.record import ANCHOR_KEYS
 from gxsmith.errors import GxsmithError, quoted, suggest
 
 __all__ = ["read_edit"]

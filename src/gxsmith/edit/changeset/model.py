@@ -13,7 +13,7 @@ from msgspec import Struct
 from gxsmith.document import dump_yaml
 from gxsmith.edit.changeset.rehearsal import Rehearsal
 from gxsmith.edit.kinds import KINDS, Edit
-from gxsmith.edit.kinds.base import ANCHOR_KEYS
+from gxsmith.edit.record import ANCHOR_KEYS
 from gxsmith.errors import Location
 from gxsmith.workflow.revision import Revision
 

@@ -157,6 +157,7 @@ def _tidy_reports(context: EditContext) -> None:
     for (workflow, kind, label), outcome in context.lost_labels.items():
         if workflow in context.given_in_full or label not in workflow.metadata.get("report", ""):
             continue
-        is_back = any(part.label == label for part in (workflow.outputs if kind == "output" else workflow.steps))
-        if not is_back and drop_directives(workflow, kind, label):
+        parts = workflow.outputs if kind == "output" else workflow.steps
+        is_replaced = any(part.label == label for part in parts)
+        if not is_replaced and drop_directives(workflow, kind, label):
             outcome.notes.append(f"the report no longer shows the {kind} {quoted(label)}")

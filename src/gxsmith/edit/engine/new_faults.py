@@ -105,10 +105,9 @@ def _errors(workflow: Workflow, context: EditContext) -> list[Finding]:
 
 def _author(context: EditContext, fault: Finding, near: list[Step]) -> Outcome | None:
     """The edit whose own text holds a fault: in a pin, an embedded workflow or a report."""
+    authors = context.given_in_full
     if fault.check.startswith("report"):
-        return next((outcome for part, outcome in context.given_in_full.items() if isinstance(part, Workflow)), None)
+        return next((outcome for part, outcome in authors.items() if isinstance(part, Workflow)), None)
     has_two_ends = fault.check in ("port-unknown", "output-stale", _UNFIT)
-    return next(
-        (context.given_in_full[step] for step in (near if has_two_ends else near[:1]) if step in context.given_in_full),
-        None,
-    )
+    steps = near if has_two_ends else near[:1]
+    return next((authors[step] for step in steps if step in authors), None)

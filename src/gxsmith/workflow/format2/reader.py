@@ -158,12 +158,7 @@ class _Format2Reader(BaseReader):
         """A copy of the state in which each ``$link`` has become a connection."""
         if not isinstance(value, dict | list):
             return value
-        links = [
-            source
-            for index, item in (enumerate(value) if isinstance(value, list) else [(None, value)])
-            if name and isinstance(item, dict) and "$link" in item
-            for source in self._sources(item["$link"], (place if index is None else place / index) / "$link")
-        ]
+        links = self._links_in(value, place) if name else []
         if links:
             step.connections[name] = Connection(name, links, place=place)
             return dict(CONNECTED)
@@ -171,6 +166,14 @@ class _Format2Reader(BaseReader):
             return [self._unlink(step, item, f"{name}_{index}", place / index) for index, item in enumerate(value)]
         prefix = name and f"{name}|"
         return {str(key): self._unlink(step, item, f"{prefix}{key}", place / key) for key, item in value.items()}
+
+    def _links_in(self, value: Any, place: Place) -> list[Source]:
+        """The sources of a ``{$link: ...}``, or of each one in a list."""
+        items = [(value, place)]
+        if isinstance(value, list):
+            items = [(item, place / index) for index, item in enumerate(value)]
+        links = [(item["$link"], at / "$link") for item, at in items if isinstance(item, dict) and "$link" in item]
+        return [source for link, at in links for source in self._sources(link, at)]
 
     def _sources(self, value: Any, place: Place) -> list[Source]:
         if isinstance(value, list):

@@ -132,10 +132,10 @@ class StepWriter:
 
     def _ports(self, step: Step, old: Step, raw: Raw) -> None:
         """Write ``out:``, with each action that has a shorthand, and ``post_job_actions`` with the others."""
-        written = raw.get("post_job_actions")
+        written = raw["post_job_actions"] if isinstance(raw.get("post_job_actions"), dict) else {}
         in_full = {
             (action.get("action_type"), str(action.get("output_name") or ""))
-            for action in (written.values() if isinstance(written, dict) else ())
+            for action in written.values()
             if isinstance(action, dict)
         }
         wanted: dict[str, Raw] = {port: {} for port in step.ports}
