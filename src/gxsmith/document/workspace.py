@@ -44,6 +44,11 @@ class Workspace:
         """The files that change."""
         return [path for path, (old, new) in self._files.items() if old != new]
 
+    @property
+    def parsed_paths(self) -> list[Path]:
+        """The files that were read as documents."""
+        return list(self._documents)
+
     def exists(self, path: Path) -> bool:
         """Whether there is such a file."""
         if self._stored is None and self._name(path) not in self._files:
@@ -61,8 +66,10 @@ class Workspace:
     def text(self, path: Path) -> str:
         """The text of a file that has to be there."""
         text = self.read(path)
+        if text is None and self.is_on_disk and not self._is_changed(self._name(path)):
+            return read_text(path)  # which says why it cannot be read
         if text is None:
-            raise GxsmithError("cannot read the file: No such file or directory", Location(str(path)), "check the path")
+            raise GxsmithError("there is no such file", Location(str(path)))
         return text
 
     def document(self, path: Path) -> Document:
@@ -93,6 +100,12 @@ class Workspace:
         """A workspace with the same pending changes, in which to try more."""
         other = Workspace(self._stored)
         other._files, other._names, other._documents = dict(self._files), dict(self._names), dict(self._documents)
+        return other
+
+    def changes_only(self) -> "Workspace":
+        """The pending changes without the files that were only read, to keep or to send to another process."""
+        other = Workspace(self._stored)
+        other.extend(self)
         return other
 
     def write(self, others: dict[Path, str] | None = None) -> None:

@@ -6,15 +6,9 @@ from msgspec import Struct
 
 from gxsmith.document.workspace import Workspace
 from gxsmith.review import ReviewFinding
+from gxsmith.validation.fix import Repair
 
-__all__ = ["Fixes", "FolderFix", "Repair"]
-
-
-class Repair(Struct, frozen=True):
-    """One change to one file."""
-
-    file: Path
-    text: str
+__all__ = ["Fixes", "FolderFix"]
 
 
 class FolderFix(Struct, frozen=True):

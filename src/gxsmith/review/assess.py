@@ -1,116 +1,133 @@
 """Run every check on one submission, and give each item its one status."""
 
-from typing import Any
+from typing import Any, TypeVar
 
 from gxsmith.document import Place, dotted
 from gxsmith.errors import Location
 from gxsmith.phrases import counted
-from gxsmith.review.policy import POLICY, Severity
+from gxsmith.review.policy import POLICY, Rule, Severity
 from gxsmith.review.record import Evidence, Item, Origin, Part, Recommendation, Review, ReviewFinding, Status, Waived
 from gxsmith.review.rules.base import Note, skipped
-from gxsmith.review.submission import Submission
+from gxsmith.review.subject import ReviewSubject
 from gxsmith.validation import CHECKS, Check, Finding
+from gxsmith.validation.fix import RepairLog
 
-__all__ = ["assess", "recommend"]
+__all__ = ["Assessment", "recommend"]
 
 CHECKS.discover("gxsmith.review.rules")
 
+C = TypeVar("C")
+
+_REPEAT_WINDOW = 3
+"""A note is dropped when it equals one of an item's last few."""
 _PRECEDENCE: tuple[Status, ...] = ("unverified", "pass", "not applicable")
 
 
-def assess(submission: Submission) -> Review:
-    """The review of one evidence record."""
-    tally = _Tally(submission)
-    if submission.out_of_scope:
-        tally.note(skipped(submission.out_of_scope, submission.request_at), list(POLICY.items))
-    else:
-        for check in CHECKS.taking(Submission):
-            tally.run(check)
-    items = [tally.item(number) for number in POLICY.items]
-    findings = sorted(tally.findings, key=lambda found: (found.severity != "required", found.item or 0))
-    missing = submission.missing + tally.missing
-    recommendation, reason = recommend(submission, items, findings)
-    target = submission.target
-    return Review(
-        descriptor=str(target.descriptor),
-        name=submission.workflow.name if submission.workflow else "",
-        profile=target.profile,
-        profile_reason=target.profile_reason,
-        descriptor_reason=target.descriptor_reason,
-        is_primary=target.is_primary,
-        origin=_origin(submission),
-        policy=POLICY.provenance,
-        notes=submission.notes,
-        validation=submission.validation,
-        tests=submission.test_run,
-        items=items,
-        findings=findings,
-        waived=tally.waived,
-        missing=missing + submission.questions,
-        foundry=submission.foundry,
-        recommendation=recommendation,
-        reason=reason,
-        diff=submission.change.diff if submission.change else None,
-        out_of_scope=submission.out_of_scope,
-    )
+class Assessment:
+    """The results of all checks on one submission. Each of ``findings`` has its plain record in ``reported``."""
 
-
-class _Tally:
-    def __init__(self, submission: Submission) -> None:
-        self._submission = submission
+    def __init__(self, submission: ReviewSubject) -> None:
+        self.submission = submission
         self._notes: dict[int, list[tuple[Status, Evidence]]] = {number: [] for number in POLICY.items}
         self._faults: dict[int, list[Evidence]] = {number: [] for number in POLICY.items}
         self._waivers: dict[int, list[Evidence]] = {number: [] for number in POLICY.items}
-        self.findings: list[ReviewFinding] = []
-        self.waived: list[Waived] = []
-        self.missing: list[Evidence] = []
+        self._pairs: list[tuple[Finding, ReviewFinding]] = []
+        self._waived: list[Waived] = []
+        self._missing: list[Evidence] = []
+        if submission.out_of_scope:
+            self._add_note(skipped(submission.out_of_scope, submission.request_at), list(POLICY.items))
+        else:
+            for check in CHECKS.taking(ReviewSubject):
+                self._run(check)
+        self._pairs.sort(key=lambda pair: (pair[1].severity != "required", pair[1].item or 0))
+        self.findings = [finding for finding, _ in self._pairs]
+        self.reported = [record for _, record in self._pairs]
 
-    def run(self, check: Check) -> None:
-        for result in check.function(self._submission):
+    def changes(self, kind: type[C], log: RepairLog) -> list[C]:
+        """The changes of one kind in the fixes that a run allows. A waived finding has none."""
+        fixes = [finding.fix for finding in self.findings if finding.fix and log.allows(finding.fix.safety)]
+        return [change for fix in fixes for change in fix.changes if isinstance(change, kind)]
+
+    def review(self) -> Review:
+        """The finished review."""
+        submission, target = self.submission, self.submission.target
+        items = [self._item(number) for number in POLICY.items]
+        recommendation, reason = recommend(submission, items, self.reported)
+        return Review(
+            descriptor=str(target.descriptor),
+            name=submission.workflow.name if submission.workflow else "",
+            profile=target.profile,
+            profile_reason=target.profile_reason,
+            descriptor_reason=target.descriptor_reason,
+            is_primary=target.is_primary,
+            origin=_origin(submission),
+            policy=POLICY.provenance,
+            notes=submission.notes,
+            validation=submission.validation,
+            tests=submission.test_run,
+            items=items,
+            findings=self.reported,
+            waived=self._waived,
+            missing=submission.missing + self._missing + submission.questions,
+            foundry=submission.foundry,
+            recommendation=recommendation,
+            reason=reason,
+            diff=submission.change.diff if submission.change else None,
+            out_of_scope=submission.out_of_scope,
+        )
+
+    def _run(self, check: Check) -> None:
+        rule = POLICY.checks[check.id]
+        for result in check.run(self.submission):
             if isinstance(result, Note):
-                self.note(result, list(result.items) or POLICY.checks[check.id].items[:1])
+                self._add_note(result, list(result.items) or rule.items[:1])
             else:
-                self._found(check, result)
+                is_optional = check.id in self.submission.profile.optional or result.severity == "optional"
+                self._add_finding(result, rule, "optional" if is_optional else "required")
 
-    def note(self, note: Note, items: list[int]) -> None:
+    def _add_note(self, note: Note, items: list[int]) -> None:
         evidence = Evidence(note.text, _location(note.at) if note.at else None)
         for number in items:
-            if (note.status, evidence) not in self._notes[number][-3:]:
+            if (note.status, evidence) not in self._notes[number][-_REPEAT_WINDOW:]:
                 self._notes[number].append((note.status, evidence))
         if not items:
-            self.missing.append(evidence)
+            self._missing.append(evidence)
 
-    def _found(self, check: Check, found: Finding) -> None:
-        rule, submission = POLICY.checks[check.id], self._submission
-        is_optional = check.id in submission.profile.optional or (found.severity or rule.severity) == "optional"
-        severity: Severity = "optional" if is_optional else "required"
-        at, item = _location(found.at), rule.items[0] if rule.items else None
-        in_summary = isinstance(found.at, Place) and found.at.document is submission.summary
-        field = dotted(found.at.route) if isinstance(found.at, Place) and in_summary else None
-        message = f"{found.message} ({submission.descriptor.name}, summary field {field})" if field else found.message
-        finding = ReviewFinding(
-            found.check or check.id,
-            item,
-            severity,
-            message,
-            at.file,
-            at.line,
-            found.hint,
-            field,
-            _part(found),
-            found.facts,
-            None if submission.is_run else found.fix,
-        )
-        if waiver := next((one for one in submission.waivers if one.covers(finding.check, message)), None):
-            self.waived.append(Waived(finding, waiver.reason, waiver.at))
-            for number in () if rule.advice else rule.items:
-                self._waivers[number].append(Evidence(f"waived: {message}. Reason: {waiver.reason}", waiver.at))
+    def _add_finding(self, finding: Finding, rule: Rule, severity: Severity) -> None:
+        record = self._record(finding, rule, severity)
+        waiver = next((one for one in self.submission.waivers if one.covers(record.check, record.message)), None)
+        if waiver:
+            self._waived.append(Waived(record, waiver.reason, waiver.at))
+            by_item, evidence = self._waivers, Evidence(f"waived: {record.message}. Reason: {waiver.reason}", waiver.at)
         else:
-            self.findings.append(finding)
-            for number in () if rule.advice else rule.items:
-                self._faults[number].append(Evidence(message, at))
+            self._pairs.append((finding, record))
+            by_item, evidence = self._faults, Evidence(record.message, finding.location)
+        if not rule.advice:
+            for number in rule.items:
+                by_item[number].append(evidence)
 
-    def item(self, number: int) -> Item:
+    def _record(self, finding: Finding, rule: Rule, severity: Severity) -> ReviewFinding:
+        submission, at = self.submission, finding.location
+        message, field = finding.message, None
+        if isinstance(finding.at, Place) and finding.at.document is submission.summary:
+            field = dotted(finding.at.route)
+        if field:
+            message += f" ({submission.descriptor.name}, summary field {field})"
+        return ReviewFinding(
+            check=finding.check,
+            item=rule.items[0] if rule.items else None,
+            severity=severity,
+            message=message,
+            file=at.file,
+            line=at.line,
+            hint=finding.hint,
+            field=field,
+            subject=_part(finding),
+            facts=finding.facts,
+            fix=finding.fix.safety if finding.fix and not submission.is_run else None,
+        )
+
+    def _item(self, number: int) -> Item:
         """A finding outweighs all notes, and what is unknown outweighs what passed. No evidence is unverified."""
         notes, faults, waivers = self._notes[number], self._faults[number], self._waivers[number]
         stated = {status for status, _ in notes}
@@ -136,7 +153,7 @@ def _part(found: Finding) -> Part | None:
     return Part("input" if step.is_input else "step", step.label, path[0], path[1]) if step else None
 
 
-def _origin(submission: Submission) -> Origin:
+def _origin(submission: ReviewSubject) -> Origin:
     request, repository = submission.request, submission.repository
     folder, base = submission.home or str(submission.folder), submission.base.name if submission.base else None
     if request is None:
@@ -146,7 +163,9 @@ def _origin(submission: Submission) -> Origin:
     return Origin(folder, request.repository, pull.number if pull else None, pull.title if pull else None, head, base)
 
 
-def recommend(submission: Submission, items: list[Item], findings: list[ReviewFinding]) -> tuple[Recommendation, str]:
+def recommend(
+    submission: ReviewSubject, items: list[Item], findings: list[ReviewFinding]
+) -> tuple[Recommendation, str]:
     """The recommendation, and the reason for it."""
     if required := sum(finding.severity == "required" for finding in findings):
         return "request changes", f"{required} required {'fix' if required == 1 else 'fixes'}"

@@ -15,10 +15,11 @@ from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.phrases import listed
 from gxsmith.remote.github import GitHub, GitHubError
 from gxsmith.remote.pulls import Pull, fetch_pull
-from gxsmith.review.assess import assess
+from gxsmith.review.assess import Assessment
+from gxsmith.review.fixing.selection import Selection
 from gxsmith.review.policy import POLICY
 from gxsmith.review.record import Evidence, Review, StageResult
-from gxsmith.review.reviewer import Supplied
+from gxsmith.review.reviewer import Reviewer
 from gxsmith.review.sources.codeowners import CODEOWNERS_PLACES
 from gxsmith.review.sources.download import Download
 from gxsmith.review.sources.history import read_base
@@ -28,7 +29,7 @@ from gxsmith.review.sources.request import POLICY_FILES, add_policy
 from gxsmith.review.sources.results import results_in
 from gxsmith.review.sources.targets import choose_profile
 from gxsmith.review.sources.touched import targets_in, touched_folders
-from gxsmith.review.submission import Base, Submission, Target
+from gxsmith.review.subject import Base, ReviewSubject, Target
 from gxsmith.submission.discovery import NAMED_WORKFLOW
 from gxsmith.workflow import Workflow
 
@@ -57,18 +58,19 @@ def review_pull_request(
     the repository. The other arguments are those of ``review_submissions``.
     """
     given = POLICY.profile_named(profile) if profile else None
-    supplied = Supplied(test_result, answers, ask, keep_workflows)
+    reviewer = Reviewer(test_result, answers, ask, keep_workflows)
     wanted = [_in_repository(Path(path)) for path in paths]
     with GitHub() as github, TemporaryDirectory(prefix="gxsmith-") as temporary:
         pull = fetch_pull(github, address)
         root = Path(temporary).resolve() / Path(pull.context.repository or "").name
-        request = _Request(pull, root, wanted)
+        request = _PullRequestFiles(pull, root, wanted)
         targets = request.targets(given, progress)
-        reviews = [supplied.conclude(request.gather(target), len(targets) == 1) for target in targets]
+        selection = Selection(targets, request.repositories)
+        reviews = [reviewer.review(request.gather(target), selection, len(targets) == 1) for target in targets]
         return [_relocated(_remote(review), str(root)) for review in reviews or [request.out_of_scope(given)]]
 
 
-class _Fetched(Repositories):
+class _DownloadedRepository(Repositories):
     """The one repository, wherever the temporary folder lies and whatever the request puts into it."""
 
     def __init__(self, root: Path, name: str | None) -> None:
@@ -80,11 +82,11 @@ class _Fetched(Repositories):
         return self.only
 
 
-class _Request:
+class _PullRequestFiles:
     def __init__(self, pull: Pull, root: Path, wanted: list[Path]) -> None:
         self._pull, self._root, self._wanted = pull, root, wanted
         self._download = Download(pull.head, root)
-        self._repositories = _Fetched(root, pull.context.repository)
+        self.repositories = _DownloadedRepository(root, pull.context.repository)
         self._context = pull.context
         self._has_catalogue = any(path.startswith("workflows/") for path in (*pull.head.files, *pull.base.files))
         paths = [*(file.path for file in pull.context.changed_files or ()), *pull.renamed.values()]
@@ -106,7 +108,7 @@ class _Request:
             progress("Reading the pull request", done, len(folders))
             self._download.folder(folder)
         progress("Reading the pull request", len(folders), len(folders))
-        targets = targets_in([self._root / folder for folder in folders], profile, self._repositories)
+        targets = targets_in([self._root / folder for folder in folders], profile, self.repositories)
         if targets:
             for place in CODEOWNERS_PLACES:
                 self._download.file(place)
@@ -119,9 +121,9 @@ class _Request:
         is_named = any(path.is_relative_to(one) or one.parent == path for one in self._wanted)
         return (is_named or not self._wanted) and (not self._has_catalogue or path.is_relative_to(_CATALOGUE))
 
-    def gather(self, target: Target) -> Submission:
+    def gather(self, target: Target) -> ReviewSubject:
         """The evidence on one workflow, with its earlier version and what GitHub knows."""
-        submission, at = gather(target, self._repositories.only), Location(self._pull.name)
+        submission, at = gather(target, self.repositories.only), Location(self._pull.name)
         submission.notes.append(Evidence(_HOW))
         submission.request, submission.base = self._context, self._base(target.descriptor)
         add_policy(submission, self._context, at)
@@ -179,10 +181,12 @@ class _Request:
             why = "the pull request touches nothing under workflows/"
         why += ", so the checklist does not apply"
         profile, reason = choose_profile(given, self._context.repository, [], True)
-        submission = Submission(target=Target(Path(), profile, reason, ""), folder=Path(), request=self._context)
+        submission = ReviewSubject(
+            target=Target(Path(), profile, reason, ""), descriptor=Path(), folder=Path(), request=self._context
+        )
         submission.out_of_scope, submission.notes = why, [Evidence(f"Out of scope: {why}.")]
         submission.missing = [Evidence(text) for text in self._unknown()]
-        return replace(assess(submission), descriptor="", name=self._pull.name)
+        return replace(Assessment(submission).review(), descriptor="", name=self._pull.name)
 
 
 def _remote(review: Review) -> Review:

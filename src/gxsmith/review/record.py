@@ -6,13 +6,13 @@ from msgspec import Struct
 
 from gxsmith.errors import Location
 from gxsmith.review.policy import Provenance, Severity
+from gxsmith.validation.fix import Safety
 
 __all__ = [
     "AnswerForm",
     "Diff",
     "Difference",
     "Evidence",
-    "Fix",
     "Item",
     "Origin",
     "Part",
@@ -25,7 +25,6 @@ __all__ = [
 ]
 
 Status = Literal["pass", "needs attention", "not applicable", "unverified"]
-Fix = Literal["safe", "unsafe"]
 Recommendation = Literal["approve", "request changes", "needs discussion"]
 
 
@@ -65,7 +64,7 @@ class ReviewFinding(Struct, frozen=True):
     """The field of a supplied summary or result that it rests on."""
     subject: Part | None = None
     facts: dict[str, Any] = {}
-    fix: Fix | None = None
+    fix: Safety | None = None
     """Whether ``gxsmith fix`` mends it: by default, or with ``--unsafe``."""
 
     @property
@@ -76,7 +75,9 @@ class ReviewFinding(Struct, frozen=True):
     @property
     def fix_command(self) -> str | None:
         """The command that mends it."""
-        return self.fix and "gxsmith fix" + " --unsafe" * (self.fix == "unsafe")
+        if self.fix is None:
+            return None
+        return "gxsmith fix --unsafe" if self.fix == "unsafe" else "gxsmith fix"
 
 
 class Waived(Struct, frozen=True):

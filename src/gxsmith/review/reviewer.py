@@ -8,17 +8,19 @@ from msgspec.structs import asdict
 from gxsmith.document import load
 from gxsmith.document.files import StrPath
 from gxsmith.parallel import parallel_map
-from gxsmith.review.assess import assess
+from gxsmith.review.assess import Assessment
+from gxsmith.review.fixing.promises import review_with_sure_fixes
+from gxsmith.review.fixing.selection import Selection
 from gxsmith.review.policy import POLICY
 from gxsmith.review.record import Review
 from gxsmith.review.sources.plain import add_records, gather
 from gxsmith.review.sources.repository import Repositories
 from gxsmith.review.sources.targets import find_targets
 from gxsmith.review.sources.test_runs import take_test_result
-from gxsmith.review.submission import Submission, Target
+from gxsmith.review.subject import ReviewSubject, Target
 from gxsmith.workflow import Workflow
 
-__all__ = ["ReviewWithWorkflows", "Supplied", "review_submissions"]
+__all__ = ["ReviewWithWorkflows", "Reviewer", "review_submissions"]
 
 
 class ReviewWithWorkflows(Review, frozen=True, kw_only=True):
@@ -28,8 +30,8 @@ class ReviewWithWorkflows(Review, frozen=True, kw_only=True):
     earlier: Workflow | None
 
 
-class Supplied:
-    """What the user adds to every review of a run. The files are read at once, so that a mistake stops it early."""
+class Reviewer:
+    """Reviews with the test result and answers that the user gave. It reads them at once, so a mistake shows early."""
 
     def __init__(
         self,
@@ -45,11 +47,11 @@ class Supplied:
 
             self._answers = load_answers(Path(answers))
 
-    def conclude(self, submission: Submission, is_alone: bool) -> Review:
+    def review(self, submission: ReviewSubject, selection: Selection, is_alone: bool) -> Review:
         """The review of a submission, which ``is_alone`` when the run has no other."""
         if self.result is not None:
             take_test_result(submission, self.result, is_alone)
-        review = assess(submission)
+        review = review_with_sure_fixes(Assessment(submission), selection)
         if self._answers or self._ask:
             from gxsmith.review.judgement.settle import with_answers
 
@@ -77,21 +79,22 @@ def review_submissions(
     given = POLICY.profile_named(profile) if profile else None
     repositories = Repositories()
     targets = find_targets(map(Path, paths), given, repositories)
-    supplied = Supplied(test_result, answers, ask, keep_workflows)
+    reviewer = Reviewer(test_result, answers, ask, keep_workflows)
+    selection = Selection([target for target in targets if isinstance(target, Target)], repositories)
 
     def review(target: Target | Path) -> Review:
         if isinstance(target, Path):
             from gxsmith.review.sources.run_folder import gather_run
 
-            submission = gather_run(target, given, has_result=supplied.result is not None)
+            submission = gather_run(target, given, has_result=reviewer.result is not None)
         else:
             submission = gather(target, repositories.around(target.descriptor.parent))
-            add_records(submission, has_result=supplied.result is not None)
+            add_records(submission, has_result=reviewer.result is not None)
         if base is not None:
             from gxsmith.review.sources.history import base_from_git
 
             submission.base = base_from_git(base, submission.descriptor)
-        return supplied.conclude(submission, len(targets) == 1)
+        return reviewer.review(submission, selection, len(targets) == 1)
 
     if keep_workflows:  # a view cannot be pickled
         return list(map(review, targets))
@@ -102,7 +105,7 @@ def _size(target: Target | Path) -> int:
     return target.descriptor.stat().st_size if isinstance(target, Target) and target.descriptor.exists() else 0
 
 
-def _with_workflows(review: Review, submission: Submission) -> Review:
+def _with_workflows(review: Review, submission: ReviewSubject) -> Review:
     """A view that was rebuilt from a summary lacks some of the file, so it is compared with no base."""
     if submission.workflow is None:
         return review

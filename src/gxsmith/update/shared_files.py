@@ -2,21 +2,21 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 
 from msgspec import Struct
 
-from gxsmith.document import Document, load, parse
 from gxsmith.document.paths import inside, shortened
 from gxsmith.document.workspace import Workspace
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.foundry.files.names import STAGE_WORKFLOWS
 from gxsmith.submission.discovery import find_test_file
 from gxsmith.submission.file_users import ReferenceIndex, search_root
-from gxsmith.submission.tests.parser import TestFile, read_tests
+from gxsmith.submission.loader import load_submission
+from gxsmith.submission.tests.parser import TestFile
 from gxsmith.validation import check_workflow
-from gxsmith.workflow import Workflow, read_workflow
+from gxsmith.workflow import Workflow
 
 __all__ = ["Reach", "SharedFiles", "home_path"]
 
@@ -96,7 +96,7 @@ class SharedFiles:
             paths = [path for path in paths if _place(path).parent != _place(file).parent]
         if len(paths) <= 1 and all(map(self._is_named, paths)):
             return []
-        users = (_load(path, root, load, os.path.isfile) for path in paths)
+        users = (_load(path, root, Workspace()) for path in paths)
         return [user for user in users if user and (is_text or os.path.realpath(file) in user.files)]
 
     def _is_named(self, workflow: Path) -> bool:
@@ -127,11 +127,7 @@ def _or_edit_it(file: Path, user: _User) -> str:
 
 def _first_new_error(before: _User, patch: Workspace, within: str | None) -> str | None:
     """An error that a workflow or its tests would gain, anywhere or only ``within`` one file."""
-
-    def read_patched(path: Path) -> Document:
-        return parse(patch.read(path) or "", str(path))
-
-    after = _load(before.path, before.root, read_patched, lambda path: patch.read(path) is not None)
+    after = _load(before.path, before.root, patch.copy())
     if after is None:
         return "it could no longer be read"
     known = Counter(error.check for error in check_workflow(before.workflow, before.tests))
@@ -143,23 +139,15 @@ def _first_new_error(before: _User, patch: Workspace, within: str | None) -> str
     return None
 
 
-def _load(path: Path, root: Path, read: Callable[[Path], Document], exists: Callable[[Path], bool]) -> _User | None:
-    """None for a workflow that cannot be read."""
-    files: set[str] = set()
-
-    def read_and_note(file: Path) -> Document:
-        if inside(root, os.path.realpath(file)) is None:
-            raise GxsmithError("it lies outside the repository")
-        files.add(os.path.realpath(file))
-        return read(file)
-
-    try:
-        workflow = read_workflow(read_and_note(path), root, read_and_note)
-        test_file = find_test_file(path, exists)
-        tests = read_tests(read_and_note(test_file), root, read_and_note) if test_file else None
-    except GxsmithError:
+def _load(path: Path, root: Path, workspace: Workspace) -> _User | None:
+    """None for a workflow that cannot be read, or that lies outside the repository."""
+    if inside(root, os.path.realpath(path)) is None:
         return None
-    return _User(path, root, workflow, tests, files)
+    submission = load_submission(path, workspace, parts=("workflow", "tests"), root=root, follow_link=True)
+    if submission.workflow is None or submission.unreadable:
+        return None
+    files = {os.path.realpath(file) for file in workspace.parsed_paths}
+    return _User(path, root, submission.workflow, submission.tests, files)
 
 
 def _place(path: Path) -> Path:

@@ -2,6 +2,7 @@
 
 from gxsmith.validation.engine import CHECKS, Check
 from gxsmith.validation.finding import Finding
+from gxsmith.validation.fix import Fix
 from gxsmith.validation.run import Validation, check_workflow, validate_file, validate_view, validate_workflows
 from gxsmith.validation.subject import ERROR, WARNING
 
@@ -11,6 +12,7 @@ __all__ = [
     "WARNING",
     "Check",
     "Finding",
+    "Fix",
     "Validation",
     "check_workflow",
     "validate_file",

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from gxsmith.document import Place
 from gxsmith.errors import Location
+from gxsmith.validation.fix import Fix, WorkflowChange
 from gxsmith.workflow.model import Output, Step
 
 __all__ = ["Finding"]
@@ -25,7 +26,9 @@ class Finding(Struct, frozen=True):
     facts: dict[str, Any] = {}
     """What the message says, as values for the readers of the JSON report. No fix depends on them."""
     check: str = ""
-    fix: Any = None
+    fix: Fix | None = None
+    suggested_edit: WorkflowChange | None = None
+    """What a person might do. ``fix --changeset`` offers it, and ``fix`` itself never makes it."""
 
     @property
     def location(self) -> Location:

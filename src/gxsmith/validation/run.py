@@ -6,25 +6,32 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from gxsmith.document import Document, Place, load
+from gxsmith.document import Document, Place
 from gxsmith.document.files import StrPath
-from gxsmith.document.paths import confined
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.foundry.files.validation_result import Reported, Risk, ValidationResult
 from gxsmith.parallel import parallel_map
-from gxsmith.submission.discovery import find_test_file, find_workflows, workflows_tested_by
-from gxsmith.submission.tests.parser import TestFile, load_tests
+from gxsmith.submission.discovery import find_workflows, workflows_tested_by
+from gxsmith.submission.loader import Submission, load_submission
+from gxsmith.submission.tests.parser import TestFile
 from gxsmith.validation.engine import CHECKS
 from gxsmith.validation.finding import Finding
 from gxsmith.validation.limits import not_checked
 from gxsmith.validation.rules.files import ReadFile, is_artifact
 from gxsmith.validation.subject import ERROR, Subject
-from gxsmith.workflow import Workflow, is_workflow, read_workflow
+from gxsmith.workflow import Workflow, is_workflow
 
 if TYPE_CHECKING:
     from gxsmith.tools.toolbox import Toolbox
 
-__all__ = ["Validation", "check_workflow", "validate_file", "validate_view", "validate_workflows"]
+__all__ = [
+    "Validation",
+    "check_workflow",
+    "validate_file",
+    "validate_submission",
+    "validate_view",
+    "validate_workflows",
+]
 
 CHECKS.discover("gxsmith.validation.rules")
 
@@ -81,28 +88,34 @@ def validate_file(path: Path, toolbox: "Toolbox | None" = None, *, is_found: boo
 
     A file that ``is_found`` in a folder, and was not named, may not be a link that leads out.
     """
-    try:
-        document = load(confined(path) if is_found else path)
+    submission = load_submission(path, parts=("workflow", "tests"), follow_link=not is_found)
+    return validate_submission(submission, toolbox)
+
+
+def validate_submission(
+    submission: Submission, toolbox: "Toolbox | None" = None, *, with_fixes: bool = False
+) -> Validation:
+    """Validate a submission's workflow and tests, or the artifact that stands in the workflow's place."""
+    path, workspace = submission.descriptor, submission.workspace
+    if path in workspace.parsed_paths:
+        document = workspace.document(path)
         if not is_workflow(document.data) and is_artifact(document.data):
             return Validation(path, CHECKS.run(ReadFile(str(path), document)))
-        workflow = read_workflow(document, path.parent)
-    except GxsmithError as error:
+    if submission.workflow is None:
         unchecked = Risk("everything else in the workflow and its tests", "mend the file, and validate again")
-        return Validation(path, CHECKS.run(ReadFile(str(path), error=error)), [unchecked])
-    return validate_view(workflow, toolbox)
+        return Validation(path, CHECKS.run(ReadFile(str(path), error=submission.unreadable["workflow"])), [unchecked])
+    subject = Subject(submission.workflow, submission.tests, toolbox, path, submission if with_fixes else None)
+    findings = CHECKS.run(subject)
+    if error := submission.unreadable.get("tests"):
+        findings += CHECKS.run(ReadFile(str(submission.tests_path), error=error))
+    return Validation(path, _distinct(findings), not_checked(subject), submission.workflow, submission.tests)
 
 
 def validate_view(workflow: Workflow, toolbox: "Toolbox | None" = None) -> Validation:
     """Validate a workflow that has been read from a file, with the tests beside it."""
-    path = Path(workflow.document.name)
-    tests, unreadable = None, []
-    if test_file := find_test_file(path):
-        try:
-            tests = load_tests(test_file)
-        except GxsmithError as error:
-            unreadable = CHECKS.run(ReadFile(str(test_file), error=error))
-    subject = Subject(workflow, tests, toolbox, path)
-    return Validation(path, _distinct([*CHECKS.run(subject), *unreadable]), not_checked(subject), workflow, tests)
+    submission = load_submission(Path(workflow.document.name), parts=("tests",))
+    submission.workflow = workflow
+    return validate_submission(submission, toolbox)
 
 
 def _distinct(diagnostics: list[Finding]) -> list[Finding]:

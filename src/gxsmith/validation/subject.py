@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from gxsmith.document import Document, Place, Route
+from gxsmith.submission.loader import Submission
 from gxsmith.submission.tests.parser import Case, TestFile
 from gxsmith.validation.engine import CHECKS
 from gxsmith.validation.finding import Finding
@@ -24,7 +25,10 @@ WARNING = "warning"
 
 
 class Subject:
-    """A workflow with its tests. ``path`` is given when the files around it may be looked at."""
+    """A workflow with its tests. ``path`` is given when the files around it may be looked at.
+
+    ``submission`` is given when someone wants the fixes, which ``validate`` does not.
+    """
 
     def __init__(
         self,
@@ -32,11 +36,13 @@ class Subject:
         tests: TestFile | None = None,
         toolbox: "Toolbox | None" = None,
         path: Path | None = None,
+        submission: Submission | None = None,
     ) -> None:
         self.workflow = workflow
         self.tests = tests
         self.toolbox = toolbox
         self.path = path
+        self.submission = submission
         self.workflows = list(workflow.walk())
         self.steps = [step for level in self.workflows for step in level.steps]
         self.cases: list[Case] = tests.cases if tests else []

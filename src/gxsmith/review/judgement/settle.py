@@ -15,7 +15,7 @@ from gxsmith.review.policy import POLICY
 from gxsmith.review.record import AnswerForm, Evidence, Item, Review, ReviewFinding
 from gxsmith.review.rules.base import Note
 from gxsmith.review.rules.releases import release_version
-from gxsmith.review.submission import Submission
+from gxsmith.review.subject import ReviewSubject
 
 __all__ = ["with_answers"]
 
@@ -24,7 +24,7 @@ _NEED_EARLIER = (25, 27)
 _CHECK = "judgement"
 
 
-def with_answers(review: Review, submission: Submission, answers: Answers | None) -> Review:
+def with_answers(review: Review, submission: ReviewSubject, answers: Answers | None) -> Review:
     """The review with each usable answer in place, and a form for the items that are still open."""
     digests = _digests(submission)
     given = answers.about(submission.descriptor) if answers else []
@@ -64,7 +64,7 @@ def with_answers(review: Review, submission: Submission, answers: Answers | None
     )
 
 
-def _closed(item: Item, submission: Submission) -> str | None:
+def _closed(item: Item, submission: ReviewSubject) -> str | None:
     """Why no answer can settle an item."""
     if item.status != "unverified":
         return f"gxsmith's own checks give it the status {quoted(item.status)}"
@@ -92,18 +92,18 @@ def _answered(item: Item, answers: list[Answer]) -> Item:
     return replace(item, status=status, evidence=evidence, answered_by=list(dict.fromkeys(one.by for one in answers)))
 
 
-def _finding(answer: Answer, submission: Submission) -> ReviewFinding:
+def _finding(answer: Answer, submission: ReviewSubject) -> ReviewFinding:
     read = {"README": submission.readme and submission.readme.at(), "Changelog": _changelog(submission)}
     at = read.get(POLICY.items[answer.item][0]) or Location(str(submission.descriptor))
     message = f"in the judgement of {quoted(answer.by)}: {answer.reason}"
     return ReviewFinding(_CHECK, answer.item, answer.severity, message, at.file, at.line, facts={"by": answer.by})
 
 
-def _changelog(submission: Submission) -> Location | None:
+def _changelog(submission: ReviewSubject) -> Location | None:
     return submission.changelog.locate(submission.changelog.latest) if submission.changelog else None
 
 
-def _digests(submission: Submission) -> dict[str, str]:
+def _digests(submission: ReviewSubject) -> dict[str, str]:
     """The sha256 of each file that a judgement rests on, by its path from the folder."""
     views = [view for whole in (submission.workflow, submission.written) if whole for view in whole.walk()]
     texts = {view.document.name: view.document.text for view in views}
@@ -116,7 +116,7 @@ def _digests(submission: Submission) -> dict[str, str]:
     return {name: sha256(text.encode()).hexdigest() for name, text in named.items()}
 
 
-def _name(submission: Submission) -> str:
+def _name(submission: ReviewSubject) -> str:
     """The descriptor's path from the top of its repository or, outside one, from its folder's parent."""
     folder = (submission.home or "") if submission.repository else submission.folder.resolve().name
     return Path(folder, submission.relative_descriptor).as_posix()

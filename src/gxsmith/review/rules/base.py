@@ -8,12 +8,12 @@ from msgspec import Struct
 from gxsmith.document import Place
 from gxsmith.errors import Location
 from gxsmith.review.policy import POLICY
-from gxsmith.review.record import Fix, Status
-from gxsmith.review.submission import Submission
+from gxsmith.review.record import Status
+from gxsmith.review.subject import ReviewSubject
 from gxsmith.validation.engine import CHECKS
 from gxsmith.validation.finding import Finding
 
-__all__ = ["Note", "Results", "check", "fix_if", "lacking", "passed", "skipped", "unknown"]
+__all__ = ["Note", "Results", "check", "lacking", "passed", "skipped", "unknown"]
 
 F = TypeVar("F", bound=Callable[..., Iterable[Any]])
 
@@ -41,7 +41,7 @@ Results = Iterator[Finding | Note]
 
 def check(check_id: str) -> Callable[[F], F]:
     """Register a check. The policy gives its severity and its items."""
-    return CHECKS.register(check_id, POLICY.checks[check_id].severity, takes=Submission, command="review")
+    return CHECKS.register(check_id, POLICY.checks[check_id].severity, takes=ReviewSubject, command="review")
 
 
 def passed(text: str, at: Place | Location | None = None, items: Sequence[int] = ()) -> Note:
@@ -59,13 +59,8 @@ def skipped(text: str, at: Place | Location | None = None) -> Note:
     return Note("not applicable", text, at)
 
 
-def lacking(submission: Submission, role: str, items: Sequence[int] = ()) -> Note:
+def lacking(submission: ReviewSubject, role: str, items: Sequence[int] = ()) -> Note:
     """The note of a check whose file is not at hand."""
     if error := submission.unreadable.get(role):
         return unknown(f"{_FILES[role]} cannot be read", error.at, items)
     return unknown(f"{_FILES[role]} {'was not supplied' if submission.is_run else 'is missing'}", None, items)
-
-
-def fix_if(condition: object, fix: Fix = "unsafe") -> Fix | None:
-    """The kind of fix, for a finding that has one only under a condition."""
-    return fix if condition else None

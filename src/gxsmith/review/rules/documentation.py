@@ -1,15 +1,20 @@
 """Items 20 to 24: the README."""
 
 import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import ClassVar, Self
 
 from gxsmith.errors import quoted
 from gxsmith.phrases import counted, listed
+from gxsmith.review.heuristics.plain_words import Speller
 from gxsmith.review.heuristics.readme_coverage import coverage
-from gxsmith.review.rules.base import Results, check, fix_if, lacking, passed, skipped, unknown
+from gxsmith.review.rules.base import Results, check, lacking, passed, skipped, unknown
 from gxsmith.review.sources.repository import Relative
-from gxsmith.review.submission import Submission
+from gxsmith.review.subject import ReviewSubject
 from gxsmith.submission.readme import README, Readme
 from gxsmith.validation.finding import Finding
+from gxsmith.validation.fix import FileChange, Fix, Phase, RepairLog
 
 __all__: list[str] = []
 
@@ -21,8 +26,44 @@ _FORMAT = re.compile(
 )
 
 
+class AddSections(FileChange, frozen=True):
+    """Add tables of a workflow's ``inputs`` or ``outputs`` to the README, or write one with them."""
+
+    phase: ClassVar[Phase] = Phase.README
+
+    submission: ReviewSubject
+    topics: tuple[str, ...]
+
+    @classmethod
+    def apply(cls, changes: Sequence[Self], log: RepairLog) -> None:
+        """Append the sections. In a README that several workflows share, each heading names its workflow."""
+        from gxsmith.submission.readme import editor
+
+        readme = changes[0].submission.readme
+        path = Path(readme.name) if readme else changes[0].submission.folder / README
+        blocks, done = [], []
+        for change in changes:
+            workflow = change.submission.workflow
+            assert workflow is not None
+            name = workflow.name or change.submission.descriptor.name
+            if readme is None:
+                blocks.append(editor.introduction(workflow, name))
+                done.append("written from the workflow's annotation, inputs and outputs")
+            owner = name if readme and len(log.workflows) > 1 else None
+            sections = {
+                "inputs": editor.inputs_section(workflow, owner),
+                "outputs": editor.outputs_section(workflow, Speller(workflow).for_step, owner),
+            }
+            for topic in filter(sections.get, change.topics):
+                blocks.append(sections[topic])
+                if readme:
+                    done.append(f"added a table of the {topic}")
+        if blocks:
+            log.put(path, editor.append_blocks(log.workspace.read(path) or "", blocks), *done)
+
+
 @check("readme-missing")
-def readme_missing(submission: Submission) -> Results:
+def readme_missing(submission: ReviewSubject) -> Results:
     """The folder has a README.
 
     Fails:
@@ -32,12 +73,13 @@ def readme_missing(submission: Submission) -> Results:
         if submission.lacks(README):
             hint = "say what the workflow does, what it takes and what it gives"
             message = f"the folder has no {quoted(README)}"
-            yield Finding(message, submission.at(README), hint=hint, fix=fix_if(submission.workflow))
+            fix = Fix("unsafe", (AddSections(submission, ("inputs", "outputs")),)) if submission.workflow else None
+            yield Finding(message, submission.at(README), hint=hint, fix=fix)
         yield lacking(submission, "readme", (20, 21, 22, 23, 24))
 
 
 @check("readme-purpose")
-def readme_purpose(submission: Submission) -> Results:
+def readme_purpose(submission: ReviewSubject) -> Results:
     """The README says what the workflow does.
 
     Headings, pictures, placeholders, and the lists of inputs and outputs do not count. Where both lists are there,
@@ -56,7 +98,7 @@ def readme_purpose(submission: Submission) -> Results:
 
 
 @check("readme-inputs")
-def readme_inputs(submission: Submission) -> Results:
+def readme_inputs(submission: ReviewSubject) -> Results:
     """The README covers the inputs and their formats.
 
     An input is covered by a line that has most of the words of its label. A README that says nothing about inputs is
@@ -71,7 +113,7 @@ def readme_inputs(submission: Submission) -> Results:
     elif readme and workflow:
         steps = [step for step in workflow.inputs if step.label]
         minor = {step.label or "" for step in steps if step.kind == "parameter" and not step.is_required}
-        yield from _coverage(readme, "input", [step.label or "" for step in steps], minor)
+        yield from _coverage(submission, readme, "input", [step.label or "" for step in steps], minor)
         formats = {str(name) for step in steps for name in _listed_formats(step.definition.get("format"))}
         is_named = _FORMAT.search(readme.text) or any(readme.line_naming(name) for name in formats)
         if not is_named and any(step.kind != "parameter" for step in steps) and readme.section_on("input"):
@@ -83,7 +125,7 @@ def _listed_formats(value: object) -> list[object]:
 
 
 @check("readme-outputs")
-def readme_outputs(submission: Submission) -> Results:
+def readme_outputs(submission: ReviewSubject) -> Results:
     """The README covers the outputs.
 
     The rules are those for inputs.
@@ -93,10 +135,10 @@ def readme_outputs(submission: Submission) -> Results:
     """
     if submission.readme and submission.workflow:
         labels = [output.label for output in submission.workflow.outputs if output.label]
-        yield from _coverage(submission.readme, "output", labels, set())
+        yield from _coverage(submission, submission.readme, "output", labels, set())
 
 
-def _coverage(readme: Readme, topic: str, labels: list[str], minor: set[str]) -> Results:
+def _coverage(submission: ReviewSubject, readme: Readme, topic: str, labels: list[str], minor: set[str]) -> Results:
     lines = coverage(readme, topic, labels)
     covered = [label for label in lines if lines[label]]
     absent = [label for label in lines if not lines[label] and label not in minor]
@@ -106,7 +148,7 @@ def _coverage(readme: Readme, topic: str, labels: list[str], minor: set[str]) ->
         yield passed(f"it covers {len(covered)} of {counted(len(lines), topic)}: {listed(covered)}", at)
     if not (section or sentence or len(covered) > len(absent)):
         names = f": {listed(absent, 40)}" if absent else ""
-        fix = fix_if(lines and readme.can_be_extended)
+        fix = Fix("unsafe", (AddSections(submission, (f"{topic}s",)),)) if lines and readme.can_be_extended else None
         yield Finding(f"the README does not describe the {topic}s{names}", at, facts={"labels": absent}, fix=fix)
     elif absent:
         message = f"the README leaves out {len(absent)} of {counted(len(lines), topic)}: {listed(absent, 40)}"
@@ -116,7 +158,7 @@ def _coverage(readme: Readme, topic: str, labels: list[str], minor: set[str]) ->
 
 
 @check("readme-links")
-def readme_links(submission: Submission) -> Results:
+def readme_links(submission: ReviewSubject) -> Results:
     """The README links to a tutorial or other material, where there is some.
 
     A tutorial that the workflow itself cites is known to exist. With no link anywhere, the item is unverified.
@@ -142,7 +184,7 @@ def readme_links(submission: Submission) -> Results:
 
 
 @check("readme-relatives")
-def readme_relatives(submission: Submission) -> Results:
+def readme_relatives(submission: ReviewSubject) -> Results:
     """The README says how the workflow differs from similar ones in its repository.
 
     Two workflows are similar when they have at least half of their analysis tools in common.

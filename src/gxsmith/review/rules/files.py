@@ -4,14 +4,15 @@ import re
 
 from gxsmith.errors import quoted
 from gxsmith.phrases import counted, listed
-from gxsmith.review import repairs
 from gxsmith.review.policy import POLICY
 from gxsmith.review.rules.base import Results, check, lacking, passed, unknown
-from gxsmith.review.submission import Submission
+from gxsmith.review.subject import ReviewSubject
 from gxsmith.submission.changelog import CHANGELOG
 from gxsmith.submission.discovery import expected_test_file
 from gxsmith.submission.readme import README
 from gxsmith.validation.finding import Finding
+from gxsmith.validation.fix import Fix, MoveFile
+from gxsmith.validation.rules.file_names import rename_safety
 
 __all__: list[str] = []
 
@@ -24,7 +25,7 @@ _ARCHIVE = re.compile(
 )
 
 
-def _is_data(submission: Submission, name: str) -> bool:
+def _is_data(submission: ReviewSubject, name: str) -> bool:
     """Whether a file is anything but a workflow, its tests, its settings or its documentation."""
     return "/" in name or not (name.lower().endswith(_NOT_DATA) or name == submission.descriptor.name)
 
@@ -40,7 +41,7 @@ def _name_faults(name: str) -> list[str]:
 
 
 @check("file-name")
-def file_name(submission: Submission) -> Results:
+def file_name(submission: ReviewSubject) -> Results:
     """File names are lower case, with dashes between words.
 
     Capitals or spaces in the name of the workflow file are required to go, unless `--base` shows that it is already
@@ -66,7 +67,9 @@ def file_name(submission: Submission) -> Results:
         for other in submission.files:
             if right not in submission.files and other.lower() == right.lower():
                 message = f"{quoted(other)} must be called {quoted(right)}"
-                fix = repairs.for_file_name(submission, other)
+                fix = Fix.of(
+                    rename_safety(submission, other), MoveFile(submission.folder / other, submission.folder / right)
+                )
                 yield Finding(message, submission.at(other), facts={"suggestion": right}, fix=fix)
     others = [path for path in submission.files if _is_data(submission, path) and not _CONVENTIONAL.fullmatch(path)]
     if untidy := [path for path in others if path not in published and _name_faults(path.replace("/", ""))]:
@@ -76,7 +79,7 @@ def file_name(submission: Submission) -> Results:
 
 
 @check("folder-name")
-def folder_name(submission: Submission) -> Results:
+def folder_name(submission: ReviewSubject) -> Results:
     """The folder's name is lower case with dashes, and would serve as the name of a repository.
 
     It becomes the repository's name and part of the TRS id. Once `--base` shows it as published, a new name would
@@ -105,7 +108,7 @@ def folder_name(submission: Submission) -> Results:
 
 
 @check("large-file")
-def large_file(submission: Submission) -> Results:
+def large_file(submission: ReviewSubject) -> Results:
     """No file over 100 KB is committed.
 
     Test data of that size goes to Zenodo, and the tests name it by `location`. A picture that the README shows is
@@ -122,9 +125,7 @@ def large_file(submission: Submission) -> Results:
             yield Finding(
                 message, submission.at(name), hint=hint, severity="optional" if is_shown else None, facts={"size": size}
             )
-    fixtures = [
-        fixture for case in (submission.test_file.cases if submission.test_file else ()) for fixture in case.fixtures()
-    ]
+    fixtures = [fixture for case in submission.written_cases for fixture in case.fixtures()]
     remote = sum(fixture.is_remote for fixture in fixtures)
     if submission.is_run and submission.is_complete:
         for name, size in submission.files.items():
@@ -142,7 +143,7 @@ def large_file(submission: Submission) -> Results:
 
 
 @check("test-data-host")
-def test_data_host(submission: Submission) -> Results:
+def test_data_host(submission: ReviewSubject) -> Results:
     """Test data that is fetched comes from Zenodo or another lasting archive.
 
     A branch on GitHub, a Galaxy history or a shared drive can change or vanish.
@@ -151,7 +152,7 @@ def test_data_host(submission: Submission) -> Results:
         tests > 0 > job > Sighting table: {class: File, location: "https://example.org/counts.tsv"}
     """
     seen = set()
-    for case in submission.test_file.cases if submission.test_file else ():
+    for case in submission.written_cases:
         for fixture in case.fixtures():
             match = _HOST.search(fixture.written) if fixture.is_remote else None
             if match and (host := match[1].lower()) not in seen and not _ARCHIVE.search(host):

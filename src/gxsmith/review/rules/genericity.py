@@ -2,14 +2,19 @@
 
 import re
 from collections.abc import Iterator
+from typing import Any
+
+from msgspec.structs import replace
 
 from gxsmith.errors import quoted
 from gxsmith.phrases import counted, listed
 from gxsmith.review.heuristics.literals import Fixed
+from gxsmith.review.heuristics.plain_words import Speller
 from gxsmith.review.heuristics.readme_coverage import coverage
 from gxsmith.review.rules.base import Results, check, lacking, passed, unknown
-from gxsmith.review.submission import Submission
+from gxsmith.review.subject import ReviewSubject
 from gxsmith.validation.finding import Finding
+from gxsmith.validation.fix import WorkflowChange
 from gxsmith.workflow import Workflow
 
 __all__: list[str] = []
@@ -60,18 +65,18 @@ def _found(fixed: Fixed, is_required: bool = True, remark: str = "") -> Finding:
     return Finding(message, fixed.place, fixed.step, "feed it from a workflow input", severity, facts=facts)
 
 
-def _of_kind(submission: Submission, *kinds: str) -> Iterator[Fixed]:
+def _of_kind(submission: ReviewSubject, *kinds: str) -> Iterator[Fixed]:
     return (fixed for fixed in submission.survey.fixed if fixed.kind in kinds)
 
 
-def _examined(submission: Submission) -> str:
+def _examined(submission: ReviewSubject) -> str:
     return (
         f"examined {counted(submission.survey.values, 'literal value')} in {counted(submission.survey.steps, 'step')}"
     )
 
 
 @check("inputs-missing")
-def inputs_missing(submission: Submission) -> Results:
+def inputs_missing(submission: ReviewSubject) -> Results:
     """The workflow has inputs, through which a lab gives it its own data.
 
     Fails:
@@ -91,7 +96,7 @@ def inputs_missing(submission: Submission) -> Results:
 
 
 @check("fixed-location")
-def fixed_location(submission: Submission) -> Results:
+def fixed_location(submission: ReviewSubject) -> Results:
     """No step names a path, a download or a dataset from its author's history.
 
     Another Galaxy has no such file. An address that is not data, such as that of a script, is optional.
@@ -109,7 +114,7 @@ def fixed_location(submission: Submission) -> Results:
 
 
 @check("fixed-reference")
-def fixed_reference(submission: Submission) -> Results:
+def fixed_reference(submission: ReviewSubject) -> Results:
     """Genomes, databases, lineages and accessions come from inputs.
 
     A build or a dated database ties the workflow to one organism, or to what one server has installed. The finding
@@ -122,13 +127,36 @@ def fixed_reference(submission: Submission) -> Results:
     name = submission.workflow.name if submission.workflow else ""
     for fixed in _of_kind(submission, "genome", "database", "lineage", "accession", "organism"):
         if _is_its_subject(fixed, name):
-            yield _found(fixed, False, "; the workflow's name suggests that this is meant")
+            finding = _found(fixed, False, "; the workflow's name suggests that this is meant")
         elif fixed.kind == "database":
             is_bundled = fixed.parameter.rpartition("|")[2] in ("db", "database")
-            yield _found(fixed, any(map(str.isdigit, fixed.value)) or not is_bundled)
+            finding = _found(fixed, any(map(str.isdigit, fixed.value)) or not is_bundled)
         else:
             is_mention = fixed.kind == "genome" and fixed.part != fixed.value
-            yield _found(fixed, fixed.kind != "organism" and not is_mention)
+            finding = _found(fixed, fixed.kind != "organism" and not is_mention)
+        yield replace(finding, suggested_edit=FeedFromInput(submission, fixed))
+
+
+class FeedFromInput(WorkflowChange, frozen=True):
+    """Make a fixed value the default of a new input."""
+
+    submission: ReviewSubject
+    fixed: Fixed
+
+    def edit(self) -> Any:
+        """The ``extract-input`` edit."""
+        from gxsmith.edit.anchors import anchor_of
+        from gxsmith.edit.kinds.inputs import ExtractInput
+
+        workflow, fixed = self.submission.workflow, self.fixed
+        assert workflow is not None
+        label = f"{fixed.kind.capitalize()} for {Speller(workflow).for_step(fixed.step)}"
+        return ExtractInput(
+            step=anchor_of(fixed.step, fixed.step.workflow),
+            parameter=fixed.parameter,
+            label=self.submission.free_labels.claim(label, workflow, is_output=False),
+            intent=f"A suggestion, to keep or delete. {quoted(fixed.value)} becomes the default of a new input.",
+        )
 
 
 def _is_its_subject(fixed: Fixed, name: str) -> bool:
@@ -140,7 +168,7 @@ def _is_its_subject(fixed: Fixed, name: str) -> bool:
 
 
 @check("fixed-sample")
-def fixed_sample(submission: Submission) -> Results:
+def fixed_sample(submission: ReviewSubject) -> Results:
     """No step names a sample, a sequencing run, a region or a primer.
 
     Values are also compared with the element identifiers and file names in the tests.
@@ -155,7 +183,7 @@ def fixed_sample(submission: Submission) -> Results:
 
 
 @check("fixed-setting")
-def fixed_setting(submission: Submission) -> Results:
+def fixed_setting(submission: ReviewSubject) -> Results:
     """Settings that change from one experiment to the next are inputs.
 
     Adapters and basecalling models are optional, since a workflow may be meant for one kit. A genome size is
@@ -178,7 +206,7 @@ def fixed_setting(submission: Submission) -> Results:
 
 
 @check("tutorial-needed")
-def tutorial_needed(submission: Submission) -> Results:
+def tutorial_needed(submission: ReviewSubject) -> Results:
     """The workflow and its README say how to run it, without a tutorial.
 
     The item passes when every input that needs a value has help text or is covered in the README.
@@ -203,7 +231,7 @@ def tutorial_needed(submission: Submission) -> Results:
         yield unknown("there are no inputs to explain", workflow.at("steps"))
 
 
-def _unexplained(workflow: Workflow, submission: Submission) -> list[str]:
+def _unexplained(workflow: Workflow, submission: ReviewSubject) -> list[str]:
     bare = [step.label or step.title for step in workflow.inputs if step.is_required and not step.annotation.strip()]
     covered = coverage(submission.readme, "input", bare) if submission.readme and bare else {}
     return [label for label in bare if not covered.get(label)]

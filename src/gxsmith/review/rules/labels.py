@@ -1,78 +1,29 @@
-"""Items 10 to 14 and 19: the annotation, and the names that users see."""
+"""Items 12 to 14: the names that users see."""
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from gxsmith.document import Place
-from gxsmith.errors import Location, quoted
+from gxsmith.errors import quoted
 from gxsmith.phrases import counted, listed
 from gxsmith.review.heuristics import wording
+from gxsmith.review.heuristics.free_labels import FreeLabels
+from gxsmith.review.heuristics.label_obstacles import LabelObstacles
 from gxsmith.review.heuristics.plain_words import Speller
-from gxsmith.review.obstacles import LabelObstacles
-from gxsmith.review.rules.base import Results, check, fix_if, lacking, passed, skipped
-from gxsmith.review.submission import Submission
-from gxsmith.submission.readme import README
+from gxsmith.review.rules.base import Results, check, passed, skipped
+from gxsmith.review.subject import ReviewSubject
 from gxsmith.validation.finding import Finding
-from gxsmith.workflow import Output, Source, Step
+from gxsmith.validation.fix import Fix, WorkflowChange
+from gxsmith.workflow import Output, Source, Step, Workflow
 
 __all__: list[str] = []
 
-_ANNOTATION_HINT = 'write "This workflow runs ... to generate ..."'
+_PLAIN_LABEL = r"""(?!TODO|_)[^"'\n]+"""  # "Top hits": no format reserves it, and a report can quote it
 _GALAXY_NAME = re.compile(
     r"^(?:(?:imported: |copy of )+|workflow constructed from history|unnamed workflow)|\(imported from [^()]*+\)",
     re.IGNORECASE,
 )
-
-
-@check("annotation-content")
-def annotation_content(submission: Submission) -> Results:
-    """The annotation says briefly what the workflow does and what it produces.
-
-    A missing annotation is required. One that seems too thin, or runs past 150 words, is optional.
-
-    Fails:
-        workflow > doc: <removed>
-    """
-    workflow = submission.workflow
-    if workflow is None:
-        yield lacking(submission, "workflow", (10, 11, 12, 13, 14))
-        return
-    text, at = _annotation(submission), workflow.at("annotation")
-    if not text:
-        yield Finding("the workflow has no annotation", at, hint=_ANNOTATION_HINT)
-    elif not wording.describes(text, workflow.name):
-        message = f"the annotation {quoted(_start(text))} does not give both what is done and what comes out"
-        yield Finding(message, at, hint=_ANNOTATION_HINT, severity=None if len(text.split()) < 3 else "optional")
-    elif len(text.split()) > 150:
-        message = f"the annotation runs to {len(text.split())} words, and should be short"
-        yield Finding(message, at, hint="move the details to the README", severity="optional")
-    else:
-        yield passed(f"it names an action and a result in {len(text.split())} words: {quoted(_start(text))}", at)
-
-
-@check("annotation-opening")
-def annotation_opening(submission: Submission) -> Results:
-    """The annotation opens with "This workflow" and a verb.
-
-    Fails:
-        workflow > doc: Filters a table of counts to generate a list of the species that were seen.
-    """
-    if submission.workflow:
-        text, at = _annotation(submission), submission.workflow.at("annotation")
-        opening = quoted(" ".join(text.split()[:5]))
-        if wording.opens_in_style(text):
-            yield passed(f"it opens with {opening}", at)
-        else:
-            start = f"the annotation opens with {opening}" if text else "the annotation is empty"
-            yield Finding(f'{start}; IWC\'s style is "This workflow performs ..."', at)
-
-
-def _annotation(submission: Submission) -> str:
-    return str(submission.workflow.metadata.get("annotation") or "").strip() if submission.workflow else ""
-
-
-def _start(text: str) -> str:
-    return text if len(text) <= 160 else text[:157].rstrip() + "..."
 
 
 def _faults(name: str) -> Iterator[tuple[str, bool, str | None]]:
@@ -92,33 +43,95 @@ def _faults(name: str) -> Iterator[tuple[str, bool, str | None]]:
         yield "starts or ends with a space", False, name.strip()
 
 
-def _name_findings(
-    speller: Speller,
-    what: str,
-    name: str,
-    at: Place,
-    step: Step | None,
-    output: Output | None = None,
-    obstacles: LabelObstacles | None = None,
-) -> Iterator[Finding]:
-    outer = step.workflow.parent if step else None
-    for fault, is_required, better in _faults(name):
-        if outer and not is_required:
-            continue
-        where = f" in {outer.full_title}" if outer else ""
-        severity = None if is_required and not outer else "optional"
-        better = better and speller.readable(name, better)
-        hint = f"write {quoted(better)}" if better else "use plain words"
-        facts = {"label": name, "suggestion": better}
-        obstacle = obstacles.against(step, is_output=output is not None) if obstacles and step else None
-        if obstacle:
-            hint += f" by hand, since {obstacle}"
-        fix = fix_if(better and not obstacle)
-        yield Finding(f"{what} {quoted(name)}{where} {fault}", at, step, hint, severity, output, facts, fix=fix)
+class RenameWorkflow(WorkflowChange, frozen=True):
+    """Give the workflow another name."""
+
+    name: str
+
+    def edit(self) -> Any:
+        """The ``set-metadata`` edit."""
+        from gxsmith.edit.kinds.labels import SetMetadata
+
+        return SetMetadata(field="name", value=self.name)
+
+
+class SetLabel(WorkflowChange, frozen=True):
+    """Give an input or output of ``view`` a label, with a number after it if that is taken."""
+
+    part: Step | Output
+    view: Workflow
+    label: str
+    free_labels: FreeLabels
+    is_imported: bool
+
+    @property
+    def relabels_in(self) -> Workflow:
+        """The workflow or subworkflow that has the part."""
+        return self.view
+
+    @property
+    def may_be_refused(self) -> bool:
+        """Whether a parent in another file has to follow, or the label is an odd one."""
+        return self.is_imported or not re.fullmatch(_PLAIN_LABEL, self.label)
+
+    def edit(self) -> Any:
+        """The ``relabel`` edit."""
+        from gxsmith.edit.anchors import anchor_of
+        from gxsmith.edit.kinds.labels import Relabel
+
+        anchor, is_output = anchor_of(self.part, self.view), isinstance(self.part, Output)
+        label = self.free_labels.claim(self.label, self.view, is_output=is_output)
+        return Relabel(output=anchor, to=label) if is_output else Relabel(input=anchor, to=label)
+
+
+class _NameChecker:
+    """Finds the faults of the names in one workflow, with their fixes."""
+
+    def __init__(self, submission: ReviewSubject, workflow: Workflow) -> None:
+        self._submission, self._workflow = submission, workflow
+        self._speller, self._obstacles = Speller(workflow), LabelObstacles(submission)
+
+    def findings(
+        self, what: str, name: str, at: Place, step: Step | None = None, output: Output | None = None
+    ) -> Iterator[Finding]:
+        """The faults of an input's label, an output's label or, with neither, the workflow's name."""
+        outer = step.workflow.parent if step else None
+        for fault, is_required, better in _faults(name):
+            if outer and not is_required:
+                continue
+            where = f" in {outer.full_title}" if outer else ""
+            severity = None if is_required and not outer else "optional"
+            better = better and self._speller.readable(name, better)
+            hint = f"write {quoted(better)}" if better else "use plain words"
+            fix = None
+            if step and (obstacle := self._obstacles.against(step, is_output=output is not None)):
+                hint += f" by hand, since {obstacle}"
+            elif better and step:
+                fix = self._label_fix(output or step, step, better)
+            elif better and output is None:
+                fix = self.name_fix(better)
+            facts = {"label": name, "suggestion": better}
+            yield Finding(f"{what} {quoted(name)}{where} {fault}", at, step, hint, severity, output, facts, fix=fix)
+
+    def name_fix(self, better: str) -> Fix:
+        """The fix that gives the workflow this name, in plain words."""
+        name = self._speller.readable(self._workflow.name, wording.without_underscores(better))
+        return Fix("unsafe", (RenameWorkflow(name),))
+
+    def first_label_fix(self, output: Output) -> Fix | None:
+        """The fix that names an output without a label after its step and port."""
+        step = output.source.step
+        if step is None or self._obstacles.against(step, is_output=True):
+            return None
+        return self._label_fix(output, step, self._speller.for_output(output))
+
+    def _label_fix(self, part: Step | Output, step: Step, label: str) -> Fix:
+        change = SetLabel(part, step.workflow, label, self._submission.free_labels, self._obstacles.is_imported(step))
+        return Fix("unsafe", (change,))
 
 
 @check("input-name")
-def input_name(submission: Submission) -> Results:
+def input_name(submission: ReviewSubject) -> Results:
     """Every input has a label that reads as plain words.
 
     A missing label, an underscore, or a label made of dashed words is required. A clipped word such as `qual` is
@@ -129,10 +142,10 @@ def input_name(submission: Submission) -> Results:
     """
     if (workflow := submission.workflow) is None:
         return
-    speller, obstacles = Speller(workflow), LabelObstacles(submission)
+    names = _NameChecker(submission, workflow)
     for step in workflow.all_steps():
         if step.is_input and step.label:
-            yield from _name_findings(speller, "the input", step.label, step.at("label"), step, None, obstacles)
+            yield from names.findings("the input", step.label, step.at("label"), step)
         elif step.is_input and step.workflow is workflow:
             yield Finding(
                 f"{step.title} has no label", step.at("label"), step, "give it one, as tests and users go by it"
@@ -145,7 +158,7 @@ def input_name(submission: Submission) -> Results:
 
 
 @check("workflow-name")
-def workflow_name(submission: Submission) -> Results:
+def workflow_name(submission: ReviewSubject) -> Results:
     """The workflow has a name that reads as plain words.
 
     Words that Galaxy adds on import or on copying, such as "imported:", count against it too.
@@ -161,14 +174,15 @@ def workflow_name(submission: Submission) -> Results:
     elif match := _GALAXY_NAME.search(name):
         message = f"the name {quoted(name)} holds {quoted(match[0].strip())}, which Galaxy put there"
         own = _GALAXY_NAME.sub("", name).strip() if "workflow" not in match[0].lower() else None
-        yield Finding(message, at, facts={"label": name, "suggestion": own}, fix=fix_if(own))
+        fix = _NameChecker(submission, workflow).name_fix(own) if own else None
+        yield Finding(message, at, facts={"label": name, "suggestion": own}, fix=fix)
     else:
-        yield from _name_findings(Speller(workflow), "the name", name, at, None)
+        yield from _NameChecker(submission, workflow).findings("the name", name, at)
         yield passed(f"examined the name {quoted(name)}", at)
 
 
 @check("output-name")
-def output_name(submission: Submission) -> Results:
+def output_name(submission: ReviewSubject) -> Results:
     """Every promoted output has a label that reads as plain words.
 
     The rules are those for inputs. An input that Galaxy's export marks as an output needs no label.
@@ -178,17 +192,15 @@ def output_name(submission: Submission) -> Results:
     """
     if (workflow := submission.workflow) is None:
         return
-    speller, obstacles = Speller(workflow), LabelObstacles(submission)
+    names = _NameChecker(submission, workflow)
     for level in workflow.walk():
         for output in level.outputs:
             step = output.source.step
             if output.label:
-                yield from _name_findings(
-                    speller, "the output", output.label, output.at("label"), step, output, obstacles
-                )
+                yield from names.findings("the output", output.label, output.at("label"), step, output)
             elif level is workflow and _is_result(output.source):
                 message = f"the output of {output.source.title} has no label"
-                fix = fix_if(step and not obstacles.against(step, is_output=True))
+                fix = names.first_label_fix(output)
                 yield Finding(
                     message, output.at("label"), step, "label it, or stop promoting it", output=output, fix=fix
                 )
@@ -205,33 +217,3 @@ def _is_result(source: Source) -> bool:
         inner = step.subworkflow.output_named(source.port)
         return inner is not None and _is_result(inner.source)
     return step is not None and not step.is_input
-
-
-@check("plural-modifier")
-def plural_modifier(submission: Submission) -> Results:
-    """A term that modifies a noun is singular: "long-read assembly", but "assembly of long reads".
-
-    Folder and file names, the workflow's name, annotation and labels, and the README are searched.
-
-    Fails:
-        workflow > label: Long-reads assembly
-    """
-    texts: list[tuple[str, Place | Location]] = [(submission.descriptor.name, Location(str(submission.descriptor)))]
-    texts.append((submission.folder_name or "", submission.at("")))
-    if workflow := submission.workflow:
-        texts += [(workflow.name, workflow.at("name")), (_annotation(submission), workflow.at("annotation"))]
-        parts: list[Step | Output] = [*workflow.inputs, *workflow.outputs]
-        texts += [(part.label, part.at("label")) for part in parts if part.label]
-    if (readme := submission.readme) and wording.plural_modifiers(readme.text):
-        texts += [(re.sub(r"https?://\S+", "", line), readme.at(n)) for n, line in enumerate(readme.lines, 1)]
-    for text, at in texts:
-        for phrase, singular in wording.plural_modifiers(text):
-            facts = {"text": phrase, "suggestion": singular}
-            yield Finding(f"{quoted(phrase)} has a plural modifier", at, hint=f"write {quoted(singular)}", facts=facts)
-    if workflow is None:
-        yield lacking(submission, "workflow")
-    elif readme is None and not submission.lacks(README):
-        yield lacking(submission, "readme")
-    else:
-        where = "the names, the annotation and the labels" + (", and the README," if readme else "")
-        yield passed(f'searched {where} for plurals such as "short-reads" before a noun', workflow.at("name"))

@@ -1,48 +1,58 @@
-"""Items 25 to 27: the changelog, the release and the size of the version step."""
+"""Items 25 to 27: the changelog and the release."""
 
 import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, ClassVar, Self
 
 from gxsmith.errors import quoted
-from gxsmith.review.rules.base import Results, check, fix_if, lacking, passed, skipped, unknown
-from gxsmith.review.submission import Submission
-from gxsmith.submission.changelog import CHANGELOG
-from gxsmith.submission.changelog.headings import is_bare_unreleased, is_release_day, read_heading
+from gxsmith.review.heuristics.dockstore_entries import workflows_like
+from gxsmith.review.rules.base import Results, check, lacking, passed, skipped, unknown
+from gxsmith.review.subject import ReviewSubject
+from gxsmith.submission.changelog import CHANGELOG, Changelog, ChangelogEntry
+from gxsmith.submission.changelog.headings import Heading, is_bare_unreleased, is_release_day, read_heading
+from gxsmith.submission.loader import load_submission
 from gxsmith.validation.finding import Finding
+from gxsmith.validation.fix import FileChange, Fix, Phase, RepairLog, WorkflowChange
 from gxsmith.workflow import Workflow
 
-__all__: list[str] = []
+__all__ = ["release_of"]
 
+_FIRST_RELEASE = "0.1"
+_PLAIN_RELEASE = r"v?\d[\w.+-]*"  # 0.1, v2.0-beta
 _EMPTY_WORDS = re.compile(
     r"a|added|bump(?:ed)?|change[ds]?|fix(?:e[ds])?|minor|new|number|released?|some|tbd|the|to|todo|update[ds]?|v|"
     r"various|version|workflow"
 )
 
 
-def _release(workflow: Workflow | None) -> str:
+def release_of(workflow: Workflow | None) -> str:
+    """A workflow's ``release``, or an empty text."""
     return str(workflow.metadata.get("release") or "").strip() if workflow else ""
 
 
 @check("changelog-missing")
-def changelog_missing(submission: Submission) -> Results:
+def changelog_missing(submission: ReviewSubject) -> Results:
     """The folder has a changelog with an entry for a release.
 
     Fails:
         CHANGELOG.md: <removed>
     """
-    changelog, fix = submission.changelog, fix_if(submission.workflow)
-    hint = f'add an entry "## [{_release(submission.workflow) or "0.1"}] - YYYY-MM-DD" that says what is new'
+    changelog = submission.changelog
+    hint = f'add an entry "## [{release_of(submission.workflow) or "0.1"}] - YYYY-MM-DD" that says what is new'
     if changelog is None:
         if submission.lacks(CHANGELOG):
+            fix = _first_entry_fix(submission)
             yield Finding(f"the folder has no {quoted(CHANGELOG)}", submission.at(CHANGELOG), hint=hint, fix=fix)
         yield lacking(submission, "changelog", (25, 26, 27))
     elif changelog.latest is None:
         at = changelog.locate(changelog.entries[0] if changelog.entries else None)
-        yield Finding("the changelog has no heading for a release", at, hint=hint, fix=fix)
+        yield Finding("the changelog has no heading for a release", at, hint=hint, fix=_first_entry_fix(submission))
         yield unknown("the changelog names no version", at, (27,))
 
 
 @check("changelog-entry")
-def changelog_entry(submission: Submission) -> Results:
+def changelog_entry(submission: ReviewSubject) -> Results:
     """The newest entry is new, and says what changed.
 
     Without `--base`, only the first entry of a changelog is known to be new.
@@ -73,7 +83,7 @@ def changelog_entry(submission: Submission) -> Results:
 
 
 @check("changelog-heading")
-def changelog_heading(submission: Submission) -> Results:
+def changelog_heading(submission: ReviewSubject) -> Results:
     """The newest entry's heading has the form `## [1.5] - 2026-07-06`.
 
     Older entries are history, and are left alone.
@@ -86,27 +96,25 @@ def changelog_heading(submission: Submission) -> Results:
         return
     if changelog.entries[0].is_unreleased:
         message = f"the heading {quoted(changelog.entries[0].heading)} stands where IWC's lint looks for the version"
-        hint, fix = (
-            "give it a version and a date, or remove it",
-            fix_if(is_bare_unreleased(changelog.entries[0]), "safe"),
-        )
+        hint = "give it a version and a date, or remove it"
+        is_empty = is_bare_unreleased(changelog.entries[0])
+        fix = Fix("safe", (RemoveEntry(changelog, changelog.entries[0]),)) if is_empty else None
         yield Finding(message, changelog.locate(changelog.entries[0]), hint=hint, fix=fix)
     if entry.is_standard and is_release_day(entry.date):
         yield passed(f"the heading is {quoted(entry.heading)}", changelog.locate(entry))
     else:
         message = f'the heading {quoted(entry.heading)} is not "## [version] - YYYY-MM-DD" with a real date'
         facts = {"version": entry.version, "date": entry.date}
-        heading = read_heading(entry, changelog)
         yield Finding(
             message,
             changelog.locate(entry),
             facts=facts,
-            fix=None if heading is None else "unsafe" if heading.is_inferred else "safe",
+            fix=_heading_fix(submission, changelog, entry),
         )
 
 
 @check("release-version")
-def release_version(submission: Submission) -> Results:
+def release_version(submission: ReviewSubject) -> Results:
     """The workflow's `release` equals the version of the newest changelog entry.
 
     They are compared as text, so 0.1 is not 0.10. When a pull request's lint check has a result, that is cited.
@@ -118,7 +126,7 @@ def release_version(submission: Submission) -> Results:
     if workflow is None:
         yield lacking(submission, "workflow")
         return
-    release, at = _release(workflow), workflow.at("release")
+    release, at = release_of(workflow), workflow.at("release")
     version = changelog.latest.version if changelog and changelog.latest else None
     checks = submission.request.checks if submission.request else None
     lint = next(
@@ -140,49 +148,120 @@ def release_version(submission: Submission) -> Results:
         yield unknown(f"CI's lint passed, but {message}; the check may be of another commit", at)
     else:
         hint = f'set "release" to {quoted(version)}' if version else None
-        is_unknown = "changelog" in submission.unreadable or (changelog and changelog.latest and not version)
-        fix = fix_if(not release and not is_unknown)
+        first = None if release else _first_release(submission)
+        fix = Fix("unsafe", (SetRelease(first),)) if first else None
         yield Finding(message, at, hint=hint, facts={"release": release or None, "version": version}, fix=fix)
 
 
-@check("version-step")
-def version_step(submission: Submission) -> Results:
-    """The version goes up, by a step that fits the change.
+class SetRelease(WorkflowChange, frozen=True):
+    """Give the workflow a ``release``."""
 
-    IWC has not settled on semantic versions. So when `--base` shows a change that can break a user's scripts, such
-    as a renamed label, the item is unverified and a person decides.
+    release: str
 
-    Fails:
-        CHANGELOG.md: "## [0.1] - 2026-03-02\\n\\nDrops empty rows.\\n\\n## [0.2] - 2026-03-01\\n\\nFirst release."
-    """
-    changelog, base = submission.changelog, submission.base
-    if changelog is None or (entry := changelog.latest) is None:
-        return
-    at, new = changelog.locate(entry), entry.version or ""
-    if submission.is_first_release:
-        yield skipped(f"{quoted(new)} is the first release, so there is no step to judge", at)
-        return
-    if base and submission.is_unchanged:
-        yield skipped(f"the workflow is as it was in {base.name}", at)
-        return
-    before = [other.version for other in changelog.entries if other.version and other.line > entry.line]
-    old = _release(base.workflow if base else None) or (before[0] if before else None)
-    if old and _order(new) <= _order(old):
-        yield Finding(f"the version {quoted(new)} is not higher than the one before, {quoted(old)}", at)
-    elif base and base.is_added:
-        yield passed(f"{old} to {new}; the workflow is new in its folder, so it breaks nothing", at)
-    elif submission.change is None:
-        yield unknown("the size of the change is not known without the earlier workflow; give --base", at)
-    elif submission.change.breaking:
-        what = "; ".join(submission.change.breaking)
-        yield unknown(f"{old} to {new} is for a person to judge, since the change can break its users: {what}", at)
-    else:
-        yield passed(f"{old} to {new}, with no input or output renamed or removed, for {submission.change.size}", at)
+    def edit(self) -> Any:
+        """The ``set-metadata`` edit."""
+        from gxsmith.edit.kinds.labels import SetMetadata
+
+        return SetMetadata(field="release", value=self.release)
 
 
-def _order(version: str) -> tuple[list[int], bool, str]:
-    """Numbers first. A suffix such as beta1 comes before the plain version."""
-    match = re.match(r"v?((?:\d{1,9}\.?)*)(.*)", version, re.DOTALL)
-    numbers, suffix = match.groups() if match else ("", "")
-    parts = [int(part) for part in re.findall(r"\d{1,9}", numbers)]
-    return parts + [0] * (6 - len(parts)), not suffix, re.sub(r"\d+", lambda digits: digits[0].zfill(9), suffix)
+class _ChangelogChange(FileChange, frozen=True):
+    phase: ClassVar[Phase] = Phase.CHANGELOG
+
+    @classmethod
+    def apply(cls, changes: Sequence[Self], log: RepairLog) -> None:
+        """A folder's workflows share one changelog, so the first change serves them all."""
+        changes[0].write(log)
+
+    def write(self, log: RepairLog) -> None:
+        raise NotImplementedError
+
+
+class AddFirstEntry(_ChangelogChange, frozen=True):
+    """Write the entry of the first release. What a changelog already lists goes under its heading."""
+
+    path: Path
+    changelog: Changelog | None
+    release: str
+
+    def write(self, log: RepairLog) -> None:
+        """Add the entry, with today's date."""
+        from gxsmith.submission.changelog.editor import add_first_entry, release_heading
+
+        heading = release_heading(self.release)
+        log.put(self.path, add_first_entry(self.changelog, heading), f"added the entry {quoted(heading)}")
+
+
+class RemoveEntry(_ChangelogChange, frozen=True):
+    """Remove an empty "Unreleased" section."""
+
+    changelog: Changelog
+    entry: ChangelogEntry
+
+    def write(self, log: RepairLog) -> None:
+        """Remove the section."""
+        from gxsmith.submission.changelog.editor import remove_entry
+
+        text = remove_entry(self.changelog, self.entry)
+        log.put(Path(self.changelog.name), text, f"removed the empty section {quoted(self.entry.heading)}")
+
+
+class RewriteHeading(_ChangelogChange, frozen=True):
+    """Write a heading as ``## [version] - YYYY-MM-DD``."""
+
+    changelog: Changelog
+    entry: ChangelogEntry
+    version: str
+    parts: Heading
+
+    def write(self, log: RepairLog) -> None:
+        """Replace the heading. Its other words move below it."""
+        from gxsmith.submission.changelog.editor import release_heading, replace_heading
+
+        heading = release_heading(self.version, self.parts.day)
+        text = replace_heading(self.changelog, self.entry, heading, self.parts.remark)
+        log.put(Path(self.changelog.name), text, f"the heading {quoted(self.entry.heading)} is now {quoted(heading)}")
+
+
+def _first_entry_fix(submission: ReviewSubject) -> Fix | None:
+    release, changelog = _first_release(submission), submission.changelog
+    path = Path(changelog.name) if changelog else submission.folder / CHANGELOG
+    return Fix("unsafe", (AddFirstEntry(path, changelog, release),)) if release else None
+
+
+def _heading_fix(submission: ReviewSubject, changelog: Changelog, entry: ChangelogEntry) -> Fix | None:
+    parts = read_heading(entry, changelog)
+    if parts is None:
+        return None
+    change = RewriteHeading(changelog, entry, _version_of(entry, submission), parts)
+    return Fix("unsafe" if parts.is_inferred else "safe", (change,))
+
+
+def _first_release(submission: ReviewSubject) -> str | None:
+    """The changelog's version, or else the one release of the folder's workflows. With neither, it is 0.1."""
+    if "changelog" in submission.unreadable or submission.workflow is None:
+        return None
+    if submission.changelog and (entry := submission.changelog.latest):
+        return _version_of(entry, submission) or None
+    workflows = _folder_workflows(submission)
+    releases = set(filter(None, map(release_of, workflows))) or {_FIRST_RELEASE}
+    if None in workflows or len(releases) > 1:
+        return None
+    [release] = releases
+    return release if re.fullmatch(_PLAIN_RELEASE, release) else None
+
+
+def _version_of(entry: ChangelogEntry, submission: ReviewSubject) -> str:
+    """An entry's version without the "v" before it, unless a workflow's release has that too."""
+    version = entry.version or ""
+    bare = version.lstrip("vV")
+    if bare != version and version in map(release_of, _folder_workflows(submission)):
+        return version
+    return bare
+
+
+def _folder_workflows(submission: ReviewSubject) -> list[Workflow | None]:
+    """This workflow and the others of its format in the folder. None stands for one that cannot be read."""
+    others = [submission.folder / name for name in workflows_like(submission) if name != submission.descriptor.name]
+    loaded = (load_submission(path, submission.workspace, parts=("workflow",)) for path in others)
+    return [submission.workflow, *(other.workflow for other in loaded)]

@@ -1,29 +1,20 @@
 """What lies outside the checklist: files that cannot be read, and what validation, the tests and CI reported."""
 
-from collections.abc import Callable
+from msgspec.structs import replace
 
-from gxsmith.document import Place
 from gxsmith.errors import Location, Mistakes, quoted
-from gxsmith.review import repairs
-from gxsmith.review.record import Fix
-from gxsmith.review.rules.base import Results, check, fix_if, unknown
-from gxsmith.review.submission import Submission
+from gxsmith.review.rules.base import Results, check, unknown
+from gxsmith.review.rules.dockstore_paths import new_dockstore_fix
+from gxsmith.review.subject import ReviewSubject
 from gxsmith.validation.finding import Finding
 
-__all__ = ["DORMANT_CHECKS"]
+__all__: list[str] = []
 
-DORMANT_CHECKS = (
-    "assertion-hidden",
-    "assertion-misplaced",
-    "assertion-unknown",
-    "assertion-argument",
-    "test-malformed",
-)
 _ON_THE_CHECKLIST = ("test-output-unknown", "test-input-unknown")
 
 
 @check("file-broken")
-def file_broken(submission: Submission) -> Results:
+def file_broken(submission: ReviewSubject) -> Results:
     """Every file of the submission can be read.
 
     The review goes on without such a file, and the items that need it are unverified.
@@ -32,13 +23,13 @@ def file_broken(submission: Submission) -> Results:
         .dockstore.yml: "workflows: [main"
     """
     for role, broken in submission.unreadable.items():
-        fix = repairs.for_new_dockstore(submission) if role == "dockstore" else None
+        fix = new_dockstore_fix(submission) if role == "dockstore" else None
         for error in broken.errors if isinstance(broken, Mistakes) else [broken]:
             yield Finding(error.message, error.at or Location(str(submission.descriptor)), hint=error.hint, fix=fix)
 
 
 @check("validation-result")
-def validation_result(submission: Submission) -> Results:
+def validation_result(submission: ReviewSubject) -> Results:
     """Validation passes.
 
     Its errors are required fixes and its warnings are optional. Each is listed under its own check id, if it has one.
@@ -48,13 +39,11 @@ def validation_result(submission: Submission) -> Results:
         summary-galaxy-workflow.json: '{"summary_version": "1"}'
         galaxy-workflow-validation-result.json: '{"status": "fail"}'
     """
-    outcome, fix_of = submission.validation, _fixes(submission)
+    outcome = submission.validation
     for found in submission.diagnostics:
         if found.check not in _ON_THE_CHECKLIST or submission.tests is None:
             severity = "required" if found.severity == "error" else "optional"
-            yield Finding(
-                found.message, found.at, found.step, found.hint, severity, check=found.check, fix=fix_of(found)
-            )
+            yield replace(found, severity=severity)
     has_cause = submission.unreadable or any(found.severity == "error" for found in submission.diagnostics)
     if outcome.status == "fail" and not has_cause:
         yield Finding(
@@ -65,26 +54,8 @@ def validation_result(submission: Submission) -> Results:
         yield unknown(text, outcome.evidence[0].at if outcome.evidence else None)
 
 
-def _fixes(submission: Submission) -> Callable[[Finding], Fix | None]:
-    """How each of validation's findings can be mended."""
-    checks, tests = [found.check for found in submission.diagnostics], submission.test_file
-    dormant = tests.ignored if tests and any(one in DORMANT_CHECKS for one in checks) else []
-    lines = {line for one in dormant for line in one.lines}
-
-    def fix_of(found: Finding) -> Fix | None:
-        if found.check == "test-file-misnamed":
-            return repairs.for_test_file_name(submission)
-        if found.check == "collection-spelling" and isinstance(found.at, Place):
-            has_elements = found.at.document.get((*found.at.route, "element_tests")) is not None
-            return fix_if(has_elements or found.at.route[3:] == ("elements",))
-        at = found.location if dormant and found.check in DORMANT_CHECKS else None
-        return fix_if(at and tests and at.file == tests.document.name and at.line in lines)
-
-    return fix_of
-
-
 @check("test-result")
-def test_result(submission: Submission) -> Results:
+def test_result(submission: ReviewSubject) -> Results:
     """The supplied test result is no failure.
 
     The finding repeats what the result says, and does not guess at a cause.
@@ -103,7 +74,7 @@ def test_result(submission: Submission) -> Results:
 
 
 @check("ci-result")
-def ci_result(submission: Submission) -> Results:
+def ci_result(submission: ReviewSubject) -> Results:
     """No check of the pull request has failed.
 
     Fails:
@@ -111,7 +82,9 @@ def ci_result(submission: Submission) -> Results:
         summary-galaxy-workflow.json: '{"summary_version": "1"}'
         galaxy-workflow-pr-context.json: '{"checks": [{"name": "Lint workflows", "conclusion": "failure"}]}'
     """
-    for one in (submission.request.checks if submission.request else None) or ():
+    if submission.request is None:
+        return
+    for one in submission.request.checks or ():
         state = f"CI's check {quoted(one.name)} is at {quoted(one.conclusion or one.status)}"
         if one.passed is False:
             yield Finding(f"{state}: {one.detail}" if one.detail else state, _place(submission, submission.request_at))
@@ -119,5 +92,5 @@ def ci_result(submission: Submission) -> Results:
             yield unknown(state, submission.request_at)
 
 
-def _place(submission: Submission, at: Location | None) -> Location:
+def _place(submission: ReviewSubject, at: Location | None) -> Location:
     return at or Location(str(submission.descriptor))

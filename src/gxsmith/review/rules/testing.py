@@ -1,25 +1,29 @@
 """Items 15, 16 and 29: the workflow has tests, and their keys are its labels."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import ClassVar, Self
 
 from gxsmith.document import Place
 from gxsmith.errors import Location, quoted
 from gxsmith.phrases import counted, letters, listed
-from gxsmith.review import repairs
-from gxsmith.review.rules.base import Note, Results, check, fix_if, lacking, passed, skipped, unknown
-from gxsmith.review.submission import Submission
+from gxsmith.review.rules.base import Note, Results, check, lacking, passed, skipped, unknown
+from gxsmith.review.subject import ReviewSubject
 from gxsmith.submission.discovery import expected_test_file, near_test_files
 from gxsmith.submission.tests.parser import TestFile
 from gxsmith.validation import CHECKS
 from gxsmith.validation.finding import Finding
+from gxsmith.validation.fix import FileChange, Fix, Phase, RepairLog
+from gxsmith.validation.rules.file_names import misnamed_tests_fix
 from gxsmith.validation.subject import Subject
+from gxsmith.validation.test_keys import rename_test_keys
 from gxsmith.workflow import Workflow
 
 __all__: list[str] = []
 
 
 @check("tests-missing")
-def tests_missing(submission: Submission) -> Results:
+def tests_missing(submission: ReviewSubject) -> Results:
     """The workflow has at least one test.
 
     Fails:
@@ -32,14 +36,14 @@ def tests_missing(submission: Submission) -> Results:
         yield Finding(f'the test status is "test-definition-missing" ({stated})', Location(str(path)), hint=hint)
     elif submission.tests_path is None and not submission.is_run:
         near = near_test_files(submission.descriptor)
-        fix = repairs.for_test_file_name(submission)
+        fix = misnamed_tests_fix(submission)
         hint = f"rename {quoted(near[0].name)}, which Planemo does not find" if len(near) == 1 else hint
         yield Finding(f"the workflow has no test file {quoted(path.name)}", Location(str(path)), hint=hint, fix=fix)
     elif submission.tests and not submission.tests.cases and not submission.tests.faults:
         yield Finding("the workflow has no test", Location(str(path)), hint=hint)
 
 
-def _without_tests(submission: Submission) -> Note:
+def _without_tests(submission: ReviewSubject) -> Note:
     if submission.workflow is None:
         return lacking(submission, "workflow", (15, 16, 29))
     if submission.tests is None and "tests" in submission.unreadable:
@@ -47,7 +51,7 @@ def _without_tests(submission: Submission) -> Note:
     return unknown("there is no test whose keys could be compared with the labels", None, (15, 16, 29))
 
 
-def _strays(check_id: str, workflow: Workflow, tests: TestFile) -> Iterator[tuple[str, Place, str | None]]:
+def _unknown_keys(check_id: str, workflow: Workflow, tests: TestFile) -> Iterator[tuple[str, Place, str | None]]:
     """The key, place and hint of each finding of one of validation's checks."""
     keys = {given.place: given.name for case in tests.cases for given in case.inputs}
     keys |= {output.place: output.name for case in tests.cases for output in case.outputs}
@@ -55,15 +59,36 @@ def _strays(check_id: str, workflow: Workflow, tests: TestFile) -> Iterator[tupl
         yield keys[found.at], found.at, found.hint
 
 
-def _stray_key(message: str, at: Place, hint: str | None, key: str, labels: Iterable[str]) -> Finding:
+class RespellKey(FileChange, frozen=True):
+    """Give an ``input`` or ``output`` key of the tests the spelling of its label."""
+
+    phase: ClassVar[Phase] = Phase.TEST_KEYS
+
+    tests: Path
+    kind: str
+    key: str
+    label: str
+
+    @classmethod
+    def apply(cls, changes: Sequence[Self], log: RepairLog) -> None:
+        """Rewrite each test file once."""
+        for path in dict.fromkeys(change.tests for change in changes):
+            rename_test_keys(log, path, {(one.kind, one.key): one.label for one in changes if one.tests == path})
+
+
+def _unknown_key(
+    submission: ReviewSubject, kind: str, message: str, at: Place, hint: str | None, key: str, labels: Iterable[str]
+) -> Finding:
     """A key can be mended when just one label differs from it only in case and punctuation, and is no key yet."""
     alike = [label for label in labels if letters(label) == letters(key)]
-    label = alike[0] if len(alike) == 1 and alike[0] not in at.document.get(at.route[:-1], ()) else None
-    return Finding(message, at, hint=hint, facts={"key": key} | ({"label": label} if label else {}), fix=fix_if(label))
+    if len(alike) != 1 or alike[0] in at.document.get(at.route[:-1], ()):
+        return Finding(message, at, hint=hint, facts={"key": key})
+    fix = Fix("unsafe", (RespellKey(submission.tests_path, kind, key, alike[0]),)) if submission.tests_path else None
+    return Finding(message, at, hint=hint, facts={"key": key, "label": alike[0]}, fix=fix)
 
 
 @check("test-output-key")
-def test_output_key(submission: Submission) -> Results:
+def test_output_key(submission: ReviewSubject) -> Results:
     """Each key under a test's `outputs` is the label of an output, character for character.
 
     This is validation's `test-output-unknown`, filed under its items.
@@ -80,10 +105,10 @@ def test_output_key(submission: Submission) -> Results:
     written = {out.name: out.place for case in (submission.test_file or tests).cases for out in case.outputs}
     spare = [label for label in labels if label not in keys] or labels
     offer = f"the workflow has {listed(spare, 3)}" if spare else "the workflow has no labelled output"
-    for key, place, hint in _strays("test-output-unknown", workflow, tests):
+    for key, place, hint in _unknown_keys("test-output-unknown", workflow, tests):
         message = f"the test key {quoted(key)} is not an output label, so the test does not fit the interface: {offer}"
         at = written.get(key, place) if submission.summary else place
-        yield _stray_key(message, at, hint, key, labels)
+        yield _unknown_key(submission, "output", message, at, hint, key, labels)
     if keys:
         text = f"compared {counted(len(keys), 'output key')} with {counted(len(labels), 'label')}: {listed(list(keys))}"
         yield passed(text, next(iter(keys.values())), (15, 29))
@@ -92,7 +117,7 @@ def test_output_key(submission: Submission) -> Results:
 
 
 @check("test-input-key")
-def test_input_key(submission: Submission) -> Results:
+def test_input_key(submission: ReviewSubject) -> Results:
     """The tests follow the labels: each key of a job is the label of an input, and no key is a label's old name.
 
     This is validation's `test-input-unknown`, with what `--base` shows about renamed labels.
@@ -104,10 +129,13 @@ def test_input_key(submission: Submission) -> Results:
     if workflow is None or tests is None or not tests.cases:
         return
     renamed = {(one.kind, one.old): one for one in submission.change.renamed} if submission.change else {}
-    for key, place, hint in _strays("test-input-unknown", workflow, jobs) if jobs else ():
+    unknown_inputs = list(_unknown_keys("test-input-unknown", workflow, jobs)) if jobs else []
+    for key, place, hint in unknown_inputs:
         cause = renamed.get(("input", key)) or "no input has that label"
         inputs = [step.label for step in workflow.inputs if step.label]
-        yield _stray_key(f"the test's job sets {quoted(key)}, but {cause}", place, hint, key, inputs)
+        yield _unknown_key(
+            submission, "input", f"the test's job sets {quoted(key)}, but {cause}", place, hint, key, inputs
+        )
     labels = {output.label for output in workflow.outputs}
     stale = [output for case in tests.cases for output in case.outputs if output.name not in labels]
     for output in stale:

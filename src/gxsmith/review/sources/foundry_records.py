@@ -9,14 +9,14 @@ from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.foundry.files.names import COMPARISON_NOTES, REQUIREMENTS_LEDGER
 from gxsmith.phrases import counted, listed
 from gxsmith.review.record import Evidence
-from gxsmith.review.submission import Submission
+from gxsmith.review.subject import ReviewSubject
 
 __all__ = ["foundry_context"]
 
 _MOST_NOTES = 12
 
 
-def foundry_context(submission: Submission) -> dict[str, list[Evidence]]:
+def foundry_context(submission: ReviewSubject) -> dict[str, list[Evidence]]:
     """The entries of each topic, or nothing when no such record was supplied. A broken record is no finding."""
     topics: dict[str, list[Evidence]] = {}
     for name, read in ((REQUIREMENTS_LEDGER, _ledger), (COMPARISON_NOTES, _comparison)):
@@ -65,7 +65,7 @@ def _comparison(path: Path) -> dict[str, list[Evidence]]:
     return {"Comparison with IWC's nearest workflow": notes + rest}
 
 
-def _test_strength(submission: Submission) -> Iterator[Evidence]:
+def _test_strength(submission: ReviewSubject) -> Iterator[Evidence]:
     if not (submission.workflow and submission.tests and submission.tests.cases):
         yield Evidence("there is no test")
         return

@@ -1,15 +1,12 @@
 """Read a submission as it was before a change: at a git ref, or wherever else its files can be had."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 
-from gxsmith.document import Document, parse
-from gxsmith.errors import GxsmithError, Location
+from gxsmith.document.workspace import Workspace
 from gxsmith.remote import git
-from gxsmith.review.submission import Base
-from gxsmith.submission.changelog import CHANGELOG, parse_changelog
-from gxsmith.workflow import read_workflow
+from gxsmith.review.subject import Base
+from gxsmith.submission.loader import load_submission
 
 __all__ = ["base_from_git", "read_base"]
 
@@ -42,19 +39,10 @@ def read_base(
     if earlier is None:
         gone = [file for file in files if file.endswith((".ga", ".gxwf.yml")) and not (folder / file).exists()]
         earlier = folder / gone[0] if len(gone) == 1 else moved_from()
-    log = None
-    with suppress(GxsmithError):  # what could not be read then is no fault of this change
-        log = read((earlier or descriptor).parent / CHANGELOG)
-    changelog = None if log is None else parse_changelog(log, f"{name}:{CHANGELOG}")
+    # What could not be read then is no fault of this change, so the loader's errors are passed over.
+    parts = ("workflow", "changelog") if earlier else ("changelog",)
+    old = load_submission(earlier or descriptor, Workspace(stored=read), parts=parts)
     if earlier is None:
-        return Base(name, changelog is None or changelog.latest is None, files, changelog=changelog, is_added=True)
-
-    def load(path: Path) -> Document:
-        if (text := read(path)) is None:
-            raise GxsmithError(f"it is not in {name}", Location(str(path)))
-        return parse(text, str(path))
-
-    old = None
-    with suppress(GxsmithError):
-        old = read_workflow(load(earlier), earlier.parent, load)
-    return Base(name, False, files, old, changelog)
+        is_new = old.changelog is None or old.changelog.latest is None
+        return Base(name, is_new, files, changelog=old.changelog, is_added=True)
+    return Base(name, False, files, old.workflow, old.changelog)

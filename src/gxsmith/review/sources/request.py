@@ -10,8 +10,7 @@ from gxsmith.errors import Location, quoted
 from gxsmith.foundry.files.pr_context import ChangedFile, RequestContext
 from gxsmith.review.record import Evidence
 from gxsmith.review.sources.codeowners import CODEOWNERS, Codeowners
-from gxsmith.review.sources.folder import attempt
-from gxsmith.review.submission import Base, Submission
+from gxsmith.review.subject import Base, ReviewSubject
 from gxsmith.submission.changelog import CHANGELOG
 
 __all__ = ["POLICY_FILES", "add_policy", "add_request"]
@@ -25,7 +24,7 @@ _ON_THE_CHECKLIST = re.compile(
 )
 
 
-def add_request(submission: Submission, request: RequestContext, at: Location) -> dict[str, Path]:
+def add_request(submission: ReviewSubject, request: RequestContext, at: Location) -> dict[str, Path]:
     """Fill in the record. The result says where a file of the submission is kept, if under another name."""
     submission.request, submission.request_at = request, at
     descriptor = PurePosixPath(request.primary_descriptor or "")
@@ -48,13 +47,13 @@ def add_request(submission: Submission, request: RequestContext, at: Location) -
     return copies
 
 
-def _copy(submission: Submission, file: ChangedFile | None) -> Path | None:
+def _copy(submission: ReviewSubject, file: ChangedFile | None) -> Path | None:
     path = inside(submission.folder, file.local_copy) if file and file.local_copy else None
     return path if path and os.path.isfile(path) else None  # noqa: PTH113 (no name is too long for it)
 
 
 def _add_base(
-    submission: Submission, request: RequestContext, own: dict[str, ChangedFile], change: ChangedFile | None
+    submission: ReviewSubject, request: RequestContext, own: dict[str, ChangedFile], change: ChangedFile | None
 ) -> None:
     is_added = change is not None and change.status == "added"
     is_new = submission.is_complete = is_added and all(file.status == "added" for file in own.values())
@@ -67,17 +66,17 @@ def _add_base(
     )
 
 
-def _add_owners(submission: Submission, request: RequestContext, at: Location) -> None:
+def _add_owners(submission: ReviewSubject, request: RequestContext, at: Location) -> None:
     change = request.change_of(CODEOWNERS)
     if path := _copy(submission, change):
-        submission.codeowners = attempt(submission, "codeowners", path, lambda at: Codeowners(str(at), read_plain(at)))
+        submission.codeowners = submission.read("codeowners", path, lambda at: Codeowners(str(at), read_plain(at)))
     elif (text := (request.base_branch_files or {}).get(CODEOWNERS)) is not None:
         owners = Codeowners(at.file, text, has_lines=False)
         if change is None or owners.entry_for(submission.home or ""):  # else the request may be adding the line
             submission.codeowners = owners
 
 
-def add_policy(submission: Submission, request: RequestContext, at: Location) -> None:
+def add_policy(submission: ReviewSubject, request: RequestContext, at: Location) -> None:
     """What the base branch asks for beyond the checklist, and any edit to that, goes to a person."""
     for file in request.changed_files or ():
         if file.path.lower() in POLICY_FILES:

@@ -8,9 +8,8 @@ from gxsmith.errors import Location, quoted
 from gxsmith.foundry.files import names
 from gxsmith.foundry.files.validation_result import Reported, ValidationResult, read_validation_result
 from gxsmith.review.record import Evidence, StageResult
-from gxsmith.review.sources.folder import attempt
 from gxsmith.review.sources.test_runs import naming_objection, take_test_result
-from gxsmith.review.submission import Submission
+from gxsmith.review.subject import ReviewSubject
 from gxsmith.validation import Finding
 
 __all__ = ["add_test_result", "add_validation_result", "results_in"]
@@ -25,7 +24,7 @@ def results_in(folder: Path) -> list[Path]:
     return [path for path in paths if os.path.lexists(path)]
 
 
-def add_validation_result(submission: Submission, is_alone: bool) -> bool:
+def add_validation_result(submission: ReviewSubject, is_alone: bool) -> bool:
     """Take the status from the folder's validation result, and say whether there was one to use.
 
     Unless the workflow ``is_alone`` in its folder, the result must name it.
@@ -33,8 +32,8 @@ def add_validation_result(submission: Submission, is_alone: bool) -> bool:
     path = submission.folder / names.VALIDATION_RESULT
     if not os.path.lexists(path):
         return False
-    document = attempt(submission, "validation", path, load)
-    result = attempt(submission, "validation", path, lambda _: read_validation_result(document)) if document else None
+    document = submission.read("validation", path, load)
+    result = submission.read("validation", path, lambda _: read_validation_result(document)) if document else None
     if document is None or result is None:
         _set_aside(submission, Evidence(_CANNOT_BE_READ, Location(str(path))))
         return False
@@ -50,7 +49,7 @@ def add_validation_result(submission: Submission, is_alone: bool) -> bool:
     return True
 
 
-def _set_aside(submission: Submission, reason: Evidence) -> None:
+def _set_aside(submission: ReviewSubject, reason: Evidence) -> None:
     outcome = submission.validation
     submission.validation = StageResult(outcome.status, [*outcome.evidence, reason])
 
@@ -80,14 +79,14 @@ def _diagnostic(found: Reported, at: Location) -> Finding:
     return Finding(message, at, hint=found.hint, severity=found.severity, check=found.check or "validation-result")
 
 
-def add_test_result(submission: Submission, is_alone: bool) -> None:
+def add_test_result(submission: ReviewSubject, is_alone: bool) -> None:
     """Take the status from the folder's test result or, where it has none, from a report that Planemo left there."""
     paths = [path for path in results_in(submission.folder) if path.name != names.VALIDATION_RESULT]
     if not paths:
         return
     path = paths[0]
     submission.test_run = StageResult("not-run", [Evidence(_CANNOT_BE_READ, Location(str(path)))])
-    attempt(submission, "result", path, lambda at: take_test_result(submission, load(at), is_alone))
+    submission.read("result", path, lambda at: take_test_result(submission, load(at), is_alone))
     if path.name == _PLANEMO_REPORT:
         submission.unreadable.pop("result", None)  # a leftover is no part of the submission
         if submission.test_run.status == "pass":

@@ -10,14 +10,15 @@ from gxsmith.foundry.files.pr_context import RequestContext, load_pr_context
 from gxsmith.foundry.files.summary import Summary, read_summary
 from gxsmith.review.policy import POLICY
 from gxsmith.review.record import Evidence, StageResult
-from gxsmith.review.sources.folder import attempt, list_files, read_companions
 from gxsmith.review.sources.foundry_records import foundry_context
 from gxsmith.review.sources.request import add_request
 from gxsmith.review.sources.results import add_test_result, add_validation_result
+from gxsmith.review.sources.settings import add_waivers
 from gxsmith.review.sources.targets import choose_profile, is_native, named_descriptors
-from gxsmith.review.submission import Submission, Target
+from gxsmith.review.subject import ReviewSubject, Target
 from gxsmith.submission.discovery import find_test_file
 from gxsmith.submission.dockstore import DOCKSTORE
+from gxsmith.submission.loader import list_files, read_companions
 from gxsmith.submission.tests.parser import load_tests
 from gxsmith.summary import workflow_from_summary
 from gxsmith.workflow import load_workflow
@@ -31,31 +32,35 @@ _HOW = (
 )
 
 
-def gather_run(folder: Path, profile: str | None, has_result: bool) -> Submission:
+def gather_run(folder: Path, profile: str | None, has_result: bool) -> ReviewSubject:
     """The evidence record for a run folder. Its own test result is left unread when the user ``has_result``."""
     path = folder / names.SUMMARY
-    submission = Submission(
+    submission = ReviewSubject(
         target=Target(path, "iwc", "", ""),
+        descriptor=path,
         folder=folder,
-        files=list_files(folder, False),
+        files=list_files(folder, with_subfolders=False),
         is_run=True,
         is_complete=False,
         expected_tests=folder / names.WORKFLOW_TESTS,
         notes=[Evidence(_HOW)],
         test_run=StageResult("not-run", [Evidence(f"no {names.TEST_RESULT} was supplied")]),
     )
-    document = attempt(submission, "workflow", path, load)
-    summary = attempt(submission, "workflow", path, lambda _: read_summary(document)) if document else None
+    document = submission.read("workflow", path, load)
+    summary = submission.read("workflow", path, lambda _: read_summary(document)) if document else None
     context = folder / names.PR_CONTEXT
-    request = attempt(submission, "request", context, load_pr_context) if context.exists() else None
+    request = submission.read("request", context, load_pr_context) if context.exists() else None
     submission.native = summary is not None and summary.source.original_format == "ga"
     submission.target = _target(submission, summary, request, profile)
+    submission.descriptor = submission.target.descriptor
     submission.files.setdefault(submission.descriptor.name, None)
     if document and summary:
         submission.summary = document
         submission.workflow, submission.tests = workflow_from_summary(document)
     _read_originals(submission)
-    read_companions(submission, add_request(submission, request, Location(str(context))) if request else {})
+    copies = add_request(submission, request, Location(str(context))) if request else {}
+    read_companions(submission, copies)
+    add_waivers(submission, copies)
     _read_validation(submission, summary)
     if not has_result:
         add_test_result(submission, is_alone=True)
@@ -64,7 +69,7 @@ def gather_run(folder: Path, profile: str | None, has_result: bool) -> Submissio
 
 
 def _target(
-    submission: Submission, summary: Summary | None, request: RequestContext | None, given: str | None
+    submission: ReviewSubject, summary: Summary | None, request: RequestContext | None, given: str | None
 ) -> Target:
     folder, named = submission.folder, named_descriptors(submission.folder)
     profile, reason = choose_profile(given, request.repository if request else None, named, submission.native)
@@ -87,17 +92,17 @@ def _target(
     return Target(path, profile, reason, f"assumed: the summary describes it, and no {DOCKSTORE} was supplied")
 
 
-def _read_originals(submission: Submission) -> None:
+def _read_originals(submission: ReviewSubject) -> None:
     folder = submission.folder
     paths = (submission.descriptor, folder / names.STARTING_WORKFLOW, folder / names.WORKFLOW)
     submission.copies = [path for path in dict.fromkeys(paths) if os.path.isfile(path)]  # noqa: PTH113 (any name)
     if submission.copies:
-        submission.written = attempt(submission, "descriptor", submission.copies[0], load_workflow)
+        submission.written = submission.read("descriptor", submission.copies[0], load_workflow)
     path = submission.tests_path = next(filter(None, map(find_test_file, paths)), None)
-    submission.test_file = attempt(submission, "tests", path, load_tests) if path else None
+    submission.test_file = submission.read("tests", path, load_tests) if path else None
 
 
-def _read_validation(submission: Submission, summary: Summary | None) -> None:
+def _read_validation(submission: ReviewSubject, summary: Summary | None) -> None:
     add_validation_result(submission, is_alone=True)
     evidence = submission.validation.evidence or [Evidence(f"no {names.VALIDATION_RESULT} was supplied")]
     if summary and submission.summary:

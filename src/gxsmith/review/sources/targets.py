@@ -9,7 +9,7 @@ from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.foundry.files.names import STAGE_WORKFLOWS, SUMMARY, WORKFLOW
 from gxsmith.review.policy import POLICY
 from gxsmith.review.sources.repository import Repositories
-from gxsmith.review.submission import Target
+from gxsmith.review.subject import Target
 from gxsmith.submission.discovery import find_workflows, workflows_in
 from gxsmith.submission.dockstore import DOCKSTORE, load_dockstore
 

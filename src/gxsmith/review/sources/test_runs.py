@@ -10,7 +10,7 @@ from gxsmith.foundry.files import names
 from gxsmith.foundry.files.test_evidence import TestEvidence, read_test_result
 from gxsmith.phrases import counted
 from gxsmith.review.record import Evidence, StageResult
-from gxsmith.review.submission import Submission
+from gxsmith.review.subject import ReviewSubject
 
 __all__ = ["naming_objection", "take_test_result"]
 
@@ -18,7 +18,7 @@ _ENDING = re.compile(r"(?i)(?:\.gxwf)?\.(?:ga|ya?ml|json)$")  # .ga, .gxwf.yml
 _FAILED_CASE = ("fail", "failed", "failure", "error")
 
 
-def take_test_result(submission: Submission, document: Document, is_alone: bool) -> None:
+def take_test_result(submission: ReviewSubject, document: Document, is_alone: bool) -> None:
     """Record a result's status. A result for other files is no evidence, and one at odds with itself is a question.
 
     Unless the workflow ``is_alone``, the result must say that it is about this one.
@@ -59,7 +59,7 @@ def _objection(evidence: TestEvidence, workflow: Path, tests: Path | None, is_al
     return naming_objection(result.workflow_path, [workflow], is_alone or bool(result.cases))
 
 
-def _conflicts(evidence: TestEvidence, submission: Submission) -> Iterator[str]:
+def _conflicts(evidence: TestEvidence, submission: ReviewSubject) -> Iterator[str]:
     """What speaks against the status. Earlier attempts do not, and neither do green counts under a failure."""
     result, counts = evidence.result, evidence.result.planemo_result
     written = len(submission.test_file.cases) if submission.test_file else 0

@@ -8,7 +8,7 @@ from pathlib import Path
 from gxsmith.review.policy import POLICY
 from gxsmith.review.sources.repository import Repositories
 from gxsmith.review.sources.targets import primaries_of
-from gxsmith.review.submission import Target
+from gxsmith.review.subject import Target
 from gxsmith.submission.discovery import NAMED_WORKFLOW, SKIPPED_FOLDERS, workflows_in
 from gxsmith.submission.dockstore import DOCKSTORE
 

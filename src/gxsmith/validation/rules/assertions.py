@@ -1,19 +1,71 @@
 """Checks that a test's assertions will run. Planemo passes over what it does not understand, and stays green."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
+from msgspec.structs import replace
+
+from gxsmith.document import Place
 from gxsmith.errors import quoted, suggest
-from gxsmith.submission.tests.parser import Assertion, Expectation
+from gxsmith.phrases import counted
+from gxsmith.submission.tests.parser import Assertion, Expectation, TestFile
 from gxsmith.submission.tests.terms import ASSERTIONS, CASE_KEYS, COLLECTION_KEYS, COMPARISONS, FILE_KEYS
 from gxsmith.validation.finding import Finding
+from gxsmith.validation.fix import FileChange, Fix, Phase, RepairLog
 from gxsmith.validation.subject import ERROR, WARNING, Subject, check
 
-__all__: list[str] = []
+if TYPE_CHECKING:
+    from gxsmith.submission.tests.ignored import IgnoredChecks
+
+__all__ = ["MAY_FAIL", "fixed_by_enabling"]
+
+MAY_FAIL = "checks that never ran will run now, and a revived check may fail; run the tests"
+
+_CheckFunction = Callable[[Subject], Iterator[Finding]]
 
 _KEYS = tuple(dict.fromkeys((*FILE_KEYS, *COLLECTION_KEYS)))
 _MODIFIERS = ("delta", "negate", "eps", "sep", "comment")
 _LIST_FORM = 'use the list form, with an item "- that: NAME" for each check; a revived check may fail'
+
+
+class EnableChecks(FileChange, frozen=True):
+    """Write checks that Planemo ignores in a form in which it runs them."""
+
+    phase: ClassVar[Phase] = Phase.ASSERTIONS
+    can_fail: ClassVar[bool] = True
+
+    tests: TestFile
+    groups: "list[IgnoredChecks]"
+
+    @classmethod
+    def apply(cls, changes: Sequence[Self], log: RepairLog) -> None:
+        """Rewrite each test file once."""
+        from gxsmith.submission.tests.editor import enable_checks
+
+        chosen = {id(group) for change in changes for group in change.groups}
+        for name, tests in {change.tests.document.name: change.tests for change in changes}.items():
+            groups = [group for group in tests.ignored if id(group) in chosen]
+            log.put(Path(name), enable_checks(tests, groups), f"revived the checks in {counted(len(groups), 'place')}")
+            log.warn(f"{name}: {MAY_FAIL}")
+
+
+def _enabling_fix(subject: Subject, place: Place) -> Fix | None:
+    if subject.submission and subject.tests and (groups := subject.tests.ignored_at(place)):
+        return Fix("unsafe", (EnableChecks(subject.tests, groups),))
+    return None
+
+
+def fixed_by_enabling(function: _CheckFunction) -> _CheckFunction:
+    """Give a check's findings the fix that enables ignored checks, wherever it is clear what the author meant."""
+
+    @wraps(function)
+    def with_fixes(subject: Subject) -> Iterator[Finding]:
+        for finding in function(subject):
+            yield replace(finding, fix=_enabling_fix(subject, finding.at)) if isinstance(finding.at, Place) else finding
+
+    return with_fixes
 
 
 def _expectations(subject: Subject) -> Iterator[Expectation]:
@@ -25,6 +77,7 @@ def _assertions(subject: Subject) -> Iterator[Assertion]:
 
 
 @check("assertion-hidden", ERROR)
+@fixed_by_enabling
 def assertion_hidden(subject: Subject) -> Iterator[Finding]:
     """No entry of a test file is hidden by a later one with the same key.
 
@@ -39,15 +92,17 @@ def assertion_hidden(subject: Subject) -> Iterator[Finding]:
     Passes:
         tests > 0 > outputs > Top species > asserts: [has_text: {text: wren}, has_text: {text: mallard}]
     """
-    for document in subject.tests.documents if subject.tests else ():
+    documents = subject.tests.documents if subject.tests else []
+    for document in documents:
         for key in document.repeated_keys():
             name, line = quoted(key.route[-1]), key.overridden_at.line
+            fix = _enabling_fix(subject, Place(document, key.route))
             if "asserts" in key.route[:-1]:
                 message = f"{name} is overridden by the same key on line {line}, so this check never runs"
-                yield Finding(message, key.at, hint=_LIST_FORM)
+                yield Finding(message, key.at, hint=_LIST_FORM, fix=fix)
             else:
                 message = f"{name} is overridden by the same key on line {line}, so this entry is dropped"
-                yield Finding(message, key.at, hint="merge the two entries")
+                yield Finding(message, key.at, hint="merge the two entries", fix=fix)
     for assertion in _assertions(subject):
         if assertion.is_hidden:
             message = f"{quoted(assertion.name)} never runs, because another name follows in the same list item"
@@ -55,6 +110,7 @@ def assertion_hidden(subject: Subject) -> Iterator[Finding]:
 
 
 @check("assertion-misplaced", ERROR)
+@fixed_by_enabling
 def assertion_misplaced(subject: Subject) -> Iterator[Finding]:
     """Every check stands under `asserts`, on a dataset, and every key around it is spelt right.
 
@@ -67,8 +123,9 @@ def assertion_misplaced(subject: Subject) -> Iterator[Finding]:
     """
     for case in subject.cases:
         for key, value in case.strays.items():
-            message = f"{quoted(key)} means nothing in a test" + ", so nothing in it is checked" * _is_check(key, value)
-            severity = None if _is_check(key, value) else WARNING
+            message, severity = f"{quoted(key)} means nothing in a test", WARNING
+            if _is_check(key, value):
+                message, severity = f"{message}, so nothing in it is checked", ERROR
             yield Finding(message, case.place / key, hint=suggest(str(key), CASE_KEYS), severity=severity)
     for found in _expectations(subject):
         yield from (_stray(found, key, value) for key, value in found.strays.items())
@@ -104,6 +161,7 @@ def _stray(found: Expectation, key: Any, value: Any) -> Finding:
 
 
 @check("assertion-unknown", ERROR)
+@fixed_by_enabling
 def assertion_unknown(subject: Subject) -> Iterator[Finding]:
     """Each assertion and comparison is one that Galaxy has.
 
@@ -123,6 +181,7 @@ def assertion_unknown(subject: Subject) -> Iterator[Finding]:
 
 
 @check("assertion-argument", ERROR)
+@fixed_by_enabling
 def assertion_argument(subject: Subject) -> Iterator[Finding]:
     """An assertion has the arguments that it needs, and no others.
 
@@ -156,34 +215,3 @@ def _arguments(assertion: Assertion) -> Iterator[Finding]:
     if signature.optional and not signature.required and all(key in _MODIFIERS for key in assertion.arguments):
         hint = f"give it {signature.optional[0]}, min or max"
         yield Finding(f"{name} has nothing to compare with", assertion.place, hint=hint)
-
-
-@check("collection-spelling", WARNING)
-def collection_spelling(subject: Subject) -> Iterator[Finding]:
-    """A check of a collection is spelt so that both Planemo and Galaxy's schema accept it.
-
-    Planemo knows such a check only by `element_tests`, and the schema only by `class: Collection`. Each test gets one
-    warning for all its outputs that lack the class.
-
-    Fails:
-        tests > 0 > outputs > Top species: {class: Collection, elements: {east: {asserts: {has_n_lines: {n: 3}}}}}
-    Passes:
-        tests > 0 > outputs > Top species: {class: Collection, element_tests: {east: {asserts: {has_n_lines: {n: 3}}}}}
-    """
-    for case in subject.cases:
-        collections = [output for output in case.outputs if output.kind == "collection"]
-        for output in collections:
-            if "element_tests" not in output.value:
-                key = output.elements_key
-                has = f"has {quoted(key)}" if key else 'has no "element_tests"'
-                message = f'{output.title} {has}, but Planemo recognises a collection only by "element_tests"'
-                yield Finding(message, output.place / key if key else output.place)
-            for key in ("count", "min", "max"):
-                if key in output.attributes:
-                    message = f"Planemo does not read {quoted(key)} on {output.title} itself"
-                    yield Finding(message, output.place / key, hint='use "element_count"')
-        bare = [output for output in collections if output.attributes.get("class") != "Collection"]
-        if bare:
-            others = f" and {len(bare) - 1} more" if len(bare) > 1 else ""
-            message = f'Galaxy\'s test schema wants "class: Collection" on {bare[0].title}{others} in {case.title}'
-            yield Finding(message, bare[0].place)

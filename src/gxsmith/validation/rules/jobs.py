@@ -6,11 +6,11 @@ import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
-from gxsmith.errors import Location, quoted, suggest
-from gxsmith.submission.discovery import expected_test_file, near_test_files
+from gxsmith.errors import quoted, suggest
 from gxsmith.submission.tests.parser import TestFile
 from gxsmith.validation.finding import Finding
-from gxsmith.validation.subject import ERROR, WARNING, Subject, check
+from gxsmith.validation.rules.assertions import fixed_by_enabling
+from gxsmith.validation.subject import ERROR, Subject, check
 from gxsmith.workflow.model import INPUT_NOUNS
 
 __all__: list[str] = []
@@ -20,6 +20,7 @@ _DRIVE = re.compile(r"[A-Za-z]:[/\\]")
 
 
 @check("test-malformed", ERROR)
+@fixed_by_enabling
 def test_malformed(subject: Subject) -> Iterator[Finding]:
     """The test file is a list of tests, each with a job, and every part has a shape that Planemo reads.
 
@@ -28,26 +29,9 @@ def test_malformed(subject: Subject) -> Iterator[Finding]:
     Fails:
         tests > 0 > job: <removed>
     """
-    for fault in subject.tests.faults if subject.tests else ():
-        yield Finding(fault.message, fault.place)
-
-
-@check("test-file-misnamed", WARNING)
-def test_file_misnamed(subject: Subject) -> Iterator[Finding]:
-    """A test file has a name under which Planemo finds it.
-
-    That is the workflow's name without its last extension, and then `-tests.yml` or a like ending. Any other file
-    is never run.
-
-    Fails:
-        tests: <removed>
-        top_species-tests.yml: "[]"
-    """
-    if subject.path:
-        for path in near_test_files(subject.path):
-            name = expected_test_file(subject.path).name
-            hint = f"move its tests to {subject.tests.document.name}" if subject.tests else f"rename it to {name}"
-            yield Finding(f"Planemo will not run {quoted(path.name)}", Location(str(path)), hint=hint)
+    if subject.tests:
+        for fault in subject.tests.faults:
+            yield Finding(fault.message, fault.place)
 
 
 @check("test-input-unknown", ERROR)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from gxsmith.phrases import listed
 from gxsmith.review.sources.imports import Imports, find_imports
-from gxsmith.review.submission import Submission
+from gxsmith.review.subject import ReviewSubject
 from gxsmith.workflow import Step
 
 __all__ = ["LabelObstacles"]
@@ -15,7 +15,7 @@ __all__ = ["LabelObstacles"]
 class LabelObstacles:
     """The obstacles in one submission. Nothing is looked up until a label has a fault."""
 
-    def __init__(self, submission: Submission) -> None:
+    def __init__(self, submission: ReviewSubject) -> None:
         self._submission = submission
 
     def against(self, step: Step, *, is_output: bool) -> str | None:
@@ -28,6 +28,10 @@ class LabelObstacles:
         if len(parents) > 1:
             return f"the file is imported by {listed(sorted(Path(parent).name for parent in parents))}"
         return None if is_output else self._placeholder_use(step)
+
+    def is_imported(self, step: Step) -> bool:
+        """Whether another file imports the one that holds a step."""
+        return not self._submission.is_run and os.path.realpath(step.workflow.document.name) in self._imports
 
     @cached_property
     def _imports(self) -> Imports:

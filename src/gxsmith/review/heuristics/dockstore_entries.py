@@ -1,36 +1,31 @@
-"""Which repairs of ``.dockstore.yml`` and of file names are safe, unsafe or for a person (None).
+"""Which entry of ``.dockstore.yml`` is meant for a workflow, and how safe each repair of that file is.
 
-The review labels its findings with these answers and ``fix`` acts on them, so the two cannot disagree. A repair is
-safe only where the folder shows what was meant.
+A repair is safe only where the folder shows what was meant. None stands for what only a person can decide.
 """
 
 import os
 import re
 from pathlib import Path
 
-from gxsmith.document import load
-from gxsmith.document.paths import confined
 from gxsmith.document.values import as_list
 from gxsmith.errors import GxsmithError
 from gxsmith.phrases import letters
-from gxsmith.review.record import Fix
 from gxsmith.review.sources.targets import is_native
-from gxsmith.review.submission import Submission
-from gxsmith.submission.discovery import NAMED_WORKFLOW, near_test_files, workflows_in
+from gxsmith.review.subject import ReviewSubject
+from gxsmith.submission.discovery import NAMED_WORKFLOW, workflows_in
 from gxsmith.submission.dockstore import DOCKSTORE, Listing, NamedPath, load_dockstore
+from gxsmith.validation.fix import Safety, weakest
+from gxsmith.validation.rules.file_names import rename_safety
 
 __all__ = [
     "exists",
     "for_authors",
-    "for_file_name",
     "for_new_dockstore",
     "for_new_entry",
-    "for_test_file_name",
     "for_test_paths",
     "meant_entry",
     "misnamed_dockstores",
     "stem_of",
-    "weakest",
     "workflows_like",
 ]
 
@@ -39,41 +34,34 @@ _NOT_UNICODE = re.compile(r"[\ud800-\udfff]")  # how Python holds the bytes of a
 _MAY_BE_GALAXY = ("", ".ga", ".yml", ".yaml", ".json")
 
 
-def weakest(*fixes: Fix | None) -> Fix | None:
-    """The kind of a repair that depends on all of these."""
-    if None in fixes:
-        return None
-    return "unsafe" if "unsafe" in fixes else "safe"
-
-
 def stem_of(name: str) -> str:
     """A workflow file's name without its folder and its extensions."""
     return Path(name.replace("\\", "/")).stem.removesuffix(".gxwf")
 
 
-def workflows_like(submission: Submission) -> list[str]:
+def workflows_like(submission: ReviewSubject) -> list[str]:
     """The names of the folder's workflow files that have this one's format, its own included."""
     return [path.name for path in workflows_in(submission.folder) if is_native(path.name) == submission.native]
 
 
-def exists(submission: Submission, path: NamedPath) -> bool:
+def exists(submission: ReviewSubject, path: NamedPath) -> bool:
     """Whether a path leads to a file. A name in another case does not, whatever the file system says."""
     is_elsewhere = "/" in path.relative and os.path.exists(submission.folder / path.relative)  # noqa: PTH110
     return path.relative in submission.files or is_elsewhere
 
 
-def misnamed_dockstores(submission: Submission) -> list[str]:
+def misnamed_dockstores(submission: ReviewSubject) -> list[str]:
     """The files whose names are nearly ``.dockstore.yml``."""
     return [name for name in submission.files if name != DOCKSTORE and _LIKE_DOCKSTORE.fullmatch(name)]
 
 
-def for_new_entry(submission: Submission) -> Fix | None:
+def for_new_entry(submission: ReviewSubject) -> Safety | None:
     """Listing a workflow publishes it, and it may have been left out on purpose."""
     can_be_listed = submission.target.is_primary and not _NOT_UNICODE.search(submission.descriptor.name)
     return "unsafe" if can_be_listed else None
 
 
-def for_new_dockstore(submission: Submission) -> Fix | None:
+def for_new_dockstore(submission: ReviewSubject) -> Safety | None:
     """A missing or empty file is safe to write for the only workflow of a folder that has tests or a changelog."""
     if submission.files.get(DOCKSTORE, 0) != 0 or for_new_entry(submission) is None:
         return None
@@ -86,7 +74,7 @@ def for_new_dockstore(submission: Submission) -> Fix | None:
     return "safe" if is_submission and is_alone and not _is_listed_above(submission) else "unsafe"
 
 
-def _for_dockstore_name(submission: Submission, misnamed: list[str]) -> Fix | None:
+def _for_dockstore_name(submission: ReviewSubject, misnamed: list[str]) -> Safety | None:
     if DOCKSTORE in submission.files or len(misnamed) > 1:
         return None
     try:
@@ -94,15 +82,15 @@ def _for_dockstore_name(submission: Submission, misnamed: list[str]) -> Fix | No
     except GxsmithError:
         return None
     lists_workflow = dockstore.listing_of(submission.relative_descriptor)
-    return weakest("safe" if lists_workflow else "unsafe", for_file_name(submission, misnamed[0]))
+    return weakest("safe" if lists_workflow else "unsafe", rename_safety(submission, misnamed[0]))
 
 
-def _is_listed_above(submission: Submission) -> bool:
+def _is_listed_above(submission: ReviewSubject) -> bool:
     """Whether a folder further up has a ``.dockstore.yml``, which may publish this workflow or leave it out."""
     return any(os.path.lexists(folder / DOCKSTORE) for folder in submission.folder.resolve().parents)
 
 
-def meant_entry(submission: Submission) -> tuple[Listing | None, Fix | None]:
+def meant_entry(submission: ReviewSubject) -> tuple[Listing | None, Safety | None]:
     """The workflow's entry, or else the one with a broken path that is meant for it, and how safe it is to say so."""
     if submission.listing:
         return submission.listing, "safe"
@@ -128,7 +116,7 @@ def meant_entry(submission: Submission) -> tuple[Listing | None, Fix | None]:
     return entry, "safe" if is_clear and not names_other_format else "unsafe"
 
 
-def _is_broken_galaxy_entry(submission: Submission, listing: Listing) -> bool:
+def _is_broken_galaxy_entry(submission: ReviewSubject, listing: Listing) -> bool:
     """An entry of another language, such as Nextflow, is never meant for a Galaxy workflow."""
     if listing.descriptor is None:
         return listing.is_galaxy
@@ -138,7 +126,7 @@ def _is_broken_galaxy_entry(submission: Submission, listing: Listing) -> bool:
     return path.endswith(NAMED_WORKFLOW) or (listing.is_galaxy and Path(path).suffix in _MAY_BE_GALAXY)
 
 
-def for_test_paths(submission: Submission, listing: Listing) -> Fix | None:
+def for_test_paths(submission: ReviewSubject, listing: Listing) -> Safety | None:
     """A path that leads nowhere is safe to replace if it is the only one, and the test file is not yet listed."""
     if submission.tests_path is None or _NOT_UNICODE.search(submission.tests_path.name):
         return None
@@ -150,40 +138,6 @@ def for_test_paths(submission: Submission, listing: Listing) -> Fix | None:
     return "unsafe" if len(broken) > 1 or (broken and is_listed) else "safe"
 
 
-def for_authors(listing: Listing) -> Fix | None:
+def for_authors(listing: Listing) -> Safety | None:
     """Authors that are written in a form we cannot read are for a person, as they may be the creators."""
     return None if listing.place.document.get((*listing.place.route, "authors")) else "safe"
-
-
-def for_file_name(submission: Submission, name: str) -> Fix | None:
-    """Renaming a file is safe unless it is a link, has a twin in another case, or is named in the README."""
-    twins = [other for other in submission.files if other.lower() == name.lower()]
-    if len(twins) > 1 or (submission.folder / name).is_symlink():
-        return None
-    return "unsafe" if submission.readme and name in submission.readme.text else "safe"
-
-
-def for_test_file_name(submission: Submission) -> Fix | None:
-    """A file is safe to rename if it holds Planemo tests, and its name or its keys show that they are for this one."""
-    near = near_test_files(submission.descriptor)
-    if submission.tests_path or len(near) != 1 or submission.workflow is None:
-        return None
-    others = [path for path in workflows_in(submission.folder) if path.name != submission.descriptor.name]
-    keys = _job_keys(near[0])
-    if keys is None or any(near[0] in near_test_files(other) for other in others):
-        return None
-    labels = {step.label for step in submission.workflow.inputs}
-    has_own_name = letters(near[0].stem).startswith(letters(stem_of(submission.descriptor.name)) + "test")
-    is_own = has_own_name or (keys and keys <= labels)
-    return weakest("safe" if is_own else "unsafe", for_file_name(submission, near[0].name))
-
-
-def _job_keys(path: Path) -> set[str] | None:
-    """The inputs that a file's tests give. None if the file is no list of tests."""
-    try:
-        cases = load(confined(path)).data
-    except GxsmithError:
-        return None
-    if not cases or not isinstance(cases, list) or not all(isinstance(case, dict) and "job" in case for case in cases):
-        return None
-    return {key for case in cases if isinstance(case["job"], dict) for key in case["job"]}

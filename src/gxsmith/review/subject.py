@@ -1,4 +1,4 @@
-"""The one evidence record that every check receives. Checks read it, and nothing else."""
+"""What a review's checks are given: a submission, and what is known around it."""
 
 import re
 from functools import cached_property
@@ -7,9 +7,10 @@ from pathlib import Path, PurePosixPath
 from msgspec import Struct
 
 from gxsmith.document import Document, Place
-from gxsmith.errors import GxsmithError, Location
+from gxsmith.errors import Location
 from gxsmith.foundry.files.pr_context import RequestContext
 from gxsmith.review.heuristics.change_size import Change, measure_change
+from gxsmith.review.heuristics.free_labels import FreeLabels
 from gxsmith.review.heuristics.literals import Survey, survey
 from gxsmith.review.policy import POLICY, Profile
 from gxsmith.review.record import Evidence, StageResult
@@ -17,13 +18,12 @@ from gxsmith.review.sources.codeowners import Codeowners
 from gxsmith.review.sources.repository import Repository
 from gxsmith.review.waivers import Waiver
 from gxsmith.submission.changelog import Changelog
-from gxsmith.submission.dockstore import Dockstore, Listing
-from gxsmith.submission.readme import Readme
-from gxsmith.submission.tests.parser import TestFile
+from gxsmith.submission.loader import Submission
+from gxsmith.submission.tests.parser import Case, TestFile
 from gxsmith.validation.finding import Finding
 from gxsmith.workflow import Workflow
 
-__all__ = ["Base", "Submission", "Target"]
+__all__ = ["Base", "ReviewSubject", "Target"]
 
 _SAMPLE_LIKE = re.compile(r"(?=.*\d)(?=.*[a-z]{2}).{4,}")
 _COMMON_NAME = re.compile(
@@ -60,17 +60,13 @@ class Base(Struct, frozen=True):
     """Whether the changelog was touched, where its earlier text is not at hand."""
 
 
-class Submission(Struct, kw_only=True, dict=True):
-    """All that is known about one workflow. A field is None when its file is absent, unreadable or not supplied."""
+class ReviewSubject(Submission, kw_only=True, dict=True):
+    """A submission with its repository, base, results and request. What was not supplied is None."""
 
     target: Target
-    folder: Path
-    """Where the files are read from."""
     folder_name: str | None = None
     home: str | None = None
     """The folder's path from the top of its repository."""
-    files: dict[str, int | None] = {}
-    """The submission's files by their path from the folder, with their sizes."""
     is_run: bool = False
     """Whether this is a Foundry run folder, where files are copies under the Foundry's names."""
     is_complete: bool = True
@@ -79,22 +75,14 @@ class Submission(Struct, kw_only=True, dict=True):
     """The supplied summary, in a run folder. ``workflow`` and ``tests`` are then views of it."""
     native: bool = False
     """Whether the workflow was submitted as a .ga file."""
-    workflow: Workflow | None = None
     written: Workflow | None = None
     """The workflow file itself, for the creators, which a summary does not hold."""
     copies: list[Path] = []
     """The files that hold this workflow, any of which a test result may be about."""
-    tests: TestFile | None = None
     test_file: TestFile | None = None
     """The test file itself, for the jobs, which a summary does not hold."""
-    tests_path: Path | None = None
     expected_tests: Path | None = None
     """Where the test file should be, if not beside the descriptor under the usual name."""
-    readme: Readme | None = None
-    changelog: Changelog | None = None
-    dockstore: Dockstore | None = None
-    unreadable: dict[str, GxsmithError] = {}
-    """By role: workflow, tests, readme, changelog, dockstore, waivers ..."""
     validation: StageResult = StageResult("not-run", [])
     diagnostics: list[Finding] = []
     test_run: StageResult = StageResult("not-run", [])
@@ -113,24 +101,14 @@ class Submission(Struct, kw_only=True, dict=True):
     foundry: dict[str, list[Evidence]] = {}
 
     @property
-    def descriptor(self) -> Path:
-        """The file under review."""
-        return self.target.descriptor
-
-    @property
     def profile(self) -> Profile:
         """What its repository asks for."""
         return POLICY.profiles[self.target.profile]
 
     @property
-    def listing(self) -> Listing | None:
-        """The workflow's entry in ``.dockstore.yml``."""
-        return self.dockstore.listing_of(self.relative_descriptor) if self.dockstore else None
-
-    @property
-    def relative_descriptor(self) -> str:
-        """The descriptor's path from the folder."""
-        return self.descriptor.relative_to(self.folder).as_posix()
+    def written_cases(self) -> list[Case]:
+        """The tests of the test file itself."""
+        return self.test_file.cases if self.test_file else []
 
     @property
     def is_first_release(self) -> bool:
@@ -142,10 +120,6 @@ class Submission(Struct, kw_only=True, dict=True):
     def lacks(self, name: str) -> bool:
         """Whether the submission is known to have no such file, in any spelling of upper and lower case."""
         return self.is_complete and not any(other.lower() == name.lower() for other in self.files)
-
-    def at(self, name: str) -> Location:
-        """A file of the folder, whether or not it exists."""
-        return Location(str(self.folder / name))
 
     @cached_property
     def change(self) -> Change | None:
@@ -162,7 +136,7 @@ class Submission(Struct, kw_only=True, dict=True):
     def sample_names(self) -> dict[str, Place]:
         """The element identifiers and file names in the tests' jobs that look like a sample's name, in lower case."""
         names: dict[str, Place] = {}
-        for case in self.test_file.cases if self.test_file else ():
+        for case in self.written_cases:
             for value in case.job_values():
                 files = [
                     PurePosixPath(file.written.partition("?")[0]).name.partition(".")[0] for file in value.fixtures
@@ -174,6 +148,11 @@ class Submission(Struct, kw_only=True, dict=True):
             for name, place in names.items()
             if _SAMPLE_LIKE.fullmatch(name) and not _COMMON_NAME.fullmatch(name)
         }
+
+    @cached_property
+    def free_labels(self) -> FreeLabels:
+        """Gives out the labels of the fixes, so that no two of them choose the same."""
+        return FreeLabels(self.workflow, self.tests)
 
     @cached_property
     def survey(self) -> Survey:

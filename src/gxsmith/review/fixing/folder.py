@@ -1,0 +1,93 @@
+"""Mend one folder: apply the fixes that its findings carry, and review it again, until none is left."""
+
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+
+from gxsmith.document.paths import leads_out
+from gxsmith.document.workspace import Workspace
+from gxsmith.errors import GxsmithError
+from gxsmith.review.assess import Assessment
+from gxsmith.review.fixing.selection import Selection
+from gxsmith.review.record import ReviewFinding
+from gxsmith.review.sources.plain import gather
+from gxsmith.review.subject import Target
+from gxsmith.validation.fix import FileChange, RepairLog, WorkflowChange
+
+__all__ = ["FolderRepair"]
+
+
+class FolderRepair:
+    """A folder's pending changes, and the assessment of its workflows as they would be with them."""
+
+    def __init__(self, targets: list[Target], selection: Selection, *, unsafe: bool) -> None:
+        self.folder = targets[0].descriptor.parent
+        self.log = RepairLog(Workspace(), [target.descriptor for target in targets], unsafe=unsafe)
+        self._targets, self._selection = targets, selection
+        self.assessments = self._assess(self.log.workspace)
+
+    @property
+    def required(self) -> list[ReviewFinding]:
+        """The findings that a reviewer would insist on."""
+        return [finding for one in self.assessments for finding in one.reported if finding.severity == "required"]
+
+    def run(self) -> None:
+        """Edit the workflows, and then change the other files in rounds, since one fix can lay bare another finding."""
+        untouched = self.log.copy(), self.assessments
+        if any(one.changes(WorkflowChange, self.log) for one in self.assessments):
+            from gxsmith.review.fixing.edits import edit_workflows
+
+            self._attempt(partial(edit_workflows, self.assessments, self._selection.imports), must_help=False)
+        while self._run_round():
+            pass
+        if outside := [path for path in self.log.workspace.paths if leads_out(path)]:
+            self.log, self.assessments = untouched
+            reason = "the file is a link that leads out of the submission, so nothing here is changed"
+            self.log.warn(f"{outside[0]}: {reason}")
+
+    def _run_round(self) -> bool:
+        """Try each class of change once, in the order of their phases. Returns whether any was kept."""
+        tried: set[type[FileChange]] = set()
+        is_changed = False
+        while True:
+            waiting = [change for one in self.assessments for change in one.changes(FileChange, self.log)]
+            kinds = [type(change) for change in waiting if type(change) not in tried]
+            if not kinds:
+                return is_changed
+            kind = min(kinds, key=lambda kind: kind.phase)
+            tried.add(kind)
+            is_changed |= self._attempt(partial(kind.apply, [change for change in waiting if type(change) is kind]))
+
+    def _attempt(self, apply: Callable[[RepairLog], None], *, must_help: bool = True) -> bool:
+        """Make changes, and say whether they were kept.
+
+        They are dropped if they would reach a workflow that was not named or, with ``must_help``, settle no finding.
+        """
+        log = self.log.copy()
+        try:
+            apply(log)
+            if log.repairs == self.log.repairs:
+                self.log.warnings = log.warnings
+                return False
+            reach = self._selection.shared_files.reach_of(log.workspace)
+            if reach.objections:
+                raise reach.objections[0]
+            assessments = self._assess(log.workspace)
+        except GxsmithError as error:
+            self.log.warn(f"{error.at or self.folder}: left as it is: {error.message}")
+            return False
+        if must_help and not _count_fixable(self.assessments) - _count_fixable(assessments):
+            self.log.warn(f"{log.repairs[-1].file}: left as it is, because the repair would not settle the finding")
+            return False
+        for note in reach.notes:
+            log.warn(note)
+        self.log, self.assessments = log, assessments
+        return True
+
+    def _assess(self, workspace: Workspace) -> list[Assessment]:
+        repository = self._selection.repositories.around(self.folder)
+        return [Assessment(gather(target, repository, workspace)) for target in self._targets]
+
+
+def _count_fixable(assessments: list[Assessment]) -> Counter[str]:
+    return Counter(finding.check for one in assessments for finding in one.findings if finding.fix)

@@ -1,0 +1,101 @@
+"""Items 10, 11 and 19: the annotation, and the grammar of names and prose."""
+
+import re
+
+from gxsmith.document import Place
+from gxsmith.errors import Location, quoted
+from gxsmith.review.heuristics import wording
+from gxsmith.review.rules.base import Results, check, lacking, passed
+from gxsmith.review.subject import ReviewSubject
+from gxsmith.submission.readme import README
+from gxsmith.validation.finding import Finding
+from gxsmith.workflow import Output, Step
+
+__all__: list[str] = []
+
+_ANNOTATION_HINT = 'write "This workflow runs ... to generate ..."'
+_FEWEST_WORDS = 3
+_MOST_WORDS = 150
+
+
+@check("annotation-content")
+def annotation_content(submission: ReviewSubject) -> Results:
+    """The annotation says briefly what the workflow does and what it produces.
+
+    A missing annotation is required. One that seems too thin, or runs past 150 words, is optional.
+
+    Fails:
+        workflow > doc: <removed>
+    """
+    workflow = submission.workflow
+    if workflow is None:
+        yield lacking(submission, "workflow", (10, 11, 12, 13, 14))
+        return
+    text, at = _annotation(submission), workflow.at("annotation")
+    if not text:
+        yield Finding("the workflow has no annotation", at, hint=_ANNOTATION_HINT)
+    elif not wording.describes(text, workflow.name):
+        message = f"the annotation {quoted(_start(text))} does not give both what is done and what comes out"
+        yield Finding(
+            message, at, hint=_ANNOTATION_HINT, severity=None if len(text.split()) < _FEWEST_WORDS else "optional"
+        )
+    elif len(text.split()) > _MOST_WORDS:
+        message = f"the annotation runs to {len(text.split())} words, and should be short"
+        yield Finding(message, at, hint="move the details to the README", severity="optional")
+    else:
+        yield passed(f"it names an action and a result in {len(text.split())} words: {quoted(_start(text))}", at)
+
+
+@check("annotation-opening")
+def annotation_opening(submission: ReviewSubject) -> Results:
+    """The annotation opens with "This workflow" and a verb.
+
+    Fails:
+        workflow > doc: Filters a table of counts to generate a list of the species that were seen.
+    """
+    if submission.workflow:
+        text, at = _annotation(submission), submission.workflow.at("annotation")
+        opening = quoted(" ".join(text.split()[:5]))
+        if wording.opens_in_style(text):
+            yield passed(f"it opens with {opening}", at)
+        else:
+            start = f"the annotation opens with {opening}" if text else "the annotation is empty"
+            yield Finding(f'{start}; IWC\'s style is "This workflow performs ..."', at)
+
+
+def _annotation(submission: ReviewSubject) -> str:
+    return str(submission.workflow.metadata.get("annotation") or "").strip() if submission.workflow else ""
+
+
+def _start(text: str) -> str:
+    return text if len(text) <= 160 else text[:157].rstrip() + "..."
+
+
+@check("plural-modifier")
+def plural_modifier(submission: ReviewSubject) -> Results:
+    """A term that modifies a noun is singular: "long-read assembly", but "assembly of long reads".
+
+    Folder and file names, the workflow's name, annotation and labels, and the README are searched.
+
+    Fails:
+        workflow > label: Long-reads assembly
+    """
+    texts: list[tuple[str, Place | Location]] = [(submission.descriptor.name, Location(str(submission.descriptor)))]
+    texts.append((submission.folder_name or "", submission.at("")))
+    if workflow := submission.workflow:
+        texts += [(workflow.name, workflow.at("name")), (_annotation(submission), workflow.at("annotation"))]
+        parts: list[Step | Output] = [*workflow.inputs, *workflow.outputs]
+        texts += [(part.label, part.at("label")) for part in parts if part.label]
+    if (readme := submission.readme) and wording.plural_modifiers(readme.text):
+        texts += [(re.sub(r"https?://\S+", "", line), readme.at(n)) for n, line in enumerate(readme.lines, 1)]
+    for text, at in texts:
+        for phrase, singular in wording.plural_modifiers(text):
+            facts = {"text": phrase, "suggestion": singular}
+            yield Finding(f"{quoted(phrase)} has a plural modifier", at, hint=f"write {quoted(singular)}", facts=facts)
+    if workflow is None:
+        yield lacking(submission, "workflow")
+    elif readme is None and not submission.lacks(README):
+        yield lacking(submission, "readme")
+    else:
+        where = "the names, the annotation and the labels" + (", and the README," if readme else "")
+        yield passed(f'searched {where} for plurals such as "short-reads" before a noun', workflow.at("name"))

@@ -1,0 +1,54 @@
+"""Item 27: the size of the step from one version to the next."""
+
+import re
+
+from gxsmith.errors import quoted
+from gxsmith.review.rules.base import Results, check, passed, skipped, unknown
+from gxsmith.review.rules.releases import release_of
+from gxsmith.review.subject import ReviewSubject
+from gxsmith.validation.finding import Finding
+
+__all__: list[str] = []
+
+
+@check("version-step")
+def version_step(submission: ReviewSubject) -> Results:
+    """The version goes up, by a step that fits the change.
+
+    IWC has not settled on semantic versions. So when `--base` shows a change that can break a user's scripts, such
+    as a renamed label, the item is unverified and a person decides.
+
+    Fails:
+        CHANGELOG.md: "## [0.1] - 2026-03-02\\n\\nDrops empty rows.\\n\\n## [0.2] - 2026-03-01\\n\\nFirst release."
+    """
+    changelog, base = submission.changelog, submission.base
+    if changelog is None or (entry := changelog.latest) is None:
+        return
+    at, new = changelog.locate(entry), entry.version or ""
+    if submission.is_first_release:
+        yield skipped(f"{quoted(new)} is the first release, so there is no step to judge", at)
+        return
+    if base and submission.is_unchanged:
+        yield skipped(f"the workflow is as it was in {base.name}", at)
+        return
+    before = [other.version for other in changelog.entries if other.version and other.line > entry.line]
+    old = release_of(base.workflow if base else None) or (before[0] if before else None)
+    if old and _order(new) <= _order(old):
+        yield Finding(f"the version {quoted(new)} is not higher than the one before, {quoted(old)}", at)
+    elif base and base.is_added:
+        yield passed(f"{old} to {new}; the workflow is new in its folder, so it breaks nothing", at)
+    elif submission.change is None:
+        yield unknown("the size of the change is not known without the earlier workflow; give --base", at)
+    elif submission.change.breaking:
+        what = "; ".join(submission.change.breaking)
+        yield unknown(f"{old} to {new} is for a person to judge, since the change can break its users: {what}", at)
+    else:
+        yield passed(f"{old} to {new}, with no input or output renamed or removed, for {submission.change.size}", at)
+
+
+def _order(version: str) -> tuple[list[int], bool, str]:
+    """Numbers first. A suffix such as beta1 comes before the plain version."""
+    match = re.match(r"v?((?:\d{1,9}\.?)*)(.*)", version, re.DOTALL)
+    numbers, suffix = match.groups() if match else ("", "")
+    parts = [int(part) for part in re.findall(r"\d{1,9}", numbers)]
+    return parts + [0] * (6 - len(parts)), not suffix, re.sub(r"\d+", lambda digits: digits[0].zfill(9), suffix)
