@@ -27,6 +27,8 @@ class Workspace:
         self._names: dict[str, Path] = {}
         """The first name under which each real path was met, so that a link and its target are one file."""
         self._documents: dict[Path, Document] = {}
+        self._order: dict[Path, None] = {}
+        """The files that were read for editing, or changed. A patch lists them in this order."""
 
     def __bool__(self) -> bool:
         return bool(self.paths)
@@ -42,7 +44,7 @@ class Workspace:
     @property
     def paths(self) -> list[Path]:
         """The files that change."""
-        return [path for path, (old, new) in self._files.items() if old != new]
+        return [path for path in self._order if self._is_changed(path)]
 
     @property
     def parsed_paths(self) -> list[Path]:
@@ -53,10 +55,14 @@ class Workspace:
         """Whether there is such a file."""
         if self._stored is None and self._name(path) not in self._files:
             return os.path.isfile(path)  # noqa: PTH113 (no name is too long for it)
-        return self.read(path) is not None
+        return self._current(path) is not None
 
     def read(self, path: Path) -> str | None:
-        """A file's text, or None if there is no such file."""
+        """A file's text for editing, or None if there is no such file."""
+        self._order.setdefault(self._name(path))
+        return self._current(path)
+
+    def _current(self, path: Path) -> str | None:
         name = self._name(path)
         if name not in self._files:
             text = self._read_stored(path)
@@ -65,7 +71,7 @@ class Workspace:
 
     def text(self, path: Path) -> str:
         """The text of a file that has to be there."""
-        text = self.read(path)
+        text = self._current(path)
         if text is None and self.is_on_disk and not self._is_changed(self._name(path)):
             return read_text(path)  # which says why it cannot be read
         if text is None:
@@ -86,8 +92,7 @@ class Workspace:
             was = self._files[name][0]
         elif was is None:
             was = self._read_stored(path)
-        if not self._is_changed(name):
-            self._files.pop(name, None)  # files are listed in the order in which they were first changed
+        self._order.setdefault(name)
         self._files[name] = was, text
 
     def extend(self, other: "Workspace") -> None:
@@ -99,7 +104,8 @@ class Workspace:
     def copy(self) -> "Workspace":
         """A workspace with the same pending changes, in which to try more."""
         other = Workspace(self._stored)
-        other._files, other._names, other._documents = dict(self._files), dict(self._names), dict(self._documents)
+        other._files, other._names = dict(self._files), dict(self._names)
+        other._documents, other._order = dict(self._documents), dict(self._order)
         return other
 
     def changes_only(self) -> "Workspace":
