@@ -18,6 +18,7 @@ from support.editing import WORKFLOWS
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 COMMANDS = cli.list_commands(None)
+FUNCTIONS = [name for name in library.__all__ if name.islower()]
 
 
 def blocks(page, language):
@@ -72,11 +73,11 @@ def test_links_lead_to_files_and_headings(page):
 
 
 @pytest.mark.parametrize(
-    ("page", "names"), [("commands.md", COMMANDS), ("change-sets.md", KINDS), ("library.md", library.__all__)]
+    ("page", "names"), [("commands.md", COMMANDS), ("change-sets.md", KINDS), ("library.md", FUNCTIONS)]
 )
 def test_the_reference_pages_leave_nothing_out(page, names):
     text = (ROOT / "docs" / page).read_text(encoding="utf-8")
-    assert [name for name in names if not re.search(rf"[`.]{name}\b", text) and name != "ChangeSet"] == []
+    assert [name for name in names if not re.search(rf"[`.]{name}\b", text)] == []
 
 
 def test_every_library_function_takes_paths_as_text(clone):

@@ -139,16 +139,18 @@ def _repository(step: Step) -> record.SummaryRepository | None:
 
 
 def _graph(workflow: Workflow, keys: Keys) -> record.Graph:
-    nodes = [record.Node(keys.step(s), "workflow-input" if s.is_input else "step", s.label) for s in keys.ordered]
+    nodes = [record.GraphNode(keys.step(s), "workflow-input" if s.is_input else "step", s.label) for s in keys.ordered]
     ends = [(source.step, keys.step(step)) for step in workflow.steps for source in step.sources()]
     taken = {node.id for node in nodes}
     for output, key in keys.outputs.items():
         while key in taken:  # an output may have the label of a step
             key = f"output:{key}"
         taken.add(key)
-        nodes.append(record.Node(key, "workflow-output", output.label))
+        nodes.append(record.GraphNode(key, "workflow-output", output.label))
         ends.append((output.source.step, key))
-    return record.Graph(nodes, [record.Edge(keys.step(start), end, []) for start, end in dict.fromkeys(ends) if start])
+    return record.Graph(
+        nodes, [record.GraphEdge(keys.step(start), end, []) for start, end in dict.fromkeys(ends) if start]
+    )
 
 
 def _test(case: Case) -> record.SummaryTest:

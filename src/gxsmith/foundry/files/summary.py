@@ -10,10 +10,10 @@ from gxsmith.errors import GxsmithError, Location
 
 __all__ = [
     "Documents",
-    "Edge",
     "ExpectedOutput",
     "Graph",
-    "Node",
+    "GraphEdge",
+    "GraphNode",
     "StepInput",
     "StepOutput",
     "Summary",
@@ -126,7 +126,7 @@ class SummaryStep(Struct, frozen=True):
     annotation: str | None
 
 
-class Node(Struct, frozen=True):
+class GraphNode(Struct, frozen=True):
     """An input, step or output in the graph."""
 
     id: str
@@ -134,7 +134,7 @@ class Node(Struct, frozen=True):
     label: str | None
 
 
-class Edge(Struct, frozen=True):
+class GraphEdge(Struct, frozen=True):
     """Data that flows from one node to another."""
 
     start: str = field(name="from")
@@ -145,8 +145,8 @@ class Edge(Struct, frozen=True):
 class Graph(Struct, frozen=True):
     """The workflow's topology."""
 
-    nodes: list[Node]
-    edges: list[Edge]
+    nodes: list[GraphNode]
+    edges: list[GraphEdge]
 
 
 class ExpectedOutput(Struct, frozen=True):
