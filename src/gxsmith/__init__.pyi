@@ -20,6 +20,7 @@ from gxsmith.edit.context import Outcome as Outcome
 from gxsmith.edit.derive.run import Derived as Derived
 from gxsmith.edit.derive.run import derive_changeset as derive_changeset
 from gxsmith.edit.kinds.base import Edit as Edit
+from gxsmith.edit.record import EditRecord as EditRecord
 from gxsmith.edit.result import EditResult as EditResult
 from gxsmith.edit.show import ListedAction as ListedAction
 from gxsmith.edit.show import ListedInput as ListedInput
@@ -48,7 +49,6 @@ from gxsmith.feedback.upstream.inspection import Passage as Passage
 from gxsmith.feedback.upstream.main_check import MainCheck as MainCheck
 from gxsmith.fix.record import Fixes as Fixes
 from gxsmith.fix.record import FolderFix as FolderFix
-from gxsmith.fix.record import Repair as Repair
 from gxsmith.fix.run import fix_submissions as fix_submissions
 from gxsmith.fix.run import propose_changesets as propose_changesets
 from gxsmith.foundry.files.feedback_ledger import FeedbackEntry as FeedbackEntry
@@ -112,6 +112,14 @@ from gxsmith.review.record import ReviewFinding as ReviewFinding
 from gxsmith.review.record import StageResult as StageResult
 from gxsmith.review.record import Waived as Waived
 from gxsmith.review.reviewer import review_submissions as review_submissions
+from gxsmith.submission.changelog.parser import Changelog as Changelog
+from gxsmith.submission.changelog.parser import ChangelogEntry as ChangelogEntry
+from gxsmith.submission.dockstore.authors import Author as Author
+from gxsmith.submission.dockstore.parser import Dockstore as Dockstore
+from gxsmith.submission.dockstore.parser import Listing as Listing
+from gxsmith.submission.dockstore.parser import NamedPath as NamedPath
+from gxsmith.submission.loader import Submission as Submission
+from gxsmith.submission.readme.parser import Readme as Readme
 from gxsmith.submission.tests.assertion_nodes import ParsedAssertion as ParsedAssertion
 from gxsmith.submission.tests.ignored import IgnoredChecks as IgnoredChecks
 from gxsmith.submission.tests.model import Assertion as Assertion
@@ -135,6 +143,11 @@ from gxsmith.upgrade.run import Upgrade as Upgrade
 from gxsmith.upgrade.run import WorkflowUpgrade as WorkflowUpgrade
 from gxsmith.upgrade.run import upgrade_workflows as upgrade_workflows
 from gxsmith.validation.finding import Finding as Finding
+from gxsmith.validation.fix import FileChange as FileChange
+from gxsmith.validation.fix import Fix as Fix
+from gxsmith.validation.fix import Phase as Phase
+from gxsmith.validation.fix import Repair as Repair
+from gxsmith.validation.fix import WorkflowChange as WorkflowChange
 from gxsmith.validation.run import validate_workflows as validate_workflows
 from gxsmith.workflow.model import Comment as Comment
 from gxsmith.workflow.model import Connection as Connection

@@ -67,7 +67,7 @@ def carried(path, *edits, markdown=None, name="c.yml"):
     edited = edit_workflow(Revision(load(path), path.parent), changeset, drafting=True)
     assert not edited.blocked, edited.blocked[0].reason
     result = carry_tests(edited, path)
-    document = result.impact.tests and result.impact.tests.document
+    document = result._impact.tests and result._impact.tests.document
     text = document and next((new for file, new in result.texts.items() if str(file) == document.name), document.text)
     return SimpleNamespace(
         text=text,

@@ -31,7 +31,7 @@ class CarriedTests:
         self._toolbox = toolbox
 
     @cached_property
-    def impact(self) -> "Impact":
+    def _impact(self) -> "Impact":
         """The decisions behind the texts and the plan."""
         from gxsmith.submission.tests.parser import tests_of
         from gxsmith.testplan.impact import Impact
@@ -43,7 +43,7 @@ class CarriedTests:
         """The test plan, which is made only when it is asked for. ``to_yaml`` gives its text."""
         from gxsmith.testplan.plan.build import plan_of
 
-        return plan_of(self.impact)
+        return plan_of(self._impact)
 
 
 def carry_tests(edited: "Edited", workflow_path: Path, toolbox: "Toolbox | None" = None) -> CarriedTests:
@@ -52,13 +52,13 @@ def carry_tests(edited: "Edited", workflow_path: Path, toolbox: "Toolbox | None"
     Definitions that ``toolbox`` has at hand tell whether a new output is a dataset or a collection.
     """
     carried = CarriedTests(edited, workflow_path, toolbox)
-    if _can_matter(edited) and (tests := carried.impact.tests):
+    if _can_matter(edited) and (tests := carried._impact.tests):
         from gxsmith.testplan.rewriting import rewritten
         from gxsmith.testplan.wording import needs, notes
 
-        for document, text in rewritten(carried.impact, tests).items():
+        for document, text in rewritten(carried._impact, tests).items():
             carried.texts[Path(document.name)], carried.expected[Path(document.name)] = text, document.text
-        carried.notes, carried.needs = list(notes(carried.impact)), list(needs(carried.impact))
+        carried.notes, carried.needs = list(notes(carried._impact)), list(needs(carried._impact))
     return carried
 
 
