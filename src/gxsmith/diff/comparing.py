@@ -8,7 +8,6 @@ from gxsmith.diff.change import Change, Part
 from gxsmith.diff.comparison import Comparison
 from gxsmith.diff.matching import match_by_keys, match_steps
 from gxsmith.workflow import Comment, Connection, Output, Source, Step, Workflow
-from gxsmith.workflow.mentions import with_placeholders_renamed
 from gxsmith.workflow.state import ABSENT, means_same
 
 if TYPE_CHECKING:
@@ -161,6 +160,8 @@ class _WorkflowComparer:
         """A rename action with the new label in each ``${label}``, since following a relabel is no change."""
         if not (isinstance(action, dict) and isinstance(action.get("newname"), str)):
             return action
+        from gxsmith.workflow.mentions import with_placeholders_renamed  # most comparisons never need it
+
         names = {str(was.label): str(now.label) for now, was in self._pairs.items() if now.is_input}
         return action | {"newname": with_placeholders_renamed(action["newname"], names)}
 
