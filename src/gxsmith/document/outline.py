@@ -1,4 +1,4 @@
-"""The headings of a Markdown text. A full parser takes longer to import than a whole review takes to run."""
+"""The headings of a Markdown text. markdown-it-py would add a fifth to the time of a review, just to import."""
 
 import re
 from collections.abc import Iterator, Sequence
