@@ -1,4 +1,4 @@
-"""The tests' part of an update."""
+"""Carry a workflow's tests through an update, so that they fit the edited workflow."""
 
 from functools import cached_property
 from pathlib import Path
@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from gxsmith.testplan.interface import Interface
 
 if TYPE_CHECKING:
+    from gxsmith.edit.context import Outcome
     from gxsmith.edit.engine.run import Edited
     from gxsmith.foundry.files.test_plan import Plan
     from gxsmith.testplan.impact import Impact
@@ -45,6 +46,20 @@ class CarriedTests:
 
         return plan_of(self._impact)
 
+    def _rewrite(self) -> None:
+        """Work out the new texts, and what the user is told."""
+        impact = self._impact
+        if impact.tests is None:
+            return
+        from gxsmith.testplan.messages import needs, notes
+        from gxsmith.testplan.rewriting import rewritten
+
+        for document, text in rewritten(impact, impact.tests).items():
+            self.texts[Path(document.name)] = text
+            self.expected[Path(document.name)] = document.text
+        self.notes = list(notes(impact))
+        self.needs = list(needs(impact))
+
 
 def carry_tests(edited: "Edited", workflow_path: Path, toolbox: "Toolbox | None" = None) -> CarriedTests:
     """Carry the tests beside a workflow through the edits that were made. They are read only if an edit can matter.
@@ -52,22 +67,22 @@ def carry_tests(edited: "Edited", workflow_path: Path, toolbox: "Toolbox | None"
     Definitions that ``toolbox`` has at hand tell whether a new output is a dataset or a collection.
     """
     carried = CarriedTests(edited, workflow_path, toolbox)
-    if _can_matter(edited) and (tests := carried._impact.tests):
-        from gxsmith.testplan.rewriting import rewritten
-        from gxsmith.testplan.wording import needs, notes
-
-        for document, text in rewritten(carried._impact, tests).items():
-            carried.texts[Path(document.name)], carried.expected[Path(document.name)] = text, document.text
-        carried.notes, carried.needs = list(notes(carried._impact)), list(needs(carried._impact))
+    if _can_affect_tests(edited):
+        carried._rewrite()
     return carried
 
 
-def _can_matter(edited: "Edited") -> bool:
-    for outcome in edited.outcomes:
-        claims = outcome.edit and (outcome.edit.changes or outcome.edit.expect or outcome.edit.acceptance)
-        if outcome.status != "unchanged" and (
-            outcome.reaches or outcome.added or claims or outcome.kind == "set-input"
-        ):
-            return True
+def _can_affect_tests(edited: "Edited") -> bool:
+    if any(_can_affect_results(outcome) for outcome in edited.outcomes):
+        return True
     interface = Interface(edited.revision)
     return bool(interface.inputs.moved or interface.outputs.moved)
+
+
+def _can_affect_results(outcome: "Outcome") -> bool:
+    edit = outcome.edit
+    if outcome.status == "unchanged":
+        return False
+    if outcome.reaches or outcome.added:
+        return True
+    return edit is not None and bool(edit.redefines_input or edit.changes or edit.expect or edit.acceptance)

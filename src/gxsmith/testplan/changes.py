@@ -39,7 +39,7 @@ class Addition(Struct, eq=False):
 
 
 class Revised(Struct, frozen=True):
-    """An existing check gives way to a pinned ``statement``, or with none is loosened to a presence check."""
+    """What replaces an existing check: a pinned ``statement`` or, if that is None, a presence check."""
 
     label: str
     outcome: Outcome
@@ -67,18 +67,21 @@ class CaseChange(Struct, eq=False):
     lacking: list[Step] = []
     """The inputs for which the change-set leaves it without fitting data."""
     skipped: list[Step] = []
+    """The steps that its job switches off."""
     outputs: dict[str, Expectation] = {}
     checks: dict[str, list[Check]] = {}
+    """The existing checks of each output."""
     revised: dict[Check, Revised] = {}
     confirmed: set[Check] = set()
     """The checks that an edit says will hold."""
     additions: list[Addition] = []
     reached: dict[str, list[Outcome]] = {}
+    """The edits that can change each output in this test."""
 
     @property
     def title(self) -> str:
         """How messages name it."""
-        return f"{'the new ' * self.is_new}test {self.number}"
+        return f"the new test {self.number}" if self.is_new else f"test {self.number}"
 
     @property
     def has_job(self) -> bool:

@@ -5,6 +5,7 @@ from typing import Any
 from msgspec import Struct, field
 
 from gxsmith.edit.context import Outcome
+from gxsmith.edit.kinds.labels import Relabel
 from gxsmith.errors import GxsmithError, quoted, suggest
 from gxsmith.submission.tests.statements import COMPARISON_KEYS, FIELDS, VALUE, Statement, statements_in
 from gxsmith.submission.tests.terms import ASSERTIONS, NESTING_KEYS
@@ -15,7 +16,9 @@ from gxsmith.workflow import Output
 
 __all__ = ["Claims", "Pin", "read_claims"]
 
-_ADDRESS = ("output", "element", "test")
+_TARGET_KEYS = ("output", "element", "test")
+"""The keys of an `expect` entry that say where its checks go."""
+_TEXT_ARGUMENTS = ("text", "line", "expression")
 
 
 class Pin(Struct, frozen=True):
@@ -38,7 +41,7 @@ class Claims(Struct):
 
 
 def read_claims(outcome: Outcome, outputs: Labels[Output]) -> Claims:
-    """The note is only read here. What it claims is compared with the tests later."""
+    """Read an edit's `changes`, `expect` and acceptance note. Nothing is compared with the tests yet."""
     claims, edit = Claims(), outcome.edit
     assert edit is not None
     for label in edit.changes:
@@ -70,44 +73,53 @@ def _parameter_type(output: Output) -> str | None:
         return _parameter_type(inner) if inner else None
     if step.tool and step.tool.name == "calculate_numeric_param":
         return "integer" if output.source.port == "integer_param" else "float"
-    told = [step.definition.get("type"), output.source.port.removesuffix("_param").removeprefix("output_param_")]
-    return next((name for name in told if name in ("boolean", "integer", "float")), None)
+    type_names = [step.definition.get("type"), output.source.port.removesuffix("_param").removeprefix("output_param_")]
+    return next((name for name in type_names if name in ("boolean", "integer", "float")), None)
 
 
 def _own_outputs(outcome: Outcome, outputs: Labels[Output]) -> list[Output]:
     """The one output that an edit adds or relabels, if there is one."""
     own = [part for part in outcome.added if isinstance(part, Output) and part.label in outputs.parts]
-    if outcome.kind == "relabel" and getattr(outcome.edit, "output", None):
-        own += filter(None, [outputs.parts.get(getattr(outcome.edit, "to", ""))])
+    if isinstance(outcome.edit, Relabel) and outcome.edit.output and outcome.edit.to in outputs.parts:
+        own.append(outputs.parts[outcome.edit.to])
     return own if len(own) == 1 else []
 
 
 def _pins(entry: dict[str, Any], outcome: Outcome) -> list[Pin]:
-    def mistake(message: str, hint: str | None) -> GxsmithError:
-        return GxsmithError(f"edit {outcome.number} ({outcome.kind}): `expect`: {message}", outcome.at, hint)
-
-    given = {key: value for key, value in entry.items() if key not in _ADDRESS}
-    if "that" in given:
-        statements = [Statement(str(given.pop("that")), given, True)]
-    else:
-        known = (*ASSERTIONS, *COMPARISON_KEYS, *FIELDS, VALUE)
-        if key := next((key for key in given if key not in known), None):
-            raise mistake(f"it has no key {quoted(key)}", suggest(key, known) or "name the assertion under `that`")
-        statements = [Statement(key, value, True) for key, value in given.items() if key in ASSERTIONS]
-        statements += [Statement(VALUE, {VALUE: given[VALUE]})] if VALUE in given else statements_in(given)
+    """The checks in one entry of `expect`."""
+    statements = _statements(entry, outcome)
     if not statements:
-        raise mistake(f"it pins nothing for {quoted(entry['output'])}", "add, say, `that: has_n_lines, n: 3`")
+        raise _mistake(outcome, f"it pins nothing for {quoted(entry['output'])}", "add, say, `that: has_n_lines, n: 3`")
     for statement in statements:
-        if problem := statement.is_assertion and _problem(statement):
-            raise mistake(*problem)
+        if statement.is_assertion and (problem := _assertion_problem(statement)):
+            raise _mistake(outcome, *problem)
     test, element = entry.get("test"), entry.get("element", [])
     if test is not None and (type(test) is not int or test < 1):
-        raise mistake(f"`test` is {quoted(test)}", "give the test's number, counting from 1")
+        raise _mistake(outcome, f"`test` is {quoted(test)}", "give the test's number, counting from 1")
     path = tuple(map(str, element)) if isinstance(element, list) else tuple(str(element).split("/"))
-    return [Pin(_with_texts(statement), path, test) for statement in statements]
+    return [Pin(_with_numbers_as_text(statement), path, test) for statement in statements]
 
 
-def _problem(statement: Statement) -> tuple[str, str | None] | None:
+def _statements(entry: dict[str, Any], outcome: Outcome) -> list[Statement]:
+    given = {key: value for key, value in entry.items() if key not in _TARGET_KEYS}
+    if "that" in given:
+        return [Statement(str(given.pop("that")), given, is_assertion=True)]
+    known = (*ASSERTIONS, *COMPARISON_KEYS, *FIELDS, VALUE)
+    if key := next((key for key in given if key not in known), None):
+        hint = suggest(key, known) or "name the assertion under `that`"
+        raise _mistake(outcome, f"it has no key {quoted(key)}", hint)
+    assertions = [Statement(key, value, is_assertion=True) for key, value in given.items() if key in ASSERTIONS]
+    if VALUE in given:
+        return [*assertions, Statement(VALUE, {VALUE: given[VALUE]})]
+    return [*assertions, *statements_in(given)]
+
+
+def _mistake(outcome: Outcome, message: str, hint: str | None) -> GxsmithError:
+    return GxsmithError(f"edit {outcome.number} ({outcome.kind}): `expect`: {message}", outcome.at, hint)
+
+
+def _assertion_problem(statement: Statement) -> tuple[str, str | None] | None:
+    """What is wrong with an assertion's name or arguments, and a hint."""
     name = statement.family
     if name not in ASSERTIONS:
         return f"there is no assertion {quoted(name)}", suggest(name, ASSERTIONS)
@@ -121,8 +133,8 @@ def _problem(statement: Statement) -> tuple[str, str | None] | None:
     return (f"{name} needs `{missing}`", takes) if missing else None
 
 
-def _with_texts(statement: Statement) -> Statement:
+def _with_numbers_as_text(statement: Statement) -> Statement:
     """``line: 8`` means the text 8, and the test schema takes nothing else there."""
     texts = {key: str(value) for key, value in statement.arguments.items() if type(value) in (int, float)}
-    texts = {key: text for key, text in texts.items() if key in ("text", "line", "expression")}
+    texts = {key: text for key, text in texts.items() if key in _TEXT_ARGUMENTS}
     return Statement(statement.family, statement.arguments | texts, statement.is_assertion)

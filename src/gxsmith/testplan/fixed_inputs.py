@@ -42,7 +42,9 @@ def fixed_inputs(revision: Revision, outcomes: list[Outcome]) -> Iterator[FixedI
     kept = {revision.original(step) for step in revision.after.inputs}
     for step in revision.after.steps:
         old = revision.original(step)
-        for name, link in old.connections.items() if old else ():
+        if old is None:
+            continue
+        for name, link in old.connections.items():
             feeder = link.sources[0].step if len(link.sources) == 1 else None
             if feeder is None or feeder.kind != "parameter" or feeder in kept:
                 continue
@@ -54,8 +56,8 @@ def fixed_inputs(revision: Revision, outcomes: list[Outcome]) -> Iterator[FixedI
 
 
 def _is_about(outcome: Outcome, step: Step, name: str) -> bool:
-    """An edit may name a nested parameter with dots, or by its last part alone."""
-    if outcome.kind not in ("change-parameter", "rewire") or step not in outcome.touched:
+    """Whether an edit sets or rewires a parameter, which it may name with dots or by its last part alone."""
+    if outcome.edit is None or not outcome.edit.sets_parameter or step not in outcome.touched:
         return False
     written = getattr(outcome.edit, "port", None) or getattr(outcome.edit, "parameter", "")
     return written.replace(".", "|").rpartition("|")[2] == name.rpartition("|")[2]

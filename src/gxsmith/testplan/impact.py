@@ -9,25 +9,22 @@ from gxsmith.edit.context import Outcome
 from gxsmith.edit.engine.run import Edited
 from gxsmith.errors import GxsmithError
 from gxsmith.submission.tests.parser import TestFile
-from gxsmith.submission.tests.statements import VALUE, Statement, checks_of
+from gxsmith.submission.tests.statements import checks_of
 from gxsmith.testplan.acceptance.effects import NoteEffects
 from gxsmith.testplan.changes import Addition, CaseChange, Revised
 from gxsmith.testplan.claims import Claims, Pin, read_claims
 from gxsmith.testplan.fixed_inputs import fixed_inputs
 from gxsmith.testplan.interface import Interface
-from gxsmith.testplan.jobs import Jobs, parameter_entry
-from gxsmith.testplan.reach import Reach, entrance, switch_of
-from gxsmith.testplan.shapes import Shape, Shapes
+from gxsmith.testplan.jobs import Jobs
+from gxsmith.testplan.pins import apply_pin
+from gxsmith.testplan.reach import Reach, entry_step, switch_of
+from gxsmith.testplan.shapes import Shapes
 from gxsmith.workflow import Output, Step
 
 if TYPE_CHECKING:
     from gxsmith.tools.toolbox import Toolbox
 
 __all__ = ["Impact"]
-
-_INTERNAL = ("rewire", "remove-step", "remove-input", "remove-output")
-"""Kinds that are taken to keep the results, unless the edit says otherwise or points an output elsewhere."""
-_TYPE_NAMES: dict[type, str] = {bool: "boolean", int: "integer", float: "float"}
 
 
 class Impact:
@@ -49,7 +46,9 @@ class Impact:
         self._reach = Reach(self.workflow)
         self._jobs = Jobs(edited.revision, self.interface, self.outcomes)
         self.carried = [self._jobs.carried(case) for case in (tests.cases if tests else ())]
+        """The existing tests."""
         self.cases = list(self.carried)
+        """The existing tests, and then the new ones."""
         for change in self.carried:
             change.checks = {label: list(checks_of(found)) for label, found in change.outputs.items()}
             self._trace(change)
@@ -59,11 +58,26 @@ class Impact:
     def shapes(self) -> Shapes:
         """What the graph and the existing tests tell of each output."""
         outputs = self.interface.outputs.parts
-        tested = [(outputs[k], found) for c in self.carried for k, found in c.outputs.items() if k in outputs]
+        tested = [
+            (outputs[label], found)
+            for change in self.carried
+            for label, found in change.outputs.items()
+            if label in outputs
+        ]
         return Shapes(tested, self._toolbox)
 
+    def _decide(self) -> None:
+        """Each phase sees all edits before the next begins, so that a pinned value wins over a vaguer claim."""
+        for phase in (self._apply_note, self._apply_pins, self._apply_changes, self._cover_silent_edit):
+            for outcome, claims in self.claims.items():
+                phase(outcome, claims)
+        if not self.cases and self.interface.inputs.new:
+            self._new_case(None, [], [])
+
     def _apply_note(self, outcome: Outcome, claims: Claims) -> None:
-        """Markdown has no `changes` and no `expect`, so only there can a note alter an existing check."""
+        """Act on an acceptance note. It may alter an existing check only in Markdown, which has no `expect`."""
+        if not claims.note.claims:
+            return
         changeset = self.edited.changeset
         may_revise = is_markdown(changeset.name) or changeset.entries[outcome.number - 1].number is not None
         reachable = self._reached(outcome, None)
@@ -71,42 +85,67 @@ class Impact:
         effects.apply()
         claims.changed = effects.changed | claims.changed
 
-    def _decide(self) -> None:
-        for outcome, claims in self.claims.items():
-            if claims.note.claims:
-                self._apply_note(outcome, claims)
-        for outcome, claims in self.claims.items():
-            for output, pins in claims.pins.items():
-                for pin in pins:
-                    for change in self._pinned_cases(outcome, output, pin):
-                        self._pin(change, outcome, output, pin)
-        for outcome, claims in self.claims.items():
-            for output, words in claims.changed.items():
-                found = self._cases_for(outcome, output)
-                self.unreached += [] if found else [(outcome, str(output.label))]
-                for change in found:
-                    self._loosen(change, outcome, output, words)
-            for output in self._new_outputs(outcome):
-                for change in self._cases_for(outcome, output):
-                    self._cover(change, outcome, [output], is_new=True)
-        for outcome, claims in self.claims.items():
-            if not (claims.changed or claims.pins) and self._is_observable(outcome):
-                self._cover_reach(outcome, claims)
-        if not self.cases and self.interface.inputs.new:
-            self._fresh_case(None, [], [])
+    def _apply_pins(self, outcome: Outcome, claims: Claims) -> None:
+        """Put the values under `expect` into the tests that they are meant for."""
+        for output, pins in claims.pins.items():
+            for pin in pins:
+                for change in self._pinned_cases(outcome, output, pin):
+                    apply_pin(change, outcome, str(output.label), pin, self.shapes.of(output.source))
+
+    def _apply_changes(self, outcome: Outcome, claims: Claims) -> None:
+        """Loosen the checks of the outputs under `changes`, and give each new output a check."""
+        for output, words in claims.changed.items():
+            cases = self._cases_for(outcome, output)
+            if not cases:
+                self.unreached.append((outcome, str(output.label)))
+            for change in cases:
+                self._loosen(change, outcome, output, words)
+        for output in self._new_outputs(outcome):
+            for change in self._cases_for(outcome, output):
+                self._cover(change, outcome, [output], is_new=True)
+
+    def _cover_silent_edit(self, outcome: Outcome, claims: Claims) -> None:
+        """Give an edit that does not say what it changes one check in each test that it reaches."""
+        if claims.changed or claims.pins or not self._is_observable(outcome):
+            return
+        is_tested = False
+        for change in self._runnable():
+            reached = self._reached(outcome, change)
+            if reached or self._keeps_value(outcome, change):
+                is_tested = True
+            if outputs := [output for output in reached if output not in claims.note.same]:
+                named = [output for output in outputs if output in claims.note.named]
+                self._cover(change, outcome, named or outputs)
+        if not is_tested:
+            self._cover_in_new_case(outcome, claims)
+
+    def _cover_in_new_case(self, outcome: Outcome, claims: Claims) -> None:
+        """Check an edit that no existing test reaches in a new test, preferring outputs that are already tested."""
+        reachable = self._reached(outcome, None)
+        if not reachable and outcome.reaches:
+            self.unobservable.append(outcome)
+        outputs = [output for output in reachable if output not in claims.note.same]
+        if not outputs:
+            return
+        tested = [output for output in outputs if any(output.label in case.outputs for case in self.carried)]
+        change = self._case_that_reaches(outcome, (tested or outputs)[0])
+        reached = [output for output in (*tested, *outputs) if output.label in change.reached]
+        self._cover(change, outcome, reached or outputs)
 
     def _new_outputs(self, outcome: Outcome) -> list[Output]:
         outputs = self.interface.outputs.parts
         return [part for part in outcome.added if isinstance(part, Output) and outputs.get(part.label or "") is part]
 
     def _is_observable(self, outcome: Outcome) -> bool:
-        if outcome.kind in _INTERNAL:
+        """Whether an edit may change a result, as far as its kind and its place in the graph tell."""
+        assert outcome.edit is not None
+        if outcome.edit.keeps_results:
             return any(isinstance(part, Output) for part in outcome.reaches)
-        is_fed = any(outcome in change.supplied.values() for change in self.cases)
-        return bool(outcome.reaches) or is_fed or outcome.kind == "add-input"
+        supplies_data = any(outcome in change.supplied.values() for change in self.cases)
+        return bool(outcome.reaches) or supplies_data or outcome.edit.adds_input
 
     def _seeds(self, outcome: Outcome, change: CaseChange | None) -> Iterator[Step | Output]:
-        """Where an edit's effect starts in one test or, with none, in any run."""
+        """Where an edit's effect starts in one test or, given None, in any run."""
         if change and self._keeps_value(outcome, change):
             return
         name = getattr(outcome.edit, "port", None) or getattr(outcome.edit, "parameter", None)
@@ -114,13 +153,10 @@ class Impact:
             if isinstance(part, Output):
                 yield part
             elif not part.is_input:
-                yield entrance(part, part.connections.get(name or ""))
-            elif self._reach.default_counts(part, change.job if change else {}):
+                yield entry_step(part, part.connections.get(name or ""))
+            elif self._reach.uses_default(part, change.job if change else {}):
                 yield part
-        for step in (step for step in outcome.touched if step.is_input):
-            value = change.job.get(step.label or "") if change and outcome in change.supplied.values() else None
-            if outcome.kind == "add-input" or value not in (None, step.definition.get("default")):
-                yield step
+        yield from (step for step in outcome.touched if step.is_input and _brings_new_data(outcome, step, change))
         yield from self._new_outputs(outcome)
 
     def _keeps_value(self, outcome: Outcome, change: CaseChange) -> bool:
@@ -131,6 +167,7 @@ class Impact:
         return self._reach.outputs(self._seeds(outcome, change), change.skipped if change else ())
 
     def _trace(self, change: CaseChange) -> None:
+        """Record which edits reach each output in a test."""
         for outcome in self.outcomes:
             for output in self._reached(outcome, change):
                 change.reached.setdefault(str(output.label), []).append(outcome)
@@ -138,9 +175,8 @@ class Impact:
     def _cases_for(self, outcome: Outcome, output: Output) -> list[CaseChange]:
         """The tests in which an edit, or else any other, reaches an output. If there is none, a new one."""
         label = str(output.label)
-        if output not in self._reached(outcome, None) and not any(
-            outcome in c.reached.get(label, ()) for c in self.cases
-        ):
+        is_reached = output in self._reached(outcome, None)
+        if not is_reached and not any(outcome in change.reached.get(label, ()) for change in self.cases):
             others = (other for other in self.outcomes if output in self._reached(other, None))
             return list(dict.fromkeys(change for other in others for change in self._cases_for(other, output)))
         found = [change for change in self._runnable() if outcome in change.reached.get(label, ())]
@@ -162,93 +198,63 @@ class Impact:
 
     def _case_that_reaches(self, outcome: Outcome, output: Output) -> CaseChange:
         """A new test like an existing one, which leaves the changed defaults alone and runs the skipped steps."""
-        model = min(self._runnable(), key=lambda change: len(self._in_the_way(outcome, output, change)), default=None)
-        starts = [part for part in outcome.reaches if isinstance(part, Step) and part.is_input]
-        unset = [label for label in (model.job if model else ()) if self.interface.inputs.parts.get(label) in starts]
-        switches = (switch_of(step) for step in self._in_the_way(outcome, output, model)) if model else ()
-        change = self._fresh_case(model, unset, sorted({str(switch.label) for switch in switches if switch}))
-        change.purpose += [] if outcome in change.purpose else [outcome]
+        model = min(self._runnable(), key=lambda case: len(self._blocking_steps(outcome, output, case)), default=None)
+        if model is None:
+            change = self._new_case(None, [], [])
+        else:
+            edited_inputs = [part for part in outcome.reaches if isinstance(part, Step) and part.is_input]
+            unset = [label for label in model.job if self.interface.inputs.parts.get(label) in edited_inputs]
+            switches = map(switch_of, self._blocking_steps(outcome, output, model))
+            change = self._new_case(model, unset, sorted({str(switch.label) for switch in switches if switch}))
+        if outcome not in change.purpose:
+            change.purpose.append(outcome)
         return change
 
-    def _in_the_way(self, outcome: Outcome, output: Output, change: CaseChange) -> list[Step]:
+    def _blocking_steps(self, outcome: Outcome, output: Output, change: CaseChange) -> list[Step]:
+        """The steps that a test skips, and that keep an edit from reaching an output there."""
         seeds = list(self._seeds(outcome, None))
         if output in self._reach.outputs(seeds, change.skipped):
             return []
-        alone = [step for step in change.skipped if output not in self._reach.outputs(seeds, [step])]
-        return alone or [step for step in change.skipped if output in self._reach.outputs([step])]
+        block_alone = [step for step in change.skipped if output not in self._reach.outputs(seeds, [step])]
+        return block_alone or [step for step in change.skipped if output in self._reach.outputs([step])]
 
-    def _fresh_case(self, model: CaseChange | None, unset: list[str], switched: list[str]) -> CaseChange:
+    def _new_case(self, model: CaseChange | None, unset: list[str], switched: list[str]) -> CaseChange:
+        """Add a test with these differences from its model, unless an earlier edit has added the same."""
         for change in self.cases[len(self.carried) :]:
             if (change.case, change.unset, change.switched) == (model and model.case, unset, switched):
                 return change
         number = self.cases[-1].number + 1 if self.cases else 1
-        self.cases.append(change := self._jobs.fresh(number, model, unset, switched))
+        change = self._jobs.new_case(number, model, unset, switched)
+        self.cases.append(change)
         self._trace(change)
         return change
 
-    def _pin(self, change: CaseChange, outcome: Outcome, output: Output, pin: Pin) -> None:
-        label, statement, element = str(output.label), pin.statement, pin.element
-        shape, obstacle = self.shapes.of(output.source), None
-        is_of_collection = bool(element) or statement.family == "element_count"
-        kind = "collection" if is_of_collection else "parameter" if statement.family == VALUE else "dataset"
-        if kind != shape.kind and (shape.is_sure or shape.kind == "collection"):
-            found = change.outputs.get(label)
-            leaves = [item.path for item in found.walk() if item.path and not item.elements] if found else []
-            if kind == "dataset" and len(leaves) == 1:
-                element = leaves[0]
-            elif shape.is_sure:
-                obstacle = f"the output is a {shape.kind}" + ", so it needs an `element`" * (shape.kind == "collection")
-        if kind != shape.kind and not shape.is_sure:
-            shape = Shape("collection", False, 1) if is_of_collection else Shape("dataset", False)
-        for check in () if obstacle else change.checks.get(label, ()):
-            if check.expectation.path == element and check.statement.subject == statement.subject:
-                if type_name := statement.family == VALUE and _TYPE_NAMES.get(type(check.statement.value)):
-                    statement = Statement(VALUE, {VALUE: parameter_entry(type_name, statement.value)})
-                if check.statement == statement:
-                    change.confirmed.add(check)
-                    change.revised.pop(check, None)
-                else:
-                    change.revised[check] = Revised(label, outcome, statement)
-                return
-        change.add(Addition(label, [outcome], "pinned", shape, statement, element, obstacle))
-
     def _loosen(self, change: CaseChange, outcome: Outcome, output: Output, words: str) -> None:
+        """Replace the checks that measure an output, and that no edit confirms, with a presence check."""
         label = str(output.label)
         for check in change.at_risk(label):
             if check.statement.is_measurement and check not in change.confirmed:
                 change.revised[check] = Revised(label, outcome, None, words)
         self._cover(change, outcome, [output])
 
-    def _cover_reach(self, outcome: Outcome, claims: Claims) -> None:
-        """An edit that does not say what it changes gets one check in each test that it reaches."""
-        covered = False
-        for change in self._runnable():
-            reached = self._reached(outcome, change)
-            covered |= bool(reached) or self._keeps_value(outcome, change)
-            if outputs := [output for output in reached if output not in claims.note.same]:
-                named = [output for output in outputs if output in claims.note.named]
-                self._cover(change, outcome, named or outputs)
-        anywhere = [] if covered else self._reached(outcome, None)
-        if outputs := [output for output in anywhere if output not in claims.note.same]:
-            tested = [output for output in outputs if any(output.label in c.outputs for c in self.carried)]
-            change = self._case_that_reaches(outcome, (tested or outputs)[0])
-            self._cover(change, outcome, [o for o in (*tested, *outputs) if o.label in change.reached] or outputs)
-        elif not covered and not anywhere and outcome.reaches:
-            self.unobservable.append(outcome)
-
     def _cover(self, change: CaseChange, outcome: Outcome, outputs: list[Output], is_new: bool = False) -> None:
-        """See that one of the outputs has a new or revised check, by preference one that the test looks at."""
+        """Make sure that one of the outputs has a new or revised check. Prefer one that the test already checks."""
         labels = {str(output.label) for output in outputs}
         if addition := next((addition for addition in change.additions if addition.label in labels), None):
-            addition.outcomes += [] if outcome in addition.outcomes else [outcome]
+            if outcome not in addition.outcomes:
+                addition.outcomes.append(outcome)
         elif not any(revised.label in labels for revised in change.revised.values()):
             output = next((output for output in outputs if output.label in change.outputs), outputs[0])
             change.additions.append(self._presence(change, outcome, output, is_new))
 
     def _presence(self, change: CaseChange, outcome: Outcome, output: Output, is_new: bool) -> Addition:
+        """A check that an output is there, with the reason if it should stay out of the test file."""
         label, shape = str(output.label), self.shapes.of(output.source)
-        is_said = output in self.claims[outcome].changed
-        addition = Addition(label, [outcome], "new" if is_new else "changes" if is_said else "reached", shape)
+        addition = Addition(label, [outcome], "reached", shape)
+        if is_new:
+            addition.cause = "new"
+        elif output in self.claims[outcome].changed:
+            addition.cause = "changes"
         if label in change.outputs or change.case is None:
             return addition
         if shape.kind == "parameter":
@@ -260,6 +266,17 @@ class Impact:
         return addition
 
     def _is_version_bump(self, outcome: Outcome) -> bool:
-        steps = [part for part in outcome.reaches if isinstance(part, Step) and outcome.kind == "replace-tool"]
+        if outcome.edit is None or not outcome.edit.replaces_tool:
+            return False
+        steps = [part for part in outcome.reaches if isinstance(part, Step)]
         pairs = ((step.tool, old.tool) for step in steps if (old := self.edited.revision.original(step)))
         return any(new and old and new.lineage == old.lineage for new, old in pairs)
+
+
+def _brings_new_data(outcome: Outcome, step: Step, change: CaseChange | None) -> bool:
+    """Whether an edit adds an input, or gives a test another value for it than its default."""
+    if outcome.edit is not None and outcome.edit.adds_input:
+        return True
+    if change is None or outcome not in change.supplied.values():
+        return False
+    return change.job.get(step.label or "") not in (None, step.definition.get("default"))

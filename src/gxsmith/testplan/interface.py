@@ -30,7 +30,9 @@ class Labels(Generic[_Part]):
                 self.keys[old.label] = old.label if old.label in self.parts and old.label not in taken else None
         kept = set(self.keys.values())
         self.new: dict[str, _Part] = {label: part for label, part in self.parts.items() if label not in kept}
+        """The parts that no key of an existing test leads to."""
         self.moved = {old: new for old, new in self.keys.items() if old != new}
+        """The old labels that change or go."""
 
     def key(self, old: str) -> str | None:
         """What a test's key becomes. One that named nothing stays as it is."""
@@ -42,13 +44,13 @@ class Labels(Generic[_Part]):
             label = next((other for other in (*self.parts, *self.keys) if reads_alike(other, label)), label)
         return self.parts.get(label) or self.parts.get(self.keys.get(label) or "")
 
-    def is_fresh(self, label: str) -> bool:
+    def is_new(self, label: str) -> bool:
         """Whether the change-set brings this label in."""
         return label in self.parts and label not in self.keys
 
 
 class Interface:
-    """Both sets of labels."""
+    """The labels of a workflow's inputs and outputs, before and after a change-set."""
 
     def __init__(self, revision: Revision) -> None:
         self.inputs = Labels(revision, revision.before.inputs, revision.after.inputs)

@@ -11,7 +11,7 @@ from gxsmith.errors import GxsmithError, quoted
 from gxsmith.submission.tests.parser import Case, Expectation, JobValue
 from gxsmith.testplan.changes import CaseChange
 from gxsmith.testplan.interface import Interface, Labels
-from gxsmith.testplan.reach import is_off
+from gxsmith.testplan.reach import is_skipped
 from gxsmith.workflow import Output, Step
 from gxsmith.workflow.revision import Revision
 from gxsmith.workflow.state import TRUTH, meaning
@@ -25,7 +25,7 @@ class Jobs:
     def __init__(self, revision: Revision, interface: Interface, outcomes: list[Outcome]) -> None:
         self._revision = revision
         self._interface = interface
-        self._data = {
+        self._edits_with_data = {
             step: outcome
             for outcome in outcomes
             if getattr(outcome.edit, "test_data", UNSET) not in (UNSET, None)
@@ -35,52 +35,61 @@ class Jobs:
 
     def carried(self, case: Case) -> CaseChange:
         """An existing test."""
-        job = {label: given.value for label, given in _rekeyed(case, case.inputs, self._interface.inputs)}
+        job = {label: given.value for label, given in _by_new_label(case, case.inputs, self._interface.inputs)}
         change = CaseChange(case.index + 1, case, job)
-        change.outputs = dict(_rekeyed(case, case.outputs, self._interface.outputs))
+        change.outputs = dict(_by_new_label(case, case.outputs, self._interface.outputs))
         return self._completed(change)
 
-    def fresh(self, number: int, model: CaseChange | None, unset: list[str], switched: list[str]) -> CaseChange:
+    def new_case(self, number: int, model: CaseChange | None, unset: list[str], switched: list[str]) -> CaseChange:
         """A new test, with the job of an existing one if there is any."""
         job = {label: value for label, value in model.job.items() if label not in unset} if model else {}
-        change = CaseChange(number, model.case if model else None, job | dict.fromkeys(switched, True), True)
+        change = CaseChange(number, model.case if model else None, job | dict.fromkeys(switched, True), is_new=True)
         change.unset, change.switched = unset, switched
         change.supplied = {label: edit for label, edit in model.supplied.items() if label in job} if model else {}
         return self._completed(change)
 
     def _completed(self, change: CaseChange) -> CaseChange:
-        for step, outcome in self._data.items():
+        """Add the edits' `test_data` to a job, and note the inputs that it lacks and the steps that it skips."""
+        for step, outcome in self._edits_with_data.items():
             label = str(step.label)
             if label not in change.unset and not _fits(step, change.job.get(label)):
                 change.job[label] = _job_entry(step, getattr(outcome.edit, "test_data", None))
                 change.supplied[label] = outcome
         old_job = {given.name: given.value for given in change.case.inputs} if change.case else {}
         change.lacking = [step for step in self._revision.after.inputs if self._lacks(change, step, old_job)]
-        for step in self._revision.after.steps if change.has_job else ():
-            old = self._revision.original(step)
-            if step.when and is_off(step, change.job) and (old is None or is_off(old, old_job)):
-                change.skipped.append(step)
+        if change.has_job:
+            change.skipped = [step for step in self._revision.after.steps if self._stays_skipped(change, step, old_job)]
         return change
 
+    def _stays_skipped(self, change: CaseChange, step: Step, old_job: dict[str, Any]) -> bool:
+        """Whether a test skips a step, and did not run it before the change-set either."""
+        if not step.when or not is_skipped(step, change.job):
+            return False
+        old = self._revision.original(step)
+        return old is None or is_skipped(old, old_job)
+
     def _lacks(self, change: CaseChange, step: Step, old_job: dict[str, Any]) -> bool:
-        """A fault that the test had before is not this change-set's."""
+        """Whether the change-set leaves a test without data for an input. An older gap does not count."""
         old, value = self._revision.original(step), change.job.get(step.label or "")
-        if _serves(step, value) or change.case is None:
-            return not _serves(step, value)
+        if _satisfies(step, value):
+            return False
+        if change.case is None:
+            return True
         if not change.has_job:
-            is_back = old is None and step.label in self._interface.inputs.keys
-            return not is_back and (old is None or not old.is_required)
-        return old is None or _serves(old, old_job.get(old.label or ""))
+            is_added_again = old is None and step.label in self._interface.inputs.keys
+            return not is_added_again and (old is None or not old.is_required)
+        return old is None or _satisfies(old, old_job.get(old.label or ""))
 
 
-def _serves(step: Step, value: Any) -> bool:
+def _satisfies(step: Step, value: Any) -> bool:
     return not step.is_required if value is None else _fits(step, value)
 
 
 def _fits(step: Step, value: Any) -> bool:
-    """A dataset input takes a collection too, and then the workflow runs once for each element."""
-    items = as_list(value)
-    if value is None or any(isinstance(item, dict) for item in items) == (step.kind == "parameter"):
+    """Whether an input can take a job's value. A dataset input takes a collection too, and runs on each element."""
+    is_data = any(isinstance(item, dict) for item in as_list(value))
+    wants_data = step.kind != "parameter"
+    if value is None or is_data != wants_data:
         return False
     if step.kind != "collection" or not isinstance(value, dict):
         return True
@@ -117,9 +126,10 @@ def parameter_entry(type_name: str, data: Any) -> Any:
     return meaning(data)
 
 
-def _rekeyed(
+def _by_new_label(
     case: Case, entries: Iterable[JobValue | Expectation], labels: Labels[Step] | Labels[Output]
 ) -> Iterator[tuple[str, Any]]:
+    """A test's inputs or outputs under their new labels, without those that are removed."""
     seen: dict[str, str] = {}
     for entry in entries:
         if (label := labels.key(entry.name)) is None:

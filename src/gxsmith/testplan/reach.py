@@ -12,9 +12,9 @@ from gxsmith.workflow.graph import consumers, levels
 from gxsmith.workflow.mentions import when_inputs
 from gxsmith.workflow.state import TRUTH
 
-__all__ = ["Reach", "entrance", "is_off", "switch_of"]
+__all__ = ["Reach", "entry_step", "is_skipped", "switch_of"]
 
-_PLAIN_CONDITION = re.compile(r"\s*\$\(\s*inputs\.when\s*\)\s*")
+_PLAIN_CONDITION = re.compile(r"\s*\$\(\s*inputs\.when\s*\)\s*")  # $(inputs.when)
 
 
 def switch_of(step: Step) -> Step | None:
@@ -26,40 +26,46 @@ def switch_of(step: Step) -> Step | None:
     return None
 
 
-def is_off(step: Step, job: Mapping[str, Any]) -> bool:
+def is_skipped(step: Step, job: Mapping[str, Any]) -> bool:
     """Whether a job surely skips a step of the top workflow."""
     switch = switch_of(step)
     value = switch and job.get(switch.label or "", switch.definition.get("default"))
     return TRUTH.get(str(value).lower()) is False
 
 
-def entrance(step: Step, link: Connection | None) -> Step:
+def entry_step(step: Step, link: Connection | None) -> Step:
     """Where a connection's data goes first: an inner input of a subworkflow, or else the whole step."""
     return link.inner if link and link.inner and link.name not in when_inputs(step.when or "") else step
 
 
 class Reach:
-    """The edited workflow's graph."""
+    """Answers which outputs depend on a step. A set of outputs is held as an integer, with one bit for each."""
 
     def __init__(self, workflow: Workflow) -> None:
         self._workflow = workflow
         self._consumers = cache(consumers)
-        self._shown = cache(_outputs_by_step)
+        self._outputs_of = cache(_outputs_by_step)
         depth = levels(workflow)
-        shown = [(depth.get(o.source.step, len(depth)), o) for o in workflow.outputs if o.label and o.source.step]
-        self._outputs = [output for _, output in sorted(shown, key=lambda pair: pair[0])]
+        labelled = [(output.source.step, output) for output in workflow.outputs if output.label and output.source.step]
+        labelled.sort(key=lambda pair: depth.get(pair[0], len(depth)))
+        self._outputs = [output for _, output in labelled]
         self._bits = {output: 1 << position for position, output in enumerate(self._outputs)}
         self._known: dict[frozenset[Step], dict[Step | Output, int]] = {}
 
     def outputs(self, seeds: Iterable[Step | Output], skipped: Iterable[Step] = ()) -> list[Output]:
         """The top workflow's labelled outputs that depend on the seeds, those furthest upstream first."""
-        off = frozenset(skipped)
-        bits = reduce(or_, (self._reached_from(seed, off) for seed in seeds), 0)
-        return list(compress(self._outputs, map(int, f"{bits:b}"[::-1])))
+        skipped_steps = frozenset(skipped)
+        bits = reduce(or_, (self._reached_from(seed, skipped_steps) for seed in seeds), 0)
+        lowest_bit_first = reversed(f"{bits:b}")
+        return list(compress(self._outputs, map(int, lowest_bit_first)))
 
-    def _reached_from(self, seed: Step | Output, off: frozenset[Step]) -> int:
-        """One bit for each output. A part is visited once, however many edits lie upstream of it."""
-        known = self._known.setdefault(off, {})
+    def _reached_from(self, seed: Step | Output, skipped_steps: frozenset[Step]) -> int:
+        """The bits of the outputs that depend on a seed.
+
+        This is a depth-first search. A part is on the stack first with None, to be expanded, and then with its
+        successors, to sum up theirs. Results are kept, so a part is visited once for all edits.
+        """
+        known = self._known.setdefault(skipped_steps, {})
         stack: list[tuple[Step | Output, list[Step | Output] | None]] = [(seed, None)]
         while stack:
             part, following = stack.pop()
@@ -68,16 +74,16 @@ class Reach:
             elif part not in known:
                 step = part if isinstance(part, Step) else part.source.step
                 known[part] = 0
-                if step is None or step.path[0] in off:
+                if step is None or step.path[0] in skipped_steps:
                     continue
                 if isinstance(part, Output) and step.workflow is self._workflow:
                     known[part] = self._bits.get(part, 0)
                 else:
-                    following = list(self._after(part, step))
+                    following = list(self._successors(part, step))
                     stack += [(part, following), *((other, None) for other in following)]
         return known[seed]
 
-    def default_counts(self, step: Step, job: Mapping[str, Any]) -> bool:
+    def uses_default(self, step: Step, job: Mapping[str, Any]) -> bool:
         """Whether a run uses an input's default, because neither the job nor a parent gives it a value."""
         parent = step.workflow.parent
         if parent is None:
@@ -90,19 +96,22 @@ class Reach:
         if step is None:
             return True
         is_open = step.is_input and not step.is_required and "default" not in step.definition
-        return is_open and self.default_counts(step, job)
+        return is_open and self.uses_default(step, job)
 
-    def _after(self, part: Step | Output, step: Step) -> Iterator[Step | Output]:
-        giver = step if isinstance(part, Step) else step.workflow.parent
-        assert giver is not None
+    def _successors(self, part: Step | Output, step: Step) -> Iterator[Step | Output]:
+        """What takes a step's results or, in the parent workflow, a subworkflow's output."""
+        producer = step if isinstance(part, Step) else step.workflow.parent
+        assert producer is not None
 
         def carries(source: Source) -> bool:
-            return source.step is giver and (part is giver or step.workflow.output_named(source.port) is part)
+            return source.step is producer and (part is producer or step.workflow.output_named(source.port) is part)
 
-        yield from (output for output in self._shown(giver.workflow).get(giver, ()) if carries(output.source))
-        for consumer, link in self._consumers(giver.workflow).get(giver, ()):
+        yield from (
+            output for output in self._outputs_of(producer.workflow).get(producer, ()) if carries(output.source)
+        )
+        for consumer, link in self._consumers(producer.workflow).get(producer, ()):
             if any(map(carries, link.sources)):
-                yield entrance(consumer, link)
+                yield entry_step(consumer, link)
 
 
 def _outputs_by_step(workflow: Workflow) -> dict[Step | None, list[Output]]:

@@ -7,7 +7,7 @@ from gxsmith.submission.tests.model import TestFile
 from gxsmith.submission.tests.statements import PRESENCE, VALUE, Check, Statement
 from gxsmith.testplan.changes import Addition, CaseChange
 from gxsmith.testplan.impact import Impact
-from gxsmith.testplan.wording import case_doc
+from gxsmith.testplan.messages import case_doc
 
 __all__ = ["rewritten"]
 

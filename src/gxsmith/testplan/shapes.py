@@ -1,4 +1,4 @@
-"""Whether an output is a dataset, a collection or a parameter. A test has no one spelling that suits two of them."""
+"""Infer whether an output is a dataset, a collection or a parameter. A test checks each of them differently."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -19,12 +19,19 @@ __all__ = ["Shape", "Shapes", "shape_of"]
 
 Kind = Literal["dataset", "collection", "parameter"]
 
-_GIVES_VALUES = re.compile(r"param_value_from_file|compose_text_param|map_param_value|calculate_numeric_param")
-_GIVES_COLLECTIONS = re.compile(r"__(?!EXTRACT_DATASET|UNZIP_COLLECTION)[A-Z_]+__|split_file.*|.*_to_collection")
-_TAKES_COLLECTIONS = re.compile(
+# Where no definition is at hand, a tool's name or a port's name is the only hint of a shape.
+_GIVES_VALUES = ("param_value_from_file", "compose_text_param", "map_param_value", "calculate_numeric_param")
+_GIVES_COLLECTIONS = re.compile(
+    r"""
+    __(?!EXTRACT_DATASET|UNZIP_COLLECTION)[A-Z_]+__  # Galaxy's collection operations, such as __FILTER_FAILED__
+    | split_file.* | .*_to_collection  # split_file_to_collection
+    """,
+    re.VERBOSE,
+)
+_REDUCES_A_LIST = re.compile(  # collapse_dataset and multiqc make one dataset of a whole list
     r"EXTRACT_DATASET|UNZIP_COLLECTION|collapse|^collection_|multiqc|^tp_cat$|merge|concat|average|aggregate|krona"
 )
-"""Names that tell, where no definition does, that a tool makes one dataset of a whole list."""
+_COLLECTION_PORT = re.compile(r"collection|^list_|_list$")  # output_collection, list_paired
 
 
 class Shape(Struct, frozen=True):
@@ -55,7 +62,7 @@ class Shapes:
         for output, found in tested:
             self._known.setdefault(output.source.step, {})[output.source.port] = shape_of(found)
         self._toolbox = toolbox and toolbox.at_hand()
-        self._runs: dict[Step, Shape] = {}
+        self._map_overs: dict[Step, Shape] = {}
         self._definitions: dict[Step, Definition | None] = {}
         self._levels = cache(levels)
 
@@ -66,60 +73,73 @@ class Shapes:
             return known
         if step is None or step not in self._levels(step.workflow):
             return Shape("dataset", False)
-        if step not in self._runs:
+        if step not in self._map_overs:
             needed = upstream([step])
             for earlier in [other for other in self._levels(step.workflow) if other in needed]:
-                self._runs[earlier] = self._runs.get(earlier) or self._run(earlier)
-        return self._port(step, source.port, self._runs[step])
+                self._map_overs[earlier] = self._map_overs.get(earlier) or self._map_over(earlier)
+        return self._port_shape(step, source.port, self._map_overs[step])
 
-    def _port(self, step: Step, port: str, run: Shape) -> Shape:
+    def _port_shape(self, step: Step, port: str, map_over: Shape) -> Shape:
         if step.subworkflow and (inner := step.subworkflow.output_named(port)):
             found = self.of(inner.source)
-            is_sure = found.is_sure and run.is_sure
-            return _at_depth(found.depth + run.depth, is_sure) if run.depth else Shape(found.kind, is_sure, found.depth)
+            is_sure = found.is_sure and map_over.is_sure
+            return (
+                _at_depth(found.depth + map_over.depth, is_sure)
+                if map_over.depth
+                else Shape(found.kind, is_sure, found.depth)
+            )
         definition = self._definitions.get(step)
         declared = definition.output(port) if definition else None
         if declared and declared.type == "collection":
-            return _at_depth(run.depth + _depth(declared.collection_type), run.is_sure)
-        is_value = declared.type != "data" if declared else step.tool and _GIVES_VALUES.fullmatch(step.tool.name)
-        if not run.depth and (is_value or step.ports.get(port) == "expression.json"):
-            return Shape("parameter", run.is_sure)
-        if declared or run.kind != "dataset":
-            return run
-        if re.search("collection|^list_|_list$", port):
+            return _at_depth(map_over.depth + _depth(declared.collection_type), map_over.is_sure)
+        is_value = declared.type != "data" if declared else step.tool and step.tool.name in _GIVES_VALUES
+        if not map_over.depth and (is_value or step.ports.get(port) == "expression.json"):
+            return Shape("parameter", map_over.is_sure)
+        if declared or map_over.kind != "dataset":
+            return map_over
+        if _COLLECTION_PORT.search(port):
             return Shape("collection", False, 1)
         # A .ga file records "input" for a collection, and also for a dataset that has its input's format.
-        return Shape("dataset", False) if step.ports.get(port) == "input" else run
+        return Shape("dataset", False) if step.ports.get(port) == "input" else map_over
 
-    def _run(self, step: Step) -> Shape:
+    def _map_over(self, step: Step) -> Shape:
         """An input's shape, or else how deep a step is mapped over. With no definition, its usual output's shape."""
         if step.is_input:
-            return _input(step)
+            return _input_shape(step)
         if self._toolbox and self._toolbox.has_sources and step.tool and step.tool.id and not step.plan:
             self._definitions[step] = self._toolbox.definition(step.tool.id, step.tool.version).value
-        given = list(self._left_over(step))
+        given = list(self._mapped_inputs(step))
         depth, is_sure = max((shape.depth for shape in given), default=0), all(shape.is_sure for shape in given)
         if step.subworkflow or self._definitions.get(step):
             return _at_depth(depth, is_sure)
+        return self._guess_from_name(step, depth, is_sure)
+
+    def _guess_from_name(self, step: Step, depth: int, is_sure: bool) -> Shape:
+        """The usual shape of the outputs of a tool without a definition, which is given ``depth`` levels."""
         name = step.tool.name if step.tool else ""
         if siblings := self._known.get(step):
             return _at_depth(min(shape.depth for shape in siblings.values()), False)
         if _GIVES_COLLECTIONS.fullmatch(name):
             return _at_depth(1 if name == "__FLATTEN__" else max(depth, 1), True)
-        if depth and _TAKES_COLLECTIONS.search(name):
+        if depth and _REDUCES_A_LIST.search(name):
             return _at_depth(depth - 1, False)
         if depth == 1 and _takes_pairs(step):
             return _at_depth(0, False)
         return _at_depth(depth, is_sure and not depth)
 
-    def _left_over(self, step: Step) -> Iterator[Shape]:
+    def _mapped_inputs(self, step: Step) -> Iterator[Shape]:
         """What each source gives, less the levels that the step takes in one piece."""
         for link in step.connections.values():
             for shape in map(self.of, link.sources):
-                taken = _input(link.inner).depth if link.inner else self._taken(step, link.name, shape.depth)
+                taken = (
+                    _input_shape(link.inner).depth
+                    if link.inner
+                    else self._levels_consumed(step, link.name, shape.depth)
+                )
                 yield _at_depth(shape.depth - taken, shape.is_sure)
 
-    def _taken(self, step: Step, name: str, depth: int) -> int:
+    def _levels_consumed(self, step: Step, name: str, depth: int) -> int:
+        """How many levels of a collection a tool's parameter takes in one piece."""
         definition = self._definitions.get(step)
         if not (definition and depth):
             return 0
@@ -142,7 +162,7 @@ def _depth(collection_type: object) -> int:
     return str(collection_type).count(":") + 1
 
 
-def _input(step: Step) -> Shape:
+def _input_shape(step: Step) -> Shape:
     if step.kind == "collection":
         return Shape("collection", True, _depth(step.definition.get("collection_type")))
     return Shape("dataset" if step.kind == "data" else "parameter", True)

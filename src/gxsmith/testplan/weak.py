@@ -43,7 +43,7 @@ class WeakCheck(Struct, eq=False):
 
 
 def weak_checks(tests: TestFile) -> list[WeakCheck]:
-    """An author's own presence check has no mark, and is never among these."""
+    """The presence checks that have gxsmith's mark. One that an author wrote has none."""
     return [check for check in _presence_checks(tests) if mark_at(check.place) == WEAK]
 
 
@@ -60,16 +60,16 @@ def _presence_checks(tests: TestFile) -> Iterator[WeakCheck]:
 
 def tighten(tests: TestFile, measured: Mapping[WeakCheck, Measured]) -> str:
     """The test file's text with these checks replaced. One stays weak if nothing new was measured for it."""
-    fresh = {check: found for check, value in measured.items() if (found := _not_checked(check, value))}
-    editor = TestEditor(tests, unmark=[check.place for check in fresh])
-    editor.remove_assertions(check.assertion for check in fresh if check.assertion)
-    for check, value in fresh.items():
+    new = {check: found for check, value in measured.items() if (found := _not_yet_checked(check, value))}
+    editor = TestEditor(tests, unmark=[check.place for check in new])
+    editor.remove_assertions(check.assertion for check in new if check.assertion)
+    for check, value in new.items():
         _write(editor, check.expectation.place.route, value, "element_count" not in check.expectation.attributes)
     return editor.text()
 
 
-def _not_checked(check: WeakCheck, value: Measured) -> Measured:
-    """What the test does not already say in its author's words."""
+def _not_yet_checked(check: WeakCheck, value: Measured) -> Measured:
+    """The measurements that the test's other assertions do not already cover."""
     if isinstance(value, dict) != check.is_collection:
         return []
     if isinstance(value, dict):

@@ -7,10 +7,10 @@ from gxsmith.foundry.files.test_plan import Basis, Plan, PlannedCase, PlanSource
 from gxsmith.phrases import counted
 from gxsmith.testplan.changes import CaseChange, name_edits
 from gxsmith.testplan.impact import Impact
+from gxsmith.testplan.messages import case_doc
 from gxsmith.testplan.plan.gaps import omissions, unresolved, warnings
 from gxsmith.testplan.plan.inputs import planned_inputs
 from gxsmith.testplan.plan.outputs import planned_outputs
-from gxsmith.testplan.wording import case_doc
 
 __all__ = ["plan_of"]
 
@@ -54,5 +54,6 @@ def _case(impact: Impact, change: CaseChange) -> PlannedCase:
     has_input = change.supplied or change.lacking or impact.interface.inputs.new
     basis: Basis = "mixed" if has_intent or has_input or change.additions or change.revised else "test-evidence"
     provenance = f"{case.title.capitalize()} in {Path(case.place.document.name).name}"
-    provenance += ", which expects the run to fail" * case.expect_failure
+    if case.expect_failure:
+        provenance += ", which expects the run to fail"
     return PlannedCase(key, case.doc or case.title.capitalize(), basis, provenance, inputs, outputs)

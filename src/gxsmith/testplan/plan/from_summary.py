@@ -21,7 +21,7 @@ __all__ = ["from_summary"]
 
 
 def from_summary(document: Document) -> tuple[Document, TestFile]:
-    """Files that the summary names are used only if they still agree with it."""
+    """The workflow and the tests of a summary. Files that it names are used if they still agree with it."""
     summary, (workflow, tests) = read_summary(document), workflow_from_summary(document)
     folder = Path(document.name).parent
     full = next(_full_workflows(summary, workflow, folder), None)
@@ -41,7 +41,7 @@ def _named(folder: Path, *written: str | None) -> list[Path]:
 
 
 def _full_workflows(summary: Summary, workflow: Workflow, folder: Path) -> Iterator[Document]:
-    """A summary does not list the steps inside subworkflows, which the edits may name."""
+    """The workflow files that agree with a summary, if it has subworkflows, whose steps it does not list."""
     if all(step.kind != "subworkflow" for step in workflow.steps):
         return
     for path in _named(folder, names.STARTING_WORKFLOW, summary.documents.converted_path, summary.documents.entrypoint):
@@ -58,11 +58,13 @@ def _labels(workflow: Workflow) -> list[list[str]]:
 
 
 def _full_tests(summary: Summary, listed: TestFile, folder: Path) -> Iterator[TestFile]:
-    """A summary has no job values, and its assertions are plain text."""
+    """The test files that agree with a summary, which itself has no job values and only text for assertions."""
+    if not listed.cases:
+        return
     paths = _named(folder, *(test.job_path for test in summary.tests), str(folder / names.WORKFLOW_TESTS))
     beside = filter(None, map(find_test_file, _named(folder, summary.documents.entrypoint)))
     paths += _named(folder, *map(str, beside))
-    for path in dict.fromkeys(paths) if listed.cases else ():
+    for path in dict.fromkeys(paths):
         try:
             found = load_tests(path)
         except GxsmithError:

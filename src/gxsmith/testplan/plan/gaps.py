@@ -1,14 +1,16 @@
-"""What a plan leaves open, what it gives up, and what it can hold only as text."""
+"""The plan's lists of unresolved questions, omissions and warnings."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
-from gxsmith.document import Place
+from gxsmith.document import Document, Place
+from gxsmith.document.base import RepeatedKey
 from gxsmith.edit.context import Outcome
 from gxsmith.errors import quoted
 from gxsmith.foundry.files.test_plan import Omission, PlanWarning, Unresolved
 from gxsmith.submission.tests.parser import Case, Expectation, TestFile
 from gxsmith.submission.tests.statements import COMPARISON_KEYS, checks_of
-from gxsmith.testplan import wording
+from gxsmith.testplan import messages
 from gxsmith.testplan.changes import CaseChange, name_edits
 from gxsmith.testplan.impact import Impact
 from gxsmith.testplan.plan.inputs import describe_value
@@ -31,8 +33,8 @@ def unresolved(impact: Impact) -> Iterator[Unresolved]:
         yield Unresolved("other", text, True, outcome.missing)
     for outcome in impact.edited.outcomes:
         yield from _unfinished(outcome)
-    yield from (Unresolved("assertion", text, False, _SAY) for text in wording.left_of_notes(impact))
-    yield from (Unresolved("output-label", text, True, hint) for text, hint in wording.unknown_outputs(impact))
+    yield from (Unresolved("assertion", text, False, _SAY) for text in messages.unused_note_words(impact))
+    yield from (Unresolved("output-label", text, True, hint) for text, hint in messages.unknown_outputs(impact))
     if not impact.carried:
         yield Unresolved("other", "the workflow has no tests, so there is no baseline", False, "Write a first test.")
     for step in impact.workflow.inputs:
@@ -57,7 +59,7 @@ def _unfinished(outcome: Outcome) -> Iterator[Unresolved]:
 def _open_input(impact: Impact, step: Step) -> Iterator[Unresolved]:
     hint = "Give `test_data` on the edit, or add the data to each job."
     if lacking := [change for change in impact.cases if step in change.lacking]:
-        yield Unresolved("fixture" if step.label else "input-label", wording.lack(step, lacking), True, hint)
+        yield Unresolved("fixture" if step.label else "input-label", messages.missing_data(step, lacking), True, hint)
     elif step.label in impact.interface.inputs.new and any(step.label not in change.job for change in impact.cases):
         yield Unresolved(
             "fixture", f"no test data is known for the new {step.title}, which may stay unset", False, hint
@@ -83,7 +85,7 @@ def _open_checks(change: CaseChange) -> Iterator[Unresolved]:
     weak = [new.label for new in change.revised.values() if not new.statement]
     for addition in change.additions:
         if addition.obstacle:
-            yield Unresolved("assertion", wording.unwritten(change, addition), bool(addition.statement), _MEASURE)
+            yield Unresolved("assertion", messages.unwritten(change, addition), bool(addition.statement), _MEASURE)
         elif not addition.statement and addition.label not in change.outputs:
             weak.append(addition.label)
     for label in dict.fromkeys(weak):
@@ -127,16 +129,16 @@ def _retired(impact: Impact, change: CaseChange, case: Case) -> Iterator[Omissio
     for found in case.outputs:
         if impact.interface.outputs.key(found.name) is None:
             checks = "; ".join(f"{check.statement}{_on(check.expectation)}" for check in checks_of(found))
-            reason = f"the output {_fate(impact, found.name, Output)}, so its checks in {case.title} are retired"
+            reason = f"the output {_why_gone(impact, found.name, Output)}, so its checks in {case.title} are retired"
             yield Omission(found.name, f"{reason}: {checks or 'that it exists'}", "out-of-scope")
     for given in case.inputs:
         if impact.interface.inputs.key(given.name) is None:
-            reason = f"the input {_fate(impact, given.name, Step)}, so it leaves the job of {case.title}"
-            facts = [f"{reason}: {describe_value(given)}", *wording.fixed_values(impact, change, given.name)]
+            reason = f"the input {_why_gone(impact, given.name, Step)}, so it leaves the job of {case.title}"
+            facts = [f"{reason}: {describe_value(given)}", *messages.fixed_values(impact, change, given.name)]
             yield Omission(given.name, "; ".join(facts), "out-of-scope")
 
 
-def _fate(impact: Impact, label: str, kind: type[Step] | type[Output]) -> str:
+def _why_gone(impact: Impact, label: str, kind: type[Step] | type[Output]) -> str:
     for outcome in impact.outcomes:
         for part in (part for part in outcome.removed if isinstance(part, kind)):
             if (impact.edited.revision.original(part) or part).label == label:  # type: ignore[type-var]
@@ -151,19 +153,21 @@ def _on(found: Expectation) -> str:
 def warnings(impact: Impact) -> Iterator[PlanWarning]:
     """What the schema has no slot for, what never runs, and the claims that need a second look."""
     yield from (PlanWarning("entry-skipped", text, None) for text in impact.edited.changeset.notes)
-    yield from (PlanWarning("change-out-of-reach", text, None) for text in wording.unreached(impact))
-    yield from (PlanWarning("pin-in-several-tests", text, None) for text in wording.pins_in_several(impact))
+    yield from (PlanWarning("change-out-of-reach", text, None) for text in messages.unreached(impact))
+    yield from (PlanWarning("pin-in-several-tests", text, None) for text in messages.pins_in_several(impact))
     if impact.tests:
-        yield from _unread(impact.tests)
+        yield from _unreadable_entries(impact.tests)
     for index, change in enumerate(impact.cases):
         path = f"test_cases[{index}]"
-        yield from (PlanWarning(code, f"{change.title}: {text}", path) for code, text in _only_text(change))
-    for case in impact.tests.cases if impact.tests else ():
-        for text, place in _idle(case):
-            yield PlanWarning("check-never-runs", f"{case.title}: {text}", str(place.location))
+        yield from (PlanWarning(code, f"{change.title}: {text}", path) for code, text in _without_field(change))
+    if impact.tests:
+        for case in impact.tests.cases:
+            for text, place in _never_run(case):
+                yield PlanWarning("check-never-runs", f"{case.title}: {text}", str(place.location))
 
 
-def _only_text(change: CaseChange) -> Iterator[tuple[str, str]]:
+def _without_field(change: CaseChange) -> Iterator[tuple[str, str]]:
+    """A code and a message for each part of a test that the plan's schema has no field for."""
     case = change.case
     if case and not change.has_job:
         rule = "only files in the run's folder or its repository are"
@@ -186,27 +190,32 @@ def _only_text(change: CaseChange) -> Iterator[tuple[str, str]]:
         yield "no-slot", f"for {quoted(label)}, only the assertions' text has {', '.join(extra[label])}"
 
 
-def _unread(tests: TestFile) -> Iterator[PlanWarning]:
+def _unreadable_entries(tests: TestFile) -> Iterator[PlanWarning]:
     for fault in tests.faults:
         text = f"{fault.message}; it holds {quoted(fault.place.value)}"
         yield PlanWarning("test-malformed", text, str(fault.place.location))
     for document in tests.documents:
         for key in document.repeated_keys():
-            first, *rest = document.body.split(document.newline[-1])[(key.at.line or 1) - 1 : key.overridden_at.line]
-            depth = len(first) - len(first.lstrip(" -"))
-            end = next((n for n, line in enumerate(rest) if line[: depth + 1].strip()), len(rest))
-            written = " ".join(" ".join([first, *rest[:end]]).split())
+            written = _text_of_hidden(document, key)
             text = f"{quoted(written)} is overridden by the same key on line {key.overridden_at.line}"
             yield PlanWarning("check-never-runs", text, str(key.at))
 
 
-def _idle(case: Case) -> Iterator[tuple[str, Place]]:
+def _text_of_hidden(document: Document, key: RepeatedKey) -> str:
+    """An overridden entry on one line: its first line, and those below that are indented further."""
+    first, *rest = document.body.split(document.newline[-1])[(key.at.line or 1) - 1 : key.overridden_at.line]
+    indent = len(first) - len(first.lstrip(" -"))
+    inside = takewhile(lambda line: not line[: indent + 1].strip(), rest)
+    return " ".join(" ".join([first, *inside]).split())
+
+
+def _never_run(case: Case) -> Iterator[tuple[str, Place]]:
     """What an author wrote and Planemo passes over. Reviving it could fail the test, so it is not planned."""
     for key, value in case.strays.items():
         yield f"{quoted(key)} means nothing in a test: {quoted(value)}", case.place / key
     for found in case.expectations():
-        idle = {} if found.fixture else {k: v for k, v in found.attributes.items() if k in COMPARISON_KEYS}
-        for key, value in (found.strays | idle).items():
+        unused = {} if found.fixture else {k: v for k, v in found.attributes.items() if k in COMPARISON_KEYS}
+        for key, value in (found.strays | unused).items():
             yield f"{quoted(key)} checks nothing in {found.title}: {quoted(value)}", found.place / key
         for hidden in (assertion for assertion in found.assertions if assertion.is_hidden):
             yield f"{quoted(hidden.name)} shares a list item with another: {quoted(hidden.arguments)}", hidden.place

@@ -16,12 +16,14 @@ from gxsmith.workflow import Output, Step
 
 __all__ = ["describe_value", "label_status", "planned_inputs"]
 
-_SAID_ELSEWHERE = ("class", "identifier", "elements", "location", "path", "hashes")
+_DESCRIBED_KEYS = ("class", "identifier", "elements", "location", "path", "hashes")
 
 
 def label_status(label: str, labels: Labels[Step] | Labels[Output]) -> LabelStatus:
     """A label that the change-set brings in is assumed until it is found in the edited workflow."""
-    return "unresolved" if label not in labels.parts else "assumed" if labels.is_fresh(label) else "resolved"
+    if label not in labels.parts:
+        return "unresolved"
+    return "assumed" if labels.is_new(label) else "resolved"
 
 
 def planned_inputs(change: CaseChange, labels: Labels[Step]) -> Iterator[PlannedInput]:
@@ -48,10 +50,16 @@ def planned_inputs(change: CaseChange, labels: Labels[Step]) -> Iterator[Planned
             continue
         if label in labels.new or step in change.lacking:
             fixture = PlanFixture("unresolved", None, None, "No existing test or edit gives data for this input.")
-            yield _planned(label, label_status(label, labels), step, _need(step), fixture)
+            yield _planned(label, label_status(label, labels), step, _describe_requirement(step), fixture)
         elif step.is_required and case and not change.has_job:
             where = f"As in the job of {case.title}, in {case.job_file or 'the tests file'}, which was not at hand."
-            yield _planned(label, label_status(label, labels), step, _need(step), PlanFixture(None, None, None, where))
+            yield _planned(
+                label,
+                label_status(label, labels),
+                step,
+                _describe_requirement(step),
+                PlanFixture(None, None, None, where),
+            )
 
 
 def describe_value(given: JobValue) -> str:
@@ -63,14 +71,16 @@ def describe_value(given: JobValue) -> str:
 
 def _facts(value: JobValue) -> str:
     facts = [fixture.written for fixture in value.fixtures] + [f"{name}:{digest}" for name, digest in value.hashes]
-    settings = value.value if isinstance(value.value, dict) else {} if value.elements else {"value": value.value}
-    said = [key for key in _SAID_ELSEWHERE if key != "path" or not settings.get("location")]
-    facts += [f"{key} {quoted(item)}" for key, item in settings.items() if key not in said]
+    settings = value.value
+    if not isinstance(settings, dict):
+        settings = {} if value.elements else {"value": value.value}
+    described = [key for key in _DESCRIBED_KEYS if key != "path" or not settings.get("location")]
+    facts += [f"{key} {quoted(item)}" for key, item in settings.items() if key not in described]
     name = f"element {quoted('/'.join(value.path))}" if value.path else ""
     return f"{name}: {', '.join(facts)}" if name and facts else name or ", ".join(facts)
 
 
-def _need(step: Step) -> str:
+def _describe_requirement(step: Step) -> str:
     if "default" in step.definition:
         return f"An input with the default {quoted(step.definition['default'])}."
     return "A required input." if step.is_required else "An optional input."

@@ -9,6 +9,7 @@ from gxsmith.submission.tests.marks import MEASURED, WEAK, mark_at
 from gxsmith.submission.tests.parser import Expectation
 from gxsmith.submission.tests.statements import Check, Statement
 from gxsmith.testplan.changes import Addition, CaseChange, name_edits
+from gxsmith.testplan.elements import leaf_paths
 from gxsmith.testplan.interface import Labels
 from gxsmith.testplan.plan.inputs import label_status
 from gxsmith.testplan.shapes import shape_of
@@ -45,7 +46,7 @@ def without_slot(statement: Statement) -> list[str]:
 
 def _description(found: Expectation, label: str) -> str:
     text = "Checked by the existing test" + (f", as {quoted(found.name)}." if found.name != label else ".")
-    if elements := [quoted("/".join(item.path)) for item in found.walk() if item.path and not item.elements]:
+    if elements := [quoted("/".join(path)) for path in leaf_paths(found)]:
         text += f" It must have the elements {', '.join(elements)}."
     for item in found.walk():
         if item.path and (kind := _collection_type(item)):
@@ -81,9 +82,9 @@ def _added(addition: Addition) -> AssertionIntent:
         return _known(
             addition.statement, f"Pinned by {name_edits(addition.outcomes[:1])}: {addition.statement}.", element
         )
-    said = (outcome.edit.acceptance or outcome.edit.intent for outcome in addition.outcomes if outcome.edit)
-    wishes = " ".join(dict.fromkeys(" ".join(text.split()) for text in said if text))
-    text = f"The output is there and is not empty; no value is known. {_CAUSES[addition.cause]} {edits}. {wishes}"
+    notes = (outcome.edit.acceptance or outcome.edit.intent for outcome in addition.outcomes if outcome.edit)
+    intentions = " ".join(dict.fromkeys(" ".join(text.split()) for text in notes if text))
+    text = f"The output is there and is not empty; no value is known. {_CAUSES[addition.cause]} {edits}. {intentions}"
     return _unknown(_PRESENCE[addition.shape.kind], text.strip(), element)
 
 

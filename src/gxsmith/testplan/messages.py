@@ -13,13 +13,13 @@ from gxsmith.workflow.model import INPUT_NOUNS
 __all__ = [
     "case_doc",
     "fixed_values",
-    "lack",
-    "left_of_notes",
+    "missing_data",
     "needs",
     "notes",
     "pins_in_several",
     "unknown_outputs",
     "unreached",
+    "unused_note_words",
     "unwritten",
 ]
 
@@ -35,7 +35,7 @@ def case_doc(change: CaseChange) -> str:
     return f"As {change.case.title}" + (f", with {' and '.join(differences)}" if differences else "")
 
 
-def lack(step: Step, changes: list[CaseChange]) -> str:
+def missing_data(step: Step, changes: list[CaseChange]) -> str:
     """Which tests need data for an input."""
     label = "" if step.label else "; it needs a label first"
     return f"{INPUT_NOUNS[step.kind]} for {step.title} is needed in {_tests(changes)}{label}"
@@ -62,7 +62,7 @@ def unreached(impact: Impact) -> Iterator[str]:
 
 
 def pins_in_several(impact: Impact) -> Iterator[str]:
-    """Tests on other data seldom share a value."""
+    """Warn of a value that is pinned in several tests, because tests on other data seldom share one."""
     for outcome, claims in impact.claims.items():
         for output, pins in claims.pins.items():
             found = [change for change in impact.cases if outcome in change.reached.get(str(output.label), ())]
@@ -70,13 +70,13 @@ def pins_in_several(impact: Impact) -> Iterator[str]:
                 yield f"what is pinned for {quoted(output.label)} holds in {_tests(found)}; `test: N` would pick one"
 
 
-def left_of_notes(impact: Impact) -> Iterator[str]:
+def unused_note_words(impact: Impact) -> Iterator[str]:
     """The words of acceptance notes that nothing was done about. Edits that share a note are named together."""
-    told: dict[tuple[str, str], list[Outcome]] = {}
+    grouped: dict[tuple[str, str], list[Outcome]] = {}
     for outcome, claims in impact.claims.items():
         for left in claims.note.left.items():
-            told.setdefault(left, []).append(outcome)
-    for (words, reason), outcomes in told.items():
+            grouped.setdefault(left, []).append(outcome)
+    for (words, reason), outcomes in grouped.items():
         yield f"the acceptance note of {name_edits(outcomes)} is not acted on where it says: {words} ({reason})"
 
 
@@ -92,7 +92,7 @@ def needs(impact: Impact) -> Iterator[str]:
     """What a person must supply before the tests say what the change-set means."""
     for step in impact.workflow.inputs:
         if changes := [change for change in impact.carried if step in change.lacking]:
-            yield f"{lack(step, changes)}; add it to the job, as `test_data` on the edit would"
+            yield f"{missing_data(step, changes)}; add it to the job, as `test_data` on the edit would"
     for change in impact.carried:
         if change.case and change.case.job_file and not change.has_job and impact.interface.inputs.moved:
             yield f"the job file {quoted(change.case.job_file)} could not be read, so its keys have not followed"
@@ -101,26 +101,26 @@ def needs(impact: Impact) -> Iterator[str]:
 
 
 def notes(impact: Impact) -> Iterator[str]:
-    """What followed, what is weak and what is at risk. The same news of several tests is told once."""
-    told: dict[str, list[CaseChange]] = {}
+    """What was renamed, what is weak and what is at risk. A note that several tests share is given once."""
+    grouped: dict[str, list[CaseChange]] = {}
     for change in impact.cases:
-        for news in _news(impact, change):
-            told.setdefault(news, []).append(change)
-    yield from (f"{_tests(changes)}: {news}" for news, changes in told.items())
+        for note in _case_notes(impact, change):
+            grouped.setdefault(note, []).append(change)
+    yield from (f"{_tests(changes)}: {note}" for note, changes in grouped.items())
     yield from unreached(impact)
-    yield from left_of_notes(impact)
+    yield from unused_note_words(impact)
     yield from pins_in_several(impact)
 
 
-def _news(impact: Impact, change: CaseChange) -> Iterator[str]:
+def _case_notes(impact: Impact, change: CaseChange) -> Iterator[str]:
     if change.is_new:
         is_written = change.can_be_written and any(not addition.obstacle for addition in change.additions)
-        fate = "is added" if is_written else "is only in the plan"
-        yield f"{quoted(case_doc(change))} {fate}, since no test sees {name_edits(change.purpose)}"
+        result = "is added" if is_written else "is only in the plan"
+        yield f"{quoted(case_doc(change))} {result}, since no test sees {name_edits(change.purpose)}"
         if not is_written:
             return
     else:
-        yield from _followed(impact, change)
+        yield from _renames(impact, change)
     for check, new in change.revised.items():
         now = f"is now {new.statement}" if new.statement else "is loosened to a presence check, which is weak"
         yield f"{check.statement} of {_named(new.label, check.expectation.path)} {now}"
@@ -130,7 +130,7 @@ def _news(impact: Impact, change: CaseChange) -> Iterator[str]:
         yield f"the checks of {listed(labels, _MOST_NAMED)} are kept, and are at risk; run gxsmith test"
 
 
-def _followed(impact: Impact, change: CaseChange) -> Iterator[str]:
+def _renames(impact: Impact, change: CaseChange) -> Iterator[str]:
     assert change.case is not None
     sides = (
         ("input", change.case.inputs, impact.interface.inputs),
@@ -139,8 +139,8 @@ def _followed(impact: Impact, change: CaseChange) -> Iterator[str]:
     for noun, entries, labels in sides:
         for old in (entry.name for entry in entries if entry.name in labels.moved):
             new = labels.moved[old]
-            news = f"the {noun} {quoted(old)} " + (f"is now {quoted(new)}" if new else "leaves")
-            yield "; ".join([news, *fixed_values(impact, change, old)]) if noun == "input" else news
+            note = f"the {noun} {quoted(old)} " + (f"is now {quoted(new)}" if new else "leaves")
+            yield "; ".join([note, *fixed_values(impact, change, old)]) if noun == "input" else note
     yield from (f"the input {quoted(label)} has the edit's test data" for label in change.supplied)
 
 
@@ -152,8 +152,8 @@ def _added(change: CaseChange, addition: Addition) -> Iterator[str]:
     elif addition.obstacle:
         yield f"{named} gets no check: {addition.obstacle}"
     elif addition.label not in change.outputs:
-        doubt = "" if addition.shape.is_sure else f" and takes it for a {addition.shape.kind}"
-        yield f"{named} gets a presence check, which is weak{doubt}; gxsmith test --record tightens it"
+        guess = "" if addition.shape.is_sure else f" and takes it for a {addition.shape.kind}"
+        yield f"{named} gets a presence check, which is weak{guess}; gxsmith test --record tightens it"
 
 
 def _named(label: str, element: tuple[str, ...]) -> str:
@@ -162,4 +162,4 @@ def _named(label: str, element: tuple[str, ...]) -> str:
 
 def _tests(changes: Iterable[CaseChange]) -> str:
     numbers = list(dict.fromkeys(str(change.number) for change in changes))
-    return f"test{'s' * (len(numbers) > 1)} {', '.join(numbers)}"
+    return f"{'tests' if len(numbers) > 1 else 'test'} {', '.join(numbers)}"

@@ -1,0 +1,66 @@
+"""Put a value that an edit pins under `expect` into one test."""
+
+from gxsmith.edit.context import Outcome
+from gxsmith.submission.tests.statements import VALUE, Check, Statement
+from gxsmith.testplan.changes import Addition, CaseChange, Revised
+from gxsmith.testplan.claims import Pin
+from gxsmith.testplan.elements import leaf_paths
+from gxsmith.testplan.jobs import parameter_entry
+from gxsmith.testplan.shapes import Kind, Shape
+
+__all__ = ["apply_pin"]
+
+_PARAMETER_TYPES: dict[type, str] = {bool: "boolean", int: "integer", float: "float"}
+
+
+def apply_pin(change: CaseChange, outcome: Outcome, label: str, pin: Pin, shape: Shape) -> None:
+    """Confirm or revise the test's check about the same thing. If it has none, add one."""
+    addition = Addition(label, [outcome], "pinned", shape, pin.statement, pin.element)
+    needed = _kind_needed_by(pin)
+    if needed != shape.kind:
+        _fit_to_output(addition, needed, change)
+    if not addition.obstacle:
+        for check in change.checks.get(label, ()):
+            if check.expectation.path == addition.element and check.statement.subject == pin.statement.subject:
+                _confirm_or_revise(change, check, Revised(label, outcome, _in_type_of(check, pin.statement)))
+                return
+    change.add(addition)
+
+
+def _kind_needed_by(pin: Pin) -> Kind:
+    if pin.element or pin.statement.family == "element_count":
+        return "collection"
+    return "parameter" if pin.statement.family == VALUE else "dataset"
+
+
+def _fit_to_output(addition: Addition, needed: Kind, change: CaseChange) -> None:
+    """Settle a pin that is for another kind of output than this one seems to be.
+
+    A dataset's check goes to a collection's only tested element. Otherwise a shape that is sure stands in the pin's
+    way, and one that is a guess gives way to it.
+    """
+    shape, tested = addition.shape, change.outputs.get(addition.label)
+    leaves = leaf_paths(tested) if tested else []
+    if needed == "dataset" and len(leaves) == 1 and (shape.is_sure or shape.kind == "collection"):
+        addition.element = leaves[0]
+    elif shape.is_sure:
+        advice = ", so it needs an `element`" if shape.kind == "collection" else ""
+        addition.obstacle = f"the output is a {shape.kind}{advice}"
+    if not shape.is_sure:
+        addition.shape = Shape("collection", False, 1) if needed == "collection" else Shape("dataset", False)
+
+
+def _in_type_of(check: Check, statement: Statement) -> Statement:
+    """A parameter's pinned value in the type of the value that the test has now."""
+    type_name = _PARAMETER_TYPES.get(type(check.statement.value))
+    if statement.family == VALUE and type_name:
+        return Statement(VALUE, {VALUE: parameter_entry(type_name, statement.value)})
+    return statement
+
+
+def _confirm_or_revise(change: CaseChange, check: Check, revised: Revised) -> None:
+    if check.statement == revised.statement:
+        change.confirmed.add(check)
+        change.revised.pop(check, None)
+    else:
+        change.revised[check] = revised
