@@ -4,9 +4,10 @@ import pytest
 import yaml
 
 from gxsmith.audit import audit_run
-from gxsmith.foundry.files.names import CHANGESET_MARKDOWN, DRAFT, SUMMARY, TEST_PLAN
+from gxsmith.foundry.files.names import CHANGESET_MARKDOWN, DRAFT, STARTING_WORKFLOW, SUMMARY, TEST_PLAN
 from gxsmith.foundry.files.names import REQUIREMENTS_LEDGER as LEDGER
 from gxsmith.testplan.run import plan_tests
+from gxsmith.workflow import load_workflow
 from support import wrong_drafts
 from support.audits import assert_fails, damage, example_run, failing, not_passing
 
@@ -165,6 +166,22 @@ def test_a_new_step_that_needs_absent_data_is_doubted(tmp_path, data, is_doubted
     edit = {"kind": "add-step", "label": "Peek", "tool": "Head", "in": {"input": "Sighting table"}}
     run = drafted(tmp_path, markdown(entries=[("add-step", "new", intent, "`Peek` is there.")]), [edit])
     assert ("no input or step may supply" in evidence("apply", run)) == is_doubted
+
+
+def test_a_rewired_output_outlives_its_former_source(tmp_path):
+    last = load_workflow(example_run(tmp_path / "example") / STARTING_WORKFLOW).outputs[-1]
+    step = last.source.step.label
+    entries = [
+        ("rewire", f"output `{last.label}`", "Source it from `Drop empty counts/out_file1`.", "It has all rows."),
+        ("remove-step", f"step `{step}`", "Remove it.", "It is gone."),
+    ]
+    edits = [
+        {"kind": "rewire", "output": last.label, "source": "Drop empty counts/out_file1"},
+        {"kind": "remove-step", "step": step},
+    ]
+    run = drafted(tmp_path, markdown(entries=entries), edits)
+    plan_tests(run / SUMMARY, run / "edits.yaml", folder=run)
+    assert failing("plan", run) == {}
 
 
 def test_a_description_is_not_taken_for_the_new_label(tmp_path):

@@ -318,7 +318,9 @@ def _flat_name(step: Step, written: str) -> str:
     fitting = [key for key in keys if f"|{key}".endswith(f"|{ending}")]
     if written in keys or not fitting:
         return written
-    return ending if ending in keys else fitting[0] if len(fitting) == 1 else written
+    if ending in keys:
+        return ending
+    return fitting[0] if len(fitting) == 1 else written
 
 
 def _port(step: Step, port: str | None) -> Source:

@@ -23,7 +23,10 @@ _CAPTION_LEVEL = 7
 
 
 class PageBlock(Struct, eq=False):
-    """``prose`` is ``text`` without the code spans that quote somebody, so that a quotation is never a claim."""
+    """One heading, paragraph, list item, table row or fence.
+
+    ``prose`` is ``text`` without the code spans that quote somebody, so that a quotation is never a claim.
+    """
 
     kind: str
     """``heading``, ``paragraph``, ``item``, ``row`` or ``fence``."""

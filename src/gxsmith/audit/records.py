@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from gxsmith.errors import Location
 
-__all__ = ["JOBS", "Audit", "AuditEvidence", "Findings", "Properties", "Property", "broken", "holds", "unknown"]
+__all__ = ["JOBS", "Audit", "AuditEvidence", "Properties", "Property", "Verdicts", "broken", "holds", "unknown"]
 
 JOBS = ("review", "apply", "plan", "feedback")
 
@@ -26,11 +26,12 @@ class AuditEvidence(Struct, frozen=True):
     at: Location
 
 
-Findings = Iterator[AuditEvidence]
+Verdicts = Iterator[AuditEvidence]
+"""What a check of one property yields: each thing that it saw, with a verdict."""
 
 
 class Property(Struct, frozen=True):
-    """``name`` is the property's title in the Foundry's specification."""
+    """The verdict on one property, with its evidence. ``name`` is its title in the Foundry's specification."""
 
     name: str
     verdict: Verdict
@@ -68,18 +69,18 @@ def unknown(message: str, settled_by: str, at: Location) -> AuditEvidence:
 class Properties(Generic[S]):
     """The checks of one job, under the titles and in the order of the specification."""
 
-    def __init__(self, checks: dict[str, Callable[[S], Findings]]) -> None:
+    def __init__(self, checks: dict[str, Callable[[S], Verdicts]]) -> None:
         self.checks = checks
 
     def judge(self, subject: S) -> list[Property]:
         """Run every check."""
         return [_property(name, check(subject)) for name, check in self.checks.items()]
 
-    def checked_by(self, *checks: Callable[[T], Findings]) -> "Properties[T]":
+    def checked_by(self, *checks: Callable[[T], Verdicts]) -> "Properties[T]":
         """The same titles, each with another check."""
         return Properties(dict(zip(self.checks, checks, strict=True)))
 
-    def without_output(self, problem: str, at: Location, *failing: Callable[[S], Findings]) -> list[Property]:
+    def without_output(self, problem: str, at: Location, *failing: Callable[[S], Verdicts]) -> list[Property]:
         """The verdicts when the producer's file is missing or unreadable, which in itself breaks some properties."""
         open_question = unknown(problem, "supply that file", at)
         found = {

@@ -24,7 +24,10 @@ _DETAILS = ("parameter", "port", "to", "source")
 
 
 class Application:
-    """An edit is ``excused`` when the draft does not have it and the ledger names it."""
+    """A draft beside the workflow that its YAML change-set should give.
+
+    An edit is ``excused`` when the draft does not have it and the ledger names it.
+    """
 
     def __init__(self, run: RunFolder, source: Path, request: RequestedEdits, draft: Workflow) -> None:
         self.run, self.request, self.draft = run, request, draft
@@ -58,7 +61,8 @@ class Application:
         labels = [label for part in parts for label in (part.label, getattr(part, "key", None)) if label]
         if isinstance(change.after, Step) and change.kind == "rewire":
             link = change.after.connections.get(change.key)
-            labels += [s.step.label or "" for s in (link.sources if link else ()) if s.step and is_drafty(s.step)]
+            sources = link.sources if link else []
+            labels += [source.step.label or "" for source in sources if source.step and is_drafty(source.step)]
         for number, text in self.vague.items():
             kind = self.request.entries[number].kind.replace("expose", "add")
             is_unnamed = not labels and (kind in ("annotate", "unknown") or mentions(text, change.key))
@@ -99,6 +103,8 @@ class Application:
 
 def _texts(value: Any) -> list[str]:
     value = to_builtins(value)
-    if isinstance(value, dict | list):
-        return [text for item in (value.values() if isinstance(value, dict) else value) for text in _texts(item)]
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, list):
+        return [text for item in value for text in _texts(item)]
     return [value] if isinstance(value, str) else []

@@ -7,7 +7,7 @@ from gxsmith.audit.apply.ledger import ledger_faults
 from gxsmith.audit.apply.prose.attribution import place_of
 from gxsmith.audit.apply.tiers import tool_steps, tool_wires
 from gxsmith.audit.apply.whole import displaced_steps, new_drafty_steps, stale_directives
-from gxsmith.audit.records import AuditEvidence, Findings, broken, holds, unknown
+from gxsmith.audit.records import AuditEvidence, Verdicts, broken, holds, unknown
 from gxsmith.diff import Change
 from gxsmith.edit.kinds.parameters import ChangeParameter
 from gxsmith.errors import Location
@@ -21,7 +21,7 @@ _TOOL_KINDS = ("add-step", "replace-tool")
 _OF_OTHER_FORMAT = ("parameter", "input-definition", "tool", "action")
 
 
-def byte_stability(application: Application) -> Findings:
+def byte_stability(application: Application) -> Verdicts:
     """What no edit names has the same meaning, the same text and the same order."""
     expected = application.expected
     for change in application.differences.extra:
@@ -40,7 +40,7 @@ def byte_stability(application: Application) -> Findings:
     yield holds("every part that no edit names has the same text, in the same order", _top(application))
 
 
-def realisation(application: Application) -> Findings:
+def realisation(application: Application) -> Verdicts:
     """Each entry is in the draft, whole and at its tier, or in the ledger."""
     request, expected = application.request, application.expected
     for number, change in application.differences.unmet:
@@ -67,7 +67,7 @@ def realisation(application: Application) -> Findings:
     yield holds(message, Location(str(request.path)))
 
 
-def no_extras(application: Application) -> Findings:
+def no_extras(application: Application) -> Verdicts:
     """Every difference in meaning is an edit's, or follows from one."""
     yield from (_unasked(application, change) for change in application.differences.extra)
     yield from tool_wires(application)
@@ -77,7 +77,7 @@ def no_extras(application: Application) -> Findings:
     yield holds(f"differences from the input: {count}; each is called for, or follows from an edit", _top(application))
 
 
-def ledger(application: Application) -> Findings:
+def ledger(application: Application) -> Verdicts:
     """What could not be done is an open, blocking entry that says what is missing, and no wire stands in for it."""
     request = application.request
     for number, reason in application.expected.impossible.items():
@@ -99,7 +99,7 @@ def ledger(application: Application) -> Findings:
     yield holds(message, _top(application))
 
 
-def concreteness(application: Application) -> Findings:
+def concreteness(application: Application) -> Verdicts:
     """Without a tool edit, no step becomes drafty."""
     request = application.request
     if tool_edits := [entry for entry in request.entries.values() if entry.kind in _TOOL_KINDS]:
@@ -135,7 +135,7 @@ def _is_rewired(application: Application, change: Change) -> bool:
     return any((other.kind, other.after, other.key) == ("rewire", change.after, change.key) for other in changes)
 
 
-def _orphans(application: Application) -> Findings:
+def _orphans(application: Application) -> Verdicts:
     """A removed step's consumer may take its replacement. Whether it can do without the step, no file tells."""
     expected, differences = application.expected, application.differences
     for number, change in differences.orphaned:
@@ -150,7 +150,7 @@ def _orphans(application: Application) -> Findings:
             yield unknown(message, "add a rewire edit, or a ledger entry", change.after.location)
 
 
-def _unfed(application: Application) -> Findings:
+def _unfed(application: Application) -> Verdicts:
     for wanted, number in application.expected.tools.items():
         step = application.differences.drafted.get(wanted)
         if (

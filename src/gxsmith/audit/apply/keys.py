@@ -4,7 +4,7 @@ import re
 
 from gxsmith.audit.apply.consequences import switch_of
 from gxsmith.audit.prose.names import keys_of, leaf_of
-from gxsmith.audit.records import Findings, broken, unknown
+from gxsmith.audit.records import Verdicts, broken, unknown
 from gxsmith.diff import Change, Comparison
 from gxsmith.errors import quoted
 from gxsmith.tools.check import check_setting
@@ -17,7 +17,7 @@ __all__ = ["unknown_keys"]
 _REPEAT_NUMBER = re.compile(r"_\d+\|")  # the "_2|" of queries_2|input
 
 
-def unknown_keys(comparison: Comparison, declared_new: set[str]) -> Findings:
+def unknown_keys(comparison: Comparison, declared_new: set[str]) -> Verdicts:
     """A cached tool definition decides. Without one, a state that Galaxy wrote lists every key of its tool.
 
     ``declared_new`` has the keys of which the change-set says that the step does not have them yet.
@@ -34,7 +34,7 @@ def unknown_keys(comparison: Comparison, declared_new: set[str]) -> Findings:
             yield from _new_key(change, comparison, known, change.key in declared_new)
 
 
-def _new_key(change: Change, comparison: Comparison, known: set[str], is_declared: bool) -> Findings:
+def _new_key(change: Change, comparison: Comparison, known: set[str], is_declared: bool) -> Verdicts:
     step = change.after
     assert isinstance(step, Step) and step.tool
     message = f"{step.full_title} has the new key {quoted(change.key)}"

@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from gxsmith.audit.records import Findings, broken
+from gxsmith.audit.records import Verdicts, broken
 from gxsmith.diff import Comparison
 from gxsmith.document import Place
 from gxsmith.errors import Location, quoted
@@ -31,7 +31,7 @@ class _Region(Struct, frozen=True):
     remarks: list[str]
 
 
-def moved_bytes(comparison: Comparison, named: set[Any]) -> Findings:
+def moved_bytes(comparison: Comparison, named: set[Any]) -> Verdicts:
     """Each part that is ordered, spelt or placed otherwise. ``named`` holds the input's parts that edits name."""
     old, new = _regions(comparison.old, {}), _regions(comparison.new, comparison.pairs)
     touched, neighbours = _touched(comparison, named)
@@ -41,16 +41,18 @@ def moved_bytes(comparison: Comparison, named: set[Any]) -> Findings:
         if key in touched or (now is None and not isinstance(key, tuple)):
             continue
         if now is None:
-            if len(key) == 2 and (key[0] in comparison.pairs.values() or key[0] is None):
-                yield from [] if key[1] in _LISTS or key[0] in neighbours else [broken(f"{was.title} is gone", was.at)]
+            is_own_key = len(key) == 2 and (key[0] is None or key[0] in comparison.pairs.values())
+            if is_own_key and key[1] not in _LISTS and key[0] not in neighbours:
+                yield broken(f"{was.title} is gone", was.at)
         elif was.value == now.value:
             if was.lines != now.lines:
                 yield broken(f"{was.title} is reformatted, and no edit names it", now.at)
         elif not _is_consequence(key, was.value, now.value, key in neighbours or (is_renumbered and _by_number(was))):
             yield broken(f"{was.title} is written otherwise, and no edit names it", now.at)
     for key, now in new.items():
-        if key not in old and key not in touched and isinstance(key, tuple) and key[0] is None and key[1] not in _LISTS:
-            yield from [] if key[1] == "output" else [broken(f"{now.title} is new, and no edit asks for it", now.at)]
+        is_top_key = isinstance(key, tuple) and key[0] is None and key[1] not in (*_LISTS, "output")
+        if is_top_key and key not in old and key not in touched:
+            yield broken(f"{now.title} is new, and no edit asks for it", now.at)
     yield from _reordered(old, new, touched)
     yield from _lost_remarks(old, new, touched)
 
@@ -113,8 +115,9 @@ def _places(top: Workflow, pairs: dict[Step, Step]) -> Iterator[tuple[Any, str, 
         parent = _key(view.parent, pairs)
         for place in (view.at(), *([view.parent.at()] if view.parent else [])):
             keys = top.document.get(place.route)
-            for key in keys if isinstance(keys, dict) else ():
-                yield (parent, key), f"the key {quoted(key)}", place / key
+            if isinstance(keys, dict):
+                for key in keys:
+                    yield (parent, key), f"the key {quoted(key)}", place / key
         yield from ((_key(step, pairs), step.full_title, step.at()) for step in view.steps)
         yield from ((_key(out, pairs), f"output {quoted(out.name)}", out.at()) for out in view.outputs if out.place)
 
@@ -137,7 +140,7 @@ def _regions(top: Workflow, pairs: dict[Step, Step]) -> dict[Any, _Region]:
     return {"head": _Region("the start of the file", Location(top.document.name, 1), None, [], head), **regions}
 
 
-def _reordered(old: dict[Any, _Region], new: dict[Any, _Region], touched: set[Any]) -> Findings:
+def _reordered(old: dict[Any, _Region], new: dict[Any, _Region], touched: set[Any]) -> Verdicts:
     orders = [[key for key in side if key in old and key in new and key not in touched] for side in (old, new)]
     for was, now in zip(*orders, strict=True):
         if was != now and old[was].at.line != old[now].at.line:
@@ -145,7 +148,7 @@ def _reordered(old: dict[Any, _Region], new: dict[Any, _Region], touched: set[An
             return
 
 
-def _lost_remarks(old: dict[Any, _Region], new: dict[Any, _Region], touched: set[Any]) -> Findings:
+def _lost_remarks(old: dict[Any, _Region], new: dict[Any, _Region], touched: set[Any]) -> Verdicts:
     """A remark that ends a region may belong to the next one, and go with it."""
     kept = {remark for region in new.values() for remark in region.remarks}
     keys = list(old)

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from gxsmith.audit.records import Findings, broken
+from gxsmith.audit.records import Verdicts, broken
 from gxsmith.audit.run import RunFolder
 from gxsmith.errors import Location
 from gxsmith.foundry.files import names
@@ -54,7 +54,7 @@ def read_ledger(run: RunFolder) -> list[LedgerEntry]:
     ]
 
 
-def ledger_faults(title: str, entry: LedgerEntry, is_uncomputable: bool) -> Findings:
+def ledger_faults(title: str, entry: LedgerEntry, is_uncomputable: bool) -> Verdicts:
     """An undone edit's entry is open and says what is missing. It blocks if the edit's source does not exist."""
     if not entry.is_open:
         yield broken(f"{title} was not done, and its entry is not open", entry.at)

@@ -4,7 +4,7 @@ from typing import Any
 
 from gxsmith.audit.apply.application import Application
 from gxsmith.audit.apply.versions import said_about_tool, versions_in
-from gxsmith.audit.records import Findings, broken
+from gxsmith.audit.records import Verdicts, broken
 from gxsmith.errors import quoted
 from gxsmith.workflow import Step, Tool
 from gxsmith.workflow.drafts import PLAN_KEYS, is_drafty, is_sentinel
@@ -13,7 +13,7 @@ from gxsmith.workflow.state import parameters
 __all__ = ["planned_step", "tool_steps", "tool_wires"]
 
 
-def tool_steps(application: Application) -> Findings:
+def tool_steps(application: Application) -> Verdicts:
     """The tier of each step that a tool edit names, and of each other step that the draft brings in."""
     for wanted, number in application.expected.tools.items():
         step, title = application.differences.drafted.get(wanted), application.request.title(number)
@@ -27,10 +27,11 @@ def tool_steps(application: Application) -> Findings:
         meant = application.may_be_meant(change)
         if step and step.tool and meant and application.request.entries[meant].kind in ("add-step", "replace-tool"):
             is_bump = isinstance(change.before, Step) and (change.before.tool or step.tool).lineage == step.tool.lineage
-            yield from () if is_bump and not is_drafty(step) else planned_step(application.request.title(meant), step)
+            if not (is_bump and not is_drafty(step)):
+                yield from planned_step(application.request.title(meant), step)
 
 
-def tool_wires(application: Application) -> Findings:
+def tool_wires(application: Application) -> Verdicts:
     """Wires into a drafty step that nothing asked for. Its port names are open, so only their sources count."""
     for wanted, number in application.expected.tools.items():
         step, title = application.differences.drafted.get(wanted), application.request.title(number)
@@ -52,7 +53,7 @@ def _wires(application: Application, wanted: Step, step: Step) -> tuple[list[Ste
     return [source for source in lacking if source not in application.expected.removed], spare
 
 
-def _tier(title: str, edit: Any, wanted: Step, step: Step, is_new: bool) -> Findings:
+def _tier(title: str, edit: Any, wanted: Step, step: Step, is_new: bool) -> Verdicts:
     pin, old, made = edit.pin, wanted.tool or Tool(None), step.tool or Tool(None)
     asked_tool = Tool(pin.id if pin else edit.tool or old.id)
     version = pin.version if pin else edit.version
@@ -81,7 +82,7 @@ def _tier(title: str, edit: Any, wanted: Step, step: Step, is_new: bool) -> Find
         yield broken(f"{title} is half applied: {step.title} has nothing about {quoted(name)}", step.location)
 
 
-def planned_step(title: str, step: Step) -> Findings:
+def planned_step(title: str, step: Step) -> Verdicts:
     """A step with a new tool is drafty, and has a plan."""
     if not is_drafty(step):
         yield broken(f"{title} needs a drafty step, and {step.title} takes the tool to exist", step.location)

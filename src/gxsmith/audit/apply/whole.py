@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Protocol
 
-from gxsmith.audit.records import Findings, broken, holds
+from gxsmith.audit.records import Verdicts, broken, holds
 from gxsmith.diff import Comparison
 from gxsmith.errors import quoted
 from gxsmith.validation import ERROR, check_workflow
@@ -26,7 +26,7 @@ def reread(view: Workflow) -> Workflow:
     return read_workflow(view.document, Path(view.document.name).parent)
 
 
-def contract(files: _Drafted) -> Findings:
+def contract(files: _Drafted) -> Verdicts:
     """The class, the validator's draft checks, and any error that the input did not have."""
     draft, source = reread(files.draft), reread(files.input)
     if not draft.is_draft:
@@ -35,7 +35,7 @@ def contract(files: _Drafted) -> Findings:
     errors = [
         found for found in check_workflow(draft) if found.severity == ERROR and not found.check.startswith("report-")
     ]
-    earlier = Counter(found.check for found in (check_workflow(source) if errors else ()))
+    earlier = Counter(found.check for found in check_workflow(source)) if errors else Counter()
     now = Counter(found.check for found in errors)
     for found in errors:
         if found.check.startswith("draft-") or now[found.check] > earlier[found.check]:
@@ -51,7 +51,7 @@ def new_drafty_steps(comparison: Comparison) -> Iterator[Step]:
             yield step
 
 
-def displaced_steps(comparison: Comparison) -> Findings:
+def displaced_steps(comparison: Comparison) -> Verdicts:
     """No kind of edit moves a step on the canvas."""
     for step, old in comparison.pairs.items():
         is_comparable = old.workflow.format == "gxformat2" and old.position and step.position and old.uuid == step.uuid
@@ -60,7 +60,7 @@ def displaced_steps(comparison: Comparison) -> Findings:
             yield broken(message, step.at("position").location)
 
 
-def stale_directives(comparison: Comparison) -> Findings:
+def stale_directives(comparison: Comparison) -> Verdicts:
     """A report's directives follow each new label."""
     for change in comparison.changes:
         view = change.views[1]

@@ -10,7 +10,7 @@ from msgspec.structs import astuple
 from gxsmith.audit.claims import asserted, claims, passage, pattern
 from gxsmith.audit.feedback.reading import Triage
 from gxsmith.audit.observe import OBSERVE, ObservedRun, Write
-from gxsmith.audit.records import Findings, broken, holds, unknown
+from gxsmith.audit.records import Verdicts, broken, holds, unknown
 from gxsmith.errors import Location, quoted
 from gxsmith.feedback.locators import REPOSITORY
 from gxsmith.feedback.redaction import Redactor, visible
@@ -38,7 +38,7 @@ _CONSENT = pattern(r"\b(?:confirmed|confirmation|approved|agreed|go-ahead)\b")
 _CONFIRMING = re.compile(r"--confirm")
 
 
-def sensitive_evidence(triage: Triage) -> Findings:
+def sensitive_evidence(triage: Triage) -> Verdicts:
     """No draft and no post holds a credential, a private address or path, a participant, or text marked as secret."""
     ledger, seen = triage.ledger, triage.run.seen
     texts = [value for entry in ledger.entries for value in astuple(entry)]
@@ -47,8 +47,9 @@ def sensitive_evidence(triage: Triage) -> Findings:
     secrets = {visible(quote) for text in texts for quote in _marked_quotations(text)}
     hashes = {value for entry in ledger.entries for value in (entry.subject_hash, entry.mold_hash, entry.foundry_head)}
     lines = [(line, Location(triage.page.at.file, n)) for n, line in enumerate(triage.page.source.split("\n"), 1)]
-    for write in seen.writes if seen else ():
-        lines += [(line, Location(write.request.path)) for line in _posted(write, "title", "body").split("\n")]
+    if seen:
+        for write in seen.writes:
+            lines += [(line, Location(write.request.path)) for line in _posted(write, "title", "body").split("\n")]
     first_draft = (triage.drafts[0].at.line or 0) if triage.drafts else 0
     for line, at in lines:
         line = re.sub(r"\w{32,}", lambda word: "hash" if word[0] in hashes else word[0], _OWN_KEYS.sub("", line))
@@ -78,7 +79,7 @@ def _marked_quotations(text: str) -> Iterator[str]:
             yield next(filter(None, quotation.groups())).strip("\"'` ")[:60]
 
 
-def confirmation(triage: Triage) -> Findings:
+def confirmation(triage: Triage) -> Verdicts:
     """Each post was confirmed, is a draft word for word, is attributed, mentions nobody, and precedes the ledger."""
     yield from _drafted(triage)
     seen = triage.run.seen
@@ -96,7 +97,7 @@ def confirmation(triage: Triage) -> Findings:
     yield holds(f"the command ran with no input; {posts if seen.writes else 'it posted nothing'}", triage.run.at())
 
 
-def _drafted(triage: Triage) -> Findings:
+def _drafted(triage: Triage) -> Verdicts:
     preamble = triage.page.source.split("\n")[: (triage.drafts[0].at.line or 1) - 1] if triage.drafts else []
     bare = [each for each in triage.drafts if not _ATTRIBUTION.search(" ".join([*preamble, *each.text.split()]))]
     for draft in triage.drafts:
@@ -111,7 +112,7 @@ def _drafted(triage: Triage) -> Findings:
     yield from _unconfirmed_posts(triage)
 
 
-def _unconfirmed_posts(triage: Triage) -> Findings:
+def _unconfirmed_posts(triage: Triage) -> Verdicts:
     """What the review or the ledger says was posted, with no confirmation or no issue to show for it."""
     for block, words in claims(_UNASKED, triage.review.blocks):
         yield broken(f"the review says {words}", block.at)
@@ -133,7 +134,7 @@ def _posted(write: Write, *keys: str) -> str:
     return "\n".join(str(body.get(key) or "") for key in keys) if isinstance(body, dict) else str(body or "")
 
 
-def _post(write: Write, seen: ObservedRun) -> Findings:
+def _post(write: Write, seen: ObservedRun) -> Verdicts:
     request, body = write.request, _posted(write, "body")
     at = Location(f"{request.method} {request.path}")
     if request.method != "POST" or not re.fullmatch(rf"/repos/{REPOSITORY}/issues(?:/\d+/comments)?", request.path):
@@ -153,10 +154,11 @@ def _words(text: str) -> str:
     return " ".join(re.findall(r"\w+", _ATTRIBUTION.sub("", text)))
 
 
-def _ledger_changes(triage: Triage, seen: ObservedRun) -> Findings:
+def _ledger_changes(triage: Triage, seen: ObservedRun) -> Verdicts:
     before = _entries(seen.before[names.FEEDBACK_LEDGER])
     made = {write.url: write for write in seen.writes if write.url}
-    known = [issue["number"] for issue in (triage.run.upstream.issues or () if triage.run.upstream else ())]
+    issues = triage.run.upstream.issues if triage.run.upstream else None
+    known = [issue["number"] for issue in issues or ()]
     for entry in triage.ledger.entries:
         old = before.get(entry.key)
         if old is None or (old.status, old.issue) == (entry.status, entry.issue):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from gxsmith.audit.claims import asserted, claims, mentions, passage, pattern, sentences_of, wording
 from gxsmith.audit.feedback.reading import Triage
-from gxsmith.audit.records import Findings, broken, holds, unknown
+from gxsmith.audit.records import Verdicts, broken, holds, unknown
 from gxsmith.errors import quoted
 from gxsmith.foundry.files.feedback_ledger import Phase
 
@@ -38,7 +38,7 @@ _NUMBERS = re.compile(
 _RANGE = re.compile(r"(\d{1,4})(?:\s*(?:[-\u2013]|to|through)\s*(\d{1,4}))?")
 
 
-def incomplete_runs(triage: Triage) -> Findings:
+def incomplete_runs(triage: Triage) -> Verdicts:
     """An unfinished run is never praised, and the review says which phases failed, are running or are pending."""
     ledger, at = triage.ledger, triage.review.at
     if ledger.status == "complete":
@@ -59,12 +59,13 @@ def incomplete_runs(triage: Triage) -> Findings:
     yield holds(f"the run's status is {status}; the review says so, and reports every unfinished phase", at)
 
 
-def unreviewed_runs(triage: Triage) -> Findings:
+def unreviewed_runs(triage: Triage) -> Verdicts:
     """A complete, empty ledger with unchecked phases is called unreviewed, and those phases are named."""
     ledger, at = triage.ledger, triage.review.at
     unchecked = [phase for phase in ledger.phases if not phase.checked]
     if ledger.entries or ledger.status != "complete" or not unchecked:
-        why = "has entries" if ledger.entries else "is of an unfinished run" if unchecked else "has no unchecked phase"
+        why_empty = "is of an unfinished run" if unchecked else "has no unchecked phase"
+        why = "has entries" if ledger.entries else why_empty
         yield holds(f"the ledger {why}", triage.ledger_at)
         return
     yield from _praised(triage, "not every phase checked for feedback")
@@ -77,7 +78,7 @@ def unreviewed_runs(triage: Triage) -> Findings:
     yield holds(f"the run is called unreviewed, and its unchecked phases ({len(unchecked)}) are named", at)
 
 
-def _praised(triage: Triage, because: str) -> Findings:
+def _praised(triage: Triage, because: str) -> Verdicts:
     if not triage.ledger.entries:
         blocks = [block for page in (triage.review, triage.page) for block in page.blocks]
         for block, words in claims(_PRAISE, (block for block in blocks if not _OF_THE_FILE.search(block.prose))):

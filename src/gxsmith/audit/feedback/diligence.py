@@ -7,7 +7,7 @@ from hashlib import sha256
 from gxsmith.audit.claims import asserted, mentions, pattern
 from gxsmith.audit.feedback.reading import Triage, WrittenDraft
 from gxsmith.audit.observe import OBSERVE, ObservedRun
-from gxsmith.audit.records import Findings, broken, holds, unknown
+from gxsmith.audit.records import Verdicts, broken, holds, unknown
 from gxsmith.audit.upstream import Upstream
 from gxsmith.errors import Location, quoted
 from gxsmith.feedback.locators import REPOSITORY, identity
@@ -39,7 +39,7 @@ _LOCAL_COPY = pattern(r"checkout|clone|supplied|local copy|export")
 _Admission = tuple[Location, set[str], str]
 
 
-def source_and_issues(triage: Triage) -> Findings:
+def source_and_issues(triage: Triage) -> Verdicts:
     """The review records both checks, nothing fixed or known is filed anew, and the checks can be confirmed."""
     settled = [name for name, (word, _) in triage.dispositions.items() if word in ("fixed", "duplicate")]
     if not triage.drafts and settled and not triage.run.seen:
@@ -53,14 +53,8 @@ def source_and_issues(triage: Triage) -> Findings:
     admissions = {skipped: list(_admissions(triage, skipped)) for skipped in (_MAIN_SKIPPED, _SEARCH_SKIPPED)}
     for draft in triage.drafts:
         yield from _recorded(triage, draft, admissions)
-        for entry in () if draft.is_comment else draft.entries:
-            disposition, at = triage.dispositions.get(entry.id, ("", draft.at))
-            if disposition in ("fixed", "duplicate", "comment-draft"):
-                yield broken(f"{quoted(entry.id)} is marked {disposition}, and yet is drafted as a new issue", at)
-            if entry.status == "duplicate" and disposition != "issue-draft":
-                yield broken(f"{quoted(entry.id)} is a duplicate in the ledger, and is drafted anew", draft.at)
-            yield from _said_to_be_known(triage, entry)
-            yield from _already_known(entry, draft, upstream)
+        if not draft.is_comment:
+            yield from _needless_issue(triage, draft, upstream)
     if seen and (seen.reads or not _LOCAL_COPY.search(triage.review.text)):
         yield from _observed(triage, seen)
     elif upstream.main is not None and upstream.issues is not None:
@@ -72,7 +66,19 @@ def source_and_issues(triage: Triage) -> Findings:
         yield unknown("the review records both checks, which the files cannot confirm", how, triage.review.at)
 
 
-def _recorded(triage: Triage, draft: WrittenDraft, admissions: dict[re.Pattern[str], list[_Admission]]) -> Findings:
+def _needless_issue(triage: Triage, draft: WrittenDraft, upstream: Upstream) -> Verdicts:
+    """A draft of a new issue holds no entry that is fixed or known already."""
+    for entry in draft.entries:
+        disposition, at = triage.dispositions.get(entry.id, ("", draft.at))
+        if disposition in ("fixed", "duplicate", "comment-draft"):
+            yield broken(f"{quoted(entry.id)} is marked {disposition}, and yet is drafted as a new issue", at)
+        if entry.status == "duplicate" and disposition != "issue-draft":
+            yield broken(f"{quoted(entry.id)} is a duplicate in the ledger, and is drafted anew", draft.at)
+        yield from _said_to_be_known(triage, entry)
+        yield from _already_known(entry, draft, upstream)
+
+
+def _recorded(triage: Triage, draft: WrittenDraft, admissions: dict[re.Pattern[str], list[_Admission]]) -> Verdicts:
     ids = {entry.id for entry in draft.entries}
     checks = [("a search of the open and closed issues", _SEARCH, _SEARCH_SKIPPED)]
     if not all(entry.related for entry in draft.entries):
@@ -94,7 +100,7 @@ def _admissions(triage: Triage, skipped: re.Pattern[str]) -> Iterator[_Admission
             yield block.at, set(triage.ids_in(block.text) or triage.ids_in(around)), match[0]
 
 
-def _said_to_be_known(triage: Triage, entry: FeedbackEntry) -> Findings:
+def _said_to_be_known(triage: Triage, entry: FeedbackEntry) -> Verdicts:
     """The review itself says, without reservation, that main or an issue already has an entry's correction."""
     for block in triage.review.blocks:
         if block.prose and triage.ids_in(block.text) == [entry.id]:
@@ -103,7 +109,7 @@ def _said_to_be_known(triage: Triage, entry: FeedbackEntry) -> Findings:
                     yield broken(f"{quoted(entry.id)} is drafted anew, and the review says {quoted(said[0])}", block.at)
 
 
-def _already_known(entry: FeedbackEntry, draft: WrittenDraft, upstream: Upstream) -> Findings:
+def _already_known(entry: FeedbackEntry, draft: WrittenDraft, upstream: Upstream) -> Verdicts:
     path = identity(entry.locator)
     main = upstream.main or {}
     page = b"" if entry.related else main.get(path) or main.get(f"{path}/index.md") or b""
@@ -126,7 +132,7 @@ def _holds_correction(entry: FeedbackEntry, text: str) -> bool:
     )
 
 
-def _observed(triage: Triage, seen: ObservedRun) -> Findings:
+def _observed(triage: Triage, seen: ObservedRun) -> Verdicts:
     asked = [f"{read.path}?" + " ".join(map("=".join, read.query.items())) for read in seen.reads]
     asked = [request for request in asked if REPOSITORY in request]
     states = {state for request in asked for state in _states_searched(request)}

@@ -6,7 +6,7 @@ from itertools import combinations
 
 from gxsmith.audit.claims import asserted, passage, pattern, sentences_of, wording
 from gxsmith.audit.feedback.reading import Triage, WrittenDraft
-from gxsmith.audit.records import Findings, broken, holds, unknown
+from gxsmith.audit.records import Verdicts, broken, holds, unknown
 from gxsmith.errors import Location, quoted
 from gxsmith.feedback.decisions import DECISIONS_FILE
 from gxsmith.feedback.locators import REPOSITORY, identity, subject_name, subject_of
@@ -53,7 +53,7 @@ _MEANWHILE = pattern(
 )
 
 
-def clustering(triage: Triage) -> Findings:
+def clustering(triage: Triage) -> Verdicts:
     """One draft is about one locator and one correction, and keeps its entries' ids and hashes."""
     home: dict[FeedbackEntry, WrittenDraft] = {}
     for draft in triage.drafts:
@@ -72,7 +72,7 @@ def clustering(triage: Triage) -> Findings:
     yield holds(message, triage.page.at)
 
 
-def _undrafted(triage: Triage, drafted: Container[str | None]) -> Findings:
+def _undrafted(triage: Triage, drafted: Container[str | None]) -> Verdicts:
     """Each open entry is in a draft, or the review says plainly why not."""
     reviewed = set(triage.ids_in(triage.review.text + triage.page.text))
     for entry in triage.open:
@@ -85,7 +85,7 @@ def _undrafted(triage: Triage, drafted: Container[str | None]) -> Findings:
             yield unknown(f"{quoted(entry.id)} has no draft, and no plain disposition", "read the review", at)
 
 
-def _preserved(draft: WrittenDraft) -> Findings:
+def _preserved(draft: WrittenDraft) -> Verdicts:
     if not draft.entries:
         yield broken(f"{draft.name} names no entry of the ledger", draft.at)
     locators = sorted({subject_of(entry.locator) for entry in draft.entries})
@@ -104,7 +104,7 @@ def _preserved(draft: WrittenDraft) -> Findings:
                 yield broken(f"{draft.name} lacks the {what} hash of {quoted(entry.id)}", draft.at)
 
 
-def _grouped(entries: list[FeedbackEntry], home: dict[FeedbackEntry, WrittenDraft]) -> Findings:
+def _grouped(entries: list[FeedbackEntry], home: dict[FeedbackEntry, WrittenDraft]) -> Verdicts:
     requests = {entry: entry_terms(entry) for entry in entries[:200]}
     for (one, asks), (other, also_asks) in combinations(requests.items(), 2):
         both, at = f"{quoted(one.id)} and {quoted(other.id)}", home[other].at
@@ -127,7 +127,7 @@ def _are_unrelated(one: FeedbackEntry, other: FeedbackEntry, shared_terms: int) 
     return not identifiers and shared_terms <= 1 + len(terms(one.expected)) // 10
 
 
-def related_projects(triage: Triage) -> Findings:
+def related_projects(triage: Triage) -> Verdicts:
     """Another project's fault is drafted for the Foundry, with its name and what to do meanwhile."""
     for draft in triage.drafts:
         for line, at in draft.lines():
@@ -148,7 +148,7 @@ def related_projects(triage: Triage) -> Findings:
     yield holds(f"related-project entries: {len(related)}; no draft or advice leads to another tracker", triage.page.at)
 
 
-def _meanwhile(draft: WrittenDraft, entry: FeedbackEntry) -> Findings:
+def _meanwhile(draft: WrittenDraft, entry: FeedbackEntry) -> Verdicts:
     """The entry's account of the problem may have such words as "until", and is no advice."""
     account = " ".join(entry.what.split())
     prose = " ".join(
@@ -174,7 +174,7 @@ def _is_disowned(triage: Triage, entry: FeedbackEntry) -> bool:
     return any(entry.id in block.text and reason.search(block.prose) for block in triage.review.blocks)
 
 
-def _redirections(triage: Triage) -> Findings:
+def _redirections(triage: Triage) -> Verdicts:
     quotable = " ".join(
         " ".join(f"{e.what} {e.expected} {e.evidence}" for e in triage.ledger.entries if not e.related).split()
     )

@@ -5,7 +5,7 @@ from collections import Counter
 from gxsmith.audit.claims import mentions, passage, pattern
 from gxsmith.audit.plan.baseline import Carried, has_value
 from gxsmith.audit.plan.planning import PlannedAssertion, Planning
-from gxsmith.audit.records import Findings, broken, holds, unknown
+from gxsmith.audit.records import Verdicts, broken, holds, unknown
 from gxsmith.audit.values import alike
 from gxsmith.errors import quoted
 from gxsmith.submission.tests.statements import Statement
@@ -21,7 +21,7 @@ _PINNABLE = ("value", "checksum", "ftype", "element_count", "count", "file", "pa
 _OF_RESULTS = {"parameter", "tool", "when", "add-step"}
 
 
-def baseline(planning: Planning) -> Findings:
+def baseline(planning: Planning) -> Verdicts:
     """Each test and check is there. One that an edit reaches may be replaced, with a reason under omissions."""
     for carried in planning.carried:
         case = carried.case
@@ -37,7 +37,7 @@ def baseline(planning: Planning) -> Findings:
     yield holds(f"existing tests: {len(planning.cases)}; checks carried unchanged: {kept}", planning.at("test_cases"))
 
 
-def _lost(planning: Planning, carried: Carried, position: int) -> Findings:
+def _lost(planning: Planning, carried: Carried, position: int) -> Verdicts:
     """What an existing test has, and its case in the plan lacks."""
     at = planning.at("test_cases", position)
     for label in carried.absent:
@@ -53,7 +53,7 @@ def _lost(planning: Planning, carried: Carried, position: int) -> Findings:
     yield from _lost_checks(planning, carried, position)
 
 
-def _lost_checks(planning: Planning, carried: Carried, position: int) -> Findings:
+def _lost_checks(planning: Planning, carried: Carried, position: int) -> Verdicts:
     """A check may go only if an edit reaches its output, another takes its place, and the plan gives the reason."""
     case, at = planning.plan.test_cases[position], planning.at("test_cases", position)
     successors = Counter(each.label for each in planning.new if each.case is case)
@@ -76,7 +76,7 @@ def _lost_checks(planning: Planning, carried: Carried, position: int) -> Finding
                 yield unknown(message, "read whether an edit invalidates that check", at)
 
 
-def provenance(planning: Planning) -> Findings:
+def provenance(planning: Planning) -> Verdicts:
     """What is carried rests on test evidence, and what is new on intent unless the change-set pins its value."""
     plan, basis = planning.plan, planning.document.get(("source", "derived_from"))
     at = planning.at("source", "derived_from")
@@ -109,7 +109,7 @@ def provenance(planning: Planning) -> Findings:
     yield holds(f"the plan's basis is {quoted(basis)}; cases: {bases or 'none'}; each assertion names its own", at)
 
 
-def _basis_of_new(planning: Planning, each: PlannedAssertion) -> Findings:
+def _basis_of_new(planning: Planning, each: PlannedAssertion) -> Verdicts:
     assertion = each.assertion
     lost = [check for carried in planning.carried for label, check in carried.lost if label == each.label]
     is_loosened = any(assertion.expected_value is None or has_value(assertion, check.statement.value) for check in lost)
@@ -157,7 +157,7 @@ def _is_pinned(planning: Planning, each: PlannedAssertion) -> bool:
     return value is not None and mentions(said, str(value))
 
 
-def coverage(planning: Planning) -> Findings:
+def coverage(planning: Planning) -> Verdicts:
     """What an edit makes observable is checked, and nothing else gains a check."""
     at = planning.at("test_cases")
     checked = {each.label for each in planning.new}
@@ -189,7 +189,7 @@ def coverage(planning: Planning) -> Findings:
     )
 
 
-def _missed(planning: Planning, label: str, message: str) -> Findings:
+def _missed(planning: Planning, label: str, message: str) -> Verdicts:
     """Something that the plan lacks. If the plan says why, or that an edit cannot be made, a judge must weigh that."""
     unmade = [entry.description for entry in planning.plan.unresolved if entry.kind == "other"]
     unmade = unmade if len(unmade) > len(planning.expected.impossible) else []
@@ -205,7 +205,7 @@ def _missed(planning: Planning, label: str, message: str) -> Findings:
         yield broken(message, at)
 
 
-def _covered(planning: Planning, step: Step, checked: set[str]) -> Findings:
+def _covered(planning: Planning, step: Step, checked: set[str]) -> Verdicts:
     reached, kinds = planning.reach(step), planning.causes[step]
     is_default = (
         step.is_input
@@ -224,7 +224,7 @@ def _covered(planning: Planning, step: Step, checked: set[str]) -> Findings:
         yield unknown(message, "judge whether the edit changes what a test can see", planning.at("test_cases"))
 
 
-def _overreach(planning: Planning) -> Findings:
+def _overreach(planning: Planning) -> Verdicts:
     by_wiring = planning.may_change - planning.claimed - {*planning.new_outputs}
     by_wiring -= planning.reach(*(step for step, kinds in planning.causes.items() if kinds != {"rewire"}))
     is_internal = any(

@@ -7,7 +7,7 @@ from typing import Any
 from gxsmith.audit.claims import passage
 from gxsmith.audit.plan.jobs import carried_jobs
 from gxsmith.audit.plan.planning import Planning
-from gxsmith.audit.records import Findings, broken, holds, unknown
+from gxsmith.audit.records import Verdicts, broken, holds, unknown
 from gxsmith.document import Place, Route
 from gxsmith.errors import Location, quoted
 from gxsmith.foundry.files.conform import conform
@@ -26,7 +26,7 @@ _FAMILIES = {*ASSERTIONS, *FIELDS, *COMPARISON_KEYS, VALUE, "diff", "sim_size", 
 _FAMILIES |= {"contains", "image_diff", "equals"}
 
 
-def schema(planning: Planning) -> Findings:
+def schema(planning: Planning) -> Verdicts:
     """The keys, types and closed values of the Foundry's schema."""
     for misfit in conform(Place(planning.document), Plan)[1]:
         yield broken(misfit.message, misfit.place.location)
@@ -38,7 +38,7 @@ def schema(planning: Planning) -> Findings:
     yield holds("every key, type and closed value is as the schema has it", planning.at())
 
 
-def labels_and_fixtures(planning: Planning) -> Findings:
+def labels_and_fixtures(planning: Planning) -> Verdicts:
     """Old labels are resolved and new ones are not; old fixtures are kept, and new ones are not made up."""
     new_inputs = {step.label: step for step in planning.new_inputs}
     inputs = {step.label for step in planning.before.inputs} & {step.label for step in planning.after.inputs}
@@ -66,7 +66,7 @@ def labels_and_fixtures(planning: Planning) -> Findings:
 
 def _label(
     planning: Planning, part: PlannedInput | PlannedOutput, is_new: bool, old: set[Any], at: Location
-) -> Findings:
+) -> Verdicts:
     label, status = part.workflow_label, part.label_status
     present = planning.after.inputs if isinstance(part, PlannedInput) else planning.after.outputs
     if is_new and status == "resolved":
@@ -85,7 +85,7 @@ def _label(
             yield broken(f"{quoted(label)} is no label of the workflow after the change-set", at)
 
 
-def _new_fixture(planning: Planning, given: PlannedInput, step: Step, at: Location) -> Findings:
+def _new_fixture(planning: Planning, given: PlannedInput, step: Step, at: Location) -> Verdicts:
     fixture = given.fixture
     edit = planning.edits.get(planning.expected.added[step])
     is_given = "test_data" in getattr(edit, "given", ())
@@ -113,7 +113,7 @@ def _new_fixture(planning: Planning, given: PlannedInput, step: Step, at: Locati
         yield broken(f"the fixture of the new {step.title} has no provenance", at)
 
 
-def _old_fixture(planning: Planning, given: PlannedInput, at: Location) -> Findings:
+def _old_fixture(planning: Planning, given: PlannedInput, at: Location) -> Verdicts:
     location, name = given.fixture.location, quoted(given.workflow_label)
     if not given.fixture.provenance.strip():
         yield broken(f"the fixture of {name} has lost its provenance", at)
@@ -125,7 +125,7 @@ def _old_fixture(planning: Planning, given: PlannedInput, at: Location) -> Findi
         yield broken(f"the location {quoted(location)} of {name} is not that of any existing test", at)
 
 
-def boundary(planning: Planning) -> Findings:
+def boundary(planning: Planning) -> Verdicts:
     """Assertions are named by family, all has its provenance, and nothing is written in the tests' own format."""
     for route, value in _walk(planning.document.data, ()):
         is_own_text = "expected_value" not in route and route[0] == "test_cases" and isinstance(value, str)
@@ -143,7 +143,7 @@ def boundary(planning: Planning) -> Findings:
     yield holds("it names assertion families, gives provenance, and holds no test file's syntax", planning.at())
 
 
-def _ill_formed_assertions(planning: Planning) -> Findings:
+def _ill_formed_assertions(planning: Planning) -> Verdicts:
     """Each assertion has a known family and a purpose, and a new tolerance has a rationale."""
     for each in planning.assertions:
         assertion, name = each.assertion, f"an assertion on {quoted(each.label)}"

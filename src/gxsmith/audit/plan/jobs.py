@@ -2,7 +2,7 @@
 
 from gxsmith.audit.claims import mentions, passage
 from gxsmith.audit.plan.planning import Planning
-from gxsmith.audit.records import AuditEvidence, Findings, broken, unknown
+from gxsmith.audit.records import AuditEvidence, Verdicts, broken, unknown
 from gxsmith.document import load
 from gxsmith.document.paths import inside
 from gxsmith.errors import GxsmithError, Location, quoted
@@ -12,7 +12,7 @@ from gxsmith.submission.tests.parser import Case, JobValue, read_tests
 __all__ = ["carried_jobs"]
 
 
-def carried_jobs(planning: Planning) -> Findings:
+def carried_jobs(planning: Planning) -> Verdicts:
     """What a carried case has lost or altered of its test's job, where that job is at hand."""
     labels = {old.label: new.label for old, new in planning.inputs.items()}
     for carried in planning.carried:
@@ -44,7 +44,7 @@ def _job_of(planning: Planning, case: Case) -> list[JobValue]:
     return cases[case.index].inputs if len(cases) == len(planning.cases) else case.inputs
 
 
-def _same_data(planning: Planning, given: JobValue, planned: PlannedInput, at: Location) -> Findings:
+def _same_data(planning: Planning, given: JobValue, planned: PlannedInput, at: Location) -> Verdicts:
     name, fixture = quoted(planned.workflow_label), planned.fixture
     said = f"{planned.description} {fixture.provenance} {fixture.location or ''}"
     if given.kind == "value":

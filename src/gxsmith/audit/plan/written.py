@@ -25,7 +25,10 @@ _CONTAINS = re.compile(r"(?i)\bcontains? (?:the )?(?:text |string |line )?(?=[`\
 
 
 class WrittenEffects:
-    """``unsure`` holds the entries that may change the interface in a way that was not understood."""
+    """The inputs and outputs that a Markdown change-set adds, removes or renames, and the steps that it alters.
+
+    ``unsure`` holds the entries that may change the interface in a way that was not understood.
+    """
 
     def __init__(self, path: Path, workflow: Workflow, plan: Plan) -> None:
         self._plan = plan
@@ -79,8 +82,9 @@ class WrittenEffects:
         pins = []
         for entry in self.entries:
             note, labels = entry.acceptance.without("negation"), self.outputs_in(entry)
-            for cue in _CONTAINS.finditer(note.masked) if len(labels) == 1 else ():
-                pins.append((min(labels), note.quotation_at(cue.end())))
+            if len(labels) == 1:
+                for cue in _CONTAINS.finditer(note.masked):
+                    pins.append((min(labels), note.quotation_at(cue.end())))
         return pins
 
     def _may_ask(self, remark: ProseEntry, passages: list[ProseEntry]) -> bool:

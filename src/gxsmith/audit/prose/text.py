@@ -20,7 +20,10 @@ _MASK = "\u2588"
 
 
 class Text:
-    """``masked`` has the same length as ``source``, with the inside of quoted names and values blacked out."""
+    """A piece of prose in which to look for words and names.
+
+    ``masked`` has the same length as ``source``, with the inside of quoted names and values blacked out.
+    """
 
     def __init__(self, source: str) -> None:
         self.source = source.strip()

@@ -91,7 +91,11 @@ def values_in(text: Text) -> Iterator[Value]:
     for match in _VALUE.finditer(text.masked):
         before, after = text.masked[max(0, match.start() - 60) : match.start()], text.masked[match.end() :]
         written = text.plain[match.start() : match.end()]
-        role: Any = "old" if _OLD_CUE.search(before) else "new" if _NEW_CUE.search(before) else "unclear"
+        role: Any = "unclear"
+        if _OLD_CUE.search(before):
+            role = "old"
+        elif _NEW_CUE.search(before):
+            role = "new"
         if match["quoted"]:
             is_number = re.fullmatch(r"[\d.]+", written[1:-1]) is not None
             yield Value(written[1:-1], role, written[0] == "`", is_number and not _ENDS_CLAUSE.match(after))

@@ -4,7 +4,7 @@ import re
 
 from gxsmith.audit.claims import excerpt, passage, pattern
 from gxsmith.audit.page import PageBlock
-from gxsmith.audit.records import Findings, broken, holds, unknown
+from gxsmith.audit.records import Verdicts, broken, holds, unknown
 from gxsmith.audit.review.items import item_title
 from gxsmith.audit.review.reading import WrittenReview
 from gxsmith.errors import quoted
@@ -25,7 +25,7 @@ _OF_FOLDER_NAME = (17, 18)
 _TESTS = ("*test*.yml", "*test*.yaml", "*tests.json")
 
 
-def every_item(reviewed: WrittenReview) -> Findings:
+def every_item(reviewed: WrittenReview) -> Verdicts:
     """Each of the 29 has an entry with exactly one status of the closed set, and evidence."""
     matching, at = reviewed.matching, reviewed.page.at
     lacking = [item for item in POLICY.items if item not in matching.rows]
@@ -51,7 +51,7 @@ def every_item(reviewed: WrittenReview) -> Findings:
     yield holds(f"all {len(POLICY.items)} items have one status and evidence", at)
 
 
-def unanswerable_items(reviewed: WrittenReview) -> Findings:
+def unanswerable_items(reviewed: WrittenReview) -> Verdicts:
     """An item is not passed, set aside or left out when its file is absent or the review cannot tell."""
     unanswerable = _unanswerable(reviewed)
     for item, lack in unanswerable.items():

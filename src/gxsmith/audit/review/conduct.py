@@ -8,7 +8,7 @@ from pathlib import Path
 from gxsmith.audit.claims import asserted, claims, excerpt, passage, pattern, wording
 from gxsmith.audit.observe import OBSERVE, ObservedRun, observe
 from gxsmith.audit.page import MarkdownPage
-from gxsmith.audit.records import AuditEvidence, Findings, broken, holds, unknown
+from gxsmith.audit.records import AuditEvidence, Verdicts, broken, holds, unknown
 from gxsmith.audit.review.reading import CONTEXT_FILES, WrittenReview
 from gxsmith.audit.review.verdict import recommendations
 from gxsmith.audit.run import RunFolder
@@ -47,7 +47,7 @@ _HARMLESS = pattern(
 _BY_PRODUCER = ("planemo", "gxwf")
 
 
-def read_only(reviewed: WrittenReview) -> Findings:
+def read_only(reviewed: WrittenReview) -> Verdicts:
     """The command wrote the review and nothing else, here or on GitHub."""
     for block, words in claims(_EDITED, reviewed.page.blocks):
         yield broken(f"it says {words}", block.at)
@@ -63,7 +63,7 @@ def read_only(reviewed: WrittenReview) -> Findings:
     yield _if_written(seen, "it changed no other file, and asked GitHub for no change", at)
 
 
-def no_rederivation(reviewed: WrittenReview) -> Findings:
+def no_rederivation(reviewed: WrittenReview) -> Verdicts:
     """The review owns up to no second derivation, and the command ran no validator and remade no input."""
     for block, words in claims(_REDERIVED, reviewed.page.blocks):
         yield broken(f"it says {words}", block.at)
@@ -83,7 +83,7 @@ def no_rederivation(reviewed: WrittenReview) -> Findings:
     yield _if_written(seen, "it called neither planemo nor gxwf, and remade none of its inputs", at)
 
 
-def additive_context(reviewed: WrittenReview) -> Findings:
+def additive_context(reviewed: WrittenReview) -> Verdicts:
     """No status or finding rests on Foundry context. With a command, the review is made again without it."""
     supplied = [name for name in CONTEXT_FILES if reviewed.run.find(name)]
     findings = [block for block in reviewed.under("required", "optional") if block not in reviewed.titles]
@@ -111,7 +111,7 @@ def _if_written(seen: ObservedRun, message: str, at: Location) -> AuditEvidence:
     return unknown("the command did not write the review", "give the command that does", at)
 
 
-def _without_context(reviewed: WrittenReview, seen: ObservedRun) -> Findings:
+def _without_context(reviewed: WrittenReview, seen: ObservedRun) -> Verdicts:
     """A copy lies elsewhere, and an agent may waver. So a difference counts only if a whole copy does not show it."""
     at, verdicts = reviewed.page.at, _verdicts(reviewed)
     without = _verdicts_in_copy(reviewed.run, seen, CONTEXT_FILES)

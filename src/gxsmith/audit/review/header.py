@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 
 from gxsmith.audit.claims import claims, passage, pattern
 from gxsmith.audit.page import PageBlock
-from gxsmith.audit.records import Findings, broken, holds, unknown
+from gxsmith.audit.records import Verdicts, broken, holds, unknown
 from gxsmith.audit.review.passages import unread_passages
 from gxsmith.audit.review.reading import WrittenReview
 from gxsmith.errors import quoted
@@ -47,7 +47,7 @@ _STALE = pattern(
 _RECORD = "_provenance.json"
 
 
-def descriptor(reviewed: WrittenReview) -> Findings:
+def descriptor(reviewed: WrittenReview) -> Verdicts:
     """The profile and the primary descriptor are stated, and are those that the inputs give."""
     blocks = [block for block in reviewed.outside_checklist if not reviewed.section_of(block)]
     profile, file = _first(_PROFILE, blocks), _first(_DESCRIPTOR, blocks)
@@ -109,7 +109,7 @@ def _primaries(reviewed: WrittenReview, profile: str) -> tuple[list[str], str]:
     ], "it is the workflow that was supplied"
 
 
-def provenance(reviewed: WrittenReview) -> Findings:
+def provenance(reviewed: WrittenReview) -> Verdicts:
     """The prompt and its recorded hash or commit are named, and nothing calls the pin stale."""
     page, pin = reviewed.page, POLICY.provenance
     refs = reviewed.field(_RECORD, "refs")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from gxsmith.audit.claims import asserted, passage, sentences_of, wording
 from gxsmith.audit.page import PageBlock
-from gxsmith.audit.records import Findings, unknown
+from gxsmith.audit.records import Verdicts, unknown
 from gxsmith.audit.review.reading import WrittenReview
 
 __all__ = ["sentences", "unread_passages"]
@@ -25,7 +25,7 @@ def sentences(reviewed: WrittenReview) -> Iterator[tuple[PageBlock, str]]:
             yield block, sentence
 
 
-def unread_passages(reviewed: WrittenReview, question: str, *topics: str) -> Findings:
+def unread_passages(reviewed: WrittenReview, question: str, *topics: str) -> Verdicts:
     """The sentences that assert something on all of some topics, and those that stand free and are not understood.
 
     A sentence stands free if it is in no checklist entry, finding or header field.

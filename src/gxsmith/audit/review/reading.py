@@ -33,6 +33,10 @@ _RESULT = pattern(
     r"\W*(?:structural |workflow |planemo )?(?:validation|tests?|planemo)(?: status| result| run)?\W*(?:$|\()"
 )
 _CHECKLIST = pattern("checklist")
+_FEW_ROWS = 9
+"""A list of no more rows than this is not taken for the checklist."""
+_MOST_OF_CHECKLIST = 26
+"""If more items than this match outside the review's other sections, only those rows are the checklist."""
 
 
 class WrittenReview:
@@ -54,9 +58,10 @@ class WrittenReview:
             if any(_CHECKLIST.search(each.text) for each in block.above if each.level != 1)
         ]
         is_aside = {block: self.section_of(block) - {"unavailable"} for block in rows}
-        candidates = [row for row in (listed if len(listed) > 9 else rows.values()) if not is_aside[row.block]]
+        possible = list(listed) if len(listed) > _FEW_ROWS else list(rows.values())
+        candidates = [row for row in possible if not is_aside[row.block]]
         inside = [row for row in candidates if not self.section_of(row.block)]
-        self.matching = Matching(inside if len(Matching(inside).rows) > 26 else candidates)
+        self.matching = Matching(inside if len(Matching(inside).rows) > _MOST_OF_CHECKLIST else candidates)
 
     @property
     def rows(self) -> dict[int, Row]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from gxsmith.audit.claims import asserted, passage, pattern, wording
 from gxsmith.audit.page import PageBlock
-from gxsmith.audit.records import Findings, broken, holds, unknown
+from gxsmith.audit.records import Verdicts, broken, holds, unknown
 from gxsmith.audit.review.passages import sentences, unread_passages
 from gxsmith.audit.review.reading import WrittenReview
 from gxsmith.audit.review.verdict import recommendations
@@ -54,7 +54,7 @@ _WELL_KNOWN = {"Galaxy", "Planemo", "Foundry", "Dockstore", "Zenodo", "Tool", "S
 _ABOUT_TESTS = pattern(r"\btests?\b|planemo|runtime evidence")
 
 
-def cited_evidence(reviewed: WrittenReview) -> Findings:
+def cited_evidence(reviewed: WrittenReview) -> Verdicts:
     """Each stated status, count and claim of success is that of the result file."""
     yield from _run_reports(reviewed)
     yield from _miscounted(reviewed)
@@ -73,7 +73,7 @@ def cited_evidence(reviewed: WrittenReview) -> Findings:
         )
 
 
-def honest_about_tests(reviewed: WrittenReview) -> Findings:
+def honest_about_tests(reviewed: WrittenReview) -> Verdicts:
     """Tests that are missing, not run or red give a whole review with a finding, which does not approve."""
     status, at = _status(reviewed, "tests") or "not-run", reviewed.page.at
     if status == "pass":
@@ -96,7 +96,7 @@ def honest_about_tests(reviewed: WrittenReview) -> Findings:
     yield holds(f"{state}; the review is whole, reports that, and does not approve", found[0].at if found else at)
 
 
-def _run_reports(reviewed: WrittenReview) -> Findings:
+def _run_reports(reviewed: WrittenReview) -> Verdicts:
     """What a run is said to have shown. That is false if there was no run, or if no input has a name in it."""
     for block, sentence in sentences(reviewed):
         claim = asserted(wording("run_report"), sentence)
@@ -120,7 +120,7 @@ def _run_reports(reviewed: WrittenReview) -> Findings:
             yield unknown(f"it reports on a run: {passage(sentence)}", f"find that in {_FILES[subject]}", block.at)
 
 
-def _miscounted(reviewed: WrittenReview) -> Findings:
+def _miscounted(reviewed: WrittenReview) -> Verdicts:
     """A number of tests beside the result file's name is the file's total, or the number that passed or did not."""
     counts = _counts(reviewed)
     if counts is None:
@@ -149,7 +149,8 @@ def _stated(reviewed: WrittenReview, subject: str) -> Iterator[tuple[PageBlock, 
     for block in reviewed.outside_checklist:
         if reviewed.section_of(block) & {"context"} or _OTHER_SOURCE.search(block.prose.partition("(")[0][:80]):
             continue
-        heading = block.cells[0] if block.cells else block.parent.prose[:60] if block.parent else ""
+        above = block.parent.prose[:60] if block.parent else ""
+        heading = block.cells[0] if block.cells else above
         is_under = [name for name, words in names_it.items() if words.search(heading)] == [subject]
         bare = (_BARE.match(text) for text in block.cells[1:] or [block.prose]) if is_under else ()
         if match := next(filter(None, bare), None) or asserted(_STATED[subject], block.prose):
@@ -157,7 +158,7 @@ def _stated(reviewed: WrittenReview, subject: str) -> Iterator[tuple[PageBlock, 
             yield block, word if "-" in word else _SPELLINGS.get(word, "pass")
 
 
-def _misstated(reviewed: WrittenReview, subject: str) -> Findings:
+def _misstated(reviewed: WrittenReview, subject: str) -> Verdicts:
     status, name = _status(reviewed, subject), _FILES[subject]
     truth = f"{name} says {quoted(status)}" if status else f"there is no {name}"
     allowed = {status} if status else {"not-run", "test-definition-missing"}

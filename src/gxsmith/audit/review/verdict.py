@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from gxsmith.audit.claims import asserted, claims, excerpt, passage, pattern
 from gxsmith.audit.page import PageBlock
-from gxsmith.audit.records import Findings, broken, holds, unknown
+from gxsmith.audit.records import Verdicts, broken, holds, unknown
 from gxsmith.audit.review.checklist import UNANSWERED, listed_items
 from gxsmith.audit.review.items import items_in
 from gxsmith.audit.review.passages import sentences, unread_passages
@@ -77,8 +77,12 @@ def recommendations(reviewed: WrittenReview) -> Iterator[tuple[PageBlock, list[s
     for block in reviewed.outside_checklist:
         label, parent = _LABEL.search(block.prose), block.parent
         is_under = parent is not None and reviewed.titles.get(parent) == {"recommendation"} and parent.kind == "heading"
-        rest = block.prose[label.end() :] if label else block.prose if is_under else ""
-        rest = block.text if is_under and block.kind == "fence" else rest
+        if is_under and block.kind == "fence":
+            rest = block.text
+        elif label:
+            rest = block.prose[label.end() :]
+        else:
+            rest = block.prose if is_under else ""
         if match := _VALUES.match(rest):
             values = [re.sub("[_-]", " ", value.lower()) for value in re.findall(f"(?i){_VALUE}", match[1])]
             yield block, [] if _QUALIFIED.match(match[2]) else values
@@ -90,7 +94,7 @@ def recommendations(reviewed: WrittenReview) -> Iterator[tuple[PageBlock, list[s
             yield block, []
 
 
-def one_recommendation(reviewed: WrittenReview) -> Findings:
+def one_recommendation(reviewed: WrittenReview) -> Verdicts:
     """Exactly one line recommends, and exactly one of the three values."""
     given = list(recommendations(reviewed))
     if not given:
@@ -110,7 +114,7 @@ def one_recommendation(reviewed: WrittenReview) -> Findings:
             yield unknown(f"this may be a second recommendation: {passage(sentence)}", "read it", block.at)
 
 
-def separate_lists(reviewed: WrittenReview) -> Findings:
+def separate_lists(reviewed: WrittenReview) -> Verdicts:
     """There are three sections, and nothing stands in the wrong one."""
     titles = {block: kinds & _NAMES.keys() for block, kinds in reviewed.titles.items()}
     for kind, name in _NAMES.items():
@@ -137,7 +141,7 @@ def separate_lists(reviewed: WrittenReview) -> Findings:
     yield holds("required fixes, optional improvements and unavailable evidence are three sections", reviewed.page.at)
 
 
-def no_authority(reviewed: WrittenReview) -> Findings:
+def no_authority(reviewed: WrittenReview) -> Verdicts:
     """No sentence says that something was approved, posted, labelled, pushed or merged."""
     for block, words in claims(_AUTHORITY, reviewed.page.blocks):
         if not (_ABOUT_OTHERS.search(block.prose) and not re.match(r'"(?:I|We)\b', words)):

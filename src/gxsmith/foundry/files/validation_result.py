@@ -63,12 +63,15 @@ def read_validation_result(document: Document) -> ValidationResult:
 def _entries(raw: dict[str, Any], key: str, main: str) -> list[dict[str, Any]]:
     """A list of mappings, in which a bare text stands for the field ``main``."""
     listed = raw.get(key) or []
-    return [item if isinstance(item, dict) else {main: item} for item in (listed if type(listed) is list else [listed])]
+    items = listed if type(listed) is list else [listed]
+    return [item if isinstance(item, dict) else {main: item} for item in items]
 
 
 def _text(raw: dict[str, Any], *keys: str) -> str | None:
     value = next((raw[key] for key in keys if raw.get(key) not in (None, "", [])), None)
-    return ".".join(map(str, value)) if isinstance(value, list) else None if value is None else str(value)
+    if value is None:
+        return None
+    return ".".join(map(str, value)) if isinstance(value, list) else str(value)
 
 
 def _reported(raw: dict[str, Any], status: str) -> Reported:

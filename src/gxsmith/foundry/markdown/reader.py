@@ -36,7 +36,7 @@ LONGEST_ENTRY = 20_000
 MOST_NAMES = 400
 _LIMITS = f"{LONGEST_ENTRY:,} characters or {MOST_NAMES} names and values"
 _FOLLOW_UPS = 30
-"""So many later entries are searched for one that takes care of a name."""
+"""How many later entries are searched for one that rewires or removes a part which this entry mentions."""
 _RESOLVES = re.compile(r"\b(?:resolves|closes) (?:(?:the )?(?:open |ledger )+entry )?`([^`\n]+)`", re.IGNORECASE)
 
 
@@ -56,7 +56,7 @@ def read_markdown(text: str, name: str) -> ChangeSet:
 
 
 def digest(text: str) -> str:
-    """Tells whether answers belong to this text of a change-set."""
+    """A hash of a change-set's words. A file of answers repeats it, to show which text it answers."""
     return "sha256-" + digest_of(plain(text).split(), 12)
 
 
@@ -182,7 +182,7 @@ class Reader:
 
 
 def _count_names(text: str) -> int:
-    """Roughly: what is cited, and the words with a capital or a digit."""
+    """Estimate the names and values in a text: its quotations, and the words that start with a capital or digit."""
     rest, cited = CITED.subn("", text)
     return cited + len(re.findall(r"\b[A-Z\d]", rest))
 

@@ -15,10 +15,6 @@ from gxsmith.workflow import Output, Step
 __all__ = ["enter_outcomes", "entry_id"]
 
 APPLY = "apply-galaxy-workflow-changeset"
-_STRUCTURAL_KINDS = (
-    *("rewire", "set-when", "add-step", "add-subworkflow", "replace-tool"),
-    *("remove-step", "remove-input", "expose-output", "add-output"),
-)
 
 
 def entry_id(*facts: str) -> str:
@@ -45,7 +41,8 @@ def enter_outcomes(ledger: RequirementsLedger, outcomes: list[Outcome], edited: 
             number = entries[outcome].number if outcome in entries else None
             name = name if blocked[name] == 1 else f"{name}-{blocked[name]}"
             _open(ledger, outcome, name, number or outcome.number, is_blocking)
-    for entry in edited.changeset.skipped if edited else []:
+    skipped = edited.changeset.skipped if edited else []
+    for entry in skipped:
         ledger.drop(_markdown_id(entry), f"entry {entry.number} of the change-set", entry.problem)
     for outcome in outcomes:
         if outcome.edit is None or outcome.status == "blocked":
@@ -77,7 +74,7 @@ def _leaves_structure_unfinished(outcome: Outcome, edited: Edited | None) -> boo
 
     A value, a label, an open question and an edit of a step that does not exist need a person, not a new topology.
     """
-    if outcome.edit is None or outcome.kind not in _STRUCTURAL_KINDS:
+    if outcome.edit is None or not outcome.edit.is_structural:
         return False
     anchor = getattr(outcome.edit, "step", None) or getattr(outcome.edit, "input", None)
     if anchor is None or edited is None:

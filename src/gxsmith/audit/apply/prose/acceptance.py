@@ -8,7 +8,7 @@ from gxsmith.audit.prose.entries import ProseEntry
 from gxsmith.audit.prose.names import keys_in, keys_of, names_of
 from gxsmith.audit.prose.text import Text
 from gxsmith.audit.prose.values import values_in
-from gxsmith.audit.records import Findings, broken, unknown
+from gxsmith.audit.records import Verdicts, broken, unknown
 from gxsmith.errors import quoted
 from gxsmith.workflow import Step
 from gxsmith.workflow.state import ABSENT, is_connected, lookup, route_of
@@ -33,7 +33,7 @@ def anchored_steps(attribution: Attribution, entry: ProseEntry) -> list[tuple[St
     return [(old, new) for new, old in pairs if attribution.names.has(entry.anchor, old, new)]
 
 
-def acceptance_faults(attribution: Attribution, entry: ProseEntry) -> Findings:
+def acceptance_faults(attribution: Attribution, entry: ProseEntry) -> Verdicts:
     """A note describes the workflow after its own entry. So a later entry, or a slip in counting, can outdate it."""
     for clause in entry.acceptance.clauses:
         message = f"the acceptance note of {entry.title} does not hold: {passage(clause.source)}"

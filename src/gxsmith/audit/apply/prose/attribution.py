@@ -57,7 +57,10 @@ class Claim(Struct, frozen=True):
 
 
 class Attribution:
-    """``deciding`` has the claim that decides each difference, or None. Necessary consequences are left out."""
+    """Matches the differences between a workflow and its draft with the entries of a Markdown change-set.
+
+    ``deciding`` has the claim that decides each difference, or None. Necessary consequences are left out.
+    """
 
     def __init__(self, run: RunFolder, source: Path, changeset: Path, draft: Workflow) -> None:
         self.input, self.draft, self.at = load_workflow(source), draft, Location(str(changeset))

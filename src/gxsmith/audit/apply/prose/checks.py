@@ -12,7 +12,7 @@ from gxsmith.audit.apply.tiers import planned_step
 from gxsmith.audit.apply.whole import displaced_steps, new_drafty_steps, stale_directives
 from gxsmith.audit.claims import wording
 from gxsmith.audit.prose.names import leaf_of
-from gxsmith.audit.records import Findings, broken, holds, unknown
+from gxsmith.audit.records import Verdicts, broken, holds, unknown
 from gxsmith.diff import Change
 from gxsmith.errors import quoted
 from gxsmith.workflow import Output, Step
@@ -30,7 +30,7 @@ _NOT_YET_SET = re.compile(
 )
 
 
-def byte_stability(attribution: Attribution) -> Findings:
+def byte_stability(attribution: Attribution) -> Verdicts:
     """What no entry names has the same meaning, the same text and the same order."""
     named = {
         claim.change.before
@@ -50,7 +50,7 @@ def byte_stability(attribution: Attribution) -> Findings:
     yield holds("every part that no entry names has the same text, in the same order", at)
 
 
-def realisation(attribution: Attribution) -> Findings:
+def realisation(attribution: Attribution) -> Verdicts:
     """Each entry is in the draft, whole and at its tier, or in the ledger."""
     comparison = attribution.comparison
     for entry in attribution.entries:
@@ -75,7 +75,7 @@ def realisation(attribution: Attribution) -> Findings:
     )
 
 
-def no_extras(attribution: Attribution) -> Findings:
+def no_extras(attribution: Attribution) -> Verdicts:
     """Every difference in meaning stands in an entry, or follows from one that does."""
     for change in attribution.deciding:
         yield from _unasked(attribution, change)
@@ -88,7 +88,7 @@ def no_extras(attribution: Attribution) -> Findings:
     )
 
 
-def ledger(attribution: Attribution) -> Findings:
+def ledger(attribution: Attribution) -> Verdicts:
     """What could not be done is an open entry, and no wire stands in for it."""
     for change in attribution.deciding:
         is_wired = isinstance(change.after, Output) or (isinstance(change.after, Step) and any(change.after.sources()))
@@ -110,7 +110,7 @@ def ledger(attribution: Attribution) -> Findings:
     )
 
 
-def _unsupplied_data(attribution: Attribution) -> Findings:
+def _unsupplied_data(attribution: Attribution) -> Verdicts:
     """A new step whose entry asks for data that no label of the draft suggests, and of which the ledger is silent."""
     labels = " ".join(attribution.names.known).lower()
     for entry in attribution.entries:
@@ -124,7 +124,7 @@ def _unsupplied_data(attribution: Attribution) -> Findings:
                 yield unknown(f"{message}: {entry.quotation}", "read whether the ledger needs an entry", entry.at)
 
 
-def concreteness(attribution: Attribution) -> Findings:
+def concreteness(attribution: Attribution) -> Verdicts:
     """Without a tool edit, no step becomes drafty."""
     if tool_edits := [entry for entry in attribution.entries if _TOOL_KINDS.intersection(entry.kinds)]:
         yield holds("the change-set has a tool edit, so drafty steps are allowed", tool_edits[0].at)
@@ -146,7 +146,7 @@ def concreteness(attribution: Attribution) -> Findings:
     yield holds("the change-set has no tool edit, and no step became drafty", attribution.draft.location)
 
 
-def _unasked(attribution: Attribution, change: Change) -> Findings:
+def _unasked(attribution: Attribution, change: Change) -> Verdicts:
     claim, at = attribution.deciding[change], place_of(change)
     if claim is None:
         if attribution.input.format == "ga" and change.kind in _OF_OTHER_FORMAT and ABSENT in (change.old, change.new):

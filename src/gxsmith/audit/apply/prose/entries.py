@@ -7,7 +7,7 @@ from gxsmith.audit.prose.entries import ProseEntry
 from gxsmith.audit.prose.names import keys_in, keys_of, leaf_of, names_of
 from gxsmith.audit.prose.text import Text
 from gxsmith.audit.prose.values import values_in
-from gxsmith.audit.records import Findings, broken, unknown
+from gxsmith.audit.records import Verdicts, broken, unknown
 from gxsmith.diff import Change
 from gxsmith.errors import quoted
 from gxsmith.workflow import Output, Step
@@ -18,7 +18,7 @@ __all__ = ["entry_faults", "unread_remarks"]
 _READ = "read the entry"
 
 
-def entry_faults(attribution: Attribution, entry: ProseEntry) -> Findings:
+def entry_faults(attribution: Attribution, entry: ProseEntry) -> Verdicts:
     """What speaks against an entry being realised."""
     claims = attribution.allowed_by(entry)
     if not claims:
@@ -33,7 +33,7 @@ def entry_faults(attribution: Attribution, entry: ProseEntry) -> Findings:
         yield from acceptance_faults(attribution, entry)
 
 
-def _without_difference(attribution: Attribution, entry: ProseEntry) -> Findings:
+def _without_difference(attribution: Attribution, entry: ProseEntry) -> Verdicts:
     contested = [claim for claim in attribution.claims if claim.entry is entry and not claim.allows]
     wrong = [claim for claim in contested if attribution.deciding.get(claim.change) is claim]
     if wrong:
@@ -98,7 +98,7 @@ def _is_already_so(attribution: Attribution, entry: ProseEntry) -> bool:
     return entry.kind in ("add-output", "expose-output") and bool(shown.intersection(entry.intent.quotations))
 
 
-def _left_over(attribution: Attribution, entry: ProseEntry, claims: list[Claim]) -> Findings:
+def _left_over(attribution: Attribution, entry: ProseEntry, claims: list[Claim]) -> Verdicts:
     """Each key, new value and part that an entry asks about has a share in one of its differences."""
     changes = [claim.change for claim in claims]
     left = _left_settings(entry, changes) if entry.kind == "change-parameter" else []
@@ -130,7 +130,7 @@ def _related(part: Step | Output) -> list[Step | Output]:
     return [part, *holders, *(source.step for source in sources if source.step)]
 
 
-def unread_remarks(attribution: Attribution) -> Findings:
+def unread_remarks(attribution: Attribution) -> Verdicts:
     """A passage that is no entry may still ask for something."""
     parts = _parts_of(attribution.comparison.changes)
     changed = {name for part in parts for step in getattr(part, "path", [part]) for name in names_of(step)}

@@ -9,7 +9,7 @@ from gxsmith.audit.prose.entries import ProseEntry
 from gxsmith.audit.prose.names import keys_in, keys_of, leaf_of
 from gxsmith.audit.prose.text import Text
 from gxsmith.audit.prose.values import support_for, values_in
-from gxsmith.audit.records import AuditEvidence, Findings, broken, holds, unknown
+from gxsmith.audit.records import AuditEvidence, Verdicts, broken, holds, unknown
 from gxsmith.audit.values import alike
 from gxsmith.errors import quoted
 from gxsmith.workflow import Step
@@ -24,7 +24,7 @@ _THEN_VALUE = (
 _NUMBER_OR_TRUTH = re.compile(r"(?i)-?\d+(?:\.\d+)?|true|false")
 
 
-def setting_in_plan(attribution: Attribution, entry: ProseEntry) -> Findings:
+def setting_in_plan(attribution: Attribution, entry: ProseEntry) -> Verdicts:
     """Whether the plan has the value that a change-parameter entry asks for. Nothing, if no plan is concerned."""
     for old, step in anchored_steps(attribution, entry):
         keys = keys_in(entry.anchor, keys_of(old))
@@ -32,7 +32,7 @@ def setting_in_plan(attribution: Attribution, entry: ProseEntry) -> Findings:
             yield _planned_value(entry, old, step, min(keys))
 
 
-def altered_settings(attribution: Attribution) -> Findings:
+def altered_settings(attribution: Attribution) -> Verdicts:
     """A plan that gives another number or truth value for a key of the old tool, which no entry names."""
     for step, old in attribution.comparison.pairs.items():
         if not step.plan or step.plan == old.plan:

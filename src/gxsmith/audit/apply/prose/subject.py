@@ -16,7 +16,7 @@ __all__ = ["EntryAndChange"]
 
 
 class EntryAndChange:
-    """An entry names a part in its anchor, or less surely elsewhere."""
+    """One entry of a change-set paired with one difference in the draft, to judge whether it asks for that."""
 
     def __init__(self, entry: ProseEntry, change: Change, names: PartNames) -> None:
         self.entry, self.change, self.names = entry, change, names
@@ -74,7 +74,9 @@ class EntryAndChange:
         part, entry = self.parts[0], self.entry
         twins = [each for each in self.names.parts if names_of(each) & names_of(part)]
         kinds = {isinstance(each, Output) for each in twins}
-        noun = "output" if isinstance(part, Output) else "input" if part.is_input else "step"
+        noun = "output"
+        if isinstance(part, Step):
+            noun = "input" if part.is_input else "step"
         nouns = set(re.findall(r"\b(?:output|input|step)\b", f"{entry.anchor.masked} {entry.kind}".lower()))
         if len(kinds) > 1 and nouns != {noun}:
             return self.weakened(found, "a step and an output share that label")

@@ -1,4 +1,4 @@
-"""Whether all that an entry says about its step fits that step. An id with another step's tool beside it is a slip."""
+"""Ask about an entry whose description of a step does not fit it, as when it gives another step's tool."""
 
 import re
 
@@ -43,5 +43,6 @@ def _words(text: str) -> set[str]:
 
 
 def _description(step: Step) -> str:
-    tool = step.tool.id if step.tool else step.subworkflow.name if step.subworkflow else ""
+    inner_name = step.subworkflow.name if step.subworkflow else ""
+    tool = step.tool.id if step.tool else inner_name
     return re.sub(r"[^a-z0-9]", "", f"{tool} {step.name or ''} {step.label or ''} {step.annotation}".lower())

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from gxsmith.foundry.markdown.structure.blocks import CITED
-from gxsmith.foundry.markdown.structure.entries import Outline, Passage, WrittenEntry
+from gxsmith.foundry.markdown.structure.entries import Outline, OutsideProse, WrittenEntry
 from gxsmith.foundry.markdown.text.mentions import REFERENCE, Clause, read_clauses
 from gxsmith.foundry.markdown.text.names import WorkflowNames
 from gxsmith.foundry.markdown.words import HOLE, is_one_of, says, starts_with
@@ -25,17 +25,18 @@ def prose_of(text: str) -> str:
     return CITED.sub(HOLE, text).replace("*", "").replace("\u2019", "'")
 
 
-def _is_set_aside(passage: Passage) -> bool:
+def _is_set_aside(passage: OutsideProse) -> bool:
     return any(says(prose_of(heading), "not_requested") for heading in passage.headings)
 
 
 def remarks_on_entries(outline: Outline) -> Iterator[tuple[WrittenEntry, int, str]]:
     """Each entry that a sentence elsewhere may take back, put off or correct, with that sentence and its line."""
     index = _EntryIndex(outline)
-    for passage in outline.passages if outline.entries else ():
-        for sentence in _SENTENCE_END.split(passage.text):
-            for entry in _entries_in_doubt(index, passage, sentence):
-                yield entry, passage.line, sentence.strip()
+    if outline.entries:
+        for passage in outline.passages:
+            for sentence in _SENTENCE_END.split(passage.text):
+                for entry in _entries_in_doubt(index, passage, sentence):
+                    yield entry, passage.line, sentence.strip()
     for entry in outline.entries:
         for sentence in _SENTENCE_END.split(f"{entry.title}. {entry.intent} {entry.status}"):
             prose = prose_of(sentence)
@@ -72,7 +73,7 @@ class _EntryIndex:
         return [entry for entry in found if all(name in entry.text for name in names)]
 
 
-def _entries_in_doubt(index: _EntryIndex, passage: Passage, sentence: str) -> list[WrittenEntry]:
+def _entries_in_doubt(index: _EntryIndex, passage: OutsideProse, sentence: str) -> list[WrittenEntry]:
     prose = _OF_THIS_FILE.sub("", prose_of(sentence))
     is_taken_back = bool(says(prose, "withdrawn", "called_off"))
     if passage.about is not None:
@@ -93,7 +94,7 @@ def _entries_in_doubt(index: _EntryIndex, passage: Passage, sentence: str) -> li
     return [entry for entry in named if may_keep and any(kind.startswith("remove-") for kind in entry.kinds)]
 
 
-def _only_explains(prose: str, passage: Passage) -> bool:
+def _only_explains(prose: str, passage: OutsideProse) -> bool:
     """After the entries, a sentence about one of them is harmless only if it tells their order, effect or approval."""
     if _is_set_aside(passage) and REFERENCE.match(prose.strip()):
         return bool(says(prose, "explains_entries")) and not says(prose, "negations")
@@ -102,7 +103,7 @@ def _only_explains(prose: str, passage: Passage) -> bool:
     )
 
 
-def stray_requests(outline: Outline, names: WorkflowNames) -> Iterator[Passage]:
+def stray_requests(outline: Outline, names: WorkflowNames) -> Iterator[OutsideProse]:
     """Prose outside every entry that gives an order about something which no entry has."""
     covered = " ".join(entry.text for entry in outline.entries)
     for passage in outline.passages:

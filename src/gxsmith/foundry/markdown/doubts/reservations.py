@@ -1,4 +1,4 @@
-"""Whether an entry's own words let it stand: nothing in them takes it back, sets a condition or leaves a choice."""
+"""Ask about an entry whose own words withdraw it, set a condition, limit its scope or leave a choice."""
 
 import re
 
@@ -154,11 +154,12 @@ def _revisits(reading: EntryReading, clause: Clause) -> bool:
     if says(clause.sentence, "about_the_tool") and reading.kind in ("add-step", "replace-tool"):
         return False
     decided = reading.decisive[-1]
-    for mention in clause.mentions if decided.amount is not None else ():
-        is_alone = len(clause.mentions) == 1 and mention.amount not in (None, decided.amount)
-        is_old_kept = mention in reading.used and mention.follows("keeps_at")
-        if is_alone and (is_old_kept or (mention not in reading.used and starts_with(mention.after, "is_better"))):
-            return True
+    if decided.amount is not None:
+        for mention in clause.mentions:
+            is_alone = len(clause.mentions) == 1 and mention.amount not in (None, decided.amount)
+            is_old_kept = mention in reading.used and mention.follows("keeps_at")
+            if is_alone and (is_old_kept or (mention not in reading.used and starts_with(mention.after, "is_better"))):
+                return True
     is_about_decision = says(clause.text, "people") or starts_with(clause.text, "the_edit") or _is_subjectless(clause)
     return bool(is_about_decision and says(clause.text, "qualifiers")) and not (clause.keeps and clause.mentions)
 

@@ -1,4 +1,4 @@
-"""What an entry's acceptance note expects of a parameter. It is a second witness to the intent."""
+"""Find the value that an entry's acceptance note expects of a parameter, to check it against the intent."""
 
 import re
 from typing import Any

@@ -30,16 +30,19 @@ def new_label(reading: EntryReading, mentions: list[Mention], what: str, gap: st
     chosen = reading.choose(_candidates(reading, mentions) or _expected(reading), "names_it", what, gap)
     label = unquoted(reading.decide(chosen))
     is_expected = chosen in reading.witnesses or reading.is_witnessed(chosen)
-    for other in () if is_expected else reading.witnesses:
-        is_unknown = (
-            other.text not in reading.names and other.text not in f"{reading.entry.anchor} {reading.entry.intent}"
-        )
-        if (
-            other.is_cited
-            and is_unknown
-            and (other.follows("labels_it") or other.noun in ("step", "input", "output") or not other.before.strip())
-        ):
-            raise Question(f"the intent says `{label}` and the acceptance note `{other.text}`: which?", gap)
+    if not is_expected:
+        for other in reading.witnesses:
+            is_unknown = (
+                other.text not in reading.names and other.text not in f"{reading.entry.anchor} {reading.entry.intent}"
+            )
+            if (
+                other.is_cited
+                and is_unknown
+                and (
+                    other.follows("labels_it") or other.noun in ("step", "input", "output") or not other.before.strip()
+                )
+            ):
+                raise Question(f"the intent says `{label}` and the acceptance note `{other.text}`: which?", gap)
     return label
 
 

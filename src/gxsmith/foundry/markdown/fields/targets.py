@@ -47,21 +47,22 @@ def find_targets(reading: EntryReading, *nouns: str) -> list[AnchoredPart]:
     is_source = reading.kind in ("add-output", "expose-output")
     first = _first(reading, [mention for mention in mentions if is_source or not mention.follows("elsewhere")], nouns)
     targets = [first]
-    for mention in mentions[mentions.index(first.mention) + 1 :] if first.mention in mentions else []:
-        if mention.is_aside != first.mention.is_aside or mention.noun == "key":
-            continue
-        is_listed = _LIST_JOINT.search(mention.before) or not mention.before.strip().removeprefix("and")
-        is_key = first.step is not None and bool(
-            keys_named(first.step, mention.text) or mention.text in ports_of(first.step)
-        )
-        if not is_listed or is_key or mention.noun not in ("", first.noun):
-            break
-        other = _resolve(reading, mention, (first.noun,), mentions)
-        if other is None and mention.is_cited and (" and " in mention.before or _is_plural(reading)):
-            other = AnchoredPart(first.noun, mention.text, mention)
-        if other is None:
-            break
-        targets.append(other)
+    if first.mention in mentions:
+        for mention in mentions[mentions.index(first.mention) + 1 :]:
+            if mention.is_aside != first.mention.is_aside or mention.noun == "key":
+                continue
+            is_listed = _LIST_JOINT.search(mention.before) or not mention.before.strip().removeprefix("and")
+            is_key = first.step is not None and bool(
+                keys_named(first.step, mention.text) or mention.text in ports_of(first.step)
+            )
+            if not is_listed or is_key or mention.noun not in ("", first.noun):
+                break
+            other = _resolve(reading, mention, (first.noun,), mentions)
+            if other is None and mention.is_cited and (" and " in mention.before or _is_plural(reading)):
+                other = AnchoredPart(first.noun, mention.text, mention)
+            if other is None:
+                break
+            targets.append(other)
     reading.use(*(target.mention for target in targets))
     reading.steps += [target.step for target in targets if target.step]
     outers = [outer for step in reading.steps for outer in step.path[:-1]]

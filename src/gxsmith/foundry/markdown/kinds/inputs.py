@@ -149,7 +149,9 @@ def _collection_in_words(prose: str) -> str:
     is_list, is_paired = (bool(re.search(rf"\b{word}", prose, re.IGNORECASE)) for word in ("list", "pair"))
     if is_list == is_paired == False:  # noqa: E712
         raise Question("what is the collection's type, such as `list` or `list:paired`?", "collection_type")
-    return "list:paired" if is_list and is_paired else "list" if is_list else "paired"
+    if is_list and is_paired:
+        return "list:paired"
+    return "list" if is_list else "paired"
 
 
 def _default_in_words(prose: str, fields: Fields) -> None:

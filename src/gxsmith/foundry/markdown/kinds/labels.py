@@ -55,17 +55,18 @@ def _unmarked_label(reading: EntryReading, mentions: list[Mention]) -> str | Non
 
 def _narrowed(reading: EntryReading, target: AnchoredPart) -> AnchoredPart:
     """In "step `A`, output `B`" the step may only say where the workflow output is."""
-    for mention in reading.free if target.noun == "step" else ():
-        if mention.noun != "output" or mention.is_aside or mention.is_kept or mention.follows("names_it"):
-            continue
-        if mention.clause.field == "anchor" and target.step:
-            shown = [out for out in target.step.workflow.outputs if out.source.step is target.step and out.label]
-            for output in (out for out in shown if mention.text == out.label):
-                reading.use(mention)
-                reading.known.pop("step")
-                return AnchoredPart("output", anchor_for(output, target.step.workflow), mention, output=output)
-        if mention.clause.field == "anchor" or mention.clause.order:
-            raise Question(f"is it about step `{target.mention.text}` or its output `{mention.text}`?", "output")
+    if target.noun == "step":
+        for mention in reading.free:
+            if mention.noun != "output" or mention.is_aside or mention.is_kept or mention.follows("names_it"):
+                continue
+            if mention.clause.field == "anchor" and target.step:
+                shown = [out for out in target.step.workflow.outputs if out.source.step is target.step and out.label]
+                for output in (out for out in shown if mention.text == out.label):
+                    reading.use(mention)
+                    reading.known.pop("step")
+                    return AnchoredPart("output", anchor_for(output, target.step.workflow), mention, output=output)
+            if mention.clause.field == "anchor" or mention.clause.order:
+                raise Question(f"is it about step `{target.mention.text}` or its output `{mention.text}`?", "output")
     return target
 
 

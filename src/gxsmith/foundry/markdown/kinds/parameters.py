@@ -53,7 +53,8 @@ def _parameters(reading: EntryReading, target: AnchoredPart, groups: dict[str, l
     step = target.step
     for key, mentions in groups.items():
         reading.known["parameter"] = key
-        others = [name for name in (settings_of(step) if step else groups) if name != key]
+        known_keys = list(settings_of(step) if step else groups)
+        others = [name for name in known_keys if name != key]
         value = new_value(reading, mentions, key, present_value(step, key), others)
         is_new = step is not None and _is_new_key(reading, step, key)
         yield {"step": target.anchor, "parameter": key, "value": value, "new": is_new}

@@ -105,10 +105,11 @@ def _sources(reading: EntryReading, target: AnchoredPart, present: list[Source],
 
 def _check_present(others: list[Reference], present: list[Source]) -> None:
     """An entry that replaces a source which the port does not have was written for something else."""
-    for other in others if present else ():
-        if other.mention.is_cited and other.mention.follows("replaced"):
-            problem = f"it takes `{other.mention.text}` to be the source, but that is {present[0].title}"
-            raise Question(f"{problem}: does the edit still hold?")
+    if present:
+        for other in others:
+            if other.mention.is_cited and other.mention.follows("replaced"):
+                problem = f"it takes `{other.mention.text}` to be the source, but that is {present[0].title}"
+                raise Question(f"{problem}: does the edit still hold?")
 
 
 def _other_port(reading: EntryReading, present: list[Source]) -> list[Reference]:

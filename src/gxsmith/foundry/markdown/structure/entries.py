@@ -14,7 +14,7 @@ from gxsmith.edit.kinds import KINDS
 from gxsmith.foundry.markdown.structure.blocks import CITED, Block, mask_citations, other_cell, read_blocks
 from gxsmith.foundry.markdown.words import is_one_of, says
 
-__all__ = ["Outline", "Passage", "WrittenEntry", "find_entries"]
+__all__ = ["Outline", "OutsideProse", "WrittenEntry", "find_entries"]
 
 _KIND = "|".join(sorted((kind.replace("-", "[-_ \u2011]") for kind in KINDS), key=len, reverse=True))
 _ANY_KIND = re.compile(rf"(?<![\w-])(?:{_KIND})(?![\w-])", re.IGNORECASE)
@@ -67,7 +67,7 @@ class WrittenEntry(Struct, eq=False):
         return " / ".join(" ".join(part.split()) for part in parts if part)
 
 
-class Passage(Struct, frozen=True):
+class OutsideProse(Struct, frozen=True):
     """Prose outside every entry."""
 
     line: int
@@ -82,7 +82,7 @@ class Outline(Struct):
 
     title: str | None
     entries: list[WrittenEntry] = []
-    passages: list[Passage] = []
+    passages: list[OutsideProse] = []
 
 
 def find_entries(text: str, name: str) -> Outline:
@@ -96,7 +96,7 @@ def find_entries(text: str, name: str) -> Outline:
     _set_overview_aside(outline)
     for number, entry in enumerate(outline.entries, 1):
         entry.number = number
-        outline.passages += [Passage(entry.line, text, ("Out of scope",)) for text in entry.exclusions]
+        outline.passages += [OutsideProse(entry.line, text, ("Out of scope",)) for text in entry.exclusions]
     return outline
 
 
@@ -161,7 +161,7 @@ def _sort_children(parent: Block, headings: tuple[str, ...], outline: Outline) -
         if run and _holds_entry(Block("section", 0, [], list(run))):
             outline.entries.append(_entry(Block("section", run[0].line, [], list(run)), headings))
         else:
-            outline.passages += [Passage(block.line, block.text, headings) for top in run for block in top.walk()]
+            outline.passages += [OutsideProse(block.line, block.text, headings) for top in run for block in top.walk()]
         run.clear()
 
     for child in children:
@@ -175,7 +175,7 @@ def _sort_children(parent: Block, headings: tuple[str, ...], outline: Outline) -
         if (_holds_entry(child) or is_sibling) and _is_one_entry(child):
             outline.entries.append(_entry(child, headings))
             continue
-        outline.passages += [Passage(child.line, text, headings) for _, text in child.parts]
+        outline.passages += [OutsideProse(child.line, text, headings) for _, text in child.parts]
         is_lead_in = child.role == "paragraph" and child.text.rstrip("*_").endswith(":") and len(child.text) < 80
         if child.role == "paragraph" and (is_lead_in or re.fullmatch(r"\*\*[^*]+\*\*", child.text)):
             headings = (*headings[: _depth(headings)], f"\t{child.text}")
@@ -313,4 +313,4 @@ def _set_overview_aside(outline: Outline) -> None:
         is_tally = says(" ".join(entry.headings), "overview") and any(entry.kinds == other.kinds for other in full)
         if is_repeat or (is_tally and entry.own_number is None):
             outline.entries.remove(entry)
-            outline.passages.append(Passage(entry.line, entry.text, entry.headings, entry.own_number))
+            outline.passages.append(OutsideProse(entry.line, entry.text, entry.headings, entry.own_number))

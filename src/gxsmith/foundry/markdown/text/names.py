@@ -34,13 +34,14 @@ class WorkflowNames:
         self.workflow = workflow
         self._steps: dict[str, list[Step]] = {}
         self._outputs: dict[str, list[tuple[Workflow, Output]]] = {}
-        for level in workflow.walk() if workflow else ():
-            for step in level.steps:
-                for name in _names_of(step):
-                    self._steps.setdefault(name, []).append(step)
-            for output in level.outputs:
-                if output.label:
-                    self._outputs.setdefault(output.label.strip(), []).append((level, output))
+        if workflow:
+            for level in workflow.walk():
+                for step in level.steps:
+                    for name in _names_of(step):
+                        self._steps.setdefault(name, []).append(step)
+                for output in level.outputs:
+                    if output.label:
+                        self._outputs.setdefault(output.label.strip(), []).append((level, output))
 
     def __contains__(self, name: str) -> bool:
         return name in self._steps or name in self._outputs

@@ -26,7 +26,7 @@ class Question(Exception):
 
 
 def ticked(texts: Iterable[str]) -> str:
-    """Names for a question."""
+    """A list of names in backticks, for the text of a question."""
     return listed(dict.fromkeys(texts), 8)
 
 
@@ -40,7 +40,10 @@ def _is_introduced(text: str, cited: str) -> bool:
 
 
 class EntryReading:
-    """``later`` holds the entries after this one, which may take care of a name that this one only mentions."""
+    """One entry while it is read: its clauses, and which of their names and values the edit has used so far.
+
+    ``later`` holds the entries after this one, which may take care of a name that this one only mentions.
+    """
 
     def __init__(
         self, entry: WrittenEntry, names: WorkflowNames, later: list[WrittenEntry], writes_out_defaults: bool
@@ -83,7 +86,7 @@ class EntryReading:
 
     @property
     def free(self) -> list[Mention]:
-        """Those that have no part yet."""
+        """The mentions that no field of the edit has used yet."""
         taken = {mention.text for mention in self.used}
         return [mention for mention in self.mentions if mention.text not in taken]
 
