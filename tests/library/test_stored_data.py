@@ -105,3 +105,15 @@ def test_a_drafts_file_is_read_whole_and_leads_to_its_entries(report):
     assert edits_to_keep(path) == {}
     known = {(each.key, each.fingerprint) for cluster in report.clusters for each in cluster.observations}
     assert {(entry.key, entry.fingerprint) for draft in drafts for entry in draft.entries} <= known
+
+
+def test_a_drafts_file_may_be_wrapped_and_have_a_draft_commented_out():
+    path = Path("foundry-issue-drafts.md")
+    drafts = read_drafts(path)
+    head, last = (
+        path.read_text()
+        .replace("rule maps to a collection output`\n", "rule\n  maps to a collection output`\n")
+        .split("## Draft 3")
+    )
+    path.write_text(f"{head}<!--\n## Draft 3{last.replace('-->', '')}-->\n")
+    assert read_drafts(path) == drafts[:2]
