@@ -26,7 +26,7 @@ from gxsmith.edit.show import ListedAction as ListedAction
 from gxsmith.edit.show import ListedInput as ListedInput
 from gxsmith.edit.show import ListedOutput as ListedOutput
 from gxsmith.edit.show import ListedStep as ListedStep
-from gxsmith.edit.show import Listing as Listing
+from gxsmith.edit.show import WorkflowListing as WorkflowListing
 from gxsmith.edit.show import show_workflow as show_workflow
 from gxsmith.errors import GxsmithError as GxsmithError
 from gxsmith.errors import Location as Location
@@ -54,7 +54,7 @@ from gxsmith.fix.run import propose_changesets as propose_changesets
 from gxsmith.foundry.files.feedback_ledger import FeedbackEntry as FeedbackEntry
 from gxsmith.foundry.files.feedback_ledger import FeedbackLedger as FeedbackLedger
 from gxsmith.foundry.files.feedback_ledger import Irregularity as Irregularity
-from gxsmith.foundry.files.feedback_ledger import Phase as Phase
+from gxsmith.foundry.files.feedback_ledger import RunPhase as RunPhase
 from gxsmith.foundry.files.summary import Documents as Documents
 from gxsmith.foundry.files.summary import ExpectedOutput as ExpectedOutput
 from gxsmith.foundry.files.summary import Graph as Graph

@@ -28,7 +28,14 @@ FREE_FORM = {
     *("Workflow.metadata", "Step.definition", "Step.state", "Step.actions", "Step.plan", "Comment.style"),
     *("Tool.repository", "Tool.embedded", "SummaryStep.tool_state", "StepOutput.actions"),
     *("ListedInput.settings", "ListedStep.connections", "ListedStep.parameters", "ListedStep.defaults"),
-    *("Edit.expect", "ChangeSetEntry.known", "Outcome.proposal", "Finding.facts", "ReviewFinding.facts"),
+    *(
+        "Edit.expect",
+        "EditRecord.expect",
+        "ChangeSetEntry.known",
+        "Outcome.proposal",
+        "Finding.facts",
+        "ReviewFinding.facts",
+    ),
     *("Expectation.attributes", "Assertion.arguments", "Assertion.whole_arguments", "ParsedAssertion.value"),
     *("TestResult.artifacts", "TestResult.step_removals"),
 }

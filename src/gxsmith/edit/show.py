@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from gxsmith.tools.definition import Definition
     from gxsmith.tools.toolbox import Toolbox
 
-__all__ = ["ListedAction", "ListedInput", "ListedOutput", "ListedStep", "Listing", "show_workflow"]
+__all__ = ["ListedAction", "ListedInput", "ListedOutput", "ListedStep", "WorkflowListing", "show_workflow"]
 
 
 class ListedInput(Struct):
@@ -60,7 +60,7 @@ class ListedOutput(Struct):
     source: Any
 
 
-class Listing(Struct):
+class WorkflowListing(Struct):
     """A workflow's parts, with subworkflows flattened. Each anchor is a plain value, ready for a change-set."""
 
     inputs: list[ListedInput]
@@ -77,7 +77,7 @@ class Listing(Struct):
         return _without_empty(sections)
 
 
-def show_workflow(workflow: StrPath, step: str | None = None, toolbox: "Toolbox | None" = None) -> Listing:
+def show_workflow(workflow: StrPath, step: str | None = None, toolbox: "Toolbox | None" = None) -> WorkflowListing:
     """List what a change-set can name. ``step`` keeps only the steps with that label, number or tool.
 
     With a tool's definition at hand, its step also lists every port, the parameters that are not set, and choices.
@@ -87,7 +87,7 @@ def show_workflow(workflow: StrPath, step: str | None = None, toolbox: "Toolbox 
     labels = Counter((each.workflow, each.label) for each in steps)
     if step is not None:
         steps = _steps_called(step, top, Location(str(workflow)))
-    return Listing(
+    return WorkflowListing(
         inputs=[ListedInput(_anchor(each, labels), each.definition) for each in steps if each.is_input],
         steps=[_step(each, toolbox, labels) for each in steps if not each.is_input],
         outputs=[

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from gxsmith.foundry.files.feedback_ledger import FeedbackLedger, Phase
+from gxsmith.foundry.files.feedback_ledger import FeedbackLedger, RunPhase
 
 __all__ = ["Coverage", "coverage_of"]
 
@@ -15,10 +15,10 @@ class Coverage(Struct, frozen=True):
     """A run is clean only if it is complete, has no entries, and checked every phase for feedback."""
 
     verdict: Verdict
-    unchecked: tuple[Phase, ...]
-    pending: tuple[Phase, ...]
-    running: tuple[Phase, ...]
-    failed: tuple[Phase, ...]
+    unchecked: tuple[RunPhase, ...]
+    pending: tuple[RunPhase, ...]
+    running: tuple[RunPhase, ...]
+    failed: tuple[RunPhase, ...]
 
 
 def coverage_of(ledger: FeedbackLedger) -> Coverage:

@@ -13,7 +13,7 @@ from gxsmith.feedback.records import FeedbackReport, FeedbackRun
 from gxsmith.feedback.screening import Observation
 from gxsmith.feedback.triage import DISPOSITIONS, TriagedCluster
 from gxsmith.feedback.withheld import withheld_section
-from gxsmith.foundry.files.feedback_ledger import Phase
+from gxsmith.foundry.files.feedback_ledger import RunPhase
 
 __all__ = ["review_text"]
 
@@ -53,7 +53,7 @@ def _shown(text: str) -> str:
     return code(defused(text)) if text else "not recorded"
 
 
-def _phases(phases: Iterable[Phase]) -> str:
+def _phases(phases: Iterable[RunPhase]) -> str:
     return ", ".join(f"{escape(phase.number)} {_shown(phase.name)}".strip() for phase in phases)
 
 
@@ -79,7 +79,7 @@ def _coverage(number: int, run: FeedbackRun) -> list[str]:
     return [f"### Ledger {number}: run {_shown(ledger.run_slug)}", verdict, "\n".join(facts), *_roster(ledger.phases)]
 
 
-def _roster(phases: Sequence[Phase]) -> list[str]:
+def _roster(phases: Sequence[RunPhase]) -> list[str]:
     rows = ["| Phase | Skill or pattern | Status | Checked for feedback |", "|---|---|---|---|"]
     for phase in phases:
         texts = [cell(defused(text)) if text else "not recorded" for text in (phase.number, phase.name, phase.status)]

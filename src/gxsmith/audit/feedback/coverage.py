@@ -7,7 +7,7 @@ from gxsmith.audit.claims import asserted, claims, mentions, passage, pattern, s
 from gxsmith.audit.feedback.reading import Triage
 from gxsmith.audit.records import Verdicts, broken, holds, unknown
 from gxsmith.errors import quoted
-from gxsmith.foundry.files.feedback_ledger import Phase
+from gxsmith.foundry.files.feedback_ledger import RunPhase
 
 __all__ = ["incomplete_runs", "unreviewed_runs"]
 
@@ -107,7 +107,7 @@ def _said(triage: Triage, words: re.Pattern[str]) -> str:
     return "\n".join(f"phase {block.text}" if block.cells else block.whole for block in blocks)
 
 
-def _left_out(phases: Sequence[Phase], said: str) -> str:
+def _left_out(phases: Sequence[RunPhase], said: str) -> str:
     ranges = [found for listed in _NUMBERS.findall(said) for found in _RANGE.findall(listed)]
     numbers = {str(number) for first, last in ranges for number in range(int(first), int(last or first) + 1)}
     left = [phase for phase in phases if not mentions(said, phase.name) and phase.number not in numbers]

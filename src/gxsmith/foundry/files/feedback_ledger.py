@@ -12,7 +12,7 @@ from gxsmith.document import Document, Route, load
 from gxsmith.document.digests import digest_of
 from gxsmith.errors import GxsmithError, quoted
 
-__all__ = ["FeedbackEntry", "FeedbackLedger", "Irregularity", "Phase", "read_feedback_ledger", "with_issue"]
+__all__ = ["FeedbackEntry", "FeedbackLedger", "Irregularity", "RunPhase", "read_feedback_ledger", "with_issue"]
 
 _RUN_STATUSES = ("running", "complete", "failed", "cancelled")
 _PHASE_STATUSES = ("pending", "running", "done", "failed")
@@ -39,7 +39,7 @@ class Irregularity(Struct, frozen=True):
     message: str
 
 
-class Phase(Struct, frozen=True):
+class RunPhase(Struct, frozen=True):
     """One phase of the run. ``name`` is its skill or pattern."""
 
     number: str
@@ -88,7 +88,7 @@ class FeedbackLedger(Struct, frozen=True):
     pipeline: str
     run_slug: str
     status: str
-    phases: tuple[Phase, ...]
+    phases: tuple[RunPhase, ...]
     entries: tuple[FeedbackEntry, ...]
     entries_known: bool
     irregularities: tuple[Irregularity, ...]
@@ -165,7 +165,7 @@ class _LedgerReader:
                 raise GxsmithError(message, repeat.overridden_at, "join the two, or begin the second with a dash")
             self._note(repeat.route, f"{key} is written twice, and the later value counts")
 
-    def _phases(self, run: Mapping[str, Any], status: str) -> tuple[Phase, ...]:
+    def _phases(self, run: Mapping[str, Any], status: str) -> tuple[RunPhase, ...]:
         route: Route = ("run", "phases")
         items = run.get("phases")
         if "phases" in self.root:
@@ -180,7 +180,7 @@ class _LedgerReader:
             self._note(("run", "status"), "the run is complete, but not every phase is done")
         return tuple(phases)
 
-    def _roster(self, listed: object, route: Route) -> Iterator[Phase]:
+    def _roster(self, listed: object, route: Route) -> Iterator[RunPhase]:
         """The phases of a list, or of a mapping whose keys are their numbers or names."""
         self.part = "run"
         if isinstance(listed, dict):
@@ -192,16 +192,16 @@ class _LedgerReader:
                 yield self._listed_phase(item, (*route, index))
         elif listed is not None:
             self._note(route, "phases is neither a list nor a mapping")
-            yield Phase("", "", "", False)
+            yield RunPhase("", "", "", False)
 
-    def _listed_phase(self, item: object, route: Route) -> Phase:
+    def _listed_phase(self, item: object, route: Route) -> RunPhase:
         if isinstance(item, dict) and len(item) == 1:
             ((key, inner),) = item.items()
             if key not in (*_NUMBER_KEYS, *_NAME_KEYS, "status"):
                 return self._phase(inner, (*route, key), str(key))
         return self._phase(item, route, "")
 
-    def _phase(self, item: object, route: Route, key: str) -> Phase:
+    def _phase(self, item: object, route: Route, key: str) -> RunPhase:
         """One phase. ``key`` is what it is filed under, if anything: its number, its name, or both."""
         numbered = re.fullmatch(r"(?i)(?:phase[-_ ]?)?(\d+[a-z]?)(?:[-_.: ]+(.*))?", key)  # 7, phase_7, 7-validate
         number, name = (numbered[1], numbered[2] or "") if numbered else ("", key)
@@ -210,7 +210,9 @@ class _LedgerReader:
             self._note(route, "a phase is not a mapping")
             text = self._spelt(item, route)
             is_status = bool(name) or text in (*_PHASE_STATUSES, *_DONE)
-            return Phase(number, name, _phase_status(text), False) if is_status else Phase(number, text, "", False)
+            return (
+                RunPhase(number, name, _phase_status(text), False) if is_status else RunPhase(number, text, "", False)
+            )
         number = self._first_text(item, route, _NUMBER_KEYS) or number
         name = self._first_text(item, route, _NAME_KEYS) or name
         self.part = f"phase {number or name}".strip()
@@ -219,7 +221,7 @@ class _LedgerReader:
         if not isinstance(checked, bool | None):
             self._note((*route, "feedback_checked"), "feedback_checked is neither true nor false, and counts as false")
         status = self._choice(item, (*route, "status"), _PHASE_STATUSES)
-        return Phase(number, name, _phase_status(status), checked is True)
+        return RunPhase(number, name, _phase_status(status), checked is True)
 
     def _first_text(self, item: Mapping[str, Any], route: Route, keys: tuple[str, ...]) -> str:
         return next(filter(None, (self._text(item, (*route, key)) for key in keys)), "")
