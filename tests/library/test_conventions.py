@@ -61,7 +61,7 @@ def test_a_path_may_be_text_or_any_path_object(name):
 
 
 @each_function
-def test_a_result_is_a_record_or_a_list_of_them(name):
+def test_a_result_is_a_record_or_several(name):
     assert is_ours(list(parts_of(hints_of(FUNCTIONS[name])["return"]))[-1])
 
 

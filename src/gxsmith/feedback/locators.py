@@ -11,6 +11,8 @@ _IN_FOUNDRY = re.compile(rf"(?i)^(?:https?://github\.com/{REPOSITORY}/(?:blob|tr
 _PACKAGE = re.compile(r"package://(?:@[^/]+/)?(?P<name>[^#/]+)[^#]*(?:#(?P<export>.*))?")
 _SCOPE = re.compile(r"package://@([^/]+)/")  # package://@galaxy-tool-util/cli
 _FOUNDRY_SCOPE = "galaxy-foundry"
+_NESTED_PARTS = 3
+"""In a path of this many parts, such as content/cli/test.md, the folder helps to name the file."""
 _WHOLE_PACKAGE = re.compile(r"packages/([^/]+)(?:/src(?:/(?:index|cli|main)\.[mc]?[jt]s)?)?")  # packages/x/src/index.ts
 _COMMAND = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)+")  # summarize-nextflow
 
@@ -65,4 +67,6 @@ def subject_name(locator: str) -> str:
         return tool[1]
     path = PurePosixPath(identity(locator))
     name = re.sub(r"\.[a-z]{1,5}$", "", path.name)
-    return name if "-" in name or len(path.parts) < 3 or ":" in path.parts[0] else f"{path.parent.name} {name}"
+    return (
+        name if "-" in name or len(path.parts) < _NESTED_PARTS or ":" in path.parts[0] else f"{path.parent.name} {name}"
+    )

@@ -91,7 +91,7 @@ def _with_unique_similar(clusters: list[Cluster]) -> list[Cluster]:
         doubts, cluster.similar = cluster.similar, []
         for other in doubts:
             pair = frozenset((number, numbers[other.key]))
-            if len(pair) == 2 and pair not in asked:
+            if numbers[other.key] != number and pair not in asked:
                 asked.add(pair)
                 cluster.similar.append(other)
     return clusters

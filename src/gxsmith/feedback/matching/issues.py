@@ -21,6 +21,7 @@ __all__ = ["Issue", "Issues", "fetch_issues", "list_issues", "read_issues"]
 EXPORT_COMMAND = (
     f"gh issue list -R {REPOSITORY} --state all --limit 10000 --json number,title,body,state,stateReason,url,comments"
 )
+_GH_DEFAULT_LIMIT = 30
 _THREADS_READ = 10
 
 
@@ -59,7 +60,7 @@ def read_issues(path: Path) -> Issues:
             raise GxsmithError(f"this is not an issue of {REPOSITORY}", document.locate((index, "url")), hint)
     issues = _issues(document.data)
     cautions = {
-        "it has exactly 30 issues, which is where gh stops without --limit": len(issues) == 30,
+        "it has exactly 30 issues, which is where gh stops without --limit": len(issues) == _GH_DEFAULT_LIMIT,
         "it has no closed issue; gh leaves them out without --state all": {it.state for it in issues} == {"open"},
         "it has titles only, without bodies": issues and not any("body" in item for item in document.data),
     }

@@ -230,7 +230,7 @@ def contradicts(expected: str, sentence: str, denial_counts: bool = True) -> boo
 def _reversed(one: str, other: str) -> bool:
     """Whether two texts put the same things on opposite sides of one word, as in "A over B" and "B over A"."""
     ours, theirs = _PIVOT.split(one, maxsplit=1), _PIVOT.split(other, maxsplit=1)
-    if len(ours) < 3 or len(theirs) < 3 or ours[1] != theirs[1]:
+    if len(ours) == 1 or len(theirs) == 1 or ours[1] != theirs[1]:
         return False
     our_left, our_right, their_left, their_right = map(terms, (ours[0], ours[2], theirs[0], theirs[2]))
     crossed = (our_left - our_right) & (their_right - their_left), (our_right - our_left) & (their_left - their_right)

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 __all__ = ["Checkout", "FoundrySource", "MainOnGitHub", "SubjectFiles", "has_hash", "observed_hash"]
 
+_NESTED_FOLDERS = 3
+"""Below this many folders, as in content/cli/planemo/test.md, the last one helps to name the file."""
 _FILES_OF_A_FOLDER = 12
 _TEXT_FILE = re.compile(r"\.(?:md|prompt|txt|ya?ml|json|[mc]?[jt]s|py)$")
 _NOT_SOURCE = {".git", "node_modules", "casts", "dist"}
@@ -141,7 +143,7 @@ class FoundrySource(ABC):
 def _name(path: str) -> str:
     """A name of one word, such as test.md, says too little without its folder's."""
     *folders, name = _TEXT_FILE.sub("", path).split("/")
-    return squeezed(name if "-" in name or len(folders) < 3 else f"{folders[-1]} {name}")
+    return squeezed(name if "-" in name or len(folders) < _NESTED_FOLDERS else f"{folders[-1]} {name}")
 
 
 class Checkout(FoundrySource):
