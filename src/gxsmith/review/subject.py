@@ -17,6 +17,7 @@ from gxsmith.review.record import Evidence, StageResult
 from gxsmith.review.sources.codeowners import Codeowners
 from gxsmith.review.sources.repository import Repository
 from gxsmith.review.waivers import Waiver
+from gxsmith.review.words import any_of
 from gxsmith.submission.changelog import Changelog
 from gxsmith.submission.loader import Submission
 from gxsmith.submission.tests.parser import Case, TestFile
@@ -26,10 +27,7 @@ from gxsmith.workflow import Workflow
 __all__ = ["Base", "ReviewSubject", "Target"]
 
 _SAMPLE_LIKE = re.compile(r"(?=.*\d)(?=.*[a-z]{2}).{4,}")
-_COMMON_NAME = re.compile(
-    r"(?:hap(?:lotype)?|rep(?:licate)?|reads?|input|output|file|table|test|data|step|col(?:umn)?|chr|gff|log|md|mate|"
-    r"its|ms|top|group|factor|level|fastq|pair|contig|scaffold|version|forward|reverse)[-_ ]?\d+"
-)
+_COMMON_NAME = re.compile(rf"(?:{any_of('common_names')})[-_ ]?\d+")
 
 
 class Target(Struct, frozen=True):

@@ -11,6 +11,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from gxsmith.document import Place
+from gxsmith.review.words import any_of
 from gxsmith.workflow import Step, Workflow
 from gxsmith.workflow.state import meaning, parameters
 
@@ -21,12 +22,7 @@ Kind = Literal[
     "adapter", "primer", "genome size", "model", "organism", "setting",
 ]  # fmt: skip
 
-_NEUTRAL = re.compile(
-    r"true|false|yes|no|none|null|default|auto(?:matic)?|all|any|off|on|disabled|enabled|custom|user|other|history|"
-    r"cached|built-?in|indexed|local|loc|file|latest|current|download|set|blank|unspecified|[?.-]|__none__|"
-    r"do_not_set|user_defined|not?_set|nothing",
-    re.IGNORECASE,
-)
+_NEUTRAL = re.compile(any_of("neutral_values"), re.IGNORECASE)
 _BUILD = (
     r"(?:hg|mm|rn|dm|ce)\d{1,2}|hs(?:1|37d5|38DH)|[a-z]{3}[A-Z][a-z]{2}\d{1,2}|GRC[hmzrg]\d\d\w?|TAIR\d\d?|BDGP\d"
     r"|WBcel\d+|(?:T2T-)?CHM13|hg_g1k_v37|IRGSP-\d|ARS-UCD\d|Sscrofa\d+|R64-\d-\d"

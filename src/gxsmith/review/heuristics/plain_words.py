@@ -7,28 +7,13 @@ from functools import cached_property
 
 from gxsmith.phrases import letters
 from gxsmith.review.heuristics.wording import needless_dashes
+from gxsmith.review.words import any_of, words
 from gxsmith.workflow import Output, Step, Workflow
 
 __all__ = ["Speller", "unique"]
 
-_TERMS = {
-    term.lower(): term
-    for term in (  # noqa: SIM905
-        "AMR AnnData ASV ASVs ATAC BAM BCF BED bedGraph bigWig BIOM BLAST BUSCO cDNA CDS ChIP CpG CRAM CSV DB DNA "
-        "FASTA FASTQ FastQC FPKM GBK GC GenBank GFA GFF GFF3 GTF GWAS HDF5 HiFi HMM HTML ID IDs JSON KEGG lncRNA LSU "
-        "MAFFT MGF miRNA MLST mRNA MSA MSAs MultiQC mzML NCBI ONT ORF ORFs OTU OTUs PacBio PAF PCA PCR PDB PDF PE "
-        "PNG QC R1 R2 RNA rRNA SAM SDF SE SNP SNPs SNV SNVs SRA SSU SVG TIFF TPM tRNA TSV TXT UMAP UMI UniProt URL "
-        "UTR VCF XML YAML "
-    ).split()
-}
-_PLAIN = re.compile(  # words that tools are named after, and that stay words
-    r"(?:add|align|annotat(?:e|ion)|apply|assembly|bar|build|call|cluster|collapse|collection|column|combine|compare"
-    r"|compose|compute|concatenate|convert|count|create|cut|data(?:set)?|detect|download|export|extract|feature|file"
-    r"|filter|find|gene|generate|genome|get|group|heatmap|image|import|join|line|list|make|map|merge|normalize|parse"
-    r"|peptide|pick|plot|protein|query|read|remove|rename|replace|report|sample|scatter|search|select|sequence|sort"
-    r"|split|statistic|summary|table|tabular|taxonomy|text|trim|unique|variant|violin|volcano)s?",
-    re.IGNORECASE,
-)
+_TERMS = {term.lower(): term for term in words("terms")}
+_PLAIN = re.compile(rf"(?:{any_of('tool_words')})s?", re.IGNORECASE)
 _WORD = re.compile(r"[^\W_]+(?:-[^\W_]+)*")
 _GENERIC_PORT = re.compile(r"(?:out(?:put)?s?|out_?file|output_?file|result)_?\d*|\d+:.*", re.IGNORECASE)
 

@@ -4,6 +4,8 @@ import re
 from functools import lru_cache
 from itertools import pairwise
 
+from gxsmith.review.words import any_of, words
+
 __all__ = [
     "abbreviations",
     "content_words",
@@ -15,38 +17,12 @@ __all__ = [
 ]
 
 
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-_PREFIXES = _words(
-    "anti bi co cross de down end ex full half high in inter intra log long low meta micro mid multi near non off on "
-    "over paired per poly post pre pseudo re semi self short single sub top trans two un under up well whole"
-)
-_SUFFIXES = _words(
-    "aware base cell depth end fold free gene genome length level like mer mers net off only out quality read reads "
-    "resolution scale score scores seq sequencing specific tag test throughput time tk tree type up value values wide "
-    "wise"
-)
-_FILE_WORDS = _words(
-    "annotation collection count counts data database dataset datasets design file files input inputs list matrix "
-    "name output outputs peptides plot plots proteins report reports result results sequences stats summary table "
-    "tables workflow"
-)
-_CLIPPED = _words(
-    "adj aln alns amrs ann annot anno asm ass assm attr avg bg calc cfg chrom chroms cls cnt col cols conc conf cov "
-    "ctg ctgs ctrl cvg del desc df dir dist ds eff expr feat filt fn fname fq fract freq frag fwd hap idx img len "
-    "lib libs mapq misc msk mtx nb nbr nr num opt opts param params pct perc pos prev proc prot qry qual ref refs res "
-    "rev rpt scaff scfld seqs smp smpl src std str sz tbl thr thresh tmp trt val vals var vars vfs wf"
-)
-_FILLERS = _words(
-    "a all an and are as at be by do does each file for from if in input into is it its of on one or output per "
-    "should that the this to use used what which will with workflow you your dataset data collection"
-)
-_STOPS = _words(
-    "a against aligned an and are as at because before but by can for from in into is mapped may of on only or per "
-    "that the then to using were when where which will with without"
-)
+_PREFIXES = frozenset(words("dash_prefixes"))
+_SUFFIXES = frozenset(words("dash_suffixes"))
+_FILE_WORDS = frozenset(words("file_words"))
+_CLIPPED = frozenset(words("clipped_words"))
+_FILLERS = frozenset(words("filler_words"))
+_STOPS = frozenset(words("words_after_a_noun"))
 _ACCESSION = re.compile(r"((?<![A-Za-z0-9])(?:GC[AF]|[NX][A-Z])_[A-Z]*\d{6,})")
 _PLURAL = re.compile(
     r"(?<![a-z])(?P<term>(?:short|long|linked)[-_ ]reads|single[-_ ](?:cells|ends|nuclei|molecules)"
@@ -61,14 +37,7 @@ _NOUN = re.compile(
 _OPENING = re.compile(
     r"\W*this\s+(?:[\w-]+\s+){0,3}?(?:sub-?)?workflow\s+(?:\w+ly\s+)?(?:\w+s|will|can)\b", re.IGNORECASE
 )
-_PRODUCT = re.compile(
-    r"\b(?:generat|produc|creat|yield|output|return|report|result|giv(?:e|ing)|build|construct|obtain|analy[sz]|"
-    r"identif|detect|quantif|predict|assembl|annotat|classif|visuali[sz]|summar|estimat|calculat|comput|call|assign|"
-    r"evaluat|extract|retriev|characteri[sz]|count|list|table|plot|map|matri|profil|consensus|infer|scaffold|writ|"
-    r"mak(?:e|ing)|find|remov|filter|convert|align|download|score|scoring|rank|measur|purg|polish|extend|"
-    r"import|trim|clean|control)",
-    re.IGNORECASE,
-)
+_PRODUCT = re.compile(rf"\b(?:{any_of('result_stems')})", re.IGNORECASE)
 
 
 def needless_dashes(name: str) -> list[str]:

@@ -5,7 +5,7 @@ import re
 from gxsmith.document import Place
 from gxsmith.errors import Location, quoted
 from gxsmith.review.heuristics import wording
-from gxsmith.review.rules.base import Results, check, lacking, passed
+from gxsmith.review.rules.base import LONGEST_QUOTE, Results, check, lacking, passed
 from gxsmith.review.subject import ReviewSubject
 from gxsmith.submission.readme import README
 from gxsmith.validation.finding import Finding
@@ -68,7 +68,7 @@ def _annotation(submission: ReviewSubject) -> str:
 
 
 def _start(text: str) -> str:
-    return text if len(text) <= 160 else text[:157].rstrip() + "..."
+    return text if len(text) <= LONGEST_QUOTE else text[: LONGEST_QUOTE - len("...")].rstrip() + "..."
 
 
 @check("plural-modifier")

@@ -13,10 +13,13 @@ from gxsmith.review.subject import ReviewSubject
 from gxsmith.validation.engine import CHECKS
 from gxsmith.validation.finding import Finding
 
-__all__ = ["Note", "Results", "check", "lacking", "passed", "skipped", "unknown"]
+__all__ = ["LONGEST_QUOTE", "Note", "Results", "check", "lacking", "passed", "skipped", "unknown"]
 
 F = TypeVar("F", bound=Callable[..., Iterable[Any]])
 
+
+LONGEST_QUOTE = 160
+"""How many characters of a README, changelog or annotation a message repeats."""
 
 _FILES = {
     "workflow": "the workflow",

@@ -9,9 +9,10 @@ from gxsmith.errors import quoted
 from gxsmith.phrases import counted, listed
 from gxsmith.review.heuristics.plain_words import Speller
 from gxsmith.review.heuristics.readme_coverage import coverage
-from gxsmith.review.rules.base import Results, check, lacking, passed, skipped, unknown
+from gxsmith.review.rules.base import LONGEST_QUOTE, Results, check, lacking, passed, skipped, unknown
 from gxsmith.review.sources.repository import Relative
 from gxsmith.review.subject import ReviewSubject
+from gxsmith.review.words import any_of
 from gxsmith.submission.readme import README, Readme
 from gxsmith.validation.finding import Finding
 from gxsmith.validation.fix import FileChange, Fix, Phase, RepairLog
@@ -19,11 +20,7 @@ from gxsmith.validation.fix import FileChange, Fix, Phase, RepairLog
 __all__: list[str] = []
 
 _TUTORIAL_LINK = re.compile(r"https?://(?:training\.galaxyproject\.org|gxy\.io/GTN)[^\s<>)\]\"']*")
-_FORMAT = re.compile(
-    r"format|datatype|\b(?:fast[aq]\w*|f[aq]|[bs]am|cram|[vb]cf|bed\w*|g[tf]f3?|gfa\d?|genbank|tab\w*|[ct]sv|te?xt|json|"
-    r"xml|html|mzml|mgf|msp|raw|pdb|sdf|mol2?|smi\w*|tiff?|png|zarr|h5\w*|anndata|loom|mtx|rds|qza|biom|newick|bigwig)s?\b",
-    re.IGNORECASE,
-)
+_FORMAT = re.compile(rf"format|datatype|\b(?:{any_of('format_names')})s?\b", re.IGNORECASE)
 
 
 class AddSections(FileChange, frozen=True):
@@ -90,7 +87,7 @@ def readme_purpose(submission: ReviewSubject) -> Results:
     """
     if readme := submission.readme:
         if purpose := readme.purpose():
-            yield passed(f"it explains: {quoted(purpose[1][:160])}", readme.at(purpose[0]))
+            yield passed(f"it explains: {quoted(purpose[1][:LONGEST_QUOTE])}", readme.at(purpose[0]))
         else:
             has_lists = readme.section_on("input") and readme.section_on("output")
             message = "the README does not say what the workflow does"
@@ -198,7 +195,9 @@ def readme_relatives(submission: ReviewSubject) -> Results:
     if readme is None:
         return
     if contrast := readme.contrast():
-        yield passed(f"it compares workflows: {quoted(readme.lines[contrast - 1][:160])}", readme.at(contrast))
+        yield passed(
+            f"it compares workflows: {quoted(readme.lines[contrast - 1][:LONGEST_QUOTE])}", readme.at(contrast)
+        )
     elif workflow is None:
         yield lacking(submission, "workflow")
     elif repository is None or repository.catalogue is None or not repository.is_whole:
@@ -211,7 +210,9 @@ def readme_relatives(submission: ReviewSubject) -> Results:
                 f"of {counted(len(repository.tools), 'workflow')} in the repository, none in another folder is similar"
             )
         elif line := next(filter(None, (_mention(readme, relative) for relative in relatives)), None):
-            yield passed(f"it names a similar workflow: {quoted(readme.lines[line - 1][:160])}", readme.at(line))
+            yield passed(
+                f"it names a similar workflow: {quoted(readme.lines[line - 1][:LONGEST_QUOTE])}", readme.at(line)
+            )
         else:
             paths = [relative.path.as_posix() for relative in relatives]
             message = f"the README does not say how it differs from {listed(paths)}"

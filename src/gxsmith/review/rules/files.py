@@ -7,6 +7,7 @@ from gxsmith.phrases import counted, listed
 from gxsmith.review.policy import POLICY
 from gxsmith.review.rules.base import Results, check, lacking, passed, unknown
 from gxsmith.review.subject import ReviewSubject
+from gxsmith.review.words import any_of, words
 from gxsmith.submission.changelog import CHANGELOG
 from gxsmith.submission.discovery import expected_test_file
 from gxsmith.submission.readme import README
@@ -17,12 +18,11 @@ from gxsmith.validation.rules.file_names import rename_safety
 __all__: list[str] = []
 
 _CONVENTIONAL = re.compile(r"(?:README|CHANGELOG|LICEN[CS]E|CITATION|COPYING|NOTICE|CONTRIBUTING)(?:\.\w+)?", re.I)
+_LONGEST_REPOSITORY_NAME = 100
 _NOT_DATA = (".ga", ".gxwf.json", ".yml", ".yaml", ".md")
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".pdf")
 _HOST = re.compile(r"://(?:[^/@]*@)?([^/:?#]+)")
-_ARCHIVE = re.compile(
-    r"(?:^|\.)(?:zenodo\.org|doi\.org|ebi\.ac\.uk|nih\.gov|ensembl\.org|ucsc\.edu|uniprot\.org|rcsb\.org)$"
-)
+_ARCHIVE = re.compile(rf"(?:^|\.)(?:{any_of('archives')})$")
 
 
 def _is_data(submission: ReviewSubject, name: str) -> bool:
@@ -92,14 +92,16 @@ def folder_name(submission: ReviewSubject) -> Results:
     if name is None:
         yield unknown("the name of the submission's folder was not supplied", None, (17, 18))
         return
-    faults = _name_faults(name) or (["more than 100 characters"] if len(name) > 100 else [])
+    faults = _name_faults(name)
+    if not faults and len(name) > _LONGEST_REPOSITORY_NAME:
+        faults = [f"more than {_LONGEST_REPOSITORY_NAME} characters"]
     repository = f"{submission.profile.organization}/{name}"
     if faults:
         severity = "optional" if submission.base and submission.base.files else None
         message = f"the folder name {quoted(name)} has {' and '.join(faults)}"
         hint = f"it becomes the repository {repository}; rename it to {quoted(_tidy(name))}"
         yield Finding(message, at, hint=hint, severity=severity, facts={"suggestion": _tidy(name)})
-    elif _tidy(name) in ("workflow", "workflows", "main", "test", "tmp", "new-workflow", "my-workflow"):
+    elif _tidy(name) in words("generic_folder_names"):
         yield Finding(
             f"the folder name {quoted(name)} does not tell this workflow from others", at, severity="optional"
         )

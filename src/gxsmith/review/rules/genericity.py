@@ -13,12 +13,15 @@ from gxsmith.review.heuristics.plain_words import Speller
 from gxsmith.review.heuristics.readme_coverage import coverage
 from gxsmith.review.rules.base import Results, check, lacking, passed, unknown
 from gxsmith.review.subject import ReviewSubject
+from gxsmith.review.words import any_of
 from gxsmith.validation.finding import Finding
 from gxsmith.validation.fix import WorkflowChange
 from gxsmith.workflow import Workflow
 
 __all__: list[str] = []
 
+_LONGEST_VALUE = 120
+"""Of a longer value, a message shows only the part that gives it away."""
 _NOUNS = {
     "path": "a path on one machine",
     "url": "an address",
@@ -41,11 +44,7 @@ _DATA_URL = re.compile(
     r"|\.(?:f(?:ast)?[aq]|fna|faa|fastqsanger|[bs]am|cram|vcf|bed|g[tf]f3?|gbk?|[ct]sv|tabular|h5ad|mzml|pdb|tiff?)\b",
     re.IGNORECASE,
 )
-_ONE_ORGANISM = re.compile(
-    r"sars-?cov|covid|\bncov\b|mpox|influenza|\bhiv\b|tuberculosis|\bmtb\b|measles|ebola|dengue|plasmodium|"
-    r"arabidopsis|drosophila|zebrafish|\byeast\b|\be\.? ?coli\b|\bhuman\b|\bmouse\b",
-    re.IGNORECASE,
-)
+_ONE_ORGANISM = re.compile(any_of("organisms"), re.IGNORECASE)
 _TUTORIAL_NAME = re.compile(r"\b(?:tutorial|GTN|hands-on)\b", re.IGNORECASE)
 _SENDS_TO_TUTORIAL = re.compile(
     r"\b(?:must|need to|have to|should|first|please)\s+(?:read|follow|complete|go through)\b[^.]{0,60}\btutorial"
@@ -56,7 +55,7 @@ _SENDS_TO_TUTORIAL = re.compile(
 
 
 def _found(fixed: Fixed, is_required: bool = True, remark: str = "") -> Finding:
-    shown = fixed.value if len(fixed.value) <= 120 else fixed.part
+    shown = fixed.value if len(fixed.value) <= _LONGEST_VALUE else fixed.part
     verb = "is" if shown == fixed.value else "holds"
     what = _NOUNS[fixed.kind] if shown == fixed.part else f"which names {_NOUNS[fixed.kind]}, {quoted(fixed.part)}"
     message = f"{fixed.step.full_title}: {quoted(fixed.parameter)} {verb} {quoted(shown)}, {what}{remark}"
@@ -219,9 +218,10 @@ def tutorial_needed(submission: ReviewSubject) -> Results:
         return
     if _TUTORIAL_NAME.search(workflow.name.replace("_", " ")):
         yield Finding(f"the name {quoted(workflow.name)} presents it as part of a tutorial", workflow.at("name"))
-    for number, line in readme.prose if readme and "utorial" in readme.text else ():
-        if readme and (match := _SENDS_TO_TUTORIAL.search(line)):
-            yield Finding(f"the README sends users to a tutorial to run it: {quoted(match[0])}", readme.at(number))
+    if readme and "utorial" in readme.text:
+        for number, line in readme.prose:
+            if match := _SENDS_TO_TUTORIAL.search(line):
+                yield Finding(f"the README sends users to a tutorial to run it: {quoted(match[0])}", readme.at(number))
     if unexplained := _unexplained(workflow, submission):
         yield unknown(f"neither help text nor the README explains {listed(unexplained)}", workflow.inputs[0].at())
     elif workflow.inputs:

@@ -65,7 +65,7 @@ def codeowners_entry(submission: ReviewSubject) -> Results:
             yield unknown("no CODEOWNERS file is at hand; review the folder inside a checkout of its repository")
     elif entry := owners.entry_for(home):
         yield passed(
-            f"the folder is listed: {quoted(entry[1])}", Location(owners.name, entry[0] * owners.has_lines or None)
+            f"the folder is listed: {quoted(entry[1])}", Location(owners.name, entry[0] if owners.has_lines else None)
         )
     else:
         hint = f"add a line with /{home}/ and the maintainers' GitHub handles"

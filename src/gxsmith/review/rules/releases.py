@@ -7,8 +7,9 @@ from typing import Any, ClassVar, Self
 
 from gxsmith.errors import quoted
 from gxsmith.review.heuristics.dockstore_entries import workflows_like
-from gxsmith.review.rules.base import Results, check, lacking, passed, skipped, unknown
+from gxsmith.review.rules.base import LONGEST_QUOTE, Results, check, lacking, passed, skipped, unknown
 from gxsmith.review.subject import ReviewSubject
+from gxsmith.review.words import any_of
 from gxsmith.submission.changelog import CHANGELOG, Changelog, ChangelogEntry
 from gxsmith.submission.changelog.headings import Heading, is_bare_unreleased, is_release_day, read_heading
 from gxsmith.submission.loader import load_submission
@@ -20,10 +21,7 @@ __all__ = ["release_of"]
 
 _FIRST_RELEASE = "0.1"
 _PLAIN_RELEASE = r"v?\d[\w.+-]*"  # 0.1, v2.0-beta
-_EMPTY_WORDS = re.compile(
-    r"a|added|bump(?:ed)?|change[ds]?|fix(?:e[ds])?|minor|new|number|released?|some|tbd|the|to|todo|update[ds]?|v|"
-    r"various|version|workflow"
-)
+_EMPTY_WORDS = re.compile(any_of("empty_changelog_words"))
 
 
 def release_of(workflow: Workflow | None) -> str:
@@ -75,10 +73,10 @@ def changelog_entry(submission: ReviewSubject) -> Results:
     elif all(map(_EMPTY_WORDS.fullmatch, re.findall(r"[^\W\d_]+", " ".join(lines).casefold()))):
         yield Finding(f"the entry {quoted(entry.heading)} does not say what changed", at)
     elif base or submission.is_first_release:
-        yield passed(f"the entry for {entry.version} is new, and says {quoted(lines[0][:160])}", at)
+        yield passed(f"the entry for {entry.version} is new, and says {quoted(lines[0][:LONGEST_QUOTE])}", at)
     else:
         yield unknown(
-            f"the entry for {entry.version} says {quoted(lines[0][:160])}; only --base tells if it is new", at
+            f"the entry for {entry.version} says {quoted(lines[0][:LONGEST_QUOTE])}; only --base tells if it is new", at
         )
 
 

@@ -12,6 +12,7 @@ from gxsmith.document.files import read_plain
 from gxsmith.document.limits import MAX_BYTES
 from gxsmith.document.paths import inside, leads_out
 from gxsmith.review.sources.codeowners import CODEOWNERS, CODEOWNERS_PLACES, Codeowners
+from gxsmith.review.words import any_of
 from gxsmith.workflow import Tool
 
 __all__ = ["Relative", "Repositories", "Repository"]
@@ -19,11 +20,7 @@ __all__ = ["Relative", "Repositories", "Repository"]
 
 _TOOL_ID = re.compile(rb"""tool_id"?: *["']?([^"'\r\n,#]+)""")
 _SUFFIXES = (".ga", ".gxwf.yml", ".gxwf.yaml")
-_PLUMBING = re.compile(
-    r"__\w+__|tp_\w+|\w*(?:param|_value)\w*|collapse_dataset|collection_\w+|datamash_\w+|regex\w*|column_\w+|"
-    r"(?:Cut|Filter|Grep|Grouping|Paste|Count|Convert characters|Show beginning|Show tail|Remove beginning|"
-    r"Add_a_column|sort|cat|join|comp|mergeCols)1|addValue|wc_gnu|add_line_to_file|split_file_\w+|table_compute|multiqc|CONVERTER_\w+"
-)
+_PLUMBING = re.compile(any_of("plumbing_tools"))
 _LEAST_LIKENESS = 0.5
 
 

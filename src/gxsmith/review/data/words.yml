@@ -1,0 +1,97 @@
+# The word lists of the review. Entries are separated by white space, and those marked as patterns are regular expressions.
+
+# A dash after one of these belongs to the word: "paired-end".
+dash_prefixes: |
+  anti bi co cross de down end ex full half high in inter intra log long low meta micro mid multi near non off on over
+  paired per poly post pre pseudo re self semi short single sub top trans two un under up well whole
+
+# A dash before one of these belongs to the word: "genome-wide".
+dash_suffixes: |
+  aware base cell depth end fold free gene genome length level like mer mers net off only out quality read reads
+  resolution scale score scores seq sequencing specific tag test throughput time tk tree type up value values wide
+  wise
+
+# Words that show a dashed label to be written like a file name: "count-table".
+file_words: |
+  annotation collection count counts data database dataset datasets design file files input inputs list matrix name
+  output outputs peptides plot plots proteins report reports result results sequences stats summary table tables
+  workflow
+
+# Abbreviations that a label should spell out: "min qual".
+clipped_words: |
+  adj aln alns amrs ann anno annot asm ass assm attr avg bg calc cfg chrom chroms cls cnt col cols conc conf cov ctg
+  ctgs ctrl cvg del desc df dir dist ds eff expr feat filt fn fname fq fract frag freq fwd hap idx img len lib libs
+  mapq misc msk mtx nb nbr nr num opt opts param params pct perc pos prev proc prot qry qual ref refs res rev rpt
+  scaff scfld seqs smp smpl src std str sz tbl thr thresh tmp trt val vals var vars vfs wf
+
+# Words that say nothing about which input or output is meant.
+filler_words: |
+  a all an and are as at be by collection data dataset do does each file for from if in input into is it its of on one
+  or output per should that the this to use used what which will with workflow you your
+
+# After one of these, a plural is no modifier: "long reads from".
+words_after_a_noun: |
+  a against aligned an and are as at because before but by can for from in into is mapped may of on only or per that
+  the then to using were when where which will with without
+
+# Patterns. The start of a word with which an annotation names a result: "generates".
+result_stems: |
+  generat produc creat yield output return report result giv(?:e|ing) build construct obtain analy[sz] identif detect
+  quantif predict assembl annotat classif visuali[sz] summar estimat calculat comput call assign evaluat extract
+  retriev characteri[sz] count list table plot map matri profil consensus infer scaffold writ mak(?:e|ing) find remov
+  filter convert align download score scoring rank measur purg polish extend import trim clean control
+
+# Patterns. Words that tools are named after, and that stay words: "Filter".
+tool_words: |
+  add align annotat(?:e|ion) apply assembly bar build call cluster collapse collection column combine compare compose
+  compute concatenate convert count create cut data(?:set)? detect download export extract feature file filter find
+  gene generate genome get group heatmap image import join line list make map merge normalize parse peptide pick plot
+  protein query read remove rename replace report sample scatter search select sequence sort split statistic summary
+  table tabular taxonomy text trim unique variant violin volcano
+
+# Patterns. Values that tie a workflow to nothing: "auto".
+neutral_values: |
+  true false yes no none null default auto(?:matic)? all any off on disabled enabled custom user other history cached
+  built-?in indexed local loc file latest current download set blank unspecified [?.-] __none__ do_not_set
+  user_defined not?_set nothing
+
+# Patterns. Names by which a README gives the format of an input: "FASTQ".
+format_names: |
+  fast[aq]\w* f[aq] [bs]am cram [vb]cf bed\w* g[tf]f3? gfa\d? genbank tab\w* [ct]sv te?xt json xml html mzml mgf msp
+  raw pdb sdf mol2? smi\w* tiff? png zarr h5\w* anndata loom mtx rds qza biom newick bigwig
+
+# Patterns. In a workflow's name, they show that it is meant for one organism: "SARS-CoV-2".
+organisms: |
+  sars-?cov covid \bncov\b mpox influenza \bhiv\b tuberculosis \bmtb\b measles ebola dengue plasmodium arabidopsis
+  drosophila zebrafish \byeast\b \be\.?\x20?coli\b \bhuman\b \bmouse\b
+
+# Patterns. An entry made only of these does not say what changed: "Updated the workflow".
+empty_changelog_words: |
+  a added bump(?:ed)? change[ds]? fix(?:e[ds])? minor new number released? some tbd the to todo update[ds]? v various
+  version workflow
+
+# Patterns. Hosts that keep test data for good: "zenodo.org".
+archives: |
+  zenodo\.org doi\.org ebi\.ac\.uk nih\.gov ensembl\.org ucsc\.edu uniprot\.org rcsb\.org
+
+# Patterns. With a number after it, such a name is no sample's: "replicate_1".
+common_names: |
+  hap(?:lotype)? rep(?:licate)? reads? input output file table test data step col(?:umn)? chr gff log md mate its ms
+  top group factor level fastq pair contig scaffold version forward reverse
+
+# Patterns. Tools that say nothing about the kind of analysis: "Cut1".
+plumbing_tools: |
+  __\w+__ tp_\w+ \w*(?:param|_value)\w* collapse_dataset collection_\w+ datamash_\w+ regex\w* column_\w+
+  (?:Cut|Filter|Grep|Grouping|Paste|Count|Convert\x20characters|Show\x20beginning|Show\x20tail|Remove\x20beginning|Add_a_column|sort|cat|join|comp|mergeCols)1
+  addValue wc_gnu add_line_to_file split_file_\w+ table_compute multiqc CONVERTER_\w+
+
+# Formats and acronyms, with the capitals that a new label gives them.
+terms: |
+  AMR AnnData ASV ASVs ATAC BAM BCF BED bedGraph bigWig BIOM BLAST BUSCO cDNA CDS ChIP CpG CRAM CSV DB DNA FASTA FASTQ
+  FastQC FPKM GBK GC GenBank GFA GFF GFF3 GTF GWAS HDF5 HiFi HMM HTML ID IDs JSON KEGG lncRNA LSU MAFFT MGF miRNA MLST
+  mRNA MSA MSAs MultiQC mzML NCBI ONT ORF ORFs OTU OTUs PacBio PAF PCA PCR PDB PDF PE PNG QC R1 R2 RNA rRNA SAM SDF SE
+  SNP SNPs SNV SNVs SRA SSU SVG TIFF TPM tRNA TSV TXT UMAP UMI UniProt URL UTR VCF XML YAML
+
+# Folder names that do not tell one workflow from another.
+generic_folder_names: |
+  workflow workflows main test tmp new-workflow my-workflow

@@ -1,0 +1,70 @@
+"""A review marks a finding as fixable only if ``fix``, given the same paths, then mends it."""
+
+import shutil
+
+import pytest
+
+from gxsmith.fix import fix_submissions
+from gxsmith.review import review_submissions
+
+CHILD = """\
+class: GalaxyWorkflow
+inputs: {raw_table: data}
+outputs: {Rows: {outputSource: Head/out_file1}}
+steps:
+  Head: {tool_id: Show beginning1, in: {input: raw_table}}
+"""
+STEP = '{run: {"@import": child.gxwf.yml}, in: {raw_table: Table}}'
+PARENT = f"class: GalaxyWorkflow\ninputs: {{Table: data}}\nsteps:\n  First: {STEP}\n"
+
+
+def promises(path):
+    findings = (finding for review in review_submissions([path]) for finding in review.findings)
+    return {(finding.check, finding.message) for finding in findings if finding.fix}
+
+
+def kept_promises(path):
+    """The checks whose fixes were promised. All of those have to be mended."""
+    promised = promises(path)
+    fix_submissions([path], unsafe=True)
+    left = {(one.check, one.message) for review in review_submissions([path]) for one in review.findings}
+    assert not promised & left
+    return {check for check, _ in promised}
+
+
+def test_a_label_that_a_parameter_names(make):
+    state = "ga > steps > 2 > tool_state > note"
+    assert "input-name" not in kept_promises(make({"ga > steps > 0 > label": "input_table", state: "${input_table}"}))
+
+
+@pytest.mark.parametrize(("target", "is_fixable"), [("child.gxwf.yml", False), ("parent.gxwf.yml", True), (".", True)])
+def test_an_imported_file_needs_its_parent(tmp_path, target, is_fixable):
+    (tmp_path / "child.gxwf.yml").write_text(CHILD)
+    (tmp_path / "parent.gxwf.yml").write_text(PARENT)
+    assert ("input-name" in kept_promises(tmp_path / target)) == is_fixable
+
+
+def test_a_file_that_two_steps_import(tmp_path):
+    (tmp_path / "child.gxwf.yml").write_text(CHILD)
+    (tmp_path / "parent.gxwf.yml").write_text(f"{PARENT}  Second: {STEP}\n")
+    assert "input-name" not in kept_promises(tmp_path)
+
+
+@pytest.mark.parametrize(("target", "is_fixable"), [("top-species.ga", False), (".", True)])
+def test_a_job_file_that_another_workflow_uses(make, target, is_fixable):
+    tests = {"tests": "- job: job.yml\n  outputs: {}\n", "job.yml": "sighting_table: 1\n"}
+    folder = make({"ga > steps > 0 > label": "sighting_table"} | tests)
+    shutil.copy(folder / "top-species.ga", folder / "rare.ga")
+    shutil.copy(folder / "top-species-tests.yml", folder / "rare-tests.yml")
+    assert ("input-name" in kept_promises(folder / target)) == is_fixable
+
+
+def test_a_release_when_the_other_workflows_disagree(make):
+    folder = make({"CHANGELOG.md": "<removed>", "ga > release": "<removed>"})
+    for release in ("1", "2"):
+        (folder / f"other-{release}.ga").write_text(f'{{"a_galaxy_workflow": "true", "release": "{release}"}}')
+    assert not {"release-version", "changelog-missing"} & kept_promises(folder)
+
+
+def test_the_flawed_example(examples, tmp_path):
+    assert "input-name" in kept_promises(shutil.copytree(examples / "flawed", tmp_path / "flawed"))
