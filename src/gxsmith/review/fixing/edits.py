@@ -118,6 +118,8 @@ def _follow_in_readme(readme: Readme, log: RepairLog) -> None:
         for (_, old), new in labels.items():
             new_names.setdefault(old, set()).add(new)
     agreed = {old: new.pop() for old, new in new_names.items() if len(new) == 1}
+    if not any("_" in old for old in agreed):  # any other label could be ordinary words, and stays
+        return
     text, renamed = rename_labels(log.workspace.read(Path(readme.name)) or "", agreed)
     if renamed:
         log.put(Path(readme.name), text, *(f"{quoted(old)} is now {quoted(new)}" for old, new in renamed.items()))

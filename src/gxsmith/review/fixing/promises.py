@@ -23,6 +23,8 @@ from gxsmith.validation.fix import FileChange, RepairLog, WorkflowChange
 __all__ = ["review_with_sure_fixes"]
 
 _YAML_ANCHOR = r"[:,\[-]\s+&\w"  # "job: &common", whose aliases would change with it
+_HARMLESS_ERRORS = ("connection-missing", "output-stale", "report-stale")
+"""Errors of published workflows that stand in the way of no edit of a name."""
 
 
 def review_with_sure_fixes(assessment: Assessment, selection: Selection) -> Review:
@@ -74,7 +76,7 @@ def _has_unusual_workflow(submission: ReviewSubject) -> bool:
     if workflow is None or any(step.reference for step in workflow.all_steps()):
         return True
     errors = (finding for finding in submission.diagnostics if finding.severity == "error")
-    if any(finding.location.file == workflow.document.name for finding in errors):
+    if any(one.check not in _HARMLESS_ERRORS and one.location.file == workflow.document.name for one in errors):
         return True
     return workflow.format != "ga" and _has_anchors(workflow.document)
 
