@@ -10,11 +10,11 @@ import pytest
 
 @pytest.fixture(scope="module")
 def graph():
-    return grimp.build_graph("gxsmith", exclude_type_checking_imports=True, cache_dir=None)
+    return grimp.build_graph("gxsmith", cache_dir=None)
 
 
 def test_no_modules_import_each_other_in_a_circle(graph):
-    """Imports inside functions count too, but not those for types. A circle raises an error that names its modules."""
+    """Imports inside functions and for type checking count too. A circle raises an error that names its modules."""
     imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
     assert set(TopologicalSorter(imports).static_order()) == graph.modules
 
