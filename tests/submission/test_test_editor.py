@@ -2,6 +2,8 @@ import pytest
 import yaml
 
 from gxsmith.document import Place, parse
+from gxsmith.document.workspace import Workspace
+from gxsmith.submission.tests import parser
 from gxsmith.submission.tests.editor import TestEditor, enable_checks
 from gxsmith.submission.tests.parser import read_tests
 
@@ -57,3 +59,12 @@ def test_a_misspelt_element_tests_brings_the_checks_inside_it():
     text = enable_checks(tests, tests.ignored_at(tests.cases[0].outputs[0].place / "element_test"))
     [east] = view_of(text).cases[0].outputs[0].elements
     assert [assertion.name for assertion in east.assertions] == ["has_text"]
+
+
+def test_tests_are_read_with_the_pending_changes(tmp_path):
+    (tmp_path / "birds-tests.yml").write_text("- job: job.yml\n")
+    (tmp_path / "job.yml").write_text("old: 1\n")
+    workspace = Workspace()
+    workspace.put(tmp_path / "job.yml", "new: 1\n")
+    [case] = parser.tests_of(tmp_path / "birds.ga", workspace).cases
+    assert [given.name for given in case.inputs] == ["new"]

@@ -4,6 +4,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from gxsmith.document.workspace import Workspace
 from gxsmith.testplan.interface import Interface
 
 if TYPE_CHECKING:
@@ -19,7 +20,7 @@ __all__ = ["CarriedTests", "carry_tests"]
 class CarriedTests:
     """What becomes of a workflow's tests. Nothing has been written."""
 
-    def __init__(self, edited: "Edited", workflow_path: Path, toolbox: "Toolbox | None") -> None:
+    def __init__(self, edited: "Edited", workflow_path: Path, toolbox: "Toolbox | None", workspace: Workspace) -> None:
         self.texts: dict[Path, str] = {}
         """The new text of the test file and of its job files, for those that change."""
         self.expected: dict[Path, str] = {}
@@ -30,6 +31,7 @@ class CarriedTests:
         self._edited = edited
         self._workflow_path = workflow_path
         self._toolbox = toolbox
+        self._workspace = workspace
 
     @cached_property
     def _impact(self) -> "Impact":
@@ -37,7 +39,7 @@ class CarriedTests:
         from gxsmith.submission.tests.parser import tests_of
         from gxsmith.testplan.impact import Impact
 
-        return Impact(self._edited, tests_of(self._workflow_path), self._toolbox)
+        return Impact(self._edited, tests_of(self._workflow_path, self._workspace), self._toolbox)
 
     @cached_property
     def plan(self) -> "Plan":
@@ -61,12 +63,15 @@ class CarriedTests:
         self.needs = list(needs(impact))
 
 
-def carry_tests(edited: "Edited", workflow_path: Path, toolbox: "Toolbox | None" = None) -> CarriedTests:
+def carry_tests(
+    edited: "Edited", workflow_path: Path, toolbox: "Toolbox | None" = None, workspace: Workspace | None = None
+) -> CarriedTests:
     """Carry the tests beside a workflow through the edits that were made. They are read only if an edit can matter.
 
-    Definitions that ``toolbox`` has at hand tell whether a new output is a dataset or a collection.
+    Definitions that ``toolbox`` has at hand tell whether a new output is a dataset or a collection. The tests are
+    read as ``workspace`` has them now, and it is not changed.
     """
-    carried = CarriedTests(edited, workflow_path, toolbox)
+    carried = CarriedTests(edited, workflow_path, toolbox, Workspace() if workspace is None else workspace.copy())
     if _can_affect_tests(edited):
         carried._rewrite()
     return carried

@@ -23,11 +23,10 @@ from gxsmith.submission.discovery import (
     the_only,
     workflows_tested_by,
 )
-from gxsmith.submission.tests.parser import load_tests
+from gxsmith.submission.loader import load_submission
 from gxsmith.testrun.precheck import precheck
 from gxsmith.testrun.suite import Suite
 from gxsmith.testrun.watcher import Watcher
-from gxsmith.workflow import load_workflow
 
 if TYPE_CHECKING:
     from gxsmith.testrun.runner import Runner
@@ -85,15 +84,18 @@ def run_tests(
     ``record`` tightens the weak checks in the test file, and in a test plan that lies beside it or is among ``plans``.
     """
     path, key = _workflow_at(Path(workflow)), (key or "").strip()
-    root = Path(root) if root else home_of(path.parent)
-    view = load_workflow(path, root)
-    tests_path = find_test_file(path)
-    tests = load_tests(tests_path, root) if tests_path else None
+    submission = load_submission(
+        path, parts=("workflow", "tests"), root=Path(root) if root else home_of(path.parent), follow_link=True
+    )
+    if submission.unreadable:
+        raise next(iter(submission.unreadable.values()))
+    assert submission.workflow is not None
+    tests, tests_path = submission.tests, submission.tests_path
     if tests is None or not tests.document.data:
         searched = str(tests_path or expected_test_file(path))
         result = TestResult(status="test-definition-missing", workflow_path=str(path), paths_searched=[searched])
         return TestRun(result, f"write tests in {searched}; `planemo workflow_test_init` makes an outline")
-    suite = Suite(view, tests)
+    suite = Suite(submission.workflow, tests)
     tested = suite.hashes()
     plan_paths = [path.with_name(names.TEST_PLAN), *map(Path, plans)] if record else None
     with ExitStack() as stack:

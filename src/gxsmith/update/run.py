@@ -116,7 +116,7 @@ def _release(update: Update, release: bool | str) -> None:
 
 def add_edits(patch: Workspace, edited: Edited, workflow: Path, toolbox: "Toolbox | None" = None) -> CarriedTests:
     """Add the edits that were made to a patch, with what follows for the tests."""
-    tests = carry_tests(edited, workflow, toolbox)
+    tests = carry_tests(edited, workflow, toolbox, patch)
     for document, text in edited.texts.items():
         patch.put(Path(document.name), text, document.text)
     for path, text in tests.texts.items():

@@ -1,18 +1,15 @@
 """A read-only view of a submission's ``CHANGELOG.md``: its entries, newest first, with their lines."""
 
 import re
-from pathlib import Path
 
 from msgspec import Struct
 
-from gxsmith.document.files import read_text
 from gxsmith.document.limits import check_prose
 from gxsmith.document.lines import plain
 from gxsmith.document.outline import Section, sections
-from gxsmith.document.paths import confined
 from gxsmith.errors import Location
 
-__all__ = ["CHANGELOG", "Changelog", "ChangelogEntry", "load_changelog", "parse_changelog"]
+__all__ = ["CHANGELOG", "Changelog", "ChangelogEntry", "parse_changelog"]
 
 CHANGELOG = "CHANGELOG.md"
 
@@ -73,11 +70,6 @@ class Changelog(Struct, frozen=True):
     def locate(self, entry: ChangelogEntry | None) -> Location:
         """The line of an entry's heading, or the file's first."""
         return Location(self.name, entry.line if entry else 1)
-
-
-def load_changelog(path: Path) -> Changelog:
-    """Read a changelog file."""
-    return parse_changelog(read_text(confined(path)), str(path))
 
 
 def parse_changelog(text: str, name: str) -> Changelog:

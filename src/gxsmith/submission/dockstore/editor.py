@@ -26,7 +26,7 @@ class DockstoreEditor:
 
     def __init__(self, dockstore: Dockstore | None) -> None:
         self._copy = dockstore.document.edit() if dockstore else None
-        self._data = self._copy.data if self._copy else {"version": _SCHEMA_VERSION, "workflows": []}
+        self._data: Any = self._copy.data if self._copy else {"version": _SCHEMA_VERSION, "workflows": []}
         self.changes: list[str] = []
         """A phrase for each change so far."""
 

@@ -35,7 +35,6 @@ class IgnoredChecks(Struct, eq=False):
     """What the entries mean. Empty when there is one entry, and only its key is misspelt."""
     hidden_by: Node | None = None
     """The outermost misspelt ``element_tests`` that these entries are in, or are."""
-    lines: set[int] = set()
 
 
 def find_ignored(document: Document) -> list[IgnoredChecks]:
@@ -46,10 +45,6 @@ def find_ignored(document: Document) -> list[IgnoredChecks]:
     for case in document.root.items:
         for output in _values(_by_key(case).get("outputs")):
             found += _in_expectation(output, None)
-    for group in found:  # BRIDGE
-        for key, value in [(group.hidden_by, group.hidden_by)] if group.hidden_by else group.entries:  # BRIDGE
-            first, last = (document.location_of(at).line or 1 for at in (key.start, value.end))  # BRIDGE
-            group.lines.update(range(first, last + 1))  # BRIDGE
     return found
 
 

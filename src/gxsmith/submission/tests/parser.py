@@ -6,6 +6,7 @@ from typing import Any
 from gxsmith.document import Document, Place, load
 from gxsmith.document.paths import confined, inside
 from gxsmith.document.values import weight
+from gxsmith.document.workspace import Workspace
 from gxsmith.errors import GxsmithError, quoted
 from gxsmith.submission.discovery import find_test_file
 from gxsmith.submission.tests.model import Assertion, AssertionForm, Case, Expectation, Fixture, JobValue, TestFile
@@ -36,10 +37,11 @@ _MOST_JOB_VALUES = 250_000
 """The limit on the values that job files bring in. A file counts once for each test that names it."""
 
 
-def tests_of(workflow: Path) -> TestFile | None:
-    """The tests of a workflow file, or None when it has none."""
-    path = find_test_file(workflow)
-    return load_tests(path) if path else None
+def tests_of(workflow: Path, workspace: Workspace | None = None) -> TestFile | None:
+    """The tests of a workflow file as a workspace has them, by default the disk. None when it has none."""
+    files = Workspace() if workspace is None else workspace
+    path = find_test_file(workflow, files.exists)
+    return read_tests(files.document(confined(path)), path.parent, files.document) if path else None
 
 
 def load_tests(path: Path, root: Path | None = None) -> TestFile:
