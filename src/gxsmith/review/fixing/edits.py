@@ -43,7 +43,8 @@ def proposed_changeset(assessment: Assessment, imports: Imports, log: RepairLog)
     edits = _edits(assessment, imports, log)
     edits += [finding.suggested_edit.edit() for finding in assessment.findings if finding.suggested_edit]
     outcomes = _run_engine(submission.descriptor, edits, log).outcomes
-    return ChangeSet.of([one.edit for one in outcomes if one.edit and one.status != "blocked"], _TITLE)
+    made = [one.edit for one in outcomes if isinstance(one.edit, Edit) and one.status != "blocked"]
+    return ChangeSet.of(made, _TITLE)
 
 
 def _edits(assessment: Assessment, imports: Imports, log: RepairLog) -> list[Edit]:
