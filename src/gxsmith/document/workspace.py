@@ -25,7 +25,7 @@ class Workspace:
         self._files: dict[Path, tuple[str | None, str | None]] = {}
         """The stored and the present text of each file that was read or changed."""
         self._names: dict[str, Path] = {}
-        """The first name under which each real path was met, so that a link and its target are one file."""
+        """For each spelling of a path, the first under which its file was met, so that a link and its target are one file."""
         self._documents: dict[Path, Document] = {}
         self._order: dict[Path, None] = {}
         """The files that were read for editing, or changed. A patch lists them in this order."""
@@ -137,7 +137,10 @@ class Workspace:
         return read_text(path) if os.path.exists(path) else None  # noqa: PTH110 (no name is too long for it)
 
     def _name(self, path: Path) -> Path:
-        try:
-            return self._names.setdefault(os.path.realpath(path), path)
-        except ValueError:  # no file can have this name
-            return path
+        spelling = str(path)
+        if spelling not in self._names:
+            try:
+                self._names[spelling] = self._names.setdefault(os.path.realpath(path), path)
+            except ValueError:  # no file can have this name
+                return path
+        return self._names[spelling]
