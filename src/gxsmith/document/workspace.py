@@ -25,7 +25,7 @@ class Workspace:
         self._files: dict[Path, tuple[str | None, str | None]] = {}
         """The stored and the present text of each file that was read or changed."""
         self._names: dict[str, Path] = {}
-        """For each spelling of a path, the first under which its file was met, so that a link and its target are one file."""
+        """The first name that each file was met under, by every spelling. A link and its target are one file."""
         self._documents: dict[Path, Document] = {}
         self._order: dict[Path, None] = {}
         """The files that were read for editing, or changed. A patch lists them in this order."""
