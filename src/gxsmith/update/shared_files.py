@@ -13,6 +13,7 @@ from gxsmith.errors import GxsmithError, Location
 from gxsmith.foundry.files.names import STAGE_WORKFLOWS
 from gxsmith.submission.discovery import find_test_file
 from gxsmith.submission.file_users import ReferenceIndex, search_root
+from gxsmith.submission.loader import load_submission
 from gxsmith.submission.tests.parser import TestFile
 from gxsmith.validation import check_workflow
 from gxsmith.workflow import Workflow
@@ -142,8 +143,6 @@ def _load(path: Path, root: Path, workspace: Workspace) -> _User | None:
     """None for a workflow that cannot be read, or that lies outside the repository."""
     if inside(root, os.path.realpath(path)) is None:
         return None
-    from gxsmith.submission.loader import load_submission  # most updates touch no shared file, and start sooner
-
     submission = load_submission(path, workspace, parts=("workflow", "tests"), root=root, follow_link=True)
     if submission.workflow is None or submission.unreadable:
         return None
