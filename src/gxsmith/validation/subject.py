@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from gxsmith.document import Document, Place, Route
+from gxsmith.flow import Flow, Run
 from gxsmith.submission.loader import Submission
 from gxsmith.submission.tests.parser import Case, TestFile
 from gxsmith.validation.engine import CHECKS
@@ -77,6 +78,25 @@ class Subject:
         """The definitions that were found."""
         pins = self.pins.items() if self.toolbox and self.lookups else ()
         return {step: found for step, pin in pins if (found := self.lookups[pin].value)}
+
+    @cached_property
+    def flow(self) -> Flow:
+        """What each port carries, in any run."""
+        return Flow(self.definitions.get)
+
+    @cached_property
+    def runs(self) -> list[Run]:
+        """How each step runs, at every depth. Inputs are left out."""
+        return [self.flow.run(step) for step in self.steps if not step.is_input]
+
+    @cached_property
+    def test_flows(self) -> dict[Case, Flow]:
+        """What each port carries in the run of each test, unless its job is unknown or it is meant to fail."""
+        return {
+            case: Flow(self.definitions.get, {given.name: given.value for given in case.inputs})
+            for case in self.cases
+            if case.job and not case.expect_failure
+        }
 
     @cached_property
     def tool_problems(self) -> "list[tuple[Step, StateProblem]]":

@@ -1,0 +1,113 @@
+"""What a step takes and gives: by its tool's definition, by the table of Galaxy's own tools, or by its inner inputs."""
+
+import re
+from functools import cache, cached_property
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from gxsmith.tools.definition import Definition, Parameter, ToolOutput
+from gxsmith.workflow import Connection, Step
+
+__all__ = ["STOCK_PORTS", "Signature", "StockPorts", "as_parameter", "is_collection_operation"]
+
+STOCK_PORTS = Path(__file__).parent / "data" / "stock_ports.json"
+"""Written by scripts/write_stock_ports.py from the tools that ship with Galaxy."""
+
+# The index in "queries_1|input2"
+_REPEAT_INDEX = re.compile(r"_\d+(?=\|)")
+# The types in "boolean_param" and "output_param_text", as Galaxy's and the IUC's expression tools name their outputs
+_TYPE_IN_PORT = re.compile(r"(?:output_param_)?(data|text|integer|float|boolean)(?:_param)?")
+_EXPRESSION_TOOLS = ("pick_value", "map_param_value", "compose_text_param", "calculate_numeric_param")
+_ANY_DATASET = Parameter("", "data", optional=True)
+_ANY_VALUE = Parameter("", "value", optional=True)
+
+
+class StockPorts(Struct, frozen=True):
+    """The inputs of a stock tool that take data, each under its flat name, and its outputs. Datatypes are left out."""
+
+    inputs: tuple[Parameter, ...]
+    outputs: tuple[ToolOutput, ...]
+
+
+def is_collection_operation(step: Step) -> bool:
+    """Whether Galaxy does the step's work itself, by rearranging datasets. Such a tool's id is like ``__FLATTEN__``."""
+    tool_id = (step.tool and step.tool.id) or ""
+    return tool_id.startswith("__") and tool_id.endswith("__")
+
+
+def as_parameter(inner: Step) -> Parameter:
+    """A subworkflow's input, as if it were a tool's parameter."""
+    given = inner.definition
+    formats = given.get("format")
+    return Parameter(
+        inner.connection_name,
+        "data_collection" if inner.kind == "collection" else str(given["type"]),
+        optional=not inner.is_required,
+        formats=tuple(str(name).lower() for name in formats) if isinstance(formats, list) else (),
+        collection_types=(str(given["collection_type"]),) if inner.kind == "collection" else (),
+    )
+
+
+class Signature:
+    """The inputs and outputs of one step, as far as they are known."""
+
+    def __init__(self, step: Step, definition: Definition | None) -> None:
+        self.step = step
+        self.definition = definition
+        tool = step.tool
+        self._stock = _stock_ports(tool.id) if tool and tool.id and not definition and not step.plan else None
+        self._is_expression_tool = bool(tool and tool.name in _EXPRESSION_TOOLS)
+
+    def parameter(self, link: Connection, brings_values: bool) -> Parameter | None:
+        """What a connection feeds. Where only data inputs are known, values are taken to feed something else."""
+        step = self.step
+        if link.inner:
+            return as_parameter(link.inner)
+        if step.kind == "pick_value":
+            return _ANY_DATASET
+        if self._parameters and (found := self._parameters.get(self._name(link))):
+            return found
+        if step.when and (link.name == "when" or self.definition or step.subworkflow):
+            return _ANY_VALUE  # only the condition reads it
+        if self.definition is None and (self._is_expression_tool or (self._stock and brings_values)):
+            return _ANY_VALUE
+        return None
+
+    def output(self, port: str) -> ToolOutput | None:
+        """What one job gives at a port."""
+        if self.definition:
+            return self.definition.output(port)
+        if self._stock:
+            return next((output for output in self._stock.outputs if output.name == port), None)
+        if self._is_expression_tool:
+            named = _TYPE_IN_PORT.fullmatch(port)
+            return ToolOutput(port, named[1] if named else "text" if port == "out1" else "value")
+        return None
+
+    def _name(self, link: Connection) -> str:
+        return link.name if self.definition else _REPEAT_INDEX.sub("_0", link.name)
+
+    @cached_property
+    def _parameters(self) -> dict[str, Parameter]:
+        if self.definition is None:
+            return {parameter.name: parameter for parameter in self._stock.inputs} if self._stock else {}
+        from gxsmith.tools.state import slots
+
+        known = slots(self.definition, self.step.state, self.step.connections)
+        return {path: slot.parameter for path, slot in known.items()}
+
+
+def _stock_ports(tool_id: str) -> StockPorts | None:
+    return None if "/" in tool_id or tool_id not in _stock_table() else _decoded(tool_id)
+
+
+@cache
+def _stock_table() -> dict[str, msgspec.Raw]:
+    return msgspec.json.decode(STOCK_PORTS.read_bytes(), type=dict[str, msgspec.Raw])
+
+
+@cache
+def _decoded(tool_id: str) -> StockPorts:
+    return msgspec.json.decode(_stock_table()[tool_id], type=StockPorts)

@@ -1,0 +1,56 @@
+"""The limits that a workflow input sets on its value: a range, a length, or a list of choices."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from gxsmith.tools.values import as_number
+
+__all__ = ["bounds", "choices", "validator_fault"]
+
+
+def bounds(definition: Mapping[str, Any]) -> tuple[float | None, float | None]:
+    """The least and the most that an input of a number allows."""
+    ranges = [validator for validator in _validators(definition, "in_range") if not validator.get("negate")]
+    lows = [low for validator in ranges if (low := as_number(validator.get("min"))) is not None]
+    highs = [high for validator in ranges if (high := as_number(validator.get("max"))) is not None]
+    return max(lows, default=None), min(highs, default=None)
+
+
+def choices(definition: Mapping[str, Any]) -> tuple[str, ...]:
+    """The texts that an input is restricted to."""
+    listed = definition.get("restrictions")
+    if not isinstance(listed, list):
+        return ()
+    return tuple(str(item.get("value") if isinstance(item, dict) else item) for item in listed)
+
+
+def validator_fault(definition: Mapping[str, Any], value: Any) -> str | None:
+    """Why an input's validators of range or length refuse a value, or None. A workflow's patterns are never run."""
+    number = as_number(value) if definition.get("type") in ("integer", "float") else None
+    length = len(value) if isinstance(value, str) and definition.get("type") == "text" else None
+    for name, noun, measure in (("in_range", "it", number), ("length", "its length", length)):
+        for validator in _validators(definition, name):
+            if measure is not None and _is_within(measure, validator) == bool(validator.get("negate")):
+                return f"{noun} must {'not ' if validator.get('negate') else ''}be {_limits(validator)}"
+    return None
+
+
+def _validators(definition: Mapping[str, Any], name: str) -> Iterator[Mapping[str, Any]]:
+    for validator in definition.get("validators") or ():
+        if isinstance(validator, Mapping) and validator.get("type") == name:
+            yield validator
+
+
+def _is_within(number: float, validator: Mapping[str, Any]) -> bool:
+    low, high = as_number(validator.get("min")), as_number(validator.get("max"))
+    if low is not None and (number < low or (number == low and validator.get("exclude_min"))):
+        return False
+    return high is None or number < high or (number == high and not validator.get("exclude_max"))
+
+
+def _limits(validator: Mapping[str, Any]) -> str:
+    words = {
+        "min": "more than" if validator.get("exclude_min") else "at least",
+        "max": "less than" if validator.get("exclude_max") else "at most",
+    }
+    return " and ".join(f"{word} {validator[end]}" for end, word in words.items() if validator.get(end) is not None)
