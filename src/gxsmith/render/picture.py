@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Literal
 from msgspec import Struct
 
 from gxsmith.diff import Change, Comparison
+from gxsmith.phrases import counted
 from gxsmith.workflow import Output, Step, Workflow
 
 if TYPE_CHECKING:
@@ -26,6 +27,8 @@ class PictureNode(Struct, eq=False):
     new: Step | None
     inner: "Level | None" = None
     outputs: list[Output] = []
+    feeds: "list[tuple[str, PictureNode, str]]" = []
+    """For each connection that leaves ``step``: its port, the node that takes it, and the parameter there."""
     changes: list[Change] = []
     findings: "list[ReviewFinding]" = []
     changes_inside: int = 0
@@ -45,10 +48,20 @@ class PictureNode(Struct, eq=False):
 
     @property
     def name(self) -> str:
-        """The label, or else the number that messages use and what it runs."""
+        """The label, or else the number that messages use and what it runs. A removed step's number is old."""
         step = self.step
         what = step.subworkflow.name if step.subworkflow else step.name or (step.tool and step.tool.name)
-        return step.label or f"{step.index}: {what or step.kind}"
+        number = step.index if self.new else f"old {step.index}"
+        return step.label or f"{number}: {what or step.kind}"
+
+    @property
+    def size(self) -> str:
+        """How many steps its subworkflow has, inputs included, and how many it had if that differs."""
+        counts = [len(side.subworkflow.steps) for side in (self.new, self.old) if side and side.subworkflow]
+        if not counts:
+            return ""
+        size = counted(counts[0], "step")
+        return size if counts[0] == counts[-1] else f"{size}, was {counts[-1]}"
 
     @property
     def caption(self) -> str:
@@ -94,8 +107,9 @@ class Picture:
         self.nodes: dict[Step, PictureNode] = {}
         if isinstance(subject, Workflow):
             subject = Comparison(subject, subject, {step: step for step in subject.all_steps()})
-        self.loose_changes = self.loose_findings = 0
-        """How many concern no step."""
+        self.loose_changes = 0
+        """How many changes concern no step."""
+        self.loose_findings: list[ReviewFinding] = []
         self._pairs = subject.pairs
         self._level(subject.old, subject.new, None)
         self._addresses = {
@@ -110,6 +124,8 @@ class Picture:
                 node.changes_inside += 1
         for level in self.levels:
             level.edges = [edge for node in level.nodes for edge in self._edges_into(node)]
+        for step, node in self.nodes.items():
+            self._record_feeds(step, node)
 
     def nodes_of(self, change: Change) -> list[PictureNode]:
         """Where a change shows, the present place first. An output that moved shows on two steps."""
@@ -127,7 +143,14 @@ class Picture:
             for outer in self._around(node.step.workflow):
                 outer.findings_inside.append(finding)
         else:
-            self.loose_findings += 1
+            self.loose_findings.append(finding)
+
+    def _record_feeds(self, step: Step, node: PictureNode) -> None:
+        for link in step.connections.values():
+            for source in link.sources:
+                feeder = self.nodes.get(source.step) if source.step else None
+                if feeder and feeder.step is source.step:
+                    feeder.feeds.append((source.port, node, link.name))
 
     def _around(self, workflow: Workflow) -> list[PictureNode]:
         return [self.nodes[step] for step in workflow.parent.path] if workflow.parent else []
@@ -155,7 +178,7 @@ class Picture:
         return node
 
     def _edges_into(self, node: PictureNode) -> Iterator[PictureEdge]:
-        was, now = self._feeds(node.old), self._feeds(node.new)
+        was, now = self._feeders(node.old), self._feeders(node.new)
         rewired = {change.key for change in node.changes if change.kind == "rewire"}
         for source in {**was, **now}:
             if source not in was or source not in now:
@@ -164,7 +187,7 @@ class Picture:
                 is_changed = any(name in rewired for name, _ in was[source] ^ now[source])
                 yield PictureEdge(source, node, "changed" if is_changed else "same")
 
-    def _feeds(self, step: Step | None) -> dict[PictureNode, set[tuple[str, str]]]:
+    def _feeders(self, step: Step | None) -> dict[PictureNode, set[tuple[str, str]]]:
         feeds: dict[PictureNode, set[tuple[str, str]]] = {}
         if step is None:
             return feeds

@@ -8,17 +8,17 @@ from typing import Any
 from msgspec import Struct
 
 from gxsmith.diff import Change, noise
-from gxsmith.diff.change import describe
+from gxsmith.render.html.changes import worded
 from gxsmith.render.picture import PictureNode
 from gxsmith.workflow import Output
 from gxsmith.workflow.format2.terms import action_shorthand
 from gxsmith.workflow.state import ABSENT, is_runtime
 
-__all__ = ["ChangedValue", "Run", "difference", "is_cut_short", "of_node", "unchanged"]
+__all__ = ["ChangedValue", "Run", "difference", "needs_table", "of_node", "unchanged"]
 
 _TABLED = ("parameter", "input-definition", "when", "annotate", "metadata", "comment")
 _WORD = re.compile(r"\w+|\s+|.")
-_MOST_WORDS = 1500  # matching is quadratic; longer values are marked as a whole
+_MOST_WORDS = 1500  # matching is quadratic; longer values are matched by line, or else marked as a whole
 
 Run = tuple[str, bool]
 """A piece of text, and whether the other side lacks it."""
@@ -37,19 +37,20 @@ def of_node(node: PictureNode) -> tuple[list[ChangedValue], list[str]]:
     rows, sentences = [], []
     for change in node.changes:
         if isinstance(change.part, Output):
-            sentences.append(change.sentence)
+            sentences.append(": ".join(worded(change)))
         elif change.kind in _TABLED:
             rows.append(difference(change))
         elif change.before and change.after:
-            sentences.append(describe(change)[1])
+            sentences.append(worded(change)[1])
             if change.kind == "rewire" and node.old and change.key in (was := noise.parameters(node.old)):
                 rows.append(ChangedValue(change.key, [(_text(was[change.key]), True)], [("(connected)", True)]))
     return rows, sentences
 
 
-def is_cut_short(change: Change, phrase: str) -> bool:
-    """Whether the phrase for a change leaves out part of a value."""
-    return change.kind in _TABLED and "..." in phrase
+def needs_table(change: Change, phrase: str) -> bool:
+    """Whether a phrase cannot show a change's values, because they are long or have several lines."""
+    is_cut_short = "..." in phrase
+    return change.kind in _TABLED and (is_cut_short or _has_lines(change.old) or _has_lines(change.new))
 
 
 def unchanged(node: PictureNode) -> dict[str, list[tuple[str, str]]]:
@@ -62,15 +63,28 @@ def unchanged(node: PictureNode) -> dict[str, list[tuple[str, str]]]:
         if name not in changed:
             section, _, last = name.rpartition("|")
             sections.setdefault(section, []).append((last, _text(value)))
+    changed_actions = {change.key for change in node.changes if change.kind == "action"}
     for (kind, port), arguments in step.actions.items():
+        if f"{kind}:{port}" in changed_actions:
+            continue
         name, value = action_shorthand(kind, arguments) or (kind, arguments)
         sections.setdefault(f"after the job, on {port or 'every port'}", []).append((name, _text(value)))
     return {section: rows for section, rows in sections.items() if rows}
 
 
+def _has_lines(value: Any) -> bool:
+    if isinstance(value, dict | list):
+        return any(map(_has_lines, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, str) and "\n" in value
+
+
 def _text(value: Any) -> str:
     if is_runtime(value):
         return "(asked for at run time)"
+    if isinstance(value, dict) and _has_lines(value):  # such as a report, whose line breaks JSON would escape
+        return "\n".join(f"{key}: {_text(inner)}" for key, inner in value.items())
+    if isinstance(value, list) and _has_lines(value):
+        return "\n".join(map(_text, value))
     return value if isinstance(value, str) and value.strip() else json.dumps(value, ensure_ascii=False, default=str)
 
 
@@ -81,6 +95,8 @@ def difference(change: Change) -> ChangedValue:
         return ChangedValue(change.key, *sides)
     texts = _text(change.old), _text(change.new)
     old, new = map(_WORD.findall, texts)
+    if max(len(old), len(new)) > _MOST_WORDS:
+        old, new = (text.splitlines(keepends=True) for text in texts)
     if max(len(old), len(new)) > _MOST_WORDS:
         return ChangedValue(change.key, [(texts[0], True)], [(texts[1], True)])
     steps = SequenceMatcher(None, old, new).get_opcodes()

@@ -13,10 +13,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from gxsmith.diff import Comparison, compare
-from gxsmith.diff.change import describe
 from gxsmith.phrases import counted
 from gxsmith.render.diff import verdict
-from gxsmith.render.html import details, layout
+from gxsmith.render.html import changes, details, findings, layout
+from gxsmith.render.html.addresses import Addresses, review_ids
 from gxsmith.render.html.drawing import drawings
 from gxsmith.render.picture import SIGNS, Picture
 
@@ -31,17 +31,31 @@ _UNSEEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u
 
 
 def diff_html(comparison: Comparison) -> str:
-    """The graph of both versions, and the table of changes."""
-    return _page("diff.html", comparison=comparison, picture=Picture(comparison))
+    """A headline, the graph of both versions, and the table of changes."""
+    picture = Picture(comparison)
+    return _page("diff.html", comparison=comparison, picture=picture, addresses=Addresses(picture, ""))
 
 
-def reviews_html(reviews: "Sequence[Review]") -> str:
-    """One page. Several reviews follow their index. Only a review made with ``keep_workflows`` has a graph."""
+def reviews_html(reviews: "Sequence[Review]", index_link: str | None = None) -> str:
+    """One page. Several reviews follow their index. Only a review made with ``keep_workflows`` has a graph.
+
+    ``index_link`` is the address of an index on another page, for a single review to link to.
+    """
     from gxsmith.render.review.index import index_of
     from gxsmith.review.policy import POLICY
 
-    index = index_of(reviews, [f"#review{number}" for number in range(len(reviews))])
-    return _page("reviews.html", index=index, subjects=map(_subject, reviews), profiles=POLICY.profiles)
+    ids = review_ids([review.descriptor for review in reviews])
+    is_single = len(reviews) == 1
+    subjects = [
+        _subject(review, name, "" if is_single else f"{name}&") for review, name in zip(reviews, ids, strict=True)
+    ]
+    return _page(
+        "reviews.html",
+        index=None if is_single else index_of(reviews, [f"#{name}" for name in ids]),
+        index_link=index_link if is_single else "#index",
+        subjects=subjects,
+        profiles=POLICY.profiles,
+    )
 
 
 def index_html(index: "ReviewIndex") -> str:
@@ -49,17 +63,25 @@ def index_html(index: "ReviewIndex") -> str:
     return _page("reviews.html", index=index, subjects=())
 
 
-def _subject(review: "Review") -> Mapping[str, Any]:
+def _subject(review: "Review", name: str, scope: str) -> Mapping[str, Any]:
     from gxsmith.review.reviewer import ReviewWithWorkflows
 
-    picture = comparison = None
+    picture = comparison = addresses = None
     if isinstance(review, ReviewWithWorkflows):
         comparison = compare(review.earlier, review.workflow) if review.earlier else None
         picture = Picture(comparison or review.workflow)
+        addresses = Addresses(picture, scope)
         for finding in review.findings:
             picture.pin(finding)
-    folder = review.descriptor.removesuffix(Path(review.descriptor).name)
-    return {"review": review, "picture": picture, "comparison": comparison, "folder": folder}
+    return {
+        "id": name,
+        "scope": scope,
+        "review": review,
+        "picture": picture,
+        "addresses": addresses,
+        "comparison": comparison,
+        "folder": review.descriptor.removesuffix(Path(review.descriptor).name),
+    }
 
 
 def _page(template: str, **values: Any) -> str:
@@ -79,8 +101,9 @@ def _environment() -> Environment:
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     sizes = f":root {{ --node-width: {layout.WIDTH}px; --node-height: {layout.HEIGHT}px; }}\n"
-    style = sizes + _static("page.css", "explorer.css")
-    script = _static("camera.js", "graph.js", "explorer.js")
+    style = sizes + _static("page.css", "explorer.css", "index.css")
+    script = _static("camera.js", "graph.js", "list.js", "explorer.js", "address.js", "index.js")
+    environment.filters["with_code"] = findings.with_code
     environment.globals |= {
         "style": Markup(style),
         "script": Markup(script),
@@ -88,7 +111,10 @@ def _environment() -> Environment:
         "base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'",
         "signs": SIGNS,
         "details": details,
-        **{function.__name__: function for function in (counted, describe, drawings, verdict)},
+        "changes": changes,
+        "grouped": findings.grouped,
+        "check_titles": findings.check_titles,
+        **{function.__name__: function for function in (counted, drawings, verdict)},
     }
     return environment
 

@@ -22,6 +22,8 @@ class IndexRow(Struct, frozen=True):
     required: int
     optional: int
     unverified: int
+    checks: list[str]
+    """The checks that ask it for a fix."""
 
 
 class ReviewIndex(Struct, frozen=True):
@@ -38,8 +40,9 @@ def index_of(reviews: Sequence[Review], links: Sequence[str] = ()) -> ReviewInde
     for number, review in enumerate(reviews):
         required = review.findings_of("required")
         counts = len(required), len(review.findings) - len(required), len(review.unverified)
-        entries.append(IndexRow(review, links[number] if links else None, *counts))
-        checks.update(sorted({finding.check for finding in required}))
+        asking = sorted({finding.check for finding in required})
+        entries.append(IndexRow(review, links[number] if links else None, *counts, asking))
+        checks.update(asking)
     totals = Counter[str](review.recommendation for review in reviews)
     return ReviewIndex(
         sorted(entries, key=_rank),

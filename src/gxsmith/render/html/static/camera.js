@@ -1,6 +1,6 @@
 // Pan and zoom, and the small map that shows which part of a large drawing is in sight.
 
-const MARGIN = 28;
+const MARGIN = 20;
 const FAR = 0.72;
 const MAP = { width: 190, height: 120, least: 24 };
 
@@ -13,6 +13,7 @@ class Camera {
   width = 1;
   height = 1;
   boxes = [];
+  fingers = null;
 
   constructor(canvas) {
     this.canvas = canvas;
@@ -20,6 +21,9 @@ class Camera {
     this.map = canvas.querySelector(".map");
     canvas.addEventListener("wheel", (event) => this.wheel(event), { passive: false });
     canvas.addEventListener("pointerdown", (event) => this.drag(event));
+    for (const name of ["touchstart", "touchmove", "touchend", "touchcancel"]) {
+      canvas.addEventListener(name, (event) => this.pinch(event), { passive: false });
+    }
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.apply());
   }
 
@@ -36,6 +40,15 @@ class Camera {
   // Each box has x, y, width, height and the name of a colour.
   frame(boxes, width, height) {
     Object.assign(this, { boxes, width, height });
+  }
+
+  get position() {
+    return { x: this.x, y: this.y, zoom: this.zoom };
+  }
+
+  set position(position) {
+    Object.assign(this, position);
+    this.apply();
   }
 
   fit(least = 0) {
@@ -91,6 +104,21 @@ class Camera {
     event.preventDefault();
   }
 
+  // Two fingers zoom and pan. One finger that moves up or down is left to scroll the page.
+  pinch(event) {
+    const before = this.fingers;
+    this.fingers = null;
+    if (event.touches.length !== 2) return;
+    const [one, other] = event.touches;
+    const { left, top } = this.canvas.getBoundingClientRect();
+    const [x, y] = [(one.clientX + other.clientX) / 2 - left, (one.clientY + other.clientY) / 2 - top];
+    this.fingers = { x, y, gap: Math.max(1, Math.hypot(one.clientX - other.clientX, one.clientY - other.clientY)) };
+    if (event.cancelable) event.preventDefault();
+    if (!before) return;
+    this.pan(x - before.x, y - before.y);
+    this.scale(this.fingers.gap / before.gap, x, y);
+  }
+
   drag(start) {
     if (start.button !== 0 || !start.isPrimary) return;
     const isOnMap = start.target === this.map;
@@ -102,7 +130,7 @@ class Camera {
       const [right, down] = [event.clientX - last.clientX, event.clientY - last.clientY];
       if (!event.isPrimary || (last === start && Math.hypot(right, down) < 5)) return;
       this.canvas.setPointerCapture(event.pointerId); // so the drag ends in no click on a step
-      this.pan(right, down);
+      if (!this.fingers) this.pan(right, down);
       last = event;
     };
     move(start);

@@ -1,8 +1,9 @@
-// Choose levels, views and steps, by pointer, keyboard, search or link.
+// Choose levels, views and steps, by pointer, keyboard or search.
 
 const LEGIBLE = 0.8;
 const OVERVIEW = 0.55;
-const MOST_LISTED = 500;
+const LEAST_WHOLE = 0.25; // a drawing opens whole if that needs no smaller zoom,
+const MOST_WHOLE = 45; // or if it has no more boxes than this
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const KEYS = {
   "+": "zoomIn", "=": "zoomIn", "-": "zoomOut", 0: "fit", "/": "seek", escape: "close",
@@ -10,23 +11,25 @@ const KEYS = {
 };
 const VIEW_KEYS = { a: "all", m: "marked", f: "neighbours" };
 
-const make = (name, properties) => Object.assign(document.createElement(name), properties);
-
 class Explorer {
   steps = new Map();
   chosen = null;
   found = null;
 
-  constructor(root) {
+  // `onUse` is called after each thing that the reader does here.
+  constructor(root, onUse) {
     this.root = root;
+    this.onUse = onUse;
     this.graph = new Graph(this.part(".canvas"));
     this.camera = this.graph.camera;
     const levels = [...root.querySelectorAll("template.level")].map((template) => this.read(template));
     this.marked = [...this.steps.values()].filter((step) => step.box.matches(".marked"));
+    this.top = levels[0];
+    this.list = new StepList(this.part(".list"), [...this.steps.values()], this.marked);
     this.listen();
     const tallest = levels.flatMap((level) => level.drawings.all.nodes).reduce((most, [, , y]) => Math.max(most, y), 0);
     root.style.setProperty("--wanted", `${tallest + 220}px`);
-    this.enter(levels[0]);
+    this.enter(this.top);
     this.search();
   }
 
@@ -36,32 +39,50 @@ class Explorer {
 
   read(template) {
     const owner = this.steps.get(Number(template.dataset.owner));
-    const level = { owner, drawings: JSON.parse(template.dataset.drawings) };
+    const level = { owner, steps: [], drawings: JSON.parse(template.dataset.drawings) };
     if (owner) owner.inner = level;
     for (const entry of template.content.children) {
       const [box, panel] = entry.children;
       const number = Number(box.dataset.number);
-      this.steps.set(number, { number, box, panel, level, name: box.querySelector(".name").textContent });
+      const [name, link] = [box.querySelector(".name").textContent, panel.querySelector(".self").getAttribute("href")];
+      const step = { number, box, panel, level, name, link, segments: entry.dataset.segments.split(" ") };
+      this.steps.set(number, step);
+      level.steps.push(step);
     }
     return level;
   }
 
   listen() {
     const on = (selector, name, handle) => this.part(selector).addEventListener(name, handle);
-    this.root.addEventListener("click", ({ target }) => {
-      const button = target.closest("button");
-      if (button?.dataset.do) this[button.dataset.do]();
-      else if (button?.dataset.view) this.look(button.dataset.view);
-      else if (button?.dataset.number) this.choose(this.stepAt(button));
-    });
+    this.root.addEventListener("click", (event) => this.click(event));
     this.root.addEventListener("keydown", (event) => this.key(event));
-    on(".nodes", "dblclick", () => this.open());
+    on(".nodes", "dblclick", () => {
+      this.open();
+      this.onUse();
+    });
     on(".nodes", "pointerover", ({ target }) => this.trace(this.stepAt(target)));
     on(".nodes", "pointerleave", () => this.trace());
     on(".nodes", "focusin", ({ target }) => this.trace(this.stepAt(target)));
     on(".nodes", "focusout", () => this.trace());
-    on("input", "input", () => this.search());
+    on("input", "input", () => {
+      this.search();
+      this.onUse();
+    });
     new ResizeObserver(() => this.camera.pan(0, 0)).observe(this.camera.canvas);
+  }
+
+  click(event) {
+    const control = event.target.closest("button, a");
+    if (control?.matches("a")) {
+      const step = [...this.steps.values()].find(({ link }) => link === control.getAttribute("href"));
+      if (!step || event.ctrlKey || event.metaKey || event.shiftKey) return;
+      event.preventDefault();
+      this.choose(step, LEGIBLE);
+    } else if (!control) return;
+    else if (control.dataset.do) this[control.dataset.do]();
+    else if (control.dataset.view) this.look(control.dataset.view);
+    else if (control.dataset.number) this.choose(this.stepAt(control));
+    this.onUse();
   }
 
   key(event) {
@@ -78,6 +99,7 @@ class Explorer {
     else if (KEYS[key]) this[KEYS[key]]();
     else return;
     event.preventDefault();
+    this.onUse();
   }
 
   stepAt(element) {
@@ -95,19 +117,30 @@ class Explorer {
 
   // Levels and views
 
+  // Show a level as it was left, or else as a whole. A large one with few marks opens on those.
   enter(level) {
+    if (this.level) this.level.left = { view: this.view, position: this.camera.position };
     this.level = level;
     this.show(null);
-    const trail = [];
-    for (let outer = level; outer; outer = outer.owner?.level) {
-      const [textContent, here] = [outer.owner?.name ?? "Workflow", outer];
-      const onclick = () => (this.enter(here), this.focus(this.cursor));
-      trail.unshift(outer === level ? make("b", { textContent }) : make("button", { textContent, onclick }));
+    this.drawTrail();
+    if (level.left && level.left.view !== "neighbours") {
+      this.draw(level.left.view);
+      this.camera.position = level.left.position;
+      return;
     }
-    this.part(".trail").replaceChildren(...trail);
     this.draw("all");
     const { all, marked } = level.drawings;
     if (this.camera.fitting < OVERVIEW && marked?.nodes.length < all.nodes.length / 2) this.draw("marked");
+  }
+
+  // Each outer level leads back to the subworkflow step by which it was left.
+  drawTrail() {
+    const title = (level) => level.owner?.name ?? "Workflow";
+    const trail = [make("b", { textContent: title(this.level) })];
+    for (const owner of outerSteps(this)) {
+      trail.unshift(make("button", { textContent: title(owner.level), onclick: () => this.choose(owner) }));
+    }
+    this.part(".trail").replaceChildren(...trail);
   }
 
   look(view, takesFocus = false) {
@@ -125,7 +158,7 @@ class Explorer {
     this.part('[data-view="marked"]').hidden = !drawings.marked;
     const boxes = [...this.graph.boxes.values()].sort((one, other) => one.x - other.x);
     this.point(this.graph.boxes.get(step?.number) ?? boxes.find((box) => box.element.matches(".marked")) ?? boxes[0]);
-    this.camera.fit(OVERVIEW);
+    this.camera.fit(this.camera.fitting >= LEAST_WHOLE || boxes.length <= MOST_WHOLE ? 0 : OVERVIEW);
     if (this.cursor) this.camera.centre(this.cursor.x + WIDTH / 2, this.cursor.y + HEIGHT / 2);
     this.mark();
   }
@@ -163,16 +196,36 @@ class Explorer {
     else if (!this.graph.boxes.has(step.number)) this.draw("all", step);
     this.show(step);
     this.focus(this.graph.boxes.get(step.number), least);
+    this.revealPanel();
   }
 
   // Fill the side with a step's panel, or with the list.
   show(step) {
     this.chosen = step;
+    if (step) this.list.hide(step);
     this.part(".detail").replaceChildren(step?.panel.cloneNode(true) ?? "");
     this.part(".chosen").hidden = !step;
-    this.part(".list").hidden = Boolean(step);
-    this.part(".side").scrollTop = 0;
+    this.part(".notice").hidden = true;
+    if (step) this.part(".side").scrollTop = 0;
+    else this.list.show();
     this.mark();
+  }
+
+  // On a narrow screen the panel is below the graph, and may be out of sight.
+  revealPanel() {
+    const side = this.part(".side");
+    const { top, bottom } = side.getBoundingClientRect();
+    const isBelow = top >= this.camera.canvas.getBoundingClientRect().bottom;
+    if (top < 0 || (isBelow && bottom > innerHeight)) side.scrollIntoView({ block: "nearest" });
+  }
+
+  warn(text) {
+    Object.assign(this.part(".notice"), { textContent: text, hidden: false });
+  }
+
+  search() {
+    this.found = this.list.search(this.part("input").value);
+    this.show(null);
   }
 
   mark() {
@@ -201,78 +254,4 @@ class Explorer {
   zoomOut() { this.camera.scale(1 / 1.3); }
   fit() { this.camera.fit(); }
   seek() { this.part("input").select(); }
-
-  // Search
-
-  // List the steps that have all the words, those named so first. With no words, list all, the marked ones first.
-  search() {
-    const words = this.part("input").value.toLowerCase().split(/\s+/).filter(Boolean);
-    const has = (text) => words.every((word) => text.includes(word));
-    const all = [...this.steps.values()];
-    const found = words.length ? all.filter((step) => has((step.text ??= searchText(step.panel)))) : all;
-    const first = words.length ? found.filter((step) => has(step.name.toLowerCase())) : this.marked;
-    const listed = [...new Set([...first, ...found])].slice(0, MOST_LISTED);
-    this.found = words.length ? new Set(found.flatMap((step) => [step, ...outerSteps(step)]).map((step) => step.number)) : null;
-    const count = `${all.length} ${all.length === 1 ? "step" : "steps"}`;
-    const cut = listed.length < found.length ? ` The first ${listed.length} are listed.` : "";
-    this.part("[role=status]").textContent = (words.length ? `Found in ${found.length} of ${count}.` : `${count}, ${first.length} marked.`) + cut;
-    this.part(".list ul").replaceChildren(...listed.map((step) => this.row(step)));
-    this.show(null);
-  }
-
-  row(step) {
-    const link = make("a", { href: `#${this.root.dataset.scope}step${step.number}` });
-    link.dataset.status = step.box.dataset.status;
-    for (const part of step.box.querySelectorAll(".name, .caption, .badges")) link.append(part.cloneNode(true));
-    for (const outer of outerSteps(step)) link.querySelector(".caption").append(` \u00b7 in ${outer.name}`);
-    const first = step.panel.querySelector(".findings p, .sentences li");
-    if (first) link.append(make("span", { className: "gist", textContent: first.textContent }));
-    const item = make("li");
-    item.append(link);
-    return item;
-  }
 }
-
-function outerSteps(step) {
-  return step.level.owner ? [step.level.owner, ...outerSteps(step.level.owner)] : [];
-}
-
-// What a panel says of its own step: not its headings, nor the names of the steps that feed it.
-function searchText(panel) {
-  const copy = panel.cloneNode(true);
-  for (const part of copy.querySelectorAll("h3, thead, a, button, .place")) part.remove();
-  for (const part of copy.querySelectorAll("dt, dd, td, li")) part.append(" ");
-  return copy.textContent.toLowerCase();
-}
-
-// A page may hold many graphs, so each starts when it first comes into sight or a link leads into it.
-const explorers = new Map();
-const roots = [...document.querySelectorAll(".explorer")];
-const explorerOf = (root) => explorers.get(root) ?? explorers.set(root, new Explorer(root)).get(root);
-const watcher = new IntersectionObserver((entries) => entries.forEach((entry) => entry.isIntersecting && explorerOf(entry.target)));
-
-function follow(hash) {
-  const [, scope, number] = hash.match(/^#(.*)step(\d+)$/) ?? [];
-  const root = roots.find((one) => one.dataset.scope === scope);
-  const step = root && explorerOf(root).steps.get(Number(number));
-  if (!step) return;
-  root.scrollIntoView({ block: "nearest" });
-  explorerOf(root).choose(step, LEGIBLE);
-}
-
-for (const root of roots) {
-  root.hidden = false;
-  watcher.observe(root);
-}
-addEventListener("click", (event) => {
-  const link = event.target.closest('a[href^="#"]');
-  if (link?.hash === location.hash) follow(link.hash); // the address stays, so no hashchange comes
-});
-addEventListener("hashchange", () => follow(location.hash));
-addEventListener("keydown", (event) => {
-  const root = roots.find((one) => one.getBoundingClientRect().bottom > 0);
-  if (event.key !== "/" || event.defaultPrevented || event.target.matches("input") || !root) return;
-  event.preventDefault();
-  root.querySelector("input").focus();
-});
-follow(location.hash);

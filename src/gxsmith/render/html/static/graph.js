@@ -6,6 +6,20 @@ const [WIDTH, HEIGHT] = ["width", "height"].map((side) =>
 );
 const COLOURS = { added: "good", removed: "bad", changed: "warn", required: "bad", optional: "accent" };
 
+const NAME_ROOM = WIDTH - 32;
+const WORD_JOINTS = /(?<=[_/|.,:])(?=\p{L})|(?<=\p{Ll}{2})(?=\p{Lu}\p{Ll})/u; // tp_|text, Filter|Samples
+const ruler = document.createElement("canvas").getContext("2d");
+ruler.font = `600 100px ${getComputedStyle(document.body).fontFamily}`;
+
+// Let a name break between its words only, and find the font size at which the longest word fits its box.
+function fitName(name) {
+  const pieces = name.textContent.split(WORD_JOINTS);
+  name.replaceChildren(...pieces.flatMap((piece) => [document.createElement("wbr"), piece]).slice(1));
+  const words = pieces.flatMap((piece) => piece.split(/\s|(?<=-)(?=\p{L})/u));
+  const widest = words.reduce((most, word) => Math.max(most, ruler.measureText(word).width), 1);
+  name.style.setProperty("--fitting-size", `${(100 * NAME_ROOM) / widest}px`);
+}
+
 function wirePath(from, lanes, to) {
   let [x, y] = [from.x + WIDTH, from.y + HEIGHT / 2];
   let path = `M${x} ${y}`;
@@ -59,6 +73,7 @@ class Graph {
     let [width, height] = [1, 1];
     for (const [number, x, y] of drawing.nodes) {
       const element = nodes.appendChild(steps.get(number).box.cloneNode(true));
+      fitName(element.querySelector(".name"));
       Object.assign(element.style, { left: `${x}px`, top: `${y}px` });
       const colour = COLOURS[element.querySelector(".badge")?.dataset.status] ?? "wire";
       const place = { x, y: y - HEIGHT / 2, width: WIDTH, height: HEIGHT };
