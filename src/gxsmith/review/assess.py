@@ -72,6 +72,7 @@ class Assessment:
             foundry=submission.foundry,
             recommendation=recommendation,
             reason=reason,
+            questions=submission.questions,
             diff=submission.change.diff if submission.change else None,
             out_of_scope=submission.out_of_scope,
         )
@@ -82,8 +83,14 @@ class Assessment:
             if isinstance(result, Note):
                 self._add_note(result, list(result.items) or rule.items[:1])
             else:
-                is_optional = check.id in self.submission.profile.optional or result.severity == "optional"
-                self._add_finding(result, rule, "optional" if is_optional else "required")
+                self._add_finding(result, rule, self._weight(check, result))
+
+    def _weight(self, check: Check, finding: Finding) -> Severity:
+        """The repository's settings outweigh the profile, and the profile outweighs the check."""
+        if weight := self.submission.settings.weights.get(finding.check):
+            return weight
+        is_optional = check.id in self.submission.profile.optional or finding.severity == "optional"
+        return "optional" if is_optional else "required"
 
     def _add_note(self, note: Note, items: list[int]) -> None:
         evidence = Evidence(note.text, _location(note.at) if note.at else None)
@@ -95,7 +102,7 @@ class Assessment:
 
     def _add_finding(self, finding: Finding, rule: Rule, severity: Severity) -> None:
         record = self._record(finding, rule, severity)
-        waiver = next((one for one in self.submission.waivers if one.covers(record.check, record.message)), None)
+        waiver = self.submission.waiver_of(record.check, record.message, record.file)
         if waiver:
             self._waived.append(Waived(record, waiver.reason, waiver.at))
             by_item, evidence = self._waivers, Evidence(f"waived: {record.message}. Reason: {waiver.reason}", waiver.at)
@@ -167,7 +174,7 @@ def recommend(
     submission: ReviewSubject, items: list[Item], findings: list[ReviewFinding]
 ) -> tuple[Recommendation, str]:
     """The recommendation, and the reason for it."""
-    if required := sum(finding.severity == "required" for finding in findings):
+    if required := sum(finding.blocks for finding in findings):
         return "request changes", f"{required} required {'fix' if required == 1 else 'fixes'}"
     outcomes = {"validation": submission.validation.status, "test": submission.test_run.status}
     doubts = [f"the {name} status is {status}" for name, status in outcomes.items() if status != "pass"]

@@ -32,6 +32,10 @@ class Profile(Struct, frozen=True, forbid_unknown_fields=True):
     organization: str
     formats: list[Literal["ga", "gxformat2"]]
     optional: list[str] = []
+    galaxy: str | None = None
+    """The Galaxy release that its CI tests on."""
+    lint: bool = False
+    """Whether its CI runs ``planemo workflow_lint --iwc``."""
 
 
 class Rule(Struct, frozen=True, forbid_unknown_fields=True):
@@ -41,6 +45,8 @@ class Rule(Struct, frozen=True, forbid_unknown_fields=True):
     items: list[int] = []
     advice: bool = False
     fixed: bool = False
+    fails_ci: bool = False
+    """Whether each required finding fails the repository's CI, so that it counts even if it was there before."""
 
 
 class Policy(Struct, frozen=True, forbid_unknown_fields=True):

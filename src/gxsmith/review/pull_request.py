@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 from msgspec.structs import asdict, replace
@@ -33,6 +33,9 @@ from gxsmith.review.subject import Base, ReviewSubject, Target
 from gxsmith.submission.discovery import NAMED_WORKFLOW
 from gxsmith.workflow import Workflow
 
+if TYPE_CHECKING:
+    from gxsmith.tools.toolbox import Toolbox
+
 __all__ = ["review_pull_request"]
 
 _CATALOGUE = Path("workflows")
@@ -50,6 +53,7 @@ def review_pull_request(
     answers: StrPath | None = None,
     ask: bool = False,
     keep_workflows: bool = False,
+    toolbox: "Toolbox | None" = None,
     progress: Progress = lambda doing, done, total: None,
 ) -> list[Review]:
     """Review each workflow whose folder the request changes, or only those under the repository's ``paths``.
@@ -66,7 +70,7 @@ def review_pull_request(
         request = _PullRequestFiles(pull, root, wanted)
         targets = request.targets(given, progress)
         selection = Selection(targets, request.repositories)
-        reviews = [reviewer.review(request.gather(target), selection, len(targets) == 1) for target in targets]
+        reviews = [reviewer.review(request.gather(target, toolbox), selection, len(targets) == 1) for target in targets]
         return [_relocated(_remote(review), str(root)) for review in reviews or [request.out_of_scope(given)]]
 
 
@@ -121,9 +125,9 @@ class _PullRequestFiles:
         is_named = any(path.is_relative_to(one) or one.parent == path for one in self._wanted)
         return (is_named or not self._wanted) and (not self._has_catalogue or path.is_relative_to(_CATALOGUE))
 
-    def gather(self, target: Target) -> ReviewSubject:
+    def gather(self, target: Target, toolbox: "Toolbox | None") -> ReviewSubject:
         """The evidence on one workflow, with its earlier version and what GitHub knows."""
-        submission, at = gather(target, self.repositories.only), Location(self._pull.name)
+        submission, at = gather(target, self.repositories.only, toolbox=toolbox), Location(self._pull.name)
         submission.notes.append(Evidence(_HOW))
         submission.request, submission.base = self._context, self._base(target.descriptor)
         add_policy(submission, self._context, at)

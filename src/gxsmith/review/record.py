@@ -1,5 +1,6 @@
 """A finished review, as plain values. Nothing here refers to a document, so it can be stored or sent."""
 
+from collections.abc import Iterable
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -10,6 +11,7 @@ from gxsmith.validation.fix import Safety
 
 __all__ = [
     "AnswerForm",
+    "Cause",
     "Diff",
     "Difference",
     "Evidence",
@@ -22,6 +24,7 @@ __all__ = [
     "StageResult",
     "Status",
     "Waived",
+    "by_cause",
 ]
 
 Status = Literal["pass", "needs attention", "not applicable", "unverified"]
@@ -66,6 +69,17 @@ class ReviewFinding(Struct, frozen=True):
     facts: dict[str, Any] = {}
     fix: Safety | None = None
     """Whether ``gxsmith fix`` mends it: by default, or with ``--unsafe``."""
+    new: bool | None = None
+    """Whether the change brought it. None when there is no earlier version to tell by."""
+    counts: bool = True
+    """False for a finding that was there before, unless it fails CI or all findings were asked to count."""
+    cause: str = ""
+    """What is wrong, in a few words that all findings with this cause share."""
+
+    @property
+    def blocks(self) -> bool:
+        """Whether it makes the review ask for changes."""
+        return self.counts and self.severity == "required"
 
     @property
     def location(self) -> Location:
@@ -78,6 +92,21 @@ class ReviewFinding(Struct, frozen=True):
         if self.fix is None:
             return None
         return "gxsmith fix --unsafe" if self.fix == "unsafe" else "gxsmith fix"
+
+
+class Cause(Struct, frozen=True):
+    """Findings that have one cause. ``title`` is plain text, which may quote the submission."""
+
+    title: str
+    findings: list[ReviewFinding]
+
+
+def by_cause(findings: Iterable[ReviewFinding]) -> list[Cause]:
+    """The findings in groups, in the order in which each cause first comes."""
+    groups: dict[str, list[ReviewFinding]] = {}
+    for finding in findings:
+        groups.setdefault(finding.cause or finding.check, []).append(finding)
+    return [Cause(title, group) for title, group in groups.items()]
 
 
 class Waived(Struct, frozen=True):
@@ -170,6 +199,8 @@ class Review(Struct, frozen=True, kw_only=True):
     """The Foundry's own records, by topic. They never change an item or a finding."""
     recommendation: Recommendation
     reason: str
+    questions: list[Evidence] = []
+    """What only a person can settle, such as a waiver that the change adds. Each is in ``missing`` too."""
     diff: Diff | None = None
     """None unless the workflow and its earlier version could both be read."""
     out_of_scope: str | None = None
@@ -179,8 +210,23 @@ class Review(Struct, frozen=True, kw_only=True):
     """Why supplied answers changed nothing. Each is in ``missing`` too."""
 
     def findings_of(self, severity: Severity) -> list[ReviewFinding]:
-        """The required fixes, or the optional improvements."""
+        """The findings of one severity, whether or not they count."""
         return [finding for finding in self.findings if finding.severity == severity]
+
+    @property
+    def required_fixes(self) -> list[ReviewFinding]:
+        """What makes the review ask for changes."""
+        return [finding for finding in self.findings if finding.blocks]
+
+    @property
+    def improvements(self) -> list[ReviewFinding]:
+        """The optional findings, without the older ones."""
+        return [finding for finding in self.findings_of("optional") if finding.counts]
+
+    @property
+    def older_findings(self) -> list[ReviewFinding]:
+        """What was there before the change and does not count against it, of either severity."""
+        return [finding for finding in self.findings if not finding.counts]
 
     @property
     def unverified(self) -> list[Item]:

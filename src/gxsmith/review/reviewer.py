@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec.structs import asdict
 
@@ -19,6 +20,9 @@ from gxsmith.review.sources.targets import find_targets
 from gxsmith.review.sources.test_runs import take_test_result
 from gxsmith.review.subject import ReviewSubject, Target
 from gxsmith.workflow import Workflow
+
+if TYPE_CHECKING:
+    from gxsmith.tools.toolbox import Toolbox
 
 __all__ = ["ReviewWithWorkflows", "Reviewer", "review_submissions"]
 
@@ -68,6 +72,7 @@ def review_submissions(
     answers: StrPath | None = None,
     ask: bool = False,
     keep_workflows: bool = False,
+    toolbox: "Toolbox | None" = None,
 ) -> list[Review]:
     """Review each workflow file, each workflow under a folder, and each Foundry run folder. Nothing is written.
 
@@ -88,7 +93,7 @@ def review_submissions(
 
             submission = gather_run(target, given, has_result=reviewer.result is not None)
         else:
-            submission = gather(target, repositories.around(target.descriptor.parent))
+            submission = gather(target, repositories.around(target.descriptor.parent), toolbox=toolbox)
             add_records(submission, has_result=reviewer.result is not None)
         if base is not None:
             from gxsmith.review.sources.history import base_from_git
@@ -96,7 +101,8 @@ def review_submissions(
             submission.base = base_from_git(base, submission.descriptor)
         return reviewer.review(submission, selection, len(targets) == 1)
 
-    if keep_workflows:  # a view cannot be pickled
+    # A view cannot be pickled. One process asks a server each question once, and several would not.
+    if keep_workflows or (toolbox and not toolbox.offline):
         return list(map(review, targets))
     return parallel_map(review, targets, size=_size)
 

@@ -1,12 +1,15 @@
 """What a review's checks are given: a submission, and what is known around it."""
 
+import posixpath
 import re
 from functools import cached_property
 from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from gxsmith.document import Document, Place
+from gxsmith.document.paths import path_from
 from gxsmith.errors import Location
 from gxsmith.foundry.files.pr_context import RequestContext
 from gxsmith.review.heuristics.change_size import Change, measure_change
@@ -16,13 +19,16 @@ from gxsmith.review.policy import POLICY, Profile
 from gxsmith.review.record import Evidence, StageResult
 from gxsmith.review.sources.codeowners import Codeowners
 from gxsmith.review.sources.repository import Repository
-from gxsmith.review.waivers import Waiver
 from gxsmith.review.words import any_of
 from gxsmith.submission.changelog import Changelog
 from gxsmith.submission.loader import Submission
+from gxsmith.submission.settings import Settings, Waiver
 from gxsmith.submission.tests.parser import Case, TestFile
 from gxsmith.validation.finding import Finding
 from gxsmith.workflow import Workflow
+
+if TYPE_CHECKING:
+    from gxsmith.tools.toolbox import Toolbox
 
 __all__ = ["Base", "ReviewSubject", "Target"]
 
@@ -89,7 +95,10 @@ class ReviewSubject(Submission, kw_only=True, dict=True):
     base: Base | None = None
     request: RequestContext | None = None
     request_at: Location | None = None
+    toolbox: "Toolbox | None" = None
+    """Where tool definitions come from."""
     waivers: list[Waiver] = []
+    """Those of the folder's own settings."""
     notes: list[Evidence] = []
     missing: list[Evidence] = []
     questions: list[Evidence] = []
@@ -102,6 +111,21 @@ class ReviewSubject(Submission, kw_only=True, dict=True):
     def profile(self) -> Profile:
         """What its repository asks for."""
         return POLICY.profiles[self.target.profile]
+
+    @property
+    def settings(self) -> Settings:
+        """The settings of its repository."""
+        return self.repository.settings if self.repository else Settings()
+
+    def waiver_of(self, check: str, message: str, file: str) -> Waiver | None:
+        """The waiver that covers a finding. One by path may name the finding's file, or the workflow's."""
+        names = [self.descriptor.name, path_from(self.folder, file)]
+        for waivers, home in ((self.waivers, ""), (self.settings.waivers, self.home or "")):
+            paths = [posixpath.normpath(posixpath.join(home, name)) for name in names]
+            for waiver in waivers:
+                if waiver.covers(check, message) and any(map(waiver.is_for, paths)):
+                    return waiver
+        return None
 
     @property
     def written_cases(self) -> list[Case]:

@@ -43,4 +43,4 @@ def command(job: str, files: tuple[Path, ...], base: str | None, profile: str | 
     else:
         reviews = review_submissions(workflows, base=base, profile=profile)
         click.echo(reviews_text(reviews, in_full=True), nl=False)
-        finish(failed=any(review.findings_of("required") for review in reviews))
+        finish(failed=any(review.required_fixes for review in reviews))

@@ -1,15 +1,19 @@
 """``gxsmith review``."""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from gxsmith.cli.options import PATH
 from gxsmith.cli.output import finish
+from gxsmith.cli.tool_options import tool_options
 from gxsmith.render.review.files import FORMATS, render_reviews, review_files
 from gxsmith.review import Review, review_submissions
 from gxsmith.review.policy import POLICY
+
+if TYPE_CHECKING:
+    from gxsmith.tools.toolbox import Toolbox
 
 __all__ = ["command"]
 
@@ -26,7 +30,6 @@ __all__ = ["command"]
 )
 @click.option("--also", metavar="FORMAT=FILE", multiple=True, help="Write the same review in another format too.")
 @click.option("--pr", "address", metavar="URL", help="Review what this pull request changes, read through GitHub.")
-@click.option("--offline", is_flag=True, help="Never contact GitHub.")
 @click.option("--base", metavar="REF", help="The git branch, tag or commit that holds the earlier version.")
 @click.option(
     "--test-result",
@@ -45,17 +48,18 @@ __all__ = ["command"]
     type=click.Choice(list(POLICY.profiles), case_sensitive=False),
     help="The repository whose rules apply. By default it is worked out from the submission.",
 )
+@tool_options(main_shed=False)
 def command(
     paths: tuple[Path, ...],
     output: str | None,
     form: str,
     also: tuple[str, ...],
     address: str | None,
-    offline: bool,
     base: str | None,
     test_result: Path | None,
     answers: Path | None,
     profile: str | None,
+    toolbox: "Toolbox",
 ) -> None:
     """Review workflows against IWC's checklist.
 
@@ -74,8 +78,9 @@ def command(
     others = [_format_and_file(written) for written in also]
     forms = {form, *(other for other, _ in others)}
     options: dict[str, Any] = {"test_result": test_result, "answers": answers, "profile": profile}
-    options |= {"ask": "answers" in forms, "keep_workflows": "html" in forms}
+    options |= {"ask": "answers" in forms, "keep_workflows": "html" in forms, "toolbox": toolbox}
     if address is not None:
+        offline = click.get_current_context().params["offline"]
         reviews = _from_github(address, paths, offline, base, options)
     elif paths:
         reviews = review_submissions(paths, base=base, **options)
@@ -86,7 +91,7 @@ def command(
     if is_printed:
         text = render_reviews(reviews, form)
         click.echo(text if form == "text" else text.encode(errors="backslashreplace"), nl=False)
-    finish(failed=any(review.findings_of("required") for review in reviews))
+    finish(failed=any(review.required_fixes for review in reviews))
 
 
 def _format_and_file(written: str) -> tuple[str, str]:

@@ -4,6 +4,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from click import unstyle
@@ -25,10 +26,10 @@ def _markdown(reviews: Sequence[Review]) -> str:
     return "\n".join([_index(reviews, "markdown"), *pages] if len(reviews) > 1 else pages)
 
 
-def _html(reviews: Sequence[Review]) -> str:
+def _html(reviews: Sequence[Review], index_link: str | None = None) -> str:
     from gxsmith.render.html import reviews_html
 
-    return reviews_html(reviews)
+    return reviews_html(reviews, index_link)
 
 
 def _index(reviews: Sequence[Review], form: str, pages: Sequence[Path] = ()) -> str:
@@ -97,8 +98,10 @@ def review_files(reviews: Sequence[Review], form: str, output: str) -> dict[Path
     is_folder = path.is_dir() or output.endswith(("/", "\\")) or not (path.suffix or path.exists())
     if is_folder and form in ("markdown", "html") and len(reviews) > 1:
         pages = [folder / name for folder in _subfolders(reviews)]
-        index = {path / name.with_stem(f"{name.stem}-index"): _index(reviews, form, pages)}
-        texts = parallel_map(lambda review: render_reviews([review], form), reviews, jobs_per_process=20)
+        index_name = name.with_stem(f"{name.stem}-index")
+        index = {path / index_name: _index(reviews, form, pages)}
+        render = partial(_html, index_link=f"../{index_name}") if form == "html" else FORMATS[form][1]
+        texts = parallel_map(lambda review: render([review]), reviews, jobs_per_process=20)
         return index | {path / page: text for page, text in zip(pages, texts, strict=True)}
     if form == "answers":
         path, is_folder = path / _ANSWERS if is_folder else path, False

@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec.structs import asdict
 
@@ -20,6 +21,9 @@ from gxsmith.submission.loader import load_submission, read_companions
 from gxsmith.validation import Validation
 from gxsmith.validation.run import validate_submission
 
+if TYPE_CHECKING:
+    from gxsmith.tools.toolbox import Toolbox
+
 __all__ = ["add_records", "gather"]
 
 _HOW = "gxsmith read and validated the workflow first, in memory. It ran no test."
@@ -29,7 +33,9 @@ _HOW_WITH_RESULT = (
 )
 
 
-def gather(target: Target, repository: Repository | None, workspace: Workspace | None = None) -> ReviewSubject:
+def gather(
+    target: Target, repository: Repository | None, workspace: Workspace | None = None, toolbox: "Toolbox | None" = None
+) -> ReviewSubject:
     """Load and validate a workflow with its folder, as the workspace has them."""
     path, folder = target.descriptor, target.descriptor.parent
     real = folder.resolve()
@@ -41,6 +47,7 @@ def gather(target: Target, repository: Repository | None, workspace: Workspace |
         folder_name=Path(os.path.abspath(folder)).name,  # noqa: PTH100 (a link's own name counts)
         copies=[path],
         repository=repository,
+        toolbox=toolbox,
         notes=[Evidence(_HOW)],
         test_run=StageResult("not-run", [Evidence("no result was supplied; give one with --test-result")]),
     )
@@ -48,7 +55,7 @@ def gather(target: Target, repository: Repository | None, workspace: Workspace |
         submission.home = real.relative_to(repository.root).as_posix()
         submission.codeowners = submission.read("codeowners", repository.root, lambda _: repository.codeowners)
     if not leads_out(path):
-        _add_validation(submission, validate_submission(loaded, with_fixes=True))
+        _add_validation(submission, validate_submission(loaded, toolbox, with_fixes=True))
     submission.native = submission.workflow.format == "ga" if submission.workflow else is_native(path.name)
     add_waivers(submission, {})
     return submission

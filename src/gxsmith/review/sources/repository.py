@@ -8,14 +8,19 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from gxsmith.document import Document, load
 from gxsmith.document.files import read_plain
 from gxsmith.document.limits import MAX_BYTES
-from gxsmith.document.paths import inside, leads_out
-from gxsmith.review.sources.codeowners import CODEOWNERS, CODEOWNERS_PLACES, Codeowners
+from gxsmith.document.paths import confined, inside, leads_out
+from gxsmith.review.policy import POLICY
+from gxsmith.review.sources.codeowners import CODEOWNERS_PLACES, Codeowners
 from gxsmith.review.words import any_of
+from gxsmith.submission.settings import SETTINGS, Settings, is_top, read_settings
+from gxsmith.validation import CHECKS
+from gxsmith.validation.subject import Subject
 from gxsmith.workflow import Tool
 
-__all__ = ["Relative", "Repositories", "Repository"]
+__all__ = ["Relative", "Repositories", "Repository", "checked_settings"]
 
 
 _TOOL_ID = re.compile(rb"""tool_id"?: *["']?([^"'\r\n,#]+)""")
@@ -46,6 +51,14 @@ class Repository:
         """The file, from any of the three places where GitHub looks."""
         paths = (self.shown / name for name in CODEOWNERS_PLACES)
         return next((Codeowners(str(path), read_plain(path)) for path in paths if self._holds(path)), None)
+
+    @cached_property
+    def settings(self) -> Settings:
+        """What the ``.gxsmith.yml`` at the top says. A mistake in it stops the job."""
+        path = self.shown / SETTINGS
+        if not os.path.lexists(path):
+            return Settings()
+        return checked_settings(load(confined(path)), self.shown, is_repository=True)
 
     def _holds(self, path: Path) -> bool:
         return path.is_file() and inside(self.root, os.path.realpath(path)) is not None
@@ -107,15 +120,22 @@ class Repositories:
         self._by_folder: dict[Path, Repository | None] = {}
 
     def around(self, folder: Path) -> Repository | None:
-        """The nearest folder, from this one up, that has a CODEOWNERS file or is the top of a checkout."""
+        """The nearest folder, from this one up, that is the top of a repository."""
         if folder not in self._by_folder:
             start = folder.resolve()
-            tops = (up for up in (start, *start.parents) if (up / CODEOWNERS).is_file() or (up / ".git").exists())
+            tops = (up for up in (start, *start.parents) if is_top(up))
             root = next((top for top in tops if any(top.glob("*"))), None)  # one that may not be read is not at hand
             if root and root not in self.by_root:
                 self.by_root[root] = Repository(root, root if folder.is_absolute() else Path(os.path.relpath(root)))
             self._by_folder[folder] = self.by_root[root] if root else None
         return self._by_folder[folder]
+
+
+def checked_settings(document: Document, folder: Path, *, is_repository: bool) -> Settings:
+    """Settings in which every check and profile exists."""
+    checks = [check for check, rule in POLICY.checks.items() if not rule.fixed]
+    checks += [check.id for check in CHECKS.taking(Subject)]
+    return read_settings(document, folder, is_repository=is_repository, checks=checks, profiles=POLICY.profiles)
 
 
 def _tools_in(path: Path) -> frozenset[str]:

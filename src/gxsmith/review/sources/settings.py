@@ -1,14 +1,13 @@
-"""Read a submission's ``.gxsmith.yml``."""
+"""Give a submission its folder's waivers and its repository's settings."""
 
 import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from gxsmith.review.policy import POLICY
+from gxsmith.document import load
+from gxsmith.review.sources.repository import checked_settings
 from gxsmith.review.subject import ReviewSubject
-from gxsmith.review.waivers import SETTINGS, load_waivers
-from gxsmith.validation import CHECKS
-from gxsmith.validation.subject import Subject
+from gxsmith.submission.settings import SETTINGS
 
 __all__ = ["add_waivers"]
 
@@ -16,7 +15,9 @@ __all__ = ["add_waivers"]
 def add_waivers(submission: ReviewSubject, copies: Mapping[str, Path]) -> None:
     """``copies`` says where a file of the submission is kept under another name."""
     path = copies.get(SETTINGS) or submission.find(SETTINGS)
+    repository, folder = submission.repository, submission.folder
+    if repository and repository.root == folder.resolve():  # the file is the repository's
+        return
     if path and os.path.lexists(path):
-        waivable = [check for check, rule in POLICY.checks.items() if not rule.fixed]
-        waivable += [check.id for check in CHECKS.taking(Subject)]
-        submission.waivers = submission.read("waivers", path, lambda path: load_waivers(path, waivable)) or []
+        own = submission.read("waivers", path, lambda at: checked_settings(load(at), folder, is_repository=False))
+        submission.waivers = own.waivers if own else []

@@ -12,6 +12,7 @@ from gxsmith.review.sources.repository import Repositories
 from gxsmith.review.subject import Target
 from gxsmith.submission.discovery import find_workflows, workflows_in
 from gxsmith.submission.dockstore import DOCKSTORE, load_dockstore
+from gxsmith.submission.settings import SETTINGS
 
 __all__ = ["choose_profile", "find_targets", "is_native", "is_only_workflow", "named_descriptors", "primaries_of"]
 
@@ -92,11 +93,15 @@ def primaries_of(workflows: list[Path], given: str | None, repositories: Reposit
     repository = repositories.around(folder)
     natives = [path for path in workflows if is_native(path.name)]
     origin = repository.origin if repository else None
+    chosen = repository.settings.profile if repository and not given else None
+    given = given or chosen
     has_choice = natives != workflows or choose_profile(given, origin, None, True)[0] != "iwc"
     named = named_descriptors(folder) if has_choice or not (folder / DOCKSTORE).exists() else []
     if not natives and all(map(is_native, named or ())):
         named = None  # what it names is not here
     profile, reason = choose_profile(given, origin, named, bool(natives))
+    if chosen:
+        reason = f"the repository's {SETTINGS} says so"
     if natives and profile == "iwc":
         return [Target(path, profile, reason, "under IWC, every .ga file is one") for path in natives]
     if listed := [path for path in workflows if path.name in (named or ())]:
