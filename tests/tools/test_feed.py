@@ -47,7 +47,13 @@ def test_a_lone_dataset_is_not_a_collection_of_any_type():
         ("fastqsanger.gz", "fastqsanger", "yes"),
         ("bam", "fasta", "no"),
         ("txt", "tabular", "no"),
-        ("bam", "mothur.shared", "unknown"),
+        ("bam", "mothur.shared", "no"),
+        ("bam", "made_up", "unknown"),
+        ("made_up", "bam", "unknown"),
+        ("auto", "bam", "unknown"),
+        ("gff3", "bed", "yes"),
+        ("fastqsanger.bz2", "fastq", "yes"),
+        ("fasta.gz", "fastq.gz", "no"),
         ("mothur.shared", "mothur.shared", "yes"),
     ],
 )
@@ -69,3 +75,7 @@ def test_values():
     assert can_feed(PortType("boolean"), Parameter("p", "integer")).verdict == "no"
     assert can_feed(PortType("text"), ONE).verdict == "no"
     assert can_feed(PortType(formats=("txt",)), Parameter("p", "text")).verdict == "no"
+
+
+def test_a_format_that_galaxy_lacks_does_not_switch_off_the_check():
+    assert can_feed(PortType(formats=("bam",)), Parameter("p", "data", formats=("made_up", "fasta"))).verdict == "no"

@@ -1,13 +1,14 @@
 """Our definitions and the logic on them, held against a real Galaxy and a real Tool Shed."""
 
 import json
-from itertools import product
+import subprocess
+from importlib.resources import files
+from pathlib import Path
 
 import pytest
 
 from gxsmith.tools.build import new_state
 from gxsmith.tools.check import check_state
-from gxsmith.tools.datatypes import datatype_fits, known_datatypes
 from gxsmith.tools.feed import PortType, can_feed
 from gxsmith.tools.migrate import migrate
 from gxsmith.tools.state import slots
@@ -150,10 +151,8 @@ def exported(galaxy, tools):
     return [json.loads(step["tool_state"]) for step in sorted(steps, key=lambda step: int(step["label"]))]
 
 
-def test_the_table_of_datatypes_is_galaxys(galaxy):
-    mapping, converters = galaxy.api("GET", "datatypes/mapping"), galaxy.api("GET", "datatypes/converters")
-    classes, parents = mapping["ext_to_class_name"], mapping["class_to_classes"]
-    for given, wanted in product(known_datatypes(), repeat=2):
-        reachable = [given] + [each["target"] for each in converters if each["source"] == given]
-        fits = any(classes[wanted] in parents[classes[name]] for name in reachable if name in classes)
-        assert datatype_fits(given, wanted) == fits, (given, wanted)
+def test_the_table_of_datatypes_is_galaxys(stock_tools):
+    python = next(folder / "bin" / "python" for folder in stock_tools.parents if (folder / "pyvenv.cfg").exists())
+    script = Path(__file__).parents[2] / "scripts" / "write_datatypes.py"
+    written = subprocess.run([python, script], capture_output=True, text=True, check=True).stdout
+    assert written == (files("gxsmith.tools") / "datatypes.txt").read_text()

@@ -5,6 +5,7 @@
 ``state``       slots, find_parameter, every_parameter: a step's parameters by flat path
 ``check``       check_state, check_setting, port_names; ``values`` checks and compares one value
 ``feed``        can_feed: whether a connection suits a parameter
+``outputs``     output_exists, listed_outputs, settled_output: what a tool makes under a step's settings
 ``build``       new_state, set_value: states as Galaxy exports them
 ``migrate``     migrate: a step's settings, connections and outputs at another version
 """

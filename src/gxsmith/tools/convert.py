@@ -3,7 +3,15 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from gxsmith.tools.definition import ConditionalCase, Definition, Parameter, ShedRepository, ToolOutput
+from gxsmith.tools.definition import (
+    EDITION,
+    ConditionalCase,
+    Definition,
+    FormatCase,
+    Parameter,
+    ShedRepository,
+    ToolOutput,
+)
 from gxsmith.tools.values import as_boolean, as_number
 from gxsmith.workflow.tool_ids import ToolId
 
@@ -13,16 +21,14 @@ Json = Mapping[str, Any]
 _ANY_FORMAT = (None, "", "auto", "data", "input", "_sniff_", "expression.json")
 
 
-def from_model(tool: ToolId, version: str, model: Json, varying: Iterable[str] | None = None) -> Definition:
+def from_model(tool: ToolId, version: str, model: Json) -> Definition:
     """From a parsed tool as JSON, which is also what the Tool Shed serves.
 
-    ``varying`` names the outputs whose format the settings can change. The model does not tell, so by default that
-    is all of them, unless the tool offers no choice that could do it.
+    The model leaves out what decides an output. ``xml.py`` adds that to each one as ``filters``, ``format_cases`` and
+    ``format_varies``. Without it any format may vary, unless the tool offers no choice that could do it.
     """
     parameters = _parameters(model["inputs"])
-    if varying is None:
-        offers_choice = any(parameter.type in ("select", "boolean") for parameter in _descendants(parameters))
-        varying = [output["name"] for output in model["outputs"] if offers_choice]
+    offers_choice = any(parameter.type in ("select", "boolean") for parameter in _descendants(parameters))
     revision = (model.get("repository_revision") or {}).get("changeset_revision")
     return Definition(
         id=tool.at(version),
@@ -30,8 +36,9 @@ def from_model(tool: ToolId, version: str, model: Json, varying: Iterable[str] |
         name=model.get("name") or tool.tool,
         description=model.get("description") or "",
         parameters=parameters,
-        outputs=tuple(_output(output, output["name"] in varying) for output in model["outputs"]),
+        outputs=tuple(_output(output, offers_choice) for output in model["outputs"]),
         repository=ShedRepository(revision, tool.repository, tool.owner, tool.shed) if tool.shed else None,
+        edition=EDITION,
     )
 
 
@@ -40,9 +47,10 @@ def from_form(tool: ToolId, version: str, form: Json) -> Definition:
     outputs = [
         {
             **output,
+            **(output.get("structure") or {}),
             "type": output.get("output_type"),
             "format": output.get("format") or output.get("default_format"),
-            "collection_type": (output.get("structure") or {}).get("collection_type"),
+            "format_source": output.get("format_source") or output.get("default_format_source"),
         }
         for output in form["outputs"]
     ]
@@ -68,7 +76,8 @@ def _field(field: Json) -> Json:
 
 
 def _parameters(models: Iterable[Json]) -> tuple[Parameter, ...]:
-    return tuple(map(_parameter, models))
+    """As in Galaxy, the last of two parameters with one name takes the place of the first."""
+    return tuple({parameter.name: parameter for parameter in map(_parameter, models)}.values())
 
 
 def _parameter(model: Json) -> Parameter:
@@ -93,6 +102,7 @@ def _parameter(model: Json) -> Parameter:
         formats=() if "data" in formats else tuple(formats),
         collection_types=tuple(filter(None, map(str.strip, (model.get("collection_type") or "").split(",")))),
         children=_parameters(model.get("parameters") or ()),
+        data_ref=model.get("data_ref") or None,
     )
 
 
@@ -152,18 +162,32 @@ def _default(kind: str, model: Json, low: float | None) -> Any:
     return value
 
 
-def _output(model: Json, varies: bool) -> ToolOutput:
+def _output(model: Json, offers_choice: bool) -> ToolOutput:
     follows_input = model.get("format_source") or model.get("format") in _ANY_FORMAT
-    patterns = model.get("discover_datasets") or ()
-    declared = None if follows_input else str(model["format"]).lower()
+    is_discovered = bool(model.get("discover_datasets"))
+    cases = () if is_discovered else model.get("format_cases", ())
     return ToolOutput(
         name=model["name"],
         type=model.get("type") or "data",
         label=model.get("label") or "",
-        format=declared,
-        format_varies=bool(declared and (varies or patterns)),
+        format=None if follows_input else str(model["format"]).lower(),
+        format_varies=model.get("format_varies", offers_choice) or is_discovered,
         collection_type=model.get("collection_type"),
+        format_source=model.get("format_source") or None,
+        collection_source=model.get("collection_type_source") or model.get("structured_like") or None,
+        format_cases=tuple(FormatCase(*case) for case in cases),
+        filters=model.get("filters"),
+        listed_as=_listed_type(model),
     )
+
+
+def _listed_type(model: Json) -> str:
+    """What Galaxy writes as an output's ``type`` in a .ga file. It takes no notice of ``change_format`` there."""
+    if model.get("type") == "collection" or model.get("format_source"):
+        return "input"
+    if model.get("type") in ("data", None):
+        return str(model.get("format") or "data")
+    return "expression.json"
 
 
 def _descendants(parameters: Iterable[Parameter]) -> Iterator[Parameter]:

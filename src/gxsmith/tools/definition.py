@@ -4,10 +4,22 @@ from typing import Any
 
 from msgspec import Struct
 
-__all__ = ["DATA_TYPES", "ConditionalCase", "Definition", "Match", "Parameter", "ShedRepository", "ToolOutput"]
+__all__ = [
+    "DATA_TYPES",
+    "EDITION",
+    "ConditionalCase",
+    "Definition",
+    "FormatCase",
+    "Match",
+    "Parameter",
+    "ShedRepository",
+    "ToolOutput",
+]
 
 DATA_TYPES = ("data", "data_collection")
 GROUP_TYPES = ("conditional", "repeat", "section")
+EDITION = 1
+"""Raise this when the records gain a fact. A cached definition of an earlier edition is true, but tells less."""
 
 
 class Parameter(Struct, frozen=True, omit_defaults=True):
@@ -16,7 +28,8 @@ class Parameter(Struct, frozen=True, omit_defaults=True):
     ``options`` are the legal values of a select; None means that the server decides them. ``min`` and ``max`` bound
     a number, or the count of a repeat, whose ``default`` is a count too. No ``formats`` or ``collection_types`` means
     any. A section or repeat holds ``children``. A conditional's only child is its selector, which picks one of
-    ``cases``. ``spellings`` are what a boolean puts on the command line for false and for true.
+    ``cases``. ``spellings`` are what a boolean puts on the command line for false and for true. ``data_ref`` names the
+    input whose columns a ``data_column`` chooses from.
     """
 
     name: str
@@ -33,6 +46,7 @@ class Parameter(Struct, frozen=True, omit_defaults=True):
     collection_types: tuple[str, ...] = ()
     children: tuple["Parameter", ...] = ()
     cases: tuple["ConditionalCase", ...] = ()
+    data_ref: str | None = None
 
     @property
     def is_data(self) -> bool:
@@ -50,11 +64,21 @@ class ConditionalCase(Struct, frozen=True, omit_defaults=True):
     parameters: tuple[Parameter, ...] = ()
 
 
+class FormatCase(Struct, frozen=True):
+    """A ``<when>`` of ``<change_format>``: the output has this format when ``input`` is written as ``value``."""
+
+    input: str
+    value: str
+    format: str
+
+
 class ToolOutput(Struct, frozen=True, omit_defaults=True):
     """``type`` is data, collection, text, integer, float or boolean.
 
-    ``format`` and ``collection_type`` are None when they follow an input. With ``format_varies``, the tool's settings
-    may give another format than the declared one.
+    ``format`` and ``collection_type`` are None when they follow an input, which ``format_source`` and
+    ``collection_source`` may name. With ``format_varies``, the tool's settings may give another format than the
+    declared one; if there are ``format_cases``, they are the only way. The output is made when all ``filters`` hold,
+    and None means that the source did not tell them. ``listed_as`` is its ``type`` in a .ga file.
     """
 
     name: str
@@ -63,6 +87,11 @@ class ToolOutput(Struct, frozen=True, omit_defaults=True):
     format: str | None = None
     format_varies: bool = False
     collection_type: str | None = None
+    format_source: str | None = None
+    collection_source: str | None = None
+    format_cases: tuple[FormatCase, ...] = ()
+    filters: tuple[str, ...] | None = None
+    listed_as: str | None = None
 
 
 class ShedRepository(Struct, frozen=True):
@@ -84,6 +113,7 @@ class Definition(Struct, frozen=True, omit_defaults=True):
     parameters: tuple[Parameter, ...] = ()
     outputs: tuple[ToolOutput, ...] = ()
     repository: ShedRepository | None = None
+    edition: int = 0
 
     def output(self, name: str) -> ToolOutput | None:
         return next((output for output in self.outputs if output.name == name), None)

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from gxsmith.tools.datatypes import datatype_fits
+from gxsmith.tools.datatypes import accepts_datatype
 from gxsmith.tools.definition import DATA_TYPES, Parameter, ToolOutput
 
 __all__ = ["Fit", "PortType", "can_feed"]
@@ -88,7 +88,7 @@ def _datatype_fit(source: PortType, parameter: Parameter) -> Fit:
     if not parameter.formats:
         return Fit("yes")
     wanted = " or ".join(parameter.formats)
-    fits = [datatype_fits(given.lower(), format) for given in source.formats for format in parameter.formats]
+    fits = [accepts_datatype(parameter.formats, given.lower()) for given in source.formats]
     if any(fits):
         return Fit("yes")
     if not fits:
