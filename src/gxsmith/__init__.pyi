@@ -47,6 +47,10 @@ from gxsmith.feedback.screening import Observation as Observation
 from gxsmith.feedback.triage import TriagedCluster as TriagedCluster
 from gxsmith.feedback.upstream.inspection import Passage as Passage
 from gxsmith.feedback.upstream.main_check import MainCheck as MainCheck
+from gxsmith.find.run import StepMatch as StepMatch
+from gxsmith.find.run import StepSearch as StepSearch
+from gxsmith.find.run import ToolUse as ToolUse
+from gxsmith.find.run import find_steps as find_steps
 from gxsmith.fix.record import Fixes as Fixes
 from gxsmith.fix.record import FolderFix as FolderFix
 from gxsmith.fix.run import fix_submissions as fix_submissions
@@ -98,6 +102,9 @@ from gxsmith.foundry.stages.drafts import NextStep as NextStep
 from gxsmith.foundry.stages.drafts import extract_workflow as extract_workflow
 from gxsmith.foundry.stages.drafts import next_step as next_step
 from gxsmith.foundry.stages.drafts import resolve_draft as resolve_draft
+from gxsmith.merge.run import Merge as Merge
+from gxsmith.merge.run import MergeConflict as MergeConflict
+from gxsmith.merge.run import merge_workflows as merge_workflows
 from gxsmith.review.policy import Provenance as Provenance
 from gxsmith.review.pull_request import review_pull_request as review_pull_request
 from gxsmith.review.record import AnswerForm as AnswerForm

@@ -18,6 +18,7 @@ TYPES = {name: value for name, value in PUBLIC.items() if is_ours(value)}
 
 POSITIONAL = [
     *("workflow", "draft", "address", "paths", "ledgers", "old", "new", "comparison", "job", "run_dir"),  # the subject
+    *("base", "ours", "theirs"),  # the three versions of a merge
     *("changeset", "step", "drafts", "command", "galaxy_url", "key"),  # what to do with it
     *("folder", "toolbox"),
 ]
@@ -27,7 +28,13 @@ LOADERS = {"load_workflow": ["path", "root"], "load_changeset": ["path"], "parse
 FREE_FORM = {
     *("Workflow.metadata", "Step.definition", "Step.state", "Step.actions", "Step.plan", "Comment.style"),
     *("Tool.repository", "Tool.embedded", "SummaryStep.tool_state", "StepOutput.actions"),
-    *("ListedInput.settings", "ListedStep.connections", "ListedStep.parameters", "ListedStep.defaults"),
+    *(
+        "ListedInput.settings",
+        "ListedStep.connections",
+        "ListedStep.parameters",
+        "ListedStep.defaults",
+        "StepMatch.parameters",
+    ),
     *(
         "Edit.expect",
         "EditRecord.expect",
@@ -49,7 +56,8 @@ def test_positional_arguments_have_the_usual_names_and_order(name):
     parameters = inspect.signature(FUNCTIONS[name]).parameters.values()
     names = [RELEASED_NAMES.get((name, each.name), each.name) for each in parameters if each.kind != each.KEYWORD_ONLY]
     assert names == LOADERS.get(name, [usual for usual in POSITIONAL if usual in names])
-    assert not [each.name for each in parameters if each.kind == each.KEYWORD_ONLY and each.name in POSITIONAL]
+    keywords = {each.name for each in parameters if each.kind == each.KEYWORD_ONLY}
+    assert keywords & set(POSITIONAL) <= {"base"}  # outside a merge, the base is an option
 
 
 @each_function

@@ -1,5 +1,6 @@
 """Read the two sides of a comparison from files or from git."""
 
+import re
 from os import fspath
 from pathlib import Path
 
@@ -8,8 +9,9 @@ from gxsmith.document.files import StrPath
 from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.workflow import Workflow, load_workflow, read_workflow
 
-__all__ = ["load_base", "load_version", "read_version"]
+__all__ = ["load_base", "load_version", "read_version", "require_well_formed", "split_version"]
 
+_INDEX_STAGE = re.compile(r":(?:([0-3]):)?(.+)")  # :2:my.ga
 _FILE_ENDINGS = (".ga", ".yml", ".yaml", ".json")
 
 
@@ -23,7 +25,7 @@ def load_base(base: StrPath, workflow: StrPath) -> Workflow:
     text = read_through_renames(base, path)
     if text is None:
         raise _no_such_file(base, path)
-    return _whole(read_version(base, text, path, name=base))
+    return require_well_formed(read_version(base, text, path, name=base))
 
 
 def read_version(ref: str, text: str, path: Path, name: str) -> Workflow:
@@ -43,9 +45,9 @@ def read_version(ref: str, text: str, path: Path, name: str) -> Workflow:
 
 def load_version(name: StrPath) -> Workflow:
     """A workflow file, or ``REF:path``. The path starts at the current folder or, as in git, at the checkout's top."""
-    ref, colon, written = fspath(name).partition(":")
-    if not (ref and colon) or not isinstance(name, str) or Path(name).exists() or Path(name).drive:
-        return _whole(load_workflow(Path(name)))
+    ref, written = split_version(fspath(name))
+    if not ref or not isinstance(name, str) or Path(name).exists() or Path(name).drive:
+        return require_well_formed(load_workflow(Path(name)))
     from gxsmith.remote.git import read_at, repository_root
 
     path = Path(written)
@@ -54,14 +56,26 @@ def load_version(name: StrPath) -> Workflow:
     text = read_at(ref, path)
     if text is None:
         raise _no_such_file(ref, path)
-    return _whole(read_version(ref, text, path, fspath(name)))
+    return require_well_formed(read_version(ref, text, path, fspath(name)))
+
+
+def split_version(name: str) -> tuple[str, str]:
+    """The ref and the path of ``REF:path``. The ref is empty for a plain path.
+
+    >>> split_version("main:my.ga"), split_version(":2:my.ga"), split_version(":my.ga"), split_version("my.ga")
+    (('main', 'my.ga'), (':2', 'my.ga'), (':0', 'my.ga'), ('', 'my.ga'))
+    """
+    if stage := _INDEX_STAGE.fullmatch(name):
+        return f":{stage[1] or 0}", stage[2]
+    ref, colon, path = name.partition(":")
+    return (ref, path) if colon else ("", name)
 
 
 def _no_such_file(ref: str, path: Path) -> GxsmithError:
     return GxsmithError(f"{quoted(ref)} has no such file", Location(str(path)), "check the path and the ref")
 
 
-def _whole(workflow: Workflow) -> Workflow:
+def require_well_formed(workflow: Workflow) -> Workflow:
     """Return a workflow, or raise if it is malformed. A part that was not read would look as if it had been removed."""
     for view in workflow.walk():
         for fault in view.faults:

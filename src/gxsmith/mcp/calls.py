@@ -6,6 +6,7 @@ from typing import Annotated, Any, ClassVar
 
 from msgspec import Meta, Struct, field
 
+from gxsmith.diff.versions import split_version
 from gxsmith.document.paths import inside, shortened
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.mcp.pages import Pages
@@ -42,8 +43,8 @@ class Session(Struct, frozen=True):
     def version(self, written: str) -> str:
         """The same for a file, or ``REF:path`` for a version in git."""
         whole = self.path(written)
-        ref, colon, path = written.partition(":")
-        return f"{ref}:{self.path(path)}" if ref and colon and not whole.exists() else str(whole)
+        ref, path = split_version(written)
+        return f"{ref}:{self.path(path)}" if ref and not whole.exists() else str(whole)
 
     def optional(self, written: str) -> Path | None:
         """The same for an argument that may be left out."""

@@ -11,6 +11,7 @@ from gxsmith.errors import GxsmithError, Location, quoted, suggest
 from gxsmith.mcp.calls import READ_ONLY, Call, Result, Session
 from gxsmith.mcp.changing import ApplyTool, PlanTool, SchemaTool, UpdateTool
 from gxsmith.mcp.reading import DiffTool, ShowTool, SummarizeTool, ValidateTool
+from gxsmith.mcp.repository import FindTool, MergeTool
 from gxsmith.mcp.reviewing import AuditTool, FeedbackTool, ReviewTool
 from gxsmith.mcp.root_guard import OUTSIDE, RootGuard
 
@@ -32,8 +33,8 @@ class MoreTool(Call, kw_only=True):
         return msgspec.convert(session.pages.following(self.cursor), MoreResult)
 
 
-_READING_TOOLS = (ShowTool, SummarizeTool, ValidateTool, ReviewTool, DiffTool)
-_CHANGING_TOOLS = (SchemaTool, UpdateTool, ApplyTool, PlanTool)
+_READING_TOOLS = (ShowTool, SummarizeTool, ValidateTool, ReviewTool, DiffTool, FindTool)
+_CHANGING_TOOLS = (SchemaTool, UpdateTool, ApplyTool, PlanTool, MergeTool)
 TOOLS: dict[str, type[Call]] = {
     tool.name: tool for tool in (*_READING_TOOLS, *_CHANGING_TOOLS, FeedbackTool, AuditTool, MoreTool)
 }

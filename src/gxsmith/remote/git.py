@@ -10,19 +10,26 @@ from gxsmith.document.files import decode
 from gxsmith.errors import GxsmithError, Location, quoted
 
 __all__ = [
+    "INDEX_STAGES",
     "FileHistory",
     "FileVersion",
     "changed_files",
     "commit_of",
     "history_of",
     "list_at",
+    "locate_in_repository",
     "read_at",
     "read_through_renames",
     "repository_root",
+    "run_git",
 ]
 
 _LOG_ENTRY = re.compile(r"^([0-9a-f]+) (.*)\n+:\d+ \d+ [0-9a-f]+ ([0-9a-f]+) ", re.MULTILINE)
 """A commit's id and description, and then the file's modes and blobs: ``:100644 100644 5be4 0c1d M``."""
+
+
+INDEX_STAGES = (":0", ":1", ":2", ":3")
+"""Refs for a file in git's index: as it is staged or, in a conflict, the base, our side and their side."""
 
 
 class FileVersion(Struct, frozen=True):
@@ -48,8 +55,8 @@ def repository_root(path: Path) -> Path | None:
 
 def commit_of(ref: str, path: Path) -> str:
     """The id of the commit that a ref means, in the repository that holds ``path``."""
-    root, _ = _split(path)
-    found = _git(root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
+    root, _ = locate_in_repository(path)
+    found = run_git(root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
     if not found:
         hint = "give a branch, tag or commit that this checkout has; a shallow clone may need `git fetch`"
         raise GxsmithError(f"git knows no commit {quoted(ref)}", Location(str(root)), hint)
@@ -58,8 +65,9 @@ def commit_of(ref: str, path: Path) -> str:
 
 def read_at(ref: str, path: Path) -> str | None:
     """The exact text that a file of the working tree had at a ref, or None when it was not there."""
-    root, relative = _split(path)
-    data = _git(root, "cat-file", "blob", f"{commit_of(ref, path)}:{relative}")
+    root, relative = locate_in_repository(path)
+    version = ref if ref in INDEX_STAGES else commit_of(ref, path)
+    data = run_git(root, "cat-file", "blob", f"{version}:{relative}")
     return None if data is None else decode(data, f"{ref}:{path}")
 
 
@@ -68,7 +76,7 @@ def read_through_renames(ref: str, path: Path) -> str | None:
     text = read_at(ref, path)
     if text is not None:
         return text
-    root, relative = _split(path)
+    root, relative = locate_in_repository(path)
     old_name = changed_files(ref, path).get(relative)
     return read_at(ref, root / old_name) if old_name else None
 
@@ -77,7 +85,7 @@ def history_of(path: Path, most: int) -> FileHistory:
     """Up to ``most`` committed versions of a file, through renames. There are none outside a repository."""
     if repository_root(path) is None:
         return FileHistory([], is_whole=False)
-    root, relative = _split(path)
+    root, relative = locate_in_repository(path)
     options = (
         "--follow",
         "--raw",
@@ -86,21 +94,21 @@ def history_of(path: Path, most: int) -> FileHistory:
         "--no-show-signature",
         "--format=%h %cs %s",
     )
-    log = _git(root, "--literal-pathspecs", "log", *options, f"--max-count={most + 1}", "--", relative) or b""
+    log = run_git(root, "--literal-pathspecs", "log", *options, f"--max-count={most + 1}", "--", relative) or b""
     entries = _LOG_ENTRY.findall(log.decode(errors="replace"))
     versions = []
     for commit, description, blob in entries[:most]:
-        if data := _git(root, "cat-file", "blob", blob):
+        if data := run_git(root, "cat-file", "blob", blob):
             versions.append(FileVersion(commit, description, data.decode(errors="replace")))
-    is_shallow = _git(root, "rev-parse", "--is-shallow-repository") == b"true\n"
+    is_shallow = run_git(root, "rev-parse", "--is-shallow-repository") == b"true\n"
     return FileHistory(versions, is_whole=len(entries) <= most and not is_shallow)
 
 
 def list_at(ref: str, folder: Path) -> list[str]:
     """The files under a folder at a ref, as paths from that folder. Empty when it was not there."""
-    root, relative = _split(folder)
+    root, relative = locate_in_repository(folder)
     tree = f"{commit_of(ref, folder)}:{'' if relative == '.' else relative}"
-    return _names(_git(root, "ls-tree", "-r", "-z", "--name-only", tree))
+    return _names(run_git(root, "ls-tree", "-r", "-z", "--name-only", tree))
 
 
 def changed_files(ref: str, path: Path) -> dict[str, str | None]:
@@ -108,9 +116,9 @@ def changed_files(ref: str, path: Path) -> dict[str, str | None]:
 
     Paths start at the top of the repository. Git's own detection of renames is used.
     """
-    root, _ = _split(path)
+    root, _ = locate_in_repository(path)
     options = ("-z", "--name-status", "--find-renames", "--no-ext-diff", "--no-textconv")
-    fields = iter(_names(_git(root, "diff-index", *options, commit_of(ref, path), "--")))
+    fields = iter(_names(run_git(root, "diff-index", *options, commit_of(ref, path), "--")))
     changed = {}
     for status in fields:
         old = next(fields)
@@ -118,7 +126,8 @@ def changed_files(ref: str, path: Path) -> dict[str, str | None]:
     return changed
 
 
-def _split(path: Path) -> tuple[Path, str]:
+def locate_in_repository(path: Path) -> tuple[Path, str]:
+    """The top of the checkout that holds a path, and the path from there."""
     root = repository_root(path)
     if root is None:
         raise GxsmithError("this is not inside a git repository", Location(str(path)), "a ref needs a checkout")
@@ -129,7 +138,8 @@ def _names(output: bytes | None) -> list[str]:
     return [os.fsdecode(name) for name in (output or b"").split(b"\0") if name]
 
 
-def _git(root: Path, *arguments: str) -> bytes | None:
+def run_git(root: Path, *arguments: str) -> bytes | None:
+    """What a git command prints, or None if it fails."""
     import subprocess
 
     if any("\0" in argument for argument in arguments):

@@ -1,6 +1,7 @@
 """Attribute each difference between two versions to the side that made it, and merge them."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 
@@ -17,7 +18,9 @@ from gxsmith.workflow import Output, Step, Workflow
 if TYPE_CHECKING:
     from gxsmith.tools.toolbox import Toolbox
 
-__all__ = ["ThreeWay", "compare_three_way", "sides_of"]
+__all__ = ["Side", "ThreeWay", "compare_three_way", "merge_preferring", "sides_of"]
+
+Side = Literal["ours", "theirs"]
 
 
 class ThreeWay(Struct, frozen=True):
@@ -38,8 +41,49 @@ def compare_three_way(ours: Comparison, theirs: Comparison, toolbox: "Toolbox | 
         return ThreeWay(sides.direct, sides.conflicts, sides.kept)
     merger = Merger(sides, _final_labels(sides))
     merger.take_our_changes()
-    conflicts = [Conflict(our_deed, their_deed) for our_deed, their_deed in merger.broken_links()]
+    conflicts = [conflict for conflict, _ in merger.broken_links()]
     return ThreeWay(compare(ours.new, theirs.new, toolbox, merger.origins()), conflicts, sides.kept)
+
+
+def merge_preferring(
+    read_sides: Callable[[], tuple[Comparison, Comparison]], winner: Side, toolbox: "Toolbox | None" = None
+) -> ThreeWay:
+    """Merge, and let one side win each conflict. The conflicts are still listed, and ``incoming`` is complete.
+
+    ``read_sides`` gives our comparison and theirs from fresh views. It is asked again whenever a removal has to be
+    undone, or a connection to what was removed, since each round of merging uses up their view.
+    """
+    overruled: set[int] = set()
+    broken: list[Conflict] = []
+    while True:
+        ours, theirs = read_sides()
+        sides = sides_of(ours, theirs, toolbox)
+        positions = {difference: position for position, difference in enumerate(sides.direct.changes)}
+        lost = _award(sides, winner, {change for change, position in positions.items() if position in overruled})
+        merger = Merger(sides, _final_labels(sides))
+        merger.take_our_changes()
+        links = list(merger.broken_links())
+        broken += [conflict for conflict, _ in links if not overruled]
+        parts = {part for _, concerned in links for part in concerned}
+        more = {positions[change] for change in lost if _bears_on_links(change, parts)}
+        if not more:
+            incoming = compare(ours.new, theirs.new, toolbox, merger.origins())
+            return ThreeWay(incoming, [*sides.conflicts, *broken], sides.kept)
+        overruled |= more
+
+
+def _award(sides: Sides, winner: Side, overruled: set[Change]) -> list[Change]:
+    """Give the winner every disputed or overruled difference. Returns those that the other side still has."""
+    winners, losers = (sides.ours, sides.theirs) if winner == "ours" else (sides.theirs, sides.ours)
+    losers[:] = [difference for difference in losers if difference not in overruled]
+    still_lost = set(losers)
+    winners[:] = [difference for difference in sides.direct.changes if difference not in still_lost]
+    return losers
+
+
+def _bears_on_links(difference: Change, parts: set[Part]) -> bool:
+    is_structural = difference.kind.startswith(("add-", "remove-")) or difference.kind in ("rewire", "output-source")
+    return is_structural and (difference.before in parts or difference.after in parts)
 
 
 def sides_of(ours: Comparison, theirs: Comparison, toolbox: "Toolbox | None" = None) -> Sides:

@@ -9,7 +9,7 @@ from gxsmith.diff import noise
 from gxsmith.diff.change import Change, Part
 from gxsmith.diff.three_way.mentions import actions_following, renames_in, report_following
 from gxsmith.diff.three_way.side_changes import STATE_KINDS, SideChanges, is_under
-from gxsmith.diff.three_way.sides import Sides
+from gxsmith.diff.three_way.sides import Conflict, Sides
 from gxsmith.errors import quoted
 from gxsmith.workflow import Comment, Connection, Output, Source, Step, Workflow
 from gxsmith.workflow.model import ActionKey
@@ -52,16 +52,19 @@ class Merger:
             parts += [*view.steps, *view.outputs, *view.comments]
         return {part: part for part in parts} | {merged: part for part, merged in self._counterparts.items()}
 
-    def broken_links(self) -> Iterator[tuple[str, str]]:
-        """Describe our action and theirs, wherever one side uses something that the other has removed."""
+    def broken_links(self) -> Iterator[tuple[Conflict, set[Part]]]:
+        """Each place where one side uses what the other has removed, with the parts concerned in both views."""
         for view in self._views:
             steps = set(view.steps)
-            users = [(step.full_title, source) for step in view.steps for source in step.sources()]
-            users += [(f"the output {quoted(output.name)}", output.source) for output in noise.outputs(view)]
-            for title, source in users:
+            users: list[tuple[Part, str, Source]] = []
+            users += [(step, step.full_title, source) for step in view.steps for source in step.sources()]
+            users += [(output, f"the output {quoted(output.name)}", output.source) for output in noise.outputs(view)]
+            for user, title, source in users:
                 if source.step and (source.step not in steps or self._has_lost_port(source)):
-                    removal, use = f"removed {source.title}", f"connected it to {title}"
-                    yield (use, removal) if self._is_ours(source) else (removal, use)
+                    removal, use = f"removed {source.title}", f"connected {source.title} to {title}"
+                    conflict = Conflict(use, removal) if self._is_ours(source) else Conflict(removal, use)
+                    parts = {user, source.step, self._inner_outputs.get(source, user)}
+                    yield conflict, parts | {ours for ours, merged in self._counterparts.items() if merged in parts}
 
     def _is_ours(self, source: Source) -> bool:
         """Whether a source was copied from our view."""

@@ -1,0 +1,44 @@
+"""``gxsmith find``."""
+
+from pathlib import Path
+
+import click
+
+from gxsmith.cli.options import format_option, paths_argument
+from gxsmith.cli.output import finish
+
+__all__ = ["command"]
+
+
+@click.command("find")
+@paths_argument
+@click.option("--tool", help="The tool's short id, or its whole id with or without the version.")
+@click.option("--version", help="The tool's version.")
+@click.option("--parameter", help="A parameter's name. Its sections may be left out.")
+@click.option("--value", help="The value of that parameter, or of any.")
+@click.option("--label", help="The label of a step or input.")
+@click.option("--versions", "lists_tools", is_flag=True, help="List each tool with its versions in use.")
+@format_option
+def command(paths: tuple[Path, ...], lists_tools: bool, form: str, **query: str | None) -> None:
+    """Find steps across workflows, at any depth, each with its line and its anchor for a change-set.
+
+    A step must fit all that is given. Each text fits as a whole, and may hold * and ?. Exits with 1 when none is found.
+
+    \b
+    Examples:
+      gxsmith find workflows/ --tool multiqc
+      gxsmith find workflows/ --tool "bowtie*" --parameter index --value hg38
+      gxsmith find workflows/ --versions
+    """
+    from gxsmith.errors import Mistakes
+    from gxsmith.find import find_steps
+    from gxsmith.render.find import match_lines, search_json, version_lines
+
+    search = find_steps(paths, **query)
+    if form == "json":
+        click.echo(search_json(search, with_tools=lists_tools))
+    elif search.matches:
+        click.echo("\n".join(version_lines(search) if lists_tools else match_lines(search)))
+    if search.errors:
+        raise Mistakes(search.errors)
+    finish(failed=not search.matches)

@@ -1,0 +1,123 @@
+"""Bring their changes since the base into our file, as edits. Every other byte of ours stays."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from gxsmith.diff import Comparison, compare
+from gxsmith.diff.three_way import Side, merge_preferring
+from gxsmith.diff.versions import require_well_formed, split_version
+from gxsmith.document import Document, parse
+from gxsmith.document.files import StrPath, read_text
+from gxsmith.document.writing import write_files
+from gxsmith.edit.derive.run import derive_changeset
+from gxsmith.edit.engine.run import edit_workflow
+from gxsmith.errors import GxsmithError, Location, quoted
+from gxsmith.workflow import Workflow, read_workflow
+from gxsmith.workflow.revision import Revision
+
+if TYPE_CHECKING:
+    from gxsmith.tools.toolbox import Toolbox
+
+__all__ = ["Merge", "MergeConflict", "merge_workflows"]
+
+_NO_BASE = "class: GalaxyWorkflow\nsteps: {}\n"
+"""Git gives an empty base for a file that both sides have added."""
+
+
+class MergeConflict(Struct, frozen=True):
+    """What each side did, starting from the base. It is not ``settled`` unless a preferred side won it."""
+
+    ours: str
+    theirs: str
+    settled: bool = False
+
+
+class Merge(Struct):
+    """``text`` is always a valid workflow. At a conflict it has the preferred side, or else ours."""
+
+    text: str
+    changes: list[str]
+    """What came in from their side."""
+    conflicts: list[MergeConflict]
+    notes: list[str] = []
+    written: list[Path] = []
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether no conflict is left for a person."""
+        return all(conflict.settled for conflict in self.conflicts)
+
+
+def merge_workflows(
+    base: StrPath,
+    ours: StrPath,
+    theirs: StrPath,
+    toolbox: "Toolbox | None" = None,
+    *,
+    prefer: Side | None = None,
+    output: StrPath | None = None,
+    name: StrPath | None = None,
+    dry_run: bool = False,
+) -> Merge:
+    """Merge three files, or versions in git such as ``:2:my.ga``, and write the result to ``output`` or to ``ours``.
+
+    ``prefer`` lets one side win every conflict. ``name`` is the workflow's real path, where the three are copies.
+    """
+    our_file = Path(split_version(str(ours))[1] if _is_in_git(ours) else ours)
+    home = Path(name or our_file)
+    documents = [_document(base, home, if_empty=_NO_BASE), _document(ours, home), _document(theirs, home)]
+
+    def read_sides() -> tuple[Comparison, Comparison]:
+        start, our_view, their_view = (_view(document, home) for document in documents)
+        return compare(start, our_view, toolbox), compare(start, their_view, toolbox)
+
+    three_way = merge_preferring(read_sides, prefer or "ours", toolbox)
+    merge = _make_edits(three_way.incoming, documents[1], home, toolbox)
+    merge.conflicts[:0] = [MergeConflict(one.ours, one.theirs, prefer is not None) for one in three_way.conflicts]
+    if layout := read_sides()[1].presentation:
+        merge.notes.append(f"the file keeps our layout; on their side: {', '.join(layout)}")
+    if not dry_run:
+        target = Path(output or our_file)
+        was_read = output is None and not _is_in_git(ours)
+        write_files({target: merge.text}, expected={target: documents[1].text} if was_read else None)
+        merge.written = [target]
+    return merge
+
+
+def _make_edits(incoming: Comparison, ours: Document, home: Path, toolbox: "Toolbox | None") -> Merge:
+    """An edit that is blocked, for example because it would close a cycle with one of ours, is a conflict too."""
+    derived = derive_changeset(incoming, toolbox)
+    edited = edit_workflow(Revision(ours, home.parent), derived.changeset)
+    conflicts = [MergeConflict(outcome.reason, f"{outcome.kind}: {outcome.summary}") for outcome in edited.blocked]
+    if not conflicts:
+        conflicts = [MergeConflict("no edit can express it", change.sentence) for change in derived.left]
+    made = compare(incoming.old, edited.written, toolbox).changes
+    notes = [f"{fault.location}: {fault.message}" for fault in edited.warnings]
+    return Merge(edited.text, [change.sentence for change in made], conflicts, notes)
+
+
+def _is_in_git(version: StrPath) -> bool:
+    return isinstance(version, str) and bool(split_version(version)[0]) and not Path(version).exists()
+
+
+def _document(version: StrPath, home: Path, if_empty: str = "") -> Document:
+    """One version's text, under a name in the workflow's own folder, so that its imports are found."""
+    if not _is_in_git(version):
+        text = read_text(Path(version))
+    else:
+        from gxsmith.remote.git import read_at
+
+        ref, path = split_version(str(version))
+        found = read_at(ref, Path(path))
+        if found is None and not if_empty:
+            raise GxsmithError(f"{quoted(ref)} has no such file", Location(path), "check the path and the ref")
+        text = found or ""
+    document = parse(text if text.strip() else if_empty, str(version))
+    document.name = str(home)
+    return document
+
+
+def _view(document: Document, home: Path) -> Workflow:
+    return require_well_formed(read_workflow(document, home.parent))

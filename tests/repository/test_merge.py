@@ -1,0 +1,184 @@
+"""Two versions of a workflow merge by meaning, on the command line and under git."""
+
+import json
+import os
+import random
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from gxsmith import load_workflow, merge_workflows
+from gxsmith.diff import compare
+from gxsmith.validation import check_workflow
+from support.editing import CUT, WORKFLOWS, changed_lines, edit, made, step, text_of, view, wiring
+from support.folders import git
+from support.history import History
+from support.random_edits import any_edits
+
+both_formats = pytest.mark.parametrize("workflow", WORKFLOWS.values(), ids=WORKFLOWS)
+SUM = "kind: change-parameter, step: [Rank the species, Sum the counts], parameter: "
+REMOVE = "kind: remove-step, step: Count the sightings"
+USE = "kind: rewire, step: Keep the top species, port: input, source: Count the sightings/out_file1"
+ANNOTATE = "kind: annotate, step: Drop the header, to: Theirs."
+
+
+def merged(base, ours, theirs, **options):
+    with tempfile.TemporaryDirectory() as folder:
+        paths = [Path(folder, name) for name in ("base", "ours", "theirs")]
+        for path, text in zip(paths, (base, ours, theirs), strict=True):
+            path.write_text(text)
+        merge = merge_workflows(*paths, **options)
+        assert paths[1].read_text() == merge.text
+    return merge
+
+
+def merged_edits(workflow, ours, theirs, **options):
+    return merged(text_of(workflow), made(workflow, *ours).text, made(workflow, *theirs).text, **options)
+
+
+def differences(one, other):
+    return [change.sentence for change in compare(view(one), view(other)).changes]
+
+
+def errors(text):
+    return [fault.message for fault in check_workflow(view(text)) if fault.severity == "error"]
+
+
+def as_the_editor_saves(text):
+    """A .ga file with its steps numbered backwards and moved."""
+    raw = json.loads(text)
+    last = max(map(int, raw["steps"]))
+    for each in raw["steps"].values():
+        each["id"] = last - each["id"]
+        each["position"] = {"left": 10 * each["id"], "top": 5}
+        for link in each["input_connections"].values():
+            link["id"] = last - link["id"]
+    for comment in raw["comments"]:
+        comment["child_steps"] = [last - number for number in comment["child_steps"]]
+    raw["steps"] = {str(each["id"]): each for each in reversed(raw["steps"].values())}
+    return json.dumps(raw, indent=2)
+
+
+def test_two_parameters_of_one_step_merge_though_one_side_was_renumbered():
+    base = text_of(WORKFLOWS["ga"])
+    ours = made(base, SUM + "groupcol, value: 1").text
+    merge = merged(base, ours, as_the_editor_saves(made(base, SUM + "ignorecase, value: false").text))
+    state = step(view(merge.text), "Sum the counts").state
+    assert (merge.conflicts, state["groupcol"], state["ignorecase"]) == ([], "1", False)
+    assert len(changed_lines(ours, merge.text)) == 2
+
+
+@both_formats
+def test_steps_that_both_sides_add_get_distinct_ids(workflow):
+    one, other = ([{"kind": "add-step", "label": name, "pin": CUT, "in": {"input": "Sighting table"}}] for name in "AB")
+    result = view(merged_edits(workflow, one, other).text)
+    assert len({step(result, name).index for name in "AB"}) == 2
+    assert wiring(result, "B") == {"input": ["Sighting table/output"]}
+
+
+@both_formats
+@pytest.mark.parametrize(("prefer", "value"), [(None, "1"), ("ours", "1"), ("theirs", "3")])
+def test_a_conflict_names_three_values_and_the_rest_comes_in(workflow, prefer, value):
+    merge = merged_edits(workflow, [SUM + "groupcol, value: 1"], [SUM + "groupcol, value: 3", ANNOTATE], prefer=prefer)
+    [conflict] = merge.conflicts
+    assert all(word in conflict.ours + conflict.theirs for word in ("Sum the counts", "groupcol", "1", "2", "3"))
+    assert merge.is_complete == (prefer is not None)
+    assert str(step(view(merge.text), "Sum the counts").state["groupcol"]) == value
+    assert step(view(merge.text), "Drop the header").annotation == "Theirs."
+
+
+@both_formats
+@pytest.mark.parametrize(("ours", "theirs"), [(REMOVE, USE), (USE, REMOVE)])
+@pytest.mark.parametrize("prefer", ["ours", "theirs"])
+def test_a_removal_clashes_with_a_new_use_and_either_side_can_win(workflow, ours, theirs, prefer):
+    merge = merged_edits(workflow, [ours], [theirs], prefer=prefer)
+    has_step = "Count the sightings" in [each.label for each in view(merge.text).steps]
+    assert (len(merge.conflicts), merge.is_complete, errors(merge.text)) == (1, True, [])
+    assert has_step == ({"ours": ours, "theirs": theirs}[prefer] == USE)
+
+
+@both_formats
+def test_connections_that_close_a_cycle_together_conflict(workflow):
+    ours = "kind: rewire, step: Count the sightings, port: input1, source: Keep the top species/out_file1"
+    merge = merged_edits(workflow, [ours], [USE])
+    assert ("cycle" in merge.conflicts[0].ours, merge.is_complete, errors(merge.text)) == (True, False, [])
+
+
+@both_formats
+def test_a_file_that_both_sides_added_merges_without_a_base(workflow):
+    merge = merged("", text_of(workflow), made(workflow, "kind: add-input, label: Extra, optional: true").text)
+    assert (merge.conflicts, len(merge.changes)) == ([], 1)
+
+
+@both_formats
+@settings(max_examples=25)
+@given(st.integers(0, 1_000_000))
+def test_any_two_sides_give_a_valid_file_whatever_their_order(workflow, seed):
+    base = text_of(workflow)
+    one, other = (edit(base, *any_edits(base, seed + offset, 5)).text for offset in (0, 1))
+    assert differences(merged(base, base, other).text, other) == []
+    assert merged(base, one, base).text == one
+    forward, backward = merged(base, one, other), merged(base, other, one, prefer="theirs")
+    assert errors(forward.text) == errors(backward.text) == []
+    assert bool(forward.conflicts) == bool(backward.conflicts)
+    assert forward.conflicts or differences(forward.text, backward.text) == []
+
+
+@both_formats
+@settings(max_examples=15)
+@given(st.integers(0, 1_000_000))
+def test_edits_to_the_same_thing_always_conflict(workflow, seed):
+    target = random.Random(seed).choice([each for each in load_workflow(workflow).steps if each.label])
+    kind = random.Random(seed).choice(["relabel", "annotate"])
+    ours, theirs = ([{"kind": kind, "step": target.label, "to": text}] for text in ("One", "Two"))
+    assert not merged_edits(workflow, ours, theirs).is_complete
+
+
+@pytest.fixture(params=WORKFLOWS.values(), ids=WORKFLOWS)
+def repository(request, gxsmith, tmp_path, monkeypatch):
+    history = History(request.param, tmp_path)
+    monkeypatch.chdir(history.path.parent)
+    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+    assert [gxsmith("gitsetup").exit_code for _ in range(2)] == [0, 0]
+    git(".", "branch", "-M", "main")
+    git(".", "checkout", "-qb", "topic")
+    return history
+
+
+def diverge(repository, topic, main):
+    repository.commit(topic)
+    git(".", "checkout", "-q", "main")
+    repository.commit(main)
+
+
+@pytest.mark.parametrize("command", [("merge", "--no-edit", "topic"), ("rebase", "topic")])
+def test_git_merges_and_rebases_two_changes_to_one_line(repository, command):
+    diverge(repository, SUM + "groupcol, value: 1", SUM + "ignorecase, value: false")
+    git(".", *command)
+    state = step(load_workflow(repository.path), "Sum the counts").state
+    assert (str(state["groupcol"]), state["ignorecase"], git(".", "status", "--short")) == ("1", False, "")
+
+
+def test_a_conflict_under_git_leaves_a_valid_file_and_a_short_way_out(gxsmith, repository):
+    name = repository.path.name
+    diverge(repository, SUM + "groupcol, value: 1", SUM + "groupcol, value: 3")
+    with pytest.raises(subprocess.CalledProcessError) as failure:
+        git(".", "merge", "topic")
+    assert f"gxsmith merge {name} --prefer theirs" in failure.value.stderr
+    assert gxsmith("validate", name).exit_code == 0
+    assert "groupcol" in gxsmith("diff", f":2:{name}", f":3:{name}").stdout
+    assert gxsmith("merge", name, "--prefer", "theirs").exit_code == 0
+    assert str(step(load_workflow(name), "Sum the counts").state["groupcol"]) == "1"
+
+
+def test_a_side_that_cannot_be_read_leaves_ours_alone(gxsmith, tmp_path):
+    for name, text in {"base": text_of(WORKFLOWS["ga"]), "ours": text_of(WORKFLOWS["ga"]), "theirs": "{"}.items():
+        (tmp_path / name).write_text(text)
+    result = gxsmith("merge", "base", "ours", "theirs")
+    assert (result.exit_code, "theirs:1" in result.stderr) == (2, True)
+    assert text_of(tmp_path / "ours") == text_of(WORKFLOWS["ga"])
