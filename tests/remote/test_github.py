@@ -75,7 +75,7 @@ def test_a_write_without_a_clear_answer_is_never_repeated(rig, reply):
 
 def test_a_write_that_times_out_is_uncertain(rig):
     rig.hub.route("POST", ISSUES, lambda request: time.sleep(0.7) or Reply(201, {}))
-    with pytest.raises(UncertainWrite, match="Timeout"):
+    with pytest.raises(UncertainWrite, match="did not answer within"):
         rig.client.post(ISSUES, {"title": "a"})
 
 

@@ -14,7 +14,7 @@ def test_a_busy_server_is_asked_again_but_not_for_ever():
         assert Server(server.url).get("/x") == [1]
         with pytest.raises(RemoteError, match="503"):
             Server(server.url).get("/x")
-    assert len(server.paths) == 5
+    assert len(server.paths) == 6
 
 
 @pytest.mark.parametrize(

@@ -37,9 +37,9 @@ def test_each_definition_is_fetched_once_and_one_failure_stops_no_other():
     with json_server(shed) as server:
         found = Toolbox([server.url], progress=lambda *report: reports.append(report[1:])).definitions(pins)
         assert [lookup.status for lookup in found.values()] == ["found"] * 16 + ["could not check"]
-        assert len(server.paths) == 9
+        assert len(server.paths) == 18  # a model and an XML each
         assert Toolbox([server.url]).definitions(pins[:-1]) == {pin: found[pin] for pin in pins[:-1]}
-        assert len(server.paths) == 9
+        assert len(server.paths) == 18
     assert reports == [(done, 9) for done in range(10)]
     assert found[TOOL, "3"].value.id == f"{TOOL}/3"
 

@@ -44,14 +44,10 @@ class GalaxyRuns(GalaxyServer):
 
     def cancel(self, name: str) -> None:
         """Stop the invocations of a run, and so their jobs, as far as the server can be reached."""
-        import httpx
-
-        with suppress(RemoteError, httpx.HTTPError):
+        with suppress(RemoteError):
             for history in self.histories(name)[:1]:
                 for invocation in self.get("/api/invocations", list[_Item], history_id=history):
-                    httpx.delete(
-                        f"{self.url}/api/invocations/{invocation.id}", headers=self._headers, timeout=_CANCEL_TIMEOUT
-                    )
+                    self.delete(f"/api/invocations/{invocation.id}", _CANCEL_TIMEOUT)
 
 
 def _datasets(collection: dict[str, Any], outer: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], str]]:

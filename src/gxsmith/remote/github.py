@@ -1,7 +1,6 @@
 """A small GitHub client: one request at a time, rate limits obeyed, and no write sent twice."""
 
 import base64
-import logging
 import os
 import time
 from collections.abc import Callable, Iterator, Mapping
@@ -10,19 +9,16 @@ from urllib.parse import quote
 
 import httpx
 
-from gxsmith.remote.http import RemoteError
+from gxsmith.remote.connection import BUSY, Connection, RemoteError, Unanswered, asked_wait
 
 __all__ = ["LOOPBACK", "GitHub", "GitHubError", "UncertainWrite"]
 
 LOOPBACK = {"127.0.0.1", "::1", "localhost"}
-_TRIES = 4
 _REDIRECTS = 5
 _PAGE_SIZE = 100
 _LONGEST_QUOTE = 200
 # Times in seconds. A wait doubles with each attempt.
-_FIRST_RETRY_WAIT = 0.5
 _FIRST_RATE_LIMIT_WAIT = 60.0
-_LONGEST_WAIT = 130
 _WRITE_GAP = 1.0
 _HINTS = {
     401: "set GITHUB_TOKEN to a valid token",
@@ -59,10 +55,10 @@ class GitHub:
         token = token.strip()
         self.has_token = bool(token)
         self._base = _checked_address(self.api_url, token)
-        headers = {"User-Agent": "gxsmith", "Accept": "application/vnd.github+json"}
+        headers = {"Accept": "application/vnd.github+json"}
         if token:
             headers["Authorization"] = f"Bearer {token}"
-        self._client = httpx.Client(headers=headers, timeout=timeout)
+        self._connection = _GitHubConnection("GitHub", headers, timeout, sleep)
         self._next_write = 0.0
         self._given_up: GitHubError | None = None
 
@@ -70,7 +66,7 @@ class GitHub:
         return self
 
     def __exit__(self, *details: object) -> None:
-        self._client.close()
+        self._connection.close()
 
     def get(self, path: str, query: Query | None = None) -> Any:
         """The JSON of one resource."""
@@ -154,29 +150,23 @@ class GitHub:
         url = httpx.URL(self.api_url + path if path.startswith("/") else path)
         if query:
             url = url.copy_merge_params(dict(query))
-        for attempt in range(_TRIES):
-            response = self._follow(method, url, body, {"Accept": accept} if accept else {})
-            if response.is_success:
-                return response
-            wait = _rate_limit_wait(response, attempt)
-            if wait is None and not (response.is_server_error and method == "GET"):
-                raise _refusal(response)
-            if attempt == _TRIES - 1 or (wait or 0) > _LONGEST_WAIT:
-                break
-            if wait:
-                logging.getLogger(__name__).warning("Waiting %d s for GitHub's rate limit.", wait)
-            self.sleep(_FIRST_RETRY_WAIT * 2**attempt if wait is None else wait)
-        self._given_up = _refusal(response) if wait is None else self._limited(response, wait)
-        raise self._given_up
+        response = self._follow(method, url, body, {"Accept": accept} if accept else {})
+        if response.is_success:
+            return response
+        refusal = _refusal(response)
+        if response.is_server_error and method == "GET":  # it was asked several times, and GitHub is down
+            self._given_up = refusal
+        raise refusal
 
     def _follow(self, method: str, url: httpx.URL, body: object, headers: dict[str, str]) -> httpx.Response:
         for _ in range(_REDIRECTS):
             if (url.scheme, url.host, url.port) != (self._base.scheme, self._base.host, self._base.port):
                 raise GitHubError("GitHub's answer leads to another host, which was not contacted")
             try:
-                response = self._client.request(method, url, json=body, headers=headers)
-            except httpx.HTTPError as error:
-                raise self._no_answer(method, error) from None
+                response = self._connection.send(method, url, json=body, headers=headers)
+            except RemoteError as error:
+                kind = UncertainWrite if isinstance(error, Unanswered) and method != "GET" else GitHubError
+                raise kind(error.message, error.status, error.hint) from None
             if not response.has_redirect_location or (
                 method != "GET" and response.status_code < httpx.codes.TEMPORARY_REDIRECT
             ):
@@ -184,16 +174,31 @@ class GitHub:
             url = url.join(response.headers["location"])
         raise GitHubError("GitHub redirects too many times")
 
-    def _no_answer(self, method: str, error: httpx.HTTPError) -> GitHubError:
-        message = f"no answer from GitHub ({type(error).__name__})"
-        if method != "GET" and not isinstance(error, httpx.ConnectError | httpx.ConnectTimeout):
-            return UncertainWrite(message)
-        self._given_up = GitHubError(message, hint="check the network and GITHUB_API_URL")
-        return self._given_up
 
-    def _limited(self, response: httpx.Response, wait: float) -> GitHubError:
-        hint = f"try again in {int(wait // 60) + 1} min" + ("" if self.has_token else ", or set GITHUB_TOKEN")
-        return GitHubError("GitHub's rate limit is used up", response.status_code, hint)
+class _GitHubConnection(Connection):
+    """GitHub tells of a rate limit with a 403 too, and asks for a minute's wait when it names no time."""
+
+    busy = (500, *BUSY)
+    unreachable_hint = "check the network and GITHUB_API_URL"
+
+    def rate_limit_wait(self, reply: httpx.Response, attempt: int) -> float | None:
+        if reply.status_code not in (403, 429):
+            return None
+        if (asked := asked_wait(reply)) is not None:
+            return asked
+        reset = reply.headers.get("x-ratelimit-reset", "")
+        if reply.headers.get("x-ratelimit-remaining") == "0" and reset.isdecimal():
+            return max(float(reset) - time.time(), 0) + 1
+        if reply.status_code == 429 or "rate limit" in reply.text.lower():
+            return _FIRST_RATE_LIMIT_WAIT * 2.0**attempt
+        return None
+
+    def limit_error(self, reply: httpx.Response, wait: float) -> RemoteError:
+        error = super().limit_error(reply, wait)
+        if reply.is_server_error:
+            return error
+        or_sign_in = "" if "authorization" in reply.request.headers else ", or set GITHUB_TOKEN"
+        return RemoteError("GitHub's rate limit is used up", reply.status_code, f"{error.hint}{or_sign_in}")
 
 
 def _checked_address(api_url: str, token: str) -> httpx.URL:
@@ -208,20 +213,6 @@ def _checked_address(api_url: str, token: str) -> httpx.URL:
     if not (token.isascii() and token.isprintable()):
         raise GitHubError("the GitHub token holds characters that no token has", hint="copy it again")
     return url
-
-
-def _rate_limit_wait(response: httpx.Response, attempt: int) -> float | None:
-    """How long GitHub asks us to wait, or None when the answer is not a rate limit."""
-    if response.status_code not in (403, 429):
-        return None
-    headers = response.headers
-    if headers.get("retry-after", "").isdecimal():
-        return int(headers["retry-after"])
-    if headers.get("x-ratelimit-remaining") == "0" and headers.get("x-ratelimit-reset", "").isdecimal():
-        return max(int(headers["x-ratelimit-reset"]) - time.time(), 0) + 1
-    if response.status_code == 429 or "rate limit" in response.text.lower():
-        return _FIRST_RATE_LIMIT_WAIT * 2.0**attempt
-    return None
 
 
 def _refusal(response: httpx.Response) -> GitHubError:

@@ -1,7 +1,5 @@
-"""JSON from one server, with timeouts, a few retries, and no request to any other host."""
+"""JSON from one server, with no request to any other host."""
 
-import threading
-import time
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
@@ -9,25 +7,14 @@ from urllib.parse import urlsplit
 import msgspec
 
 from gxsmith.errors import GxsmithError, quoted
+from gxsmith.remote.connection import Connection, RemoteError
 
 if TYPE_CHECKING:
     import httpx
 
 __all__ = ["RemoteError", "Server", "server_url"]
 
-_BUSY = (429, 502, 503, 504)
-_ATTEMPTS = 3
-_LONGEST_WAIT = 10  # seconds
-_CONNECT_TIMEOUT = 10  # seconds
 _LONGEST_QUOTE = 300
-
-
-class RemoteError(GxsmithError):
-    """A server gave no usable answer. ``status`` is the HTTP status, or None when nothing came back."""
-
-    def __init__(self, message: str, status: int | None = None, hint: str | None = None) -> None:
-        super().__init__(message, None, hint)
-        self.status = status
 
 
 def server_url(written: str) -> str:
@@ -46,23 +33,15 @@ def server_url(written: str) -> str:
 
 
 class Server:
-    """A client that threads can share. It imports httpx and connects only when it is first asked for something.
-
-    Redirects are not followed, so the headers reach this server alone. Once it has failed to connect, later
-    requests fail at once.
-    """
+    """A client that threads can share. Redirects are not followed, so the headers reach this server alone."""
 
     def __init__(self, url: str, headers: Mapping[str, str] | None = None, timeout: float = 60) -> None:
         self.url = server_url(url)
-        self._headers = {"user-agent": "gxsmith", "accept": "application/json", **(headers or {})}
-        self._timeout = timeout
-        self._client: httpx.Client | None = None
-        self._lock = threading.Lock()
-        self._down: str | None = None
+        self._connection = Connection(self.url, {"accept": "application/json", **(headers or {})}, timeout)
 
     def get(self, path: str, shape: Any = Any, **query: str | int) -> Any:
         """The JSON at a path, which must have the given type; for ``bytes``, the body. All else raises RemoteError."""
-        reply = self._request_with_retries(path, query)
+        reply = self._connection.send("GET", self.url + path, params=query)
         if reply.is_redirect:
             message = f"{self.url} redirects to {quoted(reply.headers.get('location', ''))}"
             raise RemoteError(message, reply.status_code, "name the server by the address that it redirects to")
@@ -83,39 +62,13 @@ class Server:
                 return None
             raise
 
+    def delete(self, path: str, timeout: float) -> bool:
+        """Ask the server to delete or cancel something. Returns whether it agreed."""
+        return self._connection.send("DELETE", self.url + path, timeout=timeout).is_success
+
     def close(self) -> None:
-        with self._lock:
-            if self._client:
-                self._client.close()
-            self._client = None
-
-    def _request_with_retries(self, path: str, query: Mapping[str, str | int]) -> "httpx.Response":
-        for attempt in range(1, _ATTEMPTS):
-            reply = self._request(path, query)
-            asked = reply.headers.get("retry-after", "")
-            wait = int(asked) if asked.isdecimal() else attempt / 2
-            if reply.status_code not in _BUSY or wait > _LONGEST_WAIT:
-                return reply
-            time.sleep(wait)
-        return self._request(path, query)
-
-    def _request(self, path: str, query: Mapping[str, str | int]) -> "httpx.Response":
-        with self._lock:
-            import httpx
-
-            if self._down:
-                raise RemoteError(self._down)
-            timeout = httpx.Timeout(self._timeout, connect=min(self._timeout, _CONNECT_TIMEOUT))
-            client = self._client = self._client or httpx.Client(headers=self._headers, timeout=timeout)
-        try:
-            return client.get(self.url + path, params=query)
-        except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
-            self._down = f"cannot reach {self.url}: {error}"
-            raise RemoteError(self._down, hint="check the address and the network") from None
-        except httpx.TimeoutException:
-            raise RemoteError(f"{self.url} did not answer within {self._timeout:g} seconds") from None
-        except (httpx.HTTPError, httpx.InvalidURL) as error:
-            raise RemoteError(f"the request to {self.url} failed: {error}") from None
+        """Close the sockets, and end any wait."""
+        self._connection.close()
 
 
 def _cause(reply: "httpx.Response") -> str:

@@ -1,4 +1,4 @@
-"""The Tool Shed's API: search, the versions of a tool, and its parameters."""
+"""The Tool Shed's API: search, the versions of a tool, its parameters, and the revisions of a repository."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from gxsmith.remote.http import RemoteError, Server
 
-__all__ = ["MAIN_SHED", "ShedHit", "ToolShed"]
+__all__ = ["MAIN_SHED", "ShedHit", "ShedRevision", "ToolShed"]
 
 MAIN_SHED = "toolshed.g2.bx.psu.edu"
 _PAGE_SIZE = 100
@@ -37,11 +37,24 @@ class _SearchPage(Struct):
 class _Repository(Struct):
     name: str
     owner: str
+    id: str = ""
     deprecated: bool = False
 
 
 class _ToolVersion(Struct):
     id: str
+
+
+class _ShedTool(Struct):
+    id: str
+    version: str
+
+
+class ShedRevision(Struct):
+    """A revision of a repository that can be installed, and the tool versions that it provides."""
+
+    changeset_revision: str
+    tools: list[_ShedTool] | None = None
 
 
 class ToolShed(Server):
@@ -78,6 +91,19 @@ class ToolShed(Server):
         text = body.decode(errors="replace")
         return text if "<tool" in text and text.lstrip().startswith("<") else None
 
+    def revisions(self, owner: str, name: str) -> list[ShedRevision] | None:
+        """A repository's installable revisions as they are today, oldest first. None without that repository.
+
+        A commit that keeps the tools' versions takes the place of the revision before it. The revision in a tool's
+        model is no substitute, because the shed caches the model.
+        """
+        listed = self.find("/api/repositories", list[_Repository], owner=owner, name=name) or []
+        repository = next((each for each in listed if (each.owner, each.name) == (owner, name)), None)
+        if repository is None:
+            return None
+        found = self.get(f"/api/repositories/{quote(repository.id, safe='')}/metadata", dict[str, ShedRevision])
+        return [found[key] for key in sorted(found, key=_commit_number)]
+
     def _indexed(self, words: str) -> Iterator[ShedHit]:
         if not words.strip():
             return
@@ -99,6 +125,12 @@ class ToolShed(Server):
 
     def _lacks_repository(self, owner: str, name: str) -> bool:
         return not self.get("/api/repositories", list[Any], owner=owner, name=name)
+
+
+def _commit_number(key: str) -> int:
+    """The 12 of ``12:0a1b2c3d4e5f``."""
+    number = key.partition(":")[0]
+    return int(number) if number.isdecimal() else 0
 
 
 def _version_path(tool: Sequence[str], version: str) -> str:

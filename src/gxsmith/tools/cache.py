@@ -2,7 +2,6 @@
 
 import os
 import threading
-from contextlib import suppress
 from hashlib import blake2b
 from pathlib import Path
 from typing import Any
@@ -12,7 +11,7 @@ from msgspec import UNSET
 
 __all__ = ["AnswerCache", "cache_folder"]
 
-_LAYOUT = "tools-2"  # raise this when the records, or what goes into them, change
+_LAYOUT = "tools-3"  # raise this when the records, or what goes into them, change
 _DIGEST_BYTES = 16
 
 
@@ -30,6 +29,8 @@ class AnswerCache:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self.failure: OSError | None = None
+        """Why the last answer that could not be kept was not."""
 
     @classmethod
     def of(cls, cache: Path, kind: str, source: str) -> "AnswerCache":
@@ -46,10 +47,12 @@ class AnswerCache:
         """Keep an answer if the disk allows. A cache that cannot be written only makes the next run slower."""
         path = self._path(key)
         scratch = path.with_suffix(f".{os.getpid()}-{threading.get_ident()}")
-        with suppress(OSError):
+        try:
             self.folder.mkdir(parents=True, exist_ok=True)
             scratch.write_bytes(msgspec.json.encode(answer))
             scratch.replace(path)
+        except OSError as error:
+            self.failure = error
 
     def _path(self, key: tuple[str, ...]) -> Path:
         return self.folder / f"{key[0]}-{_digest(repr(key))}.json"

@@ -12,6 +12,8 @@ from msgspec.structs import replace
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.tools.cache import AnswerCache
 from gxsmith.tools.definition import Definition, Match, ShedRepository
+from gxsmith.tools.servers import ToolSource
+from gxsmith.tools.shed_yml import SHED_YML, published_id
 from gxsmith.tools.xml import from_xml, load_file, reading
 from gxsmith.workflow.tool_ids import ToolId
 
@@ -26,6 +28,7 @@ class _ToolFile(Struct):
     name: str
     description: str
     stamps: _Stamps  # of the file and its macros
+    id: ToolId  # bare, unless a .shed.yml tells its repository
 
 
 class _FolderIndex(Struct):
@@ -34,8 +37,8 @@ class _FolderIndex(Struct):
     broken: dict[str, str] = {}  # by path, why a tool's file cannot be read
 
 
-class FolderSource:
-    """Tools are found at any depth, and known by the id in their XML, whatever repository a step names."""
+class FolderSource(ToolSource):
+    """Tools are found at any depth by the id in their XML. One with no ``.shed.yml`` answers for any repository."""
 
     def __init__(self, folder: Path, cache: Path) -> None:
         if not folder.is_dir():
@@ -47,10 +50,10 @@ class FolderSource:
 
     def versions(self, tool: ToolId) -> list[str] | None:
         self._raise_if_unreadable(tool)
-        return [entry.version for entry in self._index().tools.get(tool.tool, ())] or None
+        return [entry.version for entry in self._files_of(tool)] or None
 
     def definition(self, tool: ToolId, version: str) -> Definition | None:
-        entry = next((entry for entry in self._index().tools.get(tool.tool, ()) if entry.version == version), None)
+        entry = next((entry for entry in self._files_of(tool) if entry.version == version), None)
         if not entry:
             self._raise_if_unreadable(tool)
             return None
@@ -64,9 +67,20 @@ class FolderSource:
         return replace(definition, id=tool.at(version), repository=repository)
 
     def search(self, text: str) -> list[Match]:
-        tools = self._index().tools.items()
-        every = (Match(name, entry.name, entry.description) for name, entries in tools for entry in entries)
+        files = [entry for entries in self._index().tools.values() for entry in entries]
+        published = {entry.id.tool for entry in files if entry.id.shed}
+        named = (entry for entry in files if entry.id.shed or entry.id.tool not in published)
+        every = (Match(entry.id.unversioned, entry.name, entry.description) for entry in named)
         return [match for match in every if match.mentions(text)]
+
+    def _files_of(self, tool: ToolId) -> list[_ToolFile]:
+        """The files with this id, without those that are published in another repository."""
+        return [
+            entry
+            for entry in self._index().tools.get(tool.tool, ())
+            if not (tool.shed and entry.id.shed)
+            or (entry.id.owner, entry.id.repository) == (tool.owner, tool.repository)
+        ]
 
     def _raise_if_unreadable(self, tool: ToolId) -> None:
         """A file that cannot be read, and that has this id in it, may be the very version that is wanted."""
@@ -78,7 +92,7 @@ class FolderSource:
     def _index(self) -> _FolderIndex:
         with self._lock:
             if self._kept is None:
-                stamps = _stamps(_xml_files(self._folder))
+                stamps = _stamps(_source_files(self._folder))
                 index = self._cache.get(("index",), _FolderIndex)
                 if index is UNSET or not _is_current(index, stamps):
                     index = _read_index(stamps)
@@ -87,10 +101,10 @@ class FolderSource:
             return self._kept
 
 
-def _xml_files(folder: Path) -> Iterator[str]:
+def _source_files(folder: Path) -> Iterator[str]:
     for parent, folders, names in os.walk(folder):
         folders[:] = sorted(name for name in folders if not name.startswith(".") and name != "test-data")
-        yield from (parent + os.sep + name for name in sorted(names) if name.endswith(".xml"))
+        yield from (parent + os.sep + name for name in sorted(names) if name.endswith(".xml") or name == SHED_YML)
 
 
 def _stamps(paths: Iterable[str]) -> _Stamps:
@@ -112,21 +126,29 @@ def _is_current(index: _FolderIndex, stamps: _Stamps) -> bool:
 
 def _read_index(stamps: _Stamps) -> _FolderIndex:
     index = _FolderIndex(stamps)
+    shed_files = {Path(path).parent: Path(path) for path in stamps if path.endswith(SHED_YML)}
     for path in stamps:
         try:
-            with reading(path):
-                _add(index, path)
+            if entry := _tool_file(path):
+                nearest = next((shed_files[folder] for folder in Path(path).parents if folder in shed_files), None)
+                if nearest:
+                    entry.id = published_id(nearest, Path(path), entry.id.tool, entry.name)
+                index.tools.setdefault(entry.id.tool, []).append(entry)
         except GxsmithError as error:
-            index.broken[path] = error.message
+            is_elsewhere = error.at is not None and error.at.file != path
+            index.broken[path] = f"{error.at}: {error.message}" if is_elsewhere else error.message
     return index
 
 
-def _add(index: _FolderIndex, path: str) -> None:
-    if b"<tool" not in Path(path).read_bytes().replace(b"\0", b""):
-        return
-    source = load_file(path)
-    if source.root.tag == "tool":
+def _tool_file(path: str) -> _ToolFile | None:
+    """None for a file that holds no tool."""
+    with reading(path):
+        if not path.endswith(".xml") or b"<tool" not in Path(path).read_bytes().replace(b"\0", b""):
+            return None
+        source = load_file(path)
+        if source.root.tag != "tool":
+            return None
         version = source.parse_version() or "1.0.0"  # as in Galaxy
         stamps = _stamps([path, *map(str, source.macro_paths or ())])
-        entry = _ToolFile(path, version, source.parse_name() or "", source.parse_description() or "", stamps)
-        index.tools.setdefault(source.parse_id() or "", []).append(entry)
+        name, description = source.parse_name() or "", source.parse_description() or ""
+        return _ToolFile(path, version, name, description, stamps, ToolId(source.parse_id() or ""))

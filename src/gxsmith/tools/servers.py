@@ -1,24 +1,45 @@
 """A Tool Shed and a Galaxy as sources of tools, and the cache in front of them."""
 
+import threading
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any, Protocol
 
 from msgspec import UNSET
+from msgspec.structs import asdict
 
 from gxsmith.errors import GxsmithError
 from gxsmith.remote.galaxy import GalaxyServer, ListedTool
-from gxsmith.remote.toolshed import ToolShed
+from gxsmith.remote.http import RemoteError
+from gxsmith.remote.toolshed import ShedRevision, ToolShed
 from gxsmith.tools.cache import AnswerCache
 from gxsmith.tools.convert import from_form, from_model
 from gxsmith.tools.definition import Definition, Match
-from gxsmith.tools.state import every_parameter
 from gxsmith.tools.xml import from_xml, load_text, reading
 from gxsmith.workflow.tool_ids import ToolId
 
-__all__ = ["NOT_CACHED", "Cached", "GalaxySource", "ShedSource", "ToolSource", "host_of"]
+__all__ = [
+    "NOT_CACHED",
+    "Cached",
+    "GalaxySource",
+    "PartialDefinition",
+    "Revisions",
+    "ShedSource",
+    "ToolSource",
+    "host_of",
+]
 
-NOT_CACHED = "it is not in the cache, and the network is not used"
+NOT_CACHED = "it is not in the cache, which gxsmith tools fetch fills"
+
+Revisions = dict[str, list[str]]
+"""For each version of a tool, the installable revisions that provide it. Both are in upload order."""
+
+
+class PartialDefinition(Definition, frozen=True, kw_only=True):
+    """A definition from a Tool Shed's model, without the tool's XML. ``caveat`` says what is unknown, and why."""
+
+    caveat: str
+    is_worth_a_retry: bool = False
 
 
 class ToolSource(Protocol):
@@ -28,6 +49,10 @@ class ToolSource(Protocol):
 
     def definition(self, tool: ToolId, version: str) -> Definition | None: ...
 
+    def revisions(self, tool: ToolId) -> Revisions | None:
+        """Only a Tool Shed knows them."""
+        return None
+
     def search(self, text: str) -> list[Match]: ...
 
 
@@ -36,11 +61,13 @@ def host_of(url: str) -> str:
     return url.partition("://")[2]
 
 
-class ShedSource:
+class ShedSource(ToolSource):
     """Tool definitions from a Tool Shed."""
 
     def __init__(self, shed: ToolShed) -> None:
         self._shed = shed
+        self._repositories: dict[tuple[str, str], list[ShedRevision] | None] = {}
+        self._locks: dict[tuple[str, str], threading.Lock] = {}
 
     def versions(self, tool: ToolId) -> list[str] | None:
         return self._shed.versions(_shed_name(tool))
@@ -49,13 +76,34 @@ class ShedSource:
         model = self._shed.tool(_shed_name(tool), version)
         if not model:
             return None
-        definition = from_model(tool, version, model)
-        # A shed that answers from its own cache has lost the defaults of text parameters. The XML still has them.
-        doubtful = any(each.type == "text" and each.default is None for _, each, _ in every_parameter(definition))
-        if doubtful and (xml := self._shed.tool_xml(_shed_name(tool), version)):
-            with reading(tool.at(version)):
-                return from_xml(tool, version, load_text(xml), model.get("repository_revision"))
-        return definition
+        # Only the XML has the conditions of outputs and, once the shed has cached the model, the defaults of text.
+        cause, has_failed = "the shed does not serve it", False
+        try:
+            if xml := self._shed.tool_xml(_shed_name(tool), version):
+                with reading(tool.at(version)):
+                    return from_xml(tool, version, load_text(xml), model.get("repository_revision"))
+        except GxsmithError as error:
+            cause, has_failed = error.message, isinstance(error, RemoteError)
+        caveat = f"the defaults of text parameters and the conditions of outputs are unknown without its XML: {cause}"
+        return PartialDefinition(**asdict(from_model(tool, version, model)), caveat=caveat, is_worth_a_retry=has_failed)
+
+    def revisions(self, tool: ToolId) -> Revisions | None:
+        listed = self._repository(tool.owner, tool.repository)
+        if listed is None:
+            return None
+        found: Revisions = {}
+        for revision in listed:
+            for provided in revision.tools or ():
+                if provided.id == tool.tool:
+                    found.setdefault(provided.version, []).append(revision.changeset_revision)
+        return found
+
+    def _repository(self, owner: str, name: str) -> list[ShedRevision] | None:
+        """Asked for once, however many of the repository's tools are in use."""
+        with self._locks.setdefault((owner, name), threading.Lock()):
+            if (owner, name) not in self._repositories:
+                self._repositories[owner, name] = self._shed.revisions(owner, name)
+            return self._repositories[owner, name]
 
     def search(self, text: str) -> list[Match]:
         if set(text).isdisjoint("~/.") and self._shed.versions([text]):
@@ -65,7 +113,7 @@ class ShedSource:
         return [Match(tool.unversioned, hit.name or hit.id, hit.description or "") for tool, hit in tools]
 
 
-class GalaxySource:
+class GalaxySource(ToolSource):
     """Definitions of the tools that a Galaxy has installed."""
 
     def __init__(self, galaxy: GalaxyServer) -> None:
@@ -87,10 +135,10 @@ class GalaxySource:
         return self._galaxy.tools()
 
 
-class Cached:
+class Cached(ToolSource):
     """A server with a cache in front of it. Without the server, the cache alone answers.
 
-    A definition never changes, so it is fetched once. Versions and search results do, so each run asks again.
+    A whole definition is fetched once. Versions, revisions and search results change, so each run asks again.
     """
 
     def __init__(self, cache: AnswerCache, server: ToolSource | None) -> None:
@@ -104,7 +152,22 @@ class Cached:
 
     def definition(self, tool: ToolId, version: str) -> Definition | None:
         key = ("definition", tool.unversioned, version)
-        found: Definition | None = self._answer(key, Definition | None, lambda server: server.definition(tool, version))
+        partial_key = ("partial", tool.unversioned, version)
+        kept = self._cache.get(key, Definition | None)
+        if not isinstance(kept, Definition) and (partial := self._cache.get(partial_key, PartialDefinition)):
+            kept = partial
+        is_final = isinstance(kept, Definition) and not getattr(kept, "is_worth_a_retry", False)
+        if self._server and not is_final:
+            kept = _fetch(self._server, lambda server: server.definition(tool, version))
+            self._cache.put(partial_key if isinstance(kept, PartialDefinition) else key, kept)
+        if kept is UNSET:
+            raise GxsmithError(NOT_CACHED)
+        found: Definition | None = kept
+        return found
+
+    def revisions(self, tool: ToolId) -> Revisions | None:
+        key = ("revisions", tool.unversioned)
+        found: Revisions | None = self._answer(key, Revisions | None, lambda server: server.revisions(tool))
         return found
 
     def search(self, text: str) -> list[Match]:
@@ -112,17 +175,21 @@ class Cached:
         return found
 
     def _answer(self, key: tuple[str, ...], shape: Any, fetch: Callable[[ToolSource], object]) -> Any:
+        if self._server:
+            answer = _fetch(self._server, fetch)
+            self._cache.put(key, answer)
+            return answer
         kept = self._cache.get(key, shape)
-        if isinstance(kept, Definition) or (not self._server and kept is not UNSET):
-            return kept
-        if not self._server:
+        if kept is UNSET:
             raise GxsmithError(NOT_CACHED)
-        try:
-            answer = fetch(self._server)
-        except (AttributeError, LookupError, TypeError) as error:
-            raise GxsmithError(f"the server describes the tool in an unknown way ({error!r})") from None
-        self._cache.put(key, answer)
-        return answer
+        return kept
+
+
+def _fetch(server: ToolSource, ask: Callable[[ToolSource], object]) -> Any:
+    try:
+        return ask(server)
+    except (AttributeError, LookupError, TypeError) as error:
+        raise GxsmithError(f"the server describes the tool in an unknown way ({error!r})") from None
 
 
 def _shed_name(tool: ToolId) -> list[str]:

@@ -1,5 +1,6 @@
 """One way to ask about tools, whether the answer is in a Tool Shed, a Galaxy, a folder of XML or the cache."""
 
+import copy
 import re
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
@@ -8,14 +9,23 @@ from typing import Any, Generic, Literal, Self, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from gxsmith.errors import GxsmithError
+from gxsmith.errors import GxsmithError, Location
 from gxsmith.remote.galaxy import GalaxyServer
 from gxsmith.remote.http import Server, server_url
 from gxsmith.remote.toolshed import MAIN_SHED, ToolShed
 from gxsmith.tools.cache import AnswerCache, cache_folder
 from gxsmith.tools.definition import Definition, Match
 from gxsmith.tools.folder import FolderSource
-from gxsmith.tools.servers import NOT_CACHED, Cached, GalaxySource, ShedSource, ToolSource, host_of
+from gxsmith.tools.servers import (
+    NOT_CACHED,
+    Cached,
+    GalaxySource,
+    PartialDefinition,
+    Revisions,
+    ShedSource,
+    ToolSource,
+    host_of,
+)
 from gxsmith.tools.versions import newest_version, sort_versions
 from gxsmith.workflow.tool_ids import ToolId
 
@@ -38,7 +48,8 @@ _WORD_GAP = re.compile(r"[\s_-]+")
 class Lookup(Struct, Generic[T], frozen=True):
     """The answer to a question about a tool. ``value`` is None unless it is "found"; ``reason`` then says why.
 
-    "could not check" must never be taken for "current", "valid" or "not found".
+    "could not check" must never be taken for "current", "valid" or "not found". Beside a value, ``reason`` says what
+    the value lacks, if anything.
     """
 
     status: Literal["found", "not found", "could not check"]
@@ -70,12 +81,16 @@ class Toolbox:
         self._progress = progress
         self._answers: dict[tuple[object, ...], Lookup[Any]] = {}
         self._clients: list[Server] = []
+        self._server_caches: list[AnswerCache] = []
         named = bool(tool_sheds or galaxy_url or tool_dirs)
         urls = [server_url(url) for url in tool_sheds] if named or offline else [f"https://{MAIN_SHED}"]
         self._sheds = {host_of(url).lower(): self._shed(ToolShed(url)) for url in urls}
         self._galaxies = [self._galaxy(GalaxyServer(galaxy_url, galaxy_key))] if galaxy_url else []
         self._folders: list[ToolSource] = [FolderSource(folder, self._cache) for folder in tool_dirs]
         self._cached_servers = self._all_cached_servers() if offline and not named else []
+        self._extended: dict[tuple[Path, ...], Toolbox] = {}
+        self.seen_revisions: dict[str, str] = {}
+        """By versioned tool id, a revision that some workflow pins. It serves where no source tells one."""
         self._asks_main_shed = not (named or offline)
         self.has_sources = named or not offline or bool(self._cached_servers)
 
@@ -88,7 +103,16 @@ class Toolbox:
 
     def at_hand(self) -> "Toolbox":
         """A toolbox that never contacts the main Tool Shed unasked: it has the named sources, or else the cache."""
-        return Toolbox(offline=True, cache=self._cache) if self._asks_main_shed else self
+        if not self._asks_main_shed:
+            return self
+        return Toolbox(offline=True, cache=self._cache)._with_sources(self._folders)
+
+    def with_folders(self, folders: Iterable[Path]) -> "Toolbox":
+        """The same sources, and these folders of tool XML too. It shares this toolbox's connections."""
+        key = tuple(folders)
+        if key not in self._extended:
+            self._extended[key] = self._with_sources([FolderSource(folder, self._cache) for folder in key])
+        return self._extended[key]
 
     def definition(self, tool_id: str, version: str | None = None) -> Lookup[Definition]:
         """Exactly this version: by default the one in the id, and without that the newest."""
@@ -102,7 +126,27 @@ class Toolbox:
             if not wanted:
                 return Lookup("could not check", None, f"its versions cannot be ordered: {', '.join(known.value)}")
         key = ("definition", tool.unversioned, wanted)
-        return self._once(key, lambda: self._first(tool, lambda source: source.definition(tool, wanted)))
+        found = self._once(key, lambda: self._first(tool, lambda source: source.definition(tool, wanted)))
+        return replace(found, reason=found.value.caveat) if isinstance(found.value, PartialDefinition) else found
+
+    def revisions(self, tool_id: str) -> Lookup[Revisions]:
+        """The installable revisions that provide each version. They are "not found" when no Tool Shed tells them.
+
+        They are today's only if ``asks_shed``. Otherwise they are as the tool's shed last told them, in any run.
+        """
+        tool = ToolId.parse(tool_id)
+        return self._once(("revisions", tool.unversioned), lambda: self._revisions(tool))
+
+    def asks_shed(self, tool_id: str) -> bool:
+        """Whether a Tool Shed is asked about this tool in this run."""
+        return not self.offline and bool(self._sheds_of(ToolId.parse(tool_id)))
+
+    def require_cached(self) -> None:
+        """Raise if a server's answer could not be written to the cache."""
+        for cache in self._server_caches:
+            if cache.failure:
+                message = f"cannot write to the cache: {cache.failure.strerror}"
+                raise GxsmithError(message, Location(str(self._cache)), "set XDG_CACHE_HOME to a writable folder")
 
     def versions(self, tool_id: str) -> Lookup[list[str]]:
         """The versions in all sources, oldest first. Offline, they are as the servers last told them."""
@@ -140,8 +184,38 @@ class Toolbox:
 
     def versions_of(self, tool_ids: Iterable[str]) -> dict[str, Lookup[list[str]]]:
         """``versions`` for many tools, a few at a time and with progress."""
+        return self._each_tool("Looking up tool versions", tool_ids, self.versions)
+
+    def revisions_of(self, tool_ids: Iterable[str]) -> dict[str, Lookup[Revisions]]:
+        """``revisions`` for many tools, a few at a time and with progress."""
+        return self._each_tool("Looking up revisions", tool_ids, self.revisions)
+
+    def _with_sources(self, folders: list[ToolSource]) -> "Toolbox":
+        if not folders:
+            return self
+        other = copy.copy(self)
+        other._folders, other._answers, other._extended = [*self._folders, *folders], {}, {}
+        other.has_sources = True
+        return other
+
+    def _revisions(self, tool: ToolId) -> Lookup[Revisions]:
+        unknown: Lookup[Revisions] = Lookup("not found", None, "no Tool Shed lists its revisions")
+        if not tool.shed:
+            return unknown
+        named = self._sheds_of(tool)
+        own_caches = (AnswerCache.of(self._cache, "shed", f"{scheme}://{tool.shed}") for scheme in ("https", "http"))
+        for source in named or self._cached_servers or [Cached(cache, None) for cache in own_caches]:
+            try:
+                if (found := source.revisions(tool)) is not None:
+                    return Lookup("found", found)
+            except GxsmithError as error:
+                if named:
+                    unknown = Lookup("could not check", None, _reason(error))
+        return unknown
+
+    def _each_tool(self, doing: str, tool_ids: Iterable[str], ask: Callable[[str], T]) -> dict[str, T]:
         plain = {tool_id: ToolId.parse(tool_id).unversioned for tool_id in tool_ids}
-        found = self._each("Looking up tool versions", plain.values(), self.versions)
+        found = self._each(doing, plain.values(), ask)
         return {tool_id: found[name] for tool_id, name in plain.items()}
 
     def _each(self, doing: str, keys: Iterable[Key], ask: Callable[[Key], T]) -> dict[Key, T]:
@@ -205,11 +279,14 @@ class Toolbox:
         """The sources to ask about a tool, in order. For a shed's tool servers come first: they know the revision."""
         if not tool.shed:
             return [*self._folders, *self._galaxies, *self._sheds.values(), *self._cached_servers]
+        return [*self._sheds_of(tool), *self._galaxies, *self._folders, *self._cached_servers]
+
+    def _sheds_of(self, tool: ToolId) -> list[ToolSource]:
         host = tool.shed.lower()
         sheds = [shed for name, shed in self._sheds.items() if host in (name, _PORT_NUMBER.sub("", name))]
         if not sheds and host == MAIN_SHED:  # a named shed stands in for it, as a mirror would
             sheds = [shed for name, shed in self._sheds.items() if name != _TEST_SHED]
-        return [*sheds, *self._galaxies, *self._folders, *self._cached_servers]
+        return sheds
 
     def _shed(self, client: ToolShed) -> ToolSource:
         return self._cached("shed", client, ShedSource(client))
@@ -220,7 +297,9 @@ class Toolbox:
     def _cached(self, kind: str, client: Server, source: ToolSource) -> ToolSource:
         if not self.offline:
             self._clients.append(client)
-        return Cached(AnswerCache.of(self._cache, kind, client.url), None if self.offline else source)
+        cache = AnswerCache.of(self._cache, kind, client.url)
+        self._server_caches.append(cache)
+        return Cached(cache, None if self.offline else source)
 
     def _all_cached_servers(self) -> list[ToolSource]:
         """Every server's cache, the main Tool Shed's first."""
@@ -230,7 +309,8 @@ class Toolbox:
 
 
 def _reason(error: GxsmithError) -> str:
-    return f"{error.at}: {error.message}" if error.at else error.message
+    reason = f"{error.at}: {error.message}" if error.at else error.message
+    return f"{reason}; {error.hint}" if error.hint else reason
 
 
 def _ranked(text: str, matches: list[Match]) -> list[Match]:
