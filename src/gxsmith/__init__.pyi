@@ -47,6 +47,8 @@ from gxsmith.feedback.screening import Observation as Observation
 from gxsmith.feedback.triage import TriagedCluster as TriagedCluster
 from gxsmith.feedback.upstream.inspection import Passage as Passage
 from gxsmith.feedback.upstream.main_check import MainCheck as MainCheck
+from gxsmith.find.drift import EmbeddedCopy as EmbeddedCopy
+from gxsmith.find.drift import find_copies as find_copies
 from gxsmith.find.run import StepMatch as StepMatch
 from gxsmith.find.run import StepSearch as StepSearch
 from gxsmith.find.run import ToolUse as ToolUse
@@ -143,6 +145,8 @@ from gxsmith.testplan.run import plan_tests as plan_tests
 from gxsmith.testrun.run import TestRun as TestRun
 from gxsmith.testrun.run import run_tests as run_tests
 from gxsmith.tools.toolbox import Toolbox as Toolbox
+from gxsmith.update.many import Updates as Updates
+from gxsmith.update.many import update_workflows as update_workflows
 from gxsmith.update.run import Update as Update
 from gxsmith.update.run import update_workflow as update_workflow
 from gxsmith.upgrade.choices import Choice as Choice

@@ -1,5 +1,7 @@
 """Each kind of edit, in both formats: what it does, and when it is refused."""
 
+import json
+
 import pytest
 
 from gxsmith.diff import compare
@@ -16,6 +18,7 @@ ADD_CUT = {"kind": "add-step", "label": "Names", "pin": CUT, "in": {"input": {"s
 ADD_CUT["in"]["input"]["port"] = "out_file1"
 SUM = "[Rank the species, Sum the counts]"
 SWITCH = "kind: add-input, label: Count them, type: boolean, default: true"
+REVERSED_RANKING = json.loads(WORKFLOWS["ga"].read_text().replace("DESC", "ASC"))["steps"]["5"]["subworkflow"]
 CASES = {
     "change-parameter": (
         [f"kind: change-parameter, step: {SUM}, parameter: operations_0|optype, value: max"],
@@ -71,6 +74,18 @@ CASES = {
     "set-input": (
         ["kind: set-input, input: Sighting table, format: null, optional: true"],
         ['input "Sighting table": format removed (was ["tabular"])', 'input "Sighting table": optional set to true'],
+    ),
+    "insert-step": (
+        [{"kind": "insert-step", "label": "Cut", "pin": CUT, "before": "Count the sightings"}],
+        [
+            'step "Cut": added (Cut1 1.0.2), fed by step "Drop empty counts", port "out_file1"',
+            'step "Count the sightings": "input1" now takes step "Cut", port "out_file1" instead of '
+            'step "Drop empty counts", port "out_file1"',
+        ],
+    ),
+    "replace-subworkflow": (
+        [{"kind": "replace-subworkflow", "step": "Rank the species", "workflow": REVERSED_RANKING}],
+        ['step "Sort by total" in step "Rank the species": "order" changed from "DESC" to "ASC"'],
     ),
     "remove-input": (
         [

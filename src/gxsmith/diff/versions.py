@@ -6,12 +6,14 @@ from pathlib import Path
 
 from gxsmith.document import Document, parse
 from gxsmith.document.files import StrPath
-from gxsmith.errors import GxsmithError, Location, quoted
+from gxsmith.errors import GxsmithError, Location, quoted, suggest
+from gxsmith.phrases import listed
 from gxsmith.workflow import Workflow, load_workflow, read_workflow
 
 __all__ = ["load_base", "load_version", "read_version", "require_well_formed", "split_version"]
 
 _INDEX_STAGE = re.compile(r":(?:([0-3]):)?(.+)")  # :2:my.ga
+_MOST_STEPS_SHOWN = 10
 _FILE_ENDINGS = (".ga", ".yml", ".yaml", ".json")
 
 
@@ -44,7 +46,13 @@ def read_version(ref: str, text: str, path: Path, name: str) -> Workflow:
 
 
 def load_version(name: StrPath) -> Workflow:
-    """A workflow file, or ``REF:path``. The path starts at the current folder or, as in git, at the checkout's top."""
+    """A workflow file, or ``REF:path``. The path starts at the current folder or, as in git, at the checkout's top.
+
+    ``#STEP`` after it means the subworkflow in the step of that label or number.
+    """
+    file, mark, label = fspath(name).partition("#")
+    if mark and isinstance(name, str) and not Path(name).exists():
+        return _subworkflow(load_version(file), label.split("#"))
     ref, written = split_version(fspath(name))
     if not ref or not isinstance(name, str) or Path(name).exists() or Path(name).drive:
         return require_well_formed(load_workflow(Path(name)))
@@ -57,6 +65,20 @@ def load_version(name: StrPath) -> Workflow:
     if text is None:
         raise _no_such_file(ref, path)
     return require_well_formed(read_version(ref, text, path, fspath(name)))
+
+
+def _subworkflow(workflow: Workflow, names: list[str]) -> Workflow:
+    """The subworkflow that some steps lead to, as a workflow of its own."""
+    for name in names:
+        held = {key: step.subworkflow for step in workflow.steps for key in (str(step.index), step.label) if key}
+        known = [key for key, inner in held.items() if inner]
+        inner = held.get(name)
+        if inner is None:
+            hint = suggest(name, known) or f"the subworkflow steps are {listed(known, _MOST_STEPS_SHOWN) or 'none'}"
+            raise GxsmithError(f"no subworkflow step is called {quoted(name)}", Location(workflow.document.name), hint)
+        workflow = inner
+    workflow.parent = None
+    return workflow
 
 
 def split_version(name: str) -> tuple[str, str]:

@@ -20,6 +20,7 @@ __all__ = [
     "AnchorPath",
     "Blocked",
     "LabelCounts",
+    "NoMatch",
     "PartName",
     "Port",
     "Selector",
@@ -35,6 +36,7 @@ __all__ = [
     "find_sources",
     "find_step",
     "find_workflow",
+    "fits_selector",
     "listed",
     "offering",
     "own_anchor",
@@ -70,6 +72,10 @@ class Blocked(Exception):
         return blocked
 
 
+class NoMatch(Blocked):
+    """An anchor fits nothing in the workflow."""
+
+
 class Selector(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """Names a part by other means than its label. All the given fields must fit. An output has step and port."""
 
@@ -78,6 +84,8 @@ class Selector(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tr
     tool: str | None = None
     step: "str | Selector | None" = None
     port: str | None = None
+    all: bool = False
+    """In the anchor of a step: every step that fits, at any depth."""
 
 
 Anchor = str | Selector | list[str | Selector]
@@ -286,15 +294,19 @@ def _step(workflow: Workflow, anchor: str | Selector, noun: str) -> Step:
         found = [step for step in steps if step.label == anchor]
         found = found or [step for step in steps if step.key == anchor and not anchor.isdecimal()]
         found = found or [step for step in steps if reads_alike(step.label, anchor)]
-    elif anchor.step is None and anchor.port is None:
-        found = [step for step in steps if anchor.index in (None, step.index) and anchor.uuid in (None, step.uuid)]
-        found = [step for step in found if anchor.tool is None or _runs(step, anchor.tool)]
     else:
-        found = []
+        found = [step for step in steps if fits_selector(step, anchor)]
     if len(found) != 1:
         titles = [f"{step.index} ({quoted(step.label) if step.label else 'no label'})" for step in found]
         _refuse(noun, anchor, titles, [step.label for step in steps if noun != "input" or step.is_input])
     return found[0]
+
+
+def fits_selector(step: Step, selector: Selector) -> bool:
+    """Whether a step has all that a selector gives."""
+    is_for_step = selector.step is None and selector.port is None
+    runs_tool = selector.tool is None or _runs(step, selector.tool)
+    return is_for_step and runs_tool and selector.index in (None, step.index) and selector.uuid in (None, step.uuid)
 
 
 def _runs(step: Step, tool: str) -> bool:
@@ -311,8 +323,8 @@ def _refuse(noun: str, anchor: str | Selector, matches: list[str], labels: Seque
         reason = f"{spell(anchor)} matches {len(matches)} {noun}s: {', '.join(matches[:-1])} and {matches[-1]}"
         raise Blocked(reason, "name one of them, for example with {index: N}")
     if isinstance(anchor, Selector):
-        raise Blocked(f"no {noun} matches {spell(anchor)}", "`gxsmith show` lists the anchors")
+        raise NoMatch(f"no {noun} matches {spell(anchor)}", "`gxsmith show` lists the anchors")
     known = [label for label in labels if label]
     hint = f"for the {noun} with that number, write {{index: {anchor}}}" if anchor.isdecimal() else None
     missing = hint or suggest(anchor, known) or f"the labels are {listed(known)}"
-    raise Blocked(f"no {noun} is labelled {quoted(anchor)}", missing)
+    raise NoMatch(f"no {noun} is labelled {quoted(anchor)}", missing)

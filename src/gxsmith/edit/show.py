@@ -78,7 +78,8 @@ class WorkflowListing(Struct):
 
 
 def show_workflow(workflow: StrPath, step: str | None = None, toolbox: "Toolbox | None" = None) -> WorkflowListing:
-    """List what a change-set can name. ``step`` keeps only the steps with that label, number or tool.
+    """List what a change-set can name. ``step`` keeps only the steps with that label, number or tool,
+    and all that is inside them.
 
     With a tool's definition at hand, its step also lists every port, the parameters that are not set, and choices.
     """
@@ -105,7 +106,8 @@ def _steps_called(name: str, workflow: Workflow, at: Location) -> list[Step]:
     if not steps:
         hint = suggest(name, (known for own in names.values() for known in own if known))
         raise GxsmithError(f"no step or input is called {quoted(name)}", at, hint or "leave STEP out to list them all")
-    return steps
+    inside = [inner for step in steps if step.subworkflow for inner in step.subworkflow.all_steps()]
+    return list(dict.fromkeys([*steps, *inside]))
 
 
 def _plain_step(step: ListedStep) -> dict[str, Any]:

@@ -1,21 +1,26 @@
-"""The tools for a whole repository: find and merge."""
+"""The tools for a whole repository: find, merge and update_many."""
 
-from typing import Annotated, Literal
+import json
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
-from gxsmith.find import StepMatch, ToolUse, find_steps
+from gxsmith.changesets import parse_changeset
+from gxsmith.find import EmbeddedCopy, StepMatch, ToolUse, find_copies, find_steps
 from gxsmith.mcp.calls import Call, Paths, Result, Session, Written
 from gxsmith.mcp.reading import Version
 from gxsmith.merge import MergeConflict, merge_workflows
+from gxsmith.render.edits import updates_lines
+from gxsmith.update.many import update_workflows
 
-__all__ = ["FindTool", "MergeTool"]
+__all__ = ["FindTool", "MergeTool", "UpdateManyTool"]
 
 
 class FindResult(Result, kw_only=True):
     count: int
     matches: list[StepMatch] = []
     tools: list[ToolUse] = []
+    drifted: list[EmbeddedCopy] = []
 
 
 class FindTool(Call, kw_only=True):
@@ -33,8 +38,12 @@ class FindTool(Call, kw_only=True):
     value: str | None = None
     label: str | None = None
     versions: Annotated[bool, Meta(description="Give each tool with its versions in use, and not the steps.")] = False
+    drift: Annotated[bool, Meta(description="Give the embedded copies that differ from their original.")] = False
 
     def run(self, session: Session) -> FindResult:
+        if self.drift:
+            drifted = [copy for copy in find_copies(map(session.path, self.paths)) if copy.drift]
+            return FindResult(count=len(drifted), drifted=drifted)
         query = {name: getattr(self, name) for name in ("tool", "version", "parameter", "value", "label")}
         search = find_steps(map(session.path, self.paths), **query)
         result = FindResult(count=len(search.matches), notes=[str(error) for error in search.errors])
@@ -83,4 +92,40 @@ class MergeTool(Call, kw_only=True):
             conflicts=merge.conflicts,
             notes=merge.notes,
             written=written,
+        )
+
+
+class UpdateManyResult(Written, kw_only=True):
+    complete: bool
+    report: list[str]
+    patch: str
+
+
+class UpdateManyTool(Call, kw_only=True):
+    """Make one change-set's edits in many workflows, all or nothing, with one release for each folder.
+
+    The anchor {tool: T, all: true} means every such step. A workflow in which nothing fits is passed over.
+    """
+
+    name = "update_many"
+    writes = True
+    uses_tools = True
+
+    paths: Paths
+    changeset: Annotated[str | dict[str, Any], Meta(description="YAML text, or the same as an object.")]
+    dry_run: Annotated[bool, Meta(description="Only return the patch.")] = False
+    release: Annotated[bool | str, Meta(description="Raise each changed folder's release.")] = False
+
+    @property
+    def wants_to_write(self) -> bool:
+        return not self.dry_run
+
+    def run(self, session: Session) -> UpdateManyResult:
+        text = self.changeset if isinstance(self.changeset, str) else json.dumps(self.changeset, indent=1)
+        paths, dry_run = map(session.path, self.paths), self.dry_run or not session.allow_writes
+        with session.toolbox() as toolbox:
+            done = update_workflows(paths, parse_changeset(text), toolbox, release=self.release, dry_run=dry_run)
+        written = [str(path) for path in done.written]
+        return UpdateManyResult(
+            complete=done.is_complete, report=list(updates_lines(done)), patch=done.patch.unified(), written=written
         )

@@ -11,7 +11,7 @@ from gxsmith.errors import GxsmithError, Location, quoted, suggest
 from gxsmith.mcp.calls import READ_ONLY, Call, Result, Session
 from gxsmith.mcp.changing import ApplyTool, PlanTool, SchemaTool, UpdateTool
 from gxsmith.mcp.reading import DiffTool, ShowTool, SummarizeTool, ValidateTool
-from gxsmith.mcp.repository import FindTool, MergeTool
+from gxsmith.mcp.repository import FindTool, MergeTool, UpdateManyTool
 from gxsmith.mcp.reviewing import AuditTool, FeedbackTool, ReviewTool
 from gxsmith.mcp.root_guard import OUTSIDE, RootGuard
 
@@ -34,7 +34,7 @@ class MoreTool(Call, kw_only=True):
 
 
 _READING_TOOLS = (ShowTool, SummarizeTool, ValidateTool, ReviewTool, DiffTool, FindTool)
-_CHANGING_TOOLS = (SchemaTool, UpdateTool, ApplyTool, PlanTool, MergeTool)
+_CHANGING_TOOLS = (SchemaTool, UpdateTool, ApplyTool, PlanTool, MergeTool, UpdateManyTool)
 TOOLS: dict[str, type[Call]] = {
     tool.name: tool for tool in (*_READING_TOOLS, *_CHANGING_TOOLS, FeedbackTool, AuditTool, MoreTool)
 }

@@ -9,8 +9,9 @@ from gxsmith.render.terminal import coloured, shown
 if TYPE_CHECKING:
     from gxsmith.edit.context import Outcome
     from gxsmith.update import Update
+    from gxsmith.update.many import Updates
 
-__all__ = ["outcome_lines", "outcome_values", "update_lines"]
+__all__ = ["outcome_lines", "outcome_values", "update_lines", "updates_lines"]
 
 
 def outcome_lines(outcomes: Sequence["Outcome"]) -> Iterator[str]:
@@ -52,3 +53,20 @@ def update_lines(update: "Update") -> Iterator[str]:
     yield from (f"wrote {shown(path)}" for path in update.written)
     if not update.patch and not edited.blocked:
         yield "Nothing to change."
+
+
+def updates_lines(result: "Updates") -> Iterator[str]:
+    """Each workflow that changes or, if any is blocked, only those. Then the releases and the counts."""
+    blocked = [update for update in result.updates if update.edited.blocked]
+    changed = [update for update in result.updates if update.patch]
+    for update in blocked or changed:
+        yield shown(update.path)
+        yield from (f"  {line}" for line in update_lines(update))
+    yield from (f"release: {shown(folder)} {version}" for folder, version in result.releases.items())
+    passed_over = f"{len(result.passed_over)} passed over, as nothing in them fits"
+    if blocked:
+        total = counted(len(result.updates), "workflow")
+        yield f"No file was changed: {len(blocked)} of {total} blocked; {passed_over}."
+    else:
+        already = len(result.updates) - len(changed)
+        yield f"{counted(len(changed), 'workflow')} changed, {already} already so, {passed_over}."

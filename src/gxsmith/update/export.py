@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from gxsmith.changesets import parse_changeset
 from gxsmith.document import parse
-from gxsmith.document.files import read_text
+from gxsmith.document.files import StrPath, read_text
 from gxsmith.edit.changeset.model import ChangeSet
 from gxsmith.edit.context import Outcome
 from gxsmith.errors import GxsmithError, Location, Mistakes
@@ -18,7 +18,7 @@ from gxsmith.workflow import is_workflow
 if TYPE_CHECKING:
     from gxsmith.tools.toolbox import Toolbox
 
-__all__ = ["Changes", "read_changes"]
+__all__ = ["Changes", "read_changes", "read_changeset_only"]
 
 _CLAIMS_TO_BE_WORKFLOW = re.compile(r"a_galaxy_workflow|GalaxyWorkflow")
 """``"a_galaxy_workflow": "true"`` or ``class: GalaxyWorkflow``. A file with neither is not parsed twice."""
@@ -45,6 +45,17 @@ def read_changes(
         hint = "an edit says what it expects to find under `from`"
         raise GxsmithError("a base is for an export, and this is a change-set", Location(changes.name), hint)
     return Changes(changes)
+
+
+def read_changeset_only(changes: StrPath | ChangeSet) -> ChangeSet:
+    """The change-set in a file, where an export would make no sense."""
+    if isinstance(changes, ChangeSet):
+        return changes
+    path = Path(changes)
+    text = read_text(path)
+    if _is_export(path, text):
+        raise GxsmithError("an export is of one workflow", Location(str(path)), "name that workflow's file")
+    return parse_changeset(text, str(path))
 
 
 def _is_export(path: Path, text: str) -> bool:

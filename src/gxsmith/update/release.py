@@ -3,80 +3,137 @@
 import os
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from gxsmith.document import parse
-from gxsmith.document.markdown import escape
 from gxsmith.document.paths import confined
 from gxsmith.document.workspace import Workspace
 from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.foundry.files import names
 from gxsmith.submission.changelog import CHANGELOG, Changelog, parse_changelog
-from gxsmith.submission.changelog.editor import TITLE, add_entry
+from gxsmith.submission.changelog.editor import TITLE, add_entry, add_to_entry, release_heading, replace_heading
 from gxsmith.submission.discovery import workflows_in
-from gxsmith.workflow import Workflow
 from gxsmith.workflow.revision import Revision
 
-__all__ = ["add_release", "changelog_lines"]
+if TYPE_CHECKING:
+    from gxsmith.update.changelog_entry import ReleaseNotes
+
+__all__ = ["add_release", "release_changes"]
 
 _VERSION = re.compile(r"v?\d[\w.+-]*")  # 0.4, v1.2.0-rc1
-_ENDS_IN_NUMBER = re.compile(r"(v?(?:\d+\.)*)(\d{1,18})")  # "1.2." and "0"
+_PLAIN_VERSION = re.compile(r"(v?)((?:\d{1,18}\.)*\d{1,18})")  # "v" and "1.2.0"
 _SUFFIX_START = re.compile(r"(?<=\d)[^\d.]")  # the dash of 1.2.0-rc1
 _MOST_DIGITS = 18
 _FIRST_RELEASE = "0.1"
-_MOST_CHANGES_IN_A_LINE = 6
-_LONGEST_QUOTED_TEXT = 100
-"""A change of an annotation or of metadata that takes more characters to tell is only named: "annotation changed"."""
+_MAIN_BRANCHES = ("upstream/HEAD", "upstream/main", "origin/HEAD", "origin/main", "origin/master", "main", "master")
+"""Where releases are published, the likeliest first."""
 
 
 def add_release(
     patch: Workspace, workflow: Path, lines: Sequence[str], version: str | None = None, heading: str = "Changed"
 ) -> str:
     """Give every workflow beside this one the same new release, and add one changelog entry. Returns the release."""
-    folder = workflow.parent
-    revisions = _sharing_a_release(patch, workflow)
-    path = next(
-        (file for file in sorted(folder.iterdir()) if file.name.upper() == CHANGELOG.upper()), folder / CHANGELOG
-    )
-    changelog = parse_changelog(patch.read(confined(path)) or TITLE + "\n", str(path))
-    known = [revision.before.metadata.get("release") for revision in revisions.values()]
-    known.append(changelog.latest.version if changelog.latest else None)
-    highest = max(filter(None, known), key=_numbers, default=None)
-    version = version or _next_release(highest, workflow)
-    _check_is_newer(version, highest, changelog, workflow)
-    for file, revision in revisions.items():
-        revision.after.metadata["release"] = version
-        patch.put(file, revision.write().text)
-    patch.put(path, add_entry(changelog, version, heading, list(lines)))
-    return version
+    return _Folder(patch, workflow).add_release({heading: list(lines)}, version)
 
 
-def changelog_lines(old: Workflow, new: Workflow) -> list[str]:
-    """What really changed, one Markdown line for each input, step or output."""
-    from gxsmith.diff import compare
-    from gxsmith.diff.change import describe
+def release_changes(patch: Workspace, workflow: Path, notes: "ReleaseNotes", wanted: bool | str) -> str:
+    """Release changes as ``wanted`` says: as a version, as the ``next`` one, or with the ``pending`` one.
 
-    phrases: dict[str, list[str]] = {}
-    for change in compare(old, new).changes:
-        if change.key != "release" or change.kind != "metadata":
-            subject, phrase = describe(change)
-            is_long = change.kind in ("metadata", "annotate") and len(phrase) > _LONGEST_QUOTED_TEXT
-            phrases.setdefault(subject, []).append(f"{change.key} changed" if is_long else phrase)
-    return [_line(subject, said) for subject, said in phrases.items()] or ["No change to what the workflow does."]
+    True means the pending release if git's main branch does not have the latest one, and otherwise the next.
+    """
+    folder = _Folder(patch, workflow)
+    if wanted == "pending" or (wanted is True and folder.has_pending_release()):
+        return folder.join_latest_release(notes)
+    version = wanted if isinstance(wanted, str) and wanted != "next" else None
+    return folder.add_release(notes.sections, version, breaks_callers=notes.breaks_callers)
 
 
-def _line(subject: str, phrases: list[str]) -> str:
-    shown = phrases[:_MOST_CHANGES_IN_A_LINE]
-    if len(phrases) > len(shown):
-        shown.append(f"{len(phrases) - len(shown)} more changes")
-    return escape(f"{subject[0].upper()}{subject[1:]}: {'; '.join(shown)}.")
+class _Folder:
+    """The workflows that share a release, and their changelog."""
+
+    def __init__(self, patch: Workspace, workflow: Path) -> None:
+        self._patch = patch
+        self._workflow = workflow
+        self._revisions = _sharing_a_release(patch, workflow)
+        files = sorted(workflow.parent.iterdir())
+        self._path = next(
+            (file for file in files if file.name.upper() == CHANGELOG.upper()), workflow.parent / CHANGELOG
+        )
+
+    def add_release(self, sections: dict[str, list[str]], version: str | None, *, breaks_callers: bool = False) -> str:
+        changelog = self._changelog()
+        known = [revision.before.metadata.get("release") for revision in self._revisions.values()]
+        known.append(changelog.latest.version if changelog.latest else None)
+        highest = max(filter(None, known), key=_numbers, default=None)
+        version = version or _next_release(highest, self._workflow, breaks_callers=breaks_callers)
+        _check_is_newer(version, highest, changelog, self._workflow)
+        self._set_release(version)
+        (first, lines), *others = sections.items()
+        self._patch.put(self._path, add_entry(changelog, version, first, lines))
+        self._add_to_latest_entry(dict(others))
+        return version
+
+    def join_latest_release(self, notes: "ReleaseNotes") -> str:
+        """Add to the newest entry. Its version is raised if it is too small a step for the new changes."""
+        changelog = self._changelog()
+        entry = changelog.latest
+        if entry is None or entry.version is None:
+            raise GxsmithError("there is no release to join", Location(str(self._path)), "give --release next")
+        version = entry.version
+        earlier = next((one.version for one in changelog.entries if one.line > entry.line and one.version), None)
+        if notes.breaks_callers and earlier and _numbers(earlier)[:2] == _numbers(version)[:2]:
+            version = _next_release(version, self._workflow, breaks_callers=True)
+        self._set_release(version)
+        if entry.is_standard or version != entry.version:
+            self._patch.put(self._path, replace_heading(changelog, entry, release_heading(version)))
+        self._add_to_latest_entry(notes.sections)
+        return version
+
+    def has_pending_release(self) -> bool:
+        """Whether the changelog starts with a release that the main branch of its repository does not have."""
+        changelog = self._changelog()
+        if changelog.latest is None or changelog.entries[0] is not changelog.latest:
+            return False
+        published = _on_main_branch(self._path)
+        if published is None:
+            return False
+        return all(entry.version != changelog.latest.version for entry in published.entries)
+
+    def _changelog(self) -> Changelog:
+        return parse_changelog(self._patch.read(confined(self._path)) or TITLE + "\n", str(self._path))
+
+    def _set_release(self, version: str) -> None:
+        for file, revision in self._revisions.items():
+            revision.after.metadata["release"] = version
+            self._patch.put(file, revision.write().text)
+
+    def _add_to_latest_entry(self, sections: dict[str, list[str]]) -> None:
+        for section, lines in sections.items():
+            changelog = self._changelog()
+            assert changelog.latest is not None
+            self._patch.put(self._path, add_to_entry(changelog, changelog.latest, section, lines))
+
+
+def _on_main_branch(path: Path) -> Changelog | None:
+    """A changelog as the main branch has it, which may be empty. None when there is no such branch to ask."""
+    from gxsmith.remote.git import read_through_renames, repository_root
+
+    if repository_root(path.parent) is None:
+        return None
+    for branch in _MAIN_BRANCHES:
+        with suppress(GxsmithError):
+            return parse_changelog(read_through_renames(branch, path) or "", str(path))
+    return None
 
 
 def _check_is_newer(version: str, highest: str | None, changelog: Changelog, workflow: Path) -> None:
     if not _VERSION.fullmatch(version):
         raise GxsmithError(f"{quoted(version)} is not a release", hint="give a version such as 0.4 or 1.2.0")
     if taken := next((entry for entry in changelog.entries if entry.version == version), None):
-        raise GxsmithError(f"the changelog already has release {version}", changelog.locate(taken), "give a newer one")
+        hint = "give a newer one, or add to the newest with --release pending"
+        raise GxsmithError(f"the changelog already has release {version}", changelog.locate(taken), hint)
     if highest and _numbers(version) < _numbers(highest):
         message = f"release {version} is below the present one, {highest}"
         raise GxsmithError(message, Location(str(workflow)), "give a newer one")
@@ -96,12 +153,15 @@ def _numbers(release: str) -> list[int]:
     return [int(number[:_MOST_DIGITS]) for number in re.findall(r"\d+", _SUFFIX_START.split(release)[0])]
 
 
-def _next_release(highest: str | None, workflow: Path) -> str:
-    """The release with its last number raised: 0.9 becomes 0.10."""
+def _next_release(highest: str | None, workflow: Path, *, breaks_callers: bool) -> str:
+    """The last number is raised, so 0.9 becomes 0.10. A change that breaks callers is no patch: 1.2.3 becomes 1.3.0."""
     if highest is None:
         return _FIRST_RELEASE
-    match = _ENDS_IN_NUMBER.fullmatch(highest)
+    match = _PLAIN_VERSION.fullmatch(highest)
     if match is None:
         hint = "give the new one: --release VERSION"
         raise GxsmithError(f"the release {quoted(highest)} has no next number", Location(str(workflow)), hint)
-    return f"{match[1]}{int(match[2]) + 1}"
+    numbers = match[2].split(".")
+    raised = 1 if breaks_callers and len(numbers) > 2 else len(numbers) - 1
+    zeros = ["0"] * (len(numbers) - raised - 1)
+    return match[1] + ".".join([*numbers[:raised], str(int(numbers[raised]) + 1), *zeros])

@@ -14,17 +14,17 @@ from gxsmith.edit.changeset.model import ChangeSet
 from gxsmith.edit.context import Outcome
 from gxsmith.edit.engine.run import Edited, edit_workflow
 from gxsmith.edit.result import EditResult
-from gxsmith.errors import Location
+from gxsmith.errors import GxsmithError, Location
 from gxsmith.testplan import CarriedTests, carry_tests
 from gxsmith.update.export import read_changes
-from gxsmith.update.release import add_release, changelog_lines
+from gxsmith.update.release import release_changes
 from gxsmith.update.shared_files import SharedFiles, home_path
 from gxsmith.workflow.revision import Revision
 
 if TYPE_CHECKING:
     from gxsmith.tools.toolbox import Toolbox
 
-__all__ = ["Update", "add_edits", "update_workflow"]
+__all__ = ["Update", "add_edits", "block", "prepare_update", "release_folder", "update_workflow"]
 
 
 class Update(Struct):
@@ -59,22 +59,25 @@ def update_workflow(
     Of an export, only what has changed since ``base`` comes in. That is a file or a git ref, and by default the
     version in the file's history that the export fits.
 
-    ``release`` raises the release of every workflow in the folder, to the next or the given version, and adds one
-    changelog entry. ``folder`` also gets the files of the Foundry's stages.
+    ``release`` raises the release of every workflow in the folder, and adds to the changelog. It is a version,
+    ``"next"``, ``"pending"`` to join the newest release, or True to join that only if git's main branch lacks it.
+    ``folder`` also gets the files of the Foundry's stages.
     """
     workflow, folder = home_path(Path(workflow)), optional_path(folder)
     source = changeset if isinstance(changeset, ChangeSet) else Path(changeset)
     # Another update of this folder waits here, and then works on the result of this one.
     with nullcontext() if dry_run or not workflow.is_file() else locked(workflow.resolve().parent):
         changes = read_changes(workflow, source, base if isinstance(base, str | None) else Path(base), toolbox)
-        edited = edit_workflow(Revision(load(workflow), workflow.parent), changes.changeset, toolbox)
-        edited.outcomes += changes.refused
-        update = Update(workflow, edited.result(), Workspace(), notes=changes.notes)
-        if not edited.blocked:
-            update.tests = add_edits(update.patch, edited, workflow, toolbox)
-            _spare_other_workflows(update)
-        if release:
-            _release(update, release)
+        revision = Revision(load(workflow), workflow.parent)
+        update, edited = prepare_update(workflow, revision, changes.changeset, toolbox, SharedFiles([workflow]))
+        update.edited.outcomes.extend(changes.refused)
+        update.notes[:0] = changes.notes
+        if update.edited.blocked:
+            update.tests = None
+        elif release and update.patch:
+            update.release = release_folder(update.patch, [update], release)
+        elif release:
+            update.notes.append("nothing changed, so the release stays")
         if not dry_run:
             stages: dict[Path, str] = {}
             if folder is not None:
@@ -88,30 +91,41 @@ def update_workflow(
     return update
 
 
-def _spare_other_workflows(update: Update) -> None:
-    """Block the whole update if it would change a file under another workflow that uses it."""
-    reach = SharedFiles([update.path]).reach_of(update.patch)
+def prepare_update(
+    workflow: Path, revision: Revision, changeset: ChangeSet, toolbox: "Toolbox | None", shared: SharedFiles
+) -> tuple[Update, Edited]:
+    """Make the edits and carry the tests, in memory. A change that would reach another workflow blocks them all."""
+    edited = edit_workflow(revision, changeset, toolbox)
+    update = Update(workflow, edited.result(), Workspace())
+    if not edited.blocked:
+        update.tests = add_edits(update.patch, edited, workflow, toolbox)
+        reach = shared.reach_of(update.patch)
+        if reach.objections:
+            block(update, reach.objections)
+        else:
+            update.notes += reach.notes
+    return update, edited
+
+
+def block(update: Update, objections: list[GxsmithError]) -> None:
+    """Block a whole update because of files that it shares with other workflows."""
     outcomes = update.edited.outcomes
-    for error in reach.objections:
+    for error in objections:
         at = error.at or Location(str(update.path))
         outcomes.append(
             Outcome(len(outcomes) + 1, "shared file", at, None, at.file, "blocked", error.message, error.hint)
         )
-    if reach.objections:
-        update.patch, update.tests = Workspace(), None
-    else:
-        update.notes += reach.notes
+    update.patch, update.tests = Workspace(), None
 
 
-def _release(update: Update, release: bool | str) -> None:
-    if update.patch:
-        before, after = update.edited.before, update.edited.written
-        old, new = before.metadata.get("release"), after.metadata.get("release")
-        set_by_edit = new if new != old else None
-        version = release if isinstance(release, str) else set_by_edit
-        update.release = add_release(update.patch, update.path, changelog_lines(before, after), version)
-    elif not update.edited.blocked:
-        update.notes.append("nothing changed, so the release stays")
+def release_folder(patch: Workspace, updates: list[Update], release: bool | str) -> str:
+    """Add one release for the changed workflows of a folder. One that an edit has set is taken as it is."""
+    from gxsmith.update.changelog_entry import release_notes
+
+    versions = [(update.edited.before, update.edited.written) for update in updates]
+    old, new = (side.metadata.get("release") for side in versions[0])
+    is_set_by_edit = new and new != old and release in (True, "next")
+    return release_changes(patch, updates[0].path, release_notes(versions), str(new) if is_set_by_edit else release)
 
 
 def add_edits(patch: Workspace, edited: Edited, workflow: Path, toolbox: "Toolbox | None" = None) -> CarriedTests:

@@ -32,8 +32,8 @@ __all__ = ["command"]
 def command(old: str, new: str, form: str, export: bool, base: str | None, toolbox: "Toolbox") -> None:
     """Compare two workflows, in either format, by what they mean.
 
-    Layout, numbering and bookkeeping are set apart. OLD and NEW are files, or REF:path for a version in git. Exits
-    with 1 when the workflows differ.
+    Layout, numbering and bookkeeping are set apart. OLD and NEW are files, or REF:path for a version in git.
+    FILE#STEP is the subworkflow in one step. Exits with 1 when the workflows differ.
 
     \b
     Examples:

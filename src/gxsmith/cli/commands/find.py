@@ -18,8 +18,9 @@ __all__ = ["command"]
 @click.option("--value", help="The value of that parameter, or of any.")
 @click.option("--label", help="The label of a step or input.")
 @click.option("--versions", "lists_tools", is_flag=True, help="List each tool with its versions in use.")
+@click.option("--drift", is_flag=True, help="List the embedded copies that differ from their original among these.")
 @format_option
-def command(paths: tuple[Path, ...], lists_tools: bool, form: str, **query: str | None) -> None:
+def command(paths: tuple[Path, ...], lists_tools: bool, drift: bool, form: str, **query: str | None) -> None:
     """Find steps across workflows, at any depth, each with its line and its anchor for a change-set.
 
     A step must fit all that is given. Each text fits as a whole, and may hold * and ?. Exits with 1 when none is found.
@@ -29,11 +30,19 @@ def command(paths: tuple[Path, ...], lists_tools: bool, form: str, **query: str 
       gxsmith find workflows/ --tool multiqc
       gxsmith find workflows/ --tool "bowtie*" --parameter index --value hg38
       gxsmith find workflows/ --versions
+      gxsmith find workflows/ --drift
     """
     from gxsmith.errors import Mistakes
-    from gxsmith.find import find_steps
-    from gxsmith.render.find import match_lines, search_json, version_lines
+    from gxsmith.find import find_copies, find_steps
+    from gxsmith.render.find import copies_json, copy_lines, match_lines, search_json, version_lines
 
+    if drift:
+        if lists_tools or any(query.values()):
+            raise click.UsageError("--drift takes no other filter.")
+        copies = find_copies(paths)
+        click.echo(copies_json(copies) if form == "json" else "\n".join(copy_lines(copies)))
+        finish(failed=not any(copy.drift for copy in copies))
+        return
     search = find_steps(paths, **query)
     if form == "json":
         click.echo(search_json(search, with_tools=lists_tools))

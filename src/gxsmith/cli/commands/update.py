@@ -1,75 +1,41 @@
 """``gxsmith update``."""
 
-import os
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 import click
 
 from gxsmith.cli.export_options import base_option
-from gxsmith.cli.options import FILE, dry_run_option, output_option
-from gxsmith.cli.output import echo_file, finish
-from gxsmith.cli.tool_options import tool_options
-
-if TYPE_CHECKING:
-    from gxsmith.tools.toolbox import Toolbox
+from gxsmith.cli.options import paths_argument
+from gxsmith.cli.updating import UpdatingCommand, run_update, update_options
 
 __all__ = ["command"]
 
-_NEXT = "next"
 
-
-class _Update(click.Command):
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        """A file that follows --release is no version."""
-        for position, word in enumerate(args[1:]):
-            if args[position] == "--release" and os.path.isfile(word):  # noqa: PTH113 (it never raises)
-                args[position] = f"--release={_NEXT}"
-        return super().parse_args(ctx, args)
-
-
-@click.command("update", cls=_Update)
-@click.argument("workflow", type=FILE)
-@click.argument("changeset", type=FILE)
+@click.command("update", cls=UpdatingCommand)
+@paths_argument
+@click.argument("changeset", type=click.Path(dir_okay=False, allow_dash=True, path_type=Path))
 @base_option
-@dry_run_option
-@click.option(
-    "--release",
-    metavar="[VERSION]",
-    is_flag=False,
-    flag_value=_NEXT,
-    help="Raise the release of every workflow in the folder, and add a changelog entry.",
-)
-@output_option("Also write each Foundry stage's files here.", default=None)
-@tool_options(main_shed=True)
-def command(
-    workflow: Path,
-    changeset: Path,
-    base: str | None,
-    dry_run: bool,
-    release: str | None,
-    folder: Path | None,
-    toolbox: "Toolbox",
-) -> None:
-    """Make a change-set's edits in a workflow and its tests, and move no other byte.
+@update_options
+def command(paths: tuple[Path, ...], changeset: Path, **options: Any) -> None:
+    """Make a change-set's edits in workflows and their tests, and move no other byte.
 
-    It is all or nothing: with a blocked edit, no file changes. In the place of a change-set, give a newer export of
-    the workflow to bring in only what has changed since its base. Only a tool edit without a pin uses the network.
+    It is all or nothing: with a blocked edit, no file changes. Of several workflows, or those in a folder, one that
+    has nothing that the edits name is passed over. CHANGESET may be - for standard input. For one workflow it may be
+    an export, of which only the changes since its base come in. Only a tool edit without a pin uses the network.
 
     \b
     Examples:
       gxsmith update my-workflow.ga changes.yml --dry-run
-      gxsmith update my-workflow.ga changes.yml --release
+      gxsmith update workflows/ changes.yml --release
       gxsmith update my-workflow.ga ~/Downloads/Galaxy-Workflow-export.ga
     """
-    from gxsmith.render.edits import update_lines
-    from gxsmith.update import update_workflow
+    if str(changeset) == "-":
+        from gxsmith.changesets import parse_changeset
+        from gxsmith.document.files import decode
+        from gxsmith.document.limits import MAX_BYTES
 
-    wanted = release == _NEXT or release or False
-    update = update_workflow(
-        workflow, changeset, base=base, release=wanted, dry_run=dry_run, folder=folder, toolbox=toolbox
-    )
-    if dry_run:
-        echo_file(update.patch.unified())
-    click.echo("\n".join(update_lines(update)), err=dry_run or bool(update.edited.blocked))
-    finish(failed=not update.is_complete)
+        text = decode(click.get_binary_stream("stdin").read(MAX_BYTES + 1), "standard input")
+        run_update(paths, parse_changeset(text, "standard input"), **options)
+    else:
+        run_update(paths, changeset, **options)

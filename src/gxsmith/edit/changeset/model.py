@@ -9,12 +9,15 @@ from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from gxsmith.document import dump_yaml
+from gxsmith.edit.changeset.every_match import edits_for_every_match, means_every_match
 from gxsmith.edit.changeset.rehearsal import Rehearsal
 from gxsmith.edit.kinds import KINDS, Edit
 from gxsmith.edit.record import ANCHOR_KEYS
 from gxsmith.errors import Location
+from gxsmith.workflow import Workflow
 from gxsmith.workflow.revision import Revision
 
 __all__ = ["FORMAT_VERSION", "ChangeSet", "ChangeSetEntry", "changeset_schema", "written_fields"]
@@ -57,10 +60,18 @@ class ChangeSet(Struct, frozen=True):
     def for_workflow(self, revision: Revision) -> "ChangeSet":
         """The change-set as it reads against this workflow. The engine calls this itself."""
         if self._reread is None:
-            return self
+            return self._with_every_match(revision.before)
         changeset = self._reread(Rehearsal(revision, Path(self.name).parent))
         revision.restart()
         return changeset
+
+    def _with_every_match(self, workflow: Workflow) -> "ChangeSet":
+        """An edit for every match becomes one for each. With no match it stays, and is then blocked."""
+        entries = []
+        for entry in self.entries:
+            edits = edits_for_every_match(entry.edit, workflow) if entry.edit and means_every_match(entry.edit) else []
+            entries += [replace(entry, edit=edit) for edit in edits] or [entry]
+        return self if entries == self.entries else replace(self, entries=entries)
 
     @classmethod
     def of(cls, edits: Iterable[Edit], title: str | None = None, name: str = "change-set") -> "ChangeSet":

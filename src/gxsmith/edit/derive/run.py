@@ -12,6 +12,7 @@ from gxsmith.edit.context import Outcome
 from gxsmith.edit.derive.diff_to_edits import edits_for
 from gxsmith.edit.engine.run import edit_workflow
 from gxsmith.edit.kinds import Edit
+from gxsmith.errors import GxsmithError
 from gxsmith.workflow.revision import Revision
 
 if TYPE_CHECKING:
@@ -39,6 +40,9 @@ def derive_changeset(comparison: Comparison, toolbox: "Toolbox | None" = None) -
     ``new: true`` only where the trial shows that it needs to.
     """
     document = comparison.old.document
+    if "subworkflow" in comparison.old.at().route or "run" in comparison.old.at().route:
+        hint = "to bring an embedded copy up to date, use the edit replace-subworkflow"
+        raise GxsmithError("a change-set is for a whole workflow", comparison.old.location, hint)
     edits: list[Edit] = []
     current = comparison
     outcomes: list[Outcome] = []

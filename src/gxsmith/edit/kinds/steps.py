@@ -13,9 +13,9 @@ from gxsmith.edit.operations.connecting import check_connection, connect
 from gxsmith.edit.operations.expected_values import fingerprint
 from gxsmith.edit.operations.references import check_label, fix_numbered_ports
 from gxsmith.errors import GxsmithError, quoted
-from gxsmith.workflow import Step
+from gxsmith.workflow import Step, Workflow
 
-__all__ = ["AddSubworkflow", "RemoveStep", "_NewStep", "remove_step"]
+__all__ = ["AddSubworkflow", "RemoveStep", "_NewStep", "embed_workflow", "remove_step"]
 
 
 class _NewStep(Edit, kw_only=True):
@@ -69,28 +69,34 @@ class AddSubworkflow(_NewStep, kw_only=True):
 
     def apply(self, context: EditContext) -> str:
         step = self.start(context, "subworkflow")
-        try:
-            document = self._document(context)
-            step.subworkflow = context.revision.embed(document, step, context.folder)
-        except GxsmithError as error:
-            raise Blocked(f"the subworkflow cannot be read: {error.at}: {error.message}", error.hint) from None
-        if fault := next((fault for view in step.subworkflow.walk() for fault in view.faults), None):
-            raise Blocked(f"the subworkflow is malformed: {fault.message}")
+        step.subworkflow = embed_workflow(context, step, self.workflow, self.file)
         self.finish(context, step)
         context.given_in_full |= dict.fromkeys(
             [*step.subworkflow.walk(), *step.subworkflow.all_steps()], context.outcome
         )
         return f"{step.full_title} is added"
 
-    def _document(self, context: EditContext) -> Document:
-        if self.file is None:
-            return parse(json.dumps(self.workflow), str(context.folder / "workflow.json"))
-        from gxsmith.document.paths import inside
 
-        path = inside(context.folder, self.file)
-        if path is None:
-            raise Blocked(f"{quoted(self.file)} is outside the change-set's folder", "put a copy in that folder")
-        return load(path)
+def embed_workflow(context: EditContext, step: Step, mapping: dict[str, Any] | None, file: str | None) -> Workflow:
+    """Read the workflow that an edit gives as a mapping or a file, to be written inside a step."""
+    try:
+        inner = context.revision.embed(_document(context, mapping, file), step, context.folder)
+    except GxsmithError as error:
+        raise Blocked(f"the subworkflow cannot be read: {error.at}: {error.message}", error.hint) from None
+    if fault := next((fault for view in inner.walk() for fault in view.faults), None):
+        raise Blocked(f"the subworkflow is malformed: {fault.message}")
+    return inner
+
+
+def _document(context: EditContext, mapping: dict[str, Any] | None, file: str | None) -> Document:
+    if file is None:
+        return parse(json.dumps(mapping), str(context.folder / "workflow.json"))
+    from gxsmith.document.paths import inside
+
+    path = inside(context.folder, file)
+    if path is None:
+        raise Blocked(f"{quoted(file)} is outside the change-set's folder", "put a copy in that folder")
+    return load(path)
 
 
 class RemoveStep(Replacing, kw_only=True):

@@ -9,7 +9,16 @@ from gxsmith.document.outline import UNDERLINE
 from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.submission.changelog.parser import Changelog, ChangelogEntry
 
-__all__ = ["TITLE", "add_entry", "add_first_entry", "release_heading", "remove_entry", "replace_heading", "today"]
+__all__ = [
+    "TITLE",
+    "add_entry",
+    "add_first_entry",
+    "add_to_entry",
+    "release_heading",
+    "remove_entry",
+    "replace_heading",
+    "today",
+]
 
 TITLE = "# Changelog"
 
@@ -62,6 +71,11 @@ def add_entry(changelog: Changelog, version: str, section: str, changes: list[st
         text = replaced(text, 0, 0, [TITLE, ""])
     _check_lint_finds(version, text, changelog.name)
     return text
+
+
+def add_to_entry(changelog: Changelog, entry: ChangelogEntry, section: str, changes: list[str]) -> str:
+    """List more changes, given as Markdown, under a section of an entry."""
+    return _insert_items(changelog.text, entry, f"### {section}", [f"- {change}" for change in changes])
 
 
 def replace_heading(changelog: Changelog, entry: ChangelogEntry, heading: str, remark: str = "") -> str:

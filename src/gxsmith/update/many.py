@@ -1,0 +1,137 @@
+"""Make one change-set's edits in many workflows, all or nothing, with one release for each folder."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from gxsmith.changesets import is_markdown
+from gxsmith.document import load
+from gxsmith.document.files import StrPath
+from gxsmith.document.workspace import Workspace
+from gxsmith.edit.anchors import Blocked, NoMatch, find_output, find_step
+from gxsmith.edit.changeset.every_match import edits_for_every_match, means_every_match
+from gxsmith.edit.changeset.model import ChangeSet
+from gxsmith.edit.kinds import Edit
+from gxsmith.errors import GxsmithError, Location
+from gxsmith.foundry.files.names import STAGE_WORKFLOWS
+from gxsmith.submission.discovery import find_workflows
+from gxsmith.update.export import read_changeset_only
+from gxsmith.update.run import Update, block, prepare_update, release_folder
+from gxsmith.update.shared_files import SharedFiles, home_path
+from gxsmith.workflow import Workflow
+from gxsmith.workflow.revision import Revision
+
+if TYPE_CHECKING:
+    from gxsmith.tools.toolbox import Toolbox
+
+__all__ = ["Updates", "update_workflows"]
+
+
+class Updates(Struct):
+    """``updates`` has each workflow that the change-set is about. If any is blocked, ``patch`` is empty."""
+
+    updates: list[Update]
+    passed_over: list[Path]
+    """The workflows in which no edit's anchor fits anything."""
+    patch: Workspace
+    releases: dict[Path, str] = {}
+    written: list[Path] = []
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether some workflow fitted, every edit was made, and the tests need nothing more."""
+        return bool(self.updates) and all(update.is_complete for update in self.updates)
+
+
+def update_workflows(
+    paths: Iterable[StrPath],
+    changeset: StrPath | ChangeSet,
+    toolbox: "Toolbox | None" = None,
+    *,
+    release: bool | str = False,
+    dry_run: bool = False,
+) -> Updates:
+    """Make the edits in each workflow file, and in each workflow under a folder, as ``update_workflow`` does."""
+    changeset = read_changeset_only(changeset)
+    if is_markdown(changeset.name):
+        raise GxsmithError("a Markdown change-set is about one workflow", Location(changeset.name), "name that file")
+    revisions = _revisions([Path(path) for path in paths])
+    shared = SharedFiles(revisions)
+    result = Updates([], [], Workspace())
+    for path, revision in revisions.items():
+        entries = [
+            entry for entry in changeset.entries if entry.edit and not _is_for_nothing(entry.edit, revision.before)
+        ]
+        if any(entry.edit and _fits(entry.edit, revision.before) for entry in entries):
+            update, _ = prepare_update(path, revision, replace(changeset, entries=entries), toolbox, shared)
+            _take_in(result.patch, update)
+            result.updates.append(update)
+        else:
+            result.passed_over.append(path)
+    if any(update.edited.blocked for update in result.updates):
+        result.patch = Workspace()
+        return result
+    for folder, updates in _changed_by_folder(result.updates).items() if release else ():
+        result.releases[folder] = release_folder(result.patch, updates, release)
+    if not dry_run:
+        result.patch.write()
+        result.written = result.patch.paths
+    return result
+
+
+def _revisions(paths: list[Path]) -> dict[Path, Revision]:
+    """Each workflow once. A file that another of them imports is edited as a part of that one."""
+    found = [home_path(file) for file in find_workflows(paths) if file in paths or file.name not in STAGE_WORKFLOWS]
+    if not found:
+        at = Location(str(paths[0])) if paths else None
+        raise GxsmithError("no workflow was found here", at, "name a .ga or gxformat2 file, or a folder that has one")
+    distinct = {os.path.realpath(file): file for file in found}
+    revisions = {file: Revision(load(file), file.parent) for file in distinct.values()}
+    imported = {file for revision in revisions.values() for file in revision.imported_files}
+    return {file: revision for file, revision in revisions.items() if os.path.realpath(file) not in imported}
+
+
+def _is_for_nothing(edit: Edit, workflow: Workflow) -> bool:
+    """Whether an edit is for every match, and this workflow has none."""
+    return means_every_match(edit) and not edits_for_every_match(edit, workflow)
+
+
+def _fits(edit: Edit, workflow: Workflow) -> bool:
+    """Whether a workflow has what an edit names. An anchor that fits several parts counts, and then blocks."""
+    parts = edit.parts_named()
+    for part in parts:
+        finders = [find_output] if part.noun == "output" else [find_step]
+        if getattr(edit, "name", None):
+            finders = [find_step, find_output]
+        for find in finders:
+            try:
+                find(workflow, list(part.path))
+            except NoMatch:
+                continue
+            except Blocked:
+                return True
+            return True
+    return not parts or means_every_match(edit)
+
+
+def _take_in(patch: Workspace, update: Update) -> None:
+    """Two workflows may change a file that they share only in the same way."""
+    taken = {os.path.realpath(path) for path in patch.paths}
+    for path in update.patch.paths:
+        if os.path.realpath(path) in taken and patch.read(path) != update.patch.read(path):
+            message = f"another of the workflows changes {path} in another way"
+            block(update, [GxsmithError(message, Location(str(path)), "give each workflow a copy of its own")])
+            return
+    patch.extend(update.patch)
+
+
+def _changed_by_folder(updates: list[Update]) -> dict[Path, list[Update]]:
+    folders: dict[Path, list[Update]] = {}
+    for update in updates:
+        if update.patch:
+            folders.setdefault(update.path.parent, []).append(update)
+    return folders
