@@ -8,6 +8,7 @@ from gxsmith.changesets import load_changeset as load_changeset
 from gxsmith.changesets import parse_changeset as parse_changeset
 from gxsmith.diff.change import Change as Change
 from gxsmith.diff.comparison import Comparison as Comparison
+from gxsmith.diff.comparison import Damage as Damage
 from gxsmith.diff.comparison import Objection as Objection
 from gxsmith.diff.run import diff_workflows as diff_workflows
 from gxsmith.document.base import Document as Document

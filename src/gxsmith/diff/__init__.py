@@ -2,8 +2,8 @@
 
 from gxsmith.diff.change import Change
 from gxsmith.diff.comparing import compare
-from gxsmith.diff.comparison import Comparison
-from gxsmith.diff.run import diff_workflows
+from gxsmith.diff.comparison import Comparison, Damage
+from gxsmith.diff.run import diff_workflows, find_damage
 from gxsmith.diff.versions import load_version
 
-__all__ = ["Change", "Comparison", "compare", "diff_workflows", "load_version"]
+__all__ = ["Change", "Comparison", "Damage", "compare", "diff_workflows", "find_damage", "load_version"]

@@ -1,13 +1,15 @@
 """The result of comparing two workflows."""
 
 from collections import Counter
+from typing import Any
 
 from msgspec import Struct, field
 
 from gxsmith.diff.change import Change, Part
+from gxsmith.errors import quoted
 from gxsmith.workflow import Step, Workflow
 
-__all__ = ["Comparison", "Objection"]
+__all__ = ["Comparison", "Damage", "Objection"]
 
 
 class Objection(Struct, frozen=True):
@@ -17,6 +19,40 @@ class Objection(Struct, frozen=True):
     summary: str
     reason: str
     hint: str
+
+
+class Damage(Struct, frozen=True):
+    """A value that the author had set, and that is not there at the tool's new version.
+
+    It was at ``path``. Its parameter is now at ``new_path`` with ``new_value``, or else ``new_path`` is None.
+    """
+
+    before: Step
+    after: Step
+    path: str
+    value: Any
+    new_path: str | None
+    new_value: Any
+
+    @property
+    def kind(self) -> str:
+        """``reset`` or ``dropped``."""
+        return "dropped" if self.new_path is None else "reset"
+
+    @property
+    def has_moved(self) -> bool:
+        """Whether the parameter is in another place. Galaxy's own upgrade loses such a value without a word."""
+        return self.new_path not in (None, self.path)
+
+    @property
+    def sentence(self) -> str:
+        """The loss in words, with the step and its versions."""
+        old, new = (step.tool.version if step.tool else None for step in (self.before, self.after))
+        start = f"{self.after.full_title}: the move from {old} to {new} {self.kind} {quoted(self.path)}"
+        if self.new_path is None:
+            return f"{start}, which was set to {quoted(self.value)}"
+        moved = f"; it is now {quoted(self.new_path)}" if self.has_moved else ""
+        return f"{start} from {quoted(self.value)} to {quoted(self.new_value)}{moved}"
 
 
 class Comparison(Struct):
@@ -34,6 +70,8 @@ class Comparison(Struct):
     objections: list[Objection] = []
     other_pairs: dict[Part, Part] = {}
     """The same as ``pairs``, for outputs and comments."""
+    damage: list[Damage] = []
+    """The values that moves to other versions of tools have lost. ``find_damage`` fills this in."""
 
     @property
     def part_pairs(self) -> dict[Part, Part]:

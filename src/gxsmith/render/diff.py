@@ -7,6 +7,7 @@ import click
 
 from gxsmith.diff import Change, Comparison
 from gxsmith.diff.change import describe
+from gxsmith.diff.comparison import Damage
 from gxsmith.document.markdown import code, escape
 from gxsmith.phrases import counted
 from gxsmith.render.terminal import shown
@@ -34,6 +35,7 @@ def diff_text(comparison: Comparison) -> str:
         mark, colour = _MARKS.get(changes[0][0].kind.partition("-")[0], ("~", "yellow"))
         lines.append(click.style(f"{mark} {shown(subject)}", fg=colour, bold=True))
         lines += [f"    {shown(phrase)}" for _, phrase in changes if phrase != "removed"]
+    lines += [click.style(f"! {shown(damage.sentence)}", fg="red", bold=True) for damage in comparison.damage]
     return "\n".join([*lines, verdict(comparison)])
 
 
@@ -43,6 +45,9 @@ def diff_markdown(comparison: Comparison) -> str:
 
     names = (code(view.document.name) for view in (comparison.old, comparison.new))
     lines = [f"# Changes from {' to '.join(names)}", "", escape(verdict(comparison))]
+    if comparison.damage:
+        lines += ["", "**Settings lost with a new version of a tool:**", ""]
+        lines += [f"- {escape(damage.sentence)}" for damage in comparison.damage]
     if graph := changes_graph(comparison):
         lines += ["", graph]
     if comparison.changes:
@@ -61,6 +66,7 @@ def diff_values(comparison: Comparison) -> dict[str, Any]:
         "new": comparison.new.document.name,
         "changes": [_values(change) for change in comparison.changes],
         "presentation": dict(comparison.presentation),
+        "damage": [_damage_values(damage) for damage in comparison.damage],
     }
 
 
@@ -77,6 +83,24 @@ def _by_subject(comparison: Comparison) -> dict[str, list[tuple[Change, str]]]:
         heading = f"{subject} " if change.kind.startswith("remove") else subject
         grouped.setdefault(heading, []).append((change, phrase))
     return grouped
+
+
+def _damage_values(damage: Damage) -> dict[str, Any]:
+    step = damage.after
+    at = step.at("state").location
+    now = {} if damage.new_path is None else {"new_key": damage.new_path, "new": damage.new_value}
+    return {
+        "kind": damage.kind,
+        "scope": [outer.label or outer.index for outer in step.path[:-1]],
+        "subject": step.full_title,
+        "label": step.label,
+        "key": damage.path,
+        "old": damage.value,
+        **now,
+        "message": damage.sentence,
+        "file": at.file,
+        "line": at.line,
+    }
 
 
 def _values(change: Change) -> dict[str, Any]:

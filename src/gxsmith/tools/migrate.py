@@ -1,6 +1,6 @@
 """Carry a step's settings, connections and used outputs to another version of its tool, and report every loss."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from copy import deepcopy
 from functools import reduce
 from itertools import takewhile
@@ -8,6 +8,7 @@ from operator import getitem
 from typing import Any, Literal
 
 from msgspec import UNSET, Struct
+from msgspec.structs import replace
 
 from gxsmith.errors import quoted
 from gxsmith.tools.build import complete, put
@@ -18,7 +19,10 @@ from gxsmith.tools.pairing import Pairing, leaves
 from gxsmith.tools.state import Slot, State, every_parameter, slots
 from gxsmith.tools.values import StateProblem, canonical_value
 
-__all__ = ["DefaultChange", "Loss", "Migration", "migrate"]
+__all__ = ["DefaultChange", "Loss", "Migration", "migrate", "other_intake", "takes"]
+
+_Judge = Callable[[str, Parameter, Parameter], str | None]
+"""Given a connected input's path and its old and new form, says what it takes now if its source no longer suits."""
 
 
 class DefaultChange(Struct, frozen=True):
@@ -73,12 +77,14 @@ def migrate(
     outputs: Iterable[str] = (),
     *,
     full: bool = True,
+    judge: _Judge | None = None,
 ) -> Migration:
     """Move a step from ``old`` to ``new``, changing only what must change. ``outputs`` names those that are used.
 
     A parameter has moved when its name has left one place and appeared in exactly one other. A value counts as the
     author's when it differs from the old default, or whenever ``old`` is None and it is not blank. With ``full``, as a
-    .ga file needs, new parameters get their defaults written out; gxformat2's ``state`` can do without.
+    .ga file needs, new parameters get their defaults written out; gxformat2's ``state`` can do without. A caller
+    that knows what feeds the connections gives a ``judge`` for them.
     """
     pairing = Pairing(old, new, state, connections)
     before, places = leaves(pairing.before), pairing.places
@@ -90,7 +96,7 @@ def migrate(
     after = leaves(slots(new, result, linked))
     taken = set(places.values())
     fresh = {path: slot for path, slot in after.items() if path not in taken}
-    losses = (*_losses(pairing, new, connections, fresh), *_lost_outputs(old, new, outputs))
+    losses = (*_losses(pairing, new, connections, fresh, judge or other_intake), *_lost_outputs(old, new, outputs))
     excused = [item.path for item in losses if item.kind != "output"]
     excused += [problem.path for problem in check_state(old, state, connections)] if old else []
     unmet = [*check_state(new, result, linked), *_newly_required(pairing, after, linked)]
@@ -148,7 +154,7 @@ def _default_changes(pairing: Pairing, connections: Collection[str]) -> Iterator
 
 
 def _losses(
-    pairing: Pairing, new: Definition, connections: Collection[str], fresh: Mapping[str, Slot]
+    pairing: Pairing, new: Definition, connections: Collection[str], fresh: Mapping[str, Slot], judge: _Judge
 ) -> Iterator[Loss]:
     for path, slot in leaves(pairing.before).items():
         placed = path in pairing.places
@@ -156,7 +162,7 @@ def _losses(
             if not placed:
                 message = f"the input {quoted(path)} is connected, and the new version does not have it"
                 yield Loss("connection", path, message, None, _candidates(slot.parameter, pairing, new, fresh))
-            elif intake := _other_intake(slot.parameter, pairing.target(path).parameter):
+            elif intake := judge(path, slot.parameter, pairing.target(path).parameter):
                 yield Loss("connection", path, f"the input {quoted(path)} is connected, and now takes {intake}")
         elif pairing.authored(path):
             if not placed:
@@ -166,19 +172,26 @@ def _losses(
                 yield Loss("value", path, objection.message, slot.stored)
 
 
-def _other_intake(old: Parameter, new: Parameter) -> str | None:
-    """Describe what an input takes now, if its old source may no longer suit it."""
+def other_intake(_path: str, old: Parameter, new: Parameter) -> str | None:
+    """What an input takes now, unless all that could feed the old one runs alike with it."""
     if not old.type or not (old.is_data or new.is_data):
         return None
-    if old.type != new.type:
-        return {"data": "a dataset", "data_collection": "a collection"}.get(new.type, f"a value of type {new.type}")
-    if old.multiple != new.multiple:  # one job for a list, or one for each of its datasets
-        return "all datasets of a list at once" if new.multiple else "one dataset at a time"
-    if old.collection_types and new.collection_types:
-        fits = [can_feed(PortType("collection", (), kind), new) for kind in old.collection_types]
-        if not any(fit.verdict == "yes" and not fit.maps_over for fit in fits):
-            return f"a {' or '.join(new.collection_types)} collection"
+    if old.type != new.type or old.multiple != new.multiple:
+        return takes(new)
+    for collection_type in old.collection_types:
+        fit = can_feed(PortType("collection", (), collection_type), replace(new, formats=()))
+        if fit.verdict != "yes" or fit.maps_over:
+            return takes(new)
     return None
+
+
+def takes(parameter: Parameter) -> str:
+    """What an input takes, in words."""
+    if parameter.type == "data":
+        return "all datasets of a list at once" if parameter.multiple else "one dataset at a time"
+    if parameter.type == "data_collection":
+        return " ".join(filter(None, ["a", " or ".join(parameter.collection_types), "collection"]))
+    return f"a value of type {parameter.type}"
 
 
 def _candidates(lost: Parameter, pairing: Pairing, new: Definition, fresh: Mapping[str, Slot]) -> tuple[str, ...]:

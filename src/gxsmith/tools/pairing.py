@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import Any
 
 from msgspec import UNSET
@@ -13,7 +13,7 @@ from gxsmith.tools.definition import Definition, Parameter
 from gxsmith.tools.state import Slot, State, every_parameter, is_left_by_galaxy, slots
 from gxsmith.tools.values import StateProblem, canonical_value, check_value, exported, is_blank, marker
 
-__all__ = ["Pairing", "leaves"]
+__all__ = ["Pairing", "is_authored", "leaves", "pair_paths", "slots_by_shape"]
 
 _INSTANCE_NUMBER = re.compile(r"_([0-9]{1,3})$")
 """The ``_2`` of ``queries_2``."""
@@ -29,7 +29,7 @@ class Pairing:
         self._new = new
         self._connections = connections
         self._knows_old = old is not None
-        self.before = slots(old, state, connections) if old else _slots_without_definition(new, state, connections)
+        self.before = slots(old, state, connections) if old else slots_by_shape(state, connections, new)
         self.offered: dict[str, Slot] = {}
         self.places: dict[str, str] = {}
         self._place_selectors()
@@ -40,18 +40,7 @@ class Pairing:
 
     def authored(self, path: str) -> bool:
         """Whether the author chose this value. Without the old defaults, any value that is not blank counts."""
-        slot = self.before[path]
-        if marker(slot.stored):  # asking for a value at run time is a choice, but unconnected data looks the same
-            return marker(slot.stored) == "RuntimeValue" and self._knows_old and not slot.parameter.is_data
-        if slot.stored is UNSET or slot.parameter.is_data:
-            return False
-        if not self._knows_old:
-            return not is_blank(slot.stored)
-        meant, default = (
-            canonical_value(slot.parameter, slot.stored),
-            canonical_value(slot.parameter, slot.parameter.default),
-        )
-        return bool(meant != default) and not (meant is False and default is None)
+        return is_authored(self.before[path], knows_default=self._knows_old)
 
     def objection(self, path: str) -> StateProblem | None:
         """Why the new version refuses the stored value, unless the old one refused it just the same."""
@@ -76,7 +65,7 @@ class Pairing:
         decided: set[str] = set()
         while True:
             self.offered = self._offer(chosen)
-            self.places = _pair(leaves(self.before), leaves(self.offered))
+            self.places = pair_paths(leaves(self.before), leaves(self.offered))
             pending = [path for path, to in self.places.items() if self.offered[to].selector and to not in decided]
             if not pending:
                 return
@@ -87,7 +76,7 @@ class Pairing:
                     put(chosen, self.target(path).route, value)
 
     def _offer(self, chosen: State) -> dict[str, Slot]:
-        """The new version's slots, each repeat with the instances that the old one of its name had."""
+        """The new version's slots. A repeat has the instances of the old one of its name, or those that values need."""
         used = {segment.rpartition("_")[::2] for path in self.before for segment in path.split("|")[:-1]}
         instances: set[str] = set()
         while True:
@@ -95,8 +84,37 @@ class Pairing:
             repeats = [slot for slot in offered.values() if slot.parameter.type == "repeat"]
             wanted = {f"{s.path}_{index}|" for s in repeats for name, index in used if name == s.parameter.name}
             if wanted <= instances:
+                wanted = set(self._instances_for_strays(repeats, offered))
+            if wanted <= instances:
                 return offered
             instances |= wanted
+
+    def _instances_for_strays(self, repeats: list[Slot], offered: Mapping[str, Slot]) -> Iterator[str]:
+        """The instances that a new repeat needs for the settings that have no place yet, and that it has by name."""
+        new_repeats = [repeat for repeat in repeats if repeat.path not in self.before]
+        if not new_repeats:
+            return
+        placed = pair_paths(leaves(self.before), leaves(offered))
+        for path, slot in leaves(self.before).items():
+            if path in placed or not (path in self._connections or self.authored(path)):
+                continue
+            homes = [repeat for repeat in new_repeats if slot.parameter.name in _names_inside(repeat.parameter)]
+            index = next((key for key in reversed(slot.route) if isinstance(key, int)), 0)
+            if len(homes) == 1 and (homes[0].parameter.max is None or index < homes[0].parameter.max):
+                yield f"{homes[0].path}_{index}|"
+
+
+def is_authored(slot: Slot, *, knows_default: bool) -> bool:
+    """Whether the author chose a value. Where the default is not known, any value that is not blank counts."""
+    parameter = slot.parameter
+    if marker(slot.stored):  # asking for a value at run time is a choice, but unconnected data looks the same
+        return marker(slot.stored) == "RuntimeValue" and knows_default and not parameter.is_data
+    if slot.stored is UNSET or parameter.is_data:
+        return False
+    if not knows_default:
+        return not is_blank(slot.stored)
+    meant, default = canonical_value(parameter, slot.stored), canonical_value(parameter, parameter.default)
+    return bool(meant != default) and not (meant is False and default is None)
 
 
 def leaves(found: Mapping[str, Slot]) -> dict[str, Slot]:
@@ -104,26 +122,44 @@ def leaves(found: Mapping[str, Slot]) -> dict[str, Slot]:
     return {path: slot for path, slot in found.items() if not slot.parameter.is_group}
 
 
-def _pair(before: Mapping[str, Slot], after: Mapping[str, Slot]) -> dict[str, str]:
-    """Each old path that is still there, or whose name has gone from one place to one other."""
-    left: dict[Route, list[str]] = defaultdict(list)
-    arrived: dict[Route, list[str]] = defaultdict(list)
-    for path in before.keys() - after.keys():
-        left[_identity(before[path].route)].append(path)
-    for path in after.keys() - before.keys():
-        arrived[_identity(after[path].route)].append(path)
-    moves = {paths[0]: arrived[key][0] for key, paths in left.items() if len(paths) == len(arrived[key]) == 1}
-    return {path: moves.get(path, path) for path in before if path in after or path in moves}
+def pair_paths(before: Mapping[str, Slot], after: Mapping[str, Slot]) -> dict[str, str]:
+    """The new path for each old one that is still there, or whose name has gone from one place to one other."""
+    places = {path: path for path in before if path in after}
+    for identity in (_name_and_instances, _name_and_later_instances):
+        taken = set(places.values())
+        left = _grouped([slot for path, slot in before.items() if path not in places], identity)
+        arrived = _grouped([slot for path, slot in after.items() if path not in taken], identity)
+        places |= {paths[0]: arrived[key][0] for key, paths in left.items() if len(paths) == len(arrived[key]) == 1}
+    return {path: places[path] for path in before if path in places}
 
 
-def _identity(route: Route) -> Route:
-    """What stays the same when a parameter moves: its name, and the instances of repeats that it is in."""
+def _grouped(found: list[Slot], identity: Callable[[Route], Route]) -> dict[Route, list[str]]:
+    groups: dict[Route, list[str]] = defaultdict(list)
+    for slot in found:
+        groups[identity(slot.route)].append(slot.path)
+    return groups
+
+
+def _name_and_instances(route: Route) -> Route:
+    """What stays the same when a parameter moves among sections and conditionals."""
     return (*(key for key in route if isinstance(key, int)), route[-1])
 
 
-def _slots_without_definition(new: Definition, state: State, connections: Collection[str]) -> dict[str, Slot]:
-    """The old version's slots, as far as the shape of the state and the names of the connections show them."""
-    types = {parameter.name: parameter.type for _, parameter, _ in every_parameter(new)}
+def _name_and_later_instances(route: Route) -> Route:
+    """What stays the same when it moves into or out of a repeat's first instance."""
+    return tuple(key for key in _name_and_instances(route) if key != 0)
+
+
+def _names_inside(repeat: Parameter) -> set[str]:
+    return {parameter.name for _, parameter, _ in every_parameter(Definition("", "", parameters=repeat.children))}
+
+
+def slots_by_shape(state: State, connections: Collection[str], other: Definition | None = None) -> dict[str, Slot]:
+    """A step's slots without its definition, as far as the shape of the state and the connections' names show them.
+
+    The definition of an ``other`` version tells a mapping of rules from a section, and an empty list from a repeat.
+    """
+    types = {parameter.name: parameter.type for _, parameter, _ in every_parameter(other)} if other else {}
     found = {slot.path: slot for slot in _slots_by_shape(state, "", (), types)}
     for path in connections:
         if path not in found:
@@ -139,7 +175,7 @@ def _slots_by_shape(stored: State, prefix: str, route: Route, types: Mapping[str
         if is_left_by_galaxy(key):
             continue
         path, here = f"{prefix}{key}", (*route, key)
-        if isinstance(value, Mapping) and not marker(value) and types.get(key) != "rules":
+        if isinstance(value, Mapping) and not marker(value) and types.get(key, key) != "rules":
             yield Slot(path, here, Parameter(key, "section"), value)
             yield from _slots_by_shape(value, f"{path}|", here, types)
         elif _is_repeat(value) and (value or key not in types):

@@ -6,8 +6,8 @@ from gxsmith.edit.anchors import Blocked, choices_for, listed
 from gxsmith.edit.context import EditContext
 from gxsmith.edit.tool_steps.request import TODO, ToolRequest
 from gxsmith.errors import quoted
+from gxsmith.flow import declared_type
 from gxsmith.tools.build import new_state
-from gxsmith.tools.carried import carried
 from gxsmith.tools.check import port_names
 from gxsmith.tools.definition import Definition
 from gxsmith.tools.feed import can_feed
@@ -73,7 +73,7 @@ def map_outputs(step: Step, definition: Definition, ports: Collection[str], is_o
 
 
 def _inputs_for(context: EditContext, step: Step, name: str, free: Mapping[str, Slot]) -> list[str]:
-    feeds = [feed for source in step.connections[name].sources if (feed := carried(source, context.definition))]
+    feeds = [feed for source in step.connections[name].sources if (feed := declared_type(source, context.definition))]
     fitting = [
         path for path, slot in free.items() if all(can_feed(feed, slot.parameter).verdict != "no" for feed in feeds)
     ]

@@ -9,15 +9,17 @@ from msgspec.structs import replace
 from gxsmith.edit.anchors import Blocked, listed
 from gxsmith.edit.context import EditContext
 from gxsmith.edit.operations.references import rename_connections, rename_ports
+from gxsmith.edit.tool_steps.intake import IntakeJudge
+from gxsmith.edit.tool_steps.output_lists import list_outputs
 from gxsmith.edit.tool_steps.ports import map_inputs, map_outputs, tool_inputs
 from gxsmith.edit.tool_steps.repositories import with_repository
 from gxsmith.edit.tool_steps.request import TODO, ToolRequest, described_settings
 from gxsmith.edit.tool_steps.written_state import State, needs_every_value, with_plain_numbers
 from gxsmith.errors import quoted
+from gxsmith.flow import declared_type
 from gxsmith.tools.build import new_state, set_value
-from gxsmith.tools.carried import carried
 from gxsmith.tools.check import check_setting, check_state, port_names, unconnected
-from gxsmith.tools.definition import Definition, ToolOutput
+from gxsmith.tools.definition import Definition
 from gxsmith.tools.feed import can_feed
 from gxsmith.tools.migrate import Loss, Migration, migrate
 from gxsmith.tools.state import slots
@@ -71,6 +73,7 @@ class _Resolution:
         # A port that the same tool has lost is for the migration to report.
         open_ports = [port for port in needed if is_sentinel(port) or not self._is_same_tool]
         outputs = map_outputs(step, definition, open_ports, self._is_other_tool)
+        known = None
         if self._old and self._old.id:
             known = self._toolbox.definition(self._old.id, self._old.version).value
             state = self._carried_state(known, [outputs.get(port, port) for port in needed])
@@ -84,7 +87,25 @@ class _Resolution:
         rename_connections(step, self._inputs)
         rename_ports(step, outputs)
         _pin(self._context, step, definition, state)
+        self._set_ports(known if self._is_same_tool else None)
         return f"{definition.name or definition.id} {definition.version}"
+
+    def _set_ports(self, old: Definition | None) -> None:
+        """List the new tool's outputs, and drop the actions of those that are gone. ``old`` is its earlier version."""
+        step, definition, original = self._step, self._definition, self._original
+        if old and original and old.name == definition.name:
+            step.name = original.name
+        if old and original and _is_same_interface(old, definition) and step.state == original.state:
+            step.lists_all_ports = original.lists_all_ports
+            return
+        names = {output.name for output in definition.outputs}
+        if step.workflow.format == "ga":
+            list_outputs(self._context, step, definition, old)
+        else:
+            step.ports = {name: None for name in step.ports if name in names}
+        if stale := [key for key in step.actions if key[1] and key[1] not in names]:
+            self._context.note(f"actions went with the outputs {listed(dict.fromkeys(port for _, port in stale))}")
+            step.actions = {key: arguments for key, arguments in step.actions.items() if key not in stale}
 
     @property
     def _connections(self) -> list[str]:
@@ -105,7 +126,8 @@ class _Resolution:
         """Migrate the old tool's settings to the new tool, and then set the requested values."""
         step, definition, request = self._step, self._definition, self._request
         full = needs_every_value(step)
-        migration = migrate(old, definition, request.settings, self._connections, outputs, full=full)
+        judge = IntakeJudge(self._context, step)
+        migration = migrate(old, definition, request.settings, self._connections, outputs, full=full, judge=judge)
         _refuse_losses(step, migration, request.values)
         _note_changes(self._context, migration)
         self._inputs = migration.ports | {name: migration.ports.get(to, to) for name, to in self._inputs.items()}
@@ -141,7 +163,7 @@ class _Resolution:
             if slot is None or (self._is_same_tool and link.place):
                 continue
             for source in link.sources:
-                feed = carried(source, self._context.definition)
+                feed = declared_type(source, self._context.definition)
                 if feed and (fit := can_feed(feed, slot.parameter)).verdict == "no":
                     reason = f"{source.title} cannot feed {quoted(slot.path)} of {step.title}: {fit.reason}"
                     ports = port_names(definition, state, self._connections)
@@ -217,15 +239,12 @@ def _proposal(losses: list[Loss]) -> dict[str, Any]:
     }
 
 
-def _datatype(output: ToolOutput) -> str:
-    """What a .ga file records as the type of a tool's output."""
-    if output.type not in ("data", "collection"):
-        return "expression.json"
-    return output.format or "input"
+def _is_same_interface(old: Definition, new: Definition) -> bool:
+    return old.parameters == new.parameters and old.outputs == new.outputs
 
 
 def _pin(context: EditContext, step: Step, definition: Definition, state: State) -> None:
-    """Write the resolved tool, its state and its ports into the step, and remove the plan."""
+    """Write the resolved tool and its state into the step, and remove the plan."""
     repository, original = definition.repository, context.revision.original(step)
     had_repository = original is not None and original.tool is not None and bool(original.tool.repository)
     step.tool = Tool(definition.id, definition.version)
@@ -236,12 +255,3 @@ def _pin(context: EditContext, step: Step, definition: Definition, state: State)
     elif repository:
         context.note("the Tool Shed revision is unknown, so the step names none")
     step.name, step.state, step.plan = definition.name or None, state, {}
-    ports = {output.name: _datatype(output) for output in definition.outputs}
-    if step.workflow.format == "ga":
-        step.ports = {name: step.ports.get(name) or datatype for name, datatype in ports.items()}
-        step.lists_all_ports = True
-    else:
-        step.ports = {name: None for name in step.ports if name in ports}
-    if stale := [key for key in step.actions if key[1] and key[1] not in ports]:
-        context.note(f"actions went with the outputs {listed(dict.fromkeys(port for _, port in stale))}")
-        step.actions = {key: arguments for key, arguments in step.actions.items() if key not in stale}
