@@ -52,7 +52,8 @@ def assert_faithful(workflow):
     assert outline(result)["metadata"] == ours["metadata"]
     assert [step["connections"] for step in outline(back)["steps"]] == [step["connections"] for step in ours["steps"]]
     draft = read_workflow(parse(starting.text.replace("GalaxyWorkflow", "GalaxyWorkflowDraft", 1), "d.yml"))
-    assert {found.check for found in check_workflow(draft)} <= {found.check for found in check_workflow(workflow)}
+    before = {found.check for found in check_workflow(workflow)}
+    assert {found.check for found in check_workflow(draft)} <= before | {"setting-dropped"}  # such as the readme
     return result
 
 

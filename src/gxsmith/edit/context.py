@@ -9,7 +9,7 @@ from msgspec import Struct
 from gxsmith.edit.anchors import Blocked
 from gxsmith.edit.record import EditRecord
 from gxsmith.errors import Location, quoted
-from gxsmith.workflow import Output, Source, Step, Workflow
+from gxsmith.workflow import Comment, Output, Source, Step, Workflow
 from gxsmith.workflow.revision import Revision
 from gxsmith.workflow.state import is_connected
 
@@ -82,6 +82,9 @@ class EditContext:
         """Inputs that an edit has replaced by a fixed value, and why that edit is blocked if they stay."""
         self.given_in_full: dict[Step | Workflow, Outcome] = {}
         """Steps whose pin, and workflows whose report, the change-set gives in full."""
+        self.edited_comments: dict[Comment, Outcome] = {}
+        self.edited_metadata: dict[tuple[Workflow, str], Outcome] = {}
+        """The workflows' own fields that were set or removed, each with the last edit that did so."""
         self.reconfigured: set[Step] = set()
         """Steps whose stored state may no longer show all their ports."""
         self._readers: dict[Workflow, dict[Step | None, list[Source]]] = {}

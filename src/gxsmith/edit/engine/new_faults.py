@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from gxsmith.document import Place
 from gxsmith.edit.anchors import Blocked
 from gxsmith.edit.context import EditContext, Outcome
 from gxsmith.edit.operations.connecting import misfits_of
-from gxsmith.errors import GxsmithError
 from gxsmith.validation import Finding, check_workflow
 from gxsmith.workflow import Step, Workflow
 from gxsmith.workflow.graph import counterparts, feeders
@@ -14,7 +14,19 @@ from gxsmith.workflow.graph import counterparts, feeders
 __all__ = ["broken_connections", "new_faults"]
 
 _UNFIT = "connection-unfit"
-"""Only a warning in a file as it is found, but nothing that an edit may bring about."""
+_DROPPED = "setting-dropped"
+_IGNORED = {
+    *(_UNFIT, _DROPPED, "action-ignored", "when-ignored", "source-ignored"),
+    *("connection-missing", "port-unknown", "output-stale"),
+}
+"""Checks that may only warn about a file as it is found. No edit may bring their findings about."""
+_REFUSED_AT_IMPORT = {
+    *("malformed", "field-type", "label-repeated", "output-repeated", "uuid-invalid", "uuid-malformed", "id-spelling"),
+    *("source-unknown", "source-spelling", "tool-missing", "frame-stale", "doi-invalid", "text-too-long"),
+    *("comment-invalid", "input-type", "input-setting", "input-collection-type", "input-columns", "input-validator"),
+    *("pick-value", "subworkflow-reference", "subworkflow-unused", "subworkflow-connection", "format-marker"),
+}
+"""Checks whose errors can make Galaxy refuse the file, so that ``new: true`` does not accept them."""
 
 
 def broken_connections(context: EditContext, outcomes: list[Outcome]) -> Iterator[tuple[Outcome, Blocked]]:
@@ -37,39 +49,83 @@ def broken_connections(context: EditContext, outcomes: list[Outcome]) -> Iterato
 def new_faults(
     context: EditContext, outcomes: list[Outcome], written: Workflow, warnings: list[Finding]
 ) -> Iterator[tuple[Outcome, Blocked]]:
-    """Blame each error that the workflow did not have before on the last edit that touched its step."""
+    """Blame each fault that the workflow did not have before on an edit. Those that may stay go to ``warnings``."""
     errors = _errors(written, context)
     if not errors:
         return
-    known = Counter((fault.check, fault.step) for fault in _errors(context.revision.before, context))
     edited = dict(counterparts(written, context.workflow))
     last = _last_edits(outcomes)
-    for fault in errors:
+    for fault in _new_among(errors, context, edited):
+        near = _steps_around(edited[fault.step]) if fault.step else []
+        culprit = next((last[other] for other in near if other in last), None)
+        culprit = culprit or _editor_of_place(context, fault, written, edited)
+        author = _author(context, fault, near)
+        is_warning = fault.severity != "error"
+        if fault.check == _DROPPED and (context.drafting or author or not culprit):
+            warnings.append(fault)
+        elif fault.check in _REFUSED_AT_IMPORT and not is_warning:
+            yield culprit or author or _last_made(outcomes), _blocked(fault)
+        elif author or (is_warning and culprit and fault.check != _UNFIT):
+            yield from _unless_accepted(author or culprit or _last_made(outcomes), fault, warnings)
+        elif is_warning and not culprit:
+            warnings.append(fault)
+        else:
+            yield culprit or _last_made(outcomes), _blocked(fault)
+
+
+def _blocked(fault: Finding, *more_hints: str) -> Blocked:
+    hints = [hint for hint in (fault.hint, *more_hints) if hint]
+    return Blocked(f"it would bring in a fault: {fault.message}", "; ".join(hints) or None)
+
+
+def _unless_accepted(outcome: Outcome, fault: Finding, warnings: list[Finding]) -> Iterator[tuple[Outcome, Blocked]]:
+    """Block an edit for a fault that Galaxy imports, unless it says ``new: true``."""
+    if outcome.edit and outcome.edit.new:
+        outcome.has_new_names = True
+        warnings.append(fault)
+    else:
+        yield outcome, _blocked(fault, "`new: true` accepts it as it is")
+
+
+def _new_among(errors: list[Finding], context: EditContext, edited: dict[Step, Step]) -> Iterator[Finding]:
+    """The faults beyond those that each step had. A new label changes a message, so words are only compared first."""
+    old = _errors(context.revision.before, context)
+    counts = Counter((fault.check, fault.step) for fault in old)
+    messages = {fault.message for fault in old}
+    for fault in sorted(errors, key=lambda fault: fault.message not in messages):
         step = edited[fault.step] if fault.step else None
         key = fault.check, step and (context.revision.original(step) or step)
-        known[key] -= 1
-        if known[key] >= 0:
-            continue
-        near = _steps_around(step) if step else []
-        culprit = next((last[other] for other in near if other in last), None)
-        author = _author(context, fault, near)
-        if author and author.edit and not author.edit.new:
-            hint = f"{fault.hint}; " if fault.hint else ""
-            yield (
-                author,
-                Blocked(f"it would bring in a fault: {fault.message}", f"{hint}`new: true` accepts it as it is"),
-            )
-        elif author:
-            author.has_new_names = True
-            warnings.append(fault)
-        elif fault.check == _UNFIT and not culprit:
-            warnings.append(fault)
-        elif culprit:
-            yield culprit, Blocked(f"it would bring in a fault: {fault.message}", fault.hint)
-        else:
-            raise GxsmithError(
-                f"the edits would bring in a fault: {fault.message}", fault.location, "nothing was written"
-            )
+        counts[key] -= 1
+        if counts[key] < 0:
+            yield fault
+
+
+def _editor_of_place(
+    context: EditContext, fault: Finding, written: Workflow, edited: dict[Step, Step]
+) -> Outcome | None:
+    """The edit that wrote the comment, the field of a workflow, or the subworkflow in which a fault lies."""
+    if fault.step or not isinstance(fault.at, Place):
+        return None
+    level = [level for level in written.walk() if _lies_in(fault.at, level.place)][-1:]
+    view = edited[level[0].parent].subworkflow if level and level[0].parent else context.workflow
+    if not level or view is None:
+        return None
+    for comment, before_writing in zip(level[0].comments, view.comments, strict=False):
+        if _lies_in(fault.at, comment.place) and before_writing in context.edited_comments:
+            return context.edited_comments[before_writing]
+    for (workflow, field), outcome in context.edited_metadata.items():
+        if workflow is view and _lies_in(fault.at, level[0].at(field)):
+            return outcome
+    return context.given_in_full.get(view) if view.parent and view.parent.place is None else None
+
+
+def _lies_in(place: Place, outer: Place | None) -> bool:
+    return outer is not None and place.document is outer.document and place.route[: len(outer.route)] == outer.route
+
+
+def _last_made(outcomes: list[Outcome]) -> Outcome:
+    """The suspect when nothing points at an edit. The engine leaves it out, and sees whether the fault goes."""
+    return next(outcome for outcome in reversed(outcomes) if outcome.status in ("applied", "drafty"))
 
 
 def _steps_around(step: Step) -> list[Step]:
@@ -98,7 +154,7 @@ def _open_inputs(context: EditContext, step: Step) -> set[str]:
 def _errors(workflow: Workflow, context: EditContext) -> list[Finding]:
     """Validate a workflow, and keep the findings that an edit must not introduce."""
     faults = check_workflow(workflow, toolbox=context.local_toolbox)
-    errors = [fault for fault in faults if fault.severity == "error" or fault.check == _UNFIT]
+    errors = [fault for fault in faults if fault.severity == "error" or fault.check in _IGNORED]
     is_unmarked = context.drafting and workflow.format == "ga"  # a .ga file cannot say that it is a draft
     return [fault for fault in errors if not (is_unmarked and fault.check.startswith("draft"))]
 

@@ -43,6 +43,7 @@ class AddComment(_Drawing, kw_only=True):
         comment = Comment("frame" if members else self.type, self.text or "", steps=members)
         comment.style = comment_box(workflow, comment) | self.style
         workflow.comments.append(comment)
+        context.edited_comments[comment] = context.outcome
         return f"a {comment.kind} comment is added: {quoted(comment.text[:_LONGEST_QUOTE])}"
 
 
@@ -60,6 +61,7 @@ class SetComment(_Drawing, kw_only=True):
             return context.unchanged(f"comment {spell(self.comment)} is so already")
         require_expected(context, self.from_, f"comment {spell(self.comment)}", comment, lambda part: part.text)
         comment.text, comment.steps, comment.style = changed
+        context.edited_comments[comment] = context.outcome
         return f"comment {spell(self.comment)} is changed"
 
 

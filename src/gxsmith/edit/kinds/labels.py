@@ -131,6 +131,7 @@ class SetMetadata(Replacing, kw_only=True):
         if same(workflow.metadata.get(self.field), value):
             return context.unchanged(f"{title} already has that value")
         self.require_expected(context, title, workflow, self._present_value)
+        context.edited_metadata[workflow, self.field] = context.outcome
         if value is None:
             del workflow.metadata[self.field]
             return f"{title} is removed"

@@ -1,10 +1,21 @@
 """Edits of connections, and of the conditions that read them."""
 
-from gxsmith.edit.anchors import Anchor, Blocked, Sources, choices_for, find_output, find_sources, find_step, spell
+from gxsmith.edit.anchors import (
+    Anchor,
+    Blocked,
+    Port,
+    Sources,
+    choices_for,
+    find_output,
+    find_sources,
+    find_step,
+    spell,
+)
 from gxsmith.edit.context import EditContext
 from gxsmith.edit.kinds.base import Replacing
 from gxsmith.edit.kinds.outputs import point_output
-from gxsmith.edit.operations.connecting import check_connection, connect
+from gxsmith.edit.operations.bypass import add_bypass, bypassed_port, has_bypass, passed_through
+from gxsmith.edit.operations.connecting import check_connection, check_port, connect
 from gxsmith.edit.operations.expected_values import source_text, sources_text
 from gxsmith.edit.operations.parameter_names import find_parameter_name
 from gxsmith.errors import quoted
@@ -69,25 +80,57 @@ class Rewire(Replacing, kw_only=True):
 
 
 class SetWhen(Replacing, kw_only=True):
-    """Run a step only if a boolean `source` is true, or the expression `when` holds. `when: null` always runs it."""
+    """Run a step only if a boolean `source` is true, or the expression `when` holds. `when: null` always runs it.
+
+    With `bypass`, a pick_value step gives the users of the step's `port` that source whenever the step is skipped.
+    `bypass: true` stands for the step's own input data.
+    """
 
     is_structural = True
 
     step: Anchor
     when: str | None = _USUAL_CONDITION
     source: Sources = None
+    bypass: bool | str | Port | None = None
+    port: str | None = None
 
     def mistake(self) -> str | None:
-        return "a `source` needs a condition" if self.source and not self.when else super().mistake()
+        if not self.when and (self.source or self.bypass):
+            return f"a `{'source' if self.source else 'bypass'}` needs a condition"
+        return "a `port` needs a `bypass`" if self.port and not self.bypass else super().mistake()
 
     def apply(self, context: EditContext) -> str:
         step = find_step(context.workflow, self.step)
         if step.is_input:
             raise Blocked(f"{step.title} does not run, and so can have no condition")
         sources = find_sources(step.workflow, self.source)
+        detour = self._detour(context, step)
         link = step.connections.get("when")
-        if step.when == (self.when or None) and (not sources or (link and _ends(sources) == _ends(link.sources))):
+        is_wired = not sources or (link is not None and _ends(sources) == _ends(link.sources))
+        if step.when != (self.when or None) or not is_wired:
+            self._set_condition(context, step, sources)
+        elif detour is None:
             return context.unchanged(f"{step.full_title} already has that condition")
+        summary = f"{step.full_title} now runs " + (f"when {step.when}" if step.when else "always")
+        if detour:
+            summary += f", and otherwise {add_bypass(context, *detour).title} passes on {detour[1].title}"
+        return summary
+
+    def _detour(self, context: EditContext, step: Step) -> tuple[Source, Source] | None:
+        """The result to bypass and what stands in for it, unless no bypass is asked for or it is there already."""
+        if not self.bypass:
+            return None
+        result = bypassed_port(step, self.port)
+        if self.bypass is True:
+            fallback = passed_through(step, self.when or "")
+        else:
+            [fallback] = find_sources(step.workflow, self.bypass)
+            check_port(context, fallback)
+        if fallback.step is step:
+            raise Blocked(f"{step.title} cannot stand in for itself", "a source that is there when it is skipped")
+        return None if has_bypass(result, fallback) else (result, fallback)
+
+    def _set_condition(self, context: EditContext, step: Step, sources: list[Source]) -> None:
         self.require_expected(context, f"the condition of {step.full_title}", step, lambda part: part.when)
         old, step.when = step.when, self.when or None
         if sources:
@@ -101,10 +144,9 @@ class SetWhen(Replacing, kw_only=True):
             if _only_for_condition(step, name):
                 connect(context, step, name, [])
         context.touch(step, reaches=True)
-        return f"{step.full_title} now runs " + (f"when {step.when}" if step.when else "always")
 
     def sources_used(self) -> list[Sources]:
-        return [self.source]
+        return [self.source] if isinstance(self.bypass, bool) else [self.source, self.bypass]
 
 
 def _sources_at(step: Step, link: Connection) -> str | list[str] | None:

@@ -8,7 +8,7 @@ from msgspec import inspect as types
 from gxsmith.document import Place
 from gxsmith.errors import quoted, suggest
 
-__all__ = ["Misfit", "conform"]
+__all__ = ["Misfit", "conform", "misfits_in"]
 
 T = TypeVar("T")
 
@@ -32,6 +32,10 @@ class Misfit(msgspec.Struct, frozen=True):
     place: Place
     hint: str | None = None
     is_unknown_key: bool = False
+    is_key_without_quotes: bool = False
+    """Whether it is a key that YAML has read as a number or a truth value."""
+    is_convertible: bool = False
+    """Whether a lax reader takes it, as it takes ``"1"`` for a number."""
 
 
 def conform(place: Place, record: type[T]) -> tuple[T, list[Misfit]]:
@@ -41,7 +45,14 @@ def conform(place: Place, record: type[T]) -> tuple[T, list[Misfit]]:
     """
     faults: list[Misfit] = []
     values = _fit(place.value, types.type_info(record), place, faults)
-    return msgspec.convert(values, record), faults
+    return msgspec.convert(values, record), [fault for fault in faults if not fault.is_key_without_quotes]
+
+
+def misfits_in(value: Any, place: Place, record: type, *, is_lax: bool) -> list[Misfit]:
+    """The faults alone, of a value that stands at a place. Here every key must be text."""
+    faults: list[Misfit] = []
+    _fit(value, types.type_info(record), place, faults)
+    return [fault for fault in faults if not (is_lax and fault.is_convertible)]
 
 
 def _fit(value: Any, kind: types.Type, place: Place, faults: list[Misfit]) -> Any:
@@ -55,10 +66,17 @@ def _fit(value: Any, kind: types.Type, place: Place, faults: list[Misfit]) -> An
         is_unquoted = type(value) in (int, float, bool) and any(isinstance(o, types.StrType) for o in options)
         written = place.document.written(place.route) if is_unquoted else None
         wanted = " or ".join(_name(option) for option in options if not isinstance(option, types.NoneType))
-        faults.append(Misfit(f"{name} must be {wanted}", place, written and f"write it in quotes: {quoted(written)}"))
+        hint = written and f"write it in quotes: {quoted(written)}"
+        is_convertible = any(_converts(value, option) for option in options)
+        faults.append(Misfit(f"{name} must be {wanted}", place, hint, is_convertible=is_convertible))
         return written or _blank(kind)
     if isinstance(chosen, types.ListType):
         return [_fit(item, chosen.item_type, place / index, faults) for index, item in enumerate(value)]
+    if isinstance(chosen, types.DictType | types.StructType):
+        for key in value:
+            if not isinstance(key, str):
+                message = f"the key {quoted(key)} must be text"
+                faults.append(Misfit(message, place / key, "write it in quotes", is_key_without_quotes=True))
     if isinstance(chosen, types.DictType):
         return {str(key): _fit(item, chosen.value_type, place / key, faults) for key, item in value.items()}
     return _fields(value, chosen, place, faults) if isinstance(chosen, types.StructType) else value
@@ -81,6 +99,16 @@ def _fields(raw: dict[Any, Any], kind: types.StructType, place: Place, faults: l
 
 def _accepts(kind: types.Type, value: Any) -> bool:
     return value in kind.values if isinstance(kind, types.LiteralType) else type(value) in _PLAIN[type(kind)][0]
+
+
+def _converts(value: Any, kind: types.Type) -> bool:
+    if not isinstance(kind, types.BoolType | types.IntType | types.FloatType):
+        return False
+    try:
+        msgspec.convert(value, type(_blank(kind)), strict=False)
+    except msgspec.ValidationError:
+        return False
+    return True
 
 
 def _name(kind: types.Type) -> str:

@@ -1,19 +1,14 @@
 """Checks of the fields that the view has no use for, but that Galaxy's importer reads. They go by the file's format."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Iterator
 
-import msgspec
-
-from gxsmith.document import Place
 from gxsmith.errors import quoted, suggest
 from gxsmith.validation.finding import Finding
-from gxsmith.validation.rules import schema
+from gxsmith.validation.importing.shapes import Part, finding_in, misfits
 from gxsmith.validation.subject import ERROR, WARNING, Subject, about, check, raw_of
-from gxsmith.workflow import Step
-
-if TYPE_CHECKING:
-    from gxsmith.foundry.files.conform import Misfit
+from gxsmith.workflow import Workflow
+from gxsmith.workflow.drafts import is_sentinel
+from gxsmith.workflow.format2.terms import CLASSES
 
 __all__: list[str] = []
 
@@ -38,6 +33,8 @@ def format_marker(subject: Subject) -> Iterator[Finding]:
         for key, wanted in (("a_galaxy_workflow", "true"), ("format-version", "0.1")):
             if raw.get(key) != wanted:
                 yield Finding(f"{quoted(key)} must be the text {quoted(wanted)}", top.place / key)
+        if any(key in raw for key in ("yaml_content", "$graph")) or raw.get("class") in CLASSES:
+            yield Finding("the file is marked both as a .ga file and as gxformat2", top.place / "class")
     elif top.place and not top.place.route and raw.get("class") is None:
         yield Finding('the workflow has no "class"', top.place, hint="begin with class: GalaxyWorkflow")
     for step in subject.steps:
@@ -47,9 +44,10 @@ def format_marker(subject: Subject) -> Iterator[Finding]:
 
 @check("field-type", ERROR)
 def field_type(subject: Subject) -> Iterator[Finding]:
-    """Each field holds the type of value that the format's schema asks for.
+    """Each required key is there, and each field holds the type of value that its format asks for.
 
-    Without quotes, YAML reads the version `1.10` as the number 1.1. Planemo's lint rejects such a file.
+    Galaxy refuses to import a `.ga` file with no `annotation`, with `"tags": null`, or with a comment that has no
+    size or an unknown colour. Without quotes, YAML reads the version `1.10` as the number 1.1, which gxformat2 refuses.
 
     Fails:
         workflow > release: 0.1
@@ -57,46 +55,28 @@ def field_type(subject: Subject) -> Iterator[Finding]:
         workflow > release: "0.1"
     """
     reported = {fault.place for workflow in subject.workflows for fault in workflow.faults}
-    for step, place, shape in _parts(subject):
-        for misfit in _misfits(place, shape):
-            if misfit.place not in reported:
-                yield Finding(
-                    f"{step.full_title}: {misfit.message}" if step else misfit.message, misfit.place, step, misfit.hint
-                )
+    for workflow in subject.workflows:
+        for place, shape, owner, is_lax in _parts(workflow):
+            for misfit in misfits(place.value, place, shape, is_lax=is_lax):
+                is_left_open = subject.workflow.is_draft and is_sentinel(misfit.place.value)
+                if misfit.place not in reported and not is_left_open:
+                    yield finding_in(owner, misfit.message, misfit.place, misfit.hint)
     for step in subject.steps:
         if step.workflow.format != "ga" and None not in map(raw_of(step).get, ("state", "tool_state")):
             yield about(step, 'it has both "state" and "tool_state"', "tool_state", hint="keep one of them")
 
 
-def _parts(subject: Subject) -> Iterator[tuple[Step | None, Place, Any]]:
-    """Each mapping that has a schema, with the step that it belongs to."""
-    for workflow in subject.workflows:
-        is_native = workflow.format == "ga"
-        if workflow.place:
-            yield None, workflow.place, schema.NativeWorkflow if is_native else schema.Format2Workflow
-        for comment in workflow.comments:
-            if comment.place:
-                yield None, comment.place, schema.NativeComment if is_native else schema.Format2Comment
-        for step in workflow.steps:
-            if step.place and (raw := raw_of(step)):
-                shape = schema.NativeStep if is_native else schema.Format2Input if step.is_input else schema.Format2Step
-                yield step, step.place, shape
-                ports = None if is_native else raw.get("out")
-                for key, port in (
-                    ports.items() if type(ports) is dict else enumerate(ports if type(ports) is list else ())
-                ):
-                    if not isinstance(port, str):
-                        yield step, step.place.join("out", key), schema.Format2Port
+def _parts(workflow: Workflow) -> Iterable[Part]:
+    """Each mapping of one level that has a shape. Only the records of the file's own format are loaded."""
+    if workflow.place is None:
+        return ()
+    if workflow.format == "ga":
+        from gxsmith.validation.importing.native_fields import native_parts
 
+        return native_parts(workflow)
+    from gxsmith.validation.importing.format2_fields import format2_parts
 
-def _misfits(place: Place, shape: Any) -> "list[Misfit]":
-    try:
-        msgspec.convert(place.value, shape, strict=False)  # quick, but stops at the first fault
-    except msgspec.ValidationError:
-        from gxsmith.foundry.files.conform import conform
-
-        return [misfit for misfit in conform(place, shape)[1] if not misfit.is_unknown_key]
-    return []
+    return format2_parts(workflow)
 
 
 @check("key-unknown", WARNING)

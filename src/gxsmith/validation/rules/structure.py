@@ -114,6 +114,8 @@ def uuid_invalid(subject: Subject) -> Iterator[Finding]:
     hint = "remove the key, and Galaxy makes a new one"
     for workflow in subject.workflows:
         steps = [step for step in workflow.steps if step.uuid not in (None, "None")]
+        if workflow.format == "gxformat2":  # its converter does not read the uuid of an input
+            steps = [step for step in steps if not step.is_input]
         for step in steps:
             if not _UUID4.fullmatch(str(step.uuid).removeprefix("urn:uuid:").strip("{}").replace("-", "")):
                 yield about(step, f"{quoted(step.uuid)} is not a version 4 UUID", "uuid", hint=hint)

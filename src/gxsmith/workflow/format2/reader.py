@@ -105,7 +105,8 @@ class _Format2Reader(BaseReader):
             self.fault(f"{quoted(step.kind)} is not a step type", place / "type")
             step.kind = "tool"
         is_number = isinstance(place.route[-1], int) and key is not None and key.isdecimal()
-        step.label = _real_label(self.text(raw, "label", place) or (None if is_number else key))
+        name = key if place.is_list_item else str(place.route[-1])  # in a mapping, Galaxy prefers the key to an id
+        step.label = _real_label(self.text(raw, "label", place) or (None if is_number else name))
         step.when = self.text(raw, "when", place)
         step.plan = {name: value for name, value in raw.items() if str(name).startswith("_plan")}
         run = raw.get("run")

@@ -1,0 +1,89 @@
+"""Give the users of a step that may be skipped something else to go on with."""
+
+from gxsmith.edit.anchors import Blocked, find_port, listed
+from gxsmith.edit.context import EditContext
+from gxsmith.edit.operations.connecting import connect, declare
+from gxsmith.edit.operations.references import fix_numbered_ports
+from gxsmith.errors import quoted
+from gxsmith.workflow import Source, Step
+from gxsmith.workflow.mentions import when_inputs
+from gxsmith.workflow.model import ORDER_ONLY
+
+__all__ = ["add_bypass", "bypassed_port", "has_bypass", "passed_through"]
+
+
+def bypassed_port(step: Step, port: str | None) -> Source:
+    """The port that needs a bypass: the named one, or else the only one that something uses."""
+    used = list(dict.fromkeys(source.port for source in step.workflow.sources() if source.step is step))
+    used = [name for name in used if name not in ORDER_ONLY]
+    if not used or (port is not None and port not in used):
+        what = f"the port {quoted(port)} of {step.title}" if port else f"the results of {step.title}"
+        raise Blocked(
+            f"nothing uses {what}, so there is nothing to bypass", f"in use: {listed(used)}" if used else None
+        )
+    if port is None and len(used) > 1:
+        raise Blocked(f"several ports of {step.title} are in use", f"add `port`, one edit for each of {listed(used)}")
+    return find_port(step, port or used[0])
+
+
+def passed_through(step: Step, when: str) -> Source:
+    """What a skipped step passes on when the edit does not say: its only source that is no parameter input."""
+    not_data = {"when", *ORDER_ONLY, *when_inputs(when)}
+    links = [link for link in step.connections.values() if link.name not in not_data]
+    sources = [source for link in links for source in link.sources if source.step and source.step.kind != "parameter"]
+    if len(sources) != 1:
+        reason = f"{step.title} has {len(sources)} sources of data, so it is not clear what to pass on"
+        raise Blocked(reason, "give that source as `bypass`")
+    return Source(sources[0].step, sources[0].port)
+
+
+def has_bypass(result: Source, fallback: Source) -> bool:
+    """Whether the only user of a result is a pick_value step that falls back on this source."""
+    workflow = result.step.workflow if result.step else None
+    if workflow is None or sum(_is_same(source, result) for source in workflow.sources()) != 1:
+        return False
+    for step in workflow.steps:
+        sources = list(step.sources())
+        if step.kind == "pick_value" and all(any(_is_same(one, end) for one in sources) for end in (result, fallback)):
+            return True
+    return False
+
+
+def add_bypass(context: EditContext, result: Source, fallback: Source) -> Step:
+    """Add a pick_value step that takes the result, or else the fallback, and let it feed all that the result fed."""
+    assert result.step is not None
+    workflow = result.step.workflow
+    fix_numbered_ports(context, workflow)
+    pick = context.new_step(workflow, "pick_value", _free_label(result), None)
+    pick.annotation = f"Takes the result of {result.step.title} or, when that is skipped, {fallback.title}."
+    pick.state = {"mode": "first_non_null", "num_inputs": 2}
+    for user in workflow.steps:
+        for link in list(user.connections.values()):
+            if any(_is_same(source, result) for source in link.sources):
+                sources = [Source(pick) if _is_same(source, result) else source for source in link.sources]
+                connect(context, user, link.name, sources)
+                context.touch(user, reaches=True)
+    for output in workflow.outputs:
+        if output.label and _is_same(output.source, result):
+            output.source = Source(pick)
+            context.outcome.reaches.append(output)
+    connect(context, pick, "input_0", [result])
+    connect(context, pick, "input_1", [fallback])
+    declare(context, Source(pick))
+    context.add(pick)
+    return pick
+
+
+def _is_same(one: Source, other: Source) -> bool:
+    return one.step is other.step and one.port == other.port
+
+
+def _free_label(result: Source) -> str:
+    assert result.step is not None
+    taken = {step.label for step in result.step.workflow.steps}
+    name = result.step.label or (result.step.tool.name if result.step.tool else f"Step {result.step.index}")
+    label, number = f"{name} or its bypass", 1
+    while label in taken:
+        number += 1
+        label = f"{name} or its bypass {number}"
+    return label
