@@ -135,3 +135,9 @@ def test_any_state_can_be_checked_and_moving_it_to_the_same_version_changes_noth
     assert (same.state, same.clean, same.new, same.gone) == (state, True, (), ())
     assert migrate(None, mixer, state, connections).default_changed == ()
     assert new_state(mixer, state, connections).keys() >= {"reads", "ref"}
+
+
+def test_a_name_that_starts_like_galaxys_own_keys_is_checked_too(define):
+    tool = define('<param name="__q2galaxy__GUI__select__" type="text"/>')
+    state = {"__q2galaxy__GUI__selct__": "x", "__page__": 0, "__input_ext": "txt", "__job_resource__select": "no"}
+    assert [problem.path for problem in check_state(tool, state)] == ["__q2galaxy__GUI__selct__"]

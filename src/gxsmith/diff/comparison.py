@@ -1,7 +1,7 @@
 """The result of comparing two workflows."""
 
 from collections import Counter
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import Struct, field
 
@@ -24,20 +24,17 @@ class Objection(Struct, frozen=True):
 class Damage(Struct, frozen=True):
     """A value that the author had set, and that is not there at the tool's new version.
 
-    It was at ``path``. Its parameter is now at ``new_path`` with ``new_value``, or else ``new_path`` is None.
+    It was at ``path``. Its parameter is now at ``new_path`` with ``new_value``, or else ``new_path`` is None. Its
+    ``kind`` is ``changed`` when no definition tells whether the new text is the default or a person's work.
     """
 
+    kind: Literal["reset", "changed", "dropped"]
     before: Step
     after: Step
     path: str
     value: Any
     new_path: str | None
     new_value: Any
-
-    @property
-    def kind(self) -> str:
-        """``reset`` or ``dropped``."""
-        return "dropped" if self.new_path is None else "reset"
 
     @property
     def has_moved(self) -> bool:

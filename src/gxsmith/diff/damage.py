@@ -1,5 +1,6 @@
 """Find the values that an author had set, and that a move to another version of a tool has reset or dropped."""
 
+import re
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +15,9 @@ if TYPE_CHECKING:
     from gxsmith.tools.toolbox import Toolbox
 
 __all__ = ["damage_of"]
+
+_OPTION_LIKE = re.compile(r"[\w.+-]*")
+"""``nvt``, ``--fast`` or ``1e-5``, and not ``c5 + c6``."""
 
 
 class _Version:
@@ -50,11 +54,14 @@ def damage_of(old: Step, new: Step, toolbox: "Toolbox | None") -> Iterator[Damag
         if path in places:
             target = after.leaves[places[path]]
             if _is_reset(slot, target, before, after):
-                yield Damage(old, new, path, slot.stored, target.path, target.value)
+                is_written = not after.is_defined and path != target.path and _is_free_text(target.value)
+                yield Damage(
+                    "changed" if is_written else "reset", old, new, path, slot.stored, target.path, target.value
+                )
         elif before.is_defined and not _went_with_its_group(path, before, after, places):
             is_renamed = any(_has_taken_over(other, slot, after) for other in arrived)
             if not is_renamed:
-                yield Damage(old, new, path, slot.stored, None, ABSENT)
+                yield Damage("dropped", old, new, path, slot.stored, None, ABSENT)
 
 
 def _is_reset(slot: Slot, target: Slot, before: _Version, after: _Version) -> bool:
@@ -65,6 +72,10 @@ def _is_reset(slot: Slot, target: Slot, before: _Version, after: _Version) -> bo
     if target.path != slot.path:
         return True
     return before.is_defined and means_same(target.value, slot.parameter.default)
+
+
+def _is_free_text(value: Any) -> bool:
+    return isinstance(value, str) and not _OPTION_LIKE.fullmatch(value)
 
 
 def _same(old: Slot, new: Slot) -> bool:

@@ -15,6 +15,7 @@ from gxsmith.workflow.state import is_connected
 
 if TYPE_CHECKING:
     from gxsmith.tools.definition import Definition
+    from gxsmith.tools.migrate import Migration
     from gxsmith.tools.toolbox import Toolbox
 
 __all__ = ["EditContext", "Outcome"]
@@ -45,6 +46,8 @@ class Outcome(Struct, eq=False):
     removed: list[Step | Output] = []
     has_new_names: bool = False
     """Whether it went through only because it says ``new: true``."""
+    migration: "Migration | None" = None
+    """For a step that got another tool or version: what became of its parameters."""
 
 
 class EditContext:

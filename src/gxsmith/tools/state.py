@@ -29,6 +29,8 @@ __all__ = [
 
 State = Mapping[str, Any]
 _MOST_DIGITS = 3  # an index in a path makes all earlier instances exist too
+_GALAXYS_OWN_KEY = re.compile(r"__job_resource.*|__(?:[^_]+_)*[^_]*_?")
+"""``__page__`` or ``__input_ext``, and not a name of QIIME 2's tools such as ``__q2galaxy__GUI__select__``."""
 
 
 class Slot(Struct, frozen=True):
@@ -74,7 +76,9 @@ def is_left_by_galaxy(key: object) -> bool:
 
     This is wider than ``workflow.state.is_bookkeeping``, and only for keys that the tool is known not to have.
     """
-    return isinstance(key, str) and (key.rpartition("|")[2].startswith("__") or key in ("chromInfo", "dbkey"))
+    if not isinstance(key, str):
+        return False
+    return key in ("chromInfo", "dbkey") or bool(_GALAXYS_OWN_KEY.fullmatch(key.rpartition("|")[2]))
 
 
 def case_index(conditional: Parameter, stored: State) -> int | None:

@@ -158,6 +158,10 @@ def _finish_tool_steps(context: EditContext) -> _Rejected:
     if context.drafting:
         _mark_as_draft(context)
         return {}
+    if context.local_toolbox:
+        from gxsmith.edit.tool_steps.output_lists import relist_outputs
+
+        relist_outputs(context)
     return _resolve_tools(context) if context.unresolved else {}
 
 

@@ -130,6 +130,7 @@ class _Resolution:
         migration = migrate(old, definition, request.settings, self._connections, outputs, full=full, judge=judge)
         _refuse_losses(step, migration, request.values)
         _note_changes(self._context, migration)
+        self._context.outcome.migration = migration
         self._inputs = migration.ports | {name: migration.ports.get(to, to) for name, to in self._inputs.items()}
         state = migration.state
         for name, _, value in parameters(request.values):
