@@ -3,12 +3,28 @@
 import pytest
 
 from support.browser import chromium
+from support.pictures import two_versions
 
 
 @pytest.fixture(scope="module")
 def browser():
     with chromium() as running:
         yield running
+
+
+@pytest.fixture
+def diff_page(gxsmith, tmp_path):
+    result = gxsmith("diff", *two_versions(tmp_path), "--format", "html")
+    assert result.exit_code == 1
+    return result.stdout
+
+
+@pytest.fixture
+def site(gxsmith, examples, tmp_path):
+    """The index of a folder of three reviews."""
+    folders = (examples / name for name in ("top-species", "flawed", "flawed-lab"))
+    gxsmith("review", *folders, "--format", "html", "-o", tmp_path / "site")
+    return tmp_path / "site" / "galaxy-workflow-review-index.html"
 
 
 @pytest.fixture
@@ -20,7 +36,7 @@ def visit(browser, tmp_path):
         if isinstance(html, str):
             path = tmp_path / "page.html"
             path.write_text(html, encoding="utf-8")
-        contexts.append(browser.new_context(viewport={"width": 1400, "height": 900}, **options))
+        contexts.append(browser.new_context(**{"viewport": {"width": 1400, "height": 900}, **options}))
         page = contexts[-1].new_page()
         page.set_default_timeout(20_000)
         page.on("console", lambda message: troubles.append(message.text))

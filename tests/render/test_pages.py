@@ -7,7 +7,8 @@ from playwright.sync_api import expect
 
 from gxsmith.render.html import reviews_html
 from support.folders import git
-from support.pictures import HOSTILE, hostile_workflow, save, tool, two_versions, workflow
+from support.pages import is_in_sight, names, node, press
+from support.pictures import HOSTILE, hostile_workflow, save, tool, workflow
 from support.submissions import review_of, submission
 
 pytestmark = pytest.mark.browser
@@ -24,34 +25,6 @@ CONTRAST = """(element) => {
 }"""
 
 
-@pytest.fixture
-def diff_page(gxsmith, tmp_path):
-    result = gxsmith("diff", *two_versions(tmp_path), "--format", "html")
-    assert result.exit_code == 1
-    return result.stdout
-
-
-def node(page, name):
-    return page.locator(".node").filter(has=page.get_by_text(name, exact=True))
-
-
-def names(page):
-    page.wait_for_selector(".node")
-    return sorted(page.locator(".node .name").all_text_contents())
-
-
-def press(page, *keys):
-    """The name of the step that has the focus afterwards."""
-    for key in keys:
-        page.keyboard.press(key)
-    return page.evaluate("document.activeElement.closest('.node')?.title")
-
-
-def is_in_sight(page, element):
-    box, canvas = element.bounding_box(), page.locator(".canvas").bounding_box()
-    return all(0 <= box[at] - canvas[at] <= canvas[size] - box[size] for at, size in (("x", "width"), ("y", "height")))
-
-
 @pytest.mark.parametrize(("scheme", "paper"), [("light", "rgb(255, 255, 255)"), ("dark", "rgb(18, 22, 29)")])
 def test_changes_are_coloured_and_signed_and_legible(visit, diff_page, scheme, paper):
     page = visit(diff_page, color_scheme=scheme)
@@ -61,7 +34,7 @@ def test_changes_are_coloured_and_signed_and_legible(visit, diff_page, scheme, p
     fill = "node => getComputedStyle(node).backgroundColor"
     assert len({node(page, name).evaluate(fill) for name in ("Report", "Plot", "Trim", "Far")}) == 4
     node(page, "Trim").click()
-    for element in page.locator(".node span:not(.badges), .tag, .quiet, ins, del, td a").all():
+    for element in page.locator(".node span:not(.badges), .tag, .quiet, ins, del, th a, .headline, .place").all():
         assert element.evaluate(CONTRAST) >= 4.5
 
 
@@ -85,7 +58,7 @@ def test_a_subworkflow_opens_and_the_trail_leads_back(visit, diff_page):
 def test_the_keyboard_does_everything(visit, diff_page):
     page = visit(diff_page)
     names(page)
-    assert next(filter(None, (press(page, "Tab") for _ in range(8)))) == "Trim"
+    assert next(filter(None, (press(page, "Tab") for _ in range(10)))) == "Trim"
     assert press(page, "ArrowLeft") == "Reads"
     press(page, "ArrowRight", "Enter")
     expect(page.locator(".detail ins")).to_have_text("35")
@@ -141,8 +114,8 @@ def test_the_page_holds_the_whole_review_even_without_script(visit, gxsmith, exa
     page = visit(gxsmith("review", examples / "flawed", "--format", "html").stdout, java_script_enabled=False)
     assert page.locator(".checklist .tag").all_inner_texts() == [item.status for item in review.items]
     for severity in ("required", "optional"):
-        shown = page.locator(f"#{severity} li > p:first-child").all_inner_texts()
-        assert sorted(shown) == sorted(finding.message for finding in review.findings_of(severity))
+        shown = page.locator(f"#{severity} .message").all_text_contents()
+        assert sorted(shown) == sorted(finding.message.replace("`", "") for finding in review.findings_of(severity))
     assert page.locator("#unavailable .findings > li").count() == len(review.unverified) + len(review.missing)
     assert page.locator("#results .tag").all_inner_texts() == ["fail", "not-run"]
     assert page.locator("#recommendation .tag").inner_text() == "request changes"
@@ -151,7 +124,7 @@ def test_the_page_holds_the_whole_review_even_without_script(visit, gxsmith, exa
 def test_a_finding_leads_to_its_step_among_several_reviews(visit, gxsmith, examples):
     page = visit(gxsmith("review", examples / "top-species", examples / "flawed", "--format", "html").stdout)
     page.locator(".index a").first.click()
-    page.locator("li", has_text="names a sample").get_by_role("link", name="show on the graph").click()
+    page.locator("li", has_text="names a sample").get_by_role("link", name="show on the graph").first.click()
     expect(page.locator(".detail .findings")).to_contain_text("names a sample")
     expect(node(page, "Keep one site")).to_be_in_viewport()
     expect(node(page, "Keep one site").get_by_label("2 required")).to_be_visible()

@@ -1,15 +1,27 @@
-"""Headless Chromium, for the tests of the pages and for the README's picture."""
+"""Headless Chromium and Firefox, for the tests of the pages and for the README's picture."""
 
 import os
 import shutil
 from contextlib import contextmanager
 
-__all__ = ["chromium"]
+__all__ = ["chromium", "firefox", "firefox_paths"]
 
 _OFFLINE = [
     *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
     *("--disable-background-networking", "--disable-component-update", "--host-resolver-rules=MAP * ~NOTFOUND"),
 ]
+_FIREFOX_OFFLINE = {
+    "network.dns.disabled": True,
+    "network.trr.mode": 5,  # no DNS over HTTPS
+    "network.proxy.type": 0,  # no proxy, which would look names up itself
+    "network.captive-portal-service.enabled": False,
+    "network.connectivity-service.enabled": False,
+    "dom.push.connection.enabled": False,
+    "app.normandy.enabled": False,
+    "datareporting.policy.dataSubmissionEnabled": False,
+    "extensions.update.enabled": False,
+    "media.gmp-manager.updateEnabled": False,
+}
 
 
 def _path():
@@ -31,3 +43,26 @@ def chromium():
         )
         yield browser
         browser.close()
+
+
+def firefox_paths():
+    """Firefox and geckodriver, from GXSMITH_FIREFOX and GXSMITH_GECKODRIVER or from PATH. None if either is missing."""
+    browser = os.environ.get("GXSMITH_FIREFOX") or shutil.which("firefox-esr") or shutil.which("firefox")
+    driver = os.environ.get("GXSMITH_GECKODRIVER") or shutil.which("geckodriver")
+    return (browser, driver) if browser and driver else None
+
+
+@contextmanager
+def firefox():
+    """Selenium drives the installed Firefox, which Playwright cannot. Given both paths, it downloads nothing."""
+    from selenium import webdriver
+
+    browser, driver = firefox_paths()
+    options = webdriver.FirefoxOptions()
+    options.binary_location = browser
+    options.add_argument("-headless")
+    options.enable_bidi = True
+    for name, value in _FIREFOX_OFFLINE.items():
+        options.set_preference(name, value)
+    with webdriver.Firefox(options=options, service=webdriver.FirefoxService(executable_path=driver)) as running:
+        yield running

@@ -2,7 +2,7 @@
 
 import json
 
-__all__ = ["HOSTILE", "hostile_workflow", "save", "tool", "two_versions", "workflow"]
+__all__ = ["HOSTILE", "hostile_workflow", "native", "save", "tool", "two_versions", "workflow"]
 
 HOSTILE = [
     "<script>window.attacked = 1</script>",
@@ -67,3 +67,10 @@ def hostile_workflow(value):
         for number, text in enumerate(HOSTILE)
     }
     return {"a_galaxy_workflow": "true", "format-version": "0.1", "name": HOSTILE[1], "steps": steps}
+
+
+def native(*steps):
+    """A .ga workflow of tool steps with these fields, numbered in order."""
+    usual = {"type": "tool", "tool_id": "cat1", "tool_version": "1.0", "tool_state": "{}"}
+    numbered = {str(number): {"id": number, **usual, **fields} for number, fields in enumerate(steps)}
+    return {"a_galaxy_workflow": "true", "format-version": "0.1", "name": "Sample", "steps": numbered}

@@ -4,6 +4,8 @@ const LEGIBLE = 0.8;
 const OVERVIEW = 0.55;
 const LEAST_WHOLE = 0.25; // a drawing opens whole if that needs no smaller zoom,
 const MOST_WHOLE = 45; // or if it has no more boxes than this
+const UNREADABLE = 0.4; // below this zoom, a click on a step moves closer
+const FRAME_HEIGHT = 130;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const KEYS = {
   "+": "zoomIn", "=": "zoomIn", "-": "zoomOut", 0: "fit", "/": "seek", escape: "close",
@@ -27,10 +29,16 @@ class Explorer {
     this.top = levels[0];
     this.list = new StepList(this.part(".list"), [...this.steps.values()], this.marked);
     this.listen();
-    const tallest = levels.flatMap((level) => level.drawings.all.nodes).reduce((most, [, , y]) => Math.max(most, y), 0);
-    root.style.setProperty("--wanted", `${tallest + 220}px`);
+    const tallest = levels.reduce((most, level) => Math.max(most, this.heightFor(level.drawings.all)), 0);
+    root.style.setProperty("--wanted", `${tallest + FRAME_HEIGHT}px`);
     this.enter(this.top);
     this.search();
+  }
+
+  // How tall a drawing is when it opens.
+  heightFor({ nodes }) {
+    const [width, height] = [1, 2].map((axis) => nodes.reduce((most, node) => Math.max(most, node[axis]), 0));
+    return (height + HEIGHT) * clamp(this.camera.sight.width / (width + WIDTH), OVERVIEW, 1.1);
   }
 
   part(selector) {
@@ -57,7 +65,7 @@ class Explorer {
     this.root.addEventListener("click", (event) => this.click(event));
     this.root.addEventListener("keydown", (event) => this.key(event));
     on(".nodes", "dblclick", () => {
-      this.open();
+      this.open(this.chosen);
       this.onUse();
     });
     on(".nodes", "pointerover", ({ target }) => this.trace(this.stepAt(target)));
@@ -81,8 +89,13 @@ class Explorer {
     } else if (!control) return;
     else if (control.dataset.do) this[control.dataset.do]();
     else if (control.dataset.view) this.look(control.dataset.view);
-    else if (control.dataset.number) this.choose(this.stepAt(control));
+    else if (control.dataset.number && event.detail < 2) this.pick(this.stepAt(control));
     this.onUse();
+  }
+
+  // A subworkflow's box stays where it is, since a second click may follow.
+  pick(step) {
+    this.choose(step, this.camera.zoom < UNREADABLE && !step.inner ? OVERVIEW : 0);
   }
 
   key(event) {
@@ -163,8 +176,8 @@ class Explorer {
     this.mark();
   }
 
-  open() {
-    const inner = this.current?.inner;
+  open(step = this.current) {
+    const inner = step?.inner;
     if (!inner) return;
     this.enter(inner);
     this.focus(this.cursor);

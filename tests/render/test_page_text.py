@@ -1,0 +1,148 @@
+"""What the pages say, read without a browser."""
+
+import json
+import re
+from html import unescape
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+from gxsmith.diff import diff_workflows
+from gxsmith.render.html import details, diff_html, reviews_html
+from gxsmith.render.html.addresses import Addresses
+from gxsmith.render.html.findings import with_code
+from gxsmith.render.picture import Picture
+from support.pictures import HOSTILE, native, save, tool, two_versions, workflow
+from support.submissions import review_of
+
+
+@pytest.fixture
+def compared(tmp_path):
+    def compare(old, new):
+        ending = "ga" if "a_galaxy_workflow" in old else "gxwf.yml"
+        return diff_workflows(save(tmp_path / f"a.{ending}", old), save(tmp_path / f"b.{ending}", new))
+
+    return compare
+
+
+def section(html, name):
+    return re.search(rf'<section id="{name}">(.*?)</section>', html, re.DOTALL)[1]
+
+
+def words(html):
+    return " ".join(unescape(re.sub("<[^>]+>", "", html)).split())
+
+
+def test_the_index_and_the_page_count_the_same_things(examples):
+    reviews = [review_of(examples / name) for name in ("flawed", "top-species")]
+    index, *pages = reviews_html(reviews).split("<article")
+    assert all(review.missing for review in reviews)
+    for label, heading in {"Required": "Required fixes", "Optional": "Optional improvements", "Unverified": ""}.items():
+        on_pages = [set(re.findall(rf'>{heading or label} <span class="count">(\d+)', page)) for page in pages]
+        assert on_pages == [{count} for count in re.findall(rf'data-label="{label}"[^>]*>(\d+)', index)]
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"), [("hide", False, True), ("rename", "a", "b"), ("change_datatype", "txt", "tabular")]
+)
+def test_a_changed_action_is_no_unchanged_setting(compared, name, old, new):
+    versions = (
+        workflow({"A": tool() | {"out": {"out": {name: value}, "log": {"hide": True}}}}) for value in (old, new)
+    )
+    node = Picture(compared(*versions)).levels[0].nodes[1]
+    assert [change.kind for change in node.changes] == ["action"]
+    assert list(details.unchanged(node)) == ["after the job, on log"]
+
+
+def test_findings_outside_the_graph_lead_to_their_own_list(examples):
+    review = review_of(examples / "flawed", keep_workflows=True)
+    loose = next(finding for finding in review.findings if not finding.subject)
+    findings = [replace(loose, severity=severity) for severity in ("required", "optional", "optional")]
+    links = re.findall(r'href="#(\w+)">([^<]+) outside the graph', reviews_html([replace(review, findings=findings)]))
+    assert links == [("required", "1 required fix"), ("optional", "2 optional improvements")]
+
+
+def test_a_subworkflows_size_leaves_out_removed_steps(compared):
+    def version(*labels):
+        return workflow({"Inner": {"run": workflow({label: tool() | {"tool_id": label} for label in labels})}})
+
+    assert "subworkflow · 3 steps, was 4<" in diff_html(compared(version("a", "b", "c"), version("a", "d")))
+
+
+def test_old_step_numbers_are_called_old(compared):
+    reader = {"label": "Reader", "input_connections": {"input1": {"id": 0, "output_name": "out"}}}
+    comparison = compared(native({"tool_id": "sort1"}, reader), native({"tool_id": "Cut1"}, reader))
+    assert [node.name for node in Picture(comparison).levels[0].nodes] == ["0: Cut1", "Reader", "old 0: sort1"]
+    table = words(section(diff_html(comparison), "changes"))
+    assert "old step 0 (sort1) removed" in table
+    assert 'takes step 0 (Cut1), port "out" instead of old step 0 (sort1)' in table
+
+
+def test_changes_have_a_headline_marks_and_groups(tmp_path):
+    html = diff_html(diff_workflows(*two_versions(tmp_path)))
+    assert "Steps: 1 added, 1 removed, 2 changed (2 parameter changes)." in html.partition("</header>")[0]
+    marks = re.findall(r'<th scope="row"><span class="badge" data-status="(\w+)"', html)
+    assert sorted(marks) == ["added", "changed", "changed", "removed"]
+
+
+def test_a_steps_changes_share_a_row_and_inputs_come_first(compared):
+    old = workflow({"A": tool(size=1, mode="x")})
+    new = workflow({"A": tool(size=2, mode="y")}, inputs={"Reads": "data", "Depth": "int"})
+    table = section(diff_html(compared(old, new)), "changes")
+    assert re.findall(r"<h3>(\w+)", table) == ["Inputs", "Steps"]
+    assert table.count("<tr>") == 2
+
+
+def test_line_breaks_are_shown_as_such(compared):
+    def version(text):
+        comments = [{"type": "markdown", "text": f"{text}\nnote"}]
+        return workflow({"A": tool(code=f"one\n{text}")}, report={"markdown": f"# Title\n{text}"}, comments=comments)
+
+    table = section(diff_html(compared(version("two"), version("three"))), "changes")
+    assert "\\n" not in table
+    assert table.count("\n<ins>three</ins>") == 2
+
+
+def test_a_backslash_in_a_value_stays(compared):
+    old, new = (workflow({"A": tool(code=f"printf {text}\\n")}) for text in "ab")
+    assert "printf b\\n" in section(diff_html(compared(old, new)), "changes")
+
+
+def test_nearly_equal_findings_are_folded_under_the_first(examples):
+    review = review_of(examples / "flawed")
+    first = review.findings_of("required")[0]
+    findings = [replace(first, message=f"fault {number}", line=number + 1) for number in range(57)]
+    shown, folded = section(reviews_html([replace(review, findings=findings)]), "required").split("<details>")
+    assert shown.count('class="message"') == 1
+    assert folded.startswith("<summary>56 more like this")
+    assert folded.count('class="message"') == 56
+
+
+def test_commands_in_hints_are_code_and_labels_stay_text():
+    assert with_code('run `gxsmith fix <x>` on "a `b`"') == "run <code>gxsmith fix &lt;x&gt;</code> on &#34;a `b`&#34;"
+    for text in HOSTILE:
+        assert set(re.findall(r"<(\w+)", with_code(text))) <= {"code"}
+
+
+def test_every_link_on_a_page_of_reviews_leads_somewhere(examples):
+    html = reviews_html([review_of(examples / name, keep_workflows=True) for name in ("flawed", "flawed-lab")])
+    ids = [unescape(name) for name in re.findall(r' id="([^"]+)"', html)]
+    steps = {unescape(link) for link in re.findall(r'class="self" href="#([^"]+)"', html)}
+    assert len(ids) == len(set(ids))
+    assert {unescape(link) for link in re.findall(r'href="#([^"]+)"', html)} <= {*ids, *steps}
+
+
+@settings(max_examples=20, derandomize=True, deadline=None)
+@given(st.permutations(range(5)))
+def test_the_links_of_unlabelled_twins_do_not_depend_on_their_order(tmp_path_factory, order):
+    def links(values):
+        steps = ({"annotation": str(value), "tool_state": json.dumps({"size": value})} for value in values)
+        path = save(tmp_path_factory.mktemp("twins") / "a.ga", native(*steps))
+        picture = Picture(diff_workflows(path, path))
+        addresses = Addresses(picture, "")
+        return {node.step.annotation: addresses.link(node) for node in picture.levels[0].nodes}
+
+    assert links(order) == links(range(5))
+    assert len(set(links(order).values())) == 5
