@@ -49,9 +49,9 @@ def edited_review() -> str:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch), chromium() as browser:
-        page = browser.new_page(viewport={"width": 1360, "height": 610})
+        page = browser.new_page(viewport={"width": 1360, "height": 1200})
         page.set_content(edited_review())
         page.locator(".node", has_text="Drop empty counts").click()
-        page.screenshot(
-            path=ROOT / "docs" / "images" / "review.png", clip={"x": 0, "y": 0, "width": 1360, "height": 596}
-        )
+        graph = page.locator(".explorer").bounding_box()
+        top_part = {"x": 0, "y": 0, "width": 1360, "height": graph["y"] + graph["height"] + 12}
+        page.screenshot(path=ROOT / "docs" / "images" / "review.png", clip=top_part)

@@ -115,7 +115,7 @@ def test_a_common_fix_leads_to_each_workflow_and_back(visit, site):
     common.locator("summary").click()
     expect(common.get_by_role("link")).to_have_count(2)
     common.get_by_role("link").first.click()
-    expect(page.locator("li:target")).to_contain_text("names a sample")
+    expect(page.locator(":target")).to_contain_text("names a sample")
     page.get_by_role("link", name="All reviews").click()
     expect(page.locator("h1")).to_have_text("Reviews of 3 workflows")
 

@@ -14,6 +14,7 @@ from gxsmith.render.html import details, diff_html, reviews_html
 from gxsmith.render.html.addresses import Addresses
 from gxsmith.render.html.findings import with_code
 from gxsmith.render.picture import Picture
+from gxsmith.review.record import Evidence
 from support.pictures import HOSTILE, native, save, tool, two_versions, workflow
 from support.submissions import review_of
 
@@ -118,6 +119,31 @@ def test_nearly_equal_findings_are_folded_under_the_first(examples):
     assert shown.count('class="message"') == 1
     assert folded.startswith("<summary>56 more like this")
     assert folded.count('class="message"') == 56
+
+
+def test_older_findings_stand_apart_and_mark_no_step(examples):
+    review = review_of(examples / "flawed", keep_workflows=True)
+    first = next(finding for finding in review.required_fixes if finding.check == "fixed-sample")
+    older = replace(first, message="an old fault", new=False, counts=False)
+    html = reviews_html([replace(review, findings=[older, replace(first, message="a new fault", new=True)])])
+    assert "a new fault" in section(html, "required")
+    assert "an old fault" not in section(html, "required")
+    assert "an old fault" in section(html, "older").partition("<details>")[2]
+    assert re.findall(r'aria-label="(\d+) required"', html) == ["1"]
+    assert "1 older finding<" in html
+
+
+def test_the_index_counts_no_older_finding(examples):
+    review = review_of(examples / "flawed")
+    review = replace(review, findings=[replace(one, new=False, counts=False) for one in review.findings])
+    index = reviews_html([review, review]).partition("<article")[0]
+    assert set(re.findall(r'data-label="(?:Required|Optional)"[^>]*>(\d+)', index)) == {"0"}
+    assert "Fixes that several" not in index
+
+
+def test_questions_stand_with_the_verdict_and_stay_text(examples):
+    review = replace(review_of(examples / "top-species"), questions=[Evidence("may <b> be waived?")])
+    assert "may &lt;b&gt; be waived?" in reviews_html([review]).partition("</header>")[0]
 
 
 def test_commands_in_hints_are_code_and_labels_stay_text():

@@ -31,6 +31,8 @@ class PictureNode(Struct, eq=False):
     """For each connection that leaves ``step``: its port, the node that takes it, and the parameter there."""
     changes: list[Change] = []
     findings: "list[ReviewFinding]" = []
+    older_findings: "list[ReviewFinding]" = []
+    """Those that do not count against a change. They leave the step unmarked."""
     changes_inside: int = 0
     findings_inside: "list[ReviewFinding]" = []
 
@@ -138,7 +140,11 @@ class Picture:
 
     def pin(self, finding: "ReviewFinding") -> None:
         """Put a finding on its step, if it has one."""
-        if node := self.node_at(finding.subject):
+        node = self.node_at(finding.subject)
+        if not finding.counts:
+            if node:
+                node.older_findings.append(finding)
+        elif node:
             node.findings.append(finding)
             for outer in self._around(node.step.workflow):
                 outer.findings_inside.append(finding)

@@ -1,26 +1,13 @@
-"""Findings as a page lists them: nearly equal ones together, and commands set as code."""
+"""The wording of findings on a page: commands set as code, and what each check asks for."""
 
 import re
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from markupsafe import Markup, escape
 
-if TYPE_CHECKING:
-    from gxsmith.review.record import ReviewFinding
-
-__all__ = ["check_titles", "grouped", "with_code"]
+__all__ = ["check_titles", "with_code"]
 
 # In `run `gxsmith fix` on "a `b`"`, the command is code. The label is the user's text, and keeps its backticks.
 _QUOTED_OR_CODE = re.compile(r'"[^"]*"|`([^`"]+)`')
-
-
-def grouped(findings: "Sequence[ReviewFinding]") -> "list[list[ReviewFinding]]":
-    """The findings of each check, in the order in which the checks first come."""
-    groups: dict[tuple[str, str], list[ReviewFinding]] = {}
-    for finding in findings:
-        groups.setdefault((finding.check, finding.severity), []).append(finding)
-    return list(groups.values())
 
 
 def with_code(text: str) -> Markup:

@@ -43,6 +43,7 @@ def reviews_html(reviews: "Sequence[Review]", index_link: str | None = None) -> 
     """
     from gxsmith.render.review.index import index_of
     from gxsmith.review.policy import POLICY
+    from gxsmith.review.record import by_cause
 
     ids = review_ids([review.descriptor for review in reviews])
     is_single = len(reviews) == 1
@@ -55,6 +56,7 @@ def reviews_html(reviews: "Sequence[Review]", index_link: str | None = None) -> 
         index_link=index_link if is_single else "#index",
         subjects=subjects,
         profiles=POLICY.profiles,
+        by_cause=by_cause,
     )
 
 
@@ -112,7 +114,6 @@ def _environment() -> Environment:
         "signs": SIGNS,
         "details": details,
         "changes": changes,
-        "grouped": findings.grouped,
         "check_titles": findings.check_titles,
         **{function.__name__: function for function in (counted, drawings, verdict)},
     }

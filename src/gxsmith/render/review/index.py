@@ -38,8 +38,8 @@ def index_of(reviews: Sequence[Review], links: Sequence[str] = ()) -> ReviewInde
     """Order by recommendation, then by failed validation or tests, required fixes, unverified items and advice."""
     entries, checks = [], Counter[str]()
     for number, review in enumerate(reviews):
-        required = review.findings_of("required")
-        counts = len(required), len(review.findings) - len(required), len(review.unverified)
+        required = review.required_fixes
+        counts = len(required), len(review.improvements), len(review.unverified)
         asking = sorted({finding.check for finding in required})
         entries.append(IndexRow(review, links[number] if links else None, *counts, asking))
         checks.update(asking)

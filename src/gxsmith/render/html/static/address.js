@@ -27,7 +27,7 @@ function addressOf({ chosen, level, root }) {
   return level.owner ? `${level.owner.link}/` : `#${root.id}`;
 }
 
-// A page may hold many graphs, so each starts when it first comes into sight or a link leads into it.
+// A page may hold many graphs, and then each starts when it first comes into sight or a link leads into it.
 const roots = [...document.querySelectorAll(".explorer")];
 const explorers = new Map();
 let leaving = null; // the explorer for which the entry of a subworkflow is being taken back
@@ -95,6 +95,7 @@ function startGraphs() {
     root.hidden = false;
     watcher.observe(root);
   }
+  if (roots.length === 1) explorerOf(roots[0]);
   addEventListener("popstate", () => {
     const explorer = leaving;
     leaving = null;

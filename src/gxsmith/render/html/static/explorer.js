@@ -2,7 +2,7 @@
 
 const LEGIBLE = 0.8;
 const OVERVIEW = 0.55;
-const LEAST_WHOLE = 0.25; // a drawing opens whole if that needs no smaller zoom,
+const LEAST_WHOLE = 0.35; // a drawing opens whole if that needs no smaller zoom,
 const MOST_WHOLE = 45; // or if it has no more boxes than this
 const UNREADABLE = 0.4; // below this zoom, a click on a step moves closer
 const FRAME_HEIGHT = 130;

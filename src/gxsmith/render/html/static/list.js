@@ -56,7 +56,7 @@ class StepList {
     for (const part of step.box.querySelectorAll(".name, .caption, .badges")) link.append(part.cloneNode(true));
     const path = outerSteps(step).map((outer) => outer.name).reverse();
     if (path.length) link.append(make("span", { className: "where", textContent: `in ${path.join(" \u203a ")}` }));
-    const first = step.panel.querySelector(".message, .sentences li");
+    const first = step.panel.querySelector(":scope > .findings .message, .sentences li");
     if (first) link.append(make("span", { className: "gist", textContent: first.textContent }));
     this.links.set(step, link);
     const item = make("li");
