@@ -118,3 +118,17 @@ def test_a_column_knows_its_input(define):
     column = '<param argument="--by-column" type="data_column" data_ref="table"/>'
     tool = define(f'<param name="table" type="data"/><section name="s" title="S">{column}</section>')
     assert tool.parameters[1].children[0].data_ref == "table"
+
+
+@pytest.mark.parametrize(
+    ("tag", "search", "expected"),
+    [
+        ("data", 'pattern="__name__"', ("txt", False)),
+        ("data", 'pattern="__name_and_ext__" assign_primary_output="true"', ("txt", True)),
+        ("collection", 'pattern="__name__" format="bam"', ("bam", False)),
+        ("collection", 'pattern="__name_and_ext__" format="bam"', ("txt", True)),
+    ],
+)
+def test_the_format_of_what_a_job_leaves_behind(define, tag, search, expected):
+    tool = define("", outputs=f'<{tag} name="out" type="list" format="txt"><discover_datasets {search}/></{tag}>')
+    assert (tool.outputs[0].format, tool.outputs[0].format_varies) == expected

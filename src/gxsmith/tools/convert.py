@@ -163,14 +163,14 @@ def _default(kind: str, model: Json, low: float | None) -> Any:
 
 
 def _output(model: Json, offers_choice: bool) -> ToolOutput:
-    follows_input = model.get("format_source") or model.get("format") in _ANY_FORMAT
-    is_discovered = bool(model.get("discover_datasets"))
+    declared, is_discovered = _declared_format(model)
+    follows_input = model.get("format_source") or declared in _ANY_FORMAT
     cases = () if is_discovered else model.get("format_cases", ())
     return ToolOutput(
         name=model["name"],
         type=model.get("type") or "data",
         label=model.get("label") or "",
-        format=None if follows_input else str(model["format"]).lower(),
+        format=None if follows_input else str(declared).lower(),
         format_varies=model.get("format_varies", offers_choice) or is_discovered,
         collection_type=model.get("collection_type"),
         format_source=model.get("format_source") or None,
@@ -179,6 +179,18 @@ def _output(model: Json, offers_choice: bool) -> ToolOutput:
         filters=model.get("filters"),
         listed_as=_listed_type(model),
     )
+
+
+def _declared_format(model: Json) -> tuple[str | None, bool]:
+    """An output's format, and whether the files that a job leaves behind may give it another."""
+    searches = model.get("discover_datasets") or ()
+    if model.get("type") != "collection":  # other files that are found become datasets beside this one
+        return model.get("format"), any(search.get("assign_primary_output") for search in searches)
+    formats = {search.get("format") for search in searches}
+    is_fixed = all(search.get("pattern") and "<ext>" not in search["pattern"] for search in searches)
+    if is_fixed and len(formats) == 1 and None not in formats:
+        return formats.pop(), False
+    return model.get("format"), bool(searches)
 
 
 def _listed_type(model: Json) -> str:

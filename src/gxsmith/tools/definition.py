@@ -18,7 +18,7 @@ __all__ = [
 
 DATA_TYPES = ("data", "data_collection")
 GROUP_TYPES = ("conditional", "repeat", "section")
-EDITION = 1
+EDITION = 2
 """Raise this when the records gain a fact. A cached definition of an earlier edition is true, but tells less."""
 
 
