@@ -25,8 +25,9 @@ def error_checks(path):
     return {found.check for found in validate_workflows([path])[0].diagnostics if found.severity == "error"}
 
 
-def change_count(old, new):
-    return len(diff_workflows(old, new).changes)
+def values_set(old, new):
+    changes = diff_workflows(old, new).changes
+    return {(change.kind, change.key, repr(change.new)) for change in changes if change.kind in ("parameter", "action")}
 
 
 def real_merges(updates):
@@ -43,8 +44,11 @@ def real_merges(updates):
         yield folder.name, bool(by_git.returncode), merge.conflicts, is_valid and has_both
 
 
-def halves(old, edits, pick, scratch):
-    """The old file with each half of the edits, or None if a half cannot stand alone."""
+def halves(old, new, edits, pick, scratch):
+    """The old file with each half of the edits, or None if a half cannot stand alone.
+
+    It cannot if it is blocked, or if without the other half it sets a value that the real edit does not.
+    """
     chosen = [pick.random() < 0.5 for _ in edits]
     paths = []
     for side in (True, False):
@@ -52,6 +56,8 @@ def halves(old, edits, pick, scratch):
         path.write_bytes(old.read_bytes())
         half = [edit for edit, is_chosen in zip(edits, chosen, strict=True) if is_chosen == side]
         if not half or update_workflow(path, ChangeSet.of(half)).edited.blocked:
+            return None
+        if not values_set(old, path) <= values_set(old, new):
             return None
         paths.append(path)
     return paths
@@ -66,7 +72,7 @@ def split_edits(iwc, every=1):
         derived = derive_changeset(diff_workflows(old, new))
         edits = [entry.edit for entry in derived.changeset.entries]
         with tempfile.TemporaryDirectory() as scratch:
-            sides = None if derived.blocked else halves(old, edits, random.Random(row["after_blob"]), scratch)
+            sides = None if derived.blocked else halves(old, new, edits, random.Random(row["after_blob"]), scratch)
             if sides:
                 merge = merge_workflows(old, *sides, dry_run=True)
                 is_right = content(json.loads(merge.text)) == content(json.loads(new.read_bytes()))

@@ -1,7 +1,5 @@
 """Each kind of edit, in both formats: what it does, and when it is refused."""
 
-import json
-
 import pytest
 
 from gxsmith.diff import compare
@@ -18,7 +16,6 @@ ADD_CUT = {"kind": "add-step", "label": "Names", "pin": CUT, "in": {"input": {"s
 ADD_CUT["in"]["input"]["port"] = "out_file1"
 SUM = "[Rank the species, Sum the counts]"
 SWITCH = "kind: add-input, label: Count them, type: boolean, default: true"
-REVERSED_RANKING = json.loads(WORKFLOWS["ga"].read_text().replace("DESC", "ASC"))["steps"]["5"]["subworkflow"]
 CASES = {
     "change-parameter": (
         [f"kind: change-parameter, step: {SUM}, parameter: operations_0|optype, value: max"],
@@ -84,8 +81,13 @@ CASES = {
         ],
     ),
     "replace-subworkflow": (
-        [{"kind": "replace-subworkflow", "step": "Rank the species", "workflow": REVERSED_RANKING}],
-        ['step "Sort by total" in step "Rank the species": "order" changed from "DESC" to "ASC"'],
+        [
+            "kind: add-subworkflow, label: Extra, in: {Old: Sighting table}, "
+            "workflow: {class: GalaxyWorkflow, inputs: {Old: data}, steps: {}}",
+            "kind: replace-subworkflow, step: Extra, ports: {Old: New}, "
+            "workflow: {class: GalaxyWorkflow, inputs: {New: data}, steps: {}}",
+        ],
+        ['step "Extra": added (subworkflow), fed by input "Sighting table"'],
     ),
     "remove-input": (
         [

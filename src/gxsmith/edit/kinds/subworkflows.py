@@ -6,7 +6,7 @@ from gxsmith.edit.anchors import Anchor, Blocked, choices_for, find_step
 from gxsmith.edit.context import EditContext
 from gxsmith.edit.kinds.base import Edit
 from gxsmith.edit.kinds.steps import embed_workflow
-from gxsmith.edit.operations.references import rename_connections, rename_ports
+from gxsmith.edit.operations.references import drop_output, rename_connections, rename_ports
 from gxsmith.errors import quoted
 from gxsmith.workflow import Output, Step, Workflow
 
@@ -44,6 +44,10 @@ class ReplaceSubworkflow(Edit, kw_only=True):
             return context.unchanged(f"{step.full_title} already holds that workflow")
         inputs = self._new_inputs(step, new, comparison)
         ports = self._new_ports(step, old, new, comparison)
+        for output in _unlabelled_outputs(step):
+            if output.source.port not in ports:
+                drop_output(context, step.workflow, output)
+                context.note(f"the unlabelled output on its port {quoted(output.source.port)} goes")
         step.subworkflow = new
         for name, inner in inputs.items():
             step.connections[name].inner = inner
@@ -78,9 +82,13 @@ class ReplaceSubworkflow(Edit, kw_only=True):
     def _new_ports(self, step: Step, old: Workflow, new: Workflow, comparison: "Comparison") -> dict[str, str]:
         """The new name of each port that has one. A port in use must."""
         successors = {was: now for now, was in comparison.other_pairs.items() if isinstance(now, Output)}
-        used = [source.port for source in step.workflow.sources() if source.step is step]
+        sources = [source for source in step.workflow.sources() if source.step is step]
+        dispensable = {output.source for output in _unlabelled_outputs(step)}
+        used = [source.port for source in sources if source not in dispensable]
         names = {}
-        for port in dict.fromkeys([*used, *step.ports, *(port for _, port in step.actions)]):
+        for port in dict.fromkeys(
+            [*(source.port for source in sources), *step.ports, *(port for _, port in step.actions)]
+        ):
             was = old.output_named(port)
             output = new.output_named(self.outputs[port]) if port in self.outputs else was and successors.get(was)
             if output:
@@ -90,6 +98,13 @@ class ReplaceSubworkflow(Edit, kw_only=True):
                 reason = f"the new workflow has no output for the port {quoted(port)} of {step.title}, which is in use"
                 raise Blocked(reason, f"map it under `outputs`, or remove its uses first; {choices}")
         return names
+
+
+def _unlabelled_outputs(step: Step) -> list[Output]:
+    """Galaxy's editor adds these by itself, for each inner input that is passed through. No test can name one."""
+    from gxsmith.diff import noise
+
+    return [output for output in step.workflow.outputs if output.source.step is step and not noise.output_label(output)]
 
 
 def _embedded_workflow(step: Step) -> Workflow:

@@ -50,7 +50,7 @@ _LAST_LINE_OF_TITLE = 2
 
 
 class Readme:
-    """A README's text, given with line feeds for line ends. HTML comments are blanked out, and lines keep their numbers."""
+    """A README's text, with line feeds for line ends. HTML comments are blanked out; lines keep their numbers."""
 
     def __init__(self, text: str, name: str) -> None:
         check_prose(text, name)
