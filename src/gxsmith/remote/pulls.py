@@ -1,7 +1,7 @@
 """Read a pull request, and the files of a commit, through GitHub's API. Only reads are sent."""
 
-import posixpath
 import re
+from collections.abc import Callable
 from typing import Any, TypeVar
 from urllib.parse import quote, urlsplit
 
@@ -11,8 +11,9 @@ from msgspec import Struct
 from gxsmith.errors import GxsmithError, quoted
 from gxsmith.foundry.files.pr_context import ChangedFile, CiCheck, Commit, PullRequest, RequestContext
 from gxsmith.remote.github import LOOPBACK, GitHub, GitHubError
+from gxsmith.remote.snapshot import Blob, Snapshot, stays_inside
 
-__all__ = ["Blob", "Pull", "Snapshot", "fetch_pull"]
+__all__ = ["Pull", "fetch_pull"]
 
 T = TypeVar("T")
 
@@ -24,21 +25,8 @@ _ADDRESS = re.compile(
 """``https://github.com/owner/name/pull/12/files``."""
 _SHORT = re.compile(rf"(?P<host>){_REPOSITORY}#(?P<number>\d{{1,9}})", re.ASCII)
 """``owner/name#12``."""
-
-
-class Blob(Struct, frozen=True):
-    """One entry of a commit's tree."""
-
-    path: str
-    type: str
-    sha: str | None = None
-    size: int = 0
-    mode: str = ""
-
-    @property
-    def is_link(self) -> bool:
-        """Whether it is a symbolic link."""
-        return self.mode == "120000"
+_OWN_CHECK = "gxsmith"
+"""Code scanning names its check after the tool in the SARIF."""
 
 
 class _Tree(Struct):
@@ -70,11 +58,26 @@ class _Compared(Struct):
     merge_base_commit: _End
 
 
+class _App(Struct):
+    slug: str | None = None
+
+
+class _Suite(Struct):
+    id: int = 0
+
+
 class _Run(Struct):
     name: str
     id: int = 0
     status: str | None = None
     conclusion: str | None = None
+    app: _App | None = None
+    check_suite: _Suite | None = None
+
+    @property
+    def is_ours(self) -> bool:
+        """Whether code scanning made it from gxsmith's SARIF, so that it only repeats an earlier review."""
+        return self.name.rpartition(" / ")[2].lower() == _OWN_CHECK
 
 
 class _Status(Struct):
@@ -88,18 +91,16 @@ class _Checks(Struct):
     statuses: list[_Status] = []
 
 
-class Snapshot:
-    """The files of one commit. All are listed, and each is downloaded when it is first read."""
+class _GitHubSnapshot(Snapshot):
+    """The files of a commit on GitHub. ``known`` holds what was downloaded, for this commit or another."""
 
     def __init__(self, github: GitHub, repository: str, commit: str, known: dict[str, bytes | None]) -> None:
-        self._github, self._repository, self.commit, self._known = github, repository, commit, known
+        self._github, self._repository, self._known = github, repository, known
         address = f"/repos/{repository}/git/trees/{quote(commit, safe='')}"
         found = _typed(github.get(address, {"recursive": 1}), _Tree)
         if found.truncated:
             raise GitHubError(f"GitHub lists only some files of {repository}", hint="review a checkout with --base")
-        self.files = {blob.path: blob for blob in found.tree if blob.type == "blob" and _stays_inside(blob.path)}
-        self.refused = [blob.path for blob in found.tree if blob.type == "blob" and blob.path not in self.files]
-        """The paths that could lead out of a folder. They are neither read nor written."""
+        super().__init__(commit, found.tree)
 
     def read(self, path: str) -> bytes | None:
         """A file's bytes. None when it is not there, or is a link to anything but a file of the repository."""
@@ -112,12 +113,9 @@ class Snapshot:
             raise GitHubError(f"GitHub lists {quoted(path)}, and does not serve it", hint="try again")
         return self._known[key]
 
-    def link_target(self, link: Blob) -> str | None:
-        """Where a link leads, as a path from the top of the repository, or None when it leads out of it."""
-        address = f"/repos/{self._repository}/git/blobs/{quote(link.sha or '', safe='')}"
-        written = self._github.request("GET", address, accept="application/vnd.github.raw+json").text
-        target = posixpath.normpath(posixpath.join(posixpath.dirname(link.path), written))
-        return target if _stays_inside(target) else None
+    def stored(self, blob: Blob) -> bytes:
+        address = f"/repos/{self._repository}/git/blobs/{quote(blob.sha or '', safe='')}"
+        return self._github.request("GET", address, accept="application/vnd.github.raw+json").content
 
 
 class Pull(Struct, frozen=True):
@@ -131,6 +129,8 @@ class Pull(Struct, frozen=True):
     """The earlier path of each file that was moved."""
     unknown: list[str]
     """What GitHub would not tell."""
+    read_newest: Callable[[str], bytes | None]
+    """Reads a file as the base branch has it now."""
 
 
 def fetch_pull(github: GitHub, address: str) -> Pull:
@@ -147,8 +147,8 @@ def fetch_pull(github: GitHub, address: str) -> Pull:
     unknown: list[str] = []
     known: dict[str, bytes | None] = {}
     listed = _typed(list(github.items(f"{top}/pulls/{number}/files")), list[_File])
-    head = Snapshot(github, repository, pull.head.sha, known)
-    base = Snapshot(github, repository, _merge_base(github, top, pull, unknown), known)
+    head = _GitHubSnapshot(github, repository, pull.head.sha, known)
+    base = _GitHubSnapshot(github, repository, _merge_base(github, top, pull, unknown), known)
     renamed = {file.filename: file.previous_filename for file in listed if file.previous_filename}
     changed = {file.filename: file.status for file in listed}
     if len(listed) < pull.changed_files:  # GitHub lists 3,000 at most
@@ -158,10 +158,14 @@ def fetch_pull(github: GitHub, address: str) -> Pull:
         pull_request=PullRequest(number, pull.title, state=pull.state, draft=pull.draft),
         base=Commit(pull.base.ref, pull.base.sha),
         head=Commit(pull.head.ref, pull.head.sha),
-        changed_files=[ChangedFile(path, status) for path, status in changed.items() if _stays_inside(path)],
+        changed_files=[ChangedFile(path, status) for path, status in changed.items() if stays_inside(path)],
         checks=_checks(github, f"{top}/commits/{quote(pull.head.sha, safe='')}", unknown),
     )
-    return Pull(name, context, head, base, renamed, unknown)
+
+    def read_newest(path: str) -> bytes | None:
+        return base.read(path) if base.commit == pull.base.sha else github.file(repository, path, pull.base.sha)
+
+    return Pull(name, context, head, base, renamed, unknown, read_newest)
 
 
 def _parse(address: str, api_url: str) -> tuple[str, int]:
@@ -210,18 +214,12 @@ def _checks(github: GitHub, commit: str, unknown: list[str]) -> list[CiCheck]:
             if error.status not in (403, 404):
                 raise
             unknown.append(f"CI's {kind} could not be read: {error.message}")
-    runs = sorted((run for page in pages for run in page.check_runs), key=lambda run: run.id)
-    checks = {run.name: CiCheck(run.name, run.status, run.conclusion) for run in runs}
+    runs = sorted((run for page in pages for run in page.check_runs if not run.is_ours), key=lambda run: run.id)
+    checks = [CiCheck(run.name, run.status, run.conclusion) for run in runs]
     for status in (status for page in pages for status in page.statuses):
         conclusion = {"pending": None, "error": "failure"}.get(status.state, status.state)
-        checks[status.context] = CiCheck(status.context, status.state, conclusion, status.description)
-    return list(checks.values())
-
-
-def _stays_inside(path: str) -> bool:
-    parts = re.split(r"[/\\]", path.lower())
-    has_drive = re.match(r"\w:", path)  # as in C:/Users
-    return not ({"", ".", "..", ".git"} & set(parts) or "\0" in path or has_drive)
+        checks.append(CiCheck(status.context, status.state, conclusion, status.description))
+    return list(dict.fromkeys(checks))
 
 
 def _typed(answer: Any, shape: type[T]) -> T:

@@ -1,6 +1,9 @@
 """Run every check on one submission, and give each item its one status."""
 
+from functools import cache
 from typing import Any, TypeVar
+
+from msgspec.structs import replace
 
 from gxsmith.document import Place, dotted
 from gxsmith.errors import Location
@@ -39,6 +42,7 @@ class Assessment:
         else:
             for check in CHECKS.taking(ReviewSubject):
                 self._run(check)
+        self._pairs = self._compared_with_base(self._pairs)
         self._pairs.sort(key=lambda pair: (pair[1].severity != "required", pair[1].item or 0))
         self.findings = [finding for finding, _ in self._pairs]
         self.reported = [record for _, record in self._pairs]
@@ -76,6 +80,23 @@ class Assessment:
             diff=submission.change.diff if submission.change else None,
             out_of_scope=submission.out_of_scope,
         )
+
+    def _compared_with_base(self, pairs: list[tuple[Finding, ReviewFinding]]) -> list[tuple[Finding, ReviewFinding]]:
+        """Mark each finding as new or not. One that is not new counts only if it fails CI, or if all are to count."""
+        base = self.submission.base
+        if base is None or not (base.findings or base.is_new):
+            return pairs
+        are_new = base.findings.are_new([finding for finding, _ in pairs]) if base.findings else [True] * len(pairs)
+        marked = []
+        for (finding, record), is_new in zip(pairs, are_new, strict=True):
+            counts = is_new or self.submission.counts_all or self._fails_ci(record)
+            marked.append((finding, replace(record, new=is_new, counts=counts)))
+        return marked
+
+    def _fails_ci(self, finding: ReviewFinding) -> bool:
+        rule = POLICY.checks.get(finding.check)
+        is_flagged = rule.fails_ci if rule else finding.check in POLICY.errors_that_fail_ci
+        return finding.severity == "required" and is_flagged
 
     def _run(self, check: Check) -> None:
         rule = POLICY.checks[check.id]
@@ -131,6 +152,7 @@ class Assessment:
             field=field,
             subject=_part(finding),
             facts=finding.facts,
+            cause=_cause(finding.check),
             fix=finding.fix.safety if finding.fix and not submission.is_run else None,
         )
 
@@ -146,6 +168,13 @@ class Assessment:
         shown = "unverified" if faults or waivers else status
         evidence = [*faults, *waivers, *(note for kind, note in notes if kind == shown)]
         return Item(number, *POLICY.items[number], status, evidence or [Evidence("nothing at hand bears on this")])
+
+
+@cache
+def _cause(check_id: str) -> str:
+    """What the check asks for. An id with no check comes from someone else's validation result."""
+    check = CHECKS.get(check_id)
+    return check.manual.title.rstrip(".").replace("`", '"') if check else check_id
 
 
 def _location(at: Place | Location) -> Location:
@@ -174,8 +203,8 @@ def recommend(
     submission: ReviewSubject, items: list[Item], findings: list[ReviewFinding]
 ) -> tuple[Recommendation, str]:
     """The recommendation, and the reason for it."""
-    if required := sum(finding.blocks for finding in findings):
-        return "request changes", f"{required} required {'fix' if required == 1 else 'fixes'}"
+    if any(finding.blocks for finding in findings):
+        return "request changes", _count_of_fixes(findings)
     outcomes = {"validation": submission.validation.status, "test": submission.test_run.status}
     doubts = [f"the {name} status is {status}" for name, status in outcomes.items() if status != "pass"]
     if unverified := sum(item.status == "unverified" for item in items):
@@ -184,6 +213,14 @@ def recommend(
         doubts.append(f"{counted(len(submission.questions), 'question')} for a person")
     if submission.out_of_scope:
         return "needs discussion", submission.out_of_scope
+    no_fix = "no new required fix" if any(one.severity == "required" for one in findings) else "no required fix"
     if doubts:
-        return "needs discussion", "no required fix, but " + ", ".join(doubts)
-    return "approve", "no required fix, validation and tests pass, and no item is unverified"
+        return "needs discussion", f"{no_fix}, but " + ", ".join(doubts)
+    return "approve", f"{no_fix}, validation and tests pass, and no item is unverified"
+
+
+def _count_of_fixes(findings: list[ReviewFinding]) -> str:
+    fixes = [finding for finding in findings if finding.blocks]
+    text = f"{len(fixes)} required {'fix' if len(fixes) == 1 else 'fixes'}"
+    older = sum(finding.new is False for finding in fixes)
+    return f"{text}, of which {older} {'was' if older == 1 else 'were'} there before" if older else text

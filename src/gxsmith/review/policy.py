@@ -57,6 +57,8 @@ class Policy(Struct, frozen=True, forbid_unknown_fields=True):
     profiles: dict[str, Profile]
     items: dict[int, tuple[str, str]]
     checks: dict[str, Rule]
+    errors_that_fail_ci: list[str] = []
+    """The checks of validation whose errors fail CI, and so count even if they were there before."""
     judgement: list[int] = []
     """The items that a person or an agent may answer when they are unverified."""
 

@@ -9,28 +9,29 @@ from typing import TYPE_CHECKING, Any
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from gxsmith.document.files import StrPath, decode
-from gxsmith.document.paths import path_from
+from gxsmith.document.files import StrPath
 from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.phrases import listed
-from gxsmith.remote.github import GitHub, GitHubError
+from gxsmith.remote.github import GitHub
 from gxsmith.remote.pulls import Pull, fetch_pull
 from gxsmith.review.assess import Assessment
+from gxsmith.review.earlier import add_base, settings_questions
 from gxsmith.review.fixing.selection import Selection
 from gxsmith.review.policy import POLICY
 from gxsmith.review.record import Evidence, Review, StageResult
 from gxsmith.review.reviewer import Reviewer
 from gxsmith.review.sources.codeowners import CODEOWNERS_PLACES
 from gxsmith.review.sources.download import Download
-from gxsmith.review.sources.history import read_base
+from gxsmith.review.sources.history import History
 from gxsmith.review.sources.plain import gather
 from gxsmith.review.sources.repository import Repositories, Repository
 from gxsmith.review.sources.request import POLICY_FILES, add_policy
 from gxsmith.review.sources.results import results_in
 from gxsmith.review.sources.targets import choose_profile
 from gxsmith.review.sources.touched import targets_in, touched_folders
-from gxsmith.review.subject import Base, ReviewSubject, Target
+from gxsmith.review.subject import ReviewSubject, Target
 from gxsmith.submission.discovery import NAMED_WORKFLOW
+from gxsmith.submission.settings import SETTINGS
 from gxsmith.workflow import Workflow
 
 if TYPE_CHECKING:
@@ -48,6 +49,7 @@ def review_pull_request(
     address: str,
     paths: Iterable[StrPath] = (),
     *,
+    count_all: bool = False,
     test_result: StrPath | None = None,
     profile: str | None = None,
     answers: StrPath | None = None,
@@ -62,7 +64,7 @@ def review_pull_request(
     the repository. The other arguments are those of ``review_submissions``.
     """
     given = POLICY.profile_named(profile) if profile else None
-    reviewer = Reviewer(test_result, answers, ask, keep_workflows)
+    reviewer = Reviewer(test_result, answers, ask, keep_workflows, count_all)
     wanted = [_in_repository(Path(path)) for path in paths]
     with GitHub() as github, TemporaryDirectory(prefix="gxsmith-") as temporary:
         pull = fetch_pull(github, address)
@@ -92,6 +94,16 @@ class _PullRequestFiles:
         self._download = Download(pull.head, root)
         self.repositories = _DownloadedRepository(root, pull.context.repository)
         self._context = pull.context
+        self._history = History(
+            (pull.context.base.ref if pull.context.base else None) or pull.base.commit,
+            root,
+            pull.base,
+            read_newest=pull.read_newest,
+            find_renames=lambda: dict(pull.renamed),
+            is_removed=lambda path: path not in pull.head.files,
+        )
+        self._download.file(SETTINGS)
+        self.repositories.only.take_settings_from(self._history.settings_of)
         self._has_catalogue = any(path.startswith("workflows/") for path in (*pull.head.files, *pull.base.files))
         paths = [*(file.path for file in pull.context.changed_files or ()), *pull.renamed.values()]
         self._changed = [Path(path) for path in paths if not self._has_catalogue or path.startswith("workflows/")]
@@ -116,6 +128,8 @@ class _PullRequestFiles:
         if targets:
             for place in CODEOWNERS_PLACES:
                 self._download.file(place)
+            for folder in self.repositories.only.settings.tool_dirs:
+                self._download.tool_definitions(folder.relative_to(self._root))
             policy = [path for path in self._pull.base.files if path.lower() in POLICY_FILES]
             texts = {path: (self._pull.base.read(path) or b"").decode(errors="replace") for path in policy}
             self._context = replace(self._context, base_branch_files=texts)
@@ -129,7 +143,8 @@ class _PullRequestFiles:
         """The evidence on one workflow, with its earlier version and what GitHub knows."""
         submission, at = gather(target, self.repositories.only, toolbox=toolbox), Location(self._pull.name)
         submission.notes.append(Evidence(_HOW))
-        submission.request, submission.base = self._context, self._base(target.descriptor)
+        submission.request = self._context
+        add_base(submission, self._history)
         add_policy(submission, self._context, at)
         if results_in(submission.folder):
             text = "the request's own result files are its author's word, and are not used; give one with --test-result"
@@ -139,32 +154,6 @@ class _PullRequestFiles:
             text = f"The pull request removes {listed(self._removed)}; a person must judge what that breaks"
             submission.questions.append(Evidence(text, at))
         return submission
-
-    def _base(self, descriptor: Path) -> Base:
-        base, root = self._pull.base, self._root
-        failures: list[GitHubError] = []
-
-        def read(path: Path) -> str | None:
-            name = path_from(root, path)
-            try:
-                data = base.read(name)
-            except GitHubError as error:
-                failures.append(error)
-                raise
-            return None if data is None else decode(data, name)
-
-        def moved_from() -> Path | None:
-            old = self._pull.renamed.get(descriptor.relative_to(root).as_posix())
-            return root / old if old in base.files else None
-
-        folder = descriptor.parent.relative_to(root)
-        prefix = f"{folder.as_posix()}/" if folder.parts else ""
-        files = frozenset(path.removeprefix(prefix) for path in base.files if path.startswith(prefix))
-        branch = self._context.base.ref if self._context.base else None
-        earlier = read_base(branch or base.commit, descriptor, files, read, moved_from)
-        if failures:  # a workflow that cannot be read is passed over, and one that GitHub failed to send must not be
-            raise failures[0]
-        return earlier
 
     def _unknown(self) -> list[str]:
         left_out = {
@@ -190,6 +179,7 @@ class _PullRequestFiles:
         )
         submission.out_of_scope, submission.notes = why, [Evidence(f"Out of scope: {why}.")]
         submission.missing = [Evidence(text) for text in self._unknown()]
+        submission.questions = settings_questions(self.repositories.only, self._history)
         return replace(Assessment(submission).review(), descriptor="", name=self._pull.name)
 
 

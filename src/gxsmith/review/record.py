@@ -74,7 +74,7 @@ class ReviewFinding(Struct, frozen=True):
     counts: bool = True
     """False for a finding that was there before, unless it fails CI or all findings were asked to count."""
     cause: str = ""
-    """What is wrong, in a few words that all findings with this cause share."""
+    """The requirement that is not met, as a short sentence that all findings with this cause share."""
 
     @property
     def blocks(self) -> bool:

@@ -43,9 +43,11 @@ class Reviewer:
         answers: StrPath | None,
         ask: bool,
         keep_workflows: bool,
+        count_all: bool,
     ) -> None:
         self.result = None if test_result is None else load(Path(test_result))
         self._answers, self._ask, self._keep_workflows = None, ask, keep_workflows
+        self._count_all = count_all
         if answers is not None:
             from gxsmith.review.judgement.answers import load_answers
 
@@ -53,6 +55,7 @@ class Reviewer:
 
     def review(self, submission: ReviewSubject, selection: Selection, is_alone: bool) -> Review:
         """The review of a submission, which ``is_alone`` when the run has no other."""
+        submission.counts_all = self._count_all
         if self.result is not None:
             take_test_result(submission, self.result, is_alone)
         review = review_with_sure_fixes(Assessment(submission), selection)
@@ -67,6 +70,7 @@ def review_submissions(
     paths: Iterable[StrPath],
     *,
     base: str | None = None,
+    count_all: bool = False,
     test_result: StrPath | None = None,
     profile: str | None = None,
     answers: StrPath | None = None,
@@ -76,15 +80,26 @@ def review_submissions(
 ) -> list[Review]:
     """Review each workflow file, each workflow under a folder, and each Foundry run folder. Nothing is written.
 
-    ``base`` is a git ref that holds the earlier version. ``test_result`` is a ``workflow-test-result.json`` or
+    ``base`` is a git ref that holds the earlier version. With it, a folder is searched only for what has changed, and
+    a finding that was there before does not count, unless it fails CI or ``count_all`` is given.
+
+    ``test_result`` is a ``workflow-test-result.json`` or
     Planemo's JSON report. A fault in a submission is a finding; only a wrong argument raises ``GxsmithError``.
     ``answers`` is a file that settles unverified judgement items. With it, or ``ask``, a review has an ``answer_form``.
     With ``keep_workflows``, each workflow that can be read gets a ``ReviewWithWorkflows``.
     """
     given = POLICY.profile_named(profile) if profile else None
-    repositories = Repositories()
-    targets = find_targets(map(Path, paths), given, repositories)
-    reviewer = Reviewer(test_result, answers, ask, keep_workflows)
+    named = [Path(path) for path in paths]
+    change = None
+    if base is not None:
+        from gxsmith.review.local_change import LocalChange  # only --base pays for this import
+
+        change = LocalChange(base, named)
+    repositories = change.checkouts if change else Repositories()
+    targets = change.targets(given) if change else find_targets(named, given, repositories)
+    reviewer = Reviewer(test_result, answers, ask, keep_workflows, count_all)
+    if change and named and not targets:
+        return [change.out_of_scope(given)]
     selection = Selection([target for target in targets if isinstance(target, Target)], repositories)
 
     def review(target: Target | Path) -> Review:
@@ -95,10 +110,8 @@ def review_submissions(
         else:
             submission = gather(target, repositories.around(target.descriptor.parent), toolbox=toolbox)
             add_records(submission, has_result=reviewer.result is not None)
-        if base is not None:
-            from gxsmith.review.sources.history import base_from_git
-
-            submission.base = base_from_git(base, submission.descriptor)
+        if change:
+            change.add_to(submission)
         return reviewer.review(submission, selection, len(targets) == 1)
 
     # A view cannot be pickled. One process asks a server each question once, and several would not.

@@ -28,6 +28,7 @@ from gxsmith.validation.finding import Finding
 from gxsmith.workflow import Workflow
 
 if TYPE_CHECKING:
+    from gxsmith.review.identity import EarlierFindings
     from gxsmith.tools.toolbox import Toolbox
 
 __all__ = ["Base", "ReviewSubject", "Target"]
@@ -62,6 +63,8 @@ class Base(Struct, frozen=True):
     """Whether the workflow was not there."""
     is_logged: bool | None = None
     """Whether the changelog was touched, where its earlier text is not at hand."""
+    findings: "EarlierFindings | None" = None
+    """What was wrong before, where the earlier files are at hand."""
 
 
 class ReviewSubject(Submission, kw_only=True, dict=True):
@@ -93,6 +96,8 @@ class ReviewSubject(Submission, kw_only=True, dict=True):
     repository: Repository | None = None
     codeowners: Codeowners | None = None
     base: Base | None = None
+    counts_all: bool = False
+    """Whether findings that were there before count as new ones do."""
     request: RequestContext | None = None
     request_at: Location | None = None
     toolbox: "Toolbox | None" = None

@@ -36,6 +36,11 @@ class Waiver(Struct, frozen=True):
     paths: tuple[str, ...] = ()
     """Patterns for the files or folders that it is for, from the folder of the settings. None of them means all."""
 
+    @property
+    def scope(self) -> tuple[str, str | None, tuple[str, ...]]:
+        """What it sets aside, whatever its reason and its line."""
+        return self.check, self.matching, self.paths
+
     def covers(self, check: str, message: str) -> bool:
         """Whether a finding is waived, wherever it is."""
         return check == self.check and (self.matching or "") in message

@@ -32,6 +32,9 @@ __all__ = ["command"]
 @click.option("--pr", "address", metavar="URL", help="Review what this pull request changes, read through GitHub.")
 @click.option("--base", metavar="REF", help="The git branch, tag or commit that holds the earlier version.")
 @click.option(
+    "--all", "count_all", is_flag=True, help="With --base or --pr, count the findings that were there before."
+)
+@click.option(
     "--test-result",
     metavar="FILE",
     type=PATH,
@@ -56,6 +59,7 @@ def command(
     also: tuple[str, ...],
     address: str | None,
     base: str | None,
+    count_all: bool,
     test_result: Path | None,
     answers: Path | None,
     profile: str | None,
@@ -63,14 +67,16 @@ def command(
 ) -> None:
     """Review workflows against IWC's checklist.
 
-    A PATH is a workflow file, a folder to search, or a Foundry run folder. No test is run, and only --pr uses
-    the network. With --pr, PATHs are optional and start at the top of the repository. The exit code is 1 when a review
+    A PATH is a workflow file, a folder to search, or a Foundry run folder. No test is run, and no server is contacted
+    unless you name one. With --pr, PATHs are optional and start at the top of the repository. With --base or --pr,
+    only changed folders are reviewed, and a change answers only for what it brings. The exit code is 1 when a review
     has required fixes.
 
     \b
     Examples:
       gxsmith review workflows/my-workflow
       gxsmith review my-workflow --base origin/main --test-result tool_test_output.json
+      gxsmith review . --base origin/main
       gxsmith review --pr https://github.com/galaxyproject/iwc/pull/1366
       gxsmith review workflows --format json
       gxsmith review my-workflow --format html -o review.html
@@ -78,7 +84,12 @@ def command(
     others = [_format_and_file(written) for written in also]
     forms = {form, *(other for other, _ in others)}
     options: dict[str, Any] = {"test_result": test_result, "answers": answers, "profile": profile}
-    options |= {"ask": "answers" in forms, "keep_workflows": "html" in forms, "toolbox": toolbox}
+    options |= {
+        "ask": "answers" in forms,
+        "keep_workflows": "html" in forms,
+        "toolbox": toolbox,
+        "count_all": count_all,
+    }
     if address is not None:
         offline = click.get_current_context().params["offline"]
         reviews = _from_github(address, paths, offline, base, options)

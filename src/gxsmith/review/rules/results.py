@@ -6,6 +6,7 @@ from gxsmith.errors import Location, Mistakes, quoted
 from gxsmith.review.rules.base import Results, check, unknown
 from gxsmith.review.rules.dockstore_paths import new_dockstore_fix
 from gxsmith.review.subject import ReviewSubject
+from gxsmith.validation.engine import CHECKS
 from gxsmith.validation.finding import Finding
 
 __all__: list[str] = []
@@ -41,6 +42,8 @@ def validation_result(submission: ReviewSubject) -> Results:
     """
     outcome = submission.validation
     for found in submission.diagnostics:
+        if found.check == "input-unused" and CHECKS.get("input-effect"):
+            continue
         if found.check not in _ON_THE_CHECKLIST or submission.tests is None:
             severity = "required" if found.severity == "error" else "optional"
             yield replace(found, severity=severity)

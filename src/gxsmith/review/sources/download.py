@@ -10,7 +10,7 @@ from pathlib import Path
 from gxsmith.document.limits import MAX_BYTES
 from gxsmith.document.paths import inside
 from gxsmith.errors import GxsmithError, Location
-from gxsmith.remote.pulls import Blob, Snapshot
+from gxsmith.remote.snapshot import Blob, Snapshot
 from gxsmith.review.policy import POLICY
 from gxsmith.submission.discovery import NAMED_WORKFLOW
 
@@ -43,6 +43,12 @@ class Download:
             is_small_json = name.endswith(".json") and blob.size <= POLICY.largest_file
             if "/" not in name and (name.endswith(_READ) or is_small_json):
                 self.file(blob.path)
+
+    def tool_definitions(self, folder: Path) -> None:
+        """Download the XML files under a folder of tools, without their test data."""
+        for name in sorted(self._snapshot.names_under(folder.as_posix())):
+            if name.lower().endswith(".xml") and "test-data" not in name.split("/"):
+                self.file((folder / name).as_posix())
 
     def file(self, path: str) -> None:
         """Download a file if the commit has it, with the job files and subworkflows that it names."""

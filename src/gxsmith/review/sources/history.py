@@ -1,48 +1,129 @@
-"""Read a submission as it was before a change: at a git ref, or wherever else its files can be had."""
+"""What came before a change, and what the change touches: in a checkout, or in a pull request."""
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Iterator
+from functools import cached_property
 from pathlib import Path
 
-from gxsmith.document.workspace import Workspace
+from gxsmith.document import parse
+from gxsmith.document.files import decode
+from gxsmith.errors import GxsmithError
 from gxsmith.remote import git
-from gxsmith.review.subject import Base
-from gxsmith.submission.loader import load_submission
+from gxsmith.remote.checkout import GitSnapshot, branch_point, touched_since
+from gxsmith.remote.snapshot import Snapshot
+from gxsmith.review.sources.repository import Repositories, Repository, checked_settings
+from gxsmith.submission.discovery import NAMED_WORKFLOW
+from gxsmith.submission.dockstore import DOCKSTORE
+from gxsmith.submission.settings import SETTINGS, Settings
 
-__all__ = ["base_from_git", "read_base"]
-
-
-def base_from_git(ref: str, descriptor: Path) -> Base:
-    """The earlier version of a workflow file, which may have had another name or folder."""
-    commit = git.commit_of(ref, descriptor)
-
-    def moved_from() -> Path | None:
-        root = git.repository_root(descriptor)
-        old = root and git.changed_files(commit, descriptor).get(descriptor.resolve().relative_to(root).as_posix())
-        return root / old if root and old else None
-
-    files = frozenset(git.list_at(commit, descriptor.parent))
-    return read_base(ref, descriptor, files, lambda path: git.read_at(commit, path), moved_from)
+__all__ = ["Checkouts", "History"]
 
 
-def read_base(
-    name: str,
-    descriptor: Path,
-    files: frozenset[str],
-    read: Callable[[Path], str | None],
-    moved_from: Callable[[], Path | None],
-) -> Base:
-    """``files`` are those that the folder held, and ``read`` gives a file's text as it was.
+class History:
+    """The commit that a change starts from. Paths start at ``root``, where the changed files lie."""
 
-    A workflow that was not there is taken to be the folder's one workflow that is gone, or else ``moved_from()``.
-    """
-    folder, earlier = descriptor.parent, descriptor if descriptor.name in files else None
-    if earlier is None:
-        gone = [file for file in files if file.endswith((".ga", ".gxwf.yml")) and not (folder / file).exists()]
-        earlier = folder / gone[0] if len(gone) == 1 else moved_from()
-    # What could not be read then is no fault of this change, so the loader's errors are passed over.
-    parts = ("workflow", "changelog") if earlier else ("changelog",)
-    old = load_submission(earlier or descriptor, Workspace(stored=read), parts=parts)
-    if earlier is None:
-        is_new = old.changelog is None or old.changelog.latest is None
-        return Base(name, is_new, files, changelog=old.changelog, is_added=True)
-    return Base(name, False, files, old.workflow, old.changelog)
+    def __init__(
+        self,
+        name: str,
+        root: Path,
+        start: Snapshot,
+        read_newest: Callable[[str], bytes | None],
+        find_renames: Callable[[], dict[str, str | None]],
+        is_removed: Callable[[str], bool],
+    ) -> None:
+        self.name, self.root, self.start, self.is_removed = name, root, start, is_removed
+        self._read_newest, self._find_renames = read_newest, find_renames
+
+    @cached_property
+    def renamed(self) -> dict[str, str | None]:
+        """The earlier path of each file that was moved."""
+        return self._find_renames()
+
+    def path_of(self, path: Path) -> Path:
+        """A file's path from the top. A link keeps its own name."""
+        return Path(os.path.realpath(path.parent), path.name).relative_to(self.root)
+
+    def settings_of(self, repository: Repository) -> Settings:
+        """The repository's settings as the base branch has them now, whatever the change does to them."""
+        path = self.path_of(repository.root / SETTINGS).as_posix()
+        if (data := self._read_newest(path)) is None:
+            return Settings()
+        name = f"{self.name}:{path}"
+        try:
+            return checked_settings(parse(decode(data, name), name), repository.shown, is_repository=True)
+        except GxsmithError:
+            repository.written_settings()  # which raises, unless the change mends the mistake
+            return Settings()
+
+
+class Checkouts(Repositories):
+    """The repositories of a run with a git ref for its base. Each is judged by the settings that it has at that ref."""
+
+    def __init__(self, ref: str) -> None:
+        super().__init__()
+        self._ref = ref
+        self._histories: dict[Path, History] = {}
+        self._touched: dict[Path, list[Path]] = {}
+        self._changed: dict[Path, set[Path]] = {}
+
+    def open(self, root: Path, shown: Path) -> Repository:
+        """A repository that is met for the first time."""
+        repository = Repository(root, shown)
+        repository.take_settings_from(self.history(root).settings_of)
+        return repository
+
+    def history(self, folder: Path) -> History:
+        """The history of the checkout that a folder is in."""
+        root, _ = git.locate_in_repository(folder)
+        if root not in self._histories:
+            newest = git.commit_of(self._ref, root)
+            commit = branch_point(root, newest)
+            start = GitSnapshot(root, commit)
+            self._histories[root] = History(
+                self._ref,
+                root,
+                start,
+                read_newest=(start if commit == newest else GitSnapshot(root, newest)).read,
+                find_renames=lambda: git.changed_files(commit, root),
+                is_removed=lambda path: not os.path.lexists(root / path),
+            )
+        return self._histories[root]
+
+    def touched(self, folder: Path) -> list[Path]:
+        """Every file that the change touches in the checkout around a folder, by its path from the top."""
+        history = self.history(folder)
+        if history.root not in self._touched:
+            self._touched[history.root] = list(map(Path, touched_since(history.root, history.start.commit)))
+        return self._touched[history.root]
+
+    def is_changed(self, folder: Path) -> bool:
+        """Whether the change touches a folder's own files. Those of a submission inside it are not its own."""
+        return self.history(folder).path_of(folder / DOCKSTORE).parent in self._changed_folders(folder)
+
+    def _changed_folders(self, folder: Path) -> set[Path]:
+        root = self.history(folder).root
+        if root not in self._changed:
+            self._changed[root] = {home for path in self.touched(folder) for home in _homes(root, path)}
+        return self._changed[root]
+
+    def removed_workflows(self, folder: Path) -> list[str]:
+        """The workflow files under a folder that the change removes, and does not merely move."""
+        history = self.history(folder)
+        inside = history.path_of(folder / DOCKSTORE).parent
+        gone = [
+            path.as_posix()
+            for path in self.touched(folder)
+            if path.name.lower().endswith(NAMED_WORKFLOW)
+            and path.is_relative_to(inside)
+            and history.is_removed(path.as_posix())
+        ]
+        moved = {old for new, old in history.renamed.items() if new != old} if gone else set()
+        return [path for path in gone if path not in moved]
+
+
+def _homes(root: Path, path: Path) -> Iterator[Path]:
+    """The folders around a file, up to the first that has a ``.dockstore.yml``."""
+    for folder in path.parents:
+        yield folder
+        if os.path.lexists(root / folder / DOCKSTORE):
+            return

@@ -39,6 +39,8 @@ def gather(
     """Load and validate a workflow with its folder, as the workspace has them."""
     path, folder = target.descriptor, target.descriptor.parent
     real = folder.resolve()
+    if repository and repository.settings.tool_dirs:
+        toolbox = repository.toolbox_with(toolbox)
     is_top = repository is not None and real == repository.root
     loaded = load_submission(path, workspace, is_repository_top=is_top)
     submission = ReviewSubject(

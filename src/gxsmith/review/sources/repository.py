@@ -3,8 +3,10 @@
 import os
 import re
 from collections import Counter
+from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
@@ -19,6 +21,9 @@ from gxsmith.submission.settings import SETTINGS, Settings, is_top, read_setting
 from gxsmith.validation import CHECKS
 from gxsmith.validation.subject import Subject
 from gxsmith.workflow import Tool
+
+if TYPE_CHECKING:
+    from gxsmith.tools.toolbox import Toolbox
 
 __all__ = ["Relative", "Repositories", "Repository", "checked_settings"]
 
@@ -45,6 +50,8 @@ class Repository:
         """The root as messages name it."""
         self.is_whole = True
         """False when only the folders under review are at hand."""
+        self._toolboxes: dict[Toolbox | None, Toolbox] = {}
+        self._read_settings: Callable[[Repository], Settings] = Repository.written_settings
 
     @cached_property
     def codeowners(self) -> Codeowners | None:
@@ -54,11 +61,29 @@ class Repository:
 
     @cached_property
     def settings(self) -> Settings:
+        """The settings that its submissions are judged by."""
+        return self._read_settings(self)
+
+    def take_settings_from(self, read: "Callable[[Repository], Settings]") -> None:
+        """Judge by other settings than the written ones, such as those of a base branch."""
+        self._read_settings = read
+
+    def written_settings(self) -> Settings:
         """What the ``.gxsmith.yml`` at the top says. A mistake in it stops the job."""
         path = self.shown / SETTINGS
         if not os.path.lexists(path):
             return Settings()
         return checked_settings(load(confined(path)), self.shown, is_repository=True)
+
+    def toolbox_with(self, given: "Toolbox | None") -> "Toolbox":
+        """The user's sources of tool definitions, and the folders that the settings name."""
+        from gxsmith.tools.toolbox import Toolbox
+
+        if given not in self._toolboxes:
+            folders = [folder for folder in self.settings.tool_dirs if self.is_whole or folder.is_dir()]
+            whole = given.with_folders(folders) if given else Toolbox(tool_dirs=folders, offline=True)
+            self._toolboxes[given] = self._toolboxes[whole] = whole
+        return self._toolboxes[given]
 
     def _holds(self, path: Path) -> bool:
         return path.is_file() and inside(self.root, os.path.realpath(path)) is not None
@@ -119,6 +144,10 @@ class Repositories:
         self.by_root: dict[Path, Repository] = {}
         self._by_folder: dict[Path, Repository | None] = {}
 
+    def open(self, root: Path, shown: Path) -> Repository:
+        """A repository that is met for the first time."""
+        return Repository(root, shown)
+
     def around(self, folder: Path) -> Repository | None:
         """The nearest folder, from this one up, that is the top of a repository."""
         if folder not in self._by_folder:
@@ -126,7 +155,7 @@ class Repositories:
             tops = (up for up in (start, *start.parents) if is_top(up))
             root = next((top for top in tops if any(top.glob("*"))), None)  # one that may not be read is not at hand
             if root and root not in self.by_root:
-                self.by_root[root] = Repository(root, root if folder.is_absolute() else Path(os.path.relpath(root)))
+                self.by_root[root] = self.open(root, root if folder.is_absolute() else Path(os.path.relpath(root)))
             self._by_folder[folder] = self.by_root[root] if root else None
         return self._by_folder[folder]
 

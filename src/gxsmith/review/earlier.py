@@ -1,0 +1,156 @@
+"""Review a submission as it was before a change, so that the change answers only for what it has brought."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from msgspec.structs import replace
+
+from gxsmith.errors import Location, quoted
+from gxsmith.review.assess import Assessment
+from gxsmith.review.identity import EarlierFindings
+from gxsmith.review.record import Evidence
+from gxsmith.review.sources.codeowners import CODEOWNERS_PLACES
+from gxsmith.review.sources.download import Download
+from gxsmith.review.sources.history import History
+from gxsmith.review.sources.plain import gather
+from gxsmith.review.sources.repository import Relative, Repository
+from gxsmith.review.subject import Base, ReviewSubject
+from gxsmith.submission.changelog import CHANGELOG
+from gxsmith.submission.discovery import NAMED_WORKFLOW
+from gxsmith.submission.settings import SETTINGS, Settings, Waiver
+from gxsmith.validation.finding import Finding
+
+__all__ = ["add_base", "settings_questions"]
+
+
+def add_base(submission: ReviewSubject, history: History) -> None:
+    """Give a submission its earlier version, with the findings and the waivers of that version."""
+    path = history.path_of(submission.descriptor)
+    files = history.start.names_under(path.parent.as_posix())
+    own = _earlier_path(path, files, history)
+    waivers: list[Waiver] = []
+    if own is None and not files:
+        submission.base = Base(history.name, is_new=True, is_added=True)
+    else:
+        # A workflow that joins a folder does not answer for what is wrong with the folder.
+        siblings = sorted(name for name in files if _is_workflow(name))
+        with TemporaryDirectory(prefix="gxsmith-") as temporary:
+            root = Path(temporary).resolve() / history.root.name
+            earlier = _gather_earlier(submission, history, root, own or path.with_name([*siblings, path.name][0]))
+            waivers, earlier.waivers = earlier.waivers, []
+            findings = Assessment(earlier).findings if own or siblings else []
+            known = EarlierFindings(earlier, findings if own else _of_folder(findings, earlier), submission)
+        changelog = earlier.changelog
+        is_new = own is None and (changelog is None or changelog.latest is None)
+        workflow = earlier.workflow if own else None
+        submission.base = Base(history.name, is_new, files, workflow, changelog, is_added=own is None, findings=known)
+        for view in workflow.walk() if workflow else ():
+            view.document.name = view.document.name.replace(str(root), str(history.root))
+    _keep_earlier_waivers(submission, waivers, history.name)
+    if submission.repository:
+        submission.questions += settings_questions(submission.repository, history)
+
+
+def _is_workflow(name: str) -> bool:
+    return "/" not in name and name.lower().endswith(NAMED_WORKFLOW)
+
+
+def _earlier_path(path: Path, files: frozenset[str], history: History) -> Path | None:
+    """Where a workflow was: under its own name, as its folder's one workflow that is gone, or in another folder."""
+    if path.name in files:
+        return path
+    gone = [name for name in files if _is_workflow(name) and not (history.root / path.with_name(name)).exists()]
+    if len(gone) == 1:
+        return path.with_name(gone[0])
+    moved = history.renamed.get(path.as_posix())
+    if moved and moved in history.start.files:
+        return Path(moved)
+    return None if files else _in_moved_folder(path, history)
+
+
+def _in_moved_folder(path: Path, history: History) -> Path | None:
+    """Git misses a move that is not yet added, or that comes with a large edit. The workflow's name still tells."""
+    namesakes = [Path(old) for old in history.start.files if old.rpartition("/")[2] == path.name]
+    gone = [old for old in namesakes if history.is_removed(old.as_posix())]
+    if len(gone) == 1:
+        return gone[0]
+    changelog = history.renamed.get(path.with_name(CHANGELOG).as_posix())
+    if changelog is None:
+        return None
+    folder = Path(changelog).parent
+    workflows = [folder / name for name in history.start.names_under(folder.as_posix()) if _is_workflow(name)]
+    return workflows[0] if len(workflows) == 1 and history.is_removed(workflows[0].as_posix()) else None
+
+
+class _EarlierRepository(Repository):
+    """A copy of one earlier folder. The other workflows around it are taken to be the present ones."""
+
+    def __init__(self, root: Path, present: Repository, descriptor: Path) -> None:
+        super().__init__(root, root)
+        self._present, self._descriptor = present, descriptor
+        self.is_whole, self.origin, self.catalogue = present.is_whole, present.origin, present.catalogue
+        self.settings = Settings()
+
+    def relatives(self, descriptor: Path, tools: set[str]) -> list[Relative]:
+        return self._present.relatives(self._descriptor, tools)
+
+
+def _gather_earlier(present: ReviewSubject, history: History, root: Path, path: Path) -> ReviewSubject:
+    """Lay the earlier folder out under ``root``, and read it as the present one was read."""
+    download, repository = Download(history.start, root), None
+    download.folder(path.parent)
+    download.file(path.as_posix())
+    if present.repository:
+        top = present.repository.root.relative_to(history.root)
+        top = top if path.is_relative_to(top) else Path()
+        repository = _EarlierRepository(root / top, present.repository, present.descriptor)
+        for place in CODEOWNERS_PLACES:
+            download.file((top / place).as_posix())
+    return gather(replace(present.target, descriptor=root / path), repository, toolbox=present.toolbox)
+
+
+def _of_folder(findings: list[Finding], sibling: ReviewSubject) -> list[Finding]:
+    """Those of a sibling's findings that are not about its own workflow or tests."""
+    own = {str(sibling.descriptor), str(sibling.tests_path)}
+    return [finding for finding in findings if finding.location.file not in own]
+
+
+def _keep_earlier_waivers(submission: ReviewSubject, earlier: list[Waiver], base: str) -> None:
+    """A change cannot excuse itself. A waiver that it adds to its folder is put to the reviewer, and is not applied."""
+    granted = {waiver.scope for waiver in earlier}
+    for waiver in submission.waivers:
+        if waiver.scope not in granted:
+            submission.questions.append(_added_waiver(waiver, base))
+    submission.waivers = [waiver for waiver in submission.waivers if waiver.scope in granted]
+
+
+def _added_waiver(waiver: Waiver, base: str) -> Evidence:
+    text = f"The change adds a waiver of {quoted(waiver.check)}, with the reason {quoted(waiver.reason)}"
+    return Evidence(f"{text}. It applies once it is in {base}", waiver.at)
+
+
+def settings_questions(repository: Repository, history: History) -> list[Evidence]:
+    """What the change does to the repository's settings. A mistake that it makes in them stops the review."""
+    path = repository.shown / SETTINGS
+    before = history.start.read(history.path_of(path).as_posix())
+    after = path.read_bytes() if path.is_file() else None
+    if (before or b"").splitlines() == (after or b"").splitlines():
+        return []
+    return list(_differences(repository.settings, repository.written_settings(), history.name, Location(str(path))))
+
+
+def _differences(old: Settings, new: Settings, base: str, at: Location) -> Iterator[Evidence]:
+    checks = sorted(check for check in {*old.weights, *new.weights} if old.weights.get(check) != new.weights.get(check))
+    changed = [f"the weight of {quoted(check)}" for check in checks]
+    others = {
+        "the profile": (old.profile, new.profile),
+        "the tool folders": (old.tool_dirs, new.tool_dirs),
+        "the waivers": ([one.scope for one in old.waivers], [one.scope for one in new.waivers]),
+        "the holds": ([(one.tool, one.paths) for one in old.holds], [(one.tool, one.paths) for one in new.holds]),
+    }
+    changed += [name for name, (before, after) in others.items() if before != after]
+    what = f": {', '.join(changed)}" if changed else ""
+    yield Evidence(f"The change edits the repository's settings{what}. This review keeps to those of {base}", at)
+    granted = {waiver.scope for waiver in old.waivers}
+    yield from (_added_waiver(waiver, base) for waiver in new.waivers if waiver.scope not in granted)

@@ -1,0 +1,61 @@
+"""What a checkout changes since a git ref: which workflows to review, and against what."""
+
+import os
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from gxsmith.phrases import listed
+from gxsmith.review.assess import Assessment
+from gxsmith.review.earlier import add_base, settings_questions
+from gxsmith.review.record import Evidence, Review
+from gxsmith.review.sources.history import Checkouts
+from gxsmith.review.sources.targets import choose_profile, find_targets
+from gxsmith.review.subject import Base, ReviewSubject, Target
+
+__all__ = ["LocalChange"]
+
+
+class LocalChange:
+    """The change under the paths that the user has named."""
+
+    def __init__(self, ref: str, paths: list[Path]) -> None:
+        self._ref, self._paths = ref, paths
+        self.checkouts = Checkouts(ref)
+        self._removed = [name for path in paths if path.is_dir() for name in self.checkouts.removed_workflows(path)]
+
+    def targets(self, profile: str | None) -> list[Target | Path]:
+        """The workflows of the folders that changed. One that was named, or whose folder was, is always reviewed."""
+        named = {os.path.abspath(path) for path in self._paths}  # noqa: PTH100 (a link's own name counts)
+
+        def is_wanted(target: Target | Path) -> bool:
+            if isinstance(target, Path):
+                return True
+            path = target.descriptor
+            is_named = not named.isdisjoint(map(os.path.abspath, (path, path.parent)))
+            return is_named or self.checkouts.is_changed(path.parent)
+
+        return list(filter(is_wanted, find_targets(self._paths, profile, self.checkouts)))
+
+    def add_to(self, submission: ReviewSubject) -> None:
+        """Give a submission its earlier version, and the questions that the whole change raises."""
+        add_base(submission, self.checkouts.history(submission.folder))
+        submission.questions += self._removals()
+
+    def _removals(self) -> list[Evidence]:
+        if not self._removed:
+            return []
+        return [Evidence(f"The change removes {listed(self._removed)}; a person must judge what that breaks")]
+
+    def out_of_scope(self, given: str | None) -> Review:
+        """The review of a change that leaves no workflow to look at."""
+        folder = self._paths[0]
+        repository = self.checkouts.around(folder)
+        profile, reason = choose_profile(given, repository.origin if repository else None, [], True)
+        why = f"no workflow's folder has changed since {self._ref}, so the checklist does not apply"
+        submission = ReviewSubject(target=Target(Path(), profile, reason, ""), descriptor=Path(), folder=Path())
+        submission.base, submission.questions = Base(self._ref, is_new=False), self._removals()
+        submission.out_of_scope, submission.notes = why, [Evidence(f"Out of scope: {why}.")]
+        if repository:
+            submission.questions += settings_questions(repository, self.checkouts.history(folder))
+        return replace(Assessment(submission).review(), descriptor="", name=str(folder))
