@@ -25,8 +25,8 @@ _ADDRESS = re.compile(
 """``https://github.com/owner/name/pull/12/files``."""
 _SHORT = re.compile(rf"(?P<host>){_REPOSITORY}#(?P<number>\d{{1,9}})", re.ASCII)
 """``owner/name#12``."""
-_OWN_CHECK = "gxsmith"
-"""Code scanning names its check after the tool in the SARIF."""
+_OWN_CHECKS = ("gxsmith", "gxsmith review")
+"""Code scanning names its check after the tool in the SARIF. The other is the manual's name for the Action's job."""
 
 
 class _Tree(Struct):
@@ -58,10 +58,6 @@ class _Compared(Struct):
     merge_base_commit: _End
 
 
-class _App(Struct):
-    slug: str | None = None
-
-
 class _Suite(Struct):
     id: int = 0
 
@@ -71,13 +67,12 @@ class _Run(Struct):
     id: int = 0
     status: str | None = None
     conclusion: str | None = None
-    app: _App | None = None
     check_suite: _Suite | None = None
 
     @property
     def is_ours(self) -> bool:
-        """Whether code scanning made it from gxsmith's SARIF, so that it only repeats an earlier review."""
-        return self.name.rpartition(" / ")[2].lower() == _OWN_CHECK
+        """Whether it only repeats an earlier review by gxsmith."""
+        return self.name.rpartition(" / ")[2].lower() in _OWN_CHECKS
 
 
 class _Status(Struct):
@@ -205,7 +200,10 @@ def _differences(base: Snapshot, head: Snapshot) -> dict[str, str]:
 
 
 def _checks(github: GitHub, commit: str, unknown: list[str]) -> list[CiCheck]:
-    """The newest run of each check, and the commit's statuses. A token may lack the right to read either."""
+    """The newest run of each check, and the commit's statuses. A token may lack the right to read either.
+
+    Jobs of different suites may share a name, so only a run in the same suite takes the place of another.
+    """
     pages = []
     for kind in ("check-runs", "status"):
         try:
@@ -215,7 +213,8 @@ def _checks(github: GitHub, commit: str, unknown: list[str]) -> list[CiCheck]:
                 raise
             unknown.append(f"CI's {kind} could not be read: {error.message}")
     runs = sorted((run for page in pages for run in page.check_runs if not run.is_ours), key=lambda run: run.id)
-    checks = [CiCheck(run.name, run.status, run.conclusion) for run in runs]
+    newest = {(run.check_suite.id if run.check_suite else run.id, run.name): run for run in runs}
+    checks = [CiCheck(run.name, run.status, run.conclusion) for run in newest.values()]
     for status in (status for page in pages for status in page.statuses):
         conclusion = {"pending": None, "error": "failure"}.get(status.state, status.state)
         checks.append(CiCheck(status.context, status.state, conclusion, status.description))

@@ -10,6 +10,8 @@ from gxsmith.errors import GxsmithError, Location
 
 __all__ = ["ChangedFile", "CiCheck", "Commit", "PullRequest", "RequestContext", "load_pr_context"]
 
+_PASSED = {"success": True, "failure": False, "timed_out": False, "startup_failure": False}
+
 
 class PullRequest(Struct, frozen=True):
     """The request itself."""
@@ -49,7 +51,7 @@ class CiCheck(Struct, frozen=True):
     @property
     def passed(self) -> bool | None:
         """None when the check was skipped, was cancelled or has not finished."""
-        return {"success": True, "failure": False}.get((self.conclusion or "").lower())
+        return _PASSED.get((self.conclusion or "").lower())
 
 
 class RequestContext(Struct, frozen=True):

@@ -46,6 +46,8 @@ def _covers(pattern: str, folder: list[str]) -> bool:
     parts = parts[parts[0] == "**" :]
     if parts[-1:] == ["*"] and len(parts) == len(folder) + 1:
         parts.pop()
+    elif parts[-1:] == ["*"] and not pattern.endswith(("/", "/**")):
+        return False  # on GitHub, docs/* covers the files in docs, and not those in its subfolders
     if not set(parts) - {"*", "**", "workflows", ""}:
         return False
     starts = range(len(folder) - len(parts) + 1)
