@@ -12,6 +12,12 @@ inputs:
   base:
     description: For checked-out files, the git ref that holds the earlier version.
     default: ""
+  all:
+    description: With "true", findings that were there before the change count too.
+    default: "false"
+  comment:
+    description: With "true", the review is kept as one comment on the pull request. The token needs pull-requests write.
+    default: "false"
   profile:
     description: iwc or iwc-lab. By default it is worked out from the submission.
     default: ""
@@ -54,7 +60,9 @@ runs:
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
       # -I keeps Python from importing a module of the checkout, which may be a stranger's.
+      # setup-python leaves the job's environment alone, so each step says where libpython is.
       run: |
+        export LD_LIBRARY_PATH="${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         "$PYTHON" -I -m venv "$RUNNER_TEMP/gxsmith"
         "$RUNNER_TEMP/gxsmith/bin/python" -I -m pip install --quiet "$GITHUB_ACTION_PATH"
 
@@ -62,6 +70,8 @@ runs:
       name: Review
       shell: bash
       env:
+        ALL: ${{ inputs.all }}
+        COMMENT: ${{ inputs.comment }}
         PULL_REQUEST: ${{ inputs.pull-request }}
         PATHS: ${{ inputs.paths }}
         BASE: ${{ inputs.base }}
@@ -72,10 +82,14 @@ runs:
         FAIL_ON_REQUIRED: ${{ inputs.fail-on-required }}
         GITHUB_TOKEN: ${{ inputs.token }}
       run: |
+        python="$(readlink -f "$RUNNER_TEMP/gxsmith/bin/python")"
+        export LD_LIBRARY_PATH="${python%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         review="$(mktemp -d "$RUNNER_TEMP/review.XXXXXX")/galaxy-workflow-review.md"
         arguments=(--format github "--also=markdown=$review")
         [ -z "$PULL_REQUEST" ] || arguments+=("--pr=$PULL_REQUEST")
         [ -z "$BASE" ] || [ -n "$PULL_REQUEST" ] || arguments+=("--base=$BASE")
+        [ "$ALL" != true ] || arguments+=(--all)
+        [ "$COMMENT" != true ] || arguments+=("--also=comment=$review.comment.md")
         [ -z "$PROFILE" ] || arguments+=("--profile=$PROFILE")
         [ -z "$TEST_RESULT" ] || arguments+=("--test-result=$TEST_RESULT")
         [ -z "$ANSWERS" ] || arguments+=("--answers=$ANSWERS")
@@ -98,6 +112,10 @@ runs:
           head -c 1000000 "$review" | LC_ALL=C sed '$d'
           printf '\n\nThe summary ends here. The output "review-file" names the whole review.\n'
         fi >> "$GITHUB_STEP_SUMMARY"
+        if [ "$COMMENT" = true ] && [ -n "$PULL_REQUEST" ]; then
+          "$RUNNER_TEMP/gxsmith/bin/gxsmith" comment "--pr=$PULL_REQUEST" -- "$review.comment.md" ||
+            echo "::warning title=gxsmith review::The comment was not written. It needs the permission pull-requests: write, which a fork's request lacks. The review is in the job summary."
+        fi
         required=false
         [ "$status" -eq 0 ] || required=true
         printf 'required-fixes=%s\nreview-file=%s\n' "$required" "$review" >> "$GITHUB_OUTPUT"

@@ -12,7 +12,7 @@ import pytest
 import yaml
 
 from support.folders import git
-from support.pulls import ADDRESS, WORKFLOW, edited, open_pull, published
+from support.pulls import ADDRESS, WORKFLOW, edited, open_pull, published, serve_comments
 from support.pulls import iwc_on_github as iwc_on_github
 
 ROOT = Path(__file__).parents[2]
@@ -53,6 +53,26 @@ def test_a_pull_request(run_action, hub, examples, tmp_path):
     assert [one.headers["authorization"] for one in hub.requests if one.path.endswith("/7")] == ["Bearer secret"]
 
 
+def test_one_comment_is_kept_up_to_date_when_asked_for(run_action, hub, examples):
+    base, comments = published(examples), serve_comments(hub)
+    open_pull(hub, base, edited(base, WORKFLOW, "Species totals", "species_totals"))
+    run_action(pull_request=ADDRESS, token="secret")
+    assert not comments
+    run_action(pull_request=ADDRESS, token="secret", comment="true")
+    assert "species_totals" in comments[0]["body"]
+    open_pull(hub, base, edited(base, WORKFLOW, "Species totals", "totals_again"))
+    assert run_action(pull_request=ADDRESS, token="secret", comment="true")[0].returncode == 1
+    assert len(comments) == 1 and "totals_again" in comments[0]["body"] and "species_totals" not in comments[0]["body"]
+
+
+def test_without_the_permission_the_review_still_counts(run_action, hub, examples):
+    base = published(examples)
+    serve_comments(hub, may_write=False)
+    open_pull(hub, base, edited(base, WORKFLOW.replace("top-species.ga", "README.md"), "# ", "#  "))
+    done, summary, _ = run_action(pull_request=ADDRESS, token="secret", comment="true")
+    assert done.returncode == 0 and "::warning title=gxsmith review::" in done.stdout and "Advisory" in summary
+
+
 def test_paths_stay_text(run_action, examples, tmp_path):
     names = ["-$(touch made); 'a' *", "second"]
     for name in names:
@@ -69,8 +89,9 @@ def test_a_clean_workflow_passes_and_a_mistake_always_fails(run_action, examples
 
 
 def test_a_summary_is_cut_to_what_github_takes(run_action, examples, tmp_path):
-    path = shutil.copytree(examples / "top-species", tmp_path / "long") / "top-species.ga"
-    path.write_text(json.dumps(json.loads(path.read_text()) | {"name": "é_" * 100_000}))
+    for number in range(25):
+        path = shutil.copytree(examples / "top-species", tmp_path / "long" / f"copy-{number}") / "top-species.ga"
+        path.write_text(json.dumps(json.loads(path.read_text()) | {"name": "é_" * 3_500}))
     _, summary, outputs = run_action(paths="long")
     assert len(summary.encode()) < 2**20 < Path(outputs["review-file"]).stat().st_size and "ends here" in summary
 

@@ -43,7 +43,8 @@ def test_a_new_folder_and_an_untouched_one(folder):
 
 def test_a_change_needs_a_new_entry_and_version(folder):
     replace(folder / "top-species.ga", "c3>0", "c3>1")
-    assert checks_of(review_of(folder, base="main")) == ["changelog-entry", "version-step"]
+    assert checks_of(review_of(folder, base="main")) == ["changelog-entry"]
+    assert history_items(folder)[1:] == ["needs attention", "needs attention"]
 
 
 def test_a_released_change(folder, tmp_path):

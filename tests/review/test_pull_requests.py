@@ -157,12 +157,24 @@ def test_paths_narrow_the_review(hub, base, head):
     assert "workflows/other" in review_pull_request(ADDRESS, ["workflows/other"])[0].out_of_scope
 
 
+def finished(number, name, conclusion, suite):
+    return {"id": number, "name": name, "status": "completed", "conclusion": conclusion, "check_suite": {"id": suite}}
+
+
+@pytest.mark.parametrize(
+    ("runs", "failed"),
+    [
+        ([finished(1, "Success", "failure", 1), finished(2, "Success", "success", 2)], True),
+        ([finished(1, "Test", "timed_out", 1)], True),
+        ([finished(1, "gxsmith", "failure", 1), finished(2, "Code scanning results / gxsmith", "failure", 2)], False),
+    ],
+)
+def test_which_checks_count_as_failed(hub, base, head, runs, failed):
+    assert checks_of(reviewed(hub, base, head, runs=runs)) == (["ci-result"] if failed else [])
+
+
 def test_the_newest_run_of_each_check_counts(hub, base, head):
-    runs = [
-        {"id": 9, "name": "Lint", "status": "completed", "conclusion": "success"},
-        {"id": 3, "name": "Lint", "status": "completed", "conclusion": "failure"},
-        {"id": 4, "name": "Test", "status": "completed", "conclusion": "failure"},
-    ]
+    runs = [finished(9, "Lint", "success", 1), finished(3, "Lint", "failure", 1), finished(4, "Test", "failure", 1)]
     review = reviewed(hub, base, head, runs=runs, statuses=[{"context": "Docs", "state": "pending"}])
     assert [(one.message, one.file) for one in review.findings] == [('CI\'s check "Test" is at "failure"', WORKFLOW)]
     assert any('"Docs" is at "pending"' in one.text for one in review.missing)

@@ -5,7 +5,18 @@ import pytest
 from gxsmith.audit.github_standin import Reply
 from support.github import ScriptedGitHub
 
-__all__ = ["ADDRESS", "HEAD", "HOME", "WORKFLOW", "edited", "files_under", "iwc_on_github", "open_pull", "published"]
+__all__ = [
+    "ADDRESS",
+    "HEAD",
+    "HOME",
+    "WORKFLOW",
+    "edited",
+    "files_under",
+    "iwc_on_github",
+    "open_pull",
+    "published",
+    "serve_comments",
+]
 
 ADDRESS = "https://github.com/galaxyproject/iwc/pull/7"
 HEAD, START, TIP = "a" * 40, "b" * 40, "c" * 40
@@ -57,3 +68,24 @@ def open_pull(github, base, head, *, renamed=None, runs=(), statuses=(), tip=Non
     for path, body in answers.items():
         github.route("GET", f"{top}/{path}", lambda request, body=body: Reply(200, body))
     github.route("GET", f"{top}/pulls/7/files", lambda request: github.page(request, files[:most_listed]))
+
+
+def serve_comments(github, *, may_write=True):
+    """The comments of request 7, as a list that the stand-in keeps. The token is a job's, which writes as a bot."""
+    comments, top = [], f"/repos/{github.repository}/issues"
+    refusal = Reply(403, {"message": "Resource not accessible by integration"})
+
+    def add(request):
+        number = len(comments) + 1
+        comments.append({"id": number, "user": {"login": "github-actions[bot]", "type": "Bot"}, **request.body})
+        github.route("PATCH", f"{top}/comments/{number}", lambda request: edit(comments[number - 1], request))
+        return Reply(201, comments[-1])
+
+    def edit(comment, request):
+        comment.update(request.body)
+        return Reply(200, comment)
+
+    github.route("GET", "/user", lambda request: refusal)
+    github.route("GET", f"{top}/7/comments", lambda request: github.page(request, comments))
+    github.route("POST", f"{top}/7/comments", add if may_write else lambda request: refusal)
+    return comments

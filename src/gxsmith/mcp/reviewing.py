@@ -45,6 +45,8 @@ class Cited(Struct):
     file: str
     line: int | None
     hint: str | None
+    new: bool | None
+    counts: bool
 
 
 class OpenItem(Struct):
@@ -64,6 +66,7 @@ class ReviewResult(Written, kw_only=True):
 class ReviewTool(Call, kw_only=True):
     """Review workflows against IWC's checklist. Findings cite a file and line, and required ones come first.
 
+    With `base`, only changed folders are reviewed, and a finding whose `counts` is false was there before.
     For a single workflow, `unverified` gives the items that the evidence could not answer. To settle those that
     need judgement, get the `answer_form`, save it with your answers, and give that file as `answers`. No test is run.
     """
@@ -73,6 +76,7 @@ class ReviewTool(Call, kw_only=True):
 
     paths: Paths
     base: Annotated[str, Meta(description="The git branch, tag or commit that holds the earlier version.")] = ""
+    all: Annotated[bool, Meta(description="With base, count the findings that were there before too.")] = False
     test_result: Annotated[str, Meta(description="A workflow-test-result.json, or Planemo's JSON report.")] = ""
     profile: Profile = ""
     answers: Annotated[str, Meta(description="A file of answers to unverified judgement items.")] = ""
@@ -85,6 +89,7 @@ class ReviewTool(Call, kw_only=True):
         reviews = review_submissions(
             map(session.path, self.paths),
             base=self.base or None,
+            count_all=self.all,
             test_result=session.optional(self.test_result),
             profile=self.profile or None,
             answers=session.optional(self.answers),
@@ -103,18 +108,15 @@ class ReviewTool(Call, kw_only=True):
 
 
 def _reviewed(reviews: list[Review]) -> ReviewResult:
-    findings = [
-        Cited(*(getattr(finding, key) for key in Cited.__struct_fields__))
-        for severity in ("required", "optional")
-        for review in reviews
-        for finding in review.findings_of(severity)
-    ]
+    every = [finding for review in reviews for finding in review.findings]
+    every.sort(key=lambda finding: (not finding.counts, finding.severity != "required"))
+    findings = [Cited(*(getattr(finding, key) for key in Cited.__struct_fields__)) for finding in every]
     result = ReviewResult(reviews=list(map(_verdict, reviews)), findings=findings)
     if len(reviews) == 1:
         result.unverified = [OpenItem(it.item, it.title, list(map(str, it.evidence))) for it in reviews[0].unverified]
         result.notes = list(map(str, reviews[0].missing))
     else:
-        result.notes = [str(unused) for review in reviews for unused in review.unused_answers]
+        result.notes = [str(unused) for review in reviews for unused in (*review.questions, *review.unused_answers)]
     return result
 
 
@@ -126,7 +128,7 @@ def _verdict(review: Review) -> Verdict:
         review.reason,
         review.validation.status,
         review.tests.status,
-        dict(Counter(finding.severity for finding in review.findings)),
+        dict(Counter(finding.severity if finding.counts else "older" for finding in review.findings)),
         [item.item for item in review.unverified],
     )
 

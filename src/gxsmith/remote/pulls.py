@@ -13,7 +13,7 @@ from gxsmith.foundry.files.pr_context import ChangedFile, CiCheck, Commit, PullR
 from gxsmith.remote.github import LOOPBACK, GitHub, GitHubError
 from gxsmith.remote.snapshot import Blob, Snapshot, stays_inside
 
-__all__ = ["Pull", "fetch_pull"]
+__all__ = ["Pull", "fetch_pull", "parse_address", "typed"]
 
 T = TypeVar("T")
 
@@ -92,7 +92,7 @@ class _GitHubSnapshot(Snapshot):
     def __init__(self, github: GitHub, repository: str, commit: str, known: dict[str, bytes | None]) -> None:
         self._github, self._repository, self._known = github, repository, known
         address = f"/repos/{repository}/git/trees/{quote(commit, safe='')}"
-        found = _typed(github.get(address, {"recursive": 1}), _Tree)
+        found = typed(github.get(address, {"recursive": 1}), _Tree)
         if found.truncated:
             raise GitHubError(f"GitHub lists only some files of {repository}", hint="review a checkout with --base")
         super().__init__(commit, found.tree)
@@ -130,10 +130,10 @@ class Pull(Struct, frozen=True):
 
 def fetch_pull(github: GitHub, address: str) -> Pull:
     """The request at a web address, or at ``owner/name#number``. The address never chooses the host that is asked."""
-    repository, number = _parse(address, github.api_url)
+    repository, number = parse_address(address, github.api_url)
     top, name = f"/repos/{repository}", f"{repository}#{number}"
     try:
-        pull = _typed(github.get(f"{top}/pulls/{number}"), _Pull)
+        pull = typed(github.get(f"{top}/pulls/{number}"), _Pull)
     except GitHubError as error:
         if error.status != 404:
             raise
@@ -141,7 +141,7 @@ def fetch_pull(github: GitHub, address: str) -> Pull:
         raise GitHubError(f"GitHub knows no pull request {name}", 404, hint) from None
     unknown: list[str] = []
     known: dict[str, bytes | None] = {}
-    listed = _typed(list(github.items(f"{top}/pulls/{number}/files")), list[_File])
+    listed = typed(list(github.items(f"{top}/pulls/{number}/files")), list[_File])
     head = _GitHubSnapshot(github, repository, pull.head.sha, known)
     base = _GitHubSnapshot(github, repository, _merge_base(github, top, pull, unknown), known)
     renamed = {file.filename: file.previous_filename for file in listed if file.previous_filename}
@@ -163,7 +163,8 @@ def fetch_pull(github: GitHub, address: str) -> Pull:
     return Pull(name, context, head, base, renamed, unknown, read_newest)
 
 
-def _parse(address: str, api_url: str) -> tuple[str, int]:
+def parse_address(address: str, api_url: str) -> tuple[str, int]:
+    """The repository and number in a pull request's address, which must be on the host of ``api_url``."""
     match = _ADDRESS.fullmatch(address.strip()) or _SHORT.fullmatch(address.strip())
     if match is None:  # it is not repeated, since it may hold a password
         hint = "write https://github.com/OWNER/NAME/pull/NUMBER, or OWNER/NAME#NUMBER"
@@ -178,7 +179,7 @@ def _parse(address: str, api_url: str) -> tuple[str, int]:
 def _merge_base(github: GitHub, top: str, pull: _Pull, unknown: list[str]) -> str:
     span = quote(f"{pull.base.sha}...{pull.head.sha}", safe="")
     try:
-        return _typed(github.get(f"{top}/compare/{span}", {"per_page": 1}), _Compared).merge_base_commit.sha
+        return typed(github.get(f"{top}/compare/{span}", {"per_page": 1}), _Compared).merge_base_commit.sha
     except GitHubError as error:
         if error.status not in (404, 422):
             raise
@@ -207,7 +208,7 @@ def _checks(github: GitHub, commit: str, unknown: list[str]) -> list[CiCheck]:
     pages = []
     for kind in ("check-runs", "status"):
         try:
-            pages += [_typed(page, _Checks) for page in github.pages(f"{commit}/{kind}")]
+            pages += [typed(page, _Checks) for page in github.pages(f"{commit}/{kind}")]
         except GitHubError as error:
             if error.status not in (403, 404):
                 raise
@@ -221,7 +222,8 @@ def _checks(github: GitHub, commit: str, unknown: list[str]) -> list[CiCheck]:
     return list(dict.fromkeys(checks))
 
 
-def _typed(answer: Any, shape: type[T]) -> T:
+def typed(answer: Any, shape: type[T]) -> T:
+    """One of GitHub's answers as a record."""
     try:
         return msgspec.convert(answer, shape)
     except msgspec.ValidationError as error:

@@ -42,7 +42,9 @@ class Assessment:
         else:
             for check in CHECKS.taking(ReviewSubject):
                 self._run(check)
-        self._pairs = self._compared_with_base(self._pairs)
+        self.unmerged = [finding for finding, _ in self._pairs]
+        """The findings, before those with one cause become one."""
+        self._pairs = _one_for_each_cause(self._compared_with_base(self._pairs))
         self._pairs.sort(key=lambda pair: (pair[1].severity != "required", pair[1].item or 0))
         self.findings = [finding for finding, _ in self._pairs]
         self.reported = [record for _, record in self._pairs]
@@ -168,6 +170,18 @@ class Assessment:
         shown = "unverified" if faults or waivers else status
         evidence = [*faults, *waivers, *(note for kind, note in notes if kind == shown)]
         return Item(number, *POLICY.items[number], status, evidence or [Evidence("nothing at hand bears on this")])
+
+
+def _one_for_each_cause(pairs: list[tuple[Finding, ReviewFinding]]) -> list[tuple[Finding, ReviewFinding]]:
+    """Leave out a finding that only follows from another at the same place. Its items still need attention."""
+    causes = {(record.check, record.location): record for _, record in pairs if record.severity == "required"}
+
+    def follows_another(record: ReviewFinding) -> bool:
+        rule = POLICY.checks.get(record.check)
+        found = (causes.get((check, record.location)) for check in (rule.follows if rule else ()))
+        return any(cause and (cause.counts or not record.counts) for cause in found)
+
+    return [(finding, record) for finding, record in pairs if finding.fix or not follows_another(record)]
 
 
 @cache

@@ -39,7 +39,7 @@ def add_base(submission: ReviewSubject, history: History) -> None:
             root = Path(temporary).resolve() / history.root.name
             earlier = _gather_earlier(submission, history, root, own or path.with_name([*siblings, path.name][0]))
             waivers, earlier.waivers = earlier.waivers, []
-            findings = Assessment(earlier).findings if own or siblings else []
+            findings = Assessment(earlier).unmerged if own or siblings else []
             known = EarlierFindings(earlier, findings if own else _of_folder(findings, earlier), submission)
         changelog = earlier.changelog
         is_new = own is None and (changelog is None or changelog.latest is None)

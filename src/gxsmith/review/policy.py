@@ -45,6 +45,8 @@ class Rule(Struct, frozen=True, forbid_unknown_fields=True):
     items: list[int] = []
     advice: bool = False
     fixed: bool = False
+    follows: list[str] = []
+    """The checks whose required finding at the same place has the same cause, and so stands for this one's too."""
     fails_ci: bool = False
     """Whether each required finding fails the repository's CI, so that it counts even if it was there before."""
 

@@ -159,6 +159,23 @@ class ReviewSubject(Submission, kw_only=True, dict=True):
         """Whether the base shows that the workflow means what it meant before."""
         return not self.change.edits if self.change else self.base is not None and not self.base.is_changed
 
+    @property
+    def keeps_entry(self) -> bool:
+        """Whether the changelog's newest entry is known to have been there before the change."""
+        base, entry = self.base, self.changelog.latest if self.changelog else None
+        if base is None or entry is None:
+            return False
+        if base.changelog is None:
+            return base.is_logged is False
+        return entry.version in [old.version for old in base.changelog.entries]
+
+    @property
+    def needs_no_release(self) -> bool:
+        """Whether the change is known to alter neither what a run does, nor the names that callers use."""
+        if self.change is None:
+            return self.is_unchanged
+        return not self.change.breaking and not any(change.behaviour for change in self.change.diff.changes)
+
     @cached_property
     def sample_names(self) -> dict[str, Place]:
         """The element identifiers and file names in the tests' jobs that look like a sample's name, in lower case."""

@@ -26,6 +26,12 @@ def _markdown(reviews: Sequence[Review]) -> str:
     return "\n".join([_index(reviews, "markdown"), *pages] if len(reviews) > 1 else pages)
 
 
+def _comment(reviews: Sequence[Review]) -> str:
+    from gxsmith.render.review.comment import reviews_comment
+
+    return reviews_comment(reviews)
+
+
 def _html(reviews: Sequence[Review], index_link: str | None = None) -> str:
     from gxsmith.render.html import reviews_html
 
@@ -77,6 +83,7 @@ def _answers(reviews: Sequence[Review]) -> str:
 
 FORMATS: dict[str, tuple[str, Callable[[Sequence[Review]], str]]] = {
     "markdown": (".md", _markdown),
+    "comment": (".md", _comment),
     "html": (".html", _html),
     "json": (".json", _json),
     "text": (".txt", _text),

@@ -13,9 +13,15 @@ _PROPERTY = _MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 
 
 def reviews_github(reviews: Sequence[Review]) -> str:
-    """An error for each required fix, a warning for each optional one, and a notice for each workflow."""
+    """An error for each required fix, a warning for each optional one, and a notice for each workflow and question.
+
+    GitHub shows only ten annotations of a kind, so older findings get none.
+    """
     notices = [_command("notice", standing(review), title="gxsmith review") for review in reviews]
-    return "".join([*map(_annotation, placed_findings(reviews)), *notices])
+    questions = dict.fromkeys(question.text for review in reviews for question in review.questions)
+    notices += [_command("notice", question, title="For the reviewer") for question in questions]
+    findings = [finding for finding in placed_findings(reviews) if finding.counts]
+    return "".join([*map(_annotation, findings), *notices])
 
 
 def _annotation(finding: ReviewFinding) -> str:

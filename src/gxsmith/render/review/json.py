@@ -34,6 +34,7 @@ def _review(review: Review) -> dict[str, Any]:
         "test_evidence": list(map(str, review.tests.evidence)),
         "items": [msgspec.structs.asdict(item) | {"evidence": list(map(str, item.evidence))} for item in review.items],
         "unused_answers": list(map(str, review.unused_answers)),
+        "questions": list(map(str, review.questions)),
         "missing": list(map(str, review.missing)),
         "foundry": {topic: list(map(str, entries)) for topic, entries in review.foundry.items()},
     }

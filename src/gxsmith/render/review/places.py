@@ -23,14 +23,14 @@ def repository_path(review: Review, file: str) -> str:
 
 
 def placed_findings(reviews: Sequence[Review]) -> list[ReviewFinding]:
-    """Required fixes come first. What several workflows of one folder have in common is given once."""
+    """Required fixes come first, and older findings last. What several workflows of one folder have in common is given once."""
     found: dict[object, ReviewFinding] = {}
     for review in reviews:
         paths = {file: repository_path(review, file) for file in {finding.file for finding in review.findings}}
         for one in review.findings:
             key = (one.check, one.severity, one.message, paths[one.file], one.line)
             found.setdefault(key, replace(one, file=paths[one.file]))
-    return sorted(found.values(), key=lambda finding: finding.severity != "required")
+    return sorted(found.values(), key=lambda finding: (not finding.counts, finding.severity != "required"))
 
 
 def sentence(finding: ReviewFinding) -> str:

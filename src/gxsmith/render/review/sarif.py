@@ -42,19 +42,23 @@ def _rule(check_id: str) -> dict[str, Any]:
 
 
 def _result(finding: ReviewFinding, rule: int) -> dict[str, Any]:
-    return {
+    level = "error" if finding.severity == "required" else "warning"
+    age = {} if finding.new is None else {"baselineState": "new" if finding.new else "unchanged"}
+    return age | {
         "ruleId": finding.check,
         "ruleIndex": rule,
-        "level": "error" if finding.severity == "required" else "warning",
+        "level": level if finding.counts else "note",
         "message": _message(sentence(finding)),
         "locations": [_location(finding.file, finding.line)],
-        "properties": {"item": finding.item, "severity": finding.severity},
+        "properties": {"item": finding.item, "severity": finding.severity, "new": finding.new},
     }
 
 
 def _notifications(review: Review) -> Iterator[dict[str, Any]]:
     where = {} if review.out_of_scope else {"locations": [_location(repository_path(review, review.descriptor), None)]}
     yield {"level": "note", "message": _message(standing(review)), **where}
+    for question in review.questions:
+        yield {"level": "note", "message": _message(question.text), **where}
     for item in review.unverified:
         text = f"Item {item.item} is unverified: {'; '.join(evidence.text for evidence in item.evidence)}"
         yield {"level": "note", "message": _message(text), **where}

@@ -35,15 +35,19 @@ def _details(review: Review, in_full: bool) -> Iterator[str]:
     if review.out_of_scope:
         yield f"  Out of scope: {shown(review.out_of_scope)}."
     yield from _context(review, in_full)
-    required = review.findings_of("required")
-    findings = review.findings if in_full else (required or review.findings)[:_MOST_FINDINGS]
+    required = review.required_fixes
+    counting = required + review.improvements
+    findings = counting if in_full else (required or counting)[:_MOST_FINDINGS]
     yield from with_hints((_finding(finding), None if finding.fix else finding.hint) for finding in findings)
-    if len(findings) < len(review.findings):
-        yield style(f"  and {len(review.findings) - len(findings)} more, in the review", dim=True)
+    if len(findings) < len(counting):
+        yield style(f"  and {len(counting) - len(findings)} more, in the review", dim=True)
+    if in_full:
+        yield from map(_finding, review.older_findings)
+    yield from (f"  {style('question', fg='cyan')} {shown(question)}" for question in review.questions)
     if in_full or not required:
         for item in review.unverified:
             yield f"  {style('unverified', fg='cyan')} item {item.item}: {shown(item.evidence[0].text)}"
-    if fixes := Counter(finding.fix for finding in review.findings if finding.fix):
+    if fixes := Counter(finding.fix for finding in counting if finding.fix):
         yield f"fixable: {_fixable(fixes['safe'], fixes['unsafe'])}"
     yield f"validation {shown(review.validation.status)}, tests {review.tests.status}; {_counts(review)}"
     yield f"Recommendation: {_verdict(review)}"
@@ -82,16 +86,17 @@ def _context(review: Review, in_full: bool) -> Iterator[str]:
 
 def _finding(finding: ReviewFinding) -> str:
     severity = style(finding.severity, fg="red" if finding.severity == "required" else "yellow")
+    if not finding.counts:
+        severity = style("older", dim=True)
     tags = f"[{finding.check}]" + (f" [{finding.fix} fix]" if finding.fix else "")
     return f"  {severity} {shown(f'{finding.location}: {finding.message}')} {style(tags, dim=True)}"
 
 
 def _counts(review: Review) -> str:
-    required = len(review.findings_of("required"))
+    older = f", {len(review.older_findings)} older" if review.older_findings else ""
     waived = f", {len(review.waived)} waived" if review.waived else ""
-    return (
-        f"{required} required, {len(review.findings) - required} optional, {len(review.unverified)} unverified{waived}"
-    )
+    findings = f"{len(review.required_fixes)} required, {len(review.improvements)} optional"
+    return f"{findings}, {len(review.unverified)} unverified{older}{waived}"
 
 
 def _verdict(review: Review, width: int = 0) -> str:

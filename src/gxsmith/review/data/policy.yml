@@ -58,16 +58,16 @@ judgement: [4, 6, 7, 8, 9, 10, 11, 12, 13, 14, 19, 20, 21, 22, 23, 24, 25, 27]
 # A finding is filed under the first of its check's items, and all of them need attention.
 # Advice leaves an item's status as it is. A check that is fixed cannot be waived.
 checks:
-  file-broken: {severity: required, fixed: true}
+  file-broken: {severity: required, fixed: true, fails_ci: true}
   validation-result: {severity: required, fixed: true}
   test-result: {severity: required, fixed: true}
   ci-result: {severity: required, fixed: true}
-  tests-missing: {severity: required}
+  tests-missing: {severity: required, fails_ci: true}
   descriptor-format: {severity: required}
-  dockstore-missing: {severity: required, items: [1]}
+  dockstore-missing: {severity: required, items: [1], fails_ci: true}
   dockstore-authors: {severity: required, items: [2]}
   orcid-missing: {severity: optional, items: [2], advice: true}
-  dockstore-paths: {severity: required, items: [3]}
+  dockstore-paths: {severity: required, items: [3], fails_ci: true}
   license-terms: {severity: required, items: [4]}
   codeowners-entry: {severity: required, items: [5]}
   inputs-missing: {severity: required, items: [6]}
@@ -81,21 +81,21 @@ checks:
   input-name: {severity: required, items: [12]}
   workflow-name: {severity: required, items: [13]}
   output-name: {severity: required, items: [14, 12]}
-  test-output-key: {severity: required, items: [15, 29]}
+  test-output-key: {severity: required, items: [15, 29], fails_ci: true}
   test-input-key: {severity: required, items: [16]}
   file-name: {severity: required, items: [17]}
   folder-name: {severity: required, items: [18, 17]}
   plural-modifier: {severity: optional, items: [19]}
-  readme-missing: {severity: required, items: [20, 21, 22]}
+  readme-missing: {severity: required, items: [20, 21, 22], fails_ci: true}
   readme-purpose: {severity: required, items: [20]}
   readme-inputs: {severity: required, items: [21]}
   readme-outputs: {severity: required, items: [22]}
   readme-links: {severity: optional, items: [23]}
   readme-relatives: {severity: optional, items: [24]}
-  changelog-missing: {severity: required, items: [25, 26]}
+  changelog-missing: {severity: required, items: [25, 26], fails_ci: true}
   changelog-entry: {severity: required, items: [25]}
   changelog-heading: {severity: required, items: [26]}
-  release-version: {severity: required, items: [27]}
-  version-step: {severity: required, items: [27]}
+  release-version: {severity: required, items: [27], fails_ci: true}
+  version-step: {severity: required, items: [27], follows: [changelog-entry]}
   large-file: {severity: required, items: [28]}
   test-data-host: {severity: optional, items: [28]}

@@ -21,6 +21,8 @@ __all__ = ["release_of"]
 
 _FIRST_RELEASE = "0.1"
 _PLAIN_RELEASE = r"v?\d[\w.+-]*"  # 0.1, v2.0-beta
+_WITHOUT_DASH = re.compile(r"## \[[^\]]+\] +\d{4}-\d\d-\d\d")
+"""``## [0.2] 2025-03-10``."""
 _EMPTY_WORDS = re.compile(any_of("empty_changelog_words"))
 
 
@@ -53,7 +55,8 @@ def changelog_missing(submission: ReviewSubject) -> Results:
 def changelog_entry(submission: ReviewSubject) -> Results:
     """The newest entry is new, and says what changed.
 
-    Without `--base`, only the first entry of a changelog is known to be new.
+    Without `--base`, only the first entry of a changelog is known to be new. A change to descriptions
+    or layout alone needs no entry.
 
     Fails:
         CHANGELOG.md: "## [0.1] - 2026-03-01\\n\\nVersion 0.1"
@@ -61,15 +64,15 @@ def changelog_entry(submission: ReviewSubject) -> Results:
     changelog, base = submission.changelog, submission.base
     if changelog is None or (entry := changelog.latest) is None:
         return
-    at, earlier = changelog.locate(entry), base.changelog if base else None
-    is_old = entry.version in [old.version for old in earlier.entries] if earlier else base and base.is_logged is False
+    at, is_old = changelog.locate(entry), submission.keeps_entry
     lines = [line.strip() for line in entry.body.split("\n") if line.strip() and not line.lstrip().startswith("#")]
-    if base and is_old and not submission.is_unchanged:
-        yield Finding(
-            f"the workflow has changed since {base.name}, and the newest entry is still {quoted(entry.heading)}", at
-        )
-    elif base and is_old:
+    if base and is_old and not submission.needs_no_release:
+        message = f"the workflow has changed since {base.name}, and the newest entry is still {quoted(entry.heading)}"
+        yield Finding(message, at, hint='add an entry with a higher version, and set "release" to that version')
+    elif base and is_old and submission.is_unchanged:
         yield skipped(f"the workflow is as it was in {base.name}", at)
+    elif base and is_old:
+        yield skipped(f"no change since {base.name} affects a run, so no release is needed", at)
     elif all(map(_EMPTY_WORDS.fullmatch, re.findall(r"[^\W\d_]+", " ".join(lines).casefold()))):
         yield Finding(f"the entry {quoted(entry.heading)} does not say what changed", at)
     elif base or submission.is_first_release:
@@ -84,7 +87,8 @@ def changelog_entry(submission: ReviewSubject) -> Results:
 def changelog_heading(submission: ReviewSubject) -> Results:
     """The newest entry's heading has the form `## [1.5] - 2026-07-06`.
 
-    Older entries are history, and are left alone.
+    Older entries are history, and are left alone. A heading that only lacks the dash, as IWC's update bot has
+    written it, is an optional improvement.
 
     Fails:
         CHANGELOG.md: "## [0.1] 1 March 2026\\n\\nFirst release."
@@ -103,9 +107,11 @@ def changelog_heading(submission: ReviewSubject) -> Results:
     else:
         message = f'the heading {quoted(entry.heading)} is not "## [version] - YYYY-MM-DD" with a real date'
         facts = {"version": entry.version, "date": entry.date}
+        lacks_only_dash = _WITHOUT_DASH.fullmatch(entry.heading.strip()) and is_release_day(entry.date)
         yield Finding(
             message,
             changelog.locate(entry),
+            severity="optional" if lacks_only_dash else None,
             facts=facts,
             fix=_heading_fix(submission, changelog, entry),
         )
