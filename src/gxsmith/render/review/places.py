@@ -23,7 +23,7 @@ def repository_path(review: Review, file: str) -> str:
 
 
 def placed_findings(reviews: Sequence[Review]) -> list[ReviewFinding]:
-    """Required fixes come first, and older findings last. What several workflows of one folder have in common is given once."""
+    """Required fixes come first, and older findings last. What a folder's workflows share is given once."""
     found: dict[object, ReviewFinding] = {}
     for review in reviews:
         paths = {file: repository_path(review, file) for file in {finding.file for finding in review.findings}}

@@ -118,7 +118,8 @@ class Checkouts(Repositories):
             and history.is_removed(path.as_posix())
         ]
         moved = {old for new, old in history.renamed.items() if new != old} if gone else set()
-        return [path for path in gone if path not in moved]
+        unstaged = {path.name for path in self.touched(folder) if path.as_posix() not in history.start.files}
+        return [path for path in gone if path not in moved and Path(path).name not in unstaged]
 
 
 def _homes(root: Path, path: Path) -> Iterator[Path]:
