@@ -88,7 +88,7 @@ def test_two_workflows_and_one_changelog(shared):
     ("case", "expected"),
     [
         ("bare-step-source", []),
-        ("slash-in-label", []),
+        ("slash-in-label", [("repeat-missing", "optional")]),
         ("connected-or-dangling", [("connection-missing", "required"), ("runtime-value", "optional")]),
         ("duplicate-assertion-keys", [("assertion-hidden", "required")] * 2),
         ("report-label-references/meadow.ga", []),

@@ -247,7 +247,9 @@ def test_a_definition_tells_that_a_tool_makes_one_dataset_of_a_list(gxsmith, tmp
         tmp_path, LIST_TESTS, OF_LISTS + "  Pool: {tool_id: pool, tool_version: '1', in: {input: Counts}}\n"
     )
     (tmp_path / "c.yml").write_text("edits: [{kind: expose-output, step: Pool, port: out, label: Pooled, new: true}]")
-    assert "takes it for a collection" in gxsmith("update", path, "c.yml", "--dry-run").output
+    unknown = gxsmith("update", path, "c.yml", "--dry-run").output
+    assert "no check suits both" in unknown
+    assert "+++ b/meadow.gxwf-tests.yml" not in unknown
     assert gxsmith("update", path, "c.yml", "--tool-dir", "tools").exit_code == 0
     (test,) = yaml.safe_load((tmp_path / "meadow.gxwf-tests.yml").read_text())
     assert test["outputs"]["Pooled"] == {"asserts": {"has_size": {"min": 1}}}

@@ -215,7 +215,7 @@ def schema_faults(tests):
     return set()
 
 
-def test_most_shapes_are_told_without_definitions_and_the_sure_ones_always(corpus):
+def test_a_shape_that_is_told_without_definitions_is_right(corpus):
     told = Counter()
     for path in filter(find_test_file, corpus):
         outputs = {output.label: output for output in load_workflow(path).outputs}
@@ -224,4 +224,4 @@ def test_most_shapes_are_told_without_definitions_and_the_sure_ones_always(corpu
             shape = Shapes(item for item in tested.items() if item[0] is not output).of(output.source)
             told[shape.is_sure, shape.kind == shape_of(found).kind] += 1
     assert told[True, False] == 0
-    assert told[False, False] <= 0.12 * told.total()
+    assert told[True, True] >= 0.4 * told.total()

@@ -204,6 +204,7 @@ SHARED_CASES = {
     "connected-or-dangling/ridge.ga": [("connection-missing", "error", 132), ("runtime-value", "warning", 176)],
     "duplicate-assertion-keys/moor.gxwf.yml": [("assertion-hidden", "error", 7), ("assertion-hidden", "error", 14)],
     "report-label-references/meadow-stale.ga": [("report-stale", "error", 15)],
+    "slash-in-label/pond.gxwf.yml": [("repeat-missing", "warning", 21)],
 }
 
 
@@ -213,6 +214,12 @@ def test_shared_cases(shared):
     assert {str(path.relative_to(cases)): faults for path in workflows if (faults := lines(path))} == SHARED_CASES
 
 
+MISTAKES_THAT_RUN = {"rename-unknown", "subworkflow-shape"}
+
+
 def test_the_corpus_has_no_faults_of_structure(corpus):
     checks = {diagnostic.check for path in corpus for diagnostic in check_workflow(load_workflow(path))}
-    assert checks == {"connection-missing", "output-stale", "report-stale", "runtime-value", "tool-mismatch"}
+    assert (
+        checks
+        == {"connection-missing", "output-stale", "report-stale", "runtime-value", "tool-mismatch"} | MISTAKES_THAT_RUN
+    )

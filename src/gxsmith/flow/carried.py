@@ -1,11 +1,13 @@
 """What a port of a workflow carries."""
 
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec import UNSET, Struct
 
-from gxsmith.tools.feed import PortType
 from gxsmith.workflow import Step
+
+if TYPE_CHECKING:
+    from gxsmith.tools.feed import PortType
 
 __all__ = ["SOME_COLLECTION", "Absence", "Carried", "Kind", "is_exact", "nested"]
 
@@ -46,6 +48,8 @@ class Carried(Struct, frozen=True, eq=False):
     """What it holds: ``data``, or values of the type text, integer, float, boolean or color, or ``value`` for any."""
     is_plain: bool = False
     """Whether it is a value from a workflow input. A tool hands a value on as a dataset of type expression.json."""
+    may_hold_values: bool = False
+    """Whether it is a tool's dataset of which nothing is known, so that it might be of that type."""
     formats: tuple[str, ...] = ()
     format_varies: bool = False
     """Whether a tool's settings may give it another datatype than ``formats``."""
@@ -80,6 +84,25 @@ class Carried(Struct, frozen=True, eq=False):
         return self.content not in (None, "data")
 
     @property
+    def is_surely_data(self) -> bool:
+        """Whether it holds no values."""
+        return self.content == "data" and not self.may_hold_values and "expression.json" not in self.formats
+
+    @property
+    def is_surely_absent(self) -> bool:
+        return self.absence is not None and self.absence.is_sure
+
+    @property
+    def is_left_out(self) -> bool:
+        """Whether it is an optional input that the job leaves out. A skipped step still gives datasets, of null."""
+        return self.absence is not None and self.absence.is_sure and self.absence.cause.is_input
+
+    @property
+    def is_surely_present(self) -> bool:
+        """Whether it is never null. A value from a tool may be, and so may what an expression tool picks."""
+        return self.absence is None and (self.is_plain or self.content == "data") and self.port != "data_param"
+
+    @property
     def description(self) -> str:
         """How messages name it: ``a dataset``, ``a list:paired collection``, ``a value of type text``."""
         if self.shape:
@@ -97,8 +120,10 @@ class Carried(Struct, frozen=True, eq=False):
             link = link.shaped_by
         return steps[::-1]
 
-    def port_type(self) -> PortType:
+    def port_type(self) -> "PortType":
         """The part that ``can_feed`` looks at."""
+        from gxsmith.tools.feed import PortType
+
         if self.holds_values:
             return PortType(str(self.content))
         kind = "collection" if self.shape else "data"

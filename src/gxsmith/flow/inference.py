@@ -24,7 +24,8 @@ class Flow:
     """What each port of a workflow carries. It works a step out when it is first asked, and the view may not change.
 
     Without a ``job``, the answers hold for every run whose data is as the inputs declare. With a test's job, by the
-    labels of the inputs, they are those of that run. ``observed`` are shapes that ports are known to have.
+    labels of the inputs, they are those of that run. An input that a whole job does not name is left out.
+    ``observed`` are shapes that ports are known to have.
     """
 
     def __init__(
@@ -32,9 +33,12 @@ class Flow:
         definition_of: DefinitionOf = lambda _: None,
         job: Mapping[str, Any] | None = None,
         observed: Mapping[Step, Mapping[str, Carried]] | None = None,
+        *,
+        is_whole_job: bool = True,
     ) -> None:
         self._definition_of = definition_of
-        self._job = job
+        self._job = job or {}
+        self._is_whole_job = is_whole_job and job is not None
         self._observed = observed or {}
         self._runs: dict[Step, Run] = {}
         self._ports: dict[tuple[Step, str], Carried] = {}
@@ -44,6 +48,10 @@ class Flow:
         if step := producer(source).step:
             self.run(step)
         return self._carried(source)
+
+    def of_input(self, step: Step) -> Carried:
+        """What an input carries: at the top what it declares, and in a subworkflow what the parent hands in."""
+        return self.of(Source(step))
 
     def run(self, step: Step) -> Run:
         """How a step runs: what feeds it, what it is mapped over, and whether it is skipped."""
@@ -96,7 +104,8 @@ class Flow:
         declared = input_port(step)
         parent = step.workflow.parent
         if parent is None:
-            return declared if self._job is None else _given(declared, step, self._job.get(step.label or ""))
+            is_decided = self._is_whole_job or step.label in self._job
+            return _given(declared, step, self._job.get(step.label or "")) if is_decided else declared
         if parent not in self._runs:
             return _UNKNOWN
         feed = self._runs[parent].feed_of(step)
@@ -121,8 +130,8 @@ class Flow:
         carried = self._carried(source)
         parameter = signature.parameter(link, carried.holds_values)
         takes_many = parameter is None or (parameter.type == "data" and parameter.multiple)
-        is_used = takes_many or source is link.sources[0]
-        if len(link.sources) > 1 and parameter and (takes_many or not is_used):
+        is_used = (takes_many or source is link.sources[0]) and not signature.lacks_item_for(link.name)
+        if not is_used or (takes_many and parameter and len(link.sources) > 1):
             taken = Intake("", carried.shape)  # Galaxy maps over none of several sources
         else:
             taken = intake(carried, parameter, enclosing, is_inner_input=link.inner is not None)
@@ -134,7 +143,9 @@ def _given(declared: Carried, step: Step, value: Any) -> Carried:
     if value is None:
         absence = declared.absence and Absence(step, is_sure=True)
         default = step.definition.get("default")
-        return replace(declared, value=UNSET if default is None else default, absence=absence)
+        if absence:  # Galaxy maps over no collection that is not there
+            return replace(declared, shape="", absence=absence)
+        return replace(declared, value=UNSET if default is None else default)
     if step.kind == "parameter":
         return replace(declared, value=value, absence=None)
     return replace(declared, absence=None)

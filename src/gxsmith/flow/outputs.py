@@ -22,22 +22,20 @@ def tool_output(run: Run, port: str) -> Carried:
     carried = tool_port(run.signature, port)
     shaped_by = run.mapping_feeds[0] if run.mapping_feeds else None
     output = run.signature.output(port)
-    if (
-        output
-        and carried.shape == SOME_COLLECTION
-        and (model := _feed_for(run, getattr(output, "collection_source", None)))
-    ):
+    if output and carried.shape == SOME_COLLECTION and (model := _feed_for(run, output.collection_source)):
         carried = replace(carried, shape=_copied_shape(run, model))
         shaped_by = shaped_by or model
-    if output and (model := _feed_for(run, getattr(output, "format_source", None))) and len(model.link.sources) == 1:
+    model = _feed_for(run, output.format_source) if output and not output.format_varies else None
+    if model and len(model.link.sources) == 1:
         varies = model.carried.format_varies or not is_collection_operation(run.step)  # Galaxy may convert it first
         carried = replace(carried, formats=model.carried.formats, format_varies=varies)
+        carried = replace(carried, may_hold_values=not model.carried.is_surely_data)
     if is_collection_operation(run.step):
         carried = _rearranged(run, carried)
     carried = replace(
         carried,
         shape=nested(run.mapped_over, carried.shape),
-        absence=run.skipping or carried.absence,
+        absence=_absence(run, carried),
         shaped_by=shaped_by and shaped_by.carried,
     )
     return with_changed_datatype(carried, run.step, port)
@@ -51,7 +49,7 @@ def pick_mode(run: Run) -> str:
 def candidates(run: Run) -> list[Feed]:
     """What a pick_value step chooses among. Once it is mapped over, Galaxy looks at its collections alone."""
     if run.mapped_over:
-        return [feed for feed in run.feeds if feed.intake.mapped_over != ""]
+        return [feed for feed in run.feeds if feed.intake.mapped_over != "" and feed.link.name != "when"]
     return [feed for feed in run.feeds if feed.is_used and feed.link.name != "when"]
 
 
@@ -62,12 +60,13 @@ def picked(run: Run) -> Carried:
     outer = "list" if run.mapped_over else run.mapped_over
     absence = None
     if mode == "first_or_skip" and given and all(carried.absence for carried in given):
-        is_sure = all(carried.absence and carried.absence.is_sure for carried in given)
+        is_sure = all(carried.is_surely_absent for carried in given)
         absence = Absence(run.step, is_sure)
     carried = Carried(
         nested(outer, "list" if mode == "all_non_null" else ""),
         _common([carried.content for carried in given]),
         is_plain=bool(given) and all(carried.is_plain for carried in given),
+        may_hold_values=any(carried.may_hold_values for carried in given),
         formats=_common([carried.formats for carried in given]) or (),
         format_varies=any(carried.format_varies for carried in given),
         absence=absence,
@@ -75,6 +74,15 @@ def picked(run: Run) -> Carried:
         shaped_by=run.mapping_feeds[0].carried if run.mapping_feeds else None,
     )
     return with_changed_datatype(carried, run.step, "output")
+
+
+def _absence(run: Run, carried: Carried) -> Absence | None:
+    """A collection operation that is skipped gives nulls in a collection, but a single dataset as it is."""
+    if is_collection_operation(run.step) and carried.shape == "":
+        return carried.absence
+    if carried.is_surely_absent:
+        return carried.absence
+    return run.skipping or carried.absence
 
 
 def _feed_for(run: Run, name: str | None) -> Feed | None:
@@ -93,14 +101,15 @@ def _copied_shape(run: Run, model: Feed) -> str:
 
 def _rearranged(run: Run, carried: Carried) -> Carried:
     """A collection operation hands on the datasets that it is given, with any values and nulls among them."""
-    data = [feed.carried for feed in run.feeds if feed.parameter and feed.parameter.is_data]
+    data = [feed.carried for feed in run.feeds if feed.is_used and feed.parameter and feed.parameter.is_data]
     absence = None
     if len(data) == 1 and run.step.tool and run.step.tool.id != _DROPS_NULLS:
         absence = data[0].absence
     if absence and absence.cause.is_input:
         absence = None
     content = _common([given.content for given in data]) if data else "data"
-    return replace(carried, content=content, absence=absence)
+    may_hold_values = any(given.may_hold_values for given in data)
+    return replace(carried, content=content, may_hold_values=may_hold_values, absence=absence)
 
 
 def _common(values: list[T]) -> T | None:

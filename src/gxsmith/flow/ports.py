@@ -1,7 +1,7 @@
 """What one port gives by its own step's account, whatever feeds that step."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
@@ -9,8 +9,10 @@ from gxsmith.flow.carried import SOME_COLLECTION, Absence, Carried
 from gxsmith.flow.signatures import Signature
 from gxsmith.flow.values import bounds, choices
 from gxsmith.tools.definition import Definition
-from gxsmith.tools.feed import PortType
 from gxsmith.workflow import Source, Step
+
+if TYPE_CHECKING:
+    from gxsmith.tools.feed import PortType
 
 __all__ = ["DefinitionOf", "declared_type", "input_port", "producer", "tool_port", "with_changed_datatype"]
 
@@ -34,7 +36,9 @@ def input_port(step: Step) -> Carried:
     if step.kind == "parameter":
         low, high = bounds(given)
         content = str(given["type"])
-        return Carried("", content, True, minimum=low, maximum=high, choices=choices(given), absence=absence, step=step)
+        return Carried(
+            "", content, is_plain=True, minimum=low, maximum=high, choices=choices(given), absence=absence, step=step
+        )
     formats = tuple(map(str, given["format"])) if isinstance(given.get("format"), list) else ()
     shape = str(given["collection_type"]) if step.kind == "collection" else ""
     return Carried(shape, "data", formats=formats, absence=absence, step=step)
@@ -50,7 +54,9 @@ def tool_port(signature: Signature, port: str) -> Carried:
     if output is None:
         shape = "" if is_dataset or recorded == "expression.json" else None
         content = None if step.plan or recorded in (None, "expression.json") else "data"
-        return Carried(shape, content, formats=formats, format_varies=True, step=step, port=port)
+        return Carried(
+            shape, content, may_hold_values=not formats, formats=formats, format_varies=True, step=step, port=port
+        )
     if output.type not in ("data", "collection"):
         return Carried("", output.type, step=step, port=port)
     shape = ""
@@ -59,17 +65,19 @@ def tool_port(signature: Signature, port: str) -> Carried:
     if signature.definition:
         formats = (output.format,) if output.format else ()
     varies = output.format_varies or not signature.definition
-    return Carried(shape, "data", formats=formats, format_varies=varies, step=step, port=port)
+    return Carried(
+        shape, "data", may_hold_values=not formats, formats=formats, format_varies=varies, step=step, port=port
+    )
 
 
 def with_changed_datatype(carried: Carried, step: Step, port: str) -> Carried:
     """What a port carries after its step's post-job actions."""
     if changed := step.actions.get(("ChangeDatatypeAction", port), {}).get("newtype"):
-        return replace(carried, formats=(str(changed),), format_varies=False)
+        return replace(carried, formats=(str(changed),), format_varies=False, may_hold_values=False)
     return carried
 
 
-def declared_type(source: Source, definition_of: DefinitionOf) -> PortType | None:
+def declared_type(source: Source, definition_of: DefinitionOf) -> "PortType | None":
     """What a port gives whatever is upstream, or None when nothing is known.
 
     An edit asks this, because later edits may change what is upstream. ``Flow`` judges the result of them all.

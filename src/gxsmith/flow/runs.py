@@ -25,7 +25,7 @@ class Feed(Struct, frozen=True, eq=False):
     parameter: Parameter | None
     intake: Intake
     is_used: bool
-    """False for a further source of an input that takes one."""
+    """False for a further source of an input that takes one, and for an item of a repeat that the state lacks."""
 
 
 class Run:

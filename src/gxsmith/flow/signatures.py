@@ -3,14 +3,20 @@
 import re
 from functools import cache, cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 from msgspec import Struct
 
+from gxsmith.document import Route
 from gxsmith.tools.definition import Definition, Parameter, ToolOutput
 from gxsmith.workflow import Connection, Step
+from gxsmith.workflow.state import ABSENT, lookup, route_of
 
-__all__ = ["STOCK_PORTS", "Signature", "StockPorts", "as_parameter", "is_collection_operation"]
+if TYPE_CHECKING:
+    from gxsmith.tools.state import Slot
+
+__all__ = ["STOCK_PORTS", "Signature", "StockPorts", "as_parameter", "is_collection_operation", "needs_value"]
 
 STOCK_PORTS = Path(__file__).parent / "data" / "stock_ports.json"
 """Written by scripts/write_stock_ports.py from the tools that ship with Galaxy."""
@@ -35,6 +41,15 @@ def is_collection_operation(step: Step) -> bool:
     """Whether Galaxy does the step's work itself, by rearranging datasets. Such a tool's id is like ``__FLATTEN__``."""
     tool_id = (step.tool and step.tool.id) or ""
     return tool_id.startswith("__") and tool_id.endswith("__")
+
+
+def needs_value(parameter: Parameter) -> bool:
+    """Whether a job fails when a connection brings nothing. A number takes the tool's default; a select does not."""
+    if parameter.optional:
+        return False
+    if parameter.type in ("integer", "float"):
+        return parameter.default is None
+    return parameter.is_data or parameter.type == "select"
 
 
 def as_parameter(inner: Step) -> Parameter:
@@ -65,9 +80,9 @@ class Signature:
         step = self.step
         if link.inner:
             return as_parameter(link.inner)
-        if step.kind == "pick_value":
+        if step.kind in ("pick_value", "pause"):
             return _ANY_DATASET
-        if self._parameters and (found := self._parameters.get(self._name(link))):
+        if found := self.named(link.name):
             return found
         if step.when and (link.name == "when" or self.definition or step.subworkflow):
             return _ANY_VALUE  # only the condition reads it
@@ -78,7 +93,9 @@ class Signature:
     def output(self, port: str) -> ToolOutput | None:
         """What one job gives at a port."""
         if self.definition:
-            return self.definition.output(port)
+            from gxsmith.tools.outputs import settled_output
+
+            return settled_output(self.definition, port, self.step.state, self.step.connections)
         if self._stock:
             return next((output for output in self._stock.outputs if output.name == port), None)
         if self._is_expression_tool:
@@ -86,17 +103,46 @@ class Signature:
             return ToolOutput(port, named[1] if named else "text" if port == "out1" else "value")
         return None
 
-    def _name(self, link: Connection) -> str:
-        return link.name if self.definition else _REPEAT_INDEX.sub("_0", link.name)
+    def port_names(self) -> list[str] | None:
+        """The outputs of the tool under any settings, or None when they are not known."""
+        known = self.definition or self._stock
+        return [output.name for output in known.outputs] if known else None
+
+    def named(self, name: str) -> Parameter | None:
+        """The tool's parameter of a flat name. Of a stock tool without its definition, only data inputs are known."""
+        if self.definition:
+            return self.slots[name].parameter if name in self.slots else None
+        return self._stock_inputs.get(_REPEAT_INDEX.sub("_0", name)) if self._stock else None
+
+    def lacks_item_for(self, name: str) -> bool:
+        """Whether a connection leads into an item of a repeat that the state lacks. Galaxy then passes it over."""
+        step = self.step
+        items = [*_REPEAT_INDEX.finditer(name)] if step.kind == "tool" and not step.plan else []
+        return bool(items) and lookup(step.state, route_of(step.state, name[: items[-1].end()])) is ABSENT
+
+    def stored_slots(self) -> "list[Slot]":
+        """The parameters that Galaxy goes through: all but those in items of a repeat that the state lacks."""
+        state = self.step.state
+        return [slot for slot in self.slots.values() if lookup(state, _last_item(slot.route)) is not ABSENT]
 
     @cached_property
-    def _parameters(self) -> dict[str, Parameter]:
+    def slots(self) -> "dict[str, Slot]":
+        """Each parameter under the step's settings, with its stored value. There are none without a definition."""
         if self.definition is None:
-            return {parameter.name: parameter for parameter in self._stock.inputs} if self._stock else {}
+            return {}
         from gxsmith.tools.state import slots
 
-        known = slots(self.definition, self.step.state, self.step.connections)
-        return {path: slot.parameter for path, slot in known.items()}
+        return slots(self.definition, self.step.state, self.step.connections)
+
+    @cached_property
+    def _stock_inputs(self) -> dict[str, Parameter]:
+        return {parameter.name: parameter for parameter in self._stock.inputs} if self._stock else {}
+
+
+def _last_item(route: Route) -> Route:
+    """The part of a route that leads to its innermost item of a repeat."""
+    ends = [position + 1 for position, part in enumerate(route) if isinstance(part, int)]
+    return route[: max(ends, default=0)]
 
 
 def _stock_ports(tool_id: str) -> StockPorts | None:

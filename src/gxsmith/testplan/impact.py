@@ -26,6 +26,11 @@ if TYPE_CHECKING:
 
 __all__ = ["Impact"]
 
+_UNKNOWN_SHAPE = (
+    "without tool definitions (--tool-dir) it is not known whether it is a dataset or a collection, "
+    "and no check suits both"
+)
+
 
 class Impact:
     """One change-set's effect on one workflow's tests."""
@@ -261,8 +266,8 @@ class Impact:
             addition.obstacle = "a parameter can be checked only by its value"
         elif addition.cause == "reached" and self._is_version_bump(outcome):
             addition.obstacle = "no test looks at it, and a new tool version alone leaves the test file as it is"
-        elif addition.cause == "reached" and not shape.is_sure:
-            addition.obstacle = "the graph does not tell whether it is a dataset or a collection"
+        elif not shape.is_sure:
+            addition.obstacle = _UNKNOWN_SHAPE
         return addition
 
     def _is_version_bump(self, outcome: Outcome) -> bool:

@@ -152,8 +152,7 @@ def _added(change: CaseChange, addition: Addition) -> Iterator[str]:
     elif addition.obstacle:
         yield f"{named} gets no check: {addition.obstacle}"
     elif addition.label not in change.outputs:
-        guess = "" if addition.shape.is_sure else f" and takes it for a {addition.shape.kind}"
-        yield f"{named} gets a presence check, which is weak{guess}; gxsmith test --record tightens it"
+        yield f"{named} gets a presence check, which is weak; gxsmith test --record tightens it"
 
 
 def _named(label: str, element: tuple[str, ...]) -> str:

@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from gxsmith.tools.collection_types import accepts, split_for
 from gxsmith.tools.datatypes import accepts_datatype
 from gxsmith.tools.definition import DATA_TYPES, Parameter, ToolOutput
 
@@ -104,10 +105,10 @@ def _shape_fit(source: PortType, parameter: Parameter) -> Fit:
         if parameter.type == "data" and not parameter.multiple:
             return Fit("yes", maps_over=None)
         return Fit("unknown", "the source's collection type is not known", None)
-    given = _ranks(source.collection_type) if source.type == "collection" else []
-    outer = _outer_ranks(given, parameter)
+    given = str(source.collection_type) if source.type == "collection" else ""
+    outer = _mapped_over(given, parameter)
     if outer is not None:
-        return Fit("yes", maps_over=None if source.may_be_mapped else ":".join(outer))
+        return Fit("yes", maps_over=None if source.may_be_mapped else outer)
     wanted = " or ".join(parameter.collection_types)
     takes = f"a {wanted} collection" if wanted else "a collection"
     if parameter.type == "data":
@@ -118,27 +119,14 @@ def _shape_fit(source: PortType, parameter: Parameter) -> Fit:
     return Fit("no", reason)
 
 
-def _outer_ranks(given: list[str], parameter: Parameter) -> list[str] | None:
-    """The ranks left to map over once the parameter has taken all the inner ones that it can. None for a misfit."""
-    if parameter.type == "data":
-        if not parameter.multiple or not given:
-            return given
-        return given[:-1] if given[-1] in ("list", "sample_sheet") else None
-    if not given or not parameter.collection_types:
-        return [] if given else None
-    shapes = [shape for wanted in parameter.collection_types for shape in _shapes(_ranks(wanted))]
-    for start in range(len(given) + 1):
-        inner = given[start:]
-        if inner in shapes or ["list" if rank == "sample_sheet" else rank for rank in inner] in shapes:
-            return given[:start]
-    return None
-
-
-def _shapes(wanted: list[str]) -> list[list[str]]:
-    if wanted[-1] == "paired_or_unpaired":  # a pair will do there, and so will a lone dataset
-        return [wanted, [*wanted[:-1], "paired"], wanted[:-1]]
-    return [wanted]
-
-
-def _ranks(collection_type: str | None) -> list[str]:
-    return (collection_type or "").split(":")
+def _mapped_over(given: str, parameter: Parameter) -> str | None:
+    """The levels left to map over once the parameter has taken all the inner ones that it can. None for a misfit."""
+    if parameter.type == "data" and not (parameter.multiple and given):
+        return given
+    wanted = ("list",) if parameter.type == "data" else parameter.collection_types
+    if not given or not wanted:
+        return "" if given else None
+    if any(accepts(collection_type, given) for collection_type in wanted):
+        return ""
+    split = split_for(given, wanted)
+    return split[0] if split else None

@@ -99,6 +99,12 @@ class Subject:
         }
 
     @cached_property
+    def default_flow(self) -> Flow:
+        """What each port carries in a run that keeps the defaults. Other inputs may be given or not."""
+        defaults = [step.label or "" for step in self.workflow.inputs if "default" in step.definition]
+        return Flow(self.definitions.get, dict.fromkeys(defaults), is_whole_job=False)
+
+    @cached_property
     def tool_problems(self) -> "list[tuple[Step, StateProblem]]":
         """What the tools do not accept."""
         if not self.definitions:
@@ -123,12 +129,10 @@ class Subject:
         ]
 
     def _is_optional_data(self, step: Step, name: str) -> bool:
-        if step not in self.definitions:
-            return False
-        from gxsmith.tools.state import slots
-
-        slot = slots(self.definitions[step], step.state, fed_names(step)).get(name)
-        return slot is None or (slot.parameter.is_data and slot.parameter.optional)
+        parameter = self.flow.run(step).signature.named(name)
+        if parameter is None:
+            return step in self.definitions
+        return parameter.is_data and parameter.optional
 
 
 check = partial(CHECKS.register, takes=Subject, command="validate")

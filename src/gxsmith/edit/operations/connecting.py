@@ -234,9 +234,9 @@ def _misfit(context: EditContext, step: Step, name: str, parameter: "Parameter |
 
 
 def _carried(context: EditContext, source: Source) -> "feed.PortType | None":
-    from gxsmith.tools.carried import carried
+    from gxsmith.flow import declared_type
 
-    return carried(source, context.definition)
+    return declared_type(source, context.definition)
 
 
 def _objection(given: "feed.PortType | None", parameter: "Parameter | None") -> str | None:

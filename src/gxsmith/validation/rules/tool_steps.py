@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from gxsmith.errors import quoted
 from gxsmith.phrases import first_few
 from gxsmith.validation.finding import Finding
-from gxsmith.validation.subject import ERROR, WARNING, Subject, about, check, fed_names, place_of, raw_of
+from gxsmith.validation.subject import ERROR, WARNING, Subject, about, check, place_of, raw_of
 from gxsmith.workflow import Step
 from gxsmith.workflow.drafts import is_sentinel
 from gxsmith.workflow.mentions import when_inputs
@@ -138,29 +138,3 @@ def connection_unknown(subject: Subject) -> Iterator[Finding]:
         if problem.path not in (*ORDER_ONLY, *when_inputs(step.when or "")) and not is_sentinel(problem.path):
             at = place_of(step.workflow, step.connections[problem.path], step)
             yield Finding(f"{step.full_title}: {problem.message}", at, step, _hint(problem))
-
-
-@check("connection-unfit", WARNING)
-def connection_unfit(subject: Subject) -> Iterator[Finding]:
-    """What a connection carries suits the parameter that it feeds. This needs the tool's definition.
-
-    Galaxy's editor drops a connection of the wrong datatype or collection shape, and a run may fail on it.
-
-    Fails:
-        options: [--tool-dir, tools]
-        tools/drop.xml: <tool id="Remove beginning1" name="Drop" version="1.0.0"><inputs>
-          <param name="input" type="data" format="bam"/><param name="num_lines" type="integer" value="1"/>
-          </inputs></tool>
-    """
-    for step, definition in subject.definitions.items():
-        from gxsmith.tools.carried import carried
-        from gxsmith.tools.feed import can_feed
-        from gxsmith.tools.state import slots
-
-        known = slots(definition, step.state, fed_names(step))
-        for name, link in step.connections.items():
-            for source in link.sources if name in known else ():
-                given = carried(source, subject.definitions.get)
-                if given and (fit := can_feed(given, known[name].parameter)).verdict == "no":
-                    message = f"{step.full_title}: {source.title} does not suit {quoted(name)}: {fit.reason}"
-                    yield Finding(message, place_of(step.workflow, source, step), step)

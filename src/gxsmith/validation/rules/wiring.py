@@ -1,35 +1,48 @@
 """Checks of connections: where they come from, what they feed, and whether they loop."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from gxsmith.document import Route
 from gxsmith.errors import quoted, suggest
+from gxsmith.flow.signatures import needs_value
 from gxsmith.phrases import first_few
 from gxsmith.validation.finding import Finding
-from gxsmith.validation.subject import ERROR, WARNING, Subject, about, check, fed_names, place_of
+from gxsmith.validation.subject import ERROR, WARNING, Subject, about, check, place_of
 from gxsmith.workflow import Source, Step, Workflow
 from gxsmith.workflow.drafts import is_sentinel
 from gxsmith.workflow.graph import cycles
-from gxsmith.workflow.mentions import when_inputs
 from gxsmith.workflow.model import ORDER_ONLY
 from gxsmith.workflow.state import is_connected, is_runtime
 
-__all__ = ["missing_port"]
-
-"""The names of a connection that carries nothing, and only makes one step wait for another."""
+__all__: list[str] = []
 
 _MOST_NAMED = 8
 _MOST_HINTS = 20
+_RULE_EDITOR_MARK = "collapsible_value"
+"""Galaxy's editor puts this key into each rule of Apply Rules. It is no parameter."""
 
 
-def missing_port(subject: Subject, source: Source) -> list[str] | None:
-    """The ports that a source's step does have, when the one that it names is surely not among them."""
+class _MissingPort(NamedTuple):
+    ports: list[str]
+    """Those that the step does have."""
+    is_sure: bool
+    """False when only the step's own `outputs` list says so, which can be out of date."""
+
+
+def _missing_port(subject: Subject, source: Source) -> _MissingPort | None:
     step = source.step
     if step is None or source.port in ORDER_ONLY or is_sentinel(source.port):
         return None
-    if definition := subject.definitions.get(step):
-        return None if definition.output(source.port) else [output.name for output in definition.outputs]
-    return step.known_ports() if step.has_port(source.port) is False else None
+    signature = subject.flow.run(step).signature
+    if (ports := signature.port_names()) is not None:
+        if source.port in ports:
+            return None
+        if signature.definition or step.has_port(source.port) is False:
+            return _MissingPort(ports, is_sure=True)
+    if step.has_port(source.port) is False:
+        return _MissingPort(step.known_ports() or [], is_sure=step.tool is None)
+    return None
 
 
 def _port_hint(port: str, ports: list[str]) -> str | None:
@@ -85,57 +98,57 @@ def source_unknown(subject: Subject) -> Iterator[Finding]:
 def port_unknown(subject: Subject) -> Iterator[Finding]:
     """Every connection comes from a port that its step has.
 
-    The run fails when it gets there. A tool's ports are known from its definition, or from `outputs` in a `.ga` file.
+    The run fails when it gets there. Without the tool's definition this is a warning, since the `outputs` that a `.ga`
+    step lists can be out of date.
 
     Fails:
         workflow > steps > Keep the top species > in > input: Rank the species/Totals
     """
     for step, link, source in subject.wires:
-        if link.name not in ORDER_ONLY and source.step and (ports := missing_port(subject, source)) is not None:
+        if link.name not in ORDER_ONLY and source.step and (missing := _missing_port(subject, source)):
             message = f"{quoted(link.name)} comes from {source.step.title}, which has no port {quoted(source.port)}"
-            at = place_of(step.workflow, source, step)
-            yield Finding(f"{step.full_title}: {message}", at, step, _port_hint(source.port, ports))
+            at, hint = place_of(step.workflow, source, step), _port_hint(source.port, missing.ports)
+            yield Finding(f"{step.full_title}: {message}", at, step, hint, ERROR if missing.is_sure else WARNING)
 
 
 @check("output-stale", ERROR)
 def output_stale(subject: Subject) -> Iterator[Finding]:
     """Every workflow output is on a port that its step has.
 
-    Galaxy runs the workflow and leaves that output out. This is an error for an output that the workflow promises
-    by a label or that something uses, and a warning for a leftover that nothing can see.
+    In a subworkflow such an output fails the run, even if nothing uses it. At the top level Galaxy leaves it out, which
+    is an error if it has a label. Without the tool's definition this is a warning, since the `outputs` that a `.ga`
+    step lists can be out of date.
 
     Fails:
         workflow > outputs > Species totals > outputSource: Rank the species/Totals
     """
-    stale = [
-        (workflow, output, step, ports)
-        for workflow in subject.workflows
-        for output in workflow.outputs
-        if (step := output.source.step) and (ports := missing_port(subject, output.source)) is not None
-    ]
-    used = {(end.step, end.port) for level in subject.workflows for end in level.sources()} if stale else set()
-    for workflow, output, step, ports in stale:
-        matters = (workflow.parent, output.name) in used if workflow.parent else output.label
-        name = f"the output {quoted(output.label)}" if output.label else "an output with no label"
-        message = f"{name} is on the port {quoted(output.source.port)}, which {step.full_title} does not list"
-        at, hint = place_of(workflow, output.source, output), _port_hint(output.source.port, ports)
-        yield Finding(message, at, step, hint, None if matters else WARNING)
+    for workflow in subject.workflows:
+        for output in workflow.outputs:
+            step, port = output.source.step, output.source.port
+            if step and (missing := _missing_port(subject, output.source)):
+                name = f"the output {quoted(output.label)}" if output.label else "an output with no label"
+                message = f"{name} is on the port {quoted(port)}, which {step.full_title} does not list"
+                at, hint = place_of(workflow, output.source, output), _port_hint(port, missing.ports)
+                is_error = missing.is_sure and (workflow.parent or output.label)
+                yield Finding(message, at, step, hint, ERROR if is_error else WARNING)
 
 
 @check("connection-missing", ERROR)
 def connection_missing(subject: Subject) -> Iterator[Finding]:
     """A parameter that is marked as connected has a connection.
 
-    Otherwise the tool gets no value. Where a definition shows that the parameter is an optional dataset, the
-    leftover mark does no harm and is not reported.
+    This is an error where the tool is known to need the value. Otherwise it is a warning: the tool takes its default,
+    and Galaxy's editor leaves such marks on optional datasets. Those that a definition shows are not reported.
 
     Fails:
         ga > steps > 2 > input_connections: {}
     """
     for step, name, route, value in subject.unfed_markers:
         if is_connected(value):
+            parameter = subject.flow.run(step).signature.named(name)
+            severity = ERROR if parameter and needs_value(parameter) else WARNING
             message = f"{quoted(name)} is marked as connected, and has no connection"
-            yield about(step, message, "state", *route, hint="connect it, or give it a value")
+            yield about(step, message, "state", *route, hint="connect it, or give it a value", severity=severity)
 
 
 @check("runtime-value", WARNING)
@@ -150,73 +163,30 @@ def runtime_value(subject: Subject) -> Iterator[Finding]:
     """
     waiting: dict[Step, dict[str, Route]] = {}
     for step, name, route, value in subject.unfed_markers:
-        if is_runtime(value):
+        if is_runtime(value) and route[-1] != _RULE_EDITOR_MARK:
             waiting.setdefault(step, {})[name] = route
     for step, routes in waiting.items():
         verdict = "is a run-time value" if len(routes) == 1 else "are run-time values"
-        hint = "use a workflow input" + ", unless this is an optional dataset" * (step not in subject.definitions)
-        yield about(
-            step, f"{', '.join(map(quoted, routes))} {verdict}", "state", *next(iter(routes.values())), hint=hint
-        )
-
-
-@check("when-unconnected", ERROR)
-def when_unconnected(subject: Subject) -> Iterator[Finding]:
-    """A `when` expression reads only inputs that its step has.
-
-    With nothing to read, the condition is not true or false, and the run fails. Two cases are warnings, because the
-    run goes on with a condition that never changes: an expression that negates or compares the missing input, and a
-    `when` connection on a step with no expression.
-
-    Fails:
-        workflow > steps > Drop the header > when: $(inputs.when)
-    Passes:
-        workflow > inputs > Has a header: boolean
-        workflow > steps > Drop the header > when: $(inputs.when)
-        workflow > steps > Drop the header > in > when: Has a header
-    """
-    for step in subject.steps:
-        if step.when:
-            fed = fed_names(step)
-            own = [key for key, value in step.state.items() if not is_connected(value) and key != "when"]
-            known = {*fed, *(name.partition("|")[0] for name in fed), *own}
-            for name in when_inputs(step.when):
-                if name not in known and not _is_optional_read(subject, step, name):
-                    message = f'"when" reads the input {quoted(name)}, which has no connection'
-                    is_constant = any(operator in step.when for operator in "!=<>")
-                    yield about(step, message, "when", severity=WARNING if is_constant else None)
-        elif (link := step.connections.get("when")) and link.sources and not link.inner and "when" not in step.state:
-            message = 'it has a "when" connection and no "when" expression, so it always runs'
-            yield about(step, message, "connections", "when", severity=WARNING)
-
-
-def _is_optional_read(subject: Subject, step: Step, name: str) -> bool:
-    """Whether the name is one of the tool's own parameters, left at its default."""
-    definition = subject.definitions.get(step)
-    return bool(definition and any(parameter.name == name for parameter in definition.parameters))
+        hint = "use a workflow input"
+        if step not in subject.definitions:
+            hint += ", unless this is an optional dataset"
+        message = f"{', '.join(map(quoted, routes))} {verdict}"
+        yield about(step, message, "state", *next(iter(routes.values())), hint=hint)
 
 
 @check("subworkflow-input", ERROR)
 def subworkflow_input(subject: Subject) -> Iterator[Finding]:
     """A subworkflow gets every input that it needs.
 
-    The run fails without a required one. A connection that names no inner input is a warning: Galaxy passes it over.
+    The run fails without a required one, and a default on the connection does not count.
 
     Fails:
-        workflow > steps > Rank the species > in: {Counts: Drop empty counts/out_file1}
+        workflow > steps > Rank the species > in: {}
     """
     for step in subject.steps:
         if not step.subworkflow:
             continue
-        links = [step.connections[name] for name in sorted(fed_names(step))]
-        fed = {link.inner for link in links}
-        free = [inner for inner in step.subworkflow.inputs if inner not in fed]
-        for inner in free:
-            if inner.is_required:
+        fed = {link.inner for link in step.connections.values() if link.sources}
+        for inner in step.subworkflow.inputs:
+            if inner.is_required and inner not in fed:
                 yield about(step, f"its required {inner.title} has no connection", "connections")
-        read = ("when", *ORDER_ONLY, *when_inputs(step.when or ""))
-        for link in links:
-            if link.inner is None and link.name not in read and not is_sentinel(link.name):
-                message = f"{step.full_title}: the subworkflow has no input {quoted(link.name)}"
-                hint = suggest(link.name, (inner.connection_name for inner in free))
-                yield Finding(message, place_of(step.workflow, link, step), step, hint, WARNING)

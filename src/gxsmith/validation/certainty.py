@@ -1,0 +1,44 @@
+"""Tell a fault that a run is sure to meet from one that only some runs meet."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from gxsmith.flow import Feed, Run
+from gxsmith.flow.signatures import is_collection_operation
+from gxsmith.validation.finding import Finding
+from gxsmith.validation.subject import Subject, place_of
+
+__all__ = ["Failure", "about_feed", "feed_failure", "first_failure", "is_spared"]
+
+
+class Failure(NamedTuple):
+    """The run that meets a fault, as messages name it, and the fault."""
+
+    test: str
+    reason: str
+
+
+def first_failure(subject: Subject, run: Run, fault_of: Callable[[Run], str | None]) -> Failure | None:
+    """The first test in which a step has a fault. With no tests, a run that keeps the defaults stands for them."""
+    flows = {case.title: flow for case, flow in subject.test_flows.items()}
+    for test, flow in (flows or {"a run with the defaults": subject.default_flow}).items():
+        if reason := fault_of(flow.run(run.step)):
+            return Failure(test, reason)
+    return None
+
+
+def feed_failure(subject: Subject, run: Run, feed: Feed, fault_of: Callable[[Run, Feed], str | None]) -> Failure | None:
+    """As ``first_failure``, for one feed of the step."""
+    position = run.feeds.index(feed)
+    return first_failure(subject, run, lambda tested: fault_of(tested, tested.feeds[position]))
+
+
+def is_spared(run: Run) -> bool:
+    """Whether a step's faults may go unnoticed because it is skipped. A collection operation is done all the same."""
+    return run.skipping is not None and not is_collection_operation(run.step)
+
+
+def about_feed(run: Run, feed: Feed, message: str, hint: str | None = None, severity: str | None = None) -> Finding:
+    """A finding that names a step, and points at one source of a connection."""
+    step = run.step
+    return Finding(f"{step.full_title}: {message}", place_of(step.workflow, feed.source, step), step, hint, severity)
