@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from gxsmith.diff import diff_workflows
+from gxsmith.diff import Damage, diff_workflows
 from gxsmith.render.html import details, diff_html, reviews_html
 from gxsmith.render.html.addresses import Addresses
 from gxsmith.render.html.findings import with_code
@@ -86,6 +86,13 @@ def test_changes_have_a_headline_marks_and_groups(tmp_path):
     assert "Steps: 1 added, 1 removed, 2 changed (2 parameter changes)." in html.partition("</header>")[0]
     marks = re.findall(r'<th scope="row"><span class="badge" data-status="(\w+)"', html)
     assert sorted(marks) == ["added", "changed", "changed", "removed"]
+
+
+def test_a_lost_value_stands_in_the_headline_and_leads_to_its_step(compared):
+    comparison = compared(workflow({"A": tool(size="<5")}), workflow({"A": tool() | {"tool_version": "2.0"}}))
+    damage = Damage("dropped", comparison.old.steps[1], comparison.new.steps[1], "size", "<5", None, None)
+    header = diff_html(replace(comparison, damage=[damage])).partition("</header>")[0]
+    assert words(re.search(r'<a href="#step=A">(.*?)</a>', header)[1]) == damage.sentence
 
 
 def test_a_steps_changes_share_a_row_and_inputs_come_first(compared):

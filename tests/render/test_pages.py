@@ -34,7 +34,7 @@ def test_changes_are_coloured_and_signed_and_legible(visit, diff_page, scheme, p
     fill = "node => getComputedStyle(node).backgroundColor"
     assert len({node(page, name).evaluate(fill) for name in ("Report", "Plot", "Trim", "Far")}) == 4
     node(page, "Trim").click()
-    for element in page.locator(".node span:not(.badges), .tag, .quiet, ins, del, th a, .headline, .place").all():
+    for element in page.locator(".node span:not(.badges), .tag, .quiet, ins, del, th a, .headline p, .place").all():
         assert element.evaluate(CONTRAST) >= 4.5
 
 

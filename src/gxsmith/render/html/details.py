@@ -18,6 +18,8 @@ __all__ = ["ChangedValue", "Run", "difference", "needs_table", "of_node", "uncha
 
 _TABLED = ("parameter", "input-definition", "when", "annotate", "metadata", "comment")
 _WORD = re.compile(r"\w+|\s+|.")
+_LONGEST_PHRASE = 200
+_LONGEST_UNFOLDED = 600
 _MOST_WORDS = 1500  # matching is quadratic; longer values are matched by line, or else marked as a whole
 
 Run = tuple[str, bool]
@@ -30,6 +32,11 @@ class ChangedValue(Struct, frozen=True):
     name: str
     before: list[Run] | None
     after: list[Run] | None
+
+    @property
+    def is_short(self) -> bool:
+        """Whether both sides can stand unfolded in the table of changes."""
+        return sum(len(text) for side in (self.before, self.after) for text, _ in side or ()) <= _LONGEST_UNFOLDED
 
 
 def of_node(node: PictureNode) -> tuple[list[ChangedValue], list[str]]:
@@ -49,8 +56,8 @@ def of_node(node: PictureNode) -> tuple[list[ChangedValue], list[str]]:
 
 def needs_table(change: Change, phrase: str) -> bool:
     """Whether a phrase cannot show a change's values, because they are long or have several lines."""
-    is_cut_short = "..." in phrase
-    return change.kind in _TABLED and (is_cut_short or _has_lines(change.old) or _has_lines(change.new))
+    is_long = "..." in phrase or len(phrase) > _LONGEST_PHRASE
+    return change.kind in _TABLED and (is_long or _has_lines(change.old) or _has_lines(change.new))
 
 
 def unchanged(node: PictureNode) -> dict[str, list[tuple[str, str]]]:
