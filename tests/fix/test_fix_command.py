@@ -12,7 +12,7 @@ from gxsmith.workflow import load_workflow
 from support.folders import snapshot
 from support.submissions import checks_of, review_of
 
-FOR_A_PERSON = {"license-terms", "fixed-sample", "annotation-content", "file-name", "release-version"}
+FOR_A_PERSON = {"license-terms", "fixed-sample", "annotation-content", "release-version"}
 
 
 @pytest.fixture(params=["flawed", "flawed-lab"])
@@ -21,7 +21,7 @@ def flawed(request, examples, tmp_path):
 
 
 def workflow_in(folder):
-    return next(path for path in folder.glob("Species_Counts.*") if "tests" not in path.name)
+    return next(path for path in folder.glob("[Ss]pecies?[Cc]ounts.*") if "tests" not in path.name)
 
 
 def test_a_clean_submission_is_left_alone(gxsmith, make):
@@ -68,7 +68,7 @@ def test_a_dry_run_prints_the_patch_of_a_real_run(gxsmith, flawed, tmp_path):
     other, before = shutil.copytree(flawed, tmp_path / "other"), snapshot(flawed)
     result = gxsmith("fix", flawed.name, "--unsafe", "--dry-run")
     assert snapshot(flawed) == before
-    assert "Would change 5 files" in result.stderr
+    assert "Would change 7 files" in result.stderr
     subprocess.run(["git", "apply"], input=result.stdout_bytes, cwd=tmp_path, check=True)
     gxsmith("fix", other, "--unsafe")
     assert snapshot(flawed) == snapshot(other)
@@ -81,8 +81,8 @@ def test_line_ends_and_byte_order_marks_stay(flawed, tmp_path, fix):
         path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n"))
     fix(flawed, unsafe=True)
     fix(windows, unsafe=True)
-    for path in files:
-        assert path.read_bytes() == b"\xef\xbb\xbf" + (flawed / path.name).read_bytes().replace(b"\n", b"\r\n")
+    for name in (path.name.replace("Species_Counts", "species-counts") for path in files):
+        assert (windows / name).read_bytes() == b"\xef\xbb\xbf" + (flawed / name).read_bytes().replace(b"\n", b"\r\n")
 
 
 def test_the_changeset_suggests_inputs_that_fix_never_adds(gxsmith, make, tmp_path):
@@ -97,7 +97,7 @@ def test_the_changeset_suggests_inputs_that_fix_never_adds(gxsmith, make, tmp_pa
     (tmp_path / "changes.yml").write_text(result.stdout)
     assert gxsmith("update", path, "changes.yml", "--offline").exit_code == 0
     added = load_workflow(path).inputs[-1]
-    assert (added.label, added.definition["default"]) == ("Genome for Drop the header", "hg38")
+    assert (added.label, added.definition["default"]) == ("Reference genome for Drop the header", "hg38")
 
 
 def test_nothing_is_written_when_one_file_cannot_be(gxsmith, flawed):

@@ -142,10 +142,8 @@ def test_codeowners(text, line):
 
 def test_a_readme_covers_reworded_labels_but_not_those_in_comments():
     readme = Readme("# Title\n\n## Outputs\n\n- the reads after trimming\n<!--\nMapping report\n-->\n", "README.md")
-    assert coverage(readme, "output", ["Trimmed reads", "Mapping report"]) == {
-        "Trimmed reads": 5,
-        "Mapping report": None,
-    }
+    found = coverage(readme, "output", ["Trimmed reads", "Mapping report"])
+    assert (found.named, found.absent) == ({"Trimmed reads": 5}, ["Mapping report"])
 
 
 def test_changelog_entries():

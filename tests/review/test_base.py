@@ -58,6 +58,7 @@ def test_a_renamed_label_goes_to_a_person(folder, tmp_path):
     release(folder)
     for name in ("top-species.ga", "README.md"):
         replace(folder / name, "Species totals", "Totals by species")
+    replace(folder / "CHANGELOG.md", "Needs two sightings.", 'An output is now called "Totals by species".')
     assert history_items(folder) == ["needs attention", "pass", "unverified"]
     replace(folder / "top-species-tests.yml", "Species totals", "Totals by species")
     review = review_of(folder, base="main", test_result=passing_result(tmp_path))

@@ -7,6 +7,7 @@ import yaml
 
 from gxsmith.document import load, parse
 from gxsmith.submission.discovery import expected_test_file
+from support.folders import commit_all
 
 __all__ = ["EXAMPLES", "build_example"]
 
@@ -26,9 +27,17 @@ def build_example(example, root, like=""):
     descriptor = folder / f"top-species{ending}"
     aliases = {"workflow": descriptor, "ga": descriptor, "tests": expected_test_file(descriptor)}
     target, options = changes.pop("target", descriptor.name), changes.pop("options", [])
-    for key, value in changes.items():
-        file, *route = key.split(" > ")
-        _change(aliases.get(file, folder / file), route, value)
+
+    def apply(changes):
+        for key, value in changes.items():
+            file, *route = key.split(" > ")
+            _change(aliases.get(file, folder / file), route, value)
+
+    if "base" in changes:
+        apply(changes.pop("base"))
+        commit_all(root)
+        options = [*options, "--base", "HEAD"]
+    apply(changes)
     return [folder / target, *(folder / option if (folder / option).exists() else option for option in options)]
 
 

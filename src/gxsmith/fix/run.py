@@ -20,22 +20,31 @@ from gxsmith.review.subject import Target
 
 if TYPE_CHECKING:
     from gxsmith.edit.changeset.model import ChangeSet
+    from gxsmith.tools.toolbox import Toolbox
 
 __all__ = ["fix_submissions", "propose_changesets"]
 
 Paths = Iterable[StrPath]
 
 
-def fix_submissions(paths: Paths, *, unsafe: bool = False, dry_run: bool = False, profile: str | None = None) -> Fixes:
+def fix_submissions(
+    paths: Paths,
+    *,
+    unsafe: bool = False,
+    dry_run: bool = False,
+    profile: str | None = None,
+    toolbox: "Toolbox | None" = None,
+) -> Fixes:
     """Mend each workflow file, and each workflow under a folder, together with the files beside it.
 
     By default only the form of companion files changes. ``unsafe`` also changes labels, makes dormant assertions run,
-    and writes a first release and README tables. With ``dry_run``, nothing is written.
+    writes a first release and README tables, and renames the files of a workflow that was never published. With
+    ``dry_run``, nothing is written. A ``toolbox`` gives the review its tool definitions.
     """
     selection = _select(paths, profile)
 
     def fix(targets: list[Target]) -> FolderFix:
-        repair = FolderRepair(targets, selection, unsafe=unsafe)
+        repair = FolderRepair(targets, selection, unsafe=unsafe, toolbox=toolbox)
         before = repair.required
         repair.run()
         left = [one if one.fix == "unsafe" and not unsafe else replace(one, fix=None) for one in repair.required]
@@ -43,7 +52,11 @@ def fix_submissions(paths: Paths, *, unsafe: bool = False, dry_run: bool = False
             repair.folder, repair.log.workspace.changes_only(), repair.log.repairs, repair.log.warnings, before, left
         )
 
-    results, patch = parallel_map(fix, selection.folders, jobs_per_process=3), Workspace()
+    if toolbox and not toolbox.offline:  # its connections cannot be shared with other processes
+        results = list(map(fix, selection.folders))
+    else:
+        results = parallel_map(fix, selection.folders, jobs_per_process=3)
+    patch = Workspace()
     for result in results:
         patch.extend(result.patch)
     if not dry_run:
@@ -51,13 +64,15 @@ def fix_submissions(paths: Paths, *, unsafe: bool = False, dry_run: bool = False
     return Fixes(results, patch, is_written=not dry_run)
 
 
-def propose_changesets(paths: Paths, *, profile: str | None = None) -> "dict[Path, ChangeSet]":
+def propose_changesets(
+    paths: Paths, *, profile: str | None = None, toolbox: "Toolbox | None" = None
+) -> "dict[Path, ChangeSet]":
     """The edits that ``unsafe`` would make in each workflow, and suggested inputs for its fixed references."""
     from gxsmith.review.fixing.edits import proposed_changeset
 
     selection, changesets = _select(paths, profile), {}
     for targets in selection.folders:
-        repair = FolderRepair(targets, selection, unsafe=True)
+        repair = FolderRepair(targets, selection, unsafe=True, toolbox=toolbox)
         for one in repair.assessments:
             changesets[one.submission.descriptor] = proposed_changeset(one, selection.imports, repair.log)
     return changesets

@@ -17,6 +17,7 @@ from gxsmith.edit.result import EditResult
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.testplan import CarriedTests, carry_tests
 from gxsmith.update.export import read_changes
+from gxsmith.update.readme import carry_readme
 from gxsmith.update.release import release_changes
 from gxsmith.update.shared_files import SharedFiles, home_path
 from gxsmith.workflow.revision import Revision
@@ -128,11 +129,15 @@ def release_folder(patch: Workspace, updates: list[Update], release: bool | str)
     return release_changes(patch, updates[0].path, release_notes(versions), str(new) if is_set_by_edit else release)
 
 
-def add_edits(patch: Workspace, edited: Edited, workflow: Path, toolbox: "Toolbox | None" = None) -> CarriedTests:
-    """Add the edits that were made to a patch, with what follows for the tests."""
+def add_edits(
+    patch: Workspace, edited: Edited, workflow: Path, toolbox: "Toolbox | None" = None, *, with_readme: bool = True
+) -> CarriedTests:
+    """Add the edits that were made to a patch, with what follows for the tests and the README."""
     tests = carry_tests(edited, workflow, toolbox, patch)
     for document, text in edited.texts.items():
         patch.put(Path(document.name), text, document.text)
     for path, text in tests.texts.items():
         patch.put(path, text, tests.expected.get(path))
+    if with_readme:
+        tests.notes += carry_readme(patch, workflow, edited.revision)
     return tests

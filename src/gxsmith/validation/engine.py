@@ -18,8 +18,9 @@ An example is a YAML mapping of changes to a clean submission: ``examples/top-sp
 and ``examples/top-species`` otherwise. A key is a file, followed by a route into it. The file is ``workflow``
 (gxformat2), ``ga``, ``tests``, or a path such as ``README.md`` or ``../.github/CODEOWNERS``. Text with no route is the
 whole file, and ``<removed>`` takes an entry or a file away. The key ``folder`` renames the submission's folder,
-``target`` names the file to check, and ``options`` lists further command-line arguments. Without ``Passes``, the clean
-submission is the passing example.
+``target`` names the file to check, and ``options`` lists further command-line arguments. The changes under ``base``
+are committed first, and the example is reviewed against them. Without ``Passes``, the clean submission
+is the passing example.
 """
 
 import os

@@ -57,12 +57,15 @@ class RepairLog:
         self.repairs: list[Repair] = []
         self.warnings: list[str] = []
         self.new_labels: dict[Path, dict[tuple[str, str], str]] = {}
-        """For each workflow file, the new label of each ``input`` and ``output``, and its new ``name``."""
+        """For each workflow file, the new label of each ``input``, ``output`` and ``step``, and its new ``name``."""
+        self.new_paths: dict[Path, Path] = {}
+        """Where each renamed workflow file and its test file are now."""
 
     def copy(self) -> "RepairLog":
         """A log in which to try a fix, and which can be thrown away."""
         other = RepairLog(self.workspace.copy(), self.workflows, unsafe=self.unsafe)
         other.repairs, other.warnings, other.new_labels = list(self.repairs), list(self.warnings), dict(self.new_labels)
+        other.new_paths = dict(self.new_paths)
         return other
 
     def allows(self, safety: Safety | None) -> bool:
@@ -106,6 +109,8 @@ class Phase(IntEnum):
     CHANGELOG = auto()
     README = auto()
     LAST = auto()
+    WORKFLOW_FILE_NAME = auto()
+    """Once no other change is left, since those know a workflow by its path."""
 
 
 class _Change(Struct, frozen=True):

@@ -1,11 +1,16 @@
 """``gxsmith fix``."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from gxsmith.cli.options import dry_run_option, paths_argument
 from gxsmith.cli.output import echo_file, finish
+from gxsmith.cli.tool_options import tool_options
+
+if TYPE_CHECKING:
+    from gxsmith.tools.toolbox import Toolbox
 
 __all__ = ["command"]
 
@@ -13,7 +18,9 @@ __all__ = ["command"]
 @click.command("fix")
 @paths_argument
 @click.option(
-    "--unsafe", is_flag=True, help="Also change labels and assertions, and write a release and README tables."
+    "--unsafe",
+    is_flag=True,
+    help="Also change labels, assertions and unpublished file names, and write a release and README tables.",
 )
 @dry_run_option
 @click.option(
@@ -23,7 +30,10 @@ __all__ = ["command"]
     "write nothing.",
 )
 @click.option("--profile", metavar="NAME", help="iwc or iwc-lab, as for review.")
-def command(paths: tuple[Path, ...], unsafe: bool, dry_run: bool, changeset: bool, profile: str | None) -> None:
+@tool_options(main_shed=False)
+def command(
+    paths: tuple[Path, ...], unsafe: bool, dry_run: bool, changeset: bool, profile: str | None, toolbox: "Toolbox"
+) -> None:
     """Mend what the review finds and needs no person, in place.
 
     By default it mends .dockstore.yml, the changelog's heading and the test file's name. It never invents an author,
@@ -40,10 +50,10 @@ def command(paths: tuple[Path, ...], unsafe: bool, dry_run: bool, changeset: boo
     from gxsmith.render.fix import changesets_yaml, fix_lines
 
     if changeset:
-        text = changesets_yaml(propose_changesets(paths, profile=profile))
+        text = changesets_yaml(propose_changesets(paths, profile=profile, toolbox=toolbox))
         echo_file(text)
         return
-    fixes = fix_submissions(paths, unsafe=unsafe, dry_run=dry_run, profile=profile)
+    fixes = fix_submissions(paths, unsafe=unsafe, dry_run=dry_run, profile=profile, toolbox=toolbox)
     if dry_run:
         echo_file(fixes.patch.unified())
     click.echo("\n".join(fix_lines(fixes)), err=dry_run)

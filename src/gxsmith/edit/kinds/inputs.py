@@ -122,7 +122,10 @@ class RemoveInput(Replacing, kw_only=True):
 
 
 class ExtractInput(_Defining, kw_only=True):
-    """Turn a step's fixed `parameter` into an input of the top workflow, with the present value as its default."""
+    """Turn a step's fixed `parameter` into an input of the top workflow, with the present value as its default.
+
+    Edits of one change-set that give the same `label` to equal values share one input.
+    """
 
     target_fields = ("step", "label", "parameter")
 
@@ -141,17 +144,29 @@ class ExtractInput(_Defining, kw_only=True):
         value = literals[parameter]
         inferred = self._inferred(context, step, parameter, value)
         definition = _definition({"type": "text"}, inferred | self.given)
+        shared = {outer: self._shared_input(outer.workflow, definition) for outer in step.path}
         for outer in step.path:
-            check_label(self.label, outer.workflow.steps)
+            if shared[outer] is None:
+                check_label(self.label, outer.workflow.steps)
         name = parameter
         if is_selector(step.state, route_of(step.state, name)):
             context.note(f"{quoted(name)} chooses a case, and the step has settings only for the present one")
         for outer in reversed(step.path):
-            added = _add(context, outer.workflow, self.label, dict(definition), self.annotation, None)
+            added = shared[outer] or _add(context, outer.workflow, self.label, dict(definition), self.annotation, None)
             connect(context, outer, name, [Source(added)])
             name = self.label
         context.touch(step, reaches=meaning(definition.get("default")) != meaning(value))
         return f"{quoted(parameter)} of {step.full_title} now comes from the new input {quoted(self.label)}"
+
+    def _shared_input(self, workflow: Workflow, definition: dict[str, Any]) -> Step | None:
+        """The input of this label that an earlier edit has added, if it has the same type and default."""
+        for step in workflow.inputs:
+            is_alike = all(
+                same(step.definition.get(key), definition.get(key)) for key in ("type", "default", "multiple")
+            )
+            if step.place is None and step.label == self.label and is_alike:
+                return step
+        return None
 
     def _inferred(self, context: EditContext, step: Step, parameter: str, value: Any) -> dict[str, Any]:
         """Work out the new input's settings from the value and, if there is one, the tool's definition."""

@@ -63,9 +63,16 @@ checks:
   test-result: {severity: required, fixed: true}
   ci-result: {severity: required, fixed: true}
   tests-missing: {severity: required, fails_ci: true}
+  test-checks-nothing: {severity: required}
+  test-coverage: {severity: optional, items: [29], advice: true}
+  input-effect: {severity: required}
+  step-unused: {severity: optional}
+  tool-test-shed: {severity: required}
   descriptor-format: {severity: required}
   dockstore-missing: {severity: required, items: [1], fails_ci: true}
   dockstore-authors: {severity: required, items: [2]}
+  orcid-invalid: {severity: required, items: [2]}
+  orcid-key: {severity: required, items: [2]}
   orcid-missing: {severity: optional, items: [2], advice: true}
   dockstore-paths: {severity: required, items: [3], fails_ci: true}
   license-terms: {severity: required, items: [4]}
@@ -82,6 +89,7 @@ checks:
   workflow-name: {severity: required, items: [13]}
   output-name: {severity: required, items: [14, 12]}
   test-output-key: {severity: required, items: [15, 29], fails_ci: true}
+  label-typo: {severity: optional, items: [12], advice: true}
   test-input-key: {severity: required, items: [16]}
   file-name: {severity: required, items: [17]}
   folder-name: {severity: required, items: [18, 17]}
@@ -90,10 +98,13 @@ checks:
   readme-purpose: {severity: required, items: [20]}
   readme-inputs: {severity: required, items: [21]}
   readme-outputs: {severity: required, items: [22]}
+  readme-stale: {severity: optional}
+  readme-embedded: {severity: optional}
   readme-links: {severity: optional, items: [23]}
   readme-relatives: {severity: optional, items: [24]}
   changelog-missing: {severity: required, items: [25, 26], fails_ci: true}
   changelog-entry: {severity: required, items: [25]}
+  changelog-interface: {severity: optional, items: [25]}
   changelog-heading: {severity: required, items: [26]}
   release-version: {severity: required, items: [27], fails_ci: true}
   version-step: {severity: required, items: [27], follows: [changelog-entry]}

@@ -34,12 +34,9 @@ words_after_a_noun: |
   a against aligned an and are as at because before but by can for from in into is mapped may of on only or per that
   the then to using were when where which will with without
 
-# Patterns. The start of a word with which an annotation names a result: "generates".
-result_stems: |
-  generat produc creat yield output return report result giv(?:e|ing) build construct obtain analy[sz] identif detect
-  quantif predict assembl annotat classif visuali[sz] summar estimat calculat comput call assign evaluat extract
-  retriev characteri[sz] count list table plot map matri profil consensus infer scaffold writ mak(?:e|ing) find remov
-  filter convert align download score scoring rank measur purg polish extend import trim clean control
+# Patterns. After one of these, an annotation says what comes out: "generates".
+result_verbs: |
+  (?:generat|produc|creat|giv|comput|calculat)(?:e|es|ing) (?:yield|return|output|report|build|obtain)(?:s|ing)?
 
 # Patterns. Words that tools are named after, and that stay words: "Filter".
 tool_words: |

@@ -10,11 +10,9 @@ from gxsmith.errors import GxsmithError, quoted
 from gxsmith.phrases import listed
 from gxsmith.review.assess import Assessment
 from gxsmith.review.sources.imports import Imports
+from gxsmith.review.subject import ReviewSubject
 from gxsmith.submission.discovery import find_test_file
-from gxsmith.submission.loader import Submission
-from gxsmith.submission.readme import Readme
-from gxsmith.submission.readme.editor import rename_labels
-from gxsmith.testplan.interface import Interface
+from gxsmith.update.readme import follow_in_readme, new_labels
 from gxsmith.update.run import add_edits
 from gxsmith.validation.fix import Repair, RepairLog, WorkflowChange
 from gxsmith.validation.test_keys import rename_test_keys
@@ -31,8 +29,8 @@ def edit_workflows(assessments: list[Assessment], imports: Imports, log: RepairL
     for assessment in assessments:
         if edits := _edits(assessment, imports, log):
             _edit(assessment.submission, edits, log)
-    if readme := assessments[0].submission.readme:
-        _follow_in_readme(readme, log)
+    if log.new_labels and assessments[0].submission.readme:
+        _follow_in_readme(log)
 
 
 def proposed_changeset(assessment: Assessment, imports: Imports, log: RepairLog) -> ChangeSet:
@@ -42,7 +40,7 @@ def proposed_changeset(assessment: Assessment, imports: Imports, log: RepairLog)
         raise submission.unreadable["workflow"]
     edits = _edits(assessment, imports, log)
     edits += [finding.suggested_edit.edit() for finding in assessment.findings if finding.suggested_edit]
-    outcomes = _run_engine(submission.descriptor, edits, log).outcomes
+    outcomes = _run_engine(submission, edits, log).outcomes
     made = [one.edit for one in outcomes if isinstance(one.edit, Edit) and one.status != "blocked"]
     return ChangeSet.of(made, _TITLE)
 
@@ -61,15 +59,17 @@ def _edits(assessment: Assessment, imports: Imports, log: RepairLog) -> list[Edi
     return edits
 
 
-def _run_engine(path: Path, edits: list[Edit], log: RepairLog) -> Edited:
-    return edit_workflow(Revision(log.workspace.document(path), path.parent), ChangeSet.of(edits, _TITLE, str(path)))
+def _run_engine(submission: ReviewSubject, edits: list[Edit], log: RepairLog) -> Edited:
+    path = submission.descriptor
+    revision = Revision(log.workspace.document(path), path.parent)
+    return edit_workflow(revision, ChangeSet.of(edits, _TITLE, str(path)), submission.toolbox)
 
 
-def _edit(submission: Submission, edits: list[Edit], log: RepairLog) -> None:
+def _edit(submission: ReviewSubject, edits: list[Edit], log: RepairLog) -> None:
     path = submission.descriptor
     try:
-        edited = _run_engine(path, edits, log)
-        add_edits(log.workspace, edited, path)
+        edited = _run_engine(submission, edits, log)
+        add_edits(log.workspace, edited, path, with_readme=False)  # the folder's workflows share it
     except GxsmithError as error:
         log.warn(f"{error.at or path}: {error.message}, so {path.name} is left as it is")
         return
@@ -78,7 +78,7 @@ def _edit(submission: Submission, edits: list[Edit], log: RepairLog) -> None:
             log.warn(f"{path}: {outcome.summary} is left as it is: {outcome.reason}")
         elif outcome.status != "unchanged":
             log.repairs.append(Repair(path, outcome.summary))
-    log.new_labels[path] = _new_labels(edited.revision)
+    log.new_labels[path] = new_labels(edited.revision)
     try:
         for view in edited.revision.after.walk():
             if view.parent and view.document is not view.parent.workflow.document:
@@ -89,15 +89,6 @@ def _edit(submission: Submission, edits: list[Edit], log: RepairLog) -> None:
     is_published = sum(not entry.is_unreleased for entry in entries) > 1
     if is_published and any(kind != "name" for kind, _ in log.new_labels[path]):
         log.warn(f"{path}: a new label breaks scripts that name the old one, so raise the release")
-
-
-def _new_labels(revision: Revision) -> dict[tuple[str, str], str]:
-    interface, labels = Interface(revision), {}
-    for kind, side in (("input", interface.inputs), ("output", interface.outputs)):
-        labels.update({(kind, old): new for old, new in side.moved.items() if new})
-    if revision.before.name != revision.after.name:
-        labels["name", revision.before.name] = revision.after.name
-    return labels
 
 
 def _follow_in_own_tests(imported: Workflow, revision: Revision, log: RepairLog) -> None:
@@ -112,15 +103,10 @@ def _follow_in_own_tests(imported: Workflow, revision: Revision, log: RepairLog)
         rename_test_keys(log, path, moved)
 
 
-def _follow_in_readme(readme: Readme, log: RepairLog) -> None:
-    """Rename the mentions of old labels, unless workflows of the folder gave one label different new names."""
-    new_names: dict[str, set[str]] = {}
-    for labels in log.new_labels.values():
-        for (_, old), new in labels.items():
-            new_names.setdefault(old, set()).add(new)
-    agreed = {old: new.pop() for old, new in new_names.items() if len(new) == 1}
-    if not any("_" in old for old in agreed):  # any other label could be ordinary words, and stays
-        return
-    text, renamed = rename_labels(log.workspace.read(Path(readme.name)) or "", agreed)
-    if renamed:
-        log.put(Path(readme.name), text, *(f"{quoted(old)} is now {quoted(new)}" for old, new in renamed.items()))
+def _follow_in_readme(log: RepairLog) -> None:
+    readme = follow_in_readme(log.workspace, log.new_labels)
+    if readme.renamed:
+        changes = [f"{quoted(old)} is now {quoted(new)}" for old, new in readme.renamed.items()]
+        log.put(readme.path, readme.after, *changes)
+    for note in readme.notes:
+        log.warn(note)

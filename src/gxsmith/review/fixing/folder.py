@@ -3,6 +3,10 @@
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
 
 from gxsmith.document.paths import leads_out
 from gxsmith.document.workspace import Workspace
@@ -12,7 +16,11 @@ from gxsmith.review.fixing.selection import Selection
 from gxsmith.review.record import ReviewFinding
 from gxsmith.review.sources.plain import gather
 from gxsmith.review.subject import Target
-from gxsmith.validation.fix import FileChange, RepairLog, WorkflowChange
+from gxsmith.submission.readme import README, is_same_text
+from gxsmith.validation.fix import FileChange, Phase, Repair, RepairLog, WorkflowChange
+
+if TYPE_CHECKING:
+    from gxsmith.tools.toolbox import Toolbox
 
 __all__ = ["FolderRepair"]
 
@@ -20,11 +28,15 @@ __all__ = ["FolderRepair"]
 class FolderRepair:
     """A folder's pending changes, and the assessment of its workflows as they would be with them."""
 
-    def __init__(self, targets: list[Target], selection: Selection, *, unsafe: bool) -> None:
+    def __init__(
+        self, targets: list[Target], selection: Selection, *, unsafe: bool, toolbox: "Toolbox | None" = None
+    ) -> None:
         self.folder = targets[0].descriptor.parent
         self.log = RepairLog(Workspace(), [target.descriptor for target in targets], unsafe=unsafe)
-        self._targets, self._selection = targets, selection
-        self.assessments = self._assess(self.log.workspace)
+        self._targets, self._selection, self._toolbox = targets, selection, toolbox
+        self.assessments = self._assess(self.log)
+        self.before_renaming = self.log.workspace
+        """The changes up to the last, which gives workflow files new names."""
 
     @property
     def required(self) -> list[ReviewFinding]:
@@ -38,20 +50,24 @@ class FolderRepair:
             from gxsmith.review.fixing.edits import edit_workflows
 
             self._attempt(partial(edit_workflows, self.assessments, self._selection.imports), must_help=False)
-        while self._run_round():
+        while self._run_round(last=Phase.LAST):
             pass
+        self._attempt(partial(_refresh_embedded_readmes, untouched[1]), must_help=False)
+        self.before_renaming = self.log.workspace
+        self._run_round(first=Phase.WORKFLOW_FILE_NAME, last=Phase.WORKFLOW_FILE_NAME)
         if outside := [path for path in self.log.workspace.paths if leads_out(path)]:
             self.log, self.assessments = untouched
+            self.before_renaming = self.log.workspace
             reason = "the file is a link that leads out of the submission, so nothing here is changed"
             self.log.warn(f"{outside[0]}: {reason}")
 
-    def _run_round(self) -> bool:
+    def _run_round(self, *, first: Phase = Phase.FILE_NAMES, last: Phase) -> bool:
         """Try each class of change once, in the order of their phases. Returns whether any was kept."""
         tried: set[type[FileChange]] = set()
         is_changed = False
         while True:
             waiting = [change for one in self.assessments for change in one.changes(FileChange, self.log)]
-            kinds = [type(change) for change in waiting if type(change) not in tried]
+            kinds = [type(change) for change in waiting if type(change) not in tried and first <= change.phase <= last]
             if not kinds:
                 return is_changed
             kind = min(kinds, key=lambda kind: kind.phase)
@@ -72,7 +88,7 @@ class FolderRepair:
             reach = self._selection.shared_files.reach_of(log.workspace)
             if reach.objections:
                 raise reach.objections[0]
-            assessments = self._assess(log.workspace)
+            assessments = self._assess(log)
         except GxsmithError as error:
             self.log.warn(f"{error.at or self.folder}: left as it is: {error.message}")
             return False
@@ -84,9 +100,25 @@ class FolderRepair:
         self.log, self.assessments = log, assessments
         return True
 
-    def _assess(self, workspace: Workspace) -> list[Assessment]:
+    def _assess(self, log: RepairLog) -> list[Assessment]:
         repository = self._selection.repositories.around(self.folder)
-        return [Assessment(gather(target, repository, workspace)) for target in self._targets]
+        targets = [replace(one, descriptor=log.new_paths.get(one.descriptor, one.descriptor)) for one in self._targets]
+        return [Assessment(gather(target, repository, log.workspace, self._toolbox)) for target in targets]
+
+
+def _refresh_embedded_readmes(originals: list[Assessment], log: RepairLog) -> None:
+    """A workflow that held the README's text goes on holding it, after other fixes have changed that."""
+    for assessment in originals:
+        submission = assessment.submission
+        if not (submission.readme and submission.workflow and submission.workflow.metadata.get("readme")):
+            continue
+        before = submission.readme.written
+        after = log.workspace.read(Path(submission.readme.name)) or log.workspace.read(submission.folder / README)
+        if after and not is_same_text(before, after):
+            from gxsmith.update.readme import refresh_embedded_readme
+
+            if refresh_embedded_readme(log.workspace, submission.descriptor, before, after):
+                log.repairs.append(Repair(submission.descriptor, 'its "readme" follows README.md'))
 
 
 def _count_fixable(assessments: list[Assessment]) -> Counter[str]:

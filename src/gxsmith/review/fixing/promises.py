@@ -18,7 +18,8 @@ from gxsmith.review.fixing.selection import Selection
 from gxsmith.review.record import Review, ReviewFinding
 from gxsmith.review.sources.plain import gather
 from gxsmith.review.subject import ReviewSubject
-from gxsmith.validation.fix import FileChange, RepairLog, WorkflowChange
+from gxsmith.validation.finding import Finding
+from gxsmith.validation.fix import FileChange, Phase, RepairLog, WorkflowChange
 
 __all__ = ["review_with_sure_fixes"]
 
@@ -89,12 +90,20 @@ def _left_after_fixing(submission: ReviewSubject, selection: Selection, *, unsaf
     from gxsmith.review.fixing.folder import FolderRepair
 
     workspace = Workspace()
+    is_renamed = False
     for targets in selection.folders_that_mend(submission.descriptor):
-        repair = FolderRepair(targets, selection, unsafe=unsafe)
+        repair = FolderRepair(targets, selection, unsafe=unsafe, toolbox=submission.toolbox)
         repair.run()
-        workspace.extend(repair.log.workspace)
-    after = Assessment(gather(submission.target, submission.repository, workspace))
-    return set(map(_identity, after.reported))
+        workspace.extend(repair.before_renaming)
+        is_renamed |= any(path in repair.log.new_paths for path in (submission.descriptor, submission.tests_path))
+    after = Assessment(gather(submission.target, submission.repository, workspace, submission.toolbox))
+    pairs = zip(after.findings, after.reported, strict=True)
+    return {_identity(record) for finding, record in pairs if not (is_renamed and _renames_workflow(finding))}
+
+
+def _renames_workflow(finding: Finding) -> bool:
+    changes = finding.fix.changes if finding.fix else ()
+    return any(isinstance(change, FileChange) and change.phase is Phase.WORKFLOW_FILE_NAME for change in changes)
 
 
 def _identity(finding: ReviewFinding) -> tuple[str, str]:

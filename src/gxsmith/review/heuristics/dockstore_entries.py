@@ -23,6 +23,7 @@ __all__ = [
     "for_new_dockstore",
     "for_new_entry",
     "for_test_paths",
+    "is_listed_above",
     "meant_entry",
     "misnamed_dockstores",
     "stem_of",
@@ -71,7 +72,7 @@ def for_new_dockstore(submission: ReviewSubject) -> Safety | None:
         return None
     is_submission = submission.tests_path is not None or submission.changelog is not None
     is_alone = len(workflows_like(submission)) == 1
-    return "safe" if is_submission and is_alone and not _is_listed_above(submission) else "unsafe"
+    return "safe" if is_submission and is_alone and not is_listed_above(submission) else "unsafe"
 
 
 def _for_dockstore_name(submission: ReviewSubject, misnamed: list[str]) -> Safety | None:
@@ -85,7 +86,7 @@ def _for_dockstore_name(submission: ReviewSubject, misnamed: list[str]) -> Safet
     return weakest("safe" if lists_workflow else "unsafe", rename_safety(submission, misnamed[0]))
 
 
-def _is_listed_above(submission: ReviewSubject) -> bool:
+def is_listed_above(submission: ReviewSubject) -> bool:
     """Whether a folder further up has a ``.dockstore.yml``, which may publish this workflow or leave it out."""
     return any(os.path.lexists(folder / DOCKSTORE) for folder in submission.folder.resolve().parents)
 

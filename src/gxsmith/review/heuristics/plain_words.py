@@ -69,6 +69,10 @@ class Speller:
         name = step.label or inner or step.name or (step.tool.name if step.tool else step.kind)
         return self.readable(name, name.replace("_", " ").strip(" :"))
 
+    def for_tool(self, step: Step) -> str:
+        """What the program that a step runs is called, or else the step."""
+        return _tool_name(step) or self.for_step(step)
+
     def _spelt(self, match: re.Match[str]) -> str:
         word = match[0]
         known = self._spellings.get(word.lower())

@@ -9,10 +9,11 @@ from gxsmith.review.words import any_of, words
 __all__ = [
     "abbreviations",
     "content_words",
-    "describes",
     "needless_dashes",
     "opens_in_style",
+    "phrase_of",
     "plural_modifiers",
+    "stated_product",
     "without_underscores",
 ]
 
@@ -37,7 +38,9 @@ _NOUN = re.compile(
 _OPENING = re.compile(
     r"\W*this\s+(?:[\w-]+\s+){0,3}?(?:sub-?)?workflow\s+(?:\w+ly\s+)?(?:\w+s|will|can)\b", re.IGNORECASE
 )
-_PRODUCT = re.compile(rf"\b(?:{any_of('result_stems')})", re.IGNORECASE)
+_PRODUCT = re.compile(  # "... to generate a ranked list", "... and produces count tables"
+    rf"\w.*?\b(?:{any_of('result_verbs')})\s+(?P<product>[^.]+)", re.IGNORECASE | re.DOTALL
+)
 
 
 def needless_dashes(name: str) -> list[str]:
@@ -86,10 +89,16 @@ def opens_in_style(annotation: str) -> bool:
     return bool(_OPENING.match(annotation))
 
 
-def describes(annotation: str, name: str) -> bool:
-    """Whether a text is long enough, and different enough from the name, to give an action and a product."""
-    words = content_words(annotation)
-    return len(words) >= 3 and bool(words - content_words(name)) and bool(_PRODUCT.search(annotation))
+def stated_product(annotation: str) -> str | None:
+    """The words with which a text says what comes out, if it has the form "... to generate ..." or a like one."""
+    match = _PRODUCT.match(annotation.lstrip("*_#\"' "))
+    return match["product"] if match else None
+
+
+def phrase_of(text: str) -> str:
+    """The stems of the words that carry meaning, in their order. A space on each side lets only whole words match."""
+    stems = map(_stem, re.findall(r"[^\W_]+", text.casefold()))
+    return " " + " ".join(stem for stem in stems if stem not in _FILLERS) + " "
 
 
 def content_words(text: str) -> set[str]:

@@ -4,12 +4,13 @@ import re
 
 from gxsmith.document import Place
 from gxsmith.errors import Location, quoted
+from gxsmith.phrases import letters
 from gxsmith.review.heuristics import wording
-from gxsmith.review.rules.base import LONGEST_QUOTE, Results, check, lacking, passed
+from gxsmith.review.rules.base import LONGEST_QUOTE, Results, check, lacking, passed, unknown
 from gxsmith.review.subject import ReviewSubject
 from gxsmith.submission.readme import README
 from gxsmith.validation.finding import Finding
-from gxsmith.workflow import Output, Step
+from gxsmith.workflow import Output, Step, Workflow
 
 __all__: list[str] = []
 
@@ -22,7 +23,9 @@ _MOST_WORDS = 150
 def annotation_content(submission: ReviewSubject) -> Results:
     """The annotation says briefly what the workflow does and what it produces.
 
-    A missing annotation is required. One that seems too thin, or runs past 150 words, is optional.
+    A missing annotation, or one of fewer than three words, is required. One that only repeats the name, or runs past
+    150 words, is optional. The item passes when the text says what it generates, in words that an output's label
+    has. Any other text is for a person to judge.
 
     Fails:
         workflow > doc: <removed>
@@ -34,16 +37,25 @@ def annotation_content(submission: ReviewSubject) -> Results:
     text, at = _annotation(submission), workflow.at("annotation")
     if not text:
         yield Finding("the workflow has no annotation", at, hint=_ANNOTATION_HINT)
-    elif not wording.describes(text, workflow.name):
-        message = f"the annotation {quoted(_start(text))} does not give both what is done and what comes out"
-        yield Finding(
-            message, at, hint=_ANNOTATION_HINT, severity=None if len(text.split()) < _FEWEST_WORDS else "optional"
-        )
+    elif len(text.split()) < _FEWEST_WORDS:
+        message = f"the annotation {quoted(text)} is too short to give both what is done and what comes out"
+        yield Finding(message, at, hint=_ANNOTATION_HINT)
+    elif letters(text) == letters(workflow.name):
+        yield Finding("the annotation only repeats the workflow's name", at, hint=_ANNOTATION_HINT, severity="optional")
     elif len(text.split()) > _MOST_WORDS:
         message = f"the annotation runs to {len(text.split())} words, and should be short"
         yield Finding(message, at, hint="move the details to the README", severity="optional")
+    elif output := _output_named_as_product(text, workflow):
+        yield passed(f"it names an action, and a result like the output {quoted(output)}: {quoted(_start(text))}", at)
     else:
-        yield passed(f"it names an action and a result in {len(text.split())} words: {quoted(_start(text))}", at)
+        yield unknown(f"only a reader can tell whether it gives the action and the product: {quoted(_start(text))}", at)
+
+
+def _output_named_as_product(annotation: str, workflow: Workflow) -> str | None:
+    """The label of an output that shares a word with what the annotation says comes out."""
+    product = wording.content_words(wording.stated_product(annotation) or "")
+    labels = [output.label for output in workflow.outputs if output.label]
+    return next((label for label in labels if product & wording.content_words(label)), None)
 
 
 @check("annotation-opening")

@@ -9,6 +9,7 @@ from gxsmith.errors import quoted
 from gxsmith.phrases import counted, listed
 from gxsmith.review.heuristics.plain_words import Speller
 from gxsmith.review.heuristics.readme_coverage import coverage
+from gxsmith.review.heuristics.wording import content_words
 from gxsmith.review.rules.base import LONGEST_QUOTE, Results, check, lacking, passed, skipped, unknown
 from gxsmith.review.sources.repository import Relative
 from gxsmith.review.subject import ReviewSubject
@@ -16,11 +17,14 @@ from gxsmith.review.words import any_of
 from gxsmith.submission.readme import README, Readme
 from gxsmith.validation.finding import Finding
 from gxsmith.validation.fix import FileChange, Fix, Phase, RepairLog
+from gxsmith.workflow import Workflow
 
 __all__: list[str] = []
 
 _TUTORIAL_LINK = re.compile(r"https?://(?:training\.galaxyproject\.org|gxy\.io/GTN)[^\s<>)\]\"']*")
 _FORMAT = re.compile(rf"format|datatype|\b(?:{any_of('format_names')})s?\b", re.IGNORECASE)
+_FEWEST_SHARED_WORDS = 2
+"""With so many words in common with the workflow, a text is about that workflow."""
 
 
 class AddSections(FileChange, frozen=True):
@@ -80,26 +84,39 @@ def readme_purpose(submission: ReviewSubject) -> Results:
     """The README says what the workflow does.
 
     Headings, pictures, placeholders, and the lists of inputs and outputs do not count. Where both lists are there,
-    the finding is optional.
+    the finding is optional. A text with hardly a word of the workflow's name, annotation and labels is for a person.
 
     Fails:
         README.md: "# Species counts"
     """
     if readme := submission.readme:
         if purpose := readme.purpose():
-            yield passed(f"it explains: {quoted(purpose[1][:LONGEST_QUOTE])}", readme.at(purpose[0]))
+            opening, at = quoted(purpose[0][1][:LONGEST_QUOTE]), readme.at(purpose[0][0])
+            if _is_about(" ".join(line for _, line in purpose), submission.workflow):
+                yield passed(f"it explains: {opening}", at)
+            else:
+                yield unknown(f"only a reader can tell whether this gives the purpose: {opening}", at)
         else:
             has_lists = readme.section_on("input") and readme.section_on("output")
             message = "the README does not say what the workflow does"
             yield Finding(message, readme.at(), severity="optional" if has_lists else None)
 
 
+def _is_about(text: str, workflow: Workflow | None) -> bool:
+    if workflow is None:
+        return False
+    own = [workflow.name, str(workflow.metadata.get("annotation") or "")]
+    own += [part.label or "" for part in workflow.labelled_parts()]
+    return len(content_words(text) & content_words(" ".join(own))) >= _FEWEST_SHARED_WORDS
+
+
 @check("readme-inputs")
 def readme_inputs(submission: ReviewSubject) -> Results:
     """The README covers the inputs and their formats.
 
-    An input is covered by a line that has most of the words of its label. A README that says nothing about inputs is
-    required to; single inputs that it leaves out are optional. Parameters with a default may be left out.
+    The item passes when the README names every input. One that says nothing about inputs is required to; single
+    inputs that it leaves out are optional. The item is unverified where a line has only some words of a label, where
+    a parameter with a default is left out, and where no known format is named.
 
     Fails:
         README.md: This workflow drops the empty rows of a survey.
@@ -114,7 +131,7 @@ def readme_inputs(submission: ReviewSubject) -> Results:
         formats = {str(name) for step in steps for name in _listed_formats(step.definition.get("format"))}
         is_named = _FORMAT.search(readme.text) or any(readme.line_naming(name) for name in formats)
         if not is_named and any(step.kind != "parameter" for step in steps) and readme.section_on("input"):
-            yield Finding("the README names no format for the input data", readme.at(), severity="optional")
+            yield unknown("no format that is known here is named for the input data", readme.at())
 
 
 def _listed_formats(value: object) -> list[object]:
@@ -136,22 +153,26 @@ def readme_outputs(submission: ReviewSubject) -> Results:
 
 
 def _coverage(submission: ReviewSubject, readme: Readme, topic: str, labels: list[str], minor: set[str]) -> Results:
-    lines = coverage(readme, topic, labels)
-    covered = [label for label in lines if lines[label]]
-    absent = [label for label in lines if not lines[label] and label not in minor]
+    found, total = coverage(readme, topic, labels), counted(len(set(labels)), topic)
+    absent = [label for label in found.absent if label not in minor]
     section, sentence = readme.section_on(topic), readme.sentence_on(topic)
     at = readme.at(section.line if section else sentence)
-    if covered:
-        yield passed(f"it covers {len(covered)} of {counted(len(lines), topic)}: {listed(covered)}", at)
-    if not (section or sentence or len(covered) > len(absent)):
+    if not (section or sentence or len(found.named) + len(found.resembled) > len(absent)):
         names = f": {listed(absent, 40)}" if absent else ""
-        fix = Fix("unsafe", (AddSections(submission, (f"{topic}s",)),)) if lines and readme.can_be_extended else None
+        fix = Fix("unsafe", (AddSections(submission, (f"{topic}s",)),)) if labels and readme.can_be_extended else None
         yield Finding(f"the README does not describe the {topic}s{names}", at, facts={"labels": absent}, fix=fix)
     elif absent:
-        message = f"the README leaves out {len(absent)} of {counted(len(lines), topic)}: {listed(absent, 40)}"
+        message = f"the README does not name {len(absent)} of {total}: {listed(absent, 40)}"
         yield Finding(message, at, severity="optional", facts={"labels": absent})
-    elif not covered:
-        yield unknown(f"it speaks of {topic}s, and no label can be matched with that", at)
+    elif not labels:
+        yield unknown(f"it speaks of {topic}s, and the workflow has no label to match with that", at)
+    if found.resembled:
+        first = readme.at(min(found.resembled.values()))
+        yield unknown(f"it does not name {listed(found.resembled)}, though it may describe them in other words", first)
+    if left_out := [label for label in found.absent if label in minor]:
+        yield unknown(f"it does not name {listed(left_out)}; a person can tell if these are main parameters", at)
+    if found.named:
+        yield passed(f"it names {len(found.named)} of {total}: {listed(found.named)}", at)
 
 
 @check("readme-links")

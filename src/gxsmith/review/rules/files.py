@@ -6,6 +6,7 @@ from gxsmith.errors import quoted
 from gxsmith.phrases import counted, listed
 from gxsmith.review.policy import POLICY
 from gxsmith.review.rules.base import Results, check, lacking, passed, unknown
+from gxsmith.review.rules.file_renaming import rename_fix, tidy_name
 from gxsmith.review.subject import ReviewSubject
 from gxsmith.review.words import any_of, words
 from gxsmith.submission.changelog import CHANGELOG
@@ -30,10 +31,6 @@ def _is_data(submission: ReviewSubject, name: str) -> bool:
     return "/" in name or not (name.lower().endswith(_NOT_DATA) or name == submission.descriptor.name)
 
 
-def _tidy(name: str) -> str:
-    return re.sub(r"[^a-z0-9.]+", "-", name.lower()).replace("-.", ".").strip("-")
-
-
 def _name_faults(name: str) -> list[str]:
     found = {"capitals": name != name.lower(), "underscores": "_" in name}
     odd = sorted(set(re.findall(r"[^A-Za-z0-9._-]", name)))
@@ -53,16 +50,19 @@ def file_name(submission: ReviewSubject) -> Results:
     """
     name, tests = submission.relative_descriptor, submission.tests_path
     published = submission.base.files if submission.base else ()
+    rename = rename_fix(submission)
     if faults := _name_faults(submission.descriptor.name):
-        better = _tidy(submission.descriptor.name)
+        better = tidy_name(submission.descriptor.name)
         severity = "optional" if faults == ["underscores"] or name in published else None
-        hint = f"rename it to {quoted(better)}; `gxsmith fix` then mends the test file's name and .dockstore.yml"
+        hint = f"rename it to {quoted(better)}, with its test file and its entry in .dockstore.yml"
         message = f"the file name {quoted(name)} has {' and '.join(faults)}"
-        yield Finding(message, submission.at(name), hint=hint, severity=severity, facts={"suggestion": better})
+        yield Finding(
+            message, submission.at(name), hint=hint, severity=severity, facts={"suggestion": better}, fix=rename
+        )
     usual = expected_test_file(submission.descriptor).name
     if tests and not submission.is_run and tests.name != usual:
         message = f"the test file is called {quoted(tests.name)}, and IWC's convention is {quoted(usual)}"
-        yield Finding(message, submission.at(tests.name), severity="optional", facts={"suggestion": usual})
+        yield Finding(message, submission.at(tests.name), severity="optional", facts={"suggestion": usual}, fix=rename)
     for right in (README, CHANGELOG):
         for other in submission.files:
             if right not in submission.files and other.lower() == right.lower():
@@ -99,9 +99,9 @@ def folder_name(submission: ReviewSubject) -> Results:
     if faults:
         severity = "optional" if submission.base and submission.base.files else None
         message = f"the folder name {quoted(name)} has {' and '.join(faults)}"
-        hint = f"it becomes the repository {repository}; rename it to {quoted(_tidy(name))}"
-        yield Finding(message, at, hint=hint, severity=severity, facts={"suggestion": _tidy(name)})
-    elif _tidy(name) in words("generic_folder_names"):
+        hint = f"it becomes the repository {repository}; rename it to {quoted(tidy_name(name))}"
+        yield Finding(message, at, hint=hint, severity=severity, facts={"suggestion": tidy_name(name)})
+    elif tidy_name(name) in words("generic_folder_names"):
         yield Finding(
             f"the folder name {quoted(name)} does not tell this workflow from others", at, severity="optional"
         )

@@ -2,20 +2,18 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
 
 from msgspec.structs import replace
 
 from gxsmith.errors import quoted
 from gxsmith.phrases import counted, listed
 from gxsmith.review.heuristics.literals import Fixed
-from gxsmith.review.heuristics.plain_words import Speller
 from gxsmith.review.heuristics.readme_coverage import coverage
 from gxsmith.review.rules.base import Results, check, lacking, passed, unknown
+from gxsmith.review.rules.reference_inputs import FeedFromInput, ReferenceInputs, can_be_connected
 from gxsmith.review.subject import ReviewSubject
 from gxsmith.review.words import any_of
 from gxsmith.validation.finding import Finding
-from gxsmith.validation.fix import WorkflowChange
 from gxsmith.workflow import Workflow
 
 __all__: list[str] = []
@@ -124,7 +122,9 @@ def fixed_reference(submission: ReviewSubject) -> Results:
         workflow > steps > Drop the header > state > reference_genome: {source: indexed, index: hg38}
     """
     name = submission.workflow.name if submission.workflow else ""
-    for fixed in _of_kind(submission, "genome", "database", "lineage", "accession", "organism"):
+    references = list(_of_kind(submission, "genome", "database", "lineage", "accession", "organism"))
+    inputs = ReferenceInputs(submission, references)
+    for fixed in references:
         if _is_its_subject(fixed, name):
             finding = _found(fixed, False, "; the workflow's name suggests that this is meant")
         elif fixed.kind == "database":
@@ -133,29 +133,7 @@ def fixed_reference(submission: ReviewSubject) -> Results:
         else:
             is_mention = fixed.kind == "genome" and fixed.part != fixed.value
             finding = _found(fixed, fixed.kind != "organism" and not is_mention)
-        yield replace(finding, suggested_edit=FeedFromInput(submission, fixed))
-
-
-class FeedFromInput(WorkflowChange, frozen=True):
-    """Make a fixed value the default of a new input."""
-
-    submission: ReviewSubject
-    fixed: Fixed
-
-    def edit(self) -> Any:
-        """The ``extract-input`` edit."""
-        from gxsmith.edit.anchors import anchor_of
-        from gxsmith.edit.kinds.inputs import ExtractInput
-
-        workflow, fixed = self.submission.workflow, self.fixed
-        assert workflow is not None
-        label = f"{fixed.kind.capitalize()} for {Speller(workflow).for_step(fixed.step)}"
-        return ExtractInput(
-            step=anchor_of(fixed.step, fixed.step.workflow),
-            parameter=fixed.parameter,
-            label=self.submission.free_labels.claim(label, workflow, is_output=False),
-            intent=f"A suggestion, to keep or delete. {quoted(fixed.value)} becomes the default of a new input.",
-        )
+        yield replace(finding, suggested_edit=FeedFromInput(inputs, fixed) if can_be_connected(fixed) else None)
 
 
 def _is_its_subject(fixed: Fixed, name: str) -> bool:
@@ -233,5 +211,5 @@ def tutorial_needed(submission: ReviewSubject) -> Results:
 
 def _unexplained(workflow: Workflow, submission: ReviewSubject) -> list[str]:
     bare = [step.label or step.title for step in workflow.inputs if step.is_required and not step.annotation.strip()]
-    covered = coverage(submission.readme, "input", bare) if submission.readme and bare else {}
-    return [label for label in bare if not covered.get(label)]
+    named = coverage(submission.readme, "input", bare).named if submission.readme and bare else {}
+    return [label for label in bare if label not in named]

@@ -2,13 +2,16 @@
 
 import re
 
-from gxsmith.errors import quoted
-from gxsmith.review.rules.base import Results, check, passed, skipped, unknown
+from gxsmith.errors import Location, quoted
+from gxsmith.review.heuristics.change_size import Change
+from gxsmith.review.rules.base import Note, Results, check, passed, skipped, unknown
 from gxsmith.review.rules.releases import release_of
 from gxsmith.review.subject import ReviewSubject
 from gxsmith.validation.finding import Finding
 
 __all__: list[str] = []
+
+_MOST_LISTED = 5
 
 
 @check("version-step")
@@ -16,7 +19,8 @@ def version_step(submission: ReviewSubject) -> Results:
     """The version goes up, by a step that fits the change.
 
     IWC has not settled on semantic versions. So when `--base` shows a change that can break a user's scripts, such
-    as a renamed label, the item is unverified and a person decides.
+    as a renamed label, a new first number passes, and a step in the third number or later is an optional finding. For
+    any other step the item is unverified, and a person decides.
 
     Fails:
         CHANGELOG.md: "## [0.1] - 2026-03-02\\n\\nDrops empty rows.\\n\\n## [0.2] - 2026-03-01\\n\\nFirst release."
@@ -31,6 +35,9 @@ def version_step(submission: ReviewSubject) -> Results:
     if base and submission.is_unchanged:
         yield skipped(f"the workflow is as it was in {base.name}", at)
         return
+    if base and submission.keeps_entry and submission.needs_no_release:
+        yield skipped(f"no change since {base.name} affects a run, so no release is needed", at)
+        return
     before = [other.version for other in changelog.entries if other.version and other.line > entry.line]
     old = release_of(base.workflow if base else None) or (before[0] if before else None)
     if old and _order(new) <= _order(old):
@@ -40,10 +47,23 @@ def version_step(submission: ReviewSubject) -> Results:
     elif submission.change is None:
         yield unknown("the size of the change is not known without the earlier workflow; give --base", at)
     elif submission.change.breaking:
-        what = "; ".join(submission.change.breaking)
-        yield unknown(f"{old} to {new} is for a person to judge, since the change can break its users: {what}", at)
+        yield _judge_breaking_step(old, new, submission.change, at)
     else:
         yield passed(f"{old} to {new}, with no input or output renamed or removed, for {submission.change.size}", at)
+
+
+def _judge_breaking_step(old: str | None, new: str, change: Change, at: Location) -> Finding | Note:
+    what = "; ".join(change.breaking[:_MOST_LISTED])
+    if len(change.breaking) > _MOST_LISTED:
+        what += f"; and {len(change.breaking) - _MOST_LISTED} more"
+    before, after = _order(old or "")[0], _order(new)[0]
+    if old and after[0] > before[0]:
+        return passed(f"{old} to {new} is a major step, which fits a change that can break its users: {what}", at)
+    if old and change.renamed and after[:2] == before[:2]:
+        hint = f"raise it to at least {before[0]}.{before[1] + 1}"
+        message = f"{old} to {new} is the step of a patch, and the change can break its users: {what}"
+        return Finding(message, at, hint=hint, severity="optional")
+    return unknown(f"{old} to {new} is for a person to judge, since the change can break its users: {what}", at)
 
 
 def _order(version: str) -> tuple[list[int], bool, str]:

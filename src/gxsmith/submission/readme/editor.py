@@ -1,27 +1,48 @@
 """Write parts of a README from what the workflow says, and rename the labels that it mentions."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
+
+from msgspec import Struct
 
 from gxsmith.document.lines import appended
 from gxsmith.document.markdown import cell, escape
 from gxsmith.errors import quoted
+from gxsmith.submission.readme.mentions import Mention, find_mentions
+from gxsmith.submission.readme.parser import Readme
 from gxsmith.workflow import Step, Workflow
 
-__all__ = ["append_blocks", "inputs_section", "introduction", "outputs_section", "rename_labels"]
+__all__ = [
+    "RenamedText",
+    "Renaming",
+    "append_blocks",
+    "inputs_section",
+    "introduction",
+    "outputs_section",
+    "rename_file",
+    "rename_labels",
+]
 
 Block = list[str]
 """The lines of a heading, a paragraph or a whole section. An empty block is left out."""
 
 _BLANK_LINE = re.compile(r"\n\s*\n")
-_NOT_PROSE = "|".join(  # no part may scan the same text again from each of its characters
-    (
-        r"(?s:```.*?(?:```|\Z))",  # fenced code
-        r"\]\([^)\n]*+",  # ](a link's target
-        r"<[^<>\n]*+>",  # <img src="a_b.png">
-        r"(?<!\w)\w++://\S+",  # https://example.org/a_b
-    )
-)
+
+
+class Renaming(Struct, frozen=True):
+    """What becomes of the label of an ``input``, ``output`` or ``step``, or of a ``name``. It may stay as it is."""
+
+    kind: str
+    old: str
+    new: str
+
+
+class RenamedText(Struct, frozen=True):
+    """A README's new text, the labels that were replaced, and the first line of each that may be left over."""
+
+    text: str
+    renamed: dict[str, str]
+    doubtful: dict[str, int]
 
 
 def append_blocks(text: str, blocks: Sequence[Block]) -> str:
@@ -64,19 +85,41 @@ def outputs_section(workflow: Workflow, name_of: Callable[[Step], str], owner: s
     return _section("Outputs", owner, rows)
 
 
-def rename_labels(text: str, labels: Mapping[str, str]) -> tuple[str, dict[str, str]]:
-    """Replace the mentions of old labels, outside code blocks, addresses and file names.
+def rename_labels(text: str, readme: Readme, renamings: Sequence[Renaming]) -> RenamedText:
+    """Replace each mention of an old label that can mean only one of ``renamings``."""
+    by_old: dict[str, list[Renaming]] = {}
+    for renaming in renamings:
+        by_old.setdefault(renaming.old, []).append(renaming)
+    pieces, done_to = [], 0
+    renamed: dict[str, str] = {}
+    doubtful: dict[str, int] = {}
+    for mention in find_mentions(text, readme, by_old):
+        placed = [one for one in by_old[mention.label] if one.kind == mention.topic]
+        new_labels = {one.new for one in placed or by_old[mention.label]}
+        if new_labels == {mention.label}:
+            continue
+        is_clear = mention.is_clear and (mention.topic != "name" or "_" in mention.label)
+        spelling = _spelling(min(new_labels), mention)
+        if len(new_labels) == 1 and (placed or is_clear) and spelling:
+            pieces += [text[done_to : mention.start], spelling]
+            done_to, renamed[mention.label] = mention.end, min(new_labels)
+        elif mention.topic != "name":
+            doubtful.setdefault(mention.label, mention.line)
+    return RenamedText("".join(pieces) + text[done_to:], renamed, doubtful)
 
-    A label without an underscore could be ordinary words, so it stays. Returns the text and the renames that were made.
-    """
-    usable = {old: new for old, new in labels.items() if "_" in old and new.isprintable()}
-    if not usable:
-        return text, {}
-    longest_first = "|".join(map(re.escape, sorted(usable, key=len, reverse=True)))
-    mention = rf"(?<![\w/.-])(?P<label>{longest_first})(?![\w/-]|\.\w)"  # raw_reads, but not data/raw_reads.fq
-    pattern = re.compile(f"{_NOT_PROSE}|{mention}")
-    renamed = {match["label"]: usable[match["label"]] for match in pattern.finditer(text) if match["label"]}
-    return pattern.sub(lambda match: usable.get(match["label"], match[0]), text), renamed
+
+def rename_file(text: str, old: str, new: str) -> str:
+    """Replace the name of a file beside the README, also in a link. A path into another folder stays."""
+    spellings = "|".join(map(re.escape, dict.fromkeys((old, escape(old), old.replace(" ", "%20")))))
+    mention = rf"(?<![\w/.-])(\./)?(?:{spellings})(?![\w/-]|\.\w)"  # ./My_Flow.ga, but not old/My_Flow.ga
+    return re.sub(mention, lambda match: (match[1] or "") + new, text)
+
+
+def _spelling(label: str, mention: Mention) -> str | None:
+    """A label as text at the place of a mention. None where it would end a code span or a table cell."""
+    if not mention.is_code:
+        return escape(label)
+    return label if label.isprintable() and not {"`", "|"} & set(label) else None
 
 
 def _describe_type(step: Step) -> str:

@@ -8,7 +8,7 @@ from gxsmith.document.limits import check_prose
 from gxsmith.document.outline import Section, sections
 from gxsmith.errors import Location
 
-__all__ = ["README", "Readme"]
+__all__ = ["README", "Readme", "is_same_text"]
 
 README = "README.md"
 
@@ -55,6 +55,7 @@ class Readme:
     def __init__(self, text: str, name: str) -> None:
         check_prose(text, name)
         self.name = name
+        self.written = text
         self.text = _COMMENT.sub(lambda match: "\n" * match[0].count("\n"), text)
         self._ends_in_comment = text.rfind("<!--") > text.rfind("-->")
         self.lines = self.text.split("\n")
@@ -63,6 +64,12 @@ class Readme:
     def at(self, line: int | None = None) -> Location:
         """A line, by default the first."""
         return Location(self.name, line or 1)
+
+    @property
+    def title_line(self) -> int | None:
+        """The line of the document's title, if it has one."""
+        has_title = bool(self.sections) and self.sections[0].line <= _LAST_LINE_OF_TITLE
+        return self.sections[0].line if has_title else None
 
     @property
     def can_be_extended(self) -> bool:
@@ -82,11 +89,11 @@ class Readme:
             and not _PLACEHOLDER.match(line)
         ]
 
-    def purpose(self) -> tuple[int, str] | None:
-        """The first line of running text outside the sections on inputs and outputs, if that text says enough."""
+    def purpose(self) -> list[tuple[int, str]]:
+        """The running text outside the sections on inputs and outputs, or nothing if it says too little."""
         listed = self.lines_on("input") | self.lines_on("output")
         lines = [(number, line) for number, line in self.prose if number not in listed]
-        return lines[0] if sum(len(line.split()) for _, line in lines) >= _FEWEST_WORDS_OF_PURPOSE else None
+        return lines if sum(len(line.split()) for _, line in lines) >= _FEWEST_WORDS_OF_PURPOSE else []
 
     def section_on(self, topic: str) -> Section | None:
         """The first section about ``input`` or ``output`` that has text."""
@@ -120,13 +127,21 @@ class Readme:
         return [_spaced_words(line) for line in self.lines]
 
     def _sections_on(self, topic: str) -> list[Section]:
-        has_title = bool(self.sections) and self.sections[0].line <= _LAST_LINE_OF_TITLE
-        below_title = self.sections[1:] if has_title else self.sections
+        below_title = self.sections[1:] if self.title_line else self.sections
         return [section for section in below_title if _TOPIC_HEADINGS[topic].search(section.title)]
+
+    def headings_on(self, topic: str) -> set[int]:
+        """The lines of the headings that open the sections about ``input`` or ``output``."""
+        return {section.line for section in self._sections_on(topic)}
 
     def lines_on(self, topic: str) -> set[int]:
         """The numbers of all lines in the sections about ``input`` or ``output``."""
         return {number for section in self._sections_on(topic) for number in range(section.line, section.end + 1)}
+
+
+def is_same_text(one: str, other: str) -> bool:
+    """Whether two copies of a README differ in nothing but white space and a byte order mark."""
+    return one.removeprefix("\ufeff").split() == other.removeprefix("\ufeff").split()
 
 
 def _spaced_words(text: str) -> str:

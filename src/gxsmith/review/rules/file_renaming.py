@@ -1,0 +1,126 @@
+"""The fix of a workflow file's name, for a workflow that has no published address yet."""
+
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import ClassVar, Self
+
+from gxsmith.errors import GxsmithError, quoted
+from gxsmith.remote.git import list_at, repository_root
+from gxsmith.review.heuristics.dockstore_entries import is_listed_above
+from gxsmith.review.subject import ReviewSubject
+from gxsmith.submission.discovery import expected_test_file, near_test_files, workflows_in
+from gxsmith.submission.dockstore import read_dockstore
+from gxsmith.submission.file_users import ReferenceIndex, search_root
+from gxsmith.validation.fix import FileChange, Fix, Phase, RepairLog
+
+__all__ = ["RenameWorkflowFile", "rename_fix", "tidy_name"]
+
+_PUBLISHING_BRANCHES = ("upstream/main", "upstream/master", "origin/main", "origin/master")
+
+
+def tidy_name(name: str) -> str:
+    """A name in lower case, with dashes between its words."""
+    return re.sub(r"[^a-z0-9.]+", "-", name.lower()).replace("-.", ".").strip("-")
+
+
+class RenameWorkflowFile(FileChange, frozen=True):
+    """Rename a workflow's file and its test file. ``.dockstore.yml`` and the README follow."""
+
+    phase: ClassVar[Phase] = Phase.WORKFLOW_FILE_NAME
+    can_fail: ClassVar[bool] = True
+
+    submission: ReviewSubject
+    moves: dict[Path, Path]
+
+    @classmethod
+    def apply(cls, changes: Sequence[Self], log: RepairLog) -> None:
+        """Move the files, and then change what names them."""
+        for change in {change.submission.descriptor: change for change in changes}.values():
+            log.warn(f"{change.submission.folder}: files are renamed, since nothing shows that they were published")
+            for old, new in change.moves.items():
+                log.move(old, new)
+            log.new_paths |= change.moves
+            change._follow_in_dockstore(log)
+            change._follow_in_readme(log)
+
+    def _follow_in_dockstore(self, log: RepairLog) -> None:
+        from gxsmith.submission.dockstore.editor import DockstoreEditor
+
+        if self.submission.dockstore is None:
+            return
+        path = Path(self.submission.dockstore.document.name)
+        dockstore = read_dockstore(log.workspace.document(path))
+        editor = DockstoreEditor(dockstore)
+        names = {old.name: f"/{new.name}" for old, new in self.moves.items()}
+        for listing in dockstore.listings:
+            if listing.descriptor and listing.descriptor.relative in names:
+                editor.set_descriptor(listing, names[listing.descriptor.relative])
+            editor.set_tests(listing, [names.get(test.relative, test.written) for test in listing.tests])
+        log.put(path, editor.text(), *editor.changes)
+
+    def _follow_in_readme(self, log: RepairLog) -> None:
+        from gxsmith.submission.readme.editor import rename_file
+
+        if self.submission.readme is None:
+            return
+        path = Path(self.submission.readme.name)
+        for old, new in self.moves.items():
+            text = rename_file(log.workspace.read(path) or "", old.name, new.name)
+            log.put(path, text, f"{quoted(old.name)} is now {quoted(new.name)}")
+
+
+def rename_fix(submission: ReviewSubject) -> Fix | None:
+    """The fix, if the workflow was never published, and nothing but its own companions goes by its file's name."""
+    if submission.is_run or submission.unreadable or not submission.workspace.is_on_disk:
+        return None
+    moves = _moves(submission)
+    if not moves or _was_published(submission) or _has_obstacle(submission, moves):
+        return None
+    return Fix("unsafe", (RenameWorkflowFile(submission, moves),))
+
+
+def _moves(submission: ReviewSubject) -> dict[Path, Path]:
+    """The new paths. There are none if a letter would be lost, as one with an accent would."""
+    old, tests = submission.descriptor, submission.tests_path
+    name = tidy_name(old.name)
+    if not old.name.isascii() or name.startswith("."):
+        return {}
+    moves = {old: old.with_name(name)}
+    if tests:
+        usual = expected_test_file(moves[old])
+        moves[tests] = usual.with_suffix(".json") if tests.suffix.lower() == ".json" else usual
+    return {old: new for old, new in moves.items() if old != new}
+
+
+def _was_published(submission: ReviewSubject) -> bool:
+    """Whether the base, a second release in the changelog, or the main branch of a git remote shows that."""
+    entries = submission.changelog.entries if submission.changelog else []
+    if sum(not entry.is_unreleased for entry in entries) > 1:
+        return True
+    if submission.base and not submission.base.is_new:
+        return True
+    return any(_is_on_branch(branch, submission.folder) for branch in _PUBLISHING_BRANCHES)
+
+
+def _is_on_branch(branch: str, folder: Path) -> bool:
+    try:
+        return repository_root(folder) is not None and bool(list_at(f"refs/remotes/{branch}", folder))
+    except GxsmithError:  # the checkout has no such branch
+        return False
+
+
+def _has_obstacle(submission: ReviewSubject, moves: dict[Path, Path]) -> bool:
+    """Whether a new name is taken or wanted twice, or something that cannot follow uses an old one."""
+    descriptor = submission.descriptor
+    names = [tidy_name(path.name) for path in workflows_in(submission.folder) if path.name != descriptor.name]
+    if tidy_name(descriptor.name) in names or is_listed_above(submission):
+        return True
+    if any(map(submission.workspace.exists, near_test_files(descriptor))):  # it would be left without its workflow
+        return True
+    if any(old.is_symlink() or os.path.lexists(new) for old, new in moves.items()):
+        return True
+    index = ReferenceIndex(search_root(descriptor))
+    own = Path(os.path.realpath(descriptor))
+    return any(user != own for old in moves for user in index.possible_users(old))

@@ -1,0 +1,123 @@
+"""Carry new labels into the README, and a new README into the workflows that embed it."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+
+from msgspec import Struct
+
+from gxsmith.document import parse
+from gxsmith.document.lines import plain
+from gxsmith.document.markdown import escape
+from gxsmith.document.workspace import Workspace
+from gxsmith.errors import quoted
+from gxsmith.foundry.files.names import STAGE_WORKFLOWS
+from gxsmith.submission.discovery import workflows_in
+from gxsmith.submission.loader import load_submission
+from gxsmith.submission.readme import README, is_same_text
+from gxsmith.submission.readme.editor import Renaming, rename_labels
+from gxsmith.update.shared_files import SharedFiles
+from gxsmith.workflow import Step, Workflow
+from gxsmith.workflow.revision import Revision
+
+__all__ = ["ReadmeUpdate", "carry_readme", "follow_in_readme", "new_labels", "refresh_embedded_readme"]
+
+NewLabels = dict[tuple[str, str], str]
+"""The new label for each kind and old label. The kinds are ``input``, ``output``, ``step`` and ``name``."""
+
+
+class ReadmeUpdate(Struct):
+    """The README's text before and after, the labels that changed in it, and what is left to a person."""
+
+    path: Path
+    before: str = ""
+    after: str = ""
+    renamed: dict[str, str] = {}
+    notes: list[str] = []
+
+
+def carry_readme(patch: Workspace, workflow: Path, revision: Revision) -> list[str]:
+    """Give the README one workflow's new labels, and its embedded copy too. Returns what is left to a person."""
+    readme = follow_in_readme(patch, {workflow: new_labels(revision)})
+    if readme.renamed:
+        patch.put(readme.path, readme.after)
+        refresh_embedded_readme(patch, workflow, readme.before, readme.after)
+    return readme.notes
+
+
+def new_labels(revision: Revision) -> NewLabels:
+    """The labels of the top level that an edit has changed, and the workflow's name."""
+    labels = {}
+    for part in revision.after.labelled_parts():
+        old = revision.original(part)  # type: ignore[type-var]
+        if old and old.label and part.label and old.label != part.label:
+            labels[_kind(part), old.label] = part.label
+    if revision.before.name and revision.after.name not in ("", revision.before.name):
+        labels["name", revision.before.name] = revision.after.name
+    return labels
+
+
+def follow_in_readme(patch: Workspace, changed: Mapping[Path, NewLabels]) -> ReadmeUpdate:
+    """Work out the README of a folder whose workflows, as ``patch`` has them, got new labels. Nothing is put there."""
+    first = next(iter(changed))
+    if not any(changed.values()):
+        return ReadmeUpdate(first.parent / README)
+    submission = load_submission(first, patch, parts=("files", "readme"))
+    path = submission.find(README) or first.parent / README
+    if error := submission.unreadable.get("readme"):
+        return ReadmeUpdate(path, notes=[f"{path} does not follow the new labels: {error.message}"])
+    text = (patch.read(path) if submission.readme else None) or ""
+    olds = {old for labels in changed.values() for _, old in labels}
+    if submission.readme is None or not any(old in text.replace("\\", "") or escape(old) in text for old in olds):
+        return ReadmeUpdate(path)
+    result = rename_labels(text, submission.readme, list(_renamings(patch, changed)))
+    if result.renamed and _is_shared(path, result.text, changed):
+        return ReadmeUpdate(path, notes=[f"{path} does not follow the new labels, since another folder uses it too"])
+    notes = [
+        f"{path}:{line}: {quoted(label)} stays, as it may mean something else there; change it if it is the old label"
+        for label, line in result.doubtful.items()
+    ]
+    return ReadmeUpdate(path, text, result.text, result.renamed, notes)
+
+
+def refresh_embedded_readme(patch: Workspace, workflow: Path, before: str, after: str) -> bool:
+    """Give a workflow the README's new text as its ``readme``, if it had the old one. Returns whether it had."""
+    revision = Revision(parse(patch.read(workflow) or "", str(workflow)), workflow.parent)
+    embedded = revision.before.metadata.get("readme")
+    if not isinstance(embedded, str) or not is_same_text(embedded, before):
+        return False
+    revision.after.metadata["readme"] = plain(after)
+    patch.put(workflow, revision.write().text)
+    return True
+
+
+def _renamings(patch: Workspace, changed: Mapping[Path, NewLabels]) -> Iterator[Renaming]:
+    """What becomes of every name in the folder. One that stays can be what the README means by an old label."""
+    by_name = {path.name: labels for path, labels in changed.items()}
+    folder = next(iter(changed)).parent
+    others = [path.name for path in workflows_in(folder) if path.name not in STAGE_WORKFLOWS]
+    for name in dict.fromkeys([*by_name, *others]):
+        labels = by_name.get(name, {})
+        yield from (Renaming(kind, old, new) for (kind, old), new in labels.items())
+        given = {(kind, new) for (kind, _), new in labels.items()}
+        if workflow := load_submission(folder / name, patch, parts=("workflow",)).workflow:
+            yield from (Renaming(kind, label, label) for kind, label in _names(workflow) if (kind, label) not in given)
+
+
+def _names(workflow: Workflow) -> Iterator[tuple[str, str]]:
+    yield "name", workflow.name
+    yield from ((_kind(part), part.label) for part in workflow.labelled_parts() if part.label)
+    for step in workflow.all_steps():
+        if step.tool:
+            yield from (("tool", name) for name in (step.tool.name, step.name) if name)
+
+
+def _kind(part: object) -> str:
+    if isinstance(part, Step):
+        return "input" if part.is_input else "step"
+    return "output"
+
+
+def _is_shared(path: Path, text: str, workflows: Iterable[Path]) -> bool:
+    trial = Workspace()
+    trial.put(path, text)
+    return bool(SharedFiles(workflows).reach_of(trial).objections)
