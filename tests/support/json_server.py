@@ -11,7 +11,7 @@ __all__ = ["json_server"]
 
 
 @contextmanager
-def json_server(answer):
+def json_server(answer, tls=None):
     """Serve ``answer(path) -> (status, body[, headers])``. Gives ``url``, and the ``paths`` and ``headers`` seen."""
     seen = SimpleNamespace(paths=[], headers=[])
 
@@ -31,7 +31,9 @@ def json_server(answer):
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.handle_error = lambda *_: None  # a client that gave up
-        seen.url = f"http://127.0.0.1:{server.server_port}"
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
+        seen.url = f"{'https' if tls else 'http'}://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         try:
             yield seen

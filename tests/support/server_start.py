@@ -5,7 +5,7 @@ import os
 import signal
 import socket
 import subprocess
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
@@ -71,20 +71,21 @@ def new_user_key(url, admin_key, name):
 
 
 @contextmanager
-def running_galaxy(root: Path):
-    """A Galaxy with the stock tools, keeping its files in ``root``."""
+def running_galaxy(root: Path, installing_from: ToolShed | None = None):
+    """A Galaxy with the stock tools, keeping its files in ``root``. One that installs from a shed runs no jobs."""
     address = f"127.0.0.1:{_free_port()}"
     url = f"http://{address}"
     config = root / "galaxy.yml"
-    config.write_text(json.dumps({"galaxy": _galaxy_settings(root, url)}))
+    config.write_text(json.dumps({"galaxy": _galaxy_settings(root, url, installing_from)}))
     settings = {"GALAXY_CONFIG_FILE": str(config), "C_FORCE_ROOT": "1"}
     web = ["galaxy-web", "-c", config, "-b", address]
     worker = ["celery", "--app=galaxy.celery", "worker", "--pool=threads", "--concurrency=2", "--loglevel=INFO"]
     worker.append("--queues=celery,galaxy.internal,galaxy.external")
     worker_log = root / "worker.log"
+    working = _process(worker, worker_log, settings, lambda: " ready." in worker_log.read_text())
     with (
         _process(web, root / "web.log", settings, lambda: _answers(url)),
-        _process(worker, worker_log, settings, lambda: " ready." in worker_log.read_text()),
+        nullcontext() if installing_from else working,
     ):
         yield Galaxy(url, new_user_key(url, ADMIN_KEY, "tester"))
 
@@ -106,10 +107,11 @@ def running_tool_shed(root: Path):
         yield ToolShed(url)
 
 
-def _galaxy_settings(root, url):
+def _galaxy_settings(root, url, shed):
     _write_tool_list(root / "tools.xml")
     _write_data_tables(root / "tables.xml")
-    (root / "sheds.xml").write_text("<tool_sheds/>")
+    listed = f'<tool_shed name="Tests" url="{shed.url}/"/>' if shed else ""
+    (root / "sheds.xml").write_text(f"<tool_sheds>{listed}</tool_sheds>")
     return {
         **_SHARED_SETTINGS,
         **_OFFLINE_SETTINGS,

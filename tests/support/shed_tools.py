@@ -5,7 +5,7 @@ import tarfile
 
 from support.server_start import api, new_user_key
 
-__all__ = ["OWNER", "TOOLS", "publish", "shed_id", "tool_xml", "write_tools"]
+__all__ = ["OWNER", "TOOLS", "commit", "publish", "shed_id", "tool_xml", "write_tools"]
 
 OWNER = "sieves"
 _INPUT = '<param name="input" type="data" format="txt" label="Lines"/>'
@@ -83,6 +83,16 @@ def publish(shed, tools):
                 upload = {"file": ("tool.tar.gz", _archive(f"{tool}.xml", xml))}
                 api("POST", f"{root}/repositories/{repository['id']}/changeset_revision", key, files=upload)
         api("PUT", f"{root}/tools/build_search_index", shed.admin_key)
+
+
+def commit(shed, tool, xml):
+    """Upload one more revision of a published tool. Returns the newest installable revision."""
+    root, place = f"{shed.url}/api/repositories", {"owner": OWNER, "name": tool}
+    key = new_user_key(shed.url, shed.admin_key, OWNER)
+    [repository] = api("GET", root, key, params=place)
+    upload = {"file": ("tool.tar.gz", _archive(f"{tool}.xml", xml))}
+    api("POST", f"{root}/{repository['id']}/changeset_revision", key, files=upload)
+    return api("GET", f"{root}/get_ordered_installable_revisions", key, params=place)[-1]
 
 
 def _archive(name, text):

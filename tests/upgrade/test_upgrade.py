@@ -70,10 +70,10 @@ def test_on_a_real_tool_shed_all_of_the_pin_moves_together(gxsmith, tmp_path, fi
     tool = step(view(path.read_text()), "sieve_added").tool
     assert (tool.id, tool.repository["name"]) == (shed_id(filled_shed, "sieve_added", "2.0"), "sieve_added")
     assert gxsmith("validate", path, *source, "--offline").exit_code == 0
-    stale = path.read_text().replace(tool.repository["changeset_revision"], "abcdefabcdef")
-    path.write_text(stale)
+    path.write_text(path.read_text().replace(tool.repository["changeset_revision"], "abcdefabcdef"))
+    assert "[revision-stale]" in gxsmith("validate", path, *source).stdout
     assert gxsmith("upgrade", path, *source).exit_code == 0
-    assert path.read_text() == stale  # only a revision differs
+    assert step(view(path.read_text()), "sieve_added").tool == tool
 
 
 @pytest.mark.servers

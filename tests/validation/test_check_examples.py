@@ -1,12 +1,16 @@
 """Every example in a check's docstring does what it says, through the command line."""
 
 import json
+from contextlib import nullcontext
 
 import pytest
 
 from gxsmith.render.checks import all_checks, catalogue_markdown
 from support.check_examples import EXAMPLES, build_example
+from support.scripted_shed import scripted_shed
+from support.shed_tools import tool_xml
 
+SHED = {"demo/drop": {"0a1b2c3d4e5f": [tool_xml("drop", "1.0.0")]}}
 CHECKS = [(command, check) for command, checks in all_checks().items() for check in checks]
 
 
@@ -14,7 +18,9 @@ CHECKS = [(command, check) for command, checks in all_checks().items() for check
 def reported(gxsmith, tmp_path):
     def run(command, example, like=""):
         arguments = build_example(example, tmp_path / str(len(list(tmp_path.iterdir()))), like)
-        output = json.loads(gxsmith(command, *arguments, "--format", "json").stdout)
+        with scripted_shed(SHED) if "<shed>" in arguments else nullcontext() as shed:
+            arguments = [shed.url if argument == "<shed>" else argument for argument in arguments]
+            output = json.loads(gxsmith(command, *arguments, "--format", "json").stdout)
         found = output["diagnostics"] if command == "validate" else output["reviews"][0]["findings"]
         return {item["check"] for item in found}
 

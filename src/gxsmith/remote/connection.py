@@ -25,6 +25,7 @@ _FIRST_WAIT = 0.5
 _LONGEST_WAIT = 130
 _SHORTEST_ANNOUNCED_WAIT = 5
 _CONNECT_TIMEOUT = 10
+_A_YEAR = 365 * 24 * 3600
 _CERTIFICATE_VARIABLES = ("REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "SSL_CERT_FILE", "SSL_CERT_DIR")
 """In order of precedence. Planemo reads the first two."""
 
@@ -47,7 +48,7 @@ def asked_wait(reply: "httpx.Response") -> float | None:
 
     written = reply.headers.get("retry-after", "").strip()
     if written.isdecimal():
-        return float(written)
+        return min(float(written), _A_YEAR)
     try:
         return max(parsedate_to_datetime(written).timestamp() - time.time(), 0)
     except (ValueError, OverflowError):

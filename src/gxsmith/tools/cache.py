@@ -11,7 +11,7 @@ from msgspec import UNSET
 
 __all__ = ["AnswerCache", "cache_folder"]
 
-_LAYOUT = "tools-3"  # raise this when the records, or what goes into them, change
+_LAYOUT = "tools-2"
 _DIGEST_BYTES = 16
 
 

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.tools.cache import AnswerCache
-from gxsmith.tools.definition import Definition, Match, ShedRepository
+from gxsmith.tools.definition import EDITION, Definition, Match, ShedRepository
 from gxsmith.tools.servers import ToolSource
 from gxsmith.tools.shed_yml import SHED_YML, published_id
 from gxsmith.tools.xml import from_xml, load_file, reading
@@ -58,7 +58,7 @@ class FolderSource(ToolSource):
             self._raise_if_unreadable(tool)
             return None
         kept = self._cache.get(("definition", entry.path), tuple[_Stamps, Definition])
-        if kept is UNSET or kept[0] != entry.stamps:
+        if kept is UNSET or kept[0] != entry.stamps or kept[1].edition != EDITION:
             with reading(entry.path):
                 kept = entry.stamps, from_xml(ToolId(tool.tool), version, load_file(entry.path))
             self._cache.put(("definition", entry.path), kept)

@@ -14,7 +14,7 @@ from gxsmith.remote.http import RemoteError
 from gxsmith.remote.toolshed import ShedRevision, ToolShed
 from gxsmith.tools.cache import AnswerCache
 from gxsmith.tools.convert import from_form, from_model
-from gxsmith.tools.definition import Definition, Match
+from gxsmith.tools.definition import EDITION, Definition, Match
 from gxsmith.tools.xml import from_xml, load_text, reading
 from gxsmith.workflow.tool_ids import ToolId
 
@@ -154,10 +154,9 @@ class Cached(ToolSource):
         key = ("definition", tool.unversioned, version)
         partial_key = ("partial", tool.unversioned, version)
         kept = self._cache.get(key, Definition | None)
-        if not isinstance(kept, Definition) and (partial := self._cache.get(partial_key, PartialDefinition)):
+        if not _is_final(kept) and (partial := self._cache.get(partial_key, PartialDefinition)):
             kept = partial
-        is_final = isinstance(kept, Definition) and not getattr(kept, "is_worth_a_retry", False)
-        if self._server and not is_final:
+        if self._server and not _is_final(kept):
             kept = _fetch(self._server, lambda server: server.definition(tool, version))
             self._cache.put(partial_key if isinstance(kept, PartialDefinition) else key, kept)
         if kept is UNSET:
@@ -183,6 +182,13 @@ class Cached(ToolSource):
         if kept is UNSET:
             raise GxsmithError(NOT_CACHED)
         return kept
+
+
+def _is_final(kept: object) -> bool:
+    """Whether a cached answer is a definition that no request could improve."""
+    if isinstance(kept, PartialDefinition) and kept.is_worth_a_retry:
+        return False
+    return isinstance(kept, Definition) and kept.edition == EDITION
 
 
 def _fetch(server: ToolSource, ask: Callable[[ToolSource], object]) -> Any:

@@ -1,6 +1,11 @@
-"""Move workflows to the newest versions of their tools, as change-sets through the same engine as any other edit."""
+"""Move workflows to the newest versions of their tools, as change-sets through the same engine as any other edit.
 
-from gxsmith.upgrade.choices import Choice
-from gxsmith.upgrade.run import Upgrade, WorkflowUpgrade, upgrade_workflows
+``holds`` says which tools stay, ``choices`` what each step should run, ``moves`` edits one workflow, and ``run``
+does that for a repository, with one release for each folder.
+"""
 
-__all__ = ["Choice", "Upgrade", "WorkflowUpgrade", "upgrade_workflows"]
+from gxsmith.upgrade.choices import Choice, ParameterChange
+from gxsmith.upgrade.moves import WorkflowUpgrade
+from gxsmith.upgrade.run import FolderUpgrade, Upgrade, upgrade_workflows
+
+__all__ = ["Choice", "FolderUpgrade", "ParameterChange", "Upgrade", "WorkflowUpgrade", "upgrade_workflows"]

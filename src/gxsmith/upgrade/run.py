@@ -5,37 +5,42 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from gxsmith.document import load
 from gxsmith.document.files import StrPath
 from gxsmith.document.markdown import code
 from gxsmith.document.workspace import Workspace
-from gxsmith.edit.anchors import anchor_of
-from gxsmith.edit.changeset.model import ChangeSet
-from gxsmith.edit.engine.run import edit_workflow
-from gxsmith.edit.kinds.tools import ReplaceTool
-from gxsmith.errors import GxsmithError, Mistakes, quoted, suggest
+from gxsmith.errors import GxsmithError, Mistakes
 from gxsmith.foundry.files.names import STAGE_WORKFLOWS
 from gxsmith.submission.discovery import find_workflows
+from gxsmith.submission.settings import holds_for
+from gxsmith.tools.pins import revision_of, tool_steps
 from gxsmith.tools.toolbox import Toolbox
-from gxsmith.update import SharedFiles, add_edits, add_release, home_path
-from gxsmith.upgrade.choices import Choice, choose, names_of, tool_steps
+from gxsmith.update import SharedFiles, add_release, home_path
+from gxsmith.upgrade.choices import Choice, choose
+from gxsmith.upgrade.holds import check_spelling, reason_to_hold
+from gxsmith.upgrade.moves import WorkflowUpgrade, upgrade_workflow
 from gxsmith.workflow.revision import Revision
 
-__all__ = ["Upgrade", "WorkflowUpgrade", "upgrade_workflows"]
+__all__ = ["FolderUpgrade", "Upgrade", "upgrade_workflows"]
 
-_LIKENESS_OF_TYPO = 88
-"""In percent: how like a tool's name a hold must be to count as a misspelling of it."""
+_Folders = dict[Path, list[Revision]]
 
 
-class WorkflowUpgrade(Struct):
-    """One workflow's steps. ``by_hand`` is the start of the change-set for those that could not be moved."""
+class FolderUpgrade(Struct):
+    """The workflows that share a release, and so a pull request. Without a change there is no ``release``."""
 
-    path: Path
-    choices: list[Choice]
-    by_hand: ChangeSet | None = None
-    notes: list[str] = []
+    folder: Path
+    workflows: list[WorkflowUpgrade]
+    patch: Workspace
+    release: str | None = None
+    changelog: list[str] = []
+    """The lines of its new changelog entry."""
+
+    @property
+    def needs_person(self) -> bool:
+        """Whether a step or a test is left unfinished or unchecked."""
+        return any(each.needs or any(choice.needs_person for choice in each.choices) for each in self.workflows)
 
 
 class Upgrade(Struct):
@@ -46,46 +51,40 @@ class Upgrade(Struct):
     errors: list[GxsmithError]
     patch: Workspace
     written: list[Path] = []
+    folders: list[FolderUpgrade] = []
 
     @property
     def is_complete(self) -> bool:
-        """Whether every step that is not held or unknown is now known to be at its newest version."""
-        statuses = {choice.status for workflow in self.workflows for choice in workflow.choices}
-        return not self.errors and statuses.isdisjoint(("by hand", "could not check"))
+        """Whether every step that is not held or unknown is now known to be at its newest version, and installable."""
+        return not self.errors and not any(folder.needs_person for folder in self.folders)
 
 
 def upgrade_workflows(
     paths: Iterable[StrPath], toolbox: Toolbox, *, holds: Sequence[str] = (), dry_run: bool = False
 ) -> Upgrade:
-    """Move every step to its tool's newest version, unless that would lose a setting, a connection or a used output."""
+    """Move every step to its tool's newest version, unless that would lose a setting, a connection or a used output.
+
+    A step that keeps its version gets today's revision of it. ``holds`` are added to those in ``.gxsmith.yml``.
+    """
     upgrade = Upgrade([], {}, [], Workspace())
     named = [Path(path) for path in paths]
     found = [home_path(path) for path in find_workflows(named) if path in named or path.name not in STAGE_WORKFLOWS]
-    shared = SharedFiles(found)
-    revisions = list(_read(list(found), upgrade.errors))
-    if not revisions:
+    folders = _by_folder(list(_read(list(found), upgrade.errors)))
+    if not folders:
         raise upgrade.errors[0] if upgrade.errors else GxsmithError("no workflow was found", hint="check the path")
-    steps = [pair for revision in revisions for pair in tool_steps(revision.before)]
-    _check_holds(holds, {name for pair in steps for name in names_of(*pair)})
-    toolbox.versions_of(tool.unversioned for step, tool in steps if names_of(step, tool).isdisjoint(holds))
-    choices = {r: [choose(step, tool, holds, toolbox) for step, tool in tool_steps(r.before)] for r in revisions}
-    moves = [choice for own in choices.values() for choice in own if choice.status == "upgraded"]
-    toolbox.definitions((move.tool.unversioned, v) for move in moves for v in (move.current, move.version))
-    for folder, members in _by_folder(revisions).items():
-        patch = Workspace()  # a folder goes ahead whole or not at all
+    choices = _choose_all(_reasons_to_hold(folders, holds), toolbox)
+    shared = SharedFiles(found)
+    for folder, revisions in folders.items():
         try:
-            done = [_upgrade(revision, choices[revision], patch, toolbox) for revision in members]
-            reach = shared.reach_of(patch)
-            if reach.objections:
-                raise Mistakes(reach.objections)
-            done[0].notes += reach.notes
-            if lines := _changelog_lines(done):
-                upgrade.releases[folder] = add_release(patch, done[0].path, lines, heading="Automatic update")
+            done = _upgrade_folder(folder, {revision: choices[revision] for revision in revisions}, shared, toolbox)
         except GxsmithError as error:
             upgrade.errors.append(error)
-        else:
-            upgrade.workflows += done
-            upgrade.patch.extend(patch)
+            continue
+        upgrade.folders.append(done)
+        upgrade.workflows += done.workflows
+        upgrade.patch.extend(done.patch)
+        if done.release:
+            upgrade.releases[folder] = done.release
     if not dry_run:
         upgrade.patch.write()
         upgrade.written = upgrade.patch.paths
@@ -107,11 +106,11 @@ def _read(paths: list[Path], errors: list[GxsmithError]) -> Iterator[Revision]:
             yield revision
 
 
-def _by_folder(revisions: list[Revision]) -> dict[Path, list[Revision]]:
+def _by_folder(revisions: list[Revision]) -> _Folders:
     """The files that share a release, a whole workflow first. An imported file goes with the one that imports it."""
     imported = {file for revision in revisions for file in revision.imported_files}
     left = {os.path.realpath(revision.document.name): revision for revision in revisions}
-    folders: dict[Path, list[Revision]] = {}
+    folders: _Folders = {}
     for file in sorted(left, key=lambda file: file in imported):
         if revision := left.pop(file, None):
             parts = [left.pop(part) for part in sorted(revision.imported_files) if part in left]
@@ -119,36 +118,64 @@ def _by_folder(revisions: list[Revision]) -> dict[Path, list[Revision]]:
     return folders
 
 
-def _check_holds(holds: Sequence[str], names: set[str]) -> None:
-    """A misspelt hold would let its tool move. One that resembles no tool here may be meant for other workflows."""
-    for hold in set(holds) - names:
-        if hint := suggest(hold, names, least=_LIKENESS_OF_TYPO):
-            raise GxsmithError(f"no tool here is called {quoted(hold)}", hint=hint)
+def _reasons_to_hold(folders: _Folders, named: Sequence[str]) -> dict[Revision, dict[str, str]]:
+    """For each file, the reason of each hold. Those of a workflow hold for the files that it imports too."""
+    reasons = {}
+    settings = []
+    for revisions in folders.values():
+        own = {revision: holds_for(Path(revision.document.name)) for revision in revisions}
+        for revision in revisions:
+            file = os.path.realpath(revision.document.name)
+            users = [user for user in revisions if user is revision or (own[user] and file in user.imported_files)]
+            holds = [hold for user in users for hold in own[user]]
+            reasons[revision] = dict.fromkeys(named, "") | {hold.tool: hold.reason for hold in holds}
+            settings += holds
+    if named or settings:
+        check_spelling(named, settings, [revision.before for revision in reasons])
+    return reasons
 
 
-def _upgrade(revision: Revision, choices: list[Choice], patch: Workspace, toolbox: Toolbox) -> WorkflowUpgrade:
-    path = Path(revision.document.name)
-    moves = [choice for choice in choices if choice.status == "upgraded"]
-    if not moves:
-        return WorkflowUpgrade(path, choices)
-    edits = [ReplaceTool(step=anchor_of(move.step, move.step.workflow), version=move.version) for move in moves]
-    edited = edit_workflow(revision, ChangeSet.of(edits, name=str(path)), toolbox)
-    by_hand = []
-    for move, edit, outcome in zip(moves, edits, edited.outcomes, strict=True):
-        if outcome.status == "blocked":
-            is_unknown = toolbox.definition(move.tool.unversioned, move.version).value is None
-            move.status = "could not check" if is_unknown else "by hand"
-            move.notes += [outcome.reason]
-            if not is_unknown:
-                by_hand.append(replace(edit, intent=outcome.reason, **outcome.proposal))
+def _choose_all(holds: dict[Revision, dict[str, str]], toolbox: Toolbox) -> dict[Revision, list[Choice]]:
+    """Decide on every step, with the questions to the servers asked side by side."""
+    steps = [
+        (revision, step, tool, reason_to_hold(step, tool, reasons))
+        for revision, reasons in holds.items()
+        for step, tool in tool_steps(revision.before)
+    ]
+    free = [tool.unversioned for _, _, tool, reason in steps if reason is None]
+    toolbox.versions_of(free)
+    toolbox.revisions_of(free)
+    choices: dict[Revision, list[Choice]] = {revision: [] for revision in holds}
+    for revision, step, tool, reason in steps:
+        if tool.version and (pinned := revision_of(step.tool)):
+            toolbox.seen_revisions.setdefault(tool.at(tool.version), pinned)
+        if reason is None:
+            choices[revision].append(choose(step, tool, toolbox))
         else:
-            move.notes += outcome.notes[1:]  # the first says which version it is
-    tests = add_edits(patch, edited, path, toolbox)
-    return WorkflowUpgrade(path, choices, ChangeSet.of(by_hand) if by_hand else None, tests.notes)
+            choices[revision].append(Choice(step, tool, tool.version, "held", notes=[reason] if reason else []))
+    moves = [choice for own in choices.values() for choice in own if choice.status == "upgraded"]
+    toolbox.definitions((move.tool.unversioned, version) for move in moves for version in (move.current, move.version))
+    return choices
 
 
-def _changelog_lines(upgrades: list[WorkflowUpgrade]) -> list[str]:
+def _upgrade_folder(
+    folder: Path, choices: dict[Revision, list[Choice]], shared: SharedFiles, toolbox: Toolbox
+) -> FolderUpgrade:
+    """A folder goes ahead whole, or raises."""
+    patch = Workspace()
+    workflows = [upgrade_workflow(revision, own, patch, toolbox) for revision, own in choices.items()]
+    reach = shared.reach_of(patch)
+    if reach.objections:
+        raise Mistakes(reach.objections)
+    workflows[0].notes += reach.notes
+    lines = list(dict.fromkeys(line for own in choices.values() for line in map(_changelog_line, own) if line))
+    release = add_release(patch, workflows[0].path, lines, heading="Automatic update") if lines else None
+    return FolderUpgrade(folder, workflows, patch.changes_only(), release, lines)
+
+
+def _changelog_line(choice: Choice) -> str | None:
     """In the form that IWC's changelogs have."""
-    moves = [choice for upgrade in upgrades for choice in upgrade.choices if choice.status == "upgraded"]
-    pairs = [(f"{m.tool.unversioned}/{m.current}", f"{m.tool.unversioned}/{m.version}") for m in moves]
-    return [f"{code(old)} was updated to {code(new)}" for old, new in dict.fromkeys(pairs)]
+    old = code(f"{choice.tool.unversioned}/{choice.current}")
+    if choice.status == "upgraded":
+        return f"{old} was updated to {code(f'{choice.tool.unversioned}/{choice.version}')}"
+    return f"{old} was pinned to revision {code(choice.revision)}" if choice.revision else None

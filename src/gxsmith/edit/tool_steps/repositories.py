@@ -1,33 +1,88 @@
-"""A step's ``tool_shed_repository``, where neither the edit nor the tool's definition gives the revision."""
+"""A step's ``tool_shed_repository``: which revision of which repository installs its tool."""
+
+from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from gxsmith.edit.context import EditContext
-from gxsmith.workflow import Tool
+from gxsmith.tools.definition import Definition
+from gxsmith.tools.pins import revision_of
+from gxsmith.workflow import Step, Tool, Workflow
 from gxsmith.workflow.tool_ids import ToolId
 
-__all__ = ["lacks_revision", "with_repository"]
+if TYPE_CHECKING:
+    from gxsmith.tools.toolbox import Toolbox
 
+__all__ = ["REVISION_UNKNOWN", "lacks_revision", "pinned_tool", "with_repository"]
+
+REVISION_UNKNOWN = (
+    "the Tool Shed revision is unknown, so changeset_revision is empty and Planemo cannot install the tool; "
+    "once the Tool Shed has this version, gxsmith upgrade fills it in, as does this edit with --tool-shed"
+)
 _UNKNOWN = ""
 """gxformat2's schema refuses a missing or null revision, and the old one would install the old tool."""
 
 
 def lacks_revision(tool: Tool) -> bool:
     """Whether a tool names its repository, but no revision of it."""
-    return bool(tool.repository and not tool.repository.get("changeset_revision"))
+    return bool(tool.repository and not revision_of(tool))
+
+
+def pinned_tool(context: EditContext, step: Step, definition: Definition) -> Tool:
+    """What a step that is to run this definition says about its tool."""
+    tool = Tool(definition.id, definition.version)
+    if definition.repository is None:
+        return tool
+    revision = _revision(context, context.toolbox, tool, definition.repository.changeset_revision)
+    original = context.revision.original(step)
+    had_repository = bool(original and original.tool and original.tool.repository)
+    if revision or had_repository or step.workflow.format == "ga":
+        return _at_revision(context, tool, revision)
+    context.note("the Tool Shed revision is unknown, so the step names none")
+    return tool
 
 
 def with_repository(context: EditContext, tool: Tool) -> Tool:
-    """The tool with the repository that its id names. A step that already ran this version gives the revision."""
-    parts = ToolId.parse(tool.id or "")
-    if not parts.shed:
+    """A pin's tool with the repository that its id names, and the revision if that can be had."""
+    if not ToolId.parse(tool.id or "").shed:
         return tool
-    for step in context.revision.before.all_steps():
-        known = step.tool
-        is_same_version = known and (known.id, known.version) == (tool.id, tool.version)
-        if is_same_version and known and known.repository and not lacks_revision(known):
-            return Tool(tool.id, tool.version, dict(known.repository), tool.embedded)
-    context.note(
-        "the Tool Shed revision is unknown, so changeset_revision is empty; "
-        "Planemo needs it to install the tool, so repeat this edit with --tool-shed or --galaxy-url"
-    )
+    return _at_revision(context, tool, _revision(context, context.local_toolbox, tool, None))
+
+
+def _revision(context: EditContext, toolbox: "Toolbox | None", tool: Tool, of_definition: str | None) -> str | None:
+    """The best evidence wins: the shed's list of revisions, the definition, and last another step's pin."""
+    tool_id = str(tool.id)
+    pinned = _pinned_elsewhere(context, tool)
+    if toolbox is None:
+        return pinned
+    listed = toolbox.revisions(tool_id)
+    providing = (listed.value or {}).get(tool.version or "")
+    if providing and toolbox.asks_shed(tool_id):
+        return pinned if pinned in providing else providing[-1]
+    if listed.value is not None and toolbox.asks_shed(tool_id):  # the shed lacks this version, so no pin of it holds
+        return None
+    if providing:
+        context.note("the revision is from the cache, and the Tool Shed was not asked whether it still stands")
+        return pinned or providing[-1]
+    revision = of_definition or pinned or toolbox.seen_revisions.get(tool_id)
+    if revision and (listed.status == "could not check" or revision not in (of_definition, pinned)):
+        context.note(f"the Tool Shed has not confirmed the revision {revision}: {listed.reason or 'it was not asked'}")
+    return revision
+
+
+def _pinned_elsewhere(context: EditContext, tool: Tool) -> str | None:
+    """The revision of a step of this workflow that already ran this version."""
+    return _pins(context.revision.before).get((tool.id, tool.version))
+
+
+@lru_cache(maxsize=1)  # it is asked for by every step that moves
+def _pins(workflow: Workflow) -> dict[tuple[str | None, str | None], str | None]:
+    tools = [step.tool for step in workflow.all_steps() if step.tool]
+    return {(tool.id, tool.version): revision_of(tool) for tool in reversed(tools) if revision_of(tool)}
+
+
+def _at_revision(context: EditContext, tool: Tool, revision: str | None) -> Tool:
+    if not revision:
+        context.note(REVISION_UNKNOWN)
+    parts = ToolId.parse(tool.id or "")
     place = {"name": parts.repository, "owner": parts.owner, "tool_shed": parts.shed}
-    return Tool(tool.id, tool.version, {"changeset_revision": _UNKNOWN, **place}, tool.embedded)
+    return Tool(tool.id, tool.version, {"changeset_revision": revision or _UNKNOWN, **place}, tool.embedded)

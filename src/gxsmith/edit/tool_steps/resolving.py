@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from typing import Any
 
-from msgspec import to_builtins
 from msgspec.structs import replace
 
 from gxsmith.edit.anchors import Blocked, listed
@@ -12,7 +11,7 @@ from gxsmith.edit.operations.references import rename_connections, rename_ports
 from gxsmith.edit.tool_steps.intake import IntakeJudge
 from gxsmith.edit.tool_steps.output_lists import list_outputs
 from gxsmith.edit.tool_steps.ports import map_inputs, map_outputs, tool_inputs
-from gxsmith.edit.tool_steps.repositories import with_repository
+from gxsmith.edit.tool_steps.repositories import pinned_tool
 from gxsmith.edit.tool_steps.request import TODO, ToolRequest, described_settings
 from gxsmith.edit.tool_steps.written_state import State, needs_every_value, with_plain_numbers
 from gxsmith.errors import quoted
@@ -31,7 +30,7 @@ from gxsmith.workflow.tool_ids import ToolId
 
 __all__ = ["prefetch", "resolve_step"]
 
-_SOURCES = "name a source with --tool-shed, --galaxy-url or --tool-dir, or give the edit a full `pin`"
+_SOURCES = "run gxsmith tools fetch, name a source with --tool-shed, --galaxy-url or --tool-dir, or give a full `pin`"
 
 
 def prefetch(context: EditContext, steps: Iterable[Step]) -> None:
@@ -246,13 +245,5 @@ def _is_same_interface(old: Definition, new: Definition) -> bool:
 
 def _pin(context: EditContext, step: Step, definition: Definition, state: State) -> None:
     """Write the resolved tool and its state into the step, and remove the plan."""
-    repository, original = definition.repository, context.revision.original(step)
-    had_repository = original is not None and original.tool is not None and bool(original.tool.repository)
-    step.tool = Tool(definition.id, definition.version)
-    if repository and repository.changeset_revision:
-        step.tool = Tool(definition.id, definition.version, to_builtins(repository))
-    elif had_repository or step.workflow.format == "ga":
-        step.tool = with_repository(context, step.tool)
-    elif repository:
-        context.note("the Tool Shed revision is unknown, so the step names none")
+    step.tool = pinned_tool(context, step, definition)
     step.name, step.state, step.plan = definition.name or None, state, {}

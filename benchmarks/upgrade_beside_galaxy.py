@@ -1,0 +1,234 @@
+"""Upgrade real steps with gxsmith and with Galaxy, and compare the states and the CPU time.
+
+    PYTHONPATH=tests python benchmarks/upgrade_beside_galaxy.py TOOLS_FOLDER IWC_FOLDER WORK_FOLDER
+
+TOOLS_FOLDER is tools.tar.xz, unpacked. Both versions of some real tools are published to a real Tool Shed, and
+installed from there into a real Galaxy. The steps that IWC bumped between those versions, with their real states and
+connected parameters, are put into workflows of 20 steps. Galaxy imports, upgrades and exports each, as IWC's bot has it
+do. Galaxy's answers are kept in WORK_FOLDER, so a second run starts no Galaxy.
+"""
+
+import csv
+import json
+import os
+import re
+import shutil
+import sys
+import time
+from contextlib import ExitStack
+from itertools import cycle, islice
+from pathlib import Path
+from xml.etree import ElementTree
+
+import psutil
+from timing import measure, print_head, print_row, seconds
+
+import gxsmith
+from gxsmith.tools.state import slots
+from support.server_start import ToolShed, api, running_galaxy, running_tool_shed
+from support.shed_tools import OWNER, publish
+
+TOOLS = 14
+STATES_OF_A_TOOL = 5
+WORKFLOWS = 10
+STEPS = 20
+NEEDS_SERVER_DATA = re.compile(r"from_data_table|from_file|dynamic_options|metadata_in_(data_table|file)")
+"""Marks of a tool that the shed refuses without files that these definitions come without."""
+INPUT_STEPS = {"data": "data_input", "data_collection": "data_collection_input"}
+PARAMETER_TYPES = ("integer", "float", "boolean")
+
+
+def chosen_bumps(tools, iwc):
+    """The steps of one pair of versions for each tool. The pairs whose parameters differ most are taken."""
+    pairs = {}
+    with (tools / "bumps.tsv").open(encoding="utf-8") as file:
+        for row in csv.DictReader(file, delimiter="\t"):
+            pairs.setdefault((row["tool"], row["old_version"], row["new_version"]), []).append(row)
+    distances = {}
+    for tool, *versions in pairs:
+        paths = [tools / "tools" / tool / f"{version}.xml" for version in versions]
+        if all(path.exists() and not NEEDS_SERVER_DATA.search(path.read_text()) for path in paths):
+            old, new = (set(parameter_paths(ElementTree.parse(path).find("inputs"))) for path in paths)
+            distances[tool, *versions] = len(old ^ new)
+    chosen = {}
+    for pair in sorted(distances, key=lambda pair: (-distances[pair], pair)):
+        if gxsmith_moves_up(*pair[1:]):
+            chosen.setdefault(pair[0].rpartition("/")[2], pair)
+    return {pair: distinct_steps(pairs[pair], iwc) for pair in islice(chosen.values(), TOOLS)}
+
+
+def gxsmith_moves_up(old, new):
+    from gxsmith.tools.versions import newest_version
+
+    return newest_version([new], old).version == new
+
+
+def parameter_paths(group, prefix=""):
+    for element in group:
+        path = f"{prefix}|{element.get('name') or element.get('argument') or element.get('value')}"
+        if element.tag == "param":
+            yield path, element.get("type"), element.get("value"), element.get("checked")
+        else:
+            yield from parameter_paths(element, path)
+
+
+def distinct_steps(rows, iwc):
+    steps = {}
+    for row in rows:
+        [blob] = (iwc / "edits" / "blobs").glob(f"{row['old_blob']}*")
+        step = {"subworkflow": json.loads(blob.read_bytes())}
+        for number in row["step"].split("/"):
+            step = step["subworkflow"]["steps"][number]
+        steps.setdefault(step["tool_state"], step)
+    return list(steps.values())[:STATES_OF_A_TOOL]
+
+
+def repository_of(tool):
+    return "real_" + re.sub(r"\W", "_", tool.rpartition("/")[2].lower())
+
+
+def publish_both_versions(shed, tools, bumps):
+    def xml(tool, version):
+        text = (tools / "tools" / tool / f"{version}.xml").read_text()
+        return text.replace("<inputs", "<command>true</command><inputs", 1)
+
+    publish(shed, {repository_of(tool): {each: xml(tool, each) for each in versions} for tool, *versions in bumps})
+
+
+def write_workflows(folder, bumps, shed, toolbox):
+    """Each connected parameter is fed by an input of its own type."""
+    host = shed.url.partition("://")[2]
+    steps = cycle([(tool, old, step) for (tool, old, _), own in bumps.items() for step in own])
+    for number in range(WORKFLOWS):
+        written = []
+        for tool, old, step in islice(steps, STEPS):
+            tool_id = f"{host}/repos/{OWNER}/{repository_of(tool)}/{tool.rpartition('/')[2]}/{old}"
+            definition = toolbox.definition(tool_id).value
+            known = slots(definition, json.loads(step["tool_state"]), step["input_connections"])
+            links = {}
+            for name in (name for name in step["input_connections"] if name in known):
+                links[name] = {"id": len(written), "output_name": "output"}
+                written.append(input_for(known[name].parameter))
+            place = {"name": repository_of(tool), "owner": OWNER, "tool_shed": host}
+            place["changeset_revision"] = definition.repository.changeset_revision
+            ids = {"type": "tool", "tool_id": tool_id, "content_id": tool_id, "tool_shed_repository": place}
+            kept = {key: step[key] for key in ("name", "tool_version", "tool_state", "outputs")}
+            written.append(ids | kept | {"input_connections": links})
+        labelled = {str(index): step | {"id": index, "label": f"Step {index}"} for index, step in enumerate(written)}
+        workflow = {"a_galaxy_workflow": "true", "format-version": "0.1", "name": "Bumps", "release": "0.1"}
+        (folder / str(number)).mkdir(parents=True)
+        (folder / str(number) / "bumps.ga").write_text(json.dumps(workflow | {"steps": labelled}, indent=4))
+
+
+def input_for(parameter):
+    kind = INPUT_STEPS.get(parameter.type, "parameter_input")
+    state = {"optional": False}
+    if kind == "data_collection_input":
+        state["collection_type"] = (*parameter.collection_types, "list")[0]
+    elif kind == "parameter_input":
+        state["parameter_type"] = parameter.type if parameter.type in PARAMETER_TYPES else "text"
+    return {"type": kind, "tool_id": None, "tool_state": json.dumps(state), "input_connections": {}}
+
+
+def galaxys_upgrades(root, shed, bumps, paths):
+    """What Galaxy exports for each workflow, and the server's CPU time for all of them after one round of warming."""
+    root.mkdir()
+    with running_galaxy(root, installing_from=shed) as galaxy:
+        for tool, *_ in bumps:
+            place = {"name": repository_of(tool), "owner": OWNER}
+            listing = f"{shed.url}/api/repositories/get_ordered_installable_revisions"
+            for revision in api("GET", listing, shed.admin_key, params=place):
+                wanted = place | {"tool_shed_url": shed.url, "changeset_revision": revision}
+                installing = f"{galaxy.url}/api/tool_shed_repositories/new/install_repository_revision"
+                api("POST", installing, galaxy.admin_key, json=wanted)
+            print("installed", tool, file=sys.stderr)
+
+        def upgraded(path):
+            stored = galaxy.api("POST", "workflows", json={"workflow": json.loads(path.read_text())})["id"]
+            galaxy.api("PUT", f"workflows/{stored}/refactor", json={"actions": [{"action_type": "upgrade_all_steps"}]})
+            return galaxy.api("GET", f"workflows/{stored}/download")
+
+        upgraded(paths[0])
+        start = children_cpu()
+        exports = [upgraded(path) for path in paths]
+        return {"exports": exports, "cpu": children_cpu() - start}
+
+
+def children_cpu():
+    return sum(sum(child.cpu_times()[:2]) for child in psutil.Process().children(recursive=True))
+
+
+def flat(value, path=""):
+    """A state's values as text, by path. Galaxy's bookkeeping is left out, but for the case of a conditional."""
+    if isinstance(value, dict) and "__class__" not in value:
+        for key, inner in value.items():
+            if key == "__current_case__" or not (key.startswith("__") or key == "chromInfo" or "|__" in key):
+                yield from flat(inner, f"{path}|{key}")
+    elif isinstance(value, list) and value and isinstance(value[0], dict):
+        for index, item in enumerate(value):
+            yield from flat(item, f"{path}_{index}")
+    else:
+        yield path[1:], value if isinstance(value, str) else json.dumps(value)
+
+
+def differences(ours, theirs, moved):
+    """The settings and connections that differ, but for those that gxsmith carried to a new place."""
+    left, right = (dict(flat(json.loads(step["tool_state"]))) for step in (ours, theirs))
+    for values, step in ((left, ours), (right, theirs)):
+        values |= {f"{name} is connected": "true" for name in step["input_connections"]}
+        values["tool_id"], values["revision"] = step["tool_id"], step["tool_shed_repository"]["changeset_revision"]
+    found = {path: (left.get(path), right.get(path)) for path in left | right if left.get(path) != right.get(path)}
+    rescued = {path for path in found if path.removesuffix(" is connected") in moved}
+    return {path: pair for path, pair in found.items() if path not in rescued}, rescued
+
+
+def compare(upgrade, exports):
+    verdicts = {}
+    for workflow, export in zip(upgrade.workflows, exports, strict=True):
+        written = json.loads(upgrade.patch.text(workflow.path))
+        ours, theirs = ({step["label"]: step for step in each["steps"].values()} for each in (written, export))
+        for choice in workflow.choices:
+            key = choice.tool.tool, choice.current, choice.version, json.dumps(choice.step.state)
+            if choice.status != "upgraded":
+                verdicts[key] = choice.status, "; ".join(choice.notes)
+                continue
+            moved = {path for each in choice.parameters if each.kind == "moved" for path in (each.path, each.to)}
+            other, rescued = differences(ours[choice.step.label], theirs[choice.step.label], moved)
+            verdicts[key] = ("differs", other) if other else ("rescued", sorted(rescued)) if rescued else ("equal", "")
+    print_head("Tool", "From", "To", "Our state", "Where")
+    for (*pair, _), verdict in verdicts.items():
+        print_row(*pair, *verdict)
+    return all(verdict != "differs" for verdict, _ in verdicts.values())
+
+
+def main(tools, iwc, work):
+    os.environ["XDG_CACHE_HOME"] = str(work / "cache")
+    folder, record = work / "workflows", work / "galaxy.json"
+    if not record.exists():
+        for leftover in ("workflows", "galaxy", "shed"):
+            shutil.rmtree(work / leftover, ignore_errors=True)
+        with ExitStack() as stack:
+            (work / "shed").mkdir(parents=True)
+            url = os.environ.get("GXSMITH_TEST_SHED_URL")
+            shed = ToolShed(url) if url else stack.enter_context(running_tool_shed(work / "shed"))
+            bumps = chosen_bumps(tools, iwc)
+            publish_both_versions(shed, tools, bumps)
+            toolbox = stack.enter_context(gxsmith.Toolbox([shed.url]))
+            write_workflows(folder, bumps, shed, toolbox)
+            assert gxsmith.fetch_tools([folder], toolbox).is_complete
+            record.write_text(json.dumps(galaxys_upgrades(work / "galaxy", shed, bumps, sorted(folder.glob("*/*.ga")))))
+    galaxy = json.loads(record.read_text())
+    for _ in range(2):  # the first round imports
+        start = time.process_time()
+        upgrade = gxsmith.upgrade_workflows([folder], gxsmith.Toolbox(offline=True), dry_run=True)
+        warm = time.process_time() - start
+    agrees = compare(upgrade, galaxy["exports"])
+    whole = measure(["gxsmith", "upgrade", folder, "--offline", "--dry-run"], runs=3).cpu
+    print_head(f"{WORKFLOWS} workflows of {STEPS} steps", "CPU time", "Galaxy's over it")
+    for name, cost in (("Galaxy's server", galaxy["cpu"]), ("the library, warm", warm), ("the command", whole)):
+        print_row(name, seconds(cost), f"{galaxy['cpu'] / cost:.1f}x")
+    return agrees
+
+
+if __name__ == "__main__":
+    sys.exit(0 if main(*(Path(argument).resolve() for argument in sys.argv[1:])) else 1)
