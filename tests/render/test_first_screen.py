@@ -112,6 +112,7 @@ def test_a_common_fix_leads_to_each_workflow_and_back(visit, site):
     page = visit(site)
     common = page.locator("#common details", has_text="fixed-sample")
     expect(common).to_be_in_viewport()
+    expect(common.locator("summary .quiet")).not_to_be_empty()
     common.locator("summary").click()
     expect(common.get_by_role("link")).to_have_count(2)
     common.get_by_role("link").first.click()

@@ -15,8 +15,9 @@ from gxsmith.render.html.addresses import Addresses
 from gxsmith.render.html.findings import with_code
 from gxsmith.render.picture import Picture
 from gxsmith.review.record import Evidence
+from support.folders import git
 from support.pictures import HOSTILE, native, save, tool, two_versions, workflow
-from support.submissions import review_of
+from support.submissions import review_of, submission
 
 
 @pytest.fixture
@@ -138,6 +139,20 @@ def test_older_findings_stand_apart_and_mark_no_step(examples):
     assert "an old fault" in section(html, "older").partition("<details>")[2]
     assert re.findall(r'aria-label="(\d+) required"', html) == ["1"]
     assert "1 older finding<" in html
+
+
+def test_a_change_answers_only_for_the_fault_that_it_brings(gxsmith, tmp_path):
+    folder = submission(tmp_path / "repo")
+    path = next(folder.glob("*.ga"))
+    data = json.loads(path.read_text())
+    save(path, data | {"license": None})
+    for arguments in (("init",), ("add", "."), ("commit", "-m", "First")):
+        git(folder, *arguments)
+    save(path, data | {"license": None, "creator": []})
+    html = gxsmith("review", folder, "--base", "HEAD", "--format", "html").stdout
+    assert "creator" in section(html, "required")
+    assert "licen" not in section(html, "required")
+    assert "licen" in section(html, "older")
 
 
 def test_the_index_counts_no_older_finding(examples):

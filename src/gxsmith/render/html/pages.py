@@ -114,7 +114,6 @@ def _environment() -> Environment:
         "signs": SIGNS,
         "details": details,
         "changes": changes,
-        "check_titles": findings.check_titles,
         **{function.__name__: function for function in (counted, drawings, verdict)},
     }
     return environment

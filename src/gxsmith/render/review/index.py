@@ -32,6 +32,8 @@ class ReviewIndex(Struct, frozen=True):
     entries: list[IndexRow]
     totals: list[tuple[str, int]]
     common: list[tuple[str, int]]
+    requirements: dict[str, str]
+    """What each check asks for, in a sentence."""
 
 
 def index_of(reviews: Sequence[Review], links: Sequence[str] = ()) -> ReviewIndex:
@@ -48,6 +50,7 @@ def index_of(reviews: Sequence[Review], links: Sequence[str] = ()) -> ReviewInde
         sorted(entries, key=_rank),
         [(words, totals[words]) for words in _WORST_FIRST if totals[words]],
         [(check, count) for check, count in checks.most_common(_MOST_CHECKS) if count > 1],
+        {finding.check: finding.cause for review in reviews for finding in review.required_fixes},
     )
 
 
