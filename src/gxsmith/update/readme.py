@@ -35,12 +35,13 @@ class ReadmeUpdate(Struct):
     notes: list[str] = []
 
 
-def carry_readme(patch: Workspace, workflow: Path, revision: Revision) -> list[str]:
-    """Give the README one workflow's new labels, and its embedded copy too. Returns what is left to a person."""
-    readme = follow_in_readme(patch, {workflow: new_labels(revision)})
+def carry_readme(patch: Workspace, changed: Mapping[Path, NewLabels]) -> list[str]:
+    """Give the new labels of one folder's workflows to its README and their copies of it. Returns what is left."""
+    readme = follow_in_readme(patch, changed)
     if readme.renamed:
         patch.put(readme.path, readme.after)
-        refresh_embedded_readme(patch, workflow, readme.before, readme.after)
+        for workflow in changed:
+            refresh_embedded_readme(patch, workflow, readme.before, readme.after)
     return readme.notes
 
 

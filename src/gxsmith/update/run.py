@@ -17,7 +17,7 @@ from gxsmith.edit.result import EditResult
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.testplan import CarriedTests, carry_tests
 from gxsmith.update.export import read_changes
-from gxsmith.update.readme import carry_readme
+from gxsmith.update.readme import carry_readme, new_labels
 from gxsmith.update.release import release_changes
 from gxsmith.update.shared_files import SharedFiles, home_path
 from gxsmith.workflow.revision import Revision
@@ -139,5 +139,5 @@ def add_edits(
     for path, text in tests.texts.items():
         patch.put(path, text, tests.expected.get(path))
     if with_readme:
-        tests.notes += carry_readme(patch, workflow, edited.revision)
+        tests.notes += carry_readme(patch, {workflow: new_labels(edited.revision)})
     return tests

@@ -1,6 +1,6 @@
 """A README that has fallen behind its workflow."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from gxsmith.errors import quoted
@@ -13,9 +13,9 @@ from gxsmith.review.subject import ReviewSubject
 from gxsmith.submission.discovery import workflows_in
 from gxsmith.submission.loader import load_submission
 from gxsmith.submission.readme import Readme, is_same_text
-from gxsmith.submission.readme.mentions import TOPICS, Entry, entries, find_mentions
+from gxsmith.submission.readme.mentions import Entry, entries, find_mentions
 from gxsmith.validation.finding import Finding
-from gxsmith.workflow import Workflow
+from gxsmith.workflow import Output, Step, Workflow
 
 __all__: list[str] = []
 
@@ -96,7 +96,8 @@ def _old_labels(readme: Readme, submission: ReviewSubject, present: _PresentName
 
 
 def _unknown_entries(readme: Readme, workflow: Workflow, present: _PresentNames) -> Iterator[tuple[str, str, int]]:
-    for topic, parts in zip(TOPICS, (workflow.inputs, workflow.outputs), strict=True):
+    sides: dict[str, Sequence[Step | Output]] = {"input": workflow.inputs, "output": workflow.outputs}
+    for topic, parts in sides.items():
         labels = [part.label for part in parts if part.label]
         for group in _by_style(readme, entries(readme, topic)):
             known = set(map(letters, labels))
