@@ -95,10 +95,9 @@ def edit_trials(bases, importer, seed, count):
         document = parse(texts[name], name)
         edits = risky_edits(read_workflow(document), random.Random(f"{seed} {attempt}"))
         try:
-            changeset = parse_changeset(changeset_text(*edits))
+            edited = edit_workflow(Revision(document), parse_changeset(changeset_text(*edits)))
         except GxsmithError:
             continue
-        edited = edit_workflow(Revision(document), changeset)
         if edited.text not in seen:
             seen.add(edited.text)
             made = [edit for edit, outcome in zip(edits, edited.outcomes, strict=True) if outcome.status != "blocked"]

@@ -14,8 +14,8 @@ from gxsmith.edit.anchors import (
 from gxsmith.edit.context import EditContext
 from gxsmith.edit.kinds.base import Replacing
 from gxsmith.edit.kinds.outputs import point_output
-from gxsmith.edit.operations.bypass import add_bypass, bypassed_port, has_bypass, passed_through
-from gxsmith.edit.operations.connecting import check_connection, check_port, connect
+from gxsmith.edit.operations.bypass import add_bypass, bypassed_port, check_fallback, has_bypass, passed_through
+from gxsmith.edit.operations.connecting import check_connection, connect
 from gxsmith.edit.operations.expected_values import source_text, sources_text
 from gxsmith.edit.operations.parameter_names import find_parameter_name
 from gxsmith.errors import quoted
@@ -125,10 +125,10 @@ class SetWhen(Replacing, kw_only=True):
             fallback = passed_through(step, self.when or "")
         else:
             [fallback] = find_sources(step.workflow, self.bypass)
-            check_port(context, fallback)
-        if fallback.step is step:
-            raise Blocked(f"{step.title} cannot stand in for itself", "a source that is there when it is skipped")
-        return None if has_bypass(result, fallback) else (result, fallback)
+        if has_bypass(result, fallback):
+            return None
+        check_fallback(context, result, fallback)
+        return result, fallback
 
     def _set_condition(self, context: EditContext, step: Step, sources: list[Source]) -> None:
         self.require_expected(context, f"the condition of {step.full_title}", step, lambda part: part.when)

@@ -2,14 +2,14 @@
 
 from gxsmith.edit.anchors import Blocked, find_port, listed
 from gxsmith.edit.context import EditContext
-from gxsmith.edit.operations.connecting import connect, declare
+from gxsmith.edit.operations.connecting import check_connection, check_port, connect, declare
 from gxsmith.edit.operations.references import fix_numbered_ports
 from gxsmith.errors import quoted
-from gxsmith.workflow import Source, Step
+from gxsmith.workflow import Connection, Source, Step
 from gxsmith.workflow.mentions import when_inputs
 from gxsmith.workflow.model import ORDER_ONLY
 
-__all__ = ["add_bypass", "bypassed_port", "has_bypass", "passed_through"]
+__all__ = ["add_bypass", "bypassed_port", "check_fallback", "has_bypass", "passed_through"]
 
 
 def bypassed_port(step: Step, port: str | None) -> Source:
@@ -37,6 +37,16 @@ def passed_through(step: Step, when: str) -> Source:
     return Source(sources[0].step, sources[0].port)
 
 
+def check_fallback(context: EditContext, result: Source, fallback: Source) -> None:
+    """Refuse a fallback that could not feed the users of the result."""
+    assert result.step is not None
+    if fallback.step is result.step:
+        raise Blocked(f"{result.step.title} cannot stand in for itself", "a source that is there when it is skipped")
+    check_port(context, fallback)
+    for user, link in _users(result):
+        check_connection(context, user, link.name, [fallback])
+
+
 def has_bypass(result: Source, fallback: Source) -> bool:
     """Whether the only user of a result is a pick_value step that falls back on this source."""
     workflow = result.step.workflow if result.step else None
@@ -57,12 +67,10 @@ def add_bypass(context: EditContext, result: Source, fallback: Source) -> Step:
     pick = context.new_step(workflow, "pick_value", _free_label(result), None)
     pick.annotation = f"Takes the result of {result.step.title} or, when that is skipped, {fallback.title}."
     pick.state = {"mode": "first_non_null", "num_inputs": 2}
-    for user in workflow.steps:
-        for link in list(user.connections.values()):
-            if any(_is_same(source, result) for source in link.sources):
-                sources = [Source(pick) if _is_same(source, result) else source for source in link.sources]
-                connect(context, user, link.name, sources)
-                context.touch(user, reaches=True)
+    for user, link in _users(result):
+        sources = [Source(pick) if _is_same(source, result) else source for source in link.sources]
+        connect(context, user, link.name, sources)
+        context.touch(user, reaches=True)
     for output in workflow.outputs:
         if output.label and _is_same(output.source, result):
             output.source = Source(pick)
@@ -72,6 +80,12 @@ def add_bypass(context: EditContext, result: Source, fallback: Source) -> Step:
     declare(context, Source(pick))
     context.add(pick)
     return pick
+
+
+def _users(result: Source) -> list[tuple[Step, Connection]]:
+    assert result.step is not None
+    links = [(user, link) for user in result.step.workflow.steps for link in user.connections.values()]
+    return [(user, link) for user, link in links if any(_is_same(source, result) for source in link.sources)]
 
 
 def _is_same(one: Source, other: Source) -> bool:

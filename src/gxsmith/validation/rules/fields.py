@@ -35,7 +35,7 @@ def format_marker(subject: Subject) -> Iterator[Finding]:
                 yield Finding(f"{quoted(key)} must be the text {quoted(wanted)}", top.place / key)
         if any(key in raw for key in ("yaml_content", "$graph")) or raw.get("class") in CLASSES:
             yield Finding("the file is marked both as a .ga file and as gxformat2", top.place / "class")
-    elif top.place and not top.place.route and raw.get("class") is None:
+    elif top.place and raw.get("class") is None:
         yield Finding('the workflow has no "class"', top.place, hint="begin with class: GalaxyWorkflow")
     for step in subject.steps:
         if step.workflow.format == "ga" and step.place and not str(step.place.route[-1]).isdecimal():

@@ -30,7 +30,12 @@ def subworkflow_reference(subject: Subject) -> Iterator[Finding]:
         ga > steps > 5 > content_id: f2db41e1fa331b3e
     """
     for step in subject.steps:
-        if step.kind == "subworkflow" and step.place:
+        embedded = step.tool and step.tool.embedded
+        if embedded and embedded.get("class") == "GalaxyTool" and step.workflow.format == "gxformat2":
+            yield about(
+                step, 'gxformat2 cannot hold a tool of the class "GalaxyTool"', "run", hint="use GalaxyUserTool"
+            )
+        elif step.kind == "subworkflow" and step.place:
             yield from _native_reference(step) if step.workflow.format == "ga" else _format2_reference(step)
 
 
@@ -69,6 +74,24 @@ def _format2_reference(step: Step) -> Iterator[Finding]:
 
 def _is_main(workflow: Workflow) -> bool:
     return workflow.at().route[:-1] == ("$graph",) and raw_of(workflow).get("id") == "main"
+
+
+@check("subworkflow-in-file", ERROR)
+def subworkflow_in_file(subject: Subject) -> Iterator[Finding]:
+    """A gxformat2 step does not take its subworkflow from another file.
+
+    Neither Galaxy nor Planemo follows `@import` or a path under `run`, and the import is refused. gxsmith reads and
+    edits such files, and `gxsmith test` runs them. To publish one, use the single file that `gxsmith summarize` writes.
+
+    Fails:
+        inner.gxwf.yml: "{class: GalaxyWorkflow, inputs: {Rows: data}, outputs: {}, steps: {}}"
+        workflow > steps > Inner: {run: {"@import": inner.gxwf.yml}, in: {Rows: Sighting table}}
+    """
+    for step in subject.steps:
+        inner = step.subworkflow
+        if step.reference and inner and inner.place and step.place and inner.document is not step.place.document:
+            hint = "gxsmith summarize writes the workflow as one file"
+            yield about(step, f"Galaxy does not read the subworkflow from {quoted(step.reference)}", "run", hint=hint)
 
 
 @check("subworkflow-unused", ERROR)

@@ -111,6 +111,9 @@ class _Format2Reader(BaseReader):
         step.plan = {name: value for name, value in raw.items() if str(name).startswith("_plan")}
         run = raw.get("run")
         embedded = run if isinstance(run, dict) and run.get("class") in ("GalaxyUserTool", "GalaxyTool") else None
+        for field in ("run", "tool_state"):
+            if raw.get(field) == "":
+                self.fault(f"{quoted(field)} of {step.title} is empty", place / field)
         if run and not embedded:
             self._subworkflow(step, run, place / "run")
         elif step.kind == "subworkflow":
@@ -173,6 +176,8 @@ class _Format2Reader(BaseReader):
         items = [(value, place)]
         if isinstance(value, list):
             items = [(item, place / index) for index, item in enumerate(value)]
+        if isinstance(value, dict) and value.get("$link", "") is None:
+            self.fault('"$link" names no source', place)
         links = [(item["$link"], at / "$link") for item, at in items if isinstance(item, dict) and "$link" in item]
         return [source for link, at in links for source in self._sources(link, at)]
 
