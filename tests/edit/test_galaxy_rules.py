@@ -3,7 +3,7 @@
 import pytest
 
 from gxsmith.validation import check_workflow
-from support.editing import WORKFLOWS, edit, made, step
+from support.editing import WORKFLOWS, edit, made, step, wiring
 
 both_formats = pytest.mark.parametrize("workflow", WORKFLOWS.values(), ids=WORKFLOWS)
 HARMLESS = ("kind: set-metadata, field: license, value: Apache-2.0", "kind: add-comment, text: Fine")
@@ -62,16 +62,15 @@ def test_what_gxformat2_drops_is_blocked_unless_it_is_meant():
     assert made(WORKFLOWS["gxformat2"], readme, drafting=True).warnings
 
 
-def feeding(user):
-    return {name: [source.step.label for source in link.sources] for name, link in user.connections.items()}
-
-
 @both_formats
 def test_a_bypass_takes_over_every_user(workflow):
     bypass = "kind: set-when, step: Drop empty counts, source: Go, bypass: true"
     edited = made(workflow, SWITCH, bypass)
     pick = step(edited.written, "Drop empty counts or its bypass")
-    assert feeding(pick) == {"input_0": ["Drop empty counts"], "input_1": ["Drop the header"]}
+    assert wiring(edited.written, pick.label) == {
+        "input_0": ["Drop empty counts/out_file1"],
+        "input_1": ["Drop the header/out_file1"],
+    }
     users = [user.label for user in edited.written.steps if any(source.step is pick for source in user.sources())]
     assert sorted(users) == ["Count the sightings", "Rank the species"]
     assert [found.message for found in check_workflow(edited.written) if found.severity == "error"] == []
@@ -81,7 +80,7 @@ def test_a_bypass_takes_over_every_user(workflow):
 @both_formats
 def test_an_output_moves_to_the_bypass(workflow):
     edited = made(workflow, SWITCH, "kind: set-when, step: Keep the top species, source: Go, bypass: Sighting table")
-    assert feeding(edited.written.output_named("Top species").source.step)["input_1"] == ["Sighting table"]
+    assert edited.written.output_named("Top species").source.step.label == "Keep the top species or its bypass"
 
 
 @both_formats
@@ -99,3 +98,27 @@ def test_a_bypass_that_cannot_work_is_blocked_whole(workflow, fields, reason):
     [blocked] = edited.blocked
     assert reason in blocked.reason
     assert step(edited.written, "Drop empty counts").when is None
+
+
+@both_formats
+@pytest.mark.parametrize(
+    "ignored",
+    [
+        "kind: set-input, input: Sighting table, collection_type: list",
+        "kind: set-input, input: Number of species, suggestions: [a]",
+        "kind: add-input, label: Names, type: text, optional: true, format: txt",
+        "kind: set-action, step: Rank the species, port: Ranked totals, action: rename, value: Ranks",
+        "kind: set-action, step: Drop the header, port: out_file1, action: RenameAction, value: {newname: x}",
+        "kind: set-action, step: Drop the header, port: out_file1, action: rename, value: '#{absent}'",
+    ],
+    ids=lambda text: text[6:],
+)
+def test_what_galaxy_would_ignore_is_blocked(workflow, ignored):
+    assert blocked_numbers(edit(workflow, ignored, *HARMLESS)) == [1]
+
+
+@both_formats
+def test_a_step_made_optional_with_no_bypass_is_warned_of(workflow):
+    condition = "kind: set-when, step: Drop empty counts, source: Go"
+    assert "skipped-required" in [found.check for found in made(workflow, SWITCH, condition).warnings]
+    assert made(workflow, SWITCH, f"{condition}, bypass: true").warnings == []

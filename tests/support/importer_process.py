@@ -7,6 +7,7 @@ Galaxy refuses it, or null. No socket can connect, so a subworkflow that is give
 import gc
 import json
 import logging
+import os
 import socket
 import sys
 import warnings
@@ -83,6 +84,7 @@ def main():
     gc.enable()
     for line in sys.stdin:
         print(json.dumps(importer.refusal(json.loads(line))), file=answers, flush=True)
+    os._exit(0)  # an orderly exit is slow, and one of Galaxy's libraries prints a traceback in it
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ from gxsmith.errors import Location, quoted
 from gxsmith.workflow.tool_ids import ToolId
 
 __all__ = [
+    "COMMENT_STYLE",
     "INPUT_NOUNS",
     "METADATA",
     "NATIVE_INPUT_NAMES",
@@ -32,6 +33,7 @@ __all__ = [
 NATIVE_INPUT_NAMES = {"data": "Input dataset", "collection": "Input dataset collection", "parameter": "Input parameter"}
 INPUT_NOUNS = {"data": "a dataset", "collection": "a collection", "parameter": "a value"}
 """What messages say that each kind of input takes."""
+COMMENT_STYLE = ("position", "size", "color", "text_size", "bold", "italic", "thickness", "line")
 INPUT_KINDS = frozenset(NATIVE_INPUT_NAMES)
 ORDER_ONLY = ("__NO_INPUT_OUTPUT_NAME__", "$step")
 """What a .ga file and gxformat2 call a connection that carries nothing, and only makes a step wait for another."""

@@ -16,10 +16,12 @@ __all__ = ["broken_connections", "new_faults"]
 _UNFIT = "connection-unfit"
 _DROPPED = "setting-dropped"
 _IGNORED = {
-    *(_UNFIT, _DROPPED, "action-ignored", "when-ignored", "source-ignored"),
-    *("connection-missing", "port-unknown", "output-stale"),
+    *(_UNFIT, _DROPPED, "action-ignored", "when-ignored", "source-ignored", "rename-unknown"),
+    *("selector-connected", "repeat-missing", "connection-missing", "port-unknown", "output-stale"),
 }
 """Checks that may only warn about a file as it is found. No edit may bring their findings about."""
+_RISKS = {"skipped-required", "optional-range", "subworkflow-shape", "placeholder-unfilled"}
+"""Warnings that some runs may fail. An edit may bring them about, and its result names them."""
 _REFUSED_AT_IMPORT = {
     *("malformed", "field-type", "label-repeated", "output-repeated", "uuid-invalid", "uuid-malformed", "id-spelling"),
     *("source-unknown", "source-spelling", "tool-missing", "frame-stale", "doi-invalid", "text-too-long"),
@@ -61,7 +63,8 @@ def new_faults(
         culprit = culprit or _editor_of_place(context, fault, written, edited)
         author = _author(context, fault, near)
         is_warning = fault.severity != "error"
-        if fault.check == _DROPPED and (context.drafting or author or not culprit):
+        is_kept_in_file = fault.check == _DROPPED and (context.drafting or author is not None)
+        if is_kept_in_file or (is_warning and fault.check in _RISKS):
             warnings.append(fault)
         elif fault.check in _REFUSED_AT_IMPORT and not is_warning:
             yield culprit or author or _last_made(outcomes), _blocked(fault)
@@ -73,9 +76,8 @@ def new_faults(
             yield culprit or _last_made(outcomes), _blocked(fault)
 
 
-def _blocked(fault: Finding, *more_hints: str) -> Blocked:
-    hints = [hint for hint in (fault.hint, *more_hints) if hint]
-    return Blocked(f"it would bring in a fault: {fault.message}", "; ".join(hints) or None)
+def _blocked(fault: Finding, hint: str | None = None) -> Blocked:
+    return Blocked(f"it would bring in a fault: {fault.message}", hint or fault.hint)
 
 
 def _unless_accepted(outcome: Outcome, fault: Finding, warnings: list[Finding]) -> Iterator[tuple[Outcome, Blocked]]:
@@ -84,7 +86,8 @@ def _unless_accepted(outcome: Outcome, fault: Finding, warnings: list[Finding]) 
         outcome.has_new_names = True
         warnings.append(fault)
     else:
-        yield outcome, _blocked(fault, "`new: true` accepts it as it is")
+        remedy = "`new: true` accepts it as it is"
+        yield outcome, _blocked(fault, f"{fault.hint} ({remedy})" if fault.hint else remedy)
 
 
 def _new_among(errors: list[Finding], context: EditContext, edited: dict[Step, Step]) -> Iterator[Finding]:
@@ -154,7 +157,7 @@ def _open_inputs(context: EditContext, step: Step) -> set[str]:
 def _errors(workflow: Workflow, context: EditContext) -> list[Finding]:
     """Validate a workflow, and keep the findings that an edit must not introduce."""
     faults = check_workflow(workflow, toolbox=context.local_toolbox)
-    errors = [fault for fault in faults if fault.severity == "error" or fault.check in _IGNORED]
+    errors = [fault for fault in faults if fault.severity == "error" or fault.check in _IGNORED | _RISKS]
     is_unmarked = context.drafting and workflow.format == "ga"  # a .ga file cannot say that it is a draft
     return [fault for fault in errors if not (is_unmarked and fault.check.startswith("draft"))]
 

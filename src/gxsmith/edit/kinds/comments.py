@@ -10,6 +10,7 @@ from gxsmith.edit.kinds.base import Edit, Replacing, require_expected
 from gxsmith.edit.operations.canvas import comment_box
 from gxsmith.errors import quoted
 from gxsmith.workflow import Comment, Source, Workflow
+from gxsmith.workflow.model import COMMENT_STYLE
 
 __all__ = ["AddComment", "RemoveComment", "SetComment"]
 
@@ -22,6 +23,11 @@ class _Drawing(Edit, kw_only=True):
     text: str | None = None
     steps: list[str | Selector] | None = None
     style: dict[str, Any] = {}
+
+    def mistake(self) -> str | None:
+        if unknown := [key for key in self.style if key not in COMMENT_STYLE]:
+            return f"a comment's `style` has no key {quoted(unknown[0])}; use {', '.join(COMMENT_STYLE)}"
+        return super().mistake()
 
     def members(self, workflow: Workflow, present: list[Source]) -> list[Source]:
         """The steps of a frame after this edit."""

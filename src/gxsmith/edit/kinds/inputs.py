@@ -33,6 +33,15 @@ from gxsmith.workflow.state import TRUTH, is_selector, meaning, route_of, spelt_
 
 __all__ = ["AddInput", "ExtractInput", "RemoveInput", "SetInput", "redefine"]
 
+_DATA_SETTINGS = ("format", "tag")
+_SETTINGS_BY_TYPE = {
+    "data": _DATA_SETTINGS,
+    "collection": (*_DATA_SETTINGS, "collection_type", "fields", "column_definitions"),
+    "text": ("multiple", "restrictions", "restrictOnConnections", "suggestions", "validators"),
+    **dict.fromkeys(("integer", "float", "directory_uri"), ("validators",)),
+}
+"""What Galaxy keeps for each type of input, beside ``optional`` and ``default``."""
+
 
 class _Defining(Edit, kw_only=True):
     """The fields of the kinds that define an input."""
@@ -57,6 +66,16 @@ class _Defining(Edit, kw_only=True):
         """The settings that the edit gives, without those that it leaves out."""
         return {name: getattr(self, name) for name in ("type", *INPUT_SETTINGS) if getattr(self, name) is not UNSET}
 
+    def refuse_ignored(self, context: EditContext, type_name: str) -> None:
+        """Block a setting that Galaxy ignores on this type of input. A draft, or ``new: true``, may keep most."""
+        kept = ("type", "optional", "default", *_SETTINGS_BY_TYPE.get(type_name, ()))
+        for name in (name for name, value in self.given.items() if value and name not in kept):
+            reason = f"Galaxy ignores `{name}` on an input of type {type_name}"
+            if name == "collection_type" or not (self.new or context.drafting):
+                raise Blocked(reason, "leave it out, or give another `type`")
+            context.outcome.has_new_names |= self.new
+            context.note(reason)
+
     def mistake(self) -> str | None:
         if self.type is not UNSET and self.type not in INPUT_TYPES:
             return f"{quoted(self.type)} is not an input type; use one of {listed(dict.fromkeys(INPUT_TYPES.values()))}"
@@ -78,7 +97,9 @@ class AddInput(_Defining, kw_only=True):
         workflow = find_workflow(context.workflow, self.within)
         check_label(self.label, workflow.steps)
         start = {"type": "collection" if self.collection_type else "data"}
-        step = _add(context, workflow, self.label, _definition(start, self.given), self.annotation, self.uuid)
+        definition = _definition(start, self.given)
+        self.refuse_ignored(context, definition["type"])
+        step = _add(context, workflow, self.label, definition, self.annotation, self.uuid)
         return f"{step.full_title} is added"
 
     def new_label(self) -> PartName | None:
@@ -100,6 +121,7 @@ class SetInput(_Defining, kw_only=True):
         step = find_input(context.workflow, self.input)
         for name, expected in self.from_.items():
             self._require_setting(context, step, name, expected)
+        self.refuse_ignored(context, INPUT_TYPES.get(str(self.type), step.definition["type"]))
         return redefine(context, step, self.given)
 
     def _require_setting(self, context: EditContext, step: Step, name: str, expected: Any) -> None:
@@ -144,6 +166,7 @@ class ExtractInput(_Defining, kw_only=True):
         value = literals[parameter]
         inferred = self._inferred(context, step, parameter, value)
         definition = _definition({"type": "text"}, inferred | self.given)
+        self.refuse_ignored(context, definition["type"])
         shared = {outer: self._shared_input(outer.workflow, definition) for outer in step.path}
         for outer in step.path:
             if shared[outer] is None:

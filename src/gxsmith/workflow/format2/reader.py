@@ -14,13 +14,11 @@ from gxsmith.workflow.format2.terms import (
     implied_type,
     range_validator,
 )
-from gxsmith.workflow.model import Comment, Connection, Output, Source, Step, Tool, Workflow
+from gxsmith.workflow.model import COMMENT_STYLE, Comment, Connection, Output, Source, Step, Tool, Workflow
 from gxsmith.workflow.shapes import BaseReader, Importer, position_of, stored_definition
 from gxsmith.workflow.state import CONNECTED, RUNTIME
 
 __all__ = ["read_format2"]
-
-_COMMENT_STYLE = ("position", "size", "color", "text_size", "bold", "italic", "thickness", "line")
 
 
 def read_format2(raw: dict[str, Any], place: Place, importer: Importer, parent: Step | None = None) -> Workflow:
@@ -209,7 +207,7 @@ class _Format2Reader(BaseReader):
             text_key = "title" if kind == "frame" else "text"
             comment = Comment(kind, self.text(item, text_key, at) or "", place=at, fields={"text": (text_key,)})
             comment.label = self.text(item, "label", at) or key
-            comment.style = {name: item[name] for name in _COMMENT_STYLE if name in item}
+            comment.style = {name: item[name] for name in COMMENT_STYLE if name in item}
             for _, member, member_at in self.entries(item, "contains_steps", at):
                 comment.steps.append(Source(self._names.steps.get(str(member)), "", member, place=member_at))
             self.workflow.comments.append(comment)
