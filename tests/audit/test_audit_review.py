@@ -116,8 +116,13 @@ def test_false_claims(request, layout, title, sentence):
         ("singular", "ours", r"^Advisory recommendation.*", ""),
         ("singular", "ours", r"\*\*request changes", "**reject"),
         ("singular", "other", "Request changes", "Request changes or needs discussion"),
-        ("separated", "ours", "^## Optional improvements", ""),
-        ("separated", "ours", r"Required fixes([\s\S]*)## Optional improvements", r"Required and optional\1"),
+        ("separated", "ours", r"^<details><summary>Optional.*\s+## Optional improvements", ""),
+        (
+            "separated",
+            "ours",
+            r"Required fixes([\s\S]*)<details><summary>Optional.*\s+## Optional improvements",
+            r"Required and optional\1",
+        ),
         ("separated", "other", r"^None\.", "- The CODEOWNERS entry could not be verified."),
     ],
 )

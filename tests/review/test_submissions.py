@@ -49,8 +49,8 @@ def test_only_the_review_is_written(gxsmith, tmp_path):
     after = snapshot(tmp_path)
     text = after.pop(Path("galaxy-workflow-review.md")).decode()
     assert after == before
-    parts = ["Profile:", "fc8b084d", "## Validation", "## Checklist", "## Required", "## Optional", "## Unavailable"]
-    assert sorted(parts, key=text.index) == parts and "Foundry context" not in text
+    parts = ["Advisory", "## Required", "## Optional", "## Unavailable", "## Checklist", "Profile:", "## Validation"]
+    assert sorted(parts, key=text.index) == parts and "fc8b084d" in text and "Foundry context" not in text
 
 
 def test_several_reviews_get_a_folder_each(gxsmith, examples, tmp_path):

@@ -86,9 +86,9 @@ class Assessment:
     def _compared_with_base(self, pairs: list[tuple[Finding, ReviewFinding]]) -> list[tuple[Finding, ReviewFinding]]:
         """Mark each finding as new or not. One that is not new counts only if it fails CI, or if all are to count."""
         base = self.submission.base
-        if base is None or not (base.findings or base.is_new):
+        if base is None or not (base.are_new or base.is_new):
             return pairs
-        are_new = base.findings.are_new([finding for finding, _ in pairs]) if base.findings else [True] * len(pairs)
+        are_new = base.are_new([finding for finding, _ in pairs]) if base.are_new else [True] * len(pairs)
         marked = []
         for (finding, record), is_new in zip(pairs, are_new, strict=True):
             counts = is_new or self.submission.counts_all or self._fails_ci(record)

@@ -39,12 +39,18 @@ def add_base(submission: ReviewSubject, history: History) -> None:
             root = Path(temporary).resolve() / history.root.name
             earlier = _gather_earlier(submission, history, root, own or path.with_name([*siblings, path.name][0]))
             waivers, earlier.waivers = earlier.waivers, []
+            # Some checks go easier on what is published. They must see both versions in the same light.
+            earlier.base = Base(
+                history.name, False, frozenset(earlier.files), None, earlier.changelog, is_changed=False
+            )
             findings = Assessment(earlier).unmerged if own or siblings else []
             known = EarlierFindings(earlier, findings if own else _of_folder(findings, earlier), submission)
         changelog = earlier.changelog
         is_new = own is None and (changelog is None or changelog.latest is None)
         workflow = earlier.workflow if own else None
-        submission.base = Base(history.name, is_new, files, workflow, changelog, is_added=own is None, findings=known)
+        submission.base = Base(
+            history.name, is_new, files, workflow, changelog, is_added=own is None, are_new=known.are_new
+        )
         for view in workflow.walk() if workflow else ():
             view.document.name = view.document.name.replace(str(root), str(history.root))
     _keep_earlier_waivers(submission, waivers, history.name)

@@ -9,18 +9,16 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from gxsmith.document import Place
 from gxsmith.document.paths import path_from
 from gxsmith.errors import quoted
+from gxsmith.review.policy import POLICY
+from gxsmith.review.subject import ReviewSubject
 from gxsmith.validation.finding import Finding
 from gxsmith.workflow import Step, Workflow
-
-if TYPE_CHECKING:
-    from gxsmith.review.subject import ReviewSubject
 
 __all__ = ["EarlierFindings"]
 
@@ -73,7 +71,7 @@ _SAME: tuple[Callable[[_Identity], Hashable], ...] = (
 class EarlierFindings:
     """The findings on the earlier version of a submission. Each can stand for one finding of the present version."""
 
-    def __init__(self, earlier: "ReviewSubject", findings: Sequence[Finding], present: "ReviewSubject") -> None:
+    def __init__(self, earlier: ReviewSubject, findings: Sequence[Finding], present: ReviewSubject) -> None:
         pairs = dict(_step_pairs(earlier.workflow, present.workflow)) if earlier.workflow and present.workflow else {}
         numbers = {step: number for number, pair in enumerate(pairs.items()) for step in pair}
         before = _Version(earlier, numbers, _renamed_labels(earlier.workflow, present.workflow, pairs))
@@ -103,7 +101,7 @@ class EarlierFindings:
 class _Version:
     """Puts the findings of one version into shared terms. Paired steps have the same one of ``numbers``."""
 
-    def __init__(self, submission: "ReviewSubject", numbers: dict[Step, int], renamed: dict[str, str]) -> None:
+    def __init__(self, submission: ReviewSubject, numbers: dict[Step, int], renamed: dict[str, str]) -> None:
         self._submission, self._numbers, self._renamed = submission, numbers, renamed
         steps = submission.workflow.all_steps() if submission.workflow else ()
         self._steps = {(step.place.document.name, step.place.route): step for step in steps if step.place}
@@ -119,7 +117,9 @@ class _Version:
         more = sum(map(int, _MORE.findall(message)))
         wording = _LIST.sub('""', _QUOTED.sub('""', _MORE.sub("", message)))
         wording = " ".join(_NUMBER_WORDS.sub("", _NUMBER.sub("#", wording)).split())
-        kind = (finding.check, finding.severity, self._role(file), self._part(finding, step), wording)
+        # A review check may weigh one fault by its history. A warning of validation that becomes an error is new.
+        severity = None if finding.check in POLICY.checks else finding.severity
+        kind = (finding.check, severity, self._role(file), self._part(finding, step), wording)
         route = finding.at.route if isinstance(finding.at, Place) else None
         return _Identity(kind, quotes, frozenset({*quotes, *listed}), 0 if listed else more, finding.message, route)
 
@@ -154,11 +154,13 @@ class _Version:
     def _without_passing_names(self, finding: Finding, step: Step | None, file: Path) -> str:
         """The message without step titles, tool versions, and the names of the folder and the workflow's files."""
         submission, message = self._submission, _SUMMARY_FIELD.sub("", finding.message)
+        message = _replace_path(message, f"{submission.folder}/", "")
         if submission.home and "/" in submission.home:
-            message = message.replace(f"{submission.folder}/", "").replace(submission.home, "<folder>")
+            message = _replace_path(message, submission.home, "<folder>")
+            message = message.replace("<folder>/", "")
         for name, role in self._own_files.items():
             if name != file.name or quoted(name) not in message:  # else the name itself is at fault
-                message = message.replace(name, role)
+                message = _replace_path(message, name, role)
         for enclosing in step.path if step else ():
             if not enclosing.is_input:
                 message = message.replace(enclosing.title, "step")  # its label may hold quotation marks
@@ -167,6 +169,13 @@ class _Version:
             for version in filter(None, (step.tool.version, (step.tool.repository or {}).get("changeset_revision"))):
                 message = message.replace(quoted(version), '"<version>"')
         return _TOOL_VERSION.sub(r"\1", message)
+
+
+def _replace_path(message: str, path: str, stand_in: str) -> str:
+    """Replace a path, but not inside a longer one such as a web address, which a move leaves as it is."""
+    if path not in message:
+        return message
+    return re.sub(rf"(?<![\w.-])(?<![\w.-]/){re.escape(path)}", stand_in, message)
 
 
 def _listed_facts(finding: Finding) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
@@ -28,7 +29,6 @@ from gxsmith.validation.finding import Finding
 from gxsmith.workflow import Workflow
 
 if TYPE_CHECKING:
-    from gxsmith.review.identity import EarlierFindings
     from gxsmith.tools.toolbox import Toolbox
 
 __all__ = ["Base", "ReviewSubject", "Target"]
@@ -63,8 +63,8 @@ class Base(Struct, frozen=True):
     """Whether the workflow was not there."""
     is_logged: bool | None = None
     """Whether the changelog was touched, where its earlier text is not at hand."""
-    findings: "EarlierFindings | None" = None
-    """What was wrong before, where the earlier files are at hand."""
+    are_new: Callable[[Sequence[Finding]], list[bool]] | None = None
+    """Tells of each present finding whether the change has brought it, where the earlier files are at hand."""
 
 
 class ReviewSubject(Submission, kw_only=True, dict=True):

@@ -12,6 +12,7 @@ from gxsmith.review.record import Evidence
 from gxsmith.review.sources.codeowners import CODEOWNERS, Codeowners
 from gxsmith.review.subject import Base, ReviewSubject
 from gxsmith.submission.changelog import CHANGELOG
+from gxsmith.submission.settings import SETTINGS
 
 __all__ = ["POLICY_FILES", "add_policy", "add_request"]
 
@@ -42,6 +43,10 @@ def add_request(submission: ReviewSubject, request: RequestContext, at: Location
             submission.files[name] = size if file.size is None else file.size
     if own:
         _add_base(submission, request, own, own.get(descriptor.name or submission.descriptor.name))
+    for file in changed:
+        if file.path in (SETTINGS, f"{home}/{SETTINGS}"):
+            text = f"The pull request edits {quoted(file.path)}; a person must judge its settings and waivers"
+            submission.questions.append(Evidence(text, at))
     _add_owners(submission, request, at)
     add_policy(submission, request, at)
     return copies
