@@ -79,11 +79,11 @@ REPAIRS = {
 def test_repairs(make, fix, name):
     old, new = map(file_of, REPAIRS[name])
     folder = make({"tests": old})
-    assert {one.fix for one in fix(folder).remaining} == {"unsafe"}
+    assert {one.fix for one in fix(folder).remaining if one.check != "test-output-shape"} == {"unsafe"}
     assert (folder / "top-species-tests.yml").read_text() == old
     result = fix(folder, unsafe=True)
     assert (folder / "top-species-tests.yml").read_text() == new
-    assert result.remaining == []
+    assert [one for one in result.remaining if one.check != "test-output-shape"] == []  # the output is a dataset
     assert "a revived check may fail" in result.warnings[0]
 
 

@@ -97,7 +97,8 @@ def test_line_ends_and_byte_order_marks_change_nothing(tmp_path, examples):
     before = review_submissions([folder])
     for path in (folder / name for name in snapshot(folder)):
         if path.suffix != ".tsv":
-            path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n"))
+            mark = b"" if path.suffix == ".ga" else b"\xef\xbb\xbf"  # Planemo cannot test a .ga file that has one
+            path.write_bytes(mark + path.read_bytes().replace(b"\n", b"\r\n"))
     assert review_submissions([folder]) == before
 
 

@@ -118,9 +118,8 @@
 - pinned: [has_line robin 9]
   left: false
   notes: ["`Top rows` has the line `robin 9`."]
-- pinned: [ftype png]
-  loosened: [has_size None]
-  left: false
+- loosened: [has_size None]
+  left: true
   notes: ["`Top rows` is a PNG; the existing size bounds (30k–50k) no longer apply."]
 - pinned: [has_n_lines None]
   left: false

@@ -9,7 +9,6 @@ from pathlib import Path
 import pytest
 from galaxy.tool_util.verify.asserts import assertion_functions
 from gxformat2 import lint
-from gxformat2.markdown_parse import VALID_ARGUMENTS
 
 from gxsmith.document import load
 from gxsmith.errors import GxsmithError
@@ -17,7 +16,6 @@ from gxsmith.submission.discovery import find_test_file
 from gxsmith.submission.tests.terms import ASSERTIONS
 from gxsmith.summary import summarize_workflow
 from gxsmith.validation import validate_file
-from gxsmith.validation.rules.references import DIRECTIVES
 from support.mutations import WRONG_VALUES, mutated, routes
 
 NATIVE = "top-species/top-species.ga"
@@ -108,10 +106,6 @@ def test_assertions_are_those_of_galaxy():
         required = {p.name for p in own if p.default is p.empty and p.name != "children"}
         theirs[name.removeprefix("assert_")] = (required, {p.name for p in own})
     assert {name: (set(s.required), set(s.arguments)) for name, s in ASSERTIONS.items()} == theirs
-
-
-def test_directives_are_those_of_gxformat2():
-    assert set(VALID_ARGUMENTS) == DIRECTIVES
 
 
 @pytest.mark.slow

@@ -65,7 +65,8 @@ def test_slashes_in_labels_and_falsy_defaults_are_fine():
     ],
 )
 def test_expectations(expectation, expected):
-    assert found(POND, JOB + expectation) == expected
+    spelling = [one for one in found(POND, JOB + expectation) if one[0] != "test-output-shape"]
+    assert spelling == expected
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from gxsmith.edit.kinds.labels import Relabel
 from gxsmith.errors import GxsmithError, quoted, suggest
 from gxsmith.submission.tests.statements import COMPARISON_KEYS, FIELDS, VALUE, Statement, statements_in
 from gxsmith.submission.tests.terms import ASSERTIONS, NESTING_KEYS
+from gxsmith.submission.tests.value_types import argument_fault, setting_fault
 from gxsmith.testplan.acceptance.claims import AcceptanceNote, read_note
 from gxsmith.testplan.interface import Labels
 from gxsmith.testplan.jobs import parameter_entry
@@ -93,6 +94,8 @@ def _pins(entry: dict[str, Any], outcome: Outcome) -> list[Pin]:
     for statement in statements:
         if statement.is_assertion and (problem := _assertion_problem(statement)):
             raise _mistake(outcome, *problem)
+        if fault := _value_fault(_with_numbers_as_text(statement)):
+            raise _mistake(outcome, fault, None)
     test, element = entry.get("test"), entry.get("element", [])
     if test is not None and (type(test) is not int or test < 1):
         raise _mistake(outcome, f"`test` is {quoted(test)}", "give the test's number, counting from 1")
@@ -131,6 +134,18 @@ def _assertion_problem(statement: Statement) -> tuple[str, str | None] | None:
         return f"{name} has no argument {quoted(key)}", takes
     missing = next((key for key in signature.required if statement.arguments.get(key) is None), None)
     return (f"{name} needs `{missing}`", takes) if missing else None
+
+
+def _value_fault(statement: Statement) -> str | None:
+    """Which value would stop Planemo, and why."""
+    for key, value in statement.arguments.items():
+        if statement.is_assertion:
+            fault = argument_fault(statement.family, key, value)
+        else:
+            fault = setting_fault(key, statement.arguments)
+        if fault:
+            return f"`{key}` is {quoted(value)}, which {fault}"
+    return None
 
 
 def _with_numbers_as_text(statement: Statement) -> Statement:

@@ -2,6 +2,7 @@
 
 from gxsmith.edit.context import Outcome
 from gxsmith.submission.tests.statements import VALUE, Check, Statement
+from gxsmith.submission.tests.unread import why_never_checked
 from gxsmith.testplan.changes import Addition, CaseChange, Revised
 from gxsmith.testplan.claims import Pin
 from gxsmith.testplan.elements import leaf_paths
@@ -19,10 +20,14 @@ def apply_pin(change: CaseChange, outcome: Outcome, label: str, pin: Pin, shape:
     needed = _kind_needed_by(pin)
     if needed != shape.kind:
         _fit_to_output(addition, needed, change)
+    if addition.element and pin.statement.family == "element_count":
+        addition.statement = Statement("count", {"count": pin.statement.value})  # its name on an element
+    statement = addition.statement or pin.statement
+    addition.obstacle = addition.obstacle or why_never_checked(statement, addition.element)
     if not addition.obstacle:
         for check in change.checks.get(label, ()):
-            if check.expectation.path == addition.element and check.statement.subject == pin.statement.subject:
-                _confirm_or_revise(change, check, Revised(label, outcome, _in_type_of(check, pin.statement)))
+            if check.expectation.path == addition.element and check.statement.subject == statement.subject:
+                _confirm_or_revise(change, check, Revised(label, outcome, _in_type_of(check, statement)))
                 return
     change.add(addition)
 

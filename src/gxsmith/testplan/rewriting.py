@@ -89,7 +89,7 @@ def _write_addition(editor: TestEditor, output: Route, addition: Addition) -> No
         return
     route = editor.ensure_expectation(output, addition.element)
     if statement:
-        if statement.family == "element_count":
+        if statement.family in ("element_count", "count"):
             editor.ensure_collection(route)
         editor.add_check(route, statement)
     elif addition.shape.kind == "collection":

@@ -104,6 +104,7 @@ class Phase(IntEnum):
     ASSERTIONS = auto()
     TEST_KEYS = auto()
     COLLECTIONS = auto()
+    DOCKSTORE_VALUES = auto()
     DOCKSTORE = auto()
     DOCKSTORE_AUTHORS = auto()
     CHANGELOG = auto()

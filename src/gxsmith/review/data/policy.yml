@@ -14,6 +14,8 @@ profiles:
     repository: galaxyproject/iwc
     organization: iwc-workflows
     formats: [ga]
+    galaxy: "26.0"
+    lint: true
   iwc-lab:
     title: IWC-Lab
     repository: galaxyproject/iwc-lab
@@ -62,6 +64,12 @@ checks:
   validation-result: {severity: required, fixed: true}
   test-result: {severity: required, fixed: true}
   ci-result: {severity: required, fixed: true}
+  ci-dockstore: {severity: required, fails_ci: true, follows: [dockstore-authors, dockstore-paths]}
+  ci-files: {severity: required, fails_ci: true}
+  ci-release: {severity: required, fails_ci: true, follows: [changelog-heading]}
+  ci-tests: {severity: required, fails_ci: true}
+  ci-workflow: {severity: required, fails_ci: true}
+  galaxy-release: {severity: required, fails_ci: true}
   tests-missing: {severity: required, fails_ci: true}
   test-checks-nothing: {severity: required}
   test-coverage: {severity: optional, items: [29], advice: true}

@@ -58,6 +58,14 @@ class JobValue(Struct, eq=False):
         return self.value.get(key) if isinstance(self.value, dict) else None
 
     @property
+    def collection_type(self) -> str | None:
+        """The type of the collection that Planemo builds for a job's key, if it builds one and the type is given."""
+        if isinstance(self.value, list):
+            return "list"
+        written = self.get("collection_type")
+        return written if self.kind == "collection" and isinstance(written, str) else None
+
+    @property
     def hashes(self) -> list[tuple[str, str]]:
         """Each hash function, such as ``SHA-1``, with its digest as it is spelt."""
         listed = self.get("hashes")
@@ -166,6 +174,10 @@ class Case(Struct, eq=False):
     def expectations(self) -> Iterator[Expectation]:
         """Its outputs and all their elements."""
         return (expectation for output in self.outputs for expectation in output.walk())
+
+    def assertions(self) -> Iterator[Assertion]:
+        """The assertions of its outputs and elements, and those inside them."""
+        return (inner for found in self.expectations() for outer in found.assertions for inner in outer.walk())
 
     def fixtures(self) -> Iterator[Fixture]:
         """Every file that it reads."""

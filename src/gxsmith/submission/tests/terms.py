@@ -11,6 +11,7 @@ __all__ = [
     "EXPECTED_FILE_KEYS",
     "FILE_KEYS",
     "NESTING_KEYS",
+    "PAIR_IDENTIFIERS",
     "Signature",
 ]
 
@@ -74,6 +75,8 @@ ELEMENT_KEYS = ("element_tests", "elements")
 """Where a collection keeps what is expected of its elements. Planemo recognises only the first."""
 EXPECTED_FILE_KEYS = ("file", "path", "location")
 """The keys that name a file to compare an output with."""
+PAIR_IDENTIFIERS = {"paired": ("forward", "reverse"), "paired_or_unpaired": ("forward", "reverse", "unpaired")}
+"""The types of collection whose elements have fixed names."""
 CASE_KEYS = ("doc", "job", "outputs", "expect_failure")
 FILE_KEYS = (
     *("class", "asserts", "file", "path", "location", "ftype", "compare", "checksum", "md5", "object", "metadata"),

@@ -5,6 +5,7 @@ from collections import Counter
 from gxsmith.edit.context import Outcome
 from gxsmith.errors import quoted
 from gxsmith.submission.tests.statements import Check, Statement
+from gxsmith.submission.tests.unread import why_never_checked
 from gxsmith.testplan.acceptance.claims import AcceptanceNote, NoteClaim
 from gxsmith.testplan.acceptance.matching import contradicts, has_value, implies, is_named, with_value
 from gxsmith.testplan.changes import Addition, CaseChange, Revised
@@ -168,6 +169,9 @@ class NoteEffects:
             for change in self._pinned_tests(claim, output, statement)
             for element in self._elements(claim, change, output, statement)
         ]
+        for _, element in places:
+            if reason := why_never_checked(statement, element):
+                raise _NotActedOnError(reason)
         is_said_to_stay = output in self._note.same or "still" in claim.clause.parts
         decisions = []
         for change, element in places:

@@ -73,7 +73,7 @@ def _expectations(subject: Subject) -> Iterator[Expectation]:
 
 
 def _assertions(subject: Subject) -> Iterator[Assertion]:
-    return (inner for found in _expectations(subject) for outer in found.assertions for inner in outer.walk())
+    return (assertion for case in subject.cases for assertion in case.assertions())
 
 
 @check("assertion-hidden", ERROR)
@@ -129,7 +129,7 @@ def assertion_misplaced(subject: Subject) -> Iterator[Finding]:
             yield Finding(message, case.place / key, hint=suggest(str(key), CASE_KEYS), severity=severity)
     for found in _expectations(subject):
         yield from (_stray(found, key, value) for key, value in found.strays.items())
-        if found.elements_key and found.assertions:
+        if found.kind == "collection" and found.assertions and (found.elements_key or found.path):
             message = f'{found.title} is a collection, so its own "asserts" never run'
             yield Finding(message, found.place / "asserts", hint="move them to an element")
 

@@ -37,10 +37,6 @@ def collection_spelling(subject: Subject) -> Iterator[Finding]:
                 has = f"has {quoted(key)}" if key else 'has no "element_tests"'
                 message = f'{output.title} {has}, but Planemo recognises a collection only by "element_tests"'
                 yield Finding(message, output.place / key if key else output.place, fix=fix if key else None)
-            for key in ("count", "min", "max"):
-                if key in output.attributes:
-                    message = f"Planemo does not read {quoted(key)} on {output.title} itself"
-                    yield Finding(message, output.place / key, hint='use "element_count"')
         bare = [output for output in collections if output.attributes.get("class") != "Collection"]
         if bare:
             others = f" and {len(bare) - 1} more" if len(bare) > 1 else ""

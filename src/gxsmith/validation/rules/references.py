@@ -5,26 +5,13 @@ from collections.abc import Iterator
 
 from gxsmith.errors import quoted, suggest
 from gxsmith.validation.finding import Finding
+from gxsmith.validation.report_syntax import DIRECTIVE_ARGUMENTS
 from gxsmith.validation.subject import ERROR, WARNING, Subject, check, place_of
 from gxsmith.workflow import Workflow
 from gxsmith.workflow.mentions import report_mentions
 
-__all__ = ["DIRECTIVES"]
+__all__: list[str] = []
 
-DIRECTIVES = frozenset(
-    f"{prefix}{name}"
-    for prefix, names in {
-        "history_dataset_": "display embedded as_image as_table peek info link index name type collection_display",
-        "workflow_": "display license image",
-        "job_": "metrics parameters",
-        "tool_": "stderr stdout",
-        "generate_": "galaxy_version time",
-        "instance_": "access_link resources_link help_link support_link citation_link terms_link organization_link",
-        "invocation_": "time outputs inputs",
-        "": "history_link visualization",
-    }.items()
-    for name in names.split()
-)
 _VALUE = r"""(?:[\w-]+|"[^"]+"|'[^']+')"""
 _CALL = re.compile(rf"(\w+)\s*\((?:\s*[\w|]+\s*=\s*{_VALUE}\s*(?:,(?!\s*\))|(?=\))))*\s*\)")
 _BLOCK = re.compile(r"^```[ \t]*galaxy[ \t\r]*\n(.*?)(^```|\Z)", re.MULTILINE | re.DOTALL)
@@ -80,9 +67,9 @@ def report_directive(subject: Subject) -> Iterator[Finding]:
                 yield _in_report(workflow, 'has a "galaxy" block that is never closed')
             elif text and not call:
                 yield _in_report(workflow, f"has a block that is not one directive: {quoted(text[:120])}")
-            elif call and call[1] not in DIRECTIVES:
+            elif call and call[1] not in DIRECTIVE_ARGUMENTS:
                 message = f"uses {quoted(call[1])}, which is not a directive"
-                yield _in_report(workflow, message, suggest(call[1], sorted(DIRECTIVES)))
+                yield _in_report(workflow, message, suggest(call[1], sorted(DIRECTIVE_ARGUMENTS)))
 
 
 @check("frame-stale", WARNING)

@@ -1,0 +1,179 @@
+"""What IWC's CI demands of a workflow and its tests, beyond what Galaxy and Planemo need to run them."""
+
+from collections.abc import Iterator
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct, field
+
+from gxsmith.document import Place
+from gxsmith.errors import quoted
+from gxsmith.review.rules.base import Results, check
+from gxsmith.review.subject import ReviewSubject
+from gxsmith.submission.tests.model import Case
+from gxsmith.validation.finding import Finding
+from gxsmith.validation.report_syntax import lint_faults
+from gxsmith.workflow import Workflow
+
+__all__: list[str] = []
+
+_FIRST_RELEASE_WITH = {"pick_value": "26.1"}
+"""The kinds of step that came after the oldest Galaxy that a profile names."""
+
+_Text = str | None
+
+
+class _Repository(Struct):
+    name: str
+    owner: str
+    tool_shed: str
+    changeset_revision: str
+
+
+class _Source(Struct):
+    id: int
+    output_name: str
+    input_subworkflow_step_id: int | None = None
+
+
+class _Output(Struct):
+    output_name: str
+
+
+class _Action(Struct):
+    action_type: str
+
+
+class _Step(Struct):
+    id: int | None = None
+    tool_shed_repository: _Repository | None = None
+    tool_state: str | dict[str, Any] | None = None
+    tool_representation: dict[str, Any] | None = None
+    input_connections: dict[str, _Source | list[_Source]] | None = None
+    workflow_outputs: list[_Output] | None = None
+    post_job_actions: dict[str, _Action] | None = None
+    subworkflow: dict[str, Any] | None = None
+
+
+class _Origin(Struct):
+    url: _Text = None
+    trs_tool_id: _Text = None
+    trs_version_id: _Text = None
+    trs_server: _Text = None
+    trs_url: _Text = None
+
+
+class _Workflow(Struct):
+    """The fields of a .ga file in which the lint's schema is stricter than ``field-type``."""
+
+    a_galaxy_workflow: Literal["true"]
+    format_version: Literal["0.1"] = field(name="format-version")
+    kind: Literal["NativeGalaxyWorkflow"] = field(name="class", default="NativeGalaxyWorkflow")
+    tags: list[str] | None = None
+    source_metadata: _Origin | None = None
+    steps: dict[str, _Step] | None = None
+
+
+@check("ci-workflow")
+def ci_workflow(submission: ReviewSubject) -> Results:
+    """The workflow passes the parts of Planemo's lint that are stricter than Galaxy, at every depth.
+
+    Tags are a list, a Tool Shed repository has all four fields, and each `galaxy` block of a report is exactly one
+    line, with only the arguments that the lint knows.
+
+    Fails:
+        ga > tags: birds,survey
+    """
+    if submission.written is None or not submission.profile.lint:
+        return
+    errors = [found for found in submission.diagnostics if found.severity == "error"]
+    reported = {found.at for found in errors if isinstance(found.at, Place)}
+    for workflow in submission.written.walk():
+        for finding in (*_schema_faults(workflow), *_report_faults(workflow)):
+            if finding.at not in reported:
+                yield finding
+
+
+def _schema_faults(workflow: Workflow) -> Iterator[Finding]:
+    if workflow.format != "ga" or workflow.place is None:
+        return
+    if workflow.parent and not workflow.steps:
+        yield Finding(f"the lint refuses {workflow.parent.full_title}, which has no steps", workflow.place)
+    try:
+        msgspec.convert(workflow.place.value, _Workflow, strict=False)  # quick, but stops at the first fault
+    except msgspec.ValidationError:
+        from gxsmith.foundry.files.conform import conform
+
+        for misfit in conform(workflow.place, _Workflow)[1]:
+            if not misfit.is_unknown_key:
+                yield Finding(f"for Planemo's lint, {misfit.message}", misfit.place, hint=misfit.hint)
+
+
+def _report_faults(workflow: Workflow) -> Iterator[Finding]:
+    report = f"the report of {workflow.parent.full_title}" if workflow.parent else "the report"
+    for fault in lint_faults(str(workflow.metadata.get("report", ""))):
+        yield Finding(f"{report} {fault}", workflow.at("report"), workflow.parent)
+
+
+@check("ci-tests")
+def ci_tests(submission: ReviewSubject) -> Results:
+    """The tests are in a form that Planemo's lint and the script behind IWC's website can read.
+
+    The lint stops at an empty `element_tests`, and at an expected value that is a list or a date. The script stops at a
+    job that is in a file of its own, and at a file with neither an address nor a `filetype`.
+
+    Fails:
+        tests > 0 > job > Sighting table: {class: File, contents: "species\\tcount"}
+    """
+    if submission.profile.lint:
+        for case in submission.written_cases:
+            yield from _expectation_faults(case)
+            yield from _job_faults(case)
+
+
+def _expectation_faults(case: Case) -> Iterator[Finding]:
+    for output in case.outputs:
+        if not isinstance(output.value, dict | str | int | float | None):
+            yield Finding(f"the lint stops at the value of {output.title}, which is no text or number", output.place)
+        elif output.kind == "collection" and not isinstance(output.value.get("element_tests", {}), dict):
+            message = f'the lint stops at "element_tests" of {output.title}, which is no mapping'
+            yield Finding(message, output.place / "element_tests", hint="with nothing to check, write {}")
+        for element in output.elements:
+            if isinstance(element.value, list):
+                yield Finding(f"the lint stops at {element.title}, whose checks are no mapping", element.place)
+
+
+def _job_faults(case: Case) -> Iterator[Finding]:
+    if case.job_file:
+        message = f"the job of {case.title} is in a file of its own, at which the script behind IWC's website stops"
+        yield Finding(message, case.place / "job", hint='write its inputs under "job"')
+    for given in case.job_values():
+        if given.kind == "file" and {"filetype", "location", "path"}.isdisjoint(given.value):
+            message = f'the script behind IWC\'s website needs a "filetype" on the file for {quoted(given.name)}'
+            yield Finding(message, given.place)
+
+
+@check("galaxy-release")
+def galaxy_release(submission: ReviewSubject) -> Results:
+    """The workflow has only kinds of step that exist in the Galaxy release that its repository tests on.
+
+    IWC tests on 26.0, which cannot import the `pick_value` step of 26.1. The tool of the same name runs on both.
+
+    Fails:
+        ga > steps > 2 > type: pick_value
+    """
+    tested = submission.profile.galaxy
+    if submission.written is None or tested is None:
+        return
+    for step in submission.written.all_steps():
+        needed = _FIRST_RELEASE_WITH.get(step.kind)
+        if needed and _numbers(needed) > _numbers(tested):
+            message = (
+                f"{step.full_title} is a {step.kind} step, which came with Galaxy {needed}, "
+                f"and {submission.profile.title} tests on {tested}"
+            )
+            yield Finding(message, step.at("type"), step, facts={"needs": needed, "tested_on": tested})
+
+
+def _numbers(release: str) -> list[int]:
+    return [int(number) for number in release.split(".")]

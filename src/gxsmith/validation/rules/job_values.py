@@ -1,0 +1,153 @@
+"""Checks of the values that a test's job gives to parameters, and of the settings of its files."""
+
+import math
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from gxsmith.errors import quoted, suggest
+from gxsmith.flow.values import choices, validator_fault
+from gxsmith.submission.tests.model import JobValue
+from gxsmith.submission.tests.value_types import DIGEST_LENGTHS, is_digest, truth_of
+from gxsmith.tools.values import as_number
+from gxsmith.validation.finding import Finding
+from gxsmith.validation.subject import ERROR, WARNING, Subject, check
+
+__all__: list[str] = []
+
+_HASH_FUNCTIONS = {"MD5": "md5", "SHA-1": "sha1", "SHA-256": "sha256", "SHA-512": "sha512"}
+_TEXT_SETTINGS = ("location", "path", "contents", "filetype", "format", "dbkey", "name")
+_LIST_SETTINGS = ("tags", "hashes", "composite_data", "secondaryFiles")
+
+_MATCH_SECONDS = 0.05
+_MOST_REPEATS = 10_000
+"""The matcher unrolls counted repeats, so a pattern whose counts multiply to more than this is not tried."""
+_REPEAT_COUNT = re.compile(r"\{\s*([0-9]{1,9})")  # the 3 of a{3} and a{3,5}
+
+_Fault = tuple[str, str]
+"""A severity, and the end of a sentence."""
+
+
+@check("test-input-value", ERROR)
+def test_input_value(subject: Subject) -> Iterator[Finding]:
+    """A test gives each parameter a value of its type, which its range, length and pattern allow.
+
+    Galaxy refuses the run, or the first job that gets the value fails. A value that Galaxy lets through, such as one
+    that is not among the input's choices, gets a warning.
+
+    Fails:
+        tests > 0 > job > Number of species: several
+    Passes:
+        tests > 0 > job > Number of species: 2
+    """
+    parameters = {step.label: step for step in subject.workflow.inputs if step.kind == "parameter"}
+    for case in subject.cases:
+        for given in case.inputs:
+            step = parameters.get(given.name)
+            if not step or given.value is None or (given.kind != "value" and isinstance(given.value, dict)):
+                continue
+            if fault := _type_fault(step.definition, given) or _limit_fault(step.definition, given.value):
+                severity, reason = fault
+                message = f"{case.title} gives {quoted(given.value)} to {step.title}, {reason}"
+                yield Finding(message, given.place, step, severity=severity)
+
+
+def _type_fault(definition: Mapping[str, Any], given: JobValue) -> _Fault | None:
+    wanted, value = definition.get("type"), given.value
+    if isinstance(value, list | dict):
+        severity = WARNING if isinstance(value, list) and definition.get("multiple") else ERROR
+        return severity, "and Planemo uploads that as a collection, which Galaxy 26.1 refuses for a parameter"
+    if wanted in ("integer", "float"):
+        return _number_fault(definition, value)
+    if wanted == "boolean" and (not isinstance(value, str | int) or truth_of(str(value)) is None):
+        return WARNING, "which takes true or false"
+    if wanted == "text" and not isinstance(value, str):
+        written = given.place.document.written(given.place.route)
+        if written and written.lower() != str(value).lower():
+            return WARNING, f"as YAML reads {written} so; put it in quotes"
+    return None
+
+
+def _number_fault(definition: Mapping[str, Any], value: Any) -> _Fault | None:
+    takes = "which takes a whole number" if definition["type"] == "integer" else "which takes a number"
+    if value == "":
+        return None if definition.get("optional") else (WARNING, takes)
+    if isinstance(value, bool):
+        return WARNING, takes
+    number = as_number(value)
+    if number is None:
+        return ERROR, takes
+    if definition["type"] == "integer" and number % 1:
+        return ERROR if isinstance(value, str) else WARNING, takes
+    return None
+
+
+def _limit_fault(definition: Mapping[str, Any], value: Any) -> _Fault | None:
+    if reason := validator_fault(definition, value):
+        return ERROR, f"and {reason}"
+    if definition.get("type") != "text" or not isinstance(value, str) or (not value and definition.get("optional")):
+        return None
+    for validator in definition.get("validators") or ():
+        if isinstance(validator, Mapping) and validator.get("type") == "regex":
+            is_negated, pattern = bool(validator.get("negate")), str(validator.get("expression"))
+            if _matches(pattern, value) == is_negated:
+                return ERROR, f"and it must {'not ' if is_negated else ''}match {quoted(pattern)}"
+    allowed = choices(definition)
+    picked = value.split(",") if definition.get("multiple") and value not in allowed else [value]
+    if allowed and not set(picked) <= set(allowed):
+        return WARNING, "and that is not among its choices"
+    return None
+
+
+def _matches(pattern: str, text: str) -> bool | None:
+    """Whether a text matches as in Galaxy, which uses the same library. None if that cannot be told at once."""
+    import regex
+
+    counts = [max(int(count), 1) for count in _REPEAT_COUNT.findall(pattern)]
+    if math.prod(counts) > _MOST_REPEATS:
+        return None
+    try:
+        return regex.match(pattern, text, timeout=_MATCH_SECONDS) is not None
+    except (regex.error, TimeoutError, RecursionError, MemoryError):
+        return None
+
+
+@check("test-input-file", ERROR)
+def test_input_file(subject: Subject) -> Iterator[Finding]:
+    """The settings of a job's file have the right types, and each hash is one that Galaxy can verify.
+
+    The upload fails otherwise.
+
+    Fails:
+        tests > 0 > job > Sighting table > hashes: [{hash_function: SHA-1, hash_value: abc}]
+    Passes:
+        tests > 0 > job > Sighting table > tags: ["name:spring"]
+    """
+    for case in subject.cases:
+        for given in case.job_values():
+            if given.kind in ("file", "directory"):
+                yield from _setting_faults(given)
+                yield from _hash_faults(given)
+
+
+def _setting_faults(given: JobValue) -> Iterator[Finding]:
+    for keys, wanted, noun in ((_TEXT_SETTINGS, str, "text"), (_LIST_SETTINGS, list, "a list")):
+        for key in keys:
+            if given.get(key) and not isinstance(given.get(key), wanted):
+                yield Finding(f"{quoted(key)} of the file for {quoted(given.name)} must be {noun}", given.place / key)
+
+
+def _hash_faults(given: JobValue) -> Iterator[Finding]:
+    hashes = given.get("hashes")
+    if not isinstance(hashes, list):
+        return
+    for index, entry in enumerate(hashes):
+        at = given.place.join("hashes", index)
+        name = str(entry.get("hash_function")) if isinstance(entry, dict) else ""
+        if name not in _HASH_FUNCTIONS:
+            message = f'a hash of {quoted(given.name)} needs a "hash_function": {", ".join(_HASH_FUNCTIONS)}'
+            yield Finding(message, at / "hash_function", hint=suggest(name, _HASH_FUNCTIONS))
+        elif not is_digest(entry.get("hash_value"), _HASH_FUNCTIONS[name]):
+            digits = DIGEST_LENGTHS[_HASH_FUNCTIONS[name]]
+            message = f"the {name} hash of {quoted(given.name)} must be {digits} hexadecimal digits in lower case"
+            yield Finding(message, at / "hash_value")

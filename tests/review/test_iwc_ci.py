@@ -1,0 +1,105 @@
+"""What fails IWC's CI is a required fix."""
+
+import pytest
+from gxformat2 import markdown_parse
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from gxsmith.review import review_submissions
+from gxsmith.validation.report_syntax import DIRECTIVE_ARGUMENTS, lint_faults
+from support.planemo_trials.folders import folder_trials, required_fixes, write_submission
+
+LINES = ["```galaxy", "```", "``` galaxy", "```python", "", " ", "Text", "    invocation_time()", "invocation_time()"]
+LINES += ['job_metrics(step="a, b=c")', "job_metrics(step=a, hid=1)", "job_metrics(step=a) x", "visualization(any=1)"]
+LINES += ["job_metrics(", "job_metric()", "job_metrics( )", "job_metrics(step=a,)"]
+
+
+@pytest.fixture
+def folder(tmp_path):
+    write_submission(tmp_path / "top-species")
+    return tmp_path / "top-species"
+
+
+def change(path, old, new):
+    text = path.read_text()
+    assert old in text
+    path.write_text(text.replace(old, new, 1))
+
+
+def checks(folder):
+    return sorted(check for check, _ in required_fixes(folder))
+
+
+def test_directives_are_those_of_the_lint():
+    theirs = {
+        name: {*arguments, *markdown_parse.SHARED_ARGUMENTS} if isinstance(arguments, list) else None
+        for name, arguments in markdown_parse.VALID_ARGUMENTS.items()
+    }
+    assert {name: arguments and set(arguments) for name, arguments in DIRECTIVE_ARGUMENTS.items()} == theirs
+
+
+@settings(max_examples=300, derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from(LINES), max_size=4))
+def test_reports_are_refused_as_by_the_lint(lines):
+    for markdown in ("\n".join(lines), "\n".join(["```galaxy", *lines, "```"])):
+        try:
+            markdown_parse.validate_galaxy_markdown(markdown)
+        except ValueError:
+            assert list(lint_faults(markdown))
+        else:
+            assert not list(lint_faults(markdown))
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("version: 1.2", "version: 1.1"),
+        ("version: 1.2\n", ""),
+        ("subclass: Galaxy", "subclass: GALAXY"),
+        ("email: ", "email: mailto:"),
+        ("testParameterFiles:\n  - ", "testParameterFiles: "),
+    ],
+)
+def test_a_slip_in_the_dockstore_file_is_found_and_mended(gxsmith, folder, old, new):
+    change(folder / ".dockstore.yml", old, new)
+    assert checks(folder) == ["ci-dockstore"]
+    gxsmith("fix", folder)
+    assert checks(folder) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "check"),
+    [
+        ("top-species.ga", "\n ", "\n\t", "ci-files"),
+        ("top-species.ga", "{", "\ufeff{", "ci-files"),
+        (".workflowhub.yml", "- url:", "- url: [", "ci-files"),
+        ("top-species.ga", '"changeset_revision"', '"revision"', "ci-workflow"),
+        ("top-species.ga", "invocation_inputs()", "invocation_inputs(hid=1)", "ci-workflow"),
+        ("CHANGELOG.md", "## [0.1]", " ## [0.1]", "ci-release"),
+        ("CHANGELOG.md", "## [0.1]", "## 0.1", "changelog-heading"),
+    ],
+)
+def test_a_fault_gives_one_required_fix(folder, name, old, new, check):
+    change(folder / name, old, new)
+    assert checks(folder) == [check]
+
+
+def test_a_profile_without_the_lint_does_not_ask_for_it(folder):
+    change(folder / "top-species.ga", "\n ", "\n\t")
+    [review] = review_submissions([folder], profile="iwc-lab")
+    assert "ci-files" not in [finding.check for finding in review.findings]
+
+
+def test_known_faults(shared):
+    cases = [*(shared / "faults/galaxy/iwc-lint").glob("*/top-species")]
+    cases.append(shared / "faults/review/dockstore-version/top-scores")
+    assert len(cases) > 10
+    assert [case for case in cases if not checks(case)] == []
+    assert "galaxy-release" in checks(shared / "faults/galaxy/run-fails/pick-value-on-26.0.ga")
+
+
+@pytest.mark.slow
+def test_each_folder_that_the_lint_fails_has_a_required_fix(tmp_path):
+    failed = [trial for trial in folder_trials(tmp_path, seed=1, count=80) if trial.theirs]
+    assert len(failed) > 20
+    assert [trial for trial in failed if not trial.ours] == []
