@@ -15,7 +15,9 @@ import re
 import shutil
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 from xml.etree import ElementTree
@@ -25,10 +27,11 @@ from timing import measure, print_head, print_row, seconds
 
 import gxsmith
 from gxsmith.tools.state import slots
-from support.server_start import ToolShed, api, running_galaxy, running_tool_shed
-from support.shed_tools import OWNER, publish
+from gxsmith.tools.versions import newest_version
+from support.server_start import ToolShed, api, new_user_key, running_galaxy, running_tool_shed
+from support.shed_tools import OWNER, repository_id, upload
 
-TOOLS = 14
+TOOLS = 12
 STATES_OF_A_TOOL = 5
 WORKFLOWS = 10
 STEPS = 20
@@ -52,15 +55,9 @@ def chosen_bumps(tools, iwc):
             distances[tool, *versions] = len(old ^ new)
     chosen = {}
     for pair in sorted(distances, key=lambda pair: (-distances[pair], pair)):
-        if gxsmith_moves_up(*pair[1:]):
+        if newest_version(pair[1:], pair[1]).version == pair[2]:
             chosen.setdefault(pair[0].rpartition("/")[2], pair)
     return {pair: distinct_steps(pairs[pair], iwc) for pair in islice(chosen.values(), TOOLS)}
-
-
-def gxsmith_moves_up(old, new):
-    from gxsmith.tools.versions import newest_version
-
-    return newest_version([new], old).version == new
 
 
 def parameter_paths(group, prefix=""):
@@ -87,12 +84,28 @@ def repository_of(tool):
     return "real_" + re.sub(r"\W", "_", tool.rpartition("/")[2].lower())
 
 
-def publish_both_versions(shed, tools, bumps):
-    def xml(tool, version):
-        text = (tools / "tools" / tool / f"{version}.xml").read_text()
-        return text.replace("<inputs", "<command>true</command><inputs", 1)
+def id_on(shed, tool):
+    return f"{shed.url.partition('://')[2]}/repos/{OWNER}/{repository_of(tool)}/{tool.rpartition('/')[2]}"
 
-    publish(shed, {repository_of(tool): {each: xml(tool, each) for each in versions} for tool, *versions in bumps})
+
+def publish_and_fetch(shed, key, tools, toolbox, pair):
+    """Upload the versions that the shed lacks, and read them back. Returns the tool and its two revisions."""
+    tool, *versions = pair
+    repository = repository_id(shed, key, repository_of(tool))
+    present = gxsmith.Toolbox([shed.url]).revisions(id_on(shed, tool)).value or {}
+    for version in versions:
+        if version not in present:
+            xml = (tools / "tools" / tool / f"{version}.xml").read_text()
+            upload(
+                shed,
+                key,
+                repository,
+                f"{repository_of(tool)}.xml",
+                xml.replace("<inputs", "<command>true</command><inputs", 1),
+            )
+    found = [toolbox.definition(id_on(shed, tool), version) for version in versions]
+    assert all(each.value for each in found), (pair, found)
+    return tool, [each.value.repository.changeset_revision for each in found]
 
 
 def write_workflows(folder, bumps, shed, toolbox):
@@ -102,7 +115,7 @@ def write_workflows(folder, bumps, shed, toolbox):
     for number in range(WORKFLOWS):
         written = []
         for tool, old, step in islice(steps, STEPS):
-            tool_id = f"{host}/repos/{OWNER}/{repository_of(tool)}/{tool.rpartition('/')[2]}/{old}"
+            tool_id = f"{id_on(shed, tool)}/{old}"
             definition = toolbox.definition(tool_id).value
             known = slots(definition, json.loads(step["tool_state"]), step["input_connections"])
             links = {}
@@ -130,28 +143,55 @@ def input_for(parameter):
     return {"type": kind, "tool_id": None, "tool_state": json.dumps(state), "input_connections": {}}
 
 
-def galaxys_upgrades(root, shed, bumps, paths):
-    """What Galaxy exports for each workflow, and the server's CPU time for all of them after one round of warming."""
-    root.mkdir()
-    with running_galaxy(root, installing_from=shed) as galaxy:
-        for tool, *_ in bumps:
-            place = {"name": repository_of(tool), "owner": OWNER}
-            listing = f"{shed.url}/api/repositories/get_ordered_installable_revisions"
-            for revision in api("GET", listing, shed.admin_key, params=place):
-                wanted = place | {"tool_shed_url": shed.url, "changeset_revision": revision}
-                installing = f"{galaxy.url}/api/tool_shed_repositories/new/install_repository_revision"
-                api("POST", installing, galaxy.admin_key, json=wanted)
-            print("installed", tool, file=sys.stderr)
+def install(galaxy, shed, tool, revisions):
+    for revision in revisions:
+        wanted = {
+            "name": repository_of(tool),
+            "owner": OWNER,
+            "tool_shed_url": shed.url,
+            "changeset_revision": revision,
+        }
+        api(
+            "POST",
+            f"{galaxy.url}/api/tool_shed_repositories/new/install_repository_revision",
+            galaxy.admin_key,
+            json=wanted,
+        )
+    print("installed", tool, file=sys.stderr)
 
-        def upgraded(path):
-            stored = galaxy.api("POST", "workflows", json={"workflow": json.loads(path.read_text())})["id"]
-            galaxy.api("PUT", f"workflows/{stored}/refactor", json={"actions": [{"action_type": "upgrade_all_steps"}]})
-            return galaxy.api("GET", f"workflows/{stored}/download")
 
-        upgraded(paths[0])
-        start = children_cpu()
-        exports = [upgraded(path) for path in paths]
-        return {"exports": exports, "cpu": children_cpu() - start}
+def galaxys_upgrades(galaxy, paths):
+    """What Galaxy exports for each workflow, and the server's CPU time for all of them after one to warm it."""
+
+    def upgraded(path):
+        stored = galaxy.api("POST", "workflows", json={"workflow": json.loads(path.read_text())})["id"]
+        galaxy.api("PUT", f"workflows/{stored}/refactor", json={"actions": [{"action_type": "upgrade_all_steps"}]})
+        return galaxy.api("GET", f"workflows/{stored}/download")
+
+    upgraded(paths[0])
+    start = children_cpu()
+    exports = [upgraded(path) for path in paths]
+    return {"exports": exports, "cpu": children_cpu() - start}
+
+
+def ask_servers(bumps, tools, work):
+    """Write the workflows, fill gxsmith's cache from the shed, and return Galaxy's upgrades."""
+    for name in ("workflows", "galaxy", "shed"):
+        shutil.rmtree(work / name, ignore_errors=True)
+        (work / name).mkdir(parents=True)
+    with ExitStack() as stack:
+        url = os.environ.get("GXSMITH_TEST_SHED_URL")
+        shed = ToolShed(url) if url else stack.enter_context(running_tool_shed(work / "shed"))
+        toolbox = stack.enter_context(gxsmith.Toolbox([shed.url]))
+        key = new_user_key(shed.url, shed.admin_key, OWNER)
+        pool = stack.enter_context(ThreadPoolExecutor(2))
+        published = pool.map(partial(publish_and_fetch, shed, key, tools, toolbox), bumps)
+        galaxy = stack.enter_context(running_galaxy(work / "galaxy", installing_from=shed))
+        for tool, revisions in published:
+            install(galaxy, shed, tool, revisions)
+        write_workflows(work / "workflows", bumps, shed, toolbox)
+        assert gxsmith.fetch_tools([work / "workflows"], toolbox).is_complete
+        return galaxys_upgrades(galaxy, sorted(work.glob("workflows/*/*.ga")))
 
 
 def children_cpu():
@@ -205,18 +245,7 @@ def main(tools, iwc, work):
     os.environ["XDG_CACHE_HOME"] = str(work / "cache")
     folder, record = work / "workflows", work / "galaxy.json"
     if not record.exists():
-        for leftover in ("workflows", "galaxy", "shed"):
-            shutil.rmtree(work / leftover, ignore_errors=True)
-        with ExitStack() as stack:
-            (work / "shed").mkdir(parents=True)
-            url = os.environ.get("GXSMITH_TEST_SHED_URL")
-            shed = ToolShed(url) if url else stack.enter_context(running_tool_shed(work / "shed"))
-            bumps = chosen_bumps(tools, iwc)
-            publish_both_versions(shed, tools, bumps)
-            toolbox = stack.enter_context(gxsmith.Toolbox([shed.url]))
-            write_workflows(folder, bumps, shed, toolbox)
-            assert gxsmith.fetch_tools([folder], toolbox).is_complete
-            record.write_text(json.dumps(galaxys_upgrades(work / "galaxy", shed, bumps, sorted(folder.glob("*/*.ga")))))
+        record.write_text(json.dumps(ask_servers(chosen_bumps(tools, iwc), tools, work)))
     galaxy = json.loads(record.read_text())
     for _ in range(2):  # the first round imports
         start = time.process_time()

@@ -5,7 +5,7 @@ import tarfile
 
 from support.server_start import api, new_user_key
 
-__all__ = ["OWNER", "TOOLS", "commit", "publish", "shed_id", "tool_xml", "write_tools"]
+__all__ = ["OWNER", "TOOLS", "commit", "publish", "repository_id", "shed_id", "tool_xml", "upload", "write_tools"]
 
 OWNER = "sieves"
 _INPUT = '<param name="input" type="data" format="txt" label="Lines"/>'
@@ -74,25 +74,36 @@ def publish(shed, tools):
     present = {repository["name"] for repository in api("GET", f"{root}/repositories", shed.admin_key)}
     if missing := [tool for tool in tools if tool not in present]:
         key = new_user_key(shed.url, shed.admin_key, OWNER)
-        categories = api("GET", f"{root}/categories", key)
-        category = categories or [api("POST", f"{root}/categories", shed.admin_key, json={"name": "Text"})]
         for tool in missing:
-            details = {"name": tool, "synopsis": "A tool for tests", "category_ids[]": category[0]["id"]}
-            repository = api("POST", f"{root}/repositories", key, json=details)
+            repository = repository_id(shed, key, tool)
             for xml in tools[tool].values():
-                upload = {"file": ("tool.tar.gz", _archive(f"{tool}.xml", xml))}
-                api("POST", f"{root}/repositories/{repository['id']}/changeset_revision", key, files=upload)
+                upload(shed, key, repository, f"{tool}.xml", xml)
         api("PUT", f"{root}/tools/build_search_index", shed.admin_key)
 
 
 def commit(shed, tool, xml):
     """Upload one more revision of a published tool. Returns the newest installable revision."""
-    root, place = f"{shed.url}/api/repositories", {"owner": OWNER, "name": tool}
     key = new_user_key(shed.url, shed.admin_key, OWNER)
-    [repository] = api("GET", root, key, params=place)
-    upload = {"file": ("tool.tar.gz", _archive(f"{tool}.xml", xml))}
-    api("POST", f"{root}/{repository['id']}/changeset_revision", key, files=upload)
-    return api("GET", f"{root}/get_ordered_installable_revisions", key, params=place)[-1]
+    upload(shed, key, repository_id(shed, key, tool), f"{tool}.xml", xml)
+    listing = f"{shed.url}/api/repositories/get_ordered_installable_revisions"
+    return api("GET", listing, key, params={"owner": OWNER, "name": tool})[-1]
+
+
+def repository_id(shed, key, name):
+    """The id of one of OWNER's repositories, which is created if need be."""
+    root = f"{shed.url}/api"
+    if present := api("GET", f"{root}/repositories", key, params={"owner": OWNER, "name": name}):
+        return present[0]["id"]
+    categories = api("GET", f"{root}/categories", key)
+    category = categories or [api("POST", f"{root}/categories", shed.admin_key, json={"name": "Text"})]
+    details = {"name": name, "synopsis": "A tool for tests", "category_ids[]": category[0]["id"]}
+    return api("POST", f"{root}/repositories", key, json=details)["id"]
+
+
+def upload(shed, key, repository, name, xml):
+    """Commit a repository's one file."""
+    files = {"file": ("tool.tar.gz", _archive(name, xml))}
+    api("POST", f"{shed.url}/api/repositories/{repository}/changeset_revision", key, files=files)
 
 
 def _archive(name, text):
