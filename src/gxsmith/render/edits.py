@@ -44,6 +44,8 @@ def update_lines(update: "Update") -> Iterator[str]:
         yield from outcome_lines(edited.outcomes)
     for fault in () if edited.blocked else edited.warnings:
         yield f"{coloured('warning')}: {shown(fault.location)}: {shown(fault.message)} [{fault.check}]"
+        if fault.hint:
+            yield f"  hint: {shown(fault.hint)}"
     if update.tests:
         yield from (f"tests: {shown(note)}" for note in update.tests.notes)
         yield from (f"{coloured('error')}: {shown(need)}" for need in update.tests.needs)
