@@ -144,6 +144,22 @@ def test_a_rename_names_an_input_as_galaxy_finds_it(name, is_known):
     assert named(check_workflow(view(w))) == ([] if is_known else ["rename-unknown:warning"])
 
 
+@pytest.mark.parametrize("suffix", [".ga", ".gxwf.yml"])
+def test_a_connection_into_a_repeat_gets_its_item(gxsmith, tmp_path, suffix):
+    w = Builder()
+    w.tool("cat1", {"input1": w.input("data")}, state={"input1": {"__class__": "ConnectedValue"}, "queries": []})
+    w.steps["1"]["workflow_outputs"] = []
+    by_hand = "class: GalaxyWorkflow\ninputs: {in0: data}\nsteps:\n  s1: {tool_id: cat1, in: {input1: in0}}\n"
+    path = tmp_path / f"pool{suffix}"
+    path.write_text(json.dumps(w.document(), indent=4) if suffix == ".ga" else by_hand)
+    rewire = "{kind: rewire, step: s1, port: queries_0|input2, source: {input: in0}, new: true}"
+    (tmp_path / "c.yml").write_text(f"edits: [{rewire}]")
+    assert gxsmith("update", path, tmp_path / "c.yml", "--offline").exit_code == 0
+    result = validate_file(path)
+    assert len(result.workflow.steps[1].state["queries"]) == 1
+    assert result.diagnostics == []
+
+
 def test_a_long_chain_needs_no_deep_stack():
     w = Builder()
     port = w.input("list")

@@ -11,8 +11,8 @@ import httpx
 from support.built_workflows import element_names
 
 AT_ONCE = 3
-POLL_SECONDS = 1
-PATIENCE_SECONDS = 240
+POLL_SECONDS = 2
+PATIENCE_SECONDS = 600
 _WAITING = ("new", "ready", "requires_materialization", "queued", "running", "waiting", "upload")
 
 
@@ -59,14 +59,18 @@ class Runner:
         if reply.is_error:
             return {"ran": False, "why": f"request: {reply.text[:300]}"}
         address = f"invocations/{reply.json()['id']}"
+        time.sleep(POLL_SECONDS)
         invocation = _wait(lambda: self._get(address), lambda found: found["state"] not in _WAITING)
-        if invocation["state"] == "failed":
-            return {"ran": False, "why": f"invocation: {json.dumps(invocation['messages'])[:300]}"}
+        if invocation["state"] not in ("scheduled", "completed"):
+            return {
+                "ran": False,
+                "why": f"invocation {invocation['state']}: {json.dumps(invocation['messages'])[:300]}",
+            }
         jobs = _wait(
             lambda: self._get("jobs", history_id=invocation["history_id"]),
             lambda found: not any(job["state"] in _WAITING for job in found),
         )
-        if failed := [job["tool_id"] for job in jobs if job["state"] not in ("ok", "skipped")]:
+        if failed := [f"{job['tool_id']} is {job['state']}" for job in jobs if job["state"] not in ("ok", "skipped")]:
             return {"ran": False, "why": f"job: {failed[0]}"}
         return {"ran": True, "why": "", "shapes": self._shapes(invocation)}
 

@@ -23,8 +23,8 @@ PICK_MODES = ("first_non_null", "first_non_null", "first_or_skip", "the_only_non
 
 CARELESS = 0.08
 """How often a choice is made with no regard for what fits."""
-WITH_JOB = 0.12
-"""How many of the workflows may have one step that runs a real job."""
+WITH_JOB = 0.08
+"""How many of the workflows have one real job. It gets a dataset of its own, so that it is not mapped over."""
 
 
 class Operation(NamedTuple):
@@ -49,7 +49,6 @@ OPERATIONS = {
     stock.SPLIT_PAIRS: Operation({"input": "list:paired"}, "list", True),
     stock.CROSS: Operation({"input_a": "list", "input_b": "list"}, "list:list"),
 }
-JOBS = {stock.HEAD: Operation({"input": "data"}, "data"), stock.READ_VALUE: Operation({"input1": "data"}, "data")}
 
 
 class Offer(NamedTuple):
@@ -143,7 +142,8 @@ class _Generator:
         }
         operations = OPERATIONS if self._is_careless() else possible
         if self.may_run_job:
-            operations, self.may_run_job = JOBS, False
+            self._job()
+            return
         tool, operation = rng.choice(list(operations.items()))
         offers = {}
         for name, wanted in operation.takes.items():
@@ -156,10 +156,20 @@ class _Generator:
         port = self.builder.tool(tool, sources, state, self._when())
         first, wanted = next(iter(offers.values())), next(iter(operation.takes.values()))
         gives = first.shape if operation.gives == "same" else operation.gives
-        if tool == stock.READ_VALUE:
-            self.switches.append(port)
+        self.offers.append(Offer(port, _joined(_left_over(first.shape, wanted), gives), operation.changes_size))
+
+    def _job(self):
+        self.may_run_job = False
+        self._data_input("data")
+        tool = self.rng.choice((stock.HEAD, stock.READ_VALUE))
+        sources = {"input" if tool == stock.HEAD else "input1": self.offers[-1].port}
+        self._add_values(tool, sources)
+        switch = self.rng.choice(self.switches) if self.switches else None
+        port = self.builder.tool(tool, sources, when=switch)
+        if tool == stock.HEAD:
+            self.offers.append(Offer(port, "data"))
         else:
-            self.offers.append(Offer(port, _joined(_left_over(first.shape, wanted), gives), operation.changes_size))
+            self.switches.append(port)
 
     def _add_values(self, tool, sources):
         if self.numbers and tool in (stock.DUPLICATE, stock.HEAD):

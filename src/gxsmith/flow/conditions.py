@@ -9,15 +9,18 @@ from msgspec import Struct
 
 __all__ = ["Condition", "read_condition"]
 
+_USUAL = "$(inputs.when)"
 _FROM_GALAXY_23 = "${inputs.when}"
+
+# Few workflows have other expressions than those, so these patterns are compiled on first use.
 # inputs.when, !inputs.skip, inputs["Run it"]
-_READ = re.compile(r"""(?P<not>!?)\s*inputs\s*(?:\.\s*(?P<name>\w+)|\[\s*(["'])(?P<quoted>[^"']*)\3\s*\])""")
+_READ = r"""(?P<not>!?)\s*inputs\s*(?:\.\s*(?P<name>\w+)|\[\s*(["'])(?P<quoted>[^"']*)\3\s*\])"""
 # return inputs.when;
-_RETURN = re.compile(r"return\b\s*(?P<result>[^;]*);?")
+_RETURN = r"return\b\s*(?P<result>[^;]*);?"
 # "true", 1, null
-_OTHER_LITERAL = re.compile(r""""[^"]*"|'[^']*'|-?[\d.]+|null|undefined""")
+_OTHER_LITERAL = r""""[^"]*"|'[^']*'|-?[\d.]+|null|undefined"""
 # A quoted text, or one bracket.
-_TOKEN = re.compile(r""""(?:\\.|[^"\\])*"?|'(?:\\.|[^'\\])*'?|[(){}]""")
+_TOKEN = r""""(?:\\.|[^"\\])*"?|'(?:\\.|[^'\\])*'?|[(){}]"""
 _CLOSING = {"(": ")", "{": "}"}
 
 
@@ -34,7 +37,7 @@ class Condition(Struct, frozen=True):
 
 def read_condition(expression: str) -> Condition:
     """Such as ``$(inputs.when)``, ``$(!inputs.skip)`` or ``${ return inputs.when; }``."""
-    if expression == _FROM_GALAXY_23:
+    if expression in (_USUAL, _FROM_GALAXY_23):
         return Condition(reads="when")
     text = expression.strip()
     if not text.startswith(("$(", "${")):
@@ -49,18 +52,18 @@ def read_condition(expression: str) -> Condition:
         return _result(code)
     if "return" not in code:
         return Condition("a ${...} block has no result without a return")
-    returned = _RETURN.fullmatch(code)
+    returned = re.fullmatch(_RETURN, code)
     return _result(returned["result"].strip()) if returned else Condition()
 
 
 def _result(code: str) -> Condition:
     if code in ("true", "false"):
         return Condition(constant=code == "true")
-    if not code or _OTHER_LITERAL.fullmatch(code):
+    if not code or re.fullmatch(_OTHER_LITERAL, code):
         return Condition("its result is neither true nor false")
     if code.isidentifier():
         return Condition(f"{code} is not defined; an input is read as inputs.{code}")
-    if read := _READ.fullmatch(code):
+    if read := re.fullmatch(_READ, code):
         return Condition(reads=read["name"] or read["quoted"], is_negated=bool(read["not"]))
     return Condition()
 
@@ -68,7 +71,7 @@ def _result(code: str) -> Condition:
 def _closing_bracket(text: str) -> int | None:
     """Where the bracket that follows the leading ``$`` is closed."""
     opening, level = text[1], 0
-    for token in _TOKEN.finditer(text):
+    for token in re.finditer(_TOKEN, text):
         level += (token[0] == opening) - (token[0] == _CLOSING[opening])
         if level == 0:
             return token.start()

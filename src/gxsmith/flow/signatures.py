@@ -60,6 +60,7 @@ def as_parameter(inner: Step) -> Parameter:
         inner.connection_name,
         "data_collection" if inner.kind == "collection" else str(given["type"]),
         optional=not inner.is_required,
+        multiple=bool(given.get("multiple")),
         formats=tuple(str(name).lower() for name in formats) if isinstance(formats, list) else (),
         collection_types=(str(given["collection_type"]),) if inner.kind == "collection" else (),
     )

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from gxsmith.tools.definition import Definition
     from gxsmith.tools.toolbox import Toolbox
 
-__all__ = ["Shape", "Shapes", "shape_of"]
+__all__ = ["Kind", "Shape", "Shapes", "shape_of"]
 
 _AS_CARRIED = {
     "dataset": Carried("", "data"),

@@ -9,6 +9,9 @@ from gxsmith.edit.operations.parameter_names import require_known_keys
 from gxsmith.edit.operations.references import fix_numbered_ports
 from gxsmith.edit.tool_steps.request import ToolRequest
 from gxsmith.errors import quoted, suggest
+from gxsmith.flow import declared_type
+from gxsmith.flow.signatures import Signature, as_parameter
+from gxsmith.tools.definition import Parameter
 from gxsmith.workflow import Connection, Source, Step
 from gxsmith.workflow.graph import consumers
 from gxsmith.workflow.mentions import when_inputs
@@ -16,7 +19,6 @@ from gxsmith.workflow.state import ABSENT, CONNECTED, RUNTIME, is_connected, loo
 
 if TYPE_CHECKING:
     from gxsmith.tools import feed
-    from gxsmith.tools.definition import Parameter
 
 __all__ = ["check_connection", "check_port", "connect", "declare", "misfits_of"]
 
@@ -89,7 +91,7 @@ def connect(context: EditContext, step: Step, name: str, sources: list[Source]) 
     if not sources and link.default is None:
         del step.connections[name]
     if step not in context.given_in_full:
-        step.state = _with_marker(step.state, link)
+        step.state = _with_marker(_with_repeat_item(context, step, link), link)
     if step.plan and ((request := ToolRequest.of(step)).settings or request.values):
         request.settings = _with_marker(request.settings, link)
         if sources:
@@ -119,8 +121,29 @@ def misfits_of(context: EditContext, step: Step) -> Iterator[str]:
     links = step.workflow.parent.connections.values() if step.workflow.parent else ()
     for source in (source for link in links if link.inner is step for source in link.sources):
         given = _carried(context, source)
-        if (reason := _objection(given, _as_parameter(step))) and not _objection(given, _as_parameter(before)):
+        if (reason := _objection(given, as_parameter(step))) and not _objection(given, as_parameter(before)):
             yield f"{source.title} could no longer feed {step.full_title}: {reason}"
+
+
+def _with_repeat_item(context: EditContext, step: Step, link: Connection) -> dict[str, Any]:
+    """The step's state, with the item of a repeat that a connection leads into. Galaxy ignores it otherwise."""
+    if not (link.sources and Signature(step, None).lacks_item_for(link.name)):
+        return step.state
+    if definition := context.definition(step):
+        from gxsmith.tools.build import set_value
+
+        is_full = step.keeps_whole_state or step.workflow.parent is not None  # Galaxy fills in no inner defaults
+        if is_full:
+            return set_value(definition, step.state, link.name, dict(CONNECTED), step.connections)[0]
+    route = route_of(step.state, link.name)
+    if not any(isinstance(part, int) for part in route):
+        return step.state
+    try:
+        if step.keeps_whole_state:
+            return store(step.state, route, dict(CONNECTED))
+        return store(step.state, route[:-1], {})
+    except LookupError:
+        return step.state  # it skips an item, which validation reports unless a later edit fills that
 
 
 def _with_marker(state: dict[str, Any], link: Connection) -> dict[str, Any]:
@@ -132,28 +155,12 @@ def _with_marker(state: dict[str, Any], link: Connection) -> dict[str, Any]:
     return store(state, route, dict(CONNECTED if link.sources or link.default is not None else RUNTIME))
 
 
-def _as_parameter(inner: Step) -> "Parameter":
-    """Describe a subworkflow's input as if it were a tool's parameter."""
-    from gxsmith.tools.definition import Parameter
-
-    settings = inner.definition
-    return Parameter(
-        inner.connection_name,
-        "data_collection" if inner.kind == "collection" else settings["type"],
-        multiple=bool(settings.get("multiple")),
-        formats=tuple(map(str, settings.get("format") or ())),
-        collection_types=(str(settings["collection_type"]),) if inner.kind == "collection" else (),
-    )
-
-
-def _parameter(context: EditContext, step: Step, name: str) -> "Parameter | None":
+def _parameter(context: EditContext, step: Step, name: str) -> Parameter | None:
     """The parameter that a step's input name means, or None if it cannot be known."""
-    from gxsmith.tools.definition import Parameter
-
     if step.subworkflow:
         link = step.connections.get(name)
         if inner := (link and link.inner) or step.subworkflow.input_named(name):
-            return _as_parameter(inner)
+            return as_parameter(inner)
     if name == "when":
         return Parameter(name, "boolean") if step.when in (None, "$(inputs.when)") else None
     if name in when_inputs(step.when or "") or step.plan:
@@ -161,7 +168,7 @@ def _parameter(context: EditContext, step: Step, name: str) -> "Parameter | None
     return _ordinary_parameter(context, step, name)
 
 
-def _ordinary_parameter(context: EditContext, step: Step, name: str) -> "Parameter | None":
+def _ordinary_parameter(context: EditContext, step: Step, name: str) -> Parameter | None:
     """As ``_parameter``, for a name that is no inner input or condition. Raises if the step cannot have it."""
     if step.subworkflow:
         known = [inner.connection_name for inner in step.subworkflow.inputs]
@@ -207,7 +214,7 @@ def _may_exist(context: EditContext, step: Step, name: str) -> bool:
     return True
 
 
-def _misfit(context: EditContext, step: Step, name: str, parameter: "Parameter | None", source: Source) -> str | None:
+def _misfit(context: EditContext, step: Step, name: str, parameter: Parameter | None, source: Source) -> str | None:
     """The reason why a source certainly cannot feed an input, or None."""
     given = _carried(context, source)
     if given is None:
@@ -234,12 +241,10 @@ def _misfit(context: EditContext, step: Step, name: str, parameter: "Parameter |
 
 
 def _carried(context: EditContext, source: Source) -> "feed.PortType | None":
-    from gxsmith.flow import declared_type
-
     return declared_type(source, context.definition)
 
 
-def _objection(given: "feed.PortType | None", parameter: "Parameter | None") -> str | None:
+def _objection(given: "feed.PortType | None", parameter: Parameter | None) -> str | None:
     """The reason why a parameter certainly cannot take this type of source, or None."""
     from gxsmith.tools.feed import can_feed
 

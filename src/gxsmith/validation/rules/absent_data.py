@@ -108,7 +108,7 @@ def _lack(run: Run, feed: Feed) -> str | None:
 
 def _shared_condition(run: Run) -> str | None:
     """Sources with different causes of absence may well cover for each other."""
-    causes = {feed.carried.absence and feed.carried.absence.cause for feed in candidates(run)}
+    causes = {feed.carried.absence.cause if feed.carried.absence else None for feed in candidates(run)}
     cause = causes.pop() if len(causes) == 1 else None
     if cause is None or pick_mode(run) not in _MODES_THAT_NEED_ONE:
         return None
