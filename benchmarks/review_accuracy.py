@@ -4,7 +4,8 @@
     python benchmarks/review_accuracy.py IWC --draw    # print the 100 drawn findings, to be read and labelled
 
 Recall counts the fixes that contributors made between first submission and merge which a finding asks for.
-Precision is the share of a seeded draw of required findings that ``review_labels.tsv`` marks as right.
+Precision is the share of a seeded draw of required findings that ``review_labels.tsv`` marks as right. For the checks
+of the graph, the tests' strength, spelling and drift, it is taken again over all their findings, optional ones too.
 """
 
 import csv
@@ -20,6 +21,10 @@ from gxsmith.review import review_submissions
 LABELS = Path(__file__).with_name("review_labels.tsv")
 SEED = 2
 REFERENCE = re.compile(r"(?:genome|index|ref_file|db|database|lineage_dataset)$")
+MEANING_CHECKS = (
+    *("input-effect", "step-unused", "tool-test-shed", "test-checks-nothing", "test-coverage"),
+    *("orcid-invalid", "orcid-key", "label-typo", "readme-stale", "readme-embedded"),
+)
 
 
 def rows(path):
@@ -70,12 +75,16 @@ def _stored(path):
     return path if path.exists() else top / path.name
 
 
-def draw(iwc):
-    """The 100 required findings on the main branch with the lowest seeded hashes, a draw that survives edits."""
+def draw(iwc, checks=None):
+    """The 100 findings on the main branch with the lowest seeded hashes, a draw that survives edits.
+
+    They are the required ones, or else all those of some ``checks``.
+    """
     corpus = iwc / "corpus"
     findings = {}
     for review in review_submissions([corpus]):
-        for finding in review.findings_of("required"):
+        chosen = [one for one in review.findings if one.check in checks] if checks else review.findings_of("required")
+        for finding in chosen:
             place = f"{os.path.relpath(finding.file, corpus)}:{finding.line}"
             about = finding.facts.get("parameter") or finding.facts.get("author") or finding.facts.get("creator") or ""
             findings[hashlib.sha256(f"{SEED} {finding.check} {place} {about}".encode()).hexdigest()[:12]] = finding
@@ -84,17 +93,24 @@ def draw(iwc):
 
 def main(iwc, *options):
     drawn, total = draw(Path(iwc))
+    drawn_for_meaning, total_for_meaning = draw(Path(iwc), MEANING_CHECKS)
     if "--draw" in options:
-        for key, finding in drawn.items():
+        for key, finding in (drawn | drawn_for_meaning).items():
             print(key, finding.check, os.path.relpath(str(finding.location), iwc), finding.message, sep="\t")
         return
     for kind, (asked, missed) in sorted(recall(Path(iwc)).items()):
         print(f"{kind}: {len(asked)} of {len(asked) + len(missed)}")
         for row in missed:
             print(f"  missed in pull request {row['pr']}: {row['file']} {row['old']}")
+    print(precision(drawn, f"{total} required findings"))
+    print(precision(drawn_for_meaning, f"{total_for_meaning} findings on the graph, tests, spelling and drift"))
+
+
+def precision(drawn, population):
     labels = {row["key"]: row["label"] for row in rows(LABELS)}
     verdicts = [labels.get(key, "unlabelled") for key in drawn]
-    print(f"100 of {total} required findings:", ", ".join(f"{verdicts.count(v)} {v}" for v in sorted(set(verdicts))))
+    counts = ", ".join(f"{verdicts.count(verdict)} {verdict}" for verdict in sorted(set(verdicts)))
+    return f"{len(drawn)} of {population}: {counts}"
 
 
 if __name__ == "__main__":

@@ -67,6 +67,12 @@ empty_changelog_words: |
   a added bump(?:ed)? change[ds]? fix(?:e[ds])? minor new number released? some tbd the to todo update[ds]? v various
   version workflow
 
+# With one of these in a word, a changelog entry may be about the labels of inputs, or of outputs: "Clearer labels".
+changelog_stems_for_inputs: |
+  input label renam names naming parameter
+changelog_stems_for_outputs: |
+  output label renam names naming result
+
 # Patterns. Hosts that keep test data for good: "zenodo.org".
 archives: |
   zenodo\.org doi\.org ebi\.ac\.uk nih\.gov ensembl\.org ucsc\.edu uniprot\.org rcsb\.org

@@ -24,8 +24,8 @@ def annotation_content(submission: ReviewSubject) -> Results:
     """The annotation says briefly what the workflow does and what it produces.
 
     A missing annotation, or one of fewer than three words, is required. One that only repeats the name, or runs past
-    150 words, is optional. The item passes when the text says what it generates, in words that an output's label
-    has. Any other text is for a person to judge.
+    150 words, is optional. The item passes when the text says what it generates, and has a word of an input's or
+    output's label. Any other text is for a person to judge.
 
     Fails:
         workflow > doc: <removed>
@@ -45,17 +45,16 @@ def annotation_content(submission: ReviewSubject) -> Results:
     elif len(text.split()) > _MOST_WORDS:
         message = f"the annotation runs to {len(text.split())} words, and should be short"
         yield Finding(message, at, hint="move the details to the README", severity="optional")
-    elif output := _output_named_as_product(text, workflow):
-        yield passed(f"it names an action, and a result like the output {quoted(output)}: {quoted(_start(text))}", at)
+    elif (product := wording.stated_product(text)) and _shares_a_word_with_labels(text, workflow):
+        yield passed(f"it names an action, and as the product {quoted(_start(product))}", at)
     else:
         yield unknown(f"only a reader can tell whether it gives the action and the product: {quoted(_start(text))}", at)
 
 
-def _output_named_as_product(annotation: str, workflow: Workflow) -> str | None:
-    """The label of an output that shares a word with what the annotation says comes out."""
-    product = wording.content_words(wording.stated_product(annotation) or "")
-    labels = [output.label for output in workflow.outputs if output.label]
-    return next((label for label in labels if product & wording.content_words(label)), None)
+def _shares_a_word_with_labels(annotation: str, workflow: Workflow) -> bool:
+    parts: list[Step | Output] = [*workflow.inputs, *workflow.outputs]
+    labels = " ".join(part.label or "" for part in parts)
+    return bool(wording.content_words(annotation) & wording.content_words(labels))
 
 
 @check("annotation-opening")

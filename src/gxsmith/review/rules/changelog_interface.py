@@ -1,10 +1,13 @@
 """Item 25: the changelog tells users of the labels that they can no longer use."""
 
+import re
+
 from gxsmith.phrases import counted, listed
 from gxsmith.review.heuristics.change_size import Renamed
 from gxsmith.review.heuristics.wording import content_words, phrase_of
 from gxsmith.review.rules.base import Results, check, unknown
 from gxsmith.review.subject import ReviewSubject
+from gxsmith.review.words import words
 from gxsmith.validation.finding import Finding
 
 __all__: list[str] = []
@@ -12,6 +15,7 @@ __all__: list[str] = []
 _SHARE_THAT_MAY_MEAN_IT = 0.5
 """A line with this share of a label's words may be about it."""
 _MOST_LISTED = 5
+_REMOVAL = re.compile(r"\b(?:remov|delet|drop|replac|no longer)", re.IGNORECASE)  # "Removed the BUSCO step"
 
 
 @check("changelog-interface")
@@ -63,19 +67,14 @@ def _is_named(renamed: Renamed, phrases: list[str]) -> bool:
 
 
 def _may_be_meant(renamed: Renamed, lines: list[str]) -> bool:
-    general_words = (
-        renamed.kind,
-        "label",
-        "renam",
-        "names",
-        "naming",
-        "parameter" if renamed.kind == "input" else "result",
-    )
-    if any(word in line.lower() for word in general_words for line in lines):
+    """Whether a line speaks of such labels in general, or has enough words of this one."""
+    general_stems = words(f"changelog_stems_for_{renamed.kind}s")
+    if any(stem in line.lower() for stem in general_stems for line in lines):
         return True
-    label_words = filter(None, map(content_words, _labels(renamed)))
-    return any(
-        len(words & content_words(line)) >= len(words) * _SHARE_THAT_MAY_MEAN_IT
-        for words in label_words
-        for line in lines
-    )
+    label_words = [found for found in map(content_words, _labels(renamed)) if found]
+    for line in lines:
+        share = max((len(own & content_words(line)) / len(own) for own in label_words), default=0)
+        tells_of_removal = renamed.new is None and _REMOVAL.search(line)
+        if share >= _SHARE_THAT_MAY_MEAN_IT or (share and tells_of_removal):
+            return True
+    return False

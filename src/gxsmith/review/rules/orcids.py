@@ -19,14 +19,16 @@ _BARE_ORCID = re.compile(r"(?:[0-9]{4}-){3}[0-9]{3}[0-9X]")  # 0000-0002-1825-00
 _MEANT_AS_ORCID = re.compile(
     r"orcid|^\s*0{3}[09][\d\sxX-]*$", re.IGNORECASE
 )  # orcid.org/0000-0002-18, 0000000218250097
-_FORM_HINT = "an ORCID has four groups of four digits, as in 0000-0002-1825-0097; copy it from the person's profile"
+_FORM_HINT = "an ORCID has four groups of four digits, as in 0000-0002-1825-0097"
+_COPY_HINT = "copy it from the person's profile at orcid.org"
 
 
 @check("orcid-invalid")
 def orcid_invalid(submission: ReviewSubject) -> Results:
     """Each ORCID has sixteen digits, of which the last is the right check digit.
 
-    A mistyped ORCID credits nobody. The workflow's creators and the authors in `.dockstore.yml` are examined.
+    A mistyped ORCID credits nobody. The workflow's creators and the authors in `.dockstore.yml` are examined. IWC
+    does not insist on ORCIDs, so the finding is optional, but for a wrong form under `orcid`, which Dockstore refuses.
 
     Fails:
         workflow > creator: [{class: Person, name: Sample Author, identifier: 0000-0002-1825-0098}]
@@ -34,13 +36,16 @@ def orcid_invalid(submission: ReviewSubject) -> Results:
     people = creators(submission.written) if submission.written else []
     authors = submission.listing.authors if submission.listing else []
     seen = set()
-    for person in (*people, *authors):
+    for person in (*authors, *people):
         for written, at in _written_orcids(person):
             fault = _fault(person.orcid)
             if fault and (person.orcid or written) not in seen:
                 seen.add(person.orcid or written)
                 message = f"the ORCID {quoted(written)} of {quoted(person.name)} {fault}"
-                yield Finding(message, at, hint=_FORM_HINT, facts={"author": person.name})
+                is_refused = person.orcid is None and person in authors and at.route[-1] == "orcid"
+                severity = None if is_refused else "optional"
+                hint = _COPY_HINT if person.orcid else f"{_FORM_HINT}; {_COPY_HINT}"
+                yield Finding(message, at, hint=hint, severity=severity, facts={"author": person.name})
 
 
 def _written_orcids(person: Author) -> Iterator[tuple[str, Place]]:
