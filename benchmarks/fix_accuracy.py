@@ -15,13 +15,19 @@ from gxsmith.diff import compare
 from gxsmith.errors import GxsmithError
 from gxsmith.fix import fix_submissions
 from gxsmith.review import review_submissions
+from gxsmith.review.rules.file_renaming import tidy_name
 from gxsmith.submission.discovery import find_workflows
 from gxsmith.workflow import load_workflow
 
 
-def required(folders):
+def promises(reviews):
+    """The findings that are marked as fixable, by their folder, check and message."""
+    return {(Path(r.descriptor).parent, one.check, one.message) for r in reviews for one in r.findings if one.fix}
+
+
+def required(reviews):
     """The number of required findings of each check."""
-    findings = [finding for review in review_submissions(folders) for finding in review.findings_of("required")]
+    findings = [finding for review in reviews for finding in review.findings_of("required")]
     return Counter(finding.check for finding in findings)
 
 
@@ -33,7 +39,10 @@ def changes(originals, copies):
                 old = load_workflow(path)
             except GxsmithError:
                 continue
-            for change in compare(old, load_workflow(copy / path.relative_to(original))).changes:
+            fixed = copy / path.relative_to(original)
+            if not fixed.exists():
+                fixed = fixed.with_name(tidy_name(fixed.name))
+            for change in compare(old, load_workflow(fixed)).changes:
                 yield original.parent.name.removeprefix("pr-"), path.name, change
 
 
@@ -57,12 +66,15 @@ def measure(reviews, scratch, unsafe=True):
     """Fix a copy of every first submission, and compare."""
     originals = sorted(reviews.glob("pr-*/submitted"))
     copies = [Path(shutil.copytree(folder, scratch / folder.parent.name)) for folder in originals]
-    before = required(copies)
+    before = review_submissions(copies)
     fixes = fix_submissions(copies, unsafe=unsafe)
     found = list(changes(originals, copies))
+    after = review_submissions(copies)
+    left = {(Path(review.descriptor).parent, one.check, one.message) for review in after for one in review.findings}
     return {
-        "before": before,
-        "after": required(copies),
+        "before": required(before),
+        "after": required(after),
+        "broken promises": sorted(promises(before) & left) if unsafe else [],
         "reported": Counter(finding.check for finding in fixes.remaining),
         "promised": sum(one.fix in ("safe", unsafe and "unsafe") for folder in fixes.folders for one in folder.before),
         "behaviour": [f"{pr} {file}: {change.sentence}" for pr, file, change in found if change.changes_behaviour],
@@ -79,6 +91,7 @@ def report(title, result):
         if before[check] != after[check]:
             print(f"  {check:22}{before[check]:5}{after[check]:5}")
     print(f"  marked as fixable by the review: {result['promised']}")
+    print(f"  promised, and still there: {len(result['broken promises'])}", *result["broken promises"], sep="\n    ")
     print(f"  fix and a new review agree on what is left: {result['reported'] == after}")
     print(f"  changes in behaviour: {len(result['behaviour'])}", *result["behaviour"], sep="\n    ")
     print(f"  files changed by a second run: {len(result['second run'])}", *result["second run"], sep="\n    ")

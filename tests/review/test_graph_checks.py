@@ -140,7 +140,7 @@ def test_typos():
     ("annotation", "status"),
     [
         ("This workflow segments nuclei in fluorescence micrographs.", "unverified"),
-        ("This workflow is my result and report of things.", "unverified"),
+        ("This workflow runs tools to generate results.", "unverified"),
         ("This workflow sums sightings and produces the totals of each species.", "pass"),
         ("Counts", "needs attention"),
     ],

@@ -10,6 +10,7 @@ from gxsmith.document.markdown import escape
 from gxsmith.submission.readme import Readme
 from gxsmith.submission.readme.editor import Renaming, rename_labels
 from gxsmith.update import update_workflow
+from gxsmith.update.many import update_workflows
 from gxsmith.workflow import load_workflow
 from support.submissions import submission
 
@@ -76,6 +77,15 @@ def test_a_label_that_another_workflow_keeps_stays(tmp_path):
     folder = submission(tmp_path)
     shutil.copy(folder / "top-species.ga", folder / "rare.ga")
     assert folder / "README.md" not in relabel(folder).written
+
+
+def test_a_label_that_all_workflows_of_the_folder_change_follows(tmp_path):
+    folder = submission(tmp_path)
+    shutil.copy(folder / "top-species.ga", folder / "rare.ga")
+    changes = tmp_path / "changes.yml"
+    changes.write_text("changeset: 1\nedits:\n- {kind: relabel, output: Top species, to: Short list}\n")
+    update_workflows([folder], changes)
+    assert "**Short list**" in (folder / "README.md").read_text()
 
 
 def test_a_readme_that_another_folder_links_to_stays(tmp_path, monkeypatch):

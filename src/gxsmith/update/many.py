@@ -20,6 +20,7 @@ from gxsmith.errors import GxsmithError, Location
 from gxsmith.foundry.files.names import STAGE_WORKFLOWS
 from gxsmith.submission.discovery import find_workflows
 from gxsmith.update.export import read_changeset_only
+from gxsmith.update.readme import carry_readme
 from gxsmith.update.run import Update, block, prepare_update, release_folder
 from gxsmith.update.shared_files import SharedFiles, home_path
 from gxsmith.workflow import Workflow
@@ -75,8 +76,10 @@ def update_workflows(
     if any(update.edited.blocked for update in result.updates):
         result.patch = Workspace()
         return result
-    for folder, updates in _changed_by_folder(result.updates).items() if release else ():
-        result.releases[folder] = release_folder(result.patch, updates, release)
+    for folder, updates in _changed_by_folder(result.updates).items():
+        updates[0].notes += carry_readme(result.patch, {update.path: update.new_labels for update in updates})
+        if release:
+            result.releases[folder] = release_folder(result.patch, updates, release)
     if not dry_run:
         result.patch.write()
         result.written = result.patch.paths

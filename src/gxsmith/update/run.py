@@ -38,6 +38,8 @@ class Update(Struct):
     release: str | None = None
     notes: list[str] = []
     written: list[Path] = []
+    new_labels: dict[tuple[str, str], str] = {}
+    """The new label for each kind (``input``, ``output``, ``step`` or ``name``) and old label."""
 
     @property
     def is_complete(self) -> bool:
@@ -73,6 +75,8 @@ def update_workflow(
         update, edited = prepare_update(workflow, revision, changes.changeset, toolbox, SharedFiles([workflow]))
         update.edited.outcomes.extend(changes.refused)
         update.notes[:0] = changes.notes
+        if not update.edited.blocked:
+            update.notes += carry_readme(update.patch, {workflow: update.new_labels})
         if update.edited.blocked:
             update.tests = None
         elif release and update.patch:
@@ -105,6 +109,7 @@ def prepare_update(
             block(update, reach.objections)
         else:
             update.notes += reach.notes
+            update.new_labels = new_labels(edited.revision)
     return update, edited
 
 
@@ -129,15 +134,11 @@ def release_folder(patch: Workspace, updates: list[Update], release: bool | str)
     return release_changes(patch, updates[0].path, release_notes(versions), str(new) if is_set_by_edit else release)
 
 
-def add_edits(
-    patch: Workspace, edited: Edited, workflow: Path, toolbox: "Toolbox | None" = None, *, with_readme: bool = True
-) -> CarriedTests:
-    """Add the edits that were made to a patch, with what follows for the tests and the README."""
+def add_edits(patch: Workspace, edited: Edited, workflow: Path, toolbox: "Toolbox | None" = None) -> CarriedTests:
+    """Add the edits that were made to a patch, with what follows for the tests."""
     tests = carry_tests(edited, workflow, toolbox, patch)
     for document, text in edited.texts.items():
         patch.put(Path(document.name), text, document.text)
     for path, text in tests.texts.items():
         patch.put(path, text, tests.expected.get(path))
-    if with_readme:
-        tests.notes += carry_readme(patch, {workflow: new_labels(edited.revision)})
     return tests

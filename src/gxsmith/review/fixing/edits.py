@@ -69,7 +69,7 @@ def _edit(submission: ReviewSubject, edits: list[Edit], log: RepairLog) -> None:
     path = submission.descriptor
     try:
         edited = _run_engine(submission, edits, log)
-        add_edits(log.workspace, edited, path, with_readme=False)  # the folder's workflows share it
+        add_edits(log.workspace, edited, path)
     except GxsmithError as error:
         log.warn(f"{error.at or path}: {error.message}, so {path.name} is left as it is")
         return
