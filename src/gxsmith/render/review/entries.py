@@ -15,10 +15,12 @@ __all__ = ["Entries", "Limits", "bullets", "folded"]
 
 _QUOTED = re.compile(r'(?<![^ (])"([^"\n]+)"(?![^ .,;:)?])')
 """A quotation that stands apart, as in ``the output "a_b" has``, so that no two code spans touch."""
-_OPEN_FINDINGS = 4
+_OPEN_FINDINGS = 3
 """How many findings of one cause are not folded away."""
 _NAMED_PARTS = 3
 """How many steps are named for a change that several of them share."""
+_TOOL_CHANGES = ("tool-version", "replace-tool")
+_INTERFACE_CHANGES = ("add-input", "remove-input", "remove-output", "relabel")
 
 
 class Limits(Struct, frozen=True):
@@ -69,9 +71,9 @@ class Entries:
         return entries + _left_out(sum(len(cause.findings) for cause in causes[len(entries) :]))
 
     def changes(self, changes: Sequence[Difference]) -> list[str]:
-        """Those that change behaviour come first. What happens alike to several steps is one entry."""
+        """The weightiest come first. What happens alike to several steps is one entry."""
         alike: dict[tuple[bool, str], list[Difference]] = {}
-        for change in sorted(changes, key=lambda change: not change.behaviour):
+        for change in _weightiest_first(changes):
             alike.setdefault((change.behaviour, change.message), []).append(change)
         return self.within_limit([self._change(group) for group in alike.values()])
 
@@ -97,9 +99,10 @@ class Entries:
             self._fault(one) + ("" if is_one_remedy else f".{self._remedy(one)}") for one in cause.findings[:most]
         ]
         places += _left_out(len(cause.findings) - len(places))
-        lines = bullets(places[:_OPEN_FINDINGS])
-        if rest := places[_OPEN_FINDINGS:]:
-            lines += ["", *folded(f"{len(cause.findings) - _OPEN_FINDINGS} more", bullets(rest))]
+        lines = bullets(places)
+        if len(places) > _OPEN_FINDINGS + 1:  # a fold takes a line too
+            fold = folded(f"{len(cause.findings) - _OPEN_FINDINGS} more", lines[_OPEN_FINDINGS:])
+            lines = [*lines[:_OPEN_FINDINGS], "", *fold]
         title = f"Not met in {len(cause.findings)} places: **{self.text(cause.title)}** ({self._tags(first)})."
         remedy = self._remedy(first) if is_one_remedy else ""
         return "\n".join([title + remedy, *(f"  {line}" if line else "" for line in lines)])
@@ -127,6 +130,23 @@ def bullets(entries: Sequence[str]) -> list[str]:
 def folded(summary: str, lines: Sequence[str]) -> Iterator[str]:
     """Lines that GitHub shows on a click. ``summary`` is HTML, so it never holds a submission's text."""
     yield from (f"<details><summary>{summary}</summary>", "", *lines, "", "</details>", "")
+
+
+def _weightiest_first(changes: Sequence[Difference]) -> list[Difference]:
+    """Inputs and outputs, then what changes behaviour. Each step gets one line before any step gets a second."""
+    leading: dict[str, Difference] = {}
+    for change in sorted(changes, key=lambda change: change.kind not in _TOOL_CHANGES):
+        if change.behaviour:
+            leading.setdefault(change.subject, change)
+
+    def rank(change: Difference) -> int:
+        if change.kind in _INTERFACE_CHANGES and change.subject.startswith(("input", "output")):
+            return 0
+        if change.behaviour:
+            return 1 if leading[change.subject] is change else 2
+        return 3
+
+    return sorted(changes, key=rank)
 
 
 def _left_out(count: int) -> list[str]:

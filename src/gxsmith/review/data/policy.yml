@@ -57,8 +57,15 @@ items:
 # A person or an agent may answer these items when they are unverified. The others are matters of fact.
 judgement: [4, 6, 7, 8, 9, 10, 11, 12, 13, 14, 19, 20, 21, 22, 23, 24, 25, 27]
 
+# Errors of validation that stop Galaxy's import, Planemo's test run or its lint. They count even if they are older.
+errors_that_fail_ci:
+  [format-marker, label-repeated, cycle, source-unknown, test-malformed, test-input-missing, test-data-missing,
+   assertion-unknown, version-unpublished, revision-stale]
+
 # A finding is filed under the first of its check's items, and all of them need attention.
 # Advice leaves an item's status as it is. A check that is fixed cannot be waived.
+# With fails_ci, a required finding counts even if it was there before the change.
+# A finding that follows another check's, at the same line, is left to that one.
 checks:
   file-broken: {severity: required, fixed: true, fails_ci: true}
   validation-result: {severity: required, fixed: true}
