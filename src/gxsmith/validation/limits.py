@@ -4,14 +4,15 @@ from collections.abc import Iterator
 
 from gxsmith.errors import quoted
 from gxsmith.foundry.files.validation_result import Risk
-from gxsmith.phrases import counted
+from gxsmith.phrases import counted, listed
 from gxsmith.validation.subject import Subject
 from gxsmith.workflow.drafts import is_open
 
 __all__ = ["not_checked"]
 
-_GIVE_TOOLS = "validate with --tool-dir, --tool-shed or --galaxy-url"
+_GIVE_TOOLS = "gxsmith tools fetch, or validate with --tool-dir, --tool-shed or --galaxy-url"
 _RUN = "gxsmith test"
+_MOST_TOOLS_NAMED = 6
 
 
 def not_checked(subject: Subject) -> list[Risk]:
@@ -23,11 +24,14 @@ def _tools(subject: Subject) -> Iterator[Risk]:
     unknown = [step for step in subject.steps if step.tool and step not in subject.definitions and not is_open(step)]
     if unknown:
         what = f"the parameters and ports of {counted(len(unknown), 'tool step')}, for want of definitions"
-        yield Risk(what, _GIVE_TOOLS)
+        names = dict.fromkeys(f"{step.tool.name} {step.tool.version or ''}".strip() for step in unknown if step.tool)
+        yield Risk(f"{what}: {listed(list(names), _MOST_TOOLS_NAMED)}", _GIVE_TOOLS)
     if subject.toolbox and (subject.definitions or not subject.toolbox.offline):
         for (tool, version), answer in subject.lookups.items():
-            if not answer.value:
-                name = tool if not version or tool.endswith(f"/{version}") else f"{tool} {version}"
+            name = tool if not version or tool.endswith(f"/{version}") else f"{tool} {version}"
+            if answer.value and answer.reason:
+                yield Risk(f"part of the tool {quoted(name)}: {answer.reason}", "gxsmith tools fetch")
+            elif not answer.value:
                 yield Risk(f"the tool {quoted(name)} ({answer.status}: {answer.reason})", "a source that has it")
     if count := sum(step.workflow.is_draft and is_open(step) for step in subject.steps):
         yield Risk(f"the draft's {counted(count, 'unfinished step')}", "gxsmith draft resolve")

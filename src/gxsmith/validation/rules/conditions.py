@@ -59,9 +59,8 @@ def when_not_boolean(subject: Subject) -> Iterator[Finding]:
         given, reads = feed.carried, f'"when" reads {feed.source.title}'
         if given.is_surely_data or given.content not in (None, "data", "value", "boolean"):
             hint = "use a boolean input, or a tool that gives a boolean"
-            yield about_feed(
-                run, feed, f"{reads}, which is {given.description}, not a boolean", hint, _severity(subject, run)
-            )
+            message = f"{reads}, which is {given.description}, not a boolean"
+            yield about_feed(run, feed, message, hint, _severity(subject, run))
         elif given.absence:
             yield from _null_condition(subject, run, feed)
 

@@ -46,7 +46,7 @@ def revision_empty(subject: Subject) -> Iterator[Finding]:
     """
     for step in subject.steps:
         if step.tool and step.tool.repository and step.tool.repository.get("changeset_revision") == "":
-            hint = "copy the revision of this version from the Tool Shed"
+            hint = "run gxsmith upgrade, which fills it in"
             yield about(step, "its repository has an empty changeset_revision", "tool_shed_repository", hint=hint)
 
 
