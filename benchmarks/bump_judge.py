@@ -163,13 +163,21 @@ def judge_applied(old_xml, new_xml, old, ours, real):
     return "keeps what the commit changed", {path: pair for path, pair in differences.items() if pair[0] != pair[1]}
 
 
-def judge_blocked(old_xml, new_xml, old, real, used):
-    """A block is needless when the real commit kept all that the author had chosen, and had to add nothing."""
+def judge_blocked(old_xml, new_xml, workflow, old, real):
+    """A block is needless when the real commit kept all that the author had chosen, and had to add nothing.
+
+    It is also right when one job for a collection would become one job for each of its datasets, or the reverse.
+    """
     before, theirs = settings(old_xml, old), settings(new_xml, real)
     outputs = [{output.get("name") for output in xml.findall("outputs/*")} for xml in (old_xml, new_xml)]
     lost = [pair for pair in _chosen(before) if pair not in _named_values(theirs)]
-    lost += sorted(used & (outputs[0] - outputs[1]))
+    lost += sorted(used_outputs(workflow, old) & (outputs[0] - outputs[1]))
     added = [pair for pair in _chosen(theirs) if pair not in _named_values(before)]
+    for name, [(number, _), *_] in links(old).items():
+        if name in before and name in theirs and workflow["steps"][str(number)]["type"] == "data_collection_input":
+            modes = {(side[name].type, _flag(side[name].element, "multiple")) for side in (before, theirs)}
+            if modes == {("data", True), ("data", False)}:
+                return "rightly blocked", f"{name} has another number of jobs"
     if lost or added:
         return "rightly blocked", f"the commit lost {lost}, and added {added}"
     return "needlessly blocked", ""

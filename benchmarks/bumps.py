@@ -70,7 +70,7 @@ def real_bumps(options, tally, scratch):
             real = judge.step_at(after, bump["new_step"])[1]
             tally.add("bumps", pair)
             if outcome.status == "blocked":
-                verdict, why = judge.judge_blocked(*both, old, real, judge.used_outputs(level, old))
+                verdict, why = judge.judge_blocked(*both, level, old, real)
                 tally.add(verdict, pair, f"{outcome.reason}. {why}")
             else:
                 count_applied(tally, pair, both, old, judge.step_at(result, bump["step"])[1], real)

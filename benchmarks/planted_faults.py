@@ -106,7 +106,9 @@ class Planter:
         return path, output.get("format")
 
     def collection_shape(self):
-        path, setting = self.pick(lambda each: each.element.get("collection_type") in WRONG_SHAPES, connected=True)
+        path, setting = self.pick(
+            lambda each: each.type == "data_collection" and each.element.get("collection_type") in WRONG_SHAPES, True
+        )
         if setting:
             shape = self.random.choice(WRONG_SHAPES[setting.element.get("collection_type")])
         else:

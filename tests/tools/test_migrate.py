@@ -136,3 +136,15 @@ def test_a_connected_input_or_used_output_that_changes_shape_has_no_place(define
 def test_a_sparse_state_stays_sparse(define):
     moved = migrate(define(K), define(section(K) + select("m", "a")), {"k": 5}, full=False)
     assert (moved.state, moved.new) == ({"adv": {"k": 5}}, ("m",))
+
+
+def test_a_parameter_that_becomes_hidden_gets_the_tools_value(define):
+    old, new = define(K), define(section('<param name="k" type="hidden" value="0"/>'))
+    assert migrate(old, new, {"k": "1"}).state == {"adv": {"k": "0"}}
+    assert [item.value for item in migrate(old, new, {"k": "7"}).losses] == ["7"]
+
+
+@pytest.mark.parametrize(("old", "is_clean"), [("list,paired", True), ("list:paired,paired", False)])
+def test_an_unknown_source_holds_a_step_back_only_if_it_may_run_otherwise(define, old, is_clean):
+    collection = '<param name="file" type="data_collection" collection_type="{}"/>'
+    assert migrate(define(collection.format(old)), define(collection.format("paired")), {}, ["file"]).clean is is_clean

@@ -1,5 +1,6 @@
 """Decide which step of a new workflow is which step of the old one: by uuid, by label, then by tool and neighbours."""
 
+import math
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import cache
 from typing import Any, TypeVar
@@ -12,7 +13,7 @@ from gxsmith.workflow.state import meaning
 __all__ = ["match_by_keys", "match_steps"]
 
 _Part = TypeVar("_Part", Step, Output, Comment)
-_MOST_ROUNDS = 6
+_MOST_ROUNDS = 12
 """Each match can lead to more, so the stages repeat, but at most this often."""
 _MOST_PAIRS = 40_000
 """Beyond this many candidate pairs for one tool, only steps with a matched neighbour in common are compared."""
@@ -79,12 +80,9 @@ def match_steps(old: Workflow, new: Workflow, origins: Mapping[Any, Any] | None 
         matcher.by_sameness()
         return matcher.pairs
     for _ in range(_MOST_ROUNDS):
-        count = len(matcher.pairs)
-        for stage in (matcher.by_sameness, matcher.by_sources, matcher.by_likeness):
-            if matcher.has_unmatched:
-                stage()
-        if len(matcher.pairs) == count:
-            break
+        if not matcher.by_strongest_evidence():
+            return matcher.pairs
+    matcher.by_likeness(_LEAST_LIKENESS_ALONE, _LEAST_LIKENESS_AMONG_RIVALS)
     return matcher.pairs
 
 
@@ -138,6 +136,17 @@ class _Matcher:
         self._olds = dict.fromkeys(step for step in self._olds if not step.label)
         self._news = dict.fromkeys(step for step in self._news if not step.label)
 
+    def by_strongest_evidence(self) -> bool:
+        """Make one round of matches, and say whether there were any. Settings alone count only if nothing else does."""
+        count = len(self.pairs)
+        for stage in (self.by_sameness, self.by_sources, self.by_likeness):
+            if self.has_unmatched:
+                stage()
+        for among_rivals in (math.inf, _LEAST_LIKENESS_AMONG_RIVALS):
+            if self.has_unmatched and len(self.pairs) == count:
+                self.by_likeness(_LEAST_LIKENESS_ALONE, among_rivals)
+        return len(self.pairs) > count
+
     def by_sameness(self) -> None:
         """Match steps with the same tool, sources and settings, upstream first. Among twins, their uses decide."""
         self._downstream(lambda step: (self._wiring(step), self._content(step)))
@@ -164,14 +173,14 @@ class _Matcher:
                 twins.remove(old)
                 self._pair(old, new)
 
-    def by_likeness(self) -> None:
-        """Match steps of one tool that share neighbours, outputs or most settings, the most alike first."""
+    def by_likeness(self, alone: float = math.inf, among_rivals: float = math.inf) -> None:
+        """Match steps of one tool that share neighbours, outputs or enough of their settings, the most alike first."""
         scored = []
         olds = _groups(self._olds, _family)
         for family, news in _groups(self._news, _family).items():
             rivals = olds.get(family, [])
             is_only_pair = len(rivals) == len(news) == 1
-            least_likeness = _LEAST_LIKENESS_ALONE if is_only_pair else _LEAST_LIKENESS_AMONG_RIVALS
+            least_likeness = alone if is_only_pair else among_rivals
             near = {step: self._neighbours(step) for step in (*rivals, *news)}
             for old, new in self._candidates(rivals, news, near):
                 shared = _overlap(near[old], near[new]) + _overlap(self._labels(old), self._labels(new))

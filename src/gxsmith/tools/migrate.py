@@ -173,15 +173,14 @@ def _losses(
 
 
 def other_intake(_path: str, old: Parameter, new: Parameter) -> str | None:
-    """What an input takes now, unless all that could feed the old one runs alike with it."""
+    """What an input takes now, if the step may run otherwise for a source that is not known, or surely cannot run."""
     if not old.type or not (old.is_data or new.is_data):
         return None
     if old.type != new.type or old.multiple != new.multiple:
         return takes(new)
-    for collection_type in old.collection_types:
-        fit = can_feed(PortType("collection", (), collection_type), replace(new, formats=()))
-        if fit.verdict != "yes" or fit.maps_over:
-            return takes(new)
+    fits = [can_feed(PortType("collection", (), kind), replace(new, formats=())) for kind in old.collection_types]
+    if any(fit.maps_over for fit in fits) or (fits and all(fit.verdict == "no" for fit in fits)):
+        return takes(new)
     return None
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from msgspec import UNSET
 
 from gxsmith.document import Route
+from gxsmith.errors import quoted
 from gxsmith.tools.build import put
 from gxsmith.tools.definition import Definition, Parameter
 from gxsmith.tools.state import Slot, State, every_parameter, is_left_by_galaxy, slots
@@ -49,6 +50,9 @@ class Pairing:
             return None
         if target.parameter.is_data and (slot.parameter.is_data or not self._knows_old):
             return None
+        if _is_now_fixed(slot, target):
+            message = f"{quoted(path)} is set to {quoted(slot.stored)}, and the new version fixes its value"
+            return StateProblem("illegal-value", target.path, message)
         return check_value(target.parameter, slot.stored, target.path)
 
     def carried(self, path: str) -> Any:
@@ -115,6 +119,13 @@ def is_authored(slot: Slot, *, knows_default: bool) -> bool:
         return not is_blank(slot.stored)
     meant, default = canonical_value(parameter, slot.stored), canonical_value(parameter, parameter.default)
     return bool(meant != default) and not (meant is False and default is None)
+
+
+def _is_now_fixed(old: Slot, new: Slot) -> bool:
+    """Whether a parameter that a user could set has become a hidden one, with another value."""
+    was_visible = old.parameter.type != "hidden" if old.parameter.type else old.path != new.path
+    is_other = canonical_value(old.parameter, old.stored) != canonical_value(old.parameter, new.parameter.default)
+    return new.parameter.type == "hidden" and was_visible and is_other
 
 
 def leaves(found: Mapping[str, Slot]) -> dict[str, Slot]:

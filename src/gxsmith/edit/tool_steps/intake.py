@@ -3,6 +3,7 @@
 from functools import cached_property
 
 from gxsmith.edit.context import EditContext
+from gxsmith.errors import quoted
 from gxsmith.flow import Carried, Flow
 from gxsmith.flow.mapping import intake
 from gxsmith.tools.definition import Parameter
@@ -25,7 +26,7 @@ class IntakeJudge:
             return None
         original = self._unchanged_original(name)
         if original is None:
-            return other_intake(name, old, new)
+            return self._without_source(name, old, new)
         run = self._flow.run(original)
         sources = [feed.carried for feed in run.feeds if feed.link.name == name]
         if len(sources) > 1:
@@ -34,7 +35,15 @@ class IntakeJudge:
         verdicts = {_runs_alike(given, old, new, enclosing) for given in sources}
         if False in verdicts:
             return f"{takes(new)}, while its source is {sources[0].description}"
-        return None if verdicts == {True} else other_intake(name, old, new)
+        return None if verdicts == {True} else self._without_source(name, old, new)
+
+    def _without_source(self, name: str, old: Parameter, new: Parameter) -> str | None:
+        """Compare the two inputs alone. A narrower one passes with a note, as Galaxy refuses a source that misfits."""
+        loss = other_intake(name, old, new)
+        was, now = set(old.collection_types), set(new.collection_types)
+        if not loss and now and not (was and was <= now):
+            self._context.note(f"{quoted(name)} now takes only {takes(new)}, and nothing shows what its source gives")
+        return loss
 
     @cached_property
     def _flow(self) -> Flow:
