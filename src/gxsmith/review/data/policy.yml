@@ -84,6 +84,7 @@ checks:
   step-unused: {severity: optional}
   tool-test-shed: {severity: required}
   descriptor-format: {severity: required}
+  bump-lost-value: {severity: required}
   dockstore-missing: {severity: required, items: [1], fails_ci: true}
   dockstore-authors: {severity: required, items: [2]}
   orcid-invalid: {severity: required, items: [2]}
