@@ -148,3 +148,15 @@ def test_a_parameter_that_becomes_hidden_gets_the_tools_value(define):
 def test_an_unknown_source_holds_a_step_back_only_if_it_may_run_otherwise(define, old, is_clean):
     collection = '<param name="file" type="data_collection" collection_type="{}"/>'
     assert migrate(define(collection.format(old)), define(collection.format("paired")), {}, ["file"]).clean is is_clean
+
+
+def test_a_value_moves_between_the_whole_tool_and_each_instance_of_a_repeat(define):
+    repeat = '<repeat name="r" title="R"><param name="column" type="text"/>{}</repeat>'
+    outside, inside = define(K + repeat.format("")), define(repeat.format(K))
+    whole = {"k": "5", "r": [{"column": "a"}, {"column": "b"}]}
+    each = {"r": [{"column": "a", "k": "5"}, {"column": "b", "k": "5"}]}
+    for old, new, state, expected in ((outside, inside, whole, each), (inside, outside, each, whole)):
+        moved = migrate(old, new, state, full=False)
+        assert (moved.clean, moved.state, moved.new) == (True, expected, ())
+    assert not migrate(outside, inside, whole | {"k": CONNECTED}, ["k"]).clean
+    assert not migrate(inside, outside, {"r": [{"k": "5"}, {"k": "1"}]}).clean

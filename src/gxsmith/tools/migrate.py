@@ -94,7 +94,7 @@ def migrate(
     arrived = [path for path in slots(new, result, linked) if not _stays(pairing, path)]
     complete(new, result, linked, set(arrived) if full else ())
     after = leaves(slots(new, result, linked))
-    taken = set(places.values())
+    taken = {slot.path for path in places for slot in pairing.targets(path)}
     fresh = {path: slot for path, slot in after.items() if path not in taken}
     losses = (*_losses(pairing, new, connections, fresh, judge or other_intake), *_lost_outputs(old, new, outputs))
     excused = [item.path for item in losses if item.kind != "output"]
@@ -122,7 +122,8 @@ def _rewritten(pairing: Pairing, state: State) -> dict[str, Any]:
     for path, target in pairing.places.items():
         value = pairing.carried(path)
         if value is not UNSET and (path != target or value is not pairing.before[path].stored):
-            put(result, pairing.target(path).route, deepcopy(value))
+            for slot in pairing.targets(path):
+                put(result, slot.route, deepcopy(value))
     return result
 
 
@@ -162,8 +163,20 @@ def _losses(
             if not placed:
                 message = f"the input {quoted(path)} is connected, and the new version does not have it"
                 yield Loss("connection", path, message, None, _candidates(slot.parameter, pairing, new, fresh))
+            elif len(pairing.targets(path)) > 1:
+                yield Loss(
+                    "connection",
+                    path,
+                    f"the input {quoted(path)} is connected, and is now in each of several instances",
+                )
             elif intake := judge(path, slot.parameter, pairing.target(path).parameter):
                 yield Loss("connection", path, f"the input {quoted(path)} is connected, and now takes {intake}")
+        elif first := pairing.merged_with(path):
+            if canonical_value(slot.parameter, slot.value) != canonical_value(slot.parameter, first.value):
+                message = (
+                    f"{quoted(path)} differs from {quoted(first.path)}, and the new version has one value for both"
+                )
+                yield Loss("value", path, message, slot.value)
         elif pairing.authored(path):
             if not placed:
                 message = f"{quoted(path)} is set to {quoted(slot.stored)}, and the new version does not have it"

@@ -39,6 +39,25 @@ class Pairing:
         """The new version's slot for an old path."""
         return self.offered[self.places[path]]
 
+    def targets(self, path: str) -> list[Slot]:
+        """Every slot that gets an old value. One that has moved into a repeat goes to each instance."""
+        first = self.target(path)
+        if _depth(first) <= _depth(self.before[path]):
+            return [first]
+        taken = set(self.places.values())
+        return [first, *(slot for slot in _in_other_instances(first, self.offered) if slot.path not in taken)]
+
+    def merged_with(self, path: str) -> Slot | None:
+        """For a value in a later instance of a repeat that stays: the first instance's, if that now serves them all."""
+        slot = self.before[path]
+        if not _depth(slot) or path in self.places:
+            return None
+        instance = slot.route[: max(at for at, key in enumerate(slot.route) if isinstance(key, int)) + 1]
+        if not any(other.route[: len(instance)] == instance for other in self.offered.values()):
+            return None
+        firsts = [other for other in _in_other_instances(slot, self.before) if other.path in self.places]
+        return next((first for first in firsts if _depth(self.target(first.path)) < _depth(first)), None)
+
     def authored(self, path: str) -> bool:
         """Whether the author chose this value. Without the old defaults, any value that is not blank counts."""
         return is_authored(self.before[path], knows_default=self._knows_old)
@@ -77,7 +96,8 @@ class Pairing:
             for path in [path for path in pending if self.places[path] == path] or pending[:1]:
                 decided.add(self.places[path])
                 if (value := self.carried(path)) is not UNSET:
-                    put(chosen, self.target(path).route, value)
+                    for target in self.targets(path):
+                        put(chosen, target.route, value)
 
     def _offer(self, chosen: State) -> dict[str, Slot]:
         """The new version's slots. A repeat has the instances of the old one of its name, or those that values need."""
@@ -119,6 +139,20 @@ def is_authored(slot: Slot, *, knows_default: bool) -> bool:
         return not is_blank(slot.stored)
     meant, default = canonical_value(parameter, slot.stored), canonical_value(parameter, parameter.default)
     return bool(meant != default) and not (meant is False and default is None)
+
+
+def _depth(slot: Slot) -> int:
+    """How many repeats a parameter is in."""
+    return sum(isinstance(key, int) for key in slot.route)
+
+
+def _in_other_instances(slot: Slot, found: Mapping[str, Slot]) -> list[Slot]:
+    """The same parameter in the other instances of the innermost repeat around it."""
+    at = max(at for at, key in enumerate(slot.route) if isinstance(key, int))
+    around = slot.route[:at], slot.route[at + 1 :]
+    return [
+        other for other in found.values() if other is not slot and (other.route[:at], other.route[at + 1 :]) == around
+    ]
 
 
 def _is_now_fixed(old: Slot, new: Slot) -> bool:
