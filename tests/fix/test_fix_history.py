@@ -13,4 +13,4 @@ def test_half_of_the_required_findings_go_and_nothing_else_changes(iwc, tmp_path
     assert result["after"].total() <= result["before"].total() / 2
     assert not result["after"] - result["before"]
     assert result["reported"] == result["after"]
-    assert (result["behaviour"], result["second run"]) == ([], [])
+    assert (result["behaviour"], result["second run"], result["broken promises"]) == ([], [], [])

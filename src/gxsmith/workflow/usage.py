@@ -1,11 +1,14 @@
 """Which inputs and steps of a workflow have an effect that its user can see."""
 
+import re
+
 from gxsmith.workflow.graph import consumers
 from gxsmith.workflow.mentions import report_mentions
 from gxsmith.workflow.model import ORDER_ONLY, Connection, Step, Workflow
 
 __all__ = ["hides_all_results", "unused_inputs", "unused_steps"]
 
+_PLACEHOLDER = re.compile(r"\$\{([^${}]*)\}")  # ${Sample name}
 _HIDING_ACTIONS = ("HideDatasetAction", "DeleteDatasetAction")
 _PRESENTING_ACTIONS = ("RenameDatasetAction", "TagDatasetAction")
 """An author who names or tags a visible dataset means the user to find it in the history."""
@@ -18,13 +21,13 @@ def unused_inputs(workflow: Workflow) -> list[Step]:
     """
     fed, shown = consumers(workflow), _shown_steps(workflow)
     unused_inside = {inner for step in workflow.steps if step.subworkflow for inner in unused_inputs(step.subworkflow)}
-    return [
+    unconnected = [
         step
         for step in workflow.inputs
-        if step not in shown
-        and not any(_is_read(link, consumer, unused_inside) for consumer, link in fed[step])
-        and not _fills_placeholder(step)
+        if step not in shown and not any(_is_read(link, consumer, unused_inside) for consumer, link in fed[step])
     ]
+    placeholders = _placeholders(workflow) if unconnected else set()
+    return [step for step in unconnected if step.kind != "parameter" or step.label not in placeholders]
 
 
 def unused_steps(workflow: Workflow) -> list[Step]:
@@ -67,12 +70,10 @@ def _outputs_taken_by_parent(workflow: Workflow) -> set[str]:
     return {output.name for port in ports if (output := workflow.output_named(port))}
 
 
-def _fills_placeholder(step: Step) -> bool:
-    """Whether a parameter or a rename action holds ``${label}``, which needs no connection."""
-    if step.kind != "parameter" or not step.label:
-        return False
-    mark = f"${{{step.label}}}"
-    return any(mark in f"{other.state}{other.actions}" for other in step.workflow.all_steps())
+def _placeholders(workflow: Workflow) -> set[str]:
+    """The labels that a parameter or a rename action holds as ``${label}``, which needs no connection."""
+    texts = (f"{step.state}{step.actions}" for step in workflow.all_steps())
+    return {label for text in texts for label in _PLACEHOLDER.findall(text)}
 
 
 def _has_results(step: Step) -> bool:

@@ -95,6 +95,7 @@ def stated_product(annotation: str) -> str | None:
     return match["product"] if match else None
 
 
+@lru_cache(maxsize=1024)
 def phrase_of(text: str) -> str:
     """The stems of the words that carry meaning, in their order. A space on each side lets only whole words match."""
     stems = map(_stem, re.findall(r"[^\W_]+", text.casefold()))

@@ -46,14 +46,21 @@ class _PresentNames:
         tools = {step.name for workflow in self._workflows for step in workflow.all_steps() if step.name}
         return self.labels | tools | {workflow.name for workflow in self._workflows}
 
+    @cached_property
+    def _letters(self) -> set[str]:
+        return set(map(letters, self.all))
+
+    @cached_property
+    def _word_sets(self) -> list[set[str]]:
+        return [words for words in map(content_words, self.all) if words]
+
     def has(self, name: str) -> bool:
-        return letters(name) in map(letters, self.all)
+        return letters(name) in self._letters
 
     def has_one_like(self, name: str) -> bool:
         """Whether a name has all the words of this one, or the other way round."""
         words = content_words(name)
-        others = filter(None, map(content_words, self.all))
-        return self.has(name) or any(words <= other or other <= words for other in others)
+        return self.has(name) or any(words <= other or other <= words for other in self._word_sets)
 
 
 @check("readme-stale")
@@ -99,8 +106,8 @@ def _unknown_entries(readme: Readme, workflow: Workflow, present: _PresentNames)
     sides: dict[str, Sequence[Step | Output]] = {"input": workflow.inputs, "output": workflow.outputs}
     for topic, parts in sides.items():
         labels = [part.label for part in parts if part.label]
+        known = set(map(letters, labels))
         for group in _by_style(readme, entries(readme, topic)):
-            known = set(map(letters, labels))
             unknown = [entry for entry in group if letters(entry.name) not in known]
             is_only_row = len(group) == 1 and readme.lines[group[0].line - 1].lstrip().startswith("|")
             quotes_labels = len(group) - len(unknown) >= len(group) * _LEAST_SHARE_QUOTED

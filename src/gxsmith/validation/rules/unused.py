@@ -29,8 +29,9 @@ def unused_input_findings(workflow: Workflow) -> Iterator[Finding]:
     """A finding for each input of the run form that has no effect."""
     if any(source.step is None for source in workflow.sources()):  # the broken reference may be meant for the input
         return
+    fed = consumers(workflow)
     for step in unused_inputs(workflow):
         message = f"the {step.title} feeds nothing, so its value has no effect"
-        if links := consumers(workflow)[step]:
+        if links := fed[step]:
             message = f"the {step.title} goes to {links[0][0].title} and feeds nothing there, so it has no effect"
         yield Finding(message, place_of(workflow, step), step, "connect it to the step that needs it, or remove it")
