@@ -6,6 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gxsmith.review import review_submissions
+from gxsmith.review.policy import POLICY
+from gxsmith.validation import CHECKS
 from gxsmith.validation.report_syntax import DIRECTIVE_ARGUMENTS, lint_faults
 from support.planemo_trials.folders import folder_trials, required_fixes, write_submission
 
@@ -103,3 +105,7 @@ def test_each_folder_that_the_lint_fails_has_a_required_fix(tmp_path):
     failed = [trial for trial in folder_trials(tmp_path, seed=1, count=80) if trial.theirs]
     assert len(failed) > 20
     assert [trial for trial in failed if not trial.ours] == []
+
+
+def test_the_errors_that_fail_ci_are_checks():
+    assert [name for name in POLICY.errors_that_fail_ci if CHECKS.get(name) is None] == []

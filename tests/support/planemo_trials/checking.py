@@ -162,7 +162,7 @@ def _run_planemo(folder, tests, outputs):
 
 def _trial(folder, tests, outputs, change):
     (folder / TESTS).write_text(yaml.dump(tests, Dumper=yaml.CSafeDumper, sort_keys=False))
-    findings = validate_file(folder / WORKFLOW).diagnostics
+    findings = [one for one in validate_file(folder / WORKFLOW).diagnostics if one.location.file.endswith(TESTS)]
     asked, keys, ignored = set(), [], []
     try:
         with contextlib.redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):

@@ -18,7 +18,7 @@ __all__: list[str] = []
 
 _PARSED_SUFFIXES = (".ga", ".yml", ".yaml")
 _BYTE_ORDER_MARK = "\ufeff"
-_ODD_CHARACTER = re.compile("[\x80-\x9f\u2028\u2029\ufffe\uffff]")
+_ODD_CHARACTER = "[\x80-\x9f\u2028\u2029\ufffe\uffff]"
 """Outside ASCII, the characters that YAML refuses or takes for the end of a line."""
 _KEY_APART = re.compile(r'"[ ]*[\r\n]\s*:')  # a JSON key whose colon is on the next line
 _HEADING = re.compile(r"(?:^|(?<=\r))## \[([^\]\r\n]*)", re.MULTILINE)  # ## [0.2] - 2026-03-01
@@ -66,7 +66,7 @@ def _may_differ_in_planemo(text: str) -> bool:
     """Whether a text that we can parse might stop PyYAML's parser in Python, which is too slow to try on every file."""
     if "\t" in text or "\x7f" in text or _KEY_APART.search(text):
         return True
-    return not text.isascii() and bool(_ODD_CHARACTER.search(text))
+    return not text.isascii() and bool(re.search(_ODD_CHARACTER, text))
 
 
 def _is_parsed(submission: ReviewSubject, path: Path) -> bool:
