@@ -9,7 +9,7 @@ from gxsmith.review import review_submissions
 from gxsmith.review.policy import POLICY
 from gxsmith.validation import CHECKS
 from gxsmith.validation.report_syntax import DIRECTIVE_ARGUMENTS, lint_faults
-from support.planemo_trials.folders import folder_trials, required_fixes, write_submission
+from support.planemo_trials.folders import folder_trials, lint_errors, required_fixes, write_submission
 
 LINES = ["```galaxy", "```", "``` galaxy", "```python", "", " ", "Text", "    invocation_time()", "invocation_time()"]
 LINES += ['job_metrics(step="a, b=c")', "job_metrics(step=a, hid=1)", "job_metrics(step=a) x", "visualization(any=1)"]
@@ -77,6 +77,7 @@ def test_a_slip_in_the_dockstore_file_is_found_and_mended(gxsmith, folder, old, 
         (".workflowhub.yml", "- url:", "- url: [", "ci-files"),
         ("top-species.ga", '"changeset_revision"', '"revision"', "ci-workflow"),
         ("top-species.ga", "invocation_inputs()", "invocation_inputs(hid=1)", "ci-workflow"),
+        ("top-species.ga", '"newname"', '"name"', "ci-workflow"),
         ("CHANGELOG.md", "## [0.1]", " ## [0.1]", "ci-release"),
         ("CHANGELOG.md", "## [0.1]", "## 0.1", "changelog-heading"),
     ],
@@ -84,6 +85,12 @@ def test_a_slip_in_the_dockstore_file_is_found_and_mended(gxsmith, folder, old, 
 def test_a_fault_gives_one_required_fix(folder, name, old, new, check):
     change(folder / name, old, new)
     assert checks(folder) == [check]
+
+
+def test_an_input_that_the_lint_cannot_convert(folder):
+    change(folder / "top-species.ga", 'integer\\"', 'color\\"')
+    assert lint_errors(folder)
+    assert "ci-workflow" in checks(folder)
 
 
 def test_a_profile_without_the_lint_does_not_ask_for_it(folder):

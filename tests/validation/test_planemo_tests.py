@@ -101,6 +101,7 @@ def nested(element):
         ("Same count: {asserts: {has_text: {text: '2'}}}", "error test-output-shape"),
         ("Same reads: {asserts: {has_text: {text: wren}}}", "error test-output-shape"),
         ("Same reads: {class: Collection, element_tests: {}, attributes: {type: list}}", "error test-output-shape"),
+        ("Same reads: {class: Collection, element_count: 1, element_tests: {}}", None),
         (nested("{count: 2, elements: {forward: {path: table.tsv}}}"), None),
         (nested("{elements: {left: {}}}"), "error test-output-shape"),
         (nested("{path: table.tsv}"), "warning test-output-shape"),
@@ -109,6 +110,10 @@ def nested(element):
 )
 def test_outputs(found, outputs, expected):
     assert found(outputs=outputs) == ([expected] if expected else [])
+
+
+def test_a_collection_without_element_tests(found):
+    assert "error test-output-shape" in found(outputs="Same reads: {class: Collection, elements: {a: {}}}")
 
 
 def test_an_output_that_the_job_leaves_empty(found):

@@ -30,7 +30,7 @@ KEYS = """
 WORDS = """
     Galaxy GALAXY galaxy CWL gxformat2 mailto:a@example.org main second /top-species.ga top-species.ga /missing.yml
     //top-species.ga /./top-species.ga /test-data Person Organization tool subworkflow pause data_input text integer
-    parameter_input data_collection_input list File Collection has_text has_size v0.1 0.10 frame markdown
+    parameter_input data_collection_input list File Collection has_text has_size v0.1 0.10 frame markdown color float
 """.split()
 REPORT = """# Report
 

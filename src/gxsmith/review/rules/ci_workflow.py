@@ -1,13 +1,10 @@
 """What IWC's CI demands of a workflow and its tests, beyond what Galaxy and Planemo need to run them."""
 
 from collections.abc import Iterator
-from typing import Any, Literal
-
-import msgspec
-from msgspec import Struct, field
 
 from gxsmith.document import Place
 from gxsmith.errors import quoted
+from gxsmith.review.heuristics.lint_schema import schema_faults
 from gxsmith.review.rules.base import Results, check
 from gxsmith.review.subject import ReviewSubject
 from gxsmith.submission.tests.model import Case
@@ -20,66 +17,14 @@ __all__: list[str] = []
 _FIRST_RELEASE_WITH = {"pick_value": "26.1"}
 """The kinds of step that came after the oldest Galaxy that a profile names."""
 
-_Text = str | None
-
-
-class _Repository(Struct):
-    name: str
-    owner: str
-    tool_shed: str
-    changeset_revision: str
-
-
-class _Source(Struct):
-    id: int
-    output_name: str
-    input_subworkflow_step_id: int | None = None
-
-
-class _Output(Struct):
-    output_name: str
-
-
-class _Action(Struct):
-    action_type: str
-
-
-class _Step(Struct):
-    id: int | None = None
-    tool_shed_repository: _Repository | None = None
-    tool_state: str | dict[str, Any] | None = None
-    tool_representation: dict[str, Any] | None = None
-    input_connections: dict[str, _Source | list[_Source]] | None = None
-    workflow_outputs: list[_Output] | None = None
-    post_job_actions: dict[str, _Action] | None = None
-    subworkflow: dict[str, Any] | None = None
-
-
-class _Origin(Struct):
-    url: _Text = None
-    trs_tool_id: _Text = None
-    trs_version_id: _Text = None
-    trs_server: _Text = None
-    trs_url: _Text = None
-
-
-class _Workflow(Struct):
-    """The fields of a .ga file in which the lint's schema is stricter than ``field-type``."""
-
-    a_galaxy_workflow: Literal["true"]
-    format_version: Literal["0.1"] = field(name="format-version")
-    kind: Literal["NativeGalaxyWorkflow"] = field(name="class", default="NativeGalaxyWorkflow")
-    tags: list[str] | None = None
-    source_metadata: _Origin | None = None
-    steps: dict[str, _Step] | None = None
-
 
 @check("ci-workflow")
 def ci_workflow(submission: ReviewSubject) -> Results:
     """The workflow passes the parts of Planemo's lint that are stricter than Galaxy, at every depth.
 
     Tags are a list, a Tool Shed repository has all four fields, and each `galaxy` block of a report is exactly one
-    line, with only the arguments that the lint knows.
+    line, with only the arguments that the lint knows. The lint also stops at an input of type `color` or
+    `directory_uri`, and at an action that lacks its argument.
 
     Fails:
         ga > tags: birds,survey
@@ -89,24 +34,9 @@ def ci_workflow(submission: ReviewSubject) -> Results:
     errors = [found for found in submission.diagnostics if found.severity == "error"]
     reported = {found.at for found in errors if isinstance(found.at, Place)}
     for workflow in submission.written.walk():
-        for finding in (*_schema_faults(workflow), *_report_faults(workflow)):
+        for finding in (*schema_faults(workflow), *_report_faults(workflow)):
             if finding.at not in reported:
                 yield finding
-
-
-def _schema_faults(workflow: Workflow) -> Iterator[Finding]:
-    if workflow.format != "ga" or workflow.place is None:
-        return
-    if workflow.parent and not workflow.steps:
-        yield Finding(f"the lint refuses {workflow.parent.full_title}, which has no steps", workflow.place)
-    try:
-        msgspec.convert(workflow.place.value, _Workflow, strict=False)  # quick, but stops at the first fault
-    except msgspec.ValidationError:
-        from gxsmith.foundry.files.conform import conform
-
-        for misfit in conform(workflow.place, _Workflow)[1]:
-            if not misfit.is_unknown_key:
-                yield Finding(f"for Planemo's lint, {misfit.message}", misfit.place, hint=misfit.hint)
 
 
 def _report_faults(workflow: Workflow) -> Iterator[Finding]:
