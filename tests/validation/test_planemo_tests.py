@@ -96,6 +96,8 @@ def nested(element):
         ("Same table: {path: table.tsv, compare: sim_size, lines_diff: 2}", "warning test-key-ignored"),
         ("Same table: {path: table.tsv, compare: sim_size, delta: 1k}", "error test-output-value"),
         ("Same table: {class: Collection, element_tests: {}}", "error test-output-shape"),
+        ("Same table: {asserts: {has_text: {text: 2026-03-01}}}", "error test-date-unquoted"),
+        ("Same table: {asserts: {has_text: {text: '2026-03-01'}}}", None),
         ("Same count: 2", None),
         ("Same count: 0", "error test-output-value"),
         ("Same count: {asserts: {has_text: {text: '2'}}}", "error test-output-shape"),

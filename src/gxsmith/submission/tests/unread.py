@@ -73,7 +73,8 @@ def unread_in_expectation(found: Expectation) -> Iterator[Unread]:
 
 def _why_unread(found: Expectation, key: str) -> tuple[str, str | None] | None:
     if key == "class":
-        return None  # Galaxy's schema of tests asks for it
+        is_for_schema = found.attributes[key] in ("File", "Directory", "Collection")
+        return None if is_for_schema else ("on an output", "Galaxy's schema of tests wants File or Collection there")
     if key == "metadata":
         return "on an output", "check the content instead"
     if key == "ftype":

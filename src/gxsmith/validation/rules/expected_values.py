@@ -5,6 +5,7 @@ from typing import Any
 
 from gxsmith.document import Place
 from gxsmith.errors import quoted
+from gxsmith.submission.tests.dates import unquoted_dates
 from gxsmith.submission.tests.model import Assertion, Case, Expectation
 from gxsmith.submission.tests.terms import ASSERTIONS
 from gxsmith.submission.tests.unread import Unread, unread_arguments, unread_in_expectation, unread_in_job
@@ -102,6 +103,25 @@ def _setting_faults(found: Expectation) -> Iterator[Finding]:
 
 def _bad_setting(found: Expectation, at: Place, value: Any, fault: str) -> Finding:
     return Finding(f"{quoted(at.route[-1])} of {found.title} is {quoted(value)}, which {fault}", at)
+
+
+@check("test-date-unquoted", ERROR)
+def test_date_unquoted(subject: Subject) -> Iterator[Finding]:
+    """A text that looks like a date stands in quotes.
+
+    Planemo reads it as a date otherwise, which it can neither send to Galaxy nor look for in an output.
+
+    Fails:
+        tests: |
+          - job: {Sighting table: {class: File, path: test-data/sightings.tsv}}
+            outputs:
+              Top species:
+                asserts: {not_has_text: {text: 2026-03-01}}
+    """
+    documents = subject.tests.documents if subject.tests else []
+    for document in documents:
+        for date, at in unquoted_dates(document):
+            yield Finding(f"Planemo reads {date} as a date, and not as text", at, hint="put it in quotes")
 
 
 @check("test-key-ignored", WARNING)

@@ -1,0 +1,32 @@
+"""Find what Planemo reads as a date. Our own reader keeps dates as text."""
+
+import re
+from collections.abc import Iterator
+
+from gxsmith.document import Document
+from gxsmith.document.yaml.nodes import Node
+from gxsmith.document.yaml.text import YamlDocument
+from gxsmith.errors import Location
+
+__all__ = ["unquoted_dates"]
+
+_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d{4}-\d\d?-\d\d?[Tt ]\d\d?:\d\d:\d\d(?:\.\d*)?(?: *(?:Z|[-+]\d\d?(?::\d\d)?))?")
+"""Such as ``2026-03-01`` or ``2026-03-01T12:00:00Z``."""
+
+
+def unquoted_dates(document: Document) -> Iterator[tuple[str, Location]]:
+    """Each date that stands without quotes as a key or value, outside a test's ``doc``."""
+    if isinstance(document, YamlDocument) and _DATE.search(document.body):
+        for node in _scalars(document.root):
+            is_bare = document.body[node.start : node.end] == node.value
+            if is_bare and _DATE.fullmatch(node.value):
+                yield node.value, document.location_of(node.start)
+
+
+def _scalars(node: Node) -> Iterator[Node]:
+    if node.kind == "scalar":
+        yield node
+    described = [item for key, item in zip(node.keys, node.items, strict=False) if key.value == "doc"]
+    for inner in (*node.keys, *node.items):
+        if inner not in described:
+            yield from _scalars(inner)
