@@ -115,7 +115,7 @@ def test_outputs(found, outputs, expected):
 
 
 def test_a_collection_without_element_tests(found):
-    assert "error test-output-shape" in found(outputs="Same reads: {class: Collection, elements: {a: {}}}")
+    assert "error test-output-shape" in found(outputs="Same reads: {class: Collection, element_count: 1}")
 
 
 def test_an_output_that_the_job_leaves_empty(found):

@@ -56,9 +56,9 @@ def _misfits(case: Case, found: Expectation, carried: Carried) -> Iterator[Findi
         message = f"{case.title} checks {found.title} as {_EXPECTS[found.kind]}, and it is {carried.description}"
         may_be_value = found.kind == "value" and carried.kind == "dataset" and not carried.formats
         yield Finding(message, found.place, hint=_origin(carried), severity=WARNING if may_be_value else None)
-    elif carried.shape and "element_tests" not in found.value:
+    elif carried.shape and found.elements_key is None:  # collection-spelling speaks of "elements"
         message = f'{case.title} fails at {found.title}: Planemo checks a collection only if it has "element_tests"'
-        yield Finding(message, found.place, hint='rename "elements"' if found.elements_key else "add element_tests: {}")
+        yield Finding(message, found.place, hint="add element_tests: {}")
     elif found.kind == "collection" and carried.collection_type:
         yield from _type_misfits(found, carried)
         yield from _element_misfits(found, carried.collection_type.split(":"), carried)
