@@ -13,6 +13,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from gxsmith.errors import GxsmithError
+from gxsmith.remote.connection import trusted_certificates
 
 __all__ = ["ExternalGalaxy", "Planemo", "PlanemoRun", "find_planemo"]
 
@@ -76,6 +77,8 @@ class Planemo:
     def environment(self) -> dict[str, str]:
         """The user's environment, with the key under Planemo's name for it."""
         names = {name: value for name, value in os.environ.items() if name not in _GALAXY_VARIABLES}
+        if trusted := trusted_certificates():  # so that Planemo trusts the servers that gxsmith does
+            names["REQUESTS_CA_BUNDLE"] = trusted[1]
         names |= {"TMPDIR": str(self._temporary), "PYTHONUTF8": "1", "PYTHONUNBUFFERED": "1", "NO_COLOR": "1"}
         return names | ({"PLANEMO_GALAXY_USER_KEY": self._galaxy.key} if self._galaxy else {})
 

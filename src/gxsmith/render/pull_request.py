@@ -17,7 +17,7 @@ _LONGEST_BODY = 65_536
 _LONGEST_VALUE = 80
 _MOST_STEPS_NAMED = 3
 _CUT = "The rest does not fit in a pull request. `gxsmith upgrade --dry-run` on this folder prints all of it."
-_NOTES_IN_TABLE = ("new: ", "gone: ", "moved: ", "the default of ")
+_NOTES_ON_PARAMETERS = ("new: ", "gone: ", "moved: ", "the default of ")
 """The starts of the notes that a step's ``parameters`` tell too."""
 
 _Use = tuple[WorkflowUpgrade, Choice]
@@ -98,7 +98,7 @@ def _parameters(uses: list[_Use], name: Callable[[list[_Use]], str]) -> Iterator
     for group in groups:
         choice = group[0][1]
         lines = [*map(_parameter, choice.parameters)]
-        lines += [escape(note) for note in choice.notes if not note.startswith(_NOTES_IN_TABLE)]
+        lines += [escape(note) for note in choice.notes if not note.startswith(_NOTES_ON_PARAMETERS)]
         if lines:
             yield f"- {code(choice.tool.tool)} {code(str(choice.version))} in {name(group)}\n"
             yield from (f"  - {line}\n" for line in lines)

@@ -64,8 +64,10 @@ def _revision(context: EditContext, toolbox: "Toolbox | None", tool: Tool, of_de
         context.note("the revision is from the cache, and the Tool Shed was not asked whether it still stands")
         return pinned or providing[-1]
     revision = of_definition or pinned or toolbox.seen_revisions.get(tool_id)
-    if revision and (listed.status == "could not check" or revision not in (of_definition, pinned)):
-        context.note(f"the Tool Shed has not confirmed the revision {revision}: {listed.reason or 'it was not asked'}")
+    if revision and listed.status == "could not check":
+        context.note(f"the Tool Shed has not confirmed the revision {revision}: {listed.reason}")
+    elif revision and revision not in (of_definition, pinned):
+        context.note(f"the revision {revision} is from another workflow, and the Tool Shed has not confirmed it")
     return revision
 
 
