@@ -108,8 +108,8 @@ from gxsmith.foundry.stages.drafts import resolve_draft as resolve_draft
 from gxsmith.merge.run import Merge as Merge
 from gxsmith.merge.run import MergeConflict as MergeConflict
 from gxsmith.merge.run import merge_workflows as merge_workflows
-from gxsmith.render.pull_request import pull_request_body as pull_request_body
-from gxsmith.render.pull_request import pull_request_title as pull_request_title
+from gxsmith.render.pull_request import PullRequestText as PullRequestText
+from gxsmith.render.pull_request import describe_pull_request as describe_pull_request
 from gxsmith.review.policy import Provenance as Provenance
 from gxsmith.review.pull_request import review_pull_request as review_pull_request
 from gxsmith.review.record import AnswerForm as AnswerForm

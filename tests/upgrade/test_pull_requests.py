@@ -98,14 +98,15 @@ def with_text(folder, text, copies=1):
 @given(st.lists(st.sampled_from([*"`|*_[]()<>\n#! ", "<b>", "```", "](x)", "a"])).map(lambda parts: "".join(parts)))
 def test_no_text_changes_the_structure_of_a_body(folder, text):
     def structure(words):
-        tokens = MarkdownIt("commonmark").enable("table").parse(library.pull_request_body(with_text(folder, words)))
+        body = library.describe_pull_request(with_text(folder, words)).body
+        tokens = MarkdownIt("commonmark").enable("table").parse(body)
         return [[token.type, *(c.type for c in token.children or () if c.type != "text")] for token in tokens]
 
     assert structure(f"{text}x") == structure("x")
 
 
 def test_a_long_body_fits_github_and_starts_with_what_needs_a_person(folder):
-    body = library.pull_request_body(with_text(folder, "long name", copies=300))
+    body = library.describe_pull_request(with_text(folder, "long name", copies=300)).body
     assert (len(body) <= 65_536, "does not fit" in body, body.count("```") % 2) == (True, True, 0)
     assert body.index("## Needs a person") < body.index("## Versions")
 

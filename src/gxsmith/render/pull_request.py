@@ -4,12 +4,14 @@ import json
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
+from msgspec import Struct
+
 from gxsmith.document.markdown import cell, code, escape, fence
 from gxsmith.errors import spelt_out
 from gxsmith.phrases import counted
 from gxsmith.upgrade import Choice, FolderUpgrade, ParameterChange, WorkflowUpgrade
 
-__all__ = ["pull_request_body", "pull_request_title"]
+__all__ = ["PullRequestText", "describe_pull_request"]
 
 _LONGEST_TITLE = 256
 _LONGEST_BODY = 65_536
@@ -23,13 +25,25 @@ _NOTES_ON_PARAMETERS = ("new: ", "gone: ", "moved: ", "the default of ")
 _Use = tuple[WorkflowUpgrade, Choice]
 
 
-def pull_request_title(folder: FolderUpgrade) -> str:
+class PullRequestText(Struct, frozen=True):
+    """A title in plain text, and a body in Markdown."""
+
+    title: str
+    body: str
+
+
+def describe_pull_request(upgrade: FolderUpgrade) -> PullRequestText:
+    """What to say in the pull request for one of an upgrade's folders."""
+    return PullRequestText(_title(upgrade), _body(upgrade))
+
+
+def _title(folder: FolderUpgrade) -> str:
     """One line, with the folder and its new release."""
     release = f" to {folder.release}" if folder.release else ""
     return spelt_out(f"Update {folder.folder.resolve().name}{release}").replace("\n", " ")[:_LONGEST_TITLE]
 
 
-def pull_request_body(folder: FolderUpgrade) -> str:
+def _body(folder: FolderUpgrade) -> str:
     """What needs a person comes first, so that it is never what a long body loses."""
     uses = [(workflow, choice) for workflow in folder.workflows for choice in workflow.choices]
     name = _namer(folder)
@@ -166,7 +180,8 @@ def _namer(folder: FolderUpgrade) -> Callable[[list[_Use]], str]:
 def _within_limit(blocks: Iterable[str]) -> str:
     """As many whole blocks as fit, so that no code block is left open."""
     ending = f"\n{_CUT}\n"
-    kept, room = [], _LONGEST_BODY - len(ending)
+    kept: list[str] = []
+    room = _LONGEST_BODY - len(ending)
     for block in blocks:
         room -= len(block)
         if room < 0:

@@ -10,7 +10,7 @@ from msgspec import to_builtins
 
 from gxsmith.document.markdown import escape
 from gxsmith.phrases import counted
-from gxsmith.render.pull_request import pull_request_body, pull_request_title
+from gxsmith.render.pull_request import describe_pull_request
 from gxsmith.render.terminal import coloured, shown
 from gxsmith.upgrade import Choice, FolderUpgrade, Upgrade, WorkflowUpgrade
 
@@ -53,7 +53,8 @@ def upgrade_lines(upgrade: Upgrade) -> Iterator[str]:
 
 def upgrade_markdown(upgrade: Upgrade) -> str:
     """The pull request of each folder that has changed or needs a person, under its title."""
-    return "\n".join(f"# {escape(pull_request_title(each))}\n\n{pull_request_body(each)}" for each in _notable(upgrade))
+    texts = map(describe_pull_request, _notable(upgrade))
+    return "\n".join(f"# {escape(text.title)}\n\n{text.body}" for text in texts)
 
 
 def upgrade_values(upgrade: Upgrade) -> dict[str, Any]:
@@ -74,7 +75,7 @@ def upgrade_files(upgrade: Upgrade, target: Path) -> dict[Path, str]:
     top = Path(os.path.commonpath([each.folder.resolve().parent for each in folders])) if folders else target
     for each in folders:
         home = target / each.folder.resolve().relative_to(top)
-        files[home / "pull-request.md"] = pull_request_body(each)
+        files[home / "pull-request.md"] = describe_pull_request(each).body
         for workflow in each.workflows:
             if workflow.by_hand:
                 files[home / f"finish-{workflow.path.name}.changes.yml"] = workflow.by_hand.to_yaml()
@@ -91,8 +92,7 @@ def _folder_values(folder: FolderUpgrade) -> dict[str, Any]:
         "release": folder.release,
         "changelog": folder.changelog,
         "needs_person": folder.needs_person,
-        "title": pull_request_title(folder),
-        "body": pull_request_body(folder),
+        **to_builtins(describe_pull_request(folder)),
         "files": [path.as_posix() for path in folder.patch.paths],
         "patch": folder.patch.unified(),
         "workflows": [_workflow_values(workflow) for workflow in folder.workflows],

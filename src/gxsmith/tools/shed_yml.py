@@ -63,7 +63,7 @@ def published_id(shed_yml: Path, xml: Path, tool: str, tool_name: str) -> ToolId
 
 def _holds(repository: _Repository, path: str) -> bool:
     """Whether a repository takes in a file. An item of ``include`` is a pattern, or has some under ``source``."""
-    patterns = []
+    patterns: list[Any] = []
     for item in repository.include or ["**"]:
         source = item.get("source") if isinstance(item, dict) else item
         patterns += source if isinstance(source, list) else [source]
