@@ -1,25 +1,25 @@
 """Upgrade real steps with gxsmith and with Galaxy, and compare the states and the CPU time.
 
-    PYTHONPATH=tests python benchmarks/upgrade_beside_galaxy.py TOOLS_FOLDER IWC_FOLDER WORK_FOLDER
+    PYTHONPATH=tests python benchmarks/upgrade_beside_galaxy.py TOOLS_FOLDER IWC_FOLDER WORK_FOLDER [--shed]
 
-TOOLS_FOLDER is tools.tar.xz, unpacked. Both versions of some real tools are published to a real Tool Shed, and
-installed from there into a real Galaxy. The steps that IWC bumped between those versions, with their real states and
-connected parameters, are put into workflows of 20 steps. Galaxy imports, upgrades and exports each, as IWC's bot has it
-do. Galaxy's answers are kept in WORK_FOLDER, so a second run starts no Galaxy.
+TOOLS_FOLDER is tools.tar.xz, unpacked. Two versions each of some real tools are loaded into a real Galaxy. The steps
+that IWC bumped between those versions, with their real states and connected parameters, are put into workflows of 20
+steps. Galaxy imports, upgrades and exports each, as IWC's bot has it do. Its answers are kept in WORK_FOLDER, so a
+second run starts no Galaxy.
+
+With --shed the tools are also published to a real Tool Shed, which must give the same definitions as the files do.
 """
 
 import csv
 import json
 import os
 import re
-import shutil
 import sys
 import time
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
 from functools import partial
-from itertools import cycle, islice
+from itertools import cycle, groupby, islice
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from xml.etree import ElementTree
 
 import psutil
@@ -28,8 +28,9 @@ from timing import measure, print_head, print_row, seconds
 import gxsmith
 from gxsmith.tools.state import slots
 from gxsmith.tools.versions import newest_version
-from support.server_start import ToolShed, api, new_user_key, running_galaxy, running_tool_shed
-from support.shed_tools import OWNER, repository_id, upload
+from gxsmith.workflow.tool_ids import ToolId
+from support.server_start import running_galaxy, running_tool_shed
+from support.shed_tools import OWNER, publish
 
 TOOLS = 12
 STATES_OF_A_TOOL = 5
@@ -80,57 +81,37 @@ def distinct_steps(rows, iwc):
     return list(steps.values())[:STATES_OF_A_TOOL]
 
 
-def repository_of(tool):
-    return "real_" + re.sub(r"\W", "_", tool.rpartition("/")[2].lower())
-
-
-def id_on(shed, tool):
-    return f"{shed.url.partition('://')[2]}/repos/{OWNER}/{repository_of(tool)}/{tool.rpartition('/')[2]}"
-
-
-def publish_and_fetch(shed, key, tools, toolbox, pair):
-    """Upload the versions that the shed lacks, and read them back. Returns the tool and its two revisions."""
-    tool, *versions = pair
-    repository = repository_id(shed, key, repository_of(tool))
-    present = gxsmith.Toolbox([shed.url]).revisions(id_on(shed, tool)).value or {}
-    for version in versions:
-        if version not in present:
+def write_tools(folder, tools, bumps):
+    """The definitions, each with the command that Galaxy demands and they lack."""
+    for tool, *versions in bumps:
+        for version in versions:
             xml = (tools / "tools" / tool / f"{version}.xml").read_text()
-            upload(
-                shed,
-                key,
-                repository,
-                f"{repository_of(tool)}.xml",
-                xml.replace("<inputs", "<command>true</command><inputs", 1),
-            )
-    found = [toolbox.definition(id_on(shed, tool), version) for version in versions]
-    assert all(each.value for each in found), (pair, found)
-    return tool, [each.value.repository.changeset_revision for each in found]
+            path = folder / ToolId.parse(tool).tool / f"{version}.xml"
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(xml.replace("<inputs", "<command>true</command><inputs", 1))
+    return sorted(folder.glob("*/*.xml"))
 
 
-def write_workflows(folder, bumps, shed, toolbox):
+def write_workflows(folder, bumps, toolbox):
     """Each connected parameter is fed by an input of its own type."""
-    host = shed.url.partition("://")[2]
-    steps = cycle([(tool, old, step) for (tool, old, _), own in bumps.items() for step in own])
+    steps = cycle([(ToolId.parse(tool).tool, old, step) for (tool, old, _), own in bumps.items() for step in own])
     for number in range(WORKFLOWS):
         written = []
-        for tool, old, step in islice(steps, STEPS):
-            tool_id = f"{id_on(shed, tool)}/{old}"
-            definition = toolbox.definition(tool_id).value
+        for tool_id, old, step in islice(steps, STEPS):
+            definition = toolbox.definition(tool_id, old).value
             known = slots(definition, json.loads(step["tool_state"]), step["input_connections"])
             links = {}
             for name in (name for name in step["input_connections"] if name in known):
                 links[name] = {"id": len(written), "output_name": "output"}
                 written.append(input_for(known[name].parameter))
-            place = {"name": repository_of(tool), "owner": OWNER, "tool_shed": host}
-            place["changeset_revision"] = definition.repository.changeset_revision
-            ids = {"type": "tool", "tool_id": tool_id, "content_id": tool_id, "tool_shed_repository": place}
+            ids = {"type": "tool", "tool_id": tool_id, "content_id": tool_id}
             kept = {key: step[key] for key in ("name", "tool_version", "tool_state", "outputs")}
             written.append(ids | kept | {"input_connections": links})
         labelled = {str(index): step | {"id": index, "label": f"Step {index}"} for index, step in enumerate(written)}
         workflow = {"a_galaxy_workflow": "true", "format-version": "0.1", "name": "Bumps", "release": "0.1"}
-        (folder / str(number)).mkdir(parents=True)
+        (folder / str(number)).mkdir(parents=True, exist_ok=True)
         (folder / str(number) / "bumps.ga").write_text(json.dumps(workflow | {"steps": labelled}, indent=4))
+    return sorted(folder.glob("*/*.ga"))
 
 
 def input_for(parameter):
@@ -141,23 +122,6 @@ def input_for(parameter):
     elif kind == "parameter_input":
         state["parameter_type"] = parameter.type if parameter.type in PARAMETER_TYPES else "text"
     return {"type": kind, "tool_id": None, "tool_state": json.dumps(state), "input_connections": {}}
-
-
-def install(galaxy, shed, tool, revisions):
-    for revision in revisions:
-        wanted = {
-            "name": repository_of(tool),
-            "owner": OWNER,
-            "tool_shed_url": shed.url,
-            "changeset_revision": revision,
-        }
-        api(
-            "POST",
-            f"{galaxy.url}/api/tool_shed_repositories/new/install_repository_revision",
-            galaxy.admin_key,
-            json=wanted,
-        )
-    print("installed", tool, file=sys.stderr)
 
 
 def galaxys_upgrades(galaxy, paths):
@@ -174,24 +138,20 @@ def galaxys_upgrades(galaxy, paths):
     return {"exports": exports, "cpu": children_cpu() - start}
 
 
-def ask_servers(bumps, tools, work):
-    """Write the workflows, fill gxsmith's cache from the shed, and return Galaxy's upgrades."""
-    for name in ("workflows", "galaxy", "shed"):
-        shutil.rmtree(work / name, ignore_errors=True)
-        (work / name).mkdir(parents=True)
-    with ExitStack() as stack:
-        url = os.environ.get("GXSMITH_TEST_SHED_URL")
-        shed = ToolShed(url) if url else stack.enter_context(running_tool_shed(work / "shed"))
-        toolbox = stack.enter_context(gxsmith.Toolbox([shed.url]))
-        key = new_user_key(shed.url, shed.admin_key, OWNER)
-        pool = stack.enter_context(ThreadPoolExecutor(2))
-        published = pool.map(partial(publish_and_fetch, shed, key, tools, toolbox), bumps)
-        galaxy = stack.enter_context(running_galaxy(work / "galaxy", installing_from=shed))
-        for tool, revisions in published:
-            install(galaxy, shed, tool, revisions)
-        write_workflows(work / "workflows", bumps, shed, toolbox)
-        assert gxsmith.fetch_tools([work / "workflows"], toolbox).is_complete
-        return galaxys_upgrades(galaxy, sorted(work.glob("workflows/*/*.ga")))
+def shed_agrees(files, toolbox, work):
+    """Whether each definition comes back from a Tool Shed as it is read from its file."""
+    by_tool = {tool: list(own) for tool, own in groupby(files, lambda path: path.parent.name)}
+    with TemporaryDirectory(dir=work) as root, running_tool_shed(Path(root)) as shed:
+        publish(shed, {tool.lower(): {path.stem: path.read_text() for path in own} for tool, own in by_tool.items()})
+        with gxsmith.Toolbox([shed.url]) as served:
+            same = 0
+            for path in files:
+                tool = ToolId(path.parent.name, shed.url.partition("://")[2], OWNER, path.parent.name.lower())
+                ours = toolbox.definition(tool.tool, path.stem).value
+                theirs = served.definition(tool.unversioned, path.stem).value
+                same += theirs is not None and (ours.parameters, ours.outputs) == (theirs.parameters, theirs.outputs)
+    print(f"\n{same} of {len(files)} definitions are the same from the Tool Shed")
+    return same == len(files)
 
 
 def children_cpu():
@@ -216,7 +176,7 @@ def differences(ours, theirs, moved):
     left, right = (dict(flat(json.loads(step["tool_state"]))) for step in (ours, theirs))
     for values, step in ((left, ours), (right, theirs)):
         values |= {f"{name} is connected": "true" for name in step["input_connections"]}
-        values["tool_id"], values["revision"] = step["tool_id"], step["tool_shed_repository"]["changeset_revision"]
+        values["tool_version"] = step["tool_version"]
     found = {path: (left.get(path), right.get(path)) for path in left | right if left.get(path) != right.get(path)}
     rescued = {path for path in found if path.removesuffix(" is connected") in moved}
     return {path: pair for path, pair in found.items() if path not in rescued}, rescued
@@ -241,23 +201,28 @@ def compare(upgrade, exports):
     return all(verdict != "differs" for verdict, _ in verdicts.values())
 
 
-def main(tools, iwc, work):
+def main(tools, iwc, work, with_shed):
     os.environ["XDG_CACHE_HOME"] = str(work / "cache")
     folder, record = work / "workflows", work / "galaxy.json"
+    bumps = chosen_bumps(tools, iwc)
+    files = write_tools(work / "tools", tools, bumps)
+    new_toolbox = partial(gxsmith.Toolbox, tool_dirs=[work / "tools"])
+    paths = write_workflows(folder, bumps, new_toolbox())
     if not record.exists():
-        record.write_text(json.dumps(ask_servers(chosen_bumps(tools, iwc), tools, work)))
+        with TemporaryDirectory(dir=work) as root, running_galaxy(Path(root), only_tools=files) as server:
+            record.write_text(json.dumps(galaxys_upgrades(server, paths)))
     galaxy = json.loads(record.read_text())
     for _ in range(2):  # the first round imports
         start = time.process_time()
-        upgrade = gxsmith.upgrade_workflows([folder], gxsmith.Toolbox(offline=True), dry_run=True)
+        upgrade = gxsmith.upgrade_workflows([folder], new_toolbox(), dry_run=True)
         warm = time.process_time() - start
     agrees = compare(upgrade, galaxy["exports"])
-    whole = measure(["gxsmith", "upgrade", folder, "--offline", "--dry-run"], runs=3).cpu
+    whole = measure(["gxsmith", "upgrade", folder, "--tool-dir", work / "tools", "--dry-run"], runs=3).cpu
     print_head(f"{WORKFLOWS} workflows of {STEPS} steps", "CPU time", "Galaxy's over it")
     for name, cost in (("Galaxy's server", galaxy["cpu"]), ("the library, warm", warm), ("the command", whole)):
         print_row(name, seconds(cost), f"{galaxy['cpu'] / cost:.1f}x")
-    return agrees
+    return (not with_shed or shed_agrees(files, new_toolbox(), work)) and agrees
 
 
 if __name__ == "__main__":
-    sys.exit(0 if main(*(Path(argument).resolve() for argument in sys.argv[1:])) else 1)
+    sys.exit(0 if main(*(Path(argument).resolve() for argument in sys.argv[1:4]), "--shed" in sys.argv) else 1)

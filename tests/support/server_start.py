@@ -9,6 +9,7 @@ from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
+from xml.sax.saxutils import quoteattr
 
 import httpx
 
@@ -71,12 +72,14 @@ def new_user_key(url, admin_key, name):
 
 
 @contextmanager
-def running_galaxy(root: Path, installing_from: ToolShed | None = None):
-    """A Galaxy with the stock tools, keeping its files in ``root``. One that installs from a shed runs no jobs."""
+def running_galaxy(root: Path, only_tools: list[Path] | None = None):
+    """A Galaxy with the stock tools, keeping its files in ``root``. With ``only_tools`` it has those, and no worker."""
     address = f"127.0.0.1:{_free_port()}"
     url = f"http://{address}"
     config = root / "galaxy.yml"
-    config.write_text(json.dumps({"galaxy": _galaxy_settings(root, url, installing_from)}))
+    config.write_text(json.dumps({"galaxy": _galaxy_settings(root, url)}))
+    if only_tools:
+        (root / "tools.xml").write_text(tool_list(only_tools))
     settings = {"GALAXY_CONFIG_FILE": str(config), "C_FORCE_ROOT": "1"}
     web = ["galaxy-web", "-c", config, "-b", address]
     worker = ["celery", "--app=galaxy.celery", "worker", "--pool=threads", "--concurrency=2", "--loglevel=INFO"]
@@ -85,7 +88,7 @@ def running_galaxy(root: Path, installing_from: ToolShed | None = None):
     working = _process(worker, worker_log, settings, lambda: " ready." in worker_log.read_text())
     with (
         _process(web, root / "web.log", settings, lambda: _answers(url)),
-        nullcontext() if installing_from else working,
+        nullcontext() if only_tools else working,
     ):
         yield Galaxy(url, new_user_key(url, ADMIN_KEY, "tester"))
 
@@ -107,11 +110,10 @@ def running_tool_shed(root: Path):
         yield ToolShed(url)
 
 
-def _galaxy_settings(root, url, shed):
+def _galaxy_settings(root, url):
     _write_tool_list(root / "tools.xml")
     _write_data_tables(root / "tables.xml")
-    listed = f'<tool_shed name="Tests" url="{shed.url}/"/>' if shed else ""
-    (root / "sheds.xml").write_text(f"<tool_sheds>{listed}</tool_sheds>")
+    (root / "sheds.xml").write_text("<tool_sheds/>")
     return {
         **_SHARED_SETTINGS,
         **_OFFLINE_SETTINGS,
@@ -148,6 +150,12 @@ def _write_tool_list(path):
                 section.remove(tool)
     ElementTree.SubElement(tree.find("section[@id='expression_tools']"), "tool", file="expression_tools/pick_value.xml")
     tree.write(path)
+
+
+def tool_list(paths):
+    """Galaxy's configuration for these tool files."""
+    tools = "".join(f"<tool file={quoteattr(str(path))}/>" for path in paths)
+    return f'<toolbox monitor="false">{tools}</toolbox>'
 
 
 def _write_data_tables(path):

@@ -32,9 +32,9 @@ class PullRequestText(Struct, frozen=True):
     body: str
 
 
-def describe_pull_request(upgrade: FolderUpgrade) -> PullRequestText:
+def describe_pull_request(folder: FolderUpgrade) -> PullRequestText:
     """What to say in the pull request for one of an upgrade's folders."""
-    return PullRequestText(_title(upgrade), _body(upgrade))
+    return PullRequestText(_title(folder), _body(folder))
 
 
 def _title(folder: FolderUpgrade) -> str:
