@@ -33,8 +33,12 @@ class Camera {
 
   // The zoom at which the whole drawing is in sight.
   get fitting() {
-    const { width, height } = this.sight;
-    return Math.min(1.1, (width - 2 * MARGIN) / this.width, (height - 2 * MARGIN) / this.height);
+    return this.zoomToFit(this.width, this.height);
+  }
+
+  zoomToFit(width, height) {
+    const { sight } = this;
+    return Math.min(1.1, (sight.width - 2 * MARGIN) / width, (sight.height - 2 * MARGIN) / height);
   }
 
   // Each box has x, y, width, height and the name of a colour.

@@ -5,7 +5,7 @@ const OVERVIEW = 0.55;
 const LEAST_WHOLE = 0.35; // a drawing opens whole if that needs no smaller zoom,
 const MOST_WHOLE = 45; // or if it has no more boxes than this
 const UNREADABLE = 0.4; // below this zoom, a click on a step moves closer
-const FRAME_HEIGHT = 130;
+const FRAME_HEIGHT = 170;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const KEYS = {
   "+": "zoomIn", "=": "zoomIn", "-": "zoomOut", 0: "fit", "/": "seek", escape: "close",
@@ -36,9 +36,9 @@ class Explorer {
   }
 
   // How tall a drawing is when it opens.
-  heightFor({ nodes }) {
-    const [width, height] = [1, 2].map((axis) => nodes.reduce((most, node) => Math.max(most, node[axis]), 0));
-    return (height + HEIGHT) * clamp(this.camera.sight.width / (width + WIDTH), OVERVIEW, 1.1);
+  heightFor(drawing) {
+    const [width, height] = sizeOf(drawing);
+    return height * clamp(this.camera.sight.width / width, OVERVIEW, 1.1);
   }
 
   part(selector) {
@@ -141,9 +141,9 @@ class Explorer {
       this.camera.position = level.left.position;
       return;
     }
-    this.draw("all");
     const { all, marked } = level.drawings;
-    if (this.camera.fitting < OVERVIEW && marked?.nodes.length < all.nodes.length / 2) this.draw("marked");
+    const isLarge = this.camera.zoomToFit(...sizeOf(all)) < OVERVIEW;
+    this.draw(isLarge && marked?.nodes.length < all.nodes.length / 2 ? "marked" : "all");
   }
 
   // Each outer level leads back to the subworkflow step by which it was left.

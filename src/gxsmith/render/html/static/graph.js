@@ -20,6 +20,12 @@ function fitName(name) {
   name.style.setProperty("--fitting-size", `${(100 * NAME_ROOM) / widest}px`);
 }
 
+// The width and height that a drawing's boxes take up.
+function sizeOf({ nodes }) {
+  const [right, bottom] = [1, 2].map((axis) => nodes.reduce((most, node) => Math.max(most, node[axis]), 0));
+  return [right + WIDTH, bottom + HEIGHT / 2];
+}
+
 function wirePath(from, lanes, to) {
   let [x, y] = [from.x + WIDTH, from.y + HEIGHT / 2];
   let path = `M${x} ${y}`;
