@@ -1,7 +1,7 @@
 """Make one change-set's edits in many workflows, all or nothing, with one release for each folder."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,7 +12,7 @@ from gxsmith.changesets import is_markdown
 from gxsmith.document import load
 from gxsmith.document.files import StrPath
 from gxsmith.document.workspace import Workspace
-from gxsmith.edit.anchors import Blocked, NoMatch, find_output, find_step
+from gxsmith.edit.anchors import Anchor, Blocked, NoMatch, find_output, find_step
 from gxsmith.edit.changeset.every_match import edits_for_every_match, means_every_match
 from gxsmith.edit.changeset.model import ChangeSet
 from gxsmith.edit.kinds import Edit
@@ -107,7 +107,7 @@ def _fits(edit: Edit, workflow: Workflow) -> bool:
     """Whether a workflow has what an edit names. An anchor that fits several parts counts, and then blocks."""
     parts = edit.parts_named()
     for part in parts:
-        finders = [find_output] if part.noun == "output" else [find_step]
+        finders: list[Callable[[Workflow, Anchor], object]] = [find_output] if part.noun == "output" else [find_step]
         if getattr(edit, "name", None):
             finders = [find_step, find_output]
         for find in finders:
