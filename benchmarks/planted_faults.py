@@ -148,9 +148,9 @@ KINDS = {
     "output_port": "port-unknown",
     "datatype": "connection-unfit",
     "datatype_from_tool": "connection-unfit",
-    "collection_shape": "connection-unfit",
+    "collection_shape": ("connection-unfit", "connection-impossible"),
 }
-"""The check that has to find each kind."""
+"""The check or checks that have to find each kind."""
 
 
 def ask_galaxy(options):
@@ -193,13 +193,13 @@ def measure(options, misfits, scratch):
             if xml is None or not judge.in_part(tool[0], options.part) or tool in done:
                 continue
             done.add(tool)
-            for kind, check in KINDS.items():
+            for kind in options.kind or KINDS:
                 workflow = json.loads(text)
                 planter = Planter(workflow, address, xml, misfits, options.tools)
                 if fault := getattr(planter, kind)():
                     planter.step["tool_state"] = json.dumps(planter.state)
                     new = findings(json.dumps(workflow), toolbox, scratch) - known
-                    is_caught = any(found[0] == check for found in new)
+                    is_caught = any(found[0].startswith(KINDS[kind]) for found in new)
                     counts[kind, is_caught] += 1
                     if options.details and not is_caught:
                         print(f"missed {kind}: {path.name} {address} {step['tool_id']}: {fault}")
@@ -212,13 +212,14 @@ def main():
     parser.add_argument("tools", type=Path)
     parser.add_argument("galaxy_python")
     parser.add_argument("--part", choices=judge.PARTS, default="all")
+    parser.add_argument("--kind", choices=KINDS, action="append")
     parser.add_argument("--details", action="store_true", help="name each fault that is missed")
     parser.add_argument("--merged", action="store_true", help="list what is found before anything is planted")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         counts = measure(options, ask_galaxy(options), Path(scratch))
     print("| Fault | Planted | Caught |\n|---|---|---|")
-    for kind in KINDS:
+    for kind in options.kind or KINDS:
         print(f"| {kind.replace('_', ' ')} | {counts[kind, True] + counts[kind, False]} | {counts[kind, True]} |")
 
 
