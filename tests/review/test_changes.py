@@ -114,6 +114,16 @@ def test_each_error_that_fails_ci_is_a_check():
     assert all(map(CHECKS.get, POLICY.errors_that_fail_ci))
 
 
+@pytest.mark.usefixtures("clean")
+def test_findings_with_one_cause_are_one_finding():
+    release()
+    rewrite("Sighting table", "Bird records", "top-species.ga", "README.md")
+    assert blocking(reviewed()) == ["test-input-key"]
+    Path(HOME, "top-species-tests.yml").unlink()
+    review = reviewed()
+    assert (blocking(review), statuses(review)[3]) == (["tests-missing"], "needs attention")
+
+
 def renumber(workflow):
     for step in workflow["steps"].values():
         step["id"] += 10

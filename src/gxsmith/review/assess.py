@@ -1,6 +1,5 @@
 """Run every check on one submission, and give each item its one status."""
 
-from functools import cache
 from typing import Any, TypeVar
 
 from msgspec.structs import replace
@@ -8,6 +7,7 @@ from msgspec.structs import replace
 from gxsmith.document import Place, dotted
 from gxsmith.errors import Location
 from gxsmith.phrases import counted
+from gxsmith.review.causes import Causes, requirement_of
 from gxsmith.review.policy import POLICY, Rule, Severity
 from gxsmith.review.record import Evidence, Item, Origin, Part, Recommendation, Review, ReviewFinding, Status, Waived
 from gxsmith.review.rules.base import Note, skipped
@@ -44,7 +44,9 @@ class Assessment:
                 self._run(check)
         self.unmerged = [finding for finding, _ in self._pairs]
         """The findings, before those with one cause become one."""
-        self._pairs = _one_for_each_cause(self._compared_with_base(self._pairs))
+        marked = self._compared_with_base(self._pairs)
+        causes = Causes(record for _, record in marked)
+        self._pairs = [(finding, record) for finding, record in marked if finding.fix or not causes.explain(record)]
         self._pairs.sort(key=lambda pair: (pair[1].severity != "required", pair[1].item or 0))
         self.findings = [finding for finding, _ in self._pairs]
         self.reported = [record for _, record in self._pairs]
@@ -154,7 +156,7 @@ class Assessment:
             field=field,
             subject=_part(finding),
             facts=finding.facts,
-            cause=_cause(finding.check),
+            cause=requirement_of(finding.check),
             fix=finding.fix.safety if finding.fix and not submission.is_run else None,
         )
 
@@ -170,25 +172,6 @@ class Assessment:
         shown = "unverified" if faults or waivers else status
         evidence = [*faults, *waivers, *(note for kind, note in notes if kind == shown)]
         return Item(number, *POLICY.items[number], status, evidence or [Evidence("nothing at hand bears on this")])
-
-
-def _one_for_each_cause(pairs: list[tuple[Finding, ReviewFinding]]) -> list[tuple[Finding, ReviewFinding]]:
-    """Leave out a finding that only follows from another at the same place. Its items still need attention."""
-    causes = {(record.check, record.location): record for _, record in pairs if record.severity == "required"}
-
-    def follows_another(record: ReviewFinding) -> bool:
-        rule = POLICY.checks.get(record.check)
-        found = (causes.get((check, record.location)) for check in (rule.follows if rule else ()))
-        return any(cause and (cause.counts or not record.counts) for cause in found)
-
-    return [(finding, record) for finding, record in pairs if finding.fix or not follows_another(record)]
-
-
-@cache
-def _cause(check_id: str) -> str:
-    """What the check asks for. An id with no check comes from someone else's validation result."""
-    check = CHECKS.get(check_id)
-    return check.manual.title.rstrip(".").replace("`", '"') if check else check_id
 
 
 def _location(at: Place | Location) -> Location:

@@ -47,6 +47,8 @@ class Rule(Struct, frozen=True, forbid_unknown_fields=True):
     fixed: bool = False
     follows: list[str] = []
     """The checks whose required finding at the same place has the same cause, and so stands for this one's too."""
+    explains: list[str] = []
+    """The checks whose finding has the same cause as this one's, if it quotes nothing that this one does not."""
     fails_ci: bool = False
     """Whether each required finding fails the repository's CI, so that it counts even if it was there before."""
 

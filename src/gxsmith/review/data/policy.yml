@@ -73,6 +73,7 @@ errors_that_fail_ci: [
 # Advice leaves an item's status as it is. A check that is fixed cannot be waived.
 # With fails_ci, a required finding counts even if it was there before the change.
 # A finding that follows another check's, at the same line, is left to that one.
+# So is a finding that another explains, by quoting all that it quotes.
 checks:
   file-broken: {severity: required, fixed: true, fails_ci: true}
   validation-result: {severity: required, fixed: true}
@@ -84,7 +85,7 @@ checks:
   ci-tests: {severity: required, fails_ci: true}
   ci-workflow: {severity: required, fails_ci: true}
   galaxy-release: {severity: required, fails_ci: true}
-  tests-missing: {severity: required, fails_ci: true}
+  tests-missing: {severity: required, fails_ci: true, explains: [dockstore-paths]}
   test-checks-nothing: {severity: required}
   test-coverage: {severity: optional, items: [29], advice: true}
   input-effect: {severity: required}
@@ -113,7 +114,7 @@ checks:
   output-name: {severity: required, items: [14, 12]}
   test-output-key: {severity: required, items: [15, 29], fails_ci: true}
   label-typo: {severity: optional, items: [12], advice: true}
-  test-input-key: {severity: required, items: [16]}
+  test-input-key: {severity: required, items: [16], explains: [test-input-missing]}
   file-name: {severity: required, items: [17]}
   folder-name: {severity: required, items: [18, 17]}
   plural-modifier: {severity: optional, items: [19]}
