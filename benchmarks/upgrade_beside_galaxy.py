@@ -108,7 +108,7 @@ def write_workflows(folder, bumps, toolbox):
             kept = {key: step[key] for key in ("name", "tool_version", "tool_state", "outputs")}
             written.append(ids | kept | {"input_connections": links})
         labelled = {str(index): step | {"id": index, "label": f"Step {index}"} for index, step in enumerate(written)}
-        workflow = {"a_galaxy_workflow": "true", "format-version": "0.1", "name": "Bumps", "release": "0.1"}
+        workflow = {"a_galaxy_workflow": "true", "format-version": "0.1", "name": "Bumps", "annotation": ""}
         (folder / str(number)).mkdir(parents=True, exist_ok=True)
         (folder / str(number) / "bumps.ga").write_text(json.dumps(workflow | {"steps": labelled}, indent=4))
     return sorted(folder.glob("*/*.ga"))

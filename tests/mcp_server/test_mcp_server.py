@@ -26,8 +26,9 @@ def adding(tool):
 
 def test_the_tools_are_typed_and_say_whether_they_write(reader, writer):
     tools = writer.tools()
-    changing = {"summarize", "review", "apply", "plan", "update", "update_many", "merge", "feedback_report"}
-    assert tools.keys() == changing | {"show", "validate", "diff", "find", "audit", "changeset_schema", "more"}
+    changing = {"summarize", "review", "apply", "plan", "update", "update_many", "merge", "feedback_report", "upgrade"}
+    reading = {"show", "validate", "diff", "find", "audit", "changeset_schema", "more", "fetch_tools"}
+    assert tools.keys() == changing | reading
     assert {name for name, tool in tools.items() if not tool.annotations.read_only_hint} == changing
     assert all(tool.annotations.read_only_hint for tool in reader.tools().values())
     for tool in tools.values():

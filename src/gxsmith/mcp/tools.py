@@ -14,6 +14,7 @@ from gxsmith.mcp.reading import DiffTool, ShowTool, SummarizeTool, ValidateTool
 from gxsmith.mcp.repository import FindTool, MergeTool, UpdateManyTool
 from gxsmith.mcp.reviewing import AuditTool, FeedbackTool, ReviewTool
 from gxsmith.mcp.root_guard import OUTSIDE, RootGuard
+from gxsmith.mcp.upgrading import FetchTool, UpgradeTool
 
 __all__ = ["TOOLS", "call_tool", "schemas"]
 
@@ -33,8 +34,8 @@ class MoreTool(Call, kw_only=True):
         return msgspec.convert(session.pages.following(self.cursor), MoreResult)
 
 
-_READING_TOOLS = (ShowTool, SummarizeTool, ValidateTool, ReviewTool, DiffTool, FindTool)
-_CHANGING_TOOLS = (SchemaTool, UpdateTool, ApplyTool, PlanTool, MergeTool, UpdateManyTool)
+_READING_TOOLS = (ShowTool, SummarizeTool, ValidateTool, ReviewTool, DiffTool, FindTool, FetchTool)
+_CHANGING_TOOLS = (SchemaTool, UpdateTool, ApplyTool, PlanTool, MergeTool, UpdateManyTool, UpgradeTool)
 TOOLS: dict[str, type[Call]] = {
     tool.name: tool for tool in (*_READING_TOOLS, *_CHANGING_TOOLS, FeedbackTool, AuditTool, MoreTool)
 }
