@@ -2,7 +2,9 @@
 
 import pytest
 
+from gxsmith.edit.engine import new_faults
 from gxsmith.validation import check_workflow
+from gxsmith.validation.engine import CHECKS
 from support.editing import WORKFLOWS, edit, made, step, wiring
 
 both_formats = pytest.mark.parametrize("workflow", WORKFLOWS.values(), ids=WORKFLOWS)
@@ -122,3 +124,8 @@ def test_a_step_made_optional_with_no_bypass_is_warned_of(workflow):
     condition = "kind: set-when, step: Drop empty counts, source: Go"
     assert "skipped-required" in [found.check for found in made(workflow, SWITCH, condition).warnings]
     assert made(workflow, SWITCH, f"{condition}, bypass: true").warnings == []
+
+
+def test_the_engine_names_only_checks_that_exist():
+    named = new_faults._IGNORED | new_faults._RISKS | new_faults._REFUSED_AT_IMPORT
+    assert [check for check in named if CHECKS.get(check) is None] == []

@@ -107,6 +107,8 @@ SOUND = [
     (None, "ga.steps.7.tool_state", _text(validators=[{"type": "length", "max": 9}])),
     (None, "ga.steps.7.tool_state", _text(parameter_type="color", default="#ff0000")),
     (None, "ga.steps.5.tool_state", _text(parameter_type="integer", validators=[{"type": "in_range", "negate": None}])),
+    (None, "yml.uuid", ""),
+    (None, "yml.steps.Head.id", "Pick"),
     (None, "yml.inputs.Table.optional", "false"),
     (None, "yml.inputs.Table.format", "tabular"),
     (None, "yml.inputs.Table.uuid", "x"),

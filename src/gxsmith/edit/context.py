@@ -136,13 +136,15 @@ class EditContext:
     def note_unconfirmed(self, step: Step, text: str) -> None:
         """Note a name that nothing confirms. Block it if an earlier change of this step's tool was blocked."""
         self._require_replaced(step)
+        if step.tool and step.tool.version:
+            text += f"; gxsmith tools fetch gets that of {step.tool.name} {step.tool.version}"
         self.note(text)
 
     def refuse_unless_new(self, step: Step, reason: str, hint: str | None) -> None:
         """Block an edit for a name that nothing confirms, unless it says ``new: true``."""
         self._require_replaced(step)
         if not self.names_are_new:
-            remedy = "If the name is right, give the tool's definition or add `new: true`"
+            remedy = "If the name is right, get the tool's definition with gxsmith tools fetch, or add `new: true`"
             raise Blocked(reason, f"{hint}. {remedy}" if hint else remedy, {"new": True})
         self.outcome.has_new_names = True
 

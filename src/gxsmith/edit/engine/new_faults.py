@@ -20,7 +20,10 @@ _IGNORED = {
     *("selector-connected", "repeat-missing", "connection-missing", "port-unknown", "output-stale"),
 }
 """Checks that may only warn about a file as it is found. No edit may bring their findings about."""
-_RISKS = {"skipped-required", "optional-range", "subworkflow-shape", "placeholder-unfilled"}
+_RISKS = {
+    *("skipped-required", "optional-required", "optional-range", "pick-fails", "when-not-boolean", "value-unfit"),
+    *("subworkflow-shape", "placeholder-unfilled"),
+}
 """Warnings that some runs may fail. An edit may bring them about, and its result names them."""
 _REFUSED_AT_IMPORT = {
     *("malformed", "field-type", "label-repeated", "output-repeated", "uuid-invalid", "uuid-malformed", "id-spelling"),
@@ -62,32 +65,41 @@ def new_faults(
         culprit = next((last[other] for other in near if other in last), None)
         culprit = culprit or _editor_of_place(context, fault, written, edited)
         author = _author(context, fault, near)
-        is_warning = fault.severity != "error"
-        is_kept_in_file = fault.check == _DROPPED and (context.drafting or author is not None)
-        if is_kept_in_file or (is_warning and fault.check in _RISKS):
+        if _may_stay(context, fault, culprit, author):
             warnings.append(fault)
-        elif fault.check in _REFUSED_AT_IMPORT and not is_warning:
-            yield culprit or author or _last_made(outcomes), _blocked(fault)
-        elif author or (is_warning and culprit and fault.check != _UNFIT):
-            yield from _unless_accepted(author or culprit or _last_made(outcomes), fault, warnings)
-        elif is_warning and not culprit:
-            warnings.append(fault)
+        elif acceptor := _acceptor(fault, culprit, author):
+            yield from _unless_accepted(acceptor, fault, warnings)
         else:
-            yield culprit or _last_made(outcomes), _blocked(fault)
+            yield culprit or author or _last_made(outcomes), _blocked(fault, fault.hint)
 
 
-def _blocked(fault: Finding, hint: str | None = None) -> Blocked:
-    return Blocked(f"it would bring in a fault: {fault.message}", hint or fault.hint)
+def _may_stay(context: EditContext, fault: Finding, culprit: Outcome | None, author: Outcome | None) -> bool:
+    """Whether a new finding is only reported. A draft or an embedded workflow keeps what gxformat2 would drop."""
+    if fault.severity == "error":
+        return False
+    if fault.check == _DROPPED and (context.drafting or author):
+        return True
+    return fault.check in _RISKS or not (culprit or author)
+
+
+def _acceptor(fault: Finding, culprit: Outcome | None, author: Outcome | None) -> Outcome | None:
+    """The edit on which ``new: true`` accepts a fault, if any does."""
+    if fault.severity == "error":
+        return None if fault.check in _REFUSED_AT_IMPORT else author
+    return author if fault.check == _UNFIT else author or culprit
 
 
 def _unless_accepted(outcome: Outcome, fault: Finding, warnings: list[Finding]) -> Iterator[tuple[Outcome, Blocked]]:
-    """Block an edit for a fault that Galaxy imports, unless it says ``new: true``."""
     if outcome.edit and outcome.edit.new:
         outcome.has_new_names = True
         warnings.append(fault)
     else:
         remedy = "`new: true` accepts it as it is"
         yield outcome, _blocked(fault, f"{fault.hint} ({remedy})" if fault.hint else remedy)
+
+
+def _blocked(fault: Finding, hint: str | None) -> Blocked:
+    return Blocked(f"it would bring in a fault: {fault.message}", hint)
 
 
 def _new_among(errors: list[Finding], context: EditContext, edited: dict[Step, Step]) -> Iterator[Finding]:
@@ -109,17 +121,20 @@ def _editor_of_place(
     """The edit that wrote the comment, the field of a workflow, or the subworkflow in which a fault lies."""
     if fault.step or not isinstance(fault.at, Place):
         return None
-    level = [level for level in written.walk() if _lies_in(fault.at, level.place)][-1:]
-    view = edited[level[0].parent].subworkflow if level and level[0].parent else context.workflow
-    if not level or view is None:
+    levels = [level for level in written.walk() if _lies_in(fault.at, level.place)]
+    if not levels:
         return None
-    for comment, before_writing in zip(level[0].comments, view.comments, strict=False):
+    level = levels[-1]
+    view = edited[level.parent].subworkflow if level.parent else context.workflow
+    assert view is not None
+    for comment, before_writing in zip(level.comments, view.comments, strict=False):
         if _lies_in(fault.at, comment.place) and before_writing in context.edited_comments:
             return context.edited_comments[before_writing]
     for (workflow, field), outcome in context.edited_metadata.items():
-        if workflow is view and _lies_in(fault.at, level[0].at(field)):
+        if workflow is view and _lies_in(fault.at, level.at(field)):
             return outcome
-    return context.given_in_full.get(view) if view.parent and view.parent.place is None else None
+    is_embedded = view.parent is not None and view.parent.place is None
+    return context.given_in_full.get(view) if is_embedded else None
 
 
 def _lies_in(place: Place, outer: Place | None) -> bool:

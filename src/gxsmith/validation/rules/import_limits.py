@@ -59,7 +59,9 @@ def uuid_malformed(subject: Subject) -> Iterator[Finding]:
         ga > uuid: <removed>
     """
     for workflow in subject.workflows:
-        uuids = [(raw_of(workflow).get("uuid"), workflow.at())] if workflow.place else []
+        own = raw_of(workflow).get("uuid")
+        is_replaced = own == "" and workflow.format == "gxformat2"  # the converter makes a new one
+        uuids = [(own, workflow.at())] if workflow.place and not is_replaced else []
         for output in workflow.outputs:
             if output.place and isinstance(raw := output.place.value, dict):
                 uuids.append((raw.get("uuid"), output.place))

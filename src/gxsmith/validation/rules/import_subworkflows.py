@@ -8,7 +8,7 @@ from gxsmith.document.values import as_list
 from gxsmith.errors import quoted, suggest
 from gxsmith.validation.finding import Finding
 from gxsmith.validation.importing.shapes import finding_in
-from gxsmith.validation.subject import ERROR, Subject, about, check, place_of, raw_of
+from gxsmith.validation.subject import ERROR, WARNING, Subject, about, check, place_of, raw_of
 from gxsmith.workflow import Connection, Step, Workflow
 from gxsmith.workflow.drafts import is_sentinel
 
@@ -76,11 +76,11 @@ def _is_main(workflow: Workflow) -> bool:
     return workflow.at().route[:-1] == ("$graph",) and raw_of(workflow).get("id") == "main"
 
 
-@check("subworkflow-in-file", ERROR)
+@check("subworkflow-in-file", WARNING)
 def subworkflow_in_file(subject: Subject) -> Iterator[Finding]:
     """A gxformat2 step does not take its subworkflow from another file.
 
-    Neither Galaxy nor Planemo follows `@import` or a path under `run`, and the import is refused. gxsmith reads and
+    Neither Galaxy nor Planemo follows `@import` or a path under `run`, and an upload is refused. gxsmith reads and
     edits such files, and `gxsmith test` runs them. To publish one, use the single file that `gxsmith summarize` writes.
 
     Fails:

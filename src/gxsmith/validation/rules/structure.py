@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from gxsmith.document import Place
 from gxsmith.errors import quoted
 from gxsmith.validation.finding import Finding
-from gxsmith.validation.subject import ERROR, Subject, about, check, place_of
+from gxsmith.validation.subject import ERROR, WARNING, Subject, about, check, place_of
 from gxsmith.workflow.drafts import is_sentinel
 
 __all__: list[str] = []
@@ -77,9 +77,12 @@ def label_repeated(subject: Subject) -> Iterator[Finding]:
         for step, first in repeats.items():
             noun = "an input" if first.is_input else "another step"
             yield about(step, f"the label {quoted(step.label)} is a duplicate; {noun} has it too", "label")
-        for step, _ in _repeats(workflow.steps, lambda step: step.key):
+        for step, first in _repeats(workflow.steps, lambda step: step.key):
             if step not in repeats:
-                yield about(step, f"the id {quoted(step.key)} is a duplicate", "id")
+                # Galaxy knows a step by its label, where it has one.
+                is_unused = any(not one.is_input and one.label not in (None, one.key) for one in (step, first))
+                severity = WARNING if is_unused else None
+                yield about(step, f"the id {quoted(step.key)} is a duplicate", "id", severity=severity)
         for output, earlier in _repeats(workflow.outputs, lambda output: output.label):
             message = f"the output label {quoted(output.label)} is a duplicate; {earlier.source.title} has it too"
             yield Finding(message, output.at("label") if output.place else place_of(workflow), output.source.step)
