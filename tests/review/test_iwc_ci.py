@@ -93,6 +93,11 @@ def test_an_input_that_the_lint_cannot_convert(folder):
     assert "ci-workflow" in checks(folder)
 
 
+def test_an_error_that_leaves_ci_green_does_not_hide_one_that_fails_it(folder):
+    change(folder / "top-species.ga", 'Top species\\", title', 'Gone\\", heading')
+    assert checks(folder) == ["ci-workflow", "report-stale"]
+
+
 def test_a_profile_without_the_lint_does_not_ask_for_it(folder):
     change(folder / "top-species.ga", "\n ", "\n\t")
     [review] = review_submissions([folder], profile="iwc-lab")

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from gxsmith.document import Place
 from gxsmith.errors import quoted
 from gxsmith.review.heuristics.lint_schema import schema_faults
+from gxsmith.review.policy import POLICY
 from gxsmith.review.rules.base import Results, check
 from gxsmith.review.subject import ReviewSubject
 from gxsmith.submission.tests.model import Case
@@ -32,7 +32,7 @@ def ci_workflow(submission: ReviewSubject) -> Results:
     if submission.written is None or not submission.profile.lint:
         return
     errors = [found for found in submission.diagnostics if found.severity == "error"]
-    reported = {found.at for found in errors if isinstance(found.at, Place)}
+    reported = {found.at for found in errors if found.check in POLICY.errors_that_fail_ci}
     for workflow in submission.written.walk():
         for finding in (*schema_faults(workflow), *_report_faults(workflow)):
             if finding.at not in reported:
@@ -65,7 +65,7 @@ def _expectation_faults(case: Case) -> Iterator[Finding]:
     for output in case.outputs:
         if not isinstance(output.value, dict | str | int | float | None):
             yield Finding(f"the lint stops at the value of {output.title}, which is no text or number", output.place)
-        elif output.kind == "collection" and not isinstance(output.value.get("element_tests", {}), dict):
+        elif isinstance(output.value, dict) and isinstance(output.value.get("element_tests", {}), int | float | None):
             message = f'the lint stops at "element_tests" of {output.title}, which is no mapping'
             yield Finding(message, output.place / "element_tests", hint="with nothing to check, write {}")
         for element in output.elements:

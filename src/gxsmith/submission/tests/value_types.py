@@ -22,6 +22,7 @@ _TRUTHS |= dict.fromkeys(("false", "no", "off", "n", "f", "0"), False)
 _PREFIXES = "KMGTPE"
 _AMOUNT = re.compile(rf"(.*?)(?:([{_PREFIXES}])(I?))?", re.DOTALL)  # 12, 1.5K, 3MI
 _HEXADECIMAL = re.compile(r"[0-9a-f]+")
+_ATTRIBUTE_NAME = r"(?:\{[^}]*\})?[^\W\d][\w.-]*"  # id, {http://example.org/schema}id
 _QUOTES = "must be text; put it in quotes"
 
 
@@ -147,6 +148,13 @@ def _element_path(value: Any) -> str | None:
     return None
 
 
+def _attribute_name(value: Any) -> str | None:
+    if not isinstance(value, str):
+        return _text(value)
+    is_name = not value or re.fullmatch(_ATTRIBUTE_NAME, value)
+    return None if is_name else "is not the name of an XML attribute; a namespace stands before it in braces"
+
+
 def _json_text(value: Any) -> str | None:
     if not isinstance(value, str):
         return "must be JSON in quotes"
@@ -195,7 +203,7 @@ _NEVER_NULL = ("delta", "eps", "comment", "lines_diff", "metric", "attributes", 
 """These have a default that is not null, so an empty entry takes its place."""
 
 _ARGUMENTS: dict[str, _Rule] = {
-    **dict.fromkeys(("text", "line", "property", "key", "keys", "attribute"), _text),
+    **dict.fromkeys(("text", "line", "property", "key", "keys"), _text),
     **dict.fromkeys(("n", "delta", "min", "max", "size", "width", "height", "depth", "frames", "channels"), _amount),
     **dict.fromkeys(("eps", "mean_intensity", "mean_object_size"), _number_or_its_text),
     **dict.fromkeys(("channel", "slice", "frame"), _whole_number_or_its_text),
@@ -203,6 +211,7 @@ _ARGUMENTS: dict[str, _Rule] = {
     **dict.fromkeys(("negate", "all"), _switch),
     "expression": _pattern,
     "path": _element_path,
+    "attribute": _attribute_name,
     "sep": _filled_text,
     "comment": _comment_characters,
     "center_of_mass": _point,

@@ -86,6 +86,7 @@ def _is_file_with_settings(value: Any) -> bool:
 
 
 def _setting_faults(found: Expectation) -> Iterator[Finding]:
+    yield from _empty_elements_faults(found)
     if not found.attributes:
         return
     unread = {one.key for one in unread_in_expectation(found) if one.holder == found.place}
@@ -99,6 +100,15 @@ def _setting_faults(found: Expectation) -> Iterator[Finding]:
         for key in ("count", "min", "max"):
             if fault := setting_fault("element_count", {"element_count": bounds.get(key)}):
                 yield _bad_setting(found, found.place.join("attributes", key), bounds[key], fault)
+
+
+def _empty_elements_faults(found: Expectation) -> Iterator[Finding]:
+    """Inside an element, Planemo stops at any empty value but a mapping, or a lone ``element_tests`` of null."""
+    key = found.elements_key
+    if not found.path or key is None or found.value[key] or isinstance(found.value[key], dict):
+        return
+    if found.value[key] is not None or "elements" in found.value:
+        yield _bad_setting(found, found.place / key, found.value[key], "must be a mapping")
 
 
 def _bad_setting(found: Expectation, at: Place, value: Any, fault: str) -> Finding:
