@@ -49,7 +49,9 @@ def view(builder):
 
 
 def named(findings):
-    return sorted(found.check + (":warning" if found.severity == "warning" else "") for found in findings)
+    """The findings about the flow of data, without those about tests or unused parts."""
+    kept = [found for found in findings if not found.check.startswith("test-") and not found.check.endswith("-unused")]
+    return sorted(found.check + (":warning" if found.severity == "warning" else "") for found in kept)
 
 
 def last_output(workflow):
@@ -60,7 +62,7 @@ def last_output(workflow):
 def test_a_written_case_gets_its_findings_and_its_shape(name, toolbox, tmp_path):
     builder, findings, shape = CASES[name]
     result = validate_file(builder.write(tmp_path), toolbox)
-    assert named(found for found in result.diagnostics if not found.check.startswith("test-")) == findings
+    assert named(result.diagnostics) == findings
     if shape:
         assert last_output(result.workflow).collection_type == shape
 

@@ -17,12 +17,16 @@ _TAKE_ONLY_DECLARED_TYPES = (
 _TAKE_ONLY_FLAT_COLLECTIONS = ("__CROSS_PRODUCT_FLAT__", "__CROSS_PRODUCT_NESTED__")
 """Even when they are mapped over, these read the outer collection."""
 _SORT = "__SORTLIST__"
+_MERGE = "__MERGE_COLLECTION__"
+"""Its output has the type of an input in a repeat, which Galaxy cannot find when it maps the step."""
 
 
 def operation_fault(run: Run, feed: Feed) -> str | None:
     """Why the step cannot take the collection that a feed brings, or None."""
     tool_id = run.step.tool and run.step.tool.id
     parameter, taken = feed.parameter, feed.intake.taken
+    if tool_id == _MERGE and run.mapped_over and feed is run.feeds[0]:
+        return "it cannot be mapped over, as it would be here"
     if not (parameter and parameter.collection_types and taken and is_exact(taken)):
         return None
     wanted = parameter.collection_types

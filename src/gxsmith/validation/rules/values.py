@@ -52,7 +52,7 @@ def optional_range(subject: Subject) -> Iterator[Finding]:
         workflow > inputs > Least count: {type: int, optional: true, min: 1}
     """
     for step in subject.steps:
-        if step.kind != "parameter" or bounds(step.definition) == (None, None):
+        if step.kind != "parameter" or "default" in step.definition or bounds(step.definition) == (None, None):
             continue
         if case := next((case for case, flow in subject.test_flows.items() if flow.of_input(step).is_left_out), None):
             message, hint = f"it has a range, and gets no value in {case.title}", "give the input a default"
