@@ -16,6 +16,8 @@ import os
 import re
 import sys
 import time
+from collections import Counter
+from contextlib import ExitStack
 from functools import partial
 from itertools import cycle, groupby, islice
 from pathlib import Path
@@ -29,7 +31,7 @@ import gxsmith
 from gxsmith.tools.state import slots
 from gxsmith.tools.versions import newest_version
 from gxsmith.workflow.tool_ids import ToolId
-from support.server_start import running_galaxy, running_tool_shed
+from support.server_start import ToolShed, running_galaxy, running_tool_shed
 from support.shed_tools import OWNER, publish
 
 TOOLS = 12
@@ -39,6 +41,7 @@ STEPS = 20
 NEEDS_SERVER_DATA = re.compile(r"from_data_table|from_file|dynamic_options|metadata_in_(data_table|file)")
 """Marks of a tool that the shed refuses without files that these definitions come without."""
 INPUT_STEPS = {"data": "data_input", "data_collection": "data_collection_input"}
+CASE = "|__current_case__"
 PARAMETER_TYPES = ("integer", "float", "boolean")
 
 
@@ -141,15 +144,23 @@ def galaxys_upgrades(galaxy, paths):
 def shed_agrees(files, toolbox, work):
     """Whether each definition comes back from a Tool Shed as it is read from its file."""
     by_tool = {tool: list(own) for tool, own in groupby(files, lambda path: path.parent.name)}
-    with TemporaryDirectory(dir=work) as root, running_tool_shed(Path(root)) as shed:
-        publish(shed, {tool.lower(): {path.stem: path.read_text() for path in own} for tool, own in by_tool.items()})
-        with gxsmith.Toolbox([shed.url]) as served:
-            same = 0
-            for path in files:
-                tool = ToolId(path.parent.name, shed.url.partition("://")[2], OWNER, path.parent.name.lower())
-                ours = toolbox.definition(tool.tool, path.stem).value
-                theirs = served.definition(tool.unversioned, path.stem).value
-                same += theirs is not None and (ours.parameters, ours.outputs) == (theirs.parameters, theirs.outputs)
+    with ExitStack() as stack:
+        url, root = os.environ.get("GXSMITH_TEST_SHED_URL"), stack.enter_context(TemporaryDirectory(dir=work))
+        shed = ToolShed(url) if url else stack.enter_context(running_tool_shed(Path(root)))
+        names = {tool: f"real_{tool.lower()}" for tool in by_tool}
+        publish(shed, {names[tool]: {path.stem: path.read_text() for path in own} for tool, own in by_tool.items()})
+        host = shed.url.partition("://")[2]
+        pins = [
+            (ToolId(path.parent.name, host, OWNER, names[path.parent.name]).unversioned, path.stem) for path in files
+        ]
+        served = stack.enter_context(gxsmith.Toolbox([shed.url])).definitions(pins)
+    same = 0
+    for (tool_id, version), found in served.items():
+        ours, theirs = toolbox.definition(tool_id, version).value, found.value
+        if theirs and (ours.parameters, ours.outputs) == (theirs.parameters, theirs.outputs):
+            same += 1
+        else:
+            print(tool_id, version, found.reason or "differs")
     print(f"\n{same} of {len(files)} definitions are the same from the Tool Shed")
     return same == len(files)
 
@@ -171,18 +182,37 @@ def flat(value, path=""):
         yield path[1:], value if isinstance(value, str) else json.dumps(value)
 
 
-def differences(ours, theirs, moved):
-    """The settings and connections that differ, but for those that gxsmith carried to a new place."""
-    left, right = (dict(flat(json.loads(step["tool_state"]))) for step in (ours, theirs))
-    for values, step in ((left, ours), (right, theirs)):
-        values |= {f"{name} is connected": "true" for name in step["input_connections"]}
-        values["tool_version"] = step["tool_version"]
+def settings(step, definition):
+    """The values and connections that reach the tool.
+
+    Galaxy keeps the keys of parameters that are gone, and nothing reads them. Nor is a connected one's marker read.
+    """
+    state = json.loads(step["tool_state"])
+    known = slots(definition, state, step["input_connections"])
+    values = {path: value for path, value in flat(state) if path.removesuffix(CASE) in known}
+    connected = {name: "connected" for name in step["input_connections"] if name in known}
+    return values | connected | {"the version": step["tool_version"]}
+
+
+def verdict(ours, theirs, definition, moved):
+    """A step is "rescued" if it differs only at the new places of moved values, or in the groups that hold those."""
+    left, right = settings(ours, definition), settings(theirs, definition)
     found = {path: (left.get(path), right.get(path)) for path in left | right if left.get(path) != right.get(path)}
-    rescued = {path for path in found if path.removesuffix(" is connected") in moved}
-    return {path: pair for path, pair in found.items() if path not in rescued}, rescued
+    if not found:
+        is_same = dict(flat(json.loads(ours["tool_state"]))) == dict(flat(json.loads(theirs["tool_state"])))
+        return "equal" if is_same else "equal in effect", ""
+    groups = {target.rpartition("|")[0] for target in moved if left.get(target) != right.get(target)} - {""}
+    others = {
+        path: pair
+        for path, pair in found.items()
+        if path not in moved
+        and not (path.endswith(CASE) and path.removesuffix(CASE) in groups)
+        and not (None in pair and any(path.startswith(f"{group}|") or group == f"{path}_0" for group in groups))
+    }
+    return ("differs", others) if others else ("rescued", {path: found[path] for path in found if path in moved})
 
 
-def compare(upgrade, exports):
+def compare(upgrade, exports, toolbox):
     verdicts = {}
     for workflow, export in zip(upgrade.workflows, exports, strict=True):
         written = json.loads(upgrade.patch.text(workflow.path))
@@ -192,13 +222,14 @@ def compare(upgrade, exports):
             if choice.status != "upgraded":
                 verdicts[key] = choice.status, "; ".join(choice.notes)
                 continue
-            moved = {path for each in choice.parameters if each.kind == "moved" for path in (each.path, each.to)}
-            other, rescued = differences(ours[choice.step.label], theirs[choice.step.label], moved)
-            verdicts[key] = ("differs", other) if other else ("rescued", sorted(rescued)) if rescued else ("equal", "")
-    print_head("Tool", "From", "To", "Our state", "Where")
-    for (*pair, _), verdict in verdicts.items():
-        print_row(*pair, *verdict)
-    return all(verdict != "differs" for verdict, _ in verdicts.values())
+            moved = {change.to for change in choice.parameters if change.kind == "moved"}
+            definition = toolbox.definition(choice.tool.tool, choice.version).value
+            verdicts[key] = verdict(ours[choice.step.label], theirs[choice.step.label], definition, moved)
+    print_head("Tool", "From", "To", "Our state", "Ours and Galaxy's")
+    for (*pair, _), result in verdicts.items():
+        print_row(*pair, *result)
+    print("\n", dict(Counter(name for name, _ in verdicts.values())))
+    return all(name != "differs" for name, _ in verdicts.values())
 
 
 def main(tools, iwc, work, with_shed):
@@ -216,7 +247,7 @@ def main(tools, iwc, work, with_shed):
         start = time.process_time()
         upgrade = gxsmith.upgrade_workflows([folder], new_toolbox(), dry_run=True)
         warm = time.process_time() - start
-    agrees = compare(upgrade, galaxy["exports"])
+    agrees = compare(upgrade, galaxy["exports"], new_toolbox())
     whole = measure(["gxsmith", "upgrade", folder, "--tool-dir", work / "tools", "--dry-run"], runs=3).cpu
     print_head(f"{WORKFLOWS} workflows of {STEPS} steps", "CPU time", "Galaxy's over it")
     for name, cost in (("Galaxy's server", galaxy["cpu"]), ("the library, warm", warm), ("the command", whole)):
