@@ -23,7 +23,7 @@ inputs:
 outputs:
   Rows: {outputSource: Sort/Rank/out_file1}
 steps:
-  Sort/Rank: {tool_id: sort1, in: {input: Day/Night}}
+  Sort/Rank: {tool_id: sort1, in: {input: Day/Night, header_lines: Limit, note: Note, strict: Strict}}
 """
 DRAFT = POND.replace("GalaxyWorkflow", "GalaxyWorkflowDraft")
 JOB = "- job: {Day/Night: {class: File, location: 'https://example.org/a'}}\n  outputs:\n    Rows: "
@@ -215,7 +215,7 @@ def test_shared_cases(shared):
     assert {str(path.relative_to(cases)): faults for path in workflows if (faults := lines(path))} == SHARED_CASES
 
 
-MISTAKES_THAT_RUN = {"rename-unknown", "subworkflow-shape"}
+MISTAKES_THAT_RUN = {"input-unused", "rename-unknown", "subworkflow-shape"}
 
 
 def test_the_corpus_has_no_faults_of_structure(corpus):
