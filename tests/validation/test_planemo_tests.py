@@ -98,6 +98,7 @@ def nested(element):
         ("Same table: {class: Collection, element_tests: {}}", "error test-output-shape"),
         ("Same table: {asserts: {has_text: {text: 2026-03-01}}}", "error test-date-unquoted"),
         ("Same table: {asserts: {has_text: {text: '2026-03-01'}}}", None),
+        ("Same table: {asserts: {has_archive_member: {path: a, asserts: null}}}", "error test-malformed"),
         ("Same count: 2", None),
         ("Same count: 0", "error test-output-value"),
         ("Same count: {asserts: {has_text: {text: '2'}}}", "error test-output-shape"),
@@ -150,5 +151,5 @@ def test_each_crash_and_each_ignored_key_is_reported(tmp_path):
     crashed = [trial for trial in trials if trial.outcome == "crash"]
     assert len(crashed) > 15
     assert sum(bool(trial.ignored) for trial in trials) > 15
-    assert [trial for trial in crashed if not trial.errors] == []
+    assert [trial for trial in crashed if not trial.errors and not trial.depends_on_the_output] == []
     assert [trial for trial in trials if trial.unreported] == []

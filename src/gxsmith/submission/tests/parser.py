@@ -223,5 +223,7 @@ class _Reader:
             raw = {}
         arguments = {str(key): value for key, value in raw.items() if key != "that" and key not in NESTING_KEYS}
         nested = next((key for key in NESTING_KEYS if key in raw), None)
+        if name == "has_archive_member" and nested and raw[nested] in (None, 0):
+            self._fault(f'{quoted(nested)} is empty in "has_archive_member"; leave it out', place / nested)
         children = self._assertions(raw[nested], place / nested) if nested else []
         return Assertion(str(name), arguments, place, form, children)

@@ -141,6 +141,8 @@ def _element_path(value: Any) -> str | None:
     if not isinstance(value, str):
         return _text(value)
     without_prefixes = re.sub(r"\{[^}]*\}", "", value)  # {http://example.org/schema}name
+    if re.search(r"\s", re.sub(r"\[.*\]", "", without_prefixes)):
+        return "may have spaces only between square brackets"
     try:
         ElementPath.find(ElementTree.Element("top"), without_prefixes)
     except (SyntaxError, TypeError, KeyError, StopIteration):
@@ -177,6 +179,11 @@ def _labels(value: Any) -> str | None:
         if all(word in ("true", "false") or _number_of(word) is not None for word in words):
             return None
     return None if isinstance(value, list) else 'must be a list of numbers, or a text such as "1,2"'
+
+
+def _pinned_labels(value: Any) -> str | None:
+    is_list = isinstance(value, str) and not any(_whole_number_or_its_text(word) for word in value.split(",") if word)
+    return None if is_list else 'must be whole numbers in one text, such as "1,2"'
 
 
 def _checksum(value: Any) -> str | None:
@@ -238,6 +245,6 @@ _SETTINGS: dict[str, _Rule] = {
     "checksum": _checksum,
     "md5": _digest_of("md5"),
     "metric": _metric,
-    "pin_labels": _labels,
+    "pin_labels": _pinned_labels,
     "attributes": _mapping,
 }
