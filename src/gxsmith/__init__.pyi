@@ -150,7 +150,11 @@ from gxsmith.testrun.run import run_tests as run_tests
 from gxsmith.tools.fetch import Fetched as Fetched
 from gxsmith.tools.fetch import FetchedTool as FetchedTool
 from gxsmith.tools.fetch import fetch_tools as fetch_tools
+from gxsmith.tools.migrate import DefaultChange as DefaultChange
+from gxsmith.tools.migrate import Loss as Loss
+from gxsmith.tools.migrate import Migration as Migration
 from gxsmith.tools.toolbox import Toolbox as Toolbox
+from gxsmith.tools.values import StateProblem as StateProblem
 from gxsmith.update.many import Updates as Updates
 from gxsmith.update.many import update_workflows as update_workflows
 from gxsmith.update.run import Update as Update

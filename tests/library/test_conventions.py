@@ -27,7 +27,7 @@ RELEASED_NAMES = {("plan_tests", "source"): "workflow", ("report_feedback", "out
 LOADERS = {"load_workflow": ["path", "root"], "load_changeset": ["path"], "parse_changeset": ["text", "name"]}
 FREE_FORM = {
     *("Workflow.metadata", "Step.definition", "Step.state", "Step.actions", "Step.plan", "Comment.style"),
-    *("Tool.repository", "Tool.embedded", "SummaryStep.tool_state", "StepOutput.actions"),
+    *("Migration.state", "Tool.repository", "Tool.embedded", "SummaryStep.tool_state", "StepOutput.actions"),
     *(
         "ListedInput.settings",
         "ListedStep.connections",
