@@ -46,8 +46,10 @@ def _labels(path: Path, key: str) -> list[str]:
 
     with suppress(GxsmithError):
         workflow = load_workflow(path)
-        parts = {"input": workflow.inputs, "output": workflow.outputs} | dict.fromkeys(_STEP_KEYS, workflow.steps)
-        return [part.label for part in parts.get(key, ()) if part.label]
+        if key == "output":
+            return [output.label for output in workflow.outputs if output.label]
+        if key == "input" or key in _STEP_KEYS:
+            return [step.label for step in (workflow.inputs if key == "input" else workflow.steps) if step.label]
     return []
 
 

@@ -1,5 +1,6 @@
 """``gxsmith update``."""
 
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -35,7 +36,7 @@ def command(paths: tuple[Path, ...], changeset: Path, **options: Any) -> None:
         from gxsmith.document.files import decode
         from gxsmith.document.limits import MAX_BYTES
 
-        text = decode(click.get_binary_stream("stdin").read(MAX_BYTES + 1), "standard input")
+        text = decode(sys.stdin.buffer.read(MAX_BYTES + 1), "standard input")
         run_update(paths, parse_changeset(text, "standard input"), **options)
     else:
         run_update(paths, changeset, **options)

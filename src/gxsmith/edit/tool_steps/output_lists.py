@@ -11,7 +11,7 @@ __all__ = ["list_outputs", "relist_outputs"]
 def list_outputs(context: EditContext, step: Step, definition: Definition, old: Definition | None) -> None:
     """List the outputs of a step that has just got its tool. Where a filter cannot be worked out, the list stays."""
     verdicts = listed_outputs(definition, step.state, step.connections)
-    ports = {}
+    ports: dict[str, str | None] = {}
     for output in definition.outputs:
         is_listed = verdicts[output.name]
         if is_listed is None:

@@ -97,7 +97,7 @@ class _TextInput(_Input):
     restrictOnConnections: bool | None = None
 
 
-_INPUTS = {"data": _DataInput, "collection": _DataInput, "text": _TextInput}
+_INPUTS: dict[str, type[Struct]] = {"data": _DataInput, "collection": _DataInput, "text": _TextInput}
 
 
 def schema_faults(workflow: Workflow) -> Iterator[Finding]:

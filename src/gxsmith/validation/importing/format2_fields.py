@@ -180,8 +180,13 @@ class _Freehand(_Comment):
     line: list[list[float]]
 
 
-_COMMENTS = {"text": _TextComment, "markdown": _MarkdownComment, "frame": _Frame, "freehand": _Freehand}
-_INPUTS = {
+_COMMENTS: dict[str, type[Struct]] = {
+    "text": _TextComment,
+    "markdown": _MarkdownComment,
+    "frame": _Frame,
+    "freehand": _Freehand,
+}
+_INPUTS: dict[str, type[Struct]] = {
     "data": _DataInput,
     "collection": _CollectionInput,
     "integer": _NumberInput,

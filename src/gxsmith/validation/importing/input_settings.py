@@ -109,7 +109,11 @@ class _Column(Struct, forbid_unknown_fields=True):
 
 
 _NATIVE_SETTINGS = {"data": _DataSettings, "collection": _CollectionSettings, "parameter": _ParameterSettings}
-_VALIDATORS = {"regex": _RegexValidator, "in_range": _RangeValidator, "length": _LengthValidator}
+_VALIDATORS: dict[str, type[Struct]] = {
+    "regex": _RegexValidator,
+    "in_range": _RangeValidator,
+    "length": _LengthValidator,
+}
 
 
 def _settings(step: Step) -> tuple[dict[str, Any], Place]:
