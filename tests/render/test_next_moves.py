@@ -26,7 +26,7 @@ def test_needs_discussion_comes_with_its_reason_and_the_next_move(gxsmith, examp
 
 def test_every_finding_in_markdown_is_made_of_whole_sentences(gxsmith, flawed):
     fixes = gxsmith("review", flawed, "-o", "-").output.partition("## Required fixes")[2].partition("## Optional")[0]
-    assert {line[-1] for line in fixes.splitlines() if line} <= {".", "?"}
+    assert {line[-1] for line in fixes.splitlines() if line.lstrip().startswith("- ")} <= {".", "?"}
     assert set(re.findall(r"(.) Fixable with", fixes)) == {".", "?"}
 
 

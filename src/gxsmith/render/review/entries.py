@@ -96,7 +96,7 @@ class Entries:
             return self.finding(first)
         is_one_remedy = len({(one.hint, one.fix) for one in cause.findings}) == 1
         places = [
-            self._fault(one) + ("" if is_one_remedy else f".{self._remedy(one)}") for one in cause.findings[:most]
+            f"{self._fault(one)}." + ("" if is_one_remedy else self._remedy(one)) for one in cause.findings[:most]
         ]
         places += _left_out(len(cause.findings) - len(places))
         lines = bullets(places)
