@@ -1,5 +1,7 @@
 """Tool ids: a bare one such as ``Cut1``, or ``HOST/repos/OWNER/REPOSITORY/TOOL/VERSION`` for a Tool Shed's tool."""
 
+from functools import lru_cache
+
 from msgspec import Struct
 
 __all__ = ["ToolId"]
@@ -14,14 +16,15 @@ class ToolId(Struct, frozen=True):
     repository: str = ""
     version: str | None = None
 
-    @classmethod
-    def parse(cls, written: str) -> "ToolId":
+    @staticmethod
+    @lru_cache(maxsize=4096)
+    def parse(written: str) -> "ToolId":
         """Split an id into its parts. Any text that is no Tool Shed id counts as a bare one."""
         shed, _, rest = written.partition("/repos/")
         match rest.split("/"):
             case [owner, repository, tool, *version] if shed:
-                return cls(tool, shed, owner, repository, "/".join(version) or None)
-        return cls(written)
+                return ToolId(tool, shed, owner, repository, "/".join(version) or None)
+        return ToolId(written)
 
     @property
     def unversioned(self) -> str:

@@ -1,7 +1,8 @@
 """What keeps ``fix`` from changing a label: something that names it, and that could not follow."""
 
 import os
-from functools import cached_property
+from collections.abc import Callable
+from functools import cache, cached_property
 from pathlib import Path
 
 from gxsmith.phrases import listed
@@ -17,6 +18,7 @@ class LabelObstacles:
 
     def __init__(self, submission: ReviewSubject) -> None:
         self._submission = submission
+        self._real_path: Callable[[str], str] = cache(os.path.realpath)
 
     def against(self, step: Step, *, is_output: bool) -> str | None:
         """Why the label of an input, or of one of a step's outputs, must stay. None if it may change."""
@@ -24,14 +26,14 @@ class LabelObstacles:
             return None
         if step.workflow is self._submission.workflow and "tests" in self._submission.unreadable:
             return "the test file cannot be read"
-        parents = self._imports.get(os.path.realpath(step.workflow.document.name), set())
+        parents = self._imports.get(self._real_path(step.workflow.document.name), set())
         if len(parents) > 1:
             return f"the file is imported by {listed(sorted(Path(parent).name for parent in parents))}"
         return None if is_output else self._placeholder_use(step)
 
     def is_imported(self, step: Step) -> bool:
         """Whether another file imports the one that holds a step."""
-        return not self._submission.is_run and os.path.realpath(step.workflow.document.name) in self._imports
+        return not self._submission.is_run and self._real_path(step.workflow.document.name) in self._imports
 
     @cached_property
     def _imports(self) -> Imports:

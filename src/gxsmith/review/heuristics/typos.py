@@ -1,7 +1,7 @@
 """Find words that are one slip away from a word of the field, as "refrence" is from "reference".
 
-An English dictionary then clears real words, such as "stain" beside "strain". It takes longer to load than a whole
-review, so it is loaded only when a word is under suspicion.
+Real words, such as "stain" beside "strain", are cleared by a list. An English dictionary takes longer to load than a
+whole review, so ``scripts/write_near_words.py`` works that list out beforehand.
 """
 
 import re
@@ -9,9 +9,10 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from pathlib import Path
 
-__all__ = ["typos"]
+__all__ = ["NEAR_WORDS", "suspects", "typos"]
 
 _VOCABULARY = Path(__file__).parents[1] / "data" / "vocabulary.txt"
+NEAR_WORDS = _VOCABULARY.with_name("near_words.txt")
 _WORD = re.compile(r"(?<![^\W_])(?<!\.)[A-Za-z][a-z]{4,24}(?![^\W_])")  # "Refrence", but not "FastQC" or "bowtie2"
 _ENDINGS = ("s", "es", "d", "ed", "ing", "er", "r", "ly")
 _VOWELS = "aeiouy"
@@ -21,6 +22,11 @@ _SHORTEST_WITH_ANY_SLIP = 7
 
 def typos(text: str) -> list[tuple[str, str]]:
     """Each likely typo in a text, with the word that was meant, in the same case."""
+    return [(word, meant) for word, meant in suspects(text) if word.lower() not in _words_in(NEAR_WORDS)]
+
+
+def suspects(text: str) -> list[tuple[str, str]]:
+    """Like ``typos``, but with the real words that only look like slips."""
     found = []
     for word in dict.fromkeys(_WORD.findall(text)):
         if meant := _meant_word(word.lower()):
@@ -30,20 +36,20 @@ def typos(text: str) -> list[tuple[str, str]]:
 
 @lru_cache(maxsize=4096)
 def _meant_word(word: str) -> str | None:
-    vocabulary = _vocabulary()
+    vocabulary = _words_in(_VOCABULARY)
     if word in vocabulary or any(word.removesuffix(ending) in vocabulary for ending in _ENDINGS):
         return None
     meant = _nearby_word(word)
     if meant is None and word.endswith("s") and (singular := _nearby_word(word[:-1])):
         meant = singular if singular.endswith("s") else singular + "s"
-    return meant if meant and not _is_english(word) else None
+    return meant
 
 
 def _nearby_word(word: str) -> str | None:
-    vocabulary = _vocabulary()
+    vocabulary = _words_in(_VOCABULARY)
     if meant := next((other for other in _swaps_and_doublings(word) if other in vocabulary), None):
         return meant
-    rivals = _long_words().get(word[0], ())
+    rivals = _long_words().get((word[0], word[-1]), ())
     return next((other for other in rivals if abs(len(other) - len(word)) < 2 and _is_one_slip(word, other)), None)
 
 
@@ -58,9 +64,9 @@ def _swaps_and_doublings(word: str) -> Iterator[str]:
 
 
 def _is_one_slip(word: str, other: str) -> bool:
-    """Whether a letter is missing or extra, or one vowel stands for another. Another ending is another word."""
+    """Whether a letter is missing or extra, or one vowel stands for another."""
     start = next((index for index, (a, b) in enumerate(zip(word, other, strict=False)) if a != b), None)
-    if start is None or word[-1] != other[-1]:
+    if start is None:
         return False
     if len(word) == len(other):
         return word[start + 1 :] == other[start + 1 :] and word[start] in _VOWELS and other[start] in _VOWELS
@@ -69,22 +75,16 @@ def _is_one_slip(word: str, other: str) -> bool:
 
 
 @cache
-def _vocabulary() -> frozenset[str]:
-    lines = _VOCABULARY.read_text(encoding="utf-8").split("\n")
+def _words_in(path: Path) -> frozenset[str]:
+    lines = path.read_text(encoding="utf-8").split("\n")
     return frozenset(word for line in lines if not line.startswith("#") for word in line.split())
 
 
 @cache
-def _long_words() -> dict[str, list[str]]:
-    """The words in which any slip counts, by their first letter."""
-    by_letter: dict[str, list[str]] = {}
-    for word in sorted(_vocabulary()):
+def _long_words() -> dict[tuple[str, str], list[str]]:
+    """The words in which any slip counts, by their first and last letter. Another ending is another word."""
+    by_letter: dict[tuple[str, str], list[str]] = {}
+    for word in sorted(_words_in(_VOCABULARY)):
         if len(word) >= _SHORTEST_WITH_ANY_SLIP:
-            by_letter.setdefault(word[0], []).append(word)
+            by_letter.setdefault((word[0], word[-1]), []).append(word)
     return by_letter
-
-
-def _is_english(word: str) -> bool:
-    from simplemma import is_known
-
-    return is_known(word, lang="en")
