@@ -5,18 +5,18 @@ a failure to print no longer stops the command.
 """
 
 import io
-import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, TextIO
 
 from gxsmith.errors import CONTROLS, spelt_out
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["Printing", "guard", "guarded_streams"]
 
 _OWN_STYLE = r"\x1b\[(?:[012]|3[1-6])m"  # reset, bold, dim and six colours; none of them can hide text
-_UNSAFE = re.compile(rf"(?P<kept>{_OWN_STYLE}|\r\n|[\n\t])|[{CONTROLS}]")
+_UNSAFE = lazy_regex(rf"(?P<kept>{_OWN_STYLE}|\r\n|[\n\t])|[{CONTROLS}]")
 
 
 class Printing:

@@ -1,14 +1,14 @@
 """The copies that a write keeps beside each file, and what they show when a run was killed before it removed them."""
 
 import os
-import re
 from pathlib import Path
 
 from gxsmith.errors import GxsmithError, Location
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["describe_leftovers", "leftovers_in", "refuse_half_written", "spare_paths"]
 
-_SPARE = re.compile(r"\.(?:(?P<name>.+)\.)?gxsmith-[0-9a-f]{12}\.(?:old|new)")  # .w.ga.gxsmith-0123456789ab.old
+_SPARE = lazy_regex(r"\.(?:(?P<name>.+)\.)?gxsmith-[0-9a-f]{12}\.(?:old|new)")  # .w.ga.gxsmith-0123456789ab.old
 _LONGEST_NAME = 220  # bytes, so that a copy's name stays within the usual 255
 _HINT = "to undo that run, move each .old file over the file that it names; then delete the copies that remain"
 _RANDOM_BYTES = 6  # the 12 digits in _SPARE

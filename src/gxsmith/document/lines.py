@@ -6,10 +6,12 @@
 import re
 from collections.abc import Sequence
 
+from gxsmith.patterns import lazy_regex
+
 __all__ = ["BOM", "LINE_END", "appended", "lines_of", "newline_of", "plain", "replaced"]
 
 BOM = "\ufeff"
-LINE_END = re.compile(r"\r\n|\n|\r")
+LINE_END = lazy_regex(r"\r\n|\n|\r")
 r"""``\r\n``, ``\n`` or ``\r``."""
 
 _LINE = r"[^\r\n]*(?:\r\n|\n|\r)|[^\r\n]+"

@@ -5,14 +5,15 @@ from functools import lru_cache
 
 from gxsmith.document.lines import LINE_END
 from gxsmith.errors import spelt_out
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["cell", "code", "escape", "fence"]
 
-_MARKUP = re.compile(r"[\\`*\[\]<>|~$&]|(?<![^\W_])_|_(?![^\W_])|^[#+=-]|(?<=^\d)[.)](?= )|(?<=^\d\d)[.)](?= )")
+_MARKUP = lazy_regex(r"[\\`*\[\]<>|~$&]|(?<![^\W_])_|_(?![^\W_])|^[#+=-]|(?<=^\d)[.)](?= )|(?<=^\d\d)[.)](?= )")
 """A character that could open markup: ``*``, ``[``, the ``_`` of ``_word``, a leading ``#``, the dot of ``1. ``."""
-_LINE_BREAK = re.compile(r"(?<!\s)[^\S\r\n]*+[\r\n]\s*")
+_LINE_BREAK = lazy_regex(r"(?<!\s)[^\S\r\n]*+[\r\n]\s*")
 r"""A line end with the spaces around it, as in ``one \n  two``."""
-_TRIGGER = re.compile(r"(?<=@)(?=\w)|(?<=#)(?=\d)|(?<=\bGH-)(?=\d)", re.IGNORECASE)
+_TRIGGER = lazy_regex(r"(?<=@)(?=\w)|(?<=#)(?=\d)|(?<=\bGH-)(?=\d)", re.IGNORECASE)
 """The place in ``@name``, ``#12`` or ``GH-12`` where an invisible space stops GitHub from linking it."""
 
 

@@ -1,17 +1,18 @@
 """The headings of a Markdown text. markdown-it-py would add a fifth to the time of a review, just to import."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
+from gxsmith.patterns import lazy_regex
+
 __all__ = ["UNDERLINE", "Section", "sections"]
 
-_HASHES = re.compile(r" {0,3}(#{1,6})\s*(.*)")
+_HASHES = lazy_regex(r" {0,3}(#{1,6})\s*(.*)")
 """``## Inputs``."""
-UNDERLINE = re.compile(r" {0,3}(={2,}|-{2,})\s*")
+UNDERLINE = lazy_regex(r" {0,3}(={2,}|-{2,})\s*")
 """``=====`` or ``-----`` below a heading."""
-_FENCE = re.compile(r"\s*(```|~~~)")
+_FENCE = lazy_regex(r"\s*(```|~~~)")
 """The ``~~~`` or three backticks that open a block of code."""
 _DEEPEST_LEVEL = 6
 

@@ -1,16 +1,16 @@
 """The change of one file as a unified diff."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 from gxsmith.document.paths import shortened
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["unified_diff"]
 
-_LINES = re.compile(r"[^\n]*\n|[^\n]+")  # "one\n", or a last line without an end
+_LINES = lazy_regex(r"[^\n]*\n|[^\n]+")  # "one\n", or a last line without an end
 _NO_LINE_END = "\n\\ No newline at end of file\n"
 
 

@@ -1,16 +1,16 @@
 """Turn a file or a text into a document of the right syntax."""
 
-import re
 from pathlib import Path
 
 from gxsmith.document.base import Document
 from gxsmith.document.files import read_text
 from gxsmith.document.json.text import JsonDocument
 from gxsmith.errors import GxsmithError
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["load", "parse"]
 
-_OPENS_LIKE_JSON = re.compile(r"\ufeff?\s*[\[{]")
+_OPENS_LIKE_JSON = lazy_regex(r"\ufeff?\s*[\[{]")
 """Text that starts with ``{`` or ``[``."""
 
 

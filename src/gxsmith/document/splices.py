@@ -1,13 +1,13 @@
 """Collect replacements of spans, and edit the comma-separated collections that JSON and YAML share."""
 
-import re
 from collections.abc import Callable, Sequence
 
 from gxsmith.document.alignment import AlignedEntry, Gap
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["Splices"]
 
-_PLAIN_SEPARATOR = re.compile(r"\s*,\s*")
+_PLAIN_SEPARATOR = lazy_regex(r"\s*,\s*")
 r"""A comma with only white space around it, as in ``,\n  ``."""
 
 

@@ -1,6 +1,5 @@
 """An edit as data: the fields common to all kinds, and the facts that a kind can declare about itself."""
 
-import re
 from typing import Any, ClassVar, Literal
 
 from msgspec import UNSET, Struct
@@ -8,10 +7,11 @@ from msgspec import UNSET, Struct
 from gxsmith.document import Place
 from gxsmith.edit.anchors import AnchorPath, PartName, Sources, anchor_path, spell
 from gxsmith.edit.changeset.as_written import parameter_value
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["ANCHOR_KEYS", "EditRecord"]
 
-_WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_WORD_START = lazy_regex(r"(?<=[a-z])(?=[A-Z])")
 """The place between ``Add`` and ``Step`` in ``AddStep``."""
 ANCHOR_KEYS = ("step", "input", "output", "comment", "within")
 """The keys under which every kind takes an anchor."""

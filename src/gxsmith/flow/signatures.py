@@ -1,6 +1,5 @@
 """What a step takes and gives: by its tool's definition, by the table of Galaxy's own tools, or by its inner inputs."""
 
-import re
 from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,6 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from gxsmith.document import Route
+from gxsmith.patterns import lazy_regex
 from gxsmith.tools.definition import Definition, Parameter, ToolOutput
 from gxsmith.workflow import Connection, Step
 from gxsmith.workflow.state import ABSENT, lookup, route_of
@@ -22,9 +22,9 @@ STOCK_PORTS = Path(__file__).parent / "data" / "stock_ports.json"
 """Written by scripts/write_stock_ports.py from the tools that ship with Galaxy."""
 
 # The index in "queries_1|input2"
-_REPEAT_INDEX = re.compile(r"_\d+(?=\|)")
+_REPEAT_INDEX = lazy_regex(r"_\d+(?=\|)")
 # The types in "boolean_param" and "output_param_text", as Galaxy's and the IUC's expression tools name their outputs
-_TYPE_IN_PORT = re.compile(r"(?:output_param_)?(data|text|integer|float|boolean)(?:_param)?")
+_TYPE_IN_PORT = lazy_regex(r"(?:output_param_)?(data|text|integer|float|boolean)(?:_param)?")
 _EXPRESSION_TOOLS = ("pick_value", "map_param_value", "compose_text_param", "calculate_numeric_param")
 _ANY_DATASET = Parameter("", "data", optional=True)
 _ANY_VALUE = Parameter("", "value", optional=True)

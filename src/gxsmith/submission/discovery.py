@@ -7,6 +7,7 @@ from pathlib import Path
 
 from gxsmith.document.paths import confined, leads_out
 from gxsmith.errors import GxsmithError, Location
+from gxsmith.patterns import lazy_regex
 from gxsmith.phrases import letters
 
 __all__ = [
@@ -29,8 +30,8 @@ _RUN_TESTS = "galaxy-workflow.gxwf-tests.yml"
 SKIPPED_FOLDERS = frozenset(("test-data", "test_data", "node_modules", "__pycache__", "site-packages"))
 NAMED_WORKFLOW = (".ga", ".gxwf.yml", ".gxwf.yaml", ".gxwf.json")
 _WORKFLOW_SUFFIXES = (".ga", ".yml", ".yaml", ".json")
-_LIKE_TESTS = re.compile(r"(?:(.*?)(?:\.gxwf|\.ga)?[-_. ])?tests?\.(?:ya?ml|json)", re.IGNORECASE)  # birds.ga_test.yaml
-_CLAIMS_WORKFLOW = re.compile(
+_LIKE_TESTS = lazy_regex(r"(?:(.*?)(?:\.gxwf|\.ga)?[-_. ])?tests?\.(?:ya?ml|json)", re.IGNORECASE)  # birds.ga_test.yaml
+_CLAIMS_WORKFLOW = lazy_regex(
     rb"""
     (?: ^(?:\xef\xbb\xbf)? | [{,]\s{0,20} ) ["']?  # the start of a key, in YAML or JSON
     (?: class["']?\s*:\s*["']?GalaxyWorkflow | a_galaxy_workflow["']?\s*: )

@@ -1,7 +1,6 @@
 """Find the workflows that use a file: as an import, as their tests or a job file, or through a link."""
 
 import os
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -9,13 +8,14 @@ from pathlib import Path
 from gxsmith.document.files import read_text
 from gxsmith.document.paths import home_of, leads_out
 from gxsmith.errors import GxsmithError
+from gxsmith.patterns import lazy_regex
 from gxsmith.submission.discovery import SKIPPED_FOLDERS, workflows_in, workflows_tested_by
 
 __all__ = ["ReferenceIndex", "search_root"]
 
 _REFERRING_ENDINGS = (".yml", ".yaml", ".json")
 """gxformat2 workflows and test files. A .ga file names no other file."""
-_REFERENCE = re.compile(r"""\b(?:run|job|import)["']?[ \t]*:\s*(?=(\S.{0,300}))""")
+_REFERENCE = lazy_regex(r"""\b(?:run|job|import)["']?[ \t]*:\s*(?=(\S.{0,300}))""")
 """A key that can name a file, and what follows it: ``run: steps/trim.gxwf.yml`` or ``"job": "job.yml"``."""
 _DEPTH_WITHOUT_REPOSITORY = 3
 """A folder in no repository may be somebody's whole home, so only its upper levels are searched."""

@@ -1,12 +1,12 @@
 """Which outputs an edit can reach in one run, port by port through subworkflows."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, reduce
 from itertools import compress
 from operator import or_
 from typing import Any
 
+from gxsmith.patterns import lazy_regex
 from gxsmith.workflow import Connection, Output, Source, Step, Workflow
 from gxsmith.workflow.graph import consumers, levels
 from gxsmith.workflow.mentions import when_inputs
@@ -14,7 +14,7 @@ from gxsmith.workflow.state import TRUTH
 
 __all__ = ["Reach", "entry_step", "is_skipped", "switch_of"]
 
-_PLAIN_CONDITION = re.compile(r"\s*\$\(\s*inputs\.when\s*\)\s*")  # $(inputs.when)
+_PLAIN_CONDITION = lazy_regex(r"\s*\$\(\s*inputs\.when\s*\)\s*")  # $(inputs.when)
 
 
 def switch_of(step: Step) -> Step | None:

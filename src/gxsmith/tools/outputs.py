@@ -1,12 +1,12 @@
 """Which outputs a tool makes under a step's settings, and of which datatype."""
 
-import re
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 from msgspec import UNSET
 from msgspec.structs import replace
 
+from gxsmith.patterns import lazy_regex
 from gxsmith.tools.build import put
 from gxsmith.tools.definition import Definition, FormatCase, ToolOutput
 from gxsmith.tools.expressions import UNKNOWN, ExpressionFailed, truth_of
@@ -15,7 +15,7 @@ from gxsmith.tools.values import canonical_value, marker
 
 __all__ = ["listed_outputs", "output_exists", "settled_output"]
 
-_PLAIN_REFERENCE = re.compile(r"\$?\{?([A-Za-z_]\w*(?:\.[A-Za-z_]\w*)*)\}?")
+_PLAIN_REFERENCE = lazy_regex(r"\$?\{?([A-Za-z_]\w*(?:\.[A-Za-z_]\w*)*)\}?")
 """``out_format``, ``$mode.format`` or ``${mode.format}``."""
 _PLACEHOLDER = object()
 """What a filter sees in Galaxy's editor in the place of a connected or run-time value."""

@@ -1,6 +1,5 @@
 """Find where each of a step's parameters is in another version of its tool, and what value it has there."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import Any
@@ -9,6 +8,7 @@ from msgspec import UNSET
 
 from gxsmith.document import Route
 from gxsmith.errors import quoted
+from gxsmith.patterns import lazy_regex
 from gxsmith.tools.build import put
 from gxsmith.tools.definition import Definition, Parameter
 from gxsmith.tools.state import Slot, State, every_parameter, is_left_by_galaxy, slots
@@ -16,7 +16,7 @@ from gxsmith.tools.values import StateProblem, canonical_value, check_value, exp
 
 __all__ = ["Pairing", "is_authored", "leaves", "pair_paths", "slots_by_shape"]
 
-_INSTANCE_NUMBER = re.compile(r"_([0-9]{1,3})$")
+_INSTANCE_NUMBER = lazy_regex(r"_([0-9]{1,3})$")
 """The ``_2`` of ``queries_2``."""
 
 

@@ -1,6 +1,5 @@
 """Planemo's ``.shed.yml``, which says in which Tool Shed repository the tools of a folder are published."""
 
-import re
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
@@ -10,15 +9,16 @@ from msgspec import Struct
 
 from gxsmith.document import load
 from gxsmith.errors import GxsmithError, Location
+from gxsmith.patterns import lazy_regex
 from gxsmith.remote.toolshed import MAIN_SHED
 from gxsmith.workflow.tool_ids import ToolId
 
 __all__ = ["SHED_YML", "published_id"]
 
 SHED_YML = ".shed.yml"
-_PLACEHOLDER = re.compile(r"\{\{\s*(tool_id|tool_name)\s*\}\}")
+_PLACEHOLDER = lazy_regex(r"\{\{\s*(tool_id|tool_name)\s*\}\}")
 """The ``{{ tool_id }}`` of a name template. Nothing else of Jinja is understood, and none of it is run."""
-_NAME = re.compile(r"[\w.-]+")
+_NAME = lazy_regex(r"[\w.-]+")
 """An owner or a repository, such as ``samtools_view``."""
 
 

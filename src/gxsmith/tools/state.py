@@ -11,6 +11,7 @@ from typing import Any
 from msgspec import UNSET, Struct
 
 from gxsmith.document import Route
+from gxsmith.patterns import lazy_regex
 from gxsmith.tools.definition import Definition, Parameter
 from gxsmith.tools.values import canonical_value, marker
 
@@ -29,7 +30,7 @@ __all__ = [
 
 State = Mapping[str, Any]
 _MOST_DIGITS = 3  # an index in a path makes all earlier instances exist too
-_GALAXYS_OWN_KEY = re.compile(r"__job_resource.*|__(?:[^_]+_)*[^_]*_?")
+_GALAXYS_OWN_KEY = lazy_regex(r"__job_resource.*|__(?:[^_]+_)*[^_]*_?")
 """``__page__`` or ``__input_ext``, and not a name of QIIME 2's tools such as ``__q2galaxy__GUI__select__``."""
 
 

@@ -1,6 +1,5 @@
 """Take the changes from a change-set, or from an export of the workflow itself."""
 
-import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,6 +12,7 @@ from gxsmith.document.files import StrPath, read_text
 from gxsmith.edit.changeset.model import ChangeSet
 from gxsmith.edit.context import Outcome
 from gxsmith.errors import GxsmithError, Location, Mistakes
+from gxsmith.patterns import lazy_regex
 from gxsmith.workflow import is_workflow
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 __all__ = ["Changes", "read_changes", "read_changeset_only"]
 
-_CLAIMS_TO_BE_WORKFLOW = re.compile(r"a_galaxy_workflow|GalaxyWorkflow")
+_CLAIMS_TO_BE_WORKFLOW = lazy_regex(r"a_galaxy_workflow|GalaxyWorkflow")
 """``"a_galaxy_workflow": "true"`` or ``class: GalaxyWorkflow``. A file with neither is not parsed twice."""
 
 

@@ -12,6 +12,7 @@ from gxsmith.document.paths import confined
 from gxsmith.document.workspace import Workspace
 from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.foundry.files import names
+from gxsmith.patterns import lazy_regex
 from gxsmith.submission.changelog import CHANGELOG, Changelog, parse_changelog
 from gxsmith.submission.changelog.editor import TITLE, add_entry, add_to_entry, release_heading, replace_heading
 from gxsmith.submission.discovery import workflows_in
@@ -22,9 +23,9 @@ if TYPE_CHECKING:
 
 __all__ = ["add_release", "release_changes"]
 
-_VERSION = re.compile(r"v?\d[\w.+-]*")  # 0.4, v1.2.0-rc1
-_PLAIN_VERSION = re.compile(r"(v?)((?:\d{1,18}\.)*\d{1,18})")  # "v" and "1.2.0"
-_SUFFIX_START = re.compile(r"(?<=\d)[^\d.]")  # the dash of 1.2.0-rc1
+_VERSION = lazy_regex(r"v?\d[\w.+-]*")  # 0.4, v1.2.0-rc1
+_PLAIN_VERSION = lazy_regex(r"(v?)((?:\d{1,18}\.)*\d{1,18})")  # "v" and "1.2.0"
+_SUFFIX_START = lazy_regex(r"(?<=\d)[^\d.]")  # the dash of 1.2.0-rc1
 _MOST_DIGITS = 18
 _FIRST_RELEASE = "0.1"
 _MAIN_BRANCHES = ("upstream/HEAD", "upstream/main", "origin/HEAD", "origin/main", "origin/master", "main", "master")

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 
 from gxsmith.errors import quoted
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["DIRECTIVE_ARGUMENTS", "lint_faults"]
 
@@ -36,9 +37,9 @@ DIRECTIVE_ARGUMENTS: dict[str, tuple[str, ...] | None] = {
 """The arguments of each directive. None stands for any."""
 
 _FENCE = "```"
-_GALAXY_FENCE = re.compile(r"```\s*galaxy")
+_GALAXY_FENCE = lazy_regex(r"```\s*galaxy")
 _ARGUMENT = r"""\s*([\w|]+)\s*=\s*(?:[\w-]+|"[^"]+"|'[^']+')\s*"""  # output="Top species"
-_CALL = re.compile(rf"\s*(?P<name>\w+)\s*\((?P<arguments>{_ARGUMENT}(?:,{_ARGUMENT})*)?\)")  # job_metrics(step=Sort)
+_CALL = lazy_regex(rf"\s*(?P<name>\w+)\s*\((?P<arguments>{_ARGUMENT}(?:,{_ARGUMENT})*)?\)")  # job_metrics(step=Sort)
 
 
 def lint_faults(markdown: str) -> Iterator[str]:

@@ -1,14 +1,14 @@
 """The draft contract: the ``TODO`` sentinels and ``_plan_*`` keys that mark a step as unfinished."""
 
-import re
 from collections.abc import Iterator
 
+from gxsmith.patterns import lazy_regex
 from gxsmith.workflow.model import Step
 
 __all__ = ["PLAN_KEYS", "is_drafty", "is_open", "is_sentinel", "open_fields"]
 
 PLAN_KEYS = ("_plan_state", "_plan_context", "_plan_in", "_plan_out")
-_SENTINEL = re.compile(r"TODO(_[a-zA-Z0-9_]+)?")
+_SENTINEL = lazy_regex(r"TODO(_[a-zA-Z0-9_]+)?")
 """``TODO`` or ``TODO_reads``."""
 
 

@@ -6,20 +6,22 @@ from collections.abc import Iterator, Mapping
 
 from msgspec import Struct
 
+from gxsmith.patterns import lazy_regex
+
 __all__ = ["ReportMention", "report_mentions", "when_inputs", "with_placeholders_renamed", "with_when_inputs_renamed"]
 
 _QUOTED = r"""\"[^"\n]*"|'[^'\n]*'"""
-_DIRECTIVES = re.compile(
+_DIRECTIVES = lazy_regex(
     rf"^[ \t]*```[ \t]*galaxy[ \t\r]*\n(?P<block>.*?)(?:^[ \t]*```|\Z)"
     rf"|\$\{{galaxy\s(?P<inline>(?:{_QUOTED}|[^}}\n])*)",
     re.MULTILINE | re.DOTALL,
 )
 """A fenced block that opens with ```galaxy, or an inline ``${galaxy history_dataset_name(output="x")}``."""
-_ARGUMENT = re.compile(rf"(?<![\w|])([\w|]+)\s*=\s*({_QUOTED}|[\w|-]+)")
+_ARGUMENT = lazy_regex(rf"(?<![\w|])([\w|]+)\s*=\s*({_QUOTED}|[\w|-]+)")
 """``output="Top rows"`` or ``step=trim``."""
-_WHEN_INPUT = re.compile(r"""\binputs\s*\??(?:\.\s*([A-Za-z_$][\w$]*)|\.?\[\s*(["'])(.*?)\2\s*\])""")
+_WHEN_INPUT = lazy_regex(r"""\binputs\s*\??(?:\.\s*([A-Za-z_$][\w$]*)|\.?\[\s*(["'])(.*?)\2\s*\])""")
 """``inputs.when``, ``inputs?.when`` or ``inputs["run it"]``."""
-_PLACEHOLDER = re.compile(r"\$\{([^}]*)\}")
+_PLACEHOLDER = lazy_regex(r"\$\{([^}]*)\}")
 """``${Sample name}`` in a rename action."""
 
 

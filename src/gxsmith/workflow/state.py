@@ -1,7 +1,6 @@
 """A step's parameters: Galaxy's markers and bookkeeping, flat names such as ``queries_0|input2``, and spelling."""
 
 import json
-import re
 from collections.abc import Iterator
 from itertools import chain, repeat
 from typing import Any
@@ -9,6 +8,7 @@ from typing import Any
 from gxsmith.document import Route
 from gxsmith.document.limits import MAX_DEPTH
 from gxsmith.document.values import too_deep
+from gxsmith.patterns import lazy_regex
 
 __all__ = [
     "ABSENT",
@@ -46,7 +46,7 @@ _BOOKKEEPING = frozenset(
 _JOB_RESOURCES = "__job_resource"
 """A group that a Galaxy server may add to any tool, to ask for memory, cores or a GPU."""
 _STRUCTURE_MARKS = ('"__class__"', '"__current_case__"', '"__index__"')
-_REPEAT_ITEM = re.compile(r"(.+)_(\d{1,6})")
+_REPEAT_ITEM = lazy_regex(r"(.+)_(\d{1,6})")
 """``queries_0``: a repeat's name and the number of an item."""
 _SHORTEST_TOO_DEEP = 2 * MAX_DEPTH
 """Each level of JSON takes two brackets, so a shorter text need not be measured."""

@@ -1,14 +1,13 @@
 """Which inputs and steps of a workflow have an effect that its user can see."""
 
-import re
-
+from gxsmith.patterns import lazy_regex
 from gxsmith.workflow.graph import consumers
 from gxsmith.workflow.mentions import report_mentions
 from gxsmith.workflow.model import ORDER_ONLY, Connection, Step, Workflow
 
 __all__ = ["hides_all_results", "unused_inputs", "unused_steps"]
 
-_PLACEHOLDER = re.compile(r"\$\{([^${}]*)\}")  # ${Sample name}
+_PLACEHOLDER = lazy_regex(r"\$\{([^${}]*)\}")  # ${Sample name}
 _HIDING_ACTIONS = ("HideDatasetAction", "DeleteDatasetAction")
 _PRESENTING_ACTIONS = ("RenameDatasetAction", "TagDatasetAction")
 """An author who names or tags a visible dataset means the user to find it in the history."""

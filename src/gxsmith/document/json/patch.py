@@ -10,16 +10,17 @@ from gxsmith.document.alignment import NO_KEY, AlignedEntry, Lineage, changed_pa
 from gxsmith.document.json.spans import JsonSpans
 from gxsmith.document.splices import Splices
 from gxsmith.document.values import same
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["JsonPatcher"]
 
-_CHARACTER = re.compile(r"\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.|.", re.DOTALL)
+_CHARACTER = lazy_regex(r"\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.|.", re.DOTALL)
 r"""One character of a JSON string as it is written: ``a``, ``\n``, ``\u00e9`` or ``\ud83d\ude00``."""
-_ESCAPED_ACCENT = re.compile(r"(?<!\\)(?:\\\\)*\\u(?!00[0-7])")
+_ESCAPED_ACCENT = lazy_regex(r"(?<!\\)(?:\\\\)*\\u(?!00[0-7])")
 r"""The start of an escape outside ASCII, such as ``\u00e9``."""
-_INDENT = re.compile(r"[ \t]*")
+_INDENT = lazy_regex(r"[ \t]*")
 """The spaces and tabs that start a line."""
-_LINE_BREAK = re.compile(r"[\r\n]")
+_LINE_BREAK = lazy_regex(r"[\r\n]")
 r"""``\r`` or ``\n``."""
 _FEWEST_SORTED_KEYS = 3
 """Fewer keys are too often in order by chance."""

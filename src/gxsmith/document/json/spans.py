@@ -1,17 +1,18 @@
 """Find where the members of a JSON container stand, with the standard library's C scanner."""
 
 import json
-import re
 from collections.abc import Iterator
 from typing import Any
 
 from msgspec import Struct
 
+from gxsmith.patterns import lazy_regex
+
 __all__ = ["JsonSpans", "Member"]
 
-_ITEM = re.compile(r"[ \t\r\n,]*(?=[^ \t\r\n,\]])")
+_ITEM = lazy_regex(r"[ \t\r\n,]*(?=[^ \t\r\n,\]])")
 """What stands before an array's next item: the ``, `` in ``[1, 2]``."""
-_KEY = re.compile(r'[ \t\r\n,]*("[^"\\]*(?:\\.[^"\\]*)*")[ \t\r\n]*:[ \t\r\n]*')
+_KEY = lazy_regex(r'[ \t\r\n,]*("[^"\\]*(?:\\.[^"\\]*)*")[ \t\r\n]*:[ \t\r\n]*')
 """What stands before an object's next value: ``, "name": ``."""
 _DECODER: Any = json.JSONDecoder()
 

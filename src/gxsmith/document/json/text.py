@@ -12,14 +12,15 @@ from gxsmith.document.json.spans import JsonSpans, Member
 from gxsmith.document.limits import check_values
 from gxsmith.document.values import TOO_DEEP, too_deep
 from gxsmith.errors import GxsmithError, Location
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["EmbeddedJson", "JsonDocument"]
 
-_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
+_SURROGATE = lazy_regex(r"\\u[dD][89a-fA-F]")
 r"""The start of half a surrogate pair, such as ``\ud83d``."""
-_ESCAPES = re.compile(r"\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)|\\.", re.IGNORECASE)
+_ESCAPES = lazy_regex(r"\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)|\\.", re.IGNORECASE)
 r"""Any escape. The group holds a half such as ``\ud83d`` that lacks its other half."""
-_TRAILING_COMMA = re.compile(r",\s*[\]}]$")
+_TRAILING_COMMA = lazy_regex(r",\s*[\]}]$")
 """The end of ``[1, 2, ]``."""
 _LOOK_BACK = 200
 """How many characters before a syntax error are searched for its cause."""

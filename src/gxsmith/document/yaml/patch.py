@@ -13,20 +13,21 @@ from gxsmith.document.values import as_list, same
 from gxsmith.document.yaml.nodes import MERGE, Node, merged
 from gxsmith.document.yaml.scalars import content_start, spliced
 from gxsmith.document.yaml.style import YamlStyle
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["YamlPatcher"]
 
 _GONE = object()
 _LONGEST_SPLICED = 1 << 20  # a longer string is written anew, as splicing keeps a span for each character
-_TO_MARK = re.compile(r"(?:\s|#[^\r\n]*|[&!]\S*)*")
+_TO_MARK = lazy_regex(r"(?:\s|#[^\r\n]*|[&!]\S*)*")
 """What may precede a dash, key or colon: spaces, ``# comments``, ``&anchors`` and ``!tags``."""
-_TO_KEY_MARK = re.compile(r"(?:[\s{,]|#[^\r\n]*+)*+\?")
+_TO_KEY_MARK = lazy_regex(r"(?:[\s{,]|#[^\r\n]*+)*+\?")
 """Up to the ``?`` of an explicit key, as in ``{? a: 1}``."""
-_REST_OF_LINE = re.compile(r"[^\r\n]*")
+_REST_OF_LINE = lazy_regex(r"[^\r\n]*")
 """Up to the line end, as in `` # a comment``."""
-_SPACE = re.compile(r"\s*")
+_SPACE = lazy_regex(r"\s*")
 r"""Spaces and line ends, as in ``\n  ``."""
-_BLANK_LINE = re.compile(r"\n[ \t]*\r?\n")
+_BLANK_LINE = lazy_regex(r"\n[ \t]*\r?\n")
 r"""``\n\n``, perhaps with spaces or ``\r`` between."""
 _STYLE_SAMPLE = 5000
 """How many nodes are enough to tell a file's indentation and quotes."""

@@ -1,6 +1,5 @@
 """Change part of a YAML string, and keep its quotes, escapes and line folds."""
 
-import re
 from itertools import accumulate
 
 import yaml
@@ -8,19 +7,20 @@ import yaml
 from gxsmith.document.alignment import changed_parts
 from gxsmith.document.yaml.nodes import Node
 from gxsmith.document.yaml.style import double_quoted
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["content_start", "spliced", "visible_spans"]
 
-_PROPERTIES = re.compile(r"(?:[&!][^\s,\[\]{}]*(?:\s+|(?=[,\]}])|\Z))*")
+_PROPERTIES = lazy_regex(r"(?:[&!][^\s,\[\]{}]*(?:\s+|(?=[,\]}])|\Z))*")
 """The ``&name !!str `` before a value."""
-_BLOCK_HEADER = re.compile(r"[^\r\n]*")
+_BLOCK_HEADER = lazy_regex(r"[^\r\n]*")
 """The first line of a block scalar, such as ``|- # a comment``."""
 _VISIBLE = {
-    '"': re.compile(r"\\[\snrtvfNLP_]|(\\x..|\\u....|\\U........|\\.|\S)"),
-    "'": re.compile(r"(''|\S)"),
+    '"': lazy_regex(r"\\[\snrtvfNLP_]|(\\x..|\\u....|\\U........|\\.|\S)"),
+    "'": lazy_regex(r"(''|\S)"),
 }
 r"""By kind of quote, one character that is not white space, as it is written: ``a``, ``\x41`` or ``''``."""
-_ANY_VISIBLE = re.compile(r"(\S)")
+_ANY_VISIBLE = lazy_regex(r"(\S)")
 """The same without quotes, where ``a`` is always written ``a``."""
 
 

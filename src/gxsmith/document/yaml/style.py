@@ -8,22 +8,24 @@ from typing import Any
 
 from msgspec import Struct
 
+from gxsmith.patterns import lazy_regex
+
 __all__ = ["YamlStyle", "double_quoted", "dump_yaml"]
 
 _DIRECTION_MARKS = r"\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069"
 _UNPRINTABLE = rf"\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ud800-\udfff\ufffe\uffff{_DIRECTION_MARKS}"
-_NEEDS_ESCAPE = re.compile(rf"[\t\n{_UNPRINTABLE}]")
+_NEEDS_ESCAPE = lazy_regex(rf"[\t\n{_UNPRINTABLE}]")
 r"""A character such as ``\t`` that only double quotes can hold on one line."""
-_ESCAPED = re.compile(rf'["\\\t\n{_UNPRINTABLE}]')
+_ESCAPED = lazy_regex(rf'["\\\t\n{_UNPRINTABLE}]')
 """What is escaped between double quotes: those characters, ``"`` and the backslash."""
-_NOT_LITERAL = re.compile(rf"[{_UNPRINTABLE}]|\A\s|\n\n\Z|^[ \t]+$", re.MULTILINE)
+_NOT_LITERAL = lazy_regex(rf"[{_UNPRINTABLE}]|\A\s|\n\n\Z|^[ \t]+$", re.MULTILINE)
 r"""What a ``|`` block cannot hold safely, such as a leading space or a final ``\n\n``."""
 _ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\t": "\\t", "\r": "\\r"}
-_NOT_PLAIN = re.compile(r"""\A(?:[\s,\[\]{}#&*!|>'"%@`:?]|-(?:\s|\Z)|---|\.\.\.|\Z)|[\s:]\Z|:\s|\s#""")
+_NOT_PLAIN = lazy_regex(r"""\A(?:[\s,\[\]{}#&*!|>'"%@`:?]|-(?:\s|\Z)|---|\.\.\.|\Z)|[\s:]\Z|:\s|\s#""")
 """Text that needs quotes, such as ``*x``, ``a: b`` or ``a #b``."""
-_NOT_PLAIN_IN_FLOW = re.compile(r"[,\[\]{}:?]")
+_NOT_PLAIN_IN_FLOW = lazy_regex(r"[,\[\]{}:?]")
 """Text that also needs them inside brackets, such as ``a,b``."""
-_NOT_TEXT = re.compile(
+_NOT_TEXT = lazy_regex(
     r"~|null|true|false|yes|no|on|off|=|<<|[-+]?\.(?:inf|nan)|[-+]?0[box][\da-f_]+"
     r"|[-+]?(?:\d[\d_:]*+\.?[\d_]*+|\.[\d_]++)(?:e[-+]?\d+)?|\d{4}-\d\d?-\d\d?(?:[t\s].*)?",
     re.IGNORECASE,

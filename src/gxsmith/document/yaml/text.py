@@ -1,6 +1,5 @@
 """A YAML document."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -13,10 +12,11 @@ from gxsmith.document.limits import check_values
 from gxsmith.document.values import TOO_DEEP
 from gxsmith.document.yaml.nodes import MERGE, Node, YamlReader
 from gxsmith.errors import GxsmithError, Location
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["YamlDocument"]
 
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
+_UNPRINTABLE = lazy_regex("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
 r"""A character that YAML forbids, such as ``\x00`` or ``\x1b``."""
 _NEARBY = 200
 """How many characters around a syntax error are searched for its cause."""

@@ -1,7 +1,6 @@
 """Read one edit from the words of a command line: a kind, and ``KEY=VALUE`` pairs."""
 
 import json
-import re
 from collections.abc import Sequence
 from typing import Any, get_args
 
@@ -12,11 +11,12 @@ from gxsmith.edit.changeset.model import ChangeSet
 from gxsmith.edit.changeset.reader import read_changeset
 from gxsmith.edit.kinds import KINDS
 from gxsmith.errors import GxsmithError, quoted
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["changeset_from_words", "keys_of"]
 
 _NAME = "command line"
-_PLAIN_VALUE = re.compile(r"true|false|null|-?\d[\d.]*")
+_PLAIN_VALUE = lazy_regex(r"true|false|null|-?\d[\d.]*")
 """Left to the change-set's reader, which keeps a spelling such as ``010`` or ``1.10``."""
 
 

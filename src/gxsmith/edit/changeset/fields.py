@@ -1,6 +1,5 @@
 """Read one edit from its mapping in a change-set, and report every mistake in its fields."""
 
-import re
 from functools import cache
 from typing import Any, Literal, get_args, get_origin
 
@@ -12,6 +11,7 @@ from gxsmith.edit.changeset.as_written import as_declared, parameter_value
 from gxsmith.edit.kinds import KINDS, Edit
 from gxsmith.edit.record import ANCHOR_KEYS
 from gxsmith.errors import GxsmithError, quoted, suggest
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["read_edit"]
 
@@ -19,7 +19,7 @@ _VALUE_KEYS = ("value", "from")
 _fields = cache(msgspec.structs.fields)
 _type_info = cache(inspect.type_info)
 _TYPE_WORDS = {"str": "text", "object": "mapping", "array": "list", "int": "number", "bool": "true or false"}
-_TYPE_NAME = re.compile(r"\b(str|object|array|int|bool)\b(?=[ |]*(?:\||`))")
+_TYPE_NAME = lazy_regex(r"\b(str|object|array|int|bool)\b(?=[ |]*(?:\||`))")
 """``str`` and ``int`` in: Expected `str | null`, got `int`."""
 
 

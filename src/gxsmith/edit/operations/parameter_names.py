@@ -1,19 +1,19 @@
 """Find the parameter that a name means, and refuse a name that neither the step nor its tool's definition has."""
 
-import re
 from collections.abc import Iterable
 
 from gxsmith.edit.anchors import Blocked, choices_for, listed
 from gxsmith.edit.context import EditContext
 from gxsmith.errors import quoted
+from gxsmith.patterns import lazy_regex
 from gxsmith.workflow import Step
 from gxsmith.workflow.state import ABSENT, lookup, parameters, route_of
 
 __all__ = ["find_parameter_name", "has_key", "matching_names", "names_in", "require_known_keys"]
 
-_ITEM_NUMBER = re.compile(r"\[(\d+)\]|[.|](\d+)(?=[.|]|$)")
+_ITEM_NUMBER = lazy_regex(r"\[(\d+)\]|[.|](\d+)(?=[.|]|$)")
 """A repeat's item as other notations write it: ``queries[0]`` or ``queries.0``."""
-_ITEM_SUFFIX = re.compile(r"_\d+(?=\|)")
+_ITEM_SUFFIX = lazy_regex(r"_\d+(?=\|)")
 """The ``_0`` of ``queries_0|input2``."""
 
 

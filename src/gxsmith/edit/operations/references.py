@@ -1,10 +1,9 @@
 """Keep references that are plain text (in reports, rename actions and parent steps) right after a rename or removal."""
 
-import re
-
 from gxsmith.edit.anchors import Blocked
 from gxsmith.edit.context import EditContext
 from gxsmith.errors import quoted
+from gxsmith.patterns import lazy_regex
 from gxsmith.workflow import Output, Step, Workflow
 from gxsmith.workflow.format2.terms import PLACEHOLDERS
 from gxsmith.workflow.mentions import report_mentions, with_when_inputs_renamed
@@ -22,11 +21,11 @@ __all__ = [
 ]
 
 _RENAME = "RenameDatasetAction"
-_NAME_OF_INPUT = re.compile(r"(?<=#\{)[\w.]+")
+_NAME_OF_INPUT = lazy_regex(r"(?<=#\{)[\w.]+")
 """``library.input_1`` in the rename action ``#{library.input_1|basename}``."""
-_DRAFT_MARK = re.compile(r"TODO(?:[_-]\w*)?")
+_DRAFT_MARK = lazy_regex(r"TODO(?:[_-]\w*)?")
 """``TODO``, ``TODO_reads`` or ``TODO-reads``."""
-_LEADING_GAP = re.compile(r"\A[ \t]*(\r?\n){0,2}")
+_LEADING_GAP = lazy_regex(r"\A[ \t]*(\r?\n){0,2}")
 r"""The ``\n\n`` after a fenced directive: the end of its line, and one blank line."""
 
 

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from gxsmith.edit.tool_steps.stock_tools import stock_tools
 from gxsmith.errors import quoted
+from gxsmith.patterns import lazy_regex
 from gxsmith.workflow import Step, Tool
 from gxsmith.workflow.drafts import is_sentinel
 from gxsmith.workflow.state import is_connected, parameters
@@ -16,7 +17,7 @@ from gxsmith.workflow.state import is_connected, parameters
 __all__ = ["TODO", "ToolRequest", "describe_ports", "described_settings", "make_drafty"]
 
 TODO = "TODO"
-_FACT = re.compile(r"^(tool|version|replaces|settings|values): (.*)$\n?", re.MULTILINE)
+_FACT = lazy_regex(r"^(tool|version|replaces|settings|values): (.*)$\n?", re.MULTILINE)
 """A line of a plan such as ``version: "1.2"`` or ``values: {"min_len": 5}``."""
 _KEPT = "Carry over the old step's settings, listed below."
 _GIVEN = "Set the values listed below."

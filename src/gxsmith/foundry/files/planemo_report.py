@@ -10,14 +10,15 @@ from msgspec import Struct
 from gxsmith.document import Route
 from gxsmith.errors import quoted
 from gxsmith.foundry.files.test_result import CaseResult, Counts, Problem, TestResult, summed_up
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["Lookups", "PlanemoReport", "Product", "galaxy_complaint", "is_planemo_report", "shortened"]
 
 _LONGEST_CAUSE = 400
-_ABSENT = re.compile(r"Expected output \[(.*)\] not found in results", re.DOTALL)
-_DOWNLOAD = re.compile(r"Output with path .*?__([0-9a-f]{8}-[0-9a-f-]{27})\.\S+\s*", re.DOTALL)
-_COMPARED_PATHS = re.compile(r"^\( .* v\. .* \)$", re.MULTILINE)
-_NAMED = re.compile(r"Output \[(.*?)\] value|[Oo]utput collection '(.*?)'|for output \[(.*)\]")
+_ABSENT = lazy_regex(r"Expected output \[(.*)\] not found in results", re.DOTALL)
+_DOWNLOAD = lazy_regex(r"Output with path .*?__([0-9a-f]{8}-[0-9a-f-]{27})\.\S+\s*", re.DOTALL)
+_COMPARED_PATHS = lazy_regex(r"^\( .* v\. .* \)$", re.MULTILINE)
+_NAMED = lazy_regex(r"Output \[(.*?)\] value|[Oo]utput collection '(.*?)'|for output \[(.*)\]")
 _FAILED_JOB_STATES = ("error", "failed", "deleted", "stopped")
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from gxsmith.document.values import as_list
 from gxsmith.errors import GxsmithError
+from gxsmith.patterns import lazy_regex
 from gxsmith.phrases import letters
 from gxsmith.review.sources.targets import is_native
 from gxsmith.review.subject import ReviewSubject
@@ -30,8 +31,8 @@ __all__ = [
     "workflows_like",
 ]
 
-_LIKE_DOCKSTORE = re.compile(r"\.?dockstore\.ya?ml", re.IGNORECASE)  # Dockstore.yaml
-_NOT_UNICODE = re.compile(r"[\ud800-\udfff]")  # how Python holds the bytes of a file name that is not UTF-8
+_LIKE_DOCKSTORE = lazy_regex(r"\.?dockstore\.ya?ml", re.IGNORECASE)  # Dockstore.yaml
+_NOT_UNICODE = lazy_regex(r"[\ud800-\udfff]")  # how Python holds the bytes of a file name that is not UTF-8
 _MAY_BE_GALAXY = ("", ".ga", ".yml", ".yaml", ".json")
 
 

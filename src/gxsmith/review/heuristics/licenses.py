@@ -7,15 +7,17 @@ from typing import Any
 
 import yaml
 
+from gxsmith.patterns import lazy_regex
+
 __all__ = ["allows_any_use"]
 
-_ADDRESS = re.compile(r"https?://(?:spdx|opensource)\.org/licenses?/|\.html$")
+_ADDRESS = lazy_regex(r"https?://(?:spdx|opensource)\.org/licenses?/|\.html$")
 """What stands around the identifier in ``https://spdx.org/licenses/MIT.html``."""
-_OPERATOR = re.compile(r"[\s)](?:AND|OR|WITH)[\s(]", re.IGNORECASE)
+_OPERATOR = lazy_regex(r"[\s)](?:AND|OR|WITH)[\s(]", re.IGNORECASE)
 """The ``OR`` of ``MIT OR Apache-2.0``."""
-_VERSION = re.compile(r"(?:-?v?\d(?:\.\d)*)?(?:-only|-or-later|\+)?(?:-licen[sc]e)?")
+_VERSION = lazy_regex(r"(?:-?v?\d(?:\.\d)*)?(?:-only|-or-later|\+)?(?:-licen[sc]e)?")
 """What may follow a family's name: the ``-3.0-or-later`` of ``gpl-3.0-or-later``."""
-_WORD = re.compile(r"\w+")
+_WORD = lazy_regex(r"\w+")
 
 
 def allows_any_use(expression: str) -> bool | None:

@@ -11,6 +11,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from gxsmith.document import Place
+from gxsmith.patterns import lazy_regex
 from gxsmith.review.words import any_of
 from gxsmith.workflow import Step, Workflow
 from gxsmith.workflow.state import meaning, parameters
@@ -22,23 +23,23 @@ Kind = Literal[
     "adapter", "primer", "genome size", "model", "organism", "setting",
 ]  # fmt: skip
 
-_NEUTRAL = re.compile(any_of("neutral_values"), re.IGNORECASE)
+_NEUTRAL = lazy_regex(any_of("neutral_values"), re.IGNORECASE)
 _BUILD = (
     r"(?:hg|mm|rn|dm|ce)\d{1,2}|hs(?:1|37d5|38DH)|[a-z]{3}[A-Z][a-z]{2}\d{1,2}|GRC[hmzrg]\d\d\w?|TAIR\d\d?|BDGP\d"
     r"|WBcel\d+|(?:T2T-)?CHM13|hg_g1k_v37|IRGSP-\d|ARS-UCD\d|Sscrofa\d+|R64-\d-\d"
 )
-_WHOLE_BUILD = re.compile(rf"(?:{_BUILD})[\w.-]{{0,24}}")
-_NAMED_BUILD = re.compile(
+_WHOLE_BUILD = lazy_regex(rf"(?:{_BUILD})[\w.-]{{0,24}}")
+_NAMED_BUILD = lazy_regex(
     r"(?<![A-Za-z0-9])(?:hg(?:18|19|38)|mm(?:9|10|39)|GRC[hmz]\d\d|dm[36]|ce1[01]|rn[67]|TAIR10|"
     r"(?:danRer|sacCer|galGal|panTro|susScr|bosTau|canFam|xenTro|rheMac|equCab|oviAri|felCat)\d+)(?![0-9])"
 )
-_RELEASE = re.compile(
+_RELEASE = lazy_regex(
     r"(?:silva|gtdb|unite|greengenes|uniref|uniprot|swissprot|chocophlan|mpa|[pdr]fam|refseq|gencode|ensembl|dbsnp|"
     r"gnomad|clinvar|eggnog|orthodb|rdp|pr2|k2_[a-z]+)[-_. ]?(?:v|r|release[-_]?|v[a-z]{3})?\d[\w.+-]*"
     r"|(?=.*[a-z].*)[\w.+-]{0,80}(?<!\d)20[12]\d-[01]\d-[0-3]\d[\w.+-]*",
     re.IGNORECASE,
 )
-_IN_TEXT = re.compile(
+_IN_TEXT = lazy_regex(
     r"(?P<url>\b(?:https?|s?ftps?|s3|gs|file|gxfiles|drs)://[^\s\"'<>]+)"
     r"|(?P<path>(?<![^\s\"'=(])(?:/(?:home|Users|data|mnt|media|scratch|srv|opt|cvmfs|nfs|gpfs|lustre|work|storage"
     r"|projects?|galaxy|shared?|export|Volumes)/[\w.-]+/|~/[\w.]|[A-Z]:\\\w{2})[^\s\"']*)"
@@ -49,16 +50,16 @@ _IN_TEXT = re.compile(
     r"|[A-Z]{2}\d{6}\.\d\d?|ENS[A-Z]{0,4}[GTP]\d{11}|UP\d{9})(?!\d))"
     r"|(?P<email>\b[\w.+-]{1,64}@[\w-]{1,64}\.[A-Za-z][\w.-]+)"
 )
-_CAMEL = re.compile("[a-z]{3}[A-Z]")  # any such word has the shape of a UCSC build, so its parameter must fit too
-_MAY_HOLD = re.compile(r"\d{3}|[/@\\]|:\d")
-_WHOLE_PATH = re.compile(r"(?:/[\w .@+-]+){2,}\.[A-Za-z]\w{0,9}|(?:/[\w.@+-]{2,}){3,}/?")
-_WHOLE_REGION = re.compile(r"[\w.]+:\d[\d,]*-\d[\d,]*|chr(?:\d\d?|[XYM]|[IVX]+|[23][LR])")
-_BASES = re.compile(r"[\^X]?[ACGTUNRYSWKMBDHV]{6,}(?:\.\.\.[ACGTUNRYSWKMBDHV]+)?[$X]?")
-_NUMBER = re.compile(r"-?\d+(?:\.\d+)?(?:e[+-]?\d+)?")
-_SIZE = re.compile(r"\d+(?:\.\d+)?[kmg]b?", re.IGNORECASE)
-_DIGIT = re.compile(r"\d")
-_DATABASE_KEY = re.compile(r"(?:^|_)(?:db|database)_select$")
-_TOKEN = re.compile(r"[^\W_]+(?:[-_.][^\W_]+)*")
+_CAMEL = lazy_regex("[a-z]{3}[A-Z]")  # any such word has the shape of a UCSC build, so its parameter must fit too
+_MAY_HOLD = lazy_regex(r"\d{3}|[/@\\]|:\d")
+_WHOLE_PATH = lazy_regex(r"(?:/[\w .@+-]+){2,}\.[A-Za-z]\w{0,9}|(?:/[\w.@+-]{2,}){3,}/?")
+_WHOLE_REGION = lazy_regex(r"[\w.]+:\d[\d,]*-\d[\d,]*|chr(?:\d\d?|[XYM]|[IVX]+|[23][LR])")
+_BASES = lazy_regex(r"[\^X]?[ACGTUNRYSWKMBDHV]{6,}(?:\.\.\.[ACGTUNRYSWKMBDHV]+)?[$X]?")
+_NUMBER = lazy_regex(r"-?\d+(?:\.\d+)?(?:e[+-]?\d+)?")
+_SIZE = lazy_regex(r"\d+(?:\.\d+)?[kmg]b?", re.IGNORECASE)
+_DIGIT = lazy_regex(r"\d")
+_DATABASE_KEY = lazy_regex(r"(?:^|_)(?:db|database)_select$")
+_TOKEN = lazy_regex(r"[^\W_]+(?:[-_.][^\W_]+)*")
 
 # What a parameter is for, by its name in lower case with underscores between words. The first match counts.
 _ROLES = {
@@ -83,8 +84,8 @@ _ROLES = {
     r"genetic_code|transl\w*_table|expect\w*_(?:cells|cov)|overhang$|mass_tol|tolerance_ppm|(?:fixed|variable)_mod|"
     r"enzyme|restriction_site|trunc_?len|sampling_depth|temperature|pixel_size|image_mpp|chemistry|factor_(?:name|level)",
 }
-_ROLE_PATTERNS = {role: re.compile(pattern) for role, pattern in _ROLES.items()}
-_CHEMISTRY = re.compile(r"r(?:9|10)\d\d?[_.]\w|dna_r\d|FLO-[A-Z]{3}|SQK-[A-Z]{3}")
+_ROLE_PATTERNS = {role: lazy_regex(pattern) for role, pattern in _ROLES.items()}
+_CHEMISTRY = lazy_regex(r"r(?:9|10)\d\d?[_.]\w|dna_r\d|FLO-[A-Z]{3}|SQK-[A-Z]{3}")
 _BUILT_IN = frozenset(("cached", "builtin", "built-in", "built_in", "indexed", "local", "loc", "preloaded"))
 
 

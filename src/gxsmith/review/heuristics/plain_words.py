@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Container
 from functools import cached_property
 
+from gxsmith.patterns import lazy_regex
 from gxsmith.phrases import letters
 from gxsmith.review.heuristics.wording import needless_dashes
 from gxsmith.review.words import any_of, words
@@ -13,9 +14,9 @@ from gxsmith.workflow import Output, Step, Workflow
 __all__ = ["Speller", "unique"]
 
 _TERMS = {term.lower(): term for term in words("terms")}
-_PLAIN = re.compile(rf"(?:{any_of('tool_words')})s?", re.IGNORECASE)
-_WORD = re.compile(r"[^\W_]+(?:-[^\W_]+)*")
-_GENERIC_PORT = re.compile(r"(?:out(?:put)?s?|out_?file|output_?file|result)_?\d*|\d+:.*", re.IGNORECASE)
+_PLAIN = lazy_regex(rf"(?:{any_of('tool_words')})s?", re.IGNORECASE)
+_WORD = lazy_regex(r"[^\W_]+(?:-[^\W_]+)*")
+_GENERIC_PORT = lazy_regex(r"(?:out(?:put)?s?|out_?file|output_?file|result)_?\d*|\d+:.*", re.IGNORECASE)
 
 
 class Speller:

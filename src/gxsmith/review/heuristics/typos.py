@@ -4,16 +4,17 @@ Real words, such as "stain" beside "strain", are cleared by a list. An English d
 whole review, so ``scripts/write_near_words.py`` works that list out beforehand.
 """
 
-import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from pathlib import Path
+
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["NEAR_WORDS", "suspects", "typos"]
 
 _VOCABULARY = Path(__file__).parents[1] / "data" / "vocabulary.txt"
 NEAR_WORDS = _VOCABULARY.with_name("near_words.txt")
-_WORD = re.compile(r"(?<![^\W_])(?<!\.)[A-Za-z][a-z]{4,24}(?![^\W_])")  # "Refrence", but not "FastQC" or "bowtie2"
+_WORD = lazy_regex(r"(?<![^\W_])(?<!\.)[A-Za-z][a-z]{4,24}(?![^\W_])")  # "Refrence", but not "FastQC" or "bowtie2"
 _ENDINGS = ("s", "es", "d", "ed", "ing", "er", "r", "ly")
 _VOWELS = "aeiouy"
 _SHORTEST_WITH_ANY_SLIP = 7

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from itertools import pairwise
 
+from gxsmith.patterns import lazy_regex
 from gxsmith.review.words import any_of, words
 
 __all__ = [
@@ -24,21 +25,21 @@ _FILE_WORDS = frozenset(words("file_words"))
 _CLIPPED = frozenset(words("clipped_words"))
 _FILLERS = frozenset(words("filler_words"))
 _STOPS = frozenset(words("words_after_a_noun"))
-_ACCESSION = re.compile(r"((?<![A-Za-z0-9])(?:GC[AF]|[NX][A-Z])_[A-Z]*\d{6,})")
-_PLURAL = re.compile(
+_ACCESSION = lazy_regex(r"((?<![A-Za-z0-9])(?:GC[AF]|[NX][A-Z])_[A-Z]*\d{6,})")
+_PLURAL = lazy_regex(
     r"(?<![a-z])(?P<term>(?:short|long|linked)[-_ ]reads|single[-_ ](?:cells|ends|nuclei|molecules)"
     r"|paired[-_ ]ends|whole[-_ ](?:genomes|exomes))(?P<joint>[-_ ])(?P<noun>[a-z]+)",
     re.IGNORECASE,
 )
-_NOUN = re.compile(
+_NOUN = lazy_regex(
     r"(?!collection)\w+(?:tion|ment|sis|ses|ncing|mbly|mblies|ology|omics?)s?|data|datasets?|qc|quality|rna|atac|workflows?|pipelines?"
     r"|librar(?:y|ies)|mapping|polishing|trimming|processing|preprocessing|binning|variant|fastq|mapper|assembler",
     re.IGNORECASE,
 )
-_OPENING = re.compile(
+_OPENING = lazy_regex(
     r"\W*this\s+(?:[\w-]+\s+){0,3}?(?:sub-?)?workflow\s+(?:\w+ly\s+)?(?:\w+s|will|can)\b", re.IGNORECASE
 )
-_PRODUCT = re.compile(  # "... to generate a ranked list", "... and produces count tables"
+_PRODUCT = lazy_regex(  # "... to generate a ranked list", "... and produces count tables"
     rf"\w.*?\b(?:{any_of('result_verbs')})\s+(?P<product>[^.]+)", re.IGNORECASE | re.DOTALL
 )
 

@@ -2,6 +2,7 @@
 
 import re
 
+from gxsmith.patterns import lazy_regex
 from gxsmith.phrases import counted, listed
 from gxsmith.review.heuristics.change_size import Renamed
 from gxsmith.review.heuristics.wording import content_words, phrase_of
@@ -15,7 +16,7 @@ __all__: list[str] = []
 _SHARE_THAT_MAY_MEAN_IT = 0.5
 """A line with this share of a label's words may be about it."""
 _MOST_LISTED = 5
-_REMOVAL = re.compile(r"\b(?:remov|delet|drop|replac|no longer)", re.IGNORECASE)  # "Removed the BUSCO step"
+_REMOVAL = lazy_regex(r"\b(?:remov|delet|drop|replac|no longer)", re.IGNORECASE)  # "Removed the BUSCO step"
 
 
 @check("changelog-interface")

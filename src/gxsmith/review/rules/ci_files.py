@@ -8,6 +8,7 @@ import yaml
 
 from gxsmith.document.paths import confined
 from gxsmith.errors import GxsmithError, Location, quoted
+from gxsmith.patterns import lazy_regex
 from gxsmith.review.rules.base import Results, check, unknown
 from gxsmith.review.subject import ReviewSubject
 from gxsmith.submission.changelog import CHANGELOG
@@ -20,8 +21,8 @@ _PARSED_SUFFIXES = (".ga", ".yml", ".yaml")
 _BYTE_ORDER_MARK = "\ufeff"
 _ODD_CHARACTER = "[\x80-\x9f\u2028\u2029\ufffe\uffff]"
 """Outside ASCII, the characters that YAML refuses or takes for the end of a line."""
-_KEY_APART = re.compile(r'"[ ]*[\r\n]\s*:')  # a JSON key whose colon is on the next line
-_HEADING = re.compile(r"(?:^|(?<=\r))## \[([^\]\r\n]*)", re.MULTILINE)  # ## [0.2] - 2026-03-01
+_KEY_APART = lazy_regex(r'"[ ]*[\r\n]\s*:')  # a JSON key whose colon is on the next line
+_HEADING = lazy_regex(r"(?:^|(?<=\r))## \[([^\]\r\n]*)", re.MULTILINE)  # ## [0.2] - 2026-03-01
 
 
 @check("ci-files")

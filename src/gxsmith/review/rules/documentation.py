@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import ClassVar, Self
 
 from gxsmith.errors import quoted
+from gxsmith.patterns import lazy_regex
 from gxsmith.phrases import counted, listed
 from gxsmith.review.heuristics.plain_words import Speller
 from gxsmith.review.heuristics.readme_coverage import coverage
@@ -21,8 +22,8 @@ from gxsmith.workflow import Workflow
 
 __all__: list[str] = []
 
-_TUTORIAL_LINK = re.compile(r"https?://(?:training\.galaxyproject\.org|gxy\.io/GTN)[^\s<>)\]\"']*")
-_FORMAT = re.compile(rf"format|datatype|\b(?:{any_of('format_names')})s?\b", re.IGNORECASE)
+_TUTORIAL_LINK = lazy_regex(r"https?://(?:training\.galaxyproject\.org|gxy\.io/GTN)[^\s<>)\]\"']*")
+_FORMAT = lazy_regex(rf"format|datatype|\b(?:{any_of('format_names')})s?\b", re.IGNORECASE)
 _FEWEST_SHARED_WORDS = 2
 """With so many words in common with the workflow, a text is about that workflow."""
 

@@ -3,6 +3,7 @@
 import re
 
 from gxsmith.errors import quoted
+from gxsmith.patterns import lazy_regex
 from gxsmith.phrases import counted, listed
 from gxsmith.review.policy import POLICY
 from gxsmith.review.rules.base import Results, check, lacking, passed, unknown
@@ -18,12 +19,12 @@ from gxsmith.validation.rules.file_names import rename_safety
 
 __all__: list[str] = []
 
-_CONVENTIONAL = re.compile(r"(?:README|CHANGELOG|LICEN[CS]E|CITATION|COPYING|NOTICE|CONTRIBUTING)(?:\.\w+)?", re.I)
+_CONVENTIONAL = lazy_regex(r"(?:README|CHANGELOG|LICEN[CS]E|CITATION|COPYING|NOTICE|CONTRIBUTING)(?:\.\w+)?", re.I)
 _LONGEST_REPOSITORY_NAME = 100
 _NOT_DATA = (".ga", ".gxwf.json", ".yml", ".yaml", ".md")
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".pdf")
-_HOST = re.compile(r"://(?:[^/@]*@)?([^/:?#]+)")
-_ARCHIVE = re.compile(rf"(?:^|\.)(?:{any_of('archives')})$")
+_HOST = lazy_regex(r"://(?:[^/@]*@)?([^/:?#]+)")
+_ARCHIVE = lazy_regex(rf"(?:^|\.)(?:{any_of('archives')})$")
 
 
 def _is_data(submission: ReviewSubject, name: str) -> bool:

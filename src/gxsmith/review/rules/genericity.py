@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from gxsmith.errors import quoted
+from gxsmith.patterns import lazy_regex
 from gxsmith.phrases import counted, listed
 from gxsmith.review.heuristics.literals import Fixed
 from gxsmith.review.heuristics.readme_coverage import coverage
@@ -37,14 +38,14 @@ _NOUNS = {
     "genome size": "a genome size",
     "model": "a model for one sequencing chemistry",
 }
-_DATA_URL = re.compile(
+_DATA_URL = lazy_regex(
     r"zenodo|figshare|dropbox|drive\.google|/datasets/|^(?:file|gxfiles|s3|gs|s?ftps?|drs):"
     r"|\.(?:f(?:ast)?[aq]|fna|faa|fastqsanger|[bs]am|cram|vcf|bed|g[tf]f3?|gbk?|[ct]sv|tabular|h5ad|mzml|pdb|tiff?)\b",
     re.IGNORECASE,
 )
-_ONE_ORGANISM = re.compile(any_of("organisms"), re.IGNORECASE)
-_TUTORIAL_NAME = re.compile(r"\b(?:tutorial|GTN|hands-on)\b", re.IGNORECASE)
-_SENDS_TO_TUTORIAL = re.compile(
+_ONE_ORGANISM = lazy_regex(any_of("organisms"), re.IGNORECASE)
+_TUTORIAL_NAME = lazy_regex(r"\b(?:tutorial|GTN|hands-on)\b", re.IGNORECASE)
+_SENDS_TO_TUTORIAL = lazy_regex(
     r"\b(?:must|need to|have to|should|first|please)\s+(?:read|follow|complete|go through)\b[^.]{0,60}\btutorial"
     r"|\b(?:see|follow|read|refer to|described in|explained in)\b[^.]{0,40}\btutorial\b[^.]{0,40}"
     r"\b(?:inputs?|to run|before running|to prepare|parameters?)\b",

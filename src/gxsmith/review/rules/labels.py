@@ -6,6 +6,7 @@ from typing import Any
 
 from gxsmith.document import Place
 from gxsmith.errors import quoted
+from gxsmith.patterns import lazy_regex
 from gxsmith.phrases import counted, listed
 from gxsmith.review.heuristics import wording
 from gxsmith.review.heuristics.free_labels import FreeLabels
@@ -20,7 +21,7 @@ from gxsmith.workflow import Output, Source, Step, Workflow
 __all__: list[str] = []
 
 _PLAIN_LABEL = r"""(?!TODO|_)[^"'\n]+"""  # "Top hits": no format reserves it, and a report can quote it
-_GALAXY_NAME = re.compile(
+_GALAXY_NAME = lazy_regex(
     r"^(?:(?:imported: |copy of )+|workflow constructed from history|unnamed workflow)|\(imported from [^()]*+\)",
     re.IGNORECASE,
 )

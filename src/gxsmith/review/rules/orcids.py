@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Self
 
 from gxsmith.document import Place
 from gxsmith.errors import quoted
+from gxsmith.patterns import lazy_regex
 from gxsmith.review.rules.base import Results, check
 from gxsmith.review.subject import ReviewSubject
 from gxsmith.submission.dockstore import DOCKSTORE, Author, creators
@@ -15,8 +16,8 @@ from gxsmith.validation.fix import FileChange, Fix, Phase, RepairLog
 
 __all__: list[str] = []
 
-_BARE_ORCID = re.compile(r"(?:[0-9]{4}-){3}[0-9]{3}[0-9X]")  # 0000-0002-1825-0097
-_MEANT_AS_ORCID = re.compile(
+_BARE_ORCID = lazy_regex(r"(?:[0-9]{4}-){3}[0-9]{3}[0-9X]")  # 0000-0002-1825-0097
+_MEANT_AS_ORCID = lazy_regex(
     r"orcid|^\s*0{3}[09][\d\sxX-]*$", re.IGNORECASE
 )  # orcid.org/0000-0002-18, 0000000218250097
 _FORM_HINT = "an ORCID has four groups of four digits, as in 0000-0002-1825-0097"

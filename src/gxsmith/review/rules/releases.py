@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, ClassVar, Self
 
 from gxsmith.errors import quoted
+from gxsmith.patterns import lazy_regex
 from gxsmith.review.heuristics.dockstore_entries import workflows_like
 from gxsmith.review.rules.base import LONGEST_QUOTE, Results, check, lacking, passed, skipped, unknown
 from gxsmith.review.subject import ReviewSubject
@@ -21,9 +22,9 @@ __all__ = ["release_of"]
 
 _FIRST_RELEASE = "0.1"
 _PLAIN_RELEASE = r"v?\d[\w.+-]*"  # 0.1, v2.0-beta
-_WITHOUT_DASH = re.compile(r"## \[[^\]]+\] +\d{4}-\d\d-\d\d")
+_WITHOUT_DASH = lazy_regex(r"## \[[^\]]+\] +\d{4}-\d\d-\d\d")
 """``## [0.2] 2025-03-10``."""
-_EMPTY_WORDS = re.compile(any_of("empty_changelog_words"))
+_EMPTY_WORDS = lazy_regex(any_of("empty_changelog_words"))
 
 
 def release_of(workflow: Workflow | None) -> str:

@@ -7,6 +7,7 @@ import time
 from gxsmith.document.lines import BOM, appended, lines_of, replaced
 from gxsmith.document.outline import UNDERLINE
 from gxsmith.errors import GxsmithError, Location, quoted
+from gxsmith.patterns import lazy_regex
 from gxsmith.submission.changelog.parser import Changelog, ChangelogEntry
 
 __all__ = [
@@ -22,10 +23,10 @@ __all__ = [
 
 TITLE = "# Changelog"
 
-_STARTS_CHANGES = re.compile(r"#{3,}|[-*] ")  # "### Added", or "- Trim the reads"
-_LINK_DEFINITION = re.compile(r"\[[^\]]+\]: ")  # [0.1]: https://example.org/v0.1
-_UNRELEASED = re.compile(r"^\W*unreleased[\]\s:-]*(?:\(\S*\))?", re.IGNORECASE)  # "## [Unreleased](link)"
-_DATE_PLACEHOLDER = re.compile(r"[\W\dymdx]*|tb[ad]", re.IGNORECASE)  # "yyyy-mm-dd", "TBD", or nothing
+_STARTS_CHANGES = lazy_regex(r"#{3,}|[-*] ")  # "### Added", or "- Trim the reads"
+_LINK_DEFINITION = lazy_regex(r"\[[^\]]+\]: ")  # [0.1]: https://example.org/v0.1
+_UNRELEASED = lazy_regex(r"^\W*unreleased[\]\s:-]*(?:\(\S*\))?", re.IGNORECASE)  # "## [Unreleased](link)"
+_DATE_PLACEHOLDER = lazy_regex(r"[\W\dymdx]*|tb[ad]", re.IGNORECASE)  # "yyyy-mm-dd", "TBD", or nothing
 
 
 def today() -> str:

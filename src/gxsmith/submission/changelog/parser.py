@@ -8,13 +8,14 @@ from gxsmith.document.limits import check_prose
 from gxsmith.document.lines import plain
 from gxsmith.document.outline import Section, sections
 from gxsmith.errors import Location
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["CHANGELOG", "Changelog", "ChangelogEntry", "parse_changelog"]
 
 CHANGELOG = "CHANGELOG.md"
 
 _DATE = r"(?<!\d)(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4})(?!\d)"  # 2026-03-01, 1.3.2026
-_VERSION = re.compile(
+_VERSION = lazy_regex(
     rf"""
     \[ \s* (?P<bracketed> v?\d (?:\s*+[^\]\s])*+ | unreleased ) \s* \]  # [0.2], [v1 beta], [Unreleased]
     | (?:(?:version|release)\s+)? (?!{_DATE})
@@ -23,7 +24,7 @@ _VERSION = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
-_STANDARD = re.compile(r"## \[[^\]\s]+\] - \d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])")  # ## [0.2] - 2026-03-01
+_STANDARD = lazy_regex(r"## \[[^\]\s]+\] - \d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])")  # ## [0.2] - 2026-03-01
 
 _Start = tuple[Section, re.Match[str]]
 """A heading that starts an entry, and the match of its version."""

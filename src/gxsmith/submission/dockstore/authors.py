@@ -7,12 +7,13 @@ from typing import Any
 from msgspec import Struct
 
 from gxsmith.document import Place
+from gxsmith.patterns import lazy_regex
 from gxsmith.submission.dockstore.fields import items_of, text_of
 from gxsmith.workflow.model import Workflow
 
 __all__ = ["Author", "creators", "name_words", "read_authors"]
 
-_ORCID = re.compile(  # 0000-0002-1825-0097 alone, or after "https://orcid.org/" or "ORCID: "
+_ORCID = lazy_regex(  # 0000-0002-1825-0097 alone, or after "https://orcid.org/" or "ORCID: "
     r"(?:^|orcid(?:\.org)?\W{0,3})(\d{4}-\d{4}-\d{4}-\d{3}[\dX])(?![\w-])", re.IGNORECASE
 )
 

@@ -1,12 +1,12 @@
 """Write a new ``.dockstore.yml``, or change one and keep its comments and layout."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
 from gxsmith.document import dump_yaml
 from gxsmith.document.values import as_list
 from gxsmith.errors import quoted
+from gxsmith.patterns import lazy_regex
 from gxsmith.submission.dockstore.authors import Author
 from gxsmith.submission.dockstore.parser import Dockstore, Listing
 
@@ -15,7 +15,7 @@ __all__ = ["DockstoreEditor"]
 _SCHEMA_VERSION = 1.2
 _ONLY_WORKFLOW = "main"
 """What IWC calls the entry of a folder's only workflow."""
-_NOT_IN_A_NAME = re.compile(r"[^a-z0-9]+")  # "pond_survey v2" becomes "pond-survey-v2"
+_NOT_IN_A_NAME = lazy_regex(r"[^a-z0-9]+")  # "pond_survey v2" becomes "pond-survey-v2"
 
 
 class DockstoreEditor:

@@ -8,6 +8,7 @@ from msgspec import Struct
 from gxsmith.document.lines import appended
 from gxsmith.document.markdown import cell, escape
 from gxsmith.errors import quoted
+from gxsmith.patterns import lazy_regex
 from gxsmith.submission.readme.mentions import Mention, find_mentions
 from gxsmith.submission.readme.parser import Readme
 from gxsmith.workflow import Step, Workflow
@@ -26,7 +27,7 @@ __all__ = [
 Block = list[str]
 """The lines of a heading, a paragraph or a whole section. An empty block is left out."""
 
-_BLANK_LINE = re.compile(r"\n\s*\n")
+_BLANK_LINE = lazy_regex(r"\n\s*\n")
 
 
 class Renaming(Struct, frozen=True):

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from msgspec import Struct
 
 from gxsmith.document.markdown import escape
+from gxsmith.patterns import lazy_regex
 from gxsmith.submission.readme.parser import Readme
 
 __all__ = ["Entry", "Mention", "entries", "find_mentions"]
@@ -23,8 +24,8 @@ _NOT_PROSE = "|".join(  # no part may scan the same text again from each of its 
 )
 _WORD_START = r"(?<![^\W_])(?<![^\W_]_)(?<![/.-])"  # raw_reads, but not my_raw_reads or data/raw_reads
 _WORD_END = r"(?!_{0,2}[^\W_]|[/-]|\.\w)"  # nor raw_reads_2 or raw_reads.fq
-_LINE_END = re.compile(r"\r\n?|\n")
-_ENTRY = re.compile(
+_LINE_END = lazy_regex(r"\r\n?|\n")
+_ENTRY = lazy_regex(
     r"""
     \s*+ (?: [-*+]\s++ | \d{1,3}[.)]\s++ )? (?P<mark> \*\*`? | __ | [`*"] ) (?P<marked> [^*`"|]+? ) :? (?: [*`"] | __ )
                                                              # - **Raw reads**: ...
@@ -34,8 +35,8 @@ _ENTRY = re.compile(
     """,
     re.VERBOSE,
 )
-_TABLE_RULE = re.compile(r"\s*+\|[\s:|]*+-[\s:|-]*+")  # | --- | :-: |
-_ESCAPED = re.compile(r"\\(\W|_)")  # \_
+_TABLE_RULE = lazy_regex(r"\s*+\|[\s:|]*+-[\s:|-]*+")  # | --- | :-: |
+_ESCAPED = lazy_regex(r"\\(\W|_)")  # \_
 _MARKS = {"`": "`", '"': '"', "'": "'", "*": "*", "_": "_", "\u201c": "\u201d", "|": "|"}
 """What may open a quoted label, and what then closes it."""
 _REACH_OF_MARKS = 80

@@ -7,6 +7,7 @@ from functools import cached_property
 from gxsmith.document.limits import check_prose
 from gxsmith.document.outline import Section, sections
 from gxsmith.errors import Location
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["README", "Readme", "is_same_text"]
 
@@ -14,23 +15,23 @@ README = "README.md"
 
 _TOPIC_HEADINGS = {
     # "Input datasets", "What you will need"
-    "input": re.compile(r"\binputs?\b|\bparameters?\b|requirements|prerequisites|you (?:will )?need", re.IGNORECASE),
+    "input": lazy_regex(r"\binputs?\b|\bparameters?\b|requirements|prerequisites|you (?:will )?need", re.IGNORECASE),
     # "Results", "What you get"
-    "output": re.compile(r"\boutputs?\b|\bresults?\b|you (?:will )?get", re.IGNORECASE),
+    "output": lazy_regex(r"\boutputs?\b|\bresults?\b|you (?:will )?get", re.IGNORECASE),
 }
 _TOPIC_SENTENCES = {
     # "It takes paired reads."
-    "input": re.compile(
+    "input": lazy_regex(
         r"\b(?:inputs?|takes?|accepts?|requires?|expects?|needs?|start(?:s|ing) (?:from|with))\b", re.IGNORECASE
     ),
     # "It produces a table of counts."
-    "output": re.compile(r"\b(?:outputs?|produc|generat|return|yield|result|creat|reports?\b)", re.IGNORECASE),
+    "output": lazy_regex(r"\b(?:outputs?|produc|generat|return|yield|result|creat|reports?\b)", re.IGNORECASE),
 }
-_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)  # <!-- closed or not
-_LINK = re.compile(r"(?:https?://|\bdoi:\s*|\bwww\.)[^\s<>)\]\"']+", re.IGNORECASE)  # doi:10.1000/182
-_PICTURE_LINK = re.compile(r"\.(?:png|jpe?g|gif|svg)(?:\?|$)|shields\.io|/badge", re.IGNORECASE)  # steps.png?raw=1
+_COMMENT = lazy_regex(r"<!--.*?(?:-->|\Z)", re.DOTALL)  # <!-- closed or not
+_LINK = lazy_regex(r"(?:https?://|\bdoi:\s*|\bwww\.)[^\s<>)\]\"']+", re.IGNORECASE)  # doi:10.1000/182
+_PICTURE_LINK = lazy_regex(r"\.(?:png|jpe?g|gif|svg)(?:\?|$)|shields\.io|/badge", re.IGNORECASE)  # steps.png?raw=1
 _PICTURE_STARTS = ("![", "[![", "<img")
-_CONTRAST = re.compile(
+_CONTRAST = lazy_regex(
     r"""
     \b(?:related|similar|other|alternative|sister|companion)
       \s+ (?:[\w-]+\s+){0,2} workflows?\b  # other workflows
@@ -40,7 +41,7 @@ _CONTRAST = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
-_PLACEHOLDER = re.compile(  # "- TODO: describe the outputs"
+_PLACEHOLDER = lazy_regex(  # "- TODO: describe the outputs"
     r"\W*(?:todo|tbd|tba|wip|fixme|coming soon|lorem ipsum|to be (?:written|added|done))\b", re.IGNORECASE
 )
 _FEWEST_WORDS_OF_PURPOSE = 6

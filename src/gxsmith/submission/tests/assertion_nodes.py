@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from gxsmith.document.yaml.nodes import Node
+from gxsmith.patterns import lazy_regex
 from gxsmith.submission.tests.terms import ASSERTIONS, NESTING_KEYS
 
 __all__ = ["Pair", "ParsedAssertion", "is_like_asserts", "pairs_of", "parse_assertions"]
@@ -14,7 +15,7 @@ __all__ = ["Pair", "ParsedAssertion", "is_like_asserts", "pairs_of", "parse_asse
 Pair = tuple[Node, Node]
 """An entry of a mapping: its key and its value."""
 
-_LIKE_ASSERTS = re.compile(r"as{1,3}e?r{0,2}t(?:ion)?s?", re.IGNORECASE)  # asserts, assert, aserts, Assertions
+_LIKE_ASSERTS = lazy_regex(r"as{1,3}e?r{0,2}t(?:ion)?s?", re.IGNORECASE)  # asserts, assert, aserts, Assertions
 _CORRECTED_PREFIXES = ("has", "not")
 """Only a key that starts like this is taken for a mistyped assertion, as ``has_txt`` is."""
 _NO_VALUE = Node("scalar", None, 0, 0)

@@ -1,16 +1,16 @@
 """Find what Planemo reads as a date. Our own reader keeps dates as text."""
 
-import re
 from collections.abc import Iterator
 
 from gxsmith.document import Document
 from gxsmith.document.yaml.nodes import Node
 from gxsmith.document.yaml.text import YamlDocument
 from gxsmith.errors import Location
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["unquoted_dates"]
 
-_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d{4}-\d\d?-\d\d?[Tt ]\d\d?:\d\d:\d\d(?:\.\d*)?(?: *(?:Z|[-+]\d\d?(?::\d\d)?))?")
+_DATE = lazy_regex(r"\d{4}-\d\d-\d\d|\d{4}-\d\d?-\d\d?[Tt ]\d\d?:\d\d:\d\d(?:\.\d*)?(?: *(?:Z|[-+]\d\d?(?::\d\d)?))?")
 """Such as ``2026-03-01`` or ``2026-03-01T12:00:00Z``."""
 
 

@@ -13,12 +13,13 @@ from msgspec import Struct
 from gxsmith.document import Document, Place
 from gxsmith.document.yaml.nodes import Node
 from gxsmith.document.yaml.text import YamlDocument
+from gxsmith.patterns import lazy_regex
 from gxsmith.submission.tests.assertion_nodes import Pair, ParsedAssertion, is_like_asserts, pairs_of, parse_assertions
 from gxsmith.submission.tests.terms import ASSERTIONS, ELEMENT_KEYS, EXPECTED_FILE_KEYS
 
 __all__ = ["IgnoredChecks", "containing", "find_ignored"]
 
-_LIKE_ELEMENT_TESTS = re.compile(r"elements?[-_ ]?tests?", re.IGNORECASE)  # element_test, elements-tests
+_LIKE_ELEMENT_TESTS = lazy_regex(r"elements?[-_ ]?tests?", re.IGNORECASE)  # element_test, elements-tests
 _ALSO_OF_COMPARISONS = ("delta", "eps", "path")
 """Arguments of assertions that have a meaning of their own on an output that is compared with a file."""
 

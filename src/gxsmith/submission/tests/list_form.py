@@ -1,6 +1,5 @@
 """Rewrite assertions as a list, which can hold a name twice. Each value keeps its text, and each comment stays."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,14 +8,15 @@ from gxsmith.document.lines import LINE_END
 from gxsmith.document.splices import Splices
 from gxsmith.document.yaml.nodes import Node
 from gxsmith.errors import GxsmithError, Location
+from gxsmith.patterns import lazy_regex
 from gxsmith.submission.tests.assertion_nodes import Pair, ParsedAssertion
 from gxsmith.submission.tests.ignored import IgnoredChecks
 from gxsmith.submission.tests.marks import parse_if_holding
 
 __all__ = ["mapping_to_list", "rewrite_ignored"]
 
-_COMMENT = re.compile(r"#[^\r\n]*")
-_TRAILING_COMMENT = re.compile(r"[ \t]+#[^\r\n]*")  # the end of "text: wren  # the commonest"
+_COMMENT = lazy_regex(r"#[^\r\n]*")
+_TRAILING_COMMENT = lazy_regex(r"[ \t]+#[^\r\n]*")  # the end of "text: wren  # the commonest"
 _INDENT = 2
 
 

@@ -1,6 +1,5 @@
 """The comments by which gxsmith knows the checks that it wrote into a test file."""
 
-import re
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
@@ -9,6 +8,7 @@ from gxsmith.document import Document, Place, Route, parse
 from gxsmith.document.json.text import JsonDocument
 from gxsmith.document.values import same
 from gxsmith.errors import GxsmithError
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["MEASURED", "WEAK", "add_marks", "mark_at", "parse_if_holding", "remove_marks"]
 
@@ -17,7 +17,7 @@ WEAK = "gxsmith: weak"
 MEASURED = "gxsmith: fixture-derived"
 """The check holds a value from a real run."""
 
-_MARK = re.compile(rf"[ \t]# ({WEAK}|{MEASURED})\b")  # "has_size: # gxsmith: weak"
+_MARK = lazy_regex(rf"[ \t]# ({WEAK}|{MEASURED})\b")  # "has_size: # gxsmith: weak"
 
 
 def mark_at(place: Place) -> str | None:

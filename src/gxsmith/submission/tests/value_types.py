@@ -10,6 +10,8 @@ import warnings
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from gxsmith.patterns import lazy_regex
+
 __all__ = ["DIGEST_LENGTHS", "amount_of", "argument_fault", "is_digest", "setting_fault", "truth_of"]
 
 _Rule = Callable[[Any], str | None]
@@ -20,8 +22,8 @@ _METRICS = ("mae", "mse", "rms", "fro", "iou")
 _TRUTHS = dict.fromkeys(("true", "yes", "on", "y", "t", "1"), True)
 _TRUTHS |= dict.fromkeys(("false", "no", "off", "n", "f", "0"), False)
 _PREFIXES = "KMGTPE"
-_AMOUNT = re.compile(rf"(.*?)(?:([{_PREFIXES}])(I?))?", re.DOTALL)  # 12, 1.5K, 3MI
-_HEXADECIMAL = re.compile(r"[0-9a-f]+")
+_AMOUNT = lazy_regex(rf"(.*?)(?:([{_PREFIXES}])(I?))?", re.DOTALL)  # 12, 1.5K, 3MI
+_HEXADECIMAL = lazy_regex(r"[0-9a-f]+")
 _ATTRIBUTE_NAME = r"(?:\{[^}]*\})?[^\W\d][\w.-]*"  # id, {http://example.org/schema}id
 _QUOTES = "must be text; put it in quotes"
 

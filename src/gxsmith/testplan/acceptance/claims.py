@@ -1,12 +1,12 @@
 """Turn a note's clauses into claims about outputs, and keep the others for a person."""
 
-import re
 from collections.abc import Iterator
 from itertools import product
 from typing import Any
 
 from msgspec import Struct
 
+from gxsmith.patterns import lazy_regex
 from gxsmith.submission.tests.statements import Statement
 from gxsmith.submission.tests.terms import ASSERTIONS
 from gxsmith.testplan.acceptance.clauses import NoteClause, read_clauses
@@ -22,7 +22,7 @@ _HELD_BACK = "other words of the note may qualify it"
 _CONTRADICTED = "the note also says that this stays the same"
 _BOUNDS = {"least": ("min", 0), "most": ("max", 0), "above": ("min", 1), "below": ("max", -1)}
 # chr1..., a\tb, sample_*, ${name} or <sample name>
-_NOT_LITERAL = re.compile(r"\.\.\.|[\u2026\\*]|\$\{|<[\w -]+>")
+_NOT_LITERAL = lazy_regex(r"\.\.\.|[\u2026\\*]|\$\{|<[\w -]+>")
 _TEXT_FAMILIES = {"text": "has_text", "line": "has_line", "no_text": "not_has_text"}
 
 

@@ -8,10 +8,12 @@ import msgspec
 import yaml
 from msgspec import Struct
 
+from gxsmith.patterns import lazy_regex
+
 __all__ = ["Grammar", "GrammarRule", "NoteVocabulary", "Pattern", "grammar"]
 
 # "<holds>", "{new:", "re-recorded" or "|"
-_PATTERN_PART = re.compile(r"<\w+>|\{\w+:|[\w'-]+|\S")
+_PATTERN_PART = lazy_regex(r"<\w+>|\{\w+:|[\w'-]+|\S")
 _SIGNS = {"(": "(?:", ")": ")", "[": "(?:", "]": ")?", "}": ")", "|": "|", "+": "+", "*": "*"}
 _SUBJECT = r"(?P<subject_0>(?:\S+ )*?)"
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from gxsmith.patterns import lazy_regex
 from gxsmith.submission.tests.terms import ASSERTIONS
 from gxsmith.testplan.acceptance.grammar import grammar
 from gxsmith.testplan.interface import Labels
@@ -23,9 +24,9 @@ _TOKEN = r"""
   | (?P<word>\w+(?:[-./|]\w+)*(?:(?<=n)['\u2019]t)?|['\u2019]s\b|->|--|==|[^\s*_])
 """
 # has_n_lines: 2, or has_text: {text: "wren"}
-_ASSERTION = re.compile(r"(\w+)[:\s]\s*\{?\s*(?:(?:n|text|line|value|size)\s*[:=]\s*)?[\"']?([^{}:=\"']+?)[\"']?\s*\}?")
+_ASSERTION = lazy_regex(r"(\w+)[:\s]\s*\{?\s*(?:(?:n|text|line|value|size)\s*[:=]\s*)?[\"']?([^{}:=\"']+?)[\"']?\s*\}?")
 # 1,200
-_WHOLE_NUMBER = re.compile(r"\d+(?:,\d\d\d)*")
+_WHOLE_NUMBER = lazy_regex(r"\d+(?:,\d\d\d)*")
 _OTHER_PARTS = ("step", "input", "key", "parameter", "port", "tool")
 _CONTRACTED = {"wo": "will", "ca": "can", "sha": "shall"}
 

@@ -10,6 +10,7 @@ from msgspec import Struct
 from gxsmith.document import Place
 from gxsmith.document.values import list_or_empty
 from gxsmith.errors import quoted, suggest
+from gxsmith.patterns import lazy_regex
 from gxsmith.validation.importing.shapes import Text, misfits
 from gxsmith.validation.subject import raw_of
 from gxsmith.workflow import Step
@@ -19,7 +20,7 @@ __all__ = ["Problem", "collection_problems", "column_problems", "setting_problem
 
 _COLLECTION_LEVELS = ("list", "paired", "paired_or_unpaired", "record")
 _SAMPLE_SHEETS = ("sample_sheet", "sample_sheet:paired", "sample_sheet:paired_or_unpaired", "sample_sheet:record")
-_COLUMN_NAME = re.compile(r"[\w\- ?]*\n?")
+_COLUMN_NAME = lazy_regex(r"[\w\- ?]*\n?")
 """Such as ``replicate 1`` or ``is_control?``."""
 _COLUMN_VALUES = {"string": (str,), "int": (int,), "float": (int, float), "boolean": (bool,)}
 _TEXT_VALIDATORS = ("regex", "length", "empty_field")

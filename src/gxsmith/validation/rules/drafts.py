@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from gxsmith.document.values import as_list
 from gxsmith.errors import quoted, suggest
+from gxsmith.patterns import lazy_regex
 from gxsmith.validation.finding import Finding
 from gxsmith.validation.subject import ERROR, WARNING, Subject, about, check, place_of, raw_of
 from gxsmith.workflow import Step
@@ -13,8 +14,8 @@ from gxsmith.workflow.state import parameters
 
 __all__: list[str] = []
 
-_ALMOST_SENTINEL = re.compile(r"TODO(?:[-_: ].*)?", re.DOTALL)
-_LIKE_PLAN_KEY = re.compile(r"_.*|plan[-_].*", re.IGNORECASE)
+_ALMOST_SENTINEL = lazy_regex(r"TODO(?:[-_: ].*)?", re.DOTALL)
+_LIKE_PLAN_KEY = lazy_regex(r"_.*|plan[-_].*", re.IGNORECASE)
 
 
 def _draft_steps(subject: Subject) -> Iterator[Step]:

@@ -1,10 +1,10 @@
 """Checks of what Galaxy passes over without a word: actions, names in a rename, and connections."""
 
-import re
 from collections.abc import Iterator
 
 from gxsmith.errors import quoted, suggest
 from gxsmith.flow import Run
+from gxsmith.patterns import lazy_regex
 from gxsmith.validation.certainty import about_feed
 from gxsmith.validation.finding import Finding
 from gxsmith.validation.subject import WARNING, Subject, about, check
@@ -20,7 +20,7 @@ _ACTIONS = (
 """Those in the ActionBox of Galaxy's job_execution/actions/post.py, and one that the scheduler reads itself."""
 _ARGUMENTS = {"RenameDatasetAction": "newname", "ChangeDatatypeAction": "newtype", "TagDatasetAction": "tags"}
 # The "reads" of "#{reads | basename} trimmed"
-_NAME_IN_RENAME = re.compile(r"#\{([^{}|]*)(\|[^{}]*)?\}")
+_NAME_IN_RENAME = lazy_regex(r"#\{([^{}|]*)(\|[^{}]*)?\}")
 
 
 @check("action-ignored", WARNING)

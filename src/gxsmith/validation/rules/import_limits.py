@@ -1,12 +1,12 @@
 """Checks of the values that Galaxy's importer parses or measures: DOIs, uuids, lengths and comments."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
 from gxsmith.document import Place
 from gxsmith.document.values import list_or_empty
 from gxsmith.errors import quoted
+from gxsmith.patterns import lazy_regex
 from gxsmith.validation.finding import Finding
 from gxsmith.validation.importing.shapes import finding_in
 from gxsmith.validation.subject import ERROR, Subject, check, raw_of
@@ -14,9 +14,9 @@ from gxsmith.workflow import Comment, Step, Workflow
 
 __all__: list[str] = []
 
-_DOI = re.compile(r"https://doi.org/|doi.org/|doi:10\.\d+/\S+$")
+_DOI = lazy_regex(r"https://doi.org/|doi.org/|doi:10\.\d+/\S+$")
 """How Galaxy recognises ``doi:10.1000/182`` and ``https://doi.org/10.1000/182``."""
-_UUID_DIGITS = re.compile(r"[\da-fA-F]{32}")
+_UUID_DIGITS = lazy_regex(r"[\da-fA-F]{32}")
 """A uuid without its hyphens and braces, such as ``0b6c1c1e52f34a619d0e3f1f4e7a2b10``."""
 _LONGEST_DOI = 200
 _LONGEST_LABEL = 255

@@ -1,12 +1,12 @@
 """Checks of the values that a test's job gives to parameters, and of the settings of its files."""
 
 import math
-import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from gxsmith.errors import quoted, suggest
 from gxsmith.flow.values import choices, validator_fault
+from gxsmith.patterns import lazy_regex
 from gxsmith.submission.tests.model import JobValue
 from gxsmith.submission.tests.value_types import DIGEST_LENGTHS, is_digest, truth_of
 from gxsmith.tools.values import as_number
@@ -24,7 +24,7 @@ _SETTING_TYPES: tuple[tuple[tuple[str, ...], type, str], ...] = (
 _MATCH_SECONDS = 0.05
 _MOST_REPEATS = 10_000
 """The matcher unrolls counted repeats, so a pattern whose counts multiply to more than this is not tried."""
-_REPEAT_COUNT = re.compile(r"\{\s*([0-9]{1,9})")  # the 3 of a{3} and a{3,5}
+_REPEAT_COUNT = lazy_regex(r"\{\s*([0-9]{1,9})")  # the 3 of a{3} and a{3,5}
 
 _Fault = tuple[str, str]
 """A severity, and the end of a sentence."""

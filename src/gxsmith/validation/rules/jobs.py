@@ -1,12 +1,12 @@
 """Checks of a test file against its workflow and its folder."""
 
 import os
-import re
 import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
 from gxsmith.errors import quoted, suggest
+from gxsmith.patterns import lazy_regex
 from gxsmith.submission.tests.parser import TestFile
 from gxsmith.validation.finding import Finding
 from gxsmith.validation.rules.assertions import fixed_by_enabling
@@ -16,7 +16,7 @@ from gxsmith.workflow.model import INPUT_NOUNS
 __all__: list[str] = []
 
 _GIVEN = {"value": "a value", "file": "a file", "directory": "a folder", "collection": "a collection"}
-_DRIVE = re.compile(r"[A-Za-z]:[/\\]")
+_DRIVE = lazy_regex(r"[A-Za-z]:[/\\]")
 
 
 @check("test-malformed", ERROR)

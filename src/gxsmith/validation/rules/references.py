@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from gxsmith.errors import quoted, suggest
+from gxsmith.patterns import lazy_regex
 from gxsmith.validation.finding import Finding
 from gxsmith.validation.report_syntax import DIRECTIVE_ARGUMENTS
 from gxsmith.validation.subject import ERROR, WARNING, Subject, check, place_of
@@ -13,8 +14,8 @@ from gxsmith.workflow.mentions import report_mentions
 __all__: list[str] = []
 
 _VALUE = r"""(?:[\w-]+|"[^"]+"|'[^']+')"""
-_CALL = re.compile(rf"(\w+)\s*\((?:\s*[\w|]+\s*=\s*{_VALUE}\s*(?:,(?!\s*\))|(?=\))))*\s*\)")
-_BLOCK = re.compile(r"^```[ \t]*galaxy[ \t\r]*\n(.*?)(^```|\Z)", re.MULTILINE | re.DOTALL)
+_CALL = lazy_regex(rf"(\w+)\s*\((?:\s*[\w|]+\s*=\s*{_VALUE}\s*(?:,(?!\s*\))|(?=\))))*\s*\)")
+_BLOCK = lazy_regex(r"^```[ \t]*galaxy[ \t\r]*\n(.*?)(^```|\Z)", re.MULTILINE | re.DOTALL)
 
 
 def _in_report(workflow: Workflow, message: str, hint: str | None = None) -> Finding:

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from gxsmith.document import Place
 from gxsmith.errors import quoted
+from gxsmith.patterns import lazy_regex
 from gxsmith.validation.finding import Finding
 from gxsmith.validation.subject import ERROR, WARNING, Subject, about, check, place_of
 from gxsmith.workflow.drafts import is_sentinel
@@ -13,11 +14,11 @@ from gxsmith.workflow.drafts import is_sentinel
 __all__: list[str] = []
 
 T = TypeVar("T")
-_UUID4 = re.compile(r"[\da-f]{12}4[\da-f]{3}[89ab][\da-f]{15}", re.IGNORECASE)
+_UUID4 = lazy_regex(r"[\da-f]{12}4[\da-f]{3}[89ab][\da-f]{15}", re.IGNORECASE)
 _SPELLINGS = {
-    "integer": re.compile(r"\s*[-+]?\d+\s*"),
-    "float": re.compile(r"\s*[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?\s*|-?inf", re.IGNORECASE),
-    "boolean": re.compile(r"true|false|yes|no|on|off|0|1", re.IGNORECASE),
+    "integer": lazy_regex(r"\s*[-+]?\d+\s*"),
+    "float": lazy_regex(r"\s*[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?\s*|-?inf", re.IGNORECASE),
+    "boolean": lazy_regex(r"true|false|yes|no|on|off|0|1", re.IGNORECASE),
 }
 
 

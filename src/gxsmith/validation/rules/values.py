@@ -1,6 +1,5 @@
 """Checks of the values that flow from a workflow's inputs, and of those that a step's state lacks."""
 
-import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -9,6 +8,7 @@ from msgspec import UNSET
 from gxsmith.errors import quoted
 from gxsmith.flow import Feed, Run
 from gxsmith.flow.values import bounds, validator_fault
+from gxsmith.patterns import lazy_regex
 from gxsmith.phrases import listed
 from gxsmith.validation.certainty import about_feed, feed_failure, is_spared
 from gxsmith.validation.finding import Finding
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 __all__: list[str] = []
 
 # ${how many}
-_PLACEHOLDER = re.compile(r"\$\{[^{}]+\}")
+_PLACEHOLDER = lazy_regex(r"\$\{[^{}]+\}")
 
 
 @check("default-out-of-range", ERROR)
