@@ -44,6 +44,13 @@ def test_a_workflow_without_the_label_is_passed_over_and_none_at_all_fails(gxsmi
     assert (result.exit_code, "4 passed over" in result.output) == (1, True)
 
 
+def test_an_edit_that_fits_no_workflow_is_not_dropped(gxsmith, repository, tmp_path):
+    edits = (f"kind: annotate, step: {{tool: {tool}, all: true}}, to: Sorts." for tool in ("sort1", "srot1"))
+    before = snapshot(tmp_path)
+    result = gxsmith("update", "workflows", "-", "--offline", input=changeset_text(*edits))
+    assert (result.exit_code, "standard input:4" in result.stderr, snapshot(tmp_path)) == (2, True, before)
+
+
 def test_one_blocked_workflow_leaves_every_file_as_it_is(gxsmith, repository, tmp_path):
     (tmp_path / "workflows/other/other.gxwf.yml").write_text(OTHER.replace("Cut1", "sort1"))
     before = snapshot(tmp_path)

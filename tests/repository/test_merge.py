@@ -99,7 +99,42 @@ def test_a_removal_clashes_with_a_new_use_and_either_side_can_win(workflow, ours
     merge = merged_edits(workflow, [ours], [theirs], prefer=prefer)
     has_step = "Count the sightings" in [each.label for each in view(merge.text).steps]
     assert (len(merge.conflicts), merge.is_complete, errors(merge.text)) == (1, True, [])
+    assert has_step == (view(merge.text).output_named("Sighting count") is not None)
     assert has_step == ({"ours": ours, "theirs": theirs}[prefer] == USE)
+
+
+def with_state(state, version="1"):
+    step = {"tool_id": "t", "tool_version": version, "tool_state": state}
+    return json.dumps({"class": "GalaxyWorkflow", "steps": {"A": step}}, indent=1)
+
+
+CASE = {"mode": "default", "__current_case__": 1, "fallback": "no"}
+ITEMS = [{"from": "a", "to": "1"}, {"from": "b", "to": "2"}, {"from": "c", "to": "3"}]
+
+
+@pytest.mark.parametrize(
+    ("base", "rebuilt", "changed"),
+    [
+        (
+            with_state({"g": CASE}),
+            with_state({"g": {"mode": "fail", "__current_case__": 0}}),
+            with_state({"g": CASE | {"fallback": "yes"}}),
+        ),
+        (
+            with_state({"g": ITEMS}),
+            with_state({"g": ITEMS[1:]}),
+            with_state({"g": [ITEMS[0], {"from": "b", "to": "X"}, ITEMS[2]]}),
+        ),
+        (with_state({"old": "1"}), with_state({"new": "1"}, version="2"), with_state({"old": "5"})),
+    ],
+    ids=["conditional", "repeat", "version"],
+)
+@pytest.mark.parametrize("prefer", [None, "ours", "theirs"])
+def test_the_winner_of_a_conflict_gets_the_whole_group(base, rebuilt, changed, prefer):
+    for ours, theirs in ((rebuilt, changed), (changed, rebuilt)):
+        merge = merged(base, ours, theirs, prefer=prefer)
+        assert merge.conflicts
+        assert differences(merge.text, theirs if prefer == "theirs" else ours) == []
 
 
 @both_formats

@@ -35,7 +35,8 @@ def version_lines(search: "StepSearch") -> Iterator[str]:
     for use in search.tools:
         if use.tool != last:
             yield shown(use.tool)
-        yield f"  {shown(use.version or 'no version'):24} {use.steps:4} steps in {use.workflows:3} workflows"
+        steps, workflows = counted(use.steps, "step"), counted(use.workflows, "workflow")
+        yield f"  {shown(use.version or 'no version'):24} {steps} in {workflows}"
         last = use.tool
 
 

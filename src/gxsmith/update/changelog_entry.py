@@ -22,14 +22,14 @@ class ReleaseNotes(Struct):
     """Whether an input or output of the workflow was removed or renamed."""
 
 
-def release_notes(versions: list[tuple[Workflow, Workflow]]) -> ReleaseNotes:
-    """The notes for the old and new versions of a folder's changed workflows. With several, each line names its own."""
+def release_notes(versions: list[tuple[Workflow, Workflow]], *, names_workflows: bool) -> ReleaseNotes:
+    """The notes for the old and new versions of a folder's changed workflows. Each line can name its workflow."""
     notes = ReleaseNotes({"Added": [], "Changed": [], "Removed": []}, breaks_callers=False)
     for old, new in versions:
         changes = [
             change for change in compare(old, new).changes if (change.kind, change.key) != ("metadata", "release")
         ]
-        prefix = f"{escape(new.name or new.document.name)}: " if len(versions) > 1 else ""
+        prefix = f"{escape(new.name or new.document.name)}: " if names_workflows else ""
         for section, lines in _sections(changes).items():
             notes.sections[section] += [prefix + line for line in lines]
         notes.breaks_callers |= any(change.views[1] is new and _breaks_callers(change) for change in changes)
@@ -48,7 +48,9 @@ def _sections(changes: list[Change]) -> dict[str, list[str]]:
         elif change.kind.startswith("remove-"):
             removed.append(_sentence(subject))
         elif change.kind == "relabel" and isinstance(change.old, str) and isinstance(change.new, str):
-            renamed.append(f"Renamed the {subject.partition(' ')[0]} {code(change.old)} to {code(change.new)}.")
+            parent = change.views[1].parent
+            where = escape(f" in {parent.full_title}") if parent else ""
+            renamed.append(f"Renamed the {subject.partition(' ')[0]} {code(change.old)} to {code(change.new)}{where}.")
         else:
             is_long = change.kind in ("metadata", "annotate") and len(phrase) > _LONGEST_QUOTED_TEXT
             phrases.setdefault(subject, []).append(f"{change.key} changed" if is_long else phrase)

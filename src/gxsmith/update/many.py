@@ -16,7 +16,7 @@ from gxsmith.edit.anchors import Anchor, Blocked, NoMatch, find_output, find_ste
 from gxsmith.edit.changeset.every_match import edits_for_every_match, means_every_match
 from gxsmith.edit.changeset.model import ChangeSet
 from gxsmith.edit.kinds import Edit
-from gxsmith.errors import GxsmithError, Location
+from gxsmith.errors import GxsmithError, Location, Mistakes
 from gxsmith.foundry.files.names import STAGE_WORKFLOWS
 from gxsmith.submission.discovery import find_workflows
 from gxsmith.update.export import read_changeset_only
@@ -61,6 +61,7 @@ def update_workflows(
     if is_markdown(changeset.name):
         raise GxsmithError("a Markdown change-set is about one workflow", Location(changeset.name), "name that file")
     revisions = _revisions([Path(path) for path in paths])
+    _require_a_match_for_each(changeset, [revision.before for revision in revisions.values()])
     shared = SharedFiles(revisions)
     result = Updates([], [], Workspace())
     for path, revision in revisions.items():
@@ -96,6 +97,18 @@ def _revisions(paths: list[Path]) -> dict[Path, Revision]:
     revisions = {file: Revision(load(file), file.parent) for file in distinct.values()}
     imported = {file for revision in revisions.values() for file in revision.imported_files}
     return {file: revision for file, revision in revisions.items() if os.path.realpath(file) not in imported}
+
+
+def _require_a_match_for_each(changeset: ChangeSet, workflows: list[Workflow]) -> None:
+    """An edit that fits no workflow at all, beside others that do, is likely to be misspelt."""
+    unmatched = [
+        entry
+        for entry in changeset.entries
+        if entry.edit and all(_is_for_nothing(entry.edit, workflow) for workflow in workflows)
+    ]
+    if unmatched and len(unmatched) < len(changeset.entries):
+        hint = "gxsmith find --versions lists the tools; nothing was written"
+        raise Mistakes([GxsmithError("this edit fits no step in any workflow", entry.at, hint) for entry in unmatched])
 
 
 def _is_for_nothing(edit: Edit, workflow: Workflow) -> bool:

@@ -15,6 +15,7 @@ from gxsmith.edit.context import Outcome
 from gxsmith.edit.engine.run import Edited, edit_workflow
 from gxsmith.edit.result import EditResult
 from gxsmith.errors import GxsmithError, Location
+from gxsmith.submission.discovery import workflows_in
 from gxsmith.testplan import CarriedTests, carry_tests
 from gxsmith.update.export import read_changes
 from gxsmith.update.readme import carry_readme, new_labels
@@ -131,7 +132,8 @@ def release_folder(patch: Workspace, updates: list[Update], release: bool | str)
     versions = [(update.edited.before, update.edited.written) for update in updates]
     old, new = (side.metadata.get("release") for side in versions[0])
     is_set_by_edit = new and new != old and release in (True, "next")
-    return release_changes(patch, updates[0].path, release_notes(versions), str(new) if is_set_by_edit else release)
+    notes = release_notes(versions, names_workflows=len(workflows_in(updates[0].path.parent)) > 1)
+    return release_changes(patch, updates[0].path, notes, str(new) if is_set_by_edit else release)
 
 
 def add_edits(patch: Workspace, edited: Edited, workflow: Path, toolbox: "Toolbox | None" = None) -> CarriedTests:

@@ -4,7 +4,8 @@
 of one side, or a conflict.
 """
 
-from gxsmith.diff.three_way.comparison import Side, ThreeWay, compare_three_way, merge_preferring, sides_of
+from gxsmith.diff.three_way.comparison import ThreeWay, compare_three_way, merge_preferring, sides_of
+from gxsmith.diff.three_way.preferring import Side
 from gxsmith.diff.three_way.sides import Conflict, Sides
 
 __all__ = ["Conflict", "Side", "Sides", "ThreeWay", "compare_three_way", "merge_preferring", "sides_of"]

@@ -1,7 +1,7 @@
 """Attribute each difference between two versions to the side that made it, and merge them."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
@@ -11,6 +11,7 @@ from gxsmith.diff.comparing import compare
 from gxsmith.diff.comparison import Comparison
 from gxsmith.diff.three_way.mentions import renames_in, report_following
 from gxsmith.diff.three_way.merging import Merger
+from gxsmith.diff.three_way.preferring import Side, award, bears_on_links
 from gxsmith.diff.three_way.side_changes import SideChanges
 from gxsmith.diff.three_way.sides import Conflict, Sides
 from gxsmith.workflow import Output, Step, Workflow
@@ -18,9 +19,7 @@ from gxsmith.workflow import Output, Step, Workflow
 if TYPE_CHECKING:
     from gxsmith.tools.toolbox import Toolbox
 
-__all__ = ["Side", "ThreeWay", "compare_three_way", "merge_preferring", "sides_of"]
-
-Side = Literal["ours", "theirs"]
+__all__ = ["ThreeWay", "compare_three_way", "merge_preferring", "sides_of"]
 
 
 class ThreeWay(Struct, frozen=True):
@@ -59,31 +58,17 @@ def merge_preferring(
         ours, theirs = read_sides()
         sides = sides_of(ours, theirs, toolbox)
         positions = {difference: position for position, difference in enumerate(sides.direct.changes)}
-        lost = _award(sides, winner, {change for change, position in positions.items() if position in overruled})
+        lost = award(sides, winner, {change for change, position in positions.items() if position in overruled})
         merger = Merger(sides, _final_labels(sides))
         merger.take_our_changes()
         links = list(merger.broken_links())
         broken += [conflict for conflict, _ in links if not overruled]
         parts = {part for _, concerned in links for part in concerned}
-        more = {positions[change] for change in lost if _bears_on_links(change, parts)}
+        more = {positions[change] for change in lost if bears_on_links(change, parts)}
         if not more:
             incoming = compare(ours.new, theirs.new, toolbox, merger.origins())
             return ThreeWay(incoming, [*sides.conflicts, *broken], sides.kept)
         overruled |= more
-
-
-def _award(sides: Sides, winner: Side, overruled: set[Change]) -> list[Change]:
-    """Give the winner every disputed or overruled difference. Returns those that the other side still has."""
-    winners, losers = (sides.ours, sides.theirs) if winner == "ours" else (sides.theirs, sides.ours)
-    losers[:] = [difference for difference in losers if difference not in overruled]
-    still_lost = set(losers)
-    winners[:] = [difference for difference in sides.direct.changes if difference not in still_lost]
-    return losers
-
-
-def _bears_on_links(difference: Change, parts: set[Part]) -> bool:
-    is_structural = difference.kind.startswith(("add-", "remove-")) or difference.kind in ("rewire", "output-source")
-    return is_structural and (difference.before in parts or difference.after in parts)
 
 
 def sides_of(ours: Comparison, theirs: Comparison, toolbox: "Toolbox | None" = None) -> Sides:
@@ -106,14 +91,16 @@ def _attribute(sides: Sides, difference: Change) -> None:
     ours = sides.our_changes.cause_of(difference)
     theirs = sides.their_changes.cause_of(difference)
     if ours and theirs:
-        sides.conflicts.append(Conflict(ours.sentence, theirs.sentence, difference))
+        sides.conflicts.append(Conflict(sides.our_changes.tell(ours), sides.their_changes.tell(theirs), difference))
     elif ours:
         sides.ours.append(difference)
         sides.kept.append(ours)
     elif theirs:
         sides.theirs.append(difference)
     else:  # the base lacks the part, as both sides have added it
-        sides.conflicts.append(Conflict("added it too", difference.sentence, difference))
+        sides.conflicts.append(
+            Conflict("added a part of the same label, which differs", difference.sentence, difference)
+        )
 
 
 def _attribute_report(sides: Sides, difference: Change, base: Workflow, origins: dict[Part, Part]) -> None:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from gxsmith.diff import noise
 from gxsmith.diff.change import Change, Part
 from gxsmith.diff.three_way.mentions import actions_following, renames_in, report_following
-from gxsmith.diff.three_way.side_changes import STATE_KINDS, SideChanges, is_under
+from gxsmith.diff.three_way.side_changes import STATE_KINDS, is_under
 from gxsmith.diff.three_way.sides import Conflict, Sides
 from gxsmith.errors import quoted
 from gxsmith.workflow import Comment, Connection, Output, Source, Step, Workflow
@@ -181,10 +181,10 @@ class Merger:
         our_names, their_names = _names_by_step(sides.ours), _names_by_step(sides.theirs)
         for (ours, theirs), names in our_names.items():
             if sides.their_changes.changes_tool(theirs):
-                theirs.state = _with_values(theirs.state, ours, names, sides.our_changes)
+                theirs.state = _with_values(theirs.state, ours, names, sides.groups_of(ours))
             else:
                 names = their_names.get((ours, theirs), [])
-                theirs.state = _with_values(ours.state, theirs, names, sides.their_changes)
+                theirs.state = _with_values(ours.state, theirs, names, sides.groups_of(ours))
 
     def _follow_labels(self) -> None:
         """Let the parents of subworkflows, and their reports, use the labels that the merged view has."""
@@ -249,9 +249,8 @@ def _names_by_step(differences: list[Change]) -> dict[tuple[Step, Step], list[st
     return names
 
 
-def _with_values(state: dict[str, Any], step: Step, names: list[str], side: SideChanges) -> dict[str, Any]:
-    """A state with a step's values for some names. A group that the step's side has rebuilt is taken whole."""
-    groups = side.groups_of(step)
+def _with_values(state: dict[str, Any], step: Step, names: list[str], groups: list[str]) -> dict[str, Any]:
+    """A state with a step's values for some names. A group that was rebuilt is taken whole."""
     for name in dict.fromkeys(next((group for group in groups if is_under(name, group)), name) for name in names):
         value = lookup(step.state, route_of(step.state, name))
         route = route_of(state if value is ABSENT else step.state, name)

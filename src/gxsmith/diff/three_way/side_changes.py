@@ -5,6 +5,7 @@ from typing import Any
 
 from gxsmith.diff.change import Change, Part
 from gxsmith.diff.comparison import Comparison
+from gxsmith.errors import quoted
 from gxsmith.workflow import Step, Workflow
 from gxsmith.workflow.state import ABSENT, flat_name, is_selector, lookup, meaning, route_of
 
@@ -41,6 +42,11 @@ class SideChanges:
         if difference.kind in STATE_KINDS and isinstance(base, Step):
             return self._group_change(base, difference.key) or self._tool_change(base, difference.key)
         return None
+
+    def tell(self, change: Change) -> str:
+        """A change in words. In a rebuilt group the names have shifted, so that is said too."""
+        group = _rebuilt_group(change)
+        return f"{change.sentence}, as {quoted(group)} has another case or other items" if group else change.sentence
 
     def groups_of(self, step: Step) -> list[str]:
         """The conditionals and repeats of a step that this side has rebuilt."""

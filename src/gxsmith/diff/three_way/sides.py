@@ -5,6 +5,7 @@ from msgspec import Struct
 from gxsmith.diff.change import Change
 from gxsmith.diff.comparison import Comparison
 from gxsmith.diff.three_way.side_changes import SideChanges
+from gxsmith.workflow import Step
 
 __all__ = ["Conflict", "Sides"]
 
@@ -28,3 +29,7 @@ class Sides(Struct):
     theirs: list[Change] = []
     conflicts: list[Conflict] = []
     kept: list[Change] = []
+
+    def groups_of(self, step: Step) -> list[str]:
+        """The conditionals and repeats of a step that either side has rebuilt."""
+        return self.our_changes.groups_of(step) + self.their_changes.groups_of(step)

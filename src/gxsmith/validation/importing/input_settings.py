@@ -109,7 +109,11 @@ class _Column(Struct, forbid_unknown_fields=True):
     validators: list[dict[str, Any]] | None = None
 
 
-_NATIVE_SETTINGS = {"data": _DataSettings, "collection": _CollectionSettings, "parameter": _ParameterSettings}
+_NATIVE_SETTINGS: dict[str, type[Struct]] = {
+    "data": _DataSettings,
+    "collection": _CollectionSettings,
+    "parameter": _ParameterSettings,
+}
 _VALIDATORS: dict[str, type[Struct]] = {
     "regex": _RegexValidator,
     "in_range": _RangeValidator,

@@ -102,7 +102,12 @@ class _FreehandData(Struct):
     line: list[list[float]]
 
 
-_COMMENT_DATA = {"text": _TextData, "markdown": _MarkdownData, "frame": _FrameData, "freehand": _FreehandData}
+_COMMENT_DATA: dict[str, type[Struct]] = {
+    "text": _TextData,
+    "markdown": _MarkdownData,
+    "frame": _FrameData,
+    "freehand": _FreehandData,
+}
 
 
 def native_parts(workflow: Workflow) -> Iterator[Part]:
