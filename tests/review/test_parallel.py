@@ -36,8 +36,9 @@ def test_nothing_is_forked_beside_another_thread():
 
 
 STALLED = """
-import os, sys, time
+import os, signal, sys, time
 from gxsmith.parallel import parallel_map
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits an order to ignore it
 os.sched_getaffinity = lambda _: {0, 1}
 parent = os.getpid()
 def job(_):

@@ -29,11 +29,11 @@ Paths = Iterable[StrPath]
 
 def fix_submissions(
     paths: Paths,
+    toolbox: "Toolbox | None" = None,
     *,
     unsafe: bool = False,
     dry_run: bool = False,
     profile: str | None = None,
-    toolbox: "Toolbox | None" = None,
 ) -> Fixes:
     """Mend each workflow file, and each workflow under a folder, together with the files beside it.
 
@@ -65,7 +65,7 @@ def fix_submissions(
 
 
 def propose_changesets(
-    paths: Paths, *, profile: str | None = None, toolbox: "Toolbox | None" = None
+    paths: Paths, toolbox: "Toolbox | None" = None, *, profile: str | None = None
 ) -> "dict[Path, ChangeSet]":
     """The edits that ``unsafe`` would make in each workflow, and suggested inputs for its fixed references."""
     from gxsmith.review.fixing.edits import proposed_changeset

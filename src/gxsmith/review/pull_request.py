@@ -48,6 +48,7 @@ Progress = Callable[[str, int, int], None]
 def review_pull_request(
     address: str,
     paths: Iterable[StrPath] = (),
+    toolbox: "Toolbox | None" = None,
     *,
     count_all: bool = False,
     test_result: StrPath | None = None,
@@ -55,7 +56,6 @@ def review_pull_request(
     answers: StrPath | None = None,
     ask: bool = False,
     keep_workflows: bool = False,
-    toolbox: "Toolbox | None" = None,
     progress: Progress = lambda doing, done, total: None,
 ) -> list[Review]:
     """Review each workflow whose folder the request changes, or only those under the repository's ``paths``.

@@ -68,6 +68,7 @@ class Reviewer:
 
 def review_submissions(
     paths: Iterable[StrPath],
+    toolbox: "Toolbox | None" = None,
     *,
     base: str | None = None,
     count_all: bool = False,
@@ -76,7 +77,6 @@ def review_submissions(
     answers: StrPath | None = None,
     ask: bool = False,
     keep_workflows: bool = False,
-    toolbox: "Toolbox | None" = None,
 ) -> list[Review]:
     """Review each workflow file, each workflow under a folder, and each Foundry run folder. Nothing is written.
 
