@@ -15,14 +15,18 @@ def inside(root: Path, written: str, base: Path | None = None) -> Path | None:
     """
     path = (base or root) / written.replace("\\", "/")
     try:
-        real, top = Path(os.path.realpath(path)), os.path.realpath(root)
+        real, top = _real_parts(path), _real_parts(root)
     except ValueError:  # no file can have this name
         return None
-    if not real.is_relative_to(top):
+    if real[: len(top)] != top:
         return None
-    parts = real.relative_to(top).parts
+    parts = real[len(top) :]
     # Git's own folder may hold a token. git-annex keeps the content of files there.
     return None if ".git" in parts and parts[parts.index(".git") + 1 :][:1] != ("annex",) else path
+
+
+def _real_parts(path: Path) -> tuple[str, ...]:
+    return tuple(os.path.normcase(os.path.realpath(path)).rstrip(os.sep).split(os.sep))  # noqa: PTH206 (it is quicker)
 
 
 def home_of(folder: Path) -> Path:
@@ -52,7 +56,7 @@ def is_same_file(one: Path | str, other: Path | str) -> bool:
 
 def path_from(folder: Path, path: Path | str) -> str:
     """The way from a folder to a path, as a file would spell it on any system."""
-    return Path(os.path.relpath(path, folder)).as_posix()
+    return os.path.relpath(path, folder).replace(os.sep, "/")
 
 
 def shortened(path: Path, folder: Path) -> Path:

@@ -26,6 +26,7 @@ class Workspace:
         """The stored and the present text of each file that was read or changed."""
         self._names: dict[str, Path] = {}
         """The first name that each file was met under, by every spelling. A link and its target are one file."""
+        self._real_folders: dict[str, str] = {}
         self._documents: dict[Path, Document] = {}
         self._order: dict[Path, None] = {}
         """The files that were read for editing, or changed. A patch lists them in this order."""
@@ -136,11 +137,20 @@ class Workspace:
             return self._stored(path)
         return read_text(path) if os.path.exists(path) else None  # noqa: PTH110 (no name is too long for it)
 
+    def _real_path(self, path: Path) -> str:
+        """Like ``os.path.realpath``, but each folder is resolved once."""
+        if os.path.islink(path):  # noqa: PTH114 (no name is too long for it)
+            return os.path.realpath(path)
+        folder, name = os.path.split(path)
+        if folder not in self._real_folders:
+            self._real_folders[folder] = os.path.realpath(folder)
+        return os.path.normpath(os.path.join(self._real_folders[folder], name))  # noqa: PTH118 (it is quicker)
+
     def _name(self, path: Path) -> Path:
         spelling = str(path)
         if spelling not in self._names:
             try:
-                self._names[spelling] = self._names.setdefault(os.path.realpath(path), path)
+                self._names[spelling] = self._names.setdefault(self._real_path(path), path)
             except ValueError:  # no file can have this name
                 return path
         return self._names[spelling]

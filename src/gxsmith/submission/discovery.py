@@ -143,11 +143,11 @@ def near_test_files(workflow: Path) -> list[Path]:
 
 def _visible(folder: Path) -> list[Path]:
     try:
-        return sorted(other for other in folder.iterdir() if other.name[0] != ".")
+        return [folder / name for name in sorted(os.listdir(folder)) if name[0] != "."]  # noqa: PTH208 (names sort faster)
     except OSError:
         return []
 
 
 def workflows_in(folder: Path) -> list[Path]:
     """The workflows in this very folder, without links that lead out."""
-    return [other for other in _visible(folder) if _is_descriptor(other.parent, other.name) and not leads_out(other)]
+    return [other for other in _visible(folder) if _is_descriptor(folder, other.name) and not leads_out(other)]

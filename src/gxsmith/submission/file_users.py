@@ -57,7 +57,8 @@ class ReferenceIndex:
     def _note_references(self, path: Path) -> None:
         with suppress(GxsmithError):
             text = "" if leads_out(path) or not path.is_file() else read_text(path)
-            references = [line for line in _REFERENCE.findall(text) if _may_name_file(line)]
+            lines = _REFERENCE.findall(text) if _may_name_file(text) else []
+            references = [line for line in lines if _may_name_file(line)]
             if references:
                 self._references[path] = "\n".join(references)
 
@@ -65,8 +66,9 @@ class ReferenceIndex:
         return (path for path, references in self._references.items() if name in references)
 
 
-def _may_name_file(line: str) -> bool:
-    return any(ending in line.lower() for ending in (*_REFERRING_ENDINGS, ".ga"))
+def _may_name_file(text: str) -> bool:
+    lower = text.lower()
+    return any(ending in lower for ending in (*_REFERRING_ENDINGS, ".ga"))
 
 
 def _workflows_of(path: Path) -> list[Path]:

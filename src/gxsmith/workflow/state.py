@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import chain, repeat
 from typing import Any
 
@@ -52,6 +53,7 @@ _SHORTEST_TOO_DEEP = 2 * MAX_DEPTH
 """Each level of JSON takes two brackets, so a shorter text need not be measured."""
 
 
+@lru_cache(maxsize=4096)
 def is_bookkeeping(key: object) -> bool:
     """Whether Galaxy keeps this key for itself."""
     return key in _BOOKKEEPING or (isinstance(key, str) and key.endswith("|__identifier__"))
@@ -86,8 +88,10 @@ def encoded_keys(stored: dict[str, Any]) -> set[str]:
     In old exports that is all of them. Once such a file has been edited by hand, it may be only Galaxy's own groups.
     """
     values = {key: value for key, value in stored.items() if not is_bookkeeping(key) and value is not None}
-    is_all_json = all(isinstance(value, str) and _loads(value) is not ABSENT for value in values.values())
-    if is_all_json and any(text[0] in '"[{' for text in values.values()):
+    may_be_old = all(isinstance(value, str) for value in values.values()) and any(
+        text.startswith(('"', "[", "{")) for text in values.values()
+    )
+    if may_be_old and all(_loads(text) is not ABSENT for text in values.values()):
         return set(stored)
     return {key for key, value in values.items() if type(value) is str and _is_encoded_group(value)}
 
@@ -118,7 +122,9 @@ def parameters(state: dict[str, Any], prefix: str = "", route: Route = ()) -> It
     for key, value in state.items():
         if _says_nothing(key, value):
             continue
-        if type(value) is dict and "__class__" not in value:
+        if type(value) is str:  # most values are, and need no further look
+            yield f"{prefix}{key}", (*route, key), value
+        elif type(value) is dict and "__class__" not in value:
             yield from parameters(value, f"{prefix}{key}|", (*route, key))
         elif type(value) is list and value and all(type(item) is dict and "__class__" not in item for item in value):
             for index, item in enumerate(value):
@@ -198,7 +204,9 @@ def meaning(value: Any) -> Any:
     Text stays as it is: ``"True"`` and ``"true"`` differ in a Python expression.
     """
     value = _unwrapped(value)
-    if isinstance(value, bool | int | float):
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, int | float):
         return json.dumps(value)
     if isinstance(value, list):
         return [meaning(item) for item in value]

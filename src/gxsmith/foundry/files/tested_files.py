@@ -1,6 +1,5 @@
 """The hashes that tie a test result to the bytes that were tested."""
 
-import hashlib
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -40,7 +39,9 @@ def hash_files(workflow: Path, tests: Path | None, others: Iterable[Path] = ()) 
 
 def file_hash(path: Path) -> str | None:
     """The sha256 of a file without its byte order mark and with LF for CRLF, or None if it cannot be read."""
-    digest = hashlib.sha256()
+    from hashlib import sha256  # slow to import
+
+    digest = sha256()
     try:
         if not path.is_file():
             return None

@@ -46,6 +46,8 @@ _PRODUCT = lazy_regex(  # "... to generate a ranked list", "... and produces cou
 
 def needless_dashes(name: str) -> list[str]:
     """The dashed runs that stand in for spaces. Dashes that spelling calls for, as in RNA-seq, are left alone."""
+    if "-" not in name:
+        return []
     runs = re.findall(r"(?<![^\W_])[^\W_]++(?:-[^\W_]+)+", name)
     return [run for run in runs if _joins_plain_words(run.split("-"), is_whole=run == name.strip())]
 
@@ -103,9 +105,10 @@ def phrase_of(text: str) -> str:
     return " " + " ".join(stem for stem in stems if stem not in _FILLERS) + " "
 
 
-def content_words(text: str) -> set[str]:
+@lru_cache(maxsize=1024)
+def content_words(text: str) -> frozenset[str]:
     """The words that carry meaning, in lower case and cut to a stem, so that "Trimmed reads" meets "read trimming"."""
-    return {stem for word in set(re.findall(r"[^\W_]+", text.casefold())) if (stem := _stem(word)) not in _FILLERS}
+    return frozenset(map(_stem, re.findall(r"[^\W_]+", text.casefold()))).difference(_FILLERS)
 
 
 @lru_cache(maxsize=8192)

@@ -21,6 +21,7 @@ _PARSED_SUFFIXES = (".ga", ".yml", ".yaml")
 _BYTE_ORDER_MARK = "\ufeff"
 _ODD_CHARACTER = "[\x80-\x9f\u2028\u2029\ufffe\uffff]"
 """Outside ASCII, the characters that YAML refuses or takes for the end of a line."""
+_SPACED_COLON = lazy_regex(r":(?<=\s:)")  # " :", which is rare and much quicker to look for than the next
 _KEY_APART = lazy_regex(r'"[ ]*[\r\n]\s*:')  # a JSON key whose colon is on the next line
 _HEADING = lazy_regex(r"(?:^|(?<=\r))## \[([^\]\r\n]*)", re.MULTILINE)  # ## [0.2] - 2026-03-01
 
@@ -65,7 +66,7 @@ def _parse_faults(submission: ReviewSubject, path: Path) -> Results:
 
 def _may_differ_in_planemo(text: str) -> bool:
     """Whether a text that we can parse might stop PyYAML's parser in Python, which is too slow to try on every file."""
-    if "\t" in text or "\x7f" in text or _KEY_APART.search(text):
+    if "\t" in text or "\x7f" in text or (_SPACED_COLON.search(text) and _KEY_APART.search(text)):
         return True
     return not text.isascii() and bool(re.search(_ODD_CHARACTER, text))
 
