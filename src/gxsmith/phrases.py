@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from gxsmith.errors import quoted
 
@@ -25,6 +26,7 @@ def first_few(names: Sequence[object], most: int) -> str:
     return listed(names[:most], most) + " ..." * (len(names) > most)
 
 
+@lru_cache(maxsize=4096)
 def letters(name: str) -> str:
     """What is left of a name without its case, spaces and punctuation."""
     return re.sub(r"[\W_]", "", name).casefold()

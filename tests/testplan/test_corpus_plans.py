@@ -19,7 +19,7 @@ from gxsmith.submission.tests.parser import tests_of as find_tests
 from gxsmith.summary import summary_of
 from gxsmith.testplan import plan_tests
 from gxsmith.testplan.shapes import Shapes, shape_of
-from gxsmith.validation.rules.plans import contradictions
+from gxsmith.validation.plans import contradictions
 from gxsmith.workflow import load_workflow
 from support.plans import carried
 

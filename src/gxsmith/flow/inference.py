@@ -40,8 +40,15 @@ class Flow:
         self._job = job or {}
         self._is_whole_job = is_whole_job and job is not None
         self._observed = observed or {}
+        self._signatures: dict[Step, Signature] = {}
         self._runs: dict[Step, Run] = {}
         self._ports: dict[tuple[Step, str], Carried] = {}
+
+    def for_job(self, job: Mapping[str, Any], *, is_whole_job: bool = True) -> "Flow":
+        """The flow of the same workflow in one run. It shares what is known of the tools."""
+        flow = Flow(self._definition_of, job, self._observed, is_whole_job=is_whole_job)
+        flow._signatures = self._signatures
+        return flow
 
     def of(self, source: Source) -> Carried:
         """What a port carries. Inside a subworkflow, that is all that the parent hands in, not one element of it."""
@@ -117,7 +124,7 @@ class Flow:
         parent = step.workflow.parent
         outer = self._runs.get(parent) if parent else None
         enclosing = outer.mapped_over if outer else None if parent else ""
-        signature = Signature(step, self._definition_of(step) if step.tool and not step.plan else None)
+        signature = self._signature(step)
         feeds = [
             self._feed(signature, link, source, enclosing)
             for link in step.connections.values()
@@ -125,6 +132,12 @@ class Flow:
             for source in link.sources
         ]
         return Run(signature, feeds, outer, self._observed.get(step, {}))
+
+    def _signature(self, step: Step) -> Signature:
+        if step not in self._signatures:
+            definition = self._definition_of(step) if step.tool and not step.plan else None
+            self._signatures[step] = Signature(step, definition)
+        return self._signatures[step]
 
     def _feed(self, signature: Signature, link: Connection, source: Source, enclosing: str | None) -> Feed:
         carried = self._carried(source)

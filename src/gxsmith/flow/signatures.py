@@ -118,7 +118,9 @@ class Signature:
     def lacks_item_for(self, name: str) -> bool:
         """Whether a connection leads into an item of a repeat that the state lacks. Galaxy then passes it over."""
         step = self.step
-        items = [*_REPEAT_INDEX.finditer(name)] if step.kind == "tool" and not step.plan else []
+        if "|" not in name or step.kind != "tool" or step.plan:
+            return False
+        items = [*_REPEAT_INDEX.finditer(name)]
         return bool(items) and lookup(step.state, route_of(step.state, name[: items[-1].end()])) is ABSENT
 
     def stored_slots(self) -> "list[Slot]":

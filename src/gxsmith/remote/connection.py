@@ -1,6 +1,5 @@
 """The one policy for all servers: whom to trust, when to wait, what to send again, and when to give up."""
 
-import logging
 import os
 import threading
 import time
@@ -190,6 +189,8 @@ class Connection:
         with self._gate:
             if self._pauses == pauses_before and not self._given_up:
                 if seconds >= _SHORTEST_ANNOUNCED_WAIT:
+                    import logging
+
                     logging.getLogger(__name__).warning("Waiting %d s for the rate limit of %s.", seconds, self._name)
                 self._sleep(seconds)
                 self._pauses += 1

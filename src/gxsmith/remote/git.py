@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from gxsmith.document.files import decode
 from gxsmith.errors import GxsmithError, Location, quoted
+from gxsmith.patterns import lazy_regex
 
 __all__ = [
     "INDEX_STAGES",
@@ -24,7 +25,7 @@ __all__ = [
     "run_git",
 ]
 
-_LOG_ENTRY = re.compile(r"^([0-9a-f]+) (.*)\n+:\d+ \d+ [0-9a-f]+ ([0-9a-f]+) ", re.MULTILINE)
+_LOG_ENTRY = lazy_regex(r"^([0-9a-f]+) (.*)\n+:\d+ \d+ [0-9a-f]+ ([0-9a-f]+) ", re.MULTILINE)
 """A commit's id and description, and then the file's modes and blobs: ``:100644 100644 5be4 0c1d M``."""
 
 

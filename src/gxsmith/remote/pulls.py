@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from gxsmith.errors import GxsmithError, quoted
 from gxsmith.foundry.files.pr_context import ChangedFile, CiCheck, Commit, PullRequest, RequestContext
+from gxsmith.patterns import lazy_regex
 from gxsmith.remote.github import LOOPBACK, GitHub, GitHubError
 from gxsmith.remote.snapshot import Blob, Snapshot, stays_inside
 
@@ -18,12 +19,12 @@ __all__ = ["Pull", "fetch_pull", "parse_address", "typed"]
 T = TypeVar("T")
 
 _REPOSITORY = r"(?P<repository>[\w-]+/(?!\.\.?[/#])[\w.-]+)"
-_ADDRESS = re.compile(
+_ADDRESS = lazy_regex(
     rf"(?:https?://)?(?:www\.)?(?P<host>[\w.-]+)(?::\d+)?/{_REPOSITORY}/pull/(?P<number>\d{{1,9}})(?:[/?#].*)?",
     re.ASCII,
 )
 """``https://github.com/owner/name/pull/12/files``."""
-_SHORT = re.compile(rf"(?P<host>){_REPOSITORY}#(?P<number>\d{{1,9}})", re.ASCII)
+_SHORT = lazy_regex(rf"(?P<host>){_REPOSITORY}#(?P<number>\d{{1,9}})", re.ASCII)
 """``owner/name#12``."""
 _OWN_CHECKS = ("gxsmith", "gxsmith review")
 """Code scanning names its check after the tool in the SARIF. The other is the manual's name for the Action's job."""

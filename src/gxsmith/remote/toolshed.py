@@ -1,12 +1,12 @@
 """The Tool Shed's API: search, the versions of a tool, its parameters, and the revisions of a repository."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 from urllib.parse import quote
 
 from msgspec import Struct
 
+from gxsmith.patterns import lazy_regex
 from gxsmith.remote.http import RemoteError, Server
 
 __all__ = ["MAIN_SHED", "ShedHit", "ShedRevision", "ToolShed"]
@@ -14,7 +14,7 @@ __all__ = ["MAIN_SHED", "ShedHit", "ShedRevision", "ToolShed"]
 MAIN_SHED = "toolshed.g2.bx.psu.edu"
 _PAGE_SIZE = 100
 _MOST_PAGES = 5
-_WORD = re.compile(r"\w+(?:[.-]\w+)*")
+_WORD = lazy_regex(r"\w+(?:[.-]\w+)*")
 """``fastp``, ``bwa-mem2`` or ``mothur.align``."""
 
 

@@ -1,16 +1,16 @@
 """Findings with one cause become one finding. The policy says which checks can report the same fault."""
 
-import re
 from collections.abc import Iterable
 from functools import cache
 
+from gxsmith.patterns import lazy_regex
 from gxsmith.review.policy import POLICY
 from gxsmith.review.record import ReviewFinding
 from gxsmith.validation import CHECKS
 
 __all__ = ["Causes", "requirement_of"]
 
-_QUOTED_NAME = re.compile(r'"/?([^"]*)"')
+_QUOTED_NAME = lazy_regex(r'"/?([^"]*)"')
 """``"Reads"``, or ``"/main-tests.yml"`` without its slash."""
 
 

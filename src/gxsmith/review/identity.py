@@ -15,6 +15,7 @@ from msgspec import Struct
 from gxsmith.document import Place
 from gxsmith.document.paths import path_from
 from gxsmith.errors import quoted
+from gxsmith.patterns import lazy_regex
 from gxsmith.review.policy import POLICY
 from gxsmith.review.subject import ReviewSubject
 from gxsmith.validation.finding import Finding
@@ -22,23 +23,23 @@ from gxsmith.workflow import Step, Workflow
 
 __all__ = ["EarlierFindings"]
 
-_QUOTED = re.compile(r'"([^"]*)"')
-_NUMBERED_STEP = re.compile(r"\b(?:step|input) \d+ \([^()]*\)")
+_QUOTED = lazy_regex(r'"([^"]*)"')
+_NUMBERED_STEP = lazy_regex(r"\b(?:step|input) \d+ \([^()]*\)")
 """``step 3 (Cut1)``."""
-_LABELLED_STEP = re.compile(r'\bstep "[^"]*"')
+_LABELLED_STEP = lazy_regex(r'\bstep "[^"]*"')
 """``step "Trim"``."""
-_ENCLOSING_STEPS = re.compile(r"(?: in step\b)+")
+_ENCLOSING_STEPS = lazy_regex(r"(?: in step\b)+")
 """What is left of `` in step "Assembly"``."""
-_SUMMARY_FIELD = re.compile(r" \([^()]*, summary field [^()]*\)$")
-_TOOL_VERSION = re.compile(r'(/repos/[^/\s"]+/[^/\s"]+/[^/"]+)/[^\s"]+')
+_SUMMARY_FIELD = lazy_regex(r" \([^()]*, summary field [^()]*\)$")
+_TOOL_VERSION = lazy_regex(r'(/repos/[^/\s"]+/[^/\s"]+/[^/"]+)/[^\s"]+')
 """The ``/0.74`` of ``toolshed.g2.bx.psu.edu/repos/devteam/fastqc/fastqc/0.74``."""
-_NUMBER = re.compile(r"\b\d[\w.+,-]*")
+_NUMBER = lazy_regex(r"\b\d[\w.+,-]*")
 """``12``, ``1,024`` or ``0.74+galaxy1``."""
-_MORE = re.compile(r",? and (\d+) more\b")
+_MORE = lazy_regex(r",? and (\d+) more\b")
 """The end of a list that was cut short: `` and 3 more``."""
-_LIST = re.compile(r'""(?:(?:, | and | or )+"")+')
+_LIST = lazy_regex(r'""(?:(?:, | and | or )+"")+')
 """What is left of ``"a", "b" and "c"``."""
-_NUMBER_WORDS = re.compile(r"\b(?:is|are|has|have|it|them|they|does|do|an?)\b|s\b")
+_NUMBER_WORDS = lazy_regex(r"\b(?:is|are|has|have|it|them|they|does|do|an?)\b|s\b")
 """What differs between a sentence about one thing and a sentence about several."""
 
 

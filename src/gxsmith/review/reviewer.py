@@ -17,7 +17,6 @@ from gxsmith.review.record import Review
 from gxsmith.review.sources.plain import add_records, gather
 from gxsmith.review.sources.repository import Repositories
 from gxsmith.review.sources.targets import find_targets
-from gxsmith.review.sources.test_runs import take_test_result
 from gxsmith.review.subject import ReviewSubject, Target
 from gxsmith.workflow import Workflow
 
@@ -57,6 +56,8 @@ class Reviewer:
         """The review of a submission, which ``is_alone`` when the run has no other."""
         submission.counts_all = self._count_all
         if self.result is not None:
+            from gxsmith.review.sources.test_runs import take_test_result
+
             take_test_result(submission, self.result, is_alone)
         review = review_with_sure_fixes(Assessment(submission), selection)
         if self._answers or self._ask:

@@ -1,7 +1,6 @@
 """What a review's checks are given: a submission, and what is known around it."""
 
 import posixpath
-import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path, PurePosixPath
@@ -13,6 +12,7 @@ from gxsmith.document import Document, Place
 from gxsmith.document.paths import path_from
 from gxsmith.errors import Location
 from gxsmith.foundry.files.pr_context import RequestContext
+from gxsmith.patterns import lazy_regex
 from gxsmith.review.heuristics.change_size import Change, measure_change
 from gxsmith.review.heuristics.free_labels import FreeLabels
 from gxsmith.review.heuristics.literals import Survey, survey
@@ -33,8 +33,8 @@ if TYPE_CHECKING:
 
 __all__ = ["Base", "ReviewSubject", "Target"]
 
-_SAMPLE_LIKE = re.compile(r"(?=.*\d)(?=.*[a-z]{2}).{4,}")
-_COMMON_NAME = re.compile(rf"(?:{any_of('common_names')})[-_ ]?\d+")
+_SAMPLE_LIKE = lazy_regex(r"(?=.*\d)(?=.*[a-z]{2}).{4,}")
+_COMMON_NAME = lazy_regex(rf"(?:{any_of('common_names')})[-_ ]?\d+")
 
 
 class Target(Struct, frozen=True):
@@ -124,6 +124,8 @@ class ReviewSubject(Submission, kw_only=True, dict=True):
 
     def waiver_of(self, check: str, message: str, file: str) -> Waiver | None:
         """The waiver that covers a finding. One by path may name the finding's file, or the workflow's."""
+        if not self.waivers and not self.settings.waivers:
+            return None
         names = [self.descriptor.name, path_from(self.folder, file)]
         for waivers, home in ((self.waivers, ""), (self.settings.waivers, self.home or "")):
             paths = [posixpath.normpath(posixpath.join(home, name)) for name in names]

@@ -10,7 +10,6 @@ from gxsmith.edit.engine.run import Edited
 from gxsmith.errors import GxsmithError
 from gxsmith.submission.tests.parser import TestFile
 from gxsmith.submission.tests.statements import checks_of
-from gxsmith.testplan.acceptance.effects import NoteEffects
 from gxsmith.testplan.changes import Addition, CaseChange, Revised
 from gxsmith.testplan.claims import Claims, Pin, read_claims
 from gxsmith.testplan.fixed_inputs import fixed_inputs
@@ -83,6 +82,8 @@ class Impact:
         """Act on an acceptance note. It may alter an existing check only in Markdown, which has no `expect`."""
         if not claims.note.claims:
             return
+        from gxsmith.testplan.acceptance.effects import NoteEffects
+
         changeset = self.edited.changeset
         may_revise = is_markdown(changeset.name) or changeset.entries[outcome.number - 1].number is not None
         reachable = self._reached(outcome, None)

@@ -2,7 +2,6 @@
 
 import os
 import threading
-from hashlib import blake2b
 from pathlib import Path
 from typing import Any
 
@@ -59,4 +58,6 @@ class AnswerCache:
 
 
 def _digest(text: str) -> str:
+    from hashlib import blake2b
+
     return blake2b(text.encode(errors="backslashreplace"), digest_size=_DIGEST_BYTES).hexdigest()

@@ -13,9 +13,7 @@ from gxsmith.remote.galaxy import GalaxyServer, ListedTool
 from gxsmith.remote.http import RemoteError
 from gxsmith.remote.toolshed import ShedRevision, ToolShed
 from gxsmith.tools.cache import AnswerCache
-from gxsmith.tools.convert import from_form, from_model
 from gxsmith.tools.definition import EDITION, Definition, Match
-from gxsmith.tools.xml import from_xml, load_text, reading
 from gxsmith.workflow.tool_ids import ToolId
 
 __all__ = [
@@ -73,6 +71,9 @@ class ShedSource(ToolSource):
         return self._shed.versions(_shed_name(tool))
 
     def definition(self, tool: ToolId, version: str) -> Definition | None:
+        from gxsmith.tools.convert import from_model
+        from gxsmith.tools.xml import from_xml, load_text, reading
+
         model = self._shed.tool(_shed_name(tool), version)
         if not model:
             return None
@@ -123,6 +124,8 @@ class GalaxySource(ToolSource):
         return self._galaxy.tool_versions(tool.unversioned)
 
     def definition(self, tool: ToolId, version: str) -> Definition | None:
+        from gxsmith.tools.convert import from_form
+
         form = self._galaxy.tool(tool.at(version), version)
         return from_form(tool, version, form) if form else None
 

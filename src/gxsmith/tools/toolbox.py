@@ -1,7 +1,6 @@
 """One way to ask about tools, whether the answer is in a Tool Shed, a Galaxy, a folder of XML or the cache."""
 
 import copy
-import re
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, Generic, Literal, Self, TypeVar
@@ -10,12 +9,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from gxsmith.errors import GxsmithError, Location
+from gxsmith.patterns import lazy_regex
 from gxsmith.remote.galaxy import GalaxyServer
 from gxsmith.remote.http import Server, server_url
 from gxsmith.remote.toolshed import MAIN_SHED, ToolShed
 from gxsmith.tools.cache import AnswerCache, cache_folder
 from gxsmith.tools.definition import Definition, Match
-from gxsmith.tools.folder import FolderSource
 from gxsmith.tools.servers import (
     NOT_CACHED,
     Cached,
@@ -39,9 +38,9 @@ Progress = Callable[[str, int, int], None]
 _AT_ONCE = 4
 """How many requests run at a time."""
 _TEST_SHED = "testtoolshed.g2.bx.psu.edu"
-_PORT_NUMBER = re.compile(r":\d+")
+_PORT_NUMBER = lazy_regex(r":\d+")
 """The ``:9009`` of ``localhost:9009``."""
-_WORD_GAP = re.compile(r"[\s_-]+")
+_WORD_GAP = lazy_regex(r"[\s_-]+")
 """What differs between ``Trim Galore``, ``trim_galore`` and ``trim-galore``."""
 
 
@@ -86,7 +85,7 @@ class Toolbox:
         urls = [server_url(url) for url in tool_sheds] if named or offline else [f"https://{MAIN_SHED}"]
         self._sheds = {host_of(url).lower(): self._shed(ToolShed(url)) for url in urls}
         self._galaxies = [self._galaxy(GalaxyServer(galaxy_url, galaxy_key))] if galaxy_url else []
-        self._folders: list[ToolSource] = [FolderSource(folder, self._cache) for folder in tool_dirs]
+        self._folders = [self._folder(folder) for folder in tool_dirs]
         self._cached_servers = self._all_cached_servers() if offline and not named else []
         self._extended: dict[tuple[Path, ...], Toolbox] = {}
         self.seen_revisions: dict[str, str] = {}
@@ -111,7 +110,7 @@ class Toolbox:
         """The same sources, and these folders of tool XML too. It shares this toolbox's connections."""
         key = tuple(folders)
         if key not in self._extended:
-            self._extended[key] = self._with_sources([FolderSource(folder, self._cache) for folder in key])
+            self._extended[key] = self._with_sources([self._folder(folder) for folder in key])
         return self._extended[key]
 
     def definition(self, tool_id: str, version: str | None = None) -> Lookup[Definition]:
@@ -288,6 +287,11 @@ class Toolbox:
             sheds = [shed for name, shed in self._sheds.items() if name != _TEST_SHED]
         return sheds
 
+    def _folder(self, folder: Path) -> ToolSource:
+        from gxsmith.tools.folder import FolderSource
+
+        return FolderSource(folder, self._cache)
+
     def _shed(self, client: ToolShed) -> ToolSource:
         return self._cached("shed", client, ShedSource(client))
 
@@ -303,8 +307,10 @@ class Toolbox:
 
     def _all_cached_servers(self) -> list[ToolSource]:
         """Every server's cache, the main Tool Shed's first."""
-        main = AnswerCache.of(self._cache, "shed", f"https://{MAIN_SHED}").folder
         folders = [*sorted(self._cache.glob("shed-*")), *sorted(self._cache.glob("galaxy-*"))]
+        if not folders:
+            return []  # naming a cache takes hashlib, which is slow to import
+        main = AnswerCache.of(self._cache, "shed", f"https://{MAIN_SHED}").folder
         return [Cached(AnswerCache(folder), None) for folder in sorted(folders, key=lambda folder: folder != main)]
 
 

@@ -93,7 +93,7 @@ class Subject:
     def test_flows(self) -> dict[Case, Flow]:
         """What each port carries in the run of each test, unless its job is unknown or it is meant to fail."""
         return {
-            case: Flow(self.definitions.get, {given.name: given.value for given in case.inputs})
+            case: self.flow.for_job({given.name: given.value for given in case.inputs})
             for case in self.cases
             if case.job and not case.expect_failure
         }
@@ -102,7 +102,7 @@ class Subject:
     def default_flow(self) -> Flow:
         """What each port carries in a run that keeps the defaults. Other inputs may be given or not."""
         defaults = [step.label or "" for step in self.workflow.inputs if "default" in step.definition]
-        return Flow(self.definitions.get, dict.fromkeys(defaults), is_whole_job=False)
+        return self.flow.for_job(dict.fromkeys(defaults), is_whole_job=False)
 
     @cached_property
     def tool_problems(self) -> "list[tuple[Step, StateProblem]]":

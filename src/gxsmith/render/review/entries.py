@@ -1,7 +1,6 @@
 """The entries of a review's lists in Markdown: findings, evidence and changes, as short as they have to be."""
 
 import os
-import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
@@ -9,11 +8,12 @@ from msgspec import Struct
 
 from gxsmith.document.markdown import code, escape
 from gxsmith.errors import Location
+from gxsmith.patterns import lazy_regex
 from gxsmith.review.record import Cause, Difference, Evidence, ReviewFinding, by_cause
 
 __all__ = ["Entries", "Limits", "bullets", "folded"]
 
-_QUOTED = re.compile(r'(?<![^ (])"([^"\n]+)"(?![^ .,;:)?])')
+_QUOTED = lazy_regex(r'(?<![^ (])"([^"\n]+)"(?![^ .,;:)?])')
 """A quotation that stands apart, as in ``the output "a_b" has``, so that no two code spans touch."""
 _OPEN_FINDINGS = 3
 """How many findings of one cause are not folded away."""

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from gxsmith.document.markdown import code, escape
+from gxsmith.patterns import lazy_regex
 from gxsmith.phrases import counted
 from gxsmith.render.review.entries import Entries, Limits, bullets, folded
 from gxsmith.review.policy import POLICY
@@ -26,7 +27,7 @@ _SHORTER_AND_SHORTER = (
     Limits(required=4, others=1, text=100),
     Limits(required=2, others=1, text=40),
 )
-_VERDICT_WORDS = re.compile("approve|request changes|needs discussion")
+_VERDICT_WORDS = lazy_regex("approve|request changes|needs discussion")
 _EVIDENCE_IN_A_ROW = 3
 _EVIDENCE_OF_UNVERIFIED = 20
 _OPEN_CHANGES = 8

@@ -225,6 +225,7 @@ def _by_context(step: Step, name: str, value: str) -> tuple[Kind, str] | None:
     return None
 
 
+@lru_cache(maxsize=4096)
 def _tokens(value: str) -> list[str]:
     return (
         []

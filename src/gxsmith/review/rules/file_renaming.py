@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import ClassVar, Self
 
 from gxsmith.errors import GxsmithError, quoted
-from gxsmith.remote.git import list_at, repository_root
 from gxsmith.review.heuristics.dockstore_entries import is_listed_above
 from gxsmith.review.subject import ReviewSubject
 from gxsmith.submission.discovery import expected_test_file, near_test_files, workflows_in
@@ -105,6 +104,8 @@ def _was_published(submission: ReviewSubject) -> bool:
 
 
 def _is_on_branch(branch: str, folder: Path) -> bool:
+    from gxsmith.remote.git import list_at, repository_root
+
     try:
         return repository_root(folder) is not None and bool(list_at(f"refs/remotes/{branch}", folder))
     except GxsmithError:  # the checkout has no such branch
@@ -121,6 +122,7 @@ def _has_obstacle(submission: ReviewSubject, moves: dict[Path, Path]) -> bool:
         return True
     if any(old.is_symlink() or os.path.lexists(new) for old, new in moves.items()):
         return True
-    index = ReferenceIndex(search_root(descriptor))
+    root, repository = search_root(descriptor), submission.repository
+    index = repository.references if repository and repository.root == root else ReferenceIndex(root)
     own = Path(os.path.realpath(descriptor))
     return any(user != own for old in moves for user in index.possible_users(old))

@@ -2,7 +2,6 @@
 
 import os
 import posixpath
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -10,6 +9,7 @@ from pathlib import Path
 from gxsmith.document.limits import MAX_BYTES
 from gxsmith.document.paths import inside
 from gxsmith.errors import GxsmithError, Location
+from gxsmith.patterns import lazy_regex
 from gxsmith.remote.snapshot import Blob, Snapshot
 from gxsmith.review.policy import POLICY
 from gxsmith.submission.discovery import NAMED_WORKFLOW
@@ -17,7 +17,7 @@ from gxsmith.submission.discovery import NAMED_WORKFLOW
 __all__ = ["Download"]
 
 _READ = (*NAMED_WORKFLOW, ".yml", ".yaml", "readme.md", "changelog.md", "test.json", "tests.json")
-_REFERENCE = re.compile(rb"""\b(?:job|run|import|primaryDescriptorPath)["']?\s*:\s*["']?([^\r\n"'#,{}]{1,500})""")
+_REFERENCE = lazy_regex(rb"""\b(?:job|run|import|primaryDescriptorPath)["']?\s*:\s*["']?([^\r\n"'#,{}]{1,500})""")
 
 
 class Download:

@@ -1,5 +1,6 @@
 """The Foundry's own records of a run: open intent, work given up, the comparison, and how much the tests check."""
 
+import os
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -20,7 +21,7 @@ def foundry_context(submission: ReviewSubject) -> dict[str, list[Evidence]]:
     """The entries of each topic, or nothing when no such record was supplied. A broken record is no finding."""
     topics: dict[str, list[Evidence]] = {}
     for name, read in ((REQUIREMENTS_LEDGER, _ledger), (COMPARISON_NOTES, _comparison)):
-        if (path := inside(submission.folder, name)) and path.exists():
+        if os.path.exists(submission.folder / name) and (path := inside(submission.folder, name)):  # noqa: PTH110
             try:
                 topics |= read(path)
             except GxsmithError as error:

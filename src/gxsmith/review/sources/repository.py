@@ -14,9 +14,11 @@ from gxsmith.document import Document, load
 from gxsmith.document.files import read_plain
 from gxsmith.document.limits import MAX_BYTES
 from gxsmith.document.paths import confined, inside, leads_out
+from gxsmith.patterns import lazy_regex
 from gxsmith.review.policy import POLICY
 from gxsmith.review.sources.codeowners import CODEOWNERS_PLACES, Codeowners
 from gxsmith.review.words import any_of
+from gxsmith.submission.file_users import ReferenceIndex
 from gxsmith.submission.settings import SETTINGS, Settings, is_top, read_settings
 from gxsmith.validation import CHECKS
 from gxsmith.validation.subject import Subject
@@ -28,9 +30,9 @@ if TYPE_CHECKING:
 __all__ = ["Relative", "Repositories", "Repository", "checked_settings"]
 
 
-_TOOL_ID = re.compile(rb"""tool_id"?: *["']?([^"'\r\n,#]+)""")
+_TOOL_ID = lazy_regex(rb"""tool_id"?: *["']?([^"'\r\n,#]+)""")
 _SUFFIXES = (".ga", ".gxwf.yml", ".gxwf.yaml")
-_PLUMBING = re.compile(any_of("plumbing_tools"))
+_PLUMBING = lazy_regex(any_of("plumbing_tools"))
 _LEAST_LIKENESS = 0.5
 
 
@@ -114,6 +116,11 @@ class Repository:
                 if name.endswith(_SUFFIXES):
                     found[Path(folder, name)] = _tools_in(Path(folder, name))
         return found
+
+    @cached_property
+    def references(self) -> ReferenceIndex:
+        """Which of its files name which others."""
+        return ReferenceIndex(self.root)
 
     @cached_property
     def _users(self) -> dict[str, list[Path]]:

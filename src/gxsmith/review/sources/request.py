@@ -8,6 +8,7 @@ from gxsmith.document.files import read_plain
 from gxsmith.document.paths import inside
 from gxsmith.errors import Location, quoted
 from gxsmith.foundry.files.pr_context import ChangedFile, RequestContext
+from gxsmith.patterns import lazy_regex
 from gxsmith.review.record import Evidence
 from gxsmith.review.sources.codeowners import CODEOWNERS, Codeowners
 from gxsmith.review.subject import Base, ReviewSubject
@@ -17,8 +18,8 @@ from gxsmith.submission.settings import SETTINGS
 __all__ = ["POLICY_FILES", "add_policy", "add_request"]
 
 POLICY_FILES = (".github/pull_request_template.md", ".github/copilot-instructions.md")
-_BOX = re.compile(r"^[ \t]*[-*] \[[ xX]\]\s*(.+)", re.MULTILINE)
-_ON_THE_CHECKLIST = re.compile(
+_BOX = lazy_regex(r"^[ \t]*[-*] \[[ xX]\]\s*(.+)", re.MULTILINE)
+_ON_THE_CHECKLIST = lazy_regex(
     r"dockstore|licen[sc]e|codeowners|generic|hard-?cod|tutorial|annotation|human.readable|underscore|label|folder|"
     r"singular|readme|changelog|zenodo|100\s?kb|orcid|adding workflows|this pr\b",
     re.IGNORECASE,

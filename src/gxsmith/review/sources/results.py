@@ -8,7 +8,6 @@ from gxsmith.errors import Location, quoted
 from gxsmith.foundry.files import names
 from gxsmith.foundry.files.validation_result import Reported, ValidationResult, read_validation_result
 from gxsmith.review.record import Evidence, StageResult
-from gxsmith.review.sources.test_runs import naming_objection, take_test_result
 from gxsmith.review.subject import ReviewSubject
 from gxsmith.validation import Finding
 
@@ -37,6 +36,8 @@ def add_validation_result(submission: ReviewSubject, is_alone: bool) -> bool:
     if document is None or result is None:
         _set_aside(submission, Evidence(_CANNOT_BE_READ, Location(str(path))))
         return False
+    from gxsmith.review.sources.test_runs import naming_objection
+
     if objection := naming_objection(result.workflow_path, [submission.descriptor, *submission.copies], is_alone):
         _set_aside(submission, Evidence(f"this result is not used: {objection}", Location(str(path))))
         return False
@@ -84,6 +85,8 @@ def add_test_result(submission: ReviewSubject, is_alone: bool) -> None:
     paths = [path for path in results_in(submission.folder) if path.name != names.VALIDATION_RESULT]
     if not paths:
         return
+    from gxsmith.review.sources.test_runs import take_test_result
+
     path = paths[0]
     submission.test_run = StageResult("not-run", [Evidence(_CANNOT_BE_READ, Location(str(path)))])
     submission.read("result", path, lambda at: take_test_result(submission, load(at), is_alone))

@@ -1,6 +1,5 @@
 """Turn a test result into the review's words, without changing what it says."""
 
-import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path, PureWindowsPath
 
@@ -8,13 +7,14 @@ from gxsmith.document import Document
 from gxsmith.errors import Location, quoted
 from gxsmith.foundry.files import names
 from gxsmith.foundry.files.test_evidence import TestEvidence, read_test_result
+from gxsmith.patterns import lazy_regex
 from gxsmith.phrases import counted
 from gxsmith.review.record import Evidence, StageResult
 from gxsmith.review.subject import ReviewSubject
 
 __all__ = ["naming_objection", "take_test_result"]
 
-_ENDING = re.compile(r"(?i)(?:\.gxwf)?\.(?:ga|ya?ml|json)$")  # .ga, .gxwf.yml
+_ENDING = lazy_regex(r"(?i)(?:\.gxwf)?\.(?:ga|ya?ml|json)$")  # .ga, .gxwf.yml
 _FAILED_CASE = ("fail", "failed", "failure", "error")
 
 

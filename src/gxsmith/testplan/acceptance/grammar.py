@@ -2,7 +2,7 @@
 
 import re
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 
 import msgspec
 import yaml
@@ -130,5 +130,5 @@ class Grammar:
 @cache
 def grammar() -> Grammar:
     """The grammar, which is compiled when the first note is read."""
-    text = files(__package__).joinpath("grammar.yml").read_text(encoding="utf-8")
+    text = Path(__file__).with_name("grammar.yml").read_text(encoding="utf-8")
     return Grammar(msgspec.convert(yaml.load(text, yaml.CSafeLoader), NoteVocabulary))

@@ -148,6 +148,6 @@ def plan_inconsistent(reading: ReadFile) -> Iterator[Finding]:
         plan.yml: "test_cases: [{id: first}, {id: first}]"
     """
     if document := reading.of_kind(_is_plan):
-        from gxsmith.validation.rules.plans import contradictions
+        from gxsmith.validation.plans import contradictions
 
         yield from contradictions(document)
