@@ -51,7 +51,7 @@ class _PresentNames:
         return set(map(letters, self.all))
 
     @cached_property
-    def _word_sets(self) -> list[set[str]]:
+    def _word_sets(self) -> list[frozenset[str]]:
         return [words for words in map(content_words, self.all) if words]
 
     def has(self, name: str) -> bool:
