@@ -33,8 +33,8 @@ def one_workflow(iwc, work):
     job = job_for(copy_submission(by_size(iwc)["median"], work / "median"))
     path, out = job.workflow, work / "out"
     review = review_anew(path, work, runs=21)
-    yield "review, median workflow", review, "Planemo's lint", measure([*LINT, path.parent], runs=5), 15
-    yield "review, median workflow", review, "gxwf-lint", measure(["gxwf-lint", path]), 2.5
+    yield "review, median workflow", review, "Planemo's lint", measure([*LINT, path.parent], runs=5), 25
+    yield "review, median workflow", review, "gxwf-lint", measure(["gxwf-lint", path]), 4.5
     plan = measure(["gxsmith", "plan", path, job.changeset, "-o", out], runs=21)
     yield "plan, median workflow", plan, "our review", review, 1
     convert = measure(["gxwf-to-format2", path, work / "converted.gxwf.yml"])
@@ -55,7 +55,7 @@ def repository(iwc, work, is_quick):
         1 / 4,
     )
     if not is_quick:
-        yield "review, whole corpus", review, "Planemo's lint", measure([*LINT, corpus], runs=1), 100
+        yield "review, whole corpus", review, "Planemo's lint", measure([*LINT, corpus], runs=1), 200
     for number in range(10):
         shutil.copytree(corpus, work / "tenfold" / "workflows" / str(number), copy_function=os.link)
     shutil.copytree(iwc / "corpus" / ".github", work / "tenfold" / ".github")

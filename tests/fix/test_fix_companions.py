@@ -41,7 +41,8 @@ def test_a_dockstore_file_is_made_from_the_creators(make, fix, state):
 
 def test_no_author_or_test_is_invented(make, fix):
     folder = make({".dockstore.yml": "<removed>", "ga > creator": "<removed>", "tests": "<removed>"})
-    assert {one.check for one in fix(folder, unsafe=True).remaining} == {"dockstore-authors", "tests-missing"}
+    remaining = {one.check for one in fix(folder, unsafe=True).remaining}
+    assert remaining == {"dockstore-authors", "ci-dockstore", "tests-missing"}
     assert entries(folder)[0].keys() == {"name", "subclass", "publish", "primaryDescriptorPath"}
 
 

@@ -78,6 +78,8 @@ def test_new_inputs_steps_and_tools_pass(workflow, update_and_test):
     steps = by_label(result.export)
     assert steps["Drop the header"]["tool_id"] == "Show tail1"
     assert steps["Count the sightings"]["input_connections"]["when"]["id"] == steps["Count them"]["id"]
+    assert steps["Take the names"]["input_connections"]["Totals"]["id"] == steps["Pass the totals on"]["id"]
+    assert "Copy" in by_label(steps["Take the names"]["subworkflow"])
     assert "Number of species" not in steps
     assert not result.export.get("comments")
 

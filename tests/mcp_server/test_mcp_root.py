@@ -46,12 +46,18 @@ def test_every_path_argument_is_checked(writer, here, workflow, away):
     good = {"workflow": workflow, "paths": [workflow], "old": workflow, "new": workflow, "ledgers": [ledger]}
     good |= {"changeset_file": here / "changes.yml", "job": "review", "run_dir": here}
     good["changeset_file"].write_text("edits: []")
-    not_paths = {"step", "changeset", "base", "profile", "release", "redact", "public", "kinds", "cursor", "job"}
+    not_paths = {"step", "changeset", "profile", "release", "redact", "public", "kinds", "cursor", "job"}
+    not_paths |= {"tool", "version", "parameter", "value", "label", "prefer", "holds"}
+    needed = {
+        "merge": dict.fromkeys(("base", "ours", "theirs"), workflow),
+        "update_many": {"changeset": RELABEL},
+    }
     tried = 0
     for name, tool in writer.tools().items():
         fields = tool.input_schema["properties"]
-        arguments = {key: value for key, value in good.items() if key in fields}
+        arguments = {key: value for key, value in good.items() if key in fields} | needed.get(name, {})
         skipped = not_paths | {"answers"} if "changeset" in fields else not_paths
+        skipped = skipped | {"base"} if name == "review" else skipped
         for key in (key for key in fields.keys() - skipped if fields[key].get("type") != "boolean"):
             for path in (away, "..", here / ".." / ".." / "x", here / "door" / "inner.gxwf.yml", "..\\x"):
                 value = [path] if fields[key].get("type") == "array" else path

@@ -102,7 +102,8 @@ def test_without_writes_update_returns_the_patch_that_it_would_make(reader, writ
     assert writer.call("update", workflow=workflow, changeset=RELABEL, release=True, dry_run=True)["dry_run"]
     assert snapshot(here) == before
     done = writer.call("update", workflow=workflow, changeset=RELABEL, release=True)
-    assert {Path(path).name for path in done["written"]} == {"top-species.ga", "top-species-tests.yml", "CHANGELOG.md"}
+    written = {Path(path).name for path in done["written"]}
+    assert written == {"top-species.ga", "top-species-tests.yml", "CHANGELOG.md", "README.md"}
     assert snapshot(here) != before
     subprocess.run(["git", "apply", "--reverse"], input=dry["patch"].encode(), check=True)
     assert snapshot(here) == before

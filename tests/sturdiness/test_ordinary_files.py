@@ -82,12 +82,17 @@ def form(request):
 
 @pytest.fixture
 def check(gxsmith, examples, tmp_path):
-    """Compare the jobs on an example with the jobs on a copy that ``reshape`` has changed."""
+    """Compare the jobs on an example with the jobs on a copy that ``reshape`` has changed.
 
-    def compare(form, reshape, folder="other"):
+    ``breaks_ci`` names the finding for a form that gxsmith reads, but Planemo or IWC's scripts do not.
+    """
+
+    def compare(form, reshape, folder="other", breaks_ci=None):
         clean, other = (copy_example(examples, form, tmp_path / name) for name in ("clean", folder))
         other = reshape(other) or other
-        assert outcome(gxsmith, other) == outcome(gxsmith, clean)
+        expected = outcome(gxsmith, clean)
+        expected["findings"] = sorted(expected["findings"] + ([breaks_ci] if breaks_ci else []))
+        assert outcome(gxsmith, other) == expected
         assert gxsmith("diff", clean, other).exit_code == 0
         return other
 
@@ -120,7 +125,7 @@ def test_line_ends_and_marks(check, form, name):
             path.write_bytes(TEXT_FORMS[name](path.read_text(encoding="utf-8")).encode())
             before[path] = marks(path)
 
-    check(form, reshape)
+    check(form, reshape, breaks_ci="ci-files" if (form, name) == ("ga", "bom and crlf") else None)
     assert {path: marks(path) for path in before} == before
 
 
@@ -136,7 +141,7 @@ def test_yaml_layouts(check, form, name):
 
 @pytest.mark.parametrize("name", JSON_FORMS)
 def test_json_layouts(check, name):
-    check("ga", lambda workflow: rewrite(workflow, JSON_FORMS[name]))
+    check("ga", lambda workflow: rewrite(workflow, JSON_FORMS[name]), breaks_ci="ci-files" if name == "tabs" else None)
 
 
 def test_an_unlabelled_inner_output_when_the_steps_are_in_another_order(gxsmith, examples, tmp_path):
@@ -184,7 +189,8 @@ def test_a_job_file(check, form):
         workflow.with_name("job.yml").write_bytes(TEXT_FORMS["bom and crlf"](dump_yaml(case["job"])).encode())
         tests.write_text(dump_yaml([case | {"job": "job.yml"}]))
 
-    assert "Survey table" in load(check(form, reshape).with_name("job.yml")).data
+    workflow = check(form, reshape, breaks_ci="ci-tests" if form == "ga" else None)
+    assert "Survey table" in load(workflow.with_name("job.yml")).data
 
 
 def test_an_upper_case_extension(check):

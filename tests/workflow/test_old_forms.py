@@ -22,7 +22,8 @@ def native(*inputs, state=None, spell=int):
     tool["input_connections"] = {"input": {"id": spell(0), "output_name": "output"}}
     tool["workflow_outputs"] = [{"output_name": "out", "label": "Rows"}]
     numbered = {str(number): {"id": spell(number)} | item for number, item in enumerate([*steps, tool])}
-    return json.dumps({"a_galaxy_workflow": "true", "format-version": "0.1", "name": "N", "steps": numbered}, indent=1)
+    head = {"a_galaxy_workflow": "true", "format-version": "0.1", "name": "N", "annotation": ""}
+    return json.dumps(head | {"steps": numbered}, indent=1)
 
 
 def format2(inputs="{Table: data}", rest="in: {input: Table}", more=""):

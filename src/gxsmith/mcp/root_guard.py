@@ -30,10 +30,10 @@ _WRITES = {
     **dict.fromkeys(("os.link", "os.rename", "os.symlink"), 2),
 }
 """How many of each event's first arguments are paths."""
-_WATCHED = frozenset(("open", "subprocess.Popen", *_LISTS, *_WRITES))
+_WATCHED = frozenset(("open", "subprocess.Popen", "tempfile.mkdtemp", *_LISTS, *_WRITES))
 _WRITING_FLAGS = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
-_TRUSTED_MODULES = ("importlib.", "gxsmith.tools.", "filelock.")
-"""Modules whose files no caller chooses: imports, the tool cache and named tool folders, and lock files."""
+_TRUSTED_MODULES = ("importlib.", "gxsmith.tools.", "filelock.", "tempfile")
+"""Modules whose files no caller chooses: imports, the tool cache and named tool folders, locks and scratch folders."""
 _LIBRARIES = (
     sysconfig.get_path("stdlib"),
     *site.getsitepackages(),
@@ -53,6 +53,7 @@ class RootGuard:
         self._root = root
         self._allow_writes = allow_writes
         self._repositories: set[str] = set()
+        self._scratch_folders: list[str] = []
 
     @contextmanager
     def enforced(self) -> Iterator[None]:
@@ -68,6 +69,8 @@ class RootGuard:
         """Raise an error if what Python is about to do is past the limits."""
         if event == "subprocess.Popen":
             self._check_program(arguments[1])
+        elif event == "tempfile.mkdtemp":
+            self._scratch_folders.append(os.path.realpath(arguments[0]))
         elif event in _WRITES:
             for path in arguments[: _WRITES[event]]:
                 self._check_path(path, is_write=True)
@@ -88,6 +91,8 @@ class RootGuard:
 
     def _reason_to_refuse(self, name: str | Path, is_write: bool = False) -> str | None:
         real = Path(os.path.realpath(name))
+        if any(map(real.is_relative_to, self._scratch_folders)):
+            return None
         if not real.is_relative_to(self._root):
             return OUTSIDE
         if is_write and not self._allow_writes:

@@ -43,3 +43,20 @@ edits:
     tool: Show tail1
     state: {lineNum: 10}
     drop: [num_lines]
+  - kind: insert-step
+    label: Pass the totals on
+    tool: cat1
+    before: Take the names
+    port: Totals
+    in_port: input1
+    out_port: out_file1
+  - kind: replace-subworkflow
+    step: Take the names
+    workflow:
+      class: GalaxyWorkflow
+      label: Names
+      inputs: {Totals: data}
+      outputs: {Names: {outputSource: Copy/out_file1}}
+      steps:
+        First column: {tool_id: Cut1, tool_version: 1.0.2, in: {input: Totals}, state: {columnList: c1, delimiter: T}}
+        Copy: {tool_id: cat1, tool_version: 1.0.0, in: {input1: First column/out_file1}}

@@ -21,9 +21,11 @@ def find_imports(workflows: Iterable[Path]) -> Imports:
     folders = {path.resolve().parent for path in workflows}
     imports: Imports = {}
     for path in (path for folder in folders | {one.parent for one in folders} for path in workflows_in(folder)):
+        own = os.path.realpath(path)
+        if own in imports or is_native(path.name):  # What an imported file imports was seen through its parent.
+            continue
         with suppress(GxsmithError):
-            views = [] if is_native(path.name) else load_workflow(path).walk()
-            own = os.path.realpath(path)
+            views = load_workflow(path).walk()
             for file in {os.path.realpath(view.document.name) for view in views} - {own}:
                 imports.setdefault(file, set()).add(own)
     return {file: parents - imports.keys() for file, parents in imports.items()}
