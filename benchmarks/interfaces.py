@@ -1,8 +1,9 @@
 """Each job through each interface, on small and large inputs: command / library function / MCP tool.
 
-    python benchmarks/interfaces.py IWC_FOLDER
+    python benchmarks/interfaces.py IWC_FOLDER [--quick]
 
 A command is a whole process. The function and the tool are warm, and write nothing.
+--quick leaves out the workflows of 5,000 steps and the tenfold corpus, which take most of the time.
 """
 
 import asyncio
@@ -50,6 +51,7 @@ def jobs_for(path, changes, other, run, tools):
 def jobs_for_many(path, run, tools):
     paths = {"paths": [str(path)]}
     return {
+        "find": (["find", path, "--tool", "*"], lambda: gxsmith.find_steps([path], tool="*"), paths | {"tool": "*"}),
         "validate": (["validate", path], lambda: gxsmith.validate_workflows([path]), paths),
         "review": (["review", path, "-o", run / "reviews"], lambda: gxsmith.review_submissions([path]), paths),
         "fix": (
@@ -65,11 +67,13 @@ def jobs_for_many(path, run, tools):
     }
 
 
-def inputs(iwc, work):
+def inputs(iwc, work, is_quick):
     tools = write_tools(work / "tools", 1)
     for form in ("ga", "gxformat2"):
         paths = {size: copy_submission(path, work / f"{size}-{form}", form) for size, path in by_size(iwc).items()}
-        for size, path in (paths | {"5,000 steps": generate(work / f"long-{form}", 5000, form)}).items():
+        if not is_quick:
+            paths["5,000 steps"] = generate(work / f"long-{form}", 5000, form)
+        for size, path in paths.items():
             job, run = job_for(path), path.parent.with_name(f"{path.parent.name}-run")
             gxsmith.update_workflow(path, job.changeset)
             run.mkdir()
@@ -77,7 +81,7 @@ def inputs(iwc, work):
             job.restore()
             shutil.copy(job.changeset, run / "galaxy-workflow-changeset.yml")
             yield f"{size}, {form}", jobs_for(path, job.changeset, other, run, tools)
-    for name, copies in (("corpus", 1), ("corpus x 10", 10)):
+    for name, copies in [("corpus", 1)] if is_quick else [("corpus", 1), ("corpus x 10", 10)]:
         folder = work / f"corpus-{copies}"
         for number in range(copies):
             shutil.copytree(iwc / "corpus" / "workflows", folder / "workflows" / str(number), copy_function=os.link)
@@ -100,7 +104,7 @@ async def time_all(iwc, work):
     names = list(jobs_for(*[work] * 5))
     print_head("Input", *names)
     async with Client(server, read_timeout_seconds=600) as client:
-        for title, jobs in inputs(iwc, work):
+        for title, jobs in inputs(iwc, work, "--quick" in sys.argv):
             runs, cells = 1 if "000" in title or "10" in title else 3, dict.fromkeys(names, "")
             for name, (arguments, function, tool) in jobs.items():
                 times = [measure(["gxsmith", *arguments], runs).wall, await warm(function, runs)]
