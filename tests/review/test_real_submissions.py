@@ -60,8 +60,8 @@ def test_recall_on_first_submissions(iwc):
 @pytest.mark.slow
 def test_a_conversion_gets_the_same_findings(corpus, tmp_path, gxsmith):
     def findings(path):
-        # The Dockstore file still names the .ga file, and only that format lists all of a tool's ports.
-        by_name = ("dockstore-", "output-stale")
+        # The Dockstore file still names the .ga file, and only that format lists all ports and holds all settings.
+        by_name = ("dockstore-", "output-stale", "setting-dropped")
         found = review_of(path).findings
         return Counter((one.check, one.item, one.severity) for one in found if not one.check.startswith(by_name))
 

@@ -97,7 +97,7 @@ def one_of_each(raw):
         if any(s["type"] == "tool" for s in steps)
         else None
     )
-    given = {"index": next(step for step in steps if step["type"].endswith("input"))["id"]}
+    given = {"index": next(step for step in steps if step["type"].startswith("data"))["id"]}
     label = next(
         (item["label"] for step in steps for item in step.get("workflow_outputs", ()) if item.get("label")), None
     )
@@ -106,6 +106,8 @@ def one_of_each(raw):
     output = {"kind": "add-output", "step": "Extra", "port": "out_file1", "label": "Extra table"}
     note = {"kind": "add-comment", "text": "A note"}
     inner = {"class": "GalaxyWorkflow", "inputs": {"In": "data"}, "steps": {}}
+    nested = {"kind": "add-subworkflow", "label": "Inner", "workflow": inner, "in": {"In": "More"}}
+    insertion = {"kind": "insert-step", "tool": "cat1", "before": "Extra", "in_port": "input1", "out_port": "out_file1"}
     prepare, tool = ([], tool) if tool else ([step], "Extra")
     setting = {"kind": "change-parameter", "step": tool, "parameter": "fresh_setting", "value": 3, "new": True}
     yield from (
@@ -119,7 +121,9 @@ def one_of_each(raw):
             [note, {"kind": "set-comment", "comment": "A note", "text": "Another"}],
             [note, {"kind": "remove-comment", "comment": "A note"}],
             [more, {"kind": "remove-input", "input": "More"}],
-            [more, {"kind": "add-subworkflow", "workflow": inner, "in": {"In": "More"}}],
+            [more, nested],
+            [more, nested, {"kind": "replace-subworkflow", "step": "Inner", "workflow": inner | {"doc": "Newer"}}],
+            [step, insertion],
             [{"kind": "rewire", "step": {"index": fed["id"]}, "port": port, "source": None}],
             [more | {"type": "boolean"}, {"kind": "set-when", "step": {"index": leaf["id"]}, "source": "More"}],
             [{"kind": "set-input", "input": given, "tag": "seen"}],

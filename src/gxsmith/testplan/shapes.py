@@ -64,10 +64,12 @@ class Shapes:
         if source.port in siblings:
             return siblings[source.port]
         carried = self._flow.of(source)
+        tested_levels = min((shape.depth for shape in siblings.values()), default=0)
+        if carried.kind is None and tested_levels:  # A step whose tested outputs are collections is likely mapped over.
+            return Shape("collection", False, tested_levels)
         if carried.kind != "collection":
             return Shape(carried.kind or "dataset", carried.kind is not None)
-        levels = depth(carried.collection_type or "") or min((shape.depth for shape in siblings.values()), default=1)
-        return Shape("collection", True, levels or 1)
+        return Shape("collection", True, depth(carried.collection_type or "") or tested_levels or 1)
 
     def _definition(self, step: Step) -> "Definition | None":
         if self._toolbox and self._toolbox.has_sources and step.tool and step.tool.id:
