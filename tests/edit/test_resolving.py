@@ -105,8 +105,8 @@ def test_a_tool_is_found_by_name_on_a_real_tool_shed(gxsmith, tmp_path, filled_s
 
 @pytest.mark.servers
 def test_the_stock_tools_that_we_list_are_galaxys(stock_tools):
-    from gxsmith.edit.tool_steps.stock_tools import stock_tools
+    from gxsmith.edit.tool_steps.stock_tools import stock_tools as listed
 
     toolbox = Toolbox(tool_dirs=[stock_tools])
-    assert [name for name in sorted(stock_tools()) if toolbox.versions(name).status != "found"] == []
-    assert {each.tool.id for each in view(WORKFLOWS["ga"].read_text()).all_steps() if each.tool} <= stock_tools()
+    assert [name for name in sorted(listed()) if toolbox.versions(name).status != "found"] == []
+    assert {each.tool.id for each in view(WORKFLOWS["ga"].read_text()).all_steps() if each.tool} <= listed()

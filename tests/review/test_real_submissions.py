@@ -61,7 +61,8 @@ def test_recall_on_first_submissions(iwc):
 def test_a_conversion_gets_the_same_findings(corpus, tmp_path, gxsmith):
     def findings(path):
         # The Dockstore file still names the .ga file, and only that format lists all ports and holds all settings.
-        by_name = ("dockstore-", "output-stale", "setting-dropped")
+        # A converted workflow is also the only one of its format in its folder, so README.md is taken for its own.
+        by_name = ("dockstore-", "output-stale", "setting-dropped", "readme-embedded")
         found = review_of(path).findings
         return Counter((one.check, one.item, one.severity) for one in found if not one.check.startswith(by_name))
 

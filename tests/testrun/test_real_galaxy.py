@@ -57,7 +57,8 @@ def test_the_clean_examples_pass_and_are_approved(on_galaxy, gxsmith, galaxy, ex
     assert galaxy.key not in f"{snapshot(tmp_path, with_folders=True)} {result}"
     assert recommendation("workflow-test-result.json") == recommendation("planemo-test-report.json") == "approve"
     workflow = Path(result.workflow_path)
-    workflow.write_bytes(b"\xef\xbb\xbf" + workflow.read_bytes().replace(b"\n", b"\r\n"))
+    mark = b"" if workflow.suffix == ".ga" else b"\xef\xbb\xbf"  # IWC's lint cannot read a .ga file with a BOM
+    workflow.write_bytes(mark + workflow.read_bytes().replace(b"\n", b"\r\n"))
     assert recommendation("workflow-test-result.json") == "approve"
     workflow.write_bytes(workflow.read_bytes().replace(b"c3>0", b"c3>1"))
     assert recommendation("workflow-test-result.json") == "needs discussion"

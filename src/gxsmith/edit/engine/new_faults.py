@@ -61,6 +61,8 @@ def new_faults(
     edited = dict(counterparts(written, context.workflow))
     last = _last_edits(outcomes)
     for fault in _new_among(errors, context, edited):
+        if fault.check == "repeat-missing" and fault.step and edited[fault.step].plan:
+            continue  # A drafty step has no state yet. A .ga file cannot mark it as drafty.
         near = _steps_around(edited[fault.step]) if fault.step else []
         culprit = next((last[other] for other in near if other in last), None)
         culprit = culprit or _editor_of_place(context, fault, written, edited)

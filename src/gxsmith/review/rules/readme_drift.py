@@ -43,7 +43,9 @@ class _PresentNames:
 
     @cached_property
     def all(self) -> set[str]:
-        tools = {step.name for workflow in self._workflows for step in workflow.all_steps() if step.name}
+        steps = [step for workflow in self._workflows for step in workflow.all_steps()]
+        # Only a .ga file stores a tool's name. In gxformat2 its id stands in.
+        tools = {name for step in steps if (name := step.name or (step.tool and step.tool.name))}
         return self.labels | tools | {workflow.name for workflow in self._workflows}
 
     @cached_property
