@@ -1,6 +1,6 @@
 """Follow connections through map-over, subworkflows, ``when`` and pick_value."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from msgspec import UNSET
@@ -62,50 +62,53 @@ class Flow:
 
     def run(self, step: Step) -> Run:
         """How a step runs: what feeds it, what it is mapped over, and whether it is skipped."""
-        if step in self._runs:
-            return self._runs[step]
-        started = {step}
-        pending = [(step, self._needs(step))]  # a chain of steps can be longer than Python's stack is deep
+        runs = self._runs
+        if step in runs:
+            return runs[step]
+        pending, started = [step], set()  # a chain of steps can be longer than Python's stack is deep
         while pending:
-            current, needs = pending[-1]
-            need = next((other for other in needs if other not in self._runs and other not in started), None)
-            if need:
-                started.add(need)
-                pending.append((need, self._needs(need)))
-            else:
-                self._runs[current] = self._work_out(current)
-                pending.pop()
-        return self._runs[step]
+            current = pending.pop()
+            if current in runs:
+                continue
+            if current not in started:
+                started.add(current)
+                if waiting := [need for need in _needs(current) if need not in runs and need not in started]:
+                    pending += [current, *reversed(waiting)]
+                    continue
+            runs[current] = self._work_out(current)
+        return runs[step]
 
-    def _needs(self, step: Step) -> Iterator[Step]:
-        if step.workflow.parent:
-            yield step.workflow.parent
-        for source in step.sources():
-            if feeder := producer(source).step:
-                yield feeder
+    def signature(self, step: Step) -> Signature:
+        """What a step takes and gives, whatever feeds it."""
+        if step not in self._signatures:
+            definition = self._definition_of(step) if step.tool and not step.plan else None
+            self._signatures[step] = Signature(step, definition)
+        return self._signatures[step]
 
     def _carried(self, source: Source) -> Carried:
-        source = producer(source)
+        if source.step and source.step.subworkflow:
+            source = producer(source)
         step, port = source.step, source.port
         if step is None or step not in self._runs:  # a dangling connection, or a cycle
             return _UNKNOWN
-        if (step, port) not in self._ports:
-            carried = self._output(self._runs[step], port)
-            seen = self._observed.get(step, {}).get(port)
-            if seen and not (carried.kind == seen.kind and is_exact(carried.shape)):
-                carried = replace(carried, shape=seen.shape, content=seen.content or carried.content)
-            self._ports[step, port] = carried
-        return self._ports[step, port]
+        if carried := self._ports.get((step, port)):
+            return carried
+        carried = self._output(self._runs[step], port)
+        seen = self._observed[step].get(port) if step in self._observed else None
+        if seen and not (carried.kind == seen.kind and is_exact(carried.shape)):
+            carried = replace(carried, shape=seen.shape, content=seen.content or carried.content)
+        self._ports[step, port] = carried
+        return carried
 
     def _output(self, run: Run, port: str) -> Carried:
         step = run.step
+        if step.tool:
+            return tool_output(run, port)
         if step.is_input:
             return self._input(step)
         if step.kind == "pick_value":
             return picked(run)
-        if step.kind == "pause":
-            return run.feeds[0].carried if run.feeds else _UNKNOWN
-        return tool_output(run, port) if step.tool else _UNKNOWN
+        return run.feeds[0].carried if step.kind == "pause" and run.feeds else _UNKNOWN
 
     def _input(self, step: Step) -> Carried:
         declared = input_port(step)
@@ -124,31 +127,38 @@ class Flow:
         parent = step.workflow.parent
         outer = self._runs.get(parent) if parent else None
         enclosing = outer.mapped_over if outer else None if parent else ""
-        signature = self._signature(step)
-        feeds = [
-            self._feed(signature, link, source, enclosing)
-            for link in step.connections.values()
-            if link.name not in ORDER_ONLY
-            for source in link.sources
-        ]
+        signature = self.signature(step)
+        feeds = []
+        for link in step.connections.values():
+            if link.name not in ORDER_ONLY:
+                for source in link.sources:
+                    feeds.append(self._feed(signature, link, source, enclosing))
         return Run(signature, feeds, outer, self._observed.get(step, {}))
-
-    def _signature(self, step: Step) -> Signature:
-        if step not in self._signatures:
-            definition = self._definition_of(step) if step.tool and not step.plan else None
-            self._signatures[step] = Signature(step, definition)
-        return self._signatures[step]
 
     def _feed(self, signature: Signature, link: Connection, source: Source, enclosing: str | None) -> Feed:
         carried = self._carried(source)
-        parameter = signature.parameter(link, carried.holds_values)
+        parameter = signature.parameter(link, carried)
         takes_many = parameter is None or (parameter.type == "data" and parameter.multiple)
-        is_used = (takes_many or source is link.sources[0]) and not signature.lacks_item_for(link.name)
+        lacks_item = "|" in link.name and signature.lacks_item_for(link.name)
+        is_used = (takes_many or source is link.sources[0]) and not lacks_item
         if not is_used or (takes_many and parameter and len(link.sources) > 1):
             taken = Intake("", carried.shape)  # Galaxy maps over none of several sources
         else:
             taken = intake(carried, parameter, enclosing, is_inner_input=link.inner is not None)
-        return Feed(link, source, carried, parameter, taken, is_used)
+        return Feed(link, source, carried, parameter, taken, is_used, lacks_item)
+
+
+def _needs(step: Step) -> list[Step]:
+    """The steps that have to be worked out before this one."""
+    needs = [step.workflow.parent] if step.workflow.parent else []
+    for link in step.connections.values():
+        for source in link.sources:
+            feeder = source.step
+            if feeder and feeder.subworkflow:
+                feeder = producer(source).step
+            if feeder:
+                needs.append(feeder)
+    return needs
 
 
 def _given(declared: Carried, step: Step, value: Any) -> Carried:

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 from gxsmith.flow.carried import SOME_COLLECTION, Absence, Carried, nested
 from gxsmith.flow.ports import tool_port, with_changed_datatype
 from gxsmith.flow.runs import Feed, Run
-from gxsmith.flow.signatures import is_collection_operation
 
 __all__ = ["candidates", "pick_mode", "picked", "tool_output"]
 
@@ -21,24 +20,28 @@ def tool_output(run: Run, port: str) -> Carried:
     """What one job gives, inside the levels that the step is mapped over."""
     carried = tool_port(run.signature, port)
     shaped_by = run.mapping_feeds[0] if run.mapping_feeds else None
-    output = run.signature.output(port)
-    if output and carried.shape == SOME_COLLECTION and (model := _feed_for(run, output.collection_source)):
-        carried = replace(carried, shape=_copied_shape(run, model))
-        shaped_by = shaped_by or model
-    model = _feed_for(run, output.format_source) if output and not output.format_varies else None
-    if model and len(model.link.sources) == 1:
-        varies = model.carried.format_varies or not is_collection_operation(run.step)  # Galaxy may convert it first
-        carried = replace(carried, formats=model.carried.formats, format_varies=varies)
-        carried = replace(carried, may_hold_values=not model.carried.is_surely_data)
-    if is_collection_operation(run.step):
+    if output := run.signature.output(port):
+        if carried.shape == SOME_COLLECTION and (model := _feed_for(run, output.collection_source)):
+            carried = replace(carried, shape=_copied_shape(run, model))
+            shaped_by = shaped_by or model
+        if not output.format_varies and (model := _feed_for(run, output.format_source)):
+            carried = _with_datatype_of(run, model, carried)
+    if run.signature.is_collection_operation:
         carried = _rearranged(run, carried)
-    carried = replace(
-        carried,
-        shape=nested(run.mapped_over, carried.shape),
-        absence=_absence(run, carried),
-        shaped_by=shaped_by and shaped_by.carried,
-    )
+    if run.mapped_over != "" or run.skipping or shaped_by:
+        shape = nested(run.mapped_over, carried.shape)
+        carried = replace(
+            carried, shape=shape, absence=_absence(run, carried), shaped_by=shaped_by and shaped_by.carried
+        )
     return with_changed_datatype(carried, run.step, port)
+
+
+def _with_datatype_of(run: Run, model: Feed, carried: Carried) -> Carried:
+    if len(model.link.sources) != 1:
+        return carried
+    given = model.carried
+    varies = given.format_varies or not run.signature.is_collection_operation  # Galaxy may convert it first
+    return replace(carried, formats=given.formats, format_varies=varies, may_hold_values=not given.is_surely_data)
 
 
 def pick_mode(run: Run) -> str:
@@ -78,7 +81,7 @@ def picked(run: Run) -> Carried:
 
 def _absence(run: Run, carried: Carried) -> Absence | None:
     """A collection operation that is skipped gives nulls in a collection, but a single dataset as it is."""
-    if is_collection_operation(run.step) and carried.shape == "":
+    if run.signature.is_collection_operation and carried.shape == "":
         return carried.absence
     if carried.is_surely_absent:
         return carried.absence

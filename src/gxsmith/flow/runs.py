@@ -2,16 +2,19 @@
 
 from collections.abc import Mapping
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from gxsmith.flow.carried import SOME_COLLECTION, Absence, Carried, is_exact
-from gxsmith.flow.conditions import Condition, read_condition
 from gxsmith.flow.mapping import Intake
 from gxsmith.flow.ports import tool_port
 from gxsmith.flow.signatures import Signature
 from gxsmith.tools.definition import Parameter
 from gxsmith.workflow import Connection, Source, Step
+
+if TYPE_CHECKING:
+    from gxsmith.flow.conditions import Condition
 
 __all__ = ["Feed", "Run"]
 
@@ -26,6 +29,8 @@ class Feed(Struct, frozen=True, eq=False):
     intake: Intake
     is_used: bool
     """False for a further source of an input that takes one, and for an item of a repeat that the state lacks."""
+    lacks_item: bool
+    """Whether it leads into such an item."""
 
 
 class Run:
@@ -38,16 +43,26 @@ class Run:
         self.signature = signature
         self.feeds = feeds
         self.outer = outer
-        self.mapping_feeds = [feed for feed in feeds if feed.intake.mapped_over]
+        self.has_known_input = False
+        """Whether the parameter of any feed is known. If not, nothing can be said of how the step takes its data."""
+        self.mapping_feeds = []
         """The feeds that make the step run once for each element."""
-        self.mapped_over = self._mapped_over(observed)
+        may_be_mapped = False
+        for feed in feeds:
+            self.has_known_input |= feed.parameter is not None
+            may_be_mapped |= feed.intake.mapped_over != ""
+            if feed.intake.mapped_over:
+                self.mapping_feeds.append(feed)
+        self.mapped_over: str | None = outer.mapped_over if outer else ""
         """A shape, as in ``Carried``: the empty text when the step runs once."""
+        if may_be_mapped:
+            self.mapped_over = self._own_mapping(observed)
         self.condition: Condition | None = None
         """Its ``when``. Galaxy reads none on other steps than tools and subworkflows."""
-        if self.step.when and self.step.kind in ("tool", "subworkflow"):
-            self.condition = read_condition(self.step.when)
-        self.skipping = self._skipping()
+        self.skipping: Absence | None = outer.skipping if outer else None
         """Why the step may be skipped: its own condition, or that of a subworkflow around it."""
+        if self.step.when and self.step.kind in ("tool", "subworkflow"):
+            self._add_condition(self.step.when)
 
     @property
     def is_skipped(self) -> bool:
@@ -66,30 +81,20 @@ class Run:
     def _inner_feeds(self) -> dict[Step | None, Feed]:
         return {feed.link.inner: feed for feed in reversed(self.feeds)}
 
-    def _mapped_over(self, observed: Mapping[str, Carried]) -> str | None:
-        shapes = [feed.intake.mapped_over for feed in self.mapping_feeds]
-        if shapes:
-            return next(filter(is_exact, shapes), SOME_COLLECTION)
-        enclosing = self.outer.mapped_over if self.outer else ""
-        if all(feed.intake.mapped_over == "" for feed in self.feeds):
-            return enclosing
+    def _own_mapping(self, observed: Mapping[str, Carried]) -> str | None:
+        if self.mapping_feeds:
+            return next(filter(is_exact, [feed.intake.mapped_over for feed in self.mapping_feeds]), SOME_COLLECTION)
         for port, seen in observed.items():
             if seen.shape == "" or tool_port(self.signature, port).shape == "":
                 return seen.shape
-        return SOME_COLLECTION if enclosing else None
+        return SOME_COLLECTION if self.outer and self.outer.mapped_over else None
 
-    def _skipping(self) -> Absence | None:
-        inherited = self.outer.skipping if self.outer else None
-        truth = self._truth()
-        if truth is True or (inherited and inherited.is_sure):
-            return inherited
-        return Absence(self.step, is_sure=truth is False)
+    def _add_condition(self, expression: str) -> None:
+        from gxsmith.flow.conditions import read_condition
 
-    def _truth(self) -> bool | None:
-        condition = self.condition
-        if condition is None:
-            return True
-        feed = self.feed_named(condition.reads)
+        self.condition = condition = read_condition(expression)
+        truth, feed = condition.constant, self.feed_named(condition.reads)
         if feed and isinstance(feed.carried.value, bool):
-            return feed.carried.value != condition.is_negated
-        return condition.constant
+            truth = feed.carried.value != condition.is_negated
+        if truth is not True and not self.is_skipped:
+            self.skipping = Absence(self.step, is_sure=truth is False)

@@ -1,13 +1,14 @@
 """What a step takes and gives: by its tool's definition, by the table of Galaxy's own tools, or by its inner inputs."""
 
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 from msgspec import Struct
 
 from gxsmith.document import Route
+from gxsmith.flow.carried import Carried
 from gxsmith.patterns import lazy_regex
 from gxsmith.tools.definition import Definition, Parameter, ToolOutput
 from gxsmith.workflow import Connection, Step
@@ -16,15 +17,15 @@ from gxsmith.workflow.state import ABSENT, lookup, route_of
 if TYPE_CHECKING:
     from gxsmith.tools.state import Slot
 
-__all__ = ["STOCK_PORTS", "Signature", "StockPorts", "as_parameter", "is_collection_operation", "needs_value"]
+__all__ = ["STOCK_PORTS", "Signature", "StockPorts", "as_parameter", "needs_value"]
 
 STOCK_PORTS = Path(__file__).parent / "data" / "stock_ports.json"
 """Written by scripts/write_stock_ports.py from the tools that ship with Galaxy."""
 
 # The index in "queries_1|input2"
 _REPEAT_INDEX = lazy_regex(r"_\d+(?=\|)")
-# The types in "boolean_param" and "output_param_text", as Galaxy's and the IUC's expression tools name their outputs
-_TYPE_IN_PORT = lazy_regex(r"(?:output_param_)?(data|text|integer|float|boolean)(?:_param)?")
+# As in "boolean_param" and "output_param_text", which is how Galaxy's and the IUC's expression tools name their outputs
+_TYPES_IN_PORTS = ("data", "text", "integer", "float", "boolean")
 _EXPRESSION_TOOLS = ("pick_value", "map_param_value", "compose_text_param", "calculate_numeric_param")
 _ANY_DATASET = Parameter("", "data", optional=True)
 _ANY_VALUE = Parameter("", "value", optional=True)
@@ -35,12 +36,6 @@ class StockPorts(Struct, frozen=True):
 
     inputs: tuple[Parameter, ...]
     outputs: tuple[ToolOutput, ...]
-
-
-def is_collection_operation(step: Step) -> bool:
-    """Whether Galaxy does the step's work itself, by rearranging datasets. Such a tool's id is like ``__FLATTEN__``."""
-    tool_id = (step.tool and step.tool.id) or ""
-    return tool_id.startswith("__") and tool_id.endswith("__")
 
 
 def needs_value(parameter: Parameter) -> bool:
@@ -72,27 +67,38 @@ class Signature:
     def __init__(self, step: Step, definition: Definition | None) -> None:
         self.step = step
         self.definition = definition
-        tool = step.tool
-        self._stock = _stock_ports(tool.id) if tool and tool.id and not definition and not step.plan else None
-        self._is_expression_tool = bool(tool and tool.name in _EXPRESSION_TOOLS)
+        tool_id = (step.tool and step.tool.id) or ""
+        self.is_collection_operation = tool_id.startswith("__") and tool_id.endswith("__")
+        """Whether Galaxy does the step's work itself, by rearranging datasets, as it does for ``__FLATTEN__``."""
+        self._stock = _stock_ports(tool_id) if tool_id and not definition and not step.plan else None
+        self._is_expression_tool = step.tool is not None and step.tool.name in _EXPRESSION_TOOLS
+        known = definition or self._stock
+        self.port_names = [output.name for output in known.outputs] if known else None
+        """The outputs of the tool under any settings, or None when they are not known."""
+        self._outputs: dict[str, ToolOutput | None] = {}
 
-    def parameter(self, link: Connection, brings_values: bool) -> Parameter | None:
+    def parameter(self, link: Connection, given: Carried) -> Parameter | None:
         """What a connection feeds. Where only data inputs are known, values are taken to feed something else."""
         step = self.step
         if link.inner:
             return as_parameter(link.inner)
         if step.kind in ("pick_value", "pause"):
             return _ANY_DATASET
-        if found := self.named(link.name):
+        if self.port_names is not None and (found := self.named(link.name)):
             return found
         if step.when and (link.name == "when" or self.definition or step.subworkflow):
             return _ANY_VALUE  # only the condition reads it
-        if self.definition is None and (self._is_expression_tool or (self._stock and brings_values)):
+        if self.definition is None and (self._is_expression_tool or (self._stock and given.holds_values)):
             return _ANY_VALUE
         return None
 
     def output(self, port: str) -> ToolOutput | None:
         """What one job gives at a port."""
+        if port not in self._outputs:
+            self._outputs[port] = self._find_output(port)
+        return self._outputs[port]
+
+    def _find_output(self, port: str) -> ToolOutput | None:
         if self.definition:
             from gxsmith.tools.outputs import settled_output
 
@@ -100,25 +106,23 @@ class Signature:
         if self._stock:
             return next((output for output in self._stock.outputs if output.name == port), None)
         if self._is_expression_tool:
-            named = _TYPE_IN_PORT.fullmatch(port)
-            return ToolOutput(port, named[1] if named else "text" if port == "out1" else "value")
+            named = port.removeprefix("output_param_").removesuffix("_param")
+            return ToolOutput(port, named if named in _TYPES_IN_PORTS else "text" if port == "out1" else "value")
         return None
-
-    def port_names(self) -> list[str] | None:
-        """The outputs of the tool under any settings, or None when they are not known."""
-        known = self.definition or self._stock
-        return [output.name for output in known.outputs] if known else None
 
     def named(self, name: str) -> Parameter | None:
         """The tool's parameter of a flat name. Of a stock tool without its definition, only data inputs are known."""
         if self.definition:
             return self.slots[name].parameter if name in self.slots else None
-        return self._stock_inputs.get(_REPEAT_INDEX.sub("_0", name)) if self._stock else None
+        if self._stock is None:
+            return None
+        first_item = _REPEAT_INDEX.sub("_0", name) if "|" in name else name
+        return next((parameter for parameter in self._stock.inputs if parameter.name == first_item), None)
 
     def lacks_item_for(self, name: str) -> bool:
         """Whether a connection leads into an item of a repeat that the state lacks. Galaxy then passes it over."""
         step = self.step
-        if "|" not in name or step.kind != "tool" or step.plan:
+        if step.kind != "tool" or step.plan:
             return False
         items = [*_REPEAT_INDEX.finditer(name)]
         return bool(items) and lookup(step.state, route_of(step.state, name[: items[-1].end()])) is ABSENT
@@ -137,10 +141,6 @@ class Signature:
 
         return slots(self.definition, self.step.state, self.step.connections)
 
-    @cached_property
-    def _stock_inputs(self) -> dict[str, Parameter]:
-        return {parameter.name: parameter for parameter in self._stock.inputs} if self._stock else {}
-
 
 def _last_item(route: Route) -> Route:
     """The part of a route that leads to its innermost item of a repeat."""
@@ -148,15 +148,20 @@ def _last_item(route: Route) -> Route:
     return route[: max(ends, default=0)]
 
 
+@lru_cache(maxsize=1024)
 def _stock_ports(tool_id: str) -> StockPorts | None:
-    return None if "/" in tool_id or tool_id not in _stock_table() else _decoded(tool_id)
+    """The records are filled by hand, since msgspec takes longer to prepare for their types than a validation takes."""
+    if "/" in tool_id or tool_id not in _stock_table():
+        return None
+    entry = msgspec.json.decode(_stock_table()[tool_id])
+    inputs = tuple(Parameter(**_with_tuples(fields)) for fields in entry["inputs"])
+    return StockPorts(inputs, tuple(ToolOutput(**_with_tuples(fields)) for fields in entry["outputs"]))
+
+
+def _with_tuples(fields: dict[str, Any]) -> dict[str, Any]:
+    return {key: tuple(value) if isinstance(value, list) else value for key, value in fields.items()}
 
 
 @cache
 def _stock_table() -> dict[str, msgspec.Raw]:
     return msgspec.json.decode(STOCK_PORTS.read_bytes(), type=dict[str, msgspec.Raw])
-
-
-@cache
-def _decoded(tool_id: str) -> StockPorts:
-    return msgspec.json.decode(_stock_table()[tool_id], type=StockPorts)

@@ -10,6 +10,8 @@ __all__ = ["bounds", "choices", "validator_fault"]
 
 def bounds(definition: Mapping[str, Any]) -> tuple[float | None, float | None]:
     """The least and the most that an input of a number allows."""
+    if not definition.get("validators"):
+        return None, None
     ranges = [validator for validator in _validators(definition, "in_range") if not validator.get("negate")]
     lows = [low for validator in ranges if (low := as_number(validator.get("min"))) is not None]
     highs = [high for validator in ranges if (high := as_number(validator.get("max"))) is not None]
@@ -26,6 +28,8 @@ def choices(definition: Mapping[str, Any]) -> tuple[str, ...]:
 
 def validator_fault(definition: Mapping[str, Any], value: Any) -> str | None:
     """Why an input's validators of range or length refuse a value, or None. A workflow's patterns are never run."""
+    if not definition.get("validators"):
+        return None
     number = as_number(value) if definition.get("type") in ("integer", "float") else None
     length = len(value) if isinstance(value, str) and definition.get("type") == "text" else None
     for name, noun, measure in (("in_range", "it", number), ("length", "its length", length)):

@@ -1,17 +1,16 @@
 """Tell a fault that a run is sure to meet from one that only some runs meet."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from gxsmith.flow import Feed, Run
-from gxsmith.flow.signatures import is_collection_operation
-from gxsmith.validation.finding import Finding
-from gxsmith.validation.subject import Subject, place_of
+from gxsmith.validation.subject import Subject
 
-__all__ = ["Failure", "about_feed", "feed_failure", "first_failure", "is_spared"]
+__all__ = ["Failure", "feed_failure", "first_failure", "is_spared"]
 
 
-class Failure(NamedTuple):
+class Failure(Struct, frozen=True):
     """The run that meets a fault, as messages name it, and the fault."""
 
     test: str
@@ -35,10 +34,4 @@ def feed_failure(subject: Subject, run: Run, feed: Feed, fault_of: Callable[[Run
 
 def is_spared(run: Run) -> bool:
     """Whether a step's faults may go unnoticed because it is skipped. A collection operation is done all the same."""
-    return run.skipping is not None and not is_collection_operation(run.step)
-
-
-def about_feed(run: Run, feed: Feed, message: str, hint: str | None = None, severity: str | None = None) -> Finding:
-    """A finding that names a step, and points at one source of a connection."""
-    step = run.step
-    return Finding(f"{step.full_title}: {message}", place_of(step.workflow, feed.source, step), step, hint, severity)
+    return run.skipping is not None and not run.signature.is_collection_operation

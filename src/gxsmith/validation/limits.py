@@ -6,7 +6,6 @@ from gxsmith.errors import quoted
 from gxsmith.foundry.files.validation_result import Risk
 from gxsmith.phrases import counted, listed
 from gxsmith.validation.subject import Subject
-from gxsmith.workflow.drafts import is_open
 
 __all__ = ["not_checked"]
 
@@ -21,10 +20,14 @@ def not_checked(subject: Subject) -> list[Risk]:
 
 
 def _tools(subject: Subject) -> Iterator[Risk]:
-    unknown = [step for step in subject.steps if step.tool and step not in subject.definitions and not is_open(step)]
+    unknown = [
+        tool
+        for step, tool in subject.tools.items()
+        if step not in subject.definitions and step not in subject.open_steps
+    ]
     if unknown:
         what = f"the parameters and ports of {counted(len(unknown), 'tool step')}, for want of definitions"
-        names = dict.fromkeys(f"{step.tool.name} {step.tool.version or ''}".strip() for step in unknown if step.tool)
+        names = dict.fromkeys(f"{tool.name} {tool.version or ''}".strip() for tool in unknown)
         yield Risk(f"{what}: {listed(list(names), _MOST_TOOLS_NAMED)}", _GIVE_TOOLS)
     if subject.toolbox and (subject.definitions or not subject.toolbox.offline):
         for (tool, version), answer in subject.lookups.items():
@@ -33,7 +36,7 @@ def _tools(subject: Subject) -> Iterator[Risk]:
                 yield Risk(f"part of the tool {quoted(name)}: {answer.reason}", "gxsmith tools fetch")
             elif not answer.value:
                 yield Risk(f"the tool {quoted(name)} ({answer.status}: {answer.reason})", "a source that has it")
-    if count := sum(step.workflow.is_draft and is_open(step) for step in subject.steps):
+    if count := sum(step.workflow.is_draft for step in subject.open_steps):
         yield Risk(f"the draft's {counted(count, 'unfinished step')}", "gxsmith draft resolve")
 
 

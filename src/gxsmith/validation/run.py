@@ -17,7 +17,7 @@ from gxsmith.submission.tests.parser import TestFile
 from gxsmith.validation.engine import CHECKS
 from gxsmith.validation.finding import Finding
 from gxsmith.validation.limits import not_checked
-from gxsmith.validation.rules.files import ReadFile, is_artifact
+from gxsmith.validation.rules import checks_for
 from gxsmith.validation.subject import ERROR, Subject
 from gxsmith.workflow import Workflow, is_workflow
 
@@ -32,8 +32,6 @@ __all__ = [
     "validate_view",
     "validate_workflows",
 ]
-
-CHECKS.discover("gxsmith.validation.rules")
 
 
 class Validation(Struct, frozen=True):
@@ -63,7 +61,8 @@ def check_workflow(
     workflow: Workflow, tests: TestFile | None = None, toolbox: "Toolbox | None" = None
 ) -> list[Finding]:
     """Every error and warning of a workflow and its tests. No line is worked out until someone asks for it."""
-    return CHECKS.run(Subject(workflow, tests, toolbox))
+    subject = Subject(workflow, tests, toolbox)
+    return CHECKS.run(subject, checks_for(subject))
 
 
 def validate_workflows(paths: Iterable[StrPath], toolbox: "Toolbox | None" = None) -> list[ValidationResult]:
@@ -99,15 +98,15 @@ def validate_submission(
     path, workspace = submission.descriptor, submission.workspace
     if path in workspace.parsed_paths:
         document = workspace.document(path)
-        if not is_workflow(document.data) and is_artifact(document.data):
-            return Validation(path, CHECKS.run(ReadFile(str(path), document)))
+        if not is_workflow(document.data) and _is_artifact(document):
+            return Validation(path, _file_findings(path, document))
     if submission.workflow is None:
         unchecked = Risk("everything else in the workflow and its tests", "mend the file, and validate again")
-        return Validation(path, CHECKS.run(ReadFile(str(path), error=submission.unreadable["workflow"])), [unchecked])
+        return Validation(path, _file_findings(path, error=submission.unreadable["workflow"]), [unchecked])
     subject = Subject(submission.workflow, submission.tests, toolbox, path, submission if with_fixes else None)
-    findings = CHECKS.run(subject)
+    findings = CHECKS.run(subject, checks_for(subject))
     if error := submission.unreadable.get("tests"):
-        findings += CHECKS.run(ReadFile(str(submission.tests_path), error=error))
+        findings += _file_findings(submission.tests_path, error=error)
     return Validation(path, _distinct(findings), not_checked(subject), submission.workflow, submission.tests)
 
 
@@ -116,6 +115,21 @@ def validate_view(workflow: Workflow, toolbox: "Toolbox | None" = None) -> Valid
     submission = load_submission(Path(workflow.document.name), parts=("tests",))
     submission.workflow = workflow
     return validate_submission(submission, toolbox)
+
+
+def _is_artifact(document: Document) -> bool:
+    from gxsmith.validation.rules.files import is_artifact
+
+    return is_artifact(document.data)
+
+
+def _file_findings(
+    path: Path | None, document: Document | None = None, error: GxsmithError | None = None
+) -> list[Finding]:
+    """The findings in a file that holds no workflow, or cannot be read."""
+    from gxsmith.validation.rules.files import ReadFile
+
+    return CHECKS.run(ReadFile(str(path), document, error))
 
 
 def _distinct(diagnostics: list[Finding]) -> list[Finding]:

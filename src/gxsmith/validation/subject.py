@@ -1,25 +1,29 @@
 """What validation's checks are given, and the decorator that registers them."""
 
+from collections.abc import Hashable
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from gxsmith.document import Document, Place, Route
-from gxsmith.flow import Flow, Run
+from gxsmith.flow import Feed, Flow, Run
 from gxsmith.submission.loader import Submission
 from gxsmith.submission.tests.parser import Case, TestFile
 from gxsmith.validation.engine import CHECKS
 from gxsmith.validation.finding import Finding
 from gxsmith.workflow import Connection, Output, Source, Step, Workflow
-from gxsmith.workflow.drafts import is_sentinel
-from gxsmith.workflow.state import parameters
+from gxsmith.workflow.drafts import is_open, is_sentinel
+from gxsmith.workflow.model import INPUT_KINDS
+from gxsmith.workflow.state import decode_state
 
 if TYPE_CHECKING:
     from gxsmith.tools.definition import Definition
     from gxsmith.tools.toolbox import Lookup, Toolbox
     from gxsmith.tools.values import StateProblem
 
-__all__ = ["ERROR", "WARNING", "Subject", "about", "check", "fed_names", "place_of", "raw_of"]
+__all__ = ["ERROR", "WARNING", "Subject", "about", "about_feed", "check", "fed_names", "place_of", "raw_of", "repeats"]
+
+T = TypeVar("T")
 
 ERROR = "error"
 WARNING = "warning"
@@ -46,7 +50,28 @@ class Subject:
         self.submission = submission
         self.workflows = list(workflow.walk())
         self.steps = [step for level in self.workflows for step in level.steps]
+        self.inputs = [step for step in self.steps if step.kind in INPUT_KINDS]
+        """The inputs at every depth."""
+        self.tools = {step: step.tool for step in self.steps if step.tool}
+        self.raw = {step: raw_of(step) for step in self.steps}
+        """Each step's mapping as the file has it."""
+        self.open_steps = {step for step in self.steps if is_open(step)}
+        """Those whose tool or one of whose ports is still a draft's ``TODO``."""
         self.cases: list[Case] = tests.cases if tests else []
+        self.test_documents = tests.documents if tests else []
+        self.expectations = [found for case in self.cases for found in case.expectations()]
+        self.assertions = [assertion for case in self.cases for assertion in case.assertions()]
+
+    @cached_property
+    def input_settings(self) -> dict[Step, dict[str, Any]]:
+        """The settings of each input as the file has them, before the view drops any."""
+        return {
+            step: decode_state(self.raw[step].get("tool_state")) or {}
+            if step.workflow.format == "ga"
+            else self.raw[step]
+            for step in self.inputs
+            if step.place
+        }
 
     @cached_property
     def documents(self) -> list[Document]:
@@ -63,9 +88,8 @@ class Subject:
         """The id and version of each step whose tool could be looked up."""
         return {
             step: (tool.id, tool.version)
-            for step in self.steps
-            if (tool := step.tool) and tool.id and not tool.embedded
-            if not is_sentinel(tool.id) and not is_sentinel(tool.version)
+            for step, tool in self.tools.items()
+            if tool.id and not tool.embedded and not is_sentinel(tool.id) and not is_sentinel(tool.version)
         }
 
     @cached_property
@@ -87,7 +111,18 @@ class Subject:
     @cached_property
     def runs(self) -> list[Run]:
         """How each step runs, at every depth. Inputs are left out."""
-        return [self.flow.run(step) for step in self.steps if not step.is_input]
+        run_of = self.flow.run
+        return [run_of(step) for step in self.steps if step.kind not in INPUT_KINDS]
+
+    @cached_property
+    def feeds(self) -> list[tuple[Run, Feed]]:
+        """Each source of each connection that carries something, with the run that it feeds."""
+        return [(run, feed) for run in self.runs for feed in run.feeds]
+
+    @cached_property
+    def has_optional_collection(self) -> bool:
+        """Whether a run may leave out a collection. Only then can a test's shapes differ from those of any run."""
+        return any(step.kind == "collection" and not step.is_required for step in self.inputs)
 
     @cached_property
     def test_flows(self) -> dict[Case, Flow]:
@@ -123,13 +158,14 @@ class Subject:
         return [
             (step, name, route, value)
             for step in self.steps
-            for name, route, value in parameters(step.state)
-            if type(value) is dict and value and not _brings_value(step.connections.get(name)) and name != "when"
+            if step.state
+            for name, route, value in _markers(step.state)
+            if not _brings_value(step.connections.get(name)) and name != "when"
             if not self._is_optional_data(step, name)
         ]
 
     def _is_optional_data(self, step: Step, name: str) -> bool:
-        parameter = self.flow.run(step).signature.named(name)
+        parameter = self.flow.signature(step).named(name)
         if parameter is None:
             return step in self.definitions
         return parameter.is_data and parameter.optional
@@ -148,6 +184,22 @@ def _brings_value(link: Connection | None) -> bool:
     return link is not None and (bool(link.sources) or link.default is not None)
 
 
+def _markers(group: dict[str, Any], prefix: str = "", route: Route = ()) -> list[tuple[str, Route, Any]]:
+    """The flat name, route and value of each stand-in in a state, such as ``{"__class__": "ConnectedValue"}``."""
+    found = []
+    for key, value in group.items():
+        if type(value) is dict:
+            if "__class__" in value:
+                found.append((f"{prefix}{key}", (*route, key), value))
+            else:
+                found += _markers(value, f"{prefix}{key}|", (*route, key))
+        elif type(value) is list:
+            for index, item in enumerate(value):
+                if type(item) is dict and "__class__" not in item:
+                    found += _markers(item, f"{prefix}{key}_{index}|", (*route, key, index))
+    return found
+
+
 def place_of(workflow: Workflow, *parts: Step | Connection | Source | Output) -> Place:
     """The place of the first part that has one. What an edit has just made points at the workflow around it."""
     found = next((part.place for part in (*parts, workflow) if part.place), None)
@@ -164,3 +216,17 @@ def raw_of(part: Step | Workflow) -> dict[Any, Any]:
     """A part's mapping as the file has it."""
     raw = part.place.value if part.place else None
     return raw if isinstance(raw, dict) else {}
+
+
+def about_feed(run: Run, feed: Feed, message: str, hint: str | None = None, severity: str | None = None) -> Finding:
+    """A finding that names a step, and points at one source of a connection."""
+    step = run.step
+    return Finding(f"{step.full_title}: {message}", place_of(step.workflow, feed.source, step), step, hint, severity)
+
+
+def repeats(items: list[T], keys: list[Hashable]) -> list[tuple[T, T]]:
+    """Each item whose key an earlier one has, with the first that has it. An empty key repeats nothing."""
+    firsts = dict(zip(reversed(keys), reversed(items), strict=True))
+    if len(firsts) == len(items):
+        return []
+    return [(item, firsts[key]) for item, key in zip(items, keys, strict=True) if key and firsts[key] is not item]

@@ -1,9 +1,10 @@
 """The read-only view of a workflow's tests. Every part has its place, so that it can be pointed at and edited."""
 
+import os
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from msgspec import Struct
 
@@ -35,7 +36,9 @@ class Fixture(Struct, frozen=True):
     @property
     def path(self) -> Path | None:
         """Where a local file should be. It may lie anywhere: ask ``may_read`` before reading it."""
-        return None if self.is_remote else Path(self.place.document.name).parent / self.written.removeprefix("file://")
+        if self.is_remote:
+            return None
+        return Path(os.path.dirname(self.place.document.name), self.written.removeprefix("file://"))  # noqa: PTH120 (it is quicker)
 
 
 class JobValue(Struct, eq=False):
@@ -80,9 +83,7 @@ class JobValue(Struct, eq=False):
 
     def walk(self) -> "Iterator[JobValue]":
         """This value, then its elements to any depth."""
-        yield self
-        for element in self.elements:
-            yield from element.walk()
+        return iter(_with_elements([self]))
 
 
 class Assertion(Struct, eq=False):
@@ -106,9 +107,7 @@ class Assertion(Struct, eq=False):
 
     def walk(self) -> "Iterator[Assertion]":
         """This assertion, then those inside it."""
-        yield self
-        for child in self.children:
-            yield from child.walk()
+        return iter(_with_children([self]))
 
 
 class Expectation(Struct, eq=False):
@@ -140,9 +139,30 @@ class Expectation(Struct, eq=False):
 
     def walk(self) -> "Iterator[Expectation]":
         """This expectation, then those of its elements to any depth."""
-        yield self
-        for element in self.elements:
-            yield from element.walk()
+        return iter(_with_elements([self]))
+
+
+_Nested = TypeVar("_Nested", JobValue, Expectation)
+
+
+def _with_elements(parts: list[_Nested]) -> list[_Nested]:
+    """Each part, followed by its elements to any depth."""
+    found = []
+    for part in parts:
+        found.append(part)
+        if part.elements:
+            found += _with_elements(part.elements)
+    return found
+
+
+def _with_children(assertions: list[Assertion]) -> list[Assertion]:
+    """Each assertion, followed by those inside it."""
+    found = []
+    for assertion in assertions:
+        found.append(assertion)
+        if assertion.children:
+            found += _with_children(assertion.children)
+    return found
 
 
 class Case(Struct, eq=False):
@@ -169,15 +189,15 @@ class Case(Struct, eq=False):
 
     def job_values(self) -> Iterator[JobValue]:
         """Its inputs and all their elements."""
-        return (value for given in self.inputs for value in given.walk())
+        return iter(_with_elements(self.inputs))
 
     def expectations(self) -> Iterator[Expectation]:
         """Its outputs and all their elements."""
-        return (expectation for output in self.outputs for expectation in output.walk())
+        return iter(_with_elements(self.outputs))
 
     def assertions(self) -> Iterator[Assertion]:
         """The assertions of its outputs and elements, and those inside them."""
-        return (inner for found in self.expectations() for outer in found.assertions for inner in outer.walk())
+        return iter(_with_children([outer for found in self.expectations() for outer in found.assertions]))
 
     def fixtures(self) -> Iterator[Fixture]:
         """Every file that it reads."""
@@ -210,6 +230,18 @@ class TestFile(Struct, eq=False, dict=True):
 
     def may_read(self, path: Path) -> bool:
         """Whether test data lies under ``root``, or in the repository of the test file."""
+        folder, name = os.path.split(path)
+        is_plain_file = os.path.isfile(path) and not os.path.islink(path) and "\\" not in name and name != ".git"  # noqa: PTH113, PTH114 (any name)
+        if is_plain_file and folder not in self._readable_folders and self._is_inside(path.parent):
+            self._readable_folders.add(folder)
+        return (is_plain_file and folder in self._readable_folders) or self._is_inside(path)
+
+    @cached_property
+    def _readable_folders(self) -> set[str]:
+        """Following the links of a path is slow, and most test data shares one folder."""
+        return set()
+
+    def _is_inside(self, path: Path) -> bool:
         whole, folder = str(path.absolute()), Path(self.document.name).parent
         return bool(inside(self.root or folder, whole) or inside(home_of(folder), whole))
 

@@ -60,8 +60,10 @@ def _text(value: Any, place: Place) -> str:
 
 
 def _fixture(raw: dict[Any, Any], place: Place, *keys: str) -> Fixture | None:
-    key = next((key for key in keys if raw.get(key)), None)
-    return Fixture(_text(raw[key], place / key), place / key) if key else None
+    for key in keys:
+        if raw.get(key):
+            return Fixture(_text(raw[key], place / key), place / key)
+    return None
 
 
 class _Reader:
@@ -180,9 +182,8 @@ class _Reader:
             return Expectation(name, place, "value", raw, path=path)
         found = Expectation(name, place, "file", raw, path=path)
         element_keys = [key for key in ELEMENT_KEYS if key in raw]
-        found.elements_key = next(
-            (key for key in element_keys if raw[key] is not None), element_keys[0] if element_keys else None
-        )
+        if element_keys:
+            found.elements_key = next((key for key in element_keys if raw[key] is not None), element_keys[0])
         if element_keys or raw.get("class") == "Collection" or "element_count" in raw:
             found.kind = "collection"
         for key, value in raw.items():
@@ -191,7 +192,8 @@ class _Reader:
             elif key not in ("asserts", found.elements_key):
                 found.attributes[key] = value
         found.fixture = _fixture(raw, place, *EXPECTED_FILE_KEYS)
-        found.assertions = self._assertions(raw.get("asserts"), place / "asserts")
+        if "asserts" in raw:
+            found.assertions = self._assertions(raw["asserts"], place / "asserts")
         if holder := found.elements_key:
             for key, item in self._mapping(raw, holder, place).items():
                 found.elements.append(self._expectation(str(key), item, place.join(holder, key), (*path, str(key))))

@@ -8,12 +8,10 @@ from msgspec import Struct
 from gxsmith.document import Place
 from gxsmith.errors import quoted
 from gxsmith.submission.tests.model import Assertion, Expectation
-from gxsmith.submission.tests.terms import ASSERTIONS, EXPECTED_FILE_KEYS
+from gxsmith.submission.tests.terms import ASSERTIONS, EXPECTED_FILE_KEYS, VALUE
 
 __all__ = ["COMPARISON_KEYS", "FIELDS", "PRESENCE", "VALUE", "Check", "Statement", "checks_of", "statements_in"]
 
-VALUE = "value"
-"""The family of a parameter output's expected value, which a test writes with no key."""
 
 COMPARISON_KEYS = (
     *EXPECTED_FILE_KEYS,

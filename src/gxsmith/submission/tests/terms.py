@@ -12,6 +12,7 @@ __all__ = [
     "FILE_KEYS",
     "NESTING_KEYS",
     "PAIR_IDENTIFIERS",
+    "VALUE",
     "Signature",
 ]
 
@@ -21,18 +22,15 @@ class Signature(Struct, frozen=True):
 
     required: tuple[str, ...]
     optional: tuple[str, ...]
-
-    @property
-    def arguments(self) -> tuple[str, ...]:
-        """All that it reads. Planemo drops any other."""
-        return self.required + self.optional
+    arguments: tuple[str, ...]
+    """All that it reads. Planemo drops any other."""
 
 
 _BOUNDS = "delta min max negate"
 _PLANE = "channel slice frame"
 
 ASSERTIONS = {
-    name: Signature(tuple(required.split()), tuple(optional.split()))
+    name: Signature(tuple(required.split()), tuple(optional.split()), tuple(f"{required} {optional}".split()))
     for name, required, optional in (
         ("has_line", "line", f"n {_BOUNDS}"),
         ("has_line_matching", "expression", f"n {_BOUNDS}"),
@@ -87,3 +85,7 @@ COLLECTION_KEYS = (
     *("count", "min", "max", "expected_sort_order"),
 )
 COMPARISONS = ("diff", "re_match", "re_match_multiline", "sim_size", "contains", "image_diff")
+
+
+VALUE = "value"
+"""The family of a parameter output's expected value, which a test writes with no key."""

@@ -1,16 +1,18 @@
 """The keys of a test file that are spelt right, and that Planemo does not read where they stand."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
 from gxsmith.document import Place
 from gxsmith.errors import suggest
 from gxsmith.submission.tests.model import Assertion, Expectation, JobValue
-from gxsmith.submission.tests.statements import VALUE, Statement
-from gxsmith.submission.tests.terms import ASSERTIONS, EXPECTED_FILE_KEYS
+from gxsmith.submission.tests.terms import ASSERTIONS, EXPECTED_FILE_KEYS, VALUE
 from gxsmith.submission.tests.value_types import amount_of
+
+if TYPE_CHECKING:
+    from gxsmith.submission.tests.statements import Statement
 
 __all__ = ["Unread", "unread_arguments", "unread_in_expectation", "unread_in_job", "why_never_checked"]
 
@@ -29,6 +31,7 @@ _ALIGNMENT_TYPES = ("bam", "qname_sorted.bam", "qname_input_sorted.bam", "unsort
 _OF_DATASETS = (*EXPECTED_FILE_KEYS, *_COMPARISONS_THAT_READ, "compare", "decompress", "checksum", "md5", "object")
 _BOUNDS = ("count", "min", "max")
 _AMOUNTS = ("n", "size", "value", "width", "height", "depth", "frames", "channels")
+_MAY_BE_UNREAD = {"delta", "eps", "value", "all", "attribute"}
 _MEANS = ("mean_intensity", "mean_object_size", "center_of_mass")
 
 _OF_ANY_INPUT = ("class", "identifier", "name", "galaxy_id")
@@ -123,7 +126,7 @@ def _why_unread_on_dataset(found: Expectation, key: str) -> tuple[str, str | Non
     return None
 
 
-def why_never_checked(statement: Statement, element: tuple[str, ...]) -> str | None:
+def why_never_checked(statement: "Statement", element: tuple[str, ...]) -> str | None:
     """Why Planemo would not check a statement about an output or one of its elements, if it were written."""
     if statement.is_assertion:
         return None
@@ -144,6 +147,8 @@ def why_never_checked(statement: Statement, element: tuple[str, ...]) -> str | N
 
 def unread_arguments(assertion: Assertion) -> Iterator[Unread]:
     """The arguments that an assertion has a name for, and no use with these others."""
+    if _MAY_BE_UNREAD.isdisjoint(assertion.arguments):
+        return
     given = {key for key, value in assertion.arguments.items() if value is not None}
     place = assertion.place
     has_only_bounds = given.isdisjoint((*_AMOUNTS, *_MEANS)) and not given.isdisjoint(("min", "max"))
@@ -177,7 +182,7 @@ def unread_in_job(given: JobValue) -> Iterator[Unread]:
 
 def _unread_in_file(given: JobValue) -> Iterator[Unread]:
     for alternatives in (_INPUT_SOURCES, ("filetype", "format")):
-        present = [key for key in alternatives if given.get(key)]
+        present = [*filter(given.value.get, alternatives)]
         for key in present[1:]:
             yield Unread(key, given.place, f'beside "{present[0]}"', "keep one of them")
     if given.get("metadata") and not given.get("composite_data"):

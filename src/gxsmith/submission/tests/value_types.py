@@ -10,8 +10,6 @@ import warnings
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from gxsmith.patterns import lazy_regex
-
 __all__ = ["DIGEST_LENGTHS", "amount_of", "argument_fault", "is_digest", "setting_fault", "truth_of"]
 
 _Rule = Callable[[Any], str | None]
@@ -22,8 +20,6 @@ _METRICS = ("mae", "mse", "rms", "fro", "iou")
 _TRUTHS = dict.fromkeys(("true", "yes", "on", "y", "t", "1"), True)
 _TRUTHS |= dict.fromkeys(("false", "no", "off", "n", "f", "0"), False)
 _PREFIXES = "KMGTPE"
-_AMOUNT = lazy_regex(rf"(.*?)(?:([{_PREFIXES}])(I?))?", re.DOTALL)  # 12, 1.5K, 3MI
-_HEXADECIMAL = lazy_regex(r"[0-9a-f]+")
 _ATTRIBUTE_NAME = r"(?:\{[^}]*\})?[^\W\d][\w.-]*"  # id, {http://example.org/schema}id
 _QUOTES = "must be text; put it in quotes"
 
@@ -31,14 +27,14 @@ _QUOTES = "must be text; put it in quotes"
 def amount_of(value: Any) -> float | None:
     """A count or size, such as ``12``, ``1.5k`` or ``3Mi``, as a number. None if Galaxy cannot read it."""
     if not isinstance(value, str):
-        return _number_of(value)
-    match = _AMOUNT.fullmatch(value.upper())
-    assert match is not None
-    digits, prefix, is_binary = match.groups()
-    number = _number_of(digits)
-    if number is None or not prefix:
-        return number
-    return number * float((1024 if is_binary else 1000) ** (_PREFIXES.index(prefix) + 1))
+        return None if value is None else _number_of(value)
+    text = value.upper()
+    for power, prefix in enumerate(_PREFIXES, 1):
+        for unit, base in ((prefix, 1000), (f"{prefix}I", 1024)):
+            if text.endswith(unit):
+                number = _number_of(text.removesuffix(unit))
+                return None if number is None else number * float(base**power)
+    return _number_of(text)
 
 
 def truth_of(value: Any) -> bool | None:
@@ -48,7 +44,7 @@ def truth_of(value: Any) -> bool | None:
 
 def is_digest(value: Any, function: str) -> bool:
     """Whether a value is a digest of a hash function, spelt as ``hashlib`` spells it."""
-    return isinstance(value, str) and len(value) == DIGEST_LENGTHS[function] and bool(_HEXADECIMAL.fullmatch(value))
+    return isinstance(value, str) and len(value) == DIGEST_LENGTHS[function] and not value.strip("0123456789abcdef")
 
 
 def argument_fault(assertion: str, key: str, value: Any) -> str | None:

@@ -1,1 +1,1 @@
-"""What Galaxy's importer, and gxformat2's converter before it, ask of a file. The checks are in ``rules/import_*``."""
+"""What Galaxy's importer, and gxformat2's converter before it, ask of each field of a file."""

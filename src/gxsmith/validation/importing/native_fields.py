@@ -8,11 +8,19 @@ from typing import Any, Literal
 
 from msgspec import Struct, field
 
-from gxsmith.validation.importing.shapes import Color, Creator, Part, Position, PostJobAction, Report, Text
-from gxsmith.validation.subject import raw_of
+from gxsmith.validation.importing.shapes import (
+    Choices,
+    Creator,
+    Part,
+    Position,
+    PostJobAction,
+    Report,
+    Text,
+)
+from gxsmith.validation.subject import Subject
 from gxsmith.workflow import Workflow
 
-__all__ = ["native_parts"]
+__all__ = ["INPUT_SETTINGS", "native_parts"]
 
 
 class _Workflow(Struct):
@@ -72,51 +80,36 @@ class _StepWithActions(_Step):
     post_job_actions: dict[str, PostJobAction] = {}
 
 
-class _Comment(Struct):
-    id: int
-    type: Literal["text", "markdown", "frame", "freehand"]
-    position: list[float]
-    size: list[float]
-    color: Color | None = None
-    child_steps: list[int] = []
-    child_comments: list[int] = []
+class _DataSettings(Struct):
+    name: str | int | None = None
+    format: str | list[str] | None = None
 
 
-class _TextData(Struct):
-    text: str
-    size: int
-    bold: bool | None = None
-    italic: bool | None = None
+class _CollectionSettings(_DataSettings):
+    collection_type: Text = None
+    column_definitions: list[dict[str, Any]] | None = None
 
 
-class _MarkdownData(Struct):
-    text: str
+class _ParameterSettings(Choices):
+    parameter_type: Literal["text", "integer", "float", "boolean", "color", "directory_uri"]
+    validators: list[dict[str, Any]] | None = None
 
 
-class _FrameData(Struct):
-    title: str
-
-
-class _FreehandData(Struct):
-    thickness: int
-    line: list[list[float]]
-
-
-_COMMENT_DATA: dict[str, type[Struct]] = {
-    "text": _TextData,
-    "markdown": _MarkdownData,
-    "frame": _FrameData,
-    "freehand": _FreehandData,
+INPUT_SETTINGS: dict[str, type[Struct]] = {
+    "data": _DataSettings,
+    "collection": _CollectionSettings,
+    "parameter": _ParameterSettings,
 }
+"""What the ``tool_state`` of each kind of input holds."""
 
 
-def native_parts(workflow: Workflow) -> Iterator[Part]:
+def native_parts(subject: Subject, workflow: Workflow) -> Iterator[Part]:
     """Each mapping of one level of a workflow, with its shape."""
     yield Part(workflow.at(), _Workflow, workflow)
     for step in workflow.steps:
-        if raw_of(step):
-            yield Part(step.at(), _StepWithActions if step.kind in ("tool", "pick_value") else _Step, step)
-    for comment in (comment for comment in workflow.comments if comment.place):
-        yield Part(comment.at(), _Comment, comment)
-        if comment.kind in _COMMENT_DATA:
-            yield Part(comment.at() / "data", _COMMENT_DATA[comment.kind], comment, is_lax=True)
+        if step.place and subject.raw[step]:
+            yield Part(step.place, _StepWithActions if step.kind in ("tool", "pick_value") else _Step, step)
+    if workflow.comments:
+        from gxsmith.validation.importing.native_comments import comment_parts
+
+        yield from comment_parts(workflow)

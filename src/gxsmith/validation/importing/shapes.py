@@ -1,6 +1,6 @@
 """Hold a mapping of a workflow file against a record of its fields, and the records that both formats share."""
 
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal
 
 import msgspec
 from msgspec import Struct, field
@@ -8,12 +8,27 @@ from msgspec import Struct, field
 from gxsmith.document import Place
 from gxsmith.errors import quoted
 from gxsmith.validation.finding import Finding
+from gxsmith.validation.subject import Subject
 from gxsmith.workflow import Comment, Step, Workflow
+from gxsmith.workflow.drafts import is_sentinel
 
 if TYPE_CHECKING:
     from gxsmith.foundry.files.conform import Misfit
 
-__all__ = ["Color", "Creator", "Part", "Position", "PostJobAction", "Report", "Text", "finding_in", "misfits"]
+__all__ = [
+    "Choices",
+    "Color",
+    "Creator",
+    "Part",
+    "Position",
+    "PostJobAction",
+    "Report",
+    "Text",
+    "finding_in",
+    "is_left_open",
+    "misfits",
+    "settings_place",
+]
 
 Text = str | None
 Color = Literal["none", "black", "blue", "turquoise", "green", "lime", "orange", "yellow", "red", "pink"]
@@ -61,7 +76,7 @@ class PostJobAction(Struct):
     action_arguments: dict[str, Any] | None = None
 
 
-class Part(NamedTuple):
+class Part(Struct, frozen=True):
     """A mapping in a file, the record that it must fit, and what it belongs to."""
 
     place: Place
@@ -94,3 +109,25 @@ def finding_in(owner: Workflow | Step | Comment, message: str, at: Place, hint: 
     if owner.parent:
         return Finding(f"the subworkflow of {owner.parent.full_title}: {message}", at, hint=hint)
     return Finding(message, at, hint=hint)
+
+
+class _Option(Struct):
+    value: Any
+    label: Any
+
+
+class Choices(Struct, kw_only=True):
+    """The values that a parameter input allows or offers."""
+
+    restrictions: list[str | _Option] | str | None = None
+    suggestions: list[str | _Option] | str | None = None
+
+
+def settings_place(step: Step) -> Place:
+    """Where the file keeps an input's settings."""
+    return step.at("definition") if step.workflow.format == "ga" else step.at()
+
+
+def is_left_open(subject: Subject, place: Place) -> bool:
+    """Whether a value is a draft's ``TODO``, which need not have the right type."""
+    return subject.workflow.is_draft and is_sentinel(place.value)

@@ -68,14 +68,6 @@ def fixed_by_enabling(function: _CheckFunction) -> _CheckFunction:
     return with_fixes
 
 
-def _expectations(subject: Subject) -> Iterator[Expectation]:
-    return (expectation for case in subject.cases for expectation in case.expectations())
-
-
-def _assertions(subject: Subject) -> Iterator[Assertion]:
-    return (assertion for case in subject.cases for assertion in case.assertions())
-
-
 @check("assertion-hidden", ERROR)
 @fixed_by_enabling
 def assertion_hidden(subject: Subject) -> Iterator[Finding]:
@@ -92,8 +84,7 @@ def assertion_hidden(subject: Subject) -> Iterator[Finding]:
     Passes:
         tests > 0 > outputs > Top species > asserts: [has_text: {text: wren}, has_text: {text: mallard}]
     """
-    documents = subject.tests.documents if subject.tests else []
-    for document in documents:
+    for document in subject.test_documents:
         for key in document.repeated_keys():
             name, line = quoted(key.route[-1]), key.overridden_at.line
             fix = _enabling_fix(subject, Place(document, key.route))
@@ -103,7 +94,7 @@ def assertion_hidden(subject: Subject) -> Iterator[Finding]:
             else:
                 message = f"{name} is overridden by the same key on line {line}, so this entry is dropped"
                 yield Finding(message, key.at, hint="merge the two entries", fix=fix)
-    for assertion in _assertions(subject):
+    for assertion in subject.assertions:
         if assertion.is_hidden:
             message = f"{quoted(assertion.name)} never runs, because another name follows in the same list item"
             yield Finding(message, assertion.place, hint='begin each check with its own "- "')
@@ -127,8 +118,9 @@ def assertion_misplaced(subject: Subject) -> Iterator[Finding]:
             if _is_check(key, value):
                 message, severity = f"{message}, so nothing in it is checked", ERROR
             yield Finding(message, case.place / key, hint=suggest(str(key), CASE_KEYS), severity=severity)
-    for found in _expectations(subject):
-        yield from (_stray(found, key, value) for key, value in found.strays.items())
+    for found in subject.expectations:
+        for key, value in found.strays.items():
+            yield _stray(found, key, value)
         if found.kind == "collection" and found.assertions and (found.elements_key or found.path):
             message = f'{found.title} is a collection, so its own "asserts" never run'
             yield Finding(message, found.place / "asserts", hint="move them to an element")
@@ -170,11 +162,11 @@ def assertion_unknown(subject: Subject) -> Iterator[Finding]:
     Fails:
         tests > 0 > outputs > Top species > asserts: {has_txt: {text: mallard}}
     """
-    for assertion in _assertions(subject):
+    for assertion in subject.assertions:
         if assertion.name not in ASSERTIONS:
             hint = suggest(assertion.name, ASSERTIONS)
             yield Finding(f"there is no assertion {quoted(assertion.name)}", assertion.place, hint=hint)
-    for found in _expectations(subject):
+    for found in subject.expectations:
         if (compare := found.attributes.get("compare", "diff")) not in COMPARISONS and found.fixture:
             hint = suggest(str(compare), COMPARISONS)
             yield Finding(f"there is no comparison {quoted(compare)}", found.place / "compare", hint=hint)
@@ -193,13 +185,13 @@ def assertion_argument(subject: Subject) -> Iterator[Finding]:
         tests > 0 > outputs > Top species > asserts: {has_n_lines: {n: 3}}
     """
     broken = {fault.place for fault in subject.tests.faults} if subject.tests else set()
-    for assertion in _assertions(subject):
-        if assertion.name in ASSERTIONS and assertion.place not in broken:
+    for assertion in subject.assertions:
+        if assertion.name in ASSERTIONS and not (broken and assertion.place in broken):
             yield from _arguments(assertion)
 
 
 def _arguments(assertion: Assertion) -> Iterator[Finding]:
-    signature, name = ASSERTIONS[assertion.name], quoted(assertion.name)
+    signature, name = ASSERTIONS[assertion.name], f'"{assertion.name}"'
     unknown = [key for key in assertion.arguments if key not in signature.arguments]
     for key in unknown:
         hint = suggest(key, signature.arguments) or f"it takes {', '.join(signature.arguments) or 'no arguments'}"

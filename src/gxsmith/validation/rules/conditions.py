@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from gxsmith.errors import quoted
 from gxsmith.flow import Feed, Run
-from gxsmith.validation.certainty import about_feed, feed_failure, first_failure
+from gxsmith.validation.certainty import feed_failure, first_failure
 from gxsmith.validation.finding import Finding
-from gxsmith.validation.subject import ERROR, WARNING, Subject, about, check, fed_names
+from gxsmith.validation.subject import ERROR, WARNING, Subject, about, about_feed, check, fed_names
 from gxsmith.workflow import Step
 from gxsmith.workflow.drafts import is_sentinel
 from gxsmith.workflow.mentions import when_inputs

@@ -5,11 +5,9 @@ from collections.abc import Callable, Iterator
 from gxsmith.errors import quoted
 from gxsmith.flow import Carried, Feed, Run
 from gxsmith.flow.carried import is_exact
-from gxsmith.flow.operations import operation_fault
 from gxsmith.tools.collection_types import accepts, are_compatible, split_for
-from gxsmith.validation.certainty import about_feed
 from gxsmith.validation.finding import Finding
-from gxsmith.validation.subject import ERROR, WARNING, Subject, check
+from gxsmith.validation.subject import ERROR, WARNING, Subject, about_feed, check
 
 __all__: list[str] = []
 
@@ -54,12 +52,11 @@ def subworkflow_shape(subject: Subject) -> Iterator[Finding]:
     Fails:
         workflow > steps > Rank the species > in > Sightings: Number of species
     """
-    for run in subject.runs:
-        for feed in run.feeds:
-            if feed.link.inner and feed.parameter and not _suits_inner_input(feed):
-                declared = feed.parameter.collection_types or [feed.parameter.type]
-                message = f"its {feed.link.inner.title} is of type {declared[0]}, and gets {_with_origin(feed.carried)}"
-                yield about_feed(run, feed, message)
+    for run, feed in subject.feeds:
+        if feed.link.inner and feed.parameter and not _suits_inner_input(feed):
+            declared = feed.parameter.collection_types or [feed.parameter.type]
+            message = f"its {feed.link.inner.title} is of type {declared[0]}, and gets {_with_origin(feed.carried)}"
+            yield about_feed(run, feed, message)
 
 
 @check("connection-unfit", WARNING)
@@ -75,11 +72,10 @@ def connection_unfit(subject: Subject) -> Iterator[Finding]:
           <param name="input" type="data" format="bam"/><param name="num_lines" type="integer" value="1"/>
           </inputs></tool>
     """
-    for run in subject.runs:
-        for feed in run.feeds:
-            if run.signature.definition and (reason := _misfit(run, feed)):
-                message = f"{feed.source.title} does not suit {quoted(feed.link.name)}: {reason}"
-                yield about_feed(run, feed, message + _chain(feed.carried))
+    for run, feed in subject.feeds:
+        if run.signature.definition and (reason := _misfit(run, feed)):
+            message = f"{feed.source.title} does not suit {quoted(feed.link.name)}: {reason}"
+            yield about_feed(run, feed, message + _chain(feed.carried))
 
 
 def _judged(subject: Subject, faults_of: Callable[[Run], dict[int, str]]) -> Iterator[Finding]:
@@ -89,13 +85,15 @@ def _judged(subject: Subject, faults_of: Callable[[Run], dict[int, str]]) -> Ite
     """
     has_optional_input = any(step.definition.get("optional") for step in subject.workflow.inputs)
     flows = subject.test_flows if has_optional_input else {}
-    has_optional_collection = any(step.kind == "collection" and not step.is_required for step in subject.steps)
     for run in subject.runs:
+        if not run.has_known_input:
+            continue
         faults = faults_of(run)
+        if not faults and not subject.has_optional_collection:
+            continue
         met: dict[int, str] = {}
-        if faults or has_optional_collection:
-            for case, flow in reversed(flows.items()):
-                met |= {at: f"in {case.title}, {text}" for at, text in faults_of(flow.run(run.step)).items()}
+        for case, flow in reversed(flows.items()):
+            met |= {at: f"in {case.title}, {text}" for at, text in faults_of(flow.run(run.step)).items()}
         for position, message in (met | faults).items():
             yield about_feed(run, run.feeds[position], message, None, WARNING if flows and not met else ERROR)
 
@@ -109,6 +107,8 @@ def _impossible_feeds(run: Run) -> dict[int, str]:
 
 
 def _unmatched_feeds(run: Run) -> dict[int, str]:
+    if len(run.mapping_feeds) <= 1:
+        return {}
     feeds = [feed for feed in run.mapping_feeds if is_exact(feed.intake.mapped_over)]
     for feed in feeds[1:]:
         if not are_compatible(str(feeds[0].intake.mapped_over), str(feed.intake.mapped_over)):
@@ -128,6 +128,10 @@ def _impossibility(run: Run, feed: Feed) -> str | None:
         return "it takes a collection"
     if parameter.type in ("integer", "float") and given.is_surely_data:
         return "it takes a number"
+    if not run.signature.is_collection_operation:
+        return None
+    from gxsmith.flow.operations import operation_fault
+
     return operation_fault(run, feed)
 
 

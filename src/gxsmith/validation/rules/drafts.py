@@ -38,7 +38,9 @@ def draft_unfinished(subject: Subject) -> Iterator[Finding]:
     for workflow in subject.workflows:
         if workflow.is_draft and workflow.parent and not workflow.parent.workflow.is_draft:
             yield about(workflow.parent, "it runs a draft, in a workflow that is not one", hint=hint)
-        for step in () if workflow.is_draft else workflow.steps:
+        if workflow.is_draft:
+            continue
+        for step in workflow.steps:
             left = [(field, text) for field, text in open_fields(step) if is_sentinel(text)]
             for field, text in [*left, *(((key,), key) for key in step.plan)][:1]:
                 yield about(step, f"it has {quoted(text)}, and the workflow is not a draft", *field, hint=hint)
@@ -69,7 +71,9 @@ def draft_sentinel(subject: Subject) -> Iterator[Finding]:
                 hint = "say what it carries, as in TODO_reads"
                 yield about(step, 'a port is a bare "TODO"', *field, hint=hint, severity=WARNING)
     for workflow in subject.workflows:
-        for output in workflow.outputs if workflow.is_draft else ():
+        if not workflow.is_draft:
+            continue
+        for output in workflow.outputs:
             for name in filter(is_sentinel, dict.fromkeys((output.label, output.key))):
                 yield Finding(f"an output's label cannot be {quoted(name)}", place_of(workflow, output))
 
@@ -130,8 +134,8 @@ def draft_plan(subject: Subject) -> Iterator[Finding]:
         workflow > class: GalaxyWorkflowDraft
     """
     for workflow in subject.workflows:
-        for key in raw_of(workflow) if workflow.is_draft else ():
-            if str(key).startswith("_plan"):
+        for key in raw_of(workflow):
+            if workflow.is_draft and str(key).startswith("_plan"):
                 yield Finding(f"{quoted(key)} belongs on a step", workflow.at() / key, severity=WARNING)
     for step in _draft_steps(subject):
         for key in map(str, raw_of(step)):

@@ -8,6 +8,7 @@ from gxsmith.submission.tests.model import Case, Expectation
 from gxsmith.submission.tests.terms import PAIR_IDENTIFIERS
 from gxsmith.validation.finding import Finding
 from gxsmith.validation.subject import ERROR, WARNING, Subject, check
+from gxsmith.workflow import Source
 
 __all__: list[str] = []
 
@@ -31,7 +32,13 @@ def test_output_shape(subject: Subject) -> Iterator[Finding]:
             continue
         for found in case.outputs:
             if found.name in outputs and found.value is not None:
-                yield from _misfits(case, found, subject.test_flows[case].of(outputs[found.name].source))
+                yield from _misfits(case, found, _carried(subject, case, outputs[found.name].source))
+
+
+def _carried(subject: Subject, case: Case, source: Source) -> Carried:
+    """What a port carries in a test. The test's own run is followed only where its job can make a difference."""
+    carried = subject.flow.of(source)
+    return subject.test_flows[case].of(source) if carried.absence or subject.has_optional_collection else carried
 
 
 def _has_declared_shapes(subject: Subject, case: Case) -> bool:

@@ -5,7 +5,6 @@ from typing import Any
 
 from gxsmith.document import Place
 from gxsmith.errors import quoted
-from gxsmith.submission.tests.dates import unquoted_dates
 from gxsmith.submission.tests.model import Assertion, Case, Expectation
 from gxsmith.submission.tests.terms import ASSERTIONS
 from gxsmith.submission.tests.unread import Unread, unread_arguments, unread_in_expectation, unread_in_job
@@ -27,25 +26,26 @@ def assertion_value(subject: Subject) -> Iterator[Finding]:
     Passes:
         tests > 0 > outputs > Top species > asserts: {has_size: {min: 10, max: 1k}}
     """
-    for case in subject.cases:
-        for assertion in case.assertions():
-            if assertion.name in ASSERTIONS and not assertion.is_hidden:
-                yield from _argument_faults(assertion)
+    for assertion in subject.assertions:
+        if assertion.name in ASSERTIONS and not assertion.is_hidden:
+            yield from _argument_faults(assertion)
 
 
 def _argument_faults(assertion: Assertion) -> Iterator[Finding]:
-    name, given = quoted(assertion.name), assertion.arguments
-    unread = {one.key for one in unread_arguments(assertion)}
+    name, given = f'"{assertion.name}"', assertion.arguments
     for key, value in given.items():
-        is_read = key in ASSERTIONS[assertion.name].arguments and key not in unread
-        if is_read and (fault := argument_fault(assertion.name, key, value)):
+        fault = key in ASSERTIONS[assertion.name].arguments and argument_fault(assertion.name, key, value)
+        if fault and all(unread.key != key for unread in unread_arguments(assertion)):
             yield Finding(f"{quoted(key)} of {name} is {quoted(value)}, which {fault}", assertion.place / key)
-    least, most = amount_of(given.get("min")), amount_of(given.get("max"))
-    if least is not None and most is not None and least > most:
+    if "min" in given and _is_above(amount_of(given["min"]), amount_of(given.get("max"))):
         result = "always passes" if truth_of(given.get("negate")) else "can never pass"
         yield Finding(f'"min" of {name} is more than its "max", so it {result}', assertion.place / "min")
     if given.get("labels") is not None and given.get("exclude_labels") is not None:
         yield Finding(f'{name} takes "labels" or "exclude_labels", and not both', assertion.place / "labels")
+
+
+def _is_above(least: float | None, most: float | None) -> bool:
+    return least is not None and most is not None and least > most
 
 
 @check("test-output-value", ERROR)
@@ -60,12 +60,14 @@ def test_output_value(subject: Subject) -> Iterator[Finding]:
     Passes:
         tests > 0 > outputs > Top species > checksum: sha1$da39a3ee5e6b4b0d3255bfef95601890afd80709
     """
-    for case in subject.cases:
-        for found in case.expectations():
-            if found.path and not isinstance(found.place.route[-1], str):
-                message = f"YAML does not read the identifier of {found.title} as text, so it matches no element"
-                yield Finding(message, found.place, hint="put it in quotes")
-            yield from _bare_value_faults(found) if found.kind == "value" else _setting_faults(found)
+    for found in subject.expectations:
+        if found.path and not isinstance(found.place.route[-1], str):
+            message = f"YAML does not read the identifier of {found.title} as text, so it matches no element"
+            yield Finding(message, found.place, hint="put it in quotes")
+        if found.kind == "value":
+            yield from _bare_value_faults(found)
+        elif found.attributes or found.elements_key:
+            yield from _setting_faults(found)
 
 
 def _bare_value_faults(found: Expectation) -> Iterator[Finding]:
@@ -115,25 +117,6 @@ def _bad_setting(found: Expectation, at: Place, value: Any, fault: str) -> Findi
     return Finding(f"{quoted(at.route[-1])} of {found.title} is {quoted(value)}, which {fault}", at)
 
 
-@check("test-date-unquoted", ERROR)
-def test_date_unquoted(subject: Subject) -> Iterator[Finding]:
-    """A text that looks like a date stands in quotes.
-
-    Planemo reads it as a date otherwise, which it can neither send to Galaxy nor look for in an output.
-
-    Fails:
-        tests: |
-          - job: {Sighting table: {class: File, path: test-data/sightings.tsv}}
-            outputs:
-              Top species:
-                asserts: {not_has_text: {text: 2026-03-01}}
-    """
-    documents = subject.tests.documents if subject.tests else []
-    for document in documents:
-        for date, at in unquoted_dates(document):
-            yield Finding(f"Planemo reads {date} as a date, and not as text", at, hint="put it in quotes")
-
-
 @check("test-key-ignored", WARNING)
 def test_key_ignored(subject: Subject) -> Iterator[Finding]:
     """Planemo reads every key of a test.
@@ -160,6 +143,7 @@ def _unread_keys(case: Case) -> Iterator[Unread]:
     for given in case.job_values():
         yield from unread_in_job(given)
     for found in case.expectations():
-        yield from unread_in_expectation(found)
+        if found.attributes:
+            yield from unread_in_expectation(found)
     for assertion in case.assertions():
         yield from unread_arguments(assertion)

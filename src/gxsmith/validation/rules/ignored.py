@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from gxsmith.errors import quoted, suggest
 from gxsmith.flow import Run
 from gxsmith.patterns import lazy_regex
-from gxsmith.validation.certainty import about_feed
 from gxsmith.validation.finding import Finding
-from gxsmith.validation.subject import WARNING, Subject, about, check
+from gxsmith.validation.subject import WARNING, Subject, about, about_feed, check
 from gxsmith.workflow import Step
 from gxsmith.workflow.state import is_selector, route_of
 
@@ -35,16 +34,20 @@ def action_ignored(subject: Subject) -> Iterator[Finding]:
     """
     for step in subject.steps:
         for (kind, port), arguments in step.actions.items():
-            action = f"{kind} on {quoted(port)}" if port else kind
             if step.kind not in ("tool", "pick_value"):
                 hint = "put it on the inner step that gives the output" if step.kind == "subworkflow" else None
-                message = f"Galaxy ignores {action}, as it does every action of a {step.kind} step"
+                message = f"Galaxy ignores {_action_title(kind, port)}, as it does every action of a {step.kind} step"
                 yield about(step, message, "actions", hint=hint)
             elif kind not in _ACTIONS:
                 message = f"Galaxy has no action {quoted(kind)}, and ignores it"
                 yield about(step, message, "actions", hint=suggest(kind, _ACTIONS))
             elif kind in _ARGUMENTS and arguments and _ARGUMENTS[kind] not in arguments:
-                yield about(step, f"{action} has no {quoted(_ARGUMENTS[kind])}, so it has no effect", "actions")
+                message = f"{_action_title(kind, port)} has no {quoted(_ARGUMENTS[kind])}, so it has no effect"
+                yield about(step, message, "actions")
+
+
+def _action_title(kind: str, port: str) -> str:
+    return f"{kind} on {quoted(port)}" if port else kind
 
 
 @check("rename-unknown", WARNING)
@@ -60,7 +63,9 @@ def rename_unknown(subject: Subject) -> Iterator[Finding]:
         for (kind, _), arguments in step.actions.items():
             if kind != "RenameDatasetAction" or step.kind != "tool" or step.plan:
                 continue
-            for match in _NAME_IN_RENAME.finditer(str(arguments.get("newname"))):
+            if "#{" not in (new_name := str(arguments.get("newname"))):
+                continue
+            for match in _NAME_IN_RENAME.finditer(new_name):
                 name = match[1].strip() if match[2] else match[1]
                 if not _names_input(step, name):
                     hint = suggest(name, [other.replace("|", ".") for other in step.connections])
@@ -77,11 +82,10 @@ def source_ignored(subject: Subject) -> Iterator[Finding]:
     Fails:
         workflow > steps > Drop empty counts > in > input: [Drop the header/out_file1, Sighting table]
     """
-    for run in subject.runs:
-        for feed in run.feeds:
-            if not feed.is_used and not run.signature.lacks_item_for(feed.link.name):
-                message = f"{quoted(feed.link.name)} takes one source, so Galaxy ignores {feed.source.title}"
-                yield about_feed(run, feed, message)
+    for run, feed in subject.feeds:
+        if not feed.is_used and not feed.lacks_item:
+            message = f"{quoted(feed.link.name)} takes one source, so Galaxy ignores {feed.source.title}"
+            yield about_feed(run, feed, message)
 
 
 @check("repeat-missing", WARNING)
@@ -98,11 +102,10 @@ def repeat_missing(subject: Subject) -> Iterator[Finding]:
           state: {queries: [{}]}
           in: {input1: Sighting table, queries_0|input2: Sighting table}
     """
-    for run in subject.runs:
-        for feed in run.feeds:
-            if run.signature.lacks_item_for(feed.link.name):
-                message = f"Galaxy ignores {quoted(feed.link.name)}, since the state has no such item of the repeat"
-                yield about_feed(run, feed, message, "add the item to the state; an empty mapping will do")
+    for run, feed in subject.feeds:
+        if feed.lacks_item:
+            message = f"Galaxy ignores {quoted(feed.link.name)}, since the state has no such item of the repeat"
+            yield about_feed(run, feed, message, "add the item to the state; an empty mapping will do")
 
 
 @check("selector-connected", WARNING)
@@ -116,11 +119,10 @@ def selector_connected(subject: Subject) -> Iterator[Finding]:
         ga > steps > 2 > tool_state > unit: {kind: lines, __current_case__: 0}
         ga > steps > 2 > input_connections > unit|kind: {id: 1, output_name: output}
     """
-    for run in subject.runs:
-        for feed in run.feeds:
-            if "|" in feed.link.name and _feeds_selector(run, feed.link.name):
-                message = f"{quoted(feed.link.name)} selects the case of a conditional, and has a connection"
-                yield about_feed(run, feed, message, "use a step for each case, each with a `when`")
+    for run, feed in subject.feeds:
+        if "|" in feed.link.name and _feeds_selector(run, feed.link.name):
+            message = f"{quoted(feed.link.name)} selects the case of a conditional, and has a connection"
+            yield about_feed(run, feed, message, "use a step for each case, each with a `when`")
 
 
 def _names_input(step: Step, name: str) -> bool:

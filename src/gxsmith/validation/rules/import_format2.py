@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from gxsmith.document import Place
-from gxsmith.errors import quoted
+from gxsmith.errors import quoted, suggest
 from gxsmith.validation.finding import Finding
 from gxsmith.validation.importing.shapes import finding_in
 from gxsmith.validation.subject import ERROR, WARNING, Subject, about, check, place_of, raw_of
 from gxsmith.workflow import Source, Step, Workflow
+from gxsmith.workflow.format2.terms import implied_type
 
 __all__: list[str] = []
 
@@ -22,6 +23,11 @@ _GA_ONLY = "only a .ga file can hold it"
 _DROPPED_FROM_WORKFLOW = {"annotation": 'use "doc"'} | dict.fromkeys(("readme", "help", "doi", "logo_url"), _GA_ONLY)
 _DROPPED_FROM_INPUT = {"annotation": 'use "doc"', "tag": _GA_ONLY, "multiple": "write the type as a list: [text]"}
 _DROPPED_FROM_NUMBER = {"validators": 'use "min" and "max"'}
+_STEP_KEYS = (
+    *("id", "label", "doc", "annotation", "type", "position", "uuid", "errors", "name", "when", "run"),
+    *("tool_id", "tool_version", "tool_shed_repository", "tool_uuid", "content_id", "state", "tool_state"),
+    *("in", "out", "connect", "runtime_inputs", "post_job_actions"),
+)
 
 
 def _levels(subject: Subject) -> list[Workflow]:
@@ -168,3 +174,44 @@ def _dropped(part: Workflow | Step, hints: dict[str, str]) -> Iterator[Finding]:
     for key, hint in hints.items():
         if raw.get(key):
             yield finding_in(part, f"gxformat2 drops {quoted(key)}", part.at() / key, hint)
+
+
+@check("key-unknown", WARNING)
+def key_unknown(subject: Subject) -> Iterator[Finding]:
+    """A gxformat2 step has only keys that mean something.
+
+    Galaxy passes over a misspelt key, so the step runs without those settings or connections.
+
+    Fails:
+        workflow > steps > Drop the header > stat: {num_lines: 2}
+    Passes:
+        workflow > steps > Drop the header > state: {num_lines: 2}
+    """
+    for step in subject.steps:
+        if step.workflow.format == "gxformat2" and not step.is_input:
+            for key in raw_of(step):
+                if key not in _STEP_KEYS and not str(key).startswith("_"):
+                    message = f"{step.full_title}: the key {quoted(key)} means nothing here"
+                    yield Finding(message, step.at() / key, step, suggest(str(key), _STEP_KEYS))
+
+
+@check("input-type-unclear", WARNING)
+def input_type_unclear(subject: Subject) -> Iterator[Finding]:
+    """A gxformat2 input states its `type` where Galaxy would guess another than its settings suggest.
+
+    In a list of inputs, one with only `collection_type` is a dataset. In a mapping, one with only a `format` that is
+    not a list becomes an integer.
+
+    Fails:
+        workflow > inputs > Sighting table: {format: tabular}
+    Passes:
+        workflow > inputs > Sighting table: {type: data, format: tabular}
+    """
+    for step in subject.steps:
+        raw = raw_of(step)
+        if step.workflow.format == "ga" or not step.is_input or not raw or raw.get("type"):
+            continue
+        suggested = implied_type(raw)
+        is_guessed_wrong = suggested != "data" if step.at().is_list_item else isinstance(raw.get("format"), str)
+        if is_guessed_wrong:
+            yield about(step, 'it has no "type", and Galaxy will guess a wrong one', hint=f"add type: {suggested}")

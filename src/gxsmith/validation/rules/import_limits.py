@@ -1,27 +1,24 @@
-"""Checks of the values that Galaxy's importer parses or measures: DOIs, uuids, lengths and comments."""
+"""Checks of the values that Galaxy's importer parses or measures: DOIs, uuids and lengths."""
 
 from collections.abc import Iterator
-from typing import Any
 
-from gxsmith.document import Place
 from gxsmith.document.values import list_or_empty
 from gxsmith.errors import quoted
 from gxsmith.patterns import lazy_regex
 from gxsmith.validation.finding import Finding
 from gxsmith.validation.importing.shapes import finding_in
-from gxsmith.validation.subject import ERROR, Subject, check, raw_of
-from gxsmith.workflow import Comment, Step, Workflow
+from gxsmith.validation.subject import ERROR, Subject, about, check, raw_of, repeats
+from gxsmith.workflow import Step, Workflow
 
 __all__: list[str] = []
 
 _DOI = lazy_regex(r"https://doi.org/|doi.org/|doi:10\.\d+/\S+$")
 """How Galaxy recognises ``doi:10.1000/182`` and ``https://doi.org/10.1000/182``."""
-_UUID_DIGITS = lazy_regex(r"[\da-fA-F]{32}")
-"""A uuid without its hyphens and braces, such as ``0b6c1c1e52f34a619d0e3f1f4e7a2b10``."""
+_UUID_LENGTH = 32
+_UUID_VERSION_AT, _UUID_VARIANT_AT = 12, 16
 _LONGEST_DOI = 200
 _LONGEST_LABEL = 255
 _LONGEST_TEXTS = {"readme": 20_000, "help": 40_000}
-_COORDINATES = 2
 
 
 def _native_levels(subject: Subject) -> list[Workflow]:
@@ -66,13 +63,15 @@ def uuid_malformed(subject: Subject) -> Iterator[Finding]:
             if output.place and isinstance(raw := output.place.value, dict):
                 uuids.append((raw.get("uuid"), output.place))
         for uuid, place in uuids:
-            if isinstance(uuid, str) and not _is_uuid(uuid):
+            if isinstance(uuid, str) and not _uuid_digits(uuid):
                 hint = "remove the key, and Galaxy makes a new one"
                 yield finding_in(workflow, f"{quoted(uuid)} is not a UUID", place / "uuid", hint)
 
 
-def _is_uuid(text: str) -> bool:
-    return bool(_UUID_DIGITS.fullmatch(text.removeprefix("urn:uuid:").strip("{}").replace("-", "")))
+def _uuid_digits(text: str) -> str | None:
+    """The hexadecimal digits of a uuid, without its hyphens and braces. None if the text is no uuid."""
+    digits = text.removeprefix("urn:uuid:").strip("{}").replace("-", "")
+    return digits if len(digits) == _UUID_LENGTH and not digits.strip("0123456789abcdefABCDEF") else None
 
 
 @check("text-too-long", ERROR)
@@ -102,44 +101,25 @@ def _too_long(what: str, text: str, limit: int) -> str:
     return f"{what} has {len(text):,} characters, and Galaxy takes at most {limit:,}"
 
 
-@check("comment-invalid", ERROR)
-def comment_invalid(subject: Subject) -> Iterator[Finding]:
-    """A comment's position and size are pairs of numbers, and no frame holds itself.
+@check("uuid-invalid", ERROR)
+def uuid_invalid(subject: Subject) -> Iterator[Finding]:
+    """A step's uuid is a version 4 UUID that no other step in its workflow has.
 
-    Galaxy refuses the import otherwise. The check `field-type` covers a comment's other keys, and its colour.
+    Galaxy refuses the import otherwise. A step that was copied by hand is the usual cause.
 
     Fails:
-        workflow > comments > 0 > size: [400]
+        ga > steps > 2 > uuid: not-a-uuid
+    Passes:
+        ga > steps > 2 > uuid: <removed>
     """
+    hint = "remove the key, and Galaxy makes a new one"
     for workflow in subject.workflows:
-        parents = {child: frame for frame in workflow.comments for child in frame.children}
-        for comment in workflow.comments:
-            if comment.place is None:
-                continue
-            for name, pair, place in _pairs(comment, workflow):
-                if isinstance(pair, list) and len(pair) != _COORDINATES:
-                    yield finding_in(comment, f"{name} must be two numbers", place)
-        for frame in _frames_in_themselves(parents):
-            yield finding_in(frame, "the frame holds itself", frame.at())
-
-
-def _pairs(comment: Comment, workflow: Workflow) -> Iterator[tuple[str, Any, Place]]:
-    for key in ("position", "size"):
-        yield quoted(key), comment.style.get(key), comment.at(key)
-    if comment.kind == "freehand":
-        line = comment.at("data", "line") if workflow.format == "ga" else comment.at("line")
-        for index, point in enumerate(list_or_empty(comment.style.get("line"))):
-            yield 'each point of "line"', point, line / index
-
-
-def _frames_in_themselves(parents: dict[Comment, Comment]) -> Iterator[Comment]:
-    """One frame of each circle."""
-    visited: set[Comment] = set()
-    for start in parents:
-        comment, trail = start, set()
-        while comment in parents and comment not in visited:
-            visited.add(comment)
-            trail.add(comment)
-            comment = parents[comment]
-        if comment in trail and comment.place:
-            yield comment
+        steps = [step for step in workflow.steps if step.uuid not in (None, "None")]
+        if workflow.format == "gxformat2":  # its converter does not read the uuid of an input
+            steps = [step for step in steps if not step.is_input]
+        for step in steps:
+            digits = _uuid_digits(str(step.uuid))
+            if not digits or digits[_UUID_VERSION_AT] != "4" or digits[_UUID_VARIANT_AT] not in "89abAB":
+                yield about(step, f"{quoted(step.uuid)} is not a version 4 UUID", "uuid", hint=hint)
+        for step, first in repeats(steps, [step.uuid for step in steps]):
+            yield about(step, f"its uuid {quoted(step.uuid)} is also that of {first.title}", "uuid", hint=hint)

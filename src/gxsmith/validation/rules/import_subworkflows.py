@@ -157,3 +157,21 @@ def _is_tied(step: Step, inner: Workflow, link: Connection) -> bool:
     if number.isdigit():
         return any(str(one.index) == number for one in inner.steps)
     return link.name in (step.when or "")
+
+
+@check("subworkflow-input", ERROR)
+def subworkflow_input(subject: Subject) -> Iterator[Finding]:
+    """A subworkflow gets every input that it needs.
+
+    The run fails without a required one, and a default on the connection does not count.
+
+    Fails:
+        workflow > steps > Rank the species > in: {}
+    """
+    for step in subject.steps:
+        if not step.subworkflow:
+            continue
+        fed = {link.inner for link in step.connections.values() if link.sources}
+        for inner in step.subworkflow.inputs:
+            if inner.is_required and inner not in fed:
+                yield about(step, f"its required {inner.title} has no connection", "connections")

@@ -67,15 +67,18 @@ def _element_faults(collection: JobValue, ranks: list[str]) -> Iterator[Finding]
     rank, *inner = ranks
     yield from _identifier_faults(collection, rank)
     for element in collection.elements:
-        title = f"the element {quoted('/'.join(element.path))}"
         if inner and element.kind != "collection":
-            yield Finding(f'{title} must be a {":".join(inner)} collection, with "elements"', element.place)
+            yield Finding(f'{_title(element)} must be a {":".join(inner)} collection, with "elements"', element.place)
         elif inner:
             yield from _inner_type_faults(element, ":".join(inner))
             yield from _element_faults(element, inner)
         elif element.kind != "file":
             hint = 'look at the outer "collection_type"' if element.kind == "collection" else None
-            yield Finding(f'{title} must be a file, with "class: File"', element.place, hint=hint)
+            yield Finding(f'{_title(element)} must be a file, with "class: File"', element.place, hint=hint)
+
+
+def _title(element: JobValue) -> str:
+    return f"the element {quoted('/'.join(element.path))}"
 
 
 def _inner_type_faults(element: JobValue, real_type: str) -> Iterator[Finding]:

@@ -16,10 +16,10 @@ from gxsmith.validation.subject import ERROR, WARNING, Subject, check
 __all__: list[str] = []
 
 _HASH_FUNCTIONS = {"MD5": "md5", "SHA-1": "sha1", "SHA-256": "sha256", "SHA-512": "sha512"}
-_SETTING_TYPES: tuple[tuple[tuple[str, ...], type, str], ...] = (
-    (("location", "path", "contents", "filetype", "format", "dbkey", "name"), str, "text"),
-    (("tags", "hashes", "composite_data", "secondaryFiles"), list, "a list"),
-)
+_SETTING_TYPES: dict[str, tuple[type, str]] = {
+    **dict.fromkeys(("location", "path", "contents", "filetype", "format", "dbkey", "name"), (str, "text")),
+    **dict.fromkeys(("tags", "hashes", "composite_data", "secondaryFiles"), (list, "a list")),
+}
 
 _MATCH_SECONDS = 0.05
 _MOST_REPEATS = 10_000
@@ -133,12 +133,10 @@ def test_input_file(subject: Subject) -> Iterator[Finding]:
 
 
 def _setting_faults(given: JobValue) -> Iterator[Finding]:
-    for keys, wanted, noun in _SETTING_TYPES:
-        for key in keys:
-            value = given.get(key)
-            is_passed_over = not value and key not in ("path", "contents")
-            if not is_passed_over and not isinstance(value, wanted | None):
-                yield Finding(f"{quoted(key)} of the file for {quoted(given.name)} must be {noun}", given.place / key)
+    for key, (wanted, noun) in _SETTING_TYPES.items():
+        value = given.value.get(key)
+        if value is not None and not isinstance(value, wanted) and (value or key in ("path", "contents")):
+            yield Finding(f"{quoted(key)} of the file for {quoted(given.name)} must be {noun}", given.place / key)
     if isinstance(switch := given.get("decompress"), list | dict) or truth_of(switch) is None:
         yield Finding(f'"decompress" of {quoted(given.name)} must be true or false', given.place / "decompress")
 

@@ -1,12 +1,10 @@
 """Checks of a test file against its workflow and its folder."""
 
 import os
-import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
 from gxsmith.errors import quoted, suggest
-from gxsmith.patterns import lazy_regex
 from gxsmith.submission.tests.parser import TestFile
 from gxsmith.validation.finding import Finding
 from gxsmith.validation.rules.assertions import fixed_by_enabling
@@ -16,7 +14,6 @@ from gxsmith.workflow.model import INPUT_NOUNS
 __all__: list[str] = []
 
 _GIVEN = {"value": "a value", "file": "a file", "directory": "a folder", "collection": "a collection"}
-_DRIVE = lazy_regex(r"[A-Za-z]:[/\\]")
 
 
 @check("test-malformed", ERROR)
@@ -131,16 +128,27 @@ def test_data_missing(subject: Subject) -> Iterator[Finding]:
         for fixture in case.fixtures():
             if not (path := fixture.path) or not subject.tests:
                 continue
-            needs = f"{case.title} needs the file {quoted(fixture.written)}"
-            if _DRIVE.match(fixture.written) or not subject.tests.may_read(path):
-                hint = "put it in test-data, or give its address under `location`"
-                yield Finding(f"{needs}, which lies outside the submission", fixture.place, hint=hint)
+            hint: str | None
+            if _starts_with_drive(fixture.written) or not subject.tests.may_read(path):
+                fault, hint = "lies outside the submission", "put it in test-data, or give its address under `location`"
             elif not os.path.exists(path):  # noqa: PTH110 (no name is too long or odd for it)
-                yield Finding(f"{needs}, which is missing", fixture.place, hint=_near_miss(path, subject.tests))
+                fault, hint = "is missing", _near_miss(path, subject.tests)
+            else:
+                continue
+            yield Finding(
+                f"{case.title} needs the file {quoted(fixture.written)}, which {fault}", fixture.place, hint=hint
+            )
+
+
+def _starts_with_drive(written: str) -> bool:
+    """Such as ``C:/data``."""
+    return written[1:3] in (":/", ":\\") and written[0].isalpha()
 
 
 def _near_miss(path: Path, tests: TestFile) -> str | None:
     """The spellings that Windows or macOS forgive, and that fail on Linux, where CI runs."""
+    import unicodedata
+
     if "\\" in path.name:
         return "write / between folders; Planemo on Linux reads a backslash as part of the name"
     for form in ("NFC", "NFD"):

@@ -1,33 +1,24 @@
-"""Checks of a workflow's own shape: its keys, labels, identities and defaults."""
+"""Checks of a workflow's own shape: its keys, labels, uuids and defaults, and which tool each step names."""
 
 import re
-from collections.abc import Callable, Hashable, Iterable, Iterator
-from typing import Any, TypeVar
+from collections.abc import Iterator
+from typing import Any
 
 from gxsmith.document import Place
 from gxsmith.errors import quoted
 from gxsmith.patterns import lazy_regex
 from gxsmith.validation.finding import Finding
-from gxsmith.validation.subject import ERROR, WARNING, Subject, about, check, place_of
+from gxsmith.validation.subject import ERROR, WARNING, Subject, about, check, place_of, repeats
 from gxsmith.workflow.drafts import is_sentinel
 
 __all__: list[str] = []
 
-T = TypeVar("T")
-_UUID4 = lazy_regex(r"[\da-f]{12}4[\da-f]{3}[89ab][\da-f]{15}", re.IGNORECASE)
+_PYTHON_TYPES = {"integer": int, "float": float, "boolean": bool, "text": str}
 _SPELLINGS = {
     "integer": lazy_regex(r"\s*[-+]?\d+\s*"),
     "float": lazy_regex(r"\s*[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?\s*|-?inf", re.IGNORECASE),
     "boolean": lazy_regex(r"true|false|yes|no|on|off|0|1", re.IGNORECASE),
 }
-
-
-def _repeats(items: Iterable[T], key: Callable[[T], Hashable]) -> Iterator[tuple[T, T]]:
-    """Each item whose key was seen before, with the first that had it."""
-    seen: dict[Hashable, T] = {}
-    for item in items:
-        if (name := key(item)) and (first := seen.setdefault(name, item)) is not item:
-            yield item, first
 
 
 @check("malformed", ERROR)
@@ -74,17 +65,17 @@ def label_repeated(subject: Subject) -> Iterator[Finding]:
     """
     for workflow in subject.workflows:
         labelled = [step for step in workflow.steps if not step.has_old_style_label]  # Galaxy lets old names repeat
-        repeats = dict(_repeats(labelled, lambda step: step.label))
-        for step, first in repeats.items():
+        same_label = dict(repeats(labelled, [step.label for step in labelled]))
+        for step, first in same_label.items():
             noun = "an input" if first.is_input else "another step"
             yield about(step, f"the label {quoted(step.label)} is a duplicate; {noun} has it too", "label")
-        for step, first in _repeats(workflow.steps, lambda step: step.key):
-            if step not in repeats:
+        for step, first in repeats(workflow.steps, [step.key for step in workflow.steps]):
+            if step not in same_label:
                 # Galaxy knows a step by its label, where it has one.
                 is_unused = any(not one.is_input and one.label not in (None, one.key) for one in (step, first))
                 severity = WARNING if is_unused else None
                 yield about(step, f"the id {quoted(step.key)} is a duplicate", "id", severity=severity)
-        for output, earlier in _repeats(workflow.outputs, lambda output: output.label):
+        for output, earlier in repeats(workflow.outputs, [output.label for output in workflow.outputs]):
             message = f"the output label {quoted(output.label)} is a duplicate; {earlier.source.title} has it too"
             yield Finding(message, output.at("label") if output.place else place_of(workflow), output.source.step)
 
@@ -99,32 +90,10 @@ def output_repeated(subject: Subject) -> Iterator[Finding]:
         workflow > outputs > Short list: {outputSource: Keep the top species/out_file1}
     """
     for workflow in subject.workflows:
-        for output, first in _repeats(workflow.outputs, lambda o: o.source.step and (o.source.step, o.source.port)):
+        sources = [output.source for output in workflow.outputs]
+        for output, first in repeats(workflow.outputs, [one.step and (one.step, one.port) for one in sources]):
             message = f"the outputs {quoted(first.name)} and {quoted(output.name)} are both {output.source.title}"
             yield Finding(message, place_of(workflow, output), output.source.step, "keep one of them")
-
-
-@check("uuid-invalid", ERROR)
-def uuid_invalid(subject: Subject) -> Iterator[Finding]:
-    """A step's uuid is a version 4 UUID that no other step in its workflow has.
-
-    Galaxy refuses the import otherwise. A step that was copied by hand is the usual cause.
-
-    Fails:
-        ga > steps > 2 > uuid: not-a-uuid
-    Passes:
-        ga > steps > 2 > uuid: <removed>
-    """
-    hint = "remove the key, and Galaxy makes a new one"
-    for workflow in subject.workflows:
-        steps = [step for step in workflow.steps if step.uuid not in (None, "None")]
-        if workflow.format == "gxformat2":  # its converter does not read the uuid of an input
-            steps = [step for step in steps if not step.is_input]
-        for step in steps:
-            if not _UUID4.fullmatch(str(step.uuid).removeprefix("urn:uuid:").strip("{}").replace("-", "")):
-                yield about(step, f"{quoted(step.uuid)} is not a version 4 UUID", "uuid", hint=hint)
-        for step, first in _repeats(steps, lambda step: step.uuid):
-            yield about(step, f"its uuid {quoted(step.uuid)} is also that of {first.title}", "uuid", hint=hint)
 
 
 @check("default-invalid", ERROR)
@@ -138,7 +107,7 @@ def default_invalid(subject: Subject) -> Iterator[Finding]:
     Passes:
         workflow > inputs > Number of species > default: 0
     """
-    for step in subject.steps:
+    for step in subject.inputs:
         default, kind = step.definition.get("default"), step.definition.get("type")
         if step.kind == "parameter" and default not in (None, "") and not is_sentinel(default):
             values = default if isinstance(default, list) and step.definition.get("multiple") else [default]
@@ -148,12 +117,74 @@ def default_invalid(subject: Subject) -> Iterator[Finding]:
 
 
 def _is_of_type(value: Any, kind: str) -> bool:
+    if type(value) is _PYTHON_TYPES.get(kind):
+        return True
     if kind == "integer" and isinstance(value, float):
         return value.is_integer()
-    return bool(_SPELLINGS[kind].fullmatch(str(value))) if kind in _SPELLINGS else kind != "text" or type(value) is str
+    return bool(_SPELLINGS[kind].fullmatch(str(value))) if kind in _SPELLINGS else kind != "text"
 
 
 def _written(place: Place | None, value: Any) -> str:
     return (
         quoted(value) if isinstance(value, str) or not place else place.document.written(place.route) or quoted(value)
     )
+
+
+@check("tool-missing", ERROR)
+def tool_missing(subject: Subject) -> Iterator[Finding]:
+    """A tool step says which tool it runs.
+
+    Galaxy refuses to import it otherwise.
+
+    Fails:
+        workflow > steps > Drop the header > tool_id: <removed>
+    """
+    for step, tool in subject.tools.items():
+        if not (tool.id or tool.embedded or subject.raw[step].get("tool_uuid")):
+            yield about(step, 'it has no "tool_id"', "tool_id")
+
+
+@check("revision-empty", WARNING)
+def revision_empty(subject: Subject) -> Iterator[Finding]:
+    """A step that names its Tool Shed repository also names the revision.
+
+    Planemo and Ephemeris install a workflow's tools by their revisions.
+
+    Fails:
+        workflow > steps > Drop the header > tool_shed_repository: {changeset_revision: ""}
+    """
+    for step, tool in subject.tools.items():
+        if tool.repository and tool.repository.get("changeset_revision") == "":
+            hint = "run gxsmith upgrade, which fills it in"
+            yield about(step, "its repository has an empty changeset_revision", "tool_shed_repository", hint=hint)
+
+
+@check("tool-mismatch", ERROR)
+def tool_mismatch(subject: Subject) -> Iterator[Finding]:
+    """A step's `tool_id`, `content_id`, `tool_version` and repository agree.
+
+    When they differ, one tool is installed and another is run. The `+galaxyN` suffix is part of the version.
+
+    Fails:
+        workflow > steps > Drop the header > tool_id: toolshed.g2.bx.psu.edu/repos/iuc/trim/trim/1.0.0+galaxy1
+    Passes:
+        workflow > steps > Drop the header > tool_id: toolshed.g2.bx.psu.edu/repos/iuc/trim/trim/1.0.0
+    """
+    for step, tool in subject.tools.items():
+        if not tool.id:
+            continue
+        raw = subject.raw[step]
+        content_id = raw.get("content_id")
+        if content_id and content_id != tool.id and raw.get("tool_id") == tool.id and not is_sentinel(tool.id):
+            yield about(step, f"content_id {quoted(content_id)} is not its tool_id {quoted(tool.id)}", "content_id")
+        parts = tool.id.split("/")  # read from the end, so that an id without its host is compared too
+        if "repos" not in parts[:-4]:
+            continue
+        owner, name, _, version = parts[-4:]
+        if tool.version and tool.version != version and not is_sentinel(tool.version):
+            message = f"tool_version is {quoted(tool.version)}, but its tool_id ends in {quoted(version)}"
+            yield about(step, message, "tool_version")
+        for key, wanted in (("owner", owner), ("name", name)):
+            if (given := (tool.repository or {}).get(key)) and str(given) != wanted:
+                message = f"its repository has the {key} {quoted(given)}, but its tool_id has {quoted(wanted)}"
+                yield about(step, message, "tool_shed_repository", key)

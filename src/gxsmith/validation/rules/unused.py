@@ -27,10 +27,11 @@ def input_unused(subject: Subject) -> Iterator[Finding]:
 
 def unused_input_findings(workflow: Workflow) -> Iterator[Finding]:
     """A finding for each input of the run form that has no effect."""
-    if any(source.step is None for source in workflow.sources()):  # the broken reference may be meant for the input
+    unused = unused_inputs(workflow)
+    if not unused or any(source.step is None for source in workflow.sources()):  # a broken reference may mean the input
         return
     fed = consumers(workflow)
-    for step in unused_inputs(workflow):
+    for step in unused:
         message = f"the {step.title} feeds nothing, so its value has no effect"
         if links := fed[step]:
             message = f"the {step.title} goes to {links[0][0].title} and feeds nothing there, so it has no effect"

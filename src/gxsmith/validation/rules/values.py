@@ -1,28 +1,18 @@
-"""Checks of the values that flow from a workflow's inputs, and of those that a step's state lacks."""
+"""Checks of the values that flow from a workflow's inputs, against the limits that inputs and tools set."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from msgspec import UNSET
 
 from gxsmith.errors import quoted
 from gxsmith.flow import Feed, Run
 from gxsmith.flow.values import bounds, validator_fault
-from gxsmith.patterns import lazy_regex
-from gxsmith.phrases import listed
-from gxsmith.validation.certainty import about_feed, feed_failure, is_spared
+from gxsmith.validation.certainty import feed_failure, is_spared
 from gxsmith.validation.finding import Finding
-from gxsmith.validation.subject import ERROR, WARNING, Subject, about, check
+from gxsmith.validation.subject import ERROR, WARNING, Subject, about, about_feed, check
 from gxsmith.workflow import Step
-from gxsmith.workflow.drafts import is_open
-
-if TYPE_CHECKING:
-    from gxsmith.tools.state import Slot
 
 __all__: list[str] = []
-
-# ${how many}
-_PLACEHOLDER = lazy_regex(r"\$\{[^{}]+\}")
 
 
 @check("default-out-of-range", ERROR)
@@ -73,52 +63,9 @@ def value_unfit(subject: Subject) -> Iterator[Finding]:
           <param name="input" type="data"/><param name="lineNum" type="integer" value="10" min="10"/>
           <param name="header" type="boolean"/></inputs><outputs><data name="out_file1"/></outputs></tool>
     """
-    for run in subject.runs:
-        for feed in run.feeds:
-            if feed.carried.is_plain and feed.is_used and _has_limits(run, feed):
-                yield from _unfit_value(subject, run, feed)
-
-
-@check("subworkflow-value-missing", ERROR)
-def subworkflow_value_missing(subject: Subject) -> Iterator[Finding]:
-    """A tool step inside a subworkflow stores a value for each parameter. This needs the tool's definition.
-
-    At the top level Planemo lets Galaxy fill in the defaults. Inside a subworkflow Galaxy does not, and refuses the run
-    with "Workflow step has upgrade messages". An unused optional dataset needs a null.
-
-    Fails:
-        options: [--tool-dir, tools]
-        tools/sort.xml: <tool id="sort1" name="Sort" version="1.2.0"><inputs><param name="input" type="data"/>
-          <param name="stable" type="boolean"/></inputs><outputs><data name="out_file1"/></outputs></tool>
-    """
-    for run in subject.runs:
-        step = run.step
-        if step.workflow.parent is None or is_open(step):
-            continue
-        if missing := [slot.path for slot in run.signature.stored_slots() if _lacks_value(step, slot)]:
-            message = f"it stores no value for {listed(missing)}, which Galaxy demands inside a subworkflow"
-            yield about(step, message, "state", hint="write the tool's default into its state")
-
-
-@check("placeholder-unfilled", WARNING)
-def placeholder_unfilled(subject: Subject) -> Iterator[Finding]:
-    """No number holds a `${name}` placeholder. This needs the tool's definition.
-
-    Only Galaxy's old run form asks for these. No test and no input of that name fills one, so the job fails.
-
-    Fails:
-        options: [--tool-dir, tools]
-        workflow > steps > Drop the header > state > num_lines: ${how many}
-        tools/drop.xml: <tool id="Remove beginning1" name="Drop" version="1.0.0"><inputs>
-          <param name="input" type="data"/><param name="num_lines" type="integer" value="1"/></inputs>
-          <outputs><data name="out_file1"/></outputs></tool>
-    """
-    for run in subject.runs:
-        for slot in run.signature.stored_slots():
-            is_number = slot.parameter.type in ("integer", "float", "data_column")
-            if is_number and _PLACEHOLDER.search(str(slot.stored)) and not run.feed_named(slot.path):
-                message = f"{quoted(slot.path)} holds {quoted(slot.stored)}, which no input and no test fills"
-                yield about(run.step, message, "state", *slot.route, hint="connect it to a workflow input")
+    for run, feed in subject.feeds:
+        if feed.carried.is_plain and feed.is_used and _has_limits(run, feed):
+            yield from _unfit_value(subject, run, feed)
 
 
 def _takes_default(subject: Subject, step: Step) -> bool:
@@ -165,10 +112,3 @@ def _refusal(feed: Feed, value: object) -> str | None:
         value = int(value)  # Galaxy cuts the fraction off
     problem = check_value(feed.parameter, value, feed.link.name)
     return problem.message if problem else None
-
-
-def _lacks_value(step: Step, slot: "Slot") -> bool:
-    """Galaxy fills in a conditional's selector and marks what is connected before it looks."""
-    link = step.connections.get(slot.path)
-    is_filled = slot.selector or slot.parameter.is_group or (link is not None and bool(link.sources))
-    return slot.stored is UNSET and not is_filled

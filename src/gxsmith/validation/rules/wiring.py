@@ -1,7 +1,8 @@
 """Checks of connections: where they come from, what they feed, and whether they loop."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from gxsmith.document import Route
 from gxsmith.errors import quoted, suggest
@@ -23,7 +24,7 @@ _RULE_EDITOR_MARK = "collapsible_value"
 """Galaxy's editor puts this key into each rule of Apply Rules. It is no parameter."""
 
 
-class _MissingPort(NamedTuple):
+class _MissingPort(Struct, frozen=True):
     ports: list[str]
     """Those that the step does have."""
     is_sure: bool
@@ -32,10 +33,15 @@ class _MissingPort(NamedTuple):
 
 def _missing_port(subject: Subject, source: Source) -> _MissingPort | None:
     step = source.step
-    if step is None or source.port in ORDER_ONLY or is_sentinel(source.port):
+    if step is None or (source.port == "output" and step.is_input):
         return None
-    signature = subject.flow.run(step).signature
-    if (ports := signature.port_names()) is not None:
+    signature = subject.flow.signature(step)
+    ports = signature.port_names
+    if ports is None and step.tool and step.lists_all_ports and source.port in step.ports:  # the usual case, for speed
+        return None
+    if source.port in ORDER_ONLY or is_sentinel(source.port):
+        return None
+    if ports is not None:
         if source.port in ports:
             return None
         if signature.definition or step.has_port(source.port) is False:
@@ -61,7 +67,9 @@ def cycle(subject: Subject) -> Iterator[Finding]:
     for workflow in subject.workflows:
         for loop in cycles(workflow):
             first = loop[0]
-            names = [step.title for step in loop[:_MOST_NAMED]] + ["..."] * (len(loop) > _MOST_NAMED)
+            names = [step.title for step in loop[:_MOST_NAMED]]
+            if len(loop) > _MOST_NAMED:
+                names.append("...")
             closing = next(source for source in first.sources() if source.step is loop[-1])
             message = f"the connections form a cycle: {' -> '.join([*names, first.title])}"
             yield Finding(message, place_of(workflow, closing, first), first)
@@ -145,7 +153,7 @@ def connection_missing(subject: Subject) -> Iterator[Finding]:
     """
     for step, name, route, value in subject.unfed_markers:
         if is_connected(value):
-            parameter = subject.flow.run(step).signature.named(name)
+            parameter = subject.flow.signature(step).named(name)
             severity = ERROR if parameter and needs_value(parameter) else WARNING
             message = f"{quoted(name)} is marked as connected, and has no connection"
             yield about(step, message, "state", *route, hint="connect it, or give it a value", severity=severity)
@@ -172,21 +180,3 @@ def runtime_value(subject: Subject) -> Iterator[Finding]:
             hint += ", unless this is an optional dataset"
         message = f"{', '.join(map(quoted, routes))} {verdict}"
         yield about(step, message, "state", *next(iter(routes.values())), hint=hint)
-
-
-@check("subworkflow-input", ERROR)
-def subworkflow_input(subject: Subject) -> Iterator[Finding]:
-    """A subworkflow gets every input that it needs.
-
-    The run fails without a required one, and a default on the connection does not count.
-
-    Fails:
-        workflow > steps > Rank the species > in: {}
-    """
-    for step in subject.steps:
-        if not step.subworkflow:
-            continue
-        fed = {link.inner for link in step.connections.values() if link.sources}
-        for inner in step.subworkflow.inputs:
-            if inner.is_required and inner not in fed:
-                yield about(step, f"its required {inner.title} has no connection", "connections")

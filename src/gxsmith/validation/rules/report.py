@@ -1,4 +1,4 @@
-"""Checks of the report and the canvas, which refer to the rest of the workflow by label or number."""
+"""Checks of a workflow's report."""
 
 import re
 from collections.abc import Iterator
@@ -71,21 +71,3 @@ def report_directive(subject: Subject) -> Iterator[Finding]:
             elif call and call[1] not in DIRECTIVE_ARGUMENTS:
                 message = f"uses {quoted(call[1])}, which is not a directive"
                 yield _in_report(workflow, message, suggest(call[1], sorted(DIRECTIVE_ARGUMENTS)))
-
-
-@check("frame-stale", WARNING)
-def frame_stale(subject: Subject) -> Iterator[Finding]:
-    """A frame on the canvas holds only steps that exist.
-
-    Galaxy passes over a number that is gone. A label that is gone stops the import of gxformat2, and is an error.
-
-    Fails:
-        workflow > comments > 0 > contains_steps: [Drop the heading]
-    """
-    for workflow in subject.workflows:
-        for comment in workflow.comments:
-            for member in comment.steps:
-                if member.step is None:
-                    message = f"the frame {quoted(comment.text)} holds step {member.title}, and there is no such step"
-                    severity = ERROR if isinstance(member.written, str) else None
-                    yield Finding(message, place_of(workflow, member), workflow.parent, severity=severity)

@@ -1,25 +1,26 @@
-"""An input's settings as they reach Galaxy's importer, and what it asks of them."""
+"""Checks of an input's validators, and of the columns of a sample sheet, as Galaxy's importer makes them."""
 
 import re
 import warnings
-from collections.abc import Iterator
-from typing import Any, Literal, NamedTuple
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec import Struct
 
 from gxsmith.document import Place
 from gxsmith.document.values import list_or_empty
-from gxsmith.errors import quoted, suggest
+from gxsmith.errors import quoted
 from gxsmith.patterns import lazy_regex
-from gxsmith.validation.importing.shapes import Text, misfits
-from gxsmith.validation.subject import raw_of
+from gxsmith.validation.finding import Finding
+from gxsmith.validation.importing.shapes import Text, finding_in, is_left_open, misfits, settings_place
+from gxsmith.validation.subject import ERROR, Subject, check
 from gxsmith.workflow import Step
-from gxsmith.workflow.state import decode_state
 
-__all__ = ["Problem", "collection_problems", "column_problems", "setting_problems", "validator_problems"]
+if TYPE_CHECKING:
+    from gxsmith.foundry.files.conform import Misfit
 
-_COLLECTION_LEVELS = ("list", "paired", "paired_or_unpaired", "record")
-_SAMPLE_SHEETS = ("sample_sheet", "sample_sheet:paired", "sample_sheet:paired_or_unpaired", "sample_sheet:record")
+__all__: list[str] = []
+
 _COLUMN_NAME = lazy_regex(r"[\w\- ?]*\n?")
 """Such as ``replicate 1`` or ``is_control?``."""
 _COLUMN_VALUES = {"string": (str,), "int": (int,), "float": (int, float), "boolean": (bool,)}
@@ -39,7 +40,7 @@ _REGEX_EXTENSIONS = (
 """What Galaxy's ``regex`` library adds to Python's ``re``, each with plain syntax of the same build."""
 
 
-class Problem(NamedTuple):
+class _Problem(Struct, frozen=True):
     """Something that the importer refuses."""
 
     message: str
@@ -47,29 +48,7 @@ class Problem(NamedTuple):
     hint: str | None = None
 
 
-class _Option(Struct):
-    value: Any
-    label: Any
-
-
-class _DataSettings(Struct):
-    name: str | int | None = None
-    format: str | list[str] | None = None
-
-
-class _CollectionSettings(_DataSettings):
-    collection_type: Text = None
-    column_definitions: list[dict[str, Any]] | None = None
-
-
-class _Choices(Struct, kw_only=True):
-    restrictions: list[str | _Option] | str | None = None
-    suggestions: list[str | _Option] | str | None = None
-
-
-class _ParameterSettings(_Choices):
-    parameter_type: Literal["text", "integer", "float", "boolean", "color", "directory_uri"]
-    validators: list[dict[str, Any]] | None = None
+_Problems = Iterator["_Problem | Misfit"]
 
 
 class _Validator(Struct, kw_only=True, forbid_unknown_fields=True):
@@ -109,11 +88,6 @@ class _Column(Struct, forbid_unknown_fields=True):
     validators: list[dict[str, Any]] | None = None
 
 
-_NATIVE_SETTINGS: dict[str, type[Struct]] = {
-    "data": _DataSettings,
-    "collection": _CollectionSettings,
-    "parameter": _ParameterSettings,
-}
 _VALIDATORS: dict[str, type[Struct]] = {
     "regex": _RegexValidator,
     "in_range": _RangeValidator,
@@ -121,44 +95,9 @@ _VALIDATORS: dict[str, type[Struct]] = {
 }
 
 
-def _settings(step: Step) -> tuple[dict[str, Any], Place]:
-    """The settings as the file has them, and their place."""
-    raw = raw_of(step)
-    if step.workflow.format == "ga":
-        return decode_state(raw.get("tool_state")) or {}, step.at("definition")
-    return raw, step.at()
-
-
-def _misfits(value: Any, place: Place, shape: type[Struct], *, is_lax: bool = False) -> list[Problem]:
-    return [Problem(found.message, found.place, found.hint) for found in misfits(value, place, shape, is_lax=is_lax)]
-
-
-def setting_problems(step: Step) -> Iterator[Problem]:
-    """The settings of the wrong type. In gxformat2, only those that its converter passes on unread are left."""
-    settings, place = _settings(step)
-    if step.workflow.format == "ga":
-        yield from _misfits(settings, place, _NATIVE_SETTINGS[step.kind])
-        if isinstance(stored := place.value, str) and stored.strip() == "null":
-            yield Problem('"tool_state" must hold a JSON object', place)
-    elif step.kind == "parameter" and step.definition["type"] != "text":
-        yield from _misfits(settings, place, _Choices)
-
-
-def collection_problems(step: Step) -> Iterator[Problem]:
-    """A collection type that Galaxy does not have."""
-    written = step.definition.get("collection_type")
-    if not isinstance(written, str) or written in _SAMPLE_SHEETS:
-        return
-    unknown = [level for level in written.split(":") if level not in _COLLECTION_LEVELS]
-    if unknown:
-        usual = f'join {", ".join(_COLLECTION_LEVELS)} with ":", or use one of {", ".join(_SAMPLE_SHEETS)}'
-        hint = suggest(unknown[0], _COLLECTION_LEVELS) or usual
-        yield Problem(f"{quoted(written)} is no collection type", step.at("definition", "collection_type"), hint)
-
-
-def column_problems(step: Step) -> Iterator[Problem]:
+def _column_problems(step: Step, settings: dict[str, Any]) -> _Problems:
     """What is wrong with the columns of a sample sheet."""
-    settings, place = _settings(step)
+    place = settings_place(step)
     is_converted = step.workflow.format != "ga"
     for index, column in enumerate(list_or_empty(settings.get("column_definitions"))):
         at = place.join("column_definitions", index)
@@ -168,26 +107,26 @@ def column_problems(step: Step) -> Iterator[Problem]:
             column = {"type": "string"} | {
                 key: value for key, value in column.items() if value is not None or key == "type"
             }
-        problems = _misfits(column, at, _Column, is_lax=is_converted)
+        problems = misfits(column, at, _Column, is_lax=is_converted)
         yield from problems or _column_value_problems(column, at)
 
 
-def _column_value_problems(column: dict[str, Any], place: Place) -> Iterator[Problem]:
+def _column_value_problems(column: dict[str, Any], place: Place) -> _Problems:
     name, default = column["name"], column.get("default_value")
     if not _COLUMN_NAME.fullmatch(name):
         hint = 'use letters, digits, spaces, "_", "-" and "?"'
-        yield Problem(f"the column name {quoted(name)} has a character that Galaxy refuses", place / "name", hint)
+        yield _Problem(f"the column name {quoted(name)} has a character that Galaxy refuses", place / "name", hint)
     if default is not None and not isinstance(default, _COLUMN_VALUES.get(column["type"], object)):
         message = f"the default {quoted(default)} of the column {quoted(name)} is not of type {column['type']}"
-        yield Problem(message, place / "default_value")
+        yield _Problem(message, place / "default_value")
     for index, validator in enumerate(column.get("validators") or ()):
         at = place.join("validators", index)
         yield from _validator_problems(validator, at, _COLUMN_VALIDATORS, "a column", is_lax=False)
 
 
-def validator_problems(step: Step) -> Iterator[Problem]:
+def _input_validator_problems(step: Step, settings: dict[str, Any]) -> _Problems:
     """What is wrong with the validators of a parameter input."""
-    settings, place = _settings(step)
+    place = settings_place(step)
     kind = step.definition["type"]
     is_converted = step.workflow.format != "ga"
     if is_converted and kind != "text":
@@ -218,26 +157,26 @@ def _is_plain_range(validator: dict[str, Any], kind: str) -> bool:
 
 def _validator_problems(
     validator: dict[str, Any], place: Place, allowed: tuple[str, ...], owner: str, *, is_lax: bool
-) -> Iterator[Problem]:
+) -> _Problems:
     kind = validator.get("type")
     if kind not in allowed:
         hint = f"use {' or '.join(allowed)}" if allowed else "remove it"
-        yield Problem(f"{owner} cannot have a validator of type {quoted(kind)}", place, hint)
-    elif problems := _misfits(validator, place, _VALIDATORS.get(kind, _Validator), is_lax=is_lax):
+        yield _Problem(f"{owner} cannot have a validator of type {quoted(kind)}", place, hint)
+    elif problems := misfits(validator, place, _VALIDATORS.get(kind, _Validator), is_lax=is_lax):
         yield from problems
     elif kind == "regex" and (reason := _regex_fault(validator["expression"])):
-        yield Problem(f"{quoted(validator['expression'])} is no regular expression: {reason}", place / "expression")
+        yield _Problem(f"{quoted(validator['expression'])} is no regular expression: {reason}", place / "expression")
     elif kind == "in_range":
         yield from _inverted_range(validator, place)
 
 
-def _inverted_range(limits: dict[str, Any], place: Place) -> Iterator[Problem]:
+def _inverted_range(limits: dict[str, Any], place: Place) -> _Problems:
     try:
         is_inverted = float(limits["min"]) > float(limits["max"])
     except (KeyError, TypeError, ValueError, OverflowError):
         return
     if is_inverted:
-        yield Problem(f"the minimum {limits['min']} is greater than the maximum {limits['max']}", place / "min")
+        yield _Problem(f"the minimum {limits['min']} is greater than the maximum {limits['max']}", place / "min")
 
 
 def _regex_fault(expression: str) -> str | None:
@@ -257,3 +196,43 @@ def _compile_fault(expression: str) -> str | None:
     except (re.error, RecursionError, OverflowError) as error:
         return str(error)
     return None
+
+
+def _findings(
+    subject: Subject, problems_of: Callable[[Step, dict[str, Any]], _Problems], kind: str
+) -> Iterator[Finding]:
+    """The problems of every input of one kind."""
+    for step, settings in subject.input_settings.items():
+        if step.kind == kind:
+            for problem in problems_of(step, settings):
+                if not is_left_open(subject, problem.place):
+                    yield finding_in(step, problem.message, problem.place, problem.hint)
+
+
+@check("input-columns", ERROR)
+def input_columns(subject: Subject) -> Iterator[Finding]:
+    """Each column of a sample sheet has a plain name, a type, `optional`, and a default of its type.
+
+    Galaxy refuses the import otherwise, and also for a key that it does not know.
+
+    Fails:
+        workflow > inputs > Plots: {optional: true, column_definitions: [{name: site}]}
+    Passes:
+        workflow > inputs > Plots: {optional: true, column_definitions: [{name: site, optional: true}]}
+    """
+    return _findings(subject, _column_problems, "collection")
+
+
+@check("input-validator", ERROR)
+def input_validator(subject: Subject) -> Iterator[Finding]:
+    """An input's validators suit its type, and each is well formed.
+
+    Galaxy refuses to import a pattern that does not compile, a range on a text, or an unknown key. With a minimum
+    above the maximum, no run can start.
+
+    Fails:
+        workflow > inputs > Site: {type: text, optional: true, validators: [{type: regex, expression: "(north"}]}
+    Passes:
+        workflow > inputs > Site: {type: text, optional: true, validators: [{type: regex, expression: "north"}]}
+    """
+    return _findings(subject, _input_validator_problems, "parameter")
