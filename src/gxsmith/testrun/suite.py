@@ -1,7 +1,7 @@
 """A workflow with its tests and every file that they name, and a copy of them for Planemo to work in."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from copy import deepcopy
 from functools import reduce
 from operator import getitem
@@ -14,7 +14,7 @@ from gxsmith.document import dump_yaml
 from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.foundry.files.tested_files import HashedFiles, hash_files
 from gxsmith.submission.discovery import expected_test_file
-from gxsmith.submission.tests.parser import TestFile
+from gxsmith.submission.tests.model import Case, Fixture, TestFile
 from gxsmith.workflow import Workflow
 
 __all__ = ["Suite"]
@@ -25,6 +25,15 @@ class Suite(Struct, frozen=True):
 
     workflow: Workflow
     tests: TestFile
+    selected: tuple[int, ...] = ()
+    """The numbers of the tests to run, from 1. Empty for all."""
+    keep_in: Path | None = None
+    """The folder for the outputs, if not the user's cache."""
+
+    @property
+    def cases(self) -> list[Case]:
+        """The tests to run."""
+        return [case for case in self.tests.cases if not self.selected or case.index + 1 in self.selected]
 
     @property
     def path(self) -> Path:
@@ -45,6 +54,10 @@ class Suite(Struct, frozen=True):
         imported = dict.fromkeys(level.document for level in self.workflow.walk())
         documents = [*list(imported)[1:], *self.tests.documents[1:]]
         return [*(Path(document.name) for document in documents), *self._data()]
+
+    def input_files(self, case: Case) -> list[Path]:
+        """The local files that a test uploads."""
+        return list(self._files(fixture for value in case.job_values() for fixture in value.fixtures))
 
     def stage(self, folder: Path) -> Path:
         """Lay the files out under a folder, and give the workflow's path there.
@@ -74,8 +87,11 @@ class Suite(Struct, frozen=True):
         return workflow
 
     def _data(self) -> Iterator[Path]:
-        """The local files that the tests read, with those in the folders that they name."""
-        paths = dict.fromkeys(fixture.path for case in self.tests.cases for fixture in case.fixtures())
+        return self._files(fixture for case in self.tests.cases for fixture in case.fixtures())
+
+    def _files(self, fixtures: Iterable[Fixture]) -> Iterator[Path]:
+        """The local files among fixtures, with those in the folders that they name."""
+        paths = dict.fromkeys(fixture.path for fixture in fixtures)
         for path in filter(None, paths):
             self._check_may_read(path)
             contents = sorted(path.rglob("*")) if os.path.isdir(path) else [path]  # noqa: PTH112
