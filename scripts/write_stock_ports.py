@@ -28,8 +28,8 @@ def definitions(folder):
             continue
         try:
             with reading(str(path)):
-                source = load_file(str(path))
-                yield from_xml(ToolId(source.parse_id()), source.parse_version() or "1.0.0", source)
+                root, _ = load_file(str(path))
+                yield from_xml(ToolId(root.get("id")), root.get("version") or "1.0.0", root)
         except GxsmithError as error:
             print(f"left out: {error}", file=sys.stderr)
 

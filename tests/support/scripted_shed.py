@@ -13,7 +13,7 @@ def scripted_shed(repositories, fault=lambda path: None):
 
     def tools(repository):
         sources = [(revision, load_text(xml), xml) for revision, own in repositories[repository].items() for xml in own]
-        return [(revision, source.parse_id(), source.parse_version(), xml) for revision, source, xml in sources]
+        return [(revision, source.get("id"), source.get("version"), xml) for revision, source, xml in sources]
 
     def about_tool(name, version=None, part=None):
         *place, tool = name.split("~")

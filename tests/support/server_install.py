@@ -15,10 +15,10 @@ RELEASE = "26.1.2"
 _OUTSIDE = dict(os.environ)
 
 
-def installed():
+def installed(release=RELEASE):
     """The environment's folder. One that an interrupted run left incomplete is made again."""
     python = f"{sys.version_info.major}.{sys.version_info.minor}"
-    venv = Path(tempfile.gettempdir(), f"gxsmith-servers-{RELEASE}-py{python}")
+    venv = Path(tempfile.gettempdir(), f"gxsmith-servers-{release}-py{python}")
     complete = venv / "complete"
     with FileLock(f"{venv}.lock"):
         if not complete.exists():
@@ -26,7 +26,7 @@ def installed():
             _run(venv / "bin/pip", "install", "--quiet", "uv")
             unpinned = venv / "unpinned.txt"
             unpinned.write_text("certifi\n")  # Galaxy asks for one exact release, which not every index has
-            wanted = [f"galaxy=={RELEASE}", f"galaxy-tool-shed=={RELEASE}"]
+            wanted = [f"galaxy=={release}", f"galaxy-tool-shed=={release}"]
             _run(venv / "bin/uv", "pip", "install", "--python", venv / "bin/python", "--override", unpinned, *wanted)
             complete.touch()
     return venv

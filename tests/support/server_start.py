@@ -15,9 +15,20 @@ import httpx
 
 from support.server_install import galaxy_package, installed, stock_tool_folder
 
-__all__ = ["ADMIN_KEY", "Galaxy", "ToolShed", "api", "new_user_key", "running_galaxy", "running_tool_shed"]
+__all__ = [
+    "ADMIN_KEY",
+    "ADMIN_NAME",
+    "Galaxy",
+    "ToolShed",
+    "api",
+    "new_user_key",
+    "running_galaxy",
+    "running_tool_shed",
+]
 
 ADMIN_KEY = "gxsmith-test-admin"
+ADMIN_NAME = "installer"
+"""A user of Galaxy who may install tools."""
 _SHARED_SETTINGS = {"id_secret": "gxsmith-tests", "bootstrap_admin_api_key": ADMIN_KEY, "log_level": "INFO"}
 _OFFLINE_SETTINGS = {
     "biotools_use_api": False,
@@ -55,9 +66,9 @@ class ToolShed(NamedTuple):
     admin_key: str = ADMIN_KEY
 
 
-def api(method, url, key, **options):
+def api(method, url, key, timeout=180, **options):
     """The JSON that a request gives. The options are those of httpx."""
-    reply = httpx.request(method, url, headers={"x-api-key": key}, timeout=180, trust_env=False, **options)
+    reply = httpx.request(method, url, headers={"x-api-key": key}, timeout=timeout, trust_env=False, **options)
     if reply.is_error:
         raise RuntimeError(f"{method} {url} gave {reply.status_code}: {reply.text[:1000]}")
     return reply.json()
@@ -72,14 +83,19 @@ def new_user_key(url, admin_key, name):
 
 
 @contextmanager
-def running_galaxy(root: Path, only_tools: list[Path] | None = None):
-    """A Galaxy with the stock tools, keeping its files in ``root``. With ``only_tools`` it has those, and no worker."""
+def running_galaxy(root: Path, only_tools: list[Path] | None = None, shed: ToolShed | None = None):
+    """A Galaxy with the stock tools, keeping its files in ``root``.
+
+    With ``only_tools`` it has those instead, and no worker. With a ``shed`` it can install that shed's tools.
+    """
     address = f"127.0.0.1:{_free_port()}"
     url = f"http://{address}"
     config = root / "galaxy.yml"
     config.write_text(json.dumps({"galaxy": _galaxy_settings(root, url)}))
     if only_tools:
         (root / "tools.xml").write_text(tool_list(only_tools))
+    if shed:
+        (root / "sheds.xml").write_text(f'<tool_sheds><tool_shed name="Tests" url="{shed.url}/"/></tool_sheds>')
     settings = {"GALAXY_CONFIG_FILE": str(config), "C_FORCE_ROOT": "1"}
     web = ["galaxy-web", "-c", config, "-b", address]
     worker = ["celery", "--app=galaxy.celery", "worker", "--pool=threads", "--concurrency=2", "--loglevel=INFO"]
@@ -118,6 +134,7 @@ def _galaxy_settings(root, url):
         **_SHARED_SETTINGS,
         **_OFFLINE_SETTINGS,
         "galaxy_infrastructure_url": url,
+        "admin_users": f"{ADMIN_NAME}@example.org",
         "data_dir": str(root / "data"),
         "managed_config_dir": str(root / "managed"),
         "database_connection": _sqlite(root / "galaxy.sqlite"),

@@ -77,14 +77,14 @@ def publish(shed, tools):
         for tool in missing:
             repository = repository_id(shed, key, tool)
             for xml in tools[tool].values():
-                upload(shed, key, repository, f"{tool}.xml", xml)
+                upload(shed, key, repository, {f"{tool}.xml": xml})
         api("PUT", f"{root}/tools/build_search_index", shed.admin_key)
 
 
 def commit(shed, tool, xml):
     """Upload one more revision of a published tool. Returns the newest installable revision."""
     key = new_user_key(shed.url, shed.admin_key, OWNER)
-    upload(shed, key, repository_id(shed, key, tool), f"{tool}.xml", xml)
+    upload(shed, key, repository_id(shed, key, tool), {f"{tool}.xml": xml})
     listing = f"{shed.url}/api/repositories/get_ordered_installable_revisions"
     return api("GET", listing, key, params={"owner": OWNER, "name": tool})[-1]
 
@@ -100,16 +100,18 @@ def repository_id(shed, key, name):
     return api("POST", f"{root}/repositories", key, json=details)["id"]
 
 
-def upload(shed, key, repository, name, xml):
-    """Commit a repository's one file."""
-    files = {"file": ("tool.tar.gz", _archive(name, xml))}
-    api("POST", f"{shed.url}/api/repositories/{repository}/changeset_revision", key, files=files)
+def upload(shed, key, repository, texts):
+    """Commit a revision that has exactly these files. ``texts`` gives each one's text by its name."""
+    files = {"file": ("tool.tar.gz", _archive(texts))}
+    address = f"{shed.url}/api/repositories/{repository}/changeset_revision"
+    api("POST", address, key, timeout=None, files=files)  # the shed starts Mercurial once for each file
 
 
-def _archive(name, text):
+def _archive(texts):
     packed = io.BytesIO()
     with tarfile.open(fileobj=packed, mode="w:gz") as archive:
-        member = tarfile.TarInfo(name)
-        member.size = len(text.encode())
-        archive.addfile(member, io.BytesIO(text.encode()))
+        for name, text in texts.items():
+            member = tarfile.TarInfo(name)
+            member.size = len(text.encode())
+            archive.addfile(member, io.BytesIO(text.encode()))
     return packed.getvalue()

@@ -14,8 +14,8 @@ from gxsmith.cli.progress import progress_bar
 from gxsmith.cli.streams import guarded_streams
 from gxsmith.cli.tool_options import tool_options
 from gxsmith.errors import GxsmithError
-from gxsmith.remote.toolshed import MAIN_SHED
 from gxsmith.tools.cache import cache_folder
+from gxsmith.tools.definition import MAIN_SHED
 from gxsmith.tools.toolbox import Toolbox
 from support.json_server import json_server
 from support.shed_tools import tool_xml

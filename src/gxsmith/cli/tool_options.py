@@ -46,10 +46,12 @@ def tool_options(*, main_shed: bool) -> Callable[[Callable[..., Any]], Callable[
             offline: bool,
             **others: Any,
         ) -> Any:
-            from gxsmith.cli.progress import progress_bar
             from gxsmith.tools.toolbox import Toolbox
 
-            offline = offline or not (main_shed or sheds or galaxy_url or folders)
+            if not (main_shed or sheds or galaxy_url or folders):  # the cache answers at once, and needs no bar
+                return command(*arguments, toolbox=Toolbox(offline=True), **others)
+            from gxsmith.cli.progress import progress_bar
+
             key = os.environ.get("GALAXY_API_KEY")
             with (
                 progress_bar() as progress,

@@ -9,9 +9,8 @@ from msgspec import Struct
 from gxsmith.patterns import lazy_regex
 from gxsmith.remote.http import RemoteError, Server
 
-__all__ = ["MAIN_SHED", "ShedHit", "ShedRevision", "ToolShed"]
+__all__ = ["ShedHit", "ShedRevision", "ToolShed"]
 
-MAIN_SHED = "toolshed.g2.bx.psu.edu"
 _PAGE_SIZE = 100
 _MOST_PAGES = 5
 _WORD = lazy_regex(r"\w+(?:[.-]\w+)*")

@@ -1,6 +1,7 @@
 """Tool definitions, and what follows from them for a step. All of it works on plain data.
 
 ``toolbox``     Toolbox: search, versions and definitions, from servers, folders or the cache
+``source``      what ``servers`` and a ``folder`` answer; ``xml`` reads a tool, and ``cache`` keeps answers
 ``definition``  the records; ``versions`` orders versions
 ``state``       slots, find_parameter, every_parameter: a step's parameters by flat path
 ``check``       check_state, check_setting, port_names; ``values`` checks and compares one value

@@ -8,8 +8,9 @@ from typing import Any
 import msgspec
 from msgspec import UNSET
 
-__all__ = ["AnswerCache", "cache_folder"]
+__all__ = ["NOT_CACHED", "AnswerCache", "cache_folder"]
 
+NOT_CACHED = "it is not in the cache, which gxsmith tools fetch fills"
 _LAYOUT = "tools-2"
 _DIGEST_BYTES = 16
 

@@ -7,11 +7,14 @@ from msgspec import Struct
 __all__ = [
     "DATA_TYPES",
     "EDITION",
+    "MAIN_SHED",
     "ConditionalCase",
     "Definition",
     "FormatCase",
     "Match",
     "Parameter",
+    "PartialDefinition",
+    "Revisions",
     "ShedRepository",
     "ToolOutput",
 ]
@@ -20,6 +23,10 @@ DATA_TYPES = ("data", "data_collection")
 GROUP_TYPES = ("conditional", "repeat", "section")
 EDITION = 2
 """Raise this when the records gain a fact. A cached definition of an earlier edition is true, but tells less."""
+MAIN_SHED = "toolshed.g2.bx.psu.edu"
+
+Revisions = dict[str, list[str]]
+"""For each version of a tool, the installable revisions that provide it. Both are in upload order."""
 
 
 class Parameter(Struct, frozen=True, omit_defaults=True):
@@ -117,6 +124,13 @@ class Definition(Struct, frozen=True, omit_defaults=True):
 
     def output(self, name: str) -> ToolOutput | None:
         return next((output for output in self.outputs if output.name == name), None)
+
+
+class PartialDefinition(Definition, frozen=True, kw_only=True):
+    """A definition from a Tool Shed's model, without the tool's XML. ``caveat`` says what is unknown, and why."""
+
+    caveat: str
+    is_worth_a_retry: bool = False
 
 
 class Match(Struct, frozen=True):

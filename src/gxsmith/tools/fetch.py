@@ -10,8 +10,8 @@ from gxsmith.document import load
 from gxsmith.document.files import StrPath
 from gxsmith.errors import GxsmithError
 from gxsmith.submission.discovery import find_workflows
+from gxsmith.tools.definition import PartialDefinition
 from gxsmith.tools.pins import tool_steps
-from gxsmith.tools.servers import PartialDefinition
 from gxsmith.tools.toolbox import Toolbox
 from gxsmith.tools.versions import newest_version
 from gxsmith.workflow.reading import read_workflow

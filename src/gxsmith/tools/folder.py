@@ -1,25 +1,37 @@
-"""A folder of tool XML as a source of tools. What is read from it is cached until one of its files changes."""
+"""A folder of tool XML as a source of tools.
+
+Only the first tag of each file is read to learn its id. A file is read whole when its tool is asked for, and what was
+read is cached until the file, its macros or its ``.shed.yml`` change.
+"""
 
 import os
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from msgspec import UNSET, Struct
 from msgspec.structs import replace
 
 from gxsmith.errors import GxsmithError, Location
+from gxsmith.patterns import lazy_regex
 from gxsmith.tools.cache import AnswerCache
 from gxsmith.tools.definition import EDITION, Definition, Match, ShedRepository
-from gxsmith.tools.servers import ToolSource
-from gxsmith.tools.shed_yml import SHED_YML, published_id
-from gxsmith.tools.xml import from_xml, load_file, reading
+from gxsmith.tools.source import ToolSource
 from gxsmith.workflow.tool_ids import ToolId
 
 __all__ = ["FolderSource"]
 
+_SHED_YML = ".shed.yml"
+_PLAIN_ID = lazy_regex(r"[\w .:+-]+")
+"""``bwa_mem`` or ``Show beginning1``, and not ``@PREFIX@_view``, which only the macros can complete."""
+_CHUNK_BYTES = 512
+
 _Stamps = dict[str, tuple[int, int] | None]
+"""The time and size of each file, or None for one that is not there."""
+_Faults = dict[str, tuple[str, int | None]]
+"""For each file that cannot be read, the reason and its line."""
 
 
 class _ToolFile(Struct):
@@ -31,10 +43,21 @@ class _ToolFile(Struct):
     id: ToolId  # bare, unless a .shed.yml tells its repository
 
 
-class _FolderIndex(Struct):
+class _ToolFiles(Struct):
+    """The files that have one id, read whole. ``stamps`` are those of these files and their ``.shed.yml``."""
+
     stamps: _Stamps
-    tools: dict[str, list[_ToolFile]] = {}
-    broken: dict[str, str] = {}  # by path, why a tool's file cannot be read
+    files: list[_ToolFile] = []
+    faults: _Faults = {}
+
+
+class _FolderIndex(Struct):
+    """The paths of the files that have each id. ``faults`` are the files whose id cannot be told."""
+
+    stamps: _Stamps
+    macro_stamps: _Stamps = {}
+    paths: dict[str, list[str]] = {}
+    faults: _Faults = {}
 
 
 class FolderSource(ToolSource):
@@ -45,8 +68,9 @@ class FolderSource(ToolSource):
             raise GxsmithError("this is not a folder", Location(str(folder)), "give --tool-dir a folder of tool XML")
         self._folder = folder.resolve()
         self._cache = AnswerCache.of(cache, "folder", str(self._folder))
-        self._lock = threading.Lock()
-        self._kept: _FolderIndex | None = None
+        self._lock = threading.RLock()
+        self._kept_index: _FolderIndex | None = None
+        self._kept_files: dict[str, _ToolFiles] = {}
 
     def versions(self, tool: ToolId) -> list[str] | None:
         self._raise_if_unreadable(tool)
@@ -59,15 +83,17 @@ class FolderSource(ToolSource):
             return None
         kept = self._cache.get(("definition", entry.path), tuple[_Stamps, Definition])
         if kept is UNSET or kept[0] != entry.stamps or kept[1].edition != EDITION:
-            with reading(entry.path):
-                kept = entry.stamps, from_xml(ToolId(tool.tool), version, load_file(entry.path))
+            from gxsmith.tools.xml import from_xml, load_file, reading
+
+            with self._lock, reading(entry.path):
+                kept = entry.stamps, from_xml(ToolId(tool.tool), version, load_file(entry.path)[0])
             self._cache.put(("definition", entry.path), kept)
         definition: Definition = kept[1]
         repository = ShedRepository(None, tool.repository, tool.owner, tool.shed) if tool.shed else None
         return replace(definition, id=tool.at(version), repository=repository)
 
     def search(self, text: str) -> list[Match]:
-        files = [entry for entries in self._index().tools.values() for entry in entries]
+        files = [entry for name in self._index().paths for entry in self._with_id(name).files]
         published = {entry.id.tool for entry in files if entry.id.shed}
         named = (entry for entry in files if entry.id.shed or entry.id.tool not in published)
         every = (Match(entry.id.unversioned, entry.name, entry.description) for entry in named)
@@ -77,78 +103,136 @@ class FolderSource(ToolSource):
         """The files with this id, without those that are published in another repository."""
         return [
             entry
-            for entry in self._index().tools.get(tool.tool, ())
+            for entry in self._with_id(tool.tool).files
             if not (tool.shed and entry.id.shed)
             or (entry.id.owner, entry.id.repository) == (tool.owner, tool.repository)
         ]
 
     def _raise_if_unreadable(self, tool: ToolId) -> None:
         """A file that cannot be read, and that has this id in it, may be the very version that is wanted."""
-        for path, fault in self._index().broken.items():
-            with suppress(OSError):
-                if any(f"id={mark}{tool.tool}{mark}".encode() in Path(path).read_bytes() for mark in "'\""):
-                    raise GxsmithError(fault, Location(path))
+        suspects = {path: fault for path, fault in self._index().faults.items() if _mentions_id(path, tool.tool)}
+        for path, (reason, line) in (self._with_id(tool.tool).faults | suspects).items():
+            raise GxsmithError(reason, Location(path, line))
 
     def _index(self) -> _FolderIndex:
         with self._lock:
-            if self._kept is None:
-                stamps = _stamps(_source_files(self._folder))
-                index = self._cache.get(("index",), _FolderIndex)
-                if index is UNSET or not _is_current(index, stamps):
+            if self._kept_index is None:
+                stamps = _stamps(_source_files(str(self._folder)))
+                index = self._cache.get(("ids",), _FolderIndex)
+                if index is UNSET or index.stamps != stamps or not _are_current(index.macro_stamps):
                     index = _read_index(stamps)
-                    self._cache.put(("index",), index)
-                self._kept = index
-            return self._kept
+                    self._cache.put(("ids",), index)
+                self._kept_index = index
+            return self._kept_index
+
+    def _with_id(self, name: str) -> _ToolFiles:
+        with self._lock:
+            if name not in self._kept_files:
+                self._kept_files[name] = self._current_files(name)
+            return self._kept_files[name]
+
+    def _current_files(self, name: str) -> _ToolFiles:
+        """From the cache if nothing has changed. A fault is not cached, since its cause may lie in any file."""
+        index = self._index()
+        shed_files = {path: _nearest_shed_yml(path, index.stamps) for path in index.paths.get(name, ())}
+        if not shed_files:
+            return _ToolFiles({})
+        stamps = {path: index.stamps[path] for path in (*shed_files, *shed_files.values()) if path}
+        kept: _ToolFiles = self._cache.get(("files", name), _ToolFiles)
+        if kept and kept.stamps == stamps and all(_are_current(entry.stamps) for entry in kept.files):
+            return kept
+        found = _ToolFiles(stamps)
+        for path, shed_yml in shed_files.items():
+            try:
+                found.files.append(_read_file(path, shed_yml))
+            except GxsmithError as error:
+                found.faults[path] = _fault(error, path)
+        if not found.faults:
+            self._cache.put(("files", name), found)
+        return found
 
 
-def _source_files(folder: Path) -> Iterator[str]:
+def _source_files(folder: str) -> Iterator[str]:
     for parent, folders, names in os.walk(folder):
         folders[:] = sorted(name for name in folders if not name.startswith(".") and name != "test-data")
-        yield from (parent + os.sep + name for name in sorted(names) if name.endswith(".xml") or name == SHED_YML)
+        yield from (parent + os.sep + name for name in sorted(names) if name.endswith(".xml") or name == _SHED_YML)
 
 
 def _stamps(paths: Iterable[str]) -> _Stamps:
     stamps: _Stamps = dict.fromkeys(paths)
     for path in stamps:
         with suppress(OSError):
-            status = Path(path).stat()
+            status = os.stat(path)  # noqa: PTH116 (making a Path takes longer than the call)
             stamps[path] = status.st_mtime_ns, status.st_size
     return stamps
 
 
-def _is_current(index: _FolderIndex, stamps: _Stamps) -> bool:
-    used = {
-        path: stamp for entries in index.tools.values() for entry in entries for path, stamp in entry.stamps.items()
-    }
-    outside = {path: stamp for path, stamp in used.items() if path not in stamps}
-    return index.stamps == stamps and _stamps(outside) == outside
+def _are_current(stamps: _Stamps) -> bool:
+    return _stamps(stamps) == stamps
+
+
+def _nearest_shed_yml(path: str, present: _Stamps) -> str | None:
+    while path := path.rpartition(os.sep)[0]:
+        if (shed_yml := path + os.sep + _SHED_YML) in present:
+            return shed_yml
+    return None
 
 
 def _read_index(stamps: _Stamps) -> _FolderIndex:
     index = _FolderIndex(stamps)
-    shed_files = {Path(path).parent: Path(path) for path in stamps if path.endswith(SHED_YML)}
     for path in stamps:
         try:
-            if entry := _tool_file(path):
-                nearest = next((shed_files[folder] for folder in Path(path).parents if folder in shed_files), None)
-                if nearest:
-                    entry.id = published_id(nearest, Path(path), entry.id.tool, entry.name)
-                index.tools.setdefault(entry.id.tool, []).append(entry)
+            name = _written_id(path) if path.endswith(".xml") else None
+            if name is not None and not _PLAIN_ID.fullmatch(name):
+                entry = _read_file(path, None)
+                name = entry.id.tool
+                index.macro_stamps |= entry.stamps
         except GxsmithError as error:
-            is_elsewhere = error.at is not None and error.at.file != path
-            index.broken[path] = f"{error.at}: {error.message}" if is_elsewhere else error.message
+            index.faults[path] = _fault(error, path)
+        else:
+            if name:
+                index.paths.setdefault(name, []).append(path)
     return index
 
 
-def _tool_file(path: str) -> _ToolFile | None:
-    """None for a file that holds no tool."""
+def _written_id(path: str) -> str | None:
+    """The id as it stands in a file's first tag. None for a file that holds no tool."""
+    from xml.etree.ElementTree import XMLPullParser
+
+    from gxsmith.tools.xml import reading
+
+    with reading(path), Path(path).open("rb") as file:
+        parser: Any = XMLPullParser(["start"])
+        while chunk := file.read(_CHUNK_BYTES):
+            parser.feed(chunk)
+            for _, root in parser.read_events():
+                return str(root.get("id", "")) if root.tag == "tool" else None
+        parser.close()  # it raises, as the file has ended before its first tag did
+    return None
+
+
+def _read_file(path: str, shed_yml: str | None) -> _ToolFile:
+    from gxsmith.tools.xml import load_file, reading, text_of
+
     with reading(path):
-        if not path.endswith(".xml") or b"<tool" not in Path(path).read_bytes().replace(b"\0", b""):
-            return None
-        source = load_file(path)
-        if source.root.tag != "tool":
-            return None
-        version = source.parse_version() or "1.0.0"  # as in Galaxy
-        stamps = _stamps([path, *map(str, source.macro_paths or ())])
-        name, description = source.parse_name() or "", source.parse_description() or ""
-        return _ToolFile(path, version, name, description, stamps, ToolId(source.parse_id() or ""))
+        root, macro_paths = load_file(path)
+    tool = ToolId(root.get("id", ""))
+    name = root.get("name") or tool.tool
+    if shed_yml:
+        from gxsmith.tools.shed_yml import published_id
+
+        tool = published_id(Path(shed_yml), Path(path), tool.tool, name)
+    version = root.get("version") or "1.0.0"  # as in Galaxy
+    return _ToolFile(path, version, name, text_of(root, "description"), _stamps([path, *macro_paths]), tool)
+
+
+def _fault(error: GxsmithError, path: str) -> tuple[str, int | None]:
+    if error.at is None or error.at.file == path:
+        return error.message, error.at.line if error.at else None
+    return f"{error.at}: {error.message}", None
+
+
+def _mentions_id(path: str, name: str) -> bool:
+    with suppress(OSError):
+        return any(f"id={mark}{name}{mark}".encode() in Path(path).read_bytes() for mark in "'\"")
+    return False

@@ -3,55 +3,22 @@
 import threading
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any
 
 from msgspec import UNSET
 from msgspec.structs import asdict
 
 from gxsmith.errors import GxsmithError
-from gxsmith.remote.galaxy import GalaxyServer, ListedTool
-from gxsmith.remote.http import RemoteError
-from gxsmith.remote.toolshed import ShedRevision, ToolShed
-from gxsmith.tools.cache import AnswerCache
-from gxsmith.tools.definition import EDITION, Definition, Match
+from gxsmith.tools.cache import NOT_CACHED, AnswerCache
+from gxsmith.tools.definition import EDITION, Definition, Match, PartialDefinition, Revisions
+from gxsmith.tools.source import ToolSource
 from gxsmith.workflow.tool_ids import ToolId
 
-__all__ = [
-    "NOT_CACHED",
-    "Cached",
-    "GalaxySource",
-    "PartialDefinition",
-    "Revisions",
-    "ShedSource",
-    "ToolSource",
-    "host_of",
-]
+if TYPE_CHECKING:
+    from gxsmith.remote.galaxy import GalaxyServer, ListedTool
+    from gxsmith.remote.toolshed import ShedRevision, ToolShed
 
-NOT_CACHED = "it is not in the cache, which gxsmith tools fetch fills"
-
-Revisions = dict[str, list[str]]
-"""For each version of a tool, the installable revisions that provide it. Both are in upload order."""
-
-
-class PartialDefinition(Definition, frozen=True, kw_only=True):
-    """A definition from a Tool Shed's model, without the tool's XML. ``caveat`` says what is unknown, and why."""
-
-    caveat: str
-    is_worth_a_retry: bool = False
-
-
-class ToolSource(Protocol):
-    """Somewhere that tools are described. None means that a tool is not there, and GxsmithError that nobody knows."""
-
-    def versions(self, tool: ToolId) -> list[str] | None: ...
-
-    def definition(self, tool: ToolId, version: str) -> Definition | None: ...
-
-    def revisions(self, tool: ToolId) -> Revisions | None:
-        """Only a Tool Shed knows them."""
-        return None
-
-    def search(self, text: str) -> list[Match]: ...
+__all__ = ["Cached", "GalaxySource", "ShedSource", "host_of"]
 
 
 def host_of(url: str) -> str:
@@ -62,7 +29,7 @@ def host_of(url: str) -> str:
 class ShedSource(ToolSource):
     """Tool definitions from a Tool Shed."""
 
-    def __init__(self, shed: ToolShed) -> None:
+    def __init__(self, shed: "ToolShed") -> None:
         self._shed = shed
         self._repositories: dict[tuple[str, str], list[ShedRevision] | None] = {}
         self._locks: dict[tuple[str, str], threading.Lock] = {}
@@ -71,6 +38,7 @@ class ShedSource(ToolSource):
         return self._shed.versions(_shed_name(tool))
 
     def definition(self, tool: ToolId, version: str) -> Definition | None:
+        from gxsmith.remote.http import RemoteError
         from gxsmith.tools.convert import from_model
         from gxsmith.tools.xml import from_xml, load_text, reading
 
@@ -99,7 +67,7 @@ class ShedSource(ToolSource):
                     found.setdefault(provided.version, []).append(revision.changeset_revision)
         return found
 
-    def _repository(self, owner: str, name: str) -> list[ShedRevision] | None:
+    def _repository(self, owner: str, name: str) -> "list[ShedRevision] | None":
         """Asked for once, however many of the repository's tools are in use."""
         with self._locks.setdefault((owner, name), threading.Lock()):
             if (owner, name) not in self._repositories:
@@ -117,7 +85,7 @@ class ShedSource(ToolSource):
 class GalaxySource(ToolSource):
     """Definitions of the tools that a Galaxy has installed."""
 
-    def __init__(self, galaxy: GalaxyServer) -> None:
+    def __init__(self, galaxy: "GalaxyServer") -> None:
         self._galaxy = galaxy
 
     def versions(self, tool: ToolId) -> list[str] | None:
@@ -134,7 +102,7 @@ class GalaxySource(ToolSource):
         return [match for match in every if match.mentions(text)]
 
     @cached_property
-    def _tools(self) -> list[ListedTool]:
+    def _tools(self) -> "list[ListedTool]":
         return self._galaxy.tools()
 
 

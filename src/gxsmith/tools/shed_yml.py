@@ -10,12 +10,11 @@ from msgspec import Struct
 from gxsmith.document import load
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.patterns import lazy_regex
-from gxsmith.remote.toolshed import MAIN_SHED
+from gxsmith.tools.definition import MAIN_SHED
 from gxsmith.workflow.tool_ids import ToolId
 
-__all__ = ["SHED_YML", "published_id"]
+__all__ = ["published_id"]
 
-SHED_YML = ".shed.yml"
 _PLACEHOLDER = lazy_regex(r"\{\{\s*(tool_id|tool_name)\s*\}\}")
 """The ``{{ tool_id }}`` of a name template. Nothing else of Jinja is understood, and none of it is run."""
 _NAME = lazy_regex(r"[\w.-]+")

@@ -1,32 +1,22 @@
 """One way to ask about tools, whether the answer is in a Tool Shed, a Galaxy, a folder of XML or the cache."""
 
-import copy
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import Any, Generic, Literal, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Literal, Self, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.patterns import lazy_regex
-from gxsmith.remote.galaxy import GalaxyServer
-from gxsmith.remote.http import Server, server_url
-from gxsmith.remote.toolshed import MAIN_SHED, ToolShed
-from gxsmith.tools.cache import AnswerCache, cache_folder
-from gxsmith.tools.definition import Definition, Match
-from gxsmith.tools.servers import (
-    NOT_CACHED,
-    Cached,
-    GalaxySource,
-    PartialDefinition,
-    Revisions,
-    ShedSource,
-    ToolSource,
-    host_of,
-)
-from gxsmith.tools.versions import newest_version, sort_versions
+from gxsmith.tools.cache import NOT_CACHED, AnswerCache, cache_folder
+from gxsmith.tools.definition import MAIN_SHED, Definition, Match, PartialDefinition, Revisions
 from gxsmith.workflow.tool_ids import ToolId
+
+# Most reviews have no source of tools at all, so each kind of source is imported when it is first needed.
+if TYPE_CHECKING:
+    from gxsmith.remote.http import Server
+    from gxsmith.tools.source import ToolSource
 
 __all__ = ["Lookup", "Progress", "Toolbox"]
 
@@ -82,9 +72,8 @@ class Toolbox:
         self._clients: list[Server] = []
         self._server_caches: list[AnswerCache] = []
         named = bool(tool_sheds or galaxy_url or tool_dirs)
-        urls = [server_url(url) for url in tool_sheds] if named or offline else [f"https://{MAIN_SHED}"]
-        self._sheds = {host_of(url).lower(): self._shed(ToolShed(url)) for url in urls}
-        self._galaxies = [self._galaxy(GalaxyServer(galaxy_url, galaxy_key))] if galaxy_url else []
+        self._sheds = dict(map(self._shed, tool_sheds if named or offline else [MAIN_SHED]))
+        self._galaxies = [self._galaxy(galaxy_url, galaxy_key)] if galaxy_url else []
         self._folders = [self._folder(folder) for folder in tool_dirs]
         self._cached_servers = self._all_cached_servers() if offline and not named else []
         self._extended: dict[tuple[Path, ...], Toolbox] = {}
@@ -121,6 +110,8 @@ class Toolbox:
             known = self.versions(tool_id)
             if not known.value:
                 return Lookup(known.status, None, known.reason)
+            from gxsmith.tools.versions import newest_version
+
             wanted = newest_version(known.value).version
             if not wanted:
                 return Lookup("could not check", None, f"its versions cannot be ordered: {', '.join(known.value)}")
@@ -150,10 +141,7 @@ class Toolbox:
     def versions(self, tool_id: str) -> Lookup[list[str]]:
         """The versions in all sources, oldest first. Offline, they are as the servers last told them."""
         tool = ToolId.parse(tool_id)
-        found = self._once(
-            ("versions", tool.unversioned), lambda: self._all(tool, lambda source: source.versions(tool))
-        )
-        return replace(found, value=sort_versions(found.value)) if found.value else found
+        return self._once(("versions", tool.unversioned), lambda: self._versions(tool))
 
     def search(self, text: str) -> Lookup[list[Match]]:
         """The tools that a name or id may mean, the ``exact`` ones first. One exact match is a clear choice.
@@ -189,18 +177,30 @@ class Toolbox:
         """``revisions`` for many tools, a few at a time and with progress."""
         return self._each_tool("Looking up revisions", tool_ids, self.revisions)
 
-    def _with_sources(self, folders: list[ToolSource]) -> "Toolbox":
+    def _with_sources(self, folders: "list[ToolSource]") -> "Toolbox":
         if not folders:
             return self
-        other = copy.copy(self)
+        from copy import copy
+
+        other = copy(self)
         other._folders, other._answers, other._extended = [*self._folders, *folders], {}, {}
         other.has_sources = True
         return other
 
+    def _versions(self, tool: ToolId) -> Lookup[list[str]]:
+        found = self._all(tool, lambda source: source.versions(tool))
+        if not found.value:
+            return found
+        from gxsmith.tools.versions import sort_versions
+
+        return replace(found, value=sort_versions(found.value))
+
     def _revisions(self, tool: ToolId) -> Lookup[Revisions]:
         unknown: Lookup[Revisions] = Lookup("not found", None, "no Tool Shed lists its revisions")
-        if not tool.shed:
+        if not (tool.shed and self.has_sources):
             return unknown
+        from gxsmith.tools.servers import Cached
+
         named = self._sheds_of(tool)
         own_caches = (AnswerCache.of(self._cache, "shed", f"{scheme}://{tool.shed}") for scheme in ("https", "http"))
         for source in named or self._cached_servers or [Cached(cache, None) for cache in own_caches]:
@@ -243,7 +243,7 @@ class Toolbox:
             self._answers[key] = ask()
         return self._answers[key]
 
-    def _first(self, tool: ToolId, ask: Callable[[ToolSource], T | None]) -> Lookup[T]:
+    def _first(self, tool: ToolId, ask: Callable[["ToolSource"], T | None]) -> Lookup[T]:
         """The answer of the first source that has one."""
         failures = []
         for source in self._sources(tool):
@@ -254,7 +254,7 @@ class Toolbox:
                 failures.append(_reason(error))
         return self._nothing(tool, failures)
 
-    def _all(self, tool: ToolId, ask: Callable[[ToolSource], list[T] | None]) -> Lookup[list[T]]:
+    def _all(self, tool: ToolId, ask: Callable[["ToolSource"], list[T] | None]) -> Lookup[list[T]]:
         """What all sources have. If one of them cannot tell, the whole is not known."""
         if self._cached_servers:  # unrelated servers, of which most were never asked
             return self._first(tool, ask)
@@ -274,42 +274,55 @@ class Toolbox:
             Lookup("could not check", None, failures[0]) if failures else Lookup("not found", None, "no source has it")
         )
 
-    def _sources(self, tool: ToolId) -> list[ToolSource]:
+    def _sources(self, tool: ToolId) -> "list[ToolSource]":
         """The sources to ask about a tool, in order. For a shed's tool servers come first: they know the revision."""
         if not tool.shed:
             return [*self._folders, *self._galaxies, *self._sheds.values(), *self._cached_servers]
         return [*self._sheds_of(tool), *self._galaxies, *self._folders, *self._cached_servers]
 
-    def _sheds_of(self, tool: ToolId) -> list[ToolSource]:
+    def _sheds_of(self, tool: ToolId) -> "list[ToolSource]":
         host = tool.shed.lower()
         sheds = [shed for name, shed in self._sheds.items() if host in (name, _PORT_NUMBER.sub("", name))]
         if not sheds and host == MAIN_SHED:  # a named shed stands in for it, as a mirror would
             sheds = [shed for name, shed in self._sheds.items() if name != _TEST_SHED]
         return sheds
 
-    def _folder(self, folder: Path) -> ToolSource:
+    def _folder(self, folder: Path) -> "ToolSource":
         from gxsmith.tools.folder import FolderSource
 
         return FolderSource(folder, self._cache)
 
-    def _shed(self, client: ToolShed) -> ToolSource:
-        return self._cached("shed", client, ShedSource(client))
+    def _shed(self, url: str) -> "tuple[str, ToolSource]":
+        """A Tool Shed's host, and the shed as a source."""
+        from gxsmith.remote.toolshed import ToolShed
+        from gxsmith.tools.servers import ShedSource, host_of
 
-    def _galaxy(self, client: GalaxyServer) -> ToolSource:
+        client = ToolShed(url)
+        return host_of(client.url).lower(), self._cached("shed", client, ShedSource(client))
+
+    def _galaxy(self, url: str, key: str | None) -> "ToolSource":
+        from gxsmith.remote.galaxy import GalaxyServer
+        from gxsmith.tools.servers import GalaxySource
+
+        client = GalaxyServer(url, key)
         return self._cached("galaxy", client, GalaxySource(client))
 
-    def _cached(self, kind: str, client: Server, source: ToolSource) -> ToolSource:
+    def _cached(self, kind: str, client: "Server", source: "ToolSource") -> "ToolSource":
+        from gxsmith.tools.servers import Cached
+
         if not self.offline:
             self._clients.append(client)
         cache = AnswerCache.of(self._cache, kind, client.url)
         self._server_caches.append(cache)
         return Cached(cache, None if self.offline else source)
 
-    def _all_cached_servers(self) -> list[ToolSource]:
+    def _all_cached_servers(self) -> "list[ToolSource]":
         """Every server's cache, the main Tool Shed's first."""
         folders = [*sorted(self._cache.glob("shed-*")), *sorted(self._cache.glob("galaxy-*"))]
         if not folders:
-            return []  # naming a cache takes hashlib, which is slow to import
+            return []
+        from gxsmith.tools.servers import Cached
+
         main = AnswerCache.of(self._cache, "shed", f"https://{MAIN_SHED}").folder
         return [Cached(AnswerCache(folder), None) for folder in sorted(folders, key=lambda folder: folder != main)]
 
