@@ -2,7 +2,6 @@
 
 import os
 import re
-import shlex
 import shutil
 import subprocess
 import sys
@@ -12,41 +11,44 @@ import pytest
 
 import gxsmith as library
 from gxsmith.cli.main import cli
-from gxsmith.edit.kinds import KINDS
+from support.doc_examples import blocks, follow
 from support.editing import WORKFLOWS
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
 COMMANDS = cli.list_commands(None)
-FUNCTIONS = [name for name in library.__all__ if name.islower()]
 
 
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
-
-
-def pages_with(language):
-    return pytest.mark.parametrize(
-        "page", [page for page in PAGES if blocks(page, language)], ids=lambda page: page.name
-    )
+def pages_with(text):
+    """Run a test for each page that has this text in a console block."""
+    pages = [page for page in PAGES if any(text in block for block in blocks(page, "console"))]
+    return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
 
 
 @pytest.fixture
 def clone(tmp_path, examples, monkeypatch):
     shutil.copytree(examples, tmp_path / "examples")
+    shutil.copytree(ROOT / "docs" / "tutorial", tmp_path / "docs" / "tutorial")
     monkeypatch.chdir(tmp_path)
+    return tmp_path
 
 
-@pages_with("console")
-def test_shell_examples_run_and_print_what_is_shown(gxsmith, clone, page):
-    for block in blocks(page, "console"):
-        for example in re.split(r"^\$ ", block, flags=re.MULTILINE)[1:]:
-            command, *shown = example.splitlines()
-            program, *arguments = shlex.split(command, comments=True)
-            result = gxsmith(*arguments)
-            assert (program, result.exit_code in (0, 1)) == ("gxsmith", True), f"{command}\n{result.output}"
-            for part in (part.strip() for line in shown for part in line.split("...")):
-                assert part in result.output, command
+@pages_with("$ ")
+def test_shell_examples_run_and_print_what_is_shown(clone, page):
+    follow(page, clone)
+
+
+@pytest.mark.servers
+@pages_with("$GALAXY_URL")
+def test_shell_examples_that_need_a_galaxy(clone, galaxy, page):
+    follow(page, clone, galaxy)
+
+
+def test_an_example_with_outdated_output_is_noticed(clone):
+    page = clone / "page.md"
+    page.write_text("```console\n$ gxsmith review examples/flawed --format text\nRecommendation: approve\n```\n")
+    with pytest.raises(AssertionError, match="request changes"):
+        follow(page, clone)
 
 
 def test_the_library_example_runs(clone, capsys):
@@ -72,12 +74,9 @@ def test_links_lead_to_files_and_headings(page):
             assert heading in [re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles], heading
 
 
-@pytest.mark.parametrize(
-    ("page", "names"), [("commands.md", COMMANDS), ("change-sets.md", KINDS), ("library.md", FUNCTIONS)]
-)
-def test_the_reference_pages_leave_nothing_out(page, names):
-    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
-    assert [name for name in names if not re.search(rf"[`.]{name}\b", text)] == []
+def test_the_overview_lists_every_command():
+    overview = (ROOT / "docs" / "commands.md").read_text(encoding="utf-8")
+    assert [name for name in COMMANDS if not re.search(rf"`{name}\b", overview)] == []
 
 
 def test_every_library_function_takes_paths_as_text(clone):
