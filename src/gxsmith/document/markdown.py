@@ -20,13 +20,15 @@ _TRIGGER = lazy_regex(r"(?<=@)(?=\w)|(?<=#)(?=\d)|(?<=\bGH-)(?=\d)", re.IGNORECA
 @lru_cache(maxsize=4096)  # the reviews of a repository say much the same
 def escape(text: str) -> str:
     """Text for one line, a heading or a table cell. It opens no markup, mentions nobody and links no issue."""
-    line = _MARKUP.sub(r"\\\g<0>", _one_line(text).strip())
-    return _TRIGGER.sub("\u200b", line)
+    line = _MARKUP.sub(lambda mark: "\\" + mark[0], _one_line(text).strip())
+    return _TRIGGER.sub("\u200b", line) if "@" in line or "#" in line or "H-" in line.upper() else line
 
 
 def code(text: str) -> str:
     """A code span that the text cannot close."""
     line = _one_line(text) or " "
+    if "`" not in line and line[0] != " " and line[-1] != " ":
+        return f"`{line}`"
     ticks = _longer_run(line, 1)
     pad = " " if line[0] in "` " or line[-1] in "` " else ""
     return f"{ticks}{pad}{line}{pad}{ticks}"

@@ -128,6 +128,12 @@ class Workspace:
 
         return "".join(line for path in self.paths for line in unified_diff(path, *self._files[path]))
 
+    def real_folder(self, folder: str) -> str:
+        """A folder's path on the disk, with links followed."""
+        if folder not in self._real_folders:
+            self._real_folders[folder] = os.path.realpath(folder)
+        return self._real_folders[folder]
+
     def _is_changed(self, name: Path) -> bool:
         old, new = self._files.get(name, (None, None))
         return old != new
@@ -142,9 +148,7 @@ class Workspace:
         if os.path.islink(path):  # noqa: PTH114 (no name is too long for it)
             return os.path.realpath(path)
         folder, name = os.path.split(path)
-        if folder not in self._real_folders:
-            self._real_folders[folder] = os.path.realpath(folder)
-        return os.path.normpath(os.path.join(self._real_folders[folder], name))  # noqa: PTH118 (it is quicker)
+        return os.path.normpath(os.path.join(self.real_folder(folder), name))  # noqa: PTH118 (it is quicker)
 
     def _name(self, path: Path) -> Path:
         spelling = str(path)

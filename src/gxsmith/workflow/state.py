@@ -7,6 +7,7 @@ from itertools import chain, repeat
 from typing import Any
 
 from gxsmith.document import Route
+from gxsmith.document.json.text import loads
 from gxsmith.document.limits import MAX_DEPTH
 from gxsmith.document.values import too_deep
 from gxsmith.patterns import lazy_regex
@@ -47,8 +48,11 @@ _BOOKKEEPING = frozenset(
 _JOB_RESOURCES = "__job_resource"
 """A group that a Galaxy server may add to any tool, to ask for memory, cores or a GPU."""
 _STRUCTURE_MARKS = ('"__class__"', '"__current_case__"', '"__index__"')
+_PLAIN_TYPES = frozenset((str, bool, int, float, type(None)))
+_JSON_OPENINGS = ('"', "[", "{")
 _REPEAT_ITEM = lazy_regex(r"(.+)_(\d{1,6})")
 """``queries_0``: a repeat's name and the number of an item."""
+_REPEAT_NUMBER = lazy_regex(r"_\d")
 _SHORTEST_TOO_DEEP = 2 * MAX_DEPTH
 """Each level of JSON takes two brackets, so a shorter text need not be measured."""
 
@@ -87,9 +91,11 @@ def encoded_keys(stored: dict[str, Any]) -> set[str]:
 
     In old exports that is all of them. Once such a file has been edited by hand, it may be only Galaxy's own groups.
     """
+    if not any(type(value) is str and value.startswith(_JSON_OPENINGS) for value in stored.values()):
+        return set()
     values = {key: value for key, value in stored.items() if not is_bookkeeping(key) and value is not None}
     may_be_old = all(isinstance(value, str) for value in values.values()) and any(
-        text.startswith(('"', "[", "{")) for text in values.values()
+        text.startswith(_JSON_OPENINGS) for text in values.values()
     )
     if may_be_old and all(_loads(text) is not ABSENT for text in values.values()):
         return set(stored)
@@ -111,7 +117,7 @@ def decode_state(stored: Any) -> dict[str, Any] | None:
 
 def _loads(text: str) -> Any:
     try:
-        value = json.loads(text)
+        value = loads(text)
     except (ValueError, RecursionError):
         return ABSENT
     return ABSENT if len(text) > _SHORTEST_TOO_DEEP and too_deep(value) else value
@@ -120,9 +126,9 @@ def _loads(text: str) -> Any:
 def parameters(state: dict[str, Any], prefix: str = "", route: Route = ()) -> Iterator[tuple[str, Route, Any]]:
     """Each parameter's flat name, its route in the state, and its value. Bookkeeping is left out."""
     for key, value in state.items():
-        if _says_nothing(key, value):
+        if is_bookkeeping(key) or (key == _JOB_RESOURCES and _says_nothing(key, value)):
             continue
-        if type(value) is str:  # most values are, and need no further look
+        if type(value) in _PLAIN_TYPES:  # most values are, and need no further look
             yield f"{prefix}{key}", (*route, key), value
         elif type(value) is dict and "__class__" not in value:
             yield from parameters(value, f"{prefix}{key}|", (*route, key))
@@ -144,6 +150,8 @@ def route_of(state: dict[str, Any], name: str) -> Route:
     route: list[Any] = []
     node: Any = state
     parts = name.split("|")
+    if not _REPEAT_NUMBER.search(name):
+        return tuple(parts)
     for position, part in enumerate(parts):
         node = node if isinstance(node, dict) else {}
         item = None if part in node else _REPEAT_ITEM.fullmatch(part)

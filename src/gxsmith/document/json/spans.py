@@ -1,10 +1,11 @@
-"""Find where the members of a JSON container stand, with the standard library's C scanner."""
+"""Find where the members of a JSON container stand, without building their values."""
 
 import json
 from collections.abc import Iterator
 from typing import Any
 
-from msgspec import Struct
+import msgspec
+from msgspec import Raw, Struct
 
 from gxsmith.patterns import lazy_regex
 
@@ -15,28 +16,32 @@ _ITEM = lazy_regex(r"[ \t\r\n,]*(?=[^ \t\r\n,\]])")
 _KEY = lazy_regex(r'[ \t\r\n,]*("[^"\\]*(?:\\.[^"\\]*)*")[ \t\r\n]*:[ \t\r\n]*')
 """What stands before an object's next value: ``, "name": ``."""
 _DECODER: Any = json.JSONDecoder()
+_OBJECT = msgspec.json.Decoder(dict[str, Raw])
+_ARRAY = msgspec.json.Decoder(list[Raw])
 
 
 class Member(Struct, gc=False):
-    """One entry of an object or array. In an array, the key is the index and takes no room.
-
-    ``end`` is known once the scan has gone on past the entry.
-    """
+    """One entry of an object or array. In an array, the key is the index and takes no room."""
 
     key: Any
     start: int
     key_end: int
     value_start: int
-    end: int = -1
+    end: int
 
 
 class JsonSpans:
-    """The spans of valid JSON text. A container is scanned once, and only as far as it is asked for."""
+    """The spans of valid JSON text. A container is scanned once, and only as far as it is asked for.
 
-    def __init__(self, text: str, has_repeats: bool) -> None:
+    The text ``is_ordinary`` if msgspec reads all of it, which then tells how long each value is.
+    """
+
+    def __init__(self, text: str, has_repeats: bool, is_ordinary: bool) -> None:
         self.text = text
         self.root = len(text) - len(text.lstrip()) if text[:1].isspace() else 0
         self._has_repeats = has_repeats
+        self._is_ordinary = is_ordinary
+        self._ends = {self.root: len(text)}
         self._scans: dict[int, tuple[Iterator[Member], list[Member], dict[Any, Member]]] = {}
 
     def members(self, start: int) -> list[Member]:
@@ -47,7 +52,7 @@ class JsonSpans:
     def member(self, start: int, key: Any) -> Member | None:
         """The member that readers see under a key or index: of repeated keys, the last."""
         if start not in self._scans:
-            self._scans[start] = _scan(self.text, start), [], {}
+            self._scans[start] = self._scan(start), [], {}
         rest, members, by_key = self._scans[start]
         if key in by_key and not self._has_repeats:
             return by_key[key]
@@ -60,19 +65,26 @@ class JsonSpans:
 
     def written(self, member: Member) -> str:
         """The text of a member's value."""
-        return self.text[member.value_start : _DECODER.scan_once(self.text, member.value_start)[1]]
+        return self.text[member.value_start : member.end]
 
+    def _scan(self, start: int) -> Iterator[Member]:
+        text = self.text
+        if text[start] not in "{[":
+            return
+        is_object, position, index = text[start] == "{", start + 1, 0
+        following = (_KEY if is_object else _ITEM).match
+        values = self._raw_values(start) if self._is_ordinary else None
+        while match := following(text, position):
+            at = match.end()
+            position = at + len(str(values[index], "utf-8")) if values else _DECODER.scan_once(text, at)[1]
+            self._ends[at] = position
+            if is_object:
+                key = match[1]
+                yield Member(json.loads(key) if "\\" in key else key[1:-1], *match.span(1), at, position)
+            else:
+                yield Member(index, at, at, at, position)
+            index += 1
 
-def _scan(text: str, start: int) -> Iterator[Member]:
-    is_object, position, index = text[start] == "{", start + 1, 0
-    following, skip = (_KEY if is_object else _ITEM).match, _DECODER.scan_once
-    while text[start] in "{[" and (match := following(text, position)):
-        at = match.end()
-        if is_object:
-            key = match[1]
-            member = Member(json.loads(key) if "\\" in key else key[1:-1], *match.span(1), at)
-        else:
-            member = Member(index, at, at, at)
-        yield member
-        position = member.end = skip(text, at)[1]
-        index += 1
+    def _raw_values(self, start: int) -> list[Raw]:
+        container = self.text[start : self._ends[start]]
+        return list(_OBJECT.decode(container).values()) if container[0] == "{" else _ARRAY.decode(container)

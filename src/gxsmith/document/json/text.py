@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
+import msgspec
+
 from gxsmith.document.alignment import Lineage
 from gxsmith.document.base import Document, RepeatedKey, Route, stray_text_hint
 from gxsmith.document.json.spans import JsonSpans, Member
@@ -14,17 +16,26 @@ from gxsmith.document.values import TOO_DEEP, too_deep
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.patterns import lazy_regex
 
-__all__ = ["EmbeddedJson", "JsonDocument"]
+__all__ = ["EmbeddedJson", "JsonDocument", "loads"]
 
 _SURROGATE = lazy_regex(r"\\u[dD][89a-fA-F]")
 r"""The start of half a surrogate pair, such as ``\ud83d``."""
 _ESCAPES = lazy_regex(r"\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)|\\.", re.IGNORECASE)
 r"""Any escape. The group holds a half such as ``\ud83d`` that lacks its other half."""
+_ESCAPED_COLON = lazy_regex(r"\\u003[aA]")
 _TRAILING_COMMA = lazy_regex(r",\s*[\]}]$")
 """The end of ``[1, 2, ]``."""
 _LOOK_BACK = 200
 """How many characters before a syntax error are searched for its cause."""
 _LONGEST_STRAY_MARK = 10
+
+
+def loads(text: str) -> Any:
+    """Like ``json.loads``, and quicker for standard JSON."""
+    try:
+        return msgspec.json.decode(text)
+    except ValueError:
+        return json.loads(text)
 
 
 class JsonDocument(Document):
@@ -37,6 +48,24 @@ class JsonDocument(Document):
         super().__init__(text, name)
         check_values(text, name)
         self._has_repeats = False
+        self._is_ordinary = self._read_ordinary()
+        if not self._is_ordinary:
+            self._read_as_galaxy()
+
+    def _read_ordinary(self) -> bool:
+        """Read standard JSON with no repeated key, which nearly every file is. False for any other text."""
+        try:
+            self.data = msgspec.json.decode(self.body)
+        except (ValueError, RecursionError):
+            return False
+        if too_deep(self.data) or _ESCAPED_COLON.search(self.body):
+            return False
+        # An entry that a repeated key has hidden is missing from the values, and so is its colon.
+        return msgspec.json.encode(self.data).count(b":") == self.body.count(":")
+
+    def _read_as_galaxy(self) -> None:
+        """Python's own reader is slower, but it takes ``NaN``, shows repeated keys, and gives the place of a fault."""
+        name = self.name
         try:
             self.data = json.loads(self.body, object_pairs_hook=self._mapping)
         except json.JSONDecodeError as error:
@@ -77,7 +106,7 @@ class JsonDocument(Document):
 
     @cached_property
     def _spans(self) -> JsonSpans:
-        return JsonSpans(self.body, self._has_repeats)
+        return JsonSpans(self.body, self._has_repeats, self._is_ordinary)
 
     def _nearest(self, route: Route) -> Member | None:
         found, start = None, self._spans.root

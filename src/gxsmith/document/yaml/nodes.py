@@ -59,6 +59,7 @@ class YamlReader:
         self._loader: Any = yaml.CSafeLoader(text)
         self._next = self._loader.get_event
         self._plain: dict[str, Any] = {}
+        self._typed_openings = self._loader.yaml_implicit_resolvers
         self._sizes: dict[Node, tuple[int, int]] = {}
         self._expanded = 0
         self.anchors: dict[str, Node] = {}
@@ -98,7 +99,7 @@ class YamlReader:
             value = self._typed(self._loader.resolve(yaml.ScalarNode, value, event.implicit), event)
         elif event.tag:
             value = self._typed(event.tag, event)
-        elif not style:
+        elif not style and value[:1] in self._typed_openings:  # such as the "t" of "true"; all others open a text
             if value not in self._plain:
                 self._plain[value] = self._typed(self._loader.resolve(yaml.ScalarNode, value, (True, False)), event)
             value = self._plain[value]
@@ -126,8 +127,9 @@ class YamlReader:
 
     def _collection(self, opening: Any, depth: int) -> Node:
         children = []
-        while not isinstance(event := self._next(), _ENDS):
-            children.append(self._node(event, depth))
+        while (kind := type(event := self._next())) not in _ENDS:
+            is_simple = kind is yaml.ScalarEvent and not event.anchor
+            children.append(self._scalar(event) if is_simple else self._node(event, depth))
         is_list = isinstance(opening, yaml.SequenceStartEvent)
         items = children if is_list else children[1::2]
         for index, item in enumerate(items):

@@ -71,6 +71,14 @@ class YamlDocument(Document):
             node = entry[1].target or entry[1]
             yield entry[0], node
 
+    def quoted_scalars(self) -> Iterator[str]:
+        """Each key and value in quotes, as it is written, unless it has an anchor or a tag."""
+        nodes = [self.root]
+        for node in nodes:
+            nodes += [*node.keys, *node.items]
+            if node.style in ("'", '"') and self.body[node.start] == node.style:
+                yield self.body[node.start : node.end]
+
     def _spelling(self, scalar: Node) -> str:
         if isinstance(scalar.value, str):
             return scalar.value
