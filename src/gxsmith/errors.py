@@ -10,6 +10,8 @@ __all__ = ["CONTROLS", "GxsmithError", "Location", "Mistakes", "quoted", "reads_
 
 CONTROLS = r"\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069"
 """For a character class: controls other than tab and line feed, line separators, and marks that reorder text."""
+_LARGEST_SMALL_SEARCH = 20_000
+"""In pairs of characters: a word of 20 against 50 choices of 20."""
 
 
 class Location(Struct, frozen=True):
@@ -50,27 +52,43 @@ class Mistakes(GxsmithError):
 
 def spelt_out(text: str, *, as_json: bool = False) -> str:
     """Text with each control character as a visible escape. ``as_json`` uses only those that JSON reads back."""
+    if text.isprintable():
+        return text
 
     def escape(match: re.Match[str]) -> str:
         code = ord(match[0])
         return f"\\u{code:04x}" if as_json or code > 0xFF else f"\\x{code:02x}"
 
-    return text if text.isprintable() else re.sub(f"[{CONTROLS}]", escape, text)
+    return re.sub(f"[{CONTROLS}]", escape, text)
 
 
 def quoted(value: object) -> str:
     """A label, key or value for a message. Text stays as it is written, on one line."""
     if isinstance(value, str):
+        if value.isprintable():
+            return f'"{value}"'
         return '"' + spelt_out(value.replace("\r", "\\r").replace("\n", "\\n")) + '"'
     return spelt_out(json.dumps(value, ensure_ascii=False, default=str), as_json=True)
 
 
 def suggest(word: str, choices: Iterable[str], least: int = 60) -> str | None:
     """A "did you mean" hint, when one of the choices is at least so many percent like the word."""
-    from rapidfuzz import fuzz, process  # only a mistake pays for this import
+    match = _closest(word, list(choices), least)
+    return None if match is None else f"did you mean {quoted(match)}?{_unseen(word, match)}"
 
-    match = process.extractOne(word, list(choices), scorer=fuzz.ratio, processor=str.casefold, score_cutoff=least)
-    return f"did you mean {quoted(match[0])}?{_unseen(word, match[0])}" if match else None
+
+def _closest(word: str, choices: list[str], least: int) -> str | None:
+    """rapidfuzz is far quicker than difflib, but its import takes longer than a small search."""
+    if len(word) * sum(map(len, choices)) > _LARGEST_SMALL_SEARCH:
+        from rapidfuzz import fuzz, process
+
+        match = process.extractOne(word, choices, scorer=fuzz.ratio, processor=str.casefold, score_cutoff=least)
+        return match[0] if match else None
+    from difflib import get_close_matches
+
+    by_lower_case = {choice.casefold(): choice for choice in reversed(choices)}
+    matches = get_close_matches(word.casefold(), by_lower_case, 1, least / 100)
+    return by_lower_case[matches[0]] if matches else None
 
 
 def reads_alike(one: str | None, other: str) -> bool:

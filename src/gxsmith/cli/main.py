@@ -1,6 +1,5 @@
 """The ``gxsmith`` command. Every module of ``commands`` is a subcommand."""
 
-import gc
 import importlib
 import io
 import os
@@ -86,8 +85,6 @@ def cli() -> None:
 def main() -> None:
     """Run the command line."""
     _restart_in_utf8()
-    # Parsing makes many objects and little garbage, so frequent collections would only cost time.
-    gc.set_threshold(200_000, 50, 100)
     if isinstance(sys.stdout, io.TextIOWrapper):
         if isinstance(sys.stdout.buffer, io.RawIOBase):  # unbuffered, it would not tell of a write that was cut short
             sys.stdout = io.TextIOWrapper(io.BufferedWriter(sys.stdout.buffer), sys.stdout.encoding)
@@ -98,7 +95,6 @@ def main() -> None:
     except SystemExit as ending:
         if ending.code == _PIPE_CLOSED:
             sys.stdout = None  # or Python would try to flush it again
-        gc.freeze()  # the last collection would only free memory that is about to be given back
         raise
     except Exception as error:
         if os.environ.get("GXSMITH_TRACEBACK"):
