@@ -3,7 +3,7 @@
 import posixpath
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -16,6 +16,7 @@ from gxsmith.patterns import lazy_regex
 from gxsmith.review.heuristics.change_size import Change, measure_change
 from gxsmith.review.heuristics.free_labels import FreeLabels
 from gxsmith.review.heuristics.literals import Survey, survey
+from gxsmith.review.heuristics.plain_words import Speller
 from gxsmith.review.policy import POLICY, Profile
 from gxsmith.review.record import Evidence, StageResult
 from gxsmith.review.sources.codeowners import Codeowners
@@ -185,7 +186,7 @@ class ReviewSubject(Submission, kw_only=True, dict=True):
         for case in self.written_cases:
             for value in case.job_values():
                 files = [
-                    PurePosixPath(file.written.partition("?")[0]).name.partition(".")[0] for file in value.fixtures
+                    posixpath.basename(file.written.partition("?")[0]).partition(".")[0] for file in value.fixtures
                 ]
                 for name in (*value.path[-1:], *files):
                     names.setdefault(name.lower(), value.place)
@@ -199,6 +200,12 @@ class ReviewSubject(Submission, kw_only=True, dict=True):
     def free_labels(self) -> FreeLabels:
         """Gives out the labels of the fixes, so that no two of them choose the same."""
         return FreeLabels(self.workflow, self.tests)
+
+    @cached_property
+    def speller(self) -> Speller:
+        """Spells labels as the workflow spells its tools and terms. Only for a submission with a workflow."""
+        assert self.workflow is not None
+        return Speller(self.workflow)
 
     @cached_property
     def survey(self) -> Survey:

@@ -80,8 +80,10 @@ def _is_descriptor(folder: str | Path, name: str) -> bool:
     lower = name.lower()
     if name[0] == "." or not lower.endswith(_WORKFLOW_SUFFIXES):
         return False
+    if not lower.endswith(NAMED_WORKFLOW) and _like_tests(name):
+        return False
     path = Path(folder, name)
-    if not path.is_file() or (_LIKE_TESTS.fullmatch(name) and not lower.endswith(NAMED_WORKFLOW)):
+    if not path.is_file():
         return False
     if lower.endswith(NAMED_WORKFLOW):  # by its name alone, so that a broken one is reported and not passed over
         return True
@@ -119,14 +121,15 @@ def find_test_file(workflow: Path, exists: Callable[[Path], bool] = os.path.isfi
 
 def workflows_tested_by(test_file: Path) -> list[Path]:
     """The workflows whose tests these are."""
-    if not _LIKE_TESTS.fullmatch(test_file.name):
+    if not _like_tests(test_file.name):
         return []
     return [path for path in workflows_in(test_file.parent) if find_test_file(path) == test_file]
 
 
 def near_test_files(workflow: Path) -> list[Path]:
     """Files beside a workflow that look like its tests, and that Planemo will run for no workflow."""
-    candidates = {path: match[1] for path in _visible(workflow.parent) if (match := _LIKE_TESTS.fullmatch(path.name))}
+    folder = workflow.parent
+    candidates = {folder / name: match[1] for name in _visible(folder) if (match := _like_tests(name))}
     candidates.pop(find_test_file(workflow) or workflow, None)
     if not candidates:
         return []
@@ -141,13 +144,18 @@ def near_test_files(workflow: Path) -> list[Path]:
     ]
 
 
-def _visible(folder: Path) -> list[Path]:
+def _like_tests(name: str) -> re.Match[str] | None:
+    return _LIKE_TESTS.fullmatch(name) if "test" in name.lower() else None
+
+
+def _visible(folder: Path) -> list[str]:
     try:
-        return [folder / name for name in sorted(os.listdir(folder)) if name[0] != "."]  # noqa: PTH208 (names sort faster)
+        return [name for name in sorted(os.listdir(folder)) if name[0] != "."]  # noqa: PTH208 (names sort faster)
     except OSError:
         return []
 
 
 def workflows_in(folder: Path) -> list[Path]:
     """The workflows in this very folder, without links that lead out."""
-    return [other for other in _visible(folder) if _is_descriptor(folder, other.name) and not leads_out(other)]
+    workflows = [folder / name for name in _visible(folder) if _is_descriptor(folder, name)]
+    return [path for path in workflows if not leads_out(path)]

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Collection, Iterator, Mapping
+from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
@@ -53,6 +54,11 @@ class Submission(Struct, kw_only=True, dict=True):
     dockstore: Dockstore | None = None
     unreadable: dict[str, GxsmithError] = {}
     """Why a file could not be read, by its part: workflow, tests, readme, changelog, dockstore ..."""
+
+    @cached_property
+    def real_folder(self) -> Path:
+        """The folder, with links followed."""
+        return Path(self.workspace.real_folder(str(self.folder)))
 
     @property
     def relative_descriptor(self) -> str:

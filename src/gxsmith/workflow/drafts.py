@@ -28,7 +28,9 @@ def open_fields(step: Step) -> Iterator[tuple[tuple[str, ...], str]]:
 
 def is_open(step: Step) -> bool:
     """Whether a step's tool or one of its ports is still a sentinel."""
-    return any(is_sentinel(text) for _, text in open_fields(step))
+    tool = (step.tool.id or "", step.tool.version or "") if step.tool else ()
+    texts = (*tool, *step.connections, *step.ports)
+    return "TODO" in "".join(texts) and any(map(is_sentinel, texts))
 
 
 def is_drafty(step: Step) -> bool:

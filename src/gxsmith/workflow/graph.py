@@ -79,8 +79,20 @@ def levels(workflow: Workflow) -> dict[Step, int]:
     return level
 
 
+def _is_in_flow_order(workflow: Workflow) -> bool:
+    """Whether each step stands after all that feeds it, as in Galaxy's exports."""
+    earlier: set[Step | None] = {None}
+    for step in workflow.steps:
+        if not earlier.issuperset([source.step for link in step.connections.values() for source in link.sources]):
+            return False
+        earlier.add(step)
+    return True
+
+
 def cycles(workflow: Workflow) -> list[list[Step]]:
     """Loops that share no step, each in the order in which data would flow."""
+    if _is_in_flow_order(workflow):
+        return []
     ordered = levels(workflow)
     stuck = {step: None for step in workflow.steps if step not in ordered}
     found = []

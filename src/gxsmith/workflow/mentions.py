@@ -39,6 +39,8 @@ class ReportMention(Struct, frozen=True):
 
 def report_mentions(markdown: str) -> Iterator[ReportMention]:
     """The labels that a report's directives name. Its prose names nothing."""
+    if "=" not in markdown:  # as in the report that Galaxy gives every workflow
+        return
     for directive in _DIRECTIVES.finditer(markdown):
         is_block = directive["block"] is not None
         span = directive.start(), directive.end() + (not is_block)

@@ -5,6 +5,7 @@ reference. Every part that was read from a file has a ``place``; a part that an 
 """
 
 from collections.abc import Iterator, Mapping
+from itertools import chain
 from typing import Any, Literal
 
 from msgspec import Struct, field
@@ -96,7 +97,7 @@ class Tool(Struct, frozen=True):
     @property
     def name(self) -> str:
         """The tool's own short id, such as ``fastqc``."""
-        return self.lineage.rpartition("/")[2] or str((self.embedded or {}).get("id") or "")
+        return ToolId.parse(self.id or "").tool.rpartition("/")[2] or str((self.embedded or {}).get("id") or "")
 
 
 class Source(_Part, eq=False):
@@ -323,8 +324,7 @@ class Workflow(_Part, eq=False):
 
     def all_steps(self) -> Iterator[Step]:
         """The inputs and steps of this workflow and of its subworkflows."""
-        for workflow in self.walk():
-            yield from workflow.steps
+        return chain.from_iterable(workflow.steps for workflow in self.walk())
 
     def sources(self) -> Iterator[Source]:
         """The source of every connection and output at this level."""

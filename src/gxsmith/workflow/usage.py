@@ -1,7 +1,6 @@
 """Which inputs and steps of a workflow have an effect that its user can see."""
 
 from gxsmith.patterns import lazy_regex
-from gxsmith.workflow.graph import consumers
 from gxsmith.workflow.mentions import report_mentions
 from gxsmith.workflow.model import ORDER_ONLY, Connection, Step, Workflow
 
@@ -18,21 +17,23 @@ def unused_inputs(workflow: Workflow) -> list[Step]:
 
     An input that only feeds such an input of a subworkflow is unused too.
     """
-    fed, shown = consumers(workflow), _shown_steps(workflow)
     unused_inside = {inner for step in workflow.steps if step.subworkflow for inner in unused_inputs(step.subworkflow)}
-    unconnected = [
-        step
-        for step in workflow.inputs
-        if step not in shown and not any(_is_read(link, consumer, unused_inside) for consumer, link in fed[step])
-    ]
+    read = {
+        source.step
+        for consumer in workflow.steps
+        for link in consumer.connections.values()
+        if not unused_inside or _is_read(link, consumer, unused_inside)
+        for source in link.sources
+    }
+    unconnected = _not_shown([step for step in workflow.inputs if step not in read], workflow)
     placeholders = _placeholders(workflow) if unconnected else set()
     return [step for step in unconnected if step.kind != "parameter" or step.label not in placeholders]
 
 
 def unused_steps(workflow: Workflow) -> list[Step]:
     """The steps of one level that feed no step, output or report, and that present no result in the history."""
-    fed, shown = consumers(workflow), _shown_steps(workflow)
-    last_steps = [step for step in workflow.steps if not step.is_input and not fed[step] and step not in shown]
+    read = {source.step for step in workflow.steps for link in step.connections.values() for source in link.sources}
+    last_steps = _not_shown([step for step in workflow.steps if step not in read and not step.is_input], workflow)
     return [step for step in last_steps if _has_results(step) and not _presents_a_result(step)]
 
 
@@ -47,17 +48,20 @@ def _is_read(link: Connection, consumer: Step, unused_inside: set[Step]) -> bool
     return link.name in ORDER_ONLY or link.inner not in unused_inside or link.name in (consumer.when or "")
 
 
-def _shown_steps(workflow: Workflow) -> set[Step | None]:
-    """The steps that an output or the report shows. Galaxy's export promotes inputs without a label; that is no use."""
+def _not_shown(steps: list[Step], workflow: Workflow) -> list[Step]:
+    """Those that no output or report shows. Galaxy's export promotes inputs without a label, which is no use."""
+    if not steps:
+        return []
     shown: set[Step | None] = set()
     taken = _outputs_taken_by_parent(workflow)
     for output in workflow.outputs:
         step = output.source.step
         if step and (output.label or not step.is_input or output.name in taken):
             shown.add(step)
-    mentions = report_mentions(str(workflow.metadata.get("report") or ""))
+    left = [step for step in steps if step not in shown]
+    mentions = report_mentions(str(workflow.metadata.get("report") or "")) if left else ()
     reported = {mention.label for mention in mentions if mention.kind != "output"}
-    return shown | {step for step in workflow.steps if step.label in reported}
+    return [step for step in left if step.label not in reported]
 
 
 def _outputs_taken_by_parent(workflow: Workflow) -> set[str]:

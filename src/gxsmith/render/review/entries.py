@@ -13,7 +13,7 @@ from gxsmith.review.record import Cause, Difference, Evidence, ReviewFinding, by
 
 __all__ = ["Entries", "Limits", "bullets", "folded"]
 
-_QUOTED = lazy_regex(r'(?<![^ (])"([^"\n]+)"(?![^ .,;:)?])')
+_QUOTED = lazy_regex(r'"(?<![^ (]")([^"\n]+)"(?![^ .,;:)?])')
 """A quotation that stands apart, as in ``the output "a_b" has``, so that no two code spans touch."""
 _OPEN_FINDINGS = 3
 """How many findings of one cause are not folded away."""
@@ -35,7 +35,8 @@ class Entries:
     """Writes the entries for one review. Paths start at the workflow's folder."""
 
     def __init__(self, descriptor: str, limits: Limits) -> None:
-        self._folder, self.limits = os.path.dirname(descriptor), limits  # noqa: PTH120
+        folder = os.path.dirname(descriptor)  # noqa: PTH120
+        self._prefix, self.limits = folder and folder + os.sep, limits
 
     def clipped(self, text: str) -> str:
         """A text within the limit."""
@@ -48,7 +49,7 @@ class Entries:
 
     def at(self, at: Location) -> str:
         """A file and line."""
-        return code(self.clipped(str(at).removeprefix(self._folder + os.sep) if self._folder else str(at)))
+        return code(self.clipped(str(at).removeprefix(self._prefix)))
 
     def evidence(self, evidence: Evidence) -> str:
         """A statement with its place."""
@@ -156,7 +157,9 @@ def _left_out(count: int) -> list[str]:
 @lru_cache(maxsize=4096)
 def _with_code_spans(text: str) -> str:
     parts = _QUOTED.split(text)
-    return "".join(code(part) if index % 2 else _keeping_edges(part) for index, part in enumerate(parts))
+    parts[::2] = map(_keeping_edges, parts[::2])
+    parts[1::2] = map(code, parts[1::2])
+    return "".join(parts)
 
 
 @lru_cache(maxsize=4096)

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from gxsmith.document.markdown import code, escape
-from gxsmith.patterns import lazy_regex
 from gxsmith.phrases import counted
 from gxsmith.render.review.entries import Entries, Limits, bullets, folded
 from gxsmith.review.policy import POLICY
@@ -27,7 +26,7 @@ _SHORTER_AND_SHORTER = (
     Limits(required=4, others=1, text=100),
     Limits(required=2, others=1, text=40),
 )
-_VERDICT_WORDS = lazy_regex("approve|request changes|needs discussion")
+_VERDICTS = ("approve", "request changes", "needs discussion")
 _EVIDENCE_IN_A_ROW = 3
 _EVIDENCE_OF_UNVERIFIED = 20
 _OPEN_CHANGES = 8
@@ -50,11 +49,10 @@ def fits(text: str, size: int = COMMENT_SIZE) -> bool:
 
 def _without_recommendation_words(text: str) -> str:
     """The text with an invisible joiner inside any of a recommendation's words that the submission has."""
-    if not _VERDICT_WORDS.search(text.lower()):
+    lower = text.lower()
+    if not any(verdict in lower for verdict in _VERDICTS):
         return text
-    return re.sub(
-        _VERDICT_WORDS.pattern, lambda words: f"{words[0][:3]}\u2060{words[0][3:]}", text, flags=re.IGNORECASE
-    )
+    return re.sub("|".join(_VERDICTS), lambda words: f"{words[0][:3]}\u2060{words[0][3:]}", text, flags=re.IGNORECASE)
 
 
 class _Page:
@@ -121,7 +119,8 @@ class _Page:
         yield "## Checklist\n\n| # | Item | Status | Evidence |\n|---|---|---|---|"
         for item in self._review.items:
             status = f"**{item.status}**" if item.status == "needs attention" else item.status
-            evidence = re.sub(r"(?<!\\)\|", r"\\|", self._entries.some(item.evidence, _EVIDENCE_IN_A_ROW))
+            evidence = self._entries.some(item.evidence, _EVIDENCE_IN_A_ROW)
+            evidence = evidence.replace("\\|", "|").replace("|", "\\|")  # a bare pipe would end the cell
             yield f"| {item.item} | {item.group}: {escape(item.title)} | {status} | {evidence} |"
 
     def _foundry(self) -> Iterator[str]:

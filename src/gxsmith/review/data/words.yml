@@ -38,6 +38,16 @@ words_after_a_noun: |
 result_verbs: |
   (?:generat|produc|creat|giv|comput|calculat)(?:e|es|ing) (?:yield|return|output|report|build|obtain)(?:s|ing)?
 
+# Databases whose name and version a parameter may hold: "silva_138".
+databases: |
+  silva gtdb unite greengenes uniref uniprot swissprot chocophlan mpa pfam dfam rfam refseq gencode ensembl dbsnp gnomad
+  clinvar eggnog orthodb rdp pr2
+
+# Terms that should be singular before a noun: "long-read assembly".
+plural_terms: |
+  short-reads long-reads linked-reads single-cells single-ends single-nuclei single-molecules paired-ends whole-genomes
+  whole-exomes
+
 # Patterns. Words that tools are named after, and that stay words: "Filter".
 tool_words: |
   add align annotat(?:e|ion) apply assembly bar build call cluster collapse collection column combine compare compose
@@ -46,11 +56,11 @@ tool_words: |
   protein query read remove rename replace report sample scatter search select sequence sort split statistic summary
   table tabular taxonomy text trim unique variant violin volcano
 
-# Patterns. Values that tie a workflow to nothing: "auto".
+# Values that tie a workflow to nothing: "auto".
 neutral_values: |
-  true false yes no none null default auto(?:matic)? all any off on disabled enabled custom user other history cached
-  built-?in indexed local loc file latest current download set blank unspecified [?.-] __none__ do_not_set
-  user_defined not?_set nothing
+  true false yes no none null default auto automatic all any off on disabled enabled custom user other history cached
+  builtin built-in indexed local loc file latest current download set blank unspecified ? . - __none__ do_not_set
+  user_defined not_set no_set nothing
 
 # Patterns. Names by which a README gives the format of an input: "FASTQ".
 format_names: |

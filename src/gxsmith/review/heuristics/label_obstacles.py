@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import cache, cached_property
 from pathlib import Path
 
+from gxsmith.document.values import fingerprint
 from gxsmith.phrases import listed
 from gxsmith.review.sources.imports import Imports, find_imports
 from gxsmith.review.subject import ReviewSubject
@@ -26,14 +27,17 @@ class LabelObstacles:
             return None
         if step.workflow is self._submission.workflow and "tests" in self._submission.unreadable:
             return "the test file cannot be read"
-        parents = self._imports.get(self._real_path(step.workflow.document.name), set())
+        parents = self._importers(step)
         if len(parents) > 1:
             return f"the file is imported by {listed(sorted(Path(parent).name for parent in parents))}"
         return None if is_output else self._placeholder_use(step)
 
     def is_imported(self, step: Step) -> bool:
         """Whether another file imports the one that holds a step."""
-        return not self._submission.is_run and self._real_path(step.workflow.document.name) in self._imports
+        return not self._submission.is_run and bool(self._importers(step))
+
+    def _importers(self, step: Step) -> set[str]:
+        return self._imports.get(self._real_path(step.workflow.document.name), set()) if self._imports else set()
 
     @cached_property
     def _imports(self) -> Imports:
@@ -42,7 +46,7 @@ class LabelObstacles:
     @cached_property
     def _templated(self) -> list[Step]:
         steps = self._submission.workflow.all_steps() if self._submission.workflow else ()
-        return [step for step in steps if "${" in f"{step.state}{step.actions}"]
+        return [step for step in steps if b"${" in fingerprint((step.state, step.actions))]
 
     def _placeholder_use(self, step: Step) -> str | None:
         """Where ``${label}`` stands that a relabel does not follow: in a parameter, or at another level."""

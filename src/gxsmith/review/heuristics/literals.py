@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from gxsmith.document import Place
 from gxsmith.patterns import lazy_regex
-from gxsmith.review.words import any_of
+from gxsmith.review.words import any_of, words
 from gxsmith.workflow import Step, Workflow
 from gxsmith.workflow.state import meaning, parameters
 
@@ -23,7 +23,7 @@ Kind = Literal[
     "adapter", "primer", "genome size", "model", "organism", "setting",
 ]  # fmt: skip
 
-_NEUTRAL = lazy_regex(any_of("neutral_values"), re.IGNORECASE)
+_NEUTRAL = frozenset(words("neutral_values"))
 _BUILD = (
     r"(?:hg|mm|rn|dm|ce)\d{1,2}|hs(?:1|37d5|38DH)|[a-z]{3}[A-Z][a-z]{2}\d{1,2}|GRC[hmzrg]\d\d\w?|TAIR\d\d?|BDGP\d"
     r"|WBcel\d+|(?:T2T-)?CHM13|hg_g1k_v37|IRGSP-\d|ARS-UCD\d|Sscrofa\d+|R64-\d-\d"
@@ -33,12 +33,12 @@ _NAMED_BUILD = lazy_regex(
     r"(?<![A-Za-z0-9])(?:hg(?:18|19|38)|mm(?:9|10|39)|GRC[hmz]\d\d|dm[36]|ce1[01]|rn[67]|TAIR10|"
     r"(?:danRer|sacCer|galGal|panTro|susScr|bosTau|canFam|xenTro|rheMac|equCab|oviAri|felCat)\d+)(?![0-9])"
 )
-_RELEASE = lazy_regex(
-    r"(?:silva|gtdb|unite|greengenes|uniref|uniprot|swissprot|chocophlan|mpa|[pdr]fam|refseq|gencode|ensembl|dbsnp|"
-    r"gnomad|clinvar|eggnog|orthodb|rdp|pr2|k2_[a-z]+)[-_. ]?(?:v|r|release[-_]?|v[a-z]{3})?\d[\w.+-]*"
-    r"|(?=.*[a-z].*)[\w.+-]{0,80}(?<!\d)20[12]\d-[01]\d-[0-3]\d[\w.+-]*",
-    re.IGNORECASE,
+_DATABASES = (*words("databases"), "k2_")
+_NAMED_RELEASE = lazy_regex(  # silva_138, k2_standard_20210517
+    rf"(?:{any_of('databases')}|k2_[a-z]+)[-_. ]?(?:v|r|release[-_]?|v[a-z]{{3}})?\d[\w.+-]*"
 )
+_DATED_RELEASE = lazy_regex(r"(?=.*[a-z])[\w.+-]{0,80}(?<!\d)20[12]\d-[01]\d-[0-3]\d[\w.+-]*")  # card_2024-01-31
+_LONGEST_RELEASE = 120
 _IN_TEXT = lazy_regex(
     r"(?P<url>\b(?:https?|s?ftps?|s3|gs|file|gxfiles|drs)://[^\s\"'<>]+)"
     r"|(?P<path>(?<![^\s\"'=(])(?:/(?:home|Users|data|mnt|media|scratch|srv|opt|cvmfs|nfs|gpfs|lustre|work|storage"
@@ -51,12 +51,14 @@ _IN_TEXT = lazy_regex(
     r"|(?P<email>\b[\w.+-]{1,64}@[\w-]{1,64}\.[A-Za-z][\w.-]+)"
 )
 _CAMEL = lazy_regex("[a-z]{3}[A-Z]")  # any such word has the shape of a UCSC build, so its parameter must fit too
-_MAY_HOLD = lazy_regex(r"\d{3}|[/@\\]|:\d")
+_MAY_HOLD = lazy_regex(r"[A-Z][-_]?\d{3}|MTBLS|://|~/|/\w+/|[A-Z]:\\|[\w.+-]@[\w-]|:\d[\d,]*[-.]")
+"""What each match of ``_IN_TEXT`` has. That pattern is slow to compile and to run, and few values need it."""
 _WHOLE_PATH = lazy_regex(r"(?:/[\w .@+-]+){2,}\.[A-Za-z]\w{0,9}|(?:/[\w.@+-]{2,}){3,}/?")
 _WHOLE_REGION = lazy_regex(r"[\w.]+:\d[\d,]*-\d[\d,]*|chr(?:\d\d?|[XYM]|[IVX]+|[23][LR])")
 _BASES = lazy_regex(r"[\^X]?[ACGTUNRYSWKMBDHV]{6,}(?:\.\.\.[ACGTUNRYSWKMBDHV]+)?[$X]?")
 _NUMBER = lazy_regex(r"-?\d+(?:\.\d+)?(?:e[+-]?\d+)?")
 _SIZE = lazy_regex(r"\d+(?:\.\d+)?[kmg]b?", re.IGNORECASE)
+_WORD_BREAK = lazy_regex(r"(?<=[a-z])(?=[A-Z])|[- ]")  # in "refFile" and "ref-file"
 _DIGIT = lazy_regex(r"\d")
 _DATABASE_KEY = lazy_regex(r"(?:^|_)(?:db|database)_select$")
 _TOKEN = lazy_regex(r"[^\W_]+(?:[-_.][^\W_]+)*")
@@ -86,6 +88,7 @@ _ROLES = {
 }
 _ROLE_PATTERNS = {role: lazy_regex(pattern) for role, pattern in _ROLES.items()}
 _CHEMISTRY = lazy_regex(r"r(?:9|10)\d\d?[_.]\w|dna_r\d|FLO-[A-Z]{3}|SQK-[A-Z]{3}")
+_SHORTEST_SAMPLE_NAME = 4
 _BUILT_IN = frozenset(("cached", "builtin", "built-in", "built_in", "indexed", "local", "loc", "preloaded"))
 
 
@@ -119,11 +122,14 @@ def survey(workflow: Workflow, test_names: Mapping[str, Any]) -> Survey:
         steps += 1
         for name, where, value in _literals(step):
             values += 1
-            if _is_neutral(value):
+            if value.lower() in _NEUTRAL:
                 continue
-            verdict = _judge(name.rpartition("|")[2], value) or _by_context(step, name, value)
-            if verdict is None and test_names:
-                verdict = next((("sample", word) for word in _tokens(value) if word.lower() in test_names), None)
+            key = name.rpartition("|")[2]
+            verdict = _judge(key, value)
+            if verdict is None and (key == "src" or _role(key) == "genome"):
+                verdict = _by_context(step, name, value)
+            if verdict is None and test_names and len(value) >= _SHORTEST_SAMPLE_NAME:
+                verdict = _sample_in(value, test_names)
             if verdict:
                 place = where if isinstance(where, Place) else step.at(*where)
                 fixed.append(Fixed(verdict[0], step, name, value, verdict[1], place))
@@ -133,7 +139,10 @@ def survey(workflow: Workflow, test_names: Mapping[str, Any]) -> Survey:
 def _literals(step: Step) -> Iterator[tuple[str, Place | tuple[Any, ...], str]]:
     """Each value that takes effect. What a connected parameter holds is left over from before it was connected."""
     for name, route, value in parameters(step.state):
-        if value is None or name in step.connections:
+        if value is None or value == "" or name in step.connections:
+            continue
+        if type(value) is str:
+            yield name, ("state", *route), value
             continue
         for item in value if type(value) is list else (value,):
             if type(item) in (str, int, float, bool) and item != "":
@@ -148,13 +157,13 @@ def _literals(step: Step) -> Iterator[tuple[str, Place | tuple[Any, ...], str]]:
             yield f"{port}|new label", ("actions",), new
 
 
-_is_neutral = lru_cache(maxsize=4096)(_NEUTRAL.fullmatch)
-
-
 @lru_cache(maxsize=4096)
 def _role(key: str) -> str | None:
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])|[- ]", "_", key).lower()
-    return next((role for role, pattern in _ROLE_PATTERNS.items() if pattern.search(words)), None)
+    name = _WORD_BREAK.sub("_", key).lower()
+    for role, pattern in _ROLE_PATTERNS.items():
+        if pattern.search(name):
+            return role
+    return None
 
 
 @lru_cache(maxsize=16384)
@@ -163,7 +172,7 @@ def _judge(key: str, value: str) -> tuple[Kind, str] | None:
     if _NUMBER.fullmatch(value):
         kind = _number_kind(role, value)
         return (kind, value) if kind else None
-    if _WHOLE_PATH.fullmatch(value) and key not in ("code", "pattern", "regex", "xpath"):
+    if value.startswith("/") and _WHOLE_PATH.fullmatch(value) and key not in ("code", "pattern", "regex", "xpath"):
         return "path", value
     if _MAY_HOLD.search(value) and (match := _IN_TEXT.search(value)):
         kinds: dict[str | None, Kind] = {"url": "url", "path": "path", "region": "region", "email": "email"}
@@ -172,12 +181,22 @@ def _judge(key: str, value: str) -> tuple[Kind, str] | None:
         return kind, value
     if not _DIGIT.search(value):
         return None
-    if (role == "switch" and _DATABASE_KEY.search(key)) or (len(value) < 120 and _RELEASE.fullmatch(value)):
+    if (role == "switch" and _DATABASE_KEY.search(key)) or _is_release(value):
         return "database", value
     if role == "genome" and key.lower() not in ("reference", "ref", "assembly") and _TOKEN.fullmatch(value):
         return "genome", value
     build = _NAMED_BUILD.search(value)
     return ("genome", build[0]) if build else None
+
+
+def _is_release(value: str) -> bool:
+    """Whether a value is a database's name with a version, or a name with a date."""
+    if len(value) >= _LONGEST_RELEASE:
+        return False
+    lower = value.lower()
+    if lower.startswith(_DATABASES) and _NAMED_RELEASE.fullmatch(lower):
+        return True
+    return "20" in lower and _DATED_RELEASE.fullmatch(lower) is not None
 
 
 def _number_kind(role: str | None, value: str) -> Kind | None:
@@ -192,7 +211,7 @@ def _number_kind(role: str | None, value: str) -> Kind | None:
 
 
 def _text_kind(role: str | None, value: str) -> Kind | None:
-    if re.search(r"[a-z]_odb\d", value):
+    if "_odb" in value and re.search(r"[a-z]_odb\d", value):
         return "lineage"
     if _WHOLE_BUILD.fullmatch(value) and (role in ("genome", "database", "organism") or not _CAMEL.match(value)):
         return "genome"
@@ -225,10 +244,9 @@ def _by_context(step: Step, name: str, value: str) -> tuple[Kind, str] | None:
     return None
 
 
-@lru_cache(maxsize=4096)
-def _tokens(value: str) -> list[str]:
-    return (
-        []
-        if len(value) < 4
-        else [value, *(part for word in _TOKEN.findall(value) for part in (word, word.partition(".")[0]))]
-    )
+def _sample_in(value: str, test_names: Mapping[str, Any]) -> tuple[Kind, str] | None:
+    """The name of a sample of the tests, as the whole value, a word of it, or a file's name in it."""
+    if _DIGIT.search(value):  # every such name has one
+        parts = [part for word in _TOKEN.findall(value) for part in (word, word.partition(".")[0])]
+        return next((("sample", name) for name in (value, *parts) if name.lower() in test_names), None)
+    return None

@@ -31,8 +31,8 @@ class Speller:
         steps = list(workflow.all_steps())
         texts = [workflow.name, str(workflow.metadata.get("annotation", ""))]
         texts += [text for step in steps for text in (step.name, step.label, step.annotation) if text]
-        words = Counter(re.findall(r"[^\W_]+", " ".join(texts)))
-        spellings = {word.lower(): word for word, _ in reversed(words.most_common()) if _is_mixed(word)} | _TERMS
+        words = Counter(word for word in re.findall(r"[^\W_]+", " ".join(texts)) if _is_mixed(word))
+        spellings = {word.lower(): word for word, _ in reversed(words.most_common())} | _TERMS
         display_names = {word for step in steps for word in _WORD.findall(step.name or "")[:1]}
         for name in filter(None, map(_tool_name, steps)):
             if name.lower() not in _TERMS and (name not in spellings or name in display_names):
@@ -103,7 +103,7 @@ def _spaced_out(name: str, runs: set[str]) -> str:
 
 def _is_mixed(word: str) -> bool:
     """Whether a word has capitals of its own, as SnpEff has, and not those of a sentence or a shout."""
-    return len(word) > 3 and not word.islower() and not word.isupper() and any(map(str.isupper, word[1:]))
+    return len(word) > 3 and not word[1:].islower() and not word.isupper() and any(map(str.isupper, word[1:]))
 
 
 def _tool_name(step: Step) -> str | None:

@@ -1,6 +1,5 @@
 """Find the line of a README that names an input or output, or that may describe it in other words."""
 
-from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -60,7 +59,10 @@ def _shares(readme: Readme, label: str) -> dict[int, float]:
         line = readme.line_naming(label)
         return {line: 1} if line else {}
     lines_with = _lines_by_word(readme)
-    hits = Counter(line for word in words for line in lines_with.get(word, [])[:_MOST_LINES_FOR_A_WORD])
+    hits: dict[int, int] = {}
+    for word in words:
+        for line in lines_with.get(word, ())[:_MOST_LINES_FOR_A_WORD]:
+            hits[line] = hits.get(line, 0) + 1
     return {line: count / len(words) for line, count in hits.items()}
 
 

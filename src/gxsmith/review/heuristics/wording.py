@@ -25,10 +25,12 @@ _FILE_WORDS = frozenset(words("file_words"))
 _CLIPPED = frozenset(words("clipped_words"))
 _FILLERS = frozenset(words("filler_words"))
 _STOPS = frozenset(words("words_after_a_noun"))
+_WORD = lazy_regex(r"[^\W_]+")
+_WHOLE_WORD = lazy_regex(r"(?<![\w.-])[A-Z]?[a-z]+(?![\w.-])")  # "qual", but not that of "min.qual"
 _ACCESSION = lazy_regex(r"((?<![A-Za-z0-9])(?:GC[AF]|[NX][A-Z])_[A-Z]*\d{6,})")
-_PLURAL = lazy_regex(
-    r"(?<![a-z])(?P<term>(?:short|long|linked)[-_ ]reads|single[-_ ](?:cells|ends|nuclei|molecules)"
-    r"|paired[-_ ]ends|whole[-_ ](?:genomes|exomes))(?P<joint>[-_ ])(?P<noun>[a-z]+)",
+_PLURAL_TERMS = [term.split("-") for term in words("plural_terms")]
+_PLURAL = lazy_regex(  # "long-reads assembly"
+    rf"(?<![a-z])(?P<term>{any_of('plural_terms').replace('-', '[-_ ]')})(?P<joint>[-_ ])(?P<noun>[a-z]+)",
     re.IGNORECASE,
 )
 _NOUN = lazy_regex(
@@ -67,11 +69,14 @@ def _joins_plain_words(parts: list[str], is_whole: bool) -> bool:
 
 def abbreviations(name: str) -> list[str]:
     """Words that are clipped as in a program's variable. Acronyms and format names are generally understood."""
-    return [word for word in re.findall(r"(?<![\w.-])[A-Z]?[a-z]+(?![\w.-])", name) if word.lower() in _CLIPPED]
+    return [word for word in _WHOLE_WORD.findall(name) if word.lower() in _CLIPPED]
 
 
 def plural_modifiers(text: str) -> list[tuple[str, str]]:
     """Each phrase such as "long-reads assembly", with its singular form. As a noun the plural is right."""
+    lower = text.lower()
+    if not any(first in lower and plural in lower for first, plural in _PLURAL_TERMS):
+        return []
     found = []
     for match in _PLURAL.finditer(text):
         noun = match["noun"]
@@ -101,14 +106,14 @@ def stated_product(annotation: str) -> str | None:
 @lru_cache(maxsize=1024)
 def phrase_of(text: str) -> str:
     """The stems of the words that carry meaning, in their order. A space on each side lets only whole words match."""
-    stems = map(_stem, re.findall(r"[^\W_]+", text.casefold()))
+    stems = map(_stem, _WORD.findall(text.casefold()))
     return " " + " ".join(stem for stem in stems if stem not in _FILLERS) + " "
 
 
 @lru_cache(maxsize=1024)
 def content_words(text: str) -> frozenset[str]:
     """The words that carry meaning, in lower case and cut to a stem, so that "Trimmed reads" meets "read trimming"."""
-    return frozenset(map(_stem, re.findall(r"[^\W_]+", text.casefold()))).difference(_FILLERS)
+    return frozenset(map(_stem, _WORD.findall(text.casefold()))).difference(_FILLERS)
 
 
 @lru_cache(maxsize=8192)

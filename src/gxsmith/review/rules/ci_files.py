@@ -7,6 +7,7 @@ from pathlib import Path
 import yaml
 
 from gxsmith.document.paths import confined
+from gxsmith.document.yaml.text import YamlDocument
 from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.patterns import lazy_regex
 from gxsmith.review.rules.base import Results, check, unknown
@@ -60,15 +61,28 @@ def _parse_faults(submission: ReviewSubject, path: Path) -> Results:
     elif path.suffix == ".ga" and text.startswith(_BYTE_ORDER_MARK):
         message = f"{quoted(path.name)} begins with a byte order mark, at which Planemo stops"
         yield Finding(message, Location(str(path), 1), hint='save it as "UTF-8", without "BOM"')
-    elif _may_differ_in_planemo(text) or not _is_parsed(submission, path):
+    elif _may_differ_in_planemo(text) or not _is_parsed(submission, path) or _has_bare_tab(submission, path, text):
         yield from _yaml_faults(path, text)
 
 
 def _may_differ_in_planemo(text: str) -> bool:
     """Whether a text that we can parse might stop PyYAML's parser in Python, which is too slow to try on every file."""
-    if "\t" in text or "\x7f" in text or (_SPACED_COLON.search(text) and _KEY_APART.search(text)):
+    if "\x7f" in text or (_SPACED_COLON.search(text) and _KEY_APART.search(text)):
         return True
     return not text.isascii() and bool(re.search(_ODD_CHARACTER, text))
+
+
+def _has_bare_tab(submission: ReviewSubject, path: Path, text: str) -> bool:
+    """Whether a tab stands outside quotes, where that parser mostly refuses it."""
+    if "\t" not in text:
+        return False
+    try:
+        document = submission.workspace.document(path)
+    except GxsmithError:
+        return True
+    if not isinstance(document, YamlDocument):
+        return True
+    return sum(scalar.count("\t") for scalar in document.quoted_scalars()) != text.count("\t")
 
 
 def _is_parsed(submission: ReviewSubject, path: Path) -> bool:

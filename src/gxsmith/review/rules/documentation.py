@@ -23,7 +23,7 @@ from gxsmith.workflow import Workflow
 __all__: list[str] = []
 
 _TUTORIAL_LINK = lazy_regex(r"https?://(?:training\.galaxyproject\.org|gxy\.io/GTN)[^\s<>)\]\"']*")
-_FORMAT = lazy_regex(rf"format|datatype|\b(?:{any_of('format_names')})s?\b", re.IGNORECASE)
+_FORMAT = lazy_regex(rf"\b(?:{any_of('format_names')})s?\b")
 _FEWEST_SHARED_WORDS = 2
 """With so many words in common with the workflow, a text is about that workflow."""
 
@@ -130,9 +130,16 @@ def readme_inputs(submission: ReviewSubject) -> Results:
         minor = {step.label or "" for step in steps if step.kind == "parameter" and not step.is_required}
         yield from _coverage(submission, readme, "input", [step.label or "" for step in steps], minor)
         formats = {str(name) for step in steps for name in _listed_formats(step.definition.get("format"))}
-        is_named = _FORMAT.search(readme.text) or any(readme.line_naming(name) for name in formats)
-        if not is_named and any(step.kind != "parameter" for step in steps) and readme.section_on("input"):
+        takes_data = any(step.kind != "parameter" for step in steps)
+        if takes_data and readme.section_on("input") and not _names_a_format(readme, formats):
             yield unknown("no format that is known here is named for the input data", readme.at())
+
+
+def _names_a_format(readme: Readme, own_formats: set[str]) -> bool:
+    lower = readme.text.lower()
+    if "format" in lower or "datatype" in lower:
+        return True
+    return bool(_FORMAT.search(lower)) or any(map(readme.line_naming, own_formats))
 
 
 def _listed_formats(value: object) -> list[object]:
@@ -156,7 +163,8 @@ def readme_outputs(submission: ReviewSubject) -> Results:
 def _coverage(submission: ReviewSubject, readme: Readme, topic: str, labels: list[str], minor: set[str]) -> Results:
     found, total = coverage(readme, topic, labels), counted(len(set(labels)), topic)
     absent = [label for label in found.absent if label not in minor]
-    section, sentence = readme.section_on(topic), readme.sentence_on(topic)
+    section = readme.section_on(topic)
+    sentence = None if section else readme.sentence_on(topic)
     at = readme.at(section.line if section else sentence)
     if not (section or sentence or len(found.named) + len(found.resembled) > len(absent)):
         names = f": {listed(absent, 40)}" if absent else ""
@@ -226,7 +234,7 @@ def readme_relatives(submission: ReviewSubject) -> Results:
         yield unknown("it compares no workflows, and no repository is at hand to look for similar ones", readme.at())
     else:
         tools = {step.tool.name for step in workflow.all_steps() if step.tool}
-        relatives = repository.relatives(submission.descriptor, tools)
+        relatives = repository.relatives(submission.real_folder, tools)
         if not relatives:
             yield skipped(
                 f"of {counted(len(repository.tools), 'workflow')} in the repository, none in another folder is similar"

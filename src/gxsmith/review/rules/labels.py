@@ -11,7 +11,6 @@ from gxsmith.phrases import counted, listed
 from gxsmith.review.heuristics import wording
 from gxsmith.review.heuristics.free_labels import FreeLabels
 from gxsmith.review.heuristics.label_obstacles import LabelObstacles
-from gxsmith.review.heuristics.plain_words import Speller
 from gxsmith.review.rules.base import Results, check, passed, skipped
 from gxsmith.review.subject import ReviewSubject
 from gxsmith.validation.finding import Finding
@@ -90,7 +89,7 @@ class _NameChecker:
 
     def __init__(self, submission: ReviewSubject, workflow: Workflow) -> None:
         self._submission, self._workflow = submission, workflow
-        self._speller, self._obstacles = Speller(workflow), LabelObstacles(submission)
+        self._speller, self._obstacles = submission.speller, LabelObstacles(submission)
 
     def findings(
         self, what: str, name: str, at: Place, step: Step | None = None, output: Output | None = None

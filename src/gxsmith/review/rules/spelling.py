@@ -1,6 +1,5 @@
 """Likely typos in the names that users see."""
 
-from gxsmith.document import Place
 from gxsmith.errors import quoted
 from gxsmith.phrases import letters
 from gxsmith.review.heuristics.typos import typos
@@ -24,24 +23,24 @@ def label_typo(submission: ReviewSubject) -> Results:
     """
     if (workflow := submission.workflow) is None:
         return
-    yield from _findings(workflow, "the name", workflow.name, workflow.at("name"))
+    yield from _findings(workflow, "the name", workflow.name)
     for step in workflow.steps:
         if step.label:
-            yield from _findings(
-                workflow, "the input" if step.is_input else "the step", step.label, step.at("label"), step
-            )
+            yield from _findings(workflow, "the input" if step.is_input else "the step", step.label, step)
     for output in workflow.outputs:
         if output.label:
-            yield from _findings(workflow, "the output", output.label, output.at("label"), output.source.step, output)
+            yield from _findings(workflow, "the output", output.label, output.source.step, output)
 
 
 def _findings(
-    workflow: Workflow, what: str, label: str, at: Place, step: Step | None = None, output: Output | None = None
+    workflow: Workflow, what: str, label: str, step: Step | None = None, output: Output | None = None
 ) -> Results:
     for word, meant in typos(label):
         if not _names_a_tool(word, workflow):
             message = f"{what} {quoted(label)} has {quoted(word)}, which looks like a typo for {quoted(meant)}"
             facts = {"label": label, "suggestion": label.replace(word, meant)}
+            part = output or step
+            at = part.at("label") if part else workflow.at("name")
             yield Finding(message, at, step, output=output, facts=facts)
 
 

@@ -12,6 +12,7 @@ __all__ = ["CODEOWNERS", "CODEOWNERS_PLACES", "Codeowners"]
 
 CODEOWNERS = ".github/CODEOWNERS"
 CODEOWNERS_PLACES = (CODEOWNERS, "CODEOWNERS", "docs/CODEOWNERS")
+_WILDCARDS = frozenset("*?[")
 
 
 class Codeowners(Struct, dict=True):
@@ -27,8 +28,8 @@ class Codeowners(Struct, dict=True):
         """Each line's number and words, under the last plain name in its pattern, or else under the empty text."""
         lines: dict[str, list[tuple[int, list[str]]]] = {}
         for number, line in enumerate(self.text.removeprefix(BOM).split("\n"), 1):
-            if words := [word.replace("\\ ", " ") for word in re.findall(r"(?:\\ |\S)+", line.partition("#")[0])]:
-                plain = [part for part in words[0].split("/") if part and not re.search(r"[*?\[]", part)]
+            if words := _words(line.partition("#")[0]):
+                plain = [part for part in words[0].split("/") if part and _WILDCARDS.isdisjoint(part)]
                 lines.setdefault(plain[-1] if plain else "", []).append((number, words))
         return lines
 
@@ -38,6 +39,17 @@ class Codeowners(Struct, dict=True):
         matches = [line for name in ("", *parts) for line in self._lines.get(name, ()) if _covers(line[1][0], parts)]
         number, words = max(matches, default=(0, []))
         return (number, " ".join(words)) if any("@" in owner for owner in words[1:]) else None
+
+
+def _words(line: str) -> list[str]:
+    """A backslash keeps a space inside its word."""
+    if "\\" not in line:
+        return line.split()
+    return [word.replace("\\ ", " ") for word in re.findall(r"(?:\\ |\S)+", line)]
+
+
+def _matches(name: str, pattern: str) -> bool:
+    return name == pattern if _WILDCARDS.isdisjoint(pattern) else fnmatchcase(name, pattern)
 
 
 def _covers(pattern: str, folder: list[str]) -> bool:
@@ -51,4 +63,4 @@ def _covers(pattern: str, folder: list[str]) -> bool:
     if not set(parts) - {"*", "**", "workflows", ""}:
         return False
     starts = range(len(folder) - len(parts) + 1)
-    return any(all(map(fnmatchcase, folder[start:], parts)) for start in (starts if anywhere else starts[:1]))
+    return any(all(map(_matches, folder[start:], parts)) for start in (starts if anywhere else starts[:1]))

@@ -18,7 +18,7 @@ Imports = dict[str, set[str]]
 
 def find_imports(workflows: Iterable[Path]) -> Imports:
     """Look at the workflows in the folders of these, and one folder up. Only gxformat2 imports files."""
-    folders = {path.resolve().parent for path in workflows}
+    folders = {Path(os.path.realpath(path)).parent for path in workflows}
     imports: Imports = {}
     for path in (path for folder in folders | {one.parent for one in folders} for path in workflows_in(folder)):
         own = os.path.realpath(path)

@@ -38,7 +38,8 @@ def gather(
 ) -> ReviewSubject:
     """Load and validate a workflow with its folder, as the workspace has them."""
     path, folder = target.descriptor, target.descriptor.parent
-    real = folder.resolve()
+    workspace = Workspace() if workspace is None else workspace
+    real = Path(workspace.real_folder(str(folder)))
     if repository and repository.settings.tool_dirs:
         toolbox = repository.toolbox_with(toolbox)
     is_top = repository is not None and real == repository.root

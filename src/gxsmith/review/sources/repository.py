@@ -3,8 +3,8 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Callable
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -107,15 +107,11 @@ class Repository:
         return match[1] if match else None
 
     @cached_property
-    def tools(self) -> dict[Path, frozenset[str]]:
+    def tools(self) -> dict[str, frozenset[str]]:
         """The tools of each workflow in the catalogue. Files are searched for tool ids, not parsed."""
-        found = {}
-        for folder, folders, files in os.walk(self.catalogue) if self.catalogue else ():
-            folders[:] = sorted(name for name in folders if not name.startswith(".") and name != "test-data")
-            for name in sorted(files):
-                if name.endswith(_SUFFIXES):
-                    found[Path(folder, name)] = _tools_in(Path(folder, name))
-        return found
+        if self.catalogue is None:
+            return {}
+        return {file.path: _tools_in(file) for file in _workflow_files(self.catalogue)}
 
     @cached_property
     def references(self) -> ReferenceIndex:
@@ -123,25 +119,25 @@ class Repository:
         return ReferenceIndex(self.root)
 
     @cached_property
-    def _users(self) -> dict[str, list[Path]]:
-        users: dict[str, list[Path]] = {}
+    def _users(self) -> dict[str, list[str]]:
+        users: dict[str, list[str]] = {}
         for path, tools in self.tools.items():
             for tool in tools:
                 users.setdefault(tool, []).append(path)
         return users
 
-    def relatives(self, descriptor: Path, tools: set[str]) -> list[Relative]:
+    def relatives(self, folder: Path, tools: set[str]) -> list[Relative]:
         """The workflows in other folders that have at least half of their tools in common with these, closest first.
 
-        Tools that only reshape tables or collections are left out, since nearly every workflow has them.
+        ``folder`` is a real path. Tools that only reshape tables or collections are left out, since nearly every
+        workflow has them.
         """
-        own = {tool for tool in tools if not _PLUMBING.fullmatch(tool)}
+        own = {tool for tool in tools if not _is_plumbing(tool)}
         counts = Counter(path for tool in sorted(own) for path in self._users.get(tool, ()))
         likeness = {path: count / (len(own) + len(self.tools[path]) - count) for path, count in counts.items()}
-        folder = Path(os.path.realpath(descriptor.parent))
-        close = [path for path, share in likeness.items() if share >= _LEAST_LIKENESS and path.parent != folder]
+        close = [path for path, share in likeness.items() if share >= _LEAST_LIKENESS and Path(path).parent != folder]
         close.sort(key=lambda path: -likeness[path])
-        return [Relative(path.relative_to(self.root), sorted(own & self.tools[path])) for path in close[:5]]
+        return [Relative(Path(path).relative_to(self.root), sorted(own & self.tools[path])) for path in close[:5]]
 
 
 class Repositories:
@@ -150,6 +146,7 @@ class Repositories:
     def __init__(self) -> None:
         self.by_root: dict[Path, Repository] = {}
         self._by_folder: dict[Path, Repository | None] = {}
+        self._tops: dict[Path, Path | None] = {}
 
     def open(self, root: Path, shown: Path) -> Repository:
         """A repository that is met for the first time."""
@@ -158,13 +155,19 @@ class Repositories:
     def around(self, folder: Path) -> Repository | None:
         """The nearest folder, from this one up, that is the top of a repository."""
         if folder not in self._by_folder:
-            start = folder.resolve()
-            tops = (up for up in (start, *start.parents) if is_top(up))
-            root = next((top for top in tops if any(top.glob("*"))), None)  # one that may not be read is not at hand
+            root = self._top_above(folder.resolve())
             if root and root not in self.by_root:
                 self.by_root[root] = self.open(root, root if folder.is_absolute() else Path(os.path.relpath(root)))
             self._by_folder[folder] = self.by_root[root] if root else None
         return self._by_folder[folder]
+
+    def _top_above(self, folder: Path) -> Path | None:
+        if folder not in self._tops:
+            if is_top(folder) and any(folder.glob("*")):  # one that may not be read is not at hand
+                self._tops[folder] = folder
+            else:
+                self._tops[folder] = None if folder.parent == folder else self._top_above(folder.parent)
+        return self._tops[folder]
 
 
 def checked_settings(document: Document, folder: Path, *, is_repository: bool) -> Settings:
@@ -174,12 +177,34 @@ def checked_settings(document: Document, folder: Path, *, is_repository: bool) -
     return read_settings(document, folder, is_repository=is_repository, checks=checks, profiles=POLICY.profiles)
 
 
-def _tools_in(path: Path) -> frozenset[str]:
-    if leads_out(path):
-        return frozenset()
+def _workflow_files(folder: Path | str) -> Iterator[os.DirEntry[str]]:
+    """A folder's own workflows by name, and then those of its subfolders."""
     try:
-        data = path.read_bytes() if path.is_file() and path.stat().st_size <= MAX_BYTES else b""
+        entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+    except OSError:
+        return
+    yield from (entry for entry in entries if entry.name.endswith(_SUFFIXES) and not entry.is_dir())
+    for entry in entries:
+        if entry.is_dir(follow_symlinks=False) and not entry.name.startswith(".") and entry.name != "test-data":
+            yield from _workflow_files(entry.path)
+
+
+def _tools_in(file: os.DirEntry[str]) -> frozenset[str]:
+    try:
+        if (file.is_symlink() and leads_out(Path(file))) or not file.is_file() or file.stat().st_size > MAX_BYTES:
+            return frozenset()
+        with open(file, "rb", buffering=0) as stream:  # noqa: PTH123 (a Path for each file costs time)
+            ids = set(_TOOL_ID.findall(stream.readall()))
     except OSError:
         return frozenset()
-    names = {Tool(found.decode(errors="replace").strip()).name for found in set(_TOOL_ID.findall(data))}
-    return frozenset(name for name in names if name != "null" and not _PLUMBING.fullmatch(name))
+    return frozenset(name for name in map(_tool_name, ids) if name != "null" and not _is_plumbing(name))
+
+
+@lru_cache(maxsize=4096)
+def _tool_name(written_id: bytes) -> str:
+    return Tool(written_id.decode(errors="replace").strip()).name
+
+
+@lru_cache(maxsize=4096)
+def _is_plumbing(tool: str) -> bool:
+    return _PLUMBING.fullmatch(tool) is not None

@@ -16,8 +16,8 @@ def add_waivers(submission: ReviewSubject, copies: Mapping[str, Path]) -> None:
     """``copies`` says where a file of the submission is kept under another name."""
     path = copies.get(SETTINGS) or submission.find(SETTINGS)
     repository, folder = submission.repository, submission.folder
-    if repository and repository.root == folder.resolve():  # the file is the repository's
+    if path is None or (repository and repository.root == submission.real_folder):  # then it is the repository's
         return
-    if path and os.path.lexists(path):
+    if os.path.lexists(path):
         own = submission.read("waivers", path, lambda at: checked_settings(load(at), folder, is_repository=False))
         submission.waivers = own.waivers if own else []

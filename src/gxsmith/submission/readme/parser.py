@@ -13,19 +13,18 @@ __all__ = ["README", "Readme", "is_same_text"]
 
 README = "README.md"
 
+# These are matched against text in lower case, which is quicker than to ignore case.
 _TOPIC_HEADINGS = {
     # "Input datasets", "What you will need"
-    "input": lazy_regex(r"\binputs?\b|\bparameters?\b|requirements|prerequisites|you (?:will )?need", re.IGNORECASE),
+    "input": lazy_regex(r"\binputs?\b|\bparameters?\b|requirements|prerequisites|you (?:will )?need"),
     # "Results", "What you get"
-    "output": lazy_regex(r"\boutputs?\b|\bresults?\b|you (?:will )?get", re.IGNORECASE),
+    "output": lazy_regex(r"\boutputs?\b|\bresults?\b|you (?:will )?get"),
 }
 _TOPIC_SENTENCES = {
     # "It takes paired reads."
-    "input": lazy_regex(
-        r"\b(?:inputs?|takes?|accepts?|requires?|expects?|needs?|start(?:s|ing) (?:from|with))\b", re.IGNORECASE
-    ),
+    "input": lazy_regex(r"\b(?:inputs?|takes?|accepts?|requires?|expects?|needs?|start(?:s|ing) (?:from|with))\b"),
     # "It produces a table of counts."
-    "output": lazy_regex(r"\b(?:outputs?|produc|generat|return|yield|result|creat|reports?\b)", re.IGNORECASE),
+    "output": lazy_regex(r"\b(?:outputs?|produc|generat|return|yield|result|creat|reports?\b)"),
 }
 _COMMENT = lazy_regex(r"<!--.*?(?:-->|\Z)", re.DOTALL)  # <!-- closed or not
 _LINK = lazy_regex(r"(?:https?://|\bdoi:\s*|\bwww\.)[^\s<>)\]\"']+", re.IGNORECASE)  # doi:10.1000/182
@@ -39,7 +38,7 @@ _CONTRAST = lazy_regex(
     | \b(?:unlike|compared[ ](?:to|with)|differs?[ ]from|instead[ ]of|comparison[ ](?:to|with))
       \s [^.\n]{0,80} \bworkflows?\b  # unlike the single-end workflow
     """,
-    re.IGNORECASE | re.VERBOSE,
+    re.VERBOSE,
 )
 _PLACEHOLDER = lazy_regex(  # "- TODO: describe the outputs"
     r"\W*(?:todo|tbd|tba|wip|fixme|coming soon|lorem ipsum|to be (?:written|added|done))\b", re.IGNORECASE
@@ -57,7 +56,7 @@ class Readme:
         check_prose(text, name)
         self.name = name
         self.written = text
-        self.text = _COMMENT.sub(lambda match: "\n" * match[0].count("\n"), text)
+        self.text = _COMMENT.sub(lambda match: "\n" * match[0].count("\n"), text) if "<!--" in text else text
         self._ends_in_comment = text.rfind("<!--") > text.rfind("-->")
         self.lines = self.text.split("\n")
         self.sections = sections(self.lines)
@@ -99,24 +98,26 @@ class Readme:
     def section_on(self, topic: str) -> Section | None:
         """The first section about ``input`` or ``output`` that has text."""
         prose_lines = [number for number, _ in self.prose]
-        for section in self._sections_on(topic):
+        for section in self._sections_on[topic]:
             if bisect(prose_lines, section.line) < bisect(prose_lines, section.end):
                 return section
         return None
 
     def sentence_on(self, topic: str) -> int | None:
         """The first line that speaks of what goes in or comes out."""
-        return next((number for number, line in self.prose if _TOPIC_SENTENCES[topic].search(line)), None)
+        return next((number for number, line in self.prose if _TOPIC_SENTENCES[topic].search(line.lower())), None)
 
     def links(self) -> list[tuple[int, str]]:
         """Every address that is not a picture, with its line."""
-        found = ((number, link) for number, line in enumerate(self.lines, 1) for link in _LINK.findall(line))
+        lines = [(number, line) for number, line in enumerate(self.lines, 1) if ":" in line or "www" in line.lower()]
+        found = ((number, link) for number, line in lines for link in _LINK.findall(line))
         return [(number, link) for number, link in found if not _PICTURE_LINK.search(link)]
 
     def contrast(self) -> int | None:
         """The line where it starts to compare the workflow with others."""
-        match = _CONTRAST.search(self.text)
-        return self.text.count("\n", 0, match.start()) + 1 if match else None
+        lower = self.text.lower()
+        match = _CONTRAST.search(lower)
+        return lower.count("\n", 0, match.start()) + 1 if match else None
 
     def line_naming(self, name: str) -> int | None:
         """The first line that holds a name, whatever its case and its dashes."""
@@ -127,17 +128,21 @@ class Readme:
     def _spaced_lines(self) -> list[str]:
         return [_spaced_words(line) for line in self.lines]
 
-    def _sections_on(self, topic: str) -> list[Section]:
+    @cached_property
+    def _sections_on(self) -> dict[str, list[Section]]:
         below_title = self.sections[1:] if self.title_line else self.sections
-        return [section for section in below_title if _TOPIC_HEADINGS[topic].search(section.title)]
+        return {
+            topic: [section for section in below_title if heading.search(section.title.lower())]
+            for topic, heading in _TOPIC_HEADINGS.items()
+        }
 
     def headings_on(self, topic: str) -> set[int]:
         """The lines of the headings that open the sections about ``input`` or ``output``."""
-        return {section.line for section in self._sections_on(topic)}
+        return {section.line for section in self._sections_on[topic]}
 
     def lines_on(self, topic: str) -> set[int]:
         """The numbers of all lines in the sections about ``input`` or ``output``."""
-        return {number for section in self._sections_on(topic) for number in range(section.line, section.end + 1)}
+        return {number for section in self._sections_on[topic] for number in range(section.line, section.end + 1)}
 
 
 def is_same_text(one: str, other: str) -> bool:
