@@ -2,6 +2,7 @@
 
 python benchmarks/import_accuracy.py IWC                      # IWC holds corpus/
 python benchmarks/import_accuracy.py IWC --seed 7 --cache F   # keep Galaxy's verdicts in the file F
+python benchmarks/import_accuracy.py IWC --older              # Galaxy 26.0, against what we say of that release
 """
 
 import argparse
@@ -17,6 +18,9 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 from support import import_trials
 from support.importer import GalaxyImporter
+from support.server_install import RELEASE
+
+OLDER_RELEASE = "26.0.2"
 
 
 def is_rejected_by_lint(text):
@@ -54,14 +58,20 @@ def main():
     parser.add_argument("--edited", type=int, default=1000, help="results of random change-sets")
     parser.add_argument("--cache", type=Path)
     parser.add_argument("--verbose", action="store_true", help="list each file that only we refuse")
+    parser.add_argument("--older", action="store_true", help=f"compare with Galaxy {OLDER_RELEASE}")
     options = parser.parse_args()
     real, own = import_trials.corpus_bases(options.iwc), import_trials.own_bases()
-    with GalaxyImporter(options.cache) as importer:
+    release, judge = RELEASE, import_trials.errors_in
+    if options.older:
+        release, judge = OLDER_RELEASE, import_trials.objections_of_26_0
+        real, own = import_trials.for_26_0(real), import_trials.for_26_0(own)
+    with GalaxyImporter(options.cache, release) as importer:
         runs = {
-            "Damaged IWC workflows": import_trials.damage_trials(real, importer, options.seed, options.real),
-            "Damaged own workflows": import_trials.damage_trials(own, importer, options.seed, options.own),
-            "Edited workflows": import_trials.edit_trials(own | real, importer, options.seed, options.edited),
+            "Damaged IWC workflows": import_trials.damage_trials(real, importer, options.seed, options.real, judge),
+            "Damaged own workflows": import_trials.damage_trials(own, importer, options.seed, options.own, judge),
         }
+        if not options.older:
+            runs["Edited workflows"] = import_trials.edit_trials(own | real, importer, options.seed, options.edited)
         return sum(report(title, trials, is_verbose=options.verbose) for title, trials in runs.items())
 
 

@@ -1,5 +1,6 @@
 """Compare ``validate`` with Galaxy's importer on damaged workflows."""
 
+import copy
 import itertools
 import json
 import random
@@ -14,13 +15,23 @@ from gxsmith.document import parse
 from gxsmith.edit.engine.run import edit_workflow
 from gxsmith.errors import GxsmithError
 from gxsmith.validation import check_workflow
+from gxsmith.validation.older_galaxy import newer_features, newer_spellings
 from gxsmith.workflow import load_workflow, read_workflow
 from gxsmith.workflow.revision import Revision
 from support.damage import damaged, text_of
 from support.editing import changeset_text
 from support.risky_edits import risky_edits
 
-__all__ = ["Trial", "corpus_bases", "damage_trials", "edit_trials", "errors_in", "own_bases"]
+__all__ = [
+    "Trial",
+    "corpus_bases",
+    "damage_trials",
+    "edit_trials",
+    "errors_in",
+    "for_26_0",
+    "objections_of_26_0",
+    "own_bases",
+]
 
 _EXAMPLES = Path(__file__).parents[2] / "examples"
 _MOST_STEPS = 10
@@ -44,6 +55,52 @@ def errors_in(text):
     except GxsmithError as error:
         return [("unreadable", error.message)]
     return [(found.check, found.message) for found in check_workflow(workflow) if found.severity == "error"]
+
+
+def objections_of_26_0(text):
+    """Our errors or, if there are none, what we say that Galaxy 26.0 refuses."""
+    if errors := errors_in(text):
+        return errors
+    workflow = read_workflow(parse(text, "w.ga" if text.startswith("{") else "w.gxwf.yml"))
+    return [("26.0", found.message) for found in (*newer_features(workflow), *newer_spellings(workflow))]
+
+
+def for_26_0(bases):
+    """The bases without what came with Galaxy 26.1, and with gxformat2 in the spelling that its older converter reads."""
+    return {name: _in_older_form(copy.deepcopy(data)) for name, data in bases.items()}
+
+
+def _in_older_form(workflow):
+    if "class" in workflow:
+        workflow["steps"] = _keyed(workflow["steps"])
+        workflow["inputs"] = _keyed(workflow["inputs"])
+        workflow["outputs"] = _keyed(workflow["outputs"])
+    for comment in workflow.get("comments") or ():
+        comment.setdefault("color", "none")
+    for step in workflow["steps"].values():
+        if step.get("type") == "pick_value":
+            step.update(type="tool", tool_id="pick", tool_version="1.0")
+            step.pop("outputs", None)
+        if isinstance(step.get("in"), list):
+            step["in"] = _keyed(step["in"])
+        if "run" in step:
+            step.pop("type", None)
+        if inner := step.get("run") or step.get("subworkflow"):
+            _in_older_form(inner)
+    return workflow
+
+
+def _keyed(section):
+    """A section of gxformat2 as a mapping whose entries have no id or label of their own."""
+    entries = (
+        section.items() if isinstance(section, dict) else [(one.get("label") or one["id"], one) for one in section]
+    )
+    return {
+        name: {key: value for key, value in entry.items() if key not in ("id", "label")}
+        if isinstance(entry, dict)
+        else entry
+        for name, entry in entries
+    }
 
 
 def own_bases():
@@ -70,9 +127,9 @@ def corpus_bases(iwc):
     return bases
 
 
-def damage_trials(bases, importer, seed, count):
+def damage_trials(bases, importer, seed, count, judge=errors_in):
     """Distinct variants of those bases that both sides pass. With any other, an error would prove nothing."""
-    sound = _sound(bases, importer)
+    sound = _sound(bases, importer, judge)
     known = set(sound.values())
     seen = set()
     for attempt, name in enumerate(itertools.cycle(bases)):
@@ -82,7 +139,7 @@ def damage_trials(bases, importer, seed, count):
             text, change = damaged(bases[name], f"{seed} {attempt}")
             if text not in seen and text not in known:
                 seen.add(text)
-                yield Trial(f"{name}: {change}", text, importer.refusal(text), errors_in(text))
+                yield Trial(f"{name}: {change}", text, importer.refusal(text), judge(text))
 
 
 def edit_trials(bases, importer, seed, count):
@@ -104,10 +161,10 @@ def edit_trials(bases, importer, seed, count):
             yield Trial(f"{name}: {made}"[:600], edited.text, importer.refusal(edited.text), [])
 
 
-def _sound(bases, importer):
+def _sound(bases, importer, judge=errors_in):
     """The text of each base that both sides pass."""
     texts = {name: text_of(data) for name, data in bases.items()}
-    sound = {name: text for name, text in texts.items() if not errors_in(text) and not importer.refusal(text)}
+    sound = {name: text for name, text in texts.items() if not judge(text) and not importer.refusal(text)}
     if not sound:
         raise ValueError("no base passes on both sides")
     return sound

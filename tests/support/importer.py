@@ -16,7 +16,8 @@ _PROCESS = Path(__file__).with_name("importer_process.py")
 class GalaxyImporter:
     """A context manager. Galaxy is loaded, which takes some seconds, when the first unknown text is asked about."""
 
-    def __init__(self, cache=None):
+    def __init__(self, cache=None, release=RELEASE):
+        self._release = release
         self._cache = cache
         self._process = None
         self._folder = tempfile.TemporaryDirectory(prefix="gxsmith-importer-")
@@ -33,7 +34,7 @@ class GalaxyImporter:
 
     def refusal(self, text):
         """Why Galaxy refuses to import a workflow, or None if it takes it."""
-        key = hashlib.sha256(f"{RELEASE} {text}".encode()).hexdigest()
+        key = hashlib.sha256(f"{self._release} {text}".encode()).hexdigest()
         if key not in self._verdicts:
             self._verdicts[key] = self._ask(text)
             if self._cache:
@@ -43,7 +44,7 @@ class GalaxyImporter:
 
     def _ask(self, text):
         if self._process is None:
-            command = [installed() / "bin/python", "-I", _PROCESS]
+            command = [installed(self._release) / "bin/python", "-I", _PROCESS]
             pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
             self._process = subprocess.Popen(command, cwd=self._folder.name, text=True, **pipes)
         print(json.dumps(text), file=self._process.stdin, flush=True)

@@ -5,6 +5,7 @@ Galaxy refuses it, or null. No socket can connect, so a subworkflow that is give
 """
 
 import gc
+import inspect
 import json
 import logging
 import os
@@ -42,7 +43,10 @@ class Importer:
 
         self.app = MockApp()
         self.app.toolbox = NoTools()
-        self.app.workflow_manager = WorkflowsManager(self.app, None)
+        takes_tool_manager = len(inspect.signature(WorkflowsManager).parameters) > 1  # since Galaxy 26.1
+        self.app.workflow_manager = (
+            WorkflowsManager(self.app, None) if takes_tool_manager else WorkflowsManager(self.app)
+        )
         self.contents = WorkflowContentsManager(self.app, NoRegistry())
         self.session = self.app.model.session
         self.uploads = 0

@@ -16,7 +16,7 @@ _MOST_TOOLS_NAMED = 6
 
 def not_checked(subject: Subject) -> list[Risk]:
     """Everything on which a clean result says nothing."""
-    return [*_tools(subject), *_unread(subject), *_tests(subject)]
+    return [*_tools(subject), *_unread(subject), *_older_galaxy(subject), *_tests(subject)]
 
 
 def _tools(subject: Subject) -> Iterator[Risk]:
@@ -47,6 +47,24 @@ def _unread(subject: Subject) -> Iterator[Risk]:
     for case in subject.cases:
         if case.job_file and not case.job:
             yield Risk(f"the job {quoted(case.job_file)} of {case.title}", "keep the job file beside the tests")
+
+
+def _older_galaxy(subject: Subject) -> Iterator[Risk]:
+    """The checks are those of Galaxy 26.1. This names the first thing that 26.0 refuses."""
+    workflow = subject.workflow
+    has_comments = any(level.comments for level in subject.workflows)
+    has_special_step = any(step.reference or step.kind == "pick_value" for step in subject.steps)
+    has_special_step = has_special_step or any(tool.embedded for tool in subject.tools.values())
+    if workflow.is_draft or not (workflow.format == "gxformat2" or has_comments or has_special_step):
+        return
+    from gxsmith.validation.older_galaxy import newer_features, newer_spellings
+
+    if found := next(newer_features(workflow), None):
+        risk = f"whether the server has Galaxy 26.1, since 26.0 refuses the workflow: {found.message}"
+        yield Risk(risk, "use Galaxy 26.1 or later")
+    elif found := next(newer_spellings(workflow), None):
+        risk = f"whether the server has Galaxy 26.1, since 26.0 refuses an upload of this file: {found.message}"
+        yield Risk(risk, "use Galaxy 26.1 or later, or Planemo, which converts the file first")
 
 
 def _tests(subject: Subject) -> Iterator[Risk]:

@@ -8,7 +8,7 @@ from gxsmith.document.values import as_list
 from gxsmith.errors import quoted, suggest
 from gxsmith.validation.finding import Finding
 from gxsmith.validation.importing.shapes import finding_in
-from gxsmith.validation.subject import ERROR, WARNING, Subject, about, check, place_of, raw_of
+from gxsmith.validation.subject import ERROR, Subject, about, check, place_of, raw_of
 from gxsmith.workflow import Connection, Step, Workflow
 from gxsmith.workflow.drafts import is_sentinel
 
@@ -76,12 +76,12 @@ def _is_main(workflow: Workflow) -> bool:
     return workflow.at().route[:-1] == ("$graph",) and raw_of(workflow).get("id") == "main"
 
 
-@check("subworkflow-in-file", WARNING)
+@check("subworkflow-in-file", ERROR)
 def subworkflow_in_file(subject: Subject) -> Iterator[Finding]:
     """A gxformat2 step does not take its subworkflow from another file.
 
-    Neither Galaxy nor Planemo follows `@import` or a path under `run`, and an upload is refused. gxsmith reads and
-    edits such files, and `gxsmith test` runs them. To publish one, use the single file that `gxsmith summarize` writes.
+    Neither Galaxy nor Planemo follows `@import` or a path under `run`, so an upload and `planemo test` both fail.
+    gxsmith still edits such files, and `gxsmith test` runs them. Publish the one file that `gxsmith summarize` writes.
 
     Fails:
         inner.gxwf.yml: "{class: GalaxyWorkflow, inputs: {Rows: data}, outputs: {}, steps: {}}"
@@ -90,8 +90,9 @@ def subworkflow_in_file(subject: Subject) -> Iterator[Finding]:
     for step in subject.steps:
         inner = step.subworkflow
         if step.reference and inner and inner.place and step.place and inner.document is not step.place.document:
+            message = f"Galaxy refuses the file, since it does not read the subworkflow from {quoted(step.reference)}"
             hint = "gxsmith summarize writes the workflow as one file"
-            yield about(step, f"Galaxy does not read the subworkflow from {quoted(step.reference)}", "run", hint=hint)
+            yield about(step, message, "run", hint=hint)
 
 
 @check("subworkflow-unused", ERROR)
