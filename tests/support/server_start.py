@@ -79,7 +79,7 @@ def new_user_key(url, admin_key, name):
     known = [user for user in api("GET", f"{url}/api/users", admin_key) if user["username"] == name]
     account = {"username": name, "email": f"{name}@example.org", "password": "gxsmith-tests"}
     user = known[0] if known else api("POST", f"{url}/api/users", admin_key, json=account)
-    return api("POST", f"{url}/api/users/{user['id']}/api_key", admin_key, json={})
+    return api("GET", f"{url}/api/users/{user['id']}/api_key", admin_key)  # a POST would end the earlier key
 
 
 @contextmanager

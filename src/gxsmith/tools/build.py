@@ -1,8 +1,7 @@
 """Write states as Galaxy exports them: a new step's, or a step's with one value changed."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from copy import deepcopy
+from collections.abc import Collection, Iterable, Iterator
 from itertools import pairwise
 from typing import Any
 
@@ -14,7 +13,7 @@ from gxsmith.tools.state import State, case_index, instances, is_left_by_galaxy,
 from gxsmith.tools.values import exported, marker
 from gxsmith.workflow.state import CONNECTED, RUNTIME
 
-__all__ = ["complete", "new_state", "put", "set_value"]
+__all__ = ["complete", "copied", "new_state", "put", "set_value"]
 
 
 def new_state(definition: Definition, values: State | None = None, connections: Collection[str] = ()) -> dict[str, Any]:
@@ -40,7 +39,7 @@ def set_value(
     """
     before = slots(definition, state, connections)
     slot = slots(definition, state, [*connections, path])[path]
-    changed = deepcopy(dict(state))
+    changed = copied(dict(state))
     put(changed, slot.route, exported(slot.parameter, value) if full else value)
     after = slots(definition, changed, connections)
     dropped = {}
@@ -58,7 +57,9 @@ def complete(
     definition: Definition, state: dict[str, Any], connections: Collection[str], paths: Collection[str]
 ) -> None:
     """Add to a state the defaults of those ``paths`` that it lacks, and put its bookkeeping right."""
-    for scope in list(scopes(definition, state, connections)):
+    for scope in scopes(definition, state, connections):
+        if not paths and not scope.conditional:
+            continue
         instance = scope.route[-1] if scope.route else None
         recorded = scope.stored.get("__current_case__")
         for slot in scope.slots():
@@ -70,6 +71,13 @@ def complete(
             outdated = (wanted or recorded is not None) and str(recorded) != str(scope.case)
             if slot.selector and scope.case is not None and outdated:
                 put(state, (*scope.route, "__current_case__"), scope.case)
+
+
+def copied(value: Any) -> Any:
+    """A deep copy of a state or of one of its values."""
+    if isinstance(value, dict):
+        return {key: item if isinstance(item, str) else copied(item) for key, item in value.items()}
+    return [copied(item) for item in value] if isinstance(value, list) else value
 
 
 def put(state: dict[str, Any], route: Route, value: Any) -> None:
@@ -106,9 +114,9 @@ def _flattened(parameters: Collection[Parameter], values: State, prefix: str) ->
         inner = [*group.children, *(parameter for case in group.cases for parameter in case.parameters)]
         groups.setdefault(group.name, []).extend(inner)
     for key, value in values.items():
-        if key in groups and isinstance(value, Mapping):
+        if key in groups and isinstance(value, dict):
             yield from _flattened(groups[key], value, f"{prefix}{key}|")
-        elif key in groups and isinstance(value, list) and all(isinstance(item, Mapping) for item in value):
+        elif key in groups and isinstance(value, list) and all(isinstance(item, dict) for item in value):
             for index, item in enumerate(value):
                 yield from _flattened(groups[key], item, f"{prefix}{key}_{index}|")
         elif not is_left_by_galaxy(key) or any(parameter.name == key for parameter in parameters):

@@ -1,6 +1,6 @@
 """Check a step's state and the names of its connections against its tool."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from msgspec import UNSET
@@ -92,7 +92,7 @@ def _slot_problem(slot: Slot, connections: Collection[str]) -> StateProblem | No
     parameter, path = slot.parameter, slot.path
     if parameter.is_group:
         return _group_problem(slot, connections)
-    if path in connections or (isinstance(slot.stored, Mapping) and "$link" in slot.stored):
+    if path in connections or (isinstance(slot.stored, dict) and "$link" in slot.stored):
         return None
     stand_in = marker(slot.stored)
     if parameter.is_data or stand_in:
@@ -108,7 +108,7 @@ def _group_problem(slot: Slot, connections: Collection[str]) -> StateProblem | N
     group, path, stored = slot.parameter, slot.path, slot.stored
     if stored is not UNSET and stored is not None:
         items = as_list(stored)
-        if isinstance(stored, list) != (group.type == "repeat") or not all(isinstance(i, Mapping) for i in items):
+        if isinstance(stored, list) != (group.type == "repeat") or not all(isinstance(i, dict) for i in items):
             shape = "a list of mappings" if group.type == "repeat" else "a mapping"
             message = f"{quoted(path)} cannot be {quoted(stored)}: it is a {group.type}, which takes {shape}"
             return StateProblem("illegal-value", path, message, tuple(child.name for child in group.children))

@@ -7,6 +7,7 @@ from msgspec import Struct
 __all__ = [
     "DATA_TYPES",
     "EDITION",
+    "GROUP_TYPES",
     "MAIN_SHED",
     "ConditionalCase",
     "Definition",

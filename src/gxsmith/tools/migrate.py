@@ -1,7 +1,6 @@
 """Carry a step's settings, connections and used outputs to another version of its tool, and report every loss."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from copy import deepcopy
 from functools import reduce
 from itertools import takewhile
 from operator import getitem
@@ -11,7 +10,7 @@ from msgspec import UNSET, Struct
 from msgspec.structs import replace
 
 from gxsmith.errors import quoted
-from gxsmith.tools.build import complete, put
+from gxsmith.tools.build import complete, copied, put
 from gxsmith.tools.check import check_state, unconnected
 from gxsmith.tools.definition import Definition, Parameter
 from gxsmith.tools.feed import PortType, can_feed
@@ -86,20 +85,25 @@ def migrate(
     .ga file needs, new parameters get their defaults written out; gxformat2's ``state`` can do without. A caller
     that knows what feeds the connections gives a ``judge`` for them.
     """
+    if old and old.parameters == new.parameters:  # as in most bumps
+        kept = copied(dict(state))
+        complete(new, kept, connections, ())
+        return Migration(kept, {}, (), {}, (), (), tuple(_lost_outputs(old, new, outputs)), ())
     pairing = Pairing(old, new, state, connections)
     before, places = leaves(pairing.before), pairing.places
     moved = {path: target for path, target in places.items() if path != target}
     linked = [places.get(path, path) for path in connections if path in places or path not in before]
     result = _rewritten(pairing, state)
-    arrived = [path for path in slots(new, result, linked) if not _stays(pairing, path)]
-    complete(new, result, linked, set(arrived) if full else ())
-    after = leaves(slots(new, result, linked))
+    present = slots(new, result, linked)
+    complete(new, result, linked, {path for path in present if not _stays(pairing, path)} if full else ())
+    after = leaves(present)
     taken = {slot.path for path in places for slot in pairing.targets(path)}
     fresh = {path: slot for path, slot in after.items() if path not in taken}
     losses = (*_losses(pairing, new, connections, fresh, judge or other_intake), *_lost_outputs(old, new, outputs))
     excused = [item.path for item in losses if item.kind != "output"]
-    excused += [problem.path for problem in check_state(old, state, connections)] if old else []
     unmet = [*check_state(new, result, linked), *_newly_required(pairing, after, linked)]
+    if old and unmet:
+        excused += [problem.path for problem in check_state(old, state, connections)]
     return Migration(
         state=_in_order(state, result),
         ports={path: target for path, target in moved.items() if path in connections},
@@ -114,7 +118,7 @@ def migrate(
 
 def _rewritten(pairing: Pairing, state: State) -> dict[str, Any]:
     """A copy of the state with each value moved to its new place, and those with none removed."""
-    result = deepcopy(dict(state))
+    result = copied(dict(state))
     for path, slot in reversed(pairing.before.items()):  # children before their groups
         if slot.stored is not UNSET and not _stays(pairing, path):
             holder: Any = reduce(getitem, slot.route[:-1], result)
@@ -123,7 +127,7 @@ def _rewritten(pairing: Pairing, state: State) -> dict[str, Any]:
         value = pairing.carried(path)
         if value is not UNSET and (path != target or value is not pairing.before[path].stored):
             for slot in pairing.targets(path):
-                put(result, slot.route, deepcopy(value))
+                put(result, slot.route, copied(value))
     return result
 
 
@@ -149,7 +153,7 @@ def _default_changes(pairing: Pairing, connections: Collection[str]) -> Iterator
     for path, target in pairing.places.items():
         slot, parameter = pairing.before[path], pairing.target(path).parameter
         was, now = slot.parameter.default, parameter.default
-        if canonical_value(parameter, was) != canonical_value(parameter, now):
+        if was != now and canonical_value(parameter, was) != canonical_value(parameter, now):
             replaced = slot.stored is UNSET or (pairing.objection(path) and not pairing.authored(path))
             yield DefaultChange(target, was, now, kept=path in connections or not replaced)
 
@@ -177,12 +181,12 @@ def _losses(
                     f"{quoted(path)} differs from {quoted(first.path)}, and the new version has one value for both"
                 )
                 yield Loss("value", path, message, slot.value)
-        elif pairing.authored(path):
-            if not placed:
+        elif not placed:
+            if pairing.authored(path):
                 message = f"{quoted(path)} is set to {quoted(slot.stored)}, and the new version does not have it"
                 yield Loss("value", path, message, slot.stored, _candidates(slot.parameter, pairing, new, fresh))
-            elif objection := pairing.objection(path):
-                yield Loss("value", path, objection.message, slot.stored)
+        elif (objection := pairing.objection(path)) and pairing.authored(path):
+            yield Loss("value", path, objection.message, slot.stored)
 
 
 def other_intake(_path: str, old: Parameter, new: Parameter) -> str | None:

@@ -10,7 +10,7 @@ from gxsmith.document import Route
 from gxsmith.errors import quoted
 from gxsmith.patterns import lazy_regex
 from gxsmith.tools.build import put
-from gxsmith.tools.definition import Definition, Parameter
+from gxsmith.tools.definition import GROUP_TYPES, Definition, Parameter
 from gxsmith.tools.state import Slot, State, every_parameter, is_left_by_galaxy, slots
 from gxsmith.tools.values import StateProblem, canonical_value, check_value, exported, is_blank, marker
 
@@ -42,7 +42,7 @@ class Pairing:
     def targets(self, path: str) -> list[Slot]:
         """Every slot that gets an old value. One that has moved into a repeat goes to each instance."""
         first = self.target(path)
-        if _depth(first) <= _depth(self.before[path]):
+        if first.path == path or _depth(first) <= _depth(self.before[path]):
             return [first]
         taken = set(self.places.values())
         return [first, *(slot for slot in _in_other_instances(first, self.offered) if slot.path not in taken)]
@@ -50,7 +50,7 @@ class Pairing:
     def merged_with(self, path: str) -> Slot | None:
         """For a value in a later instance of a repeat that stays: the first instance's, if that now serves them all."""
         slot = self.before[path]
-        if not _depth(slot) or path in self.places:
+        if path in self.places or not _depth(slot):
             return None
         instance = slot.route[: max(at for at, key in enumerate(slot.route) if isinstance(key, int)) + 1]
         if not any(other.route[: len(instance)] == instance for other in self.offered.values()):
@@ -86,9 +86,11 @@ class Pairing:
         """Place the selectors from the top down, since each one decides which parameters exist below it."""
         chosen: dict[str, Any] = {}
         decided: set[str] = set()
+        before = leaves(self.before)
+        used = {segment.rpartition("_")[::2] for path in self.before for segment in path.split("|")[:-1]}
         while True:
-            self.offered = self._offer(chosen)
-            self.places = pair_paths(leaves(self.before), leaves(self.offered))
+            self.offered = self._offer(chosen, used)
+            self.places = pair_paths(before, leaves(self.offered))
             pending = [path for path, to in self.places.items() if self.offered[to].selector and to not in decided]
             if not pending:
                 return
@@ -99,9 +101,11 @@ class Pairing:
                     for target in self.targets(path):
                         put(chosen, target.route, value)
 
-    def _offer(self, chosen: State) -> dict[str, Slot]:
-        """The new version's slots. A repeat has the instances of the old one of its name, or those that values need."""
-        used = {segment.rpartition("_")[::2] for path in self.before for segment in path.split("|")[:-1]}
+    def _offer(self, chosen: State, used: set[tuple[str, str]]) -> dict[str, Slot]:
+        """The new version's slots. A repeat has the instances of the old one of its name, or those that values need.
+
+        ``used`` has the name and number of each old instance.
+        """
         instances: set[str] = set()
         while True:
             offered = slots(self._new, chosen, instances)
@@ -164,12 +168,14 @@ def _is_now_fixed(old: Slot, new: Slot) -> bool:
 
 def leaves(found: Mapping[str, Slot]) -> dict[str, Slot]:
     """The slots that are not groups."""
-    return {path: slot for path, slot in found.items() if not slot.parameter.is_group}
+    return {path: slot for path, slot in found.items() if slot.parameter.type not in GROUP_TYPES}
 
 
 def pair_paths(before: Mapping[str, Slot], after: Mapping[str, Slot]) -> dict[str, str]:
     """The new path for each old one that is still there, or whose name has gone from one place to one other."""
     places = {path: path for path in before if path in after}
+    if len(places) in (len(before), len(after)):  # nothing has left, or nothing has arrived
+        return places
     for identity in (_name_and_instances, _name_and_later_instances):
         taken = set(places.values())
         left = _grouped([slot for path, slot in before.items() if path not in places], identity)
@@ -220,7 +226,7 @@ def _slots_by_shape(stored: State, prefix: str, route: Route, types: Mapping[str
         if is_left_by_galaxy(key):
             continue
         path, here = f"{prefix}{key}", (*route, key)
-        if isinstance(value, Mapping) and not marker(value) and types.get(key, key) != "rules":
+        if isinstance(value, dict) and not marker(value) and types.get(key, key) != "rules":
             yield Slot(path, here, Parameter(key, "section"), value)
             yield from _slots_by_shape(value, f"{path}|", here, types)
         elif _is_repeat(value) and (value or key not in types):
@@ -232,4 +238,4 @@ def _slots_by_shape(stored: State, prefix: str, route: Route, types: Mapping[str
 
 
 def _is_repeat(value: object) -> bool:
-    return isinstance(value, list) and all(isinstance(item, Mapping) and not marker(item) for item in value)
+    return isinstance(value, list) and all(isinstance(item, dict) and not marker(item) for item in value)

@@ -4,7 +4,6 @@ A state is the nested mapping of ``tool_state``. A path is flat, as a connection
 ``queries_0|input2``. What a state leaves out has its default, and a connection may imply an instance of a repeat.
 """
 
-import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any
 
@@ -12,7 +11,7 @@ from msgspec import UNSET, Struct
 
 from gxsmith.document import Route
 from gxsmith.patterns import lazy_regex
-from gxsmith.tools.definition import Definition, Parameter
+from gxsmith.tools.definition import GROUP_TYPES, Definition, Parameter
 from gxsmith.tools.values import canonical_value, marker
 
 __all__ = [
@@ -29,7 +28,8 @@ __all__ = [
 ]
 
 State = Mapping[str, Any]
-_MOST_DIGITS = 3  # an index in a path makes all earlier instances exist too
+_INSTANCE = lazy_regex(r"_([0-9]{1,3})\|")
+"""The ``_2|`` of ``queries_2|input``. The number is short, because it makes all earlier instances exist too."""
 _GALAXYS_OWN_KEY = lazy_regex(r"__job_resource.*|__(?:[^_]+_)*[^_]*_?")
 """``__page__`` or ``__input_ext``, and not a name of QIIME 2's tools such as ``__q2galaxy__GUI__select__``."""
 
@@ -65,11 +65,14 @@ class Scope(Struct, frozen=True):
     conditional: Parameter | None = None
     case: int | None = None
 
-    def slots(self) -> Iterator[Slot]:
-        for place, parameter in enumerate(self.parameters):
-            name = parameter.name
-            selector = self.conditional is not None and place == 0
-            yield Slot(self.prefix + name, (*self.route, name), parameter, self.stored.get(name, UNSET), selector)
+    def slots(self) -> list[Slot]:
+        """The parameters of this mapping. In a conditional, the first is the selector."""
+        selector = self.parameters[0] if self.conditional else None
+        prefix, route, stored = self.prefix, self.route, self.stored
+        return [
+            Slot(prefix + each.name, (*route, each.name), each, stored.get(each.name, UNSET), each is selector)
+            for each in self.parameters
+        ]
 
 
 def is_left_by_galaxy(key: object) -> bool:
@@ -97,14 +100,16 @@ def case_index(conditional: Parameter, stored: State) -> int | None:
 
 def instances(path: str, stored: object, mentioned: Iterable[str]) -> int:
     """How many instances a repeat has, in the state or by the paths that lead into it."""
-    pattern = re.compile(rf"{re.escape(path)}_([0-9]{{1,{_MOST_DIGITS}}})\|")  # as in queries_2|
-    counts = [int(match[1]) + 1 for name in mentioned if (match := pattern.match(name))]
-    return max([len(stored) if isinstance(stored, list) else 0, *counts])
+    count = len(stored) if isinstance(stored, list) else 0
+    for name in mentioned:
+        if name.startswith(path) and (match := _INSTANCE.match(name, len(path))):
+            count = max(count, int(match[1]) + 1)
+    return count
 
 
-def scopes(definition: Definition, state: State, connections: Collection[str] = ()) -> Iterator[Scope]:
+def scopes(definition: Definition, state: State, connections: Collection[str] = ()) -> list[Scope]:
     """Every mapping that the tool expects under these settings, parents first."""
-    return _descend(Scope("", (), state, definition.parameters), connections)
+    return _descend(Scope("", (), state, definition.parameters), connections, [])
 
 
 def slots(definition: Definition, state: State, connections: Collection[str] = ()) -> dict[str, Slot]:
@@ -138,12 +143,15 @@ def _every(
             yield from _every(case.parameters, inner, needs | {inner + parameter.children[0].name: case.value})
 
 
-def _descend(scope: Scope, connections: Collection[str]) -> Iterator[Scope]:
-    yield scope
-    for slot in scope.slots():
-        if slot.parameter.is_group:
+def _descend(scope: Scope, connections: Collection[str], found: list[Scope]) -> list[Scope]:
+    found.append(scope)
+    for group in scope.parameters:
+        if group.type in GROUP_TYPES:
+            name = group.name
+            slot = Slot(scope.prefix + name, (*scope.route, name), group, scope.stored.get(name, UNSET))
             for inner in _inner_scopes(slot, connections):
-                yield from _descend(inner, connections)
+                _descend(inner, connections, found)
+    return found
 
 
 def _inner_scopes(slot: Slot, connections: Collection[str]) -> Iterator[Scope]:
@@ -165,4 +173,4 @@ def _inner_scopes(slot: Slot, connections: Collection[str]) -> Iterator[Scope]:
 
 
 def _mapping(stored: object) -> State:
-    return stored if isinstance(stored, Mapping) and not marker(stored) else {}
+    return stored if isinstance(stored, dict) and not marker(stored) else {}

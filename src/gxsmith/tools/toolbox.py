@@ -89,6 +89,11 @@ class Toolbox:
         for client in self._clients:
             client.close()
 
+    @property
+    def contacts_servers(self) -> bool:
+        """Whether a question may go to a server, so that it pays to ask many at once."""
+        return bool(self._clients)
+
     def at_hand(self) -> "Toolbox":
         """A toolbox that never contacts the main Tool Shed unasked: it has the named sources, or else the cache."""
         if not self._asks_main_shed:

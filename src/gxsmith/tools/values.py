@@ -1,7 +1,6 @@
 """One parameter's value: the many ways it is spelt, whether it is legal, and how Galaxy writes it."""
 
 import math
-from collections.abc import Mapping
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -48,7 +47,7 @@ class StateProblem(Struct, frozen=True):
 
 def marker(value: object) -> str | None:
     """ConnectedValue or RuntimeValue, for a value that stands in for one given later. Otherwise None."""
-    if not isinstance(value, Mapping):
+    if not isinstance(value, dict):
         return None
     if "$link" in value:
         return "ConnectedValue"
@@ -94,12 +93,12 @@ def canonical_value(parameter: Parameter, value: Any) -> Any:
         return value if (number := as_number(value)) is None else number
     if isinstance(value, list) and len(value) == 1 and parameter.type in ("select", "data_column"):
         value = value[0]
-    return value if isinstance(value, list | Mapping) else _option(parameter, value)
+    return value if isinstance(value, list | dict) else _option(parameter, value)
 
 
 def exported(parameter: Parameter, value: Any) -> Any:
     """A value as Galaxy writes it in ``tool_state``: numbers as text, booleans as they are, several as a list."""
-    if value is None or marker(value) or isinstance(value, Mapping):
+    if value is None or marker(value) or isinstance(value, dict):
         return value
     if parameter.multiple:
         return _items(parameter, value) or None
@@ -136,10 +135,10 @@ def _fault(parameter: Parameter, value: Any) -> str | None:
         case "data" | "data_collection":
             return "it takes data, through a connection"
         case "rules":
-            return None if isinstance(value, Mapping) else "it takes a mapping of rules"
+            return None if isinstance(value, dict) else "it takes a mapping of rules"
         case "boolean":
             return None if isinstance(canonical_value(parameter, value), bool) else "it is true or false"
-    if isinstance(value, Mapping):
+    if isinstance(value, dict):
         return "it takes a plain value"
     if isinstance(value, list) and not parameter.multiple and isinstance(canonical_value(parameter, value), list):
         return "it takes one value"

@@ -1,6 +1,7 @@
 """Put tool versions in Galaxy's order, and choose the one to move to."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -43,6 +44,7 @@ def newest_version(available: Iterable[str], current: str | None = None) -> Newe
     return Newest(max(ordered, key=ordered.__getitem__), tuple(v for v in versions if v not in ordered))
 
 
+@lru_cache(maxsize=4096)
 def _key(version: str) -> "Version | None":
     from packaging.version import InvalidVersion, Version
 

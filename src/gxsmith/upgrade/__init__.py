@@ -4,8 +4,7 @@
 does that for a repository, with one release for each folder.
 """
 
-from gxsmith.upgrade.choices import Choice, ParameterChange
-from gxsmith.upgrade.moves import WorkflowUpgrade
+from gxsmith.upgrade.choices import Choice, ParameterChange, WorkflowUpgrade
 from gxsmith.upgrade.run import FolderUpgrade, Upgrade, upgrade_workflows
 
 __all__ = ["Choice", "FolderUpgrade", "ParameterChange", "Upgrade", "WorkflowUpgrade", "upgrade_workflows"]

@@ -1,6 +1,7 @@
 """Which version and revision each step should run."""
 
-from typing import Any, Literal
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec import Struct
 
@@ -11,7 +12,10 @@ from gxsmith.tools.versions import newest_version
 from gxsmith.workflow import Step
 from gxsmith.workflow.tool_ids import ToolId
 
-__all__ = ["Choice", "ParameterChange", "check_revision", "choose"]
+if TYPE_CHECKING:
+    from gxsmith.edit.changeset.model import ChangeSet
+
+__all__ = ["Choice", "ParameterChange", "WorkflowUpgrade", "check_revision", "choose"]
 
 _MOST_VERSIONS = 6
 
@@ -50,9 +54,27 @@ class Choice(Struct):
     """What a person must do before the step can be published, beyond what its status says."""
 
     @property
+    def is_edit(self) -> bool:
+        """Whether the step gets another version or another revision."""
+        return self.status == "upgraded" or bool(self.revision)
+
+    @property
     def needs_person(self) -> bool:
         """Whether the step is left unfinished or unchecked."""
         return bool(self.needs) or self.status in ("by hand", "could not check")
+
+
+class WorkflowUpgrade(Struct):
+    """One workflow's steps. ``by_hand`` is the start of the change-set for those that could not be moved.
+
+    ``notes`` say what follows for its tests, and ``needs`` what a person must give them.
+    """
+
+    path: Path
+    choices: list[Choice]
+    by_hand: "ChangeSet | None" = None
+    notes: list[str] = []
+    needs: list[str] = []
 
 
 def choose(step: Step, tool: ToolId, toolbox: Toolbox) -> Choice:

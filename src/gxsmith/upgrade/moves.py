@@ -1,13 +1,12 @@
 """Make the choices for one workflow, as edits, and record what came of each."""
 
+from collections import Counter
 from collections.abc import Iterator
-from pathlib import Path
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from gxsmith.document.workspace import Workspace
-from gxsmith.edit.anchors import anchor_of
+from gxsmith.edit.anchors import LabelCounts, anchor_of
 from gxsmith.edit.changeset.model import ChangeSet
 from gxsmith.edit.context import Outcome
 from gxsmith.edit.engine.run import Edited, edit_workflow
@@ -16,62 +15,57 @@ from gxsmith.edit.tool_steps.repositories import REVISION_UNKNOWN
 from gxsmith.tools.migrate import Migration
 from gxsmith.tools.pins import revision_of
 from gxsmith.tools.toolbox import Toolbox
-from gxsmith.update import add_edits
-from gxsmith.upgrade.choices import Choice, ParameterChange, check_revision
+from gxsmith.update.run import add_edits
+from gxsmith.upgrade.choices import Choice, ParameterChange, WorkflowUpgrade, check_revision
 from gxsmith.workflow.revision import Revision
 from gxsmith.workflow.state import ABSENT, is_runtime, lookup, route_of
 
-__all__ = ["WorkflowUpgrade", "upgrade_workflow"]
+__all__ = ["make_moves"]
 
 
-class WorkflowUpgrade(Struct):
-    """One workflow's steps. ``by_hand`` is the start of the change-set for those that could not be moved.
-
-    ``notes`` say what follows for its tests, and ``needs`` what a person must give them.
-    """
-
-    path: Path
-    choices: list[Choice]
-    by_hand: ChangeSet | None = None
-    notes: list[str] = []
-    needs: list[str] = []
-
-
-def upgrade_workflow(revision: Revision, choices: list[Choice], patch: Workspace, toolbox: Toolbox) -> WorkflowUpgrade:
+def make_moves(upgrade: WorkflowUpgrade, revision: Revision, patch: Workspace, toolbox: Toolbox) -> None:
     """Add the moves and repins that can be made to a patch. Each choice gets its final status."""
-    upgrade = WorkflowUpgrade(Path(revision.document.name), choices)
-    for choice in choices:
-        if choice.status not in ("upgraded", "held"):
-            check_revision(choice, toolbox)
-    active = [choice for choice in choices if choice.status == "upgraded" or choice.revision]
+    active = [choice for choice in upgrade.choices if choice.is_edit]
     if not active:
-        return upgrade
-    edited = _edit(revision, active, toolbox)
+        return
+    labels = Counter((step.workflow, step.label) for step in revision.before.all_steps())
+    edited = _edit(revision, active, labels, toolbox)
     by_hand = []
     held_back = []
     for choice, outcome in zip(active, edited.outcomes, strict=True):
         if outcome.status == "blocked" and choice.status == "upgraded":
-            by_hand += _hold_back(choice, outcome, toolbox)
+            by_hand += _hold_back(choice, outcome, labels, toolbox)
             held_back.append(choice)
     if any(choice.revision for choice in held_back):  # it stays at its version, and needs today's revision of that
         revision.restart()
-        active = [choice for choice in active if choice.status == "upgraded" or choice.revision]
-        edited = _edit(revision, active, toolbox)
+        active = [choice for choice in active if choice.is_edit]
+        edited = _edit(revision, active, labels, toolbox)
     for choice, outcome in zip(active, edited.outcomes, strict=True):
         _record(choice, outcome, toolbox)
-    tests = add_edits(patch, edited, upgrade.path, toolbox)
+    tests = add_edits(patch, _as_one_edit_for_each_tool(edited, active), upgrade.path, toolbox)
     upgrade.notes, upgrade.needs = list(tests.notes), list(tests.needs)
     upgrade.by_hand = ChangeSet.of(by_hand) if by_hand else None
-    return upgrade
 
 
-def _edit(revision: Revision, choices: list[Choice], toolbox: Toolbox) -> Edited:
-    edits = [_edit_for(choice) for choice in choices]
+def _as_one_edit_for_each_tool(edited: Edited, choices: list[Choice]) -> Edited:
+    """The tests are asked what a tool's move reaches, and not what each of its steps does."""
+    merged: dict[tuple[object, ...], Outcome] = {}
+    for choice, outcome in zip(choices, edited.outcomes, strict=True):
+        key = choice.tool, choice.status, outcome.status
+        if key not in merged:
+            merged[key] = replace(outcome, touched=[], reaches=[])
+        merged[key].touched += outcome.touched
+        merged[key].reaches += outcome.reaches
+    return replace(edited, outcomes=list(merged.values()))
+
+
+def _edit(revision: Revision, choices: list[Choice], labels: LabelCounts, toolbox: Toolbox) -> Edited:
+    edits = [_edit_for(choice, labels) for choice in choices]
     return edit_workflow(revision, ChangeSet.of(edits, name=revision.document.name), toolbox)
 
 
-def _edit_for(choice: Choice) -> ReplaceTool:
-    step, tool = anchor_of(choice.step, choice.step.workflow), choice.step.tool
+def _edit_for(choice: Choice, labels: LabelCounts) -> ReplaceTool:
+    step, tool = anchor_of(choice.step, choice.step.workflow, labels), choice.step.tool
     if choice.status == "upgraded":
         return ReplaceTool(step=step, version=choice.version)
     assert tool is not None
@@ -79,9 +73,9 @@ def _edit_for(choice: Choice) -> ReplaceTool:
     return ReplaceTool(step=step, pin=Pin(id=tool.id, version=tool.version, repository=repository))
 
 
-def _hold_back(choice: Choice, outcome: Outcome, toolbox: Toolbox) -> list[ReplaceTool]:
+def _hold_back(choice: Choice, outcome: Outcome, labels: LabelCounts, toolbox: Toolbox) -> list[ReplaceTool]:
     """Leave a step at its version. Returns the edit for a person to finish, unless the new version is unknown."""
-    edit = replace(_edit_for(choice), intent=outcome.reason, **outcome.proposal)
+    edit = replace(_edit_for(choice, labels), intent=outcome.reason, **outcome.proposal)
     is_known = toolbox.definition(choice.tool.unversioned, choice.version).value is not None
     choice.status = "by hand" if is_known else "could not check"
     choice.notes.append(outcome.reason)

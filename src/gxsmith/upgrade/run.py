@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
@@ -16,11 +18,12 @@ from gxsmith.submission.discovery import find_workflows
 from gxsmith.submission.settings import holds_for
 from gxsmith.tools.pins import revision_of, tool_steps
 from gxsmith.tools.toolbox import Toolbox
-from gxsmith.update import SharedFiles, add_release, home_path
-from gxsmith.upgrade.choices import Choice, choose
+from gxsmith.upgrade.choices import Choice, WorkflowUpgrade, check_revision, choose
 from gxsmith.upgrade.holds import check_spelling, reason_to_hold
-from gxsmith.upgrade.moves import WorkflowUpgrade, upgrade_workflow
 from gxsmith.workflow.revision import Revision
+
+if TYPE_CHECKING:
+    from gxsmith.update.shared_files import SharedFiles
 
 __all__ = ["FolderUpgrade", "Upgrade", "upgrade_workflows"]
 
@@ -68,15 +71,15 @@ def upgrade_workflows(
     """
     upgrade = Upgrade([], {}, [], Workspace())
     named = [Path(path) for path in paths]
-    found = [home_path(path) for path in find_workflows(named) if path in named or path.name not in STAGE_WORKFLOWS]
+    found = [_home(path) for path in find_workflows(named) if path in named or path.name not in STAGE_WORKFLOWS]
     folders = _by_folder(list(_read(list(found), upgrade.errors)))
     if not folders:
         raise upgrade.errors[0] if upgrade.errors else GxsmithError("no workflow was found", hint="check the path")
     choices = _choose_all(_reasons_to_hold(folders, holds), toolbox)
-    shared = SharedFiles(found)
+    releaser = _Releaser(found, toolbox)
     for folder, revisions in folders.items():
         try:
-            done = _upgrade_folder(folder, {revision: choices[revision] for revision in revisions}, shared, toolbox)
+            done = releaser.upgrade(folder, {revision: choices[revision] for revision in revisions})
         except GxsmithError as error:
             upgrade.errors.append(error)
             continue
@@ -89,6 +92,14 @@ def upgrade_workflows(
         upgrade.patch.write()
         upgrade.written = upgrade.patch.paths
     return upgrade
+
+
+def _home(path: Path) -> Path:
+    if not path.is_symlink():
+        return path
+    from gxsmith.update.shared_files import home_path
+
+    return home_path(path)
 
 
 def _read(paths: list[Path], errors: list[GxsmithError]) -> Iterator[Revision]:
@@ -153,24 +164,45 @@ def _choose_all(holds: dict[Revision, dict[str, str]], toolbox: Toolbox) -> dict
             choices[revision].append(choose(step, tool, toolbox))
         else:
             choices[revision].append(Choice(step, tool, tool.version, "held", notes=[reason] if reason else []))
-    moves = [choice for own in choices.values() for choice in own if choice.status == "upgraded"]
+    every = [choice for own in choices.values() for choice in own]
+    for choice in every:
+        if choice.status not in ("upgraded", "held"):
+            check_revision(choice, toolbox)
+    moves = [choice for choice in every if choice.status == "upgraded"]
     toolbox.definitions((move.tool.unversioned, version) for move in moves for version in (move.current, move.version))
     return choices
 
 
-def _upgrade_folder(
-    folder: Path, choices: dict[Revision, list[Choice]], shared: SharedFiles, toolbox: Toolbox
-) -> FolderUpgrade:
-    """A folder goes ahead whole, or raises."""
-    patch = Workspace()
-    workflows = [upgrade_workflow(revision, own, patch, toolbox) for revision, own in choices.items()]
-    reach = shared.reach_of(patch)
-    if reach.objections:
-        raise Mistakes(reach.objections)
-    workflows[0].notes += reach.notes
-    lines = list(dict.fromkeys(line for own in choices.values() for line in map(_changelog_line, own) if line))
-    release = add_release(patch, workflows[0].path, lines, heading="Automatic update") if lines else None
-    return FolderUpgrade(folder, workflows, patch.changes_only(), release, lines)
+class _Releaser:
+    """Edits and releases one folder at a time. The code for that is imported only when a step is to change."""
+
+    def __init__(self, named: list[Path], toolbox: Toolbox) -> None:
+        self._named, self._toolbox = named, toolbox
+
+    def upgrade(self, folder: Path, choices: dict[Revision, list[Choice]]) -> FolderUpgrade:
+        """A folder goes ahead whole, or raises."""
+        workflows = [WorkflowUpgrade(Path(revision.document.name), own) for revision, own in choices.items()]
+        patch = Workspace()
+        if not any(choice.is_edit for own in choices.values() for choice in own):
+            return FolderUpgrade(folder, workflows, patch)
+        from gxsmith.update.release import add_release
+        from gxsmith.upgrade.moves import make_moves
+
+        for workflow, revision in zip(workflows, choices, strict=True):
+            make_moves(workflow, revision, patch, self._toolbox)
+        reach = self._shared_files.reach_of(patch)
+        if reach.objections:
+            raise Mistakes(reach.objections)
+        workflows[0].notes += reach.notes
+        lines = list(dict.fromkeys(line for own in choices.values() for line in map(_changelog_line, own) if line))
+        release = add_release(patch, workflows[0].path, lines, heading="Automatic update") if lines else None
+        return FolderUpgrade(folder, workflows, patch.changes_only(), release, lines)
+
+    @cached_property
+    def _shared_files(self) -> "SharedFiles":
+        from gxsmith.update.shared_files import SharedFiles
+
+        return SharedFiles(self._named)
 
 
 def _changelog_line(choice: Choice) -> str | None:

@@ -33,6 +33,8 @@ def map_inputs(
 ) -> dict[str, str]:
     """Map each provisional input name to the tool's input of that name, or to the only one that fits its source."""
     names = tool_inputs(step, request)
+    if not any(map(is_hint, names)):
+        return {}
     real = {path for path, _, _ in every_parameter(definition)} | slots(definition, {}, names).keys()
     hints = [name for name in names if is_hint(name) and name not in real]
     if not hints:

@@ -126,4 +126,5 @@ def _fact(line: re.Match[str]) -> str | dict[str, Any] | None:
 
 def _prose(step: Step, key: str) -> str:
     """One plan field without the lines that hold the request."""
-    return _FACT.sub(lambda line: line[0] if _fact(line) is None else "", str(step.plan.get(key) or "")).strip()
+    text = str(step.plan.get(key) or "")
+    return text and _FACT.sub(lambda line: line[0] if _fact(line) is None else "", text).strip()

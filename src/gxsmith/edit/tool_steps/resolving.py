@@ -35,6 +35,8 @@ _SOURCES = "run gxsmith tools fetch, name a source with --tool-shed, --galaxy-ur
 
 def prefetch(context: EditContext, steps: Iterable[Step]) -> None:
     """Ask for the definitions of all known tools at once, rather than step by step."""
+    if context.toolbox is None or not context.toolbox.contacts_servers:
+        return
     pins = []
     for step in steps:
         request = ToolRequest.of(step)
@@ -42,8 +44,7 @@ def prefetch(context: EditContext, steps: Iterable[Step]) -> None:
             pins.append((request.tool, request.version))
         if (old := request.old_tool) and old.id:
             pins.append((old.id, old.version))
-    if context.toolbox:
-        context.toolbox.definitions(pins)
+    context.toolbox.definitions(pins)
 
 
 def resolve_step(context: EditContext, step: Step) -> str:
@@ -157,10 +158,11 @@ class _Resolution:
     def _check_feeds(self, state: State) -> None:
         """Check that each source suits its input. The migration has checked those that the same tool had."""
         step, definition = self._step, self._definition
-        places = slots(definition, state, self._connections)
-        for name, link in step.connections.items():
+        links = {name: link for name, link in step.connections.items() if not (self._is_same_tool and link.place)}
+        places = slots(definition, state, self._connections) if links else {}
+        for name, link in links.items():
             slot = places.get(self._inputs.get(name, name))
-            if slot is None or (self._is_same_tool and link.place):
+            if slot is None:
                 continue
             for source in link.sources:
                 feed = declared_type(source, self._context.definition)
