@@ -1,6 +1,7 @@
 """The inputs of the speed benchmarks: copies of real submissions, and generated workflows of any size."""
 
 import json
+import os
 import shutil
 import uuid
 from pathlib import Path
@@ -17,7 +18,7 @@ from gxsmith.workflow.outline import settings
 
 CONNECTED = {"__class__": "ConnectedValue"}
 UNREADABLE = shutil.ignore_patterns(".workflowhub.yml")
-"""The data set holds zeros in the place of this file, and Planemo stops at them."""
+"""The tests' copy of IWC holds zeros in the place of this file, and Planemo stops at them."""
 
 
 class Job(NamedTuple):
@@ -32,9 +33,24 @@ class Job(NamedTuple):
             path.write_bytes(data)
 
 
-def by_size(iwc):
-    """The smallest, the median and the largest workflow of the corpus."""
-    paths = sorted((iwc / "corpus").rglob("*.ga"), key=lambda path: path.stat().st_size)
+def copy_checkout(checkout, folder):
+    """A copy of what a review reads in a checkout of IWC."""
+    shutil.copytree(checkout / "workflows", folder / "workflows", ignore=UNREADABLE)
+    shutil.copytree(checkout / ".github", folder / ".github")
+    return folder
+
+
+def ten_times(checkout, folder):
+    """A repository that holds each workflow of a checkout ten times, through hard links."""
+    for number in range(10):
+        shutil.copytree(checkout / "workflows", folder / "workflows" / str(number), copy_function=os.link)
+    shutil.copytree(checkout / ".github", folder / ".github")
+    return folder
+
+
+def by_size(checkout):
+    """The smallest, the median and the largest workflow of a checkout."""
+    paths = sorted(checkout.rglob("*.ga"), key=lambda path: (path.stat().st_size, path))
     return {"smallest": paths[0], "median": paths[len(paths) // 2], "largest": paths[-1]}
 
 

@@ -1,8 +1,9 @@
 """gxsmith beside its peers, as whole processes in one run. Exits with 1 if a goal is missed.
 
-python benchmarks/speed.py IWC_FOLDER [--quick]
+python benchmarks/speed.py CHECKOUT [--quick]
 
---quick leaves out Planemo's lint of the whole corpus, which takes a minute or two.
+CHECKOUT is any checkout of IWC, and is only read. --quick leaves out Planemo's lint of all its workflows, which takes
+a minute or two.
 """
 
 import os
@@ -11,7 +12,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from inputs import UNREADABLE, by_size, copy_submission, generate, job_for, write_tools
+from inputs import by_size, copy_checkout, copy_submission, generate, job_for, ten_times, write_tools
 from timing import measure, print_head, print_row, seconds
 
 LINT = ["planemo", "workflow_lint", "--iwc", "--skip", "tool_ids"]
@@ -33,8 +34,11 @@ def one_workflow(iwc, work):
     job = job_for(copy_submission(by_size(iwc)["median"], work / "median"))
     path, out = job.workflow, work / "out"
     review = review_anew(path, work, runs=21)
-    yield "review, median workflow", review, "Planemo's lint", measure([*LINT, path.parent], runs=5), 25
-    yield "review, median workflow", review, "gxwf-lint", measure(["gxwf-lint", path]), 4.5
+    lint = measure([*LINT, path.parent], runs=5)
+    yield "review, median workflow", review, "Planemo's lint", lint, 25
+    yield "review, median workflow", review, "gxwf-lint", measure(["gxwf-lint", path], runs=11), 4.5
+    in_checkout = review_anew(by_size(iwc)["median"], work, runs=21)
+    yield "review, median workflow in its checkout", in_checkout, "Planemo's lint", lint, 25
     plan = measure(["gxsmith", "plan", path, job.changeset, "-o", out], runs=21)
     yield "plan, median workflow", plan, "our review", review, 1
     convert = measure(["gxwf-to-format2", path, work / "converted.gxwf.yml"])
@@ -45,7 +49,7 @@ def one_workflow(iwc, work):
 
 
 def repository(iwc, work, is_quick):
-    corpus = shutil.copytree(iwc / "corpus", work / "corpus", ignore=UNREADABLE, copy_function=os.link) / "workflows"
+    corpus = iwc / "workflows"
     review = review_anew(corpus, work, runs=11)
     yield (
         "review, whole corpus",
@@ -56,10 +60,7 @@ def repository(iwc, work, is_quick):
     )
     if not is_quick:
         yield "review, whole corpus", review, "Planemo's lint", measure([*LINT, corpus], runs=1), 200
-    for number in range(10):
-        shutil.copytree(corpus, work / "tenfold" / "workflows" / str(number), copy_function=os.link)
-    shutil.copytree(iwc / "corpus" / ".github", work / "tenfold" / ".github")
-    tenfold = review_anew(work / "tenfold", work, runs=3)
+    tenfold = review_anew(ten_times(iwc, work / "tenfold"), work, runs=3)
     yield "review, ten times the corpus", tenfold, "the corpus once", review, 1 / 12
 
 
@@ -88,10 +89,11 @@ def upgrade(work):
 
 
 def main():
-    iwc, missed = Path(sys.argv[1]).resolve(), 0
+    missed = 0
     print_head("Job", "Time", "Memory", "Beside", "Its time", "Result", "Goal")
-    with tempfile.TemporaryDirectory(dir=iwc.parent) as folder:
+    with tempfile.TemporaryDirectory() as folder:
         work = Path(folder)
+        iwc = copy_checkout(Path(sys.argv[1]), work / "iwc")
         os.environ["XDG_CACHE_HOME"] = str(work / "cache")
         groups = (
             one_workflow(iwc, work),

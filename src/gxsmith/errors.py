@@ -10,8 +10,8 @@ __all__ = ["CONTROLS", "GxsmithError", "Location", "Mistakes", "quoted", "reads_
 
 CONTROLS = r"\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069"
 """For a character class: controls other than tab and line feed, line separators, and marks that reorder text."""
-_LARGEST_SMALL_SEARCH = 20_000
-"""In pairs of characters: a word of 20 against 50 choices of 20."""
+_LARGEST_SMALL_SEARCH = 100_000
+"""In pairs of characters: a word of 40 against 60 choices of 40."""
 
 
 class Location(Struct, frozen=True):

@@ -60,6 +60,8 @@ def _writes() -> int:
 
 
 def _harmless(text: str) -> str:
+    if text.replace("\n", "").isprintable():
+        return text
     return _UNSAFE.sub(lambda match: match["kept"] or spelt_out(match[0], as_json=True), text)
 
 

@@ -4,14 +4,16 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import accumulate
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
-from gxsmith.document.alignment import Lineage
 from gxsmith.document.lines import BOM, newline_of
 from gxsmith.document.values import same
 from gxsmith.errors import GxsmithError, Location
+
+if TYPE_CHECKING:
+    from gxsmith.document.alignment import Lineage
 
 __all__ = ["Document", "Place", "RepeatedKey", "Route", "WorkingCopy", "dotted", "stray_text_hint"]
 
@@ -95,8 +97,10 @@ class Document(ABC):
         """A copy of the values to change freely."""
         return WorkingCopy(self)
 
-    def revised(self, data: Any, lineage: Lineage | None = None) -> "Document":
+    def revised(self, data: Any, lineage: "Lineage | None" = None) -> "Document":
         """The document that holds ``data``, made by replacing the smallest spans, and checked by parsing it again."""
+        from gxsmith.document.alignment import Lineage  # only an edit pays for this import
+
         if same(self.data, data):
             return self
         for body in self._candidates(data, lineage or Lineage()):
@@ -129,7 +133,7 @@ class Document(ABC):
     def _offset(self, route: Route) -> int: ...
 
     @abstractmethod
-    def _candidates(self, data: Any, lineage: Lineage) -> Iterator[str]:
+    def _candidates(self, data: Any, lineage: "Lineage") -> Iterator[str]:
         """Patched bodies, the most readable first."""
 
     @cached_property
@@ -172,6 +176,8 @@ class WorkingCopy:
     """A document's values, to change like any dicts and lists. ``text`` turns the changes into patches."""
 
     def __init__(self, document: Document) -> None:
+        from gxsmith.document.alignment import Lineage
+
         self.document = document
         self._lineage = Lineage()
         self.data = self._lineage.copy(document.data)

@@ -24,7 +24,7 @@ def spare_paths(target: Path) -> tuple[Path, Path]:
 def leftovers_in(folder: Path) -> list[Path]:
     """The copies in a folder. While the folder is locked, they are those of a run that was killed."""
     try:
-        return sorted(path for path in folder.iterdir() if _SPARE.fullmatch(path.name))
+        return sorted(path for path in folder.iterdir() if "gxsmith-" in path.name and _SPARE.fullmatch(path.name))
     except OSError:
         return []
 

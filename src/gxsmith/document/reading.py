@@ -27,6 +27,6 @@ def parse(text: str, name: str) -> Document:
         except GxsmithError:
             if name.lower().endswith((".ga", ".json")):  # in any other file it may be YAML's flow style
                 raise
-    from gxsmith.document.yaml.text import YamlDocument  # a job on .ga files alone never imports PyYAML
+    from gxsmith.document.yaml.text import YamlDocument  # a job on .ga files alone does without it
 
     return YamlDocument(text, name)

@@ -40,4 +40,4 @@ class Causes:
 def requirement_of(check_id: str) -> str:
     """What a check asks for. An id with no check comes from someone else's validation result."""
     check = CHECKS.get(check_id)
-    return check.manual.title.rstrip(".").replace("`", '"') if check else check_id
+    return check.title.rstrip(".").replace("`", '"') if check else check_id

@@ -11,10 +11,7 @@ from msgspec import Struct
 from gxsmith.document import Document, Place
 from gxsmith.document.paths import path_from
 from gxsmith.errors import Location
-from gxsmith.foundry.files.pr_context import RequestContext
 from gxsmith.patterns import lazy_regex
-from gxsmith.review.heuristics.change_size import Change, measure_change
-from gxsmith.review.heuristics.free_labels import FreeLabels
 from gxsmith.review.heuristics.literals import Survey, survey
 from gxsmith.review.heuristics.plain_words import Speller
 from gxsmith.review.policy import POLICY, Profile
@@ -30,6 +27,9 @@ from gxsmith.validation.finding import Finding
 from gxsmith.workflow import Workflow
 
 if TYPE_CHECKING:
+    from gxsmith.foundry.files.pr_context import RequestContext
+    from gxsmith.review.heuristics.change_size import Change
+    from gxsmith.review.heuristics.free_labels import FreeLabels
     from gxsmith.tools.toolbox import Toolbox
 
 __all__ = ["Base", "ReviewSubject", "Target"]
@@ -99,7 +99,7 @@ class ReviewSubject(Submission, kw_only=True, dict=True):
     base: Base | None = None
     counts_all: bool = False
     """Whether findings that were there before count as new ones do."""
-    request: RequestContext | None = None
+    request: "RequestContext | None" = None
     request_at: Location | None = None
     toolbox: "Toolbox | None" = None
     """Where tool definitions come from."""
@@ -152,10 +152,14 @@ class ReviewSubject(Submission, kw_only=True, dict=True):
         return self.is_complete and not any(other.lower() == name.lower() for other in self.files)
 
     @cached_property
-    def change(self) -> Change | None:
+    def change(self) -> "Change | None":
         """How the workflow differs from its base, when both are at hand."""
         old = self.base.workflow if self.base else None
-        return measure_change(old, self.written) if old and self.written else None
+        if old is None or self.written is None:
+            return None
+        from gxsmith.review.heuristics.change_size import measure_change
+
+        return measure_change(old, self.written)
 
     @property
     def is_unchanged(self) -> bool:
@@ -197,8 +201,10 @@ class ReviewSubject(Submission, kw_only=True, dict=True):
         }
 
     @cached_property
-    def free_labels(self) -> FreeLabels:
+    def free_labels(self) -> "FreeLabels":
         """Gives out the labels of the fixes, so that no two of them choose the same."""
+        from gxsmith.review.heuristics.free_labels import FreeLabels
+
         return FreeLabels(self.workflow, self.tests)
 
     @cached_property

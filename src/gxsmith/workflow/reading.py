@@ -11,7 +11,6 @@ from gxsmith.document.limits import MAX_VALUES
 from gxsmith.document.paths import inside
 from gxsmith.document.values import items_in, list_or_empty, weight
 from gxsmith.errors import GxsmithError, Location, quoted
-from gxsmith.workflow.format2.reader import read_format2
 from gxsmith.workflow.format2.terms import CLASSES
 from gxsmith.workflow.model import Step, Workflow
 from gxsmith.workflow.native.reader import read_native
@@ -64,14 +63,19 @@ class _ImportingReader:
         self._count_against_limits(data, document, parent)
         if "a_galaxy_workflow" in data or ("class" not in data and "format-version" in data):
             return read_native(data, Place(document), self._import, parent)
-        return read_format2(data, Place(document), self._import, parent)
+        return self._format2(data, Place(document), parent)
+
+    def _format2(self, raw: dict[str, Any], place: Place, parent: Step | None) -> Workflow:
+        from gxsmith.workflow.format2.reader import read_format2  # a job on .ga files does without it
+
+        return read_format2(raw, place, self._import, parent)
 
     def _graph_entry(self, document: Document, name: str, parent: Step | None) -> Workflow:
         entries = document.get(("$graph",))
         for index, entry in enumerate(list_or_empty(entries)):
             if isinstance(entry, dict) and entry.get("id") == name:
                 self._count_against_limits(entry, document, parent)
-                return read_format2(entry, Place(document, ("$graph", index)), self._import, parent)
+                return self._format2(entry, Place(document, ("$graph", index)), parent)
         raise GxsmithError(f'"$graph" has no workflow with the id {quoted(name)}', Location(document.name))
 
     def _listed_subworkflow(self, name: str, step: Step) -> Workflow:

@@ -4,17 +4,19 @@ import json
 import re
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from gxsmith.document.alignment import Lineage
 from gxsmith.document.base import Document, RepeatedKey, Route, stray_text_hint
 from gxsmith.document.json.spans import JsonSpans, Member
 from gxsmith.document.limits import check_values
 from gxsmith.document.values import TOO_DEEP, too_deep
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.patterns import lazy_regex
+
+if TYPE_CHECKING:
+    from gxsmith.document.alignment import Lineage
 
 __all__ = ["EmbeddedJson", "JsonDocument", "loads"]
 
@@ -129,7 +131,7 @@ class JsonDocument(Document):
             elif self.body[member.value_start] in "{[":
                 yield from self._repeats(member.value_start, (*route, member.key))
 
-    def _candidates(self, data: Any, lineage: Lineage) -> Iterator[str]:
+    def _candidates(self, data: Any, lineage: "Lineage") -> Iterator[str]:
         from gxsmith.document.json.patch import JsonPatcher
 
         yield JsonPatcher(self._spans, self.newline, self.prefers_ascii, lineage).patched(self.data, data)

@@ -1,11 +1,10 @@
 """A YAML document."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import yaml
 
-from gxsmith.document.alignment import Lineage
 from gxsmith.document.base import Document, RepeatedKey, Route, stray_text_hint
 from gxsmith.document.json.text import JsonDocument
 from gxsmith.document.limits import check_values
@@ -13,6 +12,9 @@ from gxsmith.document.values import TOO_DEEP
 from gxsmith.document.yaml.nodes import MERGE, Node, YamlReader
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.patterns import lazy_regex
+
+if TYPE_CHECKING:
+    from gxsmith.document.alignment import Lineage
 
 __all__ = ["YamlDocument"]
 
@@ -157,7 +159,7 @@ class YamlDocument(Document):
                 winner = self.location_of(last[key.value].start)
                 yield RepeatedKey((*route, key.value), self.location_of(key.start), winner)
 
-    def _candidates(self, data: Any, lineage: Lineage) -> Iterator[str]:
+    def _candidates(self, data: Any, lineage: "Lineage") -> Iterator[str]:
         from gxsmith.document.yaml.patch import YamlPatcher
 
         # A literal block would swallow a comment that follows it, so quotes are the second choice.

@@ -130,7 +130,8 @@ def _is_broken_galaxy_entry(submission: ReviewSubject, listing: Listing) -> bool
 
 def for_test_paths(submission: ReviewSubject, listing: Listing) -> Safety | None:
     """A path that leads nowhere is safe to replace if it is the only one, and the test file is not yet listed."""
-    if submission.tests_path is None or _NOT_UNICODE.search(submission.tests_path.name):
+    path = submission.tests_path
+    if path is None or (not path.name.isascii() and _NOT_UNICODE.search(path.name)):
         return None
     written = listing.place.document.get((*listing.place.route, "testParameterFiles"))
     if written and len(as_list(written)) != len(listing.tests):  # it holds something other than paths

@@ -1,15 +1,18 @@
 """Item 25: the changelog tells users of the labels that they can no longer use."""
 
 import re
+from typing import TYPE_CHECKING
 
 from gxsmith.patterns import lazy_regex
 from gxsmith.phrases import counted, listed
-from gxsmith.review.heuristics.change_size import Renamed
 from gxsmith.review.heuristics.wording import content_words, phrase_of
 from gxsmith.review.rules.base import Results, check, unknown
 from gxsmith.review.subject import ReviewSubject
 from gxsmith.review.words import words
 from gxsmith.validation.finding import Finding
+
+if TYPE_CHECKING:
+    from gxsmith.review.heuristics.change_size import Renamed
 
 __all__: list[str] = []
 
@@ -54,20 +57,20 @@ def changelog_interface(submission: ReviewSubject) -> Results:
         )
 
 
-def _olds(renamed: list[Renamed]) -> list[str]:
+def _olds(renamed: "list[Renamed]") -> list[str]:
     return [one.old for one in renamed]
 
 
-def _labels(renamed: Renamed) -> list[str]:
+def _labels(renamed: "Renamed") -> list[str]:
     return [label for label in (renamed.old, renamed.new) if label]
 
 
-def _is_named(renamed: Renamed, phrases: list[str]) -> bool:
+def _is_named(renamed: "Renamed", phrases: list[str]) -> bool:
     wanted = [phrase for phrase in map(phrase_of, _labels(renamed)) if phrase.strip()]
     return any(label in phrase for label in wanted for phrase in phrases)
 
 
-def _may_be_meant(renamed: Renamed, lines: list[str]) -> bool:
+def _may_be_meant(renamed: "Renamed", lines: list[str]) -> bool:
     """Whether a line speaks of such labels in general, or has enough words of this one."""
     general_stems = words(f"changelog_stems_for_{renamed.kind}s")
     if any(stem in line.lower() for stem in general_stems for line in lines):

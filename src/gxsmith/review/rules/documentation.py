@@ -8,7 +8,6 @@ from typing import ClassVar, Self
 from gxsmith.errors import quoted
 from gxsmith.patterns import lazy_regex
 from gxsmith.phrases import counted, listed
-from gxsmith.review.heuristics.plain_words import Speller
 from gxsmith.review.heuristics.readme_coverage import coverage
 from gxsmith.review.heuristics.wording import content_words
 from gxsmith.review.rules.base import LONGEST_QUOTE, Results, check, lacking, passed, skipped, unknown
@@ -54,7 +53,7 @@ class AddSections(FileChange, frozen=True):
             owner = name if readme and len(log.workflows) > 1 else None
             sections = {
                 "inputs": editor.inputs_section(workflow, owner),
-                "outputs": editor.outputs_section(workflow, Speller(workflow).for_step, owner),
+                "outputs": editor.outputs_section(workflow, change.submission.speller.for_step, owner),
             }
             for topic in filter(sections.get, change.topics):
                 blocks.append(sections[topic])

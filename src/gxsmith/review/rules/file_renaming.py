@@ -11,7 +11,6 @@ from gxsmith.review.heuristics.dockstore_entries import is_listed_above
 from gxsmith.review.subject import ReviewSubject
 from gxsmith.submission.discovery import expected_test_file, near_test_files, workflows_in
 from gxsmith.submission.dockstore import read_dockstore
-from gxsmith.submission.file_users import ReferenceIndex, search_root
 from gxsmith.validation.fix import FileChange, Fix, Phase, RepairLog
 
 __all__ = ["RenameWorkflowFile", "rename_fix", "tidy_name"]
@@ -114,6 +113,8 @@ def _is_on_branch(branch: str, folder: Path) -> bool:
 
 def _has_obstacle(submission: ReviewSubject, moves: dict[Path, Path]) -> bool:
     """Whether a new name is taken or wanted twice, or something that cannot follow uses an old one."""
+    from gxsmith.submission.file_users import ReferenceIndex, search_root
+
     descriptor = submission.descriptor
     names = [tidy_name(path.name) for path in workflows_in(submission.folder) if path.name != descriptor.name]
     if tidy_name(descriptor.name) in names or is_listed_above(submission):

@@ -75,5 +75,5 @@ def tool_test_shed(submission: ReviewSubject) -> Results:
 def _is_from_test_shed(step: Step) -> bool:
     """Galaxy finds a tool by its id, and Planemo installs it by its repository, so either counts."""
     assert step.tool is not None
-    sheds = ToolId.parse(step.tool.id or "").shed, str((step.tool.repository or {}).get("tool_shed"))
-    return any(_TEST_SHED in shed.lower().split("/") for shed in sheds)
+    by_id, by_repository = ToolId.parse(step.tool.id or "").shed, (step.tool.repository or {}).get("tool_shed")
+    return _TEST_SHED in f"{by_id}/{by_repository}".lower().split("/")

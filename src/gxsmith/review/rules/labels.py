@@ -2,20 +2,22 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from gxsmith.document import Place
 from gxsmith.errors import quoted
 from gxsmith.patterns import lazy_regex
 from gxsmith.phrases import counted, listed
 from gxsmith.review.heuristics import wording
-from gxsmith.review.heuristics.free_labels import FreeLabels
 from gxsmith.review.heuristics.label_obstacles import LabelObstacles
 from gxsmith.review.rules.base import Results, check, passed, skipped
 from gxsmith.review.subject import ReviewSubject
 from gxsmith.validation.finding import Finding
 from gxsmith.validation.fix import Fix, WorkflowChange
 from gxsmith.workflow import Output, Source, Step, Workflow
+
+if TYPE_CHECKING:
+    from gxsmith.review.heuristics.free_labels import FreeLabels
 
 __all__: list[str] = []
 
@@ -61,7 +63,7 @@ class SetLabel(WorkflowChange, frozen=True):
     part: Step | Output
     view: Workflow
     label: str
-    free_labels: FreeLabels
+    free_labels: "FreeLabels"
     is_imported: bool
 
     @property

@@ -8,7 +8,7 @@ from msgspec import UNSET, UnsetType
 
 from gxsmith.errors import quoted
 from gxsmith.review.heuristics.literals import Fixed
-from gxsmith.review.heuristics.plain_words import Speller, unique
+from gxsmith.review.heuristics.plain_words import unique
 from gxsmith.review.subject import ReviewSubject
 from gxsmith.validation.fix import WorkflowChange
 from gxsmith.workflow.outline import settings
@@ -59,7 +59,7 @@ class ReferenceInputs:
         is_only_one = sum(other[0].kind == kind for other in self._groups.values()) == 1
         if is_only_one and len(group) > 1:
             return noun
-        speller = Speller(self.submission.workflow)
+        speller = self.submission.speller
         names = [speller.for_step(group[0].step)] if len(group) == 1 else [speller.for_tool(one.step) for one in group]
         names = list(dict.fromkeys(names))
         if len(names) > _MOST_TOOLS_IN_A_LABEL:

@@ -30,7 +30,7 @@ def tests_missing(submission: ReviewSubject) -> Results:
         tests: <removed>
     """
     path = submission.tests_path or submission.expected_tests or expected_test_file(submission.descriptor)
-    hint = "`planemo workflow_test_init` writes an outline"
+    hint = "`gxsmith test --init` writes a first test, and `--record` its checks"
     if submission.test_run.status == "test-definition-missing":
         stated = submission.test_run.evidence[0].at
         yield Finding(f'the test status is "test-definition-missing" ({stated})', Location(str(path)), hint=hint)
@@ -51,11 +51,18 @@ def _without_tests(submission: ReviewSubject) -> Note:
     return unknown("there is no test whose keys could be compared with the labels", None, (15, 16, 29))
 
 
-def _unknown_keys(check_id: str, workflow: Workflow, tests: TestFile) -> Iterator[tuple[str, Place, str | None]]:
-    """The key, place and hint of each finding of one of validation's checks."""
-    keys = {given.place: given.name for case in tests.cases for given in case.inputs}
-    keys |= {output.place: output.name for case in tests.cases for output in case.outputs}
-    for found in CHECKS[check_id].function(Subject(workflow, tests)):
+def _unknown_keys(kind: str, workflow: Workflow, tests: TestFile) -> Iterator[tuple[str, Place, str | None]]:
+    """The key, place and hint of each ``input`` or ``output`` key that validation does not know."""
+    labels: set[str | None]
+    if kind == "input":
+        keys = {given.place: given.name for case in tests.cases for given in case.inputs}
+        labels = {step.label for step in workflow.inputs}
+    else:
+        keys = {output.place: output.name for case in tests.cases for output in case.outputs}
+        labels = {output.label for output in workflow.outputs}
+    if labels.issuperset(keys.values()):
+        return
+    for found in CHECKS[f"test-{kind}-unknown"].function(Subject(workflow, tests)):
         yield keys[found.at], found.at, found.hint
 
 
@@ -105,7 +112,7 @@ def test_output_key(submission: ReviewSubject) -> Results:
     written = {out.name: out.place for case in (submission.test_file or tests).cases for out in case.outputs}
     spare = [label for label in labels if label not in keys] or labels
     offer = f"the workflow has {listed(spare, 3)}" if spare else "the workflow has no labelled output"
-    for key, place, hint in _unknown_keys("test-output-unknown", workflow, tests):
+    for key, place, hint in _unknown_keys("output", workflow, tests):
         message = f"the test key {quoted(key)} is not an output label, so the test does not fit the interface: {offer}"
         at = written.get(key, place) if submission.summary else place
         yield _unknown_key(submission, "output", message, at, hint, key, labels)
@@ -129,7 +136,7 @@ def test_input_key(submission: ReviewSubject) -> Results:
     if workflow is None or tests is None or not tests.cases:
         return
     renamed = {(one.kind, one.old): one for one in submission.change.renamed} if submission.change else {}
-    unknown_inputs = list(_unknown_keys("test-input-unknown", workflow, jobs)) if jobs else []
+    unknown_inputs = list(_unknown_keys("input", workflow, jobs)) if jobs else []
     for key, place, hint in unknown_inputs:
         cause = renamed.get(("input", key)) or "no input has that label"
         inputs = [step.label for step in workflow.inputs if step.label]

@@ -1,13 +1,16 @@
 """Item 27: the size of the step from one version to the next."""
 
 import re
+from typing import TYPE_CHECKING
 
 from gxsmith.errors import Location, quoted
-from gxsmith.review.heuristics.change_size import Change
 from gxsmith.review.rules.base import Note, Results, check, passed, skipped, unknown
 from gxsmith.review.rules.releases import release_of
 from gxsmith.review.subject import ReviewSubject
 from gxsmith.validation.finding import Finding
+
+if TYPE_CHECKING:
+    from gxsmith.review.heuristics.change_size import Change
 
 __all__: list[str] = []
 
@@ -52,7 +55,7 @@ def version_step(submission: ReviewSubject) -> Results:
         yield passed(f"{old} to {new}, with no input or output renamed or removed, for {submission.change.size}", at)
 
 
-def _judge_breaking_step(old: str | None, new: str, change: Change, at: Location) -> Finding | Note:
+def _judge_breaking_step(old: str | None, new: str, change: "Change", at: Location) -> Finding | Note:
     what = "; ".join(change.breaking[:_MOST_LISTED])
     if len(change.breaking) > _MOST_LISTED:
         what += f"; and {len(change.breaking) - _MOST_LISTED} more"

@@ -18,13 +18,13 @@ from gxsmith.patterns import lazy_regex
 from gxsmith.review.policy import POLICY
 from gxsmith.review.sources.codeowners import CODEOWNERS_PLACES, Codeowners
 from gxsmith.review.words import any_of
-from gxsmith.submission.file_users import ReferenceIndex
 from gxsmith.submission.settings import SETTINGS, Settings, is_top, read_settings
 from gxsmith.validation import CHECKS
 from gxsmith.validation.subject import Subject
 from gxsmith.workflow import Tool
 
 if TYPE_CHECKING:
+    from gxsmith.submission.file_users import ReferenceIndex
     from gxsmith.tools.toolbox import Toolbox
 
 __all__ = ["Relative", "Repositories", "Repository", "checked_settings"]
@@ -114,8 +114,10 @@ class Repository:
         return {file.path: _tools_in(file) for file in _workflow_files(self.catalogue)}
 
     @cached_property
-    def references(self) -> ReferenceIndex:
+    def references(self) -> "ReferenceIndex":
         """Which of its files name which others."""
+        from gxsmith.submission.file_users import ReferenceIndex
+
         return ReferenceIndex(self.root)
 
     @cached_property
