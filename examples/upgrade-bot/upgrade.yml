@@ -25,7 +25,7 @@ jobs:
         with:
           python-version: "3.12"
       - name: Install gxsmith
-        run: pip install "git+https://github.com/OWNER/gxsmith@REVISION"
+        run: pip install "git+https://github.com/OWNER/gxsmith@v0.2.0"
       # A cache entry never changes, so each run restores the newest one and saves its own.
       - uses: actions/cache/restore@v4
         with:
