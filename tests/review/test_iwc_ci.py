@@ -1,6 +1,10 @@
 """What fails IWC's CI is a required fix."""
 
+import subprocess
+import sys
+
 import pytest
+import yaml
 from gxformat2 import markdown_parse
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -102,6 +106,31 @@ def test_a_profile_without_the_lint_does_not_ask_for_it(folder):
     change(folder / "top-species.ga", "\n ", "\n\t")
     [review] = review_submissions([folder], profile="iwc-lab")
     assert "ci-files" not in [finding.check for finding in review.findings]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ['a: "b\tc"', "a: 'b\n\tc'", '"a\tb": c', "a: b\tc", 'a:\t"b"', 'a: "b\tc"\t', 'a: &x\t"b"', "a: b # c\td"],
+)
+def test_a_tab_is_a_fault_where_planemos_parser_stops(folder, text):
+    (folder / "settings.yml").write_text(text)
+    try:
+        yaml.load(text, yaml.SafeLoader)
+    except yaml.YAMLError:
+        assert checks(folder) == ["ci-files"]
+    else:
+        assert checks(folder) == []
+
+
+def test_planemos_parser_works_in_the_commands_own_process(folder):
+    """There PyYAML's patterns are compiled at their first use."""
+    (folder / "settings.yml").write_text("day: 2026-03-01 # a\ttab\nmark: \x7f")
+    (folder / "dates.yml").write_text("day: 2026-02-30 # a\ttab")
+    done = subprocess.run(
+        [sys.executable, "-m", "gxsmith", "review", folder, "-o", "-"], capture_output=True, text=True
+    )
+    assert "special characters are not allowed" in done.stdout
+    assert "day is out of range for month" in done.stdout
 
 
 def test_known_faults(shared):
