@@ -23,5 +23,7 @@ python_maximum_signature_line_length = 100
 python_use_unqualified_type_names = True
 
 html_theme = "furo"
+html_static_path = ["_site/style.css"]
+html_css_files = ["style.css"]
 html_copy_source = False
 html_show_copyright = False

@@ -36,7 +36,9 @@ def test_the_site_has_the_whole_reference_and_loads_nothing_from_other_hosts(tmp
 
     loads_from_elsewhere = re.compile(r"""(<link [^>]*href=|src=|url\(|@import )["']?(https?:)?//""")
     files = [*tmp_path.rglob("*.html"), *tmp_path.rglob("*.css")]
-    assert tmp_path / "index.html" in files
+    assert 'the <a class="reference internal" href="docs/tutorial.html">' in (tmp_path / "index.html").read_text(
+        "utf-8"
+    )
     assert [file.name for file in files if loads_from_elsewhere.search(file.read_text("utf-8"))] == []
 
 

@@ -28,7 +28,8 @@ def unlink_folders(app, doctree):
     """Keep only the text of a link to a folder of the repository, since the site has no page for a folder."""
     page_folder = Path(app.env.doc2path(app.env.docname)).parent
     for link in list(doctree.findall(addnodes.pending_xref)):
-        if link["reftype"] == "myst" and (page_folder / link["reftarget"]).is_dir():
+        is_path = link["reftype"] == "myst" and link["refdomain"] != "doc"  # a page may share a folder's name
+        if is_path and (page_folder / link["reftarget"]).is_dir():
             link.replace_self(link.children)
 
 
