@@ -1,20 +1,32 @@
 """A program that follows the manual of 0.1.0 still works."""
 
 import inspect
+import json
 import pkgutil
 import re
 from pathlib import Path
 
 import click
 import pytest
+import yaml
+from click.testing import CliRunner
 
 import gxsmith
 from gxsmith.cli.main import cli
+from gxsmith.edit.changeset.model import changeset_schema
+from gxsmith.mcp.tools import TOOLS, schemas
 from support.github import ScriptedGitHub
 
-RELEASE = Path(__file__).with_name("written_by_0_1_0")
+RELEASE = Path(__file__).with_name("0.1.0")
 EXAMPLES = dict(re.findall(r"(?ms)^## (\S+)\n\n```python\n(.*?)^```", (RELEASE / "python.txt").read_text()))
 COMMANDS = dict(line.split(":") for line in (RELEASE / "commands.txt").read_text().splitlines())
+JSON_KEYS, MCP_TOOLS, EDIT_KEYS = (
+    yaml.safe_load((RELEASE / name).read_text()) for name in ("json-keys.yml", "mcp-tools.yml", "edit-keys.yml")
+)
+ACTION = {
+    "inputs": "pull-request paths base profile test-result answers sarif-file fail-on-required token",
+    "outputs": "required-fixes review-file",
+}
 NAMED_IN_PROSE = {
     "gxsmith:review_submissions": "keep_workflows",
     "gxsmith:review_pull_request": "address",
@@ -83,3 +95,40 @@ def test_a_command_has_its_flags_and_choices(line, words):
         offered.update(flags)
         offered.update(f"{flag}={choice}" for flag in flags for choice in getattr(parameter.type, "choices", ()))
     assert set(words.split()) <= offered
+
+
+def key_routes(value, route=""):
+    """Each key at any depth, as in ``/reviews/findings/check``."""
+    if isinstance(value, dict):
+        for key, item in value.items():
+            yield f"{route}/{key}"
+            yield from key_routes(item, f"{route}/{key}")
+    elif isinstance(value, list):
+        for item in value:
+            yield from key_routes(item, route)
+
+
+@pytest.mark.parametrize("line", JSON_KEYS)
+def test_printed_json_has_its_keys(stored, line):
+    printed = CliRunner().invoke(cli, line.split(), catch_exceptions=False).stdout
+    assert set(JSON_KEYS[line]) - set(key_routes(json.loads(printed))) == set()
+
+
+@pytest.mark.parametrize("name", MCP_TOOLS)
+def test_an_mcp_tool_has_its_arguments_and_results(name):
+    _, arguments, result = schemas(TOOLS[name])
+    assert set(MCP_TOOLS[name]["arguments"]) <= arguments["properties"].keys()
+    assert set(MCP_TOOLS[name]["result"]) <= result["properties"].keys()
+    assert set(arguments.get("required", ())) <= set(MCP_TOOLS[name]["required"])
+
+
+def test_each_kind_of_edit_has_its_keys():
+    records = [record.get("properties", {}) for record in changeset_schema()["$defs"].values()]
+    offered = {(kind, key) for keys in records for kind in keys.get("kind", {}).get("enum", ()) for key in keys}
+    assert {(kind, key) for kind, keys in EDIT_KEYS.items() for key in keys} - offered == set()
+
+
+def test_the_action_has_its_inputs_and_outputs(examples):
+    action = yaml.safe_load(examples.with_name("action.yml").read_text())
+    for part, names in ACTION.items():
+        assert set(names.split()) <= action[part].keys()

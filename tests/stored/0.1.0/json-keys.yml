@@ -1,0 +1,66 @@
+review flawed --format json: [/reviews, /reviews/answer_form, /reviews/descriptor, /reviews/descriptor_reason, /reviews/diff,
+  /reviews/findings, /reviews/findings/check, /reviews/findings/facts, /reviews/findings/field, /reviews/findings/file,
+  /reviews/findings/fix, /reviews/findings/hint, /reviews/findings/item, /reviews/findings/line, /reviews/findings/message,
+  /reviews/findings/severity, /reviews/findings/subject, /reviews/findings/subject/kind, /reviews/findings/subject/label,
+  /reviews/findings/subject/labels, /reviews/findings/subject/path, /reviews/findings/subject/port, /reviews/foundry,
+  /reviews/is_primary, /reviews/items, /reviews/items/answered_by, /reviews/items/evidence, /reviews/items/group, /reviews/items/item,
+  /reviews/items/status, /reviews/items/title, /reviews/missing, /reviews/name, /reviews/notes, /reviews/origin, /reviews/origin/base,
+  /reviews/origin/folder, /reviews/origin/head, /reviews/origin/is_remote, /reviews/origin/pull_request, /reviews/origin/repository,
+  /reviews/origin/title, /reviews/out_of_scope, /reviews/policy, /reviews/policy/commit, /reviews/policy/path, /reviews/policy/repository,
+  /reviews/policy/resource, /reviews/policy/sha256, /reviews/profile, /reviews/profile_reason, /reviews/reason, /reviews/recommendation,
+  /reviews/test_evidence, /reviews/tests, /reviews/unused_answers, /reviews/validation, /reviews/validation_evidence,
+  /reviews/waived, /version]
+review flawed --format json --answers answers.yml: [/reviews, /reviews/answer_form, /reviews/answer_form/items, /reviews/answer_form/sha256,
+  /reviews/answer_form/workflow, /reviews/descriptor, /reviews/descriptor_reason, /reviews/diff, /reviews/findings, /reviews/findings/check,
+  /reviews/findings/facts, /reviews/findings/field, /reviews/findings/file, /reviews/findings/fix, /reviews/findings/hint,
+  /reviews/findings/item, /reviews/findings/line, /reviews/findings/message, /reviews/findings/severity, /reviews/findings/subject,
+  /reviews/findings/subject/kind, /reviews/findings/subject/label, /reviews/findings/subject/labels, /reviews/findings/subject/path,
+  /reviews/findings/subject/port, /reviews/foundry, /reviews/is_primary, /reviews/items, /reviews/items/answered_by, /reviews/items/evidence,
+  /reviews/items/group, /reviews/items/item, /reviews/items/status, /reviews/items/title, /reviews/missing, /reviews/name,
+  /reviews/notes, /reviews/origin, /reviews/origin/base, /reviews/origin/folder, /reviews/origin/head, /reviews/origin/is_remote,
+  /reviews/origin/pull_request, /reviews/origin/repository, /reviews/origin/title, /reviews/out_of_scope, /reviews/policy,
+  /reviews/policy/commit, /reviews/policy/path, /reviews/policy/repository, /reviews/policy/resource, /reviews/policy/sha256,
+  /reviews/profile, /reviews/profile_reason, /reviews/reason, /reviews/recommendation, /reviews/test_evidence, /reviews/tests,
+  /reviews/unused_answers, /reviews/validation, /reviews/validation_evidence, /reviews/waived, /version]
+review flawed --format sarif: [/$schema, /runs, /runs/invocations, /runs/invocations/executionSuccessful, /runs/invocations/toolExecutionNotifications,
+  /runs/invocations/toolExecutionNotifications/level, /runs/invocations/toolExecutionNotifications/locations, /runs/invocations/toolExecutionNotifications/locations/physicalLocation,
+  /runs/invocations/toolExecutionNotifications/locations/physicalLocation/artifactLocation, /runs/invocations/toolExecutionNotifications/locations/physicalLocation/artifactLocation/uri,
+  /runs/invocations/toolExecutionNotifications/locations/physicalLocation/artifactLocation/uriBaseId, /runs/invocations/toolExecutionNotifications/locations/physicalLocation/region,
+  /runs/invocations/toolExecutionNotifications/locations/physicalLocation/region/startLine, /runs/invocations/toolExecutionNotifications/message,
+  /runs/invocations/toolExecutionNotifications/message/text, /runs/results, /runs/results/level, /runs/results/locations,
+  /runs/results/locations/physicalLocation, /runs/results/locations/physicalLocation/artifactLocation, /runs/results/locations/physicalLocation/artifactLocation/uri,
+  /runs/results/locations/physicalLocation/artifactLocation/uriBaseId, /runs/results/locations/physicalLocation/region,
+  /runs/results/locations/physicalLocation/region/startLine, /runs/results/message, /runs/results/message/text, /runs/results/properties,
+  /runs/results/properties/item, /runs/results/properties/severity, /runs/results/ruleId, /runs/results/ruleIndex, /runs/tool,
+  /runs/tool/driver, /runs/tool/driver/name, /runs/tool/driver/rules, /runs/tool/driver/rules/fullDescription, /runs/tool/driver/rules/fullDescription/text,
+  /runs/tool/driver/rules/help, /runs/tool/driver/rules/help/text, /runs/tool/driver/rules/id, /runs/tool/driver/rules/shortDescription,
+  /runs/tool/driver/rules/shortDescription/text, /runs/tool/driver/version, /version]
+validate flawed --format json: [/command, /diagnostics, /diagnostics/check, /diagnostics/file, /diagnostics/hint, /diagnostics/line,
+  /diagnostics/message, /diagnostics/path, /diagnostics/routes_to, /diagnostics/severity, /not_run_reason, /residual_runtime_risks,
+  /residual_runtime_risks/risk, /residual_runtime_risks/settled_by, /status, /version, /workflow_path]
+validate examples/top-species flawed --format json: [/results, /results/command, /results/diagnostics, /results/diagnostics/check,
+  /results/diagnostics/file, /results/diagnostics/hint, /results/diagnostics/line, /results/diagnostics/message, /results/diagnostics/path,
+  /results/diagnostics/routes_to, /results/diagnostics/severity, /results/not_run_reason, /results/residual_runtime_risks,
+  /results/residual_runtime_risks/risk, /results/residual_runtime_risks/settled_by, /results/status, /results/version,
+  /results/workflow_path, /status, /version]
+show examples/top-species/top-species.ga --format json: [/inputs, /inputs/default, /inputs/format, /inputs/input, /inputs/type,
+  /outputs, /outputs/output, /outputs/source, /outputs/source/port, /outputs/source/step, /steps, /steps/actions, /steps/actions/action,
+  /steps/actions/port, /steps/actions/value, /steps/in, /steps/parameters, /steps/ports, /steps/step,
+  /steps/tool, /steps/type, /steps/version, /version]
+diff examples/top-species/top-species.ga updated/names/top-species.ga --format json: [/changes, /changes/behaviour, /changes/file,
+  /changes/key, /changes/kind, /changes/label, /changes/line, /changes/message, /changes/new, /changes/new/newname, /changes/old,
+  /changes/old/newname, /changes/scope, /changes/subject, /new, /old, /presentation, /presentation/comments moved or restyled,
+  /version]
+audit apply run --format json: [/job, /notes, /properties, /properties/evidence, /properties/evidence/file, /properties/evidence/line,
+  /properties/evidence/message, /properties/name, /properties/verdict, /version]
+draft next galaxy-workflow-draft.gxwf.yml: [/draft, /step, /work]
+? feedback report foundry-feedback.ledger.yml --offline --checkout examples/feedback/foundry --issues examples/feedback/issues.json
+  -o out --format json
+: [/clusters, /clusters/candidates, /clusters/disposition, /clusters/duplicates, /clusters/entries, /clusters/entries/id,
+  /clusters/entries/key, /clusters/held, /clusters/issue, /clusters/locator, /clusters/main, /clusters/main/detail, /clusters/main/doubt,
+  /clusters/main/fixed, /clusters/main/passage, /clusters/main/passage/line, /clusters/main/passage/path, /clusters/main/passage/text,
+  /clusters/main/state, /clusters/reason, /clusters/similar, /drafts, /drafts/body, /drafts/comment_on, /drafts/entries,
+  /drafts/entries/fingerprint, /drafts/entries/id, /drafts/entries/key, /drafts/number, /drafts/title, /files, /runs,
+  /runs/coverage, /runs/coverage/failed, /runs/coverage/pending, /runs/coverage/running, /runs/coverage/unchecked, /runs/coverage/unchecked/checked,
+  /runs/coverage/unchecked/name, /runs/coverage/unchecked/number, /runs/coverage/unchecked/status, /runs/coverage/verdict,
+  /runs/irregularities, /runs/run, /version]
