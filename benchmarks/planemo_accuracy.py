@@ -51,10 +51,10 @@ def compare_tests(scratch, options):
     trials = list(checking_trials(scratch, options.seed, options.count))
     crashed = [trial for trial in trials if trial.outcome == "crash"]
     silent = [trial for trial in crashed if not trial.errors]
-    missed = [trial for trial in silent if not trial.depends_on_the_output]
+    missed = [trial for trial in silent if not trial.warns_of_crash]
     unreported = [trial for trial in trials if trial.unreported]
     print(f"{len(trials)} test files: Planemo crashes on {len(crashed)}, and we have no error for {len(silent)}")
-    print(f"  of those, {len(silent) - len(missed)} would pass with another output")
+    print(f"  {len(silent) - len(missed)} of those depend on the output and get a warning, and we miss {len(missed)}")
     print(f"  it ignores a key in {sum(bool(one.ignored) for one in trials)}, and we say nothing in {len(unreported)}")
     for trial in missed + unreported:
         print("    missed:", trial.change, "|", trial.detail[:150] or trial.unreported)

@@ -151,5 +151,5 @@ def test_each_crash_and_each_ignored_key_is_reported(tmp_path):
     crashed = [trial for trial in trials if trial.outcome == "crash"]
     assert len(crashed) > 15
     assert sum(bool(trial.ignored) for trial in trials) > 15
-    assert [trial for trial in crashed if not trial.errors and not trial.depends_on_the_output] == []
+    assert [trial for trial in crashed if not trial.errors and not trial.warns_of_crash] == []
     assert [trial for trial in trials if trial.unreported] == []

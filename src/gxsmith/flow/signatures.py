@@ -75,6 +75,8 @@ class Signature:
         known = definition or self._stock
         self.port_names = [output.name for output in known.outputs] if known else None
         """The outputs of the tool under any settings, or None when they are not known."""
+        self.markers = _markers(step.state, "", (), {})
+        """The route of each stand-in in the state, such as ``{"__class__": "ConnectedValue"}``, by its flat name."""
         self._outputs: dict[str, ToolOutput | None] = {}
 
     def parameter(self, link: Connection, given: Carried) -> Parameter | None:
@@ -122,7 +124,7 @@ class Signature:
     def lacks_item_for(self, name: str) -> bool:
         """Whether a connection leads into an item of a repeat that the state lacks. Galaxy then passes it over."""
         step = self.step
-        if step.kind != "tool" or step.plan:
+        if name in self.markers or step.kind != "tool" or step.plan:
             return False
         items = [*_REPEAT_INDEX.finditer(name)]
         return bool(items) and lookup(step.state, route_of(step.state, name[: items[-1].end()])) is ABSENT
@@ -165,3 +167,17 @@ def _with_tuples(fields: dict[str, Any]) -> dict[str, Any]:
 @cache
 def _stock_table() -> dict[str, msgspec.Raw]:
     return msgspec.json.decode(STOCK_PORTS.read_bytes(), type=dict[str, msgspec.Raw])
+
+
+def _markers(group: dict[str, Any], prefix: str, route: Route, found: dict[str, Route]) -> dict[str, Route]:
+    for key, value in group.items():
+        if type(value) is dict:
+            if "__class__" in value:
+                found[f"{prefix}{key}"] = (*route, key)
+            else:
+                _markers(value, f"{prefix}{key}|", (*route, key), found)
+        elif type(value) is list:
+            for index, item in enumerate(value):
+                if type(item) is dict and "__class__" not in item:
+                    _markers(item, f"{prefix}{key}_{index}|", (*route, key, index), found)
+    return found

@@ -3,9 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from gxsmith.tools.values import as_number
-
-__all__ = ["bounds", "choices", "validator_fault"]
+__all__ = ["as_number", "bounds", "choices", "validator_fault"]
 
 
 def bounds(definition: Mapping[str, Any]) -> tuple[float | None, float | None]:
@@ -58,3 +56,12 @@ def _limits(validator: Mapping[str, Any]) -> str:
         "max": "less than" if validator.get("exclude_max") else "at most",
     }
     return " and ".join(f"{word} {validator[end]}" for end, word in words.items() if validator.get(end) is not None)
+
+
+def as_number(value: object) -> int | float | None:
+    """A value as a finite number, or None. Few workflows need the parser of tools' values, which is slow to import."""
+    if value is None or type(value) is int:
+        return value
+    from gxsmith.tools import values
+
+    return values.as_number(value)

@@ -92,6 +92,7 @@ class Registry:
     def __init__(self) -> None:
         self._checks: dict[str, Check] = {}
         self._by_module: dict[str, list[Check]] = {}
+        self._imported: set[str] = set()
         self._deferred: dict[type, str] = {}
 
     def __iter__(self) -> Iterator[Check]:
@@ -131,7 +132,9 @@ class Registry:
 
     def in_module(self, module: str) -> list[Check]:
         """The checks of one module, which is imported if need be."""
-        import_module(module)
+        if module not in self._imported:
+            import_module(module)
+            self._imported.add(module)
         return self._by_module.get(module, [])
 
     def taking(self, subject_type: type) -> list[Check]:

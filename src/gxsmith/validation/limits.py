@@ -52,10 +52,10 @@ def _unread(subject: Subject) -> Iterator[Risk]:
 def _older_galaxy(subject: Subject) -> Iterator[Risk]:
     """The checks are those of Galaxy 26.1. This names the first thing that 26.0 refuses."""
     workflow = subject.workflow
-    has_comments = any(level.comments for level in subject.workflows)
+    has_bare_comment = any(not one.style.get("color") for level in subject.workflows for one in level.comments)
     has_special_step = any(step.reference or step.kind == "pick_value" for step in subject.steps)
     has_special_step = has_special_step or any(tool.embedded for tool in subject.tools.values())
-    if workflow.is_draft or not (workflow.format == "gxformat2" or has_comments or has_special_step):
+    if workflow.is_draft or not (workflow.format == "gxformat2" or has_bare_comment or has_special_step):
         return
     from gxsmith.validation.older_galaxy import newer_features, newer_spellings
 

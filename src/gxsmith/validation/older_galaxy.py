@@ -134,7 +134,7 @@ def _has_no_source(entry: Any) -> bool:
 
 
 def _in_any_step(raw: dict[Any, Any]) -> Iterator[str]:
-    if isinstance(raw.get("doc"), list):
+    if raw.get("doc") and isinstance(raw["doc"], list):
         yield '"doc" is not one text'
     yield from (f"it has the key {quoted(key)}" for key in _NATIVE_KEYS if key in raw)
     yield from (f"{quoted(key)} is empty" for key in _NEVER_EMPTY if key in raw and raw[key] is None)

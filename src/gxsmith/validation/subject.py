@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from gxsmith.document import Document, Place, Route
 from gxsmith.flow import Feed, Flow, Run
+from gxsmith.flow.signatures import Signature
 from gxsmith.submission.loader import Submission
 from gxsmith.submission.tests.parser import Case, TestFile
 from gxsmith.validation.engine import CHECKS
@@ -14,7 +15,7 @@ from gxsmith.validation.finding import Finding
 from gxsmith.workflow import Connection, Output, Source, Step, Workflow
 from gxsmith.workflow.drafts import is_open, is_sentinel
 from gxsmith.workflow.model import INPUT_KINDS
-from gxsmith.workflow.state import decode_state
+from gxsmith.workflow.state import decode_state, lookup
 
 if TYPE_CHECKING:
     from gxsmith.tools.definition import Definition
@@ -156,19 +157,12 @@ class Subject:
     def unfed_markers(self) -> list[tuple[Step, str, Route, Any]]:
         """Each stand-in for a value that no connection brings, unless it is known to be an optional dataset."""
         return [
-            (step, name, route, value)
-            for step in self.steps
-            if step.state
-            for name, route, value in _markers(step.state)
-            if not _brings_value(step.connections.get(name)) and name != "when"
-            if not self._is_optional_data(step, name)
+            (run.step, name, route, lookup(run.step.state, route))
+            for run in self.runs
+            for name, route in run.signature.markers.items()
+            if not _brings_value(run.step.connections.get(name)) and name != "when"
+            if not _is_optional_data(run.signature, name)
         ]
-
-    def _is_optional_data(self, step: Step, name: str) -> bool:
-        parameter = self.flow.signature(step).named(name)
-        if parameter is None:
-            return step in self.definitions
-        return parameter.is_data and parameter.optional
 
 
 check = partial(CHECKS.register, takes=Subject, command="validate")
@@ -184,20 +178,11 @@ def _brings_value(link: Connection | None) -> bool:
     return link is not None and (bool(link.sources) or link.default is not None)
 
 
-def _markers(group: dict[str, Any], prefix: str = "", route: Route = ()) -> list[tuple[str, Route, Any]]:
-    """The flat name, route and value of each stand-in in a state, such as ``{"__class__": "ConnectedValue"}``."""
-    found = []
-    for key, value in group.items():
-        if type(value) is dict:
-            if "__class__" in value:
-                found.append((f"{prefix}{key}", (*route, key), value))
-            else:
-                found += _markers(value, f"{prefix}{key}|", (*route, key))
-        elif type(value) is list:
-            for index, item in enumerate(value):
-                if type(item) is dict and "__class__" not in item:
-                    found += _markers(item, f"{prefix}{key}_{index}|", (*route, key, index))
-    return found
+def _is_optional_data(signature: Signature, name: str) -> bool:
+    parameter = signature.named(name)
+    if parameter is None:
+        return signature.definition is not None
+    return parameter.is_data and parameter.optional
 
 
 def place_of(workflow: Workflow, *parts: Step | Connection | Source | Output) -> Place:

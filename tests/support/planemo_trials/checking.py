@@ -32,11 +32,6 @@ KEYS = [*FILE_KEYS, *COLLECTION_KEYS, *{key: None for one in ASSERTIONS.values()
 KEYS += "that has_text has_size expect_failure filetype format contents hashes type rows composite_data name".split()  # noqa: SIM905
 WORDS = [*COMPARISONS, *"File Collection Directory list paired list:list bam tabular table.tsv mae SHA-1".split()]  # noqa: SIM905
 WORDS += ["has_text", "has_line", "has_size", {"has_text": {"text": "wren"}}, {"north": {}}, {"dbkey": "hg38"}]
-CRASHES_BY_CONTENT = {
-    "attribute": "KeyError",
-    **dict.fromkeys(("channel", "slice", "frame"), "IndexError"),
-    **dict.fromkeys(("labels", "exclude_labels"), 'ValueError("invalid literal for int'),
-}
 DESCRIPTIVE = {"class", "doc"}
 """Keys that are there for Galaxy's schema or for people."""
 
@@ -51,12 +46,8 @@ class Trial(NamedTuple):
     unreported: list[tuple]
     """Those of them that have no finding."""
     errors: set[str]
-
-    @property
-    def depends_on_the_output(self):
-        """Whether it crashed only because this output lacks an attribute or plane, or has whole numbers for labels."""
-        key = self.change.partition(" = ")[0].rpartition("/")[2]
-        return key in CRASHES_BY_CONTENT and self.detail.startswith(CRASHES_BY_CONTENT[key])
+    warns_of_crash: bool
+    """Whether we warn that an assertion raises an exception on an output that lacks what it looks for."""
 
 
 class _Watched(dict):
@@ -187,7 +178,8 @@ def _trial(folder, tests, outputs, change):
     found = [finding for finding in findings if isinstance(finding.at, Place)]
     unreported = [route for route in ignored if not any(_is_about(at, route) for at in found)]
     errors = {finding.check for finding in findings if finding.severity == "error"}
-    return Trial(change, outcome, detail, ignored, unreported, errors), findings
+    warns_of_crash = any(finding.check == "assertion-may-crash" for finding in findings)
+    return Trial(change, outcome, detail, ignored, unreported, errors, warns_of_crash), findings
 
 
 def _is_about(finding, key):

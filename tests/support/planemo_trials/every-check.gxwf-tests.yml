@@ -43,10 +43,10 @@
         has_n_elements_with_path: {path: .//bird, n: 1}
         element_text_is: {path: bird, text: wren}
         element_text_matches: {path: bird, expression: "w.+"}
-        attribute_is: {path: bird, attribute: seen, text: "3"}
+        attribute_is: {path: "bird[@seen]", attribute: seen, text: "3"}
         attribute_matches: {path: "bird[@seen]", attribute: seen, expression: "[0-9]"}
         element_text: {path: bird, asserts: {has_text: {text: wren}}}
-        xml_element: {path: bird, attribute: seen, all: true, asserts: [{that: has_text, text: "3"}]}
+        xml_element: {path: "bird[@seen]", attribute: seen, all: true, asserts: [{that: has_text, text: "3"}]}
     Json:
       object: {bird: wren, seen: 3}
       asserts:

@@ -9,7 +9,8 @@ from typing import Any, Literal
 from msgspec import Struct, field
 
 from gxsmith.document import Place
-from gxsmith.validation.importing.shapes import Color, Creator, Part, Position, PostJobAction, Report, Text
+from gxsmith.validation.importing.native_comments import Color
+from gxsmith.validation.importing.shapes import Creator, Part, Position, PostJobAction, Report, Text
 from gxsmith.validation.subject import raw_of
 from gxsmith.workflow import Comment, Step, Workflow
 

@@ -5,10 +5,13 @@ from typing import Literal
 
 from msgspec import Struct
 
-from gxsmith.validation.importing.shapes import Color, Part
+from gxsmith.validation.importing.shapes import Part
 from gxsmith.workflow import Workflow
 
-__all__ = ["comment_parts"]
+__all__ = ["Color", "comment_parts"]
+
+
+Color = Literal["none", "black", "blue", "turquoise", "green", "lime", "orange", "yellow", "red", "pink"]
 
 
 class _Comment(Struct):

@@ -16,6 +16,7 @@ from gxsmith.validation.importing.shapes import (
     PostJobAction,
     Report,
     Text,
+    fits,
 )
 from gxsmith.validation.subject import Subject
 from gxsmith.workflow import Workflow
@@ -104,11 +105,12 @@ INPUT_SETTINGS: dict[str, type[Struct]] = {
 
 
 def native_parts(subject: Subject, workflow: Workflow) -> Iterator[Part]:
-    """Each mapping of one level of a workflow, with its shape."""
+    """The mappings of one level of a workflow, each with its shape. Steps that fit theirs are left out."""
     yield Part(workflow.at(), _Workflow, workflow)
     for step in workflow.steps:
-        if step.place and subject.raw[step]:
-            yield Part(step.place, _StepWithActions if step.kind in ("tool", "pick_value") else _Step, step)
+        shape = _StepWithActions if step.kind in ("tool", "pick_value") else _Step
+        if step.place and (raw := subject.raw[step]) and not fits(raw, shape):
+            yield Part(step.place, shape, step)
     if workflow.comments:
         from gxsmith.validation.importing.native_comments import comment_parts
 

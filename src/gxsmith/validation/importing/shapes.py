@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Choices",
-    "Color",
     "Creator",
     "Part",
     "Position",
@@ -25,13 +24,13 @@ __all__ = [
     "Report",
     "Text",
     "finding_in",
+    "fits",
     "is_left_open",
     "misfits",
     "settings_place",
 ]
 
 Text = str | None
-Color = Literal["none", "black", "blue", "turquoise", "green", "lime", "orange", "yellow", "red", "pink"]
 
 _COMMENT_TEXT_SHOWN = 30
 
@@ -86,17 +85,24 @@ class Part(Struct, frozen=True):
     """Whether its reader also takes ``"1"`` for a number and ``"true"`` for a truth value."""
 
 
+def fits(value: Any, shape: Any) -> bool:
+    """Whether a value fits a record exactly. This is quick, and does not tell where it fails."""
+    try:
+        msgspec.convert(value, shape)
+    except msgspec.ValidationError:
+        return False
+    return True
+
+
 def misfits(value: Any, place: Place, shape: Any, *, is_lax: bool = False) -> "list[Misfit]":
     """Where a value departs from a record. An unknown key counts only in a record that forbids such keys."""
-    try:
-        msgspec.convert(value, shape)  # quick, but stops at the first fault
-    except msgspec.ValidationError:
-        from gxsmith.foundry.files.conform import misfits_in
+    if fits(value, shape):
+        return []
+    from gxsmith.foundry.files.conform import misfits_in
 
-        found = misfits_in(value, place, shape, is_lax=is_lax)
-        is_closed = issubclass(shape, Struct) and shape.__struct_config__.forbid_unknown_fields
-        return [misfit for misfit in found if is_closed or not misfit.is_unknown_key]
-    return []
+    is_closed = issubclass(shape, Struct) and shape.__struct_config__.forbid_unknown_fields
+    found = misfits_in(value, place, shape, is_lax=is_lax)
+    return [misfit for misfit in found if is_closed or not misfit.is_unknown_key]
 
 
 def finding_in(owner: Workflow | Step | Comment, message: str, at: Place, hint: str | None = None) -> Finding:

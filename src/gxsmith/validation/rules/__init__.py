@@ -13,7 +13,8 @@ from gxsmith.validation.subject import Subject, raw_of
 
 __all__ = ["checks_for"]
 
-_PART_OF_DATE = lazy_regex(r"-\d\d?-\d")  # the -03-0 of 2026-03-01
+_PART_OF_DATE = lazy_regex(r"-(?<=\d{4}-)\d\d?-\d")  # 2026-03-0; a search is quickest from a fixed character
+_MAY_CRASH = {"attribute", "channel", "slice", "frame", "labels", "exclude_labels"}
 
 
 def _has_draft_marks(subject: Subject) -> bool:
@@ -45,6 +46,7 @@ def _has_tests(subject: Subject) -> bool:
 
 _NEEDS: dict[str, Callable[[Subject], object]] = {
     "absent_data": lambda subject: any(feed.carried.absence for _, feed in subject.feeds),
+    "assertion_crashes": lambda subject: any(not _MAY_CRASH.isdisjoint(one.arguments) for one in subject.assertions),
     "assertions": _has_tests,
     "collections": lambda subject: any(found.kind == "collection" for found in subject.expectations),
     "comments": lambda subject: any(workflow.comments for workflow in subject.workflows),

@@ -36,7 +36,7 @@ def test_date_unquoted(subject: Subject) -> Iterator[Finding]:
 
 def _unquoted_dates(document: Document) -> Iterator[tuple[str, Location]]:
     """Each date that stands without quotes as a key or value, outside a test's ``doc``."""
-    if isinstance(document, YamlDocument) and _DATE.search(document.body):
+    if isinstance(document, YamlDocument):
         for node in _scalars(document.root):
             is_bare = document.body[node.start : node.end] == node.value
             if is_bare and _DATE.fullmatch(node.value):

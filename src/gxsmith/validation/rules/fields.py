@@ -6,7 +6,8 @@ from msgspec import Struct
 
 from gxsmith.errors import quoted, suggest
 from gxsmith.validation.finding import Finding
-from gxsmith.validation.importing.shapes import Choices, Part, finding_in, is_left_open, misfits, settings_place
+from gxsmith.validation.importing.native_fields import INPUT_SETTINGS, native_parts
+from gxsmith.validation.importing.shapes import Choices, Part, finding_in, fits, is_left_open, misfits, settings_place
 from gxsmith.validation.subject import ERROR, WARNING, Subject, about, check, raw_of
 from gxsmith.workflow import Step, Workflow
 from gxsmith.workflow.format2.terms import CLASSES
@@ -64,12 +65,10 @@ def field_type(subject: Subject) -> Iterator[Finding]:
 
 
 def _parts(subject: Subject, workflow: Workflow) -> Iterable[Part]:
-    """Each mapping of one level that has a shape. Only the records of the file's own format are loaded."""
+    """Each mapping of one level that has a shape. The many records of gxformat2 are loaded only for such a file."""
     if workflow.place is None:
         return ()
     if workflow.format == "ga":
-        from gxsmith.validation.importing.native_fields import native_parts
-
         return native_parts(subject, workflow)
     from gxsmith.validation.importing.format2_fields import format2_parts
 
@@ -123,7 +122,8 @@ def input_setting(subject: Subject) -> Iterator[Finding]:
         ga > steps > 1 > tool_state: '{"parameter_type": "integer", "default": 21}'
     """
     for step, settings in subject.input_settings.items():
-        if (shape := _shape_of_settings(step)) is None:
+        shape = _shape_of_settings(step)
+        if shape is None or (settings and fits(settings, shape)):
             continue
         place = settings_place(step)
         for misfit in misfits(settings, place, shape):
@@ -136,8 +136,6 @@ def input_setting(subject: Subject) -> Iterator[Finding]:
 def _shape_of_settings(step: Step) -> type[Struct] | None:
     """In gxformat2, `field-type` covers all but the settings that the converter passes on unread."""
     if step.workflow.format == "ga":
-        from gxsmith.validation.importing.native_fields import INPUT_SETTINGS
-
         return INPUT_SETTINGS[step.kind]
     return Choices if step.kind == "parameter" and step.definition["type"] != "text" else None
 

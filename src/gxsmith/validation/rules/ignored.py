@@ -138,4 +138,4 @@ def _feeds_selector(run: Run, name: str) -> bool:
     if run.signature.definition:
         slot = run.signature.slots.get(name)
         return slot is not None and slot.selector
-    return is_selector(run.step.state, route_of(run.step.state, name))
+    return is_selector(run.step.state, run.signature.markers.get(name) or route_of(run.step.state, name))

@@ -5,11 +5,10 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from gxsmith.errors import quoted, suggest
-from gxsmith.flow.values import choices, validator_fault
+from gxsmith.flow.values import as_number, choices, validator_fault
 from gxsmith.patterns import lazy_regex
 from gxsmith.submission.tests.model import JobValue
 from gxsmith.submission.tests.value_types import DIGEST_LENGTHS, is_digest, truth_of
-from gxsmith.tools.values import as_number
 from gxsmith.validation.finding import Finding
 from gxsmith.validation.subject import ERROR, WARNING, Subject, check
 

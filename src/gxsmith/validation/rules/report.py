@@ -38,7 +38,8 @@ def report_stale(subject: Subject) -> Iterator[Finding]:
         ga > report > markdown: ${galaxy history_dataset_name(output="Top species")}
     """
     for workflow in subject.workflows:
-        mentions = dict.fromkeys((m.kind, m.label) for m in report_mentions(workflow.metadata.get("report", "")))
+        report = workflow.metadata.get("report", "")
+        mentions = dict.fromkeys((one.kind, one.label) for one in report_mentions(report)) if "=" in report else {}
         if not mentions:
             continue
         parts = {"input": workflow.inputs, "output": workflow.outputs, "step": workflow.steps}
@@ -63,6 +64,8 @@ def report_directive(subject: Subject) -> Iterator[Finding]:
     for workflow in subject.workflows:
         for block in _BLOCK.finditer(workflow.metadata.get("report", "")):
             text = block[1].strip()
+            if text.endswith("()") and text[:-2] in DIRECTIVE_ARGUMENTS and block[2]:  # as in Galaxy's own report
+                continue
             call = _CALL.fullmatch(text)
             if not block[2]:
                 yield _in_report(workflow, 'has a "galaxy" block that is never closed')
