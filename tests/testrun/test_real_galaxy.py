@@ -11,12 +11,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from gxsmith.document import load
-from gxsmith.foundry.files.test_plan import read_plan
-from gxsmith.foundry.files.tested_files import file_hash
 from gxsmith.remote.planemo import Planemo
-from gxsmith.submission.discovery import find_test_file
-from gxsmith.submission.tests.parser import tests_of as load_tests_of
 from gxsmith.testrun import Watcher, run_tests
 from support.folders import snapshot
 from support.server_install import installed
@@ -142,40 +137,6 @@ def test_a_workflow_that_galaxy_will_not_import(on_galaxy, tmp_path):
     workflow.write_text(workflow.read_text() + "comments:\n- {type: text, text: a note, color: plaid}\n")
     result = on_galaxy(workflow)
     assert (result.status, result.failure_modality) == ("fail", "workflow-import-rejected")
-
-
-@pytest.mark.parametrize("name", ["top-species/top-species.ga", "top-species-lab/top-species.gxwf.yml"])
-def test_record_tightens_what_update_left_weak(on_galaxy, gxsmith, examples, tmp_path, name):
-    workflow = shutil.copytree(examples, tmp_path / "examples") / name
-    edit = {"kind": "expose-output", "step": "Drop empty counts", "port": "out_file1", "label": "Real sightings"}
-    Path("changes.yml").write_text(yaml.safe_dump({"changeset": 1, "edits": [edit]}))
-    baseline = find_test_file(workflow).read_text()
-    assert gxsmith("update", workflow, "changes.yml", "--offline", "-o", "out").exit_code == 0
-    result = on_galaxy(workflow, "--record")
-    text = find_test_file(workflow).read_text()
-    assert (result.status, text.startswith(baseline), "gxsmith: weak" in text) == ("pass", True, False)
-    added = load_tests_of(workflow).cases[0].outputs[-1]
-    assert {one.name: one.arguments.get("n") for one in added.assertions} == {
-        "has_size": None,
-        "has_n_lines": 8,
-        "has_n_columns": 3,
-    }
-    assert result.tested["tests_sha256"] == file_hash(find_test_file(workflow))
-    outputs = read_plan(load(Path("out/galaxy-test-plan.yml"))).test_cases[0].expected_outputs
-    evidence = {output.workflow_label: {one.evidence for one in output.assertion_intent} for output in outputs}
-    assert (evidence["Real sightings"], evidence["Top species"]) == ({"fixture-derived"}, {"test-evidence"})
-    assert gxsmith("validate", workflow, "out/galaxy-test-plan.yml").exit_code == 0
-
-
-def test_record_measures_each_element_of_a_collection(on_galaxy, tmp_path):
-    outputs = {"Sorted table": {"class": "Collection", "element_tests": {}}}
-    workflow = write_sorter(tmp_path, table=LIST, job=TWO_TABLES, outputs=outputs)
-    tests = find_test_file(workflow)
-    tests.write_text(tests.read_text().replace("element_tests: {}", "element_tests: {} # gxsmith: weak"))
-    assert on_galaxy(workflow, "--record").status == "pass"
-    output = load_tests_of(workflow).cases[0].outputs[0]
-    lines = {one.name: one.assertions[1].arguments for one in output.elements}
-    assert (output.attributes["element_count"], lines) == (2, {"pond": {"n": 3}, "wood": {"n": 3}})
 
 
 def test_a_bad_key_is_not_run(on_galaxy, tmp_path, monkeypatch):

@@ -72,6 +72,5 @@ class _Bar:
     def _update(self) -> None:
         if self._shown:
             doing, done, total = self._latest
-            self._shown.update(
-                self._shown.task_ids[0], description=spelt_out(doing), completed=done, total=total or None
-            )
+            lines = "\n".join(map(spelt_out, doing.split("\n")))
+            self._shown.update(self._shown.task_ids[0], description=lines, completed=done, total=total or None)

@@ -16,6 +16,7 @@ __all__ = ["Downloader", "download"]
 
 _TIMEOUT = 60  # seconds without a byte
 _MOST_REDIRECTS = 5
+_ATTEMPTS = 3
 
 
 class Downloader(Connection):
@@ -27,15 +28,15 @@ class Downloader(Connection):
 
     def save(self, url: str, path: Path, redirects: int = _MOST_REDIRECTS) -> None:
         """Write a reply's body to a path, whole or not at all. A redirect to another host gets none of the headers."""
-        import httpx
-
-        try:
-            with self._open().stream("GET", url) as reply:
-                if reply.is_success:
-                    self._write(reply, path)
-                    return
-        except (httpx.HTTPError, httpx.InvalidURL) as error:
-            raise RemoteError(f"a download from {self._name} failed: {error}") from None
+        for attempt in range(_ATTEMPTS):
+            pauses = self._pass_gate()
+            reply = self._stream(url, path)
+            wait = self._wait_after(reply, attempt)
+            if wait is None or wait > _TIMEOUT:
+                break
+            self._pause(wait, pauses)
+        if reply.is_success:
+            return
         if not reply.next_request or not redirects:
             raise RemoteError(f"{self._name} answered {reply.status_code} to a download", reply.status_code)
         following = str(reply.next_request.url)
@@ -43,6 +44,17 @@ class Downloader(Connection):
             self.save(following, path, redirects - 1)
         else:
             download(following, path, redirects - 1, self._between_chunks)
+
+    def _stream(self, url: str, path: Path) -> "httpx.Response":
+        import httpx
+
+        try:
+            with self._open().stream("GET", url) as reply:
+                if reply.is_success:
+                    self._write(reply, path)
+                return reply
+        except (httpx.HTTPError, httpx.InvalidURL) as error:
+            raise RemoteError(f"a download from {self._name} failed: {error}") from None
 
     def _write(self, reply: "httpx.Response", path: Path) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)

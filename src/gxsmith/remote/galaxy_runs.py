@@ -1,59 +1,181 @@
-"""What a test run has going on a Galaxy server: its histories, jobs and collections."""
+"""The part of Galaxy's API that runs a workflow: histories, invocations, jobs and their outputs."""
 
-from collections.abc import Iterator
-from contextlib import suppress
+import json
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import closing, suppress
+from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
 
+from gxsmith.remote.connection import BUSY
+from gxsmith.remote.downloads import Downloader
 from gxsmith.remote.galaxy import GalaxyServer
-from gxsmith.remote.http import RemoteError
+from gxsmith.remote.http import RemoteError, Server
 
-__all__ = ["GalaxyRuns"]
+__all__ = ["ENDED_JOB_STATES", "GalaxyRuns", "Invocation", "Item", "Refused"]
 
-_ENDED = frozenset({"ok", "error", "failed", "paused", "deleted", "deleting", "stopped", "skipped"})
-_CANCEL_TIMEOUT = 10  # seconds
+ENDED_JOB_STATES = frozenset({"ok", "error", "failed", "paused", "deleted", "deleting", "stop", "stopped", "skipped"})
+_NOT_ABOUT_THE_REQUEST = (401, 403, 407, 408, 429, *BUSY)
+"""The statuses that speak of the key, a rate limit or a gateway."""
+_POST_TIMEOUT = 600  # seconds; a large workflow takes minutes to import
+_CANCEL_TIMEOUT = 10
+_MOST_JOBS = 1_000_000
 
 
-class _Item(Struct):
+class Refused(RemoteError):
+    """Galaxy would not do what a request asked for. The message is Galaxy's own."""
+
+
+class Item(Struct):
+    """A history, job, dataset or collection. Each kind has only some of the fields."""
+
     id: str
-    state: str = ""
+    state: str | None = None
+    uuid: str | None = None
+    file_ext: str | None = None
+    file_size: int | None = None
     misc_info: str | None = None
+    misc_blurb: str | None = None
+    collection_type: str | None = None
+    elements: "list[Element] | None" = None
+
+
+class Element(Struct):
+    """A dataset or collection inside a collection."""
+
+    element_identifier: str
+    object: Item | None = None
+
+
+class Invocation(Struct):
+    """One run of a workflow. Its outputs go by their labels."""
+
+    id: str
+    state: str
+    history_id: str
+    workflow_id: str
+    steps: list[dict[str, Any]] = []
+    messages: list[dict[str, Any]] = []
+    outputs: dict[str, Item] = {}
+    output_collections: dict[str, Item] = {}
+    output_values: dict[str, Any] = {}
+
+
+class _JobSummary(Struct):
+    states: dict[str, int] = {}
 
 
 class GalaxyRuns(GalaxyServer):
-    """A run is known by the name of its histories, of which Planemo makes one for each test."""
+    """A client that threads can share. ``between_chunks`` may raise, to stop a download."""
+
+    def __init__(self, url: str, key: str, between_chunks: Callable[[], object] = bool) -> None:
+        super().__init__(url, key)
+        self._headers = {"x-api-key": key}
+        self._downloader = Downloader(self.url, self._headers, between_chunks)
+
+    def post(self, path: str, payload: dict[str, Any], files: dict[str, Any] | None = None) -> dict[str, Any]:
+        """Make something on the server. Raises Refused if the fault lies with the payload."""
+        body: dict[str, Any] = {"content": json.dumps(payload), "headers": {"content-type": "application/json"}}
+        if files:
+            fields = {name: value if isinstance(value, str) else json.dumps(value) for name, value in payload.items()}
+            body = {"data": fields, "files": files}
+        reply = self._connection.send("POST", self.url + path, timeout=_POST_TIMEOUT, **body)
+        words = reply.text or reply.reason_phrase
+        if reply.is_error and reply.status_code not in _NOT_ABOUT_THE_REQUEST:
+            raise Refused(words, reply.status_code)
+        with suppress(ValueError):
+            if reply.is_success and isinstance(made := reply.json(), dict) and ("id" in made or "jobs" in made):
+                return made
+        raise RemoteError(f"{self.url} answered {reply.status_code}: {words}", reply.status_code)
+
+    def new_history(self, name: str) -> str:
+        """Make a history, and give its id."""
+        return str(self.post("/api/histories", {"name": name})["id"])
+
+    def import_workflow(self, native: dict[str, Any]) -> str:
+        """Import a workflow in the native format, and give its id."""
+        return str(self.post("/api/workflows", {"workflow": native, "publish": False})["id"])
+
+    def invoke(self, workflow: str, history: str, inputs: dict[str, Any]) -> str:
+        """Start a workflow with the settings that Planemo uses, and give the invocation's id."""
+        payload = {
+            "inputs": inputs,
+            "inputs_by": "name",
+            "history": f"hist_id={history}",
+            "no_add_to_history": True,
+            "allow_tool_state_corrections": True,
+            "use_cached_job": False,
+        }
+        return str(self.post(f"/api/workflows/{workflow}/invocations", payload)["id"])
+
+    def invocation(self, invocation: str, *, with_jobs: bool = False) -> Invocation:
+        """An invocation as it is now. ``with_jobs`` adds each step's jobs."""
+        found: Invocation = self.get(f"/api/invocations/{invocation}", Invocation, step_details=json.dumps(with_jobs))
+        return found
+
+    def job_states(self, invocation: str) -> Counter[str]:
+        """How many of an invocation's jobs are in each state."""
+        return Counter(self.get(f"/api/invocations/{invocation}/jobs_summary", _JobSummary).states)
+
+    def jobs(self, history: str) -> list[Item]:
+        """The jobs in a history."""
+        found: list[Item] = self.get("/api/jobs", list[Item], history_id=history, limit=_MOST_JOBS)
+        return found
+
+    def job(self, job: str) -> dict[str, Any]:
+        """A job with its outputs, exit code and messages."""
+        found: dict[str, Any] = self.get(f"/api/jobs/{job}", dict[str, Any], full="true")
+        return found
 
     def histories(self, name: str) -> list[str]:
         """The ids of the user's histories with this name, the newest first."""
-        return [history.id for history in self.get("/api/histories", list[_Item], q="name", qv=name)]
+        return [history.id for history in self.get("/api/histories", list[Item], q="name", qv=name)]
 
-    def job_counts(self, history: str) -> tuple[int, int]:
-        """How many of a history's jobs have ended, and how many there are so far."""
-        jobs = self.get("/api/jobs", list[_Item], history_id=history)
-        return sum(job.state in _ENDED for job in jobs), len(jobs)
+    def dataset(self, dataset: str) -> Item:
+        """A dataset's type, state and size."""
+        found: Item = self.get(f"/api/datasets/{dataset}", Item)
+        return found
+
+    def collection(self, collection: str) -> Item:
+        """A collection with its elements to any depth."""
+        found: Item = self.get(f"/api/dataset_collections/{collection}", Item)
+        return found
 
     def elements(self, collection: str) -> Iterator[tuple[tuple[str, ...], str]]:
         """The identifiers, outer first, and the uuid of each dataset in a collection."""
-        return _datasets(self.get(f"/api/dataset_collections/{collection}", dict[str, Any]), ())
+        return _datasets(self.collection(collection), ())
 
-    def note(self, dataset: str) -> str | None:
-        """What Galaxy shows under a dataset's name."""
-        found: _Item = self.get(f"/api/datasets/{dataset}", _Item)
-        return found.misc_info
+    def download(self, history: str, dataset: str, path: Path) -> None:
+        """Write a dataset's content to a path."""
+        self._downloader.save(f"{self.url}/api/histories/{history}/contents/{dataset}/display", path)
 
-    def cancel(self, name: str) -> None:
-        """Stop the invocations of a run, and so their jobs, as far as the server can be reached."""
-        with suppress(RemoteError):
-            for history in self.histories(name)[:1]:
-                for invocation in self.get("/api/invocations", list[_Item], history_id=history):
-                    self.delete(f"/api/invocations/{invocation.id}", _CANCEL_TIMEOUT)
+    def cancel(self, history: str) -> bool:
+        """Stop the invocations and uploads in a history. Returns whether the server agreed to all of that.
+
+        It takes a new connection, because the usual one may have given the server up.
+        """
+        with suppress(RemoteError), closing(Server(self.url, self._headers, _CANCEL_TIMEOUT)) as server:
+            invocations = server.get("/api/invocations", list[Item], history_id=history)
+            paths = [f"/api/invocations/{invocation.id}" for invocation in invocations]
+            if not paths:
+                jobs = server.get("/api/jobs", list[Item], history_id=history, limit=_MOST_JOBS)
+                paths = [f"/api/jobs/{job.id}" for job in jobs if job.state not in ENDED_JOB_STATES]
+            agreed = [server.delete(path, _CANCEL_TIMEOUT) for path in paths]
+            return all(agreed)
+        return False
+
+    def close(self) -> None:
+        """Close the sockets, and end any wait."""
+        self._downloader.close()
+        super().close()
 
 
-def _datasets(collection: dict[str, Any], outer: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], str]]:
-    for element in collection.get("elements") or ():
-        names, inner = (*outer, str(element.get("element_identifier"))), element.get("object") or {}
-        if "elements" in inner:
+def _datasets(collection: Item, outer: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], str]]:
+    for element in collection.elements or ():
+        names, inner = (*outer, element.element_identifier), element.object
+        if inner and inner.elements is not None:
             yield from _datasets(inner, names)
-        elif "uuid" in inner:
-            yield names, inner["uuid"]
+        elif inner and inner.uuid:
+            yield names, inner.uuid

@@ -6,7 +6,7 @@ import signal
 import sqlite3
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -52,10 +52,14 @@ def find_planemo() -> Path:
 
 
 class Planemo:
-    """One run, on an external Galaxy or, without one, on a Galaxy that Planemo installs and starts."""
+    """One run, on an external Galaxy or, without one, on a Galaxy that Planemo installs and starts.
 
-    def __init__(self, program: Path, scratch: Path, galaxy: ExternalGalaxy | None) -> None:
+    ``tests`` are the numbers of the tests to run, from 1. Without any, all are run.
+    """
+
+    def __init__(self, program: Path, scratch: Path, galaxy: ExternalGalaxy | None, tests: Iterable[int] = ()) -> None:
         self._program = program
+        self._only = [f"--test_index={number}" for number in tests]
         self._scratch = scratch
         self._galaxy = galaxy
         self._report = scratch / "report.json"
@@ -68,11 +72,11 @@ class Planemo:
         if self._galaxy is None:
             database = f"sqlite:///{self._database}?isolation_level=IMMEDIATE"
             engine = ["--engine", "galaxy", "--database_connection", database]
-            return [str(self._program), "test", *engine, *reports, str(workflow)]
+            return [str(self._program), "test", *engine, *reports, *self._only, str(workflow)]
         settings = ["--config", str(self._scratch / "no-settings.yml"), "--directory", str(self._scratch / "workspace")]
         engine = ["--engine", "external_galaxy", "--galaxy_url", self._galaxy.url, "--no_shed_install"]
         history = ["--history_name", self._galaxy.history_name]
-        return [str(self._program), *settings, "test", *engine, *history, *reports, str(workflow)]
+        return [str(self._program), *settings, "test", *engine, *history, *reports, *self._only, str(workflow)]
 
     def environment(self) -> dict[str, str]:
         """The user's environment, with the key under Planemo's name for it."""

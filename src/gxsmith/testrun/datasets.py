@@ -53,7 +53,7 @@ class Datasets(Lookups):
 
     def note(self, dataset: str) -> str | None:
         with suppress(RemoteError):
-            return self._server.note(dataset) if self._server else None
+            return self._server.dataset(dataset).misc_info if self._server else None
         return None
 
     def _datasets_in(self, product: Product) -> list[tuple[Names, str]]:

@@ -51,6 +51,8 @@ class KeptRun(Struct, frozen=True, kw_only=True):
     """Failed jobs and the like. Empty if the workflow ran to its end."""
     substituted_tools: list[Problem] = []
     """The steps that did not run with the tool version that they pin."""
+    unconfirmed_tools: str | None = None
+    """Why it is not known which tool versions ran."""
     galaxy_url: str | None = None
     galaxy_version: str | None = None
     invocation_id: str | None = None

@@ -1,63 +1,89 @@
-"""Turn Planemo's report into a test result or, if Planemo crashed, find the cause in its log."""
+"""The record of how one workflow's tests went."""
 
-import re
+from pathlib import Path
 
-import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
 
-from gxsmith.errors import GxsmithError, quoted
-from gxsmith.foundry.files.planemo_report import galaxy_complaint, shortened
-from gxsmith.foundry.files.test_result import Problem, TestResult, summed_up
-from gxsmith.remote.planemo import PlanemoRun
-from gxsmith.testrun.datasets import Datasets
-from gxsmith.testrun.suite import Suite
+from gxsmith.document.writing import write_files
+from gxsmith.errors import GxsmithError
+from gxsmith.foundry.files import names
+from gxsmith.foundry.files.test_result import TestResult
+from gxsmith.foundry.files.tested_files import HashedFiles
+from gxsmith.phrases import counted
+from gxsmith.testrun.kept import KeptRun
+from gxsmith.testrun.suite import NoTests, Suite
+from gxsmith.testrun.verdict import Outcome, result_of
 
-__all__ = ["result_of"]
+__all__ = ["TestRun", "completed", "from_outcomes", "unreadable"]
 
-_TRACEBACK = "Traceback (most recent call last):"
-_REFUSED = re.compile(r"HTTP status code: (?!40[13]|429|50[234])")
-"""A status such as 400 or 500, which is not about the key, a rate limit or a gateway."""
-
-
-def result_of(run: PlanemoRun, suite: Suite, datasets: Datasets) -> TestResult:
-    """The result of a run. Raises when it says nothing about the workflow."""
-    if datasets.report is None:
-        return summed_up(TestResult(status="fail"), [_crash_problem(run, suite)])
-    result = datasets.report.result()
-    if len(result.cases) != len(suite.tests.cases):
-        raise GxsmithError(f"Planemo ran {len(result.cases)} of the {len(suite.tests.cases)} tests")
-    if result.status == "pass" and run.exit_code:
-        raise GxsmithError(f"Planemo ended with exit code {run.exit_code}: {shortened(_final_error(run.log))}")
-    return summed_up(result, [_with_location(problem, suite) for problem in result.problems])
+_REPORT = "planemo-test-report.json"
+_LOG = "planemo.log"
+_PARTIAL_RESULT = "partial-test-result.json"
 
 
-def _with_location(problem: Problem, suite: Suite) -> Problem:
-    """Add the line of the expectation or step that a problem is about, or else that of its test."""
-    case = suite.tests.cases[(problem.test or 1) - 1]
-    places = [expected.place for expected in case.outputs if expected.name == problem.output]
-    steps = [step for step in suite.workflow.all_steps() if problem.step and step.label == problem.step]
-    places += [step.at() for step in steps if step.full_title in problem.message][-1:]
-    at = [*places, case.place][0].location
-    if problem.modality == "unaddressable-output" and suite.workflow.output_named(problem.output or ""):
-        message = f"the run gave output {quoted(problem.output)} no value that Planemo can check"
-        problem = msgspec.structs.replace(problem, modality="missing-output", message=message)
-    return msgspec.structs.replace(problem, file=at.file, line=at.line)
+class TestRun(Struct, frozen=True):
+    """A result, with the outputs behind it."""
+
+    __test__ = False  # pytest goes by the name
+
+    result: TestResult
+    hint: str | None = None
+    """The next move, when a test did not run."""
+    report: str | None = None
+    """Planemo's JSON report, if Planemo ran the tests."""
+    log: str | None = None
+    recorded: list[str] = []
+    """What recording has done."""
+    changed: list[Path] = []
+    """The test file and the plans that recording changed."""
+    kept: list[KeptRun] = []
+    """The outputs of each test that Galaxy ran."""
+    is_partial_pass: bool = False
+    """Whether all was well in a recheck, or in a run of only some tests. The result of that is ``not-run``."""
+    is_interrupted: bool = False
+
+    @property
+    def passed(self) -> bool:
+        """Whether all that was asked for has passed."""
+        return self.is_partial_pass or self.result.status == "pass"
+
+    def write(self, folder: Path, *, with_planemo_files: bool = False) -> Path:
+        """Write ``workflow-test-result.json`` into a folder, and give its path.
+
+        A recheck, or a run of only some tests, is written as ``partial-test-result.json`` and replaces no whole run.
+        """
+        offered = [("test_output_json", _REPORT, self.report), ("planemo_log", _LOG, self.log)]
+        kept = [(key, name, text) for key, name, text in offered if text and with_planemo_files]
+        result = replace(self.result, artifacts={key: name for key, name, _ in kept})
+        path = folder / (_PARTIAL_RESULT if result.partial else names.TEST_RESULT)
+        write_files({path: result.to_json(), **{folder / name: text for _, name, text in kept}})
+        return path
 
 
-def _crash_problem(run: PlanemoRun, suite: Suite) -> Problem:
-    """Planemo does not catch a refused import or an assertion that cannot be evaluated. Its traceback tells which."""
-    frames, error = run.log.rpartition(_TRACEBACK)[2], _final_error(run.log)
-    if "in python_to_workflow" in frames or ("in import_workflow" in frames and _REFUSED.search(error)):
-        message = f"the workflow cannot be imported: {galaxy_complaint(error)}"
-        return Problem("workflow-import-rejected", message, file=str(suite.path))
-    if "in check_output" in frames and "in _get_location" not in frames:
-        message = f"Planemo cannot evaluate an expectation: {shortened(error)}"
-        return Problem("invalid-test-definition", message, file=str(suite.tests_path))
-    raise GxsmithError(f"Planemo ended with exit code {run.exit_code} and no report: {galaxy_complaint(error)}")
+def from_outcomes(outcomes: list[Outcome]) -> TestRun:
+    """The run that is made of these tests."""
+    hint = next((outcome.hint for outcome in outcomes if outcome.hint), None)
+    return TestRun(result_of(outcomes), hint, kept=[outcome.kept for outcome in outcomes if outcome.kept])
 
 
-def _final_error(log: str) -> str:
-    """The exception that ends a traceback, or else the last line."""
-    _, found, frames = log.rpartition(_TRACEBACK)
-    if found and (exception := re.search(r"^\S.*", frames, re.MULTILINE | re.DOTALL)):
-        return exception[0]
-    return log.strip().rpartition("\n")[2] or "it printed nothing"
+def completed(run: TestRun, suite: Suite, tested: HashedFiles, partial: str | None = None) -> TestRun:
+    """Say in a result what it is about. One that covers less than a whole run is never left as a pass."""
+    if len(suite.cases) < len(suite.tests.cases):
+        numbers = ", ".join(str(case.index + 1) for case in suite.cases)
+        chosen = f"of {counted(len(suite.tests.cases), 'test')}, only number {numbers} was chosen"
+        partial = f"{partial}; {chosen}" if partial else chosen
+    paths = {"workflow_path": str(suite.path), "tests_path": str(suite.tests_path)}
+    result = replace(run.result, tested=tested, partial=partial, **paths)
+    if partial and result.status == "pass":
+        return replace(run, result=replace(result, status="not-run", not_run_reason=partial), is_partial_pass=True)
+    return replace(run, result=result)
+
+
+def unreadable(workflow: Path, error: GxsmithError) -> TestRun:
+    """The run of a workflow that has no tests, or whose files cannot be used."""
+    if isinstance(error, NoTests):
+        result = TestResult(status="test-definition-missing", paths_searched=[str(error.at)])
+    else:
+        result = TestResult(status="not-run", not_run_reason=f"{error.at or workflow}: {error.message}")
+    return TestRun(replace(result, workflow_path=str(workflow)), error.hint)

@@ -1,65 +1,35 @@
-"""The whole job: look for mistakes, ask the server, run Planemo, and say how it went."""
+"""The whole job: find the workflows, choose their tests, and run them or check them again."""
 
-from collections.abc import Iterable
-from contextlib import ExitStack
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
-import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from gxsmith.document.files import StrPath
-from gxsmith.document.paths import home_of
-from gxsmith.document.writing import write_files
 from gxsmith.errors import GxsmithError
 from gxsmith.foundry.files import names
-from gxsmith.foundry.files.test_result import TestResult, summed_up
-from gxsmith.foundry.files.tested_files import file_hash
-from gxsmith.remote.galaxy_runs import GalaxyRuns
-from gxsmith.submission.discovery import (
-    expected_test_file,
-    find_test_file,
-    find_workflows,
-    the_only,
-    workflows_tested_by,
-)
-from gxsmith.submission.loader import load_submission
-from gxsmith.testrun.precheck import precheck
-from gxsmith.testrun.suite import Suite
-from gxsmith.testrun.watcher import Watcher
+from gxsmith.submission.discovery import the_only
+from gxsmith.testrun.recheck import recheck_suite
+from gxsmith.testrun.result import TestRun, unreadable
+from gxsmith.testrun.selection import Change, choose_tests, find_tested
+from gxsmith.testrun.suite import NoTests, Suite, load_suite
+from gxsmith.testrun.watcher import AT_ONCE, Watcher
 
-if TYPE_CHECKING:
-    from gxsmith.testrun.runner import Runner
-
-__all__ = ["TestRun", "run_tests"]
-
-_REPORT = "planemo-test-report.json"
-_LOG = "planemo.log"
+__all__ = ["Selection", "TestRun", "run_all_tests", "run_selection", "run_tests", "select"]
 
 
-class TestRun(Struct, frozen=True):
-    """A result, with what Planemo wrote on the way to it."""
+class Selection(Struct, frozen=True):
+    """What a job is about. Each workflow has its suite or, if its files cannot be used, its result already."""
 
-    __test__ = False  # pytest goes by the name
-
-    result: TestResult
-    hint: str | None = None
-    """The next move, when nothing ran."""
-    report: str | None = None
-    log: str | None = None
-    recorded: list[str] = []
-    """What became of each weak check."""
-    changed: list[Path] = []
-    """The test file and the plans that recording changed."""
-
-    def write(self, folder: Path, *, with_planemo_files: bool = False) -> Path:
-        """Write ``workflow-test-result.json`` into a folder, and give its path."""
-        offered = [("test_output_json", _REPORT, self.report), ("planemo_log", _LOG, self.log)]
-        kept = [(key, name, text) for key, name, text in offered if text and with_planemo_files]
-        result = msgspec.structs.replace(self.result, artifacts={key: name for key, name, _ in kept})
-        path = folder / names.TEST_RESULT
-        write_files({path: result.to_json(), **{folder / name: text for _, name, text in kept}})
-        return path
+    workflows: dict[Path, Suite | TestRun]
+    unaffected: list[Path] = []
+    """The workflows that the change since the base cannot affect."""
+    untested: list[Path] = []
+    """The workflows without a test file that were passed over in a folder."""
+    is_single: bool = False
+    """Whether the paths lead to one workflow, and there is no base."""
 
 
 def run_tests(
@@ -69,86 +39,118 @@ def run_tests(
     *,
     check: bool = True,
     record: bool = False,
+    recheck: bool = False,
+    tests: Sequence[int | str] = (),
+    keep_in: StrPath | None = None,
+    planemo: bool = False,
     root: StrPath | None = None,
     plans: Iterable[StrPath] = (),
     timeout: float | None = None,
     watcher: Watcher | None = None,
 ) -> TestRun:
-    """Run the tests of a workflow, named by its file, its test file or its folder.
+    """Run the tests of one workflow, named by its file, its test file or its folder.
 
-    Without ``galaxy_url``, Planemo installs and starts a Galaxy of its own. Whatever keeps the tests from running is
-    a ``not-run`` result. Only a bad argument, or a file that cannot be parsed, raises. With ``check``, a mistake that
-    validation finds in the tests ends the job at once. Imports, job files and test data must lie under ``root``, by
-    default the workflow's repository or, without one, its folder.
+    Without ``galaxy_url``, Planemo installs and starts a Galaxy of its own. With it, Planemo is used only if
+    ``planemo`` asks for its report. Whatever keeps the tests from running is a ``not-run`` result. Only a bad argument,
+    or a file that cannot be parsed, raises. With ``check``, a mistake that validation finds in the tests ends the job
+    at once. Imports, job files and test data must lie under ``root``, by default the workflow's repository or,
+    without one, its folder. The outputs are kept in the folder ``keep_in``, by default in the user's cache.
 
-    ``record`` tightens the weak checks in the test file, and in a test plan that lies beside it or is among ``plans``.
+    ``tests`` chooses tests by number or name. ``recheck`` tries the checks on the kept outputs, with no server. Neither
+    gives the status ``pass``, which is for a whole run, so ask ``TestRun.passed``.
+
+    ``record`` writes checks into the test file, and into a test plan that lies beside it or is among ``plans``.
     """
-    path, key = _workflow_at(Path(workflow)), (key or "").strip()
-    submission = load_submission(
-        path, parts=("workflow", "tests"), root=Path(root) if root else home_of(path.parent), follow_link=True
-    )
-    if submission.unreadable:
-        raise next(iter(submission.unreadable.values()))
-    assert submission.workflow is not None
-    tests, tests_path = submission.tests, submission.tests_path
-    if tests is None or not tests.document.data:
-        searched = str(tests_path or expected_test_file(path))
-        result = TestResult(status="test-definition-missing", workflow_path=str(path), paths_searched=[searched])
-        return TestRun(result, f"write tests in {searched}; `planemo workflow_test_init` makes an outline")
-    suite = Suite(submission.workflow, tests)
-    tested = suite.hashes()
-    plan_paths = [path.with_name(names.TEST_PLAN), *map(Path, plans)] if record else None
-    with ExitStack() as stack:
-        server = GalaxyRuns(galaxy_url, key) if galaxy_url is not None else None
-        if server:
-            stack.callback(server.close)
-        if check and (refused := precheck(suite)):
-            run = TestRun(refused, "mend these, or run the tests as they are with --no-check")
-        else:
-            run = _run_on(server, key, suite, plan_paths, watcher or Watcher(), timeout)
-    if run.changed:
-        tested = msgspec.structs.replace(tested, tests_sha256=file_hash(suite.tests_path))
-    result = msgspec.structs.replace(
-        run.result,
-        tested=tested,
-        workflow_path=str(path),
-        tests_path=str(tests_path),
-        galaxy_mode="external" if server else "managed",
-        galaxy_url=server.url if server else None,
-    )
-    return msgspec.structs.replace(run, result=result)
+    path = the_only(find_tested([Path(workflow)]).workflows, Path(workflow))
+    selection = select([path], tests=tests, keep_in=keep_in, root=root)
+    options: dict[str, Any] = {"check": check, "planemo": planemo, "timeout": timeout, "watcher": watcher}
+    if record and isinstance(suite := selection.workflows[path], Suite):
+        from gxsmith.testrun.authoring.record import record as record_checks
+        from gxsmith.testrun.runner import Runner
+
+        with Runner(galaxy_url, key, **options) as runner:
+            return record_checks(runner, suite, [path.with_name(names.TEST_PLAN), *map(Path, plans)])
+    return run_selection(selection, galaxy_url, key, recheck=recheck, **options)[0]
 
 
-def _run_on(
-    server: GalaxyRuns | None, key: str, suite: Suite, plans: list[Path] | None, watcher: Watcher, timeout: float | None
-) -> TestRun:
-    """Run on a server or on Planemo's own Galaxy. An error that keeps the tests from running becomes ``not-run``."""
-    from gxsmith.testrun.runner import Runner  # it imports subprocess and sqlite3
+def run_all_tests(
+    paths: Iterable[StrPath],
+    galaxy_url: str | None = None,
+    key: str | None = None,
+    *,
+    base: str | None = None,
+    at_once: int = AT_ONCE,
+    check: bool = True,
+    recheck: bool = False,
+    keep_in: StrPath | None = None,
+    root: StrPath | None = None,
+    timeout: float | None = None,
+    watcher: Watcher | None = None,
+) -> list[TestRun]:
+    """Run the tests of all workflows under some paths, and give one run for each workflow.
 
-    try:
-        runner = Runner(server, key, watcher, timeout)
-        run = _run(runner, suite, plans)
-    except GxsmithError as error:
-        reason = error.message.replace(key, "[API key]") if key else error.message  # a server may repeat it
-        return TestRun(TestResult(status="not-run", not_run_reason=reason), error.hint)
-    return msgspec.structs.replace(run, result=msgspec.structs.replace(run.result, galaxy_version=runner.version))
-
-
-def _run(runner: "Runner", suite: Suite, plans: list[Path] | None) -> TestRun:
-    """Run the tests once or, given ``plans``, record what they measure."""
-    if problems := runner.prepare(suite):
-        return TestRun(summed_up(TestResult(status="fail"), problems))
-    if plans is not None:
-        from gxsmith.testrun.record import record
-
-        done = record(runner, suite, plans)
-        return TestRun(
-            done.attempt.result, None, done.attempt.run.report, done.attempt.run.log, done.notes, done.written
-        )
-    with runner.attempt(suite) as attempt:
-        return TestRun(attempt.result, None, attempt.run.report, attempt.run.log)
+    With the git ref ``base``, only the workflows that the change since then can affect are run. Up to ``at_once`` tests
+    are on the server at a time. The other arguments are those of ``run_tests``.
+    """
+    selection = select(map(Path, paths), base=base, keep_in=keep_in, root=root)
+    options: dict[str, Any] = {"at_once": at_once, "timeout": timeout, "watcher": watcher}
+    return run_selection(selection, galaxy_url, key, check=check, recheck=recheck, **options)
 
 
-def _workflow_at(path: Path) -> Path:
-    found = workflows_tested_by(path) or find_workflows([path])
-    return the_only([one for one in found if find_test_file(one)] or found, path)
+def select(
+    paths: Iterable[Path],
+    *,
+    base: str | None = None,
+    tests: Sequence[int | str] = (),
+    keep_in: StrPath | None = None,
+    root: StrPath | None = None,
+) -> Selection:
+    """Read the workflows under some paths. One that cannot be read does not keep others from running."""
+    found = find_tested(paths)
+    is_single = len(found.workflows) == 1 and base is None
+    if tests and len(found.workflows) > 1:
+        message = f"there are {len(found.workflows)} workflows here, and a test's number or name is about one"
+        raise GxsmithError(message, hint=f"name one, such as {found.workflows[0]}")
+    change = None if base is None else Change(base)
+    workflows: dict[Path, Suite | TestRun] = {}
+    for path in found.workflows:
+        if change:
+            change.touched_around(path)  # a wrong ref is no fault of one workflow
+        try:
+            suite = load_suite(path, Path(root) if root else None)
+            suite.other_files()  # raises if one lies outside
+        except GxsmithError as error:
+            if is_single and not isinstance(error, NoTests):
+                raise
+            workflows[path] = unreadable(path, error)
+            continue
+        if not change or change.affects(suite):
+            workflows[path] = replace(choose_tests(suite, tests), keep_in=Path(keep_in) if keep_in else None)
+    return Selection(workflows, [path for path in found.workflows if path not in workflows], found.untested, is_single)
+
+
+def run_selection(
+    selection: Selection,
+    galaxy_url: str | None,
+    key: str | None,
+    *,
+    check: bool = True,
+    recheck: bool = False,
+    finished: Callable[[TestRun], None] = lambda run: None,
+    **options: Any,
+) -> list[TestRun]:
+    """One run for each workflow, in their order. ``finished`` gets each at once. The options are those of Runner."""
+    runs = {path: run for path, run in selection.workflows.items() if isinstance(run, TestRun)}
+    suites = {path: suite for path, suite in selection.workflows.items() if isinstance(suite, Suite)}
+    for run in runs.values():
+        finished(run)
+    if recheck:
+        for path, suite in suites.items():
+            runs[path] = recheck_suite(suite, check=check)
+            finished(runs[path])
+    elif suites:
+        from gxsmith.testrun.runner import Runner  # it imports Galaxy's upload code, which takes half a second
+
+        with Runner(galaxy_url, key, check=check, **options) as runner:
+            runs.update(zip(suites, runner.run(list(suites.values()), finished), strict=True))
+    return [runs[path] for path in selection.workflows]

@@ -1,142 +1,129 @@
-"""Run tests through Planemo, on a server that the user names or on Planemo's own Galaxy."""
+"""Run the tests of any number of workflows, and give one result for each."""
 
-import os
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from collections.abc import Callable, Sequence
+from threading import Lock
+from typing import Self
 
-import msgspec
-from msgspec import Struct
+from msgspec.structs import replace
 
 from gxsmith.errors import GxsmithError
-from gxsmith.foundry.files.test_result import Problem, TestResult, summed_up
-from gxsmith.phrases import counted
-from gxsmith.remote.galaxy_runs import GalaxyRuns
-from gxsmith.remote.http import RemoteError
-from gxsmith.remote.planemo import ExternalGalaxy, Planemo, PlanemoRun, find_planemo
-from gxsmith.testrun.datasets import Datasets
-from gxsmith.testrun.result import result_of
+from gxsmith.foundry.files.test_result import TestResult
+from gxsmith.foundry.files.tested_files import HashedFiles
+from gxsmith.testrun.host import Host
+from gxsmith.testrun.on_planemo import run_on_planemo
+from gxsmith.testrun.on_server import run_on_server
+from gxsmith.testrun.pace import Pace
+from gxsmith.testrun.precheck import refusal
+from gxsmith.testrun.result import TestRun, completed, from_outcomes, unreadable
 from gxsmith.testrun.suite import Suite
-from gxsmith.testrun.versions import absent_tools, require_known_tools, substituted_tools
-from gxsmith.testrun.watcher import Watcher
+from gxsmith.testrun.verdict import judge
+from gxsmith.testrun.watcher import AT_ONCE, Watcher
 
-__all__ = ["Attempt", "Runner"]
-
-_KEY_HINT = "set GALAXY_API_KEY to the key under User > Preferences > Manage API Key on that server"
-_SLOWEST_POLL = 30  # seconds
-_POLLS_PER_ELAPSED_TIME = 20  # after 100 seconds, the server is asked every 5
-
-
-class Attempt(Struct, frozen=True):
-    """One run of Planemo. Its downloads last as long as the ``with`` block that gave it."""
-
-    result: TestResult
-    run: PlanemoRun
-    datasets: Datasets
+__all__ = ["Runner"]
 
 
 class Runner:
-    """Runs suites on one Galaxy. Its methods raise GxsmithError when the tests cannot be run."""
+    """Runs suites on one Galaxy. Use it in a ``with`` block.
 
-    def __init__(self, server: GalaxyRuns | None, key: str, watcher: Watcher, timeout: float | None) -> None:
-        self.server = server
-        self.version: str | None = None
-        self._key = key
-        self._watcher = watcher
+    With ``galaxy_url``, up to ``at_once`` tests are on that server at a time, unless ``planemo`` asks that Planemo
+    runs them. Without it, Planemo starts a Galaxy of its own for each suite. With ``check``, a suite in which
+    validation finds a mistake is not run. ``timeout`` is in seconds, and counts for each call of ``run``.
+    """
+
+    def __init__(
+        self,
+        galaxy_url: str | None,
+        key: str | None,
+        *,
+        watcher: Watcher | None = None,
+        timeout: float | None = None,
+        check: bool = True,
+        at_once: int = AT_ONCE,
+        planemo: bool = False,
+    ) -> None:
+        self.host = Host(galaxy_url, (key or "").strip(), watcher or Watcher())
+        self.server = self.host.server
         self._timeout = timeout
-        self._program = find_planemo()
-        self._absent: list[Problem] = []
+        self._check = check
+        self._at_once = at_once
+        self._through_planemo = planemo or galaxy_url is None
 
-    def prepare(self, suite: Suite) -> list[Problem]:
-        """Check the server, the key and the tools. Returns problems only if a tool is missing altogether."""
-        if not self.server:
-            return []
-        self._connect(self.server)
-        self._absent = absent_tools(suite.workflow, self.server)
-        if any(problem.modality == "tool-missing" for problem in self._absent):
-            return self._absent
-        folder = suite.path.parent.resolve()
-        for path in suite.other_files():
-            if not path.resolve().is_relative_to(folder):
-                self._watcher.notice(f"The tests use {path.resolve()}, which is outside the workflow's folder.")
-        for problem in self._absent:
-            self._watcher.notice(f"This run cannot pass: {problem.message}.")
-        return []
+    def __enter__(self) -> Self:
+        return self
 
-    @contextmanager
-    def attempt(self, suite: Suite, description: str | None = None) -> Iterator[Attempt]:
-        """Run the tests in a scratch folder. When interrupted, leave nothing running here or on the server."""
-        history = f"gxsmith test {suite.path.name} {os.urandom(4).hex()}"
-        galaxy = ExternalGalaxy(self.server.url, self._key, history) if self.server else None
-        count = len(suite.tests.cases)
-        where = f"{self.server.url} (Galaxy {self.version})" if self.server else "Planemo's own Galaxy"
-        what = description or counted(count, "test")
-        self._watcher.notice(f"Running {what} of {suite.path} on {where}.")
-        with TemporaryDirectory(prefix="gxsmith-", ignore_cleanup_errors=True) as scratch:
-            planemo = Planemo(self._program, Path(scratch), galaxy)
+    def __exit__(self, *_: object) -> None:
+        self.host.close()
+
+    def run(self, suites: Sequence[Suite], finished: Callable[[TestRun], None] | None = None) -> list[TestRun]:
+        """One run for each suite, in their order. Whatever keeps a test from running gives ``not-run``.
+
+        ``finished`` gets each run as soon as it is known, one at a time but from any thread. Ctrl-C cancels what is
+        under way, and is raised again.
+        """
+        runs: dict[int, TestRun] = {}
+        hashes: dict[int, HashedFiles] = {}
+        lock = Lock()
+
+        def report(index: int, run: TestRun) -> None:
+            if index in hashes:
+                run = completed(self._with_galaxy(run), suites[index], hashes[index])
+            with lock:
+                runs[index] = run
+                if finished:
+                    finished(run)
+
+        for index, suite in enumerate(suites):
             try:
-                run = planemo.test(suite.stage(Path(scratch, "files")), self._poller(history, count))
-            except BaseException:
-                if self.server:
-                    self.server.cancel(history)
-                raise
-            datasets = Datasets(run.report, suite.workflow, planemo, self.server)
-            yield Attempt(self._result(run, suite, datasets, planemo), run, datasets)
+                hashes[index] = suite.hashes()
+            except GxsmithError as error:
+                report(index, unreadable(suite.path, error))
+                continue
+            if refused := refusal(suite, check=self._check):
+                report(index, refused)
+        if fit := [index for index in hashes if index not in runs]:
+            self._run([suites[index] for index in fit], lambda position, run: report(fit[position], run))
+        return [runs[index] for index in range(len(suites))]
 
-    def _connect(self, server: GalaxyRuns) -> None:
-        """Read the server's version, and make sure that it accepts the key."""
-        if not self._key:
-            raise GxsmithError(f"there is no API key for {server.url}", hint=_KEY_HINT)
-        self._watcher.progress(f"Asking {server.url} for the tools", 0, 0)
-        try:
-            self.version = server.version()
-            if not server.whoami():
-                raise GxsmithError(f"the API key belongs to no user of {server.url}", hint=_KEY_HINT)
-        except RemoteError as error:
-            if error.status in (401, 403):
-                raise GxsmithError(f"the API key was refused: {error.message}", hint=_KEY_HINT) from None
-            raise
+    def judge(self, suite: Suite, run: TestRun) -> TestRun:
+        """Try other checks on the outputs of a run that has just ended. The jobs must be the same."""
+        kept = {one.test: one for one in run.kept}
+        if any(case.index + 1 not in kept for case in suite.cases):
+            return run
+        judged = from_outcomes([judge(suite, case, kept[case.index + 1]) for case in suite.cases])
+        return completed(self._with_galaxy(judged), suite, suite.hashes())
 
-    def _result(self, run: PlanemoRun, suite: Suite, datasets: Datasets, planemo: Planemo) -> TestResult:
-        """The result of a run. It is a pass only if the pinned tool versions are known to have run."""
+    def _run(self, suites: list[Suite], finished: Callable[[int, TestRun], None]) -> None:
+        host = self.host
+        host.pace = Pace(self._timeout)
         try:
-            result = result_of(run, suite, datasets)
-            if self.server and result.failure_modality == "execution-error":
-                self.server.whoami()  # a server that went away is no fault of the workflow
+            host.connect()
         except GxsmithError as error:
-            return TestResult(status="not-run", not_run_reason=error.message)
-        versions = self._absent
-        try:
-            require_known_tools(suite.workflow)
-            if not self.server:
-                versions = substituted_tools(suite.workflow, planemo.tools_run())
-        except GxsmithError as error:
-            if result.status == "pass":
-                reason = f"Planemo passed, but the tool versions that ran cannot be confirmed: {error.message}"
-                result = msgspec.structs.replace(result, status="not-run", not_run_reason=reason)
-        return summed_up(result, [*result.problems, *versions])
+            for index in range(len(suites)):
+                finished(index, TestRun(TestResult(status="not-run", not_run_reason=error.message), error.hint))
+            return
+        for suite in suites:
+            host.store_for(suite)  # before there are threads
+        if self._through_planemo:
+            for index, suite in enumerate(suites):
+                finished(index, run_on_planemo(host, suite))
+        else:
+            run_on_server(host, suites, self._at_once, finished)
 
-    def _poller(self, history: str, tests: int) -> Callable[[], None]:
-        """What to call while Planemo works. It asks the server less often as the run gets longer."""
-        started = due = time.monotonic()
-        self._watcher.progress("Starting Planemo" if self.server else "Planemo's own Galaxy is at work", 0, 0)
+    def _with_galaxy(self, run: TestRun) -> TestRun:
+        """Name the Galaxy in a result, and take the key out of what that Galaxy said."""
+        server, result = self.server, run.result
 
-        def poll() -> None:
-            nonlocal due
-            now = time.monotonic()
-            if self._timeout and now - started > self._timeout:
-                raise GxsmithError(f"the tests did not end within {self._timeout:g} seconds")
-            if self.server and now >= due:
-                due = now + min((now - started) / _POLLS_PER_ELAPSED_TIME, _SLOWEST_POLL)
-                self._show_jobs(self.server, history, tests)
+        def clean(text: str | None) -> str | None:
+            return text and self.host.without_key(text)
 
-        return poll
-
-    def _show_jobs(self, server: GalaxyRuns, history: str, tests: int) -> None:
-        with suppress(RemoteError):
-            if histories := server.histories(history):
-                ended, jobs = server.job_counts(histories[0])
-                doing = f"Test {len(histories)} of {tests}: {ended} of {jobs} jobs have ended"
-                self._watcher.progress(doing, min(len(histories), tests) - 1, tests)
+        result = replace(
+            result,
+            galaxy_mode="external" if server else "managed",
+            galaxy_url=server.url if server else None,
+            galaxy_version=self.host.version,
+            not_run_reason=clean(result.not_run_reason),
+            failure_detail=clean(result.failure_detail),
+            cases=[replace(case, not_run_reason=clean(case.not_run_reason)) for case in result.cases],
+            problems=[replace(problem, message=clean(problem.message)) for problem in result.problems],
+        )
+        return replace(run, result=result)

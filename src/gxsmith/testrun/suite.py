@@ -11,13 +11,19 @@ from typing import Any
 from msgspec import Struct
 
 from gxsmith.document import dump_yaml
+from gxsmith.document.paths import home_of
 from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.foundry.files.tested_files import HashedFiles, hash_files
 from gxsmith.submission.discovery import expected_test_file
+from gxsmith.submission.loader import load_submission
 from gxsmith.submission.tests.model import Case, Fixture, TestFile
 from gxsmith.workflow import Workflow
 
-__all__ = ["Suite"]
+__all__ = ["NoTests", "Suite", "load_suite"]
+
+
+class NoTests(GxsmithError):
+    """A workflow has no test file, or an empty one. ``at`` names the file."""
 
 
 class Suite(Struct, frozen=True):
@@ -29,6 +35,8 @@ class Suite(Struct, frozen=True):
     """The numbers of the tests to run, from 1. Empty for all."""
     keep_in: Path | None = None
     """The folder for the outputs, if not the user's cache."""
+    keeps_all: bool = False
+    """Whether to download the datasets that no test checks, however large they are."""
 
     @property
     def cases(self) -> list[Case]:
@@ -45,19 +53,37 @@ class Suite(Struct, frozen=True):
         """The test file."""
         return Path(self.tests.document.name)
 
+    @property
+    def labels(self) -> list[str]:
+        """The labels of the workflow's outputs."""
+        return [output.label for output in self.workflow.outputs if output.label]
+
     def hashes(self) -> HashedFiles:
         """The hashes of the files as they are on disk now."""
         return hash_files(self.path, self.tests_path, self.other_files())
 
     def other_files(self) -> list[Path]:
         """Imported subworkflows, job files and local test data."""
-        imported = dict.fromkeys(level.document for level in self.workflow.walk())
-        documents = [*list(imported)[1:], *self.tests.documents[1:]]
-        return [*(Path(document.name) for document in documents), *self._data()]
+        return [*self._documents(), *self._files(self._fixtures())]
+
+    def named_paths(self) -> list[Path]:
+        """The workflow, its tests, and every file and folder that they name, whether it exists or not."""
+        jobs = [self.tests_path.parent / case.job_file for case in self.tests.cases if case.job_file]
+        data = [fixture.path for fixture in self._fixtures() if fixture.path]
+        return [self.path, self.tests_path, *self._documents(), *jobs, *data]
 
     def input_files(self, case: Case) -> list[Path]:
         """The local files that a test uploads."""
-        return list(self._files(fixture for value in case.job_values() for fixture in value.fixtures))
+        return list(self._files(_inputs(case)))
+
+    def native_workflow(self) -> dict[str, Any]:
+        """The workflow as Planemo sends it to Galaxy. gxformat2 may raise an error of any kind."""
+        if self.workflow.format == "ga":
+            return dict(self.workflow.document.data)
+        from gxformat2 import python_to_workflow
+
+        values = _inlined(self.workflow) if self._has_imports() else deepcopy(self.workflow.document.data)
+        return dict(python_to_workflow(values, workflow_directory=str(self.path.parent.absolute())))
 
     def stage(self, folder: Path) -> Path:
         """Lay the files out under a folder, and give the workflow's path there.
@@ -75,19 +101,27 @@ class Suite(Struct, frozen=True):
         is_native = self.workflow.format == "ga"
         well_named = self.path.suffix in ((".ga",) if is_native else (".yml", ".yaml"))
         workflow = mirrored(self.path if well_named else self.path.with_suffix(".ga" if is_native else ".yml"))
-        has_imports = any(step.reference and step.subworkflow for step in self.workflow.all_steps())
         texts = {mirrored(Path(job.name)): job.body for job in self.tests.documents[1:]}
-        texts[workflow] = dump_yaml(_inlined(self.workflow)) if has_imports else self.workflow.document.body
+        texts[workflow] = dump_yaml(_inlined(self.workflow)) if self._has_imports() else self.workflow.document.body
         texts[expected_test_file(workflow)] = self.tests.document.body
         for target, text in texts.items():
             target.write_bytes(text.encode())
-        for path in self._data():
+        for path in self._files(self._fixtures()):
             if not os.path.lexists(link := mirrored(path)):
                 link.symlink_to(path.resolve())
         return workflow
 
-    def _data(self) -> Iterator[Path]:
-        return self._files(fixture for case in self.tests.cases for fixture in case.fixtures())
+    def _has_imports(self) -> bool:
+        return any(step.reference and step.subworkflow for step in self.workflow.all_steps())
+
+    def _documents(self) -> list[Path]:
+        imported = dict.fromkeys(level.document for level in self.workflow.walk())
+        return [Path(document.name) for document in [*list(imported)[1:], *self.tests.documents[1:]]]
+
+    def _fixtures(self) -> Iterator[Fixture]:
+        for case in self.tests.cases:
+            yield from _inputs(case)
+            yield from (expected.fixture for expected in case.expectations() if expected.fixture)
 
     def _files(self, fixtures: Iterable[Fixture]) -> Iterator[Path]:
         """The local files among fixtures, with those in the folders that they name."""
@@ -105,6 +139,32 @@ class Suite(Struct, frozen=True):
             hint = "if Galaxy may have this file, name a folder that holds it with --root"
             message = f"the test data {quoted(str(path))} lies outside the submission"
             raise GxsmithError(message, Location(str(self.tests_path)), hint)
+
+
+def load_suite(workflow: Path, root: Path | None = None) -> Suite:
+    """Read a workflow file and its tests. What they name must lie under ``root``, by default the repository.
+
+    Raises NoTests if there are none, and GxsmithError if a file cannot be read.
+    """
+    root = root or home_of(workflow.parent)
+    submission = load_submission(workflow, parts=("workflow", "tests"), root=root, follow_link=True)
+    if submission.unreadable:
+        raise next(iter(submission.unreadable.values()))
+    assert submission.workflow is not None
+    if submission.tests is None or not submission.tests.document.data:
+        searched = Location(str(submission.tests_path or expected_test_file(workflow)))
+        raise NoTests(f"{workflow} has no tests", searched, f"`gxsmith test {workflow} --init` writes a first test")
+    return Suite(submission.workflow, submission.tests)
+
+
+def _inputs(case: Case) -> Iterator[Fixture]:
+    """The files of a job. Those of a record stand under its fields' names."""
+    for given in case.job_values():
+        yield from given.fixtures
+        if given.kind == "value" and isinstance(given.value, dict):
+            for name, field in given.value.items():
+                if isinstance(field, dict) and field.get("class") == "File" and field.get("location"):
+                    yield Fixture(str(field["location"]), given.place.join(name, "location"))
 
 
 def _inlined(workflow: Workflow) -> dict[str, Any]:

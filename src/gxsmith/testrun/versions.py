@@ -10,7 +10,7 @@ from gxsmith.remote.galaxy import GalaxyServer
 from gxsmith.workflow import Step, Workflow
 from gxsmith.workflow.tool_ids import ToolId
 
-__all__ = ["absent_tools", "require_known_tools", "substituted_tools"]
+__all__ = ["absent_tools", "substituted_tools", "unconfirmed", "unknown_tools"]
 
 
 class _PinnedTool(Struct, frozen=True):
@@ -52,11 +52,17 @@ def substituted_tools(workflow: Workflow, jobs: Iterable[tuple[str, str]]) -> li
     return problems
 
 
-def require_known_tools(workflow: Workflow) -> None:
-    """Raise when a subworkflow is only named by an address, so that its pins cannot be seen."""
+def unknown_tools(workflow: Workflow) -> str | None:
+    """Why the pins cannot all be seen: a subworkflow is only named by an address. None if they can."""
     for step in workflow.all_steps():
         if step.kind == "subworkflow" and not step.subworkflow:
-            raise GxsmithError(f"the subworkflow of {step.full_title} is not in a file")
+            return unconfirmed(f"the subworkflow of {step.full_title} is not in a file")
+    return None
+
+
+def unconfirmed(cause: str) -> str:
+    """Why tests that passed are no pass."""
+    return f"the tests passed, but the tool versions that ran cannot be confirmed: {cause}"
 
 
 def _pinned_tools(workflow: Workflow) -> dict[_PinnedTool, list[Step]]:

@@ -5,23 +5,55 @@ import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import click
 
-from gxsmith.cli.options import EXISTING_FOLDER, PATH, format_option, output_option
+from gxsmith.cli.options import EXISTING_FOLDER, FILE, FOLDER, format_option, output_option, paths_argument
 from gxsmith.cli.output import INTERRUPTED
 
 __all__ = ["command"]
 
-_EXIT_CODES = {"pass": 0, "fail": 1}
+_AT_ONCE = 8
 
 
 @click.command("test")
-@click.argument("workflow", type=PATH)
+@paths_argument
 @click.option("--galaxy-url", metavar="URL", help="Run on this Galaxy, with the key in GALAXY_API_KEY.")
-@output_option("Write the result into this folder.", type=click.Path(file_okay=False, writable=True, path_type=Path))
-@click.option("--record", is_flag=True, help="Measure the outputs, and tighten the weak checks that gxsmith wrote.")
-@click.option("--keep-report", is_flag=True, help="Also write Planemo's JSON report and its log.")
+@click.option(
+    "--test",
+    "tests",
+    metavar="NUMBER|NAME",
+    multiple=True,
+    help="Run only this test: its number from 1, or its `doc` or a part of that. May be repeated.",
+)
+@click.option("--recheck", is_flag=True, help="Try the checks on the outputs of the last run, with no server.")
+@click.option("--base", metavar="REF", help="Run only the workflows that the change since this git ref can affect.")
+@click.option(
+    "-j",
+    "--jobs",
+    "at_once",
+    metavar="N",
+    type=click.IntRange(1, 64),
+    default=_AT_ONCE,
+    show_default=True,
+    help="How many tests to have on the server at a time.",
+)
+@output_option(
+    "Write the results here. The default is the current folder for one workflow, and test-results for several.",
+    default=None,
+    type=click.Path(file_okay=False, writable=True, path_type=Path),
+)
+@click.option("--junit", metavar="FILE", type=FILE, help="Also write the results as JUnit XML, for CI.")
+@click.option(
+    "--keep-outputs",
+    "keep_in",
+    metavar="DIR",
+    type=FOLDER,
+    help="Keep the outputs in this folder, whatever their size, and not in your cache. --recheck needs it again.",
+)
+@click.option("--record", is_flag=True, help="Measure the outputs, and write checks for them.")
+@click.option("--keep-report", is_flag=True, help="Let Planemo run the tests, and also write its JSON report and log.")
 @click.option("--no-check", is_flag=True, help="Run even if the test file has mistakes.")
 @click.option(
     "--root",
@@ -35,9 +67,15 @@ _EXIT_CODES = {"pass": 0, "fail": 1}
 @click.pass_context
 def command(
     context: click.Context,
-    workflow: Path,
+    paths: tuple[Path, ...],
     galaxy_url: str | None,
-    folder: Path,
+    tests: tuple[str, ...],
+    recheck: bool,
+    base: str | None,
+    at_once: int,
+    folder: Path | None,
+    junit: Path | None,
+    keep_in: Path | None,
     record: bool,
     keep_report: bool,
     no_check: bool,
@@ -46,56 +84,60 @@ def command(
     form: str,
     offline: bool,
 ) -> None:
-    """Run a workflow's tests on a real Galaxy.
+    """Run workflows' tests on a real Galaxy.
 
-    Runs Planemo and writes workflow-test-result.json, which `gxsmith review --test-result` reads. WORKFLOW is a
-    workflow file, its test file or its folder. Without --galaxy-url, Planemo downloads and starts its own Galaxy.
+    Each PATH is a workflow file, its test file, or a folder with workflows anywhere under it. Every failed check is
+    shown at its line, and each workflow gets a workflow-test-result.json, which `gxsmith review --test-result` reads.
+    Without --galaxy-url, Planemo downloads and starts its own Galaxy.
+
+    The outputs are kept, so that --recheck can try an edited test file on them in a second or two. A recheck, or a
+    run of only some tests, writes partial-test-result.json, which `review` never takes for a pass.
 
     \b
     Examples:
       gxsmith test my-workflow.ga --galaxy-url https://usegalaxy.eu
-      gxsmith test workflows/my-workflow -o results --keep-report
-      gxsmith test my-workflow.ga --galaxy-url http://localhost:8080 --record
+      gxsmith test my-workflow.ga --recheck
+      gxsmith test my-workflow.ga --galaxy-url https://usegalaxy.eu --test 2
+      gxsmith test workflows --galaxy-url https://usegalaxy.eu --base origin/main --junit tests.xml
 
-    Exit codes: 0 pass; 1 fail; 2 not run, or no tests.
+    Exit codes: 0 all passed; 1 a test failed; 2 a workflow was not run, or has no tests; 130 interrupted.
     """
     from gxsmith.cli.progress import progress_bar
-    from gxsmith.foundry.files.names import TEST_PLAN
-    from gxsmith.render.testrun import render_test_run
-    from gxsmith.testrun import Watcher, run_tests
+    from gxsmith.cli.test_report import Report
+    from gxsmith.testrun import Watcher
+    from gxsmith.testrun.run import run_selection, select
 
-    if offline:
+    if offline and not recheck:
         raise click.UsageError("Tests need a Galaxy server. `gxsmith validate` checks them offline.")
+    if recheck and (record or keep_report):
+        raise click.UsageError("--recheck runs nothing, so it does not go with --record or --keep-report.")
+    selection = select(paths, base=base, tests=tests, keep_in=keep_in, root=root)
+    report = Report(selection, folder, form, junit, keep_report)
+    report.begin(base)
     try:
         with _stoppable(), progress_bar() as progress:
             watcher = Watcher(lambda text: click.echo(text, err=True), progress)
-            key = os.environ.get("GALAXY_API_KEY")
-            run = run_tests(
-                workflow,
+            options: dict[str, Any] = {"timeout": timeout, "at_once": at_once, "planemo": keep_report}
+            run_selection(
+                selection,
                 galaxy_url,
-                key,
+                os.environ.get("GALAXY_API_KEY"),
                 check=not no_check,
-                record=record,
-                root=root,
-                plans=[folder / TEST_PLAN],
-                timeout=timeout,
+                recheck=recheck,
+                finished=report.add,
                 watcher=watcher,
+                **options,
             )
     except KeyboardInterrupt:
-        click.echo("Interrupted. The run was stopped, and nothing was written.", err=True)
+        written = f"Wrote {report.written()}" if report.written() else "Nothing was written."
+        click.echo(f"Interrupted. The tests that had not ended were stopped. {written}", err=True)
         context.exit(INTERRUPTED)
-    if form == "text":
-        click.echo(render_test_run(run))
-    path = run.write(folder, with_planemo_files=keep_report)
-    if form == "json":
-        click.echo(path.read_bytes(), nl=False)
-    click.echo(f"Wrote {', '.join(map(str, [*run.changed, path]))}", err=True)
-    context.exit(_EXIT_CODES.get(run.result.status, 2))
+    context.exit(report.end())
 
 
 @contextmanager
 def _stoppable() -> Iterator[None]:
-    """Treat a closed terminal or a cancelled CI job as Ctrl-C, so that Planemo does not run on alone."""
+    """Treat a closed terminal or a cancelled CI job as Ctrl-C, so that nothing runs on alone."""
     numbers = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP")]
     heeded = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]  # nohup ignores one
     for number in heeded:

@@ -12,14 +12,23 @@ from gxsmith.errors import quoted
 from gxsmith.foundry.files.test_result import CaseResult, Counts, Problem, TestResult, summed_up
 from gxsmith.patterns import lazy_regex
 
-__all__ = ["Lookups", "PlanemoReport", "Product", "galaxy_complaint", "is_planemo_report", "shortened"]
+__all__ = [
+    "FAILED_JOB_STATES",
+    "Lookups",
+    "PlanemoReport",
+    "Product",
+    "galaxy_complaint",
+    "invocation_problems",
+    "is_planemo_report",
+    "shortened",
+]
 
 _LONGEST_CAUSE = 400
 _ABSENT = lazy_regex(r"Expected output \[(.*)\] not found in results", re.DOTALL)
 _DOWNLOAD = lazy_regex(r"Output with path .*?__([0-9a-f]{8}-[0-9a-f-]{27})\.\S+\s*", re.DOTALL)
 _COMPARED_PATHS = lazy_regex(r"^\( .* v\. .* \)$", re.MULTILINE)
 _NAMED = lazy_regex(r"Output \[(.*?)\] value|[Oo]utput collection '(.*?)'|for output \[(.*)\]")
-_FAILED_JOB_STATES = ("error", "failed", "deleted", "stopped")
+FAILED_JOB_STATES = ("error", "failed", "deleted", "stopped")
 
 
 class Product(Struct, frozen=True):
@@ -159,6 +168,11 @@ def _execution_problem(text: str, test: int) -> Problem:
     return Problem("execution-error", cause, test)
 
 
+def invocation_problems(invocation: dict[str, Any], test: int, lookups: Lookups) -> list[Problem]:
+    """The failed jobs and Galaxy's own messages in an invocation, given as a report's ``invocation_details``."""
+    return [problem for _, problem in _invocation_problems(invocation, (), "", test, lookups)]
+
+
 def _invocation_problems(
     invocation: dict[str, Any], route: Route, within: str, test: int, lookups: Lookups
 ) -> Iterator[tuple[Route, Problem]]:
@@ -166,7 +180,7 @@ def _invocation_problems(
     for key, step in steps.items():
         title = _step_title(step) + within
         jobs = [_mapping(job) for job in _sequence(step.get("jobs"))]
-        if failed := [index for index, job in enumerate(jobs) if job.get("state") in _FAILED_JOB_STATES]:
+        if failed := [index for index, job in enumerate(jobs) if job.get("state") in FAILED_JOB_STATES]:
             share = f" in {len(failed)} of its {len(jobs)} jobs" if len(jobs) > 1 else ""
             text = f"{title} failed{share}: {_job_cause(jobs[failed[0]], lookups)}"
             problem = Problem("job-failure", text, test, step=step.get("workflow_step_label"))

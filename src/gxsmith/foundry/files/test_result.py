@@ -26,10 +26,12 @@ NEXT_SURFACES = {
     "execution-error": "Planemo result",
 }
 """The failure modalities that gxsmith gives, each with the place to look next."""
+_MOST_DETAILS = 20
+"""How many of the problems ``failure_detail`` repeats."""
 
 
 class Counts(Struct, frozen=True):
-    """Planemo's counts. They can be green under a ``fail``, so only the status says how a run went."""
+    """How many tests went which way. They can be green under a ``fail``, so only the status says how a run went."""
 
     tests: int
     passed: int
@@ -48,10 +50,18 @@ class Problem(Struct, frozen=True, omit_defaults=True):
     step: str | None = None
     file: str | None = None
     line: int | None = None
+    expected: str | None = None
+    """What a failed check asks for."""
+    found: str | None = None
+    """What the output has in its place."""
+    excerpt: list[str] = []
+    """The first lines of the dataset, or the start of a diff with the expected file."""
+    dataset: str | None = None
+    """The path of the kept copy of the dataset."""
 
 
 class CaseResult(Struct, frozen=True, omit_defaults=True):
-    """One test of the test file, with Planemo's word for how it went."""
+    """One test of the test file, and how it went: ``success``, ``failure``, ``error`` or ``not-run``."""
 
     test: int
     status: str
@@ -59,6 +69,8 @@ class CaseResult(Struct, frozen=True, omit_defaults=True):
     invocation_id: str | None = None
     history_id: str | None = None
     workflow_id: str | None = None
+    seconds: float | None = None
+    not_run_reason: str | None = None
 
 
 class TestResult(Struct, frozen=True, kw_only=True):
@@ -82,6 +94,8 @@ class TestResult(Struct, frozen=True, kw_only=True):
     next_reference_surface: str | None = None
     paths_searched: list[str] = []
     not_run_reason: str | None = None
+    partial: str | None = None
+    """Why this is less than a run of all the tests. Such a result is never a ``pass``."""
     step_removals: dict[str, Any] | None = None
     cases: list[CaseResult] = []
     problems: list[Problem] = []
@@ -100,6 +114,8 @@ def summed_up(result: TestResult, problems: list[Problem]) -> TestResult:
         return result
     several = len(result.cases) > 1
     details = [f"test {one.test}: {one.message}" if several and one.test else one.message for one in problems]
+    if len(details) > _MOST_DETAILS:
+        details[_MOST_DETAILS:] = [f"and {len(details) - _MOST_DETAILS} more"]
     return msgspec.structs.replace(
         result,
         status="fail",
