@@ -79,10 +79,16 @@ def test_a_workflow_is_named_by_its_file_its_tests_or_its_folder(run, planemo, s
     assert (result.status, result.code, result.workflow_path) == ("pass", 0, str(sorter))
 
 
-def test_a_folder_of_several_workflows_is_refused(gxsmith, tmp_path):
+def test_planemo_gets_one_workflow_after_another_and_only_the_chosen_tests(gxsmith, planemo, tmp_path):
     write_sorter(tmp_path / "a"), write_sorter(tmp_path / "b")
+    planemo.does(report=PASSED, jobs=SORTED)
     done = gxsmith("test", ".")
-    assert (done.exit_code, "there are 2 workflows here" in done.stderr) == (2, True)
+    assert (done.exit_code, done.stdout.splitlines()[-1]) == (0, "2 workflows: 2 passed")
+    tests = tmp_path / "a/sorter.gxwf-tests.yml"
+    tests.write_text(tests.read_text() * 2)
+    planemo.does(report=planemo_report(planemo_test(name="sorter.gxwf.yml_1")), jobs=SORTED)
+    assert gxsmith("test", "a", "--test", "2").exit_code == 0
+    assert "--test_index=2" in planemo.seen().argv
 
 
 def test_the_key_reaches_planemo_by_the_environment_and_is_written_nowhere(run, planemo, sorter, server, monkeypatch):
@@ -194,6 +200,18 @@ def test_a_failure_names_the_output_and_its_line(gxsmith, planemo, sorter):
     assert printed == json.loads(Path("workflow-test-result.json").read_text())
 
 
+def test_the_datasets_that_planemos_own_galaxy_gave_are_kept_and_fully_checked(gxsmith, planemo, tmp_path):
+    asserts = {"has_n_lines": {"n": 4}, "has_text": {"text": "emu"}}
+    workflow = write_sorter(tmp_path / "w", outputs={"Sorted table": {"asserts": asserts}})
+    problem = f"Output with path /tmp/x/Sort__{UUID}.tabular different than expected\nExpected 4 lines"
+    report = planemo_report(planemo_test("failure", output_problems=[problem]))
+    planemo.does(report=report, jobs=SORTED, exit=1, downloads={f"Sort__{UUID}.tabular": "coot\t7\n"})
+    assert gxsmith("test", workflow).stdout.count("[assertion-failure]") == 2
+    tests = workflow.with_name("sorter.gxwf-tests.yml")
+    tests.write_text(tests.read_text().replace("n: 4", "n: 1").replace("emu", "coot"))
+    assert gxsmith("test", workflow, "--recheck").exit_code == 0
+
+
 def test_a_timeout_stops_planemo(run, planemo, sorter, scratch):
     planemo.does(sleep=60)
     result = run(sorter, "--timeout", "0.5")
@@ -257,6 +275,6 @@ def test_data_outside_the_folder_is_named_before_it_is_uploaded(run, planemo, se
     (tmp_path / "big.tsv").write_text("wren\t2\n")
     workflow = write_sorter(tmp_path / "w", job={"Table": {"class": "File", "path": "../big.tsv"}})
     planemo.does(report=PASSED)
-    result = run(workflow, "--galaxy-url", server.url, "--root", tmp_path)
+    result = run(workflow, "--galaxy-url", server.url, "--root", tmp_path, "--keep-report")
     assert (result.status, list(result.tested["others"])) == ("pass", ["../big.tsv"])
     assert result.stderr.startswith(f"The tests use {tmp_path / 'big.tsv'}, which is outside")
