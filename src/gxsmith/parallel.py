@@ -1,24 +1,34 @@
-"""Spread independent jobs over the machine's cores."""
+"""Spread independent jobs over the machine's cores.
+
+The workers are processes of ``multiprocessing`` that talk through plain pipes. Its pools, queues and locks would take
+longer to import and start than several reviews take.
+"""
 
 import gc
 import os
-import signal
 import sys
-import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, TypeVar
 
-__all__ = ["parallel_map"]
+from gxsmith.errors import GxsmithError
+
+__all__ = ["allow_workers", "parallel_map", "rare_collections"]
 
 T = TypeVar("T")
 R = TypeVar("R")
 
 _MOST_PROCESSES = 8
-_BATCHES_PER_PROCESS = 16
-"""More batches even out the load, and each one costs a semaphore."""
+_MOST_BATCHES = 256
+"""A batch's number is one byte, so reading it from a pipe gives the batch to exactly one process."""
+_PIPE_BYTES = 1 << 20
+"""How much a worker can send before it has to wait for its parent. Linux allows this much by default."""
+_LENGTH_BYTES = 8
+"""Each message begins with its length."""
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
-_work: Callable[[], dict[int, Any]]
-"""What a worker is to do. It comes through the fork, so it need not be picklable."""
+_process_with_workers: int | None = None
+"""A child process that may have workers of its own."""
 
 
 def parallel_map(
@@ -29,79 +39,158 @@ def parallel_map(
     Workers are forked, so they start with all that is imported and cached. Where that is not safe, or the jobs are
     too few to pay for it, this is a plain loop. With ``size``, the largest jobs start first.
     """
-    processes = min(_usable_cores(), len(jobs) // jobs_per_process)
-    if processes < 2:
-        return [function(job) for job in jobs]
-    order = list(range(len(jobs)))
-    if size:
-        order.sort(key=lambda index: size(jobs[index]), reverse=True)
-    count = min(len(jobs), processes * _BATCHES_PER_PROCESS)
-    batches = [order[start::count] for start in range(count)]
-    results = _run_in_pool(lambda index: function(jobs[index]), batches, processes)
-    return [results[index] for index in range(len(jobs))]
+
+    def run_job(index: int) -> R:
+        result = function(jobs[index])
+        gc.collect(0)  # a job's garbage is quickest to free while it is in the processor's cache
+        return result
+
+    with rare_collections():
+        if len(jobs) < 2 * jobs_per_process:
+            return [function(job) for job in jobs]
+        order = list(range(len(jobs)))
+        processes = min(_usable_cores(), len(jobs) // jobs_per_process)
+        if processes < 2:
+            return [run_job(index) for index in order]
+        if size:
+            order.sort(key=lambda index: size(jobs[index]), reverse=True)
+        count = min(len(jobs), _MOST_BATCHES)
+        results = _run_beside_workers(run_job, [order[start::count] for start in range(count)], processes - 1)
+        return [results[index] for index in range(len(jobs))]
+
+
+@contextmanager
+def rare_collections() -> Iterator[None]:
+    """Collect garbage seldom while the block runs. Parsing makes many objects, and few of them are garbage."""
+    before = gc.get_threshold()
+    if not 0 < before[0] < _OBJECTS_BETWEEN_COLLECTIONS:
+        yield
+        return
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS, *before[1:])
+    try:
+        yield
+    finally:
+        gc.set_threshold(*before)
+
+
+def allow_workers() -> None:
+    """Let this child process fork workers. Any other child is taken for one of a pool that fills the cores already."""
+    global _process_with_workers
+    _process_with_workers = os.getpid()
 
 
 def _usable_cores() -> int:
     """One where forking is not safe: outside Linux, beside other threads, or in a worker of the caller's own pool."""
-    if sys.platform != "linux" or threading.active_count() > 1:
+    threading, multiprocessing = sys.modules.get("threading"), sys.modules.get("multiprocessing")
+    if sys.platform != "linux" or (threading and threading.active_count() > 1):
         return 1
-    if (loaded := sys.modules.get("multiprocessing")) and loaded.parent_process():
+    if multiprocessing and multiprocessing.parent_process() and _process_with_workers != os.getpid():
         return 1
     return min(len(os.sched_getaffinity(0)), _MOST_PROCESSES)
 
 
-def _run_in_pool(run_job: Callable[[int], R], batches: list[list[int]], processes: int) -> dict[int, R]:
-    """This process works beside the pool, which saves a fork and the pickling of its share."""
-    import multiprocessing
-    from concurrent.futures import ProcessPoolExecutor  # multiprocessing.Pool would hang if a worker were killed
+def _run_beside_workers(run_job: Callable[[int], R], batches: list[list[int]], count: int) -> dict[int, R]:
+    """This process works too, which saves a fork and the pickling of its share."""
+    waiting, filling = os.pipe()
+    os.write(filling, bytes(range(len(batches))))
+    os.close(filling)
 
-    def work() -> dict[int, R]:
-        results = {}
-        for batch, claim in zip(batches, claims, strict=True):
-            if claim.acquire(block=False):  # the first process to get here takes the batch
-                for index in batch:
-                    results[index] = run_job(index)
-                    gc.collect(0)  # a job's garbage is quickest to free while it is in the processor's cache
-        return results
+    def claimed_jobs() -> Iterator[int]:
+        while number := os.read(waiting, 1):
+            yield from batches[number[0]]
 
-    context = multiprocessing.get_context("fork")
-    try:
-        claims = [context.Semaphore() for _ in batches]
-        pool = ProcessPoolExecutor(processes - 1, context, _start_worker, (work,))
-    except (ImportError, OSError, NotImplementedError):  # some sandboxes have no semaphores
-        return {index: run_job(index) for batch in batches for index in batch}
-    callers_children = set(multiprocessing.active_children())
-    gc.freeze()  # or each worker's collections would copy all the memory that it shares
-    try:
-        futures = [pool.submit(_do_work) for _ in range(processes - 1)]
-        results = work()
-        for future in futures:
-            results.update(future.result())
-        return results
-    except BaseException:
-        for worker in set(multiprocessing.active_children()) - callers_children:
-            worker.kill()  # after Ctrl-C or an error, nobody waits for the other jobs
-        raise
-    finally:
-        pool.shutdown()
-        gc.unfreeze()
+    results: dict[int, R] = {}
+    with ExitStack() as stack:
+        stack.callback(os.close, waiting)
+        gc.freeze()  # or each worker's collections would copy all the memory that it shares
+        stack.callback(gc.unfreeze)
+        workers: list[_Worker] = []
+        with suppress(OSError):  # where no more processes are allowed, the others do the work
+            while len(workers) < count:
+                workers.append(_Worker(run_job, claimed_jobs()))
+                stack.callback(workers[-1].stop)
+        for index in claimed_jobs():
+            results[index] = run_job(index)
+            for worker in workers:
+                results.update(worker.results(wait=False))
+        for worker in workers:
+            results.update(worker.results(wait=True))
+    if len(results) < sum(map(len, batches)):
+        raise GxsmithError("a worker process was killed", hint="the machine may have run out of memory")
+    return results
 
 
-def _start_worker(work: Callable[[], dict[int, Any]]) -> None:
-    global _work
-    _work = work
+class _Worker:
+    """A forked process that sends the result of each job as soon as it has it."""
+
+    def __init__(self, run_job: Callable[[int], Any], jobs: Iterator[int]) -> None:
+        import fcntl
+        import multiprocessing
+
+        self._received = bytearray()
+        self._pipe, sending = os.pipe()
+        with suppress(OSError):
+            fcntl.fcntl(sending, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
+        self._process = multiprocessing.get_context("fork").Process(target=_work, args=(run_job, jobs, sending))
+        try:
+            self._process.start()
+        except OSError:
+            os.close(self._pipe)
+            raise
+        finally:
+            os.close(sending)
+
+    def results(self, *, wait: bool) -> Iterator[tuple[int, Any]]:
+        """The results that have come or, with ``wait``, all up to the worker's end. A job's exception is raised."""
+        import pickle
+
+        os.set_blocking(self._pipe, wait)
+        with suppress(BlockingIOError):
+            while data := os.read(self._pipe, _PIPE_BYTES):
+                self._received += data
+        while (end := _LENGTH_BYTES + int.from_bytes(self._received[:_LENGTH_BYTES])) <= len(self._received):
+            index, result = pickle.loads(self._received[_LENGTH_BYTES:end])
+            del self._received[:end]
+            if index is None:
+                raise result
+            yield index, result
+
+    def stop(self) -> None:
+        """End the process. After Ctrl-C or an error, nobody waits for its other jobs."""
+        self._process.kill()
+        self._process.join()
+        os.close(self._pipe)
+
+
+def _work(run_job: Callable[[int], Any], jobs: Iterator[int], pipe: int) -> None:
+    """Run jobs until none is left, or one fails."""
+    import pickle
+    import signal
+    import threading
+
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C for all
     threading.Thread(target=_exit_with_parent, daemon=True).start()
+    with open(pipe, "wb") as stream:
+
+        def send(index: int | None, result: object) -> None:
+            message = pickle.dumps((index, result), pickle.HIGHEST_PROTOCOL)
+            stream.write(len(message).to_bytes(_LENGTH_BYTES) + message)
+            stream.flush()
+
+        try:
+            for index in jobs:
+                send(index, run_job(index))
+        except Exception as error:
+            import traceback
+
+            error.add_note(f"In a worker process:\n{traceback.format_exc()}")
+            send(None, error)
 
 
 def _exit_with_parent() -> None:
-    """End this worker if its parent is killed. It would otherwise wait for work for ever."""
+    """End this worker if its parent is killed."""
     from multiprocessing import parent_process
 
     if parent := parent_process():
-        parent.join()
+        os.read(parent.sentinel, 1)  # it returns when the parent's end is closed
         os._exit(1)
-
-
-def _do_work() -> dict[int, Any]:
-    return _work()
