@@ -96,6 +96,7 @@ def running_galaxy(root: Path, only_tools: list[Path] | None = None, shed: ToolS
         (root / "tools.xml").write_text(tool_list(only_tools))
     if shed:
         (root / "sheds.xml").write_text(f'<tool_sheds><tool_shed name="Tests" url="{shed.url}/"/></tool_sheds>')
+        (root / "tables.xml").write_text("<tables/>")  # Galaxy refuses a repository that defines one of its tables anew
     settings = {"GALAXY_CONFIG_FILE": str(config), "C_FORCE_ROOT": "1"}
     web = ["galaxy-web", "-c", config, "-b", address]
     worker = ["celery", "--app=galaxy.celery", "worker", "--pool=threads", "--concurrency=2", "--loglevel=INFO"]

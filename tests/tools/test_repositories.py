@@ -65,3 +65,20 @@ def test_repeating_the_edit_fills_an_empty_revision(bump):
     start = workflow(A="2.0", B="2.0")
     start["steps"]["0"]["tool_shed_repository"]["changeset_revision"] = ""
     assert bump(start, version="2.0")["changeset_revision"] == "revision-of-2.0"
+
+
+@pytest.mark.parametrize("edit", [{"version": "2.0"}, {"pin": {"id": TOOL, "version": "2.0"}}])
+def test_an_edit_that_could_not_be_installed_is_blocked_unless_the_version_is_new(gxsmith, bump, tmp_path, edit):
+    (path := tmp_path / "online.ga").write_text(before := json.dumps(workflow(A="1.0"), indent=4))
+
+    def update(**fields):
+        (changes := tmp_path / "c.json").write_text(
+            json.dumps({"edits": [{"kind": "replace-tool", "step": "A"} | fields]})
+        )
+        return gxsmith("update", path, changes, "--tool-dir", tmp_path / "tools")
+
+    result = update(**edit)
+    assert (result.exit_code, path.read_text()) == (1, before)
+    assert "no source tells the Tool Shed revision of trim 2.0" in result.output
+    assert update(**edit, new=True).exit_code == 0
+    assert json.loads(path.read_text())["steps"]["0"]["tool_version"] == "2.0"

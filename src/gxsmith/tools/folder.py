@@ -227,9 +227,10 @@ def _read_file(path: str, shed_yml: str | None) -> _ToolFile:
 
 
 def _fault(error: GxsmithError, path: str) -> tuple[str, int | None]:
+    reason = f"{error.message}; {error.hint}" if error.hint else error.message
     if error.at is None or error.at.file == path:
-        return error.message, error.at.line if error.at else None
-    return f"{error.at}: {error.message}", None
+        return reason, error.at.line if error.at else None
+    return f"{error.at}: {reason}", None
 
 
 def _mentions_id(path: str, name: str) -> bool:

@@ -66,6 +66,8 @@ class Toolbox:
         progress: Progress | None = None,
     ) -> None:
         self.offline = offline
+        self.demands_revisions = not offline
+        """Whether an edit is blocked if it cannot tell the revision of a Tool Shed's tool."""
         self._cache = cache or cache_folder()
         self._progress = progress
         self._answers: dict[tuple[object, ...], Lookup[Any]] = {}

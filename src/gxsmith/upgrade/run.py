@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -177,7 +178,8 @@ class _Releaser:
     """Edits and releases one folder at a time. The code for that is imported only when a step is to change."""
 
     def __init__(self, named: list[Path], toolbox: Toolbox) -> None:
-        self._named, self._toolbox = named, toolbox
+        self._named, self._toolbox = named, copy(toolbox)
+        self._toolbox.demands_revisions = False  # a step without one "needs a person", and the next run fills it in
 
     def upgrade(self, folder: Path, choices: dict[Revision, list[Choice]]) -> FolderUpgrade:
         """A folder goes ahead whole, or raises."""

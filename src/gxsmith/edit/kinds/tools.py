@@ -64,12 +64,15 @@ class Pin(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
             parts.at(str(self.version)) if is_bare else self.id, self.version, repository or None, self.embedded
         )
 
-    def attach(self, context: EditContext, step: Step) -> None:
-        """Give a step this tool, with the pin's state and outputs."""
+    def attach(self, context: EditContext, step: Step, new_ports: dict[str, str] | None = None) -> None:
+        """Give a step this tool, with the pin's state and outputs. ``new_ports`` renames the outputs in use."""
         is_other = step.tool is None or step.tool.lineage != self.tool.lineage
         had_repository = step.tool is not None and bool(step.tool.repository)
         keeps_repository = had_repository and not self.revision and self.repository is None
-        step.tool, step.plan = with_repository(context, self.tool) if keeps_repository else self.tool, {}
+        tool = with_repository(context, self.tool) if keeps_repository else self.tool
+        if new_ports:
+            rename_ports(step, new_ports)
+        step.tool, step.plan = tool, {}
         step.name = self.name or (None if is_other else step.name)
         state = decode_state(self.state) or {}
         if self.state is not None and meaning(state) != meaning(step.state):
@@ -169,8 +172,7 @@ class ReplaceTool(Edit, kw_only=True):
             pinned = settings if self.pin.state is None else decode_state(self.pin.state) or {}
             as_pinned = replace(step, tool=self.pin.tool, state=pinned, plan={})
             values = _with_values(step, pinned, _known_values(context, as_pinned, self.state))
-            rename_ports(step, self.outputs)
-            self.pin.attach(context, step)
+            self.pin.attach(context, step, self.outputs)
             step.state = values if self.state or self.pin.state is None else step.state
         else:
             self._plan(context, step, earlier, settings)

@@ -3,6 +3,7 @@
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from gxsmith.edit.anchors import Blocked
 from gxsmith.edit.context import EditContext
 from gxsmith.tools.definition import Definition
 from gxsmith.tools.pins import revision_of
@@ -19,7 +20,8 @@ REVISION_UNKNOWN = (
     "once the Tool Shed has this version, gxsmith upgrade fills it in, as does this edit with --tool-shed"
 )
 _UNKNOWN = ""
-"""gxformat2's schema refuses a missing or null revision, and the old one would install the old tool."""
+"""gxformat2's schema refuses a missing or null revision. Null would install the newest version and the old revision
+the old one, and Galaxy runs either without a word. An empty revision makes the installation fail."""
 
 
 def lacks_revision(tool: Tool) -> bool:
@@ -82,8 +84,22 @@ def _pins(workflow: Workflow) -> dict[tuple[str | None, str | None], str | None]
     return {(tool.id, tool.version): revision_of(tool) for tool in reversed(tools) if revision_of(tool)}
 
 
+def _refuse_empty_revision(context: EditContext, tool: Tool) -> None:
+    """Galaxy installs no tool without its revision. Only a user who has ruled out every server gets such a step."""
+    if context.toolbox and context.toolbox.demands_revisions and not context.names_are_new:
+        reason = (
+            f"no source tells the Tool Shed revision of {tool.name} {tool.version}, so Planemo could not install it"
+        )
+        hint = (
+            "name the Tool Shed with --tool-shed, or give `revision` in a `pin`. For a version that is not published "
+            "yet, add `new: true`, and run gxsmith upgrade once it is"
+        )
+        raise Blocked(reason, hint)
+
+
 def _at_revision(context: EditContext, tool: Tool, revision: str | None) -> Tool:
     if not revision:
+        _refuse_empty_revision(context, tool)
         context.note(REVISION_UNKNOWN)
     parts = ToolId.parse(tool.id or "")
     place = {"name": parts.repository, "owner": parts.owner, "tool_shed": parts.shed}
