@@ -56,8 +56,10 @@ def test_formats_and_exit_codes(gxsmith, tmp_path):
     [change] = json.loads(gxsmith("diff", old, "new.ga", "--format", "json").stdout)["changes"]
     assert (change["kind"], change["key"], change["old"], change["new"]) == ("parameter", "cond", "c3>0", "c3|<b>")
     assert "c3|<b>" in (tmp_path / "new.ga").read_text().splitlines()[change["line"] - 1]
-    assert gxsmith("diff", old, "new.ga", "--format", "changeset").stdout.endswith(
-        "    parameter: cond\n    value: c3|<b>\n"
+    assert (
+        gxsmith("diff", old, "new.ga", "--format", "changeset")
+        .stdout.partition("    written_for:")[0]
+        .endswith("    parameter: cond\n    value: c3|<b>\n")
     )
 
 

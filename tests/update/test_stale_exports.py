@@ -1,6 +1,7 @@
 """An export of an older version brings in its own changes, and never undoes a later one."""
 
 import itertools
+import json
 
 import pytest
 
@@ -104,10 +105,32 @@ def test_an_item_that_both_sides_append_to_a_repeat_is_not_overwritten(gxsmith, 
     assert "clashes" in refused(gxsmith, history.path, export)
 
 
-def test_with_no_base_the_replaced_values_are_shown(gxsmith, untracked, tmp_path):
-    export = tmp_path / f"export{untracked.suffix}"
-    export.write_text(made(untracked, CONDITION + "c3>9").text)
-    assert 'changed from "c3>0" to "c3>9"' in gxsmith("update", untracked, export, "--offline").output
+def test_a_commit_that_history_itself_undid_raises_no_doubt(gxsmith, history):
+    history.commit(CONDITION + "c3>1")
+    history.commit(CONDITION + "c3>0", EXPOSE)
+    assert gxsmith("update", history.path, history.export(ANNOTATE), "--offline").exit_code == 0
+    assert step(load_workflow(history.path), "Drop the header").annotation == "From the editor."
+
+
+def test_a_commit_of_revisions_raises_no_doubt(gxsmith, tmp_path):
+    history = History(WORKFLOWS["ga"], tmp_path)
+    pin = "kind: replace-tool, step: Drop the header, "
+    pin += "pin: {id: shed.example.org/repos/o/r/t/%s, version: '%s', revision: %s}"
+    history.commit(pin % (1, 1, "aaa"))
+    history.commit(pin % (1, 1, "bbb"))
+    export = history.export(ANNOTATE, pin % (2, 2, "ccc"))
+    assert gxsmith("update", history.path, export, "--offline").exit_code == 0
+
+
+def test_the_layout_shows_that_an_export_was_made_after_a_commit(gxsmith, tmp_path):
+    history = History(WORKFLOWS["ga"], tmp_path)
+    start = text_of(history.path)
+    moved = json.loads(start)
+    moved["steps"]["0"]["position"]["top"] += 17
+    history.path.write_text(json.dumps(moved, indent=4))
+    history.commit(CONDITION + "c3>1")
+    refused(gxsmith, history.path, history.export(CONDITION + "c3>9", start=start))
+    assert gxsmith("update", history.path, history.export(CONDITION + "c3>9"), "--offline").exit_code == 0
 
 
 def test_a_second_export_of_one_editing_round_does_not_undo_a_colleague(gxsmith, history):
@@ -130,6 +153,9 @@ def test_a_shallow_clone_is_no_evidence(gxsmith, history, tmp_path):
     "later",
     [
         EXPOSE,
+        REMOVE,
+        CONDITION + "c3>1",
+        "kind: relabel, output: Top species, to: Best",
         RELEASE + "'0.10'",
         "kind: annotate, step: Drop empty counts, to: Filters.",
         "kind: add-input, label: Extra, type: text, optional: true",
@@ -137,7 +163,7 @@ def test_a_shallow_clone_is_no_evidence(gxsmith, history, tmp_path):
         "kind: change-parameter, step: [Rank the species, Sum the counts], parameter: operations_1|optype, value: max",
     ],
 )
-def test_with_no_base_nothing_is_removed_or_lowered_until_the_user_says_so(gxsmith, untracked, tmp_path, later):
+def test_with_no_base_nothing_is_undone_until_the_user_says_so(gxsmith, untracked, tmp_path, later):
     base, export = tmp_path / f"base{untracked.suffix}", tmp_path / f"export{untracked.suffix}"
     base.write_text(text_of(untracked))
     export.write_text(made(untracked, ANNOTATE).text)

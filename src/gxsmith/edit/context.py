@@ -163,8 +163,14 @@ class EditContext:
             taken = [step.index for step in (*workflow.steps, *self.removed_steps) if step.workflow is workflow]
             self._next_index[workflow] = max(taken, default=-1) + 1
         step = Step(workflow, self._next_index[workflow], kind, label or None)
-        free = uuid and all(other.uuid != uuid for other in workflow.steps)
-        step.uuid = uuid if free else self.uuid(workflow, step.index, kind, label)
+        holder = next((other for other in workflow.steps if other.uuid == uuid), None) if uuid else None
+        if holder and not label:  # nothing else would keep a second run of the change-set from adding it again
+            if not self.names_are_new:
+                raise Blocked(
+                    f"{holder.title} has this uuid, so it may be there already", "take `uuid` out to add another"
+                )
+            self.outcome.has_new_names = True
+        step.uuid = uuid if uuid and not holder else self.uuid(workflow, step.index, kind, label)
         return step
 
     def add(self, step: Step) -> None:

@@ -28,7 +28,8 @@ class EditRecord(
 
     ``changes`` names outputs that are meant to change, and ``expect`` pins values for the tests. ``resolves`` lists the
     ids of ledger entries that this edit closes. ``new`` says that the edit is meant exactly as it is written, though it
-    names a parameter or port that nothing confirms, or brings in a fault.
+    names a parameter or port that nothing confirms, or brings in a fault. ``written_for`` is written by ``diff``. It
+    blocks the edit if a label or index that it uses has come to mean another step or output.
     """
 
     one_of: ClassVar[tuple[str, ...]] = ()
@@ -55,6 +56,7 @@ class EditRecord(
     expect: list[dict[str, Any]] = []
     resolves: list[str] = []
     new: bool = False
+    written_for: dict[str, str] = {}
 
     @property
     def kind(self) -> str:

@@ -11,11 +11,9 @@ from gxsmith.diff.versions import require_well_formed, split_version
 from gxsmith.document import Document, parse
 from gxsmith.document.files import StrPath, read_text
 from gxsmith.document.writing import write_files
-from gxsmith.edit.derive.run import derive_changeset
-from gxsmith.edit.engine.run import edit_workflow
+from gxsmith.edit.derive.run import make_changes
 from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.workflow import Workflow, read_workflow
-from gxsmith.workflow.revision import Revision
 
 if TYPE_CHECKING:
     from gxsmith.tools.toolbox import Toolbox
@@ -74,7 +72,7 @@ def merge_workflows(
         return compare(start, our_view, toolbox), compare(start, their_view, toolbox)
 
     three_way = merge_preferring(read_sides, prefer or "ours", toolbox)
-    merge = _make_edits(three_way.incoming, documents[1], home, toolbox)
+    merge = _make_edits(three_way.incoming, toolbox)
     merge.conflicts[:0] = [MergeConflict(one.ours, one.theirs, prefer is not None) for one in three_way.conflicts]
     if layout := read_sides()[1].presentation:
         merge.notes.append(f"the file keeps our layout; on their side: {', '.join(layout)}")
@@ -86,13 +84,12 @@ def merge_workflows(
     return merge
 
 
-def _make_edits(incoming: Comparison, ours: Document, home: Path, toolbox: "Toolbox | None") -> Merge:
+def _make_edits(incoming: Comparison, toolbox: "Toolbox | None") -> Merge:
     """An edit that is blocked, for example because it would close a cycle with one of ours, is a conflict too."""
-    derived = derive_changeset(incoming, toolbox)
-    edited = edit_workflow(Revision(ours, home.parent), derived.changeset)
+    edited, left = make_changes(incoming, toolbox)
     conflicts = [MergeConflict(outcome.reason, f"{outcome.kind}: {outcome.summary}") for outcome in edited.blocked]
     if not conflicts:
-        conflicts = [MergeConflict("no edit can express it", change.sentence) for change in derived.left]
+        conflicts = [MergeConflict("no edit can express it", change.sentence) for change in left]
     made = compare(incoming.old, edited.written, toolbox).changes
     notes = [f"{fault.location}: {fault.message}" for fault in edited.warnings]
     return Merge(edited.text, [change.sentence for change in made], conflicts, notes)

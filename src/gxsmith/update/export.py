@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from gxsmith.changesets import parse_changeset
 from gxsmith.document import parse
@@ -66,7 +65,7 @@ def _is_export(path: Path, text: str) -> bool:
 
 def _read_export(workflow: Path, export: Path, base: str | Path | None, toolbox: "Toolbox | None") -> Changes:
     from gxsmith.diff import diff_workflows
-    from gxsmith.edit.derive.run import derive_changeset
+    from gxsmith.edit.derive.run import make_changes
 
     at = Location(str(export))
     comparison = diff_workflows(workflow, export, toolbox, export=True, base=base)
@@ -76,10 +75,9 @@ def _read_export(workflow: Path, export: Path, base: str | Path | None, toolbox:
             for number, objection in enumerate(comparison.objections, 1)
         ]
         return Changes(ChangeSet.of([], name=str(export)), refused=refused)
-    derived = derive_changeset(comparison, toolbox)
-    if derived.left and not derived.blocked:
+    trial, left = make_changes(comparison, toolbox)
+    if left and not trial.blocked:
         hint = "make this change by hand first; nothing was written"
-        raise Mistakes([GxsmithError(f"no edit can express: {change.sentence}", at, hint) for change in derived.left])
-    # The export is the person's own work as Galaxy saved it, so every edit is meant exactly.
-    edits = (replace(entry.edit, new=True) for entry in derived.changeset.entries if entry.edit)
+        raise Mistakes([GxsmithError(f"no edit can express: {change.sentence}", at, hint) for change in left])
+    edits = (entry.edit for entry in trial.changeset.entries if entry.edit)
     return Changes(ChangeSet.of(edits, name=str(export)), comparison.notes)

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gxsmith.document import parse
+from gxsmith.document import Document, parse
 from gxsmith.document.paths import confined
 from gxsmith.document.workspace import Workspace
 from gxsmith.errors import GxsmithError, Location, quoted
@@ -16,6 +16,7 @@ from gxsmith.patterns import lazy_regex
 from gxsmith.submission.changelog import CHANGELOG, Changelog, parse_changelog
 from gxsmith.submission.changelog.editor import TITLE, add_entry, add_to_entry, release_heading, replace_heading
 from gxsmith.submission.discovery import workflows_in
+from gxsmith.workflow import read_workflow
 from gxsmith.workflow.revision import Revision
 
 if TYPE_CHECKING:
@@ -48,7 +49,7 @@ def release_changes(patch: Workspace, workflow: Path, notes: "ReleaseNotes", wan
     if wanted == "pending" or (wanted is True and folder.has_pending_release()):
         return folder.join_latest_release(notes)
     version = wanted if isinstance(wanted, str) and wanted != "next" else None
-    return folder.add_release(notes.sections, version, breaks_callers=notes.breaks_callers)
+    return folder.add_release(notes.sections(), version, breaks_callers=notes.breaks_callers)
 
 
 class _Folder:
@@ -57,7 +58,7 @@ class _Folder:
     def __init__(self, patch: Workspace, workflow: Path) -> None:
         self._patch = patch
         self._workflow = workflow
-        self._revisions = _sharing_a_release(patch, workflow)
+        self._documents = _sharing_a_release(patch, workflow)
         files = sorted(workflow.parent.iterdir())
         self._path = next(
             (file for file in files if file.name.upper() == CHANGELOG.upper()), workflow.parent / CHANGELOG
@@ -65,7 +66,7 @@ class _Folder:
 
     def add_release(self, sections: dict[str, list[str]], version: str | None, *, breaks_callers: bool = False) -> str:
         changelog = self._changelog()
-        known = [revision.before.metadata.get("release") for revision in self._revisions.values()]
+        known = [self._release_of(document) for document in self._documents.values()]
         known.append(changelog.latest.version if changelog.latest else None)
         highest = max(filter(None, known), key=_numbers, default=None)
         version = version or _next_release(highest, self._workflow, breaks_callers=breaks_callers)
@@ -78,6 +79,8 @@ class _Folder:
 
     def join_latest_release(self, notes: "ReleaseNotes") -> str:
         """Add to the newest entry. Its version is raised if it is too small a step for the new changes."""
+        from gxsmith.update.joining import join_notes
+
         changelog = self._changelog()
         entry = changelog.latest
         if entry is None or entry.version is None:
@@ -89,7 +92,11 @@ class _Folder:
         self._set_release(version)
         if entry.is_standard or version != entry.version:
             self._patch.put(self._path, replace_heading(changelog, entry, release_heading(version)))
-        self._add_to_latest_entry(notes.sections)
+        text, notes = join_notes(self._changelog(), notes)
+        self._patch.put(self._path, text)
+        joined = self._changelog().latest
+        is_empty = joined is not None and not joined.body.strip()
+        self._add_to_latest_entry(notes.sections() if notes.parts or is_empty else {})
         return version
 
     def has_pending_release(self) -> bool:
@@ -106,9 +113,18 @@ class _Folder:
         return parse_changelog(self._patch.read(confined(self._path)) or TITLE + "\n", str(self._path))
 
     def _set_release(self, version: str) -> None:
-        for file, revision in self._revisions.items():
-            revision.after.metadata["release"] = version
-            self._patch.put(file, revision.write().text)
+        for file, document in self._documents.items():
+            if _has_plain_release(document):
+                self._patch.put(file, document.revised(document.data | {"release": version}).text)
+            else:
+                revision = Revision(document, file.parent)
+                revision.after.metadata["release"] = version
+                self._patch.put(file, revision.write().text)
+
+    def _release_of(self, document: Document) -> str | None:
+        if _has_plain_release(document):
+            return str(document.data["release"])
+        return read_workflow(document, self._workflow.parent).metadata.get("release")
 
     def _add_to_latest_entry(self, sections: dict[str, list[str]]) -> None:
         for section, lines in sections.items():
@@ -140,13 +156,19 @@ def _check_is_newer(version: str, highest: str | None, changelog: Changelog, wor
         raise GxsmithError(message, Location(str(workflow)), "give a newer one")
 
 
-def _sharing_a_release(patch: Workspace, workflow: Path) -> dict[Path, Revision]:
+def _sharing_a_release(patch: Workspace, workflow: Path) -> dict[Path, Document]:
     """A workflow and those beside it, without imported subworkflows and the Foundry's files of earlier stages."""
     others = (path for path in workflows_in(workflow.parent) if path.name not in names.STAGE_WORKFLOWS)
-    paths = dict.fromkeys([workflow, *others])
-    revisions = {path: Revision(parse(patch.read(path) or "", str(path)), workflow.parent) for path in paths}
-    imported = {file for revision in revisions.values() for file in revision.imported_files}
-    return {path: r for path, r in revisions.items() if path == workflow or os.path.realpath(path) not in imported}
+    documents = {path: parse(patch.read(path) or "", str(path)) for path in dict.fromkeys([workflow, *others])}
+    if len(documents) == 1:
+        return documents
+    imported = {file for document in documents.values() for file in Revision(document, workflow.parent).imported_files}
+    return {path: one for path, one in documents.items() if path == workflow or os.path.realpath(path) not in imported}
+
+
+def _has_plain_release(document: Document) -> bool:
+    """Whether the release is text at the top of the file, so that it can be read and set without the whole view."""
+    return isinstance(document.get(("release",)), str) and "$graph" not in document.data
 
 
 def _numbers(release: str) -> list[int]:

@@ -99,7 +99,7 @@ class Revision:
             patched = {result.name: result for result in results.values()}
             main = patched.get(self.document.name, self.document)
             written = read_workflow(main, self._root, lambda path: patched.get(str(path)) or self._load(path))
-        if outline(written) != expected:
+        if outline(written) != expected and outline(written) != outline(_in_order_of(written, self.after)):
             hint = "a label or reference may be ambiguous in this format; nothing was written"
             raise GxsmithError("the edited file would not read back as intended", Location(self.document.name), hint)
         return RevisionResult(texts, written)
@@ -153,6 +153,18 @@ class Revision:
         if outline(inner) != outline(before) or inner.is_draft != before.is_draft:
             self._write_in_place(inner, before)
         return stored
+
+
+def _in_order_of(written: Workflow, edited: Workflow) -> Workflow:
+    """Put the edited steps in the order of the written ones, as far as labels tell it.
+
+    Where two entries of a mapping differ only in their keys, swapping their labels changes no text.
+    """
+    for view, edited_view in zip(written.walk(), edited.walk(), strict=False):
+        by_label = {step.label: position for position, step in enumerate(view.steps) if step.label}
+        positions = {step: by_label.get(step.label or "", own) for own, step in enumerate(edited_view.steps)}
+        edited_view.steps.sort(key=positions.__getitem__)
+    return edited
 
 
 def _detach_from_file(workflow: Workflow, host: Workflow) -> None:

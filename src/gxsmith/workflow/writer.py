@@ -44,10 +44,13 @@ def put(raw: Raw, key: str, value: Any, order: Sequence[str] = ()) -> None:
 
 def encode_state(stored: Any, state: Raw) -> Any:
     """A changed state in the encoding that the stored one has, with the smallest change to its text."""
-    if stored is None or stored == "" or decode_state(stored) is None:
+    before = None if stored is None or stored == "" else decode_state(stored)
+    if before is None:
         return json.dumps(state)
+    if isinstance(stored, str) and json.dumps(before) == stored and _keeps_order(before, state):
+        return json.dumps(state)  # Galaxy's own spelling needs no splice
     document = EmbeddedJson(stored, "tool_state") if isinstance(stored, str) else None
-    values, before = document.data if document else stored, decode_state(stored) or {}
+    values = document.data if document else stored
     encoded = encoded_keys(values)
     if encoded and encoded == values.keys():
         encoded |= state.keys()
@@ -55,6 +58,20 @@ def encode_state(stored: Any, state: Raw) -> Any:
     for key in encoded & state.keys():
         state[key] = values[key] if key in before and same(before[key], state[key]) else json.dumps(state[key])
     return document.revised(state).text if document else state
+
+
+def _keeps_order(old: Any, new: Any) -> bool:
+    """Whether a changed value has its keys where a splice would put them: as they were, and sorted if they were."""
+    if isinstance(old, list) and isinstance(new, list):
+        return len(old) == len(new) and all(map(_keeps_order, old, new))
+    if old is new or not (isinstance(old, dict) and isinstance(new, dict)):
+        return True
+    kept = [key for key in old if key in new]
+    if kept != [key for key in new if key in old]:
+        return False
+    if len(new) > len(kept) and list(old) == sorted(old) and list(new) != sorted(new, key=str):
+        return False
+    return all(_keeps_order(old[key], new[key]) for key in kept)
 
 
 class Writer(ABC):

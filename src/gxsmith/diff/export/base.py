@@ -13,11 +13,12 @@ from gxsmith.diff.comparing import compare
 from gxsmith.diff.comparison import Comparison
 from gxsmith.diff.export.guards import is_raising
 from gxsmith.diff.export.round_trip import compare_export
-from gxsmith.diff.three_way import Sides, sides_of
+from gxsmith.diff.three_way import Conflict, Sides, sides_of
 from gxsmith.diff.versions import read_version
 from gxsmith.errors import GxsmithError
 from gxsmith.remote.git import FileVersion, history_of
 from gxsmith.workflow import Step, Workflow, read_workflow
+from gxsmith.workflow.state import ABSENT
 
 if TYPE_CHECKING:
     from gxsmith.tools.toolbox import Toolbox
@@ -51,16 +52,14 @@ def likely_bases(ours: Workflow, export: Workflow, toolbox: "Toolbox | None") ->
         return []
     if not history.versions:
         return []
-    versions = [
-        ExportBase(ref, compare_export(workflow, _read_again(export), toolbox), description)
-        for ref, description, workflow in _distinct_versions(ours, history.versions)
-    ]
+    versions = []
+    for ref, description, workflow in _distinct_versions(ours, history.versions):
+        versions.append(ExportBase(ref, compare_export(workflow, _read_again(export), toolbox), description))
+        if not versions[-1].to_export.changes:
+            return versions[-1:]
     versions[-1].is_oldest, versions[-1].is_cut_off = True, not history.is_whole
-    least = min(len(version.to_export.changes) for version in versions)
-    nearest = [version for version in versions if len(version.to_export.changes) == least]
-    if least == 0:
-        return nearest[:1]
-    return [nearest[0], *_older_candidates(versions[versions.index(nearest[0]) :])]
+    nearest = min(versions, key=lambda version: len(version.to_export.changes))
+    return [nearest, *_older_candidates(versions[versions.index(nearest) :])]
 
 
 def _distinct_versions(ours: Workflow, committed: list[FileVersion]) -> Iterator[tuple[str, str, Workflow]]:
@@ -81,25 +80,37 @@ def _older_candidates(versions: list[ExportBase]) -> Iterator[ExportBase]:
     Going back from the newest, a commit is in doubt if the export undoes or overwrites any of it, until some commit
     shows in the export. From then on, only a commit that the export undoes in full is.
     """
+    nearest = versions[0].to_export.old
     has_seen_a_commit = False
     for newer, older in pairwise(versions):
         commit = compare(older.to_export.old, newer.to_export.old)
-        made = {change for change in commit.changes if (change.kind, change.key) != ("metadata", "release")}
+        commit.changes = [change for change in commit.changes if _reaches_an_export(change)]
+        made = set(commit.changes)
         sides = sides_of(commit, older.to_export)
         undone = made.intersection(sides.kept)
-        shows = _shows_in_export(made, sides)
-        if has_seen_a_commit:
-            is_in_doubt = bool(undone) and undone == made
-        else:
-            is_in_doubt = bool(undone) or (not shows and _overwrites(sides))
-        if is_in_doubt:
+        shows = _shows_in_export(made, sides) or _has_layout_of(commit, sides)
+        undoes_enough = bool(undone) and (undone == made or not has_seen_a_commit)
+        is_undoing = undoes_enough and not _is_undone_in(nearest, commit, undone)
+        if is_undoing or (not has_seen_a_commit and not shows and _overwrites(sides)):
             yield older
         has_seen_a_commit = has_seen_a_commit or shows
 
 
+def _is_undone_in(version: Workflow, commit: Comparison, changes: set[Change]) -> bool:
+    """Whether later commits have already undone these changes of a commit, so that it was not the export that did."""
+    return changes.issubset(sides_of(commit, compare(commit.old, version)).kept)
+
+
+def _reaches_an_export(change: Change) -> bool:
+    """Galaxy drops the release and writes its own Tool Shed revisions, so these tell nothing about a base."""
+    if change.kind == "tool" and change.old is not ABSENT and change.new is not ABSENT:
+        return change.old | {"revision": None} != change.new | {"revision": None}
+    return (change.kind, change.key) != ("metadata", "release")
+
+
 def _shows_in_export(made: set[Change], sides: Sides) -> bool:
     """Whether the export has some part just as a commit left it, or a step of that commit by its uuid."""
-    clashes = [conflict.difference for conflict in sides.conflicts if conflict.difference]
+    clashes = [conflict.difference for conflict in _conflicts(sides) if conflict.difference]
     differing = {change.part or change.key for change in sides.kept} | {one.before or one.key for one in clashes}
     uuids = {step.uuid for step in sides.direct.new.all_steps() if step.uuid}
     added = (change.after for change in made if change.before is None)
@@ -107,9 +118,22 @@ def _shows_in_export(made: set[Change], sides: Sides) -> bool:
     return has_added_step or any((change.part or change.key) not in differing for change in made)
 
 
+def _has_layout_of(commit: Comparison, sides: Sides) -> bool:
+    """Whether the export has a step at the very place on the canvas to which a commit moved it."""
+    for exported, committed in sides.direct.pairs.items():
+        earlier = commit.pairs.get(committed)
+        if earlier and committed.position and earlier.position != committed.position == exported.position:
+            return True
+    return False
+
+
 def _overwrites(sides: Sides) -> bool:
-    """Whether the export overwrites a commit's work. Raising a release or version further does not count."""
-    return not all(conflict.difference and is_raising(conflict.difference) for conflict in sides.conflicts)
+    """Whether the export overwrites a commit's work. Raising a tool's version further does not count."""
+    return not all(conflict.difference and is_raising(conflict.difference) for conflict in _conflicts(sides))
+
+
+def _conflicts(sides: Sides) -> list[Conflict]:
+    return [one for one in sides.conflicts if one.difference is None or _reaches_an_export(one.difference)]
 
 
 def _read_again(workflow: Workflow) -> Workflow:

@@ -1,17 +1,17 @@
 """Work out the changes that an export brings to a file: those made since the version that it came from."""
 
+import shlex
 from typing import TYPE_CHECKING
 
 from gxsmith.diff.change import Change
 from gxsmith.diff.comparing import compare
 from gxsmith.diff.comparison import Comparison, Objection
 from gxsmith.diff.export.base import ExportBase, likely_bases
-from gxsmith.diff.export.guards import is_lowering, losses, require_same_workflow
+from gxsmith.diff.export.guards import is_lowering, require_same_workflow
 from gxsmith.diff.export.round_trip import compare_export
 from gxsmith.diff.three_way import Conflict, compare_three_way
 from gxsmith.phrases import counted
 from gxsmith.workflow import Workflow
-from gxsmith.workflow.state import ABSENT
 
 if TYPE_CHECKING:
     from gxsmith.tools.toolbox import Toolbox
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 __all__ = ["incoming_changes"]
 
 _MOST_KEPT_SHOWN = 12
+_MOST_DOUBTS_SHOWN = 4
 _MOST_BASES_SHOWN = 4
 
 
@@ -38,11 +39,10 @@ def incoming_changes(
     if not bases:
         bases = [ExportBase(ours.document.name, compare_export(ours, export, toolbox), is_oldest=True, is_cut_off=True)]
     require_same_workflow(bases[0].to_export, is_base_given=False)
-    doubts = [_loss_objection(change, bases[0]) for change in _signs_of_older_base(bases[0])]
+    signs = _signs_of_older_base(bases[0])
+    doubts = [_loss_objection(signs, bases[0])] if signs else []
     results = [_merged(ours, candidate, toolbox) for candidate in bases]
     result = results[0]
-    if bases[0].is_cut_off:
-        result.notes += _overwrite_notes(result.changes)
     if any(_effect(other) != _effect(result) for other in results[1:]):
         doubts.append(_ambiguity_objection(bases))
         doubts += next((other.objections for other in results if other.objections), [])
@@ -69,9 +69,12 @@ def _effect(result: Comparison) -> tuple[list[str], bool]:
 
 
 def _signs_of_older_base(base: ExportBase) -> list[Change]:
-    """The changes that may only show that the export is older than any version at hand."""
+    """The changes that may only show that the export is older than any version at hand.
+
+    With no history to ask, that is every change: a new value may be the old one, and a new step one that was removed.
+    """
     if base.is_cut_off:
-        return list(losses(base.to_export))
+        return base.to_export.changes
     lowerings = [change for change in base.to_export.changes if is_lowering(change)]
     return [change for change in lowerings if base.is_oldest or change.kind == "metadata"]
 
@@ -86,22 +89,21 @@ def _kept_notes(kept: list[Change], base: ExportBase, ours: Workflow) -> list[st
     return [*notes, f"to take the export as it is, give --base {ours.document.name}"]
 
 
-def _overwrite_notes(changes: list[Change]) -> list[str]:
-    replaced = [f"  {change.sentence}" for change in changes if change.old is not ABSENT]
-    return ["the export's base is not known, so its values replace the file's:", *replaced] if replaced else []
-
-
 def _conflict_objection(conflict: Conflict, base: ExportBase) -> Objection:
     reason = f"it clashes with what the file did since {base.ref}: {conflict.ours}"
     return Objection("conflict", conflict.theirs, reason, "make the two agree, in Galaxy or in the file, and try again")
 
 
-def _loss_objection(change: Change, base: ExportBase) -> Objection:
-    reason = "the export may be older than the file, and this may be newer work that it lacks"
+def _loss_objection(changes: list[Change], base: ExportBase) -> Objection:
+    shown = "; ".join(change.sentence for change in changes[:_MOST_DOUBTS_SHOWN])
+    if len(changes) > _MOST_DOUBTS_SHOWN:
+        shown += f"; and {len(changes) - _MOST_DOUBTS_SHOWN} more"
+    reason = f"the export may be older than the file, and would then undo newer work: {shown}"
     hint = (
-        f"name the version that you imported into Galaxy with --base FILE or REF; if it is this one, --base {base.ref}"
+        f"if the file has not changed since you imported it into Galaxy, add --base {shlex.quote(base.ref)}; "
+        "otherwise give --base the file or git ref that you imported"
     )
-    return Objection("loss", change.sentence, reason, hint)
+    return Objection("loss", "the export's base is not known", reason, hint)
 
 
 def _ambiguity_objection(bases: list[ExportBase]) -> Objection:

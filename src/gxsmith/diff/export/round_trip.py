@@ -23,19 +23,29 @@ _NOT_IN_SUBWORKFLOWS = ("annotation", "tags")
 
 def compare_export(old: Workflow, export: Workflow, toolbox: "Toolbox | None" = None) -> Comparison:
     """The changes that a person made in Galaxy. ``export`` gets back from ``old`` whatever Galaxy did not keep."""
-    first = compare(old, export, toolbox)
     notes = list(_restore_fields(old, export))
-    for new, was in first.pairs.items():
+    comparison = compare(old, export, toolbox)
+    unrestored = _restorable(export)
+    for new, was in comparison.pairs.items():
         if was.subworkflow and new.subworkflow:
             notes += _restore_fields(was.subworkflow, new.subworkflow)
         notes += _restore_tool(was, new)
-    for change in first.changes:
+    for change in comparison.changes:
         if change.kind == "annotate" and isinstance(change.after, Output) and change.new is ABSENT:
             change.after.annotation = change.old  # Galaxy has no place for it
-    comparison = compare(old, export, toolbox)
+    if _restorable(export) != unrestored:
+        comparison = compare(old, export, toolbox)
     comparison.is_export = True
     comparison.notes = list(dict.fromkeys([*notes, *_uncertain_changes(comparison, toolbox)]))
     return comparison
+
+
+def _restorable(export: Workflow) -> list[object]:
+    """The present values of all that may be copied back, as far as a comparison sees it."""
+    values: list[object] = [(step.tool, step.actions) for step in export.all_steps()]
+    for view in export.walk():
+        values += [dict(view.metadata), *(output.annotation for output in view.outputs)]
+    return values
 
 
 def _restore_fields(old: Workflow, new: Workflow) -> Iterator[str]:

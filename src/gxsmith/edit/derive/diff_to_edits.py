@@ -18,7 +18,7 @@ from gxsmith.edit.kinds.parameters import ChangeParameter, present_value
 from gxsmith.edit.kinds.steps import AddSubworkflow, RemoveStep
 from gxsmith.edit.kinds.tools import AddStep, OldTool, ReplaceTool
 from gxsmith.edit.kinds.wiring import Rewire, SetWhen
-from gxsmith.edit.operations.expected_values import fingerprint, replaced_values, source_text, sources_text, stated
+from gxsmith.edit.operations.expected_values import feed_of, fingerprint, replaced_values, source_text, stated
 from gxsmith.workflow import Comment, Output, Step, Workflow
 from gxsmith.workflow.format2.terms import action_shorthand
 from gxsmith.workflow.graph import levels
@@ -184,7 +184,7 @@ class _EditWriter:
             port = self._names.input_name(old, new, change.key)
             went_with_condition = port == "when" and old.when and not new.when
             if port and not went_with_condition:
-                expected = sources_text(self._names.old_connection(old, new, change.key))
+                expected = feed_of(old, self._names.old_connection(old, new, change.key), change.key)
                 yield Rewire(
                     step=self._names.anchor(new), port=port, source=self._names.sources(new, change.key), from_=expected
                 )

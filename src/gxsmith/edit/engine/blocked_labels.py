@@ -10,7 +10,7 @@ from gxsmith.edit.anchors import Blocked, PartName, Port, Selector, Sources, anc
 from gxsmith.edit.kinds import Edit
 from gxsmith.errors import quoted
 
-__all__ = ["BlockedLabels"]
+__all__ = ["BlockedLabels", "names_used"]
 
 
 class BlockedLabels:
@@ -23,7 +23,7 @@ class BlockedLabels:
         """Raise ``Blocked`` if an edit uses one of these labels."""
         if not self._edit_numbers:
             return
-        for name in _names_used(edit):
+        for name in names_used(edit):
             if number := self._edit_numbers.get(name):
                 reason = f"it needs {quoted(name.path[-1])} from edit {number}, which is blocked"
                 raise Blocked(reason, f"edit {number} gives that label, so mend that one first")
@@ -39,7 +39,7 @@ class BlockedLabels:
             self._edit_numbers.pop(name, None)
 
 
-def _names_used(edit: Edit) -> Iterator[PartName]:
+def names_used(edit: Edit) -> Iterator[PartName]:
     """The subworkflow steps that an edit works in, the parts that it names, and the steps that it connects."""
     scope = edit.scope()
     for depth in range(1, len(scope) + 1):

@@ -55,14 +55,14 @@ def new_faults(
     context: EditContext, outcomes: list[Outcome], written: Workflow, warnings: list[Finding]
 ) -> Iterator[tuple[Outcome, Blocked]]:
     """Blame each fault that the workflow did not have before on an edit. Those that may stay go to ``warnings``."""
+    edited = dict(counterparts(written, context.workflow))
+    for step, before_writing in edited.items():
+        step.plan = before_writing.plan  # a .ga file cannot mark a step as drafty, and the checks need to know
     errors = _errors(written, context)
     if not errors:
         return
-    edited = dict(counterparts(written, context.workflow))
     last = _last_edits(outcomes)
     for fault in _new_among(errors, context, edited):
-        if fault.check == "repeat-missing" and fault.step and edited[fault.step].plan:
-            continue  # A drafty step has no state yet. A .ga file cannot mark it as drafty.
         near = _steps_around(edited[fault.step]) if fault.step else []
         culprit = next((last[other] for other in near if other in last), None)
         culprit = culprit or _editor_of_place(context, fault, written, edited)

@@ -10,8 +10,6 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from msgspec import Struct
-
 from gxsmith.document import Document
 from gxsmith.edit.anchors import Blocked
 from gxsmith.edit.changeset.model import ChangeSet, ChangeSetEntry
@@ -22,10 +20,10 @@ from gxsmith.edit.engine.new_faults import broken_connections, new_faults
 from gxsmith.edit.result import EditResult
 from gxsmith.edit.tool_steps.request import describe_ports
 from gxsmith.validation import Finding
-from gxsmith.workflow import Workflow
 from gxsmith.workflow.revision import Revision
 
 if TYPE_CHECKING:
+    from gxsmith.edit.engine.identities import Identities
     from gxsmith.tools.toolbox import Toolbox
 
 __all__ = ["Edited", "edit_workflow"]
@@ -36,34 +34,19 @@ _Rejected = dict[Outcome, Blocked]
 """The edits that a phase finds cannot stand, each with the reason."""
 
 
-class Edited(Struct):
+class Edited(EditResult, frozen=True):
     """The result of a change-set, in memory.
 
-    ``revision.before`` is the workflow as it was, and ``revision.after`` the edited view that the outcomes point
-    into; ``revision.original`` leads from one to the other. ``written`` is read back from ``texts``, and has lines.
+    ``revision.after`` is the edited view that the outcomes point into, and ``revision.original`` leads from it to
+    ``before``. ``written`` is read back from ``texts``, and has lines.
     """
 
-    changeset: ChangeSet
     revision: Revision
-    outcomes: list[Outcome]
     texts: dict[Document, str]
-    written: Workflow
-    warnings: list[Finding]
-    """New faults that the change-set itself spells out."""
-
-    @property
-    def blocked(self) -> list[Outcome]:
-        """The edits that were not made."""
-        return [outcome for outcome in self.outcomes if outcome.status == "blocked"]
-
-    @property
-    def text(self) -> str:
-        """The main file's new text."""
-        return self.texts.get(self.revision.document, self.revision.document.text)
 
     def result(self) -> EditResult:
         """The part that callers of the library see."""
-        return EditResult(self.changeset, self.outcomes, self.revision.before, self.written, self.text, self.warnings)
+        return EditResult(self.changeset, self.outcomes, self.before, self.written, self.text, self.warnings)
 
 
 def edit_workflow(
@@ -131,6 +114,7 @@ def _apply_edits(context: EditContext, entries: list[ChangeSetEntry], left_out: 
     """Apply each edit to the view in turn. A blocked edit changes nothing."""
     outcomes = []
     blocked_labels = BlockedLabels()
+    identities = None
     for number, entry in enumerate(entries, 1):
         edit = entry.edit
         target = edit.target if edit else entry.text[:_LONGEST_SUMMARY]
@@ -139,6 +123,9 @@ def _apply_edits(context: EditContext, entries: list[ChangeSetEntry], left_out: 
             if edit is None:
                 raise Blocked(entry.problem, _HOW_TO_ANSWER)
             blocked_labels.check(edit)
+            if edit.written_for:
+                identities = identities or _identities(context.revision)
+                identities.check(edit)
             if number in left_out:
                 raise left_out[number]
             context.outcome.summary = edit.apply(context)
@@ -151,6 +138,12 @@ def _apply_edits(context: EditContext, entries: list[ChangeSetEntry], left_out: 
                 edit.on_blocked(context)
         outcomes.append(context.outcome)
     return outcomes
+
+
+def _identities(revision: Revision) -> "Identities":
+    from gxsmith.edit.engine.identities import Identities  # only a change-set from diff needs it
+
+    return Identities(revision)
 
 
 def _finish_tool_steps(context: EditContext) -> _Rejected:
@@ -200,4 +193,7 @@ def _write_and_validate(context: EditContext, changeset: ChangeSet, outcomes: li
     warnings: list[Finding] = []
     if written.texts and (blamed := dict(new_faults(context, outcomes, written.workflow, warnings))):
         return blamed
-    return Edited(changeset, context.revision, outcomes, written.texts, written.workflow, warnings)
+    revision = context.revision
+    return Edited(
+        changeset, outcomes, revision.before, written.workflow, written.text, warnings, revision, written.texts
+    )

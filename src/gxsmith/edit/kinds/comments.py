@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from msgspec import UNSET, field
 
-from gxsmith.edit.anchors import Anchor, Selector, find_comment, find_step, find_workflow, spell
+from gxsmith.edit.anchors import Anchor, Port, Selector, Sources, find_comment, find_step, find_workflow, spell
 from gxsmith.edit.context import EditContext
 from gxsmith.edit.kinds.base import Edit, Replacing, require_expected
 from gxsmith.edit.operations.canvas import comment_box
@@ -29,6 +29,9 @@ class _Drawing(Edit, kw_only=True):
             return f"a comment's `style` has no key {quoted(unknown[0])}; use {', '.join(COMMENT_STYLE)}"
         return super().mistake()
 
+    def sources_used(self) -> list[Sources]:
+        return [Port(step=name) for name in self.steps or []]
+
     def members(self, workflow: Workflow, present: list[Source]) -> list[Source]:
         """The steps of a frame after this edit."""
         if self.steps is None:
@@ -48,9 +51,18 @@ class AddComment(_Drawing, kw_only=True):
         members = self.members(workflow, [])
         comment = Comment("frame" if members else self.type, self.text or "", steps=members)
         comment.style = comment_box(workflow, comment) | self.style
+        if any(self._is_made_by(other, comment) for other in workflow.comments):
+            return context.unchanged(f"the {comment.kind} comment is there already")
         workflow.comments.append(comment)
         context.edited_comments[comment] = context.outcome
         return f"a {comment.kind} comment is added: {quoted(comment.text[:_LONGEST_QUOTE])}"
+
+    def _is_made_by(self, present: Comment, wanted: Comment) -> bool:
+        """Whether the file has this very comment, as after an earlier run of the same change-set."""
+        has_same_steps = {member.step for member in present.steps} == {member.step for member in wanted.steps}
+        has_same_style = present.style | self.style == present.style
+        is_same = (present.kind, present.text) == (wanted.kind, wanted.text) and has_same_steps and has_same_style
+        return is_same and present.place is not None
 
 
 class SetComment(_Drawing, kw_only=True):

@@ -16,7 +16,7 @@ from gxsmith.edit.kinds.base import Replacing
 from gxsmith.edit.kinds.outputs import point_output
 from gxsmith.edit.operations.bypass import add_bypass, bypassed_port, check_fallback, has_bypass, passed_through
 from gxsmith.edit.operations.connecting import check_connection, connect
-from gxsmith.edit.operations.expected_values import source_text, sources_text
+from gxsmith.edit.operations.expected_values import feed_of, source_text
 from gxsmith.edit.operations.parameter_names import find_parameter_name
 from gxsmith.errors import quoted
 from gxsmith.workflow import Connection, Source, Step
@@ -57,7 +57,7 @@ class Rewire(Replacing, kw_only=True):
             raise Blocked(f"{step.title} has no connection {quoted(name)}", choices_for(name, list(step.connections)))
         if _ends(sources) == _ends(link.sources if link else []):
             return context.unchanged(f"{title} is wired so already")
-        self.require_expected(context, title, step, lambda part: _sources_at(part, link) if link else None)
+        self.require_expected(context, title, step, lambda part: feed_of(part, _version_of(link, part), name))
         if sources:
             check_connection(context, step, name, sources)
         connect(context, step, name, sources)
@@ -149,12 +149,14 @@ class SetWhen(Replacing, kw_only=True):
         return [self.source] if isinstance(self.bypass, bool) else [self.source, self.bypass]
 
 
-def _sources_at(step: Step, link: Connection) -> str | list[str] | None:
-    """What feeds a connection in this version of its step. An earlier edit may have given it another name."""
+def _version_of(link: Connection | None, step: Step) -> Connection | None:
+    """A connection as this version of its step has it. An earlier edit may have given it another name."""
+    if link is None:
+        return None
     versions = (
         other for other in step.connections.values() if other is link or (link.place and other.place == link.place)
     )
-    return sources_text(next(versions, None))
+    return next(versions, None)
 
 
 def _ends(sources: list[Source]) -> list[tuple[Step | None, str]]:

@@ -44,11 +44,11 @@ def check_port(context: EditContext, source: Source) -> None:
 
 
 def _check_unlisted_port(context: EditContext, step: Step, port: str) -> None:
-    """Check a port of a step whose ports are unknown. A draft may use any name that is not a likely typo."""
+    """Check a port of a step whose ports are unknown. Only a step's pin, or ``new: true``, lets the name through."""
     in_use = [source.port for source in step.workflow.sources() if source.step is step]
     known = {*step.ports, *in_use} - {port}
     hint = suggest(port, sorted(known), _LIKENESS_OF_TYPO)
-    if step not in context.given_in_full and (hint or not context.drafting):
+    if step not in context.given_in_full:
         context.refuse_unless_new(step, f"the file does not show that {step.title} has a port {quoted(port)}", hint)
     context.note_unconfirmed(step, f"no tool definition confirmed that {step.title} has the port {quoted(port)}")
 

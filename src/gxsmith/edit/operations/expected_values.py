@@ -7,9 +7,28 @@ from typing import Any
 
 from gxsmith.workflow import Connection, Output, Source, Step, Workflow
 from gxsmith.workflow.outline import settings
-from gxsmith.workflow.state import ABSENT, is_bookkeeping, is_connected, is_runtime, meaning, means_same, spelt_like
+from gxsmith.workflow.state import (
+    ABSENT,
+    is_bookkeeping,
+    is_connected,
+    is_runtime,
+    lookup,
+    meaning,
+    means_same,
+    route_of,
+    spelt_like,
+)
 
-__all__ = ["fingerprint", "is_same_value", "replaced_values", "source_text", "sources_text", "stated"]
+__all__ = [
+    "feed_of",
+    "fingerprint",
+    "is_same_value",
+    "replaced_values",
+    "short_name",
+    "source_text",
+    "stated",
+    "values_of",
+]
 
 _FINGERPRINT_LENGTH = 10
 
@@ -33,22 +52,30 @@ def is_same_value(expected: Any, found: Any) -> bool:
     return means_same(_essence(spelt_like(found, expected)), _essence(found))
 
 
+def short_name(step: Step) -> str:
+    """A step's label. A step with no label goes by its tool, as its number does not last."""
+    return step.label or f"({step.tool.name if step.tool else step.kind})"
+
+
 def source_text(source: Source) -> str:
-    """A source as ``label/port``. A step with no label goes by its tool, as its number does not last."""
+    """A source as ``label/port``."""
     step = source.step
     if step is None:
         return str(source.written)
-    name = step.label or f"({step.tool.name if step.tool else step.kind})"
+    name = short_name(step)
     if step.is_input:
         return name
     inner = step.subworkflow.output_named(source.port) if step.subworkflow else None
     return f"{name}/{(inner.label or inner.source.port) if inner else source.port}"
 
 
-def sources_text(link: Connection | None) -> str | list[str] | None:
-    """What feeds a connection: one source, several, or None."""
-    texts = [source_text(source) for source in link.sources] if link else []
-    return texts[0] if len(texts) == 1 else texts or None
+def feed_of(step: Step, link: Connection | None, name: str) -> Any:
+    """What a parameter gets: one source, a list of them, a fixed value as ``{value: 5}``, or None."""
+    if link and link.sources:
+        texts = [source_text(source) for source in link.sources]
+        return texts[0] if len(texts) == 1 else texts
+    value = link.default if link else lookup(step.state, route_of(step.state, name))
+    return None if _essence(value) is None else {"value": stated(value)}
 
 
 def replaced_values(old: Step, new: Step) -> dict[str, Any]:
@@ -56,6 +83,14 @@ def replaced_values(old: Step, new: Step) -> dict[str, Any]:
     was, now = settings(old), settings(new)
     names = (name for name in was | now if not is_same_value(was.get(name), now.get(name)))
     return {name: stated(was.get(name)) for name in names}
+
+
+def values_of(step: Step) -> dict[str, Any]:
+    """A step's parameters or an input's settings, without empty values and differences of spelling."""
+    from gxsmith.diff import noise
+
+    values = noise.input_settings(step) if step.is_input else settings(step)
+    return dict(meaning(_essence(values) or {}))
 
 
 def fingerprint(step: Step) -> str:
@@ -68,11 +103,12 @@ def fingerprint(step: Step) -> str:
 def _content(step: Step) -> str:
     """The text that a step's fingerprint is made from."""
     tool = (step.tool.lineage, step.tool.version) if step.tool else None
-    values = meaning(_essence(settings(step) | {"default": step.definition.get("default")}) or {})
     outputs = sorted(output.label or "" for output in _labelled_outputs(step.workflow, step))
     inside = sorted(map(_content, step.subworkflow.steps)) if step.subworkflow else []
-    feeders = sorted(source.step.label or source.step.kind for source in step.sources() if source.step)
-    return repr((tool, feeders, sorted(values.items()), step.when, step.annotation.strip(), outputs, inside))
+    feeders = sorted(map(source_text, step.sources()))
+    actions = sorted((kind, repr(_essence(arguments))) for (kind, _), arguments in step.actions.items())
+    values = sorted(values_of(step).items())
+    return repr((tool, feeders, values, actions, step.when, step.annotation.strip(), outputs, inside))
 
 
 def _labelled_outputs(workflow: Workflow, step: Step) -> list[Output]:

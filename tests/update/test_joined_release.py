@@ -1,0 +1,68 @@
+"""A release that several edits join lists their sum, and each value once."""
+
+import pytest
+
+from gxsmith import update_workflow
+from support.editing import WORKFLOWS, write_changeset
+from support.folders import copy_of
+
+CONDITION = "kind: change-parameter, step: %s, parameter: cond, value: '%s'"
+FILTER = "Drop empty counts"
+RELABEL = "kind: relabel, step: '%s', to: '%s'"
+NEW_INPUT = "kind: add-input, label: Least, type: integer, default: 1"
+COUNTER = "kind: rewire, step: Count the sightings, port: input1, source: "
+HIDE = "kind: set-action, step: Count the sightings, port: out_file1, action: rename, value: "
+ROUNDS = {
+    "value": [CONDITION % (FILTER, "c3>1"), CONDITION % (FILTER, "c3>2")],
+    "value with marks": [CONDITION % (FILTER, text) for text in ("a; b to *c*", "c3>1", "@d")],
+    "value and back": [CONDITION % (FILTER, "c3>1"), NEW_INPUT, CONDITION % (FILTER, "c3>0")],
+    "two values": [
+        CONDITION % (FILTER, "c3>1"),
+        f"kind: change-parameter, step: {FILTER}, parameter: header_lines, value: 4",
+        CONDITION % (FILTER, "c3>2"),
+    ],
+    "label": [RELABEL % (FILTER, "One"), RELABEL % ("One", "Two")],
+    "value, label, value": [CONDITION % (FILTER, "c3>1"), RELABEL % (FILTER, "One"), CONDITION % ("One", "c3>2")],
+    "new input's default": [NEW_INPUT, "kind: change-parameter, input: Least, value: 2", RELABEL % ("Least", "Few")],
+    "added and removed": [NEW_INPUT, CONDITION % (FILTER, "c3>1"), "kind: remove-input, input: Least"],
+    "changed and removed": [COUNTER + "Sighting table", "kind: remove-step, step: Count the sightings"],
+    "source": [COUNTER + "Sighting table", COUNTER + "Drop the header/out_file1"],
+    "action": [HIDE + "One", HIDE + "Two"],
+    "nothing in all": [CONDITION % (FILTER, "c3>1"), CONDITION % (FILTER, "c3>0")],
+}
+
+
+def newest_entry(path):
+    return path.with_name("CHANGELOG.md").read_text().split("\n## ")[1]
+
+
+def released(folder, *rounds):
+    folder.mkdir()
+    path = copy_of(WORKFLOWS["ga"], folder)
+    for number, edits in enumerate(rounds):
+        update = update_workflow(path, write_changeset(folder, *edits), release="pending" if number else "next")
+        assert update.edited.blocked == []
+    return path
+
+
+@pytest.mark.parametrize("name", sorted(ROUNDS.keys() - {"nothing in all"}))
+def test_edits_one_by_one_give_the_entry_of_all_at_once(tmp_path, name):
+    one_by_one = released(tmp_path / "one", *([each] for each in ROUNDS[name]))
+    at_once = released(tmp_path / "all", ROUNDS[name])
+    assert sorted(newest_entry(one_by_one).split("\n")) == sorted(newest_entry(at_once).split("\n"))
+
+
+def test_a_release_whose_changes_cancel_says_so_until_another_comes(tmp_path):
+    path = released(tmp_path / "one", *([each] for each in ROUNDS["nothing in all"]))
+    assert newest_entry(path).endswith("### Changed\n\n- No change to what the workflow does.\n")
+    update_workflow(path, write_changeset(tmp_path, NEW_INPUT), release="pending")
+    assert "No change" not in newest_entry(path)
+
+
+def test_a_persons_own_lines_stay(tmp_path):
+    path = released(tmp_path / "one", [CONDITION % (FILTER, "c3>1")])
+    changelog = path.with_name("CHANGELOG.md")
+    changelog.write_text(changelog.read_text().replace("### Changed\n\n", "### Changed\n\n- Stricter counts.\n", 1))
+    update_workflow(path, write_changeset(tmp_path, CONDITION % (FILTER, "c3>2")), release="pending")
+    entry = newest_entry(path)
+    assert ("- Stricter counts." in entry, entry.count("cond"), "c3\\>1" in entry) == (True, 1, False)
