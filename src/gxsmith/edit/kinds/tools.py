@@ -206,7 +206,8 @@ class ReplaceTool(Edit, kw_only=True):
         pinned = _flat(decode_state(self.pin.state) or {}) if self.pin and has_whole_state else present
         for name in present | pinned | expected.state:
             is_kept = is_same_value(pinned.get(name), present.get(name)) and has_whole_state
-            if not is_kept and not (name in step.connections and name not in present):
+            was_connected = name in step.connections and name not in present and expected.state.get(name) is None
+            if not is_kept and not was_connected:
                 _require_setting(context, step, name, expected.state.get(name, pinned.get(name)))
 
     def _check_names(self, step: Step, earlier: ToolRequest) -> None:
