@@ -1,6 +1,7 @@
 """Judge names and short texts: needless dashes, obscure abbreviations, plural modifiers, and what a summary says."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 
@@ -25,7 +26,7 @@ _FILE_WORDS = frozenset(words("file_words"))
 _CLIPPED = frozenset(words("clipped_words"))
 _FILLERS = frozenset(words("filler_words"))
 _STOPS = frozenset(words("words_after_a_noun"))
-_WORD = lazy_regex(r"[^\W_]+")
+_WORD = lazy_regex(r"\w+")
 _WHOLE_WORD = lazy_regex(r"(?<![\w.-])[A-Z]?[a-z]+(?![\w.-])")  # "qual", but not that of "min.qual"
 _ACCESSION = lazy_regex(r"((?<![A-Za-z0-9])(?:GC[AF]|[NX][A-Z])_[A-Z]*\d{6,})")
 _PLURAL_TERMS = [term.split("-") for term in words("plural_terms")]
@@ -106,14 +107,18 @@ def stated_product(annotation: str) -> str | None:
 @lru_cache(maxsize=1024)
 def phrase_of(text: str) -> str:
     """The stems of the words that carry meaning, in their order. A space on each side lets only whole words match."""
-    stems = map(_stem, _WORD.findall(text.casefold()))
+    stems = _stems(text)
     return " " + " ".join(stem for stem in stems if stem not in _FILLERS) + " "
 
 
 @lru_cache(maxsize=1024)
 def content_words(text: str) -> frozenset[str]:
     """The words that carry meaning, in lower case and cut to a stem, so that "Trimmed reads" meets "read trimming"."""
-    return frozenset(map(_stem, _WORD.findall(text.casefold()))).difference(_FILLERS)
+    return frozenset(_stems(text)).difference(_FILLERS)
+
+
+def _stems(text: str) -> Iterator[str]:
+    return map(_stem, _WORD.findall(text.casefold().replace("_", " ")))
 
 
 @lru_cache(maxsize=8192)
