@@ -161,7 +161,7 @@ from gxsmith.update.run import Update as Update
 from gxsmith.update.run import update_workflow as update_workflow
 from gxsmith.upgrade.choices import Choice as Choice
 from gxsmith.upgrade.choices import ParameterChange as ParameterChange
-from gxsmith.upgrade.moves import WorkflowUpgrade as WorkflowUpgrade
+from gxsmith.upgrade.choices import WorkflowUpgrade as WorkflowUpgrade
 from gxsmith.upgrade.run import FolderUpgrade as FolderUpgrade
 from gxsmith.upgrade.run import Upgrade as Upgrade
 from gxsmith.upgrade.run import upgrade_workflows as upgrade_workflows

@@ -37,7 +37,7 @@ def fix_submissions(
 ) -> Fixes:
     """Mend each workflow file, and each workflow under a folder, together with the files beside it.
 
-    By default only the form of companion files changes. ``unsafe`` also changes labels, makes dormant assertions run,
+    By default only the form of companion files changes. ``unsafe`` also changes labels, makes ignored assertions run,
     writes a first release and README tables, and renames the files of a workflow that was never published. With
     ``dry_run``, nothing is written. A ``toolbox`` gives the review its tool definitions.
     """
@@ -55,13 +55,17 @@ def fix_submissions(
     if toolbox and not toolbox.offline:  # its connections cannot be shared with other processes
         results = list(map(fix, selection.folders))
     else:
-        results = parallel_map(fix, selection.folders, jobs_per_process=3)
+        results = parallel_map(fix, selection.folders, jobs_per_process=3, size=_size)
     patch = Workspace()
     for result in results:
         patch.extend(result.patch)
     if not dry_run:
         patch.write()
     return Fixes(results, patch, is_written=not dry_run)
+
+
+def _size(targets: list[Target]) -> int:
+    return sum(target.descriptor.stat().st_size for target in targets if target.descriptor.exists())
 
 
 def propose_changesets(

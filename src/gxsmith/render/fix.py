@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from click import style
 
-from gxsmith.edit.changeset.model import ChangeSet
 from gxsmith.fix import Fixes, FolderFix
 from gxsmith.phrases import counted
 from gxsmith.render.terminal import coloured, shown, with_hints
+
+if TYPE_CHECKING:
+    from gxsmith.edit.changeset.model import ChangeSet
 
 __all__ = ["changesets_yaml", "fix_lines"]
 
@@ -22,20 +25,23 @@ def fix_lines(fixes: Fixes) -> Iterator[str]:
     files, left = counted(len(fixes.patch.paths), "file"), fixes.remaining
     before, unsafe = sum(len(folder.before) for folder in fixes.folders), sum(bool(one.fix) for one in left)
     changed = f"Changed {files}" if fixes.is_written else f"Would change {files}"
-    rest = f" ({unsafe} for --unsafe, {len(left) - unsafe} for a person)" if unsafe else " for a person" * bool(left)
+    rest = " for a person" if left else ""
+    if unsafe:
+        rest = f" ({unsafe} for --unsafe, {len(left) - unsafe} for a person)"
     yield f"{changed}. Required findings: {before} before, {len(left)} left{rest}."
 
 
-def changesets_yaml(changesets: Mapping[Path, ChangeSet]) -> str:
+def changesets_yaml(changesets: "Mapping[Path, ChangeSet]") -> str:
     """One YAML document for each workflow."""
     return "---\n".join(f"# For gxsmith update, on {shown(path)}\n{one.to_yaml()}" for path, one in changesets.items())
 
 
 def _folder_lines(folder: FolderFix, verb: str) -> Iterator[tuple[str, str | None]]:
     """Each line, with a hint where a person has to act."""
+    prefix = f"{shown(folder.folder)}/"
 
     def short(text: object) -> str:
-        return shown(text).removeprefix(f"{shown(folder.folder)}/")
+        return shown(text).removeprefix(prefix)
 
     yield from ((f"{style(verb, fg='green')} {short(one.file)}: {shown(one.text)}", None) for one in folder.repairs)
     yield from ((f"{coloured('warning')} {short(warning)}", None) for warning in folder.warnings)

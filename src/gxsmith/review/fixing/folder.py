@@ -12,6 +12,7 @@ from gxsmith.document.paths import leads_out
 from gxsmith.document.workspace import Workspace
 from gxsmith.errors import GxsmithError
 from gxsmith.review.assess import Assessment
+from gxsmith.review.fixing.assessment import FixAssessment
 from gxsmith.review.fixing.selection import Selection
 from gxsmith.review.record import ReviewFinding
 from gxsmith.review.sources.plain import gather
@@ -103,7 +104,7 @@ class FolderRepair:
     def _assess(self, log: RepairLog) -> list[Assessment]:
         repository = self._selection.repositories.around(self.folder)
         targets = [replace(one, descriptor=log.new_paths.get(one.descriptor, one.descriptor)) for one in self._targets]
-        return [Assessment(gather(target, repository, log.workspace, self._toolbox)) for target in targets]
+        return [FixAssessment(gather(target, repository, log.workspace, self._toolbox)) for target in targets]
 
 
 def _refresh_embedded_readmes(originals: list[Assessment], log: RepairLog) -> None:

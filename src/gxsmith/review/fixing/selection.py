@@ -53,7 +53,11 @@ class Selection:
     def folders_that_mend(self, workflow: Path) -> list[list[Target]]:
         """The folder of a workflow, or of those that import it."""
         real = os.path.realpath(workflow)
-        owners = {real, *self.imports.get(real, ())}
-        return [
-            targets for targets in self.folders if any(os.path.realpath(one.descriptor) in owners for one in targets)
-        ]
+        owners = {real, *self.imports.get(real, ())} & self._folder_numbers.keys()
+        return [self.folders[number] for number in sorted({self._folder_numbers[owner] for owner in owners})]
+
+    @cached_property
+    def _folder_numbers(self) -> dict[str, int]:
+        """Where each workflow's real path stands in ``folders``."""
+        numbered = enumerate(self.folders)
+        return {os.path.realpath(target.descriptor): number for number, targets in numbered for target in targets}
