@@ -21,9 +21,9 @@ _INPUT_TYPES = (
     *("File", "data", "data_input", "collection", "data_collection", "data_collection_input"),
     *("text", "string", "integer", "int", "float", "color", "boolean"),
 )
-_NATIVE_KEYS = ("inputs", "input_connections", "workflow_outputs", "connect")
-"""Keys that the old converter takes for its own on an input or step, and that the new one passes over."""
-_NEVER_EMPTY = ("state", "tool_state", "post_job_actions", "when", "run", "in")
+_OLD_KEYS: dict[str, type] = {"input_connections": dict, "connect": dict, "workflow_outputs": list}
+"""Keys of an input or step that the old converter reads and the new one passes over, with the type that it needs."""
+_NEVER_EMPTY = ("state", "post_job_actions", "run", "in")
 
 
 def newer_features(workflow: Workflow) -> Iterator[Finding]:
@@ -68,7 +68,7 @@ def _in_level(level: Workflow) -> Iterator[tuple[str, Place]]:
     for key in ("class", "steps"):
         if raw.get(key) is None:
             yield f"it has no {quoted(key)}", place
-    for key in ("doc", "readme", "help", "logo_url"):
+    for key in ("readme", "help", "logo_url"):
         if isinstance(raw.get(key), list | dict):
             yield f"{quoted(key)} is not one text", place / key
     for output in level.outputs:
@@ -77,12 +77,22 @@ def _in_level(level: Workflow) -> Iterator[tuple[str, Place]]:
     for source in level.sources():
         if source.place and _has_slash(source):
             yield f"the reference {quoted(source.written)} has a slash in its label or port", source.place
+        elif source.place and _goes_by_id(source):
+            yield f"the reference {quoted(source.written)} names a step by its id, and not by a label", source.place
 
 
 def _has_slash(source: Source) -> bool:
     """The old converter cuts a reference at every slash."""
     label = source.step.label if source.step else None
     return "/" in source.port or bool(label and "/" in label and str(source.written).startswith(label))
+
+
+def _goes_by_id(source: Source) -> bool:
+    """The old converter knows the steps of a list only by their labels and positions."""
+    step = source.step
+    if step is None or step.is_input or step.place is None or not step.place.is_list_item:
+        return False
+    return "label" not in raw_of(step) and not str(source.written).partition("/")[0].isdecimal()
 
 
 def _has_own_id(step: Step | None) -> bool:
@@ -102,29 +112,40 @@ def _in_input(step: Step, place: Place) -> Iterator[str]:
         yield f"its type is {quoted(written)}"
     if _has_id_and_label(place):
         yield "it has both an id and a label"
-    yield from _in_any_step(raw)
+    if any(
+        isinstance(column, dict) and "type" not in column for column in list_or_empty(raw.get("column_definitions"))
+    ):
+        yield 'a column has no "type"'
+    yield from _mistyped(raw, _OLD_KEYS | {"inputs": list, "tool_state": dict})
 
 
 def _in_step(step: Step) -> Iterator[str]:
     raw = raw_of(step)
     if "run" in raw and raw.get("type") is not None:
         yield 'it has both "run" and "type"'
-    if isinstance(raw.get("in"), list):
-        yield '"in" is a list'
-    elif isinstance(raw.get("in"), dict) and any(map(_has_no_source, raw["in"].values())):
-        yield 'an entry of "in" has no source and no default'
+    yield from _in_connections(step, raw)
     if step.kind == "tool" and any(
         not isinstance(port, dict) or "id" not in port for port in list_or_empty(raw.get("out"))
     ):
         yield '"out" lists a port without "id"'
-    if step.kind == "tool" and isinstance(raw.get("tool_state"), str):
-        yield '"tool_state" is a text'
+    if "id" in raw and raw["id"] is None:
+        yield '"id" is empty'
+    yield from (f"{quoted(key)} is empty" for key in _NEVER_EMPTY if key in raw and raw[key] is None)
+    if step.kind == "subworkflow" and "when" in raw and raw["when"] is None:
+        yield '"when" is empty'
+    if step.kind == "tool" and "state" not in raw:
+        yield from _mistyped(raw, {"tool_state": dict})
+    yield from _mistyped(raw, _OLD_KEYS | {"inputs": list} if step.kind == "pause" else _OLD_KEYS)
+
+
+def _in_connections(step: Step, raw: dict[Any, Any]) -> Iterator[str]:
+    if isinstance(raw.get("in"), list):
+        yield '"in" is a list'
+    elif isinstance(raw.get("in"), dict) and any(map(_has_no_source, raw["in"].values())):
+        yield 'an entry of "in" has no source and no default'
     for source in step.sources():
         if _has_own_id(source.step):
             yield f'it is fed by {source.title}, which has an "id" of its own'
-    if "id" in raw and raw["id"] is None:
-        yield '"id" is empty'
-    yield from _in_any_step(raw)
 
 
 def _has_no_source(entry: Any) -> bool:
@@ -133,11 +154,10 @@ def _has_no_source(entry: Any) -> bool:
     return False
 
 
-def _in_any_step(raw: dict[Any, Any]) -> Iterator[str]:
-    if raw.get("doc") and isinstance(raw["doc"], list):
-        yield '"doc" is not one text'
-    yield from (f"it has the key {quoted(key)}" for key in _NATIVE_KEYS if key in raw)
-    yield from (f"{quoted(key)} is empty" for key in _NEVER_EMPTY if key in raw and raw[key] is None)
+def _mistyped(raw: dict[Any, Any], types: dict[str, type]) -> Iterator[str]:
+    for key, wanted in types.items():
+        if key in raw and not isinstance(raw[key], wanted):
+            yield f"{quoted(key)} is not a {'mapping' if wanted is dict else 'list'}"
 
 
 def _in_comment(raw: dict[Any, Any]) -> str | None:

@@ -114,6 +114,8 @@ def _write_outputs(folder):
 
     (folder / "table.tsv").write_bytes(TABLE)
     (folder / "other.tsv").write_bytes(TABLE.replace(b"14", b"15"))
+    # Galaxy reads no setting of a comparison whose files have the same bytes.
+    (folder / "windows.tsv").write_bytes(TABLE.replace(b"\n", b"\r\n"))
     (folder / "Xml").write_text('<birds><bird seen="3">wren</bird></birds>')
     (folder / "Json").write_text('{"bird": "wren", "seen": 3}')
     with zipfile.ZipFile(folder / "Zip", "w") as archive:

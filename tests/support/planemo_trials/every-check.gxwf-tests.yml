@@ -84,7 +84,7 @@
           count: 2
           elements:
             forward: {asserts: {has_text: {text: wren}}, expected_sort_order: 0}
-            reverse: {path: table.tsv, expected_sort_order: 1}
+            reverse: {path: windows.tsv, expected_sort_order: 1}
     Flat:
       class: Collection
       element_count: 1

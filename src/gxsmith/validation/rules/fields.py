@@ -129,7 +129,7 @@ def input_setting(subject: Subject) -> Iterator[Finding]:
         for misfit in misfits(settings, place, shape):
             if not is_left_open(subject, misfit.place):
                 yield finding_in(step, misfit.message, misfit.place, misfit.hint)
-        if not settings and isinstance(stored := place.value, str) and stored.strip() == "null":
+        if step.workflow.format == "ga" and isinstance(stored := place.value, str) and stored.strip() == "null":
             yield finding_in(step, '"tool_state" must hold a JSON object', place)
 
 
