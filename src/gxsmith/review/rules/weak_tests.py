@@ -3,19 +3,12 @@
 from gxsmith.phrases import counted, listed
 from gxsmith.review.rules.base import Results, check, passed
 from gxsmith.review.subject import ReviewSubject
-from gxsmith.submission.tests.model import Assertion, Case, Expectation, TestFile
+from gxsmith.submission.tests.model import Case, TestFile
+from gxsmith.submission.tests.vacuous import has_checks
 from gxsmith.validation.finding import Finding
 
 __all__: list[str] = []
 
-_CHECKING_KEYS = (
-    *("checksum", "md5", "ftype", "object", "metadata"),
-    *("count", "element_count", "min", "max", "collection_type", "attributes"),
-)
-"""Besides assertions, elements and an expected file, these can fail a test. ``class`` and ``compare`` cannot."""
-_SEARCHED_TEXT = {"has_text": "text", "has_text_matching": "expression", "has_line_matching": "expression"}
-_MATCHES_ANYTHING = {"text": ("",), "expression": ("", ".*", "^", "$", "^.*$")}
-_COUNTING_ASSERTIONS = ("has_size", "has_n_lines", "has_n_columns")
 _LEAST_SHARE_CHECKED = 0.5
 
 
@@ -23,8 +16,9 @@ _LEAST_SHARE_CHECKED = 0.5
 def test_checks_nothing(submission: ReviewSubject) -> Results:
     """Every test checks at least one output.
 
-    A test without expectations passes whatever the workflow computes. So does the outline that Planemo writes, and an
-    assertion that any file meets, such as `has_size: {min: 0}`. A test that expects a failure needs no output.
+    A test without expectations passes whatever the workflow computes. So does an outline, a key that Planemo
+    never reads, such as `ftype`, and an assertion that any file meets, such as `has_size: {min: 0}`. A test that expects
+    a failure needs no output.
 
     Fails:
         tests > 0 > outputs: {Top species: {class: ""}}
@@ -64,33 +58,10 @@ def test_coverage(submission: ReviewSubject) -> Results:
 
 
 def _checked_outputs(case: Case, tests: TestFile) -> list[str]:
-    """An output counts also when its checks are written where Planemo ignores them, which is a finding of its own."""
-    return [output.name for output in case.outputs if _can_fail(output) or _has_ignored_checks(output, tests)]
-
-
-def _has_ignored_checks(output: Expectation, tests: TestFile) -> bool:
-    return any(tests.ignored_at(output.place / key) for key in (*output.strays, "asserts"))
+    return [output.name for output in case.outputs if has_checks(output, tests)]
 
 
 def _has_misplaced_checks(case: Case) -> bool:
     """Whether a key that means nothing holds a mapping or list, which validation reports with its cause."""
     strays = [value for output in case.outputs for value in output.strays.values()]
     return any(isinstance(value, dict | list) and value for value in strays)
-
-
-def _can_fail(output: Expectation) -> bool:
-    if output.kind == "value":
-        return output.value is not None
-    if output.fixture or output.elements:  # an element that is named has to exist
-        return True
-    if any(output.attributes.get(key) not in (None, "", {}, []) for key in _CHECKING_KEYS):
-        return True
-    return not all(map(_always_holds, output.assertions))
-
-
-def _always_holds(assertion: Assertion) -> bool:
-    given = {name: value for name, value in assertion.arguments.items() if value is not None}
-    if assertion.name in _COUNTING_ASSERTIONS:
-        return given in ({"min": 0}, {"min": "0"})
-    argument = _SEARCHED_TEXT.get(assertion.name)
-    return argument is not None and list(given) == [argument] and given[argument] in _MATCHES_ANYTHING[argument]

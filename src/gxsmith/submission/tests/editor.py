@@ -209,6 +209,10 @@ class TestEditor:
             else:
                 asserts[:] = [other for other in asserts if other is not item]
 
+    def remove(self, route: Route) -> None:
+        """Remove an output, an element or one of their keys, if it is there."""
+        self._copy.at(route[:-1]).pop(route[-1], None)
+
     def mark(self, route: Route, mark: str | None) -> None:
         """Put one of the comments of ``marks`` on a value's line."""
         if mark:

@@ -1,0 +1,121 @@
+"""Record tests for small workflows on a real Galaxy, and see whether they are steady and notice seeded changes.
+
+Usage: python benchmarks/recorded_tests.py FOLDER
+
+Start a Galaxy with ``cd tests && python -m support.servers galaxy``, and set the variables that it prints. The workflows
+and each verdict are kept in FOLDER, so a second run goes on where the first one stopped.
+
+Each workflow gets its test from ``--init`` and ``--record``. The test is then run three times by gxsmith and once by
+plain Planemo. Each seeded change replaces one text in the workflow or in its test data. It counts only if the run ends and an
+output differs from that of the unchanged workflow, and is caught if a check then fails.
+"""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+
+from gxsmith.testrun import run_tests
+from gxsmith.testrun.authoring.content import read_content
+from gxsmith.testrun.authoring.outline import init_tests
+from gxsmith.testrun.outputs import Collection, Dataset
+from gxsmith.validation import validate_workflows
+from support.stock_workflows import WORKFLOWS
+
+AT_ONCE = 3
+RUNS_IN_A_ROW = 3
+URL, KEY = os.environ["GXSMITH_TEST_GALAXY_URL"], os.environ["GXSMITH_TEST_GALAXY_KEY"]
+
+
+def remembered(folder, name, work):
+    file = folder / f"{name}.json"
+    if not file.exists():
+        file.write_text(json.dumps(work()))
+        print(folder.name, name, file.read_text()[:150], file=sys.stderr, flush=True)
+    return json.loads(file.read_text())
+
+
+def plain(output):
+    """An output as plain values, to compare it with another run's."""
+    if isinstance(output, Collection):
+        return [[name, plain(element)] for name, element in output.elements.items()]
+    if isinstance(output, Dataset):
+        return read_content(output.path).text if output.path else None
+    return repr(output)
+
+
+def verdict(workflow, **options):
+    run = run_tests(workflow, URL, KEY, keep_in=workflow.parent.parent / "kept", **options)
+    if run.result.status == "not-run":
+        raise SystemExit(f"{workflow}: {run.result.not_run_reason}")
+    outputs = {label: plain(output) for kept in run.kept for label, output in kept.outputs.items()}
+    problems = [problem.message for problem in run.result.problems]
+    has_ended = bool(run.kept) and not run.kept[0].problems
+    return {"status": run.result.status, "ended": has_ended, "problems": problems, "outputs": outputs}
+
+
+def record(example, folder):
+    shutil.rmtree(folder / "base", ignore_errors=True)
+    workflow = example.write(folder / "base")
+    assert not init_tests(workflow, example.inputs).missing
+    return verdict(workflow, record=True)
+
+
+def under_planemo(workflow):
+    planemo = Path(sys.executable).with_name("planemo")
+    options = ["--engine", "external_galaxy", "--galaxy_url", URL, "--galaxy_user_key", KEY, "--no_shed_install"]
+    done = subprocess.run([planemo, "test", *options, workflow], cwd=workflow.parents[1], capture_output=True, text=True)
+    return {"status": "pass" if done.returncode == 0 else "fail", "log": done.stdout[-1000:]}
+
+
+def seeded(example, folder, number):
+    target = folder / f"seed-{number}"
+    shutil.rmtree(target, ignore_errors=True)
+    workflow = example.write(target, example.seeds[number])
+    shutil.copy(next((folder / "base").glob("*-tests.yml")), target)
+    return verdict(workflow, check=False)
+
+
+def measure(example, top):
+    folder = top / example.name
+    folder.mkdir(parents=True, exist_ok=True)
+    base = remembered(folder, "record", lambda: record(example, folder))
+    workflow = folder / "base" / example.file_name
+    seeds = [
+        remembered(folder, f"seed-{number}", lambda number=number: seeded(example, folder, number))
+        for number in range(len(example.seeds))
+    ]
+    runs = [remembered(folder, f"run-{number}", lambda: verdict(workflow)) for number in range(RUNS_IN_A_ROW)]
+    altering = [
+        (seed, found)
+        for seed, found in zip(example.seeds, seeds, strict=True)
+        if found["ended"] and found["outputs"] != base["outputs"]
+    ]
+    return {
+        "valid": validate_workflows([workflow])[0].status == "pass",
+        "steady": all(run["status"] == "pass" for run in [base, *runs]),
+        "planemo": remembered(folder, "planemo", lambda: under_planemo(workflow))["status"] == "pass",
+        "altering": len(altering),
+        "missed": [seed for seed, found in altering if found["status"] == "pass"],
+    }
+
+
+def main(top):
+    with ThreadPoolExecutor(AT_ONCE) as pool:
+        scores = list(pool.map(lambda example: measure(example, Path(top).absolute()), WORKFLOWS))
+    for example, score in zip(WORKFLOWS, scores, strict=True):
+        print(example.file_name, score)
+    for key, words in (("valid", "are valid"), ("steady", "pass every run"), ("planemo", "pass under Planemo")):
+        print(f"{sum(score[key] for score in scores)} of {len(scores)} recorded tests {words}")
+    altering, missed = sum(score["altering"] for score in scores), sum(len(score["missed"]) for score in scores)
+    seeds = sum(len(example.seeds) for example in WORKFLOWS)
+    print(f"{altering} of {seeds} seeded changes alter an output, and {altering - missed} of those fail the test")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
