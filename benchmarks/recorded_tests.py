@@ -2,12 +2,14 @@
 
 Usage: python benchmarks/recorded_tests.py FOLDER
 
-Start a Galaxy with ``cd tests && python -m support.servers galaxy``, and set the variables that it prints. The workflows
-and each verdict are kept in FOLDER, so a second run goes on where the first one stopped.
+Start a Galaxy with ``cd tests && python -m support.servers galaxy``, and set the variables that it prints. The
+workflows and each verdict are kept in FOLDER, so a second run goes on where the first one stopped.
 
 Each workflow gets its test from ``--init`` and ``--record``. The test is then run three times by gxsmith and once by
-plain Planemo. Each seeded change replaces one text in the workflow or in its test data. It counts only if the run ends and an
-output differs from that of the unchanged workflow, and is caught if a check then fails.
+plain Planemo. Each seeded change replaces one text in the workflow or in its test data. It counts only if the run ends
+and an output differs from that of the unchanged workflow, and is caught if a check then fails.
+
+The test server's SQLite database is sometimes locked. A run that ends before any check is tried is therefore repeated.
 """
 
 import json
@@ -28,15 +30,21 @@ from gxsmith.validation import validate_workflows
 from support.stock_workflows import WORKFLOWS
 
 AT_ONCE = 3
+ATTEMPTS = 3
 RUNS_IN_A_ROW = 3
+VERDICTS_OF_CHECKS = ("assertion-failure", "missing-output")
 URL, KEY = os.environ["GXSMITH_TEST_GALAXY_URL"], os.environ["GXSMITH_TEST_GALAXY_KEY"]
 
 
 def remembered(folder, name, work):
     file = folder / f"{name}.json"
     if not file.exists():
-        file.write_text(json.dumps(work()))
-        print(folder.name, name, file.read_text()[:150], file=sys.stderr, flush=True)
+        for _ in range(ATTEMPTS):
+            found = work()
+            print(folder.name, name, "ended" if found["ended"] else found, file=sys.stderr, flush=True)
+            if found["ended"]:
+                break
+        file.write_text(json.dumps(found))
     return json.loads(file.read_text())
 
 
@@ -51,11 +59,9 @@ def plain(output):
 
 def verdict(workflow, **options):
     run = run_tests(workflow, URL, KEY, keep_in=workflow.parent.parent / "kept", **options)
-    if run.result.status == "not-run":
-        raise SystemExit(f"{workflow}: {run.result.not_run_reason}")
     outputs = {label: plain(output) for kept in run.kept for label, output in kept.outputs.items()}
-    problems = [problem.message for problem in run.result.problems]
-    has_ended = bool(run.kept) and not run.kept[0].problems
+    problems = [problem.message for problem in run.result.problems] or run.result.not_run_reason
+    has_ended = run.result.status == "pass" or run.result.failure_modality in VERDICTS_OF_CHECKS
     return {"status": run.result.status, "ended": has_ended, "problems": problems, "outputs": outputs}
 
 
@@ -69,8 +75,13 @@ def record(example, folder):
 def under_planemo(workflow):
     planemo = Path(sys.executable).with_name("planemo")
     options = ["--engine", "external_galaxy", "--galaxy_url", URL, "--galaxy_user_key", KEY, "--no_shed_install"]
-    done = subprocess.run([planemo, "test", *options, workflow], cwd=workflow.parents[1], capture_output=True, text=True)
-    return {"status": "pass" if done.returncode == 0 else "fail", "log": done.stdout[-1000:]}
+    done = subprocess.run(
+        [planemo, "test", *options, workflow], cwd=workflow.parents[1], capture_output=True, text=True
+    )
+    report = workflow.parents[1] / "tool_test_output.json"
+    statuses = [test["data"]["status"] for test in json.loads(report.read_text())["tests"]] if report.exists() else []
+    has_ended = statuses in (["success"], ["failure"])
+    return {"status": "pass" if done.returncode == 0 else "fail", "ended": has_ended, "log": done.stdout[-500:]}
 
 
 def seeded(example, folder, number):
@@ -86,6 +97,7 @@ def measure(example, top):
     folder.mkdir(parents=True, exist_ok=True)
     base = remembered(folder, "record", lambda: record(example, folder))
     workflow = folder / "base" / example.file_name
+    planemo = remembered(folder, "planemo", lambda: under_planemo(workflow))
     seeds = [
         remembered(folder, f"seed-{number}", lambda number=number: seeded(example, folder, number))
         for number in range(len(example.seeds))
@@ -99,7 +111,7 @@ def measure(example, top):
     return {
         "valid": validate_workflows([workflow])[0].status == "pass",
         "steady": all(run["status"] == "pass" for run in [base, *runs]),
-        "planemo": remembered(folder, "planemo", lambda: under_planemo(workflow))["status"] == "pass",
+        "planemo": planemo["status"] == "pass",
         "altering": len(altering),
         "missed": [seed for seed, found in altering if found["status"] == "pass"],
     }

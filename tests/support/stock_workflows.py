@@ -108,7 +108,9 @@ WORKFLOWS = [
         inputs: {{Table: {TABLE}, Shorten: boolean, Reverse: boolean}}
         outputs: {{Short: {{outputSource: Head/out_file1}}, Reversed: {{outputSource: Sort/out_file1}}}}
         steps:
-          Head: {{{HEAD}, when: $(inputs.when), in: {{input: Table, when: Shorten}}, state: {{lineNum: 2, header: false}}}}
+          Head:
+            {{{HEAD}, when: $(inputs.when), in: {{input: Table, when: Shorten}},
+              state: {{lineNum: 2, header: false}}}}
           Sort:
             {{{SORT}, when: $(inputs.when), in: {{input: Table, when: Reverse}},
               state: {{column: '1', style: alpha, order: DESC, header_lines: 0}}}}
@@ -164,7 +166,9 @@ WORKFLOWS = [
             column_definitions: [{name: site, type: string, optional: false}]
         outputs: {Counts: {outputSource: Count/out_file1}}
         steps:
-          Count: {tool_id: wc_gnu, tool_version: 1.0.0, in: {input1: Samples}, state: {options: [lines], include_header: true}}
+          Count:
+            {tool_id: wc_gnu, tool_version: 1.0.0, in: {input1: Samples},
+              state: {options: [lines], include_header: true}}
         """,
         {"may.tsv": BIRDS},
         ["Samples=test-data", "Samples/may:site=pond"],
@@ -177,7 +181,9 @@ WORKFLOWS = [
         outputs: {Flat: {outputSource: Flatten/output}, Ordered: {outputSource: Order/output}}
         steps:
           Flatten: {tool_id: __FLATTEN__, tool_version: 1.0.0, in: {input: Seasons}, state: {join_identifier: _}}
-          Order: {tool_id: __SORTLIST__, tool_version: 1.0.0, in: {input: Flatten/output}, state: {sort_type: {sort_type: alpha}}}
+          Order:
+            {tool_id: __SORTLIST__, tool_version: 1.0.0, in: {input: Flatten/output},
+              state: {sort_type: {sort_type: alpha}}}
         """,
         {"a10/east.tsv": BIRDS, "a9/east.tsv": MORE_BIRDS},
         ["Seasons=test-data"],

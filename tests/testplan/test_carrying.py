@@ -9,10 +9,7 @@ from galaxy.tool_util_models import Tests as Schema
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gxsmith.document import parse
 from gxsmith.errors import GxsmithError
-from gxsmith.submission.tests.parser import read_tests
-from gxsmith.testplan.weak import tighten, weak_checks
 from support.plans import MEADOW, MEADOW_TESTS, carried, write_meadow
 
 SORT = {"kind": "change-parameter", "step": "Sort", "parameter": "column", "value": "1"}
@@ -194,28 +191,12 @@ def test_a_test_file_in_json_stays_json(tmp_path):
     assert json.loads(result.text)[0]["outputs"]["Sorted"] == {"asserts": {"has_size": {"min": 1}}}
 
 
-def test_only_our_own_presence_checks_are_tightened(tmp_path):
-    tests = read_tests(parse(carried(write_meadow(tmp_path), EXPOSE).text, "t.yml"))
-    (weak,) = weak_checks(tests)
-    text = tighten(tests, {weak: [{"that": "has_n_lines", "n": 5}]})
-    assert (
-        text
-        == MEADOW_TESTS
-        + "    Sorted:\n      asserts:\n        has_n_lines: # gxsmith: fixture-derived\n          n: 5\n"
+def test_a_recorded_check_is_carried_as_fixture_derived(tmp_path):
+    text = (
+        MEADOW_TESTS + "    Sorted:\n      asserts:\n        has_n_lines: # gxsmith: fixture-derived\n          n: 5\n"
     )
     outputs = carried(write_meadow(tmp_path, text)).plan["test_cases"][0]["expected_outputs"]
     assert [output["assertion_intent"][0]["evidence"] for output in outputs[1:]] == ["test-evidence", "fixture-derived"]
-
-
-def test_a_weak_collection_is_tightened_element_by_element(tmp_path):
-    tests = read_tests(parse(carried(write_meadow(tmp_path, LIST_TESTS, OF_LISTS), EXPOSE).text, "t.yml"))
-    (weak,) = weak_checks(tests)
-    text = tighten(tests, {weak: {"east": {"forward": [{"that": "has_n_lines", "n": 5}]}}})
-    east = {"class": "Collection", "element_tests": {"forward": {"asserts": {"has_n_lines": {"n": 5}}}}}
-    data = yaml.safe_load(text)
-    assert data[0]["outputs"]["Sorted"] == {"class": "Collection", "element_tests": {"east": east}, "element_count": 1}
-    assert "weak" not in text
-    Schema.model_validate(data)
 
 
 @pytest.mark.parametrize(

@@ -76,5 +76,7 @@ def test_record_renew_strength_and_a_test_from_the_invocation(gxsmith, server, t
     (tmp_path / "other").mkdir()
     other = Path(shutil.copy(workflow, tmp_path / "other"))
     assert gxsmith("test", other, "--init", "--from-invocation", invocation, *server).exit_code == 0
-    assert yaml.safe_load(other.with_name(tests.name).read_text())[0]["job"] == yaml.safe_load(tests.read_text())[0]["job"]
+    assert (
+        yaml.safe_load(other.with_name(tests.name).read_text())[0]["job"] == yaml.safe_load(tests.read_text())[0]["job"]
+    )
     assert (tmp_path / "other/test-data/birds.tsv").read_text() == BIRDS

@@ -96,7 +96,9 @@ FORMATS += ["%H:%M", "%Y-%m-%dT%H:%M:%S.%f+01:00", "%s", "run_%Y%m%d_%H%M%S.log"
         ("0.333333333333333", "0.3333333333333337"),
     ],
 )
-@pytest.mark.parametrize("layout", ["# made {}\n" + TABLE, "# made {}\n" + LONG, "a\t{0}\t1\nb\t{0}\t7\n"], ids=range(3))
+@pytest.mark.parametrize(
+    "layout", ["# made {}\n" + TABLE, "# made {}\n" + LONG, "a\t{0}\t1\nb\t{0}\t7\n"], ids=range(3)
+)
 def test_what_both_runs_share_by_their_day_or_server_is_left_out(tmp_path, today, later, layout):
     recorded = Recorded(tmp_path, layout.format(today))
     assert recorded.passes(layout.format(later))

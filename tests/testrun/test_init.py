@@ -10,7 +10,6 @@ from gxformat2 import python_to_workflow
 
 from support.json_server import json_server
 
-
 COLUMNS = [
     {"name": "site", "type": "string", "optional": False, "restrictions": ["pond", "wood"]},
     {"name": "visits", "type": "int", "optional": False, "default_value": 1},
@@ -39,7 +38,7 @@ def init(request, gxsmith, tmp_path):
         done.workflow, done.tests = path, path.with_name(f"{path.stem}-tests.yml")
         if done.exit_code == 0:
             Schema.model_validate(yaml.safe_load(done.tests.read_text()))
-            assert "test-" not in gxsmith("validate", path, "--offline").stdout
+            assert "[test-" not in gxsmith("validate", path, "--offline").stdout
         if done.tests.exists():
             done.job = yaml.safe_load(done.tests.read_text())[0]["job"]
         return done
@@ -61,7 +60,11 @@ def test_each_value_gets_the_type_of_its_input(init):
     assert done.job == {
         "Table": {"class": "File", "path": "d/a.tsv", "filetype": "tabular"},
         "Remote": {"class": "File", "location": "https://example.org/a,b.txt?x=1"},
-        **{"n": 0, "x": 0.001, "Flag": False, "a=b: c": "007", "Day": "2024-03-01"},
+        "n": 0,
+        "x": 0.001,
+        "Flag": False,
+        "a=b: c": "007",
+        "Day": "2024-03-01",
     }
 
 
@@ -124,7 +127,12 @@ def test_what_is_not_understood_writes_nothing(init, definition, options, words)
 
 
 def test_what_is_missing_is_named_and_can_be_added(init):
-    inputs = {"Table": "data", "n": "int", "m": {"type": "int", "default": 3}, "More": {"type": "data", "optional": True}}
+    inputs = {
+        "Table": "data",
+        "n": "int",
+        "m": {"type": "int", "default": 3},
+        "More": {"type": "data", "optional": True},
+    }
     done = init(inputs, "n=2")
     assert (done.exit_code, done.job) == (1, {"n": 2})
     assert 'missing: input "Table": --input Table=FILE' in done.stdout
@@ -147,7 +155,10 @@ def test_a_file_from_elsewhere_is_copied_in_and_replaces_none(init, tmp_path):
     Path("a.txt").write_text("newer")
     done = init({"A": "data", "B": "data"}, "A=a.txt", "B=a.txt")
     assert [entry["path"] for entry in done.job.values()] == ["test-data/2-a.txt"] * 2
-    assert {path.name: path.read_text() for path in Path("w/test-data").iterdir()} == {"a.txt": "older", "2-a.txt": "newer"}
+    assert {path.name: path.read_text() for path in Path("w/test-data").iterdir()} == {
+        "a.txt": "older",
+        "2-a.txt": "newer",
+    }
 
 
 @pytest.mark.parametrize(
@@ -196,7 +207,8 @@ def test_an_invocation_gives_what_it_can_and_names_the_rest(init):
             "elements": [file | {"identifier": "a", "path": "test-data/a_b.tabular", "dbkey": "hg38"}],
             "rows": {"a": ["pond", 2, None]},
         },
-        **{"n": 3, "m": 5},
+        "n": 3,
+        "m": 5,
         "Remote": file | {"location": "https://example.org/a.tsv"},
         "Secret": file | {"path": "test-data/2-a_b.tabular"},
     }

@@ -112,7 +112,10 @@ def test_a_weak_check_gives_way_and_the_authors_stay(record, start, end):
     assert (new.count("has_n_lines"), "has_n_columns" in new, "weak" in new) == (1, True, False)
     unmarked = weak.replace(" # gxsmith: weak", "")
     assert record(unmarked, BIRDS)[0] == unmarked
-    assert record(weak, BIRDS, OTHER_BIRDS) == (weak, f'test 1: output "{LABEL}" stays weak: a second run gave another result')
+    assert record(weak, BIRDS, OTHER_BIRDS) == (
+        weak,
+        f'test 1: output "{LABEL}" stays weak: a second run gave another result',
+    )
 
 
 @pytest.mark.parametrize("old", ["class: ''", "class: Collection\n      element_tests: {} # gxsmith: weak"])
@@ -120,7 +123,10 @@ def test_a_collection_is_checked_element_by_element(record, old):
     new, notes = record(f"{START}      {old}\n", {"1": {"a": BIRDS, "b": ""}, "yes": {"a": Absent("skipped")}})
     expected = expected_in(new)
     assert (expected["element_count"], list(expected["element_tests"])) == (2, ["1", "yes"])
-    assert (expected["element_tests"]["1"]["count"], list(expected["element_tests"]["1"]["element_tests"])) == (2, ["a"])
+    assert (expected["element_tests"]["1"]["count"], list(expected["element_tests"]["1"]["element_tests"])) == (
+        2,
+        ["a"],
+    )
     assert 'element "1/b" of output "Sorted table" gets no check: it is really empty' in notes
     assert "weak" not in new
 
@@ -139,9 +145,12 @@ def test_renewing_shows_old_and_new_and_keeps_what_the_author_wrote_if_it_holds(
     old += "        - has_text: {text: coot} # mine\n        - has_text: {text: heron}\n"
     new, notes = record(old, OTHER_BIRDS, renew=[LABEL])
     assert ("heron" in new, "- has_text: {text: coot} # mine\n" in new) == (False, True)
-    assert ["-      n: 3", "+      n: 2"] == [line.strip() for line in notes.splitlines() if " n: " in line][:2]
+    assert [line.strip() for line in notes.splitlines() if " n: " in line][:2] == ["-      n: 3", "+      n: 2"]
     fresh, _ = record(JOB, BIRDS)
-    assert record(fresh, BIRDS, renew=[LABEL]) == (fresh, f'test 1: output "{LABEL}" has not changed, and keeps its checks')
+    assert record(fresh, BIRDS, renew=[LABEL]) == (
+        fresh,
+        f'test 1: output "{LABEL}" has not changed, and keeps its checks',
+    )
     assert record(fresh, "", renew=[LABEL])[0] == fresh
 
 

@@ -50,7 +50,18 @@ _OPTIONS = (
         help="Damage the outputs of the last run, and say what the checks notice. With --galaxy-url, run first.",
     ),
 )
-_NOT_WITH_INIT = ("record", "renew", "strength", "recheck", "tests", "base", "junit", "keep_in", "keep_report", "folder")
+_NOT_WITH_INIT = (
+    "record",
+    "renew",
+    "strength",
+    "recheck",
+    "tests",
+    "base",
+    "junit",
+    "keep_in",
+    "keep_report",
+    "folder",
+)
 
 
 class Authoring(Struct, frozen=True):
@@ -85,11 +96,13 @@ class Authoring(Struct, frozen=True):
 
         if self.renew and len(selection.workflows) > 1:
             raise click.UsageError("--renew names the outputs of one workflow, and there are several here.")
-        with Runner(key=os.environ.get("GALAXY_API_KEY"), **options) as runner:
+        with Runner(**options) as runner:
             for path, suite in selection.workflows.items():
                 plans = [path.with_name(TEST_PLAN), (folder or Path()) / TEST_PLAN]
-                is_readable = isinstance(suite, Suite)
-                finished(record(runner, suite, plans, self.renew, self.runs or LEAST_RUNS) if is_readable else suite)
+                if isinstance(suite, Suite):
+                    finished(record(runner, suite, plans, self.renew, self.runs or LEAST_RUNS))
+                else:
+                    finished(suite)
 
     def report_strength(self, path: Path, form: str, **options: Any) -> NoReturn:
         """Do ``--strength``. The exit code is 1 if the checks of an output notice nothing."""
@@ -125,7 +138,8 @@ def _refuse_conflicts(values: dict[str, Any]) -> None:
         "--init only writes the test. Run or record it with a second command.": (
             init and any(values[name] for name in _NOT_WITH_INIT)
         ),
-        "--from-invocation needs a server, so it does not go with --offline.": values["invocation"] and values["offline"],
+        "--from-invocation needs a server, so it does not go with --offline.": values["invocation"]
+        and values["offline"],
         "--runs goes with --record.": values["runs"] and not values["record"],
         "--init and --strength take one workflow.": (init or strength) and (len(values["paths"]) > 1 or values["base"]),
         "For the strength as JSON, run the tests with one command and ask for --strength with another.": (

@@ -39,6 +39,8 @@ def run_tests(
     *,
     check: bool = True,
     record: bool = False,
+    renew: Sequence[str] = (),
+    runs: int = 2,
     recheck: bool = False,
     tests: Sequence[int | str] = (),
     keep_in: StrPath | None = None,
@@ -59,17 +61,18 @@ def run_tests(
     ``tests`` chooses tests by number or name. ``recheck`` tries the checks on the kept outputs, with no server. Neither
     gives the status ``pass``, which is for a whole run, so ask ``TestRun.passed``.
 
-    ``record`` writes checks into the test file, and into a test plan that lies beside it or is among ``plans``.
+    ``record`` writes checks into the test file, and into a test plan that lies beside it or is among ``plans``. It
+    compares so many ``runs``, and also replaces the checks of the outputs whose labels are in ``renew``.
     """
     path = the_only(find_tested([Path(workflow)]).workflows, Path(workflow))
     selection = select([path], tests=tests, keep_in=keep_in, root=root)
     options: dict[str, Any] = {"check": check, "planemo": planemo, "timeout": timeout, "watcher": watcher}
-    if record and isinstance(suite := selection.workflows[path], Suite):
+    if (record or renew) and isinstance(suite := selection.workflows[path], Suite):
         from gxsmith.testrun.authoring.record import record as record_checks
         from gxsmith.testrun.runner import Runner
 
         with Runner(galaxy_url, key, **options) as runner:
-            return record_checks(runner, suite, [path.with_name(names.TEST_PLAN), *map(Path, plans)])
+            return record_checks(runner, suite, [path.with_name(names.TEST_PLAN), *map(Path, plans)], renew, runs)
     return run_selection(selection, galaxy_url, key, recheck=recheck, **options)[0]
 
 

@@ -46,7 +46,7 @@ class Runner:
         self._timeout = timeout
         self._check = check
         self._at_once = at_once
-        self._through_planemo = planemo or galaxy_url is None
+        self.uses_planemo = planemo or galaxy_url is None
 
     def __enter__(self) -> Self:
         return self
@@ -103,7 +103,7 @@ class Runner:
             return
         for suite in suites:
             host.store_for(suite)  # before there are threads
-        if self._through_planemo:
+        if self.uses_planemo:
             for index, suite in enumerate(suites):
                 finished(index, run_on_planemo(host, suite))
         else:

@@ -11,6 +11,7 @@ import click
 
 from gxsmith.cli.options import EXISTING_FOLDER, FILE, FOLDER, format_option, output_option, paths_argument
 from gxsmith.cli.output import INTERRUPTED
+from gxsmith.cli.test_authoring import Authoring, authoring_options
 
 __all__ = ["command"]
 
@@ -52,7 +53,7 @@ _AT_ONCE = 8
     type=FOLDER,
     help="Keep the outputs in this folder, whatever their size, and not in your cache. --recheck needs it again.",
 )
-@click.option("--record", is_flag=True, help="Measure the outputs, and write checks for them.")
+@authoring_options
 @click.option("--keep-report", is_flag=True, help="Let Planemo run the tests, and also write its JSON report and log.")
 @click.option("--no-check", is_flag=True, help="Run even if the test file has mistakes.")
 @click.option(
@@ -76,7 +77,7 @@ def command(
     folder: Path | None,
     junit: Path | None,
     keep_in: Path | None,
-    record: bool,
+    authoring: Authoring,
     keep_report: bool,
     no_check: bool,
     root: Path | None,
@@ -84,7 +85,7 @@ def command(
     form: str,
     offline: bool,
 ) -> None:
-    """Run workflows' tests on a real Galaxy.
+    """Write workflows' tests, and run them on a real Galaxy.
 
     Each PATH is a workflow file, its test file, or a folder with workflows anywhere under it. Every failed check is
     shown at its line, and each workflow gets a workflow-test-result.json, which `gxsmith review --test-result` reads.
@@ -96,7 +97,10 @@ def command(
     \b
     Examples:
       gxsmith test my-workflow.ga --galaxy-url https://usegalaxy.eu
+      gxsmith test my-workflow.ga --init --input "Sighting table=sightings.tsv"
+      gxsmith test my-workflow.ga --record --galaxy-url https://usegalaxy.eu
       gxsmith test my-workflow.ga --recheck
+      gxsmith test my-workflow.ga --strength
       gxsmith test my-workflow.ga --galaxy-url https://usegalaxy.eu --test 2
       gxsmith test workflows --galaxy-url https://usegalaxy.eu --base origin/main --junit tests.xml
 
@@ -107,32 +111,35 @@ def command(
     from gxsmith.testrun import Watcher
     from gxsmith.testrun.run import run_selection, select
 
+    kept: dict[str, Any] = {"tests": tests, "keep_in": keep_in, "root": root}
+    if authoring.init:
+        authoring.write_outline(paths[0], galaxy_url, root, form)
+    if authoring.strength and not (galaxy_url or authoring.record):
+        authoring.report_strength(paths[0], form, **kept)
     if offline and not recheck:
         raise click.UsageError("Tests need a Galaxy server. `gxsmith validate` checks them offline.")
-    if recheck and (record or keep_report):
+    if recheck and (authoring.record or keep_report):
         raise click.UsageError("--recheck runs nothing, so it does not go with --record or --keep-report.")
-    selection = select(paths, base=base, tests=tests, keep_in=keep_in, root=root)
+    selection = select(paths, base=base, **kept)
     report = Report(selection, folder, form, junit, keep_report)
     report.begin(base)
     try:
         with _stoppable(), progress_bar() as progress:
             watcher = Watcher(lambda text: click.echo(text, err=True), progress)
             options: dict[str, Any] = {"timeout": timeout, "at_once": at_once, "planemo": keep_report}
-            run_selection(
-                selection,
-                galaxy_url,
-                os.environ.get("GALAXY_API_KEY"),
-                check=not no_check,
-                recheck=recheck,
-                finished=report.add,
-                watcher=watcher,
-                **options,
-            )
+            options |= {"key": os.environ.get("GALAXY_API_KEY"), "check": not no_check, "watcher": watcher}
+            if authoring.record:
+                authoring.record_checks(selection, folder, report.add, galaxy_url=galaxy_url, **options)
+            else:
+                run_selection(selection, galaxy_url, recheck=recheck, finished=report.add, **options)
     except KeyboardInterrupt:
         written = f"Wrote {report.written()}" if report.written() else "Nothing was written."
         click.echo(f"Interrupted. The tests that had not ended were stopped. {written}", err=True)
         context.exit(INTERRUPTED)
-    context.exit(report.end())
+    exit_code = report.end()
+    if authoring.strength and exit_code == 0:
+        authoring.report_strength(paths[0], form, **kept)
+    context.exit(exit_code)
 
 
 @contextmanager

@@ -17,8 +17,8 @@ def test_checks_nothing(submission: ReviewSubject) -> Results:
     """Every test checks at least one output.
 
     A test without expectations passes whatever the workflow computes. So does an outline, a key that Planemo
-    never reads, such as `ftype`, and an assertion that any file meets, such as `has_size: {min: 0}`. A test that expects
-    a failure needs no output.
+    never reads, such as `ftype`, and an assertion that any file meets, such as `has_size: {min: 0}`. A test that
+    expects a failure needs no output.
 
     Fails:
         tests > 0 > outputs: {Top species: {class: ""}}

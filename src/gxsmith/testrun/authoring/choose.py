@@ -16,7 +16,16 @@ from gxsmith.submission.tests.statements import VALUE, Statement
 from gxsmith.testrun.authoring.common_lines import common_lines
 from gxsmith.testrun.authoring.content import Content, read_content
 from gxsmith.testrun.authoring.format_checks import binary_checks, json_checks
-from gxsmith.testrun.authoring.text_checks import assertion, checksum, counts, quote, table_counts
+from gxsmith.testrun.authoring.text_checks import (
+    BRIEF,
+    THOROUGH,
+    USUAL,
+    assertion,
+    checksum,
+    counts,
+    quote,
+    table_counts,
+)
 from gxsmith.testrun.authoring.volatile import VolatileParts
 from gxsmith.testrun.checks import failed_checks
 from gxsmith.testrun.outputs import Absent, Collection, Dataset, Output, Parameter, walk
@@ -137,11 +146,14 @@ class Chooser(Struct, frozen=True):
         texts = [content.text or "" for content in contents]
         text = texts[0]
         checks = json_checks(text, self.volatile)
+        may_have_checksum = self._is_same_in_any_run(contents)
         is_whole = False
         if not checks:
-            quotation = quote(common_lines(texts, self.volatile), datatype, self.volatile, is_brief=is_brief)
+            extents = (BRIEF, USUAL) if is_brief else (USUAL, THOROUGH)
+            extent = extents[0] if may_have_checksum else extents[1]
+            quotation = quote(common_lines(texts, self.volatile), datatype, self.volatile, extent)
             checks, is_whole = [*counts(text, datatype), *quotation.checks], quotation.is_whole
-        if not is_whole and self._is_same_in_any_run(contents):
+        if may_have_checksum and not is_whole:
             checks.append(checksum(paths[0]))
         return checks
 

@@ -21,7 +21,7 @@ _ANY_DATATYPE = "data"
 
 
 class DataFiles:
-    """Makes a job's entries for files. One from outside the submission is to be copied into it, as CI needs it there."""
+    """Makes a job's entries for files. One from outside the submission is copied into it, as CI needs it there."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder

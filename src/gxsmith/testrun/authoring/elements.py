@@ -94,7 +94,9 @@ def _mate_names(sources: list[Source], rank: str) -> list[str]:
     if len(sources) == 1 and rank == "paired_or_unpaired":
         return ["unpaired"]
     if len(sources) != len(_PAIR):
-        message = f"a pair needs two files, and the one with {quoted(str(sources[0]))} has {counted(len(sources), 'file')}"
+        message = (
+            f"a pair needs two files, and the one with {quoted(str(sources[0]))} has {counted(len(sources), 'file')}"
+        )
         raise GxsmithError(message, hint=_NAME_THEM)
     mates = [_MATE.fullmatch(stem_of(name_of(source))) for source in sources]
     sides = [_PAIR[(mate[2] or mate[3]).lower().startswith(("2", "r"))] for mate in mates if mate]

@@ -20,6 +20,7 @@ __all__ = ["binary_checks", "json_checks"]
 _MOST_KEYS = 12
 _LONGEST_VALUE = 100  # characters
 _INTENSITY_LEEWAY = 0.005  # of the mean; fonts and antialiasing differ a little between servers
+_LARGEST_TAR = 20_000_000  # bytes, unpacked; Galaxy reads all of them for each member that is checked
 _HDF5_MAGIC = b"\x89HDF\r\n\x1a\n"
 _RUN_KEYS = re.compile(r"time|date|elapsed|duration|host|user|pid$|memory", re.IGNORECASE)  # "runtime", "hostname"
 
@@ -98,7 +99,12 @@ def _archive_checks(path: Path, volatile: VolatileParts) -> list[Statement]:
             names = [member.filename for member in zipped.infolist() if not member.is_dir()]
     elif tarfile.is_tarfile(path):
         with tarfile.open(path) as tar:
-            names = [member.name for member in tar if member.isfile()]
+            names = []
+            for member in tar:
+                if member.offset_data + member.size > _LARGEST_TAR:
+                    return []
+                if member.isfile():
+                    names.append(member.name)
     else:
         return []
     return [assertion("has_archive_member", path=re.escape(name)) for name in _outermost(names, volatile)]

@@ -84,7 +84,9 @@ def init_tests(
             if not galaxy_url:
                 raise GxsmithError("an invocation is on a server", hint="name that with --galaxy-url")
             given = [*job, *(value.name for case in (old.cases if old else []) for value in case.inputs)]
-            taken, notes = job_from_invocation(Invocation(galaxy_url, key, invocation), view, given, files, Path(scratch))
+            taken, notes = job_from_invocation(
+                Invocation(galaxy_url, key, invocation), view, given, files, Path(scratch)
+            )
             job |= taken
         job = {step.label: job[step.label] for step in view.inputs if step.label in job}
         tests_path = submission.tests_path or expected_test_file(path)
@@ -107,7 +109,9 @@ def _refuse_existing_tests(workflow: Path, tests: TestFile | None) -> None:
         case = tests.cases[0] if len(tests.cases) == 1 and not tests.faults else None
         if case is None or case.job_file or any(has_checks(output, tests) for output in case.outputs):
             hint = "`gxsmith test --record` adds checks to them"
-            raise GxsmithError("the workflow has tests, which --init never changes", Location(tests.document.name), hint)
+            raise GxsmithError(
+                "the workflow has tests, which --init never changes", Location(tests.document.name), hint
+            )
 
 
 def _new_text(workflow: Workflow, empty: TestFile | None, job: dict[str, Any]) -> str:
@@ -151,7 +155,9 @@ def _missing(step: Step) -> MissingInput:
         ranks = collection_type_of(step).split(":")
         path = "".join("/forward" if rank.startswith("paired") else "/NAME" for rank in ranks)
         option = shlex.quote(f"{step.label}{path}=FILE")
-        return MissingInput(step.title, f"--input {option} for each dataset of this {':'.join(ranks)}, or give a folder")
+        return MissingInput(
+            step.title, f"--input {option} for each dataset of this {':'.join(ranks)}, or give a folder"
+        )
     value = "FILE" if step.kind == "data" else str(step.definition.get("type")).upper()
     return MissingInput(step.title, f"--input {shlex.quote(f'{step.label}={value}')}")
 

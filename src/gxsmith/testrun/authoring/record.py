@@ -32,7 +32,7 @@ def record(
 ) -> TestRun:
     """Write checks for each output that has none or a weak one, and new ones for the labels in ``renew``.
 
-    The result is that of the test file as it is afterwards. Nothing is written unless every run passes the other checks.
+    The result is that of the test file as it is afterwards. Nothing is written unless all runs pass the other checks.
     """
     _require_outputs(suite, renew)
     if runs < LEAST_RUNS:
@@ -51,8 +51,12 @@ def record(
         recording = recording_from(suite, targets, {number - 1: _outputs_of(number, done) for number in numbers})
         recorded = replace(suite, tests=recording.tests)
         _confirm(recorded, recording, done)
-    changed = _write({suite.tests.document: recording.tests.document.text, **plan_edits(plans, suite, recording.changes)})
+    changed = _write(
+        {suite.tests.document: recording.tests.document.text, **plan_edits(plans, suite, recording.changes)}
+    )
     run = runner.judge(recorded, done[0])
+    if run.result.status == "not-run" and not run.passed:  # Planemo's own Galaxy leaves no collections to check
+        run = runner.run([recorded])[0]
     notes = recording.notes + (_unnoticed_damage(recorded, run) if run.passed else [])
     return replace(run, recorded=notes, changed=changed, report=done[0].report, log=done[0].log)
 
@@ -131,7 +135,9 @@ def _write(edits: dict[Document, str]) -> list[Path]:
 
 
 def _unnoticed_damage(suite: Suite, run: TestRun) -> list[str]:
-    strength = strength_of(suite, list(zip(suite.cases, run.kept, strict=True)))
+    strength = strength_of(
+        suite, [(case, kept) for case in suite.cases for kept in run.kept if kept.test == case.index + 1]
+    )
     if not strength.tried:
         return []
     note = f"the checks notice {strength.noticed} of {strength.tried} damaged copies of the outputs"

@@ -15,6 +15,7 @@ from gxsmith.testrun.authoring.content import read_content
 from gxsmith.testrun.authoring.damage import damaged_collections, damaged_files, damaged_values
 from gxsmith.testrun.authoring.volatile import VolatileParts
 from gxsmith.testrun.checks import failed_checks
+from gxsmith.testrun.failed_check import NOT_KEPT
 from gxsmith.testrun.kept import KeptRun, OutputStore
 from gxsmith.testrun.outputs import Absent, Collection, Dataset, Output, Parameter, walk
 from gxsmith.testrun.selection import choose_tests, find_tested
@@ -145,7 +146,8 @@ class _Trials:
         return self._fails(expected, damaged)
 
     def _fails(self, expected: Any, output: Output | Path) -> bool:
-        return bool(failed_checks(expected, output, self._folder, self._run.downloads))
+        failed = failed_checks(expected, output, self._folder, self._run.downloads)
+        return any(check.modality != NOT_KEPT for check in failed)
 
 
 def _why_not(output: Output) -> str:

@@ -12,11 +12,9 @@ from gxsmith.submission.tests.statements import Statement
 from gxsmith.testrun.authoring.common_lines import CommonLines, lines_of
 from gxsmith.testrun.authoring.volatile import REST, VolatileParts, as_pattern, has_gap, has_words
 
-__all__ = ["Quotation", "assertion", "checksum", "counts", "quote", "table_counts"]
+__all__ = ["BRIEF", "THOROUGH", "USUAL", "Quotation", "assertion", "checksum", "counts", "quote", "table_counts"]
 
 _LONGEST_LINE = 200  # characters that are quoted of one line
-_MOST_LINES = 20  # a text with no more lines than this is quoted whole
-_EXCERPT_LINES = 3
 _RECORDS = {
     "fasta": ">.*",
     "fastq": r"@.*\n.*\n\+.*\n.*",
@@ -28,6 +26,18 @@ _RECORDS = {
 """For each family of datatypes, a pattern that matches once for each record."""
 _PREAMBLES = {"vcf": "##", "sam": "@", "gff": "#", "gtf": "#"}
 """How the lines start in which a format names the programs, with their versions and command lines."""
+
+
+class Extent(Struct, frozen=True):
+    """How much of a text is quoted: all of it up to ``whole`` lines, or else three excerpts of ``excerpt`` lines."""
+
+    whole: int
+    excerpt: int
+
+
+BRIEF = Extent(whole=3, excerpt=1)
+USUAL = Extent(whole=20, excerpt=3)
+THOROUGH = Extent(whole=100, excerpt=10)
 
 
 class Quotation(Struct, frozen=True):
@@ -72,12 +82,12 @@ def table_counts(text: str, datatype: str) -> list[Statement]:
     return found
 
 
-def quote(common: CommonLines, datatype: str, volatile: VolatileParts, *, is_brief: bool) -> Quotation:
-    """Quote a short text whole. Of a long one, or if ``is_brief``, quote the start, the middle and the end."""
+def quote(common: CommonLines, datatype: str, volatile: VolatileParts, extent: Extent) -> Quotation:
+    """Quote a short text whole. Of a long one, quote the start, the middle and the end."""
     lines = common.lines
     if preamble := _PREAMBLES.get(_family(datatype)):
         lines = [line for line in lines if not line.startswith(preamble)] or lines
-    excerpts = _excerpts(lines, 1 if is_brief else _EXCERPT_LINES, _EXCERPT_LINES if is_brief else _MOST_LINES)
+    excerpts = _excerpts(lines, extent.excerpt, extent.whole)
     masked = [[_shortened(volatile.masked(line)) for line in excerpt] for excerpt in excerpts]
     quoted = [line for excerpt in masked for line in excerpt]
     if not common.is_ordered:
@@ -111,15 +121,13 @@ def _ordered_checks(excerpts: Sequence[list[str]]) -> Iterator[Statement]:
     if has_words(first):
         yield _line_check(first)
     for excerpt in excerpts:
-        if not any(map(has_words, excerpt)):
-            continue
-        if len(excerpt) == 1:
-            yield _line_check(excerpt[0])
-        elif any(map(has_gap, excerpt)):
-            yield assertion("has_line_matching", expression="\n".join(map(as_pattern, excerpt)))
-        else:
-            yield assertion("has_text", text="\n".join(excerpt))
-    if has_words(last) and not any(map(has_gap, excerpts[-1])):
+        # Only the lines up to the one after the last gap need a pattern, which is harder to read.
+        plain_from = max((number + 1 for number, line in enumerate(excerpt) if has_gap(line)), default=0)
+        if plain_from and any(map(has_words, patterned := excerpt[: plain_from + 1])):
+            yield assertion("has_line_matching", expression="\n".join(map(as_pattern, patterned)))
+        if any(map(has_words, plain := excerpt[plain_from:])):
+            yield _line_check(plain[0]) if len(plain) == 1 else assertion("has_text", text="\n".join(plain))
+    if has_words(last) and not has_gap(last):
         yield _line_check(last)
 
 

@@ -28,8 +28,8 @@ _VOLATILE = lazy_regex(
     rf"""
     (?<![^\W_])(?:
         (?P<date>{_WEEKDAY}(?:
-            \d{{4}}[-/._]\d\d?[-/._]\d\d?(?!\d)                             # 2027-01-02
-          | \d\d?[-/.]\d\d?[-/.]\d{{4}}(?!\d) | \d\d/\d\d/\d\d(?![\d/])     # 2.1.2027, 01/02/27
+            (?:19|20)\d\d(?P<dash>[-/._])\d\d?(?P=dash)\d\d?(?!\d)         # 2027-01-02
+          | \d\d?[-/.]\d\d?[-/.](?:19|20)\d\d(?!\d) | \d\d/\d\d/\d\d(?![\d/])  # 2.1.2027, 01/02/27
           | \d\d?[-\ ]{_MONTH}(?:[-\ ]\d{{2,4}})?\b                         # 02-JAN-2027, 2 Jan
           | {_MONTH}[-\ ]{{1,2}}\d\d?(?:st|nd|rd|th)?\b(?:,?\ {_CLOCK})?(?:,?[-\ ]\d{{4}})?  # Jan 2 16:11:14 UTC 2027
         )(?:[T_,\ ]{{1,2}}{_CLOCK})?)
@@ -40,10 +40,10 @@ _VOLATILE = lazy_regex(
       | dataset_[\da-f-]+ | tmp\w{{6,10}}\b                                 # dataset_12.dat, tmpk2_x9qwe
       | (?<=on\ )(?:data|dataset|collection)\ \d+                           # Sort on dataset 3
       | https?://(?:localhost|127\.0\.0\.1)[^{DELIMITERS}]*                 # http://localhost:8080/
-      | \d{{1,9}}(?:\.\d+)?\ ?(?:ms|secs?|(?:milli)?seconds?|minutes?)\b | \d{{1,9}}\.\d+\ ?s\b   # 0.03 s
+      | \d{{1,9}}(?:\.\d+)?\ ?(?:ms|secs?|(?:milli)?seconds?|minutes?)\b | \d{{1,9}}\.\d+\ ?(?-i:s)\b   # 0.03 s
     )
     | (?:(?<![^{DELIMITERS}:])|(?<=file://))/[\w.@+-]+/[\w.@+/-]+           # /data/jobs/000/12
-    | (?<=\.\d{{6}})\d{{6,}}                                                # the last digits of 0.333333333333
+    | (?<=\.\d{{6}})(?!0+\b)\d{{6,}}                                         # the last digits of 0.333333333333
     """,
     re.VERBOSE | re.IGNORECASE,
 )
