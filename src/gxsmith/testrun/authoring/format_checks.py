@@ -79,7 +79,7 @@ def _hdf5_checks(path: Path, volatile: VolatileParts) -> list[Statement]:
     with path.open("rb") as file:
         if file.read(len(_HDF5_MAGIC)) != _HDF5_MAGIC:
             return []
-    import h5py
+    import h5py  # type: ignore[import-untyped]
 
     names: list[str] = []
     with h5py.File(path, "r", locking=False) as file:

@@ -90,7 +90,7 @@ def _typed(written: str, type_name: str) -> Any:
         return written
     value = parameter_entry(type_name, written)
     kind, noun = _TYPES[type_name]
-    if not isinstance(value, kind):  # type: ignore[arg-type]
+    if not isinstance(value, kind):
         raise GxsmithError(f"{quoted(written)} is not {noun}")
     return value
 
