@@ -186,9 +186,9 @@ def test_the_review_shows_what_was_withheld_but_repeats_no_secret(tmp_path):
     assert secret not in review and "x9" not in review
 
 
-@pytest.mark.parametrize("release", [{"quote": "The patient column of\nthe sheet is lost."}, {"field": "evidence"}])
+@pytest.mark.parametrize("release", [{"quote": "The row of\nthe third patient is lost."}, {"field": "evidence"}])
 def test_a_decision_releases_text_of_one_entry(tmp_path, github, release):
-    evidence = f"{USEFUL} The patient column of the sheet is lost."
+    evidence = f"{USEFUL} The row of the third patient is lost."
     entries = [entry(evidence=evidence), entry("b", evidence=evidence, subject=subject(locator="content/b.md"))]
     triage = Triage(tmp_path, entries, decisions=[{"entries": ["b"], "decision": "release", **release}])
     posts = post_feedback(triage.ledger, triage.drafts_file, github=github)

@@ -1,9 +1,15 @@
 """Harmless text arrives, and private text of nearly the same shape does not."""
 
+import subprocess
+import sys
+from pathlib import Path
+
 import pytest
+import yaml
 
 from gxsmith.feedback.redaction import Redactor
 
+NEAR_MISSES = yaml.safe_load(Path(__file__).with_name("near_misses.yml").read_text(encoding="utf-8"))
 UUID = "0b7e1f52-91aa-4c0d-8d11-5e6f7a8b9c0d"
 
 
@@ -31,6 +37,7 @@ UUID = "0b7e1f52-91aa-4c0d-8d11-5e6f7a8b9c0d"
         "Il passo di allineamento non produce alcun file.",
         "Инструмент не создает выходной файл.",
         "A ferramenta não aceita arquivos compactados.",
+        *NEAR_MISSES["harmless"],
     ],
 )
 def test_harmless_text_arrives(text):
@@ -72,7 +79,21 @@ def test_harmless_text_arrives(text):
         ("The run failed. The older one was told the result before the parent was.", "older"),
         ("El archivo de Rosa falla en el paso.", "Rosa"),
         ("Le test de la patiente est vide.", "vide"),
+        *NEAR_MISSES["private"],
     ],
 )
 def test_private_text_of_the_same_shape_is_withheld(text, private):
     assert private not in Redactor()(text)
+
+
+def test_a_phrase_of_unknown_words_goes_without_its_sentence():
+    shown = Redactor()("The tool drops the column for sea surface wind when the input is a collection.")
+    assert shown == "The tool drops the column for [redacted: phrase] when the input is a collection."
+
+
+def test_the_dictionary_is_not_loaded_for_known_words():
+    text = "The Mold's validator rewrote two tool_state keys, and Planemo stopped."
+    program = (
+        f"import sys, gxsmith.feedback.redaction as r; r.Redactor()({text!r}); sys.exit('simplemma' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-__all__ = ["OWN_PLACEHOLDER", "PLACEHOLDER", "Kind", "Span", "Withheld", "joined", "with_placeholders"]
+__all__ = ["OWN_PLACEHOLDER", "PLACEHOLDER", "PLACES", "Kind", "Span", "Withheld", "joined", "with_placeholders"]
 
 
 class Kind(StrEnum):
@@ -21,6 +21,7 @@ class Kind(StrEnum):
     PATH = "local path"
     NAME = "name"
     WORD = "word"
+    PHRASE = "phrase"
     CODE = "code"
     NUMBER = "number"
     DATA = "data"
@@ -29,6 +30,7 @@ class Kind(StrEnum):
     TERM = "listed term"
 
 
+PLACES = (Kind.URL, Kind.HOST, Kind.PATH, Kind.EMAIL)
 PLACEHOLDER = re.compile(r"\[redacted: ([a-zA-Z -]{1,30})\]")
 # Text that only looks like a placeholder, such as "[redacted: Ann Lee]", is screened like any other.
 OWN_PLACEHOLDER = re.compile(rf"\[redacted: (?:{'|'.join(Kind)}|participant|account name|query)\]")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from gxsmith.feedback.redaction.findings import Kind, Span
-from gxsmith.feedback.redaction.vocabulary import listed
+from gxsmith.feedback.redaction.lists import listed
 
 __all__ = ["Places", "RunFolders", "account_names", "spaced_paths"]
 
@@ -32,7 +32,7 @@ _ABSOLUTE_PATH = re.compile(
 )
 # Roots that are the same on every machine, or that are no folders at all. What follows them is judged by its words.
 _COMMON_ROOT = re.compile(
-    r"/(?:path/to|api|steps|inputs|outputs|properties|definitions|\$defs|entries|dev|usr|bin|tmp|etc)(?:/|$)|~/\.|/[\w-]+$"
+    r"/(?:path/to|api|steps|processes|tools|params|test_cases|inputs|outputs|properties|definitions|\$defs|entries|dev|usr|bin|tmp|etc)(?:/|$)|~/\.|/[\w-]+$"
     r"|/cvmfs/\w+\.galaxyproject\.org(?!\S*\.\.)(?:/|$)"
 )
 _PUBLIC_MOUNT = re.compile(r"(?:data|singularity|main|test)\.galaxyproject\.org")  # under /cvmfs

@@ -7,17 +7,23 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from gxsmith.feedback.redaction.findings import OWN_PLACEHOLDER, Kind, Span, Withheld, joined, with_placeholders
-from gxsmith.feedback.redaction.languages import foreign_words
+from gxsmith.feedback.redaction.languages import foreign_words, without_accents
+from gxsmith.feedback.redaction.lists import one_of
 from gxsmith.feedback.redaction.places import Places, RunFolders, account_names, spaced_paths
 from gxsmith.feedback.redaction.quotations import long_quotations
-from gxsmith.feedback.redaction.sentences import Sentence, withheld_from
-from gxsmith.feedback.redaction.text import chunks_of, sentence_spans, squeezed, visible
-from gxsmith.feedback.redaction.vocabulary import Standing, Vocabulary
-from gxsmith.feedback.redaction.words import Verdict, WordJudge
+from gxsmith.feedback.redaction.sentences import withheld_from
+from gxsmith.feedback.redaction.text import Chunk, chunks_of, sentence_spans, squeezed, visible
+from gxsmith.feedback.redaction.vocabulary import Standing, Vocabulary, is_english
+from gxsmith.feedback.redaction.words import Sentence, Verdict, WordJudge
 
 __all__ = ["Redactor"]
 
 _WORD = re.compile(r"[^\W_]+")
+# The name of a public project, or a citation: "Genome in a Bottle", "Love et al. 2014", "doi:10.1186/s13059".
+_PUBLIC_PHRASE = re.compile(
+    rf"\b(?:{one_of('public phrases')}|(?:doi:|https://doi\.org/)10\.\d{{4,5}}/[\w./-]*\w"
+    r"|[A-Z][a-z]+ et al\.?,? \(?(?:19|20)\d\d)\b"
+)
 _SMALL_NUMBER = re.compile(r"\d{1,3}")
 
 
@@ -106,7 +112,7 @@ class Redactor:
         pieces = [
             Span(chunk.start, chunk.end, verdict.withheld)
             for chunk, verdict in zip(sentence.chunks, sentence.verdicts, strict=True)
-            if verdict.withheld and verdict.standing != Standing.ENGLISH and not _SMALL_NUMBER.fullmatch(chunk.text)
+            if verdict.withheld and not _SMALL_NUMBER.fullmatch(chunk.text) and not _is_plain_word(chunk, verdict)
         ]
         return with_placeholders(text, joined([*pieces, *self._listed_terms(text)]))
 
@@ -114,15 +120,22 @@ class Redactor:
         chunks = chunks_of(text, start, end)
         verdicts = self._words.judge(chunks)
         foreign = foreign_words(chunks, verdicts)
-        for index in foreign:
-            verdicts[index] = Verdict(Standing.SOFTWARE)
+        settled = foreign | dict.fromkeys(self._public_places(chunks, text, start, end), Verdict(Standing.SOFTWARE))
         start = end - len(text[start:end].lstrip())
         prose, position = [], start
-        for index, chunk in enumerate(chunks):
-            if index in foreign or self._words.is_allowed(chunk.text):
-                prose += [text[position : chunk.start], "_"]
-                position = chunk.end
+        for index in sorted(settled):
+            verdicts[index] = settled[index]
+            prose += [text[position : chunks[index].start], _in_prose(chunks[index], settled[index])]
+            position = chunks[index].end
         return Sentence(start, end, "".join([*prose, text[position:end]]), chunks, verdicts, is_foreign=bool(foreign))
+
+    def _public_places(self, chunks: Sequence[Chunk], text: str, start: int, end: int) -> Iterator[int]:
+        """The places of the chunks that are public names, or parts of one."""
+        phrases = [match.span() for match in _PUBLIC_PHRASE.finditer(text, start, end)]
+        for index, chunk in enumerate(chunks):
+            in_phrase = phrases and any(first <= chunk.start and chunk.end <= last for first, last in phrases)
+            if in_phrase or self._words.is_allowed(chunk.text):
+                yield index
 
     def _listed_terms(self, text: str) -> Iterator[Span]:
         for match in self._terms.finditer(_blanked(text, [OWN_PLACEHOLDER])):
@@ -136,6 +149,15 @@ class Redactor:
     def _is_public(self, quotation: str) -> bool:
         words = squeezed(quotation)
         return not words or any(words in text for text in self._public_texts)
+
+
+def _in_prose(chunk: Chunk, verdict: Verdict) -> str:
+    """What stands for a public name or a foreign word. An unknown word stays, as it may name a private topic."""
+    return without_accents(chunk.text) if verdict.withheld else "_"
+
+
+def _is_plain_word(chunk: Chunk, verdict: Verdict) -> bool:
+    return verdict.withheld == Kind.WORD and is_english(chunk.text)
 
 
 def _overlaps(sentence: Sentence, spans: Iterable[Span]) -> bool:

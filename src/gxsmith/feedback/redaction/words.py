@@ -5,40 +5,40 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
-from gxsmith.feedback.redaction.findings import Kind
+from gxsmith.feedback.redaction.capitals import Capitals, is_capitalised, is_name_in_capitals
+from gxsmith.feedback.redaction.findings import PLACES, Kind, Span
+from gxsmith.feedback.redaction.lists import base_form, is_grammar, is_memorable, listed
+from gxsmith.feedback.redaction.numbers import HASH, HTTP_STATUS, VERSION, Numbers
 from gxsmith.feedback.redaction.places import Places
 from gxsmith.feedback.redaction.text import Chunk, parts_of
-from gxsmith.feedback.redaction.vocabulary import Standing, Vocabulary, base_form, is_english, listed
+from gxsmith.feedback.redaction.vocabulary import Standing, Vocabulary
 
-__all__ = ["Verdict", "WordJudge", "is_capitalised"]
+__all__ = ["Sentence", "Verdict", "WordJudge"]
 
 _RUN = re.compile(r"[^\W_]+")
 _SIGNS = re.compile(r"[ -~\u2018\u2019\u201c\u201d\u2026\u2264\u2265\xd7\xb1]*")  # ASCII and some typography
-_CAPITALISED = re.compile(r"([A-Z][a-z]+)(?:['\u2019]s|-[A-Z][a-z]+)?")  # Lee, Lee's, Lee-Park
+_PROSE_WORD = re.compile(r"[A-Za-z][a-z'-]*")  # well-known
 _REPOSITORY = re.compile(r"(?=.*-)[\w-]+/[\w-]+")  # core-lab/trim
 _INITIALS = re.compile(r"[A-Z](?:\.-?[A-Z])+")  # J.S
-_COUNT = re.compile(r"[~<>=#+-]{0,2}(?:\d{1,3}(?:(?:-|/|\.\.)\d{1,3})?(?:st|nd|rd|th|\+)?)")  # 12, ~12, 37-38, 2nd
-_HTTP_STATUS = re.compile(r"40[0134]|429|50[0234]")
-_LARGE_COUNT = re.compile(r"[~<>]?(?:\d{4,6}|\d{1,3}(?:,\d{3})+|\d{1,3}\.\d)")  # 4096, 12,000, 1.5
-_MEASURE = re.compile(r"[~<>]?\d{1,4}(?:\.\d)?-?(?:[kKMGT]i?[Bb]|m?s|min|h|bit|bp)")  # 84KB, 2s
-_VERSION = re.compile(r"v?\d{1,2}(?:\.(?:\d{1,2}|x)){1,3}(?:\+galaxy\d+|[-.]?(?:rc|dev|post)\d*)?")  # 2.2.9+galaxy1
+_MEASURE = re.compile(  # 84KB, 2s, 9,000-line
+    r"[~<>]?\d{1,4}(?:\.\d|,\d{3})?(?:-?(?:[kKMGT]i?[Bb]|m?s|min|h|bit|bp)|-(?:line|step|byte|minute|column|core))"
+)
 _SURE_VERSION = re.compile(r"v.*|.*[a-z].*|\d+\.\d+\.\d+")  # v1.2, 1.2+galaxy0, 1.2.3
-_ATTACHED_VERSION = re.compile(rf"(?<=[A-Za-z\d])(?:@|[=><]=|/|:){_VERSION.pattern}$")  # demo@1.2.0
+_ATTACHED_VERSION = re.compile(rf"(?<=[A-Za-z\d])(?:@|[=><]=|/|:){VERSION.pattern}$")  # demo@1.2.0
+_RELEASE = re.compile(r"(?<=GRC[hm]3\d)\.p?\d{1,3}$|(?<=release_\d\d)\.\d\d?$")  # GRCh38.105, release_25.0
 _LINE_NUMBER = re.compile(r"(?<=\.[a-z]{2}):\d{1,4}(?:-\d{1,4})?$|(?<=\.[a-z]{3}):\d{1,4}$")  # main.nf:12
-_HASH = re.compile(r"(?:(?P<named>md5|sha1|sha256)[:$])?(?=.*\d)(?=.*[a-f])[0-9a-f]{6,64}")  # aa0150e
 _STANDARD = re.compile(r"(?i)\b(?:sha-(?:1|256|512)|utf-(?:8|16)|iso-8601|2020-12|draft-0[4-7])\b")
 # Accessions of public archives: SRR1234567, GSE12345, NC_045512.2
-_ACCESSION = re.compile(r"(?:[SED]R[RXP]|GS[EM]|PRJ[NED][AB]|GC[AF]_|NC_)\d{4,9}(?:\.\d+)?|[A-Z]{2}\d{6}\.\d")
-_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")  # 0b7e1f52-91aa-4c0d-8d11-5e6f7a8b9c0d
-_ISSUE_NUMBER = re.compile(r"#\d{1,5}")  # #1423
+_ACCESSION = re.compile(
+    r"(?:[SED]R[RXP]|GS[EM]|PRJ[NED][AB]|GC[AF]_|NC_|PXD|MTBLS|MSV|UP|EMPIAR-|S-BIAD|E-MTAB-|ENS[A-Z]{1,4})\d{3,11}(?:\.\d+)?"
+    r"|[A-Z]{2}\d{6}\.\d"
+)
+_REGION = re.compile(r"chr\w{1,2}:\d[\d,]*-[\d,]+,?000")  # chr20:1-200000, whose round end shows that it is no finding
 _FORMAT_VERSION = re.compile(r"(?<=VCF)v4\.\d$")  # VCFv4.2
 _MATE_CLASS = re.compile(r"\[12\]|\{1,2\}")  # _R[12], _{1,2}
-_REACH = 2
-"""How many chunks away the word may stand that explains a number or a hash."""
-_COUNT_REACH = 4
-_FAR_REACH = 6
-_COMMIT_LENGTHS = (7, 12, 40)
+_WORDS_BEFORE_REPOSITORY = 4
 _LONGEST_CHUNK = 300
+_SHORTEST_JOINED_PHRASE = 3
 
 
 class Verdict(Struct, frozen=True):
@@ -47,7 +47,38 @@ class Verdict(Struct, frozen=True):
     standing: Standing
     withheld: Kind | None = None
     is_stray: bool = False
-    """Whether it has an English word from outside the field. Such a word may be public and still name something."""
+    """Whether it is written as a word, and is on none of gxsmith's lists. It may be public and still name something."""
+
+
+class Sentence(Struct, frozen=True):
+    """A sentence's place in its text, its chunks and the verdict on each. ``prose`` is its text, less public paths."""
+
+    start: int
+    end: int
+    prose: str
+    chunks: Sequence[Chunk]
+    verdicts: Sequence[Verdict]
+    is_published: bool = False
+    """Whether it is in a quotation that a decision publishes, and so may be about anything, in any words."""
+    is_foreign: bool = False
+    """Whether it was recognised in a language other than English."""
+
+    def pieces(self) -> list[Span]:
+        """The chunks that cannot be shown even if the sentence can."""
+        released = (Kind.WORD, Kind.NAME, Kind.NUMBER) if self.is_published else ()
+        return [
+            Span(chunk.start, chunk.end, verdict.withheld, sure=verdict.withheld in PLACES)
+            for chunk, verdict in zip(self.chunks, self.verdicts, strict=True)
+            if verdict.withheld and verdict.withheld not in released
+        ]
+
+    def is_known(self) -> bool:
+        """Whether every chunk is on gxsmith's own lists, or is a public name from code."""
+        return not any(verdict.withheld or verdict.is_stray for verdict in self.verdicts)
+
+    def is_about_software(self) -> bool:
+        """Whether it has a term of software."""
+        return any(verdict.standing == Standing.SOFTWARE for verdict in self.verdicts)
 
 
 _PLAIN = Verdict(Standing.GENERAL)
@@ -56,11 +87,6 @@ _TECHNICAL = Verdict(Standing.SOFTWARE)
 
 def _unknown(kind: Kind) -> Verdict:
     return Verdict(Standing.UNKNOWN, kind)
-
-
-def is_capitalised(chunk: Chunk) -> bool:
-    """Whether a chunk is written as a person's name is."""
-    return bool(_CAPITALISED.fullmatch(chunk.text))
 
 
 class WordJudge:
@@ -72,6 +98,8 @@ class WordJudge:
         self._public_chunks = set(listed("eponyms") | listed("adapters"))
         self._accounts: set[str] = set()
         self._verdicts: dict[str, Verdict] = {}
+        self._capitals = Capitals(vocabulary, self._standing)
+        self._numbers = Numbers(vocabulary, places, lambda text: self._alone(text).standing)
 
     def allow(self, chunks: Iterable[str]) -> None:
         """Let these exact chunks pass: paths on main, and the hashes of public files."""
@@ -99,10 +127,14 @@ class WordJudge:
         for index, chunk in enumerate(chunks):
             if self.is_allowed(chunk.text):
                 verdicts[index] = _TECHNICAL
-            elif verdicts[index].withheld in (Kind.NUMBER, Kind.CODE) and self._is_explained(chunks, index):
+            elif verdicts[index].withheld in (Kind.NUMBER, Kind.CODE) and self._numbers.is_explained(chunks, index):
                 verdicts[index] = _PLAIN
-            elif is_capitalised(chunk) and self._may_be_name(chunks, index):
-                verdicts[index] = _unknown(Kind.NAME)
+            elif index and chunk.text in listed("units of measure") and chunks[index - 1].text[-1].isdigit():
+                verdicts[index] = _TECHNICAL
+            elif is_capitalised(chunk) and self._capitals.may_be_name(chunks, index):
+                verdicts[index] = Verdict(verdicts[index].standing, Kind.NAME, is_stray=True)
+            elif index and is_name_in_capitals(chunks[index - 1], chunk):
+                verdicts[index - 1] = verdicts[index] = _unknown(Kind.NAME)
             elif not verdicts[index].withheld and self._names_something(chunks, index):
                 verdicts[index] = Verdict(Standing.UNKNOWN, Kind.WORD, is_stray=True)
         return verdicts
@@ -117,6 +149,8 @@ class WordJudge:
             return _unknown(Kind.WORD)
         if _INITIALS.fullmatch(text):
             return _unknown(Kind.NAME)
+        if "-" in text and self._vocabulary.is_proper(text.replace("-", "")):
+            return _TECHNICAL  # DIA-NN
         if text.isalpha():
             return self._by_words(text)
         if (rest := self._places.private_rest(text)) is not None:
@@ -124,16 +158,21 @@ class WordJudge:
             return _TECHNICAL if is_plain else _unknown(Kind.URL)
         if kind := self._places.kind_of(text):
             return _unknown(kind)
-        if _MEASURE.fullmatch(text) or _ACCESSION.fullmatch(text) or text in listed("conventional numbers"):
+        if _MEASURE.fullmatch(text) or _ACCESSION.fullmatch(text) or _REGION.fullmatch(text):
             return _PLAIN
-        if _VERSION.fullmatch(text) and _SURE_VERSION.fullmatch(text):
+        if text in listed("conventional numbers"):
             return _PLAIN
+        if VERSION.fullmatch(text) and _SURE_VERSION.fullmatch(text):
+            return _PLAIN
+        name, mark, number = text.partition("#")
+        if mark and number.isdigit() and self._places.public_names(name):
+            return _TECHNICAL  # galaxyproject/galaxy#1423
         if not re.search("[A-Za-z]", text):
             return _unknown(Kind.NUMBER) if re.search(r"\d", text) and not _STANDARD.fullmatch(text) else _PLAIN
         name, at, revision = text.rpartition("@")
-        if at and _HASH.fullmatch(revision) and self._places.public_names(name):
+        if at and HASH.fullmatch(revision) and self._places.public_names(name):
             text = name
-        text = _FORMAT_VERSION.sub("", _MATE_CLASS.sub("", text))
+        text = _FORMAT_VERSION.sub("", _MATE_CLASS.sub("", _RELEASE.sub("", text)))
         return self._by_words(_STANDARD.sub("iso", _LINE_NUMBER.sub("", _ATTACHED_VERSION.sub("", text))))
 
     def _by_words(self, text: str) -> Verdict:
@@ -145,13 +184,13 @@ class WordJudge:
         if len(words) < len(parts) and (weakest < Standing.PUBLIC or not _are_plain_numbers(parts)):
             return _unknown(Kind.CODE)
         if weakest < Standing.PUBLIC:
-            return Verdict(weakest if len(parts) == 1 else Standing.UNKNOWN, Kind.WORD, weakest == Standing.ENGLISH)
-        if _is_scrambled(text, parts):
+            return Verdict(Standing.UNKNOWN, Kind.WORD, is_stray=bool(_PROSE_WORD.fullmatch(text)))
+        if _is_scrambled(text, parts) or _is_joined_phrase(text, words, standings):
             return _unknown(Kind.CODE)
         if len(words) > 1 and self._holds_name(text, words):
             return _unknown(Kind.NAME)
-        is_code = len(words) > 1 and weakest >= Standing.GENERAL and bool(re.search(r"_|^--|[a-z][A-Z]", text))
-        is_stray = any(it == Standing.PUBLIC and is_english(word) for word, it in zip(words, standings, strict=True))
+        is_code = len(words) > 1 and bool(re.search(r"_|^--|[a-z][A-Z]", text))
+        is_stray = weakest == Standing.PUBLIC and bool(_PROSE_WORD.fullmatch(text))
         return _TECHNICAL if is_code else Verdict(max(standings, default=Standing.GENERAL), is_stray=is_stray)
 
     def _parts(self, run: str) -> list[str]:
@@ -176,82 +215,24 @@ class WordJudge:
             return True
         return len(set(names)) > 1 and (bool(capitalised) or len(names) == len(words))
 
-    def _may_be_name(self, chunks: Sequence[Chunk], index: int) -> bool:
-        """Whether a word has a capital that neither its place in the sentence nor its meaning explains."""
-        chunk = chunks[index]
-        word = parts_of(chunk.text)[0]
-        standing = self._standing(word)
-        following = chunks[index + 1] if index + 1 < len(chunks) and not chunk.after else None
-        opens = chunk.opens_line or bool(chunk.before.strip("(")) or chunks[index - 1].after.endswith((":", "]"))
-        if word.lower() in listed("names") and word != "Mold":
-            heads_name = following and is_capitalised(following) and not self._vocabulary.is_proper(following.text)
-            is_subject = following and re.fullmatch(r"\w+ed|said|was|has|had|ran|told|sent|and", following.text)
-            stands_alone = index > 0 and not following
-            return not opens or bool(stands_alone or heads_name or is_subject or "'" in chunk.text)
-        if self._vocabulary.is_proper(word) or standing == Standing.SOFTWARE or word == "Shed":
-            return False
-        if opens:
-            return standing < Standing.PUBLIC
-        return not (standing == Standing.GENERAL and self._is_in_title(chunks, index))
-
     def _names_something(self, chunks: Sequence[Chunk], index: int) -> bool:
         """Whether a known word stands where the name of a machine, a person or a private repository would."""
         text = chunks[index].text
         previous = chunks[index - 1].text.lower() if index else ""
         if _REPOSITORY.fullmatch(text) and not self._places.public_names(text) and not text.startswith("test-data/"):
-            near = chunks[max(index - _COUNT_REACH, 0) : index + _REACH]
+            near = chunks[max(index - _WORDS_BEFORE_REPOSITORY, 0) : index + 2]
             return any(base_form(chunk.text) in listed("repositories") for chunk in near)
         if previous in ("named", "called") and text in listed("names"):
             return self._standing(text) < Standing.SOFTWARE
         return previous in listed("naming") and self._alone(text).is_stray
 
-    def _is_in_title(self, chunks: Sequence[Chunk], index: int) -> bool:
-        """Whether a word stands in a phrase such as "Apply Rules" or "404 Not Found"."""
-        near = [chunk for chunk in chunks[max(index - _REACH, 1) : index + _REACH + 1] if is_capitalised(chunk)]
-        is_status = any(re.fullmatch(r"[45]\d\d", chunk.text) for chunk in chunks[max(index - 3, 0) : index])
-        if any(chunk.text.lower() in listed("naming") for chunk in near):
-            return is_status
-        words = [chunk.text for chunk in near if not self._vocabulary.is_proper(chunk.text)]
-        terms = [word for word in words if self._standing(word) == Standing.SOFTWARE]
-        return is_status or any(term.lower() not in listed("names") for term in terms)
 
-    def _is_explained(self, chunks: Sequence[Chunk], index: int) -> bool:
-        """Whether the words beside a number or a code show it to be a count, a version or a hash."""
-        text = chunks[index].text
-        before = [chunk.text for chunk in chunks[max(index - _REACH, 0) : index]]
-        after = [chunk.text for chunk in chunks[index + 1 : index + 2]]
-        if found := _HASH.fullmatch(text.removeprefix("@")):
-            # "md5 53fc83... vs 3c3f8f...": one word may explain several hashes that are cut short.
-            is_cut_short = chunks[index].after.startswith(("...", "\u2026"))
-            near = [chunk.text for chunk in chunks[max(index - _FAR_REACH, 0) : index]] if is_cut_short else before
-            is_stated = before[-1:] in (["is"], ["was"])  # "the md5 of the file is 9b2d..."
-            if is_stated and not any("key" in chunk.text.lower() for chunk in chunks):
-                near = [chunk.text for chunk in chunks[max(index - _FAR_REACH, 0) : index] if chunk.text != "pin"]
-            is_named = any(base_form(word) in listed("hash") for it in near for word in _RUN.findall(it))
-            is_commit = len(found[0]) in _COMMIT_LENGTHS and any(map(self._places.public_names, before))
-            return bool(found["named"]) or is_named or is_commit
-        if _UUID.fullmatch(text):
-            return " ".join(before).lower() in ("step uuid", "workflow uuid", "output uuid")
-        previous, following = base_form("".join(before[-1:])), base_form("".join(after))
-        if _VERSION.fullmatch(text.lstrip("<>=~^")) and before and self._has_versions(before[-1]):
-            return True
-        if len(text) == 1 or (_ISSUE_NUMBER.fullmatch(text) and previous in ("issue", "pr", "request")):
-            return True
-        if previous in listed("identifying") or previous.isdigit() or following.isdigit():
-            return False
-        if _LARGE_COUNT.fullmatch(text):
-            is_amount = "," in text or text.endswith("000")
-            return is_amount or previous in ("line", "port", "error", "size", "delta") or following in listed("units")
-        near = [chunk.text for chunk in chunks[max(index - _COUNT_REACH, 0) : index + _COUNT_REACH + 1]]
-        is_count = _COUNT.fullmatch(text) and any(map(self._is_counted, near))
-        return bool(is_count or _HTTP_STATUS.fullmatch(text))
-
-    def _has_versions(self, text: str) -> bool:
-        words = _RUN.findall(text) or [""]
-        return self._vocabulary.is_proper(words[0]) or base_form(words[-1]) in ("version", "release", "profile")
-
-    def _is_counted(self, text: str) -> bool:
-        return base_form(text) in listed("counting") or self._alone(text).standing == Standing.SOFTWARE
+def _is_joined_phrase(text: str, words: Sequence[str], standings: Sequence[Standing]) -> bool:
+    """Whether everyday words are joined as those of a passphrase are: green-river-walk, but not out-of-date."""
+    if len(words) < _SHORTEST_JOINED_PHRASE or "/" in text:
+        return False
+    is_everyday = Standing.SOFTWARE not in standings and not text.startswith("-")
+    return is_everyday and all(is_memorable(word) and not is_grammar(word) for word in map(str.lower, words))
 
 
 def _are_plain_numbers(parts: list[str]) -> bool:
@@ -261,7 +242,7 @@ def _are_plain_numbers(parts: list[str]) -> bool:
             continue
         if previous.lower() in listed("machines") or previous.isdigit():
             return False
-        if _HTTP_STATUS.fullmatch(part) and len(previous) > 2 and previous.islower():
+        if HTTP_STATUS.fullmatch(part) and len(previous) > 2 and previous.islower():
             continue
         if len(part) > (4 if base_form(previous) in listed("numbered") else 1):
             return False

@@ -1,0 +1,139 @@
+"""Find the private topic of a sentence: a secret, something confidential, a person or a private host."""
+
+import re
+from functools import cache, lru_cache
+from itertools import pairwise
+
+from gxsmith.feedback.redaction.capitals import is_capitalised
+from gxsmith.feedback.redaction.findings import Kind
+from gxsmith.feedback.redaction.languages import without_accents
+from gxsmith.feedback.redaction.lists import base_form, listed, one_of, word_list
+from gxsmith.feedback.redaction.mentions import without_mentions
+from gxsmith.feedback.redaction.text import parts_of
+from gxsmith.feedback.redaction.vocabulary import is_name, may_be_surname, unlisted_words
+from gxsmith.feedback.redaction.words import Sentence
+
+__all__ = ["TOPICS", "gives_away", "has_word_of", "named_topic", "told_topic"]
+
+_RUN = re.compile(r"[^\W_]+")
+_LONGEST_SCRAP = 2
+_LONGEST_PHRASE = 3
+_MEDICAL_ENDING = re.compile(r"[a-z]{3}(?:itis|a?emia|oma|osis|pathy|ectomy|plasia|trophy|phrenia)$")  # nephritis
+# A value that is given to a key or a token: key=x, "token": "x", -u admin:x, the key is "x".
+_GIVEN_SECRET = re.compile(
+    r"""(?:(?i:token|\bpass|_pass|\bauth)|[A-Z]_KEY|[?&]key)["']?(?:=|:\ ?["'])["']?(?![$<]|null)\w
+        | (?i:парол|ключ|логин|токен)   # Russian stems: password, key, login, token
+        | (?<!\S)(?:-u|--user)[\ =]\S+:\S | \bPIN\b | \b(?:admin|root|guest)(?::|\ ?/\ ?)\w
+        | \b[Tt]he\ (?:key|pin)\ (?:is|was|to)\ (?!\w+(?:ed|ing|ly)\b|(?:an?|the|not?|never|still|also|absent|in)\b
+            |(?:taken|chosen|written|given|kept|left|lost|set|read|made|found|built)\ (?:from|by|in|at|on|out)\b)""",
+    re.VERBOSE,
+)
+_GIVEN_PERSON = re.compile(  # user=kim, a BRCA1 deletion, subject 7
+    r"(?i:\b(?:user|uid|account)=(?![$<])\w|\b(?:subject|individual|family) \d)"
+    r"|(?i:пациент|донор|участни|больн|коллег)"  # Russian stems: patient, donor, participant, ill, colleague
+    r"|\b[A-Z]{2,}\d[A-Z\d]* (?:deletion|duplication|mutation|variant)\b"
+)
+_OWN_WORK = re.compile(
+    rf"""\b(?:our|my|{one_of("owners")}(?:['\u2019]s)?)\ (?:[\w-]+\ ){{0,2}}?{one_of("works")}s?\b   # our new method
+        | \b(?:client|vendor|partner|supplier)\ (?:want|plan|insist|demand|pay|paid|told|agree)      # the client wants
+        | \bnot\ (?:meant\ )?to\ be\ (?:shared|quoted|posted|forwarded|repeated)
+        | конфиденц|секрет|тайн|закрыт|опублик|патент|внутренн|заказчик   # Russian stems: confidential, unpublished
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_OWN_MACHINE = re.compile(  # our summit cluster
+    r"(?i)\b(?:our|my) (?!test|local|own|galaxy|compute|slurm)[\w-]+ (?:cluster|server|host|machine|node|queue)\b"
+)
+TOPICS = {
+    Kind.CREDENTIAL: _GIVEN_SECRET,
+    Kind.CONFIDENTIAL: _OWN_WORK,
+    Kind.PERSONAL: _GIVEN_PERSON,
+    Kind.HOST: _OWN_MACHINE,
+}
+"""Each private topic has a list of words in topics.yml, and here a pattern for what no single word shows."""
+# "who" that asks, or that is said of anybody: "a user who follows the Mold", "it does not say who".
+_ANYBODY = re.compile(
+    r"(?i)\b(?:(?:users?|readers?|maintainers?|agents?|authors?|anyone|someone|about|says?|know) who|^people who)\b"
+)
+_TERM_OF_ART = re.compile(  # phrases in which a word of a list has another sense
+    r"(?i)\b(?:internal (?:standard|server error|step|error|id)|(?:my|our) (?:first|test|run|draft|workflow|guess)"
+    r"|(?:gene|protein|tool) famil(?:y|ies)|token (?:limit|budget|count)|tokens)s?\b"
+)
+
+
+def named_topic(sentence: Sentence) -> Kind | None:
+    """The private topic that a sentence has a word for."""
+    return _topic(sentence, sentence.prose)
+
+
+def told_topic(sentence: Sentence) -> Kind | None:
+    """The private topic of a sentence, unless it only names a field or a need, as in "the password field"."""
+    return _topic(sentence, without_mentions(sentence.prose) if sentence.is_known() else sentence.prose)
+
+
+def has_word_of(sentence: Sentence, name: str) -> bool:
+    """Whether a sentence has a word or a phrase of one of the lists in ``topics.yml``, in any inflection."""
+    return not listed(name).isdisjoint(_phrases(_TERM_OF_ART.sub("_", sentence.prose)))
+
+
+def gives_away(sentence: Sentence, topic: Kind) -> bool:
+    """Whether a sentence on a private topic has a code, or for a person a name, and so more than the topic alone."""
+    telling = (Kind.CODE, Kind.NAME) if topic == Kind.PERSONAL else (Kind.CODE,)
+    is_stated = topic == Kind.CREDENTIAL or has_word_of(sentence, topic)
+    return is_stated and any(verdict.withheld in telling for verdict in sentence.verdicts)
+
+
+def _topic(sentence: Sentence, prose: str) -> Kind | None:
+    phrases = _phrases(_ANYBODY.sub("_", prose) if " who" in prose and sentence.is_known() else prose)
+    for topic, pattern in TOPICS.items():
+        if not listed(topic).isdisjoint(phrases) or pattern.search(sentence.prose):
+            return topic
+    if sentence.is_known():
+        return None
+    if _names_somebody(sentence) or any(_MEDICAL_ENDING.search(word) for word in unlisted_words(prose)):
+        return Kind.PERSONAL
+    return None
+
+
+def _names_somebody(sentence: Sentence) -> bool:
+    """Whether a sentence has a known name, or an unknown one of two words."""
+    judged = list(zip(sentence.chunks, sentence.verdicts, strict=True))
+    words = [parts_of(chunk.text)[0] for chunk, verdict in judged if verdict.withheld == Kind.NAME]
+    if any(may_be_surname(word) or (unlisted_words(word) and is_name(word)) for word in words):
+        return True
+    for (first, _), (second, verdict) in pairwise(judged):
+        is_pair = verdict.withheld == Kind.NAME and is_capitalised(first) and not first.after
+        if is_pair and unlisted_words(second.text) and (unlisted_words(first.text) or not first.opens_line):
+            return True
+    return False
+
+
+@lru_cache(maxsize=65_536)
+def _forms(chunk: str) -> tuple[tuple[str, str], ...]:
+    runs = _RUN.findall(without_accents(chunk))
+    parts = [part for run in runs for part in ([run] if run.lower() in word_list("proper") else _telling_parts(run))]
+    return tuple((part.lower(), base_form(part)) for part in parts)
+
+
+def _telling_parts(run: str) -> list[str]:
+    """The parts of a name from code, without scraps that are words by chance, as "He" is in "HeLa"."""
+    parts = parts_of(run)
+    return parts if len(parts) == 1 else [part for part in parts if len(part) > _LONGEST_SCRAP]
+
+
+@lru_cache(maxsize=64)
+def _phrases(prose: str) -> frozenset[str]:
+    """The words of a sentence, as written and in their base forms, and its runs of words joined by ``_``."""
+    forms = [form for chunk in prose.split() for form in _forms(chunk)]
+    phrases = set().union(*forms)
+    if starts := _phrase_starts() & phrases:
+        for index in [index for index, form in enumerate(forms) if not starts.isdisjoint(form)]:
+            for words in zip(*forms[index : index + _LONGEST_PHRASE], strict=True):
+                phrases.update("_".join(words[:length]) for length in range(2, _LONGEST_PHRASE + 1))
+    return frozenset(phrases)
+
+
+@cache
+def _phrase_starts() -> frozenset[str]:
+    phrases = [phrase for name in (*TOPICS, "sensitive", "access") for phrase in listed(name)]
+    return frozenset(phrase.partition("_")[0] for phrase in phrases if "_" in phrase)
