@@ -8,14 +8,20 @@ A set is a folder with ``workflow.txt`` (a path below IWC's ``workflows/``), ``g
 Each entry is judged by the draft that it gives. The answer's edits for the earlier entries are made first, and then
 either the answer's or the reader's edits for this one. The drafts must be equal, apart from the plan's prose and the
 names of ports on drafty steps. An entry counts as made only if the engine also made it in the reader's own whole run.
+
+A set may have ``pins.yml``, the values that its acceptance notes give: ``{entry, output, that, n | text | value}``.
+Each must be in the test plan, as a check of that output with that value.
 """
 
 import argparse
 import csv
 import re
+import shutil
 import tempfile
 from collections import Counter
 from pathlib import Path
+
+import yaml
 
 from gxsmith.changesets import load_changeset
 from gxsmith.document import load
@@ -23,11 +29,14 @@ from gxsmith.edit.changeset.rehearsal import Rehearsal
 from gxsmith.edit.tool_steps.request import ToolRequest
 from gxsmith.errors import GxsmithError
 from gxsmith.foundry.stages.apply import apply_changeset
+from gxsmith.submission.discovery import find_test_file
 from gxsmith.summary import starting_workflow
+from gxsmith.testplan import plan_tests
 from gxsmith.workflow.revision import Revision
 from gxsmith.workflow.state import meaning, parameters
 
 VERDICTS = ("made", "asked", "blocked", "misread", "dropped", "wrongly made", "rightly not made")
+PIN_VERDICTS = ("pinned", "not pinned", "pinned but not in the key")
 
 
 def find_sets(folder):
@@ -148,6 +157,25 @@ def score(start, markdown, answer):
         earlier += wanted.get(number, [])
 
 
+def score_pins(start, markdown):
+    """A verdict and a detail for each value that the notes give, and for each other value that the plan pins."""
+    wanted = {
+        (pin["output"], pin["that"], str(pin.get("n", pin.get("text", pin.get("value")))))
+        for pin in yaml.safe_load(markdown.with_name("pins.yml").read_text()) or []
+    }
+    planned = {
+        (output.workflow_label, check.family, str(check.expected_value)): check.intent
+        for case in plan_tests(start, markdown).plan.test_cases
+        for output in case.expected_outputs
+        for check in output.assertion_intent
+    }
+    for pin in sorted(wanted):
+        yield "pinned" if pin in planned else "not pinned", pin
+    for pin, intent in planned.items():
+        if intent.startswith("Pinned") and pin not in wanted:
+            yield "pinned but not in the key", pin
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("iwc", type=Path)
@@ -156,7 +184,7 @@ def main():
     arguments = parser.parse_args()
     workflows = next(arguments.iwc.rglob("workflows"))
     for folder in arguments.sets:
-        counts = Counter()
+        counts, pins = Counter(), Counter()
         for name, workflow, markdown, answer in find_sets(folder):
             with tempfile.TemporaryDirectory() as scratch:
                 start = Path(scratch, "start.gxwf.yml")
@@ -166,9 +194,18 @@ def main():
                     counts[verdict] += 1
                     if arguments.verbose and verdict != "made":
                         print(f"{name} {number}: {verdict}: {detail}")
+                if markdown.with_name("pins.yml").exists():
+                    if tests := find_test_file(source, Path.exists):
+                        shutil.copy(tests, start.with_name("start.gxwf-tests.yml"))
+                    for verdict, detail in score_pins(start, markdown):
+                        pins[verdict] += 1
+                        if arguments.verbose and verdict != "pinned":
+                            print(f"{name}: {verdict}: {detail}")
         due = max(counts.total() - counts["rightly not made"] - counts["wrongly made"], 1)
         figures = ", ".join(f"{counts[verdict]} {verdict}" for verdict in VERDICTS)
         print(f"{folder}: {figures}; {counts['made'] / due:.0%} of {due} made")
+        if pins:
+            print(f"{folder}: " + ", ".join(f"{pins[verdict]} {verdict}" for verdict in PIN_VERDICTS))
 
 
 if __name__ == "__main__":

@@ -206,3 +206,22 @@
     - "`Top rows` exists and is sorted by `name`."
     - "~~`Top rows` has 2 lines.~~"
     - "`Top rows` ändert sich."
+- pinned: [has_text robin]
+  left: false
+  notes:
+    - "`Top rows` has the header field `robin`."
+    - "`Top rows` has a column named `robin`."
+    - "`Top rows` has `robin` in its header."
+    - "`Top rows` includes a row for `robin`."
+    - "The run succeeds and `Top rows` lists `robin`."
+    - "No output is called `old`; on the existing test, `Top rows` contains `robin` at least once."
+- pinned: [has_n_lines 4]
+  left: false
+  notes:
+    - "`Top rows` has 4 lines (header plus 3 birds)."
+    - "`Top rows` ends up with 4 lines including the header."
+    - "`Top rows` has 4 lines, one per bird."
+- left: true
+  notes:
+    - "`Top rows` has 4 lines plus the header."
+    - "`Top rows` has 4 lines per bird."

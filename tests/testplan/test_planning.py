@@ -271,3 +271,11 @@ def test_a_pinned_parameter_has_the_type_of_its_output(tmp_path):
     expect = [{"output": "Went", "value": "True"}, {"output": "Part", "value": "0.50"}]
     result = carried(write_meadow(tmp_path, workflow=workflow), SORT | {"expect": expect})
     assert result.text.endswith("    Went: true\n    Part: 0.5\n")
+
+
+@pytest.mark.parametrize("given", [3, 7, None])
+def test_a_note_on_fixing_a_removed_input_is_pinned(tmp_path, given):
+    tests = MEADOW_TESTS.replace("  outputs:", f"    Length: {given}\n  outputs:") if given else MEADOW_TESTS
+    fix = {"kind": "change-parameter", "step": "Head", "parameter": "lineNum", "value": 3}
+    edits = [{"kind": "remove-input", "input": "Length"}, fix | {"acceptance": "`Top rows` contains `robin`."}]
+    assert "robin" in carried(write_meadow(tmp_path, tests), *edits, name="c.md").text

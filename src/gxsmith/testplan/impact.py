@@ -87,7 +87,9 @@ class Impact:
         changeset = self.edited.changeset
         may_revise = is_markdown(changeset.name) or changeset.entries[outcome.number - 1].number is not None
         reachable = self._reached(outcome, None)
-        effects = NoteEffects(outcome, claims.note, self._runnable(), self.shapes, reachable, may_revise)
+        cases = self._runnable()
+        as_before = [change for change in cases if self._keeps_value(outcome, change)]
+        effects = NoteEffects(outcome, claims.note, cases, self.shapes, reachable, may_revise, as_before)
         effects.apply()
         claims.changed = effects.changed | claims.changed
 

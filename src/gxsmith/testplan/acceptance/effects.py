@@ -36,6 +36,7 @@ class NoteEffects:
         shapes: Shapes,
         reachable: list[Output],
         may_revise: bool,
+        as_before: list[CaseChange],
     ) -> None:
         self._outcome = outcome
         self._note = note
@@ -43,6 +44,8 @@ class NoteEffects:
         self._shapes = shapes
         self._reachable = reachable
         self._may_revise = may_revise
+        self._as_before = as_before
+        """The tests that gave, through a removed input, the very value that the edit fixes."""
         self.changed: dict[Output, str] = {}
         """The outputs that the note says will change, each with its words."""
 
@@ -200,6 +203,7 @@ class NoteEffects:
         if claim.place("test"):
             return cases
         reached = [change for change in cases if self._outcome in change.reached.get(label, ())]
+        reached = reached or self._as_before
         if not reached and output in self._reachable and "still" not in claim.clause.parts:
             raise _NotActedOnError("no existing test sees this edit, so it is not known which test the value is for")
         cases = reached or [change for change in cases if label in change.outputs or label in change.reached] or cases

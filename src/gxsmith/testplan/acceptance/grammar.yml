@@ -34,7 +34,9 @@ fillers: >-
   | baseline | current | be expected to | be going to | slightly | accordingly | intentionally | deliberately
   | by design | as (expected | intended) | as [a] (result | consequence) | literal | itself
   | (after | with) [this | the] (change | edit | update | change-set | swap | upgrade | bump)
-  | (on | for | with | in) [the] [existing | current | bundled] test (data | dataset | input | fixture | run)
+  | (on | for | with | in) [the] [existing | current | bundled] test
+    (data | dataset | input | fixture | run | read | sample | genome | image | job)
+  | on [the] [existing | current | bundled] test | somewhere | verbatim | at least once
   | (with | under | at) [the] (new | stricter | looser | higher | lower) [W] (threshold | cutoff | setting | value | key
     | parameter | filter | tool | version)
   | in [the] [existing | current | workflow] test [file | case]
@@ -55,8 +57,16 @@ phrases:
   output: "[new | exposed] [workflow | top-level] [output] [named | labelled | called] O [<kind>]"
   kind: output | workflow output | collection | dataset | file | report | table
   lead: "[[new | updated] test | we] (assert | check | verify | confirm | ensure | expect) [that]"
-  holds: contain | include | show | mention | list | report | has | carry | carries
-  text: text | string | substring | word | phrase | header | heading | title | marker
+  quotes: contain | include | show | mention | display | print | say | list | report | record | retain
+  holds: <quotes> | has | keep | carry | carries
+  counts: (has | contain | hold | be | keep | retain | exist with | come out (at | with) | end up with) [its | their]
+  breakdown: >-
+    (including | counting) [its] header [line | row] | [N] header [line | row] (plus | and) N <words> [per W]
+    | N <words> (plus | and) [N] header [line | row] | N [line | row] (per | for each) W
+  titled: named | called | titled | headed | reading | that read | for
+  as_before: as before | as it (do | did) (today | now | before)
+  text: text | string | substring | word | phrase | header | heading | title | marker | section | entry | tag
+    | [header] field | column [name | header | heading] | header (text | word)
   lacks: (do not | no longer | not | never) (contain | include | show | mention | list) | contain no
   instead: "(instead of | rather than | not | was | previously | formerly | down from | up from)"
   unit: line | row | column | byte | element | dataset
@@ -79,8 +89,8 @@ subjects:
   own: "[new | exposed | promoted | added | renamed] [workflow] (output | report | table | file | dataset)"
   earlier: "[it | they | (its | their) (content | html | text)]"
   everything: "[workflow | workflow 's | every] (output | result | behaviour)"
-  others: "[every] (other | remaining) [N] [workflow] (output | result)"
-  tests: "[workflow] test [case | suite] | (its | test | test 's) (result | output)"
+  others: "[every] (other | remaining) [N] [workflow] (output | result) | nothing else"
+  tests: "[workflow] test [case | suite] | (its | test | test 's) (result | output) | [test] (run | job) | invocation"
 
 # A subject that is some of an output's checks is made of these words, with labels, values and assertions' names.
 check_nouns: [assertion, assertions, check, checks, bound, bounds, expectation, expectations, comparison, comparisons,
@@ -161,7 +171,13 @@ rules:
       | be [visible | top-level | labelled] [workflow] output | be (labelled | named | called) (O | Q)
       | (appear | be listed | be present) (among | in | as) [workflow | workflow 's] (output | history)
       | [be] (sourced | taken | fed) (from | by) <source> | come from <source> | keep its (source | label)
-      | has (new (name | label) | same source))
+      | has (new (name | label) | same source) | succeed | finish | complete)
+  - means: structure
+    example: No output is called `Names`
+    pattern: "no {subject: output} (be (labelled | named | called) (O | Q | W) | has (that | old) (name | label))"
+  - means: structure
+    example: Nothing else changes
+    pattern: "{subject: nothing else} (change | move | be touched)"
   - means: structure
     example: The workflow offers `Top rows`
     pattern: >-
@@ -181,11 +197,11 @@ rules:
   - means: count
     example: "`Top rows` has 2 lines instead of 3"
     pattern: >-
-      <S> (has | contain | hold | be | [<described>] with | <described> of) {new: N} {unit: <unit>} [long]
-      [<instead> {old: N} [<unit>]]
+      <S> (<counts> | [<described>] with | <described> of) {new: N} {unit: <unit>} [long] [<breakdown>]
+      [<instead> {old: N} [<unit>] | <as_before>]
   - means: count
     example: The test yields 2 lines in `Top rows`
-    pattern: "(test [run] (yield | give | produce) | there be) {new: N} {unit: <unit>} in <S>"
+    pattern: "(test [run] (yield | give | produce) | there be | expect) {new: N} {unit: <unit>} in <S>"
   - means: count
     example: "`Top rows` has at least 4 lines"
     pattern: >-
@@ -200,22 +216,23 @@ rules:
     pattern: "<S> (be | become | equal | expect) {new: <value>} [{unit: <unit>}] [<instead> {old: <value>}]"
   - means: line
     example: "`Top rows` has the line `wren 9`"
-    pattern: "<S> <holds> [header] line {texts: <texts>}"
+    pattern: "<S> (<holds> | gain) [header] line [reading | that read] {texts: <texts>}"
   - means: text
     example: "`Top rows` contains the text `robin`"
     pattern: >-
-      <S> (<holds> <text> {texts: <texts> | O} | (contain | include | show | mention) {bare: <texts>} [section | heading]
+      <S> ((<holds> | gain) (<text> [<titled>] {texts: <texts> | O} | {texts: <texts>} (<text> | in [its] <part>)
+      | (row | line) for {texts: <texts>}) | <quotes> {bare: <texts>}
       | [<described>] (containing | that contain) [<text>] {bare: <texts>}
-      | (start | begin | end) with [<text> | line] {texts: Q}) [<instead> {old: Q}]
+      | (start | begin | open | end) with [<text> | line] {texts: Q}) [<instead> {old: Q} | <as_before>]
   - means: text
     example: "`robin` appears in `Top rows`"
     pattern: "[<text>] {bare: <texts>} (appear | occur | be found | be present) in <S>"
   - means: text
     example: The header of `Top rows` includes `count`
-    pattern: "<part> of <S> (contain | include | show | mention | start with) [<text>] {texts: <texts>}"
+    pattern: "(<part> of <S> | {subject: O} 's <part>) (<quotes> | read | start with) [<text>] {texts: <texts>}"
   - means: text
     example: "`Top rows` contains `wren`, and its header includes `count`"
-    pattern: "its <part> (contain | include | show | mention | start with) [<text>] {texts: <texts>}"
+    pattern: "its <part> (<quotes> | read | start with) [<text>] {texts: <texts>}"
   - means: no_text
     example: "`Top rows` no longer contains `wren`"
     pattern: "<S> <lacks> [<text>] {texts: Q}"

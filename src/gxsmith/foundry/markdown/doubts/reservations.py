@@ -8,6 +8,8 @@ from gxsmith.foundry.markdown.words import HOLE, is_one_of, pattern_of, says, st
 
 __all__ = ["check_reservations"]
 
+# A suggestion that a decision follows: "suggested 2 but settled on".
+_OVERRULED = re.compile(r"^.*\b(?:but|then) (?=(?:settled on|agreed on|chose|decided on) ?$)")
 _CHOICE_AFTER = re.compile(rf"[ %a-z]{{0,4}},? ?(?:or|/) ?(?:\w+ ){{0,2}}{HOLE}")
 """Follows the 5 of "5 or maybe 10"."""
 _CHOICE_BEFORE = re.compile(rf"{HOLE}[ %a-z]{{0,4}},? or (?:\w+ ){{0,2}}$")
@@ -56,7 +58,7 @@ def _check_wording(reading: EntryReading, mention: Mention) -> None:
     is_choice = _CHOICE_AFTER.match(mention.after) or _CHOICE_BEFORE.search(mention.before)
     if is_choice or (mention.follows("inexact") and not reading.is_confirmed):
         raise Question(f'"{mention.clause.shown}" leaves a choice: what is decided?')
-    if says(mention.before, "tentative") and not mention.clause.order:
+    if says(_OVERRULED.sub("", mention.before), "tentative") and not mention.clause.order:
         raise Question(f'"{mention.clause.shown}" is only a suggestion: is it decided?')
     if says(re.split("[,:]", mention.before)[-1], "negations") and not mention.clause.is_reason:
         raise Question(f'it says "{mention.clause.shown}": is the edit to be made?')

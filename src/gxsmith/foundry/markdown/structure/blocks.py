@@ -290,7 +290,7 @@ def _row(header: list[str], fields: list[str], cells: list[str], line: int) -> B
 
 
 def other_cell(heading: str, cell: str) -> tuple[str, str]:
-    """A column of keys, values or labels marks its cells off as well as backticks would."""
+    """A column of keys, values, labels or texts marks its cells off as well as backticks would."""
     heading = heading.strip("*_` ")
     is_bare = not CITED.search(cell) and not says(cell, "keeps", "unsettled", "hedges", "gone", "same_as_before")
     if says(heading, "key_column") and not says(heading, "new", "present") and "=" not in cell:
@@ -298,6 +298,8 @@ def other_cell(heading: str, cell: str) -> tuple[str, str]:
         return "anchor", f"{noun} " + (re.sub(r"^(\S+)(?= \(|$)", r"`\1`", cell) if is_bare else cell)
     if is_one_of(heading, "step_column"):
         return "anchor", f"step {cell}" if heading.lower() == "step" else cell
+    if is_one_of(heading, "text_heading") and is_bare and cell[:1].isupper() and not says(cell, "paraphrases"):
+        return "detail", f"{heading}: `{cell}`"
     is_literal = (is_one_of(heading, "label_heading") and not re.search(r"[.;]( |$)", cell)) or (
         says(heading, "new", "present", "value_column") and re.fullmatch(r"[A-Za-z][\w-]*", cell)
     )
