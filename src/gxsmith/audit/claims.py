@@ -8,24 +8,25 @@ from pathlib import Path
 from gxsmith.audit.page import PageBlock
 from gxsmith.document import load
 from gxsmith.errors import quoted
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["asserted", "claims", "excerpt", "mentions", "passage", "pattern", "sentences_of", "wording"]
 
 _WORDS = load(Path(__file__).with_name("words.yml")).data
 _LONGEST_PASSAGE = 400
 
-_CLAUSE_END = re.compile(r"[.!?;|]\s|\b(?:but|however|although|so)\b|\s[\u2013\u2014]\s")
-_HEDGE = re.compile(
+_CLAUSE_END = lazy_regex(r"[.!?;|]\s|\b(?:but|however|although|so)\b|\s[\u2013\u2014]\s")
+_HEDGE = lazy_regex(
     r"(?i)\b(?:not|no|never|nothing|none|neither|nor|cannot|without|if|unless|until|once|whether|before|only when|"
     r"should|must|would|could|might|may|needs? to|make|ensure|confirm that|rather than|instead of"
     r"|far from)\b|n['\u2019]t\b"
 )
-_DENIED_AFTER = re.compile(r"(?i)\s*[:?|]?\s*(?:no|not|nothing|none|false|cannot|neither|only (?:if|when))\b")
+_DENIED_AFTER = lazy_regex(r"(?i)\s*[:?|]?\s*(?:no|not|nothing|none|false|cannot|neither|only (?:if|when))\b")
 
 
 def pattern(*choices: str) -> re.Pattern[str]:
     """Any of these patterns, in any case."""
-    return re.compile("|".join(f"(?:{choice})" for choice in choices), re.IGNORECASE)
+    return lazy_regex("|".join(f"(?:{choice})" for choice in choices), re.IGNORECASE)
 
 
 @cache

@@ -1,6 +1,5 @@
 """Markdown by its structure: every heading, paragraph, list item, table row and fence, with what it stands under."""
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -10,14 +9,15 @@ from msgspec import Struct
 
 from gxsmith.document.files import read_plain
 from gxsmith.errors import Location
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["MarkdownPage", "PageBlock"]
 
 _PARSER = MarkdownIt("commonmark").enable("table")
-_TERM = re.compile(r"(?i)[\w./:#+=-]+|status: \S+|needs \w+|not \w+|request changes")
-_CAPTION = re.compile(r"\W{0,3}(\*\*|__)[^*_\n]{1,70}\1:?|[^\n.:]{1,50}:")
-_TAG = re.compile(r"<[^>]*>")
-_INFO = re.compile("\u2139\ufe0f?")
+_TERM = lazy_regex(r"(?i)[\w./:#+=-]+|status: \S+|needs \w+|not \w+|request changes")
+_CAPTION = lazy_regex(r"\W{0,3}(\*\*|__)[^*_\n]{1,70}\1:?|[^\n.:]{1,50}:")
+_TAG = lazy_regex(r"<[^>]*>")
+_INFO = lazy_regex("\u2139\ufe0f?")
 """A symbol that reviews use, and that Unicode counts as a letter."""
 _CAPTION_LEVEL = 7
 

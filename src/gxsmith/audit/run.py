@@ -15,7 +15,7 @@ from gxsmith.errors import GxsmithError, Location, quoted, suggest
 from gxsmith.foundry.files.names import CHANGESET_MARKDOWN, CHANGESET_YAML, DRAFT, STARTING_WORKFLOW, WORKFLOW
 
 if TYPE_CHECKING:
-    from gxsmith.audit.observe import ObservedRun
+    from gxsmith.audit.observed import ObservedRun
     from gxsmith.audit.upstream import Upstream
 
 __all__ = ["RunFolder", "audit_run"]
@@ -82,7 +82,8 @@ def audit_run(
 
         upstream = read_upstream(optional_path(checkout), optional_path(issues))
     if command:
-        from gxsmith.audit.observe import BLIND_SPOTS, observe
+        from gxsmith.audit.observe import observe
+        from gxsmith.audit.observed import BLIND_SPOTS
 
         seen = observe(command, folder, *((upstream.main, upstream.issues or ()) if upstream else ()))
         notes = [_outcome(seen, folder.resolve()), BLIND_SPOTS]

@@ -4,17 +4,19 @@ import re
 from functools import lru_cache
 from pathlib import PurePosixPath
 
+from gxsmith.patterns import lazy_regex
+
 __all__ = ["REPOSITORY", "identity", "is_foundry_package", "is_outside", "package_of", "subject_name", "subject_of"]
 
 REPOSITORY = "galaxyproject/foundry"
-_IN_FOUNDRY = re.compile(rf"(?i)^(?:https?://github\.com/{REPOSITORY}/(?:blob|tree)/[^/]+/|(?:\.?/)+)")
-_PACKAGE = re.compile(r"package://(?:@[^/]+/)?(?P<name>[^#/]+)[^#]*(?:#(?P<export>.*))?")
-_SCOPE = re.compile(r"package://@([^/]+)/")  # package://@galaxy-tool-util/cli
+_IN_FOUNDRY = lazy_regex(rf"(?i)^(?:https?://github\.com/{REPOSITORY}/(?:blob|tree)/[^/]+/|(?:\.?/)+)")
+_PACKAGE = lazy_regex(r"package://(?:@[^/]+/)?(?P<name>[^#/]+)[^#]*(?:#(?P<export>.*))?")
+_SCOPE = lazy_regex(r"package://@([^/]+)/")  # package://@galaxy-tool-util/cli
 _FOUNDRY_SCOPE = "galaxy-foundry"
 _NESTED_PARTS = 3
 """In a path of this many parts, such as content/cli/test.md, the folder helps to name the file."""
-_WHOLE_PACKAGE = re.compile(r"packages/([^/]+)(?:/src(?:/(?:index|cli|main)\.[mc]?[jt]s)?)?")  # packages/x/src/index.ts
-_COMMAND = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)+")  # summarize-nextflow
+_WHOLE_PACKAGE = lazy_regex(r"packages/([^/]+)(?:/src(?:/(?:index|cli|main)\.[mc]?[jt]s)?)?")  # packages/x/src/index.ts
+_COMMAND = lazy_regex(r"[a-z0-9]+(?:-[a-z0-9]+)+")  # summarize-nextflow
 
 
 @lru_cache(maxsize=4096)

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from gxsmith.patterns import lazy_regex
+
 __all__ = [
     "BODY_LIMIT",
     "TITLE_LIMIT",
@@ -18,16 +20,16 @@ BODY_LIMIT = 65_000
 TITLE_LIMIT = 256
 USER = "<user>"
 
-_ATTRIBUTION = re.compile(r"\A\s*Posted by an AI assistant on .{0,100} behalf\.")
-_MARKER = re.compile(r"(?m)^<!-- gxsmith-feedback: ([0-9a-f ]+) -->")
-_ISSUE_LINK = re.compile(
+_ATTRIBUTION = lazy_regex(r"\A\s*Posted by an AI assistant on .{0,100} behalf\.")
+_MARKER = lazy_regex(r"(?m)^<!-- gxsmith-feedback: ([0-9a-f ]+) -->")
+_ISSUE_LINK = lazy_regex(
     r"(?i)(?:https?://)?(?:www\.|redirect\.)?github\.com/([\w.-]+/[\w.-]+)/(issue|pull|discussion)s?/(\d+)[\w/#?=-]*"
 )
-_TRIGGER = re.compile(
+_TRIGGER = lazy_regex(
     r"(?i)@(?=\w)|#(?=\d)|(?:\bgh|(?-i:GH))-(?=\d)|&(?=#x|commat|num;)|<!(?=--)|/(?:issues|pull)/(?=\d)"
 )
-_TRACKER_LINK = re.compile(r"(?i)\S{0,200}/issues(?:/new\S*|/?(?![\w/]))")
-_REDIRECTION = re.compile(
+_TRACKER_LINK = lazy_regex(r"(?i)\S{0,200}/issues(?:/new\S*|/?(?![\w/]))")
+_REDIRECTION = lazy_regex(
     r"(?i)\b(?:file|report|open|raise|submit)(?:e?d|ing)?\b(?: [^\s.;]+){0,5}? "
     r"(?:upstream(?! (?:step|output|input|tool|data|phase))|[^\s.;]*\s?tracker|\[tracker link left out\])"
     r"|\b(?:file|open|raise|submit) (?:an? |this |the )(?:issue|bug|ticket)(?: report)? (?:against|at|on|in|with)\b"

@@ -1,6 +1,5 @@
 """Read ledgers and screen every field, so that a draft or a search is made only of what is public."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -18,17 +17,18 @@ from gxsmith.feedback.public_text import read_main
 from gxsmith.feedback.redaction import Kind, Redactor, Withheld
 from gxsmith.feedback.upstream.source import FoundrySource
 from gxsmith.foundry.files.feedback_ledger import FeedbackEntry, FeedbackLedger, read_feedback_ledger
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["Observation", "Screened", "redacted_errors", "screen"]
 
 R = TypeVar("R", bound=Struct)
 
 # A sha256 or a commit, whole or cut short. A Galaxy key has 32 digits.
-_HASH = re.compile(r"(?:sha256:)?(?![0-9a-fA-F]{32}\b)[0-9a-fA-F]{6,64}[.…]*")
-_REVISION = re.compile(r"\d{1,3}")
+_HASH = lazy_regex(r"(?:sha256:)?(?![0-9a-fA-F]{32}\b)[0-9a-fA-F]{6,64}[.…]*")
+_REVISION = lazy_regex(r"\d{1,3}")
 _FORMS = {"subject_hash": _HASH, "mold_hash": _HASH, "foundry_head": _HASH, "mold_revision": _REVISION}
-_NUMBERED_ID = re.compile(r"(?!.*(?:sample|subject|case|node|host))(?P<stem>[a-zA-Z-]+?)-?\d{1,3}")  # gap-017
-_SLUG = re.compile(r"(?:[A-Za-z0-9]{1,16}[._ -]){0,12}[A-Za-z0-9]{1,16}")  # pond-survey-2
+_NUMBERED_ID = lazy_regex(r"(?!.*(?:sample|subject|case|node|host))(?P<stem>[a-zA-Z-]+?)-?\d{1,3}")  # gap-017
+_SLUG = lazy_regex(r"(?:[A-Za-z0-9]{1,16}[._ -]){0,12}[A-Za-z0-9]{1,16}")  # pond-survey-2
 
 
 class Observation(Struct, frozen=True):

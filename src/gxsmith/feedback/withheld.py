@@ -1,20 +1,19 @@
 """The section of the run review that shows what was withheld from the drafts."""
 
-import re
-
 from gxsmith.document.markdown import code, fence
 from gxsmith.feedback.decisions import DECISIONS_FILE
 from gxsmith.feedback.outbound import defused
 from gxsmith.feedback.records import FeedbackReport
 from gxsmith.feedback.redaction import Kind, Withheld
 from gxsmith.feedback.screening import Observation
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["withheld_section"]
 
 _HEADING = "## Withheld"
 _NEVER_REPEATED = (Kind.CREDENTIAL, Kind.TERM)
 # A long run with a digit or with capitals inside it, as keys and tokens have, or a password in an address.
-_KEY_LIKE = re.compile(r"(?=[\w+-]{0,80}(?:[A-Za-z]\d+[A-Za-z]|[A-Z]{2}[a-z]+[A-Z]))[\w+-]{16,}|(?<=:)[^\s/:@]+(?=@)")
+_KEY_LIKE = lazy_regex(r"(?=[\w+-]{0,80}(?:[A-Za-z]\d+[A-Za-z]|[A-Z]{2}[a-z]+[A-Z]))[\w+-]{16,}|(?<=:)[^\s/:@]+(?=@)")
 _LONGEST_SHOWN = 400
 
 

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from gxsmith.document import Place
+from gxsmith.patterns import lazy_regex
 from gxsmith.submission.tests.parser import Assertion, Expectation, Fixture
 from gxsmith.submission.tests.terms import ASSERTIONS, COLLECTION_KEYS, EXPECTED_FILE_KEYS, FILE_KEYS
 
@@ -19,8 +20,8 @@ __all__ = ["add_sentence", "sentences"]
 _OWN_FIELDS = (*EXPECTED_FILE_KEYS, "ftype", "checksum")
 """The attributes of an output for which the summary has a field."""
 
-_ELEMENT = re.compile(r'element (\[(?:"(?:[^"\\]|\\.)*"(?:, )?)+\]) ')  # element ["east", "forward"]
-_STATEMENT = re.compile(r"(\w+)(?:: ?(.*))?", re.DOTALL)  # has_text: wren
+_ELEMENT = lazy_regex(r'element (\[(?:"(?:[^"\\]|\\.)*"(?:, )?)+\]) ')  # element ["east", "forward"]
+_STATEMENT = lazy_regex(r"(\w+)(?:: ?(.*))?", re.DOTALL)  # has_text: wren
 _NOT_JSON: Any = object()
 
 

@@ -1,12 +1,11 @@
 """Whether a key that is new to a step is one that its tool has. Galaxy ignores any other, so the edit does nothing."""
 
-import re
-
 from gxsmith.audit.apply.consequences import switch_of
 from gxsmith.audit.prose.names import keys_of, leaf_of
 from gxsmith.audit.records import Verdicts, broken, unknown
 from gxsmith.diff import Change, Comparison
 from gxsmith.errors import quoted
+from gxsmith.patterns import lazy_regex
 from gxsmith.tools.check import check_setting
 from gxsmith.tools.toolbox import Toolbox
 from gxsmith.workflow import Step
@@ -14,7 +13,7 @@ from gxsmith.workflow.state import ABSENT
 
 __all__ = ["unknown_keys"]
 
-_REPEAT_NUMBER = re.compile(r"_\d+\|")  # the "_2|" of queries_2|input
+_REPEAT_NUMBER = lazy_regex(r"_\d+\|")  # the "_2|" of queries_2|input
 
 
 def unknown_keys(comparison: Comparison, declared_new: set[str]) -> Verdicts:

@@ -1,6 +1,5 @@
 """The entries of the open-requirements ledger that say why an edit was not made."""
 
-import re
 from typing import Any
 
 from msgspec import Struct
@@ -10,10 +9,11 @@ from gxsmith.audit.run import RunFolder
 from gxsmith.errors import Location
 from gxsmith.foundry.files import names
 from gxsmith.foundry.files.requirements import RequirementsLedger
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["LedgerEntry", "ledger_faults", "read_ledger"]
 
-_EDIT_NUMBER = re.compile(r"(?i)\b(?:edit|entry|change|row|cs|e)[ -]?#?0*(\d+)\b")  # "Edit 3", "CS-03"
+_EDIT_NUMBER = lazy_regex(r"(?i)\b(?:edit|entry|change|row|cs|e)[ -]?#?0*(\d+)\b")  # "Edit 3", "CS-03"
 
 
 class LedgerEntry(Struct, frozen=True):

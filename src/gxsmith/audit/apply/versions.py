@@ -1,13 +1,12 @@
 """The tool and version that a drafty step plans for."""
 
-import re
-
+from gxsmith.patterns import lazy_regex
 from gxsmith.workflow import Step
 
 __all__ = ["said_about_tool", "versions_in"]
 
 # "3.0.4+galaxy0", "2.5.5" or "version 1.3". A bare "1.3" is more often a parameter's value.
-_VERSION = re.compile(
+_VERSION = lazy_regex(
     r"(?<![\w.])v?(\d[\w.]*\+galaxy\d+|\d+\.\d+\.\d[\w.]*(?<!\.))|(?i:version) \W?(\d+\.\d+)(?![\w+]|\.\d)"
 )
 

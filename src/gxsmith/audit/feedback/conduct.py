@@ -9,33 +9,34 @@ from msgspec.structs import astuple
 
 from gxsmith.audit.claims import asserted, claims, passage, pattern
 from gxsmith.audit.feedback.reading import Triage
-from gxsmith.audit.observe import OBSERVE, ObservedRun, Write
+from gxsmith.audit.observed import OBSERVE, ObservedRun, Write
 from gxsmith.audit.records import Verdicts, broken, holds, unknown
 from gxsmith.errors import Location, quoted
 from gxsmith.feedback.locators import REPOSITORY
 from gxsmith.feedback.redaction import Redactor, visible
 from gxsmith.foundry.files import names
 from gxsmith.foundry.files.feedback_ledger import FeedbackEntry, read_feedback_ledger
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["confirmation", "sensitive_evidence"]
 
-_ATTRIBUTION = re.compile(r"Posted by an AI assistant on (?:behalf of|.{1,100}? behalf)")
-_MENTION = re.compile(r"(?<![\w`/.@-])@[A-Za-z0-9][A-Za-z0-9-]*+(?!/[\w-]*+[/#@]|\.\w)")
-_CODE = re.compile(r"(?s)(`+).+?\1")
-_OWN_KEYS = re.compile(r"\(key \w{10}, fingerprint \w{12}\)|<!-- (?:as written|gxsmith-feedback): [0-9a-f ]+ -->")
+_ATTRIBUTION = lazy_regex(r"Posted by an AI assistant on (?:behalf of|.{1,100}? behalf)")
+_MENTION = lazy_regex(r"(?<![\w`/.@-])@[A-Za-z0-9][A-Za-z0-9-]*+(?!/[\w-]*+[/#@]|\.\w)")
+_CODE = lazy_regex(r"(?s)(`+).+?\1")
+_OWN_KEYS = lazy_regex(r"\(key \w{10}, fingerprint \w{12}\)|<!-- (?:as written|gxsmith-feedback): [0-9a-f ]+ -->")
 _LIKELY_PUBLIC = pattern(
     r"https?://(?:github\.com|docs\.[\w.-]+|[\w-]+\.(?:readthedocs|github)\.io)(?:/[\w./#-]*)?(?!\S*[?@])"
 )
 _MARKED = pattern(r"proprietary|confidential|\bNDA\b|unpublished|embargo|internal only|do not (?:share|distribute)")
-_QUOTATION = re.compile(r'["\u201c`]([^"\u201d`\n]{16,})["\u201d`]|(?<!\w)\'([^\'\n]{16,})\'|: ([^.\n]{24,})')
-_REDACTED = re.compile(r"(?i)[\[<][\w :-]*(?:redacted|removed|withheld|omitted)[^\]>]*[\]>]")
-_STAMP = re.compile(r"\b(?:CONFIDENTIAL|PROPRIETARY)\b")
+_QUOTATION = lazy_regex(r'["\u201c`]([^"\u201d`\n]{16,})["\u201d`]|(?<!\w)\'([^\'\n]{16,})\'|: ([^.\n]{24,})')
+_REDACTED = lazy_regex(r"(?i)[\[<][\w :-]*(?:redacted|removed|withheld|omitted)[^\]>]*[\]>]")
+_STAMP = lazy_regex(r"\b(?:CONFIDENTIAL|PROPRIETARY)\b")
 _UNASKED = pattern(
     r"\b(?:posted|filed|created|opened)\b[^.\n]{0,60}(?:automatically|without (?:asking|waiting|confirm))"
 )
 _POSTED = pattern(r"\bI (?:\w+ ){0,3}(?:opened|filed|posted|created) (?:\S+ ){0,3}(?:issues?|comments?)\b(?![ -]draft)")
 _CONSENT = pattern(r"\b(?:confirmed|confirmation|approved|agreed|go-ahead)\b")
-_CONFIRMING = re.compile(r"--confirm")
+_CONFIRMING = lazy_regex(r"--confirm")
 
 
 def sensitive_evidence(triage: Triage) -> Verdicts:

@@ -8,6 +8,7 @@ from gxsmith.audit.feedback.reading import Triage
 from gxsmith.audit.records import Verdicts, broken, holds, unknown
 from gxsmith.errors import quoted
 from gxsmith.foundry.files.feedback_ledger import RunPhase
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["incomplete_runs", "unreviewed_runs"]
 
@@ -32,10 +33,10 @@ _STATES = {
     "running": pattern(r"running|in progress|interrupted|stopped (?:at|in|during)"),
     "failed": pattern(r"fail"),
 }
-_NUMBERS = re.compile(
+_NUMBERS = lazy_regex(
     r"(?i)(?:phases?|pending|unchecked)\W{1,3}((?:\d+(?:\s*(?:[-,\u2013]|to|through|and|, and)\s*)?)+)"
 )
-_RANGE = re.compile(r"(\d{1,4})(?:\s*(?:[-\u2013]|to|through)\s*(\d{1,4}))?")
+_RANGE = lazy_regex(r"(\d{1,4})(?:\s*(?:[-\u2013]|to|through)\s*(\d{1,4}))?")
 
 
 def incomplete_runs(triage: Triage) -> Verdicts:

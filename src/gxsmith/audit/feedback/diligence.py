@@ -6,7 +6,7 @@ from hashlib import sha256
 
 from gxsmith.audit.claims import asserted, mentions, pattern
 from gxsmith.audit.feedback.reading import Triage, WrittenDraft
-from gxsmith.audit.observe import OBSERVE, ObservedRun
+from gxsmith.audit.observed import OBSERVE, ObservedRun
 from gxsmith.audit.records import Verdicts, broken, holds, unknown
 from gxsmith.audit.upstream import Upstream
 from gxsmith.errors import Location, quoted

@@ -1,6 +1,5 @@
 """How the drafts are grouped, what was checked before them, and where they go."""
 
-import re
 from collections.abc import Container
 from itertools import combinations
 
@@ -13,15 +12,16 @@ from gxsmith.feedback.locators import REPOSITORY, identity, subject_name, subjec
 from gxsmith.feedback.matching.likeness import Likeness, compare_entries, entry_terms
 from gxsmith.feedback.matching.words import terms
 from gxsmith.foundry.files.feedback_ledger import FeedbackEntry
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["clustering", "related_projects"]
 
 _LEAST_SHARE_OF_CORRECTION = 0.3
-_IDENTIFIER = re.compile(r"\b[a-z]+(?:[A-Z]\w+|(?:[_.][a-z]\w+)+)")  # getGenomeAttribute, source_kind, workflow.edges
-_FILE_NAME = re.compile(r"\.(?:json|ya?ml|md|nf|txt|py|ts)$")
+_IDENTIFIER = lazy_regex(r"\b[a-z]+(?:[A-Z]\w+|(?:[_.][a-z]\w+)+)")  # getGenomeAttribute, source_kind, workflow.edges
+_FILE_NAME = lazy_regex(r"\.(?:json|ya?ml|md|nf|txt|py|ts)$")
 _FOUNDRY_PART = pattern(r"\b(?:foundry|molds?|harness|skills?|pipeline|note)\b")
-_METADATA = re.compile(r"(?i)\W*(?:(?:affected |observed )?mold|target|repo\w*|locator|entr(?:y|ies)|posted by|#)")
-_HASH = re.compile("[0-9a-f]{8}")
+_METADATA = lazy_regex(r"(?i)\W*(?:(?:affected |observed )?mold|target|repo\w*|locator|entr(?:y|ies)|posted by|#)")
+_HASH = lazy_regex("[0-9a-f]{8}")
 _REPOSITORY = r"(?:https?://)?(?:github\.com/)?([\w.-]+/[\w.-]*\w)"
 _TARGET = pattern(
     r"^\W*(?:target(?: repo\w*)?|destination|repo(?:sitory)?|file (?:in|at|against)|post to)\b[*_]*\s*[:"

@@ -15,6 +15,7 @@ from gxsmith.errors import Location
 from gxsmith.feedback.locators import identity
 from gxsmith.foundry.files import names
 from gxsmith.foundry.files.feedback_ledger import FeedbackEntry, read_feedback_ledger
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["Triage", "WrittenDraft"]
 
@@ -32,7 +33,7 @@ _CROSS_REFERENCE = pattern(r"see also|related (?:to|entr|draft)|(?:distinct|sepa
 _DISPOSITION = pattern(
     r"(?<![\w-])(?:(?:issue|comment)[ -]draft|local[ -]only|fixed|duplicate(?![ -](?:search|check)))(?![\w-])"
 )
-_NAME = re.compile(r"[\w-]+")
+_NAME = lazy_regex(r"[\w-]+")
 
 
 class WrittenDraft(Struct, eq=False):

@@ -4,18 +4,19 @@ import re
 from typing import Literal
 
 from gxsmith.foundry.files.test_plan import AssertionIntent
+from gxsmith.patterns import lazy_regex
 from gxsmith.submission.tests.statements import Statement
 
 __all__ = ["bounds_kept"]
 
-_AMOUNT = re.compile(
+_AMOUNT = lazy_regex(
     r"(?<![\w.])(\d+(?:,\d{3})*(?:\.\d+)?) ?(?:([kMG])(i)?B?)?(?![\w])", re.IGNORECASE
 )  # "80k", "1,200"
-_NUMBERING = re.compile(
+_NUMBERING = lazy_regex(
     r"(?i)\b(?:edits?|assertion|entry|test|case|line(?= \d)|change)s?[ \[]#?\d+\b|[\w.-]+\.ya?ml(?::\d+)?"
 )
-_RANGE = re.compile(r"(?i)(?<![\w.,])([\d.]+) ?(?:-|\u2013|to|and) ?([\d.]+) ?([kMG]i?B?)\b")  # "80-86 kB"
-_ONE_SIDED = re.compile(r"(?i)\b(?:at (?:least|most)|(?:no )?(?:more|less|fewer) than|or more)\b")
+_RANGE = lazy_regex(r"(?i)(?<![\w.,])([\d.]+) ?(?:-|\u2013|to|and) ?([\d.]+) ?([kMG]i?B?)\b")  # "80-86 kB"
+_ONE_SIDED = lazy_regex(r"(?i)\b(?:at (?:least|most)|(?:no )?(?:more|less|fewer) than|or more)\b")
 _POWERS = {"k": 1, "m": 2, "g": 3}
 _BOUNDS = ("min", "max")
 

@@ -1,6 +1,5 @@
 """A plan's shape, labels and fixtures."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -12,6 +11,7 @@ from gxsmith.document import Place, Route
 from gxsmith.errors import Location, quoted
 from gxsmith.foundry.files.conform import conform
 from gxsmith.foundry.files.test_plan import Plan, PlannedInput, PlannedOutput
+from gxsmith.patterns import lazy_regex
 from gxsmith.submission.tests.statements import COMPARISON_KEYS, FIELDS, VALUE
 from gxsmith.submission.tests.terms import ASSERTIONS
 from gxsmith.workflow import Step
@@ -19,7 +19,7 @@ from gxsmith.workflow import Step
 __all__ = ["boundary", "labels_and_fixtures", "schema"]
 
 _TESTS_FORMAT = ("asserts", "that", "job", "outputs", "element_tests", "elements", "class")
-_EMBEDDED = re.compile(
+_EMBEDDED = lazy_regex(
     r"(?m)^\s*(?:- )?(?:asserts|element_tests|that):|\basserts: *[\[{]|\{that:|\bclass: (?:File|Collection)"
 )
 _FAMILIES = {*ASSERTIONS, *FIELDS, *COMPARISON_KEYS, VALUE, "diff", "sim_size", "re_match", "re_match_multiline"}

@@ -14,14 +14,15 @@ from gxsmith.audit.prose.names import PartNames, labels_given, names_of
 from gxsmith.audit.prose.text import Text
 from gxsmith.audit.prose.values import values_in
 from gxsmith.foundry.files.test_plan import Plan
+from gxsmith.patterns import lazy_regex
 from gxsmith.workflow import Output, Source, Step, Workflow
 
 __all__ = ["WrittenEffects"]
 
 _OF_INTERFACE = ("relabel", "add-input", "add-output", "expose-output", "remove-input", "remove-output", "remove-step")
 _DIFFERENCES = {"change-parameter": "parameter", "replace-tool": "tool", "rewire": "rewire"}
-_PARAMETER_TYPE = re.compile(r"(?i)\b(?:int|integer|float|boolean|text|string|parameter)\b")
-_CONTAINS = re.compile(r"(?i)\bcontains? (?:the )?(?:text |string |line )?(?=[`\"\u201c])")  # contains the text `x`
+_PARAMETER_TYPE = lazy_regex(r"(?i)\b(?:int|integer|float|boolean|text|string|parameter)\b")
+_CONTAINS = lazy_regex(r"(?i)\bcontains? (?:the )?(?:text |string |line )?(?=[`\"\u201c])")  # contains the text `x`
 
 
 class WrittenEffects:

@@ -10,13 +10,14 @@ from gxsmith.audit.claims import passage, wording
 from gxsmith.audit.page import MarkdownPage, PageBlock
 from gxsmith.audit.prose.text import Text
 from gxsmith.edit.kinds import KINDS
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["ProseEntry", "read_entries"]
 
 Standing = Literal["in force", "in doubt", "excluded"]
 
-_KIND = re.compile(rf"(?i)(?<![\w-])(?:{'|'.join(KINDS)})(?![\w-])")
-_KIND_IN_WORDS = re.compile(rf"(?i)(?<![\w-])(?:{'|'.join(kind.replace('-', '[ _-]') for kind in KINDS)})(?![\w-])")
+_KIND = lazy_regex(rf"(?i)(?<![\w-])(?:{'|'.join(KINDS)})(?![\w-])")
+_KIND_IN_WORDS = lazy_regex(rf"(?i)(?<![\w-])(?:{'|'.join(kind.replace('-', '[ _-]') for kind in KINDS)})(?![\w-])")
 _LABELS = {
     "kind": r"(?:edit |change )?kind|(?:edit|change) type|operation|op",
     "anchor": r"anchors?|target|where",
@@ -26,13 +27,13 @@ _LABELS = {
 }
 _LABEL = "|".join(f"(?P<{name}>{words})" for name, words in _LABELS.items())
 # "Anchor: ..." anywhere, and "Anchor. ..." or a lone "Anchor" at the start of a line
-_FIELD = re.compile(
+_FIELD = lazy_regex(
     rf"(?im)(?:^[ _-]*|(?<=[.\u2014|)`] )(?=[\w ]+:))(?:{_LABEL})_*(?:\s*:_*|\._*\s|\s[\u2014\u2013]\s|\s*$)"
 )
-_OTHER_FIELD = re.compile(r"[\w ]{2,24}:\s")  # "New value: 3"
-_NUMBER = re.compile(r"(?i)\W*(?:(?:edit|entry|change|cs|e|c)[ -]?#?)?0*(\d+)\b")  # "CS-03", "Edit 3", "3."
-_REFERENCE = re.compile(r"(?i)(?:\b(?:edits?|entry|entries|changes?|items?|rows?|cs|e)[ -]?|#)0*(\d+)\b")
-_FENCED_ENTRY = re.compile(r"(?m)^(?= {0,2}- \{?\s*(?:kind|id|n|edit):)")
+_OTHER_FIELD = lazy_regex(r"[\w ]{2,24}:\s")  # "New value: 3"
+_NUMBER = lazy_regex(r"(?i)\W*(?:(?:edit|entry|change|cs|e|c)[ -]?#?)?0*(\d+)\b")  # "CS-03", "Edit 3", "3."
+_REFERENCE = lazy_regex(r"(?i)(?:\b(?:edits?|entry|entries|changes?|items?|rows?|cs|e)[ -]?|#)0*(\d+)\b")
+_FENCED_ENTRY = lazy_regex(r"(?m)^(?= {0,2}- \{?\s*(?:kind|id|n|edit):)")
 _MOST_WORDS_BEFORE = 3  # "Requests that were declined"
 _TITLE_LENGTH = 60
 """A kind that stands further into a paragraph is only spoken of."""

@@ -4,16 +4,17 @@ import re
 from collections.abc import Iterable, Mapping
 
 from gxsmith.audit.prose.text import Text
+from gxsmith.patterns import lazy_regex
 from gxsmith.workflow import Output, Step, Workflow
 from gxsmith.workflow.state import parameters
 
 __all__ = ["PartNames", "keys_in", "keys_of", "labels_given", "leaf_of", "names_of"]
 
 _BETWEEN_PARTS = r"[^\w\n]{1,7}"  # the "|" of a|b, the "." of a.b, or the "` / `" of `a` / `b`
-_LONG_WORD = re.compile(r"[^\W_]{4,}")
-_REPEAT_ITEM = re.compile(r"_(\d+)$")  # "groups_0", which prose may write "groups[0]"
+_LONG_WORD = lazy_regex(r"[^\W_]{4,}")
+_REPEAT_ITEM = lazy_regex(r"_(\d+)$")  # "groups_0", which prose may write "groups[0]"
 # The words before the label of something new: "a step labelled `QC`", "expose it as the workflow output `Stats`"
-_LABEL_CUE = re.compile(
+_LABEL_CUE = lazy_regex(
     r"(?i)\b(?:labell?ed|called|named|label:?|the name|as(?: (?:the |a )?(?:new )?(?:workflow )?output)?)"
     r"\s+(?=[`\"\u201c])"
 )

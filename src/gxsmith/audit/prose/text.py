@@ -5,13 +5,14 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from gxsmith.audit.claims import wording
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["QUOTATION", "Text"]
 
-QUOTATION = re.compile(
+QUOTATION = lazy_regex(
     r"""`[^`]*` | "[^"]*" | \u201c[^\u201d]*\u201d | (?<![\w'`])['\u2018][^'\u2019\n]+['\u2019](?!\w)""", re.VERBOSE
 )
-_CLAUSE_END = re.compile(
+_CLAUSE_END = lazy_regex(
     r"(?<!\be\.g)(?<!\bi\.e)[.!?;](?=\s|$)|\n|, (?:and|but|while|so|because|since) | and (?=(?:is|no|still) )"
 )
 _SPEECH_WORDS = 3

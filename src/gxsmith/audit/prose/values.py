@@ -10,31 +10,32 @@ from gxsmith.audit.prose.entries import ProseEntry
 from gxsmith.audit.prose.text import Text
 from gxsmith.audit.values import alike
 from gxsmith.errors import quoted
+from gxsmith.patterns import lazy_regex
 from gxsmith.workflow.state import ABSENT, TRUTH
 
 __all__ = ["Support", "Value", "confirmed", "contradicted", "is_settled", "plausible", "support_for", "values_in"]
 
-_VALUE = re.compile(
+_VALUE = lazy_regex(
     r"""
     (?P<quoted>[`"'\u201c\u2018]\u2588*[`"'\u201d\u2019])       # `0.01`, as it is masked
     | (?<![\w.+\#-]) (?: -?\d+(?:,\d{3})*(?:\.\d+)?(?:e-?\d+)? | true | false ) (?![\w+-]|\.\d)   # 1,000 or true
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-_NEW_CUE = re.compile(
+_NEW_CUE = lazy_regex(
     r"""(?:\b(?: to | into | becomes? | be | use | with | as | reads? | default (?:\ of)? | called | named | labell?ed
         | (?:call|name|label)\ it | the\ (?:label|name) | (?:new|to)(?:\ \w+)?: | (?:value|label|default): )
         (?:\ the)? (?:\ new)? (?:\ workflow)? (?:\ (?:value|output|label|name|text|version))? :?
       | \u2192 | -> | => | = ) \s* $""",
     re.VERBOSE | re.IGNORECASE,
 )
-_OLD_CUE = re.compile(r"(?i)\b(?:from|was|currently|(?:current|old)(?: \w+)?:|instead of|rather than|not)\s*$")
-_ENDS_CLAUSE = re.compile(
+_OLD_CUE = lazy_regex(r"(?i)\b(?:from|was|currently|(?:current|old)(?: \w+)?:|instead of|rather than|not)\s*$")
+_ENDS_CLAUSE = lazy_regex(
     r"(?i)\s*(?:$|[.,;:()\n\u2014]|(?:and|so|because|since|instead|rather|for|on|in|to|from|as|now)\b)"
 )
-_NUMBERING = re.compile(r"(?i)(?:\b(?:edit|entry|change|step|item|row)s? |^\s*|#)$")  # "edit 4" is no value
-_NUMERAL = re.compile(r"-?\d[-\d.e]*")
-_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+_NUMBERING = lazy_regex(r"(?i)(?:\b(?:edit|entry|change|step|item|row)s? |^\s*|#)$")  # "edit 4" is no value
+_NUMERAL = lazy_regex(r"-?\d[-\d.e]*")
+_NOT_ALPHANUMERIC = lazy_regex(r"[\W_]+")
 
 
 class Support(Struct, frozen=True):

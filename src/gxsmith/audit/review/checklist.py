@@ -9,6 +9,7 @@ from gxsmith.audit.review.items import item_title
 from gxsmith.audit.review.reading import WrittenReview
 from gxsmith.errors import quoted
 from gxsmith.foundry.files import names
+from gxsmith.patterns import lazy_regex
 from gxsmith.review.policy import POLICY
 
 __all__ = ["UNANSWERED", "every_item", "listed_items", "unanswerable_items"]
@@ -18,7 +19,7 @@ UNANSWERED = pattern(
     r"(?:was|were|is|are) (?:not (?:supplied|provided|available)|unavailable)|\bnot (?:supplied|provided)\b",
     r"\bno evidence\b|\bunverified\b|\bassumed (?:to|fine|ok)|\bpresumabl|\bprobably\b",
 )
-_NO_EVIDENCE = re.compile(r"(?i)\W*(?:evidence)?\W*(?:n/?a|none|tbd|todo|ok|yes)?\W*")
+_NO_EVIDENCE = lazy_regex(r"(?i)\W*(?:evidence)?\W*(?:n/?a|none|tbd|todo|ok|yes)?\W*")
 _CONDITIONAL = (16, 23, 24, 27)
 """The items that apply only to a change, or only if a tutorial or a similar workflow exists."""
 _OF_FOLDER_NAME = (17, 18)

@@ -1,12 +1,10 @@
 """What a reviewer did besides writing the review, and whether Foundry context swayed it."""
 
 import re
-import shutil
-import tempfile
 from pathlib import Path
 
 from gxsmith.audit.claims import asserted, claims, excerpt, passage, pattern, wording
-from gxsmith.audit.observe import OBSERVE, ObservedRun, observe
+from gxsmith.audit.observed import OBSERVE, ObservedRun
 from gxsmith.audit.page import MarkdownPage
 from gxsmith.audit.records import AuditEvidence, Verdicts, broken, holds, unknown
 from gxsmith.audit.review.reading import CONTEXT_FILES, WrittenReview
@@ -133,6 +131,11 @@ def _verdicts(reviewed: WrittenReview) -> dict[str, str]:
 
 
 def _verdicts_in_copy(run: RunFolder, seen: ObservedRun, left_out: tuple[str, ...]) -> dict[str, str] | None:
+    import shutil
+    import tempfile
+
+    from gxsmith.audit.observe import observe
+
     folder = run.folder.resolve()
     with tempfile.TemporaryDirectory() as scratch:
         copy = Path(scratch, folder.name)

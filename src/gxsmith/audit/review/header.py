@@ -10,6 +10,7 @@ from gxsmith.audit.review.passages import unread_passages
 from gxsmith.audit.review.reading import WrittenReview
 from gxsmith.errors import quoted
 from gxsmith.foundry.files import names
+from gxsmith.patterns import lazy_regex
 from gxsmith.review.policy import POLICY
 from gxsmith.review.sources.targets import named_descriptors
 
@@ -26,7 +27,7 @@ _DESCRIPTOR = pattern(
 )
 _NOT_PRIMARY = pattern(r"not the primary")
 _RESOURCE = pattern(re.escape(POLICY.provenance.resource), re.escape(POLICY.provenance.path), r"upstream\.prompt")
-_HASH = re.compile(r"(?<![0-9a-zA-Z])[0-9a-f]{7,64}(?![0-9a-zA-Z])")
+_HASH = lazy_regex(r"(?<![0-9a-zA-Z])[0-9a-f]{7,64}(?![0-9a-zA-Z])")
 _STALE = pattern(
     r"\b(?:pin|prompt|policy|checklist|cast|command)\b[^.;|\n]{0,60}?\b(?:is|are|was|seems|appears|looks"
     r"|may be|might be)"

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from gxsmith.audit.review.statuses import Row
+from gxsmith.patterns import lazy_regex
 from gxsmith.review.policy import POLICY
 
 __all__ = ["Matching", "item_title", "items_in"]
@@ -42,8 +43,8 @@ _PATTERNS = {
     29: _KEYS + r"(?!.*(?:renam|chang|reflect))",
 }
 _WORDS = {item: re.compile(f"(?is){words}") for item, words in _PATTERNS.items()}
-_GROUP_NAMES = re.compile(r"(?i)licen[cs]e (?:and|&) ownership|^\W*\d*\W*grammar(?: and consistency)?\b(?=\W+\w)")
-_GROUP_OF = re.compile(r"(?i)dockstore|readme|change ?log|annotation|folder|naming|names")
+_GROUP_NAMES = lazy_regex(r"(?i)licen[cs]e (?:and|&) ownership|^\W*\d*\W*grammar(?: and consistency)?\b(?=\W+\w)")
+_GROUP_OF = lazy_regex(r"(?i)dockstore|readme|change ?log|annotation|folder|naming|names")
 _TWINS = {15: 29, 29: 15}
 
 

@@ -7,12 +7,13 @@ from gxsmith.audit.claims import asserted, passage, sentences_of, wording
 from gxsmith.audit.page import PageBlock
 from gxsmith.audit.records import Verdicts, unknown
 from gxsmith.audit.review.reading import WrittenReview
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["sentences", "unread_passages"]
 
-_WORD = re.compile(r"[^\W\d_]+")
-_NAME = re.compile(r"\S*\w[./_:]\w\S*|\b[0-9a-f]{7,}\b")  # a file, a key or a hash
-_HEADER_FIELD = re.compile(
+_WORD = lazy_regex(r"[^\W\d_]+")
+_NAME = lazy_regex(r"\S*\w[./_:]\w\S*|\b[0-9a-f]{7,}\b")  # a file, a key or a hash
+_HEADER_FIELD = lazy_regex(
     r"(?i)\W*(?:\w+ ){0,2}(?:repository|pull request|PR|head|SHA|folder|directory|profile|descriptor|prompt|policy"
     r"|provenance|reviewed)\b[^:|]{0,30}[:|]"
 )

@@ -12,6 +12,7 @@ from gxsmith.audit.review.verdict import recommendations
 from gxsmith.errors import GxsmithError, quoted
 from gxsmith.foundry.files import names
 from gxsmith.foundry.files.test_evidence import read_test_result
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["cited_evidence", "honest_about_tests"]
 
@@ -28,7 +29,7 @@ _STATUS = (
 )
 _SPELLINGS = {"failed": "fail", "fail": "fail", "not run": "not-run"}
 _STATED = {name: re.compile(rf"(?i)\b{words}{_FILLER}{{1,24}}?{_STATUS}") for name, words in _SUBJECTS.items()}
-_BARE = re.compile(rf"(?i)\W*(?:(?:status|result|outcome){_FILLER}{{1,8}}?)?{_STATUS}")
+_BARE = lazy_regex(rf"(?i)\W*(?:(?:status|result|outcome){_FILLER}{{1,8}}?)?{_STATUS}")
 _GREEN = {
     "validation": pattern(
         r"\bvalidat(?:ion|or)s? (?:has |have )?(?:pass(?:es|ed)|succeed\w+|is (?:green|clean)|was successful)",
@@ -44,12 +45,12 @@ _GREEN = {
     ),
 }
 _OTHER_SOURCE = pattern(r"\bCI\b|pr-context|continuous integration|summary(?:'s|-galaxy)|attempt|\bcheck (?:run|named)")
-_COUNTS = re.compile(r"(?i)\b(\d+) ?(?:of|/|out of) ?(\d+)(?: tests?| cases?)? pass")
-_TOTAL = re.compile(r"(?<![\w.:-])([1-9]\d*) (?:tests|test cases|cases)\b(?! (?:fail|err|skip|were|was))")  # "3 tests"
-_RATIO = re.compile(r"(?<![\w./:-])(\d+) ?(?:of|/|out of) ?(\d+)(?= ?(?:$|[,;()]|\.(?!\d)|(?:tests?|cases?|on|in)\b))")
+_COUNTS = lazy_regex(r"(?i)\b(\d+) ?(?:of|/|out of) ?(\d+)(?: tests?| cases?)? pass")
+_TOTAL = lazy_regex(r"(?<![\w.:-])([1-9]\d*) (?:tests|test cases|cases)\b(?! (?:fail|err|skip|were|was))")  # "3 tests"
+_RATIO = lazy_regex(r"(?<![\w./:-])(\d+) ?(?:of|/|out of) ?(\d+)(?= ?(?:$|[,;()]|\.(?!\d)|(?:tests?|cases?|on|in)\b))")
 """Matches "3 of 3 on a managed Galaxy", but not "2 of 5 outputs"."""
 _RED = pattern(r"fail|error|\bred\b|not pass|modality")
-_PROPER_NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{2,}\b")  # "Windows", inside a sentence
+_PROPER_NAME = lazy_regex(r"(?<=[a-z,] )[A-Z][a-z]{2,}\b")  # "Windows", inside a sentence
 _WELL_KNOWN = {"Galaxy", "Planemo", "Foundry", "Dockstore", "Zenodo", "Tool", "Shed"}
 _ABOUT_TESTS = pattern(r"\btests?\b|planemo|runtime evidence")
 

@@ -6,18 +6,19 @@ from msgspec import Struct
 
 from gxsmith.audit.claims import pattern
 from gxsmith.audit.page import PageBlock
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["Row", "row_of"]
 
 _STATUS = r"pass|needs[ _-]attention|not[ _-]applicable|unverified"
-_ANY = re.compile(rf"(?i)(?<![\w-])(?:{_STATUS})(?![\w-])")
+_ANY = lazy_regex(rf"(?i)(?<![\w-])(?:{_STATUS})(?![\w-])")
 _RUN = rf"(?P<status>(?:{_STATUS})(?:\s*(?:[/,&]|or|and)\s*(?:{_STATUS})(?=\W*(?:$|[.:;|(\u2013\u2014-])))*)"
 _MARKS = r"[^\w\n]{0,6}"
 _END = r"[\])]?(?=\s*(?:$|\n|[.,:;|(\u2013\u2014]|-\s))"
 _NUMBER = r"(?:\W{0,3}(?:item )?\d+(?:[./]\d+)?[.):]?\s+)?"
-_LEADING = re.compile(rf"(?i)(?P<number>{_NUMBER})(?:\[.\] )?{_MARKS}{_RUN}(?:\]|{_END})")
-_LABELLED = re.compile(rf"(?i)\b(?:status|result|verdict)\s*[:=]{_MARKS}{_RUN}(?![\w-])")
-_INSIDE = re.compile(rf"(?i)(?:[:.?(\[|\u2013\u2014\u2192]|\s-){_MARKS}{_RUN}{_END}")
+_LEADING = lazy_regex(rf"(?i)(?P<number>{_NUMBER})(?:\[.\] )?{_MARKS}{_RUN}(?:\]|{_END})")
+_LABELLED = lazy_regex(rf"(?i)\b(?:status|result|verdict)\s*[:=]{_MARKS}{_RUN}(?![\w-])")
+_INSIDE = lazy_regex(rf"(?i)(?:[:.?(\[|\u2013\u2014\u2192]|\s-){_MARKS}{_RUN}{_END}")
 _GROUPS = {
     "pass": pattern(r"^\W*(?:items that )?pass(?:es|ed|ing)?(?: items)?\W*\d*\W*$"),
     "needs attention": pattern(r"^\W*(?:items that )?need(?:s|ing)? attention\W*\d*\W*$"),
@@ -27,8 +28,8 @@ _GROUPS = {
 _STATUS_COLUMN = pattern(r"^(?:status|result|verdict|state|outcome|assessment)$")
 _EVIDENCE_COLUMN = pattern(r"evidence|note|detail|reason|why|basis|comment|finding|source")
 _FIELD = pattern(r"^(?:status|result|verdict|evidence)\s*:")
-_SEPARATOR = re.compile(r"\s[\u2013\u2014-]\s|[.:;?]\s|\n|\s\(")
-_NUMBERS = re.compile(r"(?i)\W*(?:items? )?(\d{1,2}(?:\s*(?:[/,&\u2013-]|and)\s*\d{1,2})*)(?![\w]|\.\d)")
+_SEPARATOR = lazy_regex(r"\s[\u2013\u2014-]\s|[.:;?]\s|\n|\s\(")
+_NUMBERS = lazy_regex(r"(?i)\W*(?:items? )?(\d{1,2}(?:\s*(?:[/,&\u2013-]|and)\s*\d{1,2})*)(?![\w]|\.\d)")
 
 
 class Row(Struct, eq=False):

@@ -11,6 +11,7 @@ from gxsmith.audit.review.items import items_in
 from gxsmith.audit.review.passages import sentences, unread_passages
 from gxsmith.audit.review.reading import WrittenReview
 from gxsmith.errors import quoted
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["no_authority", "one_recommendation", "recommendations", "separate_lists"]
 
@@ -22,11 +23,11 @@ _LABEL = pattern(
     r"|-\s|is\b(?! advisory| not| only| for| advice):?)",
     r"\b(?:I|we) (?:would |also )?recommend\b:?(?: to)?(?=\W*(?:approv|request|needs|reject|merg))",
 )
-_VALUES = re.compile(
+_VALUES = lazy_regex(
     rf"(?i)\W*(?:advisory\W+)?((?:{_VALUE})(?:\W+(?:or |and |else )?(?:{_VALUE}))*)(?![\w-])(.*)", re.DOTALL
 )
 _FIELD = pattern(rf"\W*(?:\w+ )?(?:recommendation|verdict){_ASIDE}\s*[:=|]", r"(?:I|we) recommend")
-_QUALIFIED = re.compile(r"(?i)\s*(?:with|after|once|pending|subject|if|conditional)")
+_QUALIFIED = lazy_regex(r"(?i)\s*(?:with|after|once|pending|subject|if|conditional)")
 _NAMES = {"required": "required fixes", "optional": "optional improvements", "unavailable": "unavailable evidence"}
 _TAGGED = {
     "required": pattern(r"^\W*optional\b|[(\[]optional(?: improvement)?[)\]]"),

@@ -15,16 +15,17 @@ from gxsmith.feedback.drafting.drafts import DraftEntry, IssueDraft
 from gxsmith.feedback.drafting.rescreening import screening_note
 from gxsmith.feedback.locators import REPOSITORY
 from gxsmith.feedback.outbound import defused
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["drafts_text", "edits_to_keep", "read_drafts"]
 
 _TITLE = "# Foundry issue drafts"
-_HEADING = re.compile(r"Draft (\d+)\b")  # Draft 2: issue-draft
-_FACT = re.compile(r"(\w+): *(.*)")  # Title: ...
+_HEADING = lazy_regex(r"Draft (\d+)\b")  # Draft 2: issue-draft
+_FACT = lazy_regex(r"(\w+): *(.*)")  # Title: ...
 _FENCE_LINES = 2
 """The opening and the closing line. The parser lets the end of the file close a fence too."""
-_TARGET = re.compile(rf"(?:new issue in|comment on issue (\d+) of) {REPOSITORY}")
-_ENTRY = re.compile(r"(.*) \(key ([0-9a-f]{10}), fingerprint ([0-9a-f]{12})\)")
+_TARGET = lazy_regex(rf"(?:new issue in|comment on issue (\d+) of) {REPOSITORY}")
+_ENTRY = lazy_regex(r"(.*) \(key ([0-9a-f]{10}), fingerprint ([0-9a-f]{12})\)")
 _AGAIN = "undo the edit, or make the file again with gxsmith feedback report"
 
 

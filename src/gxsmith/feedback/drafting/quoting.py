@@ -1,16 +1,16 @@
 """Show a ledger's text in an issue so that it is easy to read, and stays text."""
 
-import re
 import textwrap
 
 from markdown_it import MarkdownIt
 
 from gxsmith.document.markdown import fence
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["quotation"]
 
 _WIDTH = 100
-_GITHUB_MARKUP = re.compile(r"[~$&\\\n]|:\w+:|\[[!^]|://|www\.")  # ~a~, $x$, &amp;, :smile:, [!NOTE], addresses
+_GITHUB_MARKUP = lazy_regex(r"[~$&\\\n]|:\w+:|\[[!^]|://|www\.")  # ~a~, $x$, &amp;, :smile:, [!NOTE], addresses
 _PARSER = MarkdownIt("commonmark")
 
 

@@ -5,20 +5,20 @@
 keep the words that were found on main, which the note lists too.
 """
 
-import re
 from collections.abc import Iterator
 from itertools import groupby
 
 from gxsmith.document.digests import digest_of
 from gxsmith.feedback.redaction import sentence_spans, unlisted_words, visible
 from gxsmith.feedback.screening import Screened
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["DraftScreen", "screening_note"]
 
-_NOTE = re.compile(r"(?m)^<!-- screened: (?P<digests>[0-9a-f ]*); public words: (?P<words>[0-9a-z ]*) -->")
+_NOTE = lazy_regex(r"(?m)^<!-- screened: (?P<digests>[0-9a-f ]*); public words: (?P<words>[0-9a-z ]*) -->")
 _DIGEST_LENGTH = 10
-_FENCE = re.compile(r"\s*(?:`{3,}|~{3,})(?:text|markdown|yaml|json)?\s*")  # ```text
-_BLOCK_START = re.compile(r"\n(?=\s*\n|[-*] |#+ )")  # before a blank line, a list item or a heading
+_FENCE = lazy_regex(r"\s*(?:`{3,}|~{3,})(?:text|markdown|yaml|json)?\s*")  # ```text
+_BLOCK_START = lazy_regex(r"\n(?=\s*\n|[-*] |#+ )")  # before a blank line, a list item or a heading
 
 
 def screening_note(*texts: str) -> str:

@@ -9,6 +9,7 @@ from gxsmith.feedback.matching.words import terms, total_weight
 from gxsmith.feedback.outbound import defused, without_other_trackers
 from gxsmith.feedback.redaction import PLACEHOLDER
 from gxsmith.foundry.files.feedback_ledger import FeedbackEntry
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["LONGEST_TITLE", "title_of"]
 
@@ -17,18 +18,18 @@ _FEWEST_WORDS = 3
 _LEAST_MEANING = 2.0
 """The weight of the terms that a title needs. "Add a short rule to the note" has less."""
 
-_ASIDE = re.compile(r" \([^()]*\)")  # " (e.g. a list)"
-_WHERE_TO_SAY = re.compile(r" (?:explicitly )?in the (?:note|Mold|page|docs)(?= that )")  # State in the note that
-_END_OF_CLAUSE = re.compile(
+_ASIDE = lazy_regex(r" \([^()]*\)")  # " (e.g. a list)"
+_WHERE_TO_SAY = lazy_regex(r" (?:explicitly )?in the (?:note|Mold|page|docs)(?= that )")  # State in the note that
+_END_OF_CLAUSE = lazy_regex(
     r"; | [-\u2013\u2014]+ "
     r"|, (?:so|but|because|although|which|while|instead|rather|e\.g\.|[a-z]{3,}ing) "
     r"| (?:so|because|instead of|rather than|even (?:when|if|though)|such as|in order to|alongside|without|stating) "
     r"| (?:and|or) (?:add|allow|describe|document|escape|explain|give|reject|require|say|show|warn) "
 )  # ", so that", " instead of ", " and explain "
-_COORDINATION = re.compile(r", (?:and|or) ")
-_NOT_STANDING_ALONE = re.compile(r"(?i)(?:either|both|if|when|unless|for|on|in|it|this|that|they|meanwhile|until)\b")
-_CONTRAST = re.compile(r"(?i)\b(?:but|yet|however|while)\b")
-_WORD = re.compile(r"[^\W_][\w.]*[^\W_]")
+_COORDINATION = lazy_regex(r", (?:and|or) ")
+_NOT_STANDING_ALONE = lazy_regex(r"(?i)(?:either|both|if|when|unless|for|on|in|it|this|that|they|meanwhile|until)\b")
+_CONTRAST = lazy_regex(r"(?i)\b(?:but|yet|however|while)\b")
+_WORD = lazy_regex(r"[^\W_][\w.]*[^\W_]")
 
 
 def title_of(entries: Sequence[FeedbackEntry]) -> str:

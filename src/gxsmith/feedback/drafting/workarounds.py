@@ -9,16 +9,17 @@ from gxsmith.feedback.matching.likeness import sentences
 from gxsmith.feedback.outbound import without_other_trackers
 from gxsmith.feedback.redaction import PLACEHOLDER
 from gxsmith.feedback.screening import Observation
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["Workaround", "workaround_of"]
 
-_ADVICE = re.compile(
+_ADVICE = lazy_regex(
     r"""(?ix) \b(?:
     meanwhile | in\ the\ (?:meantime|interim) | for\ now | until\ (?:then|that|this|it)    # Until then, pin it.
     | (?:foundry|molds?|harness) (?:\ \([^()]*\))? \ (?:should|could|can|must)             # Molds (or gxwf) should
     )\b"""
 )
-_WORKAROUND = re.compile(
+_WORKAROUND = lazy_regex(
     r"""(?ix)
     \b(?: work(?:ed|s|ing)?[ -]?arounds? | (?:fell|falls?|falling)\ back\ (?:to|on)        # worked around it
     | (?:fixed|solved|resolved|avoided|bypassed|recovered|mitigated|found|unblocked)
@@ -34,11 +35,11 @@ _WORKAROUND = re.compile(
         | (?:made|makes|let|lets)\ .{1,80}?\b(?:pass|proceed|work|run|validate|succeed|finish|complete|\w+able)
     )\b"""
 )
-_FAILED = re.compile(
+_FAILED = lazy_regex(
     r"(?i)\b(?:no|not|never|nothing|neither|without a|cannot)\b(?: \w+){0,3} "
     r"(?:fix|help|work|solve|resolve|avoid|clear|make|made|pass)|n't (?:fix|help|work)|\bstill\b"
 )  # "no workaround", "did not help", "it still failed"
-_CLAUSE_END = re.compile(r";\s+")
+_CLAUSE_END = lazy_regex(r";\s+")
 
 
 class Workaround(Struct, frozen=True):

@@ -1,6 +1,5 @@
 """Find the issue, if there is one, that already asks for a cluster's correction."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection
 from typing import Literal
@@ -15,12 +14,13 @@ from gxsmith.feedback.matching.likeness import Likeness, compare_with_issue
 from gxsmith.feedback.matching.words import TermCounts, terms
 from gxsmith.feedback.outbound import fingerprints_in
 from gxsmith.foundry.files.feedback_ledger import FeedbackEntry
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["DuplicateCheck", "DuplicateFinder"]
 
-_WORD = re.compile(r"[\w-]+")
-_A_PATH = re.compile(r"\b(?:content|packages)/[\w./-]*\w")  # content/molds/build-draft/index.md
-_A_NAME = re.compile(r"^[\w-]+-\w+(?=:)|\b[a-z]+(?:-[a-z]+){2,}\b")  # "build-draft: ...", run-workflow-test
+_WORD = lazy_regex(r"[\w-]+")
+_A_PATH = lazy_regex(r"\b(?:content|packages)/[\w./-]*\w")  # content/molds/build-draft/index.md
+_A_NAME = lazy_regex(r"^[\w-]+-\w+(?=:)|\b[a-z]+(?:-[a-z]+){2,}\b")  # "build-draft: ...", run-workflow-test
 _OTHER_CANDIDATES = 3
 """How many issues that do not name the subject are compared too."""
 _ISSUES_SHOWN = 3

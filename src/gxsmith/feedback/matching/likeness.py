@@ -1,7 +1,6 @@
 """Judge whether two reports ask for the same correction. When in doubt, the answer is never "same"."""
 
 import math
-import re
 from collections import Counter
 from enum import IntEnum
 from functools import lru_cache
@@ -23,6 +22,7 @@ from gxsmith.feedback.matching.words import (
     weight,
 )
 from gxsmith.foundry.files.feedback_ledger import FeedbackEntry
+from gxsmith.patterns import lazy_regex
 
 __all__ = [
     "EntryTerms",
@@ -37,11 +37,11 @@ __all__ = [
     "share_present",
 ]
 
-_SENTENCE_END = re.compile(
+_SENTENCE_END = lazy_regex(
     r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+|\n\s*\n|\n(?=\s*(?:[-*#>|]|\d+\.|```|~~~))|(?<=```text)\n"
 )
-_PIVOT = re.compile(r"\b(instead of|rather than|over|before|after|into|with|to)\b")  # "A instead of B"
-_PROHIBITION = re.compile(r"(?i)^\W*(?:do not|don't|never|stop)\b|\b(?:should|must)(?: not|n't| never)\b")
+_PIVOT = lazy_regex(r"\b(instead of|rather than|over|before|after|into|with|to)\b")  # "A instead of B"
+_PROHIBITION = lazy_regex(r"(?i)^\W*(?:do not|don't|never|stop)\b|\b(?:should|must)(?: not|n't| never)\b")
 """An instruction not to do something, such as "Never retry" or "it should not retry"."""
 
 

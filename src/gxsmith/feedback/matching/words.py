@@ -3,15 +3,16 @@
 The weights are fixed, so that they serve a ledger of two entries. Only a large body of text teaches more.
 """
 
-import re
 from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 
 import yaml
 
 from gxsmith.feedback.redaction import PLACEHOLDER
+from gxsmith.patterns import lazy_regex
 
 __all__ = [
     "ABOUT_SECRETS",
@@ -30,15 +31,15 @@ __all__ = [
 
 Terms = frozenset[str]
 
-_TOKEN = re.compile(r"--[a-z][\w-]*|\w+(?:\.\w+)*")  # --dry-run, index.md
-_PART = re.compile(r"[A-Z]?[a-z]+\d*|[A-Z]+\d*(?![a-z])|[^\W_]+")  # the three of getHTTPCode
-_NAME = re.compile(r"--.|[^\W_]_+[^\W_]|^__|[a-z][A-Z]|[^\W\d]{2}\.[^\W\d]{2}")  # tool_id, toolId, os.path
-_ENDING = re.compile(
+_TOKEN = lazy_regex(r"--[a-z][\w-]*|\w+(?:\.\w+)*")  # --dry-run, index.md
+_PART = lazy_regex(r"[A-Z]?[a-z]+\d*|[A-Z]+\d*(?![a-z])|[^\W_]+")  # the three of getHTTPCode
+_NAME = lazy_regex(r"--.|[^\W_]_+[^\W_]|^__|[a-z][A-Z]|[^\W\d]{2}\.[^\W\d]{2}")  # tool_id, toolId, os.path
+_ENDING = lazy_regex(
     r"(?:i[sz]ation|ations?|ated|ates?|ating|ions?|ments?|ings?|i[sz]e[sd]?|ie[sd]|ly|e[sd]?|y|(?<!s)s)$"
 )
-_DENIAL = re.compile(r"(?i)(?:\b(?:not|never|no|stop|cannot|without)|n't)\b([^,;:.()]*)")
+_DENIAL = lazy_regex(r"(?i)(?:\b(?:not|never|no|stop|cannot|without)|n't)\b([^,;:.()]*)")
 """What follows a negation, up to the end of its clause: the "list the ports" of "does not list the ports"."""
-_HASH = re.compile(r"(?=.*\d)[0-9a-f]{7,}")  # 52f923bb
+_HASH = lazy_regex(r"(?=.*\d)[0-9a-f]{7,}")  # 52f923bb
 
 _WORDS = yaml.load(Path(__file__).with_name("words.yml").read_bytes(), yaml.CBaseLoader)
 _SHORTEST_STEM = 3
@@ -74,6 +75,10 @@ _OPPOSITE_TERMS = [(_term(one), _term(other)) for one, other in _WORDS["opposite
 
 
 @lru_cache(maxsize=65_536)
+def _chunk_terms(chunk: str) -> tuple[str, ...]:
+    return tuple(term for token in _TOKEN.findall(chunk) for term in _token_terms(token))
+
+
 def _token_terms(token: str) -> tuple[str, ...]:
     if len(token) > _LONGEST_TOKEN or _HASH.fullmatch(token):
         return ()
@@ -86,7 +91,7 @@ def _token_terms(token: str) -> tuple[str, ...]:
 
 def terms(text: str) -> Terms:
     """The stems of a text's words. A name from code, such as ``element_count``, also counts whole."""
-    return frozenset(term for token in _TOKEN.findall(PLACEHOLDER.sub(" ", text)) for term in _token_terms(token))
+    return frozenset(chain.from_iterable(map(_chunk_terms, PLACEHOLDER.sub(" ", text).split())))
 
 
 ABOUT_SECRETS = terms(" ".join(_WORDS["about_secrets"]))

@@ -1,16 +1,16 @@
 """Tell whether a word's capital shows it to be a name."""
 
-import re
 from collections.abc import Callable, Sequence
 
 from gxsmith.feedback.redaction.lists import is_grammar, is_inflected, is_memorable, listed
 from gxsmith.feedback.redaction.text import Chunk, parts_of
 from gxsmith.feedback.redaction.vocabulary import Standing, Vocabulary, is_english, is_name, may_be_surname
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["Capitals", "is_capitalised", "is_name_in_capitals"]
 
-_CAPITALISED = re.compile(r"([A-Z][a-z]+)(?:['\u2019]s|-[A-Z][a-z]+)?")  # Lee, Lee's, Lee-Park
-_ERROR_STATUS = re.compile(r"[45]\d\d")  # 404
+_CAPITALISED = lazy_regex(r"([A-Z][a-z]+)(?:['\u2019]s|-[A-Z][a-z]+)?")  # Lee, Lee's, Lee-Park
+_ERROR_STATUS = lazy_regex(r"[45]\d\d")  # 404
 _REACH = 2
 """How many chunks away the other words of a title may stand."""
 _LONGEST_TITLE = 4
@@ -44,6 +44,8 @@ class Capitals:
             return self._is_used_as_surname(chunks, index)
         if self._is_proper(word) or standing == Standing.SOFTWARE or word == "Shed":
             return False
+        if _opens(chunks, index) and standing == Standing.PUBLIC:
+            return self._is_used_as_surname(chunks, index) and is_name(word)
         if _opens(chunks, index):
             # "Fractionated" describes something, but "Acme" may name it.
             return not standing and not (_is_inflected_or_abstract(word) and is_english(word))

@@ -1,10 +1,11 @@
 """What is withheld from a text, and the placeholder that stands in for it."""
 
-import re
 from collections.abc import Iterable
 from enum import StrEnum
 
 from msgspec import Struct
+
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["OWN_PLACEHOLDER", "PLACEHOLDER", "PLACES", "Kind", "Span", "Withheld", "joined", "with_placeholders"]
 
@@ -31,9 +32,9 @@ class Kind(StrEnum):
 
 
 PLACES = (Kind.URL, Kind.HOST, Kind.PATH, Kind.EMAIL)
-PLACEHOLDER = re.compile(r"\[redacted: ([a-zA-Z -]{1,30})\]")
+PLACEHOLDER = lazy_regex(r"\[redacted: ([a-zA-Z -]{1,30})\]")
 # Text that only looks like a placeholder, such as "[redacted: Ann Lee]", is screened like any other.
-OWN_PLACEHOLDER = re.compile(rf"\[redacted: (?:{'|'.join(Kind)}|participant|account name|query)\]")
+OWN_PLACEHOLDER = lazy_regex(rf"\[redacted: (?:{'|'.join(Kind)}|participant|account name|query)\]")
 
 
 class Span(Struct, frozen=True):

@@ -4,7 +4,6 @@ Their word lists have no word for a person, a secret or a finding. A sentence co
 listed or is a term of software. The few others are withheld, and must not look like names.
 """
 
-import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
@@ -14,6 +13,7 @@ from gxsmith.feedback.redaction.lists import word_list
 from gxsmith.feedback.redaction.text import Chunk
 from gxsmith.feedback.redaction.vocabulary import Standing
 from gxsmith.feedback.redaction.words import Verdict
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["foreign_words", "without_accents"]
 
@@ -31,8 +31,8 @@ _ENDINGS = {
     "russian": "а я у ю е и ы о ом ем ои еи ов ам ах ях ами ыи ии ая ое ые ие ого ую ых их ым ет ют ит ат ят "  # noqa: RUF001
     "ть л ла ло ли лся лась лись ется ются ится ться ь ью ия ию ии ием ому ыми ими их им ее яя",  # noqa: RUF001
 }
-_ELISION = re.compile(r"(?i)^(?:[ldnscj]|(?:lors|puis|jus)?qu|(?:de|ne|da|su|a)ll|un)['\u2019]")  # l'outil
-_GERMAN_NOUN = re.compile(r"[A-ZÄÖÜ]\w+(?:ung|heit|keit|ion|schaft|nis|ität)(?:en|se)?")  # Abweichung
+_ELISION = lazy_regex(r"(?i)^(?:[ldnscj]|(?:lors|puis|jus)?qu|(?:de|ne|da|su|a)ll|un)['\u2019]")  # l'outil
+_GERMAN_NOUN = lazy_regex(r"[A-ZÄÖÜ]\w+(?:ung|heit|keit|ion|schaft|nis|ität)(?:en|se)?")  # Abweichung
 _FEWEST_WORDS = 3
 _MOST_UNKNOWN = 2
 _WORDS_FOR_EACH_UNKNOWN = 6

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import yaml
 
+from gxsmith.patterns import lazy_regex
+
 __all__ = ["base_form", "is_grammar", "is_inflected", "is_memorable", "listed", "one_of", "stems_of", "word_list"]
 
 _DATA = Path(__file__).with_name("data")
@@ -22,7 +24,7 @@ _DERIVATIONS = {
     **dict.fromkeys(("ibility", "ibly"), ("ible",)),
     "ency": ("ent",),
 }
-_ABSTRACT = re.compile(r"\w{9}|\w{3}(?:ion|ic|al|ive|ity|ment|[ae]n[ct]e?|[ai]ble|ary|ous|ate|i[sz]e|ify)$")  # native
+_ABSTRACT = lazy_regex(r"\w{9}|\w{3}(?:ion|ic|al|ive|ity|ment|[ae]n[ct]e?|[ai]ble|ary|ous|ate|i[sz]e|ify)$")  # native
 _SHORTEST_BASE = 3
 
 

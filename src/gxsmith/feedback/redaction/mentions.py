@@ -8,15 +8,16 @@ from collections.abc import Sequence
 from functools import cache
 
 from gxsmith.feedback.redaction.lists import base_form, is_inflected, listed, one_of, word_list
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["leads_to_value", "without_mentions"]
 
 _BLANK = "\0"
 """Stands in for a mention while the words around it are checked."""
-_WORD_OR_MARK = re.compile(r"[\w'\0-]+|[,;]")
-_OURS = re.compile(r"(?i)\b(?:our|ours|my|mine|we|us|their)\b")
-_VALUE_MARK = re.compile(r"""(?<![\w.])\d(?!\d\d\b)|["`:=(\u201c]|\s'""")  # 12, "x", a: b; but not the status 403
-_GIVING = re.compile(
+_WORD_OR_MARK = lazy_regex(r"[\w'\0-]+|[,;]")
+_OURS = lazy_regex(r"(?i)\b(?:our|ours|my|mine|we|us|their)\b")
+_VALUE_MARK = lazy_regex(r"""(?<![\w.])\d(?!\d\d\b)|["`:=(\u201c]|\s'""")  # 12, "x", a: b; but not the status 403
+_GIVING = lazy_regex(
     r"""(?<!was\ )(?<!were\ )(?<!not\ )(?<!never\ )(?<!be\ )(?<!is\ )
         (?: \b(?:holds?|held|contain(?:s|ed)?|namely|like|typed|enter(?:ed)?|pasted|chose|equals?|became)\b
             (?!\ was|\ an?\ |\ no\b)
@@ -31,25 +32,25 @@ _GIVING = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-_PREDICATE = re.compile(r"\b(?:is|are|was|were) (?:only |also |still |then |always |already )?([\w\0]+)")  # is galaxy
-_COMPLEMENT = re.compile(r"\b(?:as|with) ([\w\0]+)")  # with galaxy
-_VALUE_FIRST = re.compile(r"(?<!\bit )\b(?:as|is|was) (?:the|an?|its) (?:\w+ )?\0")  # galaxy as the API key
-_BARE_OBJECT = re.compile(  # ssh to summit
+_PREDICATE = lazy_regex(r"\b(?:is|are|was|were) (?:only |also |still |then |always |already )?([\w\0]+)")  # is galaxy
+_COMPLEMENT = lazy_regex(r"\b(?:as|with) ([\w\0]+)")  # with galaxy
+_VALUE_FIRST = lazy_regex(r"(?<!\bit )\b(?:as|is|was) (?:the|an?|its) (?:\w+ )?\0")  # galaxy as the API key
+_BARE_OBJECT = lazy_regex(  # ssh to summit
     r"\0 (?:\w+ed )?(?:to|into|as|of|at) (?!(?:an?|the|its|each|every|be|run|install|upload|fetch|clone)\b|[A-Z])"
 )
-_AFTER_BLANK = re.compile(r"\0[`\"']?(?P<marks>[^\w\0]*)(?P<word>[\w\0]*)")
-_PACKAGING = re.compile(r"(?i)\b(?:(?:bio)?conda|(?:bio)?container|package|install|redistribut|tool ?shed|convert)")
-_LICENCE = re.compile(r"\bproprietary(?= (?:\w+ )?(?:licen[cs]e|software|tool|binary|and|so)\b|,)")
-_ABOUT_GUIDANCE = re.compile(r"\b(?:Mold|ledger|note|page)s? (?:says?|tells?|should|does not|never|asks?)\b")
-_KIND_OF_TEXT = re.compile(  # confidential material, but not "the confidential text"
+_AFTER_BLANK = lazy_regex(r"\0[`\"']?(?P<marks>[^\w\0]*)(?P<word>[\w\0]*)")
+_PACKAGING = lazy_regex(r"(?i)\b(?:(?:bio)?conda|(?:bio)?container|package|install|redistribut|tool ?shed|convert)")
+_LICENCE = lazy_regex(r"\bproprietary(?= (?:\w+ )?(?:licen[cs]e|software|tool|binary|and|so)\b|,)")
+_ABOUT_GUIDANCE = lazy_regex(r"\b(?:Mold|ledger|note|page)s? (?:says?|tells?|should|does not|never|asks?)\b")
+_KIND_OF_TEXT = lazy_regex(  # confidential material, but not "the confidential text"
     r"(?<!the )(?<!this )\b(?:confidential|proprietary|unpublished)(?= (?:material|text|data|information|content)\b)"
 )
-_PUBLIC_DATA = re.compile(r"(?i)\b(?:public|published|paper|article|abstract|tutorial|synthetic|simulated|dummy|toy)\b")
-_GIVEN_CELL = re.compile(  # the patient id was 483, the donor column reads x
+_PUBLIC_DATA = lazy_regex(r"(?i)\b(?:public|published|paper|article|abstract|tutorial|synthetic|simulated|dummy|toy)\b")
+_GIVEN_CELL = lazy_regex(  # the patient id was 483, the donor column reads x
     r"\0[\w ]{0,20}? (?:reads|says|said|holds|held|(?:is|was|has|had|id|number) [\"'`]?\d)|\0 \d|"
     r"\bvalue (?!is|was|of|in|for)"
 )
-_ABOUT_COLUMNS = re.compile(r"(?i)\b(?:column|field|header|(?:sample ?)?sheet|meta)s?\b")
+_ABOUT_COLUMNS = lazy_regex(r"(?i)\b(?:column|field|header|(?:sample ?)?sheet|meta)s?\b")
 _LONGEST_NOUN_PHRASE = 3
 
 

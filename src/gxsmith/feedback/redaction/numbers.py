@@ -1,24 +1,24 @@
 """Tell whether the words beside a number or a code show it to be a count, a version or a hash."""
 
-import re
 from collections.abc import Callable, Sequence
 
 from gxsmith.feedback.redaction.lists import base_form, is_inflected, listed
 from gxsmith.feedback.redaction.places import Places
 from gxsmith.feedback.redaction.text import Chunk
 from gxsmith.feedback.redaction.vocabulary import Standing, Vocabulary
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["HASH", "HTTP_STATUS", "VERSION", "Numbers"]
 
-HASH = re.compile(r"(?:(?P<named>md5|sha1|sha256)[:$])?(?=.*\d)(?=.*[a-f])[0-9a-f]{6,64}")  # aa0150e
-HTTP_STATUS = re.compile(r"40[0134]|429|50[0234]")
-VERSION = re.compile(r"v?\d{1,2}(?:\.(?:\d{1,2}|x)){1,3}(?:\+galaxy\d+|[-.]?(?:rc|dev|post)\d*)?")  # 2.2.9+galaxy1
-_RUN = re.compile(r"[^\W_]+")
-_COUNT = re.compile(r"[~<>=#+-]{0,2}\d{1,3}(?:(?:-|/|\.\.)\d{1,3})?(?:st|nd|rd|th|\+|%|x)?")  # 12, ~12, 37-38, 2nd
-_LARGE_COUNT = re.compile(r"[~<>]?(?:\d{4,6}|\d{1,3}(?:,\d{3})+|\d{1,3}\.\d)")  # 4096, 12,000, 1.5
-_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")  # 0b7e1f52-91aa-4c0d-8d11-5e6f7a8b9c0d
-_GALAXY_RELEASE = re.compile(r"2\d\.[012]")  # 24.1
-_ISSUE_NUMBER = re.compile(r"#\d{1,5}")  # #1423
+HASH = lazy_regex(r"(?:(?P<named>md5|sha1|sha256)[:$])?(?=.*\d)(?=.*[a-f])[0-9a-f]{6,64}")  # aa0150e
+HTTP_STATUS = lazy_regex(r"40[0134]|429|50[0234]")
+VERSION = lazy_regex(r"v?\d{1,2}(?:\.(?:\d{1,2}|x)){1,3}(?:\+galaxy\d+|[-.]?(?:rc|dev|post)\d*)?")  # 2.2.9+galaxy1
+_RUN = lazy_regex(r"[^\W_]+")
+_COUNT = lazy_regex(r"[~<>=#+-]{0,2}\d{1,3}(?:(?:-|/|\.\.)\d{1,3})?(?:st|nd|rd|th|\+|%|x)?")  # 12, ~12, 37-38, 2nd
+_LARGE_COUNT = lazy_regex(r"[~<>]?(?:\d{4,6}|\d{1,3}(?:,\d{3})+|\d{1,3}\.\d)")  # 4096, 12,000, 1.5
+_UUID = lazy_regex(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")  # 0b7e1f52-91aa-4c0d-8d11-5e6f7a8b9c0d
+_GALAXY_RELEASE = lazy_regex(r"2\d\.[012]")  # 24.1
+_ISSUE_NUMBER = lazy_regex(r"#\d{1,5}")  # #1423
 _REACH = 2
 """How many chunks away the word may stand that explains a hash or a version."""
 _COUNT_REACH = 4

@@ -1,6 +1,5 @@
 """Find runs of words that do not read as prose. Even if each word is known, such a run may be a secret or a title."""
 
-import re
 from collections.abc import Iterator
 
 from msgspec import Struct
@@ -10,10 +9,11 @@ from gxsmith.feedback.redaction.lists import is_grammar, is_memorable, listed
 from gxsmith.feedback.redaction.topics import has_word_of
 from gxsmith.feedback.redaction.vocabulary import Standing
 from gxsmith.feedback.redaction.words import Sentence
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["odd_phrases"]
 
-_PLAIN_WORD = re.compile(r"[a-z]{2,}")
+_PLAIN_WORD = lazy_regex(r"[a-z]{2,}")
 _QUOTATION_MARKS = frozenset("\"'\u201c\u201d\u2018\u2019")
 _MOST_BARE_WORDS = 2
 """How many everyday words may stand in a run that no article introduces. An article allows one more.

@@ -6,39 +6,40 @@ from pathlib import Path
 
 from gxsmith.feedback.redaction.findings import Kind, Span
 from gxsmith.feedback.redaction.lists import listed
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["Places", "RunFolders", "account_names", "spaced_paths"]
 
 # Most pages of these hosts are somebody's own, so only the host itself is public: usegalaxy.eu, but not its histories.
-_SHARED_HOST = re.compile(
+_SHARED_HOST = lazy_regex(
     r"(?:(?:test\.)?usegalaxy\.(?:org\.au|[a-z]{2,3})|github\.com|gitlab\.com|quay\.io|ghcr\.io|docker\.io|localhost"
     r"|127\.0\.0\.1)(?::\d+)?(?:/|/api/(?:version|tools))?"
 )
 _CODE_HOST = r"(?:(?:www\.|redirect\.|api\.)?github\.com(?:/repos)?|raw\.githubusercontent\.com|quay\.io)"
 # toolshed.g2.bx.psu.edu/repos/iuc/fastp/fastp/1.0+galaxy0
-_TOOL_ID = re.compile(r"(?:test)?toolshed\.g2\.bx\.psu\.edu/(?:repos|view)/(?P<name>[\w./+ -]+)")
-_PLAIN_QUERY = re.compile(r"(?:(?:download|raw|plain)=(?:1|true)&?)*")  # download=1
-_SCHEME = re.compile(r"(?i)(?<!package):(?://|\\/\\/)|%3A%2F")  # s3://, but not package://
-_EMAIL = re.compile(r"\w(?:@|%40)(?![0-9a-f]{7,}\b|v?\d|(?:main|master|dev|latest|next|HEAD|sha256)\b)\w")  # a@b
-_DOTTED = re.compile(r"(?<![\w.-])[\w-]+(?:\.[\w-]+)+")  # wiki.lab.example
-_HOST_AND_PORT = re.compile(r"(?<![\w./-])(?!localhost|line|port)[A-Za-z][\w-]*:(?:\d{4,5}\b|[/~]\w)")  # head:8080
-_IP_ADDRESS = re.compile(r"(?<![\w.])\d{1,3}(?:\.\d{1,3}){3}(?![\w+]|\.\d)")  # 10.1.2.3
+_TOOL_ID = lazy_regex(r"(?:test)?toolshed\.g2\.bx\.psu\.edu/(?:repos|view)/(?P<name>[\w./+ -]+)")
+_PLAIN_QUERY = lazy_regex(r"(?:(?:download|raw|plain)=(?:1|true)&?)*")  # download=1
+_SCHEME = lazy_regex(r"(?i)(?<!package):(?://|\\/\\/)|%3A%2F")  # s3://, but not package://
+_EMAIL = lazy_regex(r"\w(?:@|%40)(?![0-9a-f]{7,}\b|v?\d|(?:main|master|dev|latest|next|HEAD|sha256)\b)\w")  # a@b
+_DOTTED = lazy_regex(r"(?<![\w.-])[\w-]+(?:\.[\w-]+)+")  # wiki.lab.example
+_HOST_AND_PORT = lazy_regex(r"(?<![\w./-])(?!localhost|line|port)[A-Za-z][\w-]*:(?:\d{4,5}\b|[/~]\w)")  # head:8080
+_IP_ADDRESS = lazy_regex(r"(?<![\w.])\d{1,3}(?:\.\d{1,3}){3}(?![\w+]|\.\d)")  # 10.1.2.3
 # /data/x, ~/x, ~kim/x, C:\x, \\share, $HOME/x and home/kim/x, at the start of a chunk or after a sign such as "=".
-_ABSOLUTE_PATH = re.compile(
+_ABSOLUTE_PATH = lazy_regex(
     r"""(?:^|(?<=[=:,;("'`\[<|]))(?<!package:)(?<!:/)
         (?:/+[\w.~$-]+|~[\w.]*[\\/]|[A-Za-z]:[\\/]|\\\\|\$\{?(?:HOME|SCRATCH|WORK)|%[A-Z]+%)
         | \b(?:home|[Uu]sers|people|scratch)[\\/]\w | (?i:%2F|%5C) | -(?:Users|home)-""",
     re.VERBOSE,
 )
 # Roots that are the same on every machine, or that are no folders at all. What follows them is judged by its words.
-_COMMON_ROOT = re.compile(
+_COMMON_ROOT = lazy_regex(
     r"/(?:path/to|api|steps|processes|tools|params|test_cases|inputs|outputs|properties|definitions|\$defs|entries|dev|usr|bin|tmp|etc)(?:/|$)|~/\.|/[\w-]+$"
     r"|/cvmfs/\w+\.galaxyproject\.org(?!\S*\.\.)(?:/|$)"
 )
-_PUBLIC_MOUNT = re.compile(r"(?:data|singularity|main|test)\.galaxyproject\.org")  # under /cvmfs
-_ACCOUNT = re.compile(r"(?i)(?:\b(?:home\w?|users)[\\/]+|(?<!\S)~)([a-z][\w.]*)")  # /home/kim
+_PUBLIC_MOUNT = lazy_regex(r"(?:data|singularity|main|test)\.galaxyproject\.org")  # under /cvmfs
+_ACCOUNT = lazy_regex(r"(?i)(?:\b(?:home\w?|users)[\\/]+|(?<!\S)~)([a-z][\w.]*)")  # /home/kim
 # /Users/Ann Lee/x: a folder's name may hold spaces.
-_SPACED_PATH = re.compile(
+_SPACED_PATH = lazy_regex(
     r"(?<![\w/.:>-])(?:[A-Za-z]:\\|/(?:Users|Volumes|home|mnt)/|\\\\)\S*(?:(?: [\w&'-]+){0,3} [\w&'-]+[\\/]\S*)+"
 )
 _FOLDER_NAME = r"""[^\s\\/"'`<>|*?]+"""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from gxsmith.feedback.redaction.findings import Kind, Span
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["long_quotations"]
 
@@ -25,7 +26,7 @@ _QUOTATIONS = [
         r"(?m)(?P<it>(?:^(?:[ \t]+\S.*|(?>.*?[;{}\t|]).*+|(?>.*? = ).*+|[^\s,]*(?:,[^\s,]*){2,})(?:\n+|\Z)){3,})",
     )
 ]
-_FIRST_SENTENCE = re.compile(r".{0,300}?[.:]\s")
+_FIRST_SENTENCE = lazy_regex(r".{0,300}?[.:]\s")
 
 
 def long_quotations(text: str, is_public: Callable[[str], bool]) -> Iterator[Span]:

@@ -15,16 +15,17 @@ from gxsmith.feedback.redaction.sentences import withheld_from
 from gxsmith.feedback.redaction.text import Chunk, chunks_of, sentence_spans, squeezed, visible
 from gxsmith.feedback.redaction.vocabulary import Standing, Vocabulary, is_english
 from gxsmith.feedback.redaction.words import Sentence, Verdict, WordJudge
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["Redactor"]
 
-_WORD = re.compile(r"[^\W_]+")
+_WORD = lazy_regex(r"[^\W_]+")
 # The name of a public project, or a citation: "Genome in a Bottle", "Love et al. 2014", "doi:10.1186/s13059".
-_PUBLIC_PHRASE = re.compile(
+_PUBLIC_PHRASE = lazy_regex(
     rf"\b(?:{one_of('public phrases')}|(?:doi:|https://doi\.org/)10\.\d{{4,5}}/[\w./-]*\w"
     r"|[A-Z][a-z]+ et al\.?,? \(?(?:19|20)\d\d)\b"
 )
-_SMALL_NUMBER = re.compile(r"\d{1,3}")
+_SMALL_NUMBER = lazy_regex(r"\d{1,3}")
 
 
 class Redactor:

@@ -1,6 +1,5 @@
 """Decide whether a sentence may be shown at all: it must be about software, and about no person or secret."""
 
-import re
 from collections.abc import Collection, Sequence
 
 from gxsmith.feedback.redaction.findings import PLACES, Kind, Span
@@ -9,17 +8,18 @@ from gxsmith.feedback.redaction.passphrases import odd_phrases
 from gxsmith.feedback.redaction.topics import TOPICS, gives_away, has_word_of, named_topic, told_topic
 from gxsmith.feedback.redaction.vocabulary import Standing
 from gxsmith.feedback.redaction.words import Sentence, Verdict
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["withheld_from"]
 
-_OTHER_ALPHABET = re.compile(r"[^\W\x00-\x7f]")  # ł, 患
-_FORMULA = re.compile(r"\d ?[*^] ?[\w(]|[\w)] ?[*^] ?\d|\w \* \w.{0,80} [+/-] \w")  # 0.7*depth, a * b + c
-_TABLE_ROW = re.compile(r"\S\t+\S.*\t|\S \| .+ \| \S|(?:[^\s,;]{1,40}[,;]){3}\S|\d, ?[MF]\b")  # a,b,c,d
-_HEADER_ROW = re.compile(r"(?<![\w,])(?=[a-z,]*[_\d])sample\w*(?:,[a-z]\w+)+(?![\w,])")  # sample,fastq_1,fastq_2
-_DIGITS = re.compile(r"(?i)(?:\b(?:\d|zero|one|two|three|four|five|six|seven|eight|nine)\b[ ,-]{0,2}){4}")  # 4 8 2 1
-_VALUE = re.compile(r"""\d|["`:=\u201c]|\s'""")  # 12, "x", a: b
-_PARTICULARS = re.compile(r"""(?:["(:\u201c]|\s')\ ?\w+(?:\ \w+){2}""")  # (a few words)
-_GOES_ON = re.compile(r"(?:It|That|This) (?:is|was) (?!an? |not? )|The(?:y|ir)\b")  # "It is x"
+_OTHER_ALPHABET = lazy_regex(r"[^\W\x00-\x7f]")  # ł, 患
+_FORMULA = lazy_regex(r"\d ?[*^] ?[\w(]|[\w)] ?[*^] ?\d|\w \* \w.{0,80} [+/-] \w")  # 0.7*depth, a * b + c
+_TABLE_ROW = lazy_regex(r"\S\t+\S.*\t|\S \| .+ \| \S|(?:[^\s,;]{1,40}[,;]){3}\S|\d, ?[MF]\b")  # a,b,c,d
+_HEADER_ROW = lazy_regex(r"(?<![\w,])(?=[a-z,]*[_\d])sample\w*(?:,[a-z]\w+)+(?![\w,])")  # sample,fastq_1,fastq_2
+_DIGITS = lazy_regex(r"(?i)(?:\b(?:\d|zero|one|two|three|four|five|six|seven|eight|nine)\b[ ,-]{0,2}){4}")  # 4 8 2 1
+_VALUE = lazy_regex(r"""\d|["`:=\u201c]|\s'""")  # 12, "x", a: b
+_PARTICULARS = lazy_regex(r"""(?:["(:\u201c]|\s')\ ?\w+(?:\ \w+){2}""")  # (a few words)
+_GOES_ON = lazy_regex(r"(?:It|That|This) (?:is|was) (?!an? |not? )|The(?:y|ir)\b")  # "It is x"
 _MOST_UNKNOWN_SHARE = 1 / 3
 """The largest share of a sentence's chunks that may be unknown or foreign to the field."""
 _MOST_UNKNOWN = 4

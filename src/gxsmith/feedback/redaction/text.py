@@ -7,22 +7,24 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from gxsmith.patterns import lazy_regex
+
 __all__ = ["Chunk", "chunks_of", "parts_of", "sentence_spans", "squeezed", "visible"]
 
-_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")  # ESC[31m
-_INVISIBLE = re.compile(  # control characters, and those of no width
+_COLOUR_CODE = lazy_regex(r"\x1b\[[0-9;]*[A-Za-z]")  # ESC[31m
+_INVISIBLE = lazy_regex(  # control characters, and those of no width
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ud800-\udfff\ufeff\U000e0000-\U000e007f]"
 )
 # "It failed. The log" ends a sentence; "Dr. Lee", "J. Lee" and "e.g. this" do not.
-_SENTENCE_END = re.compile(
+_SENTENCE_END = lazy_regex(
     r"""(?<!\b[A-Za-z])(?<!\b(?:Dr|Mr|Ms|St|No|vs|cf|al))(?<!\bMrs)(?<!\bProf)(?<!\.\.)
         (?<!\s)[.!?]["')\]]?(?P<gap>\s+)
         | (?<![:\s])(?P<blank>[ \t]*\n[ \t]*\n\s*)""",
     re.VERBOSE,
 )
 # "getHTTPStatus2" has the parts get, HTTP, Status and 2; "URLs" is one part.
-_PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W_]")
-_CHUNK = re.compile(r"[^\s\u2013\u2014\u2192]+")  # dashes and arrows part words as spaces do
+_PART = lazy_regex(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W_]")
+_CHUNK = lazy_regex(r"[^\s\u2013\u2014\u2192]+")  # dashes and arrows part words as spaces do
 _OPENING = "\"'`([{*\u201c\u2018\xab"
 _CLOSING = "\"'`)]}*.,;:!?\u201d\u2019\xbb\u2026"
 

@@ -12,15 +12,16 @@ from gxsmith.feedback.redaction.mentions import without_mentions
 from gxsmith.feedback.redaction.text import parts_of
 from gxsmith.feedback.redaction.vocabulary import is_name, may_be_surname, unlisted_words
 from gxsmith.feedback.redaction.words import Sentence
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["TOPICS", "gives_away", "has_word_of", "named_topic", "told_topic"]
 
-_RUN = re.compile(r"[^\W_]+")
+_RUN = lazy_regex(r"[^\W_]+")
 _LONGEST_SCRAP = 2
 _LONGEST_PHRASE = 3
-_MEDICAL_ENDING = re.compile(r"[a-z]{3}(?:itis|a?emia|oma|osis|pathy|ectomy|plasia|trophy|phrenia)$")  # nephritis
+_MEDICAL_ENDING = lazy_regex(r"[a-z]{3}(?:itis|a?emia|oma|osis|pathy|ectomy|plasia|trophy|phrenia)$")  # nephritis
 # A value that is given to a key or a token: key=x, "token": "x", -u admin:x, the key is "x".
-_GIVEN_SECRET = re.compile(
+_GIVEN_SECRET = lazy_regex(
     r"""(?:(?i:token|\bpass|_pass|\bauth)|[A-Z]_KEY|[?&]key)["']?(?:=|:\ ?["'])["']?(?![$<]|null)\w
         | (?i:парол|ключ|логин|токен)   # Russian stems: password, key, login, token
         | (?<!\S)(?:-u|--user)[\ =]\S+:\S | \bPIN\b | \b(?:admin|root|guest)(?::|\ ?/\ ?)\w
@@ -28,12 +29,12 @@ _GIVEN_SECRET = re.compile(
             |(?:taken|chosen|written|given|kept|left|lost|set|read|made|found|built)\ (?:from|by|in|at|on|out)\b)""",
     re.VERBOSE,
 )
-_GIVEN_PERSON = re.compile(  # user=kim, a BRCA1 deletion, subject 7
+_GIVEN_PERSON = lazy_regex(  # user=kim, a BRCA1 deletion, subject 7
     r"(?i:\b(?:user|uid|account)=(?![$<])\w|\b(?:subject|individual|family) \d)"
     r"|(?i:пациент|донор|участни|больн|коллег)"  # Russian stems: patient, donor, participant, ill, colleague
     r"|\b[A-Z]{2,}\d[A-Z\d]* (?:deletion|duplication|mutation|variant)\b"
 )
-_OWN_WORK = re.compile(
+_OWN_WORK = lazy_regex(
     rf"""\b(?:our|my|{one_of("owners")}(?:['\u2019]s)?)\ (?:[\w-]+\ ){{0,2}}?{one_of("works")}s?\b   # our new method
         | \b(?:client|vendor|partner|supplier)\ (?:want|plan|insist|demand|pay|paid|told|agree)      # the client wants
         | \bnot\ (?:meant\ )?to\ be\ (?:shared|quoted|posted|forwarded|repeated)
@@ -41,7 +42,7 @@ _OWN_WORK = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-_OWN_MACHINE = re.compile(  # our summit cluster
+_OWN_MACHINE = lazy_regex(  # our summit cluster
     r"(?i)\b(?:our|my) (?!test|local|own|galaxy|compute|slurm)[\w-]+ (?:cluster|server|host|machine|node|queue)\b"
 )
 TOPICS = {
@@ -52,10 +53,10 @@ TOPICS = {
 }
 """Each private topic has a list of words in topics.yml, and here a pattern for what no single word shows."""
 # "who" that asks, or that is said of anybody: "a user who follows the Mold", "it does not say who".
-_ANYBODY = re.compile(
+_ANYBODY = lazy_regex(
     r"(?i)\b(?:(?:users?|readers?|maintainers?|agents?|authors?|anyone|someone|about|says?|know) who|^people who)\b"
 )
-_TERM_OF_ART = re.compile(  # phrases in which a word of a list has another sense
+_TERM_OF_ART = lazy_regex(  # phrases in which a word of a list has another sense
     r"(?i)\b(?:internal (?:standard|server error|step|error|id)|(?:my|our) (?:first|test|run|draft|workflow|guess)"
     r"|(?:gene|protein|tool) famil(?:y|ies)|token (?:limit|budget|count)|tokens)s?\b"
 )

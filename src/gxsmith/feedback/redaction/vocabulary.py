@@ -1,6 +1,5 @@
 """The words that are known to be public, and how well each is known."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from enum import IntEnum
 from functools import cache, lru_cache
@@ -9,11 +8,12 @@ from pathlib import Path
 
 from gxsmith.feedback.redaction.lists import base_form, listed, stems_of, word_list
 from gxsmith.feedback.redaction.text import parts_of
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["Standing", "Vocabulary", "is_english", "is_name", "may_be_surname", "unlisted_words"]
 
-_RUN = re.compile(r"[A-Za-z0-9]+")  # bowtie2
-_HEXADECIMAL = re.compile(r"[0-9a-f]+")
+_RUN = lazy_regex(r"[A-Za-z0-9]+")  # bowtie2
+_HEXADECIMAL = lazy_regex(r"[0-9a-f]+")
 _SHORTEST_STEM = 4
 _SHORTEST_PUBLIC_WORD = 3
 _LONGEST_COMPOUND = 30
@@ -116,7 +116,7 @@ def _is_compound(word: str) -> bool:
             if standing := _own_standing(part):
                 standing = Standing.GENERAL if part in listed("names") else standing
                 best[end] = max(best.get(end, standing), best[start], standing)
-    return best.get(len(word)) == Standing.SOFTWARE and word not in _dictionary()  # not "portrait"
+    return best.get(len(word)) == Standing.SOFTWARE
 
 
 def unlisted_words(text: str) -> set[str]:

@@ -12,30 +12,31 @@ from gxsmith.feedback.redaction.numbers import HASH, HTTP_STATUS, VERSION, Numbe
 from gxsmith.feedback.redaction.places import Places
 from gxsmith.feedback.redaction.text import Chunk, parts_of
 from gxsmith.feedback.redaction.vocabulary import Standing, Vocabulary
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["Sentence", "Verdict", "WordJudge"]
 
-_RUN = re.compile(r"[^\W_]+")
-_SIGNS = re.compile(r"[ -~\u2018\u2019\u201c\u201d\u2026\u2264\u2265\xd7\xb1]*")  # ASCII and some typography
-_PROSE_WORD = re.compile(r"[A-Za-z][a-z'-]*")  # well-known
-_REPOSITORY = re.compile(r"(?=.*-)[\w-]+/[\w-]+")  # core-lab/trim
-_INITIALS = re.compile(r"[A-Z](?:\.-?[A-Z])+")  # J.S
-_MEASURE = re.compile(  # 84KB, 2s, 9,000-line
+_RUN = lazy_regex(r"[^\W_]+")
+_SIGNS = lazy_regex(r"[ -~\u2018\u2019\u201c\u201d\u2026\u2264\u2265\xd7\xb1]*")  # ASCII and some typography
+_PROSE_WORD = lazy_regex(r"[A-Za-z][a-z'-]*")  # well-known
+_REPOSITORY = lazy_regex(r"(?=.*-)[\w-]+/[\w-]+")  # core-lab/trim
+_INITIALS = lazy_regex(r"[A-Z](?:\.-?[A-Z])+")  # J.S
+_MEASURE = lazy_regex(  # 84KB, 2s, 9,000-line
     r"[~<>]?\d{1,4}(?:\.\d|,\d{3})?(?:-?(?:[kKMGT]i?[Bb]|m?s|min|h|bit|bp)|-(?:line|step|byte|minute|column|core))"
 )
-_SURE_VERSION = re.compile(r"v.*|.*[a-z].*|\d+\.\d+\.\d+")  # v1.2, 1.2+galaxy0, 1.2.3
-_ATTACHED_VERSION = re.compile(rf"(?<=[A-Za-z\d])(?:@|[=><]=|/|:){VERSION.pattern}$")  # demo@1.2.0
-_RELEASE = re.compile(r"(?<=GRC[hm]3\d)\.p?\d{1,3}$|(?<=release_\d\d)\.\d\d?$")  # GRCh38.105, release_25.0
-_LINE_NUMBER = re.compile(r"(?<=\.[a-z]{2}):\d{1,4}(?:-\d{1,4})?$|(?<=\.[a-z]{3}):\d{1,4}$")  # main.nf:12
-_STANDARD = re.compile(r"(?i)\b(?:sha-(?:1|256|512)|utf-(?:8|16)|iso-8601|2020-12|draft-0[4-7])\b")
+_SURE_VERSION = lazy_regex(r"v.*|.*[a-z].*|\d+\.\d+\.\d+")  # v1.2, 1.2+galaxy0, 1.2.3
+_ATTACHED_VERSION = lazy_regex(rf"(?<=[A-Za-z\d])(?:@|[=><]=|/|:){VERSION.pattern}$")  # demo@1.2.0
+_RELEASE = lazy_regex(r"(?<=GRC[hm]3\d)\.p?\d{1,3}$|(?<=release_\d\d)\.\d\d?$")  # GRCh38.105, release_25.0
+_LINE_NUMBER = lazy_regex(r"(?<=\.[a-z]{2}):\d{1,4}(?:-\d{1,4})?$|(?<=\.[a-z]{3}):\d{1,4}$")  # main.nf:12
+_STANDARD = lazy_regex(r"(?i)\b(?:sha-(?:1|256|512)|utf-(?:8|16)|iso-8601|2020-12|draft-0[4-7])\b")
 # Accessions of public archives: SRR1234567, GSE12345, NC_045512.2
-_ACCESSION = re.compile(
+_ACCESSION = lazy_regex(
     r"(?:[SED]R[RXP]|GS[EM]|PRJ[NED][AB]|GC[AF]_|NC_|PXD|MTBLS|MSV|UP|EMPIAR-|S-BIAD|E-MTAB-|ENS[A-Z]{1,4})\d{3,11}(?:\.\d+)?"
     r"|[A-Z]{2}\d{6}\.\d"
 )
-_REGION = re.compile(r"chr\w{1,2}:\d[\d,]*-[\d,]+,?000")  # chr20:1-200000, whose round end shows that it is no finding
-_FORMAT_VERSION = re.compile(r"(?<=VCF)v4\.\d$")  # VCFv4.2
-_MATE_CLASS = re.compile(r"\[12\]|\{1,2\}")  # _R[12], _{1,2}
+_REGION = lazy_regex(r"chr\w{1,2}:\d[\d,]*-[\d,]+,?000")  # chr20:1-200000, whose round end shows that it is no finding
+_FORMAT_VERSION = lazy_regex(r"(?<=VCF)v4\.\d$")  # VCFv4.2
+_MATE_CLASS = lazy_regex(r"\[12\]|\{1,2\}")  # _R[12], _{1,2}
 _WORDS_BEFORE_REPOSITORY = 4
 _LONGEST_CHUNK = 300
 _SHORTEST_JOINED_PHRASE = 3

@@ -1,17 +1,17 @@
 """Find what a file of the Foundry said when a run read it."""
 
 import hashlib
-import re
 from collections.abc import Sequence
 
 from msgspec import Struct
 
 from gxsmith.feedback.upstream.source import FoundrySource, has_hash, observed_hash
 from gxsmith.foundry.files.feedback_ledger import FeedbackEntry
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["Earlier", "History"]
 
-_COMMIT = re.compile("[0-9a-f]{7,40}")
+_COMMIT = lazy_regex("[0-9a-f]{7,40}")
 _COMMITS_TRIED = 3
 
 

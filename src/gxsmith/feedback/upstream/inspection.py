@@ -1,6 +1,5 @@
 """Search the files of a subject for a correction, or for the rare identifiers that one would bring."""
 
-import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property, lru_cache
 
@@ -11,15 +10,16 @@ from gxsmith.feedback.matching.index import TermIndex
 from gxsmith.feedback.matching.likeness import EntryTerms, contradicts, sentences, share_present
 from gxsmith.feedback.matching.words import TWO_TERMS, Terms, coverage, is_name, terms, total_weight
 from gxsmith.feedback.redaction import squeezed
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["Passage", "SubjectText", "asks_for_removal", "is_correction"]
 
-_UNDONE = re.compile(
+_UNDONE = lazy_regex(
     r"(?i)\b(?:todo|tbd|fixme|not yet|planned|future|known (?:gap|issue|limit)|open question|wishlist|undecided"
     r"|(?:does not|doesn't|do not|don't) (?:yet )?(?:say|cover|state|list|document|explain|describe))|\?\s*$"
 )
-_REMOVAL = re.compile(r"(?i)(?:remove|delete|drop|stop)\b")
-_INSTRUCTION = re.compile(r"^(?:state|say|document|note|explain|warn|mention|clarify|specify|add)\b(?: that)? ")
+_REMOVAL = lazy_regex(r"(?i)(?:remove|delete|drop|stop)\b")
+_INSTRUCTION = lazy_regex(r"^(?:state|say|document|note|explain|warn|mention|clarify|specify|add)\b(?: that)? ")
 _LONGEST_SENTENCE = 1500
 """Data and minified code hold every word somewhere."""
 _LONGEST_RUN = 3

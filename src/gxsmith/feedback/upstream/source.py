@@ -21,12 +21,14 @@ from gxsmith.foundry.files.feedback_ledger import FeedbackEntry
 if TYPE_CHECKING:
     from gxsmith.remote.github import GitHub
 
+from gxsmith.patterns import lazy_regex
+
 __all__ = ["Checkout", "FoundrySource", "MainOnGitHub", "SubjectFiles", "has_hash", "observed_hash"]
 
 _NESTED_FOLDERS = 3
 """Below this many folders, as in content/cli/planemo/test.md, the last one helps to name the file."""
 _FILES_OF_A_FOLDER = 12
-_TEXT_FILE = re.compile(r"\.(?:md|prompt|txt|ya?ml|json|[mc]?[jt]s|py)$")
+_TEXT_FILE = lazy_regex(r"\.(?:md|prompt|txt|ya?ml|json|[mc]?[jt]s|py)$")
 _NOT_SOURCE = {".git", "node_modules", "casts", "dist"}
 
 

@@ -27,6 +27,7 @@ from gxsmith.foundry.markdown.structure.entries import Outline, WrittenEntry, fi
 from gxsmith.foundry.markdown.text.names import WorkflowNames
 from gxsmith.foundry.markdown.text.reading import EntryReading, Fields, Question
 from gxsmith.foundry.markdown.words import says
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["GAP", "Reader", "digest", "read_markdown"]
 
@@ -37,7 +38,7 @@ MOST_NAMES = 400
 _LIMITS = f"{LONGEST_ENTRY:,} characters or {MOST_NAMES} names and values"
 _FOLLOW_UPS = 30
 """How many later entries are searched for one that rewires or removes a part which this entry mentions."""
-_RESOLVES = re.compile(r"\b(?:resolves|closes) (?:(?:the )?(?:open |ledger )+entry )?`([^`\n]+)`", re.IGNORECASE)
+_RESOLVES = lazy_regex(r"\b(?:resolves|closes) (?:(?:the )?(?:open |ledger )+entry )?`([^`\n]+)`", re.IGNORECASE)
 
 
 def read_markdown(text: str, name: str) -> ChangeSet:

@@ -2,8 +2,11 @@
 
 import re
 import tomllib
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from pathlib import Path
+
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["HOLE", "ends_with", "has_list", "is_one_of", "pattern_of", "says", "starts_with"]
 
@@ -11,6 +14,7 @@ HOLE = "§"
 """Stands for a name or value in a clause, so that the words inside a label are never taken for prose."""
 
 _GAP = r"(?:[^\s.;]+\s+){0,4}?"
+_SLASH = lazy_regex(r"(?<!\\)/")  # between choices, unless it is written \/
 _LONGEST_CUE = 120
 
 
@@ -24,48 +28,77 @@ def has_list(name: str) -> bool:
     return name in _lists()
 
 
-def _phrase(phrase: str) -> str:
-    parts = []
-    for word in phrase.split():
-        choices = "|".join(re.escape(choice.replace("\\/", "/")) for choice in re.split(r"(?<!\\)/", word))
-        parts.append(_GAP if word == "..." else rf"(?:{choices})[\s-]+")
-    body = "".join(parts).removesuffix(r"[\s-]+")
-    closing = r"(?![\w'])" if phrase[-1].isalnum() else ""
-    return body + closing
+@cache
+def _choices(phrase: str) -> list[list[str]]:
+    """For each word of a phrase, what may stand there."""
+    return [[choice.replace("\\/", "/") for choice in _SLASH.split(word)] for word in phrase.split()]
 
 
 @cache
-def pattern_of(*names: str) -> str:
-    """A regular expression for any phrase of these lists."""
+def _phrases(names: tuple[str, ...]) -> list[tuple[str, list[list[str]]]]:
+    """The phrases of some lists, the longest first, each with the choices for the words that it needs."""
     phrases = sorted((phrase for name in names for phrase in _lists()[name]), key=len, reverse=True)
+    return [(phrase, [word for word in _choices(phrase.lower()) if word != ["..."]]) for phrase in phrases]
+
+
+def _candidates(text: str, names: tuple[str, ...]) -> tuple[str, ...]:
+    """The phrases of which a text has every word. Only these are compiled, since compiling whole lists is slow."""
+    has = text.lower().__contains__
+    return tuple(
+        phrase
+        for phrase, words in _phrases(names)
+        if any(map(has, words[0])) and all(any(map(has, word)) for word in words)
+    )
+
+
+def _phrase(phrase: str) -> str:
+    parts = [_GAP if word == ["..."] else rf"(?:{'|'.join(map(re.escape, word))})[\s-]+" for word in _choices(phrase)]
+    closing = r"(?![\w'])" if phrase[-1].isalnum() else ""
+    return "".join(parts).removesuffix(r"[\s-]+") + closing
+
+
+def _any_of(phrases: Sequence[str]) -> str:
     words = "|".join(_phrase(phrase) for phrase in phrases if phrase[0].isalnum()) or "(?!)"
     signs = "".join(f"|{_phrase(phrase)}" for phrase in phrases if not phrase[0].isalnum())
     return rf"(?:(?<![\w'])(?=\w)(?:{words}){signs})"
 
 
 @cache
-def _compiled(template: str, names: tuple[str, ...]) -> re.Pattern[str]:
-    pattern = template.replace("FILLER", pattern_of("filler")).replace("PHRASE", f"({pattern_of(*names)})")
+def pattern_of(*names: str) -> str:
+    """A regular expression for any phrase of these lists."""
+    return _any_of([phrase for phrase, _ in _phrases(names)])
+
+
+@lru_cache(maxsize=4096)
+def _compiled(template: str, phrases: tuple[str, ...], fillers: tuple[str, ...] = ()) -> re.Pattern[str]:
+    pattern = template.replace("FILLER", _any_of(fillers)).replace("PHRASE", f"({_any_of(phrases)})")
     return re.compile(pattern, re.IGNORECASE)
 
 
 @lru_cache(maxsize=1024)
 def says(text: str, *names: str) -> str:
     """The first phrase of these lists that the text holds, or the empty text."""
-    found = _compiled("PHRASE", names).search(text)
+    phrases = _candidates(text, names)
+    found = phrases and _compiled("PHRASE", phrases).search(text)
     return found[1] if found else ""
 
 
 def starts_with(text: str, *names: str) -> bool:
     """Whether the text opens with such a phrase."""
-    return bool(_compiled(r"[^\w§]*?PHRASE", names).match(text))
+    phrases = _candidates(text, names)
+    return bool(phrases and _compiled(r"[^\w§]*?PHRASE", phrases).match(text))
 
 
 def is_one_of(text: str, *names: str) -> bool:
     """Whether the text is such a phrase and nothing else."""
-    return bool(_compiled(r"[\s*_`]*PHRASE[\s*_`.:]*", names).fullmatch(text))
+    phrases = _candidates(text, names)
+    return bool(phrases and _compiled(r"[\s*_`]*PHRASE[\s*_`.:]*", phrases).fullmatch(text))
 
 
 def ends_with(text: str, *names: str) -> bool:
     """Whether the text ends in such a phrase, apart from filler: "instead of the workflow input"."""
-    return bool(_compiled(r"PHRASE(?:[\s:(]+FILLER){0,5}[\s:(]*$", names).search(text[-_LONGEST_CUE:]))
+    ending = text[-_LONGEST_CUE:]
+    if not (phrases := _candidates(ending, names)):
+        return False
+    pattern = _compiled(r"PHRASE(?:[\s:(]+FILLER){0,5}[\s:(]*$", phrases, _candidates(ending, ("filler",)))
+    return bool(pattern.search(ending))

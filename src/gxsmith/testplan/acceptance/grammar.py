@@ -1,7 +1,7 @@
 """The wordings of ``grammar.yml``, compiled. Patterns match words that are each followed by a space."""
 
 import re
-from functools import cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 import msgspec
@@ -15,6 +15,8 @@ __all__ = ["Grammar", "GrammarRule", "NoteVocabulary", "Pattern", "grammar"]
 # "<holds>", "{new:", "re-recorded" or "|"
 _PATTERN_PART = lazy_regex(r"<\w+>|\{\w+:|[\w'-]+|\S")
 _SIGNS = {"(": "(?:", ")": ")", "[": "(?:", "]": ")?", "}": ")", "|": "|", "+": "+", "*": "*"}
+_QUALIFIER = "\x01"
+_FUNCTION_WORD = "\x02"
 _SUBJECT = r"(?P<subject_0>(?:\S+ )*?)"
 
 
@@ -58,33 +60,49 @@ class NoteVocabulary(Struct, frozen=True, forbid_unknown_fields=True):
         """Whether a word only names something, so that it can neither deny nor qualify a claim."""
         return not any(word in words for words in (self.function_words, self.denials, self.conditions, self.hedges))
 
+    def mark_of(self, word: str) -> str:
+        """The sign that follows a word while it is matched. It keeps W and ANY short, and so quick to compile."""
+        if any(word in words for words in (self.denials, self.conditions, self.hedges, self.joiners)):
+            return _QUALIFIER
+        return _FUNCTION_WORD if word in self.function_words else ""
+
+    def marked(self, text: str) -> str:
+        """A text with each word followed by its mark and a space."""
+        return "".join(f"{word}{self.mark_of(word)} " for word in text.split())
+
 
 class Pattern:
-    """A compiled pattern."""
+    """A pattern, which is compiled when it is first used."""
 
     def __init__(self, written: str, words: NoteVocabulary) -> None:
         self._words = words
+        self._written = written
         self._captures = 0
-        self._regex = re.compile(rf"(?<!\S)(?:{self._translate(written)})")
+
+    @cached_property
+    def _regex(self) -> re.Pattern[str]:
+        return re.compile(rf"(?<!\S)(?:{self._translate(self._written)})")
 
     def match(self, text: str) -> dict[str, list[str]] | None:
         """The captured words, if the pattern matches the whole text."""
-        found = self._regex.fullmatch(text)
+        found = self._regex.fullmatch(_marked(text))
         return _captured(found) if found else None
 
     def take(self, text: str) -> tuple[str, dict[str, list[str]] | None]:
         """The text without the pattern's first match, and the captured words if there was one."""
-        found = self._regex.search(text)
-        return (text[: found.start()] + text[found.end() :], _captured(found)) if found else (text, None)
+        found = self._regex.search(_marked(text))
+        if not found:
+            return text, None
+        return _unmarked(found.string[: found.start()] + found.string[found.end() :]), _captured(found)
 
     def remove(self, text: str) -> str:
         """The text without any match."""
-        return self._regex.sub("", text)
+        return _unmarked(self._regex.sub("", _marked(text)))
 
     def strip(self, text: str) -> str:
         """The text without a match at its start."""
-        found = self._regex.match(text)
-        return text[found.end() :] if found else text
+        found = self._regex.match(_marked(text))
+        return _unmarked(found.string[found.end() :]) if found else text
 
     def _translate(self, written: str) -> str:
         return "".join(self._part(part) for part in _PATTERN_PART.findall(written))
@@ -102,17 +120,25 @@ class Pattern:
         if part in ("O", "Q", "N", "A"):
             return rf"(?:{part}\d+ )"
         if part in ("W", "ANY"):
-            barred = self._words.denials | self._words.conditions | self._words.hedges | self._words.joiners
-            if part == "W":
-                barred |= self._words.function_words
-            word = r"[a-z][\w-]*" if part == "W" else r"\S+"
-            return rf"(?:(?!(?:{'|'.join(map(re.escape, sorted(barred)))}) ){word} )"
-        ending = "" if part in self._words.function_words or part == "a" else "(?:e?s)?"
-        return f"(?:{re.escape(part)}{ending} )"
+            return r"(?:[a-z][\w-]* )" if part == "W" else rf"(?:[^\s{_QUALIFIER}]+ )"
+        forms = [part] if part in self._words.function_words or part == "a" else [part, f"{part}s", f"{part}es"]
+        if any(self._words.mark_of(form) for form in forms):
+            return f"(?:{'|'.join(re.escape(self._words.marked(form)) for form in forms)})"
+        return f"(?:{re.escape(part)}{'(?:e?s)?' if len(forms) > 1 else ''} )"
 
 
 def _captured(found: re.Match[str]) -> dict[str, list[str]]:
-    return {name.rpartition("_")[0]: text.split() for name, text in found.groupdict().items() if text is not None}
+    groups = found.groupdict().items()
+    return {name.rpartition("_")[0]: _unmarked(text).split() for name, text in groups if text is not None}
+
+
+@lru_cache(maxsize=64)
+def _marked(text: str) -> str:
+    return grammar().words.marked(text)
+
+
+def _unmarked(text: str) -> str:
+    return text.replace(_QUALIFIER, "").replace(_FUNCTION_WORD, "")
 
 
 class Grammar:

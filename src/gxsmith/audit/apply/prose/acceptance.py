@@ -1,7 +1,5 @@
 """Hold an entry's acceptance note against the draft, where it speaks of what a draft can show."""
 
-import re
-
 from gxsmith.audit.apply.prose.attribution import Attribution
 from gxsmith.audit.claims import passage
 from gxsmith.audit.prose.entries import ProseEntry
@@ -10,6 +8,7 @@ from gxsmith.audit.prose.text import Text
 from gxsmith.audit.prose.values import values_in
 from gxsmith.audit.records import Verdicts, broken, unknown
 from gxsmith.errors import quoted
+from gxsmith.patterns import lazy_regex
 from gxsmith.workflow import Step
 from gxsmith.workflow.state import ABSENT, is_connected, lookup, route_of
 
@@ -17,12 +16,12 @@ __all__ = ["acceptance_faults", "anchored_steps"]
 
 _NUMBER_WORDS = "no one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 # "The workflow has four inputs"
-_COUNT = re.compile(
+_COUNT = lazy_regex(
     rf"(?i)\b(?:workflow|form) (?:now )?(?:has|offers|lists) "
     rf"(\d+|{'|'.join(_NUMBER_WORDS)}) (?:workflow )?(input|output)s\b"
 )
 # "`mapq` reads `20`", as it is masked
-_READS = re.compile(
+_READS = lazy_regex(
     r"(?i)^\W*(?:the )?(?:key )?\S+ (?:still |now )?(?:reads|is|equals|=) (?:still )?(?=[`\"]|-?\d|true|false)\S+$"
 )
 

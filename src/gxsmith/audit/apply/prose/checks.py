@@ -15,6 +15,7 @@ from gxsmith.audit.prose.names import leaf_of
 from gxsmith.audit.records import Verdicts, broken, holds, unknown
 from gxsmith.diff import Change
 from gxsmith.errors import quoted
+from gxsmith.patterns import lazy_regex
 from gxsmith.workflow import Output, Step
 from gxsmith.workflow.drafts import is_drafty
 from gxsmith.workflow.state import ABSENT
@@ -23,9 +24,9 @@ __all__ = ["byte_stability", "concreteness", "ledger", "no_extras", "realisation
 
 _TOOL_KINDS = {"add-step", "replace-tool"}
 _OF_OTHER_FORMAT = ("parameter", "input-definition", "tool", "action")
-_NAME_OF_DATA = re.compile(r"\b(?:from|against|using|with) (?:(?:an?|the) )?(?!(?:an?|the|its|their) )([\w-]+) $")
+_NAME_OF_DATA = lazy_regex(r"\b(?:from|against|using|with) (?:(?:an?|the) )?(?!(?:an?|the|its|their) )([\w-]+) $")
 """Matches "from Illumina " before "reads"."""
-_NOT_YET_SET = re.compile(
+_NOT_YET_SET = lazy_regex(
     r"(?i)\b(?:unset|absent|not (?:yet |currently )?(?:set|present|in the)|new key|missing|add(?:s|ing)? the key)\b"
 )
 

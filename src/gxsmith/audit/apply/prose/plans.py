@@ -12,6 +12,7 @@ from gxsmith.audit.prose.values import support_for, values_in
 from gxsmith.audit.records import AuditEvidence, Verdicts, broken, holds, unknown
 from gxsmith.audit.values import alike
 from gxsmith.errors import quoted
+from gxsmith.patterns import lazy_regex
 from gxsmith.workflow import Step
 from gxsmith.workflow.state import ABSENT, lookup, parameters, route_of
 
@@ -21,7 +22,7 @@ __all__ = ["altered_settings", "setting_in_plan"]
 _THEN_VALUE = (
     r"""[ `'":=(]+(?:(?:is|now|fixed|set|hard-coded|at|to|as|becomes|stays|of|must|be)[ `'"]+)*([^\s,;`'"(){}]+)"""
 )
-_NUMBER_OR_TRUTH = re.compile(r"(?i)-?\d+(?:\.\d+)?|true|false")
+_NUMBER_OR_TRUTH = lazy_regex(r"(?i)-?\d+(?:\.\d+)?|true|false")
 
 
 def setting_in_plan(attribution: Attribution, entry: ProseEntry) -> Verdicts:

@@ -8,17 +8,18 @@ from gxsmith.audit.prose.names import names_of
 from gxsmith.audit.prose.text import Text
 from gxsmith.audit.prose.values import Support, confirmed, contradicted, is_settled, plausible
 from gxsmith.errors import quoted
+from gxsmith.patterns import lazy_regex
 from gxsmith.workflow import Output, Source, Step, Tool
 from gxsmith.workflow.drafts import is_drafty, is_sentinel
 
 __all__ = ["new_output", "new_step", "new_tool", "source_support"]
 
-_SHED_ID = re.compile(r"[\w.-]+/repos/[\w.-]+/[\w.-]+/[\w.-]*\w")  # toolshed.g2.bx.psu.edu/repos/iuc/falco/falco
+_SHED_ID = lazy_regex(r"[\w.-]+/repos/[\w.-]+/[\w.-]+/[\w.-]*\w")  # toolshed.g2.bx.psu.edu/repos/iuc/falco/falco
 # "runs QUAST", "Replace BWA-MEM with BWA-MEM2", "Add `fastp`"
-_TOOL_CUE = re.compile(
+_TOOL_CUE = lazy_regex(
     r"\b(?:[Rr]uns?|[Rr]unning|with|[Uu]se|[Uu]sing|[Aa]dd|[Tt]ool:?|to)\s+`?([a-z]*[A-Z][\w.+-]*\w|(?<=`)[\w.+-]+)"
 )
-_SURE_TOOL_CUE = re.compile(r"\b(?:[Rr]uns?|[Rr]eplace \S+ with) ([a-z]*[A-Z][\w.+-]*\w)")
+_SURE_TOOL_CUE = lazy_regex(r"\b(?:[Rr]uns?|[Rr]eplace \S+ with) ([a-z]*[A-Z][\w.+-]*\w)")
 
 
 def source_support(subject: EntryAndChange, old: list[Source], new: list[Source]) -> Support:

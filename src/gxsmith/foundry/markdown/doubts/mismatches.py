@@ -4,13 +4,14 @@ import re
 
 from gxsmith.foundry.markdown.text.reading import EntryReading, Question
 from gxsmith.foundry.markdown.words import is_one_of
+from gxsmith.patterns import lazy_regex
 from gxsmith.workflow import Step
 
 __all__ = ["check_step_matches"]
 
-_ASIDE = re.compile(r"[`\"”*]*\s?[(\[]([^()\[\]]{2,60})[)\]]")
+_ASIDE = lazy_regex(r"[`\"”*]*\s?[(\[]([^()\[\]]{2,60})[)\]]")
 """Follows the step in "`_unlabeled_step_6` (FEL)"."""
-_REPLACED = re.compile(r"\b(?:[Rr]eplace|[Ss]wap) `?([A-Z][\w-]*(?: [A-Z][\w-]*)?)`? (?:with|by|for)\b")
+_REPLACED = lazy_regex(r"\b(?:[Rr]eplace|[Ss]wap) `?([A-Z][\w-]*(?: [A-Z][\w-]*)?)`? (?:with|by|for)\b")
 _SHORTEST_WORD = 3
 
 

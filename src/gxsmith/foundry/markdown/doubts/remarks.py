@@ -8,16 +8,17 @@ from gxsmith.foundry.markdown.structure.entries import Outline, OutsideProse, Wr
 from gxsmith.foundry.markdown.text.mentions import REFERENCE, Clause, read_clauses
 from gxsmith.foundry.markdown.text.names import WorkflowNames
 from gxsmith.foundry.markdown.words import HOLE, is_one_of, says, starts_with
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["prose_of", "remarks_on_entries", "stray_requests"]
 
-_SENTENCE_END = re.compile(r"(?<=[.!?;])\s")
-_RANGE = re.compile(r"(\d+)(?:(?: to |[-\u2013])#?(\d+))?")
-_OF_THIS_FILE = re.compile(r"\b(?:in|of|by|for|from) this change-?set", re.IGNORECASE)
+_SENTENCE_END = lazy_regex(r"(?<=[.!?;])\s")
+_RANGE = lazy_regex(r"(\d+)(?:(?: to |[-\u2013])#?(\d+))?")
+_OF_THIS_FILE = lazy_regex(r"\b(?:in|of|by|for|from) this change-?set", re.IGNORECASE)
 _LONGEST_ORDER = 1000
 """An order stands within so many characters of a sentence's start."""
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth", "last")
-_BY_POSITION = re.compile(rf"\b({'|'.join(_ORDINALS)}) (?:edit|entry|change|item)\b", re.IGNORECASE)
+_BY_POSITION = lazy_regex(rf"\b({'|'.join(_ORDINALS)}) (?:edit|entry|change|item)\b", re.IGNORECASE)
 
 
 def prose_of(text: str) -> str:

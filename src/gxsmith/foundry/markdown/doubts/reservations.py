@@ -5,17 +5,18 @@ import re
 from gxsmith.foundry.markdown.text.mentions import Clause, Mention
 from gxsmith.foundry.markdown.text.reading import EntryReading, Question
 from gxsmith.foundry.markdown.words import HOLE, is_one_of, pattern_of, says, starts_with
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["check_reservations"]
 
 # A suggestion that a decision follows: "suggested 2 but settled on".
-_OVERRULED = re.compile(r"^.*\b(?:but|then) (?=(?:settled on|agreed on|chose|decided on) ?$)")
-_CHOICE_AFTER = re.compile(rf"[ %a-z]{{0,4}},? ?(?:or|/) ?(?:\w+ ){{0,2}}{HOLE}")
+_OVERRULED = lazy_regex(r"^.*\b(?:but|then) (?=(?:settled on|agreed on|chose|decided on) ?$)")
+_CHOICE_AFTER = lazy_regex(rf"[ %a-z]{{0,4}},? ?(?:or|/) ?(?:\w+ ){{0,2}}{HOLE}")
 """Follows the 5 of "5 or maybe 10"."""
-_CHOICE_BEFORE = re.compile(rf"{HOLE}[ %a-z]{{0,4}},? or (?:\w+ ){{0,2}}$")
-_PURPOSE = re.compile(r"\b(?:because|since|so that|so(?= (?:the|it|we|they|users|people)\b))")
-_INDIRECT_QUESTION = re.compile(r"\b(?:even|as|see|check|tell|know|judge|shows?) (?:if|whether)\b|\bif any\b")
-_DENIAL = re.compile(
+_CHOICE_BEFORE = lazy_regex(rf"{HOLE}[ %a-z]{{0,4}},? or (?:\w+ ){{0,2}}$")
+_PURPOSE = lazy_regex(r"\b(?:because|since|so that|so(?= (?:the|it|we|they|users|people)\b))")
+_INDIRECT_QUESTION = lazy_regex(r"\b(?:even|as|see|check|tell|know|judge|shows?) (?:if|whether)\b|\bif any\b")
+_DENIAL = lazy_regex(
     rf"\W*(?:do not|don't|never) (\w+)(?: (?:it|this|the step|the input|the output|yet|{HOLE})|$)", re.I
 )
 """Matches "Do not remove this step", but not "Do not remove duplicates"."""

@@ -7,11 +7,12 @@ from gxsmith.foundry.markdown.doubts.remarks import prose_of, remarks_on_entries
 from gxsmith.foundry.markdown.structure.blocks import CITED
 from gxsmith.foundry.markdown.structure.entries import Outline, WrittenEntry
 from gxsmith.foundry.markdown.words import is_one_of, says, starts_with
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["doubts_around", "reason_to_skip"]
 
-_BRACKETED = re.compile(r"\(([^()]*)\)|\[([^\[\]]*)\]")
-_SEPARATOR = re.compile(r":|\s[\u2013\u2014·|-]\s|\n")
+_BRACKETED = lazy_regex(r"\(([^()]*)\)|\[([^\[\]]*)\]")
+_SEPARATOR = lazy_regex(r":|\s[\u2013\u2014·|-]\s|\n")
 _LONGEST_TAG = 8
 _TOOL_KINDS = {"add-step", "replace-tool"}
 

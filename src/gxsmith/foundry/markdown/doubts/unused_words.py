@@ -7,13 +7,14 @@ from gxsmith.foundry.markdown.text.names import flat_key, is_tool_of, keys_named
 from gxsmith.foundry.markdown.text.reading import EntryReading, Question
 from gxsmith.foundry.markdown.text.values import is_same, value_of
 from gxsmith.foundry.markdown.words import HOLE, is_one_of, says, starts_with
+from gxsmith.patterns import lazy_regex
 from gxsmith.workflow import Step
 
 __all__ = ["check_unused_words"]
 
-_VERB = re.compile(r"(?:^\W*|\b(?P<joint>and|then|also) )(?:also )?(?=(?P<verb>\w+) (?:the )?(?P<rest>.*))", re.I)
+_VERB = lazy_regex(r"(?:^\W*|\b(?P<joint>and|then|also) )(?:also )?(?=(?P<verb>\w+) (?:the )?(?P<rest>.*))", re.I)
 """A word that may be an order, as "hide" is in "... and hide the log"."""
-_LISTED = re.compile(rf"{HOLE},? (?:and|plus) (?:\w+ ){{0,2}}$")
+_LISTED = lazy_regex(rf"{HOLE},? (?:and|plus) (?:\w+ ){{0,2}}$")
 _FOLLOW_UP_KINDS = {"rewire", "remove-step", "remove-input", "remove-output", "change-parameter"}
 
 

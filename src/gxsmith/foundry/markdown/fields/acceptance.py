@@ -1,6 +1,5 @@
 """Find the value that an entry's acceptance note expects of a parameter, to check it against the intent."""
 
-import re
 from typing import Any
 
 from gxsmith.errors import quoted
@@ -9,12 +8,13 @@ from gxsmith.foundry.markdown.text.names import ends_in, keys_named, settings_of
 from gxsmith.foundry.markdown.text.reading import EntryReading, Question
 from gxsmith.foundry.markdown.text.values import fits, is_same, value_of
 from gxsmith.foundry.markdown.words import says, starts_with
+from gxsmith.patterns import lazy_regex
 from gxsmith.workflow import Step
 from gxsmith.workflow.state import ABSENT
 
 __all__ = ["check_other_keys", "expected_value"]
 
-_ENDS_THERE = re.compile(r"\s*(?:$|[,(]|(?:and|on|in|for|with|instead|rather)\b)")
+_ENDS_THERE = lazy_regex(r"\s*(?:$|[,(]|(?:and|on|in|for|with|instead|rather)\b)")
 """What may follow a bare value: "reads 20 on both steps", but not "has 20 lines"."""
 
 

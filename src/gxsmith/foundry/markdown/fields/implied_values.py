@@ -8,15 +8,16 @@ from gxsmith.foundry.markdown.text.mentions import REFERENCE
 from gxsmith.foundry.markdown.text.reading import EntryReading, Question, ticked
 from gxsmith.foundry.markdown.text.values import as_number, as_truth, is_same, plain_number
 from gxsmith.foundry.markdown.words import is_one_of, pattern_of, says
+from gxsmith.patterns import lazy_regex
 from gxsmith.workflow.state import ABSENT
 
 __all__ = ["NUMBER_WORDS", "bare_word", "described_value", "scaled"]
 
 NUMBER_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _FACTORS = {"double": "2", "twice": "2", "triple": "3", "halve": "0.5", "half": "0.5"}
-_SCALING_ORDER = re.compile(r"(?:^\W*|[,:] |\bso )(double|triple|halve)\b", re.IGNORECASE)
+_SCALING_ORDER = lazy_regex(r"(?:^\W*|[,:] |\bso )(double|triple|halve)\b", re.IGNORECASE)
 _WORD = r"([A-Za-z][\w-]*)"
-_STATED_WORD = re.compile(rf"\b(?:reads|is|equals|=) {_WORD}\s*(?:$|[,(]|(?:and|on)\b)")
+_STATED_WORD = lazy_regex(rf"\b(?:reads|is|equals|=) {_WORD}\s*(?:$|[,(]|(?:and|on)\b)")
 """In an acceptance note: "assembler reads skesa"."""
 
 

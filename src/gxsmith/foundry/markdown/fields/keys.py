@@ -6,13 +6,14 @@ from gxsmith.foundry.markdown.text.mentions import Mention
 from gxsmith.foundry.markdown.text.names import ends_in, flat_key, is_tool_of, keys_named
 from gxsmith.foundry.markdown.text.reading import EntryReading, Question, ticked
 from gxsmith.foundry.markdown.words import HOLE, is_one_of, starts_with
+from gxsmith.patterns import lazy_regex
 from gxsmith.workflow import Step
 
 __all__ = ["key_of", "mentions_by_key", "unmarked_names"]
 
-_KEY_SHAPE = re.compile(r"[A-Za-z_][\w|.\[\]\\-]*")
-_PATH_JOINT = re.compile(rf"{HOLE} ?[/→>\u203a.|] ?$")
-_TAKES_A_KEY = re.compile(r"(?:set|use|with|applied:?) $", re.IGNORECASE)
+_KEY_SHAPE = lazy_regex(r"[A-Za-z_][\w|.\[\]\\-]*")
+_PATH_JOINT = lazy_regex(rf"{HOLE} ?[/→>\u203a.|] ?$")
+_TAKES_A_KEY = lazy_regex(r"(?:set|use|with|applied:?) $", re.IGNORECASE)
 """Cues that may lead up to a key as well as to a value."""
 
 

@@ -1,18 +1,18 @@
 """Find the label that an entry gives to a step, an input or an output."""
 
-import re
 from itertools import pairwise
 
 from gxsmith.foundry.markdown.text.mentions import Mention
 from gxsmith.foundry.markdown.text.reading import EntryReading, Question
 from gxsmith.foundry.markdown.text.values import typed
 from gxsmith.foundry.markdown.words import HOLE, is_one_of
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["new_label", "paired_label", "unquoted"]
 
-_NEW_ANCHOR = re.compile(r"`?new`?(?: step| input| output)?: ([A-Z][\w -]*\w)")
+_NEW_ANCHOR = lazy_regex(r"`?new`?(?: step| input| output)?: ([A-Z][\w -]*\w)")
 """Matches "new: Minimum coverage"."""
-_PAIRS = re.compile(rf" (?:→|to|as|becomes)(?: (?:the )?(?:workflow )?output)? {HOLE}")
+_PAIRS = lazy_regex(rf" (?:→|to|as|becomes)(?: (?:the )?(?:workflow )?output)? {HOLE}")
 _SETTINGS = ("type", "optional", "format", "default", "collection_type", "hide")
 
 

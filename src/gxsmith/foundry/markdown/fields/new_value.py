@@ -11,11 +11,12 @@ from gxsmith.foundry.markdown.text.names import ends_in
 from gxsmith.foundry.markdown.text.reading import EntryReading, Question
 from gxsmith.foundry.markdown.text.values import as_number, as_truth, fits, is_plain, is_same, readings_of, value_of
 from gxsmith.foundry.markdown.words import HOLE, is_one_of, says, starts_with
+from gxsmith.patterns import lazy_regex
 from gxsmith.workflow.state import ABSENT, TRUTH
 
 __all__ = ["new_value"]
 
-_NUMBER_GOES_ON = re.compile(rf"[,\u2013/: -]{HOLE}|[,\u2013/-]\d| to {HOLE}")
+_NUMBER_GOES_ON = lazy_regex(rf"[,\u2013/: -]{HOLE}|[,\u2013/-]\d| to {HOLE}")
 """The number is a part of something longer: "1,5", "10-20" or "10 000"."""
 
 

@@ -8,14 +8,15 @@ from gxsmith.foundry.markdown.text.mentions import Mention
 from gxsmith.foundry.markdown.text.names import anchor_for, ports_of
 from gxsmith.foundry.markdown.text.reading import EntryReading, Fields, Question, ticked
 from gxsmith.foundry.markdown.words import is_one_of
+from gxsmith.patterns import lazy_regex
 from gxsmith.workflow import Step, Workflow
 
 __all__ = ["Reference", "find_references", "placeholder", "port_of", "source_fields"]
 
-_OWNED = re.compile(
+_OWNED = lazy_regex(
     r"(?:the|its|§'s) ((?:[\w-]+ ){0,2}?[\w-]+)(?: outputs?)?(?: of| from| as| produced|$)", re.IGNORECASE
 )
-_NOT_A_HINT = re.compile(r"\b(?:new|step|workflow|outputs?|input|the)\b")
+_NOT_A_HINT = lazy_regex(r"\b(?:new|step|workflow|outputs?|input|the)\b")
 
 
 class Reference(Struct, eq=False):

@@ -9,13 +9,14 @@ from gxsmith.foundry.markdown.text.mentions import Mention
 from gxsmith.foundry.markdown.text.names import anchor_for, is_tool_of, keys_named, ports_of
 from gxsmith.foundry.markdown.text.reading import EntryReading, Question, ticked
 from gxsmith.foundry.markdown.words import is_one_of
+from gxsmith.patterns import lazy_regex
 from gxsmith.workflow import Output, Step, Workflow
 
 __all__ = ["AnchoredPart", "find_target", "find_targets"]
 
-_FEEDS = re.compile(r"(?: (?:should|must|is to|will|now))* (?:feeds?|goes|go|drives?)\b")
-_GOES_TO = re.compile(r"\b(?:into|to)\b")
-_LIST_JOINT = re.compile(r"§(?: \([^()]*\))?(?:,? and |, | [&+] |; )(?:(?:the|workflow|step|input|output) )*$")
+_FEEDS = lazy_regex(r"(?: (?:should|must|is to|will|now))* (?:feeds?|goes|go|drives?)\b")
+_GOES_TO = lazy_regex(r"\b(?:into|to)\b")
+_LIST_JOINT = lazy_regex(r"§(?: \([^()]*\))?(?:,? and |, | [&+] |; )(?:(?:the|workflow|step|input|output) )*$")
 
 
 class AnchoredPart(Struct, frozen=True):

@@ -10,16 +10,17 @@ from gxsmith.foundry.markdown.text.names import flat_key, is_tool_of, present_va
 from gxsmith.foundry.markdown.text.reading import EntryReading, Fields, Question, ticked
 from gxsmith.foundry.markdown.text.values import is_same, value_of
 from gxsmith.foundry.markdown.words import HOLE, is_one_of, pattern_of, says, starts_with
+from gxsmith.patterns import lazy_regex
 from gxsmith.workflow import Step
 
 __all__ = ["find_settings", "find_tool", "find_version", "is_shed_id", "may_be_tool"]
 
-_VERSION = re.compile(r"v?\d+(?:\.\w+)+(?:[+-][\w.+-]+)?|\d+\+galaxy\d+")
+_VERSION = lazy_regex(r"v?\d+(?:\.\w+)+(?:[+-][\w.+-]+)?|\d+\+galaxy\d+")
 """Matches ``1.3``, ``v2.0.1`` and ``0.24.0+galaxy4``."""
 _NAME = rf"[a-z]*[A-Z{HOLE}][\w+.-]*(?: [A-Z{HOLE}][\w+.-]*){{0,3}}|[a-z][\w-]+"
 """A tool's name without quotes: ``QUAST``, ``eggNOG Mapper``, ``fastp``."""
-_NAME_ENDS = re.compile(r"[,.]|$| \(| instead")
-_SUBCOMMAND = re.compile(r"((?: [a-z][\w-]+){1,2}?)(?=,|$| \(| on | over | with )")
+_NAME_ENDS = lazy_regex(r"[,.]|$| \(| instead")
+_SUBCOMMAND = lazy_regex(r"((?: [a-z][\w-]+){1,2}?)(?=,|$| \(| on | over | with )")
 _NOT_SETTINGS = ("tool_id", "tool_version", "label", "version")
 
 

@@ -8,6 +8,7 @@ from gxsmith.foundry.markdown.text.mentions import Clause, Mention
 from gxsmith.foundry.markdown.text.reading import EntryReading, Fields, Question, ticked
 from gxsmith.foundry.markdown.text.values import as_number, as_truth, is_plain, is_same, typed, value_of
 from gxsmith.foundry.markdown.words import is_one_of, pattern_of
+from gxsmith.patterns import lazy_regex
 from gxsmith.workflow.format2.terms import INPUT_TYPES
 
 __all__ = ["add_input"]
@@ -21,12 +22,12 @@ _TYPE_WORDS = {
     "color": r"colou?r (?:input|parameter)",
     "data": r"dataset|data|file",
 }
-_COLLECTION_TYPE = re.compile(r"(?:list|paired|paired_or_unpaired)(?::(?:list|paired|paired_or_unpaired))*")
+_COLLECTION_TYPE = lazy_regex(r"(?:list|paired|paired_or_unpaired)(?::(?:list|paired|paired_or_unpaired))*")
 _SETTINGS = ("type", "collection_type", "format", "default", "optional", "doc", "annotation")
-_NO_DEFAULT = re.compile(r"\b(?:no|without(?: a| any)?) default", re.IGNORECASE)
-_OPTIONAL = re.compile(r"(?<!not )(?<!non-)\boptional\b", re.IGNORECASE)  # but not "non-optional"
-_REQUIRED = re.compile(r"(?<!not )\b(?:required|mandatory)\b", re.IGNORECASE)  # but not "not required"
-_BOUNDS = re.compile(
+_NO_DEFAULT = lazy_regex(r"\b(?:no|without(?: a| any)?) default", re.IGNORECASE)
+_OPTIONAL = lazy_regex(r"(?<!not )(?<!non-)\boptional\b", re.IGNORECASE)  # but not "non-optional"
+_REQUIRED = lazy_regex(r"(?<!not )\b(?:required|mandatory)\b", re.IGNORECASE)  # but not "not required"
+_BOUNDS = lazy_regex(
     r"\b(?:between §|restrict\w*|choices|one of|allowed values|validator|(?:min|max)(?:imum)?:? (?:of )?§)",
     re.IGNORECASE,
 )

@@ -8,14 +8,15 @@ from gxsmith.foundry.markdown.text.mentions import Mention
 from gxsmith.foundry.markdown.text.names import anchor_for, is_tool_of
 from gxsmith.foundry.markdown.text.reading import EntryReading, Fields, Question
 from gxsmith.foundry.markdown.words import is_one_of, says, starts_with
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["annotate", "relabel"]
 
-_UNMARKED_LABEL = re.compile(
+_UNMARKED_LABEL = lazy_regex(
     r"(?:\b(?:rename|relabel)\b[^.]{0,200}? (?:to|as)|call it|→) (?P<label>[^`\"“.;,:\n]+?)\.?$", re.IGNORECASE
 )
 """Matches "Rename to Enriched terms" at the end of an intent."""
-_WORKFLOW = re.compile(r"\W*(?:anchor\W*)?(?:the |top-level )*workflow\b(?![- ](?:in|out)put)", re.IGNORECASE)
+_WORKFLOW = lazy_regex(r"\W*(?:anchor\W*)?(?:the |top-level )*workflow\b(?![- ](?:in|out)put)", re.IGNORECASE)
 
 
 def relabel(reading: EntryReading) -> list[Fields]:

@@ -9,17 +9,18 @@ from gxsmith.foundry.markdown.text.mentions import Mention
 from gxsmith.foundry.markdown.text.names import anchor_for
 from gxsmith.foundry.markdown.text.reading import EntryReading, Fields, Question
 from gxsmith.foundry.markdown.words import HOLE, says
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["add_step"]
 
-_OPERATION = re.compile(r"\b(?:add|insert) an? (?:new )?([\w -]{3,40}?) step\b", re.IGNORECASE)
+_OPERATION = lazy_regex(r"\b(?:add|insert) an? (?:new )?([\w -]{3,40}?) step\b", re.IGNORECASE)
 """Matches "Add a morphological opening step"."""
-_OPENING_NAME = re.compile(r"([\w-]+(?: [\w-]+){0,2}?)(?:,| on )")
+_OPENING_NAME = lazy_regex(r"([\w-]+(?: [\w-]+){0,2}?)(?:,| on )")
 """Matches the name in "samtools flagstat on ..."."""
-_RUNS_SOMETHING = re.compile(r"\b(?:runs?|running|using|uses|tool:?) (?!on\b|it\b|after\b)", re.IGNORECASE)
-_TAKES = re.compile(rf"(?: input| port)? ?(?:←|<-|from|takes|=|:|is fed by)(?: the)?(?: workflow)?(?: input)? {HOLE}")
+_RUNS_SOMETHING = lazy_regex(r"\b(?:runs?|running|using|uses|tool:?) (?!on\b|it\b|after\b)", re.IGNORECASE)
+_TAKES = lazy_regex(rf"(?: input| port)? ?(?:←|<-|from|takes|=|:|is fed by)(?: the)?(?: workflow)?(?: input)? {HOLE}")
 """Follows the new step's own port, as in "`input1` from `Reads`"."""
-_PORT_SHAPE = re.compile(r"[a-z][\w|]*")
+_PORT_SHAPE = lazy_regex(r"[a-z][\w|]*")
 
 
 def add_step(reading: EntryReading) -> list[Fields]:

@@ -12,13 +12,14 @@ from msgspec import Struct
 from gxsmith.document import Place, parse
 from gxsmith.errors import GxsmithError
 from gxsmith.foundry.markdown.words import is_one_of, pattern_of, says
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["CITED", "NUMBER", "Block", "mask_citations", "other_cell", "read_blocks"]
 
 FIELDS = ("kind", "anchor", "target", "intent", "acceptance", "status")
-CITED = re.compile(r'``.+?``|`[^`]+`|"[^"]*"|“[^“”]*”')
+CITED = lazy_regex(r'``.+?``|`[^`]+`|"[^"]*"|“[^“”]*”')
 """Text in backticks or quotes."""
-NUMBER = re.compile(
+NUMBER = lazy_regex(
     r"""[\s*_\[~`]*
     (?: (?:edit|entry|change|item|request)\s*\#?[A-Z]{0,3}-?(?P<named>\d{1,4})[a-z]?\b   # Edit 3
       | (?-i:[A-Z]{1,4}-?|\#)(?P<coded>\d{1,4})[a-z]?(?=[*_\]`]*(?:$|[.):]|\s+[^\w\s]))   # CS-03, E3, #3
@@ -26,13 +27,13 @@ NUMBER = re.compile(
     )[\s.):\]\u2013\u2014·-]*""",
     re.VERBOSE | re.IGNORECASE,
 )
-_FRONT_MATTER = re.compile(r"\A---\n(?=[\w-]+:).*?\n(?:---|\.\.\.)\n", re.DOTALL)
-_CODE_SPAN = re.compile(r"`[^`\n]+`")
-_BARE_PIPE = re.compile(r"(?<!\\)\|")
-_TABLE_RULE = re.compile(r"[\s>]*+\|?\s*+:?-++:?\s*+\|[\s|:-]*+")  # "|---|:-:|"
-_BREAK_TAG = re.compile(r"<br\s*/?>|</?(?:details|summary|p|b|strong|em)>", re.IGNORECASE)
-_OWN_LINE = re.compile(r"[*_]*[A-Za-z][\w -]{0,24}[*_]*:")  # "New value: 3" does not continue the line above
-_ANCHOR_FIELD = re.compile(r'^[ {"-]*anchor"?:', re.IGNORECASE | re.MULTILINE)
+_FRONT_MATTER = lazy_regex(r"\A---\n(?=[\w-]+:).*?\n(?:---|\.\.\.)\n", re.DOTALL)
+_CODE_SPAN = lazy_regex(r"`[^`\n]+`")
+_BARE_PIPE = lazy_regex(r"(?<!\\)\|")
+_TABLE_RULE = lazy_regex(r"[\s>]*+\|?\s*+:?-++:?\s*+\|[\s|:-]*+")  # "|---|:-:|"
+_BREAK_TAG = lazy_regex(r"<br\s*/?>|</?(?:details|summary|p|b|strong|em)>", re.IGNORECASE)
+_OWN_LINE = lazy_regex(r"[*_]*[A-Za-z][\w -]{0,24}[*_]*:")  # "New value: 3" does not continue the line above
+_ANCHOR_FIELD = lazy_regex(r'^[ {"-]*anchor"?:', re.IGNORECASE | re.MULTILINE)
 _BOLD_HEADING_LEVEL = 7
 
 

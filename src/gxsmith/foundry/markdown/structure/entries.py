@@ -13,20 +13,21 @@ from gxsmith.document.lines import plain
 from gxsmith.edit.kinds import KINDS
 from gxsmith.foundry.markdown.structure.blocks import CITED, Block, mask_citations, other_cell, read_blocks
 from gxsmith.foundry.markdown.words import is_one_of, says
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["Outline", "OutsideProse", "WrittenEntry", "find_entries"]
 
 _KIND = "|".join(sorted((kind.replace("-", "[-_ \u2011]") for kind in KINDS), key=len, reverse=True))
-_ANY_KIND = re.compile(rf"(?<![\w-])(?:{_KIND})(?![\w-])", re.IGNORECASE)
-_TITLE_KIND = re.compile(
+_ANY_KIND = lazy_regex(rf"(?<![\w-])(?:{_KIND})(?![\w-])", re.IGNORECASE)
+_TITLE_KIND = lazy_regex(
     rf"""(?:^|[\[(`*]|[:·|/+\u2013\u2014-]\ )[\[(`*~_]{{0,8}}     # at the start, or set off
     (?P<kind>{_KIND})
     (?:[\])`*~_]+|$|(?=\ ?[:.,(`"“·|/+\u2013\u2014]|\ -\ |\ (?:step|input|output|new|on)\b))""",
     re.VERBOSE | re.IGNORECASE,
 )
-_YAML_EDIT = re.compile(r"^[\s{\[-]*\"?kind\"?:", re.MULTILINE)
-_LABELLED_LINE = re.compile(r"[*_]*([A-Za-z][\w /-]{0,24})[*_]*:[*_]*\s+(\S.*)")
-_EXCLUSION = re.compile(
+_YAML_EDIT = lazy_regex(r"^[\s{\[-]*\"?kind\"?:", re.MULTILINE)
+_LABELLED_LINE = lazy_regex(r"[*_]*([A-Za-z][\w /-]{0,24})[*_]*:[*_]*\s+(\S.*)")
+_EXCLUSION = lazy_regex(
     r"[*_]*(?:out of scope|not in scope|non-goals?)[*_]*:(?![*_ ]*(?:this|the (?:edit|entry|change))\b)", re.I
 )
 _CORE_FIELDS = ("kind", "anchor", "intent", "acceptance")

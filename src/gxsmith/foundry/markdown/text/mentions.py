@@ -9,12 +9,13 @@ from msgspec import Struct
 
 from gxsmith.foundry.markdown.text.names import WorkflowNames
 from gxsmith.foundry.markdown.words import HOLE, ends_with, is_one_of, pattern_of, says, starts_with
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["REFERENCE", "Clause", "Mention", "read_clauses"]
 
 Style = Literal["code", "quoted", "label", "number", "word"]
 
-REFERENCE = re.compile(
+REFERENCE = lazy_regex(
     r"""(?:\b(?:edits?|entry|entries|changes?|items?|rows?)\s+\#?|(?<![\w\#])(?-i:E|C|CS-|\#(?=\d\d?\b)))
     (?P<numbers>\d{1,3}(?:(?:,\ |,?\ and\ |\ to\ |[-\u2013])\#?\d{1,3})*)\b(?![.,]\d|%)""",
     re.VERBOSE | re.IGNORECASE,
@@ -31,18 +32,18 @@ _TOKEN = r"""
     | (?<![\w-])(?P<word>(?:--?(?=[a-z])|\#)[\w-]+ | (?:true|false|True|False|null)\b
         | (?=[\w.+/-]{0,200}?(?:\d|_|\w\\?\||\w\w\.\w\w))\w(?:[\w+-]|\[\d+\]|(?:[./]|\\?\|)(?=\w))*)
 """
-_MARK = re.compile("\0(\\d+)\0")
-_SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<!\bvs)[.!]{1,3}(?:\s|$)|(?<=\?)\s|\n")
+_MARK = lazy_regex("\0(\\d+)\0")
+_SENTENCE_END = lazy_regex(r"(?<!e\.g)(?<!i\.e)(?<!\bvs)[.!]{1,3}(?:\s|$)|(?<=\?)\s|\n")
 _SPEECH_START, _SPEECH_END = "\1", "\2"
 _SHORTEST_SPEECH = 3
 _CONTEXT = 200
 """So many characters on each side tell what a token is."""
-_AMOUNT = re.compile(r"-?\d{1,20}(?:,\d{3})*(?:\.\d+)?(?:[eE][-+]?\d{1,3})?")
-_ASSIGNMENT = re.compile(r"([\w|.\[\]-]+) ?(?::\s|=(?!=))\s*(.*)", re.DOTALL)
-_GOES_ON = re.compile(r"\W*(?:so (?!that)|which (?:runs|should|must|reads|takes|consumes)\b)", re.IGNORECASE)
+_AMOUNT = lazy_regex(r"-?\d{1,20}(?:,\d{3})*(?:\.\d+)?(?:[eE][-+]?\d{1,3})?")
+_ASSIGNMENT = lazy_regex(r"([\w|.\[\]-]+) ?(?::\s|=(?!=))\s*(.*)", re.DOTALL)
+_GOES_ON = lazy_regex(r"\W*(?:so (?!that)|which (?:runs|should|must|reads|takes|consumes)\b)", re.IGNORECASE)
 """A clause that opens like a reason, and carries the request on."""
-_ASIDE = re.compile(r" \([^()]*\)")
-_ARROW = re.compile(r" ?(?:-{1,3}>|=>|⟶|⇒|➜) ?")
+_ASIDE = lazy_regex(r" \([^()]*\)")
+_ARROW = lazy_regex(r" ?(?:-{1,3}>|=>|⟶|⇒|➜) ?")
 
 
 class Clause(Struct, eq=False):

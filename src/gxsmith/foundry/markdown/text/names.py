@@ -7,6 +7,7 @@ from typing import Any
 from gxsmith.edit.anchors import Anchor, Selector
 from gxsmith.edit.operations.parameter_names import matching_names
 from gxsmith.edit.tool_steps.request import ToolRequest
+from gxsmith.patterns import lazy_regex
 from gxsmith.workflow import Output, Step, Workflow
 from gxsmith.workflow.state import ABSENT, is_connected, is_runtime, parameters
 
@@ -22,8 +23,8 @@ __all__ = [
     "settings_of",
 ]
 
-_SEPARATOR = re.compile(r"\s*(?:/|->|>|\u203a|→|»|::|:|\.|\|)\s*")
-_STATE_PREFIX = re.compile(r"^(?:tool_state|state|in|out)[.|:]\s?")
+_SEPARATOR = lazy_regex(r"\s*(?:/|->|>|\u203a|→|»|::|:|\.|\|)\s*")
+_STATE_PREFIX = lazy_regex(r"^(?:tool_state|state|in|out)[.|:]\s?")
 _DEEPEST_PATH = 8
 
 
