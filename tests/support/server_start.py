@@ -186,7 +186,7 @@ def _write_data_tables(path):
 
 
 def _sqlite(path):
-    return f"sqlite:///{path}?isolation_level=IMMEDIATE"
+    return f"sqlite:///{path}?isolation_level=IMMEDIATE&timeout=60"  # SQLite would wait only 5 s for a lock
 
 
 def _free_port():

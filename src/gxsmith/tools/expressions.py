@@ -6,7 +6,7 @@ simpleeval walks the syntax tree, and is given only comparisons, a few functions
 import ast
 import warnings
 from collections.abc import Callable, Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, NoReturn
 
 __all__ = ["UNKNOWN", "ExpressionFailed", "truth_of"]
@@ -85,12 +85,17 @@ def _truth(node: ast.expr, evaluate: Callable[[ast.expr], bool | None]) -> bool 
     return not deciding if is_certain else None
 
 
+@cache
+def _operators() -> dict[type, Callable[..., Any]]:
+    import simpleeval
+
+    return {kind: _known(apply) for kind, apply in simpleeval.DEFAULT_OPERATORS.items() if kind not in _ARITHMETIC}
+
+
 def _evaluator(names: Mapping[str, Any]) -> Callable[[ast.expr], bool | None]:
     import simpleeval
 
-    operators = {kind: apply for kind, apply in simpleeval.DEFAULT_OPERATORS.items() if kind not in _ARITHMETIC}
-    operators = {kind: _known(apply) for kind, apply in operators.items()}
-    walker = simpleeval.EvalWithCompoundTypes(operators, dict(_FUNCTIONS), dict(names), _METHODS)
+    walker = simpleeval.EvalWithCompoundTypes(_operators(), dict(_FUNCTIONS), dict(names), _METHODS)
 
     def evaluate(node: ast.expr) -> bool | None:
         try:
