@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from support.import_cases import DROPPED, REFUSED, SOUND, text_with
-from support.import_trials import corpus_bases, damage_trials, edit_trials, own_bases
+from support.import_trials import corpus_bases, damage_trials, edit_trials, for_26_0, objections_of_26_0, own_bases
 from support.importer import GalaxyImporter
 
 pytestmark = pytest.mark.servers
@@ -26,7 +26,7 @@ def assert_agreement(trials):
     trials = list(trials)
     assert len(trials) / 5 < sum(bool(trial.refusal) for trial in trials) < len(trials) / 2
     assert [(trial.name, trial.refusal) for trial in trials if trial.refusal and not trial.errors] == []
-    section = MANUAL.read_text().partition("### Errors in files that Galaxy imports")[2].partition("\n#")[0]
+    section = MANUAL.read_text().partition("### Errors in files that Galaxy or")[2].partition("The remaining")[0]
     stricter = {check for trial in trials if not trial.refusal for check, _ in trial.errors}
     assert stricter - set(re.findall(r"`([a-z-]+)`", section)) == set()
 
@@ -47,3 +47,10 @@ def test_damage_to_real_workflows(importer, iwc):
 def test_what_the_edit_engine_accepts_imports(importer):
     trials = edit_trials(own_bases(), importer, SEED, 100)
     assert [(trial.name, trial.refusal) for trial in trials if trial.refusal] == []
+
+
+def test_what_galaxy_26_0_refuses_is_named():
+    with GalaxyImporter(release="26.0.2") as older:
+        trials = list(damage_trials(for_26_0(own_bases()), older, SEED, 200, objections_of_26_0))
+    assert any(trial.refusal and trial.errors[0][0] == "26.0" for trial in trials if trial.errors)
+    assert [(trial.name, trial.refusal) for trial in trials if trial.refusal and not trial.errors] == []

@@ -53,7 +53,7 @@ def errors_in(text):
     try:
         workflow = read_workflow(parse(text, "w.ga" if text.startswith("{") else "w.gxwf.yml"))
     except GxsmithError as error:
-        return [("unreadable", error.message)]
+        return [("file-unreadable", error.message)]
     return [(found.check, found.message) for found in check_workflow(workflow) if found.severity == "error"]
 
 
@@ -66,7 +66,7 @@ def objections_of_26_0(text):
 
 
 def for_26_0(bases):
-    """The bases without what came with Galaxy 26.1, and with gxformat2 in the spelling that its older converter reads."""
+    """The bases without the features of Galaxy 26.1, and in the spelling that the older converter reads."""
     return {name: _in_older_form(copy.deepcopy(data)) for name, data in bases.items()}
 
 

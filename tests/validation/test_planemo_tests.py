@@ -80,6 +80,24 @@ def test_jobs(found, job, expected):
     assert found(job=job) == ([expected] if expected else [])
 
 
+@pytest.mark.parametrize(
+    ("assertions", "may_crash"),
+    [
+        ("{that: attribute_is, path: bird, attribute: seen, text: x}", True),
+        ("{that: attribute_is, path: 'bird[@seen]', attribute: seen, text: x}", False),
+        ("{that: has_image_n_labels, n: 1, channel: 0}", False),
+        ("{that: has_image_n_labels, n: 1, channel: 2}", True),
+        ("{that: has_image_channels, channels: 3}, {that: has_image_n_labels, n: 1, channel: 2}", False),
+        ("{that: has_image_channels, channels: 2}, {that: has_image_n_labels, n: 1, channel: 2}", True),
+        ("{that: has_image_n_labels, n: 1, labels: '1,2'}", False),
+        ("{that: has_image_n_labels, n: 1, labels: '1.5'}", True),
+    ],
+)
+def test_assertions_that_crash_on_some_outputs(found, assertions, may_crash):
+    expected = ["warning assertion-may-crash"] if may_crash else []
+    assert found(outputs=f"Same table: {{asserts: [{assertions}]}}") == expected
+
+
 def nested(element):
     return f"Same reads: {{class: Collection, element_tests: {{a: {element}}}}}"
 

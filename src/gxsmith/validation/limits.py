@@ -6,8 +6,9 @@ from gxsmith.errors import quoted
 from gxsmith.foundry.files.validation_result import Risk
 from gxsmith.phrases import counted, listed
 from gxsmith.validation.subject import Subject
+from gxsmith.workflow import Workflow
 
-__all__ = ["not_checked"]
+__all__ = ["may_need_26_1", "not_checked"]
 
 _GIVE_TOOLS = "gxsmith tools fetch, or validate with --tool-dir, --tool-shed or --galaxy-url"
 _RUN = "gxsmith test"
@@ -17,6 +18,18 @@ _MOST_TOOLS_NAMED = 6
 def not_checked(subject: Subject) -> list[Risk]:
     """Everything on which a clean result says nothing."""
     return [*_tools(subject), *_unread(subject), *_older_galaxy(subject), *_tests(subject)]
+
+
+def may_need_26_1(workflow: Workflow) -> bool:
+    """Whether ``older_galaxy.newer_features`` can find anything. Few workflows need that module to be imported."""
+    for level in workflow.walk():
+        if any(not comment.style.get("color") for comment in level.comments):
+            return True
+        if any(
+            step.reference or step.kind == "pick_value" or (step.tool and step.tool.embedded) for step in level.steps
+        ):
+            return True
+    return False
 
 
 def _tools(subject: Subject) -> Iterator[Risk]:
@@ -52,10 +65,7 @@ def _unread(subject: Subject) -> Iterator[Risk]:
 def _older_galaxy(subject: Subject) -> Iterator[Risk]:
     """The checks are those of Galaxy 26.1. This names the first thing that 26.0 refuses."""
     workflow = subject.workflow
-    has_bare_comment = any(not one.style.get("color") for level in subject.workflows for one in level.comments)
-    has_special_step = any(step.reference or step.kind == "pick_value" for step in subject.steps)
-    has_special_step = has_special_step or any(tool.embedded for tool in subject.tools.values())
-    if workflow.is_draft or not (workflow.format == "gxformat2" or has_bare_comment or has_special_step):
+    if workflow.is_draft or not (workflow.format == "gxformat2" or may_need_26_1(workflow)):
         return
     from gxsmith.validation.older_galaxy import newer_features, newer_spellings
 
