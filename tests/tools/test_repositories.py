@@ -82,3 +82,13 @@ def test_an_edit_that_could_not_be_installed_is_blocked_unless_the_version_is_ne
     assert "no source tells the Tool Shed revision of trim 2.0" in result.output
     assert update(**edit, new=True).exit_code == 0
     assert json.loads(path.read_text())["steps"]["0"]["tool_version"] == "2.0"
+
+
+def test_a_tool_from_a_folder_without_a_shed_yml_is_said_to_have_no_repository(gxsmith, bump, tmp_path):
+    (path := tmp_path / "w.ga").write_text(json.dumps(workflow(A="1.0"), indent=4))
+    (changes := tmp_path / "c.json").write_text(
+        json.dumps({"edits": [{"kind": "add-step", "label": "B", "tool": "trim"}]})
+    )
+    result = gxsmith("update", path, changes, "--tool-dir", tmp_path / "tools")
+    assert result.exit_code == 0
+    assert "only a bare id and no Tool Shed repository" in result.output

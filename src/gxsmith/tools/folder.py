@@ -111,7 +111,8 @@ class FolderSource(ToolSource):
     def _raise_if_unreadable(self, tool: ToolId) -> None:
         """A file that cannot be read, and that has this id in it, may be the very version that is wanted."""
         suspects = {path: fault for path, fault in self._index().faults.items() if _mentions_id(path, tool.tool)}
-        for path, (reason, line) in (self._with_id(tool.tool).faults | suspects).items():
+        if faults := self._with_id(tool.tool).faults | suspects:
+            path, (reason, line) = next(iter(faults.items()))
             raise GxsmithError(reason, Location(path, line))
 
     def _index(self) -> _FolderIndex:

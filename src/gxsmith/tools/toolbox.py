@@ -168,13 +168,13 @@ class Toolbox:
 
     def definitions(self, pins: Iterable[tuple[str, str | None]]) -> dict[tuple[str, str | None], Lookup[Definition]]:
         """``definition`` for many pairs of id and version, a few at a time and with progress."""
-        pins = list(dict.fromkeys(pins))
-        plain = {
-            (id, version): (t.unversioned, version or t.version) for id, version in pins for t in [ToolId.parse(id)]
-        }
-        self.versions_of(id for id, version in plain.values() if not version)
+        plain = {}
+        for tool_id, version in pins:
+            tool = ToolId.parse(tool_id)
+            plain[tool_id, version] = tool.unversioned, version or tool.version
+        self.versions_of(tool_id for tool_id, version in plain.values() if not version)
         found = self._each("Reading tool definitions", plain.values(), lambda pin: self.definition(*pin))
-        return {pin: found[plain[pin]] for pin in pins}
+        return {pin: found[key] for pin, key in plain.items()}
 
     def versions_of(self, tool_ids: Iterable[str]) -> dict[str, Lookup[list[str]]]:
         """``versions`` for many tools, a few at a time and with progress."""
@@ -225,6 +225,7 @@ class Toolbox:
         return {tool_id: found[name] for tool_id, name in plain.items()}
 
     def _each(self, doing: str, keys: Iterable[Key], ask: Callable[[Key], T]) -> dict[Key, T]:
+        """Ask about each distinct key, side by side where servers answer."""
         distinct = list(dict.fromkeys(keys))
         if not self._clients or not distinct:
             return self._gather(doing, distinct, map(ask, distinct))
@@ -246,6 +247,7 @@ class Toolbox:
         return found
 
     def _once(self, key: tuple[object, ...], ask: Callable[[], Lookup[T]]) -> Lookup[T]:
+        """Ask a question, unless this run has its answer already."""
         if key not in self._answers:
             self._answers[key] = ask()
         return self._answers[key]
@@ -274,12 +276,13 @@ class Toolbox:
         return Lookup("found", list(dict.fromkeys(found))) if found else self._nothing(tool, [])
 
     def _nothing(self, tool: ToolId, failures: list[str]) -> Lookup[Any]:
+        """The answer when no source has given one."""
         if not failures and not self._sources(tool):
             unnamed = f"it is from {tool.shed}, which is contacted only when it is named with --tool-shed"
             failures = [unnamed if self.has_sources else NOT_CACHED]
-        return (
-            Lookup("could not check", None, failures[0]) if failures else Lookup("not found", None, "no source has it")
-        )
+        if failures:
+            return Lookup("could not check", None, failures[0])
+        return Lookup("not found", None, "no source has it")
 
     def _sources(self, tool: ToolId) -> "list[ToolSource]":
         """The sources to ask about a tool, in order. For a shed's tool servers come first: they know the revision."""
@@ -340,6 +343,7 @@ def _reason(error: GxsmithError) -> str:
 
 
 def _ranked(text: str, matches: list[Match]) -> list[Match]:
+    """Each tool once, the exact matches first."""
     distinct = list({match.id: match for match in matches}.values())
     exact = {match.id for match in distinct if match.id == text} or {
         match.id for match in matches if _plain(text) in (_plain(match.name), _plain(ToolId.parse(match.id).tool))

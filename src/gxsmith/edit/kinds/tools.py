@@ -223,8 +223,9 @@ class ReplaceTool(Edit, kw_only=True):
         if self.outputs:
             used = [source.port for source in step.workflow.sources() if source.step is step]
             known = list(dict.fromkeys([*used, *step.ports, *(port for _, port in step.actions)]))
-            for name in self.outputs.keys() - known:
-                raise Blocked(f"{step.title} has no output {quoted(name)}", choices_for(name, known))
+            for name in self.outputs:
+                if name not in known:
+                    raise Blocked(f"{step.title} has no output {quoted(name)}", choices_for(name, known))
         fed = [self.ports.get(name, name) for name, link in step.connections.items() if link.sources]
         _refuse_connected(step, self.state, fed)
 

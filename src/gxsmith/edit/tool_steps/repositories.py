@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from gxsmith.edit.anchors import Blocked
 from gxsmith.edit.context import EditContext
+from gxsmith.edit.tool_steps.stock_tools import stock_tools
 from gxsmith.tools.definition import Definition
 from gxsmith.tools.pins import revision_of
 from gxsmith.workflow import Step, Tool, Workflow
@@ -32,10 +33,13 @@ def lacks_revision(tool: Tool) -> bool:
 def pinned_tool(context: EditContext, step: Step, definition: Definition) -> Tool:
     """What a step that is to run this definition says about its tool."""
     tool = Tool(definition.id, definition.version)
+    original = context.revision.original(step)
     if definition.repository is None:
+        is_new_tool = not (original and original.tool and original.tool.id == tool.id)
+        if is_new_tool and definition.id not in stock_tools():
+            context.note("the tool has only a bare id and no Tool Shed repository, so a Galaxy must have it already")
         return tool
     revision = _revision(context, context.toolbox, tool, definition.repository.changeset_revision)
-    original = context.revision.original(step)
     had_repository = bool(original and original.tool and original.tool.repository)
     if revision or had_repository or step.workflow.format == "ga":
         return _at_revision(context, tool, revision)
