@@ -56,12 +56,22 @@ class Change:
         """Whether it touches the workflow, the tests, or any file that they read, also through links."""
         touched = self.touched_around(suite.path)
         named = suite.named_paths()
-        for path in [*named, *suite.other_files()]:
-            for reached in _way_to(path):
-                if reached in touched:
-                    return True
-        folders = [path.resolve() for path in named if path.is_dir()]
-        return any(path.is_relative_to(folder) for folder in folders for path in touched)
+        if self.touches_own_files(suite.path) or any(_is_touched(path, touched) for path in named):
+            return True
+        folders = [path.resolve() for path in named if os.path.isdir(path)]  # noqa: PTH112
+        if any(path.is_relative_to(folder) for folder in folders for path in touched):
+            return True
+        return any(_is_touched(path, touched) for path in suite.other_files())
+
+    def touches_own_files(self, workflow: Path) -> bool:
+        """Whether it touches a workflow file or a test file of it, which it may have removed. Nothing is parsed."""
+        touched = self.touched_around(workflow)
+        return _is_touched(workflow, touched) or self.touches_tests_of(workflow)
+
+    def touches_tests_of(self, workflow: Path) -> bool:
+        """Whether it touches a file with any of the names that a workflow's tests can have."""
+        touched = self.touched_around(workflow)
+        return find_test_file(workflow, lambda path: _is_touched(path, touched)) is not None
 
     def touched_around(self, workflow: Path) -> set[Path]:
         """Every touched file in a workflow's repository. Raises if there is no repository or no such ref."""
@@ -70,6 +80,10 @@ class Change:
             start = branch_point(root, commit_of(self._ref, root))
             self._touched[root] = {root / name for name in touched_since(root, start)}
         return self._touched[root]
+
+
+def _is_touched(path: Path, touched: set[Path]) -> bool:
+    return not touched.isdisjoint(_way_to(path))
 
 
 def _way_to(path: Path, links_left: int = _MOST_LINKS) -> Iterator[Path]:

@@ -68,9 +68,11 @@ class Suite(Struct, frozen=True):
 
     def named_paths(self) -> list[Path]:
         """The workflow, its tests, and every file and folder that they name, whether it exists or not."""
+        importing = [step for step in self.workflow.all_steps() if step.reference]
+        imports = [Path(step.location.file).parent / str(step.reference) for step in importing]
         jobs = [self.tests_path.parent / case.job_file for case in self.tests.cases if case.job_file]
         data = [fixture.path for fixture in self._fixtures() if fixture.path]
-        return [self.path, self.tests_path, *self._documents(), *jobs, *data]
+        return [self.path, self.tests_path, *self._documents(), *imports, *jobs, *data]
 
     def input_files(self, case: Case) -> list[Path]:
         """The local files that a test uploads."""
