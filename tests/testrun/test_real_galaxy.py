@@ -38,7 +38,8 @@ def lines(number):
 
 
 def write_cases(top):
-    shutil.copytree(EXAMPLES / "top-species", top / "native")
+    for name in ("top-species", ".github"):
+        shutil.copytree(EXAMPLES / name, top / name)
     elements = {"element_tests": {"pond": lines(3), "wood": lines(4), "moor": {}}}
     write_sorter(top / "elements", table=LIST, job={"Table": TWO_TABLES}, outputs={"Sorted table": elements})
     state = {"groupcol": "2", "operations": [{"optype": "sum", "opcol": "1", "opround": "no"}]}
@@ -62,7 +63,7 @@ def write_nested(folder):
     """A job that never starts, in an imported subworkflow."""
     workflow = write_sorter(folder)
     data = yaml.safe_load(workflow.read_text())
-    head = {"tool_id": "Show beginning1", "in": {"input": "Table", "lineNum": "None"}}
+    head = {"tool_id": "Show beginning1", "in": {"input": "Table", "lineNum": "None"}, "state": {"header": False}}
     inner = data | {"inputs": {"Table": "data", "None": "int"}, "steps": {"Sort": head}}
     (folder / "inner.gxwf.yml").write_text(yaml.safe_dump(inner))
     data["inputs"]["None"] = {"type": "int", "default": 0}
@@ -93,7 +94,7 @@ def batch(galaxy, tmp_path_factory):
 
 def test_each_workflow_gets_its_result_whatever_the_others_do(batch):
     assert {name: getattr(result, "failure_modality", result.status) for name, result in batch.results.items()} == {
-        "native": "pass",
+        "top-species": "pass",
         "elements": "assertion-failure",
         "failed-job": "job-failure",
         "missing-tool": "tool-missing",
@@ -111,14 +112,14 @@ def test_each_workflow_gets_its_result_whatever_the_others_do(batch):
 
 def test_a_pass_is_approved_and_its_recheck_is_not(batch, galaxy):
     def recommendation(result):
-        done = batch.gxsmith("review", "cases/native", "--test-result", result, "--format", "json", "-o", "-")
+        done = batch.gxsmith("review", "cases/top-species", "--test-result", result, "--format", "json", "-o", "-")
         return json.loads(done.stdout)["reviews"][0]["recommendation"]
 
-    result = batch.results["native"]
+    result = batch.results["top-species"]
     assert result.planemo_result == {"tests": 1, "passed": 1, "failed": 0, "errors": 0}
     assert galaxy.api("GET", f"invocations/{result.invocation_id}")["history_id"] == result.history_id
-    assert recommendation(batch.files["native"]) == "approve"
-    assert batch.gxsmith("test", "cases/native", "--recheck").returncode == 0
+    assert recommendation(batch.files["top-species"]) == "approve"
+    assert batch.gxsmith("test", "cases/top-species", "--recheck").returncode == 0
     assert recommendation("partial-test-result.json") == "needs discussion"
 
 

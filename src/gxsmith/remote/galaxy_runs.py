@@ -1,6 +1,7 @@
 """The part of Galaxy's API that runs a workflow: histories, invocations, jobs and their outputs."""
 
 import json
+import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
@@ -19,6 +20,9 @@ __all__ = ["ENDED_JOB_STATES", "GalaxyRuns", "Invocation", "Item", "Refused"]
 ENDED_JOB_STATES = frozenset({"ok", "error", "failed", "paused", "deleted", "deleting", "stop", "stopped", "skipped"})
 _NOT_ABOUT_THE_REQUEST = (401, 403, 407, 408, 429, *BUSY)
 """The statuses that speak of the key, a rate limit or a gateway."""
+_SERVER_ERROR = 500
+"""Galaxy's answer when its database is busy, but also to some workflows that it cannot read."""
+_WAITS_AFTER_SERVER_ERROR = (1, 3)  # seconds
 _POST_TIMEOUT = 600  # seconds; a large workflow takes minutes to import
 _CANCEL_TIMEOUT = 10
 _MOST_JOBS = 1_000_000
@@ -26,6 +30,11 @@ _MOST_JOBS = 1_000_000
 
 class Refused(RemoteError):
     """Galaxy would not do what a request asked for. The message is Galaxy's own."""
+
+    @property
+    def is_certain(self) -> bool:
+        """Whether Galaxy blames the request, and does not merely report an error of its own."""
+        return self.status is not None and self.status < _SERVER_ERROR
 
 
 class Item(Struct):
@@ -74,14 +83,19 @@ class GalaxyRuns(GalaxyServer):
         super().__init__(url, key)
         self._headers = {"x-api-key": key}
         self._downloader = Downloader(self.url, self._headers, between_chunks)
+        self._connection.busy = self._downloader.busy = (_SERVER_ERROR, *BUSY)
 
     def post(self, path: str, payload: dict[str, Any], files: dict[str, Any] | None = None) -> dict[str, Any]:
-        """Make something on the server. Raises Refused if the fault lies with the payload."""
+        """Make something on the server. Raises Refused if the fault may lie with the payload."""
         body: dict[str, Any] = {"content": json.dumps(payload), "headers": {"content-type": "application/json"}}
         if files:
             fields = {name: value if isinstance(value, str) else json.dumps(value) for name, value in payload.items()}
             body = {"data": fields, "files": files}
         reply = self._connection.send("POST", self.url + path, timeout=_POST_TIMEOUT, **body)
+        for wait in _WAITS_AFTER_SERVER_ERROR:
+            if reply.status_code == _SERVER_ERROR:
+                time.sleep(wait)
+                reply = self._connection.send("POST", self.url + path, timeout=_POST_TIMEOUT, **body)
         words = reply.text or reply.reason_phrase
         if reply.is_error and reply.status_code not in _NOT_ABOUT_THE_REQUEST:
             raise Refused(words, reply.status_code)

@@ -29,8 +29,6 @@ _SCHEDULED = ("scheduled", "completed")
 _ABORTED = ("failed", "cancelled")
 _GOOD_JOB_STATES = {"ok", "skipped"}
 _GOOD_UPLOAD_STATES = ("ok", "deferred")
-_MOST_SERVER_ERRORS = 3
-"""How often in a row a poll may be answered with "500 Internal Server Error"."""
 
 T = TypeVar("T")
 
@@ -66,7 +64,10 @@ class Attempt(Lookups):
     def run(self, workflow_id: str) -> tuple[Invocation, list[Problem]]:
         """The invocation at its end, and why it failed if it did. Raises Failed or GxsmithError."""
         self._pace.check()
-        self.history_id = self._server.new_history(history_name(self._suite))
+        try:
+            self.history_id = self._server.new_history(history_name(self._suite))
+        except Refused as error:
+            raise GxsmithError(f"Galaxy made no history for the test: {galaxy_complaint(error.message)}") from None
         self.is_running = True
         inputs = self._upload(self.history_id)
         self._pace.check()
@@ -95,6 +96,8 @@ class Attempt(Lookups):
         try:
             inputs = uploads.send(history)
         except Refused as error:
+            if not error.is_certain:
+                raise GxsmithError(f"{self._server.url} answered {error.status} to an upload") from None
             raise self._upload_failure(galaxy_complaint(error.message)) from None
         except GxsmithError:
             raise
@@ -147,18 +150,8 @@ class Attempt(Lookups):
                 yield from self._with_subworkflows(inner)
 
     def _wait(self, ask: Callable[[], T | None]) -> T:
-        errors = 0
-        polls = self._pace.polls()
-        while True:
-            next(polls)
-            try:
-                if (answer := ask()) is not None:
-                    return answer
-                errors = 0
-            except RemoteError as error:
-                errors += 1
-                if error.status != 500 or errors >= _MOST_SERVER_ERRORS:
-                    raise
+        answers = (ask() for _ in self._pace.polls())
+        return next(answer for answer in answers if answer is not None)
 
     def _details(self, invocation: str) -> dict[str, Any]:
         """An invocation as Planemo's report has it, with the whole record of each step's first failed job."""

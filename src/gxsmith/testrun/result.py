@@ -73,6 +73,9 @@ def completed(run: TestRun, suite: Suite, tested: HashedFiles, partial: str | No
         numbers = ", ".join(str(case.index + 1) for case in suite.cases)
         chosen = f"of {counted(len(suite.tests.cases), 'test')}, only number {numbers} was chosen"
         partial = f"{partial}; {chosen}" if partial else chosen
+    unchecked = [case.title for case in suite.cases if not case.outputs]
+    if unchecked and run.result.status == "pass":
+        run = replace(run, hint=f"no output is checked in {', '.join(unchecked)}; --record writes checks")
     paths = {"workflow_path": str(suite.path), "tests_path": str(suite.tests_path)}
     result = replace(run.result, tested=tested, partial=partial, **paths)
     if partial and result.status == "pass":

@@ -115,21 +115,29 @@ def select(
         message = f"there are {len(found.workflows)} workflows here, and a test's number or name is about one"
         raise GxsmithError(message, hint=f"name one, such as {found.workflows[0]}")
     change = None if base is None else Change(base)
+    lost_their_tests = [path for path in found.untested if change and change.touches_tests_of(path)]
     workflows: dict[Path, Suite | TestRun] = {}
-    for path in found.workflows:
-        if change:
-            change.touched_around(path)  # a wrong ref is no fault of one workflow
-        try:
-            suite = load_suite(path, Path(root) if root else None)
-            suite.other_files()  # raises if one lies outside
-        except GxsmithError as error:
-            if is_single and not isinstance(error, NoTests):
-                raise
-            workflows[path] = unreadable(path, error)
-            continue
-        if not change or change.affects(suite):
-            workflows[path] = replace(choose_tests(suite, tests), keep_in=Path(keep_in) if keep_in else None)
-    return Selection(workflows, [path for path in found.workflows if path not in workflows], found.untested, is_single)
+    unaffected = []
+    for path in [*found.workflows, *lost_their_tests]:
+        loaded = _load(path, Path(root) if root else None)
+        if change and not change.affects(path, loaded):
+            unaffected.append(path)
+        elif isinstance(loaded, Suite):
+            workflows[path] = replace(choose_tests(loaded, tests), keep_in=Path(keep_in) if keep_in else None)
+        elif is_single and not isinstance(loaded, NoTests):
+            raise loaded
+        else:
+            workflows[path] = unreadable(path, loaded)
+    return Selection(workflows, unaffected, [path for path in found.untested if path not in workflows], is_single)
+
+
+def _load(workflow: Path, root: Path | None) -> Suite | GxsmithError:
+    try:
+        suite = load_suite(workflow, root)
+        suite.other_files()  # raises if one lies outside the root
+    except GxsmithError as error:
+        return error
+    return suite
 
 
 def run_selection(

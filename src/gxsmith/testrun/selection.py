@@ -13,7 +13,7 @@ from gxsmith.remote.checkout import branch_point, touched_since
 from gxsmith.remote.git import commit_of, locate_in_repository
 from gxsmith.submission.discovery import find_test_file, find_workflows, workflows_tested_by
 from gxsmith.submission.tests.model import Case
-from gxsmith.testrun.suite import Suite
+from gxsmith.testrun.suite import NoTests, Suite
 
 __all__ = ["Change", "Found", "choose_tests", "find_tested"]
 
@@ -52,28 +52,28 @@ class Change:
         self._ref = ref
         self._touched: dict[Path, set[Path]] = {}
 
-    def affects(self, suite: Suite) -> bool:
-        """Whether it touches the workflow, the tests, or any file that they read, also through links."""
-        touched = self.touched_around(suite.path)
+    def affects(self, workflow: Path, suite: Suite | GxsmithError) -> bool:
+        """Whether it touches the workflow, the tests, or any file that they read, also through links.
+
+        What an unreadable workflow or test file names is not known, so any change counts for it.
+        """
+        touched = self._touched_around(workflow)
+        if _is_touched(workflow, touched) or self.touches_tests_of(workflow):
+            return True
+        if isinstance(suite, GxsmithError):
+            return bool(touched) and not isinstance(suite, NoTests)
         named = suite.named_paths()
-        if self.touches_own_files(suite.path) or any(_is_touched(path, touched) for path in named):
+        if any(_is_touched(path, touched) for path in [*named, *suite.other_files()]):
             return True
         folders = [path.resolve() for path in named if os.path.isdir(path)]  # noqa: PTH112
-        if any(path.is_relative_to(folder) for folder in folders for path in touched):
-            return True
-        return any(_is_touched(path, touched) for path in suite.other_files())
-
-    def touches_own_files(self, workflow: Path) -> bool:
-        """Whether it touches a workflow file or a test file of it, which it may have removed. Nothing is parsed."""
-        touched = self.touched_around(workflow)
-        return _is_touched(workflow, touched) or self.touches_tests_of(workflow)
+        return any(path.is_relative_to(folder) for folder in folders for path in touched)
 
     def touches_tests_of(self, workflow: Path) -> bool:
         """Whether it touches a file with any of the names that a workflow's tests can have."""
-        touched = self.touched_around(workflow)
+        touched = self._touched_around(workflow)
         return find_test_file(workflow, lambda path: _is_touched(path, touched)) is not None
 
-    def touched_around(self, workflow: Path) -> set[Path]:
+    def _touched_around(self, workflow: Path) -> set[Path]:
         """Every touched file in a workflow's repository. Raises if there is no repository or no such ref."""
         root, _ = locate_in_repository(workflow.parent)
         if root not in self._touched:

@@ -229,11 +229,9 @@ def _case(test: dict[str, Any], index: int) -> CaseResult:
     details = _mapping(_mapping(data.get("invocation_details")).get("details"))
     number = _identity(test)[1]
     texts = [test.get("doc"), *map(details.get, ("invocation_id", "history_id", "workflow_id"))]
-    return CaseResult(
-        (index if number is None else number) + 1,
-        str(data.get("status")),
-        *[text if isinstance(text, str) else None for text in texts],
-    )
+    doc, invocation, history, workflow = (text if isinstance(text, str) else None for text in texts)
+    test_number = (index if number is None else number) + 1
+    return CaseResult(test_number, str(data.get("status")), doc, invocation, history, workflow)
 
 
 def _identity(test: dict[str, Any]) -> tuple[str, int | None]:
