@@ -25,6 +25,7 @@ def _sheet(**column):
 
 
 REFUSED = [
+    ("field-type", "ga.steps.11.type", ""),
     ("field-type", "ga.annotation", GONE),
     ("field-type", "ga.steps.14.subworkflow.name", GONE),
     ("field-type", "ga.tags", None),

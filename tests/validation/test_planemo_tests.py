@@ -72,6 +72,8 @@ def reads(collection_type, elements):
         (reads("list:paired", f"[{{identifier: 1, elements: {PAIR}}}]"), "error test-input-collection"),
         (reads("list:paired", "[{identifier: a, class: File, path: table.tsv}]"), "error test-input-collection"),
         (f"Reads: {{collection_type: paired, elements: {PAIR}}}", "error test-input-collection"),
+        (reads("list:paired", f"[{{identifier: a, name: A, elements: {PAIR}}}]"), "warning test-key-ignored"),
+        ("Table: {class: File, path: table.tsv, identifier: a}", "warning test-key-ignored"),
         (reads("paired", PAIR), "warning test-input-shape"),
         (reads("list", PAIR), "error test-input-shape"),
     ],
@@ -96,6 +98,14 @@ def test_jobs(found, job, expected):
 def test_assertions_that_crash_on_some_outputs(found, assertions, may_crash):
     expected = ["warning assertion-may-crash"] if may_crash else []
     assert found(outputs=f"Same table: {{asserts: [{assertions}]}}") == expected
+
+
+def test_planemo_loses_the_assertions_inside_one_with_that(found):
+    inner = "path: a, asserts: [{that: has_text, text: wren}]"
+    assert found(outputs=f"Same table: {{asserts: [{{that: has_archive_member, {inner}}}]}}") == [
+        "warning test-key-ignored"
+    ]
+    assert found(outputs=f"Same table: {{asserts: [has_archive_member: {{{inner}}}]}}") == []
 
 
 def nested(element):

@@ -10,6 +10,7 @@ whether it may be absent. What neither the file nor a tool definition tells is N
 ``signatures``  what a step takes and gives, from its tool's definition or the table of Galaxy's own tools
 ``mapping``     what a connection makes its step run over
 ``conditions``  what a ``when`` expression reads
+``operations``  where Galaxy's collection operations fail
 ``values``      whether a value suits a workflow input
 """
 

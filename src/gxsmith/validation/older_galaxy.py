@@ -59,8 +59,8 @@ def newer_spellings(workflow: Workflow) -> Iterator[Finding]:
                 faults = _in_input(step, step.place) if step.is_input else _in_step(step)
                 yield from (finding_in(step, message, step.place) for message in faults)
         for comment in level.comments:
-            if comment.place and (message := _in_comment(comment.place.value)):
-                yield finding_in(comment, message, comment.place)
+            if comment.place and (fault := _in_comment(comment.place.value)):
+                yield finding_in(comment, fault, comment.place)
 
 
 def _in_level(level: Workflow) -> Iterator[tuple[str, Place]]:

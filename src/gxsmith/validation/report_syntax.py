@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from gxsmith.errors import quoted
 from gxsmith.patterns import lazy_regex
 
-__all__ = ["DIRECTIVE_ARGUMENTS", "lint_faults"]
+__all__ = ["DIRECTIVE_ARGUMENTS", "is_bare_directive", "lint_faults"]
 
 _DATASET = "input output history_dataset_id"
 _JOB = "step job_id implicit_collection_jobs_id"
@@ -37,9 +37,13 @@ DIRECTIVE_ARGUMENTS: dict[str, tuple[str, ...] | None] = {
 """The arguments of each directive. None stands for any."""
 
 _FENCE = "```"
-_GALAXY_FENCE = lazy_regex(r"```\s*galaxy")
 _ARGUMENT = r"""\s*([\w|]+)\s*=\s*(?:[\w-]+|"[^"]+"|'[^']+')\s*"""  # output="Top species"
 _CALL = lazy_regex(rf"\s*(?P<name>\w+)\s*\((?P<arguments>{_ARGUMENT}(?:,{_ARGUMENT})*)?\)")  # job_metrics(step=Sort)
+
+
+def is_bare_directive(text: str) -> bool:
+    """Whether a text is a directive with no arguments. Most reports have no others, and this test needs no pattern."""
+    return text.endswith("()") and text.removesuffix("()") in DIRECTIVE_ARGUMENTS
 
 
 def lint_faults(markdown: str) -> Iterator[str]:
@@ -48,7 +52,7 @@ def lint_faults(markdown: str) -> Iterator[str]:
     calls = 0
     for number, line in enumerate(markdown.splitlines(), 1):
         if line.startswith(_FENCE):
-            is_directive = not is_fenced and bool(_GALAXY_FENCE.match(line))
+            is_directive = not is_fenced and line.removeprefix(_FENCE).lstrip().startswith("galaxy")
             is_fenced, calls = not is_fenced, 0
         elif is_directive:
             calls += 1
@@ -61,6 +65,8 @@ def lint_faults(markdown: str) -> Iterator[str]:
 def _line_fault(line: str, *, is_first: bool) -> str | None:
     if not line.strip():
         return 'an empty line in a "galaxy" block'
+    if is_first and is_bare_directive(line):
+        return None
     call = _CALL.match(line)
     if call is None or call["name"] not in DIRECTIVE_ARGUMENTS:
         return f'a line in a "galaxy" block that is not a whole directive: {quoted(line.strip()[:120])}'

@@ -66,13 +66,11 @@ class Subject:
     @cached_property
     def input_settings(self) -> dict[Step, dict[str, Any]]:
         """The settings of each input as the file has them, before the view drops any."""
-        return {
-            step: decode_state(self.raw[step].get("tool_state")) or {}
-            if step.workflow.format == "ga"
-            else self.raw[step]
-            for step in self.inputs
-            if step.place
-        }
+        settings = {step: self.raw[step] for step in self.inputs if step.place}
+        for step, raw in settings.items():
+            if step.workflow.format == "ga":
+                settings[step] = decode_state(raw.get("tool_state")) or {}
+        return settings
 
     @cached_property
     def documents(self) -> list[Document]:
@@ -101,8 +99,9 @@ class Subject:
     @cached_property
     def definitions(self) -> "dict[Step, Definition]":
         """The definitions that were found."""
-        pins = self.pins.items() if self.toolbox and self.lookups else ()
-        return {step: found for step, pin in pins if (found := self.lookups[pin].value)}
+        if not self.lookups:
+            return {}
+        return {step: found for step, pin in self.pins.items() if (found := self.lookups[pin].value)}
 
     @cached_property
     def flow(self) -> Flow:

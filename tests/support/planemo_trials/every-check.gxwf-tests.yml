@@ -54,7 +54,7 @@
         - {that: has_json_property_with_value, property: seen, value: "3"}
     Zip:
       asserts:
-        - {that: has_archive_member, path: ".*tsv", n: 1, all: true, asserts: [{that: has_text, text: wren}]}
+        - has_archive_member: {path: ".*tsv", n: 1, all: true, asserts: [{that: has_text, text: wren}]}
     Hdf:
       asserts:
         - {that: has_h5_keys, keys: birds}

@@ -8,7 +8,7 @@ from msgspec import Struct
 from gxsmith.document import Place
 from gxsmith.errors import suggest
 from gxsmith.submission.tests.model import Assertion, Expectation, JobValue
-from gxsmith.submission.tests.terms import ASSERTIONS, EXPECTED_FILE_KEYS, VALUE
+from gxsmith.submission.tests.terms import ASSERTIONS, EXPECTED_FILE_KEYS, NESTING_KEYS, VALUE
 from gxsmith.submission.tests.value_types import amount_of
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ _INPUT_KEYS = {
     "directory": ("location", "path", "filetype", "format"),
     "collection": ("collection_type", "type", "elements", "rows"),
 }
-_INPUT_SOURCES = ("composite_data", "location", "path", "contents")
+_INPUT_SOURCES = ("galaxy_id", "composite_data", "location", "path", "contents")
 """Where a file's content may come from. Planemo takes the first that is given."""
 _MEANT_INPUT_KEYS = {"ftype": "filetype", "file_type": "filetype", "ext": "filetype", "checksum": "hashes"}
 
@@ -147,6 +147,9 @@ def why_never_checked(statement: "Statement", element: tuple[str, ...]) -> str |
 
 def unread_arguments(assertion: Assertion) -> Iterator[Unread]:
     """The arguments that an assertion has a name for, and no use with these others."""
+    if assertion.children and assertion.form == "that":  # its first reading takes them out, and it reports the second
+        key = next(key for key in NESTING_KEYS if key in assertion.place.value)
+        yield Unread(key, assertion.place, 'in an assertion that has "that"', f"write it as {assertion.name}: {{...}}")
     if _MAY_BE_UNREAD.isdisjoint(assertion.arguments):
         return
     given = {key for key, value in assertion.arguments.items() if value is not None}
@@ -174,10 +177,30 @@ def unread_in_job(given: JobValue) -> Iterator[Unread]:
             meant = _MEANT_INPUT_KEYS.get(key)
             hint = f'write "{meant}"' if meant in known else suggest(str(key), known)
             yield Unread(key, given.place, f"on a job's {given.kind}", hint)
+    for key, where in _unread_in_position(given).items():
+        if key in given.value:
+            yield Unread(key, given.place, where)
     if given.kind == "file":
         yield from _unread_in_file(given)
-    elif "rows" in given.value and not str(given.get("collection_type")).startswith("sample_sheet"):
+    elif (
+        given.kind == "collection"
+        and not given.path
+        and "rows" in given.value
+        and not str(given.get("collection_type")).startswith("sample_sheet")
+    ):
         yield Unread("rows", given.place, "outside a sample sheet")
+
+
+def _unread_in_position(given: JobValue) -> dict[str, str]:
+    """The keys that mean something on other parts of a job than this one."""
+    unread = {} if given.path else {"identifier": "outside a collection"}
+    if given.kind == "directory":
+        unread |= dict.fromkeys(("name", "galaxy_id"), "on a job's directory")
+    elif given.kind == "collection" and given.path:
+        unread |= dict.fromkeys(("name", "galaxy_id", "rows"), "on a nested collection")
+    elif given.kind == "collection":
+        unread["type"] = 'beside "collection_type"'
+    return unread
 
 
 def _unread_in_file(given: JobValue) -> Iterator[Unread]:

@@ -60,7 +60,9 @@ def field_type(subject: Subject) -> Iterator[Finding]:
                 if misfit.place not in reported and not is_left_open(subject, misfit.place):
                     yield finding_in(part.owner, misfit.message, misfit.place, misfit.hint)
     for step, raw in subject.raw.items():
-        if step.workflow.format != "ga" and None not in map(raw.get, ("state", "tool_state")):
+        if step.workflow.format == "ga" and raw.get("type") == "":
+            yield about(step, 'its "type" is empty', "type")
+        elif step.workflow.format != "ga" and None not in map(raw.get, ("state", "tool_state")):
             yield about(step, 'it has both "state" and "tool_state"', "tool_state", hint="keep one of them")
 
 

@@ -152,6 +152,8 @@ def _is_tied(step: Step, inner: Workflow, link: Connection) -> bool:
         ids = [end.get("input_subworkflow_step_id") for end in as_list(link.place.value) if isinstance(end, dict)]
         if None not in ids:
             return not any(isinstance(number, str) for number in ids)  # the reader reports an unknown number
+    if link.inner and link.name in (link.inner.label, link.inner.key):  # the usual case, with no search
+        return True
     if any(link.name in (one.label, one.key) for one in inner.inputs):
         return True
     number = link.name.partition(":")[0]

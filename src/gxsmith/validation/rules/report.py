@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from gxsmith.errors import quoted, suggest
 from gxsmith.patterns import lazy_regex
 from gxsmith.validation.finding import Finding
-from gxsmith.validation.report_syntax import DIRECTIVE_ARGUMENTS
+from gxsmith.validation.report_syntax import DIRECTIVE_ARGUMENTS, is_bare_directive
 from gxsmith.validation.subject import ERROR, WARNING, Subject, check, place_of
 from gxsmith.workflow import Workflow
 from gxsmith.workflow.mentions import report_mentions
@@ -14,7 +14,9 @@ from gxsmith.workflow.mentions import report_mentions
 __all__: list[str] = []
 
 _VALUE = r"""(?:[\w-]+|"[^"]+"|'[^']+')"""
+# history_dataset_name(output="Top species")
 _CALL = lazy_regex(rf"(\w+)\s*\((?:\s*[\w|]+\s*=\s*{_VALUE}\s*(?:,(?!\s*\))|(?=\))))*\s*\)")
+# The text between a line "```galaxy" and the next fence, and that fence unless the report ends first
 _BLOCK = lazy_regex(r"^```[ \t]*galaxy[ \t\r]*\n(.*?)(^```|\Z)", re.MULTILINE | re.DOTALL)
 
 
@@ -64,7 +66,7 @@ def report_directive(subject: Subject) -> Iterator[Finding]:
     for workflow in subject.workflows:
         for block in _BLOCK.finditer(workflow.metadata.get("report", "")):
             text = block[1].strip()
-            if text.endswith("()") and text[:-2] in DIRECTIVE_ARGUMENTS and block[2]:  # as in Galaxy's own report
+            if is_bare_directive(text) and block[2]:
                 continue
             call = _CALL.fullmatch(text)
             if not block[2]:
