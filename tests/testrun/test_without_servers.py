@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+import threading
 from pathlib import Path
 
 import pytest
@@ -109,6 +110,27 @@ def test_a_server_that_repeats_the_key_is_not_quoted(run, planemo, sorter, serve
     result = run(sorter, "--galaxy-url", server.url)
     assert "has expired" in result.not_run_reason
     assert KEY not in str(result)
+
+
+def test_a_server_that_stops_answering_does_not_outlast_the_timeout(run, sorter, server):
+    release = threading.Event()
+
+    def answer(path):
+        if "/api/tools/" in path:
+            release.wait()
+        return server.answers[path.partition("?")[0]]
+
+    with json_server(answer) as stuck:
+        try:
+            result = run(sorter, "--galaxy-url", stuck.url, "--timeout", "1")
+        finally:
+            release.set()
+    assert (result.status, result.not_run_reason) == ("not-run", "the tests did not end within 1 seconds")
+
+
+def test_a_folder_that_cannot_take_the_outputs_is_found_before_the_run(run, sorter, server):
+    result = run(sorter, "--galaxy-url", server.url, "--keep-outputs", sorter / "outputs")
+    assert (result.status, result.not_run_reason.startswith("the outputs cannot be kept")) == ("not-run", True)
 
 
 def test_planemo_works_on_a_copy_that_it_can_read(run, planemo, sorter, scratch):

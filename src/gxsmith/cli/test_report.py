@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Callable
 from pathlib import Path
 
 import click
@@ -25,6 +26,8 @@ class Report:
     def __init__(
         self, selection: Selection, folder: Path | None, form: str, junit: Path | None, with_planemo_files: bool
     ) -> None:
+        self.hide_progress: Callable[[], None] = lambda: None
+        """Called before a result is printed, which would tear a progress bar."""
         self._selection = selection
         self._folder = folder or (Path() if selection.is_single else _FOLDER_FOR_SEVERAL)
         self._form = form
@@ -48,6 +51,7 @@ class Report:
         path = Path(run.result.workflow_path or "")
         self._runs[path] = run
         if self._form == "text":
+            self.hide_progress()
             click.echo(render_test_run(run, is_named=not self._selection.is_single))
         if not run.is_interrupted:
             self._written[path] = run.write(self._folder_of(path), with_planemo_files=self._with_planemo_files)

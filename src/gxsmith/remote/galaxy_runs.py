@@ -4,16 +4,23 @@ import json
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
 from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
+from gxsmith.foundry.files.planemo_report import galaxy_complaint
+from gxsmith.remote.abandoning import in_background, wait_unless_stopped
 from gxsmith.remote.connection import BUSY
 from gxsmith.remote.downloads import Downloader
 from gxsmith.remote.galaxy import GalaxyServer
 from gxsmith.remote.http import RemoteError, Server
+
+if TYPE_CHECKING:
+    import httpx
 
 __all__ = ["ENDED_JOB_STATES", "GalaxyRuns", "Invocation", "Item", "Refused"]
 
@@ -24,7 +31,7 @@ _SERVER_ERROR = 500
 """Galaxy's answer when its database is busy, but also to some workflows that it cannot read."""
 _WAITS_AFTER_SERVER_ERROR = (1, 3)  # seconds
 _POST_TIMEOUT = 600  # seconds; a large workflow takes minutes to import
-_CANCEL_TIMEOUT = 10
+_CANCEL_TIMEOUT = 20
 _MOST_JOBS = 1_000_000
 
 
@@ -77,32 +84,55 @@ class _JobSummary(Struct):
 
 
 class GalaxyRuns(GalaxyServer):
-    """A client that threads can share. ``between_chunks`` may raise, to stop a download."""
+    """A client that threads can share. ``check`` is called while it waits or downloads, and may raise to stop that."""
 
-    def __init__(self, url: str, key: str, between_chunks: Callable[[], object] = bool) -> None:
+    def __init__(self, url: str, key: str, check: Callable[[], object] = bool) -> None:
         super().__init__(url, key)
+        self._check = check
         self._headers = {"x-api-key": key}
-        self._downloader = Downloader(self.url, self._headers, between_chunks)
+        self._downloader = Downloader(self.url, self._headers, check)
         self._connection.busy = self._downloader.busy = (_SERVER_ERROR, *BUSY)
+        self._abandoned: dict[str, Future[Any]] = {}
+        """By history, a request that was still on its way when the wait for it was stopped."""
 
-    def post(self, path: str, payload: dict[str, Any], files: dict[str, Any] | None = None) -> dict[str, Any]:
-        """Make something on the server. Raises Refused if the fault may lie with the payload."""
-        body: dict[str, Any] = {"content": json.dumps(payload), "headers": {"content-type": "application/json"}}
-        if files:
-            fields = {name: value if isinstance(value, str) else json.dumps(value) for name, value in payload.items()}
-            body = {"data": fields, "files": files}
-        reply = self._connection.send("POST", self.url + path, timeout=_POST_TIMEOUT, **body)
-        for wait in _WAITS_AFTER_SERVER_ERROR:
-            if reply.status_code == _SERVER_ERROR:
-                time.sleep(wait)
-                reply = self._connection.send("POST", self.url + path, timeout=_POST_TIMEOUT, **body)
+    def get(self, path: str, shape: Any = Any, **query: str | int) -> Any:
+        """The JSON at a path, which must have the given type."""
+        return wait_unless_stopped(in_background(partial(super().get, path, shape, **query)), self._check)
+
+    def post(
+        self, path: str, payload: dict[str, Any], files: dict[str, Any] | None = None, history: str = ""
+    ) -> dict[str, Any]:
+        """Make something on the server, in a ``history`` if it can be cancelled there.
+
+        Raises Refused if the fault may lie with the payload.
+        """
+        request = in_background(partial(self._send, path, payload, files))
+        try:
+            reply = wait_unless_stopped(request, self._check)
+        finally:
+            if not request.done():
+                self._abandoned[history] = request
         words = reply.text or reply.reason_phrase
         if reply.is_error and reply.status_code not in _NOT_ABOUT_THE_REQUEST:
             raise Refused(words, reply.status_code)
         with suppress(ValueError):
             if reply.is_success and isinstance(made := reply.json(), dict) and ("id" in made or "jobs" in made):
                 return made
-        raise RemoteError(f"{self.url} answered {reply.status_code}: {words}", reply.status_code)
+        raise RemoteError(f"{self.url} answered {reply.status_code}: {galaxy_complaint(words)}", reply.status_code)
+
+    def _send(self, path: str, payload: dict[str, Any], files: dict[str, Any] | None) -> "httpx.Response":
+        body: dict[str, Any] = {"content": json.dumps(payload), "headers": {"content-type": "application/json"}}
+        if files:
+            fields = {name: value if isinstance(value, str) else json.dumps(value) for name, value in payload.items()}
+            body = {"data": fields, "files": files}
+        send = partial(self._connection.send, "POST", self.url + path, timeout=_POST_TIMEOUT, **body)
+        reply = send()
+        for seconds in _WAITS_AFTER_SERVER_ERROR:
+            if reply.status_code == _SERVER_ERROR:
+                time.sleep(seconds)
+                self._check()
+                reply = send()
+        return reply
 
     def new_history(self, name: str) -> str:
         """Make a history, and give its id."""
@@ -122,7 +152,7 @@ class GalaxyRuns(GalaxyServer):
             "allow_tool_state_corrections": True,
             "use_cached_job": False,
         }
-        return str(self.post(f"/api/workflows/{workflow}/invocations", payload)["id"])
+        return str(self.post(f"/api/workflows/{workflow}/invocations", payload, history=history)["id"])
 
     def invocation(self, invocation: str, *, with_jobs: bool = False) -> Invocation:
         """An invocation as it is now. ``with_jobs`` adds each step's jobs."""
@@ -144,8 +174,8 @@ class GalaxyRuns(GalaxyServer):
         return found
 
     def histories(self, name: str) -> list[str]:
-        """The ids of the user's histories with this name, the newest first."""
-        return [history.id for history in self.get("/api/histories", list[Item], q="name", qv=name)]
+        """The ids of the user's histories with this name, the newest first. A cancelled run can still ask."""
+        return [history.id for history in super().get("/api/histories", list[Item], q="name", qv=name)]
 
     def dataset(self, dataset: str) -> Item:
         """A dataset's type, state and size."""
@@ -163,13 +193,16 @@ class GalaxyRuns(GalaxyServer):
 
     def download(self, history: str, dataset: str, path: Path) -> None:
         """Write a dataset's content to a path."""
-        self._downloader.save(f"{self.url}/api/histories/{history}/contents/{dataset}/display", path)
+        url = f"{self.url}/api/histories/{history}/contents/{dataset}/display"
+        wait_unless_stopped(in_background(partial(self._downloader.save, url, path)), self._check)
 
     def cancel(self, history: str) -> bool:
         """Stop the invocations and uploads in a history. Returns whether the server agreed to all of that.
 
         It takes a new connection, because the usual one may have given the server up.
         """
+        pending = [self._abandoned.pop(history)] if history in self._abandoned else []
+        is_settled = not wait(pending, _CANCEL_TIMEOUT).not_done  # or else it may yet start something
         with suppress(RemoteError), closing(Server(self.url, self._headers, _CANCEL_TIMEOUT)) as server:
             invocations = server.get("/api/invocations", list[Item], history_id=history)
             paths = [f"/api/invocations/{invocation.id}" for invocation in invocations]
@@ -177,7 +210,7 @@ class GalaxyRuns(GalaxyServer):
                 jobs = server.get("/api/jobs", list[Item], history_id=history, limit=_MOST_JOBS)
                 paths = [f"/api/jobs/{job.id}" for job in jobs if job.state not in ENDED_JOB_STATES]
             agreed = [server.delete(path, _CANCEL_TIMEOUT) for path in paths]
-            return all(agreed)
+            return is_settled and all(agreed)
         return False
 
     def close(self) -> None:

@@ -11,18 +11,25 @@ _FIRST_LINES = 5
 _DIFF_LINES = 20
 _WIDTH = 160
 _BYTES_READ = 1 << 16
+_GZIP_MARK = b"\x1f\x8b"
 
 
 def first_lines(path: Path, *, decompress: bool = False) -> list[str]:
     """The start of a text. Of an empty or binary file, one line that says so."""
     from galaxy.util.compression_utils import get_fileobj
 
-    with get_fileobj(str(path), "rb", compressed_formats=None if decompress else []) as file:
-        start: bytes = file.read(_BYTES_READ)
+    size = counted(path.stat().st_size, "byte")
+    try:
+        with get_fileobj(str(path), "rb", compressed_formats=None if decompress else []) as file:
+            start: bytes = file.read(_BYTES_READ)
+    except Exception:  # each kind of compression has errors of its own
+        return [f"(cannot be decompressed, {size})"]
+    if start.startswith(_GZIP_MARK):
+        return [f'(compressed, {size}; checks see what is inside only with "decompress: true")']
     if not start:
         return ["(empty)"]
     if b"\0" in start:
-        return [f"(binary, {counted(path.stat().st_size, 'byte')})"]
+        return [f"(binary, {size})"]
     return _cut(start.decode(errors="replace").removesuffix("\n").split("\n"), _FIRST_LINES)
 
 

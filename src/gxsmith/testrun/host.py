@@ -58,6 +58,15 @@ class Host:
         """Where a workflow's outputs are kept."""
         return OutputStore(suite.keep_in) if suite.keep_in else self.cache
 
+    def check_store(self, suite: Suite) -> None:
+        """Raise now, and not after a long run, if the outputs could not be kept."""
+        store = self.store_for(suite)
+        try:
+            with store.scratch():
+                pass
+        except OSError as error:
+            raise GxsmithError(f"the outputs cannot be kept in {store.folder}: {error.strerror}") from None
+
     def connect(self) -> None:
         """Read the server's version, and make sure that it accepts the key."""
         if not self.server or self.version:

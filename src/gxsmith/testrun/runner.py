@@ -97,12 +97,12 @@ class Runner:
         host.pace = Pace(self._timeout)
         try:
             host.connect()
+            for suite in suites:
+                host.check_store(suite)
         except GxsmithError as error:
             for index in range(len(suites)):
                 finished(index, TestRun(TestResult(status="not-run", not_run_reason=error.message), error.hint))
             return
-        for suite in suites:
-            host.store_for(suite)  # before there are threads
         if self.uses_planemo:
             for index, suite in enumerate(suites):
                 finished(index, run_on_planemo(host, suite))

@@ -45,7 +45,7 @@ class Uploads(StagingInterface):  # type: ignore[misc]
         files = payload.pop("__files", {})
         with ExitStack() as stack:
             opened = {name: stack.enter_context(_StoppableFile(path, self._pace)) for name, path in files.items()}
-            return self._server.post(f"/api/{api_path}", payload, opened)
+            return self._server.post(f"/api/{api_path}", payload, opened, payload["history_id"])
 
     def _attach_file(self, path: str) -> str:
         """Let only the job's own files through, and the archive that the staging code makes of a directory."""

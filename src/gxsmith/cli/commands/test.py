@@ -125,6 +125,7 @@ def command(
     report.begin(base)
     try:
         with _stoppable(), progress_bar() as progress:
+            report.hide_progress = lambda: progress("", 1, 1)
             watcher = Watcher(lambda text: click.echo(text, err=True), progress)
             options: dict[str, Any] = {"timeout": timeout, "at_once": at_once, "planemo": keep_report}
             options |= {"key": os.environ.get("GALAXY_API_KEY"), "check": not no_check, "watcher": watcher}
