@@ -18,6 +18,7 @@ import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
@@ -29,15 +30,16 @@ from gxsmith.testrun.outputs import Collection, Dataset
 from gxsmith.validation import validate_workflows
 from support.stock_workflows import WORKFLOWS
 
-AT_ONCE = 3
+AT_ONCE = 7
 ATTEMPTS = 3
 RUNS_IN_A_ROW = 3
 VERDICTS_OF_CHECKS = ("assertion-failure", "missing-output")
 URL, KEY = os.environ["GXSMITH_TEST_GALAXY_URL"], os.environ["GXSMITH_TEST_GALAXY_KEY"]
 
 
-def remembered(folder, name, work):
+def remember(folder, name, work):
     file = folder / f"{name}.json"
+    folder.mkdir(parents=True, exist_ok=True)
     if not file.exists():
         for _ in range(ATTEMPTS):
             found = work()
@@ -45,7 +47,6 @@ def remembered(folder, name, work):
             if found["ended"]:
                 break
         file.write_text(json.dumps(found))
-    return json.loads(file.read_text())
 
 
 def plain(output):
@@ -92,39 +93,39 @@ def seeded(example, folder, number):
     return verdict(workflow, check=False)
 
 
-def measure(example, top):
-    folder = top / example.name
-    folder.mkdir(parents=True, exist_ok=True)
-    base = remembered(folder, "record", lambda: record(example, folder))
+def stages(example, folder):
+    """The work on one workflow by name, in stages that follow one another."""
     workflow = folder / "base" / example.file_name
-    planemo = remembered(folder, "planemo", lambda: under_planemo(workflow))
-    seeds = [
-        remembered(folder, f"seed-{number}", lambda number=number: seeded(example, folder, number))
-        for number in range(len(example.seeds))
-    ]
-    runs = [remembered(folder, f"run-{number}", lambda: verdict(workflow)) for number in range(RUNS_IN_A_ROW)]
-    altering = [
-        (seed, found)
-        for seed, found in zip(example.seeds, seeds, strict=True)
-        if found["ended"] and found["outputs"] != base["outputs"]
-    ]
+    seeds = {f"seed-{number}": partial(seeded, example, folder, number) for number in range(len(example.seeds))}
+    runs = [{f"run-{number}": partial(verdict, workflow)} for number in range(RUNS_IN_A_ROW)]
+    return [{"record": partial(record, example, folder)}, seeds, {"planemo": partial(under_planemo, workflow)}, *runs]
+
+
+def score(example, folder):
+    found = {file.stem: json.loads(file.read_text()) for file in folder.glob("*.json")}
+    seeds = {seed: found[f"seed-{number}"] for number, seed in enumerate(example.seeds)}
+    altering = [seed for seed, run in seeds.items() if run["ended"] and run["outputs"] != found["record"]["outputs"]]
     return {
-        "valid": validate_workflows([workflow])[0].status == "pass",
-        "steady": all(run["status"] == "pass" for run in [base, *runs]),
-        "planemo": planemo["status"] == "pass",
+        "valid": validate_workflows([folder / "base" / example.file_name])[0].status == "pass",
+        "steady": all(found[f"run-{number}"]["status"] == "pass" for number in range(RUNS_IN_A_ROW)),
+        "planemo": found["planemo"]["status"] == "pass",
         "altering": len(altering),
-        "missed": [seed for seed, found in altering if found["status"] == "pass"],
+        "missed": [seed for seed in altering if seeds[seed]["status"] == "pass"],
     }
 
 
 def main(top):
+    folders = [Path(top).absolute() / example.name for example in WORKFLOWS]
     with ThreadPoolExecutor(AT_ONCE) as pool:
-        scores = list(pool.map(lambda example: measure(example, Path(top).absolute()), WORKFLOWS))
-    for example, score in zip(WORKFLOWS, scores, strict=True):
-        print(example.file_name, score)
+        for stage in zip(*map(stages, WORKFLOWS, folders), strict=True):
+            work = [(folder, *item) for folder, items in zip(folders, stage, strict=True) for item in items.items()]
+            list(pool.map(lambda one: remember(*one), work))
+    scores = list(map(score, WORKFLOWS, folders))
+    for example, found in zip(WORKFLOWS, scores, strict=True):
+        print(example.file_name, found)
     for key, words in (("valid", "are valid"), ("steady", "pass every run"), ("planemo", "pass under Planemo")):
-        print(f"{sum(score[key] for score in scores)} of {len(scores)} recorded tests {words}")
-    altering, missed = sum(score["altering"] for score in scores), sum(len(score["missed"]) for score in scores)
+        print(f"{sum(one[key] for one in scores)} of {len(scores)} recorded tests {words}")
+    altering, missed = sum(one["altering"] for one in scores), sum(len(one["missed"]) for one in scores)
     seeds = sum(len(example.seeds) for example in WORKFLOWS)
     print(f"{altering} of {seeds} seeded changes alter an output, and {altering - missed} of those fail the test")
 

@@ -25,11 +25,11 @@ def server(galaxy, monkeypatch):
 
 
 @pytest.mark.parametrize("name", ["species-totals.ga", "species-totals.gxwf.yml"])
-def test_a_bare_export_is_approved_after_eight_commands(gxsmith, server, tmp_path, monkeypatch, name):
-    folder = tmp_path / "iwc/workflows/species-totals"
+def test_a_bare_export_is_approved_after_seven_commands(gxsmith, server, tmp_path, monkeypatch, name):
+    folder = tmp_path / "iwc/workflows/ecology/species-totals"
     folder.mkdir(parents=True)
     (tmp_path / "iwc/.github").mkdir()
-    (tmp_path / "iwc/.github/CODEOWNERS").write_text("/workflows/ @maintainers\n")
+    (tmp_path / "iwc/.github/CODEOWNERS").write_text("/workflows/ecology/ @maintainers\n")
     monkeypatch.chdir(folder)
     if name.endswith(".ga"):
         shutil.copy(EXPORT, name)
@@ -45,7 +45,6 @@ def test_a_bare_export_is_approved_after_eight_commands(gxsmith, server, tmp_pat
     ]
     for command in commands:
         done = gxsmith(*command)
-        print(done.stdout, done.stderr)
         assert done.exit_code == 0 or command[0] == "fix", done.stdout + done.stderr
     with Path("README.md").open("a") as readme:
         readme.write(PROSE)
