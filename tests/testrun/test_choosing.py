@@ -82,6 +82,7 @@ def test_records_are_counted(tmp_path, datatype, text):
 
 
 FORMATS = ["%Y-%m-%d", "%Y%m%d", "%d.%m.%Y", "%m/%d/%y", "%c", "%a %b %e %H:%M:%S UTC %Y", "%d-%b-%Y", "%B %d, %Y"]
+FORMATS += ["%B %Y", "Copyright (c) %Y"]
 FORMATS += ["%H:%M", "%Y-%m-%dT%H:%M:%S.%f+01:00", "%s", "run_%Y%m%d_%H%M%S.log", "%a, %d %b %Y %H:%M:%S GMT"]
 
 
@@ -103,6 +104,13 @@ def test_what_both_runs_share_by_their_day_or_server_is_left_out(tmp_path, today
     recorded = Recorded(tmp_path, layout.format(today))
     assert recorded.passes(layout.format(later))
     assert not recorded.passes(layout.format(today).replace("7\n", "8\n"))
+
+
+@pytest.mark.parametrize(
+    "text", ["marker 12", "2 juncos", "0/1:35:40:99", "4.9435 0.0 S", "CUFF.1336.1_1", "chr1:10-20"]
+)
+def test_data_that_resembles_a_date_is_checked(text):
+    assert not VolatileParts().occur_in(text)
 
 
 def test_old_dates_and_those_of_the_input_are_data(tmp_path):

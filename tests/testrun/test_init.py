@@ -92,6 +92,11 @@ def test_files_are_arranged_as_the_input_asks(init, collection_type, options, fi
     assert outline_of(done.job["In"]) == expected
 
 
+def test_named_elements_for_a_dataset_make_a_list(init):
+    entry = init({"In": "data"}, "In/x=d/a.txt", files=["a.txt"]).job["In"]
+    assert (entry["collection_type"], outline_of(entry)) == ("list", {"x": "d/a.txt"})
+
+
 def test_a_sample_sheet_gets_its_rows(init):
     inputs = {"In": collection("sample_sheet", column_definitions=COLUMNS)}
     options = ["In=d", "In:site=pond", "In/b:site=wood", "In/b:visits=3", "In/b:filetype=csv"]

@@ -1,5 +1,6 @@
 """How chosen checks get into a test file, and how strong they are. The outputs are local files."""
 
+import json
 from datetime import datetime
 
 import pytest
@@ -201,3 +202,34 @@ def test_recorded_checks_notice_all_damage(strength, record, content):
 def test_a_failing_test_has_no_strength(strength):
     with pytest.raises(GxsmithError, match="fails on the real output"):
         strength(f"{START}      asserts: {{has_n_lines: {{n: 9}}}}\n", BIRDS)
+
+
+INLINE_JOB = "{Table: {class: File, path: test-data/birds.tsv}}"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"[{{job: {INLINE_JOB}, outputs: {{{LABEL}: {{class: ''}}}}}}]\n",
+        f"- job: {INLINE_JOB}\n  outputs: {{{LABEL}: {{class: ''}}}} # later\n",
+        f"-   job: {INLINE_JOB}\n    outputs:\n        {LABEL}:\n            class: ''",
+        json.dumps(yaml.safe_load(JOB), indent=2),
+    ],
+)
+@pytest.mark.parametrize("content", [BIRDS, {"a": BIRDS * 20}], ids=["dataset", "collection"])
+def test_any_layout_gets_the_same_checks(record, text, content):
+    new, _ = record(text, content)
+    assert expected_in(new) == expected_in(record(JOB, content)[0])
+    renewed, fresh = record(new, OTHER_BIRDS, renew=[LABEL])[0], record(JOB, OTHER_BIRDS)[0]
+    assert sorted(map(str, expected_in(renewed)["asserts"])) == sorted(map(str, expected_in(fresh)["asserts"]))
+
+
+@pytest.mark.parametrize(
+    "outputs", [("&same {}", "*same"), (f"\n    {LABEL}: &same {{class: ''}}", f"\n    {LABEL}: *same")]
+)
+def test_tests_that_share_an_outline_get_their_own_checks(suite_with, output, outputs):
+    suite = suite_with("".join(f"{JOB}  outputs: {one}\n" for one in outputs))
+    targets = [one for case in suite.cases for one in find_targets(suite.workflow, suite.tests, case, ())]
+    runs = {index: [{LABEL: output(text)}] * 2 for index, text in enumerate([BIRDS, OTHER_BIRDS])}
+    cases = recording_from(suite, targets, runs).tests.cases
+    assert [case.outputs[0].assertions[0].arguments for case in cases] == [{"n": 3}, {"n": 2}]

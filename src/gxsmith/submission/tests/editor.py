@@ -1,7 +1,7 @@
 """The one editor of a test file and its job files. It writes in the file's own style, and keeps every other byte."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from copy import deepcopy
 from pathlib import Path
 from typing import Any
@@ -176,6 +176,15 @@ class TestEditor:
         else:
             asserts[name] = arguments
             self.mark((*route, "asserts", name), mark)
+
+    def add_checks(self, route: Route, statements: Sequence[Statement], mark: str | None = None) -> None:
+        """Add several checks. New assertions that repeat a name start as a list, which spares rewriting the file."""
+        expectation = self._copy.at(route)
+        names = [statement.family for statement in statements if statement.is_assertion]
+        if len(set(names)) < len(names) and not expectation.get("asserts"):
+            expectation["asserts"] = []
+        for statement in statements:
+            self.add_check(route, statement, mark)
 
     def replace_check(self, check: Check, new: Statement | None) -> None:
         """Give a check other arguments where it stands. With None, one that is no assertion is removed."""

@@ -96,10 +96,13 @@ def _typed(written: str, type_name: str) -> Any:
 
 
 def _data(step: Step, options: list[_Option], files: DataFiles) -> dict[str, Any]:
-    ranks = collection_type_of(step).split(":") if step.kind == "collection" else []
     placed = [(one.element, source) for one in options if not one.setting for source in _sources(one.value, files)]
     if not placed:
         raise GxsmithError("it was given a setting, and no file")
+    if step.kind == "collection":
+        ranks = collection_type_of(step).split(":")
+    else:  # Galaxy runs the workflow on each element of a list that is given for a dataset
+        ranks = ["list"] * len(placed[0][0])
     tree = arrange(placed, ranks)
     settings = [option for option in options if option.setting]
     for option in settings:

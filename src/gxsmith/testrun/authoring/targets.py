@@ -2,6 +2,8 @@
 
 from collections.abc import Collection as Labels
 from collections.abc import Iterator, Mapping
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Literal
 
@@ -118,15 +120,18 @@ def _write(editor: TestEditor, target: Target, change: Change) -> None:
     if target.expectation:
         _remove_misfits(editor, target.expectation, change.choice)
     output = editor.output_route(target.case.index, target.label)
-    for element, statement in change.added(target):
-        if statement.family == VALUE:
-            editor.set_value(output, statement.value)
+    for element, added in groupby(change.added(target), key=itemgetter(0)):
+        statements = [statement for _, statement in added]
+        if statements[0].family == VALUE:
+            editor.set_value(output, statements[0].value)
             editor.mark(output, MEASURED)
             continue
         route = editor.ensure_expectation(output, element)
         if element in change.choice.collections:
             editor.ensure_collection(route)
-        editor.add_check(route, statement, None if statement == DECOMPRESS else MEASURED)
+        if statements[0] == DECOMPRESS:
+            editor.add_check(route, statements.pop(0))
+        editor.add_checks(route, statements, MEASURED)
 
 
 def _remove_misfits(editor: TestEditor, old: Expectation, choice: Choice) -> None:
@@ -142,11 +147,13 @@ def _remove_misfits(editor: TestEditor, old: Expectation, choice: Choice) -> Non
         misfits += ["asserts", "decompress"]
     elif old.elements_key:
         misfits.append(old.elements_key)
+    elif not old.fixture and all(mark_at(assertion.place) for assertion in old.assertions):
+        misfits.append("decompress")  # it is added again if the new checks need it
     for key in misfits:
         editor.remove((*route, key))
     if is_collection:
         for element in old.elements:
-            if any(path[: len(element.path)] == element.path for path in choice.checks):
+            if element.path in choice.checks or element.path in choice.collections:
                 _remove_misfits(editor, element, choice)
             else:
                 editor.remove(element.place.route)

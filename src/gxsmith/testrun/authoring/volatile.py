@@ -21,8 +21,11 @@ WORD, PHRASE, REST = "\x00", "\x01", "\x02"
 DELIMITERS = r"\s,;\"'<>()\[\]=|"
 """For a character class: what ends a word."""
 
-_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?"
-_WEEKDAY = r"(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]{0,6},?\ {1,2})?"
+_MONTH = (
+    r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?|Oct(?:ober)?"
+    r"|(?:Nov|Dec)(?:ember)?)\.?"
+)
+_WEEKDAY = r"(?:(?:Mon|Tues?|Wed(?:nes)?|Thu(?:rs)?|Fri|Sat(?:ur)?|Sun)(?:day)?,?\ {1,2})?"
 _CLOCK = r"[0-2]?\d:[0-5]\d(?::[0-6]\d(?:[.,]\d+)?)?(?:\ ?[AP]M)?(?:Z|[-+]\d\d:?\d\d|\ [A-Z]{3,4}\b)?"
 _VOLATILE = lazy_regex(
     rf"""
@@ -32,6 +35,7 @@ _VOLATILE = lazy_regex(
           | \d\d?[-/.]\d\d?[-/.](?:19|20)\d\d(?!\d) | \d\d/\d\d/\d\d(?![\d/])  # 2.1.2027, 01/02/27
           | \d\d?[-\ ]{_MONTH}(?:[-\ ]\d{{2,4}})?\b                         # 02-JAN-2027, 2 Jan
           | {_MONTH}[-\ ]{{1,2}}\d\d?(?:st|nd|rd|th)?\b(?:,?\ {_CLOCK})?(?:,?[-\ ]\d{{4}})?  # Jan 2 16:11:14 UTC 2027
+          | (?:{_MONTH}|Copyright(?:\ \(c\)|\ ©)?)\ 20\d\d\b                # January 2027, Copyright 2027
         )(?:[T_,\ ]{{1,2}}{_CLOCK})?)
       | (?<![:.])(?P<digits>20\d{{6}}(?:[T_-]?\d{{4,6}})?|[12]\d{{9}}(?:\d{{3}}|\.\d+)?)(?!\d)  # 20270102, 1798906274
       | (?<![:./]){_CLOCK}(?![\d:])                                         # 16:11:14
