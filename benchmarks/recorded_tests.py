@@ -1,6 +1,6 @@
 """Record tests for small workflows on a real Galaxy, and see whether they are steady and notice seeded changes.
 
-Usage: python benchmarks/recorded_tests.py FOLDER
+Usage: python benchmarks/recorded_tests.py FOLDER [WORKFLOW_NAME]...
 
 Start a Galaxy with ``cd tests && python -m support.servers galaxy``, and set the variables that it prints. The
 workflows and each verdict are kept in FOLDER, so a second run goes on where the first one stopped.
@@ -19,6 +19,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
@@ -30,8 +31,8 @@ from gxsmith.testrun.outputs import Collection, Dataset
 from gxsmith.validation import validate_workflows
 from support.stock_workflows import WORKFLOWS
 
-AT_ONCE = 7
-ATTEMPTS = 3
+AT_ONCE = 5
+ATTEMPTS = 5
 RUNS_IN_A_ROW = 3
 VERDICTS_OF_CHECKS = ("assertion-failure", "missing-output")
 URL, KEY = os.environ["GXSMITH_TEST_GALAXY_URL"], os.environ["GXSMITH_TEST_GALAXY_KEY"]
@@ -114,19 +115,23 @@ def score(example, folder):
     }
 
 
-def main(top):
-    folders = [Path(top).absolute() / example.name for example in WORKFLOWS]
+def main(top, *names):
+    examples = [example for example in WORKFLOWS if example.name in names or not names]
+    folders = [Path(top).absolute() / example.name for example in examples]
+    recordings, *later = [
+        [(folder, *item) for folder, items in zip(folders, stage, strict=True) for item in items.items()]
+        for stage in zip(*map(stages, examples, folders), strict=True)
+    ]
     with ThreadPoolExecutor(AT_ONCE) as pool:
-        for stage in zip(*map(stages, WORKFLOWS, folders), strict=True):
-            work = [(folder, *item) for folder, items in zip(folders, stage, strict=True) for item in items.items()]
+        for work in (recordings, chain(*later)):
             list(pool.map(lambda one: remember(*one), work))
-    scores = list(map(score, WORKFLOWS, folders))
-    for example, found in zip(WORKFLOWS, scores, strict=True):
+    scores = list(map(score, examples, folders))
+    for example, found in zip(examples, scores, strict=True):
         print(example.file_name, found)
     for key, words in (("valid", "are valid"), ("steady", "pass every run"), ("planemo", "pass under Planemo")):
         print(f"{sum(one[key] for one in scores)} of {len(scores)} recorded tests {words}")
     altering, missed = sum(one["altering"] for one in scores), sum(len(one["missed"]) for one in scores)
-    seeds = sum(len(example.seeds) for example in WORKFLOWS)
+    seeds = sum(len(example.seeds) for example in examples)
     print(f"{altering} of {seeds} seeded changes alter an output, and {altering - missed} of those fail the test")
 
 

@@ -99,10 +99,8 @@ def _data(step: Step, options: list[_Option], files: DataFiles) -> dict[str, Any
     placed = [(one.element, source) for one in options if not one.setting for source in _sources(one.value, files)]
     if not placed:
         raise GxsmithError("it was given a setting, and no file")
-    if step.kind == "collection":
-        ranks = collection_type_of(step).split(":")
-    else:  # Galaxy runs the workflow on each element of a list that is given for a dataset
-        ranks = ["list"] * len(placed[0][0])
+    # For a dataset, named elements make a list, and Galaxy runs the workflow on each one.
+    ranks = collection_type_of(step).split(":") if step.kind == "collection" else ["list"] * len(placed[0][0])
     tree = arrange(placed, ranks)
     settings = [option for option in options if option.setting]
     for option in settings:
