@@ -1,4 +1,4 @@
-"""Fuzz one target with atheris: ``python fuzz/run.py spans|patcher|markdown FOLDER SECONDS``.
+"""Fuzz one target with atheris: ``python fuzz/run.py spans|patcher|markdown|merge FOLDER SECONDS``.
 
 FOLDER keeps the corpus from run to run. The run goes on after a failure, and leaves the shortest input for each
 kind of failure in FOLDER/failures.
@@ -16,7 +16,7 @@ with atheris.instrument_imports(include=["gxsmith"]):
     import gxsmith.document.json.patch
     import gxsmith.document.yaml.patch
     import gxsmith.document.yaml.text
-    import gxsmith.foundry.markdown  # noqa: F401 (the product imports these on use, too late to be instrumented)
+    import gxsmith.foundry.markdown.reader  # noqa: F401 (the product imports these on use, too late to be instrumented)
 
 
 def main():
@@ -25,7 +25,7 @@ def main():
     for path in (corpus, failures):
         path.mkdir(parents=True, exist_ok=True)
     for seed in Path(__file__).with_name("seeds").iterdir():
-        if (seed.suffix == ".md") == (name == "markdown"):
+        if (seed.suffix == ".md") == (name == "markdown") and name != "merge":
             (corpus / seed.name).write_bytes(b"seed" * (name == "patcher") + seed.read_bytes())
 
     def attempt(data):
@@ -37,7 +37,7 @@ def main():
             if not kept.exists() or len(data) < kept.stat().st_size:
                 kept.write_bytes(data)
 
-    limits = [f"-max_total_time={seconds}", "-max_len=1200", "-timeout=5", f"-artifact_prefix={failures}/"]
+    limits = [f"-max_total_time={seconds}", f"-max_len={25 if name == 'merge' else 1200}", "-len_control=0", "-timeout=25", f"-artifact_prefix={failures}/"]
     atheris.Setup([sys.argv[0], str(corpus), *limits], attempt)
     atheris.Fuzz()
 

@@ -3,18 +3,26 @@
 import json
 import random
 import re
+import tempfile
+from pathlib import Path
 
 import yaml
 
 from gxsmith.changesets import parse_changeset
+from gxsmith.diff import compare
 from gxsmith.document import parse
 from gxsmith.document.values import same
 from gxsmith.errors import GxsmithError
+from gxsmith.merge import merge_workflows
+from gxsmith.workflow import load_workflow, read_workflow
 
 __all__ = ["TARGETS"]
 
 _TEXTS = ("x", "two words", "no", "0.10", "a: b", "a #b", " x", "é\n", "a\nb\n", "it's", '"', "", "[x, y]", "😀")
 _VALUES = (*_TEXTS, None, True, 7, 1.5, [], {}, ["x"], {"k": "v"}, [{"k": 1, "j": ["a\nb"]}])
+_EXAMPLES = Path(__file__).parents[1] / "examples"
+_BASES = (_EXAMPLES / "top-species" / "top-species.ga", _EXAMPLES / "top-species-lab" / "top-species.gxwf.yml")
+_MOST_CHANGES = 6
 _TAB_IN_MARGIN = re.compile(r"[\r\n] +\t")  # YAML allows one only after certain values
 
 
@@ -126,4 +134,44 @@ def markdown(data):
     assert [entry.kind for entry in again.entries] == [entry.kind for entry in changeset.entries if entry.edit]
 
 
-TARGETS = {target.__name__: target for target in (spans, patcher, markdown)}
+def merge(data):
+    """Two damaged copies of a workflow merge into a readable one, or are refused with a reason.
+
+    The first byte chooses the base and the side to prefer. Each further four bytes make one change in one copy.
+    """
+    if len(data) < 5:
+        return
+    base = parse(_BASES[data[0] % len(_BASES)].read_text(encoding="utf-8"), "base").data
+    sides = [json.loads(json.dumps(base)) for _ in range(2)]
+    for start in range(1, min(len(data) - 3, 4 * _MOST_CHANGES), 4):
+        _change_workflow(sides[data[start] % 2], *data[start : start + 4])
+    with tempfile.TemporaryDirectory() as folder:
+        paths = [Path(folder, f"{name}.ga") for name in ("base", "ours", "theirs")]
+        for path, workflow in zip(paths, (base, *sides), strict=True):
+            path.write_text(json.dumps(workflow, indent=1), encoding="utf-8")
+        try:
+            result = merge_workflows(*paths, prefer=(None, "ours", "theirs")[data[0] // 2 % 3], dry_run=True)
+        except GxsmithError:
+            return
+        start, ours, theirs = map(load_workflow, paths)
+    merged = read_workflow(parse(result.text, "merged"))
+    if not compare(start, theirs).changes:
+        assert not compare(ours, merged).changes
+    if not compare(start, ours).changes and result.is_complete:
+        assert not compare(theirs, merged).changes
+
+
+def _change_workflow(workflow, action, high, low, choice):
+    """Remove or replace one value. A replacement is mostly one that stands under the same key elsewhere."""
+    entries = list(_entries(workflow))
+    _, holder, key = entries[(high * 256 + low) % len(entries)]
+    alike = [other[name] for _, other, name in entries if name == key or type(other[name]) is type(holder[key]) is dict]
+    same_key = [other[name] for _, other, name in entries if name == key]
+    choices = (None, same_key, same_key, same_key, alike, _TEXTS, _VALUES)[action // 2 % 7]
+    if choices is None:
+        del holder[key]
+    else:
+        holder[key] = json.loads(json.dumps(choices[choice % len(choices)]))
+
+
+TARGETS = {target.__name__: target for target in (spans, patcher, markdown, merge)}

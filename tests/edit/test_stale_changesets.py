@@ -107,6 +107,14 @@ def test_a_step_is_still_recognised_after_another_change(base, later):
     assert (edited.blocked, step(edited.written, "A").state["columnList"]) == ([], "c9")
 
 
+@pytest.mark.parametrize("later", [swap("step", "A", "B"), swap("step", "A", "B")[:2]], ids=["swapped", "handed on"])
+def test_a_merge_follows_a_step_to_its_new_label(base, later):
+    start, ours, theirs = view(base), made(base, *later).written, made(base, COLUMNS % "A").written
+    merged = compare_three_way(compare(start, ours), compare(start, theirs))
+    [change] = merged.incoming.changes
+    assert (merged.conflicts, [source.step.label for source in change.before.sources()]) == ([], ["Forward"])
+
+
 def test_a_change_set_from_one_format_fits_the_other():
     native = with_uuids(as_native(TWINS))
     assert applied(TWINS, derived(native, COLUMNS % "A")).blocked == []

@@ -74,6 +74,8 @@ def match_steps(old: Workflow, new: Workflow, origins: Mapping[Any, Any] | None 
     """
     matcher = _Matcher(old, new, origins)
     matcher.by_key(lambda step: step.uuid and (_role(step), step.uuid))
+    if origins is None:
+        matcher.by_moved_label()
     matcher.by_key(lambda step: step.label and (_role(step), step.label))
     if origins is not None:
         matcher.leave_out_labelled()
@@ -93,6 +95,19 @@ def _role(step: Step) -> str:
 def _family(step: Step) -> tuple[str, str]:
     """A step's kind, with its tool or type of input."""
     return step.kind, step.tool.lineage if step.tool else str(step.definition.get("type"))
+
+
+def _sources(step: Step) -> frozenset[Any]:
+    """What feeds a step, by label."""
+    links = step.connections.values()
+    return frozenset((link.name, one.port, one.step and one.step.label) for link in links for one in link.sources)
+
+
+def _is_unchanged(old: Step, new: Step) -> bool:
+    """A quick test of two steps of one label. An input is known by its label alone, as its callers know it."""
+    if old.is_input and new.is_input:
+        return True
+    return _family(old) == _family(new) and old.state == new.state and _sources(old) == _sources(new)
 
 
 def _groups(steps: Iterable[Step], key: Callable[[Step], Any]) -> dict[Hashable, list[Step]]:
@@ -130,6 +145,28 @@ class _Matcher:
         for name, news in _groups(self._news, key).items():
             if len(news) == 1 and len(olds.get(name, ())) == 1:
                 self._pair(olds[name][0], news[0])
+
+    def by_moved_label(self) -> None:
+        """Match each step that has taken over another's label with the step that it was, as after a swap of labels.
+
+        That step has the same tool and settings, and fits better in its sources and users than the label's old holder.
+        """
+        holders = {step.label: step for step in self._olds if step.label}
+        changed = [new for new in self._news if new.label in holders and not _is_unchanged(holders[new.label], new)]
+        if not changed:
+            return
+        intact = {holders.get(new.label or "") for new in self._news.keys() - changed}
+        olds = _groups((old for old in self._olds if old not in intact), lambda old: (_family(old), self._content(old)))
+        for new in changed:
+            twins = [old for old in olds.get((_family(new), self._content(new)), [])[:_MOST_TWINS] if old in self._olds]
+            fits = {old: self._fit(old, new) for old in twins}
+            if fits and max(fits.values()) > max(self._fit(holders[str(new.label)], new), 1):
+                self._pair(max(fits, key=fits.__getitem__), new)
+
+    def _fit(self, old: Step, new: Step) -> float:
+        """From 0 to 3: one point each for the same tool and settings, the same sources, and the same users."""
+        is_same = (_family(old), self._content(old)) == (_family(new), self._content(new))
+        return is_same + _overlap(_sources(old), _sources(new)) + _overlap(self._uses(old), self._uses(new))
 
     def leave_out_labelled(self) -> None:
         """Leave the steps whose label has no match without a counterpart."""

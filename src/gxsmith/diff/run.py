@@ -31,7 +31,7 @@ def diff_workflows(
     if export or base is not None:
         from gxsmith.diff.export.incoming import incoming_changes
 
-        comparison = incoming_changes(ours, theirs, None if base is None else load_base(base, old), toolbox)
+        comparison = incoming_changes(ours, theirs, None if base is None else load_base(base, ours), toolbox)
     else:
         comparison = compare(ours, theirs, toolbox)
     comparison.damage = find_damage(comparison, toolbox)

@@ -17,13 +17,15 @@ _MOST_STEPS_SHOWN = 10
 _FILE_ENDINGS = (".ga", ".yml", ".yaml", ".json")
 
 
-def load_base(base: StrPath, workflow: StrPath) -> Workflow:
-    """A file, ``REF:path``, or a bare ref, which means the workflow as it was there."""
+def load_base(base: StrPath, ours: Workflow) -> Workflow:
+    """A file, ``REF:path``, or a bare ref, which means our workflow as it was there."""
+    if Path(base) == Path(ours.document.name) and ours.at().route == ():
+        return ours
     if not isinstance(base, str) or ":" in base or Path(base).exists() or base.lower().endswith(_FILE_ENDINGS):
         return load_version(base)
     from gxsmith.remote.git import read_through_renames
 
-    path = Path(workflow)
+    path = Path(ours.document.name)
     text = read_through_renames(base, path)
     if text is None:
         raise _no_such_file(base, path)

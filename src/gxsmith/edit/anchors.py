@@ -1,7 +1,7 @@
 """How a change-set names a part of a workflow, and how that part is found. Nothing here guesses."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, NoReturn
 
 from msgspec import Struct, to_builtins
@@ -37,6 +37,8 @@ __all__ = [
     "find_step",
     "find_workflow",
     "fits_selector",
+    "forget_step",
+    "index_step",
     "listed",
     "offering",
     "own_anchor",
@@ -44,13 +46,15 @@ __all__ = [
 ]
 
 _MOST_CHOICES = 25
+_WITH_SLASH = "with a slash"
+"""Marks the names in the index that could also be read as ``step/port``."""
 
 LabelCounts = Mapping[tuple[Workflow, str | None], int]
 """How many steps of each workflow have each label."""
 
 
 class Blocked(Exception):
-    """Raised when an edit cannot be made whole. ``missing`` tells the user what would let it through.
+    """Raised when an edit cannot be made whole.
 
     ``proposal`` holds fields that a person could add to the edit, after checking them.
     """
@@ -59,9 +63,14 @@ class Blocked(Exception):
         self.proposal = proposal or {}
         super().__init__(reason, missing)
         self.reason = reason
-        self.missing = missing
+        self._missing = missing
         self.parameter = ""
         """The one that a tool objected to."""
+
+    @property
+    def missing(self) -> str | None:
+        """What would let the edit through."""
+        return self._missing
 
     @classmethod
     def by(cls, step: Step, problem: "StateProblem") -> "Blocked":
@@ -73,7 +82,15 @@ class Blocked(Exception):
 
 
 class NoMatch(Blocked):
-    """An anchor fits nothing in the workflow."""
+    """An anchor fits nothing in the workflow. The hint is worked out only if somebody asks for it."""
+
+    def __init__(self, reason: str, find_hint: Callable[[], str]) -> None:
+        super().__init__(reason)
+        self._find_hint = find_hint
+
+    @property
+    def missing(self) -> str:
+        return self._find_hint()
 
 
 class Selector(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -249,7 +266,7 @@ def find_port(step: Step, port: str | None) -> Source:
 
 def _source(workflow: Workflow, item: str | Port) -> Source:
     if isinstance(item, str):
-        step, port = StepNames(workflow.steps).resolve(item)
+        step, port = _resolve(workflow, item)
         step = step or _step(workflow, item.rpartition("/")[0] or item, "input or step")
         return find_port(step, None if item in (step.label, step.key) else port)
     anchor = item.step if item.input is None else item.input
@@ -262,6 +279,22 @@ def _source(workflow: Workflow, item: str | Port) -> Source:
         reason = f"{step.full_title} is at another level, and a connection cannot cross a subworkflow's border"
         raise Blocked(reason, "lead it through an input or output of the subworkflow")
     return find_port(step, item.port)
+
+
+def _resolve(workflow: Workflow, reference: str) -> tuple[Step | None, str]:
+    """The step and port that ``label`` or ``label/port`` means. The index answers for the plain cases."""
+    index = anchor_index(workflow)
+    label, _, port = reference.partition("/")
+    step = index.get(label)
+    if (
+        step
+        and step.label == label
+        and "/" not in port
+        and not reference.endswith("/")
+        and (_WITH_SLASH, reference) not in index
+    ):
+        return step, port or "output"
+    return StepNames(workflow.steps).resolve(reference)
 
 
 def _descend(root: Workflow, anchor: Anchor) -> tuple[Workflow, str | Selector]:
@@ -281,7 +314,26 @@ def anchor_index(workflow: Workflow) -> dict[Any, Step]:
         uuids = Counter(step.uuid for step in workflow.steps)
         workflow.anchors |= {Selector(uuid=s.uuid): s for s in workflow.steps if s.uuid and uuids[s.uuid] == 1}
         workflow.anchors |= {Selector(index=step.index): step for step in workflow.steps if not workflow.faults}
+        for step in workflow.steps:
+            workflow.anchors |= {(_WITH_SLASH, name): step for name in (step.label, step.key) if name and "/" in name}
     return workflow.anchors
+
+
+def index_step(step: Step) -> None:
+    """Enter a step that is new or has a new label, which no other step has."""
+    if step.workflow.anchors and step.label:
+        step.workflow.anchors[step.label] = step
+        if "/" in step.label:
+            step.workflow.anchors[_WITH_SLASH, step.label] = step
+    elif step.workflow.anchors and step.place is None:
+        step.workflow.anchors[Selector(uuid=step.uuid)] = step
+
+
+def forget_step(step: Step) -> None:
+    """Take a step out of its workflow, and out of the index."""
+    step.workflow.steps.remove(step)
+    for anchor in (step.label, Selector(index=step.index), Selector(uuid=step.uuid)):
+        step.workflow.anchors.pop(anchor, None)
 
 
 def _step(workflow: Workflow, anchor: str | Selector, noun: str) -> Step:
@@ -323,8 +375,8 @@ def _refuse(noun: str, anchor: str | Selector, matches: list[str], labels: Seque
         reason = f"{spell(anchor)} matches {len(matches)} {noun}s: {', '.join(matches[:-1])} and {matches[-1]}"
         raise Blocked(reason, "name one of them, for example with {index: N}")
     if isinstance(anchor, Selector):
-        raise NoMatch(f"no {noun} matches {spell(anchor)}", "`gxsmith show` lists the anchors")
+        raise NoMatch(f"no {noun} matches {spell(anchor)}", lambda: "`gxsmith show` lists the anchors")
     known = [label for label in labels if label]
     hint = f"for the {noun} with that number, write {{index: {anchor}}}" if anchor.isdecimal() else None
-    missing = hint or suggest(anchor, known) or f"the labels are {listed(known)}"
-    raise NoMatch(f"no {noun} is labelled {quoted(anchor)}", missing)
+    reason = f"no {noun} is labelled {quoted(anchor)}"
+    raise NoMatch(reason, lambda: hint or suggest(anchor, known) or f"the labels are {listed(known)}")

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec import Struct
 
-from gxsmith.edit.anchors import Blocked
+from gxsmith.edit.anchors import Blocked, index_step
+from gxsmith.edit.parts_index import PartsIndex
 from gxsmith.edit.record import EditRecord
 from gxsmith.errors import Location, quoted
 from gxsmith.workflow import Comment, Output, Source, Step, Workflow
@@ -92,6 +93,7 @@ class EditContext:
         """Steps whose stored state may no longer show all their ports."""
         self._readers: dict[Workflow, dict[Step | None, list[Source]]] = {}
         self._next_index: dict[Workflow, int] = {}
+        self._indexes: dict[Workflow, PartsIndex] = {}
 
     @cached_property
     def local_toolbox(self) -> "Toolbox | None":
@@ -104,6 +106,12 @@ class EditContext:
         if self.local_toolbox is None or step.plan or not (step.tool and step.tool.id and step.tool.version):
             return None
         return self.local_toolbox.definition(step.tool.id, step.tool.version).value
+
+    def index(self, workflow: Workflow) -> PartsIndex:
+        """The index of one workflow or subworkflow."""
+        if workflow not in self._indexes:
+            self._indexes[workflow] = PartsIndex(workflow)
+        return self._indexes[workflow]
 
     def used_ports(self, step: Step) -> list[str]:
         """The ports of a step that something reads. Ask only once all connections have been made."""
@@ -163,7 +171,8 @@ class EditContext:
             taken = [step.index for step in (*workflow.steps, *self.removed_steps) if step.workflow is workflow]
             self._next_index[workflow] = max(taken, default=-1) + 1
         step = Step(workflow, self._next_index[workflow], kind, label or None)
-        holder = next((other for other in workflow.steps if other.uuid == uuid), None) if uuid else None
+        may_be_taken = uuid and uuid in self.index(workflow).uuids
+        holder = next((other for other in workflow.steps if other.uuid == uuid), None) if may_be_taken else None
         if holder and not label:  # nothing else would keep a second run of the change-set from adding it again
             if not self.names_are_new:
                 raise Blocked(
@@ -177,6 +186,9 @@ class EditContext:
         """Put a new step into its workflow."""
         self._next_index[step.workflow] = step.index + 1
         step.workflow.steps.append(step)
+        self.index(step.workflow).step_names.add(step.label)
+        self.index(step.workflow).uuids.add(step.uuid)
+        index_step(step)
         self.outcome.added.append(step)
         self.touch(step)
 

@@ -11,7 +11,9 @@ from gxsmith.diff.versions import require_well_formed, split_version
 from gxsmith.document import Document, parse
 from gxsmith.document.files import StrPath, read_text
 from gxsmith.document.writing import write_files
-from gxsmith.edit.derive.run import make_changes
+from gxsmith.edit.changeset.model import ChangeSet
+from gxsmith.edit.derive.run import derive_edits, revision_of
+from gxsmith.edit.engine.run import edit_workflow
 from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.workflow import Workflow, read_workflow
 
@@ -67,14 +69,19 @@ def merge_workflows(
     home = Path(name or our_file)
     documents = [_document(base, home, if_empty=_NO_BASE), _document(ours, home), _document(theirs, home)]
 
+    start, our_view = _view(documents[0], home), _view(documents[1], home)
+    our_side = compare(start, our_view, toolbox)
+    layout: dict[str, int] = {}
+
     def read_sides() -> tuple[Comparison, Comparison]:
-        start, our_view, their_view = (_view(document, home) for document in documents)
-        return compare(start, our_view, toolbox), compare(start, their_view, toolbox)
+        their_side = compare(start, _view(documents[2], home), toolbox)
+        layout.update(their_side.presentation)
+        return our_side, their_side
 
     three_way = merge_preferring(read_sides, prefer or "ours", toolbox)
     merge = _make_edits(three_way.incoming, toolbox)
     merge.conflicts[:0] = [MergeConflict(one.ours, one.theirs, prefer is not None) for one in three_way.conflicts]
-    if layout := read_sides()[1].presentation:
+    if layout:
         merge.notes.append(f"the file keeps our layout; on their side: {', '.join(layout)}")
     if not dry_run:
         target = Path(output or our_file)
@@ -86,7 +93,9 @@ def merge_workflows(
 
 def _make_edits(incoming: Comparison, toolbox: "Toolbox | None") -> Merge:
     """An edit that is blocked, for example because it would close a cycle with one of ours, is a conflict too."""
-    edited, left = make_changes(incoming, toolbox)
+    revision = revision_of(incoming.old)
+    edits, left = derive_edits(incoming, revision, toolbox)
+    edited = edit_workflow(revision, ChangeSet.of(edits))
     conflicts = [MergeConflict(outcome.reason, f"{outcome.kind}: {outcome.summary}") for outcome in edited.blocked]
     if not conflicts:
         conflicts = [MergeConflict("no edit can express it", change.sentence) for change in left]

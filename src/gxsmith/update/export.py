@@ -5,14 +5,15 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from gxsmith.changesets import parse_changeset
-from gxsmith.document import parse
+from gxsmith.changesets import is_markdown, parse_changeset
+from gxsmith.document import Document, parse
 from gxsmith.document.files import StrPath, read_text
 from gxsmith.edit.changeset.model import ChangeSet
 from gxsmith.edit.context import Outcome
 from gxsmith.errors import GxsmithError, Location, Mistakes
 from gxsmith.patterns import lazy_regex
-from gxsmith.workflow import is_workflow
+from gxsmith.workflow import is_workflow, read_workflow
+from gxsmith.workflow.revision import Revision
 
 if TYPE_CHECKING:
     from gxsmith.tools.toolbox import Toolbox
@@ -32,13 +33,13 @@ class Changes(Struct):
 
 
 def read_changes(
-    workflow: Path, changes: Path | ChangeSet, base: str | Path | None, toolbox: "Toolbox | None"
+    revision: Revision, changes: Path | ChangeSet, base: str | Path | None, toolbox: "Toolbox | None"
 ) -> Changes:
     """The change-set in a file. If the file is an export, it is the edits for what has changed there since its base."""
     if isinstance(changes, Path):
         text = read_text(changes)
-        if _is_export(changes, text):
-            return _read_export(workflow, changes, base, toolbox.at_hand() if toolbox else None)
+        if export := _as_export(changes, text):
+            return _read_export(revision, export, base, toolbox.at_hand() if toolbox else None)
         changes = parse_changeset(text, str(changes))
     if base is not None:
         hint = "an edit says what it expects to find under `from`"
@@ -52,32 +53,36 @@ def read_changeset_only(changes: StrPath | ChangeSet) -> ChangeSet:
         return changes
     path = Path(changes)
     text = read_text(path)
-    if _is_export(path, text):
+    if _as_export(path, text):
         raise GxsmithError("an export is of one workflow", Location(str(path)), "name that workflow's file")
     return parse_changeset(text, str(path))
 
 
-def _is_export(path: Path, text: str) -> bool:
-    if path.suffix.lower() in (".md", ".markdown") or not _CLAIMS_TO_BE_WORKFLOW.search(text):
-        return False
-    return is_workflow(parse(text, str(path)).data)
+def _as_export(path: Path, text: str) -> Document | None:
+    """The document, if the text is a workflow."""
+    if is_markdown(path.name) or not _CLAIMS_TO_BE_WORKFLOW.search(text):
+        return None
+    document = parse(text, str(path))
+    return document if is_workflow(document.data) else None
 
 
-def _read_export(workflow: Path, export: Path, base: str | Path | None, toolbox: "Toolbox | None") -> Changes:
-    from gxsmith.diff import diff_workflows
-    from gxsmith.edit.derive.run import make_changes
+def _read_export(revision: Revision, export: Document, base: str | Path | None, toolbox: "Toolbox | None") -> Changes:
+    from gxsmith.diff.export.incoming import incoming_changes
+    from gxsmith.diff.versions import load_base, require_well_formed
+    from gxsmith.edit.derive.run import derive_edits
 
-    at = Location(str(export))
-    comparison = diff_workflows(workflow, export, toolbox, export=True, base=base)
+    at = Location(export.name)
+    ours = require_well_formed(revision.before)
+    theirs = require_well_formed(read_workflow(export, Path(export.name).parent))
+    comparison = incoming_changes(ours, theirs, None if base is None else load_base(base, ours), toolbox)
     if comparison.objections:
         refused = [
             Outcome(number, objection.kind, at, None, objection.summary, "blocked", objection.reason, objection.hint)
             for number, objection in enumerate(comparison.objections, 1)
         ]
-        return Changes(ChangeSet.of([], name=str(export)), refused=refused)
-    trial, left = make_changes(comparison, toolbox)
-    if left and not trial.blocked:
+        return Changes(ChangeSet.of([], name=export.name), refused=refused)
+    edits, left = derive_edits(comparison, revision, toolbox)
+    if left:
         hint = "make this change by hand first; nothing was written"
         raise Mistakes([GxsmithError(f"no edit can express: {change.sentence}", at, hint) for change in left])
-    edits = (entry.edit for entry in trial.changeset.entries if entry.edit)
-    return Changes(ChangeSet.of(edits, name=str(export)), comparison.notes)
+    return Changes(ChangeSet.of(edits, name=export.name), comparison.notes)

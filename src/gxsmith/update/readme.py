@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
@@ -14,10 +15,12 @@ from gxsmith.foundry.files.names import STAGE_WORKFLOWS
 from gxsmith.submission.discovery import workflows_in
 from gxsmith.submission.loader import load_submission
 from gxsmith.submission.readme import README, is_same_text
-from gxsmith.submission.readme.editor import Renaming, rename_labels
 from gxsmith.update.shared_files import SharedFiles
 from gxsmith.workflow import Step, Workflow
 from gxsmith.workflow.revision import Revision
+
+if TYPE_CHECKING:
+    from gxsmith.submission.readme.editor import Renaming
 
 __all__ = ["ReadmeUpdate", "carry_readme", "follow_in_readme", "new_labels", "refresh_embedded_readme"]
 
@@ -70,6 +73,8 @@ def follow_in_readme(patch: Workspace, changed: Mapping[Path, NewLabels]) -> Rea
     olds = {old for labels in changed.values() for _, old in labels}
     if submission.readme is None or not any(old in text.replace("\\", "") or escape(old) in text for old in olds):
         return ReadmeUpdate(path)
+    from gxsmith.submission.readme.editor import rename_labels  # most READMEs mention no old label
+
     result = rename_labels(text, submission.readme, list(_renamings(patch, changed)))
     if result.renamed and _is_shared(path, result.text, changed):
         return ReadmeUpdate(path, notes=[f"{path} does not follow the new labels, since another folder uses it too"])
@@ -91,8 +96,10 @@ def refresh_embedded_readme(patch: Workspace, workflow: Path, before: str, after
     return True
 
 
-def _renamings(patch: Workspace, changed: Mapping[Path, NewLabels]) -> Iterator[Renaming]:
+def _renamings(patch: Workspace, changed: Mapping[Path, NewLabels]) -> Iterator["Renaming"]:
     """What becomes of every name in the folder. One that stays can be what the README means by an old label."""
+    from gxsmith.submission.readme.editor import Renaming
+
     by_name = {path.name: labels for path, labels in changed.items()}
     folder = next(iter(changed)).parent
     others = [path.name for path in workflows_in(folder) if path.name not in STAGE_WORKFLOWS]

@@ -19,7 +19,6 @@ from gxsmith.submission.discovery import workflows_in
 from gxsmith.testplan import CarriedTests, carry_tests
 from gxsmith.update.export import read_changes
 from gxsmith.update.readme import carry_readme, new_labels
-from gxsmith.update.release import release_changes
 from gxsmith.update.shared_files import SharedFiles, home_path
 from gxsmith.workflow.revision import Revision
 
@@ -71,8 +70,8 @@ def update_workflow(
     source = changeset if isinstance(changeset, ChangeSet) else Path(changeset)
     # Another update of this folder waits here, and then works on the result of this one.
     with nullcontext() if dry_run or not workflow.is_file() else locked(workflow.resolve().parent):
-        changes = read_changes(workflow, source, base if isinstance(base, str | None) else Path(base), toolbox)
         revision = Revision(load(workflow), workflow.parent)
+        changes = read_changes(revision, source, base if isinstance(base, str | None) else Path(base), toolbox)
         update, edited = prepare_update(workflow, revision, changes.changeset, toolbox, SharedFiles([workflow]))
         update.edited.outcomes.extend(changes.refused)
         update.notes[:0] = changes.notes
@@ -128,6 +127,7 @@ def block(update: Update, objections: list[GxsmithError]) -> None:
 def release_folder(patch: Workspace, updates: list[Update], release: bool | str) -> str:
     """Add one release for the changed workflows of a folder. One that an edit has set is taken as it is."""
     from gxsmith.update.changelog_entry import release_notes
+    from gxsmith.update.release import release_changes
 
     versions = [(update.edited.before, update.edited.written) for update in updates]
     old, new = (side.metadata.get("release") for side in versions[0])

@@ -38,11 +38,16 @@ class RevisionResult(Struct):
 class Revision:
     """A workflow being edited. Change the view ``after``, and then call ``write`` once.
 
-    ``prepare`` may add to each view what the document does not say.
+    ``prepare`` may add to each view what the document does not say. ``load`` reads the files that it imports.
     """
 
     def __init__(
-        self, document: Document, root: Path | None = None, prepare: Callable[[Workflow], None] | None = None
+        self,
+        document: Document,
+        root: Path | None = None,
+        prepare: Callable[[Workflow], None] | None = None,
+        *,
+        load: Callable[[Path], Document] = load,
     ) -> None:
         self._prepare = prepare
         self.document = document
@@ -53,8 +58,13 @@ class Revision:
 
     def restart(self) -> None:
         """Drop every change."""
-        self.after = self._read(self.document)
+        self.__dict__.pop("after", None)
         self._embedded: dict[Workflow, Workflow] = {}
+
+    @cached_property
+    def after(self) -> Workflow:
+        """The view to change. It is read when it is first used."""
+        return self._read(self.document)
 
     @property
     def imported_files(self) -> set[str]:

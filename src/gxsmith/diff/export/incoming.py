@@ -31,7 +31,8 @@ def incoming_changes(
     Nothing may be done with a result that has ``objections``.
     """
     if base is not None:
-        require_same_workflow(compare(base, ours), is_base_given=True)
+        if base is not ours:
+            require_same_workflow(compare(base, ours), is_base_given=True)
         to_export = compare_export(base, export, toolbox)
         require_same_workflow(to_export, is_base_given=True)
         return _merged(ours, ExportBase(base.document.name, to_export), toolbox)

@@ -49,8 +49,8 @@ def merge_preferring(
 ) -> ThreeWay:
     """Merge, and let one side win each conflict. The conflicts are still listed, and ``incoming`` is complete.
 
-    ``read_sides`` gives our comparison and theirs from fresh views. It is asked again whenever a removal has to be
-    undone, or a connection to what was removed, since each round of merging uses up their view.
+    ``read_sides`` gives our comparison and theirs, from a fresh view of theirs. It is asked again whenever a removal
+    has to be undone, or a connection to what was removed, since each round of merging uses up their view.
     """
     overruled: set[int] = set()
     broken: list[Conflict] = []

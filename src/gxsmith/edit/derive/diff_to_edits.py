@@ -91,9 +91,10 @@ class _EditWriter:
 
     def _removals(self) -> Iterator[Edit]:
         gone = [_as(Step, change.before) for change in self._changes("remove-step", "remove-input")]
+        gone_steps = set(gone)
         for change in self._changes("remove-output", "output-source"):
             output = _as(Output, change.before)
-            if output.label or change.kind == "output-source" or output.source.step not in gone:
+            if output.label or change.kind == "output-source" or output.source.step not in gone_steps:
                 yield RemoveOutput(output=self._names.in_scope(present_name(output)), from_=source_text(output.source))
         for step in gone:
             anchor, found = self._names.in_scope(present_name(step)), fingerprint(step)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from gxsmith.edit.anchors import Anchor, Port, Selector, Sources, anchor_index, own_anchor
+from gxsmith.edit.anchors import Anchor, Port, Selector, Sources, anchor_index
 from gxsmith.workflow import Connection, Output, Source, Step
 
 __all__ = ["Name", "Namer", "present_name", "uuid_of"]
@@ -92,8 +92,8 @@ class Namer:
 def present_name(part: Step | Output) -> Name:
     """The name of a part in the workflow that it belongs to, before any relabel."""
     if isinstance(part, Step):
-        anchor = own_anchor(part)
-        return anchor if isinstance(anchor, str) else _selector(part)
+        is_unique = anchor_index(part.workflow).get(part.label) is part
+        return part.label if part.label and is_unique else _selector(part)
     step = part.source.step
     if step is None or (part.label and sum(other.label == part.label for other in step.workflow.outputs) == 1):
         return str(part.label)

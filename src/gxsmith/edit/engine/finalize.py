@@ -11,7 +11,7 @@ from gxsmith.workflow import Source, Step, Workflow
 from gxsmith.workflow.graph import cycles, feeders
 from gxsmith.workflow.mentions import when_inputs
 
-__all__ = ["finalize"]
+__all__ = ["finalize", "place_new_steps"]
 
 _MOST_NAMED = 12
 
@@ -24,10 +24,14 @@ def finalize(context: EditContext) -> dict[Outcome, Blocked]:
     if refused:
         return refused
     _tidy_reports(context)
-    for workflow in workflows:
+    return {}
+
+
+def place_new_steps(context: EditContext) -> None:
+    """Give each new step a place on the canvas."""
+    for workflow in context.workflow.walk():
         if unplaced := [step for step in workflow.steps if step.place is None and step.position is None]:
             place_steps(workflow, unplaced)
-    return {}
 
 
 def _follow_all_removals(context: EditContext, workflows: list[Workflow]) -> dict[Outcome, list[str]]:

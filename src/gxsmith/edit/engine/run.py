@@ -15,7 +15,7 @@ from gxsmith.edit.anchors import Blocked
 from gxsmith.edit.changeset.model import ChangeSet, ChangeSetEntry
 from gxsmith.edit.context import EditContext, Outcome
 from gxsmith.edit.engine.blocked_labels import BlockedLabels
-from gxsmith.edit.engine.finalize import finalize
+from gxsmith.edit.engine.finalize import finalize, place_new_steps
 from gxsmith.edit.engine.new_faults import broken_connections, new_faults
 from gxsmith.edit.result import EditResult
 from gxsmith.edit.tool_steps.request import describe_ports
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from gxsmith.edit.engine.identities import Identities
     from gxsmith.tools.toolbox import Toolbox
 
-__all__ = ["Edited", "edit_workflow"]
+__all__ = ["Edited", "edit_view", "edit_workflow"]
 
 _LONGEST_SUMMARY = 200
 _HOW_TO_ANSWER = "answer in the question file that `apply` writes, or reword the entry"
@@ -60,6 +60,13 @@ def edit_workflow(
         if edited := _run_pass(context, changeset, left_out):
             return edited
         revision.restart()
+
+
+def edit_view(revision: Revision, changeset: ChangeSet) -> bool:
+    """Make the edits in ``revision.after`` only, with no text written or validated. Returns whether all were made."""
+    context = EditContext(revision, None, Path(changeset.name).parent, drafting=False)
+    outcomes = _apply_edits(context, changeset.entries, {})
+    return all(outcome.status != "blocked" for outcome in outcomes) and not finalize(context)
 
 
 class _LeftOut:
@@ -100,7 +107,10 @@ class _LeftOut:
 def _run_pass(context: EditContext, changeset: ChangeSet, left_out: _LeftOut) -> Edited | None:
     """Run the four phases once. None means that ``left_out`` has changed, and another pass is needed."""
     outcomes = _apply_edits(context, changeset.entries, left_out.reasons())
-    if rejected := finalize(context) or _finish_tool_steps(context):
+    if not (rejected := finalize(context)):
+        place_new_steps(context)
+        rejected = _finish_tool_steps(context)
+    if rejected:
         left_out.refuse(rejected)
         return None
     result = _write_and_validate(context, changeset, outcomes)

@@ -22,7 +22,7 @@ from gxsmith.edit.kinds.steps import remove_step
 from gxsmith.edit.operations.connecting import connect
 from gxsmith.edit.operations.expected_values import fingerprint, is_same_value
 from gxsmith.edit.operations.parameter_names import find_parameter_name
-from gxsmith.edit.operations.references import check_label, fix_numbered_ports
+from gxsmith.edit.operations.references import check_step_label, fix_numbered_ports
 from gxsmith.edit.tool_steps.request import ToolRequest
 from gxsmith.errors import quoted
 from gxsmith.workflow import Source, Step, Workflow
@@ -95,7 +95,7 @@ class AddInput(_Defining, kw_only=True):
 
     def apply(self, context: EditContext) -> str:
         workflow = find_workflow(context.workflow, self.within)
-        check_label(self.label, workflow.steps)
+        check_step_label(context, workflow, self.label)
         start = {"type": "collection" if self.collection_type else "data"}
         definition = _definition(start, self.given)
         self.refuse_ignored(context, definition["type"])
@@ -170,7 +170,7 @@ class ExtractInput(_Defining, kw_only=True):
         shared = {outer: self._shared_input(outer.workflow, definition) for outer in step.path}
         for outer in step.path:
             if shared[outer] is None:
-                check_label(self.label, outer.workflow.steps)
+                check_step_label(context, outer.workflow, self.label)
         name = parameter
         if is_selector(step.state, route_of(step.state, name)):
             context.note(f"{quoted(name)} chooses a case, and the step has settings only for the present one")

@@ -8,7 +8,7 @@ from gxsmith.edit.context import EditContext
 from gxsmith.edit.kinds.base import Edit, Replacing
 from gxsmith.edit.operations.connecting import check_port, declare
 from gxsmith.edit.operations.expected_values import source_text
-from gxsmith.edit.operations.references import check_label, drop_output, relabel_output
+from gxsmith.edit.operations.references import check_output_label, drop_output, relabel_output
 from gxsmith.errors import quoted
 from gxsmith.workflow import Output, Source, Workflow
 from gxsmith.workflow.format2.terms import ACTIONS, action_arguments, action_shorthand
@@ -37,7 +37,7 @@ class ExposeOutput(Edit, kw_only=True):
         workflow, label, source = step.workflow, self.label or None, find_port(step, self.port)
         title = f"the result of {step.title}" if step.plan and self.port is None else source.title
         summary = f"{title} is the output {quoted(label)}" if label else f"{title} is an output"
-        present = _output_of(workflow, source)
+        present = context.index(workflow).output_of(source)
         if present and present.label == label:
             return context.unchanged(summary + " already")
         if present and not present.label:
@@ -45,12 +45,11 @@ class ExposeOutput(Edit, kw_only=True):
             _unhide(context, source)
             context.outcome.added.append(present)
             return summary
-        orphans = (output for output in workflow.outputs if output.source.step in context.removed_steps)
-        output = next((output for output in orphans if label and output.label == label), None)
-        if output is None:
-            check_label(label, workflow.outputs)
-        output = output or Output(label, source, uuid=context.uuid(workflow, step.index, step.uuid, source.port))
-        point_output(context, workflow, output, source)
+        orphan = _orphan_labelled(context, workflow, label)
+        if orphan is None:
+            check_output_label(context, workflow, label)
+        output = orphan or Output(label, source, uuid=context.uuid(workflow, step.index, step.uuid, source.port))
+        point_output(context, workflow, output, source, is_new=orphan is None)
         if workflow.format == "gxformat2":
             output.annotation = self.annotation or output.annotation
         elif self.annotation:
@@ -143,22 +142,25 @@ def action_value(kind: str, arguments: dict[str, Any] | None) -> Any:
     return shorthand[1] if shorthand else arguments or True
 
 
-def point_output(context: EditContext, workflow: Workflow, output: Output, source: Source) -> None:
+def point_output(
+    context: EditContext, workflow: Workflow, output: Output, source: Source, *, is_new: bool = False
+) -> None:
     """Make a port the source of an output, and add the output to the workflow if it is new."""
     assert source.step is not None
-    other = _output_of(workflow, source)
+    other = context.index(workflow).output_of(source)
     if other and other is not output:
         reason = f"{source.title} already is the output {quoted(other.name)}, and Galaxy keeps one for each port"
         raise Blocked(reason, "relabel or remove that output")
     check_port(context, source)
     declare(context, source)
     output.source = source
+    context.index(workflow).add_output(output)
     _unhide(context, source)
-    if output in workflow.outputs:
-        context.outcome.reaches.append(output)
-    else:
+    if is_new:
         workflow.outputs.append(output)
         context.outcome.added.append(output)
+    else:
+        context.outcome.reaches.append(output)
     context.touch(source.step)
 
 
@@ -167,7 +169,9 @@ def _unhide(context: EditContext, source: Source) -> None:
         context.note("it is no longer hidden")
 
 
-def _output_of(workflow: Workflow, source: Source) -> Output | None:
-    """The workflow output that already shows this port, if any."""
-    on_step = (output for output in workflow.outputs if output.source.step is source.step)
-    return next((output for output in on_step if output.source.port == source.port), None)
+def _orphan_labelled(context: EditContext, workflow: Workflow, label: str | None) -> Output | None:
+    """The output of this label, if an earlier edit has removed its step."""
+    if not label or label not in context.index(workflow).output_names:
+        return None
+    orphans = (output for output in workflow.outputs if output.source.step in context.removed_steps)
+    return next((output for output in orphans if output.label == label), None)

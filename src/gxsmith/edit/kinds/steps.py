@@ -6,12 +6,12 @@ from typing import Any
 from msgspec import field
 
 from gxsmith.document import Document, load, parse
-from gxsmith.edit.anchors import Anchor, Blocked, PartName, Selector, Sources, find_sources, find_step, find_workflow
+from gxsmith.edit.anchors import Anchor, Blocked, PartName, Sources, find_sources, find_step, find_workflow, forget_step
 from gxsmith.edit.context import EditContext
 from gxsmith.edit.kinds.base import Edit, Replacing
 from gxsmith.edit.operations.connecting import check_connection, connect
 from gxsmith.edit.operations.expected_values import fingerprint
-from gxsmith.edit.operations.references import check_label, fix_numbered_ports
+from gxsmith.edit.operations.references import check_step_label, fix_numbered_ports
 from gxsmith.errors import GxsmithError, quoted
 from gxsmith.workflow import Step, Workflow
 
@@ -34,7 +34,7 @@ class _NewStep(Edit, kw_only=True):
     def start(self, context: EditContext, kind: str) -> Step:
         """Create the step, without connecting it or adding it to its workflow."""
         workflow = find_workflow(context.workflow, self.within)
-        check_label(self.label, workflow.steps)
+        check_step_label(context, workflow, self.label)
         step = context.new_step(workflow, kind, self.label, self.uuid)
         step.annotation = self.annotation
         step.when = self.when or ("$(inputs.when)" if "when" in self.connections else None)
@@ -117,9 +117,7 @@ def remove_step(context: EditContext, step: Step) -> str:
     """Remove a step or input. ``finalize`` later checks whether anything still depends on it."""
     workflow = step.workflow
     fix_numbered_ports(context, workflow)
-    workflow.steps.remove(step)
-    for anchor in (step.label, Selector(index=step.index), Selector(uuid=step.uuid)):
-        workflow.anchors.pop(anchor, None)
+    forget_step(step)
     context.removed_steps[step] = context.outcome
     context.unresolved.pop(step, None)
     context.outcome.removed.append(step)

@@ -74,6 +74,7 @@ def add_bypass(context: EditContext, result: Source, fallback: Source) -> Step:
     for output in workflow.outputs:
         if output.label and _is_same(output.source, result):
             output.source = Source(pick)
+            context.index(workflow).add_output(output)
             context.outcome.reaches.append(output)
     connect(context, pick, "input_0", [result])
     connect(context, pick, "input_1", [fallback])

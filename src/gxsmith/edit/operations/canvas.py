@@ -1,6 +1,8 @@
 """Find free places on the editor's canvas."""
 
 from collections.abc import Iterator
+from itertools import chain
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from gxsmith.workflow import Comment, Step, Workflow
@@ -14,6 +16,7 @@ _WIDTH = 200
 _GAP = 40
 _HEADER_HEIGHT = 70
 _PORT_HEIGHT = 30
+_STRIP_WIDTH = _WIDTH + 2 * _GAP
 _NOTE_SIZE = (400, 160)
 
 
@@ -26,19 +29,45 @@ class _Box(NamedTuple):
 
 def place_steps(workflow: Workflow, steps: list[Step]) -> None:
     """Put each new step to the right of what feeds it, and move it down until it covers nothing."""
-    boxes = sorted(_boxes(workflow), key=lambda box: box.top)
+    boxes = list(_boxes(workflow))
     if not boxes and workflow.format == "gxformat2":
         return  # a file with no layout gets none
     margin = min((box.left for box in boxes), default=0)
+    canvas = _Canvas(boxes)
     for step in steps:
         before = max((feeder.position for feeder in feeders(step) if feeder.position), default=None)
         left, top = (round(before[0]) + _WIDTH + 2 * _GAP, round(before[1])) if before else (round(margin), 0)
-        column = [box for box in boxes if box.left - _WIDTH - _GAP < left < box.right + _GAP]
-        for box in sorted(column, key=lambda box: box.top):
-            if box.top - _height(step) - _GAP < top < box.bottom + _GAP:
+        height = _height(step)
+        for box in canvas.column_at(left):
+            if box.top - height - _GAP >= top:
+                break
+            if top < box.bottom + _GAP:
                 top = round(box.bottom) + _GAP
         step.position = left, top
-        boxes.append(_Box(left, top, left + _WIDTH, top + _height(step)))
+        canvas.add(_Box(left, top, left + _WIDTH, top + height))
+
+
+class _Canvas:
+    """The boxes that are taken, in vertical strips, so that a new step is compared only with those near it."""
+
+    def __init__(self, boxes: list[_Box]) -> None:
+        self._strips: dict[float, list[_Box]] = {}
+        self._wide: list[_Box] = []
+        for box in boxes:
+            self.add(box)
+
+    def add(self, box: _Box) -> None:
+        if box.right - box.left > _STRIP_WIDTH - _GAP:
+            self._wide.append(box)
+        else:
+            self._strips.setdefault(box.left // _STRIP_WIDTH, []).append(box)
+
+    def column_at(self, left: int) -> list[_Box]:
+        """The boxes above or below a step that starts at ``left``, from the top down."""
+        strip = left // _STRIP_WIDTH
+        near = chain(self._wide, *(self._strips.get(number, ()) for number in (strip - 1, strip, strip + 1)))
+        column = [box for box in near if box.left - _WIDTH - _GAP < left < box.right + _GAP]
+        return sorted(column, key=attrgetter("top"))
 
 
 def comment_box(workflow: Workflow, comment: Comment) -> dict[str, Any]:

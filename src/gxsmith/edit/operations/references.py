@@ -1,6 +1,6 @@
 """Keep references that are plain text (in reports, rename actions and parent steps) right after a rename or removal."""
 
-from gxsmith.edit.anchors import Blocked
+from gxsmith.edit.anchors import Blocked, index_step
 from gxsmith.edit.context import EditContext
 from gxsmith.errors import quoted
 from gxsmith.patterns import lazy_regex
@@ -9,7 +9,8 @@ from gxsmith.workflow.format2.terms import PLACEHOLDERS
 from gxsmith.workflow.mentions import report_mentions, with_when_inputs_renamed
 
 __all__ = [
-    "check_label",
+    "check_output_label",
+    "check_step_label",
     "drop_directives",
     "drop_output",
     "fix_numbered_ports",
@@ -29,12 +30,24 @@ _LEADING_GAP = lazy_regex(r"\A[ \t]*(\r?\n){0,2}")
 r"""The ``\n\n`` after a fenced directive: the end of its line, and one blank line."""
 
 
-def check_label(label: str | None, others: list[Step] | list[Output], own: object = None) -> None:
-    """Refuse a label that is taken, or that a format would read as something else."""
+def check_step_label(context: EditContext, workflow: Workflow, label: str | None, own: Step | None = None) -> None:
+    """Refuse a label for a step or input if it is taken, or if a format would read it as something else."""
+    _check_label(label, workflow.steps, context.index(workflow).step_names, own)
+
+
+def check_output_label(context: EditContext, workflow: Workflow, label: str | None, own: Output | None = None) -> None:
+    """The same, for an output."""
+    _check_label(label, workflow.outputs, context.index(workflow).output_names, own)
+
+
+def _check_label(label: str | None, others: list[Step] | list[Output], seen: set[str | None], own: object) -> None:
     if not label:
         return
     if label.startswith(PLACEHOLDERS) or _DRAFT_MARK.fullmatch(label):
         raise Blocked(f"{quoted(label)} stands for a missing label in gxformat2", "choose another label")
+    if label not in seen:
+        seen.add(label)
+        return
     for other in others:
         if other is not own and (other.label == label or (other.key == label and not label.isdecimal())):
             holder = other.title if isinstance(other, Step) else f"the output of {other.source.title}"
@@ -46,7 +59,7 @@ def check_label(label: str | None, others: list[Step] | list[Output], own: objec
 def relabel_step(context: EditContext, step: Step, label: str | None) -> None:
     """Rename a step or input, in the report, in rename actions and in the parent too."""
     workflow, old = step.workflow, step.label
-    check_label(label, workflow.steps, step)
+    check_step_label(context, workflow, label, step)
     users = renames_with(workflow, old) if step.kind == "parameter" else []
     if users and not label:
         raise Blocked(f"{users[0][0].title} renames its output with {step.title}, which therefore needs a label")
@@ -55,7 +68,9 @@ def relabel_step(context: EditContext, step: Step, label: str | None) -> None:
         name = user.actions[key]["newname"].replace(f"${{{old}}}", f"${{{label}}}")
         user.actions[key] = user.actions[key] | {"newname": name}
     fix_numbered_ports(context, workflow, only=step)
+    workflow.anchors.pop(old, None)
     _set_label(step, label)
+    index_step(step)
     if workflow.parent and step.is_input:
         name = label or (f"{PLACEHOLDERS[0]}{step.index}" if workflow.format == "gxformat2" else step.connection_name)
         links = workflow.parent.connections
@@ -65,7 +80,7 @@ def relabel_step(context: EditContext, step: Step, label: str | None) -> None:
 
 def relabel_output(context: EditContext, workflow: Workflow, output: Output, label: str | None) -> None:
     """Rename an output, in the report and in the parent too."""
-    check_label(label, workflow.outputs, output)
+    check_output_label(context, workflow, label, output)
     _follow_in_report(context, workflow, ("output",), output.label, label)
     old_names = _parent_ports(workflow, output)
     _set_label(output, label)
