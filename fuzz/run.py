@@ -37,7 +37,13 @@ def main():
             if not kept.exists() or len(data) < kept.stat().st_size:
                 kept.write_bytes(data)
 
-    limits = [f"-max_total_time={seconds}", f"-max_len={25 if name == 'merge' else 1200}", "-len_control=0", "-timeout=25", f"-artifact_prefix={failures}/"]
+    limits = [
+        f"-max_total_time={seconds}",
+        f"-max_len={25 if name == 'merge' else 1200}",
+        "-len_control=0",
+        "-timeout=25",
+        f"-artifact_prefix={failures}/",
+    ]
     atheris.Setup([sys.argv[0], str(corpus), *limits], attempt)
     atheris.Fuzz()
 

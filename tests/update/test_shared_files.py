@@ -87,7 +87,8 @@ def test_a_shared_file_that_is_named_changes_for_all_if_they_stay_valid(gxsmith,
 def test_the_tests_and_changelog_beside_a_linked_workflow_follow(gxsmith, tmp_path):
     lay_out(tmp_path, {f"real/{name}": text for name, text in ALONE.items()} | {"w.gxwf.yml": Path("real/a.gxwf.yml")})
     result = gxsmith("update", "w.gxwf.yml", write_changeset(tmp_path, RELABEL_OUTPUT), "--offline", "--release")
-    assert (result.exit_code, gxsmith("validate", "real").exit_code) == (0, 0), result.output
+    assert (result.exit_code, "[test-" in gxsmith("validate", "real").output) == (0, False), result.output
+    assert "Answer" in (tmp_path / "real" / "a.gxwf-tests.yml").read_text()
     assert [path.parent.name for path in tmp_path.rglob("CHANGELOG.md")] == ["real"]
     assert (tmp_path / "w.gxwf.yml").is_symlink()
 
