@@ -58,7 +58,7 @@ def foreign_words(chunks: Sequence[Chunk], verdicts: Sequence[Verdict]) -> dict[
 
 def _read_in(language: str, chunks: Sequence[Chunk], verdicts: Sequence[Verdict]) -> dict[int, Verdict]:
     """The verdicts on a sentence's words, or none if it is not recognised in this language."""
-    known, unknown = [], []
+    known, unknown = list[int](), list[int]()
     for index, (chunk, verdict) in enumerate(zip(chunks, verdicts, strict=True)):
         if _is_word(chunk.text, language, opens=index == 0 or chunks[index - 1].after == ":"):
             known.append(index)

@@ -50,7 +50,7 @@ _GIVEN_CELL = lazy_regex(  # the patient id was 483, the donor column reads x
     r"\0[\w ]{0,20}? (?:reads|says|said|holds|held|(?:is|was|has|had|id|number) [\"'`]?\d)|\0 \d|"
     r"\bvalue (?!is|was|of|in|for)"
 )
-_ABOUT_COLUMNS = lazy_regex(r"(?i)\b(?:column|field|header|(?:sample ?)?sheet|meta)s?\b")
+_ABOUT_COLUMNS = lazy_regex(r"(?i)\b(?:column|field|header|(?:sample ?)?sheet|meta|covariate|factor)s?\b")
 _LONGEST_NOUN_PHRASE = 3
 
 
@@ -115,7 +115,7 @@ def _with_subjects_blanked(prose: str) -> str:
         prose = _pattern(in_list).sub(_BLANK, prose)
     return _pattern(
         r"""\b(?:<roles>|<subjects>)(?=(?:\ and\ \w+)?[ _-](?:<parts of software>|<parts of a study>)s?\b)
-            | (?:\b<in general>[ -]|\w[_.])(?:<roles>|sex|gender)s?\b    # per patient, meta.patient
+            | (?:\b<in general>[ -]|\w[_.])(?:<roles>|<subjects>)s?\b    # per patient, meta.patient
             | \b(?:under|within|to|for)\ (?:one|a|a\ single)\ <roles>\b  # nested under one patient
             | \btumou?r(?=(?:\ and\ |\ or\ |\ vs\.?\ |\ versus\ |/)(?:matched\ )?normal|\ (?:sample|BAM)s\b)
             | (?<=--)(?:<roles>|<subjects>)\b                            # --tumor-sample

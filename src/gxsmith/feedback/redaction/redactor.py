@@ -132,9 +132,9 @@ class Redactor:
 
     def _public_places(self, chunks: Sequence[Chunk], text: str, start: int, end: int) -> Iterator[int]:
         """The places of the chunks that are public names, or parts of one."""
-        phrases = [match.span() for match in _PUBLIC_PHRASE.finditer(text, start, end)]
+        covered = {position for match in _PUBLIC_PHRASE.finditer(text, start, end) for position in range(*match.span())}
         for index, chunk in enumerate(chunks):
-            in_phrase = phrases and any(first <= chunk.start and chunk.end <= last for first, last in phrases)
+            in_phrase = covered and covered.issuperset(range(chunk.start, chunk.end))
             if in_phrase or self._words.is_allowed(chunk.text):
                 yield index
 

@@ -97,7 +97,7 @@ def _has_too_much_unknown(sentence: Sentence) -> bool:
     verdicts = _words(sentence)
     unknown = sum(bool(verdict.withheld) for verdict in verdicts)
     strays = sum(verdict.is_stray and not verdict.withheld for verdict in verdicts)
-    if unknown and has_word_of(sentence, "sensitive"):
+    if any(verdict.withheld not in (None, Kind.NUMBER) for verdict in verdicts) and has_word_of(sentence, "sensitive"):
         return True
     # An unknown name may be that of a tool. It may as well be that of whoever owns what the sentence tells.
     judged = zip(sentence.chunks, sentence.verdicts, strict=True)

@@ -38,6 +38,7 @@ _OWN_WORK = lazy_regex(
     rf"""\b(?:our|my|{one_of("owners")}(?:['\u2019]s)?)\ (?:[\w-]+\ ){{0,2}}?{one_of("works")}s?\b   # our new method
         | \b(?:client|vendor|partner|supplier)\ (?:want|plan|insist|demand|pay|paid|told|agree)      # the client wants
         | \bnot\ (?:meant\ )?to\ be\ (?:shared|quoted|posted|forwarded|repeated)
+        | \bnot\ (?:\w+\ ){{0,2}}to\ (?:share|disclose|reveal|redistribute|make\ public)\b          # not ours to share
         | конфиденц|секрет|тайн|закрыт|опублик|патент|внутренн|заказчик   # Russian stems: confidential, unpublished
     """,
     re.VERBOSE | re.IGNORECASE,
@@ -54,7 +55,8 @@ TOPICS = {
 """Each private topic has a list of words in topics.yml, and here a pattern for what no single word shows."""
 # "who" that asks, or that is said of anybody: "a user who follows the Mold", "it does not say who".
 _ANYBODY = lazy_regex(
-    r"(?i)\b(?:(?:users?|readers?|maintainers?|agents?|authors?|anyone|someone|about|says?|know) who|^people who)\b"
+    r"(?i)\b(?:(?:users?|readers?|maintainers?|agents?|authors?|anyone|someone"
+    r"|about|says?|asks?|tell|know) who|^people who)\b"
 )
 _TERM_OF_ART = lazy_regex(  # phrases in which a word of a list has another sense
     r"(?i)\b(?:internal (?:standard|server error|step|error|id)|(?:my|our) (?:first|test|run|draft|workflow|guess)"

@@ -28,6 +28,7 @@ personal detail: >-
   hospital clinic clinical ward diagnosis diagnose_with prognosis disease disorder syndrome illness sick cancer leukemia
   diabetes diabetic hiv hepatitis dementia depression autism epilepsy psychiatric overdose addiction suicide biopsy
   autopsy surgery therapy chemotherapy medication prescription relapse remission decease carrier consent biobank
+  head_of_department head_of_the group_leader identify_the_family identify_the_individual
   lab_manager project_manager staff friend director tumor tumour after_treatment under_treatment
   who twins parents siblings smoker drinker index_case older_one younger_one
   test_positive test_negative positive_for negative_for on_leave medical_leave sample_carry
@@ -42,7 +43,7 @@ confidential: >-
   not_be_publish not_be_share not_share_outside not_distribute not_disclose not_announce not_for_distribution
   not_for_release before_publication under_review under_wraps off_the_record all_right_reserve keep_quiet keep_private
   private_repo private_repository private_fork private_pipeline internal_repo internal_repository
-  customer sponsor competitor investor company acquisition merger layoff lawsuit revenue invoice price pricing
+  customer sponsor competitor investor company acquisition merger layoff lawsuit revenue invoice pricing
   inhibitor inhibit efficacy potency biomarker drug knockout knockdown upregulate downregulate formulation sop
   our_client our_partner our_result our_finding our_method our_protocol our_assay our_formula our_model our_algorithm
   our_data_show our_analysis_show we_discover main_finding key_finding preliminary not_yet_submit not_submit_yet
@@ -59,14 +60,14 @@ private host: >-
   intranet vpn ssh scp hostname bastion headnode head_node jump_host jump_box
 
 # "Our" or one of the owners, and then one of the works, marks a text as confidential: "the vendor's manual".
-owners: client vendor partner supplier collaborator manufacturer lab institute internal licensed restricted commercial
+owners: client vendor partner supplier collaborator manufacturer lab institute internal licensed restricted commercial private
 works: >-
   method protocol assay formula model algorithm result finding score scoring panel product study trial threshold cutoff
-  criteria recipe signature procedure kit approach manual document memo script chemistry design technique
+  criteria recipe signature procedure kit approach manual document memo script chemistry design technique beta
 
 # One of these withholds a sentence that has anything else in it which is not known.
 sensitive: >-
-  commercial firm production token auth authenticate admin account phrase private internal our my subject family cohort specimen tumor tumour
+  price commercial firm production token auth authenticate admin account phrase private internal our my subject family cohort specimen tumor tumour
   lab team contact partner trial compound assay primer protocol age years_old twin child the_words we_find we_show titled name_after call_after
 
 # The next lists hold the topics that a sentence may name without giving anything away. mentions.py says in which uses.
@@ -135,7 +136,9 @@ small words: >-
   we me us you my our your their almost quite enough well first later earlier together alone long not plus along around
   onto upon across behind beside above below inside outside despite whereas afterwards otherwise nevertheless none might
 # Words that reports write with a capital, as the value of a status or a rating.
-ratings: high medium low minor blocker true false none null yes no ok error unknown
+ratings: >-
+  english german french spanish italian portuguese dutch polish russian japanese chinese korean
+  high medium low minor blocker true false none null yes no ok error unknown
 # Things whose title has capitals, as in "the Methods section".
 titled things: tool step section tab button menu panel column field option page heading input output report operation
 prefixes: un re mis non pre post de sub over under in im dis auto multi no
@@ -145,7 +148,7 @@ uninflected: >-
   need speed feed hundred always perhaps its this thus plus
 public phrases: >-
   Genome_in_a_Bottle Cancer_Genome_Atlas Human_Cell_Atlas Human_Microbiome_Project Vertebrate_Genomes_Project
-  Darwin_Tree_of_Life Sequence_Read_Archive European_Nucleotide_Archive Gene_Expression_Omnibus Gene_Ontology
+  Darwin_Core Dublin_Core Smith_and_Waterman Darwin_Tree_of_Life Sequence_Read_Archive European_Nucleotide_Archive Gene_Expression_Omnibus Gene_Ontology
   Galaxy_Training_Network Oxford_Nanopore Apple_Silicon Creative_Commons Protein_Data_Bank Cell_Ranger Space_Ranger
   GraphPad_Prism Microsoft_Excel Microsoft_Word Google_Drive Google_Sheets Proteome_Discoverer Compound_Discoverer
   Human_Protein_Atlas Allen_Brain_Atlas Image_Data_Resource Climate_Data_Store Visual_Studio_Code Random_Forest
