@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from gxsmith.edit.context import Outcome
     from gxsmith.edit.engine.run import Edited
     from gxsmith.foundry.files.test_plan import Plan
+    from gxsmith.submission.tests.parser import TestFile
     from gxsmith.testplan.impact import Impact
     from gxsmith.tools.toolbox import Toolbox
 
@@ -34,12 +35,17 @@ class CarriedTests:
         self._workspace = workspace
 
     @cached_property
+    def _tests(self) -> "TestFile | None":
+        from gxsmith.submission.tests.parser import tests_of
+
+        return tests_of(self._workflow_path, self._workspace)
+
+    @cached_property
     def _impact(self) -> "Impact":
         """The decisions behind the texts and the plan."""
-        from gxsmith.submission.tests.parser import tests_of
         from gxsmith.testplan.impact import Impact
 
-        return Impact(self._edited, tests_of(self._workflow_path, self._workspace), self._toolbox)
+        return Impact(self._edited, self._tests, self._toolbox)
 
     @cached_property
     def plan(self) -> "Plan":
@@ -50,7 +56,10 @@ class CarriedTests:
 
     def _rewrite(self) -> None:
         """Work out the new texts, and what the user is told."""
-        impact = self._impact
+        has_pins = any(outcome.edit and outcome.edit.expect for outcome in self._edited.outcomes)
+        if self._tests is None and not has_pins:
+            return
+        impact = self._impact  # this refuses a faulty pin, even where there are no tests
         if impact.tests is None:
             return
         from gxsmith.testplan.messages import needs, notes

@@ -10,7 +10,7 @@ from gxsmith.errors import GxsmithError, quoted, suggest
 from gxsmith.submission.tests.statements import COMPARISON_KEYS, FIELDS, VALUE, Statement, statements_in
 from gxsmith.submission.tests.terms import ASSERTIONS, NESTING_KEYS
 from gxsmith.submission.tests.value_types import argument_fault, setting_fault
-from gxsmith.testplan.acceptance.claims import AcceptanceNote, read_note
+from gxsmith.testplan.acceptance.note import AcceptanceNote
 from gxsmith.testplan.interface import Labels
 from gxsmith.testplan.jobs import parameter_entry
 from gxsmith.workflow import Output
@@ -60,6 +60,8 @@ def read_claims(outcome: Outcome, outputs: Labels[Output]) -> Claims:
         else:
             claims.unknown.append(entry["output"])
     if edit.acceptance:
+        from gxsmith.testplan.acceptance.claims import read_note
+
         claims.note = read_note(edit.acceptance, outputs, _own_outputs(outcome, outputs))
     return claims
 

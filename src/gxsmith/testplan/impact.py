@@ -183,9 +183,9 @@ class Impact:
     def _cases_for(self, outcome: Outcome, output: Output) -> list[CaseChange]:
         """The tests in which an edit, or else any other, reaches an output. If there is none, a new one."""
         label = str(output.label)
-        is_reached = output in self._reached(outcome, None)
+        is_reached = self._reach.reaches(output, self._seeds(outcome, None))
         if not is_reached and not any(outcome in change.reached.get(label, ()) for change in self.cases):
-            others = (other for other in self.outcomes if output in self._reached(other, None))
+            others = (other for other in self.outcomes if self._reach.reaches(output, self._seeds(other, None)))
             return list(dict.fromkeys(change for other in others for change in self._cases_for(other, output)))
         found = [change for change in self._runnable() if outcome in change.reached.get(label, ())]
         if not found and any(self._keeps_value(outcome, change) for change in self._runnable()):
@@ -221,10 +221,10 @@ class Impact:
     def _blocking_steps(self, outcome: Outcome, output: Output, change: CaseChange) -> list[Step]:
         """The steps that a test skips, and that keep an edit from reaching an output there."""
         seeds = list(self._seeds(outcome, None))
-        if output in self._reach.outputs(seeds, change.skipped):
+        if self._reach.reaches(output, seeds, change.skipped):
             return []
-        block_alone = [step for step in change.skipped if output not in self._reach.outputs(seeds, [step])]
-        return block_alone or [step for step in change.skipped if output in self._reach.outputs([step])]
+        block_alone = [step for step in change.skipped if not self._reach.reaches(output, seeds, [step])]
+        return block_alone or [step for step in change.skipped if self._reach.reaches(output, [step])]
 
     def _new_case(self, model: CaseChange | None, unset: list[str], switched: list[str]) -> CaseChange:
         """Add a test with these differences from its model, unless an earlier edit has added the same."""

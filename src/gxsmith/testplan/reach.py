@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, reduce
-from itertools import compress
 from operator import or_
 from typing import Any
 
@@ -54,10 +53,21 @@ class Reach:
 
     def outputs(self, seeds: Iterable[Step | Output], skipped: Iterable[Step] = ()) -> list[Output]:
         """The top workflow's labelled outputs that depend on the seeds, those furthest upstream first."""
+        bits, found = self._reached_from_all(seeds, skipped), []
+        lowest_bit_first = f"{bits:b}"[::-1]
+        position = lowest_bit_first.find("1")
+        while position >= 0:
+            found.append(self._outputs[position])
+            position = lowest_bit_first.find("1", position + 1)
+        return found
+
+    def reaches(self, output: Output, seeds: Iterable[Step | Output], skipped: Iterable[Step] = ()) -> bool:
+        """Whether one of those outputs depends on the seeds."""
+        return bool(self._reached_from_all(seeds, skipped) & self._bits.get(output, 0))
+
+    def _reached_from_all(self, seeds: Iterable[Step | Output], skipped: Iterable[Step]) -> int:
         skipped_steps = frozenset(skipped)
-        bits = reduce(or_, (self._reached_from(seed, skipped_steps) for seed in seeds), 0)
-        lowest_bit_first = reversed(f"{bits:b}")
-        return list(compress(self._outputs, map(int, lowest_bit_first)))
+        return reduce(or_, (self._reached_from(seed, skipped_steps) for seed in seeds), 0)
 
     def _reached_from(self, seed: Step | Output, skipped_steps: frozenset[Step]) -> int:
         """The bits of the outputs that depend on a seed.

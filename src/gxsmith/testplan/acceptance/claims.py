@@ -4,18 +4,17 @@ from collections.abc import Iterator
 from itertools import product
 from typing import Any
 
-from msgspec import Struct
-
 from gxsmith.patterns import lazy_regex
 from gxsmith.submission.tests.statements import Statement
 from gxsmith.submission.tests.terms import ASSERTIONS
 from gxsmith.testplan.acceptance.clauses import NoteClause, read_clauses
 from gxsmith.testplan.acceptance.grammar import grammar
+from gxsmith.testplan.acceptance.note import AcceptanceNote, NoteClaim
 from gxsmith.testplan.acceptance.tokens import Token
 from gxsmith.testplan.interface import Labels
 from gxsmith.workflow import Output
 
-__all__ = ["AcceptanceNote", "NoteClaim", "read_note", "statement_of"]
+__all__ = ["read_note", "statement_of"]
 
 _NOT_UNDERSTOOD = "it is not a plain statement of a value or of a change"
 _HELD_BACK = "other words of the note may qualify it"
@@ -24,40 +23,6 @@ _BOUNDS = {"least": ("min", 0), "most": ("max", 0), "above": ("min", 1), "below"
 # chr1..., a\tb, sample_*, ${name} or <sample name>
 _NOT_LITERAL = lazy_regex(r"\.\.\.|[\u2026\\*]|\$\{|<[\w -]+>")
 _TEXT_FAMILIES = {"text": "has_text", "line": "has_line", "no_text": "not_has_text"}
-
-
-class NoteClaim(Struct, kw_only=True):
-    """What one clause says of some outputs. With no ``outputs``, it names only checks."""
-
-    clause: NoteClause
-    outputs: list[Output]
-    changes: bool = False
-    """The output's content is meant to differ."""
-    invalidates: bool = False
-    """The checks that ``families`` and ``old`` pick no longer hold."""
-    confirms: bool = False
-    """Those checks still hold."""
-    families: set[str] = set()
-    old: list[Token] = []
-    new: Token | None = None
-    """The value that takes the place of the picked checks' value."""
-    statements: list[Statement] = []
-    """What is to be pinned, if no check is picked."""
-
-    def place(self, name: str) -> Token | None:
-        """The test or the element that the clause names."""
-        return next(iter(self.clause.parts.get(name, ())), None)
-
-
-class AcceptanceNote(Struct):
-    """An acceptance note, as far as it bears on the tests."""
-
-    claims: list[NoteClaim] = []
-    same: set[Output] = set()
-    left: dict[str, str] = {}
-    """The words that are not acted on, each with the reason."""
-    named: set[Output] = set()
-    """The outputs that words which are not understood name."""
 
 
 def read_note(text: str, outputs: Labels[Output], own: list[Output]) -> AcceptanceNote:

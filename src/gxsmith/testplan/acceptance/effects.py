@@ -6,8 +6,8 @@ from gxsmith.edit.context import Outcome
 from gxsmith.errors import quoted
 from gxsmith.submission.tests.statements import Check, Statement
 from gxsmith.submission.tests.unread import why_never_checked
-from gxsmith.testplan.acceptance.claims import AcceptanceNote, NoteClaim
 from gxsmith.testplan.acceptance.matching import contradicts, has_value, implies, is_named, with_value
+from gxsmith.testplan.acceptance.note import AcceptanceNote, NoteClaim
 from gxsmith.testplan.changes import Addition, CaseChange, Revised
 from gxsmith.testplan.elements import element_paths
 from gxsmith.testplan.shapes import Shapes

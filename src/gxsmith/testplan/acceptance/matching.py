@@ -3,7 +3,7 @@
 import re
 
 from gxsmith.submission.tests.statements import Statement
-from gxsmith.testplan.acceptance.claims import NoteClaim
+from gxsmith.testplan.acceptance.note import NoteClaim
 from gxsmith.testplan.acceptance.tokens import Token
 
 __all__ = ["contradicts", "has_value", "implies", "is_named", "with_value"]
