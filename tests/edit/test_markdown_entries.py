@@ -355,3 +355,11 @@ def test_a_name_in_prose_is_not_taken_for_the_spelling_of_a_value():
 
 def test_an_entry_past_the_limit_is_a_question():
     assert "over the limit" in read(entry("change-parameter", LENGTH, "Set to 30. " + "1 " * 500))[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_made"), [("Draws one curve for each sample.", True), ("Explain that it draws curves.", False)]
+)
+def test_a_field_for_the_new_text_needs_no_quotes(text, is_made):
+    [found] = read(f"1. **annotate**\n   - anchor: step `Plot`\n   - text: {text}\n   - acceptance: It is shown.\n")
+    assert found == {"step": "Plot", "to": text} if is_made else "?" in found

@@ -104,6 +104,12 @@ def test_an_overview_is_no_second_set_of_entries():
     assert read(overview + RELABEL + REMOVE) == [RELABELLED, {"step": "Plot"}]
 
 
+def test_the_two_sides_of_a_merge_conflict_are_not_both_made():
+    with pytest.raises(GxsmithError, match="conflict marker") as caught:
+        read(f"# Changes\n\n<<<<<<< HEAD\n{RELABEL}=======\n{REMOVE}>>>>>>> other\n")
+    assert caught.value.at.line == 3
+
+
 def test_a_file_without_entries_is_an_error_unless_it_says_so():
     with pytest.raises(GxsmithError, match="no entry was found"):
         read("# Changes\n\nMake the trimming stricter.\n")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from typing import Any
+from unicodedata import normalize
 
 from gxsmith.edit.changeset.model import written_fields
 from gxsmith.edit.kinds import Edit
@@ -65,8 +66,8 @@ def _leaves(value: Any, field: str = "") -> Iterator[tuple[str, Any]]:
 def _is_written(reading: EntryReading, value: Any) -> bool:
     if as_number(value) is not None:
         return any(is_same(value_of(mention), value) for mention in (*reading.mentions, *reading.witnesses))
-    text = " ".join(str(value).lower().split())
-    return bool(re.search(rf"(?<!\w){re.escape(text)}(?!\w)", reading.entry.text.lower()))
+    text, entry = (normalize("NFC", " ".join(str(it).lower().split())) for it in (value, reading.entry.text))
+    return bool(re.search(rf"(?<!\w){re.escape(text)}(?!\w)", entry))
 
 
 def _words(text: str) -> set[str]:
