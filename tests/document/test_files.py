@@ -70,3 +70,23 @@ def test_a_written_path_cannot_leave_its_folder(tmp_path):
     (root / "link").symlink_to(tmp_path)
     assert [inside(root, path) for path in ("../x", "/x", "link/x", "..\\x")] == [None] * 4
     assert inside(root, "test-data\\a.txt") == root / "test-data" / "a.txt"
+
+
+def test_many_files_in_more_folders_than_may_be_open(tmp_path):
+    resource = pytest.importorskip("resource")
+    paths = [tmp_path / str(number) / "file" for number in range(300)]
+    for path in paths:
+        path.parent.mkdir()
+        path.write_text("old")
+    limits = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (256, limits[1]))
+    try:
+        paths[200].chmod(0o444)
+        with pytest.raises(GxsmithError, match="read-only"):
+            write_files(dict.fromkeys(paths, "new"), expected=dict.fromkeys(paths, "old"))
+        assert [path.read_text() for path in tmp_path.glob("*/*")] == ["old"] * len(paths)
+        paths[200].chmod(0o644)
+        write_files(dict.fromkeys(paths, "new"), expected=dict.fromkeys(paths, "old"))
+    finally:
+        resource.setrlimit(resource.RLIMIT_NOFILE, limits)
+    assert [path.read_text() for path in tmp_path.glob("*/*")] == ["new"] * len(paths)

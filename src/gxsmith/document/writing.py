@@ -15,6 +15,11 @@ from gxsmith.errors import GxsmithError, Location
 
 __all__ = ["completed_writes", "locked", "wait_for_writers", "write_files"]
 
+_FILES_WORTH_THREADS = 16
+_WRITING_THREADS = 16
+_FOLDERS_WITHIN_ANY_LIMIT = 100
+"""Each locked folder is an open file, and macOS allows a process 256 of those at first."""
+
 _held: set[tuple[int, Path]] = set()
 _completed_writes = 0
 
@@ -78,7 +83,10 @@ def write_files(texts: Mapping[Path, str | None], *, expected: Mapping[Path, str
         if path not in (expected or ()) and not (path in streams and path.is_relative_to("/dev")):
             confined(path)
     with ExitStack() as stack:
-        for folder in sorted({path.resolve().parent for path in expected or ()}):
+        folders = sorted({path.resolve().parent for path in expected or ()})
+        if len(folders) > _FOLDERS_WITHIN_ANY_LIMIT:
+            _allow_open_files(len(folders))
+        for folder in folders:
             stack.enter_context(locked(folder))
         for path, text in (expected or {}).items():
             if read_text(path) != text:
@@ -87,6 +95,18 @@ def write_files(texts: Mapping[Path, str | None], *, expected: Mapping[Path, str
             _swap([_Replacement(path, text) for path, text in texts.items() if path not in streams])
     for path, text in streams.items():
         path.write_bytes(text.encode(errors="backslashreplace"))
+
+
+def _allow_open_files(count: int) -> None:
+    """Raise this process's limit, if it leaves too little room beside so many open files."""
+    if sys.platform != "win32":
+        import resource
+
+        allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = count + 2 * _FOLDERS_WITHIN_ANY_LIMIT
+        if 0 <= allowed < wanted:
+            with suppress(OSError, ValueError):  # the lock that fails will say why
+                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
 
 
 def _is_stream(path: Path) -> bool:
@@ -187,21 +207,46 @@ def _swap(replacements: list[_Replacement]) -> None:
     replacements = [replacement for replacement in replacements if not replacement.is_done]
     begun: list[_Replacement] = []
     try:
-        for current in replacements:
-            current.prepare()
-        for current in replacements:
-            begun.append(current)
-            current.commit()
-    except BaseException as error:
+        _prepare_all(replacements)
+        for replacement in replacements:
+            begun.append(replacement)
+            with _explained(replacement):
+                replacement.commit()
+    except BaseException:
         for replacement in reversed(begun):
             replacement.undo()
         _clean(replacements)
-        if isinstance(error, OSError):
-            message = f"cannot write the file: {error.strerror}"
-            raise GxsmithError(message, Location(str(current.path)), "no file was changed") from None
         raise
     _completed_writes += bool(replacements)
     _clean(replacements)
+
+
+def _prepare_all(replacements: list[_Replacement]) -> None:
+    """Each new text of an existing file waits for the disk. Many such waits are shorter side by side."""
+
+    def prepare(replacement: _Replacement) -> None:
+        with _explained(replacement):
+            replacement.prepare()
+
+    if sum(replacement.existed for replacement in replacements) < _FILES_WORTH_THREADS:
+        for replacement in replacements:
+            prepare(replacement)
+        return
+    from concurrent.futures import ThreadPoolExecutor
+    from contextvars import copy_context  # the MCP server keeps its limits on file access in the context
+
+    with ThreadPoolExecutor(_WRITING_THREADS) as threads:
+        for job in [threads.submit(copy_context().run, prepare, replacement) for replacement in replacements]:
+            job.result()
+
+
+@contextmanager
+def _explained(replacement: _Replacement) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        message = f"cannot write the file: {error.strerror}"
+        raise GxsmithError(message, Location(str(replacement.path)), "no file was changed") from None
 
 
 def _clean(replacements: list[_Replacement]) -> None:
