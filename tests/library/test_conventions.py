@@ -19,7 +19,7 @@ TYPES = {name: value for name, value in PUBLIC.items() if is_ours(value)}
 POSITIONAL = [
     *("workflow", "draft", "address", "paths", "ledgers", "old", "new", "comparison", "job", "run_dir"),  # the subject
     *("base", "ours", "theirs"),  # the three versions of a merge
-    *("changeset", "step", "drafts", "command", "galaxy_url", "key"),  # what to do with it
+    *("changeset", "inputs", "step", "drafts", "command", "galaxy_url", "key"),  # what to do with it
     *("folder", "toolbox"),
 ]
 RELEASED_NAMES = {("plan_tests", "source"): "workflow", ("report_feedback", "output"): "folder"}
@@ -57,7 +57,10 @@ def test_positional_arguments_have_the_usual_names_and_order(name):
     names = [RELEASED_NAMES.get((name, each.name), each.name) for each in parameters if each.kind != each.KEYWORD_ONLY]
     assert names == LOADERS.get(name, [usual for usual in POSITIONAL if usual in names])
     keywords = {each.name for each in parameters if each.kind == each.KEYWORD_ONLY}
-    assert keywords & set(POSITIONAL) <= {"base"}  # outside a merge, the base is an option
+    options = (
+        {"galaxy_url", "key"} if name == "init_tests" else {"base"}
+    )  # it needs no server; only a merge needs a base
+    assert keywords & set(POSITIONAL) <= options
 
 
 @each_function

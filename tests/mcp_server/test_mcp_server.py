@@ -27,6 +27,7 @@ def adding(tool):
 def test_the_tools_are_typed_and_say_whether_they_write(reader, writer):
     tools = writer.tools()
     changing = {"summarize", "review", "apply", "plan", "update", "update_many", "merge", "feedback_report", "upgrade"}
+    changing |= {"fix", "init_tests"}
     reading = {"show", "validate", "diff", "find", "audit", "changeset_schema", "more", "fetch_tools"}
     assert tools.keys() == changing | reading
     assert {name for name, tool in tools.items() if not tool.annotations.read_only_hint} == changing
@@ -44,14 +45,14 @@ def test_there_is_no_tool_that_posts(writer):
         writer.raw("feedback_post")
 
 
-def test_only_protocol_is_printed_and_nothing_forks(tmp_path, examples):
-    """The command line would fork for this many workflows. The server is told to print whenever it opens one."""
+def test_only_protocol_is_printed_and_nothing_forks_beside_a_thread(tmp_path, examples):
+    """This many workflows are worth a fork. The server is told to print whenever it opens one."""
     for number in range(14):
         shutil.copytree(examples / "top-species", tmp_path / f"copy-{number}")
     program = """
-import os, sys
+import os, sys, threading
 from gxsmith.cli.main import main
-os.register_at_fork(before=lambda: print("forked", file=sys.stderr))
+os.register_at_fork(before=lambda: threading.active_count() > 1 and print("forked beside a thread", file=sys.stderr))
 sys.addaudithook(lambda event, given: event == "open" and str(given[0]).endswith(".ga") and print("stray", flush=True))
 main()"""
     hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}

@@ -10,6 +10,7 @@ import site
 import subprocess
 import sys
 import sysconfig
+import tempfile
 import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -49,7 +50,7 @@ class RootGuard:
     """The limits of one call. ``refused`` lists what it was kept from reading, since some readers just go on."""
 
     def __init__(self, root: Path, allow_writes: bool) -> None:
-        self.refused: dict[str, None] = {}
+        self.refused: list[str] = []
         self._root = root
         self._allow_writes = allow_writes
         self._repositories: set[str] = set()
@@ -59,11 +60,14 @@ class RootGuard:
     def enforced(self) -> Iterator[None]:
         """Check this thread's file access and child processes while the block runs."""
         _install()
-        token = _current.set(self)
-        try:
-            yield
-        finally:
-            _current.reset(token)
+        with tempfile.TemporaryFile("a+b", buffering=0) as self._refusals:  # a file, since forked workers add to it
+            token = _current.set(self)
+            try:
+                yield
+            finally:
+                _current.reset(token)
+                self._refusals.seek(0)
+                self.refused = sorted(set(map(os.fsdecode, self._refusals.read().split(b"\0")[:-1])))
 
     def check(self, event: str, arguments: tuple[Any, ...]) -> None:
         """Raise an error if what Python is about to do is past the limits."""
@@ -86,18 +90,18 @@ class RootGuard:
         if reason is None or name == os.devnull or (not is_write and _is_installed(name)) or _has_trusted_caller():
             return
         if not is_write:
-            self.refused[os.path.normpath(name)] = None
+            self._refusals.write(os.fsencode(os.path.normpath(name)) + b"\0")
         raise PermissionError(errno.EACCES, reason, name)
 
     def _reason_to_refuse(self, name: str | Path, is_write: bool = False) -> str | None:
-        real = Path(os.path.realpath(name))
-        if any(map(real.is_relative_to, self._scratch_folders)):
+        real = os.path.realpath(name)
+        if any(_is_under(real, folder) for folder in self._scratch_folders):
             return None
-        if not real.is_relative_to(self._root):
+        if not _is_under(real, str(self._root)):
             return OUTSIDE
         if is_write and not self._allow_writes:
             return "the server was started without --allow-writes"
-        if is_write and ".git" in map(str.lower, real.relative_to(self._root).parts):
+        if is_write and ".git" in map(str.lower, Path(real).relative_to(self._root).parts):
             return "it is one of git's own files"
         return None
 
@@ -129,6 +133,11 @@ def _install() -> None:
 def _hook(event: str, arguments: tuple[Any, ...]) -> None:
     if event in _WATCHED and (guard := _current.get()):
         guard.check(event, arguments)
+
+
+def _is_under(path: str, folder: str) -> bool:
+    """Like ``Path.is_relative_to``, which is too slow to ask of every file."""
+    return os.path.normcase(path + os.sep).startswith(os.path.normcase(folder.rstrip(os.sep) + os.sep))
 
 
 def _is_installed(name: str) -> bool:

@@ -18,7 +18,8 @@ from gxsmith.edit.changeset.model import changeset_schema
 from gxsmith.errors import GxsmithError, quoted
 from gxsmith.mcp.calls import Call, Session
 from gxsmith.mcp.pages import PAGE
-from gxsmith.mcp.tools import TOOLS, call_tool, schemas
+from gxsmith.mcp.tools import TOOLS, call_tool, run_call, schemas
+from gxsmith.mcp.worker import RunCall, with_worker
 from gxsmith.tools.toolbox import Toolbox
 
 __all__ = ["serve"]
@@ -41,7 +42,8 @@ def serve(root: Path, allow_writes: bool, toolbox: Callable[[], Toolbox], is_onl
     session = Session(root.resolve(), allow_writes, toolbox)
     os.chdir(session.root)
     os.environ.update(GIT_NO_LAZY_FETCH="1", GIT_ALLOW_PROTOCOL="")  # a partial clone would fetch what it lacks
-    anyio.run(_listen, _server(session, is_online))
+    with with_worker(partial(run_call, session)) as run:
+        anyio.run(_listen, _server(session, run, is_online))
 
 
 async def _listen(server: Server[Any]) -> None:
@@ -49,7 +51,7 @@ async def _listen(server: Server[Any]) -> None:
         await server.run(reading, writing, server.create_initialization_options())
 
 
-def _server(session: Session, is_online: bool) -> Server[Any]:
+def _server(session: Session, run: RunCall, is_online: bool) -> Server[Any]:
     tools = [_listing(tool, session.allow_writes, is_online) for tool in TOOLS.values()]
 
     async def list_tools(*_: object) -> types.ListToolsResult:
@@ -61,7 +63,7 @@ def _server(session: Session, is_online: bool) -> Server[Any]:
         version=version("gxsmith"),
         instructions=_INSTRUCTIONS.format(root=session.root, writing=writing),
         on_list_tools=list_tools,
-        on_call_tool=partial(_call, session),
+        on_call_tool=partial(_call, session, run),
         on_list_resources=_list_resources,
         on_read_resource=_read_resource,
     )
@@ -77,12 +79,14 @@ def _listing(tool: type[Call], allow_writes: bool, is_online: bool) -> types.Too
     )
 
 
-async def _call(session: Session, _: object, request: types.CallToolRequestParams) -> types.CallToolResult:
+async def _call(
+    session: Session, run: RunCall, _: object, request: types.CallToolRequestParams
+) -> types.CallToolResult:
     if request.name not in TOOLS:
         raise MCPError(types.INVALID_PARAMS, f"there is no tool {quoted(request.name)}; there are {', '.join(TOOLS)}")
     try:
         # A thread cannot be stopped. One whose call is cancelled runs on, so a write is never left half done.
-        values = await anyio.to_thread.run_sync(call_tool, session, request.name, request.arguments or {})
+        values = await anyio.to_thread.run_sync(call_tool, session, request.name, request.arguments or {}, run)
     except GxsmithError as error:
         return _failure(str(error))
     except Exception as error:

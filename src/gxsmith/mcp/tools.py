@@ -10,13 +10,16 @@ import msgspec
 from gxsmith.errors import GxsmithError, Location, quoted, suggest
 from gxsmith.mcp.calls import READ_ONLY, Call, Result, Session
 from gxsmith.mcp.changing import ApplyTool, PlanTool, SchemaTool, UpdateTool
+from gxsmith.mcp.fixing import FixTool
 from gxsmith.mcp.reading import DiffTool, ShowTool, SummarizeTool, ValidateTool
 from gxsmith.mcp.repository import FindTool, MergeTool, UpdateManyTool
 from gxsmith.mcp.reviewing import AuditTool, FeedbackTool, ReviewTool
 from gxsmith.mcp.root_guard import OUTSIDE, RootGuard
+from gxsmith.mcp.testing import InitTestsTool
 from gxsmith.mcp.upgrading import FetchTool, UpgradeTool
+from gxsmith.mcp.worker import RunCall
 
-__all__ = ["TOOLS", "call_tool", "schemas"]
+__all__ = ["TOOLS", "call_tool", "run_call", "schemas"]
 
 
 class MoreResult(Result, kw_only=True):
@@ -35,9 +38,9 @@ class MoreTool(Call, kw_only=True):
 
 
 _READING_TOOLS = (ShowTool, SummarizeTool, ValidateTool, ReviewTool, DiffTool, FindTool, FetchTool)
-_CHANGING_TOOLS = (SchemaTool, UpdateTool, ApplyTool, PlanTool, MergeTool, UpdateManyTool, UpgradeTool)
+_CHANGING_TOOLS = (SchemaTool, UpdateTool, ApplyTool, PlanTool, MergeTool, UpdateManyTool, UpgradeTool, FixTool)
 TOOLS: dict[str, type[Call]] = {
-    tool.name: tool for tool in (*_READING_TOOLS, *_CHANGING_TOOLS, FeedbackTool, AuditTool, MoreTool)
+    tool.name: tool for tool in (*_READING_TOOLS, *_CHANGING_TOOLS, InitTestsTool, FeedbackTool, AuditTool, MoreTool)
 }
 
 _writing = threading.Lock()
@@ -57,13 +60,23 @@ def _schema(record: type) -> dict[str, Any]:
     return top | ({"$defs": known} if known else {})
 
 
-def call_tool(session: Session, name: str, arguments: dict[str, Any]) -> dict[str, Any]:
-    """Run a tool inside the root. Calls that write take turns, so that each one sees what the last one left."""
+def call_tool(session: Session, name: str, arguments: dict[str, Any], run: RunCall | None = None) -> dict[str, Any]:
+    """A tool's result, cut into pages. Calls that write take turns, so that each one sees what the last one left.
+
+    ``run`` stands in for ``run_call``, to make the call in another process.
+    """
     call = _read(TOOLS[name], arguments)
+    with _writing if call.wants_to_write and session.allow_writes else nullcontext():
+        values = run(call) if run else run_call(session, call)
+    return values if isinstance(call, MoreTool) else session.pages.shorten(values)
+
+
+def run_call(session: Session, call: Call) -> dict[str, Any]:
+    """Run a tool inside the root, and return its whole result as plain values."""
     will_write = call.wants_to_write and session.allow_writes
     guard = RootGuard(session.root, will_write)
     try:
-        with _writing if will_write else nullcontext(), guard.enforced():
+        with guard.enforced():
             result = call.run(session)
     except OSError as error:
         raise GxsmithError(error.strerror or str(error), error.filename and Location(str(error.filename))) from None
@@ -73,7 +86,7 @@ def call_tool(session: Session, name: str, arguments: dict[str, Any]) -> dict[st
     # The wire takes neither NaN nor half of a surrogate pair, and a workflow may hold both.
     text = json.dumps(msgspec.to_builtins(result, str_keys=True), ensure_ascii=False).encode(errors="replace")
     values: dict[str, Any] = json.loads(text, parse_constant=str)
-    return values if isinstance(call, MoreTool) else session.pages.shorten(values)
+    return values
 
 
 def _read(tool: type[Call], arguments: dict[str, Any]) -> Call:
