@@ -6,6 +6,12 @@ import pytest
 
 from gxsmith.fix import fix_submissions
 from gxsmith.review import review_submissions
+from gxsmith.review.fixing import plain
+from gxsmith.validation import CHECKS
+from gxsmith.validation.fix import FileChange, WorkflowChange
+from gxsmith.validation.subject import Subject
+from support.odd_submissions import odd_submission
+from support.promises import broken_promises
 
 CHILD = """\
 class: GalaxyWorkflow
@@ -68,3 +74,41 @@ def test_a_release_when_the_other_workflows_disagree(make):
 
 def test_the_flawed_example(examples, tmp_path):
     assert "input-name" in kept_promises(shutil.copytree(examples / "flawed", tmp_path / "flawed"))
+
+
+@pytest.mark.parametrize("heading", ["## Unreleased\n## Unreleased\n## [0.1] - 2026-12-01", "<!--"])
+def test_a_changelog_in_which_the_repair_would_not_help(make, heading):
+    assert not kept_promises(make({"CHANGELOG.md": f"# Changelog\n\n{heading}\n\nFirst release.\n"}))
+
+
+def test_a_test_file_that_another_folder_links_to(make):
+    folder = make({"tests > 0 > outputs > Top species": {"has_text": {"text": "wren"}}})
+    other = shutil.copytree(folder, folder.with_name("other"), ignore=shutil.ignore_patterns("*-tests.yml"))
+    (other / "top-species-tests.yml").symlink_to(folder / "top-species-tests.yml")
+    assert not kept_promises(folder)
+
+
+def test_a_refusal_in_one_workflow_does_not_stop_the_fix_of_its_neighbour(make):
+    folder = make({"tests > 0 > outputs > Top species": {"has_text": {"text": "wren"}}})
+    other = folder.with_name("other")
+    other.mkdir()
+    for name in ("rare.ga", "rare-tests.yml"):
+        shutil.copy(folder / name.replace("rare", "top-species"), folder / name)
+    shutil.copy(folder / "rare.ga", other)
+    (other / "rare-tests.yml").symlink_to(folder / "rare-tests.yml")
+    changed = {path.name for path in fix_submissions([folder], unsafe=True, dry_run=True).patch.paths}
+    assert changed & {"rare-tests.yml", "top-species-tests.yml"} == {"top-species-tests.yml"}
+
+
+def test_each_class_of_change_that_may_be_plain_exists():
+    assert CHECKS.taking(Subject)  # which imports every rule
+    classes = [FileChange, WorkflowChange]
+    for each in classes:
+        classes += each.__subclasses__()
+    assert plain._TESTS.keys() <= {each.__name__ for each in classes}
+
+
+@pytest.mark.parametrize("seed", range(150))
+def test_each_promise_about_an_odd_submission_is_kept(tmp_path, seed):
+    path, done = odd_submission(tmp_path, seed)
+    assert broken_promises(path) == [], done

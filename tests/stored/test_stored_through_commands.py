@@ -7,6 +7,10 @@ from pathlib import Path
 import pytest
 import yaml
 
+from gxsmith.document import load
+from gxsmith.submission.tests.marks import MEASURED, WEAK, mark_at
+from gxsmith.submission.tests.parser import read_tests
+
 pytestmark = pytest.mark.usefixtures("stored")
 
 WORKFLOWS = {"ga": "original/top-species/top-species.ga", "yml": "original/top-species-lab/top-species.gxwf.yml"}
@@ -71,6 +75,21 @@ def test_a_failed_test_result_counts_in_a_review(gxsmith):
     arguments = ["original/top-species", "--test-result", "workflow-test-result.json", "--format", "json"]
     [review] = json.loads(gxsmith("review", *arguments).stdout)["reviews"]
     assert review["tests"] == "fail"
+
+
+def test_a_pass_on_a_real_galaxy_is_still_evidence(gxsmith):
+    [review] = json.loads(gxsmith("review", "recorded", "--format", "json").stdout)["reviews"]
+    assert review["tests"] == "pass"
+    succeed(gxsmith, "validate", "recorded/galaxy-test-plan.yml")
+
+
+@pytest.mark.parametrize(
+    ("name", "marks"), [("before-recording.yml", [WEAK]), ("top-species-tests.yml", [MEASURED] * 3)]
+)
+def test_the_marks_on_assertions_are_read(name, marks):
+    tests = read_tests(load(Path("recorded", name)), Path("recorded"))
+    [output] = [output for output in tests.cases[0].outputs if output.name == "Cleaned table"]
+    assert [mark_at(assertion.place) for assertion in output.assertions] == marks
 
 
 def test_issue_drafts_are_offered_for_posting(gxsmith):

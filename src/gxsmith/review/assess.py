@@ -15,21 +15,32 @@ from gxsmith.review.subject import ReviewSubject
 from gxsmith.validation import CHECKS, Check, Finding
 from gxsmith.validation.fix import RepairLog
 
-__all__ = ["Assessment", "recommend"]
+__all__ = ["ADVICE_CHECKS", "Assessment", "recommend"]
 
 CHECKS.discover("gxsmith.review.rules")
 
 C = TypeVar("C")
 
+ADVICE_CHECKS = frozenset(
+    (
+        *("annotation-opening", "changelog-interface", "label-typo", "orcid-missing", "plural-modifier"),
+        *("readme-embedded", "readme-links", "readme-relatives", "readme-stale", "step-unused", "test-coverage"),
+        *("test-data-host", "tutorial-needed"),
+    )
+)
+"""Checks whose findings are all optional and have no fix, so that ``fix`` need not run them."""
 _REPEAT_WINDOW = 3
 """A note is dropped when it equals one of an item's last few."""
 _PRECEDENCE: tuple[Status, ...] = ("unverified", "pass", "not applicable")
 
 
 class Assessment:
-    """The results of all checks on one submission. Each of ``findings`` has its plain record in ``reported``."""
+    """The results of all checks on one submission. Each of ``findings`` has its plain record in ``reported``.
 
-    def __init__(self, submission: ReviewSubject) -> None:
+    With ``for_fixing``, it keeps only the findings that are required or offer a change, and gathers no evidence.
+    """
+
+    def __init__(self, submission: ReviewSubject, *, for_fixing: bool = False) -> None:
         self.submission = submission
         self._notes: dict[int, list[tuple[Status, Evidence]]] = {number: [] for number in POLICY.items}
         self._faults: dict[int, list[Evidence]] = {number: [] for number in POLICY.items}
@@ -40,8 +51,9 @@ class Assessment:
         if submission.out_of_scope:
             self._add_note(skipped(submission.out_of_scope, submission.request_at), list(POLICY.items))
         else:
+            run = self._run_for_fixing if for_fixing else self._run
             for check in CHECKS.taking(ReviewSubject):
-                self._run(check)
+                run(check)
         self.unmerged = [finding for finding, _ in self._pairs]
         """The findings, before those with one cause become one."""
         marked = self._compared_with_base(self._pairs)
@@ -109,6 +121,15 @@ class Assessment:
                 self._add_note(result, list(result.items) or rule.items[:1])
             else:
                 self._add_finding(result, rule, self._weight(check, result))
+
+    def _run_for_fixing(self, check: Check) -> None:
+        if check.id in ADVICE_CHECKS and check.id not in self.submission.settings.weights:
+            return
+        for result in check.run(self.submission):
+            if isinstance(result, Finding):
+                severity = self._weight(check, result)
+                if severity == "required" or result.fix or result.suggested_edit:
+                    self._add_finding(result, POLICY.checks[check.id], severity)
 
     def _weight(self, check: Check, finding: Finding) -> Severity:
         """The repository's settings outweigh the profile, and the profile outweighs the check."""

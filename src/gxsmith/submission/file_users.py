@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 
 from gxsmith.document.files import read_text
@@ -15,6 +16,7 @@ __all__ = ["ReferenceIndex", "search_root"]
 
 _REFERRING_ENDINGS = (".yml", ".yaml", ".json")
 """gxformat2 workflows and test files. A .ga file names no other file."""
+_USUAL_TEST_ENDINGS = ("-tests.yml", "-test.yml")
 _REFERENCE = lazy_regex(r"""\b(?:run|job|import)["']?[ \t]*:\s*(?=(\S.{0,300}))""")
 """A key that can name a file, and what follows it: ``run: steps/trim.gxwf.yml`` or ``"job": "job.yml"``."""
 _DEPTH_WITHOUT_REPOSITORY = 3
@@ -38,12 +40,22 @@ class ReferenceIndex:
     def __init__(self, root: Path) -> None:
         self.root = root
         self._links: dict[str, list[Path]] = {}
-        self._references: dict[Path, str] = {}
+        self._referring_workflows: list[str] = []
+        self._referring_tests: list[str] = []
         for entry in _files_under(root, None if _is_repository(root) else _DEPTH_WITHOUT_REPOSITORY):
             if entry.is_symlink():
                 self._links.setdefault(os.path.realpath(entry.path), []).append(Path(entry.path))
             if entry.name.lower().endswith(_REFERRING_ENDINGS):
-                self._note_references(Path(entry.path))
+                is_tests = entry.name.endswith(_USUAL_TEST_ENDINGS)
+                (self._referring_tests if is_tests else self._referring_workflows).append(entry.path)
+
+    def has_link_into(self, folder: Path) -> bool:
+        """Whether a link leads to a file of this very folder."""
+        return os.path.realpath(folder) in self._linked_folders
+
+    def may_be_imported(self, workflow: Path) -> bool:
+        """Whether another workflow names a file of this name. It reads no test file, so it is quick."""
+        return any(workflow.name in references for references in self._references_of_workflows.values())
 
     def possible_users(self, file: Path) -> list[Path]:
         """Every workflow that uses a file, and some that use another file of the same name."""
@@ -54,16 +66,32 @@ class ReferenceIndex:
             reached += [other for other in found if other not in reached]
         return list(dict.fromkeys(workflow for path in reached for workflow in _workflows_of(path)))
 
-    def _note_references(self, path: Path) -> None:
-        with suppress(GxsmithError):
-            text = "" if leads_out(path) or not path.is_file() else read_text(path)
-            lines = _REFERENCE.findall(text) if _may_name_file(text) else []
-            references = [line for line in lines if _may_name_file(line)]
-            if references:
-                self._references[path] = "\n".join(references)
+    @cached_property
+    def _linked_folders(self) -> set[str]:
+        return set(map(os.path.dirname, self._links))
+
+    @cached_property
+    def _references_of_workflows(self) -> dict[Path, str]:
+        return _references_in(self._referring_workflows)
+
+    @cached_property
+    def _references(self) -> dict[Path, str]:
+        return self._references_of_workflows | _references_in(self._referring_tests)
 
     def _files_naming(self, name: str) -> Iterator[Path]:
         return (path for path, references in self._references.items() if name in references)
+
+
+def _references_in(files: list[str]) -> dict[Path, str]:
+    """For each file that may name another, the text after the keys that do."""
+    found = {}
+    for path in map(Path, files):
+        with suppress(GxsmithError):
+            text = "" if leads_out(path) or not path.is_file() else read_text(path)
+            lines = _REFERENCE.findall(text) if _may_name_file(text) else []
+            if references := [line for line in lines if _may_name_file(line)]:
+                found[path] = "\n".join(references)
+    return found
 
 
 def _may_name_file(text: str) -> bool:

@@ -12,7 +12,6 @@ from gxsmith.document.paths import leads_out
 from gxsmith.document.workspace import Workspace
 from gxsmith.errors import GxsmithError
 from gxsmith.review.assess import Assessment
-from gxsmith.review.fixing.assessment import FixAssessment
 from gxsmith.review.fixing.selection import Selection
 from gxsmith.review.record import ReviewFinding
 from gxsmith.review.sources.plain import gather
@@ -47,10 +46,7 @@ class FolderRepair:
     def run(self) -> None:
         """Edit the workflows, and then change the other files in rounds, since one fix can lay bare another finding."""
         untouched = self.log.copy(), self.assessments
-        if any(one.changes(WorkflowChange, self.log) for one in self.assessments):
-            from gxsmith.review.fixing.edits import edit_workflows
-
-            self._attempt(partial(edit_workflows, self.assessments, self._selection.imports), must_help=False)
+        self._attempt_changes(WorkflowChange, self._edit_workflows, must_help=False)
         while self._run_round(last=Phase.LAST):
             pass
         self._attempt(partial(_refresh_embedded_readmes, untouched[1]), must_help=False)
@@ -73,7 +69,26 @@ class FolderRepair:
                 return is_changed
             kind = min(kinds, key=lambda kind: kind.phase)
             tried.add(kind)
-            is_changed |= self._attempt(partial(kind.apply, [change for change in waiting if type(change) is kind]))
+            is_changed |= self._attempt_changes(kind, partial(_change_files, kind))
+
+    def _edit_workflows(self, assessments: list[Assessment], log: RepairLog) -> None:
+        from gxsmith.review.fixing.edits import edit_workflows
+
+        edit_workflows(assessments, self._selection.imports, log)
+
+    def _attempt_changes(
+        self, kind: type, apply: Callable[[list[Assessment], RepairLog], None], *, must_help: bool = True
+    ) -> bool:
+        """Make one kind of change for all workflows at once or, if that fails, for each one alone."""
+        numbers = [number for number, one in enumerate(self.assessments) if one.changes(kind, self.log)]
+        if not numbers:
+            return False
+        if self._attempt(partial(apply, [self.assessments[number] for number in numbers]), must_help=must_help):
+            return True
+        if len(numbers) == 1:
+            return False
+        kept = [self._attempt(partial(apply, [self.assessments[number]]), must_help=must_help) for number in numbers]
+        return any(kept)
 
     def _attempt(self, apply: Callable[[RepairLog], None], *, must_help: bool = True) -> bool:
         """Make changes, and say whether they were kept.
@@ -104,7 +119,13 @@ class FolderRepair:
     def _assess(self, log: RepairLog) -> list[Assessment]:
         repository = self._selection.repositories.around(self.folder)
         targets = [replace(one, descriptor=log.new_paths.get(one.descriptor, one.descriptor)) for one in self._targets]
-        return [FixAssessment(gather(target, repository, log.workspace, self._toolbox)) for target in targets]
+        submissions = (gather(target, repository, log.workspace, self._toolbox) for target in targets)
+        return [Assessment(submission, for_fixing=True) for submission in submissions]
+
+
+def _change_files(kind: type[FileChange], assessments: list[Assessment], log: RepairLog) -> None:
+    if changes := [change for one in assessments for change in one.changes(kind, log) if type(change) is kind]:
+        kind.apply(changes, log)
 
 
 def _refresh_embedded_readmes(originals: list[Assessment], log: RepairLog) -> None:
