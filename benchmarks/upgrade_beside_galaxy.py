@@ -28,6 +28,7 @@ from real_tools import REPOSITORY, RealTools
 from timing import measure, print_head, print_row, seconds
 
 import gxsmith
+from gxsmith.tools.pairing import is_authored
 from gxsmith.tools.state import slots
 from gxsmith.workflow.tool_ids import ToolId
 from support.server_start import ToolShed, running_galaxy, running_tool_shed
@@ -105,13 +106,23 @@ def differences(ours, theirs):
     return {path: (ours.get(path), theirs.get(path)) for path in ours | theirs if ours.get(path) != theirs.get(path)}
 
 
+def is_set(definition, step, path):
+    """Whether a step has another value than the default at a path."""
+    slot = slots(definition, json.loads(step["tool_state"]), step["input_connections"]).get(path)
+    return slot is None or is_authored(slot, knows_default=True)
+
+
 def verdict(ours, theirs, definition, moved):
     """A step is "rescued" if it differs only at the new places of moved values, or in the groups that hold those."""
     left, right = settings(ours, definition), settings(theirs, definition)
     found = differences(left, right)
     if not found:
         unread = differences(*(dict(flat(json.loads(step["tool_state"]))) for step in (ours, theirs)))
-        return "equal but for keys that nothing reads" if unread else "equal", unread
+        if unread.keys() - ours["input_connections"].keys():
+            return "equal but for keys of parameters that are gone", unread
+        return "equal but for the marker of a connected input" if unread else "equal", unread
+    if all(value is None and not is_set(definition, theirs, path) for path, (value, _) in found.items()):
+        return "equal but for defaults that the step never stored", found
     groups = {target.rpartition("|")[0] for target in moved if left.get(target) != right.get(target)} - {""}
     others = {
         path: pair

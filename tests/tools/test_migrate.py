@@ -160,3 +160,14 @@ def test_a_value_moves_between_the_whole_tool_and_each_instance_of_a_repeat(defi
         assert (moved.clean, moved.state, moved.new) == (True, expected, ())
     assert not migrate(outside, inside, whole | {"k": CONNECTED}, ["k"]).clean
     assert not migrate(inside, outside, {"r": [{"k": "5"}, {"k": "1"}]}).clean
+
+
+def test_a_state_that_is_rewritten_gets_the_defaults_and_markers_that_galaxy_writes(define):
+    both = '<param name="reads" type="data"/><param name="depth" type="integer" value="5"/>'
+    both += '<param name="genome" type="select"><options from_data_table="genomes"/></param>'
+    old, new = define(both), define(both + '<param name="trim" type="boolean"/>')
+    state = {"reads": {"__class__": "RuntimeValue"}}
+    migration = migrate(old, new, state, ["reads"])
+    assert migration.clean
+    assert migration.state == {"reads": {"__class__": "ConnectedValue"}, "depth": "5", "trim": False}
+    assert migrate(old, old, state, ["reads"]).state == state

@@ -17,6 +17,7 @@ from gxsmith.tools.feed import PortType, can_feed
 from gxsmith.tools.pairing import Pairing, leaves
 from gxsmith.tools.state import Slot, State, every_parameter, slots
 from gxsmith.tools.values import StateProblem, canonical_value
+from gxsmith.workflow.state import CONNECTED, is_runtime
 
 __all__ = ["DefaultChange", "Loss", "Migration", "migrate", "other_intake", "takes"]
 
@@ -82,8 +83,8 @@ def migrate(
 
     A parameter has moved when its name has left one place and appeared in exactly one other. A value counts as the
     author's when it differs from the old default, or whenever ``old`` is None and it is not blank. With ``full``, as a
-    .ga file needs, new parameters get their defaults written out; gxformat2's ``state`` can do without. A caller
-    that knows what feeds the connections gives a ``judge`` for them.
+    .ga file needs, every default is written out; gxformat2's ``state`` can do without. A caller that knows
+    what feeds the connections gives a ``judge`` for them.
     """
     if old and old.parameters == new.parameters:  # as in most bumps
         kept = copied(dict(state))
@@ -95,7 +96,9 @@ def migrate(
     linked = [places.get(path, path) for path in connections if path in places or path not in before]
     result = _rewritten(pairing, state)
     present = slots(new, result, linked)
-    complete(new, result, linked, {path for path in present if not _stays(pairing, path)} if full else ())
+    complete(new, result, linked, _to_write_out(pairing, present) if full else ())
+    if full:
+        _mark_connections(result, present, linked)
     after = leaves(present)
     taken = {slot.path for path in places for slot in pairing.targets(path)}
     fresh = {path: slot for path, slot in after.items() if path not in taken}
@@ -129,6 +132,22 @@ def _rewritten(pairing: Pairing, state: State) -> dict[str, Any]:
             for slot in pairing.targets(path):
                 put(result, slot.route, copied(value))
     return result
+
+
+def _to_write_out(pairing: Pairing, present: Mapping[str, Slot]) -> set[str]:
+    """The paths that get their default if the state lacks them, as in Galaxy: the new ones, and all that have one."""
+    return {path for path, slot in present.items() if _has_default(slot.parameter) or not _stays(pairing, path)}
+
+
+def _has_default(parameter: Parameter) -> bool:
+    return parameter.default is not None or parameter.optional or parameter.is_data or parameter.is_group
+
+
+def _mark_connections(state: dict[str, Any], present: Mapping[str, Slot], linked: Iterable[str]) -> None:
+    """Some exports mark a connected input as asked for at run time. Galaxy puts that right when it upgrades a step."""
+    for path in linked:
+        if path in present and is_runtime(present[path].stored):
+            put(state, present[path].route, dict(CONNECTED))
 
 
 def _stays(pairing: Pairing, path: str) -> bool:
