@@ -41,7 +41,7 @@ def same(one: Any, other: Any) -> bool:
         return False
     if isinstance(one, str):
         return bool(one == other)
-    if fingerprint(one) == fingerprint(other):
+    if one == other and fingerprint(one) == fingerprint(other):
         return True
     if isinstance(one, dict):
         return one.keys() == other.keys() and all(same(value, other[key]) for key, value in one.items())

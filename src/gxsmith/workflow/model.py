@@ -4,9 +4,9 @@ Steps refer to each other as objects, not by label or number, so a rename or a r
 reference. Every part that was read from a file has a ``place``; a part that an edit made has none.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from itertools import chain
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from msgspec import Struct, field
 
@@ -51,6 +51,8 @@ METADATA = (
     "logo_url",
     "report",
 )
+
+P = TypeVar("P")
 
 ActionKey = tuple[str, str]
 """A post-job action's Galaxy type, such as ``RenameDatasetAction``, and its port. The port is empty for all."""
@@ -292,6 +294,9 @@ class Workflow(_Part, eq=False):
     faults: list[Fault] = field(default_factory=list)
     anchors: dict[Any, Step] = {}
     """The edit engine's index of the steps. It may be incomplete or out of date, so a hit has to be checked."""
+    input_positions: dict[str | None, int] = {}
+    output_positions: dict[str | None, int] = {}
+    """Where each name was last found. An edit may have moved it since."""
 
     def __repr__(self) -> str:
         return f"<workflow {quoted(self.name)}>"
@@ -336,22 +341,38 @@ class Workflow(_Part, eq=False):
 
     def output_named(self, port: str) -> Output | None:
         """The output that a parent's reference to a port means."""
-        return next((output for output in self.outputs if port == output.name), None) or next(
+        return _named(self.outputs, port, lambda output: output.name, self.output_positions) or next(
             (output for output in self.outputs if port == output.key or _by_converted_number(output, port)), None
         )
 
     def input_named(self, name: str) -> Step | None:
         """The input that a parent's connection of this name feeds."""
+        if found := _named(self.steps, name, _input_label, self.input_positions):
+            return found
         inputs = self.inputs
         number = name.partition(":")[0]
         for matches in (
-            lambda step: name in (step.label, step.key),
+            lambda step: step.key == name,
             lambda step: step.key == f"_unlabeled_input_{number}",
             lambda step: str(step.index) == number,
         ):
             if found := next(filter(matches, inputs), None):
                 return found
         return None
+
+
+def _named(parts: list[P], name: str, name_of: Callable[[P], str | None], positions: dict[str | None, int]) -> P | None:
+    """The first part of a name. ``positions`` spares the search, and is made anew where it proves out of date."""
+    at = positions.get(name, len(parts))
+    if at >= len(parts) or name_of(parts[at]) != name:
+        positions.clear()
+        for position, part in enumerate(parts):
+            positions.setdefault(name_of(part), position)
+    return parts[positions[name]] if name in positions else None
+
+
+def _input_label(step: Step) -> str | None:
+    return step.label if step.is_input else None
 
 
 def _by_converted_number(output: Output, port: str) -> bool:

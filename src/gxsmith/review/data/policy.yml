@@ -66,7 +66,7 @@ errors_that_fail_ci: [
   source-unknown, subworkflow-connection, subworkflow-reference, test-data-missing, test-input-collection,
   test-input-file, test-input-kind, test-input-missing, test-input-value, test-malformed, test-output-shape,
   test-output-unknown, test-output-value, text-too-long, tool-mismatch, tool-missing, uuid-invalid, uuid-malformed,
-  test-date-unquoted, version-unpublished,
+  subworkflow-in-file, test-date-unquoted, version-unpublished,
 ]
 
 # A finding is filed under the first of its check's items, and all of them need attention.

@@ -7,6 +7,7 @@ import os
 import re
 from pathlib import Path
 
+from gxsmith.document.paths import confined
 from gxsmith.document.values import as_list
 from gxsmith.errors import GxsmithError
 from gxsmith.patterns import lazy_regex
@@ -14,7 +15,7 @@ from gxsmith.phrases import letters
 from gxsmith.review.sources.targets import is_native
 from gxsmith.review.subject import ReviewSubject
 from gxsmith.submission.discovery import NAMED_WORKFLOW, workflows_in
-from gxsmith.submission.dockstore import DOCKSTORE, Listing, NamedPath, load_dockstore
+from gxsmith.submission.dockstore import DOCKSTORE, Listing, NamedPath, read_dockstore
 from gxsmith.validation.fix import Safety, weakest
 from gxsmith.validation.rules.file_names import rename_safety
 
@@ -80,7 +81,7 @@ def _for_dockstore_name(submission: ReviewSubject, misnamed: list[str]) -> Safet
     if DOCKSTORE in submission.files or len(misnamed) > 1:
         return None
     try:
-        dockstore = load_dockstore(submission.folder / misnamed[0])
+        dockstore = read_dockstore(submission.workspace.document(confined(submission.folder / misnamed[0])))
     except GxsmithError:
         return None
     lists_workflow = dockstore.listing_of(submission.relative_descriptor)

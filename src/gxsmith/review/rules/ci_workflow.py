@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from gxsmith.errors import quoted
 from gxsmith.review.heuristics.lint_schema import schema_faults
 from gxsmith.review.policy import POLICY
@@ -9,13 +11,14 @@ from gxsmith.review.rules.base import Results, check
 from gxsmith.review.subject import ReviewSubject
 from gxsmith.submission.tests.model import Case
 from gxsmith.validation.finding import Finding
+from gxsmith.validation.limits import may_need_26_1
 from gxsmith.validation.report_syntax import lint_faults
 from gxsmith.workflow import Workflow
 
 __all__: list[str] = []
 
-_FIRST_RELEASE_WITH = {"pick_value": "26.1"}
-"""The kinds of step that came after the oldest Galaxy that a profile names."""
+_NEWEST = "26.1"
+"""The release whose rules validation applies."""
 
 
 @check("ci-workflow")
@@ -85,24 +88,22 @@ def _job_faults(case: Case) -> Iterator[Finding]:
 
 @check("galaxy-release")
 def galaxy_release(submission: ReviewSubject) -> Results:
-    """The workflow has only kinds of step that exist in the Galaxy release that its repository tests on.
+    """The workflow has nothing that is newer than the Galaxy release that its repository tests on.
 
-    IWC tests on 26.0, which cannot import the `pick_value` step of 26.1. The tool of the same name runs on both.
+    IWC tests on 26.0. That release cannot import a `pick_value` step, though it runs the tool of the same name. Nor
+    does it take a subworkflow given by its address, a user-defined tool, or a comment with no colour.
 
     Fails:
         ga > steps > 2 > type: pick_value
     """
-    tested = submission.profile.galaxy
-    if submission.written is None or tested is None:
+    workflow, tested = submission.written, submission.profile.galaxy
+    if workflow is None or tested is None or _numbers(tested) >= _numbers(_NEWEST) or not may_need_26_1(workflow):
         return
-    for step in submission.written.all_steps():
-        needed = _FIRST_RELEASE_WITH.get(step.kind)
-        if needed and _numbers(needed) > _numbers(tested):
-            message = (
-                f"{step.full_title} is a {step.kind} step, which came with Galaxy {needed}, "
-                f"and {submission.profile.title} tests on {tested}"
-            )
-            yield Finding(message, step.at("type"), step, facts={"needs": needed, "tested_on": tested})
+    from gxsmith.validation.older_galaxy import newer_features
+
+    reason = f"which Galaxy takes only since {_NEWEST}, and {submission.profile.title} tests on {tested}"
+    for found in newer_features(workflow):
+        yield replace(found, message=f"{found.message}, {reason}", facts={"needs": _NEWEST, "tested_on": tested})
 
 
 def _numbers(release: str) -> list[int]:

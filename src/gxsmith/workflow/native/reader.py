@@ -139,6 +139,8 @@ class _NativeReader(BaseReader):
                 self.follow_reference(step, step.reference, place / "content_id")
 
     def _wire(self, step: Step, raw: dict[str, Any], place: Place) -> None:
+        inner_inputs = reversed(step.subworkflow.inputs) if step.subworkflow else ()
+        self._inner_by_id: dict[int | None, Step] = {inner.index: inner for inner in inner_inputs}
         for name, links in self.mapping(raw, "input_connections", place).items():
             at = place.join("input_connections", name)
             connection = step.connections[str(name)] = Connection(str(name), place=at)
@@ -176,8 +178,7 @@ class _NativeReader(BaseReader):
         connection.sources.append(self._source(link["id"], link["output_name"], place))
         inner_id = link.get("input_subworkflow_step_id")
         if step.subworkflow and inner_id is not None:
-            number = step_number(inner_id)
-            connection.inner = next((inner for inner in step.subworkflow.inputs if inner.index == number), None)
+            connection.inner = self._inner_by_id.get(step_number(inner_id))
             if connection.inner is None:
                 message = f"{quoted(connection.name)} feeds inner step {quoted(inner_id)}, which is not an input"
                 self.fault(message, place / "input_subworkflow_step_id")
