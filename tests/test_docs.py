@@ -130,7 +130,7 @@ def test_no_color_on_a_terminal(examples, monkeypatch, setting, has_colour):
 
 def test_the_architecture_page_names_only_files_that_exist():
     page = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
-    files = [path.as_posix() for folder in ("src/gxsmith", "tests") for path in (ROOT / folder).rglob("*.py*")]
+    files = [path.as_posix() for folder in ("src/gxsmith", "tests") for path in (ROOT / folder).rglob("*.*")]
     named = set(re.findall(r"`([\w/]+(?:\.pyi?|/))`", page))
     assert named
     assert [name for name in named if not any(f"/{name}" in file for file in files)] == []
