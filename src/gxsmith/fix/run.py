@@ -1,6 +1,6 @@
 """The whole job: mend each folder with the fixes that its findings carry, and write all or nothing."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -34,13 +34,19 @@ def fix_submissions(
     unsafe: bool = False,
     dry_run: bool = False,
     profile: str | None = None,
+    owners: Sequence[str] = (),
 ) -> Fixes:
     """Mend each workflow file, and each workflow under a folder, together with the files beside it.
 
     By default only the form of companion files changes. ``unsafe`` also changes labels, makes ignored assertions run,
     writes a first release and README tables, and renames the files of a workflow that was never published. With
-    ``dry_run``, nothing is written. A ``toolbox`` gives the review its tool definitions.
+    ``dry_run``, nothing is written. A ``toolbox`` gives the review its tool definitions. ``owners`` are GitHub
+    handles, for each folder that lacks a line in the repository's CODEOWNERS file.
     """
+    if owners:
+        from gxsmith.fix.owners import check_handles, with_owners  # only this option pays for the import
+
+        check_handles(owners)
     selection = _select(paths, profile)
 
     def fix(targets: list[Target]) -> FolderFix:
@@ -59,6 +65,8 @@ def fix_submissions(
     patch = Workspace()
     for result in results:
         patch.extend(result.patch)
+    if owners:
+        results = [with_owners(result, owners, patch) for result in results]
     if not dry_run:
         patch.write()
     return Fixes(results, patch, is_written=not dry_run)

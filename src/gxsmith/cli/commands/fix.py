@@ -29,10 +29,25 @@ __all__ = ["command"]
     help="Print the workflow edits of --unsafe as a change-set, with inputs suggested for fixed references, and "
     "write nothing.",
 )
-@click.option("--profile", metavar="NAME", help="iwc or iwc-lab, as for review.")
+@click.option(
+    "--owner",
+    "owners",
+    metavar="@HANDLE",
+    multiple=True,
+    help="Add this GitHub user or team to CODEOWNERS, for each folder that lacks a line there. It can be repeated.",
+)
+@click.option(
+    "--profile", metavar="NAME", help="Whose rules apply: iwc or iwc-lab. By default it is worked out, as for review."
+)
 @tool_options(main_shed=False)
 def command(
-    paths: tuple[Path, ...], unsafe: bool, dry_run: bool, changeset: bool, profile: str | None, toolbox: "Toolbox"
+    paths: tuple[Path, ...],
+    unsafe: bool,
+    dry_run: bool,
+    changeset: bool,
+    owners: tuple[str, ...],
+    profile: str | None,
+    toolbox: "Toolbox",
 ) -> None:
     """Mend what the review finds and needs no person, in place.
 
@@ -53,7 +68,7 @@ def command(
         text = changesets_yaml(propose_changesets(paths, profile=profile, toolbox=toolbox))
         echo_file(text)
         return
-    fixes = fix_submissions(paths, unsafe=unsafe, dry_run=dry_run, profile=profile, toolbox=toolbox)
+    fixes = fix_submissions(paths, unsafe=unsafe, dry_run=dry_run, profile=profile, owners=owners, toolbox=toolbox)
     if dry_run:
         echo_file(fixes.patch.unified())
     click.echo("\n".join(fix_lines(fixes)), err=dry_run)
