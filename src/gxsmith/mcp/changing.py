@@ -24,6 +24,11 @@ from gxsmith.update import Update, update_workflow
 
 __all__ = ["ApplyTool", "PlanTool", "SchemaTool", "UpdateTool"]
 
+_BASE = (
+    "For an export: the file or git ref that it was made from. It is needed when git does not track the workflow. "
+    "The workflow's own path takes the export as it is."
+)
+
 Inline = Annotated[
     dict[str, Any] | str,
     Meta(description='The change-set itself, as YAML text or as an object: {"edits": [{"kind": ...}]}.'),
@@ -149,7 +154,7 @@ class UpdateTool(_Change, kw_only=True):
     name = "update"
     uses_tools = True
 
-    base: Annotated[str, Meta(description="For an export: the file or git ref that it was made from.")] = ""
+    base: Annotated[str, Meta(description=_BASE)] = ""
     dry_run: Annotated[bool, Meta(description="Only return the patch.")] = False
     release: Annotated[
         bool | str, Meta(description="Raise the release, to the next or this version, and add a changelog entry.")

@@ -61,7 +61,7 @@ def _edits(assessment: Assessment, imports: Imports, log: RepairLog) -> list[Edi
 
 def _run_engine(submission: ReviewSubject, edits: list[Edit], log: RepairLog) -> Edited:
     path = submission.descriptor
-    revision = Revision(log.workspace.document(path), path.parent)
+    revision = Revision(log.workspace.document(path), path.parent, load=log.workspace.document)
     return edit_workflow(revision, ChangeSet.of(edits, _TITLE, str(path)), submission.toolbox)
 
 
