@@ -138,8 +138,6 @@ class FileChange(_Change, frozen=True):
     """A change of a file beside the workflow."""
 
     phase: ClassVar[Phase] = Phase.LAST
-    can_fail: ClassVar[bool] = False
-    """Whether ``apply`` can fail on an ordinary file. A review then calls it before promising the fix."""
 
     @classmethod
     def apply(cls, changes: Sequence[Self], log: RepairLog) -> None:

@@ -34,7 +34,6 @@ class EnableChecks(FileChange, frozen=True):
     """Write checks that Planemo ignores in a form in which it runs them."""
 
     phase: ClassVar[Phase] = Phase.ASSERTIONS
-    can_fail: ClassVar[bool] = True
 
     tests: TestFile
     groups: "list[IgnoredChecks]"
