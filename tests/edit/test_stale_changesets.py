@@ -60,6 +60,7 @@ def applied(text, changeset):
 
 COLUMNS = "kind: change-parameter, step: %s, parameter: columnList, value: c9"
 EXTRACT = "kind: extract-input, step: A, parameter: columnList, label: Columns"
+OTHER_CUT = CUT | {"version": "2", "state": CUT["state"] | {"columnList": "c7"}}
 MOVED = {
     "parameter": (COLUMNS % "A", swap("step", "A", "B")),
     "annotation": ("kind: annotate, step: A, to: Cuts.", swap("step", "A", "B")),
@@ -78,6 +79,7 @@ MOVED = {
     "output": ("kind: relabel, output: First, to: Best", swap("output", "First", "Second")),
     "handed on": (COLUMNS % "A", swap("step", "A", "B")[:2]),
     "taken over": (COLUMNS % "E", ["kind: remove-step, step: E", "kind: relabel, step: D, to: E"]),
+    "value that is now connected": ({"kind": "replace-tool", "step": "A", "pin": OTHER_CUT}, [EXTRACT]),
     "value under a new connection": (EXTRACT, [COLUMNS % "A"]),
     "action of a removed step": (
         "kind: remove-step, step: E",

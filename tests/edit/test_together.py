@@ -205,3 +205,11 @@ def test_an_input_may_change_type_before_its_consumers_get_another_source(workfl
     rewires = [f"kind: rewire, step: A, port: {port}, source: Ref" for port in ("input", "more_0|file")]
     written = made(workflow, "kind: set-input, input: In, type: text", *rewires).written
     assert (step(written, "In").kind, wiring(written, "A")["input"]) == ("parameter", ["Ref/output"])
+
+
+def test_a_draft_may_not_use_a_port_that_nothing_confirms():
+    workflow = "class: GalaxyWorkflow\nsteps:\n  Trim: {tool_id: fastp, out: [out1]}\n"
+    expose = "kind: expose-output, step: Trim, port: summary, label: Summary"
+    [outcome] = edit(workflow, expose, drafting=True).blocked
+    assert outcome.proposal == {"new": True}
+    assert edit(workflow, expose + ", new: true", drafting=True).blocked == []

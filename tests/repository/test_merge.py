@@ -217,3 +217,10 @@ def test_a_side_that_cannot_be_read_leaves_ours_alone(gxsmith, tmp_path):
     result = gxsmith("merge", "base", "ours", "theirs")
     assert (result.exit_code, "theirs:1" in result.stderr) == (2, True)
     assert text_of(tmp_path / "ours") == text_of(WORKFLOWS["ga"])
+
+
+@pytest.mark.parametrize("text", ["", "[1]", '{"a_galaxy_workflow": "true", "steps": {"0": 5}}'])
+def test_a_side_that_is_no_workflow_is_named(gxsmith, tmp_path, text):
+    (tmp_path / "theirs.ga").write_text(text)
+    result = gxsmith("merge", WORKFLOWS["ga"], WORKFLOWS["ga"], "theirs.ga", "-o", "merged.ga")
+    assert (result.exit_code, result.stderr.partition(":")[0]) == (2, "theirs.ga")

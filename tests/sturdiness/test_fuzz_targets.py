@@ -1,5 +1,6 @@
 """The fuzzers' targets hold on their seeds, and on the inputs that once broke them."""
 
+import random
 import runpy
 from pathlib import Path
 
@@ -41,3 +42,8 @@ def test_rare_layouts_can_be_edited(before, values, after):
 def test_tags_are_read_as_pyyaml_reads_them():
     document = parse("a: ! 9\nb: !!int '2'\n", "file.yml")
     assert (document.data, document.written(("b",))) == ({"a": 9, "b": 2}, "2")
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_merge_target_holds(seed):
+    TARGETS["merge"](random.Random(seed).randbytes(13))

@@ -69,12 +69,12 @@ def merge_workflows(
     home = Path(name or our_file)
     documents = [_document(base, home, if_empty=_NO_BASE), _document(ours, home), _document(theirs, home)]
 
-    start, our_view = _view(documents[0], home), _view(documents[1], home)
+    start, our_view = _view(documents[0], home, base), _view(documents[1], home, ours)
     our_side = compare(start, our_view, toolbox)
     layout: dict[str, int] = {}
 
     def read_sides() -> tuple[Comparison, Comparison]:
-        their_side = compare(start, _view(documents[2], home), toolbox)
+        their_side = compare(start, _view(documents[2], home, theirs), toolbox)
         layout.update(their_side.presentation)
         return our_side, their_side
 
@@ -125,5 +125,11 @@ def _document(version: StrPath, home: Path, if_empty: str = "") -> Document:
     return document
 
 
-def _view(document: Document, home: Path) -> Workflow:
-    return require_well_formed(read_workflow(document, home.parent))
+def _view(document: Document, home: Path, version: StrPath) -> Workflow:
+    """The workflow in a document. A fault in it is reported under the version's own name."""
+    try:
+        return require_well_formed(read_workflow(document, home.parent))
+    except GxsmithError as error:
+        if error.at and error.at.file == document.name:
+            raise GxsmithError(error.message, Location(str(version), error.at.line), error.hint) from None
+        raise

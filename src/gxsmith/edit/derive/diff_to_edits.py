@@ -19,6 +19,7 @@ from gxsmith.edit.kinds.steps import AddSubworkflow, RemoveStep
 from gxsmith.edit.kinds.tools import AddStep, OldTool, ReplaceTool
 from gxsmith.edit.kinds.wiring import Rewire, SetWhen
 from gxsmith.edit.operations.expected_values import feed_of, fingerprint, replaced_values, source_text, stated
+from gxsmith.edit.parts_index import PartsIndex
 from gxsmith.workflow import Comment, Output, Step, Workflow
 from gxsmith.workflow.format2.terms import action_shorthand
 from gxsmith.workflow.graph import levels
@@ -96,8 +97,9 @@ class _EditWriter:
             output = _as(Output, change.before)
             if output.label or change.kind == "output-source" or output.source.step not in gone_steps:
                 yield RemoveOutput(output=self._names.in_scope(present_name(output)), from_=source_text(output.source))
+        index = PartsIndex(self._old)
         for step in gone:
-            anchor, found = self._names.in_scope(present_name(step)), fingerprint(step)
+            anchor, found = self._names.in_scope(present_name(step)), fingerprint(step, index.outputs_of(step))
             yield RemoveInput(input=anchor, from_=found) if step.is_input else RemoveStep(step=anchor, from_=found)
 
     def _relabels(self) -> Iterator[Edit]:

@@ -20,7 +20,7 @@ from gxsmith.edit.context import EditContext
 from gxsmith.edit.kinds.base import Edit, Replacing, require_expected
 from gxsmith.edit.kinds.steps import remove_step
 from gxsmith.edit.operations.connecting import connect
-from gxsmith.edit.operations.expected_values import fingerprint, is_same_value
+from gxsmith.edit.operations.expected_values import is_same_value
 from gxsmith.edit.operations.parameter_names import find_parameter_name
 from gxsmith.edit.operations.references import check_step_label, fix_numbered_ports
 from gxsmith.edit.tool_steps.request import ToolRequest
@@ -139,8 +139,7 @@ class RemoveInput(Replacing, kw_only=True):
 
     def apply(self, context: EditContext) -> str:
         step = find_input(context.workflow, self.input)
-        self.require_expected(context, step.full_title, step, fingerprint)
-        return remove_step(context, step)
+        return remove_step(context, step, self.from_)
 
 
 class ExtractInput(_Defining, kw_only=True):

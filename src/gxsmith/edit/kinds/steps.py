@@ -3,12 +3,12 @@
 import json
 from typing import Any
 
-from msgspec import field
+from msgspec import UNSET, field
 
 from gxsmith.document import Document, load, parse
 from gxsmith.edit.anchors import Anchor, Blocked, PartName, Sources, find_sources, find_step, find_workflow, forget_step
 from gxsmith.edit.context import EditContext
-from gxsmith.edit.kinds.base import Edit, Replacing
+from gxsmith.edit.kinds.base import Edit, Replacing, require_expected
 from gxsmith.edit.operations.connecting import check_connection, connect
 from gxsmith.edit.operations.expected_values import fingerprint
 from gxsmith.edit.operations.references import check_step_label, fix_numbered_ports
@@ -109,12 +109,16 @@ class RemoveStep(Replacing, kw_only=True):
 
     def apply(self, context: EditContext) -> str:
         step = find_step(context.workflow, self.step)
-        self.require_expected(context, step.full_title, step, fingerprint)
-        return remove_step(context, step)
+        return remove_step(context, step, self.from_)
 
 
-def remove_step(context: EditContext, step: Step) -> str:
-    """Remove a step or input. ``finalize`` later checks whether anything still depends on it."""
+def remove_step(context: EditContext, step: Step, expected: Any = UNSET) -> str:
+    """Remove a step or input that has the expected fingerprint. ``finalize`` checks that nothing still needs it."""
+
+    def fingerprint_of(version: Step) -> str:
+        return fingerprint(version, context.index(version.workflow).outputs_of(version))
+
+    require_expected(context, expected, step.full_title, step, fingerprint_of)
     workflow = step.workflow
     fix_numbered_ports(context, workflow)
     forget_step(step)

@@ -34,10 +34,7 @@ def check_port(context: EditContext, source: Source) -> None:
     definition = context.definition(step)
     known = [output.name for output in definition.outputs] if definition else step.known_ports()
     if known is None or (definition is None and step in context.given_in_full):
-        in_file = (other for other in step.workflow.sources() if other.place and other is not source)
-        if step in context.given_in_full or not any(
-            other.step is step and other.port == source.port for other in in_file
-        ):
+        if step in context.given_in_full or source.port not in context.index(step.workflow).ports_in_file(step):
             _check_unlisted_port(context, step, source.port)
     elif source.port not in known:
         raise Blocked(f"{step.title} has no port {quoted(source.port)}", choices_for(source.port, known))
@@ -45,10 +42,9 @@ def check_port(context: EditContext, source: Source) -> None:
 
 def _check_unlisted_port(context: EditContext, step: Step, port: str) -> None:
     """Check a port of a step whose ports are unknown. Only a step's pin, or ``new: true``, lets the name through."""
-    in_use = [source.port for source in step.workflow.sources() if source.step is step]
-    known = {*step.ports, *in_use} - {port}
-    hint = suggest(port, sorted(known), _LIKENESS_OF_TYPO)
     if step not in context.given_in_full:
+        known = sorted({*step.ports, *context.index(step.workflow).ports_in_file(step)})
+        hint = None if context.names_are_new else suggest(port, known, _LIKENESS_OF_TYPO)
         context.refuse_unless_new(step, f"the file does not show that {step.title} has a port {quoted(port)}", hint)
     context.note_unconfirmed(step, f"no tool definition confirmed that {step.title} has the port {quoted(port)}")
 

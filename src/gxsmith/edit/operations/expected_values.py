@@ -5,7 +5,8 @@
 
 from typing import Any
 
-from gxsmith.workflow import Connection, Output, Source, Step, Workflow
+from gxsmith.edit.parts_index import PartsIndex
+from gxsmith.workflow import Connection, Output, Source, Step
 from gxsmith.workflow.outline import settings
 from gxsmith.workflow.state import (
     ABSENT,
@@ -93,28 +94,30 @@ def values_of(step: Step) -> dict[str, Any]:
     return dict(meaning(_essence(values) or {}))
 
 
-def fingerprint(step: Step) -> str:
-    """A short digest of all that would be lost with a step. Layout, numbering and the file's format play no part."""
+def fingerprint(step: Step, outputs: list[Output]) -> str:
+    """A short digest of all that would be lost with a step and its outputs. Layout and format play no part."""
     from gxsmith.document.digests import digest_of
 
-    return digest_of(_content(step), _FINGERPRINT_LENGTH)
+    return digest_of(_content(step, outputs), _FINGERPRINT_LENGTH)
 
 
-def _content(step: Step) -> str:
+def _content(step: Step, outputs: list[Output]) -> str:
     """The text that a step's fingerprint is made from."""
     tool = (step.tool.lineage, step.tool.version) if step.tool else None
-    outputs = sorted(output.label or "" for output in _labelled_outputs(step.workflow, step))
-    inside = sorted(map(_content, step.subworkflow.steps)) if step.subworkflow else []
+    labels = sorted(output.label for output in outputs if output.label and not _is_number(output.label))
+    inside = []
+    if step.subworkflow:
+        index = PartsIndex(step.subworkflow)
+        inside = sorted(_content(inner, index.outputs_of(inner)) for inner in step.subworkflow.steps)
     feeders = sorted(map(source_text, step.sources()))
     actions = sorted((kind, repr(_essence(arguments))) for (kind, _), arguments in step.actions.items())
     values = sorted(values_of(step).items())
-    return repr((tool, feeders, values, actions, step.when, step.annotation.strip(), outputs, inside))
+    return repr((tool, feeders, values, actions, step.when, step.annotation.strip(), labels, inside))
 
 
-def _labelled_outputs(workflow: Workflow, step: Step) -> list[Output]:
-    """Without the labels such as ``3:out_file1`` that stand in for none."""
-    own = (output for output in workflow.outputs if output.source.step is step)
-    return [output for output in own if output.label and not output.label.partition(":")[0].isdecimal()]
+def _is_number(label: str) -> bool:
+    """Whether a label such as ``3:out_file1`` only stands in for none."""
+    return label.partition(":")[0].isdecimal()
 
 
 def _essence(value: Any) -> Any:

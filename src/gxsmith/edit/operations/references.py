@@ -97,6 +97,7 @@ def drop_output(context: EditContext, workflow: Workflow, output: Output) -> Non
         assert workflow.parent is not None
         context.lost_ports[workflow.parent, name] = context.outcome
     workflow.outputs.remove(output)
+    context.index(workflow).remove_output(output)
     context.outcome.removed.append(output)
     if output.label:
         context.lost_labels[workflow, "output", output.label] = context.outcome
