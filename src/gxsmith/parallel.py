@@ -4,14 +4,13 @@ The workers are processes of ``multiprocessing`` that talk through plain pipes. 
 longer to import and start than several reviews take.
 """
 
+import errno
 import gc
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, TypeVar
-
-from gxsmith.errors import GxsmithError
 
 __all__ = ["allow_workers", "parallel_map", "rare_collections"]
 
@@ -116,7 +115,7 @@ def _run_beside_workers(run_job: Callable[[int], R], batches: list[list[int]], c
         for worker in workers:
             results.update(worker.results(wait=True))
     if len(results) < sum(map(len, batches)):
-        raise GxsmithError("a worker process was killed", hint="the machine may have run out of memory")
+        raise ChildProcessError(errno.ECHILD, "a worker process was killed, perhaps for lack of memory")
     return results
 
 

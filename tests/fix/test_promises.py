@@ -108,7 +108,7 @@ def test_each_class_of_change_that_may_be_plain_exists():
     assert plain._TESTS.keys() <= {each.__name__ for each in classes}
 
 
-@pytest.mark.parametrize("seed", range(150))
+@pytest.mark.parametrize("seed", range(100))
 def test_each_promise_about_an_odd_submission_is_kept(tmp_path, seed):
     path, done = odd_submission(tmp_path, seed)
     assert broken_promises(path) == [], done

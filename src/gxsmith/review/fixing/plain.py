@@ -20,6 +20,9 @@ __all__ = ["are_plain"]
 
 _HARMLESS_ERRORS = ("connection-missing", "output-stale", "report-stale")
 """Errors of published workflows that stand in the way of no edit of a name."""
+_YAML_MARKS = ("&", "!", "<<", "? ", "?\t", "?\n", "?\r")
+"""An anchor, a tag, a merge and a key after a question mark each need one of these."""
+_SPACES_BEFORE_COLON = 8
 
 
 def are_plain(changes: Sequence[FileChange | WorkflowChange], submission: ReviewSubject) -> bool:
@@ -70,12 +73,18 @@ def _is_plain_yaml(document: Document) -> bool:
     if not isinstance(document, YamlDocument) or document.newline == "\r":
         return False
     body = document.body
+    if not any(mark in body for mark in _YAML_MARKS):
+        return True
     for node in _nodes_under([document.root]):
         if node.anchor or body.startswith("!", node.start):
             return False
-        if not all(key.value is not MERGE and body[key.end : key.end + 9].lstrip(" ")[:1] == ":" for key in node.keys):
+        if not all(_is_simple_key(key, body) for key in node.keys):
             return False
     return True
+
+
+def _is_simple_key(key: Node, body: str) -> bool:
+    return key.value is not MERGE and body[key.end : key.end + _SPACES_BEFORE_COLON].lstrip(" ").startswith(":")
 
 
 def _nodes_under(tops: Iterable[Node]) -> Iterator[Node]:
