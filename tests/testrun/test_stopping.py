@@ -24,8 +24,10 @@ QUICK = "class: GalaxyWorkflow\ninputs: {Number: int}\noutputs: {Same: {outputSo
 ENDLESS = """\
 class: GalaxyWorkflow
 inputs: {Text: data}
-outputs: {Same: {outputSource: Wait/output}}
-steps: {Wait: {type: pause, in: {input: Text}}}
+outputs: {Same: {outputSource: Copy/out_file1}}
+steps:
+  Wait: {type: pause, in: {input: Text}}
+  Copy: {tool_id: cat1, in: {input1: Wait/output}}
 """
 # A shell makes its background jobs ignore SIGINT, and children inherit that.
 MAIN = "import signal as s, gxsmith.cli.main as m; s.signal(s.SIGINT, s.default_int_handler); m.main()"
@@ -151,7 +153,7 @@ def test_a_timeout_cancels_the_invocation(galaxy, work, monkeypatch):
     monkeypatch.setattr("gxsmith.testrun.pace.time", SimpleNamespace(monotonic=lambda: time.monotonic() + ahead[0]))
     result = run_tests(work.endless, galaxy.url, galaxy.key, timeout=9_000, watcher=Watcher(progress=progress)).result
     assert (result.status, result.not_run_reason) == ("not-run", "the tests did not end within 9000 seconds")
-    assert f"{work.endless.name}, test 1: being scheduled" in shown
+    assert f"work/{work.endless.name}, test 1: being scheduled" in shown
     assert work.invocations()[0]["state"] in ("cancelling", "cancelled")
 
 

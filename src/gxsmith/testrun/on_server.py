@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from functools import partial
+from pathlib import Path
 from threading import Lock
 
 from msgspec.structs import replace
@@ -57,7 +58,7 @@ class _Board:
 
     def show(self, suite: Suite, case: Case, doing: str) -> None:
         with self._lock:
-            self._lines[id(suite), case] = f"{suite.path.name}, {case.title}: {doing}"
+            self._lines[id(suite), case] = f"{Path(*suite.path.parts[-2:])}, {case.title}: {doing}"
             self._progress("\n".join(self._lines.values()), self._done, self._total)
 
     def end(self, suite: Suite, case: Case) -> None:
