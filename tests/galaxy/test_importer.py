@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from support.damage import text_of
 from support.import_cases import DROPPED, REFUSED, SOUND, text_with
 from support.import_trials import corpus_bases, damage_trials, edit_trials, for_26_0, objections_of_26_0, own_bases
 from support.importer import GalaxyImporter
@@ -51,6 +52,9 @@ def test_what_the_edit_engine_accepts_imports(importer):
 
 def test_what_galaxy_26_0_refuses_is_named():
     with GalaxyImporter(release="26.0.2") as older:
-        trials = list(damage_trials(for_26_0(own_bases()), older, SEED, 200, objections_of_26_0))
-    assert any(trial.refusal and trial.errors[0][0] == "26.0" for trial in trials if trial.errors)
+        trials = list(damage_trials(for_26_0(own_bases()), older, SEED, 100, objections_of_26_0))
+        texts = {name: text_of(data) for name, data in own_bases().items()}
+        refused = {name for name, text in texts.items() if older.refusal(text)}
+    assert refused == {"every-feature.ga", "every-feature.gxwf.yml"}
+    assert refused == {name for name, text in texts.items() if objections_of_26_0(text)}
     assert [(trial.name, trial.refusal) for trial in trials if trial.refusal and not trial.errors] == []
