@@ -105,6 +105,13 @@ def test_an_item_that_both_sides_append_to_a_repeat_is_not_overwritten(gxsmith, 
     assert "clashes" in refused(gxsmith, history.path, export)
 
 
+def test_an_export_that_takes_back_most_of_a_commit_is_not_taken_for_an_old_one(gxsmith, history):
+    start = text_of(history.path)
+    history.commit(ANNOTATE, CONDITION + "c3>1", EXPOSE)
+    export = history.export(ANNOTATE, start=start)
+    assert "fits more than one version" in refused(gxsmith, history.path, export)
+
+
 def test_a_commit_that_history_itself_undid_raises_no_doubt(gxsmith, history):
     history.commit(CONDITION + "c3>1")
     history.commit(CONDITION + "c3>0", EXPOSE)

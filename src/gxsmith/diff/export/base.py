@@ -1,6 +1,6 @@
 """Find, in a file's git history, the version that an export was made from."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
@@ -17,7 +17,7 @@ from gxsmith.diff.three_way import Conflict, Sides, sides_of
 from gxsmith.diff.versions import read_version
 from gxsmith.errors import GxsmithError
 from gxsmith.remote.git import FileVersion, history_of
-from gxsmith.workflow import Step, Workflow, read_workflow
+from gxsmith.workflow import Comment, Step, Workflow, read_workflow
 from gxsmith.workflow.state import ABSENT
 
 if TYPE_CHECKING:
@@ -43,8 +43,8 @@ class ExportBase(Struct, eq=False):
 def likely_bases(ours: Workflow, export: Workflow, toolbox: "Toolbox | None") -> list[ExportBase]:
     """The versions that an export may come from, the likeliest first. There are none if git does not track the file.
 
-    That is the version that it differs least from. The others are those whose next commit it would undo or overwrite,
-    which can be a person's wish as well as a sign of age.
+    That is the version that it differs least from. The others are the newer ones of which it has some change, and the
+    older ones whose next commit it would undo or overwrite, which can be a person's wish as well as a sign of age.
     """
     try:
         history = history_of(Path(ours.document.name), MOST_VERSIONS)
@@ -59,7 +59,8 @@ def likely_bases(ours: Workflow, export: Workflow, toolbox: "Toolbox | None") ->
             return versions[-1:]
     versions[-1].is_oldest, versions[-1].is_cut_off = True, not history.is_whole
     nearest = min(versions, key=lambda version: len(version.to_export.changes))
-    return [nearest, *_older_candidates(versions[versions.index(nearest) :])]
+    position = versions.index(nearest)
+    return [nearest, *_newer_candidates(versions[:position], nearest), *_older_candidates(versions[position:])]
 
 
 def _distinct_versions(ours: Workflow, committed: list[FileVersion]) -> Iterator[tuple[str, str, Workflow]]:
@@ -72,6 +73,27 @@ def _distinct_versions(ours: Workflow, committed: list[FileVersion]) -> Iterator
             seen.add(version.text)
             with suppress(GxsmithError):  # nobody has exported a version that is no workflow
                 yield version.commit, version.description, read_version(version.commit, version.text, path, path.name)
+
+
+def _newer_candidates(versions: list[ExportBase], nearest: ExportBase) -> Iterator[ExportBase]:
+    """The newer versions that share a change with the export. It may come from one, and undo the rest on purpose."""
+    exported = {_gist(change) for change in nearest.to_export.changes}
+    for version in versions:
+        changes = compare(nearest.to_export.old, version.to_export.old).changes
+        if any(_reaches_an_export(change) and _gist(change) in exported for change in changes):
+            yield version
+
+
+def _gist(change: Change) -> Hashable:
+    """What is equal in two changes of one version that do the same."""
+    if change.before is None and change.after is not None:
+        added = change.after
+        name = added.text if isinstance(added, Comment) else added.label or added.uuid
+        return change.kind, change.views[0], name or change.sentence
+    new = change.new
+    if change.kind == "tool" and new is not ABSENT:
+        new = new.get("id"), new.get("version")
+    return change.kind, change.views[0], change.before, change.key, repr(new)
 
 
 def _older_candidates(versions: list[ExportBase]) -> Iterator[ExportBase]:

@@ -108,7 +108,7 @@ def _loss_objection(changes: list[Change], base: ExportBase) -> Objection:
 
 
 def _ambiguity_objection(bases: list[ExportBase]) -> Objection:
-    choices = " or ".join(f"--base {base.ref} ({base.description})" for base in reversed(bases[:_MOST_BASES_SHOWN]))
+    choices = " or ".join(f"--base {base.ref} ({base.description})" for base in bases[:_MOST_BASES_SHOWN])
     hint = f"name the one that you imported into Galaxy, as a newer one lets the export overwrite newer work: {choices}"
     reason = "the export fits more than one version in the file's history, and the result depends on which it was"
     return Objection("base", "the export's base is unclear", reason, hint)
