@@ -151,7 +151,10 @@ def test_a_timeout_cancels_the_invocation(galaxy, work, monkeypatch):
             ahead[0] = 10_000
 
     monkeypatch.setattr("gxsmith.testrun.pace.time", SimpleNamespace(monotonic=lambda: time.monotonic() + ahead[0]))
-    result = run_tests(work.endless, galaxy.url, galaxy.key, timeout=9_000, watcher=Watcher(progress=progress)).result
+    monkeypatch.setattr("gxsmith.testrun.on_server._REMINDER", 0)
+    watcher = Watcher(shown.append, progress)
+    result = run_tests(work.endless, galaxy.url, galaxy.key, timeout=9_000, watcher=watcher).result
+    assert any(line.startswith("0 of 1 test done. Still running: ") for line in shown)
     assert (result.status, result.not_run_reason) == ("not-run", "the tests did not end within 9000 seconds")
     assert f"work/{work.endless.name}, test 1: being scheduled" in shown
     assert work.invocations()[0]["state"] in ("cancelling", "cancelled")

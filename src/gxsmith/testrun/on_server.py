@@ -25,6 +25,7 @@ from gxsmith.testrun.verdict import Outcome, judge, located, not_run
 __all__ = ["run_on_server"]
 
 _IN_USE = 600  # seconds for which a test's new outputs are safe from trimming, while other tests go on
+_REMINDER = 120  # seconds between two notices of what is still running
 
 
 def run_on_server(host: Host, suites: list[Suite], at_once: int, finished: Callable[[int, TestRun], None]) -> None:
@@ -47,9 +48,11 @@ def run_on_server(host: Host, suites: list[Suite], at_once: int, finished: Calla
 
 
 class _Board:
-    """The progress of all tests: a line for each one that is running."""
+    """The progress of all tests: a line for each one that is running. A log with no bar gets them now and then."""
 
     def __init__(self, host: Host, total: int) -> None:
+        self._notice = host.watcher.notice
+        self._reminded = time.monotonic()
         self._progress = host.watcher.progress
         self._total = total
         self._done = 0
@@ -60,6 +63,10 @@ class _Board:
         with self._lock:
             self._lines[id(suite), case] = f"{Path(*suite.path.parts[-2:])}, {case.title}: {doing}"
             self._progress("\n".join(self._lines.values()), self._done, self._total)
+            if time.monotonic() - self._reminded >= _REMINDER:
+                self._reminded = time.monotonic()
+                running = "; ".join(self._lines.values())
+                self._notice(f"{self._done} of {counted(self._total, 'test')} done. Still running: {running}.")
 
     def end(self, suite: Suite, case: Case) -> None:
         with self._lock:
