@@ -27,7 +27,6 @@ class RenameWorkflowFile(FileChange, frozen=True):
     """Rename a workflow's file and its test file. ``.dockstore.yml`` and the README follow."""
 
     phase: ClassVar[Phase] = Phase.WORKFLOW_FILE_NAME
-    can_fail: ClassVar[bool] = True
 
     submission: ReviewSubject
     moves: dict[Path, Path]

@@ -107,7 +107,6 @@ class SetOrcid(FileChange, frozen=True):
     """Move an author's ORCID from ``key`` to ``orcid``, in its bare form."""
 
     phase: ClassVar[Phase] = Phase.DOCKSTORE_AUTHORS
-    can_fail: ClassVar[bool] = True
 
     author: Place
     key: str
