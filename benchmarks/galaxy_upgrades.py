@@ -9,6 +9,7 @@ import bump_judge as judge
 import psutil
 
 STEPS_IN_A_WORKFLOW = 25
+IDLE_SECONDS = 10
 
 
 def distinct_bumps(tools, iwc):
@@ -97,13 +98,25 @@ def timed_upgrades(galaxy, workflows):
     One upgrade beforehand warms the server. Galaxy leaves the steps inside subworkflows as they are.
     """
     actions = [{"action_type": "upgrade_all_steps"}]
-    server = _server_at(galaxy.url)
+    cpu_time = _request_clock(_server_at(galaxy.url))
     upgraded(galaxy, workflows[0], actions)
     for workflow in workflows:
-        wall, cpu = time.perf_counter(), sum(server.cpu_times()[:2])
+        wall, cpu = time.perf_counter(), cpu_time()
         with suppress(RuntimeError):
             upgraded(galaxy, workflow, actions)
-            yield {"workflow": workflow, "wall": time.perf_counter() - wall, "cpu": sum(server.cpu_times()[:2]) - cpu}
+            yield {"workflow": workflow, "wall": time.perf_counter() - wall, "cpu": cpu_time() - cpu}
+
+
+def _request_clock(server):
+    """A clock of the CPU time that a server spends on requests. Threads that poll while it is idle do not count."""
+
+    def by_thread():
+        return {thread.id: thread.user_time + thread.system_time for thread in server.threads()}
+
+    before = by_thread()
+    time.sleep(IDLE_SECONDS)
+    polling = {thread for thread, spent in by_thread().items() if spent > before.get(thread, 0)} - {server.pid}
+    return lambda: sum(server.cpu_times()[:2]) - sum(spent for each, spent in by_thread().items() if each in polling)
 
 
 def _server_at(url):

@@ -191,14 +191,17 @@ def compare_speed(bench, part):
     statuses = Counter(choice.status for workflow in upgrade.workflows for choice in workflow.choices)
     print(f"\n{len(timed)} workflows, {len(upgrade.errors)} errors, steps: {dict(statuses)}")
     options = ["--tool-dir", bench.tools_folder / "tools", "--offline", "--dry-run"]
-    ours = measure(["gxsmith", "upgrade", folder, *options], runs=5)
-    print_head("Time", "Galaxy", "gxsmith", "Ratio")
-    ratios = []
-    for name in ("wall", "cpu"):
-        theirs = sum(each[name] for each in timed)
-        ratios.append(theirs / getattr(ours, name))
-        print_row(name, seconds(theirs), seconds(getattr(ours, name)), f"{ratios[-1]:.1f}x")
-    return min(ratios) >= SPEED_GOAL
+    median = sorted(range(len(timed)), key=lambda number: timed[number]["cpu"])[len(timed) // 2]
+    jobs = {"all workflows": (folder, timed), "the median one alone": (folder / str(median), [timed[median]])}
+    print_head("Job", "Time", "Galaxy", "gxsmith", "Ratio")
+    ratios = {}
+    for job, (path, own) in jobs.items():
+        cost = measure(["gxsmith", "upgrade", path, *options], runs=5)
+        for clock in ("wall", "cpu"):
+            ours, theirs = getattr(cost, clock), sum(each[clock] for each in own)
+            ratios[job, clock] = theirs / ours
+            print_row(job, clock, seconds(theirs), seconds(ours), f"{theirs / ours:.1f}x")
+    return min(ratios["all workflows", "wall"], ratios["all workflows", "cpu"]) >= SPEED_GOAL
 
 
 def compare_definitions(bench, _):
