@@ -38,7 +38,9 @@ _REDIRECTION = lazy_regex(
 
 def defused(text: str) -> str:
     """The text with each mention, issue reference and hidden comment broken by a space of no width."""
-    return _TRIGGER.sub("\\g<0>\u200b", _ISSUE_LINK.sub(r"\1 \2 \3", text))
+    if "hub.com/" in text.casefold():
+        text = _ISSUE_LINK.sub(r"\1 \2 \3", text)
+    return _TRIGGER.sub("\\g<0>\u200b", text)
 
 
 def without_other_trackers(text: str) -> str:

@@ -37,7 +37,8 @@ class TermIndex(Generic[T]):
             if scores and size > left:
                 break
             left -= size
+            score = weight(term) / math.sqrt(size)
             for position in self._postings[term][:_POSTINGS_READ]:
-                scores[position] += weight(term) / math.sqrt(size)
+                scores[position] += score
         best = sorted(scores, key=lambda position: (-scores[position], position))
         return [self._items[position] for position in best[:_CANDIDATES]]

@@ -84,6 +84,8 @@ def stems_of(word: str) -> Iterator[str]:
 
 
 def _without_ending(word: str, endings: dict[str, tuple[str, ...]]) -> Iterator[str]:
+    if not word.endswith(tuple(endings)):
+        return
     for ending, replacements in endings.items():
         if word.endswith(ending) and not (ending == "s" and word.endswith("ss")):
             stem = word.removesuffix(ending)

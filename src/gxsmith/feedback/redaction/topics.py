@@ -89,7 +89,7 @@ def gives_away(sentence: Sentence, topic: Kind) -> bool:
 def _topic(sentence: Sentence, prose: str) -> Kind | None:
     phrases = _phrases(_ANYBODY.sub("_", prose) if " who" in prose and sentence.is_known() else prose)
     for topic, pattern in TOPICS.items():
-        if not listed(topic).isdisjoint(phrases) or pattern.search(sentence.prose):
+        if not phrases.isdisjoint(listed(topic)) or pattern.search(sentence.prose):
             return topic
     if sentence.is_known():
         return None
