@@ -4,8 +4,9 @@ import json
 import os
 import signal
 import socket
+import sqlite3
 import subprocess
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
@@ -186,6 +187,9 @@ def _write_data_tables(path):
 
 
 def _sqlite(path):
+    """The address of a database in which readers do not block the writer, or jobs side by side would fail."""
+    with closing(sqlite3.connect(path)) as database:
+        database.execute("PRAGMA journal_mode=WAL")
     return f"sqlite:///{path}?isolation_level=IMMEDIATE&timeout=60"  # SQLite would wait only 5 s for a lock
 
 
