@@ -67,7 +67,7 @@ works: >-
 
 # One of these withholds a sentence that has anything else in it which is not known.
 sensitive: >-
-  price commercial firm production token auth authenticate admin account phrase private internal our my subject family cohort specimen tumor tumour
+  agreement price commercial firm production token auth authenticate admin account phrase private internal our my subject family cohort specimen tumor tumour
   lab team contact partner trial compound assay primer protocol age years_old twin child the_words we_find we_show titled name_after call_after
 
 # The next lists hold the topics that a sentence may name without giving anything away. mentions.py says in which uses.
