@@ -9,7 +9,8 @@ Each workflow gets its test from ``--init`` and ``--record``. The test is then r
 plain Planemo. Each seeded change replaces one text in the workflow or in its test data. It counts only if the run ends
 and an output differs from that of the unchanged workflow, and is caught if a check then fails.
 
-The test server's SQLite database is sometimes locked. A run that ends before any check is tried is therefore repeated.
+The test server's SQLite database is sometimes locked, and it then answers 500 or loses a job. A run that stops before
+any check is tried is therefore repeated.
 """
 
 import json
@@ -33,6 +34,7 @@ from support.stock_workflows import WORKFLOWS
 
 AT_ONCE = 5
 ATTEMPTS = 5
+PATIENCE = 300  # seconds for one run
 RUNS_IN_A_ROW = 3
 VERDICTS_OF_CHECKS = ("assertion-failure", "missing-output")
 URL, KEY = os.environ["GXSMITH_TEST_GALAXY_URL"], os.environ["GXSMITH_TEST_GALAXY_KEY"]
@@ -60,7 +62,7 @@ def plain(output):
 
 
 def verdict(workflow, **options):
-    run = run_tests(workflow, URL, KEY, keep_in=workflow.parent.parent / "kept", **options)
+    run = run_tests(workflow, URL, KEY, keep_in=workflow.parent.parent / "kept", timeout=PATIENCE, **options)
     outputs = {label: plain(output) for kept in run.kept for label, output in kept.outputs.items()}
     problems = [problem.message for problem in run.result.problems] or run.result.not_run_reason
     has_ended = run.result.status == "pass" or run.result.failure_modality in VERDICTS_OF_CHECKS
@@ -78,7 +80,10 @@ def under_planemo(workflow):
     planemo = Path(sys.executable).with_name("planemo")
     options = ["--engine", "external_galaxy", "--galaxy_url", URL, "--galaxy_user_key", KEY, "--no_shed_install"]
     done = subprocess.run(
-        [planemo, "test", *options, workflow], cwd=workflow.parents[1], capture_output=True, text=True
+        [planemo, "test", *options, "--test_timeout", str(PATIENCE), workflow],
+        cwd=workflow.parents[1],
+        capture_output=True,
+        text=True,
     )
     report = workflow.parents[1] / "tool_test_output.json"
     statuses = [test["data"]["status"] for test in json.loads(report.read_text())["tests"]] if report.exists() else []

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 import yaml
 from gxformat2.export import from_galaxy_native
+from gxformat2.yaml import ordered_dump
 
 from support.stock_workflows import BIRDS, WORKFLOWS
 
@@ -34,7 +35,7 @@ def test_a_bare_export_is_approved_after_seven_commands(gxsmith, server, tmp_pat
     if name.endswith(".ga"):
         shutil.copy(EXPORT, name)
     else:
-        Path(name).write_text(yaml.safe_dump(dict(from_galaxy_native(json.loads(EXPORT.read_text()))), sort_keys=False))
+        Path(name).write_text(ordered_dump(from_galaxy_native(json.loads(EXPORT.read_text()))))
     commands = [
         ("edit", name, "set-metadata", "field=license", "value=MIT"),
         ("edit", name, "set-metadata", "field=creator", "value=[{class: Person, name: A Name}]"),

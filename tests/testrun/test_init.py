@@ -178,7 +178,7 @@ def test_an_outline_is_never_approved(init, gxsmith, outputs):
 
 def test_an_invocation_gives_what_it_can_and_names_the_rest(init):
     def dataset(**fields):
-        return {"name": "../a b.txt", "extension": "tabular", "state": "ok", "file_size": 4} | fields
+        return {"name": "../a b", "extension": "tabular", "state": "ok", "file_size": 4} | fields
 
     elements = [{"element_identifier": "a", "columns": ["pond", 2, None], "object": {"id": "1"}}]
     given = {"Sheet": ("hdca", "9"), "Remote": ("hda", "2"), "Secret": ("hda", "3"), "Gone": ("hda", "4")}

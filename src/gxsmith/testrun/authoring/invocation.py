@@ -13,7 +13,7 @@ from gxsmith.patterns import lazy_regex
 from gxsmith.remote.downloads import Downloader
 from gxsmith.remote.galaxy import GalaxyServer
 from gxsmith.testplan.jobs import parameter_entry
-from gxsmith.testrun.authoring.data_files import DataFiles, stem_of
+from gxsmith.testrun.authoring.data_files import DataFiles
 from gxsmith.testrun.kept import file_name
 from gxsmith.workflow import Step, Workflow
 
@@ -153,7 +153,9 @@ class _Reader(Struct):
             raise _Unusable(f"{title} has more than {_LARGEST_DOWNLOAD:,} bytes, which is too much for a test")
         if self.server.get(f"{path}/extra_files", list[Any]):
             raise _Unusable(f"{title} is made of several files")
-        name = f"{file_name(stem_of(dataset.name or ''))}.{file_name(dataset.extension)}"
+        name = file_name(dataset.name or "")
+        if not Path(name).suffix:
+            name += f".{file_name(dataset.extension)}"
         target = self.scratch / file_name(path) / name
         self.downloader.save(f"{self.server.url}{path}/display?raw=true", target)
         return target
