@@ -27,10 +27,10 @@ def server(galaxy, monkeypatch):
 
 @pytest.mark.parametrize("name", ["species-totals.ga", "species-totals.gxwf.yml"])
 def test_a_bare_export_is_approved_after_seven_commands(gxsmith, server, tmp_path, monkeypatch, name):
-    folder = tmp_path / "iwc/workflows/ecology/species-totals"
+    folder = tmp_path / "iwc/workflows/species-totals"
     folder.mkdir(parents=True)
     (tmp_path / "iwc/.github").mkdir()
-    (tmp_path / "iwc/.github/CODEOWNERS").write_text("/workflows/ecology/ @maintainers\n")
+    (tmp_path / "iwc/.github/CODEOWNERS").write_text("/workflows/other/ @maintainers\n")
     monkeypatch.chdir(folder)
     if name.endswith(".ga"):
         shutil.copy(EXPORT, name)
@@ -41,7 +41,7 @@ def test_a_bare_export_is_approved_after_seven_commands(gxsmith, server, tmp_pat
         ("edit", name, "set-metadata", "field=creator", "value=[{class: Person, name: A Name}]"),
         ("edit", name, "annotate", f"to={PURPOSE}"),
         ("test", name, "--init", "--input", f"sighting_table={EXPORT.with_name('sightings.tsv')}"),
-        ("fix", ".", "--unsafe"),
+        ("fix", ".", "--unsafe", "--owner", "@a-handle"),
         ("test", name, "--record", *server),
     ]
     for command in commands:
