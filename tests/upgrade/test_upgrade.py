@@ -5,12 +5,14 @@ import textwrap
 
 import pytest
 
+from gxsmith import Toolbox, upgrade_workflows
 from support.editing import changed_lines, step, view, wiring
 from support.folders import copy_of, snapshot
 from support.shed_tools import shed_id, tool_xml
 from support.sieves import write_sieves
 
 FORMS = ["ga", "gxformat2"]
+FOLDERS_FOR_TWO_PROCESSES = 12
 STEPS = {
     "sieve_added": {},
     "sieve_default": {},
@@ -150,3 +152,21 @@ def test_the_reported_shared_release(gxsmith, shared, tmp_path):
     assert changed_lines(before, autumn) == ['-"release": "0.9",', '+"release": "0.10",']
     assert view(spring.read_text()).metadata["release"] == "0.10"
     assert spring.with_name("CHANGELOG.md").read_text().count("0.10") == 1
+
+
+def test_many_folders_give_what_each_gives_alone(tmp_path, own_tools):
+    steps = [(name, name, STEPS[name]) for name in ("sieve_moved", "sieve_removed")]
+    for number in range(FOLDERS_FOR_TWO_PROCESSES):
+        (folder := tmp_path / f"{number:02}").mkdir()
+        write_sieves(folder, "ga", *steps)
+
+    def outcome(path):
+        upgrade = upgrade_workflows([path], Toolbox(tool_dirs=[own_tools], offline=True), dry_run=True)
+        return [
+            ([(choice.step.label, choice.status) for choice in each.workflows[0].choices], each.patch.unified())
+            for each in upgrade.folders
+        ]
+
+    together = outcome(tmp_path)
+    assert together == [outcome(folder)[0] for folder in sorted(tmp_path.glob("[0-9][0-9]"))]
+    assert together[-1][0] == [("sieve_moved", "upgraded"), ("sieve_removed", "by hand")]

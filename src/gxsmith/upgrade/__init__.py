@@ -1,7 +1,7 @@
 """Move workflows to the newest versions of their tools, as change-sets through the same engine as any other edit.
 
-``holds`` says which tools stay, ``choices`` what each step should run, ``moves`` edits one workflow, and ``run``
-does that for a repository, with one release for each folder.
+``holds`` says which tools stay, ``choices`` what each step should run, ``moves`` edits one workflow,
+``releasing`` gives each folder one release, and ``run`` is the whole job.
 """
 
 from gxsmith.upgrade.choices import Choice, ParameterChange, WorkflowUpgrade

@@ -1,10 +1,11 @@
-"""Which version and revision each step should run."""
+"""Which version and revision each step should run, and the records of what became of it."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec import Struct
 
+from gxsmith.document.workspace import Workspace
 from gxsmith.phrases import first_few
 from gxsmith.tools.pins import revision_of
 from gxsmith.tools.toolbox import Toolbox
@@ -15,7 +16,7 @@ from gxsmith.workflow.tool_ids import ToolId
 if TYPE_CHECKING:
     from gxsmith.edit.changeset.model import ChangeSet
 
-__all__ = ["Choice", "ParameterChange", "WorkflowUpgrade", "check_revision", "choose"]
+__all__ = ["Choice", "FolderUpgrade", "ParameterChange", "WorkflowUpgrade", "check_revision", "choose"]
 
 _MOST_VERSIONS = 6
 
@@ -75,6 +76,22 @@ class WorkflowUpgrade(Struct):
     by_hand: "ChangeSet | None" = None
     notes: list[str] = []
     needs: list[str] = []
+
+
+class FolderUpgrade(Struct):
+    """The workflows that share a release, and so a pull request. Without a change there is no ``release``."""
+
+    folder: Path
+    workflows: list[WorkflowUpgrade]
+    patch: Workspace
+    release: str | None = None
+    changelog: list[str] = []
+    """The lines of its new changelog entry."""
+
+    @property
+    def needs_person(self) -> bool:
+        """Whether a step or a test is left unfinished or unchecked."""
+        return any(each.needs or any(choice.needs_person for choice in each.choices) for each in self.workflows)
 
 
 def choose(step: Step, tool: ToolId, toolbox: Toolbox) -> Choice:

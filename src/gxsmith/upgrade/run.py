@@ -2,49 +2,26 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from copy import copy
-from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from gxsmith.document import load
 from gxsmith.document.files import StrPath
-from gxsmith.document.markdown import code
 from gxsmith.document.workspace import Workspace
-from gxsmith.errors import GxsmithError, Mistakes
+from gxsmith.errors import GxsmithError
 from gxsmith.foundry.files.names import STAGE_WORKFLOWS
 from gxsmith.submission.discovery import find_workflows
 from gxsmith.submission.settings import holds_for
 from gxsmith.tools.pins import revision_of, tool_steps
 from gxsmith.tools.toolbox import Toolbox
-from gxsmith.upgrade.choices import Choice, WorkflowUpgrade, check_revision, choose
+from gxsmith.upgrade.choices import Choice, FolderUpgrade, WorkflowUpgrade, check_revision, choose
 from gxsmith.upgrade.holds import check_spelling, reason_to_hold
 from gxsmith.workflow.revision import Revision
-
-if TYPE_CHECKING:
-    from gxsmith.update.shared_files import SharedFiles
 
 __all__ = ["FolderUpgrade", "Upgrade", "upgrade_workflows"]
 
 _Folders = dict[Path, list[Revision]]
-
-
-class FolderUpgrade(Struct):
-    """The workflows that share a release, and so a pull request. Without a change there is no ``release``."""
-
-    folder: Path
-    workflows: list[WorkflowUpgrade]
-    patch: Workspace
-    release: str | None = None
-    changelog: list[str] = []
-    """The lines of its new changelog entry."""
-
-    @property
-    def needs_person(self) -> bool:
-        """Whether a step or a test is left unfinished or unchecked."""
-        return any(each.needs or any(choice.needs_person for choice in each.choices) for each in self.workflows)
 
 
 class Upgrade(Struct):
@@ -77,18 +54,25 @@ def upgrade_workflows(
     if not folders:
         raise upgrade.errors[0] if upgrade.errors else GxsmithError("no workflow was found", hint="check the path")
     choices = _choose_all(_reasons_to_hold(folders, holds), toolbox)
-    releaser = _Releaser(found, toolbox)
-    for folder, revisions in folders.items():
-        try:
-            done = releaser.upgrade(folder, {revision: choices[revision] for revision in revisions})
-        except GxsmithError as error:
-            upgrade.errors.append(error)
+    planned = [
+        FolderUpgrade(folder, [WorkflowUpgrade(Path(each.document.name), choices[each]) for each in own], Workspace())
+        for folder, own in folders.items()
+    ]
+    if any(choice.is_edit for own in choices.values() for choice in own):
+        from gxsmith.upgrade.releasing import release_folders  # the code that edits is most of the start-up time
+
+        results = release_folders(planned, folders, found, toolbox)
+    else:
+        results = list(planned)
+    for done in results:
+        if isinstance(done, GxsmithError):
+            upgrade.errors.append(done)
             continue
         upgrade.folders.append(done)
         upgrade.workflows += done.workflows
         upgrade.patch.extend(done.patch)
         if done.release:
-            upgrade.releases[folder] = done.release
+            upgrade.releases[done.folder] = done.release
     if not dry_run:
         upgrade.patch.write()
         upgrade.written = upgrade.patch.paths
@@ -172,44 +156,3 @@ def _choose_all(holds: dict[Revision, dict[str, str]], toolbox: Toolbox) -> dict
     moves = [choice for choice in every if choice.status == "upgraded"]
     toolbox.definitions((move.tool.unversioned, version) for move in moves for version in (move.current, move.version))
     return choices
-
-
-class _Releaser:
-    """Edits and releases one folder at a time. The code for that is imported only when a step is to change."""
-
-    def __init__(self, named: list[Path], toolbox: Toolbox) -> None:
-        self._named, self._toolbox = named, copy(toolbox)
-        self._toolbox.demands_revisions = False  # a step without one "needs a person", and the next run fills it in
-
-    def upgrade(self, folder: Path, choices: dict[Revision, list[Choice]]) -> FolderUpgrade:
-        """A folder goes ahead whole, or raises."""
-        workflows = [WorkflowUpgrade(Path(revision.document.name), own) for revision, own in choices.items()]
-        patch = Workspace()
-        if not any(choice.is_edit for own in choices.values() for choice in own):
-            return FolderUpgrade(folder, workflows, patch)
-        from gxsmith.update.release import add_release
-        from gxsmith.upgrade.moves import make_moves
-
-        for workflow, revision in zip(workflows, choices, strict=True):
-            make_moves(workflow, revision, patch, self._toolbox)
-        reach = self._shared_files.reach_of(patch)
-        if reach.objections:
-            raise Mistakes(reach.objections)
-        workflows[0].notes += reach.notes
-        lines = list(dict.fromkeys(line for own in choices.values() for line in map(_changelog_line, own) if line))
-        release = add_release(patch, workflows[0].path, lines, heading="Automatic update") if lines else None
-        return FolderUpgrade(folder, workflows, patch.changes_only(), release, lines)
-
-    @cached_property
-    def _shared_files(self) -> "SharedFiles":
-        from gxsmith.update.shared_files import SharedFiles
-
-        return SharedFiles(self._named)
-
-
-def _changelog_line(choice: Choice) -> str | None:
-    """In the form that IWC's changelogs have."""
-    old = code(f"{choice.tool.unversioned}/{choice.current}")
-    if choice.status == "upgraded":
-        return f"{old} was updated to {code(f'{choice.tool.unversioned}/{choice.version}')}"
-    return f"{old} was pinned to revision {code(choice.revision)}" if choice.revision else None

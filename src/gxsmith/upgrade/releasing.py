@@ -1,0 +1,81 @@
+"""Edit the workflows of each folder that has a step to change, and give the folder one new release."""
+
+from collections.abc import Mapping
+from copy import copy
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from gxsmith.document.markdown import code
+from gxsmith.errors import GxsmithError, Mistakes
+from gxsmith.parallel import parallel_map
+from gxsmith.tools.toolbox import Toolbox
+from gxsmith.update.release import add_release
+from gxsmith.update.shared_files import SharedFiles
+from gxsmith.upgrade.choices import Choice, FolderUpgrade
+from gxsmith.upgrade.moves import make_moves
+from gxsmith.workflow.revision import Revision
+
+__all__ = ["release_folders"]
+
+
+def release_folders(
+    planned: list[FolderUpgrade], revisions: Mapping[Path, list[Revision]], named: list[Path], toolbox: Toolbox
+) -> list[FolderUpgrade | GxsmithError]:
+    """What becomes of each folder. A folder goes ahead whole, or has an error in its place."""
+    shared = SharedFiles(named)
+    toolbox = copy(toolbox)
+    toolbox.demands_revisions = False  # a step without one "needs a person", and the next run fills it in
+
+    def release(plan: FolderUpgrade) -> FolderUpgrade | GxsmithError:
+        try:
+            return _without_steps(_release(plan, revisions[plan.folder], shared, toolbox))
+        except GxsmithError as error:
+            return error
+
+    active = [plan for plan in planned if any(choice.is_edit for choice in _choices(plan))]
+    if toolbox.contacts_servers:  # processes cannot share a connection
+        results = list(map(release, active))
+    else:
+        results = parallel_map(release, active, size=lambda plan: len(_choices(plan)))
+    done = {}
+    for plan, result in zip(active, results, strict=True):
+        if isinstance(result, FolderUpgrade):
+            for choice, original in zip(_choices(result), _choices(plan), strict=True):
+                choice.step = original.step
+        done[plan.folder] = result
+    return [done.get(plan.folder, plan) for plan in planned]
+
+
+def _choices(folder: FolderUpgrade) -> list[Choice]:
+    return [choice for workflow in folder.workflows for choice in workflow.choices]
+
+
+def _without_steps(folder: FolderUpgrade) -> FolderUpgrade:
+    """A copy that is quick to send to another process. A step would take its whole workflow along."""
+    workflows = [
+        replace(workflow, choices=[replace(choice, step=None) for choice in workflow.choices])
+        for workflow in folder.workflows
+    ]
+    return replace(folder, workflows=workflows)
+
+
+def _release(plan: FolderUpgrade, revisions: list[Revision], shared: SharedFiles, toolbox: Toolbox) -> FolderUpgrade:
+    workflows, patch = plan.workflows, plan.patch
+    for workflow, revision in zip(workflows, revisions, strict=True):
+        make_moves(workflow, revision, patch, toolbox)
+    reach = shared.reach_of(patch)
+    if reach.objections:
+        raise Mistakes(reach.objections)
+    workflows[0].notes += reach.notes
+    lines = list(dict.fromkeys(filter(None, map(_changelog_line, _choices(plan)))))
+    release = add_release(patch, workflows[0].path, lines, heading="Automatic update") if lines else None
+    return FolderUpgrade(plan.folder, workflows, patch.changes_only(), release, lines)
+
+
+def _changelog_line(choice: Choice) -> str | None:
+    """In the form that IWC's changelogs have."""
+    old = code(f"{choice.tool.unversioned}/{choice.current}")
+    if choice.status == "upgraded":
+        return f"{old} was updated to {code(f'{choice.tool.unversioned}/{choice.version}')}"
+    return f"{old} was pinned to revision {code(choice.revision)}" if choice.revision else None
