@@ -89,6 +89,17 @@ def jobs_on_paths(path, out):
     ]
 
 
+def jobs_on_repository(path, out):
+    """Those, and a fix that writes. It replaces files whole, so a copy of hard links leaves the originals alone."""
+    copy = out / "copy"
+
+    def copy_anew():
+        shutil.rmtree(copy, ignore_errors=True)
+        shutil.copytree(path, copy, copy_function=os.link)
+
+    return [*jobs_on_paths(path, out), Job("fix --unsafe, written", ["fix", copy, "--unsafe"], prepare=copy_anew)]
+
+
 def jobs_on_workflow(path, out):
     """The jobs that take one workflow, with a change-set of two edits or with two other versions of it."""
     job, run = job_for(path), out / "run"
@@ -205,10 +216,10 @@ def inputs(checkout, work, tools, is_quick):
         path, out = generate(work / f"steps-{steps}", steps), work / f"steps-{steps}-out"
         jobs = jobs_on_paths(path, out) + jobs_on_workflow(path, out) + jobs_with_tools(path, tools)
         yield Input(f"{steps:,} steps", path, jobs, runs=1)
-    yield Input("IWC", iwc, jobs_on_paths(iwc, work / "iwc-out"), runs=1)
+    yield Input("IWC", iwc, jobs_on_repository(iwc, work / "iwc-out"), runs=1)
     if not is_quick:
         tenfold = ten_times(iwc, work / "tenfold")
-        yield Input("IWC x 10", tenfold, jobs_on_paths(tenfold, work / "tenfold-out"), runs=1)
+        yield Input("IWC x 10", tenfold, jobs_on_repository(tenfold, work / "tenfold-out"), runs=1)
 
 
 def time_function(job, runs):
