@@ -215,6 +215,11 @@ def test_every_failed_check_comes_with_what_was_expected_and_found(folder):
     assert failed[2].excerpt[-2:] == ["-e\t3", "+b\t5"]
 
 
+def test_a_check_inside_a_that_item_is_tried_although_planemo_forgets_it(folder):
+    member = {"that": "has_archive_member", "path": "t.tsv", "asserts": [{"that": "has_text", "text": "zebra"}]}
+    assert [one.route for one in failed_checks({"asserts": [member]}, folder / "table.zip", folder)] == [("asserts", 0)]
+
+
 def test_every_element_is_checked(folder):
     table = Dataset(folder / "table.tsv", "tabular")
     output = Collection("list:paired", {"s": Collection("paired", {"forward": table, "reverse": Absent("skipped")})})

@@ -13,8 +13,9 @@ import pytest
 import yaml
 
 from gxsmith.remote.planemo import Planemo
+from gxsmith.testrun import run_tests
 from gxsmith.testrun.kept import OutputStore
-from gxsmith.testrun.outputs import Absent, Parameter
+from gxsmith.testrun.outputs import Absent, Dataset, Parameter
 from gxsmith.testrun.suite import load_suite
 from gxsmith.testrun.verdict import output_problems
 from support.folders import snapshot
@@ -228,6 +229,26 @@ def test_planemo_and_gxsmith_agree_on_each_kind_of_output(run, galaxy, tmp_path,
     assert kept.outputs["unchecked"].path.read_text() == "7"
     direct = run(workflow, "--galaxy-url", galaxy.url, "--no-check")
     assert [problem["message"] for problem in direct.problems] == [problem.message for problem in problems]
+
+
+def test_a_directory_is_uploaded_and_only_unchecked_datasets_fall_to_the_limit(galaxy, tmp_path, scratch, monkeypatch):
+    monkeypatch.setattr("gxsmith.testrun.fetching.UNCHECKED_LIMIT", 0)
+    ports = {"Index": "data", "Checked": "data", "Unchecked": "data"}
+    outputs = {f"{name} again": {"outputSource": name} for name in ports}
+    workflow = tmp_path / "echo.gxwf.yml"
+    workflow.write_text(yaml.safe_dump({"class": "GalaxyWorkflow", "inputs": ports, "outputs": outputs, "steps": {}}))
+    (tmp_path / "index").mkdir()
+    (tmp_path / "index/part").write_text("a")
+    text = {"class": "File", "contents": "emu", "filetype": "txt"}
+    job = {"Index": {"class": "Directory", "path": "index"}, "Checked": text, "Unchecked": dict(text)}
+    (tmp_path / "echo.gxwf-tests.yml").write_text(
+        yaml.safe_dump([{"job": job, "outputs": {"Checked again": lines(1)}}])
+    )
+    run = run_tests(workflow, galaxy.url, galaxy.key)
+    assert (run.result.status, snapshot(scratch)) == ("pass", {}), run.result
+    kept = run.kept[0].outputs
+    assert (kept["Checked again"].path.read_text(), kept["Index again"].datatype) == ("emu", "directory")
+    assert kept["Unchecked again"] == Dataset(None, "txt", size=3)
 
 
 def test_a_bad_key_is_not_run(run, galaxy, tmp_path, monkeypatch):
