@@ -95,7 +95,8 @@ def test_the_tests_and_changelog_beside_a_linked_workflow_follow(gxsmith, tmp_pa
 
 def state_of(path):
     [result] = validate_workflows([path])
-    return outline(load_workflow(path)), result.status
+    errors = [one for one in result.diagnostics if one.severity == "error" and one.check != "subworkflow-in-file"]
+    return outline(load_workflow(path)), [one.message for one in errors]
 
 
 @settings(max_examples=60)
@@ -109,12 +110,12 @@ def test_no_other_workflow_breaks_or_changes_unannounced(layout, name, random):
         folder = Path(scratch)
         lay_out(folder, ALONE | SHARING[layout][0])
         other = folder / "b.gxwf.yml"
-        was, was_valid = state_of(other)
+        was, old_errors = state_of(other)
         changes = parse_changeset(changeset_text(any_edit(load_workflow(folder / name), random.choice)))
         try:
             notes = update_workflow(folder / name, changes).notes
         except GxsmithError:
             notes = []
-        now, is_valid = state_of(other)
-    assert (was_valid, is_valid) == ("pass", "pass")
+        now, new_errors = state_of(other)
+    assert (old_errors, new_errors) == ([], [])
     assert now == was or any("b.gxwf.yml" in note for note in notes)

@@ -126,7 +126,7 @@ def _is_undone_in(version: Workflow, commit: Comparison, changes: set[Change]) -
 def _reaches_an_export(change: Change) -> bool:
     """Galaxy drops the release and writes its own Tool Shed revisions, so these tell nothing about a base."""
     if change.kind == "tool" and change.old is not ABSENT and change.new is not ABSENT:
-        return change.old | {"revision": None} != change.new | {"revision": None}
+        return bool(change.old | {"revision": None} != change.new | {"revision": None})
     return (change.kind, change.key) != ("metadata", "release")
 
 
