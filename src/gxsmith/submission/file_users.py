@@ -78,8 +78,10 @@ class ReferenceIndex:
     def _references(self) -> dict[Path, str]:
         return self._references_of_workflows | _references_in(self._referring_tests)
 
-    def _files_naming(self, name: str) -> Iterator[Path]:
-        return (path for path, references in self._references.items() if name in references)
+    def _files_naming(self, name: str) -> list[Path]:
+        if name.lower().endswith(".md"):  # it is neither a workflow nor a job, so no file need be read
+            return []
+        return [path for path, references in self._references.items() if name in references]
 
 
 def _references_in(files: list[str]) -> dict[Path, str]:
