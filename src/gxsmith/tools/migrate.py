@@ -121,7 +121,7 @@ def migrate(
 
 def _rewritten(pairing: Pairing, state: State) -> dict[str, Any]:
     """A copy of the state with each value moved to its new place, and those with none removed."""
-    result = copied(dict(state))
+    result: dict[str, Any] = copied(dict(state))
     for path, slot in reversed(pairing.before.items()):  # children before their groups
         if slot.stored is not UNSET and not _stays(pairing, path):
             holder: Any = reduce(getitem, slot.route[:-1], result)

@@ -121,7 +121,7 @@ def _parameter(element: Element) -> _Model:
         model["multiple"] = _flag(element, "multiple")
     match kind:
         case "integer" | "float":
-            return model | _number(element, model["name"])
+            return model | _number(element)
         case "boolean":
             return model | _boolean(element)
         case "text":
@@ -143,12 +143,13 @@ def _parameter(element: Element) -> _Model:
     return model
 
 
-def _number(element: Element, name: str) -> _Model:
+def _number(element: Element) -> _Model:
     written = element.get("value")
     if written:
         try:
             float(written)
         except ValueError:
+            name = _named(element)["name"]
             raise ValueError(f"the default of {quoted(name)} is {quoted(written)}, which is no number") from None
     ranges = [
         {"type": "in_range", "min": each.get("min"), "max": each.get("max"), "negate": _flag(each, "negate")}
