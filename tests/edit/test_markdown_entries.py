@@ -141,6 +141,14 @@ def new_step(tool, **more):
     ("kind", "anchor", "intent", "fields"),
     [
         ("relabel", "output Counts", "Rename to Gene counts (raw)", {"output": "Counts", "to": "Gene counts (raw)"}),
+        ("relabel", "`Map`", "`Align` is the name they would like.", {"step": "Map", "to": "Align"}),
+        ("relabel", "`Map`", "Fix the wording, giving `Align`.", {"step": "Map", "to": "Align"}),
+        (
+            "add-input",
+            "new",
+            '"Minimum depth", an integer with a default of 10.',
+            {"label": "Minimum depth", "type": "integer", "default": 10},
+        ),
         ("relabel", "`Map`", '"Nobody knows what that is." Call it `Align`.', {"step": "Map", "to": "Align"}),
         (
             "relabel",
@@ -302,6 +310,11 @@ def test_each_kind(kind, anchor, intent, fields):
 def test_a_gap_in_any_kind_is_a_question(kind, anchor, intent):
     [question] = read(entry(kind, anchor, intent))
     assert "?" in question
+
+
+def test_a_column_that_the_note_names_is_no_label():
+    text = entry("relabel", "output `Counts`", "Rename to `Totals`.", "It has a column named `gene_id`.")
+    assert read(text) == [{"output": "Counts", "to": "Totals"}]
 
 
 def test_a_label_means_what_it_does_at_the_entrys_turn():

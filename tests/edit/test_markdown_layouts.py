@@ -17,6 +17,7 @@ LAYOUTS = {
     "heading": "## Edit {0} \u2014 `{1}` \u2014 {2}\n\n{3}\n\n**Acceptance.** {4}\n\n",
     "subheadings": "## {0}. {1}\n### Anchor\n{2}\n### Intent\n{3}\n### Acceptance\n- {4}\n\n",
     "bold": "**{0}. {1}**\n*Anchor:* {2}\n*Intent:* {3}\n*Acceptance:* {4}\n\n",
+    "underscores": "{0}. __Kind__: {1}\n   _Anchor_: {2}\n   _What:_ {3}\n   _Acceptance_: {4}\n",
     "run-in": "{0}. **Kind:** {1}. **Anchor:** {2}. **Intent:** {3} **Acceptance:** {4}\n",
     "nested": "- **E{0}**\n  - **Kind**: {1}\n  - **Anchor**: {2}\n  - **Intent**: {3}\n  - **Acceptance**: {4}\n",
     "checklist": "- [ ] **{1}** \u2014 {2}\n  - Intent: {3}\n  - Acceptance: {4}\n",

@@ -5,7 +5,7 @@ from itertools import pairwise
 from gxsmith.foundry.markdown.text.mentions import Mention
 from gxsmith.foundry.markdown.text.reading import EntryReading, Question
 from gxsmith.foundry.markdown.text.values import typed
-from gxsmith.foundry.markdown.words import HOLE, is_one_of
+from gxsmith.foundry.markdown.words import HOLE, is_one_of, starts_with
 from gxsmith.patterns import lazy_regex
 
 __all__ = ["new_label", "paired_label", "unquoted"]
@@ -13,6 +13,7 @@ __all__ = ["new_label", "paired_label", "unquoted"]
 _NEW_ANCHOR = lazy_regex(r"`?new`?(?: step| input| output)?: ([A-Z][\w -]*\w)")
 """Matches "new: Minimum coverage"."""
 _PAIRS = lazy_regex(rf" (?:→|to|as|becomes)(?: (?:the )?(?:workflow )?output)? {HOLE}")
+_ARTICLE_FOLLOWS = lazy_regex(r"(?:,|:| is| [\u2013\u2014-]) an? ")
 _SETTINGS = ("type", "optional", "format", "default", "collection_type", "hide")
 
 
@@ -38,6 +39,7 @@ def new_label(reading: EntryReading, mentions: list[Mention], what: str, gap: st
             if (
                 other.is_cited
                 and is_unknown
+                and not other.follows("inside_data")
                 and (
                     other.follows("labels_it") or other.noun in ("step", "input", "output") or not other.before.strip()
                 )
@@ -69,6 +71,7 @@ def _expected(reading: EntryReading) -> list[Mention]:
         return []
     unknown = [mention for mention in reading.witnesses if mention.is_cited and mention.text not in reading.names]
     unknown = [mention for mention in unknown if mention.text not in f"{reading.entry.anchor} {reading.entry.intent}"]
+    unknown = [mention for mention in unknown if not mention.follows("inside_data")]
     return [
         mention for mention in unknown if mention.follows("labels_it") or mention.noun in ("step", "input", "output")
     ]
@@ -85,7 +88,14 @@ def _has_form_of_label(mention: Mention) -> bool:
 def _is_marked(reading: EntryReading, mention: Mention) -> bool:
     is_declared = mention.clause.field == "anchor" or mention.noun in ("input", "output", "step")
     is_declared = is_declared or (reading.kind == "add-input" and mention.noun == "key")  # "an integer parameter `n`"
+    is_declared = is_declared or starts_with(mention.after, "is_the_name") or _opens_new_input(reading, mention)
     return is_declared or mention.follows("names_it") or reading.is_witnessed(mention)
+
+
+def _opens_new_input(reading: EntryReading, mention: Mention) -> bool:
+    """Whether it is the name in an intent such as "`Minimum coverage`, an integer"."""
+    is_first = bool(reading.intent) and mention.clause is reading.intent[0] and not mention.before.strip()
+    return reading.kind == "add-input" and is_first and _ARTICLE_FOLLOWS.match(mention.after) is not None
 
 
 def paired_label(reading: EntryReading, name: str) -> str:

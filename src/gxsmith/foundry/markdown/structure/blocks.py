@@ -29,6 +29,7 @@ NUMBER = lazy_regex(
 )
 _FRONT_MATTER = lazy_regex(r"\A---\n(?=[\w-]+:).*?\n(?:---|\.\.\.)\n", re.DOTALL)
 _CODE_SPAN = lazy_regex(r"`[^`\n]+`")
+_UNDERSCORE_MARK = lazy_regex(r"(?<![^\W_])_|_(?![^\W_])")  # _Acceptance_ means the same as *Acceptance*
 _BARE_PIPE = lazy_regex(r"(?<!\\)\|")
 _TABLE_RULE = lazy_regex(r"[\s>]*+\|?\s*+:?-++:?\s*+\|[\s|:-]*+")  # "|---|:-:|"
 _BREAK_TAG = lazy_regex(r"<br\s*/?>|</?(?:details|summary|p|b|strong|em)>", re.IGNORECASE)
@@ -229,14 +230,14 @@ def _label_pattern() -> re.Pattern[str]:
     label = pattern_of(*(f"field_{field}" for field in FIELDS))
     aside = r"(?:\ \([^()\n]{1,40}\))?"
     return re.compile(
-        rf"""(?<![\w*])[*_]{{1,2}}(?P<bold>{label}){aside}(?:[:.][*_]{{1,2}}|[*_]{{1,2}}\ ?[:.\u2013\u2014-]?)
+        rf"""(?<![\w*])\*{{1,2}}(?P<bold>{label}){aside}(?:[:.]\*{{1,2}}|\*{{1,2}}\ ?[:.\u2013\u2014-]?)
         | (?:^|(?<=[.;,|·\u2013\u2014)`"”*]\ )|(?<=\())(?P<plain>{label}){aside}\ ?(?::|=\ |\u2014\ )""",
         re.VERBOSE | re.IGNORECASE | re.MULTILINE,
     )
 
 
 def _split_fields(text: str) -> Iterator[tuple[str, str]]:
-    masked = mask_citations(text)
+    masked = _UNDERSCORE_MARK.sub("*", mask_citations(text))
     field, start = "", 0
     for label in _label_pattern().finditer(masked):
         if field or text[start : label.start()].strip(" *_"):
