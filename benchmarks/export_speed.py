@@ -42,8 +42,7 @@ def measure(title, *arguments):
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
-    seconds, megabytes = usage.ru_utime + usage.ru_stime, usage.ru_maxrss // 1024
-    print(f"{seconds:6.2f} s {megabytes:4} MB  exit {process.returncode}  {title}", flush=True)
+    print(f"{usage.ru_utime + usage.ru_stime:6.2f} s  exit {process.returncode}  {title}", flush=True)
 
 
 def measure_all(folder, length):
