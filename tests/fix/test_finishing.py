@@ -93,6 +93,14 @@ def test_the_embedded_readme_follows_new_tables(make, fix):
     assert "## Outputs" in embedded and embedded == (folder / "README.md").read_text()
 
 
+def test_a_missing_readme_is_the_embedded_one(make, fix):
+    text = "# Top species\n\nRanks the birds of a field survey by how often they were seen.\n"
+    folder = make({"README.md": "<removed>", "ga > readme": text})
+    result = fix(folder, unsafe=True)
+    assert (folder / "README.md").read_text().startswith(text)
+    assert "readme-embedded" not in [finding.check for finding in result.remaining]
+
+
 def test_equal_values_share_one_drop_down(tmp_path):
     path = tmp_path / "map.gxwf.yml"
     path.write_text("""\

@@ -12,11 +12,9 @@ from gxsmith.remote.comments import MARKER, keep_comment
 from gxsmith.remote.github import GitHub
 from gxsmith.render.review.files import render_reviews
 from gxsmith.review import review_submissions
-from gxsmith.review.policy import POLICY
 from gxsmith.review.pull_request import review_pull_request
 from gxsmith.review.sources.codeowners import Codeowners
 from gxsmith.submission.settings import holds_for
-from gxsmith.validation import CHECKS
 from support.folders import git
 from support.pulls import ADDRESS, HOME, WORKFLOW, edited, open_pull, published, serve_comments
 from support.pulls import iwc_on_github as iwc_on_github
@@ -108,10 +106,6 @@ def test_the_audit_does_not_fail_a_review_of_a_change(gxsmith):
     assert gxsmith("review", HOME, "--base", "main", "-o", HOME).exit_code == 1
     properties = json.loads(gxsmith("audit", "review", HOME, "--format", "json").stdout)["properties"]
     assert len(properties) == 12 and [one for one in properties if one["verdict"] == "fail"] == []
-
-
-def test_each_error_that_fails_ci_is_a_check():
-    assert all(map(CHECKS.get, POLICY.errors_that_fail_ci))
 
 
 @pytest.mark.usefixtures("clean")

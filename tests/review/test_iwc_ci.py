@@ -133,6 +133,24 @@ def test_planemos_parser_works_in_the_commands_own_process(folder):
     assert "day is out of range for month" in done.stdout
 
 
+@pytest.mark.parametrize("name", ["README.md", "CHANGELOG.md"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_a_merge_conflict_in_prose_is_a_required_fix(folder, name, newline):
+    text = (folder / name).read_text()
+    (folder / name).write_text(f"{text}<<<<<<< HEAD\nOurs.\n=======\nTheirs.\n>>>>>>> other\n", newline=newline)
+    [review] = review_submissions([folder])
+    [finding] = review.required_fixes
+    assert (finding.file, finding.line) == (str(folder / name), text.count("\n") + 1)
+
+
+def test_a_tool_with_no_revision_is_a_required_fix(folder):
+    repository = '{"name": "a", "owner": "b", "tool_shed": "toolshed.g2.bx.psu.edu", "changeset_revision": ""}'
+    change(
+        folder / "top-species.ga", '"tool_id": "sort1",', f'"tool_id": "sort1", "tool_shed_repository": {repository},'
+    )
+    assert "revision-empty" in checks(folder)
+
+
 def test_known_faults(shared):
     cases = [*(shared / "faults/galaxy/iwc-lint").glob("*/top-species")]
     cases.append(shared / "faults/review/dockstore-version/top-scores")
@@ -149,4 +167,4 @@ def test_each_folder_that_the_lint_fails_has_a_required_fix(tmp_path):
 
 
 def test_the_errors_that_fail_ci_are_checks():
-    assert [name for name in POLICY.errors_that_fail_ci if CHECKS.get(name) is None] == []
+    assert [name for name in POLICY.errors_that_fail_ci + POLICY.required_warnings if CHECKS.get(name) is None] == []

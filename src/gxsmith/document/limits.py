@@ -23,6 +23,12 @@ def check_values(text: str, name: str, *marks: str) -> None:
 
 
 def check_prose(text: str, name: str) -> None:
-    """Refuse a Markdown text that is too long to search."""
+    """Refuse a Markdown text that is too long to search, or that a merge has left half done."""
     if len(text) > MAX_PROSE:
         raise GxsmithError(f"the file is larger than the limit of {MAX_PROSE >> 20} MB for Markdown", Location(name))
+    start = ("\n" + text.removeprefix("\ufeff")).find("\n<<<<<<< ")
+    if start >= 0 and "\n>>>>>>> " in text[start:]:
+        at = Location(name, text.count("\n", 0, start) + 1)
+        raise GxsmithError(
+            "the file holds both sides of a merge conflict", at, "finish the merge that left this marker"
+        )

@@ -63,6 +63,8 @@ class Policy(Struct, frozen=True, forbid_unknown_fields=True):
     checks: dict[str, Rule]
     errors_that_fail_ci: list[str] = []
     """The checks of validation whose errors fail CI, and so count even if they were there before."""
+    required_warnings: list[str] = []
+    """The checks of validation whose warnings are required fixes."""
     judgement: list[int] = []
     """The items that a person or an agent may answer when they are unverified."""
 

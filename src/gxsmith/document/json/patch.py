@@ -58,6 +58,9 @@ class JsonPatcher:
             self._splices.replace(start, end, self._render(new, self._margin(start), spread))
 
     def _string(self, start: int, end: int, old: str, new: str) -> None:
+        if self._text[start:end] == self._render(old):  # spelt as we would spell it, so no part needs keeping
+            self._splices.replace(start, end, self._render(new))
+            return
         offsets: Sequence[int] = range(start + 1, end)
         if len(offsets) != len(old) + 1:  # some characters are escaped
             offsets = array("I", map(re.Match.start, _CHARACTER.finditer(self._text, start + 1, end)))

@@ -57,12 +57,16 @@ items:
 # A person or an agent may answer these items when they are unverified. The others are matters of fact.
 judgement: [4, 6, 7, 8, 9, 10, 11, 12, 13, 14, 19, 20, 21, 22, 23, 24, 25, 27]
 
+# Galaxy imports these, but no server could install their tools.
+required_warnings: [revision-empty]
+
 # The errors of validation that fail the lint, the import or the tests.
 # Others, such as a check that never runs, leave CI green.
 errors_that_fail_ci: [
   assertion-argument, assertion-unknown, assertion-value, comment-invalid, cycle, default-invalid, doi-invalid,
   field-type, format-marker, id-spelling, input-collection-type, input-columns, input-setting, input-type,
-  input-validator, label-repeated, malformed, pick-value, report-directive, revision-stale, source-spelling,
+  input-validator, label-repeated, malformed, pick-value, report-directive, revision-empty,
+  revision-stale, source-spelling,
   source-unknown, subworkflow-connection, subworkflow-reference, test-data-missing, test-input-collection,
   test-input-file, test-input-kind, test-input-missing, test-input-value, test-malformed, test-output-shape,
   test-output-unknown, test-output-value, text-too-long, tool-mismatch, tool-missing, uuid-invalid, uuid-malformed,

@@ -8,6 +8,7 @@ from typing import ClassVar, Self
 from gxsmith.errors import quoted
 from gxsmith.patterns import lazy_regex
 from gxsmith.phrases import counted, listed
+from gxsmith.review.heuristics.dockstore_entries import workflows_like
 from gxsmith.review.heuristics.readme_coverage import coverage
 from gxsmith.review.heuristics.wording import content_words
 from gxsmith.review.rules.base import LONGEST_QUOTE, Results, check, lacking, passed, skipped, unknown
@@ -63,6 +64,29 @@ class AddSections(FileChange, frozen=True):
             log.put(path, editor.append_blocks(log.workspace.read(path) or "", blocks), *done)
 
 
+class CopyEmbeddedReadme(FileChange, frozen=True):
+    """Write a README with the text that the workflow holds as its own ``readme``."""
+
+    phase: ClassVar[Phase] = Phase.README
+
+    path: Path
+    text: str
+
+    @classmethod
+    def apply(cls, changes: Sequence[Self], log: RepairLog) -> None:
+        """Write the file."""
+        log.put(changes[0].path, changes[0].text.rstrip() + "\n", 'written from the workflow\'s own "readme"')
+
+
+def _new_readme_fix(submission: ReviewSubject) -> Fix | None:
+    if submission.workflow is None:
+        return None
+    embedded = str(submission.workflow.metadata.get("readme") or "")
+    if embedded.strip() and len(workflows_like(submission)) <= 1:
+        return Fix("unsafe", (CopyEmbeddedReadme(submission.folder / README, embedded),))
+    return Fix("unsafe", (AddSections(submission, ("inputs", "outputs")),))
+
+
 @check("readme-missing")
 def readme_missing(submission: ReviewSubject) -> Results:
     """The folder has a README.
@@ -74,8 +98,7 @@ def readme_missing(submission: ReviewSubject) -> Results:
         if submission.lacks(README):
             hint = "say what the workflow does, what it takes and what it gives"
             message = f"the folder has no {quoted(README)}"
-            fix = Fix("unsafe", (AddSections(submission, ("inputs", "outputs")),)) if submission.workflow else None
-            yield Finding(message, submission.at(README), hint=hint, fix=fix)
+            yield Finding(message, submission.at(README), hint=hint, fix=_new_readme_fix(submission))
         yield lacking(submission, "readme", (20, 21, 22, 23, 24))
 
 

@@ -147,7 +147,7 @@ def readme_embedded(submission: ReviewSubject) -> Results:
         yield Finding(
             'the workflow\'s own "readme", which Galaxy shows, differs from README.md',
             workflow.at("readme"),
-            hint=f"copy the newer text over the other; they part at line {line} of README.md",
+            hint=f"make the two the same; they part at line {line} of README.md",
             facts={"readme_line": line},
         )
 

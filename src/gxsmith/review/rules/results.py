@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from gxsmith.errors import Location, Mistakes, quoted
+from gxsmith.review.policy import POLICY
 from gxsmith.review.rules.base import Results, check, unknown
 from gxsmith.review.rules.dockstore_paths import new_dockstore_fix
 from gxsmith.review.subject import ReviewSubject
@@ -33,7 +34,8 @@ def file_broken(submission: ReviewSubject) -> Results:
 def validation_result(submission: ReviewSubject) -> Results:
     """Validation passes.
 
-    Its errors are required fixes and its warnings are optional. Each is listed under its own check id, if it has one.
+    Its errors are required fixes, and so is an empty Tool Shed revision. Its other warnings are optional. Each is
+    listed under its own check id, if it has one.
 
     Fails:
         target: .
@@ -45,8 +47,8 @@ def validation_result(submission: ReviewSubject) -> Results:
         if found.check == "input-unused" and CHECKS.get("input-effect"):
             continue
         if found.check not in _ON_THE_CHECKLIST or submission.tests is None:
-            severity = "required" if found.severity == "error" else "optional"
-            yield replace(found, severity=severity)
+            is_required = found.severity == "error" or found.check in POLICY.required_warnings
+            yield replace(found, severity="required" if is_required else "optional")
     has_cause = submission.unreadable or any(found.severity == "error" for found in submission.diagnostics)
     if outcome.status == "fail" and not has_cause:
         yield Finding(
