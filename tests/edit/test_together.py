@@ -207,9 +207,9 @@ def test_an_input_may_change_type_before_its_consumers_get_another_source(workfl
     assert (step(written, "In").kind, wiring(written, "A")["input"]) == ("parameter", ["Ref/output"])
 
 
-def test_a_draft_may_not_use_a_port_that_nothing_confirms():
-    workflow = "class: GalaxyWorkflow\nsteps:\n  Trim: {tool_id: fastp, out: [out1]}\n"
-    expose = "kind: expose-output, step: Trim, port: summary, label: Summary"
-    [outcome] = edit(workflow, expose, drafting=True).blocked
-    assert outcome.proposal == {"new": True}
-    assert edit(workflow, expose + ", new: true", drafting=True).blocked == []
+def test_a_draft_may_use_an_unlisted_port_unless_it_is_a_near_miss():
+    workflow = "class: GalaxyWorkflow\nsteps:\n  Trim: {tool_id: fastp, out: [report_json]}\n"
+    expose = "kind: expose-output, step: Trim, label: Summary, port: "
+    assert edit(workflow, expose + "out1", drafting=True).blocked == []
+    [outcome] = edit(workflow, expose + "reportjson", drafting=True).blocked
+    assert 'did you mean "report_json"' in outcome.missing

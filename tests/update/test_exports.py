@@ -47,7 +47,7 @@ def bring_home(gxsmith, workflow, export, tmp_path):
     def run(*options):
         before = workflow.read_text()
         (tmp_path / "export.ga").write_text(json.dumps(export))
-        result = gxsmith("update", workflow, "export.ga", "--offline", "--base", workflow, *options)
+        result = gxsmith("update", workflow, "export.ga", "--offline", *options)
         assert result.exit_code == 0, result.output
         return changed_lines(before, workflow), result.output
 
@@ -120,7 +120,5 @@ def test_a_value_that_moves_from_a_connections_default_into_the_state_is_one_val
     for value, changed in (("abc", []), ("xyz", ["-in: {pattern: {default: abc}}", "+in: {pattern: {default: xyz}}"])):
         before = (tmp_path / "own.gxwf.yml").read_text()
         (tmp_path / "export.gxwf.yml").write_text(step.format(f"state: {{pattern: {value}}}"))
-        assert (
-            gxsmith("update", "own.gxwf.yml", "export.gxwf.yml", "--offline", "--base", "own.gxwf.yml").exit_code == 0
-        )
+        assert gxsmith("update", "own.gxwf.yml", "export.gxwf.yml", "--offline").exit_code == 0
         assert changed_lines(before, tmp_path / "own.gxwf.yml") == changed

@@ -140,6 +140,13 @@ def test_the_layout_shows_that_an_export_was_made_after_a_commit(gxsmith, tmp_pa
     assert gxsmith("update", history.path, history.export(CONDITION + "c3>9"), "--offline").exit_code == 0
 
 
+def test_with_no_base_the_replaced_values_are_shown(gxsmith, untracked, tmp_path):
+    export = tmp_path / f"export{untracked.suffix}"
+    export.write_text(made(untracked, CONDITION + "c3>9").text)
+    result = gxsmith("update", untracked, export, "--offline")
+    assert (result.exit_code, 'changed from "c3>0" to "c3>9"' in result.output) == (0, True)
+
+
 def test_a_second_export_of_one_editing_round_does_not_undo_a_colleague(gxsmith, history):
     start = text_of(history.path)
     history.commit(CONDITION + "c3>1")
@@ -160,9 +167,6 @@ def test_a_shallow_clone_is_no_evidence(gxsmith, history, tmp_path):
     "later",
     [
         EXPOSE,
-        REMOVE,
-        CONDITION + "c3>1",
-        "kind: relabel, output: Top species, to: Best",
         RELEASE + "'0.10'",
         "kind: annotate, step: Drop empty counts, to: Filters.",
         "kind: add-input, label: Extra, type: text, optional: true",
@@ -170,7 +174,7 @@ def test_a_shallow_clone_is_no_evidence(gxsmith, history, tmp_path):
         "kind: change-parameter, step: [Rank the species, Sum the counts], parameter: operations_1|optype, value: max",
     ],
 )
-def test_with_no_base_nothing_is_undone_until_the_user_says_so(gxsmith, untracked, tmp_path, later):
+def test_with_no_base_nothing_is_removed_or_lowered_until_the_user_says_so(gxsmith, untracked, tmp_path, later):
     base, export = tmp_path / f"base{untracked.suffix}", tmp_path / f"export{untracked.suffix}"
     base.write_text(text_of(untracked))
     export.write_text(made(untracked, ANNOTATE).text)

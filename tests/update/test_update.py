@@ -92,7 +92,7 @@ def test_an_export_brings_only_its_real_changes(gxsmith, tmp_path):
     for number, step in enumerate(export["steps"].values()):
         step |= {"position": {"left": number, "top": 9}, "uuid": f"00000000-0000-4000-8000-{number:012d}"}
     (tmp_path / "export.ga").write_text(json.dumps(export))
-    assert gxsmith("update", workflow, "export.ga", "--offline", "--base", workflow).exit_code == 0
+    assert gxsmith("update", workflow, "export.ga", "--offline").exit_code == 0
     assert workflow.read_text() == WORKFLOWS["ga"].read_text().replace("c3>0", "c3>1")
 
 

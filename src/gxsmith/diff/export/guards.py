@@ -1,14 +1,15 @@
-"""Detect an export of another workflow, and changes that go back to an earlier version."""
+"""Detect an export of another workflow, and removals that may undo a colleague's newer work."""
 
 import re
+from collections.abc import Iterator
 
-from gxsmith.diff.change import Change
+from gxsmith.diff.change import Change, Part
 from gxsmith.diff.comparison import Comparison
 from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.workflow import Step, Tool
-from gxsmith.workflow.state import ABSENT
+from gxsmith.workflow.state import ABSENT, lookup, route_of
 
-__all__ = ["is_lowering", "is_raising", "require_same_workflow"]
+__all__ = ["is_lowering", "is_raising", "losses", "require_same_workflow"]
 
 _LEAST_SHARE_OF_STEPS = 0.25
 """Of the file's steps, how many an export must still have."""
@@ -32,6 +33,15 @@ def require_same_workflow(comparison: Comparison, *, is_base_given: bool) -> Non
     else:
         return
     raise GxsmithError(f"this is no export of {old.document.name}: {reason}", Location(new.document.name), hint)
+
+
+def losses(comparison: Comparison) -> Iterator[Change]:
+    """The changes that remove or lower something."""
+    retooled = {change.before for change in comparison.changes if change.kind == "tool"}
+    for change in comparison.changes:
+        is_emptied = change.old is not ABSENT and change.new is ABSENT and not _follows_another_change(change, retooled)
+        if is_emptied or change.kind.startswith("remove-") or is_lowering(change) or _drops_a_source(change):
+            yield change
 
 
 def is_lowering(change: Change) -> bool:
@@ -67,6 +77,29 @@ def _is_plain_renaming(comparison: Comparison) -> bool:
     others = [change for change in comparison.changes if (change.kind, change.key) != ("metadata", "name")]
     changes_parts = any(change.kind.startswith(("add-", "remove-")) for change in others)
     return len(others) <= _MOST_CHANGES_WITH_NEW_NAME and not changes_parts
+
+
+def _drops_a_source(change: Change) -> bool:
+    is_rewired = change.kind == "rewire" and change.old is not ABSENT and change.new is not ABSENT
+    return is_rewired and len(change.new) < len(change.old)
+
+
+def _follows_another_change(change: Change, retooled: set[Part | None]) -> bool:
+    """Whether a value went only because its tool or case changed, or because its port became an output."""
+    if change.kind == "action":
+        return change.key.startswith("HideDatasetAction:")
+    old, new = change.before, change.after
+    if change.kind != "parameter" or not (isinstance(old, Step) and isinstance(new, Step)):
+        return False
+    route = route_of(old.state, change.key)
+    groups = [route[:depth] for depth in range(1, len(route))]
+    return old in retooled or any(_has_other_case(lookup(old.state, at), lookup(new.state, at)) for at in groups)
+
+
+def _has_other_case(was: object, now: object) -> bool:
+    return (
+        isinstance(was, dict) and isinstance(now, dict) and was.get("__current_case__") != now.get("__current_case__")
+    )
 
 
 def _numbers(version: object) -> list[int]:

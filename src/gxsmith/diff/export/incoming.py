@@ -7,11 +7,12 @@ from gxsmith.diff.change import Change
 from gxsmith.diff.comparing import compare
 from gxsmith.diff.comparison import Comparison, Objection
 from gxsmith.diff.export.base import ExportBase, likely_bases
-from gxsmith.diff.export.guards import is_lowering, require_same_workflow
+from gxsmith.diff.export.guards import is_lowering, losses, require_same_workflow
 from gxsmith.diff.export.round_trip import compare_export
 from gxsmith.diff.three_way import Conflict, compare_three_way
 from gxsmith.phrases import counted
 from gxsmith.workflow import Workflow
+from gxsmith.workflow.state import ABSENT
 
 if TYPE_CHECKING:
     from gxsmith.tools.toolbox import Toolbox
@@ -44,6 +45,8 @@ def incoming_changes(
     doubts = [_loss_objection(signs, bases[0])] if signs else []
     results = [_merged(ours, candidate, toolbox) for candidate in bases]
     result = results[0]
+    if bases[0].is_cut_off:
+        result.notes += _overwrite_notes(result.changes)
     if any(_effect(other) != _effect(result) for other in results[1:]):
         doubts.append(_ambiguity_objection(bases))
         doubts += next((other.objections for other in results if other.objections), [])
@@ -70,12 +73,9 @@ def _effect(result: Comparison) -> tuple[list[str], bool]:
 
 
 def _signs_of_older_base(base: ExportBase) -> list[Change]:
-    """The changes that may only show that the export is older than any version at hand.
-
-    With no history to ask, that is every change: a new value may be the old one, and a new step one that was removed.
-    """
+    """The changes that may only show that the export is older than any version at hand."""
     if base.is_cut_off:
-        return base.to_export.changes
+        return list(losses(base.to_export))
     lowerings = [change for change in base.to_export.changes if is_lowering(change)]
     return [change for change in lowerings if base.is_oldest or change.kind == "metadata"]
 
@@ -88,6 +88,11 @@ def _kept_notes(kept: list[Change], base: ExportBase, ours: Workflow) -> list[st
     if len(kept) > _MOST_KEPT_SHOWN:
         notes.append(f"  and {len(kept) - _MOST_KEPT_SHOWN} more")
     return [*notes, f"to take the export as it is, give --base {ours.document.name}"]
+
+
+def _overwrite_notes(changes: list[Change]) -> list[str]:
+    replaced = [f"  {change.sentence}" for change in changes if change.old is not ABSENT]
+    return ["the export's base is not known, so its values replace the file's:", *replaced] if replaced else []
 
 
 def _conflict_objection(conflict: Conflict, base: ExportBase) -> Objection:

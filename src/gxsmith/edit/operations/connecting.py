@@ -41,11 +41,12 @@ def check_port(context: EditContext, source: Source) -> None:
 
 
 def _check_unlisted_port(context: EditContext, step: Step, port: str) -> None:
-    """Check a port of a step whose ports are unknown. Only a step's pin, or ``new: true``, lets the name through."""
+    """Check a port of a step whose ports are unknown. A draft may use any name that is not a likely typo."""
     if step not in context.given_in_full:
         known = sorted({*step.ports, *context.index(step.workflow).ports_in_file(step)})
         hint = None if context.names_are_new else suggest(port, known, _LIKENESS_OF_TYPO)
-        context.refuse_unless_new(step, f"the file does not show that {step.title} has a port {quoted(port)}", hint)
+        if hint or not context.drafting:
+            context.refuse_unless_new(step, f"the file does not show that {step.title} has a port {quoted(port)}", hint)
     context.note_unconfirmed(step, f"no tool definition confirmed that {step.title} has the port {quoted(port)}")
 
 
