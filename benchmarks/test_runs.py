@@ -79,7 +79,7 @@ def main(folder, url, with_one_planemo):
     workflows = [write_workflow(folder / "workflows" / str(number), number) for number in range(8)]
     timed(folder, "gxsmith", "test", workflows[-1], "--galaxy-url", url)  # so that the server is warm for both
     timed(folder, "planemo", "test", "--help")
-    together = timed(folder, "gxsmith", "test", "workflows", "--galaxy-url", url)
+    together = timed(folder, "gxsmith", "test", "workflows", "--galaxy-url", url, "--timeout=300")
     print_head("Steps", "Planemo", "`--recheck`", "Ratio")
     times = []
     for number, workflow in enumerate(workflows):

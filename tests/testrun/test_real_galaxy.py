@@ -85,7 +85,7 @@ def batch(galaxy, tmp_path_factory):
         command = [sys.executable, "-m", "gxsmith", *arguments]
         return subprocess.run(command, cwd=top, env=environment, capture_output=True, text=True, check=False)
 
-    done = gxsmith("test", "cases", "--galaxy-url", galaxy.url, "--junit", "tests.xml", "--no-check")
+    done = gxsmith("test", "cases", "--galaxy-url", galaxy.url, "--junit", "tests.xml", "--no-check", "--timeout=900")
     files = {path.parts[-3]: path for path in top.glob("test-results/cases/*/*/workflow-test-result.json")}
     results = {name: SimpleNamespace(**json.loads(path.read_text())) for name, path in files.items()}
     assert (snapshot(top / "cases", with_folders=True), snapshot(scratch, with_folders=True)) == (before, {})

@@ -95,6 +95,12 @@ def test_what_is_no_result_is_refused(data, words):
             '"state": "error"',
         ),
         (
+            planemo_test("error", job={"state": "error", "stderr": "Job failed"}),
+            "job-failure",
+            "the server is the likely cause; try again",
+            '"state": "error"',
+        ),
+        (
             planemo_test("error", messages=[{"reason": "when_not_boolean", "workflow_step_id": 1}]),
             "invocation-failure",
             'Galaxy stopped at step "Sort": when not boolean',

@@ -29,6 +29,8 @@ _DOWNLOAD = lazy_regex(r"Output with path .*?__([0-9a-f]{8}-[0-9a-f-]{27})\.\S+\
 _COMPARED_PATHS = lazy_regex(r"^\( .* v\. .* \)$", re.MULTILINE)
 _NAMED = lazy_regex(r"Output \[(.*?)\] value|[Oo]utput collection '(.*?)'|for output \[(.*)\]")
 FAILED_JOB_STATES = ("error", "failed", "deleted", "stopped")
+_SERVERS_OWN_NOTES = ("Job failed", "Unable to finish job")
+"""What Galaxy notes on a job when an error of its own has ended it."""
 
 
 class Product(Struct, frozen=True):
@@ -204,7 +206,12 @@ def _job_cause(job: dict[str, Any], lookups: Lookups) -> str:
     said = next(filter(None, [job.get("stderr"), job.get("job_stderr"), job.get("stdout"), *messages]), None)
     for dataset in list(_mapping(job.get("outputs")).values())[:1]:
         said = said or lookups.note(str(_mapping(dataset).get("id")))
-    ending = f"exit code {job['exit_code']}" if job.get("exit_code") else f"state {quoted(job.get('state'))}"
+    if job.get("exit_code"):
+        ending = f"exit code {job['exit_code']}"
+    else:
+        ending = f"state {quoted(job.get('state'))}"
+        if job.get("state") == "error" and str(said or "").strip() in ("", *_SERVERS_OWN_NOTES):
+            said = "the tool left no error output, so the server is the likely cause; try again"
     return f"{job.get('tool_id')} ended with {ending}" + (f": {shortened(str(said), keep_end=True)}" if said else "")
 
 
