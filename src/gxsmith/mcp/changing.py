@@ -25,7 +25,8 @@ from gxsmith.update import Update, update_workflow
 __all__ = ["ApplyTool", "PlanTool", "SchemaTool", "UpdateTool"]
 
 _BASE = (
-    "For an export: the file or git ref that it was made from. It is needed when git does not track the workflow. "
+    "For an export: the file or git ref that it was made from. Outside git, an export that removes "
+    "or lowers something needs it. "
     "The workflow's own path takes the export as it is."
 )
 

@@ -1,6 +1,6 @@
 """Carry new labels into the README, and a new README into the workflows that embed it."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -38,9 +38,9 @@ class ReadmeUpdate(Struct):
     notes: list[str] = []
 
 
-def carry_readme(patch: Workspace, changed: Mapping[Path, NewLabels]) -> list[str]:
+def carry_readme(patch: Workspace, changed: Mapping[Path, NewLabels], shared: SharedFiles | None = None) -> list[str]:
     """Give the new labels of one folder's workflows to its README and their copies of it. Returns what is left."""
-    readme = follow_in_readme(patch, changed)
+    readme = follow_in_readme(patch, changed, shared or SharedFiles(changed))
     if readme.renamed:
         patch.put(readme.path, readme.after)
         for workflow in changed:
@@ -60,7 +60,7 @@ def new_labels(revision: Revision) -> NewLabels:
     return labels
 
 
-def follow_in_readme(patch: Workspace, changed: Mapping[Path, NewLabels]) -> ReadmeUpdate:
+def follow_in_readme(patch: Workspace, changed: Mapping[Path, NewLabels], shared: SharedFiles) -> ReadmeUpdate:
     """Work out the README of a folder whose workflows, as ``patch`` has them, got new labels. Nothing is put there."""
     first = next(iter(changed))
     if not any(changed.values()):
@@ -76,7 +76,7 @@ def follow_in_readme(patch: Workspace, changed: Mapping[Path, NewLabels]) -> Rea
     from gxsmith.submission.readme.editor import rename_labels  # most READMEs mention no old label
 
     result = rename_labels(text, submission.readme, list(_renamings(patch, changed)))
-    if result.renamed and _is_shared(path, result.text, changed):
+    if result.renamed and _is_shared(path, result.text, shared.narrowed_to(changed)):
         return ReadmeUpdate(path, notes=[f"{path} does not follow the new labels, since another folder uses it too"])
     notes = [
         f"{path}:{line}: {quoted(label)} stays, as it may mean something else there; change it if it is the old label"
@@ -125,7 +125,7 @@ def _kind(part: object) -> str:
     return "output"
 
 
-def _is_shared(path: Path, text: str, workflows: Iterable[Path]) -> bool:
+def _is_shared(path: Path, text: str, shared: SharedFiles) -> bool:
     trial = Workspace()
     trial.put(path, text)
-    return bool(SharedFiles(workflows).reach_of(trial).objections)
+    return bool(shared.reach_of(trial).objections)

@@ -72,6 +72,12 @@ class SharedFiles:
         self._named_files = {os.path.realpath(path) for path in paths}
         self._indexes: dict[Path, ReferenceIndex] = {}
 
+    def narrowed_to(self, named: Iterable[Path]) -> "SharedFiles":
+        """A judge for fewer workflows, which does not search the repository again."""
+        other = SharedFiles(named)
+        other._indexes = self._indexes
+        return other
+
     def reach_of(self, patch: Workspace) -> Reach:
         """What a patch does to the workflows that share a file with the named ones."""
         reach = Reach()

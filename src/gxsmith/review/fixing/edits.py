@@ -9,6 +9,7 @@ from gxsmith.edit.kinds import Edit
 from gxsmith.errors import GxsmithError, quoted
 from gxsmith.phrases import listed
 from gxsmith.review.assess import Assessment
+from gxsmith.review.fixing.selection import Selection
 from gxsmith.review.sources.imports import Imports
 from gxsmith.review.subject import ReviewSubject
 from gxsmith.submission.discovery import find_test_file
@@ -24,13 +25,13 @@ __all__ = ["edit_workflows", "proposed_changeset"]
 _TITLE = "Fixes for the review's findings"
 
 
-def edit_workflows(assessments: list[Assessment], imports: Imports, log: RepairLog) -> None:
+def edit_workflows(assessments: list[Assessment], selection: Selection, log: RepairLog) -> None:
     """Make the edits of each workflow of a folder."""
     for assessment in assessments:
-        if edits := _edits(assessment, imports, log):
+        if edits := _edits(assessment, selection.imports, log):
             _edit(assessment.submission, edits, log)
     if log.new_labels and assessments[0].submission.readme:
-        _follow_in_readme(log)
+        _follow_in_readme(selection, log)
 
 
 def proposed_changeset(assessment: Assessment, imports: Imports, log: RepairLog) -> ChangeSet:
@@ -103,8 +104,8 @@ def _follow_in_own_tests(imported: Workflow, revision: Revision, log: RepairLog)
         rename_test_keys(log, path, moved)
 
 
-def _follow_in_readme(log: RepairLog) -> None:
-    readme = follow_in_readme(log.workspace, log.new_labels)
+def _follow_in_readme(selection: Selection, log: RepairLog) -> None:
+    readme = follow_in_readme(log.workspace, log.new_labels, selection.shared_files)
     if readme.renamed:
         changes = [f"{quoted(old)} is now {quoted(new)}" for old, new in readme.renamed.items()]
         log.put(readme.path, readme.after, *changes)

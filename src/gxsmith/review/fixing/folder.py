@@ -74,7 +74,7 @@ class FolderRepair:
     def _edit_workflows(self, assessments: list[Assessment], log: RepairLog) -> None:
         from gxsmith.review.fixing.edits import edit_workflows
 
-        edit_workflows(assessments, self._selection.imports, log)
+        edit_workflows(assessments, self._selection, log)
 
     def _attempt_changes(
         self, kind: type, apply: Callable[[list[Assessment], RepairLog], None], *, must_help: bool = True
