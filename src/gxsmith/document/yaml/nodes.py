@@ -127,6 +127,7 @@ class YamlReader:
 
     def _collection(self, opening: Any, depth: int) -> Node:
         children = []
+        event: Any
         while (kind := type(event := self._next())) not in _ENDS:
             is_simple = kind is yaml.ScalarEvent and not event.anchor
             children.append(self._scalar(event) if is_simple else self._node(event, depth))

@@ -131,14 +131,14 @@ def _is_broken_galaxy_entry(submission: ReviewSubject, listing: Listing) -> bool
 
 def for_test_paths(submission: ReviewSubject, listing: Listing) -> Safety | None:
     """A path that leads nowhere is safe to replace if it is the only one, and the test file is not yet listed."""
-    path = submission.tests_path
-    if path is None or (not path.name.isascii() and _NOT_UNICODE.search(path.name)):
+    tests = submission.tests_path
+    if tests is None or (not tests.name.isascii() and _NOT_UNICODE.search(tests.name)):
         return None
     written = listing.place.document.get((*listing.place.route, "testParameterFiles"))
     if written and len(as_list(written)) != len(listing.tests):  # it holds something other than paths
         return None
     broken = [path for path in listing.tests if not exists(submission, path)]
-    is_listed = any(path.relative == submission.tests_path.name for path in listing.tests)
+    is_listed = any(path.relative == tests.name for path in listing.tests)
     return "unsafe" if len(broken) > 1 or (broken and is_listed) else "safe"
 
 
