@@ -6,6 +6,7 @@ repository for each would take hundreds.
 
 import copy
 import json
+import re
 from functools import cached_property
 from itertools import zip_longest
 from pathlib import Path
@@ -64,13 +65,26 @@ class RealTools:
         repository = repository_id(self.shed, key, REPOSITORY)
         pins = [[(tool, version) for version in own] for tool, own in self.versions.items() if "/" in tool]
         for revision in list(zip_longest(*pins))[len(self.revisions()) :]:
-            roots = [self.loadable(*pin) for pin in revision if pin]
-            texts = {f"{root.get('id')}.xml": ElementTree.tostring(root, encoding="unicode") for root in roots}
-            upload(self.shed, key, repository, texts | sample_tables(roots))
+            upload(self.shed, key, repository, self._files(filter(None, revision)))
 
-    def revisions(self):
+    def publish_alone(self, tool, version):
+        """Give one version a repository of its own, which the shed can clone quickly. Returns the tool's id there."""
+        name = tool.rpartition("/")[2]
+        repository = re.sub(r"\W", "_", f"one_{name}_{version}".lower())
+        key = new_user_key(self.shed.url, self.shed.admin_key, OWNER)
+        identifier = repository_id(self.shed, key, repository)
+        if not self.revisions(repository):
+            upload(self.shed, key, identifier, self._files([(tool, version)]))
+        return f"{self.host}/repos/{OWNER}/{repository}/{name}"
+
+    def _files(self, pins):
+        roots = [self.loadable(*pin) for pin in pins]
+        texts = {f"{root.get('id')}.xml": ElementTree.tostring(root, encoding="unicode") for root in roots}
+        return texts | sample_tables(roots)
+
+    def revisions(self, repository=REPOSITORY):
         listing = f"{self.shed.url}/api/repositories/get_ordered_installable_revisions"
-        return api("GET", listing, self.shed.admin_key, params={"owner": OWNER, "name": REPOSITORY})
+        return api("GET", listing, self.shed.admin_key, params={"owner": OWNER, "name": repository})
 
     def install(self, galaxy):
         key = new_user_key(galaxy.url, galaxy.admin_key, ADMIN_NAME)

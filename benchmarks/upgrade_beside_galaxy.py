@@ -209,7 +209,7 @@ def compare_definitions(bench, _):
     tools = bench.tools
     every = [(tool, version) for tool, own in tools.versions.items() if "/" in tool for version in own]
     sample = every[:: len(every) // SHED_SAMPLE][:SHED_SAMPLE]
-    pins = [(ToolId(ToolId.parse(tool).tool, tools.host, OWNER, REPOSITORY).unversioned, v) for tool, v in sample]
+    pins = [(tools.publish_alone(tool, version), version) for tool, version in sample]
     wall, cpu = time.perf_counter(), time.process_time()
     with gxsmith.Toolbox([tools.shed.url], cache=bench.scratch()) as online:
         served = online.definitions(pins)
