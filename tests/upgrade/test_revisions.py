@@ -136,3 +136,12 @@ def test_a_real_shed_replaces_a_revision_and_we_follow(gxsmith, tmp_path, tool_s
     assert "[revision-stale]" in gxsmith("validate", path, *source).stdout
     assert "1 repinned" in gxsmith("upgrade", path, *source).stdout
     assert pins(path)[name] == ("2.0", today) != before
+
+
+def test_a_version_that_differs_from_the_one_in_the_id_is_named(gxsmith, tmp_path, own_tools):
+    tool_id = "toolshed.g2.bx.psu.edu/repos/sieves/sieve_added/sieve_added/1.0"
+    step = {"id": 0, "type": "tool", "tool_id": tool_id, "tool_version": "9.0", "tool_state": "{}"}
+    (tmp_path / "w.ga").write_text(json.dumps({"a_galaxy_workflow": "true", "steps": {"0": step}}))
+    result = gxsmith("upgrade", tmp_path / "w.ga", "--tool-dir", own_tools)
+    assert result.exit_code == 1
+    assert "its tool_id has the version 1.0 and its tool_version 9.0" in result.output

@@ -87,10 +87,11 @@ def _needs(folder: FolderUpgrade, uses: list[_Use], name: Callable[[list[_Use]],
     yield from (f"- [ ] Tests: {escape(need)}\n" for workflow in folder.workflows for need in workflow.needs)
     for workflow in folder.workflows:
         if workflow.by_hand:
+            changeset = workflow.by_hand.to_yaml()
+            task = "check this change-set and replace each `TODO`" if "TODO" in changeset else "check this change-set"
             yield (
-                f"\nTo finish {code(workflow.path.name)}, check the candidates in this change-set and replace each "
-                "`TODO`. Save it, and give the workflow and that file to `gxsmith update`.\n\n"
-                f"{fence(workflow.by_hand.to_yaml(), 'yaml')}\n"
+                f"\nTo finish {code(workflow.path.name)}, {task}. Save it, and give the workflow and that file to "
+                f"`gxsmith update`.\n\n{fence(changeset, 'yaml')}\n"
             )
 
 

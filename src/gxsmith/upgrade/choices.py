@@ -120,6 +120,9 @@ def choose(step: Step, tool: ToolId, toolbox: Toolbox) -> Choice:
     if current not in known.value:
         choice.status = "not found"
         choice.notes.append(f"no source has {current}, but only {first_few(known.value[::-1], _MOST_VERSIONS)}")
+        in_id = step.tool and ToolId.parse(step.tool.id or "").version
+        if in_id and in_id != current:
+            choice.needs.append(f"its tool_id has the version {in_id} and its tool_version {current}; make them agree")
     else:
         choice.status = "could not check" if choice.needs else "current"
     return choice
