@@ -59,10 +59,16 @@ def test_a_release_whose_changes_cancel_says_so_until_another_comes(tmp_path):
     assert "No change" not in newest_entry(path)
 
 
+@pytest.mark.parametrize("value", ["#00ff00", "c3>2", 'c1=="a" or c2=="<b>"', "@name"])
+def test_a_value_can_be_copied_from_the_changelog(tmp_path, value):
+    entry = newest_entry(released(tmp_path / "one", [CONDITION % (FILTER, value)]))
+    assert f'- Step "{FILTER}": "cond" changed from `c3>0` to `{value}`.\n' in entry
+
+
 def test_a_persons_own_lines_stay(tmp_path):
     path = released(tmp_path / "one", [CONDITION % (FILTER, "c3>1")])
     changelog = path.with_name("CHANGELOG.md")
     changelog.write_text(changelog.read_text().replace("### Changed\n\n", "### Changed\n\n- Stricter counts.\n", 1))
     update_workflow(path, write_changeset(tmp_path, CONDITION % (FILTER, "c3>2")), release="pending")
     entry = newest_entry(path)
-    assert ("- Stricter counts." in entry, entry.count("cond"), "c3\\>1" in entry) == (True, 1, False)
+    assert ("- Stricter counts." in entry, entry.count("cond"), "c3>1" in entry) == (True, 1, False)

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from gxsmith.diff import Change, compare
 from gxsmith.diff.change import describe
 from gxsmith.document.markdown import code, escape
+from gxsmith.patterns import lazy_regex
 from gxsmith.workflow import Output, Step, Workflow
 
 __all__ = ["NO_CHANGE", "PartNote", "ReleaseNotes", "release_notes"]
@@ -15,6 +16,11 @@ NO_CHANGE = "No change to what the workflow does."
 _MOST_CHANGES_IN_A_LINE = 6
 _LONGEST_QUOTED_TEXT = 100
 """A change of an annotation or of metadata that takes more characters to tell is only named: "annotation changed"."""
+_QUOTED = lazy_regex(
+    r'(?<=[ \[])"(.*?)"(?=[:;,] |[)\]]*(?:[;,] |\.$)|\] | \(|'
+    r" (?:to|changed|set|removed|now|instead|disconnected|is|in|and) )"
+)
+"""A label, key or value in a sentence: each of the three in ``Step "A": "cond" set to "c1=="x"".``"""
 
 
 class PartNote(Struct):
@@ -37,11 +43,13 @@ class PartNote(Struct):
     def renaming(self, old: str, new: str) -> str:
         """The Markdown line that tells of a new label."""
         noun = (self.subject or self.old_subject or "").partition(" ")[0].lower()
-        return f"{self._markdown_prefix}Renamed the {noun} {code(old)} to {code(new)}{_escaped_tail(self.where)}."
+        return (
+            f"{self._markdown_prefix}Renamed the {noun} {code(old)} to {code(new)}{_escaped_with_spaces(self.where)}."
+        )
 
     def line(self, text: str) -> str:
         """A sentence as a Markdown line."""
-        return self._markdown_prefix + escape(f"{text}.")
+        return self._markdown_prefix + _as_markdown(f"{text}.")
 
     def changes(self) -> str:
         """The Markdown line with the other changes."""
@@ -111,19 +119,32 @@ def _note_for(change: Change, prefix: str) -> PartNote:
 def _add_change(note: PartNote, change: Change) -> None:
     if change.kind == "relabel" and isinstance(change.old, str) and isinstance(change.new, str):
         note.labels = change.old, change.new
+    elif change.kind == "relabel" and isinstance(change.new, str):
+        note.phrases.append("now has a label")
     elif not change.kind.startswith(("add-", "remove-")):
         phrase = describe(change)[1]
         is_long = change.kind in ("metadata", "annotate") and len(phrase) > _LONGEST_QUOTED_TEXT
         note.phrases.append(f"{change.key} changed" if is_long else phrase)
 
 
+def _as_markdown(sentence: str) -> str:
+    """A quoted text that would need escaping becomes a code span, so that it can be copied as it is."""
+    pieces = []
+    end = 0
+    for match in _QUOTED.finditer(sentence):
+        if escape(match[0]) != match[0]:
+            pieces += [_escaped_with_spaces(sentence[end : match.start()]), code(match[1])]
+            end = match.end()
+    return "".join([*pieces, _escaped_with_spaces(sentence[end:])])
+
+
+def _escaped_with_spaces(text: str) -> str:
+    """``escape`` would strip the spaces at both ends."""
+    return text.replace(text.strip(), escape(text), 1)
+
+
 def _capitalised(text: str) -> str:
     return text[0].upper() + text[1:]
-
-
-def _escaped_tail(text: str) -> str:
-    """The end of a sentence as Markdown, with the space before it."""
-    return f" {escape(text)}" if text else ""
 
 
 def _breaks_callers(change: Change) -> bool:

@@ -19,8 +19,8 @@ __all__ = ["join_notes"]
 
 _LONGEST_LINE = 4000
 """gxsmith writes no longer one."""
-_ESCAPE = lazy_regex(r"\\(.)|\u200b")
-r"""What makes a text Markdown: the backslash in ``c3\>1``, or an invisible space."""
+_MARKUP = lazy_regex(r"\\(.)|\u200b|(`+)(?: (.+?) |(.+?))\2(?!`)")
+"""What makes a text Markdown: a backslash, an invisible space, or a code span in the place of quotes."""
 _BETWEEN_PHRASES = lazy_regex(
     r'; (?=(?:"[^"]*"|[\w .+-]+?(?:"[^"]*")?) (?:changed|set to|removed|now|disconnected|is n)|now |\d+ more)'
 )
@@ -98,7 +98,7 @@ class _Entry:
             if item.startswith(start) and item.endswith(end):
                 del self._items[section][index]
                 self._taken.add(index)
-                return _ESCAPE.sub(lambda match: match[1] or "", item.removeprefix(start).removesuffix(end))
+                return _MARKUP.sub(_plain, item.removeprefix(start).removesuffix(end))
         return None
 
     def remaining_text(self) -> str:
@@ -114,6 +114,11 @@ class _Entry:
         for index in sorted(gone, reverse=True):
             text = replaced(text, index, index + 1, [])
         return text
+
+
+def _plain(markup: re.Match[str]) -> str:
+    """The text that a piece of markup was made from."""
+    return f'"{markup[3] or markup[4]}"' if markup[2] else markup[1] or ""
 
 
 def _join_part(entry: _Entry, part: PartNote) -> PartNote | None:
