@@ -133,7 +133,7 @@ WORKFLOWS = [
         [("default: 2", "default: 1"), (TAIL, HEAD), ("{header: false}", "{header: true}")],
     ),
     Example(
-        "dated-gff.ga",
+        "genes-as-gff.ga",
         """
         inputs: {Genes: {type: data, format: [bed]}}
         outputs: {Features: {outputSource: Convert/out_file1}}
