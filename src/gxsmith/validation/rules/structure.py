@@ -155,7 +155,7 @@ def revision_empty(subject: Subject) -> Iterator[Finding]:
     """
     for step, tool in subject.tools.items():
         if tool.repository and tool.repository.get("changeset_revision") == "":
-            hint = "run gxsmith upgrade, which fills it in"
+            hint = "run gxsmith upgrade with the Tool Shed as a source, which fills it in"
             yield about(step, "its repository has an empty changeset_revision", "tool_shed_repository", hint=hint)
 
 
