@@ -78,7 +78,7 @@ def update_workflows(
         result.patch = Workspace()
         return result
     for folder, updates in _changed_by_folder(result.updates).items():
-        updates[0].notes += carry_readme(result.patch, {update.path: update.new_labels for update in updates})
+        updates[0].notes += carry_readme(result.patch, {update.path: update.new_labels for update in updates}, shared)
         if release:
             result.releases[folder] = release_folder(result.patch, updates, release)
     if not dry_run:

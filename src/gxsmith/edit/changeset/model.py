@@ -37,6 +37,8 @@ class ChangeSetEntry(Struct, frozen=True):
     """The entry of a prose change-set that it comes from. Several edits may come from one."""
     known: dict[str, Any] = {}
     """The fields that were understood, where the edit as a whole was not."""
+    next_move: str = ""
+    """What settles the ``problem``, where that is not an answer in a new question file."""
 
 
 class ChangeSet(Struct, frozen=True):

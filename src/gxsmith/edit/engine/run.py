@@ -8,6 +8,7 @@ unedited workflow.
 from collections import ChainMap
 from collections.abc import Mapping
 from pathlib import Path
+from textwrap import shorten
 from typing import TYPE_CHECKING
 
 from gxsmith.document import Document
@@ -127,11 +128,11 @@ def _apply_edits(context: EditContext, entries: list[ChangeSetEntry], left_out: 
     identities = None
     for number, entry in enumerate(entries, 1):
         edit = entry.edit
-        target = edit.target if edit else entry.text[:_LONGEST_SUMMARY]
+        target = edit.target if edit else shorten(entry.text, _LONGEST_SUMMARY, placeholder=" ...")
         context.outcome = Outcome(number, entry.kind, entry.at, edit, target)
         try:
             if edit is None:
-                raise Blocked(entry.problem, _HOW_TO_ANSWER)
+                raise Blocked(entry.problem, entry.next_move or _HOW_TO_ANSWER)
             blocked_labels.check(edit)
             if edit.written_for:
                 identities = identities or _identities(context.revision)
