@@ -46,6 +46,7 @@ def test_an_outline_gets_checks_and_the_result_belongs_to_the_new_file(run, gxsm
     ("text", "script", "words", "code"),
     [
         (OWN, {}, "nothing to record", 0),
+        (OWN, {}, 'two rows exchanged\n  hint: --renew "Sorted table" adds', 0),
         (WEAK, {"report": planemo_report(DIFFERS), "exit": 1}, "only a passing run is measured", 1),
         (WEAK, {"jobs": [["sort1", "1.3.0"]]}, "only a passing run is measured", 1),
         (WEAK, {"on_call": {2: giving("coot\t7\nwren\t2\n")}}, "stays weak: a second run gave", 0),

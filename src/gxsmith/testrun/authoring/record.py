@@ -11,7 +11,9 @@ from gxsmith.document.workspace import Workspace
 from gxsmith.errors import GxsmithError, quoted, suggest
 from gxsmith.phrases import listed
 from gxsmith.submission.tests.editor import TestEditor
+from gxsmith.submission.tests.marks import mark_at
 from gxsmith.submission.tests.parser import TestFile, read_tests
+from gxsmith.submission.tests.statements import checks_of
 from gxsmith.testrun.authoring.plan import plan_edits
 from gxsmith.testrun.authoring.recording import Outputs, Recording, recording_from
 from gxsmith.testrun.authoring.strength import strength_of
@@ -40,7 +42,8 @@ def record(
     targets = [target for case in suite.cases for target in find_targets(suite.workflow, suite.tests, case, renew)]
     if not targets or suite.tests.faults:
         why = "every output has checks; --renew LABEL replaces them" if suite.labels else "no output has a label"
-        return replace(runner.run([suite])[0], recorded=[] if targets else [f"nothing to record: {why}"])
+        run = runner.run([suite])[0]
+        return run if targets else replace(run, recorded=[f"nothing to record: {why}", *_unnoticed_damage(suite, run)])
     first = replace(suite, tests=_without_old_checks(runner, suite, targets), keeps_all=True)
     numbers = tuple(sorted({target.case.index + 1 for target in targets}))
     with TemporaryDirectory(prefix="gxsmith-", ignore_cleanup_errors=True) as scratch:
@@ -57,7 +60,7 @@ def record(
     run = runner.judge(recorded, done[0])
     if run.result.status == "not-run" and not run.passed:  # Planemo's own Galaxy leaves no collections to check
         run = runner.run([recorded])[0]
-    notes = recording.notes + (_unnoticed_damage(recorded, run) if run.passed else [])
+    notes = recording.notes + _unnoticed_damage(recorded, run)
     return replace(run, recorded=notes, changed=changed, report=done[0].report, log=done[0].log)
 
 
@@ -135,10 +138,20 @@ def _write(edits: dict[Document, str]) -> list[Path]:
 
 
 def _unnoticed_damage(suite: Suite, run: TestRun) -> list[str]:
-    strength = strength_of(
-        suite, [(case, kept) for case in suite.cases for kept in run.kept if kept.test == case.index + 1]
-    )
-    if not strength.tried:
+    """How strong the tests are, and each output whose checks were not recorded and miss some damage."""
+    if not run.passed:
         return []
-    note = f"the checks notice {strength.noticed} of {strength.tried} damaged copies of the outputs"
-    return [note + ("; --strength lists the others" if strength.noticed < strength.tried else "")]
+    cases = {case.index + 1: case for case in suite.cases}
+    strength = strength_of(suite, [(cases[kept.test], kept) for kept in run.kept])
+    notes = []
+    for output in strength.outputs:
+        missed = dict.fromkeys(trial.damage for trial in output.trials if not trial.noticed)
+        checks = [check for one in cases[output.test].outputs if one.name == output.output for check in checks_of(one)]
+        if missed and checks and not any(mark_at(check.place) for check in checks):
+            label = quoted(output.output)
+            notes.append(f"test {output.test}: output {label} keeps its own checks, which miss: {'; '.join(missed)}")
+            notes.append(f"  hint: --renew {label} adds recorded ones")
+    if strength.tried:
+        total = f"the checks notice {strength.noticed} of {strength.tried} damaged copies of the outputs"
+        notes.append(total + ("; --strength lists the others" if strength.noticed < strength.tried else ""))
+    return notes
