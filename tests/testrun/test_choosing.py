@@ -19,7 +19,7 @@ from gxsmith.testrun.authoring.volatile import VolatileParts
 from gxsmith.testrun.checks import failed_checks
 from gxsmith.testrun.outputs import Dataset
 
-NOW = datetime.now()
+NOW = datetime.now().replace(hour=12, minute=30, second=8, microsecond=271482)  # the same in each worker
 LATER = NOW + timedelta(days=400, hours=5, minutes=7, seconds=11)
 TABLE = "species\tcount\ncoot\t7\nwren\t2\nheron\t1\n"
 LONG = "".join(f"bird{number}\t{number * 7}\n" for number in range(100))

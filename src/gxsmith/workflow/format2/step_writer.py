@@ -149,7 +149,7 @@ class StepWriter:
         put(raw, "post_job_actions", self._writer.actions(raw, others) or None, STEP_ORDER)
         example = next((out for out in (raw.get("out"), self._examples["out"]) if isinstance(out, dict | list)), [])
         stored = raw["out"] if isinstance(raw.get("out"), dict | list) else type(example)()
-        bare = isinstance(example, list) and all(isinstance(item, str) for item in example)
+        bare = isinstance(example, list) and bool(example) and all(isinstance(item, str) for item in example)
         slots = list(stored) if isinstance(stored, dict) else reversed(range(len(stored)))
         for slot in slots:
             item = stored[slot]
