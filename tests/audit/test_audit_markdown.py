@@ -224,3 +224,8 @@ def test_no_answer_fails_and_no_mutation_of_one_passes(shared, iwc, tmp_path):
 )
 def test_words_that_only_resemble_a_withdrawal_or_an_entry_fail_nothing(tmp_path, old, new):
     assert failing("apply", drafted(tmp_path, markdown().replace(old, new), [STRICTER, RENAME, EXPOSE])) == {}
+
+
+def test_a_note_on_an_outputs_content_does_not_say_that_the_output_is_gone(tmp_path):
+    entry = (*ENTRIES[0][:3], "`Top species` no longer contains `wren`.")
+    assert "still has" not in evidence("apply", drafted(tmp_path, markdown(entries=[entry]), [STRICTER]))

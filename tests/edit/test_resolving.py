@@ -84,11 +84,12 @@ def test_resolve_finishes_what_is_clear_and_leaves_the_rest_to_the_ledger(gxsmit
     draft = view((tmp_path / DRAFT).read_text())
     assert (step(draft, "A").plan, step(draft, "A").state["adv"]) == ({}, {"min_length": 7})
     assert "adv|stop_words" in step(draft, "A").connections
-    [entry] = yaml.safe_load((tmp_path / REQUIREMENTS_LEDGER).read_text())["entries"]
+    done, entry = yaml.safe_load((tmp_path / REQUIREMENTS_LEDGER).read_text())["entries"]
+    assert (done["step"], done["status"]) == ("A", "resolved")
     assert (entry["step"], entry["status"], "twin_two" in entry["missing"]) == ("B", "open", True)
     (tmp_path / DRAFT).write_text((tmp_path / DRAFT).read_text().replace("tool_id: TODO", "tool_id: twin_two"))
     assert gxsmith("draft", "resolve", DRAFT, "--tool-dir", own_tools).exit_code == 0
-    assert yaml.safe_load((tmp_path / REQUIREMENTS_LEDGER).read_text())["entries"][0]["status"] == "resolved"
+    assert yaml.safe_load((tmp_path / REQUIREMENTS_LEDGER).read_text())["entries"][1]["status"] == "resolved"
     assert gxsmith("draft", "extract", DRAFT).exit_code == 0
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import to_builtins
 
 from gxsmith.audit.apply.differences import Differences, tie_unlabelled
+from gxsmith.audit.apply.later_work import resolved_steps
 from gxsmith.audit.apply.ledger import LedgerEntry, read_ledger
 from gxsmith.audit.apply.whole import reread
 from gxsmith.audit.claims import mentions
@@ -33,13 +34,14 @@ class Application:
         self.run, self.request, self.draft = run, request, draft
         self.input = load_workflow(source)
         tie_unlabelled(self.input, draft)
+        self.resolved = resolved_steps(run, source, draft)
         self._ledger_entries = read_ledger(run)
         self.excused: dict[int, LedgerEntry] = {}
         whole = request.expected(self._view())
         self.impossible, self.sourceless = whole.impossible, whole.sourceless
         while True:
             self.expected: ExpectedWorkflow = request.expected(self._view(), self.excused)
-            self.differences = Differences(self.expected, draft)
+            self.differences = Differences(self.expected, draft, self.resolved)
             found = {number: entry for number in self._undone() if (entry := self.ledger_entry(number))}
             if not found:
                 break

@@ -27,8 +27,9 @@ def tie_unlabelled(*views: Workflow) -> None:
 class Differences:
     """``unmet`` holds what an edit asks for and the draft lacks. ``extra`` holds what no edit asks for."""
 
-    def __init__(self, expected: ExpectedWorkflow, draft: Workflow) -> None:
+    def __init__(self, expected: ExpectedWorkflow, draft: Workflow, resolved: set[Step]) -> None:
         self.expected = expected
+        self._resolved = resolved
         self._comparison = _compared(expected, draft)
         self.drafted = {wanted: step for step, wanted in self._comparison.pairs.items()}
         """The draft's step for each wanted one."""
@@ -46,7 +47,8 @@ class Differences:
 
     def _end(self, source: Source) -> tuple[Any, str]:
         step = self._comparison.pairs.get(source.step, source.step) if source.step else None
-        is_open = step in self.expected.tools and (step in self.expected.added or "TODO" in source.port)
+        is_renamed = "TODO" in source.port or source.step in self._resolved
+        is_open = step in self.expected.tools and (step in self.expected.added or is_renamed)
         return step, "" if is_open else source.port
 
     def _file(self, change: Change) -> None:

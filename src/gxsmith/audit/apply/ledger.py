@@ -8,7 +8,7 @@ from gxsmith.audit.records import Verdicts, broken
 from gxsmith.audit.run import RunFolder
 from gxsmith.errors import Location
 from gxsmith.foundry.files import names
-from gxsmith.foundry.files.requirements import RequirementsLedger
+from gxsmith.foundry.files.requirements import DRAFT_RESOLVE, RequirementsLedger
 from gxsmith.patterns import lazy_regex
 
 __all__ = ["LedgerEntry", "ledger_faults", "read_ledger"]
@@ -45,12 +45,15 @@ class LedgerEntry(Struct, frozen=True):
 
 
 def read_ledger(run: RunFolder) -> list[LedgerEntry]:
-    """The entries that tell of something unmet, such as a skipped edit. Mere records of a removal are left out."""
+    """The entries that tell of something unmet, such as a skipped edit.
+
+    Mere records of a removal, and those of resolving a step, are left out.
+    """
     ledger = RequirementsLedger.load(run.folder / names.REQUIREMENTS_LEDGER)
     return [
         LedgerEntry(entry, place.location)
         for entry, place in ledger.entries
-        if entry.get("kind") != "dropped" or entry.get("unmet")
+        if (entry.get("kind") != "dropped" or entry.get("unmet")) and entry.get("raised_by") != DRAFT_RESOLVE
     ]
 
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from gxsmith.audit.apply.application import Application
+from gxsmith.audit.apply.later_work import tier_is_past
 from gxsmith.audit.apply.versions import said_about_tool, versions_in
 from gxsmith.audit.records import Verdicts, broken
 from gxsmith.errors import quoted
@@ -19,7 +20,8 @@ def tool_steps(application: Application) -> Verdicts:
         step, title = application.differences.drafted.get(wanted), application.request.title(number)
         edit = application.request.entries[number].edit
         if step is not None and wanted.kind == "tool":
-            yield from _tier(title, edit, wanted, step, wanted in application.expected.added)
+            faults = list(_tier(title, edit, wanted, step, wanted in application.expected.added))
+            yield from _resolved_tool(title, edit, step) if faults and step in application.resolved else faults
         if step is not None and _wires(application, wanted, step)[0]:
             yield broken(f"{title} is half applied: {step.title} lacks a connection that it should have", step.location)
     for change in application.differences.extra:
@@ -27,7 +29,9 @@ def tool_steps(application: Application) -> Verdicts:
         meant = application.may_be_meant(change)
         if step and step.tool and meant and application.request.entries[meant].kind in ("add-step", "replace-tool"):
             is_bump = isinstance(change.before, Step) and (change.before.tool or step.tool).lineage == step.tool.lineage
-            if not (is_bump and not is_drafty(step)):
+            if step in application.resolved:
+                yield tier_is_past(application.request.title(meant), step)
+            elif not (is_bump and not is_drafty(step)):
                 yield from planned_step(application.request.title(meant), step)
 
 
@@ -80,6 +84,19 @@ def _tier(title: str, edit: Any, wanted: Step, step: Step, is_new: bool) -> Verd
     values = [name for name, _, _ in parameters(edit.state)]
     for name in (name for name in values if step.plan and name.rpartition("|")[2].lower() not in said):
         yield broken(f"{title} is half applied: {step.title} has nothing about {quoted(name)}", step.location)
+
+
+def _resolved_tool(title: str, edit: Any, step: Step) -> Verdicts:
+    """A resolved step has no plan any more. Its tool and version must still be those that the edit gives."""
+    made = step.tool or Tool(None)
+    asked = Tool(edit.pin.id if edit.pin else edit.tool)
+    version = edit.pin.version if edit.pin else edit.version
+    if "/" in asked.lineage and made.lineage != asked.lineage:
+        yield broken(f"{title} asks for {quoted(asked.lineage)}, and {step.title} has {quoted(made.id)}", step.location)
+    if version and not (made.version or "").startswith(version):
+        message = f"{title} asks for version {quoted(version)}, and {step.title} has {quoted(made.version)}"
+        yield broken(message, step.location)
+    yield tier_is_past(title, step)
 
 
 def planned_step(title: str, step: Step) -> Verdicts:

@@ -40,7 +40,7 @@ def contract(files: _Drafted) -> Verdicts:
     for found in errors:
         if found.check.startswith("draft-") or now[found.check] > earlier[found.check]:
             yield broken(f"{found.message} ({found.check})", found.location)
-    yield holds("the class, sentinels, plans and topology are in order; the input had any other error", draft.location)
+    yield holds("the class, sentinels, plans and topology are in order, and the draft has no new error", draft.location)
 
 
 def new_drafty_steps(comparison: Comparison) -> Iterator[Step]:

@@ -7,7 +7,10 @@ from gxsmith.document import Document, Place, load, parse
 from gxsmith.document.paths import confined
 from gxsmith.errors import GxsmithError
 
-__all__ = ["RequirementsLedger"]
+__all__ = ["DRAFT_RESOLVE", "RequirementsLedger"]
+
+DRAFT_RESOLVE = "gxsmith-draft-resolve"
+"""The name under which ``draft resolve`` raises and closes entries."""
 
 
 class RequirementsLedger:

@@ -18,7 +18,7 @@ from gxsmith.edit.kinds.steps import remove_step
 from gxsmith.edit.tool_steps.request import described_settings
 from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.foundry.files import names
-from gxsmith.foundry.files.requirements import RequirementsLedger
+from gxsmith.foundry.files.requirements import DRAFT_RESOLVE, RequirementsLedger
 from gxsmith.foundry.stages.apply import find_ledger
 from gxsmith.foundry.stages.ledger import entry_id
 from gxsmith.validation import ERROR, Finding, check_workflow
@@ -33,7 +33,6 @@ if TYPE_CHECKING:
 __all__ = ["Extracted", "NextStep", "extract_workflow", "next_step", "resolve_draft"]
 
 _CHECK_SETTINGS = "a person's check of the step's parameters, and a change-parameter edit for each that differs"
-_RESOLVE = "gxsmith-draft-resolve"
 _WORK = {
     "tool_id": "choose the tool",
     "tool_version": "choose its version",
@@ -75,12 +74,16 @@ def next_step(draft: StrPath) -> NextStep:
 
 
 def resolve_draft(draft: StrPath, toolbox: "Toolbox | None" = None) -> list[Outcome]:
-    """Make every drafty step concrete that can be, in place. The others get an entry in the ledger beside the draft."""
+    """Make every drafty step concrete that can be, in place.
+
+    The others get an open entry in the ledger beside the draft. Those that were resolved get a closed one.
+    """
     from gxsmith.edit.tool_steps.resolving import prefetch, resolve_step
 
     draft = Path(draft)
     context = _context(draft, toolbox)
     ledger = find_ledger(draft.parent)
+    has_ledger = Path(ledger.document.name).exists()
     steps = list(_unfinished(context.workflow))
     prefetch(context, steps)
     outcomes = []
@@ -89,7 +92,12 @@ def resolve_draft(draft: StrPath, toolbox: "Toolbox | None" = None) -> list[Outc
         name, described = entry_id("unresolved", step.full_title), described_settings(step)
         try:
             outcome.summary += f" runs {resolve_step(context, step)}"
-            ledger.resolve(name, _RESOLVE, f"The {outcome.summary}.")
+            if has_ledger:  # the closed entry is what later tells an audit that the step was drafty
+                unmet = f"The {step.full_title} is drafty."
+                ledger.record(
+                    name, DRAFT_RESOLVE, reopen=True, kind="gap", blocking=False, step=step.short_name, unmet=unmet
+                )
+            ledger.resolve(name, DRAFT_RESOLVE, f"The {outcome.summary}.")
             if described:
                 outcome.missing = _CHECK_SETTINGS
                 _record_described(ledger, step, described)
@@ -98,7 +106,13 @@ def resolve_draft(draft: StrPath, toolbox: "Toolbox | None" = None) -> list[Outc
             outcome.notes = []
             unmet = f"The {step.full_title} stays drafty: {blocked.reason}."
             ledger.record(
-                name, _RESOLVE, kind="gap", blocking=True, step=step.short_name, unmet=unmet, missing=blocked.missing
+                name,
+                DRAFT_RESOLVE,
+                kind="gap",
+                blocking=True,
+                step=step.short_name,
+                unmet=unmet,
+                missing=blocked.missing,
             )
         outcomes.append(outcome)
     texts = context.revision.write().texts
@@ -140,7 +154,7 @@ def _record_described(ledger: RequirementsLedger, step: Step, described: str) ->
     """The plan goes when a step is resolved, but what it asked for in words is still owed."""
     ledger.record(
         entry_id("settings", step.full_title),
-        _RESOLVE,
+        DRAFT_RESOLVE,
         kind="gap",
         blocking=False,
         step=step.short_name,

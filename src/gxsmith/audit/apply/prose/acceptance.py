@@ -24,6 +24,10 @@ _COUNT = lazy_regex(
 _READS = lazy_regex(
     r"(?i)^\W*(?:the )?(?:key )?\S+ (?:still |now )?(?:reads|is|equals|=) (?:still )?(?=[`\"]|-?\d|true|false)\S+$"
 )
+# "`Top rows` no longer contains `wren`" does not say that the output is gone
+_OF_CONTENT = lazy_regex(
+    r"(?i)^\W*(?:the )?(?:output )?[`\"][^`\"]*[`\"] no longer (?:contains|has|includes|lists|shows)\b"
+)
 
 
 def anchored_steps(attribution: Attribution, entry: ProseEntry) -> list[tuple[Step, Step]]:
@@ -79,6 +83,8 @@ def _wrong_count(attribution: Attribution, clause: Text) -> str:
 
 
 def _wrong_presence(attribution: Attribution, clause: Text) -> str:
+    if _OF_CONTENT.search(clause.masked):
+        return ""
     present = {name for view in attribution.draft.walk() for part in view.labelled_parts() for name in names_of(part)}
     renamed = {change.old for change in attribution.comparison.changes if change.kind == "relabel"}
     for name in attribution.names.found_in(clause):

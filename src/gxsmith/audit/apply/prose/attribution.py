@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from gxsmith.audit.apply.consequences import cause_of, switch_of
 from gxsmith.audit.apply.differences import tie_unlabelled
+from gxsmith.audit.apply.later_work import decided_entries, resolved_steps
 from gxsmith.audit.apply.ledger import LedgerEntry, read_ledger
 from gxsmith.audit.apply.prose.support import support
 from gxsmith.audit.claims import mentions
@@ -71,6 +72,8 @@ class Attribution:
         self.passages = read_entries(changeset)
         self.entries = [each for each in self.passages if each.number and each.standing != "excluded"]
         self._ledger = read_ledger(run)
+        self.resolved = resolved_steps(run, source, draft)
+        self._decided = decided_entries(run)
         self.claims = [claim for change in self.comparison.changes for claim in self._claims_on(change)]
         self._best: dict[Change, Claim] = {}
         for each in sorted(self.claims, key=lambda each: each.rank):
@@ -113,9 +116,11 @@ class Attribution:
         claims = []
         for entry in self.passages:
             is_heading = entry.root.kind == "heading" and len(entry.blocks) == 1 and not entry.number
-            found = None if is_heading else support(entry, change, self.names)
+            found = None if is_heading else support(entry, change, self.names, self.resolved)
             if found and found.level == "contradicted" and entry.standing == "in doubt":
                 found = plausible("it is not sure to be in force")
+            if found and found.level == "contradicted" and entry.number in self._decided:
+                found = plausible(f"{found.reason}; the question file says that a person decided")
             if found and (entry.number or self.names.found_in(entry.asking) or change.kind == "metadata"):
                 claims.append(Claim(entry, change, found))
         return claims

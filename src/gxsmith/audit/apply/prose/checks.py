@@ -3,6 +3,7 @@
 import re
 
 from gxsmith.audit.apply.keys import unknown_keys
+from gxsmith.audit.apply.later_work import tier_is_past
 from gxsmith.audit.apply.layout import moved_bytes
 from gxsmith.audit.apply.ledger import ledger_faults
 from gxsmith.audit.apply.prose.attribution import Attribution, Rank, place_of
@@ -61,7 +62,9 @@ def realisation(attribution: Attribution) -> Verdicts:
         if claim and claim.allows and change.kind in ("add-step", "tool") and isinstance(change.after, Step):
             old, new = (getattr(step, "tool", None) for step in (change.before, change.after))
             is_upgrade = old and new and old.lineage == new.lineage and not is_drafty(change.after)
-            if new and not is_upgrade:
+            if change.after in attribution.resolved and not is_upgrade:
+                yield tier_is_past(claim.entry.title, change.after)
+            elif new and not is_upgrade:
                 yield from planned_step(claim.entry.title, change.after)
     unset = [each for each in attribution.entries if _NOT_YET_SET.search(each.request.masked)]
     keys = {

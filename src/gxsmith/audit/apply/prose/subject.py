@@ -18,8 +18,10 @@ __all__ = ["EntryAndChange"]
 class EntryAndChange:
     """One entry of a change-set paired with one difference in the draft, to judge whether it asks for that."""
 
-    def __init__(self, entry: ProseEntry, change: Change, names: PartNames) -> None:
+    def __init__(self, entry: ProseEntry, change: Change, names: PartNames, resolved: set[Step]) -> None:
         self.entry, self.change, self.names = entry, change, names
+        self.resolved = resolved
+        """The draft's steps that a later stage has given their real tool, version and ports."""
         self.parts = [part for part in (change.before, change.after) if isinstance(part, Step | Output)]
 
     @property

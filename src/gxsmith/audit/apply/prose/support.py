@@ -49,10 +49,10 @@ _METADATA_WORDS = {
 }
 
 
-def support(entry: ProseEntry, change: Change, names: PartNames) -> Support | None:
+def support(entry: ProseEntry, change: Change, names: PartNames, resolved: set[Step]) -> Support | None:
     """None when the entry is not about this difference."""
     kinds = _KINDS.get(change.kind, ())
-    subject = EntryAndChange(entry, change, names)
+    subject = EntryAndChange(entry, change, names, resolved)
     if entry.kinds and kinds and not {*entry.kinds} & {*kinds}:
         has_value = any(each.equals(change.new) for each in subject.targets)
         return (

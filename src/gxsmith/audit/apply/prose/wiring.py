@@ -38,7 +38,7 @@ def source_support(subject: EntryAndChange, old: list[Source], new: list[Source]
             if asked and not names.hints_at(entry.request, source.step):
                 return contradicted(f"it names {quoted(asked[0])}, and not {source.step.title}")
             return plausible(f"it does not name {source.step.title}")
-        if doubt := _port_doubt(entry.request, source):
+        if doubt := _port_doubt(subject, source):
             return doubt
     chosen = {name for source in added if source.step for name in names.of(source.step)}
     if not added or len(new) > len(added) or len(old) > 1 or set(asked) - chosen or not names.has(text, added[0].step):
@@ -49,9 +49,9 @@ def source_support(subject: EntryAndChange, old: list[Source], new: list[Source]
     return plausible("other words may qualify it")
 
 
-def _port_doubt(text: Text, source: Source) -> Support | None:
+def _port_doubt(subject: EntryAndChange, source: Source) -> Support | None:
     """None when the port is the one that the text names, or there is no choice of port."""
-    step = source.step
+    step, text = source.step, subject.entry.request
     assert step is not None
     if step.is_input or is_sentinel(source.port):
         return None
@@ -62,7 +62,7 @@ def _port_doubt(text: Text, source: Source) -> Support | None:
     )
     if source.port in written or (not written and source.port in text.quotations):
         return None
-    if written and not is_drafty(step) and not text.has(source.port):
+    if written and not is_drafty(step) and step not in subject.resolved and not text.has(source.port):
         is_a_port = (
             written[0] in step.ports
             or "_" in written[0]
@@ -92,7 +92,7 @@ def new_output(subject: EntryAndChange) -> Support | None:
             return contradicted(f"it names {quoted(others[0])}, and the output comes from {step.title}")
         return plausible(f"it does not name {step.title}")
     steps = set(subject.names.found_in(entry.asking)) - names_of(output) - subject.names.of(step)
-    doubt = _port_doubt(entry.request, output.source)
+    doubt = _port_doubt(subject, output.source)
     return doubt or (subject.weakened(label, "it names several steps") if steps else label)
 
 
@@ -113,7 +113,7 @@ def new_step(subject: EntryAndChange) -> Support | None:
             if is_other and not subject.names.hints_at(entry.request, source.step):
                 return contradicted(f"it names {quoted(min(named))}, and the step reads {source.step.title}")
             return plausible(f"it does not name the source {source.step.title}")
-        if source.step and (doubt := _port_doubt(entry.request, source)):
+        if source.step and (doubt := _port_doubt(subject, source)):
             return doubt
         named -= subject.names.of(source.step) if source.step else set()
     if named or not any(step.sources()):
@@ -141,6 +141,9 @@ def _tool_support(subject: EntryAndChange, old: Tool | None, step: Step) -> Supp
     given = versions_in(said) - {old.version}
     pinned = None if is_sentinel(made.version) or made.version == old.version else made.version
     pinned = pinned or min(versions_in(made.id or "") - {old.version}, default=None)
+    is_resolved = step in subject.resolved
+    if is_resolved and not asked:  # the entry leaves the version to the stage that resolves the step
+        pinned, given = None, set()
     if pinned and not any(pinned.startswith(each) for each in asked) and not whole.has(pinned):
         return contradicted(f"it does not give the version {quoted(pinned)}")
     if len(asked) == 1 and given and not any(each.startswith(min(asked)) for each in given):
@@ -156,6 +159,8 @@ def _tool_support(subject: EntryAndChange, old: Tool | None, step: Step) -> Supp
         return plausible(f"it does not name the tool {quoted(made.id)}")
     surely = {name.rpartition("/")[2] for name in ids} or set(_SURE_TOOL_CUE.findall(entry.intent.narration.masked))
     if len(surely) == 1 and _letters(min(surely)) not in _letters(f"{said} {step.label} {step.annotation}"):
+        if is_resolved:
+            return plausible(f"only the tool's definition tells whether {quoted(made.id)} is {quoted(min(surely))}")
         return contradicted(f"it asks for {quoted(min(surely))}, which the step's tool and plan do not name")
     is_other_tool = not old.id or any(_letters(name) not in _letters(old.name) for name in tools)
     if not (is_tool_given if is_other_tool else asked and made.lineage == old.lineage):
