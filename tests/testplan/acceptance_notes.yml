@@ -5,6 +5,10 @@
   left: false
   notes:
     - "`Top rows` changes."
+    - "`Top rows` differs from the baseline."
+    - "`Top rows` is shorter than in the baseline; `Names` is identical to the baseline."
+    - "`Top rows` changes compared with the previous run, but `Names` does not differ from the baseline."
+    - "`Top rows` no longer matches the baseline."
     - "Top rows has fewer lines, but `Names` is unchanged."
     - "“Top rows” will differ from the stored expected file."
     - "**Top rows** is expected to shrink."
@@ -55,6 +59,7 @@
   left: false
   notes:
     - "`Top rows` has 2 lines."
+    - "`Top rows` has 2 lines for the test molecule."
     - "`Top rows` has exactly two lines on the test data."
     - "The test asserts that `Top rows` has 2 lines."
     - "The line count of `Top rows` is 2."
@@ -84,6 +89,8 @@
   left: false
   notes:
     - "`Top rows` contains `robin`."
+    - "The value is true. `Top rows` still contains the text `robin`."
+    - "The box is unticked by default. `Top rows` contains `robin`."
     - "`Top rows` is non-empty and contains the text \"robin\"."
     - "`robin` appears in `Top rows`."
     - "Verify that `Top rows` includes the string `robin`."

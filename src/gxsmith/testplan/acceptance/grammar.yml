@@ -36,6 +36,7 @@ fillers: >-
   | (after | with) [this | the] (change | edit | update | change-set | swap | upgrade | bump)
   | (on | for | with | in) [the] [existing | current | bundled] test
     (data | dataset | input | fixture | run | read | sample | genome | image | job)
+  | (on | for) the [existing | current | bundled] test W
   | on [the] [existing | current | bundled] test | somewhere | verbatim | at least once
   | (with | under | at) [the] (new | stricter | looser | higher | lower) [W] (threshold | cutoff | setting | value | key
     | parameter | filter | tool | version)
@@ -71,8 +72,11 @@ phrases:
   instead: "(instead of | rather than | not | was | previously | formerly | down from | up from)"
   unit: line | row | column | byte | element | dataset
   words: (W | Q | N) [W | Q | N] [W | Q] [W]
-  reference: "(stored | old | previous | recorded | expected | test)* (file | output | one | result | value | version | image)"
-  compared: "than (before | <reference>) | from (before | <reference>) | than it (was | did) [before]"
+  reference: "(stored | old | previous | recorded | expected | test)* (file | output | one | result | value | version | image | run | original)"
+  # "The baseline" is a filler, so nothing is left of it after "from".
+  compared: >-
+    (than [in] | from | to | as [in] | (compared | relative) (to | with) | against | versus) [before | <reference>]
+    | than it (was | did) [before]
   redo: updated | regenerated | re-recorded | refreshed | loosened | relaxed | revised | replaced | adjusted | widened
     | re-baselined | rebaselined | recomputed | re-measured | changed | dropped | removed
   redoing: updating | regenerating | regeneration | re-recording | refreshing | loosening | relaxing | revising
@@ -90,6 +94,7 @@ subjects:
   earlier: "[it | they | (its | their) (content | html | text)]"
   everything: "[workflow | workflow 's | every] (output | result | behaviour)"
   others: "[every] (other | remaining) [N] [workflow] (output | result) | nothing else"
+  setting: "[new] (value | box | checkbox | option | flag | switch)"
   tests: "[workflow] test [case | suite] | (its | test | test 's) (result | output) | [test] (run | job) | invocation"
 
 # A subject that is some of an output's checks is made of these words, with labels, values and assertions' names.
@@ -154,7 +159,7 @@ rules:
   - means: same
     example: "`Top rows` stays the same"
     pattern: >-
-      <S> ((be | stay | remain) <same> [as before | to before] | unchanged | [do] not (change | differ)
+      <S> ((be | stay | remain) <same> [<compared>] | unchanged | [do] not (change | differ) [<compared>]
       | be not (changed | affected) | (pass | hold | apply | applies) [unchanged] | keep (its | their) content
       | need no (change | update) | do not need <redoing>)
   - means: same
@@ -175,6 +180,11 @@ rules:
   - means: structure
     example: No output is called `Names`
     pattern: "no {subject: output} (be (labelled | named | called) (O | Q | W) | has (that | old) (name | label))"
+  - means: structure
+    example: The value is true
+    pattern: >-
+      {subject: [new] (value | box | checkbox | option | flag | switch)} (be | read)
+      (true | false | on | off | ticked | unticked | enabled | disabled) [by default]
   - means: structure
     example: Nothing else changes
     pattern: "{subject: nothing else} (change | move | be touched)"
@@ -266,7 +276,7 @@ rules:
       <S> ((change | differ | grow | shrink | shift | increase | decrease | drop | rise | fall | go (up | down)
       | (be | get | become) (different | longer | shorter | larger | bigger | smaller)
       | <holds> (fewer | more | less | different | extra | additional | N (more | fewer | extra | additional)) <words>
-      | (gain | lose) <words>) [<compared>] | no longer match <reference>
+      | (gain | lose) <words>) [<compared>] | no longer match [<reference>]
       | no longer (<holds> | start with | end with) <words>)
   - means: changes
     example: There are fewer rows in `Top rows`
