@@ -22,6 +22,7 @@ def change(step, parameter, value):
         (LENGTH, "15 -> 30", "Done."),
         (LENGTH, "Make it 30 bp, not 15.", "Done."),
         (LENGTH, "Double it.", "Done."),
+        (LENGTH, "Set it to 30. The user first said 20, then settled on 30.", "The key reads 30."),
         (LENGTH, "Increase it by 15.", "Done."),
         (LENGTH, "The minimum should be thirty.", "The key reads 30."),
         (LENGTH, "The user tried 25 last year and now wants 30.", "The key reads 30."),
@@ -49,6 +50,8 @@ def test_the_new_value_is_found_however_it_is_worded(anchor, intent, acceptance)
     ("intent", "acceptance"),
     [
         ("Make it stricter.", "Done."),
+        ("Set it to 30. The user first said 30, then settled on 20.", "The key reads 30."),
+        ("Set it to 30. The user first said 20, then settled on 30, but is not convinced.", "The key reads 30."),
         ("Set it to 30 or 40.", "It reads 30."),
         ("Set it to 30-40.", "Done."),
         ("Set it to around 30.", "Done."),
@@ -146,8 +149,8 @@ def new_step(tool, **more):
         (
             "add-input",
             "new",
-            '"Minimum depth", an integer with a default of 10.',
-            {"label": "Minimum depth", "type": "integer", "default": 10},
+            '"Maximum depth", an integer with a default of 10.',
+            {"label": "Maximum depth", "type": "integer", "default": 10},
         ),
         ("relabel", "`Map`", '"Nobody knows what that is." Call it `Align`.', {"step": "Map", "to": "Align"}),
         (
@@ -376,3 +379,21 @@ def test_an_entry_past_the_limit_is_a_question():
 def test_a_field_for_the_new_text_needs_no_quotes(text, is_made):
     [found] = read(f"1. **annotate**\n   - anchor: step `Plot`\n   - text: {text}\n   - acceptance: It is shown.\n")
     assert found == {"step": "Plot", "to": text} if is_made else "?" in found
+
+
+def test_a_new_input_whose_label_is_taken_is_blocked_for_that():
+    [reason] = read(entry("add-input", "new", '"Minimum depth", an integer with a default of 10.'))
+    assert "Minimum depth" in reason and "is taken" in reason
+
+
+@pytest.mark.parametrize(
+    ("intent", "is_made"),
+    [
+        ("Filling it in breaks the later steps, so take the choice away.", True),
+        ("No later tool reads it.", True),
+        ("That can be done later.", False),
+        ("Remove it at a later date.", False),
+    ],
+)
+def test_later_may_speak_of_the_order_of_steps(intent, is_made):
+    assert (read(entry("remove-input", "`Spare file`", intent)) == [{"input": "Spare file"}]) == is_made

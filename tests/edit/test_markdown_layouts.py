@@ -106,7 +106,7 @@ def test_an_overview_is_no_second_set_of_entries():
 
 
 def test_the_two_sides_of_a_merge_conflict_are_not_both_made():
-    with pytest.raises(GxsmithError, match="conflict marker") as caught:
+    with pytest.raises(GxsmithError, match="merge conflict") as caught:
         read(f"# Changes\n\n<<<<<<< HEAD\n{RELABEL}=======\n{REMOVE}>>>>>>> other\n")
     assert caught.value.at.line == 3
 

@@ -124,3 +124,97 @@ def test_only_a_gap_in_the_structure_is_blocking(gxsmith, tmp_path, markdown, is
     (tmp_path / "changes.md").write_text(markdown)
     assert gxsmith("apply", "w.gxwf.yml", "changes.md", "-o", "run").exit_code == 1
     assert gaps(tmp_path) == [("open", is_blocking)]
+
+
+SORTING = (
+    entry("add-step", "new step `Rank`", "Run `sort1` on `Map/stats`, sorting on column 2, with 1 header line.")
+    + entry("rewire", "step `Plot`, port `input`", "Read `Rank/out_file1` instead of `Map/bam`.", number=2)
+    + entry("relabel", "output `Counts`", "Rename to `Totals`.", number=3)
+)
+
+
+@pytest.fixture
+def ask(gxsmith, tmp_path):
+    """Apply a Markdown change-set. Gives the output, the question file's items, and a way to send other items."""
+
+    def run(markdown):
+        (tmp_path / "w.gxwf.yml").write_text(WORKFLOW)
+        (tmp_path / "changes.md").write_text(markdown)
+        result = gxsmith("apply", "w.gxwf.yml", "changes.md", "-o", "run")
+        path = tmp_path / "run" / CHANGESET_QUESTIONS
+        form = yaml.safe_load(path.read_text())
+
+        def send(*items):
+            path.write_text(yaml.safe_dump(form | {"edits": list(items)}))
+            return gxsmith("apply", "w.gxwf.yml", path, "-o", "run")
+
+        return result.stdout, form["edits"], send
+
+    return run
+
+
+def without(item, *keys):
+    return {key: value for key, value in item.items() if key not in keys}
+
+
+@pytest.mark.parametrize(
+    ("fields", "complaint"),
+    [
+        ({}, 'gives "2", "1", which the answer does not use'),
+        ({"state": {"column": 2}}, 'gives "1", which the answer does not use'),
+        ({"state": "???"}, "is still ???"),
+        ({"state": {"column": 2, "header_lines": 1, "style": "num"}}, "add `decided_by: YOUR NAME`"),
+        ({"state": {"column": "2", "header_lines": 1}}, None),
+        ({"state": {"column": 2, "header_lines": 1, "style": "num"}, "decided_by": "the maintainer"}, None),
+    ],
+)
+def test_an_answer_must_hold_the_values_that_the_entry_states(ask, fields, complaint):
+    _, (first, *others), send = ask(SORTING)
+    assert first["state"] == "???"
+    result = send(without(first, "question", "state") | fields, *others)
+    assert result.exit_code == (1 if complaint else 0)
+    assert (complaint or "") in result.stdout
+    assert "answer in the question file" not in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("intent", "rest"),
+    [
+        ("Set it to 30 and the quality to 25.", {"parameter": "filter|quality", "value": 25}),
+        ("Set it to 30, and turn on deduplication.", {"parameter": "dedup", "value": True}),
+    ],
+)
+def test_deleting_the_question_does_not_drop_a_second_request(ask, intent, rest):
+    _, [item], send = ask(entry("change-parameter", "step `Trim reads`, key `min_length`", intent, "It reads 30."))
+    item = without(item, "question") | {"value": 30}
+    assert send(item).exit_code == 1
+    assert send(item, item | rest).exit_code == 0
+    assert send(item | {"decided_by": "the maintainer"}).exit_code == 0
+
+
+def test_an_entry_that_needs_a_step_of_an_open_entry_waits_for_it(ask):
+    said, (first, second, third), send = ask(SORTING)
+    assert 'it waits for entry 1, which adds "Rank"' in said
+    source = {"step": "Rank", "port": "out_file1"}
+    assert second == {"entry": 2, "waits_for": 1, "kind": "rewire", "step": "Plot", "port": "input", "source": source}
+    assert "it waits for entry 1" in send(first, second, third).stdout
+    assert send({"entry": 1, "skip": "Not wanted."}, second, third).exit_code == 1
+
+
+def test_an_entry_that_needs_a_step_of_a_blocked_edit_says_so(ask):
+    added = "### 1. add-step\n\n```yaml\n{kind: add-step, label: Rank, tool: sort1, in: {input: Gone/out}}\n```\n\n"
+    said, _, _ = ask(added + entry("rewire", "step `Plot`, port `input`", "Read `Rank/out_file1`.", number=2))
+    assert 'it needs "Rank" from edit 1' in said
+
+
+def test_a_long_entry_is_cut_between_words(ask, tmp_path):
+    said, _, _ = ask(entry("change-parameter", "`Map`, key `max_insert`", "Use 700 or 900. " + "Unmistakably " * 30))
+    assert "Unmistakably ..." in said
+    assert "Unmistakably ...)" in " ".join((tmp_path / "run" / REQUIREMENTS_LEDGER).read_text().split())
+
+
+def test_settings_that_are_only_described_are_not_left_at_the_defaults(ask):
+    _, [item], send = ask(entry("add-step", "new step `Rank`", "Run `sort1` on `Map/stats`, in ascending order."))
+    assert item["state"] == "???"
+    assert send(without(item, "question", "state")).exit_code == 1
+    assert send(without(item, "question") | {"state": {"order": "ASC"}, "decided_by": "the maintainer"}).exit_code == 0

@@ -1,4 +1,4 @@
-"""Whether an entry supports the names and values of an edit that somebody wrote for it."""
+"""Whether the edits that somebody wrote for an entry have its names and values: none invented, and none lost."""
 
 import re
 from collections.abc import Iterator
@@ -8,13 +8,14 @@ from unicodedata import normalize
 from gxsmith.edit.changeset.model import written_fields
 from gxsmith.edit.kinds import Edit
 from gxsmith.foundry.markdown.fields.implied_values import NUMBER_WORDS, scaled
-from gxsmith.foundry.markdown.text.names import flat_key, ports_of, present_value, settings_of
+from gxsmith.foundry.markdown.text.mentions import Mention
+from gxsmith.foundry.markdown.text.names import ends_in, flat_key, ports_of, present_value, settings_of
 from gxsmith.foundry.markdown.text.reading import EntryReading, Fields
 from gxsmith.foundry.markdown.text.values import as_number, is_same, readings_of, value_of
 from gxsmith.workflow import Step
-from gxsmith.workflow.state import ABSENT
+from gxsmith.workflow.state import ABSENT, parameters
 
-__all__ = ["unsupported"]
+__all__ = ["left_out", "unsupported"]
 
 _FORMAL = ("kind", "intent", "acceptance", "resolves", "new", "unset", "type", "optional", "field", "action", "that")
 """Fields whose values are gxsmith's own terms, or notes."""
@@ -46,6 +47,33 @@ def unsupported(edit: Edit, reading: EntryReading, own_reading: list[Fields]) ->
         if not is_supported:
             found.append(value)
     return found
+
+
+def left_out(edits: list[Edit], reading: EntryReading, wanted: list[Mention]) -> list[Mention]:
+    """The wanted mentions that none of the edits has, as a name, a parameter or a value."""
+    leaves = [leaf for edit in edits for leaf in _leaves(written_fields(edit))]
+    values = [value for field, value in leaves if field not in (*_ANCHORS, *_SLOTS, "label", "tool")]
+    names = [value for _, value in leaves]
+    names += [name for edit in edits for name, _, _ in parameters(getattr(edit, "state", {}))]
+    names += [port for edit in edits for port in getattr(edit, "connections", {})]
+    lost = []
+    for mention in wanted:
+        held = names if mention.amount is None else values
+        if not any(_stands_for(reading, mention, value) for value in held):
+            lost.append(mention)
+    return lost
+
+
+def _stands_for(reading: EntryReading, mention: Mention, value: Any) -> bool:
+    if mention.amount is not None:
+        amounts = [value_of(mention), *readings_of(mention, ABSENT)[1], *readings_of(mention, value)[1]]
+        if any(is_same(amount, value) for amount in amounts):
+            return True
+    if mention.assignment:
+        return is_same(value_of(mention.assignment[1]), value)
+    name = reading.names.split(mention.text)[0]
+    is_inside = isinstance(value, str) and re.search(rf"(?<![\w.]){re.escape(name)}(?!\.?\w)", value)
+    return bool(is_inside) or ends_in(str(value), name) or is_same(value_of(mention), value)
 
 
 def _leaves(value: Any, field: str = "") -> Iterator[tuple[str, Any]]:

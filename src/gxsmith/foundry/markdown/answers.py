@@ -9,17 +9,23 @@ from msgspec.structs import replace
 from gxsmith.document import Document, Place
 from gxsmith.document.files import read_text
 from gxsmith.edit.changeset.fields import read_edit
-from gxsmith.edit.changeset.model import ChangeSet, ChangeSetEntry
+from gxsmith.edit.changeset.model import ChangeSet, ChangeSetEntry, written_fields
 from gxsmith.edit.changeset.rehearsal import Rehearsal
 from gxsmith.edit.kinds import Edit
-from gxsmith.errors import GxsmithError, Location, Mistakes, quoted
-from gxsmith.foundry.markdown.answer_checks import unsupported
-from gxsmith.foundry.markdown.reader import GAP, Reader, digest
+from gxsmith.errors import GxsmithError, Location, Mistakes
+from gxsmith.foundry.markdown.answer_checks import left_out, unsupported
+from gxsmith.foundry.markdown.reader import Reader, digest
 from gxsmith.foundry.markdown.structure.entries import WrittenEntry, find_entries
+from gxsmith.foundry.markdown.text.reading import GAP, Fields, ticked
+from gxsmith.foundry.markdown.waiting import WAITS_FOR
+from gxsmith.phrases import listed
 
 __all__ = ["read_answers"]
 
-_OWN_KEYS = ("entry", "text", "question", "skip", "decided_by")
+_OWN_KEYS = ("entry", "text", "question", "skip", "decided_by", WAITS_FOR)
+_FILL_IN = "fill in this item and delete its `question`, or replace its fields by `skip: REASON`"
+_SAY_WHO_CHOSE = "correct the item or, if that is what you mean, add `decided_by: YOUR NAME` to it"
+_ADD_WHAT_LACKS = "add it to the item or as another item; to leave it out, add `decided_by: YOUR NAME` to the item"
 
 
 class _Answer(Struct, frozen=True):
@@ -88,13 +94,18 @@ def _answers(document: Document) -> list[_Answer]:
 def _answered(reader: Reader, written: WrittenEntry, answers: list[_Answer]) -> list[ChangeSetEntry]:
     """An entry's edits, all or none."""
     if not answers:
-        return [reader.ask(written, "no item answers this entry: what are its edits, or why is it skipped?", {})]
+        entry = reader.ask(written, "no item answers this entry: what are its edits, or why is it skipped?", {})
+        return [replace(entry, next_move=f"add an item with `entry: {written.number}` to the answers")]
+
+    def still_open(answer: _Answer, question: str, next_move: str) -> list[ChangeSetEntry]:
+        return [replace(reader.ask(written, question, answer.known), at=answer.at, next_move=next_move)]
+
     first = answers[0]
-    if still_open := next((answer for answer in answers if answer.question), None):
-        return [replace(reader.ask(written, still_open.question, still_open.known), at=still_open.at)]
+    if asked := next((answer for answer in answers if answer.question), None):
+        return still_open(asked, asked.question, _FILL_IN)
     if any(answer.skip for answer in answers):
         if len(answers) > 1:
-            return [replace(reader.ask(written, "it is both skipped and answered: which holds?", {}), at=first.at)]
+            return still_open(first, "it is both skipped and answered: which holds?", "delete one of its items")
         reader.skip(written, first.skip)
         return []
     entries = []
@@ -104,11 +115,23 @@ def _answered(reader: Reader, written: WrittenEntry, answers: list[_Answer]) -> 
         edit = reader.with_notes(answer.edit, written)
         foreign = [] if answer.decided_by else unsupported(edit, reader.reading_of(written), own_reading)
         if foreign and reader.rehearsal:
-            question = (
-                f"the entry does not give {quoted(foreign[0])}: correct it, or say under `decided_by` who chose it"
-            )
-            return [replace(reader.ask(written, question, answer.known), at=answer.at)]
+            return still_open(answer, f"the entry does not give {listed(foreign)}: who chose that?", _SAY_WHO_CHOSE)
         if answer.decided_by:
             edit = replace(edit, intent=f"{edit.intent or ''} (Decided by {answer.decided_by}.)".strip())
         entries.append(ChangeSetEntry(edit.kind, answer.at, edit, written.text, number=written.number))
+    is_decided = any(answer.decided_by for answer in answers)
+    edits = [entry.edit for entry in entries if entry.edit]
+    if reader.rehearsal and not is_decided and (loss := _loss(reader, written, edits, own_reading)):
+        return still_open(first, f"{loss}: what is to happen with that?", _ADD_WHAT_LACKS)
     return entries
+
+
+def _loss(reader: Reader, written: WrittenEntry, edits: list[Edit], own_reading: list[Fields]) -> str:
+    """What an entry asks for and its answer lacks, or the empty text."""
+    if lost := left_out(edits, reader.reading_of(written), reader.unplaced(written)):
+        return f"the entry gives {ticked(mention.text for mention in lost)}, which the answer does not use"
+    if len(edits) < len(own_reading) and all(written_fields(edit) in own_reading for edit in edits):
+        return f"the entry asks for {len(own_reading)} edits, and the answer has {len(edits)}"
+    if [written_fields(edit) for edit in edits] == own_reading and reader.asks_for_more(written):
+        return "the entry has a further request or setting, which no item carries out"
+    return ""

@@ -5,13 +5,15 @@ from typing import Any
 from gxsmith.document import dump_yaml
 from gxsmith.edit.changeset.model import written_fields
 from gxsmith.edit.result import EditResult
+from gxsmith.foundry.markdown.waiting import WAITS_FOR
 
 __all__ = ["open_questions", "question_file"]
 
 _INSTRUCTIONS = """\
 # Each item with a `question` is open. Fill in its fields and delete the question, or replace its fields by
 # `skip: REASON`. An entry that needs several edits gets several items. A name or value that the entry does not
-# give needs `decided_by: WHO`. Then give this file to gxsmith in the place of the Markdown.
+# give needs `decided_by: WHO`, and so does one that you leave out. An item with `waits_for` needs no answer.
+# Then give this file to gxsmith in the place of the Markdown.
 """
 
 
@@ -21,7 +23,7 @@ def _items(edited: EditResult) -> list[dict[str, Any]]:
         if entry.number is None:
             continue
         item: dict[str, Any] = {"entry": entry.number}
-        if outcome.status == "blocked":
+        if outcome.status == "blocked" and WAITS_FOR not in entry.known:
             hint = f" ({outcome.missing})" if entry.edit and outcome.missing else ""
             item |= {"text": entry.text, "question": outcome.reason + hint}
         fields = written_fields(entry.edit) if entry.edit else entry.known

@@ -20,19 +20,24 @@ from gxsmith.foundry.markdown.doubts.mismatches import check_step_matches
 from gxsmith.foundry.markdown.doubts.remarks import stray_requests
 from gxsmith.foundry.markdown.doubts.reservations import check_reservations
 from gxsmith.foundry.markdown.doubts.surroundings import doubts_around, reason_to_skip
-from gxsmith.foundry.markdown.doubts.unused_words import check_unused_words
+from gxsmith.foundry.markdown.doubts.unused_words import (
+    check_unused_words,
+    second_request,
+    unused_mentions,
+    unused_settings,
+)
 from gxsmith.foundry.markdown.kinds import READINGS
 from gxsmith.foundry.markdown.structure.blocks import CITED
 from gxsmith.foundry.markdown.structure.entries import Outline, WrittenEntry, find_entries
+from gxsmith.foundry.markdown.text.mentions import Mention
 from gxsmith.foundry.markdown.text.names import WorkflowNames
-from gxsmith.foundry.markdown.text.reading import EntryReading, Fields, Question
+from gxsmith.foundry.markdown.text.reading import GAP, EntryReading, Fields, Question
+from gxsmith.foundry.markdown.waiting import PromisedLabels
 from gxsmith.foundry.markdown.words import says
 from gxsmith.patterns import lazy_regex
 
-__all__ = ["GAP", "Reader", "digest", "read_markdown"]
+__all__ = ["Reader", "digest", "read_markdown"]
 
-GAP = "???"
-"""Stands in the question file for what an entry does not settle."""
 LONGEST_ENTRY = 20_000
 MOST_NAMES = 400
 _LIMITS = f"{LONGEST_ENTRY:,} characters or {MOST_NAMES} names and values"
@@ -71,6 +76,7 @@ class Reader:
         self.written = list(outline.entries)
         self._writes_out_defaults = any(says(passage.text, "writes_out") for passage in outline.passages)
         self._values: dict[int, object] = {}
+        self._promised = PromisedLabels()
         self._doubts = doubts_around(outline)
         for passage in stray_requests(outline, self.names):
             number = len(self.written) + 1
@@ -105,6 +111,24 @@ class Reader:
             return [written_fields(edit) for edit in self._edits(reading)]
         return [to_builtins(reading.known)]
 
+    def unplaced(self, written: WrittenEntry) -> list[Mention]:
+        """The names and values that an entry asks for, and for which the reader has found no field."""
+        reading = self.reading_of(written)
+        try:
+            self._edits(reading)
+        except Question:  # the other mentions may be the choices of that question
+            return [] if written.fences else unused_settings(reading)
+        return [] if written.fences else unused_mentions(reading)
+
+    def asks_for_more(self, written: WrittenEntry) -> bool:
+        """Whether an entry's edits can be read, and its words ask for something beyond them."""
+        reading = self.reading_of(written)
+        try:
+            self._edits(reading)
+        except Question:
+            return False
+        return not written.fences and second_request(reading) is not None
+
     def reading_of(self, written: WrittenEntry) -> EntryReading:
         """An entry's mentions, at its turn. Those of one that is too long are not looked for."""
         later = self.written[written.number : written.number + _FOLLOW_UPS]
@@ -127,13 +151,18 @@ class Reader:
         self.skipped.append(self.ask(written, reason, {}))
 
     def rehearse(self, entries: list[ChangeSetEntry]) -> list[ChangeSetEntry]:
-        """Make the edits, so that later entries meet the labels and values that these leave."""
+        """Make the edits, so that later entries meet the labels and values that these leave.
+
+        An entry that needs a step or input from an open entry comes back as waiting for that one.
+        """
+        entries = self._promised.held_back(entries)
         self._values.pop(0, None)
         if len(entries) == 1 and isinstance(edit := entries[0].edit, ChangeParameter) and not edit.unset:
             written = self.written[(entries[0].number or 0) - 1]
             self._values |= {0: edit.value, written.own_number or written.number: edit.value}
-        if self.rehearsal and any(entry.edit for entry in entries):
-            self.rehearsal.make([entry.edit for entry in entries if entry.edit])
+        edits = [entry.edit for entry in entries if entry.edit] + self._promised.stand_ins(entries, self.names)
+        if self.rehearsal and edits:
+            self.rehearsal.make(edits)
             self.names = WorkflowNames(self.rehearsal.workflow)
         return entries
 

@@ -89,6 +89,7 @@ def _leaves_structure_unfinished(outcome: Outcome, edited: Edited | None) -> boo
 def _open(ledger: RequirementsLedger, outcome: Outcome, name: str, number: int, is_blocking: bool) -> None:
     anchor = getattr(outcome.edit, "step", None) or getattr(outcome.edit, "label", None)
     step = anchor[-1] if isinstance(anchor, list) and anchor else anchor
+    reason = outcome.reason if outcome.reason.endswith("?") else f"{outcome.reason}."
     ledger.record(
         name,
         APPLY,
@@ -96,7 +97,7 @@ def _open(ledger: RequirementsLedger, outcome: Outcome, name: str, number: int, 
         kind="gap",
         blocking=is_blocking,
         step=step if isinstance(step, str) else None,
-        unmet=f"Edit {number} ({outcome.kind}: {outcome.summary}) was not applied: {outcome.reason}.",
+        unmet=f"Edit {number} ({outcome.kind}: {outcome.summary}) was not applied: {reason}",
         missing=outcome.missing or "an edit that fits the workflow",
     )
 

@@ -35,6 +35,8 @@ _SCOPES = (
         rf"\b(?:for|on|in) (?:all|every|each) (?:\S+ ){{1,3}}(?:except|but|apart from|other than) {_SCOPE}", re.I
     ),
 )
+_FURTHER_DOWN = lazy_regex(r"\blater(?= (?:step|tool|job|subworkflow|output|analysi|analyse)s?\b)", re.I)
+"""Matches the word in "the later steps", where it tells a place in the workflow and not a time."""
 _KINDS_FOR_ALL_DATA = ("change-parameter", "rewire", "replace-tool", "remove-step")
 
 
@@ -149,7 +151,8 @@ def _qualifies(reading: EntryReading, clause: Clause) -> bool:
     describes = bool(clause.mentions) and all(mention.follows("present") for mention in clause.mentions)
     if reading.is_confirmed or describes or is_unneeded or (clause.keeps and clause.mentions):
         return False
-    return bool(says(clause.text, "turns", "hedges")) and (bool(reading.decisive) or not clause.is_speech)
+    has_turn = says(_FURTHER_DOWN.sub("next", clause.text), "turns", "hedges")
+    return bool(has_turn) and (bool(reading.decisive) or not clause.is_speech)
 
 
 def _revisits(reading: EntryReading, clause: Clause) -> bool:
@@ -157,6 +160,8 @@ def _revisits(reading: EntryReading, clause: Clause) -> bool:
     if says(clause.sentence, "about_the_tool") and reading.kind in ("add-step", "replace-tool"):
         return False
     decided = reading.decisive[-1]
+    if _tells_how_it_was_decided(reading, clause, decided):
+        return False
     if decided.amount is not None:
         for mention in clause.mentions:
             is_alone = len(clause.mentions) == 1 and mention.amount not in (None, decided.amount)
@@ -165,6 +170,14 @@ def _revisits(reading: EntryReading, clause: Clause) -> bool:
                 return True
     is_about_decision = says(clause.text, "people") or starts_with(clause.text, "the_edit") or _is_subjectless(clause)
     return bool(is_about_decision and says(clause.text, "qualifiers")) and not (clause.keeps and clause.mentions)
+
+
+def _tells_how_it_was_decided(reading: EntryReading, clause: Clause, decided: Mention) -> bool:
+    """Matches "The user first said 60", where ", then settled on 50" follows and 50 is the edit's value."""
+    following = reading.intent[reading.intent.index(clause) + 1 :]
+    if not (following and clause.mentions) or not all(mention.is_rejected for mention in clause.mentions):
+        return False
+    return any(mention.text == decided.text and _OVERRULED.match(mention.before) for mention in following[0].mentions)
 
 
 def _is_subjectless(clause: Clause) -> bool:

@@ -10,7 +10,7 @@ from gxsmith.foundry.markdown.words import HOLE, is_one_of, says, starts_with
 from gxsmith.patterns import lazy_regex
 from gxsmith.workflow import Step
 
-__all__ = ["check_unused_words"]
+__all__ = ["check_unused_words", "second_request", "unused_mentions", "unused_settings"]
 
 _VERB = lazy_regex(r"(?:^\W*|\b(?P<joint>and|then|also) )(?:also )?(?=(?P<verb>\w+) (?:the )?(?P<rest>.*))", re.I)
 """A word that may be an order, as "hide" is in "... and hide the log"."""
@@ -20,13 +20,41 @@ _FOLLOW_UP_KINDS = {"rewire", "remove-step", "remove-input", "remove-output", "c
 
 def check_unused_words(reading: EntryReading) -> None:
     """Raise a question for the first name, value or order that the edits do not account for."""
-    for mention in reading.free:
-        if not _is_accounted_for(reading, mention):
-            raise Question(f'no edit uses `{mention.text}` in "{mention.clause.shown}": what is to happen with it?')
-    for clause in reading.intent:
-        if _is_second_request(reading, clause):
-            raise Question(f'it also says "{clause.shown}": which edit does that?')
+    settings = unused_settings(reading)
+    if clause := settings[0].clause if settings else _settings_in_words(reading):
+        question = f'which parameters of the tool does "{clause.shown}" set? Give them under `state`'
+        raise Question(question, "" if reading.known.get("state") else "state")
+    if unused := unused_mentions(reading):
+        raise Question(f'no edit uses `{unused[0].text}` in "{unused[0].clause.shown}": what is to happen with it?')
+    if clause := second_request(reading):
+        raise Question(f'it also says "{clause.shown}": which edit does that?')
     _check_heading(reading)
+
+
+def second_request(reading: EntryReading) -> Clause | None:
+    """The first clause with an order or a setting that no edit carries out."""
+    orders = (clause for clause in reading.intent if _is_second_request(reading, clause))
+    return next(orders, None) or _settings_in_words(reading)
+
+
+def _settings_in_words(reading: EntryReading) -> Clause | None:
+    """A clause that sets a new step's tool up with no name and no value: "in descending order"."""
+    if reading.kind != "add-step" or reading.known.get("state"):
+        return None
+    asking = [clause for clause in reading.intent if not (clause.is_reason or clause.is_speech or clause.keeps)]
+    return next((clause for clause in asking if says(clause.text, "sets_in_words")), None)
+
+
+def unused_mentions(reading: EntryReading) -> list[Mention]:
+    """The names and values that ask for something which the edits do not do."""
+    return [mention for mention in reading.free if not _is_accounted_for(reading, mention)]
+
+
+def unused_settings(reading: EntryReading) -> list[Mention]:
+    """The numbers that an entry gives for its new tool without the parameters' names: "on column 2"."""
+    if reading.kind not in ("add-step", "replace-tool"):
+        return []
+    return [mention for mention in unused_mentions(reading) if mention.amount is not None]
 
 
 def _check_heading(reading: EntryReading) -> None:

@@ -58,7 +58,7 @@ def _candidates(reading: EntryReading, mentions: list[Mention]) -> list[Mention]
     explicit = [mention for mention in fresh if mention.follows("labels_it") and not mention.clause.is_speech]
     if len({mention.text for mention in explicit}) == 1 and reading.is_witnessed(explicit[0]):
         return explicit
-    return fresh or [mention for mention in found if mention.follows("names_it")]
+    return fresh or [mention for mention in found if mention.follows("names_it") or _opens_new_input(reading, mention)]
 
 
 def _expected(reading: EntryReading) -> list[Mention]:

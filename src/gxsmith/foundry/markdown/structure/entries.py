@@ -11,7 +11,6 @@ from msgspec.structs import replace
 from gxsmith.document.limits import check_prose
 from gxsmith.document.lines import plain
 from gxsmith.edit.kinds import KINDS
-from gxsmith.errors import GxsmithError, Location
 from gxsmith.foundry.markdown.structure.blocks import CITED, Block, mask_citations, other_cell, read_blocks
 from gxsmith.foundry.markdown.words import is_one_of, says
 from gxsmith.patterns import lazy_regex
@@ -31,7 +30,6 @@ _LABELLED_LINE = lazy_regex(r"[*_]*([A-Za-z][\w /-]{0,24})[*_]*:[*_]*\s+(\S.*)")
 _EXCLUSION = lazy_regex(
     r"[*_]*(?:out of scope|not in scope|non-goals?)[*_]*:(?![*_ ]*(?:this|the (?:edit|entry|change))\b)", re.I
 )
-_CONFLICT_MARKER = lazy_regex(r"(?m)^<{7}(?: |$)")  # <<<<<<< HEAD
 _CORE_FIELDS = ("kind", "anchor", "intent", "acceptance")
 
 
@@ -92,9 +90,6 @@ def find_entries(text: str, name: str) -> Outline:
     """The entries of a change-set in any layout, in order."""
     check_prose(text, name)
     text = plain(text)
-    if marker := _CONFLICT_MARKER.search(text):
-        at = Location(name, text.count("\n", 0, marker.start()) + 1)
-        raise GxsmithError("this line is a conflict marker", at, "finish the merge that left it")
     root = read_blocks(text)
     titles = [block for block in root.children if block.level == 1]
     outline = Outline(titles[0].text if titles and titles[0].number is None else None)

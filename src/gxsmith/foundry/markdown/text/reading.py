@@ -11,7 +11,10 @@ from gxsmith.foundry.markdown.words import HOLE, ends_with, has_list, is_one_of,
 from gxsmith.phrases import listed
 from gxsmith.workflow import Step
 
-__all__ = ["EntryReading", "Fields", "Question", "ticked"]
+__all__ = ["GAP", "EntryReading", "Fields", "Question", "ticked"]
+
+GAP = "???"
+"""Stands in the question file for what an entry does not settle."""
 
 Fields = dict[str, Any]
 """An edit, as a YAML change-set spells it."""
