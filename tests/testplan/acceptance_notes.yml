@@ -90,6 +90,7 @@
   notes:
     - "`Top rows` contains `robin`."
     - "The value is true. `Top rows` still contains the text `robin`."
+    - "The sightings still reach the sorter, and `Top rows` contains `robin`."
     - "The box is unticked by default. `Top rows` contains `robin`."
     - "`Top rows` is non-empty and contains the text \"robin\"."
     - "`robin` appears in `Top rows`."

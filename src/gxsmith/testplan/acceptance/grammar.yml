@@ -142,7 +142,7 @@ formats: {png: png, svg: svg, pdf: pdf, jpg: jpg, jpeg: jpg}
 structure_words:
   [step, steps, key, keys, parameter, parameters, input, inputs, default, port, ports, tool, tools, form, label,
    labelled, annotation, doc, connection, connections, connected, source, workflow, editor, version, selector, state,
-   consumer, consumers, consumes, feeds, fed, subworkflow, pinned, setting, settings, wiring, validates]
+   consumer, consumers, consumes, feeds, fed, subworkflow, pinned, setting, settings, wiring, validates, reach, reaches]
 result_words:
   [test, tests, assertion, assertions, asserted, asserts, expected, checksum, result, results, report, reports, table,
    line, lines, row, rows, column, columns, contain, contains, bytes, size, change, changes, differ, differs, fewer,
@@ -152,7 +152,8 @@ verbs:
   [be, has, do, reads, read, runs, run, feeds, consumes, takes, uses, use, comes, shows, holds, keeps, keep, stays, stay,
    remains, remain, exists, exist, sets, receives, receive, carries, carry, points, offers, lists, appears, contains,
    contain, equals, matches, validates, passes, pass, produces, opens, gets, names, includes, reports, records, changes,
-   change, differs, differ, completes, finishes, succeeds, goes, gains, loses, drops, accepts, emits, writes]
+   change, differs, differ, completes, finishes, succeeds, goes, gains, loses, drops, accepts, emits, writes,
+   reach, reaches]
 
 # The first rule that matches, with a subject that is understood, gives a clause's meaning.
 rules:
