@@ -397,3 +397,9 @@ def test_a_new_input_whose_label_is_taken_is_blocked_for_that():
 )
 def test_later_may_speak_of_the_order_of_steps(intent, is_made):
     assert (read(entry("remove-input", "`Spare file`", intent)) == [{"input": "Spare file"}]) == is_made
+
+
+@pytest.mark.parametrize(("port", "is_made"), [("trimmed_r1", True), ("trimed", False)])
+def test_a_port_with_one_more_word_than_a_listed_one_is_no_typo(port, is_made):
+    [found] = read(entry("expose-output", f"step `Trim reads`, output `{port}`", "Expose it as `Mates`."))
+    assert (found == {"step": "Trim reads", "port": port, "label": "Mates"}) == is_made

@@ -44,6 +44,8 @@ def _check_unlisted_port(context: EditContext, step: Step, port: str) -> None:
     """Check a port of a step whose ports are unknown. A draft may use any name that is not a likely typo."""
     if step not in context.given_in_full:
         known = sorted({*step.ports, *context.index(step.workflow).ports_in_file(step)})
+        if context.drafting:  # a tool with "table_plot" may well have "table" too
+            known = [name for name in known if not (name.startswith(f"{port}_") or port.startswith(f"{name}_"))]
         hint = None if context.names_are_new else suggest(port, known, _LIKENESS_OF_TYPO)
         if hint or not context.drafting:
             context.refuse_unless_new(step, f"the file does not show that {step.title} has a port {quoted(port)}", hint)
