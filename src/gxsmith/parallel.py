@@ -1,15 +1,10 @@
-"""Spread independent jobs over the machine's cores.
+"""Spread independent jobs over the machine's cores."""
 
-The workers are processes of ``multiprocessing`` that talk through plain pipes. Its pools, queues and locks would take
-longer to import and start than several reviews take.
-"""
-
-import errno
 import gc
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 __all__ = ["allow_workers", "parallel_map", "rare_collections"]
@@ -18,14 +13,12 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 _MOST_PROCESSES = 8
-_MOST_BATCHES = 256
-"""A batch's number is one byte, so reading it from a pipe gives the batch to exactly one process."""
-_PIPE_BYTES = 1 << 20
-"""How much a worker can send before it has to wait for its parent. Linux allows this much by default."""
-_LENGTH_BYTES = 8
-"""Each message begins with its length."""
+_BATCHES_PER_PROCESS = 16
+"""More batches even out the load, and each one costs a semaphore."""
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
+_work: Callable[[], dict[int, Any]]
+"""What a worker is to do. It comes through the fork, so it need not be picklable."""
 _process_with_workers: int | None = None
 """A child process that may have workers of its own."""
 
@@ -53,8 +46,8 @@ def parallel_map(
             return [run_job(index) for index in order]
         if size:
             order.sort(key=lambda index: size(jobs[index]), reverse=True)
-        count = min(len(jobs), _MOST_BATCHES)
-        results = _run_beside_workers(run_job, [order[start::count] for start in range(count)], processes - 1)
+        count = min(len(jobs), processes * _BATCHES_PER_PROCESS)
+        results = _run_in_pool(run_job, [order[start::count] for start in range(count)], processes)
         return [results[index] for index in range(len(jobs))]
 
 
@@ -88,108 +81,59 @@ def _usable_cores() -> int:
     return min(len(os.sched_getaffinity(0)), _MOST_PROCESSES)
 
 
-def _run_beside_workers(run_job: Callable[[int], R], batches: list[list[int]], count: int) -> dict[int, R]:
-    """This process works too, which saves a fork and the pickling of its share."""
-    waiting, filling = os.pipe()
-    os.write(filling, bytes(range(len(batches))))
-    os.close(filling)
+def _run_in_pool(run_job: Callable[[int], R], batches: list[list[int]], processes: int) -> dict[int, R]:
+    """This process works beside the pool, which saves a fork and the pickling of its share."""
+    import multiprocessing
+    from concurrent.futures import ProcessPoolExecutor  # multiprocessing.Pool would hang if a worker were killed
 
-    def claimed_jobs() -> Iterator[int]:
-        while number := os.read(waiting, 1):
-            yield from batches[number[0]]
+    def work() -> dict[int, R]:
+        results = {}
+        for batch, claim in zip(batches, claims, strict=True):
+            if claim.acquire(block=False):  # the first process to get here takes the batch
+                results.update((index, run_job(index)) for index in batch)
+        return results
 
-    results: dict[int, R] = {}
-    with ExitStack() as stack:
-        stack.callback(os.close, waiting)
-        gc.freeze()  # or each worker's collections would copy all the memory that it shares
-        stack.callback(gc.unfreeze)
-        workers: list[_Worker] = []
-        with suppress(OSError):  # where no more processes are allowed, the others do the work
-            while len(workers) < count:
-                workers.append(_Worker(run_job, claimed_jobs()))
-                stack.callback(workers[-1].stop)
-        for index in claimed_jobs():
-            results[index] = run_job(index)
-            for worker in workers:
-                results.update(worker.results(wait=False))
-        for worker in workers:
-            results.update(worker.results(wait=True))
-    if len(results) < sum(map(len, batches)):
-        raise ChildProcessError(errno.ECHILD, "a worker process was killed, perhaps for lack of memory")
-    return results
-
-
-class _Worker:
-    """A forked process that sends the result of each job as soon as it has it."""
-
-    def __init__(self, run_job: Callable[[int], Any], jobs: Iterator[int]) -> None:
-        import fcntl
-        import multiprocessing
-
-        self._received = bytearray()
-        self._pipe, sending = os.pipe()
-        with suppress(OSError):
-            fcntl.fcntl(sending, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
-        self._process = multiprocessing.get_context("fork").Process(target=_work, args=(run_job, jobs, sending))
-        try:
-            self._process.start()
-        except OSError:
-            os.close(self._pipe)
-            raise
-        finally:
-            os.close(sending)
-
-    def results(self, *, wait: bool) -> Iterator[tuple[int, Any]]:
-        """The results that have come or, with ``wait``, all up to the worker's end. A job's exception is raised."""
-        import pickle
-
-        os.set_blocking(self._pipe, wait)
-        with suppress(BlockingIOError):
-            while data := os.read(self._pipe, _PIPE_BYTES):
-                self._received += data
-        while (end := _LENGTH_BYTES + int.from_bytes(self._received[:_LENGTH_BYTES])) <= len(self._received):
-            index, result = pickle.loads(self._received[_LENGTH_BYTES:end])
-            del self._received[:end]
-            if index is None:
-                raise result
-            yield index, result
-
-    def stop(self) -> None:
-        """End the process. After Ctrl-C or an error, nobody waits for its other jobs."""
-        self._process.kill()
-        self._process.join()
-        os.close(self._pipe)
+    context = multiprocessing.get_context("fork")
+    try:
+        claims = [context.Semaphore() for _ in batches]
+        pool = ProcessPoolExecutor(processes - 1, context, _start_worker, (work,))
+    except (ImportError, OSError, NotImplementedError):  # some sandboxes have no semaphores
+        return {index: run_job(index) for batch in batches for index in batch}
+    callers_children = set(multiprocessing.active_children())
+    gc.freeze()  # or each worker's collections would copy all the memory that it shares
+    try:
+        futures = [pool.submit(_do_work) for _ in range(processes - 1)]
+        results = work()
+        for future in futures:
+            results.update(future.result())
+        return results
+    except BaseException:
+        for worker in set(multiprocessing.active_children()) - callers_children:
+            worker.kill()  # after Ctrl-C or an error, nobody waits for the other jobs
+        raise
+    finally:
+        pool.shutdown()
+        gc.unfreeze()
 
 
-def _work(run_job: Callable[[int], Any], jobs: Iterator[int], pipe: int) -> None:
-    """Run jobs until none is left, or one fails."""
-    import pickle
+def _start_worker(work: Callable[[], dict[int, Any]]) -> None:
     import signal
     import threading
 
+    global _work
+    _work = work
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C for all
     threading.Thread(target=_exit_with_parent, daemon=True).start()
-    with open(pipe, "wb") as stream:
-
-        def send(index: int | None, result: object) -> None:
-            message = pickle.dumps((index, result), pickle.HIGHEST_PROTOCOL)
-            stream.write(len(message).to_bytes(_LENGTH_BYTES) + message)
-            stream.flush()
-
-        try:
-            for index in jobs:
-                send(index, run_job(index))
-        except Exception as error:
-            import traceback
-
-            error.add_note(f"In a worker process:\n{traceback.format_exc()}")
-            send(None, error)
 
 
 def _exit_with_parent() -> None:
-    """End this worker if its parent is killed."""
+    """End this worker if its parent is killed. It would otherwise wait for work for ever."""
     from multiprocessing import parent_process
 
     if parent := parent_process():
-        os.read(parent.sentinel, 1)  # it returns when the parent's end is closed
+        parent.join()
         os._exit(1)
+
+
+def _do_work() -> dict[int, Any]:
+    return _work()

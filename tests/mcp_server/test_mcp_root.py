@@ -48,6 +48,7 @@ def test_every_path_argument_is_checked(writer, here, workflow, away):
     good["changeset_file"].write_text("edits: []")
     not_paths = {"step", "changeset", "profile", "release", "redact", "public", "kinds", "cursor", "job"}
     not_paths |= {"tool", "version", "parameter", "value", "label", "prefer", "holds"}
+    not_paths |= {"inputs"}  # LABEL=PATH, which the test of init_tests tries
     needed = {
         "merge": dict.fromkeys(("base", "ours", "theirs"), workflow),
         "update_many": {"changeset": RELABEL},

@@ -115,7 +115,7 @@ def test_a_folder_whose_name_is_not_utf8(start, examples, tmp_path):
 
 
 def test_an_unforeseen_error_is_no_finding(start, workflow):
-    code, errors = ending(start("validate", workflow, first="import json; json.loads = None"))
+    code, errors = ending(start("validate", workflow, first="import msgspec; msgspec.json.decode = None"))
     assert code == 2
     assert "this is a fault in gxsmith: TypeError" in errors
 
