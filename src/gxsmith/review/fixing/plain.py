@@ -177,6 +177,12 @@ def _heading(changes: list[Any], submission: ReviewSubject) -> bool:
     return is_first and not change.parts.remark and all(map(str.isdecimal, change.version.split(".")))
 
 
+def _new_changelog(changes: list[Any], submission: ReviewSubject) -> bool:
+    """Whether no file is there under any spelling, and the release is a version such as 1.2."""
+    is_new = not any("changelog" in name.lower() for name in submission.files)
+    return is_new and _is_only_workflow(submission) and all(map(str.isdecimal, changes[0].release.split(".")))
+
+
 def _new_dockstore(_: list[Any], submission: ReviewSubject) -> bool:
     return _is_only_workflow(submission) and not any("dockstore" in name.lower() for name in submission.files)
 
@@ -196,6 +202,7 @@ def _file_name(_: list[Any], submission: ReviewSubject) -> bool:
 
 _TESTS: dict[str, Callable[[list[Any], ReviewSubject], bool]] = {
     "AddAuthors": _authors,
+    "AddFirstEntry": _new_changelog,
     "AddSections": _readme_sections,
     "EnableChecks": _ignored_checks,
     "RenameWorkflow": _metadata,
