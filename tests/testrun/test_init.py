@@ -218,3 +218,20 @@ def test_an_invocation_gives_what_it_can_and_names_the_rest(init):
         "Secret": file | {"path": "test-data/2-a_b.tabular"},
     }
     assert (done.exit_code, "is purged" in done.stdout, '"Old" was not taken' in done.stdout) == (1, True, True)
+
+
+def test_a_folders_indexes_are_no_elements(init):
+    done = init({"Reads": collection("list", format="bam")}, "Reads=d", files=["a.bam", "a.bam.bai", "b.bam", "b.bai"])
+    assert [element["path"] for element in done.job["Reads"]["elements"]] == ["d/a.bam", "d/b.bam"]
+
+
+@pytest.mark.parametrize(("name", "datatype"), [("a.csv", None), ("a.tsv", "tabular"), ("a.txt", "tabular")])
+def test_an_ending_that_names_another_datatype_is_left_to_galaxy(init, name, datatype):
+    done = init({"Table": {"type": "data", "format": "tabular"}}, f"Table=d/{name}", files=[name])
+    assert done.job["Table"].get("filetype") == datatype
+
+
+def test_a_misspelt_datatype_is_refused(init):
+    done = init({"Table": "data"}, "Table=d/a.txt", "Table:filetype=tabluar", files=["a.txt"])
+    assert (done.exit_code, done.tests.exists()) == (2, False)
+    assert 'did you mean "tabular"' in done.stderr

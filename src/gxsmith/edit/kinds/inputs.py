@@ -34,6 +34,7 @@ from gxsmith.workflow.state import TRUTH, is_selector, meaning, route_of, spelt_
 __all__ = ["AddInput", "ExtractInput", "RemoveInput", "SetInput", "redefine"]
 
 _DATA_SETTINGS = ("format", "tag")
+_RANGE_KEYS = frozenset(("type", "min", "max", "exclude_min", "exclude_max", "negate", "message", "implicit"))
 _SETTINGS_BY_TYPE = {
     "data": _DATA_SETTINGS,
     "collection": (*_DATA_SETTINGS, "collection_type", "fields", "column_definitions"),
@@ -79,6 +80,9 @@ class _Defining(Edit, kw_only=True):
     def mistake(self) -> str | None:
         if self.type is not UNSET and self.type not in INPUT_TYPES:
             return f"{quoted(self.type)} is not an input type; use one of {listed(dict.fromkeys(INPUT_TYPES.values()))}"
+        for validator in self.validators or ():
+            if validator.get("type") == "in_range" and (keys := sorted(map(str, validator.keys() - _RANGE_KEYS))):
+                return f"a range has no {quoted(keys[0])}; its bounds are `min` and `max`"
         return super().mistake()
 
 

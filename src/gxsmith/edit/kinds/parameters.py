@@ -208,6 +208,9 @@ def _check_against_state(context: EditContext, step: Step, name: str, value: Any
         require_known_keys(context, step, [name])
     elif _is_plain(value) and is_selector(step.state, route):
         _note_other_case(context, step, name)
+    if isinstance(old, bool) and isinstance(value, str) and "${" not in value:
+        reason = f"{quoted(name)} of {step.title} is true or false, and {quoted(value)} is neither"
+        context.refuse_unless_new(step, reason, suggest(value, ("true", "false")))
 
 
 def _store_like_old(step: Step, name: str, route: Route, old: Any, value: Any) -> None:

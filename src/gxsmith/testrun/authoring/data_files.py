@@ -11,6 +11,7 @@ from typing import Any
 from gxsmith.document.paths import confined, home_of, inside, path_from
 from gxsmith.document.values import as_list
 from gxsmith.errors import GxsmithError, quoted
+from gxsmith.tools.datatypes import known_datatypes
 from gxsmith.workflow import Step
 
 __all__ = ["DataFiles", "is_address", "stem_of"]
@@ -49,6 +50,8 @@ class DataFiles:
         fitting = [one for one in formats if one.endswith(_COMPRESSIONS) == bool(compression)]
         fitting = [one for one in fitting if one.endswith(compression)]
         named = [one for one in fitting if name.endswith(f".{one}")]
+        ending = Path(name.removesuffix(compression)).suffix[1:] + compression
+        fitting = [one for one in fitting if not _contradicts(ending, one)]
         return next((found[0] for found in (named, fitting) if len(found) == 1), None)
 
     @contextmanager
@@ -81,6 +84,14 @@ class DataFiles:
             if holder.is_file() and cmp(holder, source, shallow=False):
                 break
         return path_from(self.folder, target)
+
+
+def _contradicts(ending: str, datatype: str) -> bool:
+    """Whether a file's ending names an unrelated datatype, as ``csv`` does where ``tabular`` is asked for."""
+    known, own = known_datatypes(), "tabular" if ending == "tsv" else ending
+    if own == datatype or own not in known or datatype not in known:
+        return False
+    return own not in known[datatype].counts_as and datatype not in known[own].counts_as
 
 
 def is_address(written: str) -> bool:

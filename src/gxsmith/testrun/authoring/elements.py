@@ -20,6 +20,7 @@ Placed = tuple[tuple[str, ...], Source]
 """A source, with the identifiers that the user put before it."""
 
 _MATE = lazy_regex(r"(?i)(?:(.*)[._-])?(?:R?([12])|(forward|reverse|fwd|rev))(?:_001)?")  # pond_R1, pond.2, pond_fwd
+_COMPANION_ENDINGS = (".bai", ".crai", ".csi", ".tbi", ".fai", ".gzi", ".md5")  # a.bam.bai or a.bai, beside a.bam
 _PAIR = PAIR_IDENTIFIERS["paired"]
 _NAME_THEM = "name each element, as in --input 'LABEL/sample/forward=FILE'"
 
@@ -68,7 +69,11 @@ def _is_folder(source: Source) -> bool:
 
 
 def _contents(folder: Path) -> list[Source]:
-    found: list[Source] = [*sorted(path for path in folder.iterdir() if not path.name.startswith("."))]
+    """What a folder holds, without hidden files and without the indexes and checksums of its other files."""
+    paths = sorted(path for path in folder.iterdir() if not path.name.startswith("."))
+    data = [path for path in paths if path.suffix not in _COMPANION_ENDINGS]
+    owners = {name for path in data for name in (path.name, path.stem)}
+    found: list[Source] = [path for path in paths if path.suffix not in _COMPANION_ENDINGS or path.stem not in owners]
     if not found:
         raise GxsmithError(f"the folder {quoted(str(folder))} is empty")
     return found

@@ -10,11 +10,13 @@ from gxsmith.phrases import listed
 from gxsmith.testplan.jobs import parameter_entry
 from gxsmith.testrun.authoring.data_files import DataFiles, is_address
 from gxsmith.testrun.authoring.elements import Source, Tree, arrange, name_of
+from gxsmith.tools.datatypes import known_datatypes
 from gxsmith.workflow import Step, Workflow
 
 __all__ = ["collection_type_of", "job_from_options"]
 
 _FILE_SETTINGS = ("filetype", "dbkey")
+_LIKENESS_OF_TYPO = 80
 _COLUMN_TYPES = {"int": "integer", "float": "float", "boolean": "boolean"}
 _TYPES = {"integer": (int, "a whole number"), "float": (int | float, "a number"), "boolean": (bool, "true or false")}
 
@@ -105,6 +107,8 @@ def _data(step: Step, options: list[_Option], files: DataFiles) -> dict[str, Any
     settings = [option for option in options if option.setting]
     for option in settings:
         _require_element(tree, option.element)
+        if option.setting == "filetype" and option.setting not in _columns(step):
+            _refuse_misspelt_datatype(option.value)
     entry = _entry(step, tree, (), [option for option in settings if option.setting not in _columns(step)], files)
     if not isinstance(tree, dict):
         return entry
@@ -129,6 +133,12 @@ def _require_element(tree: Tree, element: tuple[str, ...]) -> None:
             hint = suggest(identifier, tree) if isinstance(tree, dict) else None
             raise GxsmithError(f"a setting names the element {quoted('/'.join(element))}, which has no file", hint=hint)
         tree = tree[identifier]
+
+
+def _refuse_misspelt_datatype(name: str) -> None:
+    """A server may have datatypes of its own, so only a near miss is refused."""
+    if name not in (*known_datatypes(), "auto") and (hint := suggest(name, known_datatypes(), _LIKENESS_OF_TYPO)):
+        raise GxsmithError(f"Galaxy has no datatype {quoted(name)}", hint=hint)
 
 
 def _entry(step: Step, tree: Tree, at: tuple[str, ...], settings: list[_Option], files: DataFiles) -> dict[str, Any]:
