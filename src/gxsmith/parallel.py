@@ -87,7 +87,7 @@ def _run_in_pool(run_job: Callable[[int], R], batches: list[list[int]], processe
     from concurrent.futures import ProcessPoolExecutor  # multiprocessing.Pool would hang if a worker were killed
 
     def work() -> dict[int, R]:
-        results = {}
+        results: dict[int, R] = {}
         for batch, claim in zip(batches, claims, strict=True):
             if claim.acquire(block=False):  # the first process to get here takes the batch
                 results.update((index, run_job(index)) for index in batch)
