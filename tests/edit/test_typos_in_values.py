@@ -33,3 +33,9 @@ def test_a_typo_changes_nothing(gxsmith, path, words, cause):
 def test_a_truth_value_takes_its_other_words_and_what_is_said_to_be_new(gxsmith, path, words, written):
     assert gxsmith("edit", path, "change-parameter", "step=Trim", "parameter=keep", *words, "--offline").exit_code == 0
     assert f"keep: {written}" in path.read_text()
+
+
+def test_a_pin_with_no_tool_is_blocked_in_a_draft_too(gxsmith, path, tmp_path):
+    (tmp_path / "c.yml").write_text("edits: [{kind: add-step, label: Next, pin: {id: null, version: null}}]")
+    done = gxsmith("apply", path, "c.yml", "-o", "out")
+    assert done.exit_code == 1 and "blocked" in done.output

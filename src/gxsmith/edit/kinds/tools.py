@@ -281,7 +281,7 @@ def _refuse_connected(step: Step, values: dict[str, Any], connected: list[str]) 
 
 
 def _stays_drafty(context: EditContext, pin: Pin) -> bool:
-    return context.drafting and not pin.embedded
+    return context.drafting and bool(pin.id) and not pin.embedded
 
 
 def _request(tool: str | None, version: str | None, pin: Pin | None, values: dict[str, Any]) -> ToolRequest:
