@@ -54,6 +54,7 @@ def test_bytes_outside_an_edited_step_never_move(name, seed, label):
     step = pick(steps)
     anchor = to_builtins(anchor_of(step, step.workflow))
     change = {"kind": "change-parameter", "step": anchor, "parameter": pick(sorted(values_of(step))), "value": label}
+    change["new"] = True  # the parameter may be a truth value, which takes no text otherwise
     after = made(text, change, {"kind": "annotate", "step": anchor, "to": label}).text.splitlines(keepends=True)
     lines, first = text.splitlines(keepends=True), step.location.line
     depth = len(lines[first - 1]) - len(lines[first - 1].lstrip())
