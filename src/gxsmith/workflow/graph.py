@@ -83,7 +83,7 @@ def _is_in_flow_order(workflow: Workflow) -> bool:
     """Whether each step stands after all that feeds it, as in Galaxy's exports."""
     earlier: set[Step | None] = {None}
     for step in workflow.steps:
-        if not earlier.issuperset([source.step for link in step.connections.values() for source in link.sources]):
+        if not earlier.issuperset(source.step for source in step.sources()):
             return False
         earlier.add(step)
     return True

@@ -32,7 +32,7 @@ def unused_inputs(workflow: Workflow) -> list[Step]:
 
 def unused_steps(workflow: Workflow) -> list[Step]:
     """The steps of one level that feed no step, output or report, and that present no result in the history."""
-    read = {source.step for step in workflow.steps for link in step.connections.values() for source in link.sources}
+    read = {source.step for step in workflow.steps for source in step.sources()}
     last_steps = _not_shown([step for step in workflow.steps if step not in read and not step.is_input], workflow)
     return [step for step in last_steps if _has_results(step) and not _presents_a_result(step)]
 

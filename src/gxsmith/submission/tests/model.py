@@ -83,7 +83,7 @@ class JobValue(Struct, eq=False):
 
     def walk(self) -> "Iterator[JobValue]":
         """This value, then its elements to any depth."""
-        return iter(_with_elements([self]))
+        return iter(_flattened([self]))
 
 
 class Assertion(Struct, eq=False):
@@ -107,7 +107,7 @@ class Assertion(Struct, eq=False):
 
     def walk(self) -> "Iterator[Assertion]":
         """This assertion, then those inside it."""
-        return iter(_with_children([self]))
+        return iter(_flattened([self]))
 
 
 class Expectation(Struct, eq=False):
@@ -139,29 +139,19 @@ class Expectation(Struct, eq=False):
 
     def walk(self) -> "Iterator[Expectation]":
         """This expectation, then those of its elements to any depth."""
-        return iter(_with_elements([self]))
+        return iter(_flattened([self]))
 
 
-_Nested = TypeVar("_Nested", JobValue, Expectation)
+_Nested = TypeVar("_Nested", JobValue, Expectation, Assertion)
 
 
-def _with_elements(parts: list[_Nested]) -> list[_Nested]:
-    """Each part, followed by its elements to any depth."""
+def _flattened(parts: list[_Nested]) -> list[_Nested]:
+    """Each part, followed by its elements or inner assertions to any depth."""
     found = []
     for part in parts:
         found.append(part)
-        if part.elements:
-            found += _with_elements(part.elements)
-    return found
-
-
-def _with_children(assertions: list[Assertion]) -> list[Assertion]:
-    """Each assertion, followed by those inside it."""
-    found = []
-    for assertion in assertions:
-        found.append(assertion)
-        if assertion.children:
-            found += _with_children(assertion.children)
+        if inner := part.children if isinstance(part, Assertion) else part.elements:
+            found += _flattened(inner)
     return found
 
 
@@ -189,15 +179,15 @@ class Case(Struct, eq=False):
 
     def job_values(self) -> Iterator[JobValue]:
         """Its inputs and all their elements."""
-        return iter(_with_elements(self.inputs))
+        return iter(_flattened(self.inputs))
 
     def expectations(self) -> Iterator[Expectation]:
         """Its outputs and all their elements."""
-        return iter(_with_elements(self.outputs))
+        return iter(_flattened(self.outputs))
 
     def assertions(self) -> Iterator[Assertion]:
         """The assertions of its outputs and elements, and those inside them."""
-        return iter(_with_children([outer for found in self.expectations() for outer in found.assertions]))
+        return iter(_flattened([outer for found in self.expectations() for outer in found.assertions]))
 
     def fixtures(self) -> Iterator[Fixture]:
         """Every file that it reads."""
