@@ -184,7 +184,7 @@ def test_a_binary_format_gets_its_own_assertions_and_a_size_is_the_last_resort(t
     assert (recorded.families, recorded.passes(make("coot"))) == (families, False)
 
 
-@pytest.mark.parametrize("content", [b"", gzip.compress(b"")])
+@pytest.mark.parametrize("content", [b"", gzip.compress(b"", mtime=0)])
 def test_an_empty_output_gets_no_check(tmp_path, content):
     assert Recorded(tmp_path, content).choice.left_out == {(): "it is really empty"}
 
