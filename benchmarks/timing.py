@@ -4,6 +4,7 @@ import os
 import statistics
 import subprocess
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,24 +24,44 @@ class Cost(NamedTuple):
     megabytes: float
 
 
-def measure(command, runs=7, prepare=None, cwd=None):
-    """The median cost of a command from this environment, after one run that fills the caches.
+class Command(NamedTuple):
+    """A program of this environment with its arguments. ``prepare`` is called before each run, and is not timed."""
 
-    The memory is the largest resident size of any one process.
-    """
+    words: list
+    prepare: Callable | None = None
+    cwd: Path | None = None
+
+
+def run_once(command):
+    """The cost of one run. The memory is the largest resident size of any one process."""
+    if command.prepare:
+        command.prepare()
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
-    command = [str(Path(sys.executable).with_name(command[0])), *map(str, command[1:])]
-    costs = []
-    for _ in range(runs + (runs > 1)):
-        if prepare:
-            prepare()
-        launch = [sys.executable, "-S", "-c", LAUNCHER, *command]
-        done = subprocess.run(launch, cwd=cwd, env=environment, capture_output=True, text=True, errors="replace")
-        code, wall, cpu, resident = map(float, done.stdout.split())
-        if "Traceback" in done.stderr or (Path(command[0]).name == "gxsmith" and code not in (0, 1)):
-            raise SystemExit(f"{' '.join(command)} could not run:\n{done.stderr}")
-        costs.append(Cost(wall, cpu, resident / (1e6 if sys.platform == "darwin" else 1e3)))
-    return Cost(*map(statistics.median, zip(*costs[-runs:], strict=True)))
+    program, *arguments = map(str, command.words)
+    launch = [sys.executable, "-S", "-c", LAUNCHER, str(Path(sys.executable).with_name(program)), *arguments]
+    done = subprocess.run(launch, cwd=command.cwd, env=environment, capture_output=True, text=True, errors="replace")
+    code, wall, cpu, resident = map(float, done.stdout.split())
+    if "Traceback" in done.stderr or (program == "gxsmith" and code not in (0, 1)):
+        raise SystemExit(f"{program} {' '.join(arguments)} could not run:\n{done.stderr}")
+    return Cost(wall, cpu, resident / (1e6 if sys.platform == "darwin" else 1e3))
+
+
+def median(costs):
+    return Cost(*map(statistics.median, zip(*costs, strict=True)))
+
+
+def measure_together(commands, runs=7):
+    """The median cost of each `Command`. They take turns, so a machine whose speed drifts slows all of them alike.
+
+    With more than one run, a first round fills the caches and is not counted.
+    """
+    rounds = [[run_once(command) for command in commands] for _ in range(runs + (runs > 1))]
+    return [median(costs) for costs in zip(*rounds[-runs:], strict=True)]
+
+
+def measure(words, runs=7, prepare=None, cwd=None):
+    """The median cost of one command."""
+    return measure_together([Command(words, prepare, cwd)], runs)[0]
 
 
 def seconds(value):
