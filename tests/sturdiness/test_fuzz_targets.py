@@ -1,7 +1,7 @@
 """The fuzzers' targets hold on their seeds, and on the inputs that once broke them."""
 
 import random
-import runpy
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -9,18 +9,22 @@ import pytest
 from gxsmith.document import parse
 
 FUZZ = Path(__file__).parents[2] / "fuzz"
-TARGETS = runpy.run_path(str(FUZZ / "targets.py"))["TARGETS"]
+
+
+@pytest.fixture(autouse=True)
+def _find_targets(monkeypatch):
+    monkeypatch.syspath_prepend(FUZZ)
 
 
 @pytest.mark.parametrize("seed", sorted((FUZZ / "seeds").iterdir()), ids=lambda path: path.name)
 def test_the_seeds(seed):
     data = seed.read_bytes()
     if seed.suffix == ".md":
-        TARGETS["markdown"](data)
+        import_module("markdown_target").markdown(data)
         return
-    TARGETS["spans"](data)
+    import_module("document_targets").spans(data)
     for number in range(200):
-        TARGETS["patcher"](number.to_bytes(4) + data)
+        import_module("document_targets").patcher(number.to_bytes(4) + data)
 
 
 @pytest.mark.parametrize(
@@ -46,4 +50,9 @@ def test_tags_are_read_as_pyyaml_reads_them():
 
 @pytest.mark.parametrize("seed", range(12))
 def test_the_merge_target_holds(seed):
-    TARGETS["merge"](random.Random(seed).randbytes(13))
+    import_module("merge_target").merge(random.Random(seed).randbytes(55))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_markdown_target_holds(seed):
+    import_module("markdown_target").markdown(b"\xff" + random.Random(seed).randbytes(49))

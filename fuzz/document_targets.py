@@ -1,28 +1,19 @@
-"""What must hold for any bytes. Each target raises when it does not, and needs no fuzzer to run."""
+"""What must hold for any JSON or YAML text. Each target raises when it does not, and needs no fuzzer to run."""
 
 import json
 import random
 import re
-import tempfile
-from pathlib import Path
 
 import yaml
 
-from gxsmith.changesets import parse_changeset
-from gxsmith.diff import compare
 from gxsmith.document import parse
 from gxsmith.document.values import same
 from gxsmith.errors import GxsmithError
-from gxsmith.merge import merge_workflows
-from gxsmith.workflow import load_workflow, read_workflow
 
-__all__ = ["TARGETS"]
+__all__ = ["VALUES", "entries_of", "patcher", "spans"]
 
 _TEXTS = ("x", "two words", "no", "0.10", "a: b", "a #b", " x", "é\n", "a\nb\n", "it's", '"', "", "[x, y]", "😀")
-_VALUES = (*_TEXTS, None, True, 7, 1.5, [], {}, ["x"], {"k": "v"}, [{"k": 1, "j": ["a\nb"]}])
-_EXAMPLES = Path(__file__).parents[1] / "examples"
-_BASES = (_EXAMPLES / "top-species" / "top-species.ga", _EXAMPLES / "top-species-lab" / "top-species.gxwf.yml")
-_MOST_CHANGES = 6
+VALUES = (*_TEXTS, None, True, 7, 1.5, [], {}, ["x"], {"k": "v"}, [{"k": 1, "j": ["a\nb"]}])
 _TAB_IN_MARGIN = re.compile(r"[\r\n] +\t")  # YAML allows one only after certain values
 
 
@@ -49,10 +40,13 @@ def _peer_reading(text):
         return yaml.load(text, _Peer)
 
 
-def _entries(value, route=()):
-    for key, item in value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ():
+def entries_of(value, route=()):
+    """The route, holder and key of each value, at any depth."""
+    if not isinstance(value, dict | list):
+        return
+    for key, item in value.items() if isinstance(value, dict) else enumerate(value):
         yield (*route, key), value, key
-        yield from _entries(item, (*route, key))
+        yield from entries_of(item, (*route, key))
 
 
 def spans(data):
@@ -60,7 +54,7 @@ def spans(data):
     if not (document := _document(data)):
         return
     lines = len(document.body.splitlines()) + 1
-    for route, holder, key in list(_entries(document.data))[:200]:
+    for route, holder, key in list(entries_of(document.data))[:200]:
         assert 1 <= document.locate(route).line <= lines
         assert 1 <= document.locate((*route, "k", 0)).line <= lines
         if type(holder[key]) in (int, bool) and key == key and "!" not in document.body:
@@ -82,7 +76,7 @@ def patcher(data):
         return
     chance, copy = random.Random(data[:4]), document.edit()
     for _ in range(chance.randint(1, 3)):
-        if entries := list(_entries(copy.data)):
+        if entries := list(entries_of(copy.data)):
             _change(copy, *chance.choice(entries)[1:], chance)
     try:
         assert same(_peer_reading(copy.text()), copy.data)
@@ -93,7 +87,7 @@ def patcher(data):
 
 def _has_half_an_entry(document):
     """Beside an empty key, or a key with no colon, a change may be refused."""
-    keys = [key for _, holder, key in _entries(document.data) if isinstance(holder, dict)]
+    keys = [key for _, holder, key in entries_of(document.data) if isinstance(holder, dict)]
     colons = sum(isinstance(token, yaml.ValueToken) for token in yaml.scan(document.body, _Peer))
     nodes, seen, entries = [yaml.compose(document.body, _Peer)], set(), 0
     for node in nodes:
@@ -106,7 +100,7 @@ def _has_half_an_entry(document):
 
 
 def _change(copy, holder, key, chance):
-    value, name = json.loads(json.dumps(chance.choice(_VALUES))), chance.choice(_TEXTS)
+    value, name = json.loads(json.dumps(chance.choice(VALUES))), chance.choice(_TEXTS)
     action = chance.choice(("set", "extend", "remove", "add", "rename"))
     if action == "remove":
         del holder[key]
@@ -121,57 +115,3 @@ def _change(copy, holder, key, chance):
         holder[name] = value
     elif name not in holder and key == key:
         copy.rename(holder, key, name)
-
-
-def markdown(data):
-    """Each entry is an edit or says why not, and the edits can be written as YAML and read again."""
-    try:
-        changeset = parse_changeset(data.decode(), "fuzzed.md")
-    except (UnicodeDecodeError, GxsmithError):
-        return
-    assert all(bool(entry.edit) != bool(entry.problem) for entry in changeset.entries)
-    again = parse_changeset(changeset.to_yaml())
-    assert [entry.kind for entry in again.entries] == [entry.kind for entry in changeset.entries if entry.edit]
-
-
-def merge(data):
-    """Two damaged copies of a workflow merge into a readable one, or are refused with a reason.
-
-    The first byte chooses the base and the side to prefer. Each further four bytes make one change in one copy.
-    """
-    if len(data) < 5:
-        return
-    base = parse(_BASES[data[0] % len(_BASES)].read_text(encoding="utf-8"), "base").data
-    sides = [json.loads(json.dumps(base)) for _ in range(2)]
-    for start in range(1, min(len(data) - 3, 4 * _MOST_CHANGES), 4):
-        _change_workflow(sides[data[start] % 2], *data[start : start + 4])
-    with tempfile.TemporaryDirectory() as folder:
-        paths = [Path(folder, f"{name}.ga") for name in ("base", "ours", "theirs")]
-        for path, workflow in zip(paths, (base, *sides), strict=True):
-            path.write_text(json.dumps(workflow, indent=1), encoding="utf-8")
-        try:
-            result = merge_workflows(*paths, prefer=(None, "ours", "theirs")[data[0] // 2 % 3], dry_run=True)
-        except GxsmithError:
-            return
-        start, ours, theirs = map(load_workflow, paths)
-    merged = read_workflow(parse(result.text, "merged"))
-    if not compare(start, theirs).changes:
-        assert not compare(ours, merged).changes
-    if not compare(start, ours).changes and result.is_complete:
-        assert not compare(theirs, merged).changes
-
-
-def _change_workflow(workflow, action, high, low, choice):
-    """Remove or replace one value. A replacement is mostly one that stands under the same key elsewhere."""
-    entries = list(_entries(workflow))
-    _, holder, key = entries[(high * 256 + low) % len(entries)]
-    alike = [other[name] for _, other, name in entries if name == key or type(other[name]) is type(holder[key]) is dict]
-    same_key = [other[name] for _, other, name in entries if name == key]
-    choices = (None, same_key, same_key, same_key, alike, _TEXTS, _VALUES)[action // 2 % 7]
-    if choices is None:
-        del holder[key]
-    else:
-        holder[key] = json.loads(json.dumps(choices[choice % len(choices)]))
-
-
-TARGETS = {target.__name__: target for target in (spans, patcher, markdown, merge)}

@@ -1,0 +1,204 @@
+"""What must hold for a merge of any two versions of a workflow.
+
+The first byte chooses the base. Each further chunk changes one side: by an edit or, rarely, by damage to one value.
+"""
+
+import json
+import tempfile
+import uuid
+from functools import cache, lru_cache
+from pathlib import Path
+
+from choices import chooser, chunks
+from document_targets import VALUES, entries_of
+from gxformat2.converter import python_to_workflow
+from msgspec import to_builtins
+
+from gxsmith.diff import compare, noise
+from gxsmith.document import dump_yaml, load, parse
+from gxsmith.edit.anchors import anchor_of
+from gxsmith.errors import GxsmithError
+from gxsmith.merge import merge_workflows
+from gxsmith.validation import check_workflow
+from gxsmith.workflow.state import meaning
+from support.editing import CUT, edit, view
+from support.random_edits import LABELS, any_edit
+
+__all__ = ["merge"]
+
+_CHUNK = 9
+_MOST_CHANGES = 6
+_ONE_DAMAGED_IN = 16
+_UUIDS = [str(uuid.UUID(int=number, version=4)) for number in range(1, 10)]
+_parsed = lru_cache(maxsize=256)(view)
+
+
+def merge(data):
+    """Sound sides obey the laws of a merge. Damaged sides give a readable file, or are refused with a reason."""
+    base = chooser(data)(_bases())
+    sides, is_damaged = [base, base], False
+    for chunk in chunks(data[1:], _CHUNK)[:_MOST_CHANGES]:
+        side, way = chunk[0] % 2, chunk[0] // 2
+        if way % _ONE_DAMAGED_IN == _ONE_DAMAGED_IN - 1:
+            sides[side], is_damaged = _damaged(sides[side], chunk[1:]), True
+        elif not is_damaged:
+            sides[side] = _edited(sides[side], _rarer_edit if way % 3 == 0 else any_edit, chunk[1:])
+    if not is_damaged:
+        _check_laws(base, *sides)
+        return
+    try:
+        merged = _merged(base, *sides)
+    except GxsmithError:
+        return
+    view(merged.text)
+
+
+@lru_cache(maxsize=100_000)  # many inputs give the same two sides
+def _check_laws(base, ours, theirs):
+    _check_alone(base, ours)
+    _check_alone(base, theirs)
+    if base in (ours, theirs):
+        return
+    forward, backward = _merged(base, ours, theirs), _merged(base, theirs, ours, prefer="theirs")
+    for merged in (forward, backward):
+        assert _errors(merged.text) <= _errors(ours) | _errors(theirs), "the merge has a new error"
+        assert len(set(merged.conflicts)) == len(merged.conflicts), "a conflict is listed twice"
+    assert bool(forward.conflicts) == bool(backward.conflicts), "only one order has a conflict"
+    if not forward.conflicts:
+        assert not _differences(forward.text, backward.text), "the order matters"
+        if _UUIDS[0] in base:
+            _check_nothing_is_lost(*map(_facts, (base, ours, theirs, forward.text)))
+
+
+@lru_cache(maxsize=100_000)
+def _check_alone(base, side):
+    assert _merged(base, side, base).text == side, "our change alone does not stay"
+    merged = _merged(base, base, side)
+    assert not merged.conflicts, "their change alone is a conflict"
+    assert not _differences(merged.text, side), "their change alone does not come in"
+
+
+def _check_nothing_is_lost(base, ours, theirs, merged):
+    """Merge the facts one by one, without the product's matching of steps and outputs."""
+    for key in {**base, **ours, **theirs, **merged}:
+        was, one, other = base.get(key), ours.get(key), theirs.get(key)
+        assert was in (one, other) or one == other, f"both sides changed a {key[0]}, and there is no conflict"
+        assert merged.get(key) == (other if one == was else one), f"a {key[0]} is lost"
+
+
+def _facts(text):
+    """What a workflow says, as flat values. The labels in reports and rename actions are left out, as they follow."""
+    facts = {}
+    for level in _parsed(text).walk():
+        within = level.parent and _identity(level.parent)
+        facts |= {("field", within, key): value for key, value in level.metadata.items() if key != "report"}
+        facts |= {("output", within, output.label): True for output in level.outputs if output.label}
+        for step in level.steps:
+            own = {"label": step.label, "annotation": step.annotation, "when": step.when, "kind": step.kind}
+            own |= {"tool": step.tool and (step.tool.id, step.tool.version)}
+            facts |= {(name, _identity(step)): value or None for name, value in own.items()}
+            for noun, values in (("setting", noise.input_settings(step)), ("parameter", noise.parameters(step))):
+                facts |= {(noun, _identity(step), key): meaning(value) or None for key, value in values.items()}
+            for (kind, port), arguments in step.actions.items():
+                facts["action", _identity(step), kind, port] = "${" in str(arguments) or arguments or True
+            for link in step.connections.values():
+                sources = [(_identity(one.step), one.step.subworkflow is None and one.port) for one in link.sources]
+                facts["connection", _identity(step), _identity(link.inner) if link.inner else link.name] = sources
+    return facts
+
+
+def _identity(step):
+    return tuple(one.uuid if one.uuid in _UUIDS else one.label for one in step.path)
+
+
+@cache
+def _bases():
+    """One workflow in gxformat2 without uuids, in gxformat2 with them, and as a .ga file."""
+    plain = load(Path(__file__).with_name("merge_base.gxwf.yml"))
+    marked = plain.edit()
+    steps = [holder[key] for route, holder, key in entries_of(marked.data) if _is_step(route)]
+    for step, identity in zip(steps, _UUIDS, strict=False):
+        step["uuid"] = identity
+    native = python_to_workflow(json.loads(json.dumps(marked.data)), None, None)
+    return plain.text, marked.text(), json.dumps(_with_fixed_uuids(native), indent=1)
+
+
+def _is_step(route):
+    return route[-2:-1] in (("steps",), ("inputs",))
+
+
+def _with_fixed_uuids(native):
+    """The converter makes up uuids, which would make each run another one."""
+    for number, (_, holder, key) in enumerate(entries_of(native), len(_UUIDS) + 1):
+        if key == "uuid" and holder[key] not in _UUIDS:
+            holder[key] = str(uuid.UUID(int=number, version=4))
+    return native
+
+
+@lru_cache(maxsize=20_000)
+def _edited(text, make_edit, data):
+    workflow = _parsed(text)
+    return _made(text, json.dumps(make_edit(workflow, chooser(data)))) if workflow.steps else text
+
+
+@lru_cache(maxsize=20_000)
+def _made(text, fields):
+    try:
+        return edit(text, json.loads(fields)).text
+    except GxsmithError:  # the choices make no well-formed edit
+        return text
+
+
+def _rarer_edit(workflow, pick):
+    """An edit of the kinds that ``any_edit`` leaves out."""
+    step = pick(list(workflow.all_steps()))
+    anchor, other = (to_builtins(anchor_of(one, step.workflow)) for one in (step, pick(step.workflow.steps)))
+    label, source = pick(LABELS), {"step": other, "port": pick(["out_file1", "output", "Sorted"])}
+    state = pick([{}, {"choice": {"mode": "fail", "__current_case__": 0}}, {"rules": [{"from": "b"}]}, {"unit": "x"}])
+    pin = {"id": step.tool.id if step.tool else "other", "version": pick(["1.0", "2.0"]), "state": step.state | state}
+    return pick(
+        [
+            {"kind": "replace-tool", "step": anchor, "pin": pin | {"outputs": {"out_file1": "tabular"}}},
+            {"kind": "insert-step", "before": anchor, "port": "input", "label": label, "pin": CUT, "in_port": "input"},
+            {"kind": "remove-input", "input": anchor},
+            {"kind": "set-input", "input": anchor, "optional": True},
+            {"kind": "set-input", "input": anchor, "type": "text", "default": label},
+            {"kind": "set-when", "step": anchor, "when": "$(true)"},
+            {"kind": "rewire", "output": pick(["Top species", "Kept", ["Inner", "Sorted"]]), "source": source},
+            {"kind": "rewire", "step": anchor, "port": "extra", "source": source},
+            {"kind": "set-metadata", "field": pick(["name", "annotation", "report"]), "value": label},
+            {"kind": "add-comment", "type": "frame", "text": label, "steps": [anchor]},
+            {"kind": "set-comment", "comment": "Start", "text": label},
+            {"kind": "remove-comment", "comment": "Start"},
+        ]
+    )
+
+
+def _damaged(text, data):
+    """Remove or replace one value. A replacement is often one that stands under the same key elsewhere."""
+    pick, values = chooser(data), parse(text, "side").data
+    entries = list(entries_of(values))
+    _, holder, key = pick(entries)
+    replacements = pick([None, VALUES, [other[name] for _, other, name in entries if name == key]])
+    if replacements:
+        holder[key] = json.loads(json.dumps(pick(replacements)))
+    else:
+        del holder[key]
+    return json.dumps(values, indent=1) if text.startswith("{") else dump_yaml(values)
+
+
+def _merged(*texts, prefer=None):
+    with tempfile.TemporaryDirectory() as folder:
+        paths = [Path(folder, name) for name in ("base", "ours", "theirs")]
+        for path, text in zip(paths, texts, strict=True):
+            path.write_text(text, encoding="utf-8")
+        return merge_workflows(*paths, prefer=prefer, dry_run=True)
+
+
+def _differences(one, other):
+    return [change.sentence for change in compare(_parsed(one), _parsed(other)).changes]
+
+
+@lru_cache(maxsize=20_000)
+def _errors(text):
+    return {finding.check for finding in check_workflow(_parsed(text)) if finding.severity == "error"}
