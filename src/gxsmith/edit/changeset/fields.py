@@ -24,18 +24,18 @@ _TYPE_NAME = lazy_regex(r"\b(str|object|array|int|bool)\b(?=[ |]*(?:\||`))")
 
 
 def read_edit(raw: Any, place: Place, title: str, mistakes: list[GxsmithError]) -> Edit | None:
-    """The edit that a mapping describes. Its mistakes are added to ``mistakes``, each under ``title``."""
+    """The edit that a mapping describes. Its mistakes are added to ``mistakes``, each under ``title``, if any."""
     count = len(mistakes)
 
     def complain(message: str, key: Any = None, hint: str | None = None) -> None:
-        mistakes.append(GxsmithError(f"{title}: {message}", (place / key).location, hint))
+        mistakes.append(GxsmithError(f"{title}: {message}" if title else message, (place / key).location, hint))
 
     name = raw.get("kind") if isinstance(raw, dict) else None
     if not isinstance(name, str) or name not in KINDS:
         hint = suggest(str(name), KINDS) or f"the kinds are {', '.join(KINDS)}"
         complain("it has no `kind`" if name is None else f"{quoted(name)} is not a kind of edit", "kind", hint)
         return None
-    title += f" ({name})"
+    title = f"{title} ({name})" if title else name
     fields = {field.encode_name: field for field in _fields(KINDS[name])}
     values = {}
     for key, value in raw.items():
