@@ -1,13 +1,14 @@
-"""Import Galaxy's code for assertions and comparisons without its tool parser.
+"""Load Galaxy's code for assertions and comparisons without its tool parser.
 
-``galaxy.tool_util.verify`` imports Galaxy's whole tool parser for five constants, one function and two type names.
-That takes three quarters of the time of ``gxsmith test --recheck``. Here the module runs unchanged, but those three
-imports are put off until something needs them. If Galaxy comes to import other names, they load in the ordinary way.
+``galaxy.tool_util.verify`` imports the whole tool parser for five constants, and for three names that its function
+``verify`` does not use. With that import, a recheck takes over twice as long, and is not ten times as fast as Planemo.
+So gxsmith runs a private copy of the module, with stand-ins for those names. Whoever else imports it gets the real one.
 """
 
 import ast
 import builtins
 import sys
+from functools import cache
 from importlib import import_module
 from importlib.util import find_spec, module_from_spec
 from pathlib import Path
@@ -17,45 +18,37 @@ from typing import Any
 
 __all__ = ["verify_module"]
 
-_PACKAGE = "galaxy.tool_util"
-_NAME = f"{_PACKAGE}.verify"
-_TYPE_NAMES = ("ExpandedToolInputsJsonified", "ToolTestDescriptionDict")
+_NAME = "galaxy.tool_util.verify"
+_PARSER = "galaxy.tool_util.parser"
+_UNUSED = ("to_test_assert_list", "ExpandedToolInputsJsonified", "ToolTestDescriptionDict")
 _lock = Lock()
 
 
 def verify_module() -> ModuleType:
     """The module ``galaxy.tool_util.verify``."""
     with _lock:
-        if _NAME not in sys.modules and f"{_PACKAGE}.parser" not in sys.modules:
-            _import_without_parser()
-    return import_module(_NAME)
+        return import_module(_NAME) if _PARSER in sys.modules else _private_copy()
 
 
-def _import_without_parser() -> None:
+@cache
+def _private_copy() -> ModuleType:
     spec = find_spec(_NAME)
     assert spec and spec.loader and spec.origin
-    stand_ins = {
-        f"{_PACKAGE}.parser.util": _constants(Path(spec.origin).parents[1] / "parser" / "util.py"),
-        f"{_PACKAGE}.parser.yaml": {"to_test_assert_list": _to_test_assert_list},
-        "_types": dict.fromkeys(_TYPE_NAMES),
-    }
+    stand_ins = _constants(Path(spec.origin).parents[1] / "parser" / "util.py") | dict.fromkeys(_UNUSED)
 
     def import_names(name: str, outer: Any = None, inner: Any = None, names: Any = (), level: int = 0) -> Any:
-        if names and set(names) <= set(stand_ins.get(name, ())):
-            return SimpleNamespace(**stand_ins[name])
+        if names and set(names) <= stand_ins.keys():
+            return SimpleNamespace(**stand_ins)
         return builtins.__import__(name, outer, inner, names, level)
 
-    module = sys.modules[_NAME] = module_from_spec(spec)
-    vars(module)["__builtins__"] = {**vars(builtins), "__import__": import_names}
+    module = sys.modules[_NAME] = module_from_spec(spec)  # its submodules look for it there
+    vars(module)["__builtins__"] = vars(builtins) | {"__import__": import_names}
     try:
         spec.loader.exec_module(module)
-    except BaseException:
-        del sys.modules[_NAME]
-        raise
-    for name in _TYPE_NAMES:
-        vars(module).pop(name, None)
-    vars(module)["__getattr__"] = _type_named
-    vars(sys.modules[_PACKAGE])["verify"] = module
+    finally:
+        for name in [name for name in list(sys.modules) if name.startswith(_NAME)]:
+            del sys.modules[name]
+    return module
 
 
 def _constants(source: Path) -> dict[str, Any]:
@@ -66,13 +59,3 @@ def _constants(source: Path) -> dict[str, Any]:
             case ast.Assign(targets=[ast.Name(id=name)], value=ast.Constant(value=value)):
                 found[name] = value
     return found
-
-
-def _to_test_assert_list(assertions: Any) -> Any:
-    return import_module(f"{_PACKAGE}.parser.yaml").to_test_assert_list(assertions)
-
-
-def _type_named(name: str) -> Any:
-    if name not in _TYPE_NAMES:
-        raise AttributeError(name)
-    return getattr(import_module(f"{_NAME}._types"), name)
