@@ -1,6 +1,7 @@
 """``gxsmith test --init``."""
 
 import json
+import shlex
 from pathlib import Path
 
 import pytest
@@ -111,13 +112,16 @@ def test_a_sample_sheet_gets_its_rows(init):
         ("data", ["in=d/a.txt"], 'did you mean "In"'),
         ("data", ["In"], "has no value"),
         ("data", ["In=nowhere.txt"], "there is no file"),
-        ("data", ["In="], "there is no file"),
         ("data", ["In=d"], "is not a file"),
         ("data", ["In=d/a.txt", "In=d/b.txt"], "would be the same dataset"),
         ("data", ["In=d/a.txt", "In:type=txt"], "names no setting"),
         ("int", ["In=2.5"], "not a whole number"),
         ("boolean", ["In=maybe"], "not true or false"),
-        ({"type": "text", "restrictions": ["a"]}, ["In=b"], "not among its choices"),
+        ({"type": "text", "restrictions": ["a"]}, ["In=b"], 'with one of "a"'),
+        (collection("paired"), ["In=d/a.txt"], "hint: --input In/forward=FILE and the same with /reverse"),
+        (collection("paired"), ["In/forward=d/a.txt"], 'and was given "forward"'),
+        (collection("paired"), ["In=d/a.txt,d/c.txt"], 'there is no file "d/c.txt"'),
+        ("data", ["In="], "it was given no file"),
         (collection("paired"), ["In/left=d/a.txt", "In/right=d/b.txt"], '"forward" and "reverse"'),
         (collection("paired"), ["In=d/a.txt"], "a pair needs two files"),
         (collection("list:paired"), ["In=d"], "does not tell which element"),
@@ -129,6 +133,14 @@ def test_what_is_not_understood_writes_nothing(init, definition, options, words)
     done = init({"In": definition}, *options, files=["a.txt", "b.txt"])
     assert (done.exit_code, done.tests.exists()) == (2, False)
     assert words in done.stderr
+
+
+def test_an_input_without_a_label_is_named_with_the_edit_that_gives_it_one(gxsmith, init):
+    done = init({"_unlabeled_input_0": "data"}, "0=")
+    assert "input 0 (data) has no label" in done.stderr
+    words = shlex.split(done.stderr.partition("gxsmith edit WORKFLOW ")[2])
+    assert gxsmith("edit", done.workflow, *words, "--offline").exit_code == 0
+    assert "--input LABEL=FILE" in gxsmith("test", done.workflow, "--init").stdout
 
 
 def test_what_is_missing_is_named_and_can_be_added(init):

@@ -190,3 +190,8 @@ def test_junit_has_each_test_and_keeps_odd_text_as_text(gxsmith, sorter, tests, 
     ]
     assert "\\x1b[2J]]><a>" in root.find(".//failure").text
     assert [root.get(name) for name in ("tests", "failures", "errors")] == ["3", "1", "1"]
+
+
+def test_tests_that_never_ran_are_not_to_be_run_again(gxsmith, tmp_path):
+    result = gxsmith("test", write_sorter(tmp_path / "new"), "--recheck")
+    assert "hint: first run the test with --galaxy-url" in result.stdout

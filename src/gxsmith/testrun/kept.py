@@ -34,7 +34,8 @@ _PARTIAL = ".partial-"
 _LEAST_SIZE = 1_000_000  # bytes that a run counts as, so that their number has a limit too
 _ABANDONED_AFTER = 24 * 3600  # seconds
 _LONGEST_NAME = 50  # characters, of up to four bytes each
-_RUN_AGAIN = "run the test on a Galaxy server again"
+_RUN_AGAIN = "run the test on a Galaxy server again, with --galaxy-url"
+_RUN_FIRST = "first run the test with --galaxy-url; if a run had --keep-outputs DIR, name that folder here too"
 
 
 class KeptRun(Struct, frozen=True, kw_only=True):
@@ -107,9 +108,9 @@ class OutputStore:
         own = [run for run in runs if run.test == case.index + 1]
         fitting = next((run for run in [*own, *runs] if run.fingerprint == now), None)  # the test may have moved
         if fitting is None:
-            cause = "no outputs are kept"
-            if own:
-                cause = f"{now.change_since(own[0].fingerprint)} has changed since the outputs were kept"
+            if not own:
+                raise GxsmithError(f"{case.title}: no outputs are kept", hint=_RUN_FIRST)
+            cause = f"{now.change_since(own[0].fingerprint)} has changed since the outputs were kept"
             raise GxsmithError(f"{case.title}: {cause}", hint=_RUN_AGAIN)
         for dataset in fitting.datasets():
             if dataset.path and not (dataset.path.is_file() and dataset.path.stat().st_size == dataset.size):

@@ -6,11 +6,11 @@ from urllib.parse import unquote, urlsplit
 
 from gxsmith.errors import GxsmithError, quoted
 from gxsmith.patterns import lazy_regex
-from gxsmith.phrases import counted
+from gxsmith.phrases import listed
 from gxsmith.submission.tests.terms import PAIR_IDENTIFIERS
 from gxsmith.testrun.authoring.data_files import stem_of
 
-__all__ = ["Source", "Tree", "arrange", "name_of"]
+__all__ = ["Source", "Tree", "arrange", "element_pattern", "name_of"]
 
 Source = Path | str
 """A local file or folder, or an address."""
@@ -22,7 +22,15 @@ Placed = tuple[tuple[str, ...], Source]
 _MATE = lazy_regex(r"(?i)(?:(.*)[._-])?(?:R?([12])|(forward|reverse|fwd|rev))(?:_001)?")  # pond_R1, pond.2, pond_fwd
 _COMPANION_ENDINGS = (".bai", ".crai", ".csi", ".tbi", ".fai", ".gzi", ".md5")  # a.bam.bai or a.bai, beside a.bam
 _PAIR = PAIR_IDENTIFIERS["paired"]
-_NAME_THEM = "name each element, as in --input 'LABEL/sample/forward=FILE'"
+
+
+def element_pattern(ranks: list[str]) -> str:
+    """How ``--input`` names one dataset of a collection, after the label.
+
+    >>> element_pattern(["list", "paired"])
+    '/NAME/forward'
+    """
+    return "".join("/forward" if rank in PAIR_IDENTIFIERS else "/NAME" for rank in ranks)
 
 
 def arrange(placed: list[Placed], ranks: list[str]) -> Tree:
@@ -44,6 +52,8 @@ def arrange(placed: list[Placed], ranks: list[str]) -> Tree:
         names = [_identifier(source, ranks[1:]) for source in loose]
     for name, source in zip(names, loose, strict=True):
         groups.setdefault(name, []).append(((), source))
+    if ranks[0] == "paired" and sorted(groups) != list(_PAIR):
+        raise GxsmithError(f'a pair needs the elements "forward" and "reverse", and was given {listed(groups)}')
     return {name: arrange(group, ranks[1:]) for name, group in groups.items()}
 
 
@@ -91,7 +101,7 @@ def _identifier(source: Source, inner_ranks: list[str]) -> str:
             return mate[1]
         if inner_ranks[0] == "paired_or_unpaired":
             return stem_of(name)
-    raise GxsmithError(f"the name of {quoted(str(source))} does not tell which element it is", hint=_NAME_THEM)
+    raise GxsmithError(f"the name of {quoted(str(source))} does not tell which element it is")
 
 
 def _mate_names(sources: list[Source], rank: str) -> list[str]:
@@ -99,13 +109,10 @@ def _mate_names(sources: list[Source], rank: str) -> list[str]:
     if len(sources) == 1 and rank == "paired_or_unpaired":
         return ["unpaired"]
     if len(sources) != len(_PAIR):
-        message = (
-            f"a pair needs two files, and the one with {quoted(str(sources[0]))} has {counted(len(sources), 'file')}"
-        )
-        raise GxsmithError(message, hint=_NAME_THEM)
+        raise GxsmithError(f"a pair needs two files, and was given {listed(map(str, sources))}")
     mates = [_MATE.fullmatch(stem_of(name_of(source))) for source in sources]
     sides = [_PAIR[(mate[2] or mate[3]).lower().startswith(("2", "r"))] for mate in mates if mate]
     if sorted(sides) != list(_PAIR) and sides:
         message = f"the names of {quoted(str(sources[0]))} and {quoted(str(sources[1]))} are not those of a pair"
-        raise GxsmithError(message, hint=_NAME_THEM)
+        raise GxsmithError(message)
     return sides or list(_PAIR)

@@ -1,19 +1,21 @@
 """Turn ``--input LABEL=VALUE`` into a test's job. The workflow's input decides what a value means."""
 
+import shlex
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from msgspec import Struct
 
 from gxsmith.errors import GxsmithError, Mistakes, quoted, suggest
+from gxsmith.flow.values import choices
 from gxsmith.phrases import listed
 from gxsmith.testplan.jobs import parameter_entry
 from gxsmith.testrun.authoring.data_files import DataFiles, is_address
-from gxsmith.testrun.authoring.elements import Source, Tree, arrange, name_of
+from gxsmith.testrun.authoring.elements import Source, Tree, arrange, element_pattern, name_of
 from gxsmith.tools.datatypes import known_datatypes
 from gxsmith.workflow import Step, Workflow
 
-__all__ = ["collection_type_of", "job_from_options"]
+__all__ = ["collection_type_of", "job_from_options", "remedy_for"]
 
 _FILE_SETTINGS = ("filetype", "dbkey")
 _LIKENESS_OF_TYPO = 80
@@ -44,7 +46,7 @@ def job_from_options(workflow: Workflow, options: Iterable[str], files: DataFile
         try:
             job[str(step.label)] = _value(step, given) if step.kind == "parameter" else _data(step, given, files)
         except GxsmithError as error:
-            mistakes.append(GxsmithError(f"{step.title}: {error.message}", hint=error.hint))
+            mistakes.append(GxsmithError(f"{step.title}: {error.message}", hint=error.hint or remedy_for(step)))
     if mistakes:
         raise Mistakes(mistakes)
     return job
@@ -53,6 +55,23 @@ def job_from_options(workflow: Workflow, options: Iterable[str], files: DataFile
 def collection_type_of(step: Step) -> str:
     """The type of collection that an input takes. Of several, the first."""
     return str(step.definition.get("collection_type") or "list").split(",")[0].strip()
+
+
+def remedy_for(step: Step) -> str:
+    """The option that sets an input, or what has to be done first."""
+    if not step.label:
+        words = f"relabel 'input={{index: {step.index}}}' to=LABEL"
+        return f"give it a label first, as a test can set no other input: gxsmith edit WORKFLOW {words}"
+    if step.kind == "collection":
+        option = shlex.quote(f"{step.label}{element_pattern(collection_type_of(step).split(':'))}=FILE")
+        if "paired" in collection_type_of(step):
+            return f"--input {option} and the same with /reverse, or give a folder"
+        return f"--input {option} for each dataset, or give a folder"
+    value = "FILE" if step.kind == "data" else str(step.definition.get("type")).upper()
+    option = f"--input {shlex.quote(f'{step.label}={value}')}"
+    if allowed := choices(step.definition):
+        return f"{option}, with one of {listed(allowed)}"
+    return f"{option}, with true or false" if value == "BOOLEAN" else option
 
 
 def _parse(written: str, workflow: Workflow) -> _Option:
@@ -70,7 +89,11 @@ def _parse(written: str, workflow: Workflow) -> _Option:
                 raise GxsmithError(f"--input {quoted(written)} names no setting", hint=f"there are {listed(settings)}")
             return _Option(inputs[label], tuple(filter(None, path.split("/"))), setting, value)
     name = written.partition("=")[0]
-    hint = suggest(name.partition("/")[0], inputs) or (f"the inputs are {listed(inputs)}" if inputs else None)
+    start = name.partition("/")[0]
+    for step in workflow.inputs:
+        if not step.label and start in (str(step.index), step.key):
+            raise GxsmithError(f"{step.title} has no label", step.location, remedy_for(step))
+    hint = suggest(start, inputs) or (f"the inputs are {listed(inputs)}" if inputs else None)
     raise GxsmithError(f"no input has the label {quoted(name)}", hint=hint)
 
 
@@ -119,7 +142,10 @@ def _data(step: Step, options: list[_Option], files: DataFiles) -> dict[str, Any
 def _sources(written: str, files: DataFiles) -> Iterator[Source]:
     """The file, folder or address, or several with commas between them."""
     parts = [part.strip() for part in written.split(",")]
-    is_list = not files.find(written) and all(is_address(part) or files.find(part) for part in parts)
+    if not written:
+        raise GxsmithError("it was given no file")
+    is_found = [is_address(part) or bool(files.find(part)) for part in parts]
+    is_list = not files.find(written) and (all(is_found) if is_address(written) else any(is_found))  # URLs hold commas
     for part in parts if is_list else [written]:
         found = part if is_address(part) else files.find(part.removeprefix("file://"))
         if found is None:

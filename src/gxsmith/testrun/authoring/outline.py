@@ -1,6 +1,5 @@
 """Write a workflow's first test: a job, and no checks yet."""
 
-import shlex
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -21,9 +20,9 @@ from gxsmith.submission.tests.parser import TestFile, read_tests
 from gxsmith.submission.tests.vacuous import has_checks
 from gxsmith.testrun.authoring.data_files import DataFiles
 from gxsmith.testrun.authoring.invocation import Invocation, job_from_invocation
-from gxsmith.testrun.authoring.job import collection_type_of, job_from_options
-from gxsmith.validation import check_workflow
-from gxsmith.workflow import Step, Workflow
+from gxsmith.testrun.authoring.job import job_from_options, remedy_for
+from gxsmith.validation import Finding, check_workflow
+from gxsmith.workflow import Workflow
 
 __all__ = ["MissingInput", "Outline", "init_tests"]
 
@@ -95,7 +94,8 @@ def init_tests(
         _check_job(view, tests)
         _write(tests_path, text, old, files)
     labels = [value.name for value in tests.cases[0].inputs]
-    missing = [_missing(step) for step in view.inputs if step.is_required and step.label not in labels]
+    unset = [step for step in view.inputs if step.is_required and step.label not in labels]
+    missing = [MissingInput(step.title, remedy_for(step)) for step in unset]
     notes += _notes(view, labels)
     return Outline(str(path), str(tests_path), labels, missing, [*map(str, files.copies)], notes)
 
@@ -136,7 +136,13 @@ def _completed(tests: TestFile, job: dict[str, Any]) -> str:
 def _check_job(workflow: Workflow, tests: TestFile) -> None:
     findings = [finding for finding in check_workflow(workflow, tests) if finding.check in _JOB_CHECKS]
     if findings:
-        raise Mistakes([GxsmithError(finding.message, hint=finding.hint) for finding in findings])
+        raise Mistakes([_as_mistake(finding) for finding in findings])
+
+
+def _as_mistake(finding: Finding) -> GxsmithError:
+    """Without its line, since the test file is not written."""
+    remedy = remedy_for(finding.step) if finding.step else None
+    return GxsmithError(finding.message, hint=finding.hint or remedy)
 
 
 def _write(path: Path, text: str, old: TestFile | None, files: DataFiles) -> None:
@@ -146,20 +152,6 @@ def _write(path: Path, text: str, old: TestFile | None, files: DataFiles) -> Non
     workspace.put(path, text, was=old.document.text if old else None)
     with files.copied():
         workspace.write()
-
-
-def _missing(step: Step) -> MissingInput:
-    if not step.label:
-        return MissingInput(step.title, "give it a label first, as a test can set no other input")
-    if step.kind == "collection":
-        ranks = collection_type_of(step).split(":")
-        path = "".join("/forward" if rank.startswith("paired") else "/NAME" for rank in ranks)
-        option = shlex.quote(f"{step.label}{path}=FILE")
-        return MissingInput(
-            step.title, f"--input {option} for each dataset of this {':'.join(ranks)}, or give a folder"
-        )
-    value = "FILE" if step.kind == "data" else str(step.definition.get("type")).upper()
-    return MissingInput(step.title, f"--input {shlex.quote(f'{step.label}={value}')}")
 
 
 def _notes(workflow: Workflow, labels: list[str]) -> Iterator[str]:
