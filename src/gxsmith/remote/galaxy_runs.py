@@ -25,10 +25,11 @@ if TYPE_CHECKING:
 __all__ = ["ENDED_JOB_STATES", "GalaxyRuns", "Invocation", "Item", "Refused"]
 
 ENDED_JOB_STATES = frozenset({"ok", "error", "failed", "paused", "deleted", "deleting", "stop", "stopped", "skipped"})
-_NOT_ABOUT_THE_REQUEST = (401, 403, 407, 408, 429, *BUSY)
-"""The statuses that speak of the key, a rate limit or a gateway."""
+_NOT_ABOUT_THE_REQUEST = (401, 403, 407, 408, 429)
+"""The statuses that speak of the key, a timeout or a rate limit."""
 _SERVER_ERROR = 500
 """Galaxy's answer when its database is busy, but also to some workflows that it cannot read."""
+_SERVER_ERROR_HINT = "try again later; if only this workflow gets that answer, the server's log has the cause"
 _WAITS_AFTER_SERVER_ERROR = (1, 3)  # seconds
 _POST_TIMEOUT = 600  # seconds; a large workflow takes minutes to import
 _CANCEL_TIMEOUT = 20
@@ -37,11 +38,6 @@ _MOST_JOBS = 1_000_000
 
 class Refused(RemoteError):
     """Galaxy would not do what a request asked for. The message is Galaxy's own."""
-
-    @property
-    def is_certain(self) -> bool:
-        """Whether Galaxy blames the request, and does not merely report an error of its own."""
-        return self.status is not None and self.status < _SERVER_ERROR
 
 
 class Item(Struct):
@@ -104,7 +100,7 @@ class GalaxyRuns(GalaxyServer):
     ) -> dict[str, Any]:
         """Make something on the server, in a ``history`` if it can be cancelled there.
 
-        Raises Refused if the fault may lie with the payload.
+        Raises Refused if Galaxy blames the payload.
         """
         request = in_background(partial(self._send, path, payload, files))
         try:
@@ -113,12 +109,13 @@ class GalaxyRuns(GalaxyServer):
             if not request.done():
                 self._abandoned[history] = request
         words = reply.text or reply.reason_phrase
-        if reply.is_error and reply.status_code not in _NOT_ABOUT_THE_REQUEST:
+        if reply.is_client_error and reply.status_code not in _NOT_ABOUT_THE_REQUEST:
             raise Refused(words, reply.status_code)
         with suppress(ValueError):
             if reply.is_success and isinstance(made := reply.json(), dict) and ("id" in made or "jobs" in made):
                 return made
-        raise RemoteError(f"{self.url} answered {reply.status_code}: {galaxy_complaint(words)}", reply.status_code)
+        message = f"{self.url} answered {reply.status_code} to {path}: {galaxy_complaint(words)}"
+        raise RemoteError(message, reply.status_code, _SERVER_ERROR_HINT if reply.is_server_error else None)
 
     def _send(self, path: str, payload: dict[str, Any], files: dict[str, Any] | None) -> "httpx.Response":
         body: dict[str, Any] = {"content": json.dumps(payload), "headers": {"content-type": "application/json"}}

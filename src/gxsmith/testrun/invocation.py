@@ -28,6 +28,8 @@ __all__ = ["Attempt", "Failed", "history_name"]
 _SCHEDULED = ("scheduled", "completed")
 _ABORTED = ("failed", "cancelled")
 _GOOD_JOB_STATES = {"ok", "skipped"}
+_STOPPED_JOB_STATES = ("deleted", "deleting", "stop", "stopped")
+_NO_SUCH_JOB = (400, 404)
 _GOOD_UPLOAD_STATES = ("ok", "deferred")
 
 T = TypeVar("T")
@@ -96,8 +98,6 @@ class Attempt(Lookups):
         try:
             inputs = uploads.send(history)
         except Refused as error:
-            if not error.is_certain:
-                raise GxsmithError(f"{self._server.url} answered {error.status} to an upload") from None
             raise self._upload_failure(galaxy_complaint(error.message)) from None
         except GxsmithError:
             raise
@@ -106,6 +106,8 @@ class Attempt(Lookups):
         if uploads.jobs:
             self._wait(lambda: self._have_ended(history, set(uploads.jobs)))
         for job in map(self._server.job, uploads.jobs):
+            if job.get("state") in _STOPPED_JOB_STATES:
+                raise GxsmithError(f"the upload of an input was deleted or stopped on {self._server.url}")
             for output in job.get("outputs", {}).values():
                 dataset = self._server.dataset(output["id"])
                 if job.get("state") != "ok" or dataset.state not in _GOOD_UPLOAD_STATES:
@@ -117,9 +119,18 @@ class Attempt(Lookups):
         return Failed(Problem("input-staging-failure", f"an input could not be uploaded: {cause}", self._number))
 
     def _have_ended(self, history: str, uploads: set[str]) -> bool | None:
-        ended = uploads & {job.id for job in self._server.jobs(history) if job.state in ENDED_JOB_STATES}
+        listed = {job.id: job.state for job in self._server.jobs(history)}
+        ended = {job for job in uploads if (listed.get(job) or self._state_of_unlisted(job)) in ENDED_JOB_STATES}
         self._show(f"{len(ended)} of {counted(len(uploads), 'upload')} done")
         return ended == uploads or None
+
+    def _state_of_unlisted(self, upload: str) -> str | None:
+        try:
+            return self._server.job(upload).get("state")
+        except RemoteError as error:
+            if error.status in _NO_SUCH_JOB:
+                raise GxsmithError(f"{self._server.url} has lost the upload of an input", hint="try again") from None
+            raise
 
     def _at_its_end(self, invocation: str) -> tuple[list[Invocation], Counter[str]] | None:
         """The invocation with those of its subworkflows, and their jobs' states, once nothing more will happen."""
