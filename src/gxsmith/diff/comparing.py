@@ -112,6 +112,8 @@ class _WorkflowComparer:
                     del values[name]
         for name in {**was, **now}:
             before, after = was.get(name, ABSENT), now.get(name, ABSENT)
+            if isinstance(before, str) and before == after:
+                continue
             links = [link for link in (old.connections.get(name), new.connections.get(name)) if link]
             if any(link.default is not None for link in links):
                 continue  # it is compared with its connection
@@ -130,7 +132,7 @@ class _WorkflowComparer:
     def _connection(self, old: Step, new: Step, was: Connection, now: Connection) -> None:
         if [*map(self._old_source, was.sources)] != [*map(self._old_source, now.sources)]:
             self._add("rewire", old, new, now.name, *([s.title for s in link.sources] or ABSENT for link in (was, now)))
-        if not means_same(was.default, now.default):
+        if was.default is not now.default and not means_same(was.default, now.default):
             before, after = (
                 noise.parameters(step).get(link.name, ABSENT) if link.default is None else link.default
                 for step, link in ((old, was), (new, now))

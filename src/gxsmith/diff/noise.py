@@ -48,6 +48,8 @@ def is_default_name(one: Workflow, other: Workflow) -> bool:
 
 def connections(step: Step) -> dict[str, Connection]:
     """A step's connections. One that only orders two steps has the same key and port in both formats."""
+    if step.connections.keys().isdisjoint(ORDER_ONLY):
+        return step.connections
     links = {name: link for name, link in step.connections.items() if name not in ORDER_ONLY}
     for name in step.connections.keys() - links.keys():
         sources = [Source(source.step, "output", source.written) for source in step.connections[name].sources]

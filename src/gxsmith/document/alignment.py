@@ -11,6 +11,7 @@ from gxsmith.document.values import fingerprint
 __all__ = ["NO_KEY", "AlignedEntry", "Gap", "Lineage", "changed_parts", "gaps"]
 
 NO_KEY = object()
+_CONTAINERS = frozenset((dict, list))
 
 
 class AlignedEntry(Struct):
@@ -38,14 +39,12 @@ class Lineage:
 
     def copy(self, value: Any) -> Any:
         """A deep copy, in which what an alias stands for is a value of its own."""
-        kinds = (dict, list)
-        twin: Any
-        if type(value) is dict:
-            twin = {key: self.copy(item) if type(item) in kinds else item for key, item in value.items()}
-        elif type(value) is list:
-            twin = [self.copy(item) if type(item) in kinds else item for item in value]
-        else:
+        if type(value) not in _CONTAINERS:
             return value
+        twin = value.copy()
+        for key, item in value.items() if type(value) is dict else enumerate(value):
+            if type(item) in _CONTAINERS:
+                twin[key] = self.copy(item)
         self._origins[id(twin)] = (twin, value)
         return twin
 
@@ -58,6 +57,10 @@ class Lineage:
         earlier.update({new: earlier.pop(old, old) for old, new in names.items()})
         mapping.clear()
         mapping.update(renamed)
+
+    def keeps_keys(self, old_keys: list[Any], new: dict[Any, Any]) -> bool:
+        """Whether a mapping has its old keys, in their order. Then only values can have changed."""
+        return old_keys == list(new) and id(new) not in self._renames
 
     def mapping_entries(self, old_keys: Sequence[Any], new: dict[Any, Any]) -> list[AlignedEntry]:
         """Old entries in the file's order, each followed by the new keys that follow it in ``new``.

@@ -2,11 +2,12 @@
 
 from typing import Any, Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from gxsmith.edit.context import Outcome
 from gxsmith.submission.tests.parser import Case, Expectation
 from gxsmith.submission.tests.statements import Check, Statement
+from gxsmith.testplan.coverage import Reached
 from gxsmith.testplan.shapes import Shape
 from gxsmith.workflow import Step
 
@@ -75,7 +76,7 @@ class CaseChange(Struct, eq=False):
     confirmed: set[Check] = set()
     """The checks that an edit says will hold."""
     additions: list[Addition] = []
-    reached: dict[str, list[Outcome]] = {}
+    reached: Reached = field(default_factory=Reached.nothing)
     """The edits that can change each output in this test."""
 
     @property

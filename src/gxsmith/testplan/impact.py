@@ -1,7 +1,7 @@
 """Decide what each edit means for each test: what it reaches, and which checks come, change or are at risk."""
 
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Iterable, Iterator
+from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING
 
 from gxsmith.changesets import is_markdown
@@ -12,11 +12,12 @@ from gxsmith.submission.tests.parser import TestFile
 from gxsmith.submission.tests.statements import checks_of
 from gxsmith.testplan.changes import Addition, CaseChange, Revised
 from gxsmith.testplan.claims import Claims, Pin, read_claims
+from gxsmith.testplan.coverage import Coverage, Reached
 from gxsmith.testplan.fixed_inputs import fixed_inputs
 from gxsmith.testplan.interface import Interface
 from gxsmith.testplan.jobs import Jobs
 from gxsmith.testplan.pins import apply_pin
-from gxsmith.testplan.reach import Reach, entry_step, switch_of
+from gxsmith.testplan.reach import OutputSet, Reach, entry_step, switch_of
 from gxsmith.testplan.shapes import Shapes
 from gxsmith.workflow import Output, Step
 
@@ -48,6 +49,7 @@ class Impact:
         self.unobservable: list[Outcome] = []
         """Edits that may change results, but none that has a label."""
         self._reach = Reach(self.workflow)
+        self._coverage = cache(partial(Coverage, self._reach))
         self._jobs = Jobs(edited.revision, self.interface, self.outcomes)
         self.carried = [self._jobs.carried(case) for case in (tests.cases if tests else ())]
         """The existing tests."""
@@ -86,7 +88,7 @@ class Impact:
 
         changeset = self.edited.changeset
         may_revise = is_markdown(changeset.name) or changeset.entries[outcome.number - 1].number is not None
-        reachable = self._reached(outcome, None)
+        reachable = list(self._reached(outcome, None))
         cases = self._runnable()
         as_before = [change for change in cases if self._keeps_value(outcome, change)]
         effects = NoteEffects(outcome, claims.note, cases, self.shapes, reachable, may_revise, as_before)
@@ -110,7 +112,7 @@ class Impact:
                 self._loosen(change, outcome, output, words)
         for output in self._new_outputs(outcome):
             for change in self._cases_for(outcome, output):
-                self._cover(change, outcome, [output], is_new=True)
+                self._cover(change, outcome, self._set_of([output]), is_new=True)
 
     def _cover_silent_edit(self, outcome: Outcome, claims: Claims) -> None:
         """Give an edit that does not say what it changes one check in each test that it reaches."""
@@ -118,12 +120,11 @@ class Impact:
             return
         is_tested = False
         for change in self._runnable():
-            reached = self._reached(outcome, change)
+            reached = change.reached.by(outcome)
             if reached or self._keeps_value(outcome, change):
                 is_tested = True
-            if outputs := [output for output in reached if output not in claims.note.same]:
-                named = [output for output in outputs if output in claims.note.named]
-                self._cover(change, outcome, named or outputs)
+            if outputs := reached - self._set_of(claims.note.same):
+                self._cover(change, outcome, outputs & self._set_of(claims.note.named) or outputs)
         if not is_tested:
             self._cover_in_new_case(outcome, claims)
 
@@ -132,13 +133,18 @@ class Impact:
         reachable = self._reached(outcome, None)
         if not reachable and outcome.reaches:
             self.unobservable.append(outcome)
-        outputs = [output for output in reachable if output not in claims.note.same]
+        outputs = reachable - self._set_of(claims.note.same)
         if not outputs:
             return
-        tested = [output for output in outputs if any(output.label in case.outputs for case in self.carried)]
-        change = self._case_that_reaches(outcome, (tested or outputs)[0])
-        reached = [output for output in (*tested, *outputs) if output.label in change.reached]
-        self._cover(change, outcome, reached or outputs)
+        tested = self._set_of(
+            output for output in outputs if any(output.label in case.outputs for case in self.carried)
+        )
+        change = self._case_that_reaches(outcome, next(iter(tested or outputs)))
+        reached = outputs & change.reached.outputs
+        self._cover(change, outcome, reached or outputs, preferred=reached & tested)
+
+    def _set_of(self, outputs: Iterable[Output]) -> OutputSet:
+        return self._reach.labelled([output.label for output in outputs])
 
     def _new_outputs(self, outcome: Outcome) -> list[Output]:
         outputs = self.interface.outputs.parts
@@ -171,23 +177,21 @@ class Impact:
         """Whether an edit only fixes a parameter at the value that a test gave it through a removed input."""
         return any(outcome in fixed.outcomes and fixed.keeps_value(change) for fixed in self.fixed_inputs)
 
-    def _reached(self, outcome: Outcome, change: CaseChange | None) -> list[Output]:
+    def _reached(self, outcome: Outcome, change: CaseChange | None) -> OutputSet:
         return self._reach.outputs(self._seeds(outcome, change), change.skipped if change else ())
 
     def _trace(self, change: CaseChange) -> None:
         """Record which edits reach each output in a test."""
-        for outcome in self.outcomes:
-            for output in self._reached(outcome, change):
-                change.reached.setdefault(str(output.label), []).append(outcome)
+        change.reached = Reached(self._reach, {outcome: self._reached(outcome, change) for outcome in self.outcomes})
 
     def _cases_for(self, outcome: Outcome, output: Output) -> list[CaseChange]:
         """The tests in which an edit, or else any other, reaches an output. If there is none, a new one."""
         label = str(output.label)
         is_reached = self._reach.reaches(output, self._seeds(outcome, None))
-        if not is_reached and not any(outcome in change.reached.get(label, ()) for change in self.cases):
+        if not is_reached and not any(change.reached.is_by(outcome, label) for change in self.cases):
             others = (other for other in self.outcomes if self._reach.reaches(output, self._seeds(other, None)))
             return list(dict.fromkeys(change for other in others for change in self._cases_for(other, output)))
-        found = [change for change in self._runnable() if outcome in change.reached.get(label, ())]
+        found = [change for change in self._runnable() if change.reached.is_by(outcome, label)]
         if not found and any(self._keeps_value(outcome, change) for change in self._runnable()):
             return []
         return found or [self._case_that_reaches(outcome, output)]
@@ -240,20 +244,27 @@ class Impact:
     def _loosen(self, change: CaseChange, outcome: Outcome, output: Output, words: str) -> None:
         """Replace the checks that measure an output, and that no edit confirms, with a presence check."""
         label = str(output.label)
+        only = self._set_of([output])
         for check in change.at_risk(label):
             if check.statement.is_measurement and check not in change.confirmed:
                 change.revised[check] = Revised(label, outcome, None, words)
-        self._cover(change, outcome, [output])
+                self._coverage(change).revised |= only
+        self._cover(change, outcome, only)
 
-    def _cover(self, change: CaseChange, outcome: Outcome, outputs: list[Output], is_new: bool = False) -> None:
+    def _cover(
+        self,
+        change: CaseChange,
+        outcome: Outcome,
+        outputs: OutputSet,
+        *,
+        preferred: OutputSet | None = None,
+        is_new: bool = False,
+    ) -> None:
         """Make sure that one of the outputs has a new or revised check. Prefer one that the test already checks."""
-        labels = {str(output.label) for output in outputs}
-        if addition := next((addition for addition in change.additions if addition.label in labels), None):
-            if outcome not in addition.outcomes:
-                addition.outcomes.append(outcome)
-        elif not any(revised.label in labels for revised in change.revised.values()):
-            output = next((output for output in outputs if output.label in change.outputs), outputs[0])
-            change.additions.append(self._presence(change, outcome, output, is_new))
+        coverage = self._coverage(change)
+        if not coverage.share(outcome, outputs) and not outputs & coverage.revised:
+            output = next(iter(outputs & coverage.tested or preferred or outputs))
+            coverage.add(self._presence(change, outcome, output, is_new))
 
     def _presence(self, change: CaseChange, outcome: Outcome, output: Output, is_new: bool) -> Addition:
         """A check that an output is there, with the reason if it should stay out of the test file."""

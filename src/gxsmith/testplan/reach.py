@@ -5,13 +5,15 @@ from functools import cache, reduce
 from operator import or_
 from typing import Any
 
+from msgspec import Struct
+
 from gxsmith.patterns import lazy_regex
 from gxsmith.workflow import Connection, Output, Source, Step, Workflow
 from gxsmith.workflow.graph import consumers, levels
 from gxsmith.workflow.mentions import when_inputs
 from gxsmith.workflow.state import TRUTH
 
-__all__ = ["Reach", "entry_step", "is_skipped", "switch_of"]
+__all__ = ["OutputSet", "Reach", "entry_step", "is_skipped", "switch_of"]
 
 _PLAIN_CONDITION = lazy_regex(r"\s*\$\(\s*inputs\.when\s*\)\s*")  # $(inputs.when)
 
@@ -37,37 +39,65 @@ def entry_step(step: Step, link: Connection | None) -> Step:
     return link.inner if link and link.inner and link.name not in when_inputs(step.when or "") else step
 
 
+class OutputSet(Struct, frozen=True):
+    """Some of a workflow's labelled outputs, as one bit for each. Those furthest upstream come first."""
+
+    bits: int
+    every: list[Output]
+
+    def __bool__(self) -> bool:
+        return bool(self.bits)
+
+    def __iter__(self) -> Iterator[Output]:
+        rest = self.bits
+        while rest:
+            lowest = rest & -rest
+            yield self.every[lowest.bit_length() - 1]
+            rest ^= lowest
+
+    def __and__(self, other: "OutputSet") -> "OutputSet":
+        return OutputSet(self.bits & other.bits, self.every)
+
+    def __or__(self, other: "OutputSet") -> "OutputSet":
+        return OutputSet(self.bits | other.bits, self.every)
+
+    def __sub__(self, other: "OutputSet") -> "OutputSet":
+        return OutputSet(self.bits & ~other.bits, self.every)
+
+
 class Reach:
-    """Answers which outputs depend on a step. A set of outputs is held as an integer, with one bit for each."""
+    """Answers which outputs depend on a step."""
 
     def __init__(self, workflow: Workflow) -> None:
         self._workflow = workflow
         self._consumers = cache(consumers)
         self._outputs_of = cache(_outputs_by_step)
-        depth = levels(workflow)
-        labelled = [(output.source.step, output) for output in workflow.outputs if output.label and output.source.step]
-        labelled.sort(key=lambda pair: depth.get(pair[0], len(depth)))
-        self._outputs = [output for _, output in labelled]
+        depth: Mapping[Any, int] = levels(workflow)
+        labelled = [output for output in workflow.outputs if output.label]
+        self._outputs = sorted(labelled, key=lambda output: depth.get(output.source.step, len(depth)))
         self._bits = {output: 1 << position for position, output in enumerate(self._outputs)}
+        self._bits_of_label: dict[str | None, int] = {}
+        for output, bit in self._bits.items():
+            self._bits_of_label[output.label] = self._bits_of_label.get(output.label, 0) | bit
         self._known: dict[frozenset[Step], dict[Step | Output, int]] = {}
 
-    def outputs(self, seeds: Iterable[Step | Output], skipped: Iterable[Step] = ()) -> list[Output]:
-        """The top workflow's labelled outputs that depend on the seeds, those furthest upstream first."""
-        bits, found = self._reached_from_all(seeds, skipped), []
-        lowest_bit_first = f"{bits:b}"[::-1]
-        position = lowest_bit_first.find("1")
-        while position >= 0:
-            found.append(self._outputs[position])
-            position = lowest_bit_first.find("1", position + 1)
-        return found
+    def outputs(self, seeds: Iterable[Step | Output], skipped: Iterable[Step] = ()) -> OutputSet:
+        """The top workflow's labelled outputs that depend on the seeds."""
+        skipped_steps, bits = frozenset(skipped), 0
+        for seed in seeds:
+            bits |= self._reached_from(seed, skipped_steps)
+        return OutputSet(bits, self._outputs)
 
     def reaches(self, output: Output, seeds: Iterable[Step | Output], skipped: Iterable[Step] = ()) -> bool:
         """Whether one of those outputs depends on the seeds."""
-        return bool(self._reached_from_all(seeds, skipped) & self._bits.get(output, 0))
+        return bool(self.outputs(seeds, skipped).bits & self._bits.get(output, 0))
 
-    def _reached_from_all(self, seeds: Iterable[Step | Output], skipped: Iterable[Step]) -> int:
-        skipped_steps = frozenset(skipped)
-        return reduce(or_, (self._reached_from(seed, skipped_steps) for seed in seeds), 0)
+    def labelled(self, labels: Iterable[str | None]) -> OutputSet:
+        """The outputs that have these labels."""
+        bits = 0
+        for label in labels:
+            bits |= self._bits_of_label.get(label, 0)
+        return OutputSet(bits, self._outputs)
 
     def _reached_from(self, seed: Step | Output, skipped_steps: frozenset[Step]) -> int:
         """The bits of the outputs that depend on a seed.
@@ -76,6 +106,8 @@ class Reach:
         successors, to sum up theirs. Results are kept, so a part is visited once for all edits.
         """
         known = self._known.setdefault(skipped_steps, {})
+        if seed in known:
+            return known[seed]
         stack: list[tuple[Step | Output, list[Step | Output] | None]] = [(seed, None)]
         while stack:
             part, following = stack.pop()
@@ -84,7 +116,7 @@ class Reach:
             elif part not in known:
                 step = part if isinstance(part, Step) else part.source.step
                 known[part] = 0
-                if step is None or step.path[0] in skipped_steps:
+                if step is None or (skipped_steps and step.path[0] in skipped_steps):
                     continue
                 if isinstance(part, Output) and step.workflow is self._workflow:
                     known[part] = self._bits.get(part, 0)

@@ -1,6 +1,7 @@
 """What the sources of tools have answered, on disk: a folder for each source and a JSON file for each answer."""
 
 import os
+import sys
 import threading
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,8 @@ def cache_folder() -> Path:
     """Where this user's cache of tools is. It need not exist."""
     if base := os.environ.get("XDG_CACHE_HOME"):  # honoured on every system
         return Path(base, "gxsmith", _LAYOUT)
+    if sys.platform == "linux":  # the same answer as below, without a slow import
+        return Path.home() / ".cache" / "gxsmith" / _LAYOUT
     from platformdirs import user_cache_path
 
     return user_cache_path("gxsmith", appauthor=False) / _LAYOUT

@@ -10,6 +10,7 @@ from gxsmith.document import Document, parse
 from gxsmith.document.files import StrPath, read_text
 from gxsmith.edit.changeset.model import ChangeSet
 from gxsmith.edit.context import Outcome
+from gxsmith.edit.engine.run import Edited, edit_workflow
 from gxsmith.errors import GxsmithError, Location, Mistakes
 from gxsmith.patterns import lazy_regex
 from gxsmith.workflow import is_workflow, read_workflow
@@ -18,33 +19,33 @@ from gxsmith.workflow.revision import Revision
 if TYPE_CHECKING:
     from gxsmith.tools.toolbox import Toolbox
 
-__all__ = ["Changes", "read_changes", "read_changeset_only"]
+__all__ = ["Changes", "make_changes", "read_changeset_only"]
 
 _CLAIMS_TO_BE_WORKFLOW = lazy_regex(r"a_galaxy_workflow|GalaxyWorkflow")
 """``"a_galaxy_workflow": "true"`` or ``class: GalaxyWorkflow``. A file with neither is not parsed twice."""
 
 
 class Changes(Struct):
-    """The edits to make. An export that cannot come in has none, and ``refused`` says why."""
+    """The edits that were made. An export that cannot come in has none, and ``refused`` says why."""
 
-    changeset: ChangeSet
+    edited: Edited
     notes: list[str] = []
     refused: list[Outcome] = []
 
 
-def read_changes(
+def make_changes(
     revision: Revision, changes: Path | ChangeSet, base: str | Path | None, toolbox: "Toolbox | None"
 ) -> Changes:
-    """The change-set in a file. If the file is an export, it is the edits for what has changed there since its base."""
+    """Make the edits of a change-set in memory or, for an export, the changes that it has had since its base."""
     if isinstance(changes, Path):
         text = read_text(changes)
         if export := _as_export(changes, text):
-            return _read_export(revision, export, base, toolbox.at_hand() if toolbox else None)
+            return _take_in_export(revision, export, base, toolbox)
         changes = parse_changeset(text, str(changes))
     if base is not None:
         hint = "an edit says what it expects to find under `from`"
         raise GxsmithError("a base is for an export, and this is a change-set", Location(changes.name), hint)
-    return Changes(changes)
+    return Changes(edit_workflow(revision, changes, toolbox))
 
 
 def read_changeset_only(changes: StrPath | ChangeSet) -> ChangeSet:
@@ -66,23 +67,26 @@ def _as_export(path: Path, text: str) -> Document | None:
     return document if is_workflow(document.data) else None
 
 
-def _read_export(revision: Revision, export: Document, base: str | Path | None, toolbox: "Toolbox | None") -> Changes:
+def _take_in_export(
+    revision: Revision, export: Document, base: str | Path | None, toolbox: "Toolbox | None"
+) -> Changes:
     from gxsmith.diff.export.incoming import incoming_changes
     from gxsmith.diff.versions import load_base, require_well_formed
-    from gxsmith.edit.derive.run import derive_edits
+    from gxsmith.edit.derive.run import try_changes
 
     at = Location(export.name)
+    at_hand = toolbox.at_hand() if toolbox else None
     ours = require_well_formed(revision.before)
     theirs = require_well_formed(read_workflow(export, Path(export.name).parent))
-    comparison = incoming_changes(ours, theirs, None if base is None else load_base(base, ours), toolbox)
+    comparison = incoming_changes(ours, theirs, None if base is None else load_base(base, ours), at_hand)
     if comparison.objections:
         refused = [
             Outcome(number, objection.kind, at, None, objection.summary, "blocked", objection.reason, objection.hint)
             for number, objection in enumerate(comparison.objections, 1)
         ]
-        return Changes(ChangeSet.of([], name=export.name), refused=refused)
-    edits, left = derive_edits(comparison, revision, toolbox)
+        return Changes(edit_workflow(revision, ChangeSet.of([], name=export.name)), refused=refused)
+    attempt, left = try_changes(comparison, revision, at_hand, name=export.name, edit_with=toolbox)
     if left:
         hint = "make this change by hand first; nothing was written"
         raise Mistakes([GxsmithError(f"no edit can express: {change.sentence}", at, hint) for change in left])
-    return Changes(ChangeSet.of(edits, name=export.name), comparison.notes)
+    return Changes(attempt.complete(), comparison.notes)

@@ -15,6 +15,7 @@ from gxsmith.document.workspace import Workspace
 from gxsmith.edit.anchors import Anchor, Blocked, NoMatch, find_output, find_step
 from gxsmith.edit.changeset.every_match import edits_for_every_match, means_every_match
 from gxsmith.edit.changeset.model import ChangeSet
+from gxsmith.edit.engine.run import edit_workflow
 from gxsmith.edit.kinds import Edit
 from gxsmith.errors import GxsmithError, Location, Mistakes
 from gxsmith.foundry.files.names import STAGE_WORKFLOWS
@@ -69,7 +70,8 @@ def update_workflows(
             entry for entry in changeset.entries if entry.edit and not _is_for_nothing(entry.edit, revision.before)
         ]
         if any(entry.edit and _fits(entry.edit, revision.before) for entry in entries):
-            update, _ = prepare_update(path, revision, replace(changeset, entries=entries), toolbox, shared)
+            edited = edit_workflow(revision, replace(changeset, entries=entries), toolbox)
+            update = prepare_update(path, edited, toolbox, shared)
             _take_in(result.patch, update)
             result.updates.append(update)
         else:

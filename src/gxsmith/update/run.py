@@ -12,12 +12,12 @@ from gxsmith.document.workspace import Workspace
 from gxsmith.document.writing import locked
 from gxsmith.edit.changeset.model import ChangeSet
 from gxsmith.edit.context import Outcome
-from gxsmith.edit.engine.run import Edited, edit_workflow
+from gxsmith.edit.engine.run import Edited
 from gxsmith.edit.result import EditResult
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.submission.discovery import workflows_in
 from gxsmith.testplan import CarriedTests, carry_tests
-from gxsmith.update.export import read_changes
+from gxsmith.update.export import make_changes
 from gxsmith.update.readme import carry_readme, new_labels
 from gxsmith.update.shared_files import SharedFiles, home_path
 from gxsmith.workflow.revision import Revision
@@ -71,8 +71,8 @@ def update_workflow(
     # Another update of this folder waits here, and then works on the result of this one.
     with nullcontext() if dry_run or not workflow.is_file() else locked(workflow.resolve().parent):
         revision = Revision(load(workflow), workflow.parent)
-        changes = read_changes(revision, source, base if isinstance(base, str | None) else Path(base), toolbox)
-        update, edited = prepare_update(workflow, revision, changes.changeset, toolbox, SharedFiles([workflow]))
+        changes = make_changes(revision, source, base if isinstance(base, str | None) else Path(base), toolbox)
+        update = prepare_update(workflow, changes.edited, toolbox, SharedFiles([workflow]))
         update.edited.outcomes.extend(changes.refused)
         update.notes[:0] = changes.notes
         if not update.edited.blocked:
@@ -89,18 +89,15 @@ def update_workflow(
                 from gxsmith.foundry.stages.update_files import stage_files
 
                 plan = update.tests.plan if update.tests else None
-                stages, notes = stage_files(workflow, edited, plan, update.patch, folder, toolbox)
+                stages, notes = stage_files(workflow, changes.edited, plan, update.patch, folder, toolbox)
                 update.notes += notes
             update.patch.write(stages)
             update.written = [*update.patch.paths, *stages]
     return update
 
 
-def prepare_update(
-    workflow: Path, revision: Revision, changeset: ChangeSet, toolbox: "Toolbox | None", shared: SharedFiles
-) -> tuple[Update, Edited]:
-    """Make the edits and carry the tests, in memory. A change that would reach another workflow blocks them all."""
-    edited = edit_workflow(revision, changeset, toolbox)
+def prepare_update(workflow: Path, edited: Edited, toolbox: "Toolbox | None", shared: SharedFiles) -> Update:
+    """Carry the tests through the edits, in memory. A change that would reach another workflow blocks them all."""
     update = Update(workflow, edited.result(), Workspace())
     if not edited.blocked:
         update.tests = add_edits(update.patch, edited, workflow, toolbox)
@@ -110,7 +107,7 @@ def prepare_update(
         else:
             update.notes += reach.notes
             update.new_labels = new_labels(edited.revision)
-    return update, edited
+    return update
 
 
 def block(update: Update, objections: list[GxsmithError]) -> None:

@@ -2,11 +2,12 @@
 
 from typing import Any
 
+from gxsmith.document.values import same
 from gxsmith.workflow.graph import inputs_first
 from gxsmith.workflow.model import Source, Step, Workflow
 from gxsmith.workflow.state import is_connected, meaning, parameters
 
-__all__ = ["outline", "settings"]
+__all__ = ["have_same_outline", "outline", "settings"]
 
 _NO_SETTINGS = {"pause": ("name",), "pick_value": ("name", "num_inputs")}
 """What Galaxy and gxformat2 note in these steps for the editor: a copy of the label, and a count of ports."""
@@ -22,38 +23,74 @@ def settings(step: Step) -> dict[str, Any]:
 
 def outline(workflow: Workflow) -> dict[str, Any]:
     """Reduce a workflow to plain values. Two workflows with equal outlines behave alike."""
-    ordered = inputs_first(workflow.steps)
-    positions = {step: position for position, step in enumerate(ordered)}
+    outliner = _Outliner(workflow)
+    steps = [
+        outliner.step(step)
+        | {
+            "settings": meaning(settings(step)),
+            "subworkflow": outline(step.subworkflow) if step.subworkflow else step.reference,
+        }
+        for step in outliner.steps
+    ]
+    return outliner.own_parts() | {"steps": steps}
 
-    def end(source: Source) -> tuple[Any, ...]:
-        step = source.step
-        if step is None:
-            return (None, str(source.written))
-        inner = step.subworkflow.output_named(source.port) if step.subworkflow else None
-        return positions[step], (inner.label or inner.source.port) if inner else source.port
 
-    def part(step: Step) -> dict[str, Any]:
+def have_same_outline(one: Workflow, other: Workflow) -> bool:
+    """Whether two workflows have equal outlines. It stops at the first difference."""
+    ours, theirs = _Outliner(one), _Outliner(other)
+    if len(ours.steps) != len(theirs.steps):
+        return False
+    for step, twin in zip(ours.steps, theirs.steps, strict=True):
+        if ours.step(step) != theirs.step(twin) or not _run_the_same(step, twin):
+            return False
+    return ours.own_parts() == theirs.own_parts()
+
+
+def _run_the_same(step: Step, twin: Step) -> bool:
+    """Whether two steps that are wired alike have the same settings and subworkflow."""
+    if not same(step.state, twin.state) and meaning(settings(step)) != meaning(settings(twin)):
+        return False
+    if step.subworkflow and twin.subworkflow:
+        return have_same_outline(step.subworkflow, twin.subworkflow)
+    return (step.subworkflow or step.reference) == (twin.subworkflow or twin.reference)
+
+
+class _Outliner:
+    """Reduces the parts of one workflow to plain values, in which a step is known by its position."""
+
+    def __init__(self, workflow: Workflow) -> None:
+        self._workflow = workflow
+        self.steps = inputs_first(workflow.steps)
+        self._positions = {step: position for position, step in enumerate(self.steps)}
+
+    def step(self, step: Step) -> dict[str, Any]:
+        """All of a step but its settings and its subworkflow."""
         inputs = step.subworkflow.inputs if step.subworkflow else []
-        plan = {} if workflow.format == "ga" else step.plan  # a .ga file has no place for one
+        plan = {} if self._workflow.format == "ga" else step.plan  # a .ga file has no place for one
         return {
             "head": (step.kind, step.label, step.annotation, step.when, step.tool, plan),
-            "definition": meaning(step.definition),
-            "settings": meaning(settings(step)),
+            "definition": step.definition and meaning(step.definition),
             "connections": {
-                inputs.index(link.inner) if link.inner else name: ([*map(end, link.sources)], link.default)
+                inputs.index(link.inner) if link.inner else name: ([*map(self._source, link.sources)], link.default)
                 for name, link in step.connections.items()
                 if link.sources or link.default is not None
             },
             "actions": step.actions,
-            "subworkflow": outline(step.subworkflow) if step.subworkflow else step.reference,
         }
 
-    return {
-        "metadata": workflow.metadata,
-        "steps": [part(step) for step in ordered],
-        "outputs": sorted(((output.label or "", end(output.source)) for output in workflow.outputs), key=repr),
-        "comments": [
+    def own_parts(self) -> dict[str, Any]:
+        """All of the workflow but its steps."""
+        workflow, positions = self._workflow, self._positions
+        outputs = [(output.label or "", self._source(output.source)) for output in workflow.outputs]
+        comments = [
             (comment.kind, comment.text, [positions.get(member.step) for member in comment.steps if member.step])
             for comment in workflow.comments
-        ],
-    }
+        ]
+        return {"metadata": workflow.metadata, "outputs": sorted(outputs, key=repr), "comments": comments}
+
+    def _source(self, source: Source) -> tuple[Any, ...]:
+        step = source.step
+        if step is None:
+            return (None, str(source.written))
+        inner = step.subworkflow.output_named(source.port) if step.subworkflow else None
+        return self._positions[step], (inner.label or inner.source.port) if inner else source.port

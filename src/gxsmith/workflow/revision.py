@@ -13,7 +13,7 @@ from gxsmith.errors import GxsmithError, Location
 from gxsmith.workflow.format2.writer import Format2Writer, take_freed_places
 from gxsmith.workflow.model import Output, Step, Workflow
 from gxsmith.workflow.native.writer import NativeWriter
-from gxsmith.workflow.outline import outline
+from gxsmith.workflow.outline import have_same_outline
 from gxsmith.workflow.reading import read_workflow
 from gxsmith.workflow.writer import Writer
 
@@ -39,6 +39,7 @@ class Revision:
     """A workflow being edited. Change the view ``after``, and then call ``write`` once.
 
     ``prepare`` may add to each view what the document does not say. ``load`` reads the files that it imports.
+    ``before`` is the view of the document, if the caller has read that already.
     """
 
     def __init__(
@@ -48,12 +49,13 @@ class Revision:
         prepare: Callable[[Workflow], None] | None = None,
         *,
         load: Callable[[Path], Document] = load,
+        before: Workflow | None = None,
     ) -> None:
         self._prepare = prepare
         self.document = document
         self._root = root
         self._load = cache(load)
-        self.before = self._read(document)
+        self.before = before or self._read(document)
         self.restart()
 
     def restart(self) -> None:
@@ -98,10 +100,9 @@ class Revision:
         for workflow in self.after.walk():
             if workflow.place in olds and any(step.place is None for step in workflow.steps):
                 take_freed_places(workflow, olds[workflow.place])
-        expected = outline(self.after)
         results = self._patched(self.after)
         texts = {document: result.text for document, result in results.items() if result is not document}
-        if texts and expected == outline(self.before) and self._is_only_reformatted(results):
+        if texts and have_same_outline(self.after, self.before) and self._is_only_reformatted(results):
             texts = {}
         if not texts:
             written = self.before
@@ -109,7 +110,9 @@ class Revision:
             patched = {result.name: result for result in results.values()}
             main = patched.get(self.document.name, self.document)
             written = read_workflow(main, self._root, lambda path: patched.get(str(path)) or self._load(path))
-        if outline(written) != expected and outline(written) != outline(_in_order_of(written, self.after)):
+        if not (
+            have_same_outline(written, self.after) or have_same_outline(written, _in_order_of(written, self.after))
+        ):
             hint = "a label or reference may be ambiguous in this format; nothing was written"
             raise GxsmithError("the edited file would not read back as intended", Location(self.document.name), hint)
         return RevisionResult(texts, written)
@@ -160,7 +163,7 @@ class Revision:
             return writer.workflow(inner, None, None)
         if step.reference is None:
             return writer.workflow(inner, before, stored)
-        if outline(inner) != outline(before) or inner.is_draft != before.is_draft:
+        if not have_same_outline(inner, before) or inner.is_draft != before.is_draft:
             self._write_in_place(inner, before)
         return stored
 

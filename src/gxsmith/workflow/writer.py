@@ -11,7 +11,7 @@ from typing import Any, Protocol, TypeVar
 
 from gxsmith.document import Place, WorkingCopy
 from gxsmith.document.json.text import EmbeddedJson
-from gxsmith.document.values import same
+from gxsmith.document.values import fingerprint, same
 from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.workflow.model import METADATA, ActionKey, Step, Workflow
 from gxsmith.workflow.state import decode_state, encoded_keys
@@ -64,7 +64,7 @@ def _keeps_order(old: Any, new: Any) -> bool:
     """Whether a changed value has its keys where a splice would put them: as they were, and sorted if they were."""
     if isinstance(old, list) and isinstance(new, list):
         return len(old) == len(new) and all(map(_keeps_order, old, new))
-    if old is new or not (isinstance(old, dict) and isinstance(new, dict)):
+    if not (isinstance(old, dict) and isinstance(new, dict)) or fingerprint(old) == fingerprint(new):
         return True
     kept = [key for key in old if key in new]
     if kept != [key for key in new if key in old]:
@@ -138,9 +138,8 @@ class Writer(ABC):
                 added.append(write(part, None, None))
         for slot, (_, value) in kept.items():
             container[slot] = value
-        reused = {key for key, _ in added} if isinstance(container, dict) else set()  # such an entry stays where it is
-        for slot in sorted({place.route[-1] for place in before} - reused, key=_last_first):
-            del container[slot]
+        if before:
+            _remove(container, {place.route[-1] for place in before}, added)
         if isinstance(container, list):
             container += [value for _, value in added]
             return
@@ -149,5 +148,10 @@ class Writer(ABC):
         container.update(added)
 
 
-def _last_first(slot: Any) -> int:
-    return -slot if isinstance(slot, int) else 0
+def _remove(container: dict[Any, Any] | list[Any], slots: set[Any], added: list[tuple[Any, Any]]) -> None:
+    """Remove entries by key or index. One whose key an added entry has stays, so that this takes its place."""
+    if isinstance(container, list):
+        container[:] = [item for index, item in enumerate(container) if index not in slots]
+        return
+    for key in slots - {key for key, _ in added}:
+        del container[key]

@@ -36,6 +36,7 @@ class JsonPatcher:
         self._lineage = lineage
         self._splices = Splices(text)
         self._ascii = text.isascii() and (prefers_ascii or ("\\u" in text and bool(_ESCAPED_ACCENT.search(text))))
+        self._string_text = json.JSONEncoder(ensure_ascii=self._ascii).encode
         members = spans.members(spans.root) if text[spans.root] in "{[" else []
         self._colon = (members and text[members[0].key_end : members[0].value_start]) or ": "
         self._comma = ", " if self._colon.endswith(" ") else ","
@@ -44,38 +45,51 @@ class JsonPatcher:
 
     def patched(self, old: Any, new: Any) -> str:
         """The text, holding ``new`` in the place of ``old``."""
-        self._value(self._spans.root, len(self._text.rstrip()), old, new, self._indent is not None)
+        self._value(self._spans.root, len(self._text.rstrip()), old, new, None)
         return self._splices.result()
 
-    def _value(self, start: int, end: int, old: Any, new: Any, spread: bool) -> None:
-        if same(old, new):
-            return
+    def _value(self, start: int, end: int, old: Any, new: Any, holder: int | None) -> None:
+        """Patch one value. ``holder`` is where the container around it opens."""
         if isinstance(old, str) and isinstance(new, str):
             self._string(start, end, old, new)
-        elif type(old) is type(new) and isinstance(new, dict | list) and old and new:
-            self._container(start, old, new)
+        elif type(old) is not type(new) or not (isinstance(new, dict | list) and old and new):
+            is_spread = (
+                self._indent is not None if holder is None else bool(_LINE_BREAK.search(self._separator(holder)))
+            )
+            self._splices.replace(start, end, self._render(new, self._margin(start), is_spread))
+        elif isinstance(new, dict) and self._lineage.keeps_keys(list(old), new):
+            for key, value in new.items():
+                self._member(start, key, old[key], value)
         else:
-            self._splices.replace(start, end, self._render(new, self._margin(start), spread))
+            self._container(start, old, new)
+
+    def _member(self, holder: int, key: Any, old: Any, new: Any) -> None:
+        """Patch the value under a key or index. Its text is looked for only if it has changed."""
+        if old is not new and not same(old, new):
+            member = self._spans.member(holder, key)
+            assert member is not None
+            self._value(member.value_start, member.end, old, new, holder)
 
     def _string(self, start: int, end: int, old: str, new: str) -> None:
-        if self._text[start:end] == self._render(old):  # spelt as we would spell it, so no part needs keeping
-            self._splices.replace(start, end, self._render(new))
+        if self._text[start:end] == self._string_text(old):  # spelt as we would spell it, so no part needs keeping
+            self._splices.replace(start, end, self._string_text(new))
             return
         offsets: Sequence[int] = range(start + 1, end)
         if len(offsets) != len(old) + 1:  # some characters are escaped
             offsets = array("I", map(re.Match.start, _CHARACTER.finditer(self._text, start + 1, end)))
         for first, stop, replacement in changed_parts(old, new):
-            self._splices.replace(offsets[first], offsets[stop], self._render(replacement)[1:-1])
+            self._splices.replace(offsets[first], offsets[stop], self._string_text(replacement)[1:-1])
 
     def _container(self, start: int, old: Any, new: Any) -> None:
+        """Add, remove and rename the members of a container, and patch the values of those that stay."""
         members = self._spans.members(start)
         spans = [(member.start, member.end) for member in members]
-        separator = self._splices.separator(start, spans, self._comma)
+        separator = self._separator(start)
         spread = bool(_LINE_BREAK.search(separator))
         margin = _LINE_BREAK.split(separator)[-1] if spread else ""
 
         def render(entry: AlignedEntry) -> str:
-            key = "" if entry.key is NO_KEY else self._render(entry.key) + self._colon
+            key = "" if entry.key is NO_KEY else self._string_text(entry.key) + self._colon
             return key + self._render(entry.value, margin, spread)
 
         if isinstance(new, dict):
@@ -83,15 +97,21 @@ class JsonPatcher:
         else:
             entries = self._lineage.list_entries(old, new)
         for gap in gaps(entries, len(members)):
-            self._splices.bracketed_gap(gap, spans, separator, render)
+            if gap.added or gap.removed:
+                self._splices.bracketed_gap(gap, spans, separator, render)
             if gap.kept:
                 member = members[gap.removed.stop]
                 if gap.kept.key is not NO_KEY and gap.kept.key != member.key:
                     self._string(member.start, member.key_end, member.key, gap.kept.key)
                 if self._spans.member(start, member.key) is member:
-                    self._value(member.value_start, member.end, old[member.key], gap.kept.value, spread)
+                    self._member(start, member.key, old[member.key], gap.kept.value)
 
-    def _render(self, value: Any, margin: str = "", spread: bool = False) -> str:
+    def _separator(self, start: int) -> str:
+        """What stands between the members of a container."""
+        first_two = [(member.start, member.end) for member in self._spans.members(start)[:2]]
+        return self._splices.separator(start, first_two, self._comma)
+
+    def _render(self, value: Any, margin: str, spread: bool) -> str:
         indent = self._indent if spread else None
         comma = self._comma if indent is None else ","
         text = json.dumps(value, ensure_ascii=self._ascii, indent=indent, separators=(comma, self._colon))

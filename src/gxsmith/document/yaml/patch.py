@@ -116,6 +116,7 @@ class YamlPatcher:
         style, text = self._style, None
         is_text = isinstance(new, str) and isinstance(node.value, str)
         is_text = is_text and node.end - node.start < _LONGEST_SPLICED
+        is_text = is_text and not self._is_spelt_as_usual(node, new)
         if is_text and (node.style or ("\n" in self._text[node.start : node.end] and slot.kind != "flow")):
             text = spliced(self._text, node, new, slot.column)
         if text is None and slot.kind != "flow" and not (node.style == '"' and "\n" in str(node.value)):
@@ -124,6 +125,12 @@ class YamlPatcher:
             in_flow = slot.kind == "flow" and not slot.is_block_key
             text = style.scalar(new, in_flow, node.style if node.style in ("'", '"') else "")
         self._splices.replace(node.start, node.end, f"&{node.anchor} {text}" if node.anchor else text)
+
+    def _is_spelt_as_usual(self, node: Node, new: str) -> bool:
+        """Whether a text in quotes has no line fold or escape of its own that a change should keep."""
+        if node.style not in ("'", '"') or not new.isprintable():
+            return False
+        return self._text[node.start : node.end] == self._style.scalar(node.value, quote=node.style)
 
     def _replace(self, node: Node, new: Any, slot: _Slot) -> None:
         """Write a value of another kind in the place of a node."""
@@ -145,7 +152,20 @@ class YamlPatcher:
         self._splices.replace(slot.lead, max(slot.lead, node.end), text)
 
     def _collection(self, node: Node, new: Any) -> None:
-        slots = self._slots(node)
+        if node.keys and not self._has_anchors and self._lineage.keeps_keys([key.value for key in node.keys], new):
+            self._values(node, new)
+        else:
+            self._entries(node, new)
+
+    def _values(self, mapping: Node, new: dict[Any, Any]) -> None:
+        """Patch a mapping in which only values have changed."""
+        for index, (item, value) in enumerate(zip(mapping.items, new.values(), strict=True)):
+            if item.value is not value and not same(item.value, value):
+                self._value(item, value, next(self._slots(mapping, index)))
+
+    def _entries(self, node: Node, new: Any) -> None:
+        """Add, remove and rename the entries of a collection, and patch the values of those that stay."""
+        slots = list(self._slots(node))
         spans = [(slot.start, max(slot.lead, item.end)) for slot, item in zip(slots, node.items, strict=True)]
         entries = self._mapping_entries(node, new) if node.keys else self._lineage.list_entries(node.value, new)
         last = {key.value: index for index, key in enumerate(node.keys)}
@@ -241,11 +261,14 @@ class YamlPatcher:
             return "- " + style.block(entry.value, column + 2)
         return lead + style.after_key(entry.value, column)
 
-    def _slots(self, node: Node) -> list[_Slot]:
-        slots = []
+    def _slots(self, node: Node, first: int = 0) -> Iterator[_Slot]:
+        """Where the items of a collection stand, from one of them on."""
         position = self._first_entry(node)
         column = 0 if node.style else self._column(position)
-        for index, item in enumerate(node.items):
+        if first:
+            position = node.items[first - 1].end
+        for index in range(first, len(node.items)):
+            item = node.items[index]
             if node.style:
                 start = lead = node.keys[index].start if node.keys else item.start
                 if node.keys and (mark := _TO_KEY_MARK.match(self._text, position, start)):
@@ -258,9 +281,8 @@ class YamlPatcher:
             if node.keys:
                 colon = self._match_end(_TO_MARK, node.keys[index].end)
                 lead = colon + 1 if self._text.startswith(":", colon) else node.keys[index].end
-            slots.append(_Slot(_slot_kind(node), start, lead, column))
+            yield _Slot(_slot_kind(node), start, lead, column)
             position = max(lead, item.end)
-        return slots
 
     def _first_entry(self, node: Node) -> int:
         start = self._match_end(_TO_MARK, node.start)

@@ -12,7 +12,7 @@ from gxsmith.edit.changeset.model import ChangeSet
 from gxsmith.edit.changeset.rehearsal import Rehearsal
 from gxsmith.edit.context import Outcome
 from gxsmith.edit.derive.diff_to_edits import edits_for
-from gxsmith.edit.engine.run import edit_view, edit_workflow
+from gxsmith.edit.engine.run import EditPass
 from gxsmith.edit.kinds import Edit
 from gxsmith.errors import GxsmithError
 from gxsmith.workflow import Workflow
@@ -21,7 +21,7 @@ from gxsmith.workflow.revision import Revision
 if TYPE_CHECKING:
     from gxsmith.tools.toolbox import Toolbox
 
-__all__ = ["Derived", "derive_changeset", "derive_edits", "revision_of"]
+__all__ = ["Derived", "derive_changeset", "derive_edits", "revision_of", "try_changes"]
 
 
 class Derived(Struct, frozen=True):
@@ -41,9 +41,10 @@ def derive_changeset(comparison: Comparison, toolbox: "Toolbox | None" = None) -
     An edit says ``new: true`` only where the trial shows that it needs to.
     """
     revision = revision_of(comparison.old)
-    edits, left = derive_edits(comparison, revision, toolbox)
-    trial = edit_workflow(revision, ChangeSet.of(edits))
-    edits = [replace(edit, new=outcome.has_new_names) for edit, outcome in zip(edits, trial.outcomes, strict=True)]
+    attempt, left = try_changes(comparison, revision, toolbox)
+    trial = attempt.complete()
+    pairs = zip(_edits_of(attempt), trial.outcomes, strict=True)
+    edits = [replace(edit, new=outcome.has_new_names) for edit, outcome in pairs]
     return Derived(ChangeSet.of(_with_identities(edits, revision)), trial.blocked, left)
 
 
@@ -58,27 +59,51 @@ def revision_of(workflow: Workflow) -> Revision:
 def derive_edits(
     comparison: Comparison, revision: Revision, toolbox: "Toolbox | None" = None
 ) -> tuple[list[Edit], list[Change]]:
-    """The edits for a comparison's changes, each with ``new: true``, and the changes that no edit can express.
+    """The edits of ``try_changes`` and the changes that are left, with ``revision`` unedited."""
+    attempt, left = try_changes(comparison, revision, toolbox)
+    revision.restart()
+    return _edits_of(attempt), left
 
-    The edits are tried on the view of ``revision``, which is then left unedited. Reports and actions often follow from
-    other edits, so they come last, and only where that trial shows a need. In an export, a report that nobody edited
-    is left to follow, even where Galaxy did not let it.
+
+def try_changes(
+    comparison: Comparison,
+    revision: Revision,
+    toolbox: "Toolbox | None",
+    *,
+    name: str = "change-set",
+    edit_with: "Toolbox | None" = None,
+) -> tuple[EditPass, list[Change]]:
+    """Make a comparison's changes in the view of ``revision``, by edits that say ``new: true``.
+
+    Returns the pass, for the caller to complete, and the changes that no edit can express. ``toolbox`` serves to
+    compare, and ``edit_with`` to check the edits. Reports and actions often follow from other edits, so they come last,
+    and only where a first pass shows a need. In an export, a report that nobody edited is left to follow, even where
+    Galaxy did not let it.
     """
+
+    def attempt_with(edits: list[Edit]) -> EditPass:
+        revision.restart()
+        return EditPass(revision, ChangeSet.of(edits, name=name), edit_with)
+
     report_follows = comparison.is_export and not any(change.is_report for change in comparison.changes)
     edits: list[Edit] = []
+    attempt = None
     remaining = comparison
     for with_consequences in (False, True):
         more = edits_for(remaining, comparison.old, with_consequences=with_consequences)
         if not more:
             continue
         edits += [replace(edit, new=True) for edit in more]
-        is_made = edit_view(revision, ChangeSet.of(edits))
+        attempt = attempt_with(edits)
+        if not attempt.is_whole:
+            return attempt, []  # completing it says what is blocked
         remaining = compare(revision.after, comparison.new, toolbox)
         remaining.changes = [change for change in remaining.changes if not (report_follows and change.is_report)]
-        revision.restart()
-        if not is_made:
-            return edits, []  # the engine will say what is blocked
-    return edits, remaining.changes
+    return attempt or attempt_with([]), remaining.changes
+
+
+def _edits_of(attempt: EditPass) -> list[Edit]:
+    return [entry.edit for entry in attempt.changeset.entries if entry.edit]
 
 
 def _with_identities(edits: list[Edit], revision: Revision) -> Iterator[Edit]:

@@ -5,8 +5,8 @@ the text. The last three may find that an edit cannot stand. It is then left out
 unedited workflow.
 """
 
-from collections import ChainMap
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from textwrap import shorten
 from typing import TYPE_CHECKING
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from gxsmith.edit.engine.identities import Identities
     from gxsmith.tools.toolbox import Toolbox
 
-__all__ = ["Edited", "edit_view", "edit_workflow"]
+__all__ = ["EditPass", "Edited", "edit_workflow"]
 
 _LONGEST_SUMMARY = 200
 _HOW_TO_ANSWER = "answer in the question file that `apply` writes, or reword the entry"
@@ -54,20 +54,50 @@ def edit_workflow(
     revision: Revision, changeset: ChangeSet, toolbox: "Toolbox | None" = None, *, drafting: bool = False
 ) -> Edited:
     """Make every edit that can be made whole. With ``drafting``, tool edits stay drafty and the result is a draft."""
-    changeset = changeset.for_workflow(revision)
-    left_out = _LeftOut()
-    while True:
-        context = EditContext(revision, toolbox, Path(changeset.name).parent, drafting)
-        if edited := _run_pass(context, changeset, left_out):
-            return edited
-        revision.restart()
+    return EditPass(revision, changeset.for_workflow(revision), toolbox, drafting=drafting).complete()
 
 
-def edit_view(revision: Revision, changeset: ChangeSet) -> bool:
-    """Make the edits in ``revision.after`` only, with no text written or validated. Returns whether all were made."""
-    context = EditContext(revision, None, Path(changeset.name).parent, drafting=False)
-    outcomes = _apply_edits(context, changeset.entries, {})
-    return all(outcome.status != "blocked" for outcome in outcomes) and not finalize(context)
+class EditPass:
+    """One pass over a change-set. Creating it runs the first two phases, so ``revision.after`` then shows the edits."""
+
+    def __init__(
+        self, revision: Revision, changeset: ChangeSet, toolbox: "Toolbox | None" = None, *, drafting: bool = False
+    ) -> None:
+        self.changeset = changeset
+        self._new_context = partial(EditContext, revision, toolbox, Path(changeset.name).parent, drafting)
+        self._left_out = _LeftOut()
+        self._begin()
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether every edit has been made so far."""
+        return not self._rejected and all(outcome.status != "blocked" for outcome in self._outcomes)
+
+    def complete(self) -> Edited:
+        """Run the other phases, and as many more passes as it takes to leave out the edits that cannot stand."""
+        while (edited := self._finish()) is None:
+            self._context.revision.restart()
+            self._begin()
+        return edited
+
+    def _begin(self) -> None:
+        self._context = self._new_context()
+        self._outcomes = _apply_edits(self._context, self.changeset.entries, self._left_out.reasons())
+        self._rejected = finalize(self._context)
+
+    def _finish(self) -> Edited | None:
+        """None means that other edits are left out now, and another pass is needed."""
+        if not (rejected := self._rejected):
+            place_new_steps(self._context)
+            rejected = _finish_tool_steps(self._context)
+        if rejected:
+            self._left_out.refuse(rejected)
+            return None
+        result = _write_and_validate(self._context, self.changeset, self._outcomes)
+        if not isinstance(result, Edited):
+            self._left_out.suspect(result)
+            return None
+        return None if self._left_out.readmit_earlier_suspects() else result
 
 
 class _LeftOut:
@@ -83,7 +113,8 @@ class _LeftOut:
 
     def reasons(self) -> Mapping[int, Blocked]:
         """Why each edit is left out."""
-        return ChainMap(self._refused, *self._suspects_by_pass)
+        suspects = {number: blocked for found in self._suspects_by_pass for number, blocked in found.items()}
+        return suspects | self._refused
 
     def refuse(self, rejected: _Rejected) -> None:
         """Leave edits out for good."""
@@ -103,22 +134,6 @@ class _LeftOut:
         self._refused |= self._suspects_by_pass[-1]
         self._suspects_by_pass = []
         return True
-
-
-def _run_pass(context: EditContext, changeset: ChangeSet, left_out: _LeftOut) -> Edited | None:
-    """Run the four phases once. None means that ``left_out`` has changed, and another pass is needed."""
-    outcomes = _apply_edits(context, changeset.entries, left_out.reasons())
-    if not (rejected := finalize(context)):
-        place_new_steps(context)
-        rejected = _finish_tool_steps(context)
-    if rejected:
-        left_out.refuse(rejected)
-        return None
-    result = _write_and_validate(context, changeset, outcomes)
-    if not isinstance(result, Edited):
-        left_out.suspect(result)
-        return None
-    return None if left_out.readmit_earlier_suspects() else result
 
 
 def _apply_edits(context: EditContext, entries: list[ChangeSetEntry], left_out: Mapping[int, Blocked]) -> list[Outcome]:

@@ -50,6 +50,8 @@ def _without_bookkeeping(value: Any) -> Any:
 
 def is_same_value(expected: Any, found: Any) -> bool:
     """Whether two values mean the same. Null, empty text and an absent value are all equal."""
+    if isinstance(expected, str) and isinstance(found, str):
+        return expected == found
     return means_same(_essence(spelt_like(found, expected)), _essence(found))
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from gxsmith.document.json.text import loads
 from gxsmith.edit.tool_steps.stock_tools import stock_tools
 from gxsmith.errors import quoted
 from gxsmith.patterns import lazy_regex
@@ -41,9 +42,10 @@ class ToolRequest(Struct):
     def of(cls, step: Step) -> "ToolRequest":
         """Read the request from a step's plan. A tool id or version on the step itself takes precedence."""
         request = cls()
-        for line in _FACT.finditer("\n".join(map(str, step.plan.values()))):
-            if (value := _fact(line)) is not None:
-                setattr(request, line[1], value)
+        for text in step.plan.values():
+            for line in _FACT.finditer(str(text)):
+                if (value := _fact(line)) is not None:
+                    setattr(request, line[1], value)
         if step.tool and step.tool.id and not is_sentinel(step.tool.id):
             request.tool = step.tool.id
         if step.tool and step.tool.version and not is_sentinel(step.tool.version):
@@ -118,7 +120,7 @@ def describe_ports(step: Step, used: list[str]) -> None:
 def _fact(line: re.Match[str]) -> str | dict[str, Any] | None:
     """Parse the JSON value of a line such as ``tool: "cat1"``. None means that the line is only prose."""
     try:
-        value: str | dict[str, Any] = json.loads(line[2])
+        value: str | dict[str, Any] = loads(line[2])
     except (ValueError, RecursionError):
         return None
     return value if isinstance(value, str if line[1] in ("tool", "version") else dict) else None

@@ -100,7 +100,7 @@ class NoteEffects:
         element = claim.place("element")
         found: _Found = []
         for change in self._tests(claim):
-            reached = [label for label, outcomes in change.reached.items() if self._outcome in outcomes]
+            reached = [label for label in change.reached if change.reached.is_by(self._outcome, label)]
             for label in [str(output.label) for output in claim.outputs] or reached:
                 for check in change.checks.get(label, ()):
                     if element is None or element.text == "/".join(check.expectation.path):
@@ -202,7 +202,7 @@ class NoteEffects:
         label, cases = str(output.label), self._tests(claim)
         if claim.place("test"):
             return cases
-        reached = [change for change in cases if self._outcome in change.reached.get(label, ())]
+        reached = [change for change in cases if change.reached.is_by(self._outcome, label)]
         reached = reached or self._as_before
         if not reached and output in self._reachable and "still" not in claim.clause.parts:
             raise _NotActedOnError("no existing test sees this edit, so it is not known which test the value is for")
