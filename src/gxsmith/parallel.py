@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
-__all__ = ["allow_workers", "parallel_map"]
+__all__ = ["OBJECTS_BETWEEN_COLLECTIONS", "allow_workers", "parallel_map"]
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -15,7 +15,7 @@ R = TypeVar("R")
 _MOST_PROCESSES = 8
 _BATCHES_PER_PROCESS = 16
 """More batches even out the load, and each one costs a semaphore."""
-_OBJECTS_BETWEEN_COLLECTIONS = 200_000
+OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 _work: Callable[[], dict[int, Any]]
 """What a worker is to do. It comes through the fork, so it need not be picklable."""
@@ -55,10 +55,10 @@ def parallel_map(
 def _rare_collections() -> Iterator[None]:
     """Collect garbage seldom while the block runs. Parsing makes many objects, and few of them are garbage."""
     before = gc.get_threshold()
-    if not 0 < before[0] < _OBJECTS_BETWEEN_COLLECTIONS:
+    if not 0 < before[0] < OBJECTS_BETWEEN_COLLECTIONS:
         yield
         return
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS, *before[1:])
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS, *before[1:])
     try:
         yield
     finally:
