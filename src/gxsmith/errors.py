@@ -12,6 +12,7 @@ CONTROLS = r"\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u
 """For a character class: controls other than tab and line feed, line separators, and marks that reorder text."""
 _LARGEST_SMALL_SEARCH = 100_000
 """In pairs of characters: a word of 40 against 60 choices of 40."""
+_SHORTLIST = 3
 
 
 class Location(Struct, frozen=True):
@@ -78,17 +79,25 @@ def suggest(word: str, choices: Iterable[str], least: int = 60) -> str | None:
 
 
 def _closest(word: str, choices: list[str], least: int) -> str | None:
-    """rapidfuzz is far quicker than difflib, but its import takes longer than a small search."""
-    if len(word) * sum(map(len, choices)) > _LARGEST_SMALL_SEARCH:
-        from rapidfuzz import fuzz, process
-
-        match = process.extractOne(word, choices, scorer=fuzz.ratio, processor=str.casefold, score_cutoff=least)
-        return match[0] if match else None
     from difflib import get_close_matches
 
     by_lower_case = {choice.casefold(): choice for choice in reversed(choices)}
-    matches = get_close_matches(word.casefold(), by_lower_case, 1, least / 100)
+    word = word.casefold()
+    matches = get_close_matches(word, _shortlist(word, list(by_lower_case), least), 1, least / 100)
     return by_lower_case[matches[0]] if matches else None
+
+
+def _shortlist(word: str, choices: list[str], least: int) -> list[str]:
+    """The likeliest few of many choices, for difflib to decide among.
+
+    rapidfuzz is far quicker, and its score is never the lower of the two. Its import takes longer than a small search.
+    """
+    if len(word) * sum(map(len, choices)) <= _LARGEST_SMALL_SEARCH:
+        return choices
+    from rapidfuzz import fuzz, process
+
+    best = process.extract(word, choices, scorer=fuzz.ratio, score_cutoff=least, limit=_SHORTLIST)
+    return [choice for choice, _, _ in best]
 
 
 def reads_alike(one: str | None, other: str) -> bool:
