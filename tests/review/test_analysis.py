@@ -168,15 +168,15 @@ def test_the_policy_and_the_checks_agree():
 @pytest.mark.parametrize(
     ("old", "new", "complaint"),
     [
-        ("optional: [codeowners-entry]", "optional: [codeowner-entry]", 'did you mean "codeowners-entry"'),
-        ("items: [19]", "items: [91]", "item 19 has no check"),
+        ('["codeowners-entry"]', '["codeowner-entry"]', 'did you mean "codeowners-entry"'),
+        ('"items": [19]', '"items": [91]', "item 19 has no check"),
         ("largest_file", "biggest_file", "unknown field"),
     ],
 )
 def test_a_mistake_in_the_policy_is_refused(old, new, complaint):
     from importlib.resources import files
 
-    text = files("gxsmith.review").joinpath("data", "policy.yml").read_text().replace(old, new)
+    text = files("gxsmith.review").joinpath("data", "policy.json").read_text().replace(old, new)
     with pytest.raises(GxsmithError) as caught:
-        read_policy(parse(text, "policy.yml"))
+        read_policy(parse(text, "policy.json"))
     assert complaint in str(caught.value)

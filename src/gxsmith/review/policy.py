@@ -1,4 +1,7 @@
-"""The review policy: the checklist, the profiles and the weight of each check, read from ``policy.yml``."""
+"""The review policy: the checklist, the profiles and the weight of each check, read from ``data/policy.json``.
+
+The checklist is IWC's, in our own words. The item numbers are ours, since upstream's boxes have none.
+"""
 
 from pathlib import Path
 from typing import Literal
@@ -43,8 +46,11 @@ class Rule(Struct, frozen=True, forbid_unknown_fields=True):
 
     severity: Severity
     items: list[int] = []
+    """A finding is filed under the first of these, and all of them need attention."""
     advice: bool = False
+    """Whether its findings leave the status of their items as it is."""
     fixed: bool = False
+    """Whether its findings can be neither waived nor given another weight."""
     follows: list[str] = []
     """The checks whose required finding at the same place has the same cause, and so stands for this one's too."""
     explains: list[str] = []
@@ -62,11 +68,14 @@ class Policy(Struct, frozen=True, forbid_unknown_fields=True):
     items: dict[int, tuple[str, str]]
     checks: dict[str, Rule]
     errors_that_fail_ci: list[str] = []
-    """The checks of validation whose errors fail CI, and so count even if they were there before."""
+    """The checks of validation whose errors fail the lint, the import or the tests.
+
+    They count even if they were there before. Others, such as a check that never runs, leave CI green.
+    """
     required_warnings: list[str] = []
-    """The checks of validation whose warnings are required fixes."""
+    """The checks of validation whose warnings are required fixes: Galaxy imports the file, but it could not run."""
     judgement: list[int] = []
-    """The items that a person or an agent may answer when they are unverified."""
+    """The items that a person or an agent may answer when they are unverified. The others are matters of fact."""
 
     def profile_named(self, name: str) -> str:
         """The key of a profile, in whatever case it was given."""
@@ -78,7 +87,7 @@ class Policy(Struct, frozen=True, forbid_unknown_fields=True):
 def read_policy(document: Document) -> Policy:
     """A policy whose every key, item and check id is known, and in which some check answers every item."""
     try:
-        policy = msgspec.convert(document.data, Policy)
+        policy = msgspec.convert(document.data, Policy, str_keys=True)
     except msgspec.ValidationError as error:
         raise GxsmithError(f"this is not a review policy: {error}", Location(document.name)) from None
     for name, profile in policy.profiles.items():
@@ -93,4 +102,4 @@ def read_policy(document: Document) -> Policy:
     return policy
 
 
-POLICY = read_policy(load(Path(__file__).parent / "data" / "policy.yml"))
+POLICY = read_policy(load(Path(__file__).parent / "data" / "policy.json"))

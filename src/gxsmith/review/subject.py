@@ -13,12 +13,11 @@ from gxsmith.document.paths import path_from
 from gxsmith.errors import Location
 from gxsmith.patterns import lazy_regex
 from gxsmith.review.heuristics.literals import Survey, survey
-from gxsmith.review.heuristics.plain_words import Speller
 from gxsmith.review.policy import POLICY, Profile
 from gxsmith.review.record import Evidence, StageResult
 from gxsmith.review.sources.codeowners import Codeowners
 from gxsmith.review.sources.repository import Repository
-from gxsmith.review.words import any_of
+from gxsmith.review.words import words
 from gxsmith.submission.changelog import Changelog
 from gxsmith.submission.loader import Submission
 from gxsmith.submission.settings import Settings, Waiver
@@ -30,12 +29,13 @@ if TYPE_CHECKING:
     from gxsmith.foundry.files.pr_context import RequestContext
     from gxsmith.review.heuristics.change_size import Change
     from gxsmith.review.heuristics.free_labels import FreeLabels
+    from gxsmith.review.heuristics.plain_words import Speller
     from gxsmith.tools.toolbox import Toolbox
 
 __all__ = ["Base", "ReviewSubject", "Target"]
 
-_SAMPLE_LIKE = lazy_regex(r"(?=.*\d)(?=.*[a-z]{2}).{4,}")
-_COMMON_NAME = lazy_regex(rf"(?:{any_of('common_names')})[-_ ]?\d+")
+_SAMPLE_LIKE = lazy_regex(r"(?=.*\d)(?=.*[a-z]{2}).{4,}")  # wt12, but not r1
+_NUMBERED = lazy_regex(r"([a-z]+)[-_ ]?\d+")  # replicate_1
 
 
 class Target(Struct, frozen=True):
@@ -194,11 +194,7 @@ class ReviewSubject(Submission, kw_only=True, dict=True):
                 ]
                 for name in (*value.path[-1:], *files):
                     names.setdefault(name.lower(), value.place)
-        return {
-            name: place
-            for name, place in names.items()
-            if _SAMPLE_LIKE.fullmatch(name) and not _COMMON_NAME.fullmatch(name)
-        }
+        return {name: place for name, place in names.items() if _may_be_sample(name)}
 
     @cached_property
     def free_labels(self) -> "FreeLabels":
@@ -208,8 +204,10 @@ class ReviewSubject(Submission, kw_only=True, dict=True):
         return FreeLabels(self.workflow, self.tests)
 
     @cached_property
-    def speller(self) -> Speller:
+    def speller(self) -> "Speller":
         """Spells labels as the workflow spells its tools and terms. Only for a submission with a workflow."""
+        from gxsmith.review.heuristics.plain_words import Speller
+
         assert self.workflow is not None
         return Speller(self.workflow)
 
@@ -217,3 +215,10 @@ class ReviewSubject(Submission, kw_only=True, dict=True):
     def survey(self) -> Survey:
         """The literal values in the workflow's steps."""
         return survey(self.workflow, self.sample_names) if self.workflow else Survey([], 0, 0)
+
+
+def _may_be_sample(name: str) -> bool:
+    if not _SAMPLE_LIKE.fullmatch(name):
+        return False
+    numbered = _NUMBERED.fullmatch(name)
+    return not (numbered and numbered[1] in words("common_names"))

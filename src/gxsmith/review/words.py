@@ -1,5 +1,6 @@
 """The word lists of the review, from ``data/words.yml``."""
 
+from functools import cache
 from pathlib import Path
 
 from gxsmith.document import load
@@ -9,9 +10,10 @@ __all__ = ["any_of", "words"]
 _LISTS: dict[str, str] = load(Path(__file__).parent / "data" / "words.yml").data
 
 
-def words(name: str) -> list[str]:
+@cache
+def words(name: str) -> tuple[str, ...]:
     """The entries of a list."""
-    return _LISTS[name].split()
+    return tuple(_LISTS[name].split())
 
 
 def any_of(name: str) -> str:

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
+from operator import attrgetter
 from pathlib import Path
 
 from gxsmith.document.paths import confined, leads_out
@@ -14,6 +15,7 @@ __all__ = [
     "NAMED_WORKFLOW",
     "SKIPPED_FOLDERS",
     "expected_test_file",
+    "files_under",
     "find_test_file",
     "find_workflows",
     "near_test_files",
@@ -53,7 +55,7 @@ def find_workflows(paths: Iterable[Path], *, with_outward_links: bool = False) -
     for path in paths:
         if not path.exists():
             raise GxsmithError("there is no such file or folder", Location(str(path)), "check the path")
-        for workflow in _under(path) if path.is_dir() else [path]:
+        for workflow in _workflows_under(path) if path.is_dir() else [path]:
             is_safe = with_outward_links or workflow is path
             found.setdefault(os.path.normpath(workflow.absolute()), workflow if is_safe else confined(workflow))
     return list(found.values())
@@ -70,26 +72,39 @@ def the_only(workflows: list[Path], folder: Path) -> Path:
     return workflows[0]
 
 
-def _under(top: Path) -> Iterator[Path]:
-    for folder, folders, names in os.walk(top):
-        folders[:] = sorted(name for name in folders if name[0] != "." and name not in SKIPPED_FOLDERS)
-        yield from (Path(folder, name) for name in sorted(names) if _is_descriptor(folder, name))
+def files_under(folder: Path | str, depth: int | None = None) -> Iterator[os.DirEntry[str]]:
+    """A folder's files and links by name, and then those of its subfolders, down to ``depth`` levels below it.
+
+    Hidden names are left out, and ``SKIPPED_FOLDERS`` and links to folders are not entered.
+    """
+    try:
+        entries = sorted((entry for entry in os.scandir(folder) if entry.name[0] != "."), key=attrgetter("name"))
+    except OSError:
+        return
+    subfolders = []
+    for entry in entries:
+        if not entry.is_dir(follow_symlinks=False):
+            yield entry
+        elif depth != 0 and entry.name not in SKIPPED_FOLDERS:
+            subfolders.append(entry.path)
+    for subfolder in subfolders:
+        yield from files_under(subfolder, None if depth is None else depth - 1)
 
 
-def _is_descriptor(folder: str | Path, name: str) -> bool:
-    lower = name.lower()
-    if name[0] == "." or not lower.endswith(_WORKFLOW_SUFFIXES):
-        return False
-    if not lower.endswith(NAMED_WORKFLOW) and _like_tests(name):
-        return False
-    path = Path(folder, name)
-    if not path.is_file():
-        return False
+def _workflows_under(folder: Path, depth: int | None = None) -> list[Path]:
+    return [Path(entry.path) for entry in files_under(folder, depth) if _is_descriptor(entry)]
+
+
+def _is_descriptor(entry: os.DirEntry[str]) -> bool:
+    name, lower = entry.name, entry.name.lower()
     if lower.endswith(NAMED_WORKFLOW):  # by its name alone, so that a broken one is reported and not passed over
-        return True
+        return os.path.isfile(entry)  # noqa: PTH113 (it never raises)
+    if not lower.endswith(_WORKFLOW_SUFFIXES) or _like_tests(name):
+        return False
     if name.startswith("summary-galaxy-workflow"):  # it quotes subworkflows, and is no workflow itself
         return False
-    return not leads_out(path) and _claims_to_be_workflow(path)
+    path = Path(entry.path)
+    return path.is_file() and not leads_out(path) and _claims_to_be_workflow(path)
 
 
 def _claims_to_be_workflow(path: Path) -> bool:
@@ -128,8 +143,8 @@ def workflows_tested_by(test_file: Path) -> list[Path]:
 
 def near_test_files(workflow: Path) -> list[Path]:
     """Files beside a workflow that look like its tests, and that Planemo will run for no workflow."""
-    folder = workflow.parent
-    candidates = {folder / name: match[1] for name in _visible(folder) if (match := _like_tests(name))}
+    beside = files_under(workflow.parent, depth=0)
+    candidates = {Path(entry.path): match[1] for entry in beside if (match := _like_tests(entry.name))}
     candidates.pop(find_test_file(workflow) or workflow, None)
     if not candidates:
         return []
@@ -148,14 +163,6 @@ def _like_tests(name: str) -> re.Match[str] | None:
     return _LIKE_TESTS.fullmatch(name) if "test" in name.lower() else None
 
 
-def _visible(folder: Path) -> list[str]:
-    try:
-        return [name for name in sorted(os.listdir(folder)) if name[0] != "."]  # noqa: PTH208 (names sort faster)
-    except OSError:
-        return []
-
-
 def workflows_in(folder: Path) -> list[Path]:
     """The workflows in this very folder, without links that lead out."""
-    workflows = [folder / name for name in _visible(folder) if _is_descriptor(folder, name)]
-    return [path for path in workflows if not leads_out(path)]
+    return [path for path in _workflows_under(folder, depth=0) if not leads_out(path)]

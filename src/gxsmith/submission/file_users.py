@@ -1,7 +1,6 @@
 """Find the workflows that use a file: as an import, as their tests or a job file, or through a link."""
 
 import os
-from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -10,7 +9,7 @@ from gxsmith.document.files import read_text
 from gxsmith.document.paths import home_of, leads_out
 from gxsmith.errors import GxsmithError
 from gxsmith.patterns import lazy_regex
-from gxsmith.submission.discovery import SKIPPED_FOLDERS, workflows_in, workflows_tested_by
+from gxsmith.submission.discovery import files_under, workflows_in, workflows_tested_by
 
 __all__ = ["ReferenceIndex", "search_root"]
 
@@ -42,7 +41,7 @@ class ReferenceIndex:
         self._links: dict[str, list[Path]] = {}
         self._referring_workflows: list[str] = []
         self._referring_tests: list[str] = []
-        for entry in _files_under(root, None if _is_repository(root) else _DEPTH_WITHOUT_REPOSITORY):
+        for entry in files_under(root, None if _is_repository(root) else _DEPTH_WITHOUT_REPOSITORY):
             if entry.is_symlink():
                 self._links.setdefault(os.path.realpath(entry.path), []).append(Path(entry.path))
             if entry.name.lower().endswith(_REFERRING_ENDINGS):
@@ -112,17 +111,3 @@ def _workflows_of(path: Path) -> list[Path]:
 
 def _is_repository(folder: Path) -> bool:
     return any(os.path.lexists(folder / mark) for mark in (".git", ".github/CODEOWNERS"))
-
-
-def _files_under(folder: Path | str, depth: int | None) -> Iterator[os.DirEntry[str]]:
-    try:
-        entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
-    except OSError:
-        return
-    for entry in entries:
-        if entry.name.startswith(".") or entry.name in SKIPPED_FOLDERS:
-            continue
-        if not entry.is_dir(follow_symlinks=False):
-            yield entry
-        elif depth != 0:
-            yield from _files_under(entry.path, None if depth is None else depth - 1)

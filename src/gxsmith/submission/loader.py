@@ -28,9 +28,8 @@ ALL_PARTS = ("workflow", "tests", "files", "readme", "changelog", "dockstore")
 
 _PRODUCTS = frozenset(
     (
-        *(name for key, name in vars(names).items() if key.isupper() and "gxwf" not in name),
+        *(name for key, name in vars(names).items() if key.isupper() and isinstance(name, str) and "gxwf" not in name),
         "tool_test_output.html",
-        "tool_test_output.json",
     )
 )
 """What gxsmith, the Foundry and Planemo leave in a folder. It is no part of the submission."""
@@ -60,7 +59,7 @@ class Submission(Struct, kw_only=True, dict=True):
         """The folder, with links followed."""
         return Path(self.workspace.real_folder(str(self.folder)))
 
-    @property
+    @cached_property
     def relative_descriptor(self) -> str:
         """The descriptor's path from the folder."""
         return self.descriptor.relative_to(self.folder).as_posix()

@@ -1,4 +1,4 @@
-"""The Foundry's file names."""
+"""The names of the files that a Foundry run leaves."""
 
 CHANGESET_MARKDOWN = "galaxy-workflow-changeset.md"
 CHANGESET_YAML = "galaxy-workflow-changeset.yml"
@@ -7,6 +7,7 @@ COMPARISON_NOTES = "iwc-comparison-notes.md"
 DRAFT = "galaxy-workflow-draft.gxwf.yml"
 FEEDBACK_LEDGER = "foundry-feedback.ledger.yml"
 ISSUE_DRAFTS = "foundry-issue-drafts.md"
+PLANEMO_REPORT = "tool_test_output.json"
 PR_CONTEXT = "galaxy-workflow-pr-context.json"
 REQUIREMENTS_LEDGER = "open-requirements.ledger.yml"
 REVIEW = "galaxy-workflow-review.md"
@@ -19,5 +20,6 @@ VALIDATION_RESULT = "galaxy-workflow-validation-result.json"
 WORKFLOW = "galaxy-workflow.gxwf.yml"
 WORKFLOW_TESTS = "galaxy-workflow.gxwf-tests.yml"
 
+RESULTS = (VALIDATION_RESULT, TEST_RESULT, PLANEMO_REPORT)
 STAGE_WORKFLOWS = (STARTING_WORKFLOW, DRAFT)
 """Workflows that record how far a run has come, and that nobody releases."""

@@ -48,13 +48,13 @@ plural_terms: |
   short-reads long-reads linked-reads single-cells single-ends single-nuclei single-molecules paired-ends whole-genomes
   whole-exomes
 
-# Patterns. Words that tools are named after, and that stay words: "Filter".
+# Words that tools are named after, and that stay words: "Filter".
 tool_words: |
-  add align annotat(?:e|ion) apply assembly bar build call cluster collapse collection column combine compare compose
-  compute concatenate convert count create cut data(?:set)? detect download export extract feature file filter find
-  gene generate genome get group heatmap image import join line list make map merge normalize parse peptide pick plot
-  protein query read remove rename replace report sample scatter search select sequence sort split statistic summary
-  table tabular taxonomy text trim unique variant violin volcano
+  add align annotate annotation apply assembly bar build call cluster collapse collection column combine compare
+  compose compute concatenate convert count create cut data dataset detect download export extract feature file filter
+  find gene generate genome get group heatmap image import join line list make map merge normalize parse peptide pick
+  plot protein query read remove rename replace report sample scatter search select sequence sort split statistic
+  summary table tabular taxonomy text trim unique variant violin volcano
 
 # Values that tie a workflow to nothing: "auto".
 neutral_values: |
@@ -72,10 +72,10 @@ organisms: |
   sars-?cov covid \bncov\b mpox influenza \bhiv\b tuberculosis \bmtb\b measles ebola dengue plasmodium arabidopsis
   drosophila zebrafish \byeast\b \be\.?\x20?coli\b \bhuman\b \bmouse\b
 
-# Patterns. An entry made only of these does not say what changed: "Updated the workflow".
+# An entry made only of these does not say what changed: "Updated the workflow".
 empty_changelog_words: |
-  a added bump(?:ed)? change[ds]? fix(?:e[ds])? minor new number released? some tbd the to todo update[ds]? v various
-  version workflow
+  a added bump bumped change changed changes fix fixed fixes minor new number release released some tbd the to todo
+  update updated updates v various version workflow
 
 # With one of these in a word, a changelog entry may be about the labels of inputs, or of outputs: "Clearer labels".
 changelog_stems_for_inputs: |
@@ -83,13 +83,13 @@ changelog_stems_for_inputs: |
 changelog_stems_for_outputs: |
   output label renam names naming result
 
-# Patterns. Hosts that keep test data for good: "zenodo.org".
+# Hosts that keep test data for good: "zenodo.org".
 archives: |
-  zenodo\.org doi\.org ebi\.ac\.uk nih\.gov ensembl\.org ucsc\.edu uniprot\.org rcsb\.org
+  zenodo.org doi.org ebi.ac.uk nih.gov ensembl.org ucsc.edu uniprot.org rcsb.org
 
-# Patterns. With a number after it, such a name is no sample's: "replicate_1".
+# With a number after it, such a name is no sample's: "replicate_1".
 common_names: |
-  hap(?:lotype)? rep(?:licate)? reads? input output file table test data step col(?:umn)? chr gff log md mate its ms
+  hap haplotype rep replicate read reads input output file table test data step col column chr gff log md mate its ms
   top group factor level fastq pair contig scaffold version forward reverse
 
 # Patterns. Tools that say nothing about the kind of analysis: "Cut1".
@@ -108,3 +108,23 @@ terms: |
 # Folder names that do not tell one workflow from another.
 generic_folder_names: |
   workflow workflows main test tmp new-workflow my-workflow
+
+# Licence families that let anyone use a workflow, in teaching and for profit: SPDX identifiers without a version.
+free_licenses: |
+  0bsd afl agpl apache artistic blueoak bsd bsd-1-clause bsd-2-clause bsd-2-clause-patent bsd-3-clause
+  bsd-3-clause-clear bsd-4-clause bsl cc-by cc-by-sa cc0 cddl cecill cecill-b cecill-c ecl epl etalab eupl gfdl gpl
+  isc lgpl mit mit-0 mpl ms-pl mulanpsl ncsa nist-pd odbl odc-by osl pddl postgresql psf public-domain python
+  unlicense upl wtfpl zlib
+
+# Licence families that do not, by the start of their identifier.
+restricted_licenses: |
+  aladdin busl commons-clause elastic hippocratic ncgl polyform sspl
+
+# Words that restrict use wherever they stand in a licence's name. A hyphen stands for a space too.
+restricting_words: |
+  nc non-commercial noncommercial proprietary all-rights-reserved no-nuclear no-military academic-only
+  academic-use-only educational-only educational-use-only research-only research-use-only
+
+# Whole names that grant nothing.
+no_license: |
+  none unlicensed

@@ -1,13 +1,10 @@
 """Tell whether a licence lets anyone use a workflow, in teaching and for profit."""
 
 import re
-from functools import cache
-from pathlib import Path
 from typing import Any
 
-import yaml
-
 from gxsmith.patterns import lazy_regex
+from gxsmith.review.words import words
 
 __all__ = ["allows_any_use"]
 
@@ -55,19 +52,12 @@ def _judge_expression(node: Any) -> bool | None:
 
 
 def _judge_name(written: str) -> bool | None:
-    names = _names()
     name = "-".join(written.lower().replace("(", "").replace(")", "").split())
-    words = "-".join(["", *_WORD.findall(name), ""])
-    if name in names["no_license"] or name.startswith(names["restricted"]):
+    dashed = "-".join(["", *_WORD.findall(name), ""])
+    if name in words("no_license") or name.startswith(words("restricted_licenses")):
         return False
-    if any(f"-{word}-" in words for word in names["restricting_words"]):
+    if any(f"-{word}-" in dashed for word in words("restricting_words")):
         return False
-    if any(name.startswith(family) and _VERSION.fullmatch(name, len(family)) for family in names["free"]):
+    if any(name.startswith(family) and _VERSION.fullmatch(name, len(family)) for family in words("free_licenses")):
         return True
     return None
-
-
-@cache
-def _names() -> dict[str, tuple[str, ...]]:
-    lists = yaml.load((Path(__file__).parents[1] / "data" / "licenses.yml").read_bytes(), yaml.CSafeLoader)
-    return {key: tuple(name.lower() for name in names) for key, names in lists.items()}

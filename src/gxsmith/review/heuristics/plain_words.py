@@ -8,13 +8,13 @@ from functools import cached_property
 from gxsmith.patterns import lazy_regex
 from gxsmith.phrases import letters
 from gxsmith.review.heuristics.wording import needless_dashes
-from gxsmith.review.words import any_of, words
+from gxsmith.review.words import words
 from gxsmith.workflow import Output, Step, Workflow
 
 __all__ = ["Speller", "unique"]
 
 _TERMS = {term.lower(): term for term in words("terms")}
-_PLAIN = lazy_regex(rf"(?:{any_of('tool_words')})s?", re.IGNORECASE)
+_PLAIN = frozenset(word + ending for word in words("tool_words") for ending in ("", "s"))
 _WORD = lazy_regex(r"[^\W_]+(?:-[^\W_]+)*")
 _GENERIC_PORT = lazy_regex(r"(?:out(?:put)?s?|out_?file|output_?file|result)_?\d*|\d+:.*", re.IGNORECASE)
 
@@ -113,6 +113,6 @@ def _tool_name(step: Step) -> str | None:
     own = letters(" ".join(step.tool.lineage.split("/")[-2:]))
     for text in [step.name] if step.name else [step.label or "", step.tool.name]:
         match = _WORD.match(text)
-        if match and len(match[0]) > 2 and letters(match[0]) in own and not _PLAIN.fullmatch(match[0]):
+        if match and len(match[0]) > 2 and letters(match[0]) in own and match[0].lower() not in _PLAIN:
             return match[0]
     return None

@@ -9,7 +9,7 @@ from gxsmith.review.policy import POLICY
 from gxsmith.review.rules.base import Results, check, lacking, passed, unknown
 from gxsmith.review.rules.file_renaming import rename_fix, tidy_name
 from gxsmith.review.subject import ReviewSubject
-from gxsmith.review.words import any_of, words
+from gxsmith.review.words import words
 from gxsmith.submission.changelog import CHANGELOG
 from gxsmith.submission.discovery import expected_test_file
 from gxsmith.submission.readme import README
@@ -19,17 +19,22 @@ from gxsmith.validation.rules.file_names import rename_safety
 
 __all__: list[str] = []
 
-_CONVENTIONAL = lazy_regex(r"(?:README|CHANGELOG|LICEN[CS]E|CITATION|COPYING|NOTICE|CONTRIBUTING)(?:\.\w+)?", re.I)
+_CONVENTIONAL = ("README", "CHANGELOG", "LICENCE", "LICENSE", "CITATION", "COPYING", "NOTICE", "CONTRIBUTING")
 _LONGEST_REPOSITORY_NAME = 100
 _NOT_DATA = (".ga", ".gxwf.json", ".yml", ".yaml", ".md")
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".pdf")
-_HOST = lazy_regex(r"://(?:[^/@]*@)?([^/:?#]+)")
-_ARCHIVE = lazy_regex(rf"(?:^|\.)(?:{any_of('archives')})$")
+_HOST = lazy_regex(r"://(?:[^/@]*@)?([^/:?#]+)")  # the zenodo.org of https://zenodo.org/records/1
+_ARCHIVES = tuple(f".{host}" for host in words("archives"))
 
 
 def _is_data(submission: ReviewSubject, name: str) -> bool:
     """Whether a file is anything but a workflow, its tests, its settings or its documentation."""
     return "/" in name or not (name.lower().endswith(_NOT_DATA) or name == submission.descriptor.name)
+
+
+def _is_conventional(name: str) -> bool:
+    """Whether a file such as ``LICENSE.txt`` has its capitals by custom."""
+    return name.rsplit(".", 1)[0].upper() in _CONVENTIONAL
 
 
 def _name_faults(name: str) -> list[str]:
@@ -72,7 +77,7 @@ def file_name(submission: ReviewSubject) -> Results:
                     rename_safety(submission, other), MoveFile(submission.folder / other, submission.folder / right)
                 )
                 yield Finding(message, submission.at(other), facts={"suggestion": right}, fix=fix)
-    others = [path for path in submission.files if _is_data(submission, path) and not _CONVENTIONAL.fullmatch(path)]
+    others = [path for path in submission.files if _is_data(submission, path) and not _is_conventional(path)]
     if untidy := [path for path in others if path not in published and _name_faults(path.replace("/", ""))]:
         message = f"{counted(len(untidy), 'file name')} could be lower case with dashes: {listed(untidy, 5)}"
         yield Finding(message, submission.at(untidy[0]), severity="optional", facts={"files": untidy})
@@ -158,7 +163,7 @@ def test_data_host(submission: ReviewSubject) -> Results:
     for case in submission.written_cases:
         for fixture in case.fixtures():
             match = _HOST.search(fixture.written) if fixture.is_remote else None
-            if match and (host := match[1].lower()) not in seen and not _ARCHIVE.search(host):
+            if match and (host := match[1].lower()) not in seen and not f".{host}".endswith(_ARCHIVES):
                 seen.add(host)
                 yield Finding(
                     f"test data comes from {quoted(host)}, and not from Zenodo", fixture.place, facts={"host": host}

@@ -11,7 +11,6 @@ from gxsmith.phrases import counted, listed
 from gxsmith.review.heuristics.literals import Fixed
 from gxsmith.review.heuristics.readme_coverage import coverage
 from gxsmith.review.rules.base import Results, check, lacking, passed, unknown
-from gxsmith.review.rules.reference_inputs import FeedFromInput, ReferenceInputs, can_be_connected
 from gxsmith.review.subject import ReviewSubject
 from gxsmith.review.words import any_of
 from gxsmith.validation.finding import Finding
@@ -124,6 +123,10 @@ def fixed_reference(submission: ReviewSubject) -> Results:
     """
     name = submission.workflow.name if submission.workflow else ""
     references = list(_of_kind(submission, "genome", "database", "lineage", "accession", "organism"))
+    if not references:
+        return
+    from gxsmith.review.heuristics.reference_inputs import FeedFromInput, ReferenceInputs, can_be_connected
+
     inputs = ReferenceInputs(submission, references)
     for fixed in references:
         if _is_its_subject(fixed, name):

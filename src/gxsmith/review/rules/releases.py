@@ -10,7 +10,7 @@ from gxsmith.patterns import lazy_regex
 from gxsmith.review.heuristics.dockstore_entries import workflows_like
 from gxsmith.review.rules.base import LONGEST_QUOTE, Results, check, lacking, passed, skipped, unknown
 from gxsmith.review.subject import ReviewSubject
-from gxsmith.review.words import any_of
+from gxsmith.review.words import words
 from gxsmith.submission.changelog import CHANGELOG, Changelog, ChangelogEntry
 from gxsmith.submission.changelog.headings import Heading, is_bare_unreleased, is_release_day, read_heading
 from gxsmith.submission.loader import load_submission
@@ -24,7 +24,7 @@ _FIRST_RELEASE = "0.1"
 _PLAIN_RELEASE = r"v?\d[\w.+-]*"  # 0.1, v2.0-beta
 _WITHOUT_DASH = lazy_regex(r"## \[[^\]]+\] +\d{4}-\d\d-\d\d")
 """``## [0.2] 2025-03-10``."""
-_EMPTY_WORDS = lazy_regex(any_of("empty_changelog_words"))
+_EMPTY_WORDS = frozenset(words("empty_changelog_words"))
 
 
 def release_of(workflow: Workflow | None) -> str:
@@ -74,7 +74,7 @@ def changelog_entry(submission: ReviewSubject) -> Results:
         yield skipped(f"the workflow is as it was in {base.name}", at)
     elif base and is_old:
         yield skipped(f"no change since {base.name} affects a run, so no release is needed", at)
-    elif all(map(_EMPTY_WORDS.fullmatch, re.findall(r"[^\W\d_]+", " ".join(lines).casefold()))):
+    elif _EMPTY_WORDS.issuperset(re.findall(r"[^\W\d_]+", " ".join(lines).casefold())):
         yield Finding(f"the entry {quoted(entry.heading)} does not say what changed", at)
     elif base or submission.is_first_release:
         yield passed(f"the entry for {entry.version} is new, and says {quoted(lines[0][:LONGEST_QUOTE])}", at)

@@ -9,11 +9,9 @@ from msgspec.structs import asdict
 from gxsmith.document.paths import leads_out
 from gxsmith.document.workspace import Workspace
 from gxsmith.errors import GxsmithError, Location
-from gxsmith.foundry.files.names import PR_CONTEXT
+from gxsmith.foundry.files import names
 from gxsmith.review.record import Evidence, StageResult
-from gxsmith.review.sources.foundry_records import foundry_context
 from gxsmith.review.sources.repository import Repository
-from gxsmith.review.sources.results import add_test_result, add_validation_result, results_in
 from gxsmith.review.sources.settings import add_waivers
 from gxsmith.review.sources.targets import is_native, is_only_workflow
 from gxsmith.review.subject import ReviewSubject, Target
@@ -26,6 +24,7 @@ if TYPE_CHECKING:
 
 __all__ = ["add_records", "gather"]
 
+_RECORDS = (*names.RESULTS, names.PR_CONTEXT, names.REQUIREMENTS_LEDGER, names.COMPARISON_NOTES)
 _HOW = "gxsmith read and validated the workflow first, in memory. It ran no test."
 _HOW_WITH_RESULT = (
     "The validation status is that of the result file beside the workflow. The workflow's facts come from its own "
@@ -69,7 +68,12 @@ def add_records(submission: ReviewSubject, has_result: bool) -> None:
 
     The folder's own test result is left unread when the user ``has_result``.
     """
-    if (path := submission.folder / PR_CONTEXT).exists():
+    if not any(os.path.lexists(f"{submission.folder}/{name}") for name in _RECORDS):
+        return
+    from gxsmith.review.sources.foundry_records import foundry_context
+    from gxsmith.review.sources.results import add_test_result, add_validation_result, results_in
+
+    if (path := submission.folder / names.PR_CONTEXT).exists():
         _add_request(submission, path)
     submission.foundry = foundry_context(submission)
     if not results_in(submission.folder):

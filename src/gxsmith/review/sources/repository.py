@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -18,6 +18,7 @@ from gxsmith.patterns import lazy_regex
 from gxsmith.review.policy import POLICY
 from gxsmith.review.sources.codeowners import CODEOWNERS_PLACES, Codeowners
 from gxsmith.review.words import any_of
+from gxsmith.submission.discovery import NAMED_WORKFLOW, files_under
 from gxsmith.submission.settings import SETTINGS, Settings, is_top, read_settings
 from gxsmith.validation import CHECKS
 from gxsmith.validation.subject import Subject
@@ -30,10 +31,10 @@ if TYPE_CHECKING:
 __all__ = ["Relative", "Repositories", "Repository", "checked_settings"]
 
 
-_TOOL_ID = lazy_regex(rb"""tool_id"?: *["']?([^"'\r\n,#]+)""")
-_SUFFIXES = (".ga", ".gxwf.yml", ".gxwf.yaml")
+_TOOL_ID = lazy_regex(rb"""tool_id"?: *["']?([^"'\r\n,#]+)""")  # "tool_id": "Cut1", or tool_id: Cut1
 _PLUMBING = lazy_regex(any_of("plumbing_tools"))
 _LEAST_LIKENESS = 0.5
+_MOST_RELATIVES = 5
 
 
 class Relative(Struct, frozen=True):
@@ -111,7 +112,8 @@ class Repository:
         """The tools of each workflow in the catalogue. Files are searched for tool ids, not parsed."""
         if self.catalogue is None:
             return {}
-        return {file.path: _tools_in(file) for file in _workflow_files(self.catalogue)}
+        files = files_under(self.catalogue)
+        return {file.path: _tools_in(file) for file in files if file.name.endswith(NAMED_WORKFLOW)}
 
     @cached_property
     def references(self) -> "ReferenceIndex":
@@ -139,7 +141,8 @@ class Repository:
         likeness = {path: count / (len(own) + len(self.tools[path]) - count) for path, count in counts.items()}
         close = [path for path, share in likeness.items() if share >= _LEAST_LIKENESS and Path(path).parent != folder]
         close.sort(key=lambda path: -likeness[path])
-        return [Relative(Path(path).relative_to(self.root), sorted(own & self.tools[path])) for path in close[:5]]
+        closest = close[:_MOST_RELATIVES]
+        return [Relative(Path(path).relative_to(self.root), sorted(own & self.tools[path])) for path in closest]
 
 
 class Repositories:
@@ -177,18 +180,6 @@ def checked_settings(document: Document, folder: Path, *, is_repository: bool) -
     checks = [check for check, rule in POLICY.checks.items() if not rule.fixed]
     checks += [check.id for check in CHECKS.taking(Subject)]
     return read_settings(document, folder, is_repository=is_repository, checks=checks, profiles=POLICY.profiles)
-
-
-def _workflow_files(folder: Path | str) -> Iterator[os.DirEntry[str]]:
-    """A folder's own workflows by name, and then those of its subfolders."""
-    try:
-        entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
-    except OSError:
-        return
-    yield from (entry for entry in entries if entry.name.endswith(_SUFFIXES) and not entry.is_dir())
-    for entry in entries:
-        if entry.is_dir(follow_symlinks=False) and not entry.name.startswith(".") and entry.name != "test-data":
-            yield from _workflow_files(entry.path)
 
 
 def _tools_in(file: os.DirEntry[str]) -> frozenset[str]:

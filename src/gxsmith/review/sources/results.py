@@ -13,13 +13,12 @@ from gxsmith.validation import Finding
 
 __all__ = ["add_test_result", "add_validation_result", "results_in"]
 
-_PLANEMO_REPORT = "tool_test_output.json"
 _CANNOT_BE_READ = "this result was supplied, but cannot be read"
 
 
 def results_in(folder: Path) -> list[Path]:
     """The result files in a folder."""
-    paths = (folder / name for name in (names.VALIDATION_RESULT, names.TEST_RESULT, _PLANEMO_REPORT))
+    paths = (folder / name for name in names.RESULTS)
     return [path for path in paths if os.path.lexists(path)]
 
 
@@ -90,7 +89,7 @@ def add_test_result(submission: ReviewSubject, is_alone: bool) -> None:
     path = paths[0]
     submission.test_run = StageResult("not-run", [Evidence(_CANNOT_BE_READ, Location(str(path)))])
     submission.read("result", path, lambda at: take_test_result(submission, load(at), is_alone))
-    if path.name == _PLANEMO_REPORT:
+    if path.name == names.PLANEMO_REPORT:
         submission.unreadable.pop("result", None)  # a leftover is no part of the submission
         if submission.test_run.status == "pass":
             text = "Nothing shows that Planemo's report is about the files as they are now; if so, pass --test-result"

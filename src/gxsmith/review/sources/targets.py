@@ -10,7 +10,7 @@ from gxsmith.foundry.files.names import STAGE_WORKFLOWS, SUMMARY, WORKFLOW
 from gxsmith.review.policy import POLICY
 from gxsmith.review.sources.repository import Repositories
 from gxsmith.review.subject import Target
-from gxsmith.submission.discovery import find_workflows, workflows_in
+from gxsmith.submission.discovery import files_under, find_workflows, workflows_in
 from gxsmith.submission.dockstore import DOCKSTORE, load_dockstore
 from gxsmith.submission.settings import SETTINGS
 
@@ -40,7 +40,7 @@ def _under(path: Path, profile: str | None, repositories: Repositories) -> Itera
         [file] = find_workflows([path])
         yield _named(file.resolve() if leads_out(file) else file, profile, repositories)
     else:
-        runs = list(_run_folders(path))
+        runs = _run_folders(path)
         yield from runs
         folders: dict[Path, list[Path]] = {}
         for workflow in find_workflows([path], with_outward_links=True) if path not in runs else ():
@@ -50,12 +50,11 @@ def _under(path: Path, profile: str | None, repositories: Repositories) -> Itera
             yield from primaries_of(workflows, profile, repositories)
 
 
-def _run_folders(top: Path) -> Iterator[Path]:
-    for folder, folders, names in os.walk(top):
-        is_run = SUMMARY in names
-        folders[:] = [] if is_run else sorted(name for name in folders if name[0] != "." and name != "test-data")
-        if is_run:
-            yield Path(folder)
+def _run_folders(top: Path) -> list[Path]:
+    """The folders that hold a summary, apart from those inside another."""
+    folders = [Path(entry.path).parent for entry in files_under(top) if entry.name == SUMMARY]
+    known = set(folders)
+    return [folder for folder in folders if known.isdisjoint(folder.parents)]
 
 
 def is_native(name: str) -> bool:
@@ -125,7 +124,8 @@ def is_only_workflow(target: Target) -> bool:
 
 
 def _named(path: Path, given: str | None, repositories: Repositories) -> Target:
-    beside = [other for other in sorted(path.parent.glob("*.ga")) if other != path]
+    natives = (Path(entry.path) for entry in files_under(path.parent, depth=0) if is_native(entry.name))
+    beside = [other for other in natives if other != path]
     beside += [path.parent / name for name in named_descriptors(path.parent) or () if not is_native(name)]
     primaries = primaries_of([path, *(other for other in beside if other.is_file())], given, repositories)
     if target := next((target for target in primaries if target.descriptor == path), None):
