@@ -98,14 +98,16 @@ def load_submission(
     root: Path | None = None,
     follow_link: bool = False,
     is_repository_top: bool = False,
+    workflow: Workflow | None = None,
 ) -> Submission:
     """Read some ``parts`` of a submission, as the workspace has them. A file that cannot be read raises nothing.
 
     Imports and job files must lie under ``root``, by default the workflow's folder. With ``follow_link``, the workflow
     file may be a link to anywhere. At the top of a repository, other subfolders than test data are no part of it.
+    A ``workflow`` that is given is not read again.
     """
     source = Workspace() if workspace is None else workspace
-    submission = Submission(descriptor=descriptor, folder=descriptor.parent, workspace=source)
+    submission = Submission(descriptor=descriptor, folder=descriptor.parent, workspace=source, workflow=workflow)
     top = root or submission.folder
 
     def workflow_in(path: Path) -> Workflow:
@@ -114,7 +116,7 @@ def load_submission(
     def tests_in(path: Path) -> TestFile:
         return read_tests(source.document(path), top, source.document)
 
-    if "workflow" in parts:
+    if "workflow" in parts and workflow is None:
         submission.workflow = submission.read("workflow", descriptor, workflow_in, follow_link=follow_link)
     if "tests" in parts:
         submission.tests_path = find_test_file(descriptor, source.exists)

@@ -1,6 +1,6 @@
 """Validate views in memory, or files and folders."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -92,9 +92,16 @@ def validate_file(path: Path, toolbox: "Toolbox | None" = None, *, is_found: boo
 
 
 def validate_submission(
-    submission: Submission, toolbox: "Toolbox | None" = None, *, with_fixes: bool = False
+    submission: Submission,
+    toolbox: "Toolbox | None" = None,
+    *,
+    with_fixes: bool = False,
+    rule_modules: Collection[str] | None = None,
 ) -> Validation:
-    """Validate a submission's workflow and tests, or the artifact that stands in the workflow's place."""
+    """Validate a submission's workflow and tests, or the artifact that stands in the workflow's place.
+
+    With ``rule_modules``, only the checks in those modules of ``validation/rules`` run.
+    """
     path, workspace = submission.descriptor, submission.workspace
     if path in workspace.parsed_paths:
         document = workspace.document(path)
@@ -104,7 +111,7 @@ def validate_submission(
         unchecked = Risk("everything else in the workflow and its tests", "mend the file, and validate again")
         return Validation(path, _file_findings(path, error=submission.unreadable["workflow"]), [unchecked])
     subject = Subject(submission.workflow, submission.tests, toolbox, path, submission if with_fixes else None)
-    findings = CHECKS.run(subject, checks_for(subject))
+    findings = CHECKS.run(subject, checks_for(subject, rule_modules))
     if error := submission.unreadable.get("tests"):
         findings += _file_findings(submission.tests_path, error=error)
     return Validation(path, _distinct(findings), not_checked(subject), submission.workflow, submission.tests)
@@ -112,8 +119,7 @@ def validate_submission(
 
 def validate_view(workflow: Workflow, toolbox: "Toolbox | None" = None) -> Validation:
     """Validate a workflow that has been read from a file, with the tests beside it."""
-    submission = load_submission(Path(workflow.document.name), parts=("tests",))
-    submission.workflow = workflow
+    submission = load_submission(Path(workflow.document.name), parts=("tests",), workflow=workflow)
     return validate_submission(submission, toolbox)
 
 

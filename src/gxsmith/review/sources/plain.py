@@ -1,6 +1,7 @@
 """Gather the evidence on a plain submission: read its files, and validate it in memory."""
 
 import os
+from collections.abc import Collection
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,6 +19,7 @@ from gxsmith.review.subject import ReviewSubject, Target
 from gxsmith.submission.loader import load_submission, read_companions
 from gxsmith.validation import Validation
 from gxsmith.validation.run import validate_submission
+from gxsmith.workflow import Workflow
 
 if TYPE_CHECKING:
     from gxsmith.tools.toolbox import Toolbox
@@ -33,16 +35,25 @@ _HOW_WITH_RESULT = (
 
 
 def gather(
-    target: Target, repository: Repository | None, workspace: Workspace | None = None, toolbox: "Toolbox | None" = None
+    target: Target,
+    repository: Repository | None,
+    workspace: Workspace | None = None,
+    toolbox: "Toolbox | None" = None,
+    *,
+    workflow: Workflow | None = None,
+    rule_modules: Collection[str] | None = None,
 ) -> ReviewSubject:
-    """Load and validate a workflow with its folder, as the workspace has them."""
+    """Load and validate a workflow with its folder, as the workspace has them.
+
+    After a repair, ``fix`` gives the ``workflow`` that it has read already, and the ``rule_modules`` to run again.
+    """
     path, folder = target.descriptor, target.descriptor.parent
     workspace = Workspace() if workspace is None else workspace
     real = Path(workspace.real_folder(str(folder)))
     if repository and repository.settings.tool_dirs:
         toolbox = repository.toolbox_with(toolbox)
     is_top = repository is not None and real == repository.root
-    loaded = load_submission(path, workspace, is_repository_top=is_top)
+    loaded = load_submission(path, workspace, is_repository_top=is_top, workflow=workflow)
     submission = ReviewSubject(
         **asdict(loaded),
         target=target,
@@ -57,7 +68,7 @@ def gather(
         submission.home = real.relative_to(repository.root).as_posix()
         submission.codeowners = submission.read("codeowners", repository.root, lambda _: repository.codeowners)
     if not leads_out(path):
-        _add_validation(submission, validate_submission(loaded, toolbox, with_fixes=True))
+        _add_validation(submission, validate_submission(loaded, toolbox, with_fixes=True, rule_modules=rule_modules))
     submission.native = submission.workflow.format == "ga" if submission.workflow else is_native(path.name)
     add_waivers(submission, {})
     return submission

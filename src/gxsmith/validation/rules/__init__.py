@@ -4,7 +4,7 @@ A module here is imported, and its checks are run, only if its entry in ``_NEEDS
 for every workflow, so a new check needs nothing but its own file.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from gxsmith.patterns import lazy_regex
 from gxsmith.submission.discovery import near_test_files
@@ -71,9 +71,10 @@ _NEEDS: dict[str, Callable[[Subject], object]] = {
 }
 
 
-def checks_for(subject: Subject) -> list[Check]:
-    """The checks that can find something in a workflow and its tests."""
-    names = [name for name in modules_of(__name__) if name not in _NEEDS or _NEEDS[name](subject)]
+def checks_for(subject: Subject, modules: Collection[str] | None = None) -> list[Check]:
+    """The checks that can find something in a workflow and its tests, from all modules here or from the named ones."""
+    names = [name for name in modules_of(__name__) if modules is None or name in modules]
+    names = [name for name in names if name not in _NEEDS or _NEEDS[name](subject)]
     return [check for name in names for check in CHECKS.in_module(f"{__name__}.{name}")]
 
 
