@@ -4,8 +4,20 @@ Each command is one function here, and each type that a result holds is here too
 A name is imported when it is first used, so ``import gxsmith`` costs nothing.
 """
 
+from collections.abc import Callable, Collection
 from functools import cache
 from importlib import import_module
+
+
+def _imported_on_use(module: str, names: Collection[str]) -> Callable[[str], object]:
+    """A ``__getattr__`` for one of our packages: it takes these names from a module that is slow to import."""
+
+    def get(name: str) -> object:
+        if name not in names:
+            raise AttributeError(f"module {module.rpartition('.')[0]!r} has no attribute {name!r}")
+        return getattr(import_module(module), name)
+
+    return get
 
 
 @cache

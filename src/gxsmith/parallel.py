@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
-__all__ = ["OBJECTS_BETWEEN_COLLECTIONS", "allow_workers", "parallel_map"]
+__all__ = ["OBJECTS_BETWEEN_COLLECTIONS", "allow_workers", "parallel_map", "rare_collections"]
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -37,7 +37,7 @@ def parallel_map(
         gc.collect(0)  # a job's garbage is quickest to free while it is in the processor's cache
         return result
 
-    with _rare_collections():
+    with rare_collections():
         if len(jobs) < 2 * jobs_per_process:
             return [function(job) for job in jobs]
         order = list(range(len(jobs)))
@@ -52,7 +52,7 @@ def parallel_map(
 
 
 @contextmanager
-def _rare_collections() -> Iterator[None]:
+def rare_collections() -> Iterator[None]:
     """Collect garbage seldom while the block runs. Parsing makes many objects, and few of them are garbage."""
     before = gc.get_threshold()
     if not 0 < before[0] < OBJECTS_BETWEEN_COLLECTIONS:

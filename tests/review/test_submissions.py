@@ -200,3 +200,9 @@ def test_a_failure_counts_whatever_the_counts_say(tmp_path, examples):
     result = passing_result(tmp_path, status="fail", failure_modality="unlabelled-step-removal", planemo_result=counts)
     (finding,) = review_of(examples / "top-species", test_result=result).findings_of("required")
     assert "unlabelled-step-removal" in finding.message and finding.file == str(result)
+
+
+def test_the_hint_for_a_release_agrees_with_the_fix_of_its_heading(examples):
+    """The heading says "v0.1", and its fix drops the "v"."""
+    [finding] = [one for one in review_of(examples / "flawed").findings if one.check == "release-version"]
+    assert finding.hint == 'write "0.1" both as the heading\'s version and as the release'

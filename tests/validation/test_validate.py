@@ -136,7 +136,7 @@ def test_json_is_the_foundrys_result(gxsmith, tmp_path):
     assert (done.exit_code, result.status, result.workflow_path) == (1, "fail", "w.gxwf.yml")
     [item] = result.diagnostics
     assert (item.check, item.path, item.line) == ("tool-mismatch", "steps.Sort/Rank.tool_version", 10)
-    assert "1 tool step, for want of definitions" in result.residual_runtime_risks[0].risk
+    assert "1 tool step, whose definitions are missing" in result.residual_runtime_risks[0].risk
 
 
 def test_warnings_and_no_tests_exit_with_0(gxsmith, tmp_path):

@@ -16,8 +16,11 @@ __all__ = ["ReferenceIndex", "search_root"]
 _REFERRING_ENDINGS = (".yml", ".yaml", ".json")
 """gxformat2 workflows and test files. A .ga file names no other file."""
 _USUAL_TEST_ENDINGS = ("-tests.yml", "-test.yml")
-_REFERENCE = lazy_regex(r"""\b(?:run|job|import)["']?[ \t]*:\s*(?=(\S.{0,300}))""")
-"""A key that can name a file, and what follows it: ``run: steps/trim.gxwf.yml`` or ``"job": "job.yml"``."""
+_REFERENCE = lazy_regex(r"""(?:run(?<!\wrun)|job(?<!\wjob)|import(?<!\wimport))["']?[ \t]*:\s*(?=(\S.{0,300}))""")
+"""A key that can name a file, and what follows it: ``run: steps/trim.gxwf.yml`` or ``"job": "job.yml"``.
+
+Each word comes before the test that it starts there, since a search is quickest from a fixed character.
+"""
 _DEPTH_WITHOUT_REPOSITORY = 3
 """A folder in no repository may be somebody's whole home, so only its upper levels are searched."""
 

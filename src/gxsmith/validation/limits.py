@@ -39,7 +39,7 @@ def _tools(subject: Subject) -> Iterator[Risk]:
         if step not in subject.definitions and step not in subject.open_steps
     ]
     if unknown:
-        what = f"the parameters and ports of {counted(len(unknown), 'tool step')}, for want of definitions"
+        what = f"the parameters and ports of {counted(len(unknown), 'tool step')}, whose definitions are missing"
         names = dict.fromkeys(f"{tool.name} {tool.version or ''}".strip() for tool in unknown)
         yield Risk(f"{what}: {listed(list(names), _MOST_TOOLS_NAMED)}", _GIVE_TOOLS)
     if subject.toolbox and (subject.definitions or not subject.toolbox.offline):

@@ -26,7 +26,6 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Validation",
-    "check_workflow",
     "validate_file",
     "validate_submission",
     "validate_view",
@@ -55,14 +54,6 @@ class Validation(Struct, frozen=True):
         return ValidationResult(
             f"gxsmith validate {self.path}", str(self.path), self.status, reported, self.not_checked
         )
-
-
-def check_workflow(
-    workflow: Workflow, tests: TestFile | None = None, toolbox: "Toolbox | None" = None
-) -> list[Finding]:
-    """Every error and warning of a workflow and its tests. No line is worked out until someone asks for it."""
-    subject = Subject(workflow, tests, toolbox)
-    return CHECKS.run(subject, checks_for(subject))
 
 
 def validate_workflows(paths: Iterable[StrPath], toolbox: "Toolbox | None" = None) -> list[ValidationResult]:

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from gxsmith.document import Document, Place, Route
 from gxsmith.flow import Feed, Flow, Run
 from gxsmith.flow.signatures import Signature
-from gxsmith.submission.loader import Submission
-from gxsmith.submission.tests.parser import Case, TestFile
+from gxsmith.submission.tests.model import Case, TestFile
 from gxsmith.validation.engine import CHECKS
 from gxsmith.validation.finding import Finding
 from gxsmith.workflow import Connection, Output, Source, Step, Workflow
@@ -18,6 +17,7 @@ from gxsmith.workflow.model import INPUT_KINDS
 from gxsmith.workflow.state import decode_state, lookup
 
 if TYPE_CHECKING:
+    from gxsmith.submission.loader import Submission
     from gxsmith.tools.definition import Definition
     from gxsmith.tools.toolbox import Lookup, Toolbox
     from gxsmith.tools.values import StateProblem
@@ -42,7 +42,7 @@ class Subject:
         tests: TestFile | None = None,
         toolbox: "Toolbox | None" = None,
         path: Path | None = None,
-        submission: Submission | None = None,
+        submission: "Submission | None" = None,
     ) -> None:
         self.workflow = workflow
         self.tests = tests

@@ -211,6 +211,8 @@ def meaning(value: Any) -> Any:
 
     Text stays as it is: ``"True"`` and ``"true"`` differ in a Python expression.
     """
+    if type(value) is str:
+        return value
     value = _unwrapped(value)
     if isinstance(value, bool):
         return "true" if value else "false"

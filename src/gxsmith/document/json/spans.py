@@ -41,7 +41,9 @@ class JsonSpans:
         self.root = len(text) - len(text.lstrip()) if text[:1].isspace() else 0
         self._has_repeats = has_repeats
         self._is_ordinary = is_ordinary
-        self._ends = {self.root: len(text)}
+        self._is_ascii = text.isascii()
+        self._containers: dict[int, str | Raw] = {self.root: text}
+        """The text of each value that was passed, by its offset. A ``Raw`` is a view, so nothing is copied."""
         self._scans: dict[int, tuple[Iterator[Member], list[Member], dict[Any, Member]]] = {}
 
     def members(self, start: int) -> list[Member]:
@@ -76,8 +78,11 @@ class JsonSpans:
         values = self._raw_values(start) if self._is_ordinary else None
         while match := following(text, position):
             at = match.end()
-            position = at + len(str(values[index], "utf-8")) if values else _DECODER.scan_once(text, at)[1]
-            self._ends[at] = position
+            if values:
+                self._containers[at] = value = values[index]
+                position = at + len(value if self._is_ascii else str(value, "utf-8"))
+            else:
+                position = _DECODER.scan_once(text, at)[1]
             if is_object:
                 key = match[1]
                 yield Member(json.loads(key) if "\\" in key else key[1:-1], *match.span(1), at, position)
@@ -86,5 +91,5 @@ class JsonSpans:
             index += 1
 
     def _raw_values(self, start: int) -> list[Raw]:
-        container = self.text[start : self._ends[start]]
-        return list(_OBJECT.decode(container).values()) if container[0] == "{" else _ARRAY.decode(container)
+        container = self._containers[start]
+        return list(_OBJECT.decode(container).values()) if self.text[start] == "{" else _ARRAY.decode(container)

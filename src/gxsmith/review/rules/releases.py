@@ -152,10 +152,21 @@ def release_version(submission: ReviewSubject) -> Results:
     if lint:
         yield unknown(f"CI's lint passed, but {message}; the check may be of another commit", at)
     else:
-        hint = f'set "release" to {quoted(version)}' if version else None
+        hint = _release_hint(submission)
         first = None if release else _first_release(submission)
         fix = Fix("unsafe", (SetRelease(first),)) if first else None
         yield Finding(message, at, hint=hint, facts={"release": release or None, "version": version}, fix=fix)
+
+
+def _release_hint(submission: ReviewSubject) -> str | None:
+    """It names the version as ``fix`` writes it in the heading, so that following both leaves no new mismatch."""
+    entry = submission.changelog.latest if submission.changelog else None
+    if entry is None or not entry.version:
+        return None
+    version = _version_of(entry, submission)
+    if version == entry.version:
+        return f'set "release" to {quoted(version)}'
+    return f"write {quoted(version)} both as the heading's version and as the release"
 
 
 class SetRelease(WorkflowChange, frozen=True):

@@ -5,13 +5,20 @@ for every workflow, so a new check needs nothing but its own file.
 """
 
 from collections.abc import Callable, Collection
+from typing import TYPE_CHECKING
 
 from gxsmith.patterns import lazy_regex
 from gxsmith.submission.discovery import near_test_files
+from gxsmith.submission.tests.model import TestFile
 from gxsmith.validation.engine import CHECKS, Check, modules_of
+from gxsmith.validation.finding import Finding
 from gxsmith.validation.subject import Subject, raw_of
+from gxsmith.workflow import Workflow
 
-__all__ = ["checks_for"]
+if TYPE_CHECKING:
+    from gxsmith.tools.toolbox import Toolbox
+
+__all__ = ["check_workflow", "checks_for"]
 
 _PART_OF_DATE = lazy_regex(r"-(?<=\d{4}-)\d\d?-\d")  # 2026-03-0; a search is quickest from a fixed character
 _MAY_CRASH = {"attribute", "channel", "slice", "frame", "labels", "exclude_labels"}
@@ -69,6 +76,14 @@ _NEEDS: dict[str, Callable[[Subject], object]] = {
     "tool_definitions": lambda subject: subject.definitions,
     "values": lambda subject: subject.definitions or any(step.definition.get("validators") for step in subject.inputs),
 }
+
+
+def check_workflow(
+    workflow: Workflow, tests: TestFile | None = None, toolbox: "Toolbox | None" = None
+) -> list[Finding]:
+    """Every error and warning of a workflow and its tests. No line is worked out until someone asks for it."""
+    subject = Subject(workflow, tests, toolbox)
+    return CHECKS.run(subject, checks_for(subject))
 
 
 def checks_for(subject: Subject, modules: Collection[str] | None = None) -> list[Check]:

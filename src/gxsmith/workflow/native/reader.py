@@ -202,6 +202,10 @@ class _NativeReader(BaseReader):
             comment.steps = [self._source(member, "", p) for _, member, p in self.entries(item, "child_steps", at)]
             pairs.append((comment, item))
         self.workflow.comments = [comment for comment, _ in pairs]
+        positions: dict[str, list[int]] = {}
+        for position, (_, item) in enumerate(pairs):
+            positions.setdefault(repr(item.get("id")), []).append(position)
         for comment, item in pairs:
-            if children := [child for _, child, _ in self.entries(item, "child_comments", comment.at())]:
-                comment.children = [other for other, stored in pairs if stored.get("id") in children]
+            ids = {repr(child) for _, child, _ in self.entries(item, "child_comments", comment.at())}
+            inside = sorted(position for child in ids for position in positions.get(child, ()))
+            comment.children = [pairs[position][0] for position in inside]
