@@ -4,16 +4,21 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from gxsmith.audit.page import PageBlock
 from gxsmith.document import load
 from gxsmith.errors import quoted
 from gxsmith.patterns import lazy_regex
 
+if TYPE_CHECKING:
+    from gxsmith.audit.page import PageBlock
+
 __all__ = ["asserted", "claims", "excerpt", "mentions", "passage", "pattern", "sentences_of", "wording"]
 
-_WORDS = load(Path(__file__).with_name("words.yml")).data
 _LONGEST_PASSAGE = 400
+_LONGEST_EXCERPT = 70
+_LONGEST_CLAUSE = 160
+"""So many characters before a match are searched for a word that denies it."""
 
 _CLAUSE_END = lazy_regex(r"[.!?;|]\s|\b(?:but|however|although|so)\b|\s[\u2013\u2014]\s")
 _HEDGE = lazy_regex(
@@ -30,21 +35,26 @@ def pattern(*choices: str) -> re.Pattern[str]:
 
 
 @cache
+def _phrase_lists() -> Any:
+    return load(Path(__file__).with_name("words.yml")).data
+
+
+@cache
 def wording(name: str) -> re.Pattern[str]:
     """Any of the phrases that ``words.yml`` lists under a name, as whole words."""
-    return pattern(rf"(?<![\w-])(?:{'|'.join(_WORDS[name])})(?![\w-])")
+    return pattern(rf"(?<![\w-])(?:{'|'.join(_phrase_lists()[name])})(?![\w-])")
 
 
 def asserted(wanted: re.Pattern[str], text: str) -> re.Match[str] | None:
     """The first match that its clause neither denies nor makes conditional."""
     for match in wanted.finditer(text):
-        clause = _CLAUSE_END.split(text[max(0, match.start() - 160) : match.start()])[-1]
+        clause = _CLAUSE_END.split(text[max(0, match.start() - _LONGEST_CLAUSE) : match.start()])[-1]
         if not _HEDGE.search(clause) and not _DENIED_AFTER.match(text, match.end()):
             return match
     return None
 
 
-def claims(wanted: re.Pattern[str], blocks: Iterable[PageBlock]) -> Iterator[tuple[PageBlock, str]]:
+def claims(wanted: re.Pattern[str], blocks: Iterable["PageBlock"]) -> Iterator[tuple["PageBlock", str]]:
     """Each block that asserts the pattern in its own words, and those words."""
     for block in blocks:
         if match := asserted(wanted, block.prose.replace("\n", " ")):
@@ -59,7 +69,7 @@ def mentions(text: str, name: str) -> bool:
 def excerpt(text: str) -> str:
     """The start of a text, for a message."""
     line = " ".join(text.split())
-    return quoted(line if len(line) <= 70 else f"{line[:67]}...")
+    return quoted(line if len(line) <= _LONGEST_EXCERPT else f"{line[: _LONGEST_EXCERPT - 3]}...")
 
 
 def passage(text: str) -> str:

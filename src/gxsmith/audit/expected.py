@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import UNSET, to_builtins
 
-from gxsmith.audit.prose.names import keys_of
+from gxsmith.audit.values import keys_of
 from gxsmith.document.values import as_list
 from gxsmith.edit import anchors
 from gxsmith.edit.anchors import Blocked, find_input, find_output, find_sources, find_step, find_workflow

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from gxsmith.audit.expected import ExpectedWorkflow, Undetermined
+from gxsmith.changesets import load_changeset
 from gxsmith.document.files import read_plain
 from gxsmith.edit.anchors import Blocked
 from gxsmith.workflow import Workflow
@@ -16,8 +17,6 @@ class RequestedEdits:
     """A change-set's entries, by their number from 1."""
 
     def __init__(self, path: Path) -> None:
-        from gxsmith.changesets import load_changeset
-
         self.path = path
         self.entries = dict(enumerate(load_changeset(path).entries, 1))
         self._lines = read_plain(path).split("\n")

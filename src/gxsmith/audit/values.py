@@ -1,11 +1,22 @@
-"""Compare values that two producers may spell differently."""
+"""Name a step's parameters, and compare values that two producers may spell differently."""
 
 from typing import Any
 
 from gxsmith.document.values import as_list
-from gxsmith.workflow.state import ABSENT, TRUTH, meaning
+from gxsmith.workflow import Step
+from gxsmith.workflow.state import ABSENT, TRUTH, meaning, parameters
 
-__all__ = ["alike"]
+__all__ = ["alike", "keys_of", "leaf_of"]
+
+
+def keys_of(*steps: Step) -> set[str]:
+    """The flat names of the parameters and connections of some steps."""
+    return {name for step in steps for name in (*step.connections, *(name for name, _, _ in parameters(step.state)))}
+
+
+def leaf_of(key: str) -> str:
+    """The last part of a flat name."""
+    return key.rpartition("|")[2]
 
 
 def alike(one: Any, other: Any) -> bool:

@@ -2,8 +2,6 @@
 
 from gxsmith.audit.apply import checks
 from gxsmith.audit.apply.application import Application
-from gxsmith.audit.apply.prose import checks as prose_checks
-from gxsmith.audit.apply.prose.attribution import Attribution
 from gxsmith.audit.apply.whole import contract
 from gxsmith.audit.records import Properties, Property
 from gxsmith.audit.requested import RequestedEdits
@@ -24,14 +22,6 @@ PROPERTIES: Properties[Application] = Properties(
         "no-tool change-sets produce a concrete workflow": checks.concreteness,
     }
 )
-_FOR_MARKDOWN: Properties[Attribution] = PROPERTIES.checked_by(
-    contract,
-    prose_checks.byte_stability,
-    prose_checks.realisation,
-    prose_checks.no_extras,
-    prose_checks.ledger,
-    prose_checks.concreteness,
-)
 
 
 def judge(run: RunFolder) -> list[Property]:
@@ -43,5 +33,8 @@ def judge(run: RunFolder) -> list[Property]:
         problem = f"the draft cannot be read: {error.message}"
         return PROPERTIES.without_output(problem, error.at or run.at(names.DRAFT), contract)
     if changeset.suffix == ".md":
-        return _FOR_MARKDOWN.judge(Attribution(run, source, changeset, draft))
+        from gxsmith.audit.apply.prose.attribution import Attribution
+        from gxsmith.audit.apply.prose.checks import CHECKS
+
+        return PROPERTIES.checked_by(*CHECKS).judge(Attribution(run, source, changeset, draft))
     return PROPERTIES.judge(Application(run, source, RequestedEdits(changeset), draft))

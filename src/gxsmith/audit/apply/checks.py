@@ -4,9 +4,15 @@ from gxsmith.audit.apply.application import Application
 from gxsmith.audit.apply.keys import unknown_keys
 from gxsmith.audit.apply.layout import moved_bytes
 from gxsmith.audit.apply.ledger import ledger_faults
-from gxsmith.audit.apply.prose.attribution import place_of
 from gxsmith.audit.apply.tiers import tool_steps, tool_wires
-from gxsmith.audit.apply.whole import displaced_steps, new_drafty_steps, stale_directives
+from gxsmith.audit.apply.whole import (
+    TOOL_KINDS,
+    displaced_steps,
+    may_be_from_conversion,
+    new_drafty_steps,
+    place_of,
+    stale_directives,
+)
 from gxsmith.audit.records import AuditEvidence, Verdicts, broken, holds, unknown
 from gxsmith.diff import Change
 from gxsmith.edit.kinds.parameters import ChangeParameter
@@ -16,9 +22,6 @@ from gxsmith.workflow.graph import feeders
 from gxsmith.workflow.state import ABSENT
 
 __all__ = ["byte_stability", "concreteness", "ledger", "no_extras", "realisation"]
-
-_TOOL_KINDS = ("add-step", "replace-tool")
-_OF_OTHER_FORMAT = ("parameter", "input-definition", "tool", "action")
 
 
 def byte_stability(application: Application) -> Verdicts:
@@ -102,7 +105,7 @@ def ledger(application: Application) -> Verdicts:
 def concreteness(application: Application) -> Verdicts:
     """Without a tool edit, no step becomes drafty."""
     request = application.request
-    if tool_edits := [entry for entry in request.entries.values() if entry.kind in _TOOL_KINDS]:
+    if tool_edits := [entry for entry in request.entries.values() if entry.kind in TOOL_KINDS]:
         yield holds("the change-set has a tool edit, so drafty steps are allowed", tool_edits[0].at)
         return
     for step in new_drafty_steps(application.comparison):
@@ -125,7 +128,7 @@ def _unasked(application: Application, change: Change) -> AuditEvidence:
     at = place_of(change)
     if number := application.may_be_meant(change):
         return unknown(f"{change.sentence}; edit {number} may ask for it", "make the edit precise", at)
-    if application.input.format == "ga" and change.kind in _OF_OTHER_FORMAT and ABSENT in (change.old, change.new):
+    if may_be_from_conversion(change, application.input):
         return unknown(f"{change.sentence}; the conversion may have done that", "add the starting workflow", at)
     return broken(f"{change.sentence}; no edit asks for that", at)
 

@@ -1,13 +1,11 @@
 """Whether a key that is new to a step is one that its tool has. Galaxy ignores any other, so the edit does nothing."""
 
 from gxsmith.audit.apply.consequences import switch_of
-from gxsmith.audit.prose.names import keys_of, leaf_of
 from gxsmith.audit.records import Verdicts, broken, unknown
+from gxsmith.audit.values import keys_of, leaf_of
 from gxsmith.diff import Change, Comparison
 from gxsmith.errors import quoted
 from gxsmith.patterns import lazy_regex
-from gxsmith.tools.check import check_setting
-from gxsmith.tools.toolbox import Toolbox
 from gxsmith.workflow import Step
 from gxsmith.workflow.state import ABSENT
 
@@ -34,6 +32,9 @@ def unknown_keys(comparison: Comparison, declared_new: set[str]) -> Verdicts:
 
 
 def _new_key(change: Change, comparison: Comparison, known: set[str], is_declared: bool) -> Verdicts:
+    from gxsmith.tools.check import check_setting
+    from gxsmith.tools.toolbox import Toolbox
+
     step = change.after
     assert isinstance(step, Step) and step.tool
     message = f"{step.full_title} has the new key {quoted(change.key)}"

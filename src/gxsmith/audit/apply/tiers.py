@@ -5,6 +5,7 @@ from typing import Any
 from gxsmith.audit.apply.application import Application
 from gxsmith.audit.apply.later_work import tier_is_past
 from gxsmith.audit.apply.versions import said_about_tool, versions_in
+from gxsmith.audit.apply.whole import TOOL_KINDS
 from gxsmith.audit.records import Verdicts, broken
 from gxsmith.errors import quoted
 from gxsmith.workflow import Step, Tool
@@ -27,7 +28,7 @@ def tool_steps(application: Application) -> Verdicts:
     for change in application.differences.extra:
         step = change.after if isinstance(change.after, Step) and change.kind in ("add-step", "tool") else None
         meant = application.may_be_meant(change)
-        if step and step.tool and meant and application.request.entries[meant].kind in ("add-step", "replace-tool"):
+        if step and step.tool and meant and application.request.entries[meant].kind in TOOL_KINDS:
             is_bump = isinstance(change.before, Step) and (change.before.tool or step.tool).lineage == step.tool.lineage
             if step in application.resolved:
                 yield tier_is_past(application.request.title(meant), step)

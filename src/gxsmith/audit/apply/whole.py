@@ -6,14 +6,28 @@ from pathlib import Path
 from typing import Protocol
 
 from gxsmith.audit.records import Verdicts, broken, holds
-from gxsmith.diff import Comparison
-from gxsmith.errors import quoted
+from gxsmith.diff import Change, Comparison
+from gxsmith.errors import Location, quoted
 from gxsmith.validation import ERROR, check_workflow
 from gxsmith.workflow import Step, Workflow, read_workflow
 from gxsmith.workflow.drafts import is_drafty
 from gxsmith.workflow.mentions import report_mentions
+from gxsmith.workflow.state import ABSENT
 
-__all__ = ["contract", "displaced_steps", "new_drafty_steps", "reread", "stale_directives"]
+__all__ = [
+    "TOOL_KINDS",
+    "contract",
+    "displaced_steps",
+    "may_be_from_conversion",
+    "new_drafty_steps",
+    "place_of",
+    "reread",
+    "stale_directives",
+]
+
+TOOL_KINDS = frozenset(("add-step", "replace-tool"))
+"""The kinds of edit that may leave a step drafty."""
+_SPELT_OTHERWISE_IN_GA = ("parameter", "input-definition", "tool", "action")
 
 
 class _Drafted(Protocol):
@@ -24,6 +38,16 @@ class _Drafted(Protocol):
 def reread(view: Workflow) -> Workflow:
     """A fresh view of the same text, free of the identities that a comparison gives to steps."""
     return read_workflow(view.document, Path(view.document.name).parent)
+
+
+def place_of(change: Change) -> Location:
+    """Where a difference stands in the draft."""
+    return change.after.location if change.after and change.after.place else change.views[1].location
+
+
+def may_be_from_conversion(change: Change, source: Workflow) -> bool:
+    """Whether a difference is a field that the conversion of a .ga file may have added or left out."""
+    return source.format == "ga" and change.kind in _SPELT_OTHERWISE_IN_GA and ABSENT in (change.old, change.new)
 
 
 def contract(files: _Drafted) -> Verdicts:

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import astuple, replace
 
 from gxsmith.audit.claims import mentions
 from gxsmith.audit.plan.baseline import carried_cases
-from gxsmith.audit.plan.written import WrittenEffects
 from gxsmith.audit.requested import RequestedEdits
 from gxsmith.audit.run import RunFolder
 from gxsmith.diff import compare
@@ -21,9 +21,12 @@ from gxsmith.errors import Location
 from gxsmith.foundry.files.names import STARTING_WORKFLOW
 from gxsmith.foundry.files.test_plan import AssertionIntent, Plan, PlannedCase, PlannedOutput
 from gxsmith.submission.tests.parser import Case, tests_of
-from gxsmith.summary import workflow_from_summary
+from gxsmith.summary.rebuild import workflow_from_summary
 from gxsmith.workflow import Output, Step, Workflow, is_workflow, load_workflow, read_workflow
 from gxsmith.workflow.graph import downstream
+
+if TYPE_CHECKING:
+    from gxsmith.audit.plan.written import WrittenEffects
 
 __all__ = ["PlannedAssertion", "Planning"]
 
@@ -52,7 +55,7 @@ class Planning:
             step.uuid = twin.uuid = step.uuid or str(id(step))
         labels = {output: output.label for output in view.outputs if output.label}
         inputs = dict(zip(self.before.inputs, view.inputs, strict=True))
-        self.written = WrittenEffects(changeset, view, plan) if changeset.suffix == ".md" else None
+        self.written = _written_effects(changeset, view, plan) if changeset.suffix == ".md" else None
         self.edits: dict[int, Edit] = {}
         """The edits of a YAML change-set, by number."""
         self.unclear: list[tuple[str, str]] = []
@@ -196,6 +199,12 @@ class Planning:
         path = Path(self._source.name)
         beside = tests_of(path)
         return read_workflow(self._source, path.parent), beside.cases if beside else []
+
+
+def _written_effects(changeset: Path, view: Workflow, plan: Plan) -> "WrittenEffects":
+    from gxsmith.audit.plan.written import WrittenEffects  # the Markdown parser is slow to import
+
+    return WrittenEffects(changeset, view, plan)
 
 
 def _with_labels(plan: Plan, labels: dict[str, str]) -> Plan:

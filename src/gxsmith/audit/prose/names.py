@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable, Mapping
 
 from gxsmith.audit.prose.text import Text
+from gxsmith.audit.values import leaf_of
 from gxsmith.patterns import lazy_regex
 from gxsmith.workflow import Output, Step, Workflow
-from gxsmith.workflow.state import parameters
 
-__all__ = ["PartNames", "keys_in", "keys_of", "labels_given", "leaf_of", "names_of"]
+__all__ = ["PartNames", "keys_in", "labels_given", "names_of"]
 
 _BETWEEN_PARTS = r"[^\w\n]{1,7}"  # the "|" of a|b, the "." of a.b, or the "` / `" of `a` / `b`
 _LONG_WORD = lazy_regex(r"[^\W_]{4,}")
@@ -71,16 +71,6 @@ class PartNames:
         for name in self.found_in(text):
             rest = rest.replace(name, " ")
         return any(Text(rest).has(word, any_case=True) for word in words)
-
-
-def keys_of(*steps: Step) -> set[str]:
-    """The flat names of the parameters and connections of some steps."""
-    return {name for step in steps for name in (*step.connections, *(name for name, _, _ in parameters(step.state)))}
-
-
-def leaf_of(key: str) -> str:
-    """The last part of a flat name."""
-    return key.rpartition("|")[2]
 
 
 def keys_in(text: Text, keys: Iterable[str], *, quoted_only: bool = False) -> set[str]:

@@ -42,7 +42,7 @@ _PATTERNS = {
     28: r"(?=.*(?:zenodo|100 ?kb|large))",
     29: _KEYS + r"(?!.*(?:renam|chang|reflect))",
 }
-_WORDS = {item: re.compile(f"(?is){words}") for item, words in _PATTERNS.items()}
+_WORDS = {item: lazy_regex(f"(?is){words}") for item, words in _PATTERNS.items()}
 _GROUP_NAMES = lazy_regex(r"(?i)licen[cs]e (?:and|&) ownership|^\W*\d*\W*grammar(?: and consistency)?\b(?=\W+\w)")
 _GROUP_OF = lazy_regex(r"(?i)dockstore|readme|change ?log|annotation|folder|naming|names")
 _TWINS = {15: 29, 29: 15}

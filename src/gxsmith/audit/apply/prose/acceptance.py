@@ -3,10 +3,11 @@
 from gxsmith.audit.apply.prose.attribution import Attribution
 from gxsmith.audit.claims import passage
 from gxsmith.audit.prose.entries import ProseEntry
-from gxsmith.audit.prose.names import keys_in, keys_of, names_of
+from gxsmith.audit.prose.names import keys_in, names_of
 from gxsmith.audit.prose.text import Text
 from gxsmith.audit.prose.values import values_in
 from gxsmith.audit.records import Verdicts, broken, unknown
+from gxsmith.audit.values import keys_of
 from gxsmith.errors import quoted
 from gxsmith.patterns import lazy_regex
 from gxsmith.workflow import Step

@@ -21,7 +21,7 @@ from gxsmith.workflow import Step, Workflow, load_workflow
 from gxsmith.workflow.graph import feeders
 from gxsmith.workflow.state import ABSENT
 
-__all__ = ["Attribution", "Claim", "Rank", "place_of"]
+__all__ = ["Attribution", "Claim", "Rank"]
 
 
 class Rank(IntEnum):
@@ -162,8 +162,3 @@ def _may_follow(change: Change, other: Change, attribution: Attribution) -> str:
     ):
         return "the subworkflow's ports have changed"
     return ""
-
-
-def place_of(change: Change) -> Location:
-    """Where a difference stands in the draft."""
-    return change.after.location if change.after and change.after.place else change.views[1].location

@@ -6,14 +6,22 @@ from gxsmith.audit.apply.keys import unknown_keys
 from gxsmith.audit.apply.later_work import tier_is_past
 from gxsmith.audit.apply.layout import moved_bytes
 from gxsmith.audit.apply.ledger import ledger_faults
-from gxsmith.audit.apply.prose.attribution import Attribution, Rank, place_of
+from gxsmith.audit.apply.prose.attribution import Attribution, Rank
 from gxsmith.audit.apply.prose.entries import entry_faults, unread_remarks
 from gxsmith.audit.apply.prose.plans import altered_settings
 from gxsmith.audit.apply.tiers import planned_step
-from gxsmith.audit.apply.whole import displaced_steps, new_drafty_steps, stale_directives
+from gxsmith.audit.apply.whole import (
+    TOOL_KINDS,
+    contract,
+    displaced_steps,
+    may_be_from_conversion,
+    new_drafty_steps,
+    place_of,
+    stale_directives,
+)
 from gxsmith.audit.claims import wording
-from gxsmith.audit.prose.names import leaf_of
 from gxsmith.audit.records import Verdicts, broken, holds, unknown
+from gxsmith.audit.values import leaf_of
 from gxsmith.diff import Change
 from gxsmith.errors import quoted
 from gxsmith.patterns import lazy_regex
@@ -21,10 +29,8 @@ from gxsmith.workflow import Output, Step
 from gxsmith.workflow.drafts import is_drafty
 from gxsmith.workflow.state import ABSENT
 
-__all__ = ["byte_stability", "concreteness", "ledger", "no_extras", "realisation"]
+__all__ = ["CHECKS"]
 
-_TOOL_KINDS = {"add-step", "replace-tool"}
-_OF_OTHER_FORMAT = ("parameter", "input-definition", "tool", "action")
 _NAME_OF_DATA = lazy_regex(r"\b(?:from|against|using|with) (?:(?:an?|the) )?(?!(?:an?|the|its|their) )([\w-]+) $")
 """Matches "from Illumina " before "reads"."""
 _NOT_YET_SET = lazy_regex(
@@ -130,7 +136,7 @@ def _unsupplied_data(attribution: Attribution) -> Verdicts:
 
 def concreteness(attribution: Attribution) -> Verdicts:
     """Without a tool edit, no step becomes drafty."""
-    if tool_edits := [entry for entry in attribution.entries if _TOOL_KINDS.intersection(entry.kinds)]:
+    if tool_edits := [entry for entry in attribution.entries if TOOL_KINDS.intersection(entry.kinds)]:
         yield holds("the change-set has a tool edit, so drafty steps are allowed", tool_edits[0].at)
         return
     for step in new_drafty_steps(attribution.comparison):
@@ -153,7 +159,7 @@ def concreteness(attribution: Attribution) -> Verdicts:
 def _unasked(attribution: Attribution, change: Change) -> Verdicts:
     claim, at = attribution.deciding[change], place_of(change)
     if claim is None:
-        if attribution.input.format == "ga" and change.kind in _OF_OTHER_FORMAT and ABSENT in (change.old, change.new):
+        if may_be_from_conversion(change, attribution.input):
             yield unknown(f"{change.sentence}; the conversion may have done that", "add the starting workflow", at)
         else:
             yield broken(f"{change.sentence}; no entry asks for that", at)
@@ -164,3 +170,7 @@ def _unasked(attribution: Attribution, change: Change) -> Verdicts:
     elif claim.support.level == "plausible":
         message = f"{change.sentence}; {claim.entry.title} may ask for that, but {claim.support.reason}"
         yield unknown(f"{message}: {claim.entry.quotation}", "read the entry", at)
+
+
+CHECKS = (contract, byte_stability, realisation, no_extras, ledger, concreteness)
+"""One for each of the job's properties, in their order."""

@@ -4,10 +4,11 @@ from gxsmith.audit.apply.prose.acceptance import acceptance_faults, anchored_ste
 from gxsmith.audit.apply.prose.attribution import Attribution, Claim, Rank
 from gxsmith.audit.apply.prose.plans import setting_in_plan
 from gxsmith.audit.prose.entries import ProseEntry
-from gxsmith.audit.prose.names import keys_in, keys_of, leaf_of, names_of
+from gxsmith.audit.prose.names import keys_in, names_of
 from gxsmith.audit.prose.text import Text
 from gxsmith.audit.prose.values import values_in
 from gxsmith.audit.records import Verdicts, broken, unknown
+from gxsmith.audit.values import keys_of, leaf_of
 from gxsmith.diff import Change
 from gxsmith.errors import quoted
 from gxsmith.workflow import Output, Step

@@ -6,11 +6,11 @@ from gxsmith.audit.apply.prose.acceptance import anchored_steps
 from gxsmith.audit.apply.prose.attribution import Attribution
 from gxsmith.audit.apply.versions import said_about_tool
 from gxsmith.audit.prose.entries import ProseEntry
-from gxsmith.audit.prose.names import keys_in, keys_of, leaf_of
+from gxsmith.audit.prose.names import keys_in
 from gxsmith.audit.prose.text import Text
 from gxsmith.audit.prose.values import support_for, values_in
 from gxsmith.audit.records import AuditEvidence, Verdicts, broken, holds, unknown
-from gxsmith.audit.values import alike
+from gxsmith.audit.values import alike, keys_of, leaf_of
 from gxsmith.errors import quoted
 from gxsmith.patterns import lazy_regex
 from gxsmith.workflow import Step

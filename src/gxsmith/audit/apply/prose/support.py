@@ -7,7 +7,7 @@ from gxsmith.audit.apply.prose.inputs import input_definition, new_input
 from gxsmith.audit.apply.prose.subject import EntryAndChange
 from gxsmith.audit.apply.prose.wiring import new_output, new_step, new_tool, source_support
 from gxsmith.audit.prose.entries import ProseEntry
-from gxsmith.audit.prose.names import PartNames, keys_in, keys_of, leaf_of
+from gxsmith.audit.prose.names import PartNames, keys_in
 from gxsmith.audit.prose.text import Text
 from gxsmith.audit.prose.values import (
     Support,
@@ -17,6 +17,7 @@ from gxsmith.audit.prose.values import (
     support_for,
     values_in,
 )
+from gxsmith.audit.values import keys_of, leaf_of
 from gxsmith.diff import Change
 from gxsmith.errors import quoted
 from gxsmith.workflow import Comment, Output, Step
