@@ -1,7 +1,7 @@
 """What every text for GitHub has: the attribution, a fingerprint, and nothing that notifies or links."""
 
-import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from gxsmith.patterns import lazy_regex
 
@@ -26,9 +26,11 @@ _ISSUE_LINK = lazy_regex(
     r"(?i)(?:https?://)?(?:www\.|redirect\.)?github\.com/([\w.-]+/[\w.-]+)/(issue|pull|discussion)s?/(\d+)[\w/#?=-]*"
 )
 _TRIGGER = lazy_regex(
-    r"(?i)@(?=\w)|#(?=\d)|(?:\bgh|(?-i:GH))-(?=\d)|&(?=#x|commat|num;)|<!(?=--)|/(?:issues|pull)/(?=\d)"
+    r"""(?ix) (?=[@\#g&</]) (?: @(?=\w) | \#(?=\d) | (?:\bgh|(?-i:GH))-(?=\d)   # @name, #12, GH-12
+        | &(?=\#x|commat|num;) | <!(?=--) | /(?:issues|pull)/(?=\d) )"""
 )
 _TRACKER_LINK = lazy_regex(r"(?i)\S{0,200}/issues(?:/new\S*|/?(?![\w/]))")
+_END_OF_ADVICE = lazy_regex(r"((?<=[.;!?])\s+|,? and (?=meanwhile|until|in the meantime))")
 _REDIRECTION = lazy_regex(
     r"(?i)\b(?:file|report|open|raise|submit)(?:e?d|ing)?\b(?: [^\s.;]+){0,5}? "
     r"(?:upstream(?! (?:step|output|input|tool|data|phase))|[^\s.;]*\s?tracker|\[tracker link left out\])"
@@ -43,9 +45,10 @@ def defused(text: str) -> str:
     return _TRIGGER.sub("\\g<0>\u200b", text)
 
 
+@lru_cache(maxsize=64)  # a draft's title and body ask about the same texts
 def without_other_trackers(text: str) -> str:
     """The text without its advice to report the fault somewhere else."""
-    parts = re.split(r"((?<=[.;!?])\s+|,? and (?=meanwhile|until|in the meantime))", text)
+    parts = _END_OF_ADVICE.split(text)
     parts = [_TRACKER_LINK.sub("[tracker link left out]", part) if "/issues" in part else part for part in parts]
     return "".join("[advice to report elsewhere left out]" if _REDIRECTION.search(part) else part for part in parts)
 
@@ -63,4 +66,6 @@ def unframed(post: str) -> str:
 
 def fingerprints_in(post: str) -> set[str]:
     """The fingerprints of the entries that an issue or a comment reported, even if someone has added to it since."""
+    if "gxsmith-feedback" not in post:
+        return set()
     return {word for line in _MARKER.findall(post) for word in line.split()}

@@ -1,8 +1,9 @@
 """Read ledgers and screen every field, so that a draft or a search is made only of what is public."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
@@ -97,7 +98,8 @@ def screen(
         read_main(redact, main, opened)
     redact.learn(text for entry in entries.values() for text in astuple(entry))
     redact.allow(digest for entry in entries.values() for digest in _hashes(entry))
-    by_key = {key: _observation(entry, key, decided[key], redact) for key, entry in entries.items()}
+    screen_text = cache(redact.screen)  # entries have the same kinds, Molds and paths
+    by_key = {key: _observation(entry, key, decided[key], redact, screen_text) for key, entry in entries.items()}
     return Screened(tuple(_screened_ledger(ledger, by_key, redact) for ledger in ledgers), by_key, redact)
 
 
@@ -106,20 +108,27 @@ def _hashes(entry: FeedbackEntry) -> list[str]:
     return [text for text in (entry.subject_hash, entry.mold_hash, entry.foundry_head) if _HASH.fullmatch(text)]
 
 
-def _observation(written: FeedbackEntry, key: str, decisions: Sequence[Decision], redact: Redactor) -> Observation:
+def _observation(
+    written: FeedbackEntry,
+    key: str,
+    decisions: Sequence[Decision],
+    redact: Redactor,
+    screen_text: Callable[..., tuple[str, list[Withheld]]],
+) -> Observation:
     releases = [decision for decision in decisions if decision.kind == "release"]
     quotations = any(decision.kind == "publish-quotations" for decision in decisions)
     texts = {}
     withheld: list[tuple[str, Withheld]] = []
     for name, text in asdict(written).items():
         released = [text if decision.field == name else decision.text for decision in releases]
-        if name == "id" and (numbered := _NUMBERED_ID.fullmatch(text)) and not redact.withheld(numbered["stem"]):
+        if name == "id" and (numbered := _NUMBERED_ID.fullmatch(text)) and not screen_text(numbered["stem"])[1]:
             released.append(text)
         if name in _FORMS and _FORMS[name].fullmatch(text):
             texts[name] = redact.without_terms(text)
         elif text:
-            nearby = {piece.kind for field, piece in withheld if name == "evidence" and field == "what"} - {Kind.HOST}
-            texts[name], pieces = redact.screen(text, released=released, quotations=quotations, nearby=nearby)
+            of_what = frozenset(piece.kind for field, piece in withheld if field == "what") - {Kind.HOST}
+            nearby = of_what if name == "evidence" else ()
+            texts[name], pieces = screen_text(text, released=tuple(released), quotations=quotations, nearby=nearby)
             withheld += [(name, piece) for piece in pieces]
     shown = []
     for decision in decisions:

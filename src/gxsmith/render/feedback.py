@@ -3,13 +3,17 @@
 import json
 from collections import Counter
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from msgspec import to_builtins
 
-from gxsmith.feedback import FeedbackReport, Post, TriagedCluster
 from gxsmith.feedback.locators import REPOSITORY
 from gxsmith.feedback.look_alikes import look_alikes
-from gxsmith.feedback.triage import DISPOSITIONS
+from gxsmith.feedback.records import FeedbackReport
+from gxsmith.feedback.triage import DISPOSITIONS, TriagedCluster
+
+if TYPE_CHECKING:
+    from gxsmith.feedback.posting.post import Post
 
 __all__ = ["outcome_text", "post_text", "posts_json", "report_json", "report_text"]
 
@@ -67,7 +71,7 @@ def _cluster(cluster: TriagedCluster) -> dict[str, object]:
     }
 
 
-def post_text(post: Post) -> str:
+def post_text(post: "Post") -> str:
     """Exactly what would be sent, and its digest."""
     draft = post.draft
     if draft.comment_on:
@@ -79,12 +83,12 @@ def post_text(post: Post) -> str:
     return "\n".join([*lines, "-" * 72, draft.body, "-" * 72, f"Digest: {post.digest}", ""])
 
 
-def outcome_text(post: Post) -> str:
+def outcome_text(post: "Post") -> str:
     """What became of a draft."""
     return f"Draft {post.draft.number}: {_OUTCOMES[post.outcome]} {post.problem or post.url}".rstrip()
 
 
-def posts_json(posts: Sequence[Post]) -> str:
+def posts_json(posts: Sequence["Post"]) -> str:
     """The drafts, their digests and their outcomes for a program."""
     return _json({"posts": posts})
 

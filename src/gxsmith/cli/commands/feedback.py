@@ -11,7 +11,7 @@ from gxsmith.cli.options import PATH, format_option, output_option
 from gxsmith.cli.output import finish
 
 if TYPE_CHECKING:
-    from gxsmith.feedback import Post
+    from gxsmith.feedback.posting.post import Post
 
 __all__ = ["command"]
 
@@ -60,7 +60,7 @@ def report(ledgers: tuple[Path, ...], folder: Path, form: str, **options: Any) -
       gxsmith feedback report runs/*/foundry-feedback.ledger.yml --redact "Project Heron"
       gxsmith feedback report ledger.yml --offline --checkout foundry --issues issues.json
     """
-    from gxsmith.feedback import report_feedback
+    from gxsmith.feedback.report import report_feedback
     from gxsmith.render.feedback import report_json, report_text
 
     result = report_feedback(ledgers, folder, **options)
@@ -84,7 +84,7 @@ def post(ledgers: tuple[Path, ...], drafts: Path, confirm: tuple[str, ...], form
       gxsmith feedback post ledger.yml --drafts foundry-issue-drafts.md
       gxsmith feedback post ledger.yml --drafts foundry-issue-drafts.md --confirm 3f6c0a1be2d94c57
     """
-    from gxsmith.feedback import post_feedback
+    from gxsmith.feedback.posting.post import post_feedback
     from gxsmith.render.feedback import outcome_text, post_text, posts_json
 
     def ask(candidate: "Post") -> bool:

@@ -6,8 +6,6 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from pathlib import Path
 
-from markdown_it import MarkdownIt
-
 from gxsmith.document.files import read_plain, read_text
 from gxsmith.document.markdown import cell, code, fence
 from gxsmith.errors import GxsmithError, Location
@@ -83,6 +81,8 @@ def read_drafts(path: Path) -> list[IssueDraft]:
 
 def _items(text: str, file: str) -> Iterator[tuple[int, str, str]]:
     """Each heading, fact and body as (line, name, value). What stands inside a body is never taken for the others."""
+    from markdown_it import MarkdownIt  # slow to import, and a report reads no drafts
+
     tokens = MarkdownIt("commonmark").disable("inline").parse(text)
     for index, token in enumerate(tokens):
         if token.map is None:

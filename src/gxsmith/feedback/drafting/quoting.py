@@ -1,17 +1,20 @@
 """Show a ledger's text in an issue so that it is easy to read, and stays text."""
 
 import textwrap
-
-from markdown_it import MarkdownIt
+from functools import cache
+from typing import TYPE_CHECKING
 
 from gxsmith.document.markdown import fence
 from gxsmith.patterns import lazy_regex
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
 
 __all__ = ["quotation"]
 
 _WIDTH = 100
 _GITHUB_MARKUP = lazy_regex(r"[~$&\\\n]|:\w+:|\[[!^]|://|www\.")  # ~a~, $x$, &amp;, :smile:, [!NOTE], addresses
-_PARSER = MarkdownIt("commonmark")
+_MAY_OPEN_MARKUP = lazy_regex(r"[`*_<\[\r]|^(?![A-Za-z])")  # `a`, *a*, <b>, [a](b); "# " or "1. " at the start
 
 
 def quotation(text: str) -> str:
@@ -25,7 +28,16 @@ def quotation(text: str) -> str:
 def _is_plain(text: str) -> bool:
     if _GITHUB_MARKUP.search(text):
         return False
-    tokens = _PARSER.parse(text)
+    if not _MAY_OPEN_MARKUP.search(text):
+        return True
+    tokens = _parser().parse(text)
     if [token.type for token in tokens] != ["paragraph_open", "inline", "paragraph_close"]:
         return False
     return all(child.type in ("text", "code_inline") for child in tokens[1].children or ())
+
+
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt  # slow to import
+
+    return MarkdownIt("commonmark")

@@ -6,6 +6,7 @@ keep the words that were found on main, which the note lists too.
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import groupby
 
 from gxsmith.document.digests import digest_of
@@ -65,5 +66,6 @@ def _pieces(text: str) -> Iterator[str]:
             yield line[start:end]
 
 
+@lru_cache(maxsize=256)  # every draft has the same headings
 def _digest(piece: str) -> str:
     return digest_of(piece.split(), _DIGEST_LENGTH)

@@ -41,12 +41,7 @@ def title_of(entries: Sequence[FeedbackEntry]) -> str:
 
 def _titles(entries: Sequence[FeedbackEntry], name: str) -> Iterator[str]:
     """From best to worst: a correction, a fault, an id in words, and then whatever names the subject."""
-    corrections = [clause for entry in entries for clause in _opening_clauses(without_other_trackers(entry.expected))]
-    # In "it says A, but not B", the opening is not the fault.
-    stated = [without_other_trackers(entry.what) for entry in entries if not _CONTRAST.search(entry.what)]
-    faults = [clause for text in stated for clause in _opening_clauses(text)]
-    ids = [words for entry in entries if len((words := _id_in_words(entry, name)).split()) >= _FEWEST_WORDS]
-    for summaries in (corrections, faults, ids):
+    for summaries in _summaries(entries, name):
         yield from (_named(name, summary) for summary in summaries)
         yield from summaries
     for entry in entries:
@@ -54,6 +49,15 @@ def _titles(entries: Sequence[FeedbackEntry], name: str) -> Iterator[str]:
         yield from (_named(name, " ".join(text.split()).rstrip(".")) for text in texts if text)
     yield f"{name}: feedback from a run"
     yield "Feedback from a run"
+
+
+def _summaries(entries: Sequence[FeedbackEntry], name: str) -> Iterator[list[str]]:
+    """Those from the corrections, then those from the faults, then those from the ids."""
+    yield [clause for entry in entries for clause in _opening_clauses(without_other_trackers(entry.expected))]
+    # In "it says A, but not B", the opening is not the fault.
+    stated = [without_other_trackers(entry.what) for entry in entries if not _CONTRAST.search(entry.what)]
+    yield [clause for text in stated for clause in _opening_clauses(text)]
+    yield [words for entry in entries if len((words := _id_in_words(entry, name)).split()) >= _FEWEST_WORDS]
 
 
 def _named(name: str, summary: str) -> str:
@@ -89,7 +93,8 @@ def _is_closed(clause: str) -> bool:
 def _id_in_words(entry: FeedbackEntry, name: str) -> str:
     """An id such as ``planemo-describe-outputs-crashes`` as words, with names spelt as the entry spells them."""
     text = f" {entry.id.replace('-', ' ')} "
-    for word in sorted(set(_WORD.findall(f"{entry.what} {entry.expected}")), key=lambda word: (-len(word), word)):
-        if not (word.isalpha() and word[1:].islower()):
-            text = text.replace(f" {re.sub('[_.]', ' ', word.lower())} ", f" {word} ")
+    words = set(_WORD.findall(f"{entry.what} {entry.expected}"))
+    names = [word for word in words if not (word.isalpha() and word[1:].islower())]
+    for word in sorted(names, key=lambda word: (-len(word), word)):
+        text = text.replace(f" {re.sub('[_.]', ' ', word.lower())} ", f" {word} ")
     return " ".join(text.split()).removeprefix(name.replace("-", " ") + " ")

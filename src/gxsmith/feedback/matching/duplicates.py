@@ -54,7 +54,7 @@ class DuplicateFinder:
                 by_word[words[0]].append((subject, set(words)))
         for issue in self._issues.issues:
             text = _text(issue)
-            found, present = terms(text), set(_WORD.findall(text.lower()))
+            found, present = terms(text), _words_in(text)
             self._all.add(issue, found)
             self.vocabulary.add(found)
             for subject, needed in (item for word in by_word.keys() & present for item in by_word[word]):
@@ -115,9 +115,15 @@ def _text(issue: Issue) -> str:
     return "\n".join([issue.title, issue.body, *issue.comments]).replace("\u200b", "")
 
 
+def _words_in(text: str) -> set[str]:
+    chunks = set(text.lower().split())
+    words = set(filter(str.isalpha, chunks))
+    return words.union(_WORD.findall(" ".join(chunks - words)))
+
+
 def _names(issue: Issue, subject: str) -> bool:
-    words = set(_WORD.findall(subject.lower()))
-    return bool(words) and words <= set(_WORD.findall(_text(issue).lower()))
+    words = _words_in(subject)
+    return bool(words) and words <= _words_in(_text(issue))
 
 
 def _is_about_another(issue: Issue, entry: FeedbackEntry) -> bool:

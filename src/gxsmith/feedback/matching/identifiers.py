@@ -34,7 +34,8 @@ _WORDS_OF_THE_FIELD = frozenset(("github", "multiqc", "fastqc", "toolshed", "jav
 @lru_cache(maxsize=4096)
 def identifiers(text: str) -> Identifiers:
     """A text's identifiers in lower case. A file's name is none: unrelated reports cite the same files."""
-    return frozenset().union(*map(_in_chunk, PLACEHOLDER.sub(" ", text).split()))
+    chunks = PLACEHOLDER.sub(" ", text).split()
+    return frozenset().union(*(_in_chunk(chunk) for chunk in chunks if not (chunk.isalpha() and chunk.islower())))
 
 
 @lru_cache(maxsize=65_536)

@@ -24,13 +24,14 @@ class TermIndex(Generic[T]):
 
     def add(self, item: T, found: Terms) -> None:
         """Make an item findable by these terms."""
+        position, postings = len(self._items), self._postings
         for term in found:
-            self._postings[term].append(len(self._items))
+            postings[term].append(position)
         self._items.append(item)
 
     def near(self, wanted: Terms) -> list[T]:
         """The items most worth comparing, best first."""
-        lists = sorted((len(self._postings[term]), term) for term in wanted if term in self._postings)
+        lists = sorted([(len(self._postings[term]), term) for term in wanted if term in self._postings])
         scores: defaultdict[int, float] = defaultdict(float)
         left = _POSTINGS_READ
         for size, term in lists:
@@ -40,5 +41,5 @@ class TermIndex(Generic[T]):
             score = weight(term) / math.sqrt(size)
             for position in self._postings[term][:_POSTINGS_READ]:
                 scores[position] += score
-        best = sorted(scores, key=lambda position: (-scores[position], position))
+        best = sorted(sorted(scores), key=scores.__getitem__, reverse=True)  # of equal ones, the earlier comes first
         return [self._items[position] for position in best[:_CANDIDATES]]

@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from enum import IntEnum
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from msgspec import Struct
 
@@ -38,7 +38,9 @@ __all__ = [
 ]
 
 _SENTENCE_END = lazy_regex(
-    r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+|\n\s*\n|\n(?=\s*(?:[-*#>|]|\d+\.|```|~~~))|(?<=```text)\n"
+    r"""(?x) \s (?: (?<=[.!?]\s)(?<!e\.g\.\s)(?<!i\.e\.\s)\s*              # after a full stop
+        | (?<=\n) (?: \s*\n | (?=\s*(?:[-*\#>|]|\d+\.|```|~~~)) | (?<=```text\n) )   # a blank line, or a new block
+    )"""
 )
 _PIVOT = lazy_regex(r"\b(instead of|rather than|over|before|after|into|with|to)\b")  # "A instead of B"
 _PROHIBITION = lazy_regex(r"(?i)^\W*(?:do not|don't|never|stop)\b|\b(?:should|must)(?: not|n't| never)\b")
@@ -167,9 +169,10 @@ def _compare_words(one: EntryTerms, other: EntryTerms) -> Likeness:
 def compare_with_issue(request: EntryTerms, title: str, text: str) -> Likeness:
     """Compare an entry with an issue about its subject. The issue may hold several corrections."""
     parts, found, stretches = _read_issue(title, text)
-    closest = max(range(len(parts)), key=lambda at: total_weight(request.correction & found[at]))
+    weights = [total_weight(request.correction & present) for present in found]
+    closest = weights.index(max(weights))
     asked = coverage(request.correction, found[closest])
-    stretch = max(stretches, key=lambda present: share_present(request, present)) | request.subject
+    stretch = max(stretches, key=partial(share_present, request)) | request.subject
     held = share_present(request, stretch)
     titled, told = (coverage(said - request.subject, request.everything) for said in (found[0], stretch))
     shared = total_weight(request.everything & stretch - request.plain)
@@ -205,7 +208,7 @@ def _shares_more_than_a_topic(request: EntryTerms, stretch: Terms, shared: float
     return coverage(request.fault, stretch) >= thresholds.MOST_OF_FAULT or shared >= thresholds.MANY_SHARED_TERMS
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def _read_issue(title: str, text: str) -> tuple[list[str], list[Terms], list[Terms]]:
     """An issue's sentences, their terms, and those of each stretch. In a whole issue many words occur by chance."""
     parts = [title, *sentences(text)]
@@ -239,7 +242,7 @@ def _reversed(one: str, other: str) -> bool:
 
 def share_present(request: EntryTerms, present: Terms) -> float:
     """The share of an entry that some terms hold."""
-    return math.fsum(request.shares[term] for term in request.shares.keys() & present)
+    return math.fsum(map(request.shares.__getitem__, request.shares.keys() & present))
 
 
 def _bonus(shared: float) -> float:

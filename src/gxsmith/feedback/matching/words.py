@@ -4,7 +4,6 @@ The weights are fixed, so that they serve a ledger of two entries. Only a large 
 """
 
 from collections import Counter
-from collections.abc import Iterable
 from functools import lru_cache
 from itertools import chain
 from pathlib import Path
@@ -65,6 +64,7 @@ _STOP_WORDS = frozenset(_WORDS["stop"])
 _MEANING = {_stem(word): _stem(group[0]) for group in _WORDS["synonyms"] for word in group}
 
 
+@lru_cache(maxsize=65_536)
 def _term(word: str) -> str:
     stem = _stem(word)
     return _MEANING.get(stem, stem)
@@ -76,16 +76,16 @@ _OPPOSITE_TERMS = [(_term(one), _term(other)) for one, other in _WORDS["opposite
 
 @lru_cache(maxsize=65_536)
 def _chunk_terms(chunk: str) -> tuple[str, ...]:
-    return tuple(term for token in _TOKEN.findall(chunk) for term in _token_terms(token))
+    return tuple(chain.from_iterable(map(_token_terms, _TOKEN.findall(chunk))))
 
 
+@lru_cache(maxsize=65_536)
 def _token_terms(token: str) -> tuple[str, ...]:
     if len(token) > _LONGEST_TOKEN or _HASH.fullmatch(token):
         return ()
     if token[0].isdigit():
         return (token.lower(),)
-    words = (part.lower() for part in _PART.findall(token))
-    found = [_term(word) for word in words if word not in _STOP_WORDS]
+    found = [_term(word) for word in map(str.lower, _PART.findall(token)) if word not in _STOP_WORDS]
     return (*found, f"={token.lower()}") if _NAME.search(token) else tuple(found)
 
 
@@ -112,9 +112,8 @@ def weight(term: str) -> float:
     return _GENERIC_WEIGHT if term in _GENERIC_TERMS else 1.0
 
 
-def total_weight(found: Iterable[str]) -> float:
+def total_weight(found: Terms) -> float:
     """The summed weight of some terms."""
-    found = frozenset(found)
     return len(found) - (1 - _GENERIC_WEIGHT) * len(found & _GENERIC_TERMS)
 
 

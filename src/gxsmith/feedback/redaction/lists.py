@@ -79,17 +79,15 @@ def is_memorable(word: str) -> bool:
 
 def stems_of(word: str) -> Iterator[str]:
     """The words from which this one could be made with one prefix or one ending."""
-    yield from (word.removeprefix(prefix) for prefix in listed("prefixes") if word.startswith(prefix))
+    yield from map(word.removeprefix, filter(word.startswith, listed("prefixes")))
     yield from _without_ending(word, _DERIVATIONS)
 
 
 def _without_ending(word: str, endings: dict[str, tuple[str, ...]]) -> Iterator[str]:
-    if not word.endswith(tuple(endings)):
-        return
-    for ending, replacements in endings.items():
-        if word.endswith(ending) and not (ending == "s" and word.endswith("ss")):
+    for ending in filter(word.endswith, endings):
+        if not (ending == "s" and word.endswith("ss")):
             stem = word.removesuffix(ending)
-            yield from (stem + replacement for replacement in replacements)
+            yield from (stem + replacement for replacement in endings[ending])
             if stem[-2:-1] == stem[-1:]:
                 yield stem[:-1]  # "stopped"
 

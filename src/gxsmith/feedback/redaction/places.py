@@ -52,6 +52,8 @@ def account_names(text: str) -> list[str]:
 
 def spaced_paths(text: str) -> Iterator[Span]:
     """The absolute paths that run over several chunks."""
+    if "/" not in text and "\\" not in text:
+        return
     for match in _SPACED_PATH.finditer(text):
         yield Span(match.start(), match.start() + len(match[0].rstrip(".,;:)\"'`")), Kind.PATH, sure=True)
 

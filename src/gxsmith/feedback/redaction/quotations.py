@@ -1,6 +1,5 @@
 """Find long quotations. Pasted text can be proprietary in plain words, so only public text is quoted at length."""
 
-import re
 from collections.abc import Callable, Iterator
 
 from gxsmith.feedback.redaction.findings import Kind, Span
@@ -13,7 +12,7 @@ _LONG_WORDS = 25
 _LONG_LINES = 4
 _LONGEST_FIELD = 1500
 _QUOTATIONS = [
-    re.compile(pattern)
+    lazy_regex(pattern)
     for pattern in (
         r"(?s)(?P<ticks>`{3,}+|~{3,}+)(?:[\w-]*\n)?(?P<it>.*?)(?:(?P=ticks)|\Z)",  # a fence
         r'(?s)"""(?P<it>.*?)(?:"""|\Z)',
@@ -22,10 +21,12 @@ _QUOTATIONS = [
         r"[\u201c\u201e\xab](?P<it>[^\u201d\xbb]*)(?:[\u201d\xbb]|\Z)",  # typographic quotation marks
         r"`(?P<it>[^`]*)`",
         r"(?<![^\s(:=\[])['\u2018](?P<it>(?:[^'\u2018\u2019]|(?<=\w)['\u2019](?=\w))*+)['\u2019]",  # 'it's so'
-        # Lines of code or of a table, pasted without any mark.
-        r"(?m)(?P<it>(?:^(?:[ \t]+\S.*|(?>.*?[;{}\t|]).*+|(?>.*? = ).*+|[^\s,]*(?:,[^\s,]*){2,})(?:\n+|\Z)){3,})",
     )
 ]
+# Lines of code or of a table, pasted without any mark.
+_PASTED_LINES = lazy_regex(
+    r"(?m)(?P<it>(?:^(?:[ \t]+\S.*|(?>.*?[;{}\t|]).*+|(?>.*? = ).*+|[^\s,]*(?:,[^\s,]*){2,})(?:\n+|\Z)){3,})"
+)
 _FIRST_SENTENCE = lazy_regex(r".{0,300}?[.:]\s")
 
 
@@ -33,7 +34,8 @@ def long_quotations(text: str, is_public: Callable[[str], bool]) -> Iterator[Spa
     """Each long quotation in a text that is not public."""
     if not _is_long(text):
         return
-    for pattern in _QUOTATIONS:
+    patterns = [*_QUOTATIONS, _PASTED_LINES] if "\n" in text else _QUOTATIONS
+    for pattern in patterns:
         for match in pattern.finditer(text):
             if _is_long(match["it"]) and not is_public(match["it"]):
                 yield Span(match.start("it"), match.start("it") + len(match["it"].rstrip()), Kind.QUOTATION)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cache
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -49,14 +50,15 @@ class Redactor:
         self._words.allow(spelling for name in public for spelling in (name, name.capitalize()))
         self._run_folders = RunFolders(folders, slugs)
         spellings = sorted(filter(None, map(_any_spelling, terms)), key=len, reverse=True)
-        self._terms = re.compile("|".join(spellings) or "(?!)", re.IGNORECASE)
+        self._terms = re.compile("|".join(spellings), re.IGNORECASE) if spellings else None
         self._public_texts: list[str] = []
+        self._squeezed = cache(squeezed)  # few ledgers have a long quotation to look up
 
     def read_public(self, text: str) -> None:
         """Count a text as public: its words may pass, and it may be quoted at any length."""
         self._vocabulary.read(text)
         self._words.forget()
-        self._public_texts.append(squeezed(text))
+        self._public_texts.append(text)
 
     def allow(self, names: Iterable[str]) -> None:
         """Let these exact names pass, such as paths on main and the hashes of its files."""
@@ -139,6 +141,8 @@ class Redactor:
                 yield index
 
     def _listed_terms(self, text: str) -> Iterator[Span]:
+        if self._terms is None:
+            return
         for match in self._terms.finditer(_blanked(text, [OWN_PLACEHOLDER])):
             yield Span(*match.span(), Kind.TERM, sure=True)
 
@@ -149,7 +153,7 @@ class Redactor:
 
     def _is_public(self, quotation: str) -> bool:
         words = squeezed(quotation)
-        return not words or any(words in text for text in self._public_texts)
+        return not words or any(words in self._squeezed(text) for text in self._public_texts)
 
 
 def _in_prose(chunk: Chunk, verdict: Verdict) -> str:

@@ -15,6 +15,7 @@ __all__ = ["withheld_from"]
 _OTHER_ALPHABET = lazy_regex(r"[^\W\x00-\x7f]")  # ł, 患
 _FORMULA = lazy_regex(r"\d ?[*^] ?[\w(]|[\w)] ?[*^] ?\d|\w \* \w.{0,80} [+/-] \w")  # 0.7*depth, a * b + c
 _TABLE_ROW = lazy_regex(r"\S\t+\S.*\t|\S \| .+ \| \S|(?:[^\s,;]{1,40}[,;]){3}\S|\d, ?[MF]\b")  # a,b,c,d
+_SIGN_OF_DATA = lazy_regex(r"[*^\t|,;]")  # each formula and each row has one
 _HEADER_ROW = lazy_regex(r"(?<![\w,])(?=[a-z,]*[_\d])sample\w*(?:,[a-z]\w+)+(?![\w,])")  # sample,fastq_1,fastq_2
 _DIGITS = lazy_regex(r"(?i)(?:\b(?:\d|zero|one|two|three|four|five|six|seven|eight|nine)\b[ ,-]{0,2}){4}")  # 4 8 2 1
 _VALUE = lazy_regex(r"""\d|["`:=\u201c]|\s'""")  # 12, "x", a: b
@@ -84,7 +85,7 @@ def _unrecognised(sentence: Sentence) -> Kind | None:
     if len(sentence.verdicts) == 1:
         return None  # a name, judged as a chunk
     prose = _HEADER_ROW.sub("_", sentence.prose) if "," in sentence.prose and sentence.is_known() else sentence.prose
-    if any(pattern.search(prose) for pattern in (_FORMULA, _TABLE_ROW, _DIGITS)):
+    if _DIGITS.search(prose) or (_SIGN_OF_DATA.search(prose) and (_FORMULA.search(prose) or _TABLE_ROW.search(prose))):
         return Kind.DATA
     if _OTHER_ALPHABET.search(prose):
         return Kind.SENTENCE

@@ -17,9 +17,10 @@ _INVISIBLE = lazy_regex(  # control characters, and those of no width
 )
 # "It failed. The log" ends a sentence; "Dr. Lee", "J. Lee" and "e.g. this" do not.
 _SENTENCE_END = lazy_regex(
-    r"""(?<!\b[A-Za-z])(?<!\b(?:Dr|Mr|Ms|St|No|vs|cf|al))(?<!\bMrs)(?<!\bProf)(?<!\.\.)
-        (?<!\s)[.!?]["')\]]?(?P<gap>\s+)
-        | (?<![:\s])(?P<blank>[ \t]*\n[ \t]*\n\s*)""",
+    r"""(?=[.!?\s])   # spares most characters the tests below
+        (?: (?=\S)(?<!\b[A-Za-z])(?<!\b(?:Dr|Mr|Ms|St|No|vs|cf|al))(?<!\bMrs)(?<!\bProf)(?<!\.\.)
+            (?<!\s)[.!?]["')\]]?(?P<gap>\s+)
+          | (?<![:\s])(?P<blank>[ \t]*\n[ \t]*\n\s*) )""",
     re.VERBOSE,
 )
 # "getHTTPStatus2" has the parts get, HTTP, Status and 2; "URLs" is one part.
@@ -42,8 +43,13 @@ class Chunk(Struct, frozen=True):
 
 def visible(text: str) -> str:
     """The text without colour codes, control characters and characters of no width, which could hide a secret."""
+    lines = text if text.isprintable() else _without_controls(text)
+    return unicodedata.normalize("NFC", lines)
+
+
+def _without_controls(text: str) -> str:
     lines = re.sub("\r\n?|[\u2028\u2029]", "\n", text)
-    return unicodedata.normalize("NFC", _INVISIBLE.sub("", _COLOUR_CODE.sub("", lines)))
+    return _INVISIBLE.sub("", _COLOUR_CODE.sub("", lines))
 
 
 def squeezed(text: str) -> str:

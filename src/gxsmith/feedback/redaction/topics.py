@@ -23,7 +23,6 @@ _MEDICAL_ENDING = lazy_regex(r"[a-z]{3}(?:itis|a?emia|oma|osis|pathy|ectomy|plas
 # A value that is given to a key or a token: key=x, "token": "x", -u admin:x, the key is "x".
 _GIVEN_SECRET = lazy_regex(
     r"""(?:(?i:token|\bpass|_pass|\bauth)|[A-Z]_KEY|[?&]key)["']?(?:=|:\ ?["'])["']?(?![$<]|null)\w
-        | (?i:парол|ключ|логин|токен)   # Russian stems: password, key, login, token
         | (?<!\S)(?:-u|--user)[\ =]\S+:\S | \bPIN\b | \b(?:admin|root|guest)(?::|\ ?/\ ?)\w
         | \b[Tt]he\ (?:key|pin)\ (?:is|was|to)\ (?!\w+(?:ed|ing|ly)\b|(?:an?|the|not?|never|still|also|absent|in)\b
             |(?:taken|chosen|written|given|kept|left|lost|set|read|made|found|built)\ (?:from|by|in|at|on|out)\b)""",
@@ -31,15 +30,14 @@ _GIVEN_SECRET = lazy_regex(
 )
 _GIVEN_PERSON = lazy_regex(  # user=kim, a BRCA1 deletion, subject 7
     r"(?i:\b(?:user|uid|account)=(?![$<])\w|\b(?:subject|individual|family) \d)"
-    r"|(?i:пациент|донор|участни|больн|коллег)"  # Russian stems: patient, donor, participant, ill, colleague
     r"|\b[A-Z]{2,}\d[A-Z\d]* (?:deletion|duplication|mutation|variant)\b"
 )
 _OWN_WORK = lazy_regex(
-    rf"""\b(?:our|my|{one_of("owners")}(?:['\u2019]s)?)\ (?:[\w-]+\ ){{0,2}}?{one_of("works")}s?\b   # our new method
-        | \b(?:client|vendor|partner|supplier)\ (?:want|plan|insist|demand|pay|paid|told|agree)      # the client wants
-        | \bnot\ (?:meant\ )?to\ be\ (?:shared|quoted|posted|forwarded|repeated)
-        | \bnot\ (?:\w+\ ){{0,2}}to\ (?:share|disclose|reveal|redistribute|make\ public)\b          # not ours to share
-        | конфиденц|секрет|тайн|закрыт|опублик|патент|внутренн|заказчик   # Russian stems: confidential, unpublished
+    rf"""\b(?: (?:our|my|{one_of("owners")}(?:['\u2019]s)?)\ (?:[\w-]+\ ){{0,2}}?{one_of("works")}s?\b  # our method
+          | (?:client|vendor|partner|supplier)\ (?:want|plan|insist|demand|pay|paid|told|agree)      # the client wants
+          | not\ (?:meant\ )?to\ be\ (?:shared|quoted|posted|forwarded|repeated)
+          | not\ (?:\w+\ ){{0,2}}to\ (?:share|disclose|reveal|redistribute|make\ public)\b           # not ours to share
+        )
     """,
     re.VERBOSE | re.IGNORECASE,
 )
@@ -53,6 +51,11 @@ TOPICS = {
     Kind.HOST: _OWN_MACHINE,
 }
 """Each private topic has a list of words in topics.yml, and here a pattern for what no single word shows."""
+_RUSSIAN_STEMS = {
+    Kind.CREDENTIAL: lazy_regex("(?i)парол|ключ|логин|токен"),  # password, key, login, token
+    Kind.CONFIDENTIAL: lazy_regex("(?i)конфиденц|секрет|тайн|закрыт|опублик|патент|внутренн|заказчик"),  # unpublished
+    Kind.PERSONAL: lazy_regex("(?i)пациент|донор|участни|больн|коллег"),  # patient, donor, participant, ill, colleague
+}
 # "who" that asks, or that is said of anybody: "a user who follows the Mold", "it does not say who".
 _ANYBODY = lazy_regex(
     r"(?i)\b(?:(?:users?|readers?|maintainers?|agents?|authors?|anyone|someone"
@@ -90,6 +93,8 @@ def _topic(sentence: Sentence, prose: str) -> Kind | None:
     phrases = _phrases(_ANYBODY.sub("_", prose) if " who" in prose and sentence.is_known() else prose)
     for topic, pattern in TOPICS.items():
         if not phrases.isdisjoint(listed(topic)) or pattern.search(sentence.prose):
+            return topic
+        if topic in _RUSSIAN_STEMS and not sentence.prose.isascii() and _RUSSIAN_STEMS[topic].search(sentence.prose):
             return topic
     if sentence.is_known():
         return None

@@ -1,9 +1,10 @@
 """The words that are known to be public, and how well each is known."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from enum import IntEnum
 from functools import cache, lru_cache
 from importlib.util import find_spec
+from itertools import filterfalse
 from pathlib import Path
 
 from gxsmith.feedback.redaction.lists import base_form, listed, stems_of, word_list
@@ -37,16 +38,18 @@ class Standing(IntEnum):
 @cache
 def _dictionary() -> Mapping[str, str]:
     """The base form of each English word; that of a name has a capital. It is slow to load, so the lists come first."""
-    from simplemma.strategies import DefaultDictionaryFactory
+    from simplemma.strategies.dictionaries import StreamDictionaryFactory
 
-    return DefaultDictionaryFactory().get_dictionary("en")
+    return StreamDictionaryFactory().get_dictionary("en")
 
 
+@lru_cache(maxsize=65_536)
 def is_english(word: str) -> bool:
     """Whether the dictionary has a word, and not as a name."""
     return word.lower() in _dictionary() and not is_name(word)
 
 
+@lru_cache(maxsize=65_536)
 def is_name(word: str) -> bool:
     """Whether the dictionary has a word as the name of a person or a place."""
     return _dictionary().get(word.title(), "").istitle()
@@ -70,20 +73,16 @@ def _installed_words() -> frozenset[str]:
     return frozenset(_public_words(" ".join(texts)))
 
 
-def _public_words(text: str) -> Iterator[str]:
+def _public_words(text: str) -> set[str]:
     """The words of a public text. One that is always written as a name says nothing about that name in a ledger."""
-    for run in _RUN.findall(" ".join(set(text.split()))):
-        if run.islower():
-            yield run
-        elif not (run.istitle() and run.isalpha()):
-            yield from _words_of(run)
+    runs = set(_RUN.findall(" ".join(set(text.split()))))
+    return _words_of([run for run in runs if not (run.istitle() and run.isalpha())])
 
 
-def _words_of(name: str) -> Iterator[str]:
-    for run in _RUN.findall(name):
-        yield run.lower()
-        if not run.islower():
-            yield from (part.lower() for part in parts_of(run))
+def _words_of(runs: list[str]) -> set[str]:
+    """Runs of letters and digits in lower case, and the parts of those that are written otherwise, as getName is."""
+    parts = parts_of(" ".join(filterfalse(str.islower, runs)))
+    return set(map(str.lower, runs + parts))
 
 
 def _own_standing(word: str) -> Standing:
@@ -95,11 +94,11 @@ def _own_standing(word: str) -> Standing:
 @lru_cache(maxsize=65_536)
 def _listed_standing(word: str) -> Standing:
     """The standing of a word by the lists: as it is, inflected, or made from a listed word."""
-    if standing := max(_own_standing(word), _own_standing(base_form(word))):
-        return _own_standing(word) or standing
+    if standing := _own_standing(word) or _own_standing(base_form(word)):
+        return standing
     if len(word) >= _SHORTEST_STEM and (standing := _own_standing(word.removesuffix("s"))):
         return standing  # "VCFs"
-    stems = {stem for form in (word, base_form(word)) for stem in stems_of(form)}
+    stems = {stem for form in {word, base_form(word)} for stem in stems_of(form)}
     stems |= {shorter for stem in stems for shorter in (*stems_of(stem), base_form(stem))}
     return max((_own_standing(stem) for stem in stems if len(stem) >= _SHORTEST_STEM), default=Standing.UNKNOWN)
 
@@ -121,8 +120,13 @@ def _is_compound(word: str) -> bool:
 
 def unlisted_words(text: str) -> set[str]:
     """The words of a text that the built-in lists lack."""
-    words = {word.lower() for word in set(_RUN.findall(text)) if not _HEXADECIMAL.fullmatch(word)}
-    return {word for word in words if not _listed_standing(word)}
+    return set().union(*map(_unlisted_in_chunk, set(text.split())))
+
+
+@lru_cache(maxsize=65_536)
+def _unlisted_in_chunk(chunk: str) -> list[str]:
+    words = [run.lower() for run in _RUN.findall(chunk) if not _HEXADECIMAL.fullmatch(run)]
+    return [word for word in words if not _listed_standing(word)]
 
 
 class Vocabulary:
@@ -139,11 +143,15 @@ class Vocabulary:
 
     def declare(self, names: Iterable[str]) -> None:
         """Count some names as those of public software."""
-        self._declared.update(word for name in names for word in _words_of(name))
+        self._declared.update(_words_of(_RUN.findall(" ".join(names))))
 
     def is_proper(self, word: str) -> bool:
         """Whether a word is a public name, which may be written in any case."""
         return word.lower() in word_list("proper") or word.lower() in self._declared
+
+    def is_software_term(self, word: str) -> bool:
+        """Whether a word has the best standing. No public text need be read for that."""
+        return word.lower() in self._declared or _listed_standing(word.lower()) == Standing.SOFTWARE
 
     def standing(self, word: str) -> Standing:
         """How well a run of letters and digits is known."""

@@ -113,10 +113,8 @@ class WordJudge:
     def forbid(self, accounts: Iterable[str]) -> None:
         """Withhold these accounts' names even where they are words, unless they are terms of software."""
         names = {name.lower() for name in accounts} - {"user", "home", "work", "shared", "public"}
-        ambiguous = listed("names")
-        self._accounts.update(
-            name for name in names if name in ambiguous or self._vocabulary.standing(name) < Standing.SOFTWARE
-        )
+        terms = set(filter(self._vocabulary.is_software_term, names)) - listed("names")
+        self._accounts |= names - terms
 
     def forget(self) -> None:
         """Drop the remembered verdicts, after the vocabulary has changed."""
@@ -220,7 +218,8 @@ class WordJudge:
         """Whether a known word stands where the name of a machine, a person or a private repository would."""
         text = chunks[index].text
         previous = chunks[index - 1].text.lower() if index else ""
-        if _REPOSITORY.fullmatch(text) and not self._places.public_names(text) and not text.startswith("test-data/"):
+        is_repository = "/" in text and _REPOSITORY.fullmatch(text) and not text.startswith("test-data/")
+        if is_repository and not self._places.public_names(text):
             near = chunks[max(index - _WORDS_BEFORE_REPOSITORY, 0) : index + 2]
             return any(base_form(chunk.text) in listed("repositories") for chunk in near)
         if previous in ("named", "called") and text in listed("names"):

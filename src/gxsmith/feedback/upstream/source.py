@@ -17,11 +17,10 @@ from gxsmith.errors import GxsmithError, Location
 from gxsmith.feedback.locators import REPOSITORY, identity, is_foundry_package, package_of
 from gxsmith.feedback.redaction import squeezed
 from gxsmith.foundry.files.feedback_ledger import FeedbackEntry
+from gxsmith.patterns import lazy_regex
 
 if TYPE_CHECKING:
     from gxsmith.remote.github import GitHub
-
-from gxsmith.patterns import lazy_regex
 
 __all__ = ["Checkout", "FoundrySource", "MainOnGitHub", "SubjectFiles", "has_hash", "observed_hash"]
 
