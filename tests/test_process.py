@@ -10,7 +10,7 @@ import sys
 from gxsmith.__main__ import _SELDOM_USED, _import_libraries
 _import_libraries()
 assert not sys.modules.keys() & {*_SELDOM_USED, "typing_extensions"}
-import inspect, msgspec, re, urllib.parse, yaml
+import click, inspect, msgspec, re, urllib.parse, yaml
 """
 
 
@@ -25,6 +25,7 @@ def python(code, *arguments):
         "assert yaml.safe_load('[1.5, 0x1f, no, 2026-03-01]')[:3] == [1.5, 31, False]",
         "assert urllib.parse.urlsplit('http://[::1]:80/').hostname == '::1'",
         "assert 'def urlsplit' in inspect.getsource(urllib.parse.urlsplit)",
+        "assert [click.Option(['-a'], help=h).help for h in ('A b.', ' A\\n   b.')] == ['A b.', 'A\\nb.']",
         "assert msgspec.json.schema(list[int]) == {'type': 'array', 'items': {'type': 'integer'}}",
         "from msgspec.inspect import IntType; assert msgspec.inspect.type_info(int) == IntType()",
         "import typing_extensions, textwrap; assert textwrap.__file__ and type(re.compile('a')) is re.Pattern",

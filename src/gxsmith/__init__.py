@@ -28,7 +28,7 @@ def _homes() -> dict[str, str]:
 
     stub = ast.parse(Path(__file__).with_suffix(".pyi").read_bytes())
     imports = [node for node in stub.body if isinstance(node, ast.ImportFrom)]
-    return {alias.name: str(node.module) for node in imports for alias in node.names}
+    return {alias.name: str(node.module) for node in imports for alias in node.names if alias.asname}
 
 
 def __getattr__(name: str) -> object:

@@ -1,5 +1,7 @@
 # The public names, each from its home. Type checkers read this file, and so does __init__.py.
 
+from collections.abc import Callable, Collection
+
 from gxsmith.audit.records import Audit as Audit
 from gxsmith.audit.records import AuditEvidence as AuditEvidence
 from gxsmith.audit.records import Property as Property
@@ -196,3 +198,5 @@ from gxsmith.workflow.model import Tool as Tool
 from gxsmith.workflow.model import Workflow as Workflow
 from gxsmith.workflow.reading import load_workflow as load_workflow
 from gxsmith.workflow.tool_ids import ToolId as ToolId
+
+def _imported_on_use(module: str, names: Collection[str]) -> Callable[[str], object]: ...

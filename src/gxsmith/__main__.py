@@ -15,7 +15,7 @@ from types import ModuleType
 
 from gxsmith.patterns import lazy_regex
 
-_SELDOM_USED = ("base64", "ipaddress", "linecache", "msgspec.inspect", "textwrap", "token", "tokenize")
+_SELDOM_USED = ("base64", "inspect", "ipaddress", "msgspec.inspect", "textwrap")
 """Modules that click, msgspec, PyYAML and pathlib import for features which most of our jobs never reach."""
 
 _exit_code: int | None = None
@@ -42,6 +42,8 @@ def main() -> None:
 def _import_libraries() -> None:
     """Import the libraries that every command needs. What they load for their other features waits until it is used."""
     waiting = {name: _stand_in(name) for name in _SELDOM_USED if name not in sys.modules}
+    if "inspect" in waiting:
+        vars(waiting["inspect"])["cleandoc"] = _cleandoc
     sys.modules.update(waiting)
     try:
         import_module("pathlib")
@@ -63,6 +65,13 @@ def _stand_in(name: str) -> ModuleType:
 
     vars(stand_in)["__getattr__"] = from_real_module
     return stand_in
+
+
+def _cleandoc(text: str) -> str:
+    """click tidies the help of every option with ``inspect.cleandoc``, which leaves one plain line as it is."""
+    if text.isprintable() and text == text.strip():
+        return text
+    return str(import_module("inspect").cleandoc(text))
 
 
 def _withdraw(name: str, stand_in: ModuleType) -> None:

@@ -16,6 +16,7 @@ from gxsmith.errors import GxsmithError, Location, suggest
 
 __all__ = ["cli", "main"]
 
+_COMMANDS = Path(__file__).with_name("commands")
 _PIPE_CLOSED = 141
 _OUTPUT_LOST = 3
 _EDITORS = ("apply", "fix", "update", "upgrade")
@@ -26,7 +27,7 @@ class _Commands(click.Group):
     _chosen: str | None = None
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted(path.stem for path in Path(__file__).with_name("commands").glob("[a-z]*.py"))
+        return sorted(path.stem for path in _COMMANDS.iterdir() if path.suffix == ".py" and path.stem != "__init__")
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         names = self.list_commands(ctx)
