@@ -164,3 +164,12 @@ def test_what_is_not_blocked_is_what_a_merge_gives(seed):
     if not edited.blocked:
         assert (merged.conflicts, compare(edited.written, merged.incoming.new).changes) == ([], [])
     assert applied(base, derive_changeset(compare(view(base), view(ours))).changeset.to_yaml()).blocked == []
+
+
+def test_other_settings_are_not_taken_for_a_moved_label():
+    changeset = derived(TWINS, "kind: relabel, input: Forward, to: Reads")
+    [blocked] = applied(made(TWINS, "kind: set-input, input: Forward, format: bed").text, changeset).blocked
+    assert blocked.reason == '"Forward" has changed since the edit was written, in its settings'
+    assert "changed places" not in blocked.missing
+    [blocked] = applied(made(TWINS, *swap("input", "Forward", "Reverse")).text, changeset).blocked
+    assert "changed places" in blocked.missing

@@ -9,15 +9,17 @@ from concurrent.futures import ThreadPoolExecutor
 import click
 import pytest
 from click.testing import CliRunner
+from platformdirs import user_cache_path
 
 from gxsmith.cli.progress import progress_bar
 from gxsmith.cli.streams import guarded_streams
 from gxsmith.cli.tool_options import tool_options
 from gxsmith.errors import GxsmithError
-from gxsmith.tools.cache import cache_folder
+from gxsmith.tools.cache import NOT_CACHED, cache_folder
 from gxsmith.tools.definition import MAIN_SHED
 from gxsmith.tools.toolbox import Toolbox
 from support.json_server import json_server
+from support.scripted_shed import scripted_shed
 from support.shed_tools import tool_xml
 
 TOOL = f"{MAIN_SHED}/repos/own/repo/tool"
@@ -184,3 +186,40 @@ def test_slow_work_shows_a_bar_on_a_terminal_only(terminal, monkeypatch):
     os.close(screen)
     assert (b"Reading [red]" in shown) == terminal
     assert (b"\x1b[?25l" in shown) == terminal  # the bar's own control codes are not spelt out
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere platformdirs gives the folder")
+def test_the_cache_is_where_platformdirs_has_it(monkeypatch):
+    monkeypatch.delenv("XDG_CACHE_HOME", raising=False)
+    assert cache_folder().parent == user_cache_path("gxsmith", appauthor=False)
+
+
+DAMAGE = {
+    "empty": lambda data: b"",
+    "cut in half": lambda data: data[: len(data) // 2],
+    "without its last byte": lambda data: data[:-1],
+    "zeros": lambda data: bytes(len(data)),
+    "written twice": lambda data: data * 2,
+    "not UTF-8": lambda data: data.replace(b'"', b'"\xff', 3),
+    "of another shape": lambda data: b"5",
+    "nested too deep": lambda data: b'{"other":' + b"[" * 100_000,
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGE.values(), ids=DAMAGE)
+def test_a_damaged_file_in_the_cache_counts_as_absent(damage, own_tools, tmp_path):
+    def answers(*sheds, **options):
+        with Toolbox(sheds, cache=tmp_path, **options) as toolbox:
+            return [toolbox.versions(tool), toolbox.definition(tool, "1.0"), toolbox.revisions(tool)]
+
+    tool = f"{MAIN_SHED}/repos/sieves/sieve_added/sieve_added"
+    with scripted_shed({"sieves/sieve_added": {"r1": [tool_xml("sieve_added", "1.0")]}}) as server:
+        from_shed, from_folder = answers(server.url), answers(tool_dirs=[own_tools])
+        assert answers(offline=True) == from_shed
+        assert [answer.status for answer in from_shed + from_folder[:2]] == ["found"] * 5
+        for path in tmp_path.glob("*/*.json"):
+            path.write_bytes(damage(path.read_bytes()))
+        versions, definition, revisions = answers(offline=True)
+        assert (versions.reason, definition.reason, revisions.value) == (NOT_CACHED, NOT_CACHED, None)
+        assert answers(tool_dirs=[own_tools]) == from_folder
+        assert answers(server.url) == answers(offline=True) == from_shed

@@ -65,6 +65,8 @@ def test_an_edit_that_reaches_another_workflows_file_is_blocked_and_names_it(gxs
     before = snapshot(tmp_path)
     result = gxsmith("update", "a.gxwf.yml", changes, "--offline", "--release")
     assert (result.exit_code, "b.gxwf.yml uses" in result.output, snapshot(tmp_path)) == (1, True, before)
+    assert "blocked   shared file: " in result.output
+    assert result.output.endswith("The workflow was not changed.\n")
 
 
 @pytest.mark.parametrize("edit", [INNER_VALUE, RELABEL_INPUT, RELABEL_OUTPUT])

@@ -170,3 +170,29 @@ def test_many_folders_give_what_each_gives_alone(tmp_path, own_tools):
     together = outcome(tmp_path)
     assert together == [outcome(folder)[0] for folder in sorted(tmp_path.glob("[0-9][0-9]"))]
     assert together[-1][0] == [("sieve_moved", "upgraded"), ("sieve_removed", "by hand")]
+
+
+FULL_WIDTH = "".join(chr(ord(letter) + 0xFEE0) for letter in "sieve_added")
+
+
+@pytest.mark.parametrize("hold", [FULL_WIDTH, "SIEVE_ADDED", "sieve\u200b_added", "sieve_added/1.0"])
+@pytest.mark.parametrize("is_in_settings", [False, True])
+def test_a_hold_that_only_looks_right_stops_the_run(gxsmith, tmp_path, own_tools, hold, is_in_settings):
+    path = write_sieves(tmp_path, "ga", ("A", "sieve_added", {}))
+    if is_in_settings:
+        (tmp_path / ".gxsmith.yml").write_text(json.dumps({"holds": [{"tool": hold, "reason": "Slow."}]}))
+    result = gxsmith("upgrade", path, "--tool-dir", own_tools, *([] if is_in_settings else ["--hold", hold]))
+    assert (result.exit_code, versions(path)) == (2, {"A": "1.0"})
+    assert 'did you mean "sieve_added"?' in result.stderr
+
+
+def test_a_hold_for_no_tool_is_named(gxsmith, tmp_path, own_tools):
+    for name, tool in (("one", "sieve_added"), ("other", "colander")):
+        (tmp_path / "workflows" / name).mkdir(parents=True)
+        write_sieves(tmp_path / "workflows" / name, "ga", ("A", tool, {}))
+    (tmp_path / ".gxsmith.yml").write_text("holds:\n- {tool: colander, reason: Slow.}\n- {tool: ladle, reason: Slow.}")
+    arguments = "upgrade", "workflows/one", "--tool-dir", own_tools, "--hold", "whisk", "--dry-run"
+    for_option, for_settings = json.loads(gxsmith(*arguments, "--format", "json").stdout)["warnings"]
+    assert for_option == 'the hold "whisk" matches no tool, and so holds nothing'
+    assert '.gxsmith.yml:3: the hold "ladle"' in for_settings
+    assert f"warning: {for_option}" in gxsmith(*arguments).stderr

@@ -1,19 +1,16 @@
 """How a change-set names a part of a workflow, and how that part is found. Nothing here guesses."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Literal, NoReturn
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, NoReturn
 
 from msgspec import Struct, to_builtins
 
-from gxsmith import phrases
 from gxsmith.document.values import as_list
+from gxsmith.edit.blocked import Blocked, NoMatch, choices_for, listed
 from gxsmith.errors import quoted, reads_alike, suggest
 from gxsmith.workflow import Comment, Output, Source, Step, Workflow
 from gxsmith.workflow.format2.terms import StepNames
-
-if TYPE_CHECKING:
-    from gxsmith.tools.values import StateProblem
 
 __all__ = [
     "Anchor",
@@ -28,7 +25,6 @@ __all__ = [
     "anchor_index",
     "anchor_of",
     "anchor_path",
-    "choices_for",
     "find_comment",
     "find_input",
     "find_output",
@@ -39,58 +35,15 @@ __all__ = [
     "fits_selector",
     "forget_step",
     "index_step",
-    "listed",
-    "offering",
     "own_anchor",
     "spell",
 ]
 
-_MOST_CHOICES = 25
 _WITH_SLASH = "with a slash"
 """Marks the names in the index that could also be read as ``step/port``."""
 
 LabelCounts = Mapping[tuple[Workflow, str | None], int]
 """How many steps of each workflow have each label."""
-
-
-class Blocked(Exception):
-    """Raised when an edit cannot be made whole.
-
-    ``proposal`` holds fields that a person could add to the edit, after checking them.
-    """
-
-    def __init__(self, reason: str, missing: str | None = None, proposal: dict[str, Any] | None = None) -> None:
-        self.proposal = proposal or {}
-        super().__init__(reason, missing)
-        self.reason = reason
-        self._missing = missing
-        self.parameter = ""
-        """The one that a tool objected to."""
-
-    @property
-    def missing(self) -> str | None:
-        """What would let the edit through."""
-        return self._missing
-
-    @classmethod
-    def by(cls, step: Step, problem: "StateProblem") -> "Blocked":
-        """Build the exception for something that a step's tool does not accept, naming the valid choices."""
-        hint = offering(problem.choices, problem.hint) if problem.choices else problem.hint
-        blocked = cls(f"{step.title}: {problem.message}", hint)
-        blocked.parameter = problem.path
-        return blocked
-
-
-class NoMatch(Blocked):
-    """An anchor fits nothing in the workflow. The hint is worked out only if somebody asks for it."""
-
-    def __init__(self, reason: str, find_hint: Callable[[], str]) -> None:
-        super().__init__(reason)
-        self._find_hint = find_hint
-
-    @property
-    def missing(self) -> str:
-        return self._find_hint()
 
 
 class Selector(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -140,24 +93,6 @@ def anchor_path(anchor: Anchor | None) -> AnchorPath:
 def spell(anchor: Any) -> str:
     """Quote an anchor for a message."""
     return quoted(to_builtins(anchor))
-
-
-def listed(names: Iterable[str]) -> str:
-    """Join names for a message. It shows many, since the user must pick one."""
-    return phrases.listed(names, _MOST_CHOICES) or "none"
-
-
-def choices_for(name: str, known: list[str]) -> str:
-    """A hint for a name that is not among the known ones."""
-    return offering(known, suggest(name, known))
-
-
-def offering(choices: Iterable[str], hint: str | None = None) -> str:
-    """A hint that ends with the choices."""
-    if not hint:
-        return f"the choices are {listed(choices)}"
-    opening = f"{hint} The" if hint.endswith("?") else f"{hint}; the"
-    return f"{opening} choices are {listed(choices)}"
 
 
 def anchor_of(part: Step | Output, workflow: Workflow, labels: LabelCounts | None = None) -> Anchor:

@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec import Struct
 
-from gxsmith.edit.anchors import Blocked, index_step
+from gxsmith.edit.anchors import forget_step, index_step
+from gxsmith.edit.blocked import Blocked
 from gxsmith.edit.parts_index import PartsIndex
 from gxsmith.edit.record import EditRecord
 from gxsmith.errors import Location, quoted
-from gxsmith.workflow import Comment, Output, Source, Step, Workflow
+from gxsmith.workflow import Comment, Output, Step, Workflow
 from gxsmith.workflow.revision import Revision
 from gxsmith.workflow.state import is_connected
 
@@ -49,6 +50,8 @@ class Outcome(Struct, eq=False):
     """Whether it went through only because it says ``new: true``."""
     migration: "Migration | None" = None
     """For a step that got another tool or version: what became of its parameters."""
+    is_edit: bool = True
+    """False for an obstacle to the whole update, such as a file that another workflow shares."""
 
 
 class EditContext:
@@ -91,7 +94,6 @@ class EditContext:
         """The workflows' own fields that were set or removed, each with the last edit that did so."""
         self.reconfigured: set[Step] = set()
         """Steps whose stored state may no longer show all their ports."""
-        self._readers: dict[Workflow, dict[Step | None, list[Source]]] = {}
         self._next_index: dict[Workflow, int] = {}
         self._indexes: dict[Workflow, PartsIndex] = {}
 
@@ -114,12 +116,8 @@ class EditContext:
         return self._indexes[workflow]
 
     def used_ports(self, step: Step) -> list[str]:
-        """The ports of a step that something reads. Ask only once all connections have been made."""
-        if step.workflow not in self._readers:
-            readers = self._readers[step.workflow] = {}
-            for source in step.workflow.sources():
-                readers.setdefault(source.step, []).append(source)
-        return list(dict.fromkeys(source.port for source in self._readers[step.workflow].get(step, ())))
+        """The ports of a step that a connection or an output uses."""
+        return list(dict.fromkeys(source.port for source in self.index(step.workflow).uses_of(step)))
 
     def touch(self, step: Step, *, reaches: bool = False) -> None:
         """Record that the present edit changed a step, and whether its results may differ."""
@@ -191,6 +189,12 @@ class EditContext:
         index_step(step)
         self.outcome.added.append(step)
         self.touch(step)
+
+    def take_out(self, step: Step) -> None:
+        """Take a step out of its workflow. What it feeds stays connected to it until ``finalize``."""
+        self.index(step.workflow).removed.add(step)
+        self.unresolved.pop(step, None)
+        forget_step(step)
 
     def uuid(self, workflow: Workflow, *facts: object) -> str:
         """A version 4 uuid, as Galaxy demands, that depends only on its arguments."""

@@ -1,6 +1,6 @@
-"""An index of one workflow's names and outputs, so that thousands of edits do not each search all of its parts."""
+"""An index of one workflow's names, outputs and connections, so that thousands of edits do not each search it all."""
 
-from gxsmith.workflow import Output, Source, Step, Workflow
+from gxsmith.workflow import Connection, Output, Source, Step, Workflow
 
 __all__ = ["PartsIndex"]
 
@@ -12,13 +12,17 @@ class PartsIndex:
         self.step_names = {name for step in workflow.steps for name in (step.label, step.key)}
         self.output_names = {name for output in workflow.outputs for name in (output.label, output.key)}
         self.uuids = {step.uuid for step in workflow.steps}
+        self.removed: set[Step] = set()
         self._outputs: dict[Step | None, list[Output]] = {}
+        self._users: dict[Step | None, dict[Step, None]] = {}
+        self._ports_in_file: dict[Step | None, set[str]] = {}
         for output in workflow.outputs:
             self.add_output(output)
-        self._sources_in_file: dict[Step | None, list[Source]] = {}
+        for step in workflow.steps:
+            self.add_connections(step)
         for source in workflow.sources():
             if source.place:
-                self._sources_in_file.setdefault(source.step, []).append(source)
+                self._ports_in_file.setdefault(source.step, set()).add(source.port)
 
     def add_output(self, output: Output) -> None:
         """Record an output that is new, or has a new source."""
@@ -27,6 +31,11 @@ class PartsIndex:
     def remove_output(self, output: Output) -> None:
         """Forget an output that is gone."""
         self._outputs[output.source.step] = [one for one in self.outputs_of(output.source.step) if one is not output]
+
+    def add_connections(self, user: Step) -> None:
+        """Record what feeds a step now."""
+        for source in user.sources():
+            self._users.setdefault(source.step, {})[user] = None
 
     def outputs_of(self, step: Step | None) -> list[Output]:
         """The workflow outputs that show a step's ports."""
@@ -37,6 +46,23 @@ class PartsIndex:
         """The workflow output that shows a port, if any."""
         return next((output for output in self.outputs_of(source.step) if output.source.port == source.port), None)
 
+    def connections_from(self, step: Step | None) -> list[tuple[Step, Connection]]:
+        """The connections that a step feeds, each with the step that it is on."""
+        users = [user for user in self._users.get(step, ()) if user not in self.removed]
+        links = [(user, link) for user in users for link in user.connections.values()]
+        return [(user, link) for user, link in links if any(source.step is step for source in link.sources)]
+
+    def uses_of(self, step: Step | None) -> list[Source]:
+        """Each reference to a port of a step: in connections, and then in outputs."""
+        sources = [source for _, link in self.connections_from(step) for source in link.sources if source.step is step]
+        return sources + [output.source for output in self.outputs_of(step)]
+
     def ports_in_file(self, step: Step) -> set[str]:
         """The ports of a step that the file's own connections and outputs use."""
-        return {source.port for source in self._sources_in_file.get(step, ())}
+        return self._ports_in_file.get(step, set())
+
+    def rename_ports(self, step: Step, names: dict[str, str]) -> None:
+        """Rename ports of a step in every reference to them."""
+        for source in dict.fromkeys(self.uses_of(step)):
+            source.port = names.get(source.port, source.port)
+        self._ports_in_file[step] = {names.get(port, port) for port in self.ports_in_file(step)}

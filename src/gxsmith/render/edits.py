@@ -17,7 +17,8 @@ __all__ = ["outcome_lines", "outcome_values", "update_lines", "updates_lines"]
 def outcome_lines(outcomes: Sequence["Outcome"]) -> Iterator[str]:
     """One line for each edit, followed by its notes, or by the reason and the next move."""
     for outcome in outcomes:
-        yield f"{coloured(outcome.status.ljust(9))} {outcome.number}. {outcome.kind}: {shown(outcome.summary)}"
+        number = f"{outcome.number}. " if outcome.is_edit else ""
+        yield f"{coloured(outcome.status.ljust(9))} {number}{outcome.kind}: {shown(outcome.summary)}"
         details = list(outcome.notes)
         if outcome.status == "blocked":
             details = [f"{outcome.at}: {outcome.reason}", *([f"hint: {outcome.missing}"] if outcome.missing else [])]
@@ -39,13 +40,16 @@ def update_lines(update: "Update") -> Iterator[str]:
     edited = update.edited
     if edited.blocked:
         yield from outcome_lines(edited.blocked)
-        yield f"The workflow was not changed: {len(edited.blocked)} of {counted(len(edited.outcomes), 'edit')} blocked."
+        edits = [outcome for outcome in edited.outcomes if outcome.is_edit]
+        blocked = sum(outcome.status == "blocked" for outcome in edits)
+        count = f": {blocked} of {counted(len(edits), 'edit')} blocked" if blocked else ""
+        yield f"The workflow was not changed{count}."
     else:
         yield from outcome_lines(edited.outcomes)
-    for fault in () if edited.blocked else edited.warnings:
-        yield f"{coloured('warning')}: {shown(fault.location)}: {shown(fault.message)} [{fault.check}]"
-        if fault.hint:
-            yield f"  hint: {shown(fault.hint)}"
+        for fault in edited.warnings:
+            yield f"{coloured('warning')}: {shown(fault.location)}: {shown(fault.message)} [{fault.check}]"
+            if fault.hint:
+                yield f"  hint: {shown(fault.hint)}"
     if update.tests:
         yield from (f"tests: {shown(note)}" for note in update.tests.notes)
         yield from (f"{coloured('error')}: {shown(need)}" for need in update.tests.needs)

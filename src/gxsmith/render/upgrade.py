@@ -42,6 +42,7 @@ def upgrade_lines(upgrade: Upgrade) -> Iterator[str]:
         if workflow.by_hand:
             yield "  To finish, check this change-set, save it, and give it to gxsmith update:"
             yield from ("    " + shown(line) for line in workflow.by_hand.to_yaml().splitlines())
+    yield from (f"{coloured('warning')}: {shown(warning)}" for warning in upgrade.warnings)
     yield from (f"{coloured('error')}: {shown(line)}" for error in upgrade.errors for line in str(error).splitlines())
     yield from (f"release: {release} in {shown(folder)}" for folder, release in upgrade.releases.items())
     yield from (f"wrote {shown(path)}" for path in upgrade.written)
@@ -64,6 +65,7 @@ def upgrade_values(upgrade: Upgrade) -> dict[str, Any]:
         "complete": upgrade.is_complete,
         "folders": [_folder_values(folder) for folder in upgrade.folders],
         "errors": list(map(str, upgrade.errors)),
+        "warnings": upgrade.warnings,
         "written": list(map(str, upgrade.written)),
     }
 

@@ -7,7 +7,7 @@ from msgspec import Struct, field
 from gxsmith.edit.context import Outcome
 from gxsmith.submission.tests.parser import Case, Expectation
 from gxsmith.submission.tests.statements import Check, Statement
-from gxsmith.testplan.coverage import Reached
+from gxsmith.testplan.reach import Reached
 from gxsmith.testplan.shapes import Shape
 from gxsmith.workflow import Step
 

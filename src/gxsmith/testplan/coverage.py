@@ -1,65 +1,10 @@
-"""For one test: which edits reach each output, and which outputs have a new or revised check."""
-
-from collections.abc import Iterator, Mapping
-from functools import cached_property
-from typing import TYPE_CHECKING
+"""Which outputs of one test have a new or revised check."""
 
 from gxsmith.edit.context import Outcome
+from gxsmith.testplan.changes import Addition, CaseChange
 from gxsmith.testplan.reach import OutputSet, Reach
-from gxsmith.workflow import Workflow
 
-if TYPE_CHECKING:
-    from gxsmith.testplan.changes import Addition, CaseChange
-
-__all__ = ["Coverage", "Reached"]
-
-
-class Reached(Mapping[str, list[Outcome]]):
-    """The edits that can change each output, by label. The lists can be long, and are made only if one is read."""
-
-    def __init__(self, reach: Reach, by_edit: dict[Outcome, OutputSet]) -> None:
-        self._reach = reach
-        self._by_edit = by_edit
-        self._labels: dict[str, None] = {}
-        self.outputs = reach.labelled(())
-        """Those that any edit can change."""
-        for outputs in by_edit.values():
-            if fresh := outputs - self.outputs:
-                self._labels |= dict.fromkeys(str(output.label) for output in fresh)
-                self.outputs |= fresh
-
-    @classmethod
-    def nothing(cls) -> "Reached":
-        """What a test has until the edits are traced."""
-        return cls(Reach(Workflow("ga")), {})
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._labels)
-
-    def __len__(self) -> int:
-        return len(self._labels)
-
-    def __contains__(self, label: object) -> bool:
-        return label in self._labels
-
-    def __getitem__(self, label: str) -> list[Outcome]:
-        return self._by_label[label]
-
-    def by(self, outcome: Outcome) -> OutputSet:
-        """The outputs that one edit can change."""
-        return self._by_edit[outcome]
-
-    def is_by(self, outcome: Outcome, label: str | None) -> bool:
-        """Whether an edit can change an output."""
-        return bool(self._by_edit[outcome] & self._reach.labelled([label]))
-
-    @cached_property
-    def _by_label(self) -> dict[str, list[Outcome]]:
-        edits: dict[str, list[Outcome]] = {label: [] for label in self._labels}
-        for outcome, outputs in self._by_edit.items():
-            for output in outputs:
-                edits[str(output.label)].append(outcome)
-        return edits
+__all__ = ["Coverage"]
 
 
 class Coverage:
@@ -68,7 +13,7 @@ class Coverage:
     Once it is made, new checks go in through ``add``, and newly revised outputs into ``revised``.
     """
 
-    def __init__(self, reach: Reach, change: "CaseChange") -> None:
+    def __init__(self, reach: Reach, change: CaseChange) -> None:
         self._reach = reach
         self._additions = change.additions
         self._positions: dict[str | None, int] = {}
@@ -91,7 +36,7 @@ class Coverage:
             addition.outcomes.append(outcome)
         return True
 
-    def add(self, addition: "Addition") -> None:
+    def add(self, addition: Addition) -> None:
         """Give an output its first new check."""
         self._positions[addition.label] = len(self._additions)
         self._additions.append(addition)

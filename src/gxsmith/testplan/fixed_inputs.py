@@ -6,7 +6,6 @@ from typing import Any
 from msgspec import UNSET, Struct
 
 from gxsmith.edit.context import Outcome
-from gxsmith.edit.kinds.parameters import ChangeParameter
 from gxsmith.testplan.changes import CaseChange
 from gxsmith.workflow import Step
 from gxsmith.workflow.revision import Revision
@@ -40,7 +39,12 @@ class FixedInput(Struct, frozen=True):
 def fixed_inputs(revision: Revision, outcomes: list[Outcome]) -> Iterator[FixedInput]:
     """Each parameter of the top workflow that came from a removed input and now has a value."""
     kept = {revision.original(step) for step in revision.after.inputs}
-    for step in revision.after.steps:
+    setters: dict[Step, list[Outcome]] = {}
+    for outcome in outcomes:
+        if outcome.edit and outcome.edit.sets_parameter:
+            for step in dict.fromkeys(outcome.touched):
+                setters.setdefault(step, []).append(outcome)
+    for step in filter(setters.__contains__, revision.after.steps):
         old = revision.original(step)
         if old is None:
             continue
@@ -48,17 +52,15 @@ def fixed_inputs(revision: Revision, outcomes: list[Outcome]) -> Iterator[FixedI
             feeder = link.sources[0].step if len(link.sources) == 1 else None
             if feeder is None or feeder.kind != "parameter" or feeder in kept:
                 continue
-            makers = [outcome for outcome in outcomes if _is_about(outcome, step, name)]
-            values = [outcome.edit.value for outcome in makers if isinstance(outcome.edit, ChangeParameter)]
+            makers = [outcome for outcome in setters[step] if _is_about(outcome, name)]
+            values = [outcome.edit.value for outcome in makers if outcome.edit and hasattr(outcome.edit, "value")]
             now = step.connections.get(name)
             if values and values[-1] is not UNSET and not (now and now.sources):
                 yield FixedInput(feeder, step, name, values[-1], makers)
 
 
-def _is_about(outcome: Outcome, step: Step, name: str) -> bool:
-    """Whether an edit sets or rewires a parameter, which it may name with dots or by its last part alone."""
-    if outcome.edit is None or not outcome.edit.sets_parameter or step not in outcome.touched:
-        return False
+def _is_about(outcome: Outcome, name: str) -> bool:
+    """Whether an edit is for a parameter, which it may name with dots or by its last part alone."""
     written = getattr(outcome.edit, "port", None) or getattr(outcome.edit, "parameter", "")
     return written.replace(".", "|").rpartition("|")[2] == name.rpartition("|")[2]
 

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING
 
-from gxsmith.changesets import is_markdown
 from gxsmith.edit.context import Outcome
 from gxsmith.edit.engine.run import Edited
 from gxsmith.errors import GxsmithError
@@ -12,12 +11,12 @@ from gxsmith.submission.tests.parser import TestFile
 from gxsmith.submission.tests.statements import checks_of
 from gxsmith.testplan.changes import Addition, CaseChange, Revised
 from gxsmith.testplan.claims import Claims, Pin, read_claims
-from gxsmith.testplan.coverage import Coverage, Reached
-from gxsmith.testplan.fixed_inputs import fixed_inputs
+from gxsmith.testplan.coverage import Coverage
+from gxsmith.testplan.fixed_inputs import FixedInput, fixed_inputs
 from gxsmith.testplan.interface import Interface
 from gxsmith.testplan.jobs import Jobs
 from gxsmith.testplan.pins import apply_pin
-from gxsmith.testplan.reach import OutputSet, Reach, entry_step, switch_of
+from gxsmith.testplan.reach import OutputSet, Reach, Reached, entry_step, switch_of
 from gxsmith.testplan.shapes import Shapes
 from gxsmith.workflow import Output, Step
 
@@ -44,6 +43,10 @@ class Impact:
         self.outcomes = [outcome for outcome in edited.outcomes if outcome.status in ("applied", "drafty")]
         self.claims = {outcome: read_claims(outcome, self.interface.outputs) for outcome in self.outcomes}
         self.fixed_inputs = list(fixed_inputs(edited.revision, self.outcomes))
+        self._fixed_by: dict[Outcome, list[FixedInput]] = {}
+        for fixed in self.fixed_inputs:
+            for outcome in fixed.outcomes:
+                self._fixed_by.setdefault(outcome, []).append(fixed)
         self.unreached: list[tuple[Outcome, str]] = []
         """Outputs that an edit says will change, although no edit can reach them."""
         self.unobservable: list[Outcome] = []
@@ -84,6 +87,7 @@ class Impact:
         """Act on an acceptance note. It may alter an existing check only in Markdown, which has no `expect`."""
         if not claims.note.claims:
             return
+        from gxsmith.changesets import is_markdown
         from gxsmith.testplan.acceptance.effects import NoteEffects
 
         changeset = self.edited.changeset
@@ -155,8 +159,9 @@ class Impact:
         assert outcome.edit is not None
         if outcome.edit.keeps_results:
             return any(isinstance(part, Output) for part in outcome.reaches)
-        supplies_data = any(outcome in change.supplied.values() for change in self.cases)
-        return bool(outcome.reaches) or supplies_data or outcome.edit.adds_input
+        if outcome.reaches or outcome.edit.adds_input:
+            return True
+        return any(outcome in change.supplied.values() for change in self.cases)
 
     def _seeds(self, outcome: Outcome, change: CaseChange | None) -> Iterator[Step | Output]:
         """Where an edit's effect starts in one test or, given None, in any run."""
@@ -175,7 +180,7 @@ class Impact:
 
     def _keeps_value(self, outcome: Outcome, change: CaseChange) -> bool:
         """Whether an edit only fixes a parameter at the value that a test gave it through a removed input."""
-        return any(outcome in fixed.outcomes and fixed.keeps_value(change) for fixed in self.fixed_inputs)
+        return outcome in self._fixed_by and any(fixed.keeps_value(change) for fixed in self._fixed_by[outcome])
 
     def _reached(self, outcome: Outcome, change: CaseChange | None) -> OutputSet:
         return self._reach.outputs(self._seeds(outcome, change), change.skipped if change else ())

@@ -90,8 +90,9 @@ def fixed_values(impact: Impact, change: CaseChange, label: str) -> Iterator[str
 
 def needs(impact: Impact) -> Iterator[str]:
     """What a person must supply before the tests say what the change-set means."""
+    lacking = {change: set(change.lacking) for change in impact.carried}
     for step in impact.workflow.inputs:
-        if changes := [change for change in impact.carried if step in change.lacking]:
+        if changes := [change for change, steps in lacking.items() if step in steps]:
             yield f"{missing_data(step, changes)}; add it to the job, as `test_data` on the edit would"
     for change in impact.carried:
         if change.case and change.case.job_file and not change.has_job and impact.interface.inputs.moved:

@@ -1,19 +1,20 @@
 """Which outputs an edit can reach in one run, port by port through subworkflows."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cache, reduce
+from functools import cache, cached_property, reduce
 from operator import or_
 from typing import Any
 
 from msgspec import Struct
 
+from gxsmith.edit.context import Outcome
 from gxsmith.patterns import lazy_regex
 from gxsmith.workflow import Connection, Output, Source, Step, Workflow
 from gxsmith.workflow.graph import consumers, levels
 from gxsmith.workflow.mentions import when_inputs
 from gxsmith.workflow.state import TRUTH
 
-__all__ = ["OutputSet", "Reach", "entry_step", "is_skipped", "switch_of"]
+__all__ = ["OutputSet", "Reach", "Reached", "entry_step", "is_skipped", "switch_of"]
 
 _PLAIN_CONDITION = lazy_regex(r"\s*\$\(\s*inputs\.when\s*\)\s*")  # $(inputs.when)
 
@@ -154,6 +155,54 @@ class Reach:
         for consumer, link in self._consumers(producer.workflow).get(producer, ()):
             if any(map(carries, link.sources)):
                 yield entry_step(consumer, link)
+
+
+class Reached(Mapping[str, list[Outcome]]):
+    """The edits that can change each output, by label. The lists can be long, and are made only if one is read."""
+
+    def __init__(self, reach: Reach, by_edit: dict[Outcome, OutputSet]) -> None:
+        self._reach = reach
+        self._by_edit = by_edit
+        self._labels: dict[str, None] = {}
+        self.outputs = reach.labelled(())
+        """Those that any edit can change."""
+        for outputs in by_edit.values():
+            if fresh := outputs - self.outputs:
+                self._labels |= dict.fromkeys(str(output.label) for output in fresh)
+                self.outputs |= fresh
+
+    @classmethod
+    def nothing(cls) -> "Reached":
+        """What a test has until the edits are traced."""
+        return cls(Reach(Workflow("ga")), {})
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._labels)
+
+    def __len__(self) -> int:
+        return len(self._labels)
+
+    def __contains__(self, label: object) -> bool:
+        return label in self._labels
+
+    def __getitem__(self, label: str) -> list[Outcome]:
+        return self._by_label[label]
+
+    def by(self, outcome: Outcome) -> OutputSet:
+        """The outputs that one edit can change."""
+        return self._by_edit[outcome]
+
+    def is_by(self, outcome: Outcome, label: str | None) -> bool:
+        """Whether an edit can change an output."""
+        return bool(self._by_edit[outcome] & self._reach.labelled([label]))
+
+    @cached_property
+    def _by_label(self) -> dict[str, list[Outcome]]:
+        edits: dict[str, list[Outcome]] = {label: [] for label in self._labels}
+        for outcome, outputs in self._by_edit.items():
+            for output in outputs:
+                edits[str(output.label)].append(outcome)
+        return edits
 
 
 def _outputs_by_step(workflow: Workflow) -> dict[Step | None, list[Output]]:

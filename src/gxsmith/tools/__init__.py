@@ -1,6 +1,7 @@
 """Tool definitions, and what follows from them for a step. All of it works on plain data.
 
 ``toolbox``     Toolbox: search, versions and definitions, from servers, folders or the cache
+``sources``     which of those a run has, and which to ask about a tool
 ``source``      what ``servers`` and a ``folder`` answer; ``xml`` reads a tool, and ``cache`` keeps answers
 ``definition``  the records; ``versions`` orders versions
 ``state``       slots, find_parameter, every_parameter: a step's parameters by flat path

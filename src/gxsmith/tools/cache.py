@@ -43,7 +43,7 @@ class AnswerCache:
         """The answer, or msgspec.UNSET when there is none or its file is damaged."""
         try:
             return msgspec.json.decode(self._path(key).read_bytes(), type=shape)
-        except (OSError, ValueError):
+        except (OSError, ValueError, RecursionError):
             return UNSET
 
     def put(self, key: tuple[str, ...], answer: object) -> None:

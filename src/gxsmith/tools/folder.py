@@ -6,8 +6,9 @@ read is cached until the file, its macros or its ``.shed.yml`` change.
 
 import os
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -118,7 +119,7 @@ class FolderSource(ToolSource):
     def _index(self) -> _FolderIndex:
         with self._lock:
             if self._kept_index is None:
-                stamps = _stamps(_source_files(str(self._folder)))
+                stamps = _stamps(_source_files(str(self._folder), []))
                 index = self._cache.get(("ids",), _FolderIndex)
                 if index is UNSET or index.stamps != stamps or not _are_current(index.macro_stamps):
                     index = _read_index(stamps)
@@ -153,18 +154,34 @@ class FolderSource(ToolSource):
         return found
 
 
-def _source_files(folder: str) -> Iterator[str]:
-    for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(name for name in folders if not name.startswith(".") and name != "test-data")
-        yield from (parent + os.sep + name for name in sorted(names) if name.endswith(".xml") or name == _SHED_YML)
+def _source_files(folder: str, found: list[str]) -> list[str]:
+    """Add the XML and ``.shed.yml`` files under a folder. ``os.walk`` takes twice as long, in every run."""
+    try:
+        entries = sorted(os.scandir(folder), key=attrgetter("name"))
+    except OSError:
+        return found
+    found += [
+        each.path for each in entries if (each.name.endswith(".xml") or each.name == _SHED_YML) and _is_file(each)
+    ]
+    for entry in entries:
+        if entry.is_dir(follow_symlinks=False) and not entry.name.startswith(".") and entry.name != "test-data":
+            _source_files(entry.path, found)
+    return found
+
+
+def _is_file(entry: os.DirEntry[str]) -> bool:
+    """A link that leads nowhere counts, so that it is reported as unreadable."""
+    return not (os.path.isdir(entry) if entry.is_symlink() else entry.is_dir())  # noqa: PTH112 (it never raises)
 
 
 def _stamps(paths: Iterable[str]) -> _Stamps:
     stamps: _Stamps = dict.fromkeys(paths)
     for path in stamps:
-        with suppress(OSError):
+        try:
             status = os.stat(path)  # noqa: PTH116 (making a Path takes longer than the call)
-            stamps[path] = status.st_mtime_ns, status.st_size
+        except OSError:
+            continue
+        stamps[path] = status.st_mtime_ns, status.st_size
     return stamps
 
 

@@ -7,15 +7,14 @@ from typing import TYPE_CHECKING, Any, Generic, Literal, Self, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from gxsmith.errors import GxsmithError, Location
+from gxsmith.errors import GxsmithError
 from gxsmith.patterns import lazy_regex
-from gxsmith.tools.cache import NOT_CACHED, AnswerCache, cache_folder
+from gxsmith.tools.cache import NOT_CACHED, cache_folder
 from gxsmith.tools.definition import MAIN_SHED, Definition, Match, PartialDefinition, Revisions
+from gxsmith.tools.sources import Sources
 from gxsmith.workflow.tool_ids import ToolId
 
-# Most reviews have no source of tools at all, so each kind of source is imported when it is first needed.
 if TYPE_CHECKING:
-    from gxsmith.remote.http import Server
     from gxsmith.tools.source import ToolSource
 
 __all__ = ["Lookup", "Progress", "Toolbox"]
@@ -27,9 +26,6 @@ Progress = Callable[[str, int, int], None]
 
 _AT_ONCE = 4
 """How many requests run at a time."""
-_TEST_SHED = "testtoolshed.g2.bx.psu.edu"
-_PORT_NUMBER = lazy_regex(r":\d+")
-"""The ``:9009`` of ``localhost:9009``."""
 _WORD_GAP = lazy_regex(r"[\s_-]+")
 """What differs between ``Trim Galore``, ``trim_galore`` and ``trim-galore``."""
 
@@ -68,45 +64,39 @@ class Toolbox:
         self.offline = offline
         self.demands_revisions = not offline
         """Whether an edit is blocked if it cannot tell the revision of a Tool Shed's tool."""
-        self._cache = cache or cache_folder()
+        self._asks_main_shed = not (tool_sheds or galaxy_url or tool_dirs or offline)
+        sheds = [MAIN_SHED] if self._asks_main_shed else tool_sheds
+        self._sources = Sources(sheds, galaxy_url, galaxy_key, tool_dirs, cache or cache_folder(), offline=offline)
+        self.has_sources = bool(self._sources)
         self._progress = progress
         self._answers: dict[tuple[object, ...], Lookup[Any]] = {}
-        self._clients: list[Server] = []
-        self._server_caches: list[AnswerCache] = []
-        named = bool(tool_sheds or galaxy_url or tool_dirs)
-        self._sheds = dict(map(self._shed, tool_sheds if named or offline else [MAIN_SHED]))
-        self._galaxies = [self._galaxy(galaxy_url, galaxy_key)] if galaxy_url else []
-        self._folders = [self._folder(folder) for folder in tool_dirs]
-        self._cached_servers = self._all_cached_servers() if offline and not named else []
         self._extended: dict[tuple[Path, ...], Toolbox] = {}
         self.seen_revisions: dict[str, str] = {}
         """By versioned tool id, a revision that some workflow pins. It serves where no source tells one."""
-        self._asks_main_shed = not (named or offline)
-        self.has_sources = named or not offline or bool(self._cached_servers)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        for client in self._clients:
+        for client in self._sources.clients:
             client.close()
 
     @property
     def contacts_servers(self) -> bool:
         """Whether a question may go to a server, so that it pays to ask many at once."""
-        return bool(self._clients)
+        return bool(self._sources.clients)
 
     def at_hand(self) -> "Toolbox":
         """A toolbox that never contacts the main Tool Shed unasked: it has the named sources, or else the cache."""
         if not self._asks_main_shed:
             return self
-        return Toolbox(offline=True, cache=self._cache)._with_sources(self._folders)
+        return Toolbox(offline=True, cache=self._sources.cache)._with_sources(self._sources.folders)
 
     def with_folders(self, folders: Iterable[Path]) -> "Toolbox":
         """The same sources, and these folders of tool XML too. It shares this toolbox's connections."""
         key = tuple(folders)
         if key not in self._extended:
-            self._extended[key] = self._with_sources([self._folder(folder) for folder in key])
+            self._extended[key] = self._with_sources([self._sources.folder_source(folder) for folder in key])
         return self._extended[key]
 
     def definition(self, tool_id: str, version: str | None = None) -> Lookup[Definition]:
@@ -123,8 +113,7 @@ class Toolbox:
             if not wanted:
                 return Lookup("could not check", None, f"its versions cannot be ordered: {', '.join(known.value)}")
         key = ("definition", tool.unversioned, wanted)
-        found = self._once(key, lambda: self._first(tool, lambda source: source.definition(tool, wanted)))
-        return replace(found, reason=found.value.caveat) if isinstance(found.value, PartialDefinition) else found
+        return self._once(key, lambda: self._definition(tool, wanted))
 
     def revisions(self, tool_id: str) -> Lookup[Revisions]:
         """The installable revisions that provide each version. They are "not found" when no Tool Shed tells them.
@@ -136,14 +125,11 @@ class Toolbox:
 
     def asks_shed(self, tool_id: str) -> bool:
         """Whether a Tool Shed is asked about this tool in this run."""
-        return not self.offline and bool(self._sheds_of(ToolId.parse(tool_id)))
+        return not self.offline and bool(self._sources.sheds_of(ToolId.parse(tool_id)))
 
     def require_cached(self) -> None:
         """Raise if a server's answer could not be written to the cache."""
-        for cache in self._server_caches:
-            if cache.failure:
-                message = f"cannot write to the cache: {cache.failure.strerror}"
-                raise GxsmithError(message, Location(str(self._cache)), "set XDG_CACHE_HOME to a writable folder")
+        self._sources.require_cached()
 
     def versions(self, tool_id: str) -> Lookup[list[str]]:
         """The versions in all sources, oldest first. Offline, they are as the servers last told them."""
@@ -190,9 +176,15 @@ class Toolbox:
         from copy import copy
 
         other = copy(self)
-        other._folders, other._answers, other._extended = [*self._folders, *folders], {}, {}
+        other._sources = copy(self._sources)
+        other._sources.folders = [*self._sources.folders, *folders]
+        other._answers, other._extended = {}, {}
         other.has_sources = True
         return other
+
+    def _definition(self, tool: ToolId, version: str) -> Lookup[Definition]:
+        found = self._first(tool, lambda source: source.definition(tool, version))
+        return replace(found, reason=found.value.caveat) if isinstance(found.value, PartialDefinition) else found
 
     def _versions(self, tool: ToolId) -> Lookup[list[str]]:
         found = self._all(tool, lambda source: source.versions(tool))
@@ -206,11 +198,8 @@ class Toolbox:
         unknown: Lookup[Revisions] = Lookup("not found", None, "no Tool Shed lists its revisions")
         if not (tool.shed and self.has_sources):
             return unknown
-        from gxsmith.tools.servers import Cached
-
-        named = self._sheds_of(tool)
-        own_caches = (AnswerCache.of(self._cache, "shed", f"{scheme}://{tool.shed}") for scheme in ("https", "http"))
-        for source in named or self._cached_servers or [Cached(cache, None) for cache in own_caches]:
+        named = self._sources.sheds_of(tool)
+        for source in named or self._sources.cached_sheds_of(tool):
             try:
                 if (found := source.revisions(tool)) is not None:
                     return Lookup("found", found)
@@ -227,7 +216,7 @@ class Toolbox:
     def _each(self, doing: str, keys: Iterable[Key], ask: Callable[[Key], T]) -> dict[Key, T]:
         """Ask about each distinct key, side by side where servers answer."""
         distinct = list(dict.fromkeys(keys))
-        if not self._clients or not distinct:
+        if not self.contacts_servers or not distinct:
             return self._gather(doing, distinct, map(ask, distinct))
         from concurrent.futures import ThreadPoolExecutor
 
@@ -255,7 +244,7 @@ class Toolbox:
     def _first(self, tool: ToolId, ask: Callable[["ToolSource"], T | None]) -> Lookup[T]:
         """The answer of the first source that has one."""
         failures = []
-        for source in self._sources(tool):
+        for source in self._sources.of(tool):
             try:
                 if found := ask(source):
                     return Lookup("found", found)
@@ -265,10 +254,10 @@ class Toolbox:
 
     def _all(self, tool: ToolId, ask: Callable[["ToolSource"], list[T] | None]) -> Lookup[list[T]]:
         """What all sources have. If one of them cannot tell, the whole is not known."""
-        if self._cached_servers:  # unrelated servers, of which most were never asked
+        if self._sources.cached_servers:  # unrelated servers, of which most were never asked
             return self._first(tool, ask)
         found: list[T] = []
-        for source in self._sources(tool):
+        for source in self._sources.of(tool):
             try:
                 found += ask(source) or ()
             except GxsmithError as error:
@@ -277,64 +266,12 @@ class Toolbox:
 
     def _nothing(self, tool: ToolId, failures: list[str]) -> Lookup[Any]:
         """The answer when no source has given one."""
-        if not failures and not self._sources(tool):
+        if not failures and not self._sources.of(tool):
             unnamed = f"it is from {tool.shed}, which is contacted only when it is named with --tool-shed"
             failures = [unnamed if self.has_sources else NOT_CACHED]
         if failures:
             return Lookup("could not check", None, failures[0])
         return Lookup("not found", None, "no source has it")
-
-    def _sources(self, tool: ToolId) -> "list[ToolSource]":
-        """The sources to ask about a tool, in order. For a shed's tool servers come first: they know the revision."""
-        if not tool.shed:
-            return [*self._folders, *self._galaxies, *self._sheds.values(), *self._cached_servers]
-        return [*self._sheds_of(tool), *self._galaxies, *self._folders, *self._cached_servers]
-
-    def _sheds_of(self, tool: ToolId) -> "list[ToolSource]":
-        host = tool.shed.lower()
-        sheds = [shed for name, shed in self._sheds.items() if host in (name, _PORT_NUMBER.sub("", name))]
-        if not sheds and host == MAIN_SHED:  # a named shed stands in for it, as a mirror would
-            sheds = [shed for name, shed in self._sheds.items() if name != _TEST_SHED]
-        return sheds
-
-    def _folder(self, folder: Path) -> "ToolSource":
-        from gxsmith.tools.folder import FolderSource
-
-        return FolderSource(folder, self._cache)
-
-    def _shed(self, url: str) -> "tuple[str, ToolSource]":
-        """A Tool Shed's host, and the shed as a source."""
-        from gxsmith.remote.toolshed import ToolShed
-        from gxsmith.tools.servers import ShedSource, host_of
-
-        client = ToolShed(url)
-        return host_of(client.url).lower(), self._cached("shed", client, ShedSource(client))
-
-    def _galaxy(self, url: str, key: str | None) -> "ToolSource":
-        from gxsmith.remote.galaxy import GalaxyServer
-        from gxsmith.tools.servers import GalaxySource
-
-        client = GalaxyServer(url, key)
-        return self._cached("galaxy", client, GalaxySource(client))
-
-    def _cached(self, kind: str, client: "Server", source: "ToolSource") -> "ToolSource":
-        from gxsmith.tools.servers import Cached
-
-        if not self.offline:
-            self._clients.append(client)
-        cache = AnswerCache.of(self._cache, kind, client.url)
-        self._server_caches.append(cache)
-        return Cached(cache, None if self.offline else source)
-
-    def _all_cached_servers(self) -> "list[ToolSource]":
-        """Every server's cache, the main Tool Shed's first."""
-        folders = [*sorted(self._cache.glob("shed-*")), *sorted(self._cache.glob("galaxy-*"))]
-        if not folders:
-            return []
-        from gxsmith.tools.servers import Cached
-
-        main = AnswerCache.of(self._cache, "shed", f"https://{MAIN_SHED}").folder
-        return [Cached(AnswerCache(folder), None) for folder in sorted(folders, key=lambda folder: folder != main)]
 
 
 def _reason(error: GxsmithError) -> str:

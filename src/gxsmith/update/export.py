@@ -81,8 +81,8 @@ def _take_in_export(
     comparison = incoming_changes(ours, theirs, None if base is None else load_base(base, ours), at_hand)
     if comparison.objections:
         refused = [
-            Outcome(number, objection.kind, at, None, objection.summary, "blocked", objection.reason, objection.hint)
-            for number, objection in enumerate(comparison.objections, 1)
+            Outcome(number, each.kind, at, None, each.summary, "blocked", each.reason, each.hint, is_edit=False)
+            for number, each in enumerate(comparison.objections, 1)
         ]
         return Changes(edit_workflow(revision, ChangeSet.of([], name=export.name)), refused=refused)
     attempt, left = try_changes(comparison, revision, at_hand, name=export.name, edit_with=toolbox)

@@ -23,7 +23,7 @@ from gxsmith.submission.discovery import find_workflows
 from gxsmith.update.export import read_changeset_only
 from gxsmith.update.readme import carry_readme
 from gxsmith.update.run import Update, block, prepare_update, release_folder
-from gxsmith.update.shared_files import SharedFiles, home_path
+from gxsmith.validation.shared_files import SharedFiles, home_path
 from gxsmith.workflow import Workflow
 from gxsmith.workflow.revision import Revision
 

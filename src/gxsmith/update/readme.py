@@ -15,7 +15,7 @@ from gxsmith.foundry.files.names import STAGE_WORKFLOWS
 from gxsmith.submission.discovery import workflows_in
 from gxsmith.submission.loader import load_submission
 from gxsmith.submission.readme import README, is_same_text
-from gxsmith.update.shared_files import SharedFiles
+from gxsmith.validation.shared_files import SharedFiles
 from gxsmith.workflow import Step, Workflow
 from gxsmith.workflow.revision import Revision
 

@@ -19,7 +19,7 @@ from gxsmith.submission.discovery import workflows_in
 from gxsmith.testplan import CarriedTests, carry_tests
 from gxsmith.update.export import make_changes
 from gxsmith.update.readme import carry_readme, new_labels
-from gxsmith.update.shared_files import SharedFiles, home_path
+from gxsmith.validation.shared_files import SharedFiles, home_path
 from gxsmith.workflow.revision import Revision
 
 if TYPE_CHECKING:
@@ -115,8 +115,9 @@ def block(update: Update, objections: list[GxsmithError]) -> None:
     outcomes = update.edited.outcomes
     for error in objections:
         at = error.at or Location(str(update.path))
+        number = len(outcomes) + 1
         outcomes.append(
-            Outcome(len(outcomes) + 1, "shared file", at, None, at.file, "blocked", error.message, error.hint)
+            Outcome(number, "shared file", at, None, at.file, "blocked", error.message, error.hint, is_edit=False)
         )
     update.patch, update.tests = Workspace(), None
 

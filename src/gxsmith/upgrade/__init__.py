@@ -4,7 +4,7 @@
 ``releasing`` gives each folder one release, and ``run`` is the whole job.
 """
 
-from gxsmith.upgrade.choices import Choice, ParameterChange, WorkflowUpgrade
-from gxsmith.upgrade.run import FolderUpgrade, Upgrade, upgrade_workflows
+from gxsmith.upgrade.choices import Choice, FolderUpgrade, ParameterChange, WorkflowUpgrade
+from gxsmith.upgrade.run import Upgrade, upgrade_workflows
 
 __all__ = ["Choice", "FolderUpgrade", "ParameterChange", "Upgrade", "WorkflowUpgrade", "upgrade_workflows"]

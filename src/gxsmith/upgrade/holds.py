@@ -1,10 +1,11 @@
 """The tools that an upgrade leaves as they are: those that the user names, and those in the repository's settings."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from gxsmith.document import load
+from gxsmith.document import parse
+from gxsmith.document.files import read_text
 from gxsmith.errors import GxsmithError, Location, quoted, suggest
 from gxsmith.submission.discovery import find_workflows
 from gxsmith.submission.settings import Hold
@@ -13,10 +14,11 @@ from gxsmith.workflow import Step, Workflow
 from gxsmith.workflow.reading import read_workflow
 from gxsmith.workflow.tool_ids import ToolId
 
-__all__ = ["check_spelling", "reason_to_hold"]
+__all__ = ["check_holds", "reason_to_hold"]
 
 _LIKENESS_OF_TYPO = 88
 """In percent: how like a tool's name a hold must be to count as a misspelling of it."""
+_ToolSteps = list[tuple[Step, ToolId]]
 
 
 def reason_to_hold(step: Step, tool: ToolId, reasons: Mapping[str, str]) -> str | None:
@@ -25,22 +27,35 @@ def reason_to_hold(step: Step, tool: ToolId, reasons: Mapping[str, str]) -> str 
     return max(found, key=bool) if found else None
 
 
-def check_spelling(named: Iterable[str], settings: Iterable[Hold], workflows: Iterable[Workflow]) -> None:
-    """A misspelt hold would let its tool move. One that resembles no tool here may be meant for other workflows."""
-    names = _names_in(workflows)
-    for hold in named:
-        if error := _misspelling(hold, names, None):
-            raise error
-    for setting in dict.fromkeys(settings):
-        error = _misspelling(setting.tool, names, setting.at)
-        if error and setting.tool not in _names_under(Path(setting.at.file).parent):
-            raise error
+def check_holds(named: Iterable[str], settings: Iterable[Hold], workflows: Iterable[Workflow]) -> Iterator[str]:
+    """Raise for a misspelt hold, which would let its tool move. Yield a warning for any other that holds nothing."""
+    steps = [pair for workflow in workflows for pair in tool_steps(workflow, imported=True)]
+    names = _names_in(steps)
+    unmatched: list[tuple[str, Location | None]] = [(hold, None) for hold in dict.fromkeys(named) if hold not in names]
+    for hold in dict.fromkeys(settings):
+        if hold.tool not in names and not _is_used_under(Path(hold.at.file).parent, hold.tool):
+            unmatched.append((hold.tool, hold.at))
+    for name, at in unmatched:
+        if meant := _likely_meaning(name, steps):
+            raise GxsmithError(f"no tool here is called {quoted(name)}", at, meant)
+        warning = f"the hold {quoted(name)} matches no tool, and so holds nothing"
+        yield f"{at}: {warning}" if at else warning
 
 
-def _misspelling(hold: str, names: Collection[str], at: Location | None) -> GxsmithError | None:
-    if hold not in names and (hint := suggest(hold, names, least=_LIKENESS_OF_TYPO)):
-        return GxsmithError(f"no tool here is called {quoted(hold)}", at, hint)
-    return None
+def _likely_meaning(hold: str, steps: _ToolSteps) -> str | None:
+    """A hint, if a hold is much like a name of some tool, or is the title that Galaxy shows for it."""
+    plain = _plain(hold)
+    for step, tool in steps:
+        if plain in (_plain(step.name or tool.tool), _plain(f"{tool.tool}/{tool.version}")):
+            return f"did you mean {quoted(tool.tool)}?"
+    return suggest(plain, sorted(_names_in(steps)), least=_LIKENESS_OF_TYPO)
+
+
+def _plain(name: str) -> str:
+    """A name without case, full-width letters, invisible characters and the spaces around it."""
+    from unicodedata import normalize
+
+    return "".join(filter(str.isprintable, normalize("NFKC", name))).strip().casefold()
 
 
 def _names_of(step: Step, tool: ToolId) -> set[str]:
@@ -49,15 +64,17 @@ def _names_of(step: Step, tool: ToolId) -> set[str]:
     return {tool.tool, tool.unversioned, str(step.tool and step.tool.id), *repository}
 
 
-def _names_in(workflows: Iterable[Workflow]) -> set[str]:
-    pairs = (pair for workflow in workflows for pair in tool_steps(workflow, imported=True))
-    return {name for step, tool in pairs for name in _names_of(step, tool)}
+def _names_in(steps: Iterable[tuple[Step, ToolId]]) -> set[str]:
+    return {name for step, tool in steps for name in _names_of(step, tool)}
 
 
-def _names_under(folder: Path) -> set[str]:
-    """The names in all the workflows that a settings file is for, of which only some are being upgraded."""
-    names = set()
+def _is_used_under(folder: Path, hold: str) -> bool:
+    """Whether a hold fits any workflow that its settings file is for. Only some of those are being upgraded."""
     for path in find_workflows([folder]):
         with suppress(GxsmithError):
-            names |= _names_in([read_workflow(load(path), path.parent)])
-    return names
+            text = read_text(path)
+            if hold.rpartition("/")[2] in text:
+                workflow = read_workflow(parse(text, str(path)), path.parent)
+                if hold in _names_in(tool_steps(workflow, imported=True)):
+                    return True
+    return False

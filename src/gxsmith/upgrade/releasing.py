@@ -11,9 +11,9 @@ from gxsmith.errors import GxsmithError, Mistakes
 from gxsmith.parallel import parallel_map
 from gxsmith.tools.toolbox import Toolbox
 from gxsmith.update.release import add_release
-from gxsmith.update.shared_files import SharedFiles
 from gxsmith.upgrade.choices import Choice, FolderUpgrade
 from gxsmith.upgrade.moves import make_moves
+from gxsmith.validation.shared_files import SharedFiles
 from gxsmith.workflow.revision import Revision
 
 __all__ = ["release_folders"]

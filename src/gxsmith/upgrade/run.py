@@ -16,7 +16,7 @@ from gxsmith.submission.settings import holds_for
 from gxsmith.tools.pins import revision_of, tool_steps
 from gxsmith.tools.toolbox import Toolbox
 from gxsmith.upgrade.choices import Choice, FolderUpgrade, WorkflowUpgrade, check_revision, choose
-from gxsmith.upgrade.holds import check_spelling, reason_to_hold
+from gxsmith.upgrade.holds import check_holds, reason_to_hold
 from gxsmith.workflow.revision import Revision
 
 __all__ = ["FolderUpgrade", "Upgrade", "upgrade_workflows"]
@@ -33,6 +33,8 @@ class Upgrade(Struct):
     patch: Workspace
     written: list[Path] = []
     folders: list[FolderUpgrade] = []
+    warnings: list[str] = []
+    """A line for each hold that matches no tool."""
 
     @property
     def is_complete(self) -> bool:
@@ -53,7 +55,7 @@ def upgrade_workflows(
     folders = _by_folder(list(_read(list(found), upgrade.errors)))
     if not folders:
         raise upgrade.errors[0] if upgrade.errors else GxsmithError("no workflow was found", hint="check the path")
-    choices = _choose_all(_reasons_to_hold(folders, holds), toolbox)
+    choices = _choose_all(_reasons_to_hold(folders, holds, upgrade.warnings), toolbox)
     planned = [
         FolderUpgrade(folder, [WorkflowUpgrade(Path(each.document.name), choices[each]) for each in own], Workspace())
         for folder, own in folders.items()
@@ -82,7 +84,7 @@ def upgrade_workflows(
 def _home(path: Path) -> Path:
     if not path.is_symlink():
         return path
-    from gxsmith.update.shared_files import home_path
+    from gxsmith.validation.shared_files import home_path
 
     return home_path(path)
 
@@ -114,7 +116,7 @@ def _by_folder(revisions: list[Revision]) -> _Folders:
     return folders
 
 
-def _reasons_to_hold(folders: _Folders, named: Sequence[str]) -> dict[Revision, dict[str, str]]:
+def _reasons_to_hold(folders: _Folders, named: Sequence[str], warnings: list[str]) -> dict[Revision, dict[str, str]]:
     """For each file, the reason of each hold. Those of a workflow hold for the files that it imports too."""
     reasons = {}
     settings = []
@@ -127,7 +129,7 @@ def _reasons_to_hold(folders: _Folders, named: Sequence[str]) -> dict[Revision, 
             reasons[revision] = dict.fromkeys(named, "") | {hold.tool: hold.reason for hold in holds}
             settings += holds
     if named or settings:
-        check_spelling(named, settings, [revision.before for revision in reasons])
+        warnings += check_holds(named, settings, [revision.before for revision in reasons])
     return reasons
 
 

@@ -95,7 +95,7 @@ def present_name(part: Step | Output) -> Name:
         is_unique = anchor_index(part.workflow).get(part.label) is part
         return part.label if part.label and is_unique else _selector(part)
     step = part.source.step
-    if step is None or (part.label and sum(other.label == part.label for other in step.workflow.outputs) == 1):
+    if step is None or (part.label and [other.label for other in step.workflow.outputs].count(part.label) == 1):
         return str(part.label)
     return Selector(step=_selector(step), port=part.source.port)
 

@@ -6,7 +6,8 @@ Another part may hold that label at present, and the later edit would then chang
 from collections.abc import Iterator
 
 from gxsmith.document.values import as_list
-from gxsmith.edit.anchors import Blocked, PartName, Port, Selector, Sources, anchor_path
+from gxsmith.edit.anchors import PartName, Port, Selector, Sources, anchor_path
+from gxsmith.edit.blocked import Blocked
 from gxsmith.edit.kinds import Edit
 from gxsmith.errors import quoted
 

@@ -2,16 +2,15 @@
 
 from collections.abc import Iterator
 
-from gxsmith.edit.anchors import Blocked
+from gxsmith.edit.blocked import Blocked
 from gxsmith.edit.context import EditContext, Outcome
-from gxsmith.edit.operations.canvas import place_steps
 from gxsmith.edit.operations.references import drop_directives, drop_output, renames_with
 from gxsmith.errors import quoted
 from gxsmith.workflow import Source, Step, Workflow
 from gxsmith.workflow.graph import cycles, feeders
 from gxsmith.workflow.mentions import when_inputs
 
-__all__ = ["finalize", "place_new_steps"]
+__all__ = ["finalize", "place_new_parts"]
 
 _MOST_NAMED = 12
 
@@ -27,11 +26,16 @@ def finalize(context: EditContext) -> dict[Outcome, Blocked]:
     return {}
 
 
-def place_new_steps(context: EditContext) -> None:
-    """Give each new step a place on the canvas."""
+def place_new_parts(context: EditContext) -> None:
+    """Give each new note and step a place on the canvas."""
     for workflow in context.workflow.walk():
-        if unplaced := [step for step in workflow.steps if step.place is None and step.position is None]:
-            place_steps(workflow, unplaced)
+        notes = [note for note in workflow.comments if note.place is None and "position" not in note.style]
+        steps = [step for step in workflow.steps if step.place is None and step.position is None]
+        if notes or steps:
+            from gxsmith.edit.operations.canvas import place_notes, place_steps
+
+            place_notes(workflow, notes)
+            place_steps(workflow, steps)
 
 
 def _follow_all_removals(context: EditContext, workflows: list[Workflow]) -> dict[Outcome, list[str]]:

@@ -13,7 +13,8 @@ from msgspec import Struct, to_builtins
 from msgspec.structs import astuple
 
 from gxsmith.document.digests import digest_of
-from gxsmith.edit.anchors import Blocked, PartName, find_output, find_step
+from gxsmith.edit.anchors import PartName, find_output, find_step
+from gxsmith.edit.blocked import Blocked
 from gxsmith.edit.engine.blocked_labels import names_used
 from gxsmith.edit.kinds import Edit
 from gxsmith.edit.operations.expected_values import short_name, source_text, values_of
@@ -27,6 +28,7 @@ __all__ = ["Identities"]
 _DIGEST_LENGTH = 5
 _UUID_LENGTH = 8
 _NO_UUID = "none"
+_WAY_OUT = "take `written_for` out of this edit"
 
 
 class _Code(Struct, frozen=True):
@@ -78,11 +80,12 @@ class Identities:
             if name not in edit.written_for:
                 continue
             code = _Code.parse(edit.written_for[name])
-            if code is None or not self._level(step).recognises(step, port, code):
+            if code is None:
                 raise Blocked(
-                    f"{quoted(name)} has changed since the edit was written, and may now name another part",
-                    "labels may have changed places; if this is the right part, take `written_for` out of this edit",
+                    f"the code for {quoted(name)} under `written_for` is damaged", f"check the edit, and {_WAY_OUT}"
                 )
+            if not self._level(step).recognises(step, port, code):
+                raise self._level(step).objection(name, step, port, code)
 
     def _level(self, step: Step) -> "_Level":
         if step.workflow not in self._levels:
@@ -138,7 +141,7 @@ class _Level:
         """
         if port != written.port:
             return False
-        if written.uuid != _NO_UUID and self._uuids[written.uuid] == 1:
+        if self._has_uuid_of(written):
             return _uuid(step) == written.uuid
         present = self.code(step)
         fitting = written.with_one_trait_open()
@@ -147,6 +150,23 @@ class _Level:
         is_alike = bool(present.with_one_trait_open() & fitting)
         is_alone = sum(self._lookalikes[traits] for traits in fitting) == 1
         return is_alike and is_alone and int(present.peers) >= int(written.peers)
+
+    def objection(self, name: str, step: Step, port: str, written: _Code) -> Blocked:
+        """Say why a step is not recognised. If it is wired as it was, its label has most likely not moved."""
+        changed = f"{quoted(name)} has changed since the edit was written"
+        present = self.code(step, port)
+        is_wired_alike = (present.sources, present.users, port) == (written.sources, written.users, written.port)
+        if is_wired_alike and not self._has_uuid_of(written):
+            what = "settings" if present.tool == written.tool or step.is_input else "tool"
+            return Blocked(
+                f"{changed}, in its {what}", f"look at the newer change; if the edit still suits, {_WAY_OUT}"
+            )
+        hint = f"labels may have changed places; if this is the right part, {_WAY_OUT}"
+        return Blocked(f"{changed}, and may now name another part", hint)
+
+    def _has_uuid_of(self, written: _Code) -> bool:
+        """Whether exactly one step still has the uuid of a code."""
+        return written.uuid != _NO_UUID and self._uuids[written.uuid] == 1
 
     def _own_uuid(self, step: Step) -> str:
         return _uuid(step) if self._uuids[_uuid(step)] == 1 else _NO_UUID

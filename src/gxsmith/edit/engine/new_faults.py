@@ -4,9 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from gxsmith.document import Place
-from gxsmith.edit.anchors import Blocked
+from gxsmith.edit.blocked import Blocked
 from gxsmith.edit.context import EditContext, Outcome
-from gxsmith.edit.operations.connecting import misfits_of
 from gxsmith.validation import Finding, check_workflow
 from gxsmith.workflow import Step, Workflow
 from gxsmith.workflow.graph import counterparts, feeders
@@ -25,6 +24,7 @@ _RISKS = {
     *("subworkflow-shape", "placeholder-unfilled"),
 }
 """Warnings that some runs may fail. An edit may bring them about, and its result names them."""
+_WARNINGS_THAT_COUNT = _IGNORED | _RISKS
 _REFUSED_AT_IMPORT = {
     *("malformed", "field-type", "label-repeated", "output-repeated", "uuid-invalid", "uuid-malformed", "id-spelling"),
     *("source-unknown", "source-spelling", "tool-missing", "frame-stale", "doi-invalid", "text-too-long"),
@@ -37,6 +37,8 @@ _REFUSED_AT_IMPORT = {
 def broken_connections(context: EditContext, outcomes: list[Outcome]) -> Iterator[tuple[Outcome, Blocked]]:
     """The edits after which an input no longer suits its connections, or a tool lacks data that it needs."""
     for step, outcome in context.retyped.items():
+        from gxsmith.edit.operations.connecting import misfits_of
+
         for reason in misfits_of(context, step):
             yield outcome, Blocked(reason, "rewire or redefine the other end in the same change-set")
     if context.local_toolbox is None:
@@ -174,7 +176,7 @@ def _open_inputs(context: EditContext, step: Step) -> set[str]:
 def _errors(workflow: Workflow, context: EditContext) -> list[Finding]:
     """Validate a workflow, and keep the findings that an edit must not introduce."""
     faults = check_workflow(workflow, toolbox=context.local_toolbox)
-    errors = [fault for fault in faults if fault.severity == "error" or fault.check in _IGNORED | _RISKS]
+    errors = [fault for fault in faults if fault.severity == "error" or fault.check in _WARNINGS_THAT_COUNT]
     is_unmarked = context.drafting and workflow.format == "ga"  # a .ga file cannot say that it is a draft
     return [fault for fault in errors if not (is_unmarked and fault.check.startswith("draft"))]
 

@@ -12,11 +12,11 @@ from textwrap import shorten
 from typing import TYPE_CHECKING
 
 from gxsmith.document import Document
-from gxsmith.edit.anchors import Blocked
+from gxsmith.edit.blocked import Blocked
 from gxsmith.edit.changeset.model import ChangeSet, ChangeSetEntry
 from gxsmith.edit.context import EditContext, Outcome
 from gxsmith.edit.engine.blocked_labels import BlockedLabels
-from gxsmith.edit.engine.finalize import finalize, place_new_steps
+from gxsmith.edit.engine.finalize import finalize, place_new_parts
 from gxsmith.edit.engine.new_faults import broken_connections, new_faults
 from gxsmith.edit.result import EditResult
 from gxsmith.edit.tool_steps.request import describe_ports
@@ -88,7 +88,7 @@ class EditPass:
     def _finish(self) -> Edited | None:
         """None means that other edits are left out now, and another pass is needed."""
         if not (rejected := self._rejected):
-            place_new_steps(self._context)
+            place_new_parts(self._context)
             rejected = _finish_tool_steps(self._context)
         if rejected:
             self._left_out.refuse(rejected)

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from msgspec import UNSET, field
 
-from gxsmith.edit.anchors import Blocked
+from gxsmith.edit.blocked import Blocked
 from gxsmith.edit.context import EditContext
 from gxsmith.edit.operations.expected_values import is_same_value, stated
 from gxsmith.edit.record import EditRecord

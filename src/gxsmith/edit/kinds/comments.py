@@ -7,7 +7,7 @@ from msgspec import UNSET, field
 from gxsmith.edit.anchors import Anchor, Port, Selector, Sources, find_comment, find_step, find_workflow, spell
 from gxsmith.edit.context import EditContext
 from gxsmith.edit.kinds.base import Edit, Replacing, require_expected
-from gxsmith.edit.operations.canvas import comment_box
+from gxsmith.edit.operations.canvas import initial_style
 from gxsmith.errors import quoted
 from gxsmith.workflow import Comment, Source, Workflow
 from gxsmith.workflow.model import COMMENT_STYLE
@@ -50,19 +50,18 @@ class AddComment(_Drawing, kw_only=True):
         workflow = find_workflow(context.workflow, self.within)
         members = self.members(workflow, [])
         comment = Comment("frame" if members else self.type, self.text or "", steps=members)
-        comment.style = comment_box(workflow, comment) | self.style
-        if any(self._is_made_by(other, comment) for other in workflow.comments):
+        comment.style = initial_style(comment) | self.style
+        if any(self._is_made_by(other, comment) for other in workflow.comments if other.text == comment.text):
             return context.unchanged(f"the {comment.kind} comment is there already")
         workflow.comments.append(comment)
         context.edited_comments[comment] = context.outcome
         return f"a {comment.kind} comment is added: {quoted(comment.text[:_LONGEST_QUOTE])}"
 
     def _is_made_by(self, present: Comment, wanted: Comment) -> bool:
-        """Whether the file has this very comment, as after an earlier run of the same change-set."""
+        """Whether a comment of the same text is this very one, as after an earlier run of the same change-set."""
         has_same_steps = {member.step for member in present.steps} == {member.step for member in wanted.steps}
         has_same_style = present.style | self.style == present.style
-        is_same = (present.kind, present.text) == (wanted.kind, wanted.text) and has_same_steps and has_same_style
-        return is_same and present.place is not None
+        return present.kind == wanted.kind and has_same_steps and has_same_style and present.place is not None
 
 
 class SetComment(_Drawing, kw_only=True):
@@ -92,6 +91,6 @@ class RemoveComment(Replacing, kw_only=True):
         workflow, comment = find_comment(context.workflow, self.comment)
         self.require_expected(context, f"comment {spell(self.comment)}", comment, lambda part: part.text)
         workflow.comments.remove(comment)
-        for other in workflow.comments:
-            other.children = [child for child in other.children if child is not comment]
+        for frame in (other for other in workflow.comments if comment in other.children):
+            frame.children = [child for child in frame.children if child is not comment]
         return f"comment {spell(self.comment)} is removed"

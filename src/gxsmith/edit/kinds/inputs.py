@@ -5,17 +5,8 @@ from typing import Any
 from msgspec import UNSET, UnsetType, field
 
 from gxsmith.document.values import same
-from gxsmith.edit.anchors import (
-    Anchor,
-    Blocked,
-    PartName,
-    choices_for,
-    find_input,
-    find_step,
-    find_workflow,
-    listed,
-    offering,
-)
+from gxsmith.edit.anchors import Anchor, PartName, anchor_index, find_input, find_step, find_workflow
+from gxsmith.edit.blocked import Blocked, choices_for, listed, offering
 from gxsmith.edit.context import EditContext
 from gxsmith.edit.kinds.base import Edit, Replacing, require_expected
 from gxsmith.edit.kinds.steps import remove_step
@@ -186,13 +177,11 @@ class ExtractInput(_Defining, kw_only=True):
 
     def _shared_input(self, workflow: Workflow, definition: dict[str, Any]) -> Step | None:
         """The input of this label that an earlier edit has added, if it has the same type and default."""
-        for step in workflow.inputs:
-            is_alike = all(
-                same(step.definition.get(key), definition.get(key)) for key in ("type", "default", "multiple")
-            )
-            if step.place is None and step.label == self.label and is_alike:
-                return step
-        return None
+        step = anchor_index(workflow).get(self.label)
+        if step is None or step.place is not None or not step.is_input:
+            return None
+        is_alike = all(same(step.definition.get(key), definition.get(key)) for key in ("type", "default", "multiple"))
+        return step if is_alike else None
 
     def _inferred(self, context: EditContext, step: Step, parameter: str, value: Any) -> dict[str, Any]:
         """Work out the new input's settings from the value and, if there is one, the tool's definition."""

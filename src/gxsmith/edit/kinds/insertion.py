@@ -2,18 +2,8 @@
 
 from msgspec.structs import asdict
 
-from gxsmith.edit.anchors import (
-    Anchor,
-    Blocked,
-    PartName,
-    Port,
-    Selector,
-    anchor_path,
-    find_port,
-    find_step,
-    forget_step,
-    listed,
-)
+from gxsmith.edit.anchors import Anchor, PartName, Port, Selector, anchor_path, find_port, find_step
+from gxsmith.edit.blocked import Blocked, listed
 from gxsmith.edit.context import EditContext
 from gxsmith.edit.kinds.tools import AddStep
 from gxsmith.edit.operations.connecting import check_connection, connect
@@ -58,8 +48,7 @@ class InsertStep(AddStep, kw_only=True):
             source = find_port(step, self.out_port or self._only_pinned_output())
             check_connection(context, consumer, link.name, [source])
         except Blocked:
-            forget_step(step)
-            context.unresolved.pop(step, None)
+            context.take_out(step)
             raise
         connect(context, consumer, link.name, [source])
         context.touch(consumer, reaches=True)

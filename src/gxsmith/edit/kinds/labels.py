@@ -4,16 +4,8 @@ from typing import Any, Literal
 
 from gxsmith.document import Place
 from gxsmith.document.values import same
-from gxsmith.edit.anchors import (
-    Anchor,
-    Blocked,
-    PartName,
-    anchor_path,
-    find_input,
-    find_output,
-    find_step,
-    find_workflow,
-)
+from gxsmith.edit.anchors import Anchor, PartName, anchor_path, find_input, find_output, find_step, find_workflow
+from gxsmith.edit.blocked import Blocked
 from gxsmith.edit.changeset.as_written import text_list
 from gxsmith.edit.context import EditContext
 from gxsmith.edit.kinds.base import Replacing

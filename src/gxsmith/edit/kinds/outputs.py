@@ -3,7 +3,8 @@
 from typing import Any
 
 from gxsmith.document import Place
-from gxsmith.edit.anchors import Anchor, Blocked, PartName, find_input, find_output, find_port, find_step, listed, spell
+from gxsmith.edit.anchors import Anchor, PartName, find_input, find_output, find_port, find_step, spell
+from gxsmith.edit.blocked import Blocked, listed
 from gxsmith.edit.context import EditContext
 from gxsmith.edit.kinds.base import Edit, Replacing
 from gxsmith.edit.operations.connecting import check_port, declare

@@ -7,7 +7,8 @@ from msgspec import UNSET
 
 from gxsmith.document import Place, Route
 from gxsmith.document.values import as_list, same
-from gxsmith.edit.anchors import Anchor, Blocked, find_input, find_step, listed
+from gxsmith.edit.anchors import Anchor, find_input, find_step
+from gxsmith.edit.blocked import Blocked, listed
 from gxsmith.edit.changeset.as_written import parameter_value
 from gxsmith.edit.context import EditContext
 from gxsmith.edit.kinds.base import Replacing

@@ -6,7 +6,8 @@ from typing import Any
 from msgspec import UNSET, field
 
 from gxsmith.document import Document, load, parse
-from gxsmith.edit.anchors import Anchor, Blocked, PartName, Sources, find_sources, find_step, find_workflow, forget_step
+from gxsmith.edit.anchors import Anchor, PartName, Sources, find_sources, find_step, find_workflow
+from gxsmith.edit.blocked import Blocked
 from gxsmith.edit.context import EditContext
 from gxsmith.edit.kinds.base import Edit, Replacing, require_expected
 from gxsmith.edit.operations.connecting import check_connection, connect
@@ -121,9 +122,8 @@ def remove_step(context: EditContext, step: Step, expected: Any = UNSET) -> str:
     require_expected(context, expected, step.full_title, step, fingerprint_of)
     workflow = step.workflow
     fix_numbered_ports(context, workflow)
-    forget_step(step)
+    context.take_out(step)
     context.removed_steps[step] = context.outcome
-    context.unresolved.pop(step, None)
     context.outcome.removed.append(step)
     if step.label:
         for kind in ("input", "step"):

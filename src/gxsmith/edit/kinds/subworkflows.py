@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING, Any
 
-from gxsmith.edit.anchors import Anchor, Blocked, choices_for, find_step
+from gxsmith.edit.anchors import Anchor, find_step
+from gxsmith.edit.blocked import Blocked, choices_for
 from gxsmith.edit.context import EditContext
 from gxsmith.edit.kinds.base import Edit
 from gxsmith.edit.kinds.steps import embed_workflow
@@ -43,8 +44,8 @@ class ReplaceSubworkflow(Edit, kw_only=True):
         if not comparison.changes:
             return context.unchanged(f"{step.full_title} already holds that workflow")
         inputs = self._new_inputs(step, new, comparison)
-        ports = self._new_ports(step, old, new, comparison)
-        for output in _unlabelled_outputs(step):
+        ports = self._new_ports(context, step, old, new, comparison)
+        for output in _unlabelled_outputs(context, step):
             if output.source.port not in ports:
                 drop_output(context, step.workflow, output)
                 context.note(f"the unlabelled output on its port {quoted(output.source.port)} goes")
@@ -54,7 +55,7 @@ class ReplaceSubworkflow(Edit, kw_only=True):
         rename_connections(step, {name: inner.connection_name for name, inner in inputs.items()})
         step.ports = {port: datatype for port, datatype in step.ports.items() if port in ports}
         step.actions = {key: action for key, action in step.actions.items() if key[1] in ports or not key[1]}
-        rename_ports(step, ports)
+        rename_ports(context, step, ports)
         context.given_in_full |= dict.fromkeys([*new.walk(), *new.all_steps()], context.outcome)
         context.touch(step, reaches=any(change.changes_behaviour for change in comparison.changes))
         return f"{step.full_title} now holds {quoted(new.name)}, with {len(comparison.changes)} changes"
@@ -79,11 +80,13 @@ class ReplaceSubworkflow(Edit, kw_only=True):
             found[name] = inner
         return found
 
-    def _new_ports(self, step: Step, old: Workflow, new: Workflow, comparison: "Comparison") -> dict[str, str]:
+    def _new_ports(
+        self, context: EditContext, step: Step, old: Workflow, new: Workflow, comparison: "Comparison"
+    ) -> dict[str, str]:
         """The new name of each port that has one. A port in use must."""
         successors = {was: now for now, was in comparison.other_pairs.items() if isinstance(now, Output)}
-        sources = [source for source in step.workflow.sources() if source.step is step]
-        dispensable = {output.source for output in _unlabelled_outputs(step)}
+        sources = context.index(step.workflow).uses_of(step)
+        dispensable = {output.source for output in _unlabelled_outputs(context, step)}
         used = [source.port for source in sources if source not in dispensable]
         names = {}
         for port in dict.fromkeys(
@@ -100,11 +103,11 @@ class ReplaceSubworkflow(Edit, kw_only=True):
         return names
 
 
-def _unlabelled_outputs(step: Step) -> list[Output]:
+def _unlabelled_outputs(context: EditContext, step: Step) -> list[Output]:
     """Galaxy's editor adds these by itself, for each inner input that is passed through. No test can name one."""
     from gxsmith.diff import noise
 
-    return [output for output in step.workflow.outputs if output.source.step is step and not noise.output_label(output)]
+    return [output for output in context.index(step.workflow).outputs_of(step) if not noise.output_label(output)]
 
 
 def _embedded_workflow(step: Step) -> Workflow:

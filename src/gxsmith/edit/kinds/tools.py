@@ -7,7 +7,8 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from gxsmith.document.values import same
-from gxsmith.edit.anchors import Anchor, Blocked, choices_for, find_step
+from gxsmith.edit.anchors import Anchor, find_step
+from gxsmith.edit.blocked import Blocked, choices_for
 from gxsmith.edit.context import EditContext
 from gxsmith.edit.kinds.base import Edit, require_expected
 from gxsmith.edit.kinds.steps import _NewStep
@@ -71,7 +72,7 @@ class Pin(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
         keeps_repository = had_repository and not self.revision and self.repository is None
         tool = with_repository(context, self.tool) if keeps_repository else self.tool
         if new_ports:
-            rename_ports(step, new_ports)
+            rename_ports(context, step, new_ports)
         step.tool, step.plan = tool, {}
         step.name = self.name or (None if is_other else step.name)
         state = decode_state(self.state) or {}
@@ -163,7 +164,7 @@ class ReplaceTool(Edit, kw_only=True):
         if old is None:
             raise Blocked(f"{step.title} runs no tool", "remove it and add a step")
         earlier = ToolRequest.of(step)
-        self._check_names(step, earlier)
+        self._check_names(context, step, earlier)
         if self._changes_nothing(step, old):
             return context.unchanged(f"{title} already runs that tool")
         self._require_old_tool(context, step)
@@ -210,7 +211,7 @@ class ReplaceTool(Edit, kw_only=True):
             if not is_kept and not was_connected:
                 _require_setting(context, step, name, expected.state.get(name, pinned.get(name)))
 
-    def _check_names(self, step: Step, earlier: ToolRequest) -> None:
+    def _check_names(self, context: EditContext, step: Step, earlier: ToolRequest) -> None:
         """Block the edit if ``ports``, ``drop`` or ``outputs`` names something that the step does not have."""
         for name in self.ports:
             if name not in step.connections:
@@ -221,8 +222,7 @@ class ReplaceTool(Edit, kw_only=True):
                 known = [path for path, _, _ in parameters(state)]
                 raise Blocked(f"{step.title} has no setting {quoted(name)} to drop", choices_for(name, known))
         if self.outputs:
-            used = [source.port for source in step.workflow.sources() if source.step is step]
-            known = list(dict.fromkeys([*used, *step.ports, *(port for _, port in step.actions)]))
+            known = list(dict.fromkeys([*context.used_ports(step), *step.ports, *(port for _, port in step.actions)]))
             for name in self.outputs:
                 if name not in known:
                     raise Blocked(f"{step.title} has no output {quoted(name)}", choices_for(name, known))
@@ -242,7 +242,7 @@ class ReplaceTool(Edit, kw_only=True):
             request.settings, request.values = {}, settings | request.values
         move = "Run" if step.plan else f"Replace {step.tool.name} {step.tool.version or ''} with"
         purpose = f"{move} {quoted(request.tool)}. {self.intent or ''}"
-        rename_ports(step, self.outputs)
+        rename_ports(context, step, self.outputs)
         make_drafty(step, request, purpose)
         context.unresolved[step] = context.outcome
 

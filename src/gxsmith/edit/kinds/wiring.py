@@ -1,16 +1,7 @@
 """Edits of connections, and of the conditions that read them."""
 
-from gxsmith.edit.anchors import (
-    Anchor,
-    Blocked,
-    Port,
-    Sources,
-    choices_for,
-    find_output,
-    find_sources,
-    find_step,
-    spell,
-)
+from gxsmith.edit.anchors import Anchor, Port, Sources, find_output, find_sources, find_step, spell
+from gxsmith.edit.blocked import Blocked, choices_for
 from gxsmith.edit.context import EditContext
 from gxsmith.edit.kinds.base import Replacing
 from gxsmith.edit.kinds.outputs import point_output
@@ -120,12 +111,12 @@ class SetWhen(Replacing, kw_only=True):
         """The result to bypass and what stands in for it, unless no bypass is asked for or it is there already."""
         if not self.bypass:
             return None
-        result = bypassed_port(step, self.port)
+        result = bypassed_port(context, step, self.port)
         if self.bypass is True:
             fallback = passed_through(step, self.when or "")
         else:
             [fallback] = find_sources(step.workflow, self.bypass)
-        if has_bypass(result, fallback):
+        if has_bypass(context, result, fallback):
             return None
         check_fallback(context, result, fallback)
         return result, fallback

@@ -1,6 +1,7 @@
 """Give the users of a step that may be skipped something else to go on with."""
 
-from gxsmith.edit.anchors import Blocked, find_port, listed
+from gxsmith.edit.anchors import find_port
+from gxsmith.edit.blocked import Blocked, listed
 from gxsmith.edit.context import EditContext
 from gxsmith.edit.operations.connecting import check_connection, check_port, connect, declare
 from gxsmith.edit.operations.references import fix_numbered_ports
@@ -12,10 +13,9 @@ from gxsmith.workflow.model import ORDER_ONLY
 __all__ = ["add_bypass", "bypassed_port", "check_fallback", "has_bypass", "passed_through"]
 
 
-def bypassed_port(step: Step, port: str | None) -> Source:
+def bypassed_port(context: EditContext, step: Step, port: str | None) -> Source:
     """The port that needs a bypass: the named one, or else the only one that something uses."""
-    used = list(dict.fromkeys(source.port for source in step.workflow.sources() if source.step is step))
-    used = [name for name in used if name not in ORDER_ONLY]
+    used = [name for name in context.used_ports(step) if name not in ORDER_ONLY]
     if not used or (port is not None and port not in used):
         what = f"the port {quoted(port)} of {step.title}" if port else f"the results of {step.title}"
         raise Blocked(
@@ -43,20 +43,18 @@ def check_fallback(context: EditContext, result: Source, fallback: Source) -> No
     if fallback.step is result.step:
         raise Blocked(f"{result.step.title} cannot stand in for itself", "a source that is there when it is skipped")
     check_port(context, fallback)
-    for user, link in _users(result):
+    for user, link in _users(context, result):
         check_connection(context, user, link.name, [fallback])
 
 
-def has_bypass(result: Source, fallback: Source) -> bool:
+def has_bypass(context: EditContext, result: Source, fallback: Source) -> bool:
     """Whether the only user of a result is a pick_value step that falls back on this source."""
-    workflow = result.step.workflow if result.step else None
-    if workflow is None or sum(_is_same(source, result) for source in workflow.sources()) != 1:
+    assert result.step is not None
+    users = _users(context, result)
+    if len(users) != 1 or context.index(result.step.workflow).output_of(result):
         return False
-    for step in workflow.steps:
-        sources = list(step.sources())
-        if step.kind == "pick_value" and all(any(_is_same(one, end) for one in sources) for end in (result, fallback)):
-            return True
-    return False
+    [(user, _)] = users
+    return user.kind == "pick_value" and any(_is_same(source, fallback) for source in user.sources())
 
 
 def add_bypass(context: EditContext, result: Source, fallback: Source) -> Step:
@@ -64,14 +62,14 @@ def add_bypass(context: EditContext, result: Source, fallback: Source) -> Step:
     assert result.step is not None
     workflow = result.step.workflow
     fix_numbered_ports(context, workflow)
-    pick = context.new_step(workflow, "pick_value", _free_label(result), None)
+    pick = context.new_step(workflow, "pick_value", _free_label(context, result.step), None)
     pick.annotation = f"Takes the result of {result.step.title} or, when that is skipped, {fallback.title}."
     pick.state = {"mode": "first_non_null", "num_inputs": 2}
-    for user, link in _users(result):
+    for user, link in _users(context, result):
         sources = [Source(pick) if _is_same(source, result) else source for source in link.sources]
         connect(context, user, link.name, sources)
         context.touch(user, reaches=True)
-    for output in workflow.outputs:
+    for output in context.index(workflow).outputs_of(result.step):
         if output.label and _is_same(output.source, result):
             output.source = Source(pick)
             context.index(workflow).add_output(output)
@@ -83,9 +81,9 @@ def add_bypass(context: EditContext, result: Source, fallback: Source) -> Step:
     return pick
 
 
-def _users(result: Source) -> list[tuple[Step, Connection]]:
+def _users(context: EditContext, result: Source) -> list[tuple[Step, Connection]]:
     assert result.step is not None
-    links = [(user, link) for user in result.step.workflow.steps for link in user.connections.values()]
+    links = context.index(result.step.workflow).connections_from(result.step)
     return [(user, link) for user, link in links if any(_is_same(source, result) for source in link.sources)]
 
 
@@ -93,10 +91,10 @@ def _is_same(one: Source, other: Source) -> bool:
     return one.step is other.step and one.port == other.port
 
 
-def _free_label(result: Source) -> str:
-    assert result.step is not None
-    taken = {step.label for step in result.step.workflow.steps}
-    name = result.step.label or (result.step.tool.name if result.step.tool else f"Step {result.step.index}")
+def _free_label(context: EditContext, step: Step) -> str:
+    """A label for the step that bypasses this one."""
+    taken = context.index(step.workflow).step_names
+    name = step.label or (step.tool.name if step.tool else f"Step {step.index}")
     label, number = f"{name} or its bypass", 1
     while label in taken:
         number += 1

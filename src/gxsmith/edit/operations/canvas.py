@@ -9,7 +9,7 @@ from gxsmith.workflow import Comment, Step, Workflow
 from gxsmith.workflow.graph import feeders
 from gxsmith.workflow.shapes import MAX_COORDINATE
 
-__all__ = ["comment_box", "place_steps"]
+__all__ = ["initial_style", "place_notes", "place_steps"]
 
 # Sizes in pixels, near enough to what Galaxy's editor draws.
 _WIDTH = 200
@@ -70,16 +70,24 @@ class _Canvas:
         return sorted(column, key=attrgetter("top"))
 
 
-def comment_box(workflow: Workflow, comment: Comment) -> dict[str, Any]:
-    """The position and size for a new comment: around a frame's steps, or else below everything."""
+def place_notes(workflow: Workflow, notes: list[Comment]) -> None:
+    """Put new comments below everything, one under the other."""
+    bottom = round(max((box.bottom for box in _boxes(workflow)), default=0))
+    for note in notes:
+        note.style = {"position": [0, bottom + _GAP]} | note.style
+        if box := _comment_box(note):
+            bottom = round(box.bottom)
+
+
+def initial_style(comment: Comment) -> dict[str, Any]:
+    """The position and size for a new frame around its steps. A note gets its position from ``place_notes``."""
     inner = [_box(member.step) for member in comment.steps if member.step and member.step.position]
     if inner:
         left, top = round(min(box.left for box in inner)) - _GAP, round(min(box.top for box in inner)) - _GAP
         right = round(max(box.right for box in inner)) + _GAP
         bottom = round(max(box.bottom for box in inner)) + _GAP
         return {"position": [left, top], "size": [right - left, bottom - top]}
-    bottom = round(max((box.bottom for box in _boxes(workflow)), default=0))
-    style: dict[str, Any] = {"position": [0, bottom + _GAP], "size": list(_NOTE_SIZE)}
+    style: dict[str, Any] = {"size": list(_NOTE_SIZE)}
     if comment.kind == "text":
         style["text_size"] = 1
     return style
@@ -100,8 +108,12 @@ def _boxes(workflow: Workflow) -> Iterator[_Box]:
     if not steps:
         return
     yield from steps
-    for comment in workflow.comments:
-        match comment.style.get("position"), comment.style.get("size"):
-            case [int() | float() as left, int() | float() as top], [int() | float() as wide, int() | float() as high]:
-                if all(abs(number) < MAX_COORDINATE for number in (left, top, wide, high)):
-                    yield _Box(left, top, left + wide, top + high)
+    yield from filter(None, map(_comment_box, workflow.comments))
+
+
+def _comment_box(comment: Comment) -> _Box | None:
+    match comment.style.get("position"), comment.style.get("size"):
+        case [int() | float() as left, int() | float() as top], [int() | float() as wide, int() | float() as high]:
+            if all(abs(number) < MAX_COORDINATE for number in (left, top, wide, high)):
+                return _Box(left, top, left + wide, top + high)
+    return None

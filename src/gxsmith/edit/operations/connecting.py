@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from gxsmith.edit.anchors import Blocked, choices_for
+from gxsmith.edit.blocked import Blocked, choices_for
 from gxsmith.edit.context import EditContext
 from gxsmith.edit.operations.parameter_names import require_known_keys
 from gxsmith.edit.operations.references import fix_numbered_ports
@@ -13,7 +13,6 @@ from gxsmith.flow import declared_type
 from gxsmith.flow.signatures import Signature, as_parameter
 from gxsmith.tools.definition import Parameter
 from gxsmith.workflow import Connection, Source, Step
-from gxsmith.workflow.graph import consumers
 from gxsmith.workflow.mentions import when_inputs
 from gxsmith.workflow.state import ABSENT, CONNECTED, RUNTIME, is_connected, lookup, parameters, route_of, store
 
@@ -85,6 +84,7 @@ def connect(context: EditContext, step: Step, name: str, sources: list[Source]) 
     link = step.connections.setdefault(name, Connection(name, inner=inner))
     kept = {(source.step, source.port): source for source in link.sources}
     link.sources = [kept.get((source.step, source.port), source) for source in sources]
+    context.index(step.workflow).add_connections(step)
     for source in sources:
         declare(context, source)
     if not sources and link.default is None:
@@ -106,7 +106,7 @@ def misfits_of(context: EditContext, step: Step) -> Iterator[str]:
         return
     was, now = (_carried(context, Source(each)) for each in (before, step))
     assert was is not None and now is not None
-    for user, link in consumers(step.workflow)[step]:
+    for user, link in context.index(step.workflow).connections_from(step):
         if link.inner or link.name == "when":
             parameter = _parameter(context, user, link.name)
             reason = None if _objection(was, parameter) else _objection(now, parameter)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from gxsmith.edit.anchors import Blocked, choices_for, listed
+from gxsmith.edit.blocked import Blocked, choices_for, listed
 from gxsmith.edit.context import EditContext
 from gxsmith.errors import quoted
 from gxsmith.patterns import lazy_regex

@@ -1,6 +1,7 @@
 """Keep references that are plain text (in reports, rename actions and parent steps) right after a rename or removal."""
 
-from gxsmith.edit.anchors import Blocked, index_step
+from gxsmith.edit.anchors import index_step
+from gxsmith.edit.blocked import Blocked
 from gxsmith.edit.context import EditContext
 from gxsmith.errors import quoted
 from gxsmith.patterns import lazy_regex
@@ -82,18 +83,18 @@ def relabel_output(context: EditContext, workflow: Workflow, output: Output, lab
     """Rename an output, in the report and in the parent too."""
     check_output_label(context, workflow, label, output)
     _follow_in_report(context, workflow, ("output",), output.label, label)
-    old_names = _parent_ports(workflow, output)
+    old_names = _parent_ports(context, workflow, output)
     _set_label(output, label)
     if not label and workflow.format == "gxformat2":
         keys = {other.key for other in workflow.outputs}
         output.key = next(key for n in range(1, len(keys) + 2) if (key := f"{PLACEHOLDERS[2]}{n}") not in keys)
     if workflow.parent:
-        rename_ports(workflow.parent, dict.fromkeys(old_names, label or output.key or output.name))
+        rename_ports(context, workflow.parent, dict.fromkeys(old_names, label or output.key or output.name))
 
 
 def drop_output(context: EditContext, workflow: Workflow, output: Output) -> None:
     """Remove an output. ``finalize`` later checks whether anything still uses it."""
-    for name in _parent_ports(workflow, output):
+    for name in _parent_ports(context, workflow, output):
         assert workflow.parent is not None
         context.lost_ports[workflow.parent, name] = context.outcome
     workflow.outputs.remove(output)
@@ -114,24 +115,24 @@ def fix_numbered_ports(context: EditContext, workflow: Workflow, only: Step | No
         return
     for output in workflow.outputs:
         if not output.label and only in (None, output.source.step):
-            numbered = [name for name in _parent_ports(workflow, output) if name != output.key]
+            numbered = [name for name in _parent_ports(context, workflow, output) if name != output.key]
             if numbered:
                 relabel_output(context, workflow, output, numbered[0])
                 context.note(f"labelled the inner output {quoted(numbered[0])}, which its parent knew only by number")
 
 
-def rename_ports(step: Step, names: dict[str, str]) -> None:
+def rename_ports(context: EditContext, step: Step, names: dict[str, str]) -> None:
     """Rename outputs of a step, wherever they are used."""
     if any(old != new for old, new in names.items()):
-        for source in step.workflow.sources():
-            if source.step is step:
-                source.port = names.get(source.port, source.port)
+        context.index(step.workflow).rename_ports(step, names)
         step.actions = {(kind, names.get(port, port)): value for (kind, port), value in step.actions.items()}
         step.ports = {names.get(port, port): datatype for port, datatype in step.ports.items()}
 
 
 def rename_connections(step: Step, names: dict[str, str]) -> None:
     """Rename inputs of a step, in its ``when`` expression and in ``#{input}`` of its rename actions too."""
+    if not names:
+        return
     for key, arguments in step.actions.items():
         if key[0] == _RENAME and isinstance(text := arguments.get("newname"), str):
             step.actions[key] = arguments | {"newname": _NAME_OF_INPUT.sub(lambda old: _new_name(old[0], names), text)}
@@ -150,6 +151,7 @@ def renames_with(workflow: Workflow, label: str | None) -> list[tuple[Step, tupl
     return [
         (step, key)
         for step in workflow.steps
+        if step.actions
         for key, arguments in step.actions.items()
         if key[0] == _RENAME and placeholder in str(arguments.get("newname"))
     ]
@@ -185,12 +187,12 @@ def _set_label(part: Step | Output, label: str | None) -> None:
     part.label = label
 
 
-def _parent_ports(workflow: Workflow, output: Output) -> list[str]:
+def _parent_ports(context: EditContext, workflow: Workflow, output: Output) -> list[str]:
     """The names under which the parent uses an inner output."""
     parent = workflow.parent
     if parent is None:
         return []
-    used = [source.port for source in parent.workflow.sources() if source.step is parent]
+    used = context.used_ports(parent)
     used += [*parent.ports, *(port for _, port in parent.actions)]
     return [port for port in dict.fromkeys(used) if workflow.output_named(port) is output]
 

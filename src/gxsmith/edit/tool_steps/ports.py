@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 
-from gxsmith.edit.anchors import Blocked, choices_for, listed
+from gxsmith.edit.blocked import Blocked, choices_for, listed
 from gxsmith.edit.context import EditContext
 from gxsmith.edit.tool_steps.request import TODO, ToolRequest
 from gxsmith.errors import quoted

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from gxsmith.edit.anchors import Blocked
+from gxsmith.edit.blocked import Blocked
 from gxsmith.edit.context import EditContext
 from gxsmith.edit.tool_steps.stock_tools import stock_tools
 from gxsmith.tools.definition import Definition

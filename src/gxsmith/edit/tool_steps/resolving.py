@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from gxsmith.edit.anchors import Blocked, listed
+from gxsmith.edit.blocked import Blocked, listed
 from gxsmith.edit.context import EditContext
 from gxsmith.edit.operations.references import rename_connections, rename_ports
 from gxsmith.edit.tool_steps.intake import IntakeJudge
@@ -85,7 +85,7 @@ class _Resolution:
         if described := described_settings(step):
             self._context.note(f"its plan described settings in words, which were not made: {quoted(described)}")
         rename_connections(step, self._inputs)
-        rename_ports(step, outputs)
+        rename_ports(self._context, step, outputs)
         _pin(self._context, step, definition, state)
         self._set_ports(known if self._is_same_tool else None)
         return f"{definition.name or definition.id} {definition.version}"

@@ -12,7 +12,7 @@ from gxsmith.review.sources.repository import Repositories
 from gxsmith.review.subject import Target
 
 if TYPE_CHECKING:
-    from gxsmith.update.shared_files import SharedFiles
+    from gxsmith.validation.shared_files import SharedFiles
 
 __all__ = ["Selection"]
 
@@ -44,7 +44,7 @@ class Selection:
     @cached_property
     def shared_files(self) -> "SharedFiles":
         """What may change: the named workflows, and the files that only they import, whose own tests follow too."""
-        from gxsmith.update.shared_files import SharedFiles
+        from gxsmith.validation.shared_files import SharedFiles
 
         named = [target.descriptor for targets in self.folders for target in targets]
         real = set(map(os.path.realpath, named))
