@@ -5,6 +5,7 @@ release: "0.1"
 inputs:
   Table: {type: data}
   Rows: {type: int, default: 3}
+  Spare: {type: data}
 outputs:
   Top species: {outputSource: Head/out_file1}
   Kept: {outputSource: Inner/Sorted}
@@ -31,6 +32,7 @@ steps:
       label: Inner
       inputs:
         Source: {type: data}
+        More: {type: data, optional: true}
       outputs:
         Sorted: {outputSource: Sort/out_file1}
       steps:

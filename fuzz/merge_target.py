@@ -26,10 +26,11 @@ from support.random_edits import LABELS, any_edit
 
 __all__ = ["merge"]
 
-_CHUNK = 9
+_CHUNK = 13
+"""One byte for the side and the way, and enough for every choice in an edit. The kind is chosen last."""
 _MOST_CHANGES = 6
 _ONE_DAMAGED_IN = 16
-_UUIDS = [str(uuid.UUID(int=number, version=4)) for number in range(1, 10)]
+_UUIDS = [str(uuid.UUID(int=number, version=4)) for number in range(1, 12)]
 _parsed = lru_cache(maxsize=256)(view)
 
 
@@ -42,7 +43,7 @@ def merge(data):
         if way % _ONE_DAMAGED_IN == _ONE_DAMAGED_IN - 1:
             sides[side], is_damaged = _damaged(sides[side], chunk[1:]), True
         elif not is_damaged:
-            sides[side] = _edited(sides[side], _rarer_edit if way % 3 == 0 else any_edit, chunk[1:])
+            sides[side] = _edited(sides[side], _rarer_edit if way % 2 == 0 else any_edit, chunk[1:])
     if not is_damaged:
         _check_laws(base, *sides)
         return
@@ -64,10 +65,10 @@ def _check_laws(base, ours, theirs):
         assert _errors(merged.text) <= _errors(ours) | _errors(theirs), "the merge has a new error"
         assert len(set(merged.conflicts)) == len(merged.conflicts), "a conflict is listed twice"
     assert bool(forward.conflicts) == bool(backward.conflicts), "only one order has a conflict"
-    if not forward.conflicts:
+    if backward.is_complete:
         assert not _differences(forward.text, backward.text), "the order matters"
-        if _UUIDS[0] in base:
-            _check_nothing_is_lost(*map(_facts, (base, ours, theirs, forward.text)))
+    if not forward.conflicts and _UUIDS[0] in base and all(map(_has_identities, (ours, theirs))):
+        _check_nothing_is_lost(*map(_facts, (base, ours, theirs, forward.text)))
 
 
 @lru_cache(maxsize=100_000)
@@ -107,6 +108,10 @@ def _facts(text):
     return facts
 
 
+def _has_identities(text):
+    return all(None not in _identity(step) for step in _parsed(text).all_steps())
+
+
 def _identity(step):
     return tuple(one.uuid if one.uuid in _UUIDS else one.label for one in step.path)
 
@@ -137,8 +142,12 @@ def _with_fixed_uuids(native):
 
 @lru_cache(maxsize=20_000)
 def _edited(text, make_edit, data):
-    workflow = _parsed(text)
-    return _made(text, json.dumps(make_edit(workflow, chooser(data)))) if workflow.steps else text
+    """The text after an edit. If the bytes choose one that cannot be made, they are tried in another order."""
+    for start in range(len(data)):
+        pick = chooser(data[start:] + data[:start])
+        if (edited := _made(text, json.dumps(make_edit(_parsed(text), pick)))) != text:
+            return edited
+    return text
 
 
 @lru_cache(maxsize=20_000)
@@ -152,20 +161,27 @@ def _made(text, fields):
 def _rarer_edit(workflow, pick):
     """An edit of the kinds that ``any_edit`` leaves out."""
     step = pick(list(workflow.all_steps()))
-    anchor, other = (to_builtins(anchor_of(one, step.workflow)) for one in (step, pick(step.workflow.steps)))
-    label, source = pick(LABELS), {"step": other, "port": pick(["out_file1", "output", "Sorted"])}
+    level, feeder = step.workflow, pick(step.workflow.steps)
+    anchor, other = (to_builtins(anchor_of(one, level)) for one in (step, feeder))
+    label, source = pick(LABELS[-4:]), {"step": other, "port": (feeder.known_ports() or ["out_file1"])[-1]}
+    outputs = [to_builtins(anchor_of(output, level)) for output in level.outputs if output.label]
+    port = pick([inner.label for inner in step.subworkflow.inputs] if step.subworkflow else ["input", "extra"])
     state = pick([{}, {"choice": {"mode": "fail", "__current_case__": 0}}, {"rules": [{"from": "b"}]}, {"unit": "x"}])
     pin = {"id": step.tool.id if step.tool else "other", "version": pick(["1.0", "2.0"]), "state": step.state | state}
     return pick(
         [
-            {"kind": "replace-tool", "step": anchor, "pin": pin | {"outputs": {"out_file1": "tabular"}}},
+            {"kind": "replace-tool", "step": anchor, "new": True, "pin": pin | {"outputs": {"out_file1": "tabular"}}},
             {"kind": "insert-step", "before": anchor, "port": "input", "label": label, "pin": CUT, "in_port": "input"},
             {"kind": "remove-input", "input": anchor},
             {"kind": "set-input", "input": anchor, "optional": True},
             {"kind": "set-input", "input": anchor, "type": "text", "default": label},
             {"kind": "set-when", "step": anchor, "when": "$(true)"},
-            {"kind": "rewire", "output": pick(["Top species", "Kept", ["Inner", "Sorted"]]), "source": source},
-            {"kind": "rewire", "step": anchor, "port": "extra", "source": source},
+            {"kind": "rewire", "output": pick(outputs or ["absent"]), "source": source},
+            {"kind": "rewire", "step": anchor, "port": port, "source": source},
+            {"kind": "rewire", "step": anchor, "port": port, "source": None},
+            {"kind": "relabel", "step": anchor, "to": None},
+            {"kind": "add-step", "pin": CUT, "in": {"input": source}},
+            {"kind": "change-parameter", "step": "Head", "parameter": "choice|fallback", "value": label},
             {"kind": "set-metadata", "field": pick(["name", "annotation", "report"]), "value": label},
             {"kind": "add-comment", "type": "frame", "text": label, "steps": [anchor]},
             {"kind": "set-comment", "comment": "Start", "text": label},

@@ -18,7 +18,7 @@ _TARGETS = {
     "spans": ("document_targets", ["gxsmith.document"], 1200),
     "patcher": ("document_targets", ["gxsmith.document"], 1200),
     "markdown": ("markdown_target", ["gxsmith.foundry.markdown"], 400),
-    "merge": ("merge_target", ["gxsmith.merge", "gxsmith.diff.three_way", "gxsmith.edit.derive"], 55),
+    "merge": ("merge_target", ["gxsmith.merge", "gxsmith.diff.three_way", "gxsmith.edit.derive"], 79),
 }
 """Each target's module, the packages whose coverage guides the fuzzer, and the longest input."""
 _RANDOM_SEEDS = 50
@@ -47,7 +47,7 @@ def functions_in(value, module):
 def seeds(name):
     """The first inputs. Where bytes choose an input's parts, they are random."""
     chance = random.Random(0)
-    choices = [b"\xff" + chance.randbytes(chance.randrange(14, 40)) for _ in range(_RANDOM_SEEDS)]
+    choices = [b"\xff" + chance.randbytes(chance.randrange(14, 80)) for _ in range(_RANDOM_SEEDS)]
     if name == "merge":
         return [data[1:] for data in choices]
     paths = sorted(Path(__file__).with_name("seeds").iterdir())

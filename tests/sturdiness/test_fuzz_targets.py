@@ -50,7 +50,7 @@ def test_tags_are_read_as_pyyaml_reads_them():
 
 @pytest.mark.parametrize("seed", range(12))
 def test_the_merge_target_holds(seed):
-    import_module("merge_target").merge(random.Random(seed).randbytes(55))
+    import_module("merge_target").merge(random.Random(seed).randbytes(79))
 
 
 @pytest.mark.parametrize("seed", range(12))
