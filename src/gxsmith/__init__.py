@@ -4,12 +4,12 @@ Each command is one function here, and each type that a result holds is here too
 A name is imported when it is first used, so ``import gxsmith`` costs nothing.
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from functools import cache
 from importlib import import_module
 
 
-def _imported_on_use(module: str, names: Collection[str]) -> Callable[[str], object]:
+def _imported_on_use(module: str, names: list[str]) -> Callable[[str], object]:
     """A ``__getattr__`` for one of our packages: it takes these names from a module that is slow to import."""
 
     def get(name: str) -> object:

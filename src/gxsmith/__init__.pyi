@@ -1,6 +1,6 @@
 # The public names, each from its home. Type checkers read this file, and so does __init__.py.
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 
 from gxsmith.audit.records import Audit as Audit
 from gxsmith.audit.records import AuditEvidence as AuditEvidence
@@ -199,4 +199,4 @@ from gxsmith.workflow.model import Workflow as Workflow
 from gxsmith.workflow.reading import load_workflow as load_workflow
 from gxsmith.workflow.tool_ids import ToolId as ToolId
 
-def _imported_on_use(module: str, names: Collection[str]) -> Callable[[str], object]: ...
+def _imported_on_use(module: str, names: list[str]) -> Callable[[str], object]: ...
