@@ -1,9 +1,9 @@
-"""gxsmith beside its peers, as whole processes in one run. Exits with 1 if a goal is missed.
+"""gxsmith beside its peers, as whole processes that take turns in one run.
 
 python benchmarks/speed.py CHECKOUT [--quick]
 
 CHECKOUT is any checkout of IWC, and is only read. --quick leaves out Planemo's lint of all its workflows, which takes
-a minute or two.
+a minute or two. The exit code is 1 if a goal is missed.
 """
 
 import os
@@ -13,7 +13,7 @@ import tempfile
 from pathlib import Path
 
 from inputs import by_size, copy_checkout, copy_submission, generate, job_for, ten_times, write_tools
-from timing import measure, print_head, print_row, seconds
+from timing import Command, measure, measure_together, median, print_head, print_row, seconds
 
 LINT = ["planemo", "workflow_lint", "--iwc", "--skip", "tool_ids"]
 BARE_PARSE = """
@@ -25,67 +25,70 @@ for path in pathlib.Path(sys.argv[1]).rglob("*.ga"):
 """
 
 
-def review_anew(path, work, runs):
+def review_anew(path, work):
     out = work / "reviews"
-    return measure(["gxsmith", "review", path, "-o", out], runs, lambda: shutil.rmtree(out, ignore_errors=True))
+    return Command(["gxsmith", "review", path, "-o", out], lambda: shutil.rmtree(out, ignore_errors=True))
 
 
 def one_workflow(iwc, work):
-    job = job_for(copy_submission(by_size(iwc)["median"], work / "median"))
-    path, out = job.workflow, work / "out"
-    review = review_anew(path, work, runs=21)
-    lint = measure([*LINT, path.parent], runs=5)
+    published = by_size(iwc)["median"]
+    job = job_for(copy_submission(published, work / "median"))
+    path = job.workflow
+    commands = [
+        Command([*LINT, path.parent], job.restore),  # each round starts with the workflow as it is published
+        review_anew(path, work),
+        review_anew(published, work),
+        Command(["gxwf-lint", path]),
+        Command(["gxwf-to-format2", path, work / "converted.gxwf.yml"]),
+        Command(["gxsmith", "plan", path, job.changeset, "-o", work / "out"]),
+        Command(["gxsmith", "update", path, job.changeset]),
+        Command(["gxsmith", "diff", published, path]),
+    ]
+    lint, review, in_checkout, gxwf_lint, convert, plan, update, diff = measure_together(commands, runs=11)
     yield "review, median workflow", review, "Planemo's lint", lint, 25
-    yield "review, median workflow", review, "gxwf-lint", measure(["gxwf-lint", path], runs=11), 4.5
-    in_checkout = review_anew(by_size(iwc)["median"], work, runs=21)
+    yield "review, median workflow", review, "gxwf-lint", gxwf_lint, 4.5
     yield "review, median workflow in its checkout", in_checkout, "Planemo's lint", lint, 25
-    plan = measure(["gxsmith", "plan", path, job.changeset, "-o", out], runs=21)
     yield "plan, median workflow", plan, "our review", review, 1
-    convert = measure(["gxwf-to-format2", path, work / "converted.gxwf.yml"])
-    update = measure(["gxsmith", "update", path, job.changeset], runs=21, prepare=job.restore)
     yield "update, median workflow", update, "gxwf-to-format2", convert, 2
-    diff = measure(["gxsmith", "diff", by_size(iwc)["median"], path], runs=21)
     yield "diff, median workflow", diff, "gxwf-to-format2", convert, 2
 
 
 def repository(iwc, work, is_quick):
+    """Planemo's lint is too slow to repeat, so half of our runs come before it and half after."""
     corpus = iwc / "workflows"
-    review = review_anew(corpus, work, runs=11)
-    yield (
-        "review, whole corpus",
-        review,
-        "the bare parse",
-        measure(["python", "-c", BARE_PARSE, corpus], runs=11),
-        1 / 4,
-    )
-    if not is_quick:
-        yield "review, whole corpus", review, "Planemo's lint", measure([*LINT, corpus], runs=1), 200
-    tenfold = review_anew(ten_times(iwc, work / "tenfold"), work, runs=3)
-    yield "review, ten times the corpus", tenfold, "the corpus once", review, 1 / 12
+    commands = [review_anew(corpus, work), Command(["python", "-c", BARE_PARSE, corpus])]
+    before = measure_together(commands, runs=5)
+    lint = None if is_quick else measure([*LINT, corpus], runs=1)
+    review, parse = map(median, zip(before, measure_together(commands, runs=5), strict=True))
+    yield "review, whole corpus", review, "the bare parse", parse, 1 / 4
+    if lint:
+        yield "review, whole corpus", review, "Planemo's lint", lint, 200
+    once, tenfold = measure_together([commands[0], review_anew(ten_times(iwc, work / "tenfold"), work)], runs=3)
+    yield "review, ten times the corpus", tenfold, "the corpus once", once, 1 / 12
 
 
 def large_workflow(work):
     for form in ("ga", "gxformat2"):
-        costs = {}
+        commands = []
         for length, counts in ((500, [1]), (5000, [1, 500])):
             path = generate(work / f"{form}-{length}", length, form)
-            for job in [job_for(path, count) for count in counts]:
-                costs[job.changeset.stem] = measure(["gxsmith", "update", path, job.changeset], 3, job.restore)
-        small, one, many = costs.values()
+            jobs = [job_for(path, count) for count in counts]
+            commands += [Command(["gxsmith", "update", path, job.changeset], job.restore) for job in jobs]
+        small, one, many = measure_together(commands, runs=3)
         yield f"update, 500 edits, 5,000 steps ({form})", many, "one edit", one, 1 / 5
         yield f"update, one edit, 5,000 steps ({form})", one, "500 steps", small, 1 / 12
 
 
 def upgrade(work):
     job = job_for(generate(work / "thirty", 31, tools=30))
-    command = ["gxsmith", "upgrade", job.workflow, "--tool-dir", write_tools(work / "tools", 30)]
+    words = ["gxsmith", "upgrade", job.workflow, "--tool-dir", write_tools(work / "tools", 30)]
 
     def restore():
         job.restore()
         job.workflow.with_name("CHANGELOG.md").unlink(missing_ok=True)
 
-    lint = measure([*LINT, job.workflow.parent], runs=3)
-    yield "upgrade, 30 steps, warm cache", measure(command, prepare=restore), "Planemo's lint", lint, 1
+    ours, lint = measure_together([Command(words, restore), Command([*LINT, job.workflow.parent], restore)], runs=3)
+    yield "upgrade, 30 steps, warm cache", ours, "Planemo's lint", lint, 1
 
 
 def main():
@@ -94,7 +97,8 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         work = Path(folder)
         iwc = copy_checkout(Path(sys.argv[1]), work / "iwc")
-        os.environ["XDG_CACHE_HOME"] = str(work / "cache")
+        os.environ.pop("XDG_CACHE_HOME", None)  # few users set it, and finding the cache is part of the job
+        os.environ["HOME"] = str(work)
         groups = (
             one_workflow(iwc, work),
             repository(iwc, work, "--quick" in sys.argv),

@@ -24,6 +24,7 @@ def escape(text: str) -> str:
     return _TRIGGER.sub("\u200b", line) if "@" in line or "#" in line or "H-" in line.upper() else line
 
 
+@lru_cache(maxsize=4096)
 def code(text: str) -> str:
     """A code span that the text cannot close."""
     line = _one_line(text) or " "

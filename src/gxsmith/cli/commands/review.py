@@ -134,7 +134,7 @@ def _write(reviews: list[Review], outputs: list[tuple[str, str]], summarise: boo
 
     groups = [review_files(reviews, form, output) for form, output in outputs]
     files = {path: text for group in groups for path, text in group.items()}
-    if len({path.resolve() for path in files}) < sum(map(len, groups)):
+    if len(groups) > 1 and len({path.resolve() for path in files}) < sum(map(len, groups)):
         raise click.UsageError("Two formats would be written to the same file.")
     write_files(files)
     if summarise:

@@ -17,6 +17,7 @@ from gxsmith.review.record import Review
 __all__ = ["FORMATS", "render_reviews", "review_files"]
 
 _ANSWERS = "galaxy-workflow-answers.yml"
+_PAGES_WORTH_A_PROCESS = {"markdown": 100, "html": 20}
 
 
 def _markdown(reviews: Sequence[Review]) -> str:
@@ -108,7 +109,7 @@ def review_files(reviews: Sequence[Review], form: str, output: str) -> dict[Path
         index_name = name.with_stem(f"{name.stem}-index")
         index = {path / index_name: _index(reviews, form, pages)}
         render = partial(_html, index_link=f"../{index_name}") if form == "html" else FORMATS[form][1]
-        texts = parallel_map(lambda review: render([review]), reviews, jobs_per_process=20)
+        texts = parallel_map(lambda review: render([review]), reviews, jobs_per_process=_PAGES_WORTH_A_PROCESS[form])
         return index | {path / page: text for page, text in zip(pages, texts, strict=True)}
     if form == "answers":
         path, is_folder = path / _ANSWERS if is_folder else path, False

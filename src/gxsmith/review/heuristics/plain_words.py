@@ -31,8 +31,8 @@ class Speller:
         steps = list(workflow.all_steps())
         texts = [workflow.name, str(workflow.metadata.get("annotation", ""))]
         texts += [text for step in steps for text in (step.name, step.label, step.annotation) if text]
-        words = Counter(word for word in re.findall(r"[^\W_]+", " ".join(texts)) if _is_mixed(word))
-        spellings = {word.lower(): word for word, _ in reversed(words.most_common())} | _TERMS
+        counts = Counter(re.findall(r"[^\W_]+", " ".join(texts)))
+        spellings = {word.lower(): word for word, _ in reversed(counts.most_common()) if _is_mixed(word)} | _TERMS
         display_names = {word for step in steps for word in _WORD.findall(step.name or "")[:1]}
         for name in filter(None, map(_tool_name, steps)):
             if name.lower() not in _TERMS and (name not in spellings or name in display_names):

@@ -44,12 +44,12 @@ def ci_files(submission: ReviewSubject) -> Results:
             yield Finding(f"the lint looks for {quoted(name)}, in exactly that case", Location(str(found)))
     reported = {error.at.file for error in submission.unreadable.values() if error.at}
     for name in submission.files:
-        path = submission.folder / name
-        if name.endswith(_PARSED_SUFFIXES) and str(path) not in reported:
-            yield from _parse_faults(submission, path)
+        if name.endswith(_PARSED_SUFFIXES) and submission.at(name).file not in reported:
+            yield from _parse_faults(submission, name)
 
 
-def _parse_faults(submission: ReviewSubject, path: Path) -> Results:
+def _parse_faults(submission: ReviewSubject, name: str) -> Results:
+    path = submission.folder / name
     try:
         text = submission.workspace.text(confined(path) if submission.workspace.is_on_disk else path)
     except GxsmithError as error:
@@ -61,7 +61,7 @@ def _parse_faults(submission: ReviewSubject, path: Path) -> Results:
     elif path.suffix == ".ga" and text.startswith(_BYTE_ORDER_MARK):
         message = f"{quoted(path.name)} begins with a byte order mark, at which Planemo stops"
         yield Finding(message, Location(str(path), 1), hint='save it as "UTF-8", without "BOM"')
-    elif _may_differ_in_planemo(text) or not _is_parsed(submission, path) or _has_bare_tab(submission, path, text):
+    elif _may_differ_in_planemo(text) or not _is_parsed(submission, name) or _has_bare_tab(submission, path, text):
         yield from _yaml_faults(path, text)
 
 
@@ -85,12 +85,12 @@ def _has_bare_tab(submission: ReviewSubject, path: Path, text: str) -> bool:
     return sum(scalar.count("\t") for scalar in document.quoted_scalars()) != text.count("\t")
 
 
-def _is_parsed(submission: ReviewSubject, path: Path) -> bool:
+def _is_parsed(submission: ReviewSubject, name: str) -> bool:
     dockstore = submission.dockstore
-    if dockstore and dockstore.listing_of(path.relative_to(submission.folder).as_posix()):
+    if dockstore and dockstore.listing_of(name):
         return True  # each listed workflow is parsed for its own review
     try:
-        submission.workspace.document(path)
+        submission.workspace.document(submission.folder / name)
     except GxsmithError:
         return False
     return True

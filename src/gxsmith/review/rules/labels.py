@@ -91,7 +91,7 @@ class _NameChecker:
 
     def __init__(self, submission: ReviewSubject, workflow: Workflow) -> None:
         self._submission, self._workflow = submission, workflow
-        self._speller, self._obstacles = submission.speller, LabelObstacles(submission)
+        self._obstacles = LabelObstacles(submission)
 
     def findings(
         self, what: str, name: str, at: Place, step: Step | None = None, output: Output | None = None
@@ -103,7 +103,7 @@ class _NameChecker:
                 continue
             where = f" in {outer.full_title}" if outer else ""
             severity = None if is_required and not outer else "optional"
-            better = better and self._speller.readable(name, better)
+            better = better and self._submission.speller.readable(name, better)
             hint = f"write {quoted(better)}" if better else "use plain words"
             fix = None
             if step and (obstacle := self._obstacles.against(step, is_output=output is not None)):
@@ -117,7 +117,7 @@ class _NameChecker:
 
     def name_fix(self, better: str) -> Fix:
         """The fix that gives the workflow this name, in plain words."""
-        name = self._speller.readable(self._workflow.name, wording.without_underscores(better))
+        name = self._submission.speller.readable(self._workflow.name, wording.without_underscores(better))
         return Fix("unsafe", (RenameWorkflow(name),))
 
     def first_label_fix(self, output: Output) -> Fix | None:
@@ -125,7 +125,7 @@ class _NameChecker:
         step = output.source.step
         if step is None or self._obstacles.against(step, is_output=True):
             return None
-        return self._label_fix(output, step, self._speller.for_output(output))
+        return self._label_fix(output, step, self._submission.speller.for_output(output))
 
     def _label_fix(self, part: Step | Output, step: Step, label: str) -> Fix:
         change = SetLabel(part, step.workflow, label, self._submission.free_labels, self._obstacles.is_imported(step))

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct
@@ -33,10 +34,11 @@ def creators(workflow: Workflow) -> list[Author]:
     return read_authors(workflow.metadata.get("creator"), workflow.at("creator"))
 
 
-def name_words(name: str) -> set[str]:
+@lru_cache(maxsize=1024)
+def name_words(name: str) -> frozenset[str]:
     """The words of a person's name, without case and accents."""
     plain = "".join(char for char in unicodedata.normalize("NFKD", name.casefold()) if not unicodedata.combining(char))
-    return set(re.findall(r"\w+", plain))
+    return frozenset(re.findall(r"\w+", plain))
 
 
 def read_authors(value: Any, place: Place) -> list[Author]:
