@@ -1,13 +1,19 @@
-"""``fix`` leaves out the checks that only give advice, and still reports every required finding of the review."""
+"""``fix`` leaves out the checks that it does not need, and still reports every required finding of the review."""
+
+from contextlib import suppress
 
 import pytest
 from msgspec.structs import replace
 
+from gxsmith.errors import GxsmithError
 from gxsmith.fix import fix_submissions
 from gxsmith.review import review_submissions
-from gxsmith.review.assess import ADVICE_CHECKS
+from gxsmith.review.fixing.assessor import Assessor
+from gxsmith.review.fixing.needed_checks import ADVICE_CHECKS, TEST_RULE_MODULES
 from gxsmith.validation import CHECKS
+from gxsmith.validation.subject import Subject
 from support.check_examples import build_example
+from support.odd_submissions import odd_submission
 
 
 @pytest.mark.parametrize("check", sorted(ADVICE_CHECKS))
@@ -29,3 +35,38 @@ def test_fix_sees_the_required_findings_of_the_review(iwc):
     required = [one for review in review_submissions(paths) for one in review.findings_of("required")]
     before = [one for folder in fix_submissions(paths, dry_run=True).folders for one in folder.before]
     assert [replace(one, fix=None) for one in before] == [replace(one, fix=None) for one in required]
+
+
+def test_the_modules_that_read_the_tests_are_listed():
+    about_tests = [one for one in CHECKS.taking(Subject) if one.id.startswith(("test-", "assertion-", "collection-"))]
+    assert {one.function.__module__.rpartition(".")[2] for one in about_tests} == TEST_RULE_MODULES
+
+
+@pytest.fixture
+def reassessed(monkeypatch):
+    """Compare each assessment after a repair with one that reads and checks everything. Lists the workflows."""
+    compared, reassess = [], Assessor.reassess
+
+    def compare(self, earlier, target, workspace):
+        assessment = reassess(self, earlier, target, workspace)
+        assert assessment.reported == self.assess(target, workspace.changes_only()).reported
+        compared.append(target.descriptor)
+        return assessment
+
+    monkeypatch.setattr(Assessor, "reassess", compare)
+    return compared
+
+
+def test_skipping_checks_after_a_repair_hides_no_finding(tmp_path, reassessed):
+    seeds = range(100)
+    for seed in seeds:
+        path, _ = odd_submission(tmp_path / str(seed), seed)
+        with suppress(GxsmithError):  # damage has left no workflow
+            fix_submissions([path], unsafe=True, dry_run=True)
+    assert len(reassessed) > len(seeds) / 2
+
+
+def test_skipping_checks_hides_no_finding_in_first_submissions(iwc, reassessed):
+    for folder in sorted(iwc.glob("reviews/*/submitted"))[::4]:
+        fix_submissions([folder], unsafe=True, dry_run=True)
+    assert reassessed

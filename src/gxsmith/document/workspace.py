@@ -86,6 +86,17 @@ class Workspace:
             self._documents[path] = parse(text, str(path))
         return self._documents[path]
 
+    def keep_parsed(self, document: Document) -> None:
+        """Take a document that was parsed elsewhere. It is used for as long as its file has that text."""
+        self._documents[Path(document.name)] = document
+
+    def has_same_files(self, other: "Workspace") -> bool:
+        """Whether both would add the same files, and remove the same."""
+        return self._added_and_removed() == other._added_and_removed()
+
+    def _added_and_removed(self) -> set[Path]:
+        return {path for path, (old, new) in self._files.items() if (old is None) != (new is None)}
+
     def put(self, path: Path, text: str | None, was: str | None = None) -> None:
         """Give a file a new text, or remove it. ``was`` is the text that it was made from, if that was read earlier."""
         name = self._name(path)
@@ -107,6 +118,7 @@ class Workspace:
         other = Workspace(self._stored)
         other._files, other._names = dict(self._files), dict(self._names)
         other._documents, other._order = dict(self._documents), dict(self._order)
+        other._real_folders = self._real_folders
         return other
 
     def changes_only(self) -> "Workspace":

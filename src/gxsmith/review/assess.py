@@ -1,6 +1,8 @@
 """Run every check on one submission, and give each item its one status."""
 
-from typing import Any, TypeVar
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -15,45 +17,41 @@ from gxsmith.review.subject import ReviewSubject
 from gxsmith.validation import CHECKS, Check, Finding
 from gxsmith.validation.fix import RepairLog
 
-__all__ = ["ADVICE_CHECKS", "Assessment", "recommend"]
+__all__ = ["Assessment", "recommend"]
 
 CHECKS.discover("gxsmith.review.rules")
 
 C = TypeVar("C")
 
-ADVICE_CHECKS = frozenset(
-    (
-        *("annotation-opening", "changelog-interface", "label-typo", "orcid-missing", "plural-modifier"),
-        *("readme-embedded", "readme-links", "readme-relatives", "readme-stale", "step-unused", "test-coverage"),
-        *("test-data-host", "tutorial-needed"),
-    )
-)
-"""Checks whose findings are all optional and have no fix, so that ``fix`` need not run them."""
 _REPEAT_WINDOW = 3
 """A note is dropped when it equals one of an item's last few."""
 _PRECEDENCE: tuple[Status, ...] = ("unverified", "pass", "not applicable")
 
 
 class Assessment:
-    """The results of all checks on one submission. Each of ``findings`` has its plain record in ``reported``.
+    """The results of the review's checks on one submission. Each of ``findings`` has its plain record in ``reported``.
 
     With ``for_fixing``, it keeps only the findings that are required or offer a change, and gathers no evidence.
     """
 
-    def __init__(self, submission: ReviewSubject, *, for_fixing: bool = False) -> None:
+    def __init__(
+        self, submission: ReviewSubject, checks: Iterable[Check] | None = None, *, for_fixing: bool = False
+    ) -> None:
         self.submission = submission
-        self._notes: dict[int, list[tuple[Status, Evidence]]] = {number: [] for number in POLICY.items}
-        self._faults: dict[int, list[Evidence]] = {number: [] for number in POLICY.items}
-        self._waivers: dict[int, list[Evidence]] = {number: [] for number in POLICY.items}
+        self.checks_with_findings: set[str] = set()
+        """The checks that found something, even if it is waived or not kept."""
+        self._for_fixing = for_fixing
+        self._notes: dict[int, list[tuple[Status, Evidence]]] = defaultdict(list)
+        self._faults: dict[int, list[Evidence]] = defaultdict(list)
+        self._waivers: dict[int, list[Evidence]] = defaultdict(list)
         self._pairs: list[tuple[Finding, ReviewFinding]] = []
         self._waived: list[Waived] = []
         self._missing: list[Evidence] = []
         if submission.out_of_scope:
             self._add_note(skipped(submission.out_of_scope, submission.request_at), list(POLICY.items))
         else:
-            run = self._run_for_fixing if for_fixing else self._run
-            for check in CHECKS.taking(ReviewSubject):
-                run(check)
+            for check in CHECKS.taking(ReviewSubject) if checks is None else checks:
+                self._run(check)
         self.unmerged = [finding for finding, _ in self._pairs]
         """The findings, before those with one cause become one."""
         marked = self._compared_with_base(self._pairs)
@@ -117,19 +115,13 @@ class Assessment:
     def _run(self, check: Check) -> None:
         rule = POLICY.checks[check.id]
         for result in check.run(self.submission):
-            if isinstance(result, Note):
-                self._add_note(result, list(result.items) or rule.items[:1])
-            else:
-                self._add_finding(result, rule, self._weight(check, result))
-
-    def _run_for_fixing(self, check: Check) -> None:
-        if check.id in ADVICE_CHECKS and check.id not in self.submission.settings.weights:
-            return
-        for result in check.run(self.submission):
             if isinstance(result, Finding):
+                self.checks_with_findings.add(check.id)
                 severity = self._weight(check, result)
-                if severity == "required" or result.fix or result.suggested_edit:
-                    self._add_finding(result, POLICY.checks[check.id], severity)
+                if not self._for_fixing or severity == "required" or result.fix or result.suggested_edit:
+                    self._add_finding(result, rule, severity)
+            elif not self._for_fixing:
+                self._add_note(result, list(result.items) or rule.items[:1])
 
     def _weight(self, check: Check, finding: Finding) -> Severity:
         """The repository's settings outweigh the profile, and the profile outweighs the check."""
@@ -154,7 +146,7 @@ class Assessment:
             by_item, evidence = self._waivers, Evidence(f"waived: {record.message}. Reason: {waiver.reason}", waiver.at)
         else:
             self._pairs.append((finding, record))
-            by_item, evidence = self._faults, Evidence(record.message, finding.location)
+            by_item, evidence = self._faults, Evidence(record.message, record.location)
         if not rule.advice:
             for number in rule.items:
                 by_item[number].append(evidence)
@@ -201,10 +193,13 @@ def _location(at: Place | Location) -> Location:
 
 def _part(found: Finding) -> Part | None:
     step, output = found.step, found.output
-    path: Any = ([part.index for part in step.path], [part.label for part in step.path]) if step else ([], [])
+    path = step.path if step else []
+    indexes, labels = [outer.index for outer in path], [outer.label for outer in path]
     if output:
-        return Part("output", output.label, path[0], path[1], output.source.port)
-    return Part("input" if step.is_input else "step", step.label, path[0], path[1]) if step else None
+        return Part("output", output.label, indexes, labels, output.source.port)
+    if step:
+        return Part("input" if step.is_input else "step", step.label, indexes, labels)
+    return None
 
 
 def _origin(submission: ReviewSubject) -> Origin:

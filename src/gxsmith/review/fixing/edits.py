@@ -25,13 +25,16 @@ __all__ = ["edit_workflows", "proposed_changeset"]
 _TITLE = "Fixes for the review's findings"
 
 
-def edit_workflows(assessments: list[Assessment], selection: Selection, log: RepairLog) -> None:
-    """Make the edits of each workflow of a folder."""
+def edit_workflows(assessments: list[Assessment], selection: Selection, log: RepairLog) -> dict[Path, Workflow]:
+    """Make the edits of each workflow of a folder. Returns the new view of each that was edited."""
+    views = {}
     for assessment in assessments:
-        if edits := _edits(assessment, selection.imports, log):
-            _edit(assessment.submission, edits, log)
+        edits = _edits(assessment, selection.imports, log)
+        if edits and (view := _edit(assessment.submission, edits, log)):
+            views[assessment.submission.descriptor] = view
     if log.new_labels and assessments[0].submission.readme:
         _follow_in_readme(selection, log)
+    return views
 
 
 def proposed_changeset(assessment: Assessment, imports: Imports, log: RepairLog) -> ChangeSet:
@@ -66,14 +69,15 @@ def _run_engine(submission: ReviewSubject, edits: list[Edit], log: RepairLog) ->
     return edit_workflow(revision, ChangeSet.of(edits, _TITLE, str(path)), submission.toolbox)
 
 
-def _edit(submission: ReviewSubject, edits: list[Edit], log: RepairLog) -> None:
+def _edit(submission: ReviewSubject, edits: list[Edit], log: RepairLog) -> Workflow | None:
     path = submission.descriptor
     try:
         edited = _run_engine(submission, edits, log)
         add_edits(log.workspace, edited, path)
     except GxsmithError as error:
         log.warn(f"{error.at or path}: {error.message}, so {path.name} is left as it is")
-        return
+        return None
+    log.workspace.keep_parsed(edited.written.document)
     for outcome in edited.outcomes:
         if outcome.status == "blocked":
             log.warn(f"{path}: {outcome.summary} is left as it is: {outcome.reason}")
@@ -90,6 +94,7 @@ def _edit(submission: ReviewSubject, edits: list[Edit], log: RepairLog) -> None:
     is_published = sum(not entry.is_unreleased for entry in entries) > 1
     if is_published and any(kind != "name" for kind, _ in log.new_labels[path]):
         log.warn(f"{path}: a new label breaks scripts that name the old one, so raise the release")
+    return edited.written
 
 
 def _follow_in_own_tests(imported: Workflow, revision: Revision, log: RepairLog) -> None:

@@ -12,9 +12,9 @@ from gxsmith.document.paths import leads_out
 from gxsmith.document.workspace import Workspace
 from gxsmith.errors import GxsmithError
 from gxsmith.review.assess import Assessment
+from gxsmith.review.fixing.assessor import Assessor
 from gxsmith.review.fixing.selection import Selection
 from gxsmith.review.record import ReviewFinding
-from gxsmith.review.sources.plain import gather
 from gxsmith.review.subject import Target
 from gxsmith.submission.readme import README, is_same_text
 from gxsmith.validation.fix import FileChange, Phase, Repair, RepairLog, WorkflowChange
@@ -33,8 +33,9 @@ class FolderRepair:
     ) -> None:
         self.folder = targets[0].descriptor.parent
         self.log = RepairLog(Workspace(), [target.descriptor for target in targets], unsafe=unsafe)
-        self._targets, self._selection, self._toolbox = targets, selection, toolbox
-        self.assessments = self._assess(self.log)
+        self._targets, self._selection = targets, selection
+        self._assessor = Assessor(selection.repositories.around(self.folder), toolbox)
+        self.assessments = [self._assessor.assess(target, self.log.workspace) for target in targets]
         self.before_renaming = self.log.workspace
         """The changes up to the last, which gives workflow files new names."""
 
@@ -74,7 +75,7 @@ class FolderRepair:
     def _edit_workflows(self, assessments: list[Assessment], log: RepairLog) -> None:
         from gxsmith.review.fixing.edits import edit_workflows
 
-        edit_workflows(assessments, self._selection, log)
+        self._assessor.edited |= edit_workflows(assessments, self._selection, log)
 
     def _attempt_changes(
         self, kind: type, apply: Callable[[list[Assessment], RepairLog], None], *, must_help: bool = True
@@ -104,7 +105,7 @@ class FolderRepair:
             reach = self._selection.shared_files.reach_of(log.workspace)
             if reach.objections:
                 raise reach.objections[0]
-            assessments = self._assess(log)
+            assessments = self._reassess(log)
         except GxsmithError as error:
             self.log.warn(f"{error.at or self.folder}: left as it is: {error.message}")
             return False
@@ -116,11 +117,10 @@ class FolderRepair:
         self.log, self.assessments = log, assessments
         return True
 
-    def _assess(self, log: RepairLog) -> list[Assessment]:
-        repository = self._selection.repositories.around(self.folder)
+    def _reassess(self, log: RepairLog) -> list[Assessment]:
         targets = [replace(one, descriptor=log.new_paths.get(one.descriptor, one.descriptor)) for one in self._targets]
-        submissions = (gather(target, repository, log.workspace, self._toolbox) for target in targets)
-        return [Assessment(submission, for_fixing=True) for submission in submissions]
+        pairs = zip(self.assessments, targets, strict=True)
+        return [self._assessor.reassess(earlier, target, log.workspace) for earlier, target in pairs]
 
 
 def _change_files(kind: type[FileChange], assessments: list[Assessment], log: RepairLog) -> None:

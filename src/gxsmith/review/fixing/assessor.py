@@ -1,0 +1,50 @@
+"""Assess a workflow for ``fix``, and after a repair read and check only what that can have changed."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from gxsmith.document.workspace import Workspace
+from gxsmith.review.assess import Assessment
+from gxsmith.review.fixing.needed_checks import checks_after_repair, checks_for_fixing, rule_modules_after_repair
+from gxsmith.review.sources.plain import gather
+from gxsmith.review.sources.repository import Repository
+from gxsmith.review.subject import Target
+from gxsmith.workflow import Workflow
+
+if TYPE_CHECKING:
+    from gxsmith.tools.toolbox import Toolbox
+
+__all__ = ["Assessor"]
+
+
+class Assessor:
+    """Assesses the workflows of one folder. It keeps only the findings that are required or offer a change."""
+
+    def __init__(self, repository: Repository | None, toolbox: "Toolbox | None") -> None:
+        self._repository, self._toolbox = repository, toolbox
+        self.edited: dict[Path, Workflow] = {}
+        """For each workflow file, the last view that the edit engine has written and validated."""
+
+    def assess(self, target: Target, workspace: Workspace) -> Assessment:
+        """Read and check everything."""
+        submission = gather(target, self._repository, workspace, self._toolbox)
+        return Assessment(submission, checks_for_fixing(submission), for_fixing=True)
+
+    def reassess(self, earlier: Assessment, target: Target, workspace: Workspace) -> Assessment:
+        """The same result as ``assess``, for a workspace that has more repairs than that of ``earlier``."""
+        before = earlier.submission
+        if not workspace.has_same_files(before.workspace):
+            return self.assess(target, workspace)
+        views = before.workflow, self.edited.get(target.descriptor)
+        workflow = next((view for view in views if view and _is_current(view, workspace)), None)
+        if workflow is None:
+            return self.assess(target, workspace)
+        modules = rule_modules_after_repair(before)
+        after = gather(target, self._repository, workspace, self._toolbox, workflow=workflow, rule_modules=modules)
+        return Assessment(after, checks_after_repair(earlier, after), for_fixing=True)
+
+
+def _is_current(workflow: Workflow, workspace: Workspace) -> bool:
+    """Whether a view was read from the texts that its files have now."""
+    documents = {level.document for level in workflow.walk()}
+    return all(workspace.text(Path(document.name)) == document.text for document in documents)
