@@ -2,12 +2,16 @@
 
     python benchmarks/interfaces.py CHECKOUT [--quick]
 
-CHECKOUT is any checkout of IWC, and is only read. Times are in milliseconds. A command is a whole process, and so is
-the floor: Python with click, msgspec and PyYAML parsing the same files. The library function and the MCP tool are
-warm. --quick leaves out the workflow of 5,000 steps and the tenfold repository, which take most of the time.
+CHECKOUT is any checkout of IWC, and is only read. Times are in milliseconds by the clock. A command is a whole process,
+and so is the floor: Python with click, msgspec and PyYAML parsing the same files. The library function and the MCP tool
+are warm. For each job the four take turns, so a machine whose speed drifts slows all of them alike.
+
+A second table gives what ten times the input costs each command: 5,000 steps against 500, and ten copies of the
+checkout against one. --quick leaves it out.
 """
 
 import asyncio
+import multiprocessing
 import os
 import shutil
 import statistics
@@ -15,12 +19,12 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 from inputs import by_size, copy_checkout, copy_submission, generate, job_for, ten_times, write_tools
-from mcp import Client, StdioServerParameters
-from timing import measure, print_head, print_row
+from timing import Command, measure_together, print_head, print_row, run_once
 
 import gxsmith
 from gxsmith.submission.discovery import find_test_file
@@ -35,6 +39,7 @@ for path in given.rglob("*.ga") if given.is_dir() else [given]:
 FEEDBACK = Path(__file__).parents[1] / "examples" / "feedback"
 NOTE = {"kind": "set-metadata", "field": "annotation", "value": "Timed."}
 RUNS_ON_SMALL_INPUTS = 5
+STEPS = 500
 
 
 class Job(NamedTuple):
@@ -201,76 +206,122 @@ def other_jobs(path, work):
     ]
 
 
-def inputs(checkout, work, tools, is_quick):
-    iwc = copy_checkout(checkout, work / "iwc")
+def generated(work, tools, steps):
+    path, out = generate(work / f"steps-{steps}", steps), work / f"steps-{steps}-out"
+    jobs = jobs_on_paths(path, out) + jobs_on_workflow(path, out) + jobs_with_tools(path, tools)
+    return Input(f"{steps:,} steps", path, jobs, runs=1)
+
+
+def submissions(iwc, work, tools):
+    """The inputs of an everyday size."""
     for size, form in (("median", "ga"), ("median", "gxformat2"), ("largest", "ga")):
         path = copy_submission(by_size(iwc)[size], work / f"{size}-{form}", form)
         out = work / f"{size}-{form}-out"
         jobs = jobs_on_paths(path, out) + jobs_on_workflow(path, out)
-        yield Input(
-            f"{size}, {form}", path, jobs + (other_jobs(path, work) if (size, form) == ("median", "ga") else [])
-        )
+        if (size, form) == ("median", "ga"):
+            jobs += other_jobs(path, work)
+        yield Input(f"{size}, {form}", path, jobs, runs=RUNS_ON_SMALL_INPUTS if size == "median" else 1)
     path = generate(work / "thirty", 31, tools=30)
     yield Input("30 tools", path, jobs_with_tools(path, tools))
-    for steps in [500] if is_quick else [500, 5000]:
-        path, out = generate(work / f"steps-{steps}", steps), work / f"steps-{steps}-out"
-        jobs = jobs_on_paths(path, out) + jobs_on_workflow(path, out) + jobs_with_tools(path, tools)
-        yield Input(f"{steps:,} steps", path, jobs, runs=1)
-    yield Input("IWC", iwc, jobs_on_repository(iwc, work / "iwc-out"), runs=1)
-    if not is_quick:
-        tenfold = ten_times(iwc, work / "tenfold")
-        yield Input("IWC x 10", tenfold, jobs_on_repository(tenfold, work / "tenfold-out"), runs=1)
 
 
-def time_function(job, runs):
-    """The median time of a call. The small inputs come first, and their first call does the imports."""
-    times = []
-    for _ in range(runs + (runs > 1)):
-        job.prepare()
-        start = time.perf_counter()
-        job.function()
-        times.append(time.perf_counter() - start)
-    return statistics.median(times[-runs:])
+@contextmanager
+def mcp_client(work, tools):
+    """A function that calls a tool. The client runs apart, since the library would not fork beside its threads."""
+    ours, theirs = multiprocessing.Pipe()
+    process = multiprocessing.Process(target=relay_calls, args=(theirs, work, tools), daemon=True)
+    process.start()
+    theirs.close()
+
+    def call(tool):
+        ours.send(tool)
+        if error := ours.recv():
+            raise SystemExit(f"{tool}: {error}")
+
+    yield call
+    ours.send(None)
+    process.join()
 
 
-async def time_tools(all_inputs, work, tools):
-    """The median time of each MCP tool, by the input's title and the job's name."""
+def relay_calls(connection, work, tools):
+    """Make each call that comes in, and answer with its error, if it has one."""
+    from mcp import Client, StdioServerParameters
+
     arguments = ["-m", "gxsmith", "mcp", "--root", str(work), "--tool-dir", str(tools), "--offline"]
     server = StdioServerParameters(command=sys.executable, args=arguments, env=dict(os.environ))
-    medians = {}
-    async with Client(server, read_timeout_seconds=600) as client:
-        for given in all_inputs:
-            for job in (job for job in given.jobs if job.tool):
-                times = []
-                for _ in range(given.runs + (given.runs > 1)):
-                    start = time.perf_counter()
-                    if (result := await client.call_tool(*job.tool)).is_error:
-                        raise SystemExit(f"{job.name}, {given.title}: {result.content}")
-                    times.append(time.perf_counter() - start)
-                medians[given.title, job.name] = statistics.median(times[-given.runs :])
-    return medians
+
+    async def relay():
+        async with Client(server, read_timeout_seconds=600) as client:
+            while tool := connection.recv():
+                result = await client.call_tool(*tool)
+                connection.send(str(result.content) if result.is_error else None)
+
+    asyncio.run(relay())
+
+
+def seconds_of(function, *arguments):
+    start = time.perf_counter()
+    function(*arguments)
+    return time.perf_counter() - start
+
+
+def command_of(job):
+    return Command(["gxsmith", *job.command], job.prepare)
+
+
+def time_interfaces(given, job, call_tool):
+    """The median seconds of the floor, the command, the function and the tool. None stands for one that the job lacks.
+
+    The small inputs come first, and their first round, which is not counted, does the imports.
+    """
+    rounds = []
+    for _ in range(given.runs + (given.runs > 1)):
+        floor = run_once(Command(["python", "-c", FLOOR, given.path])).wall
+        command = run_once(command_of(job)).wall
+        if job.function:
+            job.prepare()
+        function = job.function and seconds_of(job.function)
+        rounds.append((floor, command, function, job.tool and seconds_of(call_tool, job.tool)))
+    return [times[0] and statistics.median(times) for times in zip(*rounds[-given.runs :], strict=True)]
 
 
 def milliseconds(seconds):
     return "" if seconds is None else f"{seconds * 1000:,.0f}"
 
 
+def print_interfaces(inputs, call_tool):
+    print_head("Input", "Job", "Floor", "Command", "Command / floor", "Library", "MCP")
+    for given in inputs:
+        for job in given.jobs:
+            floor, command, *warm = time_interfaces(given, job, call_tool)
+            cells = milliseconds(floor), milliseconds(command), f"{command / floor:.1f}", *map(milliseconds, warm)
+            print_row(given.title, job.name, *cells)
+
+
+def print_growth(pairs):
+    """For each command, its cost on the larger input of a pair, and how many times that on the smaller one it is."""
+    print_head("Input", "Job", "Command", "Growth", "CPU", "Growth", "MB", "Growth")
+    for small, large in pairs:
+        for jobs in zip(small.jobs, large.jobs, strict=True):
+            once, tenfold = measure_together([command_of(job) for job in jobs], runs=1)
+            wall, cpu, memory = (f"{more / less:.1f}" for less, more in zip(once, tenfold, strict=True))
+            costs = milliseconds(tenfold.wall), wall, milliseconds(tenfold.cpu), cpu, f"{tenfold.megabytes:.0f}", memory
+            print_row(large.title, jobs[0].name, *costs)
+
+
 def main():
     with tempfile.TemporaryDirectory() as folder:
         work = Path(folder).resolve()
         os.environ["XDG_CACHE_HOME"] = str(work / "cache")
-        tools = write_tools(work / "tools", 30)
-        all_inputs = list(inputs(Path(sys.argv[1]), work, tools, "--quick" in sys.argv))
-        # The client has threads, beside which the library would not fork. So it ends before the library is timed.
-        over_mcp = asyncio.run(time_tools(all_inputs, work, tools))
-        print_head("Input", "Job", "Floor", "Command", "Command / floor", "Library", "MCP")
-        for given in all_inputs:
-            floor = measure(["python", "-c", FLOOR, given.path], max(given.runs, 3)).wall
-            for job in given.jobs:
-                command = measure(["gxsmith", *job.command], given.runs, job.prepare).wall
-                warm = job.function and time_function(job, given.runs), over_mcp.get((given.title, job.name))
-                cells = milliseconds(floor), milliseconds(command), f"{command / floor:.1f}", *map(milliseconds, warm)
-                print_row(given.title, job.name, *cells)
+        tools, iwc = write_tools(work / "tools", 30), copy_checkout(Path(sys.argv[1]), work / "iwc")
+        long = generated(work, tools, STEPS)
+        repository = Input("IWC", iwc, jobs_on_repository(iwc, work / "iwc-out"), runs=1)
+        with mcp_client(work, tools) as call_tool:
+            print_interfaces([*submissions(iwc, work, tools), long, repository], call_tool)
+        if "--quick" not in sys.argv:
+            copies = ten_times(iwc, work / "tenfold")
+            tenfold = Input("IWC x 10", copies, jobs_on_repository(copies, work / "tenfold-out"), runs=1)
+            print_growth([(long, generated(work, tools, 10 * STEPS)), (repository, tenfold)])
 
 
 if __name__ == "__main__":
