@@ -1,7 +1,7 @@
 """Mend one folder: apply the fixes that its findings carry, and review it again, until none is left."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -45,27 +45,31 @@ class FolderRepair:
         return [finding for one in self.assessments for finding in one.reported if finding.severity == "required"]
 
     def run(self) -> None:
-        """Edit the workflows, and then change the other files in rounds, since one fix can lay bare another finding."""
-        untouched = self.log.copy(), self.assessments
+        """Edit the workflows, change the other files, and last give the workflow files new names."""
+        first_log, first_assessments = self.log.copy(), self.assessments
         self._attempt_changes(WorkflowChange, self._edit_workflows, must_help=False)
-        while self._run_round(last=Phase.LAST):
-            pass
-        self._attempt(partial(_refresh_embedded_readmes, untouched[1]), must_help=False)
+        self.change_files([phase for phase in Phase if phase is not Phase.WORKFLOW_FILE_NAME])
+        self._attempt(partial(_refresh_embedded_readmes, first_assessments), must_help=False)
         self.before_renaming = self.log.workspace
-        self._run_round(first=Phase.WORKFLOW_FILE_NAME, last=Phase.WORKFLOW_FILE_NAME)
+        self._run_round([Phase.WORKFLOW_FILE_NAME])
         if outside := [path for path in self.log.workspace.paths if leads_out(path)]:
-            self.log, self.assessments = untouched
+            self.log, self.assessments = first_log, first_assessments
             self.before_renaming = self.log.workspace
             reason = "the file is a link that leads out of the submission, so nothing here is changed"
             self.log.warn(f"{outside[0]}: {reason}")
 
-    def _run_round(self, *, first: Phase = Phase.FILE_NAMES, last: Phase) -> bool:
+    def change_files(self, phases: Collection[Phase]) -> None:
+        """Make the changes of these phases in rounds, since one fix can lay bare another finding."""
+        while self._run_round(phases):
+            self.before_renaming = self.log.workspace
+
+    def _run_round(self, phases: Collection[Phase]) -> bool:
         """Try each class of change once, in the order of their phases. Returns whether any was kept."""
         tried: set[type[FileChange]] = set()
         is_changed = False
         while True:
             waiting = [change for one in self.assessments for change in one.changes(FileChange, self.log)]
-            kinds = [type(change) for change in waiting if type(change) not in tried and first <= change.phase <= last]
+            kinds = [type(change) for change in waiting if type(change) not in tried and change.phase in phases]
             if not kinds:
                 return is_changed
             kind = min(kinds, key=lambda kind: kind.phase)

@@ -5,7 +5,7 @@ slower. The property test in ``tests/fix/test_promises.py`` holds these tests ag
 """
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from gxsmith.document import Document
@@ -13,7 +13,7 @@ from gxsmith.document.yaml.nodes import MERGE, Node
 from gxsmith.document.yaml.text import YamlDocument
 from gxsmith.review.subject import ReviewSubject
 from gxsmith.submission.discovery import NAMED_WORKFLOW
-from gxsmith.validation.fix import FileChange, WorkflowChange
+from gxsmith.validation.fix import Fix
 from gxsmith.workflow import Output
 
 __all__ = ["are_plain"]
@@ -25,8 +25,9 @@ _YAML_MARKS = ("&", "!", "<<", "? ", "?\t", "?\n", "?\r")
 _SPACES_BEFORE_COLON = 8
 
 
-def are_plain(changes: Sequence[FileChange | WorkflowChange], submission: ReviewSubject) -> bool:
+def are_plain(fixes: Iterable[Fix], submission: ReviewSubject) -> bool:
     """Whether each change is of a known form, in files that are plainly written and belong to this workflow alone."""
+    changes = [change for fix in fixes for change in fix.changes]
     by_class: dict[str, list[Any]] = {}
     for change in changes:
         by_class.setdefault(type(change).__name__, []).append(change)

@@ -1,10 +1,10 @@
 """Keep a review from promising a fix that ``fix`` would refuse.
 
-Unless ``plain.py`` recognises every change, the review runs the very loop of ``fix`` in memory, and withdraws each
-promise that was not kept.
+Unless ``plain.py`` recognises every change, the review runs the loop of ``fix`` in memory, and withdraws each promise
+that was not kept. If only the changes of ``.dockstore.yml`` are in doubt, it tries only those.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from msgspec.structs import replace
 
@@ -14,57 +14,71 @@ from gxsmith.review.fixing.selection import Selection
 from gxsmith.review.record import Review, ReviewFinding
 from gxsmith.review.sources.plain import gather
 from gxsmith.review.subject import ReviewSubject
-from gxsmith.validation.finding import Finding
-from gxsmith.validation.fix import FileChange, Phase
+from gxsmith.validation.fix import FileChange, Fix, Phase, Safety
 
 __all__ = ["review_with_sure_fixes"]
+
+_DOCKSTORE_PHASES = (Phase.DOCKSTORE_VALUES, Phase.DOCKSTORE, Phase.DOCKSTORE_AUTHORS)
+"""No edit of a workflow, and no change that ``plain.py`` knows in another file, bears on whether these succeed."""
+
+_Identity = tuple[str, str]
 
 
 def review_with_sure_fixes(assessment: Assessment, selection: Selection) -> Review:
     """The review, in which a finding has a ``fix`` only if ``fix`` applies it when given the same workflows."""
-    review = assessment.review()
-    kinds = {finding.fix for finding in review.findings if finding.fix}
-    if not kinds:
+    review, submission = assessment.review(), assessment.submission
+    pairs = zip(assessment.findings, review.findings, strict=True)
+    fixes = {number: finding.fix for number, (finding, record) in enumerate(pairs) if finding.fix and record.fix}
+    if not fixes:
         return review
     from gxsmith.review.fixing.plain import are_plain
 
-    submission = assessment.submission
-    changes = [change for finding in assessment.findings if finding.fix for change in finding.fix.changes]
-    if are_plain(changes, submission):
+    if are_plain(fixes.values(), submission):
         return review
-    left = {kind: _left_after_fixing(submission, selection, unsafe=kind == "unsafe") for kind in kinds}
-    if "unsafe" in kinds and "safe" in kinds:  # a safe fix is promised for both ways of running
-        left["safe"] |= left["unsafe"]
-    findings = [
-        replace(finding, fix=None) if finding.fix and left[finding.fix] & set(_identities(finding)) else finding
-        for finding in review.findings
-    ]
+    of_dockstore = {number: fix for number, fix in fixes.items() if _has_phase(fix, _DOCKSTORE_PHASES)}
+    others = [fix for number, fix in fixes.items() if number not in of_dockstore]
+    only_dockstore = bool(of_dockstore) and are_plain(others, submission)
+    doubtful = of_dockstore if only_dockstore else fixes
+    safeties = {fix.safety for fix in doubtful.values()}
+    left = {safety: _left_after_fixing(submission, selection, safety, only_dockstore) for safety in safeties}
+    if "safe" in left:  # a safe fix is promised for both ways of running
+        left["safe"] |= left.get("unsafe", set())
+    findings = list(review.findings)
+    for number, fix in doubtful.items():
+        if not left[fix.safety].isdisjoint(_identities(findings[number])):
+            findings[number] = replace(findings[number], fix=None)
     return replace(review, findings=findings)
 
 
-def _left_after_fixing(submission: ReviewSubject, selection: Selection, *, unsafe: bool) -> set[tuple[str, str]]:
+def _left_after_fixing(
+    submission: ReviewSubject, selection: Selection, safety: Safety, only_dockstore: bool
+) -> set[_Identity]:
     """The identities of the findings that ``fix`` leaves, under the present names of the files."""
     from gxsmith.review.fixing.folder import FolderRepair
 
     workspace = Workspace()
     is_renamed = False
     for targets in selection.folders_that_mend(submission.descriptor):
-        repair = FolderRepair(targets, selection, unsafe=unsafe, toolbox=submission.toolbox)
-        repair.run()
+        repair = FolderRepair(targets, selection, unsafe=safety == "unsafe", toolbox=submission.toolbox)
+        if only_dockstore:
+            repair.change_files(_DOCKSTORE_PHASES)
+        else:
+            repair.run()
         workspace.extend(repair.before_renaming)
         is_renamed |= any(path in repair.log.new_paths for path in (submission.descriptor, submission.tests_path))
     after = Assessment(gather(submission.target, submission.repository, workspace, submission.toolbox))
-    pairs = zip(after.findings, after.reported, strict=True)
-    left = (record for finding, record in pairs if not (is_renamed and _renames_workflow(finding)))
-    return {identity for record in left for identity in _identities(record)}
+    left: set[_Identity] = set()
+    for finding, record in zip(after.findings, after.reported, strict=True):
+        if not (is_renamed and finding.fix and _has_phase(finding.fix, [Phase.WORKFLOW_FILE_NAME])):
+            left.update(_identities(record))
+    return left
 
 
-def _renames_workflow(finding: Finding) -> bool:
-    changes = finding.fix.changes if finding.fix else ()
-    return any(isinstance(change, FileChange) and change.phase is Phase.WORKFLOW_FILE_NAME for change in changes)
+def _has_phase(fix: Fix, phases: Collection[Phase]) -> bool:
+    return any(isinstance(change, FileChange) and change.phase in phases for change in fix.changes)
 
 
-def _identities(finding: ReviewFinding) -> Iterator[tuple[str, str]]:
+def _identities(finding: ReviewFinding) -> Iterator[_Identity]:
     """The message, and the part that it is about. The part stays when a fix relabels what the message names."""
     yield finding.check, finding.message
     if part := finding.subject:
