@@ -92,9 +92,9 @@ def find_steps(
     query = _Query(tool, version, parameter, value, label)
     results = parallel_map(lambda file: _search(file, query), files)
     matches = [match for result in results for match in result.matches]
-    imported = {os.path.realpath(match.file) for match in matches if match.file != match.workflow}
-    own = [match for match in matches if os.path.realpath(match.workflow) not in imported]
-    return StepSearch(own, [error for result in results for error in result.errors])
+    if imported := {os.path.realpath(match.file) for match in matches if match.file != match.workflow}:
+        matches = [match for match in matches if os.path.realpath(match.workflow) not in imported]
+    return StepSearch(matches, [error for result in results for error in result.errors])
 
 
 def _search(file: Path, query: _Query) -> StepSearch:

@@ -13,12 +13,13 @@ from gxsmith.mcp.pages import Pages
 from gxsmith.mcp.root_guard import OUTSIDE
 from gxsmith.tools.toolbox import Toolbox
 
-__all__ = ["READ_ONLY", "Call", "OutputFolder", "Paths", "Result", "Session", "WorkflowPath", "Written"]
+__all__ = ["READ_ONLY", "Call", "DryRun", "OutputFolder", "Paths", "Result", "Session", "WorkflowPath", "Written"]
 
 READ_ONLY = "nothing was written, as the server was started without --allow-writes"
 
 WorkflowPath = Annotated[str, Meta(description="A .ga or gxformat2 file.")]
 Paths = Annotated[list[str], Meta(min_length=1, description="Files, or folders to search.")]
+DryRun = Annotated[bool, Meta(description="Write nothing, and only return what would change.")]
 OutputFolder = Annotated[str, Meta(description="A folder to write the files to. Without it, their text is returned.")]
 
 
@@ -82,8 +83,14 @@ class Call(Struct, kw_only=True, forbid_unknown_fields=True):
 
     @property
     def wants_to_write(self) -> bool:
-        """Whether these arguments ask for a file to be written."""
+        """Whether these arguments ask for a file to be written: by no ``dry_run``, or else by an ``output``."""
+        if hasattr(self, "dry_run"):
+            return not self.dry_run
         return bool(getattr(self, "output", ""))
+
+    def will_write(self, session: Session) -> bool:
+        """Whether they ask for that, and the server allows it."""
+        return self.wants_to_write and session.allow_writes
 
     def run(self, session: Session) -> Any:
         raise NotImplementedError

@@ -17,7 +17,7 @@ from gxsmith.foundry.files.test_plan import Omission, Unresolved
 from gxsmith.foundry.markdown.answers import read_answers
 from gxsmith.foundry.markdown.questions import open_questions
 from gxsmith.foundry.stages.apply import apply_changeset
-from gxsmith.mcp.calls import Call, OutputFolder, Result, Session, WorkflowPath, Written
+from gxsmith.mcp.calls import Call, DryRun, OutputFolder, Result, Session, WorkflowPath, Written
 from gxsmith.render.edits import outcome_values
 from gxsmith.testplan import plan_tests
 from gxsmith.update import Update, update_workflow
@@ -156,18 +156,14 @@ class UpdateTool(_Change, kw_only=True):
     uses_tools = True
 
     base: Annotated[str, Meta(description=_BASE)] = ""
-    dry_run: Annotated[bool, Meta(description="Only return the patch.")] = False
+    dry_run: DryRun = False
     release: Annotated[
         bool | str, Meta(description="Raise the release, to the next or this version, and add a changelog entry.")
     ] = False
     output: Annotated[str, Meta(description="A folder that also gets the files of the Foundry's stages.")] = ""
 
-    @property
-    def wants_to_write(self) -> bool:
-        return not self.dry_run
-
     def run(self, session: Session) -> UpdateResult:
-        dry_run = self.dry_run or not session.allow_writes
+        dry_run = not self.will_write(session)
         with session.toolbox() as toolbox:
             done = update_workflow(
                 session.path(self.workflow),

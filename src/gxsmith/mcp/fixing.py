@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, convert
 
 from gxsmith.fix import fix_submissions
-from gxsmith.mcp.calls import Call, Paths, Session, Written
+from gxsmith.mcp.calls import Call, DryRun, Paths, Session, Written
 from gxsmith.mcp.reviewing import Profile
 from gxsmith.validation.fix import Safety
 
@@ -39,23 +39,17 @@ class FixTool(Call, kw_only=True):
 
     paths: Paths
     unsafe: Annotated[bool, Meta(description="Also change labels, assertions and unpublished file names.")] = False
-    dry_run: Annotated[bool, Meta(description="Only return the patch.")] = False
+    dry_run: DryRun = False
     profile: Profile = ""
 
-    @property
-    def wants_to_write(self) -> bool:
-        return not self.dry_run
-
     def run(self, session: Session) -> FixResult:
-        dry_run = self.dry_run or not session.allow_writes
+        dry_run = not self.will_write(session)
         paths = map(session.path, self.paths)
         fixes = fix_submissions(paths, unsafe=self.unsafe, dry_run=dry_run, profile=self.profile or None)
         return FixResult(
             repairs=[f"{repair.file}: {repair.text}" for folder in fixes.folders for repair in folder.repairs],
             warnings=[warning for folder in fixes.folders for warning in folder.warnings],
-            remaining=[
-                Remaining(*(getattr(one, key) for key in Remaining.__struct_fields__)) for one in fixes.remaining
-            ],
+            remaining=convert(fixes.remaining, list[Remaining], from_attributes=True),
             patch=fixes.patch.unified(),
             written=[] if dry_run else [str(path) for path in fixes.patch.paths],
         )

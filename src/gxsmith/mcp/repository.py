@@ -7,7 +7,7 @@ from msgspec import Meta
 
 from gxsmith.changesets import parse_changeset
 from gxsmith.find import EmbeddedCopy, StepMatch, ToolUse, find_copies, find_steps
-from gxsmith.mcp.calls import Call, Paths, Result, Session, Written
+from gxsmith.mcp.calls import Call, DryRun, Paths, Result, Session, Written
 from gxsmith.mcp.reading import Version
 from gxsmith.merge import MergeConflict, merge_workflows
 from gxsmith.render.edits import updates_lines
@@ -74,15 +74,11 @@ class MergeTool(Call, kw_only=True):
     ours: Version
     theirs: Version
     prefer: Annotated[Literal["ours", "theirs"] | None, Meta(description="The side that wins every conflict.")] = None
-    dry_run: Annotated[bool, Meta(description="Only say what would happen.")] = False
-
-    @property
-    def wants_to_write(self) -> bool:
-        return not self.dry_run
+    dry_run: DryRun = False
 
     def run(self, session: Session) -> MergeResult:
         base, ours, theirs = map(session.version, (self.base, self.ours, self.theirs))
-        dry_run = self.dry_run or not session.allow_writes
+        dry_run = not self.will_write(session)
         with session.toolbox() as toolbox:
             merge = merge_workflows(base, ours, theirs, toolbox, prefer=self.prefer, dry_run=dry_run)
         written = [str(path) for path in merge.written]
@@ -113,16 +109,12 @@ class UpdateManyTool(Call, kw_only=True):
 
     paths: Paths
     changeset: Annotated[str | dict[str, Any], Meta(description="YAML text, or the same as an object.")]
-    dry_run: Annotated[bool, Meta(description="Only return the patch.")] = False
+    dry_run: DryRun = False
     release: Annotated[bool | str, Meta(description="Raise each changed folder's release.")] = False
-
-    @property
-    def wants_to_write(self) -> bool:
-        return not self.dry_run
 
     def run(self, session: Session) -> UpdateManyResult:
         text = self.changeset if isinstance(self.changeset, str) else json.dumps(self.changeset, indent=1)
-        paths, dry_run = map(session.path, self.paths), self.dry_run or not session.allow_writes
+        paths, dry_run = map(session.path, self.paths), not self.will_write(session)
         with session.toolbox() as toolbox:
             done = update_workflows(paths, parse_changeset(text), toolbox, release=self.release, dry_run=dry_run)
         written = [str(path) for path in done.written]

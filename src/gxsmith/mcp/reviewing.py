@@ -4,7 +4,7 @@ import json
 from collections import Counter
 from typing import Annotated, Any
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, convert
 
 from gxsmith.audit import JOBS, audit_run
 from gxsmith.document.writing import write_files
@@ -110,7 +110,7 @@ class ReviewTool(Call, kw_only=True):
 def _reviewed(reviews: list[Review]) -> ReviewResult:
     every = [finding for review in reviews for finding in review.findings]
     every.sort(key=lambda finding: (not finding.counts, finding.severity != "required"))
-    findings = [Cited(*(getattr(finding, key) for key in Cited.__struct_fields__)) for finding in every]
+    findings = convert(every, list[Cited], from_attributes=True)
     result = ReviewResult(reviews=list(map(_verdict, reviews)), findings=findings)
     if len(reviews) == 1:
         result.unverified = [OpenItem(it.item, it.title, list(map(str, it.evidence))) for it in reviews[0].unverified]

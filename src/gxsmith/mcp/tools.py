@@ -66,14 +66,14 @@ def call_tool(session: Session, name: str, arguments: dict[str, Any], run: RunCa
     ``run`` stands in for ``run_call``, to make the call in another process.
     """
     call = _read(TOOLS[name], arguments)
-    with _writing if call.wants_to_write and session.allow_writes else nullcontext():
+    with _writing if call.will_write(session) else nullcontext():
         values = run(call) if run else run_call(session, call)
     return values if isinstance(call, MoreTool) else session.pages.shorten(values)
 
 
 def run_call(session: Session, call: Call) -> dict[str, Any]:
     """Run a tool inside the root, and return its whole result as plain values."""
-    will_write = call.wants_to_write and session.allow_writes
+    will_write = call.will_write(session)
     guard = RootGuard(session.root, will_write)
     try:
         with guard.enforced():

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
-from gxsmith.mcp.calls import Call, Paths, Result, Session, Written
+from gxsmith.mcp.calls import Call, DryRun, Paths, Result, Session, Written
 from gxsmith.render.fetch import fetched_values
 from gxsmith.render.upgrade import upgrade_values
 from gxsmith.tools.fetch import fetch_tools
@@ -36,14 +36,10 @@ class UpgradeTool(Call, kw_only=True):
 
     paths: Paths
     holds: Annotated[list[str], Meta(description="Tools to leave as they are, beyond those in .gxsmith.yml.")] = []
-    dry_run: Annotated[bool, Meta(description="Only return the patch.")] = False
-
-    @property
-    def wants_to_write(self) -> bool:
-        return not self.dry_run
+    dry_run: DryRun = False
 
     def run(self, session: Session) -> UpgradeResult:
-        dry_run = self.dry_run or not session.allow_writes
+        dry_run = not self.will_write(session)
         with session.toolbox() as toolbox:
             done = upgrade_workflows(map(session.path, self.paths), toolbox, holds=self.holds, dry_run=dry_run)
         values = upgrade_values(done)
