@@ -1,7 +1,7 @@
 """The files as a job sees them: what is stored, plus the changes that the job has not yet written."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -32,7 +32,7 @@ class Workspace:
         """The files that were read for editing, or changed. A patch lists them in this order."""
 
     def __bool__(self) -> bool:
-        return bool(self.paths)
+        return any(map(self._is_changed, self._order))
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_documents": {}}
@@ -58,6 +58,10 @@ class Workspace:
             return os.path.isfile(path)  # noqa: PTH113 (no name is too long for it)
         return self._current(path) is not None
 
+    def is_changed(self, path: Path) -> bool:
+        """Whether a file has a pending change, under this name or another."""
+        return self._is_changed(self._name(path))
+
     def read(self, path: Path) -> str | None:
         """A file's text for editing, or None if there is no such file."""
         self._order.setdefault(self._name(path))
@@ -73,7 +77,7 @@ class Workspace:
     def text(self, path: Path) -> str:
         """The text of a file that has to be there."""
         text = self._current(path)
-        if text is None and self.is_on_disk and not self._is_changed(self._name(path)):
+        if text is None and self.is_on_disk and not self.is_changed(path):
             return read_text(path)  # which says why it cannot be read
         if text is None:
             raise GxsmithError("there is no such file", Location(str(path)))
@@ -89,6 +93,13 @@ class Workspace:
     def keep_parsed(self, document: Document) -> None:
         """Take a document that was parsed elsewhere. It is used for as long as its file has that text."""
         self._documents[Path(document.name)] = document
+
+    def holds(self, documents: Iterable[Document]) -> bool:
+        """Whether these are the very documents that ``document`` gives now for their files."""
+        return all(self._is_present(document, Path(document.name)) for document in documents)
+
+    def _is_present(self, document: Document, path: Path) -> bool:
+        return self._documents.get(path) is document and self._current(path) == document.text
 
     def has_same_files(self, other: "Workspace") -> bool:
         """Whether both would add the same files, and remove the same."""

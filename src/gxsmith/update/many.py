@@ -91,7 +91,8 @@ def update_workflows(
 
 def _revisions(paths: list[Path]) -> dict[Path, Revision]:
     """Each workflow once. A file that another of them imports is edited as a part of that one."""
-    found = [home_path(file) for file in find_workflows(paths) if file in paths or file.name not in STAGE_WORKFLOWS]
+    named = set(paths)
+    found = [home_path(file) for file in find_workflows(paths) if file in named or file.name not in STAGE_WORKFLOWS]
     if not found:
         at = Location(str(paths[0])) if paths else None
         raise GxsmithError("no workflow was found here", at, "name a .ga or gxformat2 file, or a folder that has one")
@@ -138,9 +139,8 @@ def _fits(edit: Edit, workflow: Workflow) -> bool:
 
 def _take_in(patch: Workspace, update: Update) -> None:
     """Two workflows may change a file that they share only in the same way."""
-    taken = {os.path.realpath(path) for path in patch.paths}
     for path in update.patch.paths:
-        if os.path.realpath(path) in taken and patch.read(path) != update.patch.read(path):
+        if patch.is_changed(path) and patch.read(path) != update.patch.read(path):
             message = f"another of the workflows changes {path} in another way"
             block(update, [GxsmithError(message, Location(str(path)), "give each workflow a copy of its own")])
             return

@@ -60,7 +60,7 @@ def home_path(workflow: Path) -> Path:
 
 
 class SharedFiles:
-    """Judges patches for the workflows that the user has ``named``.
+    """Checks patches for the workflows that the user has ``named``.
 
     A named workflow's own file may change under those that import or link it, if they stay valid; they are
     announced. Any other file may change only if all its users were named, and stay valid.
@@ -71,9 +71,10 @@ class SharedFiles:
         self._named = {_place(path) for path in paths}
         self._named_files = {os.path.realpath(path) for path in paths}
         self._indexes: dict[Path, ReferenceIndex] = {}
+        self._users: dict[Path, list[_User]] = {}
 
     def narrowed_to(self, named: Iterable[Path]) -> "SharedFiles":
-        """A judge for fewer workflows, which does not search the repository again."""
+        """The same for fewer workflows, without searching the repository again."""
         other = SharedFiles(named)
         other._indexes = self._indexes
         return other
@@ -82,7 +83,9 @@ class SharedFiles:
         """What a patch does to the workflows that share a file with the named ones."""
         reach = Reach()
         for file in patch.paths:
-            users = self._users_of(file)
+            if file not in self._users:
+                self._users[file] = self._find_users(file)
+            users = self._users[file]
             own_files = {path for user in users if self._is_named(user.path) for path in user.files}
             for user in users:
                 if objection := self._objection(user, file, own_files, patch):
@@ -91,7 +94,7 @@ class SharedFiles:
                     reach.notes.append(f"{user.name} uses {file}, and changes with it; run its tests too")
         return reach
 
-    def _users_of(self, file: Path) -> list[_User]:
+    def _find_users(self, file: Path) -> list[_User]:
         """The workflows that use a file. In the usual case of one named workflow, none is loaded and none is given."""
         root = search_root(file)
         if root not in self._indexes:

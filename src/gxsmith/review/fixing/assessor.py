@@ -36,15 +36,9 @@ class Assessor:
         if not workspace.has_same_files(before.workspace):
             return self.assess(target, workspace)
         views = before.workflow, self.edited.get(target.descriptor)
-        workflow = next((view for view in views if view and _is_current(view, workspace)), None)
-        if workflow is None:
+        current = [view for view in views if view and workspace.holds(level.document for level in view.walk())]
+        if not current:
             return self.assess(target, workspace)
         modules = rule_modules_after_repair(before)
-        after = gather(target, self._repository, workspace, self._toolbox, workflow=workflow, rule_modules=modules)
+        after = gather(target, self._repository, workspace, self._toolbox, workflow=current[0], rule_modules=modules)
         return Assessment(after, checks_after_repair(earlier, after), for_fixing=True)
-
-
-def _is_current(workflow: Workflow, workspace: Workspace) -> bool:
-    """Whether a view was read from the texts that its files have now."""
-    documents = {level.document for level in workflow.walk()}
-    return all(workspace.text(Path(document.name)) == document.text for document in documents)

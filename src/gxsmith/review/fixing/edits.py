@@ -64,8 +64,10 @@ def _edits(assessment: Assessment, imports: Imports, log: RepairLog) -> list[Edi
 
 
 def _run_engine(submission: ReviewSubject, edits: list[Edit], log: RepairLog) -> Edited:
-    path = submission.descriptor
-    revision = Revision(log.workspace.document(path), path.parent, load=log.workspace.document)
+    path, workspace, before = submission.descriptor, log.workspace, submission.workflow
+    if before and not workspace.holds(level.document for level in before.walk()):  # a neighbour's edit reached it
+        before = None
+    revision = Revision(workspace.document(path), path.parent, load=workspace.document, before=before)
     return edit_workflow(revision, ChangeSet.of(edits, _TITLE, str(path)), submission.toolbox)
 
 
@@ -77,7 +79,8 @@ def _edit(submission: ReviewSubject, edits: list[Edit], log: RepairLog) -> Workf
     except GxsmithError as error:
         log.warn(f"{error.at or path}: {error.message}, so {path.name} is left as it is")
         return None
-    log.workspace.keep_parsed(edited.written.document)
+    for view in edited.written.walk():
+        log.workspace.keep_parsed(view.document)
     for outcome in edited.outcomes:
         if outcome.status == "blocked":
             log.warn(f"{path}: {outcome.summary} is left as it is: {outcome.reason}")
