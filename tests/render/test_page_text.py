@@ -55,7 +55,7 @@ def test_a_changed_action_is_no_unchanged_setting(compared, name, old, new):
     )
     node = Picture(compared(*versions)).levels[0].nodes[1]
     assert [change.kind for change in node.changes] == ["action"]
-    assert list(details.unchanged(node)) == ["after the job, on log"]
+    assert list(details.unchanged_settings(node)) == ["after the job, on log"]
 
 
 def test_findings_outside_the_graph_lead_to_their_own_list(examples):

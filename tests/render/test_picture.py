@@ -42,13 +42,13 @@ def test_an_output_that_moves_marks_both_steps(tmp_path):
 
 def test_a_value_that_gives_way_to_a_connection_is_still_shown(tmp_path):
     old, new = workflow({"A": tool(None, size=25)}), workflow({"A": tool() | {"in": {"size": "Reads"}}})
-    rows, _ = details.of_node(picture_of(tmp_path, old, new).levels[0].nodes[1])
+    rows, _ = details.changes_of(picture_of(tmp_path, old, new).levels[0].nodes[1])
     assert rows == [details.ChangedValue("size", [("25", True)], [("(connected)", True)])]
 
 
 def test_only_the_words_that_differ_are_marked(tmp_path):
     old, new = (workflow({"A": tool(cond=f"c3 > {limit} and c1")}) for limit in (0, 10))
-    (row,), _ = details.of_node(picture_of(tmp_path, old, new).levels[0].nodes[1])
+    (row,), _ = details.changes_of(picture_of(tmp_path, old, new).levels[0].nodes[1])
     assert row.after == [("c3 > ", False), ("10", True), (" and c1", False)]
 
 

@@ -14,10 +14,10 @@ from gxsmith.workflow import Output
 from gxsmith.workflow.format2.terms import action_shorthand
 from gxsmith.workflow.state import ABSENT, is_runtime
 
-__all__ = ["ChangedValue", "Run", "difference", "needs_table", "of_node", "unchanged"]
+__all__ = ["ChangedValue", "Run", "changes_of", "difference", "needs_table", "unchanged_settings"]
 
-_TABLED = ("parameter", "input-definition", "when", "annotate", "metadata", "comment")
-_WORD = re.compile(r"\w+|\s+|.")
+_TABLED_KINDS = ("parameter", "input-definition", "when", "annotate", "metadata", "comment")
+_WORD = re.compile(r"\w+|\s+|.")  # "a = 1" is "a", " ", "=", " " and "1"
 _LONGEST_PHRASE = 200
 _LONGEST_UNFOLDED = 600
 _MOST_WORDS = 1500  # matching is quadratic; longer values are matched by line, or else marked as a whole
@@ -39,28 +39,28 @@ class ChangedValue(Struct, frozen=True):
         return sum(len(text) for side in (self.before, self.after) for text, _ in side or ()) <= _LONGEST_UNFOLDED
 
 
-def of_node(node: PictureNode) -> tuple[list[ChangedValue], list[str]]:
+def changes_of(node: PictureNode) -> tuple[list[ChangedValue], list[str]]:
     """The node's changed values, and its other changes in words. That it came or went is told by its status."""
     rows, sentences = [], []
     for change in node.changes:
         if isinstance(change.part, Output):
             sentences.append(": ".join(worded(change)))
-        elif change.kind in _TABLED:
+        elif change.kind in _TABLED_KINDS:
             rows.append(difference(change))
         elif change.before and change.after:
             sentences.append(worded(change)[1])
             if change.kind == "rewire" and node.old and change.key in (was := noise.parameters(node.old)):
-                rows.append(ChangedValue(change.key, [(_text(was[change.key]), True)], [("(connected)", True)]))
+                rows.append(ChangedValue(change.key, _marked_whole(was[change.key]), _marked_whole("(connected)")))
     return rows, sentences
 
 
 def needs_table(change: Change, phrase: str) -> bool:
     """Whether a phrase cannot show a change's values, because they are long or have several lines."""
     is_long = "..." in phrase or len(phrase) > _LONGEST_PHRASE
-    return change.kind in _TABLED and (is_long or _has_lines(change.old) or _has_lines(change.new))
+    return change.kind in _TABLED_KINDS and (is_long or _has_lines(change.old) or _has_lines(change.new))
 
 
-def unchanged(node: PictureNode) -> dict[str, list[tuple[str, str]]]:
+def unchanged_settings(node: PictureNode) -> dict[str, list[tuple[str, str]]]:
     """The name and value of each setting that no change concerns, by its section of the form."""
     sections: dict[str, list[tuple[str, str]]] = {"": []}
     step = node.step
@@ -95,17 +95,20 @@ def _text(value: Any) -> str:
     return value if isinstance(value, str) and value.strip() else json.dumps(value, ensure_ascii=False, default=str)
 
 
+def _marked_whole(value: Any) -> list[Run] | None:
+    return None if value is ABSENT else [(_text(value), True)]
+
+
 def difference(change: Change) -> ChangedValue:
     """Both values of a change, in full."""
     if change.old is ABSENT or change.new is ABSENT:
-        sides = (None if side is ABSENT else [(_text(side), True)] for side in (change.old, change.new))
-        return ChangedValue(change.key, *sides)
+        return ChangedValue(change.key, _marked_whole(change.old), _marked_whole(change.new))
     texts = _text(change.old), _text(change.new)
     old, new = map(_WORD.findall, texts)
     if max(len(old), len(new)) > _MOST_WORDS:
         old, new = (text.splitlines(keepends=True) for text in texts)
     if max(len(old), len(new)) > _MOST_WORDS:
-        return ChangedValue(change.key, [(texts[0], True)], [(texts[1], True)])
+        return ChangedValue(change.key, _marked_whole(change.old), _marked_whole(change.new))
     steps = SequenceMatcher(None, old, new).get_opcodes()
     return ChangedValue(
         change.key,

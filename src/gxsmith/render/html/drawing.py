@@ -8,14 +8,15 @@ from gxsmith.render.picture import Level
 __all__ = ["drawings"]
 
 _FEW_NODES = 12
-_WORTH_A_VIEW = 0.8
+_LARGEST_SHARE_MARKED = 0.8
+"""The marked steps get a view of their own only if, with their neighbours, they are at most this share of a level."""
 
 
 def drawings(level: Level) -> dict[str, Any]:
     """``all`` the level and, where that is much smaller, the ``marked`` steps with their neighbours."""
     views = {"all": level}
     part = level.neighbourhood({node for node in level.nodes if node.is_marked})
-    if len(level.nodes) > _FEW_NODES and 0 < len(part.nodes) <= _WORTH_A_VIEW * len(level.nodes):
+    if len(level.nodes) > _FEW_NODES and 0 < len(part.nodes) <= _LARGEST_SHARE_MARKED * len(level.nodes):
         views["marked"] = part
     return {name: _drawing(view) for name, view in views.items()}
 

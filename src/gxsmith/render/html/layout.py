@@ -16,10 +16,15 @@ __all__ = ["HEIGHT", "WIDTH", "Layout", "Link", "Point", "lay_out"]
 WIDTH, HEIGHT = 156, 72
 """The size of every node."""
 
-_LEAST_GAP, _MOST_GAP, _STEEPEST = 52, 200, 5
+_LEAST_GAP, _MOST_GAP = 52, 200
+"""The room between two columns."""
+_STEEPEST_SLOPE = 5
 _NODE_ROOM, _LANE_ROOM = HEIGHT + 34, 13
+"""The height that each takes up in its column."""
 _LANES_PER_EDGE, _FREE_LANES = 4, 4000
-_EFFORT = 40_000
+_MOST_ROUNDS = 12
+_CELL_VISITS = 40_000
+"""A graph gets as many rounds as visit about this many cells and edges."""
 
 Link = tuple[int, int, str]
 """The source, the target and the kind of an edge."""
@@ -40,7 +45,7 @@ def lay_out(count: int, links: Sequence[Link]) -> Layout:
     """Place the nodes ``0 .. count - 1``. The same graph always gets the same layout."""
     grid = _Grid(_columns(count, links))
     lanes = grid.connect(links)
-    rounds = max(1, min(12, _EFFORT // (len(grid.column) + len(links) + 1)))
+    rounds = max(1, min(_MOST_ROUNDS, _CELL_VISITS // (len(grid.column) + len(links) + 1)))
     grid.order(rounds)
     heights = grid.straighten(rounds)
     top = min(heights, default=0)
@@ -205,7 +210,7 @@ class _Grid:
         lefts = [0]
         for cells in self._columns:
             climbs = (abs(heights[cell] - heights[other]) for cell in cells for other in self._right[cell])
-            gap = round(max(climbs, default=0) / _STEEPEST)
+            gap = round(max(climbs, default=0) / _STEEPEST_SLOPE)
             lefts.append(lefts[-1] + WIDTH + min(max(gap, _LEAST_GAP), _MOST_GAP))
         return lefts
 

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from gxsmith.review.sources.imports import Imports, find_imports
 from gxsmith.review.sources.repository import Repositories
 from gxsmith.review.subject import Target
 
 if TYPE_CHECKING:
+    from gxsmith.review.sources.imports import Imports
     from gxsmith.validation.shared_files import SharedFiles
 
 __all__ = ["Selection"]
@@ -25,8 +25,10 @@ class Selection:
         self.repositories = repositories
 
     @cached_property
-    def imports(self) -> Imports:
+    def imports(self) -> "Imports":
         """The files that these workflows, or others near them, import."""
+        from gxsmith.review.sources.imports import find_imports
+
         return find_imports(target.descriptor for target in self.targets)
 
     @cached_property
