@@ -28,8 +28,8 @@ class Workspace:
         """The first name that each file was met under, by every spelling. A link and its target are one file."""
         self._real_folders: dict[str, str] = {}
         self._documents: dict[Path, Document] = {}
-        self._order: dict[Path, None] = {}
-        """The files that were read for editing, or changed. A patch lists them in this order."""
+        self._order: dict[Path, str] = {}
+        """The files that were read for editing, or changed, each with its folder. A patch lists them in this order."""
 
     def __bool__(self) -> bool:
         return any(map(self._is_changed, self._order))
@@ -46,6 +46,11 @@ class Workspace:
     def paths(self) -> list[Path]:
         """The files that change."""
         return [path for path in self._order if self._is_changed(path)]
+
+    def paths_in(self, folder: Path) -> list[Path]:
+        """The files of this very folder that change."""
+        wanted = str(folder)
+        return [path for path, parent in self._order.items() if parent == wanted and self._is_changed(path)]
 
     @property
     def parsed_paths(self) -> list[Path]:
@@ -64,7 +69,7 @@ class Workspace:
 
     def read(self, path: Path) -> str | None:
         """A file's text for editing, or None if there is no such file."""
-        self._order.setdefault(self._name(path))
+        self._list(self._name(path))
         return self._current(path)
 
     def _current(self, path: Path) -> str | None:
@@ -115,7 +120,7 @@ class Workspace:
             was = self._files[name][0]
         elif was is None:
             was = self._read_stored(path)
-        self._order.setdefault(name)
+        self._list(name)
         self._files[name] = was, text
 
     def extend(self, other: "Workspace") -> None:
@@ -156,6 +161,10 @@ class Workspace:
         if folder not in self._real_folders:
             self._real_folders[folder] = os.path.realpath(folder)
         return self._real_folders[folder]
+
+    def _list(self, name: Path) -> None:
+        if name not in self._order:
+            self._order[name] = str(name.parent)
 
     def _is_changed(self, name: Path) -> bool:
         old, new = self._files.get(name, (None, None))

@@ -19,6 +19,7 @@ from gxsmith.edit.engine.run import edit_workflow
 from gxsmith.edit.kinds import Edit
 from gxsmith.errors import GxsmithError, Location, Mistakes
 from gxsmith.foundry.files.names import STAGE_WORKFLOWS
+from gxsmith.parallel import rare_collections
 from gxsmith.submission.discovery import find_workflows
 from gxsmith.update.export import read_changeset_only
 from gxsmith.update.readme import carry_readme
@@ -49,6 +50,7 @@ class Updates(Struct):
         return bool(self.updates) and all(update.is_complete for update in self.updates)
 
 
+@rare_collections()
 def update_workflows(
     paths: Iterable[StrPath],
     changeset: StrPath | ChangeSet,
