@@ -20,6 +20,7 @@ class UpgradeResult(Written, kw_only=True):
     dry_run: bool
     folders: Annotated[list[dict[str, Any]], Meta(description="Each with the Markdown of its pull request.")]
     errors: list[str] = []
+    warnings: list[str] = []
     patch: str
 
 
@@ -48,6 +49,7 @@ class UpgradeTool(Call, kw_only=True):
             dry_run=dry_run,
             folders=[{key: folder[key] for key in _FOLDER_KEYS} for folder in values["folders"]],
             errors=values["errors"],
+            warnings=values["warnings"],
             patch=done.patch.unified(),
             written=values["written"],
         )

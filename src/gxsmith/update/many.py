@@ -12,7 +12,8 @@ from gxsmith.changesets import is_markdown
 from gxsmith.document import load
 from gxsmith.document.files import StrPath
 from gxsmith.document.workspace import Workspace
-from gxsmith.edit.anchors import Anchor, Blocked, NoMatch, find_output, find_step
+from gxsmith.edit.anchors import Anchor, find_output, find_step
+from gxsmith.edit.blocked import Blocked, NoMatch
 from gxsmith.edit.changeset.every_match import edits_for_every_match, means_every_match
 from gxsmith.edit.changeset.model import ChangeSet
 from gxsmith.edit.engine.run import edit_workflow
