@@ -6,9 +6,9 @@ from typing import Any
 
 from msgspec import Struct
 
-from gxsmith.document.values import fingerprint
+from gxsmith.document.values import fingerprint, same
 
-__all__ = ["NO_KEY", "AlignedEntry", "Gap", "Lineage", "changed_parts", "gaps"]
+__all__ = ["NO_KEY", "AlignedEntry", "Gap", "Lineage", "changed_parts", "gaps", "may_differ"]
 
 NO_KEY = object()
 _CONTAINERS = frozenset((dict, list))
@@ -106,6 +106,13 @@ class Lineage:
     def _identity(self, item: Any, copied_ids: set[int]) -> Hashable:
         origin = self._origins.get(id(item))
         return id(origin[1]) if origin and id(origin[1]) in copied_ids else fingerprint(item)
+
+
+def may_differ(old: Any, new: Any) -> bool:
+    """Whether a value needs a patch. A container that holds a NaN may be looked into for nothing."""
+    if old is new:
+        return False
+    return (type(old) in _CONTAINERS and old != new) or not same(old, new)
 
 
 def gaps(entries: list[AlignedEntry], count: int) -> Iterator[Gap]:

@@ -91,7 +91,7 @@ def migrate(
         complete(new, kept, connections, ())
         return Migration(kept, {}, (), {}, (), (), tuple(_lost_outputs(old, new, outputs)), ())
     pairing = Pairing(old, new, state, connections)
-    before, places = leaves(pairing.before), pairing.places
+    before, places = pairing.leaves, pairing.places
     moved = {path: target for path, target in places.items() if path != target}
     linked = [places.get(path, path) for path in connections if path in places or path not in before]
     result = _rewritten(pairing, state)
@@ -100,7 +100,7 @@ def migrate(
     if full:
         _mark_connections(result, present, linked)
     after = leaves(present)
-    taken = {slot.path for path in places for slot in pairing.targets(path)}
+    taken = {*places.values(), *(slot.path for path in moved for slot in pairing.targets(path))}
     fresh = {path: slot for path, slot in after.items() if path not in taken}
     losses = (*_losses(pairing, new, connections, fresh, judge or other_intake), *_lost_outputs(old, new, outputs))
     excused = [item.path for item in losses if item.kind != "output"]
@@ -126,7 +126,7 @@ def _rewritten(pairing: Pairing, state: State) -> dict[str, Any]:
         if slot.stored is not UNSET and not _stays(pairing, path):
             holder: Any = reduce(getitem, slot.route[:-1], result)
             del holder[slot.route[-1]]
-    for path, target in pairing.places.items():
+    for path, target in pairing.changed_places().items():
         value = pairing.carried(path)
         if value is not UNSET and (path != target or value is not pairing.before[path].stored):
             for slot in pairing.targets(path):
@@ -169,7 +169,7 @@ def _in_order(state: State, result: dict[str, Any]) -> dict[str, Any]:
 
 
 def _default_changes(pairing: Pairing, connections: Collection[str]) -> Iterator[DefaultChange]:
-    for path, target in pairing.places.items():
+    for path, target in pairing.changed_places().items():
         slot, parameter = pairing.before[path], pairing.target(path).parameter
         was, now = slot.parameter.default, parameter.default
         if was != now and canonical_value(parameter, was) != canonical_value(parameter, now):
@@ -180,7 +180,7 @@ def _default_changes(pairing: Pairing, connections: Collection[str]) -> Iterator
 def _losses(
     pairing: Pairing, new: Definition, connections: Collection[str], fresh: Mapping[str, Slot], judge: _Judge
 ) -> Iterator[Loss]:
-    for path, slot in leaves(pairing.before).items():
+    for path, slot in pairing.changed.items():
         placed = path in pairing.places
         if path in connections:
             if not placed:
@@ -257,14 +257,11 @@ def _lost_outputs(old: Definition | None, new: Definition, used: Iterable[str]) 
 
 def _newly_required(pairing: Pairing, after: Mapping[str, Slot], linked: Collection[str]) -> Iterator[StateProblem]:
     """Yield a problem for each data input that has become required and is not connected."""
-    sources = {target: pairing.before[path].parameter for path, target in pairing.places.items()}
     for path, slot in after.items():
-        required = slot.parameter.is_data and not slot.parameter.optional
-        if (
-            required
-            and path not in linked
-            and (path not in sources or sources[path].optional or not sources[path].type)
-        ):
+        if path in linked or not slot.parameter.is_data or slot.parameter.optional:
+            continue
+        was = next((pairing.before[old].parameter for old, new in pairing.places.items() if new == path), None)
+        if was is None or was.optional or not was.type:
             yield unconnected(path)
 
 

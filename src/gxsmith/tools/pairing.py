@@ -31,9 +31,19 @@ class Pairing:
         self._connections = connections
         self._knows_old = old is not None
         self.before = slots(old, state, connections) if old else slots_by_shape(state, connections, new)
+        self.leaves = leaves(self.before)
         self.offered: dict[str, Slot] = {}
         self.places: dict[str, str] = {}
         self._place_selectors()
+        self.changed = {path: slot for path, slot in self.leaves.items() if not self._is_unchanged(path, slot)}
+        """The old parameters that have moved, gone, or are defined otherwise now. Most have not."""
+
+    def _is_unchanged(self, path: str, slot: Slot) -> bool:
+        return self.places.get(path) == path and slot.parameter == self.offered[path].parameter
+
+    def changed_places(self) -> dict[str, str]:
+        """The new path of each changed parameter that has one."""
+        return {path: self.places[path] for path in self.changed if path in self.places}
 
     def target(self, path: str) -> Slot:
         """The new version's slot for an old path."""
@@ -86,11 +96,10 @@ class Pairing:
         """Place the selectors from the top down, since each one decides which parameters exist below it."""
         chosen: dict[str, Any] = {}
         decided: set[str] = set()
-        before = leaves(self.before)
         used = {segment.rpartition("_")[::2] for path in self.before for segment in path.split("|")[:-1]}
         while True:
             self.offered = self._offer(chosen, used)
-            self.places = pair_paths(before, leaves(self.offered))
+            self.places = pair_paths(self.leaves, leaves(self.offered))
             pending = [path for path, to in self.places.items() if self.offered[to].selector and to not in decided]
             if not pending:
                 return
@@ -122,8 +131,8 @@ class Pairing:
         new_repeats = [repeat for repeat in repeats if repeat.path not in self.before]
         if not new_repeats:
             return
-        placed = pair_paths(leaves(self.before), leaves(offered))
-        for path, slot in leaves(self.before).items():
+        placed = pair_paths(self.leaves, leaves(offered))
+        for path, slot in self.leaves.items():
             if path in placed or not (path in self._connections or self.authored(path)):
                 continue
             homes = [repeat for repeat in new_repeats if slot.parameter.name in _names_inside(repeat.parameter)]

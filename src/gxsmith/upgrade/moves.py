@@ -92,9 +92,10 @@ def _record(choice: Choice, outcome: Outcome, toolbox: Toolbox) -> None:
     if choice.status != "upgraded":
         return
     [step, *_] = outcome.touched
-    choice.revision = revision_of(step.tool) or None
+    revision = revision_of(step.tool)
+    choice.revision = revision or None
     choice.notes += [note for note in outcome.notes[1:] if note != REVISION_UNKNOWN]  # the first names the version
-    if revision_of(step.tool) == "":
+    if revision == "":
         choice.needs.append(
             "its changeset_revision is empty, so Planemo cannot install it; "
             "upgrade again with a Tool Shed that has this version as the source"

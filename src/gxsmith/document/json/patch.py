@@ -6,10 +6,9 @@ from array import array
 from collections.abc import Sequence
 from typing import Any
 
-from gxsmith.document.alignment import NO_KEY, AlignedEntry, Lineage, changed_parts, gaps
+from gxsmith.document.alignment import NO_KEY, AlignedEntry, Lineage, changed_parts, gaps, may_differ
 from gxsmith.document.json.spans import JsonSpans
 from gxsmith.document.splices import Splices
-from gxsmith.document.values import same
 from gxsmith.patterns import lazy_regex
 
 __all__ = ["JsonPatcher"]
@@ -65,7 +64,7 @@ class JsonPatcher:
 
     def _member(self, holder: int, key: Any, old: Any, new: Any) -> None:
         """Patch the value under a key or index. Its text is looked for only if it has changed."""
-        if old is not new and not same(old, new):
+        if may_differ(old, new):
             member = self._spans.member(holder, key)
             assert member is not None
             self._value(member.value_start, member.end, old, new, holder)

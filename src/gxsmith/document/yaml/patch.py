@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from gxsmith.document.alignment import NO_KEY, AlignedEntry, Gap, Lineage, gaps
+from gxsmith.document.alignment import NO_KEY, AlignedEntry, Gap, Lineage, gaps, may_differ
 from gxsmith.document.splices import Splices
 from gxsmith.document.values import as_list, same
 from gxsmith.document.yaml.nodes import MERGE, Node, merged
@@ -100,10 +100,10 @@ class YamlPatcher:
                 self._replace(node, new, slot)
             return
         if node.items and type(node.value) is type(new) and new and not self._is_bare_pair(node):
-            if self._has_anchors or not same(node.value, new):
+            if self._has_anchors or may_differ(node.value, new):
                 self._collection(node, new)
         elif not same(node.value, new) or (node.items and self._has_anchors):
-            is_bare = content_start(self._text, node) == node.end
+            is_bare = not node.style and content_start(self._text, node) == node.end
             is_flush = node.style in ("|", ">") and self._column(node.start) <= slot.column  # only a block may stand so
             if node.kind != "scalar" or isinstance(new, dict | list) or is_bare or is_flush:
                 self._replace(node, new, slot)
@@ -114,10 +114,7 @@ class YamlPatcher:
 
     def _scalar(self, node: Node, new: Any, slot: _Slot) -> None:
         style, text = self._style, None
-        is_text = isinstance(new, str) and isinstance(node.value, str)
-        is_text = is_text and node.end - node.start < _LONGEST_SPLICED
-        is_text = is_text and not self._is_spelt_as_usual(node, new)
-        if is_text and (node.style or ("\n" in self._text[node.start : node.end] and slot.kind != "flow")):
+        if isinstance(new, str) and self._has_spelling_to_keep(node, new, slot):
             text = spliced(self._text, node, new, slot.column)
         if text is None and slot.kind != "flow" and not (node.style == '"' and "\n" in str(node.value)):
             text = style.literal(new, slot.column + (2 if slot.kind == "dash" else style.indent))
@@ -126,11 +123,14 @@ class YamlPatcher:
             text = style.scalar(new, in_flow, node.style if node.style in ("'", '"') else "")
         self._splices.replace(node.start, node.end, f"&{node.anchor} {text}" if node.anchor else text)
 
-    def _is_spelt_as_usual(self, node: Node, new: str) -> bool:
-        """Whether a text in quotes has no line fold or escape of its own that a change should keep."""
-        if node.style not in ("'", '"') or not new.isprintable():
+    def _has_spelling_to_keep(self, node: Node, new: str, slot: _Slot) -> bool:
+        """Whether a text may have line folds or escapes that a change of some words should leave as they are."""
+        if not isinstance(node.value, str) or node.end - node.start >= _LONGEST_SPLICED:
             return False
-        return self._text[node.start : node.end] == self._style.scalar(node.value, quote=node.style)
+        written = self._text[node.start : node.end]
+        if not node.style:
+            return "\n" in written and slot.kind != "flow"
+        return not (written == node.style + node.value + node.style and new.isprintable())
 
     def _replace(self, node: Node, new: Any, slot: _Slot) -> None:
         """Write a value of another kind in the place of a node."""
@@ -160,7 +160,7 @@ class YamlPatcher:
     def _values(self, mapping: Node, new: dict[Any, Any]) -> None:
         """Patch a mapping in which only values have changed."""
         for index, (item, value) in enumerate(zip(mapping.items, new.values(), strict=True)):
-            if item.value is not value and not same(item.value, value):
+            if may_differ(item.value, value):
                 self._value(item, value, next(self._slots(mapping, index)))
 
     def _entries(self, node: Node, new: Any) -> None:
@@ -267,22 +267,28 @@ class YamlPatcher:
         column = 0 if node.style else self._column(position)
         if first:
             position = node.items[first - 1].end
+        kind = _slot_kind(node)
         for index in range(first, len(node.items)):
-            item = node.items[index]
-            if node.style:
-                start = lead = node.keys[index].start if node.keys else item.start
-                if node.keys and (mark := _TO_KEY_MARK.match(self._text, position, start)):
-                    start = mark.end() - 1
+            if node.keys:
+                start, lead = self._key_span(node, index, position)
+            elif node.style:
+                start = lead = node.items[index].start
             else:
                 start = self._match_end(_TO_MARK, position) if index else position
                 lead = start + 1
-                if node.keys:
-                    start = min(start, node.keys[index].start)
-            if node.keys:
-                colon = self._match_end(_TO_MARK, node.keys[index].end)
-                lead = colon + 1 if self._text.startswith(":", colon) else node.keys[index].end
-            yield _Slot(_slot_kind(node), start, lead, column)
-            position = max(lead, item.end)
+            yield _Slot(kind, start, lead, column)
+            position = max(lead, node.items[index].end)
+
+    def _key_span(self, mapping: Node, index: int, position: int) -> tuple[int, int]:
+        """From an entry's key, or the ``?`` before that, to past its colon. The entry before ends at ``position``."""
+        key = mapping.keys[index]
+        if mapping.style:
+            mark = _TO_KEY_MARK.match(self._text, position, key.start)
+            start = mark.end() - 1 if mark else key.start
+        else:
+            start = min(self._match_end(_TO_MARK, position) if index else position, key.start)
+        colon = key.end if self._text.startswith(":", key.end) else self._match_end(_TO_MARK, key.end)
+        return start, colon + 1 if self._text.startswith(":", colon) else key.end
 
     def _first_entry(self, node: Node) -> int:
         start = self._match_end(_TO_MARK, node.start)

@@ -8,7 +8,6 @@ unedited workflow.
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
-from textwrap import shorten
 from typing import TYPE_CHECKING
 
 from gxsmith.document import Document
@@ -143,8 +142,7 @@ def _apply_edits(context: EditContext, entries: list[ChangeSetEntry], left_out: 
     identities = None
     for number, entry in enumerate(entries, 1):
         edit = entry.edit
-        target = edit.target if edit else shorten(entry.text, _LONGEST_SUMMARY, placeholder=" ...")
-        context.outcome = Outcome(number, entry.kind, entry.at, edit, target)
+        context.outcome = Outcome(number, entry.kind, entry.at, edit, summary="")
         try:
             if edit is None:
                 raise Blocked(entry.problem, entry.next_move or _HOW_TO_ANSWER)
@@ -158,12 +156,19 @@ def _apply_edits(context: EditContext, entries: list[ChangeSetEntry], left_out: 
             blocked_labels.record_applied(edit)
         except Blocked as blocked:
             details = blocked.reason, blocked.missing, blocked.proposal
-            context.outcome = Outcome(number, entry.kind, entry.at, edit, target, "blocked", *details)
+            context.outcome = Outcome(number, entry.kind, entry.at, edit, _target_of(entry), "blocked", *details)
             if edit:
                 blocked_labels.record_blocked(edit, number)
                 edit.on_blocked(context)
         outcomes.append(context.outcome)
     return outcomes
+
+
+def _target_of(entry: ChangeSetEntry) -> str:
+    """What a blocked entry is about. One that is only prose is quoted."""
+    from textwrap import shorten
+
+    return entry.edit.target if entry.edit else shorten(entry.text, _LONGEST_SUMMARY, placeholder=" ...")
 
 
 def _identities(revision: Revision) -> "Identities":

@@ -84,8 +84,8 @@ def connect(context: EditContext, step: Step, name: str, sources: list[Source]) 
     link = step.connections.setdefault(name, Connection(name, inner=inner))
     kept = {(source.step, source.port): source for source in link.sources}
     link.sources = [kept.get((source.step, source.port), source) for source in sources]
-    context.index(step.workflow).add_connections(step)
     for source in sources:
+        context.index(step.workflow).add_user(source, step)
         declare(context, source)
     if not sources and link.default is None:
         del step.connections[name]
@@ -215,6 +215,8 @@ def _may_exist(context: EditContext, step: Step, name: str) -> bool:
 
 def _misfit(context: EditContext, step: Step, name: str, parameter: Parameter | None, source: Source) -> str | None:
     """The reason why a source certainly cannot feed an input, or None."""
+    if parameter is None and (step.plan or step in context.given_in_full or step in context.reconfigured):
+        return None
     given = _carried(context, source)
     if given is None:
         return None
@@ -226,8 +228,6 @@ def _misfit(context: EditContext, step: Step, name: str, parameter: Parameter | 
             context.note(f"{source.title} may not suit {quoted(name)}: {reason}")
             return None
         return reason
-    if step.plan or step in context.given_in_full or step in context.reconfigured:
-        return None
     # Without a definition, what the file had there tells whether the input takes data or a value.
     before = context.revision.original(step)
     link = (before.connections.get(name) if before else None) or step.connections.get(name)

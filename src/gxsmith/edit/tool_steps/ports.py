@@ -11,7 +11,7 @@ from gxsmith.tools.build import new_state
 from gxsmith.tools.check import port_names
 from gxsmith.tools.definition import Definition
 from gxsmith.tools.feed import can_feed
-from gxsmith.tools.state import Slot, every_parameter, slots
+from gxsmith.tools.state import Slot, State, every_parameter, slots
 from gxsmith.workflow import Step
 from gxsmith.workflow.drafts import is_sentinel
 from gxsmith.workflow.mentions import when_inputs
@@ -29,10 +29,17 @@ def tool_inputs(step: Step, request: ToolRequest) -> list[str]:
 
 
 def map_inputs(
-    context: EditContext, step: Step, definition: Definition, request: ToolRequest, is_hint: Callable[[str], bool]
+    context: EditContext,
+    step: Step,
+    definition: Definition,
+    names: list[str],
+    values: State,
+    is_hint: Callable[[str], bool],
 ) -> dict[str, str]:
-    """Map each provisional input name to the tool's input of that name, or to the only one that fits its source."""
-    names = tool_inputs(step, request)
+    """Map each provisional input name to the tool's input of that name, or to the only one that fits its source.
+
+    ``names`` are the step's ``tool_inputs``, and ``values`` the settings that its edit asks for.
+    """
     if not any(map(is_hint, names)):
         return {}
     real = {path for path, _, _ in every_parameter(definition)} | slots(definition, {}, names).keys()
@@ -40,7 +47,7 @@ def map_inputs(
     if not hints:
         return {}
     certain = [name for name in names if name not in hints]
-    state = new_state(definition, step.state | request.values, certain)
+    state = new_state(definition, {**step.state, **values}, certain)
     ports = port_names(definition, state, certain)
     present = slots(definition, state, certain)
     free = {path: slot for path, slot in slots(definition, state, [*certain, *ports]).items() if path not in certain}

@@ -64,7 +64,10 @@ class _Resolution:
         self._old = self._request.old_tool
         self._is_same_tool = self._old is not None and self._old.lineage == Tool(self._definition.id).lineage
         self._is_other_tool = self._old is not None and not self._is_same_tool
-        self._inputs = map_inputs(context, step, self._definition, self._request, self._is_hint)
+        self._tool_inputs = tool_inputs(step, self._request)
+        self._inputs = map_inputs(
+            context, step, self._definition, self._tool_inputs, self._request.values, self._is_hint
+        )
         """The new name of each connection that gets one."""
 
     def run(self) -> str:
@@ -109,7 +112,7 @@ class _Resolution:
 
     @property
     def _connections(self) -> list[str]:
-        return [self._inputs.get(name, name) for name in tool_inputs(self._step, self._request)]
+        return [self._inputs.get(name, name) for name in self._tool_inputs]
 
     def _is_hint(self, name: str) -> bool:
         return self._is_other_tool or is_sentinel(name)
