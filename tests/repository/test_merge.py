@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -103,6 +104,12 @@ def test_a_removal_clashes_with_a_new_use_and_either_side_can_win(workflow, ours
     assert has_step == ({"ours": ours, "theirs": theirs}[prefer] == USE)
 
 
+@both_formats
+def test_two_new_uses_of_a_removed_step_by_one_step_are_one_conflict(workflow):
+    twice = USE.replace("port: input", "port: other, new: true")
+    assert len(merged_edits(workflow, [REMOVE], [USE, twice]).conflicts) == 1
+
+
 def with_state(state, version="1"):
     step = {"tool_id": "t", "tool_version": version, "tool_state": state}
     return json.dumps({"class": "GalaxyWorkflow", "steps": {"A": step}}, indent=1)
@@ -134,6 +141,7 @@ def test_the_winner_of_a_conflict_gets_the_whole_group(base, rebuilt, changed, p
     for ours, theirs in ((rebuilt, changed), (changed, rebuilt)):
         merge = merged(base, ours, theirs, prefer=prefer)
         assert merge.conflicts
+        assert len(set(merge.conflicts)) == len(merge.conflicts)
         assert differences(merge.text, theirs if prefer == "theirs" else ours) == []
 
 
@@ -209,6 +217,28 @@ def test_a_conflict_under_git_leaves_a_valid_file_and_a_short_way_out(gxsmith, r
     assert "groupcol" in gxsmith("diff", f":2:{name}", f":3:{name}").stdout
     assert gxsmith("merge", name, "--prefer", "theirs").exit_code == 0
     assert str(step(load_workflow(name), "Sum the counts").state["groupcol"]) == "1"
+
+
+@pytest.mark.parametrize(("theirs", "both", "code"), [("0.2", "to 0.2,", 0), ("0.3", "to 0.2 and 0.3,", 1)])
+def test_two_raised_releases_get_advice_that_works(gxsmith, tmp_path, theirs, both, code):
+    for name, release in (("ours.ga", "0.2"), ("theirs.ga", theirs)):
+        (tmp_path / name).write_text(
+            made(WORKFLOWS["ga"], f"kind: set-metadata, field: release, value: {release}").text
+        )
+    assert "CHANGELOG" not in gxsmith("merge", WORKFLOWS["ga"], "ours.ga", WORKFLOWS["ga"]).output
+    result = gxsmith("merge", WORKFLOWS["ga"], "ours.ga", "theirs.ga")
+    assert (result.exit_code, both in result.output, "CHANGELOG.md" in result.output) == (code, True, True)
+    words = shlex.split(result.output.rpartition(": gxsmith ")[2].replace("NEW", "0.4"))
+    assert gxsmith(*words, "--offline").exit_code == 0
+    assert load_workflow("ours.ga").metadata["release"] == "0.4"
+
+
+def test_prefer_is_not_offered_again_where_it_cannot_help(gxsmith, tmp_path):
+    cycle = "kind: rewire, step: Count the sightings, port: input1, source: Keep the top species/out_file1"
+    for name, change in (("ours.ga", cycle), ("theirs.ga", USE)):
+        (tmp_path / name).write_text(made(WORKFLOWS["ga"], change).text)
+    result = gxsmith("merge", WORKFLOWS["ga"], "ours.ga", "theirs.ga", "--prefer", "theirs")
+    assert (result.exit_code, "--prefer cannot settle" in result.stderr) == (1, True)
 
 
 def test_a_side_that_cannot_be_read_leaves_ours_alone(gxsmith, tmp_path):

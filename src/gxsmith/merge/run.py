@@ -15,6 +15,7 @@ from gxsmith.edit.changeset.model import ChangeSet
 from gxsmith.edit.derive.run import derive_edits, revision_of
 from gxsmith.edit.engine.run import edit_workflow
 from gxsmith.errors import GxsmithError, Location, quoted
+from gxsmith.merge.releases import release_advice
 from gxsmith.workflow import Workflow, read_workflow
 
 if TYPE_CHECKING:
@@ -71,18 +72,19 @@ def merge_workflows(
 
     start, our_view = _view(documents[0], home, base), _view(documents[1], home, ours)
     our_side = compare(start, our_view, toolbox)
-    layout: dict[str, int] = {}
+    their_sides: list[Comparison] = []
 
     def read_sides() -> tuple[Comparison, Comparison]:
-        their_side = compare(start, _view(documents[2], home, theirs), toolbox)
-        layout.update(their_side.presentation)
-        return our_side, their_side
+        their_sides.append(compare(start, _view(documents[2], home, theirs), toolbox))
+        return our_side, their_sides[-1]
 
     three_way = merge_preferring(read_sides, prefer or "ours", toolbox)
     merge = _make_edits(three_way.incoming, toolbox)
     merge.conflicts[:0] = [MergeConflict(one.ours, one.theirs, prefer is not None) for one in three_way.conflicts]
-    if layout:
+    if layout := their_sides[0].presentation:
         merge.notes.append(f"the file keeps our layout; on their side: {', '.join(layout)}")
+    if start.steps:  # two sides that each add the file have raised no release
+        merge.notes += release_advice(our_side, their_sides[0], home)
     if not dry_run:
         target = Path(output or our_file)
         was_read = output is None and not _is_in_git(ours)
@@ -101,7 +103,7 @@ def _make_edits(incoming: Comparison, toolbox: "Toolbox | None") -> Merge:
         conflicts = [MergeConflict("no edit can express it", change.sentence) for change in left]
     made = compare(incoming.old, edited.written, toolbox).changes
     notes = [f"{fault.location}: {fault.message}" for fault in edited.warnings]
-    return Merge(edited.text, [change.sentence for change in made], conflicts, notes)
+    return Merge(edited.text, [change.sentence for change in made], list(dict.fromkeys(conflicts)), notes)
 
 
 def _is_in_git(version: StrPath) -> bool:

@@ -14,20 +14,24 @@ if TYPE_CHECKING:
 __all__ = ["merge_lines"]
 
 
-def merge_lines(merge: "Merge", path: Path, *, is_in_git: bool) -> Iterator[str]:
-    """What came in, each conflict with both sides, and the way to choose one."""
+def merge_lines(merge: "Merge", path: Path, *, is_in_git: bool, has_preferred: bool) -> Iterator[str]:
+    """What came in, each conflict with both sides, the way to choose one, and then the notes."""
     yield from (f"merged    {shown(change)}" for change in merge.changes)
     for conflict in merge.conflicts:
         yield f"{'settled ' if conflict.settled else 'conflict'}  ours:   {shown(conflict.ours)}"
         yield f"          theirs: {shown(conflict.theirs)}"
-    yield from map(shown, merge.notes)
-    left = sum(not conflict.settled for conflict in merge.conflicts)
-    if not left:
+    if left := sum(not conflict.settled for conflict in merge.conflicts):
+        yield f"{shown(path)}: {counted(left, 'conflict')}. The file is valid, and has our side of each."
+        yield f"  hint: {_way_out(path, is_in_git=is_in_git, has_preferred=has_preferred)}"
+    else:
         yield f"{shown(path)}: {counted(len(merge.changes), 'change')} came in."
-        return
-    yield f"{shown(path)}: {counted(left, 'conflict')}. The file is valid, and has our side of each."
+    yield from map(shown, merge.notes)
+
+
+def _way_out(path: Path, *, is_in_git: bool, has_preferred: bool) -> str:
+    if has_preferred:
+        return "--prefer cannot settle these; if you want their changes, make them with gxsmith edit or in Galaxy"
     if is_in_git:
         file = shown(shlex.quote(str(path)))
-        yield f"  hint: keep that with git add {file}; for their side, first run gxsmith merge {file} --prefer theirs"
-    else:
-        yield "  hint: to choose a side, merge the same three versions with --prefer ours or --prefer theirs"
+        return f"keep that with git add {file}; for their side, first run gxsmith merge {file} --prefer theirs"
+    return "to choose a side, merge the same three versions with --prefer ours or --prefer theirs"

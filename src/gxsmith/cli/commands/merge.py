@@ -46,5 +46,6 @@ def command(
     merge = merge_workflows(base, ours, theirs, toolbox, prefer=prefer, output=output, name=name)
     path = name or merge.written[0]
     is_in_git = name is not None or ours.startswith(":2:")
-    click.echo("\n".join(merge_lines(merge, path, is_in_git=is_in_git)), err=not merge.is_complete)
+    lines = merge_lines(merge, path, is_in_git=is_in_git, has_preferred=prefer is not None)
+    click.echo("\n".join(lines), err=not merge.is_complete)
     finish(failed=not merge.is_complete)

@@ -37,11 +37,11 @@ def compare_three_way(ours: Comparison, theirs: Comparison, toolbox: "Toolbox | 
     """Merge two comparisons that start from the same view of the base. ``theirs.new`` becomes the merged view."""
     sides = sides_of(ours, theirs, toolbox)
     if sides.conflicts:
-        return ThreeWay(sides.direct, sides.conflicts, sides.kept)
+        return ThreeWay(sides.direct, _distinct(sides.conflicts), sides.kept)
     merger = Merger(sides, _final_labels(sides))
     merger.take_our_changes()
     conflicts = [conflict for conflict, _ in merger.broken_links()]
-    return ThreeWay(compare(ours.new, theirs.new, toolbox, merger.origins()), conflicts, sides.kept)
+    return ThreeWay(compare(ours.new, theirs.new, toolbox, merger.origins()), _distinct(conflicts), sides.kept)
 
 
 def merge_preferring(
@@ -67,7 +67,7 @@ def merge_preferring(
         more = {positions[change] for change in lost if bears_on_links(change, parts)}
         if not more:
             incoming = compare(ours.new, theirs.new, toolbox, merger.origins())
-            return ThreeWay(incoming, [*sides.conflicts, *broken], sides.kept)
+            return ThreeWay(incoming, _distinct([*sides.conflicts, *broken]), sides.kept)
         overruled |= more
 
 
@@ -82,9 +82,13 @@ def sides_of(ours: Comparison, theirs: Comparison, toolbox: "Toolbox | None" = N
             _attribute(sides, difference)
     for difference in reports:
         _attribute_report(sides, difference, ours.old, origins)
-    sides.conflicts = list(dict.fromkeys(sides.conflicts))
     sides.kept = list(dict.fromkeys(sides.kept))
     return sides
+
+
+def _distinct(conflicts: list[Conflict]) -> list[Conflict]:
+    """One pair of changes can cause several differences, or break several connections. It is reported once."""
+    return list({(conflict.ours, conflict.theirs): conflict for conflict in conflicts}.values())
 
 
 def _attribute(sides: Sides, difference: Change) -> None:

@@ -2,7 +2,8 @@
 
 from msgspec.structs import replace
 
-from gxsmith.edit.anchors import Blocked, Selector, anchor_path, find_workflow, fits_selector
+from gxsmith.edit.anchors import Selector, anchor_path, find_workflow, fits_selector
+from gxsmith.edit.blocked import Blocked
 from gxsmith.edit.kinds import Edit
 from gxsmith.workflow import Step, Workflow
 

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 
-from gxsmith.edit.anchors import Blocked
+from gxsmith.edit.blocked import Blocked
 from gxsmith.edit.context import EditContext, Outcome
 from gxsmith.edit.kinds import Edit
 from gxsmith.errors import Location
