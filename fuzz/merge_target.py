@@ -1,6 +1,7 @@
 """What must hold for a merge of any two versions of a workflow.
 
-The first byte chooses the base. Each further chunk changes one side: by an edit or, rarely, by damage to one value.
+The first byte chooses the base. Each further chunk changes one side: by an edit or, rarely, by a round through Galaxy or
+by damage to one value.
 """
 
 import json
@@ -16,6 +17,7 @@ from msgspec import to_builtins
 
 from gxsmith.diff import compare, noise
 from gxsmith.document import dump_yaml, load, parse
+from gxsmith.document.values import as_list
 from gxsmith.edit.anchors import anchor_of
 from gxsmith.errors import GxsmithError
 from gxsmith.merge import merge_workflows
@@ -30,7 +32,14 @@ _CHUNK = 13
 """One byte for the side and the way, and enough for every choice in an edit. The kind is chosen last."""
 _MOST_CHANGES = 6
 _ONE_DAMAGED_IN = 16
+_EXPORT = 7
 _UUIDS = [str(uuid.UUID(int=number, version=4)) for number in range(1, 12)]
+_INNER = {
+    "class": "GalaxyWorkflow",
+    "inputs": {"Source": "data"},
+    "outputs": {"Sorted": {"outputSource": "Order/out_file1"}},
+    "steps": {"Order": {"tool_id": "order", "tool_version": "1.0", "in": {"input": "Source"}}},
+}
 _parsed = lru_cache(maxsize=256)(view)
 
 
@@ -42,6 +51,8 @@ def merge(data):
         side, way = chunk[0] % 2, chunk[0] // 2
         if way % _ONE_DAMAGED_IN == _ONE_DAMAGED_IN - 1:
             sides[side], is_damaged = _damaged(sides[side], chunk[1:]), True
+        elif way % _ONE_DAMAGED_IN == _EXPORT and not is_damaged:
+            sides[side] = _exported(sides[side])
         elif not is_damaged:
             sides[side] = _edited(sides[side], _rarer_edit if way % 2 == 0 else any_edit, chunk[1:])
     if not is_damaged:
@@ -64,6 +75,8 @@ def _check_laws(base, ours, theirs):
     for merged in (forward, backward):
         assert _errors(merged.text) <= _errors(ours) | _errors(theirs), "the merge has a new error"
         assert len(set(merged.conflicts)) == len(merged.conflicts), "a conflict is listed twice"
+    if any("cannot feed" in conflict.ours for conflict in (*forward.conflicts, *backward.conflicts)):
+        return  # one side has made a wrong connection, which only the other side's types reveal
     assert bool(forward.conflicts) == bool(backward.conflicts), "only one order has a conflict"
     if backward.is_complete:
         assert not _differences(forward.text, backward.text), "the order matters"
@@ -179,6 +192,9 @@ def _rarer_edit(workflow, pick):
             {"kind": "rewire", "output": pick(outputs or ["absent"]), "source": source},
             {"kind": "rewire", "step": anchor, "port": port, "source": source},
             {"kind": "rewire", "step": anchor, "port": port, "source": None},
+            {"kind": "rewire", "step": anchor, "port": port, "source": [source, "Table"]},
+            {"kind": "add-subworkflow", "label": label, "workflow": _INNER, "in": {"Source": source}},
+            {"kind": "replace-subworkflow", "step": anchor, "workflow": _INNER},
             {"kind": "relabel", "step": anchor, "to": None},
             {"kind": "add-step", "pin": CUT, "in": {"input": source}},
             {"kind": "change-parameter", "step": "Head", "parameter": "choice|fallback", "value": label},
@@ -188,6 +204,24 @@ def _rarer_edit(workflow, pick):
             {"kind": "remove-comment", "comment": "Start"},
         ]
     )
+
+
+@lru_cache(maxsize=2_000)
+def _exported(text):
+    """A .ga file with its steps numbered backwards, as Galaxy's editor may save it."""
+    if not text.startswith("{"):
+        return text
+    native = json.loads(text)
+    last = max(map(int, native["steps"]))
+    for step in native["steps"].values():
+        step["id"] = last - step["id"]
+        for links in step.get("input_connections", {}).values():
+            for link in as_list(links):
+                link["id"] = last - link["id"]
+    for comment in native.get("comments", []):
+        comment["child_steps"] = [last - number for number in comment.get("child_steps") or []]
+    native["steps"] = {str(step["id"]): step for step in reversed(native["steps"].values())}
+    return json.dumps(native, indent=2)
 
 
 def _damaged(text, data):
