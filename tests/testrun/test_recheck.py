@@ -195,3 +195,18 @@ def test_junit_has_each_test_and_keeps_odd_text_as_text(gxsmith, sorter, tests, 
 def test_tests_that_never_ran_are_not_to_be_run_again(gxsmith, tmp_path):
     result = gxsmith("test", write_sorter(tmp_path / "new"), "--recheck")
     assert "hint: first run the test with --galaxy-url" in result.stdout
+
+
+@pytest.mark.parametrize("content", [b"", b"[1]", b'{"galaxy_url": "\xff"}', b'{"x": ' + b"[" * 100_000], ids=len)
+def test_a_damaged_record_of_a_run_is_named(gxsmith, tmp_path, content):
+    workflow = write_sorter(tmp_path / "new")
+    (keep(workflow, 1).folder / "run.json").write_bytes(content)
+    result = gxsmith("test", workflow, "--recheck")
+    assert (result.exit_code, "run.json: the record of a kept run cannot be read" in result.stdout) == (2, True)
+
+
+def test_a_recheck_without_tests_leaves_the_result_of_a_whole_run(gxsmith, tmp_path):
+    workflow = write_sorter(tmp_path / "new")
+    workflow.with_name("sorter.gxwf-tests.yml").unlink()
+    assert gxsmith("test", workflow, "--recheck").exit_code == 2
+    assert [path.name for path in tmp_path.glob("*.json")] == ["partial-test-result.json"]

@@ -1,10 +1,9 @@
 """A local checkout, seen as a change to one of its commits."""
 
-import os
 from pathlib import Path
 
 from gxsmith.errors import GxsmithError, Location, quoted
-from gxsmith.remote.git import run_git
+from gxsmith.remote.git import nul_separated, run_git
 from gxsmith.remote.snapshot import Blob, Snapshot
 
 __all__ = ["GitSnapshot", "branch_point", "touched_since"]
@@ -58,7 +57,7 @@ def _entries(root: Path, *arguments: str) -> list[str]:
     output = run_git(root, *arguments)
     if output is None:
         raise GxsmithError(f"git {arguments[0]} failed", Location(str(root)), "run `git status` there to see why")
-    return [os.fsdecode(entry) for entry in output.split(b"\0") if entry]
+    return nul_separated(output)
 
 
 def _blob(entry: str) -> Blob:

@@ -12,6 +12,7 @@ __all__ = ["MARKER", "keep_comment"]
 
 MARKER = "<!-- gxsmith review -->"
 _LONGEST_COMMENT = 65_536
+_HOW_TO_WRITE = "write it with `gxsmith review --format comment`"
 
 
 class _User(Struct):
@@ -28,10 +29,13 @@ class _Comment(Struct):
 def keep_comment(github: GitHub, address: str, text: str) -> Literal["added", "updated", "unchanged"]:
     """Put the text into the token's earlier comment, or into a new one. Nobody else's comment is touched."""
     repository, number = parse_address(address, github.api_url)
+    if not text.strip():  # as when the review failed and its output was redirected
+        raise GxsmithError("the text is empty, and would wipe out the comment", hint=_HOW_TO_WRITE)
     body = f"{MARKER}\n\n{text}".rstrip()
     if len(body) > _LONGEST_COMMENT:
-        hint = "write it with `gxsmith review --format comment`"
-        raise GxsmithError(f"the text is longer than the {_LONGEST_COMMENT:,} characters of a comment", hint=hint)
+        raise GxsmithError(
+            f"the text is longer than the {_LONGEST_COMMENT:,} characters of a comment", hint=_HOW_TO_WRITE
+        )
     if not github.has_token:
         raise GxsmithError("a comment needs a token", hint="set GITHUB_TOKEN to one that may write to pull requests")
     issues = f"/repos/{repository}/issues"

@@ -22,9 +22,11 @@ from gxsmith.remote.http import RemoteError, Server
 if TYPE_CHECKING:
     import httpx
 
-__all__ = ["ENDED_JOB_STATES", "GalaxyRuns", "Invocation", "Item", "Refused"]
+__all__ = ["ENDED_JOB_STATES", "SCHEDULED", "GalaxyRuns", "Invocation", "Item", "Refused"]
 
 ENDED_JOB_STATES = frozenset({"ok", "error", "failed", "paused", "deleted", "deleting", "stop", "stopped", "skipped"})
+SCHEDULED = ("scheduled", "completed")
+"""The states of an invocation that has made all its jobs."""
 _NOT_ABOUT_THE_REQUEST = (401, 403, 407, 408, 429)
 """The statuses that speak of the key, a timeout or a rate limit."""
 _SERVER_ERROR = 500
@@ -178,6 +180,12 @@ class GalaxyRuns(GalaxyServer):
         """A dataset's type, state and size."""
         found: Item = self.get(f"/api/datasets/{dataset}", Item)
         return found
+
+    def note(self, dataset: str) -> str | None:
+        """What Galaxy shows under a dataset's name, if it can be asked."""
+        with suppress(RemoteError):
+            return self.dataset(dataset).misc_info
+        return None
 
     def collection(self, collection: str) -> Item:
         """A collection with its elements to any depth."""

@@ -19,6 +19,7 @@ __all__ = [
     "history_of",
     "list_at",
     "locate_in_repository",
+    "nul_separated",
     "read_at",
     "read_through_renames",
     "repository_root",
@@ -109,7 +110,7 @@ def list_at(ref: str, folder: Path) -> list[str]:
     """The files under a folder at a ref, as paths from that folder. Empty when it was not there."""
     root, relative = locate_in_repository(folder)
     tree = f"{commit_of(ref, folder)}:{'' if relative == '.' else relative}"
-    return _names(run_git(root, "ls-tree", "-r", "-z", "--name-only", tree))
+    return nul_separated(run_git(root, "ls-tree", "-r", "-z", "--name-only", tree))
 
 
 def changed_files(ref: str, path: Path) -> dict[str, str | None]:
@@ -119,7 +120,7 @@ def changed_files(ref: str, path: Path) -> dict[str, str | None]:
     """
     root, _ = locate_in_repository(path)
     options = ("-z", "--name-status", "--find-renames", "--no-ext-diff", "--no-textconv")
-    fields = iter(_names(run_git(root, "diff-index", *options, commit_of(ref, path), "--")))
+    fields = iter(nul_separated(run_git(root, "diff-index", *options, commit_of(ref, path), "--")))
     changed = {}
     for status in fields:
         old = next(fields)
@@ -135,7 +136,8 @@ def locate_in_repository(path: Path) -> tuple[Path, str]:
     return root, Path(os.path.realpath(path)).relative_to(root).as_posix()
 
 
-def _names(output: bytes | None) -> list[str]:
+def nul_separated(output: bytes | None) -> list[str]:
+    """The entries that a git command prints with ``-z``."""
     return [os.fsdecode(name) for name in (output or b"").split(b"\0") if name]
 
 

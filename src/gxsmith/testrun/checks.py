@@ -16,7 +16,7 @@ from gxsmith.testrun.dataset_checks import ExpectedFiles, check_dataset
 from gxsmith.testrun.failed_check import INVALID, MISSING, NOT_KEPT, FailedCheck
 from gxsmith.testrun.outputs import Absent, Collection, Dataset, Output, Parameter
 
-__all__ = ["FailedCheck", "failed_checks"]
+__all__ = ["failed_checks"]
 
 _ELEMENTS = "element_tests"
 _ORDER = "expected_sort_order"

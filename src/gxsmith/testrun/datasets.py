@@ -8,12 +8,10 @@ from gxsmith.foundry.files.planemo_report import Lookups, PlanemoReport, Product
 from gxsmith.remote.galaxy_runs import GalaxyRuns
 from gxsmith.remote.http import RemoteError
 from gxsmith.remote.planemo import Planemo
+from gxsmith.testrun.outputs import Names
 from gxsmith.workflow import Workflow
 
 __all__ = ["Datasets"]
-
-Names = tuple[str, ...]
-"""An output's label, followed by the identifiers of an element."""
 
 
 class Datasets(Lookups):
@@ -52,9 +50,7 @@ class Datasets(Lookups):
         return next(iter(exact + labels), ())
 
     def note(self, dataset: str) -> str | None:
-        with suppress(RemoteError):
-            return self._server.dataset(dataset).misc_info if self._server else None
-        return None
+        return self._server.note(dataset) if self._server else None
 
     def _datasets_in(self, product: Product) -> list[tuple[Names, str]]:
         """The identifiers and uuid of each dataset in a collection, or the uuid of a lone dataset."""

@@ -47,5 +47,5 @@ def _cut(lines: list[str], most: int) -> list[str]:
 
 
 def _printable(line: str) -> str:
-    start = "\t".join(spelt_out(cell) for cell in line[:_WIDTH].split("\t"))
+    start = spelt_out(line[:_WIDTH])
     return f"{start}..." if len(line) > _WIDTH else start

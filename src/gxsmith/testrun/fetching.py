@@ -8,16 +8,13 @@ from gxsmith.remote.galaxy_runs import GalaxyRuns, Invocation, Item
 from gxsmith.remote.http import RemoteError
 from gxsmith.submission.tests.model import Case
 from gxsmith.testrun.kept import UNCHECKED_LIMIT, file_name
-from gxsmith.testrun.outputs import Absent, Collection, Dataset, Output, Parameter
+from gxsmith.testrun.outputs import Absent, Collection, Dataset, Names, Output, Parameter
 
 __all__ = ["Fetcher", "output_in"]
 
 _VALUE_TYPE = "expression.json"
 _WITH_CONTENT = ("ok", "empty", "failed_metadata", "setting_metadata")
 """The states of a dataset that can be downloaded."""
-
-Names = tuple[str, ...]
-"""An output's label, followed by the identifiers of an element."""
 
 
 class Fetcher:

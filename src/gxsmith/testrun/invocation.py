@@ -3,7 +3,6 @@
 import os
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from typing import Any, TypeVar
 
 from gxsmith.errors import GxsmithError
@@ -16,7 +15,7 @@ from gxsmith.foundry.files.planemo_report import (
 )
 from gxsmith.foundry.files.test_result import Problem
 from gxsmith.phrases import cause_of, counted
-from gxsmith.remote.galaxy_runs import ENDED_JOB_STATES, GalaxyRuns, Invocation, Refused
+from gxsmith.remote.galaxy_runs import ENDED_JOB_STATES, SCHEDULED, GalaxyRuns, Invocation, Refused
 from gxsmith.remote.http import RemoteError
 from gxsmith.submission.tests.model import Case
 from gxsmith.testrun.pace import Pace
@@ -25,7 +24,6 @@ from gxsmith.testrun.uploads import Uploads
 
 __all__ = ["Attempt", "Failed", "history_name"]
 
-_SCHEDULED = ("scheduled", "completed")
 _ABORTED = ("failed", "cancelled")
 _GOOD_JOB_STATES = {"ok", "skipped"}
 _STOPPED_JOB_STATES = ("deleted", "deleting", "stop", "stopped")
@@ -81,16 +79,14 @@ class Attempt(Lookups):
             raise Failed(Problem(modality, message, self._number)) from None
         invocations, jobs = self._wait(lambda: self._at_its_end(started))
         self.is_running = False
-        if all(one.state in _SCHEDULED for one in invocations) and set(jobs) <= _GOOD_JOB_STATES:
+        if all(one.state in SCHEDULED for one in invocations) and set(jobs) <= _GOOD_JOB_STATES:
             return invocations[0], []
         problems = invocation_problems(self._details(started), self._number, self)
         return invocations[0], problems or [self._unexplained(invocations[0], jobs)]
 
     def note(self, dataset: str) -> str | None:
         """What Galaxy shows under a dataset's name."""
-        with suppress(RemoteError):
-            return self._server.dataset(dataset).misc_info
-        return None
+        return self._server.note(dataset)
 
     def _upload(self, history: str) -> dict[str, Any]:
         self._show("uploading its inputs")
@@ -140,7 +136,7 @@ class Attempt(Lookups):
         # The jobs are counted after the states were read, or one that was scheduled in between could be missed.
         summaries = [self._server.job_states(one.id) for one in invocations]
         jobs = sum(summaries, Counter[str]())
-        is_scheduled = all(one.state in _SCHEDULED for one in invocations)
+        is_scheduled = all(one.state in SCHEDULED for one in invocations)
         is_aborted = any(one.state in _ABORTED for one in invocations)
         if set(jobs) <= ENDED_JOB_STATES and (is_scheduled or is_aborted or jobs["paused"]):
             return invocations, +jobs

@@ -15,7 +15,7 @@ import msgspec
 from msgspec import Struct
 
 from gxsmith.document.writing import locked
-from gxsmith.errors import GxsmithError
+from gxsmith.errors import GxsmithError, Location
 from gxsmith.foundry.files.test_result import Problem
 from gxsmith.submission.tests.model import Case
 from gxsmith.testrun.fingerprint import Fingerprint, fingerprint_of
@@ -104,10 +104,12 @@ class OutputStore:
     def load(self, suite: Suite, case: Case) -> KeptRun:
         """A test's last run. Raises if there is none, or if the workflow, the job or an input file has changed."""
         now = fingerprint_of(suite, case)
-        runs = sorted(self._runs(self._home(suite)), key=lambda run: run.finished, reverse=True)
+        runs, damaged = _runs_in(self._home(suite))
         own = [run for run in runs if run.test == case.index + 1]
         fitting = next((run for run in [*own, *runs] if run.fingerprint == now), None)  # the test may have moved
         if fitting is None:
+            if damaged:
+                raise GxsmithError("the record of a kept run cannot be read", Location(str(damaged[0])), _RUN_AGAIN)
             if not own:
                 raise GxsmithError(f"{case.title}: no outputs are kept", hint=_RUN_FIRST)
             cause = f"{now.change_since(own[0].fingerprint)} has changed since the outputs were kept"
@@ -140,15 +142,21 @@ class OutputStore:
         whole = suite.path.parent.resolve() / suite.path.name
         return self.folder / f"{file_name(suite.path.stem)}-{hashlib.sha256(os.fsencode(whole)).hexdigest()[:8]}"
 
-    def _runs(self, home: Path) -> Iterator[KeptRun]:
-        for index in home.glob(f"test-*/{_INDEX}"):
-            with suppress(OSError, msgspec.DecodeError):  # a damaged run is as good as none
-                yield _read(index.parent)
-
 
 def file_name(name: str) -> str:
     """A label or identifier as part of a file's name: ``Reads / trimmed`` gives ``Reads_trimmed``."""
     return re.sub(r"[^\w.-]+", "_", name).strip("._-")[:_LONGEST_NAME] or "unnamed"
+
+
+def _runs_in(home: Path) -> tuple[list[KeptRun], list[Path]]:
+    """A workflow's kept runs, the newest first, and the records that cannot be read."""
+    runs, damaged = [], []
+    for index in sorted(home.glob(f"test-*/{_INDEX}")):
+        try:
+            runs.append(_read(index.parent))
+        except (OSError, msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+            damaged.append(index)
+    return sorted(runs, key=lambda run: run.finished, reverse=True), damaged
 
 
 def _relative(path: Path, folder: Path) -> str:

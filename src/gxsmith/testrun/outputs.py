@@ -6,7 +6,10 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-__all__ = ["Absent", "Collection", "Dataset", "Output", "Parameter", "walk"]
+__all__ = ["Absent", "Collection", "Dataset", "Names", "Output", "Parameter", "walk"]
+
+Names = tuple[str, ...]
+"""An output's label, followed by the identifiers of an element."""
 
 
 class Dataset(Struct, frozen=True, tag="dataset"):

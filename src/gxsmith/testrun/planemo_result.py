@@ -15,8 +15,8 @@ from gxsmith.testrun.verdict import located
 __all__ = ["planemo_result"]
 
 _TRACEBACK = "Traceback (most recent call last):"
-_REFUSED = re.compile(r"HTTP status code: (?!40[13]|429|50[234])")
-"""A status such as 400 or 500, which is not about the key, a rate limit or a gateway."""
+_REFUSED = re.compile(r"HTTP status code: (?!40[1378]|429)4")
+"""A status such as 400, which blames the request, and is not about the key, a timeout or a rate limit."""
 
 
 def planemo_result(run: PlanemoRun, suite: Suite, datasets: Datasets) -> TestResult:

@@ -10,7 +10,10 @@ from gxsmith.testrun.result import TestRun, completed, from_outcomes
 from gxsmith.testrun.suite import Suite
 from gxsmith.testrun.verdict import Outcome, judge, not_run
 
-__all__ = ["recheck_suite"]
+__all__ = ["NOT_RUN", "recheck_suite"]
+
+NOT_RUN = "the workflow was not run"
+"""Why the result of a recheck is partial."""
 
 
 def recheck_suite(suite: Suite, *, check: bool = True) -> TestRun:
@@ -18,7 +21,7 @@ def recheck_suite(suite: Suite, *, check: bool = True) -> TestRun:
     tested = suite.hashes()
     store = OutputStore(suite.keep_in)
     run = refusal(suite, check=check) or from_outcomes([_outcome(suite, case, store) for case in suite.cases])
-    partial = "the workflow was not run"
+    partial = NOT_RUN
     if run.kept:
         oldest = min(run.kept, key=lambda kept: kept.finished)
         partial += f", and the checks were tried on the outputs kept from {oldest.finished.astimezone():%Y-%m-%d %H:%M}"

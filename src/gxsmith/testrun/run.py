@@ -11,9 +11,9 @@ from gxsmith.document.files import StrPath
 from gxsmith.errors import GxsmithError
 from gxsmith.foundry.files import names
 from gxsmith.submission.discovery import the_only
-from gxsmith.testrun.recheck import recheck_suite
+from gxsmith.testrun.recheck import NOT_RUN, recheck_suite
 from gxsmith.testrun.result import TestRun, unreadable
-from gxsmith.testrun.selection import Change, choose_tests, find_tested
+from gxsmith.testrun.selection import CheckoutChange, choose_tests, find_tested
 from gxsmith.testrun.suite import NoTests, Suite, load_suite
 from gxsmith.testrun.watcher import AT_ONCE, Watcher
 
@@ -114,7 +114,7 @@ def select(
     if tests and len(found.workflows) > 1:
         message = f"there are {len(found.workflows)} workflows here, and a test's number or name is about one"
         raise GxsmithError(message, hint=f"name one, such as {found.workflows[0]}")
-    change = None if base is None else Change(base)
+    change = None if base is None else CheckoutChange(base)
     lost_their_tests = [path for path in found.untested if change and change.touches_tests_of(path)]
     workflows: dict[Path, Suite | TestRun] = {}
     unaffected = []
@@ -153,6 +153,8 @@ def run_selection(
     """One run for each workflow, in their order. ``finished`` gets each at once. The options are those of Runner."""
     runs = {path: run for path, run in selection.workflows.items() if isinstance(run, TestRun)}
     suites = {path: suite for path, suite in selection.workflows.items() if isinstance(suite, Suite)}
+    if recheck:  # even these must not take the place of a whole run's result
+        runs = {path: replace(run, result=replace(run.result, partial=NOT_RUN)) for path, run in runs.items()}
     for run in runs.values():
         finished(run)
     if recheck:

@@ -15,7 +15,7 @@ from gxsmith.submission.discovery import find_test_file, find_workflows, workflo
 from gxsmith.submission.tests.model import Case
 from gxsmith.testrun.suite import NoTests, Suite
 
-__all__ = ["Change", "Found", "choose_tests", "find_tested"]
+__all__ = ["CheckoutChange", "Found", "choose_tests", "find_tested"]
 
 _MOST_LINKS = 40
 """How many links in a row are followed."""
@@ -45,7 +45,7 @@ def find_tested(paths: Iterable[Path]) -> Found:
     return Found(list(wanted.values()), [path for name, path in passed_over.items() if name not in wanted])
 
 
-class Change:
+class CheckoutChange:
     """What a checkout changes since its branch left a ref, with the files that are not committed yet."""
 
     def __init__(self, ref: str) -> None:

@@ -15,11 +15,11 @@ from gxsmith.document.paths import home_of
 from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.foundry.files.tested_files import HashedFiles, hash_files
 from gxsmith.submission.discovery import expected_test_file
-from gxsmith.submission.loader import load_submission
+from gxsmith.submission.loader import Submission, load_submission
 from gxsmith.submission.tests.model import Case, Fixture, TestFile
 from gxsmith.workflow import Workflow
 
-__all__ = ["NoTests", "Suite", "load_suite"]
+__all__ = ["NoTests", "Suite", "load_suite", "load_with_tests"]
 
 
 class NoTests(GxsmithError):
@@ -148,15 +148,20 @@ def load_suite(workflow: Path, root: Path | None = None) -> Suite:
 
     Raises NoTests if there are none, and GxsmithError if a file cannot be read.
     """
-    root = root or home_of(workflow.parent)
-    submission = load_submission(workflow, parts=("workflow", "tests"), root=root, follow_link=True)
-    if submission.unreadable:
-        raise next(iter(submission.unreadable.values()))
+    submission = load_with_tests(workflow, root or home_of(workflow.parent))
     assert submission.workflow is not None
     if submission.tests is None or not submission.tests.document.data:
         searched = Location(str(submission.tests_path or expected_test_file(workflow)))
         raise NoTests(f"{workflow} has no tests", searched, f"`gxsmith test {workflow} --init` writes a first test")
     return Suite(submission.workflow, submission.tests)
+
+
+def load_with_tests(workflow: Path, root: Path) -> Submission:
+    """Read a workflow, and its tests if it has any. Raises if either file cannot be read."""
+    submission = load_submission(workflow, parts=("workflow", "tests"), root=root, follow_link=True)
+    if submission.unreadable:
+        raise next(iter(submission.unreadable.values()))
+    return submission
 
 
 def _inputs(case: Case) -> Iterator[Fixture]:

@@ -28,7 +28,8 @@ class Outcome(Struct, frozen=True):
 
 def not_run(case: Case, error: GxsmithError) -> Outcome:
     """The outcome of a test about which nothing is known."""
-    result = CaseResult(case.index + 1, "not-run", case.doc or None, not_run_reason=error.message)
+    reason = f"{error.at}: {error.message}" if error.at else error.message
+    result = CaseResult(case.index + 1, "not-run", case.doc or None, not_run_reason=reason)
     return Outcome(result, hint=error.hint)
 
 

@@ -12,19 +12,19 @@ from gxsmith.errors import GxsmithError, quoted
 from gxsmith.patterns import lazy_regex
 from gxsmith.remote.downloads import Downloader
 from gxsmith.remote.galaxy import GalaxyServer
+from gxsmith.remote.galaxy_runs import SCHEDULED
 from gxsmith.testplan.jobs import parameter_entry
 from gxsmith.testrun.authoring.data_files import DataFiles
 from gxsmith.testrun.kept import file_name
 from gxsmith.workflow import Step, Workflow
 
-__all__ = ["Invocation", "job_from_invocation"]
+__all__ = ["InvocationAddress", "job_from_invocation"]
 
 _LARGEST_DOWNLOAD = 100_000_000  # bytes of one dataset
-_FINISHED = ("scheduled", "completed")
 _ID = lazy_regex(r"(?:^|invocations/)([0-9a-f]{16,})(?:[/?#]|$)")  # f2db41e1fa331b3e, or the address of its page
 
 
-class Invocation(Struct, frozen=True):
+class InvocationAddress(Struct, frozen=True):
     """A run on a Galaxy server. ``id`` may also be the address of its page; only ``galaxy_url`` is contacted."""
 
     galaxy_url: str
@@ -65,7 +65,7 @@ class _Unusable(Exception):
 
 
 def job_from_invocation(
-    invocation: Invocation, workflow: Workflow, given: Collection[str], files: DataFiles, scratch: Path
+    invocation: InvocationAddress, workflow: Workflow, given: Collection[str], files: DataFiles, scratch: Path
 ) -> tuple[dict[str, Any], list[str]]:
     """The job's entries but for the labels in ``given``, and a note on each input that could not be taken.
 
@@ -81,7 +81,7 @@ def job_from_invocation(
         closing(Downloader(server.url, {"x-api-key": key} if key else {})) as downloader,
     ):
         run: _Run = server.get(f"/api/invocations/{found[1]}", _Run)
-        if run.state not in _FINISHED:
+        if run.state not in SCHEDULED:
             raise GxsmithError(f"the invocation is in the state {quoted(run.state)}, and has not run to its end")
         return _Reader(server, downloader, files, scratch).job(run, workflow, given)
 

@@ -14,13 +14,13 @@ from gxsmith.document.workspace import Workspace
 from gxsmith.errors import GxsmithError, Location, Mistakes, quoted
 from gxsmith.phrases import counted
 from gxsmith.submission.discovery import expected_test_file, find_test_file, find_workflows, near_test_files, the_only
-from gxsmith.submission.loader import load_submission
 from gxsmith.submission.tests.editor import TestEditor
 from gxsmith.submission.tests.parser import TestFile, read_tests
 from gxsmith.submission.tests.vacuous import has_checks
 from gxsmith.testrun.authoring.data_files import DataFiles
-from gxsmith.testrun.authoring.invocation import Invocation, job_from_invocation
+from gxsmith.testrun.authoring.invocation import InvocationAddress, job_from_invocation
 from gxsmith.testrun.authoring.job import job_from_options, remedy_for
+from gxsmith.testrun.suite import load_with_tests
 from gxsmith.validation import Finding, check_workflow
 from gxsmith.workflow import Workflow
 
@@ -69,9 +69,7 @@ def init_tests(
     found = find_workflows([Path(workflow)])
     path = the_only([one for one in found if not find_test_file(one)] or found, Path(workflow))
     home = Path(root) if root else home_of(path.parent)
-    submission = load_submission(path, parts=("workflow", "tests"), root=home, follow_link=True)
-    if submission.unreadable:
-        raise next(iter(submission.unreadable.values()))
+    submission = load_with_tests(path, home)
     view, old = submission.workflow, submission.tests
     assert view is not None
     _refuse_existing_tests(path, old)
@@ -84,7 +82,7 @@ def init_tests(
                 raise GxsmithError("an invocation is on a server", hint="name that with --galaxy-url")
             given = [*job, *(value.name for case in (old.cases if old else []) for value in case.inputs)]
             taken, notes = job_from_invocation(
-                Invocation(galaxy_url, key, invocation), view, given, files, Path(scratch)
+                InvocationAddress(galaxy_url, key, invocation), view, given, files, Path(scratch)
             )
             job |= taken
         job = {step.label: job[step.label] for step in view.inputs if step.label in job}

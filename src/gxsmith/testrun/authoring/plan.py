@@ -11,13 +11,13 @@ from gxsmith.errors import GxsmithError
 from gxsmith.foundry.files.test_plan import AssertionIntent, Tolerance, read_plan
 from gxsmith.submission.tests.statements import Statement
 from gxsmith.testrun.authoring.choose import DECOMPRESS
-from gxsmith.testrun.authoring.targets import Change, Target
+from gxsmith.testrun.authoring.targets import CheckChange, Target
 from gxsmith.testrun.suite import Suite
 
 __all__ = ["plan_edits"]
 
 
-def plan_edits(paths: Iterable[Path], suite: Suite, changes: Mapping[Target, Change]) -> dict[Document, str]:
+def plan_edits(paths: Iterable[Path], suite: Suite, changes: Mapping[Target, CheckChange]) -> dict[Document, str]:
     """The new text of each plan that is about this workflow. Any other file, or none, is left alone."""
     edits = {}
     for path in {path.resolve(): path for path in paths}.values():
@@ -36,7 +36,7 @@ def plan_edits(paths: Iterable[Path], suite: Suite, changes: Mapping[Target, Cha
     return edits
 
 
-def _replace_intents(copy: WorkingCopy, target: Target, change: Change) -> None:
+def _replace_intents(copy: WorkingCopy, target: Target, change: CheckChange) -> None:
     """Put the new checks where the plan has an intent without a value, or one for a check that was removed."""
     route = "test_cases", target.case.index, "expected_outputs"
     intents = [_intent(statement, element) for element, statement in change.added(target) if statement != DECOMPRESS]
@@ -52,7 +52,7 @@ def _replace_intents(copy: WorkingCopy, target: Target, change: Change) -> None:
                 entries[:] = kept + msgspec.to_builtins(intents)
 
 
-def _is_outdated(entry: Any, target: Target, change: Change) -> bool:
+def _is_outdated(entry: Any, target: Target, change: CheckChange) -> bool:
     outdated = [{"evidence": "intent", "expected_value": None, "element_identifier": "/".join(target.element) or None}]
     for check in change.removed:
         element = "/".join(check.expectation.path) or None

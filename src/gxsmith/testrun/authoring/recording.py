@@ -10,7 +10,7 @@ from gxsmith.phrases import counted
 from gxsmith.submission.tests.parser import TestFile, read_tests
 from gxsmith.testrun.authoring.choose import DECOMPRESS, Chooser
 from gxsmith.testrun.authoring.strength import volatile_parts_of
-from gxsmith.testrun.authoring.targets import Change, Target, changed_text, outdated_checks
+from gxsmith.testrun.authoring.targets import CheckChange, Target, changed_text, outdated_checks
 from gxsmith.testrun.outputs import Absent, Output, walk
 from gxsmith.testrun.suite import Suite
 
@@ -27,7 +27,7 @@ class Recording(Struct, frozen=True):
     """The tests with the new checks. Nothing has been written yet."""
 
     tests: TestFile
-    changes: dict[Target, Change]
+    changes: dict[Target, CheckChange]
     notes: list[str]
 
 
@@ -40,7 +40,7 @@ def recording_from(suite: Suite, targets: Sequence[Target], runs: Mapping[int, S
         parts = [dict(walk(output)).get(target.element, Absent("not made")) for output in outputs]
         removed = outdated_checks(target, outputs[0], suite.tests_path.parent)
         chooser = Chooser(volatile[target.case], target.reason == "weak", _may_decompress(target, len(removed)))
-        changes[target] = Change(chooser.choose(parts, target.element), removed)
+        changes[target] = CheckChange(chooser.choose(parts, target.element), removed)
     old = suite.tests
     tests = read_tests(parse(changed_text(old, changes), old.document.name), old.root)
     notes = [note for target, change in changes.items() for note in _notes(target, change, tests)]
@@ -53,7 +53,7 @@ def _may_decompress(target: Target, removed: int) -> bool:
     return len(target.checks) == removed or any(part.attributes.get("decompress") for part in parts)
 
 
-def _notes(target: Target, change: Change, tests: TestFile) -> Iterator[str]:
+def _notes(target: Target, change: CheckChange, tests: TestFile) -> Iterator[str]:
     title = _title(target, target.element)
     added = [(element, statement) for element, statement in change.added(target) if statement != DECOMPRESS]
     left_out = dict(change.choice.left_out)

@@ -21,7 +21,7 @@ from gxsmith.testrun.checks import failed_checks
 from gxsmith.testrun.outputs import Collection, Dataset, Output, walk
 from gxsmith.workflow import Workflow
 
-__all__ = ["Change", "Target", "changed_text", "find_targets", "outdated_checks"]
+__all__ = ["CheckChange", "Target", "changed_text", "find_targets", "outdated_checks"]
 
 
 class Target(Struct, eq=False):
@@ -44,7 +44,7 @@ class Target(Struct, eq=False):
         return list(checks_of(self.expectation)) if self.expectation else []
 
 
-class Change(Struct, frozen=True):
+class CheckChange(Struct, frozen=True):
     """What a recording does to one target."""
 
     choice: Choice
@@ -94,7 +94,7 @@ def outdated_checks(target: Target, output: Output, folder: Path) -> list[Check]
     ]
 
 
-def changed_text(tests: TestFile, changes: Mapping[Target, Change]) -> str:
+def changed_text(tests: TestFile, changes: Mapping[Target, CheckChange]) -> str:
     """The test file with the changes made. An outline of an output that gets no check is removed, as it may fail."""
     made = {target: change for target, change in changes.items() if change.applies_to(target)}
     places = [check.place for change in made.values() for check in change.removed]
@@ -113,7 +113,7 @@ def changed_text(tests: TestFile, changes: Mapping[Target, Change]) -> str:
     return editor.text()
 
 
-def _write(editor: TestEditor, target: Target, change: Change) -> None:
+def _write(editor: TestEditor, target: Target, change: CheckChange) -> None:
     for check in change.removed:
         if not check.assertion and check.statement.family != VALUE:
             editor.replace_check(check, None)
