@@ -1,6 +1,7 @@
 """List what changed between two workflows. Layout, numbering and bookkeeping are counted apart."""
 
 from collections.abc import Callable, Hashable, Iterator, Mapping
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from gxsmith.diff import noise
@@ -69,7 +70,7 @@ class _WorkflowComparer:
             else:
                 self._add("add-input" if new.is_input else "add-step", None, new)
         self._comments()
-        self._layout()
+        self._result.presentation.update(self._layout_differences())
         return self._outputs()
 
     def _add(self, kind: str, before: Part | None, after: Part | None, *details: Any) -> None:
@@ -216,9 +217,6 @@ class _WorkflowComparer:
         """A frame's steps as the old workflow has them. An empty frame equals only itself."""
         return frozenset(self._pairs.get(m.step, m.step) for m in comment.steps if m.step) or comment
 
-    def _layout(self) -> None:
-        self._result.presentation.update(self._layout_differences())
-
     def _layout_differences(self) -> Iterator[str]:
         for new, old in self._pairs.items():
             if old.position != new.position and old.position and new.position:
@@ -227,13 +225,11 @@ class _WorkflowComparer:
                 yield "steps renumbered"
             if old.uuid != new.uuid and old.uuid and new.uuid:
                 yield "uuids replaced"
-        order = [self._pairs[step].index for step in sorted(self._new.inputs, key=_index) if step in self._pairs]
+        order = [
+            self._pairs[step].index for step in sorted(self._new.inputs, key=attrgetter("index")) if step in self._pairs
+        ]
         if order != sorted(order):
             yield "run forms with the inputs in another order"
-
-
-def _index(step: Step) -> int:
-    return step.index
 
 
 def _tool(step: Step) -> Any:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from gxsmith.diff.comparison import Damage
 from gxsmith.tools.pairing import is_authored, leaves, pair_paths, slots_by_shape
+from gxsmith.tools.pins import definition_of
 from gxsmith.tools.state import Slot, slots
 from gxsmith.tools.values import canonical_value, is_blank, marker
 from gxsmith.workflow import Step
@@ -24,9 +25,7 @@ class _Version:
     """A step's parameters at one version. Without the definition, they are those that its state shows."""
 
     def __init__(self, step: Step, toolbox: "Toolbox | None") -> None:
-        tool, definition = step.tool, None
-        if toolbox and toolbox.has_sources and tool and tool.id and tool.version:
-            definition = toolbox.definition(tool.id, tool.version).value
+        definition = definition_of(step, toolbox)
         self.is_defined = definition is not None
         self.connected = {name for name, link in step.connections.items() if link.sources or link.default is not None}
         if definition:

@@ -87,18 +87,16 @@ def output_label(output: Output) -> str | None:
 def spelt_out_defaults(step: Step, values: dict[str, Any], toolbox: "Toolbox | None") -> set[str]:
     """The names of a step's values that are empty or equal to the tool's default."""
     found = {name for name, value in values.items() if value in (None, []) or is_runtime(value)}
-    if toolbox and step.tool and step.tool.id:
-        definition = toolbox.definition(step.tool.id, step.tool.version).value
-        if definition:
-            from gxsmith.tools.state import slots
-            from gxsmith.tools.values import canonical_value
+    definition = toolbox and step.tool and step.tool.id and toolbox.definition(step.tool.id, step.tool.version).value
+    if not definition:
+        return found
+    from gxsmith.tools.state import slots
+    from gxsmith.tools.values import canonical_value
 
-            for name, slot in slots(definition, step.state, step.connections).items():
-                parameter = slot.parameter
-                if name in values and canonical_value(parameter, values[name]) == canonical_value(
-                    parameter, parameter.default
-                ):
-                    found.add(name)
+    for name, slot in slots(definition, step.state, step.connections).items():
+        default = canonical_value(slot.parameter, slot.parameter.default)
+        if name in values and canonical_value(slot.parameter, values[name]) == default:
+            found.add(name)
     return found
 
 

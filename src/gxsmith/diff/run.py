@@ -4,12 +4,11 @@ from typing import TYPE_CHECKING
 
 from gxsmith.diff.comparing import compare
 from gxsmith.diff.comparison import Comparison, Damage
+from gxsmith.diff.versions import load_base, load_version
 from gxsmith.document.files import StrPath
 
 if TYPE_CHECKING:
     from gxsmith.tools.toolbox import Toolbox
-
-from gxsmith.diff.versions import load_base, load_version
 
 __all__ = ["diff_workflows", "find_damage"]
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from io import StringIO
-from itertools import count, groupby
+from itertools import compress, count, groupby
+from operator import ne
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,9 @@ from gxsmith.document.paths import shortened
 
 __all__ = ["unified_diff"]
 
+_Run = tuple[str, int, int, int, int]
+"""As in difflib: "equal" or a word for a change, and the start and end of some lines in the old and the new text."""
+_USUAL_DISTANCE = 64
 _NO_LINE_END = "\n\\ No newline at end of file\n"
 
 
@@ -39,18 +43,43 @@ def _marked(mark: str, lines: list[str]) -> str:
     return text + _NO_LINE_END if lines and not text.endswith("\n") else text
 
 
-def _hunks(before: list[str], after: list[str]) -> Iterator[Sequence[tuple[str, int, int, int, int]]]:
-    """difflib groups the runs, but rapidfuzz finds them: difflib needs minutes for many changes in a long file."""
+def _hunks(before: list[str], after: list[str]) -> Iterator[Sequence[_Run]]:
+    """difflib groups the runs, but does not find them: it needs minutes for many changes in a long file."""
     from difflib import SequenceMatcher
 
-    from rapidfuzz.distance import Levenshtein
+    matcher: Any = SequenceMatcher()
+    matcher.opcodes = _evident_runs(before, after) or _searched_runs(before, after)
+    yield from matcher.get_grouped_opcodes()
+
+
+def _evident_runs(before: list[str], after: list[str]) -> list[_Run] | None:
+    """The runs where lines were only replaced by new ones, or only added in one place. Most edits do just that."""
+    changed = list(compress(count(), map(ne, before, after)))
+    if len(after) > len(before):
+        at = changed[0] if changed else len(before)
+        end = at + len(after) - len(before)
+        if before[at:] != after[end:]:
+            return None
+        return [("equal", 0, at, 0, at), ("insert", at, at, at, end), ("equal", at, len(before), end, len(after))]
+    if len(after) < len(before) or {before[at] for at in changed} & {after[at] for at in changed}:
+        return None
+    runs, start = [], 0
+    for at in changed:
+        if at > start:
+            runs.append(("equal", start, at, start, at))
+        runs.append(("replace", at, at + 1, at, at + 1))
+        start = at + 1
+    return [*runs, ("equal", start, len(before), start, len(before))]
+
+
+def _searched_runs(before: list[str], after: list[str]) -> list[_Run]:
+    from rapidfuzz.distance import Levenshtein  # its import takes longer than a small edit
 
     numbers: dict[str, int] = {}  # equal lines get equal numbers
     counter = count()
     old, new = (list(map(numbers.setdefault, lines, counter)) for lines in (before, after))
-    matcher: Any = SequenceMatcher()
-    matcher.opcodes = [tuple(run) for run in Levenshtein.opcodes(old, new, score_hint=64)]
-    yield from matcher.get_grouped_opcodes()
+    runs = Levenshtein.opcodes(old, new, score_hint=_USUAL_DISTANCE)
+    return [(run.tag, run.src_start, run.src_end, run.dest_start, run.dest_end) for run in runs]
 
 
 def _span(start: int, end: int) -> str:

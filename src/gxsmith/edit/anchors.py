@@ -221,13 +221,8 @@ def _resolve(workflow: Workflow, reference: str) -> tuple[Step | None, str]:
     index = anchor_index(workflow)
     label, _, port = reference.partition("/")
     step = index.get(label)
-    if (
-        step
-        and step.label == label
-        and "/" not in port
-        and not reference.endswith("/")
-        and (_WITH_SLASH, reference) not in index
-    ):
+    is_plain = "/" not in port and not reference.endswith("/") and (_WITH_SLASH, reference) not in index
+    if step and step.label == label and is_plain:
         return step, port or "output"
     return StepNames(workflow.steps).resolve(reference)
 
@@ -267,14 +262,18 @@ def index_step(step: Step) -> None:
 def forget_step(step: Step) -> None:
     """Take a step out of its workflow, and out of the index."""
     step.workflow.steps.remove(step)
-    for anchor in (step.label, Selector(index=step.index), Selector(uuid=step.uuid)):
+    for anchor in (step.label, *_selectors(step)):
         step.workflow.anchors.pop(anchor, None)
+
+
+def _selectors(step: Step) -> tuple[Selector, Selector]:
+    return Selector(index=step.index), Selector(uuid=step.uuid)
 
 
 def _step(workflow: Workflow, anchor: str | Selector, noun: str) -> Step:
     """Find exactly one step by label, id or selector, or raise ``Blocked``."""
     known = anchor_index(workflow).get(anchor)
-    if known is not None and anchor in (known.label, Selector(index=known.index), Selector(uuid=known.uuid)):
+    if known is not None and (anchor == known.label or anchor in _selectors(known)):
         return known
     steps = workflow.steps
     if isinstance(anchor, str):

@@ -11,11 +11,13 @@ from gxsmith.edit.blocked import Blocked
 from gxsmith.edit.parts_index import PartsIndex
 from gxsmith.edit.record import EditRecord
 from gxsmith.errors import Location, quoted
+from gxsmith.tools.pins import definition_of
 from gxsmith.workflow import Comment, Output, Step, Workflow
 from gxsmith.workflow.revision import Revision
 from gxsmith.workflow.state import is_connected
 
 if TYPE_CHECKING:
+    from gxsmith.flow import Flow
     from gxsmith.tools.definition import Definition
     from gxsmith.tools.migrate import Migration
     from gxsmith.tools.toolbox import Toolbox
@@ -105,9 +107,14 @@ class EditContext:
 
     def definition(self, step: Step) -> "Definition | None":
         """The definition of a step's tool, if it is at hand."""
-        if self.local_toolbox is None or step.plan or not (step.tool and step.tool.id and step.tool.version):
-            return None
-        return self.local_toolbox.definition(step.tool.id, step.tool.version).value
+        return None if step.plan else definition_of(step, self.local_toolbox)
+
+    @cached_property
+    def flow_before(self) -> "Flow":
+        """What each port carried before the edits."""
+        from gxsmith.flow import Flow
+
+        return Flow(lambda step: definition_of(step, self.toolbox))
 
     def index(self, workflow: Workflow) -> PartsIndex:
         """The index of one workflow or subworkflow."""

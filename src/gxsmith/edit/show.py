@@ -7,8 +7,9 @@ from msgspec import Struct, field, to_builtins
 from msgspec.structs import asdict, astuple
 
 from gxsmith.document.files import StrPath
-from gxsmith.edit.anchors import LabelCounts, Port, anchor_of
+from gxsmith.edit.anchors import LabelCounts, Port, anchor_of, own_anchor
 from gxsmith.errors import GxsmithError, Location, quoted, suggest
+from gxsmith.tools.pins import definition_of
 from gxsmith.workflow import Source, Step, Workflow, load_workflow
 from gxsmith.workflow.format2.terms import action_shorthand
 from gxsmith.workflow.outline import settings
@@ -88,6 +89,7 @@ def show_workflow(workflow: StrPath, step: str | None = None, toolbox: "Toolbox 
     labels = Counter((each.workflow, each.label) for each in steps)
     if step is not None:
         steps = _steps_called(step, top, Location(str(workflow)))
+    shown = set(steps)
     return WorkflowListing(
         inputs=[ListedInput(_anchor(each, labels), each.definition) for each in steps if each.is_input],
         steps=[_step(each, toolbox, labels) for each in steps if not each.is_input],
@@ -95,7 +97,7 @@ def show_workflow(workflow: StrPath, step: str | None = None, toolbox: "Toolbox 
             ListedOutput(to_builtins(anchor_of(output, view, labels)), _source(output.source, labels))
             for view in top.walk()
             for output in view.outputs
-            if step is None or output.source.step in steps
+            if step is None or output.source.step in shown
         ],
     )
 
@@ -127,8 +129,7 @@ def _anchor(step: Step, labels: LabelCounts) -> Any:
 def _source(source: Source, labels: LabelCounts) -> Any:
     if source.step is None:
         return source.written
-    anchor = anchor_of(source.step, source.step.workflow, labels)
-    own = anchor[-1] if isinstance(anchor, list) else anchor
+    own = own_anchor(source.step, labels)
     return to_builtins(Port(input=own) if source.step.is_input else Port(step=own, port=source.port))
 
 
@@ -149,10 +150,8 @@ def _step(step: Step, toolbox: "Toolbox | None", labels: LabelCounts) -> ListedS
     for (kind, port), arguments in step.actions.items():
         action, value = action_shorthand(kind, arguments) or (kind, arguments)
         listed.actions.append(ListedAction(port, action, value))
-    if toolbox and toolbox.has_sources and step.tool and step.tool.id and step.tool.version:
-        definition = toolbox.definition(step.tool.id, step.tool.version).value
-        if definition:
-            _add_from_definition(listed, step, definition)
+    if definition := definition_of(step, toolbox):
+        _add_from_definition(listed, step, definition)
     return listed
 
 

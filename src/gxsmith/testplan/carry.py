@@ -63,11 +63,13 @@ class CarriedTests:
         if impact.tests is None:
             return
         from gxsmith.testplan.messages import needs, notes
-        from gxsmith.testplan.rewriting import rewritten
 
-        for document, text in rewritten(impact, impact.tests).items():
-            self.texts[Path(document.name)] = text
-            self.expected[Path(document.name)] = document.text
+        if impact.changes_test_file:
+            from gxsmith.testplan.rewriting import rewritten
+
+            for document, text in rewritten(impact, impact.tests).items():
+                self.texts[Path(document.name)] = text
+                self.expected[Path(document.name)] = document.text
         self.notes = list(notes(impact))
         self.needs = list(needs(impact))
 

@@ -94,9 +94,17 @@ class CaseChange(Struct, eq=False):
         """Whether the test file can hold it. A step that is switched on may want data that nobody has named."""
         return not self.is_new or (self.has_job and not self.switched and not self.lacking)
 
+    @property
+    def written_additions(self) -> list[Addition]:
+        """The new checks that go into the test file. An output that has checks needs no presence check."""
+        possible = [addition for addition in self.additions if not addition.obstacle]
+        return [addition for addition in possible if addition.statement or addition.label not in self.outputs]
+
     def add(self, addition: Addition) -> None:
         """Add a pinned check, in the place of an earlier pin about the same thing."""
-        self.additions = [other for other in self.additions if other.address != addition.address]
+        self.additions = [
+            other for other in self.additions if other.label != addition.label or other.address != addition.address
+        ]
         self.additions.append(addition)
 
     def at_risk(self, label: str) -> list[Check]:

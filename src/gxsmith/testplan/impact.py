@@ -75,6 +75,13 @@ class Impact:
         ]
         return Shapes(tested, self._toolbox)
 
+    @property
+    def changes_test_file(self) -> bool:
+        """Whether any test may have to be written otherwise. A new tool version alone does not call for that."""
+        if self.interface.inputs.moved or self.interface.outputs.moved:
+            return True
+        return any(change.revised or change.supplied or change.written_additions for change in self.cases)
+
     def _decide(self) -> None:
         """Each phase sees all edits before the next begins, so that a pinned value wins over a vaguer claim."""
         for phase in (self._apply_note, self._apply_pins, self._apply_changes, self._cover_silent_edit):

@@ -115,7 +115,7 @@ def notes(impact: Impact) -> Iterator[str]:
 
 def _case_notes(impact: Impact, change: CaseChange) -> Iterator[str]:
     if change.is_new:
-        is_written = change.can_be_written and any(not addition.obstacle for addition in change.additions)
+        is_written = change.can_be_written and change.written_additions
         result = "is added" if is_written else "is only in the plan"
         yield f"{quoted(case_doc(change))} {result}, since no test sees {name_edits(change.purpose)}"
         if not is_written:

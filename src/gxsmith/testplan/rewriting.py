@@ -22,7 +22,7 @@ def rewritten(impact: Impact, tests: TestFile) -> dict[Document, str]:
         if not change.is_new:
             editor.rename_outputs(change.number - 1, impact.interface.outputs.moved)
             _add_checks(editor, change, change.number - 1)
-        elif change.can_be_written and any(not addition.obstacle for addition in change.additions):
+        elif change.can_be_written and change.written_additions:
             _add_checks(editor, change, _add_case(editor, change, tests.document))
     return editor.texts()
 
@@ -64,9 +64,8 @@ def _add_case(editor: TestEditor, change: CaseChange, test_file: Document) -> in
 
 def _add_checks(editor: TestEditor, change: CaseChange, index: int) -> None:
     """Write a test's new checks, and those that take the place of removed ones."""
-    for addition in change.additions:
-        if not addition.obstacle and (addition.statement or addition.label not in change.outputs):
-            _write_addition(editor, editor.output_route(index, addition.label), addition)
+    for addition in change.written_additions:
+        _write_addition(editor, editor.output_route(index, addition.label), addition)
     loosened = []
     for check, new in change.revised.items():
         if _stays_in_place(check, new.statement):

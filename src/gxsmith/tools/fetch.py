@@ -6,7 +6,6 @@ from typing import Literal
 
 from msgspec import Struct
 
-from gxsmith.document import load
 from gxsmith.document.files import StrPath
 from gxsmith.errors import GxsmithError
 from gxsmith.submission.discovery import find_workflows
@@ -14,7 +13,7 @@ from gxsmith.tools.definition import PartialDefinition
 from gxsmith.tools.pins import tool_steps
 from gxsmith.tools.toolbox import Toolbox
 from gxsmith.tools.versions import newest_version
-from gxsmith.workflow.reading import read_workflow
+from gxsmith.workflow.reading import load_workflow
 
 __all__ = ["Fetched", "FetchedTool", "fetch_tools"]
 
@@ -71,7 +70,7 @@ def _users_of_tools(paths: Iterable[StrPath]) -> tuple[dict[tuple[str, str | Non
     errors = []
     for path in found:
         try:
-            workflow = read_workflow(load(path), path.parent)
+            workflow = load_workflow(path)
         except GxsmithError as error:
             errors.append(error)
             continue

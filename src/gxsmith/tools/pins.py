@@ -1,12 +1,17 @@
 """Which tool, version and Tool Shed revision the steps of a workflow pin."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from gxsmith.workflow import Step, Tool, Workflow
 from gxsmith.workflow.drafts import is_drafty
 from gxsmith.workflow.tool_ids import ToolId
 
-__all__ = ["revision_of", "tool_steps"]
+if TYPE_CHECKING:
+    from gxsmith.tools.definition import Definition
+    from gxsmith.tools.toolbox import Toolbox
+
+__all__ = ["definition_of", "revision_of", "tool_steps"]
 
 
 def tool_steps(workflow: Workflow, *, imported: bool = False) -> Iterator[tuple[Step, ToolId]]:
@@ -20,6 +25,14 @@ def tool_steps(workflow: Workflow, *, imported: bool = False) -> Iterator[tuple[
         elif step.tool and step.tool.id and not step.tool.embedded and not is_drafty(step):
             tool = ToolId.parse(step.tool.id)
             yield step, ToolId(tool.tool, tool.shed, tool.owner, tool.repository, step.tool.version or tool.version)
+
+
+def definition_of(step: Step, toolbox: "Toolbox | None") -> "Definition | None":
+    """The definition of the very version that a step pins, if a source has it."""
+    tool = step.tool
+    if toolbox and toolbox.has_sources and tool and tool.id and tool.version:
+        return toolbox.definition(tool.id, tool.version).value
+    return None
 
 
 def revision_of(tool: Tool | None) -> str | None:

@@ -1,7 +1,6 @@
 """Raise the release that a folder's workflows share, and write its changelog entry."""
 
 import os
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -16,6 +15,7 @@ from gxsmith.patterns import lazy_regex
 from gxsmith.submission.changelog import CHANGELOG, Changelog, parse_changelog
 from gxsmith.submission.changelog.editor import TITLE, add_entry, add_to_entry, release_heading, replace_heading
 from gxsmith.submission.discovery import workflows_in
+from gxsmith.tools.versions import numbers_in
 from gxsmith.workflow import read_workflow
 from gxsmith.workflow.revision import Revision
 
@@ -27,7 +27,6 @@ __all__ = ["add_release", "release_changes"]
 _VERSION = lazy_regex(r"v?\d[\w.+-]*")  # 0.4, v1.2.0-rc1
 _PLAIN_VERSION = lazy_regex(r"(v?)((?:\d{1,18}\.)*\d{1,18})")  # "v" and "1.2.0"
 _SUFFIX_START = lazy_regex(r"(?<=\d)[^\d.]")  # the dash of 1.2.0-rc1
-_MOST_DIGITS = 18
 _FIRST_RELEASE = "0.1"
 _MAIN_BRANCHES = ("upstream/HEAD", "upstream/main", "origin/HEAD", "origin/main", "origin/master", "main", "master")
 """Where releases are published, the likeliest first."""
@@ -173,7 +172,7 @@ def _has_plain_release(document: Document) -> bool:
 
 def _numbers(release: str) -> list[int]:
     """The numbers by which releases are ordered. A suffix such as ``-rc1`` does not count."""
-    return [int(number[:_MOST_DIGITS]) for number in re.findall(r"\d+", _SUFFIX_START.split(release)[0])]
+    return numbers_in(_SUFFIX_START.split(release)[0])
 
 
 def _next_release(highest: str | None, workflow: Path, *, breaks_callers: bool) -> str:

@@ -17,7 +17,6 @@ from gxsmith.edit.result import EditResult
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.submission.discovery import workflows_in
 from gxsmith.testplan import CarriedTests, carry_tests
-from gxsmith.update.export import make_changes
 from gxsmith.update.readme import carry_readme, new_labels
 from gxsmith.validation.shared_files import SharedFiles, home_path
 from gxsmith.workflow.revision import Revision
@@ -66,6 +65,8 @@ def update_workflow(
     ``"next"``, ``"pending"`` to join the newest release, or True to join that only if git's main branch lacks it.
     ``folder`` also gets the files of the Foundry's stages.
     """
+    from gxsmith.update.export import make_changes  # upgrade uses this module too, and reads no change-set
+
     workflow, folder = home_path(Path(workflow)), optional_path(folder)
     source = changeset if isinstance(changeset, ChangeSet) else Path(changeset)
     # Another update of this folder waits here, and then works on the result of this one.

@@ -10,16 +10,13 @@ from msgspec import Struct
 
 from gxsmith.document import Document, Place, WorkingCopy, load
 from gxsmith.errors import GxsmithError, Location
-from gxsmith.workflow.format2.writer import Format2Writer, take_freed_places
 from gxsmith.workflow.model import Output, Step, Workflow
-from gxsmith.workflow.native.writer import NativeWriter
 from gxsmith.workflow.outline import have_same_outline
 from gxsmith.workflow.reading import read_workflow
 from gxsmith.workflow.writer import Writer
 
 __all__ = ["Revision", "RevisionResult"]
 
-_WRITERS: dict[str, type[Writer]] = {"ga": NativeWriter, "gxformat2": Format2Writer}
 _Part = TypeVar("_Part", Step, Output)
 
 
@@ -99,6 +96,8 @@ class Revision:
         olds = {view.place: view for view in self.before.walk() if view.format == "gxformat2"}
         for workflow in self.after.walk():
             if workflow.place in olds and any(step.place is None for step in workflow.steps):
+                from gxsmith.workflow.format2.writer import take_freed_places
+
                 take_freed_places(workflow, olds[workflow.place])
         results = self._patched(self.after)
         texts = {document: result.text for document, result in results.items() if result is not document}
@@ -151,7 +150,7 @@ class Revision:
         if place.document not in self._copies:
             self._copies[place.document] = place.document.edit()
         copy = self._copies[place.document]
-        _WRITERS[workflow.format](copy, self._write_subworkflow).workflow(workflow, old, copy.at(place.route))
+        _writer_for(workflow)(copy, self._write_subworkflow).workflow(workflow, old, copy.at(place.route))
 
     def _write_subworkflow(self, step: Step, old: Step | None, stored: Any, writer: Writer) -> Any:
         """Write a step's subworkflow where it belongs, and return what the step itself should hold."""
@@ -166,6 +165,17 @@ class Revision:
         if not have_same_outline(inner, before) or inner.is_draft != before.is_draft:
             self._write_in_place(inner, before)
         return stored
+
+
+def _writer_for(workflow: Workflow) -> type[Writer]:
+    """A job seldom writes both formats, so each writer is imported when it is needed."""
+    if workflow.format == "ga":
+        from gxsmith.workflow.native.writer import NativeWriter
+
+        return NativeWriter
+    from gxsmith.workflow.format2.writer import Format2Writer
+
+    return Format2Writer
 
 
 def _in_order_of(written: Workflow, edited: Workflow) -> Workflow:

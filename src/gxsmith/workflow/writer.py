@@ -64,14 +64,15 @@ def _keeps_order(old: Any, new: Any) -> bool:
     """Whether a changed value has its keys where a splice would put them: as they were, and sorted if they were."""
     if isinstance(old, list) and isinstance(new, list):
         return len(old) == len(new) and all(map(_keeps_order, old, new))
-    if not (isinstance(old, dict) and isinstance(new, dict)) or fingerprint(old) == fingerprint(new):
+    if not (isinstance(old, dict) and isinstance(new, dict)):
         return True
     kept = [key for key in old if key in new]
     if kept != [key for key in new if key in old]:
         return False
     if len(new) > len(kept) and list(old) == sorted(old) and list(new) != sorted(new, key=str):
         return False
-    return all(_keeps_order(old[key], new[key]) for key in kept)
+    groups = [key for key in kept if isinstance(old[key], dict | list)]
+    return all(fingerprint(old[key]) == fingerprint(new[key]) or _keeps_order(old[key], new[key]) for key in groups)
 
 
 class Writer(ABC):

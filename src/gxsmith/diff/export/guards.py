@@ -1,11 +1,11 @@
 """Detect an export of another workflow, and removals that may undo a colleague's newer work."""
 
-import re
 from collections.abc import Iterator
 
 from gxsmith.diff.change import Change, Part
 from gxsmith.diff.comparison import Comparison
 from gxsmith.errors import GxsmithError, Location, quoted
+from gxsmith.tools.versions import numbers_in
 from gxsmith.workflow import Step, Tool
 from gxsmith.workflow.state import ABSENT, lookup, route_of
 
@@ -15,8 +15,6 @@ _LEAST_SHARE_OF_STEPS = 0.25
 """Of the file's steps, how many an export must still have."""
 _MOST_CHANGES_WITH_NEW_NAME = 3
 """Related workflows share most of their steps, so a new name is believed only beside a few other changes."""
-_MOST_DIGITS = 18
-"""Of one number in a version. Python refuses to convert a very long one."""
 
 
 def require_same_workflow(comparison: Comparison, *, is_base_given: bool) -> None:
@@ -61,9 +59,9 @@ def _versions(change: Change) -> tuple[list[int], list[int]]:
     if change.old is ABSENT or change.new is ABSENT:
         return [], []
     if change.kind == "tool" and Tool(change.old.get("id")).lineage == Tool(change.new.get("id")).lineage:
-        return _numbers(change.old.get("version")), _numbers(change.new.get("version"))
+        return numbers_in(change.old.get("version")), numbers_in(change.new.get("version"))
     if (change.kind, change.key) == ("metadata", "release"):
-        return _numbers(change.old), _numbers(change.new)
+        return numbers_in(change.old), numbers_in(change.new)
     return [], []
 
 
@@ -100,8 +98,3 @@ def _has_other_case(was: object, now: object) -> bool:
     return (
         isinstance(was, dict) and isinstance(now, dict) and was.get("__current_case__") != now.get("__current_case__")
     )
-
-
-def _numbers(version: object) -> list[int]:
-    """``2.10+galaxy1`` gives 2, 10 and 1."""
-    return [int(number[:_MOST_DIGITS]) for number in re.findall(r"\d+", str(version or ""))]

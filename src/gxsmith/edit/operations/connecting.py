@@ -117,8 +117,10 @@ def misfits_of(context: EditContext, step: Step) -> Iterator[str]:
             reason = _other_kind(_is_data(was), now) if is_old_link else None
         if reason:
             yield f"{step.title} could no longer feed {quoted(link.name)} of {user.title}: {reason}"
-    links = step.workflow.parent.connections.values() if step.workflow.parent else ()
-    for source in (source for link in links if link.inner is step for source in link.sources):
+    if step.workflow.parent is None:
+        return
+    links = [link for link in step.workflow.parent.connections.values() if link.inner is step]
+    for source in (source for link in links for source in link.sources):
         given = _carried(context, source)
         if (reason := _objection(given, as_parameter(step))) and not _objection(given, as_parameter(before)):
             yield f"{source.title} could no longer feed {step.full_title}: {reason}"
@@ -129,10 +131,10 @@ def _with_repeat_item(context: EditContext, step: Step, link: Connection) -> dic
     if not (link.sources and Signature(step, None).lacks_item_for(link.name)):
         return step.state
     if definition := context.definition(step):
+        from gxsmith.edit.tool_steps.written_state import needs_every_value
         from gxsmith.tools.build import set_value
 
-        is_full = step.keeps_whole_state or step.workflow.parent is not None  # Galaxy fills in no inner defaults
-        if is_full:
+        if needs_every_value(step):
             return set_value(definition, step.state, link.name, dict(CONNECTED), step.connections)[0]
     route = route_of(step.state, link.name)
     if not any(isinstance(part, int) for part in route):

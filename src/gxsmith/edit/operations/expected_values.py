@@ -36,16 +36,11 @@ _FINGERPRINT_LENGTH = 10
 
 def stated(value: Any) -> Any:
     """A value in the form that ``from`` uses: without Galaxy's bookkeeping, and null if it is absent."""
-    return None if value is ABSENT else _without_bookkeeping(value)
-
-
-def _without_bookkeeping(value: Any) -> Any:
-    """A value without the keys that Galaxy keeps for itself."""
     if isinstance(value, list):
-        return [_without_bookkeeping(item) for item in value]
+        return [stated(item) for item in value]
     if isinstance(value, dict):
-        return {key: _without_bookkeeping(item) for key, item in value.items() if not is_bookkeeping(key)}
-    return value
+        return {key: stated(item) for key, item in value.items() if not is_bookkeeping(key)}
+    return None if value is ABSENT else value
 
 
 def is_same_value(expected: Any, found: Any) -> bool:

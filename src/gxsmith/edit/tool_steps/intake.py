@@ -1,10 +1,8 @@
 """Judge a connected input that differs between two versions of a tool, by what actually feeds it."""
 
-from functools import cached_property
-
 from gxsmith.edit.context import EditContext
 from gxsmith.errors import quoted
-from gxsmith.flow import Carried, Flow
+from gxsmith.flow import Carried
 from gxsmith.flow.mapping import intake
 from gxsmith.tools.definition import Parameter
 from gxsmith.tools.feed import can_feed
@@ -27,7 +25,7 @@ class IntakeJudge:
         original = self._unchanged_original(name)
         if original is None:
             return self._without_source(name, old, new)
-        run = self._flow.run(original)
+        run = self._context.flow_before.run(original)
         sources = [feed.carried for feed in run.feeds if feed.link.name == name]
         if len(sources) > 1:
             return None if new.multiple == old.multiple and new.type == old.type else takes(new)
@@ -44,17 +42,6 @@ class IntakeJudge:
         if not loss and now and not (was and was <= now):
             self._context.note(f"{quoted(name)} now takes only {takes(new)}, and nothing shows what its source gives")
         return loss
-
-    @cached_property
-    def _flow(self) -> Flow:
-        toolbox = self._context.toolbox
-        return Flow(
-            lambda step: (
-                toolbox.definition(step.tool.id, step.tool.version).value
-                if toolbox and step.tool and step.tool.id and step.tool.version
-                else None
-            )
-        )
 
     def _unchanged_original(self, name: str) -> Step | None:
         """The step before the edits, if no edit has given this input other sources."""
