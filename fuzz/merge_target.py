@@ -1,7 +1,7 @@
 """What must hold for a merge of any two versions of a workflow.
 
-The first byte chooses the base. Each further chunk changes one side: by an edit or, rarely, by a round through Galaxy or
-by damage to one value.
+The first byte chooses the base. Each further chunk changes one side: by an edit or, rarely, by a round through Galaxy
+or by damage to one value.
 """
 
 import json
@@ -36,7 +36,8 @@ _EXPORT = 7
 _UUIDS = [str(uuid.UUID(int=number, version=4)) for number in range(1, 12)]
 _INNER = {
     "class": "GalaxyWorkflow",
-    "inputs": {"Source": "data"},
+    "label": "Newer",
+    "inputs": {"Source": {"type": "data", "uuid": _UUIDS[6]}},  # the uuid that it has in the base
     "outputs": {"Sorted": {"outputSource": "Order/out_file1"}},
     "steps": {"Order": {"tool_id": "order", "tool_version": "1.0", "in": {"input": "Source"}}},
 }
