@@ -95,9 +95,15 @@ class Workspace:
             self._documents[path] = parse(text, str(path))
         return self._documents[path]
 
-    def keep_parsed(self, document: Document) -> None:
-        """Take a document that was parsed elsewhere. It is used for as long as its file has that text."""
-        self._documents[Path(document.name)] = document
+    def keep_parsed(self, documents: Iterable[Document]) -> None:
+        """Take documents that were parsed elsewhere. Each is used for as long as its file has that text."""
+        self._documents |= {Path(document.name): document for document in documents}
+
+    def afresh(self) -> "Workspace":
+        """A workspace on the disk with no pending change, which need not parse again what this one has parsed."""
+        other = Workspace()
+        other._documents = dict(self._documents)
+        return other
 
     def holds(self, documents: Iterable[Document]) -> bool:
         """Whether these are the very documents that ``document`` gives now for their files."""

@@ -14,6 +14,7 @@ from gxsmith.parallel import parallel_map
 from gxsmith.review.fixing.folder import FolderRepair
 from gxsmith.review.fixing.selection import Selection
 from gxsmith.review.policy import POLICY
+from gxsmith.review.record import ReviewFinding
 from gxsmith.review.sources.repository import Repositories
 from gxsmith.review.sources.targets import find_targets
 from gxsmith.review.subject import Target
@@ -50,13 +51,12 @@ def fix_submissions(
     selection = _select(paths, profile)
 
     def fix(targets: list[Target]) -> FolderFix:
-        repair = FolderRepair(targets, selection, unsafe=unsafe, toolbox=toolbox)
+        repair = FolderRepair(targets, selection, Workspace(), unsafe=unsafe, toolbox=toolbox)
         before = repair.required
         repair.run()
-        left = [one if one.fix == "unsafe" and not unsafe else replace(one, fix=None) for one in repair.required]
-        return FolderFix(
-            repair.folder, repair.log.workspace.changes_only(), repair.log.repairs, repair.log.warnings, before, left
-        )
+        log = repair.log
+        left = [_as_left_by_fix(finding, unsafe) for finding in repair.required]
+        return FolderFix(repair.folder, log.workspace.changes_only(), log.repairs, log.warnings, before, left)
 
     if toolbox and not toolbox.offline:  # its connections cannot be shared with other processes
         results = list(map(fix, selection.folders))
@@ -72,6 +72,12 @@ def fix_submissions(
     return Fixes(results, patch, is_written=not dry_run)
 
 
+def _as_left_by_fix(finding: ReviewFinding, unsafe: bool) -> ReviewFinding:
+    """A fix that this run allowed has failed, so the finding is for a person. Only one that it did not try stays."""
+    is_untried = finding.fix == "unsafe" and not unsafe
+    return finding if is_untried else replace(finding, fix=None)
+
+
 def _size(targets: list[Target]) -> int:
     return sum(target.descriptor.stat().st_size for target in targets if target.descriptor.exists())
 
@@ -84,7 +90,7 @@ def propose_changesets(
 
     selection, changesets = _select(paths, profile), {}
     for targets in selection.folders:
-        repair = FolderRepair(targets, selection, unsafe=True, toolbox=toolbox)
+        repair = FolderRepair(targets, selection, Workspace(), unsafe=True, toolbox=toolbox)
         for one in repair.assessments:
             changesets[one.submission.descriptor] = proposed_changeset(one, selection.imports, repair.log)
     return changesets

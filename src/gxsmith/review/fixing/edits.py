@@ -79,8 +79,7 @@ def _edit(submission: ReviewSubject, edits: list[Edit], log: RepairLog) -> Workf
     except GxsmithError as error:
         log.warn(f"{error.at or path}: {error.message}, so {path.name} is left as it is")
         return None
-    for view in edited.written.walk():
-        log.workspace.keep_parsed(view.document)
+    log.workspace.keep_parsed(view.document for view in edited.written.walk())
     for outcome in edited.outcomes:
         if outcome.status == "blocked":
             log.warn(f"{path}: {outcome.summary} is left as it is: {outcome.reason}")

@@ -29,10 +29,16 @@ class FolderRepair:
     """A folder's pending changes, and the assessment of its workflows as they would be with them."""
 
     def __init__(
-        self, targets: list[Target], selection: Selection, *, unsafe: bool, toolbox: "Toolbox | None" = None
+        self,
+        targets: list[Target],
+        selection: Selection,
+        workspace: Workspace,
+        *,
+        unsafe: bool,
+        toolbox: "Toolbox | None",
     ) -> None:
         self.folder = targets[0].descriptor.parent
-        self.log = RepairLog(Workspace(), [target.descriptor for target in targets], unsafe=unsafe)
+        self.log = RepairLog(workspace, [target.descriptor for target in targets], unsafe=unsafe)
         self._targets, self._selection = targets, selection
         self._assessor = Assessor(selection.repositories.around(self.folder), toolbox)
         self.assessments = [self._assessor.assess(target, self.log.workspace) for target in targets]

@@ -8,7 +8,6 @@ from collections.abc import Collection, Iterator
 
 from msgspec.structs import replace
 
-from gxsmith.document.workspace import Workspace
 from gxsmith.review.assess import Assessment
 from gxsmith.review.fixing.selection import Selection
 from gxsmith.review.record import Review, ReviewFinding
@@ -56,10 +55,10 @@ def _left_after_fixing(
     """The identities of the findings that ``fix`` leaves, under the present names of the files."""
     from gxsmith.review.fixing.folder import FolderRepair
 
-    workspace = Workspace()
+    workspace, unsafe = submission.workspace.afresh(), safety == "unsafe"
     is_renamed = False
     for targets in selection.folders_that_mend(submission.descriptor):
-        repair = FolderRepair(targets, selection, unsafe=safety == "unsafe", toolbox=submission.toolbox)
+        repair = FolderRepair(targets, selection, workspace.afresh(), unsafe=unsafe, toolbox=submission.toolbox)
         if only_dockstore:
             repair.change_files(_DOCKSTORE_PHASES)
         else:
