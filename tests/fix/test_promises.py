@@ -6,7 +6,7 @@ import pytest
 
 from gxsmith.fix import fix_submissions
 from gxsmith.review import review_submissions
-from gxsmith.review.fixing import plain
+from gxsmith.review.fixing import edits, plain
 from gxsmith.validation import CHECKS
 from gxsmith.validation.fix import FileChange, WorkflowChange
 from gxsmith.validation.subject import Subject
@@ -112,3 +112,11 @@ def test_each_class_of_change_that_may_be_plain_exists():
 def test_each_promise_about_an_odd_submission_is_kept(tmp_path, seed):
     path, done = odd_submission(tmp_path, seed)
     assert broken_promises(path) == [], done
+
+
+def test_a_doubtful_dockstore_fix_is_tried_without_the_edit_engine(make, monkeypatch):
+    folder = make({"ga > name": "top_species", ".dockstore.yml > workflows > 0 > primaryDescriptorPath": "/old.ga"})
+    with monkeypatch.context() as patched:
+        patched.delattr(edits, "edit_workflows")
+        assert {"workflow-name", "dockstore-paths"} <= {check for check, _ in promises(folder)}
+    assert {"workflow-name", "dockstore-paths"} <= kept_promises(folder)

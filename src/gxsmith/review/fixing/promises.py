@@ -1,7 +1,7 @@
 """Keep a review from promising a fix that ``fix`` would refuse.
 
 Unless ``plain.py`` recognises every change, the review runs the loop of ``fix`` in memory, and withdraws each promise
-that was not kept. If only the changes of ``.dockstore.yml`` are in doubt, it tries only those.
+that was not kept. If only the names of companion files or ``.dockstore.yml`` are in doubt, it tries only those.
 """
 
 from collections.abc import Collection, Iterator
@@ -17,8 +17,11 @@ from gxsmith.validation.fix import FileChange, Fix, Phase, Safety
 
 __all__ = ["review_with_sure_fixes"]
 
-_DOCKSTORE_PHASES = (Phase.DOCKSTORE_VALUES, Phase.DOCKSTORE, Phase.DOCKSTORE_AUTHORS)
-"""No edit of a workflow, and no change that ``plain.py`` knows in another file, bears on whether these succeed."""
+_INDEPENDENT_PHASES = (
+    *(Phase.FILE_NAMES, Phase.TEST_FILE_NAME),
+    *(Phase.DOCKSTORE_VALUES, Phase.DOCKSTORE, Phase.DOCKSTORE_AUTHORS),
+)
+"""No edit of a workflow, and no other change that ``plain.py`` knows, bears on whether these changes succeed."""
 
 _Identity = tuple[str, str]
 
@@ -34,12 +37,12 @@ def review_with_sure_fixes(assessment: Assessment, selection: Selection) -> Revi
 
     if are_plain(fixes.values(), submission):
         return review
-    of_dockstore = {number: fix for number, fix in fixes.items() if _has_phase(fix, _DOCKSTORE_PHASES)}
-    others = [fix for number, fix in fixes.items() if number not in of_dockstore]
-    only_dockstore = bool(of_dockstore) and are_plain(others, submission)
-    doubtful = of_dockstore if only_dockstore else fixes
+    independent = {number: fix for number, fix in fixes.items() if _has_phase(fix, _INDEPENDENT_PHASES)}
+    others = [fix for number, fix in fixes.items() if number not in independent]
+    only_independent = bool(independent) and are_plain(others, submission)
+    doubtful = independent if only_independent else fixes
     safeties = {fix.safety for fix in doubtful.values()}
-    left = {safety: _left_after_fixing(submission, selection, safety, only_dockstore) for safety in safeties}
+    left = {safety: _left_after_fixing(submission, selection, safety, only_independent) for safety in safeties}
     if "safe" in left:  # a safe fix is promised for both ways of running
         left["safe"] |= left.get("unsafe", set())
     findings = list(review.findings)
@@ -50,7 +53,7 @@ def review_with_sure_fixes(assessment: Assessment, selection: Selection) -> Revi
 
 
 def _left_after_fixing(
-    submission: ReviewSubject, selection: Selection, safety: Safety, only_dockstore: bool
+    submission: ReviewSubject, selection: Selection, safety: Safety, only_independent: bool
 ) -> set[_Identity]:
     """The identities of the findings that ``fix`` leaves, under the present names of the files."""
     from gxsmith.review.fixing.folder import FolderRepair
@@ -59,8 +62,8 @@ def _left_after_fixing(
     is_renamed = False
     for targets in selection.folders_that_mend(submission.descriptor):
         repair = FolderRepair(targets, selection, workspace.afresh(), unsafe=unsafe, toolbox=submission.toolbox)
-        if only_dockstore:
-            repair.change_files(_DOCKSTORE_PHASES)
+        if only_independent:
+            repair.change_files(_INDEPENDENT_PHASES)
         else:
             repair.run()
         workspace.extend(repair.before_renaming)
