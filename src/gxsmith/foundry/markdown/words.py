@@ -35,20 +35,33 @@ def _choices(phrase: str) -> list[list[str]]:
 
 
 @cache
-def _phrases(names: tuple[str, ...]) -> list[tuple[str, list[list[str]]]]:
-    """The phrases of some lists, the longest first, each with the choices for the words that it needs."""
-    phrases = sorted((phrase for name in names for phrase in _lists()[name]), key=len, reverse=True)
-    return [(phrase, [word for word in _choices(phrase.lower()) if word != ["..."]]) for phrase in phrases]
+def _phrases(names: tuple[str, ...]) -> list[str]:
+    """The phrases of some lists, the longest first."""
+    return sorted((phrase for name in names for phrase in _lists()[name]), key=len, reverse=True)
 
 
+@cache
+def _needed_words(phrase: str) -> list[list[str]]:
+    return [word for word in _choices(phrase.lower()) if word != ["..."]]
+
+
+@cache
+def _by_first_word(names: tuple[str, ...]) -> dict[str, list[int]]:
+    """For each word that opens some of the phrases, their places in the list."""
+    places: dict[str, list[int]] = {}
+    for place, phrase in enumerate(_phrases(names)):
+        for word in _choices(phrase.lower().removeprefix("... ").partition(" ")[0])[0]:
+            places.setdefault(word, []).append(place)
+    return places
+
+
+@lru_cache(maxsize=4096)
 def _candidates(text: str, names: tuple[str, ...]) -> tuple[str, ...]:
     """The phrases of which a text has every word. Only these are compiled, since compiling whole lists is slow."""
     has = text.lower().__contains__
-    return tuple(
-        phrase
-        for phrase, words in _phrases(names)
-        if any(map(has, words[0])) and all(any(map(has, word)) for word in words)
-    )
+    phrases, places = _phrases(names), _by_first_word(names)
+    opened = [phrases[place] for place in sorted({place for word in filter(has, places) for place in places[word]})]
+    return tuple(phrase for phrase in opened if all(any(map(has, word)) for word in _needed_words(phrase)))
 
 
 def _phrase(phrase: str) -> str:
@@ -66,7 +79,7 @@ def _any_of(phrases: Sequence[str]) -> str:
 @cache
 def pattern_of(*names: str) -> str:
     """A regular expression for any phrase of these lists."""
-    return _any_of([phrase for phrase, _ in _phrases(names)])
+    return _any_of(_phrases(names))
 
 
 @lru_cache(maxsize=4096)

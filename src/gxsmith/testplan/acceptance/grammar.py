@@ -1,6 +1,8 @@
 """The wordings of ``grammar.yml``, compiled. Patterns match words that are each followed by a space."""
 
 import re
+import string
+from collections.abc import Iterator
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
@@ -18,6 +20,9 @@ _SIGNS = {"(": "(?:", ")": ")", "[": "(?:", "]": ")?", "}": ")", "|": "|", "+": 
 _QUALIFIER = "\x01"
 _FUNCTION_WORD = "\x02"
 _SUBJECT = r"(?P<subject_0>(?:\S+ )*?)"
+
+_Needs = list[list["str | _Needs"]]
+"""What a text must have for a pattern to match: all of one of some lists, each of words and of further needs."""
 
 
 class GrammarRule(Struct, frozen=True):
@@ -83,14 +88,22 @@ class Pattern:
     def _regex(self) -> re.Pattern[str]:
         return re.compile(rf"(?<!\S)(?:{self._translate(self._written)})")
 
+    @cached_property
+    def _needs(self) -> _Needs:
+        return self._read_needs(iter(_PATTERN_PART.findall(self._written)))
+
+    def _may_match(self, text: str) -> bool:
+        """Whether the text has the words that the pattern needs. Compiling is slow, and few patterns get this far."""
+        return _are_met(self._needs, _words_in(text))
+
     def match(self, text: str) -> dict[str, list[str]] | None:
         """The captured words, if the pattern matches the whole text."""
-        found = self._regex.fullmatch(_marked(text))
+        found = self._may_match(text) and self._regex.fullmatch(_marked(text))
         return _captured(found) if found else None
 
     def take(self, text: str) -> tuple[str, dict[str, list[str]] | None]:
         """The text without the pattern's first match, and the captured words if there was one."""
-        found = self._regex.search(_marked(text))
+        found = self._may_match(text) and self._regex.search(_marked(text))
         if not found:
             return text, None
         return _unmarked(found.string[: found.start()] + found.string[found.end() :]), _captured(found)
@@ -101,8 +114,30 @@ class Pattern:
 
     def strip(self, text: str) -> str:
         """The text without a match at its start."""
-        found = self._regex.match(_marked(text))
+        found = self._may_match(text) and self._regex.match(_marked(text))
         return _unmarked(found.string[found.end() :]) if found else text
+
+    def _read_needs(self, parts: Iterator[str]) -> _Needs:
+        """The needs of the parts up to the next closing bracket."""
+        choices: _Needs = [[]]
+        for part in parts:
+            if part in (")", "]", "}"):
+                break
+            if part == "|":
+                choices.append([])
+            elif part == "[":
+                self._read_needs(parts)  # passes over what is optional
+            elif part == "*":
+                choices[-1].pop()
+            elif part == "(" or part.startswith("{"):
+                choices[-1].append(self._read_needs(parts))
+            elif part in ("<S>", "W", "ANY"):
+                choices[-1].append([[]])  # any word meets this
+            elif part.startswith("<"):
+                choices[-1].append(_phrase(part[1:-1])._needs)
+            elif part != "+":
+                choices[-1].append(part)
+        return choices
 
     def _translate(self, written: str) -> str:
         return "".join(self._part(part) for part in _PATTERN_PART.findall(written))
@@ -125,6 +160,30 @@ class Pattern:
         if any(self._words.mark_of(form) for form in forms):
             return f"(?:{'|'.join(re.escape(self._words.marked(form)) for form in forms)})"
         return f"(?:{re.escape(part)}{'(?:e?s)?' if len(forms) > 1 else ''} )"
+
+
+@cache
+def _phrase(name: str) -> Pattern:
+    words = grammar().words
+    return Pattern(words.phrases[name], words)
+
+
+def _are_met(needs: _Needs, words: set[str]) -> bool:
+    for choice in needs:
+        for need in choice:
+            if not (need in words if isinstance(need, str) else _are_met(need, words)):
+                break
+        else:
+            return True
+    return False
+
+
+@lru_cache(maxsize=64)
+def _words_in(text: str) -> set[str]:
+    """A text's words as a pattern may write them: "lines" is also "line", and "Q3" is "Q"."""
+    words = text.split()
+    stems = [word.removesuffix(ending) for word in words for ending in ("s", "es")]
+    return {*words, *stems, *(word.rstrip(string.digits) for word in words)}
 
 
 def _captured(found: re.Match[str]) -> dict[str, list[str]]:

@@ -23,15 +23,15 @@ _DENIAL = lazy_regex(
 _SCOPE = r"(?P<scope>[^,;:()]{1,80})"
 _SCOPES = (
     # "for the paired-end libraries only"
-    re.compile(rf"\b(?:for|on|in|with) {_SCOPE} (?:only|alone|exclusively)(?= ?(?:$|[,;:.)]|and\b))", re.I),
+    lazy_regex(rf"\b(?:for|on|in|with) {_SCOPE} (?:only|alone|exclusively)(?= ?(?:$|[,;:.)]|and\b))", re.I),
     # "(tumour samples only)"
-    re.compile(
+    lazy_regex(
         rf"(?:^|[,(]) ?(?![^,()]{{0,80}}(?:{HOLE}|\b(?:for|on|in|with)\b)){_SCOPE}(?<=s) only(?= ?(?:$|[,;:.)]))", re.I
     ),
     # "only for the controls", "except on the first lane"
-    re.compile(rf"\b(?:only|just|solely|exclusively|except|but not) (?:for|on|in|when|where) {_SCOPE}", re.I),
+    lazy_regex(rf"\b(?:only|just|solely|exclusively|except|but not) (?:for|on|in|when|where) {_SCOPE}", re.I),
     # "for all samples except the controls"
-    re.compile(
+    lazy_regex(
         rf"\b(?:for|on|in) (?:all|every|each) (?:\S+ ){{1,3}}(?:except|but|apart from|other than) {_SCOPE}", re.I
     ),
 )

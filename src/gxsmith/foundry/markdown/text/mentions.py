@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from decimal import Decimal
+from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct
@@ -21,17 +22,26 @@ REFERENCE = lazy_regex(
     re.VERBOSE | re.IGNORECASE,
 )
 """Matches "edits 2 and 3", "E4" and "CS-01"."""
-_TOKEN = r"""
+_MARKED_OFF = lazy_regex(
+    r"""
       ``\s?(?P<long_code>.+?)\s?`` | `(?P<code>[^`]+)`
     | "(?P<straight>[^"]*)" | “(?P<curly>[^“”]*)” | «\s?(?P<angled>[^«»]*?)\s?» | ^>\ (?P<block>[^\n]+)
     | (?<![\w'])['\u2018](?P<single>[^\s'\u2019](?:[^'\u2019\n]|['\u2019](?=\w))*)['\u2019](?!\w)
     | (?<![\w*])\*{1,2}(?P<stressed>[^\s*`"“][^*\n`]*)\*{1,2}(?!\w)
-    | (?<![\w-])(?P<label>LABELS)(?![\w-]|[|.]\w)
-    | (?P<list>\[[^\[\]\n]*\])(?![(\w])
+    """,
+    re.VERBOSE | re.MULTILINE | re.DOTALL,
+)
+"""Text in backticks, quotation marks or emphasis, or a quoted line."""
+_BARE = lazy_regex(
+    r"""
+      (?P<list>\[[^\[\]\n]*\])(?![(\w])
     | (?<![\w.])(?P<number>-?\d+(?:,\d{3})*(?:\.\d+)?(?:e[-+]?\d+)?)(?=(?:[kMG]b?p?|bp|x)?(?![\w+]|\.\d))
     | (?<![\w-])(?P<word>(?:--?(?=[a-z])|\#)[\w-]+ | (?:true|false|True|False|null)\b
         | (?=[\w.+/-]{0,200}?(?:\d|_|\w\\?\||\w\w\.\w\w))\w(?:[\w+-]|\[\d+\]|(?:[./]|\\?\|)(?=\w))*)
-"""
+    """,
+    re.VERBOSE,
+)
+"""A list, a number, or a word that is written like code: [a, b], 1,000, --strict, min_length."""
 _MARK = lazy_regex("\0(\\d+)\0")
 _SENTENCE_END = lazy_regex(r"(?<!e\.g)(?<!i\.e)(?<!\bvs)[.!]{1,3}(?:\s|$)|(?<=\?)\s|\n")
 _SPEECH_START, _SPEECH_END = "\1", "\2"
@@ -67,14 +77,19 @@ class Clause(Struct, eq=False):
     @property
     def order(self) -> str:
         """The verb with which it asks for something, or the empty text."""
-        verbs = pattern_of("orders", "other_orders")
-        found = re.search(rf"(?:^\W*|[:,] |\b(?:and|but|then|also|please|so) )({verbs})(?!:)", self.text, re.IGNORECASE)
-        return found[1].lower() if found else ""
+        return _order_in(self.text)
 
     @property
     def keeps(self) -> bool:
         """Whether it only says that something stays as it is."""
         return starts_with(self.text, "keeps", "negations") or (bool(says(self.text, "keeps")) and not self.order)
+
+
+@lru_cache(maxsize=1024)
+def _order_in(text: str) -> str:
+    verbs = pattern_of("orders", "other_orders")
+    found = re.search(rf"(?:^\W*|[:,] |\b(?:and|but|then|also|please|so) )({verbs})(?!:)", text, re.IGNORECASE)
+    return found[1].lower() if found else ""
 
 
 class Mention(Struct, eq=False):
@@ -162,24 +177,25 @@ class _Tokens:
         self.found: list[tuple[str, Style]] = []
 
     def mark(self, text: str, in_speech: bool = False) -> str:
-        labels = "|".join(re.escape(label) for label in self.names.labels if label and label in text) or "(?!)"
-        pattern = re.compile(_TOKEN.replace("LABELS", labels), re.VERBOSE | re.MULTILINE | re.DOTALL)
         references = [match.span() for match in REFERENCE.finditer(text)]
-
-        def replace(match: re.Match[str]) -> str:
+        pieces, end = [], 0
+        for match in _first_matches(self._patterns(text), text):
             group = match.lastgroup or ""
-            is_reference = any(start <= match.start() < end for start, end in references)
+            is_reference = any(start <= match.start() < stop for start, stop in references)
             if group in ("number", "word") and is_reference and not re.search(r"change \d+ to", text, re.IGNORECASE):
-                return match[0]
-            return self._token(
-                group,
-                match[group],
-                text[max(match.start() - _CONTEXT, 0) : match.start()],
-                text[match.end() : match.end() + _CONTEXT],
-                in_speech,
-            )
+                continue
+            before = text[max(match.start() - _CONTEXT, 0) : match.start()]
+            after = text[match.end() : match.end() + _CONTEXT]
+            pieces += [text[end : match.start()], self._token(group, match[group], before, after, in_speech)]
+            end = match.end()
+        return "".join([*pieces, text[end:]])
 
-        return pattern.sub(replace, text)
+    def _patterns(self, text: str) -> list[re.Pattern[str]]:
+        """The patterns of tokens. That of the labels stands apart, since it is compiled anew for each text."""
+        labels = "|".join(re.escape(label) for label in filter(text.__contains__, self.names.labels) if label)
+        if not labels:
+            return [_MARKED_OFF, _BARE]
+        return [_MARKED_OFF, re.compile(rf"(?<![\w-])(?P<label>{labels})(?![\w-]|[|.]\w)"), _BARE]
 
     def _token(self, group: str, text: str, before: str, after: str, in_speech: bool) -> str:
         before = before.rstrip("*_ \n>")
@@ -232,6 +248,16 @@ class _Tokens:
         if ends_with(before, "quotes_speech") or not before or before[-1] in ".!?":
             return True
         return not ends_with(before, "gives_text") and (is_sentence or before[-1] in ":(\u2014")
+
+
+def _first_matches(patterns: list[re.Pattern[str]], text: str) -> Iterator[re.Match[str]]:
+    """The matches of some patterns from left to right, without overlap. At one place, the earlier pattern wins."""
+    upcoming = [pattern.search(text) for pattern in patterns]
+    while first := min(filter(None, upcoming), key=lambda match: match.start(), default=None):
+        yield first
+        for index, match in enumerate(upcoming):
+            if match and match.start() < first.end():
+                upcoming[index] = match.re.search(text, first.end())
 
 
 def _clauses(field: str, sentence: str, is_speech: bool, found: list[tuple[str, Style]]) -> Iterator[Clause]:
