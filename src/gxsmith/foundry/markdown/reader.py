@@ -28,7 +28,7 @@ from gxsmith.foundry.markdown.doubts.unused_words import (
 )
 from gxsmith.foundry.markdown.kinds import READINGS
 from gxsmith.foundry.markdown.structure.blocks import CITED
-from gxsmith.foundry.markdown.structure.entries import Outline, WrittenEntry, find_entries
+from gxsmith.foundry.markdown.structure.entries import Outline, OutsideProse, WrittenEntry, find_entries
 from gxsmith.foundry.markdown.text.mentions import Mention
 from gxsmith.foundry.markdown.text.names import WorkflowNames
 from gxsmith.foundry.markdown.text.reading import GAP, EntryReading, Fields, Question
@@ -43,6 +43,7 @@ MOST_NAMES = 400
 _LIMITS = f"{LONGEST_ENTRY:,} characters or {MOST_NAMES} names and values"
 _FOLLOW_UPS = 30
 """How many later entries are searched for one that rewires or removes a part which this entry mentions."""
+_SWALLOWED = "this looks like an entry, but it is inside a fence or outside its table: what are its edits?"
 _RESOLVES = lazy_regex(r"\b(?:resolves|closes) (?:(?:the )?(?:open |ledger )+entry )?`([^`\n]+)`", re.IGNORECASE)
 
 
@@ -79,9 +80,14 @@ class Reader:
         self._promised = PromisedLabels()
         self._doubts = doubts_around(outline)
         for passage in stray_requests(outline, self.names):
-            number = len(self.written) + 1
-            self.written.append(WrittenEntry(passage.line, None, (), number, intent=passage.text))
-            self._doubts[number] = "this stands outside every entry: does it ask for an edit, and for which?"
+            self._add_question(passage, "this stands outside every entry: does it ask for an edit, and for which?")
+        for passage in outline.swallowed:
+            self._add_question(passage, _SWALLOWED)
+
+    def _add_question(self, passage: OutsideProse, question: str) -> None:
+        number = len(self.written) + 1
+        self.written.append(WrittenEntry(passage.line, None, (), number, intent=passage.text))
+        self._doubts[number] = question
 
     def read(self, written: WrittenEntry) -> list[ChangeSetEntry]:
         """An entry's edits, all or none. One that is not understood gives a single entry with its question."""

@@ -1,6 +1,7 @@
 """What stands around an entry: its heading and status, the sections that it is in, and the rest of the file."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator
 
 from gxsmith.foundry.markdown.doubts.remarks import prose_of, remarks_on_entries
@@ -64,6 +65,10 @@ def doubts_around(outline: Outline) -> dict[int, str]:
             doubts[entry.number] = f"{doubt}: is the edit to be made, and if so as it stands?"
     for entry, line, sentence in remarks_on_entries(outline):
         doubts.setdefault(entry.number, f'line {line} says "{sentence}": is this edit to be made as it stands?')
+    for passage in outline.swallowed:
+        if before := bisect(outline.entries, passage.line, key=lambda entry: entry.line):
+            question = f"it runs on into line {passage.line}, which looks like an entry: what are its own edits?"
+            doubts.setdefault(outline.entries[before - 1].number, question)
     return doubts
 
 

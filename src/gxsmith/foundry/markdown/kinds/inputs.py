@@ -23,6 +23,7 @@ _TYPE_WORDS = {
     "data": r"dataset|data|file",
 }
 _COLLECTION_TYPE = lazy_regex(r"(?:list|paired|paired_or_unpaired)(?::(?:list|paired|paired_or_unpaired))*")
+_DATA_NOUN = r"(?:dataset|file|input|collection)s?\b"
 _SETTINGS = ("type", "collection_type", "format", "default", "optional", "doc", "annotation")
 _NO_DEFAULT = lazy_regex(r"\b(?:no|without(?: a| any)?) default", re.IGNORECASE)
 _OPTIONAL = lazy_regex(r"(?<!not )(?<!non-)\boptional\b", re.IGNORECASE)  # but not "non-optional"
@@ -59,11 +60,27 @@ def add_input(reading: EntryReading) -> list[Fields]:
 
 
 def _format_in_words(reading: EntryReading, clauses: list[Clause], fields: Fields) -> None:
-    """Take the datatypes from the clause that gives the label, and from any that says "format"."""
+    """Take the datatypes from the clause that gives the label, and from any that says "format".
+
+    Where those have none, take the ones that describe the input: "a BED dataset", "a collection of BAM files".
+    """
     label_clause = reading.decisive[-1].clause
     text = " ".join(clause.text for clause in clauses if clause is label_clause or "format" in clause.text)
-    if formats := re.findall(rf"({pattern_of('datatypes')})", text, re.IGNORECASE):
+    datatype = pattern_of("datatypes")
+    formats = re.findall(f"({datatype})", text, re.IGNORECASE)
+    if not formats:
+        asking = " ".join(clause.text for clause in clauses if not (clause.is_speech or clause.keeps))
+        formats = _formats_of_noun(asking, datatype)
+    if formats:
         fields["format"] = list(dict.fromkeys(name.lower() for name in formats))
+
+
+def _formats_of_noun(text: str, datatype: str) -> list[str]:
+    """The datatypes that stand before a noun for data. Several such phrases may be about several things."""
+    phrases = re.findall(rf"((?:{datatype}(?:,? or |, |/))*{datatype}) (?:{_DATA_NOUN})", text, re.IGNORECASE)
+    if len({phrase.lower() for phrase in phrases}) > 1:
+        raise Question(f"which of {ticked(phrases)} is the input's format?", "format")
+    return re.findall(f"({datatype})", phrases[0], re.IGNORECASE) if phrases else []
 
 
 def _optional_in_words(reading: EntryReading, prose: str, fields: Fields) -> None:
@@ -148,7 +165,7 @@ def _collection_in_words(prose: str) -> str:
     if spelt := re.search(r"\b(?:list|paired)(?::(?:list|paired))+", prose):
         return spelt[0]
     is_list, is_paired = (bool(re.search(rf"\b{word}", prose, re.IGNORECASE)) for word in ("list", "pair"))
-    if is_list == is_paired == False:  # noqa: E712
+    if not (is_list or is_paired):
         raise Question("what is the collection's type, such as `list` or `list:paired`?", "collection_type")
     if is_list and is_paired:
         return "list:paired"

@@ -12,6 +12,7 @@ from gxsmith.document.limits import check_prose
 from gxsmith.document.lines import plain
 from gxsmith.edit.kinds import KINDS
 from gxsmith.foundry.markdown.structure.blocks import CITED, Block, mask_citations, other_cell, read_blocks
+from gxsmith.foundry.markdown.structure.swallowed import swallowed_entries
 from gxsmith.foundry.markdown.words import is_one_of, says
 from gxsmith.patterns import lazy_regex
 
@@ -84,6 +85,8 @@ class Outline(Struct):
     title: str | None
     entries: list[WrittenEntry] = []
     passages: list[OutsideProse] = []
+    swallowed: list[OutsideProse] = []
+    """Lines of entries that a slip in the Markdown keeps from being read, such as a fence that is not closed."""
 
 
 def find_entries(text: str, name: str) -> Outline:
@@ -96,6 +99,7 @@ def find_entries(text: str, name: str) -> Outline:
     _sort_children(root, (), outline)
     _holds_entry.cache_clear()
     _set_overview_aside(outline)
+    outline.swallowed = [OutsideProse(line, written, ()) for line, written in swallowed_entries(text, root)]
     for number, entry in enumerate(outline.entries, 1):
         entry.number = number
         outline.passages += [OutsideProse(entry.line, text, ("Out of scope",)) for text in entry.exclusions]
@@ -308,9 +312,9 @@ def _set_overview_aside(outline: Outline) -> None:
     """A table or list that only repeats the entries in short is no second set of them."""
     full = [entry for entry in outline.entries if entry.acceptance or entry.fences]
     kinds_by_number = {entry.own_number: entry.kinds for entry in full if entry.own_number is not None}
-    for entry in list(outline.entries):
-        if entry in full or not full:
-            continue
+    if not full:
+        return
+    for entry in [entry for entry in outline.entries if not (entry.acceptance or entry.fences)]:
         is_repeat = entry.own_number is not None and kinds_by_number.get(entry.own_number) == entry.kinds
         is_tally = says(" ".join(entry.headings), "overview") and any(entry.kinds == other.kinds for other in full)
         if is_repeat or (is_tally and entry.own_number is None):
