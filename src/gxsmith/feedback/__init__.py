@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-import gxsmith
+from gxsmith import _imported_on_use
 
 if TYPE_CHECKING:
     from gxsmith.feedback.drafting.drafts import IssueDraft
@@ -10,12 +10,9 @@ if TYPE_CHECKING:
     from gxsmith.feedback.records import FeedbackReport
     from gxsmith.feedback.report import report_feedback
     from gxsmith.feedback.triage import TriagedCluster
+else:
+    __getattr__ = _imported_on_use(
+        "gxsmith", ["FeedbackReport", "IssueDraft", "Post", "TriagedCluster", "post_feedback", "report_feedback"]
+    )
 
 __all__ = ["FeedbackReport", "IssueDraft", "Post", "TriagedCluster", "post_feedback", "report_feedback"]
-
-
-def __getattr__(name: str) -> object:
-    """Import a name when it is first used. The audit and each command need only a part of this package."""
-    if name not in __all__:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(gxsmith, name)

@@ -13,6 +13,7 @@ from gxsmith.foundry.files.summary import Summary, SummaryWarning, summary_json
 from gxsmith.submission.discovery import find_workflows, the_only
 from gxsmith.summary.record import summary_of
 from gxsmith.summary.starting import starting_workflow
+from gxsmith.validation import validate_view
 from gxsmith.workflow import Workflow, load_workflow
 
 __all__ = ["Summarized", "summarize_workflow"]
@@ -31,8 +32,6 @@ def summarize_workflow(workflow: StrPath, folder: StrPath | None = None) -> Summ
 
     The workflow's own file is never changed.
     """
-    from gxsmith.validation import validate_view  # those who only read a summary import this package too
-
     path, folder = Path(workflow), optional_path(folder)
     view = load_workflow(the_only(find_workflows([path]), path))
     validation = validate_view(view)

@@ -8,7 +8,6 @@ from gxsmith.audit.plan.planning import PlannedAssertion, Planning
 from gxsmith.audit.records import Verdicts, broken, holds, unknown
 from gxsmith.audit.values import alike
 from gxsmith.errors import quoted
-from gxsmith.submission.tests.statements import Statement
 from gxsmith.workflow import Step
 
 __all__ = ["baseline", "coverage", "provenance"]
@@ -16,8 +15,6 @@ __all__ = ["baseline", "coverage", "provenance"]
 _UNCHANGED = pattern(
     r"unchanged|unaffected|identical|the same|\bno (?:\w+ ){0,2}(?:change|effect)|not change|still|stay"
 )
-_ADDRESS = ("output", "element", "test", "that")
-_PINNABLE = ("value", "checksum", "ftype", "element_count", "count", "file", "path", "location")
 _OF_RESULTS = {"parameter", "tool", "when", "add-step"}
 
 
@@ -123,29 +120,14 @@ def _basis_of_new(planning: Planning, each: PlannedAssertion) -> Verdicts:
             yield broken(f"{message}, and neither a test nor the change-set gives its value", each.at)
     if assertion.evidence == "fixture-derived":
         yield unknown(f"{_title(each)} claims a fixture: {passage(assertion.intent)}", "look at that fixture", each.at)
-    pinned = [pin.value for label, pin in _pins(planning) if label == each.label and pin.value is not None]
+    pinned = [pin.value for label, pin in planning.pins if label == each.label and pin.value is not None]
     if assertion.evidence == "intent" and any(alike(value, assertion.expected_value) for value in pinned):
         yield broken(f"{_title(each)} is pinned by the change-set, and claims only intent", each.at)
 
 
-def _pins(planning: Planning) -> list[tuple[str, Statement]]:
-    pins = []
-    if planning.written:
-        return [(label, Statement("has_text", {"text": text}, True)) for label, text in planning.written.pinned_texts()]
-    for entry in (entry for edit in planning.edits.values() for entry in edit.expect):
-        label = planning.labels.get(entry["output"]) or entry["output"]
-        given = {key: value for key, value in entry.items() if key not in _ADDRESS}
-        if "that" in entry:
-            pins.append((label, Statement(str(entry["that"]), given, True)))
-        else:
-            pins += [(label, Statement(key, value, True)) for key, value in given.items() if type(value) is dict]
-            pins += [(label, Statement(key, {key: value})) for key, value in given.items() if key in _PINNABLE]
-    return pins
-
-
 def _is_pinned(planning: Planning, each: PlannedAssertion) -> bool:
     value = each.assertion.expected_value
-    for label, pin in _pins(planning):
+    for label, pin in planning.pins:
         if label == each.label and (has_value(each.assertion, pin.value) or (pin.value, value) == (None, None)):
             return True
     if planning.written:
@@ -163,10 +145,10 @@ def coverage(planning: Planning) -> Verdicts:
     checked = {each.label for each in planning.new}
     exposed = {label for label in planning.new_outputs if planning.output(label) in planning.expected.added}
     for label in sorted((exposed | planning.claimed) - checked):
-        if planning.output(label) and not any(name == label for name, _ in _pins(planning)):
+        if planning.output(label) and not any(name == label for name, _ in planning.pins):
             message = f"the change-set adds or alters {quoted(label)}, which has no new or updated assertion"
             yield from _missed(planning, label, message)
-    for label, pin in _pins(planning):
+    for label, pin in planning.pins:
         found = (each for each in planning.assertions if each.label == label)
         is_planned = any(pin.value is None or has_value(each.assertion, pin.value) for each in found)
         if planning.output(label) and not is_planned:

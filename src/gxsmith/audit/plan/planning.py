@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 from msgspec.structs import astuple, replace
@@ -21,6 +21,7 @@ from gxsmith.errors import Location
 from gxsmith.foundry.files.names import STARTING_WORKFLOW
 from gxsmith.foundry.files.test_plan import AssertionIntent, Plan, PlannedCase, PlannedOutput
 from gxsmith.submission.tests.parser import Case, tests_of
+from gxsmith.submission.tests.statements import Statement
 from gxsmith.summary.rebuild import workflow_from_summary
 from gxsmith.workflow import Output, Step, Workflow, is_workflow, load_workflow, read_workflow
 from gxsmith.workflow.graph import downstream
@@ -30,6 +31,8 @@ if TYPE_CHECKING:
 
 __all__ = ["PlannedAssertion", "Planning"]
 
+_ADDRESS = ("output", "element", "test", "that")
+_PINNABLE = ("value", "checksum", "ftype", "element_count", "count", "file", "path", "location")
 _NAMING = ("relabel", "annotate", "set-metadata")
 
 
@@ -171,6 +174,14 @@ class Planning:
             named |= {output.label for output in self.written.moved if output.label}
         return self.reach(*self.causes) | self.claimed | named | {*self.new_outputs}
 
+    @cached_property
+    def pins(self) -> list[tuple[str, Statement]]:
+        """The checks that the change-set spells out, each with its output's label."""
+        if self.written:
+            return [(label, Statement("has_text", {"text": text}, True)) for label, text in self.written.pinned_texts()]
+        expected = [entry for edit in self.edits.values() for entry in edit.expect]
+        return [(self.labels.get(it["output"]) or it["output"], pin) for it in expected for pin in _statements(it)]
+
     def remarks(self, *lists: str) -> Iterator[str]:
         """The text of each entry in some of the plan's closing lists."""
         for name in lists or ("unresolved", "omissions"):
@@ -205,6 +216,15 @@ def _written_effects(changeset: Path, view: Workflow, plan: Plan) -> "WrittenEff
     from gxsmith.audit.plan.written import WrittenEffects  # the Markdown parser is slow to import
 
     return WrittenEffects(changeset, view, plan)
+
+
+def _statements(expected: dict[str, Any]) -> list[Statement]:
+    """The checks in one item of an edit's ``expect``."""
+    given = {key: value for key, value in expected.items() if key not in _ADDRESS}
+    if "that" in expected:
+        return [Statement(str(expected["that"]), given, True)]
+    assertions = [Statement(key, value, True) for key, value in given.items() if type(value) is dict]
+    return assertions + [Statement(key, {key: value}) for key, value in given.items() if key in _PINNABLE]
 
 
 def _with_labels(plan: Plan, labels: dict[str, str]) -> Plan:

@@ -36,9 +36,9 @@ class WrittenEffects:
         self.expected = ExpectedWorkflow(workflow)
         self.workflow = workflow
         self._names = PartNames(workflow)
-        self._first_names = {part: names_of(part) for part in self._names.parts}
         passages = [each for each in read_entries(path) if each.standing != "excluded"]
-        self.entries = [each for each in passages if each.number or self._may_ask(each, passages)] or passages
+        in_entries = {name for each in passages if each.number for name in self._names.found_in(each.request)}
+        self.entries = [each for each in passages if each.number or self._may_ask(each, in_entries)] or passages
         self.unsure: list[ProseEntry] = []
         self.causes: dict[Step, set[str]] = {}
         """The steps of the top workflow that an entry may alter, with the kinds of difference."""
@@ -58,6 +58,10 @@ class WrittenEffects:
                 self._move_outputs(entry)
             self._note_causes(entry, bool(is_sure))
         self.expected.settle()
+        self._outputs_by_name: dict[str, list[Output]] = {}
+        for output in workflow.outputs:
+            for name in self._names_of(output):
+                self._outputs_by_name.setdefault(name, []).append(output)
 
     def said_to_change(self) -> set[str]:
         """The outputs whose content, or whose checks, an acceptance note says will change."""
@@ -72,10 +76,10 @@ class WrittenEffects:
 
     def outputs_in(self, entry: ProseEntry) -> set[str]:
         """The outputs that an entry adds, or that its acceptance note names other than to say that they stay."""
-        found = set(self._names.found_in(entry.acceptance.without("keeping")))
-        named = [
-            each for each in self.workflow.outputs if found & self._names_of(each) or each is self.outputs.get(entry)
-        ]
+        found = self._names.found_in(entry.acceptance.without("keeping"))
+        named = [output for name in found for output in self._outputs_by_name.get(name, ())]
+        if (added := self.outputs.get(entry)) and added not in self.expected.removed:
+            named.append(added)
         return {each.label for each in named if each.label}
 
     def pinned_texts(self) -> list[tuple[str, str]]:
@@ -88,10 +92,9 @@ class WrittenEffects:
                     pins.append((min(labels), note.quotation_at(cue.end())))
         return pins
 
-    def _may_ask(self, remark: ProseEntry, passages: list[ProseEntry]) -> bool:
+    def _may_ask(self, remark: ProseEntry, in_entries: set[str]) -> bool:
         """Whether a passage that is no entry speaks of a part that no entry has, other than to say that it stays."""
         spoken_of = set(self._names.found_in(remark.intent.without("keeping", "negation")))
-        in_entries = {name for each in passages if each.number for name in self._names.found_in(each.request)}
         return remark.root.level != 1 and bool(spoken_of - in_entries)
 
     def _is_said_unmade(self, entry: ProseEntry) -> bool:
@@ -130,7 +133,7 @@ class WrittenEffects:
                 output.source = Source(steps[0])
 
     def _names_of(self, part: Step | Output) -> set[str]:
-        return names_of(part) | self._first_names.get(part, set())
+        return names_of(part) | self._names.of(part)
 
     def _anchored(self, entry: ProseEntry) -> list[Step | Output]:
         found = set(self._names.found_in(entry.anchor))

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import zip_longest
 from pathlib import Path
 from typing import Literal
 
@@ -53,19 +54,12 @@ class ProseEntry:
     @property
     def fields(self) -> dict[str, str]:
         """The text under each label. What stands before the first is the title."""
-        marks = list(_FIELD.finditer(Text(self.source).masked))
-        source = self.source.strip()
-        fields = {"title": source[: marks[0].start()] if marks else source}
-        for mark, following in zip(marks, [*marks[1:], None], strict=False):
-            name, value = str(mark.lastgroup), source[mark.end() : following.start() if following else None]
-            if name != "intent":
-                value, _, rest = value.strip().partition("\n")
-                fields["intent"] = (
-                    f"{fields.get('intent', '')}\n{rest}" if name != "acceptance" else fields.get("intent", "")
-                )
-                value += f"\n{rest}" if name == "acceptance" else ""
-            fields[name] = f"{fields.get(name, '')}\n{value}".strip()
-        return fields
+        return _fields_of(self.source)
+
+    @cached_property
+    def text(self) -> Text:
+        """All that it says. Not to be asked while blocks are still added to it."""
+        return Text(self.source)
 
     @cached_property
     def kinds(self) -> list[str]:
@@ -140,7 +134,7 @@ class ProseEntry:
             return "in doubt"
         if status and (status.says("negation") or not status.says("approved")):
             return "in doubt"
-        if any(heading.says("undecided") for heading in headings) or Text(self.source).says("retraction"):
+        if any(heading.says("undecided") for heading in headings) or self.text.says("retraction"):
             return "in doubt"
         return "in force"
 
@@ -172,12 +166,30 @@ def read_entries(path: Path) -> list[ProseEntry]:
             written = _NUMBER.match(each.source)
             each.number = int(written[1]) if written else count
     for remark in passages:
-        for clause in Text(remark.source).clauses:
+        for clause in remark.text.clauses:
             if clause.says("retraction") or clause.says("excluded") or (not remark.number and clause.says("hedge")):
                 for entry in passages:
                     if entry is not remark and entry.is_referred_to(clause.source):
                         entry.doubt = clause.source
     return passages
+
+
+@lru_cache(maxsize=4096)
+def _fields_of(source: str) -> dict[str, str]:
+    source = source.strip()
+    marks = list(_FIELD.finditer(Text(source).masked))
+    fields = {"title": source[: marks[0].start()] if marks else source}
+    for mark, following in zip_longest(marks, marks[1:]):
+        name, value = str(mark.lastgroup), source[mark.end() : following.start() if following else None]
+        if name != "intent":
+            value, _, rest = value.strip().partition("\n")
+            fields.setdefault("intent", "")
+            if name == "acceptance":
+                value += f"\n{rest}"
+            else:
+                fields["intent"] += f"\n{rest}"
+        fields[name] = f"{fields.get(name, '')}\n{value}".strip()
+    return fields
 
 
 def _sets_aside(mark: Text) -> bool:

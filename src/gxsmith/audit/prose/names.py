@@ -1,9 +1,10 @@
 """The steps, outputs and keys of a workflow that a passage names."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
 
-from gxsmith.audit.prose.text import Text
+from gxsmith.audit.prose.text import Text, words_of
 from gxsmith.audit.values import leaf_of
 from gxsmith.patterns import lazy_regex
 from gxsmith.workflow import Output, Step, Workflow
@@ -38,28 +39,44 @@ class PartNames:
 
     def __init__(self, *workflows: Workflow) -> None:
         self.parts = [part for each in workflows for view in each.walk() for part in view.labelled_parts()]
-        self.known = {name for part in self.parts for name in names_of(part)}
+        self._parts_by_name: dict[str, list[Step | Output]] = {}
+        for part in self.parts:
+            for name in names_of(part):
+                self._parts_by_name.setdefault(name, []).append(part)
+        self.known = set(self._parts_by_name)
         self._found: dict[str, list[str]] = {}
-        self._former: dict[Step | Output, set[str]] = {}
+        self._names = {part: names_of(part) for part in self.parts}
+        self._unnamed: dict[str, Text] = {}
+        uses = Counter(word for name in self.known for word in words_of(name))
+        self._by_rarest_word: dict[str, list[str]] = {}
+        for name in sorted(self.known):
+            rarest = min(words_of(name), key=uses.__getitem__, default="")
+            self._by_rarest_word.setdefault(rarest, []).append(name)
 
     def add_former_names(self, originals: Mapping[Step, Step], draft: Workflow) -> None:
         """An entry that comes before a relabel calls the step by its old name, unless another part has that now."""
         taken = {name for view in draft.walk() for part in view.labelled_parts() for name in names_of(part)}
-        self._former = {step: names_of(original) - taken for step, original in originals.items()}
+        self._names |= {step: names_of(step) | (names_of(original) - taken) for step, original in originals.items()}
 
     def of(self, part: Step | Output) -> set[str]:
-        """The present and former names of a part."""
-        return names_of(part) | self._former.get(part, set())
+        """The names that a part had when it was listed here, and its former ones."""
+        return self._names.get(part) or names_of(part)
+
+    def namesakes(self, part: Step | Output) -> list[Step | Output]:
+        """The parts that have one of this part's present names."""
+        return [other for name in names_of(part) for other in self._parts_by_name.get(name, ())]
 
     def found_in(self, text: Text) -> list[str]:
         """The names that stand in a text."""
         if text.source not in self._found:
-            self._found[text.source] = text.names(self.known)
+            likely = [name for word in ("", *sorted(text.words)) for name in self._by_rarest_word.get(word, ())]
+            self._found[text.source] = text.names(likely)
         return self._found[text.source]
 
     def has(self, text: Text, *parts: Step | Output | None) -> bool:
         """Whether a text has the name of one of these parts."""
-        return any(part and self.of(part).intersection(self.found_in(text)) for part in parts)
+        found = self.found_in(text)
+        return any(part and not self.of(part).isdisjoint(found) for part in parts)
 
     def hints_at(self, text: Text, part: Step | Output) -> bool:
         """Whether a text may mean a part: by its label in another case, by the label's first word, or by its tool."""
@@ -67,10 +84,16 @@ class PartNames:
         if isinstance(part, Step) and part.tool:
             words += [part.tool.name, part.name or ""]
         words += _LONG_WORD.findall(part.label or "")[:1]
-        rest = text.plain
-        for name in self.found_in(text):
-            rest = rest.replace(name, " ")
-        return any(Text(rest).has(word, any_case=True) for word in words)
+        rest = self._without_names(text)
+        return any(rest.has(word, any_case=True) for word in words)
+
+    def _without_names(self, text: Text) -> Text:
+        if text.source not in self._unnamed:
+            rest = text.plain
+            for name in self.found_in(text):
+                rest = rest.replace(name, " ")
+            self._unnamed[text.source] = Text(rest)
+        return self._unnamed[text.source]
 
 
 def keys_in(text: Text, keys: Iterable[str], *, quoted_only: bool = False) -> set[str]:

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from gxsmith.audit.claims import wording
 from gxsmith.patterns import lazy_regex
 
-__all__ = ["QUOTATION", "Text"]
+__all__ = ["QUOTATION", "Text", "words_of"]
 
 QUOTATION = lazy_regex(
     r"""`[^`]*` | "[^"]*" | \u201c[^\u201d]*\u201d | (?<![\w'`])['\u2018][^'\u2019\n]+['\u2019](?!\w)""", re.VERBOSE
@@ -15,9 +15,16 @@ QUOTATION = lazy_regex(
 _CLAUSE_END = lazy_regex(
     r"(?<!\be\.g)(?<!\bi\.e)[.!?;](?=\s|$)|\n|, (?:and|but|while|so|because|since) | and (?=(?:is|no|still) )"
 )
+_WORD = lazy_regex(r"\w+")
 _SPEECH_WORDS = 3
 """A quotation of this many words that opens a sentence is somebody speaking, and not a value."""
 _MASK = "\u2588"
+
+
+@lru_cache(maxsize=65_536)
+def words_of(text: str) -> set[str]:
+    """A text's runs of letters and digits, in lower case. Where a name stands whole, each of its runs does."""
+    return set(map(str.lower, _WORD.findall(text)))
 
 
 class Text:
@@ -28,6 +35,8 @@ class Text:
 
     def __init__(self, source: str) -> None:
         self.source = source.strip()
+        self._said: dict[str, bool] = {}
+        self._without: dict[tuple[str, ...], Text] = {}
 
     def __bool__(self) -> bool:
         return bool(self.source)
@@ -76,17 +85,27 @@ class Text:
 
     def says(self, kind: str) -> bool:
         """Whether it has, outside quoted names and values, one of the phrases that ``words.yml`` lists."""
-        return wording(kind).search(self.masked) is not None
+        if kind not in self._said:
+            self._said[kind] = wording(kind).search(self.masked) is not None
+        return self._said[kind]
 
     def without(self, *kinds: str) -> "Text":
         """The clauses that have none of these kinds of phrase."""
-        return Text(";\n".join(each.source for each in self.clauses if not any(map(each.says, kinds))))
+        if kinds not in self._without:
+            others = [clause.source for clause in self.clauses if not any(map(clause.says, kinds))]
+            self._without[kinds] = Text(";\n".join(others))
+        return self._without[kinds]
+
+    @cached_property
+    def words(self) -> set[str]:
+        """Its runs of letters and digits, in lower case."""
+        return words_of(self.plain)
 
     def spans_of(self, name: str, *, any_case: bool = False) -> list[tuple[int, int]]:
         """Where a name stands whole. Line breaks and runs of spaces count as one space."""
-        words = r"\s+".join(map(re.escape, name.split()))
-        if not words:
+        if not words_of(name) <= self.words or not name.strip():  # spares compiling a pattern for each name
             return []
+        words = r"\s+".join(map(re.escape, name.split()))
         found = re.finditer(rf"(?<![\w-]){words}(?![\w-]|\.\w)", self.plain, re.IGNORECASE if any_case else 0)
         return [match.span() for match in found]
 
@@ -97,7 +116,7 @@ class Text:
     def names(self, known: Iterable[str]) -> list[str]:
         """The known names that stand in it, in its order. One that only stands inside a longer one does not count."""
         taken: dict[tuple[int, int], str] = {}
-        for name in sorted((name for name in known if name.split()[0] in self.plain), key=len, reverse=True):
+        for name in sorted(known, key=len, reverse=True):
             for start, end in self.spans_of(name):
                 if all(end <= first or last <= start for first, last in taken):
                     taken[start, end] = name

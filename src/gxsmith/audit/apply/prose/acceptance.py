@@ -3,17 +3,16 @@
 from gxsmith.audit.apply.prose.attribution import Attribution
 from gxsmith.audit.claims import passage
 from gxsmith.audit.prose.entries import ProseEntry
-from gxsmith.audit.prose.names import keys_in, names_of
+from gxsmith.audit.prose.names import keys_in
 from gxsmith.audit.prose.text import Text
 from gxsmith.audit.prose.values import values_in
 from gxsmith.audit.records import Verdicts, broken, unknown
 from gxsmith.audit.values import keys_of
 from gxsmith.errors import quoted
 from gxsmith.patterns import lazy_regex
-from gxsmith.workflow import Step
 from gxsmith.workflow.state import ABSENT, is_connected, lookup, route_of
 
-__all__ = ["acceptance_faults", "anchored_steps"]
+__all__ = ["acceptance_faults"]
 
 _NUMBER_WORDS = "no one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 # "The workflow has four inputs"
@@ -31,12 +30,6 @@ _OF_CONTENT = lazy_regex(
 )
 
 
-def anchored_steps(attribution: Attribution, entry: ProseEntry) -> list[tuple[Step, Step]]:
-    """The steps that an entry's anchor names, each as it was and as it is."""
-    pairs = attribution.comparison.pairs.items()
-    return [(old, new) for new, old in pairs if attribution.names.has(entry.anchor, old, new)]
-
-
 def acceptance_faults(attribution: Attribution, entry: ProseEntry) -> Verdicts:
     """A note describes the workflow after its own entry. So a later entry, or a slip in counting, can outdate it."""
     for clause in entry.acceptance.clauses:
@@ -52,12 +45,12 @@ def acceptance_faults(attribution: Attribution, entry: ProseEntry) -> Verdicts:
 
 def _is_anchored_again(attribution: Attribution, entry: ProseEntry) -> bool:
     later = attribution.entries[attribution.entries.index(entry) + 1 :]
-    keys = {key for _, step in anchored_steps(attribution, entry) for key in keys_in(entry.acceptance, keys_of(step))}
+    keys = {key for _, step in attribution.anchored_steps(entry) for key in keys_in(entry.acceptance, keys_of(step))}
     return any(keys_in(other.asking, keys) for other in later)
 
 
 def _wrong_value(attribution: Attribution, entry: ProseEntry, clause: Text) -> str:
-    steps = [step for _, step in anchored_steps(attribution, entry) if step.tool and not step.plan]
+    steps = [step for _, step in attribution.anchored_steps(entry) if step.tool and not step.plan]
     if len(steps) != 1 or not _READS.match(clause.masked.strip()):
         return ""
     step, value = steps[0], list(values_in(clause))[-1:]
@@ -86,11 +79,11 @@ def _wrong_count(attribution: Attribution, clause: Text) -> str:
 def _wrong_presence(attribution: Attribution, clause: Text) -> str:
     if _OF_CONTENT.search(clause.masked):
         return ""
-    present = {name for view in attribution.draft.walk() for part in view.labelled_parts() for name in names_of(part)}
+    present = attribution.names_in_draft
     renamed = {change.old for change in attribution.comparison.changes if change.kind == "relabel"}
     for name in attribution.names.found_in(clause):
         if clause.says("gone") and not clause.says("keeping") and name in present:
             return f"the draft still has {quoted(name)}"
-        if clause.says("keeping") and not clause.says("negation") and name not in present | renamed:
+        if clause.says("keeping") and not clause.says("negation") and name not in present and name not in renamed:
             return f"the draft has no {quoted(name)}"
     return ""

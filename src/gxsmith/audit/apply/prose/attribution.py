@@ -1,6 +1,7 @@
 """Attribute each difference of a draft to the entry that asks for it."""
 
 from enum import IntEnum
+from functools import cached_property
 from pathlib import Path
 
 from msgspec import Struct
@@ -98,6 +99,24 @@ class Attribution:
                 own.append(claim)
         return own
 
+    def anchored_steps(self, entry: ProseEntry) -> list[tuple[Step, Step]]:
+        """The steps that an entry's anchor names, each as it was and as it is."""
+        found = self.names.found_in(entry.anchor)
+        return list(dict.fromkeys(pair for name in found for pair in self._steps_by_name.get(name, ())))
+
+    @cached_property
+    def _steps_by_name(self) -> dict[str, list[tuple[Step, Step]]]:
+        pairs: dict[str, list[tuple[Step, Step]]] = {}
+        for new, old in self.comparison.pairs.items():
+            for name in self.names.of(old) | self.names.of(new):
+                pairs.setdefault(name, []).append((old, new))
+        return pairs
+
+    @cached_property
+    def names_in_draft(self) -> set[str]:
+        """The names of the draft's parts."""
+        return PartNames(self.draft).known
+
     def ledger_entry(self, entry: ProseEntry) -> LedgerEntry | None:
         """The ledger's entry about an edit: by its number, or else by the most names that they share."""
         words = {*entry.request.quotations, *self.names.found_in(entry.anchor)}
@@ -117,11 +136,13 @@ class Attribution:
         for entry in self.passages:
             is_heading = entry.root.kind == "heading" and len(entry.blocks) == 1 and not entry.number
             found = None if is_heading else support(entry, change, self.names, self.resolved)
-            if found and found.level == "contradicted" and entry.standing == "in doubt":
+            if found is None:
+                continue
+            if found.level == "contradicted" and entry.standing == "in doubt":
                 found = plausible("it is not sure to be in force")
-            if found and found.level == "contradicted" and entry.number in self._decided:
+            if found.level == "contradicted" and entry.number in self._decided:
                 found = plausible(f"{found.reason}; the question file says that a person decided")
-            if found and (entry.number or self.names.found_in(entry.asking) or change.kind == "metadata"):
+            if entry.number or self.names.found_in(entry.asking) or change.kind == "metadata":
                 claims.append(Claim(entry, change, found))
         return claims
 

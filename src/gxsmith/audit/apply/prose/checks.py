@@ -53,7 +53,8 @@ def byte_stability(attribution: Attribution) -> Verdicts:
         yield unknown("the input is a .ga file, so only meanings were compared", "add the starting workflow", at)
         return
     parts = [part for view in attribution.input.walk() for part in view.labelled_parts()]
-    anchored = {part for part in parts if any(attribution.names.has(each.anchor, part) for each in attribution.entries)}
+    in_anchors = {name for entry in attribution.entries for name in attribution.names.found_in(entry.anchor)}
+    anchored = {part for part in parts if attribution.names.of(part) & in_anchors}
     yield from moved_bytes(attribution.comparison, anchored)
     yield holds("every part that no entry names has the same text, in the same order", at)
 

@@ -1,11 +1,10 @@
 """Whether each entry has its difference in the draft, whole, or else an entry in the ledger."""
 
-from gxsmith.audit.apply.prose.acceptance import acceptance_faults, anchored_steps
+from gxsmith.audit.apply.prose.acceptance import acceptance_faults
 from gxsmith.audit.apply.prose.attribution import Attribution, Claim, Rank
 from gxsmith.audit.apply.prose.plans import setting_in_plan
 from gxsmith.audit.prose.entries import ProseEntry
 from gxsmith.audit.prose.names import keys_in, names_of
-from gxsmith.audit.prose.text import Text
 from gxsmith.audit.prose.values import values_in
 from gxsmith.audit.records import Verdicts, broken, unknown
 from gxsmith.audit.values import keys_of, leaf_of
@@ -89,7 +88,7 @@ def _is_merged(claim: Claim) -> bool:
 
 
 def _is_already_so(attribution: Attribution, entry: ProseEntry) -> bool:
-    for _, step in anchored_steps(attribution, entry):
+    for _, step in attribution.anchored_steps(entry):
         present = [lookup(step.state, route_of(step.state, key)) for key in keys_in(entry.anchor, keys_of(step))]
         present += [step.definition.get("default", ABSENT), step.annotation or ABSENT]
         targets = [each for each in values_in(entry.intent) if each.role == "new"]
@@ -146,13 +145,7 @@ def unread_remarks(attribution: Attribution) -> Verdicts:
         )
         names_other_part = bool(set(attribution.names.found_in(asking)) - changed)
         has_value = any(each.role == "new" for each in values_in(asking))
-        if (
-            names_other_part
-            or has_value
-            or is_numbered
-            or Text(remark.source).says("retraction")
-            or not attribution.entries
-        ):
+        if names_other_part or has_value or is_numbered or remark.text.says("retraction") or not attribution.entries:
             yield unknown(
                 f"this passage may ask for a change, or withdraw one: {remark.quotation}", "read it", remark.at
             )

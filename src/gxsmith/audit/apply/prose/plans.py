@@ -2,7 +2,6 @@
 
 import re
 
-from gxsmith.audit.apply.prose.acceptance import anchored_steps
 from gxsmith.audit.apply.prose.attribution import Attribution
 from gxsmith.audit.apply.versions import said_about_tool
 from gxsmith.audit.prose.entries import ProseEntry
@@ -27,7 +26,7 @@ _NUMBER_OR_TRUTH = lazy_regex(r"(?i)-?\d+(?:\.\d+)?|true|false")
 
 def setting_in_plan(attribution: Attribution, entry: ProseEntry) -> Verdicts:
     """Whether the plan has the value that a change-parameter entry asks for. Nothing, if no plan is concerned."""
-    for old, step in anchored_steps(attribution, entry):
+    for old, step in attribution.anchored_steps(entry):
         keys = keys_in(entry.anchor, keys_of(old))
         if entry.kind == "change-parameter" and step.plan and len(keys) == 1 and _value(step, min(keys)) is ABSENT:
             yield _planned_value(entry, old, step, min(keys))

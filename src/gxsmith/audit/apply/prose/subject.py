@@ -5,14 +5,17 @@ from collections.abc import Collection
 from functools import cached_property
 
 from gxsmith.audit.prose.entries import ProseEntry
-from gxsmith.audit.prose.names import PartNames, keys_in, labels_given, names_of
+from gxsmith.audit.prose.names import PartNames, keys_in, labels_given
 from gxsmith.audit.prose.text import Text
 from gxsmith.audit.prose.values import Support, Value, confirmed, contradicted, is_settled, plausible, values_in
 from gxsmith.diff import Change
 from gxsmith.errors import quoted
+from gxsmith.patterns import lazy_regex
 from gxsmith.workflow import Output, Step
 
 __all__ = ["EntryAndChange"]
+
+_SEVERAL = lazy_regex(r"(?i)\b(?:all|both|every|each|other|consumers?|downstream|inside)\b")
 
 
 class EntryAndChange:
@@ -42,7 +45,7 @@ class EntryAndChange:
 
     def names_in_entry(self, keys: Collection[str] = ()) -> set[str]:
         """The quotations of the entry that are labels, keys or ports, and so are no values."""
-        quotations = Text(self.entry.source).quotations
+        quotations = self.entry.text.quotations
         labels = {
             each for each in quotations if each in self.names.known or each.rpartition("/")[0] in self.names.known
         }
@@ -53,17 +56,19 @@ class EntryAndChange:
         entry = self.entry
         if entry.kind.startswith(("add-", "expose-")):
             return None
-        is_hinted = any(self.names.hints_at(entry.asking, part) for part in self.parts)
-        if not self.names.found_in(entry.anchor) and self.names.has(Text(entry.fields["title"]), *self.parts):
+        is_anchored = bool(self.names.found_in(entry.anchor))
+        if not is_anchored and self.names.has(Text(entry.fields["title"]), *self.parts):
             return plausible("it names this part only in its heading")
-        if entry.kinds and not self.names.found_in(entry.anchor) and (is_hinted or not entry.anchor.quotations):
+        if not entry.kinds:
+            return None
+        if not is_anchored and (not entry.anchor.quotations or self._is_hinted_at()):
             return plausible("its anchor is no label of the workflow")
-        is_plural = re.search(
-            r"(?i)\b(?:all|both|every|each|other|consumers?|downstream|inside)\b", entry.anchor.masked
-        )
-        if entry.kinds and (is_plural or (is_hinted and entry.intent.says("relative"))):
+        if _SEVERAL.search(entry.anchor.masked) or (entry.intent.says("relative") and self._is_hinted_at()):
             return plausible("it may mean several parts")
         return None
+
+    def _is_hinted_at(self) -> bool:
+        return any(self.names.hints_at(self.entry.asking, part) for part in self.parts)
 
     def if_anchored(self, found: Support) -> Support:
         """Only the anchor says surely what an entry is about."""
@@ -74,8 +79,7 @@ class EntryAndChange:
     def if_unambiguous(self, found: Support) -> Support:
         """A step and an output may share a label, and so may parts of different subworkflows."""
         part, entry = self.parts[0], self.entry
-        twins = [each for each in self.names.parts if names_of(each) & names_of(part)]
-        kinds = {isinstance(each, Output) for each in twins}
+        kinds = {isinstance(each, Output) for each in self.names.namesakes(part)}
         noun = "output"
         if isinstance(part, Step):
             noun = "input" if part.is_input else "step"
@@ -101,7 +105,7 @@ class EntryAndChange:
         if label in given or (label in text.quotations and not given):
             is_accepted = entry.acceptance.without("negation").has(label)
             return confirmed() if is_settled(entry, label, is_accepted) else plausible("other words may qualify it")
-        if any(each.rstrip(".,") == label for each in given) or (not given and Text(entry.source).has(label)):
+        if any(each.rstrip(".,") == label for each in given) or (not given and entry.text.has(label)):
             return plausible(f"it does not say that {quoted(label)} is the label")
         view = self.change.views[1]
         rivals = view.outputs if isinstance(part, Output) else view.steps

@@ -54,13 +54,10 @@ def support(entry: ProseEntry, change: Change, names: PartNames, resolved: set[S
     """None when the entry is not about this difference."""
     kinds = _KINDS.get(change.kind, ())
     subject = EntryAndChange(entry, change, names, resolved)
-    if entry.kinds and kinds and not {*entry.kinds} & {*kinds}:
-        has_value = any(each.equals(change.new) for each in subject.targets)
-        return (
-            plausible("it is an entry of another kind")
-            if has_value and names.has(entry.anchor, *subject.parts)
-            else None
-        )
+    if entry.kinds and kinds and set(kinds).isdisjoint(entry.kinds):
+        if names.has(entry.anchor, *subject.parts) and any(each.equals(change.new) for each in subject.targets):
+            return plausible("it is an entry of another kind")
+        return None
     found = _JUDGES.get(change.kind, _other)(subject)
     if found is None:
         return None
@@ -75,6 +72,8 @@ def support(entry: ProseEntry, change: Change, names: PartNames, resolved: set[S
 def _parameter(subject: EntryAndChange) -> Support | None:
     entry, change = subject.entry, subject.change
     assert isinstance(change.before, Step) and isinstance(change.after, Step)
+    if not subject.is_named and subject.if_hinted() is None:
+        return None
     keys = keys_of(change.before, change.after)
     anchored = keys_in(entry.anchor, keys)
     spoken = keys_in(entry.intent.without("keeping"), keys - anchored, quoted_only=True)

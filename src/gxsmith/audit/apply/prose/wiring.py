@@ -34,7 +34,7 @@ def source_support(subject: EntryAndChange, old: list[Source], new: list[Source]
     for source in added:
         if source.step is None:
             return contradicted(f"{source.title} does not exist")
-        if not names.has(Text(entry.source), source.step):
+        if not names.has(entry.text, source.step):
             if asked and not names.hints_at(entry.request, source.step):
                 return contradicted(f"it names {quoted(asked[0])}, and not {source.step.title}")
             return plausible(f"it does not name {source.step.title}")
@@ -78,11 +78,12 @@ def new_output(subject: EntryAndChange) -> Support | None:
     """A new workflow output has the entry's label, step and port."""
     entry, output = subject.entry, subject.change.after
     assert isinstance(output, Output)
-    step, label = output.source.step, subject.new_label()
-    is_step_named = subject.names.has(Text(entry.source), step)
-    if label is None or step is None:
+    step = output.source.step
+    is_step_named = subject.names.has(entry.text, step)
+    if step is None or not (is_step_named or entry.request.has(output.label or "")):
         return None
-    if not entry.request.has(output.label or "") and not is_step_named:
+    label = subject.new_label()
+    if label is None:
         return None
     if label.level == "contradicted":
         return label
@@ -108,7 +109,7 @@ def new_step(subject: EntryAndChange) -> Support | None:
         return tool
     named = set(subject.names.found_in(entry.intent)) - names_of(step)
     for source in step.sources():
-        if source.step and not subject.names.has(Text(entry.source), source.step):
+        if source.step and not subject.names.has(entry.text, source.step):
             is_other = named and not any(subject.names.has(entry.intent, each.step) for each in step.sources())
             if is_other and not subject.names.hints_at(entry.request, source.step):
                 return contradicted(f"it names {quoted(min(named))}, and the step reads {source.step.title}")
@@ -136,7 +137,7 @@ def new_tool(subject: EntryAndChange) -> Support | None:
 def _tool_support(subject: EntryAndChange, old: Tool | None, step: Step) -> Support:
     entry, made = subject.entry, step.tool or Tool(None)
     old = old or Tool(None)
-    said, whole = said_about_tool(step), Text(entry.source)
+    said, whole = said_about_tool(step), entry.text
     asked = versions_in(entry.intent.plain) - {old.version}
     given = versions_in(said) - {old.version}
     pinned = None if is_sentinel(made.version) or made.version == old.version else made.version
