@@ -13,7 +13,6 @@ from gxsmith.errors import GxsmithError, Location
 from gxsmith.foundry.files.names import STAGE_WORKFLOWS
 from gxsmith.submission.discovery import find_test_file
 from gxsmith.submission.file_users import ReferenceIndex, search_root
-from gxsmith.submission.loader import load_submission
 from gxsmith.submission.tests.parser import TestFile
 from gxsmith.validation import check_workflow
 from gxsmith.workflow import Workflow
@@ -150,6 +149,8 @@ def _first_new_error(before: _User, patch: Workspace, within: str | None) -> str
 
 def _load(path: Path, root: Path, workspace: Workspace) -> _User | None:
     """None for a workflow that cannot be read, or that lies outside the repository."""
+    from gxsmith.submission.loader import load_submission  # most changes reach no other workflow
+
     if inside(root, os.path.realpath(path)) is None:
         return None
     submission = load_submission(path, workspace, parts=("workflow", "tests"), root=root, follow_link=True)

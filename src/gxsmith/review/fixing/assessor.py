@@ -39,6 +39,6 @@ class Assessor:
         current = [view for view in views if view and workspace.holds(level.document for level in view.walk())]
         if not current:
             return self.assess(target, workspace)
-        modules = rule_modules_after_repair(before)
+        modules = rule_modules_after_repair(before, current[0], workspace)
         after = gather(target, self._repository, workspace, self._toolbox, workflow=current[0], rule_modules=modules)
         return Assessment(after, checks_after_repair(earlier, after), for_fixing=True)

@@ -1,12 +1,16 @@
 """Which checks ``fix`` needs: before its first repair, and again after each one.
 
 A check that is named nowhere here always runs. The exception is a module of validation that reads the tests, which has
-to be in ``TEST_RULE_MODULES``. ``tests/fix/test_what_fix_skips.py`` compares the result with that of all checks.
+to be in ``TEST_RULE_MODULES``. It is taken for granted that a fix edits only the labels and metadata of a workflow,
+and that the keys of the tests follow. ``tests/fix/test_what_fix_skips.py`` compares the result with that
+of all checks.
 """
 
+from gxsmith.document.workspace import Workspace
 from gxsmith.review.assess import Assessment
 from gxsmith.review.subject import ReviewSubject
 from gxsmith.validation import CHECKS, Check
+from gxsmith.workflow import Workflow
 
 __all__ = [
     "ADVICE_CHECKS",
@@ -32,6 +36,9 @@ TEST_RULE_MODULES = frozenset(
     )
 )
 """The modules of ``validation/rules`` that read the tests."""
+
+_KEY_RULES = "jobs"
+"""The one of them that compares the keys of the tests with the labels."""
 
 _BROUGHT_ABOUT_BY: dict[str, set[str]] = {
     "annotation-content": {"workflow"},
@@ -71,16 +78,21 @@ def checks_after_repair(earlier: Assessment, repaired: ReviewSubject) -> list[Ch
     return [check for check in checks_for_fixing(repaired) if check.id not in settled]
 
 
-def rule_modules_after_repair(earlier: ReviewSubject) -> set[str] | None:
+def rule_modules_after_repair(earlier: ReviewSubject, workflow: Workflow, workspace: Workspace) -> set[str] | None:
     """The modules of validation to run on a workflow that is unchanged, or that the edit engine has validated.
 
-    The engine lets no new error in. So only the rules that found something run again, with those about the tests.
+    The engine lets no new error in. So only the rules that found something run again, and some about the tests.
     None stands for all modules: the engine does let a warning in, and the settings may require one.
     """
     if "required" in earlier.settings.weights.values():
         return None
-    modules = {CHECKS[found.check].function.__module__ for found in earlier.diagnostics}
-    return {module.rpartition(".")[2] for module in modules} | TEST_RULE_MODULES
+    modules = {CHECKS[found.check].function.__module__.rpartition(".")[2] for found in earlier.diagnostics}
+    if workflow is not earlier.workflow:
+        may_revive_a_key = _KEY_RULES in modules  # a key that named nothing may fit a new label
+        return modules | (TEST_RULE_MODULES if may_revive_a_key else {_KEY_RULES})
+    if earlier.tests and workspace.holds(earlier.tests.documents):
+        return modules
+    return modules | TEST_RULE_MODULES
 
 
 def _parts(submission: ReviewSubject) -> dict[str, object]:
