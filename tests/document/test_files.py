@@ -15,8 +15,14 @@ from gxsmith.errors import GxsmithError
 from support.folders import snapshot
 
 
+def no_hard_links(*_, **__):
+    raise OSError(errno.EPERM, "Operation not permitted")
+
+
+@pytest.mark.parametrize("link", [os.link, no_hard_links])
 @pytest.mark.parametrize("failure", [OSError(errno.ENOSPC, "No space left on device"), KeyboardInterrupt()], ids=repr)
-def test_a_failure_at_any_point_leaves_every_file_as_it_was(tmp_path, monkeypatch, failure):
+def test_a_failure_at_any_point_leaves_every_file_as_it_was(tmp_path, monkeypatch, failure, link):
+    monkeypatch.setattr(os, "link", link)
     for name in ("a", "b", "gone"):
         (tmp_path / name).write_text(f"old {name}")
     before = snapshot(tmp_path)
@@ -44,7 +50,7 @@ def test_a_failure_at_any_point_leaves_every_file_as_it_was(tmp_path, monkeypatc
             except (GxsmithError, KeyboardInterrupt):
                 pass
         assert snapshot(tmp_path) == before, fatal
-    assert fatal > 15
+    assert fatal > (15 if link is no_hard_links else 13)
     assert {path.name: text for path, text in snapshot(tmp_path).items()} == dict.fromkeys(("a", "b", "fresh"), b"new")
 
 

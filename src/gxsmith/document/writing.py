@@ -155,6 +155,13 @@ class _Replacement:
         if self.text is not None:
             self._write_new(self.text)
         if self.existed:
+            self._keep_old()
+
+    def _keep_old(self) -> None:
+        """A second name for the old file costs the disk nothing. Not every file system has those."""
+        try:
+            os.link(self.target, self.old, follow_symlinks=False)
+        except (OSError, NotImplementedError):
             import shutil
 
             shutil.copy2(self.target, self.old, follow_symlinks=False)
