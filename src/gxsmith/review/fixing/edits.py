@@ -53,11 +53,11 @@ def _edits(assessment: Assessment, imports: Imports, log: RepairLog) -> list[Edi
     """A label stays when a workflow that imports its file is not being fixed with it."""
     edits, own = [], os.path.realpath(assessment.submission.descriptor)
     for change in assessment.changes(WorkflowChange, log):
-        view = change.relabels_in
-        parents = imports.get(os.path.realpath(view.document.name), set()) if view else set()
-        if view and parents - {own}:
+        file = change.relabels_in.document.name if change.relabels_in else None
+        parents = imports.get(os.path.realpath(file), set()) if file and imports else set()
+        if parents - {own}:
             names = listed(sorted(Path(parent).name for parent in parents))
-            log.warn(f"{view.document.name}: it is imported by {names}, so its labels are left as they are")
+            log.warn(f"{file}: it is imported by {names}, so its labels are left as they are")
         else:
             edits.append(change.edit())
     return edits
