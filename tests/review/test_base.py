@@ -108,3 +108,34 @@ def test_a_new_required_input_goes_to_a_person(folder):
     replace(folder / "top-species.ga", '\\"default\\": 3', '\\"default\\": null')
     (item,) = review_of(folder, base="main").unverified
     assert item.item == 27 and '"Number of species" now needs a value' in item.evidence[0].text
+
+
+def test_a_similar_workflow_that_was_there_before_is_no_new_finding(folder):
+    def write(path, tools):
+        workflow = json.loads((folder / "top-species.ga").read_text())
+        for step, tool in zip(
+            [one for one in workflow["steps"].values() if one["type"] == "tool"], tools, strict=False
+        ):
+            step["tool_id"] = step["content_id"] = tool
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(json.dumps(workflow))
+
+    def relatives():
+        return [one for one in review_of(folder, base="main").findings if one.check == "readme-relatives"]
+
+    (folder / "README.md").write_text("This workflow drops the empty rows of a survey.\n")
+    write(folder / "top-species.ga", ["fastqc", "fastp", "bowtie2"])
+    git(folder.parent, "commit", "-am", "Use other tools")
+    assert relatives() == []
+    # As many neighbours as a finding lists, so that one more would push one out.
+    for name in "vwxyz":
+        write(folder.with_name(name) / f"{name}.ga", ["fastqc", "fastp", "bowtie2"])
+    git(folder.parent, "add", ".")
+    git(folder.parent, "commit", "-m", "Add neighbours")
+    assert [one.new for one in relatives()] == [False]
+
+
+def test_the_origin_is_the_address_that_a_remote_fetches_from(folder):
+    git(folder.parent, "config", "remote.origin.pushurl", "https://example.org/someone/fork.git")
+    git(folder.parent, "config", "remote.origin.url", "https://example.org/galaxyproject/iwc.git")
+    assert review_of(folder).origin.repository == "galaxyproject/iwc"

@@ -147,3 +147,8 @@ def test_typos():
 )
 def test_an_annotation_is_not_judged_by_its_words_alone(tmp_path, annotation, status):
     assert statuses(review_of(submission(tmp_path, {"ga > annotation": annotation})))[10] == status
+
+
+def test_a_placeholder_may_hold_a_dollar_sign():
+    step = HEAD | {"state": {"lineNum": "${Cost in $}"}}
+    assert unused_inputs(view({"Head": step}, inputs={"Table": "data", "Cost in $": "int"})) == []

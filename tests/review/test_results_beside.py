@@ -113,3 +113,11 @@ def test_a_real_run_without_a_summary(shared):
     text = review_markdown(review)
     assert (review.validation.status, review.tests.status) == ("pass", "pass")
     assert names.VALIDATION_RESULT in text and "3 of 3 passed" in text and "was supplied" not in text
+
+
+@pytest.mark.parametrize("expected", [3, {"md5": "d41d8cd98f00b204e9800998ecf8427e"}])
+def test_a_value_or_a_digest_counts_as_a_check_of_content(tmp_path, expected):
+    folder = submission(tmp_path, {"workflow > license": "MIT", "tests > 0 > outputs": {"Top species": expected}})
+    (folder / names.REQUIREMENTS_LEDGER).write_text("entries: []")
+    [strength] = review_of(folder).foundry["Test strength"]
+    assert "the content of 1 of" in strength.text

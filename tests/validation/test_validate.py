@@ -224,3 +224,33 @@ def test_the_corpus_has_no_faults_of_structure(corpus):
         checks
         == {"connection-missing", "output-stale", "report-stale", "runtime-value", "tool-mismatch"} | MISTAKES_THAT_RUN
     )
+
+
+def with_pattern(pattern):
+    return POND.replace(
+        'default: ""}', f'default: "", validators: [{{type: regex, expression: {json.dumps(pattern)}}}]}}'
+    )
+
+
+@pytest.mark.parametrize("pattern", ["(north", "(?a)(?u)north", "(?V0)(?V1)(north", "a{99999999999999999999}"])
+def test_a_pattern_that_cannot_be_compiled_is_an_error(pattern):
+    tests = JOB.replace("}}", "}, Note: north}") + "{}"
+    assert found(with_pattern(pattern), tests) == [("input-validator", "error")]
+
+
+@pytest.mark.parametrize("pattern", [r"\p{Ll}+", "(?<side>north)", "n(?i)ORTH", "(?V1)north"])
+def test_a_pattern_that_only_galaxys_library_compiles_is_fine(pattern):
+    assert found(with_pattern(pattern), JOB.replace("}}", "}, Note: north}") + "{}") == []
+
+
+def test_only_a_tests_own_doc_may_hold_a_bare_date():
+    tests = JOB.replace("- job", "- doc: 2026-03-01\n  job") + "{}"
+    assert found(POND, tests) == []
+    workflow = POND.replace("Note", "doc")
+    assert found(workflow, tests.replace("}}", "}, doc: 2026-03-01}")) == [("test-date-unquoted", "error")]
+
+
+def test_a_pick_input_with_a_very_long_number_is_unknown():
+    step = {"type": "pick_value", "state": {"num_inputs": 2}, "in": {"input_0": "Rows", "input_" + "9" * 5000: "Rows"}}
+    workflow = {"class": "GalaxyWorkflow", "inputs": {"Rows": "data"}, "steps": {"Pick": step}}
+    assert found(json.dumps(workflow)) == [("pick-value", "error")]

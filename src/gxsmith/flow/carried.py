@@ -9,12 +9,14 @@ from gxsmith.workflow import Step
 if TYPE_CHECKING:
     from gxsmith.tools.feed import PortType
 
-__all__ = ["SOME_COLLECTION", "Absence", "Carried", "Kind", "is_exact", "nested"]
+__all__ = ["SOME_COLLECTION", "VALUE_DATATYPE", "Absence", "Carried", "Kind", "is_exact", "nested"]
 
 Kind = Literal["dataset", "collection", "parameter"]
 
 SOME_COLLECTION = "?"
 """The shape of a collection whose type is not known."""
+VALUE_DATATYPE = "expression.json"
+"""The datatype of the dataset in which a tool hands on a value, such as a number."""
 
 
 def is_exact(shape: str | None) -> bool:
@@ -81,15 +83,17 @@ class Carried(Struct, frozen=True, eq=False):
 
     @property
     def holds_values(self) -> bool:
+        """Whether it is known to hold values, such as numbers or texts, and not data."""
         return self.content not in (None, "data")
 
     @property
     def is_surely_data(self) -> bool:
         """Whether it holds no values."""
-        return self.content == "data" and not self.may_hold_values and "expression.json" not in self.formats
+        return self.content == "data" and not self.may_hold_values and VALUE_DATATYPE not in self.formats
 
     @property
     def is_surely_absent(self) -> bool:
+        """Whether it is left out or null in this very run."""
         return self.absence is not None and self.absence.is_sure
 
     @property

@@ -72,7 +72,10 @@ def _closing_bracket(text: str) -> int | None:
     """Where the bracket that follows the leading ``$`` is closed."""
     opening, level = text[1], 0
     for token in re.finditer(_TOKEN, text):
-        level += (token[0] == opening) - (token[0] == _CLOSING[opening])
+        if token[0] == opening:
+            level += 1
+        elif token[0] == _CLOSING[opening]:
+            level -= 1
         if level == 0:
             return token.start()
     return None

@@ -126,7 +126,9 @@ class Flow:
     def _work_out(self, step: Step) -> Run:
         parent = step.workflow.parent
         outer = self._runs.get(parent) if parent else None
-        enclosing = outer.mapped_over if outer else None if parent else ""
+        enclosing: str | None = ""  # the shape that the subworkflow around the step is mapped over
+        if parent:
+            enclosing = outer.mapped_over if outer else None
         signature = self.signature(step)
         feeds = []
         for link in step.connections.values():

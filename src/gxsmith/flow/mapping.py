@@ -51,6 +51,7 @@ def _intake_inside(shape: str, wanted: tuple[str, ...], enclosing: str, *, takes
     split = split_for(shape, wanted)
     if split is None:
         return Intake(shape, "") if takes_datasets else Intake("", shape)
+    # Galaxy holds the levels that a job takes, innermost first, against those below the top of the outer collection.
     below_top = enclosing.split(":")[1:]
     taken = split[1].split(":")[::-1]
     if any(rank != other for rank, other in zip(taken, below_top, strict=False)):

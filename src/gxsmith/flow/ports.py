@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
-from gxsmith.flow.carried import SOME_COLLECTION, Absence, Carried
+from gxsmith.flow.carried import SOME_COLLECTION, VALUE_DATATYPE, Absence, Carried
 from gxsmith.flow.signatures import Signature
 from gxsmith.flow.values import bounds, choices
 from gxsmith.tools.definition import Definition
@@ -49,11 +49,11 @@ def tool_port(signature: Signature, port: str) -> Carried:
     step, output = signature.step, signature.output(port)
     # A .ga file records "input" for a collection, and also for a dataset that has its input's datatype.
     recorded = None if step.plan else (step.tool_ports or step.ports).get(port)
-    is_dataset = recorded not in (None, "input", "input_collection", "expression.json")
+    is_dataset = recorded not in (None, "input", "input_collection", VALUE_DATATYPE)
     formats = (str(recorded),) if is_dataset and recorded not in _NO_DATATYPE else ()
     if output is None:
-        shape = "" if is_dataset or recorded == "expression.json" else None
-        content = None if step.plan or recorded in (None, "expression.json") else "data"
+        shape = "" if is_dataset or recorded == VALUE_DATATYPE else None
+        content = None if step.plan or recorded in (None, VALUE_DATATYPE) else "data"
         return Carried(
             shape, content, may_hold_values=not formats, formats=formats, format_varies=True, step=step, port=port
         )

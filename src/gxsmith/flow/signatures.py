@@ -108,8 +108,7 @@ class Signature:
         if self._stock:
             return next((output for output in self._stock.outputs if output.name == port), None)
         if self._is_expression_tool:
-            named = port.removeprefix("output_param_").removesuffix("_param")
-            return ToolOutput(port, named if named in _TYPES_IN_PORTS else "text" if port == "out1" else "value")
+            return ToolOutput(port, _type_by_port_name(port))
         return None
 
     def named(self, name: str) -> Parameter | None:
@@ -144,6 +143,14 @@ class Signature:
         return slots(self.definition, self.step.state, self.step.connections)
 
 
+def _type_by_port_name(port: str) -> str:
+    """What an expression tool gives at a port. ``out1`` is the port of compose_text_param."""
+    if port == "out1":
+        return "text"
+    named = port.removeprefix("output_param_").removesuffix("_param")
+    return named if named in _TYPES_IN_PORTS else "value"
+
+
 def _last_item(route: Route) -> Route:
     """The part of a route that leads to its innermost item of a repeat."""
     ends = [position + 1 for position, part in enumerate(route) if isinstance(part, int)]
@@ -170,6 +177,7 @@ def _stock_table() -> dict[str, msgspec.Raw]:
 
 
 def _markers(group: dict[str, Any], prefix: str, route: Route, found: dict[str, Route]) -> dict[str, Route]:
+    """Add a group's stand-ins to ``found``. It passes over plain values, and so is quicker than ``parameters``."""
     for key, value in group.items():
         if type(value) is dict:
             if "__class__" in value:

@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-__all__ = ["as_number", "bounds", "choices", "validator_fault"]
+__all__ = ["as_number", "bounds", "choices", "validator_fault", "validators_of"]
 
 
 def bounds(definition: Mapping[str, Any]) -> tuple[float | None, float | None]:
     """The least and the most that an input of a number allows."""
     if not definition.get("validators"):
         return None, None
-    ranges = [validator for validator in _validators(definition, "in_range") if not validator.get("negate")]
+    ranges = [validator for validator in validators_of(definition, "in_range") if not validator.get("negate")]
     lows = [low for validator in ranges if (low := as_number(validator.get("min"))) is not None]
     highs = [high for validator in ranges if (high := as_number(validator.get("max"))) is not None]
     return max(lows, default=None), min(highs, default=None)
@@ -31,13 +31,14 @@ def validator_fault(definition: Mapping[str, Any], value: Any) -> str | None:
     number = as_number(value) if definition.get("type") in ("integer", "float") else None
     length = len(value) if isinstance(value, str) and definition.get("type") == "text" else None
     for name, noun, measure in (("in_range", "it", number), ("length", "its length", length)):
-        for validator in _validators(definition, name):
+        for validator in validators_of(definition, name):
             if measure is not None and _is_within(measure, validator) == bool(validator.get("negate")):
                 return f"{noun} must {'not ' if validator.get('negate') else ''}be {_limits(validator)}"
     return None
 
 
-def _validators(definition: Mapping[str, Any], name: str) -> Iterator[Mapping[str, Any]]:
+def validators_of(definition: Mapping[str, Any], name: str) -> Iterator[Mapping[str, Any]]:
+    """An input's validators of one type."""
     for validator in definition.get("validators") or ():
         if isinstance(validator, Mapping) and validator.get("type") == name:
             yield validator

@@ -23,14 +23,16 @@ class Causes:
         self._by_effect: dict[str, list[tuple[set[str], ReviewFinding]]] = {}
         for finding in required:
             rule = POLICY.checks.get(finding.check)
-            for check in rule.explains if rule else ():
+            if rule and rule.explains:
                 names = set(_QUOTED_NAME.findall(f"{finding.message} {finding.hint or ''}"))
-                self._by_effect.setdefault(check, []).append((names, finding))
+                for check in rule.explains:
+                    self._by_effect.setdefault(check, []).append((names, finding))
 
     def explain(self, finding: ReviewFinding) -> bool:
         """Whether another finding stands for this one. An older finding never stands for one that counts."""
         rule = POLICY.checks.get(finding.check)
-        causes = [self._by_place.get((check, finding.location)) for check in (rule.follows if rule else ())]
+        followed = rule.follows if rule else []
+        causes = [self._by_place.get((check, finding.location)) for check in followed]
         if finding.check in self._by_effect and (quotes := set(_QUOTED_NAME.findall(finding.message))):
             causes += [cause for names, cause in self._by_effect[finding.check] if quotes <= names]
         return any(cause and (cause.counts or not finding.counts) for cause in causes)

@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 from msgspec.structs import replace
 
 from gxsmith.errors import Location, quoted
+from gxsmith.phrases import listed
 from gxsmith.review.assess import Assessment
 from gxsmith.review.identity import EarlierFindings
 from gxsmith.review.record import Evidence
@@ -15,13 +16,14 @@ from gxsmith.review.sources.download import Download
 from gxsmith.review.sources.history import History
 from gxsmith.review.sources.plain import gather
 from gxsmith.review.sources.repository import Relative, Repository
-from gxsmith.review.subject import Base, ReviewSubject
+from gxsmith.review.sources.targets import choose_profile
+from gxsmith.review.subject import Base, ReviewSubject, Target
 from gxsmith.submission.changelog import CHANGELOG
-from gxsmith.submission.discovery import NAMED_WORKFLOW
+from gxsmith.submission.discovery import has_workflow_name
 from gxsmith.submission.settings import SETTINGS, Settings, Waiver
 from gxsmith.validation.finding import Finding
 
-__all__ = ["add_base", "settings_questions"]
+__all__ = ["add_base", "removal_question", "settings_questions", "subject_out_of_scope"]
 
 
 def add_base(submission: ReviewSubject, history: History) -> None:
@@ -37,11 +39,16 @@ def add_base(submission: ReviewSubject, history: History) -> None:
         siblings = sorted(name for name in files if _is_workflow(name))
         with TemporaryDirectory(prefix="gxsmith-") as temporary:
             root = Path(temporary).resolve() / history.root.name
-            earlier = _gather_earlier(submission, history, root, own or path.with_name([*siblings, path.name][0]))
+            stand_in = path.with_name(siblings[0]) if siblings else path
+            earlier = _gather_earlier(submission, history, root, own or stand_in)
             waivers, earlier.waivers = earlier.waivers, []
             # Some checks go easier on what is published. They must see both versions in the same light.
             earlier.base = Base(
-                history.name, False, frozenset(earlier.files), None, earlier.changelog, is_changed=False
+                history.name,
+                is_new=False,
+                files=frozenset(earlier.files),
+                changelog=earlier.changelog,
+                is_changed=False,
             )
             findings = Assessment(earlier).unmerged if own or siblings else []
             known = EarlierFindings(earlier, findings if own else _of_folder(findings, earlier), submission)
@@ -51,15 +58,36 @@ def add_base(submission: ReviewSubject, history: History) -> None:
         submission.base = Base(
             history.name, is_new, files, workflow, changelog, is_added=own is None, are_new=known.are_new
         )
-        for view in workflow.walk() if workflow else ():
-            view.document.name = view.document.name.replace(str(root), str(history.root))
+        if workflow:
+            for view in workflow.walk():
+                view.document.name = view.document.name.replace(str(root), str(history.root))
     _keep_earlier_waivers(submission, waivers, history.name)
     if submission.repository:
         submission.questions += settings_questions(submission.repository, history)
 
 
+def removal_question(change: str, removed: list[str], at: Location | None = None) -> list[Evidence]:
+    """The question that a ``change`` raises if it has removed workflows."""
+    if not removed:
+        return []
+    return [Evidence(f"{change} removes {listed(removed)}; a person must judge what that breaks", at)]
+
+
+def subject_out_of_scope(cause: str, given: str | None, repository: str | None) -> ReviewSubject:
+    """What is reviewed of a change that leaves no workflow to look at. ``given`` is the profile that the user chose."""
+    profile, reason = choose_profile(given, repository, [], native=True)
+    why = f"{cause}, so the checklist does not apply"
+    return ReviewSubject(
+        target=Target(Path(), profile, reason, ""),
+        descriptor=Path(),
+        folder=Path(),
+        out_of_scope=why,
+        notes=[Evidence(f"Out of scope: {why}.")],
+    )
+
+
 def _is_workflow(name: str) -> bool:
-    return "/" not in name and name.lower().endswith(NAMED_WORKFLOW)
+    return "/" not in name and has_workflow_name(name)
 
 
 def _earlier_path(path: Path, files: frozenset[str], history: History) -> Path | None:
@@ -92,14 +120,14 @@ def _in_moved_folder(path: Path, history: History) -> Path | None:
 class _EarlierRepository(Repository):
     """A copy of one earlier folder. The other workflows around it are taken to be the present ones."""
 
-    def __init__(self, root: Path, present: Repository, descriptor: Path) -> None:
+    def __init__(self, root: Path, present: Repository, folder: Path) -> None:
         super().__init__(root, root)
-        self._present, self._descriptor = present, descriptor
+        self._present, self._present_folder = present, folder
         self.is_whole, self.origin, self.catalogue = present.is_whole, present.origin, present.catalogue
         self.settings = Settings()
 
-    def relatives(self, descriptor: Path, tools: set[str]) -> list[Relative]:
-        return self._present.relatives(self._descriptor, tools)
+    def relatives(self, folder: Path, tools: set[str]) -> list[Relative]:
+        return self._present.relatives(self._present_folder, tools)
 
 
 def _gather_earlier(present: ReviewSubject, history: History, root: Path, path: Path) -> ReviewSubject:
@@ -110,7 +138,7 @@ def _gather_earlier(present: ReviewSubject, history: History, root: Path, path: 
     if present.repository:
         top = present.repository.root.relative_to(history.root)
         top = top if path.is_relative_to(top) else Path()
-        repository = _EarlierRepository(root / top, present.repository, present.descriptor)
+        repository = _EarlierRepository(root / top, present.repository, present.real_folder)
         for place in CODEOWNERS_PLACES:
             download.file((top / place).as_posix())
     return gather(replace(present.target, descriptor=root / path), repository, toolbox=present.toolbox)

@@ -24,6 +24,7 @@ from gxsmith.workflow import Step, Workflow
 __all__ = ["EarlierFindings"]
 
 _QUOTED = lazy_regex(r'"([^"]*)"')
+"""``"Reads"``."""
 _NUMBERED_STEP = lazy_regex(r"\b(?:step|input) \d+ \([^()]*\)")
 """``step 3 (Cut1)``."""
 _LABELLED_STEP = lazy_regex(r'\bstep "[^"]*"')
@@ -31,6 +32,7 @@ _LABELLED_STEP = lazy_regex(r'\bstep "[^"]*"')
 _ENCLOSING_STEPS = lazy_regex(r"(?: in step\b)+")
 """What is left of `` in step "Assembly"``."""
 _SUMMARY_FIELD = lazy_regex(r" \([^()]*, summary field [^()]*\)$")
+"""`` (main.ga, summary field steps[2].label)``."""
 _TOOL_VERSION = lazy_regex(r'(/repos/[^/\s"]+/[^/\s"]+/[^/"]+)/[^\s"]+')
 """The ``/0.74`` of ``toolshed.g2.bx.psu.edu/repos/devteam/fastqc/fastqc/0.74``."""
 _NUMBER = lazy_regex(r"\b\d[\w.+,-]*")
@@ -82,21 +84,27 @@ class EarlierFindings:
     def are_new(self, findings: Sequence[Finding]) -> list[bool]:
         """For each of the present version's findings, whether the change has brought it."""
         waiting = dict(enumerate(map(self._present.identity, findings)))
-        unused = list(self._identities)
+        unused = self._identities
         for key in _SAME:
-            groups: dict[Hashable, list[_Identity]] = defaultdict(list)
-            for old in unused:
-                groups[key(old)].append(old)
+            groups = _grouped(unused, key)
             for index, identity in list(waiting.items()):
                 if group := groups.get(key(identity)):
                     group.pop()
                     del waiting[index]
             unused = [old for group in groups.values() for old in group]
+        groups = _grouped(unused, lambda old: old.kind)
         for index, identity in list(waiting.items()):  # a list from which the change has taken something
-            if wider := next((old for old in unused if old.kind == identity.kind and identity.is_within(old)), None):
-                unused.remove(wider)
+            if wider := next(filter(identity.is_within, groups[identity.kind]), None):
+                groups[identity.kind].remove(wider)
                 del waiting[index]
         return [index in waiting for index in range(len(findings))]
+
+
+def _grouped(identities: list[_Identity], key: Callable[[_Identity], Hashable]) -> dict[Hashable, list[_Identity]]:
+    groups = defaultdict(list)
+    for identity in identities:
+        groups[key(identity)].append(identity)
+    return groups
 
 
 class _Version:
@@ -112,7 +120,7 @@ class _Version:
     def identity(self, finding: Finding) -> _Identity:
         step = finding.step or self._step_at(finding.at)
         file = Path(finding.at.document.name if isinstance(finding.at, Place) else finding.at.file)
-        message = self._without_passing_names(finding, step, file)
+        message = self._without_unstable_names(finding, step, file)
         quotes = tuple(self._renamed.get(text, text) for text in _QUOTED.findall(message))
         listed = {self._renamed.get(text, text) for text in _listed_facts(finding)}
         more = sum(map(int, _MORE.findall(message)))
@@ -152,7 +160,7 @@ class _Version:
             return self._numbers[step]
         return step.kind, step.tool.name if step.tool else None  # it may have moved into or out of a subworkflow
 
-    def _without_passing_names(self, finding: Finding, step: Step | None, file: Path) -> str:
+    def _without_unstable_names(self, finding: Finding, step: Step | None, file: Path) -> str:
         """The message without step titles, tool versions, and the names of the folder and the workflow's files."""
         submission, message = self._submission, _SUMMARY_FIELD.sub("", finding.message)
         message = _replace_path(message, f"{submission.folder}/", "")
@@ -162,7 +170,8 @@ class _Version:
         for name, role in self._own_files.items():
             if name != file.name or quoted(name) not in message:  # else the name itself is at fault
                 message = _replace_path(message, name, role)
-        for enclosing in step.path if step else ():
+        path = step.path if step else ()
+        for enclosing in path:
             if not enclosing.is_input:
                 message = message.replace(enclosing.title, "step")  # its label may hold quotation marks
         message = _ENCLOSING_STEPS.sub("", _LABELLED_STEP.sub("step", _NUMBERED_STEP.sub("step", message)))

@@ -5,12 +5,11 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from gxsmith.phrases import listed
 from gxsmith.review.assess import Assessment
-from gxsmith.review.earlier import add_base, settings_questions
-from gxsmith.review.record import Evidence, Review
+from gxsmith.review.earlier import add_base, removal_question, settings_questions, subject_out_of_scope
+from gxsmith.review.record import Review
 from gxsmith.review.sources.history import Checkouts
-from gxsmith.review.sources.targets import choose_profile, find_targets
+from gxsmith.review.sources.targets import find_targets
 from gxsmith.review.subject import Base, ReviewSubject, Target
 
 __all__ = ["LocalChange"]
@@ -22,7 +21,8 @@ class LocalChange:
     def __init__(self, ref: str, paths: list[Path]) -> None:
         self._ref, self._paths = ref, paths
         self.checkouts = Checkouts(ref)
-        self._removed = [name for path in paths if path.is_dir() for name in self.checkouts.removed_workflows(path)]
+        removed = [name for path in paths if path.is_dir() for name in self.checkouts.removed_workflows(path)]
+        self._removals = removal_question("The change", removed)
 
     def targets(self, profile: str | None) -> list[Target | Path]:
         """The workflows of the folders that changed. One that was named, or whose folder was, is always reviewed."""
@@ -40,22 +40,15 @@ class LocalChange:
     def add_to(self, submission: ReviewSubject) -> None:
         """Give a submission its earlier version, and the questions that the whole change raises."""
         add_base(submission, self.checkouts.history(submission.folder))
-        submission.questions += self._removals()
-
-    def _removals(self) -> list[Evidence]:
-        if not self._removed:
-            return []
-        return [Evidence(f"The change removes {listed(self._removed)}; a person must judge what that breaks")]
+        submission.questions += self._removals
 
     def out_of_scope(self, given: str | None) -> Review:
         """The review of a change that leaves no workflow to look at."""
         folder = self._paths[0]
         repository = self.checkouts.around(folder)
-        profile, reason = choose_profile(given, repository.origin if repository else None, [], True)
-        why = f"no workflow's folder has changed since {self._ref}, so the checklist does not apply"
-        submission = ReviewSubject(target=Target(Path(), profile, reason, ""), descriptor=Path(), folder=Path())
-        submission.base, submission.questions = Base(self._ref, is_new=False), self._removals()
-        submission.out_of_scope, submission.notes = why, [Evidence(f"Out of scope: {why}.")]
+        cause = f"no workflow's folder has changed since {self._ref}"
+        submission = subject_out_of_scope(cause, given, repository.origin if repository else None)
+        submission.base, submission.questions = Base(self._ref, is_new=False), list(self._removals)
         if repository:
             submission.questions += settings_questions(repository, self.checkouts.history(folder))
         return replace(Assessment(submission).review(), descriptor="", name=str(folder))

@@ -15,7 +15,7 @@ from gxsmith.phrases import listed
 from gxsmith.remote.github import GitHub
 from gxsmith.remote.pulls import Pull, fetch_pull
 from gxsmith.review.assess import Assessment
-from gxsmith.review.earlier import add_base, settings_questions
+from gxsmith.review.earlier import add_base, removal_question, settings_questions, subject_out_of_scope
 from gxsmith.review.fixing.selection import Selection
 from gxsmith.review.policy import POLICY
 from gxsmith.review.record import Evidence, Review, StageResult
@@ -27,10 +27,9 @@ from gxsmith.review.sources.plain import gather
 from gxsmith.review.sources.repository import Repositories, Repository
 from gxsmith.review.sources.request import POLICY_FILES, add_policy
 from gxsmith.review.sources.results import results_in
-from gxsmith.review.sources.targets import choose_profile
 from gxsmith.review.sources.touched import targets_in, touched_folders
 from gxsmith.review.subject import ReviewSubject, Target
-from gxsmith.submission.discovery import NAMED_WORKFLOW
+from gxsmith.submission.discovery import has_workflow_name
 from gxsmith.submission.settings import SETTINGS
 from gxsmith.workflow import Workflow
 
@@ -110,7 +109,7 @@ class _PullRequestFiles:
         self._removed = [
             file.path
             for file in pull.context.changed_files or ()
-            if file.status == "removed" and file.path.lower().endswith(NAMED_WORKFLOW)
+            if file.status == "removed" and has_workflow_name(file.path)
         ]
 
     def targets(self, profile: str | None, progress: Progress) -> list[Target]:
@@ -150,9 +149,7 @@ class _PullRequestFiles:
             text = "the request's own result files are its author's word, and are not used; give one with --test-result"
             submission.test_run = StageResult("not-run", [Evidence(text, at)])
         submission.missing += [Evidence(text, at) for text in self._unknown()]
-        if self._removed:
-            text = f"The pull request removes {listed(self._removed)}; a person must judge what that breaks"
-            submission.questions.append(Evidence(text, at))
+        submission.questions += removal_question("The pull request", self._removed, at)
         return submission
 
     def _unknown(self) -> list[str]:
@@ -172,12 +169,8 @@ class _PullRequestFiles:
             why = f"the pull request touches no workflow's folder{where}"
         else:
             why = "the pull request touches nothing under workflows/"
-        why += ", so the checklist does not apply"
-        profile, reason = choose_profile(given, self._context.repository, [], True)
-        submission = ReviewSubject(
-            target=Target(Path(), profile, reason, ""), descriptor=Path(), folder=Path(), request=self._context
-        )
-        submission.out_of_scope, submission.notes = why, [Evidence(f"Out of scope: {why}.")]
+        submission = subject_out_of_scope(why, given, self._context.repository)
+        submission.request = self._context
         submission.missing = [Evidence(text) for text in self._unknown()]
         submission.questions = settings_questions(self.repositories.only, self._history)
         return replace(Assessment(submission).review(), descriptor="", name=self._pull.name)

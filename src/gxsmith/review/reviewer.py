@@ -118,11 +118,7 @@ def review_submissions(
     # A view cannot be pickled. One process asks a server each question once, and several would not.
     if keep_workflows or (toolbox and not toolbox.offline):
         return list(map(review, targets))
-    return parallel_map(review, targets, size=_size)
-
-
-def _size(target: Target | Path) -> int:
-    return target.descriptor.stat().st_size if isinstance(target, Target) and target.descriptor.exists() else 0
+    return parallel_map(review, targets, size=lambda target: target.size if isinstance(target, Target) else 0)
 
 
 def _with_workflows(review: Review, submission: ReviewSubject) -> Review:

@@ -19,7 +19,8 @@ from gxsmith.review.sources.codeowners import Codeowners
 from gxsmith.review.sources.repository import Repository
 from gxsmith.review.words import words
 from gxsmith.submission.changelog import Changelog
-from gxsmith.submission.loader import Submission
+from gxsmith.submission.dockstore import Author, creators
+from gxsmith.submission.loader import Submission, load_submission
 from gxsmith.submission.settings import Settings, Waiver
 from gxsmith.submission.tests.parser import Case, TestFile
 from gxsmith.validation.finding import Finding
@@ -27,7 +28,7 @@ from gxsmith.workflow import Workflow
 
 if TYPE_CHECKING:
     from gxsmith.foundry.files.pr_context import RequestContext
-    from gxsmith.review.heuristics.change_size import Change
+    from gxsmith.review.heuristics.change_size import Change, Renamed
     from gxsmith.review.heuristics.free_labels import FreeLabels
     from gxsmith.review.heuristics.plain_words import Speller
     from gxsmith.tools.toolbox import Toolbox
@@ -46,6 +47,11 @@ class Target(Struct, frozen=True):
     profile_reason: str
     descriptor_reason: str
     is_primary: bool = True
+
+    @property
+    def size(self) -> int:
+        """The bytes of the workflow's file, as a guess at how long a job on it takes."""
+        return self.descriptor.stat().st_size if self.descriptor.exists() else 0
 
 
 class Base(Struct, frozen=True):
@@ -141,11 +147,27 @@ class ReviewSubject(Submission, kw_only=True, dict=True):
         return self.test_file.cases if self.test_file else []
 
     @property
+    def creators(self) -> list[Author]:
+        """The people and organisations that the workflow file credits."""
+        return creators(self.written) if self.written else []
+
+    @property
+    def renamed(self) -> "list[Renamed]":
+        """The labels of inputs and outputs that the base had and that are gone, as far as that is known."""
+        return self.change.renamed if self.change else []
+
+    @property
     def is_first_release(self) -> bool:
         """Whether nothing came before: the base says so or, without one, the changelog has a single entry."""
         if self.base:
             return self.base.is_new
         return self.changelog is not None and len(self.changelog.entries) == 1
+
+    def with_siblings(self, names: list[str]) -> list[Workflow | None]:
+        """This workflow, and those of the folder's other files among ``names``. None is one that cannot be read."""
+        others = [self.folder / name for name in names if name != self.descriptor.name]
+        loaded = (load_submission(path, self.workspace, parts=("workflow",)) for path in others)
+        return [self.workflow, *(other.workflow for other in loaded)]
 
     def lacks(self, name: str) -> bool:
         """Whether the submission is known to have no such file, in any spelling of upper and lower case."""
@@ -164,7 +186,9 @@ class ReviewSubject(Submission, kw_only=True, dict=True):
     @property
     def is_unchanged(self) -> bool:
         """Whether the base shows that the workflow means what it meant before."""
-        return not self.change.edits if self.change else self.base is not None and not self.base.is_changed
+        if self.change:
+            return not self.change.edits
+        return self.base is not None and not self.base.is_changed
 
     @property
     def keeps_entry(self) -> bool:

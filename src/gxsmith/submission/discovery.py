@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from operator import attrgetter
 from pathlib import Path
 
@@ -18,8 +18,13 @@ __all__ = [
     "files_under",
     "find_test_file",
     "find_workflows",
+    "has_workflow_name",
+    "is_broken_link",
+    "is_repository",
     "near_test_files",
+    "no_workflow_error",
     "the_only",
+    "workflow_stem",
     "workflows_in",
     "workflows_tested_by",
 ]
@@ -55,10 +60,35 @@ def find_workflows(paths: Iterable[Path], *, with_outward_links: bool = False) -
     for path in paths:
         if not path.exists():
             raise GxsmithError("there is no such file or folder", Location(str(path)), "check the path")
-        for workflow in _workflows_under(path) if path.is_dir() else [path]:
-            is_safe = with_outward_links or workflow is path
-            found.setdefault(os.path.normpath(workflow.absolute()), workflow if is_safe else confined(workflow))
+        workflows = [path]
+        if path.is_dir():
+            workflows = _workflows_among(files_under(path, strict=True))
+            if not with_outward_links:
+                workflows = list(map(confined, workflows))
+        for workflow in workflows:
+            found.setdefault(os.path.normpath(workflow.absolute()), workflow)
     return list(found.values())
+
+
+def no_workflow_error(paths: Sequence[Path]) -> GxsmithError:
+    """The error of a job that has found nothing to work on under these paths."""
+    at = Location(str(paths[0])) if paths else None
+    return GxsmithError("no workflow was found here", at, "name a .ga or gxformat2 file, or a folder that has one")
+
+
+def is_repository(folder: Path) -> bool:
+    """Whether a folder is the top of a git checkout, or of a copy of a repository that has its CODEOWNERS."""
+    return os.path.lexists(folder / ".git") or os.path.lexists(folder / ".github/CODEOWNERS")
+
+
+def has_workflow_name(name: str) -> bool:
+    """Whether a file's name alone shows that it holds a workflow."""
+    return name.lower().endswith(NAMED_WORKFLOW)
+
+
+def workflow_stem(workflow: Path) -> str:
+    """A workflow file's name without its extensions: ``birds`` for ``birds.gxwf.yml``."""
+    return workflow.stem.removesuffix(".gxwf")
 
 
 def the_only(workflows: list[Path], folder: Path) -> Path:
@@ -72,14 +102,18 @@ def the_only(workflows: list[Path], folder: Path) -> Path:
     return workflows[0]
 
 
-def files_under(folder: Path | str, depth: int | None = None) -> Iterator[os.DirEntry[str]]:
+def files_under(folder: Path | str, depth: int | None = None, *, strict: bool = False) -> Iterator[os.DirEntry[str]]:
     """A folder's files and links by name, and then those of its subfolders, down to ``depth`` levels below it.
 
-    Hidden names are left out, and ``SKIPPED_FOLDERS`` and links to folders are not entered.
+    Hidden names are left out, and ``SKIPPED_FOLDERS`` and links to folders are not entered. A folder that cannot be
+    listed is an error if ``strict``, and is otherwise passed over.
     """
     try:
         entries = sorted((entry for entry in os.scandir(folder) if entry.name[0] != "."), key=attrgetter("name"))
-    except OSError:
+    except OSError as error:
+        if strict:
+            hint = "make it readable, or name the other folders"
+            raise GxsmithError(f"cannot list the folder: {error.strerror}", Location(str(folder)), hint) from None
         return
     subfolders = []
     for entry in entries:
@@ -88,17 +122,22 @@ def files_under(folder: Path | str, depth: int | None = None) -> Iterator[os.Dir
         elif depth != 0 and entry.name not in SKIPPED_FOLDERS:
             subfolders.append(entry.path)
     for subfolder in subfolders:
-        yield from files_under(subfolder, None if depth is None else depth - 1)
+        yield from files_under(subfolder, None if depth is None else depth - 1, strict=strict)
 
 
-def _workflows_under(folder: Path, depth: int | None = None) -> list[Path]:
-    return [Path(entry.path) for entry in files_under(folder, depth) if _is_descriptor(entry)]
+def is_broken_link(path: Path | os.DirEntry[str]) -> bool:
+    """Whether a link leads to nothing, as one of git-annex does until its content is fetched."""
+    return os.path.islink(path) and not os.path.exists(path)  # noqa: PTH110, PTH114 (they never raise)
+
+
+def _workflows_among(entries: Iterable[os.DirEntry[str]]) -> list[Path]:
+    return [Path(entry.path) for entry in entries if _is_descriptor(entry)]
 
 
 def _is_descriptor(entry: os.DirEntry[str]) -> bool:
     name, lower = entry.name, entry.name.lower()
     if lower.endswith(NAMED_WORKFLOW):  # by its name alone, so that a broken one is reported and not passed over
-        return os.path.isfile(entry)  # noqa: PTH113 (it never raises)
+        return os.path.isfile(entry) or is_broken_link(entry)  # noqa: PTH113 (it never raises)
     if not lower.endswith(_WORKFLOW_SUFFIXES) or _like_tests(name):
         return False
     if name.startswith("summary-galaxy-workflow"):  # it quotes subworkflows, and is no workflow itself
@@ -116,9 +155,10 @@ def _claims_to_be_workflow(path: Path) -> bool:
     return (b"GalaxyWorkflow" in head or b"a_galaxy" in head) and bool(_CLAIMS_WORKFLOW.search(head))
 
 
-def expected_test_file(workflow: Path) -> Path:
-    """The usual name for a workflow's tests."""
-    return workflow.with_name(workflow.stem + _TEST_ENDINGS[0])
+def expected_test_file(workflow: Path, present: Path | None = None) -> Path:
+    """The usual name for a workflow's tests. If the ``present`` test file is JSON, the name keeps that extension."""
+    usual = workflow.with_name(workflow.stem + _TEST_ENDINGS[0])
+    return usual.with_suffix(".json") if present and present.suffix.lower() == ".json" else usual
 
 
 def _test_names(workflow: Path) -> list[str]:
@@ -145,12 +185,12 @@ def near_test_files(workflow: Path) -> list[Path]:
     """Files beside a workflow that look like its tests, and that Planemo will run for no workflow."""
     beside = files_under(workflow.parent, depth=0)
     candidates = {Path(entry.path): match[1] for entry in beside if (match := _like_tests(entry.name))}
-    candidates.pop(find_test_file(workflow) or workflow, None)
+    candidates.pop(find_test_file(workflow) or find_test_file(workflow, is_broken_link) or workflow, None)
     if not candidates:
         return []
     workflows = workflows_in(workflow.parent)
     taken = {find_test_file(path) for path in workflows}
-    name = letters(workflow.stem.removesuffix(".gxwf"))
+    name = letters(workflow_stem(workflow))
     is_alone_and_untested = len(workflows) == 1 and taken == {None}
     return [
         path
@@ -165,4 +205,4 @@ def _like_tests(name: str) -> re.Match[str] | None:
 
 def workflows_in(folder: Path) -> list[Path]:
     """The workflows in this very folder, without links that lead out."""
-    return [path for path in _workflows_under(folder, depth=0) if not leads_out(path)]
+    return [path for path in _workflows_among(files_under(folder, depth=0)) if not leads_out(path)]

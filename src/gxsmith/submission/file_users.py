@@ -9,7 +9,7 @@ from gxsmith.document.files import read_text
 from gxsmith.document.paths import home_of, leads_out
 from gxsmith.errors import GxsmithError
 from gxsmith.patterns import lazy_regex
-from gxsmith.submission.discovery import files_under, workflows_in, workflows_tested_by
+from gxsmith.submission.discovery import files_under, is_repository, workflows_in, workflows_tested_by
 
 __all__ = ["ReferenceIndex", "search_root"]
 
@@ -29,7 +29,7 @@ def search_root(path: Path) -> Path:
     """Where a file's users are looked for: in its repository or, without one, from the current folder or its own."""
     folder = Path(os.path.realpath(path.parent))
     home = home_of(folder)
-    if home != folder or _is_repository(home):
+    if home != folder or is_repository(home):
         return home
     current = Path(os.path.realpath(Path.cwd()))
     is_near = folder.is_relative_to(current) and len(folder.parts) - len(current.parts) <= _DEPTH_WITHOUT_REPOSITORY
@@ -44,7 +44,7 @@ class ReferenceIndex:
         self._links: dict[str, list[Path]] = {}
         self._referring_workflows: list[str] = []
         self._referring_tests: list[str] = []
-        for entry in files_under(root, None if _is_repository(root) else _DEPTH_WITHOUT_REPOSITORY):
+        for entry in files_under(root, None if is_repository(root) else _DEPTH_WITHOUT_REPOSITORY):
             if entry.is_symlink():
                 self._links.setdefault(os.path.realpath(entry.path), []).append(Path(entry.path))
             if entry.name.lower().endswith(_REFERRING_ENDINGS):
@@ -110,7 +110,3 @@ def _workflows_of(path: Path) -> list[Path]:
     if path.suffix.lower() == ".ga" or path in workflows_in(path.parent):
         return [path]
     return workflows_tested_by(path)
-
-
-def _is_repository(folder: Path) -> bool:
-    return any(os.path.lexists(folder / mark) for mark in (".git", ".github/CODEOWNERS"))

@@ -14,17 +14,17 @@ from gxsmith.document.workspace import Workspace
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.foundry.files import names
 from gxsmith.submission.changelog import CHANGELOG, Changelog, parse_changelog
-from gxsmith.submission.discovery import find_test_file
+from gxsmith.submission.discovery import find_test_file, is_broken_link
 from gxsmith.submission.dockstore import DOCKSTORE, Dockstore, Listing, read_dockstore
 from gxsmith.submission.readme import README, Readme
 from gxsmith.submission.tests.parser import TestFile, read_tests
 from gxsmith.workflow import Workflow, read_workflow
 
-__all__ = ["ALL_PARTS", "Submission", "list_files", "load_submission", "read_companions"]
+__all__ = ["Submission", "list_files", "load_submission", "read_companions"]
 
 T = TypeVar("T")
 
-ALL_PARTS = ("workflow", "tests", "files", "readme", "changelog", "dockstore")
+_ALL_PARTS = ("workflow", "tests", "files", "readme", "changelog", "dockstore")
 
 _PRODUCTS = frozenset(
     (
@@ -32,7 +32,10 @@ _PRODUCTS = frozenset(
         "tool_test_output.html",
     )
 )
-"""What gxsmith, the Foundry and Planemo leave in a folder. It is no part of the submission."""
+"""What gxsmith, the Foundry and Planemo leave in a folder. It is no part of the submission.
+
+Of the Foundry's file names, those with "gxwf" are workflows and their tests, which are a part of it.
+"""
 
 
 class Submission(Struct, kw_only=True, dict=True):
@@ -83,9 +86,7 @@ class Submission(Struct, kw_only=True, dict=True):
 
     def find(self, name: str) -> Path | None:
         """The folder's file of this name or, without one, of this name in another case."""
-        if not self.workspace.is_on_disk:
-            return self.folder / name
-        if name in self.files:
+        if name in self.files or not self.workspace.is_on_disk:
             return self.folder / name
         return next((self.folder / other for other in self.files if other.lower() == name.lower()), None)
 
@@ -94,7 +95,7 @@ def load_submission(
     descriptor: Path,
     workspace: Workspace | None = None,
     *,
-    parts: Collection[str] = ALL_PARTS,
+    parts: Collection[str] = _ALL_PARTS,
     root: Path | None = None,
     follow_link: bool = False,
     is_repository_top: bool = False,
@@ -120,6 +121,8 @@ def load_submission(
         submission.workflow = submission.read("workflow", descriptor, workflow_in, follow_link=follow_link)
     if "tests" in parts:
         submission.tests_path = find_test_file(descriptor, source.exists)
+        if submission.tests_path is None and source.is_on_disk:  # it is reported as unreadable, and not as missing
+            submission.tests_path = find_test_file(descriptor, is_broken_link)
     if submission.tests_path and "workflow" not in submission.unreadable:
         submission.tests = submission.read("tests", submission.tests_path, tests_in)
     if "files" in parts:
@@ -129,7 +132,7 @@ def load_submission(
 
 
 def read_companions(
-    submission: Submission, copies: Mapping[str, Path] | None = None, parts: Collection[str] = ALL_PARTS
+    submission: Submission, copies: Mapping[str, Path] | None = None, parts: Collection[str] = _ALL_PARTS
 ) -> None:
     """Read the README, changelog and Dockstore file. ``copies`` says where one is kept under another name."""
     workspace = submission.workspace
@@ -177,9 +180,7 @@ def _add_files(submission: Submission, is_repository_top: bool) -> None:
     folder, workspace = submission.folder, submission.workspace
     is_published = any(workspace.exists(folder / name) for name in (DOCKSTORE, CHANGELOG))
     submission.files = list_files(folder, with_subfolders=is_published and not is_repository_top)
-    for path in workspace.paths:
-        if path.parent != folder:
-            continue
+    for path in workspace.paths_in(folder):
         if (text := workspace.read(path)) is None:
             submission.files.pop(path.name, None)
         else:

@@ -14,8 +14,9 @@ from msgspec import Struct
 from gxsmith.document import Document, Place, load
 from gxsmith.document.paths import confined, inside
 from gxsmith.errors import GxsmithError, Location, Mistakes, quoted, suggest
+from gxsmith.submission.discovery import is_repository
 
-__all__ = ["SETTINGS", "Hold", "Settings", "Waiver", "holds_for", "is_top", "load_settings", "read_settings"]
+__all__ = ["SETTINGS", "Hold", "Settings", "Waiver", "holds_for", "is_top", "read_settings"]
 
 T = TypeVar("T")
 Weight = Literal["required", "optional"]
@@ -71,13 +72,13 @@ class Settings(Struct, frozen=True):
 
 
 def is_top(folder: Path) -> bool:
-    """Whether a folder is the top of a repository, with or without git."""
-    if os.path.lexists(folder / ".git") or os.path.isfile(folder / ".github" / "CODEOWNERS"):  # noqa: PTH113
+    """Whether a folder is the top of a repository. Settings beside a ``workflows`` folder show that too."""
+    if is_repository(folder):
         return True
     return os.path.isfile(folder / SETTINGS) and os.path.isdir(folder / "workflows")  # noqa: PTH112, PTH113
 
 
-def load_settings(folder: Path) -> Settings:
+def _settings_in(folder: Path) -> Settings:
     """The settings that lie in this very folder. The names of checks and profiles are taken on trust."""
     path = folder / SETTINGS
     if not os.path.lexists(path):
@@ -92,7 +93,7 @@ def holds_for(workflow: Path) -> list[Hold]:
     holds = []
     for home in dict.fromkeys([folder, top]):
         path = (folder / workflow.name).relative_to(home).as_posix()
-        holds += [hold for hold in load_settings(home).holds if _is_among(path, hold.paths)]
+        holds += [hold for hold in _settings_in(home).holds if _is_among(path, hold.paths)]
     return holds
 
 
@@ -112,7 +113,7 @@ def read_settings(
     if not isinstance(top.value or {}, dict):
         raise GxsmithError('the file must hold a mapping, with keys such as "waive"', top.location)
     reader = _Reader(folder, checks, profiles)
-    reader.note_unknown_keys(top, is_repository)
+    reader.note_unknown_keys(top, is_at_top=is_repository)
     settings = Settings(
         profile=reader.attempt(reader.profile, top / "profile"),
         weights=dict(reader.each(reader.weight, top / "weights", dict)),
@@ -132,12 +133,12 @@ class _Reader:
         self._folder, self._checks, self._profiles = folder, checks, profiles
         self.errors: list[GxsmithError] = []
 
-    def note_unknown_keys(self, top: Place, is_repository: bool) -> None:
+    def note_unknown_keys(self, top: Place, *, is_at_top: bool) -> None:
         for key in top.value or {}:
             if key not in _REPOSITORY_KEYS:
                 hint = suggest(str(key), _REPOSITORY_KEYS) or f"the settings are {', '.join(_REPOSITORY_KEYS)}"
                 self.errors.append(GxsmithError(f"there is no setting {quoted(key)}", (top / key).location, hint))
-            elif key not in _FOLDER_KEYS and not is_repository:
+            elif key not in _FOLDER_KEYS and not is_at_top:
                 hint = f"move it to the {SETTINGS} at the top of the repository"
                 self.errors.append(GxsmithError(f"a folder cannot set {quoted(key)}", (top / key).location, hint))
 

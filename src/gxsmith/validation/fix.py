@@ -25,6 +25,7 @@ __all__ = [
     "RepairLog",
     "Safety",
     "WorkflowChange",
+    "needs_git_to_move",
     "weakest",
 ]
 
@@ -80,7 +81,7 @@ class RepairLog:
 
     def move(self, old: Path, new: Path) -> None:
         """Rename a file. Where the file system takes both names for one, only git can do that."""
-        if _needs_git(old, new):
+        if needs_git_to_move(old, new):
             self.warn(f"{old}: rename it to {quoted(new.name)} with git mv")
         elif (text := self.workspace.read(old)) is not None and self.workspace.read(new) is None:
             self.workspace.put(old, None)
@@ -92,7 +93,8 @@ class RepairLog:
             self.warnings.append(text)
 
 
-def _needs_git(old: Path, new: Path) -> bool:
+def needs_git_to_move(old: Path, new: Path) -> bool:
+    """Whether a file is a link, or its new name is taken, as it is on a file system that ignores case."""
     return old.is_symlink() or os.path.lexists(new)
 
 
@@ -155,8 +157,8 @@ class MoveFile(FileChange, frozen=True):
 
     @property
     def may_be_refused(self) -> bool:
-        """Whether the new name is taken, as it is on a file system that ignores case."""
-        return _needs_git(self.old, self.new)
+        """Whether only git could make the move."""
+        return needs_git_to_move(self.old, self.new)
 
     @classmethod
     def apply(cls, changes: Sequence[Self], log: RepairLog) -> None:

@@ -17,7 +17,14 @@ _MOST_TOOLS_NAMED = 6
 
 def not_checked(subject: Subject) -> list[Risk]:
     """Everything on which a clean result says nothing."""
-    return [*_tools(subject), *_unread(subject), *_older_galaxy(subject), *_tests(subject)]
+    return [
+        *_missing_definitions(subject),
+        *_failed_lookups(subject),
+        *_unfinished_steps(subject),
+        *_unread(subject),
+        *_older_galaxy(subject),
+        *_tests(subject),
+    ]
 
 
 def may_need_26_1(workflow: Workflow) -> bool:
@@ -32,7 +39,7 @@ def may_need_26_1(workflow: Workflow) -> bool:
     return False
 
 
-def _tools(subject: Subject) -> Iterator[Risk]:
+def _missing_definitions(subject: Subject) -> Iterator[Risk]:
     unknown = [
         tool
         for step, tool in subject.tools.items()
@@ -42,6 +49,9 @@ def _tools(subject: Subject) -> Iterator[Risk]:
         what = f"the parameters and ports of {counted(len(unknown), 'tool step')}, whose definitions are missing"
         names = dict.fromkeys(f"{tool.name} {tool.version or ''}".strip() for tool in unknown)
         yield Risk(f"{what}: {listed(list(names), _MOST_TOOLS_NAMED)}", _GIVE_TOOLS)
+
+
+def _failed_lookups(subject: Subject) -> Iterator[Risk]:
     if subject.toolbox and (subject.definitions or not subject.toolbox.offline):
         for (tool, version), answer in subject.lookups.items():
             name = tool if not version or tool.endswith(f"/{version}") else f"{tool} {version}"
@@ -49,6 +59,9 @@ def _tools(subject: Subject) -> Iterator[Risk]:
                 yield Risk(f"part of the tool {quoted(name)}: {answer.reason}", "gxsmith tools fetch")
             elif not answer.value:
                 yield Risk(f"the tool {quoted(name)} ({answer.status}: {answer.reason})", "a source that has it")
+
+
+def _unfinished_steps(subject: Subject) -> Iterator[Risk]:
     if count := sum(step.workflow.is_draft for step in subject.open_steps):
         yield Risk(f"the draft's {counted(count, 'unfinished step')}", "gxsmith draft resolve")
 

@@ -23,7 +23,7 @@ _INPUT_TYPES = (
 )
 _OLD_KEYS: dict[str, type] = {"input_connections": dict, "connect": dict, "workflow_outputs": list}
 """Keys of an input or step that the old converter reads and the new one passes over, with the type that it needs."""
-_NEVER_EMPTY = ("state", "post_job_actions", "run", "in")
+_NEVER_EMPTY = ("id", "state", "post_job_actions", "run", "in")
 
 
 def newer_features(workflow: Workflow) -> Iterator[Finding]:
@@ -128,11 +128,8 @@ def _in_step(step: Step) -> Iterator[str]:
         not isinstance(port, dict) or "id" not in port for port in list_or_empty(raw.get("out"))
     ):
         yield '"out" lists a port without "id"'
-    if "id" in raw and raw["id"] is None:
-        yield '"id" is empty'
-    yield from (f"{quoted(key)} is empty" for key in _NEVER_EMPTY if key in raw and raw[key] is None)
-    if step.kind == "subworkflow" and "when" in raw and raw["when"] is None:
-        yield '"when" is empty'
+    never_empty = (*_NEVER_EMPTY, "when") if step.kind == "subworkflow" else _NEVER_EMPTY
+    yield from (f"{quoted(key)} is empty" for key in never_empty if key in raw and raw[key] is None)
     if step.kind == "tool" and "state" not in raw:
         yield from _mistyped(raw, {"tool_state": dict})
     yield from _mistyped(raw, _OLD_KEYS | {"inputs": list} if step.kind == "pause" else _OLD_KEYS)

@@ -10,10 +10,11 @@ from gxsmith.validation.finding import Finding
 __all__ = ["contradictions"]
 
 _NO_FAMILIES = {"collection_type": "collection_shape", "element_tests": "element_identifier"}
+"""Keys of a test file that are mistaken for families of assertions, and the family that is meant."""
 
 
 def contradictions(document: Document) -> Iterator[Finding]:
-    """Each one, at its place."""
+    """A finding for each contradiction in a test plan."""
     plan, seen = read_plan(document), set()
     listed = {item.kind for item in plan.unresolved}
     for index, case in enumerate(plan.test_cases):

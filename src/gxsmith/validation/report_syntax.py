@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from gxsmith.errors import quoted
 from gxsmith.patterns import lazy_regex
 
-__all__ = ["DIRECTIVE_ARGUMENTS", "is_bare_directive", "lint_faults"]
+__all__ = ["ARGUMENT_VALUE", "DIRECTIVE_ARGUMENTS", "LONGEST_QUOTE", "is_bare_directive", "lint_faults"]
 
 _DATASET = "input output history_dataset_id"
 _JOB = "step job_id implicit_collection_jobs_id"
@@ -36,8 +36,11 @@ DIRECTIVE_ARGUMENTS: dict[str, tuple[str, ...] | None] = {
 }
 """The arguments of each directive. None stands for any."""
 
+LONGEST_QUOTE = 120
+"""How many characters of a report a message repeats."""
+ARGUMENT_VALUE = r"""(?:[\w-]+|"[^"]+"|'[^']+')"""  # Sort, "Top species"
 _FENCE = "```"
-_ARGUMENT = r"""\s*([\w|]+)\s*=\s*(?:[\w-]+|"[^"]+"|'[^']+')\s*"""  # output="Top species"
+_ARGUMENT = rf"\s*([\w|]+)\s*=\s*{ARGUMENT_VALUE}\s*"  # output="Top species"
 _CALL = lazy_regex(rf"\s*(?P<name>\w+)\s*\((?P<arguments>{_ARGUMENT}(?:,{_ARGUMENT})*)?\)")  # job_metrics(step=Sort)
 
 
@@ -69,7 +72,7 @@ def _line_fault(line: str, *, is_first: bool) -> str | None:
         return None
     call = _CALL.match(line)
     if call is None or call["name"] not in DIRECTIVE_ARGUMENTS:
-        return f'a line in a "galaxy" block that is not a whole directive: {quoted(line.strip()[:120])}'
+        return f'a line in a "galaxy" block that is not a whole directive: {quoted(line.strip()[:LONGEST_QUOTE])}'
     if not is_first:
         return f'{call["name"]} after another line of its "galaxy" block'
     allowed = DIRECTIVE_ARGUMENTS[call["name"]]

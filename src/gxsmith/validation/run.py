@@ -8,10 +8,10 @@ from msgspec import Struct
 
 from gxsmith.document import Document, Place
 from gxsmith.document.files import StrPath
-from gxsmith.errors import GxsmithError, Location
+from gxsmith.errors import GxsmithError
 from gxsmith.foundry.files.validation_result import Reported, Risk, ValidationResult
 from gxsmith.parallel import parallel_map
-from gxsmith.submission.discovery import find_workflows, workflows_tested_by
+from gxsmith.submission.discovery import find_workflows, no_workflow_error, workflows_tested_by
 from gxsmith.submission.loader import Submission, load_submission
 from gxsmith.submission.tests.parser import TestFile
 from gxsmith.validation.engine import CHECKS
@@ -59,11 +59,13 @@ class Validation(Struct, frozen=True):
 def validate_workflows(paths: Iterable[StrPath], toolbox: "Toolbox | None" = None) -> list[ValidationResult]:
     """Validate each file, and every workflow under each folder. A test file stands for its workflow."""
     given = [*map(Path, paths)]
-    named = [file for path in given for file in (path.is_file() and workflows_tested_by(path)) or [path]]
+    named = []
+    for path in given:
+        tested = workflows_tested_by(path) if path.is_file() else []
+        named += tested or [path]
     files = find_workflows(named, with_outward_links=True)
     if not files:
-        at = Location(str(given[0])) if given else None
-        raise GxsmithError("no workflow was found here", at, "name a .ga or gxformat2 file, or a folder that has one")
+        raise no_workflow_error(given)
     found = set(files) - set(named)
 
     def validate(file: Path) -> ValidationResult:
@@ -108,10 +110,10 @@ def validate_submission(
     return Validation(path, _distinct(findings), not_checked(subject), submission.workflow, submission.tests)
 
 
-def validate_view(workflow: Workflow, toolbox: "Toolbox | None" = None) -> Validation:
+def validate_view(workflow: Workflow) -> Validation:
     """Validate a workflow that has been read from a file, with the tests beside it."""
     submission = load_submission(Path(workflow.document.name), parts=("tests",), workflow=workflow)
-    return validate_submission(submission, toolbox)
+    return validate_submission(submission)
 
 
 def _is_artifact(document: Document) -> bool:

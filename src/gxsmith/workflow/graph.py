@@ -1,6 +1,6 @@
 """A workflow as a graph: who feeds whom, in which order, and where it loops."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from gxsmith.workflow.model import Connection, Step, Workflow
 
@@ -38,26 +38,23 @@ def consumers(workflow: Workflow) -> dict[Step, list[tuple[Step, Connection]]]:
 
 def upstream(steps: Iterable[Step]) -> set[Step]:
     """These steps and all that they depend on, within their own workflow."""
-    queue = list(steps)
-    seen = set(queue)
-    for step in queue:
-        for feeder in feeders(step):
-            if feeder not in seen:
-                seen.add(feeder)
-                queue.append(feeder)
-    return seen
+    return _reached(steps, feeders)
 
 
 def downstream(workflow: Workflow, steps: Iterable[Step]) -> set[Step]:
     """These steps and all that depend on them, within one workflow."""
     fed = consumers(workflow)
+    return _reached(steps, lambda step: [consumer for consumer, _ in fed.get(step, ())])
+
+
+def _reached(steps: Iterable[Step], neighbours: Callable[[Step], list[Step]]) -> set[Step]:
     queue = list(steps)
     seen = set(queue)
     for step in queue:
-        for consumer, _ in fed.get(step, ()):
-            if consumer not in seen:
-                seen.add(consumer)
-                queue.append(consumer)
+        for neighbour in neighbours(step):
+            if neighbour not in seen:
+                seen.add(neighbour)
+                queue.append(neighbour)
     return seen
 
 

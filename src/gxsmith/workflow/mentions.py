@@ -8,7 +8,14 @@ from msgspec import Struct
 
 from gxsmith.patterns import lazy_regex
 
-__all__ = ["ReportMention", "report_mentions", "when_inputs", "with_placeholders_renamed", "with_when_inputs_renamed"]
+__all__ = [
+    "ReportMention",
+    "placeholders_in",
+    "report_mentions",
+    "when_inputs",
+    "with_placeholders_renamed",
+    "with_when_inputs_renamed",
+]
 
 _QUOTED = r"""\"[^"\n]*"|'[^'\n]*'"""
 _DIRECTIVES = lazy_regex(
@@ -21,8 +28,8 @@ _ARGUMENT = lazy_regex(rf"(?<![\w|])([\w|]+)\s*=\s*({_QUOTED}|[\w|-]+)")
 """``output="Top rows"`` or ``step=trim``."""
 _WHEN_INPUT = lazy_regex(r"""\binputs\s*\??(?:\.\s*([A-Za-z_$][\w$]*)|\.?\[\s*(["'])(.*?)\2\s*\])""")
 """``inputs.when``, ``inputs?.when`` or ``inputs["run it"]``."""
-_PLACEHOLDER = lazy_regex(r"\$\{([^}]*)\}")
-"""``${Sample name}`` in a rename action."""
+_PLACEHOLDER = lazy_regex(r"\$\{((?:(?!\$\{)[^}])*)\}")
+"""``${Sample name}`` in a parameter or a rename action."""
 
 
 class ReportMention(Struct, frozen=True):
@@ -43,7 +50,7 @@ def report_mentions(markdown: str) -> Iterator[ReportMention]:
         return
     for directive in _DIRECTIVES.finditer(markdown):
         is_block = directive["block"] is not None
-        span = directive.start(), directive.end() + (not is_block)
+        span = directive.span() if is_block else (directive.start(), directive.end() + len("}"))
         start, end = directive.span("block" if is_block else "inline")
         for argument in _ARGUMENT.finditer(markdown, start, end):
             if argument[1] in ("input", "output", "step"):
@@ -66,6 +73,11 @@ def with_when_inputs_renamed(expression: str, names: Mapping[str, str]) -> str:
         return f"inputs.{name}" if name.isidentifier() else f"inputs[{json.dumps(name)}]"
 
     return _WHEN_INPUT.sub(renamed, expression)
+
+
+def placeholders_in(text: str) -> list[str]:
+    """The label in each ``${label}`` of a text."""
+    return _PLACEHOLDER.findall(text)
 
 
 def with_placeholders_renamed(text: str, labels: Mapping[str, str]) -> str:

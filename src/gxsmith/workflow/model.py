@@ -11,11 +11,12 @@ from typing import Any, Literal, TypeVar
 from msgspec import Struct, field
 
 from gxsmith.document import Document, Place, Route
-from gxsmith.errors import Location, quoted
+from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.workflow.tool_ids import ToolId
 
 __all__ = [
     "COMMENT_STYLE",
+    "INPUT_KINDS",
     "INPUT_NOUNS",
     "METADATA",
     "NATIVE_INPUT_NAMES",
@@ -63,6 +64,12 @@ class Fault(Struct, frozen=True):
 
     message: str
     place: Place
+
+    @classmethod
+    def caused_by(cls, error: GxsmithError, message: str, place: Place) -> "Fault":
+        """A fault at a reference to another file, followed by what is wrong in that file."""
+        cause = f"{error.at}: {error.message}" if error.at and error.at.line else error.message
+        return cls(f"{message}: {cause}", place)
 
 
 class _Part(Struct, eq=False, kw_only=True):
@@ -145,6 +152,11 @@ class Output(_Part, eq=False):
         """The port that it is on a subworkflow step. Without a label, Galaxy goes by the step's number."""
         step = self.source.step
         return self.label or self.numbered_name or f"{step.index if step else '?'}:{self.source.port}"
+
+    @property
+    def title(self) -> str:
+        """How messages name it."""
+        return f"the output {quoted(self.label)}" if self.label else "an output with no label"
 
 
 class Comment(_Part, eq=False):
@@ -275,7 +287,9 @@ class Step(_Part, eq=False):
         if self.subworkflow:
             return self.subworkflow.output_named(port) is not None
         ports = self.known_ports()
-        return (port in self.ports or None) if ports is None else port in ports
+        if ports is None:
+            return True if port in self.ports else None
+        return port in ports
 
 
 class Workflow(_Part, eq=False):
@@ -341,7 +355,9 @@ class Workflow(_Part, eq=False):
 
     def output_named(self, port: str) -> Output | None:
         """The output that a parent's reference to a port means."""
-        return _named(self.outputs, port, lambda output: output.name, self.output_positions) or next(
+        if found := _named(self.outputs, port, lambda output: output.name, self.output_positions):
+            return found
+        return next(
             (output for output in self.outputs if port == output.key or _by_converted_number(output, port)), None
         )
 

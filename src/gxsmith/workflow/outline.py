@@ -66,12 +66,13 @@ class _Outliner:
     def step(self, step: Step) -> dict[str, Any]:
         """All of a step but its settings and its subworkflow."""
         inputs = step.subworkflow.inputs if step.subworkflow else []
+        inner_positions = {inner: position for position, inner in enumerate(inputs)}
         plan = {} if self._workflow.format == "ga" else step.plan  # a .ga file has no place for one
         return {
             "head": (step.kind, step.label, step.annotation, step.when, step.tool, plan),
             "definition": step.definition and meaning(step.definition),
             "connections": {
-                inputs.index(link.inner) if link.inner else name: ([*map(self._source, link.sources)], link.default)
+                inner_positions[link.inner] if link.inner else name: ([*map(self._source, link.sources)], link.default)
                 for name, link in step.connections.items()
                 if link.sources or link.default is not None
             },

@@ -102,8 +102,8 @@ class BaseReader:
         try:
             step.subworkflow = self._importer(reference, step)
         except GxsmithError as error:
-            cause = f"{error.at}: {error.message}" if error.at and error.at.line else error.message
-            self.fault(f"the subworkflow {quoted(reference)} cannot be read: {cause}", place)
+            message = f"the subworkflow {quoted(reference)} cannot be read"
+            self.workflow.faults.append(Fault.caused_by(error, message, place))
 
     def text(self, raw: dict[str, Any], key: str, place: Place) -> str | None:
         """Text that is not empty. A number or truth value counts as it is spelt."""
@@ -169,9 +169,10 @@ class BaseReader:
                 value = self.text(self.mapping(raw, key, place), "markdown", place / key)
             elif name not in ("creator", "tags", "doi"):
                 value = self.text(raw, key, place)
+            elif value and name == "tags" and isinstance(value, str):  # old exports join their tags with commas
+                value = value.split(",")
             elif value and not isinstance(value, list):
-                if name != "tags" or not isinstance(value, str):  # old exports join their tags with commas
-                    self.fault(f"{quoted(key)} must be a list", place / key)
-                value = value.split(",") if isinstance(value, str) and name == "tags" else None
+                self.fault(f"{quoted(key)} must be a list", place / key)
+                value = None
             if value:
                 workflow.metadata[name] = value

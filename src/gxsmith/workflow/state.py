@@ -41,8 +41,8 @@ TRUTH = dict.fromkeys(("true", "yes", "on"), True) | dict.fromkeys(("false", "no
 
 _BOOKKEEPING = frozenset(
     (
-        *("__page__", "__rerun_remap_job_id__", "__current_case__", "__index__", "__input_ext", "chromInfo"),
-        *("__workflow_invocation_uuid__",),
+        *("__page__", "__rerun_remap_job_id__", "__workflow_invocation_uuid__"),
+        *("__current_case__", "__index__", "__input_ext", "chromInfo"),
     )
 )
 _JOB_RESOURCES = "__job_resource"
@@ -53,6 +53,7 @@ _JSON_OPENINGS = ('"', "[", "{")
 _REPEAT_ITEM = lazy_regex(r"(.+)_(\d{1,6})")
 """``queries_0``: a repeat's name and the number of an item."""
 _REPEAT_NUMBER = lazy_regex(r"_\d")
+"""The ``_0`` of ``queries_0|input2``. A flat name without one leads through no repeat."""
 _SHORTEST_TOO_DEEP = 2 * MAX_DEPTH
 """Each level of JSON takes two brackets, so a shorter text need not be measured."""
 

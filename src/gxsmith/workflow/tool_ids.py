@@ -4,7 +4,11 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-__all__ = ["ToolId"]
+__all__ = ["TEST_SHED", "ToolId"]
+
+
+TEST_SHED = "testtoolshed.g2.bx.psu.edu"
+"""The host of the Tool Shed in which authors try their tools out."""
 
 
 class ToolId(Struct, frozen=True):

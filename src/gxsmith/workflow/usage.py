@@ -1,12 +1,10 @@
 """Which inputs and steps of a workflow have an effect that its user can see."""
 
-from gxsmith.patterns import lazy_regex
-from gxsmith.workflow.mentions import report_mentions
-from gxsmith.workflow.model import ORDER_ONLY, Connection, Step, Workflow
+from gxsmith.workflow.mentions import placeholders_in, report_mentions
+from gxsmith.workflow.model import ORDER_ONLY, Connection, Output, Step, Workflow
 
 __all__ = ["hides_all_results", "unused_inputs", "unused_steps"]
 
-_PLACEHOLDER = lazy_regex(r"\$\{([^${}]*)\}")  # ${Sample name}
 _HIDING_ACTIONS = ("HideDatasetAction", "DeleteDatasetAction")
 _PRESENTING_ACTIONS = ("RenameDatasetAction", "TagDatasetAction")
 """An author who names or tags a visible dataset means the user to find it in the history."""
@@ -49,34 +47,39 @@ def _is_read(link: Connection, consumer: Step, unused_inside: set[Step]) -> bool
 
 
 def _not_shown(steps: list[Step], workflow: Workflow) -> list[Step]:
-    """Those that no output or report shows. Galaxy's export promotes inputs without a label, which is no use."""
+    """Those that no output or report shows."""
     if not steps:
         return []
-    shown: set[Step | None] = set()
-    taken = _outputs_taken_by_parent(workflow)
-    for output in workflow.outputs:
-        step = output.source.step
-        if step and (output.label or not step.is_input or output.name in taken):
-            shown.add(step)
+    shown = {output.source.step for output in workflow.outputs if output.label or not _is_promoted_input(output)}
     left = [step for step in steps if step not in shown]
-    mentions = report_mentions(str(workflow.metadata.get("report") or "")) if left else ()
+    if any(step.is_input for step in left):
+        handed_on = _handed_to_parent(workflow)
+        left = [step for step in left if step not in handed_on]
+    if not left:
+        return []
+    mentions = report_mentions(str(workflow.metadata.get("report") or ""))
     reported = {mention.label for mention in mentions if mention.kind != "output"}
     return [step for step in left if step.label not in reported]
 
 
-def _outputs_taken_by_parent(workflow: Workflow) -> set[str]:
-    """The names of a subworkflow's outputs that feed a step of its parent."""
+def _is_promoted_input(output: Output) -> bool:
+    """Galaxy's export makes inputs into outputs without a label. That is of use only if a parent takes them."""
+    return output.source.step is not None and output.source.step.is_input
+
+
+def _handed_to_parent(workflow: Workflow) -> set[Step | None]:
+    """The inputs of a subworkflow that are its outputs too, and feed a step of its parent."""
     parent = workflow.parent
-    if parent is None:
+    if parent is None or not any(map(_is_promoted_input, workflow.outputs)):
         return set()
     ports = {source.port for step in parent.workflow.steps for source in step.sources() if source.step is parent}
-    return {output.name for port in ports if (output := workflow.output_named(port))}
+    return {output.source.step for port in ports if (output := workflow.output_named(port))}
 
 
 def _placeholders(workflow: Workflow) -> set[str]:
     """The labels that a parameter or a rename action holds as ``${label}``, which needs no connection."""
     texts = (f"{step.state}{step.actions}" for step in workflow.all_steps())
-    return {label for text in texts for label in _PLACEHOLDER.findall(text)}
+    return {label for text in texts for label in placeholders_in(text)}
 
 
 def _has_results(step: Step) -> bool:

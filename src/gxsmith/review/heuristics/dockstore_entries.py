@@ -14,8 +14,8 @@ from gxsmith.patterns import lazy_regex
 from gxsmith.phrases import letters
 from gxsmith.review.sources.targets import is_native
 from gxsmith.review.subject import ReviewSubject
-from gxsmith.submission.discovery import NAMED_WORKFLOW, workflows_in
-from gxsmith.submission.dockstore import DOCKSTORE, Listing, NamedPath, read_dockstore
+from gxsmith.submission.discovery import has_workflow_name, workflow_stem, workflows_in
+from gxsmith.submission.dockstore import DOCKSTORE, Dockstore, Listing, NamedPath, read_dockstore
 from gxsmith.validation.fix import Safety, weakest
 from gxsmith.validation.rules.file_names import rename_safety
 
@@ -39,7 +39,7 @@ _MAY_BE_GALAXY = ("", ".ga", ".yml", ".yaml", ".json")
 
 def stem_of(name: str) -> str:
     """A workflow file's name without its folder and its extensions."""
-    return Path(name.replace("\\", "/")).stem.removesuffix(".gxwf")
+    return workflow_stem(Path(name.replace("\\", "/")))
 
 
 def workflows_like(submission: ReviewSubject) -> list[str]:
@@ -99,24 +99,30 @@ def meant_entry(submission: ReviewSubject) -> tuple[Listing | None, Safety | Non
         return submission.listing, "safe"
     if submission.dockstore is None:
         return None, None
-    listings = submission.dockstore.listings
-    broken = [one for one in listings if _is_broken_galaxy_entry(submission, one)]
-    names = [submission.descriptor.name] if submission.is_run else workflows_like(submission)
-    unlisted = [name for name in names if not submission.dockstore.listing_of(name)]
-    own = letters(stem_of(submission.descriptor.name))
-    alike = [one for one in broken if one.descriptor and letters(stem_of(one.descriptor.relative)) == own]
-    rivals = [name for name in unlisted if name != submission.descriptor.name]
-    if len(alike) == 1 and not any(letters(stem_of(name)) == own for name in rivals):
-        entry, is_clear = alike[0], True
-    elif len(broken) == 1 and not rivals:
-        entry, is_clear = broken[0], len(listings) == 1 and len(names) == 1
-    else:
-        return None, None
-    if for_new_entry(submission) is None:
+    entry, is_clear = _broken_entry(submission, submission.dockstore)
+    if entry is None or for_new_entry(submission) is None:
         return entry, None
-    path = entry.descriptor.relative.lower() if entry.descriptor else ""
-    names_other_format = path.endswith(NAMED_WORKFLOW) and is_native(path) != submission.native
+    path = entry.descriptor.relative if entry.descriptor else ""
+    names_other_format = has_workflow_name(path) and is_native(path) != submission.native
     return entry, "safe" if is_clear and not names_other_format else "unsafe"
+
+
+def _broken_entry(submission: ReviewSubject, dockstore: Dockstore) -> tuple[Listing | None, bool]:
+    """The entry with a broken path that no other workflow could claim, and whether it is clearly this one's."""
+    broken = [one for one in dockstore.listings if _is_broken_galaxy_entry(submission, one)]
+    own_name = submission.descriptor.name
+    names = [own_name] if submission.is_run else workflows_like(submission)
+    rivals = [name for name in names if name != own_name and not dockstore.listing_of(name)]
+
+    def is_like_own(name: str) -> bool:
+        return letters(stem_of(name)) == letters(stem_of(own_name))
+
+    alike = [one for one in broken if one.descriptor and is_like_own(one.descriptor.relative)]
+    if len(alike) == 1 and not any(map(is_like_own, rivals)):
+        return alike[0], True
+    if len(broken) == 1 and not rivals:
+        return broken[0], len(dockstore.listings) == 1 and len(names) == 1
+    return None, False
 
 
 def _is_broken_galaxy_entry(submission: ReviewSubject, listing: Listing) -> bool:
@@ -126,7 +132,7 @@ def _is_broken_galaxy_entry(submission: ReviewSubject, listing: Listing) -> bool
     if exists(submission, listing.descriptor):
         return False
     path = listing.descriptor.relative.lower()
-    return path.endswith(NAMED_WORKFLOW) or (listing.is_galaxy and Path(path).suffix in _MAY_BE_GALAXY)
+    return has_workflow_name(path) or (listing.is_galaxy and Path(path).suffix in _MAY_BE_GALAXY)
 
 
 def for_test_paths(submission: ReviewSubject, listing: Listing) -> Safety | None:

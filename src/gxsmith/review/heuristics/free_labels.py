@@ -32,7 +32,8 @@ class FreeLabels:
         """Test keys that name nothing, and that a renamed key beside them would overwrite."""
         stale = set()
         for case in self._cases:
-            keys = [entry.name for entry in (case.outputs if is_output else case.inputs)]
+            entries = case.outputs if is_output else case.inputs
+            keys = [entry.name for entry in entries]
             live = {letters(key) for key in keys if key in labels}
             stale |= {key for key in keys if key not in labels and letters(key) in live}
         return stale

@@ -8,8 +8,8 @@ from gxsmith.review.words import words
 
 __all__ = ["allows_any_use"]
 
-_ADDRESS = lazy_regex(r"https?://(?:spdx|opensource)\.org/licenses?/|\.html$")
-"""What stands around the identifier in ``https://spdx.org/licenses/MIT.html``."""
+_ADDRESS = lazy_regex(r"https?://(?:spdx|opensource)\.org/licenses?/")
+"""What stands before the identifier in ``https://spdx.org/licenses/MIT.html``."""
 _OPERATOR = lazy_regex(r"[\s)](?:AND|OR|WITH)[\s(]", re.IGNORECASE)
 """The ``OR`` of ``MIT OR Apache-2.0``."""
 _VERSION = lazy_regex(r"(?:-?v?\d(?:\.\d)*)?(?:-only|-or-later|\+)?(?:-licen[sc]e)?")
@@ -19,8 +19,11 @@ _WORD = lazy_regex(r"\w+")
 
 def allows_any_use(expression: str) -> bool | None:
     """The answer for an SPDX identifier, expression or address. None when the licence is not known here."""
-    text = _ADDRESS.sub("", expression.strip())
-    operator = _OPERATOR.search(text)
+    text = expression.strip().removesuffix(".html")
+    if "/" in text:
+        text = _ADDRESS.sub("", text)
+    is_one_word = len(text.split()) == 1 and "(" not in text  # as most are, which spares compiling the pattern
+    operator = None if is_one_word else _OPERATOR.search(text)
     if operator is None:
         return _judge_name(text)
     from license_expression import ExpressionError, Licensing  # slow to import, so a single identifier does without

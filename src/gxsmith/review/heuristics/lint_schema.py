@@ -14,6 +14,7 @@ from gxsmith.errors import quoted
 from gxsmith.validation.finding import Finding
 from gxsmith.validation.subject import raw_of
 from gxsmith.workflow import Step, Workflow
+from gxsmith.workflow.format2.terms import ACTION_ARGUMENTS
 from gxsmith.workflow.state import decode_state
 
 __all__ = ["schema_faults"]
@@ -21,12 +22,6 @@ __all__ = ["schema_faults"]
 _Text = str | None
 
 _UNCONVERTIBLE_TYPES = ("color", "directory_uri")
-_ACTION_ARGUMENTS = {
-    "RenameDatasetAction": "newname",
-    "ChangeDatatypeAction": "newtype",
-    "TagDatasetAction": "tags",
-    "RemoveTagDatasetAction": "tags",
-}
 
 
 class _Repository(Struct):
@@ -142,7 +137,7 @@ def _action_faults(step: Step) -> Iterator[Finding]:
     for key, action in actions.items():
         if not isinstance(action, dict) or action.get("output_name") is None:
             continue
-        needed = _ACTION_ARGUMENTS.get(str(action.get("action_type")))
+        needed = ACTION_ARGUMENTS.get(str(action.get("action_type")))
         at = step.place.join("post_job_actions", key, "action_arguments")
         if needed and not isinstance((at / needed).value, str):
             message = f"the lint needs a text {quoted(needed)} in the {action['action_type']} of {step.full_title}"

@@ -15,8 +15,13 @@ __all__ = ["Speller", "unique"]
 
 _TERMS = {term.lower(): term for term in words("terms")}
 _PLAIN = frozenset(word + ending for word in words("tool_words") for ending in ("", "s"))
-_WORD = lazy_regex(r"[^\W_]+(?:-[^\W_]+)*")
+_WORD = lazy_regex(r"[^\W_]+(?:-[^\W_]+)*")  # reads, RNA-seq
 _GENERIC_PORT = lazy_regex(r"(?:out(?:put)?s?|out_?file|output_?file|result)_?\d*|\d+:.*", re.IGNORECASE)
+"""A port whose name says nothing: ``out_file1``, ``output`` or ``3:report``."""
+_SHOUT = r"[A-Z]{7}"  # ASSEMBLY, which is too long for an acronym
+_LONGEST_ACRONYM = 3
+"""A word of so few letters keeps its capitals, as RNA does."""
+_SHORTEST_TOOL_NAME = 3
 
 
 class Speller:
@@ -27,6 +32,7 @@ class Speller:
 
     @cached_property
     def _spellings(self) -> dict[str, str]:
+        """The spelling of each known word, by that word in lower case. A tool's name outweighs the workflow's prose."""
         workflow = self._workflow
         steps = list(workflow.all_steps())
         texts = [workflow.name, str(workflow.metadata.get("annotation", ""))]
@@ -44,13 +50,13 @@ class Speller:
         while dashed := needless_dashes(spaced):
             spaced = _spaced_out(spaced, set(dashed))
         written = set(name.split())  # the author chose the spelling of a word that stands by itself
-        is_shouted = spaced.isupper() and re.search(r"[A-Z]{7}", spaced)
-        words = []
+        is_shouted = spaced.isupper() and re.search(_SHOUT, spaced)
+        words: list[str] = []
         for word in spaced.split():
             if word in written and len(written) > 1:
                 words.append(word)
             else:
-                quiet = word.lower() if is_shouted and word.isalpha() and len(word) > 3 else word
+                quiet = word.lower() if is_shouted and word.isalpha() and len(word) > _LONGEST_ACRONYM else word
                 spelt = _WORD.sub(self._spelt, quiet)
                 words.append(spelt if words else self._capitalised(spelt))
         return " ".join(words)
@@ -79,7 +85,10 @@ class Speller:
         known = self._spellings.get(word.lower())
         if known is None and "-" in word:
             return re.sub(r"[^-]+", self._spelt, word)
-        return known if known and (word.islower() or not (known.islower() or word.isupper())) else word
+        if known is None:
+            return word
+        keeps_its_capitals = not word.islower() and (known.islower() or word.isupper())
+        return word if keeps_its_capitals else known
 
     def _capitalised(self, word: str) -> str:
         first = re.split(r"\W", word)[0]
@@ -103,7 +112,12 @@ def _spaced_out(name: str, runs: set[str]) -> str:
 
 def _is_mixed(word: str) -> bool:
     """Whether a word has capitals of its own, as SnpEff has, and not those of a sentence or a shout."""
-    return len(word) > 3 and not word[1:].islower() and not word.isupper() and any(map(str.isupper, word[1:]))
+    return (
+        len(word) > _LONGEST_ACRONYM
+        and not word[1:].islower()
+        and not word.isupper()
+        and any(map(str.isupper, word[1:]))
+    )
 
 
 def _tool_name(step: Step) -> str | None:
@@ -111,8 +125,14 @@ def _tool_name(step: Step) -> str | None:
     if step.tool is None or "/" not in step.tool.lineage:
         return None
     own = letters(" ".join(step.tool.lineage.split("/")[-2:]))
-    for text in [step.name] if step.name else [step.label or "", step.tool.name]:
+    texts = [step.name] if step.name else [step.label or "", step.tool.name]
+    for text in texts:
         match = _WORD.match(text)
-        if match and len(match[0]) > 2 and letters(match[0]) in own and match[0].lower() not in _PLAIN:
+        if (
+            match
+            and len(match[0]) >= _SHORTEST_TOOL_NAME
+            and letters(match[0]) in own
+            and match[0].lower() not in _PLAIN
+        ):
             return match[0]
     return None

@@ -51,7 +51,7 @@ def _nearby_word(word: str) -> str | None:
     if meant := next((other for other in _swaps_and_doublings(word) if other in vocabulary), None):
         return meant
     rivals = _long_words().get((word[0], word[-1]), ())
-    return next((other for other in rivals if abs(len(other) - len(word)) < 2 and _is_one_slip(word, other)), None)
+    return next((other for other in rivals if abs(len(other) - len(word)) <= 1 and _is_one_slip(word, other)), None)
 
 
 def _swaps_and_doublings(word: str) -> Iterator[str]:

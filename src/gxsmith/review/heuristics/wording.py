@@ -28,7 +28,8 @@ _FILLERS = frozenset(words("filler_words"))
 _STOPS = frozenset(words("words_after_a_noun"))
 _WORD = lazy_regex(r"\w+")
 _WHOLE_WORD = lazy_regex(r"(?<![\w.-])[A-Z]?[a-z]+(?![\w.-])")  # "qual", but not that of "min.qual"
-_ACCESSION = lazy_regex(r"((?<![A-Za-z0-9])(?:GC[AF]|[NX][A-Z])_[A-Z]*\d{6,})")
+_ACCESSION = lazy_regex(r"((?<![A-Za-z0-9])(?:GC[AF]|[NX][A-Z])_[A-Z]*\d{6,})")  # GCF_000001405, NC_045512
+_DASHED_RUN = r"(?<![^\W_])[^\W_]++(?:-[^\W_]+)+"  # count-table, RNA-seq
 _PLURAL_TERMS = [term.split("-") for term in words("plural_terms")]
 _PLURAL = lazy_regex(  # "long-reads assembly"
     rf"(?<![a-z])(?P<term>{any_of('plural_terms').replace('-', '[-_ ]')})(?P<joint>[-_ ])(?P<noun>[a-z]+)",
@@ -39,7 +40,8 @@ _NOUN = lazy_regex(
     r"|librar(?:y|ies)|mapping|polishing|trimming|processing|preprocessing|binning|variant|fastq|mapper|assembler",
     re.IGNORECASE,
 )
-_OPENING = lazy_regex(
+"""A word that is surely a noun, so that a term before it modifies it: ``annotation``, ``data`` or ``mapping``."""
+_OPENING = lazy_regex(  # "This workflow runs", "This short sub-workflow quickly trims"
     r"\W*this\s+(?:[\w-]+\s+){0,3}?(?:sub-?)?workflow\s+(?:\w+ly\s+)?(?:\w+s|will|can)\b", re.IGNORECASE
 )
 _PRODUCT = lazy_regex(  # "... to generate a ranked list", "... and produces count tables"
@@ -47,23 +49,33 @@ _PRODUCT = lazy_regex(  # "... to generate a ranked list", "... and produces cou
 )
 
 
+_SHORTEST_PLAIN_WORD = 3
+_SHORTEST_PLURAL = 4
+_STEM_LENGTH = 6
+"""A word of so many letters or more loses its ending, and is cut to this length."""
+
+
 def needless_dashes(name: str) -> list[str]:
     """The dashed runs that stand in for spaces. Dashes that spelling calls for, as in RNA-seq, are left alone."""
     if "-" not in name:
         return []
-    runs = re.findall(r"(?<![^\W_])[^\W_]++(?:-[^\W_]+)+", name)
+    runs = re.findall(_DASHED_RUN, name)
     return [run for run in runs if _joins_plain_words(run.split("-"), is_whole=run == name.strip())]
 
 
 def _joins_plain_words(parts: list[str], is_whole: bool) -> bool:
+    """Whether a dash between two of these parts stands for a space. ``is_whole`` says that they are the whole name."""
+
     def is_word(part: str) -> bool:
-        return part.isalpha() and len(part) > 2 and (part.islower() or part.istitle())
+        return part.isalpha() and len(part) >= _SHORTEST_PLAIN_WORD and (part.islower() or part.istitle())
 
     for left, right in pairwise(parts):
         first, second = left.lower(), right.lower()
         if first in _PREFIXES or second in _SUFFIXES or second.endswith(("ed", "ing")) or not is_word(right):
             continue
-        if (second in _FILE_WORDS and len(left) > 2) or (is_whole and (len(parts) > 2 or is_word(left))):
+        if second in _FILE_WORDS and len(left) >= _SHORTEST_PLAIN_WORD:  # count-table
+            return True
+        if is_whole and (is_word(left) or len(parts) > 2):  # raw-reads, 16S-raw-reads
             return True
     return False
 
@@ -125,8 +137,8 @@ def _stems(text: str) -> Iterator[str]:
 def _stem(word: str) -> str:
     if word in _FILLERS:
         return word
-    if len(word) > 3:
+    if len(word) >= _SHORTEST_PLURAL:
         word = word.removesuffix("s")
-    if len(word) > 5 and word not in _FILLERS:
-        word = word.removesuffix("ing").removesuffix("ed").rstrip("eiy")[:6]
+    if len(word) >= _STEM_LENGTH and word not in _FILLERS:
+        word = word.removesuffix("ing").removesuffix("ed").rstrip("eiy")[:_STEM_LENGTH]
     return word

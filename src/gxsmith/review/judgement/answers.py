@@ -57,8 +57,10 @@ class _Reader:
 
     def sheet(self, place: Place) -> list[Answer]:
         sheet = self.mapping(place, ("workflow", "sha256", "by", "items"))
+        if not sheet:
+            return []
         keys = ("item", "status", "reason", "severity")
-        entries = [(at, self.mapping(at, keys)) for at in (self.entries(place, "items") if sheet else ())]
+        entries = [(at, self.mapping(at, keys)) for at in self.entries(place, "items")]
         if not (answered := [(at, entry) for at, entry in entries if entry.get("status") or entry.get("reason")]):
             return []
         workflow = Path(self._text(sheet, "workflow", place, "the workflow's file").replace("\\", "/")).as_posix()

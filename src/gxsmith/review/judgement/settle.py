@@ -21,6 +21,7 @@ __all__ = ["with_answers"]
 
 _EARLIER = "the earlier workflow"
 _NEED_EARLIER = (25, 27)
+"""The items that are about the change, so that an answer also rests on the earlier workflow."""
 _CHECK = "judgement"
 
 
@@ -35,7 +36,7 @@ def with_answers(review: Review, submission: ReviewSubject, answers: Answers | N
     for item in review.items:
         usable = []
         for answer in (answer for answer in given if answer.item == item.item):
-            if objection := _closed(item, submission) or _stale(answer, digests):
+            if objection := _why_closed(item, submission) or _why_stale(answer, digests):
                 text = f"The answer of {quoted(answer.by)} to item {item.item} is not used: {objection}"
                 unused.append(Evidence(text, answer.at))
             else:
@@ -50,7 +51,7 @@ def with_answers(review: Review, submission: ReviewSubject, answers: Answers | N
         credit = f"{listed(list(dict.fromkeys(answer.by for answer in used)))}, and not gxsmith, judged item {numbers}"
         reason += f"; {credit}"
         notes.append(Evidence(f"{credit}. The name is as the answers file gives it.", Location(used[0].at.file)))
-    form = AnswerForm(_name(submission), digests, [item.item for item in items if not _closed(item, submission)])
+    form = AnswerForm(_name(submission), digests, [item.item for item in items if not _why_closed(item, submission)])
     return replace(
         review,
         items=items,
@@ -64,7 +65,7 @@ def with_answers(review: Review, submission: ReviewSubject, answers: Answers | N
     )
 
 
-def _closed(item: Item, submission: ReviewSubject) -> str | None:
+def _why_closed(item: Item, submission: ReviewSubject) -> str | None:
     """Why no answer can settle an item."""
     if item.status != "unverified":
         return f"gxsmith's own checks give it the status {quoted(item.status)}"
@@ -77,9 +78,11 @@ def _closed(item: Item, submission: ReviewSubject) -> str | None:
     return next((note.text for note in notes if isinstance(note, Note) and note.status == "unverified"), None)
 
 
-def _stale(answer: Answer, digests: dict[str, str]) -> str | None:
-    names = sorted({*answer.sha256, *digests} - (set() if answer.item in _NEED_EARLIER else {_EARLIER}))
-    other = [name for name in names if answer.sha256.get(name) != digests.get(name)]
+def _why_stale(answer: Answer, digests: dict[str, str]) -> str | None:
+    names = {*answer.sha256, *digests}
+    if answer.item not in _NEED_EARLIER:
+        names.discard(_EARLIER)
+    other = [name for name in sorted(names) if answer.sha256.get(name) != digests.get(name)]
     return f"it is stale, since it was given for other bytes of {listed(other)}" if other else None
 
 
@@ -108,8 +111,10 @@ def _digests(submission: ReviewSubject) -> dict[str, str]:
     views = [view for whole in (submission.workflow, submission.written) if whole for view in whole.walk()]
     texts = {view.document.name: view.document.text for view in views}
     places = (submission.readme and submission.readme.at(), _changelog(submission))
-    others = [*(place.file for place in places if place), *([submission.tests_path] if submission.test_file else [])]
-    texts |= {str(path): read_text(Path(path)) for path in others if path}
+    others = [place.file for place in places if place]
+    if submission.test_file and submission.tests_path:
+        others.append(str(submission.tests_path))
+    texts |= {path: read_text(Path(path)) for path in others}
     named = {path_from(submission.folder, path): text for path, text in texts.items()}
     if submission.base and submission.base.workflow:
         named[_EARLIER] = submission.base.workflow.document.text

@@ -17,6 +17,7 @@ __all__: list[str] = []
 _ANNOTATION_HINT = 'write "This workflow runs ... to generate ..."'
 _FEWEST_WORDS = 3
 _MOST_WORDS = 150
+_OPENING_WORDS_SHOWN = 5
 
 
 @check("annotation-content")
@@ -66,7 +67,7 @@ def annotation_opening(submission: ReviewSubject) -> Results:
     """
     if submission.workflow:
         text, at = _annotation(submission), submission.workflow.at("annotation")
-        opening = quoted(" ".join(text.split()[:5]))
+        opening = quoted(" ".join(text.split()[:_OPENING_WORDS_SHOWN]))
         if wording.opens_in_style(text):
             yield passed(f"it opens with {opening}", at)
         else:

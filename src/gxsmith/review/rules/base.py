@@ -63,7 +63,7 @@ def skipped(text: str, at: Place | Location | None = None) -> Note:
 
 
 def lacking(submission: ReviewSubject, role: str, items: Sequence[int] = ()) -> Note:
-    """The note of a check whose file is not at hand."""
+    """The note of a check whose file is not at hand. ``role`` is a part of the submission, such as ``readme``."""
     if error := submission.unreadable.get(role):
         return unknown(f"{_FILES[role]} cannot be read", error.at, items)
     return unknown(f"{_FILES[role]} {'was not supplied' if submission.is_run else 'is missing'}", None, items)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import yaml
 
+from gxsmith.document.lines import BOM
 from gxsmith.document.paths import confined
 from gxsmith.document.yaml.text import YamlDocument
 from gxsmith.errors import GxsmithError, Location, quoted
@@ -19,7 +20,6 @@ from gxsmith.validation.finding import Finding
 __all__: list[str] = []
 
 _PARSED_SUFFIXES = (".ga", ".yml", ".yaml")
-_BYTE_ORDER_MARK = "\ufeff"
 _ODD_CHARACTER = "[\x80-\x9f\u2028\u2029\ufffe\uffff]"
 """Outside ASCII, the characters that YAML refuses or takes for the end of a line."""
 _SPACED_COLON = lazy_regex(r":(?<=\s:)")  # " :", which is rare and much quicker to look for than the next
@@ -58,7 +58,7 @@ def _parse_faults(submission: ReviewSubject, name: str) -> Results:
         return
     if text.startswith("\0") and not text.strip("\0"):
         yield unknown(f"{quoted(path.name)} holds only zero bytes, so its content is not at hand", Location(str(path)))
-    elif path.suffix == ".ga" and text.startswith(_BYTE_ORDER_MARK):
+    elif path.suffix == ".ga" and text.startswith(BOM):
         message = f"{quoted(path.name)} begins with a byte order mark, at which Planemo stops"
         yield Finding(message, Location(str(path), 1), hint='save it as "UTF-8", without "BOM"')
     elif _may_differ_in_planemo(text) or not _is_parsed(submission, name) or _has_bare_tab(submission, path, text):

@@ -9,11 +9,13 @@ from gxsmith.phrases import listed
 from gxsmith.review.heuristics import dockstore_entries as entries
 from gxsmith.review.rules.base import Results, check, lacking, passed, unknown
 from gxsmith.review.subject import ReviewSubject
-from gxsmith.submission.dockstore import DOCKSTORE, Author, Dockstore, Listing, creators, name_words
+from gxsmith.submission.dockstore import DOCKSTORE, Author, Dockstore, Listing, name_words
 from gxsmith.validation.finding import Finding
 from gxsmith.validation.fix import FileChange, Fix, Phase, RepairLog, Safety, weakest
 
 __all__: list[str] = []
+
+_WORDS_WITHOUT_MIDDLE_NAME = 2
 
 
 @check("dockstore-authors")
@@ -30,7 +32,7 @@ def dockstore_authors(submission: ReviewSubject) -> Results:
     listing, entry_safety = entries.meant_entry(submission)
     if workflow is None:
         yield lacking(submission, "workflow")
-    elif not (people := creators(workflow)):
+    elif not (people := submission.creators):
         yield Finding(
             'the workflow has no "creator"', workflow.at("creator"), hint="add its authors, with their ORCIDs"
         )
@@ -69,10 +71,16 @@ def _disagreements(
         elif person.orcid and author.orcid and person.orcid != author.orcid:
             message = f"{quoted(author.name)} has the ORCID {author.orcid} here, and {person.orcid} in the workflow"
             yield Finding(message, author.place / "orcid", facts={"creator": person.name})
-    has_organization = any(not (one.is_person or any(_same(one, other) for other in listing.authors)) for one in people)
+    yield from _extra_authors(unknown_authors, people, listing)
+
+
+def _extra_authors(unknown_authors: list[Author], people: list[Author], listing: Listing) -> Iterator[Finding]:
+    """An author with no ORCID may be another name for an organisation that is among the creators."""
+    organizations = [creator for creator in people if not creator.is_person]
+    has_unlisted_organization = any(not any(_same(one, author) for author in listing.authors) for one in organizations)
     for author in unknown_authors:
         message = f"the author {quoted(author.name)} is not among the workflow's creators"
-        severity = "optional" if has_organization and not author.orcid else None
+        severity = "optional" if has_unlisted_organization and not author.orcid else None
         yield Finding(message, author.place, severity=severity, facts={"author": author.name})
 
 
@@ -82,7 +90,9 @@ def _same(one: Author, other: Author) -> bool:
 
 def _name_words(name: str) -> set[str]:
     words = name_words(name)
-    return {word for word in words if len(word) > 1 or len(words) < 3}  # a middle initial is often left out
+    if len(words) <= _WORDS_WITHOUT_MIDDLE_NAME:
+        return set(words)
+    return {word for word in words if len(word) > 1}  # a middle initial is often left out
 
 
 @check("orcid-missing")
@@ -96,8 +106,7 @@ def orcid_missing(submission: ReviewSubject) -> Results:
     """
     listing, _ = entries.meant_entry(submission)
     known = [author for author in listing.authors if author.orcid] if listing else []
-    people = creators(submission.written) if submission.written else []
-    for person in people:
+    for person in submission.creators:
         if person.is_person and not person.orcid and not any(_same(person, author) for author in known):
             yield Finding(f"the creator {quoted(person.name)} has no ORCID", person.place)
 

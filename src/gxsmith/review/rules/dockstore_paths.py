@@ -9,7 +9,7 @@ from gxsmith.phrases import listed
 from gxsmith.review.heuristics import dockstore_entries as entries
 from gxsmith.review.rules.base import Results, check, lacking, passed, unknown
 from gxsmith.review.subject import ReviewSubject
-from gxsmith.submission.dockstore import DOCKSTORE, Listing, NamedPath, creators
+from gxsmith.submission.dockstore import DOCKSTORE, Listing, NamedPath
 from gxsmith.validation.finding import Finding
 from gxsmith.validation.fix import FileChange, Fix, MoveFile, Phase, RepairLog, Safety, weakest
 
@@ -95,6 +95,7 @@ def _test_paths(submission: ReviewSubject, listing: Listing, entry_safety: Safet
 
 
 def _path(submission: ReviewSubject, path: NamedPath, what: str, right: str | None, fix: Fix | None) -> Results:
+    """The faults of one path. ``right`` is the file that it should name, if that is known."""
     if path.relative in submission.files:
         if not path.written.startswith("/"):
             message = f"the path {quoted(path.written)} must start with a slash"
@@ -111,7 +112,7 @@ def _path(submission: ReviewSubject, path: NamedPath, what: str, right: str | No
 
 
 def new_dockstore_fix(submission: ReviewSubject) -> Fix | None:
-    """Rename a file that is nearly called right, or else write one. An empty file counts as none."""
+    """Rename a file whose name is nearly right, or else write one. An empty file counts as none."""
     safety = entries.for_new_dockstore(submission)
     if misnamed := entries.misnamed_dockstores(submission):
         return Fix.of(safety, RenameDockstore(submission.folder / misnamed[0], submission.folder / DOCKSTORE))
@@ -184,7 +185,7 @@ def _add_listing(editor: "DockstoreEditor", submission: ReviewSubject) -> None:
     editor.add_listing(
         f"/{submission.relative_descriptor}",
         [f"/{submission.tests_path.name}"] if submission.tests_path else [],
-        creators(submission.written) if submission.written else [],
+        submission.creators,
         stem=entries.stem_of(submission.descriptor.name),
         has_siblings=len(entries.workflows_like(submission)) > 1,
     )

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import ClassVar, Self
 
+from gxsmith.document.values import as_list
 from gxsmith.errors import quoted
 from gxsmith.patterns import lazy_regex
 from gxsmith.phrases import counted, listed
@@ -23,7 +24,11 @@ from gxsmith.workflow import Workflow
 __all__: list[str] = []
 
 _TUTORIAL_LINK = lazy_regex(r"https?://(?:training\.galaxyproject\.org|gxy\.io/GTN)[^\s<>)\]\"']*")
-_FORMAT = lazy_regex(rf"\b(?:{any_of('format_names')})s?\b")
+"""An address of the Galaxy Training Network, such as ``https://gxy.io/GTN:T00239``."""
+_FORMAT = lazy_regex(rf"\b(?:{any_of('format_names')})s?\b")  # fastq, bams
+_MOST_LABELS_LISTED = 40
+_MOST_LINKS_LISTED = 3
+_MOST_TOOLS_LISTED = 5
 _FEWEST_SHARED_WORDS = 2
 """With so many words in common with the workflow, a text is about that workflow."""
 
@@ -151,7 +156,7 @@ def readme_inputs(submission: ReviewSubject) -> Results:
         steps = [step for step in workflow.inputs if step.label]
         minor = {step.label or "" for step in steps if step.kind == "parameter" and not step.is_required}
         yield from _coverage(submission, readme, "input", [step.label or "" for step in steps], minor)
-        formats = {str(name) for step in steps for name in _listed_formats(step.definition.get("format"))}
+        formats = {str(name) for step in steps for name in as_list(step.definition.get("format") or [])}
         takes_data = any(step.kind != "parameter" for step in steps)
         if takes_data and readme.section_on("input") and not _names_a_format(readme, formats):
             yield unknown("no format that is known here is named for the input data", readme.at())
@@ -162,10 +167,6 @@ def _names_a_format(readme: Readme, own_formats: set[str]) -> bool:
     if "format" in lower or "datatype" in lower:
         return True
     return bool(_FORMAT.search(lower)) or any(map(readme.line_naming, own_formats))
-
-
-def _listed_formats(value: object) -> list[object]:
-    return value if isinstance(value, list) else [value] if value else []
 
 
 @check("readme-outputs")
@@ -183,17 +184,18 @@ def readme_outputs(submission: ReviewSubject) -> Results:
 
 
 def _coverage(submission: ReviewSubject, readme: Readme, topic: str, labels: list[str], minor: set[str]) -> Results:
+    """Judge what the README says of the ``input`` or ``output`` labels. It need not name the ``minor`` ones."""
     found, total = coverage(readme, topic, labels), counted(len(set(labels)), topic)
     absent = [label for label in found.absent if label not in minor]
     section = readme.section_on(topic)
     sentence = None if section else readme.sentence_on(topic)
     at = readme.at(section.line if section else sentence)
     if not (section or sentence or len(found.named) + len(found.resembled) > len(absent)):
-        names = f": {listed(absent, 40)}" if absent else ""
+        names = f": {listed(absent, _MOST_LABELS_LISTED)}" if absent else ""
         fix = Fix("unsafe", (AddSections(submission, (f"{topic}s",)),)) if labels and readme.can_be_extended else None
         yield Finding(f"the README does not describe the {topic}s{names}", at, facts={"labels": absent}, fix=fix)
     elif absent:
-        message = f"the README does not name {len(absent)} of {total}: {listed(absent, 40)}"
+        message = f"the README does not name {len(absent)} of {total}: {listed(absent, _MOST_LABELS_LISTED)}"
         yield Finding(message, at, severity="optional", facts={"labels": absent})
     elif not labels:
         yield unknown(f"it speaks of {topic}s, and the workflow has no label to match with that", at)
@@ -221,7 +223,9 @@ def readme_links(submission: ReviewSubject) -> Results:
     metadata = submission.workflow.metadata if submission.workflow else {}
     if links := readme.links():
         addresses = list(dict.fromkeys(link for _, link in links))
-        yield passed(f"it links to {listed(addresses, 3)}; the links were not followed", readme.at(links[0][0]))
+        yield passed(
+            f"it links to {listed(addresses, _MOST_LINKS_LISTED)}; the links were not followed", readme.at(links[0][0])
+        )
     elif cited := _TUTORIAL_LINK.search(
         " ".join(str(metadata.get(key, "")) for key in ("annotation", "help", "report"))
     ):
@@ -269,12 +273,13 @@ def readme_relatives(submission: ReviewSubject) -> Results:
             paths = [relative.path.as_posix() for relative in relatives]
             message = f"the README does not say how it differs from {listed(paths)}"
             yield Finding(
-                f"{message}; the closest also uses {listed(relatives[0].shared, 5)}",
+                f"{message}; the closest also uses {listed(relatives[0].shared, _MOST_TOOLS_LISTED)}",
                 readme.at(),
                 facts={"similar": paths},
             )
 
 
 def _mention(readme: Readme, relative: Relative) -> int | None:
+    """The line that names a workflow's folder or file. A name of one word could be an ordinary word."""
     names = (relative.path.parent.name, relative.path.name.partition(".")[0])
     return next(filter(None, (readme.line_naming(name) for name in names if re.search("[-_]", name))), None)

@@ -11,7 +11,7 @@ from gxsmith.review.heuristics.dockstore_entries import is_listed_above
 from gxsmith.review.subject import ReviewSubject
 from gxsmith.submission.discovery import expected_test_file, near_test_files, workflows_in
 from gxsmith.submission.dockstore import read_dockstore
-from gxsmith.validation.fix import FileChange, Fix, Phase, RepairLog
+from gxsmith.validation.fix import FileChange, Fix, Phase, RepairLog, needs_git_to_move
 
 __all__ = ["RenameWorkflowFile", "rename_fix", "tidy_name"]
 
@@ -86,8 +86,7 @@ def _moves(submission: ReviewSubject) -> dict[Path, Path]:
         return {}
     moves = {old: old.with_name(name)}
     if tests:
-        usual = expected_test_file(moves[old])
-        moves[tests] = usual.with_suffix(".json") if tests.suffix.lower() == ".json" else usual
+        moves[tests] = expected_test_file(moves[old], tests)
     return {old: new for old, new in moves.items() if old != new}
 
 
@@ -120,7 +119,7 @@ def _has_obstacle(submission: ReviewSubject, moves: dict[Path, Path]) -> bool:
         return True
     if any(map(submission.workspace.exists, near_test_files(descriptor))):  # it would be left without its workflow
         return True
-    if any(old.is_symlink() or os.path.lexists(new) for old, new in moves.items()):
+    if any(needs_git_to_move(old, new) for old, new in moves.items()):
         return True
     root, repository = search_root(descriptor), submission.repository
     index = repository.references if repository and repository.root == root else ReferenceIndex(root)

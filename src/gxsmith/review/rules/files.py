@@ -13,6 +13,7 @@ from gxsmith.review.words import words
 from gxsmith.submission.changelog import CHANGELOG
 from gxsmith.submission.discovery import expected_test_file
 from gxsmith.submission.readme import README
+from gxsmith.submission.tests.model import Fixture
 from gxsmith.validation.finding import Finding
 from gxsmith.validation.fix import Fix, MoveFile
 from gxsmith.validation.rules.file_names import rename_safety
@@ -21,6 +22,7 @@ __all__: list[str] = []
 
 _CONVENTIONAL = ("README", "CHANGELOG", "LICENCE", "LICENSE", "CITATION", "COPYING", "NOTICE", "CONTRIBUTING")
 _LONGEST_REPOSITORY_NAME = 100
+_MOST_FILES_LISTED = 5
 _NOT_DATA = (".ga", ".gxwf.json", ".yml", ".yaml", ".md")
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".pdf")
 _HOST = lazy_regex(r"://(?:[^/@]*@)?([^/:?#]+)")  # the zenodo.org of https://zenodo.org/records/1
@@ -38,9 +40,14 @@ def _is_conventional(name: str) -> bool:
 
 
 def _name_faults(name: str) -> list[str]:
-    found = {"capitals": name != name.lower(), "underscores": "_" in name}
-    odd = sorted(set(re.findall(r"[^A-Za-z0-9._-]", name)))
-    return [fault for fault, holds in found.items() if holds] + ([f"the characters {listed(odd)}"] if odd else [])
+    faults = []
+    if name != name.lower():
+        faults.append("capitals")
+    if "_" in name:
+        faults.append("underscores")
+    if odd := sorted(set(re.findall(r"[^A-Za-z0-9._-]", name))):
+        faults.append(f"the characters {listed(odd)}")
+    return faults
 
 
 @check("file-name")
@@ -70,18 +77,23 @@ def file_name(submission: ReviewSubject) -> Results:
         message = f"the test file is called {quoted(tests.name)}, and IWC's convention is {quoted(usual)}"
         yield Finding(message, submission.at(tests.name), severity="optional", facts={"suggestion": usual}, fix=rename)
     for right in (README, CHANGELOG):
-        for other in submission.files:
-            if right not in submission.files and other.lower() == right.lower():
-                message = f"{quoted(other)} must be called {quoted(right)}"
-                fix = Fix.of(
-                    rename_safety(submission, other), MoveFile(submission.folder / other, submission.folder / right)
-                )
-                yield Finding(message, submission.at(other), facts={"suggestion": right}, fix=fix)
+        if right not in submission.files:
+            yield from _in_another_case(submission, right)
     others = [path for path in submission.files if _is_data(submission, path) and not _is_conventional(path)]
     if untidy := [path for path in others if path not in published and _name_faults(path.replace("/", ""))]:
-        message = f"{counted(len(untidy), 'file name')} could be lower case with dashes: {listed(untidy, 5)}"
+        message = (
+            f"{counted(len(untidy), 'file name')} could be lower case with dashes: {listed(untidy, _MOST_FILES_LISTED)}"
+        )
         yield Finding(message, submission.at(untidy[0]), severity="optional", facts={"files": untidy})
     yield passed(f"examined the names of {counted(len(submission.files), 'file')}", submission.at(""))
+
+
+def _in_another_case(submission: ReviewSubject, right: str) -> Results:
+    for name in submission.files:
+        if name.lower() == right.lower():
+            fix = Fix.of(rename_safety(submission, name), MoveFile(submission.folder / name, submission.folder / right))
+            message = f"{quoted(name)} must be called {quoted(right)}"
+            yield Finding(message, submission.at(name), facts={"suggestion": right}, fix=fix)
 
 
 @check("folder-name")
@@ -135,19 +147,25 @@ def large_file(submission: ReviewSubject) -> Results:
             )
     fixtures = [fixture for case in submission.written_cases for fixture in case.fixtures()]
     remote = sum(fixture.is_remote for fixture in fixtures)
-    if submission.is_run and submission.is_complete:
-        for name, size in submission.files.items():
-            if size is None and _is_data(submission, name):
-                yield unknown(f"the size of {quoted(name)} is not known", submission.request_at)
-    elif submission.is_run:
-        if submission.test_file is None:
-            yield lacking(submission, "tests")
-        for fixture in fixtures:
-            if not fixture.is_remote and submission.files.get(fixture.written.removeprefix("./")) is None:
-                yield unknown(f"the size of {quoted(fixture.written)} is not known", fixture.place)
+    if submission.is_run:
+        yield from _unknown_sizes(submission, fixtures)
     sizes = [size for size in submission.files.values() if size is not None]
     text = f"examined the sizes of {counted(len(sizes), 'file')}; the tests fetch {counted(remote, 'file')} by address"
     yield passed(text, submission.at(""))
+
+
+def _unknown_sizes(submission: ReviewSubject, fixtures: list[Fixture]) -> Results:
+    """A run folder holds only some of a submission's files."""
+    if submission.is_complete:
+        for name, size in submission.files.items():
+            if size is None and _is_data(submission, name):
+                yield unknown(f"the size of {quoted(name)} is not known", submission.request_at)
+        return
+    if submission.test_file is None:
+        yield lacking(submission, "tests")
+    for fixture in fixtures:
+        if not fixture.is_remote and submission.files.get(fixture.written.removeprefix("./")) is None:
+            yield unknown(f"the size of {quoted(fixture.written)} is not known", fixture.place)
 
 
 @check("test-data-host")

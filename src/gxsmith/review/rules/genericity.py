@@ -42,6 +42,7 @@ _DATA_URL = lazy_regex(
     r"|\.(?:f(?:ast)?[aq]|fna|faa|fastqsanger|[bs]am|cram|vcf|bed|g[tf]f3?|gbk?|[ct]sv|tabular|h5ad|mzml|pdb|tiff?)\b",
     re.IGNORECASE,
 )
+"""An address of data, and not of a script or a page: ``https://zenodo.org/records/1`` or ``.../reads.fastq.gz``."""
 _ONE_ORGANISM = lazy_regex(any_of("organisms"), re.IGNORECASE)
 _TUTORIAL_NAME = lazy_regex(r"\b(?:tutorial|GTN|hands-on)\b", re.IGNORECASE)
 _SENDS_TO_TUTORIAL = lazy_regex(
@@ -50,9 +51,11 @@ _SENDS_TO_TUTORIAL = lazy_regex(
     r"\b(?:inputs?|to run|before running|to prepare|parameters?)\b",
     re.IGNORECASE,
 )
+"""``Please follow the tutorial``, or ``See the tutorial to prepare the inputs``."""
+_LEADING_WORD = r"[A-Za-z]{4,}"  # the "silva" of silva_138
 
 
-def _found(fixed: Fixed, is_required: bool = True, remark: str = "") -> Finding:
+def _finding(fixed: Fixed, *, is_required: bool, remark: str = "") -> Finding:
     shown = fixed.value if len(fixed.value) <= _LONGEST_VALUE else fixed.part
     verb = "is" if shown == fixed.value else "holds"
     what = _NOUNS[fixed.kind] if shown == fixed.part else f"which names {_NOUNS[fixed.kind]}, {quoted(fixed.part)}"
@@ -102,9 +105,8 @@ def fixed_location(submission: ReviewSubject) -> Results:
         workflow > steps > Drop the header > state > ref_file: /data/pond/reference.fasta
     """
     for fixed in _of_kind(submission, "path", "url", "dataset", "email"):
-        yield _found(
-            fixed, fixed.kind in ("path", "dataset") or bool(fixed.kind == "url" and _DATA_URL.search(fixed.part))
-        )
+        is_download = fixed.kind == "url" and _DATA_URL.search(fixed.part) is not None
+        yield _finding(fixed, is_required=is_download or fixed.kind in ("path", "dataset"))
     if submission.workflow:
         kinds = "paths, addresses, genome builds, databases, lineages, accessions, regions and sample names"
         yield passed(f"{_examined(submission)} for {kinds}", submission.workflow.at("steps"))
@@ -130,20 +132,21 @@ def fixed_reference(submission: ReviewSubject) -> Results:
     inputs = ReferenceInputs(submission, references)
     for fixed in references:
         if _is_its_subject(fixed, name):
-            finding = _found(fixed, False, "; the workflow's name suggests that this is meant")
+            finding = _finding(fixed, is_required=False, remark="; the workflow's name suggests that this is meant")
         elif fixed.kind == "database":
             is_bundled = fixed.parameter.rpartition("|")[2] in ("db", "database")
-            finding = _found(fixed, any(map(str.isdigit, fixed.value)) or not is_bundled)
+            finding = _finding(fixed, is_required=any(map(str.isdigit, fixed.value)) or not is_bundled)
         else:
             is_mention = fixed.kind == "genome" and fixed.part != fixed.value
-            finding = _found(fixed, fixed.kind != "organism" and not is_mention)
+            finding = _finding(fixed, is_required=fixed.kind != "organism" and not is_mention)
         yield replace(finding, suggested_edit=FeedFromInput(inputs, fixed) if can_be_connected(fixed) else None)
 
 
 def _is_its_subject(fixed: Fixed, name: str) -> bool:
+    """Whether a workflow's name says that it is for this value. Human and mouse have several builds to choose from."""
     if fixed.kind in ("genome", "accession", "organism") and _ONE_ORGANISM.search(name):
         return not re.search("human|mouse", name, re.IGNORECASE) or fixed.kind != "genome"
-    first = re.match(r"[A-Za-z]{4,}", fixed.part)
+    first = re.match(_LEADING_WORD, fixed.part)
     is_tool = first and fixed.step.tool and first[0].lower() in fixed.step.tool.name.lower()
     return bool(first and not is_tool and re.search(rf"\b{first[0]}\b", name, re.IGNORECASE))
 
@@ -160,7 +163,9 @@ def fixed_sample(submission: ReviewSubject) -> Results:
     for fixed in _of_kind(submission, "sample", "region", "primer"):
         in_tests = submission.sample_names.get(fixed.part.lower())
         is_label = fixed.kind == "sample" and not in_tests and not any(map(str.isdigit, fixed.part))
-        yield _found(fixed, not is_label, f" of the test data ({in_tests.location})" if in_tests else "")
+        yield _finding(
+            fixed, is_required=not is_label, remark=f" of the test data ({in_tests.location})" if in_tests else ""
+        )
 
 
 @check("fixed-setting")
@@ -176,7 +181,8 @@ def fixed_setting(submission: ReviewSubject) -> Results:
     if submission.workflow is None:
         return
     for fixed in _of_kind(submission, "adapter", "model", "genome size"):
-        yield _found(fixed, fixed.kind == "genome size" and not _ONE_ORGANISM.search(submission.workflow.name))
+        is_required = fixed.kind == "genome size" and not _ONE_ORGANISM.search(submission.workflow.name)
+        yield _finding(fixed, is_required=is_required)
     for fixed in _of_kind(submission, "setting"):
         setting = f"{quoted(fixed.parameter)} is {quoted(fixed.value)}"
         yield unknown(f"{fixed.step.full_title}: {setting}, which may depend on the experiment", fixed.place)

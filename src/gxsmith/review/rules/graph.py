@@ -5,13 +5,11 @@ from gxsmith.review.rules.base import Results, check
 from gxsmith.review.subject import ReviewSubject
 from gxsmith.validation.finding import Finding
 from gxsmith.validation.rules.unused import unused_input_findings
-from gxsmith.workflow import Step
-from gxsmith.workflow.tool_ids import ToolId
+from gxsmith.workflow import Tool
+from gxsmith.workflow.tool_ids import TEST_SHED, ToolId
 from gxsmith.workflow.usage import hides_all_results, unused_steps
 
 __all__: list[str] = []
-
-_TEST_SHED = "testtoolshed.g2.bx.psu.edu"
 
 
 @check("input-effect")
@@ -65,15 +63,14 @@ def tool_test_shed(submission: ReviewSubject) -> Results:
     steps = submission.workflow.all_steps() if submission.workflow else ()
     seen = set()
     for step in steps:
-        if step.tool and _is_from_test_shed(step) and step.tool.lineage not in seen:
+        if step.tool and _is_from_test_shed(step.tool) and step.tool.lineage not in seen:
             seen.add(step.tool.lineage)
-            message = f"{step.full_title} uses {quoted(step.tool.name)} from the test Tool Shed, {_TEST_SHED}"
+            message = f"{step.full_title} uses {quoted(step.tool.name)} from the test Tool Shed, {TEST_SHED}"
             hint = "publish the tool on the main Tool Shed, and use that one"
             yield Finding(message, step.at(), step, hint, facts={"tool": step.tool.lineage})
 
 
-def _is_from_test_shed(step: Step) -> bool:
+def _is_from_test_shed(tool: Tool) -> bool:
     """Galaxy finds a tool by its id, and Planemo installs it by its repository, so either counts."""
-    assert step.tool is not None
-    by_id, by_repository = ToolId.parse(step.tool.id or "").shed, (step.tool.repository or {}).get("tool_shed")
-    return _TEST_SHED in f"{by_id}/{by_repository}".lower().split("/")
+    by_id, by_repository = ToolId.parse(tool.id or "").shed, (tool.repository or {}).get("tool_shed")
+    return TEST_SHED in f"{by_id}/{by_repository}".lower().split("/")

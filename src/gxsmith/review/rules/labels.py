@@ -26,23 +26,24 @@ _GALAXY_NAME = lazy_regex(
     r"^(?:(?:imported: |copy of )+|workflow constructed from history|unnamed workflow)|\(imported from [^()]*+\)",
     re.IGNORECASE,
 )
+"""What Galaxy puts into a name: ``imported: ``, ``Copy of `` or ``(imported from URL)``."""
 
 
-def _faults(name: str) -> Iterator[tuple[str, bool, str | None]]:
+def _fault(name: str) -> tuple[str, bool, str | None] | None:
     """What is wrong with a name, whether a reviewer would insist, and the name that would mend it."""
     if "_" in name:
-        better = wording.without_underscores(name)
-        yield "has an underscore", better != name, " ".join(better.split()) if better != name else None
-    elif dashed := wording.needless_dashes(name):
-        yield (
-            "has dashes where spaces belong",
-            dashed[0] == name.strip(),
-            name.replace(dashed[0], dashed[0].replace("-", " ")),
-        )
-    elif short := wording.abbreviations(name):
-        yield f"abbreviates {listed(short)}", False, None
-    elif name != name.strip():
-        yield "starts or ends with a space", False, name.strip()
+        spaced = wording.without_underscores(name)
+        if spaced == name:  # as in the accession GCF_000001405
+            return "has an underscore", False, None
+        return "has an underscore", True, " ".join(spaced.split())
+    if dashed := wording.needless_dashes(name):
+        run = dashed[0]
+        return "has dashes where spaces belong", run == name.strip(), name.replace(run, run.replace("-", " "))
+    if short := wording.abbreviations(name):
+        return f"abbreviates {listed(short)}", False, None
+    if name != name.strip():
+        return "starts or ends with a space", False, name.strip()
+    return None
 
 
 class RenameWorkflow(WorkflowChange, frozen=True):
@@ -97,23 +98,28 @@ class _NameChecker:
         self, what: str, name: str, at: Place, step: Step | None = None, output: Output | None = None
     ) -> Iterator[Finding]:
         """The faults of an input's label, an output's label or, with neither, the workflow's name."""
+        if (found := _fault(name)) is None:
+            return
+        fault, is_required, better = found
         outer = step.workflow.parent if step else None
-        for fault, is_required, better in _faults(name):
-            if outer and not is_required:
-                continue
-            where = f" in {outer.full_title}" if outer else ""
-            severity = None if is_required and not outer else "optional"
-            better = better and self._submission.speller.readable(name, better)
-            hint = f"write {quoted(better)}" if better else "use plain words"
-            fix = None
-            if step and (obstacle := self._obstacles.against(step, is_output=output is not None)):
-                hint += f" by hand, since {obstacle}"
-            elif better and step:
-                fix = self._label_fix(output or step, step, better)
-            elif better and output is None:
-                fix = self.name_fix(better)
-            facts = {"label": name, "suggestion": better}
-            yield Finding(f"{what} {quoted(name)}{where} {fault}", at, step, hint, severity, output, facts, fix=fix)
+        if outer and not is_required:
+            return
+        where = f" in {outer.full_title}" if outer else ""
+        severity = None if is_required and not outer else "optional"
+        better = better and self._submission.speller.readable(name, better)
+        hint, fix = self._hint_and_fix(better, step, output)
+        facts = {"label": name, "suggestion": better}
+        yield Finding(f"{what} {quoted(name)}{where} {fault}", at, step, hint, severity, output, facts, fix=fix)
+
+    def _hint_and_fix(self, better: str | None, step: Step | None, output: Output | None) -> tuple[str, Fix | None]:
+        hint = f"write {quoted(better)}" if better else "use plain words"
+        if step and (obstacle := self._obstacles.against(step, is_output=output is not None)):
+            return f"{hint} by hand, since {obstacle}", None
+        if better and step:
+            return hint, self._label_fix(output or step, step, better)
+        if better and output is None:
+            return hint, self.name_fix(better)
+        return hint, None
 
     def name_fix(self, better: str) -> Fix:
         """The fix that gives the workflow this name, in plain words."""

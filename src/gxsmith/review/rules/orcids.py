@@ -10,16 +10,15 @@ from gxsmith.errors import quoted
 from gxsmith.patterns import lazy_regex
 from gxsmith.review.rules.base import Results, check
 from gxsmith.review.subject import ReviewSubject
-from gxsmith.submission.dockstore import DOCKSTORE, Author, creators
+from gxsmith.submission.dockstore import DOCKSTORE, Author
 from gxsmith.validation.finding import Finding
 from gxsmith.validation.fix import FileChange, Fix, Phase, RepairLog
 
 __all__: list[str] = []
 
 _BARE_ORCID = lazy_regex(r"(?:[0-9]{4}-){3}[0-9]{3}[0-9X]")  # 0000-0002-1825-0097
-_MEANT_AS_ORCID = lazy_regex(
-    r"orcid|^\s*0{3}[09][\d\sxX-]*$", re.IGNORECASE
-)  # orcid.org/0000-0002-18, 0000000218250097
+# orcid.org/0000-0002-18, 0000000218250097
+_MEANT_AS_ORCID = lazy_regex(r"orcid|^\s*0{3}[09][\d\sxX-]*$", re.IGNORECASE)
 _FORM_HINT = "an ORCID has four groups of four digits, as in 0000-0002-1825-0097"
 _COPY_HINT = "copy it from the person's profile at orcid.org"
 
@@ -34,10 +33,9 @@ def orcid_invalid(submission: ReviewSubject) -> Results:
     Fails:
         workflow > creator: [{class: Person, name: Sample Author, identifier: 0000-0002-1825-0098}]
     """
-    people = creators(submission.written) if submission.written else []
     authors = submission.listing.authors if submission.listing else []
     seen = set()
-    for person in (*authors, *people):
+    for person in (*authors, *submission.creators):
         for written, at in _written_orcids(person):
             fault = _fault(person.orcid)
             if fault and (person.orcid or written) not in seen:
@@ -87,7 +85,9 @@ def orcid_key(submission: ReviewSubject) -> Results:
     Fails:
         .dockstore.yml > workflows > 0 > authors: [{name: Sample Author, identifier: 0000-0002-1825-0097}]
     """
-    for author in submission.listing.authors if submission.listing else []:
+    if submission.listing is None:
+        return
+    for author in submission.listing.authors:
         fields = _fields(author)
         if author.orcid is None or _fault(author.orcid) or _BARE_ORCID.fullmatch(str(fields.get("orcid")).strip()):
             continue
@@ -118,9 +118,7 @@ class SetOrcid(FileChange, frozen=True):
         document = changes[0].author.document
         copy = document.edit()
         for change in changes:
-            fields = copy.data
-            for part in change.author.route:
-                fields = fields[part]
+            fields = copy.at(change.author.route)
             if change.key != "orcid":
                 fields.pop(change.key, None)
             fields["orcid"] = change.orcid

@@ -11,7 +11,6 @@ from gxsmith.review.heuristics.wording import content_words
 from gxsmith.review.rules.base import Results, check
 from gxsmith.review.subject import ReviewSubject
 from gxsmith.submission.discovery import workflows_in
-from gxsmith.submission.loader import load_submission
 from gxsmith.submission.readme import Readme, is_same_text
 from gxsmith.submission.readme.mentions import Entry, entries, find_mentions
 from gxsmith.validation.finding import Finding
@@ -31,10 +30,8 @@ class _PresentNames:
 
     @cached_property
     def _workflows(self) -> list[Workflow]:
-        submission = self._submission
-        others = [path for path in workflows_in(submission.folder) if path.name != submission.descriptor.name]
-        loaded = [load_submission(path, submission.workspace, parts=("workflow",)).workflow for path in others]
-        return list(filter(None, [submission.workflow, *loaded]))
+        names = [path.name for path in workflows_in(self._submission.folder)]
+        return list(filter(None, self._submission.with_siblings(names)))
 
     @cached_property
     def labels(self) -> set[str]:
@@ -81,7 +78,7 @@ def readme_stale(submission: ReviewSubject) -> Results:
     present = _PresentNames(submission)
     stale = {label: (kind, line) for kind, label, line in _unknown_entries(readme, workflow, present)}
     stale |= {label: (kind, line) for kind, label, line in _old_labels(readme, submission, present)}
-    successors = {one.old: one.new for one in submission.change.renamed} if submission.change else {}
+    successors = {one.old: one.new for one in submission.renamed}
     for label, (kind, line) in stale.items():
         new = successors.get(label)
         yield Finding(
@@ -94,7 +91,7 @@ def readme_stale(submission: ReviewSubject) -> Results:
 
 def _old_labels(readme: Readme, submission: ReviewSubject, present: _PresentNames) -> Iterator[tuple[str, str, int]]:
     """The mentions of labels that the change has done away with, last line first."""
-    kinds = {one.old: one.kind for one in submission.change.renamed} if submission.change else {}
+    kinds = {one.old: one.kind for one in submission.renamed}
     if not kinds:
         return
     for mention in reversed(list(find_mentions(readme.text, readme, {*kinds, *present.all}))):

@@ -5,31 +5,38 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
-from gxsmith.errors import quoted
+from gxsmith.errors import Location, quoted
 from gxsmith.patterns import lazy_regex
 from gxsmith.review.heuristics.dockstore_entries import workflows_like
-from gxsmith.review.rules.base import LONGEST_QUOTE, Results, check, lacking, passed, skipped, unknown
-from gxsmith.review.subject import ReviewSubject
+from gxsmith.review.rules.base import LONGEST_QUOTE, Note, Results, check, lacking, passed, skipped, unknown
+from gxsmith.review.subject import Base, ReviewSubject
 from gxsmith.review.words import words
 from gxsmith.submission.changelog import CHANGELOG, Changelog, ChangelogEntry
 from gxsmith.submission.changelog.headings import Heading, is_bare_unreleased, is_release_day, read_heading
-from gxsmith.submission.loader import load_submission
 from gxsmith.validation.finding import Finding
 from gxsmith.validation.fix import FileChange, Fix, Phase, RepairLog, WorkflowChange
 from gxsmith.workflow import Workflow
 
-__all__ = ["release_of"]
+__all__ = ["no_release_note", "release_of", "release_version"]
 
 _FIRST_RELEASE = "0.1"
 _PLAIN_RELEASE = r"v?\d[\w.+-]*"  # 0.1, v2.0-beta
 _WITHOUT_DASH = lazy_regex(r"## \[[^\]]+\] +\d{4}-\d\d-\d\d")
 """``## [0.2] 2025-03-10``."""
+_LINT_CHECK = r"(?i)workflow.?lint|lint.workflow"  # "Lint workflows", workflow_lint
 _EMPTY_WORDS = frozenset(words("empty_changelog_words"))
 
 
 def release_of(workflow: Workflow | None) -> str:
     """A workflow's ``release``, or an empty text."""
     return str(workflow.metadata.get("release") or "").strip() if workflow else ""
+
+
+def no_release_note(submission: ReviewSubject, base: Base, at: Location) -> Note:
+    """The note for an item that does not apply, since the change needs no release."""
+    if submission.is_unchanged:
+        return skipped(f"the workflow is as it was in {base.name}", at)
+    return skipped(f"no change since {base.name} affects a run, so no release is needed", at)
 
 
 @check("changelog-missing")
@@ -40,7 +47,7 @@ def changelog_missing(submission: ReviewSubject) -> Results:
         CHANGELOG.md: <removed>
     """
     changelog = submission.changelog
-    hint = f'add an entry "## [{release_of(submission.workflow) or "0.1"}] - YYYY-MM-DD" that says what is new'
+    hint = f'add an entry "## [{release_of(submission.workflow) or _FIRST_RELEASE}] - YYYY-MM-DD" that says what is new'
     if changelog is None:
         if submission.lacks(CHANGELOG):
             fix = _first_entry_fix(submission)
@@ -70,10 +77,8 @@ def changelog_entry(submission: ReviewSubject) -> Results:
     if base and is_old and not submission.needs_no_release:
         message = f"the workflow has changed since {base.name}, and the newest entry is still {quoted(entry.heading)}"
         yield Finding(message, at, hint='add an entry with a higher version, and set "release" to that version')
-    elif base and is_old and submission.is_unchanged:
-        yield skipped(f"the workflow is as it was in {base.name}", at)
     elif base and is_old:
-        yield skipped(f"no change since {base.name} affects a run, so no release is needed", at)
+        yield no_release_note(submission, base, at)
     elif _EMPTY_WORDS.issuperset(re.findall(r"[^\W\d_]+", " ".join(lines).casefold())):
         yield Finding(f"the entry {quoted(entry.heading)} does not say what changed", at)
     elif base or submission.is_first_release:
@@ -133,29 +138,36 @@ def release_version(submission: ReviewSubject) -> Results:
         return
     release, at = release_of(workflow), workflow.at("release")
     version = changelog.latest.version if changelog and changelog.latest else None
-    checks = submission.request.checks if submission.request else None
-    lint = next(
-        (one for one in checks or () if re.search("workflow.?lint|lint.workflow", one.name, re.I) and one.passed), None
-    )
-    if lint:
-        yield passed(f"CI's check {quoted(lint.name)} concluded {quoted(lint.conclusion)}", submission.request_at)
-    if not release:
-        message = 'the workflow has no "release"'
-    elif version and version != release:
-        message = (
-            f'"release" is {quoted(release)} in {submission.descriptor.name}, and the changelog is at {quoted(version)}'
-        )
-    else:
-        if version and not lint:
-            yield passed(f'"release" and the changelog are both at {quoted(release)}', at)
-        return
-    if lint:
-        yield unknown(f"CI's lint passed, but {message}; the check may be of another commit", at)
-    else:
-        hint = _release_hint(submission)
+    fault = _release_fault(release, version, submission.descriptor)
+    if lint := _passed_lint(submission):
+        yield passed(lint, submission.request_at)
+        if fault:
+            yield unknown(f"CI's lint passed, but {fault}; the check may be of another commit", at)
+    elif fault:
         first = None if release else _first_release(submission)
         fix = Fix("unsafe", (SetRelease(first),)) if first else None
-        yield Finding(message, at, hint=hint, facts={"release": release or None, "version": version}, fix=fix)
+        facts = {"release": release or None, "version": version}
+        yield Finding(fault, at, hint=_release_hint(submission), facts=facts, fix=fix)
+    elif version:
+        yield passed(f'"release" and the changelog are both at {quoted(release)}', at)
+
+
+def _release_fault(release: str, version: str | None, descriptor: Path) -> str | None:
+    if not release:
+        return 'the workflow has no "release"'
+    if version and version != release:
+        return f'"release" is {quoted(release)} in {descriptor.name}, and the changelog is at {quoted(version)}'
+    return None
+
+
+def _passed_lint(submission: ReviewSubject) -> str | None:
+    """The evidence that a pull request's lint has passed, if it has."""
+    if submission.request is None:
+        return None
+    for one in submission.request.checks or ():
+        if one.passed and re.search(_LINT_CHECK, one.name):
+            return f"CI's check {quoted(one.name)} concluded {quoted(one.conclusion)}"
+    return None
 
 
 def _release_hint(submission: ReviewSubject) -> str | None:
@@ -278,6 +290,4 @@ def _version_of(entry: ChangelogEntry, submission: ReviewSubject) -> str:
 
 def _folder_workflows(submission: ReviewSubject) -> list[Workflow | None]:
     """This workflow and the others of its format in the folder. None stands for one that cannot be read."""
-    others = [submission.folder / name for name in workflows_like(submission) if name != submission.descriptor.name]
-    loaded = (load_submission(path, submission.workspace, parts=("workflow",)) for path in others)
-    return [submission.workflow, *(other.workflow for other in loaded)]
+    return submission.with_siblings(workflows_like(submission))

@@ -7,7 +7,6 @@ from gxsmith.review.policy import POLICY
 from gxsmith.review.rules.base import Results, check, unknown
 from gxsmith.review.rules.dockstore_paths import new_dockstore_fix
 from gxsmith.review.subject import ReviewSubject
-from gxsmith.validation.engine import CHECKS
 from gxsmith.validation.finding import Finding
 
 __all__: list[str] = []
@@ -26,7 +25,8 @@ def file_broken(submission: ReviewSubject) -> Results:
     """
     for role, broken in submission.unreadable.items():
         fix = new_dockstore_fix(submission) if role == "dockstore" else None
-        for error in broken.errors if isinstance(broken, Mistakes) else [broken]:
+        errors = broken.errors if isinstance(broken, Mistakes) else [broken]
+        for error in errors:
             yield Finding(error.message, error.at or Location(str(submission.descriptor)), hint=error.hint, fix=fix)
 
 
@@ -44,7 +44,7 @@ def validation_result(submission: ReviewSubject) -> Results:
     """
     outcome = submission.validation
     for found in submission.diagnostics:
-        if found.check == "input-unused" and CHECKS.get("input-effect"):
+        if found.check == "input-unused":  # input-effect reports it
             continue
         if found.check not in _ON_THE_CHECKLIST or submission.tests is None:
             is_required = found.severity == "error" or found.check in POLICY.required_warnings

@@ -1,5 +1,8 @@
 """Likely typos in the names that users see."""
 
+from collections.abc import Iterator
+from functools import cache
+
 from gxsmith.errors import quoted
 from gxsmith.phrases import letters
 from gxsmith.review.heuristics.typos import typos
@@ -23,20 +26,11 @@ def label_typo(submission: ReviewSubject) -> Results:
     """
     if (workflow := submission.workflow) is None:
         return
-    yield from _findings(workflow, "the name", workflow.name)
-    for step in workflow.steps:
-        if step.label:
-            yield from _findings(workflow, "the input" if step.is_input else "the step", step.label, step)
-    for output in workflow.outputs:
-        if output.label:
-            yield from _findings(workflow, "the output", output.label, output.source.step, output)
-
-
-def _findings(
-    workflow: Workflow, what: str, label: str, step: Step | None = None, output: Output | None = None
-) -> Results:
-    for word, meant in typos(label):
-        if not _names_a_tool(word, workflow):
+    tool_words = cache(lambda: _words_of_tools(workflow))
+    for what, label, step, output in _names(workflow):
+        for word, meant in typos(label):
+            if letters(word) in tool_words():
+                continue
             message = f"{what} {quoted(label)} has {quoted(word)}, which looks like a typo for {quoted(meant)}"
             facts = {"label": label, "suggestion": label.replace(word, meant)}
             part = output or step
@@ -44,6 +38,17 @@ def _findings(
             yield Finding(message, at, step, output=output, facts=facts)
 
 
-def _names_a_tool(word: str, workflow: Workflow) -> bool:
+def _names(workflow: Workflow) -> Iterator[tuple[str, str, Step | None, Output | None]]:
+    """What messages call each name, the name itself, and the step and output that have it."""
+    yield "the name", workflow.name, None, None
+    for step in workflow.steps:
+        if step.label:
+            yield "the input" if step.is_input else "the step", step.label, step, None
+    for output in workflow.outputs:
+        if output.label:
+            yield "the output", output.label, output.source.step, output
+
+
+def _words_of_tools(workflow: Workflow) -> set[str]:
     names = [f"{step.tool.name} {step.name or ''}" for step in workflow.all_steps() if step.tool]
-    return any(letters(word) == letters(part) for name in names for part in name.replace("_", " ").split())
+    return {letters(word) for name in names for word in name.replace("_", " ").split()}

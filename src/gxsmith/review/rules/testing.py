@@ -21,6 +21,8 @@ from gxsmith.workflow import Workflow
 
 __all__: list[str] = []
 
+_MOST_LABELS_OFFERED = 3
+
 
 @check("tests-missing")
 def tests_missing(submission: ReviewSubject) -> Results:
@@ -111,7 +113,9 @@ def test_output_key(submission: ReviewSubject) -> Results:
     labels = [output.label for output in workflow.outputs if output.label]
     written = {out.name: out.place for case in (submission.test_file or tests).cases for out in case.outputs}
     spare = [label for label in labels if label not in keys] or labels
-    offer = f"the workflow has {listed(spare, 3)}" if spare else "the workflow has no labelled output"
+    offer = (
+        f"the workflow has {listed(spare, _MOST_LABELS_OFFERED)}" if spare else "the workflow has no labelled output"
+    )
     for key, place, hint in _unknown_keys("output", workflow, tests):
         message = f"the test key {quoted(key)} is not an output label, so the test does not fit the interface: {offer}"
         at = written.get(key, place) if submission.summary else place
@@ -135,28 +139,31 @@ def test_input_key(submission: ReviewSubject) -> Results:
     workflow, tests, jobs = submission.workflow, submission.tests, submission.test_file
     if workflow is None or tests is None or not tests.cases:
         return
-    renamed = {(one.kind, one.old): one for one in submission.change.renamed} if submission.change else {}
-    unknown_inputs = list(_unknown_keys("input", workflow, jobs)) if jobs else []
-    for key, place, hint in unknown_inputs:
-        cause = renamed.get(("input", key)) or "no input has that label"
+    renamed = {(one.kind, one.old): one for one in submission.renamed}
+    if jobs:
         inputs = [step.label for step in workflow.inputs if step.label]
-        yield _unknown_key(
-            submission, "input", f"the test's job sets {quoted(key)}, but {cause}", place, hint, key, inputs
-        )
+        for key, place, hint in _unknown_keys("input", workflow, jobs):
+            cause = renamed.get(("input", key)) or "no input has that label"
+            message = f"the test's job sets {quoted(key)}, but {cause}"
+            yield _unknown_key(submission, "input", message, place, hint, key, inputs)
     labels = {output.label for output in workflow.outputs}
     stale = [output for case in tests.cases for output in case.outputs if output.name not in labels]
     for output in stale:
         if rename := renamed.get(("output", output.name)):
             yield Finding(f"{rename}, and the test still has the old label", output.place, facts={"key": output.name})
-    at = (jobs or tests).cases[0].place if (jobs or tests).cases else None
+    yield _note_on_renames(submission, jobs or tests, has_stale_keys=bool(stale))
+
+
+def _note_on_renames(submission: ReviewSubject, tests: TestFile, *, has_stale_keys: bool) -> Note:
+    """What is known of labels that were renamed, and of whether the tests follow them."""
+    at = tests.cases[0].place if tests.cases else None
     if submission.is_first_release:
-        yield skipped("this is a first release, so no label was renamed", at)
-    elif submission.change and not renamed:
-        yield skipped(f"no label was renamed since {submission.base.name if submission.base else 'the base'}", at)
-    elif jobs is None:
-        yield lacking(submission, "tests")
-    elif stale and not submission.change:
-        yield unknown("an output key names no label; only the earlier version could tell if it was renamed", at)
-    else:
-        changes = "".join(f"; {one}" for one in renamed.values())
-        yield passed(f"every key in the tests is a present label{changes}", at)
+        return skipped("this is a first release, so no label was renamed", at)
+    if submission.base and submission.change and not submission.renamed:
+        return skipped(f"no label was renamed since {submission.base.name}", at)
+    if submission.test_file is None:
+        return lacking(submission, "tests")
+    if has_stale_keys and not submission.change:
+        return unknown("an output key names no label; only the earlier version could tell if it was renamed", at)
+    changes = "".join(f"; {one}" for one in dict.fromkeys(submission.renamed))
+    return passed(f"every key in the tests is a present label{changes}", at)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from gxsmith.errors import Location, quoted
 from gxsmith.review.rules.base import Note, Results, check, passed, skipped, unknown
-from gxsmith.review.rules.releases import release_of
+from gxsmith.review.rules.releases import no_release_note, release_of
 from gxsmith.review.subject import ReviewSubject
 from gxsmith.validation.finding import Finding
 
@@ -15,6 +15,11 @@ if TYPE_CHECKING:
 __all__: list[str] = []
 
 _MOST_LISTED = 5
+_MOST_DIGITS = 9
+_NUMBER = rf"\d{{1,{_MOST_DIGITS}}}"
+_NUMBERS_AND_SUFFIX = rf"v?((?:{_NUMBER}\.?)*)(.*)"  # the "1.2" and the "beta1" of v1.2beta1
+_PADDED_PARTS = 6
+"""Zeros fill a version up to so many numbers, so that 1.2 equals 1.2.0."""
 
 
 @check("version-step")
@@ -34,25 +39,25 @@ def version_step(submission: ReviewSubject) -> Results:
     at, new = changelog.locate(entry), entry.version or ""
     if submission.is_first_release:
         yield skipped(f"{quoted(new)} is the first release, so there is no step to judge", at)
-        return
-    if base and submission.is_unchanged:
-        yield skipped(f"the workflow is as it was in {base.name}", at)
-        return
-    if base and submission.keeps_entry and submission.needs_no_release:
-        yield skipped(f"no change since {base.name} affects a run, so no release is needed", at)
-        return
-    before = [other.version for other in changelog.entries if other.version and other.line > entry.line]
-    old = release_of(base.workflow if base else None) or (before[0] if before else None)
-    if old and _order(new) <= _order(old):
-        yield Finding(f"the version {quoted(new)} is not higher than the one before, {quoted(old)}", at)
-    elif base and base.is_added:
-        yield passed(f"{old} to {new}; the workflow is new in its folder, so it breaks nothing", at)
-    elif submission.change is None:
-        yield unknown("the size of the change is not known without the earlier workflow; give --base", at)
-    elif submission.change.breaking:
-        yield _judge_breaking_step(old, new, submission.change, at)
+    elif base and (submission.is_unchanged or (submission.keeps_entry and submission.needs_no_release)):
+        yield no_release_note(submission, base, at)
     else:
-        yield passed(f"{old} to {new}, with no input or output renamed or removed, for {submission.change.size}", at)
+        below = (other.version for other in changelog.entries if other.version and other.line > entry.line)
+        old = release_of(base.workflow if base else None) or next(below, None)
+        yield _judge_step(submission, old, new, at)
+
+
+def _judge_step(submission: ReviewSubject, old: str | None, new: str, at: Location) -> Finding | Note:
+    base, change = submission.base, submission.change
+    if old and _order(new) <= _order(old):
+        return Finding(f"the version {quoted(new)} is not higher than the one before, {quoted(old)}", at)
+    if base and base.is_added:
+        return passed(f"{old} to {new}; the workflow is new in its folder, so it breaks nothing", at)
+    if change is None:
+        return unknown("the size of the change is not known without the earlier workflow; give --base", at)
+    if change.breaking:
+        return _judge_breaking_step(old, new, change, at)
+    return passed(f"{old} to {new}, with no input or output renamed or removed, for {change.size}", at)
 
 
 def _judge_breaking_step(old: str | None, new: str, change: "Change", at: Location) -> Finding | Note:
@@ -70,8 +75,9 @@ def _judge_breaking_step(old: str | None, new: str, change: "Change", at: Locati
 
 
 def _order(version: str) -> tuple[list[int], bool, str]:
-    """Numbers first. A suffix such as beta1 comes before the plain version."""
-    match = re.match(r"v?((?:\d{1,9}\.?)*)(.*)", version, re.DOTALL)
+    """The key that sorts versions by their numbers. With a suffix such as beta1, one comes before the plain version."""
+    match = re.match(_NUMBERS_AND_SUFFIX, version, re.DOTALL)
     numbers, suffix = match.groups() if match else ("", "")
-    parts = [int(part) for part in re.findall(r"\d{1,9}", numbers)]
-    return parts + [0] * (6 - len(parts)), not suffix, re.sub(r"\d+", lambda digits: digits[0].zfill(9), suffix)
+    parts = [int(part) for part in re.findall(_NUMBER, numbers)]
+    parts += [0] * (_PADDED_PARTS - len(parts))
+    return parts, not suffix, re.sub(r"\d+", lambda digits: digits[0].zfill(_MOST_DIGITS), suffix)

@@ -13,6 +13,8 @@ __all__ = ["CODEOWNERS", "CODEOWNERS_PLACES", "Codeowners"]
 CODEOWNERS = ".github/CODEOWNERS"
 CODEOWNERS_PLACES = (CODEOWNERS, "CODEOWNERS", "docs/CODEOWNERS")
 _WILDCARDS = frozenset("*?[")
+_CATCH_ALL_PARTS = frozenset(("*", "**", "workflows", ""))
+"""A pattern that has no other parts gives every workflow the same owner."""
 
 
 class Codeowners(Struct, dict=True):
@@ -53,14 +55,18 @@ def _matches(name: str, pattern: str) -> bool:
 
 
 def _covers(pattern: str, folder: list[str]) -> bool:
+    """Whether a pattern matches the files of a folder, which is given by the names on its path."""
     parts = pattern.removesuffix("/**").strip("/").split("/")
     anywhere = parts[0] == "**" or (len(parts) == 1 and not pattern.startswith("/"))
-    parts = parts[parts[0] == "**" :]
+    if parts[0] == "**":
+        del parts[0]
     if parts[-1:] == ["*"] and len(parts) == len(folder) + 1:
         parts.pop()
     elif parts[-1:] == ["*"] and not pattern.endswith(("/", "/**")):
         return False  # on GitHub, docs/* covers the files in docs, and not those in its subfolders
-    if not set(parts) - {"*", "**", "workflows", ""}:
+    if _CATCH_ALL_PARTS.issuperset(parts):
         return False
     starts = range(len(folder) - len(parts) + 1)
-    return any(all(map(_matches, folder[start:], parts)) for start in (starts if anywhere else starts[:1]))
+    if not anywhere:
+        starts = starts[:1]
+    return any(all(map(_matches, folder[start:], parts)) for start in starts)

@@ -18,6 +18,7 @@ __all__ = ["Download"]
 
 _READ = (*NAMED_WORKFLOW, ".yml", ".yaml", "readme.md", "changelog.md", "test.json", "tests.json")
 _REFERENCE = lazy_regex(rb"""\b(?:job|run|import|primaryDescriptorPath)["']?\s*:\s*["']?([^\r\n"'#,{}]{1,500})""")
+"""A key that can name a file, and the name: ``job: job.yml`` or ``"@import": "steps/trim.gxwf.yml"``."""
 
 
 class Download:

@@ -26,7 +26,9 @@ def foundry_context(submission: ReviewSubject) -> dict[str, list[Evidence]]:
                 topics |= read(path)
             except GxsmithError as error:
                 topics.setdefault("Unreadable records", []).append(Evidence(error.message, error.at))
-    return topics | {"Test strength": list(_test_strength(submission))} if topics else {}
+    if topics:
+        topics["Test strength"] = list(_test_strength(submission))
+    return topics
 
 
 def _ledger(path: Path) -> dict[str, list[Evidence]]:
@@ -37,7 +39,7 @@ def _ledger(path: Path) -> dict[str, list[Evidence]]:
     for entry, place in RequirementsLedger.load(path).entries:
         status, kind = entry.get("status", "open"), entry.get("kind", "gap")
         if status != "resolved":
-            traits = ", ".join([str(kind), str(status), *(["blocking"] if entry.get("blocking") else [])])
+            traits = f"{kind}, {status}, blocking" if entry.get("blocking") else f"{kind}, {status}"
             reasons = " ".join(str(entry[key]) for key in ("unmet", "missing", "because", "note") if entry.get(key))
             evidence = Evidence(
                 f"{quoted(entry.get('id'))} ({traits}): {reasons or 'no reason is given'}", place.location
@@ -62,8 +64,9 @@ def _comparison(path: Path) -> dict[str, list[Evidence]]:
             blocks.append((number, [heading + text.lstrip("-* ")]))
             is_open = True
     notes = [Evidence(" ".join(lines), Location(str(path), number)) for number, lines in blocks[:_MOST_NOTES]]
-    rest = [Evidence(f"and {len(blocks) - len(notes)} more", Location(str(path)))] if blocks[_MOST_NOTES:] else []
-    return {"Comparison with IWC's nearest workflow": notes + rest}
+    if len(blocks) > len(notes):
+        notes.append(Evidence(f"and {len(blocks) - len(notes)} more", Location(str(path))))
+    return {"Comparison with IWC's nearest workflow": notes}
 
 
 def _test_strength(submission: ReviewSubject) -> Iterator[Evidence]:
@@ -72,10 +75,7 @@ def _test_strength(submission: ReviewSubject) -> Iterator[Evidence]:
         return
     cases = submission.tests.cases
     checked = {
-        output.name
-        for case in cases
-        for output in case.outputs
-        if any(part.assertions or part.fixture or "checksum" in part.attributes for part in output.walk())
+        output.name for case in cases for output in case.outputs if any(part.checks_content for part in output.walk())
     }
     assertions = sum(len(part.assertions) for case in cases for part in case.expectations())
     labels = [output.label for output in submission.workflow.outputs if output.label]

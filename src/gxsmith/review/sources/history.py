@@ -12,7 +12,7 @@ from gxsmith.remote import git
 from gxsmith.remote.checkout import GitSnapshot, branch_point, touched_since
 from gxsmith.remote.snapshot import Snapshot
 from gxsmith.review.sources.repository import Repositories, Repository, checked_settings
-from gxsmith.submission.discovery import NAMED_WORKFLOW
+from gxsmith.submission.discovery import has_workflow_name
 from gxsmith.submission.dockstore import DOCKSTORE
 from gxsmith.submission.settings import SETTINGS, Settings
 
@@ -113,9 +113,7 @@ class Checkouts(Repositories):
         gone = [
             path.as_posix()
             for path in self.touched(folder)
-            if path.name.lower().endswith(NAMED_WORKFLOW)
-            and path.is_relative_to(inside)
-            and history.is_removed(path.as_posix())
+            if has_workflow_name(path.name) and path.is_relative_to(inside) and history.is_removed(path.as_posix())
         ]
         moved = {old for new, old in history.renamed.items() if new != old} if gone else set()
         unstaged = {path.name for path in self.touched(folder) if path.as_posix() not in history.start.files}

@@ -18,7 +18,7 @@ from gxsmith.patterns import lazy_regex
 from gxsmith.review.policy import POLICY
 from gxsmith.review.sources.codeowners import CODEOWNERS_PLACES, Codeowners
 from gxsmith.review.words import any_of
-from gxsmith.submission.discovery import NAMED_WORKFLOW, files_under
+from gxsmith.submission.discovery import files_under, has_workflow_name
 from gxsmith.submission.settings import SETTINGS, Settings, is_top, read_settings
 from gxsmith.validation import CHECKS
 from gxsmith.validation.subject import Subject
@@ -33,6 +33,8 @@ __all__ = ["Relative", "Repositories", "Repository", "checked_settings"]
 
 _TOOL_ID = lazy_regex(rb"""tool_id"?: *["']?([^"'\r\n,#]+)""")  # "tool_id": "Cut1", or tool_id: Cut1
 _PLUMBING = lazy_regex(any_of("plumbing_tools"))
+_REMOTE = r'\[remote "(\w+)"\][^\[]*?\burl\s*=\s*(\S+)'  # [remote "origin"], and its line "url = ..." but not "pushurl"
+_OWNER_AND_NAME = r"[:/]([\w.-]+/[\w.-]+?)(?:\.git)?/?$"  # the end of git@github.com:galaxyproject/iwc.git
 _LEAST_LIKENESS = 0.5
 _MOST_RELATIVES = 5
 
@@ -103,8 +105,8 @@ class Repository:
         """``owner/name`` of the remote called upstream, or else of origin."""
         config = self.root / ".git" / "config"
         text = config.read_text(errors="replace") if config.is_file() else ""
-        urls = dict(re.findall(r'\[remote "(\w+)"\][^\[]*?url\s*=\s*(\S+)', text))
-        match = re.search(r"[:/]([\w.-]+/[\w.-]+?)(?:\.git)?/?$", urls.get("upstream") or urls.get("origin") or "")
+        urls = dict(re.findall(_REMOTE, text))
+        match = re.search(_OWNER_AND_NAME, urls.get("upstream") or urls.get("origin") or "")
         return match[1] if match else None
 
     @cached_property
@@ -113,7 +115,7 @@ class Repository:
         if self.catalogue is None:
             return {}
         files = files_under(self.catalogue)
-        return {file.path: _tools_in(file) for file in files if file.name.endswith(NAMED_WORKFLOW)}
+        return {file.path: _tools_in(file) for file in files if has_workflow_name(file.name)}
 
     @cached_property
     def references(self) -> "ReferenceIndex":

@@ -18,12 +18,13 @@ from gxsmith.submission.settings import SETTINGS
 __all__ = ["POLICY_FILES", "add_policy", "add_request"]
 
 POLICY_FILES = (".github/pull_request_template.md", ".github/copilot-instructions.md")
-_BOX = lazy_regex(r"^[ \t]*[-*] \[[ xX]\]\s*(.+)", re.MULTILINE)
+_BOX = lazy_regex(r"^[ \t]*[-*] \[[ xX]\]\s*(.+)", re.MULTILINE)  # - [ ] The folder has a README
 _ON_THE_CHECKLIST = lazy_regex(
     r"dockstore|licen[sc]e|codeowners|generic|hard-?cod|tutorial|annotation|human.readable|underscore|label|folder|"
     r"singular|readme|changelog|zenodo|100\s?kb|orcid|adding workflows|this pr\b",
     re.IGNORECASE,
 )
+"""A word by which a box of a pull request's template is known to be one of the checklist's."""
 
 
 def add_request(submission: ReviewSubject, request: RequestContext, at: Location) -> dict[str, Path]:
@@ -38,11 +39,8 @@ def add_request(submission: ReviewSubject, request: RequestContext, at: Location
         submission.notes.append(Evidence(f"Out of scope: {submission.out_of_scope}.", at))
     own = {file.path.removeprefix(f"{home}/"): file for file in changed if file.path.startswith(f"{home}/")}
     copies = {name: path for name, file in own.items() if (path := _copy(submission, file))}
-    for name, file in own.items():
-        if file.status not in ("removed", "deleted"):
-            size = copies[name].stat().st_size if name in copies else submission.files.get(name)
-            submission.files[name] = size if file.size is None else file.size
     if own:
+        _add_files(submission, own, copies)
         _add_base(submission, request, own, own.get(descriptor.name or submission.descriptor.name))
     for file in changed:
         if file.path in (SETTINGS, f"{home}/{SETTINGS}"):
@@ -51,6 +49,14 @@ def add_request(submission: ReviewSubject, request: RequestContext, at: Location
     _add_owners(submission, request, at)
     add_policy(submission, request, at)
     return copies
+
+
+def _add_files(submission: ReviewSubject, own: dict[str, ChangedFile], copies: dict[str, Path]) -> None:
+    """List the request's files among the submission's, with the size that the request or else their copy has."""
+    for name, file in own.items():
+        if file.status not in ("removed", "deleted"):
+            size = copies[name].stat().st_size if name in copies else submission.files.get(name)
+            submission.files[name] = size if file.size is None else file.size
 
 
 def _copy(submission: ReviewSubject, file: ChangedFile | None) -> Path | None:

@@ -1,4 +1,4 @@
-"""Give a submission its folder's waivers and its repository's settings."""
+"""Give a submission its folder's waivers."""
 
 import os
 from collections.abc import Mapping
@@ -13,7 +13,7 @@ __all__ = ["add_waivers"]
 
 
 def add_waivers(submission: ReviewSubject, copies: Mapping[str, Path]) -> None:
-    """``copies`` says where a file of the submission is kept under another name."""
+    """Read the folder's own waivers. ``copies`` says where a file of the submission is kept under another name."""
     path = copies.get(SETTINGS) or submission.find(SETTINGS)
     repository, folder = submission.repository, submission.folder
     if path is None or (repository and repository.root == submission.real_folder):  # then it is the repository's

@@ -42,8 +42,10 @@ def _under(path: Path, profile: str | None, repositories: Repositories) -> Itera
     else:
         runs = _run_folders(path)
         yield from runs
+        if path in runs:
+            return
         folders: dict[Path, list[Path]] = {}
-        for workflow in find_workflows([path], with_outward_links=True) if path not in runs else ():
+        for workflow in find_workflows([path], with_outward_links=True):
             if not any(workflow.is_relative_to(run) for run in runs):
                 folders.setdefault(workflow.parent, []).append(workflow)
         for workflows in folders.values():
@@ -88,26 +90,38 @@ def choose_profile(given: str | None, repository: str | None, named: list[str] |
 
 def primaries_of(workflows: list[Path], given: str | None, repositories: Repositories) -> list[Target]:
     """The workflows of one folder that are published. The others are companions, such as a conversion."""
+    profile, reason, named = _profile_of(workflows, given, repositories)
+    natives = [path for path in workflows if is_native(path.name)]
+    if natives and profile == "iwc":
+        primaries, why = natives, "under IWC, every .ga file is one"
+    elif listed := [path for path in workflows if path.name in named]:
+        primaries, why = listed, f"{DOCKSTORE} names it"
+    else:
+        prefers_natives = natives and all(map(is_native, named))
+        primaries = _without_stages(natives if prefers_natives else workflows)
+        why = f"assumed, as no {DOCKSTORE} names a file here"
+    return [Target(path, profile, reason, why) for path in primaries]
+
+
+def _profile_of(workflows: list[Path], given: str | None, repositories: Repositories) -> tuple[str, str, list[str]]:
+    """The profile of one folder's workflows, the reason for it, and the descriptors that ``.dockstore.yml`` names."""
     folder = workflows[0].parent
     repository = repositories.around(folder)
-    natives = [path for path in workflows if is_native(path.name)]
     origin = repository.origin if repository else None
-    chosen = repository.settings.profile if repository and not given else None
-    given = given or chosen
-    has_choice = natives != workflows or choose_profile(given, origin, None, True)[0] != "iwc"
-    named = named_descriptors(folder) if has_choice or not (folder / DOCKSTORE).exists() else []
-    if not natives and all(map(is_native, named or ())):
+    from_settings = repository.settings.profile if repository and not given else None
+    given = given or from_settings
+    are_native = [is_native(path.name) for path in workflows]
+    named: list[str] | None
+    if all(are_native) and choose_profile(given, origin, None, True)[0] == "iwc" and (folder / DOCKSTORE).exists():
+        named = []  # under IWC each of these files is published, so the usual folder is spared a reading
+    else:
+        named = named_descriptors(folder)
+    if not any(are_native) and all(map(is_native, named or ())):
         named = None  # what it names is not here
-    profile, reason = choose_profile(given, origin, named, bool(natives))
-    if chosen:
+    profile, reason = choose_profile(given, origin, named, any(are_native))
+    if from_settings:
         reason = f"the repository's {SETTINGS} says so"
-    if natives and profile == "iwc":
-        return [Target(path, profile, reason, "under IWC, every .ga file is one") for path in natives]
-    if listed := [path for path in workflows if path.name in (named or ())]:
-        return [Target(path, profile, reason, f"{DOCKSTORE} names it") for path in listed]
-    wanted = workflows if named and not all(map(is_native, named)) else natives or workflows
-    wanted = _without_stages(wanted)
-    return [Target(path, profile, reason, f"assumed, as no {DOCKSTORE} names a file here") for path in wanted]
+    return profile, reason, named or []
 
 
 def _without_stages(workflows: list[Path]) -> list[Path]:
@@ -124,6 +138,7 @@ def is_only_workflow(target: Target) -> bool:
 
 
 def _named(path: Path, given: str | None, repositories: Repositories) -> Target:
+    """The target for a file that the user has named, whether or not it is a primary descriptor."""
     natives = (Path(entry.path) for entry in files_under(path.parent, depth=0) if is_native(entry.name))
     beside = [other for other in natives if other != path]
     beside += [path.parent / name for name in named_descriptors(path.parent) or () if not is_native(name)]

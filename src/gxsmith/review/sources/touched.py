@@ -9,7 +9,7 @@ from gxsmith.review.policy import POLICY
 from gxsmith.review.sources.repository import Repositories
 from gxsmith.review.sources.targets import primaries_of
 from gxsmith.review.subject import Target
-from gxsmith.submission.discovery import NAMED_WORKFLOW, SKIPPED_FOLDERS, workflows_in
+from gxsmith.submission.discovery import SKIPPED_FOLDERS, has_workflow_name, workflows_in
 from gxsmith.submission.dockstore import DOCKSTORE
 
 __all__ = ["targets_in", "touched_folders", "touched_workflows"]
@@ -27,7 +27,7 @@ def touched_folders(changed: Iterable[Path], names_in: Callable[[Path], Collecti
         for folder in (folder for folder in path.parents if not SKIPPED_FOLDERS.intersection(folder.parts)):
             names = names_in(folder)
             may_be_one = folder == path.parent and path.suffix.lower() in (".yml", ".yaml", ".json")
-            if may_be_one or DOCKSTORE in names or any(name.lower().endswith(NAMED_WORKFLOW) for name in names):
+            if may_be_one or DOCKSTORE in names or any(map(has_workflow_name, names)):
                 found.add(folder)
             if DOCKSTORE in names:
                 break

@@ -26,6 +26,9 @@ _VERSION = lazy_regex(
 )
 _STANDARD = lazy_regex(r"## \[[^\]\s]+\] - \d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])")  # ## [0.2] - 2026-03-01
 
+_RELEASE_LEVEL = 2
+"""A release usually has a heading of this level: ``## [0.2]``."""
+
 _Start = tuple[Section, re.Match[str]]
 """A heading that starts an entry, and the match of its version."""
 
@@ -89,7 +92,7 @@ def _without_parts_of_unreleased(starts: list[_Start]) -> list[_Start]:
     unreleased = next((section for section, match in starts if "unreleased" in match[0].casefold()), None)
     if unreleased is None:
         return starts
-    release_level = max(unreleased.level, 2)
+    release_level = max(unreleased.level, _RELEASE_LEVEL)
     return [
         (section, match)
         for section, match in starts

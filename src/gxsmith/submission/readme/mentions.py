@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 
 from msgspec import Struct
 
+from gxsmith.document.lines import LINE_END
 from gxsmith.document.markdown import escape
 from gxsmith.patterns import lazy_regex
 from gxsmith.submission.readme.parser import Readme
@@ -24,7 +25,6 @@ _NOT_PROSE = "|".join(  # no part may scan the same text again from each of its 
 )
 _WORD_START = r"(?<![^\W_])(?<![^\W_]_)(?<![/.-])"  # raw_reads, but not my_raw_reads or data/raw_reads
 _WORD_END = r"(?!_{0,2}[^\W_]|[/-]|\.\w)"  # nor raw_reads_2 or raw_reads.fq
-_LINE_END = lazy_regex(r"\r\n?|\n")
 _ENTRY = lazy_regex(
     r"""
     \s*+ (?: [-*+]\s++ | \d{1,3}[.)]\s++ )? (?P<mark> \*\*`? | __ | [`*"] ) (?P<marked> [^*`"|]+? ) :? (?: [*`"] | __ )
@@ -72,7 +72,7 @@ def entries(readme: Readme, topic: str) -> list[Entry]:
     for number in sorted(readme.lines_on(topic) - readme.headings_on(topic)):
         line, below = readme.lines[number - 1], "".join(readme.lines[number : number + 1])
         match = _ENTRY.match(line)
-        if match and not _TABLE_RULE.fullmatch(line) and not _TABLE_RULE.fullmatch(below):
+        if match and not _is_table_rule(line) and not _is_table_rule(below):
             name = _ESCAPED.sub(r"\1", match["marked"] or match["cell"] or match["plain"]).strip()
             found.append(Entry(name, number, match["plain"] is None))
     return found
@@ -94,14 +94,18 @@ def find_mentions(text: str, readme: Readme, labels: Collection[str]) -> Iterato
         if match["label"] is None:
             continue
         start, end = match.span()
-        line += len(_LINE_END.findall(text, counted_to, start))
+        line += len(LINE_END.findall(text, counted_to, start))
         counted_to = start
         label = spellings[match["label"]]
-        before = _LINE_END.split(text[max(start - _REACH_OF_MARKS, 0) : start])[-1]
+        before = LINE_END.split(text[max(start - _REACH_OF_MARKS, 0) : start])[-1]
         mark = _mark_around(before, text[end : end + _REACH_OF_MARKS])
         topic = "name" if line == readme.title_line else topics.pop((line, label), None)
         is_clear = _is_clear(label, mark) and (line not in headings or "_" in label)
         yield Mention(label, start, end, line, topic, is_clear, is_code=before.count("`") % 2 == 1)
+
+
+def _is_table_rule(line: str) -> bool:
+    return "|" in line and _TABLE_RULE.fullmatch(line) is not None
 
 
 def _spellings(label: str) -> set[str]:

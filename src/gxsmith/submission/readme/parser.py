@@ -5,6 +5,7 @@ from bisect import bisect
 from functools import cached_property
 
 from gxsmith.document.limits import check_prose
+from gxsmith.document.lines import BOM
 from gxsmith.document.outline import Section, sections
 from gxsmith.errors import Location
 from gxsmith.patterns import lazy_regex
@@ -147,7 +148,7 @@ class Readme:
 
 def is_same_text(one: str, other: str) -> bool:
     """Whether two copies of a README differ in nothing but white space and a byte order mark."""
-    return one.removeprefix("\ufeff").split() == other.removeprefix("\ufeff").split()
+    return one.removeprefix(BOM).split() == other.removeprefix(BOM).split()
 
 
 def _spaced_words(text: str) -> str:

@@ -9,7 +9,7 @@ from gxsmith.document.splices import Splices
 from gxsmith.document.yaml.nodes import Node
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.patterns import lazy_regex
-from gxsmith.submission.tests.assertion_nodes import Pair, ParsedAssertion
+from gxsmith.submission.tests.assertion_nodes import Pair, ParsedAssertion, nodes_under
 from gxsmith.submission.tests.ignored import IgnoredChecks
 from gxsmith.submission.tests.marks import parse_if_holding
 
@@ -87,13 +87,6 @@ def _with_values(value: Any, values: dict[int, Any]) -> Any:
     if isinstance(value, dict):
         return {key: _with_values(item, values) for key, item in value.items()}
     return [_with_values(item, values) for item in value] if isinstance(value, list) else value
-
-
-def _leaves(node: Node) -> Iterator[Node]:
-    if node.kind in ("scalar", "alias"):
-        yield node
-    for child in (*node.keys, *node.items):
-        yield from _leaves(child)
 
 
 def _shifted(line: str, columns: int) -> str:
@@ -188,7 +181,7 @@ class _ListWriter:
 
     def _comments_in(self, entry: Pair) -> Iterator[tuple[int, str]]:
         """The comments between an entry's scalars, and after the last."""
-        spans = sorted((leaf.start, leaf.end) for node in entry for leaf in _leaves(node))
+        spans = sorted((node.start, node.end) for node in nodes_under(entry) if node.kind in ("scalar", "alias"))
         gap_starts = [end for _, end in spans]
         gap_ends = [start for start, _ in spans[1:]] + [self._end_with_comment(entry[1])]
         for start, end in zip(gap_starts, gap_ends, strict=True):

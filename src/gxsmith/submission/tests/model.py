@@ -11,6 +11,7 @@ from msgspec import Struct
 from gxsmith.document import Document, Place
 from gxsmith.document.paths import home_of, inside
 from gxsmith.errors import quoted
+from gxsmith.submission.tests.terms import DIGEST_KEYS
 from gxsmith.workflow.model import Fault
 
 if TYPE_CHECKING:
@@ -136,6 +137,13 @@ class Expectation(Struct, eq=False):
     def title(self) -> str:
         """How messages name it."""
         return f"element {quoted('/'.join(self.path))}" if self.path else f"output {quoted(self.name)}"
+
+    @property
+    def checks_content(self) -> bool:
+        """Whether it says what a parameter or dataset holds, apart from what it says of elements."""
+        if self.kind == "value":
+            return self.value is not None
+        return bool(self.assertions or self.fixture) or any(key in self.attributes for key in DIGEST_KEYS)
 
     def walk(self) -> "Iterator[Expectation]":
         """This expectation, then those of its elements to any depth."""

@@ -44,9 +44,9 @@ def tests_of(workflow: Path, workspace: Workspace | None = None) -> TestFile | N
     return read_tests(files.document(confined(path)), path.parent, files.document) if path else None
 
 
-def load_tests(path: Path, root: Path | None = None) -> TestFile:
-    """Read a test file. It may name job files under ``root``, by default its own folder."""
-    return read_tests(load(confined(path)), root or path.parent)
+def load_tests(path: Path) -> TestFile:
+    """Read a test file. It may name job files under its own folder."""
+    return read_tests(load(confined(path)), path.parent)
 
 
 def read_tests(document: Document, root: Path | None = None, loader: Loader = load) -> TestFile:
@@ -121,8 +121,7 @@ class _Reader:
         try:
             document = self._job_files[path] = self._job_files.get(path) or self._loader(path)
         except GxsmithError as error:
-            cause = f"{error.at}: {error.message}" if error.at and error.at.line else error.message
-            self._fault(f"the job file {quoted(written)} cannot be used: {cause}", place)
+            self._tests.faults.append(Fault.caused_by(error, f"the job file {quoted(written)} cannot be used", place))
             return None
         if not isinstance(document.data, dict):
             self._fault(f"the job file {quoted(written)} must hold a mapping of inputs", place)

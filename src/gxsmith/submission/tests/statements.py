@@ -8,7 +8,7 @@ from msgspec import Struct
 from gxsmith.document import Place
 from gxsmith.errors import quoted
 from gxsmith.submission.tests.model import Assertion, Expectation
-from gxsmith.submission.tests.terms import ASSERTIONS, EXPECTED_FILE_KEYS, VALUE
+from gxsmith.submission.tests.terms import ASSERTIONS, DIGEST_KEYS, EXPECTED_FILE_KEYS, IMAGE_DIMENSIONS, VALUE
 
 __all__ = ["COMPARISON_KEYS", "FIELDS", "PRESENCE", "VALUE", "Check", "Statement", "checks_of", "statements_in"]
 
@@ -35,9 +35,7 @@ _SEARCHES = {
 }
 """The assertions that look for something, with the argument that says for what."""
 _AMOUNT_ARGUMENTS = ("n", "value", "size", "mean_intensity", "mean_object_size", "center_of_mass")
-_IMAGE_DIMENSIONS = ("width", "height", "depth", "frames", "channels")
 _MODIFIERS = ("delta", "min", "max", "negate", "eps")
-_DIGESTS = ("checksum", "md5")
 _PATTERN_COMPARISONS = ("compare:contains", "compare:re_match", "compare:re_match_multiline")
 _LAYOUT_ASSERTIONS = ("has_n_columns", "has_h5_attribute", "has_json_property_with_value")
 """These hold a number or a value, which usually stays when the content changes."""
@@ -63,9 +61,9 @@ class Statement(Struct, frozen=True):
         if not self.is_assertion:
             keys = list(EXPECTED_FILE_KEYS) if self.is_comparison else [self.family]
         elif self.family in ASSERTIONS:
-            keys = [*reversed(ASSERTIONS[self.family].required), *_AMOUNT_ARGUMENTS, *_IMAGE_DIMENSIONS]
+            keys = [*reversed(ASSERTIONS[self.family].required), *_AMOUNT_ARGUMENTS, *IMAGE_DIMENSIONS]
         else:
-            keys = [*_AMOUNT_ARGUMENTS, *_IMAGE_DIMENSIONS, *(key for key in self.arguments if key not in _MODIFIERS)]
+            keys = [*_AMOUNT_ARGUMENTS, *IMAGE_DIMENSIONS, *(key for key in self.arguments if key not in _MODIFIERS)]
         return next((self.arguments[key] for key in keys if self.arguments.get(key) is not None), None)
 
     @property
@@ -94,7 +92,7 @@ class Statement(Struct, frozen=True):
         """Whether it says more of a dataset's content than that there is some."""
         if self.is_assertion:
             return self != PRESENCE
-        return self.is_comparison or self.family in _DIGESTS
+        return self.is_comparison or self.family in DIGEST_KEYS
 
     def __str__(self) -> str:
         if not self.is_assertion and not self.is_comparison:

@@ -7,9 +7,12 @@ __all__ = [
     "CASE_KEYS",
     "COLLECTION_KEYS",
     "COMPARISONS",
+    "COUNT_KEYS",
+    "DIGEST_KEYS",
     "ELEMENT_KEYS",
     "EXPECTED_FILE_KEYS",
     "FILE_KEYS",
+    "IMAGE_DIMENSIONS",
     "NESTING_KEYS",
     "PAIR_IDENTIFIERS",
     "VALUE",
@@ -73,6 +76,12 @@ ELEMENT_KEYS = ("element_tests", "elements")
 """Where a collection keeps what is expected of its elements. Planemo recognises only the first."""
 EXPECTED_FILE_KEYS = ("file", "path", "location")
 """The keys that name a file to compare an output with."""
+DIGEST_KEYS = ("checksum", "md5")
+"""The keys that fix an output's bytes by a hash."""
+COUNT_KEYS = ("count", "min", "max")
+"""The keys that fix or bound how many elements a collection has."""
+IMAGE_DIMENSIONS = ("width", "height", "depth", "frames", "channels")
+"""The arguments that give an image's extent."""
 PAIR_IDENTIFIERS = {"paired": ("forward", "reverse"), "paired_or_unpaired": ("forward", "reverse", "unpaired")}
 """The types of collection whose elements have fixed names."""
 CASE_KEYS = ("doc", "job", "outputs", "expect_failure")
@@ -82,7 +91,7 @@ FILE_KEYS = (
 )
 COLLECTION_KEYS = (
     *("class", *ELEMENT_KEYS, "element_count", "attributes", "collection_type"),
-    *("count", "min", "max", "expected_sort_order"),
+    *(*COUNT_KEYS, "expected_sort_order"),
 )
 COMPARISONS = ("diff", "re_match", "re_match_multiline", "sim_size", "contains", "image_diff")
 

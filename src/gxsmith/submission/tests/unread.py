@@ -8,7 +8,16 @@ from msgspec import Struct
 from gxsmith.document import Place
 from gxsmith.errors import suggest
 from gxsmith.submission.tests.model import Assertion, Expectation, JobValue
-from gxsmith.submission.tests.terms import ASSERTIONS, EXPECTED_FILE_KEYS, NESTING_KEYS, VALUE
+from gxsmith.submission.tests.terms import (
+    ASSERTIONS,
+    COUNT_KEYS,
+    DIGEST_KEYS,
+    ELEMENT_KEYS,
+    EXPECTED_FILE_KEYS,
+    IMAGE_DIMENSIONS,
+    NESTING_KEYS,
+    VALUE,
+)
 from gxsmith.submission.tests.value_types import amount_of
 
 if TYPE_CHECKING:
@@ -28,9 +37,8 @@ _COMPARISONS_THAT_READ = {
 _DECOMPRESSING = ("diff", "re_match", "re_match_multiline", "contains")
 _ALIGNMENT_TYPES = ("bam", "qname_sorted.bam", "qname_input_sorted.bam", "unsorted.bam", "cram")
 """With one of these as ``ftype``, both files of a comparison are turned into SAM first."""
-_OF_DATASETS = (*EXPECTED_FILE_KEYS, *_COMPARISONS_THAT_READ, "compare", "decompress", "checksum", "md5", "object")
-_BOUNDS = ("count", "min", "max")
-_AMOUNTS = ("n", "size", "value", "width", "height", "depth", "frames", "channels")
+_OF_DATASETS = (*EXPECTED_FILE_KEYS, *_COMPARISONS_THAT_READ, "compare", "decompress", *DIGEST_KEYS, "object")
+_AMOUNTS = ("n", "size", "value", *IMAGE_DIMENSIONS)
 _MAY_BE_UNREAD = {"delta", "eps", "value", "all", "attribute"}
 _MEANS = ("mean_intensity", "mean_object_size", "center_of_mass")
 
@@ -66,7 +74,7 @@ def unread_in_expectation(found: Expectation) -> Iterator[Unread]:
     if isinstance(attributes, dict) and found.kind == "collection" and not found.path:
         for key, value in attributes.items():
             holder = found.place / "attributes"
-            if key not in ("type", *_BOUNDS):
+            if key not in ("type", *COUNT_KEYS):
                 yield Unread(key, holder, 'under "attributes"', "it reads type, count, min and max")
             elif key == "count" and found.attributes.get("element_count") is not None:
                 yield Unread(key, holder, 'beside "element_count"')
@@ -85,7 +93,7 @@ def _why_unread(found: Expectation, key: str) -> tuple[str, str | None] | None:
         return None if is_used else ("on an output", "no test can check a datatype; check the content instead")
     if key == "expected_sort_order":
         return None if found.path else ("on a whole output", "give it to each element")
-    if key in _BOUNDS and found.path:
+    if key in COUNT_KEYS and found.path:
         return None
     if key == "collection_type":
         return "on an output", None if found.path else 'it checks the type under "attributes", as "type"'
@@ -97,11 +105,11 @@ def _why_unread(found: Expectation, key: str) -> tuple[str, str | None] | None:
 def _why_unread_on_collection(found: Expectation, key: str) -> tuple[str, str | None] | None:
     if key in _OF_DATASETS:
         return "on a collection", "move it to an element"
-    if key in ("elements", "element_tests"):
+    if key in ELEMENT_KEYS:
         return f'beside "{found.elements_key}"', "merge the two"
     if found.path:
         return "on an element", 'write "count"' if key == "element_count" else None
-    if key in _BOUNDS:
+    if key in COUNT_KEYS:
         return "on a whole output", 'write "element_count"' if key == "count" else 'put it under "attributes"'
     if key == "element_count" and amount_of(found.attributes[key]) == 0:
         return "when it is 0", "no test can check that a whole output is empty"
@@ -137,7 +145,7 @@ def why_never_checked(statement: "Statement", element: tuple[str, ...]) -> str |
     if element:
         is_unread = statement.family in ("element_count", "attributes")
     else:
-        is_unread = statement.family in (*_BOUNDS, "expected_sort_order")
+        is_unread = statement.family in (*COUNT_KEYS, "expected_sort_order")
     if is_unread:
         return f"Planemo does not read {statement.family} on {'an element' if element else 'a whole output'}"
     if statement.family == "element_count" and amount_of(statement.value) == 0:
@@ -147,11 +155,15 @@ def why_never_checked(statement: "Statement", element: tuple[str, ...]) -> str |
 
 def unread_arguments(assertion: Assertion) -> Iterator[Unread]:
     """The arguments that an assertion has a name for, and no use with these others."""
-    if assertion.children and assertion.form == "that":  # its first reading takes them out, and it reports the second
+    if assertion.children and assertion.form == "that":
+        # Planemo reads the tests twice. The first reading takes the inner assertions out, and the second one counts.
         key = next(key for key in NESTING_KEYS if key in assertion.place.value)
         yield Unread(key, assertion.place, 'in an assertion that has "that"', f"write it as {assertion.name}: {{...}}")
-    if _MAY_BE_UNREAD.isdisjoint(assertion.arguments):
-        return
+    if not _MAY_BE_UNREAD.isdisjoint(assertion.arguments):
+        yield from _unread_beside_others(assertion)
+
+
+def _unread_beside_others(assertion: Assertion) -> Iterator[Unread]:
     given = {key for key, value in assertion.arguments.items() if value is not None}
     place = assertion.place
     has_only_bounds = given.isdisjoint((*_AMOUNTS, *_MEANS)) and not given.isdisjoint(("min", "max"))

@@ -1,11 +1,10 @@
 """Tell the expectations that can fail from those that any output meets."""
 
 from gxsmith.submission.tests.model import Assertion, Expectation, TestFile
+from gxsmith.submission.tests.terms import COUNT_KEYS, DIGEST_KEYS
 
-__all__ = ["always_holds", "can_fail", "has_checks"]
+__all__ = ["always_holds", "has_checks"]
 
-_DIGEST_KEYS = ("checksum", "md5", "object")
-_BOUND_KEYS = ("count", "min", "max")
 _SEARCHED_TEXT = {"has_text": "text", "has_text_matching": "expression", "has_line_matching": "expression"}
 _MATCHES_ANYTHING = {"text": ("",), "expression": ("", ".*", "^", "$", "^.*$")}
 _COUNTING_ASSERTIONS = ("has_size", "has_n_lines", "has_n_columns")
@@ -13,16 +12,17 @@ _COUNTING_ASSERTIONS = ("has_size", "has_n_lines", "has_n_columns")
 
 def has_checks(output: Expectation, tests: TestFile) -> bool:
     """Whether an output can fail, or has checks where Planemo ignores them, which is a finding of its own."""
-    return can_fail(output) or any(tests.ignored_at(output.place / key) for key in (*output.strays, "asserts"))
+    return _can_fail(output) or any(tests.ignored_at(output.place / key) for key in (*output.strays, "asserts"))
 
 
-def can_fail(expected: Expectation) -> bool:
+def _can_fail(expected: Expectation) -> bool:
     """Whether some output fails it. Planemo never reads ``class``, ``ftype``, ``metadata`` or ``collection_type``."""
     if expected.kind == "value":
         return expected.value is not None
     if expected.fixture or expected.elements:  # an element that is named has to exist
         return True
-    keys = (*_DIGEST_KEYS, *(_BOUND_KEYS if expected.path else ("element_count", "attributes")))
+    counts = COUNT_KEYS if expected.path else ("element_count", "attributes")
+    keys = (*DIGEST_KEYS, "object", *counts)
     return any(expected.attributes.get(key) for key in keys) or not all(map(always_holds, expected.assertions))
 
 

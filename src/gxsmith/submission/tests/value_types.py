@@ -10,7 +10,9 @@ import warnings
 from collections.abc import Callable, Mapping
 from typing import Any
 
-__all__ = ["DIGEST_LENGTHS", "amount_of", "argument_fault", "is_digest", "setting_fault", "truth_of"]
+from gxsmith.submission.tests.terms import IMAGE_DIMENSIONS
+
+__all__ = ["DIGEST_LENGTHS", "amount_of", "argument_fault", "compile_error", "is_digest", "setting_fault", "truth_of"]
 
 _Rule = Callable[[Any], str | None]
 """Says what a value must be, if it is not that."""
@@ -45,6 +47,16 @@ def truth_of(value: Any) -> bool | None:
 def is_digest(value: Any, function: str) -> bool:
     """Whether a value is a digest of a hash function, spelt as ``hashlib`` spells it."""
     return isinstance(value, str) and len(value) == DIGEST_LENGTHS[function] and not value.strip("0123456789abcdef")
+
+
+def compile_error(pattern: str) -> Exception | None:
+    """What ``re`` raises when it compiles a pattern. The pattern is never matched with anything."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            re.compile(pattern)
+    except (re.error, OverflowError, RecursionError, ValueError) as error:
+        return error
+    return None
 
 
 def argument_fault(assertion: str, key: str, value: Any) -> str | None:
@@ -111,15 +123,10 @@ def _plain_switch(value: Any) -> str | None:
 
 
 def _pattern(value: Any) -> str | None:
-    """The pattern is compiled, and never matched with anything."""
     if not isinstance(value, str):
         return _text(value)
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            re.compile(value)
-    except (re.error, OverflowError, RecursionError, ValueError) as error:
-        return f"is not a regular expression: {getattr(error, 'msg', error)}"
-    return None
+    error = compile_error(value)
+    return f"is not a regular expression: {getattr(error, 'msg', error)}" if error else None
 
 
 def _line_pattern(value: Any) -> str | None:
@@ -209,7 +216,7 @@ _NEVER_NULL = ("delta", "eps", "comment", "lines_diff", "metric", "attributes", 
 
 _ARGUMENTS: dict[str, _Rule] = {
     **dict.fromkeys(("text", "line", "property", "key", "keys"), _text),
-    **dict.fromkeys(("n", "delta", "min", "max", "size", "width", "height", "depth", "frames", "channels"), _amount),
+    **dict.fromkeys(("n", "delta", "min", "max", "size", *IMAGE_DIMENSIONS), _amount),
     **dict.fromkeys(("eps", "mean_intensity", "mean_object_size"), _number_or_its_text),
     **dict.fromkeys(("channel", "slice", "frame"), _whole_number_or_its_text),
     **dict.fromkeys(("labels", "exclude_labels"), _labels),

@@ -22,6 +22,7 @@ __all__ = ["check_workflow", "checks_for"]
 
 _PART_OF_DATE = lazy_regex(r"-(?<=\d{4}-)\d\d?-\d")  # 2026-03-0; a search is quickest from a fixed character
 _MAY_CRASH = {"attribute", "channel", "slice", "frame", "labels", "exclude_labels"}
+"""The arguments of assertions that ``assertion_crashes`` looks at."""
 
 
 def _has_draft_marks(subject: Subject) -> bool:

@@ -25,7 +25,7 @@ def connection_impossible(subject: Subject) -> Iterator[Finding]:
     Fails:
         workflow > steps > Split: {tool_id: __UNZIP_COLLECTION__, in: {input: Drop the header/out_file1}}
     """
-    yield from _judged(subject, _impossible_feeds)
+    yield from _findings_of(subject, _impossible_feeds)
 
 
 @check("collections-unmatched", ERROR)
@@ -40,7 +40,7 @@ def collections_unmatched(subject: Subject) -> Iterator[Finding]:
         workflow > steps > List: {tool_id: __FLATTEN__, in: {input: Pair/output}}
         workflow > steps > Join: {tool_id: Paste1, in: {input1: Pair/output, input2: List/output}}
     """
-    yield from _judged(subject, _unmatched_feeds)
+    yield from _findings_of(subject, _unmatched_feeds)
 
 
 @check("subworkflow-shape", WARNING)
@@ -78,8 +78,8 @@ def connection_unfit(subject: Subject) -> Iterator[Finding]:
             yield about_feed(run, feed, message + _chain(feed.carried))
 
 
-def _judged(subject: Subject, faults_of: Callable[[Run], dict[int, str]]) -> Iterator[Finding]:
-    """``faults_of`` gives messages by the position of the feed.
+def _findings_of(subject: Subject, faults_of: Callable[[Run], dict[int, str]]) -> Iterator[Finding]:
+    """A finding for each fault of each step. ``faults_of`` gives its messages by the position of the feed.
 
     An optional input that a test leaves out can hide a fault, which is then a warning, or bring one about.
     """
@@ -173,5 +173,5 @@ def _chain(given: Carried, shortest: int = 2) -> str:
     """The steps that lead to a shape, as in `` (from input "Reads" -> step "Trim")``."""
     titles = [step.title for step in given.chain()]
     if len(titles) > _MOST_IN_CHAIN:
-        titles[1 : 1 - _MOST_IN_CHAIN] = ["..."]
+        titles = [titles[0], "...", *titles[-(_MOST_IN_CHAIN - 1) :]]
     return f" (from {' -> '.join(titles)})" if len(titles) >= shortest else ""

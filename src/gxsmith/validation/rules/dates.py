@@ -7,6 +7,7 @@ from gxsmith.document.yaml.nodes import Node
 from gxsmith.document.yaml.text import YamlDocument
 from gxsmith.errors import Location
 from gxsmith.patterns import lazy_regex
+from gxsmith.submission.tests.assertion_nodes import nodes_under, pairs_of
 from gxsmith.validation.finding import Finding
 from gxsmith.validation.subject import ERROR, Subject, check
 
@@ -36,17 +37,15 @@ def test_date_unquoted(subject: Subject) -> Iterator[Finding]:
 
 def _unquoted_dates(document: Document) -> Iterator[tuple[str, Location]]:
     """Each date that stands without quotes as a key or value, outside a test's ``doc``."""
-    if isinstance(document, YamlDocument):
-        for node in _scalars(document.root):
-            is_bare = document.body[node.start : node.end] == node.value
-            if is_bare and _DATE.fullmatch(node.value):
-                yield node.value, document.location_of(node.start)
+    if not isinstance(document, YamlDocument):
+        return
+    tests = document.root.items if document.root.kind == "sequence" else []  # a job file has none
+    docs = {value for test in tests for key, value in pairs_of(test) if key.value == "doc"}
+    bare = [node for node in nodes_under([document.root]) if _is_bare(node, document)]
+    for node in sorted(bare, key=lambda node: node.start):
+        if node not in docs and _DATE.fullmatch(node.value):
+            yield node.value, document.location_of(node.start)
 
 
-def _scalars(node: Node) -> Iterator[Node]:
-    if node.kind == "scalar":
-        yield node
-    described = [item for key, item in zip(node.keys, node.items, strict=False) if key.value == "doc"]
-    for inner in (*node.keys, *node.items):
-        if inner not in described:
-            yield from _scalars(inner)
+def _is_bare(node: Node, document: Document) -> bool:
+    return node.kind == "scalar" and document.body[node.start : node.end] == node.value

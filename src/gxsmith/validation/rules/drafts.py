@@ -14,8 +14,8 @@ from gxsmith.workflow.state import parameters
 
 __all__: list[str] = []
 
-_ALMOST_SENTINEL = lazy_regex(r"TODO(?:[-_: ].*)?", re.DOTALL)
-_LIKE_PLAN_KEY = lazy_regex(r"_.*|plan[-_].*", re.IGNORECASE)
+_ALMOST_SENTINEL = lazy_regex(r"TODO(?:[-_: ].*)?", re.DOTALL)  # TODO-reads, "TODO: pick a tool"
+_LIKE_PLAN_KEY = lazy_regex(r"_.*|plan[-_].*", re.IGNORECASE)  # _plan_sate, plan_state
 
 
 def _draft_steps(subject: Subject) -> Iterator[Step]:
@@ -42,7 +42,9 @@ def draft_unfinished(subject: Subject) -> Iterator[Finding]:
             continue
         for step in workflow.steps:
             left = [(field, text) for field, text in open_fields(step) if is_sentinel(text)]
-            for field, text in [*left, *(((key,), key) for key in step.plan)][:1]:
+            left += [((key,), key) for key in step.plan]
+            if left:
+                field, text = left[0]
                 yield about(step, f"it has {quoted(text)}, and the workflow is not a draft", *field, hint=hint)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from gxsmith.errors import quoted
-from gxsmith.flow.carried import Carried
+from gxsmith.flow.carried import VALUE_DATATYPE, Carried
 from gxsmith.submission.tests.model import Case, Expectation
 from gxsmith.submission.tests.terms import PAIR_IDENTIFIERS
 from gxsmith.validation.finding import Finding
@@ -13,7 +13,6 @@ from gxsmith.workflow import Source
 __all__: list[str] = []
 
 _EXPECTS = {"value": "a value", "file": "a dataset", "collection": "a collection"}
-_VALUE_DATATYPE = "expression.json"
 
 
 @check("test-output-shape", ERROR)
@@ -77,7 +76,7 @@ def _is_other_kind(found: Expectation, carried: Carried) -> bool:
     if found.kind == "collection":
         return carried.shape == ""
     if carried.kind == "dataset":
-        return found.kind == "value" and _VALUE_DATATYPE not in carried.formats
+        return found.kind == "value" and VALUE_DATATYPE not in carried.formats
     return carried.kind == "parameter" and found.kind == "file"
 
 
@@ -105,12 +104,8 @@ def _element_misfits(found: Expectation, ranks: list[str], carried: Carried) -> 
         elif not inner and element.elements:
             message = f"{element.title} is a dataset {within}, so the checks of its elements never run"
             yield Finding(message, element.place, hint=_origin(carried), severity=WARNING)
-        elif inner and element.kind == "file" and _checks_content(element):
+        elif inner and element.kind == "file" and element.checks_content:
             message = f"{element.title} is a collection {within}, so the checks of its content never run"
             yield Finding(message, element.place, hint='move them under "element_tests"', severity=WARNING)
         elif inner:
             yield from _element_misfits(element, inner, carried)
-
-
-def _checks_content(found: Expectation) -> bool:
-    return bool(found.assertions or found.fixture) or any(key in found.attributes for key in ("checksum", "md5"))

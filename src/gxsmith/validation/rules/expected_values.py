@@ -6,7 +6,7 @@ from typing import Any
 from gxsmith.document import Place
 from gxsmith.errors import quoted
 from gxsmith.submission.tests.model import Assertion, Case, Expectation
-from gxsmith.submission.tests.terms import ASSERTIONS
+from gxsmith.submission.tests.terms import ASSERTIONS, COUNT_KEYS
 from gxsmith.submission.tests.unread import Unread, unread_arguments, unread_in_expectation, unread_in_job
 from gxsmith.submission.tests.value_types import amount_of, argument_fault, setting_fault, truth_of
 from gxsmith.validation.finding import Finding
@@ -99,7 +99,7 @@ def _setting_faults(found: Expectation) -> Iterator[Finding]:
     if "object" in settings and found.fixture:
         yield Finding(f'{found.title} has both "object" and a file to compare with', found.place / "object")
     if isinstance(bounds := settings.get("attributes"), dict):
-        for key in ("count", "min", "max"):
+        for key in COUNT_KEYS:
             if fault := setting_fault("element_count", {"element_count": bounds.get(key)}):
                 yield _bad_setting(found, found.place.join("attributes", key), bounds[key], fault)
 

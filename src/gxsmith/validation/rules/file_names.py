@@ -7,7 +7,7 @@ from typing import ClassVar, Self
 from gxsmith.document.paths import confined
 from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.phrases import letters
-from gxsmith.submission.discovery import expected_test_file, near_test_files, workflows_in
+from gxsmith.submission.discovery import expected_test_file, near_test_files, workflow_stem, workflows_in
 from gxsmith.submission.loader import Submission
 from gxsmith.validation.finding import Finding
 from gxsmith.validation.fix import Fix, MoveFile, Phase, RepairLog, Safety, weakest
@@ -67,13 +67,10 @@ def misnamed_tests_fix(submission: Submission) -> Fix | None:
     keys = _job_keys(submission, old)
     if keys is None or any(old in near_test_files(other) for other in others):
         return None
-    has_own_name = letters(old.stem).startswith(letters(descriptor.stem.removesuffix(".gxwf")) + "test")
+    has_own_name = letters(old.stem).startswith(letters(workflow_stem(descriptor)) + "test")
     has_own_keys = bool(keys) and keys <= {step.label for step in submission.workflow.inputs}
     safety = weakest("safe" if has_own_name or has_own_keys else "unsafe", rename_safety(submission, old.name))
-    new = expected_test_file(descriptor)
-    if old.suffix.lower() == ".json":
-        new = new.with_suffix(".json")
-    return Fix.of(safety, RenameTestFile(old, new, descriptor))
+    return Fix.of(safety, RenameTestFile(old, expected_test_file(descriptor, old), descriptor))
 
 
 def rename_safety(submission: Submission, name: str) -> Safety | None:

@@ -104,7 +104,7 @@ def summary_reference(reading: ReadFile) -> Iterator[Finding]:
     for n, step in enumerate(summary.steps):
         sources += [(link.source, top.join("steps", n, "in", m)) for m, link in enumerate(step.inputs)]
     for source, place in sources:
-        if source and source not in ids and not any(source[:n] in ids for n, c in enumerate(source) if c == "/"):
+        if source and not _names_one_of(source, ids):
             yield Finding(f"the source {quoted(source)} names no input or step", place / "source")
     nodes = {node.id: None for node in summary.graph.nodes}
     for n, edge in enumerate(summary.graph.edges):
@@ -112,6 +112,11 @@ def summary_reference(reading: ReadFile) -> Iterator[Finding]:
             if end not in nodes:
                 at = top.join("graph", "edges", n, key)
                 yield Finding(f"an edge names {quoted(end)}, which is not a node", at, hint=suggest(end, nodes))
+
+
+def _names_one_of(source: str, ids: set[str]) -> bool:
+    """Whether a source is an id, alone or followed by a slash and a port. An id may hold slashes too."""
+    return source in ids or any(source[:end] in ids for end, character in enumerate(source) if character == "/")
 
 
 @file_check("plan-schema", ERROR)

@@ -8,6 +8,7 @@ from gxsmith.patterns import lazy_regex
 from gxsmith.validation.finding import Finding
 from gxsmith.validation.subject import WARNING, Subject, about, about_feed, check
 from gxsmith.workflow import Step
+from gxsmith.workflow.format2.terms import ACTION_ARGUMENTS
 from gxsmith.workflow.state import is_selector, route_of
 
 __all__: list[str] = []
@@ -17,7 +18,6 @@ _ACTIONS = (
     *("RemoveTagDatasetAction", "RenameDatasetAction", "TagDatasetAction", "ValidateOutputsAction"),
 )
 """Those in the ActionBox of Galaxy's job_execution/actions/post.py, and one that the scheduler reads itself."""
-_ARGUMENTS = {"RenameDatasetAction": "newname", "ChangeDatatypeAction": "newtype", "TagDatasetAction": "tags"}
 # The "reads" of "#{reads | basename} trimmed"
 _NAME_IN_RENAME = lazy_regex(r"#\{([^{}|]*)(\|[^{}]*)?\}")
 
@@ -41,8 +41,8 @@ def action_ignored(subject: Subject) -> Iterator[Finding]:
             elif kind not in _ACTIONS:
                 message = f"Galaxy has no action {quoted(kind)}, and ignores it"
                 yield about(step, message, "actions", hint=suggest(kind, _ACTIONS))
-            elif kind in _ARGUMENTS and arguments and _ARGUMENTS[kind] not in arguments:
-                message = f"{_action_title(kind, port)} has no {quoted(_ARGUMENTS[kind])}, so it has no effect"
+            elif kind in ACTION_ARGUMENTS and arguments and ACTION_ARGUMENTS[kind] not in arguments:
+                message = f"{_action_title(kind, port)} has no {quoted(ACTION_ARGUMENTS[kind])}, so it has no effect"
                 yield about(step, message, "actions")
 
 

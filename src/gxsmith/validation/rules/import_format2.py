@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from gxsmith.document import Place
+from gxsmith.document.values import list_or_empty
 from gxsmith.errors import quoted, suggest
 from gxsmith.validation.finding import Finding
 from gxsmith.validation.importing.shapes import finding_in
@@ -85,8 +86,8 @@ def source_spelling(subject: Subject) -> Iterator[Finding]:
             if source.step and source.place and (name := _name_to_use(source, source.step)):
                 message = f"Galaxy does not find {source.step.full_title} by {quoted(source.written)}"
                 yield Finding(message, source.place, source.step, f"refer to it as {quoted(name)}")
+        labels = {comment.label for comment in workflow.comments}
         for comment in workflow.comments:
-            labels = {other.label for other in workflow.comments} if _members(comment.place) else set()
             for name in _members(comment.place):
                 if isinstance(name, str) and name not in labels:
                     yield finding_in(
@@ -95,8 +96,7 @@ def source_spelling(subject: Subject) -> Iterator[Finding]:
 
 
 def _members(frame: Place | None) -> list[Any]:
-    names = frame and (frame / "contains_comments").value
-    return names if isinstance(names, list) else []
+    return list_or_empty((frame / "contains_comments").value) if frame else []
 
 
 def _name_to_use(source: Source, step: Step) -> str | None:
@@ -105,7 +105,8 @@ def _name_to_use(source: Source, step: Step) -> str | None:
         return None
     key = None if step.place.is_list_item else step.place.route[-1]
     raw = raw_of(step)
-    name = str((raw.get("id") or key if step.is_input else raw.get("label") or key or raw.get("id")) or step.index)
+    names = (raw.get("id"), key) if step.is_input else (raw.get("label"), key, raw.get("id"))
+    name = str(next(filter(None, names), step.index))
     written = str(source.written)
     if written == name or written.startswith(f"{name}/") or written.partition("/")[0] == str(step.index):
         return None

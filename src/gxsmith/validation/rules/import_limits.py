@@ -16,8 +16,10 @@ _DOI = lazy_regex(r"https://doi.org/|doi.org/|doi:10\.\d+/\S+$")
 """How Galaxy recognises ``doi:10.1000/182`` and ``https://doi.org/10.1000/182``."""
 _UUID_LENGTH = 32
 _UUID_VERSION_AT, _UUID_VARIANT_AT = 12, 16
+_UUID_HINT = "remove the key, and Galaxy makes a new one"
 _LONGEST_DOI = 200
 _LONGEST_LABEL = 255
+_LABEL_SHOWN = 40
 _LONGEST_TEXTS = {"readme": 20_000, "help": 40_000}
 
 
@@ -64,8 +66,7 @@ def uuid_malformed(subject: Subject) -> Iterator[Finding]:
                 uuids.append((raw.get("uuid"), output.place))
         for uuid, place in uuids:
             if isinstance(uuid, str) and not _uuid_digits(uuid):
-                hint = "remove the key, and Galaxy makes a new one"
-                yield finding_in(workflow, f"{quoted(uuid)} is not a UUID", place / "uuid", hint)
+                yield finding_in(workflow, f"{quoted(uuid)} is not a UUID", place / "uuid", _UUID_HINT)
 
 
 def _uuid_digits(text: str) -> str | None:
@@ -93,7 +94,9 @@ def text_too_long(subject: Subject) -> Iterator[Finding]:
     for workflow in subject.workflows:
         for part in workflow.labelled_parts():
             if part.label and len(part.label) > _LONGEST_LABEL and part.place:
-                message = _too_long(f"the label that begins {quoted(part.label[:40])}", part.label, _LONGEST_LABEL)
+                message = _too_long(
+                    f"the label that begins {quoted(part.label[:_LABEL_SHOWN])}", part.label, _LONGEST_LABEL
+                )
                 yield Finding(message, part.at("label"), part if isinstance(part, Step) else part.source.step)
 
 
@@ -112,7 +115,6 @@ def uuid_invalid(subject: Subject) -> Iterator[Finding]:
     Passes:
         ga > steps > 2 > uuid: <removed>
     """
-    hint = "remove the key, and Galaxy makes a new one"
     for workflow in subject.workflows:
         steps = [step for step in workflow.steps if step.uuid not in (None, "None")]
         if workflow.format == "gxformat2":  # its converter does not read the uuid of an input
@@ -120,6 +122,6 @@ def uuid_invalid(subject: Subject) -> Iterator[Finding]:
         for step in steps:
             digits = _uuid_digits(str(step.uuid))
             if not digits or digits[_UUID_VERSION_AT] != "4" or digits[_UUID_VARIANT_AT] not in "89abAB":
-                yield about(step, f"{quoted(step.uuid)} is not a version 4 UUID", "uuid", hint=hint)
+                yield about(step, f"{quoted(step.uuid)} is not a version 4 UUID", "uuid", hint=_UUID_HINT)
         for step, first in repeats(steps, [step.uuid for step in steps]):
-            yield about(step, f"its uuid {quoted(step.uuid)} is also that of {first.title}", "uuid", hint=hint)
+            yield about(step, f"its uuid {quoted(step.uuid)} is also that of {first.title}", "uuid", hint=_UUID_HINT)

@@ -45,7 +45,7 @@ def _native_reference(step: Step) -> Iterator[Finding]:
     is_in_registry = bool(raw.get("trs_tool_id") and raw.get("trs_version_id"))
     if raw.get("subworkflow"):
         if content_id or source or is_in_registry:
-            key = "content_id" if content_id else "content_source" if source else "trs_tool_id"
+            key = next(filter(raw.get, ("content_id", "content_source", "trs_tool_id")))
             yield about(step, f"it holds its subworkflow, and also has {quoted(key)}", key, hint="remove that key")
     elif source == "trs_id" or (not source and (is_in_registry or not content_id)):
         if step.reference and (missing := [key for key in _TRS_KEYS if not raw.get(key)]):

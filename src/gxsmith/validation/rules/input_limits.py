@@ -1,7 +1,5 @@
 """Checks of an input's validators, and of the columns of a sample sheet, as Galaxy's importer makes them."""
 
-import re
-import warnings
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -32,12 +30,6 @@ _VALIDATORS_BY_TYPE = {
     "float": ("in_range",),
 }
 _COLUMN_VALIDATORS = ("regex", "in_range", "length")
-_REGEX_EXTENSIONS = (
-    (r"\\[pP](?:\{[^}]*\}|\w)|\\[hXRKGmMz]", "a"),  # \p{Lu}, \h
-    (r"\(\?(?:P?<\w+>|<[=!]|\|)", "("),  # (?<year>, (?<=a+, (?|
-    (r"\(\?[a-zV01-]+\)", ""),  # a(?i)b
-)
-"""What Galaxy's ``regex`` library adds to Python's ``re``, each with plain syntax of the same build."""
 
 
 class _Problem(Struct, frozen=True):
@@ -164,8 +156,8 @@ def _validator_problems(
         yield _Problem(f"{owner} cannot have a validator of type {quoted(kind)}", place, hint)
     elif problems := misfits(validator, place, _VALIDATORS.get(kind, _Validator), is_lax=is_lax):
         yield from problems
-    elif kind == "regex" and (reason := _regex_fault(validator["expression"])):
-        yield _Problem(f"{quoted(validator['expression'])} is no regular expression: {reason}", place / "expression")
+    elif kind == "regex":
+        yield from _pattern_problems(validator["expression"], place / "expression")
     elif kind == "in_range":
         yield from _inverted_range(validator, place)
 
@@ -179,23 +171,11 @@ def _inverted_range(limits: dict[str, Any], place: Place) -> _Problems:
         yield _Problem(f"the minimum {limits['min']} is greater than the maximum {limits['max']}", place / "min")
 
 
-def _regex_fault(expression: str) -> str | None:
-    """Why Galaxy cannot compile a pattern, or None if it can."""
-    fault = _compile_fault(expression)
-    if fault is None:
-        return None
-    for extension, plain in _REGEX_EXTENSIONS:
-        expression = re.sub(extension, plain, expression)
-    return _compile_fault(expression) and fault
+def _pattern_problems(pattern: str, place: Place) -> _Problems:
+    from gxsmith.validation.input_patterns import pattern_fault
 
-
-def _compile_fault(expression: str) -> str | None:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            re.compile(expression)
-    except (re.error, RecursionError, OverflowError) as error:
-        return str(error)
-    return None
+    if fault := pattern_fault(pattern):
+        yield _Problem(f"{quoted(pattern)} is no regular expression: {fault}", place)
 
 
 def _findings(

@@ -1,12 +1,10 @@
 """Checks of the values that a test's job gives to parameters, and of the settings of its files."""
 
-import math
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from gxsmith.errors import quoted, suggest
-from gxsmith.flow.values import as_number, choices, validator_fault
-from gxsmith.patterns import lazy_regex
+from gxsmith.flow.values import as_number, choices, validator_fault, validators_of
 from gxsmith.submission.tests.model import JobValue
 from gxsmith.submission.tests.value_types import DIGEST_LENGTHS, is_digest, truth_of
 from gxsmith.validation.finding import Finding
@@ -20,10 +18,6 @@ _SETTING_TYPES: dict[str, tuple[type, str]] = {
     **dict.fromkeys(("tags", "hashes", "composite_data", "secondaryFiles"), (list, "a list")),
 }
 
-_MATCH_SECONDS = 0.05
-_MOST_REPEATS = 10_000
-"""The matcher unrolls counted repeats, so a pattern whose counts multiply to more than this is not tried."""
-_REPEAT_COUNT = lazy_regex(r"\{\s*([0-9]{1,9})")  # the 3 of a{3} and a{3,5}
 
 _Fault = tuple[str, str]
 """A severity, and the end of a sentence."""
@@ -88,11 +82,9 @@ def _limit_fault(definition: Mapping[str, Any], value: Any) -> _Fault | None:
         return ERROR, f"and {reason}"
     if definition.get("type") != "text" or not isinstance(value, str) or (not value and definition.get("optional")):
         return None
-    for validator in definition.get("validators") or ():
-        if isinstance(validator, Mapping) and validator.get("type") == "regex":
-            is_negated, pattern = bool(validator.get("negate")), str(validator.get("expression"))
-            if _matches(pattern, value) == is_negated:
-                return ERROR, f"and it must {'not ' if is_negated else ''}match {quoted(pattern)}"
+    for validator in validators_of(definition, "regex"):
+        if reason := _pattern_fault(validator, value):
+            return ERROR, f"and {reason}"
     allowed = choices(definition)
     picked = value.split(",") if definition.get("multiple") and value not in allowed else [value]
     if allowed and not set(picked) <= set(allowed):
@@ -100,17 +92,13 @@ def _limit_fault(definition: Mapping[str, Any], value: Any) -> _Fault | None:
     return None
 
 
-def _matches(pattern: str, text: str) -> bool | None:
-    """Whether a text matches as in Galaxy, which uses the same library. None if that cannot be told at once."""
-    import regex
+def _pattern_fault(validator: Mapping[str, Any], text: str) -> str | None:
+    from gxsmith.validation.input_patterns import matches
 
-    counts = [max(int(count), 1) for count in _REPEAT_COUNT.findall(pattern)]
-    if math.prod(counts) > _MOST_REPEATS:
-        return None
-    try:
-        return regex.match(pattern, text, timeout=_MATCH_SECONDS) is not None
-    except (regex.error, TimeoutError, RecursionError, MemoryError):
-        return None
+    is_negated, pattern = bool(validator.get("negate")), str(validator.get("expression"))
+    if matches(pattern, text) == is_negated:
+        return f"it must {'not ' if is_negated else ''}match {quoted(pattern)}"
+    return None
 
 
 @check("test-input-file", ERROR)

@@ -12,6 +12,7 @@ from gxsmith.validation.subject import ERROR, WARNING, Subject, about, check
 from gxsmith.workflow import Step
 from gxsmith.workflow.drafts import is_sentinel
 from gxsmith.workflow.model import ORDER_ONLY
+from gxsmith.workflow.native.reader import step_number
 
 __all__: list[str] = []
 
@@ -39,18 +40,19 @@ def pick_value(subject: Subject) -> Iterator[Finding]:
             yield about(step, f"{quoted(mode)} is no mode of pick_value", "state", "mode", hint=hint)
         names = _pick_inputs(step)
         for name, link in step.connections.items():
-            if link.sources and name not in (*names, "when", *ORDER_ONLY) and not is_sentinel(name):
-                hint = suggest(name, names) or f"name the inputs {names[0]}, {names[1]} and so on"
+            if link.sources and name not in names and name not in ("when", *ORDER_ONLY) and not is_sentinel(name):
+                hint = suggest(name, names) or "name the inputs input_0, input_1 and so on"
                 yield about(step, f"it has no input {quoted(name)}", "connections", name, hint=hint)
 
 
-def _pick_inputs(step: Step) -> list[str]:
+def _pick_inputs(step: Step) -> dict[str, None]:
     """The inputs that Galaxy looks at, which are one more than the step declares or has connected."""
-    declared = step.state.get("num_inputs")
-    numbers = [int(digits) for name in step.connections if (digits := name.removeprefix("input_")).isdecimal()]
     count = max(_FEWEST_PICK_INPUTS, len(step.connections))
-    usual = [f"input_{number}" for number in range(count + 1)]
-    return usual + [f"input_{number}" for number in numbers if isinstance(declared, int) and number <= declared]
+    numbers = list(range(count + 1))
+    if isinstance(declared := step.state.get("num_inputs"), int):
+        connected = (step_number(name.removeprefix("input_")) for name in step.connections)
+        numbers += [number for number in connected if number is not None and number <= declared]
+    return dict.fromkeys(f"input_{number}" for number in numbers)
 
 
 @check("pick-fails", ERROR)

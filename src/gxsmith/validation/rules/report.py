@@ -1,21 +1,20 @@
 """Checks of a workflow's report."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from gxsmith.errors import quoted, suggest
 from gxsmith.patterns import lazy_regex
 from gxsmith.validation.finding import Finding
-from gxsmith.validation.report_syntax import DIRECTIVE_ARGUMENTS, is_bare_directive
+from gxsmith.validation.report_syntax import ARGUMENT_VALUE, DIRECTIVE_ARGUMENTS, LONGEST_QUOTE, is_bare_directive
 from gxsmith.validation.subject import ERROR, WARNING, Subject, check, place_of
-from gxsmith.workflow import Workflow
+from gxsmith.workflow import Output, Step, Workflow
 from gxsmith.workflow.mentions import report_mentions
 
 __all__: list[str] = []
 
-_VALUE = r"""(?:[\w-]+|"[^"]+"|'[^']+')"""
 # history_dataset_name(output="Top species")
-_CALL = lazy_regex(rf"(\w+)\s*\((?:\s*[\w|]+\s*=\s*{_VALUE}\s*(?:,(?!\s*\))|(?=\))))*\s*\)")
+_CALL = lazy_regex(rf"(\w+)\s*\((?:\s*[\w|]+\s*=\s*{ARGUMENT_VALUE}\s*(?:,(?!\s*\))|(?=\))))*\s*\)")
 # The text between a line "```galaxy" and the next fence, and that fence unless the report ends first
 _BLOCK = lazy_regex(r"^```[ \t]*galaxy[ \t\r]*\n(.*?)(^```|\Z)", re.MULTILINE | re.DOTALL)
 
@@ -41,11 +40,12 @@ def report_stale(subject: Subject) -> Iterator[Finding]:
     """
     for workflow in subject.workflows:
         report = workflow.metadata.get("report", "")
-        mentions = dict.fromkeys((one.kind, one.label) for one in report_mentions(report)) if "=" in report else {}
+        mentions = dict.fromkeys((one.kind, one.label) for one in report_mentions(report))
         if not mentions:
             continue
+        parts: dict[str, Sequence[Step | Output]]
         parts = {"input": workflow.inputs, "output": workflow.outputs, "step": workflow.steps}
-        labels = {kind: {part.label: None for part in found if part.label} for kind, found in parts.items()}  # type: ignore[attr-defined]
+        labels = {kind: {part.label: None for part in found if part.label} for kind, found in parts.items()}
         for kind, label in mentions:
             if label not in labels[kind]:
                 message = f"shows the {kind} {quoted(label)}, and no {kind} has that label"
@@ -72,7 +72,7 @@ def report_directive(subject: Subject) -> Iterator[Finding]:
             if not block[2]:
                 yield _in_report(workflow, 'has a "galaxy" block that is never closed')
             elif text and not call:
-                yield _in_report(workflow, f"has a block that is not one directive: {quoted(text[:120])}")
+                yield _in_report(workflow, f"has a block that is not one directive: {quoted(text[:LONGEST_QUOTE])}")
             elif call and call[1] not in DIRECTIVE_ARGUMENTS:
                 message = f"uses {quoted(call[1])}, which is not a directive"
                 yield _in_report(workflow, message, suggest(call[1], sorted(DIRECTIVE_ARGUMENTS)))

@@ -15,8 +15,8 @@ __all__: list[str] = []
 
 _PYTHON_TYPES = {"integer": int, "float": float, "boolean": bool, "text": str}
 _SPELLINGS = {
-    "integer": lazy_regex(r"\s*[-+]?\d+\s*"),
-    "float": lazy_regex(r"\s*[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?\s*|-?inf", re.IGNORECASE),
+    "integer": lazy_regex(r"\s*[-+]?\d+\s*"),  # -3
+    "float": lazy_regex(r"\s*[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?\s*|-?inf", re.IGNORECASE),  # .5, 1e-3
     "boolean": lazy_regex(r"true|false|yes|no|on|off|0|1", re.IGNORECASE),
 }
 
@@ -112,7 +112,7 @@ def default_invalid(subject: Subject) -> Iterator[Finding]:
         if step.kind == "parameter" and default not in (None, "") and not is_sentinel(default):
             values = default if isinstance(default, list) and step.definition.get("multiple") else [default]
             if not all(_is_of_type(value, str(kind)) for value in values):
-                written = _written(step.place and step.at("definition", "default"), default)
+                written = _as_written(step.place and step.at("definition", "default"), default)
                 yield about(step, f"the default {written} is not of type {kind}", "definition", "default")
 
 
@@ -121,13 +121,16 @@ def _is_of_type(value: Any, kind: str) -> bool:
         return True
     if kind == "integer" and isinstance(value, float):
         return value.is_integer()
-    return bool(_SPELLINGS[kind].fullmatch(str(value))) if kind in _SPELLINGS else kind != "text"
+    if kind in _SPELLINGS:
+        return bool(_SPELLINGS[kind].fullmatch(str(value)))
+    return kind != "text"
 
 
-def _written(place: Place | None, value: Any) -> str:
-    return (
-        quoted(value) if isinstance(value, str) or not place else place.document.written(place.route) or quoted(value)
-    )
+def _as_written(place: Place | None, value: Any) -> str:
+    """A number or truth value as the file spells it, and anything else in quotes."""
+    if place is None or isinstance(value, str):
+        return quoted(value)
+    return place.document.written(place.route) or quoted(value)
 
 
 @check("tool-missing", ERROR)

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from msgspec import UNSET
 
 from gxsmith.errors import quoted
-from gxsmith.patterns import lazy_regex
 from gxsmith.phrases import first_few, listed
 from gxsmith.tools.outputs import output_exists
 from gxsmith.tools.state import Slot
@@ -14,15 +13,13 @@ from gxsmith.validation.finding import Finding
 from gxsmith.validation.subject import ERROR, WARNING, Subject, about, check, fed_names, place_of
 from gxsmith.workflow import Source, Step
 from gxsmith.workflow.drafts import is_sentinel
-from gxsmith.workflow.mentions import when_inputs
+from gxsmith.workflow.mentions import placeholders_in, when_inputs
 from gxsmith.workflow.model import ORDER_ONLY
 from gxsmith.workflow.state import is_connected, lookup
 
 __all__: list[str] = []
 
 _MOST_CHOICES = 12
-# ${how many}
-_PLACEHOLDER = lazy_regex(r"\$\{[^{}]+\}")
 
 
 def _problems(subject: Subject, kind: str) -> Iterator[tuple[Step, StateProblem]]:
@@ -128,7 +125,7 @@ def placeholder_unfilled(subject: Subject) -> Iterator[Finding]:
     for run in subject.runs:
         for slot in run.signature.stored_slots():
             is_number = slot.parameter.type in ("integer", "float", "data_column")
-            if is_number and _PLACEHOLDER.search(str(slot.stored)) and not run.feed_named(slot.path):
+            if is_number and any(placeholders_in(str(slot.stored))) and not run.feed_named(slot.path):
                 message = f"{quoted(slot.path)} holds {quoted(slot.stored)}, which no input and no test fills"
                 yield about(run.step, message, "state", *slot.route, hint="connect it to a workflow input")
 
@@ -154,8 +151,7 @@ def output_switched_off(subject: Subject) -> Iterator[Finding]:
     for workflow in subject.workflows:
         for output in workflow.outputs:
             if hint := _why_absent(subject, output.source):
-                name = f"the output {quoted(output.label)}" if output.label else "an output with no label"
-                message = f"{name} comes from {output.source.title}, which its settings switch off"
+                message = f"{output.title} comes from {output.source.title}, which its settings switch off"
                 matters = (workflow.parent, output.name) in used if workflow.parent else output.label
                 at = place_of(workflow, output.source, output)
                 yield Finding(message, at, output.source.step, hint, None if matters else WARNING)

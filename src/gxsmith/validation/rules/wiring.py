@@ -134,8 +134,7 @@ def output_stale(subject: Subject) -> Iterator[Finding]:
         for output in workflow.outputs:
             step, port = output.source.step, output.source.port
             if step and (missing := _missing_port(subject, output.source)):
-                name = f"the output {quoted(output.label)}" if output.label else "an output with no label"
-                message = f"{name} is on the port {quoted(port)}, which {step.full_title} does not list"
+                message = f"{output.title} is on the port {quoted(port)}, which {step.full_title} does not list"
                 at, hint = place_of(workflow, output.source, output), _port_hint(port, missing.ports)
                 is_error = missing.is_sure and (workflow.parent or output.label)
                 yield Finding(message, at, step, hint, ERROR if is_error else WARNING)

@@ -107,6 +107,12 @@ class _Format2Reader(BaseReader):
         step.label = _real_label(self.text(raw, "label", place) or (None if is_number else name))
         step.when = self.text(raw, "when", place)
         step.plan = {name: value for name, value in raw.items() if str(name).startswith("_plan")}
+        self._tool_or_subworkflow(step, raw, place)
+        self._ports(step, raw, place)
+        step.actions |= self.actions(raw, place)
+        return step
+
+    def _tool_or_subworkflow(self, step: Step, raw: dict[str, Any], place: Place) -> None:
         run = raw.get("run")
         embedded = run if isinstance(run, dict) and run.get("class") in ("GalaxyUserTool", "GalaxyTool") else None
         for field in ("run", "tool_state"):
@@ -120,6 +126,9 @@ class _Format2Reader(BaseReader):
             repository = self.mapping(raw, "tool_shed_repository", place) or None
             version = self.text(raw, "tool_version", place)
             step.tool = Tool(self.text(raw, "tool_id", place), version, repository, embedded)
+
+    def _ports(self, step: Step, raw: dict[str, Any], place: Place) -> None:
+        """The ports under ``out``, and the actions that are written there as shorthands."""
         for port, item, at in self._records(raw, "out", place, "type"):
             if port is None:
                 self.fault(f'an output of {step.title} has no "id"', at)
@@ -128,8 +137,6 @@ class _Format2Reader(BaseReader):
             for name in ACTIONS:
                 if item.get(name):
                     step.actions[ACTIONS[name][0], port] = action_arguments(name, item[name])
-        step.actions |= self.actions(raw, place)
-        return step
 
     def _subworkflow(self, step: Step, run: Any, place: Place) -> None:
         step.kind = "subworkflow"
@@ -212,6 +219,11 @@ class _Format2Reader(BaseReader):
                 comment.steps.append(Source(self._names.steps.get(str(member)), "", member, place=member_at))
             self.workflow.comments.append(comment)
         comments = self.workflow.comments
+        positions: dict[str | float | None, list[int]] = {}
+        for position, comment in enumerate(comments):
+            positions[position] = [position]
+            positions.setdefault(comment.label, []).append(position)
         for comment, (_, item, at) in zip(comments, records, strict=True):
-            if names := [name for _, name, _ in self.entries(item, "contains_comments", at) if name is not None]:
-                comment.children = [other for n, other in enumerate(comments) if n in names or other.label in names]
+            names = [name for _, name, _ in self.entries(item, "contains_comments", at)]
+            inside = {n for name in names if isinstance(name, str | int | float) for n in positions.get(name, ())}
+            comment.children = [comments[position] for position in sorted(inside)]

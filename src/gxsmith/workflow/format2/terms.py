@@ -8,6 +8,7 @@ from gxsmith.workflow.model import Source, Step
 
 __all__ = [
     "ACTIONS",
+    "ACTION_ARGUMENTS",
     "CLASSES",
     "DRAFT_CLASS",
     "INPUT_TYPES",
@@ -50,6 +51,8 @@ ACTIONS = {
     "set_columns": ("ColumnSetAction", None),
 }
 """Each shorthand under ``out:``, with Galaxy's action type and the argument that the value fills."""
+ACTION_ARGUMENTS = {action_type: argument for action_type, argument in ACTIONS.values() if argument}
+"""The argument without which an action of each type does nothing."""
 
 
 def action_arguments(shorthand: str, value: Any) -> dict[str, Any]:

@@ -189,23 +189,26 @@ class _NativeReader(BaseReader):
     def _comments(self, raw: dict[str, Any], place: Place) -> None:
         pairs = []
         for _, item, at in self.entries(raw, "comments", place):
-            if not isinstance(item, dict):
+            if isinstance(item, dict):
+                pairs.append((self._comment(item, at), item))
+            else:
                 self.fault("a comment must be a mapping", at)
-                continue
-            data = self.mapping(item, "data", at)
-            kind = self.text(item, "type", at) or "text"
-            key = "title" if kind == "frame" else "text"
-            comment = Comment(kind, self.text(data, key, at / "data") or "", place=at, fields={"text": ("data", key)})
-            comment.label = self.text(item, "label", at)
-            comment.style = {name: item[name] for name in ("position", "size", "color") if name in item}
-            comment.style |= {name: data[stored] for name, stored in COMMENT_DATA.items() if stored in data}
-            comment.steps = [self._source(member, "", p) for _, member, p in self.entries(item, "child_steps", at)]
-            pairs.append((comment, item))
-        self.workflow.comments = [comment for comment, _ in pairs]
+        comments = self.workflow.comments = [comment for comment, _ in pairs]
         positions: dict[str, list[int]] = {}
         for position, (_, item) in enumerate(pairs):
             positions.setdefault(repr(item.get("id")), []).append(position)
         for comment, item in pairs:
             ids = {repr(child) for _, child, _ in self.entries(item, "child_comments", comment.at())}
             inside = sorted(position for child in ids for position in positions.get(child, ()))
-            comment.children = [pairs[position][0] for position in inside]
+            comment.children = [comments[position] for position in inside]
+
+    def _comment(self, raw: dict[str, Any], place: Place) -> Comment:
+        data = self.mapping(raw, "data", place)
+        kind = self.text(raw, "type", place) or "text"
+        key = "title" if kind == "frame" else "text"
+        comment = Comment(kind, self.text(data, key, place / "data") or "", place=place, fields={"text": ("data", key)})
+        comment.label = self.text(raw, "label", place)
+        comment.style = {name: raw[name] for name in ("position", "size", "color") if name in raw}
+        comment.style |= {name: data[stored] for name, stored in COMMENT_DATA.items() if stored in data}
+        comment.steps = [self._source(member, "", at) for _, member, at in self.entries(raw, "child_steps", place)]
+        return comment
