@@ -1,5 +1,6 @@
 """Limits on input, each far above real use. docs/limits.md gives the reasons."""
 
+from gxsmith.document.lines import BOM
 from gxsmith.errors import GxsmithError, Location
 
 __all__ = ["MAX_ALIAS_NODES", "MAX_BYTES", "MAX_DEPTH", "MAX_VALUES", "check_prose", "check_values"]
@@ -26,7 +27,7 @@ def check_prose(text: str, name: str) -> None:
     """Refuse a Markdown text that is too long to search, or that a merge has left half done."""
     if len(text) > MAX_PROSE:
         raise GxsmithError(f"the file is larger than the limit of {MAX_PROSE >> 20} MB for Markdown", Location(name))
-    start = ("\n" + text.removeprefix("\ufeff")).find("\n<<<<<<< ")
+    start = ("\n" + text.removeprefix(BOM)).find("\n<<<<<<< ")
     if start >= 0 and "\n>>>>>>> " in text[start:]:
         at = Location(name, text.count("\n", 0, start) + 1)
         raise GxsmithError(

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from gxsmith.errors import GxsmithError, Location
 
-__all__ = ["confined", "home_of", "inside", "is_same_file", "leads_out", "path_from", "shortened"]
+__all__ = ["confined", "home_of", "inside", "is_repository", "is_same_file", "leads_out", "path_from", "shortened"]
 
 
 def inside(root: Path, written: str, base: Path | None = None) -> Path | None:
@@ -29,11 +29,15 @@ def _real_parts(path: Path) -> tuple[str, ...]:
     return tuple(os.path.normcase(os.path.realpath(path)).rstrip(os.sep).split(os.sep))  # noqa: PTH206 (it is quicker)
 
 
+def is_repository(folder: Path) -> bool:
+    """Whether a folder is the top of a git checkout, or of a copy of a repository that has its CODEOWNERS."""
+    return os.path.lexists(folder / ".git") or os.path.lexists(folder / ".github/CODEOWNERS")
+
+
 def home_of(folder: Path) -> Path:
     """The folder that links must stay inside: the top of the repository or, without one, the folder itself."""
     real = Path(os.path.realpath(folder))
-    marks = (".git", ".github/CODEOWNERS")
-    return next((up for up in (real, *real.parents) if any(os.path.lexists(up / mark) for mark in marks)), real)
+    return next(filter(is_repository, (real, *real.parents)), real)
 
 
 def leads_out(path: Path) -> bool:

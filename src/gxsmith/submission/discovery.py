@@ -20,7 +20,6 @@ __all__ = [
     "find_workflows",
     "has_workflow_name",
     "is_broken_link",
-    "is_repository",
     "near_test_files",
     "no_workflow_error",
     "the_only",
@@ -74,11 +73,6 @@ def no_workflow_error(paths: Sequence[Path]) -> GxsmithError:
     """The error of a job that has found nothing to work on under these paths."""
     at = Location(str(paths[0])) if paths else None
     return GxsmithError("no workflow was found here", at, "name a .ga or gxformat2 file, or a folder that has one")
-
-
-def is_repository(folder: Path) -> bool:
-    """Whether a folder is the top of a git checkout, or of a copy of a repository that has its CODEOWNERS."""
-    return os.path.lexists(folder / ".git") or os.path.lexists(folder / ".github/CODEOWNERS")
 
 
 def has_workflow_name(name: str) -> bool:

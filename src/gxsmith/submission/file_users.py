@@ -6,10 +6,10 @@ from functools import cached_property
 from pathlib import Path
 
 from gxsmith.document.files import read_text
-from gxsmith.document.paths import home_of, leads_out
+from gxsmith.document.paths import home_of, is_repository, leads_out
 from gxsmith.errors import GxsmithError
 from gxsmith.patterns import lazy_regex
-from gxsmith.submission.discovery import files_under, is_repository, workflows_in, workflows_tested_by
+from gxsmith.submission.discovery import files_under, workflows_in, workflows_tested_by
 
 __all__ = ["ReferenceIndex", "search_root"]
 

@@ -12,9 +12,8 @@ from typing import Any, Literal, TypeVar
 from msgspec import Struct
 
 from gxsmith.document import Document, Place, load
-from gxsmith.document.paths import confined, inside
+from gxsmith.document.paths import confined, inside, is_repository
 from gxsmith.errors import GxsmithError, Location, Mistakes, quoted, suggest
-from gxsmith.submission.discovery import is_repository
 
 __all__ = ["SETTINGS", "Hold", "Settings", "Waiver", "holds_for", "is_top", "read_settings"]
 

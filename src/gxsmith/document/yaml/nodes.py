@@ -4,7 +4,7 @@ The tree is built from the C parser's events rather than by its composer, which 
 forgets where aliases and repeated keys stand.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, Literal
 
 import yaml
@@ -14,7 +14,7 @@ from gxsmith.document.limits import MAX_ALIAS_NODES, MAX_DEPTH
 from gxsmith.document.values import TOO_DEEP, as_list
 from gxsmith.errors import GxsmithError, Location, quoted
 
-__all__ = ["MERGE", "Node", "YamlReader", "merged"]
+__all__ = ["MERGE", "Node", "YamlReader", "merged", "nodes_under"]
 
 MERGE = object()
 """The value of the key ``<<``."""
@@ -42,6 +42,15 @@ class Node(Struct, eq=False, gc=False):
     keys: "list[Node] | tuple[()]" = ()
     items: "list[Node] | tuple[()]" = ()
     target: "Node | None" = None
+
+
+def nodes_under(tops: Iterable[Node]) -> list[Node]:
+    """These nodes and all keys and values inside them, level by level. An alias is not followed."""
+    nodes = list(tops)
+    for node in nodes:
+        nodes += node.keys
+        nodes += node.items
+    return nodes
 
 
 def merged(source: Any) -> dict[Any, Any]:

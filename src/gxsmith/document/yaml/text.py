@@ -9,7 +9,7 @@ from gxsmith.document.base import Document, RepeatedKey, Route, stray_text_hint
 from gxsmith.document.json.text import JsonDocument
 from gxsmith.document.limits import check_values
 from gxsmith.document.values import TOO_DEEP
-from gxsmith.document.yaml.nodes import MERGE, Node, YamlReader
+from gxsmith.document.yaml.nodes import MERGE, Node, YamlReader, nodes_under
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.patterns import lazy_regex
 
@@ -75,9 +75,7 @@ class YamlDocument(Document):
 
     def quoted_scalars(self) -> Iterator[str]:
         """Each key and value in quotes, as it is written, unless it has an anchor or a tag."""
-        nodes = [self.root]
-        for node in nodes:
-            nodes += [*node.keys, *node.items]
+        for node in nodes_under([self.root]):
             if node.style in ("'", '"') and self.body[node.start] == node.style:
                 yield self.body[node.start : node.end]
 

@@ -10,7 +10,7 @@ from gxsmith.document.yaml.nodes import Node
 from gxsmith.patterns import lazy_regex
 from gxsmith.submission.tests.terms import ASSERTIONS, NESTING_KEYS
 
-__all__ = ["Pair", "ParsedAssertion", "is_like_asserts", "nodes_under", "pairs_of", "parse_assertions"]
+__all__ = ["Pair", "ParsedAssertion", "is_like_asserts", "pairs_of", "parse_assertions"]
 
 Pair = tuple[Node, Node]
 """An entry of a mapping: its key and its value."""
@@ -50,15 +50,6 @@ class _Written(Struct):
 
 class _Ambiguous(Exception):
     """The entries can be read in more than one way, or in none."""
-
-
-def nodes_under(tops: Iterable[Node]) -> list[Node]:
-    """These nodes and all keys and values inside them, level by level. An alias is not followed."""
-    nodes = list(tops)
-    for node in nodes:
-        nodes += node.keys
-        nodes += node.items
-    return nodes
 
 
 def pairs_of(mapping: Node) -> list[Pair]:

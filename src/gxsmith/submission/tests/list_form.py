@@ -6,10 +6,10 @@ from typing import Any
 from gxsmith.document import Document, Route, parse
 from gxsmith.document.lines import LINE_END
 from gxsmith.document.splices import Splices
-from gxsmith.document.yaml.nodes import Node
+from gxsmith.document.yaml.nodes import Node, nodes_under
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.patterns import lazy_regex
-from gxsmith.submission.tests.assertion_nodes import Pair, ParsedAssertion, nodes_under
+from gxsmith.submission.tests.assertion_nodes import Pair, ParsedAssertion
 from gxsmith.submission.tests.ignored import IgnoredChecks
 from gxsmith.submission.tests.marks import parse_if_holding
 

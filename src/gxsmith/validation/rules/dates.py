@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from gxsmith.document import Document
-from gxsmith.document.yaml.nodes import Node
+from gxsmith.document.yaml.nodes import Node, nodes_under
 from gxsmith.document.yaml.text import YamlDocument
 from gxsmith.errors import Location
 from gxsmith.patterns import lazy_regex
-from gxsmith.submission.tests.assertion_nodes import nodes_under, pairs_of
+from gxsmith.submission.tests.assertion_nodes import pairs_of
 from gxsmith.validation.finding import Finding
 from gxsmith.validation.subject import ERROR, Subject, check
 
