@@ -11,9 +11,9 @@ from msgspec import Struct, to_builtins
 
 from gxsmith.document.files import StrPath
 from gxsmith.edit.anchors import LabelCounts, anchor_of
-from gxsmith.errors import GxsmithError, Location
+from gxsmith.errors import GxsmithError
 from gxsmith.parallel import parallel_map
-from gxsmith.submission.discovery import find_workflows
+from gxsmith.submission.discovery import find_workflows, no_workflow_error
 from gxsmith.workflow import Step, load_workflow
 from gxsmith.workflow.outline import settings
 from gxsmith.workflow.state import meaning
@@ -87,8 +87,7 @@ def find_steps(
     given = [Path(path) for path in paths]
     files = find_workflows(given)
     if not files:
-        at = Location(str(given[0])) if given else None
-        raise GxsmithError("no workflow was found here", at, "name a .ga or gxformat2 file, or a folder that has one")
+        raise no_workflow_error(given)
     query = _Query(tool, version, parameter, value, label)
     results = parallel_map(lambda file: _search(file, query), files)
     matches = [match for result in results for match in result.matches]

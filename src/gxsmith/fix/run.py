@@ -79,7 +79,7 @@ def _as_left_by_fix(finding: ReviewFinding, unsafe: bool) -> ReviewFinding:
 
 
 def _size(targets: list[Target]) -> int:
-    return sum(target.descriptor.stat().st_size for target in targets if target.descriptor.exists())
+    return sum(target.size for target in targets)
 
 
 def propose_changesets(

@@ -21,7 +21,7 @@ from gxsmith.edit.kinds import Edit
 from gxsmith.errors import GxsmithError, Location, Mistakes
 from gxsmith.foundry.files.names import STAGE_WORKFLOWS
 from gxsmith.parallel import rare_collections
-from gxsmith.submission.discovery import find_workflows
+from gxsmith.submission.discovery import find_workflows, no_workflow_error
 from gxsmith.update.export import read_changeset_only
 from gxsmith.update.readme import carry_readme
 from gxsmith.update.run import Update, block, prepare_update, release_folder
@@ -97,8 +97,7 @@ def _revisions(paths: list[Path]) -> dict[Path, Revision]:
     named = set(paths)
     found = [home_path(file) for file in find_workflows(paths) if file in named or file.name not in STAGE_WORKFLOWS]
     if not found:
-        at = Location(str(paths[0])) if paths else None
-        raise GxsmithError("no workflow was found here", at, "name a .ga or gxformat2 file, or a folder that has one")
+        raise no_workflow_error(paths)
     distinct = {os.path.realpath(file): file for file in found}
     revisions = {file: Revision(load(file), file.parent) for file in distinct.values()}
     imported = {file for revision in revisions.values() for file in revision.imported_files}

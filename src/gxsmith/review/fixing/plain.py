@@ -5,7 +5,8 @@ slower. The property test in ``tests/fix/test_promises.py`` holds these tests ag
 """
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from gxsmith.document import Document
@@ -14,7 +15,7 @@ from gxsmith.document.yaml.text import YamlDocument
 from gxsmith.review.subject import ReviewSubject
 from gxsmith.submission.discovery import NAMED_WORKFLOW
 from gxsmith.validation.fix import Fix
-from gxsmith.workflow import Output
+from gxsmith.workflow import Output, Step
 
 __all__ = ["are_plain"]
 
@@ -76,7 +77,9 @@ def _is_plain_yaml(document: Document) -> bool:
     body = document.body
     if not any(mark in body for mark in _YAML_MARKS):
         return True
-    for node in _nodes_under([document.root]):
+    from gxsmith.submission.tests.assertion_nodes import nodes_under  # few files get this far
+
+    for node in nodes_under([document.root]):
         if node.anchor or body.startswith("!", node.start):
             return False
         if not all(_is_simple_key(key, body) for key in node.keys):
@@ -86,14 +89,6 @@ def _is_plain_yaml(document: Document) -> bool:
 
 def _is_simple_key(key: Node, body: str) -> bool:
     return key.value is not MERGE and body[key.end : key.end + _SPACES_BEFORE_COLON].lstrip(" ").startswith(":")
-
-
-def _nodes_under(tops: Iterable[Node]) -> Iterator[Node]:
-    nodes = list(tops)
-    for node in nodes:
-        nodes += node.keys
-        nodes += node.items
-        yield node
 
 
 def _has_plain_tests(submission: ReviewSubject) -> bool:
@@ -127,11 +122,17 @@ def _metadata(_: list[Any], submission: ReviewSubject) -> bool:
 
 
 def _labels(changes: list[Any], submission: ReviewSubject) -> bool:
-    return all(map(_is_plain_relabel, changes)) and _has_plain_workflow(submission) and _has_plain_tests(submission)
+    views = {change.view for change in changes}
+    promotions = Counter((output.source.step, output.source.port) for view in views for output in view.outputs)
+    are_plain_labels = all(_is_plain_relabel(change, promotions) for change in changes)
+    return are_plain_labels and _has_plain_workflow(submission) and _has_plain_tests(submission)
 
 
-def _is_plain_relabel(change: Any) -> bool:
-    """Whether the new label has a letter, and the part can be named. In gxformat2, a slash stands before a port."""
+def _is_plain_relabel(change: Any, promotions: Counter[tuple[Step | None, str]]) -> bool:
+    """Whether the new label has a letter, and the part can be named. In gxformat2, a slash stands before a port.
+
+    ``promotions`` says how many outputs each port of a step has. An unlabelled one is named by its port.
+    """
     part, label = change.part, change.label
     if not (label.isprintable() and any(map(str.isalpha, label))):
         return False
@@ -139,19 +140,18 @@ def _is_plain_relabel(change: Any) -> bool:
         return False
     if part.label or not isinstance(part, Output):
         return bool(part.label)
-    source = part.source
-    return (
-        sum((other.source.step, other.source.port) == (source.step, source.port) for other in change.view.outputs) == 1
-    )
+    return promotions[part.source.step, part.source.port] == 1
 
 
 def _ignored_checks(changes: list[Any], submission: ReviewSubject) -> bool:
     """Whether the checks are written in block style, with each value on one line."""
+    from gxsmith.submission.tests.assertion_nodes import nodes_under
+
     if submission.tests is None or not _has_plain_tests(submission):
         return False
     body = submission.tests.document.body
     for group in {group for change in changes for group in change.groups}:
-        nodes = _nodes_under(node for entry in group.entries for node in entry)
+        nodes = nodes_under(node for entry in group.entries for node in entry)
         leaves = (node for node in nodes if node.kind == "scalar" or node.style)
         if group.expectation.style or any("\n" in body[leaf.start : leaf.end] for leaf in leaves):
             return False
@@ -171,7 +171,7 @@ def _readme_sections(_: list[Any], submission: ReviewSubject) -> bool:
     return _is_only_workflow(submission) and (readme is None or readme.can_be_extended)
 
 
-def _heading(changes: list[Any], submission: ReviewSubject) -> bool:
+def _heading(changes: list[Any], _: ReviewSubject) -> bool:
     """Whether the first entry's heading is one line of the right level, with a version such as 1.2 and no remark."""
     change = changes[0]
     is_first = change.entry is change.changelog.entries[0] and change.entry.heading.startswith("## ")
