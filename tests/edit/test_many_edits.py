@@ -54,3 +54,10 @@ def test_comparing_two_workflows_agrees_with_comparing_their_outlines(chain, ran
     edited = edit(chain, any_edit(edit(chain).before, random.choice))
     is_same = outline(edited.before) == outline(edited.written)
     assert have_same_outline(edited.before, edited.written) == is_same
+
+
+def test_new_steps_cover_nothing(chain):
+    inputs = made(chain, *(f"kind: add-input, label: Extra {number}" for number in range(5))).written.inputs
+    tops = sorted(each.position[1] for each in inputs if each.position and each.position[0] == 0)
+    assert len(tops) >= 6
+    assert min(lower - upper for upper, lower in pairwise(tops[-6:])) >= 100

@@ -1,10 +1,12 @@
 """Carry a workflow's tests through an update, so that they fit the edited workflow."""
 
+import os
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gxsmith.document.workspace import Workspace
+from gxsmith.submission.discovery import find_test_file
 from gxsmith.testplan.interface import Interface
 
 if TYPE_CHECKING:
@@ -57,6 +59,8 @@ class CarriedTests:
     def _rewrite(self) -> None:
         """Work out the new texts, and what the user is told."""
         has_pins = any(outcome.edit and outcome.edit.expect for outcome in self._edited.outcomes)
+        if self._tests is None and (link := find_test_file(self._workflow_path, os.path.islink)):
+            self.notes = [f"{link} is a link that leads to no file, so no test has followed"]
         if self._tests is None and not has_pins:
             return
         impact = self._impact  # this refuses a faulty pin, even where there are no tests

@@ -90,6 +90,10 @@ def fixed_values(impact: Impact, change: CaseChange, label: str) -> Iterator[str
 
 def needs(impact: Impact) -> Iterator[str]:
     """What a person must supply before the tests say what the change-set means."""
+    if impact.tests and (impact.interface.inputs.moved or impact.interface.outputs.moved):
+        for fault in impact.tests.faults:
+            if len(fault.place.route) <= 1:  # the whole file, or a whole test
+                yield f"{fault.place.location}: the labels here have not followed: {fault.message}"
     lacking = {change: set(change.lacking) for change in impact.carried}
     for step in impact.workflow.inputs:
         if changes := [change for change, steps in lacking.items() if step in steps]:

@@ -8,7 +8,7 @@ from gxsmith.errors import GxsmithError, Location
 from gxsmith.patterns import lazy_regex
 from gxsmith.tools.cache import AnswerCache
 from gxsmith.tools.definition import MAIN_SHED
-from gxsmith.workflow.tool_ids import ToolId
+from gxsmith.workflow.tool_ids import TEST_SHED, ToolId
 
 # Most reviews have no source of tools at all, so each kind of source is imported when it is first needed.
 if TYPE_CHECKING:
@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 
 __all__ = ["Sources"]
 
-_TEST_SHED = "testtoolshed.g2.bx.psu.edu"
 _PORT_NUMBER = lazy_regex(r":\d+")
 """The ``:9009`` of ``localhost:9009``."""
 
@@ -75,7 +74,7 @@ class Sources:
         host = tool.shed.lower()
         sheds = [shed for name, shed in self._sheds.items() if host in (name, _PORT_NUMBER.sub("", name))]
         if not sheds and host == MAIN_SHED:  # a named shed stands in for it, as a mirror would
-            sheds = [shed for name, shed in self._sheds.items() if name != _TEST_SHED]
+            sheds = [shed for name, shed in self._sheds.items() if name != TEST_SHED]
         return sheds
 
     def folder_source(self, folder: Path) -> "ToolSource":

@@ -47,8 +47,13 @@ def load_file(path: str) -> tuple[Element, list[str]]:
         root = fromstring(data)
         if root.find("macros") is None:
             return root, []
+    import logging
+
     from galaxy.util.xml_macros import load_with_references
 
+    galaxy_log = logging.getLogger("galaxy")
+    if not galaxy_log.handlers:  # with no handler, Python prints the traceback of a fault that is raised to us anyway
+        galaxy_log.addHandler(logging.NullHandler())
     tree, macro_paths = load_with_references(path)
     return tree.getroot(), list(map(str, macro_paths or ()))
 

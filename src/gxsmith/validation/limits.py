@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from gxsmith.errors import quoted
 from gxsmith.foundry.files.validation_result import Risk
 from gxsmith.phrases import counted, listed
+from gxsmith.tools.cache import NOT_CACHED
 from gxsmith.validation.subject import Subject
 from gxsmith.workflow import Workflow
 
@@ -52,13 +53,17 @@ def _missing_definitions(subject: Subject) -> Iterator[Risk]:
 
 
 def _failed_lookups(subject: Subject) -> Iterator[Risk]:
-    if subject.toolbox and (subject.definitions or not subject.toolbox.offline):
-        for (tool, version), answer in subject.lookups.items():
-            name = tool if not version or tool.endswith(f"/{version}") else f"{tool} {version}"
-            if answer.value and answer.reason:
-                yield Risk(f"part of the tool {quoted(name)}: {answer.reason}", "gxsmith tools fetch")
-            elif not answer.value:
-                yield Risk(f"the tool {quoted(name)} ({answer.status}: {answer.reason})", "a source that has it")
+    """Offline and with no definition at all, only a source that could not be read is worth a line of its own."""
+    if subject.toolbox is None:
+        return
+    names_all = subject.definitions or not subject.toolbox.offline
+    for (tool, version), answer in subject.lookups.items():
+        name = tool if not version or tool.endswith(f"/{version}") else f"{tool} {version}"
+        has_failed = answer.status == "could not check" and answer.reason != NOT_CACHED
+        if answer.value and answer.reason:
+            yield Risk(f"part of the tool {quoted(name)}: {answer.reason}", "gxsmith tools fetch")
+        elif not answer.value and (names_all or has_failed):
+            yield Risk(f"the tool {quoted(name)} ({answer.status}: {answer.reason})", "a source that has it")
 
 
 def _unfinished_steps(subject: Subject) -> Iterator[Risk]:

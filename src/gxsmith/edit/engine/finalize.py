@@ -108,13 +108,15 @@ def _cut_connections(context: EditContext, workflow: Workflow) -> Iterator[tuple
 
 def _broken_renames(context: EditContext, workflow: Workflow) -> Iterator[tuple[Outcome, str]]:
     """Yield the removal and a title for each rename action whose ``${label}`` names a removed input."""
-    for removed, outcome in context.removed_steps.items():
-        if removed.kind != "parameter" or removed.workflow is not workflow:
-            continue
-        is_replaced = any(step.label == removed.label for step in workflow.steps)
-        if not is_replaced:
-            for user, _ in renames_with(workflow, removed.label):
-                yield outcome, f"the rename action of {user.title}"
+    removed = [step for step in context.removed_steps if step.kind == "parameter" and step.workflow is workflow]
+    if not removed:
+        return
+    labels = {step.label for step in workflow.steps}
+    with_placeholders = [step for step in workflow.steps if "${" in str(step.actions)]
+    for step in removed:
+        if step.label not in labels:  # or another input has taken its place
+            for user, _ in renames_with(with_placeholders, step.label):
+                yield context.removed_steps[step], f"the rename action of {user.title}"
 
 
 def _refuse_removals(context: EditContext, dependents: dict[Outcome, list[str]]) -> dict[Outcome, Blocked]:

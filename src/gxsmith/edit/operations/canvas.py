@@ -1,7 +1,9 @@
 """Find free places on the editor's canvas."""
 
+from bisect import bisect_left, insort
+from collections import defaultdict
 from collections.abc import Iterator
-from itertools import chain
+from heapq import merge
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -18,6 +20,7 @@ _HEADER_HEIGHT = 70
 _PORT_HEIGHT = 30
 _STRIP_WIDTH = _WIDTH + 2 * _GAP
 _NOTE_SIZE = (400, 160)
+_TOP = attrgetter("top")
 
 
 class _Box(NamedTuple):
@@ -37,37 +40,59 @@ def place_steps(workflow: Workflow, steps: list[Step]) -> None:
     for step in steps:
         before = max((feeder.position for feeder in feeders(step) if feeder.position), default=None)
         left, top = (round(before[0]) + _WIDTH + 2 * _GAP, round(before[1])) if before else (round(margin), 0)
-        height = _height(step)
-        for box in canvas.column_at(left):
-            if box.top - height - _GAP >= top:
-                break
-            if top < box.bottom + _GAP:
-                top = round(box.bottom) + _GAP
-        step.position = left, top
-        canvas.add(_Box(left, top, left + _WIDTH, top + height))
+        step.position = left, canvas.take(left, top, _height(step))
+
+
+class _Strip:
+    """Boxes in order from the top down."""
+
+    def __init__(self) -> None:
+        self._boxes: list[_Box] = []
+        self._tallest = 0.0
+
+    def add(self, box: _Box) -> None:
+        insort(self._boxes, box, key=_TOP)
+        self._tallest = max(self._tallest, box.bottom - box.top)
+
+    def from_down(self, top: int) -> Iterator[_Box]:
+        """The boxes, without those that surely end above ``top``."""
+        first = bisect_left(self._boxes, top - self._tallest, key=_TOP)
+        return (self._boxes[index] for index in range(first, len(self._boxes)))
 
 
 class _Canvas:
     """The boxes that are taken, in vertical strips, so that a new step is compared only with those near it."""
 
     def __init__(self, boxes: list[_Box]) -> None:
-        self._strips: dict[float, list[_Box]] = {}
-        self._wide: list[_Box] = []
-        for box in boxes:
-            self.add(box)
+        self._strips: dict[float, _Strip] = defaultdict(_Strip)
+        self._wide = _Strip()
+        self._last_tops: dict[tuple[int, int, int], int] = {}
+        """Where each search has ended. The next one like it goes on from there."""
+        for box in sorted(boxes, key=_TOP):
+            self._add(box)
 
-    def add(self, box: _Box) -> None:
-        if box.right - box.left > _STRIP_WIDTH - _GAP:
-            self._wide.append(box)
-        else:
-            self._strips.setdefault(box.left // _STRIP_WIDTH, []).append(box)
+    def take(self, left: int, wanted_top: int, height: int) -> int:
+        """Take the first free place for a step, from ``wanted_top`` down. Returns its top."""
+        top = self._last_tops.get((left, wanted_top, height), wanted_top)
+        for box in self._column_at(left, top):
+            if box.top - height - _GAP >= top:
+                break
+            if box.left - _WIDTH - _GAP < left < box.right + _GAP and top < box.bottom + _GAP:
+                top = round(box.bottom) + _GAP
+        self._last_tops[left, wanted_top, height] = top
+        self._add(_Box(left, top, left + _WIDTH, top + height))
+        return top
 
-    def column_at(self, left: int) -> list[_Box]:
-        """The boxes above or below a step that starts at ``left``, from the top down."""
-        strip = left // _STRIP_WIDTH
-        near = chain(self._wide, *(self._strips.get(number, ()) for number in (strip - 1, strip, strip + 1)))
-        column = [box for box in near if box.left - _WIDTH - _GAP < left < box.right + _GAP]
-        return sorted(column, key=attrgetter("top"))
+    def _add(self, box: _Box) -> None:
+        is_wide = box.right - box.left > _STRIP_WIDTH - _GAP
+        strip = self._wide if is_wide else self._strips[box.left // _STRIP_WIDTH]
+        strip.add(box)
+
+    def _column_at(self, left: int, top: int) -> Iterator[_Box]:
+        """The boxes that may be in the way of a step at this place or below it, from the top down."""
+        number = left // _STRIP_WIDTH
+        strips = [self._wide, *(self._strips[near] for near in (number - 1, number, number + 1))]
+        return merge(*(strip.from_down(top - _GAP) for strip in strips), key=_TOP)
 
 
 def place_notes(workflow: Workflow, notes: list[Comment]) -> None:

@@ -10,6 +10,7 @@ from gxsmith.edit.operations.references import fix_numbered_ports
 from gxsmith.edit.tool_steps.request import ToolRequest
 from gxsmith.errors import quoted, suggest
 from gxsmith.flow import declared_type
+from gxsmith.flow.carried import VALUE_DATATYPE
 from gxsmith.flow.signatures import Signature, as_parameter
 from gxsmith.tools.definition import Parameter
 from gxsmith.workflow import Connection, Source, Step
@@ -261,4 +262,4 @@ def _other_kind(takes_data: bool, given: "feed.PortType") -> str | None:
 
 
 def _is_data(source: "feed.PortType") -> bool:
-    return source.type in ("data", "collection") and "expression.json" not in source.formats
+    return source.type in ("data", "collection") and VALUE_DATATYPE not in source.formats

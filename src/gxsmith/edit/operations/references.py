@@ -61,7 +61,7 @@ def relabel_step(context: EditContext, step: Step, label: str | None) -> None:
     """Rename a step or input, in the report, in rename actions and in the parent too."""
     workflow, old = step.workflow, step.label
     check_step_label(context, workflow, label, step)
-    users = renames_with(workflow, old) if step.kind == "parameter" else []
+    users = renames_with(workflow.steps, old) if step.kind == "parameter" else []
     if users and not label:
         raise Blocked(f"{users[0][0].title} renames its output with {step.title}, which therefore needs a label")
     _follow_in_report(context, workflow, ("input", "step") if step.is_input else ("step",), old, label)
@@ -143,14 +143,14 @@ def rename_connections(step: Step, names: dict[str, str]) -> None:
         step.when = with_when_inputs_renamed(step.when, names)
 
 
-def renames_with(workflow: Workflow, label: str | None) -> list[tuple[Step, tuple[str, str]]]:
+def renames_with(steps: list[Step], label: str | None) -> list[tuple[Step, tuple[str, str]]]:
     """The rename actions that hold ``${label}``."""
     if not label:
         return []
     placeholder = f"${{{label}}}"
     return [
         (step, key)
-        for step in workflow.steps
+        for step in steps
         if step.actions
         for key, arguments in step.actions.items()
         if key[0] == _RENAME and placeholder in str(arguments.get("newname"))

@@ -1,6 +1,7 @@
 """Keep the ``outputs`` of a step in a .ga file as Galaxy would list them."""
 
 from gxsmith.edit.context import EditContext
+from gxsmith.flow.carried import VALUE_DATATYPE
 from gxsmith.tools.definition import Definition, ToolOutput
 from gxsmith.tools.outputs import listed_outputs, output_exists
 from gxsmith.workflow import Step
@@ -55,5 +56,5 @@ def _is_needed(context: EditContext, step: Step, definition: Definition, name: s
 
 def _listed_type(step: Step, output: ToolOutput) -> str:
     """The ``type`` of an output in the list. A definition from an old cache does not tell it."""
-    declared = output.format if output.type in ("data", "collection") else "expression.json"
+    declared = output.format if output.type in ("data", "collection") else VALUE_DATATYPE
     return output.listed_as or step.ports.get(output.name) or declared or "input"

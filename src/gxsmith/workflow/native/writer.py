@@ -28,6 +28,8 @@ class NativeWriter(Writer):
         self.metadata(workflow, old, raw)
         if "annotation" in old.metadata:
             raw.setdefault("annotation", "")
+        if workflow.parent and "name" in old.metadata:
+            raw.setdefault("name", "")
         outputs, old_outputs = _outputs_by_step(workflow), _outputs_by_step(old)
 
         def write(step: Step, before: Step | None, item: Any) -> tuple[str | None, Raw]:
