@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from gxsmith.document import Document
-from gxsmith.document.yaml.nodes import MERGE, Node
+from gxsmith.document.yaml.nodes import MERGE, Node, nodes_under
 from gxsmith.document.yaml.text import YamlDocument
 from gxsmith.review.subject import ReviewSubject
 from gxsmith.submission.discovery import NAMED_WORKFLOW
@@ -77,8 +77,6 @@ def _is_plain_yaml(document: Document) -> bool:
     body = document.body
     if not any(mark in body for mark in _YAML_MARKS):
         return True
-    from gxsmith.submission.tests.assertion_nodes import nodes_under  # few files get this far
-
     for node in nodes_under([document.root]):
         if node.anchor or body.startswith("!", node.start):
             return False
@@ -145,8 +143,6 @@ def _is_plain_relabel(change: Any, promotions: Counter[tuple[Step | None, str]])
 
 def _ignored_checks(changes: list[Any], submission: ReviewSubject) -> bool:
     """Whether the checks are written in block style, with each value on one line."""
-    from gxsmith.submission.tests.assertion_nodes import nodes_under
-
     if submission.tests is None or not _has_plain_tests(submission):
         return False
     body = submission.tests.document.body
