@@ -75,7 +75,8 @@ def markdown(data):
     assert _edits(parse_changeset(changeset.to_yaml()).entries) == _edits(changeset.entries), "YAML changes an edit"
     for lines, intact in written:
         found = [entry for entry in (*changeset.entries, *changeset.skipped) if entry.at.line in lines]
-        assert found or edited.blocked, "an entry is lost in silence"
+        is_made = intact and _MEANINGS[intact][0] in _edits(changeset.entries)  # after a stray fence, lines may shift
+        assert found or is_made or edited.blocked, "an entry is lost in silence"
         if intact and _edits(found):
             assert _edits(found) == _MEANINGS[intact], "an entry that is intact has another meaning"
 

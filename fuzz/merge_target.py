@@ -81,7 +81,12 @@ def _check_laws(base, ours, theirs):
     assert bool(forward.conflicts) == bool(backward.conflicts), "only one order has a conflict"
     if backward.is_complete:
         assert not _differences(forward.text, backward.text), "the order matters"
-    if not forward.conflicts and _UUIDS[0] in base and all(map(_has_identities, (ours, theirs))):
+    if (
+        not forward.conflicts
+        and _UUIDS[0] in base
+        and _keeps_identities(base, ours)
+        and _keeps_identities(base, theirs)
+    ):
         _check_nothing_is_lost(*map(_facts, (base, ours, theirs, forward.text)))
 
 
@@ -122,8 +127,11 @@ def _facts(text):
     return facts
 
 
-def _has_identities(text):
-    return all(None not in _identity(step) for step in _parsed(text).all_steps())
+def _keeps_identities(base, side):
+    """False if a new step has no label, or is so like a removed one that it counts as that one under a new name."""
+    pairs = compare(_parsed(base), _parsed(side)).pairs
+    identities = {step: _identity(step) for step in _parsed(side).all_steps()}
+    return all(None not in own and own == _identity(pairs.get(step, step)) for step, own in identities.items())
 
 
 def _identity(step):
