@@ -110,6 +110,38 @@ def test_two_new_uses_of_a_removed_step_by_one_step_are_one_conflict(workflow):
     assert len(merged_edits(workflow, [REMOVE], [USE, twice]).conflicts) == 1
 
 
+@both_formats
+def test_changes_that_are_an_error_only_together_conflict_in_either_order(workflow):
+    base = made(workflow, "kind: add-input, label: Spare").text
+    retyped = made(base, "kind: set-input, input: Spare, type: text").text
+    used = made(base, {"kind": "add-step", "label": "Cut", "pin": CUT, "in": {"input": "Spare"}}, ANNOTATE).text
+    for ours, theirs in ((retyped, used), (used, retyped)):
+        merge = merged(base, ours, theirs)
+        assert (merge.is_complete, errors(merge.text)) == (False, [])
+        assert step(view(merge.text), "Drop the header").annotation == "Theirs."
+
+
+@both_formats
+def test_a_step_that_wins_over_its_removal_keeps_its_output_in_either_order(workflow):
+    kept = ["kind: annotate, step: Count the sightings, to: Needed."]
+    removed = ["kind: rewire, output: Sighting count, source: Drop the header/out_file1", REMOVE]
+    for ours, theirs, prefer in ((kept, removed, "ours"), (removed, kept, "theirs")):
+        output = view(merged_edits(workflow, ours, theirs, prefer=prefer).text).output_named("Sighting count")
+        assert output.source.step.label == "Count the sightings"
+
+
+@both_formats
+@pytest.mark.parametrize("prefer", ["ours", "theirs"])
+def test_a_connection_to_an_inner_input_clashes_with_its_removal(workflow, prefer):
+    base = made(workflow, "kind: add-input, label: More, optional: true, within: Rank the species").text
+    connected = made(base, "kind: rewire, step: Rank the species, port: More, source: Sighting table").text
+    removed = made(base, "kind: remove-input, input: [Rank the species, More]").text
+    for ours, theirs in ((connected, removed), (removed, connected)):
+        merge = merged(base, ours, theirs, prefer=prefer)
+        assert (len(merge.conflicts), merge.is_complete) == (1, True)
+        assert differences(merge.text, ours if prefer == "ours" else theirs) == []
+
+
 def with_state(state, version="1"):
     step = {"tool_id": "t", "tool_version": version, "tool_state": state}
     return json.dumps({"class": "GalaxyWorkflow", "steps": {"A": step}}, indent=1)

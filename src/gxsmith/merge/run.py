@@ -1,9 +1,11 @@
 """Bring their changes since the base into our file, as edits. Every other byte of ours stays."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from gxsmith.diff import Comparison, compare
 from gxsmith.diff.three_way import Side, merge_preferring
@@ -13,10 +15,12 @@ from gxsmith.document.files import StrPath, read_text
 from gxsmith.document.writing import write_files
 from gxsmith.edit.changeset.model import ChangeSet
 from gxsmith.edit.derive.run import derive_edits, revision_of
-from gxsmith.edit.engine.run import edit_workflow
+from gxsmith.edit.engine.run import Edited, edit_workflow
 from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.merge.releases import release_advice
+from gxsmith.validation import ERROR, check_workflow
 from gxsmith.workflow import Workflow, read_workflow
+from gxsmith.workflow.graph import counterparts
 
 if TYPE_CHECKING:
     from gxsmith.tools.toolbox import Toolbox
@@ -79,7 +83,7 @@ def merge_workflows(
         return our_side, their_sides[-1]
 
     three_way = merge_preferring(read_sides, prefer or "ours", toolbox)
-    merge = _make_edits(three_way.incoming, toolbox)
+    merge = _make_edits(three_way.incoming, lambda: _view(documents[2], home, theirs), toolbox)
     merge.conflicts[:0] = [MergeConflict(one.ours, one.theirs, prefer is not None) for one in three_way.conflicts]
     if layout := their_sides[0].presentation:
         merge.notes.append(f"the file keeps our layout; on their side: {', '.join(layout)}")
@@ -93,17 +97,41 @@ def merge_workflows(
     return merge
 
 
-def _make_edits(incoming: Comparison, toolbox: "Toolbox | None") -> Merge:
+def _make_edits(incoming: Comparison, read_theirs: Callable[[], Workflow], toolbox: "Toolbox | None") -> Merge:
     """An edit that is blocked, for example because it would close a cycle with one of ours, is a conflict too."""
     revision = revision_of(incoming.old)
     edits, left = derive_edits(incoming, revision, toolbox)
     edited = edit_workflow(revision, ChangeSet.of(edits))
+    while (number := _edit_with_joint_error(edited, read_theirs, toolbox)) is not None:
+        edits[number] = replace(edits[number], new=False)
+        revision.restart()
+        edited = edit_workflow(revision, ChangeSet.of(edits))
     conflicts = [MergeConflict(outcome.reason, f"{outcome.kind}: {outcome.summary}") for outcome in edited.blocked]
     if not conflicts:
         conflicts = [MergeConflict("no edit can express it", change.sentence) for change in left]
     made = compare(incoming.old, edited.written, toolbox).changes
     notes = [f"{fault.location}: {fault.message}" for fault in edited.warnings]
     return Merge(edited.text, [change.sentence for change in made], list(dict.fromkeys(conflicts)), notes)
+
+
+def _edit_with_joint_error(
+    edited: Edited, read_theirs: Callable[[], Workflow], toolbox: "Toolbox | None"
+) -> int | None:
+    """The index of an edit that has brought in an error which neither side has, and that is therefore to be blocked.
+
+    Derived edits say ``new: true``, so that their side comes in even with the errors that it has by itself.
+    """
+    errors = [fault for fault in edited.warnings if fault.severity == ERROR]
+    if not errors:
+        return None
+    their_checks = {fault.check for fault in check_workflow(read_theirs(), toolbox=toolbox) if fault.severity == ERROR}
+    joint = [fault for fault in errors if fault.check not in their_checks]
+    accepting = [outcome for outcome in edited.outcomes if outcome.has_new_names and outcome.edit and outcome.edit.new]
+    if not (joint and accepting):
+        return None
+    faulty = dict(counterparts(edited.written, edited.revision.after)).get(joint[0].step) if joint[0].step else None
+    culprit = next((outcome for outcome in accepting if faulty in (*outcome.touched, *outcome.added)), accepting[-1])
+    return culprit.number - 1
 
 
 def _is_in_git(version: StrPath) -> bool:

@@ -31,6 +31,8 @@ class Merger:
         self._renames = {view: renames_in(view, labels) for view in (*self._views, *sides.direct.old.walk())}
         self._inner_outputs: dict[Source, Output] = {}
         """For each source on a subworkflow step, the inner output that it means. Its name may be about to change."""
+        self._loose_ends: list[tuple[Step, Step, Source]] = []
+        """Each subworkflow step, inner input and source where that input is gone, and so the connection is too."""
 
     def take_our_changes(self) -> None:
         """Make their view the merged one."""
@@ -61,10 +63,16 @@ class Merger:
             users += [(output, f"the output {quoted(output.name)}", output.source) for output in noise.outputs(view)]
             for user, title, source in users:
                 if source.step and (source.step not in steps or self._has_lost_port(source)):
-                    removal, use = f"removed {source.title}", f"connected {source.title} to {title}"
-                    conflict = Conflict(use, removal) if self._is_ours(source) else Conflict(removal, use)
                     parts = {user, source.step, self._inner_outputs.get(source, user)}
-                    yield conflict, parts | {ours for ours, merged in self._counterparts.items() if merged in parts}
+                    yield self._broken_link(source, title, source.title, parts)
+        for step, inner, source in self._loose_ends:
+            title = f"{inner.title} in {step.full_title}"
+            yield self._broken_link(source, title, title, {step, inner})
+
+    def _broken_link(self, source: Source, user: str, removed: str, parts: set[Part]) -> tuple[Conflict, set[Part]]:
+        removal, use = f"removed {removed}", f"connected {source.title} to {user}"
+        conflict = Conflict(use, removal) if self._is_ours(source) else Conflict(removal, use)
+        return conflict, parts | {ours for ours, merged in self._counterparts.items() if merged in parts}
 
     def _is_ours(self, source: Source) -> bool:
         """Whether a source was copied from our view."""
@@ -192,9 +200,13 @@ class Merger:
             source.port = output.name
         for step in (step for view in self._views for step in view.steps if step.subworkflow):
             inputs = set(step.subworkflow.inputs) if step.subworkflow else set()
-            links = [link for link in step.connections.values() if link.inner is None or link.inner in inputs]
-            for link in links:
-                link.name = (link.inner.label if link.inner else None) or link.name
+            links = []
+            for link in step.connections.values():
+                if link.inner and link.inner not in inputs:
+                    self._loose_ends += [(step, link.inner, source) for source in link.sources]
+                else:
+                    link.name = (link.inner.label if link.inner else None) or link.name
+                    links.append(link)
             step.connections = {link.name: link for link in links}
         for difference in self._sides.theirs:
             view = difference.views[1]

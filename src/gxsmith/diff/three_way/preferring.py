@@ -35,7 +35,8 @@ def _belongs_to(difference: Change, won: Change, sides: Sides) -> bool:
     if not isinstance(step, Step):
         return False
     if won.kind.startswith(("add-", "remove-")):
-        return isinstance(part, Output) and part.source.step is step
+        outputs = [one for one in (difference.before, difference.after) if isinstance(one, Output)]
+        return any(output.source.step is step for output in outputs)
     if part is not step or not {won.kind, difference.kind} <= {*STATE_KINDS, "tool"}:
         return False
     has_new_tool = sides.our_changes.changes_tool(step) or sides.their_changes.changes_tool(step)
