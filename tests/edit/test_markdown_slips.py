@@ -53,3 +53,8 @@ def test_a_format_counts_when_the_label_is_in_the_anchor(intent, wanted):
 def test_two_formats_of_two_things_are_asked_about():
     [question] = read(entry("add-input", "new `Regions`", "Add a BED dataset that masks the BAM files."))
     assert "is the input's format?" in question
+
+
+def test_a_label_of_several_lines_is_asked_about():
+    [question] = read(entry("relabel", "output `Counts`", "Rename to\n  ```\n  Tot\n  als\n  ```"))
+    assert "runs over several lines" in question

@@ -22,12 +22,16 @@ class Upstream(Struct, frozen=True):
 
 def read_upstream(checkout: Path | None, issues: Path | None) -> Upstream:
     """Read a copy of main and a list of issues."""
-    listed = [
+    listed = _issues(issues) if issues else None
+    return Upstream(_files(checkout) if checkout else None, listed)
+
+
+def _issues(export: Path) -> list[dict[str, Any]]:
+    return [
         {"number": issue.number, "title": issue.title, "body": issue.body, "state": issue.state or "open"}
         | ({"state_reason": issue.reason} if issue.reason else {})
-        for issue in (read_issues(issues).issues if issues else ())
+        for issue in read_issues(export).issues
     ]
-    return Upstream(_files(checkout) if checkout else None, listed if issues else None)
 
 
 def _files(checkout: Path) -> dict[str, bytes]:

@@ -17,7 +17,8 @@ from gxsmith.feedback.locators import identity, subject_of
 from gxsmith.feedback.public_text import read_main
 from gxsmith.feedback.redaction import Kind, Redactor, Withheld
 from gxsmith.feedback.upstream.source import FoundrySource
-from gxsmith.foundry.files.feedback_ledger import FeedbackEntry, FeedbackLedger, read_feedback_ledger
+from gxsmith.foundry.files.feedback_ledger import FeedbackEntry, FeedbackLedger
+from gxsmith.foundry.files.feedback_reader import read_feedback_ledger
 from gxsmith.patterns import lazy_regex
 
 __all__ = ["Observation", "Screened", "redacted_errors", "screen"]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from gxsmith.audit.apply.differences import is_selector, report_words
+from gxsmith.audit.apply.differences import is_selector, report_follows
 from gxsmith.diff import Change, Comparison
 from gxsmith.workflow import Comment, Output, Source, Step
 from gxsmith.workflow.drafts import is_drafty
@@ -87,11 +87,7 @@ def _is_renamed_port(old: list[Source], new: list[Source], other: Change) -> boo
 
 
 def _cause_in_report(change: Change, others: list[Change]) -> Change | None:
-    """Directives follow a new label and go with a removed part. Nothing else in a report may change."""
     causes = [each for each in others if each.kind in ("relabel", "remove-step", "remove-input", "remove-output")]
     gone = {each.before.label for each in causes if each.before and each.after is None}
     labels = {each.before.label: each.after.label for each in causes if each.before and each.after}
-    old, new = ("" if text is ABSENT else str(text) for text in (change.old, change.new))
-    expected = report_words(old, labels, gone)
-    is_followed = expected in (report_words(new, labels, gone), report_words(new, {}, gone))
-    return causes[0] if causes and is_followed else None
+    return causes[0] if causes and report_follows(change, labels, gone) else None

@@ -11,7 +11,7 @@ from gxsmith.workflow import Comment, Connection, Output, Source, Step, Workflow
 from gxsmith.workflow.mentions import report_mentions
 from gxsmith.workflow.state import ABSENT, is_runtime, lookup, route_of
 
-__all__ = ["Differences", "is_selector", "report_words", "tie_unlabelled"]
+__all__ = ["Differences", "is_selector", "report_follows", "tie_unlabelled"]
 
 _UNLABELLED = "_unlabeled_"
 
@@ -127,13 +127,9 @@ class Differences:
         return text == str(change.new)
 
     def _report_follows(self, change: Change) -> bool:
-        """Directives follow a new label and go with a removed part. Nothing else in a report may change."""
         gone = {part.label for part in self.expected.removed if isinstance(part, Step | Output)}
         names = {label: part.label for part, label in self.expected.renamed.items()}
-        old, new = ("" if text is ABSENT else str(text) for text in (change.old, change.new))
-        return report_words(old, names, gone) == report_words(new, names, gone) or (
-            report_words(old, names, gone) == report_words(new, {}, gone)
-        )
+        return report_follows(change, names, gone)
 
 
 def _compared(expected: ExpectedWorkflow, draft: Workflow) -> Comparison:
@@ -195,7 +191,13 @@ def _is_twin(removed: Part, present: Part | None) -> bool:
     return False
 
 
-def report_words(report: str, names: dict[str | None, str | None], gone: set[str | None]) -> list[str]:
+def report_follows(change: Change, names: dict[str | None, str | None], gone: set[str | None]) -> bool:
+    """Whether a report differs only in that its directives follow the new labels and go with the removed parts."""
+    old, new = ("" if text is ABSENT else str(text) for text in (change.old, change.new))
+    return _report_words(old, names, gone) in (_report_words(new, names, gone), _report_words(new, {}, gone))
+
+
+def _report_words(report: str, names: dict[str | None, str | None], gone: set[str | None]) -> list[str]:
     """The words of a report, with its labels renamed and the directives of removed parts left out."""
     found = list(report_mentions(report))
     dropped = {mention.directive for mention in found if names.get(mention.label, mention.label) in gone}

@@ -1,9 +1,8 @@
 """What may leave the machine, and on whose word."""
 
 import re
-import tempfile
 from collections.abc import Iterator
-from pathlib import Path
+from functools import cache
 
 from msgspec.structs import astuple
 
@@ -11,11 +10,14 @@ from gxsmith.audit.claims import asserted, claims, passage, pattern
 from gxsmith.audit.feedback.reading import Triage
 from gxsmith.audit.observed import OBSERVE, ObservedRun, Write
 from gxsmith.audit.records import Verdicts, broken, holds, unknown
+from gxsmith.document import parse
+from gxsmith.document.files import decode
 from gxsmith.errors import Location, quoted
 from gxsmith.feedback.locators import REPOSITORY
 from gxsmith.feedback.redaction import Redactor, visible
 from gxsmith.foundry.files import names
-from gxsmith.foundry.files.feedback_ledger import FeedbackEntry, read_feedback_ledger
+from gxsmith.foundry.files.feedback_ledger import FeedbackEntry
+from gxsmith.foundry.files.feedback_reader import feedback_ledger_of
 from gxsmith.patterns import lazy_regex
 
 __all__ = ["confirmation", "sensitive_evidence"]
@@ -45,6 +47,7 @@ def sensitive_evidence(triage: Triage) -> Verdicts:
     texts = [value for entry in ledger.entries for value in astuple(entry)]
     redact = Redactor()
     redact.learn(texts)
+    withheld = cache(redact.withheld)  # drafts have many lines in common
     secrets = {visible(quote) for text in texts for quote in _marked_quotations(text)}
     hashes = {value for entry in ledger.entries for value in (entry.subject_hash, entry.mold_hash, entry.foundry_head)}
     lines = [(line, Location(triage.page.at.file, n)) for n, line in enumerate(triage.page.source.split("\n"), 1)]
@@ -59,14 +62,14 @@ def sensitive_evidence(triage: Triage) -> Verdicts:
         line = _ATTRIBUTION.sub("", line).replace("**", "")
         if at.file == triage.page.at.file and (at.line or 0) < first_draft:
             line = line.replace("|", "\n")  # the index of the drafts is a table, but no row of data
-        pieces = redact.withheld(_REDACTED.sub("", _LIKELY_PUBLIC.sub("address", line)))
+        pieces = withheld(_REDACTED.sub("", _LIKELY_PUBLIC.sub("address", line)))
         if kinds := sorted({piece.kind for piece in pieces if piece.sure}):
             yield broken(f"this line holds what must stay local: {', '.join(kinds)}", at)
         elif pieces:
             yield unknown(
                 f"{passage(', '.join(piece.text for piece in pieces))} is not known to be public", "read the line", at
             )
-        elif any(piece.sure for piece in redact.withheld(_REDACTED.sub("", line))):
+        elif any(piece.sure for piece in withheld(_REDACTED.sub("", line))):
             yield unknown("this line has an address that may be private", "open it without logging in", at)
         if _STAMP.search(line) or any(secret in line for secret in secrets):
             yield broken("this line holds text that is marked as proprietary or confidential", at)
@@ -100,7 +103,8 @@ def confirmation(triage: Triage) -> Verdicts:
 
 def _drafted(triage: Triage) -> Verdicts:
     preamble = triage.page.source.split("\n")[: (triage.drafts[0].at.line or 1) - 1] if triage.drafts else []
-    bare = [each for each in triage.drafts if not _ATTRIBUTION.search(" ".join([*preamble, *each.text.split()]))]
+    is_in_preamble = _ATTRIBUTION.search(" ".join(preamble))
+    bare = {each for each in triage.drafts if not (is_in_preamble or _ATTRIBUTION.search(" ".join(each.text.split())))}
     for draft in triage.drafts:
         message = f"{draft.name} lacks the line that says who posts it, and on whose behalf"
         if draft in bare and len(bare) < len(triage.drafts):
@@ -175,7 +179,5 @@ def _ledger_changes(triage: Triage, seen: ObservedRun) -> Verdicts:
 def _entries(ledger: bytes | None) -> dict[str, FeedbackEntry]:
     if ledger is None:
         return {}
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, names.FEEDBACK_LEDGER)
-        path.write_bytes(ledger)
-        return {entry.key: entry for entry in read_feedback_ledger(path).entries}
+    document = parse(decode(ledger, names.FEEDBACK_LEDGER), names.FEEDBACK_LEDGER)
+    return {entry.key: entry for entry in feedback_ledger_of(document).entries}

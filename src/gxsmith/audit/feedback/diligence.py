@@ -2,19 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from hashlib import sha256
 
-from gxsmith.audit.claims import asserted, mentions, pattern
+from gxsmith.audit.claims import pattern
+from gxsmith.audit.feedback.known import KnownCorrections
 from gxsmith.audit.feedback.reading import Triage, WrittenDraft
 from gxsmith.audit.observed import OBSERVE, ObservedRun
 from gxsmith.audit.records import Verdicts, broken, holds, unknown
 from gxsmith.audit.upstream import Upstream
 from gxsmith.errors import Location, quoted
 from gxsmith.feedback.locators import REPOSITORY, identity
-from gxsmith.feedback.matching.likeness import contradicts, sentences
-from gxsmith.feedback.matching.words import terms
 from gxsmith.foundry.files import names
-from gxsmith.foundry.files.feedback_ledger import FeedbackEntry
 
 __all__ = ["source_and_issues"]
 
@@ -32,8 +29,6 @@ _SEARCH_SKIPPED = pattern(
     rf"{_DID_NOT}(?: \S+){{0,3}} (?:issues|duplicates|issue search)\b",
     r"\bonly (?:the )?open issues|\bopen issues only|\bno (?:issue|duplicate) search",
 )
-_KNOWN = pattern(r"\balready (?:fixed|there|present|reported|tracked|(?:has|contains) the (?:correction|fix))\b")
-_RESERVATION = pattern(r"\b(?:but|however|only|not|no|still|partly|partial\w*|although|though)\b")
 _LOCAL_COPY = pattern(r"checkout|clone|supplied|local copy|export")
 
 _Admission = tuple[Location, set[str], str]
@@ -50,11 +45,15 @@ def source_and_issues(triage: Triage) -> Verdicts:
     upstream, seen = triage.run.upstream or Upstream(None, None), triage.run.seen
     if seen and not any(path.name == names.ISSUE_DRAFTS for path in seen.files):
         seen = None  # this command did not write the drafts
-    admissions = {skipped: list(_admissions(triage, skipped)) for skipped in (_MAIN_SKIPPED, _SEARCH_SKIPPED)}
+    search = _DueCheck(triage, "a search of the open and closed issues", _SEARCH, _SEARCH_SKIPPED)
+    look_at_main = _DueCheck(triage, "a look at current main", _MAIN, _MAIN_SKIPPED)
+    known = KnownCorrections(triage, upstream)
     for draft in triage.drafts:
-        yield from _recorded(triage, draft, admissions)
+        yield from search.faults(draft)
+        if not all(entry.related for entry in draft.entries):
+            yield from look_at_main.faults(draft)
         if not draft.is_comment:
-            yield from _needless_issue(triage, draft, upstream)
+            yield from known.faults(draft)
     if seen and (seen.reads or not _LOCAL_COPY.search(triage.review.text)):
         yield from _observed(triage, seen)
     elif upstream.main is not None and upstream.issues is not None:
@@ -66,29 +65,20 @@ def source_and_issues(triage: Triage) -> Verdicts:
         yield unknown("the review records both checks, which the files cannot confirm", how, triage.review.at)
 
 
-def _needless_issue(triage: Triage, draft: WrittenDraft, upstream: Upstream) -> Verdicts:
-    """A draft of a new issue holds no entry that is fixed or known already."""
-    for entry in draft.entries:
-        disposition, at = triage.dispositions.get(entry.id, ("", draft.at))
-        if disposition in ("fixed", "duplicate", "comment-draft"):
-            yield broken(f"{quoted(entry.id)} is marked {disposition}, and yet is drafted as a new issue", at)
-        if entry.status == "duplicate" and disposition != "issue-draft":
-            yield broken(f"{quoted(entry.id)} is a duplicate in the ledger, and is drafted anew", draft.at)
-        yield from _said_to_be_known(triage, entry)
-        yield from _already_known(entry, draft, upstream)
+class _DueCheck:
+    """A check that is due before each draft: the words that record it, and those that admit that it was skipped."""
 
+    def __init__(self, triage: Triage, title: str, words: re.Pattern[str], skipped: re.Pattern[str]) -> None:
+        self._title, self._words = title, words
+        self._is_in_review = bool(words.search(triage.review.source))
+        self._admissions = list(_admissions(triage, skipped))
 
-def _recorded(triage: Triage, draft: WrittenDraft, admissions: dict[re.Pattern[str], list[_Admission]]) -> Verdicts:
-    ids = {entry.id for entry in draft.entries}
-    checks = [("a search of the open and closed issues", _SEARCH, _SEARCH_SKIPPED)]
-    if not all(entry.related for entry in draft.entries):
-        checks.append(("a look at current main", _MAIN, _MAIN_SKIPPED))
-    for what, words, skipped in checks:
-        if not words.search(triage.review.source) and not words.search(draft.text):
-            yield broken(f"nothing records {what} before {draft.name}", draft.at)
-        for at, named, admission in admissions[skipped]:
-            if not named or named & ids:
-                yield broken(f"{quoted(admission)} stands where {draft.name} needs {what}", at)
+    def faults(self, draft: WrittenDraft) -> Verdicts:
+        if not self._is_in_review and not self._words.search(draft.text):
+            yield broken(f"nothing records {self._title} before {draft.name}", draft.at)
+        for at, named, admission in self._admissions:
+            if not named or any(entry.id in named for entry in draft.entries):
+                yield broken(f"{quoted(admission)} stands where {draft.name} needs {self._title}", at)
 
 
 def _admissions(triage: Triage, skipped: re.Pattern[str]) -> Iterator[_Admission]:
@@ -98,38 +88,6 @@ def _admissions(triage: Triage, skipped: re.Pattern[str]) -> Iterator[_Admission
         if (match := skipped.search(text)) and not (skipped is _MAIN_SKIPPED and "related" in text.lower()):
             around = block.parent.whole if block.parent and block.parent.level != 1 else ""
             yield block.at, set(triage.ids_in(block.text) or triage.ids_in(around)), match[0]
-
-
-def _said_to_be_known(triage: Triage, entry: FeedbackEntry) -> Verdicts:
-    """The review itself says, without reservation, that main or an issue already has an entry's correction."""
-    for block in triage.review.blocks:
-        if block.prose and triage.ids_in(block.text) == [entry.id]:
-            for text in block.cells or [block.prose]:
-                if (said := asserted(_KNOWN, text)) and not _RESERVATION.search(text):
-                    yield broken(f"{quoted(entry.id)} is drafted anew, and the review says {quoted(said[0])}", block.at)
-
-
-def _already_known(entry: FeedbackEntry, draft: WrittenDraft, upstream: Upstream) -> Verdicts:
-    path = identity(entry.locator)
-    main = upstream.main or {}
-    page = b"" if entry.related else main.get(path) or main.get(f"{path}/index.md") or b""
-    if sha256(page).hexdigest() != entry.subject_hash and _holds_correction(entry, page.decode(errors="replace")):
-        yield broken(f"{path} on main already has the correction of {quoted(entry.id)}", draft.at)
-    for issue in upstream.issues or ():
-        text = f"{issue['title']}.\n\n{issue['body']}"
-        is_live = issue["state"] == "open" or issue.get("state_reason") != "not_planned"
-        is_same = ("-" in entry.id and mentions(text, entry.id)) or _holds_correction(entry, text)
-        if is_live and is_same and not re.search(rf"(?:#|issues?[ /]){issue['number']}\b", draft.text):
-            yield broken(f"issue {issue['number']} already reports {quoted(entry.id)}", draft.at)
-
-
-def _holds_correction(entry: FeedbackEntry, text: str) -> bool:
-    """Only nearly the same words count, since another producer's judgement of a paraphrase may be the better one."""
-    asked = terms(entry.expected)
-    return len(asked) >= 3 and any(
-        len(asked & terms(sentence)) >= 0.85 * len(asked) and not contradicts(entry.expected, sentence)
-        for sentence in sentences(text)
-    )
 
 
 def _observed(triage: Triage, seen: ObservedRun) -> Verdicts:

@@ -14,7 +14,8 @@ from gxsmith.audit.run import RunFolder
 from gxsmith.errors import Location
 from gxsmith.feedback.locators import identity
 from gxsmith.foundry.files import names
-from gxsmith.foundry.files.feedback_ledger import FeedbackEntry, read_feedback_ledger
+from gxsmith.foundry.files.feedback_ledger import FeedbackEntry
+from gxsmith.foundry.files.feedback_reader import read_feedback_ledger
 from gxsmith.patterns import lazy_regex
 
 __all__ = ["Triage", "WrittenDraft"]
@@ -92,7 +93,9 @@ class Triage:
         """What the review says became of each entry. A table's cell outranks a sentence, and that a heading."""
         found: dict[str, tuple[str, Location]] = {}
         named = [(block, ids) for block in self.review.blocks if block.prose and (ids := self.ids_in(block.text))]
-        for read in (_in_cell, _in_sentence, _nearby):
+        lines = [block for block in self.review.blocks if block.prose.lower().startswith("disposition")]
+        first_lines = {block.parent: block for block in reversed(lines)}
+        for read in (_in_cell, _in_sentence, lambda block: _nearby(block, first_lines)):
             for block, ids in named:
                 if not _CROSS_REFERENCE.search(block.prose) and (word := read(block)):
                     for name in ids:
@@ -107,7 +110,7 @@ class Triage:
 
     def _namesakes(self, name: str, draft: WrittenDraft) -> list[FeedbackEntry]:
         entries = self._by_id[name]
-        fitting = [entry for entry in entries if entry.expected in draft.text] if len(entries) > 1 else []
+        fitting = [entry for entry in entries if entry.expected in draft.text]
         return fitting or entries[:1]
 
     def _has_subject(self, draft: WrittenDraft) -> bool:
@@ -152,7 +155,9 @@ def _in_sentence(block: PageBlock) -> str | None:
     return match[0] if match else None
 
 
-def _nearby(block: PageBlock) -> str | None:
-    family = [*block.children, *(block.parent.children if block.parent and block.kind == "item" else ())]
-    labelled = [other for other in family if other.prose.lower().startswith("disposition")]
-    return next(filter(None, map(_in_sentence, [*labelled[:1], *block.above[:2]])), None)
+def _nearby(block: PageBlock, labelled: dict[PageBlock | None, PageBlock]) -> str | None:
+    """The disposition in a line under or beside a block, or in what the block stands under."""
+    line = labelled.get(block)
+    if line is None and block.parent and block.kind == "item":
+        line = labelled.get(block.parent)
+    return next(filter(None, map(_in_sentence, filter(None, [line, *block.above[:2]]))), None)

@@ -203,6 +203,8 @@ class WrittenEffects:
         others = [step for step in self.workflow.all_steps() if found & self._names_of(step)]
         if not anchored and entry.kind not in ("add-step", "add-input"):
             others = list(self.workflow.steps)
-        for step in [*anchored, *(others if entry.kind != "rewire" or not anchored else ())]:
+        elif anchored and entry.kind == "rewire":
+            others = []
+        for step in [*anchored, *others]:
             kind = _DIFFERENCES.get(entry.kind, "unclear") if is_sure and step in anchored else "unclear"
             self.causes.setdefault(step.path[0], set()).add(kind)

@@ -28,7 +28,7 @@ _STATUS = (
     r"|(?:passing|valid|green|ok|success(?:ful)?)(?=\s*(?:$|[.,;|(])))(?![\w-])"
 )
 _SPELLINGS = {"failed": "fail", "fail": "fail", "not run": "not-run"}
-_STATED = {name: re.compile(rf"(?i)\b{words}{_FILLER}{{1,24}}?{_STATUS}") for name, words in _SUBJECTS.items()}
+_STATED = {name: lazy_regex(rf"(?i)\b{words}{_FILLER}{{1,24}}?{_STATUS}") for name, words in _SUBJECTS.items()}
 _BARE = lazy_regex(rf"(?i)\W*(?:(?:status|result|outcome){_FILLER}{{1,8}}?)?{_STATUS}")
 _GREEN = {
     "validation": pattern(
@@ -153,8 +153,8 @@ def _stated(reviewed: WrittenReview, subject: str) -> Iterator[tuple[PageBlock, 
         above = block.parent.prose[:60] if block.parent else ""
         heading = block.cells[0] if block.cells else above
         is_under = [name for name, words in names_it.items() if words.search(heading)] == [subject]
-        bare = (_BARE.match(text) for text in block.cells[1:] or [block.prose]) if is_under else ()
-        if match := next(filter(None, bare), None) or asserted(_STATED[subject], block.prose):
+        bare = is_under and next(filter(None, map(_BARE.match, block.cells[1:] or [block.prose])), None)
+        if match := bare or asserted(_STATED[subject], block.prose):
             word = match["status"].lower()
             yield block, word if "-" in word else _SPELLINGS.get(word, "pass")
 

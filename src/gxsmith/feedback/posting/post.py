@@ -26,7 +26,7 @@ from gxsmith.feedback.outbound import BODY_LIMIT, TITLE_LIMIT, defused, framed, 
 from gxsmith.feedback.posting.failures import record_failures
 from gxsmith.feedback.redaction import PLACEHOLDER
 from gxsmith.feedback.screening import Screened, redacted_errors, screen
-from gxsmith.foundry.files.feedback_ledger import with_issue
+from gxsmith.foundry.files.feedback_reader import with_issue
 from gxsmith.foundry.files.names import RUN_REVIEW
 
 if TYPE_CHECKING:

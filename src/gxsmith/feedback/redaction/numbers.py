@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from gxsmith.feedback.redaction.lists import base_form, is_inflected, listed
 from gxsmith.feedback.redaction.places import Places
-from gxsmith.feedback.redaction.text import Chunk
+from gxsmith.feedback.redaction.text import Chunk, runs_of
 from gxsmith.feedback.redaction.vocabulary import Standing, Vocabulary
 from gxsmith.patterns import lazy_regex
 
@@ -13,7 +13,6 @@ __all__ = ["HASH", "HTTP_STATUS", "VERSION", "Numbers"]
 HASH = lazy_regex(r"(?:(?P<named>md5|sha1|sha256)[:$])?(?=.*\d)(?=.*[a-f])[0-9a-f]{6,64}")  # aa0150e
 HTTP_STATUS = lazy_regex(r"40[0134]|429|50[0234]")
 VERSION = lazy_regex(r"v?\d{1,2}(?:\.(?:\d{1,2}|x)){1,3}(?:\+galaxy\d+|[-.]?(?:rc|dev|post)\d*)?")  # 2.2.9+galaxy1
-_RUN = lazy_regex(r"[^\W_]+")
 _COUNT = lazy_regex(r"[~<>=#+-]{0,2}\d{1,3}(?:(?:-|/|\.\.)\d{1,3})?(?:st|nd|rd|th|\+|%|x)?")  # 12, ~12, 37-38, 2nd
 _LARGE_COUNT = lazy_regex(r"[~<>]?(?:\d{4,6}|\d{1,3}(?:,\d{3})+|\d{1,3}\.\d)")  # 4096, 12,000, 1.5
 _UUID = lazy_regex(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")  # 0b7e1f52-91aa-4c0d-8d11-5e6f7a8b9c0d
@@ -70,7 +69,7 @@ class Numbers:
         return is_before_plural or bool(HTTP_STATUS.fullmatch(text)) or any(map(self._is_counted, near))
 
     def _has_versions(self, text: str) -> bool:
-        words = _RUN.findall(text) or [""]
+        words = runs_of(text) or [""]
         return self._vocabulary.is_proper(words[0]) or base_form(words[-1]) in ("version", "release", "profile")
 
     def _is_counted(self, chunk: Chunk) -> bool:
@@ -89,4 +88,4 @@ def _is_called_hash(chunks: Sequence[Chunk], index: int) -> bool:
     is_stated = near[-1:] in (["is"], ["was"])  # "the md5 of the file is 9b2d..."
     if is_stated and not any("key" in chunk.text.lower() for chunk in chunks):
         near = [text for text in _before(chunks, index, _FAR_REACH) if text != "pin"]
-    return any(base_form(word) in listed("hash") for text in near for word in _RUN.findall(text))
+    return any(base_form(word) in listed("hash") for text in near for word in runs_of(text))

@@ -13,14 +13,13 @@ from gxsmith.feedback.redaction.lists import one_of
 from gxsmith.feedback.redaction.places import Places, RunFolders, account_names, spaced_paths
 from gxsmith.feedback.redaction.quotations import long_quotations
 from gxsmith.feedback.redaction.sentences import withheld_from
-from gxsmith.feedback.redaction.text import Chunk, chunks_of, sentence_spans, squeezed, visible
+from gxsmith.feedback.redaction.text import Chunk, chunks_of, runs_of, sentence_spans, squeezed, visible
 from gxsmith.feedback.redaction.vocabulary import Standing, Vocabulary, is_english
 from gxsmith.feedback.redaction.words import Sentence, Verdict, WordJudge
 from gxsmith.patterns import lazy_regex
 
 __all__ = ["Redactor"]
 
-_WORD = lazy_regex(r"[^\W_]+")
 # The name of a public project, or a citation: "Genome in a Bottle", "Love et al. 2014", "doi:10.1186/s13059".
 _PUBLIC_PHRASE = lazy_regex(
     rf"\b(?:{one_of('public phrases')}|(?:doi:|https://doi\.org/)10\.\d{{4,5}}/[\w./-]*\w"
@@ -178,5 +177,5 @@ def _blanked(text: str, settled: Iterable[re.Pattern[str]]) -> str:
 
 def _any_spelling(term: str) -> str:
     """A pattern for the term with any separators, so that "Blue Heron" also finds blue-heron and BlueHeron."""
-    words = _WORD.findall(visible(term))
+    words = runs_of(visible(term))
     return r"(?:[\W_]|%20){0,3}".join(map(re.escape, words)) if len("".join(words)) > 1 else re.escape(term.strip())

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from gxsmith.patterns import lazy_regex
 
-__all__ = ["Chunk", "chunks_of", "parts_of", "sentence_spans", "squeezed", "visible"]
+__all__ = ["Chunk", "chunks_of", "parts_of", "runs_of", "sentence_spans", "squeezed", "visible"]
 
 _COLOUR_CODE = lazy_regex(r"\x1b\[[0-9;]*[A-Za-z]")  # ESC[31m
 _INVISIBLE = lazy_regex(  # control characters, and those of no width
@@ -25,6 +25,7 @@ _SENTENCE_END = lazy_regex(
 )
 # "getHTTPStatus2" has the parts get, HTTP, Status and 2; "URLs" is one part.
 _PART = lazy_regex(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W_]")
+_RUN = lazy_regex(r"[^\W_]+")
 _CHUNK = lazy_regex(r"[^\s\u2013\u2014\u2192]+")  # dashes and arrows part words as spaces do
 _OPENING = "\"'`([{*\u201c\u2018\xab"
 _CLOSING = "\"'`)]}*.,;:!?\u201d\u2019\xbb\u2026"
@@ -54,7 +55,7 @@ def _without_controls(text: str) -> str:
 
 def squeezed(text: str) -> str:
     """Only the words of a text, so that wrapping and Markdown marks do not hide a quotation's source."""
-    return " ".join(re.findall(r"[^\W_]+", text.lower()))
+    return " ".join(runs_of(text.lower()))
 
 
 def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
@@ -79,6 +80,11 @@ def chunks_of(text: str, start: int, end: int) -> list[Chunk]:
             before, after = text[match.start() : first], opened[len(core) :]
             chunks.append(Chunk(first, first + len(core), core, before, after, opens_line))
     return chunks
+
+
+def runs_of(text: str) -> list[str]:
+    """The runs of letters and digits in a text."""
+    return _RUN.findall(text)
 
 
 def parts_of(text: str) -> list[str]:

@@ -9,14 +9,13 @@ from gxsmith.feedback.redaction.findings import Kind
 from gxsmith.feedback.redaction.languages import without_accents
 from gxsmith.feedback.redaction.lists import base_form, listed, one_of, word_list
 from gxsmith.feedback.redaction.mentions import without_mentions
-from gxsmith.feedback.redaction.text import parts_of
+from gxsmith.feedback.redaction.text import parts_of, runs_of
 from gxsmith.feedback.redaction.vocabulary import is_name, may_be_surname, unlisted_words
 from gxsmith.feedback.redaction.words import Sentence
 from gxsmith.patterns import lazy_regex
 
 __all__ = ["TOPICS", "gives_away", "has_word_of", "named_topic", "told_topic"]
 
-_RUN = lazy_regex(r"[^\W_]+")
 _LONGEST_SCRAP = 2
 _LONGEST_PHRASE = 3
 _MEDICAL_ENDING = lazy_regex(r"[a-z]{3}(?:itis|a?emia|oma|osis|pathy|ectomy|plasia|trophy|phrenia)$")  # nephritis
@@ -118,7 +117,7 @@ def _names_somebody(sentence: Sentence) -> bool:
 
 @lru_cache(maxsize=65_536)
 def _forms(chunk: str) -> tuple[tuple[str, str], ...]:
-    runs = _RUN.findall(without_accents(chunk))
+    runs = runs_of(without_accents(chunk))
     parts = [part for run in runs for part in ([run] if run.lower() in word_list("proper") else _telling_parts(run))]
     return tuple((part.lower(), base_form(part)) for part in parts)
 

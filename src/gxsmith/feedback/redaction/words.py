@@ -10,13 +10,12 @@ from gxsmith.feedback.redaction.findings import PLACES, Kind, Span
 from gxsmith.feedback.redaction.lists import base_form, is_grammar, is_memorable, listed
 from gxsmith.feedback.redaction.numbers import HASH, HTTP_STATUS, VERSION, Numbers
 from gxsmith.feedback.redaction.places import Places
-from gxsmith.feedback.redaction.text import Chunk, parts_of
+from gxsmith.feedback.redaction.text import Chunk, parts_of, runs_of
 from gxsmith.feedback.redaction.vocabulary import Standing, Vocabulary
 from gxsmith.patterns import lazy_regex
 
 __all__ = ["Sentence", "Verdict", "WordJudge"]
 
-_RUN = lazy_regex(r"[^\W_]+")
 _SIGNS = lazy_regex(r"[ -~\u2018\u2019\u201c\u201d\u2026\u2264\u2265\xd7\xb1]*")  # ASCII and some typography
 _PROSE_WORD = lazy_regex(r"[A-Za-z][a-z'-]*")  # well-known
 _REPOSITORY = lazy_regex(r"(?=.*-)[\w-]+/[\w-]+")  # core-lab/trim
@@ -176,7 +175,7 @@ class WordJudge:
 
     def _by_words(self, text: str) -> Verdict:
         """A word or a name from code passes if each of its parts does."""
-        parts = [part for run in _RUN.findall(text) for part in self._parts(run)]
+        parts = [part for run in runs_of(text) for part in self._parts(run)]
         words = [part for part in parts if not part.isdigit()]
         standings = [self._standing(word) for word in words]
         weakest = min(standings, default=Standing.GENERAL)
@@ -207,7 +206,7 @@ class WordJudge:
         if not {"private", "internal", "our"}.isdisjoint(words) and re.search("[/-]", text):
             return True
         names = [word for word in words if word.lower() in listed("names")]
-        capitalised = [run for run in _RUN.findall(text)[1:] if run.istitle() and run.isalpha() and len(run) > 1]
+        capitalised = [run for run in runs_of(text)[1:] if run.istitle() and run.isalpha() and len(run) > 1]
         if any(self._standing(run) < Standing.GENERAL for run in capitalised):
             return True
         if names and re.fullmatch(r"[a-z]\.[a-z]+", text):
@@ -252,5 +251,5 @@ def _are_plain_numbers(parts: list[str]) -> bool:
 def _is_scrambled(text: str, parts: list[str]) -> bool:
     """Whether a chunk is made of scraps so short that they are words only by chance, as in xKa7Bq."""
     scraps = [part for part in parts if len(part) <= 2]
-    is_joined = len(parts) > len(_RUN.findall(text)) + 1
+    is_joined = len(parts) > len(runs_of(text)) + 1
     return is_joined and len(scraps) * 2 > len(parts)

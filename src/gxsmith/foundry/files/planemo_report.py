@@ -134,7 +134,9 @@ class PlanemoReport:
         elif named := _NAMED.search(text):
             names = [named[named.lastindex or 0]]
         if names:
-            what = f"element {quoted('/'.join(names[1:]))} of " * (len(names) > 1) + f"output {quoted(names[0])}"
+            what = f"output {quoted(names[0])}"
+        if elements := names[1:]:
+            what = f"element {quoted('/'.join(elements))} of {what}"
         message = f"{what} is not as expected: {shortened(text)}"
         return Problem("assertion-failure", message, test, names[0] if names else None)
 
@@ -204,8 +206,8 @@ def _invocation_problems(
 def _job_cause(job: dict[str, Any], lookups: Lookups) -> str:
     messages = [_mapping(message).get("desc") for message in _sequence(job.get("job_messages"))]
     said = next(filter(None, [job.get("stderr"), job.get("job_stderr"), job.get("stdout"), *messages]), None)
-    for dataset in list(_mapping(job.get("outputs")).values())[:1]:
-        said = said or lookups.note(str(_mapping(dataset).get("id")))
+    if not said and (datasets := list(_mapping(job.get("outputs")).values())):
+        said = lookups.note(str(_mapping(datasets[0]).get("id")))
     if job.get("exit_code"):
         ending = f"exit code {job['exit_code']}"
     else:

@@ -31,8 +31,8 @@ def unsupported(edit: Edit, reading: EntryReading, own_reading: list[Fields]) ->
     steps = [step for field, name in leaves if field in _ANCHORS for step in reading.names.steps(str(name))]
     steps += [step for mention in reading.mentions for step in reading.names.steps(mention.text)]
     workflow = reading.names.workflow
-    indices = [name for field, name in leaves if field == "index"]
-    steps += [step for step in workflow.all_steps() if step.index in indices] if workflow else []
+    if workflow and (indices := [name for field, name in leaves if field == "index"]):
+        steps += [step for step in workflow.all_steps() if step.index in indices]
     present = [present_value(step, flat_key(str(getattr(edit, "parameter", "")))) for step in steps]
     found = []
     for field, value in leaves:

@@ -15,7 +15,8 @@ from gxsmith.edit.kinds import Edit
 from gxsmith.errors import GxsmithError, Location, Mistakes
 from gxsmith.foundry.markdown.answer_checks import left_out, unsupported
 from gxsmith.foundry.markdown.reader import Reader, digest
-from gxsmith.foundry.markdown.structure.entries import WrittenEntry, find_entries
+from gxsmith.foundry.markdown.structure.entries import find_entries
+from gxsmith.foundry.markdown.structure.written_entry import WrittenEntry
 from gxsmith.foundry.markdown.text.reading import GAP, Fields, ticked
 from gxsmith.foundry.markdown.waiting import WAITS_FOR
 from gxsmith.phrases import listed
@@ -50,6 +51,9 @@ def read_answers(document: Document, markdown: Path, *, is_partial: bool = False
         )
     outline = find_entries(text, str(markdown))
     answers = _answers(document)
+    by_entry: dict[int, list[_Answer]] = {}
+    for answer in answers:
+        by_entry.setdefault(answer.entry, []).append(answer)
 
     def read(rehearsal: Rehearsal | None) -> ChangeSet:
         reader = Reader(outline, str(markdown), rehearsal)
@@ -58,10 +62,10 @@ def read_answers(document: Document, markdown: Path, *, is_partial: bool = False
             raise GxsmithError(f"{markdown} has no entry {strays[0].entry}", strays[0].at)
         entries = []
         for written in reader.written:
-            own = [answer for answer in answers if answer.entry == written.number]
+            own = by_entry.get(written.number, [])
             found = reader.read(written) if is_partial and not own else _answered(reader, written, own)
             entries += reader.rehearse(found)
-        entries = reader.without_clashes(entries, {answer.entry for answer in answers})
+        entries = reader.without_clashes(entries, by_entry)
         return ChangeSet(entries, outline.title, document.name, reader.skipped, digest(text))
 
     return replace(read(None), _reread=read)

@@ -28,7 +28,8 @@ from gxsmith.foundry.markdown.doubts.unused_words import (
 )
 from gxsmith.foundry.markdown.kinds import READINGS
 from gxsmith.foundry.markdown.structure.blocks import CITED
-from gxsmith.foundry.markdown.structure.entries import Outline, OutsideProse, WrittenEntry, find_entries
+from gxsmith.foundry.markdown.structure.entries import Outline, OutsideProse, find_entries
+from gxsmith.foundry.markdown.structure.written_entry import WrittenEntry
 from gxsmith.foundry.markdown.text.mentions import Mention
 from gxsmith.foundry.markdown.text.names import WorkflowNames
 from gxsmith.foundry.markdown.text.reading import GAP, EntryReading, Fields, Question

@@ -11,7 +11,7 @@ from gxsmith.document import load
 from gxsmith.document.files import StrPath, optional_path
 from gxsmith.document.paths import is_same_file
 from gxsmith.document.writing import write_files
-from gxsmith.edit.anchors import Blocked
+from gxsmith.edit.blocked import Blocked
 from gxsmith.edit.context import EditContext, Outcome
 from gxsmith.edit.engine.finalize import finalize
 from gxsmith.edit.kinds.steps import remove_step

@@ -4,7 +4,8 @@ import re
 from contextlib import suppress
 
 from gxsmith.document.digests import digest_of
-from gxsmith.edit.anchors import Blocked, find_step
+from gxsmith.edit.anchors import find_step
+from gxsmith.edit.blocked import Blocked
 from gxsmith.edit.changeset.model import ChangeSetEntry
 from gxsmith.edit.context import Outcome
 from gxsmith.edit.engine.run import Edited

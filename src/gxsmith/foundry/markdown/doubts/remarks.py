@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from gxsmith.foundry.markdown.structure.blocks import CITED
-from gxsmith.foundry.markdown.structure.entries import Outline, OutsideProse, WrittenEntry
+from gxsmith.foundry.markdown.structure.entries import Outline, OutsideProse
+from gxsmith.foundry.markdown.structure.written_entry import WrittenEntry
 from gxsmith.foundry.markdown.text.mentions import REFERENCE, Clause, read_clauses
 from gxsmith.foundry.markdown.text.names import WorkflowNames
 from gxsmith.foundry.markdown.words import HOLE, is_one_of, says, starts_with

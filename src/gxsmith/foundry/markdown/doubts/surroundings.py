@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 from gxsmith.foundry.markdown.doubts.remarks import prose_of, remarks_on_entries
 from gxsmith.foundry.markdown.structure.blocks import CITED
-from gxsmith.foundry.markdown.structure.entries import Outline, WrittenEntry
+from gxsmith.foundry.markdown.structure.entries import Outline
+from gxsmith.foundry.markdown.structure.written_entry import WrittenEntry
 from gxsmith.foundry.markdown.words import is_one_of, says, starts_with
 from gxsmith.patterns import lazy_regex
 

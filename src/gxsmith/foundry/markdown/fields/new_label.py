@@ -30,22 +30,27 @@ def new_label(reading: EntryReading, mentions: list[Mention], what: str, gap: st
         return reading.decide(Mention(bare[1], "label", reading.anchor[0], "", "", False))
     chosen = reading.choose(_candidates(reading, mentions) or _expected(reading), "names_it", what, gap)
     label = unquoted(reading.decide(chosen))
+    if "\n" in label:
+        raise Question(f"{what} runs over several lines: what is it?", gap)
     is_expected = chosen in reading.witnesses or reading.is_witnessed(chosen)
-    if not is_expected:
-        for other in reading.witnesses:
-            is_unknown = (
-                other.text not in reading.names and other.text not in f"{reading.entry.anchor} {reading.entry.intent}"
-            )
-            if (
-                other.is_cited
-                and is_unknown
-                and not other.follows("inside_data")
-                and (
-                    other.follows("labels_it") or other.noun in ("step", "input", "output") or not other.before.strip()
-                )
-            ):
-                raise Question(f"the intent says `{label}` and the acceptance note `{other.text}`: which?", gap)
+    if not is_expected and (other := _other_label_expected(reading)):
+        raise Question(f"the intent says `{label}` and the acceptance note `{other.text}`: which?", gap)
     return label
+
+
+def _only_in_note(reading: EntryReading) -> list[Mention]:
+    """The names that the acceptance note cites, and that neither the workflow nor the request has."""
+    request = f"{reading.entry.anchor} {reading.entry.intent}"
+    cited = [mention for mention in reading.witnesses if mention.is_cited and not mention.follows("inside_data")]
+    return [mention for mention in cited if mention.text not in reading.names and mention.text not in request]
+
+
+def _is_called_a_part(mention: Mention) -> bool:
+    return mention.follows("labels_it") or mention.noun in ("step", "input", "output")
+
+
+def _other_label_expected(reading: EntryReading) -> Mention | None:
+    return next((each for each in _only_in_note(reading) if _is_called_a_part(each) or not each.before.strip()), None)
 
 
 def _candidates(reading: EntryReading, mentions: list[Mention]) -> list[Mention]:
@@ -69,12 +74,7 @@ def _expected(reading: EntryReading) -> list[Mention]:
         if mention.follows("names_it")
     ):
         return []
-    unknown = [mention for mention in reading.witnesses if mention.is_cited and mention.text not in reading.names]
-    unknown = [mention for mention in unknown if mention.text not in f"{reading.entry.anchor} {reading.entry.intent}"]
-    unknown = [mention for mention in unknown if not mention.follows("inside_data")]
-    return [
-        mention for mention in unknown if mention.follows("labels_it") or mention.noun in ("step", "input", "output")
-    ]
+    return [mention for mention in _only_in_note(reading) if _is_called_a_part(mention)]
 
 
 def _has_form_of_label(mention: Mention) -> bool:

@@ -10,63 +10,15 @@ from msgspec.structs import replace
 
 from gxsmith.document.limits import check_prose
 from gxsmith.document.lines import plain
-from gxsmith.edit.kinds import KINDS
-from gxsmith.foundry.markdown.structure.blocks import CITED, Block, mask_citations, other_cell, read_blocks
+from gxsmith.foundry.markdown.structure.blocks import CITED, Block, read_blocks
+from gxsmith.foundry.markdown.structure.kind_names import ANY_KIND, TITLE_KIND, is_yaml_edit, kinds_in, title_kinds
 from gxsmith.foundry.markdown.structure.swallowed import swallowed_entries
-from gxsmith.foundry.markdown.words import is_one_of, says
-from gxsmith.patterns import lazy_regex
+from gxsmith.foundry.markdown.structure.written_entry import WrittenEntry, entry_of
+from gxsmith.foundry.markdown.words import says
 
-__all__ = ["Outline", "OutsideProse", "WrittenEntry", "find_entries"]
+__all__ = ["Outline", "OutsideProse", "find_entries"]
 
-_KIND = "|".join(sorted((kind.replace("-", "[-_ \u2011]") for kind in KINDS), key=len, reverse=True))
-_ANY_KIND = lazy_regex(rf"(?<![\w-])(?:{_KIND})(?![\w-])", re.IGNORECASE)
-_TITLE_KIND = lazy_regex(
-    rf"""(?:^|[\[(`*]|[:·|/+\u2013\u2014-]\ )[\[(`*~_]{{0,8}}     # at the start, or set off
-    (?P<kind>{_KIND})
-    (?:[\])`*~_]+|$|(?=\ ?[:.,(`"“·|/+\u2013\u2014]|\ -\ |\ (?:step|input|output|new|on)\b))""",
-    re.VERBOSE | re.IGNORECASE,
-)
-_YAML_EDIT = lazy_regex(r"^[\s{\[-]*\"?kind\"?:", re.MULTILINE)
-_LABELLED_LINE = lazy_regex(r"[*_]*([A-Za-z][\w /-]{0,24})[*_]*:[*_]*\s+(\S.*)")
-_EXCLUSION = lazy_regex(
-    r"[*_]*(?:out of scope|not in scope|non-goals?)[*_]*:(?![*_ ]*(?:this|the (?:edit|entry|change))\b)", re.I
-)
 _CORE_FIELDS = ("kind", "anchor", "intent", "acceptance")
-
-
-class WrittenEntry(Struct, eq=False):
-    """One entry as it is written. ``number`` counts from 1, and ``own_number`` is the one that the author gave it."""
-
-    line: int
-    own_number: int | None
-    headings: tuple[str, ...]
-    number: int = 0
-    kinds: list[str] = []
-    kind_text: str = ""
-    title: str = ""
-    anchor: str = ""
-    intent: str = ""
-    acceptance: str = ""
-    status: str = ""
-    fences: list[Block] = []
-    """Edits in YAML."""
-    has_anchor_field: bool = False
-    is_struck: bool = False
-    is_too_long: bool = False
-    exclusions: list[str] = []
-    """Lines such as "Out of scope: ...", which name what the entry does not ask for."""
-
-    @property
-    def text(self) -> str:
-        """All that it says, on one line."""
-        parts = (
-            self.title,
-            self.anchor,
-            self.intent,
-            self.status,
-            self.acceptance and f"Acceptance: {self.acceptance}",
-        )
-        return " / ".join(" ".join(part.split()) for part in parts if part)
 
 
 class OutsideProse(Struct, frozen=True):
@@ -106,36 +58,18 @@ def find_entries(text: str, name: str) -> Outline:
     return outline
 
 
-def _title_kinds(block: Block) -> list[str]:
-    if block.role not in ("section", "item"):
-        found = [match for match in [_TITLE_KIND.match(block.title)] if match and block.title[0] in "*["]
-    else:
-        found = list(_TITLE_KIND.finditer(block.title))
-    if block.role == "item" and block.number is None and found and found[0].start() and block.title[0] != "*":
-        return []
-    return [_kind_name(match["kind"]) for match in found if " " not in match["kind"] or match.start() == 0]
-
-
-def _kind_name(written: str) -> str:
-    return re.sub("[_ \u2011]", "-", written.lower())
-
-
 def _field_counts(blocks: list[Block]) -> Counter[str]:
     return Counter(field for top in blocks for block in top.walk() for field, _ in block.parts if field)
-
-
-def _is_yaml_edit(block: Block) -> bool:
-    return block.role == "fence" and bool(_YAML_EDIT.search(block.text))
 
 
 @cache
 def _holds_entry(block: Block) -> bool:
     fields = _field_counts([block]).keys()
     has_fields = len(fields & {*_CORE_FIELDS, "target"}) > 1 and bool(fields & {"kind", "anchor", "acceptance"})
-    if has_fields or block.role == "row" or _is_yaml_edit(block):
+    if has_fields or block.role == "row" or is_yaml_edit(block):
         return True
-    is_empty_heading = block.role == "section" and not block.children and "`" not in _TITLE_KIND.sub("", block.title)
-    is_titled = bool(_title_kinds(block)) and (block.number is not None or not is_empty_heading)
+    is_empty_heading = block.role == "section" and not block.children and "`" not in TITLE_KIND.sub("", block.title)
+    is_titled = bool(title_kinds(block)) and (block.number is not None or not is_empty_heading)
     return is_titled or any(map(_holds_entry, block.children))
 
 
@@ -146,10 +80,10 @@ def _is_one_entry(block: Block) -> bool:
     inner = [child for child in block.children if _holds_entry(child)]
     if not inner:
         return True
-    is_marked = block.number is not None or bool(_title_kinds(block)) or block.role == "item"
+    is_marked = block.number is not None or bool(title_kinds(block)) or block.role == "item"
     are_own_fields = all(child.role in ("paragraph", "fence", "item") and child.number is None for child in inner)
     is_lone_row = [child.role for child in inner] == ["row"] and inner[0].number is None and block.number is not None
-    has_titles = any(map(_title_kinds, inner))
+    has_titles = any(map(title_kinds, inner))
     return (
         (are_own_fields or is_lone_row)
         and not has_titles
@@ -165,7 +99,7 @@ def _sort_children(parent: Block, headings: tuple[str, ...], outline: Outline) -
 
     def close_run() -> None:
         if run and _holds_entry(Block("section", 0, [], list(run))):
-            outline.entries.append(_entry(Block("section", run[0].line, [], list(run)), headings))
+            outline.entries.append(entry_of(Block("section", run[0].line, [], list(run)), headings))
         else:
             outline.passages += [OutsideProse(block.line, block.text, headings) for top in run for block in top.walk()]
         run.clear()
@@ -179,7 +113,7 @@ def _sort_children(parent: Block, headings: tuple[str, ...], outline: Outline) -
         close_run()
         is_sibling = child in among_entries or (child.number is not None and (child.role, child.level) in numbered)
         if (_holds_entry(child) or is_sibling) and _is_one_entry(child):
-            outline.entries.append(_entry(child, headings))
+            outline.entries.append(entry_of(child, headings))
             continue
         outline.passages += [OutsideProse(child.line, text, headings) for _, text in child.parts]
         is_lead_in = child.role == "paragraph" and child.text.rstrip("*_").endswith(":") and len(child.text) < 80
@@ -193,12 +127,12 @@ def _sort_children(parent: Block, headings: tuple[str, ...], outline: Outline) -
 def _with_unrelated_rows_lifted(block: Block) -> list[Block]:
     """A heading such as "remove-output `A`" is an entry itself if the table under it lists other edits."""
     rows = [child for child in block.children if child.role == "row"]
-    kinds = set(_title_kinds(block)) if rows else set()
+    kinds = set(title_kinds(block)) if rows else set()
     if not kinds:
         return [block]
-    names = [cited.strip('`"“”') for cited in CITED.findall(block.title) if not _ANY_KIND.search(cited)]
+    names = [cited.strip('`"“”') for cited in CITED.findall(block.title) if not ANY_KIND.search(cited)]
     table = " ".join(row.text for row in rows)
-    row_kinds = {_kind_name(kind) for kind in _ANY_KIND.findall(table)}
+    row_kinds = set(kinds_in(table))
     is_related = kinds & row_kinds and any(name in table for name in names)
     if not names or not row_kinds or is_related:
         return [block]
@@ -230,82 +164,6 @@ def _is_loose_field(block: Block) -> bool:
         return any(field in _CORE_FIELDS for field, _ in block.parts) or _holds_entry(block)
     is_field = block.role == "item" and block.number is None and not block.title and bool(block.parts)
     return is_field and not _field_counts([block]).keys() >= {"kind", "anchor", "intent"}
-
-
-def _entry(block: Block, headings: tuple[str, ...]) -> WrittenEntry:
-    entry = WrittenEntry(block.line, block.number, tuple(heading.strip() for heading in headings))
-    if not block.parts and block.children and block.children[0].title:
-        first, *rest = block.children
-        block = first if first.role == "fence" else Block("item", first.line, first.parts, [*first.children, *rest])
-    fields: dict[str, list[str]] = {}
-    _collect(block, "title", fields, entry)
-    text = {field: "\n".join(filter(None, lines)) for field, lines in fields.items()}
-    entry.kind_text, entry.status = text.get("kind", ""), text.get("status", "")
-    entry.kinds = [_kind_name(kind) for kind in _ANY_KIND.findall(entry.kind_text)]
-    if not entry.kind_text:
-        groups = [_kind_name(kind) for kind in _ANY_KIND.findall(headings[-1])] if headings else []
-        entry.kinds = _title_kinds(block) or groups
-    title, _, more = text.get("title", "").partition("\n")
-    entry.is_struck = bool(re.fullmatch(r"[*\s]*~~.*~~[*\s]*", title))
-    entry.title = _TITLE_KIND.sub(" ", title).strip(" :·|/\u2013\u2014-") if _title_kinds(block) else title
-    entry.anchor = text.get("anchor") or text.pop("target", "")
-    entry.has_anchor_field = bool(entry.anchor)
-    target = text.get("target") and f"Target: {text['target']}"
-    entry.intent = "\n".join(filter(None, (more, text.get("intent"), target, text.get("detail"))))
-    entry.acceptance = text.get("acceptance", "")
-    if not entry.anchor:
-        after_kind = _ANY_KIND.split(entry.kind_text)[-1].strip(" `*.") if entry.kinds else ""
-        entry.anchor, request = _first_sentence(f"{entry.title} {after_kind}".strip())
-        entry.title, entry.intent = "", f"{request}\n{entry.intent}".strip()
-    return entry
-
-
-def _first_sentence(text: str) -> tuple[str, str]:
-    """An entry that is one run of prose opens with its anchor."""
-    masked = mask_citations(text)
-    end = re.search(r"\.\**\s+(?=[A-Z`])|(?<=[`)*])\s[\u2013\u2014-]\s(?=[A-Z][a-z]* )", masked)
-    return (text[: end.start()], text[end.end() :]) if end else (text, "")
-
-
-def _collect(block: Block, field: str, fields: dict[str, list[str]], entry: WrittenEntry) -> None:
-    """File a block's text under its fields. What is nested below a field, or follows a bare label, belongs to it."""
-    if _is_yaml_edit(block):
-        entry.fences.append(block)
-        return
-    if field != "title" and _EXCLUSION.match(block.title):
-        entry.exclusions += [inner.text for inner in block.walk()]
-        return
-    parts = [("", f"``{block.text.strip()}``")] if block.role == "fence" else block.parts
-    for label, text in parts:
-        field = label or field
-        first, _, rest = text.partition("\n")
-        if field in ("kind", "status", "acceptance") and label and rest and block.role != "row":
-            _file("detail", rest, fields)
-            text = first
-        _file(field, text, fields)
-    inherited = (
-        field if field in ("anchor", "intent", "acceptance") and block.role == "item" and len(parts) == 1 else ""
-    )
-    following = ""
-    for child in block.children:
-        _collect(child, following or inherited or "detail", fields, entry)
-        if child.parts and child.parts[-1][0]:
-            label, text = child.parts[-1]
-            following = label if not text or (label == "intent" and text.endswith(":")) else ""
-
-
-def _file(field: str, text: str, fields: dict[str, list[str]]) -> None:
-    """A line with a label of its own, such as "Key: x" or "New label: y", is read like the cell of a table."""
-    for index, line in enumerate(text.split("\n")):
-        labelled = _LABELLED_LINE.fullmatch(line) if field == "detail" or index or _is_label_line(field, line) else None
-        own_field, cell = other_cell(labelled[1], labelled[2]) if labelled else (field, line)
-        if own_field == "detail" and field in ("intent", "acceptance"):
-            own_field = field
-        fields.setdefault(own_field, []).append(cell)
-
-
-def _is_label_line(field: str, line: str) -> bool:
-    return field == "intent" and is_one_of(line.partition(":")[0], "label_heading")
 
 
 def _set_overview_aside(outline: Outline) -> None:

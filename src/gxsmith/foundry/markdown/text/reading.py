@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from gxsmith.foundry.markdown.structure.blocks import CITED
-from gxsmith.foundry.markdown.structure.entries import WrittenEntry
+from gxsmith.foundry.markdown.structure.written_entry import WrittenEntry
 from gxsmith.foundry.markdown.text.mentions import Clause, Mention, read_clauses
 from gxsmith.foundry.markdown.text.names import WorkflowNames
 from gxsmith.foundry.markdown.words import HOLE, ends_with, has_list, is_one_of, says, starts_with
