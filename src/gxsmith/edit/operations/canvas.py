@@ -66,20 +66,19 @@ class _Canvas:
     def __init__(self, boxes: list[_Box]) -> None:
         self._strips: dict[float, _Strip] = defaultdict(_Strip)
         self._wide = _Strip()
-        self._last_tops: dict[tuple[int, int, int], int] = {}
-        """Where each search has ended. The next one like it goes on from there."""
+        self._shortcuts: dict[tuple[int, int], dict[int, int]] = defaultdict(dict)
+        """By a step's left and height: from each top that an earlier search has passed, to where that ended."""
         for box in sorted(boxes, key=_TOP):
             self._add(box)
 
     def take(self, left: int, wanted_top: int, height: int) -> int:
         """Take the first free place for a step, from ``wanted_top`` down. Returns its top."""
-        top = self._last_tops.get((left, wanted_top, height), wanted_top)
-        for box in self._column_at(left, top):
-            if box.top - height - _GAP >= top:
-                break
-            if box.left - _WIDTH - _GAP < left < box.right + _GAP and top < box.bottom + _GAP:
-                top = round(box.bottom) + _GAP
-        self._last_tops[left, wanted_top, height] = top
+        shortcuts = self._shortcuts[left, height]
+        top, passed = wanted_top, []
+        while (lower := shortcuts.get(top) or self._below_obstacle(left, top, height)) is not None:
+            passed.append(top)
+            top = lower
+        shortcuts |= dict.fromkeys(passed, top)
         self._add(_Box(left, top, left + _WIDTH, top + height))
         return top
 
@@ -88,11 +87,17 @@ class _Canvas:
         strip = self._wide if is_wide else self._strips[box.left // _STRIP_WIDTH]
         strip.add(box)
 
-    def _column_at(self, left: int, top: int) -> Iterator[_Box]:
-        """The boxes that may be in the way of a step at this place or below it, from the top down."""
+    def _below_obstacle(self, left: int, top: int, height: int) -> int | None:
+        """The top below the first box that a step would cover at this place. None if the place is free."""
         number = left // _STRIP_WIDTH
         strips = [self._wide, *(self._strips[near] for near in (number - 1, number, number + 1))]
-        return merge(*(strip.from_down(top - _GAP) for strip in strips), key=_TOP)
+        for box in merge(*(strip.from_down(top - _GAP) for strip in strips), key=_TOP):
+            if box.top - height - _GAP >= top:
+                break
+            below = round(box.bottom) + _GAP
+            if box.left - _WIDTH - _GAP < left < box.right + _GAP and top < below:
+                return below
+        return None
 
 
 def place_notes(workflow: Workflow, notes: list[Comment]) -> None:
