@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gxsmith.document import Document, parse
+from gxsmith.document import Document
 from gxsmith.document.paths import confined
 from gxsmith.document.workspace import Workspace
 from gxsmith.errors import GxsmithError, Location, quoted
@@ -158,7 +158,7 @@ def _check_is_newer(version: str, highest: str | None, changelog: Changelog, wor
 def _sharing_a_release(patch: Workspace, workflow: Path) -> dict[Path, Document]:
     """A workflow and those beside it, without imported subworkflows and the Foundry's files of earlier stages."""
     others = (path for path in workflows_in(workflow.parent) if path.name not in names.STAGE_WORKFLOWS)
-    documents = {path: parse(patch.read(path) or "", str(path)) for path in dict.fromkeys([workflow, *others])}
+    documents = {path: patch.document(path) for path in dict.fromkeys([workflow, *others]) if patch.read(path)}
     if len(documents) == 1:
         return documents
     imported = {file for document in documents.values() for file in Revision(document, workflow.parent).imported_files}

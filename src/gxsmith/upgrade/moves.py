@@ -43,6 +43,7 @@ def make_moves(upgrade: WorkflowUpgrade, revision: Revision, patch: Workspace, t
     for choice, outcome in zip(active, edited.outcomes, strict=True):
         _record(choice, outcome, toolbox)
     tests = add_edits(patch, _as_one_edit_for_each_tool(edited, active), upgrade.path, toolbox)
+    patch.keep_parsed([edited.written.document])  # the release is set in it next
     upgrade.notes, upgrade.needs = list(tests.notes), list(tests.needs)
     upgrade.by_hand = ChangeSet.of(by_hand) if by_hand else None
 
