@@ -29,10 +29,10 @@ def is_workflow(data: Any) -> bool:
     return isinstance(data, dict) and ("a_galaxy_workflow" in data or data.get("class") in CLASSES or "$graph" in data)
 
 
-def load_workflow(path: StrPath) -> Workflow:
-    """Read a workflow file in either format. It may import files under its own folder."""
+def load_workflow(path: StrPath, root: StrPath | None = None) -> Workflow:
+    """Read a workflow file in either format. It may import files under ``root``, by default its own folder."""
     path = Path(path)
-    return read_workflow(load(path), path.parent)
+    return read_workflow(load(path), Path(root) if root else path.parent)
 
 
 def read_workflow(document: Document, root: Path | None = None, loader: Loader = load) -> Workflow:
