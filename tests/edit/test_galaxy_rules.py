@@ -37,14 +37,19 @@ def test_only_the_edit_that_galaxy_would_refuse_is_blocked_whatever_it_says(work
     assert blocked_numbers(edit(workflow, HARMLESS[0], f"{bad}, new: true", HARMLESS[1])) == [2]
 
 
-@pytest.mark.parametrize(
-    "bad",
-    ["field: doi, value: [10.1000/1]", f"field: readme, value: {'x' * 20_001}", "field: name, value: null"],
-    ids=len,
-)
+@pytest.mark.parametrize("bad", ["field: doi, value: [10.1000/1]", f"field: readme, value: {'x' * 20_001}"], ids=len)
 @pytest.mark.parametrize("within", ["", ", within: Rank the species"])
 def test_metadata_is_blamed_at_every_depth(bad, within):
     assert blocked_numbers(edit(WORKFLOWS["ga"], f"kind: set-metadata, {bad}{within}", *HARMLESS)) == [1]
+
+
+def test_a_workflow_needs_a_name_and_a_subworkflow_only_the_key():
+    removal = "kind: set-metadata, field: name, value: null"
+    assert blocked_numbers(edit(WORKFLOWS["ga"], removal, *HARMLESS)) == [1]
+    edited = edit(WORKFLOWS["ga"], f"{removal}, within: Rank the species")
+    assert not edited.blocked
+    steps = edited.written.document.data["steps"].values()
+    assert [raw["subworkflow"]["name"] for raw in steps if raw["type"] == "subworkflow"] == [""]
 
 
 def test_an_old_fault_of_the_same_kind_is_not_blamed():
