@@ -28,6 +28,9 @@ def python(code, *arguments):
         "assert [click.Option(['-a'], help=h).help for h in ('A b.', ' A\\n   b.')] == ['A b.', 'A\\nb.']",
         "assert msgspec.json.schema(list[int]) == {'type': 'array', 'items': {'type': 'integer'}}",
         "from msgspec.inspect import IntType; assert msgspec.inspect.type_info(int) == IntType()",
+        "import platform, uuid; assert uuid.platform.system() == platform.system() and uuid.uuid1().version == 1",
+        "import gettext; assert gettext.c2py('n != 1')(2) == 1",
+        "assert click.core.ngettext('a', 'b', 1) + click.core.ngettext('a', 'b', 0) + click.core._('c') == 'abc'",
         "import typing_extensions, textwrap; assert textwrap.__file__ and type(re.compile('a')) is re.Pattern",
     ],
 )

@@ -15,7 +15,7 @@ from types import ModuleType
 
 from gxsmith.patterns import lazy_regex
 
-_SELDOM_USED = ("base64", "inspect", "ipaddress", "msgspec.inspect", "textwrap")
+_SELDOM_USED = ("base64", "gettext", "inspect", "ipaddress", "msgspec.inspect", "platform", "textwrap")
 """Modules that click, msgspec, PyYAML and pathlib import for features which most of our jobs never reach."""
 
 _exit_code: int | None = None
@@ -42,8 +42,6 @@ def main() -> None:
 def _import_libraries() -> None:
     """Import the libraries that every command needs. What they load for their other features waits until it is used."""
     waiting = {name: _stand_in(name) for name in _SELDOM_USED if name not in sys.modules}
-    if "inspect" in waiting:
-        vars(waiting["inspect"])["cleandoc"] = _cleandoc
     sys.modules.update(waiting)
     try:
         import_module("pathlib")
@@ -56,10 +54,13 @@ def _import_libraries() -> None:
 
 
 def _stand_in(name: str) -> ModuleType:
-    """An empty module that passes each question on to the real one."""
+    """A module that has only its quick answers, and passes each other question on to the real one."""
     stand_in = ModuleType(name)
+    vars(stand_in).update(_QUICK_ANSWERS.get(name, {}))
 
     def from_real_module(attribute: str) -> object:
+        if attribute == "__path__":  # each "from ... import" asks, and none of these modules is a package
+            raise AttributeError(attribute)
         _withdraw(name, stand_in)
         return getattr(import_module(name), attribute)
 
@@ -72,6 +73,14 @@ def _cleandoc(text: str) -> str:
     if text.isprintable() and text == text.strip():
         return text
     return str(import_module("inspect").cleandoc(text))
+
+
+_QUICK_ANSWERS: dict[str, dict[str, object]] = {
+    "gettext": {"gettext": str, "ngettext": lambda one, many, count: one if count == 1 else many},  # we speak English
+    "inspect": {"cleandoc": _cleandoc},
+    "platform": {"system": lambda: os.uname().sysname},  # uuid asks, except on Windows and macOS
+}
+"""What the libraries ask of those modules in every run."""
 
 
 def _withdraw(name: str, stand_in: ModuleType) -> None:
