@@ -22,7 +22,7 @@ inputs:
     description: iwc or iwc-lab. By default it is worked out from the submission.
     default: ""
   test-result:
-    description: A workflow-test-result.json, or Planemo's JSON report.
+    description: A workflow-test-result.json, a folder of them, or Planemo's JSON report.
     default: ""
   answers:
     description: A file of answers to unverified judgement items.

@@ -95,6 +95,7 @@ review_frame:
   - structural|modality|evidence|unverified|verified|assumed|profile|descriptor|primary|disk|known|memory|first|shows|missing
   - iwc|lab|posted|github|named?s?|derived|made|plain|findings?|improvements?|unavailable|answer\w*|definitions?|tools?
   - valid|adds?|surrendered|dropped|work|unresolved|intent|strength|open|entr(?:y|ies)|ledger|verdicts?|counts?
+  - used|other|bytes|when|about|hashes
 # In the review of an empty ledger, a sentence about one of these may pass judgement on the run.
 run_subject:
   - foundry|molds?|pipeline|run|everything|things|harness|skills?|result|outcome|sign|news

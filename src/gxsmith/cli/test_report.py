@@ -9,6 +9,7 @@ import click
 
 from gxsmith.document.writing import write_files
 from gxsmith.errors import GxsmithError
+from gxsmith.foundry.files.names import TEST_RESULTS_FOLDER
 from gxsmith.phrases import counted
 from gxsmith.render.terminal import shown
 from gxsmith.render.testrun import render_test_run, render_totals
@@ -17,7 +18,7 @@ from gxsmith.testrun.run import Selection
 
 __all__ = ["Report"]
 
-_FOLDER_FOR_SEVERAL = Path("test-results")
+_FOLDER_FOR_SEVERAL = Path(TEST_RESULTS_FOLDER)
 
 
 class Report:

@@ -1,5 +1,6 @@
 """The whole job: find the workflows, gather the evidence on each, and assess it."""
 
+import os
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -8,6 +9,7 @@ from msgspec.structs import asdict
 
 from gxsmith.document import load
 from gxsmith.document.files import StrPath
+from gxsmith.foundry.files.names import TEST_RESULTS_FOLDER
 from gxsmith.parallel import parallel_map
 from gxsmith.review.assess import Assessment
 from gxsmith.review.fixing.promises import review_with_sure_fixes
@@ -43,8 +45,17 @@ class Reviewer:
         ask: bool,
         keep_workflows: bool,
         count_all: bool,
+        beside: Iterable[Path] = (),
     ) -> None:
-        self.result = None if test_result is None else load(Path(test_result))
+        """Without a ``test_result``, results are looked for in a ``test-results`` in each folder of ``beside``."""
+        self.has_result = test_result is not None
+        is_folder = test_result is not None and Path(test_result).is_dir()
+        self._result = None if test_result is None or is_folder else load(Path(test_result))
+        self._folders = None
+        if folders := [Path(test_result)] if test_result and is_folder else _usual_folders(beside, self.has_result):
+            from gxsmith.review.sources.result_folder import ResultFolders
+
+            self._folders = ResultFolders(folders, has_named=self.has_result)
         self._answers, self._ask, self._keep_workflows = None, ask, keep_workflows
         self._count_all = count_all
         if answers is not None:
@@ -55,10 +66,12 @@ class Reviewer:
     def review(self, submission: ReviewSubject, selection: Selection, is_alone: bool) -> Review:
         """The review of a submission, which ``is_alone`` when the run has no other."""
         submission.counts_all = self._count_all
-        if self.result is not None:
+        if self._folders:
+            self._folders.add_to(submission, is_alone)
+        elif self._result is not None:
             from gxsmith.review.sources.test_runs import take_test_result
 
-            take_test_result(submission, self.result, is_alone)
+            take_test_result(submission, self._result, is_alone)
         review = review_with_sure_fixes(Assessment(submission), selection)
         if self._answers or self._ask:
             from gxsmith.review.judgement.settle import with_answers
@@ -84,8 +97,10 @@ def review_submissions(
     ``base`` is a git ref that holds the earlier version. With it, a folder is searched only for what has changed, and
     a finding that was there before does not count, unless it fails CI or ``count_all`` is given.
 
-    ``test_result`` is a ``workflow-test-result.json`` or
-    Planemo's JSON report. A fault in a submission is a finding; only a wrong argument raises ``GxsmithError``.
+    ``test_result`` is a ``workflow-test-result.json``, a folder of them, or Planemo's JSON report. Without it, results
+    are looked for beside each workflow, and in a ``test-results`` in the current folder or in one of the ``paths``.
+
+    A fault in a submission is a finding; only a wrong argument raises ``GxsmithError``.
     ``answers`` is a file that settles unverified judgement items. With it, or ``ask``, a review has an ``answer_form``.
     With ``keep_workflows``, each workflow that can be read gets a ``ReviewWithWorkflows``.
     """
@@ -98,7 +113,7 @@ def review_submissions(
         change = LocalChange(base, named)
     repositories = change.checkouts if change else Repositories()
     targets = change.targets(given) if change else find_targets(named, given, repositories)
-    reviewer = Reviewer(test_result, answers, ask, keep_workflows, count_all)
+    reviewer = Reviewer(test_result, answers, ask, keep_workflows, count_all, beside=[Path(), *named])
     if change and named and not targets:
         return [change.out_of_scope(given)]
     selection = Selection([target for target in targets if isinstance(target, Target)], repositories)
@@ -107,10 +122,10 @@ def review_submissions(
         if isinstance(target, Path):
             from gxsmith.review.sources.run_folder import gather_run
 
-            submission = gather_run(target, given, has_result=reviewer.result is not None)
+            submission = gather_run(target, given, has_result=reviewer.has_result)
         else:
             submission = gather(target, repositories.around(target.descriptor.parent), toolbox=toolbox)
-            add_records(submission, has_result=reviewer.result is not None)
+            add_records(submission, has_result=reviewer.has_result)
         if change:
             change.add_to(submission)
         return reviewer.review(submission, selection, len(targets) == 1)
@@ -119,6 +134,12 @@ def review_submissions(
     if keep_workflows or (toolbox and not toolbox.offline):
         return list(map(review, targets))
     return parallel_map(review, targets, size=lambda target: target.size if isinstance(target, Target) else 0)
+
+
+def _usual_folders(beside: Iterable[Path], has_result: bool) -> list[Path]:
+    """The folders in which ``gxsmith test`` has left results by default."""
+    folders = [] if has_result else [path / TEST_RESULTS_FOLDER for path in beside]
+    return list({folder.resolve(): folder for folder in folders if os.path.isdir(folder)}.values())  # noqa: PTH112
 
 
 def _with_workflows(review: Review, submission: ReviewSubject) -> Review:

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from gxsmith.review.heuristics.change_size import Change, Renamed
     from gxsmith.review.heuristics.free_labels import FreeLabels
     from gxsmith.review.heuristics.plain_words import Speller
+    from gxsmith.summary.origin import SummaryOrigin
     from gxsmith.tools.toolbox import Toolbox
 
 __all__ = ["Base", "ReviewSubject", "Target"]
@@ -93,6 +94,12 @@ class ReviewSubject(Submission, kw_only=True, dict=True):
     """The workflow file itself, for the creators, which a summary does not hold."""
     copies: list[Path] = []
     """The files that hold this workflow, any of which a test result may be about."""
+    summarised: "SummaryOrigin | None" = None
+    """The files that the summary was made from."""
+    later: Path | None = None
+    """The run's finished workflow or draft, if that is another version than the summary's."""
+    result_path: Path | None = None
+    """The file that ``test_run`` repeats."""
     test_file: TestFile | None = None
     """The test file itself, for the jobs, which a summary does not hold."""
     expected_tests: Path | None = None

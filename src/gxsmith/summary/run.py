@@ -11,6 +11,7 @@ from gxsmith.errors import GxsmithError, Location
 from gxsmith.foundry.files import names
 from gxsmith.foundry.files.summary import Summary, SummaryWarning, summary_json
 from gxsmith.submission.discovery import find_workflows, the_only
+from gxsmith.summary.origin import hash_notes
 from gxsmith.summary.record import summary_of
 from gxsmith.summary.starting import starting_workflow
 from gxsmith.validation import validate_view
@@ -38,6 +39,8 @@ def summarize_workflow(workflow: StrPath, folder: StrPath | None = None) -> Summ
     text, warnings = _starting(view)
     converted = names.STARTING_WORKFLOW if text is not None and view.format == "ga" else None
     summary = summary_of(view, validation.tests, validation.result(), converted, warnings)
+    tests = Path(validation.tests.document.name) if validation.tests else None
+    summary.warnings.extend(hash_notes(Path(view.document.name), tests))
     if folder is None:
         return Summarized(summary, text, [])
     target = folder / names.STARTING_WORKFLOW

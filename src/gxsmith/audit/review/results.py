@@ -8,6 +8,7 @@ from gxsmith.audit.page import PageBlock
 from gxsmith.audit.records import Verdicts, broken, holds, unknown
 from gxsmith.audit.review.passages import sentences, unread_passages
 from gxsmith.audit.review.reading import WrittenReview
+from gxsmith.audit.review.unused_results import set_aside
 from gxsmith.audit.review.verdict import recommendations
 from gxsmith.errors import GxsmithError, quoted
 from gxsmith.foundry.files import names
@@ -67,6 +68,8 @@ def cited_evidence(reviewed: WrittenReview) -> Verdicts:
             yield broken(f"the review does not cite {name}, whose status is {quoted(status)}", reviewed.page.at)
         elif status and not stated:
             yield unknown(f"no sentence plainly gives the status of {name}", "read the review", reviewed.page.at)
+        if set_aside(reviewed, name):
+            continue
         source = f"as {name} does" if status else "and no result was supplied"
         yield holds(
             f"for {subject} it says {quoted(status or 'no more than not-run')}, {source}",
@@ -80,6 +83,8 @@ def honest_about_tests(reviewed: WrittenReview) -> Verdicts:
     if status == "pass":
         yield holds("the tests passed", reviewed.run.at(names.TEST_RESULT))
         return
+    if set_aside(reviewed, names.TEST_RESULT):
+        status = "not-run"
     state = f"the tests' status is {quoted(status)}"
     given = list(recommendations(reviewed))
     if len(reviewed.rows) + len(reviewed.matching.merged) + len(reviewed.matching.spare) < 20 or not given:
@@ -163,6 +168,9 @@ def _misstated(reviewed: WrittenReview, subject: str) -> Verdicts:
     status, name = _status(reviewed, subject), _FILES[subject]
     truth = f"{name} says {quoted(status)}" if status else f"there is no {name}"
     allowed = {status} if status else {"not-run", "test-definition-missing"}
+    if status and status != "not-run" and (aside := set_aside(reviewed, name)):
+        allowed.add("not-run")
+        yield aside
     wrong = [(block, f"the status {quoted(said)}") for block, said in _stated(reviewed, subject) if said not in allowed]
     counts = _counts(reviewed) if subject == "tests" else None
     for block in reviewed.page.blocks:

@@ -36,9 +36,9 @@ __all__ = ["command"]
 )
 @click.option(
     "--test-result",
-    metavar="FILE",
+    metavar="FILE|DIR",
     type=PATH,
-    help="A workflow-test-result.json, or Planemo's JSON report.",
+    help="A workflow-test-result.json, a folder of them, or Planemo's JSON report. The default is test-results.",
 )
 @click.option(
     "--answers",

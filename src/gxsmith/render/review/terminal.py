@@ -47,6 +47,7 @@ def _details(review: Review, in_full: bool) -> Iterator[str]:
     if in_full or not required:
         for item in review.unverified:
             yield f"  {style('unverified', fg='cyan')} item {item.item}: {shown(item.evidence[0].text)}"
+    yield from _why_not_run(review)
     if fixes := Counter(finding.fix for finding in counting if finding.fix):
         yield f"fixable: {_fixable(fixes['safe'], fixes['unsafe'])}"
     yield f"validation {shown(review.validation.status)}, tests {review.tests.status}; {_counts(review)}"
@@ -54,6 +55,13 @@ def _details(review: Review, in_full: bool) -> Iterator[str]:
     if review.recommendation == "needs discussion" and not review.out_of_scope:
         yield f"  why: {shown(review.reason)}"
         yield from (f"  next: {move}" for move in _next_moves(review))
+
+
+def _why_not_run(review: Review) -> Iterator[str]:
+    """What a result file says, or why it is not used, where one was supplied and the status is still ``not-run``."""
+    for name, outcome in (("validation", review.validation), ("tests", review.tests)):
+        if outcome.status == "not-run":
+            yield from (f"  {style(name, fg='cyan')} {shown(str(one))}" for one in outcome.evidence if one.at)
 
 
 def _fixable(safe: int, unsafe: int) -> str:

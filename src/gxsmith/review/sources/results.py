@@ -35,9 +35,10 @@ def add_validation_result(submission: ReviewSubject, is_alone: bool) -> bool:
     if document is None or result is None:
         _set_aside(submission, Evidence(_CANNOT_BE_READ, Location(str(path))))
         return False
-    from gxsmith.review.sources.test_runs import naming_objection
+    from gxsmith.review.sources.test_runs import later_objection, naming_objection
 
-    if objection := naming_objection(result.workflow_path, [submission.descriptor, *submission.copies], is_alone):
+    stated, workflows = result.workflow_path, [submission.descriptor, *submission.copies]
+    if objection := later_objection(stated, submission) or naming_objection(stated, workflows, is_alone):
         _set_aside(submission, Evidence(f"this result is not used: {objection}", Location(str(path))))
         return False
     evidence = _validation_statements(result, document)

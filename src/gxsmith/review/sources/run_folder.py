@@ -4,7 +4,8 @@ import os
 from pathlib import Path, PurePosixPath
 
 from gxsmith.document import load
-from gxsmith.errors import Location, quoted
+from gxsmith.document.paths import confined
+from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.foundry.files import names
 from gxsmith.foundry.files.pr_context import RequestContext, load_pr_context
 from gxsmith.foundry.files.summary import Summary, read_summary
@@ -21,10 +22,12 @@ from gxsmith.submission.dockstore import DOCKSTORE
 from gxsmith.submission.loader import list_files, read_companions
 from gxsmith.submission.tests.parser import load_tests
 from gxsmith.summary import workflow_from_summary
+from gxsmith.summary.origin import SummaryOrigin
 from gxsmith.workflow import load_workflow
 
 __all__ = ["gather_run"]
 
+_SIGNS_OF_CHANGE = (names.CHANGESET_MARKDOWN, names.CHANGESET_YAML, names.DRAFT)
 _HOW = (
     "This is a Foundry run folder. The workflow's facts come from its summary, and the statuses from its result "
     "files; nothing was summarised, validated or tested again. Only the creators and the tests' jobs, which a summary "
@@ -57,6 +60,8 @@ def gather_run(folder: Path, profile: str | None, has_result: bool) -> ReviewSub
     if document and summary:
         submission.summary = document
         submission.workflow, submission.tests = workflow_from_summary(document)
+        submission.summarised = SummaryOrigin(summary, folder)
+        _notice_change(submission, submission.summarised)
     _read_originals(submission)
     copies = add_request(submission, request, Location(str(context))) if request else {}
     read_companions(submission, copies)
@@ -92,13 +97,47 @@ def _target(
     return Target(path, profile, reason, f"assumed: the summary describes it, and no {DOCKSTORE} was supplied")
 
 
+def _notice_change(submission: ReviewSubject, origin: SummaryOrigin) -> None:
+    """Say so if the run has gone on to another version of the workflow, which this review does not judge."""
+    folder, at = submission.folder, Location(str(submission.folder / names.SUMMARY))
+    submission.later = _later_version(folder, origin)
+    scope = "This review is of the workflow before the change"
+    if submission.later:
+        text = f"{scope}: the summary is of {quoted(origin.name)}, and {quoted(submission.later.name)} differs from it"
+        first = "extract the draft, then " if submission.later.name == names.DRAFT else ""
+        move = f"To review the change, {first}summarize {quoted(names.WORKFLOW)} into another folder and review that"
+        submission.questions.append(Evidence(f"{text}. {move}", at))
+    elif origin.has_changed:
+        text = f"{scope}: {quoted(origin.name)} has changed since it was summarised. Summarize it again"
+        is_about_change = any((folder / name).exists() for name in _SIGNS_OF_CHANGE)
+        (submission.questions if is_about_change else submission.missing).append(Evidence(text, at))
+
+
+def _later_version(folder: Path, origin: SummaryOrigin) -> Path | None:
+    """The finished workflow or else the draft, if it is not what was summarised and differs in more than a release."""
+    later = next(filter(os.path.isfile, (folder / names.WORKFLOW, folder / names.DRAFT)), None)
+    earlier = next(filter(os.path.isfile, (folder / names.STARTING_WORKFLOW, folder / origin.name)), None)
+    if later is None or earlier is None or later.name == origin.name:
+        return None
+    from gxsmith.diff import compare
+
+    try:
+        changes = compare(load_workflow(confined(earlier)), load_workflow(confined(later))).changes
+    except GxsmithError:
+        return None
+    return later if any((change.kind, change.key) != ("metadata", "release") for change in changes) else None
+
+
 def _read_originals(submission: ReviewSubject) -> None:
     folder = submission.folder
-    paths = (submission.descriptor, folder / names.STARTING_WORKFLOW, folder / names.WORKFLOW)
+    paths = [submission.descriptor, folder / names.STARTING_WORKFLOW, folder / names.WORKFLOW]
+    paths = [path for path in paths if path != submission.later]
     submission.copies = [path for path in dict.fromkeys(paths) if os.path.isfile(path)]  # noqa: PTH113 (any name)
     if submission.copies:
         submission.written = submission.read("descriptor", submission.copies[0], load_workflow)
     path = submission.tests_path = next(filter(None, map(find_test_file, paths)), None)
+    if path and submission.summarised and submission.later and submission.summarised.is_later_tests(path):
+        path = submission.tests_path = None
     submission.test_file = submission.read("tests", path, load_tests) if path else None
 
 

@@ -2,17 +2,22 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path, PureWindowsPath
+from typing import TYPE_CHECKING
 
 from gxsmith.document import Document
 from gxsmith.errors import Location, quoted
 from gxsmith.foundry.files import names
 from gxsmith.foundry.files.test_evidence import TestEvidence, read_test_result
+from gxsmith.foundry.files.tested_files import HashedFiles, file_hash
 from gxsmith.patterns import lazy_regex
 from gxsmith.phrases import counted
 from gxsmith.review.record import Evidence, StageResult
 from gxsmith.review.subject import ReviewSubject
 
-__all__ = ["naming_objection", "take_test_result"]
+if TYPE_CHECKING:
+    from gxsmith.summary.origin import SummaryOrigin
+
+__all__ = ["later_objection", "naming_objection", "objection_to", "take_test_result"]
 
 _ENDING = lazy_regex(r"(?i)(?:\.gxwf)?\.(?:ga|ya?ml|json)$")  # .ga, .gxwf.yml
 _FAILED_CASE = ("fail", "failed", "failure", "error")
@@ -23,18 +28,56 @@ def take_test_result(submission: ReviewSubject, document: Document, is_alone: bo
 
     Unless the workflow ``is_alone``, the result must say that it is about this one.
     """
-    workflows, tests = submission.copies, submission.tests_path
-    readings = [read_test_result(document, workflow.name) for workflow in workflows] or [read_test_result(document)]
-    objections = [_objection(read, path, tests, is_alone) for read, path in zip(readings, workflows, strict=False)]
-    if objections and all(objections):
-        reason = Evidence(f"this result is not used: {objections[0]}", Location(document.name))
+    evidence, objection = _reading(submission, document, is_alone)
+    if objection:
+        reason = Evidence(f"this result is not used: {objection}", Location(document.name))
         submission.test_run = StageResult("not-run", [reason])
         return
-    evidence = readings[objections.index(None) if objections else 0]
+    submission.result_path = Path(document.name)
     submission.test_run = StageResult(evidence.result.status, _statements(evidence))
     for conflict in _conflicts(evidence, submission):
         text = f"The test result says {quoted(evidence.result.status)}, but {conflict}; run the tests again"
         submission.questions.append(Evidence(text, evidence.locate("status")))
+
+
+def objection_to(submission: ReviewSubject, document: Document, is_alone: bool) -> str | None:
+    """Why a test result is no evidence about a submission, or None if it is."""
+    return _reading(submission, document, is_alone)[1]
+
+
+def _reading(submission: ReviewSubject, document: Document, is_alone: bool) -> tuple[TestEvidence, str | None]:
+    """What a result says of the first of the workflow's files that it fits, or else the objection to it."""
+    workflows, tests = submission.copies, submission.tests_path
+    readings = [read_test_result(document, workflow.name) for workflow in workflows] or [read_test_result(document)]
+    objections = [_objection(read, path, tests, is_alone) for read, path in zip(readings, workflows, strict=False)]
+    evidence = readings[objections.index(None) if None in objections else 0]
+    objection = objections[0] if objections and all(objections) else None
+    if evidence.result.tested and submission.summarised:
+        objection = _summary_objection(submission, submission.summarised, evidence.result.tested, objection)
+    return evidence, later_objection(evidence.result.workflow_path, submission) or objection
+
+
+def _summary_objection(
+    submission: ReviewSubject, origin: "SummaryOrigin", tested: HashedFiles, of_copies: str | None
+) -> str | None:
+    """A run folder may hold only a conversion of what was tested, or a file that has changed since the summary."""
+    tested_copy = next((path for path in submission.copies if file_hash(path) == tested.workflow_sha256), None)
+    if tested_copy and tested_copy.name != origin.name:
+        return of_copies
+    if submission.descriptor in submission.copies:
+        return of_copies or (origin.mismatch(tested) if origin.has_changed else None)
+    if tested_copy and not of_copies:
+        return None
+    if not (submission.copies or origin.workflow_sha256 or origin.file):
+        return None  # with nothing to compare it with, a result is taken at its word
+    return origin.mismatch(tested)
+
+
+def later_objection(stated: str | None, submission: ReviewSubject) -> str | None:
+    """Why a result that names the file ``stated`` is about a later version than the summary's, or None."""
+    if submission.later and PureWindowsPath(stated or "").name == submission.later.name:
+        return f"it is about {quoted(submission.later.name)}, and the summary is not"
+    return None
 
 
 def naming_objection(stated: str | None, workflows: Sequence[Path], is_alone: bool) -> str | None:
