@@ -4,7 +4,14 @@ import pytest
 import yaml
 
 from gxsmith.audit import audit_run
-from gxsmith.foundry.files.names import CHANGESET_MARKDOWN, DRAFT, STARTING_WORKFLOW, SUMMARY, TEST_PLAN
+from gxsmith.foundry.files.names import (
+    CHANGESET_MARKDOWN,
+    CHANGESET_QUESTIONS,
+    DRAFT,
+    STARTING_WORKFLOW,
+    SUMMARY,
+    TEST_PLAN,
+)
 from gxsmith.foundry.files.names import REQUIREMENTS_LEDGER as LEDGER
 from gxsmith.testplan.run import plan_tests
 from gxsmith.workflow import load_workflow
@@ -229,3 +236,79 @@ def test_words_that_only_resemble_a_withdrawal_or_an_entry_fail_nothing(tmp_path
 def test_a_note_on_an_outputs_content_does_not_say_that_the_output_is_gone(tmp_path):
     entry = (*ENTRIES[0][:3], "`Top species` no longer contains `wren`.")
     assert "still has" not in evidence("apply", drafted(tmp_path, markdown(entries=[entry]), [STRICTER]))
+
+
+def foundry_entry(settings, intent="The first rows are noise."):
+    head = "# Change-set\n\n## Edits (ordered)\n\n### 1. change-parameter \u2014 anchor `Drop empty counts` (Filter1)\n"
+    return f"{head}- tool_state {settings}\n- Intent: {intent}\n- Acceptance: `Top species` still has 3 lines.\n"
+
+
+HEADER = STRICTER | {"parameter": "header_lines", "value": 2}
+
+
+@pytest.mark.parametrize(
+    ("settings", "edits"),
+    [
+        ("key: `header_lines` = 2", [HEADER]),
+        ("key: `header_lines` = `2`.", [HEADER]),
+        ("key: `header_lines = 2`", [HEADER]),
+        ("key: `header_lines` = 2 (was 0)", [HEADER]),
+        ('key: `cond` = "c3>1"', [STRICTER]),
+        ("keys: `header_lines` = 2, `cond` = `c3>1`", [HEADER, STRICTER]),
+        ("keys:\n  - `header_lines` = 2\n  - `cond` = `c3>1`", [HEADER, STRICTER]),
+    ],
+)
+def test_a_value_may_stand_beside_its_key(tmp_path, settings, edits):
+    run = drafted(tmp_path, foundry_entry(settings), edits)
+    assert not_passing("apply", run) == {}
+    for index, edit in enumerate(edits):
+        others = edits[:index] + edits[index + 1 :]
+        wrong_drafts.draft(run, [*others, edit | {"value": 7 if edit is HEADER else "c3>7"}])
+        assert failing("apply", run)
+        wrong_drafts.draft(run, others)
+        assert not_passing("apply", run)
+
+
+@pytest.mark.parametrize(
+    ("settings", "intent"),
+    [
+        ("key: `header_lines` = 2 or 3", "The first rows are noise."),
+        ("key: `header_lines` = 2 times the present value", "The first rows are noise."),
+        ("key: `header_lines` = 2", "Only if the officer agrees."),
+        ("key: `header_lines` = 2", "Set it to 3."),
+        ("key: `header_lines` = 2", "It is to be left unchanged."),
+    ],
+)
+@pytest.mark.parametrize("value", [2, 3])
+def test_a_value_beside_its_key_that_other_words_qualify_is_left_to_a_judge(tmp_path, settings, intent, value):
+    run = drafted(tmp_path, foundry_entry(settings, intent), [HEADER | {"value": value}])
+    assert not_passing("apply", run) and not failing("apply", run)
+
+
+@pytest.mark.parametrize(("more", "passes"), [("", True), (" The user is of two minds.", False)])
+def test_a_new_steps_label_may_stand_in_its_anchor(tmp_path, more, passes):
+    entry = ("add-step", "new step `Peek`", f"Run `Head` on `Sighting table`.{more}", "It runs without error.")
+    edit = {"kind": "add-step", "label": "Peek", "tool": "Head", "in": {"input": "Sighting table"}}
+    assert (not_passing("apply", drafted(tmp_path, markdown(entries=[entry]), [edit])) == {}) == passes
+
+
+@pytest.mark.parametrize(
+    ("answer", "passes"),
+    [({}, True), ({"value": "c3>2"}, False), ({"decided_by": None}, False), ({"step": "Drop the header"}, False)],
+)
+def test_a_vague_entry_has_the_value_that_a_person_decided(tmp_path, answer, passes):
+    run = drafted(tmp_path, foundry_entry("key: `cond`", "Make it a bit stricter."), [STRICTER])
+    item = STRICTER | {"entry": 1, "decided_by": "Ada"} | answer
+    (run / CHANGESET_QUESTIONS).write_text(yaml.safe_dump({"edits": [item]}))
+    assert (not_passing("apply", run) == {}) == passes
+
+
+def test_the_text_report_quotes_a_passage_once(tmp_path, gxsmith):
+    run = drafted(tmp_path, foundry_entry("key: `cond`", "Make it a bit stricter."), [STRICTER])
+    text = gxsmith("audit", "apply", run).stdout
+    assert text.count("a bit stricter") == 1 and "as above: " in text and "3 unverified" in text
+
+
+def test_an_outputs_line_count_confirms_no_setting(tmp_path):
+    run = drafted(tmp_path, foundry_entry("key: `header_lines`", "Raise it."), [HEADER | {"value": 3}])
+    assert not_passing("apply", run)

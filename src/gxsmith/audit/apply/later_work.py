@@ -2,17 +2,21 @@
 
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from gxsmith.audit.records import AuditEvidence, unknown
 from gxsmith.audit.run import RunFolder
+from gxsmith.audit.values import alike
+from gxsmith.diff import Change
 from gxsmith.document import load
+from gxsmith.document.values import as_list
 from gxsmith.errors import GxsmithError
 from gxsmith.foundry.files import names
 from gxsmith.foundry.files.requirements import DRAFT_RESOLVE, RequirementsLedger
 from gxsmith.workflow import Step, Workflow, load_workflow
 from gxsmith.workflow.drafts import is_drafty
 
-__all__ = ["decided_entries", "resolved_steps", "tier_is_past"]
+__all__ = ["decided_entries", "is_as_decided", "resolved_steps", "tier_is_past"]
 
 
 def resolved_steps(run: RunFolder, source: Path, draft: Workflow) -> set[Step]:
@@ -38,16 +42,31 @@ def tier_is_past(title: str, step: Step) -> AuditEvidence:
     return unknown(message, "audit the draft as `apply` writes it", step.location)
 
 
-def decided_entries(run: RunFolder) -> set[int]:
-    """The numbers of the Markdown entries for which a person has chosen something in the question file."""
+def decided_entries(run: RunFolder) -> dict[int, list[dict[str, Any]]]:
+    """The items of the question file in which a person has chosen something, by their Markdown entry's number."""
     path = run.find(names.CHANGESET_QUESTIONS)
     items = None
     with suppress(GxsmithError):
         items = load(path).get(("edits",)) if path else None
     if not isinstance(items, list):
-        return set()
-    decided = [item.get("entry") for item in items if isinstance(item, dict) and item.get("decided_by")]
-    return {number for number in decided if isinstance(number, int)}
+        return {}
+    decided: dict[int, list[dict[str, Any]]] = {}
+    for item in items:
+        if isinstance(item, dict) and item.get("decided_by") and isinstance(item.get("entry"), int):
+            decided.setdefault(item["entry"], []).append(item)
+    return decided
+
+
+def is_as_decided(item: dict[str, Any], change: Change) -> bool:
+    """Whether a difference is the value, of the same parameter or input, that an item of the question file gives."""
+    step = change.before
+    if not isinstance(step, Step) or item.get("kind") != "change-parameter" or "value" not in item:
+        return False
+    if change.kind == "parameter":
+        named, is_key = item.get("step"), item.get("parameter") == change.key
+    else:
+        named, is_key = item.get("input"), (change.kind, change.key) == ("input-definition", "default")
+    return is_key and as_list(named)[-1:] == [step.short_name] and alike(item["value"], change.new)
 
 
 def _tool_of(step: Step) -> tuple[str | None, ...]:

@@ -13,7 +13,17 @@ from gxsmith.errors import quoted
 from gxsmith.patterns import lazy_regex
 from gxsmith.workflow.state import ABSENT, TRUTH
 
-__all__ = ["Support", "Value", "confirmed", "contradicted", "is_settled", "plausible", "support_for", "values_in"]
+__all__ = [
+    "Support",
+    "Value",
+    "confirmed",
+    "contradicted",
+    "is_settled",
+    "may_spell",
+    "plausible",
+    "support_for",
+    "values_in",
+]
 
 _VALUE = lazy_regex(
     r"""
@@ -120,7 +130,8 @@ def support_for(entry: ProseEntry, old: Any, new: Any, names: Collection[str], t
         if is_exact and is_single and is_settled(entry, stands[0].text, bool(agreed)):
             return confirmed()
         return plausible(f"{quoted(new)} stands in it, among words that may qualify it")
-    if not others and any(each.equals(new) for each in accepted) and is_settled(entry, "", True):
+    is_noted = any(each.equals(new) and not each.has_unit for each in accepted)  # "has 3 lines" is no setting
+    if not others and is_noted and is_settled(entry, "", True):
         return confirmed() if all(each.equals(new) or each.text in names for each in accepted) else plausible("")
     asked = [each for each in agreed if each.role == "new" or not targets] or targets
     if not asked and entry.kind == "relabel":
@@ -134,13 +145,18 @@ def support_for(entry: ProseEntry, old: Any, new: Any, names: Collection[str], t
     return plausible(f"the audit cannot tell whether it asks for {quoted(new)}")
 
 
+def may_spell(asked: Value, new: Any) -> bool:
+    """Whether a value in an entry is the draft's, or may be that in other words or on another scale."""
+    if asked.equals(new) or asked.resembles(new) or _is_rescaled(asked, new):
+        return True
+    if str(new).lower() in TRUTH and asked.text.lower() not in TRUTH:
+        return True
+    return bool(_NUMERAL.fullmatch(str(new)) and not _NUMERAL.fullmatch(asked.text))
+
+
 def _rules_out(asked: Value, new: Any, text: Text, is_agreed: bool, accepted: list[Value]) -> bool:
     """Whether the one value that an entry asks for certainly is not the draft's."""
-    if asked.equals(new) or asked.resembles(new) or any(each.equals(new) for each in accepted):
-        return False
-    if str(new).lower() in TRUTH and asked.text.lower() not in TRUTH:
-        return False
-    if _is_rescaled(asked, new) or (_NUMERAL.fullmatch(str(new)) and not _NUMERAL.fullmatch(asked.text)):
+    if may_spell(asked, new) or any(each.equals(new) for each in accepted):
         return False
     is_relative = any(clause.says("relative") for clause in text.clauses if asked.text in clause.source)
     return is_agreed or not (is_relative or asked.has_unit or text.narration.says("hedge"))
@@ -170,4 +186,5 @@ def is_settled(entry: ProseEntry, word: str, is_accepted: bool) -> bool:
     sentences = re.split(r"(?<=[.!?])\s+(?=[A-Z])", entry.intent.masked)
     last = entry.intent.plain[-len(sentences[-1]) :]
     is_last = word in last or word in last.replace(",", "")
+    is_last = is_last or (len(sentences) == 1 and entry.anchor.has(word) and not entry.anchor.says("hedge"))
     return is_last and not entry.intent.says("hedge") and not entry.expects_no_change

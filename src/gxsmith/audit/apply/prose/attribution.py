@@ -8,13 +8,13 @@ from msgspec import Struct
 
 from gxsmith.audit.apply.consequences import cause_of, switch_of
 from gxsmith.audit.apply.differences import tie_unlabelled
-from gxsmith.audit.apply.later_work import decided_entries, resolved_steps
+from gxsmith.audit.apply.later_work import decided_entries, is_as_decided, resolved_steps
 from gxsmith.audit.apply.ledger import LedgerEntry, read_ledger
 from gxsmith.audit.apply.prose.support import support
 from gxsmith.audit.claims import mentions
 from gxsmith.audit.prose.entries import ProseEntry, read_entries
 from gxsmith.audit.prose.names import PartNames
-from gxsmith.audit.prose.values import Support, plausible
+from gxsmith.audit.prose.values import Support, confirmed, plausible
 from gxsmith.audit.run import RunFolder
 from gxsmith.diff import Change, compare
 from gxsmith.errors import Location
@@ -138,6 +138,9 @@ class Attribution:
             found = None if is_heading else support(entry, change, self.names, self.resolved)
             if found is None:
                 continue
+            is_decided = any(is_as_decided(item, change) for item in self._decided.get(entry.number, ()))
+            if found.level == "plausible" and is_decided and entry.standing == "in force":
+                found = confirmed()
             if found.level == "contradicted" and entry.standing == "in doubt":
                 found = plausible("it is not sure to be in force")
             if found.level == "contradicted" and entry.number in self._decided:

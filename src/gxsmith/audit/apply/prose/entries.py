@@ -1,11 +1,12 @@
 """Whether each entry has its difference in the draft, whole, or else an entry in the ledger."""
 
 from gxsmith.audit.apply.prose.acceptance import acceptance_faults
+from gxsmith.audit.apply.prose.assignments import assignments
 from gxsmith.audit.apply.prose.attribution import Attribution, Claim, Rank
 from gxsmith.audit.apply.prose.plans import setting_in_plan
 from gxsmith.audit.prose.entries import ProseEntry
 from gxsmith.audit.prose.names import keys_in, names_of
-from gxsmith.audit.prose.values import values_in
+from gxsmith.audit.prose.values import Value, values_in
 from gxsmith.audit.records import Verdicts, broken, unknown
 from gxsmith.audit.values import keys_of, leaf_of
 from gxsmith.diff import Change
@@ -59,8 +60,7 @@ def _names_what_is_absent(attribution: Attribution, entry: ProseEntry) -> bool:
 def _doubt(attribution: Attribution, entry: ProseEntry, contested: list[Claim]) -> str:
     """Why an entry with no difference is not certain to be dropped, or the empty text."""
     note = entry.acceptance.without("negation", "keeping")
-    asked = [each for each in values_in(entry.intent) if each.role == "new"]
-    is_accepted = any(one.equals(other.text) for one in asked for other in values_in(note))
+    is_accepted = any(one.equals(other.text) for one in _new_values(entry) for other in values_in(note))
     if entry.standing != "in force" or not entry.has_known_place:
         return "it may not be in force"
     if not entry.kinds:
@@ -82,6 +82,11 @@ def _doubt(attribution: Attribution, entry: ProseEntry, contested: list[Claim]) 
     return ""
 
 
+def _new_values(entry: ProseEntry) -> list[Value]:
+    """The values that the intent asks for, and those that the anchor assigns."""
+    return [each for each in (*values_in(entry.intent), *(one for _, one in assignments(entry))) if each.role == "new"]
+
+
 def _is_merged(claim: Claim) -> bool:
     """Whether an entry has the very value that another entry surely asks for."""
     return any(each.equals(claim.change.new) for each in values_in(claim.entry.intent))
@@ -91,7 +96,7 @@ def _is_already_so(attribution: Attribution, entry: ProseEntry) -> bool:
     for _, step in attribution.anchored_steps(entry):
         present = [lookup(step.state, route_of(step.state, key)) for key in keys_in(entry.anchor, keys_of(step))]
         present += [step.definition.get("default", ABSENT), step.annotation or ABSENT]
-        targets = [each for each in values_in(entry.intent) if each.role == "new"]
+        targets = _new_values(entry)
         if targets and all(any(each.equals(value) for value in present) for each in targets):
             return True
     shown = {output.label for output in attribution.input.outputs}

@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from gxsmith.audit.apply.prose.assignments import assigned_support
 from gxsmith.audit.apply.prose.inputs import input_definition, new_input
 from gxsmith.audit.apply.prose.subject import EntryAndChange
 from gxsmith.audit.apply.prose.wiring import new_output, new_step, new_tool, source_support
@@ -87,7 +88,9 @@ def _parameter(subject: EntryAndChange) -> Support | None:
         return _unnamed_key(subject, anchored | spoken, has_value)
     text = entry.intent if len(anchored | spoken) == 1 else _clauses_about(entry.request, change.key)
     found = support_for(entry, change.old, change.new, subject.names_in_entry(keys), text)
-    if found.level == "plausible" and _is_switched(entry, change.new):
+    if assigned := assigned_support(entry, change, keys, subject.names_in_entry(keys)):
+        found, text = assigned, Text(f"`{change.key}`")
+    elif found.level == "plausible" and _is_switched(entry, change.new):
         found = confirmed()
     if len(anchored | spoken) > 1 and found.level == "contradicted" and not _is_only_key(text, anchored | spoken):
         return plausible("it gives values for several keys")
