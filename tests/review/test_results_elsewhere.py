@@ -56,6 +56,16 @@ def test_a_run_takes_the_result_of_the_file_that_was_summarised(run, then):
     assert not_passing("review", RUN, [*GXSMITH, "review", "."]) == {}
 
 
+def test_a_run_that_holds_the_workflows_bytes_and_not_its_tests(gxsmith, examples):
+    workflow = examples / "top-species-lab" / "top-species.gxwf.yml"
+    gxsmith("summarize", workflow, "-o", "first")
+    shutil.copy(Path("first", names.STARTING_WORKFLOW), workflow := WORKFLOW.with_suffix(".yml"))
+    gxsmith("summarize", workflow, "-o", RUN)
+    record_result(workflow, RUN)
+    assert (RUN / names.STARTING_WORKFLOW).read_text() == workflow.read_text()
+    assert review_of(RUN).tests.status == "pass"
+
+
 @pytest.mark.parametrize("is_at_hand", [True, False])
 def test_a_result_for_a_later_version_is_set_aside_with_the_reason(run, gxsmith, is_at_hand):
     touch(WORKFLOW)

@@ -136,7 +136,7 @@ def _read_originals(submission: ReviewSubject) -> None:
     if submission.copies:
         submission.written = submission.read("descriptor", submission.copies[0], load_workflow)
     path = submission.tests_path = next(filter(None, map(find_test_file, paths)), None)
-    if path and submission.summarised and submission.later and submission.summarised.is_later_tests(path):
+    if path and submission.later and submission.summarised and submission.summarised.is_later_tests(path):
         path = submission.tests_path = None
     submission.test_file = submission.read("tests", path, load_tests) if path else None
 

@@ -61,13 +61,11 @@ def _summary_objection(
     submission: ReviewSubject, origin: "SummaryOrigin", tested: HashedFiles, of_copies: str | None
 ) -> str | None:
     """A run folder may hold only a conversion of what was tested, or a file that has changed since the summary."""
-    tested_copy = next((path for path in submission.copies if file_hash(path) == tested.workflow_sha256), None)
-    if tested_copy and tested_copy.name != origin.name:
-        return of_copies
     if submission.descriptor in submission.copies:
         return of_copies or (origin.mismatch(tested) if origin.has_changed else None)
-    if tested_copy and not of_copies:
-        return None
+    is_of_copy = any(file_hash(path) == tested.workflow_sha256 for path in submission.copies)
+    if is_of_copy and (submission.tests_path or not of_copies):
+        return of_copies
     if not (submission.copies or origin.workflow_sha256 or origin.file):
         return None  # with nothing to compare it with, a result is taken at its word
     return origin.mismatch(tested)
