@@ -167,3 +167,62 @@ def test_a_default_that_no_test_sees_gets_a_case_although_the_results_stay(tmp_p
 def test_a_very_long_note_is_left_whole(tmp_path):
     result = noted(tmp_path, "`Top rows` changes, and " * 500)
     assert (result.texts, len(left(result.plan))) == ({}, 1)
+
+
+RECORDED = MEADOW_TESTS.replace("has_n_lines:", "has_n_lines: # gxsmith: fixture-derived")
+OTHER_SORT = SORT | {"value": "3"}
+
+
+def two_notes(folder, first, second, tests=MEADOW_TESTS):
+    edits = SORT | {"acceptance": first}, OTHER_SORT | {"acceptance": second}
+    return carried(write_meadow(folder, tests), *edits, name="c.md")
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        {"acceptance": "`Top rows` has 3 lines."},
+        {"acceptance": "`Top rows` still has 3 lines."},
+        {"expect": [{"output": "Top rows", "that": "has_n_lines", "n": 3}]},
+    ],
+)
+def test_a_recorded_check_that_is_pinned_is_no_longer_a_recorded_one(tmp_path, said):
+    result = carried(write_meadow(tmp_path, RECORDED), SORT | said, name="c.md")
+    assert result.text == MEADOW_TESTS
+    assert ("Top rows", "has_n_lines", 3, "test-evidence") in intents(result.plan)
+
+
+@pytest.mark.parametrize("note", ["`Top rows` has at least 2 lines.", "`Top rows` is unchanged."])
+def test_a_recorded_check_whose_value_no_note_gives_keeps_its_mark(tmp_path, note):
+    assert noted(tmp_path, note, tests=RECORDED).text == RECORDED
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "words", "count"),
+    [
+        ("still has 3 lines", "changes", "has_n_lines (n 3) still holds; test 1 keeps that check", 3),
+        ("changes", "still has 3 lines", "has_n_lines (n 3) still holds; test 1 keeps that check", 3),
+        ("has 2 lines", "has 4 lines", "expects has_n_lines (n 4); test 1 has has_n_lines (n 4)", 4),
+        ("has 2 lines", "has 3 lines", "expects has_n_lines (n 3); test 1 has has_n_lines (n 3)", 3),
+        ("still has 3 lines", "has 2 lines", "expects has_n_lines (n 2); test 1 has has_n_lines (n 2)", 2),
+        ("is unchanged", "changes", "says that it stays the same", None),
+        ("is unchanged", "has 2 lines", "says that it stays the same", 2),
+        ("has 2 lines", "has 2 lines", None, 2),
+        ("has 2 lines", "changes", None, 2),
+        ("contains `wren`", "changes", None, None),
+    ],
+)
+def test_notes_that_disagree_are_reported(tmp_path, first, second, words, count):
+    result = two_notes(tmp_path, f"`Top rows` {first}.", f"`Top rows` {second}.")
+    found = [item["description"] for item in result.plan["unresolved"] if ", but edit" in item["description"]]
+    assert [words in text and text in result.notes for text in found] == ([True] if words else [])
+    assert result.data[0]["outputs"]["Top rows"]["asserts"].get("has_n_lines", {}).get("n") == count
+
+
+@pytest.mark.parametrize(
+    ("first", "named"), [("still has 3 lines", "edit 2 (change-parameter) says"), ("changes", "edits 1, 2 say that")]
+)
+def test_only_the_edits_that_give_no_value_are_named_for_it(tmp_path, first, named):
+    tests = MEADOW_TESTS if "still" in first else MEADOW_TESTS.replace("has_n_lines", "has_n_columns")
+    [omission] = two_notes(tmp_path, f"`Top rows` {first}.", "`Top rows` changes.", tests).plan["omissions"]
+    assert omission["reason"].startswith(named)

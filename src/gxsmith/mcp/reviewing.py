@@ -77,9 +77,7 @@ class ReviewTool(Call, kw_only=True):
     paths: Paths
     base: Annotated[str, Meta(description="The git branch, tag or commit that holds the earlier version.")] = ""
     all: Annotated[bool, Meta(description="With base, count the findings that were there before too.")] = False
-    test_result: Annotated[
-        str, Meta(description="A test result, a folder of them, or Planemo's JSON report.")
-    ] = ""
+    test_result: Annotated[str, Meta(description="A test result, a folder of them, or Planemo's JSON report.")] = ""
     profile: Profile = ""
     answers: Annotated[str, Meta(description="A file of answers to unverified judgement items.")] = ""
     answer_form: Annotated[bool, Meta(description="Also return the form for such a file.")] = False

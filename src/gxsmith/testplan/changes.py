@@ -5,13 +5,14 @@ from typing import Any, Literal
 from msgspec import Struct, field
 
 from gxsmith.edit.context import Outcome
+from gxsmith.submission.tests.marks import mark_at
 from gxsmith.submission.tests.parser import Case, Expectation
 from gxsmith.submission.tests.statements import Check, Statement
 from gxsmith.testplan.reach import Reached
 from gxsmith.testplan.shapes import Shape
 from gxsmith.workflow import Step
 
-__all__ = ["Addition", "CaseChange", "Revised", "name_edits"]
+__all__ = ["Addition", "CaseChange", "Revised", "Stated", "name_edits"]
 
 
 def name_edits(outcomes: list[Outcome]) -> str:
@@ -32,6 +33,13 @@ class Addition(Struct, eq=False):
     element: tuple[str, ...] = ()
     obstacle: str | None = None
     """Why it cannot be written into the test file."""
+    only_reaching: set[Outcome] = set()
+    """Those of ``outcomes`` that reach the output, and do not say that it is new or changes."""
+
+    @property
+    def claiming(self) -> list[Outcome]:
+        """The edits that ``cause`` is true of."""
+        return [outcome for outcome in self.outcomes if outcome not in self.only_reaching] or self.outcomes
 
     @property
     def address(self) -> tuple[str, tuple[str, ...], tuple[str, ...] | None]:
@@ -47,6 +55,15 @@ class Revised(Struct, frozen=True):
     statement: Statement | None = None
     words: str = ""
     """The words of an acceptance note that call for it."""
+
+
+class Stated(Struct, frozen=True):
+    """What an edit says will hold of an output: a value that it pins, or a check that it confirms."""
+
+    outcome: Outcome
+    label: str
+    element: tuple[str, ...]
+    statement: Statement
 
 
 class CaseChange(Struct, eq=False):
@@ -75,6 +92,9 @@ class CaseChange(Struct, eq=False):
     revised: dict[Check, Revised] = {}
     confirmed: set[Check] = set()
     """The checks that an edit says will hold."""
+    pinned: dict[Check, Outcome] = {}
+    """Those of them whose very value an edit gives. They are its author's from now on, and no longer recorded ones."""
+    stated: list[Stated] = []
     additions: list[Addition] = []
     reached: Reached = field(default_factory=Reached.nothing)
     """The edits that can change each output in this test."""
@@ -106,6 +126,30 @@ class CaseChange(Struct, eq=False):
             other for other in self.additions if other.label != addition.label or other.address != addition.address
         ]
         self.additions.append(addition)
+        if addition.statement:
+            self.stated.append(Stated(addition.outcomes[0], addition.label, addition.element, addition.statement))
+
+    def confirm(self, check: Check, label: str, outcome: Outcome) -> None:
+        """Keep a check because an edit says that it will hold."""
+        self.confirmed.add(check)
+        self.stated.append(Stated(outcome, label, check.expectation.path, check.statement))
+
+    def pin(self, check: Check, label: str, outcome: Outcome) -> None:
+        """Keep a check because an edit gives its value, whatever an earlier edit made of it."""
+        self.confirm(check, label, outcome)
+        self.pinned[check] = outcome
+        self.revised.pop(check, None)
+
+    def revise(self, check: Check, revised: Revised) -> None:
+        """Update or loosen a check."""
+        if revised.statement:
+            self.stated.append(Stated(revised.outcome, revised.label, check.expectation.path, revised.statement))
+        self.revised[check] = revised
+
+    @property
+    def newly_pinned(self) -> list[Check]:
+        """The pinned checks that stay as they are, and lose the mark by which recording would replace them."""
+        return [check for check in self.pinned if check not in self.revised and mark_at(check.place)]
 
     def at_risk(self, label: str) -> list[Check]:
         """The checks of a reached output that are kept as they are."""

@@ -25,16 +25,16 @@ class Coverage:
         self.tested = reach.labelled(change.outputs)
         self.revised = reach.labelled(revised.label for revised in change.revised.values())
 
-    def share(self, outcome: Outcome, outputs: OutputSet) -> bool:
-        """Let the first new check of any of the outputs serve one more edit. False if none of them has one."""
+    def share(self, outcome: Outcome, outputs: OutputSet) -> Addition | None:
+        """Let the first new check of any of the outputs serve one more edit, and return it, if there is one."""
         positions = [self._positions[output.label] for output in outputs & self._added]
         if not positions:
-            return False
+            return None
         addition = self._additions[min(positions)]
         if (addition, outcome) not in self._served:
             self._served.add((addition, outcome))
             addition.outcomes.append(outcome)
-        return True
+        return addition
 
     def add(self, addition: Addition) -> None:
         """Give an output its first new check."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property, partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from gxsmith.edit.context import Outcome
 from gxsmith.edit.engine.run import Edited
@@ -80,7 +80,10 @@ class Impact:
         """Whether any test may have to be written otherwise. A new tool version alone does not call for that."""
         if self.interface.inputs.moved or self.interface.outputs.moved:
             return True
-        return any(change.revised or change.supplied or change.written_additions for change in self.cases)
+        return any(
+            change.revised or change.newly_pinned or change.supplied or change.written_additions
+            for change in self.cases
+        )
 
     def _decide(self) -> None:
         """Each phase sees all edits before the next begins, so that a pinned value wins over a vaguer claim."""
@@ -274,18 +277,22 @@ class Impact:
     ) -> None:
         """Make sure that one of the outputs has a new or revised check. Prefer one that the test already checks."""
         coverage = self._coverage(change)
-        if not coverage.share(outcome, outputs) and not outputs & coverage.revised:
+        if shared := coverage.share(outcome, outputs):
+            if shared.cause != self._cause(outcome, self.interface.outputs.parts[shared.label], is_new):
+                shared.only_reaching.add(outcome)
+        elif not outputs & coverage.revised:
             output = next(iter(outputs & coverage.tested or preferred or outputs))
             coverage.add(self._presence(change, outcome, output, is_new))
+
+    def _cause(self, outcome: Outcome, output: Output, is_new: bool) -> Literal["new", "changes", "reached"]:
+        if is_new:
+            return "new"
+        return "changes" if output in self.claims[outcome].changed else "reached"
 
     def _presence(self, change: CaseChange, outcome: Outcome, output: Output, is_new: bool) -> Addition:
         """A check that an output is there, with the reason if it should stay out of the test file."""
         label, shape = str(output.label), self.shapes.of(output.source)
-        addition = Addition(label, [outcome], "reached", shape)
-        if is_new:
-            addition.cause = "new"
-        elif output in self.claims[outcome].changed:
-            addition.cause = "changes"
+        addition = Addition(label, [outcome], self._cause(outcome, output, is_new), shape)
         if label in change.outputs or change.case is None:
             return addition
         if shape.kind == "parameter":

@@ -12,6 +12,7 @@ from gxsmith.workflow.model import INPUT_NOUNS
 
 __all__ = [
     "case_doc",
+    "conflicts",
     "fixed_values",
     "missing_data",
     "needs",
@@ -80,6 +81,15 @@ def unused_note_words(impact: Impact) -> Iterator[str]:
         yield f"the acceptance note of {name_edits(outcomes)} is not acted on where it says: {words} ({reason})"
 
 
+def conflicts(impact: Impact) -> Iterator[str]:
+    """What two edits say of one output, if both may not hold."""
+    speaking = [one for one in impact.claims.values() if one.note.claims or one.note.same or one.pins or one.changed]
+    if len(speaking) > 1:
+        from gxsmith.testplan.conflicts import conflicts_between_edits
+
+        yield from conflicts_between_edits(impact)
+
+
 def fixed_values(impact: Impact, change: CaseChange, label: str) -> Iterator[str]:
     """What takes the place of a removed input in one test."""
     for fixed in impact.fixed_inputs:
@@ -114,6 +124,7 @@ def notes(impact: Impact) -> Iterator[str]:
     yield from (f"{_tests(changes)}: {note}" for note, changes in grouped.items())
     yield from unreached(impact)
     yield from unused_note_words(impact)
+    yield from conflicts(impact)
     yield from pins_in_several(impact)
 
 

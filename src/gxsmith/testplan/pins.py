@@ -65,7 +65,6 @@ def _in_type_of(check: Check, statement: Statement) -> Statement:
 
 def _confirm_or_revise(change: CaseChange, check: Check, revised: Revised) -> None:
     if check.statement == revised.statement:
-        change.confirmed.add(check)
-        change.revised.pop(check, None)
+        change.pin(check, revised.label, revised.outcome)
     else:
-        change.revised[check] = revised
+        change.revise(check, revised)

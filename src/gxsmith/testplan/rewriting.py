@@ -15,7 +15,8 @@ __all__ = ["rewritten"]
 def rewritten(impact: Impact, tests: TestFile) -> dict[Document, str]:
     """The new text of each file that changes."""
     revised = [(check, new.statement) for change in impact.carried for check, new in change.revised.items()]
-    editor = TestEditor(tests, unmark=[check.place for check, _ in revised])
+    unmarked = [check for change in impact.carried for check in (*change.revised, *change.newly_pinned)]
+    editor = TestEditor(tests, unmark=[check.place for check in unmarked])
     _revise_checks(editor, revised)
     _update_jobs(editor, impact)
     for change in impact.cases:

@@ -27,14 +27,24 @@ class Planned(Struct, frozen=True):
     plan: "Plan"
     blocked: "list[Outcome]"
     path: Path | None = None
+    tests_path: Path | None = None
+    """The finished workflow's test file, if it was written."""
+    needs: list[str] = []
+    """What a person must add to that file before it can pass."""
 
 
 def plan_tests(
-    source: StrPath, changeset: "StrPath | ChangeSet", folder: StrPath | None = None, *, basis: "Basis | None" = None
+    source: StrPath,
+    changeset: "StrPath | ChangeSet",
+    folder: StrPath | None = None,
+    *,
+    basis: "Basis | None" = None,
+    write_tests: bool = False,
 ) -> Planned:
     """Plan the tests of a workflow, or of a summary, after a change-set. No tool definition is needed.
 
     With ``folder``, the plan is written there. ``basis`` is written as the plan's ``source.derived_from``.
+    ``write_tests`` also puts the planned tests and their data there, for the workflow that ``extract_workflow`` writes.
     """
     from gxsmith.changesets import load_changeset
     from gxsmith.edit.changeset.model import ChangeSet
@@ -46,11 +56,21 @@ def plan_tests(
     document, tests = _read(source)
     edits = changeset if isinstance(changeset, ChangeSet) else load_changeset(changeset)
     edited = edit_workflow(Revision(document, Path(document.name).parent), edits, drafting=True)
-    plan = plan_of(Impact(edited, tests), basis)
+    impact = Impact(edited, tests)
+    plan = plan_of(impact, basis)
     if folder is None:
         return Planned(plan, edited.blocked)
-    write_files({folder / names.TEST_PLAN: plan.to_yaml()})
-    return Planned(plan, edited.blocked, folder / names.TEST_PLAN)
+    path = folder / names.TEST_PLAN
+    if not write_tests:
+        write_files({path: plan.to_yaml()})
+        return Planned(plan, edited.blocked, path)
+    from gxsmith.testplan.messages import needs
+    from gxsmith.testplan.staged_tests import StagedTests
+
+    staged = StagedTests(impact, source, folder)
+    staged.copy_data()
+    write_files({path: plan.to_yaml(), **staged.texts})
+    return Planned(plan, edited.blocked, path, staged.path, list(needs(impact)))
 
 
 def _read(source: Path) -> "tuple[Document, TestFile | None]":

@@ -12,10 +12,11 @@ from msgspec import Struct
 
 from gxsmith.document import dump_yaml
 from gxsmith.document.paths import home_of
-from gxsmith.errors import GxsmithError, Location, quoted
+from gxsmith.errors import GxsmithError, Location
 from gxsmith.foundry.files.tested_files import HashedFiles, hash_files
 from gxsmith.submission.discovery import expected_test_file
 from gxsmith.submission.loader import Submission, load_submission
+from gxsmith.submission.tests.fixtures import all_fixtures, input_fixtures, local_files
 from gxsmith.submission.tests.model import Case, Fixture, TestFile
 from gxsmith.workflow import Workflow
 
@@ -64,19 +65,19 @@ class Suite(Struct, frozen=True):
 
     def other_files(self) -> list[Path]:
         """Imported subworkflows, job files and local test data."""
-        return [*self._documents(), *self._files(self._fixtures())]
+        return [*self._documents(), *self._files(all_fixtures(self.tests))]
 
     def named_paths(self) -> list[Path]:
         """The workflow, its tests, and every file and folder that they name, whether it exists or not."""
         importing = [step for step in self.workflow.all_steps() if step.reference]
         imports = [Path(step.location.file).parent / str(step.reference) for step in importing]
         jobs = [self.tests_path.parent / case.job_file for case in self.tests.cases if case.job_file]
-        data = [fixture.path for fixture in self._fixtures() if fixture.path]
+        data = [fixture.path for fixture in all_fixtures(self.tests) if fixture.path]
         return [self.path, self.tests_path, *self._documents(), *imports, *jobs, *data]
 
     def input_files(self, case: Case) -> list[Path]:
         """The local files that a test uploads."""
-        return list(self._files(_inputs(case)))
+        return list(self._files(input_fixtures(case)))
 
     def native_workflow(self) -> dict[str, Any]:
         """The workflow as Planemo sends it to Galaxy. gxformat2 may raise an error of any kind."""
@@ -108,7 +109,7 @@ class Suite(Struct, frozen=True):
         texts[expected_test_file(workflow)] = self.tests.document.body
         for target, text in texts.items():
             target.write_bytes(text.encode())
-        for path in self._files(self._fixtures()):
+        for path in self._files(all_fixtures(self.tests)):
             if not os.path.lexists(link := mirrored(path)):
                 link.symlink_to(path.resolve())
         return workflow
@@ -120,27 +121,9 @@ class Suite(Struct, frozen=True):
         imported = dict.fromkeys(level.document for level in self.workflow.walk())
         return [Path(document.name) for document in [*list(imported)[1:], *self.tests.documents[1:]]]
 
-    def _fixtures(self) -> Iterator[Fixture]:
-        for case in self.tests.cases:
-            yield from _inputs(case)
-            yield from (expected.fixture for expected in case.expectations() if expected.fixture)
-
     def _files(self, fixtures: Iterable[Fixture]) -> Iterator[Path]:
-        """The local files among fixtures, with those in the folders that they name."""
-        paths = dict.fromkeys(fixture.path for fixture in fixtures)
-        for path in filter(None, paths):
-            self._check_may_read(path)
-            contents = sorted(path.rglob("*")) if os.path.isdir(path) else [path]  # noqa: PTH112
-            for file in contents:
-                self._check_may_read(file)
-                if os.path.isfile(file):  # noqa: PTH113 (no name is too long or odd for it)
-                    yield file
-
-    def _check_may_read(self, path: Path) -> None:
-        if not self.tests.may_read(path):
-            hint = "if Galaxy may have this file, name a folder that holds it with --root"
-            message = f"the test data {quoted(str(path))} lies outside the submission"
-            raise GxsmithError(message, Location(str(self.tests_path)), hint)
+        hint = "if Galaxy may have this file, name a folder that holds it with --root"
+        return local_files(self.tests, fixtures, hint)
 
 
 def load_suite(workflow: Path, root: Path | None = None) -> Suite:
@@ -162,16 +145,6 @@ def load_with_tests(workflow: Path, root: Path) -> Submission:
     if submission.unreadable:
         raise next(iter(submission.unreadable.values()))
     return submission
-
-
-def _inputs(case: Case) -> Iterator[Fixture]:
-    """The files of a job. Those of a record stand under its fields' names."""
-    for given in case.job_values():
-        yield from given.fixtures
-        if given.kind == "value" and isinstance(given.value, dict):
-            for name, field in given.value.items():
-                if isinstance(field, dict) and field.get("class") == "File" and field.get("location"):
-                    yield Fixture(str(field["location"]), given.place.join(name, "location"))
 
 
 def _inlined(workflow: Workflow) -> dict[str, Any]:

@@ -59,8 +59,8 @@ class NoteEffects:
 
     def _apply(self, claim: NoteClaim) -> None:
         if claim.confirms:
-            for change, _, check in self._named_checks(claim):
-                change.confirmed.add(check)
+            for change, label, check in self._named_checks(claim):
+                change.confirm(check, label, self._outcome)
             return
         if claim.changes and (self._may_revise or not claim.statements):
             self._declare_change(claim)
@@ -130,9 +130,9 @@ class NoteEffects:
         revisions = [(change, check, self._revision(claim, label, check)) for change, label, check in found]
         for change, check, revision in revisions:
             if revision.statement == check.statement:
-                change.confirmed.add(check)
+                change.pin(check, revision.label, self._outcome)
             elif revision.statement or check not in change.revised:
-                change.revised[check] = revision
+                change.revise(check, revision)
         return True
 
     def _check_is_plain(self, claim: NoteClaim, found: _Found) -> None:
@@ -180,7 +180,7 @@ class NoteEffects:
         for change, element in places:
             checks = [check for check in change.checks.get(label, ()) if check.expectation.path == element]
             if known := [check for check in checks if implies(check.statement, statement)]:
-                change.confirmed.update(known)
+                self._keep(change, label, known, statement)
                 continue
             against = [check for check in checks if contradicts(statement, check.statement)]
             if against and not self._may_revise:
@@ -192,10 +192,19 @@ class NoteEffects:
             for check in against:
                 change.revised[check] = Revised(label, self._outcome, None, claim.clause.text)
             if against:
-                change.revised[against[0]] = Revised(label, self._outcome, statement, claim.clause.text)
+                change.revise(against[0], Revised(label, self._outcome, statement, claim.clause.text))
             else:
                 shape = self._shapes.of(output.source)
                 change.add(Addition(label, [self._outcome], "pinned", shape, statement, element))
+
+    def _keep(self, change: CaseChange, label: str, known: list[Check], statement: Statement) -> None:
+        """Keep the checks that say what a note does. A bound only confirms the exact value that lies within it."""
+        for check in known:
+            is_same = statement.value is not None or check.statement == statement
+            if is_same and (self._may_revise or check not in change.revised):
+                change.pin(check, label, self._outcome)
+            else:
+                change.confirm(check, label, self._outcome)
 
     def _pinned_tests(self, claim: NoteClaim, output: Output, statement: Statement) -> list[CaseChange]:
         """Tests on other data seldom share a count, so a count needs one test that it is plainly for."""

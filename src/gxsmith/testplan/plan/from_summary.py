@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Iterator
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from gxsmith.foundry.files.summary import Summary, read_summary
 from gxsmith.submission.discovery import find_test_file
 from gxsmith.submission.tests.parser import TestFile, load_tests
 from gxsmith.summary import workflow_from_summary
+from gxsmith.summary.origin import SummaryOrigin
 from gxsmith.workflow import Step, Workflow, load_workflow
 from gxsmith.workflow.format2.terms import action_shorthand
 
@@ -64,7 +66,8 @@ def _full_tests(summary: Summary, listed: TestFile, folder: Path) -> Iterator[Te
     paths = _named(folder, *(test.job_path for test in summary.tests), str(folder / names.WORKFLOW_TESTS))
     beside = filter(None, map(find_test_file, _named(folder, summary.documents.entrypoint)))
     paths += _named(folder, *map(str, beside))
-    for path in dict.fromkeys(paths):
+    origin = SummaryOrigin(summary, folder)
+    for path in filterfalse(origin.is_later_tests, dict.fromkeys(paths)):
         try:
             found = load_tests(path)
         except GxsmithError:

@@ -21,6 +21,7 @@ __all__ = ["omissions", "unresolved", "warnings"]
 
 _RUN = "Run gxsmith test. If the output is meant to change, say so under `changes` or `expect` on the edit."
 _SAY = "If a test should check this, give it under `expect` or `changes` on the edit."
+_AGREE = "Say in both edits what holds after the whole change-set."
 _MEASURE = "Pin a value under `expect` on the edit, or measure one with gxsmith test --record."
 
 
@@ -34,6 +35,7 @@ def unresolved(impact: Impact) -> Iterator[Unresolved]:
     for outcome in impact.edited.outcomes:
         yield from _unfinished(outcome)
     yield from (Unresolved("assertion", text, False, _SAY) for text in messages.unused_note_words(impact))
+    yield from (Unresolved("assertion", text, False, _AGREE) for text in messages.conflicts(impact))
     yield from (Unresolved("output-label", text, True, hint) for text, hint in messages.unknown_outputs(impact))
     if not impact.carried:
         yield Unresolved("other", "the workflow has no tests, so there is no baseline", False, "Write a first test.")
@@ -109,10 +111,10 @@ def omissions(impact: Impact) -> Iterator[Omission]:
                 reason = f"{where} is loosened, since {edit} says that the output changes and gives no value{note}"
                 yield Omission(new.label, reason, "weak-output")
         for addition in (item for item in change.additions if item.cause == "changes" and change.at_risk(item.label)):
-            reason = f"{name_edits(addition.outcomes)} says that the output changes and gives no value, so none is"
-            yield Omission(
-                addition.label, f"{reason} checked in {change.title}; its assertions may still hold", "weak-output"
-            )
+            edits = addition.claiming
+            says, gives = ("says", "gives") if len(edits) == 1 else ("say", "give")
+            reason = f"{name_edits(edits)} {says} that the output changes and {gives} no value, so none is added"
+            yield Omission(addition.label, f"{reason} in {change.title}; its assertions may still hold", "weak-output")
         assert change.case is not None
         yield from _retired(impact, change, change.case)
     for outcome in impact.unobservable:

@@ -70,6 +70,8 @@ def _carried(change: CaseChange, check: Check) -> AssertionIntent:
             return _known(new.statement, f"Pinned by {edit}: {new.statement}. It was {old}.", element)
         text = f"Loosened, since {edit} changes this output: the new value is not known. It was {old}."
         return _unknown(old.family, text, element)
+    if check in change.newly_pinned:
+        return _known(old, f"Pinned by {name_edits([change.pinned[check]])}: {old}. The test had that value.", element)
     mark = mark_at(check.place)
     if mark == WEAK:
         return _unknown(old.family, f"A weak check from an earlier update: {old}.", element)
@@ -77,14 +79,17 @@ def _carried(change: CaseChange, check: Check) -> AssertionIntent:
 
 
 def _added(addition: Addition) -> AssertionIntent:
-    edits, element = name_edits(addition.outcomes), "/".join(addition.element) or None
+    edits, element = name_edits(addition.claiming), "/".join(addition.element) or None
     if addition.statement:
         return _known(
             addition.statement, f"Pinned by {name_edits(addition.outcomes[:1])}: {addition.statement}.", element
         )
     notes = (outcome.edit.acceptance or outcome.edit.intent for outcome in addition.outcomes if outcome.edit)
     intentions = " ".join(dict.fromkeys(" ".join(text.split()) for text in notes if text))
-    text = f"The output is there and is not empty; no value is known. {_CAUSES[addition.cause]} {edits}. {intentions}"
+    why = f"{_CAUSES[addition.cause]} {edits}."
+    if others := [outcome for outcome in addition.outcomes if outcome not in addition.claiming]:
+        why += f" {_CAUSES['reached']} {name_edits(others)}."
+    text = f"The output is there and is not empty; no value is known. {why} {intentions}"
     return _unknown(_PRESENCE[addition.shape.kind], text.strip(), element)
 
 
