@@ -3,6 +3,9 @@
 import pytest
 
 from gxsmith import update_workflow
+from gxsmith.submission.changelog import parse_changelog
+from gxsmith.update.joining import join_notes
+from gxsmith.update.notes import ReleaseNotes, ToolNote
 from support.editing import WORKFLOWS, write_changeset
 from support.folders import copy_of
 
@@ -72,3 +75,24 @@ def test_a_persons_own_lines_stay(tmp_path):
     update_workflow(path, write_changeset(tmp_path, CONDITION % (FILTER, "c3>2")), release="pending")
     entry = newest_entry(path)
     assert ("- Stricter counts." in entry, entry.count("cond"), "c3>1" in entry) == (True, 1, False)
+
+
+ONE_TO_TWO, PINNED = ToolNote("a/t", "1", "2"), ToolNote("a/t", "2", revision="abc")
+
+
+@pytest.mark.parametrize(
+    ("listed", "new", "is_still_at_two", "expected"),
+    [
+        ([ONE_TO_TWO, PINNED], ToolNote("a/t", "2", "3"), False, [ToolNote("a/t", "1", "3")]),
+        ([ONE_TO_TWO], ToolNote("a/t", "2", "3"), True, [ONE_TO_TWO, ToolNote("a/t", "1", "3")]),
+        ([ONE_TO_TWO], ToolNote("b/t", "2", "3"), False, [ONE_TO_TWO, ToolNote("b/t", "2", "3")]),
+        ([ONE_TO_TWO], ONE_TO_TWO, False, [ONE_TO_TWO]),
+        ([ONE_TO_TWO, ToolNote("a/t", "2", revision="old")], PINNED, True, [ONE_TO_TWO, PINNED]),
+    ],
+)
+def test_an_upgrade_leaves_the_lines_that_are_still_true(listed, new, is_still_at_two, expected):
+    text = "## [0.2] - 2024-01-01\n\n### Automatic update\n\n" + "".join(f"- {note.line}\n" for note in listed)
+    notes = ReleaseNotes(tools=[new], kept_versions={("a/t", "2")} if is_still_at_two else set())
+    text, notes = join_notes(parse_changelog(text, "CHANGELOG.md"), notes)
+    kept = [line[2:] for line in text.splitlines() if line.startswith("- ")]
+    assert kept + [note.line for note in notes.tools] == [note.line for note in expected]

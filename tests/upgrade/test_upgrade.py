@@ -7,8 +7,8 @@ import pytest
 
 from gxsmith import Toolbox, upgrade_workflows
 from support.editing import changed_lines, step, view, wiring
-from support.folders import copy_of, snapshot
-from support.shed_tools import shed_id, tool_xml
+from support.folders import copy_of, git, snapshot
+from support.shed_tools import shed_id, tool_xml, write_tools
 from support.sieves import write_sieves
 
 FORMS = ["ga", "gxformat2"]
@@ -196,3 +196,47 @@ def test_a_hold_for_no_tool_is_named(gxsmith, tmp_path, own_tools):
     assert for_option == 'the hold "whisk" matches no tool, and so holds nothing'
     assert '.gxsmith.yml:3: the hold "ladle"' in for_settings
     assert f"warning: {for_option}" in gxsmith(*arguments).stderr
+
+
+def on_a_branch(tmp_path, *tools):
+    """A workflow whose release 0.9 is on the main branch."""
+    folder = tmp_path / "flow"
+    folder.mkdir()
+    path = write_sieves(folder, "ga", *((name, name, {}) for name in tools))
+    (folder / "CHANGELOG.md").write_text("# Changelog\n\n## [0.9] - 2024-01-01\n\nFirst.\n")
+    for command in ("init -q -b main", "add -A", "commit -qm First", "checkout -qb january"):
+        git(folder, *command.split())
+    return path
+
+
+def release_and_entries(path):
+    entries = path.with_name("CHANGELOG.md").read_text().split("\n## ")[1:-1]
+    return view(path.read_text()).metadata["release"], [entry.splitlines()[2:] for entry in entries]
+
+
+def test_a_second_upgrade_joins_the_pending_release_and_lists_the_sum(gxsmith, tmp_path):
+    path = on_a_branch(tmp_path, "one", "two")
+    for version, options in (("2.0", ["--hold", "two"]), ("3.0", [])):
+        tools = {name: {each: tool_xml(name, each) for each in ("1.0", version)} for name in ("one", "two")}
+        source = write_tools(tmp_path / f"tools{version}", tools)
+        assert gxsmith("upgrade", path, "--tool-dir", source, "--offline", *options).exit_code == 0
+        git(path.parent, "commit", "-qam", "Upgrade")
+    lines = [f"- `{name}/1.0` was updated to `{name}/3.0`" for name in ("one", "two")]
+    assert release_and_entries(path) == ("0.10", [["### Automatic update", "", *lines]])
+
+
+@pytest.mark.parametrize(
+    ("is_merged", "options", "release", "entries"),
+    [(True, [], "0.11", 2), (False, ["next"], "0.11", 2), (False, ["2.0"], "2.0", 2), (True, ["pending"], "0.10", 1)],
+)
+def test_an_upgrade_chooses_its_release_as_update_does(
+    gxsmith, tmp_path, own_tools, is_merged, options, release, entries
+):
+    path = on_a_branch(tmp_path, "sieve_added", "sieve_default")
+    gxsmith("upgrade", path, "--tool-dir", own_tools, "--offline", "--hold", "sieve_added")
+    git(path.parent, "commit", "-qam", "Upgrade")
+    if is_merged:
+        git(path.parent, "branch", "-f", "main")
+    gxsmith("upgrade", path, "--tool-dir", own_tools, "--offline", *(f"--release={each}" for each in options))
+    found, listed = release_and_entries(path)
+    assert (found, len(listed), str(listed).count("was updated to")) == (release, entries, 2)

@@ -37,12 +37,15 @@ class UpgradeTool(Call, kw_only=True):
 
     paths: Paths
     holds: Annotated[list[str], Meta(description="Tools to leave as they are, beyond those in .gxsmith.yml.")] = []
+    release: Annotated[str, Meta(description="A version, or next. By default an unmerged release is joined.")] = ""
     dry_run: DryRun = False
 
     def run(self, session: Session) -> UpgradeResult:
         dry_run = not self.will_write(session)
         with session.toolbox() as toolbox:
-            done = upgrade_workflows(map(session.path, self.paths), toolbox, holds=self.holds, dry_run=dry_run)
+            done = upgrade_workflows(
+                map(session.path, self.paths), toolbox, holds=self.holds, release=self.release or True, dry_run=dry_run
+            )
         values = upgrade_values(done)
         return UpgradeResult(
             complete=done.is_complete,

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from gxsmith.document.lines import lines_of, replaced
 from gxsmith.patterns import lazy_regex
 from gxsmith.submission.changelog import Changelog
-from gxsmith.update.changelog_entry import NO_CHANGE, PartNote, ReleaseNotes
+from gxsmith.update.notes import AUTOMATIC, NO_CHANGE, PartNote, ReleaseNotes, ToolNote
 
 __all__ = ["join_notes"]
 
@@ -27,6 +27,8 @@ _BETWEEN_PHRASES = lazy_regex(
 """The semicolon in ``"n" set to 1; "m" set to 2``, but not the one in ``"code" set to "a; b"``."""
 _RENAMING = lazy_regex(r"Renamed the \w+ (`+) ?(.+?) ?\1 to ")
 """The start of: Renamed the step `Trim` to `Trim reads`."""
+_TOOL_LINE = lazy_regex(r"`([^`]+)/([^`/]+)` was (?:updated to `\1/([^`/]+)`|pinned to revision `([^`]+)`)")
+"""`Cut1/1.0` was updated to `Cut1/1.1`"""
 
 
 class _Wording(NamedTuple):
@@ -65,7 +67,8 @@ def join_notes(changelog: Changelog, notes: ReleaseNotes) -> tuple[str, ReleaseN
     entry = _Entry(changelog)
     entry.take("Changed", NO_CHANGE)
     parts = [joined for part in notes.parts if (joined := _join_part(entry, part))]
-    return entry.remaining_text(), replace(notes, parts=parts)
+    tools = _join_tools(entry, notes)
+    return entry.remaining_text(), replace(notes, parts=parts, tools=tools)
 
 
 class _Entry:
@@ -85,7 +88,7 @@ class _Entry:
             if line.startswith("#"):
                 section = line.strip("# ").capitalize()
                 self._headings.append(index)
-            elif line.startswith("- ") and line.endswith(".") and not goes_on and len(line) < _LONGEST_LINE:
+            elif line.startswith("- ") and line.endswith((".", "`")) and not goes_on and len(line) < _LONGEST_LINE:
                 self._items.setdefault(section, {})[index] = line.removeprefix("- ")
 
     def items(self, section: str) -> list[str]:
@@ -119,6 +122,25 @@ class _Entry:
 def _plain(markup: re.Match[str]) -> str:
     """The text that a piece of markup was made from."""
     return f'"{markup[3] or markup[4]}"' if markup[2] else markup[1] or ""
+
+
+def _join_tools(entry: _Entry, notes: ReleaseNotes) -> list[ToolNote]:
+    """What the release does to each upgraded tool in all. A line stays while it is true of some step."""
+    matches = filter(None, map(_TOOL_LINE.fullmatch, entry.items(AUTOMATIC)))
+    listed = [ToolNote(*match.groups()) for match in matches]
+    joined = []
+    for note in notes.tools:
+        has_left = (note.tool, note.old) not in notes.kept_versions
+        starts = []
+        for earlier in listed:
+            if (earlier.tool, earlier.new or earlier.old) != (note.tool, note.old):
+                continue
+            if note.new and earlier.new:
+                starts.append(earlier.old)
+            if has_left or (note.revision and earlier.revision):
+                entry.take(AUTOMATIC, earlier.line)
+        joined += [replace(note, old=start) for start in starts or [note.old]]
+    return [note for note in joined if note.line not in entry.items(AUTOMATIC)]
 
 
 def _join_part(entry: _Entry, part: PartNote) -> PartNote | None:

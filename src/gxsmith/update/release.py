@@ -1,7 +1,6 @@
 """Raise the release that a folder's workflows share, and write its changelog entry."""
 
 import os
-from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -20,9 +19,9 @@ from gxsmith.workflow import read_workflow
 from gxsmith.workflow.revision import Revision
 
 if TYPE_CHECKING:
-    from gxsmith.update.changelog_entry import ReleaseNotes
+    from gxsmith.update.notes import ReleaseNotes
 
-__all__ = ["add_release", "release_changes"]
+__all__ = ["release_changes"]
 
 _VERSION = lazy_regex(r"v?\d[\w.+-]*")  # 0.4, v1.2.0-rc1
 _PLAIN_VERSION = lazy_regex(r"(v?)((?:\d{1,18}\.)*\d{1,18})")  # "v" and "1.2.0"
@@ -30,13 +29,6 @@ _SUFFIX_START = lazy_regex(r"(?<=\d)[^\d.]")  # the dash of 1.2.0-rc1
 _FIRST_RELEASE = "0.1"
 _MAIN_BRANCHES = ("upstream/HEAD", "upstream/main", "origin/HEAD", "origin/main", "origin/master", "main", "master")
 """Where releases are published, the likeliest first."""
-
-
-def add_release(
-    patch: Workspace, workflow: Path, lines: Sequence[str], version: str | None = None, heading: str = "Changed"
-) -> str:
-    """Give every workflow beside this one the same new release, and add one changelog entry. Returns the release."""
-    return _Folder(patch, workflow).add_release({heading: list(lines)}, version)
 
 
 def release_changes(patch: Workspace, workflow: Path, notes: "ReleaseNotes", wanted: bool | str) -> str:
@@ -95,7 +87,7 @@ class _Folder:
         self._patch.put(self._path, text)
         joined = self._changelog().latest
         is_empty = joined is not None and not joined.body.strip()
-        self._add_to_latest_entry(notes.sections() if notes.parts or is_empty else {})
+        self._add_to_latest_entry(notes.sections() if notes.parts or notes.tools or is_empty else {})
         return version
 
     def has_pending_release(self) -> bool:

@@ -86,7 +86,7 @@ class FolderUpgrade(Struct):
     patch: Workspace
     release: str | None = None
     changelog: list[str] = []
-    """The lines of its new changelog entry."""
+    """What this run changes, as lines of a changelog."""
 
     @property
     def needs_person(self) -> bool:

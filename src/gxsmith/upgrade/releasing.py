@@ -1,4 +1,4 @@
-"""Edit the workflows of each folder that has a step to change, and give the folder one new release."""
+"""Edit the workflows of each folder that has a step to change, and give the folder one release."""
 
 from collections.abc import Mapping
 from copy import copy
@@ -6,11 +6,11 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from gxsmith.document.markdown import code
 from gxsmith.errors import GxsmithError, Mistakes
 from gxsmith.parallel import parallel_map
 from gxsmith.tools.toolbox import Toolbox
-from gxsmith.update.release import add_release
+from gxsmith.update.notes import ReleaseNotes, ToolNote
+from gxsmith.update.release import release_changes
 from gxsmith.upgrade.choices import Choice, FolderUpgrade
 from gxsmith.upgrade.moves import make_moves
 from gxsmith.validation.shared_files import SharedFiles
@@ -20,7 +20,11 @@ __all__ = ["release_folders"]
 
 
 def release_folders(
-    planned: list[FolderUpgrade], revisions: Mapping[Path, list[Revision]], named: list[Path], toolbox: Toolbox
+    planned: list[FolderUpgrade],
+    revisions: Mapping[Path, list[Revision]],
+    named: list[Path],
+    toolbox: Toolbox,
+    wanted: bool | str,
 ) -> list[FolderUpgrade | GxsmithError]:
     """What becomes of each folder. A folder goes ahead whole, or has an error in its place."""
     shared = SharedFiles(named)
@@ -29,7 +33,7 @@ def release_folders(
 
     def release(plan: FolderUpgrade) -> FolderUpgrade | GxsmithError:
         try:
-            return _without_steps(_release(plan, revisions[plan.folder], shared, toolbox))
+            return _without_steps(_release(plan, revisions[plan.folder], shared, toolbox, wanted))
         except GxsmithError as error:
             return error
 
@@ -60,7 +64,9 @@ def _without_steps(folder: FolderUpgrade) -> FolderUpgrade:
     return replace(folder, workflows=workflows)
 
 
-def _release(plan: FolderUpgrade, revisions: list[Revision], shared: SharedFiles, toolbox: Toolbox) -> FolderUpgrade:
+def _release(
+    plan: FolderUpgrade, revisions: list[Revision], shared: SharedFiles, toolbox: Toolbox, wanted: bool | str
+) -> FolderUpgrade:
     workflows, patch = plan.workflows, plan.patch
     for workflow, revision in zip(workflows, revisions, strict=True):
         make_moves(workflow, revision, patch, toolbox)
@@ -68,14 +74,21 @@ def _release(plan: FolderUpgrade, revisions: list[Revision], shared: SharedFiles
     if reach.objections:
         raise Mistakes(reach.objections)
     workflows[0].notes += reach.notes
-    lines = list(dict.fromkeys(filter(None, map(_changelog_line, _choices(plan)))))
-    release = add_release(patch, workflows[0].path, lines, heading="Automatic update") if lines else None
+    notes = _notes(_choices(plan))
+    lines = [note.line for note in notes.tools]
+    release = release_changes(patch, workflows[0].path, notes, wanted) if lines else None
     return FolderUpgrade(plan.folder, workflows, patch.changes_only(), release, lines)
 
 
-def _changelog_line(choice: Choice) -> str | None:
-    """In the form that IWC's changelogs have."""
-    old = code(f"{choice.tool.unversioned}/{choice.current}")
-    if choice.status == "upgraded":
-        return f"{old} was updated to {code(f'{choice.tool.unversioned}/{choice.version}')}"
-    return f"{old} was pinned to revision {code(choice.revision)}" if choice.revision else None
+def _notes(choices: list[Choice]) -> ReleaseNotes:
+    notes = ReleaseNotes()
+    for choice in choices:
+        tool = choice.tool.unversioned
+        if choice.status == "upgraded":
+            notes.tools.append(ToolNote(tool, choice.current, choice.version))
+            continue
+        notes.kept_versions.add((tool, choice.current))
+        if choice.revision:
+            notes.tools.append(ToolNote(tool, choice.current, revision=choice.revision))
+    notes.tools = list(dict.fromkeys(notes.tools))
+    return notes

@@ -1,8 +1,9 @@
-"""Upgrade workflows, and give each folder that changed one new release."""
+"""Upgrade workflows, and give each folder that changed one release."""
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import Literal
 
 from msgspec import Struct
 
@@ -43,11 +44,17 @@ class Upgrade(Struct):
 
 
 def upgrade_workflows(
-    paths: Iterable[StrPath], toolbox: Toolbox, *, holds: Sequence[str] = (), dry_run: bool = False
+    paths: Iterable[StrPath],
+    toolbox: Toolbox,
+    *,
+    holds: Sequence[str] = (),
+    release: Literal[True] | str = True,
+    dry_run: bool = False,
 ) -> Upgrade:
     """Move every step to its tool's newest version, unless that would lose a setting, a connection or a used output.
 
     A step that keeps its version gets today's revision of it. ``holds`` are added to those in ``.gxsmith.yml``.
+    ``release`` is as for ``update_workflow``: by default, a release that git's main branch lacks is joined.
     """
     upgrade = Upgrade([], {}, [], Workspace())
     named = [Path(path) for path in paths]
@@ -63,7 +70,7 @@ def upgrade_workflows(
     if any(choice.is_edit for own in choices.values() for choice in own):
         from gxsmith.upgrade.releasing import release_folders  # the code that edits is most of the start-up time
 
-        results = release_folders(planned, folders, found, toolbox)
+        results = release_folders(planned, folders, found, toolbox, release)
     else:
         results = list(planned)
     for done in results:

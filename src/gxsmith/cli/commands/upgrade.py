@@ -18,6 +18,11 @@ __all__ = ["command"]
 @click.command("upgrade")
 @paths_argument
 @click.option("--hold", "holds", metavar="TOOL", multiple=True, help="Leave this tool as it is. May be repeated.")
+@click.option(
+    "--release",
+    metavar="VERSION|next|pending",
+    help="The release of each folder that changes. By default the next, or the one that git's main branch lacks.",
+)
 @dry_run_option
 @click.option(
     "--format",
@@ -30,7 +35,13 @@ __all__ = ["command"]
 @output_option("Write each folder's pull request and change-sets to finish here, even in a dry run.", default=None)
 @tool_options(main_shed=True)
 def command(
-    paths: tuple[Path, ...], holds: tuple[str, ...], dry_run: bool, form: str, folder: Path | None, toolbox: "Toolbox"
+    paths: tuple[Path, ...],
+    holds: tuple[str, ...],
+    release: str | None,
+    dry_run: bool,
+    form: str,
+    folder: Path | None,
+    toolbox: "Toolbox",
 ) -> None:
     """Move workflows to their tools' newest versions and today's revisions, and raise the release.
 
@@ -50,7 +61,7 @@ def command(
     from gxsmith.render.upgrade import upgrade_files, upgrade_lines, upgrade_markdown, upgrade_values
     from gxsmith.upgrade import upgrade_workflows
 
-    upgrade = upgrade_workflows(paths, toolbox, holds=holds, dry_run=True)
+    upgrade = upgrade_workflows(paths, toolbox, holds=holds, release=release or True, dry_run=True)
     reports = upgrade_files(upgrade, folder) if folder else {}
     if dry_run:
         write_files(dict(reports))
