@@ -119,6 +119,43 @@ def test_a_commit_that_history_itself_undid_raises_no_doubt(gxsmith, history):
     assert step(load_workflow(history.path), "Drop the header").annotation == "From the editor."
 
 
+@pytest.mark.parametrize("own", [(), (ANNOTATE,)], ids=["alone", "with another edit"])
+@pytest.mark.parametrize("later", [(), (EXPOSE,)], ids=["last", "before other work"])
+@pytest.mark.parametrize("is_committed", [True, False])
+def test_an_export_with_a_change_that_was_reverted_asks_for_its_base(gxsmith, history, own, later, is_committed):
+    first, start = history.commit(), text_of(history.path)
+    export = history.export(CONDITION + "c3>1", *own)
+    history.commit(CONDITION + "c3>1")
+    history.path.write_text(made(start, *later).text)
+    if is_committed:
+        history.commit()
+    assert "fits more than one version" in refused(gxsmith, history.path, export)
+    assert gxsmith("update", history.path, export, "--offline", "--base", first).exit_code == 0
+    workflow = load_workflow(history.path)
+    assert step(workflow, "Drop empty counts").state["cond"] == "c3>1"
+    assert bool(workflow.output_named("Cleaned")) == bool(later)
+
+
+def test_an_export_made_after_a_revert_raises_no_doubt(gxsmith, history):
+    start = text_of(history.path)
+    history.commit(CONDITION + "c3>1")
+    history.path.write_text(start)
+    history.commit()
+    assert gxsmith("update", history.path, history.export(ANNOTATE), "--offline").exit_code == 0
+
+
+def test_an_export_that_only_takes_back_a_commit_asks_for_its_base(gxsmith, history):
+    history.commit(CONDITION + "c3>1")
+    assert "fits more than one version" in refused(gxsmith, history.path, history.export(CONDITION + "c3>0"))
+
+
+def test_an_export_that_lacks_only_the_release_changes_nothing(gxsmith, history):
+    export = history.export()
+    history.commit(RELEASE + "'0.2'")
+    result = gxsmith("update", history.path, export, "--offline")
+    assert (result.exit_code, "Nothing to change" in result.output) == (0, True)
+
+
 def test_a_commit_of_revisions_raises_no_doubt(gxsmith, tmp_path):
     history = History(WORKFLOWS["ga"], tmp_path)
     pin = "kind: replace-tool, step: Drop the header, "

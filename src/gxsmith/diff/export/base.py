@@ -45,6 +45,7 @@ def likely_bases(ours: Workflow, export: Workflow, toolbox: "Toolbox | None") ->
 
     That is the version that it differs least from. The others are the newer ones of which it has some change, and the
     older ones whose next commit it would undo or overwrite, which can be a person's wish as well as a sign of age.
+    The version before it is another, if the export still has a change that was committed and then taken back.
     """
     try:
         history = history_of(Path(ours.document.name), MOST_VERSIONS)
@@ -55,22 +56,27 @@ def likely_bases(ours: Workflow, export: Workflow, toolbox: "Toolbox | None") ->
     versions = []
     for ref, description, workflow in _distinct_versions(ours, history.versions):
         versions.append(ExportBase(ref, compare_export(workflow, _read_again(export), toolbox), description))
-        if not versions[-1].to_export.changes:
-            return versions[-1:]
+        if not versions[0].to_export.changes:
+            return versions
     versions[-1].is_oldest, versions[-1].is_cut_off = True, not history.is_whole
     nearest = min(versions, key=lambda version: len(version.to_export.changes))
     position = versions.index(nearest)
-    return [nearest, *_newer_candidates(versions[:position], nearest), *_older_candidates(versions[position:])]
+    before_revert = list(_before_reverted_commit(versions[position:], ours)) if position else []
+    if not nearest.to_export.changes:  # either nothing was edited, or the edits lead back to that version
+        has_moved_on = bool(_gists_between(nearest.to_export.old, ours))
+        return [nearest, *(before_revert or versions[:1])] if has_moved_on else [nearest]
+    newer, older = _newer_candidates(versions[:position], nearest), _older_candidates(versions[position:])
+    return list(dict.fromkeys([nearest, *newer, *before_revert, *older]))
 
 
 def _distinct_versions(ours: Workflow, committed: list[FileVersion]) -> Iterator[tuple[str, str, Workflow]]:
-    """The ref, description and view of the file itself, and then of each committed version that has another text."""
+    """The ref, description and view of the file itself, and then of each commit that gave it another text."""
     path = Path(ours.document.name)
     yield str(path), "the file as it is now", ours
-    seen = {ours.document.text}
+    newer_text = ours.document.text
     for version in committed:
-        if version.text not in seen:
-            seen.add(version.text)
+        if version.text != newer_text:
+            newer_text = version.text
             with suppress(GxsmithError):  # nobody has exported a version that is no workflow
                 yield version.commit, version.description, read_version(version.commit, version.text, path, path.name)
 
@@ -79,9 +85,26 @@ def _newer_candidates(versions: list[ExportBase], nearest: ExportBase) -> Iterat
     """The newer versions that share a change with the export. It may come from one, and undo the rest on purpose."""
     exported = {_gist(change) for change in nearest.to_export.changes}
     for version in versions:
-        changes = compare(nearest.to_export.old, version.to_export.old).changes
-        if any(_reaches_an_export(change) and _gist(change) in exported for change in changes):
+        if exported & _gists_between(nearest.to_export.old, version.to_export.old):
             yield version
+
+
+def _before_reverted_commit(versions: list[ExportBase], ours: Workflow) -> Iterator[ExportBase]:
+    """The version before the first one's commit, if the file has since taken back a part that the export still has.
+
+    The export may have that part from the commit, or bring it on purpose.
+    """
+    nearest = versions[0].to_export
+    exported = {_gist(change) for change in nearest.changes}
+    for older in versions[1:]:
+        if undoing := _gists_between(nearest.old, older.to_export.old):
+            if (undoing - exported) & _gists_between(nearest.old, ours):
+                yield older
+            return
+
+
+def _gists_between(old: Workflow, new: Workflow) -> set[Hashable]:
+    return {_gist(change) for change in compare(old, new).changes if _reaches_an_export(change)}
 
 
 def _gist(change: Change) -> Hashable:
