@@ -17,7 +17,7 @@ _LONGEST = 160
 _LONGEST_COMMENT = 40
 _CONTEXT = 30
 """How many characters of a long text are shown before its first difference."""
-_NO_BEHAVIOUR = ("metadata", "relabel", "annotate", "add-comment", "remove-comment", "comment")
+_NO_BEHAVIOUR = ("metadata", "relabel", "annotate", "add-comment", "remove-comment", "comment", "move")
 
 Part = Step | Output | Comment
 
@@ -27,7 +27,8 @@ class Change(Struct, eq=False):
 
     The kinds: metadata, add-input, add-step, add-output, add-comment and the same four with remove, relabel, annotate,
     input-definition, tool, parameter, rewire, when, action, output-source and comment. ``key`` names the field,
-    parameter or port. ``old`` and ``new`` are plain values, or ``ABSENT``.
+    parameter or port. ``old`` and ``new`` are plain values, or ``ABSENT``. Only ``with_moves`` gives the kind move,
+    whose ``new`` lists a parameter's new paths.
     """
 
     kind: str
@@ -85,7 +86,7 @@ def _short(text: str, most: int = _LONGEST) -> str:
 
 
 def _value(value: Any) -> str:
-    return "asked for at run time" if is_runtime(value) else _short(quoted(value))
+    return "a value asked for at run time" if is_runtime(value) else _short(quoted(value))
 
 
 def _from_to(name: str, old: Any, new: Any, show: Callable[[Any], str] = _value) -> str:
@@ -153,5 +154,6 @@ _PHRASES: dict[str, Callable[[Change], str]] = {
     "tool": _tool,
     "rewire": _rewire,
     "action": _action,
+    "move": lambda change: f"{quoted(change.key)} moved to {' and '.join(map(quoted, change.new))}",
     "output-source": lambda change: f"now shows {change.new} instead of {change.old}",
 }

@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from gxsmith.diff import Comparison, compare
+from gxsmith.diff.moves import with_moves
 from gxsmith.diff.three_way import Side, merge_preferring
 from gxsmith.diff.versions import require_well_formed, split_version
 from gxsmith.document import Document, parse
@@ -109,7 +110,7 @@ def _make_edits(incoming: Comparison, read_theirs: Callable[[], Workflow], toolb
     conflicts = [MergeConflict(outcome.reason, f"{outcome.kind}: {outcome.summary}") for outcome in edited.blocked]
     if not conflicts:
         conflicts = [MergeConflict("no edit can express it", change.sentence) for change in left]
-    made = compare(incoming.old, edited.written, toolbox).changes
+    made = with_moves(compare(incoming.old, edited.written, toolbox).changes)
     notes = [f"{fault.location}: {fault.message}" for fault in edited.warnings]
     return Merge(edited.text, [change.sentence for change in made], list(dict.fromkeys(conflicts)), notes)
 

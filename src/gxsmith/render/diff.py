@@ -8,6 +8,7 @@ import click
 from gxsmith.diff import Change, Comparison
 from gxsmith.diff.change import describe
 from gxsmith.diff.comparison import Damage
+from gxsmith.diff.moves import with_moves
 from gxsmith.document.markdown import code, escape
 from gxsmith.phrases import counted
 from gxsmith.render.terminal import shown
@@ -21,7 +22,7 @@ _MARKS = {"add": ("+", "green"), "remove": ("-", "red")}
 
 def verdict(comparison: Comparison) -> str:
     """One sentence that counts the changes, and one for what was set apart."""
-    changes = comparison.changes
+    changes = with_moves(comparison.changes)
     behaviour = sum(change.changes_behaviour for change in changes)
     count = f"{counted(len(changes), 'change')}, {behaviour or 'none'} in behaviour." if changes else "No changes."
     apart = ", ".join(f"{name} ({number})" for name, number in comparison.presentation.items())
@@ -65,6 +66,7 @@ def diff_values(comparison: Comparison) -> dict[str, Any]:
         "old": comparison.old.document.name,
         "new": comparison.new.document.name,
         "changes": [_values(change) for change in comparison.changes],
+        "moves": [_values(change) for change in with_moves(comparison.changes) if change.kind == "move"],
         "presentation": dict(comparison.presentation),
         "damage": [_damage_values(damage) for damage in comparison.damage],
     }
@@ -77,7 +79,7 @@ def diff_json(comparison: Comparison) -> str:
 
 def _by_subject(comparison: Comparison) -> dict[str, list[tuple[Change, str]]]:
     grouped: dict[str, list[tuple[Change, str]]] = {}
-    for change in comparison.changes:
+    for change in with_moves(comparison.changes):
         subject, phrase = describe(change)
         # A removed part may have the name of an added one. The space keeps their changes apart.
         heading = f"{subject} " if change.kind.startswith("remove") else subject

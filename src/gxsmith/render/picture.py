@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Literal
 from msgspec import Struct
 
 from gxsmith.diff import Change, Comparison
+from gxsmith.diff.moves import with_moves
 from gxsmith.phrases import counted
 from gxsmith.workflow import Output, Step, Workflow
 
@@ -118,7 +119,7 @@ class Picture:
             tuple((outer.index, outer.label) for outer in step.path): self.nodes[step]
             for step in subject.new.all_steps()
         }
-        for change in subject.changes:
+        for change in with_moves(subject.changes):
             for node in (nodes := self.nodes_of(change)):
                 node.changes.append(change)
             self.loose_changes += not nodes

@@ -2,6 +2,8 @@
 
 import json
 from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby
+from operator import attrgetter
 from typing import Any
 
 from msgspec import Struct
@@ -112,7 +114,7 @@ def _parameters(uses: list[_Use], name: Callable[[list[_Use]], str]) -> Iterator
     unchanged = []
     for group in groups:
         choice = group[0][1]
-        lines = [*map(_parameter, choice.parameters)]
+        lines = [_parameter(*same) for _, same in groupby(choice.parameters, attrgetter("kind", "path"))]
         lines += [escape(note) for note in choice.notes if not note.startswith(_NOTES_ON_PARAMETERS)]
         if lines:
             yield f"- {code(choice.tool.tool)} {code(str(choice.version))} in {name(group)}\n"
@@ -124,13 +126,13 @@ def _parameters(uses: list[_Use], name: Callable[[list[_Use]], str]) -> Iterator
         yield " that are not listed above.\n" if len(unchanged) < len(groups) else ".\n"
 
 
-def _parameter(change: ParameterChange) -> str:
+def _parameter(change: ParameterChange, *copies: ParameterChange) -> str:
     path = code(change.path)
     match change.kind:
         case "new":
             return f"{path} is new" + (f", and is {_value(change.new)}" if change.new is not None else "")
         case "moved":
-            return f"{path} has moved to {code(str(change.to))}"
+            return f"{path} has moved to {' and '.join(code(str(each.to)) for each in (change, *copies))}"
         case "gone":
             return f"{path} is gone"
     effect = "the step keeps its own value" if change.kept else "**the step follows it**"

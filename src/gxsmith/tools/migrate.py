@@ -62,6 +62,8 @@ class Migration(Struct, frozen=True):
     default_changed: tuple[DefaultChange, ...]
     losses: tuple[Loss, ...]
     unmet: tuple[StateProblem, ...]
+    destinations: dict[str, list[str]] = {}
+    """Every new path of each moved value. One that has moved into a repeat is in each instance."""
 
     @property
     def clean(self) -> bool:
@@ -100,7 +102,8 @@ def migrate(
     if full:
         _mark_connections(result, present, linked)
     after = leaves(present)
-    taken = {*places.values(), *(slot.path for path in moved for slot in pairing.targets(path))}
+    destinations = {path: [slot.path for slot in pairing.targets(path)] for path in moved}
+    taken = set(places.values()).union(*destinations.values())
     fresh = {path: slot for path, slot in after.items() if path not in taken}
     losses = (*_losses(pairing, new, connections, fresh, judge or other_intake), *_lost_outputs(old, new, outputs))
     excused = [item.path for item in losses if item.kind != "output"]
@@ -116,6 +119,7 @@ def migrate(
         default_changed=tuple(_default_changes(pairing, connections)) if old else (),
         losses=losses,
         unmet=_unexcused(unmet, {places.get(path, path) for path in excused}),
+        destinations=destinations,
     )
 
 
@@ -169,12 +173,13 @@ def _in_order(state: State, result: dict[str, Any]) -> dict[str, Any]:
 
 
 def _default_changes(pairing: Pairing, connections: Collection[str]) -> Iterator[DefaultChange]:
-    for path, target in pairing.changed_places().items():
+    for path in pairing.changed_places():
         slot, parameter = pairing.before[path], pairing.target(path).parameter
         was, now = slot.parameter.default, parameter.default
         if was != now and canonical_value(parameter, was) != canonical_value(parameter, now):
             replaced = slot.stored is UNSET or (pairing.objection(path) and not pairing.authored(path))
-            yield DefaultChange(target, was, now, kept=path in connections or not replaced)
+            for target in pairing.targets(path):
+                yield DefaultChange(target.path, was, now, kept=path in connections or not replaced)
 
 
 def _losses(

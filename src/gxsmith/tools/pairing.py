@@ -14,7 +14,7 @@ from gxsmith.tools.definition import GROUP_TYPES, Definition, Parameter
 from gxsmith.tools.state import Slot, State, every_parameter, is_left_by_galaxy, slots
 from gxsmith.tools.values import StateProblem, canonical_value, check_value, exported, is_blank, marker
 
-__all__ = ["Pairing", "is_authored", "leaves", "pair_paths", "slots_by_shape"]
+__all__ = ["Pairing", "is_authored", "leaves", "pair_paths", "slots_by_shape", "targets_of"]
 
 _INSTANCE_NUMBER = lazy_regex(r"_([0-9]{1,3})$")
 """The ``_2`` of ``queries_2``."""
@@ -50,12 +50,8 @@ class Pairing:
         return self.offered[self.places[path]]
 
     def targets(self, path: str) -> list[Slot]:
-        """Every slot that gets an old value. One that has moved into a repeat goes to each instance."""
-        first = self.target(path)
-        if first.path == path or _depth(first) <= _depth(self.before[path]):
-            return [first]
-        taken = set(self.places.values())
-        return [first, *(slot for slot in _in_other_instances(first, self.offered) if slot.path not in taken)]
+        """Every slot that gets an old value."""
+        return targets_of(self.before[path], self.places, self.offered)
 
     def merged_with(self, path: str) -> Slot | None:
         """For a value in a later instance of a repeat that stays: the first instance's, if that now serves them all."""
@@ -152,6 +148,15 @@ def is_authored(slot: Slot, *, knows_default: bool) -> bool:
         return not is_blank(slot.stored)
     meant, default = canonical_value(parameter, slot.stored), canonical_value(parameter, parameter.default)
     return bool(meant != default) and not (meant is False and default is None)
+
+
+def targets_of(old: Slot, places: Mapping[str, str], offered: Mapping[str, Slot]) -> list[Slot]:
+    """The new slots for an old one that has a place. One that has moved into a repeat goes to each instance."""
+    first = offered[places[old.path]]
+    if first.path == old.path or _depth(first) <= _depth(old):
+        return [first]
+    taken = set(places.values())
+    return [first, *(slot for slot in _in_other_instances(first, offered) if slot.path not in taken)]
 
 
 def _depth(slot: Slot) -> int:

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from gxsmith.diff import Change, compare
 from gxsmith.diff.change import describe
+from gxsmith.diff.moves import with_moves
 from gxsmith.update.notes import PartNote, ReleaseNotes
 from gxsmith.workflow import Output, Step, Workflow
 
@@ -19,13 +20,15 @@ def release_notes(versions: list[tuple[Workflow, Workflow]], *, names_workflows:
     for old, new in versions:
         prefix = f"{new.name or new.document.name}:" if names_workflows else ""
         parts: dict[object, PartNote] = {}
-        for change in compare(old, new).changes:
+        for change in with_moves(compare(old, new).changes):
             if (change.kind, change.key) == ("metadata", "release"):
                 continue
             key = change.part or change.views[1]
             if key not in parts:
                 parts[key] = _note_for(change, prefix)
-            _add_change(parts[key], change)
+            # The tool's version says enough about a value that has only moved with it.
+            if change.kind != "move":
+                _add_change(parts[key], change)
             notes.breaks_callers |= change.views[1] is new and _breaks_callers(change)
         notes.parts += parts.values()
     return notes

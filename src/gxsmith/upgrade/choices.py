@@ -25,6 +25,7 @@ class ParameterChange(Struct, frozen=True, omit_defaults=True):
     """How a parameter of a step differs in the new version. ``old`` and ``new`` are values, and ``to`` is a path.
 
     A "new" one has its ``new`` value. For another "default", ``kept`` says that the step has a value of its own.
+    A value that is now in several instances of a repeat has "moved" once for each.
     """
 
     kind: Literal["new", "moved", "gone", "default"]

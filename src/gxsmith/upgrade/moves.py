@@ -115,7 +115,8 @@ def _parameter_changes(migration: Migration) -> Iterator[ParameterChange]:
     for path in migration.new:
         value = lookup(migration.state, route_of(migration.state, path))
         yield ParameterChange("new", path, new=None if value is ABSENT or is_runtime(value) else value)
-    yield from (ParameterChange("moved", path, to) for path, to in migration.moved.items())
+    for path, targets in migration.destinations.items():
+        yield from (ParameterChange("moved", path, to) for to in targets)
     for change in migration.default_changed:
         yield ParameterChange("default", change.path, old=change.old, new=change.new, kept=change.kept)
     yield from (ParameterChange("gone", path) for path in migration.gone)

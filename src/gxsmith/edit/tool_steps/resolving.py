@@ -220,8 +220,8 @@ def _note_changes(context: EditContext, migration: Migration) -> None:
     for what, names in (("new", migration.new), ("gone", migration.gone)):
         if names:
             context.note(f"{what}: {', '.join(map(quoted, names))}")
-    for old, new in migration.moved.items():
-        context.note(f"moved: {quoted(old)} to {quoted(new)}")
+    for old, paths in migration.destinations.items():
+        context.note(f"moved: {quoted(old)} to {' and '.join(map(quoted, paths))}")
     for change in migration.default_changed:
         effect = "the step keeps its own value" if change.kept else "the step follows it"
         context.note(

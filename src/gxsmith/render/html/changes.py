@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from gxsmith.diff import Change, Comparison
 from gxsmith.diff.change import Part, describe
+from gxsmith.diff.moves import with_moves
 from gxsmith.phrases import counted
 from gxsmith.render.picture import Status
 from gxsmith.workflow import Comment, Output, Step
@@ -41,7 +42,7 @@ class ChangedPart(Struct, frozen=True):
 def changed_parts(comparison: Comparison) -> dict[str, list[ChangedPart]]:
     """The parts under each heading. What users of the workflow see comes first, and behaviour before wording."""
     by_part: dict[object, list[Change]] = {}
-    for change in comparison.changes:
+    for change in with_moves(comparison.changes):
         by_part.setdefault(change.part or change.views[1], []).append(change)
     sections: dict[str, list[ChangedPart]] = {name: [] for name in _SECTIONS}
     for changes in by_part.values():

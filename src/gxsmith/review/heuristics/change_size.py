@@ -45,9 +45,10 @@ class Change(Struct, frozen=True):
 def measure_change(old: Workflow, new: Workflow) -> Change:
     """Compare two versions. Only the outermost workflow's inputs and outputs are its interface."""
     from gxsmith.diff import compare  # only --base pays for this import
+    from gxsmith.diff.moves import with_moves
 
     comparison = compare(old, new)
-    changes = comparison.changes
+    changes = with_moves(comparison.changes)
     outermost = [change for change in changes if change.views[1] is new]
     renamed = list(filter(None, map(_lost_label, outermost)))
     breaking = dict.fromkeys(filter(None, map(_stricter_input, outermost)))

@@ -1,0 +1,48 @@
+"""Tell a value or connection that a new version of a tool keeps in another place as one change, and not as two."""
+
+from collections.abc import Iterator
+
+from gxsmith.diff.change import Change
+from gxsmith.workflow import Step
+from gxsmith.workflow.state import ABSENT, means_same
+
+__all__ = ["with_moves"]
+
+_Named = dict[tuple[str, str], Change]
+"""One step's changes by their kind and key."""
+
+
+def with_moves(changes: list[Change]) -> list[Change]:
+    """The changes as a person is told them. Edits and merges need the removal and the addition apart."""
+    by_step: dict[tuple[Step, Step], _Named] = {}
+    for change in changes:  # a step's change of tool comes before those of its values
+        old, new = change.before, change.after
+        if not (isinstance(old, Step) and isinstance(new, Step)):
+            continue
+        if change.kind == "tool" and old.tool and new.tool and old.tool.lineage == new.tool.lineage:
+            by_step[old, new] = {}
+        elif change.kind in ("parameter", "rewire") and (old, new) in by_step:
+            by_step[old, new][change.kind, change.key] = change
+    told: dict[Change, Change | None] = {}
+    for (old, new), named in by_step.items():
+        for gone, arrivals in _moves(old, new, named):
+            paths = [arrival.key for arrival in arrivals]
+            told[gone] = Change("move", gone.views, old, new, gone.key, gone.key, paths)
+            told |= dict.fromkeys(arrivals)
+    return [shown for change in changes if (shown := told.get(change, change))]
+
+
+def _moves(old: Step, new: Step, named: _Named) -> Iterator[tuple[Change, list[Change]]]:
+    """Each removal whose value is in the parameter's new places, with the changes that set it there."""
+    removals = [change for change in named.values() if change.new is ABSENT]
+    if not removals:
+        return
+    from gxsmith.tools.pairing import leaves, pair_paths, slots_by_shape, targets_of  # few comparisons get here
+
+    before, after = (leaves(slots_by_shape(step.state, step.connections)) for step in (old, new))
+    places = pair_paths(before, after)
+    for gone in removals:
+        if gone.key in places:
+            found = (named.get((gone.kind, slot.path)) for slot in targets_of(before[gone.key], places, after))
+            if arrivals := [each for each in found if each and each.old is ABSENT and means_same(gone.old, each.new)]:
+                yield gone, arrivals
