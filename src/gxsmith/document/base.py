@@ -113,6 +113,10 @@ class Document(ABC):
         hint = "make this change by hand; nothing was written"
         raise GxsmithError("the change cannot be written in this file's layout", Location(self.name), hint)
 
+    def with_comments_of(self, old: "Document", data: Any, scopes: Mapping[int, Route]) -> "Document":
+        """This revision of ``old``, with the comments of the entries that have moved. JSON has none."""
+        return self
+
     @abstractmethod
     def written(self, route: Route) -> str | None:
         """A scalar as it is spelt, without quotes: ``0.10`` where the value is the number 0.1."""
@@ -180,6 +184,7 @@ class WorkingCopy:
 
         self.document = document
         self._lineage = Lineage()
+        self._rearranged: dict[int, Route] = {}
         self.data = self._lineage.copy(document.data)
 
     def at(self, route: Route) -> Any:
@@ -197,9 +202,15 @@ class WorkingCopy:
         """Rename several keys at once, so that two of them can swap."""
         self._lineage.rekey(mapping, names)
 
+    def expect_moves(self, mapping: dict[Any, Any], old: Place) -> None:
+        """Say that entries may have moved or been renamed within a mapping, so that their comments follow them."""
+        if old.document is self.document:
+            self._rearranged[id(mapping)] = old.route
+
     def result(self) -> Document:
         """The whole file, with only the changed spans replaced."""
-        return self.document.revised(self.data, self._lineage)
+        revised = self.document.revised(self.data, self._lineage)
+        return revised.with_comments_of(self.document, self.data, self._rearranged) if self._rearranged else revised
 
     def text(self) -> str:
         """The text of the result."""

@@ -1,6 +1,6 @@
 """A YAML document."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 import yaml
@@ -59,6 +59,13 @@ class YamlDocument(Document):
         _, mapping, _ = self._walk(route[:-1])
         key, _ = self._index(mapping)[route[-1]]
         return self._spelling(key.target or key)
+
+    def with_comments_of(self, old: Document, data: Any, scopes: Mapping[int, Route]) -> Document:
+        if "#" not in old.body or not isinstance(old, YamlDocument):
+            return self
+        from gxsmith.document.yaml.comments import with_comments_carried
+
+        return with_comments_carried(old, self, data, scopes)
 
     def repeated_keys(self) -> list[RepeatedKey]:
         return list(self._repeats(self.root, ())) if self._has_repeats else []

@@ -1,0 +1,135 @@
+"""Give an entry that was renamed or moved the comments that it had in its old place."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from typing import Any
+
+from gxsmith.document.base import Route
+from gxsmith.document.splices import Splices
+from gxsmith.document.values import same
+from gxsmith.document.yaml.nodes import Node
+from gxsmith.document.yaml.text import YamlDocument
+from gxsmith.errors import GxsmithError
+from gxsmith.patterns import lazy_regex
+
+__all__ = ["with_comments_carried"]
+
+_COMMENT = lazy_regex(r"(?<!\S)#[^\r\n]*")
+"""``# a comment``. Inside a text it is none, but that is counted alike before and after."""
+_TRAILING = lazy_regex(r"(?::|[|>][-+\d]*|[ \t]*,)?([ \t]+(#[^\r\n]*))")
+"""A comment straight after a value, a key or the mark of a block: ``, # why`` or ``|- # why``."""
+_REST_OF_LINE = lazy_regex(r"[^\r\n]*")
+"""Up to the line end."""
+
+_Entry = tuple[Node, Node]
+"""A key and its value. An item of a list is its own key."""
+_Entries = dict[Route, _Entry]
+_LIKENESSES: tuple[Callable[[Route, Node], Hashable], ...] = (
+    lambda route, node: (_name(route), _value(node)),
+    lambda route, node: _name(route),
+    lambda route, node: _value(node),
+)
+
+
+def with_comments_carried(old: YamlDocument, new: YamlDocument, data: Any, scopes: Mapping[int, Route]) -> YamlDocument:
+    """The patched document, with the comments that the patch took from entries which have only moved.
+
+    ``scopes`` has the old route for the ``id`` of each mapping of ``data`` within which entries may have moved.
+    """
+    lost = Counter(_COMMENT.findall(old.body))
+    lost.subtract(_COMMENT.findall(new.body))
+    if not +lost:
+        return new
+    splices = Splices(new.body)
+    for old_route, new_route in _routes(data, (), scopes):
+        for before, after in _moved(_entries_at(old, old_route), _entries_at(new, new_route)):
+            start = splices.line_start(after[0].start)
+            indent = new.body[start : after[0].start].removesuffix(new.body[start : after[0].start].lstrip(" "))
+            for comment in _above(old.body, before[0]):
+                if lost[comment] > 0:
+                    splices.replace(start, start, indent + comment + new.newline)
+            trailing = _TRAILING.match(old.body, _comment_place(before))
+            if trailing and lost[trailing[2]] > 0 and (line := _REST_OF_LINE.match(new.body, _comment_place(after))):
+                splices.replace(line.end(), line.end(), trailing[1])
+    try:
+        commented = YamlDocument(new.text.removesuffix(new.body) + splices.result(), new.name)
+    except GxsmithError:  # a line in the middle of a text has no room for a comment
+        return new
+    return commented if same(commented.data, new.data) else new
+
+
+def _routes(value: Any, route: Route, scopes: Mapping[int, Route]) -> Iterator[tuple[Route, Route]]:
+    """The old and the new route of each scope."""
+    if id(value) in scopes:
+        yield scopes[id(value)], route
+    elif isinstance(value, dict | list):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _routes(item, (*route, key), scopes)
+
+
+def _entries_at(document: YamlDocument, route: Route) -> _Entries:
+    along = list(document.entries_along(route))
+    return dict(_entries(along[-1][1], ())) if along and len(along) == len(route) else {}
+
+
+def _entries(node: Node, route: Route) -> Iterator[tuple[Route, _Entry]]:
+    for index, item in enumerate(node.items):
+        key, part = (node.keys[index], node.keys[index].value) if node.keys else (item, index)
+        yield (*route, part), (key, item)
+        yield from _entries(item, (*route, part))
+
+
+def _moved(before: _Entries, after: _Entries) -> Iterator[tuple[_Entry, _Entry]]:
+    """Pair the entries that have left with those that have arrived: by name and value, by name, and then by value."""
+    left = {route: entry for route, entry in before.items() if route not in after}
+    arrived = {route: entry for route, entry in after.items() if route not in before}
+    for likeness in _LIKENESSES:
+        olds, news = _grouped(left, likeness), _grouped(arrived, likeness)
+        for key, routes in olds.items():
+            is_copied = len(routes) == 1 and len({_name(route) for route in news[key]}) == 1
+            if len(routes) == len(news[key]) or is_copied:
+                for old, new in zip(routes, news[key], strict=False):
+                    yield left.pop(old), arrived.pop(new)
+
+
+def _grouped(entries: _Entries, likeness: Callable[[Route, Node], Hashable]) -> dict[Hashable, list[Route]]:
+    groups = defaultdict(list)
+    for route, (_, node) in entries.items():
+        groups[likeness(route, node)].append(route)
+    return groups
+
+
+def _name(route: Route) -> Route:
+    """An entry's key or, for an item, the list's key and its index."""
+    return route[-2:] if isinstance(route[-1], int) else route[-1:]
+
+
+def _value(node: Node) -> str:
+    """A number that has become a text is still the same value."""
+    return str(node.value)
+
+
+def _comment_place(entry: _Entry) -> int:
+    """The offset after which an entry's comment stands: on its first line if it is a block, and else on its last."""
+    key, node = entry
+    if node.style in ("|", ">"):
+        return node.start
+    if node.items and not node.style:
+        return node.start if key is node else key.end
+    return node.end
+
+
+def _above(text: str, key: Node) -> list[str]:
+    """The comments on the lines straight above a key that starts its line."""
+    lines = Splices(text)
+    start = lines.line_start(key.start)
+    comments: list[str] = []
+    if text[start : key.start].strip():
+        return comments
+    while start:
+        end = start - (2 if text.endswith("\r\n", 0, start) else 1)
+        start = lines.line_start(end)
+        if not (line := text[start:end].lstrip()).startswith("#"):
+            break
+        comments.insert(0, line)
+    return comments
