@@ -72,3 +72,22 @@ def test_the_counts_on_iwc_equal_those_of_plain_json(corpus):
     for use in find_steps(corpus).tools:
         found[use.tool.rpartition("/")[2], use.version] += use.steps
     assert found == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "count"),
+    [("text_processing", 1), ("Owner/text_processing", 1), ("owner", 0), ("other/text_processing", 0)],
+)
+def test_a_tool_is_found_by_its_repository_as_a_hold_names_it(tmp_path, name, count):
+    pin = {"id": "shed.example.org/repos/owner/text_processing/tp_tail/1", "version": "1"}
+    path = tmp_path / "tail.ga"
+    path.write_text(made(WORKFLOWS["ga"], {"kind": "replace-tool", "step": "Drop the header", "pin": pin}).text)
+    assert [match.step for match in find_steps([path], tool=name).matches] == ["Drop the header"] * count
+
+
+@pytest.mark.parametrize(
+    ("options", "said"), [(["--tool", "absent"], "No step"), (["--versions", "--label", "Sighting table"], "No tool")]
+)
+def test_finding_nothing_is_said(gxsmith, options, said):
+    result = gxsmith("find", WORKFLOWS["ga"], *options)
+    assert (result.stdout, result.stderr.startswith(f"{said} was found.")) == ("", True)

@@ -17,6 +17,7 @@ from gxsmith.submission.discovery import find_workflows, no_workflow_error
 from gxsmith.workflow import Step, load_workflow
 from gxsmith.workflow.outline import settings
 from gxsmith.workflow.state import meaning
+from gxsmith.workflow.tool_ids import ToolId
 
 __all__ = ["StepMatch", "StepSearch", "ToolUse", "find_steps"]
 
@@ -82,7 +83,8 @@ def find_steps(
 ) -> StepSearch:
     """The steps and inputs that fit all that is given. Each text fits as a whole, and may hold ``*`` and ``?``.
 
-    Case does not count in a tool or a label. A parameter's name may be dotted, or leave out its sections.
+    A tool may be named by its repository. Case does not count in a tool or a label. A parameter's name may be dotted,
+    or leave out its sections.
     """
     given = [Path(path) for path in paths]
     files = find_workflows(given)
@@ -110,7 +112,7 @@ def _search(file: Path, query: _Query) -> StepSearch:
 
 def _is_candidate(step: Step, query: _Query) -> bool:
     tool = step.tool
-    tool_names = [tool.id, tool.lineage, tool.name] if tool else []
+    tool_names = [tool.id, tool.lineage, tool.name, *ToolId.parse(tool.id or "").names] if tool else []
     return (
         _fits(query.tool and query.tool.casefold(), [name.casefold() for name in tool_names if name])
         and _fits(query.version, [tool.version] if tool and tool.version else [])

@@ -59,9 +59,8 @@ def _plain(name: str) -> str:
 
 
 def _names_of(step: Step, tool: ToolId) -> set[str]:
-    """All that a hold may call a step's tool: its short id, its id with or without the version, or its repository."""
-    repository = (tool.repository, f"{tool.owner}/{tool.repository}") if tool.shed else ()
-    return {tool.tool, tool.unversioned, str(step.tool and step.tool.id), *repository}
+    """All that a hold may call a step's tool."""
+    return {*tool.names, str(step.tool and step.tool.id)}
 
 
 def _names_in(steps: Iterable[tuple[Step, ToolId]]) -> set[str]:

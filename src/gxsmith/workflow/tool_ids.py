@@ -35,6 +35,12 @@ class ToolId(Struct, frozen=True):
         """The id that all versions of the tool share."""
         return f"{self.shed}/repos/{self.owner}/{self.repository}/{self.tool}" if self.shed else self.tool
 
+    @property
+    def names(self) -> set[str]:
+        """What a person may call the tool: its short id, its id without the version, or its repository."""
+        repository = (self.repository, f"{self.owner}/{self.repository}") if self.shed else ()
+        return {self.tool, self.unversioned, *repository}
+
     def at(self, version: str) -> str:
         """What a step that runs this version has as ``tool_id`` and ``content_id``."""
         return f"{self.unversioned}/{version}" if self.shed else self.tool

@@ -12,7 +12,7 @@ __all__ = ["command"]
 
 @click.command("find")
 @paths_argument
-@click.option("--tool", help="The tool's short id, or its whole id with or without the version.")
+@click.option("--tool", help="The tool's short id, its whole id with or without the version, or its repository.")
 @click.option("--version", help="The tool's version.")
 @click.option("--parameter", help="A parameter's name. Its sections may be left out.")
 @click.option("--value", help="The value of that parameter, or of any.")
@@ -46,8 +46,11 @@ def command(paths: tuple[Path, ...], lists_tools: bool, drift: bool, form: str, 
     search = find_steps(paths, **query)
     if form == "json":
         click.echo(search_json(search, with_tools=lists_tools))
-    elif search.matches:
-        click.echo("\n".join(version_lines(search) if lists_tools else match_lines(search)))
+    elif lines := list(version_lines(search) if lists_tools else match_lines(search)):
+        click.echo("\n".join(lines))
+    else:
+        hint = " Each text must fit as a whole; write *text* for a part." if any(query.values()) else ""
+        click.echo(f"No {'tool' if lists_tools else 'step'} was found.{hint}", err=True)
     if search.errors:
         raise Mistakes(search.errors)
     finish(failed=not search.matches)
