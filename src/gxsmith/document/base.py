@@ -104,17 +104,24 @@ class Document(ABC):
         if same(self.data, data):
             return self
         for body in self._candidates(data, lineage or Lineage()):
-            try:
-                document = type(self)(self.text[: len(self.text) - len(self.body)] + body, self.name)
-                if same(document.data, data):
-                    return document
-            except GxsmithError:
-                continue
+            if document := self._holding(body, data):
+                return document
         hint = "make this change by hand; nothing was written"
         raise GxsmithError("the change cannot be written in this file's layout", Location(self.name), hint)
 
+    def _holding(self, body: str, data: Any) -> "Document | None":
+        """The document with another body, if that can be read and holds ``data``."""
+        try:
+            document = type(self)(self.text[: len(self.text) - len(self.body)] + body, self.name)
+            return document if same(document.data, data) else None
+        except GxsmithError:
+            return None
+
     def with_comments_of(self, old: "Document", data: Any, scopes: Mapping[int, Route]) -> "Document":
-        """This revision of ``old``, with the comments of the entries that have moved. JSON has none."""
+        """This revision of ``old``, with the comments of the entries that have moved.
+
+        ``scopes`` has the old route for the ``id`` of each mapping of ``data`` in which entries may have moved.
+        """
         return self
 
     @abstractmethod

@@ -1,15 +1,11 @@
 """Give an entry that was renamed or moved the comments that it had in its old place."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterator, Mapping
-from typing import Any
+from collections.abc import Callable, Hashable, Iterable, Iterator
 
 from gxsmith.document.base import Route
 from gxsmith.document.splices import Splices
-from gxsmith.document.values import same
 from gxsmith.document.yaml.nodes import Node
-from gxsmith.document.yaml.text import YamlDocument
-from gxsmith.errors import GxsmithError
 from gxsmith.patterns import lazy_regex
 
 __all__ = ["with_comments_carried"]
@@ -31,45 +27,26 @@ _LIKENESSES: tuple[Callable[[Route, Node], Hashable], ...] = (
 )
 
 
-def with_comments_carried(old: YamlDocument, new: YamlDocument, data: Any, scopes: Mapping[int, Route]) -> YamlDocument:
-    """The patched document, with the comments that the patch took from entries which have only moved.
+def with_comments_carried(old: str, new: str, newline: str, scopes: Iterable[tuple[Node, Node]]) -> str:
+    """The patched text, with the comments that the patch took from entries which have only moved.
 
-    ``scopes`` has the old route for the ``id`` of each mapping of ``data`` within which entries may have moved.
+    ``scopes`` has the old and the new node of each mapping within which entries may have moved.
     """
-    lost = Counter(_COMMENT.findall(old.body))
-    lost.subtract(_COMMENT.findall(new.body))
-    if not +lost:
+    lost = Counter(_COMMENT.findall(old)) - Counter(_COMMENT.findall(new))
+    if not lost:
         return new
-    splices = Splices(new.body)
-    for old_route, new_route in _routes(data, (), scopes):
-        for before, after in _moved(_entries_at(old, old_route), _entries_at(new, new_route)):
+    splices = Splices(new)
+    for was, now in scopes:
+        for before, after in _moved(dict(_entries(was, ())), dict(_entries(now, ()))):
             start = splices.line_start(after[0].start)
-            indent = new.body[start : after[0].start].removesuffix(new.body[start : after[0].start].lstrip(" "))
-            for comment in _above(old.body, before[0]):
-                if lost[comment] > 0:
-                    splices.replace(start, start, indent + comment + new.newline)
-            trailing = _TRAILING.match(old.body, _comment_place(before))
-            if trailing and lost[trailing[2]] > 0 and (line := _REST_OF_LINE.match(new.body, _comment_place(after))):
+            lead = new[start : after[0].start]
+            for comment in _above(old, before[0]):
+                if comment in lost:
+                    splices.replace(start, start, lead.removesuffix(lead.lstrip(" ")) + comment + newline)
+            trailing = _TRAILING.match(old, _comment_place(before))
+            if trailing and trailing[2] in lost and (line := _REST_OF_LINE.match(new, _comment_place(after))):
                 splices.replace(line.end(), line.end(), trailing[1])
-    try:
-        commented = YamlDocument(new.text.removesuffix(new.body) + splices.result(), new.name)
-    except GxsmithError:  # a line in the middle of a text has no room for a comment
-        return new
-    return commented if same(commented.data, new.data) else new
-
-
-def _routes(value: Any, route: Route, scopes: Mapping[int, Route]) -> Iterator[tuple[Route, Route]]:
-    """The old and the new route of each scope."""
-    if id(value) in scopes:
-        yield scopes[id(value)], route
-    elif isinstance(value, dict | list):
-        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _routes(item, (*route, key), scopes)
-
-
-def _entries_at(document: YamlDocument, route: Route) -> _Entries:
-    along = list(document.entries_along(route))
-    return dict(_entries(along[-1][1], ())) if along and len(along) == len(route) else {}
+    return splices.result()
 
 
 def _entries(node: Node, route: Route) -> Iterator[tuple[Route, _Entry]]:

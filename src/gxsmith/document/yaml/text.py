@@ -65,7 +65,9 @@ class YamlDocument(Document):
             return self
         from gxsmith.document.yaml.comments import with_comments_carried
 
-        return with_comments_carried(old, self, data, scopes)
+        nodes = ((old._walk(was)[1], self._walk(now)[1]) for was, now in _scope_routes(data, (), scopes))
+        body = with_comments_carried(old.body, self.body, self.newline, nodes)
+        return (body != self.body and self._holding(body, self.data)) or self
 
     def repeated_keys(self) -> list[RepeatedKey]:
         return list(self._repeats(self.root, ())) if self._has_repeats else []
@@ -171,3 +173,12 @@ class YamlDocument(Document):
         for literals in (True, False):
             patcher = YamlPatcher(self.body, self.root, self.newline, lineage, self._has_anchors, literals)
             yield from patcher.patched(data)
+
+
+def _scope_routes(value: Any, route: Route, scopes: Mapping[int, Route]) -> Iterator[tuple[Route, Route]]:
+    """The old and the new route of each mapping whose ``id`` is among the scopes."""
+    if id(value) in scopes:
+        yield scopes[id(value)], route
+    elif isinstance(value, dict | list):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _scope_routes(item, (*route, key), scopes)
