@@ -45,7 +45,7 @@ def likely_bases(ours: Workflow, export: Workflow, toolbox: "Toolbox | None") ->
 
     That is the version that it differs least from. The others are the newer ones of which it has some change, and the
     older ones whose next commit it would undo or overwrite, which can be a person's wish as well as a sign of age.
-    The version before it is another, if the export still has a change that was committed and then taken back.
+    The version before it is another, if the export still has a change of a commit that was reverted.
     """
     try:
         history = history_of(Path(ours.document.name), MOST_VERSIONS)
@@ -90,15 +90,15 @@ def _newer_candidates(versions: list[ExportBase], nearest: ExportBase) -> Iterat
 
 
 def _before_reverted_commit(versions: list[ExportBase], ours: Workflow) -> Iterator[ExportBase]:
-    """The version before the first one's commit, if the file has since taken back a part that the export still has.
+    """The version before the first one's commit, if the file has since taken all of that commit back.
 
-    The export may have that part from the commit, or bring it on purpose.
+    What the export still has of it may come from the commit, or be brought again on purpose.
     """
     nearest = versions[0].to_export
     exported = {_gist(change) for change in nearest.changes}
     for older in versions[1:]:
         if undoing := _gists_between(nearest.old, older.to_export.old):
-            if (undoing - exported) & _gists_between(nearest.old, ours):
+            if undoing - exported and undoing <= _gists_between(nearest.old, ours):
                 yield older
             return
 
