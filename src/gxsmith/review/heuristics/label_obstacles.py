@@ -41,7 +41,8 @@ class LabelObstacles:
 
     @cached_property
     def _imports(self) -> Imports:
-        return find_imports([self._submission.descriptor])
+        repository = self._submission.repository
+        return find_imports([self._submission.descriptor], repository.imports_by_folder if repository else None)
 
     @cached_property
     def _templated(self) -> list[Step]:

@@ -16,16 +16,31 @@ Imports = dict[str, set[str]]
 """The real path of each imported file, with those of the outermost workflows that import it."""
 
 
-def find_imports(workflows: Iterable[Path]) -> Imports:
-    """Look at the workflows in the folders of these, and one folder up. Only gxformat2 imports files."""
-    folders = {Path(os.path.realpath(path)).parent for path in workflows}
+def find_imports(workflows: Iterable[Path], known: dict[str, Imports] | None = None) -> Imports:
+    """Look at the workflows in the folders of these, and one folder up.
+
+    ``known`` keeps what each folder has shown, since many submissions lie under the same one.
+    """
+    known = {} if known is None else known
+    folders = {os.path.dirname(os.path.realpath(path)) for path in workflows}  # noqa: PTH120 (it is quicker)
     imports: Imports = {}
-    for path in (path for folder in folders | {one.parent for one in folders} for path in workflows_in(folder)):
+    for folder in folders | set(map(os.path.dirname, folders)):
+        if folder not in known:
+            known[folder] = _imports_from(Path(folder))
+        for file, parents in known[folder].items():
+            imports.setdefault(file, set()).update(parents)
+    return {file: parents - imports.keys() for file, parents in imports.items()}
+
+
+def _imports_from(folder: Path) -> Imports:
+    """What the workflows of one folder import. Only gxformat2 imports files."""
+    imports: Imports = {}
+    for path in (path for path in workflows_in(folder) if not is_native(path.name)):
         own = os.path.realpath(path)
-        if own in imports or is_native(path.name):  # What an imported file imports was seen through its parent.
+        if own in imports:  # What an imported file imports was seen through its parent.
             continue
         with suppress(GxsmithError):
             views = load_workflow(path).walk()
             for file in {os.path.realpath(view.document.name) for view in views} - {own}:
                 imports.setdefault(file, set()).add(own)
-    return {file: parents - imports.keys() for file, parents in imports.items()}
+    return imports

@@ -55,6 +55,8 @@ class Repository:
         """The root as messages name it."""
         self.is_whole = True
         """False when only the folders under review are at hand."""
+        self.imports_by_folder: dict[str, dict[str, set[str]]] = {}
+        """What ``find_imports`` has learnt so far."""
         self._toolboxes: dict[Toolbox | None, Toolbox] = {}
         self._read_settings: Callable[[Repository], Settings] = Repository.written_settings
 
