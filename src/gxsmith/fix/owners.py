@@ -7,10 +7,12 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from gxsmith.document.lines import appended
+from gxsmith.document.paths import confined
 from gxsmith.document.workspace import Workspace
-from gxsmith.errors import GxsmithError, quoted
+from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.fix.record import FolderFix
-from gxsmith.review.sources.codeowners import Codeowners
+from gxsmith.review.sources.codeowners import CODEOWNERS, Codeowners
+from gxsmith.review.sources.repository import Repository
 from gxsmith.validation.fix import Repair
 
 __all__ = ["check_handles", "with_owners"]
@@ -26,21 +28,30 @@ def check_handles(owners: Sequence[str]) -> None:
             raise GxsmithError(f"{quoted(owner)} is not a GitHub handle", hint="write @NAME, or @ORGANIZATION/TEAM")
 
 
-def with_owners(result: FolderFix, owners: Sequence[str], patch: Workspace) -> FolderFix:
-    """If the folder lacks a line in CODEOWNERS, add one to ``patch``. All folders share that file."""
-    finding = next((one for one in result.remaining if one.check == _CHECK), None)
-    if finding is None:
+def with_owners(result: FolderFix, owners: Sequence[str], repository: Repository | None, patch: Workspace) -> FolderFix:
+    """If the folder lacks a line in CODEOWNERS, add one to ``patch``, or say why not. All folders share that file."""
+    try:
+        repair = _add_line(result.folder, owners, repository, patch)
+    except GxsmithError as error:
+        warning = f"{error.at or result.folder}: no owner was added: {error.message}"
+        return replace(result, warnings=[*result.warnings, warning])
+    if repair is None:
         return result
-    path, folder = Path(finding.file), finding.facts["folder"]
-    line = " ".join([f"/{folder}/".replace(" ", "\\ "), *owners])
-    text = appended(patch.read(path) or "", [line])
-    if (
-        not folder.isprintable()
-        or "*" in folder
-        or "?" in folder
-        or not Codeowners(finding.file, text).entry_for(folder)
-    ):
-        return replace(result, warnings=[*result.warnings, f"{path}: no line of it can name {quoted(folder)} alone"])
-    patch.put(path, text)
     remaining = [one for one in result.remaining if one.check != _CHECK]
-    return replace(result, repairs=[*result.repairs, Repair(path, f"added {quoted(line)}")], remaining=remaining)
+    return replace(result, repairs=[*result.repairs, repair], remaining=remaining)
+
+
+def _add_line(folder: Path, owners: Sequence[str], repository: Repository | None, patch: Workspace) -> Repair | None:
+    real = folder.resolve()
+    if repository is None or real == repository.root:
+        raise GxsmithError("this is not a folder inside a repository")
+    home, written = real.relative_to(repository.root).as_posix(), repository.codeowners
+    if written and written.entry_for(home):
+        return None
+    path = Path(written.name) if written else confined(repository.shown / CODEOWNERS)
+    line = " ".join([f"/{home}/".replace(" ", "\\ "), *owners])
+    text = appended(patch.read(path) or "", [line])
+    if not home.isprintable() or "*" in home or "?" in home or not Codeowners(str(path), text).entry_for(home):
+        raise GxsmithError(f"no line of it can name {quoted(home)} alone", Location(str(path)))
+    patch.put(path, text)
+    return Repair(path, f"added {quoted(line)}")

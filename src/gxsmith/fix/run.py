@@ -66,7 +66,7 @@ def fix_submissions(
     for result in results:
         patch.extend(result.patch)
     if owners:
-        results = [with_owners(result, owners, patch) for result in results]
+        results = [with_owners(one, owners, selection.repositories.around(one.folder), patch) for one in results]
     if not dry_run:
         patch.write()
     return Fixes(results, patch, is_written=not dry_run)
