@@ -15,7 +15,7 @@ from gxsmith.diff import compare
 from gxsmith.errors import GxsmithError
 from gxsmith.fix import fix_submissions
 from gxsmith.review import review_submissions
-from gxsmith.review.rules.file_renaming import tidy_name
+from gxsmith.review.rules.file_renaming import tidy_file_name
 from gxsmith.submission.discovery import find_workflows
 from gxsmith.workflow import load_workflow
 
@@ -41,7 +41,7 @@ def changes(originals, copies):
                 continue
             fixed = copy / path.relative_to(original)
             if not fixed.exists():
-                fixed = fixed.with_name(tidy_name(fixed.name))
+                fixed = fixed.with_name(tidy_file_name(fixed.name))
             for change in compare(old, load_workflow(fixed)).changes:
                 yield original.parent.name.removeprefix("pr-"), path.name, change
 

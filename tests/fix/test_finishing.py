@@ -124,3 +124,23 @@ steps:
     assert added == [("hg38", True), ("mm10", True)]
     assert len(workflow.steps[-1].subworkflow.inputs) == 2
     assert "fixed-reference" not in checks_of(review_of(path))
+
+
+@pytest.mark.parametrize(
+    ("exported", "name"),
+    [("Galaxy-Workflow-Top_Species", "top-species"), ("Galaxy-Workflow-_", "galaxy-workflow")],
+)
+def test_the_prefix_of_galaxys_export_is_dropped(make, fix, exported, name):
+    folder = make({".dockstore.yml": "<removed>"})
+    (folder / "top-species.ga").rename(folder / f"{exported}.ga")
+    (folder / "top-species-tests.yml").rename(folder / f"{exported}-tests.yml")
+    assert [one.facts["suggestion"] for one in review_of(folder).findings if one.check == "file-name"] == [f"{name}.ga"]
+    assert fix(folder, unsafe=True).remaining == []
+    assert (folder / f"{name}.ga").exists() and (folder / f"{name}-tests.yml").exists()
+
+
+def test_an_export_does_not_take_the_name_of_its_neighbour(make):
+    folder = make()
+    export = shutil.copy(folder / "top-species.ga", folder / "Galaxy-Workflow-Top_Species.ga")
+    fix_submissions([folder], unsafe=True)
+    assert export.exists()

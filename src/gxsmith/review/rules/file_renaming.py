@@ -13,14 +13,21 @@ from gxsmith.submission.discovery import expected_test_file, near_test_files, wo
 from gxsmith.submission.dockstore import read_dockstore
 from gxsmith.validation.fix import FileChange, Fix, Phase, RepairLog, needs_git_to_move
 
-__all__ = ["RenameWorkflowFile", "rename_fix", "tidy_name"]
+__all__ = ["RenameWorkflowFile", "rename_fix", "tidy_file_name", "tidy_name"]
 
 _PUBLISHING_BRANCHES = ("upstream/main", "upstream/master", "origin/main", "origin/master")
+_EXPORT_PREFIX = "Galaxy-Workflow-"
 
 
 def tidy_name(name: str) -> str:
     """A name in lower case, with dashes between its words."""
     return re.sub(r"[^a-z0-9.]+", "-", name.lower()).replace("-.", ".").strip("-")
+
+
+def tidy_file_name(name: str) -> str:
+    """The same for a workflow's file, without the prefix that Galaxy gives every download."""
+    short = tidy_name(name.removeprefix(_EXPORT_PREFIX))
+    return tidy_name(name) if short.startswith(".") else short
 
 
 class RenameWorkflowFile(FileChange, frozen=True):
@@ -81,7 +88,7 @@ def rename_fix(submission: ReviewSubject) -> Fix | None:
 def _moves(submission: ReviewSubject) -> dict[Path, Path]:
     """The new paths. There are none if a letter would be lost, as one with an accent would."""
     old, tests = submission.descriptor, submission.tests_path
-    name = tidy_name(old.name)
+    name = tidy_file_name(old.name)
     if not old.name.isascii() or name.startswith("."):
         return {}
     moves = {old: old.with_name(name)}
@@ -114,8 +121,8 @@ def _has_obstacle(submission: ReviewSubject, moves: dict[Path, Path]) -> bool:
     from gxsmith.submission.file_users import ReferenceIndex, search_root
 
     descriptor = submission.descriptor
-    names = [tidy_name(path.name) for path in workflows_in(submission.folder) if path.name != descriptor.name]
-    if tidy_name(descriptor.name) in names or is_listed_above(submission):
+    names = [tidy_file_name(path.name) for path in workflows_in(submission.folder) if path.name != descriptor.name]
+    if tidy_file_name(descriptor.name) in names or is_listed_above(submission):
         return True
     if any(map(submission.workspace.exists, near_test_files(descriptor))):  # it would be left without its workflow
         return True

@@ -7,7 +7,7 @@ from gxsmith.patterns import lazy_regex
 from gxsmith.phrases import counted, listed
 from gxsmith.review.policy import POLICY
 from gxsmith.review.rules.base import Results, check, lacking, passed, unknown
-from gxsmith.review.rules.file_renaming import rename_fix, tidy_name
+from gxsmith.review.rules.file_renaming import rename_fix, tidy_file_name, tidy_name
 from gxsmith.review.subject import ReviewSubject
 from gxsmith.review.words import words
 from gxsmith.submission.changelog import CHANGELOG
@@ -65,7 +65,7 @@ def file_name(submission: ReviewSubject) -> Results:
     published = submission.base.files if submission.base else ()
     rename = rename_fix(submission)
     if faults := _name_faults(submission.descriptor.name):
-        better = tidy_name(submission.descriptor.name)
+        better = tidy_file_name(submission.descriptor.name)
         severity = "optional" if faults == ["underscores"] or name in published else None
         hint = f"rename it to {quoted(better)}, with its test file and its entry in .dockstore.yml"
         message = f"the file name {quoted(name)} has {' and '.join(faults)}"
