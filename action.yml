@@ -21,6 +21,9 @@ inputs:
   profile:
     description: iwc or iwc-lab. By default it is worked out from the submission.
     default: ""
+  tool-shed:
+    description: The Tool Shed to ask for tool definitions. When it is empty, only the cache and tool_dirs are read.
+    default: https://toolshed.g2.bx.psu.edu
   test-result:
     description: A workflow-test-result.json, a folder of them, or Planemo's JSON report.
     default: ""
@@ -76,6 +79,7 @@ runs:
         PATHS: ${{ inputs.paths }}
         BASE: ${{ inputs.base }}
         PROFILE: ${{ inputs.profile }}
+        TOOL_SHED: ${{ inputs.tool-shed }}
         TEST_RESULT: ${{ inputs.test-result }}
         ANSWERS: ${{ inputs.answers }}
         SARIF_FILE: ${{ inputs.sarif-file }}
@@ -91,6 +95,7 @@ runs:
         [ "$ALL" != true ] || arguments+=(--all)
         [ "$COMMENT" != true ] || arguments+=("--also=comment=$review.comment.md")
         [ -z "$PROFILE" ] || arguments+=("--profile=$PROFILE")
+        [ -z "$TOOL_SHED" ] || arguments+=("--tool-shed=$TOOL_SHED")
         [ -z "$TEST_RESULT" ] || arguments+=("--test-result=$TEST_RESULT")
         [ -z "$ANSWERS" ] || arguments+=("--answers=$ANSWERS")
         [ -z "$SARIF_FILE" ] || arguments+=("--also=sarif=$SARIF_FILE")

@@ -11,9 +11,12 @@ from pathlib import Path
 import pytest
 import yaml
 
+from gxsmith.tools.definition import MAIN_SHED
 from support.folders import git
 from support.pulls import ADDRESS, WORKFLOW, edited, open_pull, published, serve_comments
 from support.pulls import iwc_on_github as iwc_on_github
+from support.scripted_shed import scripted_shed
+from support.shed_tools import tool_xml
 
 ROOT = Path(__file__).parents[2]
 ACTION = yaml.safe_load((ROOT / "action.yml").read_text())
@@ -29,6 +32,7 @@ def run_action(tmp_path):
 
     def run(**given):
         inputs = {name: "" if "${{" in one["default"] else one["default"] for name, one in ACTION["inputs"].items()}
+        inputs["tool-shed"] = ""  # the tests reach loopback only
         inputs |= {name.replace("_", "-"): value for name, value in given.items()}
         step = ACTION["runs"]["steps"][-1]
         env = {name: inputs[re.fullmatch(r"\$\{\{ inputs\.(\S+) }}", value)[1]] for name, value in step["env"].items()}
@@ -71,6 +75,24 @@ def test_without_the_permission_the_review_still_counts(run_action, hub, example
     open_pull(hub, base, edited(base, WORKFLOW.replace("top-species.ga", "README.md"), "# ", "#  "))
     done, summary, _ = run_action(pull_request=ADDRESS, token="secret", comment="true")
     assert done.returncode == 0 and "::warning title=gxsmith review::" in done.stdout and "Advisory" in summary
+
+
+def test_the_main_tool_shed_is_the_default_source():
+    assert ACTION["inputs"]["tool-shed"]["default"] == f"https://{MAIN_SHED}"
+
+
+@pytest.mark.parametrize("is_up", [True, False])
+def test_ports_are_checked_against_the_tool_shed_if_it_answers(run_action, hub, examples, is_up):
+    base = published(examples)
+    workflow = json.loads(base[WORKFLOW])
+    tool = {"tool_id": "toolshed.g2.bx.psu.edu/repos/lab/sieve/sieve/1.0", "tool_version": "1.0", "outputs": []}
+    workflow["steps"]["2"] |= tool
+    open_pull(hub, base, base | {WORKFLOW: json.dumps(workflow, indent=4).encode()})
+    repositories = {"lab/sieve": {"abc": [tool_xml("sieve", "1.0")]}}
+    with scripted_shed(repositories, lambda _: None if is_up else (403, {})) as shed:
+        done, summary, _ = run_action(pull_request=ADDRESS, token="secret", tool_shed=shed.url)
+    assert done.returncode == 1 and ("port-unknown" in done.stdout) == is_up
+    assert ("could not check" in summary) != is_up
 
 
 def test_paths_stay_text(run_action, examples, tmp_path):

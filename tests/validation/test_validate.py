@@ -254,3 +254,28 @@ def test_a_pick_input_with_a_very_long_number_is_unknown():
     step = {"type": "pick_value", "state": {"num_inputs": 2}, "in": {"input_0": "Rows", "input_" + "9" * 5000: "Rows"}}
     workflow = {"class": "GalaxyWorkflow", "inputs": {"Rows": "data"}, "steps": {"Pick": step}}
     assert found(json.dumps(workflow)) == [("pick-value", "error")]
+
+
+@pytest.mark.parametrize(("tool", "is_known"), [("sort1", True), ("example.org/repos/a/b/sort1/1.0", False)])
+@pytest.mark.parametrize("out", ["", ", out: [output]"])
+def test_a_stock_tools_ports_are_known_without_its_definition(tool, is_known, out):
+    text = POND.replace("tool_id: sort1", f"tool_id: {tool}{out}").replace("Rank/out_file1", "Rank/output")
+    text += "  Cut: {tool_id: Cut1, in: {input: Sort/Rank/output}}\n"
+    faults = {fault for fault in found(text) if fault[0] in ("port-unknown", "output-stale")}
+    assert faults == ({("port-unknown", "error"), ("output-stale", "error")} if is_known else set())
+
+
+@pytest.mark.parametrize(
+    ("kind", "arguments", "is_ignored"),
+    [
+        ("RemoveTagDatasetAction", "{tags: raw}", False),
+        ("RemoveTagDatasetAction", "{tag: raw}", True),
+        ("RemoveTagsDatasetAction", "{tags: raw}", True),
+    ],
+)
+def test_an_action_that_removes_tags(examples, kind, arguments, is_ignored):
+    data = json.loads((examples / "top-species" / "top-species.ga").read_text())
+    action = {"action_type": kind, "output_name": "out_file1", "action_arguments": parse(arguments, "a.yml").data}
+    data["steps"]["2"]["post_job_actions"] = {f"{kind}out_file1": action}
+    faults = check_workflow(read_workflow(parse(json.dumps(data), "w.ga")))
+    assert [fault.check for fault in faults] == (["action-ignored"] if is_ignored else [])

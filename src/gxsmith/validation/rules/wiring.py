@@ -44,7 +44,9 @@ def _missing_port(subject: Subject, source: Source) -> _MissingPort | None:
     if ports is not None:
         if source.port in ports:
             return None
-        if signature.definition or step.has_port(source.port) is False:
+        # A step that Galaxy has saved with this port, or that holds its own tool, is not the stock tool of our table.
+        is_other_tool = source.port in (step.known_ports() or ()) or (step.tool and step.tool.embedded)
+        if signature.definition or not is_other_tool:
             return _MissingPort(ports, is_sure=True)
     if step.has_port(source.port) is False:
         return _MissingPort(step.known_ports() or [], is_sure=step.tool is None)
@@ -106,8 +108,8 @@ def source_unknown(subject: Subject) -> Iterator[Finding]:
 def port_unknown(subject: Subject) -> Iterator[Finding]:
     """Every connection comes from a port that its step has.
 
-    The run fails when it gets there. Without the tool's definition this is a warning, since the `outputs` that a `.ga`
-    step lists can be out of date.
+    The run fails when it gets there. The ports of Galaxy's stock tools are built in. For any other tool without its
+    definition, this is a warning in a `.ga` file, whose `outputs` can be out of date, and is not checked in gxformat2.
 
     Fails:
         workflow > steps > Keep the top species > in > input: Rank the species/Totals
@@ -124,8 +126,7 @@ def output_stale(subject: Subject) -> Iterator[Finding]:
     """Every workflow output is on a port that its step has.
 
     In a subworkflow such an output fails the run, even if nothing uses it. At the top level Galaxy leaves it out, which
-    is an error if it has a label. Without the tool's definition this is a warning, since the `outputs` that a `.ga`
-    step lists can be out of date.
+    is an error if it has a label. Without the tool's definition, the limits of `port-unknown` apply.
 
     Fails:
         workflow > outputs > Species totals > outputSource: Rank the species/Totals
