@@ -88,6 +88,25 @@ def test_a_name_from_the_tests_counts_only_as_a_whole_word():
     assert kinds({"cond": "c1=='Pond170'"}, names=["pond17"]) == []
 
 
+@pytest.mark.parametrize(
+    ("state", "is_found"),
+    [
+        ({"cond": "c1=='Mill'"}, True),
+        ({"cond": "c2=='x' and c1 != 'Mill'"}, True),
+        ({"cond": "c1 in ['Weir', 'Mill']"}, True),
+        ({"code": '$1 == "WT" {print}'}, True),
+        ({"cond": "c1=='A1'"}, True),
+        ({"pattern": "^Mill"}, True),
+        ({"cond": "c1=='Miller'"}, False),
+        ({"method": "mill"}, False),
+        ({"title": "Downstream of the 'Mill'"}, False),
+        ({"columns": "A1"}, False),
+    ],
+)
+def test_a_plain_name_counts_only_where_a_step_selects_by_it(state, is_found):
+    assert kinds(state, names=["mill", "wt", "a1"]) == (["sample"] if is_found else [])
+
+
 @pytest.mark.parametrize("name", ["RNA-seq counts", "Paired-end reads", "Hi-C map", "Bray-Curtis distances", "K-mer"])
 def test_dashes_that_spelling_calls_for(name):
     assert wording.needless_dashes(name) == []

@@ -206,3 +206,13 @@ def test_the_hint_for_a_release_agrees_with_the_fix_of_its_heading(examples):
     """The heading says "v0.1", and its fix drops the "v"."""
     [finding] = [one for one in review_of(examples / "flawed").findings if one.check == "release-version"]
     assert finding.hint == 'write "0.1" both as the heading\'s version and as the release'
+
+
+@pytest.mark.parametrize(("name", "weights"), [("Mill", ["required"]), ("nitrate", ["optional"]), ("CDS", [])])
+def test_a_filter_on_the_name_of_a_test_file(tmp_path, name, weights):
+    changes = {
+        "workflow > steps > Drop empty counts > state > cond": f"c1=='{name}'",
+        "tests > 0 > job > Sighting table": {"class": "File", "location": f"https://zenodo.org/records/1/{name}.tsv"},
+    }
+    findings = review_of(submission(tmp_path, changes)).findings
+    assert [one.severity for one in findings if one.check == "fixed-sample"] == weights

@@ -11,13 +11,11 @@ from msgspec import Struct
 from gxsmith.document import Document, Place
 from gxsmith.document.paths import path_from
 from gxsmith.errors import Location
-from gxsmith.patterns import lazy_regex
-from gxsmith.review.heuristics.literals import Survey, survey
+from gxsmith.review.heuristics.literals import Survey, may_be_sample, survey
 from gxsmith.review.policy import POLICY, Profile
 from gxsmith.review.record import Evidence, StageResult
 from gxsmith.review.sources.codeowners import Codeowners
 from gxsmith.review.sources.repository import Repository
-from gxsmith.review.words import words
 from gxsmith.submission.changelog import Changelog
 from gxsmith.submission.dockstore import Author, creators
 from gxsmith.submission.loader import Submission, load_submission
@@ -35,9 +33,6 @@ if TYPE_CHECKING:
     from gxsmith.tools.toolbox import Toolbox
 
 __all__ = ["Base", "ReviewSubject", "Target"]
-
-_SAMPLE_LIKE = lazy_regex(r"(?=.*\d)(?=.*[a-z]{2}).{4,}")  # wt12, but not r1
-_NUMBERED = lazy_regex(r"([a-z]+)[-_ ]?\d+")  # replicate_1
 
 
 class Target(Struct, frozen=True):
@@ -216,7 +211,7 @@ class ReviewSubject(Submission, kw_only=True, dict=True):
 
     @cached_property
     def sample_names(self) -> dict[str, Place]:
-        """The element identifiers and file names in the tests' jobs that look like a sample's name, in lower case."""
+        """The element identifiers and file names in the tests' jobs that may be a sample's name, in lower case."""
         names: dict[str, Place] = {}
         for case in self.written_cases:
             for value in case.job_values():
@@ -225,7 +220,7 @@ class ReviewSubject(Submission, kw_only=True, dict=True):
                 ]
                 for name in (*value.path[-1:], *files):
                     names.setdefault(name.lower(), value.place)
-        return {name: place for name, place in names.items() if _may_be_sample(name)}
+        return {name: place for name, place in names.items() if may_be_sample(name)}
 
     @cached_property
     def free_labels(self) -> "FreeLabels":
@@ -246,10 +241,3 @@ class ReviewSubject(Submission, kw_only=True, dict=True):
     def survey(self) -> Survey:
         """The literal values in the workflow's steps."""
         return survey(self.workflow, self.sample_names) if self.workflow else Survey([], 0, 0)
-
-
-def _may_be_sample(name: str) -> bool:
-    if not _SAMPLE_LIKE.fullmatch(name):
-        return False
-    numbered = _NUMBERED.fullmatch(name)
-    return not (numbered and numbered[1] in words("common_names"))

@@ -92,6 +92,13 @@ common_names: |
   hap haplotype rep replicate read reads input output file table test data step col column chr gff log md mate its ms
   top group factor level fastq pair contig scaffold version forward reverse
 
+# Names that test files have for their content, and that a filter may well compare with: c3=='gene'.
+kinds_of_data: |
+  gene genes exon exons intron introns cds utr mrna rrna trna dna rna transcript transcripts protein proteins peptide
+  peptides sample samples reference genome assembly annotation contigs scaffolds barcodes features matrix counts
+  metadata variants snp snps indel indels peaks regions pass fail fasta bam vcf bed gtf r1 r2 i1 i2 paired unpaired
+  single id name species taxonomy plasmid chromosome
+
 # Patterns. Tools that say nothing about the kind of analysis: "Cut1".
 plumbing_tools: |
   __\w+__ tp_\w+ \w*(?:param|_value)\w* collapse_dataset collection_\w+ datamash_\w+ regex\w* column_\w+

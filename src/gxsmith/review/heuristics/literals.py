@@ -16,7 +16,7 @@ from gxsmith.review.words import any_of, words
 from gxsmith.workflow import Step, Workflow
 from gxsmith.workflow.state import meaning, parameters
 
-__all__ = ["Fixed", "Kind", "Survey", "survey"]
+__all__ = ["Fixed", "Kind", "Survey", "may_be_sample", "survey"]
 
 Kind = Literal[
     "path", "url", "dataset", "genome", "database", "lineage", "accession", "region", "sample", "email",
@@ -88,7 +88,20 @@ _ROLES = {
 }
 _ROLE_PATTERNS = {role: lazy_regex(pattern) for role, pattern in _ROLES.items()}
 _CHEMISTRY = lazy_regex(r"r(?:9|10)\d\d?[_.]\w|dna_r\d|FLO-[A-Z]{3}|SQK-[A-Z]{3}")
-_SHORTEST_SAMPLE_NAME = 4
+_SAMPLE_LIKE = lazy_regex(r"(?=.*\d)(?=.*[a-z]{2}).{4,}")  # wt12, but not r1 or mill
+_NUMBERED = lazy_regex(r"([a-z]+)[-_ ]?\d+")  # replicate_1
+_SHORTEST_SAMPLE_NAME = 2
+_NOT_SAMPLES = frozenset((*words("common_names"), *words("kinds_of_data"), *_NEUTRAL))
+_COMPARISON = lazy_regex(
+    r"""
+    [=!]= \s* (?: '[^']*' | "[^"]*" )         # c1=='Mill'
+    | \bin \s* [\[(] \s* ['"] [^\])]{0,2000}  # c1 in ['Mill', 'Weir']
+    """,
+    re.VERBOSE,
+)
+_QUOTED = lazy_regex(r"""['"]([^'"]*)['"]""")
+_SEARCH_KEYS = frozenset(("pattern", "regex", "url_paste"))
+"""The parameters that hold what a tool searches for. The last is that of "Search in textfiles"."""
 _BUILT_IN = frozenset(("cached", "builtin", "built-in", "built_in", "indexed", "local", "loc", "preloaded"))
 
 
@@ -129,11 +142,19 @@ def survey(workflow: Workflow, test_names: Mapping[str, Any]) -> Survey:
             if verdict is None and (key == "src" or _role(key) == "genome"):
                 verdict = _by_context(step, name, value)
             if verdict is None and test_names and len(value) >= _SHORTEST_SAMPLE_NAME:
-                verdict = _sample_in(value, test_names)
+                verdict = _sample_in(value, test_names) or _sample_selected_by(key, value, test_names)
             if verdict:
                 place = where if isinstance(where, Place) else step.at(*where)
                 fixed.append(Fixed(verdict[0], step, name, value, verdict[1], place))
     return Survey(fixed, values, steps)
+
+
+def may_be_sample(name: str) -> bool:
+    """Whether a name from the tests, in lower case, says more than what kind of data it is."""
+    if len(name) < _SHORTEST_SAMPLE_NAME or name in _NOT_SAMPLES or not any(map(str.isalpha, name)):
+        return False
+    numbered = _NUMBERED.fullmatch(name)
+    return not (numbered and numbered[1] in words("common_names"))
 
 
 def _literals(step: Step) -> Iterator[tuple[str, Place | tuple[Any, ...], str]]:
@@ -245,8 +266,17 @@ def _by_context(step: Step, name: str, value: str) -> tuple[Kind, str] | None:
 
 
 def _sample_in(value: str, test_names: Mapping[str, Any]) -> tuple[Kind, str] | None:
-    """The name of a sample of the tests, as the whole value, a word of it, or a file's name in it."""
+    """A numbered name of a sample of the tests, as the whole value, a word of it, or a file's name in it."""
     if _DIGIT.search(value):  # every such name has one
         parts = [part for word in _TOKEN.findall(value) for part in (word, word.partition(".")[0])]
-        return next((("sample", name) for name in (value, *parts) if name.lower() in test_names), None)
+        names = (name for name in (value, *parts) if name.lower() in test_names)
+        return next((("sample", name) for name in names if _SAMPLE_LIKE.fullmatch(name.lower())), None)
     return None
+
+
+def _sample_selected_by(key: str, value: str, test_names: Mapping[str, Any]) -> tuple[Kind, str] | None:
+    """A name that a step compares with or searches for. Anywhere else, one such as "Mill" may be an ordinary word."""
+    names = [value.removeprefix("^").removesuffix("$").removesuffix(r"\t")] if key in _SEARCH_KEYS else []
+    if ("'" in value or '"' in value) and any(name in value.lower() for name in test_names):
+        names += [name for comparison in _COMPARISON.findall(value) for name in _QUOTED.findall(comparison)]
+    return next((("sample", name) for name in names if name.lower() in test_names), None)

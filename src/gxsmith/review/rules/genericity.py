@@ -108,7 +108,7 @@ def fixed_location(submission: ReviewSubject) -> Results:
         is_download = fixed.kind == "url" and _DATA_URL.search(fixed.part) is not None
         yield _finding(fixed, is_required=is_download or fixed.kind in ("path", "dataset"))
     if submission.workflow:
-        kinds = "paths, addresses, genome builds, databases, lineages, accessions, regions and sample names"
+        kinds = "paths, addresses, genome builds, databases, lineages, accessions, regions and the tests' sample names"
         yield passed(f"{_examined(submission)} for {kinds}", submission.workflow.at("steps"))
 
 
@@ -155,14 +155,19 @@ def _is_its_subject(fixed: Fixed, name: str) -> bool:
 def fixed_sample(submission: ReviewSubject) -> Results:
     """No step names a sample, a sequencing run, a region or a primer.
 
-    Values are also compared with the element identifiers and file names in the tests.
+    Values are also compared with the element identifiers and file names in the tests. A name such as `pond17`, with a
+    digit and four characters or more, is found anywhere in a value. Any other, such as `Mill` or `WT`, is found only
+    where a step compares with it (`c1=='Mill'`, `c1 in ['Mill']`) or has it as its whole search pattern. That finding
+    is optional for a word in lower case, which may be a category. A name that stands only inside the test data, or
+    that is a kind of data such as `genes`, is not found.
 
     Fails:
         workflow > steps > Drop the header > state > cond: c1=='SRR1234567'
     """
     for fixed in _of_kind(submission, "sample", "region", "primer"):
         in_tests = submission.sample_names.get(fixed.part.lower())
-        is_label = fixed.kind == "sample" and not in_tests and not any(map(str.isdigit, fixed.part))
+        may_be_word = not in_tests or fixed.part.islower()
+        is_label = fixed.kind == "sample" and may_be_word and not any(map(str.isdigit, fixed.part))
         yield _finding(
             fixed, is_required=not is_label, remark=f" of the test data ({in_tests.location})" if in_tests else ""
         )
