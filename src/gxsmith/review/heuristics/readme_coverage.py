@@ -33,11 +33,11 @@ def coverage(readme: Readme, topic: str, labels: Sequence[str]) -> Coverage:
     """What a README says of the labels of its workflow's ``input`` or ``output``.
 
     A label is named by its words in their order, or by all of them on one line of the topic's section. The title and
-    the section on the other topic name nothing.
+    the section on the other topic name nothing, except in the paragraphs that close it.
     """
     section = readme.lines_on(topic)
     other = readme.lines_on("output" if topic == "input" else "input")
-    ignored = (other - section) | {readme.title_line}
+    ignored = (other - section - readme.closing_lines) | {readme.title_line}
     result = Coverage({}, {}, [])
     for label in dict.fromkeys(labels):
         shares = {line: share for line, share in _shares(readme, label).items() if line not in ignored}

@@ -26,6 +26,8 @@ __all__: list[str] = []
 _TUTORIAL_LINK = lazy_regex(r"https?://(?:training\.galaxyproject\.org|gxy\.io/GTN)[^\s<>)\]\"']*")
 """An address of the Galaxy Training Network, such as ``https://gxy.io/GTN:T00239``."""
 _FORMAT = lazy_regex(rf"\b(?:{any_of('format_names')})s?\b")  # fastq, bams
+_SAYS_WHAT_IT_DOES = lazy_regex(r"\bTh(?:is|e) (?:workflow|pipeline) (?!needs|requires|expects|accepts)")
+"""Tells "This workflow ranks species" from a remark on the list above it."""
 _MOST_LABELS_LISTED = 40
 _MOST_LINKS_LISTED = 3
 _MOST_TOOLS_LISTED = 5
@@ -111,8 +113,9 @@ def readme_missing(submission: ReviewSubject) -> Results:
 def readme_purpose(submission: ReviewSubject) -> Results:
     """The README says what the workflow does.
 
-    Headings, pictures, placeholders, and the lists of inputs and outputs do not count. Where both lists are there,
-    the finding is optional. A text with hardly a word of the workflow's name, annotation and labels is for a person.
+    Headings, pictures, placeholders, and the lists of inputs and outputs do not count. A paragraph after those lists
+    does. Where the author has written both lists, the finding is optional; the tables that `fix` adds leave it
+    required. A text with hardly a word of the workflow's name, annotation and labels is for a person.
 
     Fails:
         README.md: "# Species counts"
@@ -120,12 +123,14 @@ def readme_purpose(submission: ReviewSubject) -> Results:
     if readme := submission.readme:
         if purpose := readme.purpose():
             opening, at = quoted(purpose[0][1][:LONGEST_QUOTE]), readme.at(purpose[0][0])
-            if _is_about(" ".join(line for _, line in purpose), submission.workflow):
+            text = " ".join(line for _, line in purpose)
+            may_be_remark = purpose[-1][0] in readme.closing_lines and not _SAYS_WHAT_IT_DOES.search(text)
+            if not may_be_remark and _is_about(text, submission.workflow):
                 yield passed(f"it explains: {opening}", at)
             else:
                 yield unknown(f"only a reader can tell whether this gives the purpose: {opening}", at)
         else:
-            has_lists = readme.section_on("input") and readme.section_on("output")
+            has_lists = readme.has_own_list("input") and readme.has_own_list("output")
             message = "the README does not say what the workflow does"
             yield Finding(message, readme.at(), severity="optional" if has_lists else None)
 

@@ -44,6 +44,9 @@ _CONTRAST = lazy_regex(
 _PLACEHOLDER = lazy_regex(  # "- TODO: describe the outputs"
     r"\W*(?:todo|tbd|tba|wip|fixme|coming soon|lorem ipsum|to be (?:written|added|done))\b", re.IGNORECASE
 )
+_OUR_TABLES = ("| Input | Type |", "| Output | Made by |")
+"""How the tables of ``editor`` start."""
+_LIST_OR_TABLE = lazy_regex(r"(?:\||[-*+]\s|\d{1,3}[.)]\s)")  # "| Input |", "- Reads", "1. Reads"
 _FEWEST_WORDS_OF_PURPOSE = 6
 """Enough for "Counts the birds in a survey", and too many for "My workflow"."""
 _LAST_LINE_OF_TITLE = 2
@@ -91,10 +94,33 @@ class Readme:
         ]
 
     def purpose(self) -> list[tuple[int, str]]:
-        """The running text outside the sections on inputs and outputs, or nothing if it says too little."""
+        """The running text outside the sections on inputs and outputs, or nothing if it says too little.
+
+        The paragraphs that close those sections count where the rest is too short.
+        """
         listed = self.lines_on("input") | self.lines_on("output")
         lines = [(number, line) for number, line in self.prose if number not in listed]
-        return lines if sum(len(line.split()) for _, line in lines) >= _FEWEST_WORDS_OF_PURPOSE else []
+        if not _says_enough(lines):
+            listed -= self.closing_lines
+            lines = [(number, line) for number, line in self.prose if number not in listed]
+        return lines if _says_enough(lines) else []
+
+    @cached_property
+    def closing_lines(self) -> set[int]:
+        """The paragraphs after the last list or table of a section on inputs or outputs. They can be about anything."""
+        closing: set[int] = set()
+        for section in (*self._sections_on["input"], *self._sections_on["output"]):
+            start = section.end + 1
+            for number in range(section.end, section.line, -1):
+                line = self.lines[number - 1]
+                if not line.strip():
+                    start = number
+                elif line[0].isspace() or _LIST_OR_TABLE.match(line):  # an indented line continues an item
+                    closing.update(range(start, section.end + 1))
+                    break
+                elif line.startswith(("#", "```", "~~~")):  # what follows belongs to a subsection or an example
+                    break
+        return closing
 
     def section_on(self, topic: str) -> Section | None:
         """The first section about ``input`` or ``output`` that has text."""
@@ -103,6 +129,11 @@ class Readme:
             if bisect(prose_lines, section.line) < bisect(prose_lines, section.end):
                 return section
         return None
+
+    def has_own_list(self, topic: str) -> bool:
+        """Whether there is a section about ``input`` or ``output``, other than the table that gxsmith writes."""
+        section = self.section_on(topic)
+        return bool(section) and not any(self.lines[n - 1].startswith(_OUR_TABLES) for n in self.lines_on(topic))
 
     def sentence_on(self, topic: str) -> int | None:
         """The first line that speaks of what goes in or comes out."""
@@ -149,6 +180,10 @@ class Readme:
 def is_same_text(one: str, other: str) -> bool:
     """Whether two copies of a README differ in nothing but white space and a byte order mark."""
     return one.removeprefix(BOM).split() == other.removeprefix(BOM).split()
+
+
+def _says_enough(lines: list[tuple[int, str]]) -> bool:
+    return sum(len(line.split()) for _, line in lines) >= _FEWEST_WORDS_OF_PURPOSE
 
 
 def _spaced_words(text: str) -> str:

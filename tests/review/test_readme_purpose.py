@@ -1,0 +1,37 @@
+"""What counts as a README's account of its workflow."""
+
+import pytest
+
+from gxsmith.fix import fix_submissions
+from support.submissions import checks_of, review_of, statuses, submission
+
+INPUTS = "# Top species\n\n## Inputs\n\n- Sighting table: tabular\n\n"
+PURPOSE = 'This workflow ranks the species of a survey, and keeps the "Number of species".\n'
+
+
+@pytest.mark.parametrize(
+    "outputs", ["| Output |\n| - |\n| Top species |", "- Top species:\n  the best", "1. Top species"]
+)
+def test_a_paragraph_after_the_outputs_counts(tmp_path, outputs):
+    review = review_of(submission(tmp_path, {"README.md": f"{INPUTS}## Outputs\n\n{outputs}\n\n{PURPOSE}"}))
+    assert (statuses(review)[20], statuses(review)[21]) == ("pass", "pass")
+
+
+@pytest.mark.parametrize(
+    "rest", [f"\n  {PURPOSE}", PURPOSE, f"\n{PURPOSE}\n- Species totals", f"\n### More\n\n{PURPOSE}"]
+)
+def test_text_within_the_list_does_not_count(tmp_path, rest):
+    review = review_of(submission(tmp_path, {"README.md": f"{INPUTS}## Outputs\n\n- Top species\n{rest}"}))
+    assert "readme-purpose" in checks_of(review, "optional") and statuses(review)[21] != "pass"
+
+
+def test_a_remark_on_the_list_is_for_a_person(tmp_path):
+    text = f"{INPUTS}## Outputs\n\n- Top species\n\nThe species totals have no header line at all.\n"
+    assert statuses(review_of(submission(tmp_path, {"README.md": text})))[20] == "unverified"
+
+
+@pytest.mark.parametrize("text", ["# Top species\n", INPUTS])
+def test_the_tables_of_fix_do_not_stand_in_for_a_purpose(tmp_path, text):
+    folder = submission(tmp_path, {"README.md": text})
+    assert [one.check for one in fix_submissions([folder], unsafe=True).remaining] == ["readme-purpose"]
+    assert checks_of(review_of(folder), "required") == ["readme-purpose"]
