@@ -23,8 +23,7 @@ from gxsmith.foundry.files.names import STAGE_WORKFLOWS
 from gxsmith.parallel import rare_collections
 from gxsmith.submission.discovery import find_workflows, no_workflow_error
 from gxsmith.update.export import read_changeset_only
-from gxsmith.update.readme import carry_readme
-from gxsmith.update.run import Update, block, prepare_update, release_folder
+from gxsmith.update.run import Update, block, follow_in_folder, prepare_update, release_folder
 from gxsmith.validation.shared_files import SharedFiles, home_path
 from gxsmith.workflow import Workflow
 from gxsmith.workflow.revision import Revision
@@ -83,7 +82,7 @@ def update_workflows(
         result.patch = Workspace()
         return result
     for folder, updates in _changed_by_folder(result.updates).items():
-        updates[0].notes += carry_readme(result.patch, {update.path: update.new_labels for update in updates}, shared)
+        follow_in_folder(result.patch, updates, shared)
         if release:
             result.releases[folder] = release_folder(result.patch, updates, release)
     if not dry_run:

@@ -1,6 +1,7 @@
-"""Carry new labels into the README, and a new README into the workflows that embed it."""
+"""Carry new labels and defaults into the README, and a new README into the workflows that embed it."""
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,7 +15,7 @@ from gxsmith.errors import quoted
 from gxsmith.foundry.files.names import STAGE_WORKFLOWS
 from gxsmith.submission.discovery import workflows_in
 from gxsmith.submission.loader import load_submission
-from gxsmith.submission.readme import README, is_same_text
+from gxsmith.submission.readme import README, Readme, is_same_text
 from gxsmith.validation.shared_files import SharedFiles
 from gxsmith.workflow import Step, Workflow
 from gxsmith.workflow.revision import Revision
@@ -22,7 +23,14 @@ from gxsmith.workflow.revision import Revision
 if TYPE_CHECKING:
     from gxsmith.submission.readme.editor import Renaming
 
-__all__ = ["ReadmeUpdate", "carry_readme", "follow_in_readme", "new_labels", "refresh_embedded_readme"]
+__all__ = [
+    "ReadmeUpdate",
+    "carry_input_settings",
+    "carry_readme",
+    "follow_in_readme",
+    "new_labels",
+    "refresh_embedded_readme",
+]
 
 NewLabels = dict[tuple[str, str], str]
 """The new label for each kind and old label. The kinds are ``input``, ``output``, ``step`` and ``name``."""
@@ -38,14 +46,66 @@ class ReadmeUpdate(Struct):
     notes: list[str] = []
 
 
-def carry_readme(patch: Workspace, changed: Mapping[Path, NewLabels], shared: SharedFiles | None = None) -> list[str]:
+def carry_readme(patch: Workspace, changed: Mapping[Path, NewLabels], shared: SharedFiles) -> list[str]:
     """Give the new labels of one folder's workflows to its README and their copies of it. Returns what is left."""
-    readme = follow_in_readme(patch, changed, shared or SharedFiles(changed))
+    readme = follow_in_readme(patch, changed, shared)
     if readme.renamed:
         patch.put(readme.path, readme.after)
         for workflow in changed:
             refresh_embedded_readme(patch, workflow, readme.before, readme.after)
     return readme.notes
+
+
+def carry_input_settings(
+    patch: Workspace, path: Path, before: Workflow, after: Workflow, labels: NewLabels, shared: SharedFiles
+) -> list[str]:
+    """Give new defaults and types to a README that has the new labels already. Returns what is left to a person."""
+    olds = {labels.get(("input", step.label), step.label): step for step in before.inputs if step.label}
+    pairs = [(olds[step.label], step) for step in after.inputs if step.label in olds]
+    pairs = [(old, new) for old, new in pairs if old.definition != new.definition]
+    if not pairs:
+        return []
+    submission = load_submission(path, patch, parts=("files", "readme"))
+    readme, file = submission.readme, submission.find(README)
+    if readme is None or file is None:
+        return []
+    from gxsmith.submission.readme.editor import restate_input
+
+    names = [one.name for one in workflows_in(path.parent) if one.name not in (path.name, *STAGE_WORKFLOWS)]
+    loaded = (load_submission(path.parent / name, patch, parts=("workflow",)).workflow for name in names)
+    others = list(filter(None, loaded))
+    text = first = patch.read(file) or ""
+    notes = []
+    for old, new in pairs:
+        text, left = restate_input(text, readme, old, new, partial(_is_meant, readme, new, others))
+        notes += [
+            f"{file}:{line}: the old default of {quoted(new.label)} stays; change it if it is about {path.name}"
+            for line in left
+            if not _is_about_another(readme, line, new, others)
+        ]
+    if text == first:
+        return notes
+    if _is_shared(file, text, shared.narrowed_to([path])):
+        return [f"{file} does not follow the new settings of the inputs, since another folder uses it too"]
+    patch.put(file, text)
+    for workflow in (path, *(path.parent / name for name in names if path.parent / name in patch.paths)):
+        refresh_embedded_readme(patch, workflow, first, text)
+    return notes
+
+
+def _is_about_another(readme: Readme, line: int, step: Step, others: list[Workflow]) -> bool:
+    owner = readme.owner_at(line)
+    return owner != escape(step.workflow.name) and any(owner == escape(other.name) for other in others)
+
+
+def _is_meant(readme: Readme, step: Step, others: list[Workflow], line: int) -> bool:
+    """Whether an entry stands under this workflow's name, or no other has an input of that label and other settings."""
+    owner = readme.owner_at(line)
+    if owner == escape(step.workflow.name):
+        others = [other for other in others if other.name == step.workflow.name]
+    namesakes = (one for other in others for one in other.inputs if one.label == step.label)
+    is_disputed = any(one.definition != step.definition for one in namesakes)
+    return not (is_disputed or _is_about_another(readme, line, step, others))
 
 
 def new_labels(revision: Revision) -> NewLabels:

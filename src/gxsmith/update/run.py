@@ -17,14 +17,14 @@ from gxsmith.edit.result import EditResult
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.submission.discovery import workflows_in
 from gxsmith.testplan import CarriedTests, carry_tests
-from gxsmith.update.readme import carry_readme, new_labels
+from gxsmith.update.readme import carry_input_settings, carry_readme, new_labels
 from gxsmith.validation.shared_files import SharedFiles, home_path
 from gxsmith.workflow.revision import Revision
 
 if TYPE_CHECKING:
     from gxsmith.tools.toolbox import Toolbox
 
-__all__ = ["Update", "add_edits", "block", "prepare_update", "release_folder", "update_workflow"]
+__all__ = ["Update", "add_edits", "block", "follow_in_folder", "prepare_update", "release_folder", "update_workflow"]
 
 
 class Update(Struct):
@@ -77,7 +77,7 @@ def update_workflow(
         update.edited.outcomes.extend(changes.refused)
         update.notes[:0] = changes.notes
         if not update.edited.blocked:
-            update.notes += carry_readme(update.patch, {workflow: update.new_labels})
+            follow_in_folder(update.patch, [update], SharedFiles([workflow]))
         if update.edited.blocked:
             update.tests = None
         elif release and update.patch:
@@ -109,6 +109,15 @@ def prepare_update(workflow: Path, edited: Edited, toolbox: "Toolbox | None", sh
             update.notes += reach.notes
             update.new_labels = new_labels(edited.revision)
     return update
+
+
+def follow_in_folder(patch: Workspace, updates: list[Update], shared: SharedFiles) -> None:
+    """Bring the README of a folder up to date with its changed workflows, and note what is left."""
+    updates[0].notes += carry_readme(patch, {one.path: one.new_labels for one in updates}, shared)
+    for one in updates:
+        one.notes += carry_input_settings(
+            patch, one.path, one.edited.before, one.edited.written, one.new_labels, shared
+        )
 
 
 def block(update: Update, objections: list[GxsmithError]) -> None:

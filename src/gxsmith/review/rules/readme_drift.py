@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
+from gxsmith.document.markdown import escape
 from gxsmith.errors import quoted
 from gxsmith.phrases import letters
 from gxsmith.review.heuristics.dockstore_entries import workflows_like
@@ -52,6 +53,10 @@ class _PresentNames:
     @cached_property
     def _word_sets(self) -> list[frozenset[str]]:
         return [words for words in map(content_words, self.all) if words]
+
+    def defaults_of(self, name: str) -> list[object]:
+        steps = (step for workflow in self._workflows for step in workflow.inputs)
+        return [step.definition.get("default") for step in steps if letters(step.label or "") == letters(name)]
 
     def has(self, name: str) -> bool:
         return letters(name) in self._letters
@@ -123,6 +128,41 @@ def _by_style(readme: Readme, found: list[Entry]) -> list[list[Entry]]:
         if entry.is_marked and not entry.name.endswith((".", "!")):  # a sentence in bold type is a warning
             groups.setdefault("".join(char for char in line[:first_letter] if not char.isdigit()), []).append(entry)
     return list(groups.values())
+
+
+@check("readme-default")
+def readme_default(submission: ReviewSubject) -> Results:
+    """A default that the README gives for an input is the workflow's.
+
+    A list item or table row counts if it opens with the input's label and gives one default: as code, a number, or
+    true or false. Running text is not read. In a folder of several workflows, the default of any of them will do.
+
+    Fails:
+        README.md: "Ranks the species of a field survey.\\n\\n## Inputs\\n\\n- Number of species: the default is 7"
+    """
+    readme, workflow = submission.readme, submission.workflow
+    if readme is None or workflow is None or "efault" not in readme.text:
+        return
+    steps = {letters(step.label): step for step in workflow.inputs if step.label and step.kind == "parameter"}
+    if not (steps and any("efault" in readme.lines[line - 1] for line in readme.lines_on("input"))):
+        return
+    from gxsmith.submission.readme.defaults import stated_defaults  # few READMEs give a default
+
+    present = _PresentNames(submission)
+    for stated in stated_defaults(readme):
+        if (step := steps.get(letters(stated.name))) is None:
+            continue
+        default = step.definition.get("default")
+        if stated.agrees_with(default) is not False and not step.is_required:  # with none, the tool's may be meant
+            continue
+        is_own = readme.owner_at(stated.line) == escape(workflow.name)
+        if is_own or not any(map(stated.agrees_with, present.defaults_of(stated.name))):
+            actual = "none" if step.is_required else quoted(default)
+            yield Finding(
+                f"the README gives {quoted(step.label)} the default {stated.value}, and the workflow has {actual}",
+                readme.at(stated.line),
+                facts={"label": step.label, "stated": stated.value, "default": default},
+            )
 
 
 @check("readme-embedded")

@@ -1,15 +1,17 @@
-"""Write parts of a README from what the workflow says, and rename the labels that it mentions."""
+"""Write parts of a README from what the workflow says, and change the labels and settings that it gives."""
 
 import re
 from collections.abc import Callable, Sequence
 
 from msgspec import Struct
 
-from gxsmith.document.lines import appended
-from gxsmith.document.markdown import cell, escape
+from gxsmith.document.lines import BOM, LINE_END, appended
+from gxsmith.document.markdown import cell, code, escape
 from gxsmith.errors import quoted
 from gxsmith.patterns import lazy_regex
-from gxsmith.submission.readme.mentions import Mention, find_mentions
+from gxsmith.phrases import letters
+from gxsmith.submission.readme.defaults import StatedDefault, stated_defaults
+from gxsmith.submission.readme.mentions import Mention, entries, find_mentions
 from gxsmith.submission.readme.parser import Readme
 from gxsmith.workflow import Step, Workflow
 
@@ -22,6 +24,7 @@ __all__ = [
     "outputs_section",
     "rename_file",
     "rename_labels",
+    "restate_input",
 ]
 
 Block = list[str]
@@ -107,6 +110,42 @@ def rename_labels(text: str, readme: Readme, renamings: Sequence[Renaming]) -> R
         elif mention.topic != "name":
             doubtful.setdefault(mention.label, mention.line)
     return RenamedText("".join(pieces) + text[done_to:], renamed, doubtful)
+
+
+def restate_input(
+    text: str, readme: Readme, old: Step, new: Step, is_meant: Callable[[int], bool]
+) -> tuple[str, list[int]]:
+    """Give an input's new settings where its entry had the old ones. Also returns the lines of defaults that stay.
+
+    ``is_meant`` says whether the entry on a line is about this workflow alone.
+    """
+    name = letters(new.label or "")
+    before, after = (f"| {_describe_type(step)} |" for step in (old, new))
+    changed = {
+        entry.line: readme.lines[entry.line - 1].replace(before, after, 1)
+        for entry in entries(readme, "input")
+        if entry.name == new.label and before in readme.lines[entry.line - 1]
+    }
+    was, default = old.definition.get("default"), new.definition.get("default")
+    outdated = [one for one in stated_defaults(readme) if letters(one.name) == name and one.agrees_with(was)]
+    outdated = [one for one in outdated if not one.agrees_with(default)]
+    for one in outdated:
+        line = readme.lines[one.line - 1]
+        if one.line not in changed and isinstance(default, str | int | float) and default != "":
+            changed[one.line] = line[: one.start] + _default_in_place_of(one, default, line) + line[one.end :]
+    lines = re.split(f"({LINE_END.pattern})", text.removeprefix(BOM))  # the line ends have the odd places
+    done = {n for n in changed if is_meant(n) and lines[2 * n - 2] == readme.lines[n - 1]}  # unequal with a comment
+    for number in done:
+        lines[2 * number - 2] = changed[number]
+    start = BOM if text.startswith(BOM) else ""
+    return start + "".join(lines), [one.line for one in outdated if one.line not in done]
+
+
+def _default_in_place_of(stated: StatedDefault, default: str | float, line: str) -> str:
+    value = default if isinstance(default, str) else quoted(default)
+    if not (stated.is_code or isinstance(default, str)):
+        return value
+    return cell(value) if line.lstrip().startswith("|") else code(value)
 
 
 def rename_file(text: str, old: str, new: str) -> str:

@@ -168,6 +168,11 @@ class Readme:
             for topic, heading in _TOPIC_HEADINGS.items()
         }
 
+    def owner_at(self, line: int) -> str | None:
+        """The NAME of the heading "Inputs of NAME" above a line, as it is written."""
+        titles = (one.title for one in self._sections_on["input"] if one.line <= line <= one.end)
+        return next((title.removeprefix("Inputs of ") for title in titles if title.startswith("Inputs of ")), None)
+
     def headings_on(self, topic: str) -> set[int]:
         """The lines of the headings that open the sections about ``input`` or ``output``."""
         return {section.line for section in self._sections_on[topic]}
