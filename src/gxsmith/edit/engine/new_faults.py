@@ -88,6 +88,8 @@ def _may_stay(context: EditContext, fault: Finding, culprit: Outcome | None, aut
 
 def _acceptor(fault: Finding, culprit: Outcome | None, author: Outcome | None) -> Outcome | None:
     """The edit on which ``new: true`` accepts a fault, if any does."""
+    if fault.check in ("port-unknown", "output-stale") and culprit and culprit.has_new_names:
+        return author or culprit  # the user's Galaxy may have another version of a stock tool
     if fault.severity == "error":
         return None if fault.check in _REFUSED_AT_IMPORT else author
     return author if fault.check == _UNFIT else author or culprit
