@@ -23,7 +23,7 @@ inputs:
     default: ""
   tool-shed:
     description: The Tool Shed to ask for tool definitions. When it is empty, only the cache and tool_dirs are read.
-    default: https://toolshed.g2.bx.psu.edu
+    default: ""
   test-result:
     description: A workflow-test-result.json, a folder of them, or Planemo's JSON report.
     default: ""

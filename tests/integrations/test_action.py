@@ -11,7 +11,6 @@ from pathlib import Path
 import pytest
 import yaml
 
-from gxsmith.tools.definition import MAIN_SHED
 from support.folders import git
 from support.pulls import ADDRESS, WORKFLOW, edited, open_pull, published, serve_comments
 from support.pulls import iwc_on_github as iwc_on_github
@@ -32,7 +31,6 @@ def run_action(tmp_path):
 
     def run(**given):
         inputs = {name: "" if "${{" in one["default"] else one["default"] for name, one in ACTION["inputs"].items()}
-        inputs["tool-shed"] = ""  # the tests reach loopback only
         inputs |= {name.replace("_", "-"): value for name, value in given.items()}
         step = ACTION["runs"]["steps"][-1]
         env = {name: inputs[re.fullmatch(r"\$\{\{ inputs\.(\S+) }}", value)[1]] for name, value in step["env"].items()}
@@ -75,10 +73,6 @@ def test_without_the_permission_the_review_still_counts(run_action, hub, example
     open_pull(hub, base, edited(base, WORKFLOW.replace("top-species.ga", "README.md"), "# ", "#  "))
     done, summary, _ = run_action(pull_request=ADDRESS, token="secret", comment="true")
     assert done.returncode == 0 and "::warning title=gxsmith review::" in done.stdout and "Advisory" in summary
-
-
-def test_the_main_tool_shed_is_the_default_source():
-    assert ACTION["inputs"]["tool-shed"]["default"] == f"https://{MAIN_SHED}"
 
 
 @pytest.mark.parametrize("is_up", [True, False])
