@@ -312,3 +312,9 @@ def test_the_text_report_quotes_a_passage_once(tmp_path, gxsmith):
 def test_an_outputs_line_count_confirms_no_setting(tmp_path):
     run = drafted(tmp_path, foundry_entry("key: `header_lines`", "Raise it."), [HEADER | {"value": 3}])
     assert not_passing("apply", run)
+
+
+def test_a_note_may_pin_a_text_under_an_outputs_new_label(tmp_path):
+    run = drafted(tmp_path, markdown(entries=[(*ENTRIES[1][:3], "`Short list` contains `heron`.")]), [RENAME])
+    plan = plan_tests(run / SUMMARY, run / CHANGESET_MARKDOWN, folder=run).plan
+    assert "heron" in plan.to_yaml() and failing("plan", run) == {}

@@ -213,6 +213,8 @@ def _overreach(planning: Planning) -> Verdicts:
         edit.kind == "rewire" and _UNCHANGED.search(f"{edit.acceptance}") for edit in planning.edits.values()
     )
     for each in planning.new:
+        if planning.written and each.assertion.expected_value is not None and _is_pinned(planning, each):
+            continue  # an acceptance note asks for it
         if each.label not in planning.may_change and not mentions(planning.prose, each.label):
             if each.label != "None" or not planning.unclear:
                 yield broken(f"{_title(each)} is new, and no edit alters that output", each.at)

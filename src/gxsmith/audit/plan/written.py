@@ -58,6 +58,7 @@ class WrittenEffects:
                 self._move_outputs(entry)
             self._note_causes(entry, bool(is_sure))
         self.expected.settle()
+        self._new_names = PartNames(workflow)
         self._outputs_by_name: dict[str, list[Output]] = {}
         for output in workflow.outputs:
             for name in self._names_of(output):
@@ -76,7 +77,8 @@ class WrittenEffects:
 
     def outputs_in(self, entry: ProseEntry) -> set[str]:
         """The outputs that an entry adds, or that its acceptance note names other than to say that they stay."""
-        found = self._names.found_in(entry.acceptance.without("keeping"))
+        note = entry.acceptance.without("keeping")
+        found = [*self._names.found_in(note), *self._new_names.found_in(note)]
         named = [output for name in found for output in self._outputs_by_name.get(name, ())]
         if (added := self.outputs.get(entry)) and added not in self.expected.removed:
             named.append(added)
