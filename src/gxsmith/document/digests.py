@@ -1,10 +1,16 @@
-"""Short names that depend only on content. Importing hashlib is slow, so this stands apart from ``values``."""
+"""Short names that depend only on content."""
 
-from hashlib import sha256
+import sys
+from importlib import import_module
+
+try:  # Python's own code starts far sooner than OpenSSL, which hashlib loads. The module random does the same.
+    _sha256 = import_module("_sha2" if sys.version_info >= (3, 12) else "_sha256").sha256
+except ImportError:
+    _sha256 = import_module("hashlib").sha256
 
 __all__ = ["digest_of"]
 
 
 def digest_of(facts: object, length: int) -> str:
     """So many hexadecimal digits, which are the same for the same plain values in every run."""
-    return sha256(ascii(facts).encode()).hexdigest()[:length]
+    return str(_sha256(ascii(facts).encode()).hexdigest()[:length])

@@ -15,6 +15,9 @@ __all__ = ["quotation"]
 _WIDTH = 100
 _GITHUB_MARKUP = lazy_regex(r"[~$&\\\n]|:\w+:|\[[!^]|://|www\.")  # ~a~, $x$, &amp;, :smile:, [!NOTE], addresses
 _MAY_OPEN_MARKUP = lazy_regex(r"[`*_<\[\r]|^(?![A-Za-z])")  # `a`, *a*, <b>, [a](b); "# " or "1. " at the start
+_SURELY_NO_MARKUP = lazy_regex(r"(?<!`)`[^`\r]+`(?!`)|(?<=[A-Za-z0-9])_(?=[A-Za-z0-9])|\[[A-Za-z :]+\](?![(:])")
+"""Matches `a b`, the line in snake_case, and [redacted: name]. With these and a tag, most texts need no parser."""
+_TAG = lazy_regex(r"<[a-z]+>")  # <run>
 
 
 def quotation(text: str) -> str:
@@ -28,8 +31,11 @@ def quotation(text: str) -> str:
 def _is_plain(text: str) -> bool:
     if _GITHUB_MARKUP.search(text):
         return False
-    if not _MAY_OPEN_MARKUP.search(text):
+    rest = _SURELY_NO_MARKUP.sub("x", text)
+    if not _MAY_OPEN_MARKUP.search(rest):
         return True
+    if "`" not in rest and _TAG.search(rest):
+        return False
     tokens = _parser().parse(text)
     if [token.type for token in tokens] != ["paragraph_open", "inline", "paragraph_close"]:
         return False

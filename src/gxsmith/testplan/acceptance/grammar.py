@@ -4,6 +4,7 @@ import re
 import string
 from collections.abc import Iterator
 from functools import cache, cached_property, lru_cache
+from itertools import pairwise
 from pathlib import Path
 
 import msgspec
@@ -140,9 +141,11 @@ class Pattern:
         return choices
 
     def _translate(self, written: str) -> str:
-        return "".join(self._part(part) for part in _PATTERN_PART.findall(written))
+        parts = _PATTERN_PART.findall(written)
+        return "".join(self._part(part, following in ("*", "+")) for part, following in pairwise([*parts, ""]))
 
-    def _part(self, part: str) -> str:
+    def _part(self, part: str, is_repeated: bool) -> str:
+        """A plain word is a group only if it is repeated, since each group makes compiling slower."""
         if part in _SIGNS:
             return _SIGNS[part]
         if part == "<S>":
@@ -159,7 +162,8 @@ class Pattern:
         forms = [part] if part in self._words.function_words or part == "a" else [part, f"{part}s", f"{part}es"]
         if any(self._words.mark_of(form) for form in forms):
             return f"(?:{'|'.join(re.escape(self._words.marked(form)) for form in forms)})"
-        return f"(?:{re.escape(part)}{'(?:e?s)?' if len(forms) > 1 else ''} )"
+        word = f"{re.escape(part)}{'(?:e?s)?' if len(forms) > 1 else ''} "
+        return f"(?:{word})" if is_repeated else word
 
 
 @cache
