@@ -38,10 +38,13 @@ def add_validation_result(submission: ReviewSubject, is_alone: bool) -> bool:
     from gxsmith.review.sources.test_runs import later_objection, naming_objection
 
     stated, workflows = result.workflow_path, [submission.descriptor, *submission.copies]
-    if objection := later_objection(stated, submission) or naming_objection(stated, workflows, is_alone):
+    if objection := naming_objection(stated, workflows, is_alone):
         _set_aside(submission, Evidence(f"this result is not used: {objection}", Location(str(path))))
         return False
     evidence = _validation_statements(result, document)
+    if caveat := later_objection(stated, submission):
+        text = f"The validation result says {quoted(result.status)}, but {caveat}"
+        submission.questions.append(Evidence(text, document.locate(("status",))))
     if result.status == "pass" and submission.validation.status == "fail":
         text = 'The validation result says "pass", but the files as they are now have errors; it may be out of date'
         submission.questions.append(Evidence(text, document.locate(("status",))))
