@@ -17,8 +17,6 @@ from gxsmith.patterns import lazy_regex
 
 _SELDOM_USED = ("base64", "gettext", "inspect", "ipaddress", "msgspec.inspect", "platform", "textwrap")
 """Modules that click, msgspec, PyYAML and pathlib import for features which most of our jobs never reach."""
-_WITH_IDLE_PATTERNS = {"yaml", "markdown_it", "mdurl", "tomllib", "html", "textwrap", "tokenize", "dataclasses"}
-"""Packages that compile patterns which a job seldom uses, and that only ever call those patterns' methods."""
 
 _exit_code: int | None = None
 
@@ -49,8 +47,7 @@ def _import_libraries() -> None:
         import_module("pathlib")
         import_module("click")
         _import_msgspec()
-        _delay_patterns()
-        import_module("yaml")
+        _import_pyyaml()
     finally:
         for name, stand_in in waiting.items():
             _withdraw(name, stand_in)
@@ -102,15 +99,14 @@ def _import_msgspec() -> None:
             del sys.modules["typing_extensions"]
 
 
-def _delay_patterns() -> None:
-    """Let some libraries compile each of their patterns at first use, whenever they come to be imported."""
+def _import_pyyaml() -> None:
+    """Let PyYAML compile each of its patterns at first use. The slowest belongs to a parser that we seldom run."""
     compile_now = re.compile
-
-    def compile_pattern(pattern: str, flags: int = 0) -> re.Pattern[str]:
-        package = str(sys._getframe(1).f_globals.get("__name__")).partition(".")[0]
-        return (lazy_regex if package in _WITH_IDLE_PATTERNS else compile_now)(pattern, flags)
-
-    re.compile = compile_pattern  # type: ignore[assignment]
+    re.compile = lazy_regex  # type: ignore[assignment]
+    try:
+        import_module("yaml")
+    finally:
+        re.compile = compile_now
 
 
 def _exit_at_once() -> None:
