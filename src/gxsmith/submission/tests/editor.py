@@ -6,7 +6,7 @@ from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
-from gxsmith.document import Document, Place, Route, WorkingCopy, parse
+from gxsmith.document import Document, Place, Route, WorkingCopy
 from gxsmith.document.paths import path_from
 from gxsmith.document.values import as_list
 from gxsmith.errors import GxsmithError
@@ -242,21 +242,20 @@ class TestEditor:
 
     def texts(self) -> dict[Document, str]:
         """The new text of each file that changes. Call it once, after all changes."""
-        texts = {document: copy.text() for document, copy in self._copies.items()}
-        name = self._tests.document.name
-        text = texts[self._tests.document]
+        results = {document: copy.result() for document, copy in self._copies.items()}
+        tests = results[self._tests.document]
         if self._repeated:
-            text = self._add_repeated(parse(text, name))
+            tests = self._add_repeated(tests)
         if self._marks:
-            text = add_marks(parse(text, name), self._marks).text
-        texts[self._tests.document] = text
-        return {document: text for document, text in texts.items() if text != document.text}
+            tests = add_marks(tests, self._marks)
+        results[self._tests.document] = tests
+        return {document: result.text for document, result in results.items() if result.text != document.text}
 
     def text(self) -> str:
         """The text of the test file alone, changed or not."""
         return self.texts().get(self._tests.document, self._tests.document.text)
 
-    def _add_repeated(self, document: Document) -> str:
+    def _add_repeated(self, document: Document) -> Document:
         """Turn mappings of assertions into lists, which can hold a name twice, and add what has waited for that."""
         waiting, self._repeated = self._repeated, []
         for asserts in dict.fromkeys((*route, "asserts") for route, _, _ in waiting):
@@ -266,7 +265,7 @@ class TestEditor:
         self._copy = document.edit()
         for route, statement, mark in waiting:
             self.add_check(route, statement, mark)
-        return self._copy.text()
+        return self._copy.result()
 
 
 def rebase_paths(value: Any, source: Document, target: Document) -> Any:
