@@ -97,7 +97,7 @@ class _WorkflowComparer:
             was, now = noise.input_settings(old), noise.input_settings(new)
             for key in (key for key in {**was, **now} if was.get(key) != now.get(key)):
                 self._add("input-definition", old, new, key, *(step.definition.get(key, ABSENT) for step in (old, new)))
-        if _tool(old) != _tool(new):
+        if not (old.tool and old.tool == new.tool and old.plan == new.plan) and _tool(old) != _tool(new):
             self._add("tool", old, new, "", _tool(old), _tool(new))
         if old.state != new.state or old.connections.keys() != new.connections.keys():
             self._parameters(old, new)
@@ -106,7 +106,7 @@ class _WorkflowComparer:
             self._actions(old, new)
 
     def _parameters(self, old: Step, new: Step) -> None:
-        was, now = noise.parameters(old), noise.parameters(new)
+        was, now = _values_to_compare(old, new)
         for step, values, other, others in ((old, was, new, now), (new, now, old, was)):
             if step.keeps_whole_state and not other.keeps_whole_state:
                 for name in noise.spelt_out_defaults(step, values, self._toolbox) - others.keys():
@@ -230,6 +230,19 @@ class _WorkflowComparer:
         ]
         if order != sorted(order):
             yield "run forms with the inputs in another order"
+
+
+def _values_to_compare(old: Step, new: Step) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The values of two steps. Where the same inputs are fed, the groups that are equal in both are left out."""
+    if _fed(old) != _fed(new) or old.kind != new.kind:
+        return noise.parameters(old), noise.parameters(new)
+    was = {key: value for key, value in old.state.items() if new.state.get(key, ABSENT) != value}
+    now = {key: value for key, value in new.state.items() if key in was or key not in old.state}
+    return noise.parameters(old, was), noise.parameters(new, now)
+
+
+def _fed(step: Step) -> set[str]:
+    return {name for name, link in step.connections.items() if link.sources}
 
 
 def _tool(step: Step) -> Any:

@@ -67,10 +67,11 @@ def input_settings(step: Step) -> dict[str, Any]:
     return dict(meaning(definition))
 
 
-def parameters(step: Step) -> dict[str, Any]:
-    """A step's values, without what the editor's rule builder keeps about its own form."""
+def parameters(step: Step, state: dict[str, Any] | None = None) -> dict[str, Any]:
+    """The values of a step or of a part of its state, without what the rule builder keeps about its own form."""
     defaults = {"mode": "first_non_null"} if step.kind == "pick_value" else {}
-    return defaults | {name: value for name, value in settings(step).items() if not _RULE_BUILDER.fullmatch(name)}
+    values = settings(step, state)
+    return defaults | {name: value for name, value in values.items() if not _RULE_BUILDER.fullmatch(name)}
 
 
 def outputs(workflow: Workflow) -> list[Output]:

@@ -112,7 +112,9 @@ def may_differ(old: Any, new: Any) -> bool:
     """Whether a value needs a patch. A container that holds a NaN may be looked into for nothing."""
     if old is new:
         return False
-    return (type(old) in _CONTAINERS and old != new) or not same(old, new)
+    if type(old) not in _CONTAINERS:
+        return not same(old, new)
+    return bool(old != new) or (fingerprint(old) != fingerprint(new) and not same(old, new))
 
 
 def gaps(entries: list[AlignedEntry], count: int) -> Iterator[Gap]:

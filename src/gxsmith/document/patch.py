@@ -24,7 +24,7 @@ def unified_diff(path: Path, old: str | None, new: str | None) -> Iterator[str]:
         name += "\t"
     yield "--- /dev/null\n" if old is None else f"--- a/{name}\n"
     yield "+++ /dev/null\n" if new is None else f"+++ b/{name}\n"
-    before, after = (StringIO(text, newline="\n").readlines() for text in (old, new))
+    before, after = _lines(old or ""), _lines(new or "")
     for hunk in _hunks(before, after):
         (_, start, _, new_start, _), (_, _, end, _, new_end) = hunk[0], hunk[-1]
         yield f"@@ -{_span(start, end)} +{_span(new_start, new_end)} @@\n"
@@ -36,6 +36,13 @@ def unified_diff(path: Path, old: str | None, new: str | None) -> Iterator[str]:
             else:
                 yield _marked("-", old_lines)
                 yield _marked("+", after[group[0][3] : group[-1][4]])
+
+
+def _lines(text: str) -> list[str]:
+    """The lines with their ends. Only a line feed ends one, though the quicker ``splitlines`` knows other ends too."""
+    lines = text.splitlines(keepends=True)
+    is_right = len(lines) == text.count("\n") + (not text.endswith("\n"))
+    return lines if is_right else StringIO(text, newline="\n").readlines()
 
 
 def _marked(mark: str, lines: list[str]) -> str:

@@ -1,6 +1,7 @@
 """Text for a terminal."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 import click
 
@@ -18,9 +19,12 @@ _COLOURS = {
 
 def shown(text: object) -> str:
     """Text from a user's file, which must not steer the terminal."""
+    if isinstance(text, str) and text.isascii() and text.isprintable():
+        return text
     return spelt_out(str(text).translate(_CONTROLS)).encode(errors="backslashreplace").decode()
 
 
+@cache
 def coloured(word: str, otherwise: str | None = None) -> str:
     """A status word in its colour."""
     return click.style(word, fg=_COLOURS.get(word.strip(), otherwise), bold=True)

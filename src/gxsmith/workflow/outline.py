@@ -13,12 +13,17 @@ _NO_SETTINGS = {"pause": ("name",), "pick_value": ("name", "num_inputs")}
 """What Galaxy and gxformat2 note in these steps for the editor: a copy of the label, and a count of ports."""
 
 
-def settings(step: Step) -> dict[str, Any]:
-    """The values of a step's parameters by flat name, without those that a connection feeds."""
-    fed = {name for name, connection in step.connections.items() if connection.sources}
-    left_out = fed.union(_NO_SETTINGS.get(step.kind, ()))
-    values = ((name, value) for name, _, value in parameters(step.state))
-    return {name: value for name, value in values if name not in left_out and not is_connected(value)}
+def settings(step: Step, state: dict[str, Any] | None = None) -> dict[str, Any]:
+    """The values of a step's parameters by flat name, without those that a connection feeds.
+
+    ``state`` is a part of the step's state to keep to.
+    """
+    links, left_out = step.connections, _NO_SETTINGS.get(step.kind, ())
+    return {
+        name: value
+        for name, _, value in parameters(step.state if state is None else state)
+        if not (name in left_out or (name in links and links[name].sources) or is_connected(value))
+    }
 
 
 def outline(workflow: Workflow) -> dict[str, Any]:

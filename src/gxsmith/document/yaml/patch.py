@@ -99,7 +99,7 @@ class YamlPatcher:
             if not same(self._anchored.get(node.target, _GONE), new):
                 self._replace(node, new, slot)
             return
-        if node.items and type(node.value) is type(new) and new and not self._is_bare_pair(node):
+        if self._keeps_its_form(node, new):
             if self._has_anchors or may_differ(node.value, new):
                 self._collection(node, new)
         elif not same(node.value, new) or (node.items and self._has_anchors):
@@ -111,6 +111,10 @@ class YamlPatcher:
             self._scalar(node, new, slot)
         if node.anchor:
             self._anchored[node] = new
+
+    def _keeps_its_form(self, node: Node, new: Any) -> bool:
+        """Whether a collection can be patched entry by entry."""
+        return bool(node.items and type(node.value) is type(new) and new and not self._is_bare_pair(node))
 
     def _scalar(self, node: Node, new: Any, slot: _Slot) -> None:
         style, text = self._style, None
@@ -127,10 +131,9 @@ class YamlPatcher:
         """Whether a text may have line folds or escapes that a change of some words should leave as they are."""
         if not isinstance(node.value, str) or node.end - node.start >= _LONGEST_SPLICED:
             return False
-        written = self._text[node.start : node.end]
         if not node.style:
-            return "\n" in written and slot.kind != "flow"
-        return not (written == node.style + node.value + node.style and new.isprintable())
+            return "\n" in self._text[node.start : node.end] and slot.kind != "flow"
+        return not (self._is_spelt_as_it_reads(node) and new.isprintable())
 
     def _replace(self, node: Node, new: Any, slot: _Slot) -> None:
         """Write a value of another kind in the place of a node."""
@@ -158,10 +161,21 @@ class YamlPatcher:
             self._entries(node, new)
 
     def _values(self, mapping: Node, new: dict[Any, Any]) -> None:
-        """Patch a mapping in which only values have changed."""
+        """Patch a mapping in which only values have changed. Most of them need no look at where they stand."""
         for index, (item, value) in enumerate(zip(mapping.items, new.values(), strict=True)):
-            if may_differ(item.value, value):
+            if item.value is value or not may_differ(item.value, value):
+                continue
+            if self._keeps_its_form(item, value):
+                self._collection(item, value)
+            elif type(value) is str and value.isprintable() and self._is_spelt_as_it_reads(item):
+                self._splices.replace(item.start, item.end, self._style.scalar(value, bool(mapping.style), item.style))
+            else:
                 self._value(item, value, next(self._slots(mapping, index)))
+
+    def _is_spelt_as_it_reads(self, node: Node) -> bool:
+        """Whether a node is a text with no fold, escape, tag or anchor."""
+        is_text = isinstance(node.value, str) and node.end > node.start
+        return is_text and self._text[node.start : node.end] == node.style + node.value + node.style
 
     def _entries(self, node: Node, new: Any) -> None:
         """Add, remove and rename the entries of a collection, and patch the values of those that stay."""

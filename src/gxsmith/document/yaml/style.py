@@ -4,6 +4,7 @@ PyYAML's emitter cannot follow a file's list indentation, and leaves ``68386e630
 """
 
 import re
+from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct
@@ -31,6 +32,8 @@ _NOT_TEXT = lazy_regex(
     re.IGNORECASE,
 )
 """Text that YAML 1.1 or 1.2 would read as another type: ``no``, ``1e3``, ``0x1f``, ``12:30`` or ``2024-01-31``."""
+_WORDS = lazy_regex(r"[A-Za-z_][A-Za-z0-9_/ ]*+(?<! )")
+"""``tool_id`` or ``Trim reads/output``."""
 _LONGEST_SIMPLE_KEY = 1000
 
 
@@ -54,6 +57,8 @@ class YamlStyle(Struct):
         """A scalar on one line. ``quote`` asks for quotes even where none are needed."""
         if not isinstance(value, str):
             return _not_text(value)
+        if not (quote or in_flow) and _is_plain_words(value):
+            return value
         if not _NEEDS_ESCAPE.search(value):
             risky = _NOT_PLAIN.search(value) or _NOT_TEXT.fullmatch(value)
             if not (quote or risky or (in_flow and _NOT_PLAIN_IN_FLOW.search(value))):
@@ -102,6 +107,12 @@ class YamlStyle(Struct):
         else:
             entries = ["- " + self.block(item, column + 2) for item in value]
         return self.line_break(column).join(entries) or self.flow(value)
+
+
+@lru_cache(maxsize=4096)
+def _is_plain_words(text: str) -> bool:
+    """Whether a text is surely safe without quotes. Keys and references are, and they repeat."""
+    return bool(_WORDS.fullmatch(text)) and not _NOT_TEXT.fullmatch(text)
 
 
 def dump_yaml(data: Any) -> str:
