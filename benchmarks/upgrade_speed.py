@@ -18,7 +18,7 @@ from xml.etree import ElementTree
 
 from inputs import by_size, copy_submission, generate, write_tools
 from speed import BARE_PARSE
-from timing import measure, print_head, print_row, seconds
+from timing import Command, measure, measure_together, print_head, print_row, seconds
 
 import gxsmith
 from gxsmith.tools.versions import sort_versions
@@ -72,8 +72,8 @@ def beside_release(tools, checkout, work, other):
         "5,000 steps": (large, joiners, None),
     }
     for job, (path, folder, prepare) in jobs.items():
-        ours = measure(upgrade(path, folder), RUNS, prepare)
-        theirs = measure(upgrade(path, folder, ("python", "-m", "gxsmith")), RUNS, prepare, cwd=other)
+        words = upgrade(path, folder, ("python", "-m", "gxsmith"))
+        ours, theirs = measure_together([Command(words, prepare), Command(words, prepare, other)], RUNS)
         yield job, ours.cpu, "the release", theirs.cpu
 
 

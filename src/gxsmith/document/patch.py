@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from io import StringIO
-from itertools import compress, count, groupby
+from itertools import compress, count
 from operator import ne
 from pathlib import Path
 from typing import Any
@@ -28,14 +28,11 @@ def unified_diff(path: Path, old: str | None, new: str | None) -> Iterator[str]:
     for hunk in _hunks(before, after):
         (_, start, _, new_start, _), (_, _, end, _, new_end) = hunk[0], hunk[-1]
         yield f"@@ -{_span(start, end)} +{_span(new_start, new_end)} @@\n"
-        for is_kept, runs in groupby(hunk, key=lambda run: run[0] == "equal"):
-            group = list(runs)
-            old_lines = before[group[0][1] : group[-1][2]]
-            if is_kept:
-                yield _marked(" ", old_lines)
+        for word, start, end, new_start, new_end in hunk:
+            if word == "equal":
+                yield _marked(" ", before[start:end])
             else:
-                yield _marked("-", old_lines)
-                yield _marked("+", after[group[0][3] : group[-1][4]])
+                yield _marked("-", before[start:end]) + _marked("+", after[new_start:new_end])
 
 
 def _lines(text: str) -> list[str]:
@@ -55,8 +52,19 @@ def _hunks(before: list[str], after: list[str]) -> Iterator[Sequence[_Run]]:
     from difflib import SequenceMatcher
 
     matcher: Any = SequenceMatcher()
-    matcher.opcodes = _evident_runs(before, after) or _searched_runs(before, after)
+    matcher.opcodes = _joined(_evident_runs(before, after) or _searched_runs(before, after))
     yield from matcher.get_grouped_opcodes()
+
+
+def _joined(runs: list[_Run]) -> list[_Run]:
+    """The runs, with each series of changes as one."""
+    joined: list[_Run] = []
+    for run in runs:
+        if joined and run[0] != "equal" != joined[-1][0]:
+            joined[-1] = ("replace", joined[-1][1], run[2], joined[-1][3], run[4])
+        else:
+            joined.append(run)
+    return joined
 
 
 def _evident_runs(before: list[str], after: list[str]) -> list[_Run] | None:

@@ -3,9 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from gxsmith.document.alignment import NO_KEY, AlignedEntry, Gap, Lineage, gaps, may_differ
 from gxsmith.document.splices import Splices
@@ -60,7 +62,12 @@ class YamlPatcher:
         self._has_anchors = anchors
         self._splices = Splices(text)
         self._anchored: dict[Node, Any] = {}
-        self._style = self._find_style(YamlStyle(newline=newline, literals=literals))
+        self._bare_style = YamlStyle(newline=newline, literals=literals)
+
+    @cached_property
+    def _style(self) -> YamlStyle:
+        """The file's style. It is looked for only when some new text depends on it."""
+        return self._find_style(replace(self._bare_style))
 
     def patched(self, new: Any) -> Iterator[str]:
         """Texts that should hold ``new``, the closest to the old one first."""
@@ -167,10 +174,18 @@ class YamlPatcher:
                 continue
             if self._keeps_its_form(item, value):
                 self._collection(item, value)
-            elif type(value) is str and value.isprintable() and self._is_spelt_as_it_reads(item):
-                self._splices.replace(item.start, item.end, self._style.scalar(value, bool(mapping.style), item.style))
-            else:
+            elif not self._replace_line(item, value, in_flow=bool(mapping.style)):
                 self._value(item, value, next(self._slots(mapping, index)))
+
+    def _replace_line(self, node: Node, new: Any, *, in_flow: bool) -> bool:
+        """Replace one line of text by another. False for any other change, which needs the value's place."""
+        if not (type(new) is str and new.isprintable() and self._is_spelt_as_it_reads(node)):
+            return False
+        text = self._bare_style.scalar(new, in_flow, node.style)
+        if text != new and not node.style:  # it needs quotes, and the file says which
+            text = self._style.scalar(new, in_flow)
+        self._splices.replace(node.start, node.end, text)
+        return True
 
     def _is_spelt_as_it_reads(self, node: Node) -> bool:
         """Whether a node is a text with no fold, escape, tag or anchor."""
@@ -195,9 +210,13 @@ class YamlPatcher:
                 if key.value is MERGE:
                     value = self._now(item)
                 else:
-                    self._value(key, gap.kept.key, _Slot("flow", key.start, key.start, 0, not node.style))
+                    self._key(key, gap.kept.key, in_flow=bool(node.style))
                     value = value if last[key.value] == index else item.value
             self._value(item, value, slots[index])
+
+    def _key(self, key: Node, new: Any, *, in_flow: bool) -> None:
+        if self._has_anchors or (may_differ(key.value, new) and not self._replace_line(key, new, in_flow=in_flow)):
+            self._value(key, new, _Slot("flow", key.start, key.start, 0, not in_flow))
 
     def _mapping_entries(self, node: Node, new: dict[Any, Any]) -> list[AlignedEntry]:
         """With ``<<``, what is inherited and still right is not written. A merge that brings in too much goes."""

@@ -62,13 +62,8 @@ class StepWriter:
 
     def _state(self, step: Step, old: Step, raw: Raw) -> set[str]:
         """Write the parameters. Returns the names of the connections that stay in them, as ``$link``."""
-        links = {
-            route: link
-            for link in step.connections.values()
-            if link.sources and _section_of(link, old) == "state" and (route := _marked_route(link, step, old))
-        }
-        had_links = any(_section_of(link, old) == "state" for link in old.connections.values())
-        if same(step.state, old.state) and not had_links:
+        had_links = "state" in raw and any(_section_of(link, old) == "state" for link in old.connections.values())
+        if not had_links and same(step.state, old.state):
             return set()
         state, stored = dict(step.state), raw.get("state")
         if isinstance(raw.get("runtime_inputs"), list):
@@ -81,6 +76,11 @@ class StepWriter:
         if stored is None and raw.get("tool_state") is not None:
             put(raw, "tool_state", encode_state(raw["tool_state"], state) if state else None)
             return set()
+        links = {
+            route: link
+            for link in step.connections.values()
+            if link.sources and _section_of(link, old) == "state" and (route := _marked_route(link, step, old))
+        }
         state = _tidy(state, stored, (), {route: partial(self._link, link) for route, link in links.items()})
         put(raw, "state", state or None, STEP_ORDER)
         return {link.name for link in links.values()}
@@ -100,7 +100,7 @@ class StepWriter:
 
     def _connections(self, step: Step, old: Step, raw: Raw, linked: set[str]) -> None:
         links = [link for name, link in step.connections.items() if name not in linked]
-        for section in ("connect", "in"):
+        for section in ("connect", "in") if "connect" in raw else ("in",):
             olds = [link for link in old.connections.values() if _section_of(link, old) == section]
             parts = [link for link in links if (_section_of(link, old) == "connect") == (section == "connect")]
             if olds or parts:
@@ -124,7 +124,7 @@ class StepWriter:
                 put(
                     entry, "source", self._names.references(link.sources, entry.get("source")) if link.sources else None
                 )
-            if not same(link.default, before and before.default):
+            if link.default is not (was := before and before.default) and not same(link.default, was):
                 put(entry, "default", link.default)
             if is_shorthand and len(entry) == 1 and "default" not in entry:
                 return key, next(iter(entry.values()))

@@ -124,6 +124,8 @@ class StepNames:
         endings = [f"/{source.port}"]
         if source.port == "output" and not names_port:
             endings.insert(0, "")
+        if step.label and self.resolve(usual := step.label + endings[0]) == (step, source.port):
+            return usual
         texts = [name + ending for name in self._names(step) for ending in endings]
         return next((text for text in texts if self.resolve(text) == (step, source.port)), texts[0])
 
