@@ -17,9 +17,6 @@ from gxsmith.patterns import lazy_regex
 
 _SELDOM_USED = ("base64", "gettext", "inspect", "ipaddress", "msgspec.inspect", "platform", "textwrap")
 """Modules that click, msgspec, PyYAML and pathlib import for features which most of our jobs never reach."""
-_KEEPING_THEIR_OBJECTS = ("edit", "merge", "update", "upgrade")
-"""Commands that hold every file until all are written, so that a collection finds little to free."""
-_PATIENCE = 5
 
 _exit_code: int | None = None
 
@@ -33,8 +30,7 @@ def main() -> None:
     from gxsmith.cli.main import main as run
     from gxsmith.parallel import OBJECTS_BETWEEN_COLLECTIONS
 
-    patience = _PATIENCE if sys.argv[1:] and sys.argv[1] in _KEEPING_THEIR_OBJECTS else 1
-    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS * patience, 50, 100)
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS, 50, 100)
     gc.enable()
     try:
         run()

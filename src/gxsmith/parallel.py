@@ -15,7 +15,7 @@ R = TypeVar("R")
 _MOST_PROCESSES = 8
 _BATCHES_PER_PROCESS = 16
 """More batches even out the load, and each one costs a semaphore."""
-OBJECTS_BETWEEN_COLLECTIONS = 200_000
+OBJECTS_BETWEEN_COLLECTIONS = 1_000_000
 
 _work: Callable[[], dict[int, Any]]
 """What a worker is to do. It comes through the fork, so it need not be picklable."""
