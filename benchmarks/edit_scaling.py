@@ -25,6 +25,7 @@ from timing import print_head, print_row
 from gxsmith.cli.main import cli
 from gxsmith.document import dump_yaml
 from gxsmith.edit.kinds import KINDS
+from gxsmith.parallel import OBJECTS_BETWEEN_COLLECTIONS
 
 MOST_SECONDS = 30
 TRIM_STATE = {"reads": CONNECTED, "length": CONNECTED, "limits": {"quality": "20"}}
@@ -155,7 +156,7 @@ def import_everything(work):
     for form, kind in product(("ga", "gxformat2"), ("add-output", "relabel")):
         for arguments in commands(generate(work / form / kind, 3, form), kind, 3, work).values():
             CliRunner().invoke(cli, list(map(str, arguments)))
-    gc.set_threshold(200_000, 50, 100)  # as the command does
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS, 50, 100)  # as the command does
 
 
 def main(samples, kinds, work):

@@ -19,7 +19,6 @@ __all__ = ["MERGE", "Node", "YamlReader", "merged", "nodes_under"]
 MERGE = object()
 """The value of the key ``<<``."""
 
-_ENDS: Any = (yaml.MappingEndEvent, yaml.SequenceEndEvent)
 _TAG = "tag:yaml.org,2002:"
 _KEPT_AS_TEXT = {_TAG + "str", _TAG + "timestamp", _TAG + "value", _TAG + "yaml"}
 _TYPED = {_TAG + name for name in ("null", "bool", "int", "float")}
@@ -68,6 +67,7 @@ class YamlReader:
         self._loader: Any = yaml.CSafeLoader(text)
         self._next = self._loader.get_event
         self._plain: dict[str, Any] = {}
+        """The value of each scalar without quotes that was read before."""
         self._typed_openings = self._loader.yaml_implicit_resolvers
         self._sizes: dict[Node, tuple[int, int]] = {}
         self._expanded = 0
@@ -108,10 +108,11 @@ class YamlReader:
             value = self._typed(self._loader.resolve(yaml.ScalarNode, value, event.implicit), event)
         elif event.tag:
             value = self._typed(event.tag, event)
-        elif not style and value[:1] in self._typed_openings:  # such as the "t" of "true"; all others open a text
-            if value not in self._plain:
-                self._plain[value] = self._typed(self._loader.resolve(yaml.ScalarNode, value, (True, False)), event)
-            value = self._plain[value]
+        elif not style:
+            if value[:1] in self._typed_openings:  # such as the "t" of "true"; all others open a text
+                value = self._typed(self._loader.resolve(yaml.ScalarNode, value, (True, False)), event)
+            if event.value and value is not MERGE:
+                self._plain[event.value] = value
         if style in ("|", ">"):  # the parser's mark lies past the blank lines that follow
             written = self._text[start:end]
             kept = written.rstrip(" ").removesuffix("\n").removesuffix("\r")
@@ -135,31 +136,50 @@ class YamlReader:
             raise self._error(message, event, "put the value in quotes") from None
 
     def _collection(self, opening: Any, depth: int) -> Node:
-        children = []
+        children: list[Node] = []
+        values = []
+        plain, next_event, has_oddity = self._plain, self._next, False
         event: Any
-        while (kind := type(event := self._next())) not in _ENDS:
-            is_simple = kind is yaml.ScalarEvent and not event.anchor
-            children.append(self._scalar(event) if is_simple else self._node(event, depth))
-        is_list = isinstance(opening, yaml.SequenceStartEvent)
-        items = children if is_list else children[1::2]
-        for index, item in enumerate(items):
+        while True:
+            kind = type(event := next_event())
+            if kind is yaml.ScalarEvent and event.value in plain and not (event.style or event.tag or event.anchor):
+                node = Node("scalar", plain[event.value], event.start_mark.index, event.end_mark.index)  # as most are
+            elif kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
+                break
+            else:
+                node = self._node(event, depth)
+                has_oddity = has_oddity or node.value is MERGE or node.start == node.end
+            children.append(node)
+            values.append(node.value)
+        is_list = type(opening) is yaml.SequenceStartEvent
+        if has_oddity:
+            self._settle_oddities(children, is_list)
+            values = [child.value for child in children]
+        start = opening.start_mark.index
+        if opening.flow_style:
+            bracket, end = "[" if is_list else "{", event.end_mark.index
+        else:
+            bracket, end = "", children[-1].end
+        if is_list:
+            return Node("sequence", values, start, end, bracket, None, (), children)
+        keys, items = children[::2], children[1::2]
+        return Node("mapping", self._mapping(keys, items, values), start, end, bracket, None, keys, items)
+
+    def _settle_oddities(self, children: list[Node], is_list: bool) -> None:
+        """As a value, ``<<`` is only text. After a key with no colon, the parser's mark is on the next token."""
+        for index, item in enumerate(children if is_list else children[1::2]):
             if item.value is MERGE:
                 item.value = "<<"
             elif item.start == item.end and not is_list and ":" not in self._text[children[2 * index].end : item.start]:
-                item.start = item.end = children[2 * index].end  # a key with no colon: the mark is on the next token
-        bracket = ""
-        if opening.flow_style:
-            bracket = "[" if is_list else "{"
-        start = opening.start_mark.index
-        end = event.end_mark.index if opening.flow_style else children[-1].end
-        if is_list:
-            return Node("sequence", [item.value for item in items], start, end, bracket, items=items)
-        keys = children[::2]
-        return Node("mapping", self._mapping(keys, items), start, end, bracket, None, keys, items)
+                item.start = item.end = children[2 * index].end
 
-    def _mapping(self, keys: list[Node], items: list[Node]) -> dict[Any, Any]:
+    def _mapping(self, keys: list[Node], items: list[Node], values: list[Any]) -> dict[Any, Any]:
+        """``values`` has those of the keys and items in turn."""
+        mapping = {}
+        turns = iter(values)
         try:
-            mapping = {key.value: item.value for key, item in zip(keys, items, strict=True)}
+            for name in turns:
+                mapping[name] = next(turns)
         except TypeError:
             at = self._locate(next(key.start for key in keys if isinstance(key.value, dict | list)))
             raise GxsmithError("a key is a list or a mapping", at, "put text with brackets in quotes") from None
