@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
+from gxsmith.arguments import StrPath
 from gxsmith.document import parse
-from gxsmith.document.files import StrPath, read_text
+from gxsmith.document.files import read_text
 from gxsmith.edit.changeset.model import ChangeSet
 from gxsmith.edit.changeset.reader import is_answer_file, read_changeset
 

@@ -3,9 +3,10 @@
 import inspect
 import subprocess
 import sys
+from collections.abc import Collection, Iterable, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args, get_origin
 
 import pytest
 
@@ -98,3 +99,24 @@ def test_importing_the_package_imports_nothing_more():
 
 def test_an_unknown_name_is_an_attribute_error():
     assert not hasattr(gxsmith, "review_everything")
+
+
+@pytest.mark.parametrize("name", [*FUNCTIONS, "Toolbox"])
+def test_one_text_may_stand_for_a_list_of_texts(name):
+    for argument, hint in hints_of(FUNCTIONS.get(name) or gxsmith.Toolbox.__init__).items():
+        lists = [part for part in parts_of(hint) if get_origin(part) in (Iterable, Sequence, Collection)]
+        if argument not in ("return", "command") and lists:
+            assert str in get_args(hint) and get_origin(hint) not in (Iterable, Sequence, Collection), argument
+
+
+def test_one_path_gives_the_same_as_a_list_of_it():
+    folder = str(Path(__file__).parents[2] / "examples/flawed")
+    for function in (gxsmith.find_steps, gxsmith.validate_workflows):
+        assert function(folder) == function([folder])
+    assert [review.recommendation for review in gxsmith.review_submissions(folder)] == ["request changes"]
+
+
+def test_a_toolbox_takes_its_folders_as_text(tmp_path):
+    (tmp_path / "tool.xml").write_text('<tool id="count" name="Count" version="1.0"><inputs/><outputs/></tool>')
+    for folders in (str(tmp_path), [str(tmp_path)]):
+        assert gxsmith.Toolbox(tool_dirs=folders, cache=str(tmp_path / "cache")).definition("count").status == "found"

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
+from gxsmith.arguments import StrPath, optional_path
 from gxsmith.audit.records import JOBS, Audit
 from gxsmith.document import load
-from gxsmith.document.files import StrPath, optional_path
 from gxsmith.document.paths import confined, shortened
 from gxsmith.errors import GxsmithError, Location, quoted, suggest
 from gxsmith.foundry.files.names import CHANGESET_MARKDOWN, CHANGESET_YAML, DRAFT, STARTING_WORKFLOW, WORKFLOW

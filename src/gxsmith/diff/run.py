@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING
 
+from gxsmith.arguments import StrPath
 from gxsmith.diff.comparing import compare
 from gxsmith.diff.comparison import Comparison, Damage
 from gxsmith.diff.versions import load_base, load_version
-from gxsmith.document.files import StrPath
 
 if TYPE_CHECKING:
     from gxsmith.tools.toolbox import Toolbox

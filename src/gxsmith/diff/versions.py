@@ -4,8 +4,8 @@ import re
 from os import fspath
 from pathlib import Path
 
+from gxsmith.arguments import StrPath
 from gxsmith.document import Document, parse
-from gxsmith.document.files import StrPath
 from gxsmith.errors import GxsmithError, Location, quoted, suggest
 from gxsmith.phrases import listed
 from gxsmith.workflow import Workflow, load_workflow, read_workflow

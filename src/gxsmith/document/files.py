@@ -7,15 +7,7 @@ from gxsmith.document.limits import MAX_BYTES
 from gxsmith.document.lines import plain
 from gxsmith.errors import GxsmithError, Location
 
-__all__ = ["StrPath", "decode", "optional_path", "read_plain", "read_text"]
-
-StrPath = str | os.PathLike[str]
-"""What the library's entry points take as a path."""
-
-
-def optional_path(path: StrPath | None) -> Path | None:
-    """An entry point's optional argument as a path."""
-    return None if path is None else Path(path)
+__all__ = ["decode", "read_plain", "read_text"]
 
 
 def decode(data: bytes, name: str) -> str:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec import Struct, field, to_builtins
 from msgspec.structs import asdict, astuple
 
-from gxsmith.document.files import StrPath
+from gxsmith.arguments import StrPath
 from gxsmith.edit.anchors import LabelCounts, Port, anchor_of, own_anchor
 from gxsmith.errors import GxsmithError, Location, quoted, suggest
 from gxsmith.tools.pins import definition_of

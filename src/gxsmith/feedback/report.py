@@ -3,13 +3,11 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from contextlib import ExitStack
-from os import PathLike
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from gxsmith.document.files import StrPath, optional_path
+from gxsmith.arguments import Paths, StrPath, as_paths, optional_path, several
 from gxsmith.document.writing import write_files
 from gxsmith.feedback.coverage import coverage_of
 from gxsmith.feedback.decisions import read_decisions
@@ -36,15 +34,15 @@ __all__ = ["report_feedback"]
 
 
 def report_feedback(
-    ledgers: StrPath | Sequence[StrPath],
+    ledgers: Paths,
     output: StrPath | None = None,
     *,
     checkout: StrPath | None = None,
     issues: StrPath | None = None,
     offline: bool = False,
     decisions: StrPath | None = None,
-    redact: Sequence[str] = (),
-    public: Sequence[str] = (),
+    redact: str | Sequence[str] = (),
+    public: str | Sequence[str] = (),
     github: "GitHub | None" = None,
 ) -> FeedbackReport:
     """Triage one ledger or several, and write the review and the drafts into the folder ``output``, if one is given.
@@ -52,7 +50,7 @@ def report_feedback(
     GitHub is read for whatever ``checkout`` and ``issues`` do not supply, unless ``offline``. Nothing is posted.
     """
     output, checkout, issues, decisions = map(optional_path, (output, checkout, issues, decisions))
-    paths = [Path(ledgers)] if isinstance(ledgers, str | PathLike) else [*map(Path, ledgers)]
+    paths, redact, public = as_paths(ledgers), several(redact), several(public)
     with ExitStack() as stack:
         source: FoundrySource | None = Checkout(checkout) if checkout else None
         if offline or (checkout and issues):

@@ -1,12 +1,10 @@
 """Find the embedded copies of a workflow that no longer do what the workflow itself does."""
 
-from collections.abc import Iterable
-from pathlib import Path
 from typing import Any
 
 from msgspec import Struct, to_builtins
 
-from gxsmith.document.files import StrPath
+from gxsmith.arguments import Paths, as_paths
 from gxsmith.edit.anchors import anchor_of
 from gxsmith.submission.discovery import find_workflows
 from gxsmith.workflow import Step, Workflow, load_workflow
@@ -27,9 +25,9 @@ class EmbeddedCopy(Struct, frozen=True):
     drift: list[str]
 
 
-def find_copies(paths: Iterable[StrPath]) -> list[EmbeddedCopy]:
+def find_copies(paths: Paths) -> list[EmbeddedCopy]:
     """Each embedded subworkflow whose original is among these workflows, by its name or by its steps' uuids."""
-    workflows = [load_workflow(file) for file in find_workflows(map(Path, paths))]
+    workflows = [load_workflow(file) for file in find_workflows(as_paths(paths))]
     uuids = {workflow: _uuids(workflow) for workflow in workflows}
     copies = []
     for workflow in workflows:

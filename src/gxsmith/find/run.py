@@ -2,14 +2,13 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
 from msgspec import Struct, to_builtins
 
-from gxsmith.document.files import StrPath
+from gxsmith.arguments import Paths, as_paths
 from gxsmith.edit.anchors import LabelCounts, anchor_of
 from gxsmith.errors import GxsmithError
 from gxsmith.parallel import parallel_map
@@ -73,7 +72,7 @@ class _Query(Struct, frozen=True):
 
 
 def find_steps(
-    paths: Iterable[StrPath],
+    paths: Paths,
     *,
     tool: str | None = None,
     version: str | None = None,
@@ -86,7 +85,7 @@ def find_steps(
     A tool may be named by its repository. Case does not count in a tool or a label. A parameter's name may be dotted,
     or leave out its sections.
     """
-    given = [Path(path) for path in paths]
+    given = as_paths(paths)
     files = find_workflows(given)
     if not files:
         raise no_workflow_error(given)

@@ -1,12 +1,12 @@
 """The whole job: mend each folder with the fixes that its findings carry, and write all or nothing."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from gxsmith.document.files import StrPath
+from gxsmith.arguments import Paths, as_paths, several
 from gxsmith.document.workspace import Workspace
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.fix.record import Fixes, FolderFix
@@ -25,8 +25,6 @@ if TYPE_CHECKING:
 
 __all__ = ["fix_submissions", "propose_changesets"]
 
-Paths = Iterable[StrPath]
-
 
 def fix_submissions(
     paths: Paths,
@@ -35,7 +33,7 @@ def fix_submissions(
     unsafe: bool = False,
     dry_run: bool = False,
     profile: str | None = None,
-    owners: Sequence[str] = (),
+    owners: str | Sequence[str] = (),
 ) -> Fixes:
     """Mend each workflow file, and each workflow under a folder, together with the files beside it.
 
@@ -44,7 +42,7 @@ def fix_submissions(
     ``dry_run``, nothing is written. A ``toolbox`` gives the review its tool definitions. ``owners`` are GitHub
     handles, for each folder that lacks a line in the repository's CODEOWNERS file.
     """
-    if owners:
+    if owners := several(owners):
         from gxsmith.fix.owners import check_handles, with_owners  # only this option pays for the import
 
         check_handles(owners)
@@ -99,7 +97,7 @@ def propose_changesets(
 def _select(paths: Paths, profile: str | None) -> Selection:
     repositories = Repositories()
     targets = []
-    for target in find_targets(map(Path, paths), POLICY.profile_named(profile) if profile else None, repositories):
+    for target in find_targets(as_paths(paths), POLICY.profile_named(profile) if profile else None, repositories):
         if isinstance(target, Path):
             hint = "name the workflow file, or the folder of the submission itself"
             raise GxsmithError("this is a Foundry run folder, which holds only copies", Location(str(target)), hint)

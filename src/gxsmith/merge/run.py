@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 from msgspec.structs import replace
 
+from gxsmith.arguments import StrPath
 from gxsmith.diff import Comparison, compare
 from gxsmith.diff.moves import with_moves
 from gxsmith.diff.three_way import Side, merge_preferring
 from gxsmith.diff.versions import require_well_formed, split_version
 from gxsmith.document import Document, parse
-from gxsmith.document.files import StrPath, read_text
+from gxsmith.document.files import read_text
 from gxsmith.document.writing import write_files
 from gxsmith.edit.changeset.model import ChangeSet
 from gxsmith.edit.derive.run import derive_edits, revision_of

@@ -1,7 +1,7 @@
 """Review a pull request as GitHub has it at its head commit. Nothing of it is run, and nothing is written there."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from gxsmith.document.files import StrPath
+from gxsmith.arguments import Paths, StrPath, as_paths
 from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.phrases import listed
 from gxsmith.remote.github import GitHub
@@ -46,7 +46,7 @@ Progress = Callable[[str, int, int], None]
 
 def review_pull_request(
     address: str,
-    paths: Iterable[StrPath] = (),
+    paths: Paths = (),
     toolbox: "Toolbox | None" = None,
     *,
     count_all: bool = False,
@@ -64,7 +64,7 @@ def review_pull_request(
     """
     given = POLICY.profile_named(profile) if profile else None
     reviewer = Reviewer(test_result, answers, ask, keep_workflows, count_all)
-    wanted = [_in_repository(Path(path)) for path in paths]
+    wanted = [_in_repository(path) for path in as_paths(paths)]
     with GitHub() as github, TemporaryDirectory(prefix="gxsmith-") as temporary:
         pull = fetch_pull(github, address)
         root = Path(temporary).resolve() / Path(pull.context.repository or "").name

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import asdict
 
+from gxsmith.arguments import Paths, StrPath, as_paths
 from gxsmith.document import load
-from gxsmith.document.files import StrPath
 from gxsmith.foundry.files.names import TEST_RESULTS_FOLDER
 from gxsmith.parallel import parallel_map
 from gxsmith.review.assess import Assessment
@@ -81,7 +81,7 @@ class Reviewer:
 
 
 def review_submissions(
-    paths: Iterable[StrPath],
+    paths: Paths,
     toolbox: "Toolbox | None" = None,
     *,
     base: str | None = None,
@@ -105,7 +105,7 @@ def review_submissions(
     With ``keep_workflows``, each workflow that can be read gets a ``ReviewWithWorkflows``.
     """
     given = POLICY.profile_named(profile) if profile else None
-    named = [Path(path) for path in paths]
+    named = as_paths(paths)
     change = None
     if base is not None:
         from gxsmith.review.local_change import LocalChange  # only --base pays for this import

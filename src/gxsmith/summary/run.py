@@ -4,7 +4,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from gxsmith.document.files import StrPath, optional_path
+from gxsmith.arguments import StrPath, optional_path
 from gxsmith.document.paths import is_same_file
 from gxsmith.document.writing import write_files
 from gxsmith.errors import GxsmithError, Location

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
+from gxsmith.arguments import StrPath, optional_path
 from gxsmith.document import Document, load
-from gxsmith.document.files import StrPath, optional_path
 from gxsmith.document.writing import write_files
 from gxsmith.foundry.files import names
 from gxsmith.workflow import is_workflow

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from gxsmith.document.files import StrPath
+from gxsmith.arguments import Paths, StrPath, as_paths, several
 from gxsmith.errors import GxsmithError
 from gxsmith.foundry.files import names
 from gxsmith.submission.discovery import the_only
@@ -39,14 +39,14 @@ def run_tests(
     *,
     check: bool = True,
     record: bool = False,
-    renew: Sequence[str] = (),
+    renew: str | Sequence[str] = (),
     runs: int = 2,
     recheck: bool = False,
-    tests: Sequence[int | str] = (),
+    tests: int | str | Sequence[int | str] = (),
     keep_in: StrPath | None = None,
     planemo: bool = False,
     root: StrPath | None = None,
-    plans: Iterable[StrPath] = (),
+    plans: Paths = (),
     timeout: float | None = None,
     watcher: Watcher | None = None,
 ) -> TestRun:
@@ -65,19 +65,21 @@ def run_tests(
     compares so many ``runs``, and also replaces the checks of the outputs whose labels are in ``renew``.
     """
     path = the_only(find_tested([Path(workflow)]).workflows, Path(workflow))
-    selection = select([path], tests=tests, keep_in=keep_in, root=root)
+    selection = select([path], tests=several(tests), keep_in=keep_in, root=root)
     options: dict[str, Any] = {"check": check, "planemo": planemo, "timeout": timeout, "watcher": watcher}
     if (record or renew) and isinstance(suite := selection.workflows[path], Suite):
         from gxsmith.testrun.authoring.record import record as record_checks
         from gxsmith.testrun.runner import Runner
 
         with Runner(galaxy_url, key, **options) as runner:
-            return record_checks(runner, suite, [path.with_name(names.TEST_PLAN), *map(Path, plans)], renew, runs)
+            return record_checks(
+                runner, suite, [path.with_name(names.TEST_PLAN), *as_paths(plans)], several(renew), runs
+            )
     return run_selection(selection, galaxy_url, key, recheck=recheck, **options)[0]
 
 
 def run_all_tests(
-    paths: Iterable[StrPath],
+    paths: Paths,
     galaxy_url: str | None = None,
     key: str | None = None,
     *,
@@ -95,7 +97,7 @@ def run_all_tests(
     With the git ref ``base``, only the workflows that the change since then can affect are run. Up to ``at_once`` tests
     are on the server at a time. The other arguments are those of ``run_tests``.
     """
-    selection = select(map(Path, paths), base=base, keep_in=keep_in, root=root)
+    selection = select(as_paths(paths), base=base, keep_in=keep_in, root=root)
     options: dict[str, Any] = {"at_once": at_once, "timeout": timeout, "watcher": watcher}
     return run_selection(selection, galaxy_url, key, check=check, recheck=recheck, **options)
 

@@ -1,12 +1,11 @@
 """Fill the cache with what the servers say about the tools of some workflows."""
 
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct
 
-from gxsmith.document.files import StrPath
+from gxsmith.arguments import Paths, as_paths
 from gxsmith.errors import GxsmithError
 from gxsmith.submission.discovery import find_workflows
 from gxsmith.tools.definition import PartialDefinition
@@ -41,7 +40,7 @@ class Fetched(Struct):
         return not self.errors and all(tool.status == "found" for tool in self.tools)
 
 
-def fetch_tools(paths: Iterable[StrPath], toolbox: Toolbox, *, newest: bool = True) -> Fetched:
+def fetch_tools(paths: Paths, toolbox: Toolbox, *, newest: bool = True) -> Fetched:
     """Cache each pinned definition, each tool's versions and revisions, and its ``newest`` definition.
 
     An answer is kept as soon as it comes and a cached definition is not asked for, so a second run resumes the first.
@@ -61,9 +60,9 @@ def fetch_tools(paths: Iterable[StrPath], toolbox: Toolbox, *, newest: bool = Tr
     return Fetched([_result(toolbox, *pin, workflows) for pin, workflows in users.items()], errors)
 
 
-def _users_of_tools(paths: Iterable[StrPath]) -> tuple[dict[tuple[str, str | None], list[Path]], list[GxsmithError]]:
+def _users_of_tools(paths: Paths) -> tuple[dict[tuple[str, str | None], list[Path]], list[GxsmithError]]:
     """The workflows that pin each id and version, and why the other files could not be read."""
-    found = find_workflows(map(Path, paths))
+    found = find_workflows(as_paths(paths))
     if not found:
         raise GxsmithError("no workflow was found", hint="check the path")
     users: dict[tuple[str, str | None], list[Path]] = {}

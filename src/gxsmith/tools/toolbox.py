@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Generic, Literal, Self, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
+from gxsmith.arguments import Paths, StrPath, as_paths, several
 from gxsmith.errors import GxsmithError
 from gxsmith.patterns import lazy_regex
 from gxsmith.tools.cache import NOT_CACHED, cache_folder
@@ -52,21 +53,23 @@ class Toolbox:
 
     def __init__(
         self,
-        tool_sheds: Sequence[str] = (),
+        tool_sheds: str | Sequence[str] = (),
         galaxy_url: str | None = None,
-        tool_dirs: Sequence[Path] = (),
+        tool_dirs: Paths = (),
         *,
         galaxy_key: str | None = None,
         offline: bool = False,
-        cache: Path | None = None,
+        cache: StrPath | None = None,
         progress: Progress | None = None,
     ) -> None:
         self.offline = offline
         self.demands_revisions = not offline
         """Whether an edit is blocked if it cannot tell the revision of a Tool Shed's tool."""
-        self._asks_main_shed = not (tool_sheds or galaxy_url or tool_dirs or offline)
-        sheds = [MAIN_SHED] if self._asks_main_shed else tool_sheds
-        self._sources = Sources(sheds, galaxy_url, galaxy_key, tool_dirs, cache or cache_folder(), offline=offline)
+        sheds, folders = several(tool_sheds), as_paths(tool_dirs)
+        self._asks_main_shed = not (sheds or galaxy_url or folders or offline)
+        if self._asks_main_shed:
+            sheds = [MAIN_SHED]
+        self._sources = Sources(sheds, galaxy_url, galaxy_key, folders, Path(cache or cache_folder()), offline=offline)
         self.has_sources = bool(self._sources)
         self._progress = progress
         self._answers: dict[tuple[object, ...], Lookup[Any]] = {}

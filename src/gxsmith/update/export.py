@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
+from gxsmith.arguments import StrPath
 from gxsmith.changesets import is_markdown, parse_changeset
 from gxsmith.document import Document, parse
-from gxsmith.document.files import StrPath, read_text
+from gxsmith.document.files import read_text
 from gxsmith.edit.changeset.model import ChangeSet
 from gxsmith.edit.context import Outcome
 from gxsmith.edit.engine.run import Edited, edit_workflow

@@ -1,16 +1,16 @@
 """Make one change-set's edits in many workflows, all or nothing, with one release for each folder."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from gxsmith.arguments import Paths, StrPath, as_paths
 from gxsmith.changesets import is_markdown
 from gxsmith.document import load
-from gxsmith.document.files import StrPath
 from gxsmith.document.workspace import Workspace
 from gxsmith.edit.anchors import Anchor, find_output, find_step
 from gxsmith.edit.blocked import Blocked, NoMatch
@@ -52,7 +52,7 @@ class Updates(Struct):
 
 @rare_collections()
 def update_workflows(
-    paths: Iterable[StrPath],
+    paths: Paths,
     changeset: StrPath | ChangeSet,
     toolbox: "Toolbox | None" = None,
     *,
@@ -63,7 +63,7 @@ def update_workflows(
     changeset = read_changeset_only(changeset)
     if is_markdown(changeset.name):
         raise GxsmithError("a Markdown change-set is about one workflow", Location(changeset.name), "name that file")
-    revisions = _revisions([Path(path) for path in paths])
+    revisions = _revisions(as_paths(paths))
     _require_a_match_for_each(changeset, [revision.before for revision in revisions.values()])
     shared = SharedFiles(revisions)
     result = Updates([], [], Workspace())

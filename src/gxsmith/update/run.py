@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
+from gxsmith.arguments import StrPath, optional_path
 from gxsmith.document import load
-from gxsmith.document.files import StrPath, optional_path
 from gxsmith.document.workspace import Workspace
 from gxsmith.document.writing import locked
 from gxsmith.edit.changeset.model import ChangeSet

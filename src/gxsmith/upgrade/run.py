@@ -1,14 +1,14 @@
 """Upgrade workflows, and give each folder that changed one release."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct
 
+from gxsmith.arguments import Paths, as_paths, several
 from gxsmith.document import load
-from gxsmith.document.files import StrPath
 from gxsmith.document.workspace import Workspace
 from gxsmith.errors import GxsmithError
 from gxsmith.foundry.files.names import STAGE_WORKFLOWS
@@ -44,10 +44,10 @@ class Upgrade(Struct):
 
 
 def upgrade_workflows(
-    paths: Iterable[StrPath],
+    paths: Paths,
     toolbox: Toolbox,
     *,
-    holds: Sequence[str] = (),
+    holds: str | Sequence[str] = (),
     release: Literal[True] | str = True,
     dry_run: bool = False,
 ) -> Upgrade:
@@ -57,12 +57,12 @@ def upgrade_workflows(
     ``release`` is as for ``update_workflow``: by default, a release that git's main branch lacks is joined.
     """
     upgrade = Upgrade([], {}, [], Workspace())
-    named = [Path(path) for path in paths]
+    named = as_paths(paths)
     found = [_home(path) for path in find_workflows(named) if path in named or path.name not in STAGE_WORKFLOWS]
     folders = _by_folder(list(_read(list(found), upgrade.errors)))
     if not folders:
         raise upgrade.errors[0] if upgrade.errors else GxsmithError("no workflow was found", hint="check the path")
-    choices = _choose_all(_reasons_to_hold(folders, holds, upgrade.warnings), toolbox)
+    choices = _choose_all(_reasons_to_hold(folders, several(holds), upgrade.warnings), toolbox)
     planned = [
         FolderUpgrade(folder, [WorkflowUpgrade(Path(each.document.name), choices[each]) for each in own], Workspace())
         for folder, own in folders.items()

@@ -1,13 +1,13 @@
 """Validate views in memory, or files and folders."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
+from gxsmith.arguments import Paths, as_paths
 from gxsmith.document import Document, Place
-from gxsmith.document.files import StrPath
 from gxsmith.errors import GxsmithError
 from gxsmith.foundry.files.validation_result import Reported, Risk, ValidationResult
 from gxsmith.parallel import parallel_map
@@ -56,9 +56,9 @@ class Validation(Struct, frozen=True):
         )
 
 
-def validate_workflows(paths: Iterable[StrPath], toolbox: "Toolbox | None" = None) -> list[ValidationResult]:
+def validate_workflows(paths: Paths, toolbox: "Toolbox | None" = None) -> list[ValidationResult]:
     """Validate each file, and every workflow under each folder. A test file stands for its workflow."""
-    given = [*map(Path, paths)]
+    given = as_paths(paths)
     named = []
     for path in given:
         tested = workflows_tested_by(path) if path.is_file() else []

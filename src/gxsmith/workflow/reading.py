@@ -5,8 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from gxsmith.arguments import StrPath
 from gxsmith.document import Document, Place, load
-from gxsmith.document.files import StrPath
 from gxsmith.document.limits import MAX_VALUES
 from gxsmith.document.paths import inside
 from gxsmith.document.values import items_in, list_or_empty, weight

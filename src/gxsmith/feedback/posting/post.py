@@ -5,16 +5,16 @@ import re
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from contextlib import ExitStack, suppress
-from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from gxsmith.arguments import Paths, StrPath, as_paths, optional_path, several
 from gxsmith.document import load
 from gxsmith.document.digests import digest_of
-from gxsmith.document.files import StrPath, optional_path, read_plain
+from gxsmith.document.files import read_plain
 from gxsmith.document.writing import locked, write_files
 from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.feedback.decisions import read_decisions
@@ -54,15 +54,15 @@ class Post(Struct, frozen=True):
 
 
 def post_feedback(
-    ledgers: StrPath | Sequence[StrPath],
+    ledgers: Paths,
     drafts: StrPath,
     *,
-    confirm: Collection[str] = (),
+    confirm: str | Collection[str] = (),
     ask: Callable[[Post], bool] | None = None,
     user: str | None = None,
     decisions: StrPath | None = None,
-    redact: Sequence[str] = (),
-    public: Sequence[str] = (),
+    redact: str | Sequence[str] = (),
+    public: str | Sequence[str] = (),
     github: "GitHub | None" = None,
 ) -> list[Post]:
     """Post each draft whose digest is in ``confirm``, or for which ``ask`` returns true. With neither, send nothing.
@@ -73,8 +73,8 @@ def post_feedback(
     from gxsmith.feedback.posting.sending import Sender
     from gxsmith.remote.github import GitHub
 
-    drafts, decisions = Path(drafts), optional_path(decisions)
-    paths = [Path(ledgers)] if isinstance(ledgers, str | PathLike) else [*map(Path, ledgers)]
+    drafts, decisions, confirm = Path(drafts), optional_path(decisions), several(confirm)
+    paths, redact, public = as_paths(ledgers), several(redact), several(public)
     with redacted_errors(redact):
         screened = screen(paths, read_decisions(decisions, paths), redact, public)
     written = read_drafts(drafts)

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
+from gxsmith.arguments import StrPath, optional_path
 from gxsmith.changesets import is_markdown, load_changeset
 from gxsmith.document import load, parse
-from gxsmith.document.files import StrPath, optional_path, read_text
+from gxsmith.document.files import read_text
 from gxsmith.document.paths import confined, is_same_file
 from gxsmith.document.writing import write_files
 from gxsmith.edit.changeset.model import ChangeSet

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 from msgspec.structs import replace
 
+from gxsmith.arguments import StrPath, optional_path
 from gxsmith.document import load
-from gxsmith.document.files import StrPath, optional_path
 from gxsmith.document.paths import is_same_file
 from gxsmith.document.writing import write_files
 from gxsmith.edit.blocked import Blocked

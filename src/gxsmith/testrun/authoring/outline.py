@@ -7,8 +7,8 @@ from typing import Any
 
 from msgspec import Struct
 
+from gxsmith.arguments import StrPath, several
 from gxsmith.document import dump_yaml, parse
-from gxsmith.document.files import StrPath
 from gxsmith.document.paths import home_of
 from gxsmith.document.workspace import Workspace
 from gxsmith.errors import GxsmithError, Location, Mistakes, quoted
@@ -53,7 +53,7 @@ class Outline(Struct, frozen=True):
 
 def init_tests(
     workflow: StrPath,
-    inputs: Iterable[str] = (),
+    inputs: str | Iterable[str] = (),
     *,
     invocation: str | None = None,
     galaxy_url: str | None = None,
@@ -74,7 +74,7 @@ def init_tests(
     assert view is not None
     _refuse_existing_tests(path, old)
     files = DataFiles(path.parent)
-    job = job_from_options(view, inputs, files)
+    job = job_from_options(view, several(inputs), files)
     notes: list[str] = []
     with TemporaryDirectory(prefix="gxsmith-") as scratch:
         if invocation is not None:

@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from gxsmith.document.files import StrPath
+from gxsmith.arguments import StrPath, several
 from gxsmith.errors import GxsmithError
 from gxsmith.submission.discovery import the_only
 from gxsmith.submission.tests.model import Case, Expectation
@@ -63,7 +63,7 @@ class Strength(Struct, frozen=True):
 def measure_strength(
     workflow: StrPath,
     *,
-    tests: Sequence[int | str] = (),
+    tests: int | str | Sequence[int | str] = (),
     keep_in: StrPath | None = None,
     root: StrPath | None = None,
 ) -> Strength:
@@ -73,7 +73,7 @@ def measure_strength(
     since, or if a test fails.
     """
     path = the_only(find_tested([Path(workflow)]).workflows, Path(workflow))
-    suite = choose_tests(load_suite(path, Path(root) if root else None), tests)
+    suite = choose_tests(load_suite(path, Path(root) if root else None), several(tests))
     if suite.tests.faults:
         fault = suite.tests.faults[0]
         raise GxsmithError(fault.message, fault.place.location)
