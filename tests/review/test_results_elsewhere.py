@@ -160,13 +160,18 @@ def test_an_outdated_result_in_a_folder_is_set_aside(several, gxsmith):
     assert "tests pass" not in text
 
 
-def test_of_two_results_the_newer_counts_if_it_holds(several):
-    beside = record_result(several[0], several[0].parent, "fail")
-    os.utime(beside, (0, 0))
-    assert statuses(several[0]) == ["pass"]
-    os.utime(beside, (2**32, 2**32))
-    assert statuses(several[0]) == ["fail"]
-    damage(beside, '"workflow_sha256": "', '"workflow_sha256": "0')
+@pytest.mark.parametrize("written_at", [0, 2**32])
+def test_of_two_results_for_the_same_files_the_failure_counts(several, gxsmith, written_at):
+    for workflow, status in zip(several, ("fail", "pass"), strict=False):
+        os.utime(record_result(workflow, workflow.parent, status), (written_at, written_at))
+        assert statuses(workflow) == ["fail"]
+        assert 'another result for these files says "pass"' in gxsmith(
+            "review", workflow, "--format", "json"
+        ).stdout.replace("\\", "")
+
+
+def test_a_failure_of_other_files_does_not_count_against_a_pass(several):
+    damage(record_result(several[0], several[0].parent, "fail"), '"workflow_sha256": "', '"workflow_sha256": "0')
     assert statuses(several[0]) == ["pass"]
 
 

@@ -200,6 +200,17 @@ def test_a_shallow_clone_is_no_evidence(gxsmith, history, tmp_path):
     assert 'output "Cleaned": removed' in refused(gxsmith, tmp_path / "shallow" / history.path.name, export)
 
 
+def test_in_a_shallow_clone_an_export_does_not_undo_a_colleagues_value(gxsmith, history, tmp_path):
+    export = history.export(ANNOTATE)
+    history.commit(CONDITION + "c3>1")
+    git(tmp_path, "clone", "-q", "--depth=1", history.path.parent.as_uri(), "shallow")
+    path = tmp_path / "shallow" / history.path.name
+    message = refused(gxsmith, path, export)
+    assert "c3>1" in message and "git fetch --unshallow" in message
+    git(path.parent, "fetch", "-q", "--unshallow")
+    assert gxsmith("update", path, export).exit_code == 0 and "c3>1" in text_of(path)
+
+
 @pytest.mark.parametrize(
     "later",
     [

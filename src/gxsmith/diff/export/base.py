@@ -37,7 +37,8 @@ class ExportBase(Struct, eq=False):
     description: str = ""
     is_oldest: bool = False
     is_cut_off: bool = False
-    """Whether there are older versions that are not at hand, as in a shallow clone."""
+    """Whether git has older versions that are not at hand, as in a shallow clone."""
+    is_untracked: bool = False
 
 
 def likely_bases(ours: Workflow, export: Workflow, toolbox: "Toolbox | None") -> list[ExportBase]:

@@ -7,7 +7,7 @@ from gxsmith.diff.change import Change
 from gxsmith.diff.comparing import compare
 from gxsmith.diff.comparison import Comparison, Objection
 from gxsmith.diff.export.base import ExportBase, likely_bases
-from gxsmith.diff.export.guards import is_lowering, losses, require_same_workflow
+from gxsmith.diff.export.guards import is_lowering, is_raising, losses, require_same_workflow
 from gxsmith.diff.export.round_trip import compare_export
 from gxsmith.diff.three_way import Conflict, compare_three_way
 from gxsmith.phrases import counted
@@ -39,13 +39,13 @@ def incoming_changes(
         return _merged(ours, ExportBase(base.document.name, to_export), toolbox)
     bases = likely_bases(ours, export, toolbox)
     if not bases:
-        bases = [ExportBase(ours.document.name, compare_export(ours, export, toolbox), is_oldest=True, is_cut_off=True)]
+        bases = [ExportBase(ours.document.name, compare_export(ours, export, toolbox), is_untracked=True)]
     require_same_workflow(bases[0].to_export, is_base_given=False)
     signs = _signs_of_older_base(bases[0])
     doubts = [_loss_objection(signs, bases[0])] if signs else []
     results = [_merged(ours, candidate, toolbox) for candidate in bases]
     result = results[0]
-    if bases[0].is_cut_off:
+    if bases[0].is_untracked:
         result.notes += _overwrite_notes(result.changes)
     if any(_effect(other) != _effect(result) for other in results[1:]):
         doubts.append(_ambiguity_objection(bases))
@@ -74,10 +74,17 @@ def _effect(result: Comparison) -> tuple[list[str], bool]:
 
 def _signs_of_older_base(base: ExportBase) -> list[Change]:
     """The changes that may only show that the export is older than any version at hand."""
-    if base.is_cut_off:
+    if base.is_cut_off:  # the commits that are not at hand may have made any value that the export lacks
+        lost = set(losses(base.to_export))
+        return [change for change in base.to_export.changes if change in lost or _is_overwriting(change)]
+    if base.is_untracked:
         return list(losses(base.to_export))
     lowerings = [change for change in base.to_export.changes if is_lowering(change)]
     return [change for change in lowerings if base.is_oldest or change.kind == "metadata"]
+
+
+def _is_overwriting(change: Change) -> bool:
+    return change.old is not ABSENT and not is_raising(change)
 
 
 def _kept_notes(kept: list[Change], base: ExportBase, ours: Workflow) -> list[str]:
@@ -109,6 +116,8 @@ def _loss_objection(changes: list[Change], base: ExportBase) -> Objection:
         f"if the file has not changed since you imported it into Galaxy, add --base {shlex.quote(base.ref)}; "
         "otherwise give --base the file or git ref that you imported"
     )
+    if base.is_cut_off:
+        hint += "; in a shallow clone, `git fetch --unshallow` lets gxsmith find it"
     return Objection("loss", "the export's base is not known", reason, hint)
 
 

@@ -8,9 +8,9 @@ from gxsmith.document.splices import Splices
 from gxsmith.document.yaml.nodes import Node
 from gxsmith.patterns import lazy_regex
 
-__all__ = ["with_comments_carried"]
+__all__ = ["COMMENT", "comment_place", "entries_under", "with_comments_carried"]
 
-_COMMENT = lazy_regex(r"(?<!\S)#[^\r\n]*")
+COMMENT = lazy_regex(r"(?<!\S)#[^\r\n]*")
 """``# a comment``. Inside a text it is none, but that is counted alike before and after."""
 _TRAILING = lazy_regex(r"(?::|[|>][-+\d]*|[ \t]*,)?([ \t]+(#[^\r\n]*))")
 """A comment straight after a value, a key or the mark of a block: ``, # why`` or ``|- # why``."""
@@ -32,28 +32,29 @@ def with_comments_carried(old: str, new: str, newline: str, scopes: Iterable[tup
 
     ``scopes`` has the old and the new node of each mapping within which entries may have moved.
     """
-    lost = Counter(_COMMENT.findall(old)) - Counter(_COMMENT.findall(new))
+    lost = Counter(COMMENT.findall(old)) - Counter(COMMENT.findall(new))
     if not lost:
         return new
     splices = Splices(new)
     for was, now in scopes:
-        for before, after in _moved(dict(_entries(was, ())), dict(_entries(now, ()))):
+        for before, after in _moved(dict(entries_under(was, ())), dict(entries_under(now, ()))):
             start = splices.line_start(after[0].start)
             lead = new[start : after[0].start]
             for comment in _above(old, before[0]):
                 if comment in lost:
                     splices.replace(start, start, lead.removesuffix(lead.lstrip(" ")) + comment + newline)
-            trailing = _TRAILING.match(old, _comment_place(before))
-            if trailing and trailing[2] in lost and (line := _REST_OF_LINE.match(new, _comment_place(after))):
+            trailing = _TRAILING.match(old, comment_place(before))
+            if trailing and trailing[2] in lost and (line := _REST_OF_LINE.match(new, comment_place(after))):
                 splices.replace(line.end(), line.end(), trailing[1])
     return splices.result()
 
 
-def _entries(node: Node, route: Route) -> Iterator[tuple[Route, _Entry]]:
+def entries_under(node: Node, route: Route) -> Iterator[tuple[Route, _Entry]]:
+    """Each entry in a mapping or list, at any depth, in the order of the text."""
     for index, item in enumerate(node.items):
         key, part = (node.keys[index], node.keys[index].value) if node.keys else (item, index)
         yield (*route, part), (key, item)
-        yield from _entries(item, (*route, part))
+        yield from entries_under(item, (*route, part))
 
 
 def _moved(before: _Entries, after: _Entries) -> Iterator[tuple[_Entry, _Entry]]:
@@ -86,7 +87,7 @@ def _value(node: Node) -> str:
     return str(node.value)
 
 
-def _comment_place(entry: _Entry) -> int:
+def comment_place(entry: _Entry) -> int:
     """The offset after which an entry's comment stands: on its first line if it is a block, and else on its last."""
     key, node = entry
     if node.style in ("|", ">"):

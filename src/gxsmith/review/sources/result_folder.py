@@ -8,7 +8,7 @@ from gxsmith.document import Document, load
 from gxsmith.document.paths import confined
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.foundry.files import names
-from gxsmith.foundry.files.test_evidence import read_test_result
+from gxsmith.foundry.files.test_evidence import TestEvidence, read_test_result
 from gxsmith.foundry.files.tested_files import file_hash
 from gxsmith.review.record import Evidence, StageResult
 from gxsmith.review.sources.test_runs import objection_to, take_test_result
@@ -29,7 +29,7 @@ class ResultFolders:
         self._results = [read_test_result(load(confined(path))) for path in paths]
 
     def add_to(self, submission: ReviewSubject, is_alone: bool) -> None:
-        """Take the newest result that holds for a workflow or, if none does, say why the newest one does not.
+        """Take the weightiest result that holds for a workflow or, if none does, say why one does not.
 
         A result that the submission has taken from its own folder is one of those to choose from.
         """
@@ -37,15 +37,23 @@ class ResultFolders:
         if not documents and self._has_named and is_alone and len(self._results) == 1:
             documents = [self._results[0].document]
         holding = [document for document in documents if not objection_to(submission, document, is_alone)]
-        newest = max(holding or documents, key=lambda document: _written_at(document.name), default=None)
         own = submission.result_path
-        if newest is None:
+        if own:
+            holding.insert(0, load(own))
+        candidates = [read_test_result(document, submission.descriptor.name) for document in holding or documents]
+        chosen = max(candidates, key=_weight, default=None)
+        if chosen is None:
             if self._has_named:
                 reason = Evidence("no result here is about this workflow", Location(str(self._folders[0])))
                 submission.test_run = StageResult("not-run", [reason])
-        elif own is None or (holding and _written_at(newest.name) > _written_at(own)):
+            return
+        if own is None or chosen is not candidates[0]:
             submission.questions = [one for one in submission.questions if not (one.at and one.at.file == str(own))]
-            take_test_result(submission, newest, is_alone)
+            take_test_result(submission, chosen.document, is_alone)
+        if holding and chosen.result.status == "fail":
+            text = 'another result for these files says "pass"; delete the one that is outdated'
+            passes = [Evidence(text, one.locate("status")) for one in candidates if one.result.status == "pass"]
+            submission.test_run = StageResult("fail", [*submission.test_run.evidence, *passes])
 
     def _about(self, submission: ReviewSubject) -> list[Document]:
         """The results that name the workflow's path or, if it has moved or was tested elsewhere, have its hash."""
@@ -62,5 +70,10 @@ class ResultFolders:
         return named or alike
 
 
-def _written_at(path: Path | str) -> int:
-    return Path(path).stat().st_mtime_ns
+def _weight(evidence: TestEvidence) -> tuple[bool, bool, bool]:
+    """A verdict counts most, then hashes of what was tested, and then a failure.
+
+    The times of files tell nothing, since a checkout or a download sets them anew.
+    """
+    result = evidence.result
+    return result.status in ("pass", "fail"), result.tested is not None, result.status == "fail"

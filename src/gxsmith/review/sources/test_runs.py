@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 __all__ = ["later_objection", "naming_objection", "objection_to", "take_test_result"]
 
 _ENDING = lazy_regex(r"(?i)(?:\.gxwf)?\.(?:ga|ya?ml|json)$")  # .ga, .gxwf.yml
-_FAILED_CASE = ("fail", "failed", "failure", "error")
+_FAILED_CASE = ("fail", "failed", "failure", "error", "errored")
+_CASE_NOT_RUN = ("not-run", "skip", "skipped")
 
 
 def take_test_result(submission: ReviewSubject, document: Document, is_alone: bool) -> None:
@@ -110,8 +111,12 @@ def _conflicts(evidence: TestEvidence, submission: ReviewSubject) -> Iterator[st
         return
     if counts and (counts.failed or counts.errors):
         yield f"it counts {counts.failed} failed and {counts.errors} in error"
-    elif _has_failed_case(evidence.document):
+    elif _has_case(evidence.document, _FAILED_CASE):
         yield "one of its cases failed"
+    elif _has_case(evidence.document, _CASE_NOT_RUN):
+        yield "one of its cases was not run"
+    elif evidence.document.get(("problems",)):
+        yield "it lists problems"
     elif exit_code := evidence.document.get(("planemo_exit_code",)):
         yield f"Planemo's exit code is {quoted(exit_code)}"
     elif counts and not counts.passed:
@@ -122,11 +127,11 @@ def _conflicts(evidence: TestEvidence, submission: ReviewSubject) -> Iterator[st
         yield "its check of removed steps failed"
 
 
-def _has_failed_case(document: Document) -> bool:
+def _has_case(document: Document, statuses: Sequence[str]) -> bool:
     cases = document.get(("cases",))
     if not isinstance(cases, list):
         return False
-    return any(isinstance(case, dict) and case.get("status") in _FAILED_CASE for case in cases)
+    return any(isinstance(case, dict) and str(case.get("status")).lower() in statuses for case in cases)
 
 
 def _statements(evidence: TestEvidence) -> list[Evidence]:
