@@ -6,19 +6,19 @@ import random
 import shlex
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gxsmith import load_workflow, merge_workflows
+from gxsmith import load_workflow
 from gxsmith.diff import compare
 from gxsmith.validation import check_workflow
 from support.editing import CUT, WORKFLOWS, changed_lines, edit, made, step, text_of, view, wiring
 from support.folders import git
 from support.history import History
+from support.merging import merged
 from support.random_edits import any_edits
 
 both_formats = pytest.mark.parametrize("workflow", WORKFLOWS.values(), ids=WORKFLOWS)
@@ -26,16 +26,6 @@ SUM = "kind: change-parameter, step: [Rank the species, Sum the counts], paramet
 REMOVE = "kind: remove-step, step: Count the sightings"
 USE = "kind: rewire, step: Keep the top species, port: input, source: Count the sightings/out_file1"
 ANNOTATE = "kind: annotate, step: Drop the header, to: Theirs."
-
-
-def merged(base, ours, theirs, **options):
-    with tempfile.TemporaryDirectory() as folder:
-        paths = [Path(folder, name) for name in ("base", "ours", "theirs")]
-        for path, text in zip(paths, (base, ours, theirs), strict=True):
-            path.write_text(text)
-        merge = merge_workflows(*paths, **options)
-        assert paths[1].read_text() == merge.text
-    return merge
 
 
 def merged_edits(workflow, ours, theirs, **options):

@@ -104,12 +104,12 @@ class Document(ABC):
         if same(self.data, data):
             return self
         for body in self._candidates(data, lineage or Lineage()):
-            if document := self._holding(body, data):
+            if document := self.with_body(body, data):
                 return document
         hint = "make this change by hand; nothing was written"
         raise GxsmithError("the change cannot be written in this file's layout", Location(self.name), hint)
 
-    def _holding(self, body: str, data: Any) -> "Document | None":
+    def with_body(self, body: str, data: Any) -> "Document | None":
         """The document with another body, if that can be read and holds ``data``."""
         try:
             document = type(self)(self.text[: len(self.text) - len(self.body)] + body, self.name)

@@ -15,6 +15,7 @@ from gxsmith.diff.versions import require_well_formed, split_version
 from gxsmith.document import Document, parse
 from gxsmith.document.files import read_text
 from gxsmith.document.writing import write_files
+from gxsmith.document.yaml.text import YamlDocument
 from gxsmith.edit.changeset.model import ChangeSet
 from gxsmith.edit.derive.run import derive_edits, revision_of
 from gxsmith.edit.engine.run import Edited, edit_workflow
@@ -87,6 +88,9 @@ def merge_workflows(
     three_way = merge_preferring(read_sides, prefer or "ours", toolbox)
     merge = _make_edits(three_way.incoming, lambda: _view(documents[2], home, theirs), toolbox)
     merge.conflicts[:0] = [MergeConflict(one.ours, one.theirs, prefer is not None) for one in three_way.conflicts]
+    if any(isinstance(document, YamlDocument) and "#" in document.body for document in documents[::2]):
+        merged = _view(parse(merge.text, str(home)), home, home)
+        _take_comments(merge, start, _view(documents[2], home, theirs), merged, prefer)
     if layout := their_sides[0].presentation:
         merge.notes.append(f"the file keeps our layout; on their side: {', '.join(layout)}")
     if start.steps:  # two sides that each add the file have raised no release
@@ -114,6 +118,16 @@ def _make_edits(incoming: Comparison, read_theirs: Callable[[], Workflow], toolb
     made = with_moves(compare(incoming.old, edited.written, toolbox).changes)
     notes = [f"{fault.location}: {fault.message}" for fault in edited.warnings]
     return Merge(edited.text, [change.sentence for change in made], list(dict.fromkeys(conflicts)), notes)
+
+
+def _take_comments(merge: Merge, base: Workflow, theirs: Workflow, merged: Workflow, prefer: Side | None) -> None:
+    from gxsmith.merge.yaml_comments import merge_comments  # most files have no comments
+
+    result = merge_comments(base, theirs, merged, prefer_theirs=prefer == "theirs")
+    merge.text = result.text
+    merge.changes += result.changes
+    merge.conflicts += [MergeConflict(*sides, prefer is not None) for sides in result.clashes]
+    merge.conflicts += [MergeConflict(*sides, prefer == "ours") for sides in result.lost]
 
 
 def _edit_with_joint_error(

@@ -67,7 +67,7 @@ class YamlDocument(Document):
 
         nodes = ((old._walk(was)[1], self._walk(now)[1]) for was, now in _scope_routes(data, (), scopes))
         body = with_comments_carried(old.body, self.body, self.newline, nodes)
-        return (body != self.body and self._holding(body, self.data)) or self
+        return (body != self.body and self.with_body(body, self.data)) or self
 
     def repeated_keys(self) -> list[RepeatedKey]:
         return list(self._repeats(self.root, ())) if self._has_repeats else []

@@ -1,0 +1,116 @@
+"""The comments of a gxformat2 file merge too."""
+
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from support.editing import WORKFLOWS, made, text_of
+from support.merging import merged
+
+BASE = """\
+# Counts rows.
+class: GalaxyWorkflow
+inputs:
+  Table: data  # from the survey
+steps:
+  # The header would be counted.
+  Trim:
+    tool_id: Remove beginning1
+    doc: |  # shown on the form
+      Issue #1 is no comment.
+      # Nor is this.
+    state:
+      num_lines: 1  # one in all files
+    in: {input: Table}
+  Count:
+    tool_id: wc_gnu
+    in:
+      input1: Trim/out_file1
+"""
+OURS = "kind: annotate, step: Count, to: Counts."
+CHANGES = {
+    "reworded": ("would be counted", "is no row"),
+    "trailing": ("one in all files", "two in old files"),
+    "on a block": ("shown on the form", "shown to users"),
+    "first": ("# Counts rows.\n", "# Counts rows.\n# Or lines.\n"),
+    "deleted": ("  # The header would be counted.\n", ""),
+    "deleted trailing": ("  # from the survey", ""),
+    "added": ("  Count:\n", "  # Lines only.\n  Count:\n"),
+    "added trailing": ("wc_gnu", "wc_gnu  # a stock tool"),
+    "last": ("Trim/out_file1\n", "Trim/out_file1\n# The end.\n"),
+    "moved": ("  # The header would be counted.\n  Trim:\n", "  Trim:\n    # The header would be counted.\n"),
+}
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize(("old", "new"), CHANGES.values(), ids=CHANGES)
+def test_their_change_of_a_comment_comes_in(old, new, newline):
+    ours = BASE.replace("num_lines: 1", "num_lines: 2")
+    merge = merged(*(text.replace("\n", newline) for text in (BASE, ours, BASE.replace(old, new))))
+    assert merge.text == ours.replace(old, new).replace("\n", newline)
+    assert merge.changes and not merge.conflicts
+
+
+@pytest.mark.parametrize(("old", "new"), CHANGES.values(), ids=CHANGES)
+def test_our_change_of_a_comment_stays_and_the_same_change_is_no_conflict(old, new):
+    ours = BASE.replace(old, new)
+    for theirs in (BASE, ours):
+        merge = merged(BASE, ours, theirs)
+        assert (merge.text, merge.changes, merge.conflicts) == (ours, [], [])
+
+
+def test_a_comment_follows_a_step_that_either_side_renamed():
+    renamed = made(BASE, "kind: relabel, step: Trim, to: Cut").text
+    commented = BASE.replace("one in all files", "always one")
+    for sides in ((renamed, commented), (commented, renamed)):
+        merge = merged(BASE, *sides)
+        assert merge.text == renamed.replace("one in all files", "always one") and not merge.conflicts
+
+
+def test_their_new_step_brings_its_comments():
+    theirs = (
+        BASE + "  # For the report.\n  Sort:\n    tool_id: sort1  # any version\n    in: {input: Count/out_file1}\n"
+    )
+    merge = merged(BASE, made(BASE, OURS).text, theirs)
+    assert "  # For the report.\n  Sort:\n" in merge.text and "tool_id: sort1  # any version\n" in merge.text
+    assert not merge.conflicts
+
+
+@pytest.mark.parametrize(("prefer", "winner"), [(None, "ours"), ("ours", "ours"), ("theirs", "theirs")])
+def test_two_changes_of_one_comment_are_a_conflict(prefer, winner):
+    sides = {side: BASE.replace("one in all files", f"says {side}") for side in ("ours", "theirs")}
+    merge = merged(BASE, *sides.values(), prefer=prefer)
+    [conflict] = merge.conflicts
+    assert "says ours" in conflict.ours and "says theirs" in conflict.theirs
+    assert merge.text == sides[winner] and merge.is_complete == bool(prefer)
+
+
+def test_their_comment_on_a_step_that_we_removed_is_a_conflict():
+    ours = made(BASE, "kind: remove-step, step: Count").text
+    merge = merged(BASE, ours, BASE.replace("wc_gnu", "wc_gnu  # keep this"))
+    assert merge.text == ours and not merge.is_complete and "keep this" in merge.conflicts[0].theirs
+
+
+def test_a_ga_file_says_that_it_cannot_take_their_new_comment():
+    base, ours = text_of(WORKFLOWS["gxformat2"]), text_of(WORKFLOWS["ga"])
+    merge = merged(base, ours, base + "# Check this.\n")
+    assert json.loads(merge.text) and [one.theirs for one in merge.conflicts] == [
+        'the comment "# Check this." is added'
+    ]
+
+
+@settings(max_examples=60)
+@given(st.lists(st.tuples(st.integers(0, 200), st.booleans()), min_size=1, max_size=4))
+def test_no_comment_that_they_add_is_lost(places):
+    base = text_of(WORKFLOWS["gxformat2"])
+    lines = base.splitlines()
+    keyed = [index for index, line in enumerate(lines) if line.endswith(":")]
+    for number, (place, is_trailing) in enumerate(places):
+        index = keyed[place % len(keyed)]
+        lines[index] = f"{lines[index]} # note {number}" if is_trailing else f"# note {number}\n{lines[index]}"
+    ours = made(base, "kind: relabel, step: Drop the header, to: Trim").text
+    merge = merged(base, ours, "\n".join(lines) + "\n")
+    assert not merge.conflicts
+    assert all(merge.text.count(f"# note {number}") == 1 for number in range(len(places)))
