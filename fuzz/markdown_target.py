@@ -93,7 +93,7 @@ def _change_set(data):
         for _ in range(pick(range(3))):
             field = pick([0, 1, 1, 2, 2, 2, 3])
             fields[field] = _disturbed(fields[field], pick)
-        first = _next_line(text)
+        first = _next_line(text) if written else 1  # a lone entry may be read together with the title
         text += layout.format(number, *fields)
         written.append((range(first, _next_line(text)), entry if tuple(fields) == entry else None))
     return text, written

@@ -24,7 +24,21 @@ RELABEL = entry("relabel", "output `Counts`", "Rename to `Totals`.", number=2)
     ],
 )
 def test_an_entry_in_a_fence_or_outside_its_table_is_asked_about(markdown):
-    assert any("inside a fence or outside its table" in found for found in read(markdown))
+    assert any("inside a fence, outside its table" in found for found in read(markdown))
+
+
+FIELDS = "**Kind:** relabel\n**Anchor:** output `Counts`\n**Intent:** Rename to `Totals`.\n**Acceptance:** Done.\n"
+
+
+@pytest.mark.parametrize("rule", ["---", "==="])
+def test_a_rule_straight_under_the_fields_does_not_make_them_a_heading(rule):
+    markdown = f"## Edit 1\n\n{FIELDS}{rule}\n\n" + entry("remove-step", "`Plot`", "Nobody opens it.", number=2)
+    assert read(markdown) == [{"output": "Counts", "to": "Totals"}, {"step": "Plot"}]
+
+
+def test_a_kind_that_is_cut_off_from_its_entry_is_asked_about():
+    markdown = "**Kind:** relabel\n\n# Counts\n\nAs agreed.\n\n" + REMOVAL
+    assert any("cut in two" in found for found in read(markdown))
 
 
 def test_the_entry_that_runs_on_into_another_is_not_made():

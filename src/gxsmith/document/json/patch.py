@@ -85,7 +85,7 @@ class JsonPatcher:
         spans = [(member.start, member.end) for member in members]
         separator = self._separator(start)
         spread = bool(_LINE_BREAK.search(separator))
-        margin = _LINE_BREAK.split(separator)[-1] if spread else ""
+        margin = _LINE_BREAK.split(separator)[-1].replace(",", " ") if spread else ""  # a comma may open the line
 
         def render(entry: AlignedEntry) -> str:
             key = "" if entry.key is NO_KEY else self._string_text(entry.key) + self._colon

@@ -44,7 +44,7 @@ MOST_NAMES = 400
 _LIMITS = f"{LONGEST_ENTRY:,} characters or {MOST_NAMES} names and values"
 _FOLLOW_UPS = 30
 """How many later entries are searched for one that rewires or removes a part which this entry mentions."""
-_SWALLOWED = "this looks like an entry, but it is inside a fence or outside its table: what are its edits?"
+_SWALLOWED = "this looks like an entry, but it is inside a fence, outside its table or cut in two: what are its edits?"
 _RESOLVES = lazy_regex(r"\b(?:resolves|closes) (?:(?:the )?(?:open |ledger )+entry )?`([^`\n]+)`", re.IGNORECASE)
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import accumulate
 from typing import Any, Literal
 
 from markdown_it import MarkdownIt
@@ -125,7 +126,7 @@ def _blocks(parent: SyntaxTreeNode) -> Iterator[Block]:
     for node in parent.children:
         line = _line(node)
         if node.type == "heading":
-            yield _heading(node)
+            yield from _heading(node)
         elif node.type == "paragraph":
             yield _text_block(node.children[0].content, line)
         elif node.type in ("bullet_list", "ordered_list"):
@@ -142,13 +143,18 @@ def _blocks(parent: SyntaxTreeNode) -> Iterator[Block]:
             yield _text_block(node.content, line)
 
 
-def _heading(node: SyntaxTreeNode) -> Block:
-    """A heading opens a section, unless it is only the label of a field, as "#### Anchor" is."""
+def _heading(node: SyntaxTreeNode) -> list[Block]:
+    """A heading opens a section, unless it is only the label of a field, as "#### Anchor" is.
+
+    Markdown also takes fields for a heading if a rule follows them with no blank line.
+    """
     block = _text_block(node.children[0].content, _line(node))
     if field := field_named(block.title):
-        return Block("paragraph", block.line, [(field, "")])
+        return [Block("paragraph", block.line, [(field, "")])]
+    if node.markup in ("-", "=") and any(field for field, _ in block.parts):
+        return [block, Block("rule", block.line, [])]
     block.role, block.level = "section", int(node.tag[1])
-    return block
+    return [block]
 
 
 def _line(node: SyntaxTreeNode) -> int:
@@ -162,7 +168,9 @@ def _fence(text: str, line: int) -> list[Block]:
     try:
         document = parse(text, "fence")
     except GxsmithError:
-        return [_text_block(re.sub(r"(?m)^ *- ", "", chunk), line) for chunk in re.split(r"\n(?=\n|- )", text)]
+        chunks = re.split(r"\n(?=\n|- )", text)
+        starts = accumulate((chunk.count("\n") + 1 for chunk in chunks), initial=line + 1)
+        return [_text_block(re.sub(r"(?m)^ *- ", "", chunk), at) for chunk, at in zip(chunks, starts, strict=False)]
     place = Place(document, ())
     data = document.data
     if isinstance(data, dict) and not any(field_named(str(key)) == "anchor" for key in data):

@@ -51,7 +51,7 @@ def find_entries(text: str, name: str) -> Outline:
     _sort_children(root, (), outline)
     _holds_entry.cache_clear()
     _set_overview_aside(outline)
-    outline.swallowed = [OutsideProse(line, written, ()) for line, written in swallowed_entries(text, root)]
+    outline.swallowed += [OutsideProse(line, written, ()) for line, written in swallowed_entries(text, root)]
     for number, entry in enumerate(outline.entries, 1):
         entry.number = number
         outline.passages += [OutsideProse(entry.line, text, ("Out of scope",)) for text in entry.exclusions]
@@ -102,6 +102,7 @@ def _sort_children(parent: Block, headings: tuple[str, ...], outline: Outline) -
             outline.entries.append(entry_of(Block("section", run[0].line, [], list(run)), headings))
         else:
             outline.passages += [OutsideProse(block.line, block.text, headings) for top in run for block in top.walk()]
+            outline.swallowed += _stray_kinds(run)
         run.clear()
 
     for child in children:
@@ -116,12 +117,19 @@ def _sort_children(parent: Block, headings: tuple[str, ...], outline: Outline) -
             outline.entries.append(entry_of(child, headings))
             continue
         outline.passages += [OutsideProse(child.line, text, headings) for _, text in child.parts]
+        outline.swallowed += _stray_kinds([child])
         is_lead_in = child.role == "paragraph" and child.text.rstrip("*_").endswith(":") and len(child.text) < 80
         if child.role == "paragraph" and (is_lead_in or re.fullmatch(r"\*\*[^*]+\*\*", child.text)):
             headings = (*headings[: _depth(headings)], f"\t{child.text}")
         own = headings[: _depth(headings)] if child.level else headings
         _sort_children(child, (*own, child.text) if child.level != 1 or outline.entries else own, outline)
     close_run()
+
+
+def _stray_kinds(blocks: list[Block]) -> list[OutsideProse]:
+    """A field that gives one kind of edit, outside every entry: something has cut it off from the rest of its own."""
+    fields = [(block, text) for block in blocks for field, text in block.parts if field == "kind"]
+    return [OutsideProse(block.line, block.text, ()) for block, text in fields if len(kinds_in(text)) == 1]
 
 
 def _with_unrelated_rows_lifted(block: Block) -> list[Block]:
