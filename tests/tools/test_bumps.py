@@ -173,14 +173,47 @@ def test_diff_finds_damage(gxsmith, tmp_path, tools, old, new, before, after, de
         assert [damage["kind"] for damage in found] == expected
 
 
-def test_a_review_weighs_damage(gxsmith, tmp_path, tools):
+@pytest.fixture
+def review_change(gxsmith, tmp_path):
+    """The findings of one check on a change from one text to another."""
+
+    def run(old, new, options, check):
+        (tmp_path / "w.ga").write_text(old)
+        for command in (
+            ["init"],
+            ["add", "."],
+            ["-c", "user.name=T", "-c", "user.email=t@example.org", "commit", "-mOld"],
+        ):
+            subprocess.run(["git", *command], cwd=tmp_path, check=True, capture_output=True)
+        (tmp_path / "w.ga").write_text(new)
+        [review] = json.loads(gxsmith("review", "w.ga", "--base", "HEAD", "--format", "json", *options).stdout)[
+            "reviews"
+        ]
+        return [each for each in review["findings"] if each["check"] == check]
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "version", "severity"),
+    [
+        ({}, {"patern": "a"}, "1.0", "required"),
+        ({}, {"options": {"pattern": "a"}}, "1.0", "required"),
+        ({"patern": "a"}, {"patern": "b"}, "1.0", "required"),
+        ({"patern": "a"}, {"patern": "a", "pattern": "b"}, "1.0", "optional"),
+        ({}, {"patern": "a"}, "2.0", "optional"),
+    ],
+)
+def test_a_change_must_not_set_a_parameter_that_the_tool_lacks(review_change, tools, before, after, version, severity):
+    options = tools(READS + PATTERN, READS + PATTERN)
+    [found] = review_change(workflow(before), workflow(after, version=version), options, "parameter-unknown")
+    assert found["severity"] == severity
+
+
+def test_a_review_weighs_damage(review_change, tools):
     options = tools(READS + ENSEMBLE + PATTERN, READS + MOVED)
-    (tmp_path / "w.ga").write_text(workflow({"ensemble": "npt", "pattern": "a"}))
-    for command in (["init"], ["add", "."], ["-c", "user.name=T", "-c", "user.email=t@example.org", "commit", "-mOld"]):
-        subprocess.run(["git", *command], cwd=tmp_path, check=True, capture_output=True)
-    (tmp_path / "w.ga").write_text(workflow({"sets": {"ensemble": "nvt"}}, version="2.0"))
-    [review] = json.loads(gxsmith("review", "w.ga", "--base", "HEAD", "--format", "json", *options).stdout)["reviews"]
-    found = {each["severity"]: each["message"] for each in review["findings"] if each["check"] == "bump-lost-value"}
+    old, new = workflow({"ensemble": "npt", "pattern": "a"}), workflow({"sets": {"ensemble": "nvt"}}, version="2.0")
+    found = {each["severity"]: each["message"] for each in review_change(old, new, options, "bump-lost-value")}
     assert 'reset "ensemble" from "npt" to "nvt"' in found["required"]
     assert 'dropped "pattern"' in found["optional"]
 

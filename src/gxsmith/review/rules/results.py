@@ -34,20 +34,21 @@ def file_broken(submission: ReviewSubject) -> Results:
 def validation_result(submission: ReviewSubject) -> Results:
     """Validation passes.
 
-    Its errors are required fixes, and so is an empty Tool Shed revision. Its other warnings are optional. Each is
-    listed under its own check id, if it has one.
+    Its errors are required fixes. So are an empty Tool Shed revision, and a value that the change since `--base` gives
+    to a parameter which the step's tool lacks. Its other warnings are optional. Each is listed under its own check id,
+    if it has one.
 
     Fails:
         target: .
         summary-galaxy-workflow.json: '{"summary_version": "1"}'
         galaxy-workflow-validation-result.json: '{"status": "fail"}'
     """
-    outcome = submission.validation
+    outcome, idle = submission.validation, _idle_values(submission)
     for found in submission.diagnostics:
         if found.check == "input-unused":  # input-effect reports it
             continue
         if found.check not in _ON_THE_CHECKLIST or submission.tests is None:
-            is_required = found.severity == "error" or found.check in POLICY.required_warnings
+            is_required = found.severity == "error" or found.check in POLICY.required_warnings or found in idle
             yield replace(found, severity="required" if is_required else "optional")
     has_cause = submission.unreadable or any(found.severity == "error" for found in submission.diagnostics)
     if outcome.status == "fail" and not has_cause:
@@ -57,6 +58,15 @@ def validation_result(submission: ReviewSubject) -> Results:
     elif outcome.status not in ("pass", "fail"):
         text = f"Validation: the status is {quoted(outcome.status)}, so nothing is known about the workflow's structure"
         yield unknown(text, outcome.evidence[0].at if outcome.evidence else None)
+
+
+def _idle_values(submission: ReviewSubject) -> list[Finding]:
+    strays = [found for found in submission.diagnostics if found.check == "parameter-unknown"]
+    if not (strays and submission.base and submission.base.workflow and submission.written):
+        return []
+    from gxsmith.review.heuristics.idle_values import set_by_change  # only --base pays for this import
+
+    return set_by_change(strays, submission.base.workflow, submission.written)
 
 
 @check("test-result")
