@@ -49,6 +49,16 @@ def test_a_file_that_differs_is_not_replaced(plan, pattern):
     assert (done.exit_code, path.read_text()) == (2, "# recorded since\n") and str(path) in done.stderr
 
 
+def test_missing_data_is_named_until_it_is_supplied(plan):
+    data = next(WORKFLOW.with_name("test-data").iterdir())
+    kept = data.rename("kept")
+    done = plan()
+    assert done.exit_code == 1 and f'"test-data/{data.name}" is missing' in done.stderr
+    (RUN / "test-data").mkdir(exist_ok=True)
+    kept.rename(RUN / "test-data" / data.name)
+    assert plan().exit_code == 0
+
+
 def test_written_tests_are_not_taken_for_the_summarised_ones(plan, gxsmith):
     edit = {"kind": "change-parameter", "input": "Number of species", "value": 2}
     pin = {"output": "Top species", "that": "has_n_lines", "n": 2}

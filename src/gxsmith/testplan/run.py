@@ -8,6 +8,7 @@ from msgspec import Struct
 from gxsmith.arguments import StrPath, optional_path
 from gxsmith.document import Document, load
 from gxsmith.document.writing import write_files
+from gxsmith.errors import quoted
 from gxsmith.foundry.files import names
 from gxsmith.workflow import is_workflow
 from gxsmith.workflow.revision import Revision
@@ -70,7 +71,8 @@ def plan_tests(
     staged = StagedTests(impact, source, folder)
     staged.copy_data()
     write_files({path: plan.to_yaml(), **staged.texts})
-    return Planned(plan, edited.blocked, path, staged.path, list(needs(impact)))
+    missing = [f"the test data {quoted(name)} is missing; put it in {folder}" for name in dict.fromkeys(staged.missing)]
+    return Planned(plan, edited.blocked, path, staged.path, [*needs(impact), *missing])
 
 
 def _read(source: Path) -> "tuple[Document, TestFile | None]":

@@ -33,8 +33,11 @@ class StagedTests:
         self.texts = {self.path if path == main else self._place_of(path): text for path, text in texts.items()}
         """The test file and its job files."""
         new = read_tests(parse(texts[main], str(main)), self._home, lambda path: parse(texts[path], str(path)))
-        relative = (one for one in all_fixtures(new) if not os.path.isabs(one.written.removeprefix("file://")))  # noqa: PTH117
+        relative = [one for one in all_fixtures(new) if not os.path.isabs(one.written.removeprefix("file://"))]  # noqa: PTH117
         self._copies = {self._place_of(path): path for path in local_files(new, relative, _IN_PLACE)}
+        absent = (one for one in relative if one.path and not os.path.exists(one.path))  # noqa: PTH110 (any name)
+        self.missing = [one.written for one in absent if not os.path.exists(folder / one.written)]  # noqa: PTH110
+        """The test data that is neither beside the old tests nor in the folder, as the tests name it."""
         for target, text in self.texts.items():
             if target.exists() and read_text(target) != text:
                 raise _in_the_way(target)
