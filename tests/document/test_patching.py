@@ -20,6 +20,11 @@ def edited(text, change, name="file.yml"):
     return copy.text()
 
 
+def test_json_whose_commas_open_their_lines_takes_a_new_mapping():
+    text = edited('{\n  "a": 1\n, "b": 2\n}', {"c": {"d": 3}}, "file.json")
+    assert text == '{\n  "a": 1\n, "b": 2\n, "c": {\n    "d": 3\n  }\n}'
+
+
 @pytest.mark.parametrize(
     ("before", "change", "after"),
     [

@@ -144,3 +144,14 @@ def test_an_export_does_not_take_the_name_of_its_neighbour(make):
     export = shutil.copy(folder / "top-species.ga", folder / "Galaxy-Workflow-Top_Species.ga")
     fix_submissions([folder], unsafe=True)
     assert export.exists()
+
+
+@pytest.mark.parametrize("setting", ["waive: [{check: step-unused,", "holds: [{tool: sort1,"])
+@pytest.mark.parametrize(("paths", "stays"), [("Top_Species.ga", True), ("'*.ga'", False)])
+def test_a_file_keeps_the_name_that_a_setting_goes_by(make, setting, paths, stays):
+    folder = make({".dockstore.yml": "<removed>"})
+    (folder / "top-species.ga").rename(folder / "Top_Species.ga")
+    (folder / "top-species-tests.yml").rename(folder / "Top_Species-tests.yml")
+    (folder / ".gxsmith.yml").write_text(f"{setting} reason: As agreed., paths: [{paths}]}}]\n")
+    fix_submissions([folder], unsafe=True)
+    assert (folder / "Top_Species.ga").exists() == stays

@@ -15,7 +15,7 @@ from gxsmith.document import Document, Place, load
 from gxsmith.document.paths import confined, inside, is_repository
 from gxsmith.errors import GxsmithError, Location, Mistakes, quoted, suggest
 
-__all__ = ["SETTINGS", "Hold", "Settings", "Waiver", "holds_for", "is_top", "read_settings"]
+__all__ = ["SETTINGS", "Hold", "Settings", "Waiver", "entries_for", "holds_for", "is_top", "read_settings"]
 
 T = TypeVar("T")
 Weight = Literal["required", "optional"]
@@ -86,14 +86,20 @@ def _settings_in(folder: Path) -> Settings:
 
 
 def holds_for(workflow: Path) -> list[Hold]:
-    """The holds that apply to a workflow file: those of its folder, and those of the repository around it."""
-    folder = workflow.parent.resolve()
+    """The holds that apply to a workflow file."""
+    return [entry for entry in entries_for(workflow) if isinstance(entry, Hold)]
+
+
+def entries_for(file: Path) -> list[Waiver | Hold]:
+    """The waivers and holds whose paths cover a file: those of its folder, and those of the repository around it."""
+    folder = file.parent.resolve()
     top = next((up for up in (folder, *folder.parents) if is_top(up)), folder)
-    holds = []
+    found: list[Waiver | Hold] = []
     for home in dict.fromkeys([folder, top]):
-        path = (folder / workflow.name).relative_to(home).as_posix()
-        holds += [hold for hold in _settings_in(home).holds if _is_among(path, hold.paths)]
-    return holds
+        path, settings = (folder / file.name).relative_to(home).as_posix(), _settings_in(home)
+        found += [waiver for waiver in settings.waivers if waiver.is_for(path)]
+        found += [hold for hold in settings.holds if _is_among(path, hold.paths)]
+    return found
 
 
 def read_settings(

@@ -11,6 +11,7 @@ from gxsmith.review.heuristics.dockstore_entries import is_listed_above
 from gxsmith.review.subject import ReviewSubject
 from gxsmith.submission.discovery import expected_test_file, near_test_files, workflows_in
 from gxsmith.submission.dockstore import read_dockstore
+from gxsmith.submission.settings import entries_for
 from gxsmith.validation.fix import FileChange, Fix, Phase, RepairLog, needs_git_to_move
 
 __all__ = ["RenameWorkflowFile", "rename_fix", "tidy_file_name", "tidy_name"]
@@ -126,9 +127,17 @@ def _has_obstacle(submission: ReviewSubject, moves: dict[Path, Path]) -> bool:
         return True
     if any(map(submission.workspace.exists, near_test_files(descriptor))):  # it would be left without its workflow
         return True
-    if any(needs_git_to_move(old, new) for old, new in moves.items()):
+    if any(needs_git_to_move(old, new) or _changes_settings(old, new) for old, new in moves.items()):
         return True
     root, repository = search_root(descriptor), submission.repository
     index = repository.references if repository and repository.root == root else ReferenceIndex(root)
     own = Path(os.path.realpath(descriptor))
     return any(user != own for old in moves for user in index.possible_users(old))
+
+
+def _changes_settings(old: Path, new: Path) -> bool:
+    """Whether a waiver or hold goes by the file's name. Only a maintainer may change those."""
+    try:
+        return entries_for(old) != entries_for(new)
+    except GxsmithError:
+        return True
