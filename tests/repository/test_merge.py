@@ -167,6 +167,14 @@ def test_the_winner_of_a_conflict_gets_the_whole_group(base, rebuilt, changed, p
         assert differences(merge.text, theirs if prefer == "theirs" else ours) == []
 
 
+def test_a_conflict_says_that_a_tool_update_moved_the_parameter():
+    workflow = "class: GalaxyWorkflow\nsteps:\n  trim: {tool_id: trim, tool_version: '%s', state: %s}\n"
+    base, updated = workflow % ("1.0", "{quality: 25}"), workflow % ("2.0", "{options: {quality: 25}}")
+    changed = workflow % ("1.0", "{quality: 28}")
+    [ours], [theirs] = merged(base, updated, changed).conflicts, merged(base, changed, updated).conflicts
+    assert ours.ours == theirs.theirs == 'step "trim": "quality" moved to "options|quality"'
+
+
 @both_formats
 def test_connections_that_close_a_cycle_together_conflict(workflow):
     ours = "kind: rewire, step: Count the sightings, port: input1, source: Keep the top species/out_file1"

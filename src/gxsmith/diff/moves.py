@@ -6,7 +6,7 @@ from gxsmith.diff.change import Change
 from gxsmith.workflow import Step
 from gxsmith.workflow.state import ABSENT, means_same
 
-__all__ = ["with_moves"]
+__all__ = ["find_moves", "with_moves"]
 
 _Named = dict[tuple[str, str], Change]
 """One step's changes by their kind and key."""
@@ -14,6 +14,12 @@ _Named = dict[tuple[str, str], Change]
 
 def with_moves(changes: list[Change]) -> list[Change]:
     """The changes as a person is told them. Edits and merges need the removal and the addition apart."""
+    moves = find_moves(changes)
+    return [shown for change in changes if (shown := moves.get(change, change))]
+
+
+def find_moves(changes: list[Change]) -> dict[Change, Change | None]:
+    """The move for each removal that is part of one, and None for each addition that is."""
     by_step: dict[tuple[Step, Step], _Named] = {}
     for change in changes:  # a step's change of tool comes before those of its values
         old, new = change.before, change.after
@@ -29,7 +35,7 @@ def with_moves(changes: list[Change]) -> list[Change]:
             paths = [arrival.key for arrival in arrivals]
             told[gone] = Change("move", gone.views, old, new, gone.key, gone.key, paths)
             told |= dict.fromkeys(arrivals)
-    return [shown for change in changes if (shown := told.get(change, change))]
+    return told
 
 
 def _moves(old: Step, new: Step, named: _Named) -> Iterator[tuple[Change, list[Change]]]:

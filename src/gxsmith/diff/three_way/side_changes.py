@@ -1,10 +1,12 @@
 """Index one side's changes since the base, to find which of them caused a difference between the sides."""
 
 from collections.abc import Hashable, Mapping
+from functools import cached_property
 from typing import Any
 
 from gxsmith.diff.change import Change, Part
 from gxsmith.diff.comparison import Comparison
+from gxsmith.diff.moves import find_moves
 from gxsmith.errors import quoted
 from gxsmith.workflow import Step, Workflow
 from gxsmith.workflow.state import ABSENT, flat_name, is_selector, lookup, meaning, route_of
@@ -21,6 +23,7 @@ class SideChanges:
     """The changes from the base to one side. ``origins`` leads from the parts of both sides to those of the base."""
 
     def __init__(self, side: Comparison, origins: Mapping[Part, Part]) -> None:
+        self._changes = side.changes
         self._origins = origins
         self._by_subject: dict[Hashable, Change] = {}
         self._by_part: dict[Part | None, Change] = {}
@@ -45,6 +48,8 @@ class SideChanges:
 
     def tell(self, change: Change) -> str:
         """A change in words. In a rebuilt group the names have shifted, so that is said too."""
+        if move := self._moves.get(change):
+            return move.sentence
         group = _rebuilt_group(change)
         return f"{change.sentence}, as {quoted(group)} has another case or other items" if group else change.sentence
 
@@ -55,6 +60,10 @@ class SideChanges:
     def changes_tool(self, step: Step) -> bool:
         """Whether this side has given a step another tool or version."""
         return (self._origin(step), "tool", "") in self._by_subject
+
+    @cached_property
+    def _moves(self) -> dict[Change, Change | None]:
+        return find_moves(self._changes)
 
     def _group_change(self, base: Step, name: str) -> Change | None:
         groups = self._groups.get(base, {})
