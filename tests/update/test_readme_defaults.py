@@ -18,6 +18,19 @@ ENTRIES = [
     "1. `Number of species` defaults to `@`",
     "| Input | Type |\n| - | - |\n| Number of species | integer, default `@` |",
     "| Name | Least | Default |\n| - | - | - |\n| Other | 3 | 3 |\n| Number of species | 3 | @ |",
+    "- Number of species (default: @)",
+    "- Number of species. The workflow default is @.",
+]
+UNCLEAR = [
+    "- Number of species: the sort tool's default is 3",
+    "- Number of species: `head` has the default 3, and so have we",
+    "- Number of species: not the default of 3",
+    "- Number of species: 3 by default",
+    "- Number of species: the length.\n  - Default value: 3",
+    "- Number of species: the length.\n\n  Default: **3.0**.",
+    "| Input | Default |\n| - | - |\n| Number of species | 3 rows |",
+    "### Number of species\n\nDefault: 3",
+    "The number of species defaults to 3.",
 ]
 
 
@@ -47,6 +60,31 @@ def test_only_the_default_changes(tmp_path, entry, start, end):
     (folder / "README.md").write_bytes(text.replace("@", "3").encode())
     update(folder, TO_TWO)
     assert (folder / "README.md").read_bytes() == text.replace("@", "2").encode()
+
+
+@pytest.mark.parametrize("words", UNCLEAR)
+def test_an_unclear_default_stays_and_its_line_is_noted(tmp_path, words):
+    text = OPENING + words + "\n"
+    folder = submission(tmp_path, {"README.md": text})
+    [note] = (note for note in update(folder, TO_TWO).notes if "README" in note)
+    assert f"README.md:{len(text.splitlines())}: the old default" in note
+    assert (folder / "README.md").read_text() == text
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["- Number of species: 3 is plenty", "- Number of species: default 30", "- Number of species\n- Rank (default 3)"],
+)
+def test_another_number_or_entry_gets_no_note(tmp_path, words):
+    folder = submission(tmp_path, {"README.md": OPENING + words})
+    assert not any("README" in note for note in update(folder, TO_TWO).notes)
+
+
+def test_the_default_of_another_input_in_the_entry_stays(tmp_path):
+    text = OPENING + "- Number of species: at most Longest list (default: 3)\n"
+    folder = submission(tmp_path, {"README.md": text})
+    update(folder, "{kind: add-input, label: Longest list, type: integer, default: 3}", TO_TWO)
+    assert (folder / "README.md").read_text() == text
 
 
 @pytest.mark.parametrize("entry", ENTRIES)

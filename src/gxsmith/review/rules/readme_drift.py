@@ -143,20 +143,19 @@ def readme_default(submission: ReviewSubject) -> Results:
     readme, workflow = submission.readme, submission.workflow
     if readme is None or workflow is None or "efault" not in readme.text:
         return
-    steps = {letters(step.label): step for step in workflow.inputs if step.label and step.kind == "parameter"}
+    steps = {step.label: step for step in workflow.inputs if step.label and step.kind == "parameter"}
     if not (steps and any("efault" in readme.lines[line - 1] for line in readme.lines_on("input"))):
         return
     from gxsmith.submission.readme.defaults import stated_defaults  # few READMEs give a default
 
     present = _PresentNames(submission)
-    for stated in stated_defaults(readme):
-        if (step := steps.get(letters(stated.name))) is None:
-            continue
+    for stated in stated_defaults(readme, steps):
+        step = steps[stated.label]
         default = step.definition.get("default")
         if stated.agrees_with(default) is not False and not step.is_required:  # with none, the tool's may be meant
             continue
         is_own = readme.owner_at(stated.line) == escape(workflow.name)
-        if is_own or not any(map(stated.agrees_with, present.defaults_of(stated.name))):
+        if is_own or not any(map(stated.agrees_with, present.defaults_of(stated.label))):
             actual = "none" if step.is_required else quoted(default)
             yield Finding(
                 f"the README gives {quoted(step.label)} the default {stated.value}, and the workflow has {actual}",

@@ -9,8 +9,7 @@ from gxsmith.document.lines import BOM, LINE_END, appended
 from gxsmith.document.markdown import cell, code, escape
 from gxsmith.errors import quoted
 from gxsmith.patterns import lazy_regex
-from gxsmith.phrases import letters
-from gxsmith.submission.readme.defaults import StatedDefault, stated_defaults
+from gxsmith.submission.readme.defaults import StatedDefault, lines_with_default, stated_defaults
 from gxsmith.submission.readme.mentions import Mention, entries, find_mentions
 from gxsmith.submission.readme.parser import Readme
 from gxsmith.workflow import Step, Workflow
@@ -119,7 +118,6 @@ def restate_input(
 
     ``is_meant`` says whether the entry on a line is about this workflow alone.
     """
-    name = letters(new.label or "")
     before, after = (f"| {_describe_type(step)} |" for step in (old, new))
     changed = {
         entry.line: readme.lines[entry.line - 1].replace(before, after, 1)
@@ -127,8 +125,9 @@ def restate_input(
         if entry.name == new.label and before in readme.lines[entry.line - 1]
     }
     was, default = old.definition.get("default"), new.definition.get("default")
-    outdated = [one for one in stated_defaults(readme) if letters(one.name) == name and one.agrees_with(was)]
-    outdated = [one for one in outdated if not one.agrees_with(default)]
+    labels = [step.label for step in new.workflow.inputs if step.label and step.kind == "parameter"]
+    stated = [one for one in stated_defaults(readme, labels) if one.label == new.label]
+    outdated = [one for one in stated if one.agrees_with(was) and not one.agrees_with(default)]
     for one in outdated:
         line = readme.lines[one.line - 1]
         if one.line not in changed and isinstance(default, str | int | float) and default != "":
@@ -138,7 +137,10 @@ def restate_input(
     for number in done:
         lines[2 * number - 2] = changed[number]
     start = BOM if text.startswith(BOM) else ""
-    return start + "".join(lines), [one.line for one in outdated if one.line not in done]
+    left = {one.line for one in outdated}
+    if new.label and was != default:
+        left |= set(lines_with_default(readme, new.label, was)) - {one.line for one in stated}
+    return start + "".join(lines), sorted(left - done)
 
 
 def _default_in_place_of(stated: StatedDefault, default: str | float, line: str) -> str:

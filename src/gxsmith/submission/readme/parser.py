@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect
+from collections.abc import Iterator
 from functools import cached_property
 
 from gxsmith.document.limits import check_prose
@@ -153,8 +154,12 @@ class Readme:
 
     def line_naming(self, name: str) -> int | None:
         """The first line that holds a name, whatever its case and its dashes."""
+        return next(self.lines_naming(name), None)
+
+    def lines_naming(self, name: str) -> Iterator[int]:
+        """Every such line."""
         wanted = _spaced_words(name)
-        return next((number for number, line in enumerate(self._spaced_lines, 1) if wanted in line), None)
+        return (number for number, line in enumerate(self._spaced_lines, 1) if wanted in line)
 
     @cached_property
     def _spaced_lines(self) -> list[str]:
