@@ -64,6 +64,18 @@ def test_a_plan_in_other_words_and_order_fails_nothing(run):
     assert failing("plan", run) == {}
 
 
+def test_the_category_of_an_omission_is_no_reason_for_an_output_of_that_name(tmp_path):
+    run = example_run(tmp_path / "run", CHANGESET.replace("label: Seen", "label: output"))
+    plan_tests(run / SUMMARY, run / CHANGESET_YAML, folder=run)
+    with Editing(run) as it:
+        it.case["expected_outputs"].remove(it.outputs["output"])
+        it.plan["unresolved"] = [each for each in it.plan["unresolved"] if "Site list" in each["description"]]
+        for each in it.plan["unresolved"]:
+            each.update(kind="fixture", blocking=False)
+        it.plan["omissions"][0]["category"] = "weak-output"
+    assert_fails("change coverage", "plan", run)
+
+
 WIDER = {"kind": "delta", "magnitude": 5, "rationale": None}
 VIOLATIONS = [
     ("schema-valid", lambda it: it.plan.pop("warnings")),

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
-from msgspec.structs import astuple, replace
+from msgspec.structs import replace
 
 from gxsmith.audit.claims import mentions
 from gxsmith.audit.plan.baseline import carried_cases
@@ -183,9 +183,11 @@ class Planning:
         return [(self.labels.get(it["output"]) or it["output"], pin) for it in expected for pin in _statements(it)]
 
     def remarks(self, *lists: str) -> Iterator[str]:
-        """The text of each entry in some of the plan's closing lists."""
-        for name in lists or ("unresolved", "omissions"):
-            yield from (" ".join(map(str, astuple(entry))) for entry in getattr(self.plan, name))
+        """What each entry says in some of the plan's closing lists. Its kind or category names no label."""
+        if not lists or "unresolved" in lists:
+            yield from (f"{entry.description} {entry.suggested_resolution or ''}" for entry in self.plan.unresolved)
+        if not lists or "omissions" in lists:
+            yield from (f"{entry.target}: {entry.reason}" for entry in self.plan.omissions)
 
     def remarks_on(self, name: str, *lists: str) -> bool:
         """Whether one of those entries has a name."""
