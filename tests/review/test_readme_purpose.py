@@ -25,12 +25,25 @@ def test_text_within_the_list_does_not_count(tmp_path, rest):
     assert "readme-purpose" in checks_of(review, "optional") and statuses(review)[21] != "pass"
 
 
+@pytest.mark.parametrize("heading", ["## Inputs", "# Input datasets:", "## **Inputs and parameters**"])
+def test_a_first_heading_that_names_the_inputs_is_no_title(tmp_path, heading):
+    text = f"{heading}\n\n- Sighting table: the species of a survey\n- Number of species: how many to keep\n"
+    review = review_of(submission(tmp_path, {"README.md": text}))
+    assert "readme-purpose" in checks_of(review, "required")
+    assert "readme-inputs" not in checks_of(review, "required")
+
+
+def test_a_title_may_hold_the_word_input(tmp_path):
+    review = review_of(submission(tmp_path, {"README.md": f"# Input ranking\n\n{PURPOSE}"}))
+    assert statuses(review)[20] == "pass"
+
+
 def test_a_remark_on_the_list_is_for_a_person(tmp_path):
     text = f"{INPUTS}## Outputs\n\n- Top species\n\nThe species totals have no header line at all.\n"
     assert statuses(review_of(submission(tmp_path, {"README.md": text})))[20] == "unverified"
 
 
-@pytest.mark.parametrize("text", ["# Top species\n", INPUTS])
+@pytest.mark.parametrize("text", ["", "# Top species\n", INPUTS])
 def test_the_tables_of_fix_do_not_stand_in_for_a_purpose(tmp_path, text):
     folder = submission(tmp_path, {"README.md": text})
     assert [one.check for one in fix_submissions([folder], unsafe=True).remaining] == ["readme-purpose"]

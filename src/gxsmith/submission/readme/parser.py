@@ -22,6 +22,14 @@ _TOPIC_HEADINGS = {
     # "Results", "What you get"
     "output": lazy_regex(r"\boutputs?\b|\bresults?\b|you (?:will )?get"),
 }
+_ONLY_A_TOPIC = lazy_regex(  # "Input datasets", but not "Input validation"
+    r"""
+    \W* (?:inputs?|outputs?|parameters?|results?|requirements|prerequisites)
+    (?: \W+ (?:and|inputs?|outputs?|parameters?|data|datasets?|files?|values?) )* \W*
+    | (?:in|out)puts[ ]of[ ].*
+    """,
+    re.VERBOSE,
+)
 _TOPIC_SENTENCES = {
     # "It takes paired reads."
     "input": lazy_regex(r"\b(?:inputs?|takes?|accepts?|requires?|expects?|needs?|start(?:s|ing) (?:from|with))\b"),
@@ -51,7 +59,7 @@ _LIST_OR_TABLE = lazy_regex(r"(?:\||[-*+]\s|\d{1,3}[.)]\s)")  # "| Input |", "- 
 _FEWEST_WORDS_OF_PURPOSE = 6
 """Enough for "Counts the birds in a survey", and too many for "My workflow"."""
 _LAST_LINE_OF_TITLE = 2
-"""A first heading on this line or above is the document's title, and no section on a topic."""
+"""A first heading on this line or above is the document's title, unless it only names a topic."""
 
 
 class Readme:
@@ -70,11 +78,13 @@ class Readme:
         """A line, by default the first."""
         return Location(self.name, line or 1)
 
-    @property
+    @cached_property
     def title_line(self) -> int | None:
         """The line of the document's title, if it has one."""
-        has_title = bool(self.sections) and self.sections[0].line <= _LAST_LINE_OF_TITLE
-        return self.sections[0].line if has_title else None
+        if not self.sections or self.sections[0].line > _LAST_LINE_OF_TITLE:
+            return None
+        first = self.sections[0]
+        return None if _ONLY_A_TOPIC.fullmatch(first.title.lower()) else first.line
 
     @property
     def can_be_extended(self) -> bool:
