@@ -25,7 +25,18 @@ def test_text_within_the_list_does_not_count(tmp_path, rest):
     assert "readme-purpose" in checks_of(review, "optional") and statuses(review)[21] != "pass"
 
 
-@pytest.mark.parametrize("heading", ["## Inputs", "# Input datasets:", "## **Inputs and parameters**"])
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "## Inputs",
+        "# Input datasets:",
+        "## **Inputs and parameters**",
+        "## What you will need",
+        "## Required inputs",
+        "# 1. Workflow inputs",
+        "## What you need to run this workflow",
+    ],
+)
 def test_a_first_heading_that_names_the_inputs_is_no_title(tmp_path, heading):
     text = f"{heading}\n\n- Sighting table: the species of a survey\n- Number of species: how many to keep\n"
     review = review_of(submission(tmp_path, {"README.md": text}))
@@ -33,8 +44,9 @@ def test_a_first_heading_that_names_the_inputs_is_no_title(tmp_path, heading):
     assert "readme-inputs" not in checks_of(review, "required")
 
 
-def test_a_title_may_hold_the_word_input(tmp_path):
-    review = review_of(submission(tmp_path, {"README.md": f"# Input ranking\n\n{PURPOSE}"}))
+@pytest.mark.parametrize("title", ["Input ranking", "Input validation", "Results of a bird survey", "Main workflow"])
+def test_a_title_may_hold_the_word_input(tmp_path, title):
+    review = review_of(submission(tmp_path, {"README.md": f"# {title}\n\n{PURPOSE}"}))
     assert statuses(review)[20] == "pass"
 
 

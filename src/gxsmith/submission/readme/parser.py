@@ -22,11 +22,11 @@ _TOPIC_HEADINGS = {
     # "Results", "What you get"
     "output": lazy_regex(r"\boutputs?\b|\bresults?\b|you (?:will )?get"),
 }
-_ONLY_A_TOPIC = lazy_regex(  # "Input datasets", but not "Input validation"
+_FILLER = lazy_regex(  # what stands beside the topic in "Required input files", unlike in "Input validation"
     r"""
-    \W* (?:inputs?|outputs?|parameters?|results?|requirements|prerequisites)
-    (?: \W+ (?:and|inputs?|outputs?|parameters?|data|datasets?|files?|values?) )* \W*
-    | (?:in|out)puts[ ]of[ ].*
+    \b(?: and | the | what | workflow | required | optional | expected | main | key | user
+        | data | datasets? | files? | values? | description | overview | of | for | to | this | run | \d+ )\b
+    | \W
     """,
     re.VERBOSE,
 )
@@ -84,7 +84,7 @@ class Readme:
         if not self.sections or self.sections[0].line > _LAST_LINE_OF_TITLE:
             return None
         first = self.sections[0]
-        return None if _ONLY_A_TOPIC.fullmatch(first.title.lower()) else first.line
+        return None if _is_only_a_topic(first.title) else first.line
 
     @property
     def can_be_extended(self) -> bool:
@@ -200,6 +200,16 @@ class Readme:
 def is_same_text(one: str, other: str) -> bool:
     """Whether two copies of a README differ in nothing but white space and a byte order mark."""
     return one.removeprefix(BOM).split() == other.removeprefix(BOM).split()
+
+
+def _is_only_a_topic(heading: str) -> bool:
+    """Whether a heading names the inputs or outputs, and no workflow."""
+    words = rest = heading.lower()
+    if words.startswith(("inputs of ", "outputs of ")):  # as ``editor`` writes them for one of several workflows
+        return True
+    for topic in _TOPIC_HEADINGS.values():
+        rest = topic.sub(" ", rest)
+    return rest != words and not _FILLER.sub("", rest)
 
 
 def _says_enough(lines: list[tuple[int, str]]) -> bool:
