@@ -167,12 +167,41 @@ def test_the_winner_of_a_conflict_gets_the_whole_group(base, rebuilt, changed, p
         assert differences(merge.text, theirs if prefer == "theirs" else ours) == []
 
 
-def test_a_conflict_says_that_a_tool_update_moved_the_parameter():
-    workflow = "class: GalaxyWorkflow\nsteps:\n  trim: {tool_id: trim, tool_version: '%s', state: %s}\n"
-    base, updated = workflow % ("1.0", "{quality: 25}"), workflow % ("2.0", "{options: {quality: 25}}")
-    changed = workflow % ("1.0", "{quality: 28}")
-    [ours], [theirs] = merged(base, updated, changed).conflicts, merged(base, changed, updated).conflicts
-    assert ours.ours == theirs.theirs == 'step "trim": "quality" moved to "options|quality"'
+TRIM = """class: GalaxyWorkflow
+inputs: {first: data, second: data}
+steps:
+  trim: {tool_id: trim, tool_version: '%s', in: {%s}, state: %s}
+"""
+TRIM_BASE = TRIM % ("1.0", "reads: first", "{quality: 25, length: 5}")
+TRIM_UPDATED = TRIM % ("2.0", "library|reads: first", "{options: {quality: 25}, length: 5}")
+
+
+@pytest.mark.parametrize(("source", "quality"), [("first", 28), ("second", 25), ("second", 28)])
+def test_a_setting_follows_the_parameter_that_a_tool_update_moved(source, quality):
+    changed = TRIM % ("1.0", f"reads: {source}", f"{{quality: {quality}, length: 6}}")
+    both = TRIM % ("2.0", f"library|reads: {source}", f"{{options: {{quality: {quality}}}, length: 6}}")
+    for ours, theirs in ((TRIM_UPDATED, changed), (changed, TRIM_UPDATED)):
+        merge = merged(TRIM_BASE, ours, theirs)
+        assert (merge.conflicts, differences(merge.text, both)) == ([], [])
+
+
+@pytest.mark.parametrize(
+    "changed",
+    [
+        TRIM % ("1.5", "reads: first", "{quality: 28, length: 5}"),
+        TRIM % ("1.0", "reads: first, quality: second", "{length: 5}"),
+    ],
+    ids=["another update", "a connection in place of the value"],
+)
+def test_a_conflict_says_that_a_tool_update_moved_the_parameter(changed):
+    moved = 'step "trim": "quality" moved to "options|quality"'
+    assert moved in [one.ours for one in merged(TRIM_BASE, TRIM_UPDATED, changed).conflicts]
+    assert moved in [one.theirs for one in merged(TRIM_BASE, changed, TRIM_UPDATED).conflicts]
+
+
+def test_a_moved_parameter_that_both_sides_set_conflicts():
+    updated, changed = TRIM_UPDATED.replace("25", "30"), TRIM_BASE.replace("25", "28")
+    assert merged(TRIM_BASE, updated, changed).conflicts and merged(TRIM_BASE, changed, updated).conflicts
 
 
 @both_formats

@@ -13,7 +13,7 @@ from gxsmith.diff.three_way.mentions import renames_in, report_following
 from gxsmith.diff.three_way.merging import Merger
 from gxsmith.diff.three_way.preferring import Side, award, bears_on_links
 from gxsmith.diff.three_way.side_changes import SideChanges
-from gxsmith.diff.three_way.sides import Conflict, Sides
+from gxsmith.diff.three_way.sides import Conflict, Moved, Sides
 from gxsmith.workflow import Output, Step, Workflow
 
 if TYPE_CHECKING:
@@ -95,7 +95,7 @@ def _attribute(sides: Sides, difference: Change) -> None:
     ours = sides.our_changes.cause_of(difference)
     theirs = sides.their_changes.cause_of(difference)
     if ours and theirs:
-        sides.conflicts.append(Conflict(sides.our_changes.tell(ours), sides.their_changes.tell(theirs), difference))
+        _attribute_to_both(sides, difference, ours, theirs)
     elif ours:
         sides.ours.append(difference)
         sides.kept.append(ours)
@@ -105,6 +105,24 @@ def _attribute(sides: Sides, difference: Change) -> None:
         sides.conflicts.append(
             Conflict("added a part of the same label, which differs", difference.sentence, difference)
         )
+
+
+def _attribute_to_both(sides: Sides, difference: Change, ours: Change, theirs: Change) -> None:
+    """It is a conflict, unless one side's tool update has moved the parameter, which then keeps the other's value."""
+    step = difference.before
+    are_both_updated = isinstance(step, Step) and all(
+        side.changes_tool(step) for side in (sides.our_changes, sides.their_changes)
+    )
+    if not are_both_updated and (places := sides.their_changes.new_places(theirs, ours)):
+        sides.theirs.append(difference)
+        sides.moved.append(Moved(difference, True, places))
+        sides.kept.append(ours)
+    elif not are_both_updated and (places := sides.our_changes.new_places(ours, theirs)):
+        sides.ours.append(difference)
+        sides.moved.append(Moved(difference, False, places))
+        sides.kept.append(ours)
+    else:
+        sides.conflicts.append(Conflict(sides.our_changes.tell(ours), sides.their_changes.tell(theirs), difference))
 
 
 def _attribute_report(sides: Sides, difference: Change, base: Workflow, origins: dict[Part, Part]) -> None:

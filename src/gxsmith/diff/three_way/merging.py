@@ -9,7 +9,7 @@ from gxsmith.diff import noise
 from gxsmith.diff.change import Change, Part
 from gxsmith.diff.three_way.mentions import actions_following, renames_in, report_following
 from gxsmith.diff.three_way.side_changes import STATE_KINDS, is_under
-from gxsmith.diff.three_way.sides import Conflict, Sides
+from gxsmith.diff.three_way.sides import Conflict, Moved, Sides
 from gxsmith.errors import quoted
 from gxsmith.workflow import Comment, Connection, Output, Source, Step, Workflow
 from gxsmith.workflow.model import ActionKey
@@ -41,9 +41,12 @@ class Merger:
         for difference in differences:
             if difference.kind.startswith("remove-"):
                 self._copy_part(difference)
+        moved = [(one, self._setting_of(one)) for one in self._sides.moved]  # before their steps change
         for difference in differences:
             _taker(difference.kind)(self, difference)
         self._merge_states()
+        for one, setting in moved:
+            _set_in_new_places(one, setting)
         self._follow_labels()
 
     def origins(self) -> dict[Part, Part]:
@@ -194,6 +197,14 @@ class Merger:
                 names = their_names.get((ours, theirs), [])
                 theirs.state = _with_values(ours.state, theirs, names, sides.groups_of(ours))
 
+    def _setting_of(self, moved: Moved) -> Any:
+        """The connection or value that one side gave to a parameter, before the other side's update moves it."""
+        ours, theirs = _steps(moved.difference)
+        step, name = (ours if moved.is_set_by_us else theirs), moved.difference.key
+        if moved.difference.kind == "rewire":
+            return self._connection(step.connections[name]) if moved.is_set_by_us else step.connections[name]
+        return lookup(step.state, route_of(step.state, name))
+
     def _follow_labels(self) -> None:
         """Let the parents of subworkflows, and their reports, use the labels that the merged view has."""
         for source, output in self._inner_outputs.items():
@@ -237,6 +248,18 @@ _TAKERS: dict[str, Callable[[Merger, Change], None]] = {
 def _steps(difference: Change) -> tuple[Step, Step]:
     assert isinstance(difference.before, Step) and isinstance(difference.after, Step)
     return difference.before, difference.after
+
+
+def _set_in_new_places(moved: Moved, setting: Any) -> None:
+    """The places are not there if the update has lost a conflict."""
+    _, step = _steps(moved.difference)
+    for place in moved.places:
+        route = route_of(step.state, place)
+        if isinstance(setting, Connection):
+            if place in step.connections:
+                step.connections[place] = replace(setting, name=place)
+        elif lookup(step.state, route) is not ABSENT:
+            step.state = store(step.state, route, setting)
 
 
 def _workflow_of(source: Source) -> Workflow:

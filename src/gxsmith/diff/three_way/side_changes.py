@@ -53,6 +53,12 @@ class SideChanges:
         group = _rebuilt_group(change)
         return f"{change.sentence}, as {quoted(group)} has another case or other items" if group else change.sentence
 
+    def new_places(self, change: Change, rival: Change) -> list[str]:
+        """Where this side's tool update has moved a value or connection that the other side has only set anew."""
+        move = self._moves.get(change)
+        is_set_anew = rival.kind == change.kind and rival.key == change.key and rival.new is not ABSENT
+        return move.new if move and is_set_anew and not _rebuilt_group(rival) else []
+
     def groups_of(self, step: Step) -> list[str]:
         """The conditionals and repeats of a step that this side has rebuilt."""
         return list(self._groups.get(self._origin(step), ()))

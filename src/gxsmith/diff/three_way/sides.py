@@ -7,7 +7,7 @@ from gxsmith.diff.comparison import Comparison
 from gxsmith.diff.three_way.side_changes import SideChanges
 from gxsmith.workflow import Step
 
-__all__ = ["Conflict", "Sides"]
+__all__ = ["Conflict", "Moved", "Sides"]
 
 
 class Conflict(Struct, frozen=True):
@@ -17,6 +17,14 @@ class Conflict(Struct, frozen=True):
     theirs: str
     difference: Change | None = None
     """From our value to theirs, where both changed one thing."""
+
+
+class Moved(Struct, frozen=True):
+    """A parameter that one side has set, and that the other side's tool update has moved to ``places``."""
+
+    difference: Change
+    is_set_by_us: bool
+    places: list[str]
 
 
 class Sides(Struct):
@@ -29,6 +37,7 @@ class Sides(Struct):
     theirs: list[Change] = []
     conflicts: list[Conflict] = []
     kept: list[Change] = []
+    moved: list[Moved] = []
 
     def groups_of(self, step: Step) -> list[str]:
         """The conditionals and repeats of a step that either side has rebuilt."""
