@@ -167,6 +167,56 @@ def test_the_winner_of_a_conflict_gets_the_whole_group(base, rebuilt, changed, p
         assert differences(merge.text, theirs if prefer == "theirs" else ours) == []
 
 
+SORT = """class: GalaxyWorkflow
+inputs: {first: data, second: data}
+steps:
+  sort:
+    tool_id: sort
+    in: {keys_0|table: %s, keys_1|table: %s}
+    state: {keys: [{column: %d, style: %s, order: up}, {column: %d, style: alpha, order: down}]}
+"""
+
+
+@pytest.mark.parametrize("swapped", [("first", "second", 2, "alpha", 1), ("second", "first", 1, "alpha", 2)])
+def test_a_change_to_an_item_conflicts_when_values_have_gone_to_other_items(swapped):
+    base, changed = (SORT % ("first", "second", 1, style, 2) for style in ("alpha", "numeric"))
+    for ours, theirs in ((SORT % swapped, changed), (changed, SORT % swapped)):
+        merge = merged(base, ours, theirs)
+        assert merge.conflicts and differences(merge.text, ours) == []
+
+
+def test_changes_to_different_items_merge():
+    base, changed = (SORT % ("first", "second", 1, style, 2) for style in ("alpha", "numeric"))
+    merge = merged(base, SORT % ("first", "second", 3, "alpha", 4), changed)
+    assert (merge.conflicts, differences(merge.text, SORT % ("first", "second", 3, "numeric", 4))) == ([], [])
+
+
+REPORT = """class: GalaxyWorkflow
+inputs: {%(input)s: data}
+steps: {}
+report:
+  markdown: |
+    # %(title)s
+
+    ```galaxy
+    history_dataset_peek(input="%(input)s")
+    ```
+
+    %(end)s
+"""
+
+
+def test_changes_to_different_lines_of_a_report_merge():
+    def report(**changes):
+        return REPORT % ({"input": "table", "title": "Birds", "end": "Counts."} | changes)
+
+    one, other = report(title="Survey"), report(input="sightings", end="Totals.")
+    for ours, theirs in ((one, other), (other, one)):
+        merge = merged(report(), ours, theirs)
+        assert (merge.conflicts, merge.text) == ([], report(title="Survey", input="sightings", end="Totals."))
+    assert merged(report(), one, report(title="Census")).conflicts
+
+
 TRIM = """class: GalaxyWorkflow
 inputs: {first: data, second: data}
 steps:

@@ -9,6 +9,7 @@ from gxsmith.diff import noise
 from gxsmith.diff.change import Change, Part
 from gxsmith.diff.comparing import compare
 from gxsmith.diff.comparison import Comparison
+from gxsmith.diff.three_way.lines import merge_lines
 from gxsmith.diff.three_way.mentions import renames_in, report_following
 from gxsmith.diff.three_way.merging import Merger
 from gxsmith.diff.three_way.preferring import Side, award, bears_on_links
@@ -109,15 +110,11 @@ def _attribute(sides: Sides, difference: Change) -> None:
 
 def _attribute_to_both(sides: Sides, difference: Change, ours: Change, theirs: Change) -> None:
     """It is a conflict, unless one side's tool update has moved the parameter, which then keeps the other's value."""
-    step = difference.before
-    are_both_updated = isinstance(step, Step) and all(
-        side.changes_tool(step) for side in (sides.our_changes, sides.their_changes)
-    )
-    if not are_both_updated and (places := sides.their_changes.new_places(theirs, ours)):
+    if places := sides.their_changes.new_places(theirs, sides.our_changes, ours):
         sides.theirs.append(difference)
         sides.moved.append(Moved(difference, True, places))
         sides.kept.append(ours)
-    elif not are_both_updated and (places := sides.our_changes.new_places(ours, theirs)):
+    elif places := sides.our_changes.new_places(ours, sides.their_changes, theirs):
         sides.ours.append(difference)
         sides.moved.append(Moved(difference, False, places))
         sides.kept.append(ours)
@@ -139,6 +136,9 @@ def _attribute_report(sides: Sides, difference: Change, base: Workflow, origins:
         sides.ours.append(difference)
     elif ours == was:
         sides.theirs.append(difference)
+    elif (merged := merge_lines(was, ours, theirs)) is not None and ours and theirs:
+        sides.ours.append(difference)
+        sides.reports[difference] = merged
     else:
         sides.conflicts.append(Conflict("changed the report", difference.sentence, difference))
     if ours not in (was, theirs) and (change := sides.our_changes.cause_of(difference)):

@@ -151,7 +151,9 @@ class Merger:
     def _take_metadata(self, difference: Change) -> None:
         ours, theirs = difference.views
         value = difference.old
-        if difference.is_report and value is not ABSENT:
+        if difference in self._sides.reports:
+            value = self._sides.reports[difference]
+        elif difference.is_report and value is not ABSENT:
             value = report_following(value, self._renames[ours])
         theirs.metadata = _with(theirs.metadata, difference.key, value)
 

@@ -8,6 +8,7 @@ from gxsmith.diff.change import Change, Part
 from gxsmith.diff.comparison import Comparison
 from gxsmith.diff.moves import find_moves
 from gxsmith.errors import quoted
+from gxsmith.patterns import lazy_regex
 from gxsmith.workflow import Step, Workflow
 from gxsmith.workflow.state import ABSENT, flat_name, is_selector, lookup, meaning, route_of
 
@@ -17,6 +18,7 @@ STATE_KINDS = ("parameter", "rewire")
 """The kinds of change whose key is the flat name of a parameter."""
 
 _PART_KINDS = ("add-", "remove-")
+_ITEM_NUMBER = lazy_regex(r"_\d+\|")  # in "queries_1|input"
 
 
 class SideChanges:
@@ -28,11 +30,12 @@ class SideChanges:
         self._by_subject: dict[Hashable, Change] = {}
         self._by_part: dict[Part | None, Change] = {}
         self._groups: dict[Part | None, dict[str, Change]] = {}
+        self._group_of = _rebuilt_groups(side.changes)
         for change in side.changes:
             self._by_subject[self._subject(change)] = change
             for part in self._parts_changed_by(change):
                 self._by_part.setdefault(self._origin(part), change)
-            if group := _rebuilt_group(change):
+            if group := self._group_of.get(change):
                 self._groups.setdefault(change.before, {})[group] = change
 
     def cause_of(self, difference: Change) -> Change | None:
@@ -50,14 +53,16 @@ class SideChanges:
         """A change in words. In a rebuilt group the names have shifted, so that is said too."""
         if move := self._moves.get(change):
             return move.sentence
-        group = _rebuilt_group(change)
+        group = self._group_of.get(change)
         return f"{change.sentence}, as {quoted(group)} has another case or other items" if group else change.sentence
 
-    def new_places(self, change: Change, rival: Change) -> list[str]:
+    def new_places(self, change: Change, other: "SideChanges", rival: Change) -> list[str]:
         """Where this side's tool update has moved a value or connection that the other side has only set anew."""
         move = self._moves.get(change)
-        is_set_anew = rival.kind == change.kind and rival.key == change.key and rival.new is not ABSENT
-        return move.new if move and is_set_anew and not _rebuilt_group(rival) else []
+        if move is None or (rival.kind, rival.key) != (change.kind, change.key) or rival.new is ABSENT:
+            return []
+        assert isinstance(rival.before, Step)
+        return [] if other.changes_tool(rival.before) or rival in other._group_of else list(move.new)
 
     def groups_of(self, step: Step) -> list[str]:
         """The conditionals and repeats of a step that this side has rebuilt."""
@@ -116,11 +121,28 @@ def is_under(name: str, group: str) -> bool:
     return name.startswith(group) and (rest == "" or rest.startswith("|") or is_item)
 
 
-def _rebuilt_group(change: Change) -> str | None:
-    """The conditional or repeat around a changed parameter, if it has another case or other items.
+def _rebuilt_groups(changes: list[Change]) -> dict[Change, str]:
+    """The conditional or repeat around each changed parameter, if it has another case or other items.
 
     The names in such a group no longer mean what they meant, so it is merged as one value.
+    A repeat also counts if a value or connection has gone from one item to another, as the items may have too.
     """
+    groups = {change: group for change in changes if (group := _rebuilt_group(change))}
+    in_items = [(change, *place) for change in changes for place in _places_in_repeats(change)]
+    lost = {(change.before, repeat, name, repr(change.old)) for change, repeat, name in in_items}
+    for change, repeat, name in in_items:
+        if change.new is not ABSENT and (change.before, repeat, name, repr(change.new)) in lost:
+            groups.setdefault(change, repeat)
+    return groups
+
+
+def _places_in_repeats(change: Change) -> list[tuple[str, str]]:
+    """Each repeat around a changed parameter, with the parameter's name within the item."""
+    items = _ITEM_NUMBER.finditer(change.key) if change.kind in STATE_KINDS else ()
+    return [(change.key[: item.start()], change.key[item.end() :]) for item in items]
+
+
+def _rebuilt_group(change: Change) -> str | None:
     old, new = change.before, change.after
     if change.kind not in STATE_KINDS or not (isinstance(old, Step) and isinstance(new, Step)):
         return None

@@ -38,6 +38,8 @@ class Sides(Struct):
     conflicts: list[Conflict] = []
     kept: list[Change] = []
     moved: list[Moved] = []
+    reports: dict[Change, str] = {}
+    """The merged text of each report in which both sides have changed different lines."""
 
     def groups_of(self, step: Step) -> list[str]:
         """The conditionals and repeats of a step that either side has rebuilt."""
