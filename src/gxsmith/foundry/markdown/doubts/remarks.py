@@ -16,6 +16,7 @@ __all__ = ["prose_of", "remarks_on_entries", "stray_requests"]
 _SENTENCE_END = lazy_regex(r"(?<=[.!?;])\s")
 _RANGE = lazy_regex(r"(\d+)(?:(?: to |[-\u2013])#?(\d+))?")
 _OF_THIS_FILE = lazy_regex(r"\b(?:in|of|by|for|from) this change-?set", re.IGNORECASE)
+_DEFINITE = lazy_regex(r"\b(?:the|an?|its|our|their)\b")  # a sentence has one, and the heading "remove-step" has none
 _LONGEST_ORDER = 1000
 """An order stands within so many characters of a sentence's start."""
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth", "last")
@@ -112,7 +113,7 @@ def stray_requests(outline: Outline, names: WorkflowNames) -> Iterator[OutsidePr
         if passage.about is not None or _is_set_aside(passage) or says(" ".join(passage.headings), "overview"):
             continue
         sentences = _SENTENCE_END.split(passage.text) if len(passage.text) > _LONGEST_ORDER else [passage.text]
-        asking = [text[:_LONGEST_ORDER] for text in sentences if says(text, "orders", "asks_too")]
+        asking = [text[:_LONGEST_ORDER] for text in sentences if says(text, "orders", "asks_too", "polite_orders")]
         clauses = [clause for text in asking for clause in read_clauses("intent", text, names, lambda _: False)]
         is_afterword = bool(outline.entries) and passage.line > outline.entries[0].line
         if any(_asks_for_more(clause, names, covered, is_afterword) for clause in clauses):
@@ -122,9 +123,11 @@ def stray_requests(outline: Outline, names: WorkflowNames) -> Iterator[OutsidePr
 def _asks_for_more(clause: Clause, names: WorkflowNames, covered: str, is_afterword: bool) -> bool:
     if clause.keeps or clause.is_reason or says(clause.sentence, "negations", "not_requested"):
         return False
-    if not (is_one_of(clause.order, "orders") or says(clause.text, "asks_too")):
+    if not (is_one_of(clause.order, "orders") or says(clause.text, "asks_too", "polite_orders")):
         return False
     if is_afterword and (says(clause.text, "in_addition") or says(clause.sentence, "asks_too")):
         return True
+    if is_afterword and not clause.mentions and says(clause.text, "workflow_parts") and _DEFINITE.search(clause.text):
+        return not says(clause.sentence, "other_work") and not REFERENCE.search(clause.text)
     named = [m for m in clause.mentions if m.text in names or (m.style == "code" and m.follows("new"))]
     return any(mention.text not in covered or says(clause.text, "in_addition") for mention in named)

@@ -3,6 +3,7 @@
 import re
 
 from gxsmith.foundry.markdown.text.mentions import Clause, Mention
+from gxsmith.foundry.markdown.text.names import ports_of
 from gxsmith.foundry.markdown.text.reading import EntryReading, Question
 from gxsmith.foundry.markdown.words import HOLE, is_one_of, pattern_of, says, starts_with
 from gxsmith.patterns import lazy_regex
@@ -14,6 +15,9 @@ _OVERRULED = lazy_regex(r"^.*\b(?:but|then) (?=(?:settled on|agreed on|chose|dec
 _CHOICE_AFTER = lazy_regex(rf"[ %a-z]{{0,4}},? ?(?:or|/) ?(?:\w+ ){{0,2}}{HOLE}")
 """Follows the 5 of "5 or maybe 10"."""
 _CHOICE_BEFORE = lazy_regex(rf"{HOLE}[ %a-z]{{0,4}},? or (?:\w+ ){{0,2}}$")
+_RUNS_ON = lazy_regex(rf"{HOLE}|[^\W\d]\w*{HOLE}|\w[^{HOLE}]*\S{HOLE}")
+"""Follows a text that a quotation mark inside it has cut short."""
+_CLOSING_QUOTE = lazy_regex(r"'\W*$")
 _PURPOSE = lazy_regex(r"\b(?:because|since|so that|so(?= (?:the|it|we|they|users|people)\b))")
 _INDIRECT_QUESTION = lazy_regex(r"\b(?:even|as|see|check|tell|know|judge|shows?) (?:if|whether)\b|\bif any\b")
 _DENIAL = lazy_regex(
@@ -58,13 +62,31 @@ def check_reservations(reading: EntryReading) -> None:
 
 
 def _check_wording(reading: EntryReading, mention: Mention) -> None:
-    is_choice = _CHOICE_AFTER.match(mention.after) or _CHOICE_BEFORE.search(mention.before)
+    if mention.is_cited and (_RUNS_ON.match(mention.after) or _has_spare_quote(reading, mention)):
+        raise Question(f'where does the quoted text end in "{mention.clause.shown}"?')
+    is_choice = _CHOICE_BEFORE.search(mention.before) or (
+        _CHOICE_AFTER.match(mention.after) and not _is_step_before_port(reading, mention)
+    )
     if is_choice or (mention.follows("inexact") and not reading.is_confirmed):
         raise Question(f'"{mention.clause.shown}" leaves a choice: what is decided?')
     if says(_OVERRULED.sub("", mention.before), "tentative") and not mention.clause.order:
         raise Question(f'"{mention.clause.shown}" is only a suggestion: is it decided?')
     if says(re.split("[,:]", mention.before)[-1], "negations") and not mention.clause.is_reason:
         raise Question(f'it says "{mention.clause.shown}": is the edit to be made?')
+
+
+def _has_spare_quote(reading: EntryReading, mention: Mention) -> bool:
+    """Whether an apostrophe may have closed a text too early, as in 'The users' own genome'."""
+    return f"'{mention.text}'" in reading.entry.intent and _CLOSING_QUOTE.search(mention.after) is not None
+
+
+def _is_step_before_port(reading: EntryReading, mention: Mention) -> bool:
+    """Matches the step in "`Racon` / `consensus`"."""
+    mentions = mention.clause.mentions
+    if mention not in mentions[:-1] or not mention.after.lstrip().startswith("/"):
+        return False
+    port = mentions[mentions.index(mention) + 1].text
+    return any(port in ports_of(step) for step in reading.names.steps(mention.text))
 
 
 def _carries_request(reading: EntryReading, clause: Clause) -> bool:

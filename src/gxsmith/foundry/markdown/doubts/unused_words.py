@@ -2,7 +2,7 @@
 
 import re
 
-from gxsmith.foundry.markdown.text.mentions import REFERENCE, Clause, Mention
+from gxsmith.foundry.markdown.text.mentions import Clause, Mention
 from gxsmith.foundry.markdown.text.names import flat_key, is_tool_of, keys_named, ports_of, present_value, settings_of
 from gxsmith.foundry.markdown.text.reading import EntryReading, Question
 from gxsmith.foundry.markdown.text.values import is_same, value_of
@@ -14,8 +14,8 @@ __all__ = ["check_unused_words", "second_request", "unused_mentions", "unused_se
 
 _VERB = lazy_regex(r"(?:^\W*|\b(?P<joint>and|then|also) )(?:also )?(?=(?P<verb>\w+) (?:the )?(?P<rest>.*))", re.I)
 """A word that may be an order, as "hide" is in "... and hide the log"."""
+_BACKGROUND = lazy_regex(r"\W*(?:because|since|now that)\b", re.IGNORECASE)
 _LISTED = lazy_regex(rf"{HOLE},? (?:and|plus) (?:\w+ ){{0,2}}$")
-_FOLLOW_UP_KINDS = {"rewire", "remove-step", "remove-input", "remove-output", "change-parameter"}
 
 
 def check_unused_words(reading: EntryReading) -> None:
@@ -38,11 +38,28 @@ def second_request(reading: EntryReading) -> Clause | None:
 
 
 def _settings_in_words(reading: EntryReading) -> Clause | None:
-    """A clause that sets a new step's tool up with no name and no value: "in descending order"."""
+    """A clause that sets a new step's tool up with no parameter's name: "in descending order", "to keep 5 lines".
+
+    A purpose counts too, since the tool's defaults would not serve it.
+    """
     if reading.kind != "add-step" or reading.known.get("state"):
         return None
-    asking = [clause for clause in reading.intent if not (clause.is_reason or clause.is_speech or clause.keeps)]
-    return next((clause for clause in asking if says(clause.text, "sets_in_words")), None)
+    for clause in reading.intent:
+        if clause.is_speech or clause.is_handed_on or _BACKGROUND.match(clause.text):
+            continue
+        if says(clause.text, "sets_in_words") and not clause.keeps:
+            return clause
+        is_about_step = any(mention in reading.used for mention in clause.mentions) or clause.is_reason or clause.order
+        is_about_step = is_about_step or starts_with(clause.text, "selects")
+        if is_about_step and _selects(reading, clause) and not reading.says("takes_defaults"):
+            return clause
+    return None
+
+
+def _selects(reading: EntryReading, clause: Clause) -> bool:
+    """Whether a clause gives an amount, or says which part of the data is wanted."""
+    has_amount = any(m.style == "number" and m not in reading.used and not m.is_aside for m in clause.mentions)
+    return has_amount or bool(says(clause.text, "selects"))
 
 
 def unused_mentions(reading: EntryReading) -> list[Mention]:
@@ -68,15 +85,9 @@ def _check_heading(reading: EntryReading) -> None:
             raise Question(f"the heading says `{mention.text}` and the intent `{reading.decisive[0].text}`: which?")
 
 
-def _is_handed_on(clause: Clause) -> bool:
-    """Whether the clause speaks of another entry's work."""
-    is_reference = REFERENCE.search(clause.text) or says(clause.text, "other_entry")
-    return bool(is_reference) and not says(clause.text, "extends")
-
-
 def _is_second_request(reading: EntryReading, clause: Clause) -> bool:
     """Whether a clause gives an order that no edit carries out, even one that names nothing."""
-    if clause.is_reason or clause.keeps or _is_handed_on(clause):
+    if clause.is_reason or clause.keeps or clause.is_handed_on:
         return False
     if says(clause.text, "widens") and len(reading.steps) == 1 and not reading.kind.startswith(("add-", "remove-")):
         return bool(clause.order or says(clause.text, "extends")) and not says(clause.text, "negations")
@@ -108,10 +119,10 @@ def _is_accounted_for(reading: EntryReading, mention: Mention) -> bool:
     clause = mention.clause
     if mention.text in reading.facts or is_one_of(mention.text, "anchor_terms") or mention.is_rejected:
         return True
-    if mention.is_kept or clause.is_reason or _is_handed_on(clause):
+    if mention.is_kept or clause.is_reason or clause.is_handed_on:
         return True
     is_name = reading.names.split(mention.text)[0] in reading.names
-    if is_name and _is_taken_up(reading, mention):
+    if is_name and reading.is_taken_up(mention):
         return True
     is_fact = any(_is_fact_of(step, mention) for step in reading.steps)
     if says(clause.text, "extends") and (is_name or _is_key(reading, mention)):
@@ -136,7 +147,15 @@ def _is_setting(reading: EntryReading, mention: Mention) -> bool:
     if mention.style != "number" or mention.clause.is_speech or mention.noun == "step":
         return False
     is_tool_edit = reading.kind in ("add-step", "replace-tool") and mention.clause.field != "anchor"
-    return is_tool_edit or mention.follows("new") or mention.before.endswith((" of ", " at "))
+    is_value = mention.follows("new") or mention.before.endswith((" of ", " at "))
+    return is_tool_edit or is_value or _is_listed_with_value(reading, mention)
+
+
+def _is_listed_with_value(reading: EntryReading, mention: Mention) -> bool:
+    """Matches the 250 of "to 100 and 250", where the edit has the 100."""
+    if not mention.before.endswith((f"{HOLE} and ", f"{HOLE}, ")):
+        return False
+    return mention.clause.mentions[mention.before.count(HOLE) - 1] in reading.decisive
 
 
 def _only_locates(mention: Mention) -> bool:
@@ -148,14 +167,6 @@ def _only_locates(mention: Mention) -> bool:
 
 def _is_assigned(mention: Mention) -> bool:
     return bool(mention.clause.order) and mention.after.startswith((" to ", " = ", " → "))
-
-
-def _is_taken_up(reading: EntryReading, mention: Mention) -> bool:
-    """Whether a later entry rewires or removes the part, which this entry then only announces."""
-    if not reading.kind.startswith(("add-", "remove-", "rewire")):
-        return False
-    name = reading.names.split(mention.text)[0]
-    return any(name in other.anchor and _FOLLOW_UP_KINDS & set(other.kinds) for other in reading.later)
 
 
 def _is_fact_of(step: Step, mention: Mention) -> bool:

@@ -5,7 +5,7 @@ import re
 from gxsmith.foundry.markdown.text.mentions import Mention
 from gxsmith.foundry.markdown.text.names import ends_in, flat_key, is_tool_of, keys_named
 from gxsmith.foundry.markdown.text.reading import EntryReading, Question, ticked
-from gxsmith.foundry.markdown.words import HOLE, is_one_of, starts_with
+from gxsmith.foundry.markdown.words import HOLE, is_one_of, says, starts_with
 from gxsmith.patterns import lazy_regex
 from gxsmith.workflow import Step
 
@@ -59,7 +59,29 @@ def mentions_by_key(reading: EntryReading, step: Step | None, mentions: list[Men
             groups.setdefault(key, []).extend([mention.assignment[1]] if mention.assignment else [])
     if len(groups) == 1:
         return {key: [*loose, *own] for key, own in groups.items()}
-    return {key: own or loose for key, own in groups.items()}
+    return {key: own or _share_of(key, list(groups), loose) for key, own in groups.items()}
+
+
+def _share_of(key: str, keys: list[str], values: list[Mention]) -> list[Mention]:
+    """The values that are for one of several keys. They are for all, unless the wording pairs them up."""
+    if any(says(value.clause.sentence, "in_order") for value in values):
+        news = [value for value in values if not (value.clause.is_reason or value.is_aside or value.is_rejected)]
+        if len(news) != len(keys):
+            raise Question(f"which value is for which of {ticked(keys)}?", "value")
+        return [news[keys.index(key)]]
+    own = _words_of(key).difference(*(_words_of(other) for other in keys if other != key))
+    named = [value for value in values if own & _words_of(_lead_up_to(value))]
+    return named or values
+
+
+def _lead_up_to(value: Mention) -> str:
+    """The words since the last name or value. The clause's verb is left out, as "lower" may be one."""
+    return value.before.strip().removeprefix(value.clause.order.title()).rpartition(HOLE)[2]
+
+
+def _words_of(text: str) -> set[str]:
+    """The words by which prose may tell keys apart, as "the lower bound" does."""
+    return {word for word in re.findall("[a-z]{3,}", text.lower()) if not is_one_of(word, "no_tool")}
 
 
 def _key_in_prose(step: Step | None, mention: Mention, anchored: list[str]) -> str | None:
@@ -68,7 +90,7 @@ def _key_in_prose(step: Step | None, mention: Mention, anchored: list[str]) -> s
         return key
     if mention.assignment:
         return key_of(step, mention, written) or (None if step else flat_key(written))
-    is_value = mention.follows("new") and not _TAKES_A_KEY.search(mention.before)
+    is_value = mention.follows("new") and (mention.is_preferred or not _TAKES_A_KEY.search(mention.before))
     return None if is_value else key_of(step, mention, written)
 
 

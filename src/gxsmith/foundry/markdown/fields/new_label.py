@@ -78,7 +78,10 @@ def _expected(reading: EntryReading) -> list[Mention]:
 
 
 def _has_form_of_label(mention: Mention) -> bool:
-    if is_one_of(mention.text, "anchor_terms") or (mention.assignment and mention.assignment[0] in _SETTINGS):
+    is_named = mention.follows("labels_it", "new") and not mention.text.islower()  # "new `Source`"
+    if (is_one_of(mention.text, "anchor_terms") and not is_named) or (
+        mention.assignment and mention.assignment[0] in _SETTINGS
+    ):
         return False
     return mention.is_cited or (
         mention.style == "word" and mention.follows("names_it") and not mention.after.strip(" ,")

@@ -70,6 +70,7 @@ def _may_be_new(reading: EntryReading, mention: Mention, wanted: Any, present: A
     if _can_be(mention, wanted, present):
         return True
     is_cued = mention.follows("new") or mention.before.endswith("by ") or mention.is_preferred or _stands_alone(mention)
+    is_cued = is_cued or bool(says(mention.clause.text, "in_order"))
     if mention.follows("present") or (mention.is_kept and not is_cued) or is_one_of(mention.text, "tool_state"):
         return False
     if mention.is_cited:

@@ -91,6 +91,9 @@ def _first(reading: EntryReading, mentions: list[Mention], nouns: tuple[str, ...
             return _innermost(reading, target, nouns, mentions)
         is_part = mention.noun in nouns and mention.is_cited
         is_tool = any(is_tool_of(step, mention.text) for other in mentions for step in reading.names.steps(other.text))
+        running = reading.names.running(mention.text) if is_part and mention.noun == "step" else []
+        if len(running) == 1 and running[0].label is None:  # "the `fastp` step"
+            return AnchoredPart("step", anchor_for(running[0]), mention, running[0])
         if is_part and not is_tool and not any(other.noun == "step" and other is not mention for other in main):
             return AnchoredPart(mention.noun, mention.text, mention)  # the engine says what the workflow has instead
     for mention in mentions:

@@ -5,9 +5,10 @@ from typing import Any
 
 from gxsmith.foundry.markdown.fields.new_label import new_label
 from gxsmith.foundry.markdown.text.mentions import Clause, Mention
+from gxsmith.foundry.markdown.text.names import anchor_for, keys_named
 from gxsmith.foundry.markdown.text.reading import EntryReading, Fields, Question, ticked
 from gxsmith.foundry.markdown.text.values import as_number, as_truth, is_plain, is_same, typed, value_of
-from gxsmith.foundry.markdown.words import is_one_of, pattern_of
+from gxsmith.foundry.markdown.words import is_one_of, pattern_of, says
 from gxsmith.patterns import lazy_regex
 from gxsmith.workflow.format2.terms import INPUT_TYPES
 
@@ -40,7 +41,8 @@ def add_input(reading: EntryReading) -> list[Fields]:
     for mention in reading.free:
         if not mention.clause.is_reason and not mention.is_rejected:
             _take_setting(reading, mention, fields)
-    fields["label"] = new_label(reading, reading.free, "the input's label", "label")
+    labels = [mention for mention in reading.free if mention.follows("labels_it") or not _is_fed(mention)]
+    fields["label"] = new_label(reading, labels, "the input's label", "label")
     said = [clause for clause in reading.request if not clause.is_reason]
     prose = " ".join(clause.text for clause in said if not clause.is_speech)
     if "type" not in fields:
@@ -56,7 +58,32 @@ def add_input(reading: EntryReading) -> list[Fields]:
         raise Question(f'it limits the values ("{bound[0].strip(" §")}"): what are the `restrictions` or `validators`?')
     if len(fields.get("format", ())) == 1:
         fields["format"] = fields["format"][0]
-    return [dict(fields)]
+    return [dict(fields), *_connections(reading, fields["label"])]
+
+
+def _is_fed(mention: Mention) -> bool:
+    return bool(says(mention.before, "goes_into"))
+
+
+def _connections(reading: EntryReading, label: str) -> list[Fields]:
+    """A rewire for each step that the entry connects the input to, unless a later entry is about that step."""
+    edits = []
+    for clause in reading.intent:
+        if clause.is_reason or clause.is_speech or clause.is_handed_on:
+            continue
+        fed = [mention for mention in clause.mentions if mention not in reading.used and _is_fed(mention)]
+        for mention in fed:
+            steps = reading.names.steps(mention.text)
+            if len(steps) != 1 or steps[0].is_input or reading.is_taken_up(mention):
+                continue
+            ports = [(key, other) for other in fed for key in keys_named(steps[0], other.text)]
+            if len(ports) != 1:
+                raise Question(f"which input of {steps[0].title} is it to feed?")
+            reading.use(mention, ports[0][1])
+            edits.append(
+                {"kind": "rewire", "step": anchor_for(steps[0]), "port": ports[0][0], "source": {"input": label}}
+            )
+    return edits
 
 
 def _format_in_words(reading: EntryReading, clauses: list[Clause], fields: Fields) -> None:
@@ -84,7 +111,8 @@ def _formats_of_noun(text: str, datatype: str) -> list[str]:
 
 
 def _optional_in_words(reading: EntryReading, prose: str, fields: Fields) -> None:
-    if "optional" in fields or not _OPTIONAL.search(f"{prose} {_expected(reading)}"):
+    text = f"{prose} {_expected(reading)}"
+    if "optional" in fields or not (_OPTIONAL.search(text) or says(text, "may_be_left_out")):
         return
     if _REQUIRED.search(prose):
         raise Question("is the input optional or required?", "optional")

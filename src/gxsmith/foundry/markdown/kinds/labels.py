@@ -16,6 +16,7 @@ _UNMARKED_LABEL = lazy_regex(
     r"(?:\b(?:rename|relabel)\b[^.]{0,200}? (?:to|as)|call it|→) (?P<label>[^`\"“.;,:\n]+?)\.?$", re.IGNORECASE
 )
 """Matches "Rename to Enriched terms" at the end of an intent."""
+_REMOVE_IT = lazy_regex(r"\W*(?:so |and )?(?:remove|delete|drop) (?:it|the frame)\W*", re.IGNORECASE)
 _WORKFLOW = lazy_regex(r"\W*(?:anchor\W*)?(?:the |top-level )*workflow\b(?![- ](?:in|out)put)", re.IGNORECASE)
 
 
@@ -76,7 +77,8 @@ def annotate(reading: EntryReading) -> list[Fields]:
     in_anchor = [mention for mention in reading.mentions if mention.clause.field == "anchor"]
     if frames := [mention for mention in in_anchor if mention.noun == "frame"]:
         reading.use(*frames)
-        if reading.intent and starts_with(reading.intent[0].text, "takes_out"):
+        opens_so = reading.intent and starts_with(reading.intent[0].text, "takes_out")
+        if opens_so or any(_REMOVE_IT.fullmatch(clause.text) for clause in reading.intent):
             reading.facts.add("contains_steps")
             return [{"kind": "remove-comment", "comment": frame.text} for frame in frames]
         return [{"kind": "set-comment", "comment": frame.text, "text": _new_text(reading, "")} for frame in frames]

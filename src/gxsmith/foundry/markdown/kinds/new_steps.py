@@ -18,7 +18,9 @@ _OPERATION = lazy_regex(r"\b(?:add|insert) an? (?:new )?([\w -]{3,40}?) step\b",
 _OPENING_NAME = lazy_regex(r"([\w-]+(?: [\w-]+){0,2}?)(?:,| on )")
 """Matches the name in "samtools flagstat on ..."."""
 _RUNS_SOMETHING = lazy_regex(r"\b(?:runs?|running|using|uses|tool:?) (?!on\b|it\b|after\b)", re.IGNORECASE)
-_TAKES = lazy_regex(rf"(?: input| port)? ?(?:←|<-|from|takes|=|:|is fed by)(?: the)?(?: workflow)?(?: input)? {HOLE}")
+_TAKES = lazy_regex(
+    rf"(?: input| port)? ?(?:←|<-|(?:taken |coming )?from|takes|=|:|is fed by)(?: the)?(?: workflow)?(?: input)? {HOLE}"
+)
 """Follows the new step's own port, as in "`input1` from `Reads`"."""
 _PORT_SHAPE = lazy_regex(r"[a-z][\w|]*")
 
@@ -127,8 +129,9 @@ def _is_fed_from(reference: Reference) -> bool:
 def _own_port(reference: Reference) -> Mention | None:
     mentions = reference.mention.clause.mentions
     index = mentions.index(reference.mention)
-    port = mentions[index - 1] if index else None
-    if port is None or port is reference.port_mention or port.style != "code":
+    earlier = [mention for mention in mentions[:index] if mention is not reference.port_mention]
+    port = earlier[-1] if earlier else None
+    if port is None or port.style != "code":
         return None
     is_port = _PORT_SHAPE.fullmatch(port.text) and _TAKES.match(port.after)
     return port if is_port and not port.follows("names_tool", "labels_it") else None

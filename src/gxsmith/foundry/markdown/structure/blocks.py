@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Any, Literal
 
 from markdown_it import MarkdownIt
@@ -35,6 +35,7 @@ _BARE_PIPE = lazy_regex(r"(?<!\\)\|")
 _TABLE_RULE = lazy_regex(r"[\s>]*+\|?\s*+:?-++:?\s*+\|[\s|:-]*+")  # "|---|:-:|"
 _BREAK_TAG = lazy_regex(r"<br\s*/?>|</?(?:details|summary|p|b|strong|em)>", re.IGNORECASE)
 _OWN_LINE = lazy_regex(r"[*_]*[A-Za-z][\w -]{0,24}[*_]*:")  # "New value: 3" does not continue the line above
+_BOLD_LINE = lazy_regex(r"\*\*[^*]+\*\*")
 _ANCHOR_FIELD = lazy_regex(r'^[ {"-]*anchor"?:', re.IGNORECASE | re.MULTILINE)
 _BOLD_HEADING_LEVEL = 7
 
@@ -214,7 +215,7 @@ def _item(node: SyntaxTreeNode) -> Block:
 
 def _text_block(text: str, line: int) -> Block:
     lines = [part.strip().removesuffix("\\") for part in _BREAK_TAG.sub("\n", text).strip().split("\n")]
-    text = lines[0] + "".join(("\n" if _starts_anew(part) else " ") + part for part in lines[1:])
+    text = lines[0] + "".join(("\n" if _starts_anew(part, above) else " ") + part for above, part in pairwise(lines))
     text = re.sub(r"^\[[ xX]\] ", "", text)
     block = Block("paragraph", line, [])
     if number := NUMBER.match(text):
@@ -228,8 +229,9 @@ def _text_block(text: str, line: int) -> Block:
     return block
 
 
-def _starts_anew(line: str) -> bool:
-    return bool(_OWN_LINE.match(line) or _label_pattern().match(line))
+def _starts_anew(line: str, above: str) -> bool:
+    is_below_heading = _BOLD_LINE.fullmatch(above) and NUMBER.match(above)
+    return bool(is_below_heading or _OWN_LINE.match(line) or _label_pattern().match(line))
 
 
 @cache

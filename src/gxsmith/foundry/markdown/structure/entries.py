@@ -15,10 +15,12 @@ from gxsmith.foundry.markdown.structure.kind_names import ANY_KIND, TITLE_KIND, 
 from gxsmith.foundry.markdown.structure.swallowed import swallowed_entries
 from gxsmith.foundry.markdown.structure.written_entry import WrittenEntry, entry_of
 from gxsmith.foundry.markdown.words import says
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["Outline", "OutsideProse", "find_entries"]
 
 _CORE_FIELDS = ("kind", "anchor", "intent", "acceptance")
+_CODE_OR_COMMENT = lazy_regex(r"```.*?```|`[^`\n]+`|(?P<comment><!--(?:(?!<!--).)*?-->)", re.DOTALL)
 
 
 class OutsideProse(Struct, frozen=True):
@@ -44,7 +46,7 @@ class Outline(Struct):
 def find_entries(text: str, name: str) -> Outline:
     """The entries of a change-set in any layout, in order."""
     check_prose(text, name)
-    text = plain(text)
+    text = _without_hidden_entries(plain(text))
     root = read_blocks(text)
     titles = [block for block in root.children if block.level == 1]
     outline = Outline(titles[0].text if titles and titles[0].number is None else None)
@@ -56,6 +58,17 @@ def find_entries(text: str, name: str) -> Outline:
         entry.number = number
         outline.passages += [OutsideProse(entry.line, text, ("Out of scope",)) for text in entry.exclusions]
     return outline
+
+
+def _without_hidden_entries(text: str) -> str:
+    """Blank out each HTML comment that holds an entry. Other comments stay, as they may qualify an entry."""
+
+    def blanked(match: re.Match[str]) -> str:
+        comment = match["comment"] or ""
+        is_entry = kinds_in(comment) and (says(comment, "field_anchor") or "`" in comment or "|" in comment)
+        return "\n" * comment.count("\n") if is_entry else match[0]
+
+    return _CODE_OR_COMMENT.sub(blanked, text) if "<!--" in text and "-->" in text else text
 
 
 def _field_counts(blocks: list[Block]) -> Counter[str]:

@@ -25,8 +25,10 @@ REFERENCE = lazy_regex(
 _MARKED_OFF = lazy_regex(
     r"""
       ``\s?(?P<long_code>.+?)\s?`` | `(?P<code>[^`]+)`
-    | "(?P<straight>[^"]*)" | “(?P<curly>[^“”]*)” | «\s?(?P<angled>[^«»]*?)\s?» | ^>\ (?P<block>[^\n]+)
-    | (?<![\w'])['\u2018](?P<single>[^\s'\u2019](?:[^'\u2019\n]|['\u2019](?=\w))*)['\u2019](?!\w)
+    | "(?P<straight>(?:[^"]++|(?<=[\s(])"\w[^"]*+(?<=\S)")*)"  # "The "raw" reads"
+    | “(?P<curly>(?:[^“”]++|“[^“”]*+”)*+)” | «\s?(?P<angled>[^«»]*?)\s?» | ^>\ (?P<block>[^\n]+)
+    | (?<![\w'])['\u2018](?P<single>[^\s'\u2019](?:[^'\u2019\n]|['\u2019](?=\w)|(?<=\b[35])['\u2019])*)
+      ['\u2019](?!\w)  # 'The 3' ends' is one text
     | (?<![\w*])\*{1,2}(?P<stressed>[^\s*`"“][^*\n`]*)\*{1,2}(?!\w)
     """,
     re.VERBOSE | re.MULTILINE | re.DOTALL,
@@ -52,6 +54,8 @@ _AMOUNT = lazy_regex(r"-?\d{1,20}(?:,\d{3})*(?:\.\d+)?(?:[eE][-+]?\d{1,3})?")
 _ASSIGNMENT = lazy_regex(r"([\w|.\[\]-]+) ?(?::\s|=(?!=))\s*(.*)", re.DOTALL)
 _GOES_ON = lazy_regex(r"\W*(?:so (?!that)|which (?:runs|should|must|reads|takes|consumes)\b)", re.IGNORECASE)
 """A clause that opens like a reason, and carries the request on."""
+_STEP_NUMBERS = lazy_regex(r"\b(?:steps?|steps(?: \d+(?: \([^()]*\))?(?:,? and|,))+)$", re.IGNORECASE)
+"""Leads up to each number of "steps 5 (Sort), 8 and 9"."""
 _ASIDE = lazy_regex(r" \([^()]*\)")
 _ARROW = lazy_regex(r" ?(?:-{1,3}>|=>|⟶|⇒|➜) ?")
 
@@ -83,6 +87,12 @@ class Clause(Struct, eq=False):
     def keeps(self) -> bool:
         """Whether it only says that something stays as it is."""
         return starts_with(self.text, "keeps", "negations") or (bool(says(self.text, "keeps")) and not self.order)
+
+    @property
+    def is_handed_on(self) -> bool:
+        """Whether it speaks of another entry's work."""
+        is_reference = REFERENCE.search(self.text) or says(self.text, "other_entry")
+        return bool(is_reference) and not says(self.text, "extends")
 
 
 @lru_cache(maxsize=1024)
@@ -203,7 +213,7 @@ class _Tokens:
             return f"({self.mark(text[1:-1], in_speech)})"  # an aside in square brackets
         if group in ("code", "long_code", "list"):
             return self._add(text.replace("\n", " ") if group == "code" else text, "code")
-        if group == "number" and before.lower().endswith("step") and f"_unlabeled_step_{text}" in self.names:
+        if group == "number" and _STEP_NUMBERS.search(before) and f"_unlabeled_step_{text}" in self.names:
             return self._add(f"_unlabeled_step_{text}", "code")
         if group in ("number", "word"):
             return self._add(text.replace("\\", ""), "number" if group == "number" else "word")

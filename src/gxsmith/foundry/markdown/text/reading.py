@@ -16,6 +16,8 @@ __all__ = ["GAP", "EntryReading", "Fields", "Question", "ticked"]
 GAP = "???"
 """Stands in the question file for what an entry does not settle."""
 
+_FOLLOW_UP_KINDS = {"rewire", "remove-step", "remove-input", "remove-output", "change-parameter"}
+
 Fields = dict[str, Any]
 """An edit, as a YAML change-set spells it."""
 
@@ -132,6 +134,13 @@ class EntryReading:
         if not candidates:
             raise Question(f"what is {what}? The entry gives none that is certain", gap)
         raise Question(f"which of {ticked(mention.text for mention in candidates)} is {what}?", gap)
+
+    def is_taken_up(self, mention: Mention) -> bool:
+        """Whether a later entry rewires or removes the part, which this entry then only announces."""
+        if not self.kind.startswith(("add-", "remove-", "rewire")):
+            return False
+        name = self.names.split(mention.text)[0]
+        return any(name in other.anchor and _FOLLOW_UP_KINDS & set(other.kinds) for other in self.later)
 
     def is_own_verb(self, verb: str) -> bool:
         """Whether a verb says what an entry of this kind does anyway."""

@@ -107,8 +107,15 @@ def readings_of(mention: Mention, present: Any) -> tuple[Any, list[Any]]:
         exponent = _multiple(mention)
         amounts = [number.scaleb(power) for power in range(0, exponent + 1, 3)]
         likely = [one for one in amounts if exponent and now and 1 / _SAME_SCALE < one / now < _SAME_SCALE]
+        if likely and likely[0] != amounts[-1] and not _gives_present_alike(mention, now):
+            likely = []  # a small present value alone does not show that the parameter counts in thousands
         amounts += [number * factor for factor in (60, 1000, 1024, 3600)]
     return plain_number(likely[0]) if len(likely) == 1 else ABSENT, [plain_number(amount) for amount in amounts]
+
+
+def _gives_present_alike(mention: Mention, now: Decimal | None) -> bool:
+    """Whether the clause gives the present value in the same unit, as "from 4 Mb to 5 Mb" does where it is 4."""
+    return any(other.amount == now and _multiple(other) in (0, _multiple(mention)) for other in mention.clause.mentions)
 
 
 def _relative(mention: Mention, number: Decimal, now: Decimal) -> tuple[Any, list[Any]]:
