@@ -5,6 +5,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from gxsmith.arguments import StrPath, optional_path
+from gxsmith.document.backups import copies_of_replaced
 from gxsmith.document.paths import is_same_file
 from gxsmith.document.writing import write_files
 from gxsmith.errors import GxsmithError, Location
@@ -26,6 +27,7 @@ class Summarized(Struct, frozen=True):
     summary: Summary
     starting: str | None
     written: list[Path]
+    notes: list[str] = []
 
 
 def summarize_workflow(workflow: StrPath, folder: StrPath | None = None) -> Summarized:
@@ -53,8 +55,9 @@ def summarize_workflow(workflow: StrPath, folder: StrPath | None = None) -> Summ
         message = "this file is from another run, and the workflow is too broken to replace it"
         raise GxsmithError(message, Location(str(target)), warnings[0].message)
     texts = {file: content for file, content in texts.items() if content is not None}
-    write_files(texts)
-    return Summarized(summary, text, list(texts))
+    copies, notes = copies_of_replaced({target: text} if text and target in texts else {})
+    write_files(copies | texts)
+    return Summarized(summary, text, list(texts), notes)
 
 
 def _starting(workflow: Workflow) -> tuple[str | None, list[SummaryWarning]]:

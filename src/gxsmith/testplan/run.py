@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from gxsmith.arguments import StrPath, optional_path
 from gxsmith.document import Document, load
+from gxsmith.document.backups import copies_of_replaced
 from gxsmith.document.writing import write_files
 from gxsmith.errors import quoted
 from gxsmith.foundry.files import names
@@ -32,6 +33,7 @@ class Planned(Struct, frozen=True):
     """The finished workflow's test file, if it was written."""
     needs: list[str] = []
     """What a person must add to that file before it can pass."""
+    notes: list[str] = []
 
 
 def plan_tests(
@@ -62,17 +64,19 @@ def plan_tests(
     if folder is None:
         return Planned(plan, edited.blocked)
     path = folder / names.TEST_PLAN
+    texts = {path: plan.to_yaml()}
+    copies, notes = copies_of_replaced(texts)
     if not write_tests:
-        write_files({path: plan.to_yaml()})
-        return Planned(plan, edited.blocked, path)
+        write_files(copies | texts)
+        return Planned(plan, edited.blocked, path, notes=notes)
     from gxsmith.testplan.messages import needs
     from gxsmith.testplan.staged_tests import StagedTests
 
     staged = StagedTests(impact, source, folder)
     staged.copy_data()
-    write_files({path: plan.to_yaml(), **staged.texts})
+    write_files({**copies, **texts, **staged.texts})
     missing = [f"the test data {quoted(name)} is missing; put it in {folder}" for name in dict.fromkeys(staged.missing)]
-    return Planned(plan, edited.blocked, path, staged.path, [*needs(impact), *missing])
+    return Planned(plan, edited.blocked, path, staged.path, [*needs(impact), *missing], notes)
 
 
 def _read(source: Path) -> "tuple[Document, TestFile | None]":

@@ -70,6 +70,7 @@ def extract(draft: Path, folder: Path, finished_part: bool) -> None:
     extracted = extract_workflow(draft, folder, finished_part=finished_part)
     messages = [f"{fault.location}: {fault.message}" for fault in extracted.faults]
     messages += [f"left out: {title}" for title in extracted.dropped]
+    messages += [f"note: {note}" for note in extracted.notes]
     if extracted.text is None:
         messages += [f"{step.location}: {step.full_title} has work left" for step in extracted.unfinished]
         hint = "run gxsmith draft resolve, or ask for --finished-part" if extracted.unfinished else "mend the draft"

@@ -48,6 +48,8 @@ def command(source: Path, changeset: Path, folder: Path, source_basis: str, writ
         click.echo(path)
     for line in plan_lines(planned.plan):
         click.echo(line, err=True)
+    for note in planned.notes:
+        click.echo(f"note: {shown(note)}", err=True)
     for need in planned.needs:
         click.echo(f"error: {shown(need)}", err=True)
     finish(failed=planned.blocked or planned.needs)

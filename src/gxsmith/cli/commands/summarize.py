@@ -24,6 +24,7 @@ def command(workflow: Path, folder: Path) -> None:
       gxsmith summarize my-workflow.ga -o run
       gxsmith summarize workflows/my-workflow
     """
+    from gxsmith.render.terminal import shown
     from gxsmith.render.validation import summary_notes
     from gxsmith.summary import summarize_workflow
 
@@ -32,4 +33,6 @@ def command(workflow: Path, folder: Path) -> None:
         click.echo(path)
     for note in summary_notes(done.summary):
         click.echo(note, err=True)
+    for note in done.notes:
+        click.echo(f"note: {shown(note)}", err=True)
     finish(failed=done.starting is None)

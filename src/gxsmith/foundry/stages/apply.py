@@ -1,8 +1,6 @@
 """The Foundry's stage: a change-set and a workflow give a draft and a ledger. The input is never touched."""
 
 import os
-from collections.abc import Mapping
-from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,8 +9,8 @@ from msgspec import Struct
 from gxsmith.arguments import StrPath, optional_path
 from gxsmith.changesets import is_markdown, load_changeset
 from gxsmith.document import load, parse
-from gxsmith.document.files import read_text
-from gxsmith.document.paths import confined, is_same_file
+from gxsmith.document.backups import copies_of_replaced
+from gxsmith.document.paths import is_same_file
 from gxsmith.document.writing import write_files
 from gxsmith.edit.changeset.model import ChangeSet
 from gxsmith.edit.engine.run import edit_workflow
@@ -28,7 +26,7 @@ from gxsmith.workflow.revision import Revision
 if TYPE_CHECKING:
     from gxsmith.tools.toolbox import Toolbox
 
-__all__ = ["Applied", "apply_changeset", "copies_of_replaced", "find_ledger"]
+__all__ = ["Applied", "apply_changeset", "find_ledger"]
 
 
 class Applied(Struct, frozen=True):
@@ -86,19 +84,6 @@ def _write(applied: Applied, workflow: Path, folder: Path, ledger: RequirementsL
     write_files(copies | texts, expected={read: ledger.document.text} if read in texts and read.exists() else None)
     applied.notes.extend(notes)
     applied.written.extend(texts)
-
-
-def copies_of_replaced(texts: Mapping[Path, str]) -> tuple[dict[Path, str], list[str]]:
-    """For each file that would get another text: a copy to write beside it, since a person may have edited it."""
-    copies, notes = {}, []
-    for path, text in texts.items():
-        if not path.is_file() or (old := read_text(confined(path))) == text:
-            continue
-        numbered = (path.with_name(f"{path.name}.{number}.bak") for number in count(1))
-        copy = next(copy for copy in numbered if not copy.exists() or read_text(confined(copy)) == old)
-        copies[copy] = old
-        notes.append(f"the earlier {path.name} differs, and is kept as {copy}")
-    return copies, notes
 
 
 def find_ledger(*folders: Path | None) -> RequirementsLedger:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from gxsmith.arguments import StrPath, optional_path
 from gxsmith.document import load
+from gxsmith.document.backups import copies_of_replaced
 from gxsmith.document.paths import is_same_file
 from gxsmith.document.writing import write_files
 from gxsmith.edit.blocked import Blocked
@@ -57,6 +58,7 @@ class Extracted(Struct, frozen=True):
     faults: list[Finding] = []
     dropped: list[str] = []
     written: Path | None = None
+    notes: list[str] = []
 
 
 def next_step(draft: StrPath) -> NextStep:
@@ -141,13 +143,13 @@ def extract_workflow(draft: StrPath, folder: StrPath | None = None, *, finished_
     text = written.text
     dropped = [part.title if isinstance(part, Step) else f"output {quoted(part.name)}" for part in outcome.removed]
     target = None if folder is None else folder / names.WORKFLOW
-    if target:
-        if is_same_file(target, draft) and dropped:
-            raise GxsmithError(
-                "the finished part would replace the draft", Location(str(draft)), "choose a folder with -o"
-            )
-        write_files({target: text})
-    return Extracted(text, unfinished, faults, dropped, target)
+    if target is None:
+        return Extracted(text, unfinished, faults, dropped)
+    if is_same_file(target, draft) and dropped:
+        raise GxsmithError("the finished part would replace the draft", Location(str(draft)), "choose a folder with -o")
+    copies, notes = copies_of_replaced({target: text})
+    write_files(copies | {target: text})
+    return Extracted(text, unfinished, faults, dropped, target, notes)
 
 
 def _record_described(ledger: RequirementsLedger, step: Step, described: str) -> None:

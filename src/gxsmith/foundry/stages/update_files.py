@@ -10,7 +10,7 @@ from gxsmith.edit.engine.run import Edited
 from gxsmith.foundry.files import names
 from gxsmith.foundry.files.summary import summary_json
 from gxsmith.foundry.files.test_plan import Plan
-from gxsmith.foundry.stages.apply import apply_changeset, copies_of_replaced, find_ledger
+from gxsmith.foundry.stages.apply import apply_changeset, find_ledger
 from gxsmith.foundry.stages.ledger import enter_outcomes
 from gxsmith.summary import starting_workflow, summarize_workflow
 from gxsmith.workflow import Workflow, read_workflow
