@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gxsmith.document import Document, parse
+from gxsmith.document.backups import copies_of_replaced
 from gxsmith.document.workspace import Workspace
 from gxsmith.edit.engine.run import Edited
 from gxsmith.foundry.files import names
