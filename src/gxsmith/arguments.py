@@ -3,9 +3,11 @@
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeVar, get_args
 
-__all__ = ["Paths", "StrPath", "as_paths", "optional_path", "several"]
+from gxsmith.errors import GxsmithError, quoted
+
+__all__ = ["Paths", "StrPath", "as_paths", "optional_path", "require_choice", "several"]
 
 _Item = TypeVar("_Item", bound=str | int)
 
@@ -32,3 +34,10 @@ def as_paths(given: Paths) -> list[Path]:
 def optional_path(path: StrPath | None) -> Path | None:
     """An optional argument as a path."""
     return None if path is None else Path(path)
+
+
+def require_choice(name: str, given: object, literal: object) -> None:
+    """Refuse an optional argument that is none of the values of its ``Literal`` type."""
+    if given is not None and given not in get_args(literal):
+        choices = " or ".join(map(quoted, get_args(literal)))
+        raise GxsmithError(f"{name} must be {choices}, not {quoted(given)}")

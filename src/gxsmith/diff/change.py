@@ -126,7 +126,8 @@ def _tool(change: Change) -> str:
     if tools[0].lineage != tools[1].lineage:
         names = [tool.lineage if tools[0].name == tools[1].name else tool.name for tool in tools]
         return f"{names[0]} {old.get('version', '')} replaced by {names[1]} {new.get('version', '')}".rstrip()
-    name = next(name for name in ("version", "revision", "id", "embedded", "plan") if old.get(name) != new.get(name))
+    facts = ("version", "revision", "id", "embedded", "plan", "repository")
+    name = next(name for name in facts if old.get(name) != new.get(name))
     return _from_to(f"{tools[1].name} {name}".strip(), old.get(name, ABSENT), new.get(name, ABSENT))
 
 

@@ -8,8 +8,9 @@ from gxsmith.diff import noise
 from gxsmith.diff.change import Change, Part
 from gxsmith.diff.comparison import Comparison
 from gxsmith.diff.matching import match_by_keys, match_steps
-from gxsmith.workflow import Comment, Connection, Output, Source, Step, Workflow
+from gxsmith.workflow import Comment, Connection, Output, Source, Step, Tool, Workflow
 from gxsmith.workflow.state import ABSENT, means_same
+from gxsmith.workflow.tool_ids import ToolId
 
 if TYPE_CHECKING:
     from gxsmith.tools.toolbox import Toolbox
@@ -252,4 +253,12 @@ def _tool(step: Step) -> Any:
         return ABSENT if step.subworkflow else {"id": step.reference}
     revision = (tool.repository or {}).get("changeset_revision")
     facts = {"id": tool.id, "version": tool.version, "revision": revision, "embedded": tool.embedded}
-    return {name: value for name, value in (facts | {"plan": step.plan}).items() if value}
+    facts |= {"plan": step.plan, "repository": _other_repository(tool)}
+    return {name: value for name, value in facts.items() if value}
+
+
+def _other_repository(tool: Tool) -> dict[str, Any]:
+    """What a step says of its tool's repository, as far as the tool's id does not say the same."""
+    parts, given = ToolId.parse(tool.id or ""), tool.repository or {}
+    implied = {"tool_shed": parts.shed, "owner": parts.owner, "name": parts.repository}
+    return {key: given[key] for key, value in implied.items() if given.get(key, value) != value}

@@ -79,6 +79,8 @@ class EditContext:
         """The labels of removed parts, each with its workflow and whether it was an input, step or output."""
         self.unresolved: dict[Step, Outcome] = {}
         """The steps whose tool is still to be resolved."""
+        self.named_ports: dict[Step, tuple[set[str], set[str]]] = {}
+        """The inputs and the outputs that an edit has named for such a step's new tool. They are no mere hints."""
         self.planned_values: dict[tuple[Step, str], Outcome] = {}
         """The parameters that later edits set on such a step."""
         self.blocked_replacements: dict[Step, int] = {}

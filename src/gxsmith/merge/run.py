@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 from msgspec.structs import replace
 
-from gxsmith.arguments import StrPath
+from gxsmith.arguments import StrPath, require_choice
 from gxsmith.diff import Comparison, compare
 from gxsmith.diff.moves import with_moves
 from gxsmith.diff.three_way import Side, merge_preferring
@@ -20,10 +20,13 @@ from gxsmith.edit.changeset.model import ChangeSet
 from gxsmith.edit.derive.run import derive_edits, revision_of
 from gxsmith.edit.engine.run import Edited, edit_workflow
 from gxsmith.errors import GxsmithError, Location, quoted
+from gxsmith.merge.frames import has_changed_frames, take_frames
+from gxsmith.merge.other_keys import other_keys, take_other_keys
 from gxsmith.merge.releases import release_advice
 from gxsmith.validation import ERROR, check_workflow
 from gxsmith.workflow import Workflow, read_workflow
 from gxsmith.workflow.graph import counterparts
+from gxsmith.workflow.revision import Revision
 
 if TYPE_CHECKING:
     from gxsmith.tools.toolbox import Toolbox
@@ -73,6 +76,7 @@ def merge_workflows(
 
     ``prefer`` lets one side win every conflict. ``name`` is the workflow's real path, where the three are copies.
     """
+    require_choice("prefer", prefer, Side)
     our_file = Path(split_version(str(ours))[1] if _is_in_git(ours) else ours)
     home = Path(name or our_file)
     documents = [_document(base, home, if_empty=_NO_BASE), _document(ours, home), _document(theirs, home)]
@@ -88,6 +92,15 @@ def merge_workflows(
     three_way = merge_preferring(read_sides, prefer or "ours", toolbox)
     merge = _make_edits(three_way.incoming, lambda: _view(documents[2], home, theirs), toolbox)
     merge.conflicts[:0] = [MergeConflict(one.ours, one.theirs, prefer is not None) for one in three_way.conflicts]
+    if keys := other_keys(their_sides[0]):
+        so_far = compare(start, _view(parse(merge.text, str(home)), home, home))
+        merge.text, changes, clashes = take_other_keys(keys, so_far, prefer_theirs=prefer == "theirs")
+        merge.changes += changes
+        merge.conflicts += [MergeConflict(*sides, prefer is not None) for sides in clashes]
+    if has_changed_frames(their_sides[0]):
+        revision = Revision(parse(merge.text, str(home)), home.parent)
+        merge.changes += take_frames(start, _view(documents[2], home, theirs), revision.after)
+        merge.text = revision.write().text
     if any(isinstance(document, YamlDocument) and "#" in document.body for document in documents[::2]):
         merged = _view(parse(merge.text, str(home)), home, home)
         _take_comments(merge, start, _view(documents[2], home, theirs), merged, prefer)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from gxsmith.arguments import StrPath, optional_path
+from gxsmith.arguments import StrPath, optional_path, require_choice
 from gxsmith.document import Document, load
 from gxsmith.document.backups import copies_of_replaced
 from gxsmith.document.writing import write_files
@@ -52,9 +52,11 @@ def plan_tests(
     from gxsmith.changesets import load_changeset
     from gxsmith.edit.changeset.model import ChangeSet
     from gxsmith.edit.engine.run import edit_workflow
+    from gxsmith.foundry.files.test_plan import Basis
     from gxsmith.testplan.impact import Impact
     from gxsmith.testplan.plan.build import plan_of
 
+    require_choice("basis", basis, Basis)
     source, folder = Path(source), optional_path(folder)
     document, tests = _read(source)
     edits = changeset if isinstance(changeset, ChangeSet) else load_changeset(changeset)

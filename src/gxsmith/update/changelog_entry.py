@@ -20,8 +20,9 @@ def release_notes(versions: list[tuple[Workflow, Workflow]], *, names_workflows:
     for old, new in versions:
         prefix = f"{new.name or new.document.name}:" if names_workflows else ""
         parts: dict[object, PartNote] = {}
-        for change in with_moves(compare(old, new).changes):
-            if (change.kind, change.key) == ("metadata", "release"):
+        changes = compare(old, new).changes
+        for change in with_moves(changes):
+            if (change.kind, change.key) == ("metadata", "release") or _only_follows_labels(change, changes):
                 continue
             key = change.part or change.views[1]
             if key not in parts:
@@ -32,6 +33,17 @@ def release_notes(versions: list[tuple[Workflow, Workflow]], *, names_workflows:
             notes.breaks_callers |= change.views[1] is new and _breaks_callers(change)
         notes.parts += parts.values()
     return notes
+
+
+def _only_follows_labels(change: Change, changes: list[Change]) -> bool:
+    """Whether a report has changed in nothing but the labels that its directives name."""
+    if not (change.is_report and isinstance(change.old, str)):
+        return False
+    from gxsmith.diff.three_way.mentions import renames_in, report_following  # few updates change a report
+
+    relabels = [one for one in changes if one.kind == "relabel" and isinstance(one.new, str)]
+    labels = {one.before: one.new for one in relabels if isinstance(one.before, Step | Output)}
+    return bool(report_following(change.old, renames_in(change.views[0], labels)) == change.new)
 
 
 def _note_for(change: Change, prefix: str) -> PartNote:

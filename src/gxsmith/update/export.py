@@ -90,4 +90,7 @@ def _take_in_export(
     if left:
         hint = "make this change by hand first; nothing was written"
         raise Mistakes([GxsmithError(f"no edit can express: {change.sentence}", at, hint) for change in left])
-    return Changes(attempt.complete(), comparison.notes)
+    notes = list(comparison.notes)
+    if not comparison.changes and comparison.presentation["steps moved"]:
+        notes.append("the export has steps in other places; the file keeps its own layout")
+    return Changes(attempt.complete(), notes)

@@ -66,6 +66,7 @@ def update_workflows(
     revisions = _revisions(as_paths(paths))
     _require_a_match_for_each(changeset, [revision.before for revision in revisions.values()])
     shared = SharedFiles(revisions)
+    importers = _importers(revisions)
     result = Updates([], [], Workspace())
     for path, revision in revisions.items():
         entries = [
@@ -73,7 +74,9 @@ def update_workflows(
         ]
         if any(entry.edit and _fits(entry.edit, revision.before) for entry in entries):
             edited = edit_workflow(revision, replace(changeset, entries=entries), toolbox)
-            update = prepare_update(path, edited, toolbox, shared)
+            users = importers.get(os.path.realpath(path))  # they do not follow its edits, and so must stay valid
+            guard = shared.narrowed_to(revisions.keys() - users) if users else shared
+            update = prepare_update(path, edited, toolbox, guard)
             _take_in(result.patch, update)
             result.updates.append(update)
         else:
@@ -92,15 +95,24 @@ def update_workflows(
 
 
 def _revisions(paths: list[Path]) -> dict[Path, Revision]:
-    """Each workflow once. A file that another of them imports is edited as a part of that one."""
+    """Each workflow once. A file that another of them imports is edited as a part of that one, unless it is named."""
     named = set(paths)
     found = [home_path(file) for file in find_workflows(paths) if file in named or file.name not in STAGE_WORKFLOWS]
     if not found:
         raise no_workflow_error(paths)
     distinct = {os.path.realpath(file): file for file in found}
     revisions = {file: Revision(load(file), file.parent) for file in distinct.values()}
-    imported = {file for revision in revisions.values() for file in revision.imported_files}
-    return {file: revision for file, revision in revisions.items() if os.path.realpath(file) not in imported}
+    parts = _importers(revisions).keys() - {os.path.realpath(path) for path in paths}
+    return {file: revision for file, revision in revisions.items() if os.path.realpath(file) not in parts}
+
+
+def _importers(revisions: dict[Path, Revision]) -> dict[str, set[Path]]:
+    """For the real path of each imported file, the workflows that import it."""
+    importers: dict[str, set[Path]] = {}
+    for path, revision in revisions.items():
+        for file in revision.imported_files:
+            importers.setdefault(file, set()).add(path)
+    return importers
 
 
 def _require_a_match_for_each(changeset: ChangeSet, workflows: list[Workflow]) -> None:

@@ -27,6 +27,7 @@ __all__ = [
     "ReadmeUpdate",
     "carry_input_settings",
     "carry_readme",
+    "entries_of_removed",
     "follow_in_readme",
     "new_labels",
     "refresh_embedded_readme",
@@ -91,6 +92,21 @@ def carry_input_settings(
     for workflow in (path, *(path.parent / name for name in names if path.parent / name in patch.paths)):
         refresh_embedded_readme(patch, workflow, first, text)
     return notes
+
+
+def entries_of_removed(patch: Workspace, path: Path, before: Workflow, after: Workflow, labels: NewLabels) -> list[str]:
+    """A note for each removed input or output that the README still lists. Its words are for a person to take out."""
+    kept = {(_kind(part), part.label) for part in after.labelled_parts()} | labels.keys()
+    parts = [(_kind(part), part.label) for part in before.labelled_parts() if part.label]
+    gone = [(kind, label) for kind, label in parts if kind != "step" and (kind, label) not in kept]
+    submission = load_submission(path, patch, parts=("files", "readme")) if gone else None
+    if submission is None or (readme := submission.readme) is None:
+        return []
+    return [
+        f"{submission.find(README)}:{line}: the README still lists the {kind} {quoted(label)}, which is removed"
+        for kind, label in gone
+        for line in sorted(readme.lines_on(kind).intersection(readme.lines_naming(label)))[:1]
+    ]
 
 
 def _is_about_another(readme: Readme, line: int, step: Step, others: list[Workflow]) -> bool:

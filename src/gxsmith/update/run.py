@@ -17,7 +17,7 @@ from gxsmith.edit.result import EditResult
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.submission.discovery import workflows_in
 from gxsmith.testplan import CarriedTests, carry_tests
-from gxsmith.update.readme import carry_input_settings, carry_readme, new_labels
+from gxsmith.update.readme import carry_input_settings, carry_readme, entries_of_removed, new_labels
 from gxsmith.validation.shared_files import SharedFiles, home_path
 from gxsmith.workflow.revision import Revision
 
@@ -115,9 +115,9 @@ def follow_in_folder(patch: Workspace, updates: list[Update], shared: SharedFile
     """Bring the README of a folder up to date with its changed workflows, and note what is left."""
     updates[0].notes += carry_readme(patch, {one.path: one.new_labels for one in updates}, shared)
     for one in updates:
-        one.notes += carry_input_settings(
-            patch, one.path, one.edited.before, one.edited.written, one.new_labels, shared
-        )
+        before, after = one.edited.before, one.edited.written
+        one.notes += carry_input_settings(patch, one.path, before, after, one.new_labels, shared)
+        one.notes += entries_of_removed(patch, one.path, before, after, one.new_labels)
 
 
 def block(update: Update, objections: list[GxsmithError]) -> None:

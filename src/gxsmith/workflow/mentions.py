@@ -7,10 +7,12 @@ from collections.abc import Iterator, Mapping
 from msgspec import Struct
 
 from gxsmith.patterns import lazy_regex
+from gxsmith.workflow.model import Step
 
 __all__ = [
     "ReportMention",
     "placeholders_in",
+    "renames_with",
     "report_mentions",
     "when_inputs",
     "with_placeholders_renamed",
@@ -83,3 +85,17 @@ def placeholders_in(text: str) -> list[str]:
 def with_placeholders_renamed(text: str, labels: Mapping[str, str]) -> str:
     """The text of a rename action, with the new label in each ``${label}``."""
     return _PLACEHOLDER.sub(lambda match: "${" + labels.get(match[1], match[1]) + "}", text)
+
+
+def renames_with(steps: list[Step], label: str | None) -> list[tuple[Step, tuple[str, str]]]:
+    """The rename actions that hold ``${label}``."""
+    if not label:
+        return []
+    placeholder = f"${{{label}}}"
+    return [
+        (step, key)
+        for step in steps
+        if step.actions
+        for key, arguments in step.actions.items()
+        if key[0] == "RenameDatasetAction" and placeholder in str(arguments.get("newname"))
+    ]

@@ -12,6 +12,7 @@ from gxsmith.diff.three_way.side_changes import STATE_KINDS, is_under
 from gxsmith.diff.three_way.sides import Conflict, Moved, Sides
 from gxsmith.errors import quoted
 from gxsmith.workflow import Comment, Connection, Output, Source, Step, Workflow
+from gxsmith.workflow.mentions import renames_with
 from gxsmith.workflow.model import ActionKey
 from gxsmith.workflow.state import ABSENT, lookup, route_of, store
 
@@ -68,9 +69,23 @@ class Merger:
                 if source.step and (source.step not in steps or self._has_lost_port(source)):
                     parts = {user, source.step, self._inner_outputs.get(source, user)}
                     yield self._broken_link(source, title, source.title, parts)
+            yield from self._broken_placeholders(view)
         for step, inner, source in self._loose_ends:
             title = f"{inner.title} in {step.full_title}"
             yield self._broken_link(source, title, title, {step, inner})
+
+    def _broken_placeholders(self, view: Workflow) -> Iterator[tuple[Conflict, set[Part]]]:
+        """Each rename action with the ``${label}`` of an input that one side has removed."""
+        labels = {step.label for step in view.inputs}
+        for difference in self._sides.direct.changes:
+            gone = difference.part
+            if difference.kind not in ("add-input", "remove-input") or difference.views[1] is not view:
+                continue
+            assert isinstance(gone, Step)
+            for user, _ in renames_with(view.steps, None if gone.label in labels else gone.label):
+                removal, use = f"removed {gone.title}", f"used {gone.title} in a rename action of {user.full_title}"
+                conflict = Conflict(removal, use) if difference.kind == "add-input" else Conflict(use, removal)
+                yield conflict, {gone, user, *(ours for ours, merged in self._counterparts.items() if merged is user)}
 
     def _broken_link(self, source: Source, user: str, removed: str, parts: set[Part]) -> tuple[Conflict, set[Part]]:
         removal, use = f"removed {removed}", f"connected {source.title} to {user}"

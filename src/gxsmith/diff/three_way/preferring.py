@@ -24,8 +24,9 @@ def award(sides: Sides, winner: Side, overruled: set[Change]) -> list[Change]:
 
 
 def bears_on_links(difference: Change, parts: set[Part]) -> bool:
-    """Whether a difference adds, removes or connects one of these parts."""
+    """Whether a difference adds, removes or connects one of these parts, or names an input in its rename action."""
     is_structural = difference.kind.startswith(("add-", "remove-")) or difference.kind in ("rewire", "output-source")
+    is_structural = is_structural or (difference.kind == "action" and "${" in f"{difference.old}{difference.new}")
     return is_structural and (difference.before in parts or difference.after in parts)
 
 

@@ -78,8 +78,8 @@ def _grouped(entries: _Entries, likeness: Callable[[Route, Node], Hashable]) -> 
 
 
 def _name(route: Route) -> Route:
-    """An entry's key or, for an item, the list's key and its index."""
-    return route[-2:] if isinstance(route[-1], int) else route[-1:]
+    """An entry's key or, for an item, the list's key and its index. A flat name counts by its last part."""
+    return route[-2:] if isinstance(route[-1], int) else (str(route[-1]).rpartition("|")[2],)
 
 
 def _value(node: Node) -> str:

@@ -2,7 +2,8 @@
 
 import json
 from collections.abc import Sequence
-from typing import Any, get_args
+from types import UnionType
+from typing import Any, Union, get_args, get_origin
 
 from msgspec.structs import fields
 
@@ -52,7 +53,7 @@ def _at_argument(error: GxsmithError, pairs: Sequence[str]) -> GxsmithError:
 
 
 def _as_yaml(value: str, wanted: Any) -> str:
-    choices = set(get_args(wanted) or [wanted])
+    choices = set(get_args(wanted)) if get_origin(wanted) in (Union, UnionType) else {wanted}
     takes_only_text = choices <= {str, type(None)}
     if value == "null" or (_is_flow_yaml(value) and not takes_only_text):
         return value

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from gxsmith.edit.blocked import Blocked
 from gxsmith.edit.context import EditContext, Outcome
-from gxsmith.edit.operations.references import drop_directives, drop_output, renames_with
+from gxsmith.edit.operations.references import drop_directives, drop_output
 from gxsmith.errors import quoted
 from gxsmith.workflow import Source, Step, Workflow
 from gxsmith.workflow.graph import cycles, feeders
-from gxsmith.workflow.mentions import when_inputs
+from gxsmith.workflow.mentions import renames_with, when_inputs
 
 __all__ = ["finalize", "place_new_parts"]
 

@@ -152,7 +152,8 @@ class ExtractInput(_Defining, kw_only=True):
 
     def apply(self, context: EditContext) -> str:
         step = find_step(context.workflow, self.step)
-        literals = settings(step) | ToolRequest.of(step).literals()
+        links = [link for link in step.connections.values() if not link.sources and link.default is not None]
+        literals = settings(step) | {link.name: link.default for link in links} | ToolRequest.of(step).literals()
         parameter = find_parameter_name(context, step, self.parameter)
         if parameter not in literals:
             reason = f"{step.title} has no fixed value for {quoted(parameter)}"
@@ -165,6 +166,8 @@ class ExtractInput(_Defining, kw_only=True):
         for outer in step.path:
             if shared[outer] is None:
                 check_step_label(context, outer.workflow, self.label)
+        if parameter in step.connections:
+            step.connections[parameter].default = None  # it is the input's default now
         name = parameter
         if is_selector(step.state, route_of(step.state, name)):
             context.note(f"{quoted(name)} chooses a case, and the step has settings only for the present one")

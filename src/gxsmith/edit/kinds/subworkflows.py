@@ -41,7 +41,7 @@ class ReplaceSubworkflow(Edit, kw_only=True):
         old = _embedded_workflow(step)
         new = embed_workflow(context, step, self.workflow, self.file)
         comparison = compare(old, new)
-        if not comparison.changes:
+        if not comparison.changes and not self._moves_ports(step, old):
             return context.unchanged(f"{step.full_title} already holds that workflow")
         inputs = self._new_inputs(step, new, comparison)
         ports = self._new_ports(context, step, old, new, comparison)
@@ -59,6 +59,11 @@ class ReplaceSubworkflow(Edit, kw_only=True):
         context.given_in_full |= dict.fromkeys([*new.walk(), *new.all_steps()], context.outcome)
         context.touch(step, reaches=any(change.changes_behaviour for change in comparison.changes))
         return f"{step.full_title} now holds {quoted(new.name)}, with {len(comparison.changes)} changes"
+
+    def _moves_ports(self, step: Step, old: Workflow) -> bool:
+        """Whether ``ports`` or ``outputs`` gives another name to something that the step has."""
+        moves_input = any(name != to and name in step.connections for name, to in self.ports.items())
+        return moves_input or any(name != to and old.output_named(name) for name, to in self.outputs.items())
 
     def _new_inputs(self, step: Step, new: Workflow, comparison: "Comparison") -> dict[str, Step]:
         """The new inner input for each connection that feeds one."""

@@ -244,6 +244,7 @@ class ReplaceTool(Edit, kw_only=True):
         purpose = f"{move} {quoted(request.tool)}. {self.intent or ''}"
         rename_ports(context, step, self.outputs)
         make_drafty(step, request, purpose)
+        context.named_ports[step] = set(self.ports.values()), set(self.outputs.values())
         context.unresolved[step] = context.outcome
 
     def _changes_nothing(self, step: Step, old: Tool) -> bool:

@@ -132,7 +132,7 @@ class SetWhen(Replacing, kw_only=True):
                 raise
             connect(context, step, "when", sources)
         for name in set(when_inputs(old or "")) - set(when_inputs(step.when or "")):
-            if _only_for_condition(step, name):
+            if _only_for_condition(context, step, name):
                 connect(context, step, name, [])
         context.touch(step, reaches=True)
 
@@ -155,8 +155,15 @@ def _ends(sources: list[Source]) -> list[tuple[Step | None, str]]:
     return [(source.step, source.port) for source in sources]
 
 
-def _only_for_condition(step: Step, name: str) -> bool:
+def _only_for_condition(context: EditContext, step: Step, name: str) -> bool:
     """Whether a connection serves only the step's ``when`` expression, and feeds no parameter."""
     link = step.connections.get(name)
-    is_parameter = name in step.state or not (step.subworkflow or step.keeps_whole_state)
-    return link is not None and link.inner is None and (name == "when" or not is_parameter)
+    if link is None or link.inner:
+        return False
+    if name == "when":
+        return True
+    if definition := context.definition(step):
+        from gxsmith.tools.state import find_parameter
+
+        return find_parameter(definition, step.state, name, step.connections) is None
+    return name not in step.state and bool(step.subworkflow or step.keeps_whole_state)

@@ -20,7 +20,7 @@ from gxsmith.workflow.state import ABSENT, CONNECTED, RUNTIME, is_connected, loo
 if TYPE_CHECKING:
     from gxsmith.tools import feed
 
-__all__ = ["check_connection", "check_port", "connect", "declare", "misfits_of"]
+__all__ = ["check_connection", "check_port", "connect", "declare", "misfits_of", "with_repeat_item"]
 
 _LIKENESS_OF_TYPO = 80
 """In percent: "outfile1" is 94 like "out_file1", and "report_json" 64 like "report_html"."""
@@ -91,7 +91,7 @@ def connect(context: EditContext, step: Step, name: str, sources: list[Source]) 
     if not sources and link.default is None:
         del step.connections[name]
     if step not in context.given_in_full:
-        step.state = _with_marker(_with_repeat_item(context, step, link), link)
+        step.state = _with_marker(with_repeat_item(context, step, link), link)
     if step.plan and ((request := ToolRequest.of(step)).settings or request.values):
         request.settings = _with_marker(request.settings, link)
         if sources:
@@ -127,7 +127,7 @@ def misfits_of(context: EditContext, step: Step) -> Iterator[str]:
             yield f"{source.title} could no longer feed {step.full_title}: {reason}"
 
 
-def _with_repeat_item(context: EditContext, step: Step, link: Connection) -> dict[str, Any]:
+def with_repeat_item(context: EditContext, step: Step, link: Connection) -> dict[str, Any]:
     """The step's state, with the item of a repeat that a connection leads into. Galaxy ignores it otherwise."""
     if not (link.sources and Signature(step, None).lacks_item_for(link.name)):
         return step.state

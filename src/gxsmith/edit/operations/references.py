@@ -7,7 +7,7 @@ from gxsmith.errors import quoted
 from gxsmith.patterns import lazy_regex
 from gxsmith.workflow import Output, Step, Workflow
 from gxsmith.workflow.format2.terms import PLACEHOLDERS
-from gxsmith.workflow.mentions import report_mentions, with_when_inputs_renamed
+from gxsmith.workflow.mentions import renames_with, report_mentions, with_when_inputs_renamed
 
 __all__ = [
     "check_output_label",
@@ -19,7 +19,6 @@ __all__ = [
     "relabel_step",
     "rename_connections",
     "rename_ports",
-    "renames_with",
 ]
 
 _RENAME = "RenameDatasetAction"
@@ -141,20 +140,6 @@ def rename_connections(step: Step, names: dict[str, str]) -> None:
     step.connections = {link.name: link for link in step.connections.values()}
     if step.when:
         step.when = with_when_inputs_renamed(step.when, names)
-
-
-def renames_with(steps: list[Step], label: str | None) -> list[tuple[Step, tuple[str, str]]]:
-    """The rename actions that hold ``${label}``."""
-    if not label:
-        return []
-    placeholder = f"${{{label}}}"
-    return [
-        (step, key)
-        for step in steps
-        if step.actions
-        for key, arguments in step.actions.items()
-        if key[0] == _RENAME and placeholder in str(arguments.get("newname"))
-    ]
 
 
 def drop_directives(workflow: Workflow, kind: str, label: str) -> int:

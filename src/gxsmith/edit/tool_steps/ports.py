@@ -16,7 +16,7 @@ from gxsmith.workflow import Step
 from gxsmith.workflow.drafts import is_sentinel
 from gxsmith.workflow.mentions import when_inputs
 
-__all__ = ["map_inputs", "map_outputs", "tool_inputs"]
+__all__ = ["map_inputs", "map_outputs", "require_ports", "tool_inputs"]
 
 _ANY_OUTPUT = f"{TODO}_output"
 """What an edit that names no port leaves in a draft."""
@@ -26,6 +26,24 @@ def tool_inputs(step: Step, request: ToolRequest) -> list[str]:
     """The connections that feed the tool, rather than only the step's condition."""
     conditions = {"when", *when_inputs(step.when or "")} - set(request.settings)
     return [name for name in step.connections if name not in conditions]
+
+
+def require_ports(step: Step, definition: Definition, inputs: Collection[str], outputs: Collection[str]) -> None:
+    """Block an edit that names an input or output which the new tool does not have."""
+    if not (inputs or outputs):
+        return
+    known_inputs = [*_inputs_of(definition, inputs), "when", *when_inputs(step.when or "")]
+    known_outputs = [output.name for output in definition.outputs]
+    for noun, names, known in (("input", inputs, known_inputs), ("output", outputs, known_outputs)):
+        for name in sorted(names):
+            if name not in known and not is_sentinel(name) and not _named_by(name, known):
+                reason = f"the new tool of {step.title} has no {noun} {quoted(name)}"
+                raise Blocked(reason, choices_for(name, [one for one in known if one != "when"]))
+
+
+def _inputs_of(definition: Definition, names: Collection[str]) -> list[str]:
+    """The tool's parameters under any settings, and those of the repeats' items that ``names`` lead into."""
+    return list(dict.fromkeys([*(path for path, _, _ in every_parameter(definition)), *slots(definition, {}, names)]))
 
 
 def map_inputs(
@@ -42,7 +60,7 @@ def map_inputs(
     """
     if not any(map(is_hint, names)):
         return {}
-    real = {path for path, _, _ in every_parameter(definition)} | slots(definition, {}, names).keys()
+    real = set(_inputs_of(definition, names))
     hints = [name for name in names if is_hint(name) and name not in real]
     if not hints:
         return {}

@@ -7,10 +7,11 @@ from msgspec.structs import replace
 
 from gxsmith.edit.blocked import Blocked, listed
 from gxsmith.edit.context import EditContext
+from gxsmith.edit.operations.connecting import with_repeat_item
 from gxsmith.edit.operations.references import rename_connections, rename_ports
 from gxsmith.edit.tool_steps.intake import IntakeJudge
 from gxsmith.edit.tool_steps.output_lists import list_outputs
-from gxsmith.edit.tool_steps.ports import map_inputs, map_outputs, tool_inputs
+from gxsmith.edit.tool_steps.ports import map_inputs, map_outputs, require_ports, tool_inputs
 from gxsmith.edit.tool_steps.repositories import pinned_tool
 from gxsmith.edit.tool_steps.request import TODO, ToolRequest, described_settings
 from gxsmith.edit.tool_steps.written_state import State, needs_every_value, with_plain_numbers
@@ -65,6 +66,8 @@ class _Resolution:
         self._is_same_tool = self._old is not None and self._old.lineage == Tool(self._definition.id).lineage
         self._is_other_tool = self._old is not None and not self._is_same_tool
         self._tool_inputs = tool_inputs(step, self._request)
+        self._named_inputs, named_outputs = context.named_ports.get(step, (set(), set()))
+        require_ports(step, self._definition, self._named_inputs, named_outputs)
         self._inputs = map_inputs(
             context, step, self._definition, self._tool_inputs, self._request.values, self._is_hint
         )
@@ -90,6 +93,8 @@ class _Resolution:
         rename_connections(step, self._inputs)
         rename_ports(self._context, step, outputs)
         _pin(self._context, step, definition, state)
+        for name in self._named_inputs & step.connections.keys():
+            step.state = with_repeat_item(self._context, step, step.connections[name])
         self._set_ports(known if self._is_same_tool else None)
         return f"{definition.name or definition.id} {definition.version}"
 

@@ -42,8 +42,8 @@ class StepWriter:
             put(raw, "when", step.when, STEP_ORDER)
         if step.tool and step.tool != old.tool:
             _tool(step.tool, old.tool or Tool(None), raw)
-            if old.place:
-                self._writer.copy.expect_moves(raw, old.place)
+        if old.place and (step.tool != old.tool or step.connections.keys() != old.connections.keys()):
+            self._writer.copy.expect_moves(raw, old.place)
         if step.subworkflow:
             put(raw, "run", self._writer.descend(step, old, raw.get("run"), self._writer), STEP_ORDER)
         elif before is None and step.kind != "tool":

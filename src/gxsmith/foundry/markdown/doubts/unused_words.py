@@ -49,8 +49,8 @@ def _settings_in_words(reading: EntryReading) -> Clause | None:
             continue
         if says(clause.text, "sets_in_words") and not clause.keeps:
             return clause
-        is_about_step = any(mention in reading.used for mention in clause.mentions) or clause.is_reason or clause.order
-        is_about_step = is_about_step or starts_with(clause.text, "selects")
+        is_order = bool(clause.order) or starts_with(clause.text, "selects")
+        is_about_step = is_order or clause.is_reason or any(mention in reading.used for mention in clause.mentions)
         if is_about_step and _selects(reading, clause) and not reading.says("takes_defaults"):
             return clause
     return None
