@@ -10,7 +10,7 @@ from functools import cache
 from gxsmith.feedback.redaction.lists import base_form, is_inflected, listed, one_of, word_list
 from gxsmith.patterns import lazy_regex
 
-__all__ = ["leads_to_value", "without_mentions"]
+__all__ = ["is_state", "leads_to_value", "without_mentions"]
 
 _BLANK = "\0"
 """Stands in for a mention while the words around it are checked."""
@@ -95,7 +95,7 @@ def _without_passwords(prose: str) -> str:
         return prose
     words = _WORD_OR_MARK.findall(blanked.lower())
     predicates = [*_PREDICATE.findall(blanked), *_COMPLEMENT.findall(blanked)]
-    has_room = not all(map(_is_state, predicates)) or _has_bare_phrase(words) or not all(map(_is_report_word, words))
+    has_room = not all(map(is_state, predicates)) or _has_bare_phrase(words) or not all(map(_is_report_word, words))
     return prose if has_room else blanked
 
 
@@ -150,7 +150,7 @@ def _has_room_beside(blanked: str) -> bool:
     """Whether a value could stand right before or after a mention, or be said of it later in the sentence."""
     if leads_to_value(blanked) or _VALUE_FIRST.search(blanked):
         return True
-    if _BARE_OBJECT.search(blanked) or not all(map(_is_state, _PREDICATE.findall(blanked, blanked.index(_BLANK)))):
+    if _BARE_OBJECT.search(blanked) or not all(map(is_state, _PREDICATE.findall(blanked, blanked.index(_BLANK)))):
         return True
     return not all(_may_follow(marks.strip(), word.lower()) for marks, word in _AFTER_BLANK.findall(blanked))
 
@@ -165,7 +165,7 @@ def _may_follow(marks: str, word: str) -> bool:
     return is_grammar or (marks != "," and (is_inflected(word) or word in listed("parts of software")))
 
 
-def _is_state(predicate: str) -> bool:
+def is_state(predicate: str) -> bool:
     """Whether what follows "is" describes a thing, as "missing" and "a" do. "Galaxy" and "the" could give a value."""
     is_participle = is_inflected(predicate) and not predicate.endswith("s")
     return is_participle or predicate in listed("states") or predicate == _BLANK

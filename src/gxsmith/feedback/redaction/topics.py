@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 from itertools import pairwise
 
 from gxsmith.feedback.redaction.capitals import is_capitalised
+from gxsmith.feedback.redaction.credentials import gives_credential
 from gxsmith.feedback.redaction.findings import Kind
 from gxsmith.feedback.redaction.languages import without_accents
 from gxsmith.feedback.redaction.lists import base_form, listed, one_of, word_list
@@ -89,6 +90,8 @@ def gives_away(sentence: Sentence, topic: Kind) -> bool:
 
 
 def _topic(sentence: Sentence, prose: str) -> Kind | None:
+    if gives_credential(sentence.prose):
+        return Kind.CREDENTIAL
     phrases = _phrases(_ANYBODY.sub("_", prose) if " who" in prose and sentence.is_known() else prose)
     for topic, pattern in TOPICS.items():
         if not phrases.isdisjoint(listed(topic)) or pattern.search(sentence.prose):

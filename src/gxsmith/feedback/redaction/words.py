@@ -243,6 +243,8 @@ def _are_plain_numbers(parts: list[str]) -> bool:
             return False
         if HTTP_STATUS.fullmatch(part) and len(previous) > 2 and previous.islower():
             continue
+        if previous.lower() == "test" and len(part) > 2:  # a common password
+            return False
         if len(part) > (4 if base_form(previous) in listed("numbered") else 1):
             return False
     return True

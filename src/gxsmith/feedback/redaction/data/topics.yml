@@ -70,6 +70,34 @@ sensitive: >-
   agreement price commercial firm production token auth authenticate admin account phrase private internal our my subject family cohort specimen tumor tumour
   lab team contact partner trial compound assay primer protocol age years_old twin child the_words we_find we_show titled name_after call_after
 
+# An option or a setting whose name ends in one of these holds a secret. credentials.py says how a value is found.
+secrets: >-
+  pass password passwd passphrase passcode passin passout pw pwd token auth authorization oauth bearer secret secrets cred
+  creds credential credentials login cookie otp psk jwt pat sas
+# So may one of these, unless its value is a key of data, a path, a hash or a version: key=label, pin: 1.2.0.
+ambiguous secrets: key pin session salt sig signature phrase
+keys of data: value name label id identifier type column field index path version len lambda
+# These count at the end of a word too, as in PGPASSWORD.
+endings of secrets: pass password passwd pwd token auth secret key session sessionid
+after a secret: id value string hash plain
+# The word before one of those may show that it is a secret, or that it is none.
+of secrets: api access admin user master private secret ssh license licence shed galaxy deploy signing encryption bootstrap
+not of secrets: >-
+  no by com sur tres mon hot one two single multi first second third last high low band qc filter tests checks sort
+  sorting group grouping join merge primary foreign lookup cache column row index meta map dict yaml json missing unknown
+  unexpected duplicate extra required same next end start version tool wrapper tool_state state
+no values: true false yes no none null nil on off required optional string str text redacted
+kinds of option: option flag switch parameter argument setting variable field header
+after an option: >-
+  options flags takes needs expects accepts requires names sets gives selects overrides exists works fails appears means
+  failed worked
+# The programs to which a short option gives a secret.
+secret after -p: mysql mysqldump mysqladmin mariadb mongo mongosh mongodump 7z 7za rar unrar sshpass
+secret after -P: zip unzip sqlcmd bcp ipmitool mosquitto_pub mosquitto_sub
+secret after -w: ldapsearch ldapadd ldapmodify ldapwhoami omero
+secret after -a: redis-cli shed-tools workflow-install run-data-managers setup-data-libraries get-tool-list
+secret after -k: openssl parsec
+
 # The next lists hold the topics that a sentence may name without giving anything away. mentions.py says in which uses.
 keys: >-
   api_key admin_key user_key access_key master_key private_key ssh_key license_key licence_key shed_key deploy_key
