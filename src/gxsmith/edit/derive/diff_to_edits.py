@@ -79,8 +79,7 @@ class _EditWriter:
         yield from self._outputs()
         yield from self._annotations()
         yield from self._comments()
-        if self._index.with_consequences:
-            yield from self._actions()
+        yield from self._actions()
         yield from self._metadata()
 
     def _changes(self, *kinds: str) -> list[Change]:
@@ -244,7 +243,11 @@ class _EditWriter:
             yield AddComment(type=kind, text=comment.text, steps=steps, style=comment.style, within=self._names.within)
 
     def _actions(self) -> Iterator[Edit]:
+        """Yield the changed actions. One that names a removed input cannot wait, as it would block the removal."""
+        removed = [f"${{{_as(Step, change.before).label}}}" for change in self._changes("remove-input")]
         for change in self._changes("action"):
+            if not (self._index.with_consequences or any(name in str(change.old) for name in removed)):
+                continue
             kind, _, port = change.key.partition(":")
             is_gone = change.new is ABSENT
             name, value = action_shorthand(kind, change.old if is_gone else change.new) or (kind, change.new)
