@@ -85,3 +85,11 @@ def test_a_rename_action_that_needs_a_removed_input_conflicts(prefer):
 def test_a_misspelt_side_is_refused():
     with pytest.raises(GxsmithError, match='"ours" or "theirs"'):
         merged(BASE, BASE, BASE, prefer="Ours")
+
+
+def test_a_new_input_with_no_label_is_not_taken_for_an_earlier_one():
+    base = BASE.replace("rows: int", "rows: {type: int, uuid: 00000000-0000-4000-8000-000000000002}")
+    theirs = base.replace("steps:\n", "  _unlabeled_input_2: data\nsteps:\n", 1)
+    theirs = theirs.replace("in: {input: table}", "in: {input: _unlabeled_input_2}", 1)
+    merge = merged(base, base, theirs)
+    assert (merge.conflicts, compare(view(merge.text), view(theirs)).changes) == ([], [])

@@ -1,5 +1,6 @@
 """Choose the anchors by which derived edits name steps, outputs and ports."""
 
+from itertools import count
 from typing import Any
 
 from gxsmith.edit.anchors import Anchor, Port, Selector, Sources, anchor_index
@@ -108,4 +109,7 @@ def _selector(step: Step) -> Selector:
 
 def uuid_of(step: Step) -> str:
     """The uuid by which later edits name a new step that has no label."""
-    return step.uuid or f"00000000-0000-4000-8000-{step.index:012d}"
+    if step.uuid:
+        return step.uuid
+    made_up = (f"{attempt:08d}-0000-4000-8000-{step.index:012d}" for attempt in count())
+    return next(uuid for uuid in made_up if Selector(uuid=uuid) not in anchor_index(step.workflow))
