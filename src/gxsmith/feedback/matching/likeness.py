@@ -10,12 +10,20 @@ from msgspec import Struct
 from gxsmith.feedback.locators import subject_name, subject_of
 from gxsmith.feedback.matching import thresholds
 from gxsmith.feedback.matching.identifiers import Identifiers, identifiers
+from gxsmith.feedback.matching.stance import (
+    denies,
+    embeds,
+    is_disowned,
+    rejects,
+    requested_terms,
+    states_as_fact,
+    warns,
+)
 from gxsmith.feedback.matching.words import (
     TWO_TERMS,
     Terms,
     coverage,
     is_generic,
-    negated_terms,
     opposed,
     terms,
     total_weight,
@@ -32,6 +40,7 @@ __all__ = [
     "conflicting",
     "contradicts",
     "entry_terms",
+    "may_oppose",
     "may_share_a_cause",
     "sentences",
     "share_present",
@@ -43,8 +52,6 @@ _SENTENCE_END = lazy_regex(
     )"""
 )
 _PIVOT = lazy_regex(r"\b(instead of|rather than|over|before|after|into|with|to)\b")  # "A instead of B"
-_PROHIBITION = lazy_regex(r"(?i)^\W*(?:do not|don't|never|stop)\b|\b(?:should|must)(?: not|n't| never)\b")
-"""An instruction not to do something, such as "Never retry" or "it should not retry"."""
 
 
 class Likeness(IntEnum):
@@ -73,6 +80,8 @@ class EntryTerms(Struct, frozen=True):
     """Those of its fault and correction."""
     mentioned: Identifiers
     """Those and its evidence's."""
+    is_of_a_lack: bool
+    """Whether its fault is that something is not done."""
 
 
 def sentences(text: str) -> list[str]:
@@ -96,8 +105,9 @@ def entry_terms(entry: FeedbackEntry, common: Terms = frozenset()) -> EntryTerms
     symptoms, asked, shown = (_rare(text, plain) for text in (entry.what, entry.expected, entry.evidence))
     everything = said | name | evidence | subject
     named = symptoms | asked
+    mentioned, is_of_a_lack = named | shown, denies(entry.what)
     return EntryTerms(
-        entry.expected, subject, plain, fault, correction, everything, shares, symptoms, named, named | shown
+        entry.expected, subject, plain, fault, correction, everything, shares, symptoms, named, mentioned, is_of_a_lack
     )
 
 
@@ -192,10 +202,37 @@ def compare_with_issue(request: EntryTerms, title: str, text: str) -> Likeness:
         return Likeness.DIFFERENT
     sure = score >= thresholds.ISSUE_SAME and _shares_more_than_a_topic(request, stretch, shared)
     # An issue often words the fault, with a "not", where an entry words the correction.
-    both_ask = bool(_PROHIBITION.search(parts[closest]) or _PROHIBITION.search(request.expected))
-    if sure and not _conflicts(request, parts[closest], request.subject.union(*found), denial_counts=both_ask):
-        return Likeness.SAME
-    return Likeness.DOUBTFUL
+    if not sure or _conflicts(request, parts[closest], request.subject.union(*found), denial_counts=False):
+        return Likeness.DOUBTFUL
+    return Likeness.DOUBTFUL if may_oppose(request, title, text) else Likeness.SAME
+
+
+def may_oppose(request: EntryTerms, title: str, text: str) -> bool:
+    """Whether any sentence of an issue may be against an entry's correction, or ask for its fault."""
+    parts, found, _ = _read_issue("", f"{title}\n\n{text}")
+    for place, (part, present) in enumerate(zip(parts, found, strict=True)):
+        if _asks_for_the_fault(request, part):
+            return True
+        held = coverage(request.correction, present)
+        if held < thresholds.MUCH_OF_CORRECTION:
+            continue
+        if (warns(part) or requested_terms(part)) and rejects(request.expected, part, denial_counts=False):
+            return True
+        if held < thresholds.WORDED_ALIKE:
+            continue
+        if states_as_fact(request.expected, part) or is_disowned(parts, place, place + 1):
+            return True
+        if held >= thresholds.REPEATED and embeds(request.expected, part, request.everything):
+            return True
+    return False
+
+
+def _asks_for_the_fault(request: EntryTerms, sentence: str) -> bool:
+    """Whether a sentence says that what the entry complains of should be done."""
+    asked = requested_terms(sentence) - request.subject
+    of_the_fault = asked & (request.fault - request.correction)
+    is_most = coverage(asked, of_the_fault) >= thresholds.MOST_OF_FAULT
+    return is_most and total_weight(of_the_fault) >= TWO_TERMS and not request.is_of_a_lack
 
 
 def _shares_more_than_a_topic(request: EntryTerms, stretch: Terms, shared: float) -> bool:
@@ -224,10 +261,7 @@ def contradicts(expected: str, sentence: str, denial_counts: bool = True) -> boo
     alike = coverage(ours, theirs)
     if alike >= thresholds.ALIKE_BUT_OPPOSED and (opposed(ours, theirs) or _reversed(expected, sentence)):
         return True
-    if not denial_counts or alike < thresholds.WORDED_ALIKE:
-        return False
-    negated_in_one = negated_terms(expected) ^ negated_terms(sentence)
-    return coverage(ours & theirs, negated_in_one) >= thresholds.NEGATED_IN_ONE
+    return alike >= thresholds.WORDED_ALIKE and rejects(expected, sentence, denial_counts=denial_counts)
 
 
 def _reversed(one: str, other: str) -> bool:

@@ -21,7 +21,7 @@ __all__ = [
     "coverage",
     "is_generic",
     "is_name",
-    "negated_terms",
+    "one_of",
     "opposed",
     "terms",
     "total_weight",
@@ -36,13 +36,12 @@ _NAME = lazy_regex(r"--.|[^\W_]_+[^\W_]|^__|[a-z][A-Z]|[^\W\d]{2}\.[^\W\d]{2}") 
 _ENDING = lazy_regex(
     r"(?:i[sz]ation|ations?|ated|ates?|ating|ions?|ments?|ings?|i[sz]e[sd]?|ie[sd]|ly|e[sd]?|y|(?<!s)s)$"
 )
-_DENIAL = lazy_regex(r"(?i)(?:\b(?:not|never|no|stop|cannot|without)|n't)\b([^,;:.()]*)")
-"""What follows a negation, up to the end of its clause: the "list the ports" of "does not list the ports"."""
 _HASH = lazy_regex(r"(?=.*\d)[0-9a-f]{7,}")  # 52f923bb
 
 _WORDS = yaml.load(Path(__file__).with_name("words.yml").read_bytes(), yaml.CBaseLoader)
 _SHORTEST_STEM = 3
 _LONGEST_TOKEN = 80
+_NEGATIVE_PREFIXES = ("un", "non", "dis", "in", "de")
 _GENERIC_WEIGHT = 0.2
 _COMMON_IN_ONE_OF = 10
 _COMMON_AT_LEAST = 20
@@ -122,9 +121,9 @@ def coverage(wanted: Terms, present: Terms) -> float:
     return total_weight(wanted & present) / total_weight(wanted) if wanted else 0.0
 
 
-def negated_terms(text: str) -> Terms:
-    """The terms of each clause that has a word of denial, from that word on."""
-    return terms(" ".join(_DENIAL.findall(text)))
+def one_of(name: str) -> str:
+    """A pattern for any word or phrase of one list in ``words.yml``."""
+    return f"(?:{'|'.join(_WORDS[name]).replace(' ', '[ ]')})"
 
 
 class TermCounts:
@@ -145,7 +144,14 @@ class TermCounts:
         return frozenset(term for term, count in self._counts.items() if count >= least)
 
 
+def _has_negative_of(one: Terms, other: Terms) -> bool:
+    """Whether one text has a word such as "unsorted", and the other "sorted"."""
+    return any(prefix + term in one for term in other if not is_generic(term) for prefix in _NEGATIVE_PREFIXES)
+
+
 def opposed(one: Terms, other: Terms) -> bool:
     """Whether one text has only a word, such as "input", and the other only its opposite."""
     ours, theirs = one - other, other - one
+    if _has_negative_of(ours, theirs) or _has_negative_of(theirs, ours):
+        return True
     return any((a in ours and b in theirs) or (b in ours and a in theirs) for a, b in _OPPOSITE_TERMS)

@@ -55,6 +55,38 @@ synonyms:
   - [overwrite, clobber]
   - [bundle, package, ship]
 
+# An instruction that begins with one of these is against what follows.
+refusing: [
+  stop, avoid, cease, quit, refrain, forbid, prohibit, prevent, ban, disallow, disable, discourage, deprecate, remove,
+  delete, drop, discard, skip, ignore, disregard, revert, undo, abandon, retire, resist, refuse, reject, forget, forgo,
+  get rid, give up, turn off, switch off, leave out, do away, move away, roll back, back out, beware,
+]
+
+# One of these denies what follows.
+denying: [
+  not, never, no, cannot, without, neither, nor, none, nothing, nobody, nowhere, stops, stopped, avoids, fails to,
+  failed to, refuses to, unable to, except, against, rarely, seldom, hardly,
+]
+
+# One of these speaks against its whole clause.
+disapproving: [
+  mistake, mistakes, mistaken, mistakenly, wrong, wrongly, incorrect, incorrectly, erroneously, bad, harmful, unsafe,
+  dangerous, risky, unwise, unsound, unreliable, unnecessary, needless, pointless, useless, undesirable, unwanted,
+  unacceptable, inadvisable, forbidden, prohibited, banned, disallowed, discouraged, deprecated, obsolete, unsupported,
+  avoided, reverted, abandoned, withdrawn, superseded, anti-pattern, anti-patterns, antipattern, antipatterns, pitfall,
+  pitfalls, don'ts, tempting, used to, formerly, an error to, is an error, is a bug, the opposite, decided against,
+]
+
+# After "this", one of these speaks against the sentence before.
+harming: [breaks, break, broke, fails, corrupts, hurts, harms, wastes, spoils, causes, caused, loses]
+
+# One of these speaks for its clause, unless it is denied.
+approving: [
+  good, better, best, safe, right, correct, wise, fine, ok, acceptable, allowed, permitted, recommended, advised,
+  advisable, supported, needed, necessary, wanted, desirable, helpful, useful, nice, help, proposal, propose, suggest,
+  suggestion, request, feature, prefer, remember, sure, ensure, important, idea, ought, let,
+]
+
 # Two reports that differ in one of these pairs ask for different things.
 opposites:
   - [input, output]
@@ -79,3 +111,12 @@ opposites:
   - [open, closed]
   - [shorten, lengthen]
   - [relative, absolute]
+  - [ascending, descending]
+  - [earlier, later]
+  - [oldest, newest]
+  - [above, below]
+  - [show, hide]
+  - [merge, split]
+  - [local, remote]
+  - [public, private]
+  - [explicit, implicit]

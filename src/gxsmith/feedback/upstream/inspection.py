@@ -8,7 +8,8 @@ from msgspec import Struct
 from gxsmith.feedback.matching.identifiers import identifiers
 from gxsmith.feedback.matching.index import TermIndex
 from gxsmith.feedback.matching.likeness import EntryTerms, contradicts, sentences, share_present
-from gxsmith.feedback.matching.words import TWO_TERMS, Terms, coverage, is_name, terms, total_weight
+from gxsmith.feedback.matching.stance import embeds, is_disowned
+from gxsmith.feedback.matching.words import TWO_TERMS, Terms, coverage, is_generic, is_name, terms, total_weight
 from gxsmith.feedback.redaction import squeezed
 from gxsmith.patterns import lazy_regex
 
@@ -16,7 +17,7 @@ __all__ = ["Passage", "SubjectText", "asks_for_removal", "is_correction"]
 
 _UNDONE = lazy_regex(
     r"(?i)\b(?:todo|tbd|fixme|not yet|planned|future|known (?:gap|issue|limit)|open question|wishlist|undecided"
-    r"|(?:does not|doesn't|do not|don't) (?:yet )?(?:say|cover|state|list|document|explain|describe))|\?\s*$"
+    r"|(?:does not|doesn't|do not|don't) (?:yet )?(?:say|cover|state|list|document|explain|describe))|\?\s*$|<!--"
 )
 _REMOVAL = lazy_regex(r"(?i)(?:remove|delete|drop|stop)\b")
 _INSTRUCTION = lazy_regex(r"^(?:state|say|document|note|explain|warn|mention|clarify|specify|add)\b(?: that)? ")
@@ -85,6 +86,12 @@ class SubjectText:
                     best = rank, run
         return _joined(best[1]) if best else None
 
+    def is_disowned(self, passage: Passage) -> bool:
+        """Whether a passage's heading, the line that introduces its list, or a sentence beside it is against it."""
+        own = [each.passage for each in self._sentences if each.passage.path == passage.path]
+        start = next(at for at, each in enumerate(own) if each.line == passage.line and each.text in passage.text)
+        return is_disowned([each.text for each in own], start, start + len(sentences(passage.text)))
+
     def _runs(self, middle: int, longest: int, old_words: str) -> Iterator[list[_Sentence]]:
         """Each run of sentences of one file around a sentence, without those that the earlier text had."""
         for length in range(1, longest + 1):
@@ -147,14 +154,24 @@ def asks_for_removal(request: EntryTerms) -> bool:
     return bool(_REMOVAL.match(request.expected))
 
 
+def _replaces_a_term(request: EntryTerms, present: Terms) -> bool:
+    """Whether a passage lacks a term of the correction and has one that the entry lacks, which may be its opposite."""
+    lacking, added = _wanted(request) - present, present - request.everything
+    return not all(map(is_generic, lacking)) and not all(map(is_generic, added))
+
+
 def is_correction(request: EntryTerms, text: str, share: float, known_new: bool) -> bool:
     """Whether a passage surely is the correction. The bar is higher where the passage may always have been there."""
     present = terms(text)
     if _UNDONE.search(text) or contradicts(request.expected, text) or total_weight(request.correction) < TWO_TERMS:
         return False
+    if embeds(request.expected, text, request.everything):
+        return False
     if _INSTRUCTION.sub("", squeezed(request.expected)) in squeezed(text):
         return True
     if asks_for_removal(request) or any(is_name(term) for term in request.correction - present):
+        return False
+    if _replaces_a_term(request, present):
         return False
     if known_new:
         return share >= _SURE_IN_NEW_TEXT

@@ -151,6 +151,8 @@ class _LocatedSubject:
         share, passage = self.text.best_passage(request, before)
         known_new = earlier is not None and earlier.is_observed
         if has_changed and passage and is_correction(request, passage.text, share, known_new):
+            if self.text.is_disowned(passage):
+                return False, "main has the correction's words, beside text that may be against them", passage
             return True, "", passage
         if asks_for_removal(request):
             if has_changed and self.text.best_passage(request)[0] < _STILL_THERE:
