@@ -129,3 +129,7 @@ def test_the_line_below_a_bold_heading_is_the_intent():
         "**1. [change-parameter] Plot**\nUse `900` instead of `800` for `width`.\nDone when: it is wider.\n"
     )
     assert read(markdown) == [WIDTH_900]
+
+
+def test_the_words_between_stray_backticks_are_no_label():
+    assert is_question(read(entry("add-input", "new `` input `Cutoff`", "An optional integer, default `3`.")))

@@ -32,6 +32,8 @@ def new_label(reading: EntryReading, mentions: list[Mention], what: str, gap: st
     label = unquoted(reading.decide(chosen))
     if "\n" in label:
         raise Question(f"{what} runs over several lines: what is it?", gap)
+    if label != label.strip():
+        raise Question(f"a quotation mark or backtick may be missing: what is {what}?", gap)
     is_expected = chosen in reading.witnesses or reading.is_witnessed(chosen)
     if not is_expected and (other := _other_label_expected(reading)):
         raise Question(f"the intent says `{label}` and the acceptance note `{other.text}`: which?", gap)
