@@ -15,7 +15,17 @@ from gxsmith.document import Document, Place, load
 from gxsmith.document.paths import confined, inside, is_repository
 from gxsmith.errors import GxsmithError, Location, Mistakes, quoted, suggest
 
-__all__ = ["SETTINGS", "Hold", "Settings", "Waiver", "entries_for", "holds_for", "is_top", "read_settings"]
+__all__ = [
+    "SETTINGS",
+    "Hold",
+    "Settings",
+    "Waiver",
+    "entries_for",
+    "holds_for",
+    "is_top",
+    "read_settings",
+    "tool_dirs_for",
+]
 
 T = TypeVar("T")
 Weight = Literal["required", "optional"]
@@ -68,6 +78,20 @@ class Settings(Struct, frozen=True):
     tool_dirs: list[Path] = []
     """Folders of tool XML. Each lies inside the repository."""
     holds: list[Hold] = []
+    tool_dir_lines: dict[Path, Location] = {}
+    """Where each of ``tool_dirs`` is written."""
+
+    def existing_tool_dirs(self) -> list[Path]:
+        """The folders of tool XML. Each that is not there is a mistake."""
+        hint = 'correct the path, which starts at the top of the repository, or take it out of "tool_dirs"'
+        errors = [
+            GxsmithError(f'"tool_dirs" names {quoted(str(folder))}, which is not a folder', at, hint)
+            for folder, at in self.tool_dir_lines.items()
+            if not os.path.isdir(folder)  # noqa: PTH112 (no name is too long or odd for it)
+        ]
+        if errors:
+            raise Mistakes(errors)
+        return self.tool_dirs
 
 
 def is_top(folder: Path) -> bool:
@@ -85,6 +109,17 @@ def _settings_in(folder: Path) -> Settings:
     return read_settings(load(confined(path)), folder, is_repository=is_top(folder))
 
 
+def _top_above(folder: Path) -> Path | None:
+    return next(filter(is_top, (folder, *folder.parents)), None)
+
+
+def tool_dirs_for(folder: Path) -> list[Path]:
+    """The folders of tool XML that the repository around a folder names."""
+    if (top := _top_above(folder.resolve())) is None:
+        return []
+    return _settings_in(top if folder.is_absolute() else Path(os.path.relpath(top))).existing_tool_dirs()
+
+
 def holds_for(workflow: Path) -> list[Hold]:
     """The holds that apply to a workflow file."""
     return [entry for entry in entries_for(workflow) if isinstance(entry, Hold)]
@@ -93,7 +128,7 @@ def holds_for(workflow: Path) -> list[Hold]:
 def entries_for(file: Path) -> list[Waiver | Hold]:
     """The waivers and holds whose paths cover a file: those of its folder, and those of the repository around it."""
     folder = file.parent.resolve()
-    top = next((up for up in (folder, *folder.parents) if is_top(up)), folder)
+    top = _top_above(folder) or folder
     found: list[Waiver | Hold] = []
     for home in dict.fromkeys([folder, top]):
         path, settings = (folder / file.name).relative_to(home).as_posix(), _settings_in(home)
@@ -119,12 +154,15 @@ def read_settings(
         raise GxsmithError('the file must hold a mapping, with keys such as "waive"', top.location)
     reader = _Reader(folder, checks, profiles)
     reader.note_unknown_keys(top, is_at_top=is_repository)
+    reader.note_repeated_keys(document)
+    tool_dirs = dict(reader.each(reader.tool_dir, top / "tool_dirs", list))
     settings = Settings(
         profile=reader.attempt(reader.profile, top / "profile"),
         weights=dict(reader.each(reader.weight, top / "weights", dict)),
         waivers=list(reader.each(reader.waiver, top / "waive", list)),
-        tool_dirs=list(reader.each(reader.tool_dir, top / "tool_dirs", list)),
+        tool_dirs=list(tool_dirs),
         holds=list(reader.each(_hold, top / "holds", list)),
+        tool_dir_lines=tool_dirs,
     )
     if reader.errors:
         raise Mistakes(reader.errors)
@@ -146,6 +184,11 @@ class _Reader:
             elif key not in _FOLDER_KEYS and not is_at_top:
                 hint = f"move it to the {SETTINGS} at the top of the repository"
                 self.errors.append(GxsmithError(f"a folder cannot set {quoted(key)}", (top / key).location, hint))
+
+    def note_repeated_keys(self, document: Document) -> None:
+        for key in document.repeated_keys():
+            message = f"{quoted(key.route[-1])} is overridden by the same key on line {key.overridden_at.line}"
+            self.errors.append(GxsmithError(message, key.at, "merge the two entries"))
 
     def attempt(self, read: Callable[[Place], T], place: Place) -> T | None:
         try:
@@ -188,13 +231,13 @@ class _Reader:
         reason = _reason(place, f"the waiver of {quoted(check)}")
         return Waiver(check, reason, _text(place / "matching") or None, place.location, _patterns(place / "paths"))
 
-    def tool_dir(self, place: Place) -> Path:
+    def tool_dir(self, place: Place) -> tuple[Path, Location]:
         written = _text(place)
         path = inside(self._folder, written) if written and ":" not in written else None
         if path is None or PureWindowsPath(written).root:
             hint = "settings never name a server; give one with --tool-shed or --galaxy-url"
             raise GxsmithError(f"{quoted(written)} is no folder inside the repository", place.location, hint)
-        return path
+        return path, place.location
 
     def _known_check(self, check: str, verb: str, place: Place) -> str:
         if self._checks is not None and check not in self._checks:

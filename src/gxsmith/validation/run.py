@@ -13,6 +13,7 @@ from gxsmith.foundry.files.validation_result import Reported, Risk, ValidationRe
 from gxsmith.parallel import parallel_map
 from gxsmith.submission.discovery import find_workflows, no_workflow_error, workflows_tested_by
 from gxsmith.submission.loader import Submission, load_submission
+from gxsmith.submission.settings import tool_dirs_for
 from gxsmith.submission.tests.parser import TestFile
 from gxsmith.validation.engine import CHECKS
 from gxsmith.validation.finding import Finding
@@ -57,7 +58,10 @@ class Validation(Struct, frozen=True):
 
 
 def validate_workflows(paths: Paths, toolbox: "Toolbox | None" = None) -> list[ValidationResult]:
-    """Validate each file, and every workflow under each folder. A test file stands for its workflow."""
+    """Validate each file, and every workflow under each folder. A test file stands for its workflow.
+
+    The ``tool_dirs`` of a repository's settings are added to the ``toolbox`` for the files in that repository.
+    """
     given = as_paths(paths)
     named = []
     for path in given:
@@ -67,12 +71,26 @@ def validate_workflows(paths: Paths, toolbox: "Toolbox | None" = None) -> list[V
     if not files:
         raise no_workflow_error(given)
     found = set(files) - set(named)
+    toolboxes = _toolboxes_by_folder({file.parent for file in files}, toolbox)
 
     def validate(file: Path) -> ValidationResult:
-        return validate_file(file, toolbox, is_found=file in found).result()
+        return validate_file(file, toolboxes[file.parent], is_found=file in found).result()
 
     # One process asks a server each question once, and several would not.
     return parallel_map(validate, files) if toolbox is None or toolbox.offline else [*map(validate, files)]
+
+
+def _toolboxes_by_folder(folders: set[Path], given: "Toolbox | None") -> "dict[Path, Toolbox | None]":
+    """The user's sources of tool definitions, with those that the settings name for each folder."""
+    tool_dirs = {folder: tuple(tool_dirs_for(folder)) for folder in sorted(folders)}
+    toolboxes = {(): given} | {dirs: _with_tool_dirs(given, dirs) for dirs in set(tool_dirs.values()) if dirs}
+    return {folder: toolboxes[dirs] for folder, dirs in tool_dirs.items()}
+
+
+def _with_tool_dirs(given: "Toolbox | None", folders: tuple[Path, ...]) -> "Toolbox":
+    from gxsmith.tools.toolbox import Toolbox
+
+    return given.with_folders(folders) if given else Toolbox(tool_dirs=folders, offline=True)
 
 
 def validate_file(path: Path, toolbox: "Toolbox | None" = None, *, is_found: bool = False) -> Validation:
