@@ -175,7 +175,7 @@ def test_a_definition_clears_an_optional_dataset_and_finds_a_port(gxsmith, tmp_p
     workflow, *options = build_example(example, tmp_path / "case")
     assert "[runtime-value]" in gxsmith("validate", workflow).stdout
     result = json.loads(gxsmith("validate", workflow, *options, "--format", "json").stdout)
-    assert [item["check"] for item in result["diagnostics"]] == ["port-unknown"]
+    assert [item["check"] for item in result["diagnostics"]] == ["action-ignored", "port-unknown"]
     assert any('the tool "Filter1 1.1.1" (not found' in risk["risk"] for risk in result["residual_runtime_risks"])
 
 
@@ -215,7 +215,7 @@ def test_shared_cases(shared):
     assert {str(path.relative_to(cases)): faults for path in workflows if (faults := lines(path))} == SHARED_CASES
 
 
-MISTAKES_THAT_RUN = {"input-unused", "rename-unknown", "subworkflow-shape"}
+MISTAKES_THAT_RUN = {"action-ignored", "input-unused", "rename-unknown", "subworkflow-shape"}
 
 
 def test_the_corpus_has_no_faults_of_structure(corpus):

@@ -14,7 +14,7 @@ from gxsmith.validation.importing.shapes import Creator, Part, Position, PostJob
 from gxsmith.validation.subject import raw_of
 from gxsmith.workflow import Comment, Step, Workflow
 
-__all__ = ["format2_parts"]
+__all__ = ["entries_of", "format2_parts"]
 
 _Lines = str | list[str] | None
 _Section = list[dict[str, Any]] | dict[str, Any]
@@ -202,14 +202,14 @@ def format2_parts(workflow: Workflow) -> Iterator[Part]:
     for step in workflow.steps:
         if raw_of(step):
             yield Part(step.at(), _input_shape(step) if step.is_input else _Step, step, is_lax=True)
-    for place, output in _entries(workflow.at() / "outputs"):
+    for place, output in entries_of(workflow.at() / "outputs"):
         if isinstance(output, dict):
             yield Part(place, _Output, workflow, is_lax=True)
     for comment in (comment for comment in workflow.comments if comment.place):
         yield Part(comment.at(), _comment_shape(comment), comment, is_lax=True)
 
 
-def _entries(place: Place) -> list[tuple[Place, Any]]:
+def entries_of(place: Place) -> list[tuple[Place, Any]]:
     """The place and value of each entry of a section, which may be a mapping or a list."""
     section = place.value
     if isinstance(section, dict):

@@ -30,6 +30,10 @@ def _has_draft_marks(subject: Subject) -> bool:
     return is_draft or bool(subject.open_steps) or any(step.plan for step in subject.steps)
 
 
+def _has_format2(subject: Subject) -> bool:
+    return any(workflow.format == "gxformat2" for workflow in subject.workflows)
+
+
 def _has_inner_definitions(subject: Subject) -> bool:
     """Whether the file holds or names another workflow, or holds a tool."""
     if any(step.kind == "subworkflow" or (step.tool and step.tool.embedded) for step in subject.steps):
@@ -65,7 +69,7 @@ _NEEDS: dict[str, Callable[[Subject], object]] = {
     "expected_values": _has_tests,
     "file_names": lambda subject: subject.path and near_test_files(subject.path),
     "files": lambda subject: False,  # its checks take a file that holds no workflow
-    "import_format2": lambda subject: any(workflow.format == "gxformat2" for workflow in subject.workflows),
+    "import_format2": _has_format2,
     "import_subworkflows": _has_inner_definitions,
     "input_limits": _has_input_limits,
     "job_collections": _has_collection_in_job,
@@ -75,6 +79,7 @@ _NEEDS: dict[str, Callable[[Subject], object]] = {
     "report": lambda subject: any("galaxy" in workflow.metadata.get("report", "") for workflow in subject.workflows),
     "revisions": lambda subject: subject.toolbox and subject.toolbox.has_sources,
     "tool_definitions": lambda subject: subject.definitions,
+    "unknown_keys": _has_format2,
     "values": lambda subject: subject.definitions or any(step.definition.get("validators") for step in subject.inputs),
 }
 

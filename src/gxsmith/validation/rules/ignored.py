@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from gxsmith.errors import quoted, suggest
 from gxsmith.flow import Run
 from gxsmith.patterns import lazy_regex
+from gxsmith.phrases import listed
 from gxsmith.validation.finding import Finding
 from gxsmith.validation.subject import WARNING, Subject, about, about_feed, check
 from gxsmith.workflow import Step
+from gxsmith.workflow.drafts import is_sentinel
 from gxsmith.workflow.format2.terms import ACTION_ARGUMENTS
 from gxsmith.workflow.state import is_selector, route_of
 
@@ -18,6 +20,8 @@ _ACTIONS = (
     *("RemoveTagDatasetAction", "RenameDatasetAction", "TagDatasetAction", "ValidateOutputsAction"),
 )
 """Those in the ActionBox of Galaxy's job_execution/actions/post.py, and one that the scheduler reads itself."""
+_ACTIONS_ON_THE_JOB = ("DeleteIntermediatesAction", "EmailAction", "ValidateOutputsAction")
+"""These work whatever port they name."""
 # The "reads" of "#{reads | basename} trimmed"
 _NAME_IN_RENAME = lazy_regex(r"#\{([^{}|]*)(\|[^{}]*)?\}")
 
@@ -26,8 +30,9 @@ _NAME_IN_RENAME = lazy_regex(r"#\{([^{}|]*)(\|[^{}]*)?\}")
 def action_ignored(subject: Subject) -> Iterator[Finding]:
     """Each post-job action is one that Galaxy carries out.
 
-    It passes over the actions of a subworkflow or pause step, an action of a type that it does not have, and one
-    without its argument.
+    It passes over the actions of a subworkflow or pause step, an action of a type that it does not have, one
+    without its argument, and one on a port that the tool lacks. The ports of Galaxy's stock tools are built in, and
+    those of any other need its definition.
 
     Fails:
         workflow > steps > Rank the species > out: {Ranked totals: {rename: Totals}}
@@ -44,6 +49,18 @@ def action_ignored(subject: Subject) -> Iterator[Finding]:
             elif kind in ACTION_ARGUMENTS and arguments and ACTION_ARGUMENTS[kind] not in arguments:
                 message = f"{_action_title(kind, port)} has no {quoted(ACTION_ARGUMENTS[kind])}, so it has no effect"
                 yield about(step, message, "actions")
+            elif port and kind not in _ACTIONS_ON_THE_JOB and (ports := _ports_without(subject, step, port)):
+                message = f"{_action_title(kind, port)} has no effect, since the tool has no such port"
+                yield about(step, message, "actions", hint=suggest(port, ports) or f"it has {listed(ports)}")
+
+
+def _ports_without(subject: Subject, step: Step, port: str) -> list[str]:
+    """The ports of a step's tool, if they are known and this is none of them."""
+    signature = subject.flow.signature(step)
+    if not signature.port_names or port in signature.port_names or is_sentinel(port):
+        return []
+    is_other_tool = port in (step.known_ports() or ()) or (step.tool and step.tool.embedded)
+    return [] if is_other_tool and not signature.definition else signature.port_names
 
 
 def _action_title(kind: str, port: str) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 
 from gxsmith.document import Place
 from gxsmith.document.values import list_or_empty
-from gxsmith.errors import quoted, suggest
+from gxsmith.errors import quoted
 from gxsmith.validation.finding import Finding
 from gxsmith.validation.importing.shapes import finding_in
 from gxsmith.validation.subject import ERROR, WARNING, Subject, about, check, place_of, raw_of
@@ -24,11 +24,6 @@ _GA_ONLY = "only a .ga file can hold it"
 _DROPPED_FROM_WORKFLOW = {"annotation": 'use "doc"'} | dict.fromkeys(("readme", "help", "doi", "logo_url"), _GA_ONLY)
 _DROPPED_FROM_INPUT = {"annotation": 'use "doc"', "tag": _GA_ONLY, "multiple": "write the type as a list: [text]"}
 _DROPPED_FROM_NUMBER = {"validators": 'use "min" and "max"'}
-_STEP_KEYS = (
-    *("id", "label", "doc", "annotation", "type", "position", "uuid", "errors", "name", "when", "run"),
-    *("tool_id", "tool_version", "tool_shed_repository", "tool_uuid", "content_id", "state", "tool_state"),
-    *("in", "out", "connect", "runtime_inputs", "post_job_actions"),
-)
 
 
 def _levels(subject: Subject) -> list[Workflow]:
@@ -175,25 +170,6 @@ def _dropped(part: Workflow | Step, hints: dict[str, str]) -> Iterator[Finding]:
     for key, hint in hints.items():
         if raw.get(key):
             yield finding_in(part, f"gxformat2 drops {quoted(key)}", part.at() / key, hint)
-
-
-@check("key-unknown", WARNING)
-def key_unknown(subject: Subject) -> Iterator[Finding]:
-    """A gxformat2 step has only keys that mean something.
-
-    Galaxy passes over a misspelt key, so the step runs without those settings or connections.
-
-    Fails:
-        workflow > steps > Drop the header > stat: {num_lines: 2}
-    Passes:
-        workflow > steps > Drop the header > state: {num_lines: 2}
-    """
-    for step in subject.steps:
-        if step.workflow.format == "gxformat2" and not step.is_input:
-            for key in raw_of(step):
-                if key not in _STEP_KEYS and not str(key).startswith("_"):
-                    message = f"{step.full_title}: the key {quoted(key)} means nothing here"
-                    yield Finding(message, step.at() / key, step, suggest(str(key), _STEP_KEYS))
 
 
 @check("input-type-unclear", WARNING)

@@ -10,6 +10,7 @@ from gxsmith.patterns import lazy_regex
 from gxsmith.validation.finding import Finding
 from gxsmith.validation.subject import ERROR, WARNING, Subject, about, check, place_of, repeats
 from gxsmith.workflow.drafts import is_sentinel
+from gxsmith.workflow.tool_ids import ToolId
 
 __all__: list[str] = []
 
@@ -145,6 +146,25 @@ def tool_missing(subject: Subject) -> Iterator[Finding]:
     for step, tool in subject.tools.items():
         if not (tool.id or tool.embedded or subject.raw[step].get("tool_uuid")):
             yield about(step, 'it has no "tool_id"', "tool_id")
+
+
+@check("tool-unpinned", WARNING)
+def tool_unpinned(subject: Subject) -> Iterator[Finding]:
+    """A step with a Tool Shed's tool names a version, in its `tool_id` or as `tool_version`.
+
+    Otherwise each server runs the newest version that it has, whose parameters and results may differ.
+
+    Fails:
+        workflow > steps > Spare copy: {tool_id: toolshed.g2.bx.psu.edu/repos/demo/copy/copy}
+    Passes:
+        workflow > steps > Spare copy: {tool_id: toolshed.g2.bx.psu.edu/repos/demo/copy/copy/1.0}
+    """
+    for step, tool in subject.tools.items():
+        if tool.id and not tool.version and not step.workflow.is_draft:
+            parsed = ToolId.parse(tool.id)
+            if parsed.shed and not parsed.version:
+                hint = 'put the version at the end of "tool_id", and in "tool_version"'
+                yield about(step, f"it names no version of {quoted(parsed.tool)}", "tool_id", hint=hint)
 
 
 @check("revision-empty", WARNING)
