@@ -1,14 +1,20 @@
 """Checks of the values that a test's job gives to parameters, and of the settings of its files."""
 
+import os
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import Any
 
+from gxsmith.document import Place
+from gxsmith.document.values import as_list
 from gxsmith.errors import quoted, suggest
 from gxsmith.flow.values import as_number, choices, validator_fault, validators_of
-from gxsmith.submission.tests.model import JobValue
+from gxsmith.phrases import listed
+from gxsmith.submission.tests.model import JobValue, TestFile
 from gxsmith.submission.tests.value_types import DIGEST_LENGTHS, is_digest, truth_of
 from gxsmith.validation.finding import Finding
 from gxsmith.validation.subject import ERROR, WARNING, Subject, check
+from gxsmith.workflow import Step
 
 __all__: list[str] = []
 
@@ -103,20 +109,69 @@ def _pattern_fault(validator: Mapping[str, Any], text: str) -> str | None:
 
 @check("test-input-file", ERROR)
 def test_input_file(subject: Subject) -> Iterator[Finding]:
-    """The settings of a job's file have the right types, and each hash is one that Galaxy can verify.
+    """A job's file is no folder, its settings have the right types, and each hash is one that Galaxy can verify.
 
-    The upload fails otherwise.
+    The upload fails otherwise. So it does when a local file has another hash than the test gives; files over 50 MB are
+    not read. A `filetype` that the input does not take gets a warning.
 
     Fails:
         tests > 0 > job > Sighting table > hashes: [{hash_function: SHA-1, hash_value: abc}]
     Passes:
         tests > 0 > job > Sighting table > tags: ["name:spring"]
     """
+    inputs = {step.label: step for step in subject.workflow.inputs}
     for case in subject.cases:
         for given in case.job_values():
             if given.kind in ("file", "directory"):
                 yield from _setting_faults(given)
                 yield from _hash_faults(given)
+            if given.kind == "file" and subject.tests:
+                yield from _local_file_faults(given, subject.tests)
+        for given in case.inputs:
+            if step := inputs.get(given.name):
+                yield from _filetype_faults(given, step)
+
+
+def _local_file_faults(given: JobValue, tests: TestFile) -> Iterator[Finding]:
+    """Planemo does not read the path of a file that has ``composite_data`` or a ``galaxy_id``."""
+    fixture = next((one for one in given.fixtures if one.place.route[:-1] == given.place.route), None)
+    path = fixture.path if fixture else None
+    if fixture is None or path is None or given.get("composite_data") or given.get("galaxy_id"):
+        return
+    if os.path.isdir(path) and tests.may_read(path):  # noqa: PTH112 (no name is too long or odd for it)
+        message = f"the file for {quoted(given.name)} is {quoted(fixture.written)}, which is a folder"
+        yield Finding(message, fixture.place, hint="name a file in it, or give its files as a collection")
+    elif given.get("hashes") and tests.may_read(path):
+        yield from _changed_content(given, fixture.written, path)
+
+
+def _changed_content(given: JobValue, written: str, path: Path) -> Iterator[Finding]:
+    from gxsmith.validation.digests import other_digest
+
+    for name, digest in given.hashes:
+        function = _HASH_FUNCTIONS.get(name)
+        if function and is_digest(digest, function) and (actual := other_digest(path, function, digest)):
+            message = f"{quoted(written)} does not have the {name} hash that the test gives, so its upload fails"
+            yield Finding(message, given.place / "hashes", hint=f"if this is the right file, write {actual}")
+
+
+def _filetype_faults(given: JobValue, step: Step) -> Iterator[Finding]:
+    """One finding for each datatype, among a file or the files of a collection, that the input does not take."""
+    formats = [str(name).lower() for name in as_list(step.definition.get("format") or [])]
+    if not formats:
+        return
+    places: dict[str, Place] = {}
+    for file in given.walk():
+        key = "filetype" if file.get("filetype") else "format"
+        filetype = file.get(key)
+        if file.kind == "file" and isinstance(filetype, str) and filetype not in formats and not file.get("decompress"):
+            places.setdefault(filetype, file.place / key)
+    for filetype, place in places.items():
+        from gxsmith.tools.datatypes import accepts_datatype
+
+        if accepts_datatype(formats, filetype) is False:
+            message = f"the test gives {quoted(filetype)} data to {step.title}, which takes {listed(formats)}"
+            yield Finding(message, place, step, "correct the filetype, or the input's formats", WARNING)
 
 
 def _setting_faults(given: JobValue) -> Iterator[Finding]:
