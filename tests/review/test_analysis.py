@@ -85,7 +85,8 @@ def test_a_connected_parameter_keeps_a_value_that_has_no_effect():
 
 def test_a_name_from_the_tests_counts_only_as_a_whole_word():
     assert kinds({"cond": "c1=='Pond17'"}, names=["pond17"]) == ["sample"]
-    assert kinds({"cond": "c1=='Pond170'"}, names=["pond17"]) == []
+    assert kinds({"cond": "c1=='Pond170'"}, names=["pond17"]) == ["identifier"]
+    assert kinds({"title": "Pond170"}, names=["pond17"]) == []
 
 
 @pytest.mark.parametrize(

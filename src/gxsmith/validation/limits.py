@@ -9,8 +9,10 @@ from gxsmith.tools.cache import NOT_CACHED
 from gxsmith.validation.subject import Subject
 from gxsmith.workflow import Workflow
 
-__all__ = ["may_need_26_1", "not_checked"]
+__all__ = ["NO_DEFINITIONS", "may_need_26_1", "not_checked"]
 
+NO_DEFINITIONS = "whose definitions are missing"
+"""The words that mark the risk of tool steps that were not checked."""
 _GIVE_TOOLS = "gxsmith tools fetch, or validate with --tool-dir, --tool-shed or --galaxy-url"
 _RUN = "gxsmith test"
 _MOST_TOOLS_NAMED = 6
@@ -47,7 +49,7 @@ def _missing_definitions(subject: Subject) -> Iterator[Risk]:
         if step not in subject.definitions and step not in subject.open_steps
     ]
     if unknown:
-        what = f"the parameters and ports of {counted(len(unknown), 'tool step')}, whose definitions are missing"
+        what = f"the parameters and ports of {counted(len(unknown), 'tool step')}, {NO_DEFINITIONS}"
         names = dict.fromkeys(f"{tool.name} {tool.version or ''}".strip() for tool in unknown)
         yield Risk(f"{what}: {listed(list(names), _MOST_TOOLS_NAMED)}", _GIVE_TOOLS)
 

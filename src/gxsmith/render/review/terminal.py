@@ -5,9 +5,11 @@ from collections.abc import Iterator, Sequence
 
 from click import style
 
+from gxsmith.phrases import counted
 from gxsmith.render.terminal import coloured, shown, with_hints
 from gxsmith.review.policy import POLICY
 from gxsmith.review.record import Review, ReviewFinding
+from gxsmith.validation.limits import NO_DEFINITIONS
 
 __all__ = ["reviews_text"]
 
@@ -26,6 +28,8 @@ def reviews_text(reviews: Sequence[Review], *, in_full: bool = False) -> str:
             "",
             f"{len(reviews)} workflows: " + ", ".join(f"{n} {verdict}" for verdict, n in totals.most_common()),
         ]
+        if not in_full and (count := sum(any(_unchecked_tools(review)) for review in reviews)):
+            lines.append(f"  not checked: tool steps that have no definition, in {counted(count, 'workflow')}")
     return "\n".join(lines) + "\n"
 
 
@@ -48,6 +52,7 @@ def _details(review: Review, in_full: bool) -> Iterator[str]:
         for item in review.unverified:
             yield f"  {style('unverified', fg='cyan')} item {item.item}: {shown(item.evidence[0].text)}"
     yield from _why_not_run(review)
+    yield from (f"  {shown(text)}" for text in _unchecked_tools(review))
     if fixes := Counter(finding.fix for finding in counting if finding.fix):
         yield f"fixable: {_fixable(fixes['safe'], fixes['unsafe'])}"
     yield f"validation {shown(review.validation.status)}, tests {review.tests.status}; {_counts(review)}"
@@ -62,6 +67,12 @@ def _why_not_run(review: Review) -> Iterator[str]:
     for name, outcome in (("validation", review.validation), ("tests", review.tests)):
         if outcome.status == "not-run":
             yield from (f"  {style(name, fg='cyan')} {shown(str(one))}" for one in outcome.evidence if one.at)
+
+
+def _unchecked_tools(review: Review) -> Iterator[str]:
+    """What validation says of the tool steps that it had no definition for."""
+    texts = (one.text for one in review.validation.evidence)
+    return (text for text in texts if text.startswith("not checked: ") and NO_DEFINITIONS in text)
 
 
 def _fixable(safe: int, unsafe: int) -> str:

@@ -11,6 +11,10 @@ dash_suffixes: |
   resolution scale score scores seq sequencing specific tag test throughput time tk tree type up value values wide
   wise
 
+# Between two dashes, one of these makes a compound: "signal-to-noise".
+dash_links: |
+  against and at by de for in of on or over per to versus vs
+
 # Words that show a dashed label to be written like a file name: "count-table".
 file_words: |
   annotation collection count counts data database dataset datasets design file files input inputs list matrix name
@@ -67,6 +71,33 @@ format_names: |
   fast[aq]\w* f[aq] [bs]am cram [vb]cf bed\w* g[tf]f3? gfa\d? genbank tab\w* [ct]sv te?xt json xml html mzml mgf msp
   raw pdb sdf mol2? smi\w* tiff? png zarr h5\w* anndata loom mtx rds qza biom newick bigwig
 
+# Those of them that are ordinary words too, and so do not show that a sentence is about a file: "table".
+words_like_formats: |
+  table raw text faster fastqc
+
+# Patterns. With one of these, a sentence of a README may say what goes in: "Upload a table".
+input_cues: |
+  inputs? takes? accepts? require[sd]? expects? needs? needed start(?:s|ing)?\x20(?:from|with) upload\w* give given
+  provided? supply supplied specify specified feed fed bring load import choose select pass prepare consumes?
+  reads\x20(?:an?|in|one|two|the|your) (?:runs?|works?|operates?)\x20(?:it\x20|this\x20)?on
+
+# Patterns. With one of these, it may say what comes out: "You will obtain a table".
+output_cues: |
+  outputs? produc\w+ generat\w+ returns? yields? results? creat\w+ obtain\w* gets? gives receive[sd]? provides
+  writes? written\x20(?:as|into|out|to) save[sd] store[sd] deliver\w* emit\w* export\w* ends?\x20(?:up|with) history histories
+  you\x20will\x20(?:find|have|see) comes?\x20(?:out|back) hands?\x20back makes?\x20(?:an?|one|two|the)
+
+# Patterns. A heading with a word that starts so is about neither inputs nor outputs: "Citation".
+other_headings: |
+  about acknowledg author background change cit contact contribut credit funding introduction licen link note
+  overview purpose reference related resource see similar support test training tutorial version
+headings_on_steps: |
+  method process steps tool
+
+# A longer text without any of these is in another language.
+english_words: |
+  the and this with from that for of are it its by which
+
 # Patterns. In a workflow's name, they show that it is meant for one organism: "SARS-CoV-2".
 organisms: |
   sars-?cov covid \bncov\b mpox influenza \bhiv\b tuberculosis \bmtb\b measles ebola dengue plasmodium arabidopsis
@@ -104,6 +135,11 @@ plumbing_tools: |
   __\w+__ tp_\w+ \w*(?:param|_value)\w* collapse_dataset collection_\w+ datamash_\w+ regex\w* column_\w+
   (?:Cut|Filter|Grep|Grouping|Paste|Count|Convert\x20characters|Show\x20beginning|Show\x20tail|Remove\x20beginning|Add_a_column|sort|cat|join|comp|mergeCols)1
   addValue wc_gnu add_line_to_file split_file_\w+ table_compute multiqc CONVERTER_\w+
+
+# Patterns. Tools that ship with Galaxy, besides those whose ports are built in: "CONVERTER_gz_to_uncompressed".
+other_stock_tools: |
+  __\w+__ CONVERTER_.+ interactive_tool_.+ upload1 export_remote csv_to_tabular tabular_to_csv tabular_to_dbnsfp
+  bigwigtowig ucsc_bigbedtobed [lp][bp]ed2\w+convert
 
 # Formats and acronyms, with the capitals that a new label gives them.
 terms: |

@@ -20,7 +20,7 @@ __all__ = ["Fixed", "Kind", "Survey", "may_be_sample", "survey"]
 
 Kind = Literal[
     "path", "url", "dataset", "genome", "database", "lineage", "accession", "region", "sample", "email",
-    "adapter", "primer", "genome size", "model", "organism", "setting",
+    "adapter", "primer", "genome size", "model", "organism", "setting", "identifier",
 ]  # fmt: skip
 
 _NEUTRAL = frozenset(words("neutral_values"))
@@ -89,6 +89,7 @@ _ROLES = {
 _ROLE_PATTERNS = {role: lazy_regex(pattern) for role, pattern in _ROLES.items()}
 _CHEMISTRY = lazy_regex(r"r(?:9|10)\d\d?[_.]\w|dna_r\d|FLO-[A-Z]{3}|SQK-[A-Z]{3}")
 _SAMPLE_LIKE = lazy_regex(r"(?=.*\d)(?=.*[a-z]{2}).{4,}")  # wt12, but not r1 or mill
+_IDENTIFIER = lazy_regex(r"(?=.*\d)[^\W_][\w. -]{2,39}")  # HG002, Patient_07
 _NUMBERED = lazy_regex(r"([a-z]+)[-_ ]?\d+")  # replicate_1
 _SHORTEST_SAMPLE_NAME = 2
 _NOT_SAMPLES = frozenset((*words("common_names"), *words("kinds_of_data"), *_NEUTRAL))
@@ -143,6 +144,8 @@ def survey(workflow: Workflow, test_names: Mapping[str, Any]) -> Survey:
                 verdict = _by_context(step, name, value)
             if verdict is None and test_names and len(value) >= _SHORTEST_SAMPLE_NAME:
                 verdict = _sample_in(value, test_names) or _sample_selected_by(key, value, test_names)
+            if verdict is None and (key in _SEARCH_KEYS or "'" in value or '"' in value):
+                verdict = _identifier_selected_by(key, value)
             if verdict:
                 place = where if isinstance(where, Place) else step.at(*where)
                 fixed.append(Fixed(verdict[0], step, name, value, verdict[1], place))
@@ -276,7 +279,23 @@ def _sample_in(value: str, test_names: Mapping[str, Any]) -> tuple[Kind, str] | 
 
 def _sample_selected_by(key: str, value: str, test_names: Mapping[str, Any]) -> tuple[Kind, str] | None:
     """A name that a step compares with or searches for. Anywhere else, one such as "Mill" may be an ordinary word."""
+    if any(name in value.lower() for name in test_names):
+        return next((("sample", name) for name in _selected_by(key, value) if name.lower() in test_names), None)
+    return None
+
+
+def _identifier_selected_by(key: str, value: str) -> tuple[Kind, str] | None:
+    """A numbered name that a step selects by, such as "Patient_07" or "chr7". It may be a sample's, or a category."""
+    if _DIGIT.search(value):
+        for name in filter(_IDENTIFIER.fullmatch, _selected_by(key, value)):
+            if may_be_sample(name.lower()) or _WHOLE_REGION.fullmatch(name):
+                return "identifier", name
+    return None
+
+
+def _selected_by(key: str, value: str) -> list[str]:
+    """The texts that a value compares with, and the value itself if it is a search pattern."""
     names = [value.removeprefix("^").removesuffix("$").removesuffix(r"\t")] if key in _SEARCH_KEYS else []
-    if ("'" in value or '"' in value) and any(name in value.lower() for name in test_names):
+    if "'" in value or '"' in value:
         names += [name for comparison in _COMPARISON.findall(value) for name in _QUOTED.findall(comparison)]
-    return next((("sample", name) for name in names if name.lower() in test_names), None)
+    return names

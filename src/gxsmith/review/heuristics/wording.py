@@ -16,12 +16,16 @@ __all__ = [
     "phrase_of",
     "plural_modifiers",
     "stated_product",
+    "why_doubtful",
+    "without_layout",
     "without_underscores",
 ]
 
 
 _PREFIXES = frozenset(words("dash_prefixes"))
 _SUFFIXES = frozenset(words("dash_suffixes"))
+_LINKS = frozenset(words("dash_links"))
+_TERMS = frozenset(words("terms"))
 _FILE_WORDS = frozenset(words("file_words"))
 _CLIPPED = frozenset(words("clipped_words"))
 _FILLERS = frozenset(words("filler_words"))
@@ -30,6 +34,12 @@ _WORD = lazy_regex(r"\w+")
 _WHOLE_WORD = lazy_regex(r"(?<![\w.-])[A-Z]?[a-z]+(?![\w.-])")  # "qual", but not that of "min.qual"
 _ACCESSION = lazy_regex(r"((?<![A-Za-z0-9])(?:GC[AF]|[NX][A-Z])_[A-Z]*\d{6,})")  # GCF_000001405, NC_045512
 _DASHED_RUN = r"(?<![^\W_])[^\W_]++(?:-[^\W_]+)+"  # count-table, RNA-seq
+_EMPTY_NAME = lazy_regex(  # "out1", "Output 2", "x" or "3"
+    r"(?:(?:in|out)(?:put)?(?: ?file)?|file|data|dataset|result|label|untitled|tmp) ?\d*|[a-z]|\d+",
+    re.IGNORECASE,
+)
+_HISTORY_NAME = lazy_regex(r" on (?:data|dataset|collection) \d")  # "Filter on data 1"
+_RUN_TOGETHER = lazy_regex(r"[a-z]{3}[A-Z][a-z]{2}|[A-Za-z]{2}\.[A-Za-z]{2}")  # cleanedTable, cleaned.table
 _PLURAL_TERMS = [term.split("-") for term in words("plural_terms")]
 _PLURAL = lazy_regex(  # "long-reads assembly"
     rf"(?<![a-z])(?P<term>{any_of('plural_terms').replace('-', '[-_ ]')})(?P<joint>[-_ ])(?P<noun>[a-z]+)",
@@ -47,37 +57,79 @@ _OPENING = lazy_regex(  # "This workflow runs", "This short sub-workflow quickly
 _PRODUCT = lazy_regex(  # "... to generate a ranked list", "... and produces count tables"
     rf"\w.*?\b(?:{any_of('result_verbs')})\s+(?P<product>[^.]+)", re.IGNORECASE | re.DOTALL
 )
+_LAYOUT = lazy_regex(
+    r"""
+    (?P<kept> (?<=\d) \W+ (?=\d) | (?<!\w) \. (?=\d) )  # within a number or between two: 1.5, 1-5, .5
+    | (?<=\w) - (?=\w) | [ ]-[ ]                        # a dash between words, unlike that of "CD4- cells"
+    | [ .,:;?/|()\[\]{}'"`]
+    """,
+    re.VERBOSE,
+)
 
 
 _SHORTEST_PLAIN_WORD = 3
+_MOST_PARTS_OF_COMPOUND = 4
+_MOST_SURNAMES = 3
 _SHORTEST_PLURAL = 4
 _STEM_LENGTH = 6
 """A word of so many letters or more loses its ending, and is cut to this length."""
 
 
 def needless_dashes(name: str) -> list[str]:
-    """The dashed runs that stand in for spaces. Dashes that spelling calls for, as in RNA-seq, are left alone."""
+    """The dashed runs that surely stand in for spaces. Dashes that spelling may call for are left alone."""
     if "-" not in name:
         return []
-    runs = re.findall(_DASHED_RUN, name)
-    return [run for run in runs if _joins_plain_words(run.split("-"), is_whole=run == name.strip())]
+    return [run for run in re.findall(_DASHED_RUN, name) if _has_file_word(run) or _is_dashed_phrase(run, name)]
 
 
-def _joins_plain_words(parts: list[str], is_whole: bool) -> bool:
-    """Whether a dash between two of these parts stands for a space. ``is_whole`` says that they are the whole name."""
+def _open_joints(run: str) -> Iterator[tuple[str, str]]:
+    """The parts on either side of each dash that no prefix or suffix accounts for, as they do in RNA-seq."""
+    for left, right in pairwise(run.split("-")):
+        is_bound = left.lower() in _PREFIXES or right.lower() in _SUFFIXES or right.lower().endswith(("ed", "ing"))
+        if _is_word(right) and not is_bound:
+            yield left, right
 
-    def is_word(part: str) -> bool:
-        return part.isalpha() and len(part) >= _SHORTEST_PLAIN_WORD and (part.islower() or part.istitle())
 
-    for left, right in pairwise(parts):
-        first, second = left.lower(), right.lower()
-        if first in _PREFIXES or second in _SUFFIXES or second.endswith(("ed", "ing")) or not is_word(right):
-            continue
-        if second in _FILE_WORDS and len(left) >= _SHORTEST_PLAIN_WORD:  # count-table
-            return True
-        if is_whole and (is_word(left) or len(parts) > 2):  # raw-reads, 16S-raw-reads
-            return True
-    return False
+def _is_word(part: str) -> bool:
+    return part.isalpha() and len(part) >= _SHORTEST_PLAIN_WORD and (part.islower() or part.istitle())
+
+
+def _has_file_word(run: str) -> bool:
+    """As in "count-table"."""
+    return any(right.lower() in _FILE_WORDS and len(left) >= _SHORTEST_PLAIN_WORD for left, right in _open_joints(run))
+
+
+def _is_dashed_name(run: str, name: str) -> bool:
+    """Whether a whole name is plain words with dashes between them, as "raw-variants" and "Kruskal-Wallis" are."""
+    return run == name.strip() and any(_is_word(left) or run.count("-") > 1 for left, _ in _open_joints(run))
+
+
+def _is_dashed_phrase(run: str, name: str) -> bool:
+    """Whether such a name has no form of a compound: two words, surnames, "Signal-to-noise" or "Log-fold-change"."""
+    if not _is_dashed_name(run, name):
+        return False
+    parts = run.split("-")
+    if len(parts) > _MOST_PARTS_OF_COMPOUND:
+        return True
+    is_linked = not _LINKS.isdisjoint(part.lower() for part in parts[1:-1])
+    may_be_surnames = len(parts) <= _MOST_SURNAMES and all(part.isalpha() and part.istitle() for part in parts)
+    return not (len(parts) == 2 or is_linked or may_be_surnames or parts[0].lower() in _PREFIXES)
+
+
+def why_doubtful(name: str) -> str | None:
+    """Why only a reader can tell whether a name reads as plain words. It may be a program's name, or a known term."""
+    name = name.strip()
+    if _EMPTY_NAME.fullmatch(name):
+        return "may not say what it holds"
+    if " on " in name and _HISTORY_NAME.search(name):
+        return "looks like Galaxy's name for an item of a history"
+    if " " in name or "_" in name or name in _TERMS:
+        return None
+    if _RUN_TOGETHER.search(name):
+        return "may be words that are run together"
+    if _is_dashed_name(name, name) and not needless_dashes(name):
+        return "has dashes, which its spelling may or may not call for"
+    return None
 
 
 def abbreviations(name: str) -> list[str]:
@@ -103,6 +155,11 @@ def plural_modifiers(text: str) -> list[tuple[str, str]]:
 def without_underscores(name: str) -> str:
     """A name with spaces for its underscores, but for those of an accession."""
     return "".join(part if index % 2 else part.replace("_", " ") for index, part in enumerate(_ACCESSION.split(name)))
+
+
+def without_layout(name: str) -> str:
+    """A name without its case, spaces and punctuation. Signs such as ``+`` and ``<`` and decimal points stay."""
+    return _LAYOUT.sub(r"\g<kept>", " ".join(name.replace("_", " ").split())).casefold()
 
 
 def opens_in_style(annotation: str) -> bool:

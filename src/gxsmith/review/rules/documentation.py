@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import ClassVar, Self
 
+from gxsmith.document.lines import plain
 from gxsmith.document.values import as_list
 from gxsmith.errors import quoted
 from gxsmith.patterns import lazy_regex
@@ -28,6 +29,7 @@ _TUTORIAL_LINK = lazy_regex(r"https?://(?:training\.galaxyproject\.org|gxy\.io/G
 _FORMAT = lazy_regex(rf"\b(?:{any_of('format_names')})s?\b")  # fastq, bams
 _SAYS_WHAT_IT_DOES = lazy_regex(r"\bTh(?:is|e) (?:workflow|pipeline) (?!needs|requires|expects|accepts)")
 """Tells "This workflow ranks species" from a remark on the list above it."""
+_OTHER_README = lazy_regex(r"read[-_ ]?me(?:\.[^/]+)?", re.IGNORECASE)  # README.rst, Readme
 _MOST_LABELS_LISTED = 40
 _MOST_LINKS_LISTED = 3
 _MOST_TOOLS_LISTED = 5
@@ -45,12 +47,13 @@ class AddSections(FileChange, frozen=True):
 
     @classmethod
     def apply(cls, changes: Sequence[Self], log: RepairLog) -> None:
-        """Append the sections. In a README that several workflows share, each heading names its workflow."""
+        """Add the sections. In a README that several workflows share, each heading names its workflow."""
         from gxsmith.submission.readme import editor
 
         readme = changes[0].submission.readme
         path = Path(readme.name) if readme else changes[0].submission.folder / README
         blocks, done = [], []
+        own: dict[str, editor.Block] = {}
         for change in changes:
             workflow = change.submission.workflow
             assert workflow is not None
@@ -64,11 +67,17 @@ class AddSections(FileChange, frozen=True):
                 "outputs": editor.outputs_section(workflow, change.submission.speller.for_step, owner),
             }
             for topic in filter(sections.get, change.topics):
-                blocks.append(sections[topic])
+                if readme and owner is None:
+                    own[topic.removesuffix("s")] = sections[topic]
+                else:
+                    blocks.append(sections[topic])
                 if readme:
                     done.append(f"added a table of the {topic}")
-        if blocks:
-            log.put(path, editor.append_blocks(log.workspace.read(path) or "", blocks), *done)
+        text = log.workspace.read(path) or ""
+        if own:
+            text = editor.fill_sections(text, Readme(plain(text), str(path)), own)
+        if own or blocks:
+            log.put(path, editor.append_blocks(text, blocks), *done)
 
 
 class CopyEmbeddedReadme(FileChange, frozen=True):
@@ -98,6 +107,8 @@ def _new_readme_fix(submission: ReviewSubject) -> Fix | None:
 def readme_missing(submission: ReviewSubject) -> Results:
     """The folder has a README.
 
+    `fix` writes none beside a README in another format, such as `README.rst`, which a person should convert.
+
     Fails:
         README.md: <removed>
     """
@@ -105,7 +116,10 @@ def readme_missing(submission: ReviewSubject) -> Results:
         if submission.lacks(README):
             hint = "say what the workflow does, what it takes and what it gives"
             message = f"the folder has no {quoted(README)}"
-            yield Finding(message, submission.at(README), hint=hint, fix=_new_readme_fix(submission))
+            if other := next((name for name in submission.files if _OTHER_README.fullmatch(name)), None):
+                yield Finding(message, submission.at(README), hint=f"turn {quoted(other)} into Markdown, and rename it")
+            else:
+                yield Finding(message, submission.at(README), hint=hint, fix=_new_readme_fix(submission))
         yield lacking(submission, "readme", (20, 21, 22, 23, 24))
 
 
@@ -148,8 +162,8 @@ def readme_inputs(submission: ReviewSubject) -> Results:
     """The README covers the inputs and their formats.
 
     The item passes when the README names every input. One that says nothing about inputs is required to; single
-    inputs that it leaves out are optional. The item is unverified where a line has only some words of a label, where
-    a parameter with a default is left out, and where no known format is named.
+    inputs that it leaves out are optional. The item is unverified where the README may describe them in other words,
+    where "TODO" follows a label, where a parameter with a default is left out, and where no known format is named.
 
     Fails:
         README.md: This workflow drops the empty rows of a survey.
@@ -196,6 +210,12 @@ def _coverage(submission: ReviewSubject, readme: Readme, topic: str, labels: lis
     sentence = None if section else readme.sentence_on(topic)
     at = readme.at(section.line if section else sentence)
     if not (section or sentence or len(found.named) + len(found.resembled) > len(absent)):
+        from gxsmith.review.heuristics.readme_cues import line_that_may_describe
+
+        if line := line_that_may_describe(readme, topic):
+            text = quoted(readme.lines[line - 1].strip()[:LONGEST_QUOTE])
+            yield unknown(f"only a reader can tell whether this describes the {topic}s: {text}", readme.at(line))
+            return
         names = f": {listed(absent, _MOST_LABELS_LISTED)}" if absent else ""
         fix = Fix("unsafe", (AddSections(submission, (f"{topic}s",)),)) if labels and readme.can_be_extended else None
         yield Finding(f"the README does not describe the {topic}s{names}", at, facts={"labels": absent}, fix=fix)
@@ -207,6 +227,8 @@ def _coverage(submission: ReviewSubject, readme: Readme, topic: str, labels: lis
     if found.resembled:
         first = readme.at(min(found.resembled.values()))
         yield unknown(f"it does not name {listed(found.resembled)}, though it may describe them in other words", first)
+    if unfinished := {label: line for label, line in found.named.items() if readme.is_unfinished(line)}:
+        yield unknown(f"it has a placeholder where it names {listed(unfinished)}", readme.at(min(unfinished.values())))
     if left_out := [label for label in found.absent if label in minor]:
         yield unknown(f"it does not name {listed(left_out)}; a person can tell if these are main parameters", at)
     if found.named:

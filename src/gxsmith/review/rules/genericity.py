@@ -155,11 +155,13 @@ def _is_its_subject(fixed: Fixed, name: str) -> bool:
 def fixed_sample(submission: ReviewSubject) -> Results:
     """No step names a sample, a sequencing run, a region or a primer.
 
-    Values are also compared with the element identifiers and file names in the tests. A name such as `pond17`, with a
-    digit and four characters or more, is found anywhere in a value. Any other, such as `Mill` or `WT`, is found only
-    where a step compares with it (`c1=='Mill'`, `c1 in ['Mill']`) or has it as its whole search pattern. That finding
-    is optional for a word in lower case, which may be a category. A name that stands only inside the test data, or
-    that is a kind of data such as `genes`, is not found.
+    Values are also compared with the element identifiers and file names in the tests. One of these such as `pond17`,
+    with a digit and four characters or more, is found anywhere in a value. Any other, such as `Mill` or `WT`, is found
+    only where a step compares with it (`c1=='Mill'`, `c1 in ['Mill']`) or has it as its whole search pattern. That
+    finding is optional for a word in lower case, which may be a category. A kind of data such as `genes` is not found.
+
+    Item 7 is unverified where a step selects in these ways by a name with a digit that the tests do not have, such as
+    `Patient_07` or `chr7`. Such a name without a digit is not found.
 
     Fails:
         workflow > steps > Drop the header > state > cond: c1=='SRR1234567'
@@ -171,6 +173,9 @@ def fixed_sample(submission: ReviewSubject) -> Results:
         yield _finding(
             fixed, is_required=not is_label, remark=f" of the test data ({in_tests.location})" if in_tests else ""
         )
+    for fixed in _of_kind(submission, "identifier"):
+        selects = f"{quoted(fixed.parameter)} selects by {quoted(fixed.part)}"
+        yield unknown(f"{fixed.step.full_title}: {selects}, which may be one sample or region", fixed.place)
 
 
 @check("fixed-setting")

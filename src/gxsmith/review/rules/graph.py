@@ -1,15 +1,21 @@
 """What the graph shows: inputs without effect, steps whose results nobody gets, and tools that servers lack."""
 
 from gxsmith.errors import quoted
-from gxsmith.review.rules.base import Results, check
+from gxsmith.flow.signatures import Signature
+from gxsmith.patterns import lazy_regex
+from gxsmith.review.rules.base import Results, check, unknown
 from gxsmith.review.subject import ReviewSubject
+from gxsmith.review.words import any_of
 from gxsmith.validation.finding import Finding
 from gxsmith.validation.rules.unused import unused_input_findings
-from gxsmith.workflow import Tool
+from gxsmith.workflow import Step, Tool
+from gxsmith.workflow.drafts import is_sentinel
 from gxsmith.workflow.tool_ids import TEST_SHED, ToolId
 from gxsmith.workflow.usage import hides_all_results, unused_steps
 
 __all__: list[str] = []
+
+_OTHER_STOCK_TOOL = lazy_regex(any_of("other_stock_tools"))
 
 
 @check("input-effect")
@@ -55,12 +61,14 @@ def step_unused(submission: ReviewSubject) -> Results:
 def tool_test_shed(submission: ReviewSubject) -> Results:
     """No tool comes from the test Tool Shed.
 
-    Public servers install from the main Tool Shed, so the workflow would not run on them.
+    Public servers install from the main Tool Shed, so the workflow would not run on them. Item 6 is unverified where a
+    tool's id names no Tool Shed, Galaxy does not ship that tool, and no definition of it is at hand.
 
     Fails:
         workflow > steps > Drop the header > tool_id: testtoolshed.g2.bx.psu.edu/repos/someone/trim/trim/1.0
     """
-    steps = submission.workflow.all_steps() if submission.workflow else ()
+    steps = list(submission.workflow.all_steps()) if submission.workflow else []
+    yield from _tools_of_unknown_origin(submission, steps)
     seen = set()
     for step in steps:
         if step.tool and _is_from_test_shed(step.tool) and step.tool.lineage not in seen:
@@ -68,6 +76,21 @@ def tool_test_shed(submission: ReviewSubject) -> Results:
             message = f"{step.full_title} uses {quoted(step.tool.name)} from the test Tool Shed, {TEST_SHED}"
             hint = "publish the tool on the main Tool Shed, and use that one"
             yield Finding(message, step.at(), step, hint, facts={"tool": step.tool.lineage})
+
+
+def _tools_of_unknown_origin(submission: ReviewSubject, steps: list[Step]) -> Results:
+    bare = {step.tool.id: step for step in reversed(steps) if step.tool and "/repos/" not in (step.tool.id or "")}
+    toolbox = submission.toolbox
+    for tool_id, step in reversed(bare.items()):
+        if not tool_id or not step.tool or step.tool.embedded or is_sentinel(tool_id) or _is_stock(tool_id, step):
+            continue
+        if not (toolbox and toolbox.has_sources and toolbox.definition(tool_id, step.tool.version).value):
+            text = f"{step.full_title} uses {quoted(tool_id)}, which Galaxy does not ship"
+            yield unknown(f"{text}; its id names no Tool Shed, so other servers may lack it", step.at("tool_id"), (6,))
+
+
+def _is_stock(tool_id: str, step: Step) -> bool:
+    return Signature(step, None).port_names is not None or _OTHER_STOCK_TOOL.fullmatch(tool_id) is not None
 
 
 def _is_from_test_shed(tool: Tool) -> bool:

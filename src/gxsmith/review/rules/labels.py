@@ -10,7 +10,7 @@ from gxsmith.patterns import lazy_regex
 from gxsmith.phrases import counted, listed
 from gxsmith.review.heuristics import wording
 from gxsmith.review.heuristics.label_obstacles import LabelObstacles
-from gxsmith.review.rules.base import Results, check, passed, skipped
+from gxsmith.review.rules.base import Results, check, passed, skipped, unknown
 from gxsmith.review.subject import ReviewSubject
 from gxsmith.validation.finding import Finding
 from gxsmith.validation.fix import Fix, WorkflowChange
@@ -44,6 +44,12 @@ def _fault(name: str) -> tuple[str, bool, str | None] | None:
     if name != name.strip():
         return "starts or ends with a space", False, name.strip()
     return None
+
+
+def _doubts(what: str, name: str | None, at: Place, items: tuple[int, ...] = ()) -> Results:
+    """The note on a name that has no sure fault, and that only a reader can pass."""
+    if name and (doubt := wording.why_doubtful(name)) and not _fault(name):
+        yield unknown(f"{what} {quoted(name)} {doubt}", at, items)
 
 
 class RenameWorkflow(WorkflowChange, frozen=True):
@@ -145,6 +151,9 @@ def input_name(submission: ReviewSubject) -> Results:
     A missing label, an underscore, or a label made of dashed words is required. A clipped word such as `qual` is
     optional. So is the underscore of an accession, and anything inside a subworkflow, which the run form hides.
 
+    The item is unverified where only a reader can tell: for dashes that may belong to a compound (`Kruskal-Wallis`),
+    words that may be run together (`cleanedTable`), and labels that say little (`out1`, `Filter on data 1`).
+
     Fails:
         workflow > inputs > count_table: {type: data}
     """
@@ -158,6 +167,8 @@ def input_name(submission: ReviewSubject) -> Results:
             yield Finding(
                 f"{step.title} has no label", step.at("label"), step, "give it one, as tests and users go by it"
             )
+    for step in workflow.inputs:
+        yield from _doubts("the input", step.label, step.at("label"))
     labels = [step.label for step in workflow.inputs if step.label]
     text = f"examined {counted(len(labels), 'input label')} and {counted(len(workflow.outputs), 'output label')}"
     yield passed(
@@ -186,6 +197,7 @@ def workflow_name(submission: ReviewSubject) -> Results:
         yield Finding(message, at, facts={"label": name, "suggestion": own}, fix=fix)
     else:
         yield from _NameChecker(submission, workflow).findings("the name", name, at)
+        yield from _doubts("the name", name, at)
         yield passed(f"examined the name {quoted(name)}", at)
 
 
@@ -212,6 +224,8 @@ def output_name(submission: ReviewSubject) -> Results:
                 yield Finding(
                     message, output.at("label"), step, "label it, or stop promoting it", output=output, fix=fix
                 )
+    for output in workflow.outputs:
+        yield from _doubts("the output", output.label, output.at("label"), (14, 12))
     if labels := [output.label for output in workflow.outputs if output.label]:
         yield passed(f"examined all {counted(len(labels), 'label')}: {listed(labels)}", workflow.outputs[0].at("label"))
     else:

@@ -6,7 +6,8 @@ from typing import ClassVar, Self
 
 from gxsmith.document import Place
 from gxsmith.errors import Location, quoted
-from gxsmith.phrases import counted, letters, listed
+from gxsmith.phrases import counted, listed
+from gxsmith.review.heuristics.wording import without_layout
 from gxsmith.review.rules.base import Note, Results, check, lacking, passed, skipped, unknown
 from gxsmith.review.subject import ReviewSubject
 from gxsmith.submission.discovery import expected_test_file, near_test_files
@@ -89,7 +90,7 @@ def _unknown_key(
     submission: ReviewSubject, kind: str, message: str, at: Place, hint: str | None, key: str, labels: Iterable[str]
 ) -> Finding:
     """A key can be mended when just one label differs from it only in case and punctuation, and is no key yet."""
-    alike = [label for label in labels if letters(label) == letters(key)]
+    alike = [label for label in labels if without_layout(label) == without_layout(key)]
     if len(alike) != 1 or alike[0] in at.document.get(at.route[:-1], ()):
         return Finding(message, at, hint=hint, facts={"key": key})
     fix = Fix("unsafe", (RespellKey(submission.tests_path, kind, key, alike[0]),)) if submission.tests_path else None

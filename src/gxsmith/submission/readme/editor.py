@@ -1,11 +1,11 @@
 """Write parts of a README from what the workflow says, and change the labels and settings that it gives."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from msgspec import Struct
 
-from gxsmith.document.lines import BOM, LINE_END, appended
+from gxsmith.document.lines import BOM, LINE_END, appended, lines_of, replaced
 from gxsmith.document.markdown import cell, code, escape
 from gxsmith.errors import quoted
 from gxsmith.patterns import lazy_regex
@@ -18,6 +18,7 @@ __all__ = [
     "RenamedText",
     "Renaming",
     "append_blocks",
+    "fill_sections",
     "inputs_section",
     "introduction",
     "outputs_section",
@@ -54,6 +55,38 @@ def append_blocks(text: str, blocks: Sequence[Block]) -> str:
         if block:
             text = appended(text, block)
     return text
+
+
+def fill_sections(text: str, readme: Readme, sections: Mapping[str, Block]) -> str:
+    """Add the sections on ``input`` and ``output``.
+
+    Where the README has such a heading with nothing under it, the table goes there, in the place of a bare "TODO".
+    """
+    tables: dict[int, Block] = {}
+    others = []
+    for topic, block in sections.items():
+        if empty := readme.empty_section_on(topic):
+            tables.setdefault(empty.line, []).extend(block[1:])
+        else:
+            others.append(block)
+    for heading in sorted(tables, reverse=True):
+        text = _filled(text, readme, heading, tables[heading])
+    return append_blocks(text, others)
+
+
+def _filled(text: str, readme: Readme, heading: int, table: Block) -> str:
+    """The text with a table between the heading on a line and the next heading."""
+    lines = [line.rstrip("\r\n") for line in lines_of(text)]
+    end = next((one.line - 1 for one in readme.sections if one.line > heading), len(lines))
+    kept = [
+        line
+        for number, line in enumerate(lines[heading:end], heading + 1)
+        if not (line == readme.lines[number - 1] and readme.is_bare_placeholder(number))
+    ]
+    while kept and not kept[-1].strip():
+        kept.pop()
+    gap = [""] if end < len(lines) else []
+    return replaced(text, heading, end, [*kept, *table, *gap])
 
 
 def introduction(workflow: Workflow, title: str) -> Block:

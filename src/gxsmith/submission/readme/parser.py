@@ -50,8 +50,11 @@ _CONTRAST = lazy_regex(
     """,
     re.VERBOSE,
 )
-_PLACEHOLDER = lazy_regex(  # "- TODO: describe the outputs"
-    r"\W*(?:todo|tbd|tba|wip|fixme|coming soon|lorem ipsum|to be (?:written|added|done))\b", re.IGNORECASE
+_PLACEHOLDER_WORDS = r"(?:todo|tbd|tba|wip|fixme|coming soon|lorem ipsum|to be (?:written|added|done))\b"
+_PLACEHOLDER = lazy_regex(rf"\W*{_PLACEHOLDER_WORDS}", re.IGNORECASE)  # "- TODO: describe the outputs"
+_BARE_PLACEHOLDER = lazy_regex(rf"\W*+{_PLACEHOLDER_WORDS}\W*+", re.IGNORECASE)  # "*TBD.*"
+_INNER_PLACEHOLDER = lazy_regex(  # "- Reads: todo", "| Reads | TBD |" or "Reads TODO", but not "Reads to be added"
+    rf"[^\w\s][\s_]{{0,9}}(?i:{_PLACEHOLDER_WORDS})|\b(?:TODO|TBD|FIXME)\b"
 )
 _OUR_TABLES = ("| Input | Type |", "| Output | Made by |")
 """How the tables of ``editor`` start."""
@@ -140,6 +143,23 @@ class Readme:
             if bisect(prose_lines, section.line) < bisect(prose_lines, section.end):
                 return section
         return None
+
+    def empty_section_on(self, topic: str) -> Section | None:
+        """A section without text whose heading is no more than "Inputs" or "Outputs", or else both of these."""
+        if self.section_on(topic):
+            return None
+        named = [one for one in self._sections_on[topic] if topic in one.title.lower() and _is_only_a_topic(one.title)]
+        return min(named, key=lambda one: all(other in one.title.lower() for other in _TOPIC_HEADINGS), default=None)
+
+    def is_bare_placeholder(self, line: int) -> bool:
+        """Whether a line is no more than a word such as "TODO"."""
+        return _BARE_PLACEHOLDER.fullmatch(self.lines[line - 1]) is not None
+
+    def is_unfinished(self, line: int) -> bool:
+        """Whether a placeholder such as "TODO" stands in a line, or opens the paragraph below it."""
+        below = next(filter(str.strip, self.lines[line : line + 2]), "")
+        is_own_item = below.startswith("#") or _LIST_OR_TABLE.match(below)
+        return bool(_INNER_PLACEHOLDER.search(self.lines[line - 1]) or (not is_own_item and _PLACEHOLDER.match(below)))
 
     def has_own_list(self, topic: str) -> bool:
         """Whether there is a section about ``input`` or ``output``, other than the table that gxsmith writes."""

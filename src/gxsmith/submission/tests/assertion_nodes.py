@@ -159,6 +159,8 @@ def _split_repeats(written: _Written) -> list[ParsedAssertion]:
 
     The last one keeps all the arguments that YAML gave it, because it is the one that has been running. An earlier one
     that lacks a required argument takes it from the one before it or, being the first, from the last.
+
+    An optional argument that an earlier one lacks may be meant for it too. A ``negate`` must be written for each.
     """
     written_keys = [key.value for _, (key, _) in written.arguments]
     if any(name != key.value and name in written_keys for name, (key, _) in written.arguments):
@@ -168,12 +170,14 @@ def _split_repeats(written: _Written) -> list[ParsedAssertion]:
         if name in groups[-1]:
             groups.append({})
         groups[-1][name] = entry
+    if len({"negate" in group for group in groups}) > 1:
+        raise _Ambiguous
     groups[-1] = dict(written.arguments)
     signature = ASSERTIONS[written.name]
     for index, group in enumerate(groups):
         for name in signature.required:
             group.setdefault(name, groups[index - 1].get(name, (_NO_VALUE, _NO_VALUE)))
         lacks_value = any(value.value is None for _, value in group.values())
-        if lacks_value or (signature.arguments and not group):
+        if lacks_value or (signature.arguments and not group) or group.keys() != groups[-1].keys():
             raise _Ambiguous
     return [ParsedAssertion(written.name, written.opening, group) for group in groups]
