@@ -168,7 +168,8 @@ def test_older_entries_show_the_order_of_day_and_month(make, fix):
     ("changes", "release"),
     [
         ({"ga > release": "<removed>", "CHANGELOG.md": "<removed>"}, "0.1"),
-        ({"ga > release": "1.10", "CHANGELOG.md": "<removed>"}, "1.10"),
+        ({"ga > release": "1.00", "CHANGELOG.md": "<removed>"}, "1.00"),
+        ({"ga > release": "1.10", "CHANGELOG.md": "- Ranks species.\n"}, "1.10"),
         ({"ga > release": "<removed>", "CHANGELOG.md": "## v2.0\n\nRanks species.\n"}, "2.0"),
     ],
 )

@@ -148,7 +148,8 @@ def test_it_keeps_its_identity_in_a_renamed_folder(is_added):
     if is_added:
         git(Path.cwd(), "add", "-A")
     review = reviewed()
-    assert blocking(review) == [] and review.older_findings and not review.questions
+    assert blocking(review) == [] and review.older_findings
+    assert ["another TRS id" in question.text for question in review.questions] == [True]
 
 
 @pytest.mark.usefixtures("faulty")

@@ -51,7 +51,7 @@ def test_only_the_changed_workflow_is_read_and_reviewed(hub, base, head, gxsmith
     ]
     assert {(one.method, one.headers["authorization"]) for one in hub.requests} == {("GET", "Bearer secret")}
     assert not [path for path in downloads(hub) if "flawed" in path or "test-data" in path]
-    assert not list(tmp_path.iterdir()) and len(hub.requests) == 16
+    assert not list(tmp_path.iterdir()) and len(hub.requests) == 17
 
 
 @pytest.mark.parametrize("form", ["markdown", "json", "text", "sarif", "github", "html", "answers"])

@@ -15,9 +15,11 @@ from gxsmith.review.fixing.folder import FolderRepair
 from gxsmith.review.fixing.selection import Selection
 from gxsmith.review.policy import POLICY
 from gxsmith.review.record import ReviewFinding
+from gxsmith.review.rules.file_renaming import was_published
 from gxsmith.review.sources.repository import Repositories
 from gxsmith.review.sources.targets import find_targets
-from gxsmith.review.subject import Target
+from gxsmith.review.subject import ReviewSubject, Target
+from gxsmith.validation.fix import RepairLog
 
 if TYPE_CHECKING:
     from gxsmith.edit.changeset.model import ChangeSet
@@ -50,9 +52,10 @@ def fix_submissions(
 
     def fix(targets: list[Target]) -> FolderFix:
         repair = FolderRepair(targets, selection, Workspace(), unsafe=unsafe, toolbox=toolbox)
-        before = repair.required
+        before, submissions = repair.required, [one.submission for one in repair.assessments]
         repair.run()
         log = repair.log
+        _warn_of_new_labels(submissions, log)
         left = [_as_left_by_fix(finding, unsafe) for finding in repair.required]
         return FolderFix(repair.folder, log.workspace.changes_only(), log.repairs, log.warnings, before, left)
 
@@ -68,6 +71,14 @@ def fix_submissions(
     if not dry_run:
         patch.write()
     return Fixes(results, patch, is_written=not dry_run)
+
+
+def _warn_of_new_labels(submissions: list[ReviewSubject], log: RepairLog) -> None:
+    """Those who call a published workflow go by its labels."""
+    for submission in submissions:
+        path = submission.descriptor
+        if any(kind != "name" for kind, _ in log.new_labels.get(path, ())) and was_published(submission):
+            log.warn(f"{path}: a new label breaks scripts that name the old one, so raise the release")
 
 
 def _as_left_by_fix(finding: ReviewFinding, unsafe: bool) -> ReviewFinding:

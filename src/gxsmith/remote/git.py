@@ -17,6 +17,7 @@ __all__ = [
     "changed_files",
     "commit_of",
     "history_of",
+    "ignored_among",
     "list_at",
     "locate_in_repository",
     "nul_separated",
@@ -24,11 +25,13 @@ __all__ = [
     "read_through_renames",
     "repository_root",
     "run_git",
+    "tracked_among",
 ]
 
 _LOG_ENTRY = lazy_regex(r"^([0-9a-f]+) (.*)\n+:\d+ \d+ [0-9a-f]+ ([0-9a-f]+) ", re.MULTILINE)
 """A commit's id and description, and then the file's modes and blobs: ``:100644 100644 5be4 0c1d M``."""
-
+_PATHS_PER_COMMAND = 100
+"""Windows allows only short command lines."""
 
 INDEX_STAGES = (":0", ":1", ":2", ":3")
 """Refs for a file in git's index: as it is staged or, in a conflict, the base, our side and their side."""
@@ -126,6 +129,24 @@ def changed_files(ref: str, path: Path) -> dict[str, str | None]:
         old = next(fields)
         changed[next(fields) if status[0] in "RC" else old] = None if status == "A" else old
     return changed
+
+
+def tracked_among(root: Path, paths: list[str]) -> list[str]:
+    """Those of some paths from the top that are in the index."""
+    return _files_among(root, paths, "--cached")
+
+
+def ignored_among(root: Path, paths: list[str]) -> list[str]:
+    """Those of some paths from the top that are on the disk, and that ``git add`` passes over."""
+    return _files_among(root, paths, "--others", "--ignored", "--exclude-standard")
+
+
+def _files_among(root: Path, paths: list[str], *options: str) -> list[str]:
+    found = []
+    for start in range(0, len(paths), _PATHS_PER_COMMAND):
+        some = paths[start : start + _PATHS_PER_COMMAND]
+        found += nul_separated(run_git(root, "--literal-pathspecs", "ls-files", "-z", *options, "--", *some))
+    return found
 
 
 def locate_in_repository(path: Path) -> tuple[Path, str]:

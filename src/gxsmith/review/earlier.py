@@ -6,8 +6,10 @@ from tempfile import TemporaryDirectory
 
 from msgspec.structs import replace
 
-from gxsmith.errors import Location, quoted
+from gxsmith.document.files import decode
+from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.phrases import listed
+from gxsmith.review.addresses import address_questions
 from gxsmith.review.assess import Assessment
 from gxsmith.review.identity import EarlierFindings
 from gxsmith.review.record import Evidence
@@ -18,7 +20,7 @@ from gxsmith.review.sources.plain import gather
 from gxsmith.review.sources.repository import Relative, Repository
 from gxsmith.review.sources.targets import choose_profile
 from gxsmith.review.subject import Base, ReviewSubject, Target
-from gxsmith.submission.changelog import CHANGELOG
+from gxsmith.submission.changelog import CHANGELOG, Changelog, parse_changelog
 from gxsmith.submission.discovery import has_workflow_name
 from gxsmith.submission.settings import SETTINGS, Settings, Waiver
 from gxsmith.validation.finding import Finding
@@ -56,8 +58,18 @@ def add_base(submission: ReviewSubject, history: History) -> None:
         is_new = own is None and (changelog is None or changelog.latest is None)
         workflow = earlier.workflow if own else None
         submission.base = Base(
-            history.name, is_new, files, workflow, changelog, is_added=own is None, are_new=known.are_new
+            history.name,
+            is_new,
+            files,
+            workflow,
+            changelog,
+            is_added=own is None,
+            are_new=known.are_new,
+            is_unreadable=own is not None and workflow is None,
+            newest_changelog=_newest_changelog(submission, changelog, history, (own or path).with_name(CHANGELOG)),
         )
+        if own:
+            submission.questions += address_questions(earlier, submission, history.name)
         if workflow:
             for view in workflow.walk():
                 view.document.name = view.document.name.replace(str(root), str(history.root))
@@ -84,6 +96,23 @@ def subject_out_of_scope(cause: str, given: str | None, repository: str | None) 
         out_of_scope=why,
         notes=[Evidence(f"Out of scope: {why}.")],
     )
+
+
+def _newest_changelog(
+    present: ReviewSubject, earlier: Changelog | None, history: History, path: Path
+) -> Changelog | None:
+    """The base branch's changelog, if both that branch and the change have gone on from the ``earlier`` one."""
+    if not history.is_behind or earlier is None or present.changelog is None:
+        return None
+    if present.changelog.entries[:1] == earlier.entries[:1]:
+        return None
+    name = f"{history.name}:{path.as_posix()}"
+    try:
+        newest = parse_changelog(decode(history.read_newest(path.as_posix()) or b"", name), name)
+    except GxsmithError:
+        return None
+    versions = {entry.version for entry in earlier.entries}
+    return newest if newest.latest and newest.latest.version not in versions else None
 
 
 def _is_workflow(name: str) -> bool:

@@ -57,16 +57,18 @@ class _Identity(Struct, frozen=True):
     """How many more things there are than ``named`` has."""
     message: str
     route: Hashable
+    size: int
+    """The bytes of a file that is too large. One that has grown is a new fault."""
 
     def is_within(self, other: "_Identity") -> bool:
         """Whether it complains of nothing that the other does not."""
-        return len(self.named - other.named) + self.unnamed <= other.unnamed
+        return len(self.named - other.named) + self.unnamed <= other.unnamed and self.size <= other.size
 
 
 _SAME: tuple[Callable[[_Identity], Hashable], ...] = (
     lambda one: (one.kind, one.named, one.unnamed, one.quotes, one.message, one.route),
     lambda one: (one.kind, one.named, one.unnamed, one.quotes, one.message),
-    lambda one: (one.kind, one.named, one.unnamed, one.quotes),
+    lambda one: (one.kind, one.named, one.unnamed, one.quotes, one.size),
 )
 """The closest likeness comes first, so that of several like findings the right one is called new."""
 
@@ -130,7 +132,8 @@ class _Version:
         severity = None if finding.check in POLICY.checks else finding.severity
         kind = (finding.check, severity, self._role(file), self._part(finding, step), wording)
         route = finding.at.route if isinstance(finding.at, Place) else None
-        return _Identity(kind, quotes, frozenset({*quotes, *listed}), 0 if listed else more, finding.message, route)
+        named, size = frozenset({*quotes, *listed}), finding.facts.get("size", 0)
+        return _Identity(kind, quotes, named, 0 if listed else more, finding.message, route, size)
 
     def _step_at(self, at: object) -> Step | None:
         """The innermost step that a place lies in."""

@@ -27,7 +27,7 @@ from gxsmith.review.sources.plain import gather
 from gxsmith.review.sources.repository import Repositories, Repository
 from gxsmith.review.sources.request import POLICY_FILES, add_policy
 from gxsmith.review.sources.results import results_in
-from gxsmith.review.sources.touched import targets_in, touched_folders
+from gxsmith.review.sources.touched import stray_questions, targets_in, touched_folders
 from gxsmith.review.subject import ReviewSubject, Target
 from gxsmith.submission.discovery import has_workflow_name
 from gxsmith.submission.settings import SETTINGS
@@ -39,6 +39,7 @@ if TYPE_CHECKING:
 __all__ = ["review_pull_request"]
 
 _CATALOGUE = Path("workflows")
+_TEST_DATA = frozenset(("test-data", "test_data"))
 _HOW = "The files were read from GitHub at the head commit. Test data was only sized, and nothing was run."
 
 Progress = Callable[[str, int, int], None]
@@ -100,6 +101,7 @@ class _PullRequestFiles:
             read_newest=pull.read_newest,
             find_renames=lambda: dict(pull.renamed),
             is_removed=lambda path: path not in pull.head.files,
+            is_behind=pull.context.base is not None and pull.context.base.sha != pull.base.commit,
         )
         self._download.file(SETTINGS)
         self.repositories.only.take_settings_from(self._history.settings_of)
@@ -111,6 +113,7 @@ class _PullRequestFiles:
             for file in pull.context.changed_files or ()
             if file.status == "removed" and has_workflow_name(file.path)
         ]
+        self._questions: list[Evidence] = []
 
     def targets(self, profile: str | None, progress: Progress) -> list[Target]:
         """Download the folders that changed, and find their workflows."""
@@ -124,6 +127,9 @@ class _PullRequestFiles:
             self._download.folder(folder)
         progress("Reading the pull request", len(folders), len(folders))
         targets = targets_in([self._root / folder for folder in folders], profile, self.repositories)
+        descriptors = [target.descriptor for target in targets]
+        self._questions = stray_questions([self._root / folder for folder in folders], descriptors)
+        self._questions += self._shared_data_question({path.parent.relative_to(self._root) for path in descriptors})
         if targets:
             for place in CODEOWNERS_PLACES:
                 self._download.file(place)
@@ -133,6 +139,23 @@ class _PullRequestFiles:
             texts = {path: (self._pull.base.read(path) or b"").decode(errors="replace") for path in policy}
             self._context = replace(self._context, base_branch_files=texts)
         return [target for target in targets if self._is_wanted(target.descriptor.relative_to(self._root))]
+
+    def _shared_data_question(self, homes: set[Path]) -> list[Evidence]:
+        """Only changed folders are downloaded, so it is not known who uses the test data outside them."""
+        left = [*self._removed, *filter(has_workflow_name, self._pull.renamed.values())]
+        homes = homes | {Path(path).parent for path in left}
+        shared = [
+            path.as_posix()
+            for path in self._changed
+            if _TEST_DATA.intersection(path.parts) and homes.isdisjoint(path.parents)
+        ]
+        shared = [path for path in shared if path in self._pull.base.files]
+        if shared and not self._wanted:
+            text = (
+                f"The pull request changes {listed(shared)}, outside any workflow's folder; other tests may need that"
+            )
+            return [Evidence(text, Location(self._pull.name))]
+        return []
 
     def _is_wanted(self, path: Path) -> bool:
         is_named = any(path.is_relative_to(one) or one.parent == path for one in self._wanted)
@@ -149,7 +172,7 @@ class _PullRequestFiles:
             text = "the request's own result files are its author's word, and are not used; give one with --test-result"
             submission.test_run = StageResult("not-run", [Evidence(text, at)])
         submission.missing += [Evidence(text, at) for text in self._unknown()]
-        submission.questions += removal_question("The pull request", self._removed, at)
+        submission.questions += removal_question("The pull request", self._removed, at) + self._questions
         return submission
 
     def _unknown(self) -> list[str]:
@@ -172,7 +195,7 @@ class _PullRequestFiles:
         submission = subject_out_of_scope(why, given, self._context.repository)
         submission.request = self._context
         submission.missing = [Evidence(text) for text in self._unknown()]
-        submission.questions = settings_questions(self.repositories.only, self._history)
+        submission.questions = self._questions + settings_questions(self.repositories.only, self._history)
         return replace(Assessment(submission).review(), descriptor="", name=self._pull.name)
 
 

@@ -9,13 +9,14 @@ from msgspec.structs import asdict
 
 from gxsmith.arguments import Paths, StrPath, as_paths
 from gxsmith.document import load
+from gxsmith.errors import Location
 from gxsmith.foundry.files.names import TEST_RESULTS_FOLDER
 from gxsmith.parallel import parallel_map
 from gxsmith.review.assess import Assessment
 from gxsmith.review.fixing.promises import review_with_sure_fixes
 from gxsmith.review.fixing.selection import Selection
 from gxsmith.review.policy import POLICY
-from gxsmith.review.record import Review
+from gxsmith.review.record import Evidence, Review
 from gxsmith.review.sources.plain import add_records, gather
 from gxsmith.review.sources.repository import Repositories
 from gxsmith.review.sources.targets import find_targets
@@ -72,6 +73,8 @@ class Reviewer:
             from gxsmith.review.sources.test_runs import take_test_result
 
             take_test_result(submission, self._result, is_alone)
+        if self._result is None:
+            _doubt_committed_result(submission)
         review = review_with_sure_fixes(Assessment(submission), selection)
         if self._answers or self._ask:
             from gxsmith.review.judgement.settle import with_answers
@@ -134,6 +137,14 @@ def review_submissions(
     if keep_workflows or (toolbox and not toolbox.offline):
         return list(map(review, targets))
     return parallel_map(review, targets, size=lambda target: target.size if isinstance(target, Target) else 0)
+
+
+def _doubt_committed_result(submission: ReviewSubject) -> None:
+    """A change cannot vouch for itself, so a pass that git tracks is put to the reviewer."""
+    base, path = submission.base, submission.result_path
+    if path and submission.test_run.status == "pass" and base and base.is_tracked and base.is_tracked(path):
+        text = "This result is in the repository, so it is only its author's word; give one with --test-result"
+        submission.questions.append(Evidence(text, Location(str(path))))
 
 
 def _usual_folders(beside: Iterable[Path], has_result: bool) -> list[Path]:

@@ -68,6 +68,14 @@ class Base(Struct, frozen=True):
     """Whether the changelog was touched, where its earlier text is not at hand."""
     are_new: Callable[[Sequence[Finding]], list[bool]] | None = None
     """Tells of each present finding whether the change has brought it, where the earlier files are at hand."""
+    is_unreadable: bool = False
+    """Whether the workflow was there, and cannot be read."""
+    newest_changelog: Changelog | None = None
+    """The changelog as the base branch has it now, if that has changed since the change left the branch."""
+    ignored: Sequence[Path] = ()
+    """The files that the submission needs, and that git leaves out of the change."""
+    is_tracked: Callable[[Path], bool] | None = None
+    """Tells whether a file comes with the repository, in a checkout."""
 
 
 class ReviewSubject(Submission, kw_only=True, dict=True):
@@ -164,6 +172,13 @@ class ReviewSubject(Submission, kw_only=True, dict=True):
         if self.base:
             return self.base.is_new
         return self.changelog is not None and len(self.changelog.entries) == 1
+
+    @property
+    def is_lost(self) -> bool:
+        """Whether ``.dockstore.yml`` names the workflow, and its file is not there."""
+        if self.is_run or self.workflow is not None or self.listing is None:
+            return False
+        return self.relative_descriptor not in self.files
 
     def with_siblings(self, names: list[str]) -> list[Workflow | None]:
         """This workflow, and those of the folder's other files among ``names``. None is one that cannot be read."""

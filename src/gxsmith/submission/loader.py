@@ -13,6 +13,7 @@ from gxsmith.document.paths import confined, path_from
 from gxsmith.document.workspace import Workspace
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.foundry.files import names
+from gxsmith.patterns import lazy_regex
 from gxsmith.submission.changelog import CHANGELOG, Changelog, parse_changelog
 from gxsmith.submission.discovery import find_test_file, is_broken_link
 from gxsmith.submission.dockstore import DOCKSTORE, Dockstore, Listing, read_dockstore
@@ -20,11 +21,15 @@ from gxsmith.submission.readme import README, Readme
 from gxsmith.submission.tests.parser import TestFile, read_tests
 from gxsmith.workflow import Workflow, read_workflow
 
-__all__ = ["Submission", "list_files", "load_submission", "read_companions"]
+__all__ = ["LFS_POINTER_SIZES", "Submission", "list_files", "load_submission", "read_companions", "size_behind_pointer"]
 
 T = TypeVar("T")
 
 _ALL_PARTS = ("workflow", "tests", "files", "readme", "changelog", "dockstore")
+
+LFS_POINTER_SIZES = range(126, 142)
+"""What Git LFS keeps in the place of a file has three lines, of which only the last varies in length."""
+_LFS_POINTER = lazy_regex(rb"version https://git-lfs\.github\.com/spec/v1\s+oid sha256:[0-9a-f]{64}\s+size (\d+)\s*")
 
 _PRODUCTS = frozenset(
     (
@@ -71,6 +76,16 @@ class Submission(Struct, kw_only=True, dict=True):
     def listing(self) -> Listing | None:
         """The workflow's entry in ``.dockstore.yml``."""
         return self.dockstore.listing_of(self.relative_descriptor) if self.dockstore else None
+
+    @property
+    def used_files(self) -> list[Path]:
+        """The files of the workflow and its tests, and the local test data, whether or not it exists."""
+        documents = [view.document for view in self.workflow.walk()] if self.workflow else []
+        data = []
+        if self.tests:
+            documents += self.tests.documents
+            data = [fixture.path for case in self.tests.cases for fixture in case.fixtures() if fixture.path]
+        return list(dict.fromkeys([self.descriptor, *(Path(document.name) for document in documents), *data]))
 
     def at(self, name: str) -> Location:
         """A file of the folder, whether or not it exists."""
@@ -158,6 +173,16 @@ def read_companions(
 def list_files(folder: Path, *, with_subfolders: bool) -> dict[str, int | None]:
     """The files on the disk, with their sizes. The subfolder of test data always counts."""
     return dict(sorted(_files_under(str(folder), "", with_subfolders)))
+
+
+def size_behind_pointer(path: Path) -> int | None:
+    """The size that a small file states, if it is a pointer of Git LFS. A link is not followed."""
+    try:
+        data = path.read_bytes() if path.is_file() and not path.is_symlink() else b""
+    except OSError:
+        return None
+    match = _LFS_POINTER.fullmatch(data) if data.startswith(b"version ") else None
+    return int(match[1]) if match else None
 
 
 def _files_under(folder: str, prefix: str, with_subfolders: bool) -> Iterator[tuple[str, int | None]]:

@@ -92,10 +92,6 @@ def _edit(submission: ReviewSubject, edits: list[Edit], log: RepairLog) -> Workf
                 _follow_in_own_tests(view, edited.revision, log)
     except GxsmithError as error:
         log.warn(f"{error.at or path}: these tests could not follow the new labels: {error.message}")
-    entries = submission.changelog.entries if submission.changelog else []
-    is_published = sum(not entry.is_unreleased for entry in entries) > 1
-    if is_published and any(kind != "name" for kind, _ in log.new_labels[path]):
-        log.warn(f"{path}: a new label breaks scripts that name the old one, so raise the release")
     return edited.written
 
 

@@ -55,6 +55,9 @@ def dockstore_paths(submission: ReviewSubject) -> Results:
         else:
             yield lacking(submission, "dockstore")
         return
+    if submission.is_lost:  # file-broken reports it
+        yield unknown("the workflow that it names is not there", submission.at(DOCKSTORE))
+        return
     name = submission.relative_descriptor
     listing, safety = entries.meant_entry(submission)
     fix = _entry_fix(submission, safety)

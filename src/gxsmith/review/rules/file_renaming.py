@@ -14,7 +14,7 @@ from gxsmith.submission.dockstore import read_dockstore
 from gxsmith.submission.settings import entries_for
 from gxsmith.validation.fix import FileChange, Fix, Phase, RepairLog, needs_git_to_move
 
-__all__ = ["RenameWorkflowFile", "rename_fix", "tidy_file_name", "tidy_name"]
+__all__ = ["RenameWorkflowFile", "rename_fix", "tidy_file_name", "tidy_name", "was_published"]
 
 _PUBLISHING_BRANCHES = ("upstream/main", "upstream/master", "origin/main", "origin/master")
 _EXPORT_PREFIX = "Galaxy-Workflow-"
@@ -81,7 +81,7 @@ def rename_fix(submission: ReviewSubject) -> Fix | None:
     if submission.is_run or submission.unreadable or not submission.workspace.is_on_disk:
         return None
     moves = _moves(submission)
-    if not moves or _was_published(submission) or _has_obstacle(submission, moves):
+    if not moves or was_published(submission) or _has_obstacle(submission, moves):
         return None
     return Fix("unsafe", (RenameWorkflowFile(submission, moves),))
 
@@ -98,7 +98,7 @@ def _moves(submission: ReviewSubject) -> dict[Path, Path]:
     return {old: new for old, new in moves.items() if old != new}
 
 
-def _was_published(submission: ReviewSubject) -> bool:
+def was_published(submission: ReviewSubject) -> bool:
     """Whether the base, a second release in the changelog, or the main branch of a git remote shows that."""
     entries = submission.changelog.entries if submission.changelog else []
     if sum(not entry.is_unreleased for entry in entries) > 1:

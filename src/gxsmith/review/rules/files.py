@@ -1,7 +1,9 @@
 """Items 17, 18 and 28: the names and sizes of the files, and where test data comes from."""
 
+import os
 import re
 
+from gxsmith.document.paths import path_from
 from gxsmith.errors import quoted
 from gxsmith.patterns import lazy_regex
 from gxsmith.phrases import counted, listed
@@ -12,6 +14,7 @@ from gxsmith.review.subject import ReviewSubject
 from gxsmith.review.words import words
 from gxsmith.submission.changelog import CHANGELOG
 from gxsmith.submission.discovery import expected_test_file
+from gxsmith.submission.loader import LFS_POINTER_SIZES, size_behind_pointer
 from gxsmith.submission.readme import README
 from gxsmith.submission.tests.model import Fixture
 from gxsmith.validation.finding import Finding
@@ -27,6 +30,10 @@ _NOT_DATA = (".ga", ".gxwf.json", ".yml", ".yaml", ".md")
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".pdf")
 _HOST = lazy_regex(r"://(?:[^/@]*@)?([^/:?#]+)")  # the zenodo.org of https://zenodo.org/records/1
 _ARCHIVES = tuple(f".{host}" for host in words("archives"))
+_ZENODO_FILE = lazy_regex(r"/(?:api/)?records?/\d+/files(?:/[^/]|-archive)|/api/files/[^/]+/[^/]")
+"""``/records/12/files/reads.fastq``, or the same through the API."""
+_ZENODO_DRAFT = lazy_regex(r"/(?:api/)?(?:uploads|deposit|me)\b|/api/records/[^/]+/draft\b")
+"""``/uploads/12``, or ``/api/records/12/draft/files/reads.fastq/content``."""
 
 
 def _is_data(submission: ReviewSubject, name: str) -> bool:
@@ -132,26 +139,38 @@ def large_file(submission: ReviewSubject) -> Results:
     """No file over 100 KB is committed.
 
     Test data of that size goes to Zenodo, and the tests name it by `location`. A picture that the README shows is
-    optional.
+    optional. A pointer of Git LFS counts with the size that it states.
 
     Fails:
         test-data/reads.txt: <large>
     """
-    for name, size in submission.files.items():
+    fixtures = [fixture for case in submission.written_cases for fixture in case.fixtures()]
+    for name, stored in (submission.files | _shared_data(submission, fixtures)).items():
+        may_be_pointer = stored is not None and stored in LFS_POINTER_SIZES
+        size = (size_behind_pointer(submission.folder / name) if may_be_pointer else None) or stored
         if size and size > POLICY.largest_file and _is_data(submission, name):
-            is_shown = name.lower().endswith(_PICTURES) and not name.startswith("test")
+            is_shown = name.lower().endswith(_PICTURES) and not name.startswith(("test", "../"))
             message = f"{quoted(name)} has {size:,} bytes, which is over 100 KB"
             hint = "make it smaller" if is_shown else 'upload it to Zenodo, and give its address as "location"'
+            if size != stored:
+                hint = f"Git LFS holds it, and only a pointer is here; {hint}"
             yield Finding(
                 message, submission.at(name), hint=hint, severity="optional" if is_shown else None, facts={"size": size}
             )
-    fixtures = [fixture for case in submission.written_cases for fixture in case.fixtures()]
     remote = sum(fixture.is_remote for fixture in fixtures)
     if submission.is_run:
         yield from _unknown_sizes(submission, fixtures)
     sizes = [size for size in submission.files.values() if size is not None]
     text = f"examined the sizes of {counted(len(sizes), 'file')}; the tests fetch {counted(remote, 'file')} by address"
     yield passed(text, submission.at(""))
+
+
+def _shared_data(submission: ReviewSubject, fixtures: list[Fixture]) -> dict[str, int | None]:
+    """The test data that lies elsewhere in the repository, with its sizes."""
+    tests = submission.test_file
+    paths = [fixture.path for fixture in fixtures if "../" in fixture.written and fixture.path]
+    files = [path for path in paths if tests and tests.may_read(path) and os.path.isfile(path)]  # noqa: PTH113 (it never raises)
+    return {path_from(submission.folder, path): path.lstat().st_size for path in files}
 
 
 def _unknown_sizes(submission: ReviewSubject, fixtures: list[Fixture]) -> Results:
@@ -172,7 +191,8 @@ def _unknown_sizes(submission: ReviewSubject, fixtures: list[Fixture]) -> Result
 def test_data_host(submission: ReviewSubject) -> Results:
     """Test data that is fetched comes from Zenodo or another lasting archive.
 
-    A branch on GitHub, a Galaxy history or a shared drive can change or vanish.
+    A branch on GitHub, a Galaxy history or a shared drive can change or vanish. So can Zenodo's sandbox. A draft there
+    needs a login, and a DOI or a record's address gives a web page in place of the file.
 
     Fails:
         tests > 0 > job > Sighting table: {class: File, location: "https://example.org/counts.tsv"}
@@ -181,8 +201,45 @@ def test_data_host(submission: ReviewSubject) -> Results:
     for case in submission.written_cases:
         for fixture in case.fixtures():
             match = _HOST.search(fixture.written) if fixture.is_remote else None
-            if match and (host := match[1].lower()) not in seen and not f".{host}".endswith(_ARCHIVES):
-                seen.add(host)
-                yield Finding(
-                    f"test data comes from {quoted(host)}, and not from Zenodo", fixture.place, facts={"host": host}
-                )
+            if match is None:
+                continue
+            host = match[1].lower()
+            if not f".{host}".endswith(_ARCHIVES):
+                message, hint = f"test data comes from {quoted(host)}, and not from Zenodo", None
+            elif fault := _address_fault(host, fixture.written[match.end() :]):
+                message = f"the address {quoted(fixture.written)} {fault}"
+                hint = "name a file of a published record: https://zenodo.org/records/NUMBER/files/NAME"
+            else:
+                continue
+            if message not in seen:
+                seen.add(message)
+                yield Finding(message, fixture.place, hint=hint, facts={"host": host})
+
+
+def _address_fault(host: str, rest: str) -> str | None:
+    """Why an address at a lasting archive does not give a lasting file. ``rest`` is what follows the host."""
+    path = "/" + rest.partition("?")[0].partition("/")[2].lstrip("/")
+    if f".{host}".endswith(".doi.org"):
+        return "is a DOI of Zenodo, which leads to a web page and not to a file" if "/zenodo." in path.lower() else None
+    if host == "sandbox.zenodo.org":
+        return "is in Zenodo's sandbox, which can be emptied at any time"
+    if host not in ("zenodo.org", "www.zenodo.org") or _ZENODO_FILE.match(path):
+        return None
+    return "is of a draft, which needs a login" if _ZENODO_DRAFT.match(path) else "names no file of a Zenodo record"
+
+
+@check("file-ignored")
+def file_ignored(submission: ReviewSubject) -> Results:
+    """Git ignores no file that the submission needs. This needs `--base`.
+
+    Such a file is on the author's disk and not in the commit, so the tests pass there and nowhere else.
+
+    Fails:
+        base:
+          .gitignore: "*.tsv"
+    """
+    names = [path_from(submission.folder, path) for path in submission.base.ignored] if submission.base else []
+    if names:
+        message = f"git ignores {listed(names, _MOST_FILES_LISTED)}, which a commit will therefore lack"
+        hint = 'use "git add --force", or change .gitignore'
+        yield Finding(message, submission.at(names[0]), hint=hint, facts={"files": names})

@@ -10,7 +10,7 @@ from gxsmith.errors import quoted
 from gxsmith.patterns import lazy_regex
 from gxsmith.review.rules.base import Results, check
 from gxsmith.review.subject import ReviewSubject
-from gxsmith.submission.dockstore import DOCKSTORE, Author
+from gxsmith.submission.dockstore import DOCKSTORE, Author, name_words
 from gxsmith.validation.finding import Finding
 from gxsmith.validation.fix import FileChange, Fix, Phase, RepairLog
 
@@ -29,12 +29,13 @@ def orcid_invalid(submission: ReviewSubject) -> Results:
 
     A mistyped ORCID credits nobody. The workflow's creators and the authors in `.dockstore.yml` are examined. IWC
     does not insist on ORCIDs, so the finding is optional, but for a wrong form under `orcid`, which Dockstore refuses.
+    Two people in one file may not share an ORCID.
 
     Fails:
         workflow > creator: [{class: Person, name: Sample Author, identifier: 0000-0002-1825-0098}]
     """
     authors = submission.listing.authors if submission.listing else []
-    seen = set()
+    seen, shared = set(), set()
     for person in (*authors, *submission.creators):
         for written, at in _written_orcids(person):
             fault = _fault(person.orcid)
@@ -45,6 +46,24 @@ def orcid_invalid(submission: ReviewSubject) -> Results:
                 severity = None if is_refused else "optional"
                 hint = _COPY_HINT if person.orcid else f"{_FORM_HINT}; {_COPY_HINT}"
                 yield Finding(message, at, hint=hint, severity=severity, facts={"author": person.name})
+    for people in (submission.creators, authors):
+        for first, second in _sharing_an_orcid(people):
+            if (second.orcid, second.name) not in shared:
+                shared.add((second.orcid, second.name))
+                message = f"{quoted(second.name)} has the same ORCID as {quoted(first.name)}, {second.orcid}"
+                yield Finding(
+                    message, second.place, hint=_COPY_HINT, severity="optional", facts={"author": second.name}
+                )
+
+
+def _sharing_an_orcid(people: list[Author]) -> Iterator[tuple[Author, Author]]:
+    """Each person who has an earlier one's ORCID under another name, after that earlier one."""
+    owners: dict[str, Author] = {}
+    for person in people:
+        owner = owners.setdefault(person.orcid, person) if person.orcid else person
+        one, other = name_words(owner.name), name_words(person.name)
+        if not (one <= other or other <= one):
+            yield owner, person
 
 
 def _written_orcids(person: Author) -> Iterator[tuple[str, Place]]:

@@ -1,30 +1,36 @@
 """Items 25 to 27: the changelog and the release."""
 
 import re
-from collections.abc import Sequence
+from datetime import date
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import Any
 
 from gxsmith.errors import Location, quoted
 from gxsmith.patterns import lazy_regex
 from gxsmith.review.heuristics.dockstore_entries import workflows_like
-from gxsmith.review.rules.base import LONGEST_QUOTE, Note, Results, check, lacking, passed, skipped, unknown
+from gxsmith.review.rules.base import Note, Results, check, lacking, passed, skipped, unknown
+from gxsmith.review.rules.changelog_changes import AddFirstEntry, RemoveEntry, RewriteHeading
 from gxsmith.review.subject import Base, ReviewSubject
-from gxsmith.review.words import words
 from gxsmith.submission.changelog import CHANGELOG, Changelog, ChangelogEntry
-from gxsmith.submission.changelog.headings import Heading, is_bare_unreleased, is_release_day, read_heading
+from gxsmith.submission.changelog.headings import is_bare_unreleased, is_release_day, read_heading, version_order
 from gxsmith.validation.finding import Finding
-from gxsmith.validation.fix import FileChange, Fix, Phase, RepairLog, WorkflowChange
+from gxsmith.validation.fix import Fix, WorkflowChange
 from gxsmith.workflow import Workflow
 
-__all__ = ["no_release_note", "release_of", "release_version"]
+__all__ = ["misplaced_hint", "no_release_note", "release_of", "release_version"]
 
 _FIRST_RELEASE = "0.1"
 _PLAIN_RELEASE = r"v?\d[\w.+-]*"  # 0.1, v2.0-beta
 _WITHOUT_DASH = lazy_regex(r"## \[[^\]]+\] +\d{4}-\d\d-\d\d")
 """``## [0.2] 2025-03-10``."""
 _LINT_CHECK = r"(?i)workflow.?lint|lint.workflow"  # "Lint workflows", workflow_lint
-_EMPTY_WORDS = frozenset(words("empty_changelog_words"))
+_HISTORY_FILE = lazy_regex(
+    r"(?:change[-_ ]?logs?|changes|history|news|releases|release[-_ ]?notes)(?:\.(?:md|markdown|rst|txt|adoc))?",
+    re.IGNORECASE,
+)
+"""``CHANGES.md``, ``NEWS`` or ``changelog.txt``."""
+_MOST_DAYS_AHEAD = 360
+"""A release may be dated for the day of its merge. One that is a year ahead has a slip."""
 
 
 def release_of(workflow: Workflow | None) -> str:
@@ -39,6 +45,20 @@ def no_release_note(submission: ReviewSubject, base: Base, at: Location) -> Note
     return skipped(f"no change since {base.name} affects a run, so no release is needed", at)
 
 
+def misplaced_hint(submission: ReviewSubject) -> str | None:
+    """What to do if the entry of this release stands below older ones."""
+    changelog, base = submission.changelog, submission.base
+    if changelog is None or (top := changelog.latest) is None:
+        return None
+    highest = max(changelog.entries, key=lambda entry: version_order(entry.version or ""))
+    if highest is top or not highest.version or highest.is_unreleased:
+        return None
+    is_added = base and base.changelog and all(old.version != highest.version for old in base.changelog.entries)
+    if is_added or highest.version == release_of(submission.workflow):
+        return f"move the entry for {highest.version} from line {highest.line} to the top, since the newest comes first"
+    return None
+
+
 @check("changelog-missing")
 def changelog_missing(submission: ReviewSubject) -> Results:
     """The folder has a changelog with an entry for a release.
@@ -48,6 +68,8 @@ def changelog_missing(submission: ReviewSubject) -> Results:
     """
     changelog = submission.changelog
     hint = f'add an entry "## [{release_of(submission.workflow) or _FIRST_RELEASE}] - YYYY-MM-DD" that says what is new'
+    if other := _other_history(submission):
+        hint = f'move the history in {quoted(other)} to {quoted(CHANGELOG)}, under headings "## [version] - YYYY-MM-DD"'
     if changelog is None:
         if submission.lacks(CHANGELOG):
             fix = _first_entry_fix(submission)
@@ -55,38 +77,10 @@ def changelog_missing(submission: ReviewSubject) -> Results:
         yield lacking(submission, "changelog", (25, 26, 27))
     elif changelog.latest is None:
         at = changelog.locate(changelog.entries[0] if changelog.entries else None)
+        if line := changelog.unmarked_release:
+            at, hint = Location(changelog.name, line), 'start each release with a heading "## [version] - YYYY-MM-DD"'
         yield Finding("the changelog has no heading for a release", at, hint=hint, fix=_first_entry_fix(submission))
         yield unknown("the changelog names no version", at, (27,))
-
-
-@check("changelog-entry")
-def changelog_entry(submission: ReviewSubject) -> Results:
-    """The newest entry is new, and says what changed.
-
-    Without `--base`, only the first entry of a changelog is known to be new. A change to descriptions
-    or layout alone needs no entry.
-
-    Fails:
-        CHANGELOG.md: "## [0.1] - 2026-03-01\\n\\nVersion 0.1"
-    """
-    changelog, base = submission.changelog, submission.base
-    if changelog is None or (entry := changelog.latest) is None:
-        return
-    at, is_old = changelog.locate(entry), submission.keeps_entry
-    lines = [line.strip() for line in entry.body.split("\n") if line.strip() and not line.lstrip().startswith("#")]
-    if base and is_old and not submission.needs_no_release:
-        message = f"the workflow has changed since {base.name}, and the newest entry is still {quoted(entry.heading)}"
-        yield Finding(message, at, hint='add an entry with a higher version, and set "release" to that version')
-    elif base and is_old:
-        yield no_release_note(submission, base, at)
-    elif _EMPTY_WORDS.issuperset(re.findall(r"[^\W\d_]+", " ".join(lines).casefold())):
-        yield Finding(f"the entry {quoted(entry.heading)} does not say what changed", at)
-    elif base or submission.is_first_release:
-        yield passed(f"the entry for {entry.version} is new, and says {quoted(lines[0][:LONGEST_QUOTE])}", at)
-    else:
-        yield unknown(
-            f"the entry for {entry.version} says {quoted(lines[0][:LONGEST_QUOTE])}; only --base tells if it is new", at
-        )
 
 
 @check("changelog-heading")
@@ -94,7 +88,7 @@ def changelog_heading(submission: ReviewSubject) -> Results:
     """The newest entry's heading has the form `## [1.5] - 2026-07-06`.
 
     Older entries are history, and are left alone. A heading that only lacks the dash, as IWC's update bot has
-    written it, is an optional improvement.
+    written it, is an optional improvement. So is a date before the previous release's, or a year ahead.
 
     Fails:
         CHANGELOG.md: "## [0.1] 1 March 2026\\n\\nFirst release."
@@ -110,6 +104,8 @@ def changelog_heading(submission: ReviewSubject) -> Results:
         yield Finding(message, changelog.locate(changelog.entries[0]), hint=hint, fix=fix)
     if entry.is_standard and is_release_day(entry.date):
         yield passed(f"the heading is {quoted(entry.heading)}", changelog.locate(entry))
+        if doubt := _doubt_about_date(changelog, entry):
+            yield Finding(f"the date {quoted(entry.date)} {doubt}", changelog.locate(entry), severity="optional")
     else:
         message = f'the heading {quoted(entry.heading)} is not "## [version] - YYYY-MM-DD" with a real date'
         facts = {"version": entry.version, "date": entry.date}
@@ -121,6 +117,17 @@ def changelog_heading(submission: ReviewSubject) -> Results:
             facts=facts,
             fix=_heading_fix(submission, changelog, entry),
         )
+
+
+def _doubt_about_date(changelog: Changelog, entry: ChangelogEntry) -> str | None:
+    day = date.fromisoformat(entry.date or "")
+    if (day - date.today()).days > _MOST_DAYS_AHEAD:
+        return "lies far in the future"
+    below = next((other for other in changelog.entries if other.line > entry.line), None)
+    if below and below.version and is_release_day(below.date) and day < date.fromisoformat(below.date or ""):
+        is_earlier_release = version_order(below.version) < version_order(entry.version or "")
+        return f"is before that of {below.version}, which is {quoted(below.date)}" if is_earlier_release else None
+    return None
 
 
 @check("release-version")
@@ -175,6 +182,8 @@ def _release_hint(submission: ReviewSubject) -> str | None:
     entry = submission.changelog.latest if submission.changelog else None
     if entry is None or not entry.version:
         return None
+    if hint := misplaced_hint(submission):
+        return hint
     version = _version_of(entry, submission)
     if version == entry.version:
         return f'set "release" to {quoted(version)}'
@@ -193,68 +202,24 @@ class SetRelease(WorkflowChange, frozen=True):
         return SetMetadata(field="release", value=self.release)
 
 
-class _ChangelogChange(FileChange, frozen=True):
-    phase: ClassVar[Phase] = Phase.CHANGELOG
-
-    @classmethod
-    def apply(cls, changes: Sequence[Self], log: RepairLog) -> None:
-        """A folder's workflows share one changelog, so the first change serves them all."""
-        changes[0].write(log)
-
-    def write(self, log: RepairLog) -> None:
-        raise NotImplementedError
-
-
-class AddFirstEntry(_ChangelogChange, frozen=True):
-    """Write the entry of the first release. What a changelog already lists goes under its heading."""
-
-    path: Path
-    changelog: Changelog | None
-    release: str
-
-    def write(self, log: RepairLog) -> None:
-        """Add the entry, with today's date."""
-        from gxsmith.submission.changelog.editor import add_first_entry, release_heading
-
-        heading = release_heading(self.release)
-        log.put(self.path, add_first_entry(self.changelog, heading), f"added the entry {quoted(heading)}")
-
-
-class RemoveEntry(_ChangelogChange, frozen=True):
-    """Remove an empty "Unreleased" section."""
-
-    changelog: Changelog
-    entry: ChangelogEntry
-
-    def write(self, log: RepairLog) -> None:
-        """Remove the section."""
-        from gxsmith.submission.changelog.editor import remove_entry
-
-        text = remove_entry(self.changelog, self.entry)
-        log.put(Path(self.changelog.name), text, f"removed the empty section {quoted(self.entry.heading)}")
-
-
-class RewriteHeading(_ChangelogChange, frozen=True):
-    """Write a heading as ``## [version] - YYYY-MM-DD``."""
-
-    changelog: Changelog
-    entry: ChangelogEntry
-    version: str
-    parts: Heading
-
-    def write(self, log: RepairLog) -> None:
-        """Replace the heading. Its other words move below it."""
-        from gxsmith.submission.changelog.editor import release_heading, replace_heading
-
-        heading = release_heading(self.version, self.parts.day)
-        text = replace_heading(self.changelog, self.entry, heading, self.parts.remark)
-        log.put(Path(self.changelog.name), text, f"the heading {quoted(self.entry.heading)} is now {quoted(heading)}")
-
-
 def _first_entry_fix(submission: ReviewSubject) -> Fix | None:
+    """An entry says "First release." only of a version that people start with, such as 0.1 or 1.0."""
     release, changelog = _first_release(submission), submission.changelog
+    if release is None:
+        return None
+    could_be_first = sum(version_order(release)[0]) <= 1
+    if not could_be_first and not (changelog and changelog.lists_changes):
+        return None
     path = Path(changelog.name) if changelog else submission.folder / CHANGELOG
-    return Fix("unsafe", (AddFirstEntry(path, changelog, release),)) if release else None
+    return Fix("unsafe", (AddFirstEntry(path, changelog, release),))
+
+
+def _other_history(submission: ReviewSubject) -> str | None:
+    """A file that may hold the releases which the changelog lacks."""
+    if submission.changelog and submission.changelog.latest:
+        return None
+    others = (name for name in submission.files if name.lower() != CHANGELOG.lower())
+    return next(filter(_HISTORY_FILE.fullmatch, others), None)
 
 
 def _heading_fix(submission: ReviewSubject, changelog: Changelog, entry: ChangelogEntry) -> Fix | None:
@@ -266,11 +231,16 @@ def _heading_fix(submission: ReviewSubject, changelog: Changelog, entry: Changel
 
 
 def _first_release(submission: ReviewSubject) -> str | None:
-    """The changelog's version, or else the one release of the folder's workflows. With neither, it is 0.1."""
+    """The changelog's version, or else the one release of the folder's workflows. With neither, it is 0.1.
+
+    There is none if the folder has a history that cannot be read.
+    """
     if "changelog" in submission.unreadable or submission.workflow is None:
         return None
     if submission.changelog and (entry := submission.changelog.latest):
         return _version_of(entry, submission) or None
+    if _other_history(submission) or (submission.changelog and submission.changelog.unmarked_release):
+        return None
     workflows = _folder_workflows(submission)
     releases = set(filter(None, map(release_of, workflows))) or {_FIRST_RELEASE}
     if None in workflows or len(releases) > 1:

@@ -7,6 +7,7 @@ from gxsmith.review.policy import POLICY
 from gxsmith.review.rules.base import Results, check, unknown
 from gxsmith.review.rules.dockstore_paths import new_dockstore_fix
 from gxsmith.review.subject import ReviewSubject
+from gxsmith.submission.dockstore import DOCKSTORE
 from gxsmith.validation.finding import Finding
 
 __all__: list[str] = []
@@ -24,6 +25,11 @@ def file_broken(submission: ReviewSubject) -> Results:
         .dockstore.yml: "workflows: [main"
     """
     for role, broken in submission.unreadable.items():
+        if role == "workflow" and submission.is_lost:
+            message = f"{DOCKSTORE} names the workflow {quoted(submission.descriptor.name)}, which is not in the folder"
+            hint = "add the file under that name or, to withdraw the workflow, remove the whole folder"
+            yield Finding(message, submission.at(DOCKSTORE), hint=hint)
+            continue
         fix = new_dockstore_fix(submission) if role == "dockstore" else None
         errors = broken.errors if isinstance(broken, Mistakes) else [broken]
         for error in errors:

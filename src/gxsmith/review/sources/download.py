@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -13,12 +14,15 @@ from gxsmith.patterns import lazy_regex
 from gxsmith.remote.snapshot import Blob, Snapshot
 from gxsmith.review.policy import POLICY
 from gxsmith.submission.discovery import NAMED_WORKFLOW
+from gxsmith.submission.loader import LFS_POINTER_SIZES
 
 __all__ = ["Download"]
 
 _READ = (*NAMED_WORKFLOW, ".yml", ".yaml", "readme.md", "changelog.md", "test.json", "tests.json")
 _REFERENCE = lazy_regex(rb"""\b(?:job|run|import|primaryDescriptorPath)["']?\s*:\s*["']?([^\r\n"'#,{}]{1,500})""")
 """A key that can name a file, and the name: ``job: job.yml`` or ``"@import": "steps/trim.gxwf.yml"``."""
+_OUTWARD_PATH = lazy_regex(rb"""\.\./[^\r\n"'#,{}\]]{1,500}""")
+"""``../test-data/reads.fastq``."""
 
 
 class Download:
@@ -35,10 +39,7 @@ class Download:
         prefix = f"{folder.as_posix()}/" if folder.parts else ""
         blobs = [blob for path, blob in self._snapshot.files.items() if path.startswith(prefix)]
         for blob in blobs:
-            if not os.path.lexists(self._root / blob.path) and blob.path not in self.links:
-                self._write(blob, b"", blob.size)
-                if blob.is_link:
-                    self._link(blob)
+            self._place(blob)
         for blob in blobs:
             name = blob.path.removeprefix(prefix).lower()
             is_small_json = name.endswith(".json") and blob.size <= POLICY.largest_file
@@ -61,7 +62,23 @@ class Download:
             self._fetched.add(blob.path)
             if (data := self._snapshot.read(blob.path)) is not None:
                 self._write(blob, data, len(data))
-                waiting += _named(blob.path, data)
+                waiting += _named(blob.path, data, _REFERENCE)
+                for shared in self._snapshot.files.keys() & _named(blob.path, data, _OUTWARD_PATH):
+                    self._place(self._snapshot.files[shared])
+
+    def _place(self, blob: Blob) -> None:
+        """Give a file its size. One that may be a pointer of Git LFS is read, since it states the real size."""
+        if os.path.lexists(self._root / blob.path) or blob.path in self.links:
+            return
+        self._write(blob, self._snapshot.stored(blob) if self._may_be_pointer(blob) else b"", blob.size)
+        if blob.is_link:
+            self._link(blob)
+
+    def _may_be_pointer(self, blob: Blob) -> bool:
+        """Git LFS is turned on by a ``.gitattributes`` in one of the folders around a file."""
+        if blob.size not in LFS_POINTER_SIZES or blob.is_link:
+            return False
+        return any((folder / ".gitattributes").as_posix() in self._snapshot.files for folder in Path(blob.path).parents)
 
     def _link(self, blob: Blob) -> None:
         path = self._root / blob.path
@@ -86,7 +103,7 @@ class Download:
             raise GxsmithError(f"cannot make a temporary copy: {error.strerror}", Location(path)) from None
 
 
-def _named(path: str, data: bytes) -> Iterator[str]:
-    for written in _REFERENCE.findall(data):
+def _named(path: str, data: bytes, pattern: re.Pattern[bytes]) -> Iterator[str]:
+    for written in pattern.findall(data):
         name = written.decode(errors="replace").strip().replace("\\", "/").lstrip("/")
         yield posixpath.normpath(posixpath.join(posixpath.dirname(path), name))

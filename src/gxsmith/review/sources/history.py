@@ -1,7 +1,7 @@
 """What came before a change, and what the change touches: in a checkout, or in a pull request."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 
@@ -30,9 +30,12 @@ class History:
         read_newest: Callable[[str], bytes | None],
         find_renames: Callable[[], dict[str, str | None]],
         is_removed: Callable[[str], bool],
+        is_behind: bool,
     ) -> None:
         self.name, self.root, self.start, self.is_removed = name, root, start, is_removed
-        self._read_newest, self._find_renames = read_newest, find_renames
+        self.read_newest, self._find_renames = read_newest, find_renames
+        self.is_behind = is_behind
+        """Whether the base branch has gained commits since ``start``."""
 
     @cached_property
     def renamed(self) -> dict[str, str | None]:
@@ -43,10 +46,15 @@ class History:
         """A file's path from the top. A link keeps its own name."""
         return Path(os.path.realpath(path.parent), path.name).relative_to(self.root)
 
+    def paths_of(self, paths: Iterable[Path]) -> list[str]:
+        """The same for several files, as git spells them. Those outside the repository are left out."""
+        real = (Path(os.path.realpath(path.parent), path.name) for path in paths)
+        return [path.relative_to(self.root).as_posix() for path in real if path.is_relative_to(self.root)]
+
     def settings_of(self, repository: Repository) -> Settings:
         """The repository's settings as the base branch has them now, whatever the change does to them."""
         path = self.path_of(repository.root / SETTINGS).as_posix()
-        if (data := self._read_newest(path)) is None:
+        if (data := self.read_newest(path)) is None:
             return Settings()
         name = f"{self.name}:{path}"
         try:
@@ -86,6 +94,7 @@ class Checkouts(Repositories):
                 read_newest=(start if commit == newest else GitSnapshot(root, newest)).read,
                 find_renames=lambda: git.changed_files(commit, root),
                 is_removed=lambda path: not os.path.lexists(root / path),
+                is_behind=commit != newest,
             )
         return self._histories[root]
 
@@ -99,6 +108,19 @@ class Checkouts(Repositories):
     def is_changed(self, folder: Path) -> bool:
         """Whether the change touches a folder's own files. Those of a submission inside it are not its own."""
         return self.history(folder).path_of(folder / DOCKSTORE).parent in self._changed_folders(folder)
+
+    def is_tracked(self, folder: Path, path: Path) -> bool:
+        """Whether git's index has a file, in the checkout around a folder."""
+        history = self.history(folder)
+        return bool(git.tracked_among(history.root, history.paths_of([path])))
+
+    def ignored(self, folder: Path, paths: Iterable[Path]) -> list[Path]:
+        """Those of some files that git would leave out of a commit, in the checkout around a folder."""
+        history = self.history(folder)
+        touched = {path.as_posix() for path in self.touched(folder)}
+        names = {name: path for path in paths for name in history.paths_of([path])}
+        unsure = [name for name in names if name in touched or name not in history.start.files]
+        return [names[name] for name in git.ignored_among(history.root, unsure) if name in names]
 
     def _changed_folders(self, folder: Path) -> set[Path]:
         root = self.history(folder).root

@@ -7,6 +7,7 @@ from pathlib import Path
 from gxsmith.document.paths import leads_out
 from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.foundry.files.names import STAGE_WORKFLOWS, SUMMARY, WORKFLOW
+from gxsmith.patterns import lazy_regex
 from gxsmith.review.policy import POLICY
 from gxsmith.review.sources.repository import Repositories
 from gxsmith.review.subject import Target
@@ -14,10 +15,20 @@ from gxsmith.submission.discovery import files_under, find_workflows, workflows_
 from gxsmith.submission.dockstore import DOCKSTORE, load_dockstore
 from gxsmith.submission.settings import SETTINGS
 
-__all__ = ["choose_profile", "find_targets", "is_native", "is_only_workflow", "named_descriptors", "primaries_of"]
+__all__ = [
+    "choose_profile",
+    "find_targets",
+    "is_native",
+    "is_only_workflow",
+    "lost_targets",
+    "named_descriptors",
+    "primaries_of",
+]
 
 _RUN_STAGES = (*STAGE_WORKFLOWS, "galaxy-workflow.extracted.gxwf.yml")
 """What a Foundry run leaves on its way to its workflow, in the order in which they stand in for that."""
+_FILE_NAME = lazy_regex(r"[^./\\\0][^/\\\0]{0,200}")
+"""``main.ga``, but not ``steps/main.ga`` or ``..``."""
 
 
 def find_targets(paths: Iterable[Path], profile: str | None, repositories: Repositories) -> list[Target | Path]:
@@ -40,7 +51,8 @@ def _under(path: Path, profile: str | None, repositories: Repositories) -> Itera
         [file] = find_workflows([path])
         yield _named(file.resolve() if leads_out(file) else file, profile, repositories)
     else:
-        runs = _run_folders(path)
+        files = list(files_under(path))
+        runs = _run_folders(files)
         yield from runs
         if path in runs:
             return
@@ -50,11 +62,14 @@ def _under(path: Path, profile: str | None, repositories: Repositories) -> Itera
                 folders.setdefault(workflow.parent, []).append(workflow)
         for workflows in folders.values():
             yield from primaries_of(workflows, profile, repositories)
+        for folder in map(Path, dict.fromkeys(os.path.dirname(entry.path) for entry in files)):  # noqa: PTH120 (it is quicker)
+            if folder not in folders and not any(map(folder.is_relative_to, runs)):
+                yield from lost_targets(folder, profile, repositories)
 
 
-def _run_folders(top: Path) -> list[Path]:
+def _run_folders(files: list[os.DirEntry[str]]) -> list[Path]:
     """The folders that hold a summary, apart from those inside another."""
-    folders = [Path(entry.path).parent for entry in files_under(top) if entry.name == SUMMARY]
+    folders = [Path(entry.path).parent for entry in files if entry.name == SUMMARY]
     known = set(folders)
     return [folder for folder in folders if known.isdisjoint(folder.parents)]
 
@@ -70,6 +85,26 @@ def named_descriptors(folder: Path) -> list[str] | None:
         return [one.descriptor.relative for one in load_dockstore(folder / DOCKSTORE).listings if one.descriptor]
     except GxsmithError:
         return None
+
+
+def lost_targets(folder: Path, given: str | None, repositories: Repositories) -> list[Target]:
+    """For a folder with no workflow, what its ``.dockstore.yml`` takes for one. The review then says what is wrong."""
+    lost = _unrecognised(folder, [])
+    if not lost:
+        return []
+    profile, reason, _ = _profile_of(lost, given, repositories)
+    return [Target(path, profile, reason, f"{DOCKSTORE} names it") for path in lost]
+
+
+def _unrecognised(folder: Path, workflows: list[Path]) -> list[Path]:
+    """What ``.dockstore.yml`` names as Galaxy workflows of this very folder, apart from these."""
+    try:
+        listings = load_dockstore(folder / DOCKSTORE).listings if os.path.lexists(folder / DOCKSTORE) else []
+    except GxsmithError:
+        return []
+    names = dict.fromkeys(one.descriptor.relative for one in listings if one.descriptor and one.is_galaxy)
+    paths = [folder / name for name in names if _FILE_NAME.fullmatch(name)]
+    return [path for path in paths if path not in workflows and not leads_out(path)]
 
 
 def choose_profile(given: str | None, repository: str | None, named: list[str] | None, native: bool) -> tuple[str, str]:
@@ -96,6 +131,8 @@ def primaries_of(workflows: list[Path], given: str | None, repositories: Reposit
         primaries, why = natives, "under IWC, every .ga file is one"
     elif listed := [path for path in workflows if path.name in named]:
         primaries, why = listed, f"{DOCKSTORE} names it"
+        if len(named) > len(listed):
+            primaries += filter(os.path.isfile, _unrecognised(listed[0].parent, workflows))
     else:
         prefers_natives = natives and all(map(is_native, named))
         primaries = _without_stages(natives if prefers_natives else workflows)

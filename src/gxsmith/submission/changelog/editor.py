@@ -8,7 +8,7 @@ from gxsmith.document.lines import BOM, appended, lines_of, replaced
 from gxsmith.document.outline import UNDERLINE
 from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.patterns import lazy_regex
-from gxsmith.submission.changelog.parser import Changelog, ChangelogEntry
+from gxsmith.submission.changelog.parser import STARTS_CHANGES, Changelog, ChangelogEntry
 
 __all__ = [
     "TITLE",
@@ -23,7 +23,6 @@ __all__ = [
 
 TITLE = "# Changelog"
 
-_STARTS_CHANGES = lazy_regex(r"#{3,}|[-*] ")  # "### Added", or "- Trim the reads"
 _LINK_DEFINITION = lazy_regex(r"\[[^\]]+\]: ")  # [0.1]: https://example.org/v0.1
 _UNRELEASED = lazy_regex(r"^\W*unreleased[\]\s:-]*(?:\(\S*\))?", re.IGNORECASE)  # "## [Unreleased](link)"
 _DATE_PLACEHOLDER = lazy_regex(r"[\W\dymdx]*|tb[ad]", re.IGNORECASE)  # "yyyy-mm-dd", "TBD", or nothing
@@ -49,7 +48,7 @@ def add_first_entry(changelog: Changelog | None, heading: str) -> str:
         first = changelog.entries[0]
         return _replace_heading(changelog.text, first, [heading] if first.body else entry)
     for index, line in enumerate(lines_of(changelog.text)):
-        if _STARTS_CHANGES.match(line):
+        if STARTS_CHANGES.match(line):
             return replaced(changelog.text, index, index, [heading, ""])
     return appended(changelog.text, entry)
 

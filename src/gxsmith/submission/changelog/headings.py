@@ -1,4 +1,4 @@
-"""What a changelog heading holds besides its version: a date in some spelling, and perhaps other words."""
+"""What a changelog heading holds: a version, a date in some spelling, and perhaps other words."""
 
 import re
 from datetime import date
@@ -7,8 +7,13 @@ from msgspec import Struct
 
 from gxsmith.submission.changelog.parser import Changelog, ChangelogEntry
 
-__all__ = ["Heading", "is_bare_unreleased", "is_release_day", "read_heading"]
+__all__ = ["Heading", "is_bare_unreleased", "is_release_day", "read_heading", "version_order"]
 
+_MOST_DIGITS = 9
+_NUMBER = rf"\d{{1,{_MOST_DIGITS}}}"
+_NUMBERS_AND_SUFFIX = rf"v?((?:{_NUMBER}\.?)*)(.*)"  # the "1.2" and the "beta1" of v1.2beta1
+_PADDED_PARTS = 6
+"""Zeros fill a version up to so many numbers, so that 1.2 equals 1.2.0."""
 _RELEASE_YEARS = range(2000, 2100)
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = (
@@ -35,6 +40,15 @@ class Heading(Struct, frozen=True):
     remark: str
     is_inferred: bool
     """Whether writing it in the standard form takes a guess, such as a missing date or the order of day and month."""
+
+
+def version_order(version: str) -> tuple[list[int], bool, str]:
+    """The key that sorts versions by their numbers. With a suffix such as beta1, one comes before the plain version."""
+    match = re.match(_NUMBERS_AND_SUFFIX, version, re.DOTALL)
+    numbers, suffix = match.groups() if match else ("", "")
+    parts = [int(part) for part in re.findall(_NUMBER, numbers)]
+    parts += [0] * (_PADDED_PARTS - len(parts))
+    return parts, not suffix, re.sub(r"\d+", lambda digits: digits[0].zfill(_MOST_DIGITS), suffix)
 
 
 def is_release_day(written: str | None) -> bool:

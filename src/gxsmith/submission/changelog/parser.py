@@ -10,9 +10,10 @@ from gxsmith.document.outline import Section, sections
 from gxsmith.errors import Location
 from gxsmith.patterns import lazy_regex
 
-__all__ = ["CHANGELOG", "Changelog", "ChangelogEntry", "parse_changelog"]
+__all__ = ["CHANGELOG", "STARTS_CHANGES", "Changelog", "ChangelogEntry", "parse_changelog"]
 
 CHANGELOG = "CHANGELOG.md"
+STARTS_CHANGES = lazy_regex(r"#{3,}|[-*] ")  # "### Added", or "- Trim the reads"
 
 _DATE = r"(?<!\d)(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4})(?!\d)"  # 2026-03-01, 1.3.2026
 _VERSION = lazy_regex(
@@ -25,6 +26,8 @@ _VERSION = lazy_regex(
     re.IGNORECASE | re.VERBOSE,
 )
 _STANDARD = lazy_regex(r"## \[[^\]\s]+\] - \d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])")  # ## [0.2] - 2026-03-01
+
+_MARKUP = lazy_regex(r"(?:[\s*_+>|#`(-]|<\w+>|\d+\.\s)*+")  # "- **", "<h2>" or "1. " at the start of a line
 
 _RELEASE_LEVEL = 2
 """A release usually has a heading of this level: ``## [0.2]``."""
@@ -70,6 +73,25 @@ class Changelog(Struct, frozen=True):
     def latest(self) -> ChangelogEntry | None:
         """The first entry that is a release."""
         return next((entry for entry in self.entries if not entry.is_unreleased), None)
+
+    @property
+    def lists_changes(self) -> bool:
+        """Whether its first entry has a text or, with no entry, whether it has a list of changes."""
+        if self.entries:
+            return bool(self.entries[0].body)
+        return any(map(STARTS_CHANGES.match, plain(self.text).split("\n")))
+
+    @property
+    def unmarked_release(self) -> int | None:
+        """The first line that is no entry's heading and may start a release: it opens with a version, or has a date."""
+        headings = {entry.line for entry in self.entries}
+        for number, line in enumerate(plain(self.text).split("\n"), 1):
+            match = _VERSION.match(_MARKUP.sub("", line, count=1))
+            has_version = match and "unreleased" not in match[0].casefold()
+            is_subheading = headings and line.startswith("###")
+            if number not in headings and not is_subheading and (has_version or re.search(_DATE, line)):
+                return number
+        return None
 
     def locate(self, entry: ChangelogEntry | None) -> Location:
         """The line of an entry's heading, or the file's first."""
