@@ -1,5 +1,7 @@
 """The workflow that a change-set asks for, with the edit that asked for each part of it."""
 
+from typing import Any
+
 from gxsmith.workflow import Comment, Output, Source, Step, Workflow
 
 __all__ = ["ExpectedWorkflow", "Part"]
@@ -23,6 +25,8 @@ class ExpectedWorkflow:
         """The label that a part had at first."""
         self.tools: dict[Step, int] = {}
         """Steps whose tool or subworkflow is new, so that its ports and settings are still open."""
+        self.tool_values: dict[Step, dict[str, Any]] = {}
+        """For each of those, the values that the edits give to its parameters, by the names that they use."""
         self.impossible: dict[int, str] = {}
         self.unclear: dict[int, str] = {}
         self.sourceless: set[int] = set()

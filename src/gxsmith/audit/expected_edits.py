@@ -1,12 +1,12 @@
 """What each kind of YAML edit should do to a workflow, worked out without the edit engine."""
 
-import re
 from typing import Any
 
 from msgspec import UNSET, to_builtins
 
 from gxsmith.audit.expected import ExpectedWorkflow
-from gxsmith.audit.values import keys_of
+from gxsmith.audit.targets import Undetermined, connection_before, flat_name, lacks_port, port_of
+from gxsmith.audit.values import alike
 from gxsmith.document.values import as_list
 from gxsmith.edit import anchors
 from gxsmith.edit.anchors import find_input, find_output, find_sources, find_step, find_workflow
@@ -15,14 +15,11 @@ from gxsmith.errors import quoted
 from gxsmith.workflow import Comment, Connection, Output, Source, Step, Tool, Workflow
 from gxsmith.workflow.format2.terms import ACTIONS, INPUT_TYPES, action_arguments
 from gxsmith.workflow.mentions import when_inputs
+from gxsmith.workflow.outline import settings
 from gxsmith.workflow.shapes import input_definition
-from gxsmith.workflow.state import ABSENT, lookup, route_of, store
+from gxsmith.workflow.state import ABSENT, decode_state, lookup, parameters, route_of, store
 
-__all__ = ["ExpectedFromEdits", "Undetermined"]
-
-
-class Undetermined(Blocked):
-    """The workflow alone does not tell what an edit means. A tool definition or another file could."""
+__all__ = ["ExpectedFromEdits"]
 
 
 class ExpectedFromEdits(ExpectedWorkflow):
@@ -40,7 +37,7 @@ class ExpectedFromEdits(ExpectedWorkflow):
         if step.is_input:
             self._define(step, {"default": None if edit.unset else value})
             return
-        name = _flat_name(step, edit.parameter)
+        name = flat_name(step, edit.parameter)
         link = step.connections.get(name)
         if link and link.sources and not edit.unset:
             leaving = {str(as_list(each.input)[-1]) for each in self._inputs_to_remove}
@@ -52,6 +49,8 @@ class ExpectedFromEdits(ExpectedWorkflow):
             self._link(step, name).default = None if edit.unset else value
         elif value is not ABSENT or lookup(step.state, route_of(step.state, name)) is not ABSENT:
             step.state = store(step.state, route_of(step.state, name), value)
+        if step in self.tools:
+            self.tool_values[step][name] = value
         self._own(step, "parameter", name)
 
     def set_input(self, edit: Any) -> None:
@@ -63,13 +62,11 @@ class ExpectedFromEdits(ExpectedWorkflow):
         self._define(step, edit.given)
 
     def extract_input(self, edit: Any) -> None:
-        name = _flat_name(self._step(edit), edit.parameter)
-        for step in reversed(self._step(edit).path):
-            added = self._new(step.workflow, "parameter", edit)
-            added.definition = {"type": "text"}
-            self._define(added, edit.given)
-            self._own(added, "inferred")
-            self._connect(step, name, [Source(added)])
+        inner = self._step(edit)
+        name = flat_name(inner, edit.parameter)
+        given = edit.given if "default" in edit.given else {"default": self._present_value(inner, name)} | edit.given
+        for step in reversed(inner.path):
+            self._connect(step, name, [Source(self._extracted(step.workflow, edit, given))])
             name = edit.label
 
     def remove_step(self, edit: Any) -> None:
@@ -79,15 +76,16 @@ class ExpectedFromEdits(ExpectedWorkflow):
     remove_input = remove_step
 
     def add_step(self, edit: Any) -> None:
-        view = find_workflow(self.workflow, edit.within)
-        wiring = {name: self._sources(view, sources) for name, sources in edit.connections.items()}
-        step = self._new(view, getattr(edit, "type", "subworkflow"), edit)
-        step.when = edit.when or ("$(inputs.when)" if "when" in wiring else None)
-        for name, sources in wiring.items():
-            self._connect(step, name, sources)
-        self._open(step)
+        self._add_step(find_workflow(self.workflow, edit.within), edit)
 
     add_subworkflow = add_step
+
+    def insert_step(self, edit: Any) -> None:
+        consumer = find_step(self.workflow, edit.before)
+        link = connection_before(consumer, edit)
+        step = self._add_step(consumer.workflow, edit)
+        self._connect(step, edit.in_port or "input", link.sources)
+        self._connect(consumer, link.name, [Source(step, edit.out_port or "TODO")])
 
     def replace_tool(self, edit: Any) -> None:
         step = self._step(edit)
@@ -95,12 +93,12 @@ class ExpectedFromEdits(ExpectedWorkflow):
             raise Blocked(f"{step.title} runs no tool")
         for source in step.workflow.sources():
             source.port = edit.outputs.get(source.port, source.port) if source.step is step else source.port
-        self._open(step)
+        self._open(step, edit)
 
     def rewire(self, edit: Any) -> None:
         if edit.output is None:
             step = self._step(edit)
-            self._connect(step, _flat_name(step, edit.port), self._sources(step.workflow, edit.source))
+            self._connect(step, flat_name(step, edit.port), self._sources(step.workflow, edit.source))
             return
         view, output = find_output(self.workflow, edit.output)
         sources = find_sources(view, edit.source)
@@ -120,7 +118,7 @@ class ExpectedFromEdits(ExpectedWorkflow):
     def expose_output(self, edit: Any) -> None:
         step = self._step(edit)
         view, port = step.workflow, edit.port or (next(iter(step.ports)) if len(step.ports) == 1 else None)
-        source = _port(step, port)
+        source = port_of(step, port)
         same = (o for o in view.outputs if not o.label and (o.source.step, o.source.port) == (step, source.port))
         namesake = next((output for output in view.outputs if edit.label and output.label == edit.label), None)
         if namesake and namesake.source.step not in (step, *self.removed):
@@ -142,7 +140,7 @@ class ExpectedFromEdits(ExpectedWorkflow):
 
     def set_action(self, edit: Any) -> None:
         step, is_short = self._step(edit), edit.action in ACTIONS
-        port = edit.port or (_port(step, None).port if is_short else "")
+        port = edit.port or (port_of(step, None).port if is_short else "")
         key = ACTIONS[edit.action][0] if is_short else edit.action, port
         if edit.value is None or edit.value is False:
             step.actions.pop(key, None)
@@ -191,7 +189,7 @@ class ExpectedFromEdits(ExpectedWorkflow):
         try:
             return find_sources(view, written)
         except Blocked as blocked:
-            if any(_lacks_port(view, source) for source in as_list(to_builtins(written))):
+            if any(lacks_port(view, source) for source in as_list(to_builtins(written))):
                 raise Undetermined(blocked.reason) from None
             self.sourceless.add(self.number)
             raise
@@ -211,7 +209,41 @@ class ExpectedFromEdits(ExpectedWorkflow):
         self.added[step] = self._own(step)
         return step
 
-    def _open(self, step: Step) -> None:
+    def _add_step(self, view: Workflow, edit: Any) -> Step:
+        wiring = {name: self._sources(view, sources) for name, sources in edit.connections.items()}
+        step = self._new(view, getattr(edit, "type", "subworkflow"), edit)
+        step.when = edit.when or ("$(inputs.when)" if "when" in wiring else None)
+        for name, sources in wiring.items():
+            self._connect(step, name, sources)
+        self._open(step, edit)
+        return step
+
+    def _present_value(self, step: Step, name: str) -> Any:
+        """The fixed value of a parameter, after the edits so far."""
+        defaults = {link.name: link.default for link in step.connections.values() if link.default is not None}
+        values = settings(step) | defaults | self.tool_values.get(step, {})
+        if values.get(name, ABSENT) is ABSENT:
+            raise Undetermined(f"{step.title} has no fixed value for {quoted(name)}")
+        return None if isinstance(values[name], dict) else values[name]
+
+    def _extracted(self, view: Workflow, edit: Any, given: dict[str, Any]) -> Step:
+        """The input that an extract-input edit adds, or shares with an earlier edit of the same label and default."""
+        for step in view.inputs:
+            is_shared = step in self.added and step.label == edit.label
+            if is_shared and alike(step.definition.get("default"), given["default"]):
+                return step
+        step = self._new(view, "parameter", edit)
+        step.definition = {"type": "text"}
+        self._define(step, given)
+        self._own(step, "inferred")
+        return step
+
+    def _open(self, step: Step, edit: Any) -> None:
+        pin = getattr(edit, "pin", None)
+        pinned = decode_state(pin.state) if pin else None
+        given = (*parameters(pinned or {}), *parameters(getattr(edit, "state", {})))
+        earlier = self.tool_values.get(step, {}) if pinned is None else {}
+        self.tool_values[step] = earlier | {flat_name(step, name): value for name, _, value in given}
         step.tool = step.tool or (Tool("TODO") if step.kind == "tool" else None)
         step.lists_all_ports, step.tool_ports, step.plan = False, None, step.plan or {"_plan_state": "open"}
         self.tools[step] = self.number
@@ -245,28 +277,3 @@ class ExpectedFromEdits(ExpectedWorkflow):
     def _set(self, view: Workflow, field: str, value: Any) -> None:
         view.metadata = {key: item for key, item in (view.metadata | {field: value}).items() if item}
         self._own(view, "metadata", field)
-
-
-def _flat_name(step: Step, written: str) -> str:
-    """The key that an edit means, which it may write with dots or by its last parts alone."""
-    keys = keys_of(step)
-    ending = re.sub(r"\[(\d+)\]", r"_\1", written).replace(".", "|")
-    fitting = [key for key in keys if f"|{key}".endswith(f"|{ending}")]
-    if written in keys or not fitting:
-        return written
-    if ending in keys:
-        return ending
-    return fitting[0] if len(fitting) == 1 else written
-
-
-def _port(step: Step, port: str | None) -> Source:
-    try:
-        return anchors.find_port(step, port)
-    except Blocked as blocked:
-        raise blocked if port else Undetermined(blocked.reason) from None
-
-
-def _lacks_port(view: Workflow, source: Any) -> bool:
-    """Whether a source names a step that exists, and no port of it."""
-    name = source.get("step") if isinstance(source, dict) and not source.get("port") else source
-    return any(name in (step.label, step.key) for step in view.steps if not step.is_input and name)

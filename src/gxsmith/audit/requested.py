@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from gxsmith.audit.expected import ExpectedWorkflow
-from gxsmith.audit.expected_edits import ExpectedFromEdits, Undetermined
+from gxsmith.audit.expected_edits import ExpectedFromEdits
+from gxsmith.audit.targets import Undetermined
 from gxsmith.changesets import load_changeset
 from gxsmith.document.files import read_plain
 from gxsmith.edit.blocked import Blocked
@@ -36,6 +37,12 @@ class RequestedEdits:
         end = self._starts[bisect(self._starts, start)]
         return "\n".join(self._lines[start - 1 : end - 1])
 
+    def how_to_settle(self, number: int) -> str:
+        """The advice for an entry that the audit could not follow."""
+        entry = self.entries[number]
+        is_unknown = entry.edit is not None and not hasattr(ExpectedFromEdits, entry.kind.replace("-", "_"))
+        return "compare the draft with the edit" if is_unknown else "make the edit precise"
+
     def expected(self, workflow: Workflow, left_out: Collection[int] = ()) -> ExpectedWorkflow:
         """Change a view as the entries say, but for those that are left out."""
         entries = {number: entry for number, entry in self.entries.items() if number not in left_out}
@@ -45,7 +52,7 @@ class RequestedEdits:
             expected.number = number
             try:
                 if entry.edit is None or method is None:
-                    expected.unclear[number] = entry.problem or "the audit does not know this kind of edit"
+                    expected.unclear[number] = entry.problem or "the audit does not follow this kind of edit"
                 else:
                     method(entry.edit)
             except Undetermined as undetermined:

@@ -3,10 +3,11 @@
 from typing import Any
 
 from gxsmith.document.values import as_list
+from gxsmith.errors import quoted
 from gxsmith.workflow import Step
 from gxsmith.workflow.state import ABSENT, TRUTH, meaning, parameters
 
-__all__ = ["alike", "keys_of", "leaf_of"]
+__all__ = ["alike", "keys_of", "leaf_of", "shown"]
 
 
 def keys_of(*steps: Step) -> set[str]:
@@ -17,6 +18,11 @@ def keys_of(*steps: Step) -> set[str]:
 def leaf_of(key: str) -> str:
     """The last part of a flat name."""
     return key.rpartition("|")[2]
+
+
+def shown(value: Any) -> str:
+    """One side of a difference, for a message."""
+    return "no value" if value is ABSENT else quoted(value)
 
 
 def alike(one: Any, other: Any) -> bool:

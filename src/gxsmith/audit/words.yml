@@ -112,3 +112,11 @@ description:
 # Data that a new step needs, when such a word follows its name: "Illumina reads", "a Kraken database".
 data_noun:
   - reads|database|reference|annotation|index|genome|assembly|alignments?|library|libraries|table|list|file
+# In a step's plan, these say that all the old settings stay: "Keep the current settings".
+carried_over:
+  - (?:keep|keeps|keeping|carry|carries|retain|preserve|reuse)(?:\sover| forward)?(?:\s(?:all|of|the|its|every|other|old|current|present|existing|same|step['’]s))* (?:settings?|parameters?|state|tool_state|values)
+# The words of a sentence in a step's plan that sets nothing. Any other word must come from the edits or the old step.
+plan_frame:
+  - a|an|the|this|that|its|it|s|is|are|be|as|at|to|of|on|in|for|from|and|with|all|every|everything|else|other|rest|now
+  - use|leave|keep|keeps|keeping|carry|carries|retain|preserve|reuse|stays?|over|forward|set|fixed|unchanged
+  - defaults?|settings?|parameters?|values?|state|tool_state|tool|step|old|current|present|existing|same|todo

@@ -66,7 +66,7 @@ class Application:
             sources = link.sources if link else []
             labels += [source.step.label or "" for source in sources if source.step and is_drafty(source.step)]
         for number, text in self.vague.items():
-            kind = self.request.entries[number].kind.replace("expose", "add")
+            kind = self.request.entries[number].kind.replace("expose", "add").replace("insert", "add")
             is_unnamed = not labels and (kind in ("annotate", "unknown") or mentions(text, change.key))
             is_new = kind == change.kind and kind.startswith("add-")
             if is_new or is_unnamed or any(mentions(text, it) for it in labels):

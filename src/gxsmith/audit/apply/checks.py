@@ -3,11 +3,12 @@
 from gxsmith.audit.apply.application import Application
 from gxsmith.audit.apply.keys import unknown_keys
 from gxsmith.audit.apply.layout import moved_bytes
-from gxsmith.audit.apply.ledger import ledger_faults
-from gxsmith.audit.apply.tiers import tool_steps, tool_wires
+from gxsmith.audit.apply.ledger import WIRING_KINDS, ledger_faults
+from gxsmith.audit.apply.tiers import tool_settings, tool_steps, tool_wires
 from gxsmith.audit.apply.whole import (
     TOOL_KINDS,
     displaced_steps,
+    hidden_outputs,
     may_be_from_conversion,
     new_drafty_steps,
     place_of,
@@ -54,11 +55,12 @@ def realisation(application: Application) -> Verdicts:
     for number, problem in expected.unclear.items():
         title, at = request.title(number), request.entries[number].at
         if number in meant:
-            yield unknown(f"{title} may be applied, but {problem}", "make the edit precise", at)
+            yield unknown(f"{title} may be applied, but {problem}", request.how_to_settle(number), at)
         else:
             yield broken(f"{title} is silently dropped: nothing that it names has changed", at)
     yield from tool_steps(application)
     yield from stale_directives(application.comparison)
+    yield from hidden_outputs(application.comparison, _hidden_on_request(application))
     edits = [entry.edit for entry in request.entries.values()]
     declared = {edit.parameter for edit in edits if isinstance(edit, ChangeParameter) and edit.new and edit.parameter}
     yield from unknown_keys(application.comparison, declared)
@@ -74,6 +76,7 @@ def no_extras(application: Application) -> Verdicts:
     """Every difference in meaning is an edit's, or follows from one."""
     yield from (_unasked(application, change) for change in application.differences.extra)
     yield from tool_wires(application)
+    yield from tool_settings(application)
     yield from _orphans(application)
     yield from displaced_steps(application.comparison)
     count = len(application.comparison.changes)
@@ -88,6 +91,10 @@ def ledger(application: Application) -> Verdicts:
         yield broken(message, request.entries[number].at)
     for number, entry in application.excused.items():
         yield from ledger_faults(request.title(number), entry, number in application.sourceless)
+        is_possible = number not in application.impossible
+        if is_possible and request.entries[number].kind in WIRING_KINDS and entry.is_open and not entry.blocks:
+            message = f"{request.title(number)} is in the ledger, and does not block"
+            yield unknown(message, "read whether a source is lacking", entry.at)
     for change in application.differences.extra:
         is_new = isinstance(change.after, Step) and change.before is None and any(change.after.sources())
         if is_new or (change.kind in ("rewire", "output-source") and change.new is not ABSENT):
@@ -117,6 +124,17 @@ def _top(application: Application) -> Location:
     return Location(application.draft.document.name)
 
 
+def _hidden_on_request(application: Application) -> set[Step]:
+    """The draft's steps where an edit sets the action that hides a port."""
+    return {
+        step
+        for wanted, step in application.differences.drafted.items()
+        for action, port in wanted.actions
+        if action == "HideDatasetAction"
+        and ("action", f"{action}:{port}") in application.expected.owners.get(wanted, ())
+    }
+
+
 def _unmet(change: Change) -> str:
     if change.kind.startswith(("add-", "remove-")):
         what = change.sentence.partition(": ")[0]
@@ -127,7 +145,9 @@ def _unmet(change: Change) -> str:
 def _unasked(application: Application, change: Change) -> AuditEvidence:
     at = place_of(change)
     if number := application.may_be_meant(change):
-        return unknown(f"{change.sentence}; edit {number} may ask for it", "make the edit precise", at)
+        return unknown(
+            f"{change.sentence}; edit {number} may ask for it", application.request.how_to_settle(number), at
+        )
     if may_be_from_conversion(change, application.input):
         return unknown(f"{change.sentence}; the conversion may have done that", "add the starting workflow", at)
     return broken(f"{change.sentence}; no edit asks for that", at)

@@ -1,11 +1,13 @@
 """The differences that follow from another one, and so need no words of their own."""
 
+from collections import Counter
 from collections.abc import Sequence
 
-from gxsmith.audit.apply.differences import is_selector, report_follows
+from gxsmith.audit.apply.differences import is_moved_action, is_selector, report_follows
+from gxsmith.audit.values import leaf_of
 from gxsmith.diff import Change, Comparison
 from gxsmith.workflow import Comment, Output, Source, Step
-from gxsmith.workflow.drafts import is_drafty
+from gxsmith.workflow.drafts import is_drafty, is_sentinel
 from gxsmith.workflow.state import ABSENT, is_runtime, lookup, route_of
 
 __all__ = ["cause_of", "switch_of"]
@@ -69,11 +71,19 @@ def _goes_with_tool(change: Change, before: Step, after: Step, comparison: Compa
     if change.kind == "parameter":
         return change.new is ABSENT and is_drafty(after)
     if change.kind == "rewire":
-        old = {(source.step, source.port) for source in before.sources()}
-        new = {(comparison.pairs.get(s.step) if s.step else None, s.port) for s in after.sources()}
+        old = Counter((source.step, source.port) for source in before.sources())
+        new = Counter((comparison.pairs.get(s.step) if s.step else None, s.port) for s in after.sources())
         is_renamed = (change.key in before.connections) != (change.key in after.connections)
-        return is_renamed and old == new
-    return change.kind == "action" and ABSENT in (change.old, change.new) and is_drafty(after)
+        return is_renamed and old == new and _may_rename_inputs(before, after)
+    return is_drafty(after) and is_moved_action(change, comparison.changes)
+
+
+def _may_rename_inputs(before: Step, after: Step) -> bool:
+    """Another tool has its own inputs. In another version, an input is only known again by its last name."""
+    if before.tool and after.tool and before.tool.lineage != after.tool.lineage:
+        return True
+    known = {leaf_of(name) for name in before.connections}
+    return all(is_sentinel(name) or leaf_of(name) in known for name in after.connections)
 
 
 def _is_renamed_port(old: list[Source], new: list[Source], other: Change) -> bool:

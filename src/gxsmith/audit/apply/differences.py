@@ -2,18 +2,21 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 from gxsmith.audit.expected import ExpectedWorkflow, Part
 from gxsmith.audit.values import alike
 from gxsmith.diff import Change, Comparison, compare
+from gxsmith.patterns import lazy_regex
 from gxsmith.workflow import Comment, Connection, Output, Source, Step, Workflow
 from gxsmith.workflow.mentions import report_mentions
 from gxsmith.workflow.state import ABSENT, is_runtime, lookup, route_of
 
-__all__ = ["Differences", "is_selector", "report_follows", "tie_unlabelled"]
+__all__ = ["Differences", "is_moved_action", "is_selector", "report_follows", "tie_unlabelled"]
 
 _UNLABELLED = "_unlabeled_"
+_INPUT_IN_CONDITION = lazy_regex(r"inputs(?:\??\.\w+|\[[^\]]*\])+")  # inputs.when, inputs["a|b"]
 
 
 def tie_unlabelled(*views: Workflow) -> None:
@@ -37,6 +40,8 @@ class Differences:
         self.extra: list[Change] = []
         self.orphaned: list[tuple[int, Change]] = []
         """Connections from a removed step, which the change-set leaves open and the draft has settled."""
+        self.doubtful: list[Change] = []
+        """The actions that a step with a new tool gains or loses. Its ports are open, so that may be necessary."""
         for change in self._comparison.changes:
             if not self._follows(change):
                 self._file(change)
@@ -56,6 +61,8 @@ class Differences:
         gone = [s.step for s in link.sources if s.step in self.expected.removed] if link else []
         if gone and gone[0] and change.kind == "rewire":
             self.orphaned.append((self.expected.removed[gone[0]], change))
+        elif change.kind == "action" and change.before in self.expected.tools:
+            self.doubtful.append(change)
         elif number := self._owner(change):
             self.unmet.append((number, change))
         else:
@@ -97,11 +104,17 @@ class Differences:
         is_described = kind in ("annotate", "relabel") and change.old is ABSENT and wanted in expected.added
         if is_described or (("optional", key) in fields and change.new is ABSENT):
             return True
-        if wanted in expected.tools and kind in ("tool", "parameter", "rewire", "action", "when"):
-            return kind != "when" or bool(wanted.when) == bool(drafted.when)  # judged as a whole, by its tier
+        if wanted in expected.tools and kind in ("tool", "parameter", "rewire"):
+            return True  # judged as a whole, by its tier
+        if wanted in expected.tools and kind == "when":
+            return _is_same_condition(wanted, drafted)
+        if wanted in expected.tools and is_moved_action(change, self._comparison.changes):
+            return True
         if kind == "rewire":
             links = wanted.connections.get(key), drafted.connections.get(key)
             return all(links) and self._are_same(*(link.sources for link in links if link))
+        if kind == "input-definition" and key == "default" and ("inferred",) in fields:
+            return alike(change.old, change.new) or all(each in (ABSENT, None, "") for each in (change.old, change.new))
         if kind == "input-definition":
             is_inferred = ("inferred",) in fields and (kind, key) not in fields
             is_of_old_type = (kind, "type") in fields and (kind, key) not in fields and change.new is ABSENT
@@ -164,6 +177,24 @@ def _parameter_follows(change: Change, wanted: Step, fields: dict[tuple[str, ...
         if is_choice and change.key.startswith(name.rpartition("|")[0] + "|"):
             return is_selector(section, name.rpartition("|")[2])
     return False
+
+
+def _is_same_condition(wanted: Step, drafted: Step) -> bool:
+    """Whether two conditions differ only in spacing and in the names of the inputs that they read."""
+    one, other = (_INPUT_IN_CONDITION.sub("inputs", "".join((step.when or "").split())) for step in (wanted, drafted))
+    return one == other
+
+
+def is_moved_action(change: Change, changes: Sequence[Change]) -> bool:
+    """Whether an action that one port of a step loses is gained by another, or the reverse."""
+    if change.kind != "action" or ABSENT not in (change.old, change.new):
+        return False
+    action = change.key.partition(":")[0]
+    return any(
+        (other.kind, other.after, other.old, other.new) == ("action", change.after, change.new, change.old)
+        and other.key.partition(":")[0] == action
+        for other in changes
+    )
 
 
 def is_selector(section: dict[str, Any], name: str) -> bool:

@@ -11,8 +11,10 @@ from gxsmith.foundry.files import names
 from gxsmith.foundry.files.requirements import DRAFT_RESOLVE, RequirementsLedger
 from gxsmith.patterns import lazy_regex
 
-__all__ = ["LedgerEntry", "ledger_faults", "read_ledger"]
+__all__ = ["WIRING_KINDS", "LedgerEntry", "ledger_faults", "read_ledger"]
 
+WIRING_KINDS = frozenset(("rewire", "add-step", "insert-step", "add-output", "remove-step", "remove-input"))
+"""The kinds of edit that need a source, or leave a consumer in need of one."""
 _EDIT_NUMBER = lazy_regex(r"(?i)\b(?:edit|entry|change|row|cs|e)[ -]?#?0*(\d+)\b")  # "Edit 3", "CS-03"
 
 

@@ -1,18 +1,23 @@
 """Whether each new or replaced tool is left as a planned, drafty step, and wired as the edit says."""
 
+import json
 from typing import Any
+
+from msgspec import to_builtins
 
 from gxsmith.audit.apply.application import Application
 from gxsmith.audit.apply.later_work import tier_is_past
+from gxsmith.audit.apply.settings import NUMBER_OR_TRUTH, fixed_values, unasked_settings, written_values
 from gxsmith.audit.apply.versions import said_about_tool, versions_in
-from gxsmith.audit.apply.whole import TOOL_KINDS
-from gxsmith.audit.records import Verdicts, broken
+from gxsmith.audit.apply.whole import TOOL_KINDS, place_of
+from gxsmith.audit.records import Verdicts, broken, unknown
+from gxsmith.audit.values import alike, leaf_of
 from gxsmith.errors import quoted
 from gxsmith.workflow import Step, Tool
 from gxsmith.workflow.drafts import PLAN_KEYS, is_drafty, is_sentinel
-from gxsmith.workflow.state import parameters
+from gxsmith.workflow.state import ABSENT, parameters
 
-__all__ = ["planned_step", "tool_steps", "tool_wires"]
+__all__ = ["planned_step", "tool_settings", "tool_steps", "tool_wires"]
 
 
 def tool_steps(application: Application) -> Verdicts:
@@ -23,6 +28,7 @@ def tool_steps(application: Application) -> Verdicts:
         if step is not None and wanted.kind == "tool":
             faults = list(_tier(title, edit, wanted, step, wanted in application.expected.added))
             yield from _resolved_tool(title, edit, step) if faults and step in application.resolved else faults
+            yield from _given_values(title, application.expected.tool_values[wanted], step)
         if step is not None and _wires(application, wanted, step)[0]:
             yield broken(f"{title} is half applied: {step.title} lacks a connection that it should have", step.location)
     for change in application.differences.extra:
@@ -45,6 +51,39 @@ def tool_wires(application: Application) -> Verdicts:
         for source in _wires(application, wanted, step)[1]:
             message = f"{step.title} is wired to {source.title if source else 'nothing that exists'}"
             yield broken(f"{message}, and {title} does not ask for that", step.location)
+
+
+def tool_settings(application: Application) -> Verdicts:
+    """The settings and actions that a step with a new tool gains or loses, beyond what its edits say."""
+    expected, entries = application.expected, application.request.entries
+    for wanted, number in expected.tools.items():
+        step = application.differences.drafted.get(wanted)
+        if step is None or wanted.kind != "tool" or step in application.resolved:
+            continue
+        edits: list[Any] = [entries[each].edit for each in sorted({number, *expected.owners.get(wanted, {}).values()})]
+        asked = json.dumps([to_builtins(edits), [*expected.tool_values[wanted]]], ensure_ascii=False)
+        has_whole_state = any(getattr(edit, "pin", None) and edit.pin.state is not None for edit in edits)
+        yield from unasked_settings(step, None if has_whole_state or wanted in expected.added else wanted, asked)
+    for change in application.differences.doubtful:
+        message = f"{change.sentence}; no edit asks for that"
+        yield unknown(message, "read whether the new tool makes it necessary", place_of(change))
+
+
+def _given_values(title: str, given: dict[str, Any], step: Step) -> Verdicts:
+    """Each value that the edits give to a new tool is in the step's state or in its plan."""
+    made = fixed_values(step)
+    for name, value in given.items():
+        if value is ABSENT or isinstance(value, dict) or name in step.connections:
+            continue
+        ending = "|" + name.replace(".", "|")
+        listed = [made[name]] if name in made else [each for key, each in made.items() if f"|{key}".endswith(ending)]
+        if any(alike(value, each) for each in listed or written_values(step, leaf_of(name))):
+            continue
+        message = f"{title} sets {quoted(name)} to {quoted(value)}"
+        if len(listed) == 1 and all(NUMBER_OR_TRUTH.fullmatch(str(each)) for each in (value, listed[0])):
+            yield broken(f"{message}, and {step.title} has {quoted(listed[0])}", step.location)
+        else:
+            yield unknown(f"{message}, and {step.title} does not plainly have that", "read the step", step.location)
 
 
 def _wires(application: Application, wanted: Step, step: Step) -> tuple[list[Step | None], list[Step | None]]:

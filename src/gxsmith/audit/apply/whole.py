@@ -1,15 +1,15 @@
 """Checks that need only the starting workflow and the draft, whatever the change-set's format."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from pathlib import Path
 from typing import Protocol
 
-from gxsmith.audit.records import Verdicts, broken, holds
+from gxsmith.audit.records import Verdicts, broken, holds, unknown
 from gxsmith.diff import Change, Comparison
 from gxsmith.errors import Location, quoted
 from gxsmith.validation import ERROR, check_workflow
-from gxsmith.workflow import Step, Workflow, read_workflow
+from gxsmith.workflow import Output, Step, Workflow, read_workflow
 from gxsmith.workflow.drafts import is_drafty
 from gxsmith.workflow.mentions import report_mentions
 from gxsmith.workflow.state import ABSENT
@@ -18,6 +18,7 @@ __all__ = [
     "TOOL_KINDS",
     "contract",
     "displaced_steps",
+    "hidden_outputs",
     "may_be_from_conversion",
     "new_drafty_steps",
     "place_of",
@@ -25,7 +26,7 @@ __all__ = [
     "stale_directives",
 ]
 
-TOOL_KINDS = frozenset(("add-step", "replace-tool"))
+TOOL_KINDS = frozenset(("add-step", "insert-step", "replace-tool"))
 """The kinds of edit that may leave a step drafty."""
 _SPELT_OTHERWISE_IN_GA = ("parameter", "input-definition", "tool", "action")
 
@@ -82,6 +83,20 @@ def displaced_steps(comparison: Comparison) -> Verdicts:
         if is_comparable and old.position != step.position:
             message = f"{step.full_title} has moved on the canvas; no edit asks for that"
             yield broken(message, step.at("position").location)
+
+
+def hidden_outputs(comparison: Comparison, meant: Container[Step] = ()) -> Verdicts:
+    """A port that becomes an output is no longer hidden. ``meant`` has the steps where an edit asks for the hiding."""
+    for change in comparison.changes:
+        output = change.after
+        is_first_label = change.kind == "relabel" and change.before is not None and not change.before.label
+        is_shown = is_first_label or change.kind in ("add-output", "output-source")
+        if not (isinstance(output, Output) and is_shown):
+            continue
+        step = output.source.step
+        if step and step not in meant and ("HideDatasetAction", output.source.port) in step.actions:
+            message = f"{output.source.title} is now an output, and is still hidden"
+            yield unknown(message, "read whether it is meant to stay hidden", step.location)
 
 
 def stale_directives(comparison: Comparison) -> Verdicts:

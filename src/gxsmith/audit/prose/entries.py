@@ -35,6 +35,7 @@ _OTHER_FIELD = lazy_regex(r"[\w ]{2,24}:\s")  # "New value: 3"
 _NUMBER = lazy_regex(r"(?i)\W*(?:(?:edit|entry|change|cs|e|c)[ -]?#?)?0*(\d+)\b")  # "CS-03", "Edit 3", "3."
 _REFERENCE = lazy_regex(r"(?i)(?:\b(?:edits?|entry|entries|changes?|items?|rows?|cs|e)[ -]?|#)0*(\d+)\b")
 _FENCED_ENTRY = lazy_regex(r"(?m)^(?= {0,2}- \{?\s*(?:kind|id|n|edit):)")
+_REASON_TO_REMOVE = lazy_regex(r"(?i)(?:(?:it|the (?:step|input|output)) is )?no longer (?:needed|wanted)\b")
 _MOST_WORDS_BEFORE = 3  # "Requests that were declined"
 _TITLE_LENGTH = 60
 """A kind that stands further into a paragraph is only spoken of."""
@@ -134,9 +135,15 @@ class ProseEntry:
             return "in doubt"
         if status and (status.says("negation") or not status.says("approved")):
             return "in doubt"
-        if any(heading.says("undecided") for heading in headings) or self.text.says("retraction"):
+        if any(heading.says("undecided") for heading in headings) or self._may_be_retracted():
             return "in doubt"
         return "in force"
+
+    def _may_be_retracted(self) -> bool:
+        """A removal whose intent opens with "No longer needed" gives its reason, and takes nothing back."""
+        reason = _REASON_TO_REMOVE.match(self.intent.source) if self.kind.startswith("remove-") else None
+        text = Text(self.source.replace(reason[0], "", 1)) if reason else self.text
+        return text.says("retraction")
 
     @cached_property
     def has_known_place(self) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from gxsmith.audit.prose.text import Text, words_of
 from gxsmith.audit.values import leaf_of
 from gxsmith.patterns import lazy_regex
-from gxsmith.workflow import Output, Step, Workflow
+from gxsmith.workflow import Output, Source, Step, Workflow
 
 __all__ = ["PartNames", "keys_in", "labels_given", "names_of"]
 
@@ -46,6 +46,7 @@ class PartNames:
         self.known = set(self._parts_by_name)
         self._found: dict[str, list[str]] = {}
         self._names = {part: names_of(part) for part in self.parts}
+        self._originals: Mapping[Step, Step] = {}
         self._unnamed: dict[str, Text] = {}
         uses = Counter(word for name in self.known for word in words_of(name))
         self._by_rarest_word: dict[str, list[str]] = {}
@@ -55,12 +56,27 @@ class PartNames:
 
     def add_former_names(self, originals: Mapping[Step, Step], draft: Workflow) -> None:
         """An entry that comes before a relabel calls the step by its old name, unless another part has that now."""
+        self._originals = originals
         taken = {name for view in draft.walk() for part in view.labelled_parts() for name in names_of(part)}
         self._names |= {step: names_of(step) | (names_of(original) - taken) for step, original in originals.items()}
 
     def of(self, part: Step | Output) -> set[str]:
         """The names that a part had when it was listed here, and its former ones."""
         return self._names.get(part) or names_of(part)
+
+    def outputs_of(self, step: Step) -> list[Output]:
+        """The workflow outputs that show a port of a step, or did so before the edits."""
+        steps = (step, self._originals.get(step, step))
+        return [part for part in self.parts if isinstance(part, Output) and part.source.step in steps]
+
+    def labels_of(self, source: Source) -> set[str]:
+        """The names of the workflow outputs that show a port. An entry may call the port by them."""
+        outputs = self.outputs_of(source.step) if source.step else []
+        return {name for output in outputs if output.source.port == source.port for name in self.of(output)}
+
+    def is_of_step(self, name: str) -> bool:
+        """Whether a step or an input has this name."""
+        return any(isinstance(part, Step) for part in self._parts_by_name.get(name, ()))
 
     def namesakes(self, part: Step | Output) -> list[Step | Output]:
         """The parts that have one of this part's present names."""

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from gxsmith.audit.prose.entries import ProseEntry
 from gxsmith.audit.prose.text import Text
-from gxsmith.audit.values import alike
+from gxsmith.audit.values import alike, shown
 from gxsmith.errors import quoted
 from gxsmith.patterns import lazy_regex
 from gxsmith.workflow.state import ABSENT, TRUTH
@@ -142,11 +142,13 @@ def support_for(entry: ProseEntry, old: Any, new: Any, names: Collection[str], t
             return contradicted(f"it asks for {quoted(asked[0].text)}")
     if isinstance(new, str) and not others and _ends_request(text, new) and is_settled(entry, new, False):
         return confirmed()
-    return plausible(f"the audit cannot tell whether it asks for {quoted(new)}")
+    return plausible(f"the audit cannot tell whether it asks for {shown(new)}")
 
 
 def may_spell(asked: Value, new: Any) -> bool:
     """Whether a value in an entry is the draft's, or may be that in other words or on another scale."""
+    if new is ABSENT:
+        return False
     if asked.equals(new) or asked.resembles(new) or _is_rescaled(asked, new):
         return True
     if str(new).lower() in TRUTH and asked.text.lower() not in TRUTH:

@@ -7,6 +7,7 @@ from gxsmith.audit.prose.entries import ProseEntry
 from gxsmith.audit.prose.names import keys_in
 from gxsmith.audit.prose.text import Text
 from gxsmith.audit.prose.values import Support, Value, confirmed, contradicted, may_spell, plausible, values_in
+from gxsmith.audit.values import shown
 from gxsmith.diff import Change
 from gxsmith.errors import quoted
 from gxsmith.patterns import lazy_regex
@@ -53,5 +54,5 @@ def assigned_support(entry: ProseEntry, change: Change, keys: set[str], names: C
     if value.equals(change.new):
         return confirmed()
     if may_spell(value, change.new):
-        return plausible(f"the audit cannot tell whether {quoted(value.text)} is {quoted(change.new)}")
+        return plausible(f"the audit cannot tell whether {quoted(value.text)} is {shown(change.new)}")
     return contradicted(f"it asks for {quoted(value.text)}")

@@ -5,15 +5,16 @@ import re
 from gxsmith.audit.apply.keys import unknown_keys
 from gxsmith.audit.apply.later_work import tier_is_past
 from gxsmith.audit.apply.layout import moved_bytes
-from gxsmith.audit.apply.ledger import ledger_faults
+from gxsmith.audit.apply.ledger import WIRING_KINDS, ledger_faults
 from gxsmith.audit.apply.prose.attribution import Attribution, Rank
 from gxsmith.audit.apply.prose.entries import entry_faults, unread_remarks
-from gxsmith.audit.apply.prose.plans import altered_settings
+from gxsmith.audit.apply.prose.plans import unasked_in_steps
 from gxsmith.audit.apply.tiers import planned_step
 from gxsmith.audit.apply.whole import (
     TOOL_KINDS,
     contract,
     displaced_steps,
+    hidden_outputs,
     may_be_from_conversion,
     new_drafty_steps,
     place_of,
@@ -81,6 +82,7 @@ def realisation(attribution: Attribution) -> Verdicts:
     }
     yield from unknown_keys(comparison, keys)
     yield from stale_directives(comparison)
+    yield from hidden_outputs(comparison)
     yield holds(
         f"entries: {len(attribution.entries)}; the draft has what each asks for, in its own words", attribution.at
     )
@@ -90,7 +92,7 @@ def no_extras(attribution: Attribution) -> Verdicts:
     """Every difference in meaning stands in an entry, or follows from one that does."""
     for change in attribution.deciding:
         yield from _unasked(attribution, change)
-    yield from altered_settings(attribution)
+    yield from unasked_in_steps(attribution)
     if not any(re.search(r"(?i)position|canvas|layout", each.request.masked) for each in attribution.entries):
         yield from displaced_steps(attribution.comparison)
     count = len(attribution.comparison.changes)
@@ -110,12 +112,17 @@ def ledger(attribution: Attribution) -> Verdicts:
     undone = [entry for entry in attribution.entries if not attribution.allowed_by(entry)]
     for entry in undone:
         found = attribution.ledger_entry(entry)
-        if found is None or entry.standing != "in force":
+        if found is None:
             continue
-        yield from ledger_faults(entry.title, found, is_uncomputable=False)
-        if entry.kind in ("rewire", "add-step", "add-output") and found.is_open and not found.blocks:
+        for fault in ledger_faults(entry.title, found, is_uncomputable=False):
+            if entry.standing == "in force":
+                yield fault
+            else:
+                yield unknown(f"{fault.message}: {entry.quotation}", "read whether the edit is in force", fault.at)
+        is_moot = entry.kind.startswith("remove-") and not attribution.names.found_in(entry.anchor)
+        if entry.kind in WIRING_KINDS and not is_moot and found.is_open and not found.blocks:
             message = f"{entry.title} is in the ledger, and does not block: {entry.quotation}"
-            yield unknown(message, "read whether it lacks a source", found.at)
+            yield unknown(message, "read whether a source is lacking", found.at)
     yield holds(
         "each new wire stands in an entry, and each ledger entry for an undone edit is open", attribution.draft.location
     )

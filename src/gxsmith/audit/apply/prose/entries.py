@@ -11,7 +11,7 @@ from gxsmith.audit.records import Verdicts, broken, unknown
 from gxsmith.audit.values import keys_of, leaf_of
 from gxsmith.diff import Change
 from gxsmith.errors import quoted
-from gxsmith.workflow import Output, Step
+from gxsmith.workflow import Output, Source, Step
 from gxsmith.workflow.state import ABSENT, lookup, route_of
 
 __all__ = ["entry_faults", "unread_remarks"]
@@ -109,6 +109,8 @@ def _left_over(attribution: Attribution, entry: ProseEntry, claims: list[Claim])
     left = _left_settings(entry, changes) if entry.kind == "change-parameter" else []
     removals = [change for change in attribution.comparison.changes if change.after is None]
     involved = {name for part in _parts_of([*changes, *removals]) for each in _related(part) for name in names_of(each)}
+    sources = [source for part in _parts_of(changes) for source in _sources_of(part)]
+    involved |= {label for source in sources for label in attribution.names.labels_of(source)}
     left += [name for name in attribution.names.found_in(entry.asking) if name not in involved]
     if left:
         message = f"{entry.title} may be half applied, as no difference concerns {quoted(left[0])}: {entry.quotation}"
@@ -130,9 +132,12 @@ def _parts_of(changes: list[Change]) -> list[Step | Output]:
 
 def _related(part: Step | Output) -> list[Step | Output]:
     """A part, with its sources and the subworkflow steps that hold it."""
-    sources = [part.source] if isinstance(part, Output) else list(part.sources())
     holders = part.path if isinstance(part, Step) else ()
-    return [part, *holders, *(source.step for source in sources if source.step)]
+    return [part, *holders, *(source.step for source in _sources_of(part) if source.step)]
+
+
+def _sources_of(part: Step | Output) -> list[Source]:
+    return [part.source] if isinstance(part, Output) else list(part.sources())
 
 
 def unread_remarks(attribution: Attribution) -> Verdicts:

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from gxsmith.audit.apply.prose.subject import EntryAndChange
+from gxsmith.audit.apply.settings import is_stated
 from gxsmith.audit.prose.entries import ProseEntry
 from gxsmith.audit.prose.text import Text
 from gxsmith.audit.prose.values import (
@@ -78,8 +79,4 @@ def _is_said(entry: ProseEntry, key: str, value: Any, is_optional: bool) -> bool
         return True
     if key == "optional":
         return is_optional
-    items = value if isinstance(value, list) else [value]
-    values = list(values_in(entry.request))
-    return all(
-        entry.request.has(str(item), any_case=True) or any(each.equals(item) for each in values) for item in items
-    )
+    return is_stated(value, entry.request)

@@ -1,8 +1,7 @@
-"""The settings of a step whose tool is being replaced. They may stand in the step's plan, and not in its state."""
-
-import re
+"""Hold the plan of a drafty step against the entries about that step."""
 
 from gxsmith.audit.apply.prose.attribution import Attribution
+from gxsmith.audit.apply.settings import NUMBER_OR_TRUTH, fixed_values, is_stated, unasked_settings, written_values
 from gxsmith.audit.apply.versions import said_about_tool
 from gxsmith.audit.prose.entries import ProseEntry
 from gxsmith.audit.prose.names import keys_in
@@ -11,17 +10,10 @@ from gxsmith.audit.prose.values import support_for, values_in
 from gxsmith.audit.records import AuditEvidence, Verdicts, broken, holds, unknown
 from gxsmith.audit.values import alike, keys_of, leaf_of
 from gxsmith.errors import quoted
-from gxsmith.patterns import lazy_regex
 from gxsmith.workflow import Step
-from gxsmith.workflow.state import ABSENT, lookup, parameters, route_of
+from gxsmith.workflow.state import ABSENT, lookup, route_of
 
-__all__ = ["altered_settings", "setting_in_plan"]
-
-# What stands between a key and its value: "min_len 50", '"min_len": "50"', "min_len is now fixed at 50"
-_THEN_VALUE = (
-    r"""[ `'":=(]+(?:(?:is|now|fixed|set|hard-coded|at|to|as|becomes|stays|of|must|be)[ `'"]+)*([^\s,;`'"(){}]+)"""
-)
-_NUMBER_OR_TRUTH = lazy_regex(r"(?i)-?\d+(?:\.\d+)?|true|false")
+__all__ = ["setting_in_plan", "unasked_in_steps"]
 
 
 def setting_in_plan(attribution: Attribution, entry: ProseEntry) -> Verdicts:
@@ -32,43 +24,60 @@ def setting_in_plan(attribution: Attribution, entry: ProseEntry) -> Verdicts:
             yield _planned_value(entry, old, step, min(keys))
 
 
-def altered_settings(attribution: Attribution) -> Verdicts:
-    """A plan that gives another number or truth value for a key of the old tool, which no entry names."""
-    for step, old in attribution.comparison.pairs.items():
-        if not step.plan or step.plan == old.plan:
+def unasked_in_steps(attribution: Attribution) -> Verdicts:
+    """What a new step, or one with a new plan, has or lacks without an entry's word."""
+    for step in attribution.draft.all_steps():
+        old = attribution.comparison.pairs.get(step)
+        if not step.plan or (old and step.plan == old.plan):
             continue
-        settings: dict[str, list[object]] = {}
-        for key, _, value in parameters(old.state):
-            settings.setdefault(leaf_of(key), []).append(value)
-        for name, values in settings.items():
-            written = [each for each in _written(step, name) if _NUMBER_OR_TRUTH.fullmatch(each)]
-            is_plain = all(_NUMBER_OR_TRUTH.fullmatch(str(value)) for value in values)
-            is_kept = any(alike(each, value) for each in written for value in values)
-            if written and is_plain and not is_kept and not any(name in each.source for each in attribution.entries):
-                message = f"the plan of {step.title} gives {quoted(name)} as {written[0]}, and it was {values[0]}"
-                is_upgrade = old.tool and step.tool and old.tool.lineage == step.tool.lineage
-                if is_upgrade and "_" in name:
-                    yield broken(f"{message}; no entry asks for that", step.location)
-                else:
-                    yield unknown(message, "read the plan", step.location)
+        entries = _entries_about(attribution, step)
+        asked = Text("\n".join(each.source for each in entries))
+        yield from unasked_settings(step, old, asked.source)
+        yield from _unstated_values(step, old, asked)
+        if old is None:
+            yield from _conditions_and_actions(step)
+
+
+def _entries_about(attribution: Attribution, step: Step) -> list[ProseEntry]:
+    """The entries that name a step or may have made it. One whose anchor is no label may mean any step."""
+    making = {claim.entry for claim in attribution.claims if claim.change.after is step}
+    names = attribution.names
+    return [
+        entry
+        for entry in attribution.entries
+        if entry in making or names.has(entry.text, step) or not names.found_in(entry.anchor)
+    ]
+
+
+def _unstated_values(step: Step, old: Step | None, asked: Text) -> Verdicts:
+    """A key that an entry names has a new value that no entry gives. An old step's state is compared elsewhere."""
+    was = fixed_values(old) if old else {}
+    for key, value in fixed_values(step).items():
+        is_known = (key in was and alike(was[key], value)) or (old is not None and _value(step, key) is not ABSENT)
+        if not is_known and asked.has(leaf_of(key)) and not is_stated(value, asked):
+            message = f"{step.title} sets {quoted(key)} to {quoted(value)}, and no entry gives that value"
+            yield unknown(message, "read whether an entry asks for it in other words", step.location)
+
+
+def _conditions_and_actions(step: Step) -> Verdicts:
+    """The Foundry has no fixed words for these, so none on a new step can be confirmed."""
+    found = [f"the condition {quoted(step.when)}"] if step.when else []
+    found += [f"the action {quoted(':'.join(key))}" for key in step.actions]
+    for what in found:
+        yield unknown(f"the new {step.title} has {what}", "read whether an entry asks for that", step.location)
 
 
 def _value(step: Step, key: str) -> object:
     return lookup(step.state, route_of(step.state, key))
 
 
-def _written(step: Step, name: str) -> list[str]:
-    """The word after each mention of a key in a step's plan."""
-    return [word.rstrip(".") for word in re.findall(rf"\b{re.escape(name)}{_THEN_VALUE}", said_about_tool(step))]
-
-
 def _planned_value(entry: ProseEntry, old: Step, step: Step, key: str) -> AuditEvidence:
-    said, was, written = said_about_tool(step), _value(old, key), _written(step, leaf_of(key))
+    said, was, written = said_about_tool(step), _value(old, key), written_values(step, leaf_of(key))
     verdicts = [support_for(entry, was, word, {key, leaf_of(key)}) for word in written]
     message = f"{entry.title} and the plan of {step.title}"
     if any(each.level == "confirmed" for each in verdicts):
         return holds(f"{message} agree", entry.at)
-    is_plain = bool(written) and all(map(_NUMBER_OR_TRUTH.fullmatch, written))
+    is_plain = bool(written) and all(map(NUMBER_OR_TRUTH.fullmatch, written))
     if is_plain and all(each.level == "contradicted" for each in verdicts):
         return broken(f"{message} differ: {verdicts[0].reason}, and the plan has {quoted(written[0])}", entry.at)
     asked = [each for each in values_in(entry.intent) if not each.equals(was)]

@@ -11,7 +11,7 @@ from gxsmith.audit.prose.values import Support, Value, confirmed, contradicted, 
 from gxsmith.diff import Change
 from gxsmith.errors import quoted
 from gxsmith.patterns import lazy_regex
-from gxsmith.workflow import Output, Step
+from gxsmith.workflow import Output, Source, Step
 
 __all__ = ["EntryAndChange"]
 
@@ -50,6 +50,15 @@ class EntryAndChange:
             each for each in quotations if each in self.names.known or each.rpartition("/")[0] in self.names.known
         }
         return labels | {each for each in quotations if " " not in each and keys_in(Text(f"`{each}`"), keys)}
+
+    def output_labels(self, source: Source) -> set[str]:
+        """The labels by which the entry's request calls a port: those of other workflow outputs that show it."""
+        own = {name for part in self.parts if isinstance(part, Output) for name in self.names.of(part)}
+        return (self.names.labels_of(source) - own).intersection(self.names.found_in(self.entry.asking))
+
+    def names_source(self, text: Text, source: Source) -> bool:
+        """Whether a part of the entry names a source, by its step or by a workflow output that shows it."""
+        return self.names.has(text, source.step) or not self.output_labels(source).isdisjoint(self.names.found_in(text))
 
     def if_hinted(self) -> Support | None:
         """For an entry that does not name the part: it may still mean it, unless its anchor names something else."""

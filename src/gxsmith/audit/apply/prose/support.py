@@ -29,13 +29,16 @@ __all__ = ["support"]
 _KINDS = {
     "parameter": ("change-parameter", "replace-tool", "remove-input", "rewire", "add-input", "extract-input"),
     "input-definition": ("change-parameter", "set-input"),
-    "rewire": ("rewire", "add-input", "add-step", "change-parameter", "remove-step", "extract-input", "set-when"),
+    "rewire": (
+        *("rewire", "add-input", "add-step", "insert-step"),
+        *("change-parameter", "remove-step", "extract-input", "set-when"),
+    ),
     "output-source": ("rewire", "add-output", "expose-output", "remove-step", "add-step"),
     "relabel": ("relabel", "annotate"),
     "annotate": ("annotate", "relabel"),
     "metadata": ("annotate", "relabel", "set-metadata", "change-parameter"),
     "tool": ("replace-tool",),
-    "add-step": ("add-step", "replace-tool", "add-subworkflow"),
+    "add-step": ("add-step", "insert-step", "replace-tool", "add-subworkflow"),
     "add-input": ("add-input", "extract-input"),
     "add-output": ("add-output", "expose-output", "add-step", "relabel"),
     "remove-step": ("remove-step", "replace-tool"),
@@ -140,7 +143,7 @@ def _rewire(subject: EntryAndChange) -> Support | None:
         return plausible("it may ask to cut this connection") if entry.kind in ("rewire", "unknown") else None
     found = source_support(subject, old, new)
     if found.level == "plausible" and entry.kind != "rewire":
-        return found if subject.names.has(entry.request, *(source.step for source in new)) else None
+        return found if any(subject.names_source(entry.request, source) for source in new) else None
     if change.key not in named and len(change.after.connections) > 1:
         return subject.weakened(found, f"it does not name the port {quoted(change.key)}")
     return subject.if_anchored(found)

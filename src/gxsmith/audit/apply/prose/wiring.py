@@ -29,19 +29,22 @@ def source_support(subject: EntryAndChange, old: list[Source], new: list[Source]
     former = {name for source in old if source.step for name in names_of(source.step)}
     text = Text(entry.intent.without("keeping").source or entry.intent.source)
     asked = [name for name in names.found_in(text) if name not in own | former]
+    asked = [name for name in asked if not any(name in subject.output_labels(source) for source in old)]
     kept = {(source.step and source.step.short_name, source.port) for source in old}
     added = [source for source in new if (source.step and source.step.short_name, source.port) not in kept]
     for source in added:
         if source.step is None:
             return contradicted(f"{source.title} does not exist")
-        if not names.has(entry.text, source.step):
+        if not subject.names_source(entry.text, source):
             if asked and not names.hints_at(entry.request, source.step):
                 return contradicted(f"it names {quoted(asked[0])}, and not {source.step.title}")
             return plausible(f"it does not name {source.step.title}")
         if doubt := _port_doubt(subject, source):
             return doubt
     chosen = {name for source in added if source.step for name in names.of(source.step)}
-    if not added or len(new) > len(added) or len(old) > 1 or set(asked) - chosen or not names.has(text, added[0].step):
+    chosen |= {label for source in added for label in subject.output_labels(source)}
+    is_single = len(new) == len(added) > 0 and len(old) <= 1 and chosen.issuperset(asked)
+    if not is_single or not subject.names_source(text, added[0]):
         return plausible("it speaks of several sources")
     is_accepted = bool(chosen.intersection(names.found_in(entry.acceptance.without("negation"))))
     if is_settled(entry, next(name for name in names.found_in(text) if name in chosen), is_accepted):
@@ -53,6 +56,9 @@ def _port_doubt(subject: EntryAndChange, source: Source) -> Support | None:
     """None when the port is the one that the text names, or there is no choice of port."""
     step, text = source.step, subject.entry.request
     assert step is not None
+    if (labels_of_port := subject.output_labels(source)) and not subject.names.has(subject.entry.text, step):
+        is_ambiguous = any(map(subject.names.is_of_step, labels_of_port))
+        return plausible("a step and an output share that label") if is_ambiguous else None
     if step.is_input or is_sentinel(source.port):
         return None
     labels = "|".join(map(re.escape, names_of(step))) or "$^"
@@ -79,7 +85,7 @@ def new_output(subject: EntryAndChange) -> Support | None:
     entry, output = subject.entry, subject.change.after
     assert isinstance(output, Output)
     step = output.source.step
-    is_step_named = subject.names.has(entry.text, step)
+    is_step_named = subject.names_source(entry.text, output.source)
     if step is None or not (is_step_named or entry.request.has(output.label or "")):
         return None
     label = subject.new_label()
@@ -93,6 +99,7 @@ def new_output(subject: EntryAndChange) -> Support | None:
             return contradicted(f"it names {quoted(others[0])}, and the output comes from {step.title}")
         return plausible(f"it does not name {step.title}")
     steps = set(subject.names.found_in(entry.asking)) - names_of(output) - subject.names.of(step)
+    steps -= subject.output_labels(output.source)
     doubt = _port_doubt(subject, output.source)
     return doubt or (subject.weakened(label, "it names several steps") if steps else label)
 
@@ -109,14 +116,14 @@ def new_step(subject: EntryAndChange) -> Support | None:
         return tool
     named = set(subject.names.found_in(entry.intent)) - names_of(step)
     for source in step.sources():
-        if source.step and not subject.names.has(entry.text, source.step):
-            is_other = named and not any(subject.names.has(entry.intent, each.step) for each in step.sources())
+        if source.step and not subject.names_source(entry.text, source):
+            is_other = named and not any(subject.names_source(entry.intent, each) for each in step.sources())
             if is_other and not subject.names.hints_at(entry.request, source.step):
                 return contradicted(f"it names {quoted(min(named))}, and the step reads {source.step.title}")
             return plausible(f"it does not name the source {source.step.title}")
         if source.step and (doubt := _port_doubt(subject, source)):
             return doubt
-        named -= subject.names.of(source.step) if source.step else set()
+        named -= subject.names.of(source.step) | subject.output_labels(source) if source.step else set()
     if named or not any(step.sources()):
         return plausible(f"the step does not read {quoted(min(named)) if named else 'anything'}")
     return tool if label.level == "confirmed" else label
