@@ -4,10 +4,13 @@ from collections import Counter
 
 from gxsmith.audit.claims import mentions, passage, pattern
 from gxsmith.audit.plan.baseline import Carried, has_value
+from gxsmith.audit.plan.numbers import gives
 from gxsmith.audit.plan.planning import PlannedAssertion, Planning
 from gxsmith.audit.records import Verdicts, broken, holds, unknown
 from gxsmith.audit.values import alike
 from gxsmith.errors import quoted
+from gxsmith.foundry.files.test_plan import PlannedCase
+from gxsmith.submission.tests.statements import Check
 from gxsmith.workflow import Step
 
 __all__ = ["baseline", "coverage", "provenance"]
@@ -64,6 +67,8 @@ def _lost_checks(planning: Planning, carried: Carried, position: int) -> Verdict
             yield broken(f"{what} is deleted, and not updated or loosened", at)
         elif not any(planning.remarks_on(name, "omissions") for name in (label, *old)):
             yield broken(f"{what} is altered, and omissions gives no reason", at)
+        elif _is_recounted(planning, case, label, check):
+            continue
         elif losses[label] > successors[label] or (label not in planning.claimed):
             reasons = " ".join(
                 text for text in planning.remarks("omissions") if label in text or any(n in text for n in old)
@@ -71,6 +76,22 @@ def _lost_checks(planning: Planning, carried: Carried, position: int) -> Verdict
             message = f"{what} is replaced for this reason: {passage(reasons)}"
             if label not in planning.claimed or check.statement.family not in reasons:
                 yield unknown(message, "read whether an edit invalidates that check", at)
+
+
+def _is_recounted(planning: Planning, case: PlannedCase, label: str, check: Check) -> bool:
+    """Whether an acceptance note gives another number of lines than the check had, and the case has that number.
+
+    With several tests, a note does not say which of them it means.
+    """
+    count = planning.written.line_count(label) if planning.written and len(planning.cases) == 1 else None
+    statement = check.statement
+    is_exact = statement.family == "has_n_lines" and statement.arguments.keys() == {"n"} and not check.expectation.path
+    if count is None or not is_exact or alike(statement.value, count):
+        return False
+    new = [each.assertion for each in planning.new if each.case is case and each.label == label]
+    return any(
+        each.family == "has_n_lines" and alike(each.expected_value, count) and not each.tolerance for each in new
+    )
 
 
 def provenance(planning: Planning) -> Verdicts:
@@ -114,7 +135,7 @@ def _basis_of_new(planning: Planning, each: PlannedAssertion) -> Verdicts:
         message = f"{_title(each)} claims test evidence"
         if mentions(planning.prose, each.label):
             yield unknown(f"{message}, and an entry about that output is not understood", "read it", each.at)
-        elif assertion.expected_value is not None and mentions(planning.asked, str(assertion.expected_value)):
+        elif assertion.expected_value is not None and gives(planning.asked, assertion.expected_value):
             yield unknown(f"{message}; the change-set has its value, but not for that output", "read the edit", each.at)
         else:
             yield broken(f"{message}, and neither a test nor the change-set gives its value", each.at)
@@ -136,7 +157,7 @@ def _is_pinned(planning: Planning, each: PlannedAssertion) -> bool:
     else:
         edits = planning.edits.values()
         said = " ".join(f"{edit.acceptance} {edit.intent} {getattr(edit, 'value', '')}" for edit in edits)
-    return value is not None and mentions(said, str(value))
+    return value is not None and gives(said, value)
 
 
 def coverage(planning: Planning) -> Verdicts:

@@ -10,11 +10,14 @@ from gxsmith.audit.plan.bounds import bounds_kept
 from gxsmith.audit.values import alike
 from gxsmith.errors import quoted
 from gxsmith.foundry.files.test_plan import TOLERANCES, AssertionIntent, PlannedCase, PlannedOutput
+from gxsmith.patterns import lazy_regex
 from gxsmith.submission.tests.parser import Case
 from gxsmith.submission.tests.statements import Check, checks_of
 from gxsmith.submission.tests.terms import ASSERTIONS
 
 __all__ = ["Carried", "carried_cases", "has_value"]
+
+_FILE = lazy_regex(r"[\w.-]+(?:/[\w.-]*\w)+|[\w.-]+\.[A-Za-z]\w*")  # test-data/counts, counts.tsv
 
 
 class Carried(Struct):
@@ -110,7 +113,14 @@ def _is_same(check: Check, assertion: AssertionIntent, element: str) -> bool:
     if statement.value is None:
         return assertion.family == statement.family
     is_file = statement.is_comparison and assertion.evidence != "intent"
-    return has_value(assertion, statement.value) or (is_file and _is_in(str(statement.value), assertion.intent))
+    return has_value(assertion, statement.value) or (is_file and _names_file(assertion, str(statement.value)))
+
+
+def _names_file(assertion: AssertionIntent, path: str) -> bool:
+    """Whether an assertion's text has an expected file, and its value names no other file."""
+    named = _FILE.findall(str(assertion.expected_value or ""))
+    is_same = any(f"/{path}".endswith(f"/{each}") or each.endswith(f"/{path}") for each in named)
+    return _is_in(path, assertion.intent) and (is_same or not named or _is_in(path, str(assertion.expected_value)))
 
 
 def _is_wider(arguments: dict[str, Any], assertion: AssertionIntent) -> bool:

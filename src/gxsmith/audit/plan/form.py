@@ -117,6 +117,9 @@ def _old_fixture(planning: Planning, given: PlannedInput, at: Location) -> Verdi
     location, name = given.fixture.location, quoted(given.workflow_label)
     if not given.fixture.provenance.strip():
         yield broken(f"the fixture of {name} has lost its provenance", at)
+    digest = (given.fixture.checksum or "").lower().replace("$", ":").rpartition(":")[2].strip()
+    if digest not in f"{planning.asked} {planning.test_text or ''}".lower():
+        yield unknown(f"no test at hand has the checksum of {name}", "add the test file, or compute it", at)
     if not location or location in planning.asked or any(location == case.job_file for case in planning.cases):
         return
     if planning.test_text is None:

@@ -1,13 +1,15 @@
 """Whether a carried case keeps the job of its existing test: each input, with its own data or value."""
 
+from collections.abc import Container
+from pathlib import Path, PurePosixPath
+
 from gxsmith.audit.claims import mentions, passage
 from gxsmith.audit.plan.planning import Planning
 from gxsmith.audit.records import AuditEvidence, Verdicts, broken, unknown
-from gxsmith.document import load
 from gxsmith.document.paths import inside
 from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.foundry.files.test_plan import PlannedInput
-from gxsmith.submission.tests.parser import Case, JobValue, read_tests
+from gxsmith.submission.tests.parser import Case, JobValue, load_tests
 
 __all__ = ["carried_jobs"]
 
@@ -15,12 +17,15 @@ __all__ = ["carried_jobs"]
 def carried_jobs(planning: Planning) -> Verdicts:
     """What a carried case has lost or altered of its test's job, where that job is at hand."""
     labels = {old.label: new.label for old, new in planning.inputs.items()}
+    jobs = _jobs(planning)
     for carried in planning.carried:
         if carried.position is None:
             continue
         planned = {each.workflow_label: each for each in planning.plan.test_cases[carried.position].job_inputs}
         at = planning.at("test_cases", carried.position, "job_inputs")
-        for given in _job_of(planning, carried.case):
+        if carried.case not in jobs:
+            yield from _required_inputs(planning, carried.case, planned, at)
+        for given in jobs.get(carried.case, ()):
             label = labels.get(given.name)
             if label is None or mentions(planning.prose, given.name):
                 continue
@@ -34,14 +39,40 @@ def carried_jobs(planning: Planning) -> Verdicts:
                 yield broken(f"{carried.case.title} sets {quoted(label)}, and its case does not", at)
 
 
-def _job_of(planning: Planning, case: Case) -> list[JobValue]:
-    """A summary has no jobs, but names the file that does."""
-    path = inside(planning.run.folder, case.job_file) if case.job_file and not case.inputs else None
+def _jobs(planning: Planning) -> dict[Case, list[JobValue]]:
+    """The job of each test, where it is at hand. A summary has no jobs, but names the file that does."""
+    jobs = {case: case.inputs for case in planning.cases if case.inputs or case.job}
+    if len(jobs) == len(planning.cases):
+        return jobs
+    folder = planning.run.folder
+    written = [case.job_file for case in planning.cases if case.job_file]
+    named = [inside(folder, name) for name in (*written, *(PurePosixPath(name).name for name in written))]
+    for path in dict.fromkeys([*named, *sorted(folder.glob("*-test*.y*ml"))]):
+        cases = _cases_in(path) if path and path.is_file() and str(path) != planning.document.name else []
+        if len(cases) == len(planning.cases) and (path in named or all(map(_is_same_test, cases, planning.cases))):
+            return {case: twin.inputs for case, twin in zip(planning.cases, cases, strict=True) if twin.job} | jobs
+    return jobs
+
+
+def _cases_in(path: Path) -> list[Case]:
     try:
-        cases = read_tests(load(path)).cases if path and path.is_file() else []
+        return load_tests(path).cases
     except GxsmithError:
-        cases = []
-    return cases[case.index].inputs if len(cases) == len(planning.cases) else case.inputs
+        return []
+
+
+def _is_same_test(one: Case, other: Case) -> bool:
+    """Whether a test in a file of another name is the one that the summary tells of."""
+    checked, also_checked = ({output.name for output in case.outputs} for case in (one, other))
+    return one.doc.strip() == other.doc.strip() and checked == also_checked
+
+
+def _required_inputs(planning: Planning, case: Case, planned: Container[str | None], at: Location) -> Verdicts:
+    """Without its job, all that is known of a test is that it gives each required input."""
+    for old, new in planning.inputs.items():
+        if old.is_required and old.label and old.label not in planned and new.label not in planned:
+            message = f"the case for {case.title} does not set the required {new.title}"
+            yield unknown(message, "add the test file", at)
 
 
 def _same_data(planning: Planning, given: JobValue, planned: PlannedInput, at: Location) -> Verdicts:

@@ -23,6 +23,8 @@ _OF_INTERFACE = ("relabel", "add-input", "add-output", "expose-output", "remove-
 _DIFFERENCES = {"change-parameter": "parameter", "replace-tool": "tool", "rewire": "rewire"}
 _PARAMETER_TYPE = lazy_regex(r"(?i)\b(?:int|integer|float|boolean|text|string|parameter)\b")
 _CONTAINS = lazy_regex(r"(?i)\bcontains? (?:the )?(?:text |string |line )?(?=[`\"\u201c])")  # contains the text `x`
+# "`Top rows` now has 1,200 lines", as it is masked
+_LINE_COUNT = lazy_regex(r"(?i)(?:the )?(?:output )?([`\"])\u2588+\1 (?:now )?has (?:exactly )?(\d+(?:,\d{3})*) lines?")
 
 
 class WrittenEffects:
@@ -93,6 +95,18 @@ class WrittenEffects:
                 for cue in _CONTAINS.finditer(note.masked):
                     pins.append((min(labels), note.quotation_at(cue.end())))
         return pins
+
+    def line_count(self, label: str) -> int | None:
+        """The number of lines that the acceptance notes give an output, if they plainly give just one."""
+        counts = set()
+        for entry in self.entries:
+            if entry in self.unsure or entry.acceptance.says("hedge") or label not in self.outputs_in(entry):
+                continue
+            for clause in entry.acceptance.clauses:
+                match = _LINE_COUNT.fullmatch(clause.masked)
+                if match and any(each.label == label for each in self._outputs_by_name.get(clause.quotations[0], ())):
+                    counts.add(int(match[2].replace(",", "")))
+        return min(counts) if len(counts) == 1 else None
 
     def _may_ask(self, remark: ProseEntry, in_entries: set[str]) -> bool:
         """Whether a passage that is no entry speaks of a part that no entry has, other than to say that it stays."""
