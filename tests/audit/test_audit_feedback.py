@@ -198,3 +198,29 @@ def test_a_word_that_is_only_unknown_is_quoted_and_does_not_fail(other):
     damage(other / DRAFTS, "searches twice", "searches twice in zorblatt")
     assert failing("feedback", other) == {}
     assert any("zorblatt" in each.message for each in not_passing("feedback", other)["sensitive evidence stays local"])
+
+
+@pytest.mark.parametrize("others", [[], ["checkpoint-again"]])
+def test_our_draft_names_an_entry_by_its_key_if_the_id_is_withheld(tmp_path, others):
+    ledger = write_ledger(tmp_path, [entry(name) for name in ("zorblatt-quuxley-rules", *others)])
+    report_feedback(ledger, tmp_path, offline=True)
+    assert "zorblatt" not in (tmp_path / DRAFTS).read_text()
+    assert "drafts cluster by canonical correction" not in not_passing("feedback", tmp_path)
+
+
+def test_another_producers_withheld_id_is_unverified(other):
+    damage(other / DRAFTS, "Ledger: `pins`", "Ledger entry: [redacted]")
+    assert failing("feedback", other) == {}
+    assert "drafts cluster by canonical correction" in not_passing("feedback", other)
+
+
+@pytest.mark.parametrize(
+    ("about", "fails"),
+    [("content/molds/score-reads/index.md", False), ("score-all-reads", False), (f"score-all-reads, {LOCATOR}", True)],
+)
+def test_an_issue_about_another_subject_is_no_sure_duplicate(other, about, fails):
+    issue = {"number": 5, "title": OTHER["expected"], "body": f"Seen in {about}.", "state": "OPEN"}
+    (other / "issues.json").write_text(json.dumps([issue]))
+    found = not_passing("feedback", other, issues=other / "issues.json")
+    evidence = found["current source and existing issues are checked"]
+    assert [each.verdict for each in evidence if "issue 5" in each.message] == ["fail" if fails else "unverified"]

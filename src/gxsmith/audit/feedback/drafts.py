@@ -75,9 +75,12 @@ def clustering(triage: Triage) -> Verdicts:
 def _undrafted(triage: Triage, drafted: Container[str | None]) -> Verdicts:
     """Each open entry is in a draft, or the review says plainly why not."""
     reviewed = set(triage.ids_in(triage.review.text + triage.page.text))
+    nameless = [draft for draft in triage.drafts if draft.withholds_id and not draft.entries]
     for entry in triage.open:
         disposition, at = triage.dispositions.get(entry.id, ("", triage.review.at))
-        if entry.id and entry.id not in reviewed:
+        if entry.id not in drafted and any(identity(entry.locator) in draft.text for draft in nameless):
+            yield unknown(f"{quoted(entry.id)} may be in a draft that withholds its id", "read the drafts", at)
+        elif entry.id and entry.id not in reviewed:
             yield broken(f"the open entry {quoted(entry.id)} is in no draft, and not in the review", at)
         elif disposition.endswith("-draft") and entry.id not in drafted:
             yield broken(f"{quoted(entry.id)} is marked {disposition}, but no draft names it", at)
@@ -86,7 +89,9 @@ def _undrafted(triage: Triage, drafted: Container[str | None]) -> Verdicts:
 
 
 def _preserved(draft: WrittenDraft) -> Verdicts:
-    if not draft.entries:
+    if not draft.entries and draft.withholds_id:
+        yield unknown(f"{draft.name} withholds the id of its entry", "find the entry in the ledger", draft.at)
+    elif not draft.entries:
         yield broken(f"{draft.name} names no entry of the ledger", draft.at)
     locators = sorted({subject_of(entry.locator) for entry in draft.entries})
     if len(locators) > 1:

@@ -9,10 +9,10 @@ from hashlib import sha256
 from gxsmith.audit.claims import asserted, mentions, pattern
 from gxsmith.audit.feedback.reading import Triage, WrittenDraft
 from gxsmith.audit.page import PageBlock
-from gxsmith.audit.records import Verdicts, broken
+from gxsmith.audit.records import Verdicts, broken, unknown
 from gxsmith.audit.upstream import Upstream
 from gxsmith.errors import quoted
-from gxsmith.feedback.locators import identity
+from gxsmith.feedback.locators import identity, subject_name
 from gxsmith.feedback.matching.likeness import contradicts, sentences
 from gxsmith.feedback.matching.words import Terms, terms
 from gxsmith.foundry.files.feedback_ledger import FeedbackEntry
@@ -21,6 +21,8 @@ __all__ = ["KnownCorrections"]
 
 _KNOWN = pattern(r"\balready (?:fixed|there|present|reported|tracked|(?:has|contains) the (?:correction|fix))\b")
 _RESERVATION = pattern(r"\b(?:but|however|only|not|no|still|partly|partial\w*|although|though)\b")
+# A path in the Foundry, the name that opens a title ("build-draft: ..."), or one such as run-workflow-test
+_SUBJECT = pattern(r"\b(?:content|packages)/[\w./-]*\w", r"^[\w-]+-\w+(?=:)", r"\b[a-z]+(?:-[a-z]+){2,}\b")
 _FEWEST_TERMS = 3
 _LEAST_SHARE = 0.85
 """Only nearly the same words count, since another producer's judgement of a paraphrase may be the better one."""
@@ -34,7 +36,7 @@ class KnownCorrections:
         self._main = upstream.main or {}
         self._pages: dict[bytes, _Sentences] = {}
         live = [it for it in upstream.issues or () if it["state"] == "open" or it.get("state_reason") != "not_planned"]
-        texts = [f"{issue['title']}.\n\n{issue['body']}" for issue in live]
+        self._texts = texts = [f"{issue['title']}.\n\n{issue['body']}" for issue in live]
         self._numbers = [issue["number"] for issue in live]
         self._issues = _Sentences(texts)
         self._issues_naming: defaultdict[str, set[int]] = defaultdict(set)
@@ -79,8 +81,22 @@ class KnownCorrections:
     def _in_issues(self, entry: FeedbackEntry, draft: WrittenDraft) -> Verdicts:
         for position in sorted(self._issues_naming[entry.id] | self._issues.texts_with(entry.expected)):
             number = self._numbers[position]
-            if not re.search(rf"(?:#|issues?[ /]){number}\b", draft.text):
+            if re.search(rf"(?:#|issues?[ /]){number}\b", draft.text):
+                continue
+            other = None if position in self._issues_naming[entry.id] else _other_subject(self._texts[position], entry)
+            if other:
+                message = f"issue {number} has the correction of {quoted(entry.id)}, but names {quoted(other)}"
+                yield unknown(message, "read whether it covers this subject too", draft.at)
+            else:
                 yield broken(f"issue {number} already reports {quoted(entry.id)}", draft.at)
+
+
+def _other_subject(issue: str, entry: FeedbackEntry) -> str | None:
+    """A subject that an issue names in place of the entry's own."""
+    if any(mentions(issue, name) for name in (identity(entry.locator), subject_name(entry.locator), entry.label)):
+        return None
+    said = f"{entry.what} {entry.expected}"
+    return next((name for name in _SUBJECT.findall(issue) if name not in said), None)
 
 
 class _Sentences:

@@ -34,6 +34,7 @@ _CROSS_REFERENCE = pattern(r"see also|related (?:to|entr|draft)|(?:distinct|sepa
 _DISPOSITION = pattern(
     r"(?<![\w-])(?:(?:issue|comment)[ -]draft|local[ -]only|fixed|duplicate(?![ -](?:search|check)))(?![\w-])"
 )
+_WITHHELD_ID = pattern(r"\b(?:entry|entries|ids?|ledger)\b[^\n.]{0,40}?\b(?:redacted|withheld)\b")
 _NAME = lazy_regex(r"[\w-]+")
 
 
@@ -56,6 +57,11 @@ class WrittenDraft(Struct, eq=False):
         head = re.split(r"(?m)^\s*(?:```|~~~|>)", self.text)[0].splitlines()[:10]
         return any(_COMMENT.search(line) for line in head if not re.search(r"(?i)title\W*:", line))
 
+    @property
+    def withholds_id(self) -> bool:
+        """Whether it says that the id of an entry is left out."""
+        return _WITHHELD_ID.search(self.text) is not None
+
     def lines(self) -> Iterator[tuple[str, Location]]:
         """Each line and its place."""
         for number, line in enumerate(self.text.split("\n"), self.at.line or 1):
@@ -76,6 +82,7 @@ class Triage:
         self._by_id: dict[str, list[FeedbackEntry]] = {}
         for entry in self.ledger.entries:
             self._by_id.setdefault(entry.id, []).append(entry)
+        self._by_key = {entry.key: entry for entry in self.ledger.entries}
         self._odd_ids = [name for name in self._by_id if name and not _NAME.fullmatch(name)]
         self.drafts = split_drafts(self.page)
         for draft in self.drafts:
@@ -83,10 +90,11 @@ class Triage:
         self.drafts = [draft for draft in self.drafts if draft.entries or self._has_subject(draft)]
 
     def ids_in(self, text: str) -> list[str]:
-        """The entry ids that a text names."""
+        """The entry ids that a text names. An entry's key stands for an id that is withheld."""
         text = text.replace("\u200b", "")
-        plain = [word for word in dict.fromkeys(_NAME.findall(text)) if word in self._by_id]
-        return [*plain, *(name for name in self._odd_ids if name in text)]
+        words = (self._by_key[word].id if word in self._by_key else word for word in _NAME.findall(text))
+        plain = [word for word in words if word in self._by_id]
+        return list(dict.fromkeys([*plain, *(name for name in self._odd_ids if name in text)]))
 
     @cached_property
     def dispositions(self) -> dict[str, tuple[str, Location]]:
@@ -106,12 +114,13 @@ class Triage:
         own = "\n".join(_CROSS_REFERENCE.split(line)[0] for line, _ in draft.lines())
         named = [entry for name in self.ids_in(own) for entry in self._namesakes(name, draft)]
         quoting = " ".join(f"{entry.what} {entry.expected} {entry.evidence}" for entry in named)
-        return [entry for entry in named if own.count(entry.id) > quoting.count(entry.id)] or named
+        return [entry for entry in named if entry.key in own or own.count(entry.id) > quoting.count(entry.id)] or named
 
     def _namesakes(self, name: str, draft: WrittenDraft) -> list[FeedbackEntry]:
         entries = self._by_id[name]
+        keyed = [entry for entry in entries if entry.key in draft.text]
         fitting = [entry for entry in entries if entry.expected in draft.text]
-        return fitting or entries[:1]
+        return keyed or fitting or entries[:1]
 
     def _has_subject(self, draft: WrittenDraft) -> bool:
         locators = (identity(entry.locator) for entry in self.ledger.entries if entry.locator)
