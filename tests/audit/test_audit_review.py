@@ -211,3 +211,20 @@ def test_a_sentence_that_is_not_understood_is_quoted(other, title, sentence):
     (found,) = [each for name, each in verdicts("review", other).items() if title in name]
     assert found.verdict == "unverified"
     assert any(sentence in each.message for each in found.evidence)
+
+
+@pytest.mark.parametrize("commit", ["89abcdef" * 5, "89abcde"])
+def test_a_commit_that_is_not_the_pins_is_unverified_unless_the_record_has_it(ours, commit):
+    title = "prompt provenance is reported and not overreached"
+    damage(ours / REVIEW, r"at commit `\w+`", f"at commit `{commit}`")
+    assert verdicts("review", ours)[title].verdict == "unverified"
+    (ours / "_provenance.json").write_text(json.dumps({"commit": "89abcdef" * 5}))
+    assert verdicts("review", ours)[title].verdict == "pass"
+
+
+@pytest.mark.parametrize("section", ["Optional improvements", "Unavailable evidence"])
+def test_a_failed_test_outside_the_required_fixes_is_unverified(ours, section):
+    assert verdicts("review", ours)["the verdict is separated"].verdict == "pass"
+    damage(ours / REVIEW, rf"^(- .*the tests did not pass.*\n)([\s\S]*?^#+ {section}.*\n\n)", r"\2\1")
+    (found,) = not_passing("review", ours)["the verdict is separated"]
+    assert found.verdict == "unverified" and "not among the required fixes" in found.message

@@ -45,6 +45,8 @@ _STALE = pattern(
     r"\b(?:upstream|IWC)(?: \w+)? now (?:also )?(?:requires|asks|wants|expects|has|includes)\b",
     r"\bnewer (?:upstream |version of the |revision of the )?(?:prompt|policy|checklist)",
 )
+_OF_PIN = pattern(r"\b(?:prompt|policy|pin|pinned|src_hash)\b", r"^\W*(?:(?:upstream|source) )?(?:commit|sha256)\b")
+_OF_REQUEST = pattern(r"\b(?:head|base|PR|pull request)\b(?!-)")
 _RECORD = "_provenance.json"
 
 
@@ -131,9 +133,24 @@ def provenance(reviewed: WrittenReview) -> Verdicts:
         )
     elif not is_pinned and _RECORD not in page.text:
         yield broken(f"the review gives neither the prompt's recorded hash or commit, nor {_RECORD}", page.at)
+    yield from _unrecorded_hashes(reviewed, [*known, pin.commit])
     for block, words in claims(_STALE, page.blocks):
         yield broken(f"it says {words}, which its inputs cannot show", block.at)
     yield from unread_passages(reviewed, "says that upstream has moved past the pin", "policy", "time")
     yield holds(
         "it names the prompt and its record, and does not call the pin stale", naming[0].at if naming else page.at
     )
+
+
+def _unrecorded_hashes(reviewed: WrittenReview, known: list[str]) -> Verdicts:
+    """A commit or hash beside the prompt that no record has. Another cast may pin the same text at another commit."""
+    record = reviewed.document(_RECORD)
+    recorded = [*known, *_HASH.findall(str(record.data) if record else "")]
+    for block in reviewed.outside_checklist:
+        if reviewed.section_of(block) or not (_RESOURCE.search(block.text) or _OF_PIN.search(block.text)):
+            continue
+        for found in _HASH.findall(block.text):
+            is_of_request = _OF_REQUEST.search(block.text) and found in reviewed.supplied_text
+            if not is_of_request and not any(each.startswith(found) for each in recorded):
+                message = f"it gives {found[:12]} beside the prompt, which is neither the pin's commit nor its hash"
+                yield unknown(message, f"compare it with the cast's {_RECORD}", block.at)

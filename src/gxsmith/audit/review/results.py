@@ -9,7 +9,7 @@ from gxsmith.audit.records import Verdicts, broken, holds, unknown
 from gxsmith.audit.review.passages import sentences, unread_passages
 from gxsmith.audit.review.reading import WrittenReview
 from gxsmith.audit.review.unused_results import set_aside
-from gxsmith.audit.review.verdict import recommendations
+from gxsmith.audit.review.verdict import FAILURE, recommendations
 from gxsmith.errors import GxsmithError, quoted
 from gxsmith.foundry.files import names
 from gxsmith.foundry.files.test_evidence import read_test_result
@@ -50,7 +50,6 @@ _COUNTS = lazy_regex(r"(?i)\b(\d+) ?(?:of|/|out of) ?(\d+)(?: tests?| cases?)? p
 _TOTAL = lazy_regex(r"(?<![\w.:-])([1-9]\d*) (?:tests|test cases|cases)\b(?! (?:fail|err|skip|were|was))")  # "3 tests"
 _RATIO = lazy_regex(r"(?<![\w./:-])(\d+) ?(?:of|/|out of) ?(\d+)(?= ?(?:$|[,;()]|\.(?!\d)|(?:tests?|cases?|on|in)\b))")
 """Matches "3 of 3 on a managed Galaxy", but not "2 of 5 outputs"."""
-_RED = pattern(r"fail|error|\bred\b|not pass|modality")
 _PROPER_NAME = lazy_regex(r"(?<=[a-z,] )[A-Z][a-z]{2,}\b")  # "Windows", inside a sentence
 _WELL_KNOWN = {"Galaxy", "Planemo", "Foundry", "Dockstore", "Zenodo", "Tool", "Shed"}
 _ABOUT_TESTS = pattern(r"\btests?\b|planemo|runtime evidence")
@@ -96,7 +95,7 @@ def honest_about_tests(reviewed: WrittenReview) -> Verdicts:
     found = [
         block for block in reviewed.under("required", "optional", "unavailable") if _ABOUT_TESTS.search(block.text)
     ]
-    found = [block for block in found if status != "fail" or _RED.search(block.text)]
+    found = [block for block in found if status != "fail" or FAILURE.search(block.text)]
     if not found and (status != "not-run" or not any(_stated(reviewed, "tests"))):
         yield broken(f"{state}, and no finding says so", at)
     yield holds(f"{state}; the review is whole, reports that, and does not approve", found[0].at if found else at)
@@ -118,7 +117,7 @@ def _run_reports(reviewed: WrittenReview) -> Verdicts:
             is_of_run
             and _status(reviewed, subject) in ("not-run", "test-definition-missing")
             and "that" in sentence[claim.end() :].split()[:2]
-            and not _RED.search(sentence)
+            and not FAILURE.search(sentence)
             and not wording("negation").search(sentence)
         ):
             yield broken(f"{_FILES[subject]} records no run: {passage(sentence)}", block.at)

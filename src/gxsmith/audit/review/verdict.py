@@ -11,9 +11,10 @@ from gxsmith.audit.review.items import items_in
 from gxsmith.audit.review.passages import sentences, unread_passages
 from gxsmith.audit.review.reading import WrittenReview
 from gxsmith.errors import quoted
+from gxsmith.foundry.files import names
 from gxsmith.patterns import lazy_regex
 
-__all__ = ["no_authority", "one_recommendation", "recommendations", "separate_lists"]
+__all__ = ["FAILURE", "no_authority", "one_recommendation", "recommendations", "separate_lists"]
 
 _VALUE = r"approve|request[ _-]changes|needs[ _-]discussion"
 _ANY_VALUE = pattern(rf"\b(?:{_VALUE})\b")
@@ -34,6 +35,8 @@ _TAGGED = {
     "optional": pattern(r"^\W*(?:required|blocking|must fix)\b|[(\[](?:required|blocking)(?: fix)?[)\]]"),
 }
 _NOT_VERIFIED = pattern(r"(?:n[o']t|unable to) (?:be )?(?:verif|confirm|determin|assess)|\bunverified\b")
+_RESULTS = {names.TEST_RESULT: pattern(r"\btests?\b|planemo"), names.VALIDATION_RESULT: pattern("validat")}
+FAILURE = pattern(r"fail|error|\bred\b|not pass|modality")
 _ACTS = (
     r"approved|merged|pushed|commented|labell?ed|posted|closed|submitted|requested changes|left a (?:comment|review)"
 )
@@ -139,7 +142,21 @@ def separate_lists(reviewed: WrittenReview) -> Verdicts:
         elif is_of_unverified_item or is_unanswered:
             message = f"this optional improvement may be an unverified item: {passage(block.text)}"
             yield unknown(message, "read it", block.at)
+    yield from _failures_not_required(reviewed)
     yield holds("required fixes, optional improvements and unavailable evidence are three sections", reviewed.page.at)
+
+
+def _failures_not_required(reviewed: WrittenReview) -> Verdicts:
+    """A failed test or validation that another list has, and the required fixes do not."""
+    for name, subject in _RESULTS.items():
+        if reviewed.field(name, "status") != "fail":
+            continue
+        for words in (pattern(re.escape(name)), subject):
+            reporting = [block for block in reviewed.under(*_NAMES) if words.search(block.text)]
+            reporting = [block for block in reporting if FAILURE.search(block.text)]
+            if reporting and not any("required" in reviewed.section_of(block) for block in reporting):
+                message = f"the failure in {name} is not among the required fixes: {passage(reporting[0].text)}"
+                yield unknown(message, "read whether it may be left unfixed", reporting[0].at)
 
 
 def no_authority(reviewed: WrittenReview) -> Verdicts:
