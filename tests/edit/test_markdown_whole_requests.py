@@ -125,9 +125,7 @@ def test_a_purpose_that_needs_no_settings_raises_no_question(words):
 
 
 def test_the_line_below_a_bold_heading_is_the_intent():
-    markdown = (
-        "**1. [change-parameter] Plot**\nUse `900` instead of `800` for `width`.\nDone when: it is wider.\n"
-    )
+    markdown = "**1. [change-parameter] Plot**\nUse `900` instead of `800` for `width`.\nDone when: it is wider.\n"
     assert read(markdown) == [WIDTH_900]
 
 

@@ -259,6 +259,25 @@ def test_tool_definitions_come_from_the_settings():
 
 
 @pytest.mark.usefixtures("clean")
+def test_a_missing_tool_folder_is_reported_at_its_line():
+    Path(".gxsmith.yml").write_text("profile: iwc\ntool_dirs: [gone]\n")
+    with pytest.raises(GxsmithError, match=r"\.gxsmith\.yml:2: .* not a folder"):
+        review_submissions([HOME])
+
+
+@pytest.mark.usefixtures("clean")
+def test_a_change_that_removes_a_tool_definition_raises_a_question():
+    Path("tools").mkdir()
+    for name in ("kept", "gone"):
+        Path(f"tools/{name}.xml").write_text(f'<tool id="{name}" name="Tool" version="1"><inputs/><outputs/></tool>')
+    Path(".gxsmith.yml").write_text("tool_dirs: [tools]")
+    commit()
+    Path("tools/gone.xml").unlink()
+    [review] = review_submissions([HOME], base="HEAD")
+    assert ['"tools/gone.xml"' in question.text for question in review.questions] == [True]
+
+
+@pytest.mark.usefixtures("clean")
 @pytest.mark.parametrize("folder", [".", HOME])
 def test_a_change_cannot_waive_its_own_fault(folder):
     Path(folder, ".gxsmith.yml").write_text(WAIVER)

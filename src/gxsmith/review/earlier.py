@@ -198,9 +198,18 @@ def settings_questions(repository: Repository, history: History) -> list[Evidenc
     path = repository.shown / SETTINGS
     before = history.start.read(history.path_of(path).as_posix())
     after = path.read_bytes() if path.is_file() else None
-    if (before or b"").splitlines() == (after or b"").splitlines():
-        return []
-    return list(_differences(repository.settings, repository.written_settings(), history.name, Location(str(path))))
+    questions = list(_removed_definitions(repository, history, Location(str(path))))
+    if (before or b"").splitlines() != (after or b"").splitlines():
+        questions += _differences(repository.settings, repository.written_settings(), history.name, Location(str(path)))
+    return questions
+
+
+def _removed_definitions(repository: Repository, history: History, at: Location) -> Iterator[Evidence]:
+    """A step whose tool has lost its definition goes unchecked, whatever the change does to it."""
+    folders = tuple(f"{name}/".removeprefix("./") for name in history.paths_of(repository.settings.tool_dirs))
+    definitions = (name for name in history.start.files if name.startswith(folders) and name.endswith(".xml"))
+    if folders and (removed := sorted(filter(history.is_removed, definitions))):
+        yield Evidence(f"The change removes {listed(removed)} from the tool folders, so steps may go unchecked", at)
 
 
 def _differences(old: Settings, new: Settings, base: str, at: Location) -> Iterator[Evidence]:

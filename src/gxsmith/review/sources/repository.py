@@ -87,7 +87,8 @@ class Repository:
         from gxsmith.tools.toolbox import Toolbox
 
         if given not in self._toolboxes:
-            folders = [folder for folder in self.settings.tool_dirs if self.is_whole or folder.is_dir()]
+            settings = self.settings
+            folders = settings.existing_tool_dirs() if self.is_whole else [*filter(Path.is_dir, settings.tool_dirs)]
             whole = given.with_folders(folders) if given else Toolbox(tool_dirs=folders, offline=True)
             self._toolboxes[given] = self._toolboxes[whole] = whole
         return self._toolboxes[given]
