@@ -6,6 +6,7 @@ from pathlib import Path
 __all__ = ["other_digest"]
 
 _LARGEST_FILE = 50_000_000
+_TELLING_BYTES = 4096
 _POINTERS = (b"version https://git-lfs", b"/annex/objects/")
 """How the files start that git leaves in the place of content which it keeps elsewhere."""
 
@@ -19,13 +20,15 @@ def other_digest(path: Path, function: str, expected: str) -> str | None:
     try:
         if not path.is_file() or path.stat().st_size > _LARGEST_FILE:
             return None
-        data = path.read_bytes()
+        with path.open("rb") as file:
+            start = file.read(_TELLING_BYTES)
+            if start.startswith(_POINTERS) or (start and not start.strip(b"\0")):
+                return None
+            data = start + file.read()
     except (OSError, ValueError):
         return None
     actual = _digest(data, function)
-    if actual == expected or data.startswith(_POINTERS) or (data and not data.strip(b"\0")):
-        return None
-    return None if _digest(data.replace(b"\r\n", b"\n"), function) == expected else actual
+    return None if actual == expected or _digest(data.replace(b"\r\n", b"\n"), function) == expected else actual
 
 
 def _digest(data: bytes, function: str) -> str:

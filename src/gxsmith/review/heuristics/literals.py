@@ -143,9 +143,9 @@ def survey(workflow: Workflow, test_names: Mapping[str, Any]) -> Survey:
             if verdict is None and (key == "src" or _role(key) == "genome"):
                 verdict = _by_context(step, name, value)
             if verdict is None and test_names and len(value) >= _SHORTEST_SAMPLE_NAME:
-                verdict = _sample_in(value, test_names) or _sample_selected_by(key, value, test_names)
+                verdict = _sample_in(value, test_names)
             if verdict is None and (key in _SEARCH_KEYS or "'" in value or '"' in value):
-                verdict = _identifier_selected_by(key, value)
+                verdict = _sample_selected_by(key, value, test_names) or _identifier_selected_by(key, value)
             if verdict:
                 place = where if isinstance(where, Place) else step.at(*where)
                 fixed.append(Fixed(verdict[0], step, name, value, verdict[1], place))
@@ -279,9 +279,7 @@ def _sample_in(value: str, test_names: Mapping[str, Any]) -> tuple[Kind, str] | 
 
 def _sample_selected_by(key: str, value: str, test_names: Mapping[str, Any]) -> tuple[Kind, str] | None:
     """A name that a step compares with or searches for. Anywhere else, one such as "Mill" may be an ordinary word."""
-    if any(name in value.lower() for name in test_names):
-        return next((("sample", name) for name in _selected_by(key, value) if name.lower() in test_names), None)
-    return None
+    return next((("sample", name) for name in _selected_by(key, value) if name.lower() in test_names), None)
 
 
 def _identifier_selected_by(key: str, value: str) -> tuple[Kind, str] | None:
