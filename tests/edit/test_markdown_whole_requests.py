@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.markdown_entries import entry, read
+from support.markdown_entries import applied, entry, read
 
 SIZE = "step `Plot`, keys `width` and `height`"
 WIDTH = entry("change-parameter", "step `Plot`, key `width`", "Set it to 900.")
@@ -54,10 +54,11 @@ def test_an_input_that_may_be_left_out_is_optional(words):
     assert edit["optional"] is True
 
 
-def test_a_new_input_is_connected_where_the_entry_says():
-    _, rewire = read(entry("add-input", "new", "Integer input `Width`, default 80, wired to `width` of `Plot`."))
+@pytest.mark.parametrize("words", [", wired to", " and connect it to"])
+def test_a_new_input_is_connected_where_the_entry_says(words):
+    _, rewire = read(entry("add-input", "new", f"Add an integer input `Width`{words} `width` of `Plot`."))
     assert rewire == {"step": "Plot", "port": "width", "source": {"input": "Width"}}
-    assert is_question(read(entry("add-input", "new", "Integer input `Width`, default 80, wired to `Plot`.")))
+    assert is_question(read(entry("add-input", "new", f"Add an integer input `Width`{words} `Plot`.")))
 
 
 def test_an_entry_in_a_comment_is_not_made():
@@ -131,3 +132,46 @@ def test_the_line_below_a_bold_heading_is_the_intent():
 
 def test_the_words_between_stray_backticks_are_no_label():
     assert is_question(read(entry("add-input", "new `` input `Cutoff`", "An optional integer, default `3`.")))
+
+
+UNLABELLED = """class: GalaxyWorkflow
+inputs: {Table: data}
+steps:
+  _unlabeled_step_1: {tool_id: sorter, tool_version: "1", in: {input: Table}, tool_state: {column: 1}}
+  _unlabeled_step_2: {tool_id: ranker, tool_version: "1", in: {input: Table}, tool_state: {column: 1}}
+"""
+
+
+def test_each_step_that_is_given_by_its_tool_and_number_is_changed():
+    markdown = entry("change-parameter", "`sorter` (step 1) and `ranker` (step 2)", "Set `column` to 3.")
+    assert applied(markdown, UNLABELLED).text.count("column: 3") == 2
+
+
+def test_a_second_step_in_an_aside_is_not_passed_over():
+    anchor = "the first pass (step 1) and the second (step 2)"
+    assert applied(entry("change-parameter", anchor, "Set `column` to 3."), UNLABELLED).blocked
+
+
+def test_labels_may_be_given_in_the_order_of_the_parts():
+    edits = read(
+        entry("relabel", "outputs `Counts` and `QC report`", "Call them `Totals` and `Quality`, respectively.")
+    )
+    assert edits == [{"output": "Counts", "to": "Totals"}, {"output": "QC report", "to": "Quality"}]
+
+
+def test_a_source_may_be_given_by_the_entry_that_adds_it():
+    added = entry("add-input", "new `Width`", "An integer, default 80.")
+    _, edit = read(added + entry("rewire", "`Plot`, key `width`", "Use the input from entry 1.", number=2))
+    assert edit == {"step": "Plot", "port": "width", "source": {"input": "Width"}}
+
+
+def test_a_count_of_what_remains_does_not_keep_an_output():
+    assert read(entry("remove-output", "output `Counts`", "Unused.", "2 outputs remain.")) == [{"output": "Counts"}]
+
+
+@pytest.mark.parametrize(
+    ("anchor", "intent"), [("new", "Expose `log` of `Check` as `Log`."), ("`Check` > `log`", "Expose it as `Log`.")]
+)
+def test_a_port_of_a_new_step_is_taken_as_written(anchor, intent):
+    added = entry("add-step", "new `Check`", "Run `qc` on `Map/bam`.")
+    assert read(added + entry("add-output", anchor, intent, number=2))[1]["port"] == "log"

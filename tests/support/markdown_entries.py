@@ -64,8 +64,8 @@ def entry(kind, anchor, intent, acceptance="It is done.", number=1):
     return f"### {number}. {kind}\n\n- **Anchor:** {anchor}\n- **Intent:** {intent}\n- **Acceptance:** {acceptance}\n\n"
 
 
-def applied(markdown):
-    revision = Revision(parse(WORKFLOW, "workflow.gxwf.yml"))
+def applied(markdown, workflow=WORKFLOW):
+    revision = Revision(parse(workflow, "workflow.gxwf.yml"))
     return edit_workflow(revision, parse_changeset(markdown, "changes.md"), drafting=True)
 
 

@@ -14,6 +14,7 @@ from gxsmith.edit.changeset.fields import read_edit
 from gxsmith.edit.changeset.model import ChangeSet, ChangeSetEntry, written_fields
 from gxsmith.edit.changeset.rehearsal import Rehearsal
 from gxsmith.edit.kinds import KINDS, Edit
+from gxsmith.edit.kinds.inputs import AddInput
 from gxsmith.edit.kinds.parameters import ChangeParameter
 from gxsmith.errors import GxsmithError, Location, suggest
 from gxsmith.foundry.markdown.doubts.mismatches import check_step_matches
@@ -78,6 +79,7 @@ class Reader:
         self.written = list(outline.entries)
         self._writes_out_defaults = any(says(passage.text, "writes_out") for passage in outline.passages)
         self._values: dict[int, object] = {}
+        self._inputs: dict[int, str] = {}
         self._promised = PromisedLabels()
         self._doubts = doubts_around(outline)
         for passage in stray_requests(outline, self.names):
@@ -142,7 +144,7 @@ class Reader:
         if len(written.text) > LONGEST_ENTRY or _count_names(written.text) > MOST_NAMES:
             written = WrittenEntry(written.line, None, (), kinds=written.kinds, is_too_long=True)
         reading = EntryReading(written, self.names, later, self._writes_out_defaults)
-        reading.earlier_values = self._values
+        reading.earlier_values, reading.earlier_inputs = self._values, self._inputs
         return reading
 
     def ask(self, written: WrittenEntry, question: str, known: Fields) -> ChangeSetEntry:
@@ -167,6 +169,9 @@ class Reader:
         if len(entries) == 1 and isinstance(edit := entries[0].edit, ChangeParameter) and not edit.unset:
             written = self.written[(entries[0].number or 0) - 1]
             self._values |= {0: edit.value, written.own_number or written.number: edit.value}
+        if entries and isinstance(added := entries[0].edit, AddInput) and added.label:
+            written = self.written[(entries[0].number or 0) - 1]
+            self._inputs[written.own_number or written.number] = added.label
         edits = [entry.edit for entry in entries if entry.edit] + self._promised.stand_ins(entries, self.names)
         if self.rehearsal and edits:
             self.rehearsal.make(edits)

@@ -15,6 +15,7 @@ __all__ = ["check_unused_words", "second_request", "unused_mentions", "unused_se
 _VERB = lazy_regex(r"(?:^\W*|\b(?P<joint>and|then|also) )(?:also )?(?=(?P<verb>\w+) (?:the )?(?P<rest>.*))", re.I)
 """A word that may be an order, as "hide" is in "... and hide the log"."""
 _BACKGROUND = lazy_regex(r"\W*(?:because|since|now that)\b", re.IGNORECASE)
+_SECOND_ASIDE = lazy_regex(r"\)(?:,|,? and) [^()]*\((?:step )?$")
 _LISTED = lazy_regex(rf"{HOLE},? (?:and|plus) (?:\w+ ){{0,2}}$")
 
 
@@ -95,7 +96,8 @@ def _is_second_request(reading: EntryReading, clause: Clause) -> bool:
         return False
     has_part = any(mention in reading.used or mention.text in reading.facts for mention in clause.mentions)
     for found in _VERB.finditer(clause.text):
-        if not is_one_of(found["verb"], "orders"):
+        is_wired = reading.kind == "add-input" and bool(reading.steps) and is_one_of(found["verb"], "connects")
+        if is_wired or not is_one_of(found["verb"], "orders"):
             continue
         is_foreign = not reading.is_own_verb(found["verb"]) and starts_with(found["rest"], "parts")
         if is_foreign and (found["joint"] or (reading.decisive and not has_part)):
@@ -127,6 +129,8 @@ def _is_accounted_for(reading: EntryReading, mention: Mention) -> bool:
     is_fact = any(_is_fact_of(step, mention) for step in reading.steps)
     if says(clause.text, "extends") and (is_name or _is_key(reading, mention)):
         return is_fact and mention.style == "label"
+    if _is_other_target(reading, mention):
+        return False
     if mention.is_aside or mention.follows("present") or (is_fact and not _is_assigned(mention)):
         return True
     is_requested = bool(clause.order or says(clause.text, "extends")) or clause.field == "anchor"
@@ -136,6 +140,13 @@ def _is_accounted_for(reading: EntryReading, mention: Mention) -> bool:
         is_rival = mention.follows("new") and not reading.is_confirmed
         return not is_rival and (not is_requested or _only_locates(mention))
     return not (is_requested and _is_setting(reading, mention))
+
+
+def _is_other_target(reading: EntryReading, mention: Mention) -> bool:
+    """Matches the second step of "the first sort (step 3) and the second (step 5)", where the edit has only one."""
+    if mention.clause.field != "anchor" or not mention.is_aside or not _SECOND_ASIDE.search(mention.before):
+        return False
+    return any(step not in reading.steps and not step.is_input for step in reading.names.steps(mention.text))
 
 
 def _is_key(reading: EntryReading, mention: Mention) -> bool:

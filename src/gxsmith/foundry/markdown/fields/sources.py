@@ -53,7 +53,8 @@ def _with_port(mention: Mention, step: Step) -> Reference:
     index = mentions.index(mention) if mention in mentions else -2
     if index > 0 and re.search(r"§(?: \w+){0,2} (?:of|from|on)(?: [\w-]+){0,3} $", mention.before):
         other = mentions[index - 1]
-        if other.text in ports or (other.noun == "output" and other.is_cited and step.known_ports() is None):
+        is_called_one = other.noun == "output" or (bool(step.plan) and mention.before.endswith("§ of "))
+        if other.text in ports or (is_called_one and other.is_cited and step.known_ports() is None):
             return Reference(mention, step, other.text, other)
     if 0 <= index < len(mentions) - 1 and re.match(
         r"(?:'s| step)?[ ,(/→>\u203a]+(?:its )?(?:output|port)?:? ?§", mention.after

@@ -66,7 +66,7 @@ def _is_fed(mention: Mention) -> bool:
 
 
 def _connections(reading: EntryReading, label: str) -> list[Fields]:
-    """A rewire for each step that the entry connects the input to, unless a later entry is about that step."""
+    """A rewire for each step that the entry connects the input to, unless a later entry rewires that step."""
     edits = []
     for clause in reading.intent:
         if clause.is_reason or clause.is_speech or clause.is_handed_on:
@@ -74,12 +74,13 @@ def _connections(reading: EntryReading, label: str) -> list[Fields]:
         fed = [mention for mention in clause.mentions if mention not in reading.used and _is_fed(mention)]
         for mention in fed:
             steps = reading.names.steps(mention.text)
-            if len(steps) != 1 or steps[0].is_input or reading.is_taken_up(mention):
+            if len(steps) != 1 or steps[0].is_input or reading.is_taken_up(mention, ["rewire"]):
                 continue
             ports = [(key, other) for other in fed for key in keys_named(steps[0], other.text)]
             if len(ports) != 1:
                 raise Question(f"which input of {steps[0].title} is it to feed?")
             reading.use(mention, ports[0][1])
+            reading.steps.append(steps[0])
             edits.append(
                 {"kind": "rewire", "step": anchor_for(steps[0]), "port": ports[0][0], "source": {"input": label}}
             )

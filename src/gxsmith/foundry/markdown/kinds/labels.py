@@ -23,6 +23,10 @@ _WORKFLOW = lazy_regex(r"\W*(?:anchor\W*)?(?:the |top-level )*workflow\b(?![- ](
 def relabel(reading: EntryReading) -> list[Fields]:
     """The parts in the anchor get new labels."""
     targets = find_targets(reading, "step", "input", "output")
+    if len(targets) > 1 and reading.says("in_order"):
+        labels = [mention for mention in reading.free if mention.is_cited and says(mention.clause.sentence, "in_order")]
+        if len(labels) == len(targets):
+            return [{one.noun: one.anchor, "to": reading.decide(to)} for one, to in zip(targets, labels, strict=True)]
     if len(targets) > 1:
         return [{one.noun: one.anchor, "to": paired_label(reading, one.mention.text)} for one in targets]
     target = _narrowed(reading, targets[0])

@@ -75,7 +75,7 @@ def _source(reading: EntryReading) -> Reference | None:
         named = [
             m for m in reading.free if m in in_anchor and m.is_cited and not m.is_aside and not m.follows("names_it")
         ]
-        named = [m for m in named if m.noun in ("output", "port") or m.before.endswith("/ ")]
+        named = [m for m in named if m.noun in ("output", "port") or m.before.endswith(("/ ", "> ", "\u203a "))]
         named = [m for m in named if not re.search(r"(?:new|workflow) output:? $", m.before)]
         port = next(iter(ports or named), None)
         unmarked = [word for word in unmarked_names(reading, "output", "port") if word in ports_of(target.step)]

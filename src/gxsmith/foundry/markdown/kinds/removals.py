@@ -48,7 +48,7 @@ def _says_it_stays(clause: Clause, noun: str, names: set[str]) -> bool:
         return noun == "step" or not re.search(r"keep it\b", clause.text, re.IGNORECASE)
     if noun == "step" and re.search(r"\b(?:it|the step) (?:should|must|has to|is to|can) (?:stay|remain)", clause.text):
         return True
-    subject = re.match(rf"\W*(?:but |so |and )?(?:{part})", clause.text, re.IGNORECASE)
+    subject = re.match(rf"[^\w{HOLE}]*(?:but |so |and )?(?:{part})", clause.text, re.IGNORECASE)
     if subject is None or (noun != "step" and subject[0].lower().endswith("it")):
         return False
     return starts_with(clause.text[subject.end() :], "stays") and not says(clause.text, "gone")

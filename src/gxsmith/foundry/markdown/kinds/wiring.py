@@ -5,10 +5,10 @@ from collections.abc import Callable
 from gxsmith.foundry.markdown.fields.keys import unmarked_names
 from gxsmith.foundry.markdown.fields.sources import Reference, find_references, source_fields
 from gxsmith.foundry.markdown.fields.targets import AnchoredPart, find_targets
-from gxsmith.foundry.markdown.text.mentions import Mention
+from gxsmith.foundry.markdown.text.mentions import REFERENCE, Mention
 from gxsmith.foundry.markdown.text.names import anchor_for, flat_key, keys_named, ports_of
 from gxsmith.foundry.markdown.text.reading import EntryReading, Fields, Question, ticked
-from gxsmith.foundry.markdown.words import says
+from gxsmith.foundry.markdown.words import ends_with, says
 from gxsmith.workflow import Source, Step, Workflow
 
 __all__ = ["rewire"]
@@ -91,7 +91,7 @@ def _sources(reading: EntryReading, target: AnchoredPart, present: list[Source],
     if reading.says("disconnects") and not is_replaced and not any(one.mention.follows("upstream") for one in news):
         return [_as_field(source) for source in present if leaving and source not in leaving] or None
     if not news:
-        return _as_written(reading, reading.free)
+        return (len(present) < 2 and _input_of_entry(reading)) or _as_written(reading, reading.free)
     chosen = _choose(reading, news, consumer.workflow)
     source = source_fields(reading, chosen)
     if present and says(chosen.mention.clause.text, "appends") and not any(old.mention.is_rejected for old in olds):
@@ -101,6 +101,16 @@ def _sources(reading: EntryReading, target: AnchoredPart, present: list[Source],
     if len(present) > 1 and len(leaving) != 1:
         raise Question(f"the port has {len(present)} sources: which are they to be now?", "source")
     return [source if one in leaving else _as_field(one) for one in present] if len(present) > 1 else source
+
+
+def _input_of_entry(reading: EntryReading) -> Fields | None:
+    """The input that another entry adds, as in "use the input from entry 2"."""
+    for clause in reading.intent:
+        found = REFERENCE.search(clause.text)
+        if found and clause.order and ends_with(clause.text[: found.start()], "input_of"):
+            label = reading.earlier_inputs.get(int(found["numbers"])) if found["numbers"].isdecimal() else None
+            return {"input": label} if label and not reading.says("appends", "negations") else None
+    return None
 
 
 def _check_present(others: list[Reference], present: list[Source]) -> None:

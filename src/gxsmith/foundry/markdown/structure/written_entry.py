@@ -83,7 +83,7 @@ def entry_of(block: Block, headings: tuple[str, ...]) -> WrittenEntry:
 def _first_sentence(text: str) -> tuple[str, str]:
     """An entry that is one run of prose opens with its anchor."""
     masked = mask_citations(text)
-    end = re.search(r"\.\**\s+(?=[A-Z`])|(?<=[`)*])\s[\u2013\u2014-]\s(?=[A-Z][a-z]* )", masked)
+    end = re.search(r"\.\**\s+(?=[A-Z`])|(?<=[`)*])\s[\u2013\u2014-]\s(?=[A-Z][a-z]* )|(?<=\)): (?=[a-z]+ )", masked)
     return (text[: end.start()], text[end.end() :]) if end else (text, "")
 
 

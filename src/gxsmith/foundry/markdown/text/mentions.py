@@ -8,7 +8,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from gxsmith.foundry.markdown.text.names import WorkflowNames
+from gxsmith.foundry.markdown.text.names import WorkflowNames, is_tool_of
 from gxsmith.foundry.markdown.words import HOLE, ends_with, is_one_of, pattern_of, says, starts_with
 from gxsmith.patterns import lazy_regex
 
@@ -56,6 +56,7 @@ _GOES_ON = lazy_regex(r"\W*(?:so (?!that)|which (?:runs|should|must|reads|takes|
 """A clause that opens like a reason, and carries the request on."""
 _STEP_NUMBERS = lazy_regex(r"\b(?:steps?|steps(?: \d+(?: \([^()]*\))?(?:,? and|,))+)$", re.IGNORECASE)
 """Leads up to each number of "steps 5 (Sort), 8 and 9"."""
+_TOOL_AND_STEP = lazy_regex(r"`(?P<tool>[^`\n]+)` \(step (?P<number>\d{1,4})(?=[,)])")
 _ASIDE = lazy_regex(r" \([^()]*\)")
 _ARROW = lazy_regex(r" ?(?:-{1,3}>|=>|⟶|⇒|➜) ?")
 
@@ -169,7 +170,7 @@ class Mention(Struct, eq=False):
 def read_clauses(field: str, text: str, names: WorkflowNames, is_value: Callable[[str], bool]) -> list[Clause]:
     """The clauses of one field. ``is_value`` tells a quotation that is a value from one that is the user's words."""
     tokens = _Tokens(field, names, is_value)
-    marked = _ARROW.sub(" → ", tokens.mark(re.sub("[\0\1\2§]", "", text)))
+    marked = _ARROW.sub(" → ", tokens.mark(_with_steps_first(re.sub("[\0\1\2§]", "", text), names)))
     marked = re.sub(" {2,}", " ", marked)
     marked = re.sub(r"[*~]{2}|\*|(?<!\w)_|_(?!\w)", "", marked).replace("\u2019", "'")
     clauses: list[Clause] = []
@@ -177,6 +178,17 @@ def read_clauses(field: str, text: str, names: WorkflowNames, is_value: Callable
         for sentence in _SENTENCE_END.split(stretch):
             clauses += _clauses(field, sentence, position % 2 == 1, tokens.found)
     return clauses
+
+
+def _with_steps_first(text: str, names: WorkflowNames) -> str:
+    """Turn "`fastp` (step 2)" into "step 2 (`fastp`)", so that the step is what the sentence is about."""
+
+    def turned(match: re.Match[str]) -> str:
+        steps = [] if match["tool"] in names else names.steps(f"_unlabeled_step_{match['number']}")
+        is_its_tool = any(is_tool_of(step, match["tool"]) for step in steps)
+        return f"step {match['number']} (`{match['tool']}`" if is_its_tool else match[0]
+
+    return _TOOL_AND_STEP.sub(turned, text) if "` (step " in text else text
 
 
 class _Tokens:

@@ -16,7 +16,7 @@ __all__ = ["GAP", "EntryReading", "Fields", "Question", "ticked"]
 GAP = "???"
 """Stands in the question file for what an entry does not settle."""
 
-_FOLLOW_UP_KINDS = {"rewire", "remove-step", "remove-input", "remove-output", "change-parameter"}
+_FOLLOW_UP_KINDS = ("rewire", "remove-step", "remove-input", "remove-output", "change-parameter")
 
 Fields = dict[str, Any]
 """An edit, as a YAML change-set spells it."""
@@ -76,6 +76,8 @@ class EntryReading:
         """Names and values that only describe the workflow as it is, or a consequence of the edit."""
         self.earlier_values: dict[int, Any] = {}
         """The value that each earlier entry set, by the author's number. The one just before is also under 0."""
+        self.earlier_inputs: dict[int, str] = {}
+        """The label of the input that each earlier entry added, by the author's number."""
         self.is_confirmed = False
         """Whether the acceptance note repeats what was read."""
 
@@ -135,12 +137,12 @@ class EntryReading:
             raise Question(f"what is {what}? The entry gives none that is certain", gap)
         raise Question(f"which of {ticked(mention.text for mention in candidates)} is {what}?", gap)
 
-    def is_taken_up(self, mention: Mention) -> bool:
+    def is_taken_up(self, mention: Mention, kinds: Iterable[str] = _FOLLOW_UP_KINDS) -> bool:
         """Whether a later entry rewires or removes the part, which this entry then only announces."""
         if not self.kind.startswith(("add-", "remove-", "rewire")):
             return False
         name = self.names.split(mention.text)[0]
-        return any(name in other.anchor and _FOLLOW_UP_KINDS & set(other.kinds) for other in self.later)
+        return any(name in other.anchor and not set(kinds).isdisjoint(other.kinds) for other in self.later)
 
     def is_own_verb(self, verb: str) -> bool:
         """Whether a verb says what an entry of this kind does anyway."""
