@@ -69,6 +69,7 @@ def test_labels(tmp_path, fix, old, new):
     ("old", "new"),
     [
         ("imported: Copy of read_qc (imported from URL)", "Read QC"),
+        ("Copy of Read QC shared by user someone", "Read QC"),
         ("Unnamed workflow", "Unnamed workflow"),
     ],
 )

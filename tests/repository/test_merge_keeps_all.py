@@ -6,6 +6,7 @@ import pytest
 
 from gxsmith.diff import compare
 from gxsmith.errors import GxsmithError
+from gxsmith.tools.toolbox import Toolbox
 from support.editing import as_native, made, view
 from support.merging import merged
 
@@ -93,3 +94,65 @@ def test_a_new_input_with_no_label_is_not_taken_for_an_earlier_one():
     theirs = theirs.replace("in: {input: table}", "in: {input: _unlabeled_input_2}", 1)
     merge = merged(base, base, theirs)
     assert (merge.conflicts, compare(view(merge.text), view(theirs)).changes) == ([], [])
+
+
+def test_a_condition_merges_with_a_tool_update():
+    base = BASE.replace("  rows: int\n", "  wanted: boolean\n")
+    gated = made(base, "kind: set-when, step: tail, source: wanted").text
+    update = ('tool_id: tail\n    tool_version: "1.0"', 'tool_id: tail\n    tool_version: "2.0"')
+    for ours, theirs in ((gated, base.replace(*update)), (base.replace(*update), gated)):
+        merge = merged(base, ours, theirs)
+        assert (merge.conflicts, compare(view(merge.text), view(gated.replace(*update))).changes) == ([], [])
+
+
+@pytest.mark.parametrize(("name", "is_merged"), [("rows", True), ("lines", False)])
+def test_a_new_key_merges_with_an_update_whose_definition_has_it(tmp_path, name, is_merged):
+    (tmp_path / "tail.xml").write_text(
+        '<tool id="tail" name="Tail" version="2.0"><inputs><param name="input" type="data"/>'
+        '<param name="rows" type="integer" value="1"/></inputs><outputs/></tool>'
+    )
+    updated = BASE.replace('tool_id: tail\n    tool_version: "1.0"', 'tool_id: tail\n    tool_version: "2.0"')
+    changed = BASE.replace("    tool_id: tail\n", f"    tool_id: tail\n    state: {{{name}: 3}}\n")
+    merge = merged(BASE, updated, changed, toolbox=Toolbox(tool_dirs=[tmp_path], offline=True))
+    assert (merge.is_complete, f"{name}: 3" in merge.text) == (is_merged, is_merged)
+
+
+def repeat(*items):
+    """A workflow with an item for each word. A word in capitals gets a comment above it."""
+    lines = [
+        (f"        # {item.split()[0]}\n" if item[0].isupper() else "") + f"        - find: {item}\n" for item in items
+    ]
+    start = "class: GalaxyWorkflow\nsteps:\n  clean:\n    tool_id: clean\n    state:\n      rules:\n"
+    return start + "".join(line + "          all: true\n" for line in lines)
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "both"),
+    [
+        (("A", "B"), ("C", "A", "B"), ("C", "A", "B")),
+        (("A", "B"), ("B",), ("B",)),
+        (("C", "A", "B"), ("A", "B  # why"), ("C", "A", "B  # why")),
+        (("A", "B", "c", "d"), ("A 2", "B"), ("A 2", "B", "c", "d")),
+        (("A 2", "B"), ("A", "B", "C", "d"), ("A 2", "B", "C", "d")),
+    ],
+)
+def test_the_items_of_a_repeat_merge_with_their_comments(ours, theirs, both):
+    merge = merged(repeat("A", "B"), repeat(*ours), repeat(*theirs))
+    assert (merge.conflicts, merge.text) == ([], repeat(*both))
+
+
+@pytest.mark.parametrize("theirs", [("C", "A", "B"), ("A",)])
+def test_a_repeat_that_we_win_keeps_our_comments(theirs):
+    ours = repeat("A", "B 2")
+    assert merged(repeat("A", "B"), ours, repeat(*theirs), prefer="ours").text == ours
+
+
+def test_two_new_items_in_one_place_conflict():
+    assert merged(repeat("a"), repeat("a", "b"), repeat("a", "c")).conflicts
+
+
+def test_the_comment_of_a_removed_step_goes_unless_it_is_ours():
+    base = BASE.replace("  tail:\n", "  # The last rows.\n  tail:\n")
+    theirs = made(BASE, "kind: remove-step, step: tail").text
+    assert merged(base, base, theirs).text == theirs
+    assert "# The last rows." in merged(BASE, base, theirs).text

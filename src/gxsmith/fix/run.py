@@ -78,7 +78,7 @@ def _warn_of_new_labels(submissions: list[ReviewSubject], log: RepairLog) -> Non
     for submission in submissions:
         path = submission.descriptor
         if any(kind != "name" for kind, _ in log.new_labels.get(path, ())) and was_published(submission):
-            log.warn(f"{path}: a new label breaks scripts that name the old one, so raise the release")
+            log.warn(f"{path}: a new label breaks scripts that name the old one, so it needs a new release")
 
 
 def _as_left_by_fix(finding: ReviewFinding, unsafe: bool) -> ReviewFinding:

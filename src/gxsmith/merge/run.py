@@ -103,7 +103,9 @@ def merge_workflows(
         merge.text = revision.write().text
     if any(isinstance(document, YamlDocument) and "#" in document.body for document in documents[::2]):
         merged = _view(parse(merge.text, str(home)), home, home)
-        _take_comments(merge, start, _view(documents[2], home, theirs), merged, prefer)
+        _take_comments(
+            merge, (start, _view(documents[1], home, ours), _view(documents[2], home, theirs)), merged, prefer
+        )
     if layout := their_sides[0].presentation:
         merge.notes.append(f"the file keeps our layout; on their side: {', '.join(layout)}")
     if start.steps:  # two sides that each add the file have raised no release
@@ -133,10 +135,12 @@ def _make_edits(incoming: Comparison, read_theirs: Callable[[], Workflow], toolb
     return Merge(edited.text, [change.sentence for change in made], list(dict.fromkeys(conflicts)), notes)
 
 
-def _take_comments(merge: Merge, base: Workflow, theirs: Workflow, merged: Workflow, prefer: Side | None) -> None:
+def _take_comments(
+    merge: Merge, versions: tuple[Workflow, Workflow, Workflow], merged: Workflow, prefer: Side | None
+) -> None:
     from gxsmith.merge.yaml_comments import merge_comments  # most files have no comments
 
-    result = merge_comments(base, theirs, merged, prefer_theirs=prefer == "theirs")
+    result = merge_comments(*versions, merged, prefer_theirs=prefer == "theirs")
     merge.text = result.text
     merge.changes += result.changes
     merge.conflicts += [MergeConflict(*sides, prefer is not None) for sides in result.clashes]

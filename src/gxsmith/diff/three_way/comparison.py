@@ -76,7 +76,7 @@ def sides_of(ours: Comparison, theirs: Comparison, toolbox: "Toolbox | None" = N
     """Attribute each difference between two versions. No view is changed."""
     origins = ours.part_pairs | theirs.part_pairs
     direct = compare(ours.new, theirs.new, toolbox, origins)
-    sides = Sides(direct, SideChanges(ours, origins), SideChanges(theirs, origins))
+    sides = Sides(direct, SideChanges(ours, origins, toolbox), SideChanges(theirs, origins, toolbox))
     reports = [change for change in direct.changes if change.is_report]
     for difference in direct.changes:
         if not difference.is_report:

@@ -2,15 +2,18 @@
 
 from collections.abc import Hashable, Mapping
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from gxsmith.diff.change import Change, Part
 from gxsmith.diff.comparison import Comparison
 from gxsmith.diff.moves import find_moves
 from gxsmith.errors import quoted
 from gxsmith.patterns import lazy_regex
-from gxsmith.workflow import Step, Workflow
+from gxsmith.workflow import Step, Tool, Workflow
 from gxsmith.workflow.state import ABSENT, flat_name, is_selector, lookup, meaning, route_of
+
+if TYPE_CHECKING:
+    from gxsmith.tools.toolbox import Toolbox
 
 __all__ = ["STATE_KINDS", "SideChanges", "is_under"]
 
@@ -24,7 +27,8 @@ _ITEM_NUMBER = lazy_regex(r"_\d+\|")  # in "queries_1|input"
 class SideChanges:
     """The changes from the base to one side. ``origins`` leads from the parts of both sides to those of the base."""
 
-    def __init__(self, side: Comparison, origins: Mapping[Part, Part]) -> None:
+    def __init__(self, side: Comparison, origins: Mapping[Part, Part], toolbox: "Toolbox | None" = None) -> None:
+        self._toolbox = toolbox
         self._changes = side.changes
         self._origins = origins
         self._by_subject: dict[Hashable, Change] = {}
@@ -46,6 +50,8 @@ class SideChanges:
         if difference.kind.startswith(_PART_KINDS):
             return self._by_part.get(base)
         if difference.kind in STATE_KINDS and isinstance(base, Step):
+            if _feeds_only_condition(difference):
+                return None
             return self._group_change(base, difference.key) or self._tool_change(base, difference.key)
         return None
 
@@ -86,7 +92,18 @@ class SideChanges:
         if change is None or not isinstance(change.after, Step) or not (base.tool and change.after.tool):
             return change
         is_known = name in base.connections or lookup(base.state, route_of(base.state, name)) is not ABSENT
-        return None if is_known and base.tool.lineage == change.after.tool.lineage else change
+        is_update = base.tool.lineage == change.after.tool.lineage
+        return None if is_update and (is_known or self._has_parameter(change.after.tool, name)) else change
+
+    def _has_parameter(self, tool: Tool, name: str) -> bool:
+        """Whether a tool's definition is at hand, and has this parameter under some settings."""
+        if not (self._toolbox and self._toolbox.has_sources and tool.id):
+            return False
+        from gxsmith.tools.state import every_parameter
+
+        definition = self._toolbox.definition(tool.id, tool.version).value
+        in_first_item = _ITEM_NUMBER.sub("_0|", name)
+        return definition is not None and any(path == in_first_item for path, _, _ in every_parameter(definition))
 
     def _origin(self, part: Part | None) -> Part | None:
         return None if part is None else self._origins.get(part, part)
@@ -121,6 +138,11 @@ def is_under(name: str, group: str) -> bool:
     return name.startswith(group) and (rest == "" or rest.startswith("|") or is_item)
 
 
+def _feeds_only_condition(difference: Change) -> bool:
+    """Whether a connection is Galaxy's own ``when``, which no tool has."""
+    return (difference.kind, difference.key) == ("rewire", "when")
+
+
 def _rebuilt_groups(changes: list[Change]) -> dict[Change, str]:
     """The conditional or repeat around each changed parameter, if it has another case or other items.
 
@@ -150,9 +172,18 @@ def _rebuilt_group(change: Change) -> str | None:
     for depth in range(1, len(route)):
         was, now = lookup(old.state, route[:depth]), lookup(new.state, route[:depth])
         is_choice = depth == len(route) - 1 and (is_selector(old.state, route) or is_selector(new.state, route))
+        if _has_only_grown(was, now) and isinstance(route[depth], int) and route[depth] >= len(was):
+            return flat_name(route[: depth + 1])  # the earlier items keep their names
         if is_choice or _has_other_items(was, now):
             return flat_name(route[:depth])
     return None
+
+
+def _has_only_grown(was: Any, now: Any) -> bool:
+    """Whether a repeat has the items that it had, and more after them."""
+    if not (isinstance(was, list) and isinstance(now, list)):
+        return False
+    return 0 < len(was) < len(now) and meaning(was) == meaning(now[: len(was)])
 
 
 def _has_other_items(was: Any, now: Any) -> bool:

@@ -23,10 +23,11 @@ __all__: list[str] = []
 
 _PLAIN_LABEL = r"""(?!TODO|_)[^"'\n]+"""  # "Top hits": no format reserves it, and a report can quote it
 _GALAXY_NAME = lazy_regex(
-    r"^(?:(?:imported: |copy of )+|workflow constructed from history|unnamed workflow)|\(imported from [^()]*+\)",
+    r"^(?:(?:imported: |copy of )+|workflow constructed from history|unnamed workflow)|\(imported from [^()]*+\)"
+    r"| shared by user \S+",
     re.IGNORECASE,
 )
-"""What Galaxy puts into a name: ``imported: ``, ``Copy of `` or ``(imported from URL)``."""
+"""What Galaxy puts into a name: ``imported: ``, ``Copy of ``, ``shared by user NAME`` or ``(imported from URL)``."""
 
 
 def _fault(name: str) -> tuple[str, bool, str | None] | None:
