@@ -15,17 +15,14 @@ from gxsmith.review import review_submissions
 from gxsmith.review.pull_request import review_pull_request
 from gxsmith.review.sources.codeowners import Codeowners
 from gxsmith.submission.settings import holds_for
+from support.changes import checkout as checkout
+from support.changes import commit
 from support.folders import git
 from support.pulls import ADDRESS, HOME, WORKFLOW, edited, open_pull, published, serve_comments
 from support.pulls import iwc_on_github as iwc_on_github
 from support.submissions import statuses
 
 WAIVER = "waive:\n  - {check: output-name, reason: Scripts use these names.}\n"
-
-
-def commit(message="A change"):
-    git(Path.cwd(), "add", "-A")
-    git(Path.cwd(), "commit", "-m", message)
 
 
 def rewrite(old, new, *names):
@@ -61,18 +58,8 @@ def blocking(review):
     return sorted(finding.check for finding in review.required_fixes)
 
 
-@pytest.fixture(name="clean")
-def clean_checkout(examples, tmp_path, monkeypatch):
-    for name, data in published(examples).items():
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_bytes(data)
-    monkeypatch.chdir(tmp_path)
-    git(tmp_path, "init", "-b", "main")
-    commit()
-
-
 @pytest.fixture(name="faulty")
-def checkout_with_old_faults(clean):
+def checkout_with_old_faults(checkout):
     """An output has an underscore, and an unlabelled step has a local path. A release is under way."""
 
     def add_path(workflow):
@@ -108,7 +95,7 @@ def test_the_audit_does_not_fail_a_review_of_a_change(gxsmith):
     assert len(properties) == 12 and [one for one in properties if one["verdict"] == "fail"] == []
 
 
-@pytest.mark.usefixtures("clean")
+@pytest.mark.usefixtures("checkout")
 def test_findings_with_one_cause_are_one_finding():
     release()
     rewrite("Sighting table", "Bird records", "top-species.ga", "README.md")
@@ -166,7 +153,7 @@ def test_another_bad_value_or_label_is_new():
     assert blocking(reviewed()) == ["fixed-location", "output-name"]
 
 
-@pytest.mark.usefixtures("clean")
+@pytest.mark.usefixtures("checkout")
 def test_an_older_finding_that_fails_ci_counts():
     Path(HOME, ".dockstore.yml").unlink()
     commit()
@@ -174,7 +161,7 @@ def test_an_older_finding_that_fails_ci_counts():
     assert ("dockstore-missing", False) in [(one.check, one.new) for one in reviewed().required_fixes]
 
 
-@pytest.mark.usefixtures("clean")
+@pytest.mark.usefixtures("checkout")
 def test_only_changed_folders_are_reviewed():
     os.utime("workflows/ecology/flawed/README.md", (1, 1))
     assert reviewed().out_of_scope
@@ -184,7 +171,7 @@ def test_only_changed_folders_are_reviewed():
     assert named.older_findings and not any(one.new for one in named.findings)
 
 
-@pytest.mark.usefixtures("clean")
+@pytest.mark.usefixtures("checkout")
 def test_what_the_base_branch_gained_is_no_part_of_the_change():
     git(Path.cwd(), "branch", "work")
     Path("workflows/ecology/flawed/README.md").write_text("Later.")
@@ -194,13 +181,13 @@ def test_what_the_base_branch_gained_is_no_part_of_the_change():
     assert reviewed().descriptor == WORKFLOW
 
 
-@pytest.mark.usefixtures("clean")
+@pytest.mark.usefixtures("checkout")
 def test_a_removed_workflow_goes_to_a_person():
     shutil.rmtree(HOME)
     assert WORKFLOW in reviewed().questions[0].text
 
 
-@pytest.mark.usefixtures("clean")
+@pytest.mark.usefixtures("checkout")
 def test_a_change_with_no_effect_needs_no_release_and_the_bots_heading_is_no_fix():
     edit_workflow(lambda workflow: workflow.update(name="The commonest species"))
     assert blocking(reviewed()) == []
@@ -221,7 +208,7 @@ def test_the_repositorys_settings():
     assert [len(holds_for(Path(review.descriptor))) for review in (flawed, top)] == [1, 0]
 
 
-@pytest.mark.usefixtures("clean")
+@pytest.mark.usefixtures("checkout")
 @pytest.mark.parametrize(
     ("text", "words"),
     [
@@ -245,7 +232,7 @@ def test_a_mistake_in_the_settings_is_an_error(text, words, base):
     assert ".gxsmith.yml:1" in str(error.value) and words in str(error.value)
 
 
-@pytest.mark.usefixtures("clean")
+@pytest.mark.usefixtures("checkout")
 def test_tool_definitions_come_from_the_settings():
     step = tool_steps(json.loads(Path(WORKFLOW).read_text()))[0]
     Path("tools").mkdir()
@@ -258,14 +245,14 @@ def test_tool_definitions_come_from_the_settings():
     assert review_submissions([HOME])[0].validation.status == "fail"
 
 
-@pytest.mark.usefixtures("clean")
+@pytest.mark.usefixtures("checkout")
 def test_a_missing_tool_folder_is_reported_at_its_line():
     Path(".gxsmith.yml").write_text("profile: iwc\ntool_dirs: [gone]\n")
     with pytest.raises(GxsmithError, match=r"\.gxsmith\.yml:2: .* not a folder"):
         review_submissions([HOME])
 
 
-@pytest.mark.usefixtures("clean")
+@pytest.mark.usefixtures("checkout")
 def test_a_change_that_removes_a_tool_definition_raises_a_question():
     Path("tools").mkdir()
     for name in ("kept", "gone"):
@@ -277,7 +264,7 @@ def test_a_change_that_removes_a_tool_definition_raises_a_question():
     assert ['"tools/gone.xml"' in question.text for question in review.questions] == [True]
 
 
-@pytest.mark.usefixtures("clean")
+@pytest.mark.usefixtures("checkout")
 @pytest.mark.parametrize("folder", [".", HOME])
 def test_a_change_cannot_waive_its_own_fault(folder):
     Path(folder, ".gxsmith.yml").write_text(WAIVER)
@@ -305,7 +292,7 @@ def test_a_pull_request_is_judged_by_the_base_branchs_settings(hub, examples):
     assert "output-name" not in blocking(review) and not review.questions
 
 
-@pytest.mark.usefixtures("clean")
+@pytest.mark.usefixtures("checkout")
 def test_any_review_fits_in_a_comment():
     def add_faults(workflow):
         step = tool_steps(workflow)[-1]

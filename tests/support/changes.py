@@ -20,9 +20,9 @@ def checkout(examples, tmp_path, monkeypatch):
     commit()
 
 
-def commit():
+def commit(message="A change"):
     git(Path.cwd(), "add", "-A")
-    git(Path.cwd(), "commit", "-m", "A change")
+    git(Path.cwd(), "commit", "-m", message)
 
 
 def write(name, text):

@@ -44,7 +44,7 @@ def _without_difference(attribution: Attribution, entry: ProseEntry) -> Verdicts
         yield from (each for each in in_plan if each.verdict != "pass")
     elif attribution.ledger_entry(entry):
         if not _names_what_is_absent(attribution, entry):
-            message = f"{entry.title} is left to the ledger, though all that it names exists: {entry.quotation}"
+            message = f"{entry.title} is left to the ledger, and the audit sees no obstacle to it: {entry.quotation}"
             yield unknown(message, "read whether it could have been made", entry.at)
     elif doubt := _doubt(attribution, entry, contested):
         yield unknown(f"{entry.title} changed nothing, and {doubt}: {entry.quotation}", _READ, entry.at)
