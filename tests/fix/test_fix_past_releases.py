@@ -43,7 +43,7 @@ def test_a_new_label_of_a_published_first_release_gets_a_warning(make, fix, is_p
     commit_all(folder)
     if is_published:
         git(folder, "update-ref", "refs/remotes/origin/main", "HEAD")
-    assert any("raise the release" in warning for warning in fix(folder, unsafe=True).warnings) == is_published
+    assert any("needs a new release" in warning for warning in fix(folder, unsafe=True).warnings) == is_published
 
 
 def test_a_new_entry_gets_a_name_that_dockstore_takes(make, fix):
