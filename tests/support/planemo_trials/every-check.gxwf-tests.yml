@@ -6,7 +6,7 @@
       filetype: tabular
       dbkey: hg38
       tags: ["name:spring"]
-      hashes: [{hash_function: MD5, hash_value: 0fe6a1c3b2d4e5f60718293a4b5c6d7e}]
+      hashes: [{hash_function: MD5, hash_value: 067e945fdd9b65add4e0f481073352fb}]
     Note: {class: File, contents: wren, filetype: txt, name: note}
     Pairs:
       class: Collection
