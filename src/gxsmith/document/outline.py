@@ -1,12 +1,13 @@
 """The headings of a Markdown text. markdown-it-py would add a fifth to the time of a review, just to import."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
 from gxsmith.patterns import lazy_regex
 
-__all__ = ["UNDERLINE", "Section", "sections"]
+__all__ = ["HTML_COMMENT", "UNDERLINE", "Section", "sections"]
 
 _HASHES = lazy_regex(r" {0,3}(#{1,6})\s*(.*)")
 """``## Inputs``."""
@@ -14,6 +15,8 @@ UNDERLINE = lazy_regex(r" {0,3}(={2,}|-{2,})\s*")
 """``=====`` or ``-----`` below a heading."""
 _FENCE = lazy_regex(r"\s*(```|~~~)")
 """The ``~~~`` or three backticks that open a block of code."""
+HTML_COMMENT = lazy_regex(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+"""``<!-- a note -->``. One that is never closed runs to the end."""
 _DEEPEST_LEVEL = 6
 
 

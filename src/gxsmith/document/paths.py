@@ -5,7 +5,17 @@ from pathlib import Path
 
 from gxsmith.errors import GxsmithError, Location
 
-__all__ = ["confined", "home_of", "inside", "is_repository", "is_same_file", "leads_out", "path_from", "shortened"]
+__all__ = [
+    "confined",
+    "home_of",
+    "inside",
+    "is_repository",
+    "is_same_file",
+    "leads_out",
+    "path_from",
+    "real_place",
+    "shortened",
+]
 
 
 def inside(root: Path, written: str, base: Path | None = None) -> Path | None:
@@ -56,6 +66,11 @@ def confined(path: Path) -> Path:
 def is_same_file(one: Path | str, other: Path | str) -> bool:
     """Whether two paths lead to one place, where there need be no file yet."""
     return os.path.realpath(one) == os.path.realpath(other)
+
+
+def real_place(path: Path) -> Path:
+    """Where a file lies, with the links among its folders followed. A file that is itself a link keeps its place."""
+    return Path(os.path.realpath(path.parent), path.name)
 
 
 def path_from(folder: Path, path: Path | str) -> str:

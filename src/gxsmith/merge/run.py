@@ -1,6 +1,7 @@
 """Bring their changes since the base into our file, as edits. Every other byte of ours stays."""
 
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -89,8 +90,13 @@ def merge_workflows(
         their_sides.append(compare(start, _view(documents[2], home, theirs), toolbox))
         return our_side, their_sides[-1]
 
+    @cache
+    def read_theirs() -> Workflow:
+        """Their version as it is written. Merging uses up the views of ``read_sides``."""
+        return _view(documents[2], home, theirs)
+
     three_way = merge_preferring(read_sides, prefer or "ours", toolbox)
-    merge = _make_edits(three_way.incoming, lambda: _view(documents[2], home, theirs), toolbox)
+    merge = _make_edits(three_way.incoming, read_theirs, toolbox)
     merge.conflicts[:0] = [MergeConflict(one.ours, one.theirs, prefer is not None) for one in three_way.conflicts]
     if keys := other_keys(their_sides[0]):
         so_far = compare(start, _view(parse(merge.text, str(home)), home, home))
@@ -99,13 +105,11 @@ def merge_workflows(
         merge.conflicts += [MergeConflict(*sides, prefer is not None) for sides in clashes]
     if has_changed_frames(their_sides[0]):
         revision = Revision(parse(merge.text, str(home)), home.parent)
-        merge.changes += take_frames(start, _view(documents[2], home, theirs), revision.after)
+        merge.changes += take_frames(start, read_theirs(), revision.after)
         merge.text = revision.write().text
     if any(isinstance(document, YamlDocument) and "#" in document.body for document in documents[::2]):
         merged = _view(parse(merge.text, str(home)), home, home)
-        _take_comments(
-            merge, (start, _view(documents[1], home, ours), _view(documents[2], home, theirs)), merged, prefer
-        )
+        _take_comments(merge, (start, _view(documents[1], home, ours), read_theirs()), merged, prefer)
     if layout := their_sides[0].presentation:
         merge.notes.append(f"the file keeps our layout; on their side: {', '.join(layout)}")
     if start.steps:  # two sides that each add the file have raised no release

@@ -6,6 +6,7 @@ from gxsmith.errors import quoted
 from gxsmith.review.record import Evidence
 from gxsmith.review.subject import ReviewSubject
 from gxsmith.submission.dockstore import Listing
+from gxsmith.workflow.state import TRUTH
 
 __all__ = ["address_questions"]
 
@@ -33,4 +34,4 @@ def address_questions(earlier: ReviewSubject, present: ReviewSubject, base: str)
 
 
 def _is_withdrawn(listing: Listing) -> bool:
-    return str((listing.place / "publish").value).lower() in ("false", "no", "off")
+    return TRUTH.get(str((listing.place / "publish").value).lower()) is False

@@ -4,7 +4,7 @@ Nothing in these files can name a host, so no submission can make gxsmith contac
 """
 
 import os
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Any, Literal, TypeVar
@@ -24,7 +24,7 @@ __all__ = [
     "holds_for",
     "is_top",
     "read_settings",
-    "tool_dirs_for",
+    "tool_dirs_by_folder",
 ]
 
 T = TypeVar("T")
@@ -75,11 +75,14 @@ class Settings(Struct, frozen=True):
     profile: str | None = None
     weights: dict[str, Weight] = {}
     waivers: list[Waiver] = []
-    tool_dirs: list[Path] = []
-    """Folders of tool XML. Each lies inside the repository."""
     holds: list[Hold] = []
     tool_dir_lines: dict[Path, Location] = {}
     """Where each of ``tool_dirs`` is written."""
+
+    @property
+    def tool_dirs(self) -> list[Path]:
+        """Folders of tool XML. Each lies inside the repository."""
+        return list(self.tool_dir_lines)
 
     def existing_tool_dirs(self) -> list[Path]:
         """The folders of tool XML. Each that is not there is a mistake."""
@@ -113,11 +116,17 @@ def _top_above(folder: Path) -> Path | None:
     return next(filter(is_top, (folder, *folder.parents)), None)
 
 
-def tool_dirs_for(folder: Path) -> list[Path]:
-    """The folders of tool XML that the repository around a folder names."""
-    if (top := _top_above(folder.resolve())) is None:
-        return []
-    return _settings_in(top if folder.is_absolute() else Path(os.path.relpath(top))).existing_tool_dirs()
+def _top_as_spelt(folder: Path) -> Path | None:
+    """The top of the repository around a folder, as a relative path if the folder's is one."""
+    top = _top_above(folder.resolve())
+    return top if top is None or folder.is_absolute() else Path(os.path.relpath(top))
+
+
+def tool_dirs_by_folder(folders: Iterable[Path]) -> dict[Path, tuple[Path, ...]]:
+    """The folders of tool XML that the repository around each folder names. Each repository's file is read once."""
+    tops = {folder: _top_as_spelt(folder) for folder in folders}
+    named = {top: tuple(_settings_in(top).existing_tool_dirs()) for top in dict.fromkeys(tops.values()) if top}
+    return {folder: named[top] if top else () for folder, top in tops.items()}
 
 
 def holds_for(workflow: Path) -> list[Hold]:
@@ -160,7 +169,6 @@ def read_settings(
         profile=reader.attempt(reader.profile, top / "profile"),
         weights=dict(reader.each(reader.weight, top / "weights", dict)),
         waivers=list(reader.each(reader.waiver, top / "waive", list)),
-        tool_dirs=list(tool_dirs),
         holds=list(reader.each(_hold, top / "holds", list)),
         tool_dir_lines=tool_dirs,
     )

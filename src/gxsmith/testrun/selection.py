@@ -7,6 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
+from gxsmith.document.paths import real_place
 from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.phrases import counted
 from gxsmith.remote.checkout import branch_point, touched_since
@@ -90,7 +91,7 @@ def _way_to(path: Path, links_left: int = _MOST_LINKS) -> Iterator[Path]:
     """A file, each link on the way to it, and each folder above it, since git names a submodule as a folder."""
     whole = path.absolute()
     for part in (whole, *whole.parents):
-        entry = Path(os.path.normpath(Path(os.path.realpath(part.parent), part.name)))
+        entry = Path(os.path.normpath(real_place(part)))
         yield entry
         if links_left and os.path.islink(entry):  # noqa: PTH114 (no name is too long or odd for it)
             yield from _way_to(entry.parent / entry.readlink(), links_left - 1)

@@ -18,7 +18,7 @@ from gxsmith.workflow.tool_ids import ToolId
 if TYPE_CHECKING:
     from gxsmith.tools.source import ToolSource
 
-__all__ = ["Lookup", "Progress", "Toolbox"]
+__all__ = ["Lookup", "Progress", "Toolbox", "with_tool_dirs"]
 
 T = TypeVar("T")
 Key = TypeVar("Key")
@@ -293,3 +293,8 @@ def _ranked(text: str, matches: list[Match]) -> list[Match]:
 
 def _plain(name: str) -> str:
     return _WORD_GAP.sub("", name.casefold())
+
+
+def with_tool_dirs(given: Toolbox | None, folders: Sequence[Path]) -> Toolbox:
+    """The user's toolbox with these folders of tool XML too or, without one, an offline toolbox of the folders."""
+    return given.with_folders(folders) if given else Toolbox(tool_dirs=folders, offline=True)

@@ -13,7 +13,7 @@ from gxsmith.foundry.files.validation_result import Reported, Risk, ValidationRe
 from gxsmith.parallel import parallel_map
 from gxsmith.submission.discovery import find_workflows, no_workflow_error, workflows_tested_by
 from gxsmith.submission.loader import Submission, load_submission
-from gxsmith.submission.settings import tool_dirs_for
+from gxsmith.submission.settings import tool_dirs_by_folder
 from gxsmith.submission.tests.parser import TestFile
 from gxsmith.validation.engine import CHECKS
 from gxsmith.validation.finding import Finding
@@ -82,15 +82,13 @@ def validate_workflows(paths: Paths, toolbox: "Toolbox | None" = None) -> list[V
 
 def _toolboxes_by_folder(folders: set[Path], given: "Toolbox | None") -> "dict[Path, Toolbox | None]":
     """The user's sources of tool definitions, with those that the settings name for each folder."""
-    tool_dirs = {folder: tuple(tool_dirs_for(folder)) for folder in sorted(folders)}
-    toolboxes = {(): given} | {dirs: _with_tool_dirs(given, dirs) for dirs in set(tool_dirs.values()) if dirs}
+    tool_dirs = tool_dirs_by_folder(sorted(folders))
+    if not any(tool_dirs.values()):
+        return dict.fromkeys(folders, given)
+    from gxsmith.tools.toolbox import with_tool_dirs
+
+    toolboxes = {dirs: with_tool_dirs(given, dirs) if dirs else given for dirs in set(tool_dirs.values())}
     return {folder: toolboxes[dirs] for folder, dirs in tool_dirs.items()}
-
-
-def _with_tool_dirs(given: "Toolbox | None", folders: tuple[Path, ...]) -> "Toolbox":
-    from gxsmith.tools.toolbox import Toolbox
-
-    return given.with_folders(folders) if given else Toolbox(tool_dirs=folders, offline=True)
 
 
 def validate_file(path: Path, toolbox: "Toolbox | None" = None, *, is_found: bool = False) -> Validation:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from gxsmith.document.paths import inside, shortened
+from gxsmith.document.paths import inside, real_place, shortened
 from gxsmith.document.workspace import Workspace
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.foundry.files.names import STAGE_WORKFLOWS
@@ -67,7 +67,7 @@ class SharedFiles:
 
     def __init__(self, named: Iterable[Path]) -> None:
         paths = list(named)
-        self._named = {_place(path) for path in paths}
+        self._named = {real_place(path) for path in paths}
         self._named_files = {os.path.realpath(path) for path in paths}
         self._indexes: dict[Path, ReferenceIndex] = {}
         self._users: dict[Path, list[_User]] = {}
@@ -101,14 +101,14 @@ class SharedFiles:
         paths = [path for path in self._indexes[root].possible_users(file) if path.name not in STAGE_WORKFLOWS]
         is_text = file.suffix.lower() == ".md"
         if is_text:  # a README or changelog is meant for all the workflows beside it
-            paths = [path for path in paths if _place(path).parent != _place(file).parent]
+            paths = [path for path in paths if real_place(path).parent != real_place(file).parent]
         if len(paths) <= 1 and all(map(self._is_named, paths)):
             return []
         users = (_load(path, root, Workspace()) for path in paths)
         return [user for user in users if user and (is_text or os.path.realpath(file) in user.files)]
 
     def _is_named(self, workflow: Path) -> bool:
-        return _place(workflow) in self._named
+        return real_place(workflow) in self._named
 
     def _is_affected(self, user: _User, own_files: set[str]) -> bool:
         """Whether it is another workflow, and no mere part of a named one or link to it."""
@@ -158,11 +158,6 @@ def _load(path: Path, root: Path, workspace: Workspace) -> _User | None:
         return None
     files = {os.path.realpath(file) for file in workspace.parsed_paths}
     return _User(path, root, submission.workflow, submission.tests, files)
-
-
-def _place(path: Path) -> Path:
-    """Where a file lies. A link has a place of its own, as it has tests of its own."""
-    return Path(os.path.realpath(path.parent), path.name)
 
 
 def _for_messages(path: Path) -> Path:

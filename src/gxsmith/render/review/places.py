@@ -1,12 +1,11 @@
 """Findings as a code host wants them: once each, with paths from the top of the checkout."""
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from gxsmith.document.paths import shortened
+from gxsmith.document.paths import real_place, shortened
 from gxsmith.remote.git import repository_root
 from gxsmith.review.record import Review, ReviewFinding
 
@@ -17,7 +16,7 @@ def repository_path(review: Review, file: str) -> str:
     """A file's path from the top of its git checkout, or else from the current folder, or else the whole path."""
     if review.origin.is_remote:
         return Path(file).as_posix()
-    path = Path(os.path.realpath(Path(file).parent), Path(file).name)
+    path = real_place(Path(file))
     top = repository_root(Path(review.descriptor).parent) or Path.cwd()
     return shortened(path, top).as_posix()
 

@@ -2,6 +2,7 @@
 
 import re
 
+from gxsmith.document.outline import HTML_COMMENT
 from gxsmith.errors import Location, quoted
 from gxsmith.patterns import lazy_regex
 from gxsmith.phrases import listed
@@ -18,7 +19,6 @@ __all__: list[str] = []
 _EMPTY_WORDS = frozenset(words("empty_changelog_words"))
 _WORDS_OF_A_FIRST_RELEASE = frozenset(("first", "initial", "of", "this"))
 _MOST_LISTED = 5
-_COMMENT = lazy_regex(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _SAYS_NOTHING = lazy_regex(
     r"""
     \# | \[[^\]]+\]:[ ]\S+$                       # a subheading, or "[0.2]: https://example.org/v0.2"
@@ -74,7 +74,7 @@ def _judge_text(submission: ReviewSubject, changelog: Changelog, entry: Changelo
         said -= _WORDS_OF_A_FIRST_RELEASE
     if said <= _EMPTY_WORDS:
         return Finding(f"the entry {quoted(entry.heading)} does not say what changed", at)
-    below = next((other for other in changelog.entries if other.line > entry.line), None)
+    below = changelog.entry_below(entry)
     if below and _statements(below) == lines:
         message = f"the entry {quoted(entry.heading)} only repeats the one before it"
         return Finding(message, at, hint="say what has changed in this release", severity="optional")
@@ -86,7 +86,7 @@ def _judge_text(submission: ReviewSubject, changelog: Changelog, entry: Changelo
 
 def _statements(entry: ChangelogEntry) -> list[str]:
     """An entry's lines, without subheadings, comments and placeholders."""
-    text = _COMMENT.sub("", entry.body) if "<!--" in entry.body else entry.body
+    text = HTML_COMMENT.sub("", entry.body) if "<!--" in entry.body else entry.body
     return [line for line in map(str.strip, text.split("\n")) if line and not _SAYS_NOTHING.match(line)]
 
 

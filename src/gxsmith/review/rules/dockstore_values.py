@@ -5,11 +5,11 @@ from gxsmith.patterns import lazy_regex
 from gxsmith.review.rules.base import Results, check
 from gxsmith.review.subject import ReviewSubject
 from gxsmith.validation.finding import Finding
+from gxsmith.workflow.state import TRUTH
 
 __all__: list[str] = []
 
 _NAME = lazy_regex(r"(?!.{257})[A-Za-z0-9]++(?:[-_][A-Za-z0-9]++)*")  # main, or short-reads_v2
-_BOOLEANS = ("true", "false", "yes", "no", "on", "off")
 
 
 @check("dockstore-values")
@@ -35,7 +35,7 @@ def dockstore_values(submission: ReviewSubject) -> Results:
             yield Finding(f"Dockstore refuses the name {quoted(name)}", listing.place / "name", hint=hint)
         for key in ("publish", "latestTagAsDefault"):
             at = listing.place / key
-            if at.value is not None and str(at.value).lower() not in _BOOLEANS:
+            if at.value is not None and str(at.value).lower() not in TRUTH:
                 yield Finding(
                     f"{quoted(key)} is {quoted(at.value)}, and must be true or false", at, severity="optional"
                 )

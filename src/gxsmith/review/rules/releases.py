@@ -123,7 +123,7 @@ def _doubt_about_date(changelog: Changelog, entry: ChangelogEntry) -> str | None
     day = date.fromisoformat(entry.date or "")
     if (day - date.today()).days > _MOST_DAYS_AHEAD:
         return "lies far in the future"
-    below = next((other for other in changelog.entries if other.line > entry.line), None)
+    below = changelog.entry_below(entry)
     if below and below.version and is_release_day(below.date) and day < date.fromisoformat(below.date or ""):
         is_earlier_release = version_order(below.version) < version_order(entry.version or "")
         return f"is before that of {below.version}, which is {quoted(below.date)}" if is_earlier_release else None

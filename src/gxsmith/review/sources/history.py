@@ -7,6 +7,7 @@ from pathlib import Path
 
 from gxsmith.document import parse
 from gxsmith.document.files import decode
+from gxsmith.document.paths import real_place
 from gxsmith.errors import GxsmithError
 from gxsmith.remote import git
 from gxsmith.remote.checkout import GitSnapshot, branch_point, touched_since
@@ -44,11 +45,11 @@ class History:
 
     def path_of(self, path: Path) -> Path:
         """A file's path from the top. A link keeps its own name."""
-        return Path(os.path.realpath(path.parent), path.name).relative_to(self.root)
+        return real_place(path).relative_to(self.root)
 
     def paths_of(self, paths: Iterable[Path]) -> list[str]:
         """The same for several files, as git spells them. Those outside the repository are left out."""
-        real = (Path(os.path.realpath(path.parent), path.name) for path in paths)
+        real = map(real_place, paths)
         return [path.relative_to(self.root).as_posix() for path in real if path.is_relative_to(self.root)]
 
     def settings_of(self, repository: Repository) -> Settings:

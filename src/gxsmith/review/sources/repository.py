@@ -84,12 +84,12 @@ class Repository:
 
     def toolbox_with(self, given: "Toolbox | None") -> "Toolbox":
         """The user's sources of tool definitions, and the folders that the settings name."""
-        from gxsmith.tools.toolbox import Toolbox
+        from gxsmith.tools.toolbox import with_tool_dirs
 
         if given not in self._toolboxes:
             settings = self.settings
             folders = settings.existing_tool_dirs() if self.is_whole else [*filter(Path.is_dir, settings.tool_dirs)]
-            whole = given.with_folders(folders) if given else Toolbox(tool_dirs=folders, offline=True)
+            whole = with_tool_dirs(given, folders)
             self._toolboxes[given] = self._toolboxes[whole] = whole
         return self._toolboxes[given]
 

@@ -93,6 +93,10 @@ class Changelog(Struct, frozen=True):
                 return number
         return None
 
+    def entry_below(self, entry: ChangelogEntry) -> ChangelogEntry | None:
+        """The next entry down the file, which is usually the release before."""
+        return next((other for other in self.entries if other.line > entry.line), None)
+
     def locate(self, entry: ChangelogEntry | None) -> Location:
         """The line of an entry's heading, or the file's first."""
         return Location(self.name, entry.line if entry else 1)

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from gxsmith.document.limits import check_prose
 from gxsmith.document.lines import BOM
-from gxsmith.document.outline import Section, sections
+from gxsmith.document.outline import HTML_COMMENT, Section, sections
 from gxsmith.errors import Location
 from gxsmith.patterns import lazy_regex
 
@@ -36,7 +36,6 @@ _TOPIC_SENTENCES = {
     # "It produces a table of counts."
     "output": lazy_regex(r"\b(?:outputs?|produc|generat|return|yield|result|creat|reports?\b)"),
 }
-_COMMENT = lazy_regex(r"<!--.*?(?:-->|\Z)", re.DOTALL)  # <!-- closed or not
 _LINK = lazy_regex(r"(?:https?://|\bdoi:\s*|\bwww\.)[^\s<>)\]\"']+", re.IGNORECASE)  # doi:10.1000/182
 _PICTURE_LINK = lazy_regex(r"\.(?:png|jpe?g|gif|svg)(?:\?|$)|shields\.io|/badge", re.IGNORECASE)  # steps.png?raw=1
 _PICTURE_STARTS = ("![", "[![", "<img")
@@ -72,7 +71,7 @@ class Readme:
         check_prose(text, name)
         self.name = name
         self.written = text
-        self.text = _COMMENT.sub(lambda match: "\n" * match[0].count("\n"), text) if "<!--" in text else text
+        self.text = HTML_COMMENT.sub(lambda match: "\n" * match[0].count("\n"), text) if "<!--" in text else text
         self._ends_in_comment = text.rfind("<!--") > text.rfind("-->")
         self.lines = self.text.split("\n")
         self.sections = sections(self.lines)
