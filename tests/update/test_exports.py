@@ -122,3 +122,48 @@ def test_a_value_that_moves_from_a_connections_default_into_the_state_is_one_val
         (tmp_path / "export.gxwf.yml").write_text(step.format(f"state: {{pattern: {value}}}"))
         assert gxsmith("update", "own.gxwf.yml", "export.gxwf.yml", "--offline").exit_code == 0
         assert changed_lines(before, tmp_path / "own.gxwf.yml") == changed
+
+
+def places(raw):
+    return {step["label"]: (step["position"]["left"], step["position"]["top"]) for step in raw["steps"].values()}
+
+
+def shift_canvas(raw, pixels):
+    for step in raw["steps"].values():
+        step["position"] = {"left": step["position"]["left"] + pixels, "top": step["position"]["top"] + pixels}
+    for comment in raw["comments"]:
+        comment["position"] = [number + pixels for number in comment["position"]]
+
+
+def put_new_step_in_frame(raw):
+    """The frame grows, and takes in a copy of a step."""
+    frame, number = raw["comments"][0], len(raw["steps"])
+    position = {"left": frame["position"][0] + 20, "top": frame["position"][1] + frame["size"][1]}
+    twin = {"id": number, "label": "Twin", "uuid": None, "position": position, "workflow_outputs": []}
+    raw["steps"][str(number)] = labelled(raw, "Drop empty counts") | twin
+    frame["size"] = [frame["size"][0], frame["size"][1] + 200]
+    frame["child_steps"].append(number)
+
+
+@pytest.mark.parametrize("pixels", [0, 37])
+def test_a_new_step_comes_into_its_frame(bring_home, export, workflow, pixels):
+    put_new_step_in_frame(export)
+    labelled(export, "Rank the species")["position"]["top"] += 300  # to make room
+    wanted = json.loads(json.dumps(export))
+    shift_canvas(export, pixels)
+    assert 'now holds step "Twin"' in bring_home()[1]
+    raw = json.loads(workflow.read_text())
+    assert (raw["comments"], places(raw)) == (wanted["comments"], places(wanted))
+
+
+def test_a_step_that_only_leaves_its_frame_does_so(bring_home, export, workflow):
+    left = export["comments"][0]["child_steps"].pop()
+    export["steps"][str(left)]["position"]["top"] += 500
+    assert "no longer holds" in bring_home()[1]
+    raw = json.loads(workflow.read_text())
+    assert (raw["comments"], places(raw)) == (export["comments"], places(export))
+
+
+def test_moves_stay_out_while_each_frame_keeps_its_steps(bring_home, export):
+    labelled(export, "Rank the species")["position"]["top"] += 300
+    assert bring_home()[0] == []

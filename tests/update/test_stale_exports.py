@@ -49,6 +49,14 @@ def test_only_the_exports_own_change_comes_in(gxsmith, history):
     assert (result.exit_code, "the export lacks 4 changes" in result.output) == (0, True)
 
 
+def test_a_frame_keeps_the_steps_that_a_later_commit_gave_it(gxsmith, history):
+    export = history.export(ANNOTATE)
+    history.commit("kind: set-comment, comment: {index: 0}, steps: [Rank the species]")
+    result = gxsmith("update", history.path, export, "--offline")
+    assert [member.step.label for member in load_workflow(history.path).comments[0].steps] == ["Rank the species"]
+    assert (result.exit_code, 'now holds step "Rank the species"' in result.output) == (0, True)
+
+
 def test_work_that_is_not_yet_committed_stays_too(gxsmith, history):
     export = history.export(ANNOTATE)
     history.path.write_text(made(history.path, *COLLEAGUE).text)

@@ -28,7 +28,7 @@ class Change(Struct, eq=False):
     The kinds: metadata, add-input, add-step, add-output, add-comment and the same four with remove, relabel, annotate,
     input-definition, tool, parameter, rewire, when, action, output-source and comment. ``key`` names the field,
     parameter or port. ``old`` and ``new`` are plain values, or ``ABSENT``. Only ``with_moves`` gives the kind move,
-    whose ``new`` lists a parameter's new paths.
+    whose ``new`` lists a parameter's new paths. In enter-frame and leave-frame, ``new`` or ``old`` is the step.
     """
 
     kind: str
@@ -156,5 +156,7 @@ _PHRASES: dict[str, Callable[[Change], str]] = {
     "rewire": _rewire,
     "action": _action,
     "move": lambda change: f"{quoted(change.key)} moved to {' and '.join(map(quoted, change.new))}",
+    "enter-frame": lambda change: f"now holds {change.new.title}",
+    "leave-frame": lambda change: f"no longer holds {change.old.title}",
     "output-source": lambda change: f"now shows {change.new} instead of {change.old}",
 }

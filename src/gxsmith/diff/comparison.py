@@ -61,10 +61,14 @@ class Comparison(Struct):
     changes: list[Change] = []
     presentation: Counter[str] = field(default_factory=Counter)
     """How often each kind of difference with no meaning occurs."""
+    frame_changes: list[Change] = []
+    """The steps that have entered or left a frame. That is layout, but an export or a merge brings it along."""
     is_export: bool = False
     notes: list[str] = []
     """For an export: what was set aside, and what a person should check."""
     objections: list[Objection] = []
+    to_export: "Comparison | None" = None
+    """For an export: the comparison from its base."""
     other_pairs: dict[Part, Part] = {}
     """The same as ``pairs``, for outputs and comments."""
     damage: list[Damage] = []

@@ -12,6 +12,7 @@ from gxsmith.arguments import StrPath, require_choice
 from gxsmith.diff import Comparison, compare
 from gxsmith.diff.moves import with_moves
 from gxsmith.diff.three_way import Side, merge_preferring
+from gxsmith.diff.three_way.frames import has_changed_frames, take_frames
 from gxsmith.diff.versions import require_well_formed, split_version
 from gxsmith.document import Document, parse
 from gxsmith.document.files import read_text
@@ -21,7 +22,6 @@ from gxsmith.edit.changeset.model import ChangeSet
 from gxsmith.edit.derive.run import derive_edits, revision_of
 from gxsmith.edit.engine.run import Edited, edit_workflow
 from gxsmith.errors import GxsmithError, Location, quoted
-from gxsmith.merge.frames import has_changed_frames, take_frames
 from gxsmith.merge.other_keys import other_keys, take_other_keys
 from gxsmith.merge.releases import release_advice
 from gxsmith.validation import ERROR, check_workflow
@@ -110,7 +110,7 @@ def merge_workflows(
     if any(isinstance(document, YamlDocument) and "#" in document.body for document in documents[::2]):
         merged = _view(parse(merge.text, str(home)), home, home)
         _take_comments(merge, (start, _view(documents[1], home, ours), read_theirs()), merged, prefer)
-    if layout := their_sides[0].presentation:
+    if (layout := their_sides[0].presentation) and not has_changed_frames(their_sides[0]):
         merge.notes.append(f"the file keeps our layout; on their side: {', '.join(layout)}")
     if start.steps:  # two sides that each add the file have raised no release
         merge.notes += release_advice(our_side, their_sides[0], home)

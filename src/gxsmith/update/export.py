@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from gxsmith.arguments import StrPath
 from gxsmith.changesets import is_markdown, parse_changeset
@@ -72,6 +73,7 @@ def _take_in_export(
     revision: Revision, export: Document, base: str | Path | None, toolbox: "Toolbox | None"
 ) -> Changes:
     from gxsmith.diff.export.incoming import incoming_changes
+    from gxsmith.diff.three_way.frames import has_changed_frames, take_frames
     from gxsmith.diff.versions import load_base, require_well_formed
     from gxsmith.edit.derive.run import try_changes
 
@@ -91,6 +93,12 @@ def _take_in_export(
         hint = "make this change by hand first; nothing was written"
         raise Mistakes([GxsmithError(f"no edit can express: {change.sentence}", at, hint) for change in left])
     notes = list(comparison.notes)
-    if not comparison.changes and comparison.presentation["steps moved"]:
+    edited = attempt.complete()
+    if comparison.to_export and has_changed_frames(comparison.to_export) and not edited.blocked:
+        as_exported = read_workflow(export, Path(export.name).parent)  # the merge has changed the other view
+        notes += take_frames(comparison.to_export.old, as_exported, revision.after)
+        result = revision.write()
+        edited = replace(edited, written=result.workflow, text=result.text, texts=result.texts)
+    elif not comparison.changes and comparison.presentation["steps moved"]:
         notes.append("the export has steps in other places; the file keeps its own layout")
-    return Changes(attempt.complete(), notes)
+    return Changes(edited, notes)

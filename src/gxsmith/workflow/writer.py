@@ -16,7 +16,7 @@ from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.workflow.model import METADATA, ActionKey, Step, Workflow
 from gxsmith.workflow.state import decode_state, encoded_keys
 
-__all__ = ["Raw", "Writer", "encode_state", "put"]
+__all__ = ["Raw", "Writer", "encode_state", "put", "put_position"]
 
 Raw = dict[str, Any]
 
@@ -40,6 +40,13 @@ def put(raw: Raw, key: str, value: Any, order: Sequence[str] = ()) -> None:
         items.insert(max((at + 1 for at, name in enumerate(raw) if name in earlier), default=0), (key, value))
         raw.clear()
         raw.update(items)
+
+
+def put_position(raw: Raw, step: Step, old: Step | None) -> None:
+    """Write a step's place on the canvas, if it is new. Old exports have more keys there, which stay."""
+    if step.position and (old is None or step.position != old.position):
+        stored = raw["position"] if isinstance(raw.get("position"), dict) else {}
+        raw["position"] = stored | dict(zip(("left", "top"), step.position, strict=True))
 
 
 def encode_state(stored: Any, state: Raw) -> Any:

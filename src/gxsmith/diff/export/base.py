@@ -57,10 +57,10 @@ def likely_bases(ours: Workflow, export: Workflow, toolbox: "Toolbox | None") ->
     versions = []
     for ref, description, workflow in _distinct_versions(ours, history.versions):
         versions.append(ExportBase(ref, compare_export(workflow, _read_again(export), toolbox), description))
-        if not versions[0].to_export.changes:
+        if not _distance(versions[0]):
             return versions
     versions[-1].is_oldest, versions[-1].is_cut_off = True, not history.is_whole
-    nearest = min(versions, key=lambda version: len(version.to_export.changes))
+    nearest = min(versions, key=_distance)
     position = versions.index(nearest)
     before_revert = list(_before_reverted_commit(versions[position:], ours)) if position else []
     if not nearest.to_export.changes:  # either nothing was edited, or the edits lead back to that version
@@ -68,6 +68,10 @@ def likely_bases(ours: Workflow, export: Workflow, toolbox: "Toolbox | None") ->
         return [nearest, *(before_revert or versions[:1])] if has_moved_on else [nearest]
     newer, older = _newer_candidates(versions[:position], nearest), _older_candidates(versions[position:])
     return list(dict.fromkeys([nearest, *newer, *before_revert, *older]))
+
+
+def _distance(version: ExportBase) -> int:
+    return len(version.to_export.changes) + len(version.to_export.frame_changes)
 
 
 def _distinct_versions(ours: Workflow, committed: list[FileVersion]) -> Iterator[tuple[str, str, Workflow]]:

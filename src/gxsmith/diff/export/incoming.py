@@ -3,6 +3,8 @@
 import shlex
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from gxsmith.diff.change import Change
 from gxsmith.diff.comparing import compare
 from gxsmith.diff.comparison import Comparison, Objection
@@ -58,18 +60,22 @@ def _merged(ours: Workflow, base: ExportBase, toolbox: "Toolbox | None") -> Comp
     """The comparison from our version to its merge with the export, for one base."""
     to_export = base.to_export
     if to_export.old is ours:
-        return to_export
-    three_way = compare_three_way(compare(to_export.old, ours, toolbox), to_export, toolbox)
+        return replace(to_export, to_export=to_export)
+    our_side = compare(to_export.old, ours, toolbox)
+    exported = {change.sentence for change in to_export.frame_changes}
+    kept_frames = [change for change in our_side.frame_changes if change.sentence not in exported]
+    three_way = compare_three_way(our_side, to_export, toolbox)
     result = three_way.incoming
-    result.is_export = True
-    result.notes = [*to_export.notes, *_kept_notes(three_way.kept, base, ours)]
+    result.is_export, result.to_export = True, to_export
+    result.notes = [*to_export.notes, *_kept_notes([*three_way.kept, *kept_frames], base, ours)]
     result.objections = [_conflict_objection(conflict, base) for conflict in three_way.conflicts]
     return result
 
 
 def _effect(result: Comparison) -> tuple[list[str], bool]:
     """What a result would do, for telling whether two bases lead to the same."""
-    return sorted(change.sentence for change in result.changes), bool(result.objections)
+    frame_changes = result.to_export.frame_changes if result.to_export else []
+    return sorted(change.sentence for change in (*result.changes, *frame_changes)), bool(result.objections)
 
 
 def _signs_of_older_base(base: ExportBase) -> list[Change]:

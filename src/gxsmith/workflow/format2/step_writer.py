@@ -9,7 +9,7 @@ from gxsmith.document.values import as_list, items_in, same
 from gxsmith.workflow.format2.terms import ACTIONS, StepNames, action_shorthand
 from gxsmith.workflow.model import Connection, Step, Tool, Workflow
 from gxsmith.workflow.state import ABSENT, is_bookkeeping, is_connected, is_runtime, lookup, route_of
-from gxsmith.workflow.writer import Raw, Writer, encode_state, put
+from gxsmith.workflow.writer import Raw, Writer, encode_state, put, put_position
 
 __all__ = ["STEP_ORDER", "StepWriter"]
 
@@ -55,8 +55,8 @@ class StepWriter:
         if step.plan != old.plan:
             for key in {**old.plan, **step.plan}:
                 put(raw, key, step.plan.get(key), STEP_ORDER)
+        put_position(raw, step, before)
         if before is None:
-            put(raw, "position", step.position and dict(zip(("left", "top"), step.position, strict=True)))
             put(raw, "uuid", step.uuid if self._has_uuids else None)
         return raw
 

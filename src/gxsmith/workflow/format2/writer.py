@@ -9,7 +9,7 @@ from gxsmith.workflow.format2.step_writer import STEP_ORDER, StepWriter
 from gxsmith.workflow.format2.terms import CLASSES, INPUT_TYPES, PLACEHOLDERS, StepNames, implied_type, range_validator
 from gxsmith.workflow.model import Comment, Output, Step, Workflow
 from gxsmith.workflow.shapes import INPUT_SETTINGS
-from gxsmith.workflow.writer import Part, Raw, Writer, put
+from gxsmith.workflow.writer import Part, Raw, Writer, put, put_position
 
 __all__ = ["Format2Writer", "take_freed_places"]
 
@@ -168,8 +168,7 @@ def _input(step: Step, old: Step | None, item: Any) -> Any:
             put(raw, key, now.get(key), _INPUT_ORDER)
     if old and not raw.get("type") and implied_type(raw, old.at().is_list_item) != step.definition["type"]:
         put(raw, "type", now["type"], _INPUT_ORDER)
-    if old is None and step.position:
-        raw["position"] = dict(zip(("left", "top"), step.position, strict=True))
+    put_position(raw, step, old)
     return raw["type"] if is_shorthand and list(raw) == ["type"] else raw
 
 

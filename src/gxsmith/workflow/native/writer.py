@@ -8,7 +8,7 @@ from gxsmith.workflow.model import NATIVE_INPUT_NAMES, Comment, Connection, Outp
 from gxsmith.workflow.native.reader import COMMENT_DATA, KINDS, label_in_state, step_number
 from gxsmith.workflow.shapes import INPUT_SETTINGS
 from gxsmith.workflow.state import decode_state
-from gxsmith.workflow.writer import Raw, Writer, encode_state, put
+from gxsmith.workflow.writer import Raw, Writer, encode_state, put, put_position
 
 __all__ = ["NativeWriter"]
 
@@ -61,6 +61,7 @@ class NativeWriter(Writer):
         if step.actions != old.actions:
             raw["post_job_actions"] = self.actions(raw, step.actions)
         self._connections(step, old, raw)
+        put_position(raw, step, old)
         return raw if old.kind else dict(sorted(raw.items()))
 
     def _input(self, step: Step, old: Step, raw: Raw) -> None:
