@@ -152,7 +152,7 @@ ITEMS = [{"from": "a", "to": "1"}, {"from": "b", "to": "2"}, {"from": "c", "to":
         (
             with_state({"g": ITEMS}),
             with_state({"g": ITEMS[1:]}),
-            with_state({"g": [ITEMS[0], {"from": "b", "to": "X"}, ITEMS[2]]}),
+            with_state({"g": [ITEMS[0] | {"to": "X"}, ITEMS[1] | {"to": "Y"}, ITEMS[2]]}),
         ),
         (with_state({"old": "1"}), with_state({"new": "1"}, version="2"), with_state({"old": "5"})),
     ],

@@ -134,6 +134,9 @@ def repeat(*items):
         (("C", "A", "B"), ("A", "B  # why"), ("C", "A", "B  # why")),
         (("A", "B", "c", "d"), ("A 2", "B"), ("A 2", "B", "c", "d")),
         (("A 2", "B"), ("A", "B", "C", "d"), ("A 2", "B", "C", "d")),
+        (("A", "B 2"), ("C", "A", "B"), ("C", "A", "B 2")),
+        (("C", "A", "B"), ("A", "B 2"), ("C", "A", "B 2")),
+        (("A", "B 2"), ("B",), ("B 2",)),
     ],
 )
 def test_the_items_of_a_repeat_merge_with_their_comments(ours, theirs, both):
@@ -141,7 +144,7 @@ def test_the_items_of_a_repeat_merge_with_their_comments(ours, theirs, both):
     assert (merge.conflicts, merge.text) == ([], repeat(*both))
 
 
-@pytest.mark.parametrize("theirs", [("C", "A", "B"), ("A",)])
+@pytest.mark.parametrize("theirs", [("C", "A", "B 3"), ("A",)])
 def test_a_repeat_that_we_win_keeps_our_comments(theirs):
     ours = repeat("A", "B 2")
     assert merged(repeat("A", "B"), ours, repeat(*theirs), prefer="ours").text == ours

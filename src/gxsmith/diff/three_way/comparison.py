@@ -4,18 +4,22 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from gxsmith.diff import noise
 from gxsmith.diff.change import Change, Part
 from gxsmith.diff.comparing import compare
 from gxsmith.diff.comparison import Comparison
 from gxsmith.diff.three_way.lines import merge_lines
+from gxsmith.diff.three_way.members import merge_members
 from gxsmith.diff.three_way.mentions import renames_in, report_following
 from gxsmith.diff.three_way.merging import Merger
 from gxsmith.diff.three_way.preferring import Side, award, bears_on_links
+from gxsmith.diff.three_way.repeats import ShiftedItem, shifted_items
 from gxsmith.diff.three_way.side_changes import SideChanges
 from gxsmith.diff.three_way.sides import Conflict, Moved, Sides
 from gxsmith.workflow import Output, Step, Workflow
+from gxsmith.workflow.state import ABSENT
 
 if TYPE_CHECKING:
     from gxsmith.tools.toolbox import Toolbox
@@ -77,6 +81,13 @@ def sides_of(ours: Comparison, theirs: Comparison, toolbox: "Toolbox | None" = N
     origins = ours.part_pairs | theirs.part_pairs
     direct = compare(ours.new, theirs.new, toolbox, origins)
     sides = Sides(direct, SideChanges(ours, origins, toolbox), SideChanges(theirs, origins, toolbox))
+    by_us = list(shifted_items(ours, sides.our_changes, theirs, sides.their_changes))
+    by_them = list(shifted_items(theirs, sides.their_changes, ours, sides.our_changes))
+    if by_us or by_them:  # the repeats go to the side that rebuilt them, and get the edited items afterwards
+        sides.shifted = by_us + by_them
+        sides.kept = [change for item in by_us for change in item.changes]
+        sides.our_changes = SideChanges(_without(ours, by_us), origins, toolbox)
+        sides.their_changes = SideChanges(_without(theirs, by_them), origins, toolbox)
     reports = [change for change in direct.changes if change.is_report]
     for difference in direct.changes:
         if not difference.is_report:
@@ -85,6 +96,11 @@ def sides_of(ours: Comparison, theirs: Comparison, toolbox: "Toolbox | None" = N
         _attribute_report(sides, difference, ours.old, origins)
     sides.kept = list(dict.fromkeys(sides.kept))
     return sides
+
+
+def _without(side: Comparison, items: list[ShiftedItem]) -> Comparison:
+    inside = {change for item in items for change in item.changes}
+    return replace(side, changes=[change for change in side.changes if change not in inside])
 
 
 def _distinct(conflicts: list[Conflict]) -> list[Conflict]:
@@ -109,8 +125,12 @@ def _attribute(sides: Sides, difference: Change) -> None:
 
 
 def _attribute_to_both(sides: Sides, difference: Change, ours: Change, theirs: Change) -> None:
-    """It is a conflict, unless one side's tool update has moved the parameter, which then keeps the other's value."""
-    if places := sides.their_changes.new_places(theirs, sides.our_changes, ours):
+    """It is a conflict, unless it is in different members of a list, or a tool update has moved the parameter."""
+    if difference.kind == "metadata" and (members := merge_members(ours.old, ours.new, theirs.new)) is not None:
+        sides.ours.append(difference)
+        sides.joined[difference] = members or ABSENT
+        sides.kept.append(ours)
+    elif places := sides.their_changes.new_places(theirs, sides.our_changes, ours):
         sides.theirs.append(difference)
         sides.moved.append(Moved(difference, True, places))
         sides.kept.append(ours)
@@ -138,7 +158,7 @@ def _attribute_report(sides: Sides, difference: Change, base: Workflow, origins:
         sides.theirs.append(difference)
     elif (merged := merge_lines(was, ours, theirs)) is not None and ours and theirs:
         sides.ours.append(difference)
-        sides.reports[difference] = merged
+        sides.joined[difference] = merged
     else:
         sides.conflicts.append(Conflict("changed the report", difference.sentence, difference))
     if ours not in (was, theirs) and (change := sides.our_changes.cause_of(difference)):

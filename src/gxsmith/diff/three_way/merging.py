@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from gxsmith.diff import noise
 from gxsmith.diff.change import Change, Part
 from gxsmith.diff.three_way.mentions import actions_following, renames_in, report_following
+from gxsmith.diff.three_way.repeats import ShiftedItem
 from gxsmith.diff.three_way.side_changes import STATE_KINDS, is_under
 from gxsmith.diff.three_way.sides import Conflict, Moved, Sides
 from gxsmith.errors import quoted
@@ -43,11 +44,14 @@ class Merger:
             if difference.kind.startswith("remove-"):
                 self._copy_part(difference)
         moved = [(one, self._setting_of(one)) for one in self._sides.moved]  # before their steps change
+        items = [(item, *self._contents_of(item)) for item in self._sides.shifted]
         for difference in differences:
             _taker(difference.kind)(self, difference)
         self._merge_states()
         for one, setting in moved:
             _set_in_new_places(one, setting)
+        for item, values, links in items:
+            _put_item(self._theirs(item.rebuilt), item.new_name, values, links)
         self._follow_labels()
 
     def origins(self) -> dict[Part, Part]:
@@ -166,8 +170,8 @@ class Merger:
     def _take_metadata(self, difference: Change) -> None:
         ours, theirs = difference.views
         value = difference.old
-        if difference in self._sides.reports:
-            value = self._sides.reports[difference]
+        if difference in self._sides.joined:
+            value = self._sides.joined[difference]
         elif difference.is_report and value is not ABSENT:
             value = report_following(value, self._renames[ours])
         theirs.metadata = _with(theirs.metadata, difference.key, value)
@@ -221,6 +225,15 @@ class Merger:
         if moved.difference.kind == "rewire":
             return self._connection(step.connections[name]) if moved.is_set_by_us else step.connections[name]
         return lookup(step.state, route_of(step.state, name))
+
+    def _contents_of(self, item: ShiftedItem) -> tuple[Any, list[Connection]]:
+        """The values and connections of an edited item, for its new place in the merged view."""
+        step, links = item.edited, []
+        for name, link in step.connections.items():
+            if is_under(name, item.name):
+                own = self._connection(link) if step in self._counterparts else link
+                links.append(replace(own, name=item.new_name + name.removeprefix(item.name)))
+        return lookup(step.state, route_of(step.state, item.name)), links
 
     def _follow_labels(self) -> None:
         """Let the parents of subworkflows, and their reports, use the labels that the merged view has."""
@@ -277,6 +290,17 @@ def _set_in_new_places(moved: Moved, setting: Any) -> None:
                 step.connections[place] = replace(setting, name=place)
         elif lookup(step.state, route) is not ABSENT:
             step.state = store(step.state, route, setting)
+
+
+def _put_item(step: Step, name: str, values: Any, links: list[Connection]) -> None:
+    """Replace an item of a repeat. It keeps the number that Galaxy has written into it."""
+    route = route_of(step.state, name)
+    present = lookup(step.state, route)
+    if isinstance(present, dict):
+        values = values if isinstance(values, dict) else {}
+        step.state = store(step.state, route, _with(values, "__index__", present.get("__index__", ABSENT)))
+    others = {key: link for key, link in step.connections.items() if not is_under(key, name)}
+    step.connections = others | {link.name: link for link in links}
 
 
 def _workflow_of(source: Source) -> Workflow:

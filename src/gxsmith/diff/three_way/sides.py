@@ -1,9 +1,12 @@
 """The differences between two versions, sorted by the side that made them."""
 
+from typing import Any
+
 from msgspec import Struct
 
 from gxsmith.diff.change import Change
 from gxsmith.diff.comparison import Comparison
+from gxsmith.diff.three_way.repeats import ShiftedItem
 from gxsmith.diff.three_way.side_changes import SideChanges
 from gxsmith.workflow import Step
 
@@ -38,8 +41,9 @@ class Sides(Struct):
     conflicts: list[Conflict] = []
     kept: list[Change] = []
     moved: list[Moved] = []
-    reports: dict[Change, str] = {}
-    """The merged text of each report in which both sides have changed different lines."""
+    shifted: list[ShiftedItem] = []
+    joined: dict[Change, Any] = {}
+    """The merged value of each report or list of metadata in which both sides have changed different parts."""
 
     def groups_of(self, step: Step) -> list[str]:
         """The conditionals and repeats of a step that either side has rebuilt."""
