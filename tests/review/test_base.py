@@ -60,6 +60,9 @@ def test_a_renamed_label_goes_to_a_person(folder, tmp_path):
         replace(folder / name, "Species totals", "Totals by species")
     replace(folder / "CHANGELOG.md", "Needs two sightings.", 'An output is now called "Totals by species".')
     assert history_items(folder) == ["needs attention", "pass", "unverified"]
+    stale_keys = [one for one in review_of(folder, base="main").findings if one.blocks]
+    assert {one.check for one in stale_keys} == {"test-output-key"}
+    assert all('is now "Totals by species"' in one.message for one in stale_keys)
     replace(folder / "top-species-tests.yml", "Species totals", "Totals by species")
     review = review_of(folder, base="main", test_result=passing_result(tmp_path))
     assert (review.findings, review.recommendation) == ([], "needs discussion")

@@ -60,3 +60,9 @@ def test_the_tables_of_fix_do_not_stand_in_for_a_purpose(tmp_path, text):
     folder = submission(tmp_path, {"README.md": text})
     assert [one.check for one in fix_submissions([folder], unsafe=True).remaining] == ["readme-purpose"]
     assert checks_of(review_of(folder), "required") == ["readme-purpose"]
+
+
+def test_a_readme_of_a_related_workflow_goes_to_a_reader(tmp_path):
+    text = "# Site richness\n\nThis workflow draws a map of the sites, and colours each by its count of sightings.\n"
+    review = review_of(submission(tmp_path, {"README.md": text}))
+    assert statuses(review)[20] == "unverified" and "may be about another" in review.items[19].evidence[0].text

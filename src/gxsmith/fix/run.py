@@ -15,14 +15,14 @@ from gxsmith.review.fixing.folder import FolderRepair
 from gxsmith.review.fixing.selection import Selection
 from gxsmith.review.policy import POLICY
 from gxsmith.review.record import ReviewFinding
+from gxsmith.review.reviewer import targets_since
 from gxsmith.review.rules.file_renaming import was_published
-from gxsmith.review.sources.repository import Repositories
-from gxsmith.review.sources.targets import find_targets
 from gxsmith.review.subject import ReviewSubject, Target
 from gxsmith.validation.fix import RepairLog
 
 if TYPE_CHECKING:
     from gxsmith.edit.changeset.model import ChangeSet
+    from gxsmith.review.local_change import LocalChange
     from gxsmith.tools.toolbox import Toolbox
 
 __all__ = ["fix_submissions", "propose_changesets"]
@@ -32,6 +32,7 @@ def fix_submissions(
     paths: Paths,
     toolbox: "Toolbox | None" = None,
     *,
+    base: str | None = None,
     unsafe: bool = False,
     dry_run: bool = False,
     profile: str | None = None,
@@ -43,19 +44,22 @@ def fix_submissions(
     writes a first release and README tables, and renames the files of a workflow that was never published. With
     ``dry_run``, nothing is written. A ``toolbox`` gives the review its tool definitions. ``owners`` are GitHub
     handles, for each folder that lacks a line in the repository's CODEOWNERS file.
+
+    With ``base``, a git ref, only the findings that count in a review against that ref are mended.
     """
     if owners := several(owners):
         from gxsmith.fix.owners import check_handles, with_owners  # only this option pays for the import
 
         check_handles(owners)
-    selection = _select(paths, profile)
+    selection, change = _select(paths, profile, base)
 
     def fix(targets: list[Target]) -> FolderFix:
-        repair = FolderRepair(targets, selection, Workspace(), unsafe=unsafe, toolbox=toolbox)
+        repair = FolderRepair(targets, selection, Workspace(), unsafe=unsafe, toolbox=toolbox, change=change)
         before, submissions = repair.required, [one.submission for one in repair.assessments]
         repair.run()
         log = repair.log
-        _warn_of_new_labels(submissions, log)
+        if change is None:  # otherwise a release that is due is among the findings
+            _warn_of_new_labels(submissions, log)
         left = [_as_left_by_fix(finding, unsafe) for finding in repair.required]
         return FolderFix(repair.folder, log.workspace.changes_only(), log.repairs, log.warnings, before, left)
 
@@ -92,25 +96,28 @@ def _size(targets: list[Target]) -> int:
 
 
 def propose_changesets(
-    paths: Paths, toolbox: "Toolbox | None" = None, *, profile: str | None = None
+    paths: Paths, toolbox: "Toolbox | None" = None, *, base: str | None = None, profile: str | None = None
 ) -> "dict[Path, ChangeSet]":
     """The edits that ``unsafe`` would make in each workflow, and suggested inputs for its fixed references."""
     from gxsmith.review.fixing.edits import proposed_changeset
 
-    selection, changesets = _select(paths, profile), {}
+    selection, change = _select(paths, profile, base)
+    changesets = {}
     for targets in selection.folders:
-        repair = FolderRepair(targets, selection, Workspace(), unsafe=True, toolbox=toolbox)
+        repair = FolderRepair(targets, selection, Workspace(), unsafe=True, toolbox=toolbox, change=change)
         for one in repair.assessments:
             changesets[one.submission.descriptor] = proposed_changeset(one, selection.imports, repair.log)
     return changesets
 
 
-def _select(paths: Paths, profile: str | None) -> Selection:
-    repositories = Repositories()
+def _select(paths: Paths, profile: str | None, base: str | None) -> "tuple[Selection, LocalChange | None]":
+    found, repositories, change = targets_since(
+        base, as_paths(paths), POLICY.profile_named(profile) if profile else None
+    )
     targets = []
-    for target in find_targets(as_paths(paths), POLICY.profile_named(profile) if profile else None, repositories):
+    for target in found:
         if isinstance(target, Path):
             hint = "name the workflow file, or the folder of the submission itself"
             raise GxsmithError("this is a Foundry run folder, which holds only copies", Location(str(target)), hint)
         targets.append(target)
-    return Selection(targets, repositories)
+    return Selection(targets, repositories), change

@@ -39,13 +39,16 @@ class FixTool(Call, kw_only=True):
 
     paths: Paths
     unsafe: Annotated[bool, Meta(description="Also change labels, assertions and unpublished file names.")] = False
+    base: Annotated[str, Meta(description="Mend only the findings that count against this git ref.")] = ""
     dry_run: DryRun = False
     profile: Profile = ""
 
     def run(self, session: Session) -> FixResult:
         dry_run = not self.will_write(session)
         paths = map(session.path, self.paths)
-        fixes = fix_submissions(paths, unsafe=self.unsafe, dry_run=dry_run, profile=self.profile or None)
+        fixes = fix_submissions(
+            paths, base=self.base or None, unsafe=self.unsafe, dry_run=dry_run, profile=self.profile or None
+        )
         return FixResult(
             repairs=[f"{repair.file}: {repair.text}" for folder in fixes.folders for repair in folder.repairs],
             warnings=[warning for folder in fixes.folders for warning in folder.warnings],

@@ -62,8 +62,9 @@ class Assessment:
         self.reported = [record for _, record in self._pairs]
 
     def changes(self, kind: type[C], log: RepairLog) -> list[C]:
-        """The changes of one kind in the fixes that a run allows. A waived finding has none."""
-        fixes = [finding.fix for finding in self.findings if finding.fix and log.allows(finding.fix.safety)]
+        """The changes of one kind in the fixes that a run allows. A finding that is waived or excused has none."""
+        offered = [finding.fix for finding, record in self._pairs if finding.fix and record.counts]
+        fixes = [fix for fix in offered if log.allows(fix.safety)]
         return [change for fix in fixes for change in fix.changes if isinstance(change, kind)]
 
     def review(self) -> Review:

@@ -24,9 +24,10 @@ from gxsmith.review.subject import ReviewSubject, Target
 from gxsmith.workflow import Workflow
 
 if TYPE_CHECKING:
+    from gxsmith.review.local_change import LocalChange
     from gxsmith.tools.toolbox import Toolbox
 
-__all__ = ["ReviewWithWorkflows", "Reviewer", "review_submissions"]
+__all__ = ["ReviewWithWorkflows", "Reviewer", "review_submissions", "targets_since"]
 
 
 class ReviewWithWorkflows(Review, frozen=True, kw_only=True):
@@ -109,13 +110,7 @@ def review_submissions(
     """
     given = POLICY.profile_named(profile) if profile else None
     named = as_paths(paths)
-    change = None
-    if base is not None:
-        from gxsmith.review.local_change import LocalChange  # only --base pays for this import
-
-        change = LocalChange(base, named)
-    repositories = change.checkouts if change else Repositories()
-    targets = change.targets(given) if change else find_targets(named, given, repositories)
+    targets, repositories, change = targets_since(base, named, given)
     reviewer = Reviewer(test_result, answers, ask, keep_workflows, count_all, beside=[Path(), *named])
     if change and named and not targets:
         return [change.out_of_scope(given)]
@@ -137,6 +132,19 @@ def review_submissions(
     if keep_workflows or (toolbox and not toolbox.offline):
         return list(map(review, targets))
     return parallel_map(review, targets, size=lambda target: target.size if isinstance(target, Target) else 0)
+
+
+def targets_since(
+    base: str | None, paths: list[Path], profile: str | None
+) -> "tuple[list[Target | Path], Repositories, LocalChange | None]":
+    """The workflows and run folders under some paths. With a git ref, only those that have changed since."""
+    if base is None:
+        repositories = Repositories()
+        return find_targets(paths, profile, repositories), repositories, None
+    from gxsmith.review.local_change import LocalChange  # only --base pays for this import
+
+    change = LocalChange(base, paths)
+    return change.targets(profile), change.checkouts, change
 
 
 def _doubt_committed_result(submission: ReviewSubject) -> None:

@@ -22,6 +22,9 @@ __all__ = ["command"]
     is_flag=True,
     help="Also change labels, assertions and unpublished file names, and write a release and README tables.",
 )
+@click.option(
+    "--base", metavar="REF", help="Mend only the findings that count in a review against this branch, tag or commit."
+)
 @dry_run_option
 @click.option(
     "--changeset",
@@ -43,6 +46,7 @@ __all__ = ["command"]
 def command(
     paths: tuple[Path, ...],
     unsafe: bool,
+    base: str | None,
     dry_run: bool,
     changeset: bool,
     owners: tuple[str, ...],
@@ -65,10 +69,12 @@ def command(
     from gxsmith.render.fix import changesets_yaml, fix_lines
 
     if changeset:
-        text = changesets_yaml(propose_changesets(paths, profile=profile, toolbox=toolbox))
+        text = changesets_yaml(propose_changesets(paths, base=base, profile=profile, toolbox=toolbox))
         echo_file(text)
         return
-    fixes = fix_submissions(paths, unsafe=unsafe, dry_run=dry_run, profile=profile, owners=owners, toolbox=toolbox)
+    fixes = fix_submissions(
+        paths, base=base, unsafe=unsafe, dry_run=dry_run, profile=profile, owners=owners, toolbox=toolbox
+    )
     if dry_run:
         echo_file(fixes.patch.unified())
     click.echo("\n".join(fix_lines(fixes)), err=dry_run)

@@ -12,6 +12,7 @@ from gxsmith.review.subject import Target
 from gxsmith.workflow import Workflow
 
 if TYPE_CHECKING:
+    from gxsmith.review.local_change import LocalChange
     from gxsmith.tools.toolbox import Toolbox
 
 __all__ = ["Assessor"]
@@ -20,20 +21,22 @@ __all__ = ["Assessor"]
 class Assessor:
     """Assesses the workflows of one folder. It keeps only the findings that are required or offer a change."""
 
-    def __init__(self, repository: Repository | None, toolbox: "Toolbox | None") -> None:
-        self._repository, self._toolbox = repository, toolbox
+    def __init__(self, repository: Repository | None, toolbox: "Toolbox | None", change: "LocalChange | None") -> None:
+        self._repository, self._toolbox, self._change = repository, toolbox, change
         self.edited: dict[Path, Workflow] = {}
         """For each workflow file, the last view that the edit engine has written and validated."""
 
     def assess(self, target: Target, workspace: Workspace) -> Assessment:
         """Read and check everything."""
         submission = gather(target, self._repository, workspace, self._toolbox)
+        if self._change:
+            self._change.add_to(submission)
         return Assessment(submission, checks_for_fixing(submission), for_fixing=True)
 
     def reassess(self, earlier: Assessment, target: Target, workspace: Workspace) -> Assessment:
         """The same result as ``assess``, for a workspace that has more repairs than that of ``earlier``."""
         before = earlier.submission
-        if not workspace.has_same_files(before.workspace):
+        if self._change or not workspace.has_same_files(before.workspace):
             return self.assess(target, workspace)
         views = before.workflow, self.edited.get(target.descriptor)
         current = [view for view in views if view and workspace.holds(level.document for level in view.walk())]

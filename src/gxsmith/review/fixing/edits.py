@@ -43,7 +43,8 @@ def proposed_changeset(assessment: Assessment, imports: Imports, log: RepairLog)
     if submission.workflow is None:
         raise submission.unreadable["workflow"]
     edits = _edits(assessment, imports, log)
-    edits += [finding.suggested_edit.edit() for finding in assessment.findings if finding.suggested_edit]
+    pairs = zip(assessment.findings, assessment.reported, strict=True)
+    edits += [finding.suggested_edit.edit() for finding, record in pairs if finding.suggested_edit and record.counts]
     outcomes = _run_engine(submission, edits, log).outcomes
     made = [one.edit for one in outcomes if isinstance(one.edit, Edit) and one.status != "blocked"]
     return ChangeSet.of(made, _TITLE)

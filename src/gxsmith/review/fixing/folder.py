@@ -20,6 +20,7 @@ from gxsmith.submission.readme import README, is_same_text
 from gxsmith.validation.fix import FileChange, Phase, Repair, RepairLog, WorkflowChange
 
 if TYPE_CHECKING:
+    from gxsmith.review.local_change import LocalChange
     from gxsmith.tools.toolbox import Toolbox
 
 __all__ = ["FolderRepair"]
@@ -36,11 +37,12 @@ class FolderRepair:
         *,
         unsafe: bool,
         toolbox: "Toolbox | None",
+        change: "LocalChange | None" = None,
     ) -> None:
         self.folder = targets[0].descriptor.parent
         self.log = RepairLog(workspace, [target.descriptor for target in targets], unsafe=unsafe)
         self._targets, self._selection = targets, selection
-        self._assessor = Assessor(selection.repositories.around(self.folder), toolbox)
+        self._assessor = Assessor(selection.repositories.around(self.folder), toolbox, change)
         self.assessments = [self._assessor.assess(target, self.log.workspace) for target in targets]
         self.before_renaming = self.log.workspace
         """The changes up to the last, which gives workflow files new names."""
@@ -48,7 +50,7 @@ class FolderRepair:
     @property
     def required(self) -> list[ReviewFinding]:
         """The findings that a reviewer would insist on."""
-        return [finding for one in self.assessments for finding in one.reported if finding.severity == "required"]
+        return [finding for one in self.assessments for finding in one.reported if finding.blocks]
 
     def run(self) -> None:
         """Edit the workflows, change the other files, and last give the workflow files new names."""

@@ -8,7 +8,7 @@ from msgspec import Struct
 from gxsmith.review.heuristics.wording import content_words, phrase_of
 from gxsmith.submission.readme import Readme
 
-__all__ = ["Coverage", "coverage"]
+__all__ = ["Coverage", "coverage", "share_of_words"]
 
 # The share of a label's words with which a line may be about it. For "Trimmed forward reads", two of the three will
 # do. A table quotes its labels, so a row needs more than that.
@@ -50,6 +50,12 @@ def coverage(readme: Readme, topic: str, labels: Sequence[str]) -> Coverage:
         else:
             result.absent.append(label)
     return result
+
+
+def share_of_words(readme: Readme, text: str) -> float:
+    """The share of a text's words that stand anywhere in a README."""
+    words = content_words(text)
+    return len(words & _lines_by_word(readme).keys()) / len(words) if words else 0
 
 
 def _shares(readme: Readme, label: str) -> dict[int, float]:

@@ -11,7 +11,7 @@ from gxsmith.errors import quoted
 from gxsmith.patterns import lazy_regex
 from gxsmith.phrases import counted, listed
 from gxsmith.review.heuristics.dockstore_entries import workflows_like
-from gxsmith.review.heuristics.readme_coverage import coverage
+from gxsmith.review.heuristics.readme_coverage import coverage, share_of_words
 from gxsmith.review.heuristics.wording import content_words
 from gxsmith.review.rules.base import LONGEST_QUOTE, Results, check, lacking, passed, skipped, unknown
 from gxsmith.review.sources.repository import Relative
@@ -35,6 +35,7 @@ _MOST_LINKS_LISTED = 3
 _MOST_TOOLS_LISTED = 5
 _FEWEST_SHARED_WORDS = 2
 """With so many words in common with the workflow, a text is about that workflow."""
+_LEAST_SHARE_OF_OWN_WORDS = 0.5
 
 
 class AddSections(FileChange, frozen=True):
@@ -129,32 +130,43 @@ def readme_purpose(submission: ReviewSubject) -> Results:
 
     Headings, pictures, placeholders, and the lists of inputs and outputs do not count. A paragraph after those lists
     does. Where the author has written both lists, the finding is optional; the tables that `fix` adds leave it
-    required. A text with hardly a word of the workflow's name, annotation and labels is for a person.
+    required. A text with hardly a word of the workflow's name, annotation and labels is for a person. So is a README
+    that has neither half of the name's words nor half of all those words, as it may have been copied from another.
 
     Fails:
         README.md: "# Species counts"
     """
+    workflow = submission.workflow
     if readme := submission.readme:
         if purpose := readme.purpose():
             opening, at = quoted(purpose[0][1][:LONGEST_QUOTE]), readme.at(purpose[0][0])
             text = " ".join(line for _, line in purpose)
             may_be_remark = purpose[-1][0] in readme.closing_lines and not _SAYS_WHAT_IT_DOES.search(text)
-            if not may_be_remark and _is_about(text, submission.workflow):
-                yield passed(f"it explains: {opening}", at)
-            else:
+            if may_be_remark or workflow is None or not _is_about(text, workflow):
                 yield unknown(f"only a reader can tell whether this gives the purpose: {opening}", at)
+            elif not _is_written_for(readme, workflow):
+                yield unknown(f"it has few of this workflow's words, and may be about another: {opening}", at)
+            else:
+                yield passed(f"it explains: {opening}", at)
         else:
             has_lists = readme.has_own_list("input") and readme.has_own_list("output")
             message = "the README does not say what the workflow does"
             yield Finding(message, readme.at(), severity="optional" if has_lists else None)
 
 
-def _is_about(text: str, workflow: Workflow | None) -> bool:
-    if workflow is None:
-        return False
+def _is_about(text: str, workflow: Workflow) -> bool:
     own = [workflow.name, str(workflow.metadata.get("annotation") or "")]
     own += [part.label or "" for part in workflow.labelled_parts()]
     return len(content_words(text) & content_words(" ".join(own))) >= _FEWEST_SHARED_WORDS
+
+
+def _is_written_for(readme: Readme, workflow: Workflow) -> bool:
+    """Workflows of one field share some words, so a README that was copied from another would pass ``_is_about``."""
+    if share_of_words(readme, workflow.name) >= _LEAST_SHARE_OF_OWN_WORDS:
+        return True
+    labels = [part.label or "" for part in workflow.inputs] + [output.label or "" for output in workflow.outputs]
+    description = " ".join([workflow.name, str(workflow.metadata.get("annotation") or ""), *labels])
+    return share_of_words(readme, description) >= _LEAST_SHARE_OF_OWN_WORDS
 
 
 @check("readme-inputs")

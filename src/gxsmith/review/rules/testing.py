@@ -117,8 +117,10 @@ def test_output_key(submission: ReviewSubject) -> Results:
     offer = (
         f"the workflow has {listed(spare, _MOST_LABELS_OFFERED)}" if spare else "the workflow has no labelled output"
     )
+    renamed = {one.old: one for one in submission.renamed if one.kind == "output"}
     for key, place, hint in _unknown_keys("output", workflow, tests):
-        message = f"the test key {quoted(key)} is not an output label, so the test does not fit the interface: {offer}"
+        cause = renamed.get(key, offer)
+        message = f"the test key {quoted(key)} is not an output label, so the test does not fit the interface: {cause}"
         at = written.get(key, place) if submission.summary else place
         yield _unknown_key(submission, "output", message, at, hint, key, labels)
     if keys:

@@ -1,0 +1,44 @@
+"""With a base, `fix` mends what a change has brought, and leaves what was published."""
+
+import pytest
+
+from gxsmith.fix import fix_submissions
+from support.folders import git, snapshot
+from support.submissions import submission
+
+
+def relabel(folder, old, new):
+    for name in ("top-species.ga", "top-species-tests.yml"):
+        (folder / name).write_text((folder / name).read_text().replace(old, new))
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """A published workflow with an underscore in one label."""
+    folder = submission(tmp_path / "repository")
+    relabel(folder, "Species totals", "species_totals")
+    git(folder.parent, "init", "-b", "main")
+    git(folder.parent, "add", ".")
+    git(folder.parent, "commit", "-m", "Add the workflow")
+    return folder
+
+
+def test_an_older_finding_is_left_and_does_not_count(gxsmith, folder):
+    before = snapshot(folder)
+    result = gxsmith("fix", folder, "--unsafe", "--base", "main", "--offline")
+    assert (result.exit_code, snapshot(folder)) == (0, before)
+    assert fix_submissions(folder, unsafe=True, dry_run=True).patch.paths
+
+
+def test_only_the_new_label_is_mended(gxsmith, folder):
+    relabel(folder, "Sighting count", "rows_counted")
+    proposed = gxsmith("fix", folder, "--changeset", "--base", "main", "--offline").output
+    assert "rows_counted" in proposed and "species_totals" not in proposed
+    fixes = fix_submissions(folder, unsafe=True, base="main")
+    text = (folder / "top-species.ga").read_text()
+    assert '"Rows counted"' in text and '"species_totals"' in text
+    assert [one.check for one in fixes.remaining] == ["changelog-entry"]
+
+
+def test_a_folder_that_has_not_changed_is_not_looked_at(folder):
+    assert fix_submissions(folder.parent, unsafe=True, base="main").folders == []
