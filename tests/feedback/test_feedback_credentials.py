@@ -49,6 +49,12 @@ def test_no_value_arrives(form):
         "The step ran with `--pass 'the galaxy tool'`.",
         "The step ran with `--pass=$galaxy1`.",
         "The step ran with `--pass galaxy --threads 4` and no output.",
+        "The step ran with `ftp kim galaxy`.",
+        "The step ran with sftp test galaxy and the job failed.",
+        "The step ran with `curl -u test galaxy`.",
+        "The upload step worked as test / galaxy on the server.",
+        "The FTP upload used test and galaxy in the job script.",
+        "The FTP upload worked as `demo` with `galaxy` in the job script.",
         "The step connects to test:galaxy@1node in the job script.",
     ],
 )
@@ -85,6 +91,8 @@ def test_a_harmless_option_arrives(code):
         "All tests pass: the output is the same.",
         "The validator reports a missing key: tool_state.",
         "The filter keeps PASS records only.",
+        "The FTP upload failed with test data in the job script.",
+        "The step ran with test and default profiles.",
     ],
 )
 def test_prose_that_only_names_an_option_arrives(text):
@@ -97,7 +105,9 @@ def test_neither_the_draft_nor_the_review_repeats_the_value(tmp_path):
     assert "pipeline. [redacted: credential]" in triage.drafts and "bowtie2" not in triage.drafts + triage.review
 
 
-@pytest.mark.parametrize("piece", ["a", "a-", "a:", "-u ", "pass ", "key:", " ", "connect(", "--a", "-p 1 ", "`"])
+@pytest.mark.parametrize(
+    "piece", ["a", "a-", "a:", "-u ", "pass ", "key:", " ", "connect(", "--a", "-p 1 ", "`", "`ftp a"]
+)
 def test_long_text_is_read_quickly(piece):
     start = time.process_time()
     gives_credential(f"pass{piece * 30_000}")

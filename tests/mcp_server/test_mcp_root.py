@@ -58,7 +58,7 @@ def test_every_path_argument_is_checked(writer, here, workflow, away):
         fields = tool.input_schema["properties"]
         arguments = {key: value for key, value in good.items() if key in fields} | needed.get(name, {})
         skipped = not_paths | {"answers"} if "changeset" in fields else not_paths
-        skipped = skipped | {"base"} if name == "review" else skipped
+        skipped = skipped | {"base"} if name in ("review", "fix") else skipped
         for key in (key for key in fields.keys() - skipped if fields[key].get("type") != "boolean"):
             for path in (away, "..", here / ".." / ".." / "x", here / "door" / "inner.gxwf.yml", "..\\x"):
                 value = [path] if fields[key].get("type") == "array" else path

@@ -45,6 +45,18 @@ _WITH_ACCOUNT = lazy_regex(
     """,
     re.VERBOSE,
 )
+_SERVICE = lazy_regex(rf"(?i)\b{one_of('sign-in services')}\b")
+_AFTER_USER_NAME = lazy_regex(
+    rf"""(?: `{one_of("sign-in services")}\ (?:-u\ )?\w[\w.@-]*+\ \w++`                  # `ftp kim x`
+           | \b(?:curl|wget)\ (?:-u|--user)\ \w++\ \w++(?![:/]|\.\w)                    # curl -u kim x
+           | \b(?:with|ran)\ {one_of("sign-in services")}\ {one_of("user names")}\ \w   # with ftp test x
+           | \bas\ [`"']?{one_of("user names")}[`"']?\ ?/\ ?[`"']?\w                    # as test / x
+        )""",
+    re.VERBOSE,
+)
+_PAIR = lazy_regex(  # used test and x
+    rf"""\b(?:as|with|used|using|took|accepts|accepted) [`"']?{one_of("user names")}[`"']?(?: ?/ ?| and | with |, )\S"""
+)
 _LETTERS_OF_SECRETS = "pPwak"
 """The short options that give a password or a key, in a command that names an account or a server."""
 _REACH = 40
@@ -54,6 +66,8 @@ _REACH = 40
 def gives_credential(sentence: str) -> bool:
     """Whether a sentence gives a value to an option, a setting or a part of an address that holds a secret."""
     if _WITH_ACCOUNT.search(sentence) or any(map(_has_short_option, _COMMAND_END.split(sentence))):
+        return True
+    if _AFTER_USER_NAME.search(sentence) or (_PAIR.search(sentence) and _SERVICE.search(sentence)):
         return True
     in_code, position = False, 0
     for name in _NAME.finditer(sentence):

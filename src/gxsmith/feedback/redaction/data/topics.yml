@@ -91,6 +91,9 @@ kinds of option: option flag switch parameter argument setting variable field he
 after an option: >-
   options flags takes needs expects accepts requires names sets gives selects overrides exists works fails appears means
   failed worked
+# Beside one of these services, the word after a common user name may be its password.
+sign-in services: ftp sftp ftps lftp ncftp ssh telnet smbclient webdav ldap vpn omero irods
+user names: test tester admin administrator root guest demo user anonymous galaxy upload
 # The programs to which a short option gives a secret.
 secret after -p: mysql mysqldump mysqladmin mariadb mongo mongosh mongodump 7z 7za rar unrar sshpass
 secret after -P: zip unzip sqlcmd bcp ipmitool mosquitto_pub mosquitto_sub
