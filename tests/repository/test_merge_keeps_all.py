@@ -83,6 +83,26 @@ def test_a_rename_action_that_needs_a_removed_input_conflicts(prefer):
         assert len(merge.conflicts) == 1 and compare(view(merge.text), view(winner)).changes == []
 
 
+@pytest.mark.parametrize("prefer", [None, "ours", "theirs"])
+def test_a_new_use_of_an_input_that_the_other_side_has_retyped_conflicts(prefer):
+    retyped = made(BASE, "kind: set-input, input: rows, type: data").text
+    used = made(BASE, "kind: rewire, step: head, port: lines, source: rows, new: true").text
+    for ours, theirs in ((retyped, used), (used, retyped)):
+        merge = merged(BASE, ours, theirs, prefer=prefer)
+        winner = theirs if prefer == "theirs" else ours
+        assert len(merge.conflicts) == 1 and compare(view(merge.text), view(winner)).changes == []
+
+
+@pytest.mark.parametrize("form", [str, as_native])
+def test_a_connection_comes_to_an_inner_input_that_loses_its_label(form):
+    inner = "  inner:\n    run: {class: GalaxyWorkflow, inputs: {more: {type: data, optional: true}}, steps: {}}\n"
+    base = form(BASE.replace("report:\n", inner + "report:\n"))
+    edits = "kind: rewire, step: inner, port: more, source: table", "kind: relabel, input: [inner, more], to: null"
+    theirs = made(base, *edits).text
+    merge = merged(base, base, theirs)
+    assert (merge.conflicts, compare(view(merge.text), view(theirs)).changes) == ([], [])
+
+
 def test_a_misspelt_side_is_refused():
     with pytest.raises(GxsmithError, match='"ours" or "theirs"'):
         merged(BASE, BASE, BASE, prefer="Ours")

@@ -9,6 +9,7 @@ from gxsmith.diff import noise
 from gxsmith.diff.change import Change, Part
 from gxsmith.diff.three_way.mentions import actions_following, renames_in, report_following
 from gxsmith.diff.three_way.repeats import ShiftedItem
+from gxsmith.diff.three_way.retyped import RetypedInputs
 from gxsmith.diff.three_way.side_changes import STATE_KINDS, is_under
 from gxsmith.diff.three_way.sides import Conflict, Moved, Sides
 from gxsmith.errors import quoted
@@ -31,6 +32,7 @@ class Merger:
         self._counterparts: dict[Part, Part] = {ours: theirs for theirs, ours in sides.direct.part_pairs.items()}
         self._views = list(self._merged.walk())
         self._renames = {view: renames_in(view, labels) for view in (*self._views, *sides.direct.old.walk())}
+        self._retyped = RetypedInputs(sides)
         self._inner_outputs: dict[Source, Output] = {}
         """For each source on a subworkflow step, the inner output that it means. Its name may be about to change."""
         self._loose_ends: list[tuple[Step, Step, Source]] = []
@@ -63,7 +65,7 @@ class Merger:
         return {part: part for part in parts} | {merged: part for part, merged in self._counterparts.items()}
 
     def broken_links(self) -> Iterator[tuple[Conflict, set[Part]]]:
-        """Each place where one side uses what the other has removed, with the parts concerned in both views."""
+        """Each place where one side uses what the other has removed or retyped, with its parts in both views."""
         for view in self._views:
             steps = set(view.steps)
             users: list[tuple[Part, str, Source]] = []
@@ -77,6 +79,8 @@ class Merger:
         for step, inner, source in self._loose_ends:
             title = f"{inner.title} in {step.full_title}"
             yield self._broken_link(source, title, title, {step, inner})
+        for conflict, parts in self._retyped.conflicts(self._counterparts):
+            yield conflict, self._with_ours(parts)
 
     def _broken_placeholders(self, view: Workflow) -> Iterator[tuple[Conflict, set[Part]]]:
         """Each rename action with the ``${label}`` of an input that one side has removed."""
@@ -89,12 +93,15 @@ class Merger:
             for user, _ in renames_with(view.steps, None if gone.label in labels else gone.label):
                 removal, use = f"removed {gone.title}", f"used {gone.title} in a rename action of {user.full_title}"
                 conflict = Conflict(removal, use) if difference.kind == "add-input" else Conflict(use, removal)
-                yield conflict, {gone, user, *(ours for ours, merged in self._counterparts.items() if merged is user)}
+                yield conflict, {gone, *self._with_ours({user})}
 
     def _broken_link(self, source: Source, user: str, removed: str, parts: set[Part]) -> tuple[Conflict, set[Part]]:
         removal, use = f"removed {removed}", f"connected {source.title} to {user}"
         conflict = Conflict(use, removal) if self._is_ours(source) else Conflict(removal, use)
-        return conflict, parts | {ours for ours, merged in self._counterparts.items() if merged in parts}
+        return conflict, self._with_ours(parts)
+
+    def _with_ours(self, parts: set[Part]) -> set[Part]:
+        return parts | {ours for ours, merged in self._counterparts.items() if merged in parts}
 
     def _is_ours(self, source: Source) -> bool:
         """Whether a source was copied from our view."""

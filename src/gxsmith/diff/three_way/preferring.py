@@ -3,6 +3,7 @@
 from typing import Literal
 
 from gxsmith.diff.change import Change, Part
+from gxsmith.diff.three_way.retyped import is_retyping
 from gxsmith.diff.three_way.side_changes import STATE_KINDS, is_under
 from gxsmith.diff.three_way.sides import Sides
 from gxsmith.workflow import Output, Step
@@ -24,9 +25,10 @@ def award(sides: Sides, winner: Side, overruled: set[Change]) -> list[Change]:
 
 
 def bears_on_links(difference: Change, parts: set[Part]) -> bool:
-    """Whether a difference adds, removes or connects one of these parts, or names an input in its rename action."""
+    """Whether a difference adds, removes, retypes or connects one of these parts, or names it in a rename action."""
     is_structural = difference.kind.startswith(("add-", "remove-")) or difference.kind in ("rewire", "output-source")
     is_structural = is_structural or (difference.kind == "action" and "${" in f"{difference.old}{difference.new}")
+    is_structural = is_structural or is_retyping(difference)
     return is_structural and (difference.before in parts or difference.after in parts)
 
 
@@ -38,6 +40,8 @@ def _belongs_to(difference: Change, won: Change, sides: Sides) -> bool:
     if won.kind.startswith(("add-", "remove-")):
         outputs = [one for one in (difference.before, difference.after) if isinstance(one, Output)]
         return any(output.source.step is step for output in outputs)
+    if is_retyping(won):
+        return part is step and difference.kind == "input-definition"
     if part is not step or not {won.kind, difference.kind} <= {*STATE_KINDS, "tool"}:
         return False
     has_new_tool = sides.our_changes.changes_tool(step) or sides.their_changes.changes_tool(step)

@@ -3,6 +3,8 @@
 from itertools import count
 from typing import Any
 
+from msgspec.structs import replace
+
 from gxsmith.edit.anchors import Anchor, Port, Selector, Sources, anchor_index
 from gxsmith.workflow import Connection, Output, Source, Step
 
@@ -65,8 +67,8 @@ class Namer:
         inner = (new.connections.get(name) or old.connections[name]).inner
         if inner and new.subworkflow and name not in new.connections:
             kept = next((step for step in new.subworkflow.inputs if self._pairs.get(step) is inner), None)
-            return None if kept is None else kept.label or name
-        return self._pairs[inner].connection_name if inner and not inner.label and inner in self._pairs else name
+            return None if kept is None else kept.label or _name_without_label(inner)
+        return _name_without_label(self._pairs[inner]) if inner and not inner.label and inner in self._pairs else name
 
     def sources(self, step: Step, name: str) -> Sources:
         """The ``source`` field for one connection of a step."""
@@ -99,6 +101,11 @@ def present_name(part: Step | Output) -> Name:
     if step is None or (part.label and [other.label for other in step.workflow.outputs].count(part.label) == 1):
         return str(part.label)
     return Selector(step=_selector(step), port=part.source.port)
+
+
+def _name_without_label(inner: Step) -> str:
+    """What the connection to an inner input is called once that has no label."""
+    return (replace(inner, label=None, key=None) if inner.label else inner).connection_name
 
 
 def _selector(step: Step) -> Selector:
