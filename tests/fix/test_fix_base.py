@@ -42,3 +42,9 @@ def test_only_the_new_label_is_mended(gxsmith, folder):
 
 def test_a_folder_that_has_not_changed_is_not_looked_at(folder):
     assert fix_submissions(folder.parent, unsafe=True, base="main").folders == []
+
+
+def test_a_file_that_joins_a_published_folder_is_renamed(folder):
+    (folder / "Second_Look.ga").write_text((folder / "top-species.ga").read_text())
+    fix_submissions(folder, unsafe=True, base="main")
+    assert sorted(path.name for path in folder.glob("*.ga")) == ["second-look.ga", "top-species.ga"]

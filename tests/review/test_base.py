@@ -142,3 +142,10 @@ def test_the_origin_is_the_address_that_a_remote_fetches_from(folder):
     git(folder.parent, "config", "remote.origin.pushurl", "https://example.org/someone/fork.git")
     git(folder.parent, "config", "remote.origin.url", "https://example.org/galaxyproject/iwc.git")
     assert review_of(folder).origin.repository == "galaxyproject/iwc"
+
+
+def test_no_hint_lowers_a_release_whose_entry_is_still_unreleased(folder):
+    replace(folder / "top-species.ga", '"release": "0.1"', '"release": "0.2"')
+    replace(folder / "CHANGELOG.md", "## [0.1]", "## [Unreleased]\n\nNeeds two sightings.\n\n## [0.1]")
+    hints = [finding.hint or "" for finding in review_of(folder, base="main").findings]
+    assert any("is this release" in hint for hint in hints) and not any('"0.1"' in hint for hint in hints)

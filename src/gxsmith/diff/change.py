@@ -28,7 +28,10 @@ class Change(Struct, eq=False):
     The kinds: metadata, add-input, add-step, add-output, add-comment and the same four with remove, relabel, annotate,
     input-definition, tool, parameter, rewire, when, action, output-source and comment. ``key`` names the field,
     parameter or port. ``old`` and ``new`` are plain values, or ``ABSENT``. Only ``with_moves`` gives the kind move,
-    whose ``new`` lists a parameter's new paths. In enter-frame and leave-frame, ``new`` or ``old`` is the step.
+    whose ``new`` lists a parameter's new paths.
+
+    Changes on the canvas are listed apart: restyle, add-drawing, remove-drawing, and enter-frame and leave-frame, whose
+    ``new`` or ``old`` is the step or comment.
     """
 
     kind: str
@@ -74,6 +77,8 @@ def describe(change: Change) -> tuple[str, str]:
 
 
 def _title(part: Step | Output | Comment) -> str:
+    if isinstance(part, Comment) and part.kind == "freehand":
+        return "a drawing"
     if isinstance(part, Comment):
         return f"{'frame' if part.kind == 'frame' else 'comment'} {quoted(_short(part.text, _LONGEST_COMMENT))}"
     if isinstance(part, Output):
@@ -150,13 +155,13 @@ def _action(change: Change) -> str:
 
 
 _PHRASES: dict[str, Callable[[Change], str]] = {
-    **{f"add-{noun}": _added for noun in ("input", "step", "output", "comment")},
-    **{f"remove-{noun}": lambda _: "removed" for noun in ("input", "step", "output", "comment")},
+    **{f"add-{noun}": _added for noun in ("input", "step", "output", "comment", "drawing")},
+    **{f"remove-{noun}": lambda _: "removed" for noun in ("input", "step", "output", "comment", "drawing")},
     "tool": _tool,
     "rewire": _rewire,
     "action": _action,
     "move": lambda change: f"{quoted(change.key)} moved to {' and '.join(map(quoted, change.new))}",
-    "enter-frame": lambda change: f"now holds {change.new.title}",
-    "leave-frame": lambda change: f"no longer holds {change.old.title}",
+    "enter-frame": lambda change: f"now holds {_title(change.new)}",
+    "leave-frame": lambda change: f"no longer holds {_title(change.old)}",
     "output-source": lambda change: f"now shows {change.new} instead of {change.old}",
 }

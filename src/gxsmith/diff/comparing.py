@@ -5,6 +5,7 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from gxsmith.diff import noise
+from gxsmith.diff.canvas import canvas_changes, pair_drawings
 from gxsmith.diff.change import Change, Part
 from gxsmith.diff.comparison import Comparison
 from gxsmith.diff.matching import match_by_keys, match_steps
@@ -46,15 +47,15 @@ class _WorkflowComparer:
         self._old, self._new = old, new
         self._toolbox = toolbox
         self._pairs = match_steps(old, new, origins)
-        self._kept = set(self._pairs.values())
         result.pairs |= self._pairs
         self._inner_outputs: dict[Output, Output] = {}
 
     def compare(self) -> dict[Output, Output]:
         """Record the changes, and return the old output of each new one."""
         self._metadata()
+        kept = set(self._pairs.values())
         for old in self._old.steps:
-            if old not in self._kept:
+            if old not in kept:
                 self._add("remove-input" if old.is_input else "remove-step", old, None)
         inner_changes = {}
         for new, old in self._pairs.items():
@@ -70,7 +71,8 @@ class _WorkflowComparer:
                 self._result.changes += inner_changes.get(new, ())
             else:
                 self._add("add-input" if new.is_input else "add-step", None, new)
-        self._comments()
+        if self._old.comments or self._new.comments:
+            self._comments()
         self._result.presentation.update(self._layout_differences())
         return self._outputs()
 
@@ -206,6 +208,10 @@ class _WorkflowComparer:
             self._add("remove-comment", old, None)
         for new in news:
             self._add("add-comment", None, new)
+        drawings = pair_drawings(self._old, self._new)
+        self._result.drawing_pairs |= drawings
+        all_pairs: dict[Part, Part] = dict([*self._pairs.items(), *pairs.items(), *drawings.items()])
+        self._result.canvas_changes += canvas_changes((self._old, self._new), all_pairs)
 
     def _comment(self, old: Comment, new: Comment) -> None:
         self._result.other_pairs[new] = old
@@ -213,17 +219,6 @@ class _WorkflowComparer:
             self._add("comment", old, new, "text", old.text, new.text)
         if old.style != new.style or (old.steps and self._members(old) != self._members(new)):
             self._result.presentation["comments moved or restyled"] += 1
-        if old.steps or new.steps:
-            self._frame_members(old, new)
-
-    def _frame_members(self, old: Comment, new: Comment) -> None:
-        """A step that is removed has not left its frame."""
-        was = dict.fromkeys(member.step for member in old.steps if member.step in self._kept)
-        now = {self._pairs.get(member.step) for member in new.steps if member.step}
-        entered = [member.step for member in new.steps if member.step and self._pairs.get(member.step) not in was]
-        views, changes = (self._old, self._new), self._result.frame_changes
-        changes += [Change("leave-frame", views, old, new, old=step) for step in was if step not in now]
-        changes += [Change("enter-frame", views, old, new, new=step) for step in entered]
 
     def _members(self, comment: Comment) -> Any:
         """A frame's steps as the old workflow has them. An empty frame equals only itself."""

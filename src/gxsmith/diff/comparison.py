@@ -61,8 +61,9 @@ class Comparison(Struct):
     changes: list[Change] = []
     presentation: Counter[str] = field(default_factory=Counter)
     """How often each kind of difference with no meaning occurs."""
-    frame_changes: list[Change] = []
-    """The steps that have entered or left a frame. That is layout, but an export or a merge brings it along."""
+    canvas_changes: list[Change] = []
+    """What ``diff.canvas`` lists. It has no effect on a run, but an export or a merge brings it along."""
+    drawing_pairs: dict[Part, Part] = {}
     is_export: bool = False
     notes: list[str] = []
     """For an export: what was set aside, and what a person should check."""
@@ -78,3 +79,8 @@ class Comparison(Struct):
     def part_pairs(self) -> dict[Part, Part]:
         """The old part for each new step, output and comment that has one."""
         return {**self.other_pairs, **dict(self.pairs.items())}
+
+    @property
+    def canvas_pairs(self) -> dict[Part, Part]:
+        """The same, and for drawings too."""
+        return self.part_pairs | self.drawing_pairs

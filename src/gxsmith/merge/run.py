@@ -12,7 +12,6 @@ from gxsmith.arguments import StrPath, require_choice
 from gxsmith.diff import Comparison, compare
 from gxsmith.diff.moves import with_moves
 from gxsmith.diff.three_way import Side, merge_preferring
-from gxsmith.diff.three_way.frames import has_changed_frames, take_frames
 from gxsmith.diff.versions import require_well_formed, split_version
 from gxsmith.document import Document, parse
 from gxsmith.document.files import read_text
@@ -103,14 +102,12 @@ def merge_workflows(
         merge.text, changes, clashes = take_other_keys(keys, so_far, prefer_theirs=prefer == "theirs")
         merge.changes += changes
         merge.conflicts += [MergeConflict(*sides, prefer is not None) for sides in clashes]
-    if has_changed_frames(their_sides[0]):
-        revision = Revision(parse(merge.text, str(home)), home.parent)
-        merge.changes += take_frames(start, read_theirs(), revision.after)
-        merge.text = revision.write().text
+    if their_sides[0].canvas_changes:
+        _take_canvas(merge, start, read_theirs(), Revision(parse(merge.text, str(home)), home.parent), prefer)
     if any(isinstance(document, YamlDocument) and "#" in document.body for document in documents[::2]):
         merged = _view(parse(merge.text, str(home)), home, home)
         _take_comments(merge, (start, _view(documents[1], home, ours), read_theirs()), merged, prefer)
-    if (layout := their_sides[0].presentation) and not has_changed_frames(their_sides[0]):
+    if (layout := their_sides[0].presentation) and not their_sides[0].canvas_changes:
         merge.notes.append(f"the file keeps our layout; on their side: {', '.join(layout)}")
     if start.steps:  # two sides that each add the file have raised no release
         merge.notes += release_advice(our_side, their_sides[0], home)
@@ -137,6 +134,15 @@ def _make_edits(incoming: Comparison, read_theirs: Callable[[], Workflow], toolb
     made = with_moves(compare(incoming.old, edited.written, toolbox).changes)
     notes = [f"{fault.location}: {fault.message}" for fault in edited.warnings]
     return Merge(edited.text, [change.sentence for change in made], list(dict.fromkeys(conflicts)), notes)
+
+
+def _take_canvas(merge: Merge, base: Workflow, theirs: Workflow, so_far: Revision, prefer: Side | None) -> None:
+    from gxsmith.diff.three_way.canvas import CanvasMerge  # few merges change the canvas
+
+    canvas = CanvasMerge(base, theirs, so_far.after, prefer_theirs=prefer == "theirs").take()
+    merge.text = so_far.write().text
+    merge.changes += canvas.changes
+    merge.conflicts += [MergeConflict(one.ours, one.theirs, prefer is not None) for one in canvas.conflicts]
 
 
 def _take_comments(

@@ -15,10 +15,11 @@ from gxsmith.edit.context import Outcome
 from gxsmith.edit.engine.run import Edited, edit_workflow
 from gxsmith.errors import GxsmithError, Location, Mistakes
 from gxsmith.patterns import lazy_regex
-from gxsmith.workflow import is_workflow, read_workflow
+from gxsmith.workflow import Workflow, is_workflow, read_workflow
 from gxsmith.workflow.revision import Revision
 
 if TYPE_CHECKING:
+    from gxsmith.diff.comparison import Objection
     from gxsmith.tools.toolbox import Toolbox
 
 __all__ = ["Changes", "make_changes", "read_changeset_only"]
@@ -73,7 +74,6 @@ def _take_in_export(
     revision: Revision, export: Document, base: str | Path | None, toolbox: "Toolbox | None"
 ) -> Changes:
     from gxsmith.diff.export.incoming import incoming_changes
-    from gxsmith.diff.three_way.frames import has_changed_frames, take_frames
     from gxsmith.diff.versions import load_base, require_well_formed
     from gxsmith.edit.derive.run import try_changes
 
@@ -83,22 +83,39 @@ def _take_in_export(
     theirs = require_well_formed(read_workflow(export, Path(export.name).parent))
     comparison = incoming_changes(ours, theirs, None if base is None else load_base(base, ours), at_hand)
     if comparison.objections:
-        refused = [
-            Outcome(number, each.kind, at, None, each.summary, "blocked", each.reason, each.hint, is_edit=False)
-            for number, each in enumerate(comparison.objections, 1)
-        ]
-        return Changes(edit_workflow(revision, ChangeSet.of([], name=export.name)), refused=refused)
+        return _refused(revision, export, comparison.objections)
     attempt, left = try_changes(comparison, revision, at_hand, name=export.name, edit_with=toolbox)
     if left:
         hint = "make this change by hand first; nothing was written"
         raise Mistakes([GxsmithError(f"no edit can express: {change.sentence}", at, hint) for change in left])
     notes = list(comparison.notes)
     edited = attempt.complete()
-    if comparison.to_export and has_changed_frames(comparison.to_export) and not edited.blocked:
-        as_exported = read_workflow(export, Path(export.name).parent)  # the merge has changed the other view
-        notes += take_frames(comparison.to_export.old, as_exported, revision.after)
-        result = revision.write()
-        edited = replace(edited, written=result.workflow, text=result.text, texts=result.texts)
-    elif not comparison.changes and comparison.presentation["steps moved"]:
+    if comparison.to_export and comparison.to_export.canvas_changes and not edited.blocked:
+        return _with_canvas(Changes(edited, notes), comparison.to_export.old, export)
+    if not comparison.changes and comparison.presentation["steps moved"]:
         notes.append("the export has steps in other places; the file keeps its own layout")
     return Changes(edited, notes)
+
+
+def _with_canvas(changes: Changes, base: Workflow, export: Document) -> Changes:
+    from gxsmith.diff.export.incoming import conflict_objection
+    from gxsmith.diff.three_way.canvas import CanvasMerge
+
+    revision = changes.edited.revision
+    as_exported = read_workflow(export, Path(export.name).parent)  # the merge has changed the other view
+    canvas = CanvasMerge(base, as_exported, revision.after).take()
+    if canvas.conflicts:
+        revision.restart()
+        return _refused(revision, export, [conflict_objection(one, "the export's base") for one in canvas.conflicts])
+    result = revision.write()
+    edited = replace(changes.edited, written=result.workflow, text=result.text, texts=result.texts)
+    return Changes(edited, changes.notes + canvas.changes)
+
+
+def _refused(revision: Revision, export: Document, objections: "list[Objection]") -> Changes:
+    at = Location(export.name)
+    refused = [
+        Outcome(number, each.kind, at, None, each.summary, "blocked", each.reason, each.hint, is_edit=False)
+        for number, each in enumerate(objections, 1)
+    ]
+    return Changes(edit_workflow(revision, ChangeSet.of([], name=export.name)), refused=refused)

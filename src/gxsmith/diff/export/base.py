@@ -71,7 +71,7 @@ def likely_bases(ours: Workflow, export: Workflow, toolbox: "Toolbox | None") ->
 
 
 def _distance(version: ExportBase) -> int:
-    return len(version.to_export.changes) + len(version.to_export.frame_changes)
+    return len(version.to_export.changes) + len(version.to_export.canvas_changes)
 
 
 def _distinct_versions(ours: Workflow, committed: list[FileVersion]) -> Iterator[tuple[str, str, Workflow]]:

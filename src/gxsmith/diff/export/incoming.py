@@ -19,7 +19,7 @@ from gxsmith.workflow.state import ABSENT
 if TYPE_CHECKING:
     from gxsmith.tools.toolbox import Toolbox
 
-__all__ = ["incoming_changes"]
+__all__ = ["conflict_objection", "incoming_changes"]
 
 _MOST_KEPT_SHOWN = 12
 _MOST_DOUBTS_SHOWN = 4
@@ -62,20 +62,21 @@ def _merged(ours: Workflow, base: ExportBase, toolbox: "Toolbox | None") -> Comp
     if to_export.old is ours:
         return replace(to_export, to_export=to_export)
     our_side = compare(to_export.old, ours, toolbox)
-    exported = {change.sentence for change in to_export.frame_changes}
-    kept_frames = [change for change in our_side.frame_changes if change.sentence not in exported]
+    exported = {change.sentence for change in to_export.canvas_changes}
+    kept_on_canvas = [change for change in our_side.canvas_changes if change.sentence not in exported]
+    kept_on_canvas = [change for change in kept_on_canvas if change.before or change.kind != "enter-frame"]
     three_way = compare_three_way(our_side, to_export, toolbox)
     result = three_way.incoming
     result.is_export, result.to_export = True, to_export
-    result.notes = [*to_export.notes, *_kept_notes([*three_way.kept, *kept_frames], base, ours)]
-    result.objections = [_conflict_objection(conflict, base) for conflict in three_way.conflicts]
+    result.notes = [*to_export.notes, *_kept_notes([*three_way.kept, *kept_on_canvas], base, ours)]
+    result.objections = [conflict_objection(conflict, base.ref) for conflict in three_way.conflicts]
     return result
 
 
 def _effect(result: Comparison) -> tuple[list[str], bool]:
     """What a result would do, for telling whether two bases lead to the same."""
-    frame_changes = result.to_export.frame_changes if result.to_export else []
-    return sorted(change.sentence for change in (*result.changes, *frame_changes)), bool(result.objections)
+    canvas_changes = result.to_export.canvas_changes if result.to_export else []
+    return sorted(change.sentence for change in (*result.changes, *canvas_changes)), bool(result.objections)
 
 
 def _signs_of_older_base(base: ExportBase) -> list[Change]:
@@ -108,8 +109,9 @@ def _overwrite_notes(changes: list[Change]) -> list[str]:
     return ["the export's base is not known, so its values replace the file's:", *replaced] if replaced else []
 
 
-def _conflict_objection(conflict: Conflict, base: ExportBase) -> Objection:
-    reason = f"it clashes with what the file did since {base.ref}: {conflict.ours}"
+def conflict_objection(conflict: Conflict, base: str) -> Objection:
+    """A conflict between the file and the export, as a reason to refuse."""
+    reason = f"it clashes with what the file did since {base}: {conflict.ours}"
     return Objection("conflict", conflict.theirs, reason, "make the two agree, in Galaxy or in the file, and try again")
 
 

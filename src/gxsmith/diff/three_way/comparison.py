@@ -156,7 +156,7 @@ def _attribute_report(sides: Sides, difference: Change, base: Workflow, origins:
         sides.ours.append(difference)
     elif ours == was:
         sides.theirs.append(difference)
-    elif (merged := merge_lines(was, ours, theirs)) is not None and ours and theirs:
+    elif (merged := merge_lines(was or _default_report(base_view), ours, theirs)) is not None and ours and theirs:
         sides.ours.append(difference)
         sides.joined[difference] = merged
     else:
@@ -167,6 +167,11 @@ def _attribute_report(sides: Sides, difference: Change, base: Workflow, origins:
 
 def _report(view: Workflow | None, labels: dict[Step | Output, str | None]) -> str:
     return report_following(noise.metadata(view).get("report", ""), renames_in(view, labels)) if view else ""
+
+
+def _default_report(view: Workflow | None) -> str:
+    """The text that Galaxy's editor fills in, which otherwise counts as no report."""
+    return str(view.metadata.get("report", "")) if view else ""
 
 
 def _final_labels(sides: Sides) -> dict[Step | Output, str | None]:

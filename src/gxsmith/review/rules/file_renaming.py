@@ -100,6 +100,8 @@ def _moves(submission: ReviewSubject) -> dict[Path, Path]:
 
 def was_published(submission: ReviewSubject) -> bool:
     """Whether the base, a second release in the changelog, or the main branch of a git remote shows that."""
+    if submission.base and submission.base.is_added and not submission.base.is_new:
+        return False  # it joins a published folder
     entries = submission.changelog.entries if submission.changelog else []
     if sum(not entry.is_unreleased for entry in entries) > 1:
         return True

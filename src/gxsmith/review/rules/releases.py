@@ -184,6 +184,8 @@ def _release_hint(submission: ReviewSubject) -> str | None:
         return None
     if hint := misplaced_hint(submission):
         return hint
+    if submission.changelog and submission.changelog.entries[0].is_unreleased and release_of(submission.workflow):
+        return f"if {quoted(submission.changelog.entries[0].heading)} is this release, give it the version and a date"
     version = _version_of(entry, submission)
     if version == entry.version:
         return f'set "release" to {quoted(version)}'

@@ -148,7 +148,8 @@ class NativeWriter(Writer):
             members = [_member_id(member) for member in comment.steps]
             if members != (item.get("child_steps") or []):
                 item["child_steps"] = members
-            if len(comment.children) != len(before.children if before else ()):
+            children_before = before.children if before else []
+            if [child.place for child in comment.children] != [child.place for child in children_before]:
                 item["child_comments"] = [numbers[child] for child in comment.children]
             if comment.label != (before and before.label):
                 put(item, "label", comment.label)
