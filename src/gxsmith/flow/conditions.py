@@ -15,6 +15,8 @@ _FROM_GALAXY_23 = "${inputs.when}"
 # Few workflows have other expressions than those, so these patterns are compiled on first use.
 # inputs.when, !inputs.skip, inputs["Run it"]
 _READ = r"""(?P<not>!?)\s*inputs\s*(?:\.\s*(?P<name>\w+)|\[\s*(["'])(?P<quoted>[^"']*)\3\s*\])"""
+# inputs.reads !== null, inputs.queries[0].input2 == null
+_NULL_TEST = r"inputs(?P<path>(?:\.\w+|\[\d+\])+)\s*(?P<operator>[!=])==?\s*null"
 # return inputs.when;
 _RETURN = r"return\b\s*(?P<result>[^;]*);?"
 # "true", 1, null
@@ -25,12 +27,14 @@ _CLOSING = {"(": ")", "{": "}"}
 
 
 class Condition(Struct, frozen=True):
-    """What can be told of an expression. Every field is unset for JavaScript that does more than read one input."""
+    """What can be told of an expression. All is unset for JavaScript that does more than look at one input."""
 
     fault: str | None = None
     """Why it can never be true or false."""
     reads: str | None = None
     """The input whose value is the result."""
+    needs: str | None = None
+    """The input whose presence is the result."""
     is_negated: bool = False
     constant: bool | None = None
 
@@ -65,6 +69,9 @@ def _result(code: str) -> Condition:
         return Condition(f"{code} is not defined; an input is read as inputs.{code}")
     if read := re.fullmatch(_READ, code):
         return Condition(reads=read["name"] or read["quoted"], is_negated=bool(read["not"]))
+    if test := re.fullmatch(_NULL_TEST, code):
+        name = test["path"][1:].replace("[", "_").replace("]", "").replace(".", "|")
+        return Condition(needs=name, is_negated=test["operator"] == "=")
     return Condition()
 
 

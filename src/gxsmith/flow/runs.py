@@ -96,5 +96,9 @@ class Run:
         truth, feed = condition.constant, self.feed_named(condition.reads)
         if feed and isinstance(feed.carried.value, bool):
             truth = feed.carried.value != condition.is_negated
+        elif (needed := self.feed_named(condition.needs)) and len(needed.link.sources) == 1:
+            given = needed.carried
+            if given.is_left_out or (given.is_surely_present and given.step and given.step.is_input):
+                truth = given.is_left_out == condition.is_negated
         if truth is not True and not self.is_skipped:
             self.skipping = Absence(self.step, is_sure=truth is False)

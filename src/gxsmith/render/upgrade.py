@@ -34,7 +34,9 @@ def upgrade_lines(upgrade: Upgrade) -> Iterator[str]:
             where = first.step.full_title
             if others:
                 where += f" and {counted(len(others), 'other')}"
-            yield f"  {coloured(first.status.ljust(15))} " + shown(f"{first.tool.tool} {first.current}{moved}: {where}")
+            yield f"  {coloured(first.status.ljust(15))} " + shown(
+                f"{first.tool.tool} {first.current or '(no version)'}{moved}: {where}"
+            )
             yield from (_INDENT + shown(note) for note in first.notes)
             yield from (f"{_INDENT}needs a person: {shown(need)}" for need in first.needs)
         yield from (f"  tests: {shown(note)}" for note in workflow.notes)

@@ -67,6 +67,7 @@ class CarriedTests:
         if impact.tests is None:
             return
         from gxsmith.testplan.messages import needs, notes
+        from gxsmith.testplan.new_errors import new_errors
 
         if impact.changes_test_file:
             from gxsmith.testplan.rewriting import rewritten
@@ -75,7 +76,7 @@ class CarriedTests:
                 self.texts[Path(document.name)] = text
                 self.expected[Path(document.name)] = document.text
         self.notes = list(notes(impact))
-        self.needs = list(needs(impact))
+        self.needs = [*needs(impact), *new_errors(impact, self.texts, self._toolbox)]
 
 
 def carry_tests(

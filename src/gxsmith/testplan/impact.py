@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Literal
 from gxsmith.edit.context import Outcome
 from gxsmith.edit.engine.run import Edited
 from gxsmith.errors import GxsmithError
+from gxsmith.flow.carried import Absence
 from gxsmith.submission.tests.parser import TestFile
 from gxsmith.submission.tests.statements import checks_of
 from gxsmith.testplan.changes import Addition, CaseChange, Revised
@@ -301,7 +302,20 @@ class Impact:
             addition.obstacle = "no test looks at it, and a new tool version alone leaves the test file as it is"
         elif not shape.is_sure:
             addition.obstacle = _UNKNOWN_SHAPE
+        elif absence := self._absence(change, output):
+            verb = ("leaves out" if absence.cause.is_input else "skips") if absence.is_sure else "may skip"
+            addition.obstacle = f"this test {verb} {absence.cause.full_title}"
         return addition
+
+    def _absence(self, change: CaseChange, output: Output) -> Absence | None:
+        if not (change.has_job and self._has_conditions):
+            return None
+        outputs = self.interface.outputs.parts
+        return self.shapes.skipping(output, change.job, (outputs[key] for key in change.outputs if key in outputs))
+
+    @cached_property
+    def _has_conditions(self) -> bool:
+        return any(step.when for step in self.workflow.all_steps())
 
     def _is_version_bump(self, outcome: Outcome) -> bool:
         if outcome.edit is None or not outcome.edit.replaces_tool:

@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import Struct
 
 from gxsmith.edit.context import Outcome
-from gxsmith.patterns import lazy_regex
+from gxsmith.flow.conditions import Condition, read_condition
 from gxsmith.workflow import Connection, Output, Source, Step, Workflow
 from gxsmith.workflow.graph import consumers, levels
 from gxsmith.workflow.mentions import when_inputs
@@ -16,13 +16,12 @@ from gxsmith.workflow.state import TRUTH
 
 __all__ = ["OutputSet", "Reach", "Reached", "entry_step", "is_skipped", "switch_of"]
 
-_PLAIN_CONDITION = lazy_regex(r"\s*\$\(\s*inputs\.when\s*\)\s*")  # $(inputs.when)
-
 
 def switch_of(step: Step) -> Step | None:
-    """The input that alone decides whether a step runs. No other condition is read."""
-    link = step.connections.get("when")
-    if link and len(link.sources) == 1 and _PLAIN_CONDITION.fullmatch(step.when or ""):
+    """The input that a step runs for if it is true. No other condition is read."""
+    condition = read_condition(step.when) if step.when else Condition()
+    link = step.connections.get(condition.reads or "")
+    if link and len(link.sources) == 1 and not condition.is_negated:
         source = link.sources[0].step
         return source if source and source.is_input else None
     return None

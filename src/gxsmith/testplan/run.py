@@ -78,7 +78,7 @@ def plan_tests(
     staged.copy_data()
     write_files({**copies, **texts, **staged.texts})
     missing = [f"the test data {quoted(name)} is missing; put it in {folder}" for name in dict.fromkeys(staged.missing)]
-    return Planned(plan, edited.blocked, path, staged.path, [*needs(impact), *missing], notes)
+    return Planned(plan, edited.blocked, path, staged.path, [*needs(impact), *staged.errors, *missing], notes)
 
 
 def _read(source: Path) -> "tuple[Document, TestFile | None]":

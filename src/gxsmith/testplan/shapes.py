@@ -1,19 +1,19 @@
 """Whether an output is a dataset, a collection or a parameter. A test has no one spelling that suits two of them."""
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
 from gxsmith.flow import Carried, Flow
-from gxsmith.flow.carried import SOME_COLLECTION, Kind
+from gxsmith.flow.carried import SOME_COLLECTION, Absence, Kind
 from gxsmith.flow.ports import producer
 from gxsmith.submission.tests.parser import Expectation
 from gxsmith.tools.collection_types import depth
+from gxsmith.tools.pins import definition_of
 from gxsmith.workflow import Output, Source, Step
 
 if TYPE_CHECKING:
-    from gxsmith.tools.definition import Definition
     from gxsmith.tools.toolbox import Toolbox
 
 __all__ = ["Kind", "Shape", "Shapes", "shape_of"]
@@ -45,7 +45,7 @@ class Shapes:
     """What the flow of the data tells of each port, with what the existing tests show."""
 
     def __init__(self, tested: Iterable[tuple[Output, Expectation]], toolbox: "Toolbox | None" = None) -> None:
-        self._toolbox = toolbox and toolbox.at_hand()
+        at_hand = toolbox and toolbox.at_hand()
         self._tested: dict[Step, dict[str, Shape]] = {}
         for output, found in tested:
             source = producer(output.source)
@@ -55,7 +55,7 @@ class Shapes:
             step: {port: _AS_CARRIED[shape.kind] for port, shape in ports.items()}
             for step, ports in self._tested.items()
         }
-        self._flow = Flow(self._definition, observed=observed)
+        self._flow = Flow(lambda step: definition_of(step, at_hand), observed=observed)
 
     def of(self, source: Source) -> Shape:
         """The shape of what a port gives."""
@@ -71,7 +71,11 @@ class Shapes:
             return Shape(carried.kind or "dataset", carried.kind is not None)
         return Shape("collection", True, depth(carried.collection_type or "") or tested_levels or 1)
 
-    def _definition(self, step: Step) -> "Definition | None":
-        if self._toolbox and self._toolbox.has_sources and step.tool and step.tool.id:
-            return self._toolbox.definition(step.tool.id, step.tool.version).value
-        return None
+    def skipping(self, output: Output, job: Mapping[str, Any], checked: Iterable[Output]) -> Absence | None:
+        """Why a test's run may lack an output. A step that makes one of the ``checked`` outputs is known to run."""
+        flow = self._flow.for_job(job)
+        absence = flow.of(output.source).absence
+        if absence is None or absence.is_sure:
+            return absence
+        causes = (other.cause for one in checked if (other := flow.of(one.source).absence))
+        return None if absence.cause in causes else absence

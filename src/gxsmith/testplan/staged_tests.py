@@ -13,6 +13,7 @@ from gxsmith.foundry.files import names
 from gxsmith.submission.tests.fixtures import all_fixtures, local_files
 from gxsmith.submission.tests.parser import TestFile, read_tests
 from gxsmith.testplan.impact import Impact
+from gxsmith.testplan.new_errors import new_errors
 from gxsmith.testplan.rewriting import rewritten
 
 __all__ = ["StagedTests"]
@@ -33,6 +34,8 @@ class StagedTests:
         self.texts = {self.path if path == main else self._place_of(path): text for path, text in texts.items()}
         """The test file and its job files."""
         new = read_tests(parse(texts[main], str(main)), self._home, lambda path: parse(texts[path], str(path)))
+        self.errors = list(new_errors(impact, texts, with_files=False))
+        """What the edits have broken in the tests."""
         relative = [one for one in all_fixtures(new) if not os.path.isabs(one.written.removeprefix("file://"))]  # noqa: PTH117
         self._copies = {self._place_of(path): path for path in local_files(new, relative, _IN_PLACE)}
         absent = (one for one in relative if one.path and not os.path.exists(one.path))  # noqa: PTH110 (any name)

@@ -28,9 +28,9 @@ def tool_steps(workflow: Workflow, *, imported: bool = False) -> Iterator[tuple[
 
 
 def definition_of(step: Step, toolbox: "Toolbox | None") -> "Definition | None":
-    """The definition of the very version that a step pins, if a source has it."""
+    """The definition of the version that a step pins, if a source has it. With no version, Galaxy takes the newest."""
     tool = step.tool
-    if toolbox and toolbox.has_sources and tool and tool.id and tool.version:
+    if toolbox and toolbox.has_sources and tool and tool.id and not tool.embedded and not is_drafty(step):
         return toolbox.definition(tool.id, tool.version).value
     return None
 

@@ -25,6 +25,7 @@ def not_checked(subject: Subject) -> list[Risk]:
         *_failed_lookups(subject),
         *_unfinished_steps(subject),
         *_unread(subject),
+        *_scripts(subject),
         *_older_galaxy(subject),
         *_tests(subject),
     ]
@@ -40,6 +41,17 @@ def may_need_26_1(workflow: Workflow) -> bool:
         ):
             return True
     return False
+
+
+def _scripts(subject: Subject) -> Iterator[Risk]:
+    """JavaScript is never parsed, apart from the few forms that ``read_condition`` knows."""
+    conditions = {step: step.when for step in subject.steps if step.when and step.when != "$(inputs.when)"}
+    if conditions:
+        from gxsmith.flow.conditions import Condition, read_condition
+
+        if steps := [step for step, when in conditions.items() if read_condition(when) == Condition()]:
+            others = f" and of {counted(len(steps) - 1, 'other')}" if steps[1:] else ""
+            yield Risk(f'the JavaScript in the "when" of {steps[0].full_title}{others}', "gxsmith test")
 
 
 def _missing_definitions(subject: Subject) -> Iterator[Risk]:

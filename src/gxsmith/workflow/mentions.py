@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from msgspec import Struct
 
+from gxsmith.document import Route
 from gxsmith.patterns import lazy_regex
 from gxsmith.workflow.model import Step
 
@@ -13,6 +14,7 @@ __all__ = [
     "ReportMention",
     "placeholders_in",
     "renames_with",
+    "repeat_items_read",
     "report_mentions",
     "when_inputs",
     "with_placeholders_renamed",
@@ -75,6 +77,20 @@ def with_when_inputs_renamed(expression: str, names: Mapping[str, str]) -> str:
         return f"inputs.{name}" if name.isidentifier() else f"inputs[{json.dumps(name)}]"
 
     return _WHEN_INPUT.sub(renamed, expression)
+
+
+def repeat_items_read(expression: str, repeat: Route) -> list[re.Match[str]]:
+    """Each place where a ``when`` reads an item of the repeat at this route. The group ``index`` has its number.
+
+    >>> [found["index"] for found in repeat_items_read("$(inputs.more.queries[1].table !== null)", ("more", "queries"))]
+    ['1']
+    """
+    steps = (
+        rf"\[\s*{part}\s*\]" if isinstance(part, int) else rf"""(?:\.\s*{name}|\.?\[\s*["']{name}["']\s*\])"""
+        for part, name in zip(repeat, map(re.escape, map(str, repeat)), strict=True)
+    )
+    path = r"\s*\??".join(["inputs", *steps])
+    return list(re.finditer(rf"\b{path}\s*(?:\?\.)?\[\s*(?P<index>\d{{1,6}})\s*\]", expression))
 
 
 def placeholders_in(text: str) -> list[str]:

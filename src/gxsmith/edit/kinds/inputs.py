@@ -220,8 +220,14 @@ def redefine(context: EditContext, step: Step, given: dict[str, Any]) -> str:
         links = step.workflow.parent.connections.values()
         if any(link.inner is step and link.sources for link in links):
             context.note("its parent connects this input, so the default counts only when that source has no value")
-    changes = [f"{name} {quoted(new.get(name))}" for name in given if not same(old.get(name), new.get(name))]
+    changes = [_setting_in_words(name, new.get(name)) for name in given if not same(old.get(name), new.get(name))]
     return f"{step.full_title} now has {', '.join(changes)}"
+
+
+def _setting_in_words(name: str, value: Any) -> str:
+    if value is None and name in ("optional", "multiple"):
+        return f"{name} false"
+    return f"no {name}" if value is None else f"{name} {quoted(value)}"
 
 
 def _add(

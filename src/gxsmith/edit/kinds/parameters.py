@@ -20,6 +20,7 @@ from gxsmith.edit.operations.references import rename_connections
 from gxsmith.edit.tool_steps.request import ToolRequest
 from gxsmith.errors import quoted, suggest
 from gxsmith.workflow import Connection, Step
+from gxsmith.workflow.mentions import repeat_items_read
 from gxsmith.workflow.state import (
     ABSENT,
     TRUTH,
@@ -185,10 +186,10 @@ def _set_in_state(context: EditContext, step: Step, name: str, value: Any) -> bo
         _set_by_definition(context, step, definition, name, value)
     else:
         _check_against_state(context, step, name, value)
-    if old is not ABSENT or lookup(step.state, route) is ABSENT:
-        _store_like_old(step, name, route, old, value)
     if value is ABSENT and isinstance(route[-1], int):
-        step.state = _close_gap(context, step, name, step.state, route)
+        step.state = _close_gap(context, step, name, store(step.state, route, ABSENT), route)
+    elif old is not ABSENT or lookup(step.state, route) is ABSENT:
+        _store_like_old(step, name, route, old, value)
     return True
 
 
@@ -259,6 +260,7 @@ def _note_other_case(context: EditContext, step: Step, name: str) -> None:
 def _close_gap(context: EditContext, step: Step, name: str, state: dict[str, Any], route: Route) -> dict[str, Any]:
     """Renumber a repeat's items and their connections after one item was removed."""
     repeat, _, number = name.rpartition("_")
+    _renumber_in_condition(step, name, route)
     moved = {}
     for old in list(step.connections):
         item = re.fullmatch(rf"{re.escape(repeat)}_(\d+)(\|.*)", old)  # as in queries_2|input
@@ -272,6 +274,17 @@ def _close_gap(context: EditContext, step: Step, name: str, state: dict[str, Any
         if isinstance(item, dict) and "__index__" in item:
             state = store(state, (*route[:-1], index, "__index__"), index)
     return state
+
+
+def _renumber_in_condition(step: Step, name: str, route: Route) -> None:
+    """Let a ``when`` follow the items behind the removed one. It cannot do without that one itself."""
+    when, removed = step.when or "", int(route[-1])
+    for found in reversed(repeat_items_read(when, route[:-1])):
+        if int(found["index"]) == removed:
+            raise Blocked(f"the condition of {step.title} reads {quoted(name)}", "change it first, with set-when")
+        if int(found["index"]) > removed:
+            when = f"{when[: found.start('index')]}{int(found['index']) - 1}{when[found.end('index') :]}"
+    step.when = when or None
 
 
 def _holds_parameters(value: Any) -> bool:

@@ -134,6 +134,8 @@ class SetWhen(Replacing, kw_only=True):
         for name in set(when_inputs(old or "")) - set(when_inputs(step.when or "")):
             if _only_for_condition(context, step, name):
                 connect(context, step, name, [])
+            elif name in step.connections and not (step.subworkflow or name in step.state or context.definition(step)):
+                context.note(f"the connection {quoted(name)} stays; rewire it to null if it is no input of the tool")
         context.touch(step, reaches=True)
 
     def sources_used(self) -> list[Sources]:

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 from gxsmith.errors import quoted
 from gxsmith.flow import Feed, Run
+from gxsmith.phrases import counted
 from gxsmith.validation.certainty import feed_failure, first_failure
 from gxsmith.validation.finding import Finding
 from gxsmith.validation.subject import ERROR, WARNING, Subject, about, about_feed, check, fed_names
 from gxsmith.workflow import Step
 from gxsmith.workflow.drafts import is_sentinel
-from gxsmith.workflow.mentions import when_inputs
+from gxsmith.workflow.mentions import repeat_items_read, when_inputs
 from gxsmith.workflow.state import is_connected
 
 __all__: list[str] = []
@@ -142,9 +143,21 @@ def when_unconnected(subject: Subject) -> Iterator[Finding]:
                         "when",
                         severity=WARNING if is_constant else _severity(subject, subject.flow.run(step)),
                     )
+            yield from _missing_items(subject, step, step.when)
         elif (link := step.connections.get("when")) and link.sources and not link.inner and "when" not in step.state:
             message = 'it has a "when" connection and no "when" expression, so it always runs'
             yield about(step, message, "connections", "when", severity=WARNING)
+
+
+def _missing_items(subject: Subject, step: Step, when: str) -> Iterator[Finding]:
+    """JavaScript throws an error when it reads a key of an item that a repeat lacks."""
+    for name, items in step.state.items():
+        for found in repeat_items_read(when, (name,)) if isinstance(items, list) else ():
+            is_guarded = when.count(found[0]) > 1 or ".length" in when or not when.startswith((".", "["), found.end())
+            is_fed = any(link.startswith(f"{name}_{found['index']}|") for link in step.connections)
+            if int(found["index"]) >= len(items) and not (is_guarded or is_fed):
+                message = f'"when" reads {quoted(found[0])}, and that repeat has {counted(len(items), "item")}'
+                yield about(step, message, "when", severity=_severity(subject, subject.flow.run(step)))
 
 
 def _is_optional_read(subject: Subject, step: Step, name: str) -> bool:

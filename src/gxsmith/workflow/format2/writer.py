@@ -123,6 +123,8 @@ def _choose_keys(workflow: Workflow, old: Workflow) -> None:
             continue
         is_input = isinstance(part, Step) and part.is_input
         has_own_id = part.key and part.key != labels.get(part.place) and not part.key.startswith(PLACEHOLDERS)
+        if part.label and part.key is None and part.place and isinstance(part, Step) and not is_input:
+            continue  # in a list, a step needs no id beside its label
         if part.label and (is_input or not has_own_id):
             part.key = part.label
         elif not part.label and not (part.key or "").startswith(PLACEHOLDERS):

@@ -136,7 +136,8 @@ class NativeWriter(Writer):
         def write(comment: Comment, before: Comment | None, item: Any) -> tuple[None, Raw]:
             item = item or {"color": "none", "data": {}, "id": numbers[comment], "type": comment.kind}
             data = item.get("data") or {}
-            if not before or comment.text != before.text:
+            has_new_text = comment.text != before.text if before else bool(comment.text) or comment.kind != "freehand"
+            if has_new_text:
                 data["title" if comment.kind == "frame" else "text"] = comment.text
             for key, value in comment.style.items():
                 if key in COMMENT_DATA:
