@@ -67,7 +67,8 @@ def _check_wording(reading: EntryReading, mention: Mention) -> None:
     is_choice = _CHOICE_BEFORE.search(mention.before) or (
         _CHOICE_AFTER.match(mention.after) and not _is_step_before_port(reading, mention)
     )
-    if is_choice or (mention.follows("inexact") and not reading.is_confirmed):
+    is_dictated = reading.kind == "annotate" and mention.before.endswith(("should say ", "must say "))
+    if is_choice or (mention.follows("inexact") and not (reading.is_confirmed or is_dictated)):
         raise Question(f'"{mention.clause.shown}" leaves a choice: what is decided?')
     if says(_OVERRULED.sub("", mention.before), "tentative") and not mention.clause.order:
         raise Question(f'"{mention.clause.shown}" is only a suggestion: is it decided?')
@@ -86,7 +87,7 @@ def _is_step_before_port(reading: EntryReading, mention: Mention) -> bool:
     if mention not in mentions[:-1] or not mention.after.lstrip().startswith("/"):
         return False
     port = mentions[mentions.index(mention) + 1].text
-    return any(port in ports_of(step) for step in reading.names.steps(mention.text))
+    return any(port in ports_of(step) for step in reading.names.steps_or_tool(mention.text))
 
 
 def _carries_request(reading: EntryReading, clause: Clause) -> bool:

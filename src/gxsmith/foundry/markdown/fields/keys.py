@@ -50,7 +50,7 @@ def mentions_by_key(reading: EntryReading, step: Step | None, mentions: list[Men
         clause = mention.clause
         key = _key_in_prose(step, mention, anchored)
         if key is None:
-            if mention.text not in reading.names or mention.follows("new"):
+            if mention.text not in reading.names or (mention.follows("new") and not mention.is_kept):
                 (groups.get(current, []) if current else loose).append(mention)
             continue
         current = key

@@ -28,7 +28,8 @@ def new_label(reading: EntryReading, mentions: list[Mention], what: str, gap: st
     if bare and not any(mention.is_cited for mention in mentions):
         reading.use(*(mention for mention in mentions if mention.text in bare[1]))
         return reading.decide(Mention(bare[1], "label", reading.anchor[0], "", "", False))
-    chosen = reading.choose(_candidates(reading, mentions) or _expected(reading), "names_it", what, gap)
+    candidates = _candidates(reading, mentions) or _expected(reading) or _whole_title(reading)
+    chosen = reading.choose(candidates, "names_it", what, gap)
     label = unquoted(reading.decide(chosen))
     if "\n" in label:
         raise Question(f"{what} runs over several lines: what is it?", gap)
@@ -77,6 +78,13 @@ def _expected(reading: EntryReading) -> list[Mention]:
     ):
         return []
     return [mention for mention in _only_in_note(reading) if _is_called_a_part(mention)]
+
+
+def _whole_title(reading: EntryReading) -> list[Mention]:
+    """A new part's heading may be nothing but its label, as in "add-input: `Minimum length`"."""
+    if not reading.kind.startswith("add-") or [clause.text.strip() for clause in reading.title] != [HOLE]:
+        return []
+    return [mention for mention in reading.title[0].mentions if mention.is_cited and mention.text not in reading.names]
 
 
 def _has_form_of_label(mention: Mention) -> bool:

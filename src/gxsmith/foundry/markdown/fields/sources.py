@@ -7,7 +7,7 @@ from msgspec import Struct
 from gxsmith.foundry.markdown.text.mentions import Mention
 from gxsmith.foundry.markdown.text.names import anchor_for, ports_of
 from gxsmith.foundry.markdown.text.reading import EntryReading, Fields, Question, ticked
-from gxsmith.foundry.markdown.words import is_one_of
+from gxsmith.foundry.markdown.words import HOLE, is_one_of
 from gxsmith.patterns import lazy_regex
 from gxsmith.workflow import Step, Workflow
 
@@ -35,7 +35,8 @@ def find_references(reading: EntryReading, mentions: list[Mention], level: Workf
         pieces = reading.names.split(mention.text)
         while len(pieces) > 1 and level and level.parent and not reading.names.steps(pieces[0], level):
             pieces.pop(0)
-        steps = reading.names.steps(pieces[0], level)
+        has_port = reading.kind == "rewire" and mention.style == "code" and mention.after.startswith(f" / {HOLE}")
+        steps = (reading.names.steps_or_tool if has_port else reading.names.steps)(pieces[0], level)
         outputs = [output for _, output in reading.names.outputs(mention.text, level)]
         if len(steps) == 1 and len(pieces) > 1:
             found.append(Reference(mention, steps[0], "/".join(pieces[1:])))

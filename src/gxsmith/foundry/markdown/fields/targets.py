@@ -17,6 +17,7 @@ __all__ = ["AnchoredPart", "find_target", "find_targets"]
 _FEEDS = lazy_regex(r"(?: (?:should|must|is to|will|now))* (?:feeds?|goes|go|drives?)\b")
 _GOES_TO = lazy_regex(r"\b(?:into|to)\b")
 _LIST_JOINT = lazy_regex(r"§(?: \([^()]*\))?(?:,? and |, | [&+] |; )(?:(?:the|workflow|step|input|output) )*$")
+_OWN_STEP = lazy_regex(r"§ and (?:its|the) (?:\w+ ){1,2}step,? $")  # `A` and its mapping step, `B`
 
 
 class AnchoredPart(Struct, frozen=True):
@@ -53,6 +54,7 @@ def find_targets(reading: EntryReading, *nouns: str) -> list[AnchoredPart]:
             if mention.is_aside != first.mention.is_aside or mention.noun == "key":
                 continue
             is_listed = _LIST_JOINT.search(mention.before) or not mention.before.strip().removeprefix("and")
+            is_listed = is_listed or (reading.kind == "remove-step" and bool(_OWN_STEP.search(mention.before)))
             is_key = first.step is not None and bool(
                 keys_named(first.step, mention.text) or mention.text in ports_of(first.step)
             )

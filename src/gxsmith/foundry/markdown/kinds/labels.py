@@ -7,7 +7,7 @@ from gxsmith.foundry.markdown.fields.targets import AnchoredPart, find_target, f
 from gxsmith.foundry.markdown.text.mentions import Mention
 from gxsmith.foundry.markdown.text.names import anchor_for, is_tool_of
 from gxsmith.foundry.markdown.text.reading import EntryReading, Fields, Question
-from gxsmith.foundry.markdown.words import is_one_of, says, starts_with
+from gxsmith.foundry.markdown.words import HOLE, is_one_of, says, starts_with
 from gxsmith.patterns import lazy_regex
 
 __all__ = ["annotate", "relabel"]
@@ -16,12 +16,16 @@ _UNMARKED_LABEL = lazy_regex(
     r"(?:\b(?:rename|relabel)\b[^.]{0,200}? (?:to|as)|call it|→) (?P<label>[^`\"“.;,:\n]+?)\.?$", re.IGNORECASE
 )
 """Matches "Rename to Enriched terms" at the end of an intent."""
+_PAIR = lazy_regex(rf"{HOLE} → {HOLE}|(?:old|from)(?: label)?: {HOLE}, (?:new|to)(?: label)?: {HOLE}", re.IGNORECASE)
 _REMOVE_IT = lazy_regex(r"\W*(?:so |and )?(?:remove|delete|drop) (?:it|the frame)\W*", re.IGNORECASE)
 _WORKFLOW = lazy_regex(r"\W*(?:anchor\W*)?(?:the |top-level )*workflow\b(?![- ](?:in|out)put)", re.IGNORECASE)
+_WORKFLOWS_TEXT = lazy_regex(r"(?m)^The workflow(?:'s)? (?:annotation|description|doc) (?:says|reads|is)\b")
 
 
 def relabel(reading: EntryReading) -> list[Fields]:
     """The parts in the anchor get new labels."""
+    if listed := _listed_pairs(reading):
+        return listed
     targets = find_targets(reading, "step", "input", "output")
     if len(targets) > 1 and reading.says("in_order"):
         labels = [mention for mention in reading.free if mention.is_cited and says(mention.clause.sentence, "in_order")]
@@ -38,6 +42,20 @@ def relabel(reading: EntryReading) -> list[Fields]:
         mentions.remove(texts[0])
     label = _unmarked_label(reading, mentions) or new_label(reading, mentions, "the new label", "to")
     return [*edits, {target.noun: target.anchor, "to": label}]
+
+
+def _listed_pairs(reading: EntryReading) -> list[Fields]:
+    """The edits of an entry whose anchor says only "outputs" or the like, and that then lists old and new labels."""
+    pairs = [clause for clause in reading.request if _PAIR.fullmatch(clause.text.strip())]
+    others = [clause for clause in reading.anchor if clause not in pairs]
+    nouns = set(re.findall(r"\b(step|input|output)s\b", " ".join(clause.text for clause in others)))
+    if not pairs or len(nouns) != 1 or any(clause.mentions for clause in others):
+        return []
+    noun, edits = nouns.pop(), []
+    for old, new in (clause.mentions for clause in pairs):
+        reading.use(old)
+        edits.append({noun: old.text, "to": reading.decide(new)})
+    return edits
 
 
 def _only_identifies(target: AnchoredPart, mention: Mention) -> bool:
@@ -86,7 +104,11 @@ def annotate(reading: EntryReading) -> list[Fields]:
             reading.facts.add("contains_steps")
             return [{"kind": "remove-comment", "comment": frame.text} for frame in frames]
         return [{"kind": "set-comment", "comment": frame.text, "text": _new_text(reading, "")} for frame in frames]
-    if _WORKFLOW.match(reading.entry.anchor) and not any(mention.text in reading.names for mention in in_anchor):
+    opening = (
+        reading.entry.anchor if reading.entry.has_anchor_field else f"{reading.entry.anchor}\n{reading.entry.intent}"
+    )
+    is_own_text = _WORKFLOW.match(opening) or (not reading.prose_anchor and _WORKFLOWS_TEXT.search(opening))
+    if is_own_text and not any(mention.text in reading.names for mention in in_anchor):
         metadata = reading.names.workflow.metadata if reading.names.workflow else {}
         reading.use(*(mention for mention in in_anchor if mention.text == metadata.get("name")))
         return [{"to": _new_text(reading, str(metadata.get("annotation", "")))}]

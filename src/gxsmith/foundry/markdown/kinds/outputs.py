@@ -9,8 +9,12 @@ from gxsmith.foundry.markdown.fields.targets import find_target
 from gxsmith.foundry.markdown.text.mentions import Mention
 from gxsmith.foundry.markdown.text.names import anchor_for, is_tool_of, ports_of
 from gxsmith.foundry.markdown.text.reading import EntryReading, Fields, Question, ticked
+from gxsmith.foundry.markdown.words import HOLE
+from gxsmith.patterns import lazy_regex
 
 __all__ = ["expose_output"]
+
+_EXPOSED = lazy_regex(rf"(?:(?:expose|publish) )?{HOLE} as {HOLE}", re.IGNORECASE)
 
 
 def expose_output(reading: EntryReading) -> list[Fields]:
@@ -50,6 +54,8 @@ def expose_output(reading: EntryReading) -> list[Fields]:
 def _listed_ports(reading: EntryReading, reference: Reference) -> dict[str, Mention]:
     """The ports that the entry asks for: those in the anchor, and those that it exposes "as" something."""
     known = ports_of(reference.step)
+    if not reference.step.known_ports():
+        known += [port.text for port in _exposed_as(reading)]
     mentions = [mention for mention in reading.mentions if mention.text in known and not mention.is_aside]
     return {
         m.text: m for m in mentions if m.clause.field == "anchor" or (m.after.startswith(" as §") and not m.is_kept)
@@ -77,7 +83,7 @@ def _source(reading: EntryReading) -> Reference | None:
         ]
         named = [m for m in named if m.noun in ("output", "port") or m.before.endswith(("/ ", "> ", "\u203a "))]
         named = [m for m in named if not re.search(r"(?:new|workflow) output:? $", m.before)]
-        port = next(iter(ports or named), None)
+        port = next(iter(ports or named or _exposed_as(reading)), None)
         unmarked = [word for word in unmarked_names(reading, "output", "port") if word in ports_of(target.step)]
         return Reference(target.mention, target.step, port.text if port else next(iter(unmarked), None), port)
     candidates = [m for m in reading.mentions if not (m.follows("labels_it") or m.is_rejected or m.clause.is_reason)]
@@ -88,6 +94,14 @@ def _source(reading: EntryReading) -> Reference | None:
     if len({reference.step for reference in found}) > 1:
         raise Question(f"which of {ticked(one.mention.text for one in found)} makes the output?", "step")
     return max(found, key=lambda one: one.port is not None) if found else None
+
+
+def _exposed_as(reading: EntryReading) -> list[Mention]:
+    """The ports in clauses such as "Expose `log` as `Log`", or "`log` as `Log`" in a list."""
+    ports = [clause.mentions[0] for clause in reading.intent if _EXPOSED.fullmatch(clause.text.strip())]
+    return [
+        port for port in ports if port.style == "code" and port.text.isidentifier() and port.text not in reading.names
+    ]
 
 
 def _as_written(reading: EntryReading) -> Fields:

@@ -54,8 +54,9 @@ _AMOUNT = lazy_regex(r"-?\d{1,20}(?:,\d{3})*(?:\.\d+)?(?:[eE][-+]?\d{1,3})?")
 _ASSIGNMENT = lazy_regex(r"([\w|.\[\]-]+) ?(?::\s|=(?!=))\s*(.*)", re.DOTALL)
 _GOES_ON = lazy_regex(r"\W*(?:so (?!that)|which (?:runs|should|must|reads|takes|consumes)\b)", re.IGNORECASE)
 """A clause that opens like a reason, and carries the request on."""
-_STEP_NUMBERS = lazy_regex(r"\b(?:steps?|steps(?: \d+(?: \([^()]*\))?(?:,? and|,))+)$", re.IGNORECASE)
-"""Leads up to each number of "steps 5 (Sort), 8 and 9"."""
+_STEP_NUMBERS = lazy_regex(r"\b(?:steps?|steps(?: \d+(?: \([^()]*\))?(?:,? and|,))+|step \(id)$", re.IGNORECASE)
+"""Leads up to each number of "steps 5 (Sort), 8 and 9", and to that of "the Sort step (id 5)"."""
+_NUMBER_AND_TOOL = lazy_regex(r"(?:step )?(?P<number>\d{1,4})(?:: ?| - | \(| )(?P<tool>[^()]+)\)?")  # 4: fastp
 _TOOL_AND_STEP = lazy_regex(r"`(?P<tool>[^`\n]+)` \(step (?P<number>\d{1,4})(?=[,)])")
 _ASIDE = lazy_regex(r" \([^()]*\)")
 _ARROW = lazy_regex(r" ?(?:-{1,3}>|=>|⟶|⇒|➜) ?")
@@ -129,7 +130,7 @@ class Mention(Struct, eq=False):
     def assignment(self) -> "tuple[str, Mention] | None":
         """The key and the value of ``key: value`` or ``key = value`` within one pair of backticks."""
         found = _ASSIGNMENT.fullmatch(self.text) if self.style == "code" else None
-        if found is None:
+        if found is None or found[1].isdecimal():  # no key is a number
             return None
         return found[1], Mention(found[2], "code", self.clause, f"{self.before}{HOLE} = ", self.after, self.is_aside)
 
@@ -164,6 +165,8 @@ class Mention(Struct, eq=False):
     def is_kept(self) -> bool:
         """Whether it is named as something that stays."""
         nearest = re.split(r"[,(]| and (?!§)", self.before)[-1]
+        if self.after.startswith((" to stay", " to remain")):
+            return True
         return self.clause.keeps or bool(says(nearest, "keeps") and not self.follows("new"))
 
 
@@ -223,6 +226,8 @@ class _Tokens:
         before = before.rstrip("*_ \n>")
         if group == "list" and re.fullmatch(r"\[[A-Za-z][^,]*\]", text) and not ends_with(before, "new"):
             return f"({self.mark(text[1:-1], in_speech)})"  # an aside in square brackets
+        if group == "code" and (step := self._numbered_step(text)):
+            return self._add(step, "code")
         if group in ("code", "long_code", "list"):
             return self._add(text.replace("\n", " ") if group == "code" else text, "code")
         if group == "number" and _STEP_NUMBERS.search(before) and f"_unlabeled_step_{text}" in self.names:
@@ -241,6 +246,14 @@ class _Tokens:
                 "." if ends_sentence else ""
             )
         return _SPEECH_START + self.mark(text, in_speech=True) + _SPEECH_END
+
+    def _numbered_step(self, text: str) -> str | None:
+        """The name of the unlabelled step that a number and its tool stand for, if the two agree."""
+        found = None if text in self.names else _NUMBER_AND_TOOL.fullmatch(text)
+        if found is None:
+            return None
+        name = f"_unlabeled_step_{found['number']}"
+        return name if any(is_tool_of(step, found["tool"]) for step in self.names.steps(name)) else None
 
     def _add(self, text: str, style: Style) -> str:
         self.found.append((text, style))

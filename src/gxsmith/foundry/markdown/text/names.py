@@ -69,6 +69,14 @@ class WorkflowNames:
         steps = self.workflow.all_steps() if self.workflow else ()
         return [step for step in steps if step.tool and tool in (step.tool.name, step.tool.id, step.tool.lineage)]
 
+    def steps_or_tool(self, name: str, level: Workflow | None = None) -> list[Step]:
+        """The same as ``steps``. A tool's id stands for the one step that runs it, if that has no label."""
+        if name in self:
+            return self.steps(name, level)
+        running = self.running(name)
+        is_plain = len(running) == 1 and running[0].label is None and running[0].workflow is (level or self.workflow)
+        return running if is_plain else []
+
     def split(self, text: str, depth: int = _DEEPEST_PATH) -> list[str]:
         """``Outer > Inner/port`` as its pieces. Text that does not start with a step's name is one piece."""
         if text in self or not depth:
