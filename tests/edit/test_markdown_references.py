@@ -83,3 +83,39 @@ def test_a_step_that_is_to_stay_is_no_value():
 def test_a_step_goes_with_the_one_that_is_named_beside_it():
     text = "1. **Fewer pictures** - *remove-step*. Remove `Report` and its plotting step, `Plot`.\n"
     assert read(text) == [{"step": "Report"}, {"step": "Plot"}]
+
+
+@pytest.mark.parametrize("verb", ["Expose `{}` as", "Promote `{}` under the label"])
+def test_ports_that_the_file_does_not_list_are_exposed_by_name(verb):
+    intent = verb.format("log") + ' "Sort log" and `stats` as "Sort statistics".'
+    edits = edits_of(entry("expose-output", "step 1 (`sorter`)", intent))
+    assert [(edit["port"], edit["label"]) for edit in edits] == [("log", "Sort log"), ("stats", "Sort statistics")]
+
+
+def test_a_relabel_may_have_its_labels_in_two_columns():
+    head = "| No. | Kind | Target | From | To | Reason |\n|---|---|---|---|---|---|\n"
+    text = head + "| 1 | relabel | step | `Map` | `Align` | Match its twin, `Plot` |\n"
+    assert read(text) == [{"step": "Map", "to": "Align"}]
+
+
+@pytest.mark.parametrize(
+    ("cells", "wanted"),
+    [
+        (("relabel", "step `Map`", "Fix the spelling: `Mapping`."), {"step": "Map", "to": "Mapping"}),
+        (
+            ("add-input", "new", "Add a dataset input, `Mask`, restricted to format `bed`."),
+            {"label": "Mask", "type": "data", "format": "bed"},
+        ),
+        (
+            ("add-input", "new", 'Add an integer input called `Size`, documented as "In base pairs."'),
+            {"label": "Size", "type": "integer", "annotation": "In base pairs."},
+        ),
+    ],
+)
+def test_other_usual_wordings(cells, wanted):
+    assert read(entry(*cells)) == [wanted]
+
+
+def test_either_step_is_no_choice():
+    text = entry("remove-step", "`Report` and `Plot`", "Delete both. Nothing else reads from either step.")
+    assert read(text) == [{"step": "Report"}, {"step": "Plot"}]

@@ -41,6 +41,8 @@ _SCOPES = (
 )
 _FURTHER_DOWN = lazy_regex(r"\blater(?= (?:step|tool|job|subworkflow|output|analysi|analyse)s?\b)", re.I)
 """Matches the word in "the later steps", where it tells a place in the workflow and not a time."""
+_EITHER_ONE = lazy_regex(r"\beither(?= (?:step|input|output|one|of them)\b)")
+"""Matches the word in "nothing reads from either step", where it leaves no choice."""
 _KINDS_FOR_ALL_DATA = ("change-parameter", "rewire", "replace-tool", "remove-step")
 
 
@@ -174,7 +176,7 @@ def _qualifies(reading: EntryReading, clause: Clause) -> bool:
     describes = bool(clause.mentions) and all(mention.follows("present") for mention in clause.mentions)
     if reading.is_confirmed or describes or is_unneeded or (clause.keeps and clause.mentions):
         return False
-    has_turn = says(_FURTHER_DOWN.sub("next", clause.text), "turns", "hedges")
+    has_turn = says(_EITHER_ONE.sub("any", _FURTHER_DOWN.sub("next", clause.text)), "turns", "hedges")
     return bool(has_turn) and (bool(reading.decisive) or not clause.is_speech)
 
 

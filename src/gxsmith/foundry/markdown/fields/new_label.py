@@ -12,8 +12,9 @@ __all__ = ["new_label", "paired_label", "unquoted"]
 
 _NEW_ANCHOR = lazy_regex(r"`?new`?(?: step| input| output)?: ([A-Z][\w -]*\w)")
 """Matches "new: Minimum coverage"."""
-_PAIRS = lazy_regex(rf" (?:→|to|as|becomes)(?: (?:the )?(?:workflow )?output)? {HOLE}")
+_PAIRS = lazy_regex(rf" (?:→|to|as|becomes|under the label)(?: (?:the )?(?:workflow )?output)? {HOLE}")
 _ARTICLE_FOLLOWS = lazy_regex(r"(?:,|:| is| [\u2013\u2014-]) an? ")
+_CORRECTION = lazy_regex(rf"(?:Fix|Correct) the (?:spelling|typo|label|name): {HOLE}")
 _SETTINGS = ("type", "optional", "format", "default", "collection_type", "hide")
 
 
@@ -102,6 +103,7 @@ def _is_marked(reading: EntryReading, mention: Mention) -> bool:
     is_declared = mention.clause.field == "anchor" or mention.noun in ("input", "output", "step")
     is_declared = is_declared or (reading.kind == "add-input" and mention.noun == "key")  # "an integer parameter `n`"
     is_declared = is_declared or starts_with(mention.after, "is_the_name") or _opens_new_input(reading, mention)
+    is_declared = is_declared or (reading.kind == "relabel" and _CORRECTION.fullmatch(mention.clause.text) is not None)
     return is_declared or mention.follows("names_it") or reading.is_witnessed(mention)
 
 

@@ -35,7 +35,7 @@ def find_references(reading: EntryReading, mentions: list[Mention], level: Workf
         pieces = reading.names.split(mention.text)
         while len(pieces) > 1 and level and level.parent and not reading.names.steps(pieces[0], level):
             pieces.pop(0)
-        has_port = reading.kind == "rewire" and mention.style == "code" and mention.after.startswith(f" / {HOLE}")
+        has_port = _has_port_beside_it(reading, mention)
         steps = (reading.names.steps_or_tool if has_port else reading.names.steps)(pieces[0], level)
         outputs = [output for _, output in reading.names.outputs(mention.text, level)]
         if len(steps) == 1 and len(pieces) > 1:
@@ -46,6 +46,13 @@ def find_references(reading: EntryReading, mentions: list[Mention], level: Workf
             found.append(Reference(mention, outputs[0].source.step, outputs[0].source.port))
     ports = [reference.port_mention for reference in found]
     return [reference for reference in found if reference.mention not in ports]
+
+
+def _has_port_beside_it(reading: EntryReading, mention: Mention) -> bool:
+    """Matches the first name of "`sort1` / `out`" in a rewire, and the last of "`out` of `sort1`" in a new output."""
+    if reading.kind == "rewire":
+        return mention.style == "code" and mention.after.startswith(f" / {HOLE}")
+    return reading.kind.endswith("-output") and mention.style == "code" and mention.before.endswith(f"{HOLE} of ")
 
 
 def _with_port(mention: Mention, step: Step) -> Reference:

@@ -30,7 +30,8 @@ _NO_DEFAULT = lazy_regex(r"\b(?:no|without(?: a| any)?) default", re.IGNORECASE)
 _OPTIONAL = lazy_regex(r"(?<!not )(?<!non-)\boptional\b", re.IGNORECASE)  # but not "non-optional"
 _REQUIRED = lazy_regex(r"(?<!not )\b(?:required|mandatory)\b", re.IGNORECASE)  # but not "not required"
 _BOUNDS = lazy_regex(
-    r"\b(?:between §|restrict\w*|choices|one of|allowed values|validator|(?:min|max)(?:imum)?:? (?:of )?§)",
+    r"\b(?:between §|restrict\w*+(?! to (?:the )?(?:format|datatype))"
+    r"|choices|one of|allowed values|validator|(?:min|max)(?:imum)?:? (?:of )?§)",
     re.IGNORECASE,
 )
 
@@ -68,7 +69,7 @@ def _is_fed(mention: Mention) -> bool:
 def _connections(reading: EntryReading, label: str) -> list[Fields]:
     """A rewire for each step that the entry connects the input to, unless a later entry rewires that step."""
     edits = []
-    for clause in reading.intent:
+    for clause in reading.intent if reading.entry.has_anchor_field else reading.request:
         if clause.is_reason or clause.is_speech or clause.is_handed_on:
             continue
         fed = [mention for mention in clause.mentions if mention not in reading.used and _is_fed(mention)]

@@ -1,6 +1,7 @@
 """Read relabel and annotate entries."""
 
 import re
+from itertools import pairwise
 
 from gxsmith.foundry.markdown.fields.new_label import new_label, paired_label, unquoted
 from gxsmith.foundry.markdown.fields.targets import AnchoredPart, find_target, find_targets
@@ -46,13 +47,20 @@ def relabel(reading: EntryReading) -> list[Fields]:
 
 def _listed_pairs(reading: EntryReading) -> list[Fields]:
     """The edits of an entry whose anchor says only "outputs" or the like, and that then lists old and new labels."""
-    pairs = [clause for clause in reading.request if _PAIR.fullmatch(clause.text.strip())]
-    others = [clause for clause in reading.anchor if clause not in pairs]
-    nouns = set(re.findall(r"\b(step|input|output)s\b", " ".join(clause.text for clause in others)))
+    paired = [clause for clause in reading.request if _PAIR.fullmatch(clause.text.strip())]
+    others = [clause for clause in reading.anchor if clause not in paired]
+    nouns = set(re.findall(r"\b(step|input|output)s?\b", " ".join(clause.text for clause in others)))
+    pairs = [clause.mentions for clause in paired] + [
+        [*first.mentions, *second.mentions]
+        for first, second in pairwise(reading.intent)
+        if _PAIR.fullmatch(f"{first.text.strip()}, {second.text.strip()}")  # two cells of a row
+    ]
+    if len(nouns) > 1:  # "outputs of the last step"
+        nouns = set(re.findall(r"\b(step|input|output)s\b", reading.entry.anchor.partition("\n")[0]))
     if not pairs or len(nouns) != 1 or any(clause.mentions for clause in others):
         return []
     noun, edits = nouns.pop(), []
-    for old, new in (clause.mentions for clause in pairs):
+    for old, new in pairs:
         reading.use(old)
         edits.append({noun: old.text, "to": reading.decide(new)})
     return edits

@@ -14,7 +14,10 @@ from gxsmith.patterns import lazy_regex
 
 __all__ = ["expose_output"]
 
-_EXPOSED = lazy_regex(rf"(?:(?:expose|publish) )?{HOLE} as {HOLE}", re.IGNORECASE)
+_PORT_AS_LABEL = rf"{HOLE} (?:as|under the label) {HOLE}"
+_EXPOSED = lazy_regex(
+    rf"(?:(?:expose|publish|promote) )?{_PORT_AS_LABEL}(?:(?:,|,? and) {_PORT_AS_LABEL})*", re.IGNORECASE
+)
 
 
 def expose_output(reading: EntryReading) -> list[Fields]:
@@ -58,7 +61,9 @@ def _listed_ports(reading: EntryReading, reference: Reference) -> dict[str, Ment
         known += [port.text for port in _exposed_as(reading)]
     mentions = [mention for mention in reading.mentions if mention.text in known and not mention.is_aside]
     return {
-        m.text: m for m in mentions if m.clause.field == "anchor" or (m.after.startswith(" as §") and not m.is_kept)
+        m.text: m
+        for m in mentions
+        if m.clause.field == "anchor" or (m.after.startswith((" as §", " under the label §")) and not m.is_kept)
     }
 
 
@@ -98,7 +103,9 @@ def _source(reading: EntryReading) -> Reference | None:
 
 def _exposed_as(reading: EntryReading) -> list[Mention]:
     """The ports in clauses such as "Expose `log` as `Log`", or "`log` as `Log`" in a list."""
-    ports = [clause.mentions[0] for clause in reading.intent if _EXPOSED.fullmatch(clause.text.strip())]
+    ports = [
+        port for clause in reading.intent if _EXPOSED.fullmatch(clause.text.strip()) for port in clause.mentions[::2]
+    ]
     return [
         port for port in ports if port.style == "code" and port.text.isidentifier() and port.text not in reading.names
     ]
