@@ -48,3 +48,21 @@ def test_a_file_that_joins_a_published_folder_is_renamed(folder):
     (folder / "Second_Look.ga").write_text((folder / "top-species.ga").read_text())
     fix_submissions(folder, unsafe=True, base="main")
     assert sorted(path.name for path in folder.glob("*.ga")) == ["second-look.ga", "top-species.ga"]
+
+
+@pytest.mark.parametrize("name", ["CHANGELOG.md", ".dockstore.yml", "README.md"])
+def test_a_file_that_the_change_has_deleted_is_not_written_anew(folder, name):
+    (folder / name).unlink()
+    fixes = fix_submissions(folder, unsafe=True, base="main")
+    assert not (folder / name).exists() and "take it back from main" in [one.hint for one in fixes.remaining]
+
+
+def test_a_new_entry_that_names_the_old_label_is_pointed_out(folder):
+    relabel(folder, "Sighting count", "rows_counted")
+    relabel(folder, '"release": "0.1"', '"release": "0.2"')
+    changelog = folder / "CHANGELOG.md"
+    changelog.write_text(
+        changelog.read_text().replace("## [", "## [0.2] - 2026-12-02\n\nAdds rows_counted.\n\n## [", 1)
+    )
+    [fixed] = fix_submissions(folder, unsafe=True, base="main").folders
+    assert any('still names "rows_counted"' in warning for warning in fixed.warnings)

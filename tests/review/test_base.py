@@ -149,3 +149,20 @@ def test_no_hint_lowers_a_release_whose_entry_is_still_unreleased(folder):
     replace(folder / "CHANGELOG.md", "## [0.1]", "## [Unreleased]\n\nNeeds two sightings.\n\n## [0.1]")
     hints = [finding.hint or "" for finding in review_of(folder, base="main").findings]
     assert any("is this release" in hint for hint in hints) and not any('"0.1"' in hint for hint in hints)
+
+
+@pytest.mark.parametrize(
+    ("entry", "status"),
+    [
+        ("- Version 0.2 of the Top species workflow.", "needs attention"),
+        ("Fixed a typo in the README.", "unverified"),
+        ("No functional changes.", "unverified"),
+        ("Fixed a typo in the filter.", "pass"),
+        ("Top species now needs two sightings.", "pass"),
+    ],
+)
+def test_an_entry_has_to_speak_of_a_change_that_alters_runs(folder, entry, status):
+    replace(folder / "top-species.ga", "c3>0", "c3>1")
+    release(folder)
+    replace(folder / "CHANGELOG.md", "Needs two sightings.", entry)
+    assert history_items(folder)[1] == status

@@ -11,6 +11,7 @@ from gxsmith.document.workspace import Workspace
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.fix.record import Fixes, FolderFix
 from gxsmith.parallel import parallel_map
+from gxsmith.phrases import listed
 from gxsmith.review.fixing.folder import FolderRepair
 from gxsmith.review.fixing.selection import Selection
 from gxsmith.review.policy import POLICY
@@ -60,6 +61,7 @@ def fix_submissions(
         log = repair.log
         if change is None:  # otherwise a release that is due is among the findings
             _warn_of_new_labels(submissions, log)
+        _warn_of_old_labels_in_entry(submissions, log)
         left = [_as_left_by_fix(finding, unsafe) for finding in repair.required]
         return FolderFix(repair.folder, log.workspace.changes_only(), log.repairs, log.warnings, before, left)
 
@@ -83,6 +85,17 @@ def _warn_of_new_labels(submissions: list[ReviewSubject], log: RepairLog) -> Non
         path = submission.descriptor
         if any(kind != "name" for kind, _ in log.new_labels.get(path, ())) and was_published(submission):
             log.warn(f"{path}: a new label breaks scripts that name the old one, so it needs a new release")
+
+
+def _warn_of_old_labels_in_entry(submissions: list[ReviewSubject], log: RepairLog) -> None:
+    """An entry that is not yet published should name what the release has."""
+    for submission in submissions:
+        changelog, olds = submission.changelog, [old for _, old in log.new_labels.get(submission.descriptor, ())]
+        entry = changelog.latest if changelog and olds else None
+        if changelog and entry and (named := [old for old in olds if old in entry.body]):
+            is_published = submission.keeps_entry if submission.base else was_published(submission)
+            if not is_published:
+                log.warn(f"{changelog.locate(entry)}: this entry still names {listed(named)}")
 
 
 def _as_left_by_fix(finding: ReviewFinding, unsafe: bool) -> ReviewFinding:

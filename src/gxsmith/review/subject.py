@@ -224,6 +224,12 @@ class ReviewSubject(Submission, kw_only=True, dict=True):
             return self.is_unchanged
         return not self.change.breaking and not any(change.behaviour for change in self.change.diff.changes)
 
+    def restoring_hint(self, name: str) -> str | None:
+        """The next move if the change has deleted this file of the folder. No fix writes a new one in its place."""
+        if self.base and name in self.base.files and name not in self.files:
+            return f"take it back from {self.base.name}"
+        return None
+
     @cached_property
     def sample_names(self) -> dict[str, Place]:
         """The element identifiers and file names in the tests' jobs that may be a sample's name, in lower case."""

@@ -108,6 +108,11 @@ empty_changelog_words: |
   a added bump bumped change changed changes fix fixed fixes minor new number release released some tbd the to todo
   update updated updates v various version workflow
 
+# An entry of these words and the empty ones speaks only of text, and of nothing that a run does.
+minor_changelog_words: |
+  an and annotation annotations corrected cosmetic description descriptions doc docs documentation file for functional
+  improve improved improvements in md mistake mistakes no of only readme small spelling text typo typos wording
+
 # With one of these in a word, a changelog entry may be about the labels of inputs, or of outputs: "Clearer labels".
 changelog_stems_for_inputs: |
   input label renam names naming parameter

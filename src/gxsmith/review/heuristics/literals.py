@@ -91,6 +91,7 @@ _CHEMISTRY = lazy_regex(r"r(?:9|10)\d\d?[_.]\w|dna_r\d|FLO-[A-Z]{3}|SQK-[A-Z]{3}
 _SAMPLE_LIKE = lazy_regex(r"(?=.*\d)(?=.*[a-z]{2}).{4,}")  # wt12, but not r1 or mill
 _IDENTIFIER = lazy_regex(r"(?=.*\d)[^\W_][\w. -]{2,39}")  # HG002, Patient_07
 _NUMBERED = lazy_regex(r"([a-z]+)[-_ ]?\d+")  # replicate_1
+_CONTIG = lazy_regex(r"(?i)(?:contig|scaffold|node)[-_]?\d+")  # a name from one assembly
 _SHORTEST_SAMPLE_NAME = 2
 _NOT_SAMPLES = frozenset((*words("common_names"), *words("kinds_of_data"), *_NEUTRAL))
 _COMPARISON = lazy_regex(
@@ -286,7 +287,7 @@ def _identifier_selected_by(key: str, value: str) -> tuple[Kind, str] | None:
     """A numbered name that a step selects by, such as "Patient_07" or "chr7". It may be a sample's, or a category."""
     if _DIGIT.search(value):
         for name in filter(_IDENTIFIER.fullmatch, _selected_by(key, value)):
-            if may_be_sample(name.lower()) or _WHOLE_REGION.fullmatch(name):
+            if may_be_sample(name.lower()) or _WHOLE_REGION.fullmatch(name) or _CONTIG.fullmatch(name):
                 return "identifier", name
     return None
 

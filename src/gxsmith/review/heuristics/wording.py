@@ -39,14 +39,17 @@ _EMPTY_NAME = lazy_regex(  # "out1", "Output 2", "x" or "3"
     re.IGNORECASE,
 )
 _HISTORY_NAME = lazy_regex(r" on (?:data|dataset|collection) \d")  # "Filter on data 1"
-_RUN_TOGETHER = lazy_regex(r"[a-z]{3}[A-Z][a-z]{2}|[A-Za-z]{2}\.[A-Za-z]{2}")  # cleanedTable, cleaned.table
+_RUN_TOGETHER = lazy_regex(  # cleanedTable, molWtTbl, cleaned.table
+    r"[a-z]{3}[A-Z][a-z]{2}|[a-z][A-Z][a-z]+[A-Z][a-z]|[A-Za-z]{2}\.[A-Za-z]{2}"
+)
 _PLURAL_TERMS = [term.split("-") for term in words("plural_terms")]
 _PLURAL = lazy_regex(  # "long-reads assembly"
     rf"(?<![a-z])(?P<term>{any_of('plural_terms').replace('-', '[-_ ]')})(?P<joint>[-_ ])(?P<noun>[a-z]+)",
     re.IGNORECASE,
 )
 _NOUN = lazy_regex(
-    r"(?!collection)\w+(?:tion|ment|sis|ses|ncing|mbly|mblies|ology|omics?)s?|data|datasets?|qc|quality|rna|atac|workflows?|pipelines?"
+    r"(?!collection)\w+(?:tion|ment|sis|ses|ncing|tance|mbly|mblies|ology|omics?)s?"
+    r"|data|datasets?|qc|quality|rna|atac|amr|wgs|amplicon|screen(?:ing)?|workflows?|pipelines?"
     r"|librar(?:y|ies)|mapping|polishing|trimming|processing|preprocessing|binning|variant|fastq|mapper|assembler",
     re.IGNORECASE,
 )

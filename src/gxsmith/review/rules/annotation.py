@@ -4,6 +4,7 @@ import re
 
 from gxsmith.document import Place
 from gxsmith.errors import Location, quoted
+from gxsmith.patterns import lazy_regex
 from gxsmith.phrases import letters
 from gxsmith.review.heuristics import wording
 from gxsmith.review.rules.base import LONGEST_QUOTE, Results, check, lacking, passed, unknown
@@ -15,7 +16,9 @@ from gxsmith.workflow import Output, Step, Workflow
 __all__: list[str] = []
 
 _ANNOTATION_HINT = 'write "This workflow runs ... to generate ..."'
+_PLACEHOLDER = lazy_regex(r"\b(?:TODO|TBD|FIXME)\b")
 _FEWEST_WORDS = 3
+_FEWEST_SHARED_WORDS = 2
 _MOST_WORDS = 150
 _OPENING_WORDS_SHOWN = 5
 
@@ -24,9 +27,9 @@ _OPENING_WORDS_SHOWN = 5
 def annotation_content(submission: ReviewSubject) -> Results:
     """The annotation says briefly what the workflow does and what it produces.
 
-    A missing annotation, or one of fewer than three words, is required. One that only repeats the name, or runs past
-    150 words, is optional. The item passes when the text says what it generates, and has a word of an input's or
-    output's label. Any other text is for a person to judge.
+    A missing annotation, one of fewer than three words, or one with a TODO is required. One that only repeats the name,
+    or runs past 150 words, is optional. The item passes when the text says what it generates, and has a word of an
+    input's or output's label and a second of those or of the name. Any other text is for a person to judge.
 
     Fails:
         workflow > doc: <removed>
@@ -41,21 +44,24 @@ def annotation_content(submission: ReviewSubject) -> Results:
     elif len(text.split()) < _FEWEST_WORDS:
         message = f"the annotation {quoted(text)} is too short to give both what is done and what comes out"
         yield Finding(message, at, hint=_ANNOTATION_HINT)
+    elif placeholder := _PLACEHOLDER.search(text):
+        yield Finding(f"the annotation has the placeholder {quoted(placeholder[0])}", at, hint=_ANNOTATION_HINT)
     elif letters(text) == letters(workflow.name):
         yield Finding("the annotation only repeats the workflow's name", at, hint=_ANNOTATION_HINT, severity="optional")
     elif len(text.split()) > _MOST_WORDS:
         message = f"the annotation runs to {len(text.split())} words, and should be short"
         yield Finding(message, at, hint="move the details to the README", severity="optional")
-    elif (product := wording.stated_product(text)) and _shares_a_word_with_labels(text, workflow):
+    elif (product := wording.stated_product(text)) and _shares_words_with_labels(text, workflow):
         yield passed(f"it names an action, and as the product {quoted(_start(product))}", at)
     else:
         yield unknown(f"only a reader can tell whether it gives the action and the product: {quoted(_start(text))}", at)
 
 
-def _shares_a_word_with_labels(annotation: str, workflow: Workflow) -> bool:
+def _shares_words_with_labels(annotation: str, workflow: Workflow) -> bool:
     parts: list[Step | Output] = [*workflow.inputs, *workflow.outputs]
     labels = " ".join(part.label or "" for part in parts)
-    return bool(wording.content_words(annotation) & wording.content_words(labels))
+    shared = wording.content_words(annotation) & wording.content_words(f"{labels} {workflow.name}")
+    return len(shared) >= _FEWEST_SHARED_WORDS and bool(shared & wording.content_words(labels))
 
 
 @check("annotation-opening")

@@ -18,6 +18,8 @@ __all__: list[str] = []
 
 _EMPTY_WORDS = frozenset(words("empty_changelog_words"))
 _WORDS_OF_A_FIRST_RELEASE = frozenset(("first", "initial", "of", "this"))
+_WORDS_OF_MINOR_MATTERS = frozenset(words("minor_changelog_words"))
+_MINOR_MATTER = lazy_regex(r"(?i)typo|spelling|readme|\bdoc|cosmetic|\bno (?:\w+ )?change")
 _MOST_LISTED = 5
 _SAYS_NOTHING = lazy_regex(
     r"""
@@ -36,7 +38,9 @@ def changelog_entry(submission: ReviewSubject) -> Results:
 
     Without `--base`, only the first entry of a changelog is known to be new. A change to descriptions
     or layout alone needs no entry. A comment or a TODO says nothing, and a published entry under another version is
-    not new. An entry that repeats the one before it, and the loss of published entries, are optional.
+    not new. An entry that repeats the one before it, and the loss of published entries, are optional. An entry that
+    speaks only of typos or documents is for a person if the change can alter a run. Other entries are not compared
+    with the change.
 
     Fails:
         CHANGELOG.md: "## [0.1] - 2026-03-01\\n\\nVersion 0.1"
@@ -69,9 +73,12 @@ def changelog_entry(submission: ReviewSubject) -> Results:
 
 def _judge_text(submission: ReviewSubject, changelog: Changelog, entry: ChangelogEntry, at: Location) -> Finding | Note:
     base, lines = submission.base, _statements(entry)
-    said = set(re.findall(r"[^\W\d_]+", " ".join(lines).casefold()))
-    if base and base.changelog and base.changelog.latest and submission.change and not submission.needs_no_release:
-        said -= _WORDS_OF_A_FIRST_RELEASE
+    said = _words(" ".join(lines))
+    is_update = bool(base and base.changelog and base.changelog.latest and submission.change)
+    alters_runs = is_update and not submission.needs_no_release
+    if alters_runs and submission.workflow:
+        name = _words(submission.workflow.name)
+        said -= _WORDS_OF_A_FIRST_RELEASE | (name if name <= said else set())
     if said <= _EMPTY_WORDS:
         return Finding(f"the entry {quoted(entry.heading)} does not say what changed", at)
     below = changelog.entry_below(entry)
@@ -79,9 +86,15 @@ def _judge_text(submission: ReviewSubject, changelog: Changelog, entry: Changelo
         message = f"the entry {quoted(entry.heading)} only repeats the one before it"
         return Finding(message, at, hint="say what has changed in this release", severity="optional")
     first = quoted(lines[0][:LONGEST_QUOTE])
+    if alters_runs and _MINOR_MATTER.search(" ".join(lines)) and said <= _EMPTY_WORDS | _WORDS_OF_MINOR_MATTERS:
+        return unknown(f"the entry for {entry.version} says only {first}, and the change can alter a run", at)
     if base or submission.is_first_release:
         return passed(f"the entry for {entry.version} is new, and says {first}", at)
     return unknown(f"the entry for {entry.version} says {first}; only --base tells if it is new", at)
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[^\W\d_]+", text.casefold()))
 
 
 def _statements(entry: ChangelogEntry) -> list[str]:

@@ -33,7 +33,7 @@ def dockstore_missing(submission: ReviewSubject) -> Results:
         yield passed("the file is there", at)
     elif submission.is_complete:
         near = entries.misnamed_dockstores(submission)
-        hint = f"rename {quoted(near[0])}" if near else None
+        hint = f"rename {quoted(near[0])}" if near else submission.restoring_hint(DOCKSTORE)
         yield Finding(f"the folder has no {quoted(DOCKSTORE)}", at, hint=hint, fix=new_dockstore_fix(submission))
     else:
         yield lacking(submission, "dockstore")
@@ -119,7 +119,7 @@ def new_dockstore_fix(submission: ReviewSubject) -> Fix | None:
     safety = entries.for_new_dockstore(submission)
     if misnamed := entries.misnamed_dockstores(submission):
         return Fix.of(safety, RenameDockstore(submission.folder / misnamed[0], submission.folder / DOCKSTORE))
-    return Fix.of(safety, WriteDockstore(submission))
+    return None if submission.restoring_hint(DOCKSTORE) else Fix.of(safety, WriteDockstore(submission))
 
 
 def _entry_fix(submission: ReviewSubject, safety: Safety | None) -> Fix | None:

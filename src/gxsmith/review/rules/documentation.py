@@ -96,7 +96,7 @@ class CopyEmbeddedReadme(FileChange, frozen=True):
 
 
 def _new_readme_fix(submission: ReviewSubject) -> Fix | None:
-    if submission.workflow is None:
+    if submission.workflow is None or submission.restoring_hint(README):
         return None
     embedded = str(submission.workflow.metadata.get("readme") or "")
     if embedded.strip() and len(workflows_like(submission)) <= 1:
@@ -115,7 +115,7 @@ def readme_missing(submission: ReviewSubject) -> Results:
     """
     if submission.readme is None:
         if submission.lacks(README):
-            hint = "say what the workflow does, what it takes and what it gives"
+            hint = submission.restoring_hint(README) or "say what the workflow does, what it takes and what it gives"
             message = f"the folder has no {quoted(README)}"
             if other := next((name for name in submission.files if _OTHER_README.fullmatch(name)), None):
                 yield Finding(message, submission.at(README), hint=f"turn {quoted(other)} into Markdown, and rename it")
@@ -189,7 +189,7 @@ def readme_inputs(submission: ReviewSubject) -> Results:
         yield from _coverage(submission, readme, "input", [step.label or "" for step in steps], minor)
         formats = {str(name) for step in steps for name in as_list(step.definition.get("format") or [])}
         takes_data = any(step.kind != "parameter" for step in steps)
-        if takes_data and readme.section_on("input") and not _names_a_format(readme, formats):
+        if takes_data and not _names_a_format(readme, formats):
             yield unknown("no format that is known here is named for the input data", readme.at())
 
 

@@ -72,7 +72,7 @@ def changelog_missing(submission: ReviewSubject) -> Results:
         hint = f'move the history in {quoted(other)} to {quoted(CHANGELOG)}, under headings "## [version] - YYYY-MM-DD"'
     if changelog is None:
         if submission.lacks(CHANGELOG):
-            fix = _first_entry_fix(submission)
+            fix, hint = _first_entry_fix(submission), submission.restoring_hint(CHANGELOG) or hint
             yield Finding(f"the folder has no {quoted(CHANGELOG)}", submission.at(CHANGELOG), hint=hint, fix=fix)
         yield lacking(submission, "changelog", (25, 26, 27))
     elif changelog.latest is None:
@@ -97,11 +97,14 @@ def changelog_heading(submission: ReviewSubject) -> Results:
     if changelog is None or (entry := changelog.latest) is None:
         return
     if changelog.entries[0].is_unreleased:
-        message = f"the heading {quoted(changelog.entries[0].heading)} stands where IWC's lint looks for the version"
+        is_linted = changelog.entries[0].heading.startswith("## [")
+        place = "where IWC's lint looks for the version" if is_linted else "above the newest release"
+        message = f"the heading {quoted(changelog.entries[0].heading)} stands {place}"
         hint = "give it a version and a date, or remove it"
         is_empty = is_bare_unreleased(changelog.entries[0])
         fix = Fix("safe", (RemoveEntry(changelog, changelog.entries[0]),)) if is_empty else None
-        yield Finding(message, changelog.locate(changelog.entries[0]), hint=hint, fix=fix)
+        severity = "optional" if is_empty and not is_linted else None
+        yield Finding(message, changelog.locate(changelog.entries[0]), hint=hint, severity=severity, fix=fix)
     if entry.is_standard and is_release_day(entry.date):
         yield passed(f"the heading is {quoted(entry.heading)}", changelog.locate(entry))
         if doubt := _doubt_about_date(changelog, entry):
@@ -207,7 +210,7 @@ class SetRelease(WorkflowChange, frozen=True):
 def _first_entry_fix(submission: ReviewSubject) -> Fix | None:
     """An entry says "First release." only of a version that people start with, such as 0.1 or 1.0."""
     release, changelog = _first_release(submission), submission.changelog
-    if release is None:
+    if release is None or (submission.base and submission.base.changelog and submission.base.changelog.latest):
         return None
     could_be_first = sum(version_order(release)[0]) <= 1
     if not could_be_first and not (changelog and changelog.lists_changes):

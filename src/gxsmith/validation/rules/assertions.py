@@ -163,7 +163,7 @@ def assertion_unknown(subject: Subject) -> Iterator[Finding]:
     """
     for assertion in subject.assertions:
         if assertion.name not in ASSERTIONS:
-            hint = suggest(assertion.name, ASSERTIONS)
+            hint = suggest(_with_denial_first(assertion.name), ASSERTIONS)
             yield Finding(f"there is no assertion {quoted(assertion.name)}", assertion.place, hint=hint)
     for found in subject.expectations:
         if (compare := found.attributes.get("compare", "diff")) not in COMPARISONS and found.fixture:
@@ -206,3 +206,10 @@ def _arguments(assertion: Assertion) -> Iterator[Finding]:
     if signature.optional and not signature.required and all(key in _MODIFIERS for key in assertion.arguments):
         hint = f"give it {signature.optional[0]}, min or max"
         yield Finding(f"{name} has nothing to compare with", assertion.place, hint=hint)
+
+
+def _with_denial_first(name: str) -> str:
+    """A name as Galaxy would spell it, so that ``has_no_text`` is not taken for a slip of ``has_text``."""
+    words = name.split("_")
+    rest = [word for word in words if word not in ("no", "not")]
+    return name if rest == words else "_".join(["not", *rest])
