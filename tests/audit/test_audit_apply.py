@@ -3,6 +3,7 @@
 import json
 
 import pytest
+import yaml
 
 from gxsmith.foundry.files.names import CHANGESET_MARKDOWN, CHANGESET_YAML, DRAFT, STARTING_WORKFLOW
 from gxsmith.foundry.files.names import REQUIREMENTS_LEDGER as LEDGER
@@ -45,6 +46,24 @@ def applied(folder, changeset):
 @pytest.mark.parametrize("changeset", [DIRECT, TOOLS, "changeset: 1\nedits: []\n"])
 def test_our_draft_passes_all_six(tmp_path, changeset):
     assert not_passing("apply", applied(tmp_path / "run", changeset)) == {}
+
+
+BYPASS = """\
+  - {kind: add-input, label: Headed, type: boolean, default: true}
+  - {kind: set-when, step: Drop the header, source: Headed, bypass: true}
+"""
+REPLACEMENT = "  - {kind: replace-subworkflow, step: Rank the species, file: inner.yml}\n"
+
+
+@pytest.mark.parametrize("edits", [BYPASS, REPLACEMENT])
+def test_an_edit_that_the_audit_does_not_follow_is_unverified(tmp_path, edits):
+    run = example_run(tmp_path / "run", f"changeset: 1\nedits:\n{edits}")
+    inner = yaml.safe_load((run / STARTING_WORKFLOW).read_text())["steps"]["Rank the species"]["run"]
+    (run / "inner.yml").write_text(yaml.safe_dump(inner).replace("DESC", "ASC"))
+    apply_changeset(run / STARTING_WORKFLOW, run / CHANGESET_YAML, run)
+    assert not_passing("apply", run) and not failing("apply", run)
+    damage(run / DRAFT, "c3>0", "c3>9")
+    assert failing("apply", run)
 
 
 def test_a_draft_and_ledger_made_by_hand_pass(tmp_path):

@@ -4,16 +4,14 @@ import pytest
 
 from support.submissions import checks_of, review_of, statuses, submission
 
-ONE_SENTENCE = (
-    "# Top species\n\nThis workflow ranks the number of species in a sighting table to give the top species.\n"
-)
+ONE_SENTENCE = "# Top species\n\nThis workflow ranks the number of species in the sightings to give the top species.\n"
 CONDITION = "workflow > steps > Drop empty counts > state > cond"
 
 
 @pytest.mark.parametrize(
     ("changes", "item"),
     [
-        ({"README.md": ONE_SENTENCE}, 21),
+        ({"README.md": ONE_SENTENCE, "workflow > inputs > Sighting table > label": "Sightings"}, 21),
         ({CONDITION: "c2=='contig_3' and c3>120450"}, 7),
         ({"workflow > outputs > molWtTbl": {"outputSource": "Drop the header/out_file1"}}, 14),
         ({"workflow > label": "Long-reads resistance screen"}, 19),

@@ -132,3 +132,16 @@ def test_a_listed_step_with_only_a_label_gets_no_id():
     text = "class: GalaxyWorkflow\nsteps:\n  - tool_id: pool\n    label: first\n"
     relabelled = made(text, "kind: relabel, step: first, to: Join").text
     assert relabelled == text.replace("first", "Join")
+
+
+def test_a_skipped_step_that_is_mapped_over_leaves_no_text_to_check(tmp_path):
+    workflow = WORKFLOW.replace(
+        "in: {first: table, rows: rows}", "in: {first: tables, when: wanted}\n    when: $(inputs.when)"
+    )
+    checks = {"pooled": {"element_tests": {"a": {"asserts": {"has_text": {"text": "wren"}}}}}}
+    (tmp_path / "pool.gxwf.yml").write_text(workflow)
+    for wanted in (False, True):
+        tests = [{"job": JOB | {"wanted": wanted}, "outputs": checks}]
+        (tmp_path / "pool.gxwf-tests.yml").write_text(yaml.safe_dump(tests))
+        checks_found = [found.check for found in validate_file(tmp_path / "pool.gxwf.yml").diagnostics]
+        assert ("test-output-shape" in checks_found) != wanted

@@ -84,8 +84,12 @@ class ExpectedFromEdits(ExpectedWorkflow):
         consumer = find_step(self.workflow, edit.before)
         link = connection_before(consumer, edit)
         step = self._add_step(consumer.workflow, edit)
-        self._connect(step, edit.in_port or "input", link.sources)
-        self._connect(consumer, link.name, [Source(step, edit.out_port or "TODO")])
+        feeder = None if edit.after is None else find_step(consumer.workflow, as_list(edit.after)[-1])
+        passing = [source for source in link.sources if feeder in (None, source.step)]
+        self._connect(step, edit.in_port or "input", passing)
+        result = Source(step, edit.out_port or "TODO")
+        others = [source for source in link.sources if source not in passing[1:]]
+        self._connect(consumer, link.name, [result if source is passing[0] else source for source in others])
 
     def replace_tool(self, edit: Any) -> None:
         step = self._step(edit)
@@ -114,6 +118,8 @@ class ExpectedFromEdits(ExpectedWorkflow):
             self._own(step, "optional", name)
         step.when = edit.when or None
         self._own(step, "when", "when")
+        if edit.bypass:
+            raise Undetermined("the audit does not follow a bypass")
 
     def expose_output(self, edit: Any) -> None:
         step = self._step(edit)

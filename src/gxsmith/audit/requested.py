@@ -41,7 +41,11 @@ class RequestedEdits:
         """The advice for an entry that the audit could not follow."""
         entry = self.entries[number]
         is_unknown = entry.edit is not None and not hasattr(ExpectedFromEdits, entry.kind.replace("-", "_"))
-        return "compare the draft with the edit" if is_unknown else "make the edit precise"
+        return (
+            "compare the draft with the edit"
+            if is_unknown or getattr(entry.edit, "bypass", None)
+            else "make the edit precise"
+        )
 
     def expected(self, workflow: Workflow, left_out: Collection[int] = ()) -> ExpectedWorkflow:
         """Change a view as the entries say, but for those that are left out."""

@@ -15,8 +15,8 @@ _FROM_GALAXY_23 = "${inputs.when}"
 # Few workflows have other expressions than those, so these patterns are compiled on first use.
 # inputs.when, !inputs.skip, inputs["Run it"]
 _READ = r"""(?P<not>!?)\s*inputs\s*(?:\.\s*(?P<name>\w+)|\[\s*(["'])(?P<quoted>[^"']*)\3\s*\])"""
-# inputs.reads !== null, inputs.queries[0].input2 == null
-_NULL_TEST = r"inputs(?P<path>(?:\.\w+|\[\d+\])+)\s*(?P<operator>[!=])==?\s*null"
+# inputs.reads !== null, inputs.queries[0].input2 == null, inputs["queries_0|input2"] != null
+_NULL_TEST = r"""inputs(?:(?P<path>(?:\.\w+|\[\d+\])+)|\["(?P<flat>[^"]+)"\])\s*(?P<operator>[!=])==?\s*null"""
 # return inputs.when;
 _RETURN = r"return\b\s*(?P<result>[^;]*);?"
 # "true", 1, null
@@ -70,7 +70,7 @@ def _result(code: str) -> Condition:
     if read := re.fullmatch(_READ, code):
         return Condition(reads=read["name"] or read["quoted"], is_negated=bool(read["not"]))
     if test := re.fullmatch(_NULL_TEST, code):
-        name = test["path"][1:].replace("[", "_").replace("]", "").replace(".", "|")
+        name = test["flat"] or test["path"][1:].replace("[", "_").replace("]", "").replace(".", "|")
         return Condition(needs=name, is_negated=test["operator"] == "=")
     return Condition()
 

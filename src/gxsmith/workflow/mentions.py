@@ -17,6 +17,7 @@ __all__ = [
     "repeat_items_read",
     "report_mentions",
     "when_inputs",
+    "with_nested_reads_renamed",
     "with_placeholders_renamed",
     "with_when_inputs_renamed",
 ]
@@ -32,6 +33,9 @@ _ARGUMENT = lazy_regex(rf"(?<![\w|])([\w|]+)\s*=\s*({_QUOTED}|[\w|-]+)")
 """``output="Top rows"`` or ``step=trim``."""
 _WHEN_INPUT = lazy_regex(r"""\binputs\s*\??(?:\.\s*([A-Za-z_$][\w$]*)|\.?\[\s*(["'])(.*?)\2\s*\])""")
 """``inputs.when``, ``inputs?.when`` or ``inputs["run it"]``."""
+_NESTED_READ = lazy_regex(r"\binputs(?:\??\.\w+|(?:\?\.)?\[\d+\])+")
+"""``inputs.queries[0].input2``."""
+_PART_OF_READ = lazy_regex(r"\.(?P<key>\w+)|\[(?P<index>\d+)\]")
 _PLACEHOLDER = lazy_regex(r"\$\{((?:(?!\$\{)[^}])*)\}")
 """``${Sample name}`` in a parameter or a rename action."""
 
@@ -72,11 +76,31 @@ def with_when_inputs_renamed(expression: str, names: Mapping[str, str]) -> str:
 
     def renamed(match: re.Match[str]) -> str:
         name = names.get(match[1] or match[3])
-        if name is None:
-            return match[0]
-        return f"inputs.{name}" if name.isidentifier() else f"inputs[{json.dumps(name)}]"
+        return match[0] if name is None else _read_of(name)
 
     return _WHEN_INPUT.sub(renamed, expression)
+
+
+def with_nested_reads_renamed(expression: str, names: Mapping[str, str]) -> str:
+    """The same for an input that is read through its groups. Galaxy offers each connection under its flat name too.
+
+    >>> with_nested_reads_renamed("$(inputs.queries[0].table.ext == 'bed')", {"queries_0|table": "more|file"})
+    '$(inputs["more|file"].ext == \'bed\')'
+    """
+
+    def renamed(match: re.Match[str]) -> str:
+        name = ""
+        for part in _PART_OF_READ.finditer(match[0]):
+            name += f"_{part['index']}" if part["index"] else f"|{part['key']}"
+            if "|" in name[1:] and name[1:] in names:
+                return _read_of(names[name[1:]]) + match[0][part.end() :]
+        return match[0]
+
+    return _NESTED_READ.sub(renamed, expression)
+
+
+def _read_of(name: str) -> str:
+    return f"inputs.{name}" if name.isidentifier() else f"inputs[{json.dumps(name)}]"
 
 
 def repeat_items_read(expression: str, repeat: Route) -> list[re.Match[str]]:

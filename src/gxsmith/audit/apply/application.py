@@ -15,7 +15,7 @@ from gxsmith.audit.expected import ExpectedWorkflow
 from gxsmith.audit.requested import RequestedEdits
 from gxsmith.audit.run import RunFolder
 from gxsmith.diff import Change, Comparison, compare
-from gxsmith.workflow import Step, Workflow, load_workflow
+from gxsmith.workflow import Output, Step, Workflow, load_workflow
 from gxsmith.workflow.drafts import is_drafty
 
 __all__ = ["Application"]
@@ -66,12 +66,30 @@ class Application:
             sources = link.sources if link else []
             labels += [source.step.label or "" for source in sources if source.step and is_drafty(source.step)]
         for number, text in self.vague.items():
+            if self._may_follow(number, change):
+                return number
             kind = self.request.entries[number].kind.replace("expose", "add").replace("insert", "add")
             is_unnamed = not labels and (kind in ("annotate", "unknown") or mentions(text, change.key))
             is_new = kind == change.kind and kind.startswith("add-")
             if is_new or is_unnamed or any(mentions(text, it) for it in labels):
                 return number
         return None
+
+    def _may_follow(self, number: int, change: Change) -> bool:
+        """Whether a difference is in the subworkflow that an entry replaces, or in the bypass that it adds."""
+        entry, part, parent = self.request.entries[number], change.after, change.views[1].parent
+        if entry.kind == "replace-subworkflow":
+            named = _texts(getattr(entry.edit, "step", None))
+            return parent is not None and (not named or any(named[-1] in (s.label, s.key) for s in parent.path))
+        if not getattr(entry.edit, "bypass", None):
+            return False
+        if isinstance(part, Output):
+            steps = [part.source.step]
+        elif isinstance(part, Step) and change.kind == "rewire" and change.key in part.connections:
+            steps = [source.step for source in part.connections[change.key].sources]
+        else:
+            steps = [part] if isinstance(part, Step) and change.kind == "add-step" else []
+        return any(step and step.kind == "pick_value" and step not in self.comparison.pairs for step in steps)
 
     def ledger_entry(self, number: int) -> LedgerEntry | None:
         """The ledger's entry about an edit: by its number, or else the one that shares most of its names."""

@@ -72,9 +72,12 @@ class _EditWriter:
         yield from self._subworkflows()
         yield from self._definitions()
         yield from self._additions()
-        for step in self._steps("when"):
+        rewires, conditioned = self._changes("rewire"), self._steps("when")
+        early = [one for one in rewires if one.new is ABSENT and one.after in conditioned]  # set-when may drop these
+        yield from self._wiring(early)
+        for step in conditioned:
             yield SetWhen(step=self._names.anchor(step), when=step.when, from_=self._pairs[step].when)
-        yield from self._wiring()
+        yield from self._wiring([one for one in rewires if one not in early])
         yield from self._parameters(set(pinned))
         yield from self._outputs()
         yield from self._annotations()
@@ -180,8 +183,8 @@ class _EditWriter:
             return AddStep(**fields, pin=pin_of(step))
         return AddStep(**fields, type="pause" if step.kind == "pause" else "pick_value", state=step.state)
 
-    def _wiring(self) -> Iterator[Edit]:
-        for change in self._changes("rewire"):
+    def _wiring(self, changes: list[Change]) -> Iterator[Edit]:
+        for change in changes:
             old, new = _as(Step, change.before), _as(Step, change.after)
             port = self._names.input_name(old, new, change.key)
             went_with_condition = port == "when" and old.when and not new.when

@@ -16,6 +16,7 @@ from gxsmith.edit.operations.parameter_names import find_parameter_name
 from gxsmith.edit.operations.references import check_step_label, fix_numbered_ports
 from gxsmith.edit.tool_steps.request import ToolRequest
 from gxsmith.errors import quoted
+from gxsmith.patterns import lazy_regex
 from gxsmith.workflow import Source, Step, Workflow
 from gxsmith.workflow.format2.terms import INPUT_TYPES
 from gxsmith.workflow.outline import settings
@@ -23,6 +24,8 @@ from gxsmith.workflow.shapes import INPUT_SETTINGS, input_definition
 from gxsmith.workflow.state import TRUTH, is_selector, meaning, route_of, spelt_like
 
 __all__ = ["AddInput", "ExtractInput", "RemoveInput", "SetInput", "redefine"]
+
+_PLACEHOLDER = lazy_regex(r"\$\{[^{}]+\}")  # ${seed}
 
 _DATA_SETTINGS = ("format", "tag")
 _RANGE_KEYS = frozenset(("type", "min", "max", "exclude_min", "exclude_max", "negate", "message", "implicit"))
@@ -159,6 +162,9 @@ class ExtractInput(_Defining, kw_only=True):
             reason = f"{step.title} has no fixed value for {quoted(parameter)}"
             raise Blocked(reason, choices_for(parameter, list(literals)))
         value = literals[parameter]
+        if isinstance(value, str) and _PLACEHOLDER.fullmatch(value) and "default" not in self.given:
+            reason = f"{quoted(parameter)} of {step.title} is {quoted(value)}, which stands for a value and is none"
+            raise Blocked(reason, "give the input a `default`, or null for none")
         inferred = self._inferred(context, step, parameter, value)
         definition = _definition({"type": "text"}, inferred | self.given)
         self.refuse_ignored(context, definition["type"])

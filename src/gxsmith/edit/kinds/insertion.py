@@ -9,7 +9,7 @@ from gxsmith.edit.kinds.tools import AddStep
 from gxsmith.edit.operations.connecting import check_connection, connect
 from gxsmith.edit.operations.parameter_names import find_parameter_name
 from gxsmith.errors import quoted
-from gxsmith.workflow import Connection, Step
+from gxsmith.workflow import Connection, Source, Step
 from gxsmith.workflow.state import decode_state, is_connected, parameters
 
 __all__ = ["InsertStep"]
@@ -42,15 +42,17 @@ class InsertStep(AddStep, kw_only=True):
     def apply(self, context: EditContext) -> str:
         consumer = find_step(context.workflow, self.before)
         link = self._connection(context, consumer)
-        self._addition(link).apply(context)
+        passing = self._passing(consumer, link)
+        self._addition(passing).apply(context)
         step = consumer.workflow.steps[-1]
         try:
             source = find_port(step, self.out_port or self._only_pinned_output())
-            check_connection(context, consumer, link.name, [source])
+            sources = [source if one is passing[0] else one for one in link.sources if one not in passing[1:]]
+            check_connection(context, consumer, link.name, sources)
         except Blocked:
             context.take_out(step)
             raise
-        connect(context, consumer, link.name, [source])
+        connect(context, consumer, link.name, sources)
         context.touch(consumer, reaches=True)
         return f"{step.full_title} is added before {quoted(link.name)} of {consumer.title}"
 
@@ -61,17 +63,23 @@ class InsertStep(AddStep, kw_only=True):
             name = find_parameter_name(context, consumer, self.port)
             links = [link for link in links if link.name == name]
         if self.after is not None:
-            feeder = find_step(consumer.workflow, anchor_path(self.after)[-1])
-            links = [link for link in links if any(source.step is feeder for source in link.sources)]
+            links = [link for link in links if self._passing(consumer, link)]
         if len(links) != 1:
             count = f"{len(links)} connections" if links else "no connection"
             raise Blocked(f"{consumer.title} has {count} that the edit could mean", f"its `port`s: {listed(names)}")
         return links[0]
 
-    def _addition(self, link: Connection) -> AddStep:
-        """The add-step edit for the new step, fed by what feeds the connection now."""
+    def _passing(self, consumer: Step, link: Connection) -> list[Source]:
+        """The sources that are to go through the new step. With ``after``, the port keeps its others."""
+        if self.after is None:
+            return link.sources
+        feeder = find_step(consumer.workflow, anchor_path(self.after)[-1])
+        return [source for source in link.sources if source.step is feeder]
+
+    def _addition(self, passing: list[Source]) -> AddStep:
+        """The add-step edit for the new step."""
         sources: list[str | Port] = [
-            Port(step=Selector(index=source.step.index), port=source.port) for source in link.sources if source.step
+            Port(step=Selector(index=source.step.index), port=source.port) for source in passing if source.step
         ]
         fields = {name: value for name, value in asdict(self).items() if name in AddStep.__struct_fields__}
         fields["connections"] = self.connections | {self._input_name(): sources}

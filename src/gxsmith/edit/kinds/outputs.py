@@ -11,7 +11,7 @@ from gxsmith.edit.operations.connecting import check_port, declare
 from gxsmith.edit.operations.expected_values import source_text
 from gxsmith.edit.operations.references import check_output_label, drop_output, relabel_output
 from gxsmith.errors import quoted
-from gxsmith.workflow import Output, Source, Workflow
+from gxsmith.workflow import Output, Source, Step, Workflow
 from gxsmith.workflow.format2.terms import ACTIONS, action_arguments, action_shorthand
 
 __all__ = ["AddOutput", "ExposeOutput", "RemoveOutput", "SetAction", "action_value", "point_output"]
@@ -104,7 +104,7 @@ class SetAction(Replacing, kw_only=True):
     def apply(self, context: EditContext) -> str:
         step = find_step(context.workflow, self.step)
         kind = ACTIONS[self.action][0] if self.action in ACTIONS else self.action
-        port = self.port or ("" if self.action not in ACTIONS else find_port(step, None).port)
+        port = self.port or ("" if self.action not in ACTIONS else _only_port(context, step))
         title = f"{self.action} on {Source(step, port).title if port else step.title}"
         arguments = None
         if self.value is not None and self.value is not False:
@@ -133,6 +133,15 @@ class SetAction(Replacing, kw_only=True):
         _, text_argument = ACTIONS.get(str(fields.get("action")), (None, None))
         is_removal = str(written).lower() == "false"
         return written if text_argument and not is_removal else value
+
+
+def _only_port(context: EditContext, step: Step) -> str:
+    """The port of a step that has just one, by its file or else by its tool's definition."""
+    definition = None if step.known_ports() else context.definition(step)
+    names = [output.name for output in definition.outputs] if definition else []
+    if len(names) > 1:
+        raise Blocked(f"the edit does not say which port of {step.title}", f"add `port`; known: {listed(names)}")
+    return find_port(step, names[0] if names else None).port
 
 
 def action_value(kind: str, arguments: dict[str, Any] | None) -> Any:

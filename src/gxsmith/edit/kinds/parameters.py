@@ -20,7 +20,7 @@ from gxsmith.edit.operations.references import rename_connections
 from gxsmith.edit.tool_steps.request import ToolRequest
 from gxsmith.errors import quoted, suggest
 from gxsmith.workflow import Connection, Step
-from gxsmith.workflow.mentions import repeat_items_read
+from gxsmith.workflow.mentions import repeat_items_read, with_when_inputs_renamed
 from gxsmith.workflow.state import (
     ABSENT,
     TRUTH,
@@ -260,7 +260,7 @@ def _note_other_case(context: EditContext, step: Step, name: str) -> None:
 def _close_gap(context: EditContext, step: Step, name: str, state: dict[str, Any], route: Route) -> dict[str, Any]:
     """Renumber a repeat's items and their connections after one item was removed."""
     repeat, _, number = name.rpartition("_")
-    _renumber_in_condition(step, name, route)
+    when = _renumbered_condition(step, name, route)
     moved = {}
     for old in list(step.connections):
         item = re.fullmatch(rf"{re.escape(repeat)}_(\d+)(\|.*)", old)  # as in queries_2|input
@@ -270,21 +270,22 @@ def _close_gap(context: EditContext, step: Step, name: str, state: dict[str, Any
         elif item and int(item[1]) > int(number):
             moved[old] = f"{repeat}_{int(item[1]) - 1}{item[2]}"
     rename_connections(step, moved)
+    step.when = with_when_inputs_renamed(when, moved) or None  # this keeps the form in which it reads the items
     for index, item in enumerate(lookup(state, route[:-1])):
         if isinstance(item, dict) and "__index__" in item:
             state = store(state, (*route[:-1], index, "__index__"), index)
     return state
 
 
-def _renumber_in_condition(step: Step, name: str, route: Route) -> None:
-    """Let a ``when`` follow the items behind the removed one. It cannot do without that one itself."""
+def _renumbered_condition(step: Step, name: str, route: Route) -> str:
+    """The step's ``when``, following the items behind the removed one. It cannot do without that one itself."""
     when, removed = step.when or "", int(route[-1])
     for found in reversed(repeat_items_read(when, route[:-1])):
         if int(found["index"]) == removed:
             raise Blocked(f"the condition of {step.title} reads {quoted(name)}", "change it first, with set-when")
         if int(found["index"]) > removed:
             when = f"{when[: found.start('index')]}{int(found['index']) - 1}{when[found.end('index') :]}"
-    step.when = when or None
+    return when
 
 
 def _holds_parameters(value: Any) -> bool:

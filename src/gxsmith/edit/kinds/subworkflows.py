@@ -9,6 +9,7 @@ from gxsmith.edit.kinds.base import Edit
 from gxsmith.edit.kinds.steps import embed_workflow
 from gxsmith.edit.operations.references import drop_output, rename_connections, rename_ports
 from gxsmith.errors import quoted
+from gxsmith.phrases import counted
 from gxsmith.workflow import Output, Step, Workflow
 
 if TYPE_CHECKING:
@@ -58,7 +59,8 @@ class ReplaceSubworkflow(Edit, kw_only=True):
         rename_ports(context, step, ports)
         context.given_in_full |= dict.fromkeys([*new.walk(), *new.all_steps()], context.outcome)
         context.touch(step, reaches=any(change.changes_behaviour for change in comparison.changes))
-        return f"{step.full_title} now holds {quoted(new.name)}, with {len(comparison.changes)} changes"
+        name = quoted(new.name) if new.name else "the new workflow"
+        return f"{step.full_title} now holds {name}, with {counted(len(comparison.changes), 'change')}"
 
     def _moves_ports(self, step: Step, old: Workflow) -> bool:
         """Whether ``ports`` or ``outputs`` gives another name to something that the step has."""

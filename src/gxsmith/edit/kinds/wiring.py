@@ -98,6 +98,9 @@ class SetWhen(Replacing, kw_only=True):
         detour = self._detour(context, step)
         link = step.connections.get("when")
         is_wired = not sources or (link is not None and _ends(sources) == _ends(link.sources))
+        if not is_wired and step.subworkflow and step.subworkflow.input_named("when"):
+            reason = f'the subworkflow of {step.title} has an input "when" of its own, which the source would feed'
+            raise Blocked(reason, "relabel that input first")
         if step.when != (self.when or None) or not is_wired:
             self._set_condition(context, step, sources)
         elif detour is None:

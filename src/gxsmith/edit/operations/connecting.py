@@ -134,8 +134,9 @@ def with_repeat_item(context: EditContext, step: Step, link: Connection) -> dict
     if definition := context.definition(step):
         from gxsmith.edit.tool_steps.written_state import needs_every_value
         from gxsmith.tools.build import set_value
+        from gxsmith.tools.state import slots
 
-        if needs_every_value(step):
+        if needs_every_value(step) and link.name in slots(definition, step.state, step.connections):
             return set_value(definition, step.state, link.name, dict(CONNECTED), step.connections)[0]
     route = route_of(step.state, link.name)
     if not any(isinstance(part, int) for part in route):

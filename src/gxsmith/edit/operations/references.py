@@ -7,7 +7,7 @@ from gxsmith.errors import quoted
 from gxsmith.patterns import lazy_regex
 from gxsmith.workflow import Output, Step, Workflow
 from gxsmith.workflow.format2.terms import PLACEHOLDERS
-from gxsmith.workflow.mentions import renames_with, report_mentions, with_when_inputs_renamed
+from gxsmith.workflow.mentions import renames_with, report_mentions, with_nested_reads_renamed, with_when_inputs_renamed
 
 __all__ = [
     "check_output_label",
@@ -139,7 +139,7 @@ def rename_connections(step: Step, names: dict[str, str]) -> None:
         link.name = names.get(link.name, link.name)
     step.connections = {link.name: link for link in step.connections.values()}
     if step.when:
-        step.when = with_when_inputs_renamed(step.when, names)
+        step.when = with_nested_reads_renamed(with_when_inputs_renamed(step.when, names), names)
 
 
 def drop_directives(workflow: Workflow, kind: str, label: str) -> int:

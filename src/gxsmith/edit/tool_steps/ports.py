@@ -22,9 +22,15 @@ _ANY_OUTPUT = f"{TODO}_output"
 """What an edit that names no port leaves in a draft."""
 
 
-def tool_inputs(step: Step, request: ToolRequest) -> list[str]:
-    """The connections that feed the tool, rather than only the step's condition."""
+def tool_inputs(step: Step, request: ToolRequest, definitions: Iterable[Definition | None]) -> list[str]:
+    """The connections that feed the tool, rather than only the step's condition.
+
+    A condition may read a parameter too. The ``definitions`` of the old tool and the new one tell.
+    """
     conditions = {"when", *when_inputs(step.when or "")} - set(request.settings)
+    if conditions != {"when"}:
+        for definition in filter(None, definitions):
+            conditions -= set(_inputs_of(definition, conditions)) - {"when"}
     return [name for name in step.connections if name not in conditions]
 
 

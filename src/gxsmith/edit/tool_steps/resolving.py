@@ -65,7 +65,9 @@ class _Resolution:
         self._old = self._request.old_tool
         self._is_same_tool = self._old is not None and self._old.lineage == Tool(self._definition.id).lineage
         self._is_other_tool = self._old is not None and not self._is_same_tool
-        self._tool_inputs = tool_inputs(step, self._request)
+        old = self._old
+        self._old_definition = self._toolbox.definition(old.id, old.version).value if old and old.id else None
+        self._tool_inputs = tool_inputs(step, self._request, (self._old_definition, self._definition))
         self._named_inputs, named_outputs = context.named_ports.get(step, (set(), set()))
         require_ports(step, self._definition, self._named_inputs, named_outputs)
         self._inputs = map_inputs(
@@ -79,9 +81,8 @@ class _Resolution:
         # A port that the same tool has lost is for the migration to report.
         open_ports = [port for port in needed if is_sentinel(port) or not self._is_same_tool]
         outputs = map_outputs(step, definition, open_ports, self._is_other_tool)
-        known = None
+        known = self._old_definition
         if self._old and self._old.id:
-            known = self._toolbox.definition(self._old.id, self._old.version).value
             state = self._carried_state(known, [outputs.get(port, port) for port in needed])
         else:
             state = self._new_state()
@@ -93,7 +94,7 @@ class _Resolution:
         rename_connections(step, self._inputs)
         rename_ports(self._context, step, outputs)
         _pin(self._context, step, definition, state)
-        for name in self._named_inputs & step.connections.keys():
+        for name in sorted({*self._named_inputs, *self._inputs.values()} & step.connections.keys()):
             step.state = with_repeat_item(self._context, step, step.connections[name])
         self._set_ports(known if self._is_same_tool else None)
         return f"{definition.name or definition.id} {definition.version}"

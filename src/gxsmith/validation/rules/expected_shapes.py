@@ -54,7 +54,7 @@ def _has_declared_shapes(subject: Subject, case: Case) -> bool:
 
 
 def _misfits(case: Case, found: Expectation, carried: Carried) -> Iterator[Finding]:
-    if carried.absence and carried.absence.is_sure and carried.shape == "":
+    if carried.absence and carried.absence.is_sure and (carried.shape == "" or _needs_text(found)):
         cause = carried.absence.cause.full_title
         message = f"{case.title} checks {found.title}, which {cause} leaves empty in this test"
         yield Finding(message, found.place, hint="leave the output out of this test")
@@ -68,6 +68,12 @@ def _misfits(case: Case, found: Expectation, carried: Carried) -> Iterator[Findi
     elif found.kind == "collection" and carried.collection_type:
         yield from _type_misfits(found, carried)
         yield from _element_misfits(found, carried.collection_type.split(":"), carried)
+
+
+def _needs_text(found: Expectation) -> bool:
+    """Whether an element must hold some text. A step that is mapped over and skipped gives elements that hold null."""
+    checks = (check for element in found.walk() for check in element.assertions if check.name == "has_text")
+    return any(check.arguments.keys() == {"text"} and str(check.arguments["text"]) not in "null" for check in checks)
 
 
 def _is_other_kind(found: Expectation, carried: Carried) -> bool:
