@@ -18,6 +18,7 @@ from gxsmith.diff.three_way.preferring import Side, award, bears_on_links
 from gxsmith.diff.three_way.repeats import ShiftedItem, shifted_items
 from gxsmith.diff.three_way.side_changes import SideChanges
 from gxsmith.diff.three_way.sides import Conflict, Moved, Sides
+from gxsmith.diff.three_way.tool_updates import account_for_updates
 from gxsmith.workflow import Output, Step, Workflow
 from gxsmith.workflow.state import ABSENT
 
@@ -94,6 +95,7 @@ def sides_of(ours: Comparison, theirs: Comparison, toolbox: "Toolbox | None" = N
             _attribute(sides, difference)
     for difference in reports:
         _attribute_report(sides, difference, ours.old, origins)
+    account_for_updates(sides)
     sides.kept = list(dict.fromkeys(sides.kept))
     return sides
 

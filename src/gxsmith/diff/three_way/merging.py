@@ -229,7 +229,8 @@ class Merger:
         """The connection or value that one side gave to a parameter, before the other side's update moves it."""
         ours, theirs = _steps(moved.difference)
         step, name = (ours if moved.is_set_by_us else theirs), moved.difference.key
-        if moved.difference.kind == "rewire":
+        link = step.connections.get(name)
+        if moved.difference.kind == "rewire" or (link and link.default is not None):
             return self._connection(step.connections[name]) if moved.is_set_by_us else step.connections[name]
         return lookup(step.state, route_of(step.state, name))
 
@@ -293,7 +294,7 @@ def _set_in_new_places(moved: Moved, setting: Any) -> None:
     for place in moved.places:
         route = route_of(step.state, place)
         if isinstance(setting, Connection):
-            if place in step.connections:
+            if place in step.connections or lookup(step.state, route) is not ABSENT:
                 step.connections[place] = replace(setting, name=place)
         elif lookup(step.state, route) is not ABSENT:
             step.state = store(step.state, route, setting)

@@ -34,11 +34,14 @@ class SideChanges:
         self._by_subject: dict[Hashable, Change] = {}
         self._by_part: dict[Part | None, Change] = {}
         self._groups: dict[Part | None, dict[str, Change]] = {}
+        self._of_state: dict[Part | None, list[Change]] = {}
         self._group_of = _rebuilt_groups(side.changes)
         for change in side.changes:
             self._by_subject[self._subject(change)] = change
             for part in self._parts_changed_by(change):
                 self._by_part.setdefault(self._origin(part), change)
+            if change.kind in STATE_KINDS:
+                self._of_state.setdefault(change.before, []).append(change)
             if group := self._group_of.get(change):
                 self._groups.setdefault(change.before, {})[group] = change
 
@@ -67,8 +70,18 @@ class SideChanges:
         move = self._moves.get(change)
         if move is None or (rival.kind, rival.key) != (change.kind, change.key) or rival.new is ABSENT:
             return []
-        assert isinstance(rival.before, Step)
-        return [] if other.changes_tool(rival.before) or rival in other._group_of else list(move.new)
+        assert isinstance(rival.before, Step) and isinstance(change.after, Step)
+        state = change.after.state
+        chooses_case = any(is_selector(state, route_of(state, place)) for place in move.new)
+        return [] if chooses_case or other.changes_tool(rival.before) or rival in other._group_of else list(move.new)
+
+    def is_move(self, change: Change) -> bool:
+        """Whether a removal is only where this side's tool update has moved a parameter from."""
+        return self._moves.get(change) is not None
+
+    def state_changes(self, step: Step) -> list[Change]:
+        """This side's changes to the values and connections of a step."""
+        return self._of_state.get(self._origin(step), [])
 
     def groups_of(self, step: Step) -> list[str]:
         """The conditionals and repeats of a step that this side has rebuilt."""

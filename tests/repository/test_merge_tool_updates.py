@@ -1,0 +1,56 @@
+"""Beside a tool update that moves parameters, a changed value follows or conflicts. It is never left out in silence."""
+
+import pytest
+
+from gxsmith.diff import compare
+from gxsmith.tools.toolbox import Toolbox
+from support.editing import as_native, made, view
+from support.merging import merged
+
+WORD = '<param name="word" type="text"/><param name="exact" type="boolean"/>'
+KEYS = '<repeat name="keys"><param name="column" type="integer" value="1"/>{}</repeat>'
+FOLD = '<param name="fold" type="boolean"/>'
+VERSIONS = {1: WORD + FOLD + KEYS.format(""), 2: f'<section name="find" title="F">{WORD}</section>' + KEYS.format(FOLD)}
+BASE = """class: GalaxyWorkflow
+steps:
+  S:
+    tool_id: find
+    tool_version: "1"
+    in: {word: {default: old}}
+    state: {exact: true, fold: true, keys: [{column: 2}]}
+"""
+UPDATE = 'kind: replace-tool, step: S, version: "2"'
+
+
+@pytest.fixture
+def toolbox(tmp_path):
+    for version, inputs in VERSIONS.items():
+        text = f'<tool id="find" name="Find" version="{version}"><inputs>{inputs}</inputs><outputs/></tool>'
+        (tmp_path / f"find{version}.xml").write_text(text)
+    return Toolbox(tool_dirs=[tmp_path], offline=True)
+
+
+def differences(one, other, toolbox):
+    return [change.sentence for change in compare(view(one), view(other), toolbox).changes]
+
+
+@pytest.mark.parametrize(
+    ("form", "fields"), [(str, "parameter: word, value: new"), (as_native, "parameter: exact, value: false")]
+)
+def test_the_value_follows(toolbox, form, fields):
+    change = f"kind: change-parameter, step: S, {fields}"
+    edited, updated = made(form(BASE), change, toolbox=toolbox).text, made(BASE, UPDATE, toolbox=toolbox).text
+    in_a_row = made(made(BASE, change, toolbox=toolbox).text, UPDATE, toolbox=toolbox).text
+    merge = merged(BASE, updated, edited, toolbox=toolbox)
+    assert (merge.conflicts, differences(merge.text, in_a_row, toolbox)) == ([], [])
+
+
+@pytest.mark.parametrize("fields", ["parameter: exact, unset: true", "parameter: keys_1|column, value: 3"])
+@pytest.mark.parametrize("prefer", [None, "ours", "theirs"])
+def test_a_change_that_cannot_follow_conflicts(toolbox, fields, prefer):
+    edited, updated = (
+        made(BASE, one, toolbox=toolbox).text for one in (f"kind: change-parameter, step: S, {fields}", UPDATE)
+    )
+    for ours, theirs in ((edited, updated), (updated, edited)):
+        merge = merged(BASE, ours, theirs, prefer=prefer, toolbox=toolbox)
+        assert merge.conflicts and differences(merge.text, theirs if prefer == "theirs" else ours, toolbox) == []
