@@ -82,3 +82,18 @@ def test_a_placeholder_does_not_become_a_default():
 def test_an_action_goes_to_the_only_output_of_the_definition(toolbox):
     written = made(WORKFLOW, "kind: set-action, step: Find, action: rename, value: Hits", toolbox=toolbox).written
     assert list(step(written, "Find").actions) == [("RenameDatasetAction", "out")]
+
+
+def test_a_new_value_takes_the_place_of_a_connections_default(toolbox):
+    text = WORKFLOW.replace("word: Word}", "word: {default: old}}").replace("    when: $(inputs.word != '')\n", "")
+    edited = made(text, "kind: replace-tool, step: Find, state: {rules_0|word: new}", toolbox=toolbox)
+    assert "word: new" in edited.text and "old" not in edited.text
+
+
+def test_an_item_that_a_rename_action_names_stays():
+    text = WORKFLOW.replace("word: Word}", "more_0|extra: Second}\n    state: {more: [{}]}")
+    text = text.replace("when: $(inputs.word != '')", "out: {out: {rename: '#{more_0.extra}'}}")
+    assert (
+        "rename action"
+        in edit(text, "kind: change-parameter, step: Find, parameter: more_0, unset: true").blocked[0].reason
+    )

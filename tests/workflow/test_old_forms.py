@@ -8,6 +8,8 @@ import yaml
 from gxsmith.diff import compare
 from gxsmith.errors import GxsmithError
 from gxsmith.summary.starting import starting_workflow
+from gxsmith.tools.check import check_state
+from gxsmith.tools.toolbox import Toolbox
 from gxsmith.update import update_workflow
 from gxsmith.validation import validate_view
 from gxsmith.workflow.outline import settings
@@ -166,6 +168,26 @@ def test_old_spellings_of_a_value_are_no_change():
     assert differences(wrapped, native(TABLE, state={"col": "3"})) == []
     assert made(wrapped, "kind: change-parameter, step: Head, parameter: col, value: 3").texts == {}
     assert view(native(("data_input", None))).faults == []
+
+
+def test_a_wrapped_value_is_judged_and_moved_as_its_value(tmp_path):
+    column = '<param name="col" type="integer" value="1"/>'
+    (tmp_path / "head.xml").write_text(
+        f'<tool id="head" name="Head" version="9"><inputs><param name="input" type="data"/>'
+        f'<section name="more" title="More">{column}</section></inputs><outputs><data name="out"/></outputs></tool>'
+    )
+    toolbox = Toolbox(tool_dirs=[tmp_path], offline=True)
+    wrapped = {"__class__": "UnvalidatedValue", "value": "3"}
+    moved = made(native(TABLE, state={"col": wrapped}), "kind: replace-tool, step: Head", toolbox=toolbox)
+    assert settings(step(moved.written, "Head")) == {"more|col": "3"}
+    assert check_state(toolbox.definition("head").value, {"more": {"col": wrapped}}, ["input"]) == []
+
+
+def test_steps_whose_keys_are_sorted_as_text_are_converted_in_the_order_of_their_ids():
+    steps = {str(n): {"id": n, "type": "data_input", "label": f"In {n}", "tool_state": "{}"} for n in range(12)}
+    raw = {"a_galaxy_workflow": "true", "format-version": "0.1", "annotation": "", "name": "Many", "steps": steps}
+    converted = view(starting_workflow(view(json.dumps(raw, sort_keys=True))).text)
+    assert [one.label for one in converted.inputs] == [f"In {n}" for n in range(12)]
 
 
 @pytest.mark.parametrize(("type_name", "one", "other"), [("boolean", "True", True), ("float", 1, 1.0)])

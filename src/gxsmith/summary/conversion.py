@@ -38,7 +38,7 @@ def _native(workflow: Workflow) -> Raw:
     raw: Raw = workflow.document.get(workflow.at().route)
     keys = Keys(workflow)
     steps = {}
-    for step in workflow.steps:
+    for step in sorted(workflow.steps, key=lambda step: step.index):
         item = dict(workflow.document.get(step.at().route))
         if step.subworkflow:
             item |= {"subworkflow": _native(step.subworkflow), "content_id": None}

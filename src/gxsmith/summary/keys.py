@@ -24,7 +24,7 @@ class Keys:
 
     @cached_property
     def ordered(self) -> list[Step]:
-        """The inputs and then the steps, each in the file's order."""
+        """The inputs and then the steps, each in Galaxy's order."""
         return inputs_first(self._workflow.steps)
 
     @cached_property

@@ -34,7 +34,7 @@ class Starting(Struct, frozen=True):
 def starting_workflow(workflow: Workflow) -> Starting:
     """gxformat2 keeps its bytes, apart from the ports that are added. A ``.ga`` file is converted.
 
-    The conversion has the inputs and then the steps, each in the file's order. It is read back and compared: lost
+    The conversion has the inputs and then the steps, each in Galaxy's order. It is read back and compared: lost
     details are warnings, and other wiring is an error.
     """
     fault = next((fault for level in workflow.walk() for fault in level.faults), None)

@@ -137,6 +137,8 @@ def _case_notes(impact: Impact, change: CaseChange) -> Iterator[str]:
             return
     else:
         yield from _renames(impact, change)
+        if change.case and change.case.outputs and not (change.outputs or change.written_additions):
+            yield "it no longer checks any output; gxsmith test --record gives it checks"
     for check, new in change.revised.items():
         now = f"is now {new.statement}" if new.statement else "is loosened to a presence check, which is weak"
         yield f"{check.statement} of {_named(new.label, check.expectation.path)} {now}"

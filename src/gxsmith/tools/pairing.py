@@ -13,6 +13,7 @@ from gxsmith.tools.build import put
 from gxsmith.tools.definition import GROUP_TYPES, Definition, Parameter
 from gxsmith.tools.state import Slot, State, every_parameter, is_left_by_galaxy, slots
 from gxsmith.tools.values import StateProblem, canonical_value, check_value, exported, is_blank, marker
+from gxsmith.workflow.state import unwrapped
 
 __all__ = ["Pairing", "is_authored", "leaves", "pair_paths", "slots_by_shape", "targets_of"]
 
@@ -236,10 +237,10 @@ def slots_by_shape(state: State, connections: Collection[str], other: Definition
 
 
 def _slots_by_shape(stored: State, prefix: str, route: Route, types: Mapping[str, str]) -> Iterator[Slot]:
-    for key, value in stored.items():
+    for key, written in stored.items():
         if is_left_by_galaxy(key):
             continue
-        path, here = f"{prefix}{key}", (*route, key)
+        path, here, value = f"{prefix}{key}", (*route, key), unwrapped(written)
         if isinstance(value, dict) and not marker(value) and types.get(key, key) != "rules":
             yield Slot(path, here, Parameter(key, "section"), value)
             yield from _slots_by_shape(value, f"{path}|", here, types)

@@ -13,6 +13,7 @@ from gxsmith.document import Route
 from gxsmith.patterns import lazy_regex
 from gxsmith.tools.definition import GROUP_TYPES, Definition, Parameter
 from gxsmith.tools.values import canonical_value, marker
+from gxsmith.workflow.state import unwrapped
 
 __all__ = [
     "Scope",
@@ -68,9 +69,9 @@ class Scope(Struct, frozen=True):
     def slots(self) -> list[Slot]:
         """The parameters of this mapping. In a conditional, the first is the selector."""
         selector = self.parameters[0] if self.conditional else None
-        prefix, route, stored = self.prefix, self.route, self.stored
+        prefix, route, get = self.prefix, self.route, self.stored.get
         return [
-            Slot(prefix + each.name, (*route, each.name), each, stored.get(each.name, UNSET), each is selector)
+            Slot(prefix + each.name, (*route, each.name), each, unwrapped(get(each.name, UNSET)), each is selector)
             for each in self.parameters
         ]
 
@@ -88,7 +89,7 @@ def is_left_by_galaxy(key: object) -> bool:
 def case_index(conditional: Parameter, stored: State) -> int | None:
     """The case that a conditional's state selects. As in Galaxy, the selector counts, not ``__current_case__``."""
     selector = conditional.children[0]
-    value = stored.get(selector.name)
+    value = unwrapped(stored.get(selector.name))
     recorded = stored.get("__current_case__")
     if marker(value) and isinstance(recorded, int) and 0 <= recorded < len(conditional.cases):
         return recorded

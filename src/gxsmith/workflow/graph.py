@@ -8,8 +8,11 @@ __all__ = ["consumers", "counterparts", "cycles", "downstream", "feeders", "inpu
 
 
 def inputs_first(steps: Iterable[Step]) -> list[Step]:
-    """The inputs and then the steps, each in their own order. gxformat2 numbers them so."""
-    return sorted(steps, key=lambda step: not step.is_input)
+    """The inputs and then the steps, each in Galaxy's order. gxformat2 numbers them so.
+
+    Galaxy goes by the ids of a ``.ga`` file, whose keys may be sorted as text: 1, 10, 2.
+    """
+    return sorted(steps, key=lambda step: (not step.is_input, step.index if step.workflow.format == "ga" else 0))
 
 
 def counterparts(one: Workflow, other: Workflow) -> Iterator[tuple[Step, Step]]:

@@ -31,6 +31,7 @@ __all__ = [
     "route_of",
     "spelt_like",
     "store",
+    "unwrapped",
 ]
 
 ABSENT: Any = object()
@@ -137,10 +138,10 @@ def parameters(state: dict[str, Any], prefix: str = "", route: Route = ()) -> It
             for index, item in enumerate(value):
                 yield from parameters(item, f"{prefix}{key}_{index}|", (*route, key, index))
         else:
-            yield f"{prefix}{key}", (*route, key), _unwrapped(value)
+            yield f"{prefix}{key}", (*route, key), unwrapped(value)
 
 
-def _unwrapped(value: Any) -> Any:
+def unwrapped(value: Any) -> Any:
     """A value without the ``UnvalidatedValue`` that old exports put around a choice from a dynamic list."""
     is_wrapped = type(value) is dict and value.get("__class__") == "UnvalidatedValue"
     return value.get("value") if is_wrapped else value
@@ -214,7 +215,7 @@ def meaning(value: Any) -> Any:
     """
     if type(value) is str:
         return value
-    value = _unwrapped(value)
+    value = unwrapped(value)
     if isinstance(value, bool):
         return "true" if value else "false"
     if isinstance(value, int | float):
@@ -228,7 +229,7 @@ def meaning(value: Any) -> Any:
 
 def means_same(one: Any, other: Any) -> bool:
     """Whether two stored values have one ``meaning``. A truth value also equals ``"True"``, as old exports write it."""
-    one, other = _unwrapped(one), _unwrapped(other)
+    one, other = unwrapped(one), unwrapped(other)
     if isinstance(one, bool) or isinstance(other, bool):
         return str(one).lower() == str(other).lower()
     if isinstance(one, list) and isinstance(other, list):
@@ -245,7 +246,7 @@ def spelt_like(old: Any, new: Any) -> Any:
         return new
     if meaning(old) == meaning(new):
         return old
-    old = _unwrapped(old)
+    old = unwrapped(old)
     if isinstance(old, bool) and isinstance(new, str) and new.lower() in TRUTH:
         return TRUTH[new.lower()]
     if isinstance(old, dict) and isinstance(new, dict):

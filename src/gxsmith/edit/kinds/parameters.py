@@ -261,6 +261,8 @@ def _close_gap(context: EditContext, step: Step, name: str, state: dict[str, Any
     """Renumber a repeat's items and their connections after one item was removed."""
     repeat, _, number = name.rpartition("_")
     when = _renumbered_condition(step, name, route)
+    if re.search(rf"#\{{(?:\w+\.)*{re.escape(name.rpartition('|')[2])}\.", str(step.actions)):  # #{queries_0.input}
+        raise Blocked(f"a rename action of {step.title} names {quoted(name)}", "change it first, with set-action")
     moved = {}
     for old in list(step.connections):
         item = re.fullmatch(rf"{re.escape(repeat)}_(\d+)(\|.*)", old)  # as in queries_2|input

@@ -94,6 +94,9 @@ class _Resolution:
         rename_connections(step, self._inputs)
         rename_ports(self._context, step, outputs)
         _pin(self._context, step, definition, state)
+        for name, _, _ in parameters(self._request.values):
+            if (link := step.connections.get(name)) and not link.sources:  # its default would outweigh the new value
+                del step.connections[name]
         for name in sorted({*self._named_inputs, *self._inputs.values()} & step.connections.keys()):
             step.state = with_repeat_item(self._context, step, step.connections[name])
         self._set_ports(known if self._is_same_tool else None)
