@@ -148,9 +148,12 @@ def test_an_unlabelled_inner_output_when_the_steps_are_in_another_order(gxsmith,
     def reshape(data):
         [outer] = [step for step in data["steps"].values() if step["type"] == "subworkflow"]
         inner = outer["subworkflow"]
-        inner["steps"] = dict(reversed(inner["steps"].items()))
-        inner["steps"]["2"]["workflow_outputs"][0]["label"] = None
-        return json.dumps(data).replace('"output_name": "Ranked totals"', '"output_name": "2:out_file1"')
+        table, summing, sorting = inner["steps"].values()
+        summing["id"], sorting["id"] = 7, 5
+        sorting["input_connections"]["input"]["id"] = 7
+        sorting["workflow_outputs"][0]["label"] = None
+        inner["steps"] = {"7": summing, "5": sorting, "0": table}
+        return json.dumps(data).replace('"output_name": "Ranked totals"', '"output_name": "5:out_file1"')
 
     rewrite(workflow := copy_example(examples, "ga", tmp_path), reshape)
     assert gxsmith("apply", workflow, "changes.yml").exit_code == 0
