@@ -3,6 +3,7 @@
 import pytest
 
 from gxsmith.diff import compare
+from gxsmith.diff.moves import with_moves
 from gxsmith.tools.toolbox import Toolbox
 from support.editing import as_native, made, view
 from support.merging import merged
@@ -54,3 +55,12 @@ def test_a_change_that_cannot_follow_conflicts(toolbox, fields, prefer):
     for ours, theirs in ((edited, updated), (updated, edited)):
         merge = merged(BASE, ours, theirs, prefer=prefer, toolbox=toolbox)
         assert merge.conflicts and differences(merge.text, theirs if prefer == "theirs" else ours, toolbox) == []
+
+
+def test_a_default_that_moves_into_a_native_file_is_a_move(toolbox):
+    base = BASE.replace("exact: true", "exact: false")
+    updated = made(as_native(base), UPDATE, toolbox=toolbox).text
+    told = [change.sentence for change in with_moves(compare(view(base), view(updated), toolbox).changes)]
+    assert 'step "S": "exact" moved to "find|exact"' in told
+    merge = merged(base, BASE, updated, toolbox=toolbox)
+    assert (merge.conflicts, differences(merge.text, made(BASE, UPDATE, toolbox=toolbox).text, toolbox)) == ([], [])

@@ -31,15 +31,14 @@ def find_moves(changes: list[Change]) -> dict[Change, Change | None]:
             by_step[old, new][change.kind, change.key] = change
     told: dict[Change, Change | None] = {}
     for (old, new), named in by_step.items():
-        for gone, arrivals in _moves(old, new, named):
-            paths = [arrival.key for arrival in arrivals]
+        for gone, paths in _moves(old, new, named):
             told[gone] = Change("move", gone.views, old, new, gone.key, gone.key, paths)
-            told |= dict.fromkeys(arrivals)
+            told |= {arrival: None for path in paths if (arrival := named.get((gone.kind, path)))}
     return told
 
 
-def _moves(old: Step, new: Step, named: _Named) -> Iterator[tuple[Change, list[Change]]]:
-    """Each removal whose value is in the parameter's new places, with the changes that set it there."""
+def _moves(old: Step, new: Step, named: _Named) -> Iterator[tuple[Change, list[str]]]:
+    """Each removal whose value is in the parameter's new places, with the paths of those."""
     removals = [change for change in named.values() if change.new is ABSENT]
     if not removals:
         return
@@ -47,8 +46,15 @@ def _moves(old: Step, new: Step, named: _Named) -> Iterator[tuple[Change, list[C
 
     before, after = (leaves(slots_by_shape(step.state, step.connections)) for step in (old, new))
     places = pair_paths(before, after)
+
+    def has_arrived(gone: Change, path: str) -> bool:
+        if arrival := named.get((gone.kind, path)):
+            return arrival.old is ABSENT and means_same(gone.old, arrival.new)
+        # A comparison lists no change for a default that only one of the files writes out.
+        return gone.kind == "parameter" and path not in before and means_same(gone.old, after[path].stored)
+
     for gone in removals:
         if gone.key in places:
-            found = (named.get((gone.kind, slot.path)) for slot in targets_of(before[gone.key], places, after))
-            if arrivals := [each for each in found if each and each.old is ABSENT and means_same(gone.old, each.new)]:
-                yield gone, arrivals
+            targets = targets_of(before[gone.key], places, after)
+            if paths := [slot.path for slot in targets if has_arrived(gone, slot.path)]:
+                yield gone, paths
