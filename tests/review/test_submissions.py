@@ -216,3 +216,14 @@ def test_a_filter_on_the_name_of_a_test_file(tmp_path, name, weights):
     }
     findings = review_of(submission(tmp_path, changes)).findings
     assert [one.severity for one in findings if one.check == "fixed-sample"] == weights
+
+
+@pytest.mark.parametrize(("tool", "weights"), [("bowtie2", []), ("Filter1", ["required"])])
+def test_a_step_may_name_its_own_tool_although_a_test_file_does_too(tmp_path, tool, weights):
+    changes = {
+        "workflow > steps > Drop empty counts > tool_id": tool,
+        "workflow > steps > Drop empty counts > state > title": "Bowtie2 alignments",
+        "tests > 0 > job > Sighting table": {"class": "File", "location": "https://zenodo.org/records/1/bowtie2.tsv"},
+    }
+    findings = review_of(submission(tmp_path, changes)).findings
+    assert [one.severity for one in findings if one.check == "fixed-sample"] == weights

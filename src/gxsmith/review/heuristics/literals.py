@@ -144,7 +144,7 @@ def survey(workflow: Workflow, test_names: Mapping[str, Any]) -> Survey:
             if verdict is None and (key == "src" or _role(key) == "genome"):
                 verdict = _by_context(step, name, value)
             if verdict is None and test_names and len(value) >= _SHORTEST_SAMPLE_NAME:
-                verdict = _sample_in(value, test_names)
+                verdict = _sample_in(value, test_names, step)
             if verdict is None and (key in _SEARCH_KEYS or "'" in value or '"' in value):
                 verdict = _sample_selected_by(key, value, test_names) or _identifier_selected_by(key, value)
             if verdict:
@@ -269,11 +269,15 @@ def _by_context(step: Step, name: str, value: str) -> tuple[Kind, str] | None:
     return None
 
 
-def _sample_in(value: str, test_names: Mapping[str, Any]) -> tuple[Kind, str] | None:
-    """A numbered name of a sample of the tests, as the whole value, a word of it, or a file's name in it."""
+def _sample_in(value: str, test_names: Mapping[str, Any], step: Step) -> tuple[Kind, str] | None:
+    """A numbered name of a sample of the tests, as the whole value, a word of it, or a file's name in it.
+
+    The name of the step's own tool is none, even if a test's element is called "bowtie2" too.
+    """
     if _DIGIT.search(value):  # every such name has one
         parts = [part for word in _TOKEN.findall(value) for part in (word, word.partition(".")[0])]
-        names = (name for name in (value, *parts) if name.lower() in test_names)
+        tool = step.tool.name.lower() if step.tool else None
+        names = (name for name in (value, *parts) if name.lower() in test_names and name.lower() != tool)
         return next((("sample", name) for name in names if _SAMPLE_LIKE.fullmatch(name.lower())), None)
     return None
 
