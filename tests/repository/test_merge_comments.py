@@ -114,3 +114,10 @@ def test_no_comment_that_they_add_is_lost(places):
     merge = merged(base, ours, "\n".join(lines) + "\n")
     assert not merge.conflicts
     assert all(merge.text.count(f"# note {number}") == 1 for number in range(len(places)))
+
+
+def test_a_value_that_stays_in_a_conflict_keeps_its_comment():
+    ours = BASE.replace("num_lines: 1", "num_lines: 2")
+    theirs = BASE.replace("      num_lines: 1  # one in all files\n", "      other: 1\n")
+    merge = merged(BASE, ours, theirs)
+    assert len(merge.conflicts) == 1 and "num_lines: 2  # one in all files\n" in merge.text

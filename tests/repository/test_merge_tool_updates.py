@@ -64,3 +64,15 @@ def test_a_default_that_moves_into_a_native_file_is_a_move(toolbox):
     assert 'step "S": "exact" moved to "find|exact"' in told
     merge = merged(base, BASE, updated, toolbox=toolbox)
     assert (merge.conflicts, differences(merge.text, made(BASE, UPDATE, toolbox=toolbox).text, toolbox)) == ([], [])
+
+
+@pytest.mark.parametrize("comment", ["# whole words", "# as asked", ""])
+def test_a_comment_follows_its_value(toolbox, comment):
+    state = "state:\n      exact: true  {}\n      fold: true  # any case\n      keys: [{{column: 2}}]"
+    base, edited = (BASE.partition("state:")[0] + state.format(one) + "\n" for one in ("# whole words", comment))
+    updated = made(base, UPDATE, toolbox=toolbox).text
+    for ours, theirs in ((edited, updated), (updated, edited)):
+        merge = merged(base, ours, theirs, toolbox=toolbox)
+        [line] = [line.strip() for line in merge.text.splitlines() if "exact:" in line]
+        assert (merge.conflicts, line) == ([], f"exact: true  {comment}".strip())
+        assert merge.text.count("#") == 1 + bool(comment)

@@ -12,7 +12,8 @@ from gxsmith.document import Document, Route
 from gxsmith.document.yaml.comment_spots import CommentSpots, Spot
 from gxsmith.document.yaml.text import YamlDocument
 from gxsmith.errors import quoted
-from gxsmith.workflow import Workflow
+from gxsmith.workflow import Step, Workflow
+from gxsmith.workflow.state import ABSENT
 
 __all__ = ["MergedComments", "merge_comments"]
 
@@ -32,7 +33,7 @@ class MergedComments(Struct, frozen=True):
 def merge_comments(
     base: Workflow, ours: Workflow, theirs: Workflow, merged: Workflow, *, prefer_theirs: bool
 ) -> MergedComments:
-    """A comment stays with its step, input, output or list item, also where a side has renamed or moved that."""
+    """A comment stays with its step, input, output, value or list item, also where a side has renamed or moved that."""
     document = merged.document
     spots = CommentSpots(document) if isinstance(document, YamlDocument) else None
     was, now = (_comments_in(version, merged, spots) for version in (base, theirs))
@@ -48,8 +49,10 @@ def merge_comments(
     wanted, changes, clashes = {}, [], []
     for spot in filter(None, dict.fromkeys([*now, *was, *owned, *present])):
         old, new, own = was.get(spot, []), now.get(spot, []), owned.get(spot, [])
-        if deleted.intersection(old) and _translated(spot.route, their_routes, document, theirs.document) is None:
-            new = old  # they deleted the comment with its entry, and that has stayed
+        if deleted.intersection(old):
+            route = _translated(spot.route, their_routes, document, theirs.document)
+            if route is None or theirs.document.get(route, ABSENT) is ABSENT:
+                new = old  # they deleted the comment with its entry, and that has stayed
         if new not in (old, own) and own != old:
             clashes.append((_told(old, own), _told(old, new)))
         if new not in (old, own) and (own == old or prefer_theirs):
@@ -90,7 +93,20 @@ def _routes_of_parts(version: Workflow, merged: Workflow) -> Iterator[tuple[Rout
             if part.place and part.place.document is version.document:
                 twin = pairs.get(part)
                 place = twin.place if twin else None
-                yield part.place.route, place.route if place and place.document is merged.document else None
+                is_there = place is not None and place.document is merged.document
+                yield part.place.route, place.route if place and is_there else None
+                if is_there and isinstance(part, Step) and isinstance(twin, Step) and part.tool != twin.tool:
+                    yield from _routes_of_moved_values(part, twin)
+
+
+def _routes_of_moved_values(step: Step, twin: Step) -> Iterator[tuple[Route, Route]]:
+    """The two routes of each value that another version of a step's tool keeps in another place."""
+    from gxsmith.tools.pairing import leaves, pair_paths, slots_by_shape  # few merges get here
+
+    before, after = (leaves(slots_by_shape(one.state, ())) for one in (step, twin))
+    for old, new in pair_paths(before, after).items():
+        if old != new:
+            yield step.at("state", *before[old].route).route, twin.at("state", *after[new].route).route
 
 
 def _translated(route: Route, routes: dict[Route, Route | None], version: Document, merged: Document) -> Route | None:
