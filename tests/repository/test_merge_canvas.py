@@ -110,3 +110,17 @@ def test_different_lines_of_the_default_report_merge():
     texts = text, text.replace("Execution", "Survey"), text.replace("Outputs", "Results")
     base, ours, theirs = (BASE | {"report": {"markdown": one}} for one in texts)
     assert merge_of(ours, theirs, base)[1]["report"]["markdown"] == texts[1].replace("Outputs", "Results")
+
+
+def test_a_frame_may_get_the_title_of_one_that_the_other_side_adds():
+    def add_frame(raw):
+        new = {"id": 2, "type": "frame", "position": [0, 880], "size": [300, 300], "color": "none"}
+        raw["comments"].append(new | {"data": {"title": "C"}, "child_steps": [2]})
+
+    def retitle(raw):
+        raw["comments"][0]["data"]["title"] = "C"
+
+    for sides in ((add_frame, retitle), (retitle, add_frame)):
+        merge, raw = merge_of(*map(version, sides))
+        held = sorted((one["data"]["title"], one["child_steps"]) for one in raw["comments"])
+        assert (merge.conflicts, held) == ([], [("B", [1]), ("C", [0]), ("C", [2])])

@@ -196,6 +196,7 @@ class _WorkflowComparer:
     def _comments(self) -> None:
         olds, news = ([c for c in view.comments if c.kind != "freehand"] for view in (self._old, self._new))
         keys: list[Callable[[Comment], Hashable]] = [
+            lambda comment: (comment.kind, comment.text, self._members(comment)),  # frames may share a title
             lambda comment: (comment.kind, comment.text),
             lambda comment: (comment.kind, comment.label or comment),
             lambda comment: (comment.kind, repr(comment.style.get("position"))),
