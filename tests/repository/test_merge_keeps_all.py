@@ -74,20 +74,20 @@ def test_another_repository_is_a_change(key):
 
 
 @pytest.mark.parametrize("prefer", [None, "ours", "theirs"])
-def test_a_rename_action_that_needs_a_removed_input_conflicts(prefer):
-    removed = made(BASE, "kind: remove-input, input: rows").text
-    used = made(BASE, "kind: set-action, step: head, port: out, action: rename, value: 'top ${rows}', new: true").text
-    for ours, theirs in ((removed, used), (used, removed)):
-        merge = merged(BASE, ours, theirs, prefer=prefer)
-        winner = theirs if prefer == "theirs" else ours
-        assert len(merge.conflicts) == 1 and compare(view(merge.text), view(winner)).changes == []
-
-
-@pytest.mark.parametrize("prefer", [None, "ours", "theirs"])
-def test_a_new_use_of_an_input_that_the_other_side_has_retyped_conflicts(prefer):
-    retyped = made(BASE, "kind: set-input, input: rows, type: data").text
-    used = made(BASE, "kind: rewire, step: head, port: lines, source: rows, new: true").text
-    for ours, theirs in ((retyped, used), (used, retyped)):
+@pytest.mark.parametrize(
+    ("change", "use"),
+    [
+        (
+            "kind: remove-input, input: rows",
+            "kind: set-action, step: head, port: out, action: rename, value: 'top ${rows}', new: true",
+        ),
+        ("kind: set-input, input: rows, type: data", "kind: rewire, step: head, port: lines, source: rows, new: true"),
+    ],
+    ids=["a rename action needs a removed input", "a new connection takes a retyped input"],
+)
+def test_a_new_use_of_an_input_that_the_other_side_has_changed_conflicts(change, use, prefer):
+    changed, used = made(BASE, change).text, made(BASE, use).text
+    for ours, theirs in ((changed, used), (used, changed)):
         merge = merged(BASE, ours, theirs, prefer=prefer)
         winner = theirs if prefer == "theirs" else ours
         assert len(merge.conflicts) == 1 and compare(view(merge.text), view(winner)).changes == []

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from gxsmith.diff.change import Change, Part
+from gxsmith.diff.matching import match_by_keys
 from gxsmith.workflow import Comment, Step, Workflow
 from gxsmith.workflow.state import ABSENT
 
@@ -46,11 +47,6 @@ def look_of(comment: Part | None, key: str) -> Any:
 
 def pair_drawings(old: Workflow, new: Workflow) -> dict[Part, Part]:
     """The old drawing for each new one. A line is stored relative to its position, so it stays the same if it moves."""
-    by_line: dict[str, list[Comment]] = {}
-    for drawing in (comment for comment in old.comments if comment.kind == "freehand"):
-        by_line.setdefault(repr(drawing.style.get("line")), []).append(drawing)
-    pairs: dict[Part, Part] = {}
-    for drawing in (comment for comment in new.comments if comment.kind == "freehand"):
-        if alike := by_line.get(repr(drawing.style.get("line"))):
-            pairs[drawing] = alike.pop(0)
-    return pairs
+    olds, news = ([comment for comment in view.comments if comment.kind == "freehand"] for view in (old, new))
+    pairs, _, _ = match_by_keys(olds, news, [lambda drawing: repr(drawing.style.get("line"))], None)
+    return dict(pairs.items())

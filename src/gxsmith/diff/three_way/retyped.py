@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from gxsmith.diff.change import Change, Part
 from gxsmith.diff.three_way.sides import Conflict, Sides
 from gxsmith.workflow import Step
+from gxsmith.workflow.graph import feeders
 
 __all__ = ["RetypedInputs", "is_retyping"]
 
@@ -37,4 +38,4 @@ class RetypedInputs:
 
 def _users(step: Part | None) -> list[Step]:
     assert isinstance(step, Step)
-    return [user for user in step.workflow.steps if any(source.step is step for source in user.sources())]
+    return [user for user in step.workflow.steps if step in feeders(user)]

@@ -81,9 +81,8 @@ class _Resolution:
         # A port that the same tool has lost is for the migration to report.
         open_ports = [port for port in needed if is_sentinel(port) or not self._is_same_tool]
         outputs = map_outputs(step, definition, open_ports, self._is_other_tool)
-        known = self._old_definition
         if self._old and self._old.id:
-            state = self._carried_state(known, [outputs.get(port, port) for port in needed])
+            state = self._carried_state(self._old_definition, [outputs.get(port, port) for port in needed])
         else:
             state = self._new_state()
         before = self._original.state if self._original else {}
@@ -99,7 +98,7 @@ class _Resolution:
                 del step.connections[name]
         for name in sorted({*self._named_inputs, *self._inputs.values()} & step.connections.keys()):
             step.state = with_repeat_item(self._context, step, step.connections[name])
-        self._set_ports(known if self._is_same_tool else None)
+        self._set_ports(self._old_definition if self._is_same_tool else None)
         return f"{definition.name or definition.id} {definition.version}"
 
     def _set_ports(self, old: Definition | None) -> None:
