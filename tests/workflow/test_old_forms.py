@@ -272,3 +272,13 @@ def test_an_empty_changeset_writes_nothing_into_a_broken_file():
     assert made(json.dumps(broken)).texts == {}
     del broken["steps"]
     assert made(json.dumps(broken)).texts == {}
+
+
+@pytest.mark.parametrize("word", ['"gene"', '"a" "b"', "[1]", "{}"])
+def test_a_state_that_is_encoded_twice_loses_one_layer_only(word):
+    """Galaxy's importer calls ``safe_loads`` once on each value, and stores what that gives."""
+    text = native(TABLE, state={"word": json.dumps(word), "how": json.dumps("plain")})
+    assert settings(step(view(text), "Head")) == {"word": word, "how": "plain"}
+    assert settings(step(view(starting_workflow(view(text)).text), "Head")) == {"word": word, "how": "plain"}
+    edited = made(text, "kind: change-parameter, step: Head, parameter: how, value: fancy")
+    assert edited.text == text.replace("plain", "fancy")
