@@ -7,6 +7,8 @@ import re
 
 from msgspec import Struct
 
+from gxsmith.workflow.mentions import names_along
+
 __all__ = ["Condition", "read_condition"]
 
 _USUAL = "$(inputs.when)"
@@ -70,7 +72,7 @@ def _result(code: str) -> Condition:
     if read := re.fullmatch(_READ, code):
         return Condition(reads=read["name"] or read["quoted"], is_negated=bool(read["not"]))
     if test := re.fullmatch(_NULL_TEST, code):
-        name = test["flat"] or test["path"][1:].replace("[", "_").replace("]", "").replace(".", "|")
+        name = test["flat"] or [flat for flat, _ in names_along(test["path"])][-1]
         return Condition(needs=name, is_negated=test["operator"] == "=")
     return Condition()
 

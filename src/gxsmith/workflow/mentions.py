@@ -12,11 +12,13 @@ from gxsmith.workflow.model import Step
 
 __all__ = [
     "ReportMention",
+    "names_along",
     "placeholders_in",
     "renames_with",
     "repeat_items_read",
     "report_mentions",
     "when_inputs",
+    "when_reads",
     "with_nested_reads_renamed",
     "with_placeholders_renamed",
     "with_when_inputs_renamed",
@@ -89,14 +91,32 @@ def with_nested_reads_renamed(expression: str, names: Mapping[str, str]) -> str:
     """
 
     def renamed(match: re.Match[str]) -> str:
-        name = ""
-        for part in _PART_OF_READ.finditer(match[0]):
-            name += f"_{part['index']}" if part["index"] else f"|{part['key']}"
-            if "|" in name[1:] and name[1:] in names:
-                return _read_of(names[name[1:]]) + match[0][part.end() :]
+        for name, rest in names_along(match[0]):
+            if "|" in name and name in names:
+                return _read_of(names[name]) + rest
         return match[0]
 
     return _NESTED_READ.sub(renamed, expression)
+
+
+def names_along(read: str) -> Iterator[tuple[str, str]]:
+    """The flat name at each part of a nested read, with the text that follows that part.
+
+    >>> list(names_along("inputs.queries[0].table"))
+    [('queries', '[0].table'), ('queries_0', '.table'), ('queries_0|table', '')]
+    """
+    name = ""
+    for part in _PART_OF_READ.finditer(read):
+        name += f"_{part['index']}" if part["index"] else f"|{part['key']}"
+        yield name[1:], read[part.end() :]
+
+
+def when_reads(expression: str | None, name: str) -> bool:
+    """Whether an expression reads a connection, by its flat name or through its groups."""
+    if not expression:
+        return False
+    nested = (flat for read in _NESTED_READ.findall(expression) for flat, _ in names_along(read))
+    return name in when_inputs(expression) or name in nested
 
 
 def _read_of(name: str) -> str:
