@@ -16,7 +16,7 @@ _UNFIT = "connection-unfit"
 _DROPPED = "setting-dropped"
 _IGNORED = {
     *(_UNFIT, _DROPPED, "action-ignored", "when-ignored", "source-ignored", "rename-unknown"),
-    *("selector-connected", "repeat-missing", "connection-missing", "port-unknown", "output-stale"),
+    *("selector-connected", "repeat-missing", "connection-missing", "port-unknown", "output-stale", "when-unconnected"),
 }
 """Checks that may only warn about a file as it is found. No edit may bring their findings about."""
 _RISKS = {

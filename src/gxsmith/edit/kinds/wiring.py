@@ -6,12 +6,12 @@ from gxsmith.edit.context import EditContext
 from gxsmith.edit.kinds.base import Replacing
 from gxsmith.edit.kinds.outputs import point_output
 from gxsmith.edit.operations.bypass import add_bypass, bypassed_port, check_fallback, has_bypass, passed_through
-from gxsmith.edit.operations.connecting import check_connection, connect
+from gxsmith.edit.operations.connecting import check_connection, connect, only_for_condition
 from gxsmith.edit.operations.expected_values import feed_of, source_text
 from gxsmith.edit.operations.parameter_names import find_parameter_name
 from gxsmith.errors import quoted
 from gxsmith.workflow import Connection, Source, Step
-from gxsmith.workflow.mentions import when_inputs
+from gxsmith.workflow.mentions import when_inputs, when_reads
 from gxsmith.workflow.state import ABSENT, lookup, route_of
 
 __all__ = ["Rewire", "SetWhen"]
@@ -52,6 +52,8 @@ class Rewire(Replacing, kw_only=True):
         if sources:
             check_connection(context, step, name, sources)
         connect(context, step, name, sources)
+        if name != "when" and when_reads(step.when, name):
+            context.note(f"the condition of {step.title} reads {quoted(name)}, so the step may run in other cases")
         context.touch(step, reaches=True)
         return f"{title} now takes {' and '.join(source.title for source in sources) or 'nothing'}"
 
@@ -116,12 +118,12 @@ class SetWhen(Replacing, kw_only=True):
             return None
         result = bypassed_port(context, step, self.port)
         if self.bypass is True:
-            fallback = passed_through(step, self.when or "")
+            fallback = passed_through(context, result, self.when)
         else:
             [fallback] = find_sources(step.workflow, self.bypass)
         if has_bypass(context, result, fallback):
             return None
-        check_fallback(context, result, fallback)
+        check_fallback(context, result, fallback, self.when or "")
         return result, fallback
 
     def _set_condition(self, context: EditContext, step: Step, sources: list[Source]) -> None:
@@ -135,7 +137,7 @@ class SetWhen(Replacing, kw_only=True):
                 raise
             connect(context, step, "when", sources)
         for name in set(when_inputs(old or "")) - set(when_inputs(step.when or "")):
-            if _only_for_condition(context, step, name):
+            if only_for_condition(context, step, name):
                 connect(context, step, name, [])
             elif name in step.connections and not (step.subworkflow or name in step.state or context.definition(step)):
                 context.note(f"the connection {quoted(name)} stays; rewire it to null if it is no input of the tool")
@@ -158,17 +160,3 @@ def _version_of(link: Connection | None, step: Step) -> Connection | None:
 def _ends(sources: list[Source]) -> list[tuple[Step | None, str]]:
     """Each source's step and port, for comparing sources."""
     return [(source.step, source.port) for source in sources]
-
-
-def _only_for_condition(context: EditContext, step: Step, name: str) -> bool:
-    """Whether a connection serves only the step's ``when`` expression, and feeds no parameter."""
-    link = step.connections.get(name)
-    if link is None or link.inner:
-        return False
-    if name == "when":
-        return True
-    if definition := context.definition(step):
-        from gxsmith.tools.state import find_parameter
-
-        return find_parameter(definition, step.state, name, step.connections) is None
-    return name not in step.state and bool(step.subworkflow or step.keeps_whole_state)

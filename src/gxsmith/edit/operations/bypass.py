@@ -3,11 +3,12 @@
 from gxsmith.edit.anchors import find_port
 from gxsmith.edit.blocked import Blocked, listed
 from gxsmith.edit.context import EditContext
-from gxsmith.edit.operations.connecting import check_connection, check_port, connect, declare
+from gxsmith.edit.operations.connecting import check_connection, check_port, connect, declare, only_for_condition
 from gxsmith.edit.operations.references import fix_numbered_ports
 from gxsmith.errors import quoted
+from gxsmith.flow.conditions import read_condition
 from gxsmith.workflow import Connection, Source, Step
-from gxsmith.workflow.mentions import when_inputs
+from gxsmith.workflow.mentions import when_reads
 from gxsmith.workflow.model import ORDER_ONLY
 
 __all__ = ["add_bypass", "bypassed_port", "check_fallback", "has_bypass", "passed_through"]
@@ -26,9 +27,16 @@ def bypassed_port(context: EditContext, step: Step, port: str | None) -> Source:
     return find_port(step, port or used[0])
 
 
-def passed_through(step: Step, when: str) -> Source:
+def passed_through(context: EditContext, result: Source, when: str | None) -> Source:
     """What a skipped step passes on when the edit does not say: its only source that is no parameter input."""
-    not_data = {"when", *ORDER_ONLY, *when_inputs(when)}
+    step = result.step
+    assert step is not None
+    for user, link in _users(context, result):
+        if user.when and read_condition(user.when).reads == link.name:
+            reason = f"the condition of {user.title} needs true or false from {result.title}, and data is neither"
+            raise Blocked(reason, "give a boolean source as `bypass`")
+    read = [name for name in step.connections if when_reads(when, name) or when_reads(step.when, name)]
+    not_data = {"when", *ORDER_ONLY, *(name for name in read if only_for_condition(context, step, name))}
     links = [link for link in step.connections.values() if link.name not in not_data]
     sources = [source for link in links for source in link.sources if source.step and source.step.kind != "parameter"]
     if len(sources) != 1:
@@ -37,11 +45,16 @@ def passed_through(step: Step, when: str) -> Source:
     return Source(sources[0].step, sources[0].port)
 
 
-def check_fallback(context: EditContext, result: Source, fallback: Source) -> None:
-    """Refuse a fallback that could not feed the users of the result."""
+def check_fallback(context: EditContext, result: Source, fallback: Source, when: str) -> None:
+    """Refuse a fallback that could not feed the users of the result, while the condition ``when`` is false."""
     assert result.step is not None
     if fallback.step is result.step:
         raise Blocked(f"{result.step.title} cannot stand in for itself", "a source that is there when it is skipped")
+    condition = read_condition(when)
+    needed = None if condition.is_negated else result.step.connections.get(condition.needs or "")
+    if needed and any(_is_same(source, fallback) for source in needed.sources):
+        reason = f"{result.step.title} is skipped only when {fallback.title} is absent, so that cannot stand in for it"
+        raise Blocked(reason, "give another source as `bypass`")
     check_port(context, fallback)
     for user, link in _users(context, result):
         check_connection(context, user, link.name, [fallback])
@@ -68,6 +81,8 @@ def add_bypass(context: EditContext, result: Source, fallback: Source) -> Step:
     for user, link in _users(context, result):
         sources = [Source(pick) if _is_same(source, result) else source for source in link.sources]
         connect(context, user, link.name, sources)
+        if when_reads(user.when, link.name):
+            context.note(f"the condition of {user.title} reads {quoted(link.name)}, which now comes from the bypass")
         context.touch(user, reaches=True)
     for output in context.index(workflow).outputs_of(result.step):
         if output.label and _is_same(output.source, result):

@@ -20,7 +20,15 @@ from gxsmith.workflow.state import ABSENT, CONNECTED, RUNTIME, is_connected, loo
 if TYPE_CHECKING:
     from gxsmith.tools import feed
 
-__all__ = ["check_connection", "check_port", "connect", "declare", "misfits_of", "with_repeat_item"]
+__all__ = [
+    "check_connection",
+    "check_port",
+    "connect",
+    "declare",
+    "misfits_of",
+    "only_for_condition",
+    "with_repeat_item",
+]
 
 _LIKENESS_OF_TYPO = 80
 """In percent: "outfile1" is 94 like "out_file1", and "report_json" 64 like "report_html"."""
@@ -98,6 +106,26 @@ def connect(context: EditContext, step: Step, name: str, sources: list[Source]) 
             request.values.pop(name, None)
         request.write(step)
     context.rewired[step] = context.outcome
+
+
+def only_for_condition(context: EditContext, step: Step, name: str) -> bool:
+    """Whether a connection serves only the step's ``when`` expression, and feeds no parameter."""
+    link = step.connections.get(name)
+    if link is None or link.inner:
+        return False
+    if name == "when":
+        return True
+    if definition := context.definition(step):
+        from gxsmith.tools.state import find_parameter
+
+        return find_parameter(definition, step.state, name, step.connections) is None
+    is_in_state = lookup(step.state, route_of(step.state, name)) is not ABSENT
+    return not is_in_state and (step.subworkflow is not None or _shows_its_inputs(step))
+
+
+def _shows_its_inputs(step: Step) -> bool:
+    """Whether Galaxy wrote the state. gxformat2's converter leaves connected inputs out of it."""
+    return step.keeps_whole_state and any(is_connected(value) for _, _, value in parameters(step.state))
 
 
 def misfits_of(context: EditContext, step: Step) -> Iterator[str]:
@@ -202,13 +230,12 @@ def _may_exist(context: EditContext, step: Step, name: str) -> bool:
     route = route_of(step.state, name)
     if lookup(step.state, route) is not ABSENT:
         return True
-    is_whole = step.keeps_whole_state and any(is_connected(value) for _, _, value in parameters(step.state))
     in_new_item = any(
         isinstance(part, int) and isinstance(items := lookup(step.state, route[:at]), list) and part >= len(items)
         for at, part in enumerate(route)
     )
     is_as_read = step not in context.given_in_full and step not in context.reconfigured
-    if is_whole and is_as_read and not in_new_item and not context.names_are_new:
+    if _shows_its_inputs(step) and is_as_read and not in_new_item and not context.names_are_new:
         return False
     if step in context.given_in_full or step.kind != "tool":
         context.note_unconfirmed(step, f"no tool definition confirmed that {step.title} has the input {quoted(name)}")
