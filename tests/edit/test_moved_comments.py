@@ -37,3 +37,33 @@ def test_comments_follow_their_parameter(old, state, expected, newline):
     bump = {"kind": "replace-tool", "step": "Smooth", "pin": {"id": "smooth", "version": "2", "state": state}}
     written = made(text, bump, "kind: relabel, step: Smooth, to: Blur").text
     assert written.partition("    state:" + newline)[2] == textwrap.indent(expected, " " * 6).replace("\n", newline)
+
+
+def test_a_moved_value_keeps_its_quotes_and_the_comment_above():
+    text = START + "      kind: a\n      # digits\n      find: '^(?=\\d)'\n"
+    state = {"kind": "a", "rules": [{"find": "^(?=\\d)"}]}
+    bump = {"kind": "replace-tool", "step": "Smooth", "pin": {"id": "smooth", "version": "2", "state": state}}
+    assert made(text, bump).text.endswith("kind: a\n      rules:\n        # digits\n        - find: '^(?=\\d)'\n")
+
+
+def test_an_extracted_value_keeps_its_quotes():
+    text = START + '      kind: "soft"\n'
+    assert 'default: "soft"' in made(text, "kind: extract-input, step: Smooth, parameter: kind, label: Kind").text
+
+
+@pytest.mark.parametrize("key", ["state", "tool_state"])
+@pytest.mark.parametrize("index", ["", "          __index__: {}\n"])
+def test_a_removed_item_of_a_repeat_takes_its_comments(key, index):
+    def with_items(*names):
+        items = (f"        # about {name}\n        - find: {name}  # {name}!\n" for name in names)
+        numbered = "".join(item + index.format(number) for number, item in enumerate(items))
+        return START.replace("state", key) + "      rules:\n" + numbered
+
+    removal = "kind: change-parameter, step: Smooth, parameter: rules_0, unset: true"
+    assert made(with_items("a", "b", "c"), removal).text == with_items("b", "c")
+
+
+def test_a_removed_step_takes_its_comments():
+    head, tail = START + "      kind: a\n\n  # === Extras ===\n", "  # the last\n  Last: {tool_id: cat1}\n"
+    text = head + "  # only for a look\n  Peek:  # soon to go\n    tool_id: cat1\n" + tail
+    assert made(text, "kind: remove-step, step: Peek").text == head + tail

@@ -174,8 +174,12 @@ def test_two_new_items_in_one_place_conflict():
     assert merged(repeat("a"), repeat("a", "b"), repeat("a", "c")).conflicts
 
 
-def test_the_comment_of_a_removed_step_goes_unless_it_is_ours():
+def test_the_comment_of_a_removed_step_goes_and_is_named_if_it_is_ours():
     base = BASE.replace("  tail:\n", "  # The last rows.\n  tail:\n")
     theirs = made(BASE, "kind: remove-step, step: tail").text
     assert merged(base, base, theirs).text == theirs
-    assert "# The last rows." in merged(BASE, base, theirs).text
+    merge = merged(BASE, base, theirs)
+    assert (merge.text, merge.changes) == (
+        theirs,
+        ['step "tail": removed', 'the comment "# The last rows." is deleted'],
+    )

@@ -104,7 +104,7 @@ def merge_workflows(
         merge.conflicts += [MergeConflict(*sides, prefer is not None) for sides in clashes]
     if their_sides[0].canvas_changes:
         _take_canvas(merge, start, read_theirs(), Revision(parse(merge.text, str(home)), home.parent), prefer)
-    if any(isinstance(document, YamlDocument) and "#" in document.body for document in documents[::2]):
+    if any(isinstance(document, YamlDocument) and "#" in document.body for document in documents):
         merged = _view(parse(merge.text, str(home)), home, home)
         _take_comments(merge, (start, _view(documents[1], home, ours), read_theirs()), merged, prefer)
     if (layout := their_sides[0].presentation) and not their_sides[0].canvas_changes:

@@ -41,12 +41,16 @@ def merge_comments(
     unplaced, known = now.pop(None, []), was.pop(None, [])
     reason = "has no place for it" if spots else "is JSON, which has no comments"
     lost = [(f"the merged file {reason}", _told([], [text])) for text in unplaced if text not in known]
-    if spots is None or not isinstance(theirs.document, YamlDocument):  # a conversion deletes no comment on purpose
+    if spots is None:
         return MergedComments(document.text, lost=lost)
     owned, present = _comments_in(ours, merged, spots, is_exact=True), spots.texts
+    accounted = _all_of(was).union(known, *present.values())
+    changes = [_told([text], []) for text in owned.get(None, []) if text not in accounted]  # new, and its entry is gone
+    if not isinstance(theirs.document, YamlDocument):  # a conversion deletes no comment on purpose
+        return MergedComments(document.text, changes, lost=lost)
     strays = set(owned.pop(None, [])) - deleted - _all_of(now)  # their entry is gone, so they stay where they stand
     their_routes = dict(_routes_of_parts(merged, theirs)) if deleted else {}
-    wanted, changes, clashes = {}, [], []
+    wanted, rewritings, clashes = {}, [], []
     for spot in filter(None, dict.fromkeys([*now, *was, *owned, *present])):
         old, new, own = was.get(spot, []), now.get(spot, []), owned.get(spot, [])
         if deleted.intersection(old):
@@ -56,15 +60,15 @@ def merge_comments(
         if new not in (old, own) and own != old:
             clashes.append((_told(old, own), _told(old, new)))
         if new not in (old, own) and (own == old or prefer_theirs):
-            changes.append(_told(own, new))
+            rewritings.append(_told(own, new))
             own = new
         texts = [*(text for text in present.get(spot, []) if text in strays and text not in own), *own]
         if sorted(texts) != sorted(present.get(spot, [])) or own is new:
             wanted[spot] = texts
     if rewritten := spots.rewritten(wanted):
-        return MergedComments(rewritten.text, changes, clashes, lost)
-    lost += [(f"the merged file {reason}", change) for change in changes]
-    return MergedComments(document.text, [], clashes, lost)
+        return MergedComments(rewritten.text, changes + rewritings, clashes, lost)
+    lost += [(f"the merged file {reason}", change) for change in rewritings]
+    return MergedComments(document.text, changes, clashes, lost)
 
 
 def _all_of(texts: _Texts) -> set[str]:

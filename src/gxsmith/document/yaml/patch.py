@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from functools import cached_property
 from typing import Any, Literal
 
@@ -11,30 +11,25 @@ from msgspec.structs import replace
 
 from gxsmith.document.alignment import NO_KEY, AlignedEntry, Gap, Lineage, gaps, may_differ
 from gxsmith.document.splices import Splices
-from gxsmith.document.values import as_list, same
-from gxsmith.document.yaml.nodes import MERGE, Node, merged
+from gxsmith.document.values import as_list, fingerprint, same
+from gxsmith.document.yaml.entry_lines import EntryLines
+from gxsmith.document.yaml.nodes import MERGE, Node, merged, nodes_under
 from gxsmith.document.yaml.scalars import content_start, spliced
 from gxsmith.document.yaml.style import YamlStyle
 from gxsmith.patterns import lazy_regex
 
 __all__ = ["YamlPatcher"]
 
+_Texts = dict[Hashable, list[str]]
+"""The texts of some items, by the fingerprint of their value."""
 _GONE = object()
 _LONGEST_SPLICED = 1 << 20  # a longer string is written anew, as splicing keeps a span for each character
 _TO_MARK = lazy_regex(r"(?:\s|#[^\r\n]*|[&!]\S*)*")
 """What may precede a dash, key or colon: spaces, ``# comments``, ``&anchors`` and ``!tags``."""
 _TO_KEY_MARK = lazy_regex(r"(?:[\s{,]|#[^\r\n]*+)*+\?")
 """Up to the ``?`` of an explicit key, as in ``{? a: 1}``."""
-_REST_OF_LINE = lazy_regex(r"[^\r\n]*")
-"""Up to the line end, as in `` # a comment``."""
-_SPACE = lazy_regex(r"\s*")
-r"""Spaces and line ends, as in ``\n  ``."""
-_BLANK_LINE = lazy_regex(r"\n[ \t]*\r?\n")
-r"""``\n\n``, perhaps with spaces or ``\r`` between."""
 _STYLE_SAMPLE = 5000
 """How many nodes are enough to tell a file's indentation and quotes."""
-_SPACING_SAMPLE = 3
-"""How many of a collection's last entries tell whether blank lines stand between its entries."""
 
 
 class _Slot(Struct):
@@ -62,6 +57,8 @@ class YamlPatcher:
         self._has_anchors = anchors
         self._splices = Splices(text)
         self._anchored: dict[Node, Any] = {}
+        self._dropped: list[Node] = []
+        """The values that were removed or written over."""
         self._bare_style = YamlStyle(newline=newline, literals=literals)
 
     @cached_property
@@ -71,7 +68,12 @@ class YamlPatcher:
 
     def patched(self, new: Any) -> Iterator[str]:
         """Texts that should hold ``new``, the closest to the old one first."""
-        self._value(self._root, new, _Slot("root", self._root.start, self._root.start, 0))
+        slot = _Slot("root", self._root.start, self._root.start, 0)
+        self._value(self._root, new, slot)
+        if spellings := self._dropped_spellings():  # such a text may only have moved, so write again with its quotes
+            self._style.spellings = spellings
+            self._splices, self._anchored = Splices(self._text), {}
+            self._value(self._root, new, slot)
         yield self._splices.result()
         if self._text.endswith(("\n", "\r")):
             return
@@ -83,6 +85,18 @@ class YamlPatcher:
             mark = content_start(self._text, last) + 1
             self._splices.replace(mark, mark + self._text.startswith("+", mark), "-")
             yield self._splices.result()
+
+    def _dropped_spellings(self) -> dict[str, str]:
+        """How each dropped text was written, if that was in quotes and on one line."""
+        nodes = nodes_under(self._dropped)
+        keys = {key for node in nodes for key in node.keys}
+        spellings = {}
+        for node in nodes:
+            if node.style in ("'", '"') and isinstance(node.value, str) and node not in keys:
+                spelling = self._text[content_start(self._text, node) : node.end]
+                if spelling.isprintable():
+                    spellings[node.value] = spelling
+        return spellings
 
     def _find_style(self, style: YamlStyle) -> YamlStyle:
         indents: dict[str, Counter[int]] = {"mapping": Counter(), "sequence": Counter()}
@@ -145,6 +159,10 @@ class YamlPatcher:
     def _replace(self, node: Node, new: Any, slot: _Slot) -> None:
         """Write a value of another kind in the place of a node."""
         style = self._style
+        self._dropped.append(node)
+        if not new and self._is_block_under_key(node, slot) and type(new) is type(node.value):
+            self._empty(node, new, slot)
+            return
         if slot.kind == "root":
             on_own_line = "" if self._column(node.start) == 0 else style.newline
             ending = style.newline if node.start == node.end else ""
@@ -160,6 +178,22 @@ class YamlPatcher:
         if slot.kind != "dash" and slot.lead != slot.start and self._text[slot.lead - 1] != ":":
             text = ("" if slot.kind == "flow" else style.line_break(slot.column)) + ":" + text  # a key with no colon
         self._splices.replace(slot.lead, max(slot.lead, node.end), text)
+
+    def _is_block_under_key(self, node: Node, slot: _Slot) -> bool:
+        """Whether a collection has its entries on the lines below a key, and no anchor or tag."""
+        is_block = bool(node.items) and not node.style and self._first_entry(node) == node.start
+        return is_block and slot.kind == "key" and self._splices.line_start(node.start) > slot.lead
+
+    def _empty(self, node: Node, new: Any, slot: _Slot) -> None:
+        """Remove every entry of a block. The comments that belong to none of them stay."""
+        self._splices.replace(slot.lead, slot.lead, " " + self._style.flow(new))
+        lines = self._lines(node, list(self._slots(node)))
+        for index in range(len(node.items)):
+            lines.remove(index)
+
+    def _lines(self, node: Node, slots: list[_Slot]) -> EntryLines:
+        spans = [(slot.start, max(slot.lead, item.end)) for slot, item in zip(slots, node.items, strict=True)]
+        return EntryLines(self._splices, spans, is_root=node is self._root)
 
     def _collection(self, node: Node, new: Any) -> None:
         if node.keys and not self._has_anchors and self._lineage.keeps_keys([key.value for key in node.keys], new):
@@ -195,12 +229,18 @@ class YamlPatcher:
     def _entries(self, node: Node, new: Any) -> None:
         """Add, remove and rename the entries of a collection, and patch the values of those that stay."""
         slots = list(self._slots(node))
-        spans = [(slot.start, max(slot.lead, item.end)) for slot, item in zip(slots, node.items, strict=True)]
+        lines = self._lines(node, slots)
         entries = self._mapping_entries(node, new) if node.keys else self._lineage.list_entries(node.value, new)
         last = {key.value: index for index, key in enumerate(node.keys)}
-        for gap in gaps(entries, len(spans)):
-            if gap.added or gap.removed:
-                self._gap(node, gap, spans, slots[0].column)
+        all_gaps = list(gaps(entries, len(slots)))
+        removed = [index for gap in all_gaps for index in gap.removed]
+        self._dropped += [node.items[index] for index in removed]
+        moved = self._movable_items(node, lines, removed) if any(gap.added for gap in all_gaps) else {}
+        for gap in all_gaps:
+            if (gap.added or gap.removed) and node.style:
+                self._flow_gap(node, gap, lines)
+            elif gap.added or gap.removed:
+                self._block_gap(node, gap, lines, slots[0].column, moved)
             if gap.kept is None:
                 continue
             index = gap.removed.stop
@@ -243,47 +283,53 @@ class YamlPatcher:
             return self._anchored.get(node.target, _GONE)
         return [self._now(item) for item in node.items] if node.kind == "sequence" else node.value
 
-    def _gap(self, node: Node, gap: Gap, spans: list[tuple[int, int]], column: int) -> None:
-        style = self._style
-        if node.style:
-            separator = self._splices.separator(content_start(self._text, node), spans)
-            self._splices.bracketed_gap(gap, spans, separator, self._flow_entry)
+    def _flow_gap(self, node: Node, gap: Gap, lines: EntryLines) -> None:
+        has_comments = "#" in self._text[node.start : node.end]
+        if has_comments and not gap.added and all(map(lines.has_own_lines, gap.removed)):
+            for index in gap.removed:
+                lines.remove(index)
             return
-        first, stop = gap.removed.start, gap.removed.stop
-        between = _between(spans[-_SPACING_SAMPLE:])
-        is_spaced = bool(between) and all(_BLANK_LINE.search(self._text, *pair) for pair in between)
-        blank_line = style.newline if is_spaced else ""
-        separator = blank_line + style.line_break(column)
+        separator = self._splices.separator(content_start(self._text, node), lines.spans)
+        self._splices.bracketed_gap(gap, lines.spans, separator, self._flow_entry)
+
+    def _block_gap(self, node: Node, gap: Gap, lines: EntryLines, column: int, moved: _Texts) -> None:
+        style, first = self._style, gap.removed.start
+        separator = (style.newline if lines.are_spaced else "") + style.line_break(column)
         neighbour = node.items[max(first - 1, 0)]
-        added = separator.join(self._block_entry(entry, column, neighbour) for entry in gap.added)
+        texts = []
+        for entry in gap.added:
+            own = moved.get(fingerprint(entry.value)) if moved else None
+            texts.append(own.pop(0) if own else self._block_entry(entry, column, neighbour))
+        added = separator.join(texts)
         if added and gap.removed:
-            self._splices.replace(spans[first][0], self._line_end(spans[stop - 1][1]), added)
+            start = lines.spans[first][0] if _is_renamed(node, gap) else lines.start(first)
+            self._splices.replace(start, lines.end(first), added)
+            for index in gap.removed[1:]:
+                lines.remove(index)
         elif added and first:
-            end = self._line_end(spans[first - 1][1])
-            self._splices.replace(end, end, separator + added)
+            self._splices.replace(lines.end(first - 1), lines.end(first - 1), separator + added)
         elif added:
-            self._splices.replace(spans[0][0], spans[0][0], added + separator)
+            self._splices.replace(lines.start(0), lines.start(0), added + separator)
+        elif first == 0:
+            lines.remove_leading(len(gap.removed))
         else:
             for index in gap.removed:
-                self._remove_lines(*spans[index], leads=first == 0, with_blank_lines=is_spaced)
+                lines.remove(index)
 
-    def _remove_lines(self, start: int, end: int, leads: bool, with_blank_lines: bool) -> None:
-        end = self._line_end(end)
-        if leads:  # what follows moves up into its place, which may be beside a dash
-            self._splices.replace(start, self._match_end(_SPACE, end), "")
-            return
-        start = self._splices.line_start(start)
-        while True:
-            start -= 2 if self._text.startswith("\r\n", start - 2) else 1
-            above = self._splices.line_start(start)
-            if not with_blank_lines or self._text[above:start].strip():
-                break
-            start = above
-        self._splices.replace(start, end, "")
+    def _movable_items(self, node: Node, lines: EntryLines, removed: list[int]) -> _Texts:
+        """The lines of the removed items of a block list, if they would mean the same in another place of it."""
+        texts: _Texts = {}
+        if node.keys or node.style or self._has_anchors:
+            return texts
+        for index in removed:
+            item = node.items[index]
+            if not any(part.style in ("|", ">") for part in nodes_under([item])):
+                texts.setdefault(fingerprint(item.value), []).append(self._text[lines.start(index) : lines.end(index)])
+        return texts
 
     def _flow_entry(self, entry: AlignedEntry) -> str:
-        flow = self._style.flow
-        return flow(entry.value) if entry.key is NO_KEY else f"{flow(entry.key)}: {flow(entry.value)}"
+        value = self._style.flow(entry.value)
+        return value if entry.key is NO_KEY else f"{self._style.scalar(entry.key, in_flow=True)}: {value}"
 
     def _block_entry(self, entry: AlignedEntry, column: int, neighbour: Node) -> str:
         style = self._style
@@ -334,19 +380,17 @@ class YamlPatcher:
     def _column(self, offset: int) -> int:
         return offset - self._splices.line_start(offset)
 
-    def _line_end(self, offset: int) -> int:
-        return self._match_end(_REST_OF_LINE, offset)
-
     def _match_end(self, pattern: re.Pattern[str], offset: int) -> int:
         match = pattern.match(self._text, offset)
         return match.end() if match else offset
+
+
+def _is_renamed(node: Node, gap: Gap) -> bool:
+    """Whether one entry gives way to another with the same value."""
+    return len(gap.removed) == len(gap.added) == 1 and same(node.items[gap.removed.start].value, gap.added[0].value)
 
 
 def _slot_kind(collection: Node) -> Literal["key", "dash", "flow"]:
     if collection.style:
         return "flow"
     return "key" if collection.keys else "dash"
-
-
-def _between(spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
-    return [(spans[index][1], spans[index + 1][0]) for index in range(len(spans) - 1)]

@@ -52,6 +52,8 @@ class YamlStyle(Struct):
     newline: str = "\n"
     literals: bool = True
     """Whether text of several lines may be a ``|`` block."""
+    spellings: dict[str, str] = {}
+    """How to write the texts that stood in quotes elsewhere in the file."""
 
     def scalar(self, value: Any, in_flow: bool = False, quote: str = "") -> str:
         """A scalar on one line. ``quote`` asks for quotes even where none are needed."""
@@ -70,10 +72,11 @@ class YamlStyle(Struct):
     def flow(self, value: Any) -> str:
         """Any value on one line."""
         if isinstance(value, dict):
-            return "{" + ", ".join(f"{self.flow(key)}: {self.flow(item)}" for key, item in value.items()) + "}"
+            entries = (f"{self.scalar(key, in_flow=True)}: {self.flow(item)}" for key, item in value.items())
+            return "{" + ", ".join(entries) + "}"
         if isinstance(value, list | tuple):
             return "[" + ", ".join(map(self.flow, value)) + "]"
-        return self.scalar(value, in_flow=True)
+        return self.spellings.get(value) or self.scalar(value, in_flow=True)
 
     def literal(self, value: Any, column: int) -> str | None:
         """Text of several lines as a ``|`` block whose lines begin at a column, if it can be one."""
@@ -101,7 +104,7 @@ class YamlStyle(Struct):
     def block(self, value: Any, column: int) -> str:
         """Any value in block style, for a cursor that already stands at the column."""
         if not isinstance(value, dict | list | tuple):
-            return self.literal(value, column or self.indent) or self.scalar(value)
+            return self.spellings.get(value) or self.literal(value, column or self.indent) or self.scalar(value)
         if isinstance(value, dict):
             entries = [self.key(key, column) + self.after_key(item, column) for key, item in value.items()]
         else:

@@ -8,7 +8,7 @@ from gxsmith.document import Route
 from gxsmith.document.values import as_list, items_in, same
 from gxsmith.workflow.format2.terms import ACTIONS, StepNames, action_shorthand
 from gxsmith.workflow.model import Connection, Step, Tool, Workflow
-from gxsmith.workflow.state import ABSENT, is_bookkeeping, is_connected, is_runtime, lookup, route_of
+from gxsmith.workflow.state import ABSENT, is_bookkeeping, is_connected, is_runtime, lookup, meaning, route_of
 from gxsmith.workflow.writer import Raw, Writer, encode_state, put, put_position
 
 __all__ = ["STEP_ORDER", "StepWriter"]
@@ -74,7 +74,8 @@ class StepWriter:
             if asked != raw["runtime_inputs"]:
                 put(raw, "runtime_inputs", asked or None)
         if stored is None and raw.get("tool_state") is not None:
-            put(raw, "tool_state", encode_state(raw["tool_state"], state) if state else None)
+            encoded = _with_own_items(encode_state(raw["tool_state"], state), raw["tool_state"])
+            put(raw, "tool_state", encoded if state else None)
             return set()
         links = {
             route: link
@@ -82,7 +83,7 @@ class StepWriter:
             if link.sources and _section_of(link, old) == "state" and (route := _marked_route(link, step, old))
         }
         state = _tidy(state, stored, (), {route: partial(self._link, link) for route, link in links.items()})
-        put(raw, "state", state or None, STEP_ORDER)
+        put(raw, "state", _with_own_items(state, stored) or None, STEP_ORDER)
         return {link.name for link in links.values()}
 
     def _link(self, link: Connection, stored: Any) -> Any:
@@ -197,6 +198,30 @@ def _tool(tool: Tool, old: Tool, raw: Raw) -> None:
     for field, key in keys.items():
         if getattr(tool, field) != getattr(old, field):
             put(raw, key, getattr(tool, field), STEP_ORDER)
+
+
+def _with_own_items(value: Any, stored: Any) -> Any:
+    """A state in which each item that outlasts another of its repeat is the stored one, and so keeps its lines.
+
+    A new ``__index__`` would otherwise make it look like the item whose place it takes.
+    """
+    if isinstance(value, dict) and isinstance(stored, dict):
+        return {key: _with_own_items(item, stored.get(key)) for key, item in value.items()}
+    if not (isinstance(value, list) and isinstance(stored, list)):
+        return value
+    if len(value) >= len(stored):
+        return [_with_own_items(item, lookup(stored, (at,))) for at, item in enumerate(value)]
+    items, left = [], iter(stored)
+    for item in value:
+        own = next((one for one in left if isinstance(one, dict) and meaning(one) == meaning(item)), None)
+        if own is None:
+            return value
+        items.append(own)
+    for own, item in zip(items, value, strict=True):
+        entries = dict(item)
+        own.clear()
+        own.update(entries)
+    return items
 
 
 def _tidy(value: Any, stored: Any, route: Route, links: dict[Route, Callable[[Any], Any]]) -> Any:
