@@ -1,14 +1,17 @@
 """Describe the changes to a workflow as a maintainer would in a changelog."""
 
+from collections.abc import Iterator
+
 from msgspec.structs import replace
 
 from gxsmith.diff import Change, compare
 from gxsmith.diff.change import describe
 from gxsmith.diff.moves import with_moves
-from gxsmith.update.notes import PartNote, ReleaseNotes
+from gxsmith.edit.context import Outcome
+from gxsmith.update.notes import DefaultNote, PartNote, ReleaseNotes
 from gxsmith.workflow import Output, Step, Workflow
 
-__all__ = ["release_notes"]
+__all__ = ["followed_defaults", "release_notes"]
 
 _LONGEST_QUOTED_TEXT = 100
 """A change of an annotation or of metadata that takes more characters to tell is only named: "annotation changed"."""
@@ -33,6 +36,15 @@ def release_notes(versions: list[tuple[Workflow, Workflow]], *, names_workflows:
             notes.breaks_callers |= change.views[1] is new and _breaks_callers(change)
         notes.parts += parts.values()
     return notes
+
+
+def followed_defaults(outcomes: list[Outcome]) -> Iterator[DefaultNote]:
+    """The changed defaults that updated steps follow. A comparison of the files need not show them."""
+    for outcome in outcomes:
+        tool = outcome.touched[0].tool if outcome.touched else None
+        if outcome.migration and tool:
+            followed = [change for change in outcome.migration.default_changed if not change.kept]
+            yield from (DefaultNote.of(tool.name, change.path, change.old, change.new) for change in followed)
 
 
 def _only_follows_labels(change: Change, changes: list[Change]) -> bool:

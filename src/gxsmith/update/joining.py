@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from gxsmith.document.lines import lines_of, replaced
 from gxsmith.patterns import lazy_regex
 from gxsmith.submission.changelog import Changelog
-from gxsmith.update.notes import AUTOMATIC, NO_CHANGE, PartNote, ReleaseNotes, ToolNote
+from gxsmith.update.notes import AUTOMATIC, NO_CHANGE, DefaultNote, PartNote, ReleaseNotes, ToolNote
 
 __all__ = ["join_notes"]
 
@@ -29,6 +29,11 @@ _RENAMING = lazy_regex(r"Renamed the \w+ (`+) ?(.+?) ?\1 to ")
 """The start of: Renamed the step `Trim` to `Trim reads`."""
 _TOOL_LINE = lazy_regex(r"`([^`]+)/([^`/]+)` was (?:updated to `\1/([^`/]+)`|pinned to revision `([^`]+)`)")
 """`Cut1/1.0` was updated to `Cut1/1.1`"""
+_DEFAULT_LINE = lazy_regex(
+    r"`(?P<parameter>[^`]+)` of `(?P<tool>[^`]+)` follows the tool's default, "
+    r"which changed from `(?P<old>[^`]+)` to `(?P<new>[^`]+)`"
+)
+"""`size` of `smooth` follows the tool's default, which changed from `3` to `5`"""
 
 
 class _Wording(NamedTuple):
@@ -68,7 +73,8 @@ def join_notes(changelog: Changelog, notes: ReleaseNotes) -> tuple[str, ReleaseN
     entry.take("Changed", NO_CHANGE)
     parts = [joined for part in notes.parts if (joined := _join_part(entry, part))]
     tools = _join_tools(entry, notes)
-    return entry.remaining_text(), replace(notes, parts=parts, tools=tools)
+    defaults = [total for note in dict.fromkeys(notes.defaults) if (total := _join_default(entry, note))]
+    return entry.remaining_text(), replace(notes, parts=parts, tools=tools, defaults=defaults)
 
 
 class _Entry:
@@ -141,6 +147,17 @@ def _join_tools(entry: _Entry, notes: ReleaseNotes) -> list[ToolNote]:
                 entry.take(AUTOMATIC, earlier.line)
         joined += [replace(note, old=start) for start in starts or [note.old]]
     return [note for note in joined if note.line not in entry.items(AUTOMATIC)]
+
+
+def _join_default(entry: _Entry, note: DefaultNote) -> DefaultNote | None:
+    """What the release does to a default in all. None if it is back where it was, or is listed already."""
+    for match in filter(None, map(_DEFAULT_LINE.fullmatch, entry.items("Changed"))):
+        earlier = DefaultNote(**match.groupdict())
+        if (earlier.tool, earlier.parameter, earlier.new) == (note.tool, note.parameter, note.old):
+            entry.take("Changed", earlier.line)
+            note = replace(note, old=earlier.old)
+            break
+    return None if note.old == note.new or note.line in entry.items("Changed") else note
 
 
 def _join_part(entry: _Entry, part: PartNote) -> PartNote | None:

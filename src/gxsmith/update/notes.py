@@ -1,11 +1,13 @@
 """What a release changes, and the Markdown lines that say so."""
 
+import json
+
 from msgspec import Struct
 
 from gxsmith.document.markdown import code, escape
 from gxsmith.patterns import lazy_regex
 
-__all__ = ["AUTOMATIC", "NO_CHANGE", "PartNote", "ReleaseNotes", "ToolNote"]
+__all__ = ["AUTOMATIC", "NO_CHANGE", "DefaultNote", "PartNote", "ReleaseNotes", "ToolNote"]
 
 AUTOMATIC = "Automatic update"
 """The section for what an upgrade does."""
@@ -76,6 +78,26 @@ class ToolNote(Struct, frozen=True):
         return f"{old} was updated to {code(f'{self.tool}/{self.new}')}"
 
 
+class DefaultNote(Struct, frozen=True):
+    """A parameter that a step leaves to its tool, whose new version has another default. The values are JSON."""
+
+    tool: str
+    parameter: str
+    old: str
+    new: str
+
+    @classmethod
+    def of(cls, tool: str, parameter: str, old: object, new: object) -> "DefaultNote":
+        """The note for two plain values."""
+        return cls(tool, parameter, *(json.dumps(value, ensure_ascii=False, default=str) for value in (old, new)))
+
+    @property
+    def line(self) -> str:
+        """The Markdown line."""
+        change = f"which changed from {code(self.old)} to {code(self.new)}"
+        return f"{code(self.parameter)} of {code(self.tool)} follows the tool's default, {change}"
+
+
 class ReleaseNotes(Struct):
     """What a release changes."""
 
@@ -83,6 +105,7 @@ class ReleaseNotes(Struct):
     breaks_callers: bool = False
     """Whether an input or output of the workflow was removed or renamed."""
     tools: list[ToolNote] = []
+    defaults: list[DefaultNote] = []
     kept_versions: set[tuple[str, str | None]] = set()
     """Each tool and version that some step still runs after an upgrade."""
 
@@ -98,6 +121,7 @@ class ReleaseNotes(Struct):
                 renamed.append(part.renaming(*part.labels))
             if part.phrases:
                 changed.append(part.changes())
+        changed += dict.fromkeys(note.line for note in self.defaults)
         tools = list(dict.fromkeys(note.line for note in self.tools))
         sections = {AUTOMATIC: tools, "Added": added, "Changed": renamed + changed, "Removed": removed}
         return {section: lines for section, lines in sections.items() if lines} or {"Changed": [NO_CHANGE]}

@@ -87,7 +87,7 @@ class _Folder:
         self._patch.put(self._path, text)
         joined = self._changelog().latest
         is_empty = joined is not None and not joined.body.strip()
-        self._add_to_latest_entry(notes.sections() if notes.parts or notes.tools or is_empty else {})
+        self._add_to_latest_entry(notes.sections() if notes.parts or notes.tools or notes.defaults or is_empty else {})
         return version
 
     def has_pending_release(self) -> bool:

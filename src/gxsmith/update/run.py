@@ -134,13 +134,14 @@ def block(update: Update, objections: list[GxsmithError]) -> None:
 
 def release_folder(patch: Workspace, updates: list[Update], release: bool | str) -> str:
     """Add one release for the changed workflows of a folder. One that an edit has set is taken as it is."""
-    from gxsmith.update.changelog_entry import release_notes
+    from gxsmith.update.changelog_entry import followed_defaults, release_notes
     from gxsmith.update.release import release_changes
 
     versions = [(update.edited.before, update.edited.written) for update in updates]
     old, new = (side.metadata.get("release") for side in versions[0])
     is_set_by_edit = new and new != old and release in (True, "next")
     notes = release_notes(versions, names_workflows=len(workflows_in(updates[0].path.parent)) > 1)
+    notes.defaults = [note for update in updates for note in followed_defaults(update.edited.outcomes)]
     return release_changes(patch, updates[0].path, notes, str(new) if is_set_by_edit else release)
 
 

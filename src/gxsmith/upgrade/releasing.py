@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from gxsmith.errors import GxsmithError, Mistakes
 from gxsmith.parallel import parallel_map
 from gxsmith.tools.toolbox import Toolbox
-from gxsmith.update.notes import ReleaseNotes, ToolNote
+from gxsmith.update.notes import DefaultNote, ReleaseNotes, ToolNote
 from gxsmith.update.release import release_changes
 from gxsmith.upgrade.choices import Choice, FolderUpgrade
 from gxsmith.upgrade.moves import make_moves
@@ -86,6 +86,8 @@ def _notes(choices: list[Choice]) -> ReleaseNotes:
         tool = choice.tool.unversioned
         if choice.status == "upgraded":
             notes.tools.append(ToolNote(tool, choice.current, choice.version))
+            followed = [one for one in choice.parameters if one.kind == "default" and not one.kept]
+            notes.defaults += [DefaultNote.of(choice.tool.tool, one.path, one.old, one.new) for one in followed]
             continue
         notes.kept_versions.add((tool, choice.current))
         if choice.revision:
