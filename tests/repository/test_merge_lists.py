@@ -64,6 +64,18 @@ def test_an_item_that_cannot_be_followed_conflicts(form, base, edited, rebuilt):
         assert merge.conflicts and merge.text == ours
 
 
+@pytest.mark.parametrize("form", FORMS)
+def test_appended_items_merge_only_where_one_side_gives_their_order(form):
+    base, one, both, other = (
+        form(with_items(*items)) for items in (["ax"], ["ax", "by"], ["ax", "by", "cz"], ["ax", "cz"])
+    )
+    assert_merges(base, one, one, one)
+    assert_merges(base, one, both, both)
+    for ours, theirs in ((one, other), (other, one)):
+        merge = merged(base, ours, theirs)
+        assert merge.conflicts and merge.text == ours
+
+
 @pytest.mark.parametrize("prefer", ["ours", "theirs"])
 def test_an_item_whose_new_source_is_gone_conflicts(prefer):
     ours, theirs = with_items("ax", "bz"), with_items("by", inputs="xy")

@@ -10,6 +10,7 @@ from gxsmith.diff import noise
 from gxsmith.diff.change import Change, Part
 from gxsmith.diff.comparing import compare
 from gxsmith.diff.comparison import Comparison
+from gxsmith.diff.three_way.cases import moved_conditionals
 from gxsmith.diff.three_way.lines import merge_lines
 from gxsmith.diff.three_way.members import merge_members
 from gxsmith.diff.three_way.mentions import renames_in, report_following
@@ -82,9 +83,9 @@ def sides_of(ours: Comparison, theirs: Comparison, toolbox: "Toolbox | None" = N
     origins = ours.part_pairs | theirs.part_pairs
     direct = compare(ours.new, theirs.new, toolbox, origins)
     sides = Sides(direct, SideChanges(ours, origins, toolbox), SideChanges(theirs, origins, toolbox))
-    by_us = list(shifted_items(ours, sides.our_changes, theirs, sides.their_changes))
-    by_them = list(shifted_items(theirs, sides.their_changes, ours, sides.our_changes))
-    if by_us or by_them:  # the repeats go to the side that rebuilt them, and get the edited items afterwards
+    by_us = _followed(ours, sides.our_changes, theirs, sides.their_changes)
+    by_them = _followed(theirs, sides.their_changes, ours, sides.our_changes)
+    if by_us or by_them:  # the groups go to the side that rebuilt them, and get the edited items afterwards
         sides.shifted = by_us + by_them
         sides.kept = [change for item in by_us for change in item.changes]
         sides.our_changes = SideChanges(_without(ours, by_us), origins, toolbox)
@@ -98,6 +99,11 @@ def sides_of(ours: Comparison, theirs: Comparison, toolbox: "Toolbox | None" = N
     account_for_updates(sides)
     sides.kept = list(dict.fromkeys(sides.kept))
     return sides
+
+
+def _followed(editing: Comparison, edits: SideChanges, other: Comparison, others: SideChanges) -> list[ShiftedItem]:
+    """The items and conditionals that one side has edited, and that the other keeps in another place."""
+    return [*shifted_items(editing, edits, other, others), *moved_conditionals(editing, edits, other, others)]
 
 
 def _without(side: Comparison, items: list[ShiftedItem]) -> Comparison:

@@ -46,14 +46,16 @@ class Merger:
             if difference.kind.startswith("remove-"):
                 self._copy_part(difference)
         moved = [(one, self._setting_of(one)) for one in self._sides.moved]  # before their steps change
-        items = [(item, *self._contents_of(item)) for item in self._sides.shifted]
+        items = [(item, item.rebuilt.tool, *self._contents_of(item)) for item in self._sides.shifted]
         for difference in differences:
             _taker(difference.kind)(self, difference)
         self._merge_states()
         for one, setting in moved:
             _set_in_new_places(one, setting)
-        for item, values, links in items:
-            _put_item(self._theirs(item.rebuilt), item.new_name, values, links)
+        for item, tool, values, links in items:
+            step = self._theirs(item.rebuilt)
+            if step.tool == tool:  # or the update that moved it has lost a conflict
+                _put_item(step, item.new_name, values, links)
         self._follow_labels()
 
     def origins(self) -> dict[Part, Part]:
@@ -301,12 +303,12 @@ def _set_in_new_places(moved: Moved, setting: Any) -> None:
 
 
 def _put_item(step: Step, name: str, values: Any, links: list[Connection]) -> None:
-    """Replace an item of a repeat. It keeps the number that Galaxy has written into it."""
+    """Replace a conditional, or an item of a repeat. That keeps the number that Galaxy has written into it."""
     route = route_of(step.state, name)
     present = lookup(step.state, route)
-    if isinstance(present, dict):
+    if isinstance(present, dict) or isinstance(values, dict):
         values = values if isinstance(values, dict) else {}
-        step.state = store(step.state, route, _with(values, "__index__", present.get("__index__", ABSENT)))
+        step.state = store(step.state, route, _with(values, "__index__", lookup(present, ("__index__",))))
     others = {key: link for key, link in step.connections.items() if not is_under(key, name)}
     step.connections = others | {link.name: link for link in links}
 

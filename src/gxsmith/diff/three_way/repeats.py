@@ -8,18 +8,21 @@ from msgspec import Struct
 from gxsmith.diff import noise
 from gxsmith.diff.change import Change
 from gxsmith.diff.comparison import Comparison
-from gxsmith.diff.three_way.side_changes import STATE_KINDS, SideChanges, is_under
+from gxsmith.diff.three_way.side_changes import SideChanges, is_under
 from gxsmith.workflow import Step
 from gxsmith.workflow.state import ABSENT, lookup, meaning, route_of
 
-__all__ = ["ShiftedItem", "shifted_items"]
+__all__ = ["ShiftedItem", "contents_of", "keeps_its_sources", "shifted_items"]
 
 _Contents = dict[tuple[str, str], Any]
 """An item's values and sources, each by its kind and its name within the item."""
 
 
 class ShiftedItem(Struct, frozen=True):
-    """The item ``name`` of the ``edited`` step, as in ``queries_1``, is ``new_name`` in the ``rebuilt`` one."""
+    """The item ``name`` of the ``edited`` step, as in ``queries_1``, is ``new_name`` in the ``rebuilt`` one.
+
+    A conditional that a tool update has moved counts as an item too.
+    """
 
     edited: Step
     rebuilt: Step
@@ -35,13 +38,8 @@ def shifted_items(
 
     A repeat counts only if each of its edited items can be followed. Otherwise it is a conflict as a whole.
     """
-    by_step: dict[Step, list[Change]] = {}
-    for change in editing.changes:
-        if change.kind in STATE_KINDS and isinstance(change.after, Step):
-            by_step.setdefault(change.after, []).append(change)
     successors = {was: now for now, was in rebuilding.pairs.items()}
-    for edited, changes in by_step.items():
-        base = editing.pairs[edited]
+    for base in editing.pairs.values():
         if base not in successors or edits.changes_tool(base) or rebuilds.changes_tool(base):
             continue
         groups = rebuilds.groups_of(base)
@@ -49,9 +47,9 @@ def shifted_items(
             others = [*edits.groups_of(base), *(group for group in groups if group != repeat)]
             if any(is_under(repeat, group) for group in others):
                 continue
-            inside = [change for change in changes if is_under(change.key, repeat)]
+            inside = [change for change in edits.state_changes(base) if is_under(change.key, repeat)]
             items = _follow(repeat, inside, base, successors[base], rebuilding.pairs)
-            if all(_keeps_its_sources(item, editing.pairs, successors) for item in items):
+            if all(keeps_its_sources(item, editing.pairs, successors) for item in items):
                 yield from items
 
 
@@ -75,17 +73,27 @@ def _follow(
     return list(found.values())
 
 
+def contents_of(step: Step, group: str, origins: Mapping[Step, Step]) -> _Contents:
+    """The values and sources in a conditional or an item. The sources are steps of the base, where it has them."""
+    entries = _entries(step, origins).items()
+    return {(kind, name.removeprefix(group)): value for (kind, name), value in entries if is_under(name, group)}
+
+
 def _items(step: Step, repeat: str, origins: Mapping[Step, Step]) -> dict[str, _Contents]:
-    """The items of a repeat by name. Their sources are steps of the base, where it has them."""
+    """The contents of a repeat's items, by name."""
+    items: dict[str, _Contents] = {}
+    for (kind, name), value in _entries(step, origins).items():
+        if item := _item_of(name, repeat):
+            items.setdefault(item, {})[kind, name.removeprefix(item)] = value
+    return items
+
+
+def _entries(step: Step, origins: Mapping[Step, Step]) -> _Contents:
     entries: _Contents = {("parameter", name): meaning(value) for name, value in noise.parameters(step).items()}
     for name, link in step.connections.items():
         sources = [(source.step and origins.get(source.step, source.step), source.port) for source in link.sources]
         entries["connection", name] = sources, meaning(link.default)
-    items: dict[str, _Contents] = {}
-    for (kind, name), value in entries.items():
-        if item := _item_of(name, repeat):
-            items.setdefault(item, {})[kind, name.removeprefix(item)] = value
-    return items
+    return entries
 
 
 def _item_of(name: str, repeat: str) -> str:
@@ -103,7 +111,7 @@ def _is_stored(step: Step, item: str) -> bool:
     return lookup(step.state, route_of(step.state, item)) is not ABSENT
 
 
-def _keeps_its_sources(item: ShiftedItem, origins: Mapping[Step, Step], successors: Mapping[Step, Step]) -> bool:
+def keeps_its_sources(item: ShiftedItem, origins: Mapping[Step, Step], successors: Mapping[Step, Step]) -> bool:
     """Whether the side that rebuilt the repeat still has each port of the base that the edited item uses."""
     links = [link for name, link in item.edited.connections.items() if is_under(name, item.name)]
     for source in (source for link in links for source in link.sources):

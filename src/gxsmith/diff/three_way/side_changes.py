@@ -13,6 +13,8 @@ from gxsmith.workflow import Step, Tool, Workflow
 from gxsmith.workflow.state import ABSENT, flat_name, is_selector, lookup, meaning, route_of
 
 if TYPE_CHECKING:
+    from gxsmith.tools.definition import Definition
+    from gxsmith.tools.state import Scope
     from gxsmith.tools.toolbox import Toolbox
 
 __all__ = ["STATE_KINDS", "SideChanges", "is_under"]
@@ -73,7 +75,27 @@ class SideChanges:
         assert isinstance(rival.before, Step) and isinstance(change.after, Step)
         state = change.after.state
         chooses_case = any(is_selector(state, route_of(state, place)) for place in move.new)
-        return [] if chooses_case or other.changes_tool(rival.before) or rival in other._group_of else list(move.new)
+        if chooses_case or other.changes_tool(rival.before):
+            return []
+        assert isinstance(rival.after, Step)
+        switched = [scope.prefix.removesuffix("|") for scope in other.switched_conditionals(rival.after)]
+        is_in_group = any(is_under(rival.key, group) for group in (*other.groups_of(rival.before), *switched))
+        return [] if is_in_group else list(move.new)
+
+    def switched_conditionals(self, step: Step) -> list["Scope"]:
+        """The outermost conditionals of this side's step that have another case, if its tool's definition tells."""
+        definition = self.definition(step.tool)
+        if definition is None:
+            return []
+        from gxsmith.tools.state import scopes
+
+        names = {change.key for change in self.state_changes(step)}
+        found: list[Scope] = []
+        for scope in scopes(definition, step.state, step.connections):
+            is_inner = any(scope.prefix.startswith(outer.prefix) for outer in found)
+            if scope.conditional and scope.slots()[0].path in names and not is_inner:
+                found.append(scope)
+        return found
 
     def is_move(self, change: Change) -> bool:
         """Whether a removal is only where this side's tool update has moved a parameter from."""
@@ -90,6 +112,12 @@ class SideChanges:
     def changes_tool(self, step: Step) -> bool:
         """Whether this side has given a step another tool or version."""
         return (self._origin(step), "tool", "") in self._by_subject
+
+    def definition(self, tool: Tool | None) -> "Definition | None":
+        """A tool's definition, if it is at hand."""
+        if not (self._toolbox and self._toolbox.has_sources and tool and tool.id):
+            return None
+        return self._toolbox.definition(tool.id, tool.version).value
 
     @cached_property
     def _moves(self) -> dict[Change, Change | None]:
@@ -110,13 +138,13 @@ class SideChanges:
 
     def _has_parameter(self, tool: Tool, name: str) -> bool:
         """Whether a tool's definition is at hand, and has this parameter under some settings."""
-        if not (self._toolbox and self._toolbox.has_sources and tool.id):
+        definition = self.definition(tool)
+        if definition is None:
             return False
         from gxsmith.tools.state import every_parameter
 
-        definition = self._toolbox.definition(tool.id, tool.version).value
         in_first_item = _ITEM_NUMBER.sub("_0|", name)
-        return definition is not None and any(path == in_first_item for path, _, _ in every_parameter(definition))
+        return any(path == in_first_item for path, _, _ in every_parameter(definition))
 
     def _origin(self, part: Part | None) -> Part | None:
         return None if part is None else self._origins.get(part, part)
