@@ -9,23 +9,18 @@ from gxsmith.diff import Comparison
 from gxsmith.document import Place, Route
 from gxsmith.errors import quoted
 from gxsmith.workflow import Step
-from gxsmith.workflow.model import METADATA
-from gxsmith.workflow.shapes import INPUT_SETTINGS
+from gxsmith.workflow.format2.keys import NUMBER_KEYS, STEP_KEYS, WORKFLOW_KEYS
 from gxsmith.workflow.state import ABSENT
 
 __all__ = ["OtherKey", "other_keys", "take_other_keys"]
 
-_WORKFLOW_KEYS = """
-    class a_galaxy_workflow format-version id label doc uuid version source_metadata
-    inputs outputs steps comments subworkflows $graph
-"""
-_STEP_KEYS = """
-    id label doc annotation name type uuid position errors when in out inputs outputs input_connections connect
-    workflow_outputs post_job_actions state tool_state runtime_inputs run subworkflow content_id content_source
-    tool_id tool_version tool_uuid tool_shed_repository tool_representation min max
-"""
-_READ_IN_WORKFLOW = frozenset((*METADATA, *_WORKFLOW_KEYS.split()))
-_READ_IN_STEP = frozenset((*INPUT_SETTINGS, *_STEP_KEYS.split()))
+_NATIVE_WORKFLOW_KEYS = ("a_galaxy_workflow", "version", "source_metadata", "subworkflows")
+_NATIVE_STEP_KEYS = (
+    *("inputs", "outputs", "input_connections", "workflow_outputs"),
+    *("subworkflow", "content_source", "tool_representation"),
+)
+_READ_IN_WORKFLOW = frozenset((*WORKFLOW_KEYS, *_NATIVE_WORKFLOW_KEYS, "$graph"))
+_READ_IN_STEP = frozenset((*STEP_KEYS, *NUMBER_KEYS, *_NATIVE_STEP_KEYS))
 """The keys that a merge by meaning covers, or that Galaxy keeps for itself."""
 
 

@@ -8,30 +8,11 @@ from gxsmith.validation.finding import Finding
 from gxsmith.validation.importing.format2_fields import entries_of
 from gxsmith.validation.subject import WARNING, Subject, check, raw_of
 from gxsmith.workflow import Step, Workflow
+from gxsmith.workflow.format2.keys import INPUT_KEYS, NUMBER_KEYS, OUTPUT_KEYS, STEP_KEYS, WORKFLOW_KEYS
 from gxsmith.workflow.format2.terms import ACTIONS
 
 __all__: list[str] = []
 
-# These lists also hold the keys that "setting-dropped" and "key-dropped" report.
-_NAMING_KEYS = ("id", "label", "name", "doc", "annotation", "uuid")
-_WORKFLOW_KEYS = (
-    *_NAMING_KEYS,
-    *("class", "format-version", "inputs", "outputs", "steps", "report", "comments", "tags"),
-    *("creator", "license", "release", "readme", "help", "doi", "logo_url"),
-)
-_INPUT_KEYS = (
-    *_NAMING_KEYS,
-    *("type", "position", "optional", "default", "format", "collection_type", "column_definitions", "fields"),
-    *("restrictions", "suggestions", "restrictOnConnections", "validators", "tag", "multiple"),
-)
-_NUMBER_KEYS = (*_INPUT_KEYS, "min", "max")
-_OUTPUT_KEYS = (*_NAMING_KEYS, "outputSource", "source", "type")
-_STEP_KEYS = (
-    *_NAMING_KEYS,
-    *("type", "position", "errors", "when", "run"),
-    *("tool_id", "tool_version", "tool_shed_repository", "tool_uuid", "content_id", "state", "tool_state"),
-    *("in", "out", "connect", "runtime_inputs", "post_job_actions"),
-)
 _ENTRY_KEYS = {"in": ("id", "label", "source", "default"), "out": ("id", *ACTIONS)}
 _PRIVATE_STARTS = ("_", "$", "x-")
 
@@ -59,18 +40,18 @@ def key_unknown(subject: Subject) -> Iterator[Finding]:
 
 def _in_workflow(workflow: Workflow, place: Place) -> Iterator[Finding]:
     title = workflow.parent.full_title if workflow.parent else "the workflow"
-    yield from _unknown(place, _WORKFLOW_KEYS, title, workflow.parent)
+    yield from _unknown(place, WORKFLOW_KEYS, title, workflow.parent)
     for output in workflow.outputs:
         if output.place:
-            yield from _unknown(output.place, _OUTPUT_KEYS, output.title, output.source.step)
+            yield from _unknown(output.place, OUTPUT_KEYS, output.title, output.source.step)
 
 
 def _in_step(step: Step, place: Place) -> Iterator[Finding]:
     if step.is_input:
         may_be_number = step.definition["type"] in ("integer", "float") or not raw_of(step).get("type")
-        yield from _unknown(place, _NUMBER_KEYS if may_be_number else _INPUT_KEYS, step.full_title, step)
+        yield from _unknown(place, NUMBER_KEYS if may_be_number else INPUT_KEYS, step.full_title, step)
         return
-    yield from _unknown(place, _STEP_KEYS, step.full_title, step)
+    yield from _unknown(place, STEP_KEYS, step.full_title, step)
     for section, known in _ENTRY_KEYS.items():
         for entry, _ in entries_of(place / section):
             yield from _unknown(entry, known, step.full_title, step)
