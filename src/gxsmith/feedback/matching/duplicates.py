@@ -10,7 +10,7 @@ from gxsmith.feedback.locators import identity, subject_name
 from gxsmith.feedback.matching.clusters import Cluster
 from gxsmith.feedback.matching.index import TermIndex
 from gxsmith.feedback.matching.issues import Issue, Issues
-from gxsmith.feedback.matching.likeness import EntryTerms, Likeness, compare_with_issue, may_oppose
+from gxsmith.feedback.matching.likeness import Likeness, compare_with_issue
 from gxsmith.feedback.matching.words import TermCounts, terms
 from gxsmith.feedback.outbound import fingerprints_in
 from gxsmith.foundry.files.feedback_ledger import FeedbackEntry
@@ -94,7 +94,10 @@ class DuplicateFinder:
         unrelated = {decision.issue for decision in cluster.decided("unrelated")}
         same, doubtful, similar = [], [], []
         for issue in {issue.number: issue for issue in candidates if issue.number not in unrelated}.values():
-            verdict = max(_compare_thread(request, issue) for request in cluster.representatives)
+            verdict = max(
+                compare_with_issue(request, issue.title, issue.body, *issue.comments)
+                for request in cluster.representatives
+            )
             if verdict is Likeness.DIFFERENT:
                 continue
             named = _names(issue, subject) or _names(issue, entry.label)
@@ -105,15 +108,6 @@ class DuplicateFinder:
             else:
                 similar.append(issue)
         return same, doubtful, similar
-
-
-def _compare_thread(request: EntryTerms, issue: Issue) -> Likeness:
-    """Any post of an issue may ask for the correction, and any other may turn it down."""
-    posts = (issue.body, *issue.comments)
-    verdict = max(compare_with_issue(request, issue.title, post) for post in posts)
-    if verdict is Likeness.SAME and any(may_oppose(request, issue.title, post) for post in posts):
-        return Likeness.DOUBTFUL
-    return verdict
 
 
 def _text(issue: Issue) -> str:

@@ -40,7 +40,6 @@ __all__ = [
     "conflicting",
     "contradicts",
     "entry_terms",
-    "may_oppose",
     "may_share_a_cause",
     "sentences",
     "share_present",
@@ -176,8 +175,16 @@ def _compare_words(one: EntryTerms, other: EntryTerms) -> Likeness:
     return Likeness.DOUBTFUL if conflicting(one, other) else Likeness.SAME
 
 
-def compare_with_issue(request: EntryTerms, title: str, text: str) -> Likeness:
-    """Compare an entry with an issue about its subject. The issue may hold several corrections."""
+def compare_with_issue(request: EntryTerms, title: str, *posts: str) -> Likeness:
+    """Compare an entry with an issue about its subject. Any post may ask for the correction, or turn it down."""
+    verdict = max(_compare_with_post(request, title, post) for post in posts)
+    if verdict is Likeness.SAME and any(_may_oppose(request, title, post) for post in posts):
+        return Likeness.DOUBTFUL
+    return verdict
+
+
+def _compare_with_post(request: EntryTerms, title: str, text: str) -> Likeness:
+    """A post may hold several corrections."""
     parts, found, stretches = _read_issue(title, text)
     weights = [total_weight(request.correction & present) for present in found]
     closest = weights.index(max(weights))
@@ -204,10 +211,10 @@ def compare_with_issue(request: EntryTerms, title: str, text: str) -> Likeness:
     # An issue often words the fault, with a "not", where an entry words the correction.
     if not sure or _conflicts(request, parts[closest], request.subject.union(*found), denial_counts=False):
         return Likeness.DOUBTFUL
-    return Likeness.DOUBTFUL if may_oppose(request, title, text) else Likeness.SAME
+    return Likeness.SAME
 
 
-def may_oppose(request: EntryTerms, title: str, text: str) -> bool:
+def _may_oppose(request: EntryTerms, title: str, text: str) -> bool:
     """Whether any sentence of an issue may be against an entry's correction, or ask for its fault."""
     parts, found, _ = _read_issue("", f"{title}\n\n{text}")
     for place, (part, present) in enumerate(zip(parts, found, strict=True)):
