@@ -53,7 +53,7 @@ def test_an_imported_file_needs_its_parent(tmp_path, target, is_fixable):
 def test_a_file_that_two_steps_import(tmp_path):
     (tmp_path / "child.gxwf.yml").write_text(CHILD)
     (tmp_path / "parent.gxwf.yml").write_text(f"{PARENT}  Second: {STEP}\n")
-    assert "input-name" not in kept_promises(tmp_path)
+    assert "input-name" in kept_promises(tmp_path)
 
 
 @pytest.mark.parametrize(("target", "is_fixable"), [("top-species.ga", False), (".", True)])

@@ -121,3 +121,17 @@ def test_no_other_workflow_breaks_or_changes_unannounced(layout, name, random):
         now, new_errors = state_of(other)
     assert (old_errors, new_errors) == ([], [])
     assert now == was or any("b.gxwf.yml" in note for note in notes)
+
+
+TWICE = WHOLE % "part.gxwf.yml" + "  Again: {run: part.gxwf.yml, in: {Rows: Inner/Kept}}\n  Last:\n"
+TWICE += "    {tool_id: cat1, tool_version: 1.0.0, in: {input1: Again/Kept}}\n"
+
+
+@pytest.mark.parametrize("user", ["Inner", "Again"])
+@pytest.mark.parametrize(("noun", "old"), [("output", "Kept"), ("input", "Rows")])
+def test_a_label_in_a_subworkflow_that_is_imported_twice_changes_for_both_steps(tmp_path, user, noun, old):
+    lay_out(tmp_path, {"a.gxwf.yml": TWICE, "part.gxwf.yml": PART})
+    changes = write_changeset(tmp_path, f"kind: relabel, {noun}: [{user}, {old}], to: New")
+    assert update_workflow(tmp_path / "a.gxwf.yml", changes).is_complete
+    assert (tmp_path / "a.gxwf.yml").read_text() == TWICE.replace(old, "New")
+    assert (tmp_path / "part.gxwf.yml").read_text() == PART.replace(old, "New")

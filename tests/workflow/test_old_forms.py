@@ -219,6 +219,13 @@ def test_an_edit_does_not_reach_the_other_user_of_a_listed_subworkflow():
     assert edit(text, "kind: change-parameter, step: [Use 2, Head], parameter: n, value: 2").blocked
 
 
+def test_a_relabel_reaches_both_users_of_a_listed_subworkflow():
+    text = listing(native(TABLE), users=2)
+    edited = made(text, "kind: relabel, output: [Use 3, Rows], to: Kept")
+    assert changed_lines(text, edited.text) == ['-"label": "Rows"', '+"label": "Kept"']
+    assert [step(edited.written, user).subworkflow.outputs[0].label for user in ("Use 2", "Use 3")] == ["Kept", "Kept"]
+
+
 def test_a_second_merge_key_is_refused():
     with pytest.raises(GxsmithError, match="second <<"):
         view(format2("{A: &a {type: data}, B: &b {optional: true}, Table: {<<: *a, <<: *b}}"))

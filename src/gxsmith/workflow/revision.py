@@ -127,6 +127,7 @@ class Revision:
     def _patched(self, workflow: Workflow) -> dict[Document, Document]:
         """Each document that holds a part of the view, and what it becomes."""
         self._copies: dict[Document, WorkingCopy] = {}
+        self._written: set[Place] = set()
         self._write_in_place(workflow, self.before)
         return {document: copy.result() for document, copy in self._copies.items()}
 
@@ -147,6 +148,9 @@ class Revision:
 
     def _write_in_place(self, workflow: Workflow, old: Workflow) -> None:
         place = workflow.at()
+        if place in self._written:  # several steps share it, and reading back shows whether their views agree
+            return
+        self._written.add(place)
         if place.document not in self._copies:
             self._copies[place.document] = place.document.edit()
         copy = self._copies[place.document]

@@ -2,6 +2,8 @@
 
 from typing import Any, Literal
 
+from msgspec.structs import replace
+
 from gxsmith.document import Place
 from gxsmith.document.values import same
 from gxsmith.edit.anchors import Anchor, PartName, anchor_path, find_input, find_output, find_step, find_workflow
@@ -53,19 +55,38 @@ class _Naming(Replacing, kw_only=True):
 
 
 class Relabel(_Naming):
-    """Give a step, input or output the label `to`; null takes it away. `name` is any of the three, if only one fits."""
+    """Give a step, input or output the label `to`; null takes it away. `name` is any of the three, if only one fits.
+
+    In a subworkflow that several steps share, the label changes for all of them.
+    """
 
     def apply(self, context: EditContext) -> str:
-        workflow, part, title = self.part(context.workflow)
+        uses = self._part_in_each_use(context.workflow)
+        _, part, title = uses[0]
         label = self.to or None
         if part.label == label:
             return context.unchanged(f"{title} already has that label")
         self.require_expected(context, f"the label of {title}", part, lambda named: named.label)
-        if isinstance(part, Step):
-            relabel_step(context, part, label)
-        else:
-            relabel_output(context, workflow, part, label)
+        for workflow, part, _ in uses:
+            if isinstance(part, Step):
+                relabel_step(context, part, label)
+            else:
+                relabel_output(context, workflow, part, label)
+        for _, _, other in uses[1:]:
+            context.note(f"{other} follows, as the subworkflow is shared")
         return f"{title} is now {quoted(label) if label else 'unlabelled'}"
+
+    def _part_in_each_use(self, root: Workflow) -> list[tuple[Workflow, Step | Output, str]]:
+        """As ``part``, and then the same for each other step that runs the subworkflow which the part is in."""
+        field = next(name for name in self.one_of if getattr(self, name) is not None)
+        path = anchor_path(getattr(self, field))
+        holder = find_step(root, list(path[:-1])) if len(path) > 1 else None
+        if holder is None or holder.subworkflow is None or not holder.reference:
+            return [self.part(root)]
+        named = holder.subworkflow
+        others = [view for view in root.walk() if view is not named and view.place == named.place]
+        from_inside = replace(self, **{field: path[-1]})
+        return [from_inside.part(view) for view in (named, *others)]
 
     def new_label(self) -> PartName | None:
         return self.label_in_scope("output" if anchor_path(self.output) else "step", self.to)
