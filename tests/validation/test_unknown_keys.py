@@ -5,6 +5,7 @@ from gxformat2.schema import gxformat2 as schema
 
 from gxsmith.validation import validate_file
 from gxsmith.validation.rules import unknown_keys
+from gxsmith.workflow.format2 import keys as format2_keys
 from support.submissions import submission
 
 STEP = "workflow > steps > Drop the header"
@@ -43,10 +44,10 @@ def test_keys_of_the_authors_own_are_left_alone(tmp_path):
 @pytest.mark.parametrize(
     ("model", "known"),
     [
-        (schema.GalaxyWorkflow, unknown_keys._WORKFLOW_KEYS),
-        (schema.WorkflowInputParameter, unknown_keys._NUMBER_KEYS),
-        (schema.WorkflowOutputParameter, unknown_keys._OUTPUT_KEYS),
-        (schema.WorkflowStep, unknown_keys._STEP_KEYS),
+        (schema.GalaxyWorkflow, format2_keys.WORKFLOW_KEYS),
+        (schema.WorkflowInputParameter, format2_keys.NUMBER_KEYS),
+        (schema.WorkflowOutputParameter, format2_keys.OUTPUT_KEYS),
+        (schema.WorkflowStep, format2_keys.STEP_KEYS),
         (schema.WorkflowStepInput, unknown_keys._ENTRY_KEYS["in"]),
         (schema.WorkflowStepOutput, unknown_keys._ENTRY_KEYS["out"]),
     ],
