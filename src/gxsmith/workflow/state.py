@@ -1,7 +1,6 @@
 """A step's parameters: Galaxy's markers and bookkeeping, flat names such as ``queries_0|input2``, and spelling."""
 
 import json
-from collections.abc import Iterator
 from functools import lru_cache
 from itertools import chain, repeat
 from typing import Any
@@ -125,20 +124,25 @@ def _loads(text: str) -> Any:
     return ABSENT if len(text) > _SHORTEST_TOO_DEEP and too_deep(value) else value
 
 
-def parameters(state: dict[str, Any], prefix: str = "", route: Route = ()) -> Iterator[tuple[str, Route, Any]]:
+def parameters(state: dict[str, Any]) -> list[tuple[str, Route, Any]]:
     """Each parameter's flat name, its route in the state, and its value. Bookkeeping is left out."""
-    for key, value in state.items():
+    return _add_parameters([], state, "", ())
+
+
+def _add_parameters(found: list[Any], group: dict[str, Any], prefix: str, route: Route) -> list[Any]:
+    for key, value in group.items():
         if is_bookkeeping(key) or (key == _JOB_RESOURCES and _says_nothing(key, value)):
             continue
         if type(value) in _PLAIN_TYPES:  # most values are, and need no further look
-            yield f"{prefix}{key}", (*route, key), value
+            found.append((f"{prefix}{key}", (*route, key), value))
         elif type(value) is dict and "__class__" not in value:
-            yield from parameters(value, f"{prefix}{key}|", (*route, key))
+            _add_parameters(found, value, f"{prefix}{key}|", (*route, key))
         elif type(value) is list and value and all(type(item) is dict and "__class__" not in item for item in value):
             for index, item in enumerate(value):
-                yield from parameters(item, f"{prefix}{key}_{index}|", (*route, key, index))
+                _add_parameters(found, item, f"{prefix}{key}_{index}|", (*route, key, index))
         else:
-            yield f"{prefix}{key}", (*route, key), unwrapped(value)
+            found.append((f"{prefix}{key}", (*route, key), unwrapped(value)))
+    return found
 
 
 def unwrapped(value: Any) -> Any:

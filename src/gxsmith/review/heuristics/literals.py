@@ -4,13 +4,13 @@ No tool definition is at hand, so a value is judged by its own shape and by its 
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, Literal
 
 from msgspec import Struct
 
-from gxsmith.document import Place
+from gxsmith.document import Place, Route
 from gxsmith.patterns import lazy_regex
 from gxsmith.review.words import any_of, words
 from gxsmith.workflow import Step, Workflow
@@ -23,6 +23,7 @@ Kind = Literal[
     "adapter", "primer", "genome size", "model", "organism", "setting", "identifier",
 ]  # fmt: skip
 
+_SCALARS = frozenset((str, int, float, bool))
 _NEUTRAL = frozenset(words("neutral_values"))
 _BUILD = (
     r"(?:hg|mm|rn|dm|ce)\d{1,2}|hs(?:1|37d5|38DH)|[a-z]{3}[A-Z][a-z]{2}\d{1,2}|GRC[hmzrg]\d\d\w?|TAIR\d\d?|BDGP\d"
@@ -135,8 +136,9 @@ def survey(workflow: Workflow, test_names: Mapping[str, Any]) -> Survey:
         if step.is_input:
             continue
         steps += 1
-        for name, where, value in _literals(step):
-            values += 1
+        literals = _literals(step)
+        values += len(literals)
+        for name, where, value in literals:
             if value.lower() in _NEUTRAL:
                 continue
             key = name.rpartition("|")[2]
@@ -148,7 +150,7 @@ def survey(workflow: Workflow, test_names: Mapping[str, Any]) -> Survey:
             if verdict is None and (key in _SEARCH_KEYS or "'" in value or '"' in value):
                 verdict = _sample_selected_by(key, value, test_names) or _identifier_selected_by(key, value)
             if verdict:
-                place = where if isinstance(where, Place) else step.at(*where)
+                place = where if isinstance(where, Place) else step.at("state", *where)
                 fixed.append(Fixed(verdict[0], step, name, value, verdict[1], place))
     return Survey(fixed, values, steps)
 
@@ -161,25 +163,30 @@ def may_be_sample(name: str) -> bool:
     return not (numbered and numbered[1] in words("common_names"))
 
 
-def _literals(step: Step) -> Iterator[tuple[str, Place | tuple[Any, ...], str]]:
-    """Each value that takes effect. What a connected parameter holds is left over from before it was connected."""
+def _literals(step: Step) -> list[tuple[str, Place | Route, str]]:
+    """Each value that takes effect, with its name, and its place or its route in the state.
+
+    What a connected parameter holds is left over from before it was connected.
+    """
+    found: list[tuple[str, Place | Route, str]] = []
     for name, route, value in parameters(step.state):
         if value is None or value == "" or name in step.connections:
             continue
         if type(value) is str:
-            yield name, ("state", *route), value
+            found.append((name, route, value))
             continue
         for item in value if type(value) is list else (value,):
-            if type(item) in (str, int, float, bool) and item != "":
-                yield name, ("state", *route), item if type(item) is str else meaning(item)
+            if type(item) in _SCALARS and item != "":
+                found.append((name, route, meaning(item)))
     for connection in step.connections.values():
         default = connection.default
         value = default.get("location") or default.get("path") if isinstance(default, dict) else default
         if not connection.sources and isinstance(value, str | int | float):
-            yield connection.name, connection.at(), meaning(value)
+            found.append((connection.name, connection.at(), meaning(value)))
     for (kind, port), arguments in step.actions.items():
         if kind == "RenameDatasetAction" and isinstance(new := arguments.get("newname"), str):
-            yield f"{port}|new label", ("actions",), new
+            found.append((f"{port}|new label", step.at("actions"), new))
+    return found
 
 
 @lru_cache(maxsize=4096)

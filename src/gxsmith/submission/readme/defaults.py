@@ -64,7 +64,7 @@ def stated_defaults(readme: Readme, labels: Collection[str]) -> Iterator[StatedD
     ``labels`` are those of the workflow's parameter inputs.
     """
     by_letters = {letters(label): label for label in labels}
-    named = _labels_by_line(readme, labels)
+    named = None
     listed = entries(readme, "input")
     starts = {entry.line for entry in listed}
     column = None
@@ -79,6 +79,8 @@ def stated_defaults(readme: Readme, labels: Collection[str]) -> Iterator[StatedD
         if label is None or len(found) != 1:
             continue
         number, match = found[0]
+        if named is None:  # few READMEs get this far, and the search is slow
+            named = _labels_by_line(readme, labels)
         before = (other for n in range(entry.line, number + 1) for other in named.get(n, ()))
         follows_another = any(other != label and at < (number, match.start()) for at, other in before)
         if match.re.pattern == _STATEMENT.pattern and (follows_another or not _opens_its_clause(match, label)):
