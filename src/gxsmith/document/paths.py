@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from gxsmith.document.remembering import once_per_job
 from gxsmith.errors import GxsmithError, Location
 
 __all__ = [
@@ -44,6 +45,7 @@ def is_repository(folder: Path) -> bool:
     return os.path.lexists(folder / ".git") or os.path.lexists(folder / ".github/CODEOWNERS")
 
 
+@once_per_job
 def home_of(folder: Path) -> Path:
     """The folder that links must stay inside: the top of the repository or, without one, the folder itself."""
     real = Path(os.path.realpath(folder))

@@ -1,16 +1,20 @@
 """The files as a job sees them: what is stored, plus the changes that the job has not yet written."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from gxsmith.document.base import Document
 from gxsmith.document.files import read_text
 from gxsmith.document.reading import parse
+from gxsmith.document.remembering import remembered
 from gxsmith.errors import GxsmithError, Location
 
 __all__ = ["Workspace"]
+
+T = TypeVar("T")
 
 
 class Workspace:
@@ -94,6 +98,14 @@ class Workspace:
         if path not in self._documents or self._documents[path].text != text:
             self._documents[path] = parse(text, str(path))
         return self._documents[path]
+
+    def fact(self, find: "Callable[..., T]", path: Path, *details: Hashable) -> T:
+        """``find(workspace, path, *details)``, which may read only that file. It is ``remembered`` for each text."""
+        find_now = partial(find, self, path, *details)
+        if not self.is_on_disk:
+            return find_now()
+        pending = [self._current(path)] if self._order and self.is_changed(path) else []
+        return remembered((find, str(path), details, *pending), find_now)
 
     def keep_parsed(self, documents: Iterable[Document]) -> None:
         """Take documents that were parsed elsewhere. Each is used for as long as its file has that text."""

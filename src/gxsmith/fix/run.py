@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from gxsmith.arguments import Paths, as_paths, several
+from gxsmith.document.remembering import unchanging_disk
 from gxsmith.document.workspace import Workspace
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.fix.record import Fixes, FolderFix
@@ -65,10 +66,11 @@ def fix_submissions(
         left = [_as_left_by_fix(finding, unsafe) for finding in repair.required]
         return FolderFix(repair.folder, log.workspace.changes_only(), log.repairs, log.warnings, before, left)
 
-    if toolbox and not toolbox.offline:  # its connections cannot be shared with other processes
-        results = list(map(fix, selection.folders))
-    else:
-        results = parallel_map(fix, selection.folders, jobs_per_process=3, size=_size)
+    with unchanging_disk():
+        if toolbox and not toolbox.offline:  # its connections cannot be shared with other processes
+            results = list(map(fix, selection.folders))
+        else:
+            results = parallel_map(fix, selection.folders, jobs_per_process=3, size=_size)
     patch = Workspace()
     for result in results:
         patch.extend(result.patch)
@@ -108,6 +110,7 @@ def _size(targets: list[Target]) -> int:
     return sum(target.size for target in targets)
 
 
+@unchanging_disk()
 def propose_changesets(
     paths: Paths, toolbox: "Toolbox | None" = None, *, base: str | None = None, profile: str | None = None
 ) -> "dict[Path, ChangeSet]":

@@ -9,6 +9,7 @@ from msgspec.structs import asdict
 
 from gxsmith.arguments import Paths, StrPath, as_paths
 from gxsmith.document import load
+from gxsmith.document.remembering import unchanging_disk
 from gxsmith.errors import Location
 from gxsmith.foundry.files.names import TEST_RESULTS_FOLDER
 from gxsmith.parallel import parallel_map
@@ -84,6 +85,7 @@ class Reviewer:
         return _with_workflows(review, submission) if self._keep_workflows else review
 
 
+@unchanging_disk()
 def review_submissions(
     paths: Paths,
     toolbox: "Toolbox | None" = None,

@@ -18,7 +18,7 @@ from gxsmith.review.sources.codeowners import Codeowners
 from gxsmith.review.sources.repository import Repository
 from gxsmith.submission.changelog import Changelog
 from gxsmith.submission.dockstore import Author, creators
-from gxsmith.submission.loader import Submission, load_submission
+from gxsmith.submission.loader import Submission
 from gxsmith.submission.settings import Settings, Waiver
 from gxsmith.submission.tests.parser import Case, TestFile
 from gxsmith.validation.finding import Finding
@@ -179,12 +179,6 @@ class ReviewSubject(Submission, kw_only=True, dict=True):
         if self.is_run or self.workflow is not None or self.listing is None:
             return False
         return self.relative_descriptor not in self.files
-
-    def with_siblings(self, names: list[str]) -> list[Workflow | None]:
-        """This workflow, and those of the folder's other files among ``names``. None is one that cannot be read."""
-        others = [self.folder / name for name in names if name != self.descriptor.name]
-        loaded = (load_submission(path, self.workspace, parts=("workflow",)) for path in others)
-        return [self.workflow, *(other.workflow for other in loaded)]
 
     def lacks(self, name: str) -> bool:
         """Whether the submission is known to have no such file, in any spelling of upper and lower case."""

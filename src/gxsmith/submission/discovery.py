@@ -7,6 +7,7 @@ from operator import attrgetter
 from pathlib import Path
 
 from gxsmith.document.paths import confined, leads_out
+from gxsmith.document.remembering import once_per_job
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.patterns import lazy_regex
 from gxsmith.phrases import letters
@@ -170,33 +171,47 @@ def find_test_file(workflow: Path, exists: Callable[[Path], bool] = os.path.isfi
 
 def workflows_tested_by(test_file: Path) -> list[Path]:
     """The workflows whose tests these are."""
-    if not _like_tests(test_file.name):
-        return []
-    return [path for path in workflows_in(test_file.parent) if find_test_file(path) == test_file]
+    return _tested_in(test_file.parent).get(test_file.name, []) if _like_tests(test_file.name) else []
 
 
 def near_test_files(workflow: Path) -> list[Path]:
     """Files beside a workflow that look like its tests, and that Planemo will run for no workflow."""
-    beside = files_under(workflow.parent, depth=0)
-    candidates = {Path(entry.path): match[1] for entry in beside if (match := _like_tests(entry.name))}
-    candidates.pop(find_test_file(workflow) or find_test_file(workflow, is_broken_link) or workflow, None)
+    own = find_test_file(workflow) or find_test_file(workflow, is_broken_link) or workflow
+    folder = workflow.parent
+    candidates = {name: stem for name, stem in _names_like_tests(folder).items() if name != own.name}
     if not candidates:
         return []
-    workflows = workflows_in(workflow.parent)
-    taken = {find_test_file(path) for path in workflows}
-    name = letters(workflow_stem(workflow))
-    is_alone_and_untested = len(workflows) == 1 and taken == {None}
+    taken, own_stem = _tested_in(folder), letters(workflow_stem(workflow))
+    is_alone_and_untested = len(workflows_in(folder)) == 1 and not taken
     return [
-        path
-        for path, stem in candidates.items()
-        if path not in taken and (is_alone_and_untested or letters(stem or "") == name)
+        folder / name
+        for name, stem in candidates.items()
+        if name not in taken and (is_alone_and_untested or stem == own_stem)
     ]
+
+
+@once_per_job
+def _names_like_tests(folder: Path) -> dict[str, str]:
+    """The files that look like tests, each with the letters of the workflow that its name points to."""
+    matches = (_like_tests(entry.name) for entry in files_under(folder, depth=0))
+    return {match[0]: letters(match[1] or "") for match in matches if match}
+
+
+@once_per_job
+def _tested_in(folder: Path) -> dict[str, list[Path]]:
+    """The workflows of a folder, by the name of their test file."""
+    tested: dict[str, list[Path]] = {}
+    for workflow in workflows_in(folder):
+        if test_file := find_test_file(workflow):
+            tested.setdefault(test_file.name, []).append(workflow)
+    return tested
 
 
 def _like_tests(name: str) -> re.Match[str] | None:
     return _LIKE_TESTS.fullmatch(name) if "test" in name.lower() else None
 
 
+@once_per_job
 def workflows_in(folder: Path) -> list[Path]:
     """The workflows in this very folder, without links that lead out."""
     return [path for path in _workflows_among(files_under(folder, depth=0)) if not leads_out(path)]

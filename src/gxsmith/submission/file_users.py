@@ -7,11 +7,12 @@ from pathlib import Path
 
 from gxsmith.document.files import read_text
 from gxsmith.document.paths import home_of, is_repository, leads_out
+from gxsmith.document.remembering import once_per_job
 from gxsmith.errors import GxsmithError
 from gxsmith.patterns import lazy_regex
 from gxsmith.submission.discovery import files_under, workflows_in, workflows_tested_by
 
-__all__ = ["ReferenceIndex", "search_root"]
+__all__ = ["ReferenceIndex", "index_of", "search_root"]
 
 _REFERRING_ENDINGS = (".yml", ".yaml", ".json")
 """gxformat2 workflows and test files. A .ga file names no other file."""
@@ -25,6 +26,7 @@ _DEPTH_WITHOUT_REPOSITORY = 3
 """A folder in no repository may be somebody's whole home, so only its upper levels are searched."""
 
 
+@once_per_job
 def search_root(path: Path) -> Path:
     """Where a file's users are looked for: in its repository or, without one, from the current folder or its own."""
     folder = Path(os.path.realpath(path.parent))
@@ -84,6 +86,12 @@ class ReferenceIndex:
         if name.lower().endswith(".md"):  # it is neither a workflow nor a job, so no file need be read
             return []
         return [path for path, references in self._references.items() if name in references]
+
+
+@once_per_job
+def index_of(root: Path) -> ReferenceIndex:
+    """The index of the files under a folder."""
+    return ReferenceIndex(root)
 
 
 def _references_in(files: list[str]) -> dict[Path, str]:

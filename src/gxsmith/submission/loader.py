@@ -10,6 +10,7 @@ from msgspec import Struct, field
 
 from gxsmith.document.lines import plain
 from gxsmith.document.paths import confined, path_from
+from gxsmith.document.remembering import once_per_job
 from gxsmith.document.workspace import Workspace
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.foundry.files import names
@@ -170,6 +171,7 @@ def read_companions(
     submission.dockstore = read("dockstore", DOCKSTORE, lambda path: read_dockstore(workspace.document(path)))
 
 
+@once_per_job
 def list_files(folder: Path, *, with_subfolders: bool) -> dict[str, int | None]:
     """The files on the disk, with their sizes. The subfolder of test data always counts."""
     return dict(sorted(_files_under(str(folder), "", with_subfolders)))
@@ -204,7 +206,7 @@ def _files_under(folder: str, prefix: str, with_subfolders: bool) -> Iterator[tu
 def _add_files(submission: Submission, is_repository_top: bool) -> None:
     folder, workspace = submission.folder, submission.workspace
     is_published = any(workspace.exists(folder / name) for name in (DOCKSTORE, CHANGELOG))
-    submission.files = list_files(folder, with_subfolders=is_published and not is_repository_top)
+    submission.files = dict(list_files(folder, with_subfolders=is_published and not is_repository_top))
     for path in workspace.paths_in(folder):
         if (text := workspace.read(path)) is None:
             submission.files.pop(path.name, None)

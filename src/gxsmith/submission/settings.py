@@ -13,6 +13,7 @@ from msgspec import Struct
 
 from gxsmith.document import Document, Place, load
 from gxsmith.document.paths import confined, inside, is_repository
+from gxsmith.document.remembering import once_per_job
 from gxsmith.errors import GxsmithError, Location, Mistakes, quoted, suggest
 
 __all__ = [
@@ -104,6 +105,7 @@ def is_top(folder: Path) -> bool:
     return os.path.isfile(folder / SETTINGS) and os.path.isdir(folder / "workflows")  # noqa: PTH112, PTH113
 
 
+@once_per_job
 def _settings_in(folder: Path) -> Settings:
     """The settings that lie in this very folder. The names of checks and profiles are taken on trust."""
     path = folder / SETTINGS
@@ -112,6 +114,7 @@ def _settings_in(folder: Path) -> Settings:
     return read_settings(load(confined(path)), folder, is_repository=is_top(folder))
 
 
+@once_per_job
 def _top_above(folder: Path) -> Path | None:
     return next(filter(is_top, (folder, *folder.parents)), None)
 

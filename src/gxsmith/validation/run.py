@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from gxsmith.arguments import Paths, as_paths
 from gxsmith.document import Document, Place
+from gxsmith.document.remembering import unchanging_disk
 from gxsmith.errors import GxsmithError
 from gxsmith.foundry.files.validation_result import Reported, Risk, ValidationResult
 from gxsmith.parallel import parallel_map
@@ -57,6 +58,7 @@ class Validation(Struct, frozen=True):
         )
 
 
+@unchanging_disk()
 def validate_workflows(paths: Paths, toolbox: "Toolbox | None" = None) -> list[ValidationResult]:
     """Validate each file, and every workflow under each folder. A test file stands for its workflow.
 

@@ -12,7 +12,7 @@ from gxsmith.document.workspace import Workspace
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.foundry.files.names import STAGE_WORKFLOWS
 from gxsmith.submission.discovery import find_test_file
-from gxsmith.submission.file_users import ReferenceIndex, search_root
+from gxsmith.submission.file_users import ReferenceIndex, index_of, search_root
 from gxsmith.submission.tests.parser import TestFile
 from gxsmith.validation import check_workflow
 from gxsmith.workflow import Workflow
@@ -97,7 +97,7 @@ class SharedFiles:
         """The workflows that use a file. In the usual case of one named workflow, none is loaded and none is given."""
         root = search_root(file)
         if root not in self._indexes:
-            self._indexes[root] = ReferenceIndex(root)
+            self._indexes[root] = index_of(root)
         paths = [path for path in self._indexes[root].possible_users(file) if path.name not in STAGE_WORKFLOWS]
         is_text = file.suffix.lower() == ".md"
         if is_text:  # a README or changelog is meant for all the workflows beside it

@@ -1,5 +1,6 @@
 """Fit another producer's values to a typed record, and list every place where they depart from it."""
 
+from collections.abc import Collection
 from typing import Any, TypeVar
 
 import msgspec
@@ -30,12 +31,23 @@ class Misfit(msgspec.Struct, frozen=True):
 
     message: str
     place: Place
-    hint: str | None = None
-    is_unknown_key: bool = False
+    advice: str | None = None
+    known_keys: Collection[str] | None = None
+    """For an unknown key, those that the record has."""
     is_key_without_quotes: bool = False
     """Whether it is a key that YAML has read as a number or a truth value."""
     is_convertible: bool = False
     """Whether a lax reader takes it, as it takes ``"1"`` for a number."""
+
+    @property
+    def is_unknown_key(self) -> bool:
+        """Whether the record has no such key."""
+        return self.known_keys is not None
+
+    @property
+    def hint(self) -> str | None:
+        """What to do. The search for a like key is slow, so it waits until someone asks."""
+        return suggest(str(self.place.route[-1]), self.known_keys) if self.known_keys else self.advice
 
 
 def conform(place: Place, record: type[T]) -> tuple[T, list[Misfit]]:
@@ -86,7 +98,7 @@ def _fields(raw: dict[Any, Any], kind: types.StructType, place: Place, faults: l
     fields = {field.encode_name: field for field in kind.fields}
     for key in raw:
         if key not in fields:
-            faults.append(Misfit(f"unknown key {quoted(key)}", place / key, suggest(str(key), fields), True))
+            faults.append(Misfit(f"unknown key {quoted(key)}", place / key, known_keys=fields))
     values = {}
     for key, field in fields.items():
         if key in raw:

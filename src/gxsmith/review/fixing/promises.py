@@ -5,14 +5,19 @@ that was not kept. If only the names of companion files or ``.dockstore.yml`` ar
 """
 
 from collections.abc import Collection, Iterator
+from functools import partial
+from pathlib import Path
 
 from msgspec.structs import replace
 
+from gxsmith.document.remembering import remembered
+from gxsmith.document.workspace import Workspace
 from gxsmith.review.assess import Assessment
+from gxsmith.review.fixing.needed_checks import checks_for_fixing
 from gxsmith.review.fixing.selection import Selection
 from gxsmith.review.record import Review, ReviewFinding
 from gxsmith.review.sources.plain import gather
-from gxsmith.review.subject import ReviewSubject
+from gxsmith.review.subject import ReviewSubject, Target
 from gxsmith.validation.fix import FileChange, Fix, Phase, Safety
 
 __all__ = ["review_with_sure_fixes"]
@@ -56,24 +61,35 @@ def _left_after_fixing(
     submission: ReviewSubject, selection: Selection, safety: Safety, only_independent: bool
 ) -> set[_Identity]:
     """The identities of the findings that ``fix`` leaves, under the present names of the files."""
-    from gxsmith.review.fixing.folder import FolderRepair
-
-    workspace, unsafe = submission.workspace.afresh(), safety == "unsafe"
-    is_renamed = False
+    workspace, is_renamed = submission.workspace.afresh(), False
     for targets in selection.folders_that_mend(submission.descriptor):
-        repair = FolderRepair(targets, selection, workspace.afresh(), unsafe=unsafe, toolbox=submission.toolbox)
-        if only_independent:
-            repair.change_files(_INDEPENDENT_PHASES)
-        else:
-            repair.run()
-        workspace.extend(repair.before_renaming)
-        is_renamed |= any(path in repair.log.new_paths for path in (submission.descriptor, submission.tests_path))
-    after = Assessment(gather(submission.target, submission.repository, workspace, submission.toolbox))
+        trial = partial(_try_fixing, targets, selection, submission, safety, only_independent)
+        question = (_try_fixing, targets[0].descriptor, safety, only_independent)
+        changes, renamed = remembered(question, trial) if len(targets) > 1 else trial()  # it serves the whole folder
+        workspace.extend(changes)
+        is_renamed |= submission.descriptor in renamed or submission.tests_path in renamed
+    fixed = gather(submission.target, submission.repository, workspace, submission.toolbox)
+    after = Assessment(fixed, checks_for_fixing(fixed))
     left: set[_Identity] = set()
     for finding, record in zip(after.findings, after.reported, strict=True):
         if not (is_renamed and finding.fix and _has_phase(finding.fix, [Phase.WORKFLOW_FILE_NAME])):
             left.update(_identities(record))
     return left
+
+
+def _try_fixing(
+    targets: list[Target], selection: Selection, submission: ReviewSubject, safety: Safety, only_independent: bool
+) -> tuple[Workspace, Collection[Path]]:
+    """What ``fix`` changes in a folder before it renames workflow files, and the files that it then renames."""
+    from gxsmith.review.fixing.folder import FolderRepair
+
+    workspace = submission.workspace.afresh()
+    repair = FolderRepair(targets, selection, workspace, unsafe=safety == "unsafe", toolbox=submission.toolbox)
+    if only_independent:
+        repair.change_files(_INDEPENDENT_PHASES)
+    else:
+        repair.run()
+    return repair.before_renaming.changes_only(), repair.log.new_paths
 
 
 def _has_phase(fix: Fix, phases: Collection[Phase]) -> bool:

@@ -41,8 +41,7 @@ class LabelObstacles:
 
     @cached_property
     def _imports(self) -> Imports:
-        repository = self._submission.repository
-        return find_imports([self._submission.descriptor], repository.imports_by_folder if repository else None)
+        return find_imports([self._submission.descriptor])
 
     @cached_property
     def _templated(self) -> list[Step]:

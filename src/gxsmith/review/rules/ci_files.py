@@ -1,17 +1,17 @@
 """What IWC's CI demands of a folder's files: their names, that it can parse them, and the changelog's first heading."""
 
 import re
-from collections.abc import Iterator
 from pathlib import Path
 
 import yaml
 
 from gxsmith.document.lines import BOM
 from gxsmith.document.paths import confined
+from gxsmith.document.workspace import Workspace
 from gxsmith.document.yaml.text import YamlDocument
 from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.patterns import lazy_regex
-from gxsmith.review.rules.base import Results, check, unknown
+from gxsmith.review.rules.base import Note, Results, check, unknown
 from gxsmith.review.subject import ReviewSubject
 from gxsmith.submission.changelog import CHANGELOG
 from gxsmith.submission.readme import README
@@ -44,25 +44,26 @@ def ci_files(submission: ReviewSubject) -> Results:
             yield Finding(f"the lint looks for {quoted(name)}, in exactly that case", Location(str(found)))
     reported = {error.at.file for error in submission.unreadable.values() if error.at}
     for name in submission.files:
-        if name.endswith(_PARSED_SUFFIXES) and submission.at(name).file not in reported:
-            yield from _parse_faults(submission, name)
+        if name.endswith(_PARSED_SUFFIXES) and str(path := submission.folder / name) not in reported:
+            is_listed = bool(submission.dockstore and submission.dockstore.listing_of(name))
+            if fault := submission.workspace.fact(_parse_fault, path, is_listed):
+                yield fault
 
 
-def _parse_faults(submission: ReviewSubject, name: str) -> Results:
-    path = submission.folder / name
+def _parse_fault(workspace: Workspace, path: Path, is_listed: bool) -> Finding | Note | None:
+    """A workflow that ``is_listed`` is parsed for its own review."""
     try:
-        text = submission.workspace.text(confined(path) if submission.workspace.is_on_disk else path)
+        text = workspace.text(confined(path) if workspace.is_on_disk else path)
     except GxsmithError as error:
         message = f"Planemo's lint parses {quoted(path.name)}, and {error.message}"
-        yield Finding(message, error.at or Location(str(path)), hint=error.hint)
-        return
+        return Finding(message, error.at or Location(str(path)), hint=error.hint)
     if text.startswith("\0") and not text.strip("\0"):
-        yield unknown(f"{quoted(path.name)} holds only zero bytes, so its content is not at hand", Location(str(path)))
-    elif path.suffix == ".ga" and text.startswith(BOM):
+        return unknown(f"{quoted(path.name)} holds only zero bytes, so its content is not at hand", Location(str(path)))
+    if path.suffix == ".ga" and text.startswith(BOM):
         message = f"{quoted(path.name)} begins with a byte order mark, at which Planemo stops"
-        yield Finding(message, Location(str(path), 1), hint='save it as "UTF-8", without "BOM"')
-    elif _may_differ_in_planemo(text) or not _is_parsed(submission, name) or _has_bare_tab(submission, path, text):
-        yield from _yaml_faults(path, text)
+        return Finding(message, Location(str(path), 1), hint='save it as "UTF-8", without "BOM"')
+    is_doubtful = _may_differ_in_planemo(text) or not (is_listed or _is_parsed(workspace, path))
+    return _yaml_fault(path, text) if is_doubtful or _has_bare_tab(workspace, path, text) else None
 
 
 def _may_differ_in_planemo(text: str) -> bool:
@@ -72,12 +73,12 @@ def _may_differ_in_planemo(text: str) -> bool:
     return not text.isascii() and bool(re.search(_ODD_CHARACTER, text))
 
 
-def _has_bare_tab(submission: ReviewSubject, path: Path, text: str) -> bool:
+def _has_bare_tab(workspace: Workspace, path: Path, text: str) -> bool:
     """Whether a tab stands outside quotes, where that parser mostly refuses it."""
     if "\t" not in text:
         return False
     try:
-        document = submission.workspace.document(path)
+        document = workspace.document(path)
     except GxsmithError:
         return True
     if not isinstance(document, YamlDocument):
@@ -85,18 +86,15 @@ def _has_bare_tab(submission: ReviewSubject, path: Path, text: str) -> bool:
     return sum(scalar.count("\t") for scalar in document.quoted_scalars()) != text.count("\t")
 
 
-def _is_parsed(submission: ReviewSubject, name: str) -> bool:
-    dockstore = submission.dockstore
-    if dockstore and dockstore.listing_of(name):
-        return True  # each listed workflow is parsed for its own review
+def _is_parsed(workspace: Workspace, path: Path) -> bool:
     try:
-        submission.workspace.document(submission.folder / name)
+        workspace.document(path)
     except GxsmithError:
         return False
     return True
 
 
-def _yaml_faults(path: Path, text: str) -> Iterator[Finding]:
+def _yaml_fault(path: Path, text: str) -> Finding | None:
     read = yaml.compose if "<<" in text else yaml.load  # merged aliases can grow without bound once they are loaded
     try:
         read(text, yaml.SafeLoader)
@@ -105,7 +103,8 @@ def _yaml_faults(path: Path, text: str) -> Iterator[Finding]:
         problem = getattr(error, "problem", None) or str(error).partition("\n")[0]
         hint = "indent it with spaces" if "'\\t'" in problem else None
         message = f"Planemo's lint reads {quoted(path.name)} as YAML, and stops: {problem}"
-        yield Finding(message, Location(str(path), mark.line + 1 if mark else None), hint=hint)
+        return Finding(message, Location(str(path), mark.line + 1 if mark else None), hint=hint)
+    return None
 
 
 @check("ci-release")

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import ClassVar, Self
 
+from gxsmith.document.remembering import once_per_job
 from gxsmith.errors import GxsmithError, quoted
 from gxsmith.review.heuristics.dockstore_entries import is_listed_above
 from gxsmith.review.subject import ReviewSubject
@@ -110,6 +111,7 @@ def was_published(submission: ReviewSubject) -> bool:
     return any(_is_on_branch(branch, submission.folder) for branch in _PUBLISHING_BRANCHES)
 
 
+@once_per_job
 def _is_on_branch(branch: str, folder: Path) -> bool:
     from gxsmith.remote.git import list_at, repository_root
 
@@ -121,22 +123,30 @@ def _is_on_branch(branch: str, folder: Path) -> bool:
 
 def _has_obstacle(submission: ReviewSubject, moves: dict[Path, Path]) -> bool:
     """Whether a new name is taken or wanted twice, or something that cannot follow uses an old one."""
-    from gxsmith.submission.file_users import ReferenceIndex, search_root
+    from gxsmith.submission.file_users import index_of, search_root
 
     descriptor = submission.descriptor
-    names = [tidy_file_name(path.name) for path in workflows_in(submission.folder) if path.name != descriptor.name]
-    if tidy_file_name(descriptor.name) in names or is_listed_above(submission):
+    rivals = _by_tidy_name(submission.folder).get(tidy_file_name(descriptor.name), set()) - {descriptor.name}
+    if rivals or is_listed_above(submission):
         return True
     if any(map(submission.workspace.exists, near_test_files(descriptor))):  # it would be left without its workflow
         return True
     if any(needs_git_to_move(old, new) or _changes_settings(old, new) for old, new in moves.items()):
         return True
-    root, repository = search_root(descriptor), submission.repository
-    index = repository.references if repository and repository.root == root else ReferenceIndex(root)
-    own = Path(os.path.realpath(descriptor))
+    index, own = index_of(search_root(descriptor)), Path(os.path.realpath(descriptor))
     return any(user != own for old in moves for user in index.possible_users(old))
 
 
+@once_per_job
+def _by_tidy_name(folder: Path) -> dict[str, set[str]]:
+    """The names of a folder's workflow files, by the name that each would get."""
+    names: dict[str, set[str]] = {}
+    for path in workflows_in(folder):
+        names.setdefault(tidy_file_name(path.name), set()).add(path.name)
+    return names
+
+
+@once_per_job
 def _changes_settings(old: Path, new: Path) -> bool:
     """Whether a waiver or hold goes by the file's name. Only a maintainer may change those."""
     try:

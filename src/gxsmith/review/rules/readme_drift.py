@@ -1,17 +1,15 @@
 """A README that has fallen behind its workflow."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 
 from gxsmith.document.markdown import escape
 from gxsmith.errors import quoted
 from gxsmith.phrases import letters
 from gxsmith.review.heuristics.dockstore_entries import workflows_like
+from gxsmith.review.heuristics.present_names import PresentNames
 from gxsmith.review.heuristics.readme_coverage import coverage
-from gxsmith.review.heuristics.wording import content_words
 from gxsmith.review.rules.base import Results, check
 from gxsmith.review.subject import ReviewSubject
-from gxsmith.submission.discovery import workflows_in
 from gxsmith.submission.readme import Readme, is_same_text
 from gxsmith.submission.readme.mentions import Entry, entries, find_mentions
 from gxsmith.validation.finding import Finding
@@ -21,50 +19,6 @@ __all__: list[str] = []
 
 _LEAST_SHARE_QUOTED = 0.5
 """A README quotes labels when at least this share of its entries are exact ones. Any other may just reword them."""
-
-
-class _PresentNames:
-    """All that the README can mean in its folder. The other workflows are read only when a name is in doubt."""
-
-    def __init__(self, submission: ReviewSubject) -> None:
-        self._submission = submission
-
-    @cached_property
-    def _workflows(self) -> list[Workflow]:
-        names = [path.name for path in workflows_in(self._submission.folder)]
-        return list(filter(None, self._submission.with_siblings(names)))
-
-    @cached_property
-    def labels(self) -> set[str]:
-        levels = [level for workflow in self._workflows for level in workflow.walk()]
-        return {part.label for level in levels for part in level.labelled_parts() if part.label}
-
-    @cached_property
-    def all(self) -> set[str]:
-        steps = [step for workflow in self._workflows for step in workflow.all_steps()]
-        # Only a .ga file stores a tool's name. In gxformat2 its id stands in.
-        tools = {name for step in steps if (name := step.name or (step.tool and step.tool.name))}
-        return self.labels | tools | {workflow.name for workflow in self._workflows}
-
-    @cached_property
-    def _letters(self) -> set[str]:
-        return set(map(letters, self.all))
-
-    @cached_property
-    def _word_sets(self) -> list[frozenset[str]]:
-        return [words for words in map(content_words, self.all) if words]
-
-    def defaults_of(self, name: str) -> list[object]:
-        steps = (step for workflow in self._workflows for step in workflow.inputs)
-        return [step.definition.get("default") for step in steps if letters(step.label or "") == letters(name)]
-
-    def has(self, name: str) -> bool:
-        return letters(name) in self._letters
-
-    def has_one_like(self, name: str) -> bool:
-        """Whether a name has all the words of this one, or the other way round."""
-        words = content_words(name)
-        return self.has(name) or any(words <= other or other <= words for other in self._word_sets)
 
 
 @check("readme-stale")
@@ -80,7 +34,7 @@ def readme_stale(submission: ReviewSubject) -> Results:
     readme, workflow = submission.readme, submission.workflow
     if readme is None or workflow is None:
         return
-    present = _PresentNames(submission)
+    present = PresentNames(submission)
     stale = {label: (kind, line) for kind, label, line in _unknown_entries(readme, workflow, present)}
     stale |= {label: (kind, line) for kind, label, line in _old_labels(readme, submission, present)}
     successors = {one.old: one.new for one in submission.renamed}
@@ -94,7 +48,7 @@ def readme_stale(submission: ReviewSubject) -> Results:
         )
 
 
-def _old_labels(readme: Readme, submission: ReviewSubject, present: _PresentNames) -> Iterator[tuple[str, str, int]]:
+def _old_labels(readme: Readme, submission: ReviewSubject, present: PresentNames) -> Iterator[tuple[str, str, int]]:
     """The mentions of labels that the change has done away with, last line first."""
     kinds = {one.old: one.kind for one in submission.renamed}
     if not kinds:
@@ -106,7 +60,7 @@ def _old_labels(readme: Readme, submission: ReviewSubject, present: _PresentName
             yield kind, mention.label, mention.line
 
 
-def _unknown_entries(readme: Readme, workflow: Workflow, present: _PresentNames) -> Iterator[tuple[str, str, int]]:
+def _unknown_entries(readme: Readme, workflow: Workflow, present: PresentNames) -> Iterator[tuple[str, str, int]]:
     sides: dict[str, Sequence[Step | Output]] = {"input": workflow.inputs, "output": workflow.outputs}
     for topic, parts in sides.items():
         labels = [part.label for part in parts if part.label]
@@ -148,7 +102,7 @@ def readme_default(submission: ReviewSubject) -> Results:
         return
     from gxsmith.submission.readme.defaults import stated_defaults  # few READMEs give a default
 
-    present = _PresentNames(submission)
+    present = PresentNames(submission)
     for stated in stated_defaults(readme, steps):
         step = steps[stated.label]
         default = step.definition.get("default")

@@ -5,6 +5,7 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
+from gxsmith.document.workspace import Workspace
 from gxsmith.errors import Location, quoted
 from gxsmith.patterns import lazy_regex
 from gxsmith.review.heuristics.dockstore_entries import workflows_like
@@ -13,6 +14,7 @@ from gxsmith.review.rules.changelog_changes import AddFirstEntry, RemoveEntry, R
 from gxsmith.review.subject import Base, ReviewSubject
 from gxsmith.submission.changelog import CHANGELOG, Changelog, ChangelogEntry
 from gxsmith.submission.changelog.headings import is_bare_unreleased, is_release_day, read_heading, version_order
+from gxsmith.submission.loader import load_submission
 from gxsmith.validation.finding import Finding
 from gxsmith.validation.fix import Fix, WorkflowChange
 from gxsmith.workflow import Workflow
@@ -246,11 +248,10 @@ def _first_release(submission: ReviewSubject) -> str | None:
         return _version_of(entry, submission) or None
     if _other_history(submission) or (submission.changelog and submission.changelog.unmarked_release):
         return None
-    workflows = _folder_workflows(submission)
-    releases = set(filter(None, map(release_of, workflows))) or {_FIRST_RELEASE}
-    if None in workflows or len(releases) > 1:
+    releases = _folder_releases(submission) - {""} or {_FIRST_RELEASE}
+    release = releases.pop()
+    if release is None or releases:
         return None
-    [release] = releases
     return release if re.fullmatch(_PLAIN_RELEASE, release) else None
 
 
@@ -258,11 +259,17 @@ def _version_of(entry: ChangelogEntry, submission: ReviewSubject) -> str:
     """An entry's version without the "v" before it, unless a workflow's release has that too."""
     version = entry.version or ""
     bare = version.lstrip("vV")
-    if bare != version and version in map(release_of, _folder_workflows(submission)):
+    if bare != version and version in _folder_releases(submission):
         return version
     return bare
 
 
-def _folder_workflows(submission: ReviewSubject) -> list[Workflow | None]:
-    """This workflow and the others of its format in the folder. None stands for one that cannot be read."""
-    return submission.with_siblings(workflows_like(submission))
+def _folder_releases(submission: ReviewSubject) -> set[str | None]:
+    """Those of this workflow and of the others of its format in the folder. None is one that cannot be read."""
+    others = (submission.folder / name for name in workflows_like(submission) if name != submission.descriptor.name)
+    return {release_of(submission.workflow), *(submission.workspace.fact(_release_in, path) for path in others)}
+
+
+def _release_in(workspace: Workspace, path: Path) -> str | None:
+    workflow = load_submission(path, workspace, parts=("workflow",)).workflow
+    return release_of(workflow) if workflow else None

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from gxsmith.document.remembering import once_per_job
 from gxsmith.errors import GxsmithError
 from gxsmith.review.sources.targets import is_native
 from gxsmith.submission.discovery import workflows_in
@@ -16,22 +17,17 @@ Imports = dict[str, set[str]]
 """The real path of each imported file, with those of the outermost workflows that import it."""
 
 
-def find_imports(workflows: Iterable[Path], known: dict[str, Imports] | None = None) -> Imports:
-    """Look at the workflows in the folders of these, and one folder up.
-
-    ``known`` keeps what each folder has shown, since many submissions lie under the same one.
-    """
-    known = {} if known is None else known
+def find_imports(workflows: Iterable[Path]) -> Imports:
+    """Look at the workflows in the folders of these, and one folder up."""
     folders = {os.path.dirname(os.path.realpath(path)) for path in workflows}  # noqa: PTH120 (it is quicker)
     imports: Imports = {}
     for folder in folders | set(map(os.path.dirname, folders)):
-        if folder not in known:
-            known[folder] = _imports_from(Path(folder))
-        for file, parents in known[folder].items():
+        for file, parents in _imports_from(Path(folder)).items():
             imports.setdefault(file, set()).update(parents)
     return {file: parents - imports.keys() for file, parents in imports.items()}
 
 
+@once_per_job
 def _imports_from(folder: Path) -> Imports:
     """What the workflows of one folder import. Only gxformat2 imports files."""
     imports: Imports = {}

@@ -55,8 +55,6 @@ class Repository:
         """The root as messages name it."""
         self.is_whole = True
         """False when only the folders under review are at hand."""
-        self.imports_by_folder: dict[str, dict[str, set[str]]] = {}
-        """What ``find_imports`` has learnt so far."""
         self._toolboxes: dict[Toolbox | None, Toolbox] = {}
         self._read_settings: Callable[[Repository], Settings] = Repository.written_settings
 
@@ -123,9 +121,9 @@ class Repository:
     @cached_property
     def references(self) -> "ReferenceIndex":
         """Which of its files name which others."""
-        from gxsmith.submission.file_users import ReferenceIndex
+        from gxsmith.submission.file_users import index_of
 
-        return ReferenceIndex(self.root)
+        return index_of(self.root)
 
     @cached_property
     def _users(self) -> dict[str, list[str]]:

@@ -42,7 +42,7 @@ def gather_run(folder: Path, profile: str | None, has_result: bool) -> ReviewSub
         target=Target(path, "iwc", "", ""),
         descriptor=path,
         folder=folder,
-        files=list_files(folder, with_subfolders=False),
+        files=dict(list_files(folder, with_subfolders=False)),
         is_run=True,
         is_complete=False,
         expected_tests=folder / names.WORKFLOW_TESTS,

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from gxsmith.document.paths import leads_out
+from gxsmith.document.remembering import once_per_job
 from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.foundry.files.names import STAGE_WORKFLOWS, SUMMARY, WORKFLOW
 from gxsmith.patterns import lazy_regex
@@ -79,6 +80,7 @@ def is_native(name: str) -> bool:
     return name.lower().endswith(".ga")
 
 
+@once_per_job
 def named_descriptors(folder: Path) -> list[str] | None:
     """The primary descriptors that the folder's ``.dockstore.yml`` names, or None when it cannot tell."""
     try:

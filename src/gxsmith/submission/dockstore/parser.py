@@ -1,6 +1,7 @@
 """A read-only view of ``.dockstore.yml``."""
 
 import posixpath
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -57,7 +58,7 @@ class Listing(Struct, frozen=True):
         return (self.subclass or "").casefold() in ("galaxy", "gxformat2")
 
 
-class Dockstore(Struct, frozen=True):
+class Dockstore(Struct, dict=True):
     """The file, and the workflows that it lists."""
 
     document: Document
@@ -65,7 +66,11 @@ class Dockstore(Struct, frozen=True):
 
     def listing_of(self, relative: str) -> Listing | None:
         """The entry whose primary descriptor is this file."""
-        return next((one for one in self.listings if one.descriptor and one.descriptor.relative == relative), None)
+        return self._by_descriptor.get(relative)
+
+    @cached_property
+    def _by_descriptor(self) -> dict[str, Listing]:
+        return {one.descriptor.relative: one for one in reversed(self.listings) if one.descriptor}
 
 
 def load_dockstore(path: Path) -> Dockstore:
