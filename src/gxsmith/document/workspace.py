@@ -124,13 +124,6 @@ class Workspace:
     def _is_present(self, document: Document, path: Path) -> bool:
         return self._documents.get(path) is document and self._current(path) == document.text
 
-    def has_same_files(self, other: "Workspace") -> bool:
-        """Whether both would add the same files, and remove the same."""
-        return self._added_and_removed() == other._added_and_removed()
-
-    def _added_and_removed(self) -> set[Path]:
-        return {path for path, (old, new) in self._files.items() if (old is None) != (new is None)}
-
     def put(self, path: Path, text: str | None, was: str | None = None) -> None:
         """Give a file a new text, or remove it. ``was`` is the text that it was made from, if that was read earlier."""
         name = self._name(path)

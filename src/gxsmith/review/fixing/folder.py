@@ -27,7 +27,10 @@ __all__ = ["FolderRepair"]
 
 
 class FolderRepair:
-    """A folder's pending changes, and the assessment of its workflows as they would be with them."""
+    """A folder's pending changes, and the assessment of its workflows as they would be with them.
+
+    A repair that ``is_trial`` makes the same changes, and leaves out findings that have no fix.
+    """
 
     def __init__(
         self,
@@ -38,11 +41,12 @@ class FolderRepair:
         unsafe: bool,
         toolbox: "Toolbox | None",
         change: "LocalChange | None" = None,
+        is_trial: bool = False,
     ) -> None:
         self.folder = targets[0].descriptor.parent
         self.log = RepairLog(workspace, [target.descriptor for target in targets], unsafe=unsafe)
         self._targets, self._selection = targets, selection
-        self._assessor = Assessor(selection.repositories.around(self.folder), toolbox, change)
+        self._assessor = Assessor(selection.repositories.around(self.folder), toolbox, change, is_trial=is_trial)
         self.assessments = [self._assessor.assess(target, self.log.workspace) for target in targets]
         self.before_renaming = self.log.workspace
         """The changes up to the last, which gives workflow files new names."""

@@ -14,9 +14,11 @@ from gxsmith.workflow import Workflow
 
 __all__ = [
     "ADVICE_CHECKS",
+    "CHECKS_FOR_A_PERSON",
     "TEST_RULE_MODULES",
     "checks_after_repair",
     "checks_for_fixing",
+    "checks_for_trial",
     "rule_modules_after_repair",
 ]
 
@@ -28,6 +30,15 @@ ADVICE_CHECKS = frozenset(
     )
 )
 """Checks whose findings are all optional and have no fix."""
+
+CHECKS_FOR_A_PERSON = frozenset(
+    (
+        *("annotation-content", "changelog-entry", "ci-files", "ci-tests", "ci-workflow", "fixed-location"),
+        *("fixed-reference", "fixed-sample", "fixed-setting", "galaxy-release", "input-effect", "inputs-missing"),
+        *("large-file", "license-terms", "readme-purpose", "test-checks-nothing", "tool-test-shed", "version-step"),
+    )
+)
+"""The slower checks whose findings may be required and have no fix."""
 
 TEST_RULE_MODULES = frozenset(
     (
@@ -69,13 +80,18 @@ def checks_for_fixing(submission: ReviewSubject) -> list[Check]:
     return [check for check in CHECKS.taking(ReviewSubject) if check.id not in advice]
 
 
-def checks_after_repair(earlier: Assessment, repaired: ReviewSubject) -> list[Check]:
-    """The same, without those that found nothing before a repair and cannot find anything after it."""
+def checks_for_trial(submission: ReviewSubject) -> list[Check]:
+    """The checks that can give a fix. They are enough to learn what ``fix`` would do."""
+    return [check for check in checks_for_fixing(submission) if check.id not in CHECKS_FOR_A_PERSON]
+
+
+def checks_after_repair(checks: list[Check], earlier: Assessment, repaired: ReviewSubject) -> list[Check]:
+    """Some checks, without those that found nothing before a repair and cannot find anything after it."""
     before, after = _parts(earlier.submission), _parts(repaired)
     changed = {part for part in after if after[part] != before[part]}
     untouched = {check for check, parts in _BROUGHT_ABOUT_BY.items() if parts.isdisjoint(changed)}
     settled = untouched - earlier.checks_with_findings
-    return [check for check in checks_for_fixing(repaired) if check.id not in settled]
+    return [check for check in checks if check.id not in settled]
 
 
 def rule_modules_after_repair(earlier: ReviewSubject, workflow: Workflow, workspace: Workspace) -> set[str] | None:

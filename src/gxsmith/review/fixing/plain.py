@@ -193,14 +193,16 @@ def _authors(changes: list[Any], submission: ReviewSubject) -> bool:
     return is_list and all(person.name for change in changes for person in change.people)
 
 
-def _file_name(_: list[Any], submission: ReviewSubject) -> bool:
-    return _is_only_workflow(submission) and _has_plain_dockstore(submission)
+def _file_name(changes: list[Any], submission: ReviewSubject) -> bool:
+    """Whether ``.dockstore.yml`` can follow, as the one that ``fix`` writes can."""
+    return _new_dockstore(changes, submission) or (_is_only_workflow(submission) and _has_plain_dockstore(submission))
 
 
 _TESTS: dict[str, Callable[[list[Any], ReviewSubject], bool]] = {
     "AddAuthors": _authors,
     "AddFirstEntry": _new_changelog,
     "AddSections": _readme_sections,
+    "CopyEmbeddedReadme": _readme_sections,
     "EnableChecks": _ignored_checks,
     "RenameWorkflow": _metadata,
     "RenameWorkflowFile": _file_name,

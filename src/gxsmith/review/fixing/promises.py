@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from gxsmith.document.remembering import remembered
 from gxsmith.document.workspace import Workspace
 from gxsmith.review.assess import Assessment
-from gxsmith.review.fixing.needed_checks import checks_for_fixing
+from gxsmith.review.fixing.needed_checks import checks_for_trial
 from gxsmith.review.fixing.selection import Selection
 from gxsmith.review.record import Review, ReviewFinding
 from gxsmith.review.sources.plain import gather
@@ -69,7 +69,7 @@ def _left_after_fixing(
         workspace.extend(changes)
         is_renamed |= submission.descriptor in renamed or submission.tests_path in renamed
     fixed = gather(submission.target, submission.repository, workspace, submission.toolbox)
-    after = Assessment(fixed, checks_for_fixing(fixed))
+    after = Assessment(fixed, checks_for_trial(fixed))
     left: set[_Identity] = set()
     for finding, record in zip(after.findings, after.reported, strict=True):
         if not (is_renamed and finding.fix and _has_phase(finding.fix, [Phase.WORKFLOW_FILE_NAME])):
@@ -83,8 +83,8 @@ def _try_fixing(
     """What ``fix`` changes in a folder before it renames workflow files, and the files that it then renames."""
     from gxsmith.review.fixing.folder import FolderRepair
 
-    workspace = submission.workspace.afresh()
-    repair = FolderRepair(targets, selection, workspace, unsafe=safety == "unsafe", toolbox=submission.toolbox)
+    workspace, unsafe = submission.workspace.afresh(), safety == "unsafe"
+    repair = FolderRepair(targets, selection, workspace, unsafe=unsafe, toolbox=submission.toolbox, is_trial=True)
     if only_independent:
         repair.change_files(_INDEPENDENT_PHASES)
     else:
