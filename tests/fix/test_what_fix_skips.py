@@ -5,11 +5,15 @@ from contextlib import suppress
 import pytest
 from msgspec.structs import replace
 
+from gxsmith.document.workspace import Workspace
 from gxsmith.errors import GxsmithError
 from gxsmith.fix import fix_submissions
 from gxsmith.review import review_submissions
 from gxsmith.review.fixing.assessor import Assessor
-from gxsmith.review.fixing.needed_checks import ADVICE_CHECKS, TEST_RULE_MODULES
+from gxsmith.review.fixing.folder import FolderRepair
+from gxsmith.review.fixing.needed_checks import ADVICE_CHECKS, CHECKS_FOR_A_PERSON, TEST_RULE_MODULES
+from gxsmith.review.fixing.selection import Selection
+from gxsmith.review.reviewer import targets_since
 from gxsmith.validation import CHECKS
 from gxsmith.validation.subject import Subject
 from support.check_examples import build_example
@@ -70,3 +74,28 @@ def test_skipping_checks_hides_no_finding_in_first_submissions(iwc, reassessed):
     for folder in sorted(iwc.glob("reviews/*/submitted"))[::4]:
         fix_submissions([folder], unsafe=True, dry_run=True)
     assert reassessed
+
+
+@pytest.mark.parametrize("check", sorted(CHECKS_FOR_A_PERSON))
+def test_a_check_that_a_trial_skips_has_no_fix(tmp_path, gxsmith, check):
+    path, *options = build_example(CHECKS[check].manual.fails, tmp_path)
+    reviews = review_submissions([path], base="HEAD" if "--base" in options else None)
+    assert {one.fix for review in reviews for one in review.findings if one.check == check} == {None}
+
+
+def test_a_trial_makes_the_changes_of_fix(tmp_path):
+    changed = 0
+    for seed in range(60):
+        path, done = odd_submission(tmp_path / str(seed), seed)
+        with suppress(GxsmithError):  # damage has left no workflow
+            targets, repositories, _ = targets_since(None, [path], None)
+            selection = Selection(targets, repositories)
+            patches = set()
+            for is_trial in (False, True):
+                folder = selection.folders[0]
+                repair = FolderRepair(folder, selection, Workspace(), unsafe=True, toolbox=None, is_trial=is_trial)
+                repair.run()
+                patches.add(repair.log.workspace.unified())
+            assert len(patches) == 1, done
+            changed += patches != {""}
+    assert changed > 30

@@ -227,11 +227,20 @@ def file_name(one):
 def workflow_file_name(one):
     stem = one.pick(["Top_Species", "top species", "top_species", "Top#1"])
     for part in ("workflow", "tests"):
-        path = getattr(one, part)
-        setattr(one, part, path.rename(path.with_name(path.name.replace("top-species", stem))))
-    if one.pick([0, 1, 1]):
+        if (path := getattr(one, part)).exists():
+            setattr(one, part, path.rename(path.with_name(path.name.replace("top-species", stem))))
+    if one.dockstore.exists() and one.pick([0, 1, 1]):
         _replace(one.dockstore, "/top-species", f"/{stem}")
     return stem
+
+
+def bare_export(one):
+    """A download from Galaxy, with none of the files of a submission."""
+    if text := one.pick([None, *READMES]):
+        one.change(one.workflow, lambda data: data.update(readme=text))
+    for path in (one.readme, one.changelog, one.dockstore, one.tests)[: one.pick([3, 4])]:
+        path.unlink()
+    return workflow_file_name(one)
 
 
 _FAULTS = [
@@ -246,7 +255,7 @@ _FAULTS = [
     authors,
     dockstore_entry,
 ]
-_FAULTS += [heading, readme, checks, checks, key_spelling, missing_file, file_name, workflow_file_name]
+_FAULTS += [heading, readme, checks, checks, key_spelling, missing_file, file_name, workflow_file_name, bare_export]
 
 
 # Damage, and other files around the workflow

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Collection, Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TypeVar
 
@@ -166,9 +166,17 @@ def read_companions(
 
         return submission.read(part, path, parse_if_there)
 
-    submission.readme = read("readme", README, lambda path: Readme(plain(workspace.text(path)), str(path)))
+    submission.readme = read("readme", README, lambda path: _readme(workspace.text(path), str(path)))
     submission.changelog = read("changelog", CHANGELOG, lambda path: parse_changelog(workspace.text(path), str(path)))
-    submission.dockstore = read("dockstore", DOCKSTORE, lambda path: read_dockstore(workspace.document(path)))
+    submission.dockstore = read("dockstore", DOCKSTORE, lambda path: _dockstore(workspace.document(path)))
+
+
+@lru_cache(maxsize=1)  # the workflows of a folder share it, and most repairs leave it as it is
+def _readme(text: str, name: str) -> Readme:
+    return Readme(plain(text), name)
+
+
+_dockstore = lru_cache(maxsize=1)(read_dockstore)
 
 
 @once_per_job

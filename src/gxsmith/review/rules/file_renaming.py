@@ -42,39 +42,38 @@ class RenameWorkflowFile(FileChange, frozen=True):
 
     @classmethod
     def apply(cls, changes: Sequence[Self], log: RepairLog) -> None:
-        """Move the files, and then change what names them."""
-        for change in {change.submission.descriptor: change for change in changes}.values():
-            log.warn(f"{change.submission.folder}: files are renamed, since nothing shows that they were published")
-            for old, new in change.moves.items():
-                log.move(old, new)
-            log.new_paths |= change.moves
-            change._follow_in_dockstore(log)
-            change._follow_in_readme(log)
+        """Move the files, and then change what names them. The workflows share those companions."""
+        submission = changes[0].submission
+        moves = {old: new for change in changes for old, new in change.moves.items()}
+        log.warn(f"{submission.folder}: files are renamed, since nothing shows that they were published")
+        for old, new in moves.items():
+            log.move(old, new)
+        log.new_paths |= moves
+        names = {old.name: new.name for old, new in moves.items()}
+        if submission.dockstore:
+            _follow_in_dockstore(Path(submission.dockstore.document.name), names, log)
+        if submission.readme:
+            _follow_in_readme(Path(submission.readme.name), names, log)
 
-    def _follow_in_dockstore(self, log: RepairLog) -> None:
-        from gxsmith.submission.dockstore.editor import DockstoreEditor
 
-        if self.submission.dockstore is None:
-            return
-        path = Path(self.submission.dockstore.document.name)
-        dockstore = read_dockstore(log.workspace.document(path))
-        editor = DockstoreEditor(dockstore)
-        names = {old.name: f"/{new.name}" for old, new in self.moves.items()}
-        for listing in dockstore.listings:
-            if listing.descriptor and listing.descriptor.relative in names:
-                editor.set_descriptor(listing, names[listing.descriptor.relative])
-            editor.set_tests(listing, [names.get(test.relative, test.written) for test in listing.tests])
-        log.put(path, editor.text(), *editor.changes)
+def _follow_in_dockstore(path: Path, names: dict[str, str], log: RepairLog) -> None:
+    from gxsmith.submission.dockstore.editor import DockstoreEditor
 
-    def _follow_in_readme(self, log: RepairLog) -> None:
-        from gxsmith.submission.readme.editor import rename_file
+    dockstore = read_dockstore(log.workspace.document(path))
+    editor = DockstoreEditor(dockstore)
+    paths = {old: f"/{new}" for old, new in names.items()}
+    for listing in dockstore.listings:
+        if listing.descriptor and listing.descriptor.relative in paths:
+            editor.set_descriptor(listing, paths[listing.descriptor.relative])
+        editor.set_tests(listing, [paths.get(test.relative, test.written) for test in listing.tests])
+    log.put(path, editor.text(), *editor.changes)
 
-        if self.submission.readme is None:
-            return
-        path = Path(self.submission.readme.name)
-        for old, new in self.moves.items():
-            text = rename_file(log.workspace.read(path) or "", old.name, new.name)
-            log.put(path, text, f"{quoted(old.name)} is now {quoted(new.name)}")
+
+def _follow_in_readme(path: Path, names: dict[str, str], log: RepairLog) -> None:
+    from gxsmith.submission.readme.editor import rename_file
+
+    for old, new in names.items():
+        log.put(path, rename_file(log.workspace.read(path) or "", old, new), f"{quoted(old)} is now {quoted(new)}")
 
 
 def rename_fix(submission: ReviewSubject) -> Fix | None:

@@ -185,7 +185,10 @@ def _default_in_place_of(stated: StatedDefault, default: str | float, line: str)
 
 def rename_file(text: str, old: str, new: str) -> str:
     """Replace the name of a file beside the README, also in a link. A path into another folder stays."""
-    spellings = "|".join(map(re.escape, dict.fromkeys((old, escape(old), old.replace(" ", "%20")))))
+    written = [name for name in dict.fromkeys((old, escape(old), old.replace(" ", "%20"))) if name in text]
+    if not written:
+        return text
+    spellings = "|".join(map(re.escape, written))
     mention = rf"(?<![\w/.-])(\./)?(?:{spellings})(?![\w/-]|\.\w)"  # ./My_Flow.ga, but not old/My_Flow.ga
     return re.sub(mention, lambda match: (match[1] or "") + new, text)
 
