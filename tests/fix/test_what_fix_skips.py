@@ -87,8 +87,8 @@ def test_a_trial_makes_the_changes_of_fix(tmp_path):
     changed = 0
     for seed in range(60):
         path, done = odd_submission(tmp_path / str(seed), seed)
-        with suppress(GxsmithError):  # damage has left no workflow
-            targets, repositories, _ = targets_since(None, [path], None)
+        # Damage may have left no workflow.
+        with suppress(GxsmithError), targets_since(None, [path], None) as (targets, repositories, _):
             selection = Selection(targets, repositories)
             patches = set()
             for is_trial in (False, True):

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import tempfile
 from collections import Counter
 
 import pytest
@@ -9,9 +10,11 @@ import pytest
 from gxsmith.document.json.text import JsonDocument
 from gxsmith.document.remembering import once_per_job, unchanging_disk
 from gxsmith.fix import fix_submissions
+from gxsmith.remote.checkout import GitSnapshot
 from gxsmith.review import review_submissions
 from gxsmith.validation import validate_workflows
 from gxsmith.workflow.native import reader
+from support.folders import commit_all
 
 JOBS = {
     "review": review_submissions,
@@ -53,6 +56,19 @@ def test_the_work_grows_with_the_workflows(examples, tmp_path, work, job):
     assert work["scandir"] <= few["scandir"]
     assert 12 <= work["__init__"] <= 4.5 * few["__init__"]
     assert 12 <= work["read"] <= 4.5 * few["read"]
+
+
+def test_each_earlier_file_is_taken_from_git_once(examples, tmp_path, work, monkeypatch):
+    folder = exports(examples, tmp_path / "exports", 5)
+    commit_all(folder)
+    taken, stored = Counter(), GitSnapshot.stored
+    monkeypatch.setattr(GitSnapshot, "stored", lambda self, blob: taken.update([blob.path]) or stored(self, blob))
+    monkeypatch.setattr(tempfile, "tempdir", str(scratch := tmp_path / "scratch"))
+    scratch.mkdir()
+    reviews = review_submissions([folder], base="HEAD")
+    assert [review.diff.changes for review in reviews] == [[]] * 5
+    assert taken == Counter(path.name for path in folder.glob("My_*"))
+    assert not any(scratch.iterdir())
 
 
 def test_the_next_job_sees_the_folder_anew(examples, tmp_path):

@@ -1,13 +1,14 @@
 """The whole job: mend each folder with the fixes that its findings carry, and write all or nothing."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from gxsmith.arguments import Paths, as_paths, several
-from gxsmith.document.remembering import unchanging_disk
 from gxsmith.document.workspace import Workspace
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.fix.record import Fixes, FolderFix
@@ -53,20 +54,8 @@ def fix_submissions(
         from gxsmith.fix.owners import check_handles, with_owners  # only this option pays for the import
 
         check_handles(owners)
-    selection, change = _select(paths, profile, base)
-
-    def fix(targets: list[Target]) -> FolderFix:
-        repair = FolderRepair(targets, selection, Workspace(), unsafe=unsafe, toolbox=toolbox, change=change)
-        before, submissions = repair.required, [one.submission for one in repair.assessments]
-        repair.run()
-        log = repair.log
-        if change is None:  # otherwise a release that is due is among the findings
-            _warn_of_new_labels(submissions, log)
-        _warn_of_old_labels_in_entry(submissions, log)
-        left = [_as_left_by_fix(finding, unsafe) for finding in repair.required]
-        return FolderFix(repair.folder, log.workspace.changes_only(), log.repairs, log.warnings, before, left)
-
-    with unchanging_disk():
+    with _select(paths, profile, base) as (selection, change):
+        fix = partial(_fix_folder, selection=selection, change=change, toolbox=toolbox, unsafe=unsafe)
         if toolbox and not toolbox.offline:  # its connections cannot be shared with other processes
             results = list(map(fix, selection.folders))
         else:
@@ -79,6 +68,20 @@ def fix_submissions(
     if not dry_run:
         patch.write()
     return Fixes(results, patch, is_written=not dry_run)
+
+
+def _fix_folder(
+    targets: list[Target], selection: Selection, change: "LocalChange | None", toolbox: "Toolbox | None", unsafe: bool
+) -> FolderFix:
+    repair = FolderRepair(targets, selection, Workspace(), unsafe=unsafe, toolbox=toolbox, change=change)
+    before, submissions = repair.required, [one.submission for one in repair.assessments]
+    repair.run()
+    log = repair.log
+    if change is None:  # otherwise a release that is due is among the findings
+        _warn_of_new_labels(submissions, log)
+    _warn_of_old_labels_in_entry(submissions, log)
+    left = [_as_left_by_fix(finding, unsafe) for finding in repair.required]
+    return FolderFix(repair.folder, log.workspace.changes_only(), log.repairs, log.warnings, before, left)
 
 
 def _warn_of_new_labels(submissions: list[ReviewSubject], log: RepairLog) -> None:
@@ -110,30 +113,30 @@ def _size(targets: list[Target]) -> int:
     return sum(target.size for target in targets)
 
 
-@unchanging_disk()
 def propose_changesets(
     paths: Paths, toolbox: "Toolbox | None" = None, *, base: str | None = None, profile: str | None = None
 ) -> "dict[Path, ChangeSet]":
     """The edits that ``unsafe`` would make in each workflow, and suggested inputs for its fixed references."""
     from gxsmith.review.fixing.edits import proposed_changeset
 
-    selection, change = _select(paths, profile, base)
     changesets = {}
-    for targets in selection.folders:
-        repair = FolderRepair(targets, selection, Workspace(), unsafe=True, toolbox=toolbox, change=change)
-        for one in repair.assessments:
-            changesets[one.submission.descriptor] = proposed_changeset(one, selection.imports, repair.log)
+    with _select(paths, profile, base) as (selection, change):
+        for targets in selection.folders:
+            repair = FolderRepair(targets, selection, Workspace(), unsafe=True, toolbox=toolbox, change=change)
+            for one in repair.assessments:
+                changesets[one.submission.descriptor] = proposed_changeset(one, selection.imports, repair.log)
     return changesets
 
 
-def _select(paths: Paths, profile: str | None, base: str | None) -> "tuple[Selection, LocalChange | None]":
-    found, repositories, change = targets_since(
-        base, as_paths(paths), POLICY.profile_named(profile) if profile else None
-    )
-    targets = []
-    for target in found:
-        if isinstance(target, Path):
-            hint = "name the workflow file, or the folder of the submission itself"
-            raise GxsmithError("this is a Foundry run folder, which holds only copies", Location(str(target)), hint)
-        targets.append(target)
-    return Selection(targets, repositories), change
+@contextmanager
+def _select(paths: Paths, profile: str | None, base: str | None) -> "Iterator[tuple[Selection, LocalChange | None]]":
+    given = POLICY.profile_named(profile) if profile else None
+    with targets_since(base, as_paths(paths), given) as (found, repositories, change):
+        yield Selection(list(map(_no_run_folder, found)), repositories), change
+
+
+def _no_run_folder(target: Target | Path) -> Target:
+    if isinstance(target, Path):
+        hint = "name the workflow file, or the folder of the submission itself"
+        raise GxsmithError("this is a Foundry run folder, which holds only copies", Location(str(target)), hint)
+    return target

@@ -7,6 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from gxsmith.document.files import decode
+from gxsmith.document.remembering import once_per_job
 from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.patterns import lazy_regex
 
@@ -149,6 +150,7 @@ def _files_among(root: Path, paths: list[str], *options: str) -> list[str]:
     return found
 
 
+@once_per_job
 def locate_in_repository(path: Path) -> tuple[Path, str]:
     """The top of the checkout that holds a path, and the path from there."""
     root = repository_root(path)

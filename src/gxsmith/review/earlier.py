@@ -1,8 +1,8 @@
 """Review a submission as it was before a change, so that the change answers only for what it has brought."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from msgspec.structs import replace
 
@@ -14,7 +14,6 @@ from gxsmith.review.assess import Assessment
 from gxsmith.review.identity import EarlierFindings
 from gxsmith.review.record import Evidence
 from gxsmith.review.sources.codeowners import CODEOWNERS_PLACES
-from gxsmith.review.sources.download import Download
 from gxsmith.review.sources.history import History
 from gxsmith.review.sources.plain import gather
 from gxsmith.review.sources.repository import Relative, Repository
@@ -39,21 +38,19 @@ def add_base(submission: ReviewSubject, history: History) -> None:
     else:
         # A workflow that joins a folder does not answer for what is wrong with the folder.
         siblings = sorted(name for name in files if _is_workflow(name))
-        with TemporaryDirectory(prefix="gxsmith-") as temporary:
-            root = Path(temporary).resolve() / history.root.name
-            stand_in = path.with_name(siblings[0]) if siblings else path
-            earlier = _gather_earlier(submission, history, root, own or stand_in)
-            waivers, earlier.waivers = earlier.waivers, []
-            # Some checks go easier on what is published. They must see both versions in the same light.
-            earlier.base = Base(
-                history.name,
-                is_new=False,
-                files=frozenset(earlier.files),
-                changelog=earlier.changelog,
-                is_changed=False,
-            )
-            findings = Assessment(earlier).unmerged if own or siblings else []
-            known = EarlierFindings(earlier, findings if own else _of_folder(findings, earlier), submission)
+        stand_in = path.with_name(siblings[0]) if siblings else path
+        earlier, root = _gather_earlier(submission, history, own or stand_in)
+        waivers, earlier.waivers = earlier.waivers, []
+        # Some checks go easier on what is published. They must see both versions in the same light.
+        earlier.base = Base(
+            history.name,
+            is_new=False,
+            files=frozenset(earlier.files),
+            changelog=earlier.changelog,
+            is_changed=False,
+        )
+        findings = Assessment(earlier).unmerged if own or siblings else []
+        known = EarlierFindings(earlier, findings if own else _of_folder(findings, earlier), submission)
         changelog = earlier.changelog
         is_new = own is None and (changelog is None or changelog.latest is None)
         workflow = earlier.workflow if own else None
@@ -155,22 +152,24 @@ class _EarlierRepository(Repository):
         self.is_whole, self.origin, self.catalogue = present.is_whole, present.origin, present.catalogue
         self.settings = Settings()
 
+    @cached_property
+    def tools(self) -> dict[str, frozenset[str]]:
+        return self._present.tools
+
     def relatives(self, folder: Path, tools: set[str]) -> list[Relative]:
         return self._present.relatives(self._present_folder, tools)
 
 
-def _gather_earlier(present: ReviewSubject, history: History, root: Path, path: Path) -> ReviewSubject:
-    """Lay the earlier folder out under ``root``, and read it as the present one was read."""
-    download, repository = Download(history.start, root), None
-    download.folder(path.parent)
-    download.file(path.as_posix())
+def _gather_earlier(present: ReviewSubject, history: History, path: Path) -> tuple[ReviewSubject, Path]:
+    """Read the earlier folder as the present one was read. Also returns the top of the copy that it is in."""
     if present.repository:
         top = present.repository.root.relative_to(history.root)
         top = top if path.is_relative_to(top) else Path()
+        root = history.copy_around(path, *((top / place).as_posix() for place in CODEOWNERS_PLACES))
         repository = _EarlierRepository(root / top, present.repository, present.real_folder)
-        for place in CODEOWNERS_PLACES:
-            download.file((top / place).as_posix())
-    return gather(replace(present.target, descriptor=root / path), repository, toolbox=present.toolbox)
+    else:
+        root, repository = history.copy_around(path), None
+    return gather(replace(present.target, descriptor=root / path), repository, toolbox=present.toolbox), root
 
 
 def _of_folder(findings: list[Finding], sibling: ReviewSubject) -> list[Finding]:

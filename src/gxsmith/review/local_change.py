@@ -23,11 +23,11 @@ __all__ = ["LocalChange"]
 
 
 class LocalChange:
-    """The change under the paths that the user has named."""
+    """The change under the paths that the user has named. Earlier files are copied into ``scratch``."""
 
-    def __init__(self, ref: str, paths: list[Path]) -> None:
+    def __init__(self, ref: str, paths: list[Path], scratch: Path) -> None:
         self._ref, self._paths = ref, paths
-        self.checkouts = Checkouts(ref)
+        self.checkouts = Checkouts(ref, scratch)
         self._removed = [name for path in paths if path.is_dir() for name in self.checkouts.removed_workflows(path)]
         self._questions = removal_question("The change", self._removed)
         self._shared: dict[Path, SharedUse] = {}

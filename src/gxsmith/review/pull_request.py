@@ -10,6 +10,7 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from gxsmith.arguments import Paths, StrPath, as_paths
+from gxsmith.document.remembering import unchanging_disk
 from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.phrases import listed
 from gxsmith.remote.github import GitHub
@@ -68,11 +69,13 @@ def review_pull_request(
     wanted = [_in_repository(path) for path in as_paths(paths)]
     with GitHub() as github, TemporaryDirectory(prefix="gxsmith-") as temporary:
         pull = fetch_pull(github, address)
-        root = Path(temporary).resolve() / Path(pull.context.repository or "").name
-        request = _PullRequestFiles(pull, root, wanted)
+        scratch = Path(temporary).resolve()
+        root = scratch / "head" / Path(pull.context.repository or "").name
+        request = _PullRequestFiles(pull, root, scratch, wanted)
         targets = request.targets(given, progress)
         selection = Selection(targets, request.repositories)
-        reviews = [reviewer.review(request.gather(target, toolbox), selection, len(targets) == 1) for target in targets]
+        with unchanging_disk():
+            reviews = [reviewer.review(request.gather(one, toolbox), selection, len(targets) == 1) for one in targets]
         return [_relocated(_remote(review), str(root)) for review in reviews or [request.out_of_scope(given)]]
 
 
@@ -89,7 +92,7 @@ class _DownloadedRepository(Repositories):
 
 
 class _PullRequestFiles:
-    def __init__(self, pull: Pull, root: Path, wanted: list[Path]) -> None:
+    def __init__(self, pull: Pull, root: Path, scratch: Path, wanted: list[Path]) -> None:
         self._pull, self._root, self._wanted = pull, root, wanted
         self._download = Download(pull.head, root)
         self.repositories = _DownloadedRepository(root, pull.context.repository)
@@ -98,6 +101,7 @@ class _PullRequestFiles:
             (pull.context.base.ref if pull.context.base else None) or pull.base.commit,
             root,
             pull.base,
+            scratch,
             read_newest=pull.read_newest,
             find_renames=lambda: dict(pull.renamed),
             is_removed=lambda path: path not in pull.head.files,

@@ -1,7 +1,8 @@
 """The whole job: find the workflows, gather the evidence on each, and assess it."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -85,7 +86,6 @@ class Reviewer:
         return _with_workflows(review, submission) if self._keep_workflows else review
 
 
-@unchanging_disk()
 def review_submissions(
     paths: Paths,
     toolbox: "Toolbox | None" = None,
@@ -112,41 +112,50 @@ def review_submissions(
     """
     given = POLICY.profile_named(profile) if profile else None
     named = as_paths(paths)
-    targets, repositories, change = targets_since(base, named, given)
-    reviewer = Reviewer(test_result, answers, ask, keep_workflows, count_all, beside=[Path(), *named])
-    if change and named and not targets:
-        return [change.out_of_scope(given)]
-    selection = Selection([target for target in targets if isinstance(target, Target)], repositories)
+    with targets_since(base, named, given) as (targets, repositories, change):
+        reviewer = Reviewer(test_result, answers, ask, keep_workflows, count_all, beside=[Path(), *named])
+        if change and named and not targets:
+            return [change.out_of_scope(given)]
+        selection = Selection([target for target in targets if isinstance(target, Target)], repositories)
 
-    def review(target: Target | Path) -> Review:
-        if isinstance(target, Path):
-            from gxsmith.review.sources.run_folder import gather_run
+        def review(target: Target | Path) -> Review:
+            if isinstance(target, Path):
+                from gxsmith.review.sources.run_folder import gather_run
 
-            submission = gather_run(target, given, has_result=reviewer.has_result)
-        else:
-            submission = gather(target, repositories.around(target.descriptor.parent), toolbox=toolbox)
-            add_records(submission, has_result=reviewer.has_result)
-        if change:
-            change.add_to(submission)
-        return reviewer.review(submission, selection, len(targets) == 1)
+                submission = gather_run(target, given, has_result=reviewer.has_result)
+            else:
+                submission = gather(target, repositories.around(target.descriptor.parent), toolbox=toolbox)
+                add_records(submission, has_result=reviewer.has_result)
+            if change:
+                change.add_to(submission)
+            return reviewer.review(submission, selection, len(targets) == 1)
 
-    # A view cannot be pickled. One process asks a server each question once, and several would not.
-    if keep_workflows or (toolbox and not toolbox.offline):
-        return list(map(review, targets))
-    return parallel_map(review, targets, size=lambda target: target.size if isinstance(target, Target) else 0)
+        # A view cannot be pickled. One process asks a server each question once, and several would not.
+        if keep_workflows or (toolbox and not toolbox.offline):
+            return list(map(review, targets))
+        return parallel_map(review, targets, size=lambda target: target.size if isinstance(target, Target) else 0)
 
 
+@contextmanager
 def targets_since(
     base: str | None, paths: list[Path], profile: str | None
-) -> "tuple[list[Target | Path], Repositories, LocalChange | None]":
-    """The workflows and run folders under some paths. With a git ref, only those that have changed since."""
-    if base is None:
-        repositories = Repositories()
-        return find_targets(paths, profile, repositories), repositories, None
-    from gxsmith.review.local_change import LocalChange  # only --base pays for this import
+) -> "Iterator[tuple[list[Target | Path], Repositories, LocalChange | None]]":
+    """The workflows and run folders under some paths. With a git ref, only those that have changed since.
 
-    change = LocalChange(base, paths)
-    return change.targets(profile), change.checkouts, change
+    Their files may not change while the block runs.
+    """
+    with unchanging_disk():
+        if base is None:
+            repositories = Repositories()
+            yield find_targets(paths, profile, repositories), repositories, None
+            return
+        from tempfile import TemporaryDirectory  # only --base pays for these imports
+
+        from gxsmith.review.local_change import LocalChange
+
+        with TemporaryDirectory(prefix="gxsmith-") as scratch:
+            change = LocalChange(base, paths, Path(scratch))
+            yield change.targets(profile), change.checkouts, change
 
 
 def _doubt_committed_result(submission: ReviewSubject) -> None:

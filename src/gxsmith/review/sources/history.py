@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
+from tempfile import mkdtemp
 
 from gxsmith.document import parse
 from gxsmith.document.files import decode
@@ -12,6 +13,7 @@ from gxsmith.errors import GxsmithError
 from gxsmith.remote import git
 from gxsmith.remote.checkout import GitSnapshot, branch_point, touched_since
 from gxsmith.remote.snapshot import Snapshot
+from gxsmith.review.sources.download import Download
 from gxsmith.review.sources.repository import Repositories, Repository, checked_settings
 from gxsmith.submission.discovery import has_workflow_name
 from gxsmith.submission.dockstore import DOCKSTORE
@@ -21,13 +23,17 @@ __all__ = ["Checkouts", "History"]
 
 
 class History:
-    """The commit that a change starts from. Paths start at ``root``, where the changed files lie."""
+    """The commit that a change starts from. Paths start at ``root``, where the changed files lie.
+
+    Copies of its folders are made under ``scratch``, which the caller removes.
+    """
 
     def __init__(
         self,
         name: str,
         root: Path,
         start: Snapshot,
+        scratch: Path,
         read_newest: Callable[[str], bytes | None],
         find_renames: Callable[[], dict[str, str | None]],
         is_removed: Callable[[str], bool],
@@ -37,6 +43,20 @@ class History:
         self.read_newest, self._find_renames = read_newest, find_renames
         self.is_behind = is_behind
         """Whether the base branch has gained commits since ``start``."""
+        self._scratch = scratch
+        self._copies: dict[tuple[Path, tuple[str, ...]], Path] = {}
+
+    def copy_around(self, workflow: Path, *others: str) -> Path:
+        """The top of a copy that has a workflow's folder and some other files. The folder's workflows share one."""
+        files = others if has_workflow_name(workflow.name) else (workflow.as_posix(), *others)
+        if (contents := (workflow.parent, files)) not in self._copies:
+            top = Path(mkdtemp(dir=self._scratch)).resolve() / self.root.name
+            download = Download(self.start, top)
+            download.folder(workflow.parent)
+            for file in files:
+                download.file(file)
+            self._copies[contents] = top
+        return self._copies[contents]
 
     @cached_property
     def renamed(self) -> dict[str, str | None]:
@@ -68,9 +88,9 @@ class History:
 class Checkouts(Repositories):
     """The repositories of a run with a git ref for its base. Each is judged by the settings that it has at that ref."""
 
-    def __init__(self, ref: str) -> None:
+    def __init__(self, ref: str, scratch: Path) -> None:
         super().__init__()
-        self._ref = ref
+        self._ref, self._scratch = ref, scratch
         self._histories: dict[Path, History] = {}
         self._touched: dict[Path, list[Path]] = {}
         self._changed: dict[Path, set[Path]] = {}
@@ -92,6 +112,7 @@ class Checkouts(Repositories):
                 self._ref,
                 root,
                 start,
+                self._scratch,
                 read_newest=(start if commit == newest else GitSnapshot(root, newest)).read,
                 find_renames=lambda: git.changed_files(commit, root),
                 is_removed=lambda path: not os.path.lexists(root / path),
