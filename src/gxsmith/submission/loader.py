@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from msgspec import Struct, field
 
+from gxsmith.document import parse
 from gxsmith.document.lines import plain
 from gxsmith.document.paths import confined, path_from
 from gxsmith.document.remembering import once_per_job
@@ -27,6 +28,8 @@ __all__ = ["LFS_POINTER_SIZES", "Submission", "list_files", "load_submission", "
 T = TypeVar("T")
 
 _ALL_PARTS = ("workflow", "tests", "files", "readme", "changelog", "dockstore")
+_SHARED_VERSIONS = 3
+"""A folder's workflows share its files, which a review reads as they are, as they were, and as they would be fixed."""
 
 LFS_POINTER_SIZES = range(126, 142)
 """What Git LFS keeps in the place of a file has three lines, of which only the last varies in length."""
@@ -168,15 +171,19 @@ def read_companions(
 
     submission.readme = read("readme", README, lambda path: _readme(workspace.text(path), str(path)))
     submission.changelog = read("changelog", CHANGELOG, lambda path: parse_changelog(workspace.text(path), str(path)))
-    submission.dockstore = read("dockstore", DOCKSTORE, lambda path: _dockstore(workspace.document(path)))
+    submission.dockstore = read("dockstore", DOCKSTORE, lambda path: _dockstore(workspace.text(path), str(path)))
+    if submission.dockstore:
+        workspace.keep_parsed([submission.dockstore.document])
 
 
-@lru_cache(maxsize=1)  # the workflows of a folder share it, and most repairs leave it as it is
+@lru_cache(maxsize=_SHARED_VERSIONS)
 def _readme(text: str, name: str) -> Readme:
     return Readme(plain(text), name)
 
 
-_dockstore = lru_cache(maxsize=1)(read_dockstore)
+@lru_cache(maxsize=_SHARED_VERSIONS)
+def _dockstore(text: str, name: str) -> Dockstore:
+    return read_dockstore(parse(text, name))
 
 
 @once_per_job

@@ -129,9 +129,7 @@ def provenance(planning: Planning) -> Verdicts:
 
 def _basis_of_new(planning: Planning, each: PlannedAssertion) -> Verdicts:
     assertion = each.assertion
-    lost = [check for carried in planning.carried for label, check in carried.lost if label == each.label]
-    is_loosened = any(assertion.expected_value is None or has_value(assertion, check.statement.value) for check in lost)
-    if assertion.evidence == "test-evidence" and not (_is_pinned(planning, each) or is_loosened):
+    if assertion.evidence == "test-evidence" and not (_is_pinned(planning, each) or _is_loosened(planning, each)):
         message = f"{_title(each)} claims test evidence"
         if mentions(planning.prose, each.label):
             yield unknown(f"{message}, and an entry about that output is not understood", "read it", each.at)
@@ -144,6 +142,13 @@ def _basis_of_new(planning: Planning, each: PlannedAssertion) -> Verdicts:
     pinned = [pin.value for label, pin in planning.pins if label == each.label and pin.value is not None]
     if assertion.evidence == "intent" and any(alike(value, assertion.expected_value) for value in pinned):
         yield broken(f"{_title(each)} is pinned by the change-set, and claims only intent", each.at)
+
+
+def _is_loosened(planning: Planning, each: PlannedAssertion) -> bool:
+    """Whether it can stand for a check of its output that the plan has not kept."""
+    lost = (check for carried in planning.carried for label, check in carried.lost if label == each.label)
+    assertion = each.assertion
+    return any(assertion.expected_value is None or has_value(assertion, check.statement.value) for check in lost)
 
 
 def _is_pinned(planning: Planning, each: PlannedAssertion) -> bool:

@@ -1,6 +1,7 @@
 """Find the existing tests and their checks again in a plan."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
@@ -38,19 +39,42 @@ class Carried(Struct):
 
 def carried_cases(cases: list[Case], planned: list[PlannedCase], labels: Mapping[str, str | None]) -> list[Carried]:
     """Pair tests with planned cases, the best fit first. ``labels`` has each output's new label, or None."""
+    found = _in_same_position(cases, planned, labels)
+    taken = {trial.position for trial in found.values()}
     scored = []
     for case in cases:
-        for position, other in enumerate(planned):
+        for position, other in enumerate(planned) if case not in found else ():
             trial = _carry(case, position, other, labels)
             is_named = bool(case.doc) and case.doc.strip() == other.doc.strip()
             if other.derived_from != "intent" or is_named or len(planned) <= len(cases):
                 fit = other.derived_from != "intent", -len(trial.lost), is_named, position == case.index
                 scored.append((fit, trial))
-    found: dict[Case, Carried] = {}
     for _, trial in sorted(scored, key=lambda pair: pair[0], reverse=True):
-        if trial.case not in found and all(trial.position != other.position for other in found.values()):
+        if trial.case not in found and trial.position not in taken:
             found[trial.case] = trial
+            taken.add(trial.position)
     return [found.get(case) or Carried(case) for case in cases]
+
+
+def _in_same_position(
+    cases: list[Case], planned: list[PlannedCase], labels: Mapping[str, str | None]
+) -> dict[Case, Carried]:
+    """The tests that the case in their own position continues: it has their ``doc``, or keeps all their checks.
+
+    Most tests are, which spares trying each with every case.
+    """
+    docs = Counter(case.doc.strip() for case in cases if case.doc)
+    shared_docs = docs.keys() & {other.doc.strip() for other in planned}
+    found = {}
+    for case in cases:
+        if case.index >= len(planned) or (other := planned[case.index]).derived_from == "intent":
+            continue
+        own, given = case.doc.strip(), other.doc.strip()
+        if own == given or shared_docs.isdisjoint((own, given)):
+            trial = _carry(case, case.index, other, labels)
+            if not trial.lost or (own == given and docs[own] == 1):
+                found[case] = trial
+    return found
 
 
 def has_value(assertion: AssertionIntent, value: Any) -> bool:
@@ -80,13 +104,7 @@ def _carry(case: Case, position: int, planned: PlannedCase, labels: Mapping[str,
         carried.absent += [] if outputs else [label]
         free = {(at, n): each for at, output in outputs.items() for n, each in enumerate(output.assertion_intent)}
         for check in checks_of(expected):
-            element = "/".join(check.expectation.path)
-            fitting = [key for key, each in free.items() if _is_same(check, each, element)]
-            if fitting:
-                key = min(
-                    fitting,
-                    key=lambda key: (free[key].family != check.statement.family, free[key].evidence == "intent"),
-                )
+            if key := _best_fit(check, free):
                 carried.kept.add(key)
                 if bounds_kept(check.statement, free[key]) == "not given":
                     carried.unbounded.append((label, check))
@@ -94,6 +112,17 @@ def _carry(case: Case, position: int, planned: PlannedCase, labels: Mapping[str,
             elif not any(_is_described(check, output) for output in outputs.values()):
                 carried.lost.append((label, check))
     return carried
+
+
+def _best_fit(check: Check, free: dict[tuple[int, int], AssertionIntent]) -> tuple[int, int] | None:
+    """The first assertion that repeats a check. One of the same family, and then one with evidence, goes before."""
+    element, flaws = "/".join(check.expectation.path), {}
+    for key, assertion in free.items():
+        if _is_same(check, assertion, element):
+            flaws[key] = assertion.family != check.statement.family, assertion.evidence == "intent"
+            if not any(flaws[key]):
+                break
+    return min(flaws, key=flaws.__getitem__, default=None)
 
 
 def _is_same(check: Check, assertion: AssertionIntent, element: str) -> bool:

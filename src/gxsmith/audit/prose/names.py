@@ -40,7 +40,10 @@ class PartNames:
     def __init__(self, *workflows: Workflow) -> None:
         self.parts = [part for each in workflows for view in each.walk() for part in view.labelled_parts()]
         self._parts_by_name: dict[str, list[Step | Output]] = {}
+        self._outputs_by_step: dict[Step | None, list[Output]] = {}
         for part in self.parts:
+            if isinstance(part, Output):
+                self._outputs_by_step.setdefault(part.source.step, []).append(part)
             for name in names_of(part):
                 self._parts_by_name.setdefault(name, []).append(part)
         self.known = set(self._parts_by_name)
@@ -66,8 +69,8 @@ class PartNames:
 
     def outputs_of(self, step: Step) -> list[Output]:
         """The workflow outputs that show a port of a step, or did so before the edits."""
-        steps = (step, self._originals.get(step, step))
-        return [part for part in self.parts if isinstance(part, Output) and part.source.step in steps]
+        steps = dict.fromkeys((self._originals.get(step, step), step))
+        return [output for one in steps for output in self._outputs_by_step.get(one, ())]
 
     def labels_of(self, source: Source) -> set[str]:
         """The names of the workflow outputs that show a port. An entry may call the port by them."""

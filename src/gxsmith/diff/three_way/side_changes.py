@@ -1,12 +1,13 @@
 """Index one side's changes since the base, to find which of them caused a difference between the sides."""
 
-from collections.abc import Hashable, Mapping
-from functools import cached_property
+from collections.abc import Callable, Hashable, Mapping
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
 from gxsmith.diff.change import Change, Part
 from gxsmith.diff.comparison import Comparison
 from gxsmith.diff.moves import find_moves
+from gxsmith.document import Route
 from gxsmith.errors import quoted
 from gxsmith.patterns import lazy_regex
 from gxsmith.workflow import Step, Tool, Workflow
@@ -190,7 +191,8 @@ def _rebuilt_groups(changes: list[Change]) -> dict[Change, str]:
     The names in such a group no longer mean what they meant, so it is merged as one value.
     A repeat also counts if a value or connection has gone from one item to another, as the items may have too.
     """
-    groups = {change: group for change in changes if (group := _rebuilt_group(change))}
+    compare_items = cache(_compare_items)  # once for each repeat, however many of its values have changed
+    groups = {change: group for change in changes if (group := _rebuilt_group(change, compare_items))}
     in_items = [(change, *place) for change in changes for place in _places_in_repeats(change)]
     lost = {(change.before, repeat, name, repr(change.old)) for change, repeat, name in in_items}
     for change, repeat, name in in_items:
@@ -205,19 +207,25 @@ def _places_in_repeats(change: Change) -> list[tuple[str, str]]:
     return [(change.key[: item.start()], change.key[item.end() :]) for item in items]
 
 
-def _rebuilt_group(change: Change) -> str | None:
+def _rebuilt_group(change: Change, compare_items: Callable[[Step, Step, Route], tuple[int, bool]]) -> str | None:
     old, new = change.before, change.after
     if change.kind not in STATE_KINDS or not (isinstance(old, Step) and isinstance(new, Step)):
         return None
     route = route_of(old.state if change.new is ABSENT else new.state, change.key)
     for depth in range(1, len(route)):
-        was, now = lookup(old.state, route[:depth]), lookup(new.state, route[:depth])
+        first_appended, has_other_items = compare_items(old, new, route[:depth])
         is_choice = depth == len(route) - 1 and (is_selector(old.state, route) or is_selector(new.state, route))
-        if _has_only_grown(was, now) and isinstance(route[depth], int) and route[depth] >= len(was):
+        if first_appended and isinstance(route[depth], int) and route[depth] >= first_appended:
             return flat_name(route[: depth + 1])  # the earlier items keep their names
-        if is_choice or _has_other_items(was, now):
+        if is_choice or has_other_items:
             return flat_name(route[:depth])
     return None
+
+
+def _compare_items(old: Step, new: Step, route: Route) -> tuple[int, bool]:
+    """The number of a repeat's first new item if it has only grown, or else 0; and whether it has other items."""
+    was, now = lookup(old.state, route), lookup(new.state, route)
+    return len(was) if _has_only_grown(was, now) else 0, _has_other_items(was, now)
 
 
 def _has_only_grown(was: Any, now: Any) -> bool:

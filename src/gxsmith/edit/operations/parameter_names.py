@@ -63,12 +63,15 @@ def find_parameter_name(context: EditContext, step: Step, written: str) -> str:
 
 def require_known_keys(context: EditContext, step: Step, names: Iterable[str], noun: str = "parameter") -> None:
     """Refuse each name that nothing confirms. One item of a repeat confirms the names in its other items."""
+    doubtful = [name for name in names if not has_key(step, name)]
+    if not doubtful:
+        return
     known = names_in(step)
     original = context.revision.original(step)
     as_read = names_in(original) if original and original.tool == step.tool else []
     confirmed = {_ITEM_SUFFIX.sub("_0", name) for name in (*known, *as_read)}
-    for name in names:
-        if not (has_key(step, name) or _ITEM_SUFFIX.sub("_0", name) in confirmed or _is_defined(context, step, name)):
+    for name in doubtful:
+        if not (_ITEM_SUFFIX.sub("_0", name) in confirmed or _is_defined(context, step, name)):
             hint = choices_for(name, known) if known else None
             context.refuse_unless_new(step, f"{step.title} has no {noun} {quoted(name)}", hint)
 

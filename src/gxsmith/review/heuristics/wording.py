@@ -160,6 +160,7 @@ def without_underscores(name: str) -> str:
     return "".join(part if index % 2 else part.replace("_", " ") for index, part in enumerate(_ACCESSION.split(name)))
 
 
+@lru_cache(maxsize=8192)  # each unknown key of a test is compared with every label
 def without_layout(name: str) -> str:
     """A name without its case, spaces and punctuation. Signs such as ``+`` and ``<`` and decimal points stay."""
     return _LAYOUT.sub(r"\g<kept>", " ".join(name.replace("_", " ").split())).casefold()
