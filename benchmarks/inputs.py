@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import subprocess
 import uuid
 from pathlib import Path
 from typing import NamedTuple
@@ -57,6 +58,17 @@ def by_size(checkout):
 def copy_submission(workflow, folder, form="ga"):
     shutil.copytree(workflow.parent, folder, ignore=UNREADABLE)
     return in_format(folder / workflow.name, form)
+
+
+def copy_as_exports(workflow, folder, count):
+    """A git repository with copies of one workflow, under the names that Galaxy gives to downloads."""
+    folder.mkdir()
+    for number in range(count):
+        shutil.copy(workflow, folder / f"Galaxy-Workflow-Copy_{number}.ga")
+    git = ["git", "-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.org", "-C", folder]
+    for words in (["init"], ["add", "."], ["commit", "-m", "Start"]):
+        subprocess.run([*git, *words], check=True, capture_output=True)
+    return folder
 
 
 def in_format(path, form):

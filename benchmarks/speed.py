@@ -12,7 +12,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from inputs import by_size, copy_checkout, copy_submission, generate, job_for, ten_times, write_tools
+from inputs import by_size, copy_as_exports, copy_checkout, copy_submission, generate, job_for, ten_times, write_tools
 from timing import Command, measure, measure_together, median, print_head, print_row, seconds
 
 LINT = ["planemo", "workflow_lint", "--iwc", "--skip", "tool_ids"]
@@ -67,6 +67,18 @@ def repository(iwc, work, is_quick):
     yield "review, ten times the corpus", tenfold, "the corpus once", once, 1 / 12
 
 
+def crowded_folder(iwc, work):
+    """Bare downloads in one folder, for which a review has to try its fixes. With ``--base``, all are also committed."""
+    commands = []
+    for count in (4, 40):
+        folder = copy_as_exports(by_size(iwc)["median"], work / f"exports-{count}", count)
+        plain = review_anew(folder, work)
+        commands += [plain, plain._replace(words=[*plain.words, "--base", "HEAD"])]
+    few, few_since, many, many_since = measure_together(commands, runs=3)
+    yield "review, 40 exports in one folder", many, "4 exports", few, 1 / 12
+    yield "review --base, 40 exports in one folder", many_since, "4 exports", few_since, 1 / 12
+
+
 def large_workflow(work):
     for form in ("ga", "gxformat2"):
         commands = []
@@ -102,6 +114,7 @@ def main():
         groups = (
             one_workflow(iwc, work),
             repository(iwc, work, "--quick" in sys.argv),
+            crowded_folder(iwc, work),
             large_workflow(work),
             upgrade(work),
         )

@@ -40,7 +40,7 @@ def test_values_and_connections_that_only_moved_are_told_once(gxsmith, tmp_path,
     assert [line.strip() for line in lines[1:-1]] == phrases
     assert lines[-1].startswith("3 changes, 1 in behaviour.")
     assert len(measure_change(view(old), view(new)).diff.changes) == len(phrases)
-    [note] = release_notes([(view(old), view(new))], names_workflows=False).parts
+    [note] = release_notes([(view(old), view(new))], []).parts
     assert note.phrases == phrases[:1]
     values = json.loads(gxsmith("diff", "old.yml", "new.yml", "--format", "json").stdout)
     assert [move["message"] for move in values["moves"]] == phrases[1:]

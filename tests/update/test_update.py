@@ -50,7 +50,7 @@ def test_a_release_reaches_every_workflow_and_the_changelog_once(gxsmith, workfl
     assert view(workflow.read_text()).metadata["release"] == "0.2"
     added = [line[1:] for line in changed_lines(old, changelog) if line != "+"]
     assert added[:2] == ["## [0.2] - 1970-01-02", "### Changed"]
-    assert added[2] == "- Top species: Renamed the output `Sighting count` to `Count <b>@all</b>`."
+    assert added[2] == f"- {workflow.name}: Renamed the output `Sighting count` to `Count <b>@all</b>`."
     assert b"\n" not in changelog.read_bytes().replace(b"\r\n", b"")
 
 

@@ -49,7 +49,8 @@ def test_an_imported_file_raises_the_release_of_the_workflow_that_imports_it(gxs
     (tmp_path / "outer.gxwf.yml").write_text(yaml.safe_dump(outer))
     assert gxsmith("upgrade", target, "--tool-dir", tools).exit_code == 0
     outer, inner = (yaml.safe_load(path.read_text()) for path in (tmp_path / "outer.gxwf.yml", inner))
-    assert (outer["release"], inner["release"], inner["steps"]["A"]["tool_version"]) == ("0.10", "0.9", "2.0")
+    assert (outer["release"], inner["steps"]["A"]["tool_version"]) == ("0.10", "2.0")
+    assert inner["release"] == ("0.10" if folder == "." else "0.9")  # beside the changelog, it has to match that
     assert list(tmp_path.rglob("CHANGELOG.md")) == [tmp_path / "CHANGELOG.md"]
 
 

@@ -19,7 +19,7 @@ from gxsmith.review.fixing.selection import Selection
 from gxsmith.review.policy import POLICY
 from gxsmith.review.record import ReviewFinding
 from gxsmith.review.reviewer import targets_since
-from gxsmith.review.rules.file_renaming import was_published
+from gxsmith.review.sources.published import was_published
 from gxsmith.review.subject import ReviewSubject, Target
 from gxsmith.validation.fix import RepairLog
 

@@ -1,6 +1,7 @@
 """Describe the changes to a workflow as a maintainer would in a changelog."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -17,11 +18,15 @@ _LONGEST_QUOTED_TEXT = 100
 """A change of an annotation or of metadata that takes more characters to tell is only named: "annotation changed"."""
 
 
-def release_notes(versions: list[tuple[Workflow, Workflow]], *, names_workflows: bool) -> ReleaseNotes:
-    """The notes for the old and new versions of a folder's changed workflows. Each line can name its workflow."""
+def release_notes(versions: list[tuple[Workflow, Workflow]], names: list[str]) -> ReleaseNotes:
+    """The notes for the old and new versions of a folder's changed workflows.
+
+    In a folder of several, ``names`` are theirs. Each line then names its workflow, by its file if the name is shared.
+    """
     notes = ReleaseNotes()
     for old, new in versions:
-        prefix = f"{new.name or new.document.name}:" if names_workflows else ""
+        is_own_name = new.name and names.count(new.name) <= 1
+        prefix = f"{new.name if is_own_name else Path(new.document.name).name}:" if names else ""
         parts: dict[object, PartNote] = {}
         changes = compare(old, new).changes
         for change in with_moves(changes):

@@ -23,7 +23,7 @@ from gxsmith.foundry.files.names import STAGE_WORKFLOWS
 from gxsmith.parallel import rare_collections
 from gxsmith.submission.discovery import find_workflows, no_workflow_error
 from gxsmith.update.export import read_changeset_only
-from gxsmith.update.run import Update, block, follow_in_folder, prepare_update, release_folder
+from gxsmith.update.run import Update, block, check_reach, follow_in_folder, prepare_update, release_folder
 from gxsmith.validation.shared_files import SharedFiles, home_path
 from gxsmith.workflow import Workflow
 from gxsmith.workflow.revision import Revision
@@ -63,7 +63,7 @@ def update_workflows(
     changeset = read_changeset_only(changeset)
     if is_markdown(changeset.name):
         raise GxsmithError("a Markdown change-set is about one workflow", Location(changeset.name), "name that file")
-    revisions = _revisions(as_paths(paths))
+    revisions, parts = _revisions(as_paths(paths), changeset)
     _require_a_match_for_each(changeset, [revision.before for revision in revisions.values()])
     shared = SharedFiles(revisions)
     importers = _importers(revisions)
@@ -74,13 +74,15 @@ def update_workflows(
         ]
         if any(entry.edit and _fits(entry.edit, revision.before) for entry in entries):
             edited = edit_workflow(revision, replace(changeset, entries=entries), toolbox)
-            users = importers.get(os.path.realpath(path))  # they do not follow its edits, and so must stay valid
-            guard = shared.narrowed_to(revisions.keys() - users) if users else shared
-            update = prepare_update(path, edited, toolbox, guard)
+            update = prepare_update(path, edited, toolbox)
             _take_in(result.patch, update)
             result.updates.append(update)
         else:
             result.passed_over.append(path)
+    result.passed_over += [part for part in parts if not result.patch.is_changed(part)]
+    for update in result.updates:
+        users = importers.get(os.path.realpath(update.path))  # they do not follow its edits, and so must stay valid
+        check_reach(update, shared.narrowed_to(revisions.keys() - users) if users else shared, result.patch)
     if any(update.edited.blocked for update in result.updates):
         result.patch = Workspace()
         return result
@@ -94,16 +96,26 @@ def update_workflows(
     return result
 
 
-def _revisions(paths: list[Path]) -> dict[Path, Revision]:
-    """Each workflow once. A file that another of them imports is edited as a part of that one, unless it is named."""
+def _revisions(paths: list[Path], changeset: ChangeSet) -> tuple[dict[Path, Revision], list[Path]]:
+    """Each workflow once, and the files that are only parts of those.
+
+    A file that another imports is a workflow of its own if it is named, or has a part that an edit names directly.
+    """
     named = set(paths)
     found = [home_path(file) for file in find_workflows(paths) if file in named or file.name not in STAGE_WORKFLOWS]
     if not found:
         raise no_workflow_error(paths)
     distinct = {os.path.realpath(file): file for file in found}
     revisions = {file: Revision(load(file), file.parent) for file in distinct.values()}
-    parts = _importers(revisions).keys() - {os.path.realpath(path) for path in paths}
-    return {file: revision for file, revision in revisions.items() if os.path.realpath(file) not in parts}
+    imported = _importers(revisions).keys() - {os.path.realpath(path) for path in paths}
+    edits = [entry.edit for entry in changeset.entries if entry.edit]
+    direct = [edit for edit in edits if edit.parts_named() and not means_every_match(edit)]
+    parts = [
+        file
+        for real, file in distinct.items()
+        if real in imported and not any(_fits(edit, revisions[file].before) for edit in direct)
+    ]
+    return {file: revision for file, revision in revisions.items() if file not in parts}, parts
 
 
 def _importers(revisions: dict[Path, Revision]) -> dict[str, set[Path]]:

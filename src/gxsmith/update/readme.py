@@ -181,10 +181,12 @@ def _renamings(patch: Workspace, changed: Mapping[Path, NewLabels]) -> Iterator[
     others = [path.name for path in workflows_in(folder) if path.name not in STAGE_WORKFLOWS]
     for name in dict.fromkeys([*by_name, *others]):
         labels = by_name.get(name, {})
-        yield from (Renaming(kind, old, new) for (kind, old), new in labels.items())
+        workflow = load_submission(folder / name, patch, parts=("workflow",)).workflow
+        owner = next((old for kind, old in labels if kind == "name"), workflow.name if workflow else "")
+        yield from (Renaming(kind, old, new, owner) for (kind, old), new in labels.items())
         given = {(kind, new) for (kind, _), new in labels.items()}
-        if workflow := load_submission(folder / name, patch, parts=("workflow",)).workflow:
-            yield from (Renaming(kind, label, label) for kind, label in _names(workflow) if (kind, label) not in given)
+        kept = [one for one in _names(workflow) if one not in given] if workflow else []
+        yield from (Renaming(kind, label, label, owner) for kind, label in kept)
 
 
 def _names(workflow: Workflow) -> Iterator[tuple[str, str]]:

@@ -148,13 +148,23 @@ def _check_is_newer(version: str, highest: str | None, changelog: Changelog, wor
 
 
 def _sharing_a_release(patch: Workspace, workflow: Path) -> dict[Path, Document]:
-    """A workflow and those beside it, without imported subworkflows and the Foundry's files of earlier stages."""
+    """A workflow and those beside it, without the Foundry's files of earlier stages.
+
+    An imported subworkflow is among them only if it has that workflow's release.
+    """
     others = (path for path in workflows_in(workflow.parent) if path.name not in names.STAGE_WORKFLOWS)
     documents = {path: patch.document(path) for path in dict.fromkeys([workflow, *others]) if patch.read(path)}
     if len(documents) == 1:
         return documents
     imported = {file for document in documents.values() for file in Revision(document, workflow.parent).imported_files}
-    return {path: one for path, one in documents.items() if path == workflow or os.path.realpath(path) not in imported}
+    release = documents[workflow].written(("release",))
+    return {
+        path: document
+        for path, document in documents.items()
+        if path == workflow
+        or os.path.realpath(path) not in imported
+        or (release and document.written(("release",)) == release)
+    }
 
 
 def _has_plain_release(document: Document) -> bool:

@@ -16,15 +16,27 @@ from gxsmith.edit.engine.run import Edited
 from gxsmith.edit.result import EditResult
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.submission.discovery import workflows_in
+from gxsmith.submission.loader import load_submission
 from gxsmith.testplan import CarriedTests, carry_tests
+from gxsmith.update.imported_tests import follow_in_imported_tests
 from gxsmith.update.readme import carry_input_settings, carry_readme, entries_of_removed, new_labels
+from gxsmith.validation.fix import RepairLog
 from gxsmith.validation.shared_files import SharedFiles, home_path
 from gxsmith.workflow.revision import Revision
 
 if TYPE_CHECKING:
     from gxsmith.tools.toolbox import Toolbox
 
-__all__ = ["Update", "add_edits", "block", "follow_in_folder", "prepare_update", "release_folder", "update_workflow"]
+__all__ = [
+    "Update",
+    "add_edits",
+    "block",
+    "check_reach",
+    "follow_in_folder",
+    "prepare_update",
+    "release_folder",
+    "update_workflow",
+]
 
 
 class Update(Struct):
@@ -39,6 +51,8 @@ class Update(Struct):
     written: list[Path] = []
     new_labels: dict[tuple[str, str], str] = {}
     """The new label for each kind (``input``, ``output``, ``step`` or ``name``) and old label."""
+    relabelled_imports: list[Path] = []
+    """The imported files whose own tests follow their new labels."""
 
     @property
     def is_complete(self) -> bool:
@@ -73,7 +87,8 @@ def update_workflow(
     with nullcontext() if dry_run or not workflow.is_file() else locked(workflow.resolve().parent):
         revision = Revision(load(workflow), workflow.parent)
         changes = make_changes(revision, source, base if isinstance(base, str | None) else Path(base), toolbox)
-        update = prepare_update(workflow, changes.edited, toolbox, SharedFiles([workflow]))
+        update = prepare_update(workflow, changes.edited, toolbox)
+        check_reach(update, SharedFiles([workflow]), update.patch)
         update.edited.outcomes.extend(changes.refused)
         update.notes[:0] = changes.notes
         if not update.edited.blocked:
@@ -97,18 +112,25 @@ def update_workflow(
     return update
 
 
-def prepare_update(workflow: Path, edited: Edited, toolbox: "Toolbox | None", shared: SharedFiles) -> Update:
-    """Carry the tests through the edits, in memory. A change that would reach another workflow blocks them all."""
+def prepare_update(workflow: Path, edited: Edited, toolbox: "Toolbox | None") -> Update:
+    """Carry the tests through the edits, in memory."""
     update = Update(workflow, edited.result(), Workspace())
     if not edited.blocked:
         update.tests = add_edits(update.patch, edited, workflow, toolbox)
-        reach = shared.reach_of(update.patch)
-        if reach.objections:
-            block(update, reach.objections)
-        else:
-            update.notes += reach.notes
-            update.new_labels = new_labels(edited.revision)
+        update.new_labels = new_labels(edited.revision)
+        log = RepairLog(update.patch, [workflow], unsafe=True)
+        update.relabelled_imports = follow_in_imported_tests(edited.revision, log)
+        update.notes += [f"{repair.file}: {repair.text}" for repair in log.repairs]
     return update
+
+
+def check_reach(update: Update, shared: SharedFiles, whole: Workspace) -> None:
+    """Block an update whose files other workflows use, and cannot take. ``whole`` also has the job's other updates."""
+    reach = shared.widened_by(update.relabelled_imports).reach_of(whole, update.patch.paths)
+    if reach.objections:
+        block(update, reach.objections)
+    else:
+        update.notes += reach.notes
 
 
 def follow_in_folder(patch: Workspace, updates: list[Update], shared: SharedFiles) -> None:
@@ -129,7 +151,7 @@ def block(update: Update, objections: list[GxsmithError]) -> None:
         outcomes.append(
             Outcome(number, "shared file", at, None, at.file, "blocked", error.message, error.hint, is_edit=False)
         )
-    update.patch, update.tests = Workspace(), None
+    update.patch, update.tests, update.new_labels = Workspace(), None, {}
 
 
 def release_folder(patch: Workspace, updates: list[Update], release: bool | str) -> str:
@@ -140,9 +162,15 @@ def release_folder(patch: Workspace, updates: list[Update], release: bool | str)
     versions = [(update.edited.before, update.edited.written) for update in updates]
     old, new = (side.metadata.get("release") for side in versions[0])
     is_set_by_edit = new and new != old and release in (True, "next")
-    notes = release_notes(versions, names_workflows=len(workflows_in(updates[0].path.parent)) > 1)
+    files = workflows_in(updates[0].path.parent)
+    notes = release_notes(versions, [_name_in(patch, file) for file in files] if len(files) > 1 else [])
     notes.defaults = [note for update in updates for note in followed_defaults(update.edited.outcomes)]
     return release_changes(patch, updates[0].path, notes, str(new) if is_set_by_edit else release)
+
+
+def _name_in(patch: Workspace, workflow: Path) -> str:
+    view = load_submission(workflow, patch, parts=("workflow",)).workflow
+    return view.name if view else ""
 
 
 def add_edits(patch: Workspace, edited: Edited, workflow: Path, toolbox: "Toolbox | None" = None) -> CarriedTests:

@@ -12,6 +12,7 @@ from typing import Any, ClassVar, Literal, Self
 
 from msgspec import Struct
 
+from gxsmith.document import Place
 from gxsmith.document.workspace import Workspace
 from gxsmith.errors import quoted
 from gxsmith.workflow.model import Workflow
@@ -129,6 +130,11 @@ class WorkflowChange(_Change, frozen=True):
     def edit(self) -> Any:
         """The ``Edit``. Import its class inside this method."""
         raise NotImplementedError
+
+    @property
+    def place(self) -> Place | None:
+        """Where the file has the part that it changes, if it is about one."""
+        return None
 
     @property
     def relabels_in(self) -> Workflow | None:

@@ -78,10 +78,14 @@ class SharedFiles:
         other._indexes = self._indexes
         return other
 
-    def reach_of(self, patch: Workspace) -> Reach:
-        """What a patch does to the workflows that share a file with the named ones."""
+    def widened_by(self, others: list[Path]) -> "SharedFiles":
+        """The same for more workflows."""
+        return self.narrowed_to([*self._named, *others]) if others else self
+
+    def reach_of(self, patch: Workspace, files: Iterable[Path] | None = None) -> Reach:
+        """What a patch, or some ``files`` of it, does to the workflows that share a file with the named ones."""
         reach = Reach()
-        for file in patch.paths:
+        for file in patch.paths if files is None else files:
             if file not in self._users:
                 self._users[file] = self._find_users(file)
             users = self._users[file]
@@ -135,7 +139,10 @@ def _or_edit_it(file: Path, user: _User) -> str:
 
 def _first_new_error(before: _User, patch: Workspace, within: str | None) -> str | None:
     """An error that a workflow or its tests would gain, anywhere or only ``within`` one file."""
-    after = _load(before.path, before.root, patch.copy())
+    changed = patch.copy()
+    if not changed.exists(before.path):  # a fix has renamed it, after its other changes were judged
+        return None
+    after = _load(before.path, before.root, changed)
     if after is None:
         return "it could no longer be read"
     known = Counter(error.check for error in check_workflow(before.workflow, before.tests))

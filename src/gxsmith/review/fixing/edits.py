@@ -1,8 +1,10 @@
 """Make the workflow edits that fixes carry, with the engine of ``update``. The tests and the README follow."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
+from gxsmith.document import Place
 from gxsmith.edit.changeset.model import ChangeSet
 from gxsmith.edit.engine.run import Edited, edit_workflow
 from gxsmith.edit.kinds import Edit
@@ -12,12 +14,11 @@ from gxsmith.review.assess import Assessment
 from gxsmith.review.fixing.selection import Selection
 from gxsmith.review.sources.imports import Imports
 from gxsmith.review.subject import ReviewSubject
-from gxsmith.submission.discovery import find_test_file
+from gxsmith.update.imported_tests import follow_in_imported_tests
 from gxsmith.update.readme import follow_in_readme, new_labels
 from gxsmith.update.run import add_edits
 from gxsmith.validation.fix import Repair, RepairLog, WorkflowChange
-from gxsmith.validation.test_keys import rename_test_keys
-from gxsmith.workflow import Output, Step, Workflow
+from gxsmith.workflow import Workflow
 from gxsmith.workflow.revision import Revision
 
 __all__ = ["edit_workflows", "proposed_changeset"]
@@ -25,11 +26,15 @@ __all__ = ["edit_workflows", "proposed_changeset"]
 _TITLE = "Fixes for the review's findings"
 
 
-def edit_workflows(assessments: list[Assessment], selection: Selection, log: RepairLog) -> dict[Path, Workflow]:
+def edit_workflows(
+    assessments: list[Assessment], selection: Selection, log: RepairLog, *, keeps_inputs: bool
+) -> dict[Path, Workflow]:
     """Make the edits of each workflow of a folder. Returns the new view of each that was edited."""
     views = {}
     for assessment in assessments:
         edits = _edits(assessment, selection.imports, log)
+        if keeps_inputs:
+            edits = [edit for edit in edits if getattr(edit, "input", None) is None]
         if edits and (view := _edit(assessment.submission, edits, log)):
             views[assessment.submission.descriptor] = view
     if log.new_labels and assessments[0].submission.readme:
@@ -53,7 +58,7 @@ def proposed_changeset(assessment: Assessment, imports: Imports, log: RepairLog)
 def _edits(assessment: Assessment, imports: Imports, log: RepairLog) -> list[Edit]:
     """A label stays when a workflow that imports its file is not being fixed with it."""
     edits, own = [], os.path.realpath(assessment.submission.descriptor)
-    for change in assessment.changes(WorkflowChange, log):
+    for change in _once_for_each_place(assessment.changes(WorkflowChange, log)):
         file = change.relabels_in.document.name if change.relabels_in else None
         parents = imports.get(os.path.realpath(file), set()) if file and imports else set()
         if parents - {own}:
@@ -62,6 +67,14 @@ def _edits(assessment: Assessment, imports: Imports, log: RepairLog) -> list[Edi
         else:
             edits.append(change.edit())
     return edits
+
+
+def _once_for_each_place(changes: list[WorkflowChange]) -> Iterable[WorkflowChange]:
+    """One edit serves all the steps that share a subworkflow."""
+    firsts: dict[Place | int, WorkflowChange] = {}
+    for number, change in enumerate(changes):
+        firsts.setdefault(change.place or number, change)
+    return firsts.values()
 
 
 def _run_engine(submission: ReviewSubject, edits: list[Edit], log: RepairLog) -> Edited:
@@ -88,24 +101,10 @@ def _edit(submission: ReviewSubject, edits: list[Edit], log: RepairLog) -> Workf
             log.repairs.append(Repair(path, outcome.summary))
     log.new_labels[path] = new_labels(edited.revision)
     try:
-        for view in edited.revision.after.walk():
-            if view.parent and view.document is not view.parent.workflow.document:
-                _follow_in_own_tests(view, edited.revision, log)
+        follow_in_imported_tests(edited.revision, log)
     except GxsmithError as error:
         log.warn(f"{error.at or path}: these tests could not follow the new labels: {error.message}")
     return edited.written
-
-
-def _follow_in_own_tests(imported: Workflow, revision: Revision, log: RepairLog) -> None:
-    """Rename the keys in the tests of an imported file, which the engine does not see."""
-    parts: list[Step | Output] = [*imported.inputs, *imported.outputs]
-    moved = {
-        ("input" if isinstance(part, Step) else "output", old.label): part.label
-        for part in parts
-        if (old := revision.original(part)) and old.label and part.label  # type: ignore[type-var]
-    }
-    if path := find_test_file(Path(imported.document.name)):
-        rename_test_keys(log, path, moved)
 
 
 def _follow_in_readme(selection: Selection, log: RepairLog) -> None:

@@ -46,6 +46,7 @@ class FolderRepair:
         self.folder = targets[0].descriptor.parent
         self.log = RepairLog(workspace, [target.descriptor for target in targets], unsafe=unsafe)
         self._targets, self._selection = targets, selection
+        self._was_refused = False
         self._assessor = Assessor(selection.repositories.around(self.folder), toolbox, change, is_trial=is_trial)
         self.assessments = [self._assessor.assess(target, self.log.workspace) for target in targets]
         self.before_renaming = self.log.workspace
@@ -60,6 +61,8 @@ class FolderRepair:
         """Edit the workflows, change the other files, and last give the workflow files new names."""
         first_log, first_assessments = self.log.copy(), self.assessments
         self._attempt_changes(WorkflowChange, self._edit_workflows, must_help=False)
+        if self._was_refused:  # most often for a job file that others use too, which only the inputs' labels reach
+            self._attempt_changes(WorkflowChange, partial(self._edit_workflows, keeps_inputs=True), must_help=False)
         self.change_files([phase for phase in Phase if phase is not Phase.WORKFLOW_FILE_NAME])
         self._attempt(partial(_refresh_embedded_readmes, first_assessments), must_help=False)
         self.before_renaming = self.log.workspace
@@ -88,10 +91,10 @@ class FolderRepair:
             tried.add(kind)
             is_changed |= self._attempt_changes(kind, partial(_change_files, kind))
 
-    def _edit_workflows(self, assessments: list[Assessment], log: RepairLog) -> None:
+    def _edit_workflows(self, assessments: list[Assessment], log: RepairLog, *, keeps_inputs: bool = False) -> None:
         from gxsmith.review.fixing.edits import edit_workflows
 
-        self._assessor.edited |= edit_workflows(assessments, self._selection, log)
+        self._assessor.edited |= edit_workflows(assessments, self._selection, log, keeps_inputs=keeps_inputs)
 
     def _attempt_changes(
         self, kind: type, apply: Callable[[list[Assessment], RepairLog], None], *, must_help: bool = True
@@ -123,6 +126,7 @@ class FolderRepair:
                 raise reach.objections[0]
             assessments = self._reassess(log)
         except GxsmithError as error:
+            self._was_refused = True
             self.log.warn(f"{error.at or self.folder}: left as it is: {error.message}")
             return False
         if must_help and not _count_fixable(self.assessments) - _count_fixable(assessments):

@@ -14,7 +14,7 @@ from gxsmith.patterns import lazy_regex
 from gxsmith.phrases import letters
 from gxsmith.review.sources.targets import is_native
 from gxsmith.review.subject import ReviewSubject
-from gxsmith.submission.discovery import has_workflow_name, workflow_stem, workflows_in
+from gxsmith.submission.discovery import has_workflow_name, workflow_stem, workflows_in, workflows_tested_by
 from gxsmith.submission.dockstore import DOCKSTORE, Dockstore, Listing, NamedPath, read_dockstore
 from gxsmith.validation.fix import Safety, weakest
 from gxsmith.validation.rules.file_names import rename_safety
@@ -28,6 +28,7 @@ __all__ = [
     "is_listed_above",
     "meant_entry",
     "misnamed_dockstores",
+    "other_workflow_of",
     "stem_of",
     "workflows_like",
 ]
@@ -51,6 +52,17 @@ def exists(submission: ReviewSubject, path: NamedPath) -> bool:
     """Whether a path leads to a file. A name in another case does not, whatever the file system says."""
     is_elsewhere = "/" in path.relative and os.path.exists(submission.folder / path.relative)  # noqa: PTH110
     return path.relative in submission.files or is_elsewhere
+
+
+def other_workflow_of(submission: ReviewSubject, path: NamedPath) -> str | None:
+    """The neighbour whose test file a path names. The same workflow in another format is none."""
+    if submission.is_run or "/" in path.relative or path.relative not in submission.files:
+        return None
+    if submission.tests_path and path.relative == submission.tests_path.name:
+        return None
+    tested = workflows_tested_by(submission.folder / path.relative)
+    is_own = workflow_stem(submission.descriptor) in map(workflow_stem, tested)
+    return tested[0].name if tested and not is_own else None
 
 
 def misnamed_dockstores(submission: ReviewSubject) -> list[str]:

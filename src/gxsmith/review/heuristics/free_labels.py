@@ -1,5 +1,7 @@
 """Give out labels that nothing in a workflow has yet."""
 
+from collections.abc import Hashable
+
 from gxsmith.phrases import letters
 from gxsmith.review.heuristics.plain_words import unique
 from gxsmith.submission.tests.parser import TestFile
@@ -15,9 +17,15 @@ class FreeLabels:
         self._workflow = workflow
         self._cases = tests.cases if tests else []
         self._taken: dict[tuple[Workflow, bool], set[str | None]] = {}
+        self._given: dict[Hashable, str] = {}
 
-    def claim(self, label: str, view: Workflow, *, is_output: bool) -> str:
-        """The label itself or, if it is taken, with a number after it."""
+    def claim(self, label: str, view: Workflow, *, is_output: bool, claimant: Hashable) -> str:
+        """The label itself or, if it is taken, with a number after it. A claimant that asks again gets the same."""
+        if claimant not in self._given:
+            self._given[claimant] = self._take(label, view, is_output)
+        return self._given[claimant]
+
+    def _take(self, label: str, view: Workflow, is_output: bool) -> str:
         if (view, is_output) not in self._taken:
             parts = view.outputs if is_output else view.steps
             self._taken[view, is_output] = {name for part in parts for name in (part.label, part.key)}

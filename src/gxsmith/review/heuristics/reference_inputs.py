@@ -44,7 +44,7 @@ class ReferenceInputs:
             assert workflow is not None
             inner_labels = {step.label for step in workflow.all_steps()}
             wanted = unique(self._describe(self._groups[value]), inner_labels)
-            self._labels[value] = self.submission.free_labels.claim(wanted, workflow, is_output=False)
+            self._labels[value] = self.submission.free_labels.claim(wanted, workflow, is_output=False, claimant=value)
         return self._labels[value]
 
     def is_drop_down(self, fixed: Fixed) -> bool:

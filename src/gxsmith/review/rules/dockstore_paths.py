@@ -8,6 +8,7 @@ from gxsmith.errors import quoted
 from gxsmith.phrases import listed
 from gxsmith.review.heuristics import dockstore_entries as entries
 from gxsmith.review.rules.base import Results, check, lacking, passed, unknown
+from gxsmith.review.rules.file_renaming import EXPORT_PREFIX
 from gxsmith.review.subject import ReviewSubject
 from gxsmith.submission.dockstore import DOCKSTORE, Listing, NamedPath
 from gxsmith.validation.finding import Finding
@@ -73,7 +74,9 @@ def dockstore_paths(submission: ReviewSubject) -> Results:
             message,
             at,
             facts={"path": f"/{name}"},
-            fix=fix if listing else _entry_fix(submission, entries.for_new_entry(submission)),
+            fix=fix
+            if listing or not submission.workflow
+            else _entry_fix(submission, entries.for_new_entry(submission)),
         )
         return
     if not listing.is_galaxy:
@@ -90,6 +93,9 @@ def _test_paths(submission: ReviewSubject, listing: Listing, entry_safety: Safet
     slash_fix = _entry_fix(submission, entry_safety)
     for path in listing.tests:
         yield from _path(submission, path, "test file", own, slash_fix if path.relative in submission.files else fix)
+        if other := entries.other_workflow_of(submission, path):
+            message = f"{quoted(path.written)} tests {quoted(other)}, and not this workflow"
+            yield Finding(message, path.place, hint="take it out of this entry", severity="optional", fix=fix)
     named = [path.relative for path in listing.tests]
     is_copy = submission.is_run and named  # its name in the submission is not known
     if own and own not in named and not is_copy and all(name in submission.files for name in named):
@@ -189,7 +195,7 @@ def _add_listing(editor: "DockstoreEditor", submission: ReviewSubject) -> None:
         f"/{submission.relative_descriptor}",
         [f"/{submission.tests_path.name}"] if submission.tests_path else [],
         submission.creators,
-        stem=entries.stem_of(submission.descriptor.name),
+        stem=entries.stem_of(submission.descriptor.name.removeprefix(EXPORT_PREFIX)),
         has_siblings=len(entries.workflows_like(submission)) > 1,
     )
 
@@ -199,6 +205,7 @@ def _right_test_paths(log: RepairLog, submission: ReviewSubject, listing: Listin
     if not (submission.tests_path and log.allows(entries.for_test_paths(submission, listing))):
         return [path.rooted if entries.exists(submission, path) else path.written for path in listing.tests]
     found = [path for path in listing.tests if entries.exists(submission, path)]
+    found = [path for path in found if not entries.other_workflow_of(submission, path)]
     paths = [path.rooted for path in found]
     if not any(path.relative == submission.tests_path.name for path in found):
         paths.append(f"/{submission.tests_path.name}")

@@ -9,16 +9,16 @@ from typing import ClassVar, Self
 from gxsmith.document.remembering import once_per_job
 from gxsmith.errors import GxsmithError, quoted
 from gxsmith.review.heuristics.dockstore_entries import is_listed_above
+from gxsmith.review.sources.published import was_published
 from gxsmith.review.subject import ReviewSubject
 from gxsmith.submission.discovery import expected_test_file, near_test_files, workflows_in
 from gxsmith.submission.dockstore import read_dockstore
 from gxsmith.submission.settings import entries_for
 from gxsmith.validation.fix import FileChange, Fix, Phase, RepairLog, needs_git_to_move
 
-__all__ = ["RenameWorkflowFile", "rename_fix", "tidy_file_name", "tidy_name", "was_published"]
+__all__ = ["EXPORT_PREFIX", "RenameWorkflowFile", "rename_fix", "tidy_file_name", "tidy_name"]
 
-_PUBLISHING_BRANCHES = ("upstream/main", "upstream/master", "origin/main", "origin/master")
-_EXPORT_PREFIX = "Galaxy-Workflow-"
+EXPORT_PREFIX = "Galaxy-Workflow-"
 
 
 def tidy_name(name: str) -> str:
@@ -28,7 +28,7 @@ def tidy_name(name: str) -> str:
 
 def tidy_file_name(name: str) -> str:
     """The same for a workflow's file, without the prefix that Galaxy gives every download."""
-    short = tidy_name(name.removeprefix(_EXPORT_PREFIX))
+    short = tidy_name(name.removeprefix(EXPORT_PREFIX))
     return tidy_name(name) if short.startswith(".") else short
 
 
@@ -96,28 +96,6 @@ def _moves(submission: ReviewSubject) -> dict[Path, Path]:
     if tests:
         moves[tests] = expected_test_file(moves[old], tests)
     return {old: new for old, new in moves.items() if old != new}
-
-
-def was_published(submission: ReviewSubject) -> bool:
-    """Whether the base, a second release in the changelog, or the main branch of a git remote shows that."""
-    if submission.base and submission.base.is_added and not submission.base.is_new:
-        return False  # it joins a published folder
-    entries = submission.changelog.entries if submission.changelog else []
-    if sum(not entry.is_unreleased for entry in entries) > 1:
-        return True
-    if submission.base and not submission.base.is_new:
-        return True
-    return any(_is_on_branch(branch, submission.folder) for branch in _PUBLISHING_BRANCHES)
-
-
-@once_per_job
-def _is_on_branch(branch: str, folder: Path) -> bool:
-    from gxsmith.remote.git import list_at, repository_root
-
-    try:
-        return repository_root(folder) is not None and bool(list_at(f"refs/remotes/{branch}", folder))
-    except GxsmithError:  # the checkout has no such branch
-        return False
 
 
 def _has_obstacle(submission: ReviewSubject, moves: dict[Path, Path]) -> bool:

@@ -75,6 +75,11 @@ class SetLabel(WorkflowChange, frozen=True):
     is_imported: bool
 
     @property
+    def place(self) -> Place | None:
+        """Where the file has the input or output."""
+        return self.part.place
+
+    @property
     def relabels_in(self) -> Workflow:
         """The workflow or subworkflow that has the part."""
         return self.view
@@ -90,7 +95,7 @@ class SetLabel(WorkflowChange, frozen=True):
         from gxsmith.edit.kinds.labels import Relabel
 
         anchor, is_output = anchor_of(self.part, self.view), isinstance(self.part, Output)
-        label = self.free_labels.claim(self.label, self.view, is_output=is_output)
+        label = self.free_labels.claim(self.label, self.view, is_output=is_output, claimant=self.part)
         return Relabel(output=anchor, to=label) if is_output else Relabel(input=anchor, to=label)
 
 

@@ -11,6 +11,7 @@ from gxsmith.patterns import lazy_regex
 from gxsmith.review.heuristics.dockstore_entries import workflows_like
 from gxsmith.review.rules.base import Note, Results, check, lacking, passed, skipped, unknown
 from gxsmith.review.rules.changelog_changes import AddFirstEntry, RemoveEntry, RewriteHeading
+from gxsmith.review.sources.published import is_published_entry
 from gxsmith.review.subject import Base, ReviewSubject
 from gxsmith.submission.changelog import CHANGELOG, Changelog, ChangelogEntry
 from gxsmith.submission.changelog.headings import is_bare_unreleased, is_release_day, read_heading, version_order
@@ -231,7 +232,7 @@ def _other_history(submission: ReviewSubject) -> str | None:
 
 def _heading_fix(submission: ReviewSubject, changelog: Changelog, entry: ChangelogEntry) -> Fix | None:
     parts = read_heading(entry, changelog)
-    if parts is None:
+    if parts is None or (parts.day is None and is_published_entry(submission, entry)):  # it was not released today
         return None
     change = RewriteHeading(changelog, entry, _version_of(entry, submission), parts)
     return Fix("unsafe" if parts.is_inferred else "safe", (change,))

@@ -39,6 +39,8 @@ class Renaming(Struct, frozen=True):
     kind: str
     old: str
     new: str
+    owner: str = ""
+    """The old name of the workflow that has the label."""
 
 
 class RenamedText(Struct, frozen=True):
@@ -130,8 +132,10 @@ def rename_labels(text: str, readme: Readme, renamings: Sequence[Renaming]) -> R
     renamed: dict[str, str] = {}
     doubtful: dict[str, int] = {}
     for mention in find_mentions(text, readme, by_old):
-        placed = [one for one in by_old[mention.label] if one.kind == mention.topic]
-        new_labels = {one.new for one in placed or by_old[mention.label]}
+        owner, namesakes = readme.owner_at(mention.line), by_old[mention.label]
+        namesakes = [one for one in namesakes if escape(one.owner) == owner] or namesakes
+        placed = [one for one in namesakes if one.kind == mention.topic]
+        new_labels = {one.new for one in placed or namesakes}
         if new_labels == {mention.label}:
             continue
         is_clear = mention.is_clear and (mention.topic != "name" or "_" in mention.label)

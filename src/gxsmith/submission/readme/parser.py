@@ -57,6 +57,7 @@ _INNER_PLACEHOLDER = lazy_regex(  # "- Reads: todo", "| Reads | TBD |" or "Reads
 )
 _OUR_TABLES = ("| Input | Type |", "| Output | Made by |")
 """How the tables of ``editor`` start."""
+_OWNED_SECTIONS = ("Inputs of ", "Outputs of ")
 _LIST_OR_TABLE = lazy_regex(r"(?:\||[-*+]\s|\d{1,3}[.)]\s)")  # "| Input |", "- Reads", "1. Reads"
 _FEWEST_WORDS_OF_PURPOSE = 6
 """Enough for "Counts the birds in a survey", and too many for "My workflow"."""
@@ -203,9 +204,26 @@ class Readme:
         }
 
     def owner_at(self, line: int) -> str | None:
-        """The NAME of the heading "Inputs of NAME" above a line, as it is written."""
-        titles = (one.title for one in self._sections_on["input"] if one.line <= line <= one.end)
-        return next((title.removeprefix("Inputs of ") for title in titles if title.startswith("Inputs of ")), None)
+        """Which workflow a line on inputs or outputs is about, as a heading writes its name."""
+        return self._owners.get(line)
+
+    @cached_property
+    def _owners(self) -> dict[int, str]:
+        """The NAME of "Inputs of NAME". Where several headings have such sections below them, it is their title."""
+        outer: list[Section] = []
+        titles_above = {}
+        for section in self.sections:
+            outer = [one for one in outer if section.line <= one.end]
+            titles_above[section.line] = outer[-1].title if outer else None
+            outer.append(section)
+        owners: dict[int, str] = {}
+        for listing in self._sections_on.values():
+            are_several = len({titles_above[one.line] for one in listing}) > 1
+            for one in listing:
+                above = titles_above[one.line] if are_several else None
+                if owner := one.title.partition(" of ")[2] if one.title.startswith(_OWNED_SECTIONS) else above:
+                    owners |= dict.fromkeys(range(one.line, one.end + 1), owner)
+        return owners
 
     def headings_on(self, topic: str) -> set[int]:
         """The lines of the headings that open the sections about ``input`` or ``output``."""
