@@ -68,7 +68,7 @@ def repository(iwc, work, is_quick):
 
 
 def crowded_folder(iwc, work):
-    """Bare downloads in one folder, for which a review has to try its fixes. With ``--base``, all are also committed."""
+    """Bare downloads in one folder, for which a review has to try its fixes. All of them are committed."""
     commands = []
     for count in (4, 40):
         folder = copy_as_exports(by_size(iwc)["median"], work / f"exports-{count}", count)
