@@ -35,3 +35,10 @@ def test_explain(gxsmith):
     assert "`source` (required)" in gxsmith("explain", "rewire").stdout
     assert 'did you mean "cycle"' in gxsmith("explain", "cycles").stderr
     assert {"cycle", "rewire"} <= {line.split()[0] for line in gxsmith("explain").stdout.splitlines()}
+
+
+def test_the_default_of_a_connection_outweighs_the_stored_value(gxsmith, tmp_path):
+    step = {"tool_id": "Show beginning1", "in": {"lineNum": {"default": 7}}, "state": {"lineNum": 1}}
+    (tmp_path / "head.gxwf.yml").write_text(yaml.safe_dump({"class": "GalaxyWorkflow", "steps": {"Head": step}}))
+    [shown] = yaml.safe_load(gxsmith("show", "head.gxwf.yml").stdout)["steps"]
+    assert shown["parameters"] == {"lineNum": 7}

@@ -1,5 +1,6 @@
 """The change of one file as a unified diff."""
 
+import os
 from collections.abc import Iterator, Sequence
 from io import StringIO
 from itertools import compress, count
@@ -19,7 +20,9 @@ _NO_LINE_END = "\n\\ No newline at end of file\n"
 
 def unified_diff(path: Path, old: str | None, new: str | None) -> Iterator[str]:
     """The parts of the diff, as ``git apply`` and ``patch -p1`` read them. None stands for an absent file."""
-    name = shortened(path, Path.cwd()).as_posix().lstrip("/")
+    real, here = Path(os.path.realpath(path)), Path.cwd()  # git applies no patch through a link
+    is_here = real.is_relative_to(here) and ".git" not in real.parts
+    name = shortened(real if is_here else path, here).as_posix().lstrip("/")
     if " " in name:
         name += "\t"
     yield "--- /dev/null\n" if old is None else f"--- a/{name}\n"

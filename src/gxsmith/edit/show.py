@@ -142,7 +142,8 @@ def _step(step: Step, toolbox: "Toolbox | None", labels: LabelCounts) -> ListedS
     for name, connection in step.connections.items():
         if sources := [_source(source, labels) for source in connection.sources]:
             listed.connections[name] = sources[0] if len(sources) == 1 else sources
-    for name, value in settings(step).items():
+    unfed = [link for link in step.connections.values() if not link.sources and link.default is not None]
+    for name, value in (settings(step) | {link.name: link.default for link in unfed}).items():  # a default wins
         if is_runtime(value):
             listed.open_inputs.append(name)
         else:

@@ -86,7 +86,9 @@ def find_steps(
     or leave out its sections.
     """
     given = as_paths(paths)
-    files = find_workflows(given)
+    found = find_workflows(given)
+    homes = {os.path.realpath(file): file for file in sorted(found, key=Path.is_symlink, reverse=True)}
+    files = [file for file in found if homes[os.path.realpath(file)] is file]  # a link is no second workflow
     if not files:
         raise no_workflow_error(given)
     query = _Query(tool, version, parameter, value, label)

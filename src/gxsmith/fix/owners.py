@@ -11,7 +11,8 @@ from gxsmith.document.paths import confined
 from gxsmith.document.workspace import Workspace
 from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.fix.record import FolderFix
-from gxsmith.review.sources.codeowners import CODEOWNERS, Codeowners
+from gxsmith.remote.checkout import require_checked_out
+from gxsmith.review.sources.codeowners import CODEOWNERS, CODEOWNERS_PLACES, Codeowners
 from gxsmith.review.sources.repository import Repository
 from gxsmith.validation.fix import Repair
 
@@ -48,6 +49,8 @@ def _add_line(folder: Path, owners: Sequence[str], repository: Repository | None
     home, written = real.relative_to(repository.root).as_posix(), repository.codeowners
     if written and written.entry_for(home):
         return None
+    if written is None:
+        require_checked_out(repository.root, CODEOWNERS_PLACES)
     path = Path(written.name) if written else confined(repository.shown / CODEOWNERS)
     line = " ".join([f"/{home}/".replace(" ", "\\ "), *owners])
     text = appended(patch.read(path) or "", [line])

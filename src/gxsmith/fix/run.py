@@ -14,6 +14,7 @@ from gxsmith.errors import GxsmithError, Location
 from gxsmith.fix.record import Fixes, FolderFix
 from gxsmith.parallel import parallel_map
 from gxsmith.phrases import listed
+from gxsmith.remote.checkout import require_checked_out
 from gxsmith.review.fixing.folder import FolderRepair
 from gxsmith.review.fixing.selection import Selection
 from gxsmith.review.policy import POLICY
@@ -77,6 +78,8 @@ def _fix_folder(
     before, submissions = repair.required, [one.submission for one in repair.assessments]
     repair.run()
     log = repair.log
+    if log.workspace:
+        require_checked_out(repair.folder)
     if change is None:  # otherwise a release that is due is among the findings
         _warn_of_new_labels(submissions, log)
     _warn_of_old_labels_in_entry(submissions, log)

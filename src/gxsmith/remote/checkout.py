@@ -1,12 +1,14 @@
 """A local checkout, seen as a change to one of its commits."""
 
+import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from gxsmith.errors import GxsmithError, Location, quoted
-from gxsmith.remote.git import nul_separated, run_git
+from gxsmith.remote.git import left_out_among, locate_in_repository, nul_separated, run_git
 from gxsmith.remote.snapshot import Blob, Snapshot
 
-__all__ = ["GitSnapshot", "branch_point", "touched_since"]
+__all__ = ["GitSnapshot", "branch_point", "left_out_error", "require_checked_out", "touched_since"]
 
 _MOST_LINKS = 8
 """How many links in a row are followed."""
@@ -43,7 +45,34 @@ def branch_point(root: Path, commit: str) -> str:
     What the branch has gained since then is no part of the change. A merge that is under way counts as made.
     """
     found = run_git(root, "merge-base", commit, "HEAD", "MERGE_HEAD") or run_git(root, "merge-base", commit, "HEAD")
-    return found.decode().strip() if found else commit
+    if found:
+        return found.decode().strip()
+    is_shallow = run_git(root, "rev-parse", "--is-shallow-repository") == b"true\n"
+    header = (run_git(root, "cat-file", "commit", "HEAD") or b"").partition(b"\n\n")[
+        0
+    ]  # it names parents that are cut off
+    if is_shallow and f"\nparent {commit}\n".encode() not in header:
+        hint = "run `git fetch --unshallow`, or give actions/checkout `fetch-depth: 0`"
+        raise GxsmithError("this shallow clone does not show where the change left its base", Location(str(root)), hint)
+    return commit
+
+
+def require_checked_out(folder: Path, names: Iterable[str] | None = None) -> None:
+    """Raise if a sparse checkout leaves out a file directly in a folder, or one of these. It would look absent."""
+    try:
+        root, relative = locate_in_repository(folder)
+        left_out = left_out_among(root, [Path(relative, name).as_posix() for name in names or [""]])
+    except GxsmithError:  # there is no checkout that git can read, as when a container has only its files
+        return
+    for path in left_out:
+        if names is not None or Path(path).parent == Path(relative):
+            raise left_out_error(root / path)
+
+
+def left_out_error(file: Path) -> GxsmithError:
+    """The error of a job that needs a file which a sparse checkout leaves out."""
+    hint = "check it out with `git sparse-checkout add`"
+    return GxsmithError("this sparse checkout leaves out a file that is needed", Location(os.path.relpath(file)), hint)
 
 
 def touched_since(root: Path, commit: str) -> list[str]:

@@ -19,6 +19,7 @@ __all__ = [
     "commit_of",
     "history_of",
     "ignored_among",
+    "left_out_among",
     "list_at",
     "locate_in_repository",
     "nul_separated",
@@ -140,6 +141,14 @@ def tracked_among(root: Path, paths: list[str]) -> list[str]:
 def ignored_among(root: Path, paths: list[str]) -> list[str]:
     """Those of some paths from the top that are on the disk, and that ``git add`` passes over."""
     return _files_among(root, paths, "--others", "--ignored", "--exclude-standard")
+
+
+def left_out_among(root: Path, paths: list[str]) -> list[str]:
+    """The files at or under some paths from the top that a sparse checkout does not have on the disk."""
+    if (root / ".git").is_dir() and not (root / ".git/info/sparse-checkout").exists():
+        return []
+    skipped = [entry.removeprefix("S ") for entry in _files_among(root, paths, "-t") if entry.startswith("S ")]
+    return [path for path in skipped if not os.path.lexists(root / path)]
 
 
 def _files_among(root: Path, paths: list[str], *options: str) -> list[str]:

@@ -6,10 +6,11 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from gxsmith.errors import Location
 from gxsmith.phrases import listed
 from gxsmith.review.assess import Assessment
 from gxsmith.review.earlier import add_base, removal_question, settings_questions, subject_out_of_scope
-from gxsmith.review.record import Review
+from gxsmith.review.record import Evidence, Review
 from gxsmith.review.sources.history import Checkouts
 from gxsmith.review.sources.shared_use import SharedUse
 from gxsmith.review.sources.targets import find_targets
@@ -43,11 +44,24 @@ class LocalChange:
             is_named = not named.isdisjoint(map(os.path.abspath, (path, path.parent)))
             return is_named or self.checkouts.is_changed(path.parent) or self._uses_changed_file(path)
 
-        targets = list(filter(is_wanted, find_targets(self._paths, profile, self.checkouts)))
+        every = find_targets(self._paths, profile, self.checkouts)
+        targets = list(filter(is_wanted, every))
+        self._questions += self._submodule_questions([one.descriptor for one in every if isinstance(one, Target)])
         folders = [folder for path in self._paths if path.is_dir() for folder in self._touched_under(path)]
         found = [target.descriptor if isinstance(target, Target) else target / DOCKSTORE for target in targets]
         self._questions += stray_questions(dict.fromkeys(folders), found)
         return targets
+
+    def _submodule_questions(self, workflows: list[Path]) -> list[Evidence]:
+        """A submodule has its own history, in which the base's name means another commit."""
+        roots = {self.checkouts.history(workflow.parent).root for workflow in workflows}
+        touched = [
+            self.checkouts.history(top).root / path
+            for top in filter(Path.is_dir, self._paths)
+            for path in self.checkouts.touched_under(top)
+        ]
+        text = "The change moves this submodule; to see what that brings, review inside it against its earlier commit"
+        return [Evidence(text, Location(os.path.relpath(root))) for root in sorted(roots.intersection(touched))]
 
     def _uses_changed_file(self, descriptor: Path) -> bool:
         history = self.checkouts.history(descriptor.parent)
@@ -58,7 +72,7 @@ class LocalChange:
     def _touched_under(self, top: Path) -> list[Path]:
         """The folders under a named one in which the change touches what may be a submission's file."""
         inside = self.checkouts.history(top).path_of(top / DOCKSTORE).parent
-        files = [path.relative_to(inside) for path in self.checkouts.touched(top) if path.is_relative_to(inside)]
+        files = [path.relative_to(inside) for path in self.checkouts.touched_under(top)]
         return [top / folder for folder in touched_folders(files, lambda _: ())]
 
     def add_to(self, submission: ReviewSubject) -> None:

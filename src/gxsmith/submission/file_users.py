@@ -57,6 +57,10 @@ class ReferenceIndex:
         """Whether a link leads to a file of this very folder."""
         return os.path.realpath(folder) in self._linked_folders
 
+    def links_to(self, real_path: str) -> list[Path]:
+        """The links that lead to a file."""
+        return self._links.get(real_path, [])
+
     def may_be_imported(self, workflow: Path) -> bool:
         """Whether another workflow names a file of this name. It reads no test file, so it is quick."""
         return any(workflow.name in references for references in self._references_of_workflows.values())
@@ -66,7 +70,7 @@ class ReferenceIndex:
         real = Path(os.path.realpath(file))
         reached = [real]
         for path in reached:
-            found = [*self._links.get(str(path), ()), *self._files_naming(path.name)]
+            found = [*self.links_to(str(path)), *self._files_naming(path.name)]
             reached += [other for other in found if other not in reached]
         return list(dict.fromkeys(workflow for path in reached for workflow in _workflows_of(path)))
 

@@ -89,7 +89,7 @@ def update_workflows(
     for folder, updates in _changed_by_folder(result.updates).items():
         follow_in_folder(result.patch, updates, shared)
         if release:
-            result.releases[folder] = release_folder(result.patch, updates, release)
+            result.releases[folder] = release_folder(result.patch, updates, release, shared)
     if not dry_run:
         result.patch.write()
         result.written = result.patch.paths

@@ -2,19 +2,23 @@
 
 import os
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gxsmith.document import Document
-from gxsmith.document.paths import confined
+from gxsmith.document.paths import confined, is_same_file
 from gxsmith.document.workspace import Workspace
 from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.foundry.files import names
 from gxsmith.patterns import lazy_regex
+from gxsmith.remote.checkout import require_checked_out
+from gxsmith.remote.git import read_through_renames, repository_root
 from gxsmith.submission.changelog import CHANGELOG, Changelog, parse_changelog
 from gxsmith.submission.changelog.editor import TITLE, add_entry, add_to_entry, release_heading, replace_heading
 from gxsmith.submission.discovery import workflows_in
 from gxsmith.tools.versions import numbers_in
+from gxsmith.validation.shared_files import SharedFiles
 from gxsmith.workflow import read_workflow
 from gxsmith.workflow.revision import Revision
 
@@ -31,12 +35,16 @@ _MAIN_BRANCHES = ("upstream/HEAD", "upstream/main", "origin/HEAD", "origin/main"
 """Where releases are published, the likeliest first."""
 
 
-def release_changes(patch: Workspace, workflow: Path, notes: "ReleaseNotes", wanted: bool | str) -> str:
+def release_changes(
+    patch: Workspace, workflow: Path, notes: "ReleaseNotes", wanted: bool | str, shared: SharedFiles
+) -> str:
     """Release changes as ``wanted`` says: as a version, as the ``next`` one, or with the ``pending`` one.
 
     True means the pending release if git's main branch does not have the latest one, and otherwise the next.
     """
+    require_checked_out(workflow.parent)
     folder = _Folder(patch, workflow)
+    folder.require_one_changelog(shared)
     if wanted == "pending" or (wanted is True and folder.has_pending_release()):
         return folder.join_latest_release(notes)
     version = wanted if isinstance(wanted, str) and wanted != "next" else None
@@ -50,17 +58,25 @@ class _Folder:
         self._patch = patch
         self._workflow = workflow
         self._documents = _sharing_a_release(patch, workflow)
-        files = sorted(workflow.parent.iterdir())
-        self._path = next(
-            (file for file in files if file.name.upper() == CHANGELOG.upper()), workflow.parent / CHANGELOG
-        )
+        self._path = _changelog_in(workflow.parent) or workflow.parent / CHANGELOG
+
+    def require_one_changelog(self, shared: SharedFiles) -> None:
+        """A workflow that a link puts into two folders cannot match a changelog in each."""
+        for path in self._documents:
+            for place in shared.places_of(path):
+                if (other := _changelog_in(place.parent)) and not is_same_file(other, self._path):
+                    message = f"this file is also {os.path.relpath(place)}, whose changelog would not get the release"
+                    raise GxsmithError(message, Location(str(path)), "give each folder a copy of its own")
 
     def add_release(self, sections: dict[str, list[str]], version: str | None, *, breaks_callers: bool = False) -> str:
         changelog = self._changelog()
         known = [self._release_of(document) for document in self._documents.values()]
         known.append(changelog.latest.version if changelog.latest else None)
         highest = max(filter(None, known), key=_numbers, default=None)
-        version = version or _next_release(highest, self._workflow, breaks_callers=breaks_callers)
+        if version is None:
+            on_main = self._published.latest.version if self._published and self._published.latest else None
+            taken = max(filter(None, (highest, on_main)), key=_numbers, default=None)  # the branch may have moved on
+            version = _next_release(taken, self._workflow, breaks_callers=breaks_callers)
         _check_is_newer(version, highest, changelog, self._workflow)
         self._set_release(version)
         (first, lines), *others = sections.items()
@@ -95,10 +111,13 @@ class _Folder:
         changelog = self._changelog()
         if changelog.latest is None or changelog.entries[0] is not changelog.latest:
             return False
-        published = _on_main_branch(self._path)
-        if published is None:
+        if self._published is None:
             return False
-        return all(entry.version != changelog.latest.version for entry in published.entries)
+        return all(entry.version != changelog.latest.version for entry in self._published.entries)
+
+    @cached_property
+    def _published(self) -> Changelog | None:
+        return _on_main_branch(self._path)
 
     def _changelog(self) -> Changelog:
         return parse_changelog(self._patch.read(confined(self._path)) or TITLE + "\n", str(self._path))
@@ -124,10 +143,12 @@ class _Folder:
             self._patch.put(self._path, add_to_entry(changelog, changelog.latest, section, lines))
 
 
+def _changelog_in(folder: Path) -> Path | None:
+    return next((file for file in sorted(folder.iterdir()) if file.name.upper() == CHANGELOG.upper()), None)
+
+
 def _on_main_branch(path: Path) -> Changelog | None:
     """A changelog as the main branch has it, which may be empty. None when there is no such branch to ask."""
-    from gxsmith.remote.git import read_through_renames, repository_root
-
     if repository_root(path.parent) is None:
         return None
     for branch in _MAIN_BRANCHES:

@@ -88,15 +88,16 @@ def update_workflow(
         revision = Revision(load(workflow), workflow.parent)
         changes = make_changes(revision, source, base if isinstance(base, str | None) else Path(base), toolbox)
         update = prepare_update(workflow, changes.edited, toolbox)
-        check_reach(update, SharedFiles([workflow]), update.patch)
+        shared = SharedFiles([workflow])
+        check_reach(update, shared, update.patch)
         update.edited.outcomes.extend(changes.refused)
         update.notes[:0] = changes.notes
         if not update.edited.blocked:
-            follow_in_folder(update.patch, [update], SharedFiles([workflow]))
+            follow_in_folder(update.patch, [update], shared)
         if update.edited.blocked:
             update.tests = None
         elif release and update.patch:
-            update.release = release_folder(update.patch, [update], release)
+            update.release = release_folder(update.patch, [update], release, shared)
         elif release:
             update.notes.append("nothing changed, so the release stays")
         if not dry_run:
@@ -154,7 +155,7 @@ def block(update: Update, objections: list[GxsmithError]) -> None:
     update.patch, update.tests, update.new_labels = Workspace(), None, {}
 
 
-def release_folder(patch: Workspace, updates: list[Update], release: bool | str) -> str:
+def release_folder(patch: Workspace, updates: list[Update], release: bool | str, shared: SharedFiles) -> str:
     """Add one release for the changed workflows of a folder. One that an edit has set is taken as it is."""
     from gxsmith.update.changelog_entry import followed_defaults, release_notes
     from gxsmith.update.release import release_changes
@@ -165,7 +166,7 @@ def release_folder(patch: Workspace, updates: list[Update], release: bool | str)
     files = workflows_in(updates[0].path.parent)
     notes = release_notes(versions, [_name_in(patch, file) for file in files] if len(files) > 1 else [])
     notes.defaults = [note for update in updates for note in followed_defaults(update.edited.outcomes)]
-    return release_changes(patch, updates[0].path, notes, str(new) if is_set_by_edit else release)
+    return release_changes(patch, updates[0].path, notes, str(new) if is_set_by_edit else release, shared)
 
 
 def _name_in(patch: Workspace, workflow: Path) -> str:

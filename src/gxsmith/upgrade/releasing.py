@@ -76,7 +76,7 @@ def _release(
     workflows[0].notes += reach.notes
     notes = _notes(_choices(plan))
     lines = [note.line for note in notes.tools]
-    release = release_changes(patch, workflows[0].path, notes, wanted) if lines else None
+    release = release_changes(patch, workflows[0].path, notes, wanted, shared) if lines else None
     return FolderUpgrade(plan.folder, workflows, patch.changes_only(), release, lines)
 
 

@@ -97,18 +97,27 @@ class SharedFiles:
                     reach.notes.append(f"{user.name} uses {file}, and changes with it; run its tests too")
         return reach
 
-    def _find_users(self, file: Path) -> list[_User]:
-        """The workflows that use a file. In the usual case of one named workflow, none is loaded and none is given."""
+    def places_of(self, file: Path) -> list[Path]:
+        """Where a file really is, and the links that lead to it."""
+        real = os.path.realpath(file)
+        return [Path(real), *self._index_around(file).links_to(real)]
+
+    def _index_around(self, file: Path) -> ReferenceIndex:
         root = search_root(file)
         if root not in self._indexes:
             self._indexes[root] = index_of(root)
-        paths = [path for path in self._indexes[root].possible_users(file) if path.name not in STAGE_WORKFLOWS]
+        return self._indexes[root]
+
+    def _find_users(self, file: Path) -> list[_User]:
+        """The workflows that use a file. In the usual case of one named workflow, none is loaded and none is given."""
+        index = self._index_around(file)
+        paths = [path for path in index.possible_users(file) if path.name not in STAGE_WORKFLOWS]
         is_text = file.suffix.lower() == ".md"
         if is_text:  # a README or changelog is meant for all the workflows beside it
             paths = [path for path in paths if real_place(path).parent != real_place(file).parent]
         if len(paths) <= 1 and all(map(self._is_named, paths)):
             return []
-        users = (_load(path, root, Workspace()) for path in paths)
+        users = (_load(path, index.root, Workspace()) for path in paths)
         return [user for user in users if user and (is_text or os.path.realpath(file) in user.files)]
 
     def _is_named(self, workflow: Path) -> bool:

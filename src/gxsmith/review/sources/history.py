@@ -11,7 +11,7 @@ from gxsmith.document.files import decode
 from gxsmith.document.paths import real_place
 from gxsmith.errors import GxsmithError
 from gxsmith.remote import git
-from gxsmith.remote.checkout import GitSnapshot, branch_point, touched_since
+from gxsmith.remote.checkout import GitSnapshot, branch_point, left_out_error, touched_since
 from gxsmith.remote.snapshot import Snapshot
 from gxsmith.review.sources.download import Download
 from gxsmith.review.sources.repository import Repositories, Repository, checked_settings
@@ -150,15 +150,24 @@ class Checkouts(Repositories):
             self._changed[root] = {home for path in self.touched(folder) for home in _homes(root, path)}
         return self._changed[root]
 
+    def touched_under(self, folder: Path) -> list[Path]:
+        """The touched files under a folder, by their path from the top. Raises if a submission's is not checked out."""
+        history = self.history(folder)
+        inside = history.path_of(folder / DOCKSTORE).parent
+        touched = [path for path in self.touched(folder) if path.is_relative_to(inside)]
+        absent = [path.as_posix() for path in touched if history.is_removed(path.as_posix())]
+        if left_out := git.left_out_among(history.root, absent):
+            homes = {Path(path).parent for path in (*history.start.files, *left_out) if has_workflow_name(path)}
+            for path in map(Path, left_out):
+                if not homes.isdisjoint(path.parents):
+                    raise left_out_error(history.root / path)
+        return touched
+
     def removed_workflows(self, folder: Path) -> list[str]:
         """The workflow files under a folder that the change removes, and does not merely move."""
         history = self.history(folder)
-        inside = history.path_of(folder / DOCKSTORE).parent
-        gone = [
-            path.as_posix()
-            for path in self.touched(folder)
-            if has_workflow_name(path.name) and path.is_relative_to(inside) and history.is_removed(path.as_posix())
-        ]
+        touched = (path.as_posix() for path in self.touched_under(folder))
+        gone = [path for path in touched if has_workflow_name(path) and history.is_removed(path)]
         moved = {old for new, old in history.renamed.items() if new != old} if gone else set()
         unstaged = {path.name for path in self.touched(folder) if path.as_posix() not in history.start.files}
         return [path for path in gone if path not in moved and Path(path).name not in unstaged]
