@@ -9,6 +9,7 @@ from gxsmith.foundry.files.names import CHANGESET_MARKDOWN, CHANGESET_YAML, DRAF
 from gxsmith.foundry.files.names import REQUIREMENTS_LEDGER as LEDGER
 from gxsmith.foundry.stages.apply import apply_changeset
 from support.audits import assert_fails, damage, example_run, failing, not_passing, verdicts
+from support.editing import made
 
 DIRECT = """\
 changeset: 1
@@ -63,6 +64,18 @@ def test_an_edit_that_the_audit_does_not_follow_is_unverified(tmp_path, edits):
     apply_changeset(run / STARTING_WORKFLOW, run / CHANGESET_YAML, run)
     assert not_passing("apply", run) and not failing("apply", run)
     damage(run / DRAFT, "c3>0", "c3>9")
+    assert failing("apply", run)
+
+
+def test_a_bypass_may_follow_the_input_of_its_step(tmp_path):
+    rewire = "{kind: rewire, step: Drop empty counts, port: input, source: Sighting table}"
+    run = example_run(tmp_path / "run", f"changeset: 1\nedits:\n  - {rewire}\n")
+    bypass = "kind: set-when, step: Drop empty counts, source: Go, bypass: true"
+    start = made(run / STARTING_WORKFLOW, "kind: add-input, label: Go, type: boolean", bypass)
+    (run / STARTING_WORKFLOW).write_text(start.text)
+    apply_changeset(run / STARTING_WORKFLOW, run / CHANGESET_YAML, run)
+    assert not failing("apply", run)
+    damage(run / DRAFT, "input_1: Sighting table", "input_1: Go")
     assert failing("apply", run)
 
 

@@ -21,6 +21,7 @@ from gxsmith.edit.changeset.model import ChangeSet
 from gxsmith.edit.derive.run import derive_edits, revision_of
 from gxsmith.edit.engine.run import Edited, edit_workflow
 from gxsmith.errors import GxsmithError, Location, quoted
+from gxsmith.merge.bypasses import bypass_advice
 from gxsmith.merge.other_keys import other_keys, take_other_keys
 from gxsmith.merge.releases import release_advice
 from gxsmith.validation import ERROR, check_workflow
@@ -109,6 +110,9 @@ def merge_workflows(
         _take_comments(merge, (start, _view(documents[1], home, ours), read_theirs()), merged, prefer)
     if (layout := their_sides[0].presentation) and not their_sides[0].canvas_changes:
         merge.notes.append(f"the file keeps our layout; on their side: {', '.join(layout)}")
+    if "pick_value" in merge.text:
+        merged = _view(parse(merge.text, str(home)), home, home)
+        merge.notes += bypass_advice(_view(documents[1], home, ours), read_theirs(), merged)
     if start.steps:  # two sides that each add the file have raised no release
         merge.notes += release_advice(our_side, their_sides[0], home)
     if not dry_run:

@@ -218,6 +218,11 @@ class Step(_Part, eq=False):
         return self.kind in INPUT_KINDS
 
     @property
+    def is_pick(self) -> bool:
+        """Whether this is a pick_value step, or runs the tool of that name."""
+        return self.kind == "pick_value" or (self.tool is not None and self.tool.name == "pick_value")
+
+    @property
     def is_required(self) -> bool:
         """Whether this is an input that needs a value. 0, false and the empty text are defaults."""
         return self.is_input and not self.definition.get("optional") and "default" not in self.definition

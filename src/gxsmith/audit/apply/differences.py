@@ -10,6 +10,7 @@ from gxsmith.audit.values import alike
 from gxsmith.diff import Change, Comparison, compare
 from gxsmith.patterns import lazy_regex
 from gxsmith.workflow import Comment, Connection, Output, Source, Step, Workflow
+from gxsmith.workflow.graph import feeders
 from gxsmith.workflow.mentions import report_mentions
 from gxsmith.workflow.state import ABSENT, is_runtime, lookup, route_of
 
@@ -112,7 +113,10 @@ class Differences:
             return True
         if kind == "rewire":
             links = wanted.connections.get(key), drafted.connections.get(key)
-            return all(links) and self._are_same(*(link.sources for link in links if link))
+            is_same = all(links) and self._are_same(*(link.sources for link in links if link))
+            return is_same or (
+                wanted.is_pick and (kind, key) not in fields and self._fallback_follows(wanted, links[1])
+            )
         if kind == "input-definition" and key == "default" and ("inferred",) in fields:
             return alike(change.old, change.new) or all(each in (ABSENT, None, "") for each in (change.old, change.new))
         if kind == "input-definition":
@@ -132,6 +136,17 @@ class Differences:
             one[0] is other[0] and (one[1] == other[1] or "" in (one[1], other[1]))
             for one, other in zip(*ends, strict=True)
         )
+
+    def _fallback_follows(self, pick: Step, drafted: Connection | None) -> bool:
+        """Whether a bypass passes on a source that an edit has given to the step which may be skipped."""
+        sources = [
+            source
+            for step in feeders(pick)
+            for name, link in step.connections.items()
+            if step.when and ("rewire", name) in self.expected.owners.get(step, {})
+            for source in link.sources
+        ]
+        return drafted is not None and any(self._are_same([source], drafted.sources) for source in sources)
 
     def _rename_follows(self, change: Change) -> bool:
         text = str(change.old)

@@ -6,7 +6,8 @@ from gxsmith.edit.anchors import Anchor, PartName, Port, Selector, anchor_path, 
 from gxsmith.edit.blocked import Blocked, listed
 from gxsmith.edit.context import EditContext
 from gxsmith.edit.kinds.tools import AddStep
-from gxsmith.edit.operations.connecting import check_connection, connect
+from gxsmith.edit.operations.bypass import connect_with_fallbacks
+from gxsmith.edit.operations.connecting import check_connection
 from gxsmith.edit.operations.parameter_names import find_parameter_name
 from gxsmith.errors import quoted
 from gxsmith.workflow import Connection, Source, Step
@@ -52,7 +53,7 @@ class InsertStep(AddStep, kw_only=True):
         except Blocked:
             context.take_out(step)
             raise
-        connect(context, consumer, link.name, sources)
+        connect_with_fallbacks(context, consumer, link.name, sources)
         context.touch(consumer, reaches=True)
         return f"{step.full_title} is added before {quoted(link.name)} of {consumer.title}"
 

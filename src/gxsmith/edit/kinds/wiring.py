@@ -5,7 +5,14 @@ from gxsmith.edit.blocked import Blocked, choices_for
 from gxsmith.edit.context import EditContext
 from gxsmith.edit.kinds.base import Replacing
 from gxsmith.edit.kinds.outputs import point_output
-from gxsmith.edit.operations.bypass import add_bypass, bypassed_port, check_fallback, has_bypass, passed_through
+from gxsmith.edit.operations.bypass import (
+    add_bypass,
+    bypassed_port,
+    check_fallback,
+    connect_with_fallbacks,
+    has_bypass,
+    passed_through,
+)
 from gxsmith.edit.operations.connecting import check_connection, connect, only_for_condition
 from gxsmith.edit.operations.expected_values import feed_of, source_text
 from gxsmith.edit.operations.parameter_names import find_parameter_name
@@ -51,7 +58,7 @@ class Rewire(Replacing, kw_only=True):
         self.require_expected(context, title, step, lambda part: feed_of(part, _version_of(link, part), name))
         if sources:
             check_connection(context, step, name, sources)
-        connect(context, step, name, sources)
+        connect_with_fallbacks(context, step, name, sources)
         if name != "when" and when_reads(step.when, name):
             context.note(f"the condition of {step.title} reads {quoted(name)}, so the step may run in other cases")
         context.touch(step, reaches=True)

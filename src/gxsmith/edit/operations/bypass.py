@@ -11,7 +11,7 @@ from gxsmith.workflow import Connection, Source, Step
 from gxsmith.workflow.mentions import when_reads
 from gxsmith.workflow.model import ORDER_ONLY
 
-__all__ = ["add_bypass", "bypassed_port", "check_fallback", "has_bypass", "passed_through"]
+__all__ = ["add_bypass", "bypassed_port", "check_fallback", "connect_with_fallbacks", "has_bypass", "passed_through"]
 
 
 def bypassed_port(context: EditContext, step: Step, port: str | None) -> Source:
@@ -76,7 +76,7 @@ def add_bypass(context: EditContext, result: Source, fallback: Source) -> Step:
     workflow = result.step.workflow
     fix_numbered_ports(context, workflow)
     pick = context.new_step(workflow, "pick_value", _free_label(context, result.step), None)
-    pick.annotation = f"Takes the result of {result.step.title} or, when that is skipped, {fallback.title}."
+    pick.annotation = f"Takes the result of {result.step.title} or, when that is skipped, the other input."
     pick.state = {"mode": "first_non_null", "num_inputs": 2}
     for user, link in _users(context, result):
         sources = [Source(pick) if _is_same(source, result) else source for source in link.sources]
@@ -94,6 +94,38 @@ def add_bypass(context: EditContext, result: Source, fallback: Source) -> Step:
     declare(context, Source(pick))
     context.add(pick)
     return pick
+
+
+def connect_with_fallbacks(context: EditContext, step: Step, name: str, sources: list[Source]) -> None:
+    """Set the sources of a step's input. A bypass that passes on the old source gets the one in its place."""
+    before = step.connections[name].sources if name in step.connections else []
+    gone, come = _without(before, sources), _without(sources, before)
+    is_bypassable = step.when and not only_for_condition(context, step, name)
+    connect(context, step, name, sources)
+    if not is_bypassable:
+        return
+    for pick, link in _fallbacks(context, step, gone):
+        data = [other for other in step.connections.values() if not only_for_condition(context, step, other.name)]
+        unused = _without(gone, [source for other in data for source in other.sources])
+        if len(gone) == len(come) == len(unused) == 1:
+            connect(context, pick, link.name, come)
+            context.touch(pick, reaches=True)
+            context.note(f"when {step.title} is skipped, {pick.title} now passes on the new source")
+        else:
+            stale = f"when {step.title} is skipped, {pick.title} still passes on {link.sources[0].title}"
+            context.note(f"{stale}; to change that, rewire its port {quoted(link.name)}")
+
+
+def _fallbacks(context: EditContext, step: Step, sources: list[Source]) -> list[tuple[Step, Connection]]:
+    """The connections by which a pick_value step takes one of these sources in the place of a step's result."""
+    users = dict.fromkeys(user for user, _ in context.index(step.workflow).connections_from(step))
+    links = [(user, link) for user in users if user.is_pick for link in user.connections.values()]
+    return [(pick, link) for pick, link in links if link.sources and not _without(link.sources, sources)]
+
+
+def _without(sources: list[Source], others: list[Source]) -> list[Source]:
+    ends = {(other.step, other.port) for other in others}
+    return [source for source in sources if (source.step, source.port) not in ends]
 
 
 def _users(context: EditContext, result: Source) -> list[tuple[Step, Connection]]:
