@@ -12,6 +12,8 @@ __all__ = ["NO_KEY", "AlignedEntry", "Gap", "Lineage", "changed_parts", "gaps", 
 
 NO_KEY = object()
 _CONTAINERS = frozenset((dict, list))
+_MOST_RIVALS = 20
+"""How many items in a row a changed one is compared with."""
 
 
 class AlignedEntry(Struct):
@@ -87,7 +89,7 @@ class Lineage:
         return entries
 
     def list_entries(self, old: list[Any], new: list[Any]) -> list[AlignedEntry]:
-        """Pair a list's items with the old ones that they are copies of or equal to, and the rest in order."""
+        """Pair a list's items with the old ones that they are copies of or equal to, and the rest by likeness."""
         from difflib import SequenceMatcher
 
         copied_ids = {id(item) for item in new if id(item) in self._origins}
@@ -97,7 +99,7 @@ class Lineage:
         entries = [AlignedEntry(None, NO_KEY, item) for item in new]
         own_list = id(new) in self._origins
         for _, old_start, old_end, start, end in SequenceMatcher(None, before, after).get_opcodes():
-            for index, position in zip(range(old_start, old_end), range(start, end), strict=False):
+            for index, position in _alike(old, range(old_start, old_end), new, range(start, end)):
                 is_other_mapping = own_list and isinstance(new[position], dict) and isinstance(old[index], dict)
                 if before[index] == after[position] or not is_other_mapping:
                     entries[position].old = index
@@ -106,6 +108,35 @@ class Lineage:
     def _identity(self, item: Any, copied_ids: set[int]) -> Hashable:
         origin = self._origins.get(id(item))
         return id(origin[1]) if origin and id(origin[1]) in copied_ids else fingerprint(item)
+
+
+def _alike(one: list[Any], places: range, other: list[Any], other_places: range) -> list[tuple[int, int]]:
+    """Pair two runs of items in their order. The longer run skips the items that share the fewest values."""
+    if len(places) == len(other_places):
+        return list(zip(places, other_places, strict=True))
+    if len(places) > len(other_places):
+        return [(place, twin) for twin, place in _alike(other, other_places, one, places)]
+    pairs, first = [], other_places.start
+    for place in places:
+        values = set(_leaves(one[place]))
+        rivals = range(first, other_places.stop - (places[-1] - place))[:_MOST_RIVALS]
+        shared = [len(values.intersection(_leaves(other[rival]))) for rival in rivals]
+        twin = rivals[shared.index(max(shared))]
+        pairs.append((place, twin))
+        first = twin + 1
+    return pairs
+
+
+def _leaves(value: Any, key: Any = None) -> Iterator[tuple[Any, Any]]:
+    """Each plain value inside this one, with the nearest key."""
+    if isinstance(value, dict):
+        for name, item in value.items():
+            yield from _leaves(item, name)
+    elif isinstance(value, list):
+        for item in value:
+            yield from _leaves(item, key)
+    else:
+        yield key, value
 
 
 def may_differ(old: Any, new: Any) -> bool:

@@ -208,6 +208,8 @@ class Step(_Part, eq=False):
     """The file, URL or id of a subworkflow that is not written inline."""
     plan: dict[str, Any] = {}
     """A draft's ``_plan_*`` keys."""
+    removed_items: list[Route] = []
+    """The items that edits took out of the repeats in ``state``, in turn. They tell a writer whose lines go."""
 
     def __repr__(self) -> str:
         return f"<{self.title}>"

@@ -188,6 +188,7 @@ def _set_in_state(context: EditContext, step: Step, name: str, value: Any) -> bo
         _check_against_state(context, step, name, value)
     if value is ABSENT and isinstance(route[-1], int):
         step.state = _close_gap(context, step, name, store(step.state, route, ABSENT), route)
+        step.removed_items = [*step.removed_items, route]
     elif old is not ABSENT or lookup(step.state, route) is ABSENT:
         _store_like_old(step, name, route, old, value)
     return True

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from gxsmith.document import Route
+from gxsmith.document.alignment import Lineage
 from gxsmith.document.values import as_list, items_in, same
 from gxsmith.workflow.format2.terms import ACTIONS, StepNames, action_shorthand
 from gxsmith.workflow.model import Connection, Step, Tool, Workflow
@@ -66,6 +67,7 @@ class StepWriter:
         if not had_links and same(step.state, old.state):
             return set()
         state, stored = dict(step.state), raw.get("state")
+        _remove_items(raw.get("tool_state") if stored is None else stored, step.removed_items)
         if isinstance(raw.get("runtime_inputs"), list):
             asked = [name for name in raw["runtime_inputs"] if is_runtime(state.get(str(name)))]
             for name in map(str, asked):
@@ -200,28 +202,32 @@ def _tool(tool: Tool, old: Tool, raw: Raw) -> None:
             put(raw, key, getattr(tool, field), STEP_ORDER)
 
 
-def _with_own_items(value: Any, stored: Any) -> Any:
-    """A state in which each item that outlasts another of its repeat is the stored one, and so keeps its lines.
+def _remove_items(stored: Any, routes: list[Route]) -> None:
+    """Take items out of the repeats of a stored state."""
+    for route in routes:
+        if lookup(stored, route) is not ABSENT:
+            del lookup(stored, route[:-1])[route[-1]]
 
-    A new ``__index__`` would otherwise make it look like the item whose place it takes.
+
+def _with_own_items(value: Any, stored: Any) -> Any:
+    """A state in which each repeat, and each item that stays in it, is the stored one, and so keeps its lines.
+
+    A new ``__index__`` or value would otherwise make an item look like the one whose place it takes.
     """
     if isinstance(value, dict) and isinstance(stored, dict):
         return {key: _with_own_items(item, stored.get(key)) for key, item in value.items()}
     if not (isinstance(value, list) and isinstance(stored, list)):
         return value
-    if len(value) >= len(stored):
-        return [_with_own_items(item, lookup(stored, (at,))) for at, item in enumerate(value)]
-    items, left = [], iter(stored)
-    for item in value:
-        own = next((one for one in left if isinstance(one, dict) and meaning(one) == meaning(item)), None)
-        if own is None:
-            return value
-        items.append(own)
-    for own, item in zip(items, value, strict=True):
-        entries = dict(item)
-        own.clear()
-        own.update(entries)
-    return items
+    items = list(value)
+    for at, entry in enumerate(Lineage().list_entries(meaning(stored), meaning(value))):
+        own = None if entry.old is None else stored[entry.old]
+        if isinstance(own, dict) and isinstance(value[at], dict):
+            entries = _with_own_items(value[at], own)
+            own.clear()
+            own.update(entries)
+            items[at] = own
+    stored[:] = items
+    return stored
 
 
 def _tidy(value: Any, stored: Any, route: Route, links: dict[Route, Callable[[Any], Any]]) -> Any:
