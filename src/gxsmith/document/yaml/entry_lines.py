@@ -13,6 +13,8 @@ _SPACE = lazy_regex(r"\s*")
 r"""Spaces and line ends, as in ``\n  ``."""
 _BLANK_LINE = lazy_regex(r"\n[ \t]*\r?\n")
 r"""``\n\n``, perhaps with spaces or ``\r`` between."""
+_COMMENT_BELOW = lazy_regex(r"(?:[ \t]*+[\r\n])++(?P<indent> *+)#[^\r\n]*")
+r"""A comment on the next line that is not blank, as in ``\n\n  # why``."""
 _BANNER = lazy_regex(r"##|#\s*[-=*~_#─═]{2}|#.*[-=*~#─═]{3}\s*$")
 """A comment that is drawn as a heading: ``## Mapping``, ``# --- Mapping`` or ``# Mapping ===``."""
 _FLOW_LINE_END = lazy_regex(r"[ \t]*(?:,|(?=(?:\s|#[^\r\n]*+)*+[\]}]))[ \t]*(?:#[^\r\n]*)?[\r\n]")
@@ -52,8 +54,12 @@ class EntryLines:
         return start if top < start and self._opens_section(index) else top
 
     def end(self, index: int) -> int:
-        """Where an entry's last line ends."""
-        return self._end_of(_REST_OF_LINE, self.spans[index][1])
+        """Where an entry's last line ends, with the comments below it that are indented further than it is."""
+        start, end = self.spans[index]
+        end = self._end_of(_REST_OF_LINE, end)
+        while (below := _COMMENT_BELOW.match(self._text, end)) and len(below["indent"]) > len(self._indent(start)):
+            end = below.end()
+        return end
 
     def has_own_lines(self, index: int) -> bool:
         """Whether an entry in brackets shares no line with another, or with a bracket."""
