@@ -59,6 +59,8 @@ def test_a_removed_item_takes_only_its_own_comments(old, names, new, newline):
         ),
         ("a:\n  x: 1\n  # y: 2\n", lambda d: d.update(b={"z": 3}), "a:\n  x: 1\n  # y: 2\nb:\n  z: 3\n"),
         ("- a\n- b\n- c\n  # of c\n", lambda d: d.insert(0, d.pop()), "- c\n  # of c\n- a\n- b\n"),
+        ("a: x # of a\n", lambda d: d.update(a={"b": "x", "c": 1}), "a: # of a\n  b: x\n  c: 1\n"),
+        ("- x # of x\n", lambda d: d.append({"id": d.pop(), "c": 1}), "- id: x # of x\n  c: 1\n"),
         ("a: 'x'\nb: 1\n", lambda d: d.update(x={"x": d.pop("a")}), "b: 1\nx:\n  x: 'x'\n"),
         ('a: "caf\\xE9"\nb: {c: 1}\n', lambda d: d["b"].update(a=d.pop("a")), 'b: {c: 1, a: "caf\\xE9"}\n'),
         ("a: \"1\"\nb: 'y'\nc: 'z'\n", lambda d: d.update(a=[d["a"]]), "a:\n  - \"1\"\nb: 'y'\nc: 'z'\n"),

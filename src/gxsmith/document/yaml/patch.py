@@ -28,6 +28,8 @@ _TO_MARK = lazy_regex(r"(?:\s|#[^\r\n]*|[&!]\S*)*")
 """What may precede a dash, key or colon: spaces, ``# comments``, ``&anchors`` and ``!tags``."""
 _TO_KEY_MARK = lazy_regex(r"(?:[\s{,]|#[^\r\n]*+)*+\?")
 """Up to the ``?`` of an explicit key, as in ``{? a: 1}``."""
+_TRAILING_COMMENT = lazy_regex(r"[ \t]+#[^\r\n]*")
+"""`` # why``, after a value."""
 _STYLE_SAMPLE = 5000
 """How many nodes are enough to tell a file's indentation and quotes."""
 
@@ -177,7 +179,11 @@ class YamlPatcher:
             text = style.after_key(new, slot.column)
         if slot.kind != "dash" and slot.lead != slot.start and self._text[slot.lead - 1] != ":":
             text = ("" if slot.kind == "flow" else style.line_break(slot.column)) + ":" + text  # a key with no colon
-        self._splices.replace(slot.lead, max(slot.lead, node.end), text)
+        end = max(slot.lead, node.end)
+        first_line, newline, rest = text.partition(style.newline)
+        if newline and not node.items and (comment := _TRAILING_COMMENT.match(self._text, end)):
+            text, end = first_line + comment[0] + newline + rest, comment.end()  # it is not about the last new line
+        self._splices.replace(slot.lead, end, text)
 
     def _is_block_under_key(self, node: Node, slot: _Slot) -> bool:
         """Whether a collection has its entries on the lines below a key, and no anchor or tag."""
