@@ -139,3 +139,12 @@ def test_the_neighbours_of_a_change_keep_their_bytes(old, new):
 @given(values)
 def test_new_yaml_reads_back(data):
     assert same(yaml.safe_load(dump_yaml(data)), data)
+
+
+@pytest.mark.parametrize("ending", ["", "\n"])
+@pytest.mark.parametrize("mark", ["|", "|-", ">", ">-"])
+def test_a_last_line_of_spaces_belongs_to_its_block(mark, ending):
+    document = parse(f"a: 1\nb: {mark}\n  text\n   {ending}", "file.yml")
+    assert document.revised({"a": 1}).text == f"a: 1{ending}"
+    for data in (document.data | {"c": 2}, document.data | {"b": "other"}, document.data | {"b": "two\nlines"}):
+        assert document.revised(data).data == data

@@ -58,6 +58,19 @@ def merged(source: Any) -> dict[Any, Any]:
     return {key: value for part in reversed(parts) for key, value in part.items()}
 
 
+def _block_length(written: str, value: str) -> int:
+    """How much of what the parser has read belongs to a block of text. Its mark lies past the blank lines that follow.
+
+    A line of spaces that is indented further than the block is part of the text.
+    """
+    if value.endswith("\n\n"):
+        return len(written.rstrip(" ").removesuffix("\n").removesuffix("\r"))
+    content = len(written.rstrip())
+    lines_of_spaces = value.removesuffix("\n").count("\n", len(value.rstrip()))
+    *whole, last = written[content:].splitlines(keepends=True)[: lines_of_spaces + 1] or [""]
+    return content + sum(map(len, whole)) + len(last.rstrip("\r\n\x85\u2028\u2029"))
+
+
 class YamlReader:
     """One pass over one text."""
 
@@ -113,13 +126,8 @@ class YamlReader:
                 value = self._typed(self._loader.resolve(yaml.ScalarNode, value, (True, False)), event)
             if event.value and value is not MERGE:
                 self._plain[event.value] = value
-        if style in ("|", ">"):  # the parser's mark lies past the blank lines that follow
-            written = self._text[start:end]
-            kept = written.rstrip(" ").removesuffix("\n").removesuffix("\r")
-            if not event.value.endswith("\n\n"):
-                content = len(written.rstrip())
-                kept = written[:content] + (written[content:].splitlines() or [""])[0]
-            end = start + len(kept)
+        if style in ("|", ">"):
+            end = start + _block_length(self._text[start:end], event.value)
         return Node("scalar", value, start, end, style)
 
     def _typed(self, tag: str, event: Any) -> Any:
