@@ -40,6 +40,11 @@ CHANGES = {
     "added": ("  Count:\n", "  # Lines only.\n  Count:\n"),
     "added trailing": ("wc_gnu", "wc_gnu  # a stock tool"),
     "last": ("Trim/out_file1\n", "Trim/out_file1\n# The end.\n"),
+    "closing": (
+        "    in: {input: Table}\n",
+        "      # header: true\n    in: {input: Table}\n    # when: x\n  # Lines.\n",
+    ),
+    "closing the file": ("Trim/out_file1\n", "Trim/out_file1  # rows\n      # more: Table\n    # state: {}\n# End.\n"),
     "moved": ("  # The header would be counted.\n  Trim:\n", "  Trim:\n    # The header would be counted.\n"),
 }
 
@@ -121,3 +126,19 @@ def test_a_value_that_stays_in_a_conflict_keeps_its_comment():
     theirs = BASE.replace("      num_lines: 1  # one in all files\n", "      other: 1\n")
     merge = merged(BASE, ours, theirs)
     assert len(merge.conflicts) == 1 and "num_lines: 2  # one in all files\n" in merge.text
+
+
+@pytest.mark.parametrize("ending", ["\n", ""])
+@pytest.mark.parametrize("rest", ["", "\n\n  # Sorts.\n  Sort:\n    tool_id: sort1"])
+@pytest.mark.parametrize("closing", ["", "\n      # old: 1", "\n    # when: x"])
+def test_a_last_parameter_that_they_comment_out_stays_in_its_step(closing, rest, ending):
+    base = f"{BASE}    state:\n      header: true\n      # In lines.\n      unit: 1 # one{closing}{rest}{ending}"
+    ours = base.replace("num_lines: 1", "num_lines: 2")
+    merge = merged(base, ours, base.replace("unit", "# unit"))
+    assert (merge.text, merge.conflicts) == (ours.replace("unit", "# unit"), [])
+
+
+def test_a_closing_comment_stays_in_its_step_when_the_next_one_goes():
+    theirs = BASE.replace("  Count:", "    # when: x\n  Count:")
+    merge = merged(BASE, made(BASE, "kind: remove-step, step: Count").text, theirs)
+    assert (merge.text, merge.conflicts) == (theirs.partition("  Count:")[0], [])

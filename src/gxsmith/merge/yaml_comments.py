@@ -83,7 +83,7 @@ def _comments_in(version: Workflow, merged: Workflow, spots: CommentSpots | None
     texts: _Texts = {}
     for spot, comments in CommentSpots(version.document).texts.items():
         route = _translated(spot.route, routes, version.document, merged.document)
-        place = spots.nearest(Spot(route, spot.is_trailing)) if spots and route is not None else None
+        place = spots.nearest(Spot(route, spot.kind)) if spots and route is not None else None
         texts.setdefault(None if is_exact and place and place.route != route else place, []).extend(comments)
     return texts
 
