@@ -142,3 +142,38 @@ def test_a_closing_comment_stays_in_its_step_when_the_next_one_goes():
     theirs = BASE.replace("  Count:", "    # when: x\n  Count:")
     merge = merged(BASE, made(BASE, "kind: remove-step, step: Count").text, theirs)
     assert (merge.text, merge.conflicts) == (theirs.partition("  Count:")[0], [])
+
+
+@pytest.mark.parametrize("prefer", [None, "ours", "theirs"])
+@pytest.mark.parametrize("commenter", ["ours", "theirs"])
+@pytest.mark.parametrize(
+    "line", ["num_lines: 5  # five", "num_lines: 5", "# Five.\n      num_lines: 5  # one in all files"]
+)
+def test_a_value_in_a_conflict_has_the_comments_of_the_side_that_wins(line, commenter, prefer):
+    sides = dict.fromkeys(["ours", "theirs"], BASE.replace("num_lines: 1", "num_lines: 2"))
+    sides[commenter] = BASE.replace("num_lines: 1  # one in all files", line)
+    merge = merged(BASE, *sides.values(), prefer=prefer)
+    assert merge.text == sides[prefer or "ours"] and len(merge.conflicts) == 1
+    assert len(merge.notes) == (commenter == "theirs" != prefer)
+
+
+def test_a_conflict_holds_back_no_comment_on_its_step_or_on_another_value():
+    commented = BASE.replace("would be counted", "is no row").replace("wc_gnu", "wc_gnu  # stock")
+    merge = merged(
+        BASE, BASE.replace("num_lines: 1", "num_lines: 2"), commented.replace("num_lines: 1", "num_lines: 5")
+    )
+    assert (merge.text, merge.notes) == (commented.replace("num_lines: 1", "num_lines: 2"), [])
+
+
+def test_their_comment_on_a_value_that_only_we_changed_comes_in():
+    ours, theirs = (BASE.replace("wc_gnu", f"wc_gnu\n    doc: {side}") for side in ("Ours", "Theirs"))
+    ours = ours.replace("num_lines: 1", "num_lines: 2")
+    assert merged(BASE, ours, theirs.replace("all files", "most")).text == ours.replace("all files", "most")
+
+
+def test_the_comments_of_an_entry_that_did_not_come_in_land_on_no_other():
+    base = BASE.replace("inputs:\n", "inputs:\n  Go: boolean\n")
+    condition = "    # Optional.\n    when: $(inputs.when)  # see SOP\n    in:\n      when: Go  # switch\n"
+    merge = merged(base, BASE, base.replace("    in:\n", condition))
+    assert merge.text == BASE
+    assert all(text in str(merge.conflicts) for text in ("# Optional.", "# see SOP", "# switch"))

@@ -154,9 +154,11 @@ def _take_comments(
 ) -> None:
     from gxsmith.merge.yaml_comments import merge_comments  # most files have no comments
 
-    result = merge_comments(*versions, merged, prefer_theirs=prefer == "theirs")
+    losers: set[Side] = {"ours" if one.settled and prefer == "theirs" else "theirs" for one in merge.conflicts}
+    result = merge_comments(*versions, merged, prefer_theirs=prefer == "theirs", losers=losers)
     merge.text = result.text
     merge.changes += result.changes
+    merge.notes += result.notes
     merge.conflicts += [MergeConflict(*sides, prefer is not None) for sides in result.clashes]
     merge.conflicts += [MergeConflict(*sides, prefer == "ours") for sides in result.lost]
 
