@@ -13,6 +13,7 @@ from gxsmith.submission.tests.statements import checks_of
 from gxsmith.testplan.changes import Addition, CaseChange, Revised
 from gxsmith.testplan.claims import Claims, Pin, read_claims
 from gxsmith.testplan.coverage import Coverage
+from gxsmith.testplan.elements import leaf_paths
 from gxsmith.testplan.fixed_inputs import FixedInput, fixed_inputs
 from gxsmith.testplan.interface import Interface
 from gxsmith.testplan.jobs import Jobs
@@ -296,6 +297,9 @@ class Impact:
         addition = Addition(label, [outcome], self._cause(outcome, output, is_new), shape)
         if label in change.outputs or change.case is None:
             return addition
+        if change.is_new and shape.kind == "collection":  # without an element, the new test would check nothing
+            known = (one.outputs[label] for one in self.carried if one.case is change.case and label in one.outputs)
+            addition.element = next((path for found in known for path in leaf_paths(found)), ())
         if shape.kind == "parameter":
             addition.obstacle = "a parameter can be checked only by its value"
         elif addition.cause == "reached" and self._is_version_bump(outcome):

@@ -41,8 +41,10 @@ class Jobs:
         return self._completed(change)
 
     def new_case(self, number: int, model: CaseChange | None, unset: list[str], switched: list[str]) -> CaseChange:
-        """A new test, with the job of an existing one if there is any."""
-        job = {label: value for label, value in model.job.items() if label not in unset} if model else {}
+        """A new test, with the job of an existing one if there is any. Keys that name no input are not copied."""
+        inputs = self._revision.after.inputs
+        names = {name for step in inputs for name in (step.label, step.key, step.uuid, str(step.index))} - {*unset}
+        job = {label: value for label, value in model.job.items() if label in names} if model else {}
         change = CaseChange(number, model.case if model else None, job | dict.fromkeys(switched, True), is_new=True)
         change.unset, change.switched = unset, switched
         change.supplied = {label: edit for label, edit in model.supplied.items() if label in job} if model else {}

@@ -66,7 +66,8 @@ def pins_in_several(impact: Impact) -> Iterator[str]:
     """Warn of a value that is pinned in several tests, because tests on other data seldom share one."""
     for outcome, claims in impact.claims.items():
         for output, pins in claims.pins.items():
-            found = [change for change in impact.cases if change.reached.is_by(outcome, output.label)]
+            reached = (change for change in impact.cases if change.reached.is_by(outcome, output.label))
+            found = [change for change in reached if any(one.outcome is outcome for one in change.stated)]
             if len(found) > 1 and any(pin.test is None for pin in pins):
                 yield f"what is pinned for {quoted(output.label)} holds in {_tests(found)}; `test: N` would pick one"
 

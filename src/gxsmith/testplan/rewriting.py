@@ -92,7 +92,7 @@ def _write_addition(editor: TestEditor, output: Route, addition: Addition) -> No
         if statement.family in ("element_count", "count"):
             editor.ensure_collection(route)
         editor.add_check(route, statement)
-    elif addition.shape.kind == "collection":
+    elif addition.shape.kind == "collection" and not addition.element:
         editor.mark(editor.ensure_collection(route), WEAK)
     else:
         editor.add_check(route, PRESENCE, WEAK)

@@ -13,11 +13,12 @@ from gxsmith.document.markdown import escape
 from gxsmith.document.workspace import Workspace
 from gxsmith.errors import quoted
 from gxsmith.foundry.files.names import STAGE_WORKFLOWS
+from gxsmith.phrases import listed
 from gxsmith.submission.discovery import workflows_in
 from gxsmith.submission.loader import load_submission
 from gxsmith.submission.readme import README, Readme, is_same_text
 from gxsmith.validation.shared_files import SharedFiles
-from gxsmith.workflow import Step, Workflow
+from gxsmith.workflow import Output, Step, Workflow
 from gxsmith.workflow.revision import Revision
 
 if TYPE_CHECKING:
@@ -27,9 +28,9 @@ __all__ = [
     "ReadmeUpdate",
     "carry_input_settings",
     "carry_readme",
-    "entries_of_removed",
     "follow_in_readme",
     "new_labels",
+    "outdated_entries",
     "refresh_embedded_readme",
 ]
 
@@ -94,19 +95,39 @@ def carry_input_settings(
     return notes
 
 
-def entries_of_removed(patch: Workspace, path: Path, before: Workflow, after: Workflow, labels: NewLabels) -> list[str]:
-    """A note for each removed input or output that the README still lists. Its words are for a person to take out."""
-    kept = {(_kind(part), part.label) for part in after.labelled_parts()} | labels.keys()
-    parts = [(_kind(part), part.label) for part in before.labelled_parts() if part.label]
-    gone = [(kind, label) for kind, label in parts if kind != "step" and (kind, label) not in kept]
-    submission = load_submission(path, patch, parts=("files", "readme")) if gone else None
+def outdated_entries(path: Path, before: Workflow, after: Workflow, labels: NewLabels) -> list[str]:
+    """A note for each removed input or output that the README lists, and each new one that its list lacks.
+
+    Their words are for a person to write. The README is read as it is stored, with the old labels.
+    """
+    old, new = _interface(before), _interface(after)
+    relabelled = {(kind, label) for (kind, _), label in labels.items()}
+    gone = [one for one in old if one not in labels and (one not in new or one in relabelled)]
+    come = [one for one in new if one not in old and one not in relabelled]
+    submission = load_submission(path, parts=("files", "readme")) if gone or come else None
     if submission is None or (readme := submission.readme) is None:
         return []
-    return [
-        f"{submission.find(README)}:{line}: the README still lists the {kind} {quoted(label)}, which is removed"
+    sections = {kind: readme.lines_on(kind) for kind in ("input", "output")}
+
+    def entry_of(kind: str, label: str) -> int | None:
+        return min(sections[kind].intersection(readme.lines_naming(label)), default=None)
+
+    notes = [
+        f"{readme.at(line)}: the README still lists the {kind} {quoted(label)}, which is removed"
         for kind, label in gone
-        for line in sorted(readme.lines_on(kind).intersection(readme.lines_naming(label)))[:1]
+        if (line := entry_of(kind, label))
     ]
+    for kind, lines in sections.items():
+        lacking = [label for other, label in come if other == kind and not entry_of(kind, label)]
+        if lacking and lines and all(entry_of(*one) for one in old if one[0] == kind):
+            notes.append(f"{readme.at(min(lines))}: the README lists each {kind} but {listed(lacking)}")
+    return notes
+
+
+def _interface(workflow: Workflow) -> dict[tuple[str, str], None]:
+    """The kind and label of each input and output, in order."""
+    parts: list[Step | Output] = [*workflow.inputs, *workflow.outputs]
+    return dict.fromkeys((_kind(part), part.label) for part in parts if part.label)
 
 
 def _is_about_another(readme: Readme, line: int, step: Step, others: list[Workflow]) -> bool:

@@ -16,10 +16,11 @@ from gxsmith.edit.engine.run import Edited
 from gxsmith.edit.result import EditResult
 from gxsmith.errors import GxsmithError, Location
 from gxsmith.submission.discovery import workflows_in
+from gxsmith.submission.dockstore import DOCKSTORE
 from gxsmith.submission.loader import load_submission
 from gxsmith.testplan import CarriedTests, carry_tests
 from gxsmith.update.imported_tests import follow_in_imported_tests
-from gxsmith.update.readme import carry_input_settings, carry_readme, entries_of_removed, new_labels
+from gxsmith.update.readme import carry_input_settings, carry_readme, new_labels, outdated_entries
 from gxsmith.validation.fix import RepairLog
 from gxsmith.validation.shared_files import SharedFiles, home_path
 from gxsmith.workflow.revision import Revision
@@ -140,7 +141,9 @@ def follow_in_folder(patch: Workspace, updates: list[Update], shared: SharedFile
     for one in updates:
         before, after = one.edited.before, one.edited.written
         one.notes += carry_input_settings(patch, one.path, before, after, one.new_labels, shared)
-        one.notes += entries_of_removed(patch, one.path, before, after, one.new_labels)
+        one.notes += outdated_entries(one.path, before, after, one.new_labels)
+        if before.metadata.get("creator") != after.metadata.get("creator") and (one.path.parent / DOCKSTORE).exists():
+            one.notes.append(f"{one.path.parent / DOCKSTORE}: its authors must be the creators, which have changed")
 
 
 def block(update: Update, objections: list[GxsmithError]) -> None:
@@ -158,9 +161,9 @@ def block(update: Update, objections: list[GxsmithError]) -> None:
 def release_folder(patch: Workspace, updates: list[Update], release: bool | str, shared: SharedFiles) -> str:
     """Add one release for the changed workflows of a folder. One that an edit has set is taken as it is."""
     from gxsmith.update.changelog_entry import followed_defaults, release_notes
-    from gxsmith.update.release import release_changes
+    from gxsmith.update.release import last_released, release_changes
 
-    versions = [(update.edited.before, update.edited.written) for update in updates]
+    versions = [(last_released(update.path, update.edited.before), update.edited.written) for update in updates]
     old, new = (side.metadata.get("release") for side in versions[0])
     is_set_by_edit = new and new != old and release in (True, "next")
     files = workflows_in(updates[0].path.parent)
