@@ -13,7 +13,6 @@ from msgspec.structs import replace
 from gxsmith.document.remembering import remembered
 from gxsmith.document.workspace import Workspace
 from gxsmith.review.assess import Assessment
-from gxsmith.review.fixing.needed_checks import checks_for_trial
 from gxsmith.review.fixing.selection import Selection
 from gxsmith.review.record import Review, ReviewFinding
 from gxsmith.review.sources.plain import gather
@@ -61,6 +60,8 @@ def _left_after_fixing(
     submission: ReviewSubject, selection: Selection, safety: Safety, only_independent: bool
 ) -> set[_Identity]:
     """The identities of the findings that ``fix`` leaves, under the present names of the files."""
+    from gxsmith.review.fixing.needed_checks import checks_for_trial
+
     workspace, is_renamed = submission.workspace.afresh(), False
     for targets in selection.folders_that_mend(submission.descriptor):
         trial = partial(_try_fixing, targets, selection, submission, safety, only_independent)
