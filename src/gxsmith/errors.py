@@ -12,6 +12,7 @@ CONTROLS = r"\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u
 """For a character class: controls other than tab and line feed, line separators, and marks that reorder text."""
 _LARGEST_SMALL_SEARCH = 100_000
 """In pairs of characters: a word of 40 against 60 choices of 40."""
+_MOST_CHOICES_OF_SMALL_SEARCH = 100
 _SHORTLIST = 3
 
 
@@ -92,7 +93,7 @@ def _shortlist(word: str, choices: list[str], least: int) -> list[str]:
 
     rapidfuzz is far quicker, and its score is never the lower of the two. Its import takes longer than a small search.
     """
-    if len(word) * sum(map(len, choices)) <= _LARGEST_SMALL_SEARCH:
+    if len(choices) <= _MOST_CHOICES_OF_SMALL_SEARCH and len(word) * sum(map(len, choices)) <= _LARGEST_SMALL_SEARCH:
         return choices
     from rapidfuzz import fuzz, process
 

@@ -7,6 +7,7 @@ from collections import Counter
 
 import pytest
 
+from gxsmith import parse_changeset, update_workflow
 from gxsmith.document.json.text import JsonDocument
 from gxsmith.document.remembering import once_per_job, unchanging_disk
 from gxsmith.fix import fix_submissions
@@ -14,6 +15,7 @@ from gxsmith.remote.checkout import GitSnapshot
 from gxsmith.review import review_submissions
 from gxsmith.validation import validate_workflows
 from gxsmith.workflow.native import reader
+from support.editing import changeset_text
 from support.folders import commit_all
 
 JOBS = {
@@ -69,6 +71,21 @@ def test_each_earlier_file_is_taken_from_git_once(examples, tmp_path, work, monk
     assert [review.diff.changes for review in reviews] == [[]] * 5
     assert taken == Counter(path.name for path in folder.glob("My_*"))
     assert not any(scratch.iterdir())
+
+
+def test_an_update_lists_a_folder_no_more_often_for_more_job_files(examples, tmp_path, work):
+    changeset = parse_changeset(changeset_text("kind: relabel, input: Sighting table, to: Survey"), "changes.yml")
+    listings = []
+    for count in (2, 12):
+        [workflow] = exports(examples, tmp_path / str(count), 1).glob("*.ga")
+        for number in range(count):
+            workflow.with_name(f"job-{number}.yml").write_text("Sighting table: {class: File, path: rows.tsv}\n")
+        tests = "".join(f"- {{job: job-{number}.yml, outputs: {{}}}}\n" for number in range(count))
+        workflow.with_name(f"{workflow.stem}-tests.yml").write_text(tests)
+        work.clear()
+        assert len(update_workflow(workflow, changeset).written) > count
+        listings.append(work["scandir"])
+    assert listings[0] == listings[1]
 
 
 def test_the_next_job_sees_the_folder_anew(examples, tmp_path):

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
+from gxsmith.document.remembering import once_per_job
 from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.remote.git import left_out_among, locate_in_repository, nul_separated, run_git
 from gxsmith.remote.snapshot import Blob, Snapshot
@@ -39,6 +40,7 @@ class GitSnapshot(Snapshot):
         return data
 
 
+@once_per_job
 def branch_point(root: Path, commit: str) -> str:
     """The commit at which the checked-out work left the branch of ``commit``, or else ``commit`` itself.
 

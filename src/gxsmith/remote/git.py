@@ -63,11 +63,16 @@ def repository_root(path: Path) -> Path | None:
 def commit_of(ref: str, path: Path) -> str:
     """The id of the commit that a ref means, in the repository that holds ``path``."""
     root, _ = locate_in_repository(path)
-    found = run_git(root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
+    found = _resolved(ref, root)
     if not found:
         hint = "give a branch, tag or commit that this checkout has; a shallow clone may need `git fetch`"
         raise GxsmithError(f"git knows no commit {quoted(ref)}", Location(str(root)), hint)
     return found.decode().strip()
+
+
+@once_per_job
+def _resolved(ref: str, root: Path) -> bytes | None:
+    return run_git(root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
 
 
 def read_at(ref: str, path: Path) -> str | None:

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from gxsmith.arguments import Paths, StrPath, as_paths
 from gxsmith.changesets import is_markdown
 from gxsmith.document import load
+from gxsmith.document.remembering import unchanging_disk
 from gxsmith.document.workspace import Workspace
 from gxsmith.edit.anchors import Anchor, find_output, find_step
 from gxsmith.edit.blocked import Blocked, NoMatch
@@ -63,7 +64,16 @@ def update_workflows(
     changeset = read_changeset_only(changeset)
     if is_markdown(changeset.name):
         raise GxsmithError("a Markdown change-set is about one workflow", Location(changeset.name), "name that file")
-    revisions, parts = _revisions(as_paths(paths), changeset)
+    result = _prepare_all(as_paths(paths), changeset, toolbox, release)
+    if not dry_run:
+        result.patch.write()
+        result.written = result.patch.paths
+    return result
+
+
+@unchanging_disk()
+def _prepare_all(paths: list[Path], changeset: ChangeSet, toolbox: "Toolbox | None", release: bool | str) -> Updates:
+    revisions, parts = _revisions(paths, changeset)
     _require_a_match_for_each(changeset, [revision.before for revision in revisions.values()])
     shared = SharedFiles(revisions)
     importers = _importers(revisions)
@@ -90,9 +100,6 @@ def update_workflows(
         follow_in_folder(result.patch, updates, shared)
         if release:
             result.releases[folder] = release_folder(result.patch, updates, release, shared)
-    if not dry_run:
-        result.patch.write()
-        result.written = result.patch.paths
     return result
 
 

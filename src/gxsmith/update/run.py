@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from gxsmith.arguments import StrPath, optional_path
 from gxsmith.document import load
+from gxsmith.document.remembering import unchanging_disk
 from gxsmith.document.workspace import Workspace
 from gxsmith.document.writing import locked
 from gxsmith.edit.changeset.model import ChangeSet
@@ -89,18 +90,9 @@ def update_workflow(
         revision = Revision(load(workflow), workflow.parent)
         changes = make_changes(revision, source, base if isinstance(base, str | None) else Path(base), toolbox)
         update = prepare_update(workflow, changes.edited, toolbox)
-        shared = SharedFiles([workflow])
-        check_reach(update, shared, update.patch)
         update.edited.outcomes.extend(changes.refused)
         update.notes[:0] = changes.notes
-        if not update.edited.blocked:
-            follow_in_folder(update.patch, [update], shared)
-        if update.edited.blocked:
-            update.tests = None
-        elif release and update.patch:
-            update.release = release_folder(update.patch, [update], release, shared)
-        elif release:
-            update.notes.append("nothing changed, so the release stays")
+        _follow_alone(update, release)
         if not dry_run:
             stages: dict[Path, str] = {}
             if folder is not None:
@@ -112,6 +104,21 @@ def update_workflow(
             update.patch.write(stages)
             update.written = [*update.patch.paths, *stages]
     return update
+
+
+@unchanging_disk()
+def _follow_alone(update: Update, release: bool | str) -> None:
+    """Judge a lone update's reach, and add what follows for its folder."""
+    shared = SharedFiles([update.path])
+    check_reach(update, shared, update.patch)
+    if not update.edited.blocked:
+        follow_in_folder(update.patch, [update], shared)
+    if update.edited.blocked:
+        update.tests = None
+    elif release and update.patch:
+        update.release = release_folder(update.patch, [update], release, shared)
+    elif release:
+        update.notes.append("nothing changed, so the release stays")
 
 
 def prepare_update(workflow: Path, edited: Edited, toolbox: "Toolbox | None") -> Update:

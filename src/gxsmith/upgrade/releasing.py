@@ -6,6 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from gxsmith.document.remembering import unchanging_disk
 from gxsmith.errors import GxsmithError, Mistakes
 from gxsmith.parallel import parallel_map
 from gxsmith.tools.toolbox import Toolbox
@@ -19,6 +20,7 @@ from gxsmith.workflow.revision import Revision
 __all__ = ["release_folders"]
 
 
+@unchanging_disk()
 def release_folders(
     planned: list[FolderUpgrade],
     revisions: Mapping[Path, list[Revision]],
