@@ -17,7 +17,7 @@ from gxsmith.validation import check_workflow
 from gxsmith.workflow import load_workflow
 from gxsmith.workflow.outline import settings as values_of
 from gxsmith.workflow.revision import Revision
-from support.editing import WORKFLOWS, as_native, edit, made, text_of, view
+from support.editing import WORKFLOWS, as_native, differences, edit, made, text_of, view
 from support.random_edits import LABELS, any_edits
 
 SOURCES = {name: text_of(path) for name, path in WORKFLOWS.items()}
@@ -27,10 +27,6 @@ DANGLING = {"source-unknown", "port-unknown", "output-stale", "report-stale", "f
 
 def dangling(workflow):
     return sum(fault.check in DANGLING for fault in check_workflow(workflow))
-
-
-def differences(one, other):
-    return [change.sentence for change in compare(view(one), view(other)).changes]
 
 
 seeds = st.integers(0, 1_000_000)

@@ -13,9 +13,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gxsmith import load_workflow
-from gxsmith.diff import compare
 from gxsmith.validation import check_workflow
-from support.editing import CUT, WORKFLOWS, changed_lines, edit, made, step, text_of, view, wiring
+from support.editing import CUT, WORKFLOWS, changed_lines, differences, edit, made, step, text_of, view, wiring
 from support.folders import git
 from support.history import History
 from support.merging import merged
@@ -30,10 +29,6 @@ ANNOTATE = "kind: annotate, step: Drop the header, to: Theirs."
 
 def merged_edits(workflow, ours, theirs, **options):
     return merged(text_of(workflow), made(workflow, *ours).text, made(workflow, *theirs).text, **options)
-
-
-def differences(one, other):
-    return [change.sentence for change in compare(view(one), view(other)).changes]
 
 
 def errors(text):

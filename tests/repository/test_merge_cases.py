@@ -2,11 +2,10 @@
 
 import pytest
 
-from gxsmith.diff import compare
-from gxsmith.tools.toolbox import Toolbox
 from gxsmith.workflow.state import meaning
-from support.editing import as_native, made, step, view, wiring
+from support.editing import as_native, differences, made, step, view, wiring
 from support.merging import merged
+from support.plain_tools import toolbox_with
 
 FILTER = """<conditional name="filter">
 <param name="kind" type="select"><option value="soft"/><option value="hard"/></param>
@@ -43,14 +42,7 @@ every_base = pytest.mark.parametrize("base", BASES.values(), ids=BASES)
 
 @pytest.fixture
 def toolbox(tmp_path):
-    for version, inputs in VERSIONS.items():
-        text = f'<tool id="smooth" name="Smooth" version="{version}"><inputs>{inputs}</inputs><outputs/></tool>'
-        (tmp_path / f"smooth{version}.xml").write_text(text)
-    return Toolbox(tool_dirs=[tmp_path], offline=True)
-
-
-def differences(one, other, toolbox):
-    return [change.sentence for change in compare(view(one), view(other), toolbox).changes]
+    return toolbox_with(tmp_path, "smooth", VERSIONS)
 
 
 @every_base

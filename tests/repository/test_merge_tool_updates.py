@@ -4,9 +4,9 @@ import pytest
 
 from gxsmith.diff import compare
 from gxsmith.diff.moves import with_moves
-from gxsmith.tools.toolbox import Toolbox
-from support.editing import as_native, made, view
+from support.editing import as_native, differences, made, view
 from support.merging import merged
+from support.plain_tools import toolbox_with
 
 WORD = '<param name="word" type="text"/><param name="exact" type="boolean"/>'
 KEYS = '<repeat name="keys"><param name="column" type="integer" value="1"/>{}</repeat>'
@@ -25,14 +25,7 @@ UPDATE = 'kind: replace-tool, step: S, version: "2"'
 
 @pytest.fixture
 def toolbox(tmp_path):
-    for version, inputs in VERSIONS.items():
-        text = f'<tool id="find" name="Find" version="{version}"><inputs>{inputs}</inputs><outputs/></tool>'
-        (tmp_path / f"find{version}.xml").write_text(text)
-    return Toolbox(tool_dirs=[tmp_path], offline=True)
-
-
-def differences(one, other, toolbox):
-    return [change.sentence for change in compare(view(one), view(other), toolbox).changes]
+    return toolbox_with(tmp_path, "find", VERSIONS)
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from pathlib import Path
 from gxformat2.converter import python_to_workflow
 
 from gxsmith.changesets import parse_changeset
+from gxsmith.diff import compare
 from gxsmith.document import dump_yaml, parse
 from gxsmith.edit.engine.run import edit_workflow
 from gxsmith.workflow import read_workflow
@@ -56,6 +57,11 @@ def made(source, *edits, **options):
 
 def view(text):
     return read_workflow(parse(text, "workflow"))
+
+
+def differences(one, other, toolbox=None):
+    """What `diff` says of two texts, a sentence for each change."""
+    return [change.sentence for change in compare(view(one), view(other), toolbox).changes]
 
 
 def step(workflow, label):

@@ -3,8 +3,8 @@
 import pytest
 
 from gxsmith import update_workflow, upgrade_workflows
-from gxsmith.tools.toolbox import Toolbox
 from support.editing import as_native, write_changeset
+from support.plain_tools import toolbox_with
 
 WORKFLOW = """class: GalaxyWorkflow
 label: Smoothing
@@ -18,12 +18,8 @@ LINE = '- `kind` of `smooth` follows the tool\'s default, which changed from `"{
 
 def publish(folder, version, kind):
     """A toolbox that also has this version, in which both defaults are new."""
-    tools = folder / "tools"
-    tools.mkdir(exist_ok=True)
     inputs = f'<param name="kind" type="text" value="{kind}"/><param name="size" type="integer" value="{version}0"/>'
-    text = f'<tool id="smooth" name="Smooth" version="{version}"><inputs>{inputs}</inputs><outputs/></tool>'
-    (tools / f"smooth{version}.xml").write_text(text)
-    return Toolbox(tool_dirs=[tools], offline=True)
+    return toolbox_with(folder / "tools", "smooth", {version: inputs})
 
 
 def start(folder, name="smoothing.gxwf.yml"):
