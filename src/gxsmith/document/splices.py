@@ -1,5 +1,6 @@
 """Collect replacements of spans, and edit the comma-separated collections that JSON and YAML share."""
 
+import re
 from collections.abc import Callable, Sequence
 
 from gxsmith.document.alignment import AlignedEntry, Gap
@@ -35,6 +36,11 @@ class Splices:
         """Where the line that holds an offset begins."""
         start = self.text.rfind("\n", 0, offset) + 1
         return self.text.rfind("\r", start, offset) + 1 or start
+
+    def match_end(self, pattern: re.Pattern[str], offset: int) -> int:
+        """Where a pattern ends if it matches at an offset, or else that offset."""
+        match = pattern.match(self.text, offset)
+        return match.end() if match else offset
 
     def separator(self, opening: int, spans: Sequence[tuple[int, int]], default: str = ", ") -> str:
         """What stands between the entries of the bracketed collection that opens at an offset."""

@@ -12,7 +12,7 @@ from gxsmith.errors import GxsmithError, Location, quoted, suggest
 from gxsmith.tools.pins import definition_of
 from gxsmith.workflow import Source, Step, Workflow, load_workflow
 from gxsmith.workflow.format2.terms import action_shorthand
-from gxsmith.workflow.outline import settings
+from gxsmith.workflow.outline import fixed_values, settings
 from gxsmith.workflow.state import is_runtime
 
 if TYPE_CHECKING:
@@ -142,8 +142,7 @@ def _step(step: Step, toolbox: "Toolbox | None", labels: LabelCounts) -> ListedS
     for name, connection in step.connections.items():
         if sources := [_source(source, labels) for source in connection.sources]:
             listed.connections[name] = sources[0] if len(sources) == 1 else sources
-    unfed = [link for link in step.connections.values() if not link.sources and link.default is not None]
-    for name, value in (settings(step) | {link.name: link.default for link in unfed}).items():  # a default wins
+    for name, value in fixed_values(step).items():
         if is_runtime(value):
             listed.open_inputs.append(name)
         else:

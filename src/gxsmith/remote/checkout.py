@@ -6,7 +6,7 @@ from pathlib import Path
 
 from gxsmith.document.remembering import once_per_job
 from gxsmith.errors import GxsmithError, Location, quoted
-from gxsmith.remote.git import left_out_among, locate_in_repository, nul_separated, run_git
+from gxsmith.remote.git import is_shallow, left_out_among, locate_in_repository, nul_separated, run_git
 from gxsmith.remote.snapshot import Blob, Snapshot
 
 __all__ = ["GitSnapshot", "branch_point", "left_out_error", "require_checked_out", "touched_since"]
@@ -49,14 +49,16 @@ def branch_point(root: Path, commit: str) -> str:
     found = run_git(root, "merge-base", commit, "HEAD", "MERGE_HEAD") or run_git(root, "merge-base", commit, "HEAD")
     if found:
         return found.decode().strip()
-    is_shallow = run_git(root, "rev-parse", "--is-shallow-repository") == b"true\n"
-    header = (run_git(root, "cat-file", "commit", "HEAD") or b"").partition(b"\n\n")[
-        0
-    ]  # it names parents that are cut off
-    if is_shallow and f"\nparent {commit}\n".encode() not in header:
+    if is_shallow(root) and not _is_parent_of_head(root, commit):
         hint = "run `git fetch --unshallow`, or give actions/checkout `fetch-depth: 0`"
         raise GxsmithError("this shallow clone does not show where the change left its base", Location(str(root)), hint)
     return commit
+
+
+def _is_parent_of_head(root: Path, commit: str) -> bool:
+    """This is read from the commit's own header, which also names the parents that a shallow clone cuts off."""
+    header, _, _ = (run_git(root, "cat-file", "commit", "HEAD") or b"").partition(b"\n\n")
+    return f"\nparent {commit}\n".encode() in header
 
 
 def require_checked_out(folder: Path, names: Iterable[str] | None = None) -> None:

@@ -19,6 +19,7 @@ __all__ = [
     "commit_of",
     "history_of",
     "ignored_among",
+    "is_shallow",
     "left_out_among",
     "list_at",
     "locate_in_repository",
@@ -112,8 +113,12 @@ def history_of(path: Path, most: int) -> FileHistory:
     for commit, description, blob in entries[:most]:
         if data := run_git(root, "cat-file", "blob", blob):
             versions.append(FileVersion(commit, description, data.decode(errors="replace")))
-    is_shallow = run_git(root, "rev-parse", "--is-shallow-repository") == b"true\n"
-    return FileHistory(versions, is_whole=len(entries) <= most and not is_shallow)
+    return FileHistory(versions, is_whole=len(entries) <= most and not is_shallow(root))
+
+
+def is_shallow(root: Path) -> bool:
+    """Whether a clone lacks the older part of its history."""
+    return run_git(root, "rev-parse", "--is-shallow-repository") == b"true\n"
 
 
 def list_at(ref: str, folder: Path) -> list[str]:

@@ -3,20 +3,22 @@
 from pathlib import Path
 
 from gxsmith.submission.discovery import find_test_file
+from gxsmith.update.readme import new_labels_of
 from gxsmith.validation.fix import RepairLog
 from gxsmith.validation.test_keys import rename_test_keys
-from gxsmith.workflow import Output, Step, Workflow
+from gxsmith.workflow import Workflow
 from gxsmith.workflow.revision import Revision
 
 __all__ = ["follow_in_imported_tests"]
 
 
 def follow_in_imported_tests(revision: Revision, log: RepairLog) -> list[Path]:
-    """Rename the keys in those tests. Returns the imported files whose tests were looked at."""
+    """Rename the keys in those tests. Returns the imported files that have new labels and tests."""
     imported = {Path(view.document.name): view for view in revision.after.walk() if _is_imported(view)}
     followed = []
     for file, view in imported.items():
-        if (labels := _new_labels(view, revision)) and (tests := find_test_file(file)):
+        labels = new_labels_of([*view.inputs, *view.outputs], revision)
+        if labels and (tests := find_test_file(file)):
             rename_test_keys(log, tests, labels)
             followed.append(file)
     return followed
@@ -26,12 +28,3 @@ def _is_imported(view: Workflow) -> bool:
     """A subworkflow that an edit has just added is a copy, and has no step in a file yet."""
     step = view.parent
     return bool(step and step.place and view.place and view.document is not step.place.document)
-
-
-def _new_labels(view: Workflow, revision: Revision) -> dict[tuple[str, str], str]:
-    parts: list[Step | Output] = [*view.inputs, *view.outputs]
-    return {
-        ("input" if isinstance(part, Step) else "output", old.label): part.label
-        for part in parts
-        if (old := revision.original(part)) and old.label and part.label and old.label != part.label  # type: ignore[type-var]
-    }

@@ -1,6 +1,6 @@
 """Carry new labels and defaults into the README, and a new README into the workflows that embed it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -30,6 +30,7 @@ __all__ = [
     "carry_readme",
     "follow_in_readme",
     "new_labels",
+    "new_labels_of",
     "outdated_entries",
     "refresh_embedded_readme",
 ]
@@ -147,13 +148,19 @@ def _is_meant(readme: Readme, step: Step, others: list[Workflow], line: int) -> 
 
 def new_labels(revision: Revision) -> NewLabels:
     """The labels of the top level that an edit has changed, and the workflow's name."""
+    labels = new_labels_of(revision.after.labelled_parts(), revision)
+    if revision.before.name and revision.after.name not in ("", revision.before.name):
+        labels["name", revision.before.name] = revision.after.name
+    return labels
+
+
+def new_labels_of(parts: Iterable[Step | Output], revision: Revision) -> NewLabels:
+    """The labels that an edit has changed among some inputs, steps and outputs."""
     labels = {}
-    for part in revision.after.labelled_parts():
+    for part in parts:
         old = revision.original(part)  # type: ignore[type-var]
         if old and old.label and part.label and old.label != part.label:
             labels[_kind(part), old.label] = part.label
-    if revision.before.name and revision.after.name not in ("", revision.before.name):
-        labels["name", revision.before.name] = revision.after.name
     return labels
 
 

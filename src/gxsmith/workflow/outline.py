@@ -7,7 +7,7 @@ from gxsmith.workflow.graph import inputs_first
 from gxsmith.workflow.model import Source, Step, Workflow
 from gxsmith.workflow.state import is_connected, meaning, parameters
 
-__all__ = ["have_same_outline", "outline", "settings"]
+__all__ = ["fixed_values", "have_same_outline", "outline", "settings"]
 
 _NO_SETTINGS = {"pause": ("name",), "pick_value": ("name", "num_inputs")}
 """What Galaxy and gxformat2 note in these steps for the editor: a copy of the label, and a count of ports."""
@@ -24,6 +24,12 @@ def settings(step: Step, state: dict[str, Any] | None = None) -> dict[str, Any]:
         for name, _, value in parameters(step.state if state is None else state)
         if not (name in left_out or (name in links and links[name].sources) or is_connected(value))
     }
+
+
+def fixed_values(step: Step) -> dict[str, Any]:
+    """A step's ``settings``, with the default of each connection that has no source. Such a default wins."""
+    unfed = [link for link in step.connections.values() if not link.sources and link.default is not None]
+    return settings(step) | {link.name: link.default for link in unfed}
 
 
 def outline(workflow: Workflow) -> dict[str, Any]:

@@ -1,7 +1,5 @@
 """The lines that belong to each entry of a YAML mapping or list, with the comments that are its own."""
 
-import re
-
 from gxsmith.document.splices import Splices
 from gxsmith.patterns import lazy_regex
 
@@ -56,7 +54,7 @@ class EntryLines:
     def end(self, index: int) -> int:
         """Where an entry's last line ends, with the comments below it that are indented further than it is."""
         start, end = self.spans[index]
-        end = self._end_of(_REST_OF_LINE, end)
+        end = self._splices.match_end(_REST_OF_LINE, end)
         while (below := _COMMENT_BELOW.match(self._text, end)) and len(below["indent"]) > len(self._indent(start)):
             end = below.end()
         return end
@@ -81,7 +79,7 @@ class EntryLines:
     def remove_leading(self, count: int) -> None:
         """Remove the first entries. What follows moves up into their place, which may be beside a dash."""
         for index in range(count):
-            start, end = self.start(index), self._end_of(_SPACE, self.end(index))
+            start, end = self.start(index), self._splices.match_end(_SPACE, self.end(index))
             if not self._indent(self.spans[0][0]).strip():
                 start, end = self._splices.line_start(start), self._splices.line_start(end)
             self._splices.replace(start, end, "")
@@ -111,8 +109,4 @@ class EntryLines:
         return self._splices.line_start(start - (2 if self._text.endswith("\r\n", 0, start) else 1))
 
     def _line_from(self, offset: int) -> str:
-        return self._text[offset : self._end_of(_REST_OF_LINE, offset)]
-
-    def _end_of(self, pattern: re.Pattern[str], offset: int) -> int:
-        match = pattern.match(self._text, offset)
-        return match.end() if match else offset
+        return self._text[offset : self._splices.match_end(_REST_OF_LINE, offset)]

@@ -1,6 +1,5 @@
 """Turn changed values into the smallest replacements of YAML text, in that text's own style."""
 
-import re
 from collections import Counter
 from collections.abc import Hashable, Iterator
 from functools import cached_property
@@ -359,7 +358,7 @@ class YamlPatcher:
             elif node.style:
                 start = lead = node.items[index].start
             else:
-                start = self._match_end(_TO_MARK, position) if index else position
+                start = self._splices.match_end(_TO_MARK, position) if index else position
                 lead = start + 1
             yield _Slot(kind, start, lead, column)
             position = max(lead, node.items[index].end)
@@ -371,12 +370,12 @@ class YamlPatcher:
             mark = _TO_KEY_MARK.match(self._text, position, key.start)
             start = mark.end() - 1 if mark else key.start
         else:
-            start = min(self._match_end(_TO_MARK, position) if index else position, key.start)
-        colon = key.end if self._text.startswith(":", key.end) else self._match_end(_TO_MARK, key.end)
+            start = min(self._splices.match_end(_TO_MARK, position) if index else position, key.start)
+        colon = key.end if self._text.startswith(":", key.end) else self._splices.match_end(_TO_MARK, key.end)
         return start, colon + 1 if self._text.startswith(":", colon) else key.end
 
     def _first_entry(self, node: Node) -> int:
-        start = self._match_end(_TO_MARK, node.start)
+        start = self._splices.match_end(_TO_MARK, node.start)
         return min(start, node.keys[0].start) if node.keys else start
 
     def _is_bare_pair(self, node: Node) -> bool:
@@ -385,10 +384,6 @@ class YamlPatcher:
 
     def _column(self, offset: int) -> int:
         return offset - self._splices.line_start(offset)
-
-    def _match_end(self, pattern: re.Pattern[str], offset: int) -> int:
-        match = pattern.match(self._text, offset)
-        return match.end() if match else offset
 
 
 def _is_renamed(node: Node, gap: Gap) -> bool:

@@ -19,7 +19,7 @@ from gxsmith.errors import quoted
 from gxsmith.patterns import lazy_regex
 from gxsmith.workflow import Source, Step, Workflow
 from gxsmith.workflow.format2.terms import INPUT_TYPES
-from gxsmith.workflow.outline import settings
+from gxsmith.workflow.outline import fixed_values
 from gxsmith.workflow.shapes import INPUT_SETTINGS, input_definition
 from gxsmith.workflow.state import TRUTH, is_selector, meaning, route_of, spelt_like
 
@@ -155,8 +155,7 @@ class ExtractInput(_Defining, kw_only=True):
 
     def apply(self, context: EditContext) -> str:
         step = find_step(context.workflow, self.step)
-        links = [link for link in step.connections.values() if not link.sources and link.default is not None]
-        literals = settings(step) | {link.name: link.default for link in links} | ToolRequest.of(step).literals()
+        literals = fixed_values(step) | ToolRequest.of(step).literals()
         parameter = find_parameter_name(context, step, self.parameter)
         if parameter not in literals:
             reason = f"{step.title} has no fixed value for {quoted(parameter)}"
