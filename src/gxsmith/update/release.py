@@ -7,33 +7,30 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gxsmith.document import Document
-from gxsmith.document.files import read_text
 from gxsmith.document.paths import confined, is_same_file
 from gxsmith.document.workspace import Workspace
 from gxsmith.errors import GxsmithError, Location, quoted
 from gxsmith.foundry.files import names
 from gxsmith.patterns import lazy_regex
-from gxsmith.remote.checkout import branch_point, require_checked_out
-from gxsmith.remote.git import commit_of, locate_in_repository, read_through_renames, repository_root
-from gxsmith.submission.changelog import CHANGELOG, Changelog, parse_changelog
+from gxsmith.remote.checkout import require_checked_out
+from gxsmith.submission.changelog import CHANGELOG, Changelog, changelog_in, parse_changelog
 from gxsmith.submission.changelog.editor import TITLE, add_entry, add_to_entry, release_heading, replace_heading
 from gxsmith.submission.discovery import workflows_in
 from gxsmith.tools.versions import numbers_in
+from gxsmith.update.main_branch import on_main_branch
 from gxsmith.validation.shared_files import SharedFiles
-from gxsmith.workflow import Workflow, read_workflow
+from gxsmith.workflow import read_workflow
 from gxsmith.workflow.revision import Revision
 
 if TYPE_CHECKING:
     from gxsmith.update.notes import ReleaseNotes
 
-__all__ = ["last_released", "release_changes"]
+__all__ = ["release_changes"]
 
 _VERSION = lazy_regex(r"v?\d[\w.+-]*")  # 0.4, v1.2.0-rc1
 _PLAIN_VERSION = lazy_regex(r"(v?)((?:\d{1,18}\.)*\d{1,18})")  # "v" and "1.2.0"
 _SUFFIX_START = lazy_regex(r"(?<=\d)[^\d.]")  # the dash of 1.2.0-rc1
 _FIRST_RELEASE = "0.1"
-_MAIN_BRANCHES = ("upstream/HEAD", "upstream/main", "origin/HEAD", "origin/main", "origin/master", "main", "master")
-"""Where releases are published, the likeliest first."""
 
 
 def release_changes(
@@ -52,32 +49,6 @@ def release_changes(
     return folder.add_release(notes.sections(), version, breaks_callers=notes.breaks_callers)
 
 
-def last_released(path: Path, present: Workflow) -> Workflow:
-    """The version that a new entry starts from.
-
-    That is the one with which the work left the main branch, unless a release or "Unreleased" notes have come since.
-    """
-    if not (release := present.metadata.get("release")) or (found := _on_main_branch(path)) is None:
-        return present
-    branch, text = found
-    if not text or text == present.document.text or _has_unreleased_notes(path.parent):
-        return present
-    from gxsmith.diff.versions import read_version
-
-    try:
-        start = branch_point(locate_in_repository(path)[0], commit_of(branch, path))
-        published = read_version(start, read_through_renames(start, path) or "", path, path.name)
-    except GxsmithError:
-        return present
-    return published if published.metadata.get("release") == release else present
-
-
-def _has_unreleased_notes(folder: Path) -> bool:
-    path = _changelog_in(folder)
-    entries = parse_changelog(read_text(confined(path)), str(path)).entries if path else []
-    return any(entry.is_unreleased and entry.body.strip() for entry in entries)
-
-
 class _Folder:
     """The workflows that share a release, and their changelog."""
 
@@ -85,13 +56,13 @@ class _Folder:
         self._patch = patch
         self._workflow = workflow
         self._documents = _sharing_a_release(patch, workflow)
-        self._path = _changelog_in(workflow.parent) or workflow.parent / CHANGELOG
+        self._path = changelog_in(workflow.parent) or workflow.parent / CHANGELOG
 
     def require_one_changelog(self, shared: SharedFiles) -> None:
         """A workflow that a link puts into two folders cannot match a changelog in each."""
         for path in self._documents:
             for place in shared.places_of(path):
-                if (other := _changelog_in(place.parent)) and not is_same_file(other, self._path):
+                if (other := changelog_in(place.parent)) and not is_same_file(other, self._path):
                     message = f"this file is also {os.path.relpath(place)}, whose changelog would not get the release"
                     raise GxsmithError(message, Location(str(path)), "give each folder a copy of its own")
 
@@ -146,7 +117,7 @@ class _Folder:
     def _published(self) -> Changelog | None:
         """The changelog as the main branch has it, which may be empty."""
         with suppress(GxsmithError):
-            if found := _on_main_branch(self._path):
+            if found := on_main_branch(self._path):
                 return parse_changelog(found[1], str(self._path))
         return None
 
@@ -172,20 +143,6 @@ class _Folder:
             changelog = self._changelog()
             assert changelog.latest is not None
             self._patch.put(self._path, add_to_entry(changelog, changelog.latest, section, lines))
-
-
-def _changelog_in(folder: Path) -> Path | None:
-    return next((file for file in sorted(folder.iterdir()) if file.name.upper() == CHANGELOG.upper()), None)
-
-
-def _on_main_branch(path: Path) -> tuple[str, str] | None:
-    """The main branch's name, and a file's text there, which may be empty. None when there is no such branch."""
-    if repository_root(path.parent) is None:
-        return None
-    for branch in _MAIN_BRANCHES:
-        with suppress(GxsmithError):
-            return branch, read_through_renames(branch, path) or ""
-    return None
 
 
 def _check_is_newer(version: str, highest: str | None, changelog: Changelog, workflow: Path) -> None:

@@ -168,7 +168,8 @@ def block(update: Update, objections: list[GxsmithError]) -> None:
 def release_folder(patch: Workspace, updates: list[Update], release: bool | str, shared: SharedFiles) -> str:
     """Add one release for the changed workflows of a folder. One that an edit has set is taken as it is."""
     from gxsmith.update.changelog_entry import followed_defaults, release_notes
-    from gxsmith.update.release import last_released, release_changes
+    from gxsmith.update.main_branch import last_released
+    from gxsmith.update.release import release_changes
 
     versions = [(last_released(update.path, update.edited.before), update.edited.written) for update in updates]
     old, new = (side.metadata.get("release") for side in versions[0])

@@ -1,6 +1,7 @@
 """A read-only view of a submission's ``CHANGELOG.md``: its entries, newest first, with their lines."""
 
 import re
+from pathlib import Path
 
 from msgspec import Struct
 
@@ -10,7 +11,7 @@ from gxsmith.document.outline import Section, sections
 from gxsmith.errors import Location
 from gxsmith.patterns import lazy_regex
 
-__all__ = ["CHANGELOG", "STARTS_CHANGES", "Changelog", "ChangelogEntry", "parse_changelog"]
+__all__ = ["CHANGELOG", "STARTS_CHANGES", "Changelog", "ChangelogEntry", "changelog_in", "parse_changelog"]
 
 CHANGELOG = "CHANGELOG.md"
 STARTS_CHANGES = lazy_regex(r"#{3,}|[-*] ")  # "### Added", or "- Trim the reads"
@@ -100,6 +101,11 @@ class Changelog(Struct, frozen=True):
     def locate(self, entry: ChangelogEntry | None) -> Location:
         """The line of an entry's heading, or the file's first."""
         return Location(self.name, entry.line if entry else 1)
+
+
+def changelog_in(folder: Path) -> Path | None:
+    """A folder's changelog, whatever the case of its name."""
+    return next((file for file in sorted(folder.iterdir()) if file.name.upper() == CHANGELOG.upper()), None)
 
 
 def parse_changelog(text: str, name: str) -> Changelog:
