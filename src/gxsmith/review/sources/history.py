@@ -93,6 +93,7 @@ class Checkouts(Repositories):
         self._ref, self._scratch = ref, scratch
         self._histories: dict[Path, History] = {}
         self._touched: dict[Path, list[Path]] = {}
+        self._touched_under: dict[Path, list[Path]] = {}
         self._changed: dict[Path, set[Path]] = {}
 
     def open(self, root: Path, shown: Path) -> Repository:
@@ -152,6 +153,11 @@ class Checkouts(Repositories):
 
     def touched_under(self, folder: Path) -> list[Path]:
         """The touched files under a folder, by their path from the top. Raises if a submission's is not checked out."""
+        if folder not in self._touched_under:
+            self._touched_under[folder] = self._find_touched_under(folder)
+        return self._touched_under[folder]
+
+    def _find_touched_under(self, folder: Path) -> list[Path]:
         history = self.history(folder)
         inside = history.path_of(folder / DOCKSTORE).parent
         touched = [path for path in self.touched(folder) if path.is_relative_to(inside)]
