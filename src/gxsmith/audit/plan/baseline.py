@@ -43,7 +43,9 @@ def carried_cases(cases: list[Case], planned: list[PlannedCase], labels: Mapping
     taken = {trial.position for trial in found.values()}
     scored = []
     for case in cases:
-        for position, other in enumerate(planned) if case not in found else ():
+        if case in found:
+            continue
+        for position, other in enumerate(planned):
             trial = _carry(case, position, other, labels)
             is_named = bool(case.doc) and case.doc.strip() == other.doc.strip()
             if other.derived_from != "intent" or is_named or len(planned) <= len(cases):

@@ -70,14 +70,9 @@ def dockstore_paths(submission: ReviewSubject) -> Results:
     if listing is None or listing.descriptor is None:
         at = submission.dockstore.document.locate(("workflows",))
         message = f'no "primaryDescriptorPath" in {DOCKSTORE} names {quoted(name)}'
-        yield Finding(
-            message,
-            at,
-            facts={"path": f"/{name}"},
-            fix=fix
-            if listing or not submission.workflow
-            else _entry_fix(submission, entries.for_new_entry(submission)),
-        )
+        if not listing and submission.workflow:
+            fix = _entry_fix(submission, entries.for_new_entry(submission))
+        yield Finding(message, at, facts={"path": f"/{name}"}, fix=fix)
         return
     if not listing.is_galaxy:
         message = f'"subclass" is {quoted(listing.subclass)}, and must be "Galaxy"'

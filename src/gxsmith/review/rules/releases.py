@@ -250,10 +250,10 @@ def _first_release(submission: ReviewSubject) -> str | None:
     if _other_history(submission) or (submission.changelog and submission.changelog.unmarked_release):
         return None
     releases = _folder_releases(submission) - {""} or {_FIRST_RELEASE}
-    release = releases.pop()
-    if release is None or releases:
+    if len(releases) > 1:
         return None
-    return release if re.fullmatch(_PLAIN_RELEASE, release) else None
+    [release] = releases
+    return release if release and re.fullmatch(_PLAIN_RELEASE, release) else None
 
 
 def _version_of(entry: ChangelogEntry, submission: ReviewSubject) -> str:

@@ -221,7 +221,8 @@ class Readme:
             are_several = len({titles_above[one.line] for one in listing}) > 1
             for one in listing:
                 above = titles_above[one.line] if are_several else None
-                if owner := one.title.partition(" of ")[2] if one.title.startswith(_OWNED_SECTIONS) else above:
+                owner = one.title.partition(" of ")[2] if one.title.startswith(_OWNED_SECTIONS) else above
+                if owner:
                     owners |= dict.fromkeys(range(one.line, one.end + 1), owner)
         return owners
 
